@@ -1,0 +1,45 @@
+//! The kernel's record types.
+
+macro_rules! record_types {
+    ($($name:ident $number:literal,)*) => {
+        $(pub const $name: u32 = $number;)*
+        /// Names without `PERF_RECORD_`.
+        pub const ALL: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+record_types! {
+    MMAP 1,
+    LOST 2,
+    COMM 3,
+    EXIT 4,
+    THROTTLE 5,
+    UNTHROTTLE 6,
+    FORK 7,
+    READ 8,
+    SAMPLE 9,
+    MMAP2 10,
+    AUX 11,
+    ITRACE_START 12,
+    LOST_SAMPLES 13,
+    SWITCH 14,
+    SWITCH_CPU_WIDE 15,
+    NAMESPACES 16,
+    KSYMBOL 17,
+    BPF_EVENT 18,
+    CGROUP 19,
+    TEXT_POKE 20,
+    AUX_OUTPUT_HW_ID 21,
+    CALLCHAIN_DEFERRED 22,
+}
+
+pub fn name(number: u32) -> Option<&'static str> {
+    ALL.iter().find(|&&(_, known)| known == number).map(|&(name, _)| name)
+}
+
+/// Takes `mmap2`, `MMAP2` and `PERF_RECORD_MMAP2` alike.
+pub fn number(name: &str) -> Option<u32> {
+    let name = name.to_ascii_uppercase();
+    let name = name.strip_prefix("PERF_RECORD_").unwrap_or(&name);
+    ALL.iter().find(|(known, _)| *known == name).map(|&(_, number)| number)
+}

@@ -1,0 +1,110 @@
+//! Everything one recording produced, with nothing interpreted and nothing dropped.
+
+use crate::abi::Attr;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Capture {
+    pub events: Vec<Event>,
+    pub rings: Vec<Ring>,
+    /// Tasks and mappings that existed before the events opened, so no record announces them.
+    pub tasks: Vec<Task>,
+    pub mappings: Vec<Mapping>,
+    /// How to turn a TSC value into perf time, where the control page offered it.
+    pub time_conversion: Option<TimeConversion>,
+    pub origin: Origin,
+    /// The ledger and what the steps observed, as JSON. Only the judge reads it.
+    pub journal: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// The spec's name for it.
+    pub name: String,
+    /// As given to the kernel.
+    pub attr: Attr,
+    /// One for each descriptor that was opened.
+    pub ids: Vec<u64>,
+    /// The index of its group's leader, if it is a sibling.
+    pub leader: Option<usize>,
+    /// The sysfs name of its PMU, such as `intel_pt`.
+    pub pmu: Option<String>,
+    pub tracepoint: Option<Tracepoint>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracepoint {
+    pub system: String,
+    /// The text of its `format` file in tracefs.
+    pub format: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ring {
+    /// Indexes of the events that write here; the first owns the mapping. A record with no
+    /// known id belongs to the first of them that can have written it.
+    pub events: Vec<usize>,
+    pub cpu: Option<u32>,
+    /// The task the owner follows, unless it is CPU-wide.
+    pub task: Option<Task>,
+    /// Whole records, oldest first, also for a backward ring.
+    pub bytes: Vec<u8>,
+    /// The length of `bytes` after each drain.
+    pub drains: Vec<usize>,
+    pub aux: Vec<AuxChunk>,
+}
+
+/// Bytes copied from an AUX area in one go.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AuxChunk {
+    /// Position in the trace, as AUX records count it.
+    pub offset: u64,
+    /// Taken from an overwritten area, so it may begin anywhere in a packet.
+    pub snapshot: bool,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    pub pid: u32,
+    pub tid: u32,
+    pub comm: String,
+}
+
+/// A line of `/proc/PID/maps`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mapping {
+    pub pid: u32,
+    pub start: u64,
+    pub len: u64,
+    pub offset: u64,
+    /// `PROT_*` bits.
+    pub prot: u32,
+    pub shared: bool,
+    pub major: u32,
+    pub minor: u32,
+    pub inode: u64,
+    /// `//anon` for an anonymous mapping, as in the kernel's records.
+    pub path: String,
+}
+
+/// The `time_*` fields of the control page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TimeConversion {
+    pub shift: u16,
+    pub mult: u32,
+    pub zero: u64,
+}
+
+/// The machine, as far as `perf` and the trace decoder need to know it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub kernel_release: String,
+    pub arch: String,
+    /// In perf's form: `GenuineIntel,6,190,0`.
+    pub cpuid: String,
+    /// One more than the highest CPU number.
+    pub cpus: u32,
+    /// For an `intel_pt` event: its PMU's `format/*` and `tsc_art_ratio` files, by relative path.
+    pub pt_files: Vec<(String, String)>,
+}

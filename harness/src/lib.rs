@@ -6,8 +6,17 @@ mod capture;
 
 mod case;
 
+mod cli;
+
 mod machine;
 
 mod outcome;
 
+mod roles;
+
+mod terminal;
+
 mod value;
+
+#[doc(hidden)]
+pub use cli::command_line;

@@ -1,0 +1,105 @@
+//! What the integration tests share: running the binary, and finding what a fresh machine may lack.
+//!
+//! A test binary takes it in with `#[path = "../support/mod.rs"] pub mod support;`. A finder that comes up empty has
+//! already reported the skip, so a test starts with `let Some(perf) = support::program("perf") else { return };`.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// Reports that the calling test cannot run here, or fails it if `PERFSPEC_FORBID_SKIPS` is set.
+pub fn skip<T>(reason: &str) -> Option<T> {
+    assert!(std::env::var_os("PERFSPEC_FORBID_SKIPS").is_none(), "skips are forbidden, and {reason}");
+    let thread = std::thread::current();
+    // Written directly, since the test harness hides what `eprintln!` prints in a passing test.
+    let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a test"));
+    None
+}
+
+fn existing(path: PathBuf, remedy: &str) -> Option<PathBuf> {
+    path.canonicalize().ok().or_else(|| skip(&format!("{} is missing; {remedy}", path.display())))
+}
+
+/// The top of the checkout.
+pub fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate lies in the workspace")
+}
+
+/// A path under `../shared`, beside the checkout.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    existing(project().join("../shared").join(path), "it belongs beside the checkout")
+}
+
+/// `perf`, `vmlinuz-5.10`, `vmlinuz-6.1`, `vmlinuz-6.12` or `vmlinuz-newest`, as `get-reference` unpacks them.
+pub fn reference(name: &str) -> Option<PathBuf> {
+    let home = || PathBuf::from(std::env::var_os("HOME").unwrap_or_default()).join(".cache");
+    let cache = std::env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from);
+    existing(cache.join("perfspec-reference").join(name), "run ../shared/lab/get-reference")
+}
+
+/// A program on `PATH`.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.or_else(|| skip(&format!("{name} is not installed")))
+}
+
+/// The lab kernel, provided that QEMU is there to boot it.
+pub fn lab_kernel() -> Option<PathBuf> {
+    program("qemu-system-x86_64")?;
+    if std::env::consts::ARCH != "x86_64" {
+        return skip("the lab kernel is for x86-64");
+    }
+    shared("lab/bzImage")
+}
+
+/// The binary under test, free of the caller's settings. Its virtual machines are emulated.
+pub fn perfspec(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_perfspec"));
+    command.args(args).env_remove("PERFSPEC_RUNNER").env_remove("PERFSPEC_OUT").env("PERFSPEC_ACCEL", "tcg");
+    command
+}
+
+/// What a finished command printed.
+#[derive(Debug)]
+pub struct Ran {
+    /// Absent if a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Ran {
+        assert_eq!(self.code, Some(code), "\n--- stdout\n{}\n--- stderr\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that either stream holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Ran {
+        let found = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(found, "no {text:?} in\n--- stdout\n{}\n--- stderr\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in\n{}{}", self.stdout, self.stderr))
+    }
+}
+
+/// Runs a command to its end.
+#[track_caller]
+pub fn run(command: &mut Command) -> Ran {
+    command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")).into()
+}

@@ -8,13 +8,24 @@ mod case;
 
 mod cli;
 
+mod decode;
+
 mod machine;
+
+mod order;
 
 mod outcome;
 
+mod resolve;
+
 mod roles;
 
+mod stream;
+
 mod terminal;
+
+#[cfg(test)]
+mod testing;
 
 mod value;
 

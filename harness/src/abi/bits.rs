@@ -108,3 +108,12 @@ bit_set! {
     PID_CGROUP "pid_cgroup" 2;
     FD_CLOEXEC "fd_cloexec" 3;
 }
+
+bit_set! {
+    /// The `flags` of an AUX record.
+    aux_flag "perf_aux_flag_":
+    TRUNCATED "truncated" 0;
+    OVERWRITE "overwrite" 1;
+    PARTIAL "partial" 2;
+    COLLISION "collision" 3;
+}

@@ -2,6 +2,10 @@
 
 pub mod attr;
 pub mod bits;
+pub mod control_page;
+pub mod data_src;
+pub mod misc;
 pub mod record_type;
+pub mod regs;
 
 pub use attr::Attr;

@@ -3,7 +3,7 @@
 macro_rules! record_types {
     ($($name:ident $number:literal,)*) => {
         $(pub const $name: u32 = $number;)*
-        /// Names without `PERF_RECORD_`.
+        /// Names without `PERF_RECORD_`, in order from 1.
         pub const ALL: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
     };
 }
@@ -33,8 +33,17 @@ record_types! {
     CALLCHAIN_DEFERRED 22,
 }
 
+/// The size of `struct perf_event_header`.
+pub const HEADER_SIZE: usize = 8;
+
+#[inline]
 pub fn name(number: u32) -> Option<&'static str> {
-    ALL.iter().find(|&&(_, known)| known == number).map(|&(name, _)| name)
+    ALL.get((number as usize).wrapping_sub(1)).map(|&(name, _)| name)
+}
+
+/// The name, or else the number.
+pub fn label(number: u32) -> String {
+    name(number).map_or_else(|| format!("type {number}"), str::to_owned)
 }
 
 /// Takes `mmap2`, `MMAP2` and `PERF_RECORD_MMAP2` alike.

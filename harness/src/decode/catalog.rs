@@ -1,0 +1,133 @@
+//! The events of a capture, and which of them wrote a record.
+
+use super::layout::IdPlace;
+use super::tracepoint::Format;
+use super::{Endian, Layout, Name, Record, Source};
+use crate::abi::attr::{self, Field};
+use crate::abi::record_type as kind;
+use crate::capture::Event;
+use rustc_hash::FxHashMap;
+
+/// An event, with what decoding needs worked out once.
+pub struct Described {
+    pub event: Event,
+    /// Its `index` is the event's.
+    pub name: Name,
+    pub layout: Layout,
+    pub format: Option<Format>,
+}
+
+#[derive(Default)]
+pub struct Catalog {
+    pub events: Vec<Described>,
+    /// For records that have no event.
+    bare: Layout,
+}
+
+impl Catalog {
+    pub fn new(events: &[Event], arch: &str, endian: Endian) -> Catalog {
+        let describe = |(index, event): (usize, &Event)| Described {
+            event: event.clone(),
+            name: Name::new(&event.name, index),
+            layout: Layout::new(&event.attr, arch, endian),
+            format: event.tracepoint.as_ref().map(|tracepoint| Format::parse(&tracepoint.format)),
+        };
+        let mut bare = Layout::default();
+        bare.endian = endian;
+        Catalog { events: events.iter().enumerate().map(describe).collect(), bare }
+    }
+
+    #[inline(always)]
+    pub fn layout(&self, event: u32) -> &Layout {
+        self.events.get(event as usize).map_or(&self.bare, |event| &event.layout)
+    }
+
+    #[inline(always)]
+    pub fn record<'a>(&'a self, event: u32, bytes: &'a [u8], source: Source) -> Record<'a> {
+        Record { event: self.events.get(event as usize), source, ..Record::new(bytes, self.layout(event)) }
+    }
+}
+
+/// Tells apart the events that share a ring or a file.
+#[derive(Default)]
+pub struct Router {
+    events: Vec<u32>,
+    /// Each place where one of the events keeps its id. There is seldom more than one.
+    places: Vec<IdPlace>,
+    by_id: FxHashMap<u64, (u32, IdPlace)>,
+}
+
+impl Router {
+    /// The index of no event.
+    pub const NOBODY: u32 = u32::MAX;
+
+    pub fn new(catalog: &Catalog, events: impl IntoIterator<Item = usize>) -> Router {
+        let mut router = Router::default();
+        for described in events.into_iter().filter_map(|index| catalog.events.get(index)) {
+            let (index, place) = (described.name.index as u32, described.layout.id_place());
+            router.events.push(index);
+            router.by_id.extend(described.event.ids.iter().map(|&id| (id, (index, place))));
+            if !router.places.contains(&place) {
+                router.places.push(place);
+            }
+        }
+        router
+    }
+
+    #[inline(always)]
+    pub fn route(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
+        if let [only] = self.events[..] {
+            return only;
+        }
+        for &place in &self.places {
+            if let Some(id) = place.read(record_type, record, catalog.bare.endian)
+                && let Some(&(event, its_place)) = self.by_id.get(&id)
+                && its_place == place
+            {
+                return event;
+            }
+        }
+        self.guess(catalog, record_type, record)
+    }
+
+    /// With no id to go by: the first event whose layout fits and that asked for such records.
+    #[cold]
+    fn guess(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
+        let mut best = (0, self.events.first().copied().unwrap_or(Router::NOBODY));
+        for &index in &self.events {
+            let described = &catalog.events[index as usize];
+            let fits = Record::new(record, &described.layout).check() == Ok(0);
+            let asked = asking_fields(record_type).is_none_or(|fields| {
+                fields.iter().any(|&field| described.event.attr.has(field))
+            });
+            match 2 * u8::from(fits) + u8::from(asked) {
+                3 => return index,
+                score if score > best.0 => best = (score, index),
+                _ => {}
+            }
+        }
+        best.1
+    }
+}
+
+/// The attr fields of which an event needs one to write this type of record.
+fn asking_fields(record_type: u32) -> Option<&'static [Field]> {
+    Some(match record_type {
+        kind::SAMPLE | kind::THROTTLE | kind::UNTHROTTLE => &[attr::SAMPLE_PERIOD],
+        kind::MMAP => &[attr::MMAP, attr::MMAP_DATA],
+        kind::MMAP2 => &[attr::MMAP2],
+        kind::COMM => &[attr::COMM],
+        kind::FORK | kind::EXIT => &[attr::TASK, attr::COMM, attr::MMAP, attr::MMAP2, attr::MMAP_DATA],
+        kind::READ => &[attr::INHERIT_STAT],
+        kind::LOST_SAMPLES => &[attr::PRECISE_IP],
+        kind::SWITCH | kind::SWITCH_CPU_WIDE => &[attr::CONTEXT_SWITCH],
+        kind::NAMESPACES => &[attr::NAMESPACES],
+        kind::KSYMBOL => &[attr::KSYMBOL],
+        kind::BPF_EVENT => &[attr::BPF_EVENT],
+        kind::CGROUP => &[attr::CGROUP],
+        kind::TEXT_POKE => &[attr::TEXT_POKE],
+        kind::AUX_OUTPUT_HW_ID => &[attr::AUX_OUTPUT],
+        kind::CALLCHAIN_DEFERRED => &[attr::DEFER_OUTPUT],
+        _ => return None,
+    })
+}

@@ -1,0 +1,107 @@
+//! Bounds-checked reading in either byte order. Every read names its field, for the error.
+
+use thiserror::Error;
+
+/// Bytes that do not fit their layout.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum Malformed {
+    #[error("too short for `{0}`")]
+    Short(&'static str),
+    #[error("`{0}` has no terminating NUL")]
+    Unterminated(&'static str),
+    #[error("`{0}` is larger than the space that it describes")]
+    TooLarge(&'static str),
+    #[error("{0} bytes are left over after the last field")]
+    LeftOver(usize),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Endian {
+    #[default]
+    Little,
+    Big,
+}
+
+macro_rules! integers {
+    ($($type:ident $at:ident)*) => {
+        impl Endian {$(
+            #[inline(always)]
+            pub fn $type(self, bytes: [u8; size_of::<$type>()]) -> $type {
+                match self {
+                    Endian::Little => $type::from_le_bytes(bytes),
+                    Endian::Big => $type::from_be_bytes(bytes),
+                }
+            }
+
+            #[inline(always)]
+            pub fn $at(self, bytes: &[u8], offset: usize) -> Option<$type> {
+                Some(self.$type(*bytes.get(offset..)?.first_chunk()?))
+            }
+        )*}
+
+        impl Cursor<'_> {$(
+            #[inline(always)]
+            pub fn $type(&mut self, field: &'static str) -> Result<$type, Malformed> {
+                let (bytes, rest) = self.rest.split_first_chunk().ok_or(Malformed::Short(field))?;
+                self.rest = rest;
+                Ok(self.endian.$type(*bytes))
+            }
+        )*}
+    };
+}
+
+integers!(u16 u16_at u32 u32_at u64 u64_at);
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    rest: &'a [u8],
+    pub endian: Endian,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8], endian: Endian) -> Cursor<'a> {
+        Cursor { rest: bytes, endian }
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, len: u64, field: &'static str) -> Result<&'a [u8], Malformed> {
+        let split = usize::try_from(len).ok().and_then(|len| self.rest.split_at_checked(len));
+        let (taken, rest) = split.ok_or(Malformed::Short(field))?;
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    /// `count` items of `size` bytes each, as a cursor of their own.
+    #[inline(always)]
+    pub fn array(&mut self, count: u64, size: u64, field: &'static str) -> Result<Cursor<'a>, Malformed> {
+        Ok(Cursor::new(self.take(count.saturating_mul(size), field)?, self.endian))
+    }
+
+    /// The rest, as 64-bit words.
+    #[inline(always)]
+    pub fn words(self) -> impl Iterator<Item = u64> + 'a {
+        self.rest.as_chunks().0.iter().map(move |&word| self.endian.u64(word))
+    }
+
+    /// A string without its NUL.
+    pub fn c_string(&mut self, field: &'static str) -> Result<&'a [u8], Malformed> {
+        let len = self.rest.iter().position(|&byte| byte == 0).ok_or(Malformed::Unterminated(field))?;
+        Ok(&self.take(len as u64 + 1, field)?[..len])
+    }
+
+    /// Skips the zeros that follow `used` bytes up to a multiple of 8. Other bytes there are left unread.
+    pub fn padding(&mut self, used: usize) -> Result<(), Malformed> {
+        let mut after = *self;
+        let padding = after.take((used.next_multiple_of(8) - used) as u64, "padding")?;
+        if padding.iter().all(|&byte| byte == 0) {
+            *self = after;
+        }
+        Ok(())
+    }
+}

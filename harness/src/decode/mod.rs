@@ -1,0 +1,27 @@
+//! From a record's bytes to its fields.
+//!
+//! Each record type is described once, as calls on a [`Visitor`]. Text, JSON and [`Fields`](crate::value::Fields)
+//! are visitors, and so is the check that a record is whole.
+
+mod catalog;
+mod cursor;
+mod fields;
+mod layout;
+mod name;
+mod names;
+mod record;
+mod sample;
+mod scalars;
+mod sideband;
+pub mod tracepoint;
+mod visitor;
+
+pub use catalog::{Catalog, Described, Router};
+pub use cursor::{Cursor, Endian, Malformed};
+pub use fields::read_values;
+pub use layout::Layout;
+pub use name::{Name, lossless_text};
+pub use names::field_names;
+pub use record::{Header, Record, Resolved, Source};
+pub use scalars::Scalars;
+pub use visitor::{Nest, Visitor};

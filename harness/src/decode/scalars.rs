@@ -1,0 +1,72 @@
+//! A cheap view of a sideband record, for the stages that act on a few of its fields.
+
+use super::{Malformed, Nest, Record, Visitor};
+
+/// The top-level numbers of one record, and the name that it ends in. Reused from record to record.
+#[derive(Default)]
+pub struct Scalars {
+    numbers: Vec<(&'static str, u64)>,
+    name: Vec<u8>,
+    key: &'static str,
+    depth: usize,
+}
+
+impl Scalars {
+    pub fn read(&mut self, record: &Record) -> Result<&Scalars, Malformed> {
+        self.numbers.clear();
+        self.name.clear();
+        self.depth = 0;
+        record.describe(self)?;
+        Ok(self)
+    }
+
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<u64> {
+        self.numbers.iter().find(|(key, _)| *key == name).map(|&(_, value)| value)
+    }
+
+    /// A field that every record of this type has.
+    #[inline]
+    pub fn get(&self, name: &str) -> u64 {
+        self.find(name).unwrap_or(0)
+    }
+
+    pub fn name(&self) -> &[u8] {
+        &self.name
+    }
+}
+
+impl Visitor for Scalars {
+    fn key(&mut self, name: &'static str) -> &mut Self {
+        self.key = name;
+        self
+    }
+
+    fn unsigned(&mut self, value: u64) {
+        if self.depth == 0 {
+            self.numbers.push((self.key, value));
+        }
+    }
+
+    fn signed(&mut self, value: i64) {
+        self.unsigned(value.cast_unsigned());
+    }
+
+    fn hex(&mut self, value: u64) {
+        self.unsigned(value);
+    }
+
+    fn text(&mut self, text: &[u8]) {
+        text.clone_into(&mut self.name);
+    }
+
+    fn name(&mut self, _event: &super::Name) {}
+
+    fn open(&mut self, _nest: Nest) {
+        self.depth += 1;
+    }
+
+    fn close(&mut self, _nest: Nest) {
+        self.depth -= 1;
+    }
+}

@@ -1,0 +1,138 @@
+//! A tracepoint's payload, by the `format` file in tracefs.
+
+use super::{Endian, Nest, Visitor};
+
+#[derive(Clone, Debug)]
+pub struct Format {
+    fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+struct Field {
+    name: String,
+    offset: usize,
+    size: usize,
+    storage: Storage,
+    shape: Shape,
+    signed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Storage {
+    Inline,
+    /// An array of no stated size, which takes the rest of the payload.
+    Rest,
+    /// `__data_loc`: a word with the length and the offset in the payload.
+    Absolute,
+    /// `__rel_loc`: the same, but the offset counts from the end of that word.
+    Relative,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Number,
+    Pointer,
+    Text,
+    Numbers { size: usize },
+    Bytes,
+}
+
+pub fn field_names(format: &str) -> Vec<String> {
+    Format::parse(format).fields.into_iter().map(|field| field.name).collect()
+}
+
+/// The value of a line such as `name: sched_switch` or `ID: 316`.
+pub fn heading<'a>(format: &'a str, key: &str) -> Option<&'a str> {
+    format.lines().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()))
+}
+
+impl Format {
+    /// Lines that describe no field are passed over.
+    pub fn parse(text: &str) -> Format {
+        Format { fields: text.lines().filter_map(Field::parse).collect() }
+    }
+
+    /// A field that lies outside the payload is left out.
+    pub(super) fn describe(&self, payload: &[u8], endian: Endian, out: &mut impl Visitor) {
+        out.open(Nest::Map);
+        for field in &self.fields {
+            if let Some(bytes) = field.locate(payload, endian) {
+                field.describe(bytes, endian, out.custom_key(&field.name));
+            }
+        }
+        out.close(Nest::Map);
+    }
+}
+
+impl Field {
+    /// `field:char prev_comm[16]; offset:8; size:16; signed:0;`
+    fn parse(line: &str) -> Option<Field> {
+        let part = |key: &str| line.split(';').find_map(|part| part.trim().strip_prefix(key));
+        let declaration = part("field:")?.trim();
+        let size: usize = part("size:")?.parse().ok()?;
+        let (declaration, length) = match declaration.strip_suffix(']').and_then(|open| open.split_once('[')) {
+            Some((declaration, length)) => (declaration, Some(length)),
+            None => (declaration, None),
+        };
+        let c_type = declaration.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let name = Some(&declaration[c_type.len()..]).filter(|name| !name.is_empty())?;
+        let storage = match c_type.split_whitespace().next() {
+            Some("__data_loc") => Storage::Absolute,
+            Some("__rel_loc") => Storage::Relative,
+            _ if size == 0 => Storage::Rest,
+            _ => Storage::Inline,
+        };
+        let is_array = length.is_some() || !matches!(storage, Storage::Inline);
+        let has_word = |word| c_type.split([' ', '[']).any(|part| part == word);
+        let is_text = has_word("char") && !has_word("unsigned") && !c_type.contains('*');
+        let is_integer = |size: &usize| matches!(size, 1 | 2 | 4 | 8);
+        let element = length.and_then(|length| size.checked_div(length.parse().ok()?)).filter(is_integer);
+        let shape = match (is_array, element) {
+            (true, _) if is_text => Shape::Text,
+            (true, Some(size @ 2..)) => Shape::Numbers { size },
+            (false, _) if is_integer(&size) && c_type.contains('*') => Shape::Pointer,
+            (false, _) if is_integer(&size) => Shape::Number,
+            _ => Shape::Bytes,
+        };
+        let offset = part("offset:")?.parse().ok()?;
+        Some(Field { name: name.to_owned(), offset, size, storage, shape, signed: part("signed:") == Some("1") })
+    }
+
+    fn locate<'a>(&self, payload: &'a [u8], endian: Endian) -> Option<&'a [u8]> {
+        let base = match self.storage {
+            Storage::Inline => return payload.get(self.offset..)?.get(..self.size),
+            Storage::Rest => return payload.get(self.offset..),
+            Storage::Absolute => 0,
+            Storage::Relative => self.offset.checked_add(4)?,
+        };
+        let location = endian.u32_at(payload, self.offset)? as usize;
+        payload.get(base + (location & 0xffff)..)?.get(..location >> 16)
+    }
+
+    fn describe(&self, bytes: &[u8], endian: Endian, out: &mut impl Visitor) {
+        match self.shape {
+            Shape::Number => self.describe_number(bytes, endian, out),
+            Shape::Pointer => out.hex(integer(bytes, endian)),
+            Shape::Text => out.text(bytes.split(|&byte| byte == 0).next().unwrap_or_default()),
+            Shape::Bytes => out.bytes(bytes),
+            Shape::Numbers { size } => {
+                out.open(Nest::List);
+                bytes.chunks_exact(size).for_each(|element| self.describe_number(element, endian, out));
+                out.close(Nest::List);
+            }
+        }
+    }
+
+    fn describe_number(&self, bytes: &[u8], endian: Endian, out: &mut impl Visitor) {
+        let (value, spare_bits) = (integer(bytes, endian), 64 - 8 * bytes.len());
+        if self.signed { out.signed((value << spare_bits).cast_signed() >> spare_bits) } else { out.unsigned(value) }
+    }
+}
+
+fn integer(bytes: &[u8], endian: Endian) -> u64 {
+    let append = |value: u64, &byte: &u8| value << 8 | u64::from(byte);
+    match endian {
+        Endian::Big => bytes.iter().fold(0, append),
+        Endian::Little => bytes.iter().rev().fold(0, append),
+    }
+}

@@ -1,0 +1,63 @@
+//! Records in a buffer, and an entry for each.
+
+use crate::decode::Source;
+
+/// What is known of a record before it is decoded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// Its own, or else that of the record before it.
+    pub time: u64,
+    /// Breaks ties. No two entries have the same.
+    pub arrival: u64,
+    /// Where it lay in its ring or file.
+    pub offset: u64,
+    pub ring: u32,
+    pub event: u32,
+    /// Where it lies in the block.
+    pub start: u32,
+    pub len: u16,
+    pub source: Source,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub(super) fn key(&self) -> u128 {
+        u128::from(self.time) << 64 | u128::from(self.arrival)
+    }
+
+    #[inline(always)]
+    pub(super) fn time_of(key: u128) -> u64 {
+        (key >> 64) as u64
+    }
+}
+
+#[derive(Default)]
+pub struct Block {
+    pub bytes: Vec<u8>,
+    pub entries: Vec<Entry>,
+}
+
+impl Block {
+    /// A good size for `bytes`: large enough to read in one call, small enough to stay in the cache.
+    pub const SIZE: usize = 256 << 10;
+
+    /// Copies a record in, and fills in where it lies.
+    pub fn append(&mut self, entry: Entry, record: &[u8]) {
+        self.entries.push(Entry { start: self.bytes.len() as u32, len: record.len() as u16, ..entry });
+        self.bytes.extend_from_slice(record);
+    }
+
+    #[inline(always)]
+    pub fn record(&self, entry: &Entry) -> &[u8] {
+        &self.bytes[entry.start as usize..][..entry.len.into()]
+    }
+
+    pub(super) fn sort(&mut self) {
+        // The stable sort, because it merges the runs that are in order already.
+        self.entries.sort_by_key(Entry::key);
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        size_of::<Block>() + self.bytes.capacity() + self.entries.capacity() * size_of::<Entry>()
+    }
+}

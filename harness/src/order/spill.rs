@@ -1,0 +1,112 @@
+//! Sorted runs in a nameless temporary file.
+//!
+//! A run is a series of frames: a length, then records, each behind its entry.
+
+use super::{Block, Entry};
+use crate::decode::{Cursor, Endian, Malformed, Source};
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+
+/// Small, because a merge holds one frame of every run.
+const FRAME_SIZE: usize = 32 << 10;
+const LENGTH_SIZE: usize = 4;
+const SOURCES: [Source; 3] = [Source::Kernel, Source::Tool, Source::Trace];
+
+/// The frames of a run that are still to be read.
+pub type Extent = std::ops::Range<u64>;
+
+#[derive(Default)]
+pub struct Spill {
+    file: Option<File>,
+    len: u64,
+    runs: usize,
+}
+
+pub struct Writer<'a> {
+    file: &'a File,
+    start: u64,
+    end: &'a mut u64,
+    frame: Vec<u8>,
+}
+
+impl Spill {
+    pub fn begin_run(&mut self) -> io::Result<Writer<'_>> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        self.runs += 1;
+        Ok(Writer { file, start: self.len, end: &mut self.len, frame: vec![0; LENGTH_SIZE] })
+    }
+
+    /// Gives the space back once no run needs it.
+    pub fn end_run(&mut self) -> io::Result<()> {
+        self.runs -= 1;
+        if let (0, Some(file)) = (self.runs, &self.file) {
+            self.len = 0;
+            file.set_len(0)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces `block` with the next frame of a run.
+    pub fn load(&self, extent: &mut Extent, block: &mut Block) -> io::Result<()> {
+        let file = self.file.as_ref().expect("an extent comes from the file");
+        let mut length = [0; LENGTH_SIZE];
+        file.read_exact_at(&mut length, extent.start)?;
+        block.bytes.resize(u32::from_le_bytes(length) as usize, 0);
+        file.read_exact_at(&mut block.bytes, extent.start + LENGTH_SIZE as u64)?;
+        extent.start += (LENGTH_SIZE + block.bytes.len()) as u64;
+
+        block.entries.clear();
+        let mut frame = Cursor::new(&block.bytes, Endian::Little);
+        while !frame.rest().is_empty() {
+            block.entries.push(read_entry(&mut frame, block.bytes.len()).map_err(io::Error::other)?);
+        }
+        Ok(())
+    }
+}
+
+fn read_entry(frame: &mut Cursor, frame_size: usize) -> Result<Entry, Malformed> {
+    let entry = Entry {
+        time: frame.u64("time")?,
+        arrival: frame.u64("arrival")?,
+        offset: frame.u64("offset")?,
+        ring: frame.u32("ring")?,
+        event: frame.u32("event")?,
+        len: frame.u16("len")?,
+        source: SOURCES[usize::from(frame.u16("source")?)],
+        start: (frame_size - frame.rest().len()) as u32,
+    };
+    frame.take(entry.len.into(), "record")?;
+    Ok(entry)
+}
+
+impl Writer<'_> {
+    pub fn write(&mut self, entry: &Entry, record: &[u8]) -> io::Result<()> {
+        if self.frame.len() >= FRAME_SIZE {
+            self.flush()?;
+        }
+        for word in [entry.time, entry.arrival, entry.offset, u64::from(entry.ring) | u64::from(entry.event) << 32] {
+            self.frame.extend_from_slice(&word.to_le_bytes());
+        }
+        self.frame.extend_from_slice(&(u32::from(entry.len) | (entry.source as u32) << 16).to_le_bytes());
+        self.frame.extend_from_slice(record);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<Extent> {
+        self.flush()?;
+        Ok(self.start..*self.end)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let length = (self.frame.len() - LENGTH_SIZE) as u32;
+        self.frame[..LENGTH_SIZE].copy_from_slice(&length.to_le_bytes());
+        self.file.write_all_at(&self.frame, *self.end)?;
+        *self.end += self.frame.len() as u64;
+        self.frame.truncate(LENGTH_SIZE);
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Follows tasks and mappings through ordered records, and names each sample's command and files.
+
+mod space;
+mod tasks;
+
+use crate::abi::{misc, record_type as kind};
+use crate::capture::{Mapping, Task};
+use crate::decode::{Header, Name, Record, Resolved, Scalars, lossless_text};
+use rustc_hash::FxHashMap;
+use space::{Space, Span};
+use tasks::Tasks;
+
+/// The process of a sample that does not say, where there is more than one.
+const NO_TASK: u32 = u32::MAX;
+const CACHE_SIZE: usize = 64;
+
+/// The last answers for one thread. Samples come in bursts from the same code and data.
+#[derive(Clone, Copy)]
+struct Cached {
+    /// Valid while this equals the resolver's.
+    generation: u64,
+    task: (u32, u32),
+    comm: Option<u32>,
+    code: Span,
+    data: Span,
+}
+
+pub struct Resolver {
+    names: Vec<Name>,
+    name_indexes: FxHashMap<Vec<u8>, u32>,
+    tasks: Tasks,
+    kernel: Space,
+    kernel_code: Span,
+    /// Counts changes to the tables.
+    generation: u64,
+    cache: [Cached; CACHE_SIZE],
+}
+
+impl Resolver {
+    /// Starts from what existed before the first record.
+    pub fn new(tasks: &[Task], mappings: &[Mapping]) -> Resolver {
+        let unused = Cached { generation: 0, task: (0, 0), comm: None, code: Span::EMPTY, data: Span::EMPTY };
+        let mut resolver = Resolver {
+            names: Vec::new(),
+            name_indexes: FxHashMap::default(),
+            tasks: Tasks::default(),
+            kernel: Space::default(),
+            kernel_code: Span::EMPTY,
+            generation: 1,
+            cache: [unused; CACHE_SIZE],
+        };
+        for task in tasks {
+            let comm = resolver.intern(task.comm.as_bytes());
+            resolver.tasks.name(task.pid, task.tid, Some(comm));
+        }
+        for mapping in mappings {
+            let file = resolver.intern(mapping.path.as_bytes());
+            resolver.tasks.space_mut(mapping.pid).map(mapping.start, mapping.len, file);
+        }
+        resolver
+    }
+
+    pub fn follows(record_type: u32) -> bool {
+        matches!(record_type, kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK | kind::EXIT)
+    }
+
+    /// Takes in a record of a type that it [follows](Resolver::follows).
+    pub fn apply(&mut self, header: Header, fields: &Scalars) {
+        self.generation += 1;
+        let id = |name| fields.get(name) as u32;
+        match header.kind {
+            kind::COMM => {
+                let comm = self.intern(fields.name());
+                self.tasks.name(id("pid"), id("tid"), Some(comm));
+                if header.misc & misc::COMM_EXEC != 0 {
+                    *self.tasks.space_mut(id("pid")) = Space::default();
+                }
+            }
+            kind::FORK => {
+                // perf marks the forks that it makes up for running processes, whose mappings it lists in full.
+                let inherits_mappings = header.misc & misc::FORK_EXEC == 0;
+                self.tasks.fork((id("ppid"), id("ptid")), (id("pid"), id("tid")), inherits_mappings);
+            }
+            kind::EXIT => self.tasks.exit(id("tid")),
+            _ => self.map(header.misc & misc::CPUMODE_MASK, fields),
+        }
+    }
+
+    fn map(&mut self, cpumode: u16, fields: &Scalars) {
+        const KERNEL_IMAGE: &[u8] = b"[kernel.kallsyms]";
+        let (first, len) = (fields.get("addr"), fields.get("len"));
+        match cpumode {
+            misc::GUEST_KERNEL | misc::GUEST_USER => {}
+            misc::KERNEL => {
+                // perf appends the symbol that the image starts at.
+                let file = self.intern(if fields.name().starts_with(KERNEL_IMAGE) { KERNEL_IMAGE } else { fields.name() });
+                self.kernel.map(first, len, file);
+                self.kernel_code = Span::EMPTY;
+            }
+            _ => {
+                let file = self.intern(fields.name());
+                self.tasks.space_mut(fields.get("pid") as u32).map(first, len, file);
+            }
+        }
+    }
+
+    /// `owner` is the process to assume for a sample that names none.
+    #[inline(always)]
+    pub fn resolve(&mut self, sample: &Record, owner: Option<u32>) -> Resolved<'_> {
+        let (layout, bytes) = (sample.layout, sample.bytes);
+        let task @ (pid, tid) = layout.pid_and_tid(bytes).unwrap_or((owner.unwrap_or(NO_TASK), NO_TASK));
+        let cached = &mut self.cache[tid as usize % CACHE_SIZE];
+        if cached.generation != self.generation || cached.task != task {
+            let comm = self.tasks.comm(tid);
+            *cached = Cached { generation: self.generation, task, comm, code: Span::EMPTY, data: Span::EMPTY };
+        }
+
+        let in_process = |span: &mut Span, address| {
+            if !span.holds(address) {
+                *span = self.tasks.span(pid, address);
+            }
+            span.file
+        };
+        let cpumode = sample.header.misc & misc::CPUMODE_MASK;
+        let dso = layout.ip(bytes).and_then(|ip| match cpumode {
+            misc::USER => in_process(&mut cached.code, ip),
+            misc::KERNEL => {
+                if !self.kernel_code.holds(ip) {
+                    self.kernel_code = self.kernel.span(ip);
+                }
+                self.kernel_code.file
+            }
+            _ => None,
+        });
+        let on_host = !matches!(cpumode, misc::GUEST_KERNEL | misc::GUEST_USER);
+        let addr_file = layout.addr(bytes).filter(|_| on_host).and_then(|addr| in_process(&mut cached.data, addr));
+
+        let name = |index: Option<u32>| self.names.get(index? as usize);
+        Resolved { comm: name(cached.comm), dso: name(dso), addr_file: name(addr_file) }
+    }
+
+    fn intern(&mut self, name: &[u8]) -> u32 {
+        if let Some(&index) = self.name_indexes.get(name) {
+            return index;
+        }
+        let index = self.names.len();
+        self.names.push(Name::new(lossless_text(name), index));
+        self.name_indexes.insert(name.to_vec(), index as u32);
+        index as u32
+    }
+}

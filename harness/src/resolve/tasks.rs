@@ -1,0 +1,82 @@
+//! The threads and processes that are alive, or were a moment ago.
+
+use super::space::{Space, Span};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+/// A task is still sampled for a moment after its EXIT, so it is forgotten only after this many more.
+const REMEMBERED_EXITS: usize = 512;
+
+struct Thread {
+    pid: u32,
+    comm: Option<u32>,
+    /// The number of its EXIT, which tells it from a later thread with the same id.
+    exit: Option<u64>,
+}
+
+#[derive(Default)]
+struct Process {
+    space: Space,
+    threads: usize,
+}
+
+#[derive(Default)]
+pub struct Tasks {
+    threads: FxHashMap<u32, Thread>,
+    processes: FxHashMap<u32, Process>,
+    exited: VecDeque<(u32, u64)>,
+    exits: u64,
+}
+
+impl Tasks {
+    pub fn comm(&self, tid: u32) -> Option<u32> {
+        self.threads.get(&tid)?.comm
+    }
+
+    pub fn span(&self, pid: u32, address: u64) -> Span {
+        let nothing = Span { first: 0, last: u64::MAX, file: None };
+        self.processes.get(&pid).map_or(nothing, |process| process.space.span(address))
+    }
+
+    pub fn space_mut(&mut self, pid: u32) -> &mut Space {
+        &mut self.processes.entry(pid).or_default().space
+    }
+
+    pub fn name(&mut self, pid: u32, tid: u32, comm: Option<u32>) {
+        self.processes.entry(pid).or_default().threads += 1;
+        if let Some(replaced) = self.threads.insert(tid, Thread { pid, comm, exit: None }) {
+            self.leave(replaced.pid);
+        }
+    }
+
+    pub fn fork(&mut self, (ppid, ptid): (u32, u32), (pid, tid): (u32, u32), inherits_mappings: bool) {
+        self.name(pid, tid, self.comm(ptid));
+        if pid != ppid && pid == tid {
+            let parent = self.processes.get(&ppid).filter(|_| inherits_mappings);
+            *self.space_mut(pid) = parent.map(|parent| parent.space.clone()).unwrap_or_default();
+        }
+    }
+
+    pub fn exit(&mut self, tid: u32) {
+        let Some(thread) = self.threads.get_mut(&tid) else { return };
+        self.exits += 1;
+        thread.exit = Some(self.exits);
+        self.exited.push_back((tid, self.exits));
+        if self.exited.len() > REMEMBERED_EXITS
+            && let Some((tid, exit)) = self.exited.pop_front()
+            && let Some(pid) = self.threads.get(&tid).filter(|thread| thread.exit == Some(exit)).map(|thread| thread.pid)
+        {
+            self.threads.remove(&tid);
+            self.leave(pid);
+        }
+    }
+
+    fn leave(&mut self, pid: u32) {
+        if let Some(process) = self.processes.get_mut(&pid) {
+            process.threads -= 1;
+            if process.threads == 0 {
+                self.processes.remove(&pid);
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What can go wrong between bytes and records.
+
+use crate::abi::record_type;
+use crate::decode::Malformed;
+use std::{fmt, io};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{place}: {} record of {size} bytes: {cause}", record_type::label(*kind))]
+    Record { place: Place, kind: u32, size: usize, cause: Malformed },
+    #[error("{place}: {problem}")]
+    Framing { place: Place, problem: String },
+    #[error("cannot use a temporary file to order the records: {0} (TMPDIR says where it goes)")]
+    Scratch(#[from] io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    /// Absent in a file.
+    pub ring: Option<u32>,
+    pub offset: u64,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(ring) = self.ring {
+            write!(f, "ring {ring}, ")?;
+        }
+        write!(f, "offset {:#x}", self.offset)
+    }
+}

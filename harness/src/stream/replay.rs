@@ -1,0 +1,67 @@
+//! All records at once, with owned fields: what expectations and transcripts work on.
+
+use super::{Error, Refusal, Sink, Totals, rings};
+use crate::capture::{Capture, Event};
+use crate::decode::Record;
+use crate::order::Entry;
+use crate::value::Fields;
+use std::path::Path;
+
+#[derive(Debug, Default)]
+pub struct Replay {
+    pub events: Vec<Event>,
+    /// In time order.
+    pub records: Vec<Decoded>,
+    /// Records that arrived behind a later one of their ring or, in a file, after their round.
+    pub late: u64,
+    pub trace_errors: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decoded {
+    pub kind: u32,
+    pub event: Option<usize>,
+    /// Zero in a file that `perf` wrote.
+    pub ring: usize,
+    /// In the ring's bytes, or in the file. For a sample from Intel PT, that of the AUX record that covers it.
+    pub offset: usize,
+    /// Rises in the order of arrival: ring after ring, oldest first.
+    pub arrival: u64,
+    pub fields: Fields,
+    /// The whole record.
+    pub bytes: Vec<u8>,
+    /// The number of bytes that no known field explains.
+    pub unread: usize,
+}
+
+pub fn replay(capture: &Capture) -> Result<Replay, Error> {
+    collect(|records, totals| rings::read(capture, records, totals))
+}
+
+/// Any perf.data file.
+pub fn replay_file(_path: &Path) -> Result<Replay, Error> {
+    unimplemented!()
+}
+
+fn collect(read: impl FnOnce(&mut Vec<Decoded>, &mut Totals) -> Result<(), Error>) -> Result<Replay, Error> {
+    let (mut records, mut totals) = Default::default();
+    read(&mut records, &mut totals)?;
+    Ok(Replay { events: totals.events, records, late: totals.late, trace_errors: totals.trace_errors })
+}
+
+impl Sink for Vec<Decoded> {
+    fn record(&mut self, record: &Record, entry: &Entry) -> Result<(), Refusal> {
+        let (fields, unread) = record.fields()?;
+        self.push(Decoded {
+            kind: record.header.kind,
+            event: record.event.map(|event| event.name.index),
+            ring: entry.ring as usize,
+            offset: entry.offset as usize,
+            arrival: entry.arrival,
+            fields,
+            bytes: record.bytes.to_vec(),
+            unread,
+        });
+        Ok(())
+    }
+}

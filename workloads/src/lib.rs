@@ -1,1 +1,28 @@
-//! The measured side of perfspec.
+//! The measured side of perfspec: a step interpreter that causes nothing its steps do not say.
+//!
+//! A [`Script`] and a [`Setting`] compile to a [`Program`]: flat operations in one block of shared
+//! memory. [`Workload::start`] runs this same executable again to interpret it, and the interpreter
+//! writes what it did to a ledger in that block.
+//!
+//! This crate is a part of `perfspec` and has no stable interface of its own.
+#![doc(hidden)]
+
+mod arch;
+mod area;
+pub mod code;
+mod compile;
+mod interpreter;
+pub mod ioctl;
+pub mod ledger;
+mod op;
+mod process;
+pub mod script;
+pub mod setting;
+
+pub use arch::SUPPORTED;
+pub use compile::Program;
+pub use interpreter::take_over_if_asked;
+pub use op::Request;
+pub use process::{Message, Workload};
+pub use script::Script;
+pub use setting::Setting;

@@ -1,0 +1,71 @@
+//! System calls, task start-up and the built-in functions on x86-64.
+
+use super::{SPAWN_TABLE_OFFSET, TaskEntry};
+use crate::code::{self, Call};
+use std::arch::{asm, global_asm};
+use std::mem::offset_of;
+
+pub const SUPPORTED: bool = true;
+
+global_asm!(
+    include_str!("x86_64.s"),
+    size = const code::FUNCTION_SIZE,
+    target = const offset_of!(Call, target),
+    depth = const offset_of!(Call, depth),
+    address = const offset_of!(Call, address),
+    count = const offset_of!(Call, count),
+    stride = const offset_of!(Call, stride),
+    width = const offset_of!(Call, width),
+    stack = const offset_of!(Call, stack),
+    syscall = const offset_of!(Call, syscall),
+    seed = const offset_of!(Call, seed),
+    table = const SPAWN_TABLE_OFFSET,
+    clone = const libc::SYS_clone,
+    clone_vm = const libc::CLONE_VM,
+    mlock = const libc::SYS_mlock,
+    madvise = const libc::SYS_madvise,
+    populate = const libc::MADV_POPULATE_READ,
+);
+
+// SAFETY: x86_64.s defines both symbols, pads them to these sizes, and nothing writes to them.
+unsafe extern "C" {
+    safe static perfspec_enter: [u8; code::SIZE as usize];
+    safe static perfspec_spawn: [u8; SPAWN_TABLE_OFFSET];
+}
+
+pub fn functions() -> &'static [u8] {
+    &perfspec_enter
+}
+
+pub fn spawn_stub() -> &'static [u8] {
+    &perfspec_spawn
+}
+
+/// Returns the result or a negated errno. Unlike libc's, it writes no thread-local `errno`.
+///
+/// # Safety
+/// The arguments must be sound for that call.
+pub unsafe fn syscall(number: i64, arguments: [u64; 6]) -> i64 {
+    let result;
+    // SAFETY: this is the kernel's calling convention; the caller vouches for the rest.
+    unsafe {
+        asm!(
+            "syscall",
+            inlateout("rax") number => result,
+            in("rdi") arguments[0], in("rsi") arguments[1], in("rdx") arguments[2],
+            in("r10") arguments[3], in("r8") arguments[4], in("r9") arguments[5],
+            out("rcx") _, out("r11") _,
+            options(nostack),
+        );
+    }
+    result
+}
+
+/// # Safety
+/// `top` must be the 16-byte aligned end of memory that nothing else uses.
+pub unsafe fn run_on_stack(top: u64, entry: TaskEntry, task: u64) -> ! {
+    // SAFETY: `entry` never returns, so the old stack is not needed again.
+    unsafe {
+        asm!("mov rsp, rsi", "xor ebp, ebp", "call rdx", in("rdi") task, in("rsi") top, in("rdx") entry, options(noreturn))
+    }
+}

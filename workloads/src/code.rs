@@ -1,0 +1,74 @@
+//! The built-in functions: machine code at known offsets, so that an address names what ran.
+
+use crate::arch;
+
+/// Every function starts at a multiple of this.
+pub const FUNCTION_SIZE: u64 = 128;
+
+/// Registers that a step can give known values, in the order of `Call::registers`.
+pub const REGISTERS: [&str; 10] = ["bx", "cx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"];
+
+/// In the order of the machine code. A call at depth N runs `enter`, `frame1` to `frameN`, then its
+/// function; after `frame8` comes `frame1` again.
+pub const NAMES: [&str; 19] = [
+    "enter", "frame1", "frame2", "frame3", "frame4", "frame5", "frame6", "frame7", "frame8", "touch", "load", "store",
+    "spin", "chase", "syscall", "alpha", "beta", "gamma", "delta",
+];
+
+pub const SIZE: u64 = NAMES.len() as u64 * FUNCTION_SIZE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Function(usize);
+
+impl Function {
+    pub const TOUCH: Function = Function(9);
+    pub const LOAD: Function = Function(10);
+    pub const STORE: Function = Function(11);
+    pub const SPIN: Function = Function(12);
+    pub const CHASE: Function = Function(13);
+    pub(crate) const SYSCALL: Function = Function(14);
+
+    /// The functions that only return, for `call`.
+    pub fn callable() -> &'static [&'static str] {
+        &NAMES[Function::SYSCALL.0 + 1..]
+    }
+
+    pub fn named(name: &str) -> Option<Function> {
+        NAMES.iter().position(|&known| known == name).map(Function)
+    }
+
+    pub fn offset(self) -> u64 {
+        self.0 as u64 * FUNCTION_SIZE
+    }
+}
+
+/// The functions as position-independent bytes.
+pub fn bytes() -> &'static [u8] {
+    arch::functions()
+}
+
+/// Where the functions lie in this executable's file, which is how a uprobe names them.
+pub fn file_offset() -> u64 {
+    let address = bytes().as_ptr() as u64;
+    let segments = crate::interpreter::segments();
+    let holder = segments.iter().find(|segment| (segment.start..segment.start + segment.len).contains(&address));
+    holder.map_or(0, |segment| address - segment.start + segment.file_offset)
+}
+
+/// The argument block of `enter`. The machine code reads it by offset.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(crate) struct Call {
+    pub registers: [u64; 10],
+    pub target: u64,
+    pub depth: u64,
+    pub address: u64,
+    pub count: u64,
+    pub stride: u64,
+    pub width: u64,
+    pub stack: [u64; 4],
+    /// A system call's number and arguments; its result replaces the number.
+    pub syscall: [u64; 7],
+    /// Where `chase` left off.
+    pub seed: u64,
+}

@@ -1,0 +1,85 @@
+//! Steps that map memory.
+
+use super::{Compiler, Syscall, number, syscall};
+use crate::op::{Kind, Operand};
+use crate::script::{Map, Pages, Span};
+
+pub(super) fn on(call: i64, span: Span, argument: i32) -> Syscall {
+    syscall(call, [number(span.start), number(span.len), number(argument)])
+}
+
+pub(super) fn remap(from: Span, to: Span) -> Syscall {
+    let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED;
+    syscall(libc::SYS_mremap, [number(from.start), number(from.len), number(to.len), number(flags), number(to.start)])
+}
+
+impl Compiler<'_> {
+    pub(super) fn map(&mut self, map: &Map, fails: Option<i32>) {
+        let span = map.span;
+        let copies_code = map.code && map.file.is_none();
+        let prot = if copies_code { libc::PROT_READ | libc::PROT_WRITE } else { map.prot };
+        let flags = [
+            (true, libc::MAP_FIXED),
+            (map.shared, libc::MAP_SHARED),
+            (!map.shared, libc::MAP_PRIVATE),
+            (map.file.is_none(), libc::MAP_ANONYMOUS),
+            (map.locked, libc::MAP_LOCKED),
+            (map.pages == Pages::Hugetlb, libc::MAP_HUGETLB | libc::MAP_HUGE_2MB),
+            (map.pages == Pages::Hugetlb && (map.populate || copies_code), libc::MAP_POPULATE),
+        ];
+        let flags = flags.into_iter().filter(|&(set, _)| set).fold(0, |all, (_, flag)| all | flag);
+        let file = map.file.map(|file| self.open_path(&self.setting.files[file], libc::O_RDWR));
+        let descriptor = file.map_or(number(-1), Operand::Word);
+        let arguments =
+            [number(span.start), number(span.len), number(prot), number(flags), descriptor, number(map.offset)];
+        self.emit(syscall(libc::SYS_mmap, arguments).fails(fails));
+        if let Some(file) = file {
+            self.close(file);
+        }
+        if fails.is_some() {
+            return;
+        }
+        match map.pages {
+            // A kernel without transparent huge pages refuses this, and needs no telling.
+            Pages::Base => self.emit(on(libc::SYS_madvise, span, libc::MADV_NOHUGEPAGE).unchecked()),
+            Pages::Transparent => self.emit(on(libc::SYS_madvise, span, libc::MADV_HUGEPAGE)),
+            Pages::Hugetlb | Pages::Any => {}
+        }
+        if (map.populate || copies_code) && map.pages != Pages::Hugetlb {
+            self.populate(span, prot);
+        }
+        if copies_code {
+            self.push(Kind::CopyFunctions { to: span.start });
+            self.emit(on(libc::SYS_mprotect, span, map.prot));
+        }
+    }
+
+    /// `MAP_POPULATE` would come before the advice on page size. Locking serves kernels before 5.14.
+    fn populate(&mut self, span: Span, prot: i32) {
+        let advice = if prot & libc::PROT_WRITE != 0 { libc::MADV_POPULATE_WRITE } else { libc::MADV_POPULATE_READ };
+        if self.setting.can_advise_populate {
+            self.emit(on(libc::SYS_madvise, span, advice));
+        } else {
+            self.emit(on(libc::SYS_mlock, span, 0));
+            self.emit(on(libc::SYS_munlock, span, 0));
+        }
+    }
+
+    /// Maps with these arguments. With `partly` set, unmapping that many bytes is the call under test.
+    pub(super) fn try_mapping(
+        &mut self,
+        [len, prot, flags, descriptor, offset]: [Operand; 5],
+        partly: u64,
+        fails: Option<i32>,
+    ) {
+        let address = self.words(&[0]);
+        let call = syscall(libc::SYS_mmap, [number(0), len, prot, flags, descriptor, offset]).save(address);
+        self.emit(call.fails(fails.filter(|_| partly == 0)));
+        if partly > 0 {
+            self.emit(syscall(libc::SYS_munmap, [Operand::Word(address), number(partly)]).fails(fails));
+        }
+        if partly > 0 || fails.is_none() {
+            self.emit(syscall(libc::SYS_munmap, [Operand::Word(address), len]));
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Lowers a script to operations, with every buffer they need laid out ahead of time.
+
+mod control;
+mod memory;
+mod tasks;
+
+use crate::area::{self, Layout};
+use crate::code::Call;
+use crate::ledger;
+use crate::op::{Kind, Log, Op, Operand, Request, Want};
+use crate::script::{Action, Argument, BASE_PAGE, MAIN_TASK, Run, Script, Step, Until};
+use crate::setting::Setting;
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+/// The most that a ledger may take, since all of it is kept in memory.
+const LEDGER_LIMIT: u64 = 256 << 20;
+/// Room for signals, whose number is not known ahead.
+const SIGNALS: u64 = 4096;
+
+pub struct Program {
+    pub(crate) layout: Layout,
+    /// The start of the area, up to the operations.
+    pub(crate) data: Vec<u8>,
+    pub(crate) ops: Vec<Op>,
+}
+
+impl Program {
+    pub fn compile(script: &Script, setting: &Setting, expects_signals: bool) -> Program {
+        let mut compiler = Compiler {
+            setting,
+            data: vec![0; area::task_offset(script.tasks) as usize],
+            ops: Vec::new(),
+            ledger_size: BASE_PAGE
+                + if expects_signals { SIGNALS * ledger::entry_size(ledger::SIGINFO_BYTES) } else { 0 },
+            words: HashMap::new(),
+            paused: Vec::new(),
+            at: Position { step: ledger::NO_STEP, task: MAIN_TASK, runs: 1, children: Vec::new() },
+        };
+        compiler.main(script);
+        let Compiler { data, ops, ledger_size, .. } = compiler;
+        let ops_at = (data.len() as u64).next_multiple_of(16);
+        let ledger = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(8);
+        let stacks = (ledger + ledger_size.min(LEDGER_LIMIT)).next_multiple_of(BASE_PAGE);
+        let tasks = script.tasks as u64;
+        let size = stacks + tasks * area::STACK_SIZE;
+        Program { layout: Layout { tasks, ops: ops_at, op_count: ops.len() as u64, ledger, stacks, size }, data, ops }
+    }
+}
+
+struct Compiler<'a> {
+    setting: &'a Setting,
+    data: Vec<u8>,
+    ops: Vec<Op>,
+    ledger_size: u64,
+    words: HashMap<Shared, u64>,
+    /// Events whose output the steps so far have paused.
+    paused: Vec<usize>,
+    at: Position,
+}
+
+struct Position {
+    step: u32,
+    task: usize,
+    /// How often the operations being emitted will run.
+    runs: u64,
+    /// Tasks that this one has started, and waits for before it ends.
+    children: Vec<usize>,
+}
+
+/// A word that several steps use.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shared {
+    Descriptor { event: usize, part: usize },
+    Gate(usize),
+    Bpf(usize),
+}
+
+/// A system call under construction; `Compiler::emit` adds it.
+#[must_use]
+struct Syscall {
+    number: i64,
+    arguments: [Operand; 6],
+    depth: u64,
+    want: Want,
+    save: Option<u64>,
+    log: Option<Log>,
+}
+
+fn syscall<const N: usize>(number: i64, given: [Operand; N]) -> Syscall {
+    let mut arguments = [Operand::Number(0); 6];
+    arguments[..N].copy_from_slice(&given);
+    Syscall { number, arguments, depth: 0, want: Want::Success, save: None, log: None }
+}
+
+impl Syscall {
+    fn fails(self, errno: Option<i32>) -> Syscall {
+        Syscall { want: errno.map_or(Want::Success, Want::Errno), ..self }
+    }
+
+    fn unchecked(self) -> Syscall {
+        Syscall { want: Want::Anything, ..self }
+    }
+
+    fn save(self, address: u64) -> Syscall {
+        Syscall { save: Some(address), ..self }
+    }
+
+    fn log(self, address: u64, len: usize, part: usize) -> Syscall {
+        Syscall { log: Some(Log { address, len: len as u32, part: part as u32 }), ..self }
+    }
+}
+
+fn number(value: impl Into<i128>) -> Operand {
+    Operand::Number(value.into() as u64)
+}
+
+impl Compiler<'_> {
+    fn main(&mut self, script: &Script) {
+        self.migrate(&self.setting.cpus);
+        self.rename("main");
+        self.steps(&script.setup);
+        self.open(&self.setting.open_first, None);
+        self.ask(Request::Begin);
+        self.window_edge(ledger::WINDOW_START);
+        self.enable(&self.setting.open_first);
+        self.steps(&script.workload);
+        self.join_children();
+        self.disable_all();
+        self.window_edge(ledger::WINDOW_END);
+        self.ask(Request::End);
+        self.push(Kind::Exit);
+    }
+
+    fn window_edge(&mut self, step: u32) {
+        self.at.step = step;
+        self.read_clocks();
+        self.at.step = ledger::USAGE;
+        let usage = self.buffer(&[0; size_of::<libc::rusage>()]);
+        let call = syscall(libc::SYS_getrusage, [number(libc::RUSAGE_THREAD), number(usage)]);
+        self.emit(call.log(usage, size_of::<libc::rusage>(), 0));
+    }
+
+    fn steps(&mut self, steps: &[Step]) {
+        for step in steps {
+            self.at.step = step.id;
+            self.step(step);
+        }
+        self.at.step = ledger::NO_STEP;
+    }
+
+    fn step(&mut self, step: &Step) {
+        let fails = step.fails;
+        match step.action {
+            Action::Map(ref map) => self.map(map, fails),
+            Action::Protect { span, prot } => self.emit(memory::on(libc::SYS_mprotect, span, prot).fails(fails)),
+            Action::Advise { span, advice } => self.emit(memory::on(libc::SYS_madvise, span, advice).fails(fails)),
+            Action::Remap { from, to } => self.emit(memory::remap(from, to).fails(fails)),
+            Action::Unmap(span) => self.emit(memory::on(libc::SYS_munmap, span, 0).fails(fails)),
+            Action::Run(ref run) => self.run(run),
+            Action::Syscall { number, ref arguments, depth } => self.plain_syscall(step, number, arguments, depth),
+            Action::Spawn { task, thread, ref steps } => self.spawn(task, thread, steps),
+            Action::Exec { image } => self.exec_image(image),
+            Action::Command { command } => self.exec_command(command),
+            Action::Wait { task } => self.push(Kind::Join { task: task as u32 }),
+            Action::Post { gate } => {
+                let gate = self.shared(Shared::Gate(gate));
+                self.push(Kind::Post { gate });
+            }
+            Action::Await { gate, busy } => {
+                let gate = self.shared(Shared::Gate(gate));
+                self.push(Kind::Await { gate, busy });
+            }
+            Action::Rename(ref name) => self.rename(name),
+            Action::Migrate { cpu } => self.migrate(&self.setting.cpus[cpu..=cpu]),
+            Action::Sleep(time) => self.push(Kind::Sleep { nanoseconds: time.as_nanos() as u64 }),
+            Action::Yield => self.emit(syscall(libc::SYS_sched_yield, [])),
+            Action::Unshare { flags } => self.unshare(flags, fails),
+            Action::MakeCgroup(ref name) => self.make_cgroup(name, fails),
+            Action::EnterCgroup(ref name) => self.enter_cgroup(name, fails),
+            Action::DropPrivilege => self.drop_privilege(),
+            Action::Mask { signal, block } => self.mask(signal, block),
+            Action::LoadBpf { program, ref name, kind, returns } => self.load_bpf(program, name, kind, returns),
+            Action::UnloadBpf { program } => {
+                let descriptor = self.shared(Shared::Bpf(program));
+                self.close(descriptor);
+            }
+            Action::Open(ref events) => {
+                self.open(events, fails);
+                if fails.is_none() {
+                    self.enable(events);
+                }
+            }
+            Action::Close { event } => self.close_event(event),
+            Action::Ioctl { event, request, ref argument } => self.ioctl_step(step, event, request, argument),
+            Action::Prctl { enable } => {
+                let option = if enable { libc::PR_TASK_PERF_EVENTS_ENABLE } else { libc::PR_TASK_PERF_EVENTS_DISABLE };
+                self.emit(syscall(libc::SYS_prctl, [number(option)]).fails(fails));
+            }
+            Action::Read { event, size } => self.read(event, size, fails),
+            Action::Poll { event, timeout } => self.poll(event, timeout),
+            Action::TryRing { event, len, offset, prot, flags, unmap } => {
+                let descriptor = self.descriptor(event, 0);
+                self.try_mapping([number(len), number(prot), number(flags), descriptor, number(offset)], unmap, fails);
+            }
+            Action::Drain { event } => self.drain(event),
+            Action::Mark => {
+                self.read_clocks();
+                self.ask(Request::Mark { step: step.id });
+            }
+            Action::Repeat { times, ref steps } => self.repeat(times, steps),
+        }
+    }
+
+    fn run(&mut self, run: &Run) {
+        let Run { address, count, stride, width, depth, registers, stack, .. } = *run;
+        let target = run.function.offset();
+        let call = Call { registers, target, depth, address, count, stride, width, stack, ..Call::default() };
+        let (calls, nanoseconds) = match run.until {
+            Until::Calls(calls) => (calls, 0),
+            Until::CpuTime(time) => (0, time.as_nanos() as u64),
+        };
+        if count > 0 {
+            self.push(Kind::Run { base: run.copy.map_or(Operand::Code(0), Operand::Number), call, calls, nanoseconds });
+        }
+    }
+
+    fn plain_syscall(&mut self, step: &Step, number: i64, arguments: &[Argument], depth: u64) {
+        let mut call = Syscall { depth, ..syscall(number, []).fails(step.fails) };
+        for (slot, argument) in call.arguments.iter_mut().zip(arguments) {
+            *slot = self.argument(argument, -1);
+        }
+        self.emit(if step.observed { call.log(area::BASE, 0, 0) } else { call });
+    }
+
+    fn repeat(&mut self, times: u64, steps: &[Step]) {
+        if times == 0 {
+            return;
+        }
+        let counter = self.buffer(&[0; 8]);
+        self.push(Kind::Store { to: counter, value: number(times) });
+        let (start, runs) = (self.ops.len() as u32, self.at.runs);
+        self.at.runs = runs.saturating_mul(times);
+        self.steps(steps);
+        self.at.runs = runs;
+        self.push(Kind::Loop { counter, start });
+    }
+
+    fn read_clocks(&mut self) {
+        let times = self.buffer(&[0; 16 * ledger::CLOCKS.len()]);
+        for (index, clock) in ledger::CLOCKS.into_iter().enumerate() {
+            let call = syscall(libc::SYS_clock_gettime, [number(clock), number(times + 16 * index as u64)]);
+            self.emit(if index + 1 == ledger::CLOCKS.len() { call.log(times, 16 * (index + 1), 0) } else { call });
+        }
+    }
+
+    fn push(&mut self, kind: Kind) {
+        self.ops.push(Op { step: self.at.step, kind });
+    }
+
+    fn emit(&mut self, Syscall { number, arguments, depth, want, save, log }: Syscall) {
+        if let Some(log) = log {
+            self.reserve_entry(log.len as usize);
+        }
+        self.push(Kind::Syscall { number, arguments, depth, want, save, log });
+    }
+
+    fn ask(&mut self, request: Request) {
+        self.push(Kind::Ask { request, descriptor: None });
+    }
+
+    fn reserve_entry(&mut self, data: usize) {
+        self.ledger_size = self.ledger_size.saturating_add(ledger::entry_size(data).saturating_mul(self.at.runs));
+    }
+
+    /// Places the bytes in the area, and returns their address in the workload.
+    fn buffer(&mut self, bytes: &[u8]) -> u64 {
+        self.data.resize(self.data.len().next_multiple_of(8), 0);
+        let address = area::BASE + self.data.len() as u64;
+        self.data.extend(bytes);
+        address
+    }
+
+    fn words(&mut self, words: &[u64]) -> u64 {
+        self.buffer(&words.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>())
+    }
+
+    fn text(&mut self, text: impl AsRef<OsStr>) -> u64 {
+        self.buffer(&[text.as_ref().as_bytes(), &[0]].concat())
+    }
+
+    fn shared(&mut self, key: Shared) -> u64 {
+        if let Some(&address) = self.words.get(&key) {
+            return address;
+        }
+        let address = self.words(&[if matches!(key, Shared::Gate(_)) { 0 } else { u64::MAX }]);
+        self.words.insert(key, address);
+        address
+    }
+
+    /// Returns the address of the word that holds the descriptor.
+    fn open_path(&mut self, path: impl AsRef<OsStr>, flags: i32) -> u64 {
+        let (path, descriptor) = (self.text(path), self.words(&[0]));
+        self.emit(syscall(libc::SYS_openat, [number(libc::AT_FDCWD), number(path), number(flags)]).save(descriptor));
+        descriptor
+    }
+
+    fn close(&mut self, descriptor: u64) {
+        self.emit(syscall(libc::SYS_close, [Operand::Word(descriptor)]));
+        self.push(Kind::Store { to: descriptor, value: number(-1) });
+    }
+}

@@ -1,0 +1,43 @@
+//! Puts the signals that events send, and those that end the workload, in the ledger.
+
+use super::Task;
+use crate::area::{self, STACK_SIZE};
+use crate::ledger::{Kind, SIGINFO_BYTES};
+use crate::script::EVENT_SIGNALS;
+
+const FATAL: [i32; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGSYS];
+
+pub(super) fn install() {
+    // SAFETY: all zeroes is an empty action, and the handler has the signature SA_SIGINFO asks for.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        // The mask survives exec, and the harness's caller may have blocked anything.
+        libc::sigprocmask(libc::SIG_SETMASK, &action.sa_mask, std::ptr::null_mut());
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+        libc::sigfillset(&mut action.sa_mask);
+        action.sa_sigaction = handle as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
+        for signal in FATAL.into_iter().chain(EVENT_SIGNALS.map(|(_, signal)| signal)) {
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+}
+
+extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: *mut libc::c_void) {
+    // The kernel put `info` on the stack of the task it interrupted.
+    let layout = Task::new(0).area.layout;
+    let index = (info.as_ptr() as u64).wrapping_sub(area::BASE + layout.stacks) / STACK_SIZE;
+    if index >= layout.tasks {
+        // Still starting up, on the stack that the kernel provided.
+        if FATAL.contains(&signal) {
+            std::process::abort();
+        }
+        return;
+    }
+    let task = Task::new(index as usize);
+    if FATAL.contains(&signal) {
+        task.stop(Kind::Crashed, 0, signal.into(), info);
+    }
+    task.log(Kind::Signal, 0, signal.into(), info);
+}

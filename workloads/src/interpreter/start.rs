@@ -1,0 +1,138 @@
+//! Turns a freshly started copy of this executable into a quiet interpreter.
+
+use super::{AREA_FD, ENVIRONMENT, SOCKET_FD, SPAWN_STUB, Task, call, signals, task_entry};
+use crate::arch::{self, SPAWN_TABLE_OFFSET, SpawnTable};
+use crate::area;
+use crate::code;
+use crate::ledger::Kind;
+use crate::process::receive;
+use crate::script::{BASE_PAGE, MAIN_TASK};
+use std::io::{self, Error};
+use std::os::fd::{AsFd, IntoRawFd};
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The first argument of a workload process. After an `exec` step, the task's index follows.
+pub(crate) const ROLE_FLAG: &str = "--perfspec-workload";
+
+/// If this process was started as a workload, runs it and never returns.
+pub fn take_over_if_asked() {
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.next().is_none_or(|first| first != ROLE_FLAG) {
+        return;
+    }
+    let resumed = arguments.next().and_then(|task| task.to_str()?.parse().ok());
+    let Err(error) = start(resumed);
+    eprintln!("the workload could not start: {error}");
+    std::process::exit(2);
+}
+
+fn start(resumed: Option<usize>) -> io::Result<std::convert::Infallible> {
+    if resumed.is_none() {
+        take_descriptors()?;
+    }
+    let size = checked(call(libc::SYS_lseek, [AREA_FD as u64, 0, libc::SEEK_END as u64]))?;
+    map(area::BASE, size, libc::MAP_SHARED | libc::MAP_FIXED_NOREPLACE | libc::MAP_POPULATE, AREA_FD)?;
+
+    let mut ranges = vec![[area::BASE, size]];
+    ranges.extend(segments().iter().map(|segment| {
+        let start = segment.start - segment.start % BASE_PAGE;
+        [start, (segment.start + segment.len).next_multiple_of(BASE_PAGE) - start]
+    }));
+    install_spawn_stub(&ranges)?;
+    // SAFETY: nothing in this process changes the environment.
+    ENVIRONMENT.store(unsafe { environ } as u64, Relaxed);
+    signals::install();
+    // NUMA balancing unmaps pages to see who touches them, unless the task has a policy.
+    call(libc::SYS_set_mempolicy, [libc::MPOL_LOCAL as u64]);
+    ranges.iter().for_each(|&[start, len]| keep_mapped(start, len));
+
+    let task = Task::new(resumed.unwrap_or(MAIN_TASK));
+    task.log(Kind::Image, 0, code::bytes().as_ptr() as i64, &[]);
+    let block = task.area.task(task.index);
+    match resumed {
+        Some(_) => _ = block.op.fetch_add(1, Relaxed),
+        None => block.tid.store(std::process::id().into(), Relaxed),
+    }
+    // SAFETY: the task's stack is its own, and any earlier image of the task is gone.
+    unsafe { arch::run_on_stack(task.area.layout.stack_top(task.index), task_entry, task.index as u64) }
+}
+
+unsafe extern "C" {
+    static environ: *const *const libc::c_char;
+}
+
+fn checked(result: i64) -> io::Result<u64> {
+    if (-4095..0).contains(&result) { Err(Error::from_raw_os_error(-result as i32)) } else { Ok(result as u64) }
+}
+
+fn map(address: u64, len: u64, flags: i32, descriptor: i32) -> io::Result<u64> {
+    let prot = libc::PROT_READ | libc::PROT_WRITE;
+    checked(call(libc::SYS_mmap, [address, len, prot as u64, flags as u64, descriptor as u64, 0]))
+}
+
+/// The socket arrives as standard input, and the area as the first message on it.
+fn take_descriptors() -> io::Result<()> {
+    let (_, area) = receive(io::stdin().as_fd())?.ok_or(io::ErrorKind::UnexpectedEof)?;
+    let area = area.ok_or(io::ErrorKind::InvalidData)?.into_raw_fd();
+    for (from, to) in [(area, AREA_FD), (libc::STDIN_FILENO, SOCKET_FD), (libc::STDOUT_FILENO, libc::STDIN_FILENO)] {
+        if from != to {
+            checked(call(libc::SYS_dup3, [from as u64, to as u64]))?;
+        }
+    }
+    checked(call(libc::SYS_fcntl, [AREA_FD as u64, libc::F_SETFD as u64, 0])).map(drop)
+}
+
+fn install_spawn_stub(ranges: &[[u64; 2]]) -> io::Result<()> {
+    let mut table = SpawnTable { entry: task_entry, count: 0, ranges: [[0; 2]; 128] };
+    for (slot, range) in table.ranges.iter_mut().zip(ranges) {
+        *slot = *range;
+        table.count += 1;
+    }
+    let page = map(0, BASE_PAGE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1)?;
+    const { assert!(SPAWN_TABLE_OFFSET + size_of::<SpawnTable>() <= BASE_PAGE as usize) };
+    // SAFETY: the page is new and writable, and holds both.
+    unsafe {
+        (page as *mut u8).copy_from(arch::spawn_stub().as_ptr(), arch::spawn_stub().len());
+        (page as *mut u8).add(SPAWN_TABLE_OFFSET).cast::<SpawnTable>().write(table);
+    }
+    checked(call(libc::SYS_mprotect, [page, BASE_PAGE, (libc::PROT_READ | libc::PROT_EXEC) as u64]))?;
+    SPAWN_STUB.store(page, Relaxed);
+    Ok(())
+}
+
+/// Locks the range. Past an ordinary user's limit it is at least mapped, so that it does not fault.
+fn keep_mapped(start: u64, len: u64) {
+    if call(libc::SYS_mlock, [start, len]) != 0 {
+        for page in (start..start + len).step_by(BASE_PAGE as usize) {
+            // SAFETY: the area and every listed segment are readable.
+            unsafe { (page as *const u8).read_volatile() };
+        }
+    }
+}
+
+/// A readable, loaded part of this executable or one of its libraries.
+pub(crate) struct Segment {
+    pub start: u64,
+    pub len: u64,
+    pub file_offset: u64,
+}
+
+pub(crate) fn segments() -> Vec<Segment> {
+    unsafe extern "C" fn collect(info: *mut libc::dl_phdr_info, _size: usize, found: *mut libc::c_void) -> i32 {
+        // SAFETY: the loader passes a valid description, and `found` is the vector below.
+        let (info, found) = unsafe { (&*info, &mut *found.cast::<Vec<Segment>>()) };
+        // SAFETY: the loader says that there are this many headers.
+        let headers = unsafe { std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
+        let loaded = headers.iter().filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_R != 0);
+        found.extend(loaded.map(|header| Segment {
+            start: info.dlpi_addr.wrapping_add(header.p_vaddr),
+            len: header.p_memsz,
+            file_offset: header.p_offset,
+        }));
+        0
+    }
+    let mut found = Vec::new();
+    // SAFETY: `collect` uses the pointer only during this call.
+    unsafe { libc::dl_iterate_phdr(Some(collect), (&raw mut found).cast()) };
+    found
+}

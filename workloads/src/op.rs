@@ -1,0 +1,149 @@
+//! The flat operations that steps compile to. They hold no pointers into the harness's memory.
+
+use crate::code::Call;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Op {
+    pub step: u32,
+    pub kind: Kind,
+}
+
+/// Addresses are those of the workload, where the shared area has a fixed place.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Syscall {
+        number: i64,
+        arguments: [Operand; 6],
+        depth: u64,
+        want: Want,
+        save: Option<u64>,
+        log: Option<Log>,
+    },
+    /// Calls `call.target`, an offset from `base`, `calls` times or for `nanoseconds` of CPU time.
+    Run {
+        base: Operand,
+        call: Call,
+        calls: u64,
+        nanoseconds: u64,
+    },
+    Store {
+        to: u64,
+        value: Operand,
+    },
+    /// As `Store`, for the 32-bit first half of a word.
+    StoreLow {
+        to: u64,
+        value: Operand,
+    },
+    CopyFunctions {
+        to: u64,
+    },
+    /// The new task starts at the next operation, and the old one goes on at `resume`.
+    Spawn {
+        task: u32,
+        thread: bool,
+        resume: u32,
+    },
+    Join {
+        task: u32,
+    },
+    Exit,
+    Post {
+        gate: u64,
+    },
+    Await {
+        gate: u64,
+        busy: bool,
+    },
+    Sleep {
+        nanoseconds: u64,
+    },
+    /// Waits for the harness to act, handing it a descriptor if there is one.
+    Ask {
+        request: Request,
+        descriptor: Option<Operand>,
+    },
+    /// Counts the word at `counter` down and jumps to `start` until it is zero.
+    Loop {
+        counter: u64,
+        start: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Operand {
+    Number(u64),
+    /// The word at this address.
+    Word(u64),
+    /// An offset into this image's built-in functions.
+    Code(u64),
+    Environment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    Success,
+    Errno(i32),
+    Anything,
+}
+
+/// What to copy to the ledger after a system call.
+#[derive(Clone, Copy, Debug)]
+pub struct Log {
+    pub address: u64,
+    pub len: u32,
+    /// Which of an event's descriptors the call was on.
+    pub part: u32,
+}
+
+/// What only the harness can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// Take this descriptor, and map its ring.
+    Opened {
+        event: usize,
+        part: usize,
+    },
+    Closing {
+        event: usize,
+    },
+    Drain {
+        event: usize,
+    },
+    Mark {
+        step: u32,
+    },
+    /// The events are open and the measured steps are next.
+    Begin,
+    /// The measured steps are over, and the events disabled.
+    End,
+    /// The ledger says why the workload cannot go on.
+    Stopped,
+}
+
+impl Request {
+    pub(crate) fn to_words(self) -> [u32; 3] {
+        match self {
+            Request::Opened { event, part } => [0, event as u32, part as u32],
+            Request::Closing { event } => [1, event as u32, 0],
+            Request::Drain { event } => [2, event as u32, 0],
+            Request::Mark { step } => [3, step, 0],
+            Request::Begin => [4, 0, 0],
+            Request::End => [5, 0, 0],
+            Request::Stopped => [6, 0, 0],
+        }
+    }
+
+    pub(crate) fn from_words([kind, first, second]: [u32; 3]) -> Request {
+        let event = first as usize;
+        match kind {
+            0 => Request::Opened { event, part: second as usize },
+            1 => Request::Closing { event },
+            2 => Request::Drain { event },
+            3 => Request::Mark { step: first },
+            4 => Request::Begin,
+            5 => Request::End,
+            _ => Request::Stopped,
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The harness's handle on a running workload.
+#![allow(unsafe_code)]
+
+use crate::area::{self, Area};
+use crate::compile::Program;
+use crate::interpreter::ROLE_FLAG;
+use crate::ledger::{self, Entry};
+use crate::op::Request;
+use crate::script::Span;
+use memmap2::MmapRaw;
+use nix::sys::memfd::{MFdFlags, memfd_create};
+use nix::sys::signal::{Signal, killpg};
+use nix::sys::socket::{self, AddressFamily, ControlMessage, ControlMessageOwned, MsgFlags, SockFlag, SockType};
+use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
+use nix::unistd::Pid;
+use std::fs::File;
+use std::io::{self, IoSlice, IoSliceMut};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::atomic::Ordering::{Relaxed, Release};
+
+/// Dropping it kills every task.
+pub struct Workload {
+    child: Child,
+    socket: OwnedFd,
+    area: Area,
+    steps: Vec<u32>,
+    _mapping: MmapRaw,
+}
+
+/// A task's request. The task waits until it is answered.
+pub struct Message {
+    pub task: usize,
+    pub request: Request,
+    pub descriptor: Option<OwnedFd>,
+}
+
+impl Workload {
+    /// The workload dies with the calling thread.
+    pub fn start(program: &Program) -> io::Result<Workload> {
+        let file = File::from(memfd_create(c"perfspec", MFdFlags::MFD_CLOEXEC)?);
+        file.set_len(program.layout.size)?;
+        let mapping = MmapRaw::map_raw(&file)?;
+        // SAFETY: the mapping has the layout's size, which holds the data and then the operations.
+        // It is stored beside the view, so it outlives it.
+        let area = unsafe {
+            let base = mapping.as_mut_ptr();
+            base.copy_from(program.data.as_ptr(), program.data.len());
+            base.cast::<area::Layout>().write(program.layout);
+            base.add(program.layout.ops as usize)
+                .cast::<crate::op::Op>()
+                .copy_from(program.ops.as_ptr(), program.ops.len());
+            Area::at(base)
+        };
+        let (socket, theirs) =
+            socket::socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
+        let rights = [ControlMessage::ScmRights(&[file.as_raw_fd()])];
+        socket::sendmsg::<()>(socket.as_raw_fd(), &[IoSlice::new(&[0; 16])], &rights, MsgFlags::empty(), None)?;
+        let child = Command::new("/proc/self/exe")
+            .arg(ROLE_FLAG)
+            // The kernel writes to a registered rseq area, which after a fork is a stray fault.
+            .env("GLIBC_TUNABLES", "glibc.pthread.rseq=0")
+            .stdin(theirs)
+            .stdout(File::options().read(true).write(true).open("/dev/null")?)
+            .stderr(Stdio::piped())
+            .process_group(0)
+            .spawn()?;
+        Ok(Workload { child, socket, area, steps: program.ops.iter().map(|op| op.step).collect(), _mapping: mapping })
+    }
+
+    /// Of the main task, and of the process group that all tasks are in.
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Readable when there is a message, or when no task is left to send one.
+    pub fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
+        self.child.stderr.take()
+    }
+
+    /// Blocks for the next message; `None` means that there will be no more.
+    pub fn receive(&self) -> io::Result<Option<Message>> {
+        let Some(([task, request @ ..], descriptor)) = receive(self.socket())? else { return Ok(None) };
+        if u64::from(task) >= self.area.layout.tasks {
+            return Err(io::Error::other("something other than the interpreter wrote to the workload's socket"));
+        }
+        Ok(Some(Message { task: task as usize, request: Request::from_words(request), descriptor }))
+    }
+
+    pub fn answer(&self, task: usize) {
+        let answered = &self.area.task(task).answered;
+        answered.store(1, Release);
+        // SAFETY: a wake only looks at the address, which is mapped.
+        unsafe { libc::syscall(libc::SYS_futex, answered.as_ptr(), libc::FUTEX_WAKE, 1) };
+    }
+
+    /// `None` if the workload logged more than there was room for.
+    pub fn ledger(&self) -> Option<Vec<Entry>> {
+        ledger::read(&self.area)
+    }
+
+    /// The step that each living task is at.
+    pub fn positions(&self) -> Vec<(usize, u32)> {
+        let position = |task| {
+            let block = self.area.task(task);
+            let ended =
+                block.tid.load(Relaxed) == 0 || (block.is_thread.load(Relaxed), block.running.load(Relaxed)) == (1, 0);
+            Some((task, *self.steps.get(block.op.load(Relaxed) as usize).filter(|_| !ended)?))
+        };
+        (0..self.area.layout.tasks as usize).filter_map(position).collect()
+    }
+
+    pub fn stack(&self, task: usize) -> Span {
+        Span { start: self.area.layout.stack_top(task) - area::STACK_SIZE, len: area::STACK_SIZE }
+    }
+
+    /// How the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
+    pub fn exit(&self) -> io::Result<Option<WaitStatus>> {
+        let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
+        let status = waitid(Id::Pid(Pid::from_raw(self.pid() as i32)), flags)?;
+        Ok(Some(status).filter(|status| *status != WaitStatus::StillAlive))
+    }
+}
+
+impl Drop for Workload {
+    fn drop(&mut self) {
+        // These fail only for what is already gone. A command may have left the group.
+        _ = killpg(Pid::from_raw(self.pid() as i32), Signal::SIGKILL);
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+pub(crate) fn receive(socket: BorrowedFd<'_>) -> io::Result<Option<([u32; 4], Option<OwnedFd>)>> {
+    let mut bytes = [0; 16];
+    let mut space = nix::cmsg_space!(i32);
+    let mut buffers = [IoSliceMut::new(&mut bytes)];
+    let message =
+        match socket::recvmsg::<()>(socket.as_raw_fd(), &mut buffers, Some(&mut space), MsgFlags::MSG_CMSG_CLOEXEC) {
+            Err(nix::Error::ECONNRESET) => return Ok(None),
+            message => message?,
+        };
+    let descriptor = message.cmsgs()?.find_map(|control| match control {
+        // SAFETY: the kernel just made this descriptor, and nothing else knows of it.
+        ControlMessageOwned::ScmRights(all) => all.first().map(|&raw| unsafe { OwnedFd::from_raw_fd(raw) }),
+        _ => None,
+    });
+    if message.bytes == 0 {
+        return Ok(None);
+    }
+    let (words, _) = bytes.as_chunks();
+    Ok(Some((std::array::from_fn(|index| u32::from_ne_bytes(words[index])), descriptor)))
+}

@@ -1,0 +1,244 @@
+//! What a workload does, with every name already turned into an address or an index.
+
+use crate::code::Function;
+use std::time::Duration;
+
+/// Regions live here, far from anything the kernel places by itself.
+pub const ARENA: u64 = 0x2000_0000_0000;
+pub const BASE_PAGE: u64 = 4 << 10;
+pub const HUGE_PAGE: u64 = 2 << 20;
+
+/// The task that runs `setup` and `workload`.
+pub const MAIN_TASK: usize = 0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    pub setup: Vec<Step>,
+    pub workload: Vec<Step>,
+    /// How many tasks it names, the main one included.
+    pub tasks: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Comes back in the ledger's entries for this step.
+    pub id: u32,
+    pub action: Action,
+    /// The errno it must end with.
+    pub fails: Option<i32>,
+    /// Whether an ioctl or a system call has its result logged. Reads and polls always do.
+    pub observed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: u64,
+    pub len: u64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Map(Map),
+    Protect {
+        span: Span,
+        prot: i32,
+    },
+    Advise {
+        span: Span,
+        advice: i32,
+    },
+    Remap {
+        from: Span,
+        to: Span,
+    },
+    Unmap(Span),
+
+    Run(Run),
+    Syscall {
+        number: i64,
+        arguments: Vec<Argument>,
+        depth: u64,
+    },
+
+    Spawn {
+        task: usize,
+        thread: bool,
+        steps: Vec<Step>,
+    },
+    /// Starts this executable again under a name, and goes on with the next step there.
+    Exec {
+        image: usize,
+    },
+    /// Replaces the task with another program.
+    Command {
+        command: usize,
+    },
+    Wait {
+        task: usize,
+    },
+    Post {
+        gate: usize,
+    },
+    Await {
+        gate: usize,
+        busy: bool,
+    },
+    Rename(String),
+    Migrate {
+        cpu: usize,
+    },
+    Sleep(Duration),
+    Yield,
+    Unshare {
+        flags: i32,
+    },
+    MakeCgroup(String),
+    EnterCgroup(String),
+    DropPrivilege,
+    Mask {
+        signal: i32,
+        block: bool,
+    },
+    LoadBpf {
+        program: usize,
+        name: String,
+        kind: u32,
+        returns: i32,
+    },
+    UnloadBpf {
+        program: usize,
+    },
+
+    Open(Vec<usize>),
+    Close {
+        event: usize,
+    },
+    Ioctl {
+        event: usize,
+        request: u64,
+        argument: Argument,
+    },
+    Prctl {
+        enable: bool,
+    },
+    Read {
+        event: usize,
+        size: usize,
+    },
+    Poll {
+        event: usize,
+        timeout: Duration,
+    },
+    /// Maps the event's ring in the workload itself and unmaps it again, to see whether it may.
+    TryRing {
+        event: usize,
+        len: u64,
+        offset: u64,
+        prot: i32,
+        flags: i32,
+        unmap: u64,
+    },
+    Drain {
+        event: usize,
+    },
+    Mark,
+
+    Repeat {
+        times: u64,
+        steps: Vec<Step>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub span: Span,
+    pub prot: i32,
+    pub shared: bool,
+    pub locked: bool,
+    pub pages: Pages,
+    pub file: Option<usize>,
+    pub offset: u64,
+    pub populate: bool,
+    /// Whether it starts with a copy of the built-in functions. A file is given one beforehand.
+    pub code: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pages {
+    Base,
+    Transparent,
+    Hugetlb,
+    Any,
+}
+
+/// A call of one built-in function.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub function: Function,
+    /// The address of a copy of the functions to use in place of the executable's.
+    pub copy: Option<u64>,
+    pub address: u64,
+    /// Accesses or loops in one call.
+    pub count: u64,
+    /// Bytes between accesses; for `chase`, the size of the region.
+    pub stride: u64,
+    pub width: u64,
+    pub depth: u64,
+    /// Values for [`crate::code::REGISTERS`].
+    pub registers: [u64; 10],
+    /// The words at the stack pointer during an access.
+    pub stack: [u64; 4],
+    pub until: Until,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Until {
+    Calls(u64),
+    /// CPU time, so that a busy machine does not shorten the work.
+    CpuTime(Duration),
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Number(u64),
+    /// A pointer to these bytes.
+    Data(Vec<u8>),
+    /// An event's descriptor, on the same CPU where it has several.
+    Event(usize),
+    Bpf(usize),
+    /// A pointer to one of [`crate::Setting::attrs`].
+    Attr(usize),
+}
+
+impl Script {
+    /// Calls `visit` on every step, with how often it runs in all.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Step, u64)) {
+        fn walk<'a>(steps: &'a [Step], runs: u64, visit: &mut dyn FnMut(&'a Step, u64)) {
+            for step in steps {
+                visit(step, runs);
+                match &step.action {
+                    Action::Spawn { steps, .. } => walk(steps, runs, visit),
+                    Action::Repeat { times, steps } => walk(steps, runs.saturating_mul(*times), visit),
+                    _ => {}
+                }
+            }
+        }
+        walk(&self.setup, 1, visit);
+        walk(&self.workload, 1, visit);
+    }
+
+    pub fn any(&self, test: impl Fn(&Action) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |step, _| found |= test(&step.action));
+        found
+    }
+}
+
+/// Signals that the workload catches and logs. `SIGRT` is a real-time one, so none are merged.
+pub const EVENT_SIGNALS: [(&str, i32); 5] = [
+    ("SIGIO", libc::SIGIO),
+    ("SIGTRAP", libc::SIGTRAP),
+    ("SIGUSR1", libc::SIGUSR1),
+    ("SIGUSR2", libc::SIGUSR2),
+    ("SIGRT", 40),
+];

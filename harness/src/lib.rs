@@ -10,6 +10,8 @@ mod cli;
 
 mod decode;
 
+mod event;
+
 mod machine;
 
 mod order;
@@ -21,6 +23,8 @@ mod resolve;
 mod roles;
 
 mod stream;
+
+mod suggest;
 
 mod terminal;
 

@@ -1,23 +1,124 @@
 //! What this machine is and offers, found by probing and only when asked.
 
+mod access;
+pub mod capability;
+mod cgroup;
+mod claims;
 mod facts;
+mod folder;
+mod hardware;
+pub mod janitor;
+pub mod kernel_log;
+mod locks;
 mod missing;
+mod mounts;
+mod pmu;
+mod probes;
+mod profile;
+pub mod refusal;
 mod scope;
+pub mod sys;
 
+pub use cgroup::CgroupRoot;
+pub use claims::{Claim, Claims};
 pub use facts::Facts;
+pub use folder::{Folder, number_list};
 pub use missing::Missing;
+pub use pmu::Pmu;
+pub use profile::Profile;
 pub use scope::{KernelRange, KernelVersion, Scope};
+
+use crate::abi::Attr;
+use nix::errno::Errno;
+use nix::sched::{CpuSet, sched_getaffinity};
+use nix::unistd::getpid;
+use std::os::fd::OwnedFd;
+use std::sync::OnceLock;
+
+/// Opens a group, leader first, on the calling thread or CPU-wide, and closes it again.
+type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
 
 pub struct Machine {
     pub allow_host_changes: bool,
+    /// Holds `sys` and `proc`.
+    root: Folder,
+    opener: Box<Opener>,
+    cpus: OnceLock<Vec<u32>>,
+    online_cpus: OnceLock<Vec<u32>>,
+    kernel: OnceLock<KernelVersion>,
+    processor: OnceLock<facts::Processor>,
+    facts: OnceLock<Facts>,
+    pmus: OnceLock<Vec<Pmu>>,
+    credentials: OnceLock<access::Credentials>,
+    findings: [OnceLock<capability::Finding>; capability::ALL.len()],
+    tracefs: OnceLock<Result<mounts::Mount, capability::Lack>>,
+    cgroups: OnceLock<Result<mounts::Mount, capability::Lack>>,
+    warm: OnceLock<Option<OwnedFd>>,
 }
 
 impl Machine {
     pub fn new(allow_host_changes: bool) -> Machine {
-        Machine { allow_host_changes }
+        Machine::under(Folder::new("/"), Box::new(sys::try_open), allow_host_changes)
     }
 
-    pub fn facts(&self) -> &Facts {
-        unimplemented!()
+    fn under(root: Folder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
+        Machine {
+            allow_host_changes,
+            root,
+            opener,
+            cpus: OnceLock::new(),
+            online_cpus: OnceLock::new(),
+            kernel: OnceLock::new(),
+            processor: OnceLock::new(),
+            facts: OnceLock::new(),
+            pmus: OnceLock::new(),
+            credentials: OnceLock::new(),
+            findings: [const { OnceLock::new() }; _],
+            tracefs: OnceLock::new(),
+            cgroups: OnceLock::new(),
+            warm: OnceLock::new(),
+        }
     }
+
+    /// The CPUs that this run may use, in order. There may be gaps.
+    pub fn cpus(&self) -> &[u32] {
+        self.cpus.get_or_init(|| match sched_getaffinity(getpid()) {
+            Ok(set) => (0..CpuSet::count()).filter(|&cpu| set.is_set(cpu) == Ok(true)).map(|cpu| cpu as u32).collect(),
+            Err(_) => self.online_cpus().to_vec(),
+        })
+    }
+
+    pub fn online_cpus(&self) -> &[u32] {
+        self.online_cpus.get_or_init(|| match self.root.read("sys/devices/system/cpu/online") {
+            Some(list) => number_list(&list),
+            None => (0..std::thread::available_parallelism().map_or(1, |count| count.get() as u32)).collect(),
+        })
+    }
+
+    pub fn kernel(&self) -> &KernelVersion {
+        self.kernel.get_or_init(|| KernelVersion::of_release(&self.release()))
+    }
+
+    /// Read afresh. Takes `vm.nr_hugepages`; a name with no dot is under `kernel`.
+    pub fn sysctl(&self, name: &str) -> Option<u64> {
+        let text = self.root.read(&sysctl_path(name))?;
+        // `perf_event_paranoid` can be -1, which has no place in the result.
+        text.parse().ok()
+    }
+
+    /// Whether the kernel takes this group, leader first. Nothing is left open.
+    pub fn try_open(&self, group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
+        (self.opener)(group, cpu_wide)
+    }
+
+    /// Holds an event open for the rest of the run. While none is open anywhere, the kernel patches
+    /// its scheduler hooks in and out around every case, which takes longer than a small case does.
+    pub fn keep_warm(&self) {
+        self.warm.get_or_init(|| sys::open_disabled(&sys::dummy(), getpid().as_raw(), -1, None).ok());
+    }
+}
+
+fn sysctl_path(name: &str) -> String {
+    let folder = if name.contains('.') { "" } else { "kernel/" };
+    format!("proc/sys/{folder}{}", name.replace('.', "/"))
 }

@@ -1,0 +1,18 @@
+//! perf's event syntax: parsed with no machine at hand, then resolved through sysfs and tracefs.
+
+mod format;
+mod large_pebs;
+mod modifiers;
+mod names;
+mod parse;
+mod pmu;
+mod precise;
+mod resolve;
+mod syntax;
+mod terms;
+mod tracepoint;
+
+pub use large_pebs::large_pebs;
+pub use parse::parse;
+pub use resolve::{Resolved, Unresolved, core_types, resolve};
+pub use syntax::{Place, Syntax, SyntaxError};

@@ -1,0 +1,67 @@
+//! Reads the small text files of sysfs, procfs and tracefs, where an absent file is an answer.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// No list of CPUs or bits is longer.
+const MAX_LISTED: u32 = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(path: impl Into<PathBuf>) -> Folder {
+        Folder(path.into())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn join(&self, name: &str) -> Folder {
+        Folder(self.0.join(name))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.join(name).exists()
+    }
+
+    /// Without its final newline.
+    pub fn read(&self, name: &str) -> Option<String> {
+        Some(String::from_utf8_lossy(&fs::read(self.0.join(name)).ok()?).trim_end().to_owned())
+    }
+
+    pub fn number(&self, name: &str) -> Option<u64> {
+        self.read(name)?.parse().ok()
+    }
+
+    /// The chosen word of a switch such as `always [madvise] never`.
+    pub fn choice(&self, name: &str) -> Option<String> {
+        Some(self.read(name)?.split_once('[')?.1.split_once(']')?.0.to_owned())
+    }
+
+    /// The names in a sub-folder, sorted.
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join(name)).into_iter().flatten().flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+}
+
+/// Expands `0-3,8,10-11`.
+pub fn number_list(text: &str) -> Vec<u32> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        Some(first.parse().ok()?..=last.parse::<u32>().ok()?.min(MAX_LISTED))
+    };
+    text.trim().split(',').filter_map(range).flatten().collect()
+}
+
+/// The value on the first `key: value` line with this key.
+pub fn keyed<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.lines()
+        .filter_map(|line| line.split_once(':'))
+        .find(|(name, _)| name.trim() == key)
+        .map(|(_, rest)| rest.trim())
+}

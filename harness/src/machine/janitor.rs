@@ -1,0 +1,141 @@
+//! Leaves nothing behind, even when the harness is killed.
+//!
+//! The janitor is this executable started again, in a session of its own. The harness tells it
+//! over a pipe what to undo. When the pipe closes, it undoes whatever has not been withdrawn.
+
+use super::{cgroup, sys};
+use nix::sys::signal::{SigSet, Signal, killpg};
+use nix::unistd::Pid;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, ErrorKind, Write};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{ChildStdin, Command, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+use std::{fs, thread};
+
+/// Its `argv[0]`.
+const ROLE: &str = "perfspec-janitor";
+
+/// Whether this executable would become the janitor if started again. A unit test's would not.
+static CAN_SERVE: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Undo {
+    /// SIGKILL to a process group. Drop the guard before reaping the leader, whose pid could be reused.
+    KillGroup(i32),
+    RemoveFolder(PathBuf),
+    RemoveFile(PathBuf),
+    /// Writes a kernel setting's old value back.
+    Restore {
+        path: PathBuf,
+        value: String,
+    },
+    RemoveCgroup {
+        name: String,
+        folder: PathBuf,
+    },
+}
+
+impl Undo {
+    fn perform(&self) -> io::Result<()> {
+        let result = match self {
+            // 0 would mean our own group, and 1 every process.
+            Undo::KillGroup(..=1) => Ok(()),
+            Undo::KillGroup(group) => killpg(Pid::from_raw(*group), Signal::SIGKILL).map_err(Into::into),
+            Undo::RemoveFolder(path) => fs::remove_dir_all(path),
+            Undo::RemoveFile(path) => fs::remove_file(path),
+            Undo::Restore { path, value } => fs::write(path, value),
+            Undo::RemoveCgroup { name, folder } => cgroup::remove(name, folder),
+        };
+        match result {
+            Err(error) if error.kind() == ErrorKind::NotFound || error.raw_os_error() == Some(libc::ESRCH) => Ok(()),
+            other => other,
+        }
+    }
+}
+
+/// Dropping it undoes its entry here and now.
+#[must_use]
+pub struct Guard {
+    serial: u64,
+    undo: Option<Undo>,
+}
+
+impl Guard {
+    /// Withdraws the entry without undoing it.
+    pub fn dismiss(mut self) {
+        self.undo = None;
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // What fails here stays with the janitor, who tries again at the end.
+        if self.undo.as_ref().is_none_or(|undo| undo.perform().is_ok()) {
+            tell(self.serial, None);
+        }
+    }
+}
+
+/// Call it before making the change, so that there is no moment at which a kill would leave it.
+pub fn watch(undo: Undo) -> Guard {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    let serial = NEXT.fetch_add(1, Ordering::Relaxed);
+    tell(serial, Some(&undo));
+    Guard { serial, undo: Some(undo) }
+}
+
+/// The janitor is a second line of defence, so the run goes on without one.
+fn tell(serial: u64, undo: Option<&Undo>) {
+    static PIPE: LazyLock<Option<Mutex<ChildStdin>>> = LazyLock::new(|| start().map(Mutex::new));
+    if let (Some(pipe), Ok(line)) = (&*PIPE, serde_json::to_string(&(serial, undo))) {
+        _ = pipe.lock().unwrap_or_else(PoisonError::into_inner).write_all((line + "\n").as_bytes());
+    }
+}
+
+fn start() -> Option<ChildStdin> {
+    if !CAN_SERVE.load(Ordering::Relaxed) {
+        return None;
+    }
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0(ROLE).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    sys::in_own_session(&mut command).spawn().ok()?.stdin
+}
+
+/// Never returns in the janitor.
+pub fn take_over_if_asked() {
+    if std::env::args_os().next().is_none_or(|name| name != ROLE) {
+        return CAN_SERVE.store(true, Ordering::Relaxed);
+    }
+    // A CI job is cancelled by signalling all of its processes, and this one must outlast the rest.
+    _ = SigSet::from_iter([Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP]).thread_block();
+    serve(io::stdin().lock());
+    std::process::exit(0);
+}
+
+fn serve(pipe: impl BufRead) {
+    let mut entries = BTreeMap::new();
+    for line in pipe.lines().map_while(Result::ok) {
+        match serde_json::from_str::<(u64, Option<Undo>)>(&line) {
+            Ok((serial, Some(undo))) => _ = entries.insert(serial, undo),
+            Ok((serial, None)) => _ = entries.remove(&serial),
+            // The harness died in the middle of a line.
+            Err(_) => {}
+        }
+    }
+    // Processes first, as they hold the rest; then the newest change first.
+    let mut left: Vec<Undo> = entries.into_values().rev().collect();
+    left.sort_by_key(|undo| !matches!(undo, Undo::KillGroup(_)));
+    // A dying process can still add a file to a folder.
+    for _ in 0..20 {
+        left.retain(|undo| undo.perform().is_err());
+        if left.is_empty() {
+            break;
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
+}

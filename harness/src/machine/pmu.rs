@@ -1,0 +1,69 @@
+//! The PMUs that sysfs lists.
+
+use super::{Folder, Machine, number_list};
+
+const DEVICES: &str = "sys/bus/event_source/devices";
+
+pub struct Pmu {
+    pub name: String,
+    /// Its `attr.type`.
+    pub number: u64,
+    folder: Folder,
+    core: bool,
+}
+
+impl Pmu {
+    /// Whether it is the processor's own PMU, or that of one core type.
+    pub fn is_core(&self) -> bool {
+        self.core
+    }
+
+    pub fn read(&self, name: &str) -> Option<String> {
+        self.folder.read(name)
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        self.folder.list(name)
+    }
+
+    /// The terms that a named event stands for.
+    pub fn alias(&self, name: &str) -> Option<String> {
+        self.read(&format!("events/{name}"))
+    }
+
+    pub fn cpus(&self) -> Option<Vec<u32>> {
+        self.read("cpus").map(|list| number_list(&list))
+    }
+
+    pub fn max_precise(&self) -> Option<u64> {
+        self.folder.number("caps/max_precise")
+    }
+}
+
+impl Machine {
+    /// Sorted by name.
+    pub fn pmus(&self) -> &[Pmu] {
+        self.pmus.get_or_init(|| {
+            let devices = self.root.join(DEVICES);
+            let describe = |name: String| {
+                let folder = devices.join(&name);
+                let core = name == "cpu" || folder.has("cpus");
+                Some(Pmu { number: folder.number("type")?, name, folder, core })
+            };
+            devices.list("").into_iter().filter_map(describe).collect()
+        })
+    }
+
+    pub fn pmu(&self, name: &str) -> Option<&Pmu> {
+        self.pmus().iter().find(|pmu| pmu.name == name)
+    }
+
+    pub fn core_pmus(&self) -> impl Iterator<Item = &Pmu> {
+        self.pmus().iter().filter(|pmu| pmu.core)
+    }
+
+    /// Whether the CPU has a PMU for each core type. An Intel one has, even with one type switched off.
+    pub fn is_hybrid(&self) -> bool {
+        self.core_pmus().count() > 1 || self.core_pmus().any(|pmu| pmu.name.starts_with("cpu_"))
+    }
+}

@@ -1,0 +1,112 @@
+//! Probes for what needs no hardware PMU.
+//!
+//! They ask whether a feature is there and permitted, never whether it works: that is for the cases.
+
+use super::access::HOST_CHANGE_REMEDY;
+use super::capability::State::{Absent, NotPermitted};
+use super::capability::{Finding, Lack};
+use super::{Machine, sys};
+use nix::errno::Errno;
+use nix::unistd::{SysconfVar, sysconf};
+
+pub(super) const HUGE_POOL: &str = "sys/kernel/mm/hugepages/hugepages-2048kB";
+
+pub(super) fn not_built(what: &str, option: &str) -> Lack {
+    Absent.because(format!("this kernel has no {what}"), format!("use a kernel built with {option}"))
+}
+
+fn built(present: bool, what: &str, option: &str) -> Finding {
+    if present { Ok(()) } else { Err(not_built(what, option)) }
+}
+
+pub fn x86_64(_: &Machine) -> Finding {
+    Absent.unless(cfg!(target_arch = "x86_64"), "this is another architecture", "use an x86-64 machine")
+}
+
+pub fn two_cpus(machine: &Machine) -> Finding {
+    Absent.unless(machine.online_cpus().len() >= 2, "one CPU is online", "use a machine with two")?;
+    NotPermitted.unless(machine.cpus().len() >= 2, "the run may use one CPU", "widen its CPU affinity or cpuset")
+}
+
+pub fn base_pages_4k(_: &Machine) -> Finding {
+    let is_4k = sysconf(SysconfVar::PAGE_SIZE) == Ok(Some(4096));
+    Absent.unless(is_4k, "base pages are larger", "use a kernel built for 4K pages")
+}
+
+pub fn thp(machine: &Machine) -> Finding {
+    let folder = machine.root.join("sys/kernel/mm/transparent_hugepage");
+    built(folder.has("enabled"), "transparent huge pages", "CONFIG_TRANSPARENT_HUGEPAGE")?;
+    let is_2m = folder.number("hpage_pmd_size").is_none_or(|size| size == 2 << 20);
+    Absent.unless(is_2m, "transparent huge pages are not 2M", "use a kernel built for 4K pages")?;
+    let own_switch = "hugepages-2048kB/enabled";
+    let switch = if folder.choice(own_switch).is_some_and(|mode| mode != "inherit") { own_switch } else { "enabled" };
+    let remedy = format!("`echo madvise | sudo tee {}`", folder.path().join(switch).display());
+    NotPermitted.unless(folder.choice(switch).as_deref() != Some("never"), "they are switched off", &remedy)
+}
+
+pub fn hugetlb(machine: &Machine) -> Finding {
+    let pool = machine.root.join(HUGE_POOL);
+    built(pool.has(""), "pool of 2M pages", "CONFIG_HUGETLBFS")?;
+    let stocked = pool.number("nr_hugepages") > Some(0) || machine.probe("host_changes").is_ok();
+    let remedy = format!("`sudo sysctl vm.nr_hugepages=16`, or {HOST_CHANGE_REMEDY}");
+    NotPermitted.unless(stocked, "the pool of 2M pages is empty", &remedy)
+}
+
+/// Opens none: even a disabled breakpoint would take a slot from a running case.
+pub fn breakpoints(machine: &Machine) -> Finding {
+    machine.probe("perf_events")?;
+    built(machine.pmu("breakpoint").is_some(), "breakpoint PMU", "CONFIG_HAVE_HW_BREAKPOINT")
+}
+
+pub fn uprobes(machine: &Machine) -> Finding {
+    probe_pmu(machine, "uprobe", "CONFIG_UPROBE_EVENTS")
+}
+
+pub fn kprobes(machine: &Machine) -> Finding {
+    probe_pmu(machine, "kprobe", "CONFIG_KPROBE_EVENTS")
+}
+
+/// Both PMUs check privilege first, so an event that points nowhere is enough to ask.
+fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Finding {
+    machine.probe("perf_events")?;
+    let pmu = machine.pmu(name).ok_or_else(|| not_built(&format!("{name} PMU"), option))?;
+    let denied =
+        matches!(machine.try_open(&[sys::user_event(pmu.number, 0)], false), Err(Errno::EACCES | Errno::EPERM));
+    let why = format!("the {name} PMU takes CAP_SYS_ADMIN");
+    NotPermitted.unless(!denied, &why, "run as root, or under `perfspec vm`")
+}
+
+pub fn tracefs(machine: &Machine) -> Finding {
+    machine.tracefs_mount().map(drop)
+}
+
+pub fn cgroups(machine: &Machine) -> Finding {
+    let controllers = machine.root.read("proc/cgroups").unwrap_or_default();
+    let disabled = controllers.lines().any(|line| line.starts_with("perf_event") && line.ends_with('0'));
+    // Newer kernels list a controller there only if it is built for cgroup v1.
+    let listed = controllers.contains("perf_event") || controllers.lines().count() <= 1;
+    built(machine.root.has("proc/self/cgroup") && listed && !disabled, "perf_event cgroups", "CONFIG_CGROUP_PERF")?;
+    machine.probe("host_changes")
+}
+
+pub fn namespaces(machine: &Machine) -> Finding {
+    built(machine.root.has("proc/self/ns/uts"), "UTS namespaces", "CONFIG_UTS_NS")?;
+    built(machine.root.has("proc/self/ns/pid"), "PID namespaces", "CONFIG_PID_NS")?;
+    machine.probe("sys_admin")
+}
+
+pub fn bpf(machine: &Machine) -> Finding {
+    let errno = sys::bpf_refusal();
+    built(errno != Errno::ENOSYS, "bpf system call", "CONFIG_BPF_SYSCALL")?;
+    machine.probe("sys_admin")?;
+    NotPermitted.unless(
+        errno == Errno::EINVAL,
+        "a seccomp filter or a security module refuses bpf",
+        "use `perfspec vm`",
+    )
+}
+
+pub fn overlayfs(machine: &Machine) -> Finding {
+    Absent.unless(machine.has_file_system("overlay"), "this kernel has no overlayfs", "`sudo modprobe overlay`")?;
+    machine.probe("sys_admin")
+}

@@ -4,6 +4,8 @@ mod abi;
 
 mod capture;
 
+mod cargo_test;
+
 mod case;
 
 mod cli;
@@ -12,19 +14,33 @@ mod decode;
 
 mod event;
 
+mod files;
+
+mod interrupt;
+
 mod machine;
 
 mod order;
 
 mod outcome;
 
+mod report;
+
 mod resolve;
 
+mod results;
+
 mod roles;
+
+mod run;
+
+mod snapshot;
 
 mod stream;
 
 mod suggest;
+
+mod suite;
 
 mod terminal;
 
@@ -33,5 +49,16 @@ mod testing;
 
 mod value;
 
+mod vm;
+
+mod yaml;
+
 #[doc(hidden)]
 pub use cli::command_line;
+
+/// What [`test_specs!`] expands to.
+#[doc(hidden)]
+pub mod macro_support {
+    pub use crate::cargo_test::test_specs;
+    pub use insta::assert_snapshot;
+}

@@ -4,4 +4,5 @@
 /// Every entry point calls this first, before it starts a thread or reads its arguments.
 pub fn take_over_if_asked() {
     crate::machine::janitor::take_over_if_asked();
+    crate::vm::take_over_if_asked();
 }

@@ -1,10 +1,18 @@
 //! The command line: a file per subcommand, each with its `Args` and a `run` that returns a [`Status`].
 
+mod check;
 mod completions;
+mod list;
+mod record;
+mod run;
+mod site;
+mod specs;
+mod vm;
 
 use crate::terminal;
 use clap::{Parser, Subcommand};
-use std::io;
+use site::Site;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Tells whether a Linux kernel's perf_event interface still does what it should.
@@ -17,6 +25,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run specs and judge what the kernel did
+    Run(run::Args),
+    /// Validate specs, and run nothing
+    Check(check::Args),
+    /// Name the cases
+    List(list::Args),
+    /// Record one case as a perf.data file
+    Record(record::Args),
+    /// Run a command on another kernel, under QEMU
+    Vm(vm::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -24,6 +42,11 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<Status> {
         match self {
+            Command::Run(args) => Ok(run::run(&args, Ok(vec![Site::here()]))),
+            Command::Check(args) => check::run(args),
+            Command::List(args) => list::run(args),
+            Command::Record(args) => record::run(args, &Site::here()),
+            Command::Vm(args) => vm::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }
@@ -37,6 +60,8 @@ pub enum Status {
     Failure = 1,
     /// Bad usage or input, a harness error, or no case could run.
     Trouble = 2,
+    /// What `git bisect run` takes for "skip this commit".
+    Untestable = 125,
 }
 
 /// The `main` of the `perfspec` binary.
@@ -46,11 +71,24 @@ pub fn command_line() -> ExitCode {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Success,
         Err(error) => {
-            terminal::tell(format_args!("error: {error:#}"));
+            complain(&error);
             Status::Trouble
         }
     };
     ExitCode::from(status as u8)
+}
+
+fn complain(error: &anyhow::Error) {
+    terminal::tell(format_args!("error: {error:#}"));
+}
+
+/// Prints a report whose exit status is already decided. A reader that leaves early must not turn that status green.
+fn print_verdict(text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

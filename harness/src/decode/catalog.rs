@@ -97,9 +97,8 @@ impl Router {
         for &index in &self.events {
             let described = &catalog.events[index as usize];
             let fits = Record::new(record, &described.layout).check() == Ok(0);
-            let asked = asking_fields(record_type).is_none_or(|fields| {
-                fields.iter().any(|&field| described.event.attr.has(field))
-            });
+            let asked = asking_fields(record_type)
+                .is_none_or(|fields| fields.iter().any(|&field| described.event.attr.has(field)));
             match 2 * u8::from(fits) + u8::from(asked) {
                 3 => return index,
                 score if score > best.0 => best = (score, index),

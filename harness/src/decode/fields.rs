@@ -9,7 +9,8 @@ impl Record<'_> {
     /// The fields, and the number of bytes that none explains.
     pub fn fields(&self) -> Result<(Fields, usize), Malformed> {
         // Most records have one field for each word, and those of the header and the resolver.
-        let mut builder = Builder { members: Vec::with_capacity(self.bytes.len().min(128) / 8 + 9), ..Builder::default() };
+        let mut builder =
+            Builder { members: Vec::with_capacity(self.bytes.len().min(128) / 8 + 9), ..Builder::default() };
         let unread = self.describe(&mut builder)?;
         Ok((builder.members, unread))
     }

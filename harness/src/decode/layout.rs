@@ -78,7 +78,8 @@ impl Layout {
             Some((HEADER_SIZE + 8 * index) as u8)
         };
         let in_trailer = |field| {
-            let index = TRAILER.iter().rev().filter(|&bit| self.trailer_type & bit != 0).position(|&bit| bit == field)?;
+            let index =
+                TRAILER.iter().rev().filter(|&bit| self.trailer_type & bit != 0).position(|&bit| bit == field)?;
             Some(8 * (index as u8 + 1))
         };
         let places = Places {

@@ -93,7 +93,8 @@ impl Resolver {
             misc::GUEST_KERNEL | misc::GUEST_USER => {}
             misc::KERNEL => {
                 // perf appends the symbol that the image starts at.
-                let file = self.intern(if fields.name().starts_with(KERNEL_IMAGE) { KERNEL_IMAGE } else { fields.name() });
+                let file =
+                    self.intern(if fields.name().starts_with(KERNEL_IMAGE) { KERNEL_IMAGE } else { fields.name() });
                 self.kernel.map(first, len, file);
                 self.kernel_code = Span::EMPTY;
             }

@@ -64,7 +64,8 @@ impl Tasks {
         self.exited.push_back((tid, self.exits));
         if self.exited.len() > REMEMBERED_EXITS
             && let Some((tid, exit)) = self.exited.pop_front()
-            && let Some(pid) = self.threads.get(&tid).filter(|thread| thread.exit == Some(exit)).map(|thread| thread.pid)
+            && let Some(pid) =
+                self.threads.get(&tid).filter(|thread| thread.exit == Some(exit)).map(|thread| thread.pid)
         {
             self.threads.remove(&tid);
             self.leave(pid);

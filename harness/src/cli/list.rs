@@ -1,0 +1,54 @@
+//! `perfspec list`.
+
+use super::Status;
+use super::specs::Specs;
+use crate::machine::Machine;
+use crate::suite::{self, Entry, Selection};
+use crate::terminal::one_line;
+use serde_json::json;
+use std::io::{BufWriter, Write};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  perfspec list --builtin --filter ring:: --format long")]
+pub struct Args {
+    #[command(flatten)]
+    specs: Specs,
+    #[command(flatten)]
+    selection: Selection,
+    #[arg(long, value_enum, default_value_t = Format::Names)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// One name a line
+    Names,
+    /// Each name with what it promises
+    Long,
+    /// One object whose `cases` have `name`, `about`, `tags`, `spec` and `snapshots`
+    Json,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let specs = args.specs.find()?;
+    let entries = suite::load(&specs, &args.selection, &Machine::new(false))?;
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let mut cases = Vec::new();
+    for Entry { spec, case } in &entries {
+        match args.format {
+            Format::Names => writeln!(out, "{}", one_line(&case.name))?,
+            Format::Long => writeln!(out, "{}\n    {}", one_line(&case.name), one_line(case.about.trim()))?,
+            Format::Json => {
+                let variants = crate::snapshot::Variants::of(&specs[*spec], &case.name)?;
+                let snapshots: Vec<_> = variants.files().iter().map(|file| file.path.to_string_lossy()).collect();
+                let (name, about, tags, spec) = (&case.name, &case.about, &case.tags, &specs[*spec].path);
+                cases.push(json!({ "name": name, "about": about, "tags": tags, "spec": spec, "snapshots": snapshots }));
+            }
+        }
+    }
+    if let Format::Json = args.format {
+        writeln!(out, "{:#}", json!({ "cases": cases }))?;
+    }
+    out.flush()?;
+    Ok(Status::Success)
+}

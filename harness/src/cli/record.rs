@@ -1,0 +1,54 @@
+//! `perfspec record`.
+
+use super::Status;
+use super::site::Site;
+use crate::outcome::Verdict;
+use crate::results::CaseResult;
+use crate::run::{EachRun, Fetch, Finished, Job};
+use crate::suite::{self, Selection};
+use crate::{files, report, terminal};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  perfspec record specs/faults.yaml -o faults.data
+  perf script -i faults.data
+  perfspec run specs/faults.yaml --from faults.data")]
+pub struct Args {
+    /// The spec to record
+    spec: PathBuf,
+    /// The perf.data file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    leave: super::run::Leave,
+}
+
+pub fn run(args: Args, site: &Site) -> Result<Status> {
+    crate::interrupt::watch()?;
+    let job = Job { selection: args.selection, single: true, ..args.leave.job(suite::discover(&[args.spec])?) };
+    let mut status = Status::Trouble;
+    let write = |Finished { name, outcome, .. }, capture: Option<Fetch<'_>>| {
+        let result = CaseResult {
+            details: outcome.details,
+            notes: outcome.notes,
+            ..CaseResult::new(&name, outcome.verdict, outcome.reason)
+        };
+        terminal::tell(report::case_report(&result));
+        let Some(fetch) = capture else { return Ok(()) };
+        files::write(&args.output, &fetch()?)?;
+        terminal::tell(format_args!("wrote {}", args.output.display()));
+        status = match result.verdict {
+            Verdict::Pass | Verdict::Xfail => Status::Success,
+            Verdict::Fail => Status::Failure,
+            Verdict::Skip | Verdict::Error => Status::Trouble,
+        };
+        Ok(())
+    };
+    site.run(&job, &mut EachRun(write))?;
+    ensure!(status != Status::Trouble, "the case was not recorded to its end");
+    Ok(status)
+}

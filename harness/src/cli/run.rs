@@ -1,0 +1,191 @@
+//! `perfspec run`.
+
+use super::Status;
+use super::site::Site;
+use super::specs::Specs;
+use crate::machine::Profile;
+use crate::outcome::Verdict;
+use crate::report::{self, Format, Live};
+use crate::results::{Folder, Run};
+use crate::run::{Collector, Job, Options, Snapshots};
+use crate::suite::{Selection, SpecFile};
+use crate::terminal;
+use anyhow::{Context, Result};
+use clap::value_parser;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  perfspec run --builtin                           the shipped suite, on this kernel
+  perfspec run specs/mine.yaml --show --update     print the transcript and make it the snapshot
+  perfspec run specs --filter ring:: --repeat 100  look for a flaky case
+  perfspec run --builtin --out results/6.12        keep results for `perfspec diff`
+  perfspec run specs/mine.yaml --from kept.data    judge a capture from another machine")]
+pub struct Args {
+    #[command(flatten)]
+    specs: Specs,
+    #[command(flatten)]
+    selection: Selection,
+    /// Start no more cases after the first that fails
+    #[arg(long)]
+    fail_fast: bool,
+    /// Run each case N times; it fails if any run does, or if their transcripts differ
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    repeat: u32,
+    /// Cases to run at a time [default: one per CPU; 1 under `vm`]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Judge by expectations alone
+    #[arg(long)]
+    no_snapshots: bool,
+    /// Write the transcript of each case whose expectations hold as its snapshot
+    #[arg(long, conflicts_with_all = ["no_snapshots", "builtin"])]
+    update: bool,
+    /// Print each transcript
+    #[arg(long)]
+    show: bool,
+    /// A runner profile, as a file or a name in ci/runners: a skip that it does not allow fails
+    #[arg(long, value_name = "PROFILE", env = "PERFSPEC_RUNNER")]
+    runner: Option<String>,
+    /// Keep machine facts, verdicts, transcripts and the captures of failures in this folder
+    #[arg(long, value_name = "DIR", env = "PERFSPEC_OUT")]
+    out: Option<PathBuf>,
+    /// Judge this perf.data file, and record nothing
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Exit as `git bisect run` wants: 1 for a failure or a known bug, 125 for a skip or an error
+    #[arg(long)]
+    bisect: bool,
+    #[command(flatten)]
+    leave: Leave,
+    #[arg(long, value_enum, default_value_t = Format::Pretty)]
+    format: Format,
+}
+
+/// What a run may do to the machine.
+#[derive(clap::Args)]
+pub struct Leave {
+    /// Let cases change sysctls, mounts, cgroups and huge-page pools; each change is undone
+    #[arg(long)]
+    allow_host_changes: bool,
+    /// Also run specs that are known to hang some kernel
+    #[arg(long)]
+    hazardous: bool,
+}
+
+impl Leave {
+    pub fn job(&self, specs: Vec<SpecFile>) -> Job {
+        Job { allow_host_changes: self.allow_host_changes, hazardous: self.hazardous, ..Job::new(specs) }
+    }
+}
+
+/// Reports its own errors, and that of `sites`, because `--bisect` changes their exit status.
+pub fn run(args: &Args, sites: Result<Vec<Site>>) -> Status {
+    let status = sites.and_then(|sites| run_everywhere(args, &sites)).unwrap_or_else(|error| {
+        // A run that was cut short proves nothing, even if only because its reader left.
+        if !super::is_closed_pipe(&error) {
+            super::complain(&error);
+        }
+        Status::Trouble
+    });
+    // `git bisect run` would take a 2 for a bad commit.
+    if args.bisect && status == Status::Trouble { Status::Untestable } else { status }
+}
+
+fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
+    crate::interrupt::watch()?;
+    let job = args.job()?;
+    let mut runs = Vec::new();
+    let mut every_site_ran = true;
+    for (index, site) in sites.iter().enumerate() {
+        // Later kernels are compared with what the first one wrote, and do not overwrite it.
+        let snapshots = match (args.no_snapshots, args.update && index == 0) {
+            (true, _) => Snapshots::Ignore,
+            (_, true) => Snapshots::Update,
+            _ => Snapshots::Compare,
+        };
+        match run_at(site, args, &job, snapshots) {
+            Ok(run) => runs.push(run),
+            Err(error) if sites.len() == 1 || super::is_closed_pipe(&error) => return Err(error),
+            Err(error) => {
+                super::complain(&error.context(site.label.clone()));
+                every_site_ran = false;
+            }
+        }
+        if args.fail_fast && runs.iter().any(|run| run.cases.iter().any(|case| case.is_bad())) {
+            break;
+        }
+    }
+    super::print_verdict(&args.format.render(&runs)?)?;
+    let status = args.status(&runs);
+    Ok(if every_site_ran { status } else { Status::Trouble })
+}
+
+fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots) -> Result<Run> {
+    if args.format == Format::Pretty {
+        site.announce()?;
+    }
+    let out = args.out.as_ref().map(|out| Folder::claim(&out.join(&site.label), None)).transpose()?;
+    let (command, flags) = (site.command.clone(), args.flags_to_rerun());
+    let rerun = Box::new(move |spec: &SpecFile, case: &str| {
+        let path = spec.argument.to_string_lossy();
+        let case = ["run", &path, "--exact", "--filter", case];
+        terminal::shell_line(command.iter().map(String::as_str).chain(case).chain(flags.iter().map(String::as_str)))
+    });
+    let live = Some(Live::new(args.format, args.show));
+    let mut collector = Collector::new(job, Options { snapshots, fail_fast: args.fail_fast, out, live, rerun });
+    site.run(job, &mut collector)?;
+    let run = Run { label: site.label.clone(), ..collector.finish()? };
+    drop(collector);
+    report::tell_if_log_unchecked(&run);
+    Ok(run)
+}
+
+impl Args {
+    fn job(&self) -> Result<Job> {
+        if let Some(file) = &self.from {
+            file.metadata().with_context(|| format!("cannot read {}", file.display()))?;
+        }
+        Ok(Job {
+            selection: self.selection.clone(),
+            single: self.from.is_some(),
+            repeat: self.repeat,
+            jobs: self.jobs.map(usize::from),
+            from: self.from.clone(),
+            profile: self.runner.as_deref().filter(|name| !name.is_empty()).map(Profile::load).transpose()?,
+            ..self.leave.job(self.specs.find()?)
+        })
+    }
+
+    /// The flags that bear on one case's verdict.
+    fn flags_to_rerun(&self) -> Vec<String> {
+        let switches = [
+            ("--no-snapshots", self.no_snapshots),
+            ("--allow-host-changes", self.leave.allow_host_changes),
+            ("--hazardous", self.leave.hazardous),
+        ];
+        let values = [
+            ("--repeat", (self.repeat > 1).then(|| self.repeat.to_string())),
+            ("--runner", self.runner.clone()),
+            ("--from", self.from.as_ref().map(|file| file.display().to_string())),
+        ];
+        let switches = switches.into_iter().filter(|&(_, given)| given).map(|(flag, _)| flag.to_owned());
+        switches
+            .chain(values.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten())
+            .collect()
+    }
+
+    fn status(&self, runs: &[Run]) -> Status {
+        let any = |verdict| runs.iter().any(|run| run.count(verdict) > 0);
+        if any(Verdict::Fail) || (self.bisect && any(Verdict::Xfail)) {
+            Status::Failure
+        } else if runs.iter().any(|run| run.count(Verdict::Skip) == run.cases.len()) {
+            terminal::tell("error: no case could run; each skip says what is missing, and so does `perfspec probe`");
+            Status::Trouble
+        } else if any(Verdict::Error) || (self.bisect && any(Verdict::Skip)) {
+            Status::Trouble
+        } else {
+            Status::Success
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! `perfspec vm`.
+
+use super::site::Site;
+use super::{Cli, Command, Status};
+use crate::files::safe_name;
+use crate::terminal;
+use crate::vm::{self, Accel, Settings, Vm};
+use anyhow::{Result, bail, ensure};
+use clap::Parser;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// The subcommands that only print, and whose answer depends on the kernel.
+const RELAYED: &[&str] = &["probe", "explain"];
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  perfspec vm --kernel arch/x86/boot/bzImage -- run --builtin
+  perfspec vm --kernel vmlinuz-6.1 --kernel vmlinuz-6.12 -- run specs --out results
+  perfspec vm --kernel bzImage --append nosmt -- probe")]
+pub struct Args {
+    /// The kernel to boot; several take turns, each with its own folder under --out
+    #[arg(long = "kernel", value_name = "IMAGE", required = true)]
+    kernels: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// `run`, `record`, `probe` or `explain`, and its arguments. Paths are the host's
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    words: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    match Cli::parse_from(["perfspec".to_owned()].iter().chain(&args.words)).command {
+        Command::Run(run) => Ok(super::run::run(&run, args.sites())),
+        Command::Record(record) => {
+            ensure!(args.kernels.len() == 1, "`record` writes one file, so it takes one --kernel");
+            super::record::run(record, &args.sites()?[0])
+        }
+        _ if RELAYED.contains(&args.words[0].as_str()) => {
+            args.sites()?.iter().try_fold(Status::Success, |worst, site| Ok(worst.max(relay(site, &args.words)?)))
+        }
+        _ => bail!("`{}` does not depend on the kernel; run it without `vm`", args.words[0]),
+    }
+}
+
+fn relay(site: &Site, words: &[String]) -> Result<Status> {
+    let Some(vm) = &site.vm else { return Ok(Status::Success) };
+    site.announce()?;
+    let files: Vec<&Path> = words[1..].iter().map(Path::new).filter(|path| path.exists()).collect();
+    let (stdout, stderr, code) = vm.command(words, &files)?;
+    std::io::stdout().write_all(stdout.as_bytes())?;
+    stderr.lines().for_each(terminal::tell);
+    Ok([Status::Success, Status::Failure]
+        .into_iter()
+        .find(|&status| Some(status as i32) == code)
+        .unwrap_or(Status::Trouble))
+}
+
+impl Args {
+    fn sites(&self) -> Result<Vec<Site>> {
+        let site = |(index, kernel): (usize, &PathBuf)| {
+            vm::check_image(kernel)?;
+            let vm = Some(Vm::new(kernel.clone(), self.settings.clone()));
+            Ok(Site { vm, label: self.label(index), command: self.command(kernel) })
+        };
+        self.kernels.iter().enumerate().map(site).collect()
+    }
+
+    /// The image's file name, numbered if another has the same.
+    fn label(&self, index: usize) -> String {
+        let name = |kernel: &PathBuf| safe_name(&kernel.file_name().unwrap_or_default().to_string_lossy());
+        let own = name(&self.kernels[index]);
+        match self.kernels.iter().filter(|kernel| name(kernel) == own).count() {
+            _ if self.kernels.len() == 1 => String::new(),
+            1 => own,
+            _ => format!("{own}@{}", index + 1),
+        }
+    }
+
+    fn command(&self, kernel: &Path) -> Vec<String> {
+        let settings = &self.settings;
+        let mut options = vec![("--kernel", kernel.display().to_string())];
+        options.extend(settings.append.iter().map(|text| ("--append", text.clone())));
+        options.extend(settings.cpu.iter().map(|model| ("--cpu", model.clone())));
+        options.extend(settings.cpus.iter().map(|count| ("--cpus", count.to_string())));
+        options.extend(settings.memory.iter().map(|size| ("--memory", size.to_string())));
+        options.extend(settings.include.iter().map(|path| ("--include", path.display().to_string())));
+        options.extend((settings.accel == Accel::Tcg).then(|| ("--accel", "tcg".to_owned())));
+        let options = options.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]);
+        ["perfspec".to_owned(), "vm".to_owned()].into_iter().chain(options).chain(["--".to_owned()]).collect()
+    }
+}

@@ -1,0 +1,50 @@
+//! Ctrl-C and its kin. They end the process at once, except while a file is being written.
+//! Workloads, scratch files and host changes need no help here, since they must survive SIGKILL too.
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+static WRITING: Mutex<()> = Mutex::new(());
+static ARRIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+pub fn watch() -> io::Result<()> {
+    let watched = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)).collect::<Vec<_>>();
+    for &signal in &watched {
+        // A second signal does not wait.
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&ARRIVED))?;
+        signal_hook::flag::register(signal, Arc::clone(&ARRIVED))?;
+    }
+    let mut signals = Signals::new(watched)?;
+    std::thread::Builder::new().name("interrupt".into()).spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            let _no_more_writes = postpone();
+            // Dying by the signal tells a shell to stop its loop too.
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+/// `nohup` asks for a hang-up to be ignored, and a handler would undo that.
+fn is_ignored(signal: i32) -> bool {
+    let ignored = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+    };
+    signal == SIGHUP && ignored().is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+/// Keeps the process alive for as long as the guard lives.
+pub fn postpone() -> MutexGuard<'static, ()> {
+    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Never returns once a signal has come. The signal may have hit a workload too, whose outcome then means nothing.
+pub fn halt_if_arrived() {
+    while ARRIVED.load(Ordering::SeqCst) {
+        std::thread::park();
+    }
+}

@@ -1,0 +1,163 @@
+//! What a run came to. These types are the stored format, so a new field needs a default.
+
+mod read;
+mod write;
+
+pub use read::{Stored, find};
+pub use write::{Folder, capture_name};
+
+use crate::machine::Facts;
+use crate::outcome::Verdict;
+use crate::suite::Shard;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// The version of the result folder's layout.
+const FORMAT: u32 = 1;
+const RUN_FILE: &str = "run.json";
+const CASES: &str = "cases";
+const CAPTURES: &str = "captures";
+
+/// The failed case that stands for the kernel's warnings, so that every format and `diff` show them.
+pub const KERNEL_LOG: &str = "(kernel log)";
+
+/// What is known before the first case starts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Header {
+    pub machine: Facts,
+    /// The class that the runner profile names.
+    pub runner: Option<String>,
+    pub shard: Option<Shard>,
+    /// The folder that relative paths start from.
+    pub directory: String,
+    /// The names of the cases to run.
+    pub plan: Vec<String>,
+    /// Why the kernel log could not be read, if it could not.
+    pub kernel_log_unchecked: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The verdict before the snapshot and the runner profile had their say.
+    pub expectations: Verdict,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub details: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    /// The scope of the snapshot that applied, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capture: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+    pub seconds: f64,
+}
+
+impl CaseResult {
+    pub fn new(name: &str, verdict: Verdict, reason: Option<String>) -> CaseResult {
+        CaseResult {
+            name: name.to_owned(),
+            verdict,
+            reason,
+            expectations: verdict,
+            details: String::new(),
+            notes: Vec::new(),
+            transcript: None,
+            variant: None,
+            spec: None,
+            capture: None,
+            rerun: None,
+            seconds: 0.0,
+        }
+    }
+
+    pub fn is_bad(&self) -> bool {
+        is_bad(self.verdict)
+    }
+}
+
+pub fn is_bad(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Fail | Verdict::Error)
+}
+
+/// The verdict as JSON spells it.
+pub fn word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "pass",
+        Verdict::Skip => "skip",
+        Verdict::Xfail => "xfail",
+        Verdict::Fail => "fail",
+        Verdict::Error => "error",
+    }
+}
+
+/// One machine's results, in the order of the plan.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    /// Tells it from the other runs of one command or fleet; empty if it stands alone.
+    pub label: String,
+    pub header: Header,
+    pub cases: Vec<CaseResult>,
+}
+
+impl Run {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|case| case.verdict == verdict).count()
+    }
+
+    /// `40 pass, 2 skip`.
+    pub fn tally(&self) -> String {
+        tally(self.cases.iter().map(|case| case.verdict))
+    }
+}
+
+pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
+    let mut counts = std::collections::BTreeMap::<Verdict, usize>::new();
+    verdicts.for_each(|verdict| *counts.entry(verdict).or_default() += 1);
+    counts.iter().map(|(&verdict, count)| format!("{count} {}", word(verdict))).collect::<Vec<_>>().join(", ")
+}
+
+/// `run.json`.
+#[derive(Serialize, Deserialize)]
+struct RunFile {
+    format: u32,
+    /// The release that wrote it.
+    perfspec: String,
+    /// Shared by the processes of one nextest run, which fill one folder together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shared_id: Option<String>,
+    state: State,
+    #[serde(flatten)]
+    header: Header,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum State {
+    Running,
+    Finished,
+    /// By `--fail-fast`, so planned cases may lack a result.
+    StoppedEarly,
+}
+
+/// A file in `cases/`.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "state", rename_all = "snake_case")]
+enum CaseFile {
+    Running { name: String },
+    Finished(Box<CaseResult>),
+}
+
+/// A case's name as one file name: `ring::wrap` is `ring.wrap`, and a dot in the name is spelled out.
+fn file_stem(case: &str) -> String {
+    crate::files::safe_name(&case.replace('+', "++").replace('.', "+.").replace("::", "."))
+}

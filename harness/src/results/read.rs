@@ -1,0 +1,100 @@
+//! Reading result folders, alone or gathered from a fleet.
+
+use super::{CASES, CaseFile, FORMAT, RUN_FILE, Run, RunFile, State};
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// One runner's results, or why they cannot be trusted.
+pub struct Stored {
+    /// Its path below the folder that was searched; empty for that folder itself.
+    pub label: String,
+    pub run: Result<Run>,
+}
+
+/// The result folders at or below `top`. Shards of one run that lie side by side come back as one.
+pub fn find(top: &Path) -> Result<Vec<Stored>> {
+    let is_folder = top.metadata().with_context(|| format!("cannot read {}", top.display()))?.is_dir();
+    ensure!(is_folder, "{} is a file, not a result folder as `run --out` writes it", top.display());
+    let mut siblings = BTreeMap::<PathBuf, Vec<Stored>>::new();
+    let mut walk = WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
+        let entry = entry.with_context(|| format!("cannot search {}", top.display()))?;
+        let path = entry.path();
+        if entry.file_type().is_dir() && (path.join(RUN_FILE).exists() || path.join(CASES).is_dir()) {
+            let relative = path.strip_prefix(top)?;
+            let label = relative.display().to_string();
+            let run = read(path, &label).with_context(|| format!("cannot use the results in {}", path.display()));
+            siblings.entry(relative.parent().unwrap_or(relative).to_owned()).or_default().push(Stored { label, run });
+            walk.skip_current_dir();
+        }
+    }
+    ensure!(!siblings.is_empty(), "{} holds no results: there is no {RUN_FILE} in or below it", top.display());
+    Ok(siblings.into_iter().flat_map(|(parent, stored)| join_shards(&parent, stored)).collect())
+}
+
+/// A new case moves others to another shard, so only whole runs compare well.
+fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
+    let runs = || siblings.iter().filter_map(|stored| stored.run.as_ref().ok());
+    let Some(first) = runs().next() else { return siblings };
+    let shard_of_first = |run: &Run| {
+        let (ours, theirs) = (&first.header, &run.header);
+        let alike = ours.runner == theirs.runner && ours.machine.kernel == theirs.machine.kernel;
+        theirs.shard.filter(|shard| alike && Some(shard.count) == ours.shard.map(|shard| shard.count))
+    };
+    let indexes: BTreeSet<usize> = runs().filter_map(shard_of_first).map(|shard| shard.index).collect();
+    if indexes.len() != siblings.len() || (siblings.len() == 1 && first.label.is_empty()) {
+        return siblings;
+    }
+    let mut whole = Run { label: parent.display().to_string(), header: first.header.clone(), cases: Vec::new() };
+    whole.cases = runs().flat_map(|run| run.cases.iter().cloned()).collect();
+    vec![Stored { label: whole.label.clone(), run: Ok(whole) }]
+}
+
+pub(super) fn run_file(folder: &Path) -> Result<RunFile> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let bytes = fs::read(folder.join(RUN_FILE)).with_context(|| format!("cannot read {RUN_FILE}"))?;
+    let damaged = || format!("{RUN_FILE} is damaged or half-written");
+    let Version { format } = serde_json::from_slice(&bytes).with_context(damaged)?;
+    ensure!(
+        format <= FORMAT,
+        "they have the newer format {format}, and this perfspec reads up to {FORMAT}; upgrade it"
+    );
+    serde_json::from_slice(&bytes).with_context(damaged)
+}
+
+fn read(folder: &Path, label: &str) -> Result<Run> {
+    let RunFile { state, header, .. } = run_file(folder)?;
+    let (mut finished, mut running) = (BTreeMap::new(), Vec::new());
+    for entry in fs::read_dir(folder.join(CASES)).into_iter().flatten() {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "json") {
+            let parse = || anyhow::Ok(serde_json::from_slice(&fs::read(&path)?)?);
+            match parse().with_context(|| format!("{} is damaged or half-written", path.display()))? {
+                CaseFile::Running { name } => running.push(name),
+                CaseFile::Finished(result) => drop(finished.insert(result.name.clone(), *result)),
+            }
+        }
+    }
+    let progress = format!("{} of {} cases", finished.len(), header.plan.len());
+    running.sort();
+    if !running.is_empty() && state != State::StoppedEarly {
+        bail!("the run is incomplete: it stopped during {}, after {progress}", running.join(" and "));
+    }
+    ensure!(state != State::Running, "the run is incomplete: it stopped after {progress}");
+    let mut cases = Vec::new();
+    for name in &header.plan {
+        match finished.remove(name) {
+            Some(result) => cases.push(result),
+            None => ensure!(state == State::StoppedEarly, "the folder is incomplete: the result of {name} is missing"),
+        }
+    }
+    cases.extend(finished.into_values());
+    Ok(Run { label: label.to_owned(), header, cases })
+}

@@ -1,0 +1,103 @@
+//! Writing a result folder as the run goes, so that a machine that dies leaves evidence of where.
+
+use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, Header, RUN_FILE, RunFile, State, file_stem};
+use crate::files;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+pub struct Folder {
+    path: PathBuf,
+    shared_id: Option<String>,
+    /// The `cases` folder, locked for as long as the run lasts.
+    _claim: File,
+}
+
+pub fn capture_name(case: &str) -> String {
+    format!("{}.data", file_stem(case))
+}
+
+impl Folder {
+    /// Takes the folder for this run and removes earlier results, which could pass for this run's.
+    /// Processes that give the same `shared_id` add to each other's results instead.
+    pub fn claim(path: &Path, shared_id: Option<String>) -> Result<Folder> {
+        Folder::try_claim(path, shared_id).with_context(|| format!("cannot keep results in {}", path.display()))
+    }
+
+    fn try_claim(path: &Path, shared_id: Option<String>) -> Result<Folder> {
+        fs::create_dir_all(path)?;
+        let _turn = take_turn(path)?;
+        let earlier = super::read::run_file(path);
+        let is_empty = |name| fs::read_dir(path.join(name)).map_or(true, |mut entries| entries.next().is_none());
+        match &earlier {
+            Ok(_) => {}
+            Err(error) if path.join(RUN_FILE).exists() => bail!("{error:#}; remove the folder or name another"),
+            Err(_) => ensure!(is_empty(CASES) && is_empty(CAPTURES), "it holds files that are no results of perfspec"),
+        }
+        fs::create_dir_all(path.join(CASES))?;
+        let folder = Folder { path: path.to_owned(), shared_id, _claim: File::open(path.join(CASES))? };
+        if folder.shared_id.is_none() || earlier.ok().and_then(|run| run.shared_id) != folder.shared_id {
+            match folder._claim.try_lock() {
+                Err(TryLockError::WouldBlock) => bail!("another run is writing there"),
+                other => other?,
+            }
+            folder.save(State::Running, Header::default())?;
+            for name in [CASES, CAPTURES] {
+                for entry in fs::read_dir(path.join(name)).into_iter().flatten() {
+                    fs::remove_file(entry?.path())?;
+                }
+            }
+        }
+        folder._claim.lock_shared()?;
+        Ok(folder)
+    }
+
+    pub fn plan(&self, header: &Header) -> Result<()> {
+        let _turn = take_turn(&self.path)?;
+        let mut plan = super::read::run_file(&self.path)?.header.plan;
+        plan.retain(|name| !header.plan.contains(name));
+        plan.extend_from_slice(&header.plan);
+        self.save(State::Running, Header { plan, ..header.clone() })
+    }
+
+    pub fn start(&self, name: &str) -> Result<()> {
+        self.save_case(name, &CaseFile::Running { name: name.to_owned() })
+    }
+
+    pub fn record(&self, result: &CaseResult) -> Result<()> {
+        // The folder may be moved to another machine.
+        let capture = result.capture.as_ref().map(|_| Path::new(CAPTURES).join(capture_name(&result.name)));
+        self.save_case(&result.name, &CaseFile::Finished(Box::new(CaseResult { capture, ..result.clone() })))
+    }
+
+    pub fn captures(&self) -> PathBuf {
+        self.path.join(CAPTURES)
+    }
+
+    pub fn finish(&self, stopped_early: bool) -> Result<()> {
+        let _turn = take_turn(&self.path)?;
+        let state = if stopped_early { State::StoppedEarly } else { State::Finished };
+        self.save(state, super::read::run_file(&self.path)?.header)
+    }
+
+    fn save(&self, state: State, header: Header) -> Result<()> {
+        let (perfspec, shared_id) = (env!("CARGO_PKG_VERSION").to_owned(), self.shared_id.clone());
+        save_json(&self.path.join(RUN_FILE), &RunFile { format: FORMAT, perfspec, shared_id, state, header })
+    }
+
+    fn save_case(&self, name: &str, file: &CaseFile) -> Result<()> {
+        save_json(&self.path.join(CASES).join(format!("{}.json", file_stem(name))), file)
+    }
+}
+
+/// Keeps other processes from changing `run.json` until it is dropped.
+fn take_turn(path: &Path) -> Result<File> {
+    let folder = File::open(path)?;
+    folder.lock()?;
+    Ok(folder)
+}
+
+fn save_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    files::write(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
+}

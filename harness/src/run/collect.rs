@@ -1,0 +1,178 @@
+//! The consumer behind `run` and `cargo test`: it turns events into results, and stores and shows them.
+
+use super::series::Series;
+use super::settle::{Rules, Snapshots};
+use super::{Consumer, Event, Fetch, Finished, Flow, Job, Plan};
+use crate::outcome::Verdict;
+use crate::report::Live;
+use crate::results::{self, CaseResult, Folder, Header, KERNEL_LOG, Run};
+use crate::suite::SpecFile;
+use anyhow::{Context, Result};
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+/// Gives the command that runs one case of a spec again.
+pub type Rerun = Box<dyn Fn(&SpecFile, &str) -> String + Send>;
+
+pub struct Options {
+    pub snapshots: Snapshots,
+    pub fail_fast: bool,
+    pub out: Option<Folder>,
+    pub live: Option<Live>,
+    pub rerun: Rerun,
+}
+
+pub struct Collector {
+    job: Job,
+    options: Options,
+    header: Header,
+    cases: HashMap<String, Slot>,
+    kernel_log: Option<CaseResult>,
+    captures: Option<PathBuf>,
+    stopped: bool,
+}
+
+/// A planned case.
+struct Slot {
+    spec: usize,
+    series: Option<Series>,
+    /// The kept capture, or why it could not be kept.
+    capture: Option<Result<PathBuf>>,
+    result: Option<CaseResult>,
+}
+
+impl Consumer for Collector {
+    fn consume(&mut self, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow> {
+        match event {
+            Event::Planned(plan) => self.plan(plan)?,
+            Event::Started { name } => self.start(&name)?,
+            Event::Finished(finished) => self.add(finished, capture)?,
+            Event::KernelWarning { text, after } => self.warn(&text, after)?,
+        }
+        Ok(if self.stopped { Flow::Stop } else { Flow::Continue })
+    }
+}
+
+impl Collector {
+    pub fn new(job: &Job, options: Options) -> Collector {
+        Collector {
+            job: job.clone(),
+            captures: options.out.as_ref().map(Folder::captures),
+            options,
+            header: Header::default(),
+            cases: HashMap::new(),
+            kernel_log: None,
+            stopped: false,
+        }
+    }
+
+    pub fn result(&self, name: &str) -> Option<&CaseResult> {
+        if name == KERNEL_LOG { self.kernel_log.as_ref() } else { self.cases.get(name)?.result.as_ref() }
+    }
+
+    /// Marks the result folder as complete.
+    pub fn finish(&mut self) -> Result<Run> {
+        for name in self.header.plan.clone() {
+            // A stop can leave a series short, and what it has shown so far still counts.
+            self.settle(&name, None)?;
+        }
+        let mut cases: Vec<CaseResult> =
+            self.header.plan.iter().filter_map(|name| self.result(name).cloned()).collect();
+        if let Some(out) = &self.options.out {
+            out.finish(cases.len() < self.header.plan.len())?;
+        }
+        cases.extend(self.kernel_log.clone());
+        if let (Some(live), Some(warnings)) = (&self.options.live, &self.kernel_log) {
+            live.settled(warnings)?;
+        }
+        Ok(Run { label: String::new(), header: self.header.clone(), cases })
+    }
+
+    fn plan(&mut self, plan: Plan) -> Result<()> {
+        self.header = Header {
+            machine: plan.machine,
+            runner: self.job.runner_class(),
+            shard: self.job.selection.shard,
+            directory: std::env::current_dir().unwrap_or_default().display().to_string(),
+            plan: plan.cases.iter().map(|(name, _)| name.clone()).collect(),
+            kernel_log_unchecked: plan.kernel_log_unchecked,
+        };
+        let slot = |(name, spec)| (name, Slot { spec, series: None, capture: None, result: None });
+        self.cases = plan.cases.into_iter().map(slot).collect();
+        if let Some(live) = &self.options.live {
+            live.planned(self.cases.len() as u64 * u64::from(self.job.repeat));
+        }
+        self.options.out.as_ref().map_or(Ok(()), |out| out.plan(&self.header))
+    }
+
+    fn start(&mut self, name: &str) -> Result<()> {
+        if let Some(live) = &self.options.live {
+            live.started(name);
+        }
+        let first_run = self.cases.get(name).is_some_and(|slot| slot.series.is_none() && slot.result.is_none());
+        self.options.out.as_ref().filter(|_| first_run && !self.stopped).map_or(Ok(()), |out| out.start(name))
+    }
+
+    fn add(&mut self, finished: Finished, mut capture: Option<Fetch<'_>>) -> Result<()> {
+        let Finished { name, outcome, took, fatal } = finished;
+        let slot = self.cases.get_mut(&name).with_context(|| format!("{name} ran but was not planned"))?;
+        if slot.result.is_some() {
+            return Ok(());
+        }
+        let series = slot.series.get_or_insert_with(Series::new);
+        let is_reported = series.add(outcome, took);
+        let bad = results::is_bad(series.verdict());
+        let complete = series.runs() >= self.job.repeat || fatal || (bad && self.options.fail_fast);
+        if bad && is_reported {
+            slot.capture = capture.take().map(|fetch| keep(&mut self.captures, &name, fetch));
+        }
+        if let Some(live) = &self.options.live {
+            live.advance();
+        }
+        if complete { self.settle(&name, capture) } else { Ok(()) }
+    }
+
+    /// `last_capture` stands for every run of a case that only its snapshot fails, since their transcripts agree.
+    fn settle(&mut self, name: &str, last_capture: Option<Fetch<'_>>) -> Result<()> {
+        let Some(slot) = self.cases.get_mut(name) else { return Ok(()) };
+        let Some(series) = slot.series.take() else { return Ok(()) };
+        let spec = self.job.specs.get(slot.spec).context("a case has no spec")?;
+        let rules =
+            Rules { snapshots: self.options.snapshots, profile: self.job.profile.as_ref(), header: &self.header };
+        let mut result = CaseResult { seconds: series.took.as_secs_f64(), ..rules.settle(name, spec, series.merged()) };
+        if result.is_bad() {
+            let last_capture = last_capture.filter(|_| result.expectations == Verdict::Pass);
+            match slot.capture.take().or_else(|| last_capture.map(|fetch| keep(&mut self.captures, name, fetch))) {
+                Some(Ok(path)) => result.capture = Some(path),
+                Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),
+                None => {}
+            }
+            result.rerun = Some((self.options.rerun)(spec, name));
+            self.stopped |= self.options.fail_fast;
+        }
+        let result = slot.result.insert(result);
+        let stored = self.options.out.as_ref().map_or(Ok(()), |out| out.record(result));
+        self.options.live.as_ref().map_or(Ok(()), |live| live.settled(result))?;
+        stored
+    }
+
+    fn warn(&mut self, text: &str, after: Option<String>) -> Result<()> {
+        let reason = format!("the kernel warned: {text}");
+        let result = self.kernel_log.get_or_insert_with(|| CaseResult::new(KERNEL_LOG, Verdict::Fail, Some(reason)));
+        let when = after.map_or("before the first case".into(), |name| format!("by the end of {name}"));
+        result.details += &format!("  {when}: {text}\n");
+        self.stopped |= self.options.fail_fast;
+        self.options.out.as_ref().map_or(Ok(()), |out| out.record(result))
+    }
+}
+
+fn keep(folder: &mut Option<PathBuf>, name: &str, fetch: Fetch<'_>) -> Result<PathBuf> {
+    let bytes = fetch()?;
+    let folder = match folder {
+        Some(folder) => folder,
+        None => folder.insert(super::captures::new_folder()?),
+    };
+    let path = folder.join(results::capture_name(name));
+    crate::files::write(&path, &bytes)?;
+    Ok(path)
+}

@@ -1,0 +1,119 @@
+//! Running many cases. A producer on the machine under test turns a [`Job`] into [`Event`]s. A [`Consumer`] takes
+//! them where the snapshots and result folders are: in the same process, or on the host of a virtual machine.
+
+mod captures;
+mod collect;
+mod produce;
+mod series;
+mod settle;
+
+pub use collect::{Collector, Options};
+pub use produce::{Producer, produce};
+pub use settle::Snapshots;
+
+use crate::machine::{Facts, Profile};
+use crate::outcome::Outcome;
+use crate::suite::{Selection, SpecFile};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub specs: Vec<SpecFile>,
+    pub selection: Selection,
+    /// Whether selecting several cases is an error.
+    pub single: bool,
+    /// Cases to leave out, because they ended before a reboot.
+    pub done: Vec<String>,
+    pub repeat: u32,
+    /// Cases at a time; one per CPU if absent.
+    pub jobs: Option<usize>,
+    pub profile: Option<Profile>,
+    pub hazardous: bool,
+    pub allow_host_changes: bool,
+    /// A perf.data file to judge, in place of a recording.
+    pub from: Option<PathBuf>,
+}
+
+impl Job {
+    /// Every case of these specs, once.
+    pub fn new(specs: Vec<SpecFile>) -> Job {
+        Job {
+            specs,
+            selection: Selection::default(),
+            single: false,
+            done: Vec::new(),
+            repeat: 1,
+            jobs: None,
+            profile: None,
+            hazardous: false,
+            allow_host_changes: false,
+            from: None,
+        }
+    }
+
+    pub fn runner_class(&self) -> Option<String> {
+        self.profile.as_ref().map(|profile| profile.class.clone())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    Planned(Plan),
+    Started {
+        name: String,
+    },
+    Finished(Finished),
+    /// A warning from perf code in the kernel's log, seen after this case or else before the first.
+    KernelWarning {
+        text: String,
+        after: Option<String>,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub machine: Facts,
+    /// Each case's name, and the index of its spec in the job.
+    pub cases: Vec<(String, usize)>,
+    pub kernel_log_unchecked: Option<String>,
+}
+
+/// One run of one case.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Finished {
+    pub name: String,
+    pub outcome: Outcome,
+    pub took: Duration,
+    /// It brought the machine down, so it is not repeated.
+    pub fatal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    /// Start no more cases.
+    Stop,
+}
+
+/// Gets a finished run's capture as perf.data. Most are never wanted, so it is made only on demand.
+pub type Fetch<'a> = &'a mut dyn FnMut() -> Result<Vec<u8>>;
+
+pub trait Consumer: Send {
+    /// The producer waits for the answer, so a case starts only once its start is on record.
+    fn consume(&mut self, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow>;
+}
+
+/// A consumer for commands that only want to see each run.
+pub struct EachRun<F>(pub F);
+
+impl<F: FnMut(Finished, Option<Fetch<'_>>) -> Result<()> + Send> Consumer for EachRun<F> {
+    fn consume(&mut self, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow> {
+        if let Event::Finished(finished) = event {
+            (self.0)(finished, capture)?;
+        }
+        Ok(Flow::Continue)
+    }
+}

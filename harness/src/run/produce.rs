@@ -1,0 +1,140 @@
+//! The side of a run that sits on the machine under test.
+
+use super::{Consumer, Event, Fetch, Finished, Flow, Job, Plan};
+use crate::capture::Capture;
+use crate::case::{Case, Context};
+use crate::machine::Machine;
+use crate::machine::kernel_log::{Unchecked, Watch};
+use crate::outcome::Outcome;
+use crate::suite::{self, Entry};
+use anyhow::{Result, bail};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::Instant;
+
+/// Runs the job on this machine.
+pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> {
+    let producer = Producer::new(job);
+    let mut entries = suite::load(&job.specs, &job.selection, &producer.context.machine)?;
+    if job.single && entries.len() > 1 {
+        let names: Vec<&str> = entries.iter().map(|entry| entry.case.name.as_str()).collect();
+        bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
+    }
+    entries.retain(|entry| !job.done.contains(&entry.case.name));
+    let consumer = Mutex::new(consumer);
+    producer.plan(entries.iter(), &consumer)?;
+
+    let (repeat, next) = (job.repeat as usize, AtomicUsize::new(0));
+    let work = || {
+        while let Some(entry) = entries.get(next.fetch_add(1, Ordering::Relaxed) / repeat) {
+            if producer.run(&entry.case, &consumer)? == Flow::Stop {
+                break;
+            }
+        }
+        anyhow::Ok(())
+    };
+    let jobs = job.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+    thread::scope(|scope| {
+        // Where no more threads can be had, those that exist do the work.
+        let spawn = |_| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..jobs.min(entries.len() * repeat)).map_while(spawn).collect();
+        work()?;
+        helpers.into_iter().try_for_each(|helper| helper.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
+}
+
+/// Runs cases from any number of threads, and tells one consumer.
+pub struct Producer {
+    pub context: Context,
+    from: Option<PathBuf>,
+    /// Absent when nothing is recorded, since this kernel then has no part in the verdict.
+    kernel_log: Option<Mutex<Watch>>,
+    stopped: AtomicBool,
+}
+
+impl Producer {
+    pub fn new(job: &Job) -> Producer {
+        let machine = Machine::new(job.allow_host_changes);
+        let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
+        // Most warnings fire only once, so a runner answers for those since its boot.
+        let kernel_log = job.from.is_none().then(|| Mutex::new(Watch::start(job.profile.is_some())));
+        Producer { context, from: job.from.clone(), kernel_log, stopped: AtomicBool::new(false) }
+    }
+
+    pub fn plan<'a, C: Consumer + ?Sized>(
+        &self,
+        entries: impl Iterator<Item = &'a Entry>,
+        consumer: &Mutex<&mut C>,
+    ) -> Result<()> {
+        if self.from.is_none() {
+            self.context.machine.keep_warm();
+        }
+        let warnings = self.new_warnings();
+        let plan = Plan {
+            machine: self.context.machine.facts().clone(),
+            cases: entries.map(|entry| (entry.case.name.clone(), entry.spec)).collect(),
+            kernel_log_unchecked: warnings.as_ref().err().map(Unchecked::to_string),
+        };
+        self.send(consumer, Event::Planned(plan), None)?;
+        self.send_warnings(consumer, warnings.unwrap_or_default(), None)
+    }
+
+    /// Runs the case once, unless the consumer has had enough.
+    pub fn run<C: Consumer + ?Sized>(&self, case: &Case, consumer: &Mutex<&mut C>) -> Result<Flow> {
+        let name = case.name.clone();
+        if self.stopped.load(Ordering::SeqCst)
+            || self.send(consumer, Event::Started { name: name.clone() }, None)? == Flow::Stop
+        {
+            return Ok(Flow::Stop);
+        }
+        let started = Instant::now();
+        let (outcome, capture) = self.outcome(case);
+        let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
+        let mut fetch = capture.map(|capture| move || perf_data(&capture));
+        let flow = self.send(consumer, Event::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
+        self.send_warnings(consumer, self.new_warnings().unwrap_or_default(), Some(name))?;
+        Ok(flow)
+    }
+
+    fn new_warnings(&self) -> Result<Vec<String>, Unchecked> {
+        let Some(log) = &self.kernel_log else { return Ok(Vec::new()) };
+        log.lock().unwrap_or_else(PoisonError::into_inner).new_warnings()
+    }
+
+    fn send_warnings<C: Consumer + ?Sized>(
+        &self,
+        consumer: &Mutex<&mut C>,
+        warnings: Vec<String>,
+        after: Option<String>,
+    ) -> Result<()> {
+        let mut events = warnings.into_iter().map(|text| Event::KernelWarning { text, after: after.clone() });
+        events.try_for_each(|event| self.send(consumer, event, None).map(drop))
+    }
+
+    fn outcome(&self, case: &Case) -> (Outcome, Option<Capture>) {
+        let run = || match &self.from {
+            Some(file) => (case.judge_file(file, &self.context), None),
+            None => case.run(&self.context),
+        };
+        panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            (Outcome::error(format!("perfspec has a bug: {}", message.unwrap_or("it panicked"))), None)
+        })
+    }
+
+    fn send<C: Consumer + ?Sized>(&self, to: &Mutex<&mut C>, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow> {
+        crate::interrupt::halt_if_arrived();
+        let answer = to.lock().unwrap_or_else(PoisonError::into_inner).consume(event, capture);
+        if !matches!(answer, Ok(Flow::Continue)) {
+            self.stopped.store(true, Ordering::SeqCst);
+        }
+        answer
+    }
+}
+
+fn perf_data(_capture: &Capture) -> Result<Vec<u8>> {
+    bail!("this build cannot write perf.data")
+}

@@ -1,0 +1,98 @@
+//! The runs of one case under `--repeat`, merged into one outcome.
+
+use crate::outcome::{Outcome, Verdict};
+use crate::snapshot::same_text;
+use crate::terminal::{indented, line_diff};
+use std::time::Duration;
+
+pub struct Series {
+    /// The first run with the worst verdict.
+    worst: Outcome,
+    runs: u32,
+    /// How many runs came to that verdict.
+    as_bad: u32,
+    /// Of the first run that passed.
+    transcript: Option<String>,
+    pub took: Duration,
+}
+
+/// One failure fails the case, whatever else happened to it.
+fn severity(verdict: Verdict) -> (bool, Verdict) {
+    (verdict == Verdict::Fail, verdict)
+}
+
+impl Series {
+    pub fn new() -> Series {
+        let worst = Outcome::new(Verdict::Pass, None);
+        Series { worst, runs: 0, as_bad: 0, transcript: None, took: Duration::ZERO }
+    }
+
+    /// Returns whether this run is now the one to report.
+    pub fn add(&mut self, mut outcome: Outcome, took: Duration) -> bool {
+        self.runs += 1;
+        self.took += took;
+        if let (Verdict::Pass, Some(transcript)) = (outcome.verdict, &outcome.transcript) {
+            let first = self.transcript.get_or_insert_with(|| transcript.clone());
+            if !same_text(first, transcript) {
+                outcome.verdict = Verdict::Fail;
+                outcome.reason = Some("the transcript differs between runs".into());
+                let heading = format!("  - an earlier run\n  + run {}\n", self.runs);
+                outcome.details = heading + &indented(&line_diff(first, transcript), "  ");
+            }
+        }
+        let worse = self.runs == 1 || severity(outcome.verdict) > severity(self.worst.verdict);
+        if worse {
+            (self.worst, self.as_bad) = (outcome, 1);
+        } else if outcome.verdict == self.worst.verdict {
+            self.as_bad += 1;
+            outcome.notes.retain(|note| !self.worst.notes.contains(note));
+            self.worst.notes.append(&mut outcome.notes);
+        }
+        worse
+    }
+
+    pub fn runs(&self) -> u32 {
+        self.runs
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.worst.verdict
+    }
+
+    pub fn merged(mut self) -> Outcome {
+        if self.runs > 1 && self.worst.verdict != Verdict::Pass {
+            let verdict = crate::results::word(self.worst.verdict);
+            self.worst.notes.push(format!("{verdict} in {} of {} runs", self.as_bad, self.runs));
+        }
+        self.worst
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Verdict::*;
+
+    fn merged(runs: &[(Verdict, &str)]) -> Outcome {
+        let mut series = Series::new();
+        for &(verdict, text) in runs {
+            series.add(Outcome { transcript: Some(text.into()), ..Outcome::new(verdict, None) }, Duration::ZERO);
+        }
+        series.merged()
+    }
+
+    #[test]
+    fn one_failure_fails_the_case() {
+        let outcome = merged(&[(Pass, "a"), (Error, ""), (Fail, "b"), (Skip, ""), (Fail, "c"), (Pass, "a")]);
+        assert_eq!((outcome.verdict, outcome.transcript.unwrap().as_str()), (Fail, "b"));
+        assert_eq!(outcome.notes, ["fail in 2 of 6 runs"]);
+    }
+
+    #[test]
+    fn passing_runs_must_agree() {
+        assert_eq!(merged(&[(Pass, "a"), (Pass, "a")]).verdict, Pass);
+        let outcome = merged(&[(Pass, "a"), (Pass, "a"), (Pass, "b")]);
+        assert_eq!(outcome.verdict, Fail);
+        assert!(outcome.details.contains("run 3") && outcome.details.contains("+b"), "{}", outcome.details);
+    }
+}

@@ -1,0 +1,88 @@
+//! The last word on a case: its snapshot, and what the runner's profile lets it skip.
+
+use crate::machine::Profile;
+use crate::outcome::{Outcome, Verdict};
+use crate::results::{CaseResult, Header};
+use crate::snapshot::{self, Assertion, Snapshot, Variants};
+use crate::suite::{SpecFile, Storage};
+use crate::terminal::{indented, line_diff};
+use anyhow::Result;
+
+#[derive(Clone, Copy)]
+pub enum Snapshots {
+    Ignore,
+    Compare,
+    Update,
+    /// Under `cargo test`.
+    Insta(Assertion),
+}
+
+pub struct Rules<'a> {
+    pub snapshots: Snapshots,
+    pub profile: Option<&'a Profile>,
+    pub header: &'a Header,
+}
+
+impl Rules<'_> {
+    pub fn settle(&self, name: &str, spec: &SpecFile, outcome: Outcome) -> CaseResult {
+        let mut result = CaseResult {
+            details: outcome.details,
+            notes: outcome.notes,
+            transcript: outcome.transcript,
+            spec: Some(spec.path.clone()),
+            ..CaseResult::new(name, outcome.verdict, outcome.reason)
+        };
+        let skipped_for = outcome.missing.filter(|_| outcome.verdict == Verdict::Skip);
+        if let Some(why) = self.profile.zip(skipped_for).and_then(|(profile, lack)| profile.forbids_skip(name, &lack)) {
+            (result.verdict, result.reason) = (Verdict::Fail, Some(why));
+        }
+        if let Err(error) = self.check_snapshot(spec, &mut result) {
+            (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}")));
+        }
+        result
+    }
+
+    fn check_snapshot(&self, spec: &SpecFile, result: &mut CaseResult) -> Result<()> {
+        let (Verdict::Pass, Some(transcript)) = (result.verdict, result.transcript.clone()) else { return Ok(()) };
+        if matches!(self.snapshots, Snapshots::Ignore) {
+            return Ok(());
+        }
+        let file =
+            Variants::of(spec, &result.name)?.for_machine(&self.header.machine, self.header.runner.as_deref())?;
+        result.variant = Some(snapshot::describe(file.scope.as_ref()));
+        match self.snapshots {
+            Snapshots::Insta(assertion) if file.passes_insta(&transcript, assertion) => {}
+            Snapshots::Insta(_) => mismatch(result, &file, &transcript, "run `cargo insta review`"),
+            _ if file.matches(&transcript) => {}
+            Snapshots::Update => {
+                file.write(&transcript)?;
+                let verb = if file.text.is_some() { "updated" } else { "wrote" };
+                result.notes.push(format!("{verb} {}", file.path.display()));
+            }
+            _ if spec.storage == Storage::Builtin => {
+                mismatch(
+                    result,
+                    &file,
+                    &transcript,
+                    "keep the results with --out and `perfspec accept` them in a checkout",
+                );
+            }
+            _ => mismatch(result, &file, &transcript, "run again with --update"),
+        }
+        Ok(())
+    }
+}
+
+fn mismatch(result: &mut CaseResult, file: &Snapshot, transcript: &str, remedy: &str) {
+    let path = file.path.display();
+    let (reason, evidence) = match &file.text {
+        Some(text) => (
+            format!("the transcript differs from the snapshot {path}"),
+            format!("- the snapshot\n+ this run\n{}", line_diff(text, transcript)),
+        ),
+        None => (format!("the snapshot {path} is missing"), transcript.to_owned()),
+    };
+    (result.verdict, result.reason) = (Verdict::Fail, Some(reason));
+    result.details += &indented(&evidence, "  ");
+    result.notes.push(format!("every expectation held; if this transcript is right, {remedy}"));
+}

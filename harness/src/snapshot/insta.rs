@@ -1,0 +1,24 @@
+//! Handing a transcript to insta, so that `cargo insta review` finds what changed.
+
+use super::Snapshot;
+use super::file::Info;
+
+/// `insta::assert_snapshot!(name, text)`, expanded in the test's own crate, whose workspace and settings insta uses.
+pub type Assertion = fn(&str, &str);
+
+impl Snapshot {
+    /// Whether insta accepts the transcript. Its panic ends here, so the case still gets its report and its result.
+    pub fn passes_insta(&self, transcript: &str, assertion: Assertion) -> bool {
+        let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path(path.parent().unwrap_or(&path));
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        settings.set_description(&self.description);
+        if let Some(scope) = &self.scope {
+            settings.set_info(&Info { on: scope.clone() });
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        settings.bind(|| std::panic::catch_unwind(|| assertion(&name, transcript)).is_ok())
+    }
+}

@@ -1,0 +1,121 @@
+//! Finding spec files, naming them, and choosing among their cases.
+
+mod builtin;
+mod discover;
+mod select;
+
+pub use discover::discover;
+pub use select::{Selection, Shard};
+
+use crate::case::Case;
+use crate::machine::Machine;
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// Enough for the loader to see that a file is past its limit, without reading an endless one.
+const MOST_BYTES_READ: u64 = 32 << 20;
+
+/// Where a suite's specs and snapshots are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Storage {
+    Disk,
+    Builtin,
+}
+
+impl Storage {
+    pub fn read(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
+        match self {
+            Storage::Builtin => builtin::read(path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
+            Storage::Disk => {
+                let mut bytes = Vec::new();
+                File::open(path)?.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
+                Ok(Cow::Owned(bytes))
+            }
+        }
+    }
+
+    /// The names in a folder that start with `prefix`, sorted. A missing folder is empty.
+    pub fn names(self, folder: &Path, prefix: &str) -> io::Result<Vec<String>> {
+        let mut names: Vec<String> = match self {
+            Storage::Builtin => builtin::names(folder, prefix),
+            Storage::Disk => match fs::read_dir(folder) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+                entries => entries?
+                    .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+                    .collect::<io::Result<_>>()?,
+            },
+        };
+        names.retain(|name| name.starts_with(prefix));
+        names.sort();
+        Ok(names)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SpecFile {
+    /// `folder::file`, below the `specs` folder.
+    pub name: String,
+    pub path: PathBuf,
+    /// The path on the command line that led here.
+    pub argument: PathBuf,
+    /// The folder that holds its snapshots.
+    pub snapshots: PathBuf,
+    pub storage: Storage,
+}
+
+impl SpecFile {
+    pub fn builtin() -> Vec<SpecFile> {
+        builtin::specs()
+    }
+
+    /// Its cases, or its errors as a report.
+    pub fn load(&self, machine: &Machine) -> Result<Vec<Case>, String> {
+        match self.storage.read(&self.path) {
+            Ok(bytes) => Case::load(&self.name, &self.path, &bytes, machine),
+            Err(error) => Err(format!("error: cannot read {}: {error}", self.path.display())),
+        }
+    }
+
+    /// A case's name without the folders, which the snapshot's path already shows.
+    pub fn short_name(&self, case: &str) -> String {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        format!("{stem}{}", case.strip_prefix(&self.name).unwrap_or(case))
+    }
+}
+
+/// A case, with the index of its spec.
+pub struct Entry {
+    pub spec: usize,
+    pub case: Case,
+}
+
+/// The selected cases in order. If any spec is broken, the error reports every broken one.
+pub fn load(specs: &[SpecFile], selection: &Selection, machine: &Machine) -> Result<Vec<Entry>> {
+    let (mut entries, mut reports) = (Vec::new(), Vec::new());
+    for (index, spec) in specs.iter().enumerate().filter(|(_, spec)| selection.may_reach(&spec.name)) {
+        match spec.load(machine) {
+            Ok(cases) => entries.extend(cases.into_iter().map(|case| Entry { spec: index, case })),
+            Err(report) => reports.push(report.trim_end().to_owned()),
+        }
+    }
+    if !reports.is_empty() {
+        let broken = crate::terminal::counted(reports.len(), "spec");
+        bail!("{broken} could not be loaded, so nothing was run\n\n{}", reports.join("\n\n"));
+    }
+    refuse_clashes(entries.iter().map(|entry| (entry.case.name.as_str(), specs[entry.spec].path.as_path())))?;
+    selection.apply(entries, |entry| &entry.case.name)
+}
+
+fn refuse_clashes<'a>(named: impl Iterator<Item = (&'a str, &'a Path)>) -> Result<()> {
+    let mut seen = std::collections::HashMap::new();
+    for (name, path) in named {
+        if let Some(other) = seen.insert(name, path) {
+            bail!("{} and {} both give the name `{name}`; rename one", other.display(), path.display());
+        }
+    }
+    Ok(())
+}

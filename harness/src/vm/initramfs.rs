@@ -1,0 +1,141 @@
+//! The guest's whole file system: this executable, and host files at their host paths.
+
+use super::wire::Task;
+use super::{EXECUTABLE, INIT, PARKED, TASK};
+use anyhow::{Context, Result, ensure};
+use cpio::newc;
+use libc::{S_IFDIR, S_IFLNK, S_IFREG};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+use walkdir::WalkDir;
+
+enum Node {
+    Folder,
+    Link(PathBuf),
+    /// A copy of this host file.
+    File(PathBuf),
+}
+
+/// Sorted by path, so that a folder comes before what it holds.
+pub struct Contents(BTreeMap<PathBuf, Node>);
+
+impl Contents {
+    pub fn new() -> Result<Contents> {
+        let mut contents = Contents(BTreeMap::new());
+        // This link still leads to the running program after a rebuild has replaced its file.
+        let own = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
+        contents.add_libraries(&own)?;
+        contents.insert(Path::new(EXECUTABLE), Node::File(own));
+        contents.insert(Path::new(INIT), Node::Link(EXECUTABLE.into()));
+        Ok(contents)
+    }
+
+    /// A file, a program with what it needs to start, or a folder with all it holds.
+    pub fn add(&mut self, path: &Path) -> Result<()> {
+        for entry in WalkDir::new(path).follow_links(true) {
+            let entry = entry.with_context(|| format!("cannot copy {} to the guest", path.display()))?;
+            if entry.file_type().is_dir() {
+                let folder = self.without_dots(entry.path())?;
+                self.insert(&folder, Node::Folder);
+            } else if self.add_file(entry.path())? && entry.path().metadata()?.permissions().mode() & 0o111 != 0 {
+                self.add_libraries(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the file is new here.
+    pub fn add_file(&mut self, path: &Path) -> Result<bool> {
+        let real = path.canonicalize().with_context(|| format!("cannot copy {} to the guest", path.display()))?;
+        ensure!(real.is_file(), "cannot copy {} to the guest: it is not a regular file", path.display());
+        let named = self.without_dots(path)?;
+        if named != real {
+            self.insert(&named, Node::Link(real.clone()));
+        }
+        Ok(self.insert(&real, Node::File(real.clone())))
+    }
+
+    fn add_libraries(&mut self, program: &Path) -> Result<()> {
+        let mut head = Vec::new();
+        BufReader::new(File::open(program)?.take(256)).read_until(b'\n', &mut head)?;
+        if let Some(line) = head.strip_prefix(b"#!") {
+            let line = String::from_utf8_lossy(line);
+            let interpreter = line.split_whitespace().next().map(Path::new).filter(|path| path.is_file());
+            return interpreter.map_or(Ok(()), |interpreter| self.add(interpreter));
+        }
+        let listing = match Command::new("ldd").arg(std::path::absolute(program)?).output() {
+            Ok(output) => String::from_utf8_lossy(&output.stdout).into_owned(),
+            // A machine without `ldd` most likely runs static programs only.
+            Err(_) if cfg!(target_feature = "crt-static") => return Ok(()),
+            Err(error) => return Err(error).context("cannot run `ldd` to find the libraries that the guest needs"),
+        };
+        let libraries = listing.lines().filter_map(|line| line.get(line.find('/')?..line.rfind(" (0x")?));
+        // The cache leads the loader to libraries outside its usual folders.
+        for file in libraries.chain(["/etc/ld.so.cache"]).map(Path::new).filter(|path| path.is_file()) {
+            self.add_file(file)?;
+        }
+        Ok(())
+    }
+
+    /// The absolute path without `..`. The folders that it passes through are added, so that it still resolves.
+    fn without_dots(&mut self, path: &Path) -> Result<PathBuf> {
+        let mut plain = PathBuf::new();
+        for part in std::path::absolute(path)?.components() {
+            if part == Component::ParentDir {
+                self.insert(&plain, Node::Folder);
+                plain.pop();
+            } else {
+                plain.push(part);
+            }
+        }
+        Ok(plain)
+    }
+
+    fn insert(&mut self, path: &Path, node: Node) -> bool {
+        let path = match path.strip_prefix("/") {
+            Ok(inner) if super::init::is_mounted_over(path) => Path::new(PARKED).join(inner),
+            _ => path.to_owned(),
+        };
+        for folder in path.ancestors().skip(1) {
+            self.0.entry(folder.to_owned()).or_insert(Node::Folder);
+        }
+        self.0.insert(path, node).is_none()
+    }
+
+    /// The archive, in a file without a name, which cannot be left behind.
+    pub fn archive(&self, task: &Task) -> Result<File> {
+        let write = || {
+            let mut out = BufWriter::with_capacity(1 << 20, tempfile::tempfile()?);
+            for (path, node) in self.0.iter().filter(|(path, _)| path.parent().is_some()) {
+                match node {
+                    Node::Folder => append(&mut out, path, S_IFDIR, 0, io::empty())?,
+                    Node::Link(target) => append_bytes(&mut out, path, S_IFLNK, target.as_os_str().as_encoded_bytes())?,
+                    Node::File(source) => {
+                        let file = File::open(source).with_context(|| format!("cannot read {}", source.display()))?;
+                        append(&mut out, path, S_IFREG, file.metadata()?.len(), file)?;
+                    }
+                }
+            }
+            append_bytes(&mut out, Path::new(TASK), S_IFREG, &serde_json::to_vec(task)?)?;
+            anyhow::Ok(newc::trailer(out)?.into_inner()?)
+        };
+        write().context("cannot build the guest's initramfs")
+    }
+}
+
+fn append_bytes(out: &mut impl Write, path: &Path, kind: u32, bytes: &[u8]) -> Result<()> {
+    append(out, path, kind, bytes.len() as u64, bytes)
+}
+
+fn append(out: &mut impl Write, path: &Path, kind: u32, len: u64, content: impl Read) -> Result<()> {
+    let name = path.strip_prefix("/")?.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
+    let size = u32::try_from(len).with_context(|| format!("{} is larger than 4 GiB", path.display()))?;
+    let mut entry = newc::Builder::new(name).mode(kind | 0o755).nlink(1).write(out, size);
+    ensure!(io::copy(&mut content.take(len), &mut entry)? == len, "{} shrank while it was read", path.display());
+    entry.finish()?;
+    Ok(())
+}

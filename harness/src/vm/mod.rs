@@ -1,0 +1,30 @@
+//! Running this executable on another kernel, under QEMU. The guest needs no disk, network or module: all it gets is
+//! an initramfs, and it answers on a serial port.
+
+mod agent;
+mod image;
+mod init;
+mod initramfs;
+mod qemu;
+mod session;
+mod wire;
+
+pub use image::check as check_image;
+pub use qemu::{Accel, Settings};
+pub use session::Vm;
+
+/// Where the guest finds things.
+const EXECUTABLE: &str = "/perfspec/perfspec";
+const INIT: &str = "/perfspec/init";
+const TASK: &str = "/perfspec/task.json";
+/// Holds the files that a mount would hide, until `init` has made its mounts.
+const PARKED: &str = "/perfspec/parked";
+
+/// Never returns in a guest's first two processes.
+pub fn take_over_if_asked() {
+    match std::env::args_os().next() {
+        Some(name) if name == INIT && std::process::id() == 1 => init::main(),
+        Some(name) if name == agent::NAME && std::os::unix::process::parent_id() == 1 => agent::main(),
+        _ => {}
+    }
+}

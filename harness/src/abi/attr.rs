@@ -141,6 +141,19 @@ impl Attr {
         }
     }
 
+    /// The member of `field`'s union that this attr's type and flags select.
+    pub fn member_in_use(&self, field: Field) -> Field {
+        let is_breakpoint = self.get(TYPE) == 5;
+        let unions = [
+            (SAMPLE_PERIOD, SAMPLE_FREQ, self.has(FREQ)),
+            (WAKEUP_EVENTS, WAKEUP_WATERMARK, self.has(WATERMARK)),
+            (CONFIG1, BP_ADDR, is_breakpoint),
+            (CONFIG2, BP_LEN, is_breakpoint),
+        ];
+        let union = unions.into_iter().find(|&(usual, other, _)| field == usual || field == other);
+        union.map_or(field, |(usual, other, selected)| if selected { other } else { usual })
+    }
+
     /// The attr without its zero tail and with `size` to match, which the oldest reader accepts.
     pub fn trimmed(&self) -> Attr {
         let used = self.0.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod list;
+mod probe;
 mod record;
 mod run;
 mod site;
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Args),
     /// Name the cases
     List(list::Args),
+    /// Show what this machine offers, what it lacks, and the remedy
+    Probe(probe::Args),
     /// Record one case as a perf.data file
     Record(record::Args),
     /// Run a command on another kernel, under QEMU
@@ -45,6 +48,7 @@ impl Command {
             Command::Run(args) => Ok(run::run(&args, Ok(vec![Site::here()]))),
             Command::Check(args) => check::run(args),
             Command::List(args) => list::run(args),
+            Command::Probe(args) => probe::run(args),
             Command::Record(args) => record::run(args, &Site::here()),
             Command::Vm(args) => vm::run(args),
             Command::Completions(args) => completions::run(args),

@@ -10,6 +10,8 @@ mod precise;
 mod resolve;
 mod syntax;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod tracepoint;
 
 pub use large_pebs::large_pebs;

@@ -76,7 +76,10 @@ impl Syntax {
     pub fn is_statistical(&self) -> bool {
         match &self.kind {
             Kind::Generic(generic) => generic.kind != names::TYPE_SOFTWARE || names::is_timer(generic.config),
-            Kind::Sysfs { pmu: Some(pmu), .. } if pmu == "software" => names::is_timer(self.attr.get(attr::CONFIG)),
+            Kind::Sysfs { pmu: Some(pmu), terms } if pmu == "software" => {
+                let named = terms.iter().find_map(|term| Generic::named(&term.name));
+                names::is_timer(named.map_or(self.attr.get(attr::CONFIG), |generic| generic.config))
+            }
             Kind::Sysfs { pmu, .. } => pmu.as_deref().is_none_or(names::is_hardware_pmu),
             Kind::Raw => true,
             _ => false,

@@ -2,7 +2,6 @@
 
 use super::{Machine, Missing, access, hardware, probes};
 use crate::suggest::closest;
-use serde::Serialize;
 
 pub struct Capability {
     pub name: &'static str,
@@ -54,15 +53,14 @@ pub const OTHER_LACKS: &[&str] = &["newer_kernel", "hazardous", "locked_memory",
 
 pub type Finding = Result<(), Lack>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lack {
     pub state: State,
     pub why: String,
     pub remedy: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Absent,
     NotPermitted,

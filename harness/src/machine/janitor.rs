@@ -139,3 +139,31 @@ fn serve(pipe: impl BufRead) {
         thread::sleep(Duration::from_millis(50));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::os::unix::process::ExitStatusExt;
+
+    #[test]
+    fn at_the_end_of_the_pipe_what_was_not_withdrawn_is_undone() {
+        let top = tempfile::tempdir().unwrap();
+        let [left, withdrawn, setting] = ["left\nbehind", "withdrawn", "setting"].map(|name| top.path().join(name));
+        fs::create_dir_all(left.join("inner")).and(fs::create_dir(&withdrawn)).unwrap();
+        let mut child = Command::new("sleep").arg("600").process_group(0).spawn().unwrap();
+        let restore = |value: &str| Some(Undo::Restore { path: setting.clone(), value: value.to_owned() });
+        let messages = [
+            (0, Some(Undo::RemoveFolder(left.clone()))),
+            (1, Some(Undo::RemoveFolder(withdrawn.clone()))),
+            (2, restore("oldest")),
+            (3, restore("newer")),
+            (4, Some(Undo::KillGroup(child.id() as i32))),
+            (1, None),
+        ];
+        let lines: String = messages.iter().map(|message| serde_json::to_string(message).unwrap() + "\n").collect();
+        serve((lines + "[0,nu").as_bytes());
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGKILL));
+        assert_eq!((left.exists(), withdrawn.exists()), (false, true));
+        assert_eq!(fs::read_to_string(setting).unwrap(), "oldest");
+    }
+}

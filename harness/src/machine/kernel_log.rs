@@ -110,3 +110,45 @@ fn frame(text: &str) -> Option<&str> {
     let (before, _) = text.split_once("+0x")?;
     before.rsplit([' ', ':']).next().filter(|_| !before.contains('?'))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scan(priority: u32, lines: &[&str]) -> Vec<String> {
+        let mut scanner = Scanner::default();
+        lines.iter().filter_map(|line| scanner.scan(&format!("{priority},7,100,-;{line}\n"))).collect()
+    }
+
+    #[test]
+    fn a_report_from_perf_code_is_found_once() {
+        let reports: [&[&str]; 5] = [
+            &["WARNING: CPU: 1 PID: 9 at kernel/events/core.c:12 put_ctx+0x1/0x9", "RIP: 0010:perf_release+0x1/0x9"],
+            &["WARNING: arch/x86/events/core.c:1589 at x86_pmu_stop+0x9/0xa, CPU#0: a/1"],
+            &["WARNING: CPU: 0 PID: 9 at lib/refcount.c:28 f+0x1/0x2", " put_event+0x1/0x2", " perf_release+0x1/0x2"],
+            &["BUG: kernel NULL pointer dereference", "Oops: 0000 [#1]", "RIP: 0010:intel_pmu_drain_pebs_icl+0x1/0x2"],
+            &["unchecked MSR access error: WRMSR to 0x3f1", " <TASK>", " __intel_pmu_enable_all+0x1/0x2"],
+        ];
+        for report in reports {
+            assert_eq!(scan(4, report), [report[0]]);
+            assert!(scan(12, report).is_empty(), "a program wrote it");
+        }
+    }
+
+    #[test]
+    fn other_messages_are_not_warnings() {
+        let other = "WARNING: CPU: 0 PID: 9 at mm/slub.c:1 kfree+0x1/0x2";
+        let (frame, perf_frame) = (" vfs_read+0x1/0x2", " perf_read+0x1/0x2");
+        let reports: [&[&str]; 6] = [
+            &["perf: interrupt took too long (2503 > 2500), lowering kernel.perf_event_max_sample_rate to 79750"],
+            &["INFO: NMI handler (perf_event_nmi_handler) took too long to run: 1.2 msecs"],
+            &[other, " ? perf_event_task_tick+0x1/0x2"],
+            &[other, "---[ end trace 0000000000000000 ]---", perf_frame],
+            &[other, frame, frame, frame, frame, frame, frame, perf_frame],
+            &["BUG: soft lockup - CPU#1 stuck for 22s!", perf_frame],
+        ];
+        for report in reports {
+            assert!(scan(4, report).is_empty(), "{report:?}");
+        }
+    }
+}

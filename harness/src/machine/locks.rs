@@ -84,3 +84,64 @@ impl Drop for Locks {
 fn range(kind: i32, start: u64, len: u64) -> libc::flock {
     libc::flock { l_type: kind as _, l_whence: libc::SEEK_SET as _, l_start: start as _, l_len: len as _, l_pid: 0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+    use std::thread;
+
+    /// Locks in a range of this test's own, so that real runs neither wait nor interfere.
+    fn take(test: u64, share: Share) -> Locks {
+        let mut locks = Locks::new().unwrap();
+        locks.base = (u64::from(std::process::id()) << 8 | test) << 16;
+        locks.take(Resource::Pmu, share).unwrap();
+        locks
+    }
+
+    #[test]
+    fn no_more_parts_are_out_than_there_are() {
+        let out = AtomicU64::new(0);
+        let hold = |parts| {
+            let _locks = take(0, Share::Parts(parts));
+            assert!(out.fetch_add(parts, SeqCst) + parts <= PARTS);
+            thread::yield_now();
+            out.fetch_sub(parts, SeqCst);
+        };
+        thread::scope(|scope| {
+            for parts in [PARTS, 200, 129, 100, 100, 60, 1] {
+                scope.spawn(move || (0..50).for_each(|_| hold(parts)));
+            }
+        });
+    }
+
+    #[test]
+    fn shares_that_fit_are_held_at_once() {
+        drop([0; 4].map(|_| take(1, Share::Parts(PARTS / 4))));
+        let all = [0; 4].map(|_| take(1, Share::Common));
+        let mut probe = range(libc::F_WRLCK, all[0].base + 1, 1);
+        fcntl(&Locks::new().unwrap().file, FcntlArg::F_OFD_GETLK(&mut probe)).unwrap();
+        assert_eq!(i32::from(probe.l_type), libc::F_RDLCK);
+    }
+
+    #[test]
+    fn a_waiter_for_all_of_it_is_not_overtaken() {
+        let (first, turn) = (take(2, Share::Common), AtomicU64::new(0));
+        let in_turn = |share| (take(2, share), turn.fetch_add(1, SeqCst)).1;
+        let turnstile_is_held = || {
+            let mut probe = range(libc::F_WRLCK, first.base, 1);
+            fcntl(&first.file, FcntlArg::F_OFD_GETLK(&mut probe)).unwrap();
+            i32::from(probe.l_type) == libc::F_WRLCK
+        };
+        thread::scope(|scope| {
+            let alone = scope.spawn(|| in_turn(Share::Parts(PARTS)));
+            while !turnstile_is_held() {
+                thread::yield_now();
+            }
+            let later = scope.spawn(|| in_turn(Share::Common));
+            thread::yield_now();
+            first.wait(libc::F_UNLCK, 0, 0).unwrap();
+            assert_eq!((alone.join().unwrap(), later.join().unwrap()), (0, 1));
+        });
+    }
+}

@@ -11,6 +11,8 @@ pub mod janitor;
 pub mod kernel_log;
 mod locks;
 mod missing;
+#[cfg(test)]
+pub mod models;
 mod mounts;
 mod pmu;
 mod probes;
@@ -18,6 +20,8 @@ mod profile;
 pub mod refusal;
 mod scope;
 pub mod sys;
+#[cfg(test)]
+mod tests;
 
 pub use cgroup::CgroupRoot;
 pub use claims::{Claim, Claims};

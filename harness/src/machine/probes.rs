@@ -99,11 +99,8 @@ pub fn bpf(machine: &Machine) -> Finding {
     let errno = sys::bpf_refusal();
     built(errno != Errno::ENOSYS, "bpf system call", "CONFIG_BPF_SYSCALL")?;
     machine.probe("sys_admin")?;
-    NotPermitted.unless(
-        errno == Errno::EINVAL,
-        "a seccomp filter or a security module refuses bpf",
-        "use `perfspec vm`",
-    )
+    let why = format!("a seccomp filter or a security policy refuses bpf with {errno:?}");
+    NotPermitted.unless(errno == Errno::EINVAL, &why, "use `perfspec vm`")
 }
 
 pub fn overlayfs(machine: &Machine) -> Finding {

@@ -1,8 +1,10 @@
 //! A runner profile: a class of machine, what it provides, and which cases it may skip.
 
-use super::{Missing, capability};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use super::{Machine, Missing, capability};
+use crate::yaml;
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
+use std::fmt::Write;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -38,10 +40,25 @@ enum Allowance {
 }
 
 impl Profile {
-    /// A class that provides some capabilities, and may skip for want of the others.
-    pub fn new(class: String, provides: Vec<String>, lacks: Vec<String>) -> Profile {
-        let may_skip = lacks.into_iter().map(|needs| Allowance::Needs { needs, cases: None }).collect();
-        Profile { version: VERSION, class, provides, may_skip }
+    /// The text of a profile that provides what this machine has, and may skip for want of the rest.
+    pub fn draft(class: String, machine: &Machine) -> Result<String> {
+        ensure!(!class.trim().is_empty(), "the class needs a name");
+        let (mut provides, mut may_skip) = (String::new(), String::new());
+        let core_pmus = machine.core_pmus().map(|pmu| format!("pmu:{}", pmu.name));
+        for name in capability::ALL.iter().map(|known| known.name.to_owned()).chain(core_pmus) {
+            match machine.require(&name) {
+                Ok(()) => writeln!(provides, "  - {name}")?,
+                Err(missing) => writeln!(may_skip, "  - needs: {name} # {}", missing.why)?,
+            }
+        }
+        for name in ["newer_kernel", "hazardous", "event:*", "pmu:*"] {
+            writeln!(may_skip, "  - needs: {name}")?;
+        }
+        let class = serde_json::to_string(&class)?;
+        Ok(format!(
+            "# A draft. Narrow `may_skip` to what machines of this class really lack.\n\
+             version: {VERSION}\nclass: {class}\nprovides:\n{provides}may_skip:\n{may_skip}"
+        ))
     }
 
     /// The file that a path names, or `ci/runners/NAME.yaml` in the current folder or one above it.
@@ -77,12 +94,12 @@ impl Profile {
             version: Option<u32>,
         }
         let text = text.trim_start_matches('\u{feff}');
-        if let Ok(Versioned { version: Some(version) }) = serde_yaml::from_str(text)
+        if let Ok(Versioned { version: Some(version) }) = yaml::from_str(text)
             && version > VERSION
         {
             bail!("it has version {version}, and this perfspec reads up to {VERSION}; upgrade perfspec");
         }
-        let profile: Profile = serde_yaml::from_str(text)?;
+        let profile: Profile = yaml::from_str(text).map_err(Error::msg)?;
         ensure!(!profile.class.trim().is_empty(), "`class` is empty");
         for name in &profile.provides {
             capability::check_name(name).map_err(|message| anyhow!("provides: {message}"))?;
@@ -95,10 +112,6 @@ impl Profile {
             }
         }
         Ok(profile)
-    }
-
-    pub fn to_yaml(&self) -> Result<String> {
-        Ok(serde_yaml::to_string(self)?)
     }
 
     /// Why this skip counts as a failure, if it does.

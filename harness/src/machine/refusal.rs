@@ -81,7 +81,7 @@ fn suspects(event: &Attr) -> Vec<Suspect> {
     let mut found: Vec<Suspect> = Vec::new();
     for position in (0..event.bytes().len() * 8).filter(|&position| event.has(bit(position))) {
         let holds = |field: &&Field| (field.position..field.position + field.width).contains(&position);
-        let suspect = match FIELDS.iter().find(holds).map(|&field| in_use(field, event)) {
+        let suspect = match FIELDS.iter().find(holds).map(|&field| event.member_in_use(field)) {
             Some(field) if IDENTITY.contains(&field) => continue,
             Some(field) => match MASKS.iter().find(|(mask, _)| *mask == field) {
                 Some((_, set)) => {
@@ -99,11 +99,35 @@ fn suspects(event: &Attr) -> Vec<Suspect> {
     found
 }
 
-/// The member of a union that the attr's flags select.
-fn in_use(field: Field, event: &Attr) -> Field {
-    match field {
-        attr::SAMPLE_PERIOD if event.has(attr::FREQ) => attr::SAMPLE_FREQ,
-        attr::WAKEUP_EVENTS if event.has(attr::WATERMARK) => attr::WAKEUP_WATERMARK,
-        _ => field,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNKNOWN: Field = Field { name: "", position: 47 * 8 + 2, width: 1 };
+
+    fn blame(leader: Option<&Attr>, refused: impl Fn(&[Attr], &Attr) -> bool) -> Option<String> {
+        let mut event = sys::dummy();
+        event.set(attr::SAMPLE_TYPE, sample::IP | sample::DATA_PAGE_SIZE);
+        [attr::WRITE_BACKWARD, attr::INHERIT, UNKNOWN].into_iter().for_each(|field| event.set(field, 1));
+        let open = |group: &[Attr]| if refused(group, group.last().unwrap()) { Err(Errno::EINVAL) } else { Ok(()) };
+        explain(&event, leader, Errno::EINVAL, open).map(|phrase| phrase.replace("it opens ", ""))
+    }
+
+    #[test]
+    fn the_field_or_bit_at_fault_is_found() {
+        let page_size = |event: &Attr| event.get(attr::SAMPLE_TYPE) & sample::DATA_PAGE_SIZE != 0;
+        assert_eq!(blame(None, |_, event| page_size(event)).unwrap(), "without `data_page_size` in `sample_type`");
+        assert_eq!(blame(None, |_, event| event.has(UNKNOWN)).unwrap(), "without bit 2 of byte 47");
+        let clash = blame(None, |_, event| event.has(attr::INHERIT) && event.has(attr::WRITE_BACKWARD));
+        assert_eq!(clash.unwrap(), "without `inherit` or without `write_backward`");
+        let both = blame(None, |_, event| event.has(attr::INHERIT) || event.has(attr::WRITE_BACKWARD));
+        assert_eq!(both.unwrap(), "without `inherit` and `write_backward`");
+        assert_eq!(blame(Some(&sys::dummy()), |group, _| group.len() > 1).unwrap(), "outside its group");
+    }
+
+    #[test]
+    fn no_field_is_blamed_without_evidence() {
+        assert_eq!(blame(None, |_, _| true), None);
+        assert_eq!(blame(None, |_, _| false), None);
     }
 }

@@ -90,8 +90,8 @@ pub(super) fn detached_mount(file_system: &CStr, flag: Option<&CStr>) -> Result<
 
 /// How `bpf` refuses a command that does not exist: `EINVAL` where the call itself is open to us.
 pub(super) fn bpf_refusal() -> Errno {
-    // SAFETY: with a size of 0 the kernel reads nothing.
-    unsafe { libc::syscall(libc::SYS_bpf, -1, 0usize, 0) };
+    // SAFETY: with sizes of 0 the kernel reads nothing. Newer kernels take a second attr and size.
+    unsafe { libc::syscall(libc::SYS_bpf, -1, 0usize, 0usize, 0usize, 0usize) };
     Errno::last()
 }
 

@@ -1,0 +1,18 @@
+# The lab kernel (ci/lab) under `perfspec vm`, without its stand-in PMU.
+version: 1
+class: lab
+provides:
+  [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
+   two_cpus, base_pages_4k, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf]
+may_skip:
+  - needs: hardware
+  - needs: precise
+  - needs: pebs
+  - needs: mem_loads
+  - needs: mem_stores
+  - needs: branch_stack
+  - needs: intel_pt
+  - needs: pebs_via_pt
+  - needs: overlayfs
+  - needs: newer_kernel
+  - needs: hazardous

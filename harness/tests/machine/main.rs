@@ -1,0 +1,8 @@
+//! Probing, event strings and access rights, on this machine and in guests.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod against_perf;
+mod guest;
+mod probe;

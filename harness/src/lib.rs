@@ -2,6 +2,8 @@
 
 mod abi;
 
+mod accept;
+
 mod capture;
 
 mod cargo_test;
@@ -11,6 +13,8 @@ mod case;
 mod cli;
 
 mod decode;
+
+mod diff;
 
 mod event;
 

@@ -1,8 +1,12 @@
 //! The command line: a file per subcommand, each with its `Args` and a `run` that returns a [`Status`].
 
+mod accept;
 mod check;
 mod completions;
+mod diff;
+mod init;
 mod list;
+mod new;
 mod probe;
 mod record;
 mod run;
@@ -38,6 +42,14 @@ enum Command {
     Record(record::Args),
     /// Run a command on another kernel, under QEMU
     Vm(vm::Args),
+    /// Compare two sets of results
+    Diff(diff::Args),
+    /// Turn reviewed results into snapshots
+    Accept(accept::Args),
+    /// Set up this folder so that `cargo test` runs its specs
+    Init(init::Args),
+    /// Start a spec from a commented template
+    New(new::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -51,6 +63,10 @@ impl Command {
             Command::Probe(args) => probe::run(args),
             Command::Record(args) => record::run(args, &Site::here()),
             Command::Vm(args) => vm::run(args),
+            Command::Diff(args) => diff::run(args),
+            Command::Accept(args) => accept::run(args),
+            Command::Init(args) => init::run(args),
+            Command::New(args) => new::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

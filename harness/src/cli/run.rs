@@ -6,11 +6,11 @@ use super::specs::Specs;
 use crate::machine::Profile;
 use crate::outcome::Verdict;
 use crate::report::{self, Format, Live};
-use crate::results::{Folder, Run};
+use crate::results::{self, Folder, Run};
 use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::{Selection, SpecFile};
 use crate::terminal;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use std::path::PathBuf;
 
@@ -97,14 +97,14 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     let job = args.job()?;
     let mut runs = Vec::new();
     let mut every_site_ran = true;
-    for (index, site) in sites.iter().enumerate() {
+    for (index, (site, out)) in sites.iter().zip(claim_folders(args, sites)?).enumerate() {
         // Later kernels are compared with what the first one wrote, and do not overwrite it.
         let snapshots = match (args.no_snapshots, args.update && index == 0) {
             (true, _) => Snapshots::Ignore,
             (_, true) => Snapshots::Update,
             _ => Snapshots::Compare,
         };
-        match run_at(site, args, &job, snapshots) {
+        match run_at(site, args, &job, snapshots, out) {
             Ok(run) => runs.push(run),
             Err(error) if sites.len() == 1 || super::is_closed_pipe(&error) => return Err(error),
             Err(error) => {
@@ -121,11 +121,20 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     Ok(if every_site_ran { status } else { Status::Trouble })
 }
 
-fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots) -> Result<Run> {
+/// All are claimed at the start, so that a site that is never reached shows no results from an earlier day.
+fn claim_folders(args: &Args, sites: &[Site]) -> Result<Vec<Option<Folder>>> {
+    if let Some(out) = args.out.as_ref().filter(|_| sites.len() > 1) {
+        ensure!(!results::is_folder(out), "{} holds one run's results; remove it or name another", out.display());
+    }
+    let claim =
+        |site: &Site| args.out.as_ref().map(|out| Folder::claim(out.join(&site.label).components().as_path(), None));
+    sites.iter().map(|site| claim(site).transpose()).collect()
+}
+
+fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option<Folder>) -> Result<Run> {
     if args.format == Format::Pretty {
         site.announce()?;
     }
-    let out = args.out.as_ref().map(|out| Folder::claim(&out.join(&site.label), None)).transpose()?;
     let (command, flags) = (site.command.clone(), args.flags_to_rerun());
     let rerun = Box::new(move |spec: &SpecFile, case: &str| {
         let path = spec.argument.to_string_lossy();

@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{Stored, find};
+pub use read::{Stored, find, is_folder};
 pub use write::{Folder, capture_name};
 
 use crate::machine::Facts;
@@ -19,6 +19,7 @@ const CASES: &str = "cases";
 const CAPTURES: &str = "captures";
 
 /// The failed case that stands for the kernel's warnings, so that every format and `diff` show them.
+/// Each of its notes is one warning.
 pub const KERNEL_LOG: &str = "(kernel log)";
 
 /// What is known before the first case starts.
@@ -56,6 +57,8 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spec: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub capture: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
@@ -74,6 +77,7 @@ impl CaseResult {
             transcript: None,
             variant: None,
             spec: None,
+            spec_name: None,
             capture: None,
             rerun: None,
             seconds: 0.0,

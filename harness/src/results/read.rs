@@ -15,16 +15,21 @@ pub struct Stored {
     pub run: Result<Run>,
 }
 
+/// Whether a run has at least begun to write its results there.
+pub fn is_folder(path: &Path) -> bool {
+    path.join(RUN_FILE).exists() || path.join(CASES).is_dir()
+}
+
 /// The result folders at or below `top`. Shards of one run that lie side by side come back as one.
 pub fn find(top: &Path) -> Result<Vec<Stored>> {
-    let is_folder = top.metadata().with_context(|| format!("cannot read {}", top.display()))?.is_dir();
-    ensure!(is_folder, "{} is a file, not a result folder as `run --out` writes it", top.display());
+    let is_dir = top.metadata().with_context(|| format!("cannot read {}", top.display()))?.is_dir();
+    ensure!(is_dir, "{} is a file, not a result folder as `run --out` writes it", top.display());
     let mut siblings = BTreeMap::<PathBuf, Vec<Stored>>::new();
     let mut walk = WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         let entry = entry.with_context(|| format!("cannot search {}", top.display()))?;
         let path = entry.path();
-        if entry.file_type().is_dir() && (path.join(RUN_FILE).exists() || path.join(CASES).is_dir()) {
+        if entry.file_type().is_dir() && is_folder(path) {
             let relative = path.strip_prefix(top)?;
             let label = relative.display().to_string();
             let run = read(path, &label).with_context(|| format!("cannot use the results in {}", path.display()));

@@ -160,7 +160,8 @@ impl Collector {
         let reason = format!("the kernel warned: {text}");
         let result = self.kernel_log.get_or_insert_with(|| CaseResult::new(KERNEL_LOG, Verdict::Fail, Some(reason)));
         let when = after.map_or("before the first case".into(), |name| format!("by the end of {name}"));
-        result.details += &format!("  {when}: {text}\n");
+        result.details += &format!("  warning {} was logged {when}\n", result.notes.len() + 1);
+        result.notes.push(text.to_owned());
         self.stopped |= self.options.fail_fast;
         self.options.out.as_ref().map_or(Ok(()), |out| out.record(result))
     }

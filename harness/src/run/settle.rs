@@ -30,6 +30,7 @@ impl Rules<'_> {
             notes: outcome.notes,
             transcript: outcome.transcript,
             spec: Some(spec.path.clone()),
+            spec_name: Some(spec.name.clone()),
             ..CaseResult::new(name, outcome.verdict, outcome.reason)
         };
         let skipped_for = outcome.missing.filter(|_| outcome.verdict == Verdict::Skip);

@@ -1,0 +1,25 @@
+//! `perfspec diff`.
+
+use super::Status;
+use crate::diff::{Comparison, Format};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  perfspec diff results/6.1 results/6.12
+  perfspec diff fleet-before fleet-after --format html > upgrade.html")]
+pub struct Args {
+    /// A folder from `run --out`, or a folder of such, one for each runner
+    old: PathBuf,
+    /// The same for the new kernel. Runners pair up by their folders' names
+    new: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let comparison = Comparison::of(&args.old, &args.new)?;
+    super::print_verdict(&comparison.render(args.format))?;
+    anyhow::ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
+    Ok(if comparison.has_regressions() { Status::Failure } else { Status::Success })
+}

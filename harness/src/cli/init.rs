@@ -1,0 +1,103 @@
+//! `perfspec init`.
+
+use super::Status;
+use crate::files;
+use anyhow::{Context, Result};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  perfspec init                       depend on the source that this program was built from
+  perfspec init --git URL && cargo test")]
+pub struct Args {
+    /// Depend on perfspec from this git repository
+    #[arg(long, value_name = "URL")]
+    git: Option<String>,
+    /// Depend on perfspec from the folder of its crate
+    #[arg(long, value_name = "DIR", conflicts_with = "git")]
+    path: Option<PathBuf>,
+}
+
+const SAMPLE: &str = "specs/first_touch.yaml";
+/// What the sample spec gives on a healthy kernel. A test keeps it true.
+const SAMPLE_SNAPSHOT: &str = include_str!("templates/first_touch.snap");
+const NEW_PACKAGE: &str =
+    "[package]\nname = \"perf-specs\"\nversion = \"0.0.0\"\nedition = \"2024\"\npublish = false\n";
+
+pub fn run(args: Args) -> Result<Status> {
+    let mut out = io::stdout();
+    let before = match fs::read_to_string("Cargo.toml") {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        read => Some(read.context("cannot read Cargo.toml")?),
+    };
+    let manifest = with_spec_test(before.as_deref(), args.dependency()).context("cannot add to Cargo.toml")?;
+    let mut wanted = vec![("tests/specs.rs", include_str!("templates/specs.rs"))];
+    if !Path::new("specs").exists() {
+        wanted.extend([(SAMPLE, super::new::TEMPLATE), ("snapshots/first_touch.snap", SAMPLE_SNAPSHOT)]);
+    }
+    if before.is_none() {
+        wanted.push((".gitignore", "/target\n*.snap.new\n"));
+    }
+    for (path, content) in wanted {
+        if Path::new(path).symlink_metadata().is_ok() {
+            writeln!(out, "kept {path}")?;
+        } else {
+            files::write(Path::new(path), content.as_bytes())?;
+            writeln!(out, "wrote {path}")?;
+        }
+    }
+    fs::create_dir_all("snapshots").context("cannot make snapshots")?;
+    if before.as_ref() != Some(&manifest) {
+        files::write(Path::new("Cargo.toml"), manifest.as_bytes())?;
+        writeln!(out, "{} Cargo.toml", if before.is_some() { "added to" } else { "wrote" })?;
+    }
+    writeln!(out, "Run the specs with `cargo test` or `perfspec run`, and start another with `perfspec new NAME`.")?;
+    Ok(Status::Success)
+}
+
+impl Args {
+    /// By default the library is the one that this program was built from, so that the two agree.
+    fn dependency(&self) -> InlineTable {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let from_registry = source.ancestors().any(|folder| folder.ends_with("registry/src"));
+        let (key, place) =
+            match (self.git.clone().or_else(|| installed_from_git().filter(|_| self.path.is_none())), &self.path) {
+                (Some(url), _) => ("git", url),
+                (_, Some(path)) => ("path", path.display().to_string()),
+
+                _ if source.join("Cargo.toml").is_file() && !from_registry => ("path", source.display().to_string()),
+                _ => ("version", env!("CARGO_PKG_VERSION").to_owned()),
+            };
+        InlineTable::from_iter([(key, place)])
+    }
+}
+
+/// The URL given to `cargo install --git`, which cargo notes beside the `bin` folder.
+fn installed_from_git() -> Option<String> {
+    let installed = fs::read_to_string(std::env::current_exe().ok()?.parent()?.with_file_name(".crates.toml")).ok()?;
+    let line = installed.lines().find(|line| line.starts_with("\"perfspec "))?;
+    Some(line.split_once("(git+")?.1.split(['?', '#']).next()?.to_owned())
+}
+
+/// Adds the test and the dependency unless they are there, and keeps the rest as it was written.
+fn with_spec_test(manifest: Option<&str>, dependency: InlineTable) -> Result<String> {
+    let mut document: DocumentMut = manifest.unwrap_or(NEW_PACKAGE).parse()?;
+    anyhow::ensure!(
+        document.contains_key("package"),
+        "it is a workspace with no package; run this in a member's folder"
+    );
+    let has_dependency = |table| document.get(table).and_then(|table| table.get("perfspec")).is_some();
+    if !has_dependency("dependencies") && !has_dependency("dev-dependencies") {
+        let table = document.entry("dev-dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
+        table.context("`dev-dependencies` is not a table")?.insert("perfspec", value(dependency));
+    }
+    let tests = document.entry("test").or_insert(Item::ArrayOfTables(ArrayOfTables::new())).as_array_of_tables_mut();
+    let tests = tests.context("`test` is not written as [[test]]")?;
+    if tests.iter().all(|test| test.get("name").and_then(Item::as_str) != Some("specs")) {
+        tests.push(Table::from_iter([("name", value("specs")), ("harness", value(false))]));
+    }
+    Ok(document.to_string())
+}

@@ -1,0 +1,121 @@
+//! Pairing runners, and folding the changes that they share.
+
+use super::classify::classify;
+use super::{Change, Comparison, Effect, FactChange, Pair};
+use crate::results::{CaseResult, Header, Run, Stored};
+use anyhow::{Result, ensure};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub fn compare(old: Vec<Stored>, new: Vec<Stored>) -> Result<Comparison> {
+    let (pairs, changes, facts) = Default::default();
+    let mut comparison = Comparison { pairs, changes, facts, missing_runners: Vec::new(), unusable: Vec::new() };
+    let stands_alone = |side: &[Stored]| side[0].label.is_empty();
+    ensure!(
+        !stands_alone(&new) || old.len() == 1,
+        "the old folder holds {} runs and the new one a single run; name the one to compare it with",
+        old.len()
+    );
+    // A single run is the baseline for every new one. Otherwise runners pair up by their folders' names.
+    let one_baseline = stands_alone(&old) || stands_alone(&new);
+    for gone in old.iter().filter(|old| !one_baseline && new.iter().all(|new| new.label != old.label)) {
+        comparison.missing_runners.push(gone.label.clone());
+        comparison.note_runner(&gone.label, Effect::Regression, "missing from the new results".into());
+    }
+    let (old, new) = (comparison.usable(old)?, comparison.usable(new)?);
+    for new in new {
+        let old = old.iter().find(|old| one_baseline || old.label == new.label).cloned();
+        if old.is_none() {
+            comparison.note_runner(&new.label, Effect::Other, "no old results to compare with".into());
+        }
+        comparison.pairs.push(Pair { old, new });
+    }
+    comparison.changes.extend(case_changes(&comparison.pairs));
+    comparison.changes.sort_by(|a, b| (a.effect, &a.name).cmp(&(b.effect, &b.name)));
+    comparison.facts = fact_changes(&comparison.pairs);
+    Ok(comparison)
+}
+
+impl Comparison {
+    /// One dead runner does not hold back the report on the rest of a fleet.
+    fn usable(&mut self, side: Vec<Stored>) -> Result<Vec<Run>> {
+        let (alone, mut runs) = (side.len() == 1, Vec::new());
+        for Stored { label, run } in side {
+            match run {
+                Ok(run) => runs.push(run),
+                Err(error) if alone => return Err(error),
+                Err(error) => {
+                    self.note_runner(&label, Effect::Regression, format!("{error:#}"));
+                    self.unusable.push(format!("{error:#}"));
+                }
+            }
+        }
+        Ok(runs)
+    }
+
+    fn note_runner(&mut self, label: &str, effect: Effect, what: String) {
+        self.changes.push(Change { name: format!("(runner {label})"), effect, what, old: None, new: None, on: vec![] });
+    }
+}
+
+fn case_changes(pairs: &[Pair]) -> Vec<Change> {
+    let mut changes = BTreeMap::new();
+    for (index, pair) in pairs.iter().enumerate() {
+        let mut cases = BTreeMap::<&str, [Option<&CaseResult>; 2]>::new();
+        for (side, run) in [pair.old.as_ref(), Some(&pair.new)].into_iter().enumerate() {
+            for case in run.iter().flat_map(|run| &run.cases) {
+                cases.entry(&case.name).or_default()[side] = Some(case);
+            }
+        }
+        for (name, [old, new]) in cases {
+            let Some((effect, what)) = classify(old, new) else { continue };
+            if pair.old.is_none() && effect != Effect::Regression {
+                continue;
+            }
+            let transcripts = [old, new].map(|case| case.and_then(|case| case.transcript.as_deref()));
+            // Reasons hold counts and paths that differ between runners, so they tell changes apart only as a last resort.
+            let reason = new.filter(|new| new.transcript.is_none()).and_then(|new| new.reason.as_deref());
+            let change = || {
+                let (old, new) = (old.cloned(), new.cloned());
+                Change { name: name.to_owned(), effect, what: what.clone(), old, new, on: Vec::new() }
+            };
+            changes.entry((name, what.clone(), transcripts, reason)).or_insert_with(change).on.push(index);
+        }
+    }
+    changes.into_values().collect()
+}
+
+fn fact_changes(pairs: &[Pair]) -> Vec<FactChange> {
+    let mut changes = BTreeMap::<_, Vec<usize>>::new();
+    for (index, pair) in pairs.iter().enumerate() {
+        let Some(old) = &pair.old else { continue };
+        let (old, new) = (facts(&old.header), facts(&pair.new.header));
+        for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+            let [was, is] = [&old, &new].map(|facts| facts.get(name).map_or("(none)", String::as_str).to_owned());
+            if was != is {
+                changes.entry((name.clone(), was, is)).or_default().push(index);
+            }
+        }
+    }
+    changes.into_iter().map(|((name, old, new), on)| FactChange { name, old, new, on }).collect()
+}
+
+fn facts(header: &Header) -> BTreeMap<String, String> {
+    let mut facts = BTreeMap::new();
+    flatten("", &serde_json::to_value(&header.machine).unwrap_or_default(), &mut facts);
+    facts.extend(header.runner.clone().map(|class| ("runner class".into(), class)));
+    facts.insert(
+        "kernel log".into(),
+        if header.kernel_log_unchecked.is_some() { "unchecked" } else { "checked" }.into(),
+    );
+    facts
+}
+
+fn flatten(name: &str, value: &Value, facts: &mut BTreeMap<String, String>) {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    match value {
+        Value::Object(members) => members.iter().for_each(|(name, value)| flatten(name, value, facts)),
+        Value::Array(items) => drop(facts.insert(name.into(), items.iter().map(text).collect::<Vec<_>>().join(" "))),
+        value => drop(facts.insert(name.into(), text(value))),
+    }
+}

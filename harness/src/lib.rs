@@ -28,6 +28,12 @@ mod order;
 
 mod outcome;
 
+mod perfdata;
+
+mod print;
+
+mod pt;
+
 mod report;
 
 mod resolve;

@@ -1,4 +1,6 @@
 //! Everything one recording produced, with nothing interpreted and nothing dropped.
+//!
+//! `perfdata` stores these types as JSON, and the bulk of bytes beside it. A new field needs `#[serde(default)]`.
 
 use crate::abi::Attr;
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,15 @@ pub struct Capture {
     pub origin: Origin,
     /// The ledger and what the steps observed, as JSON. Only the judge reads it.
     pub journal: String,
+}
+
+impl Capture {
+    /// The id of the event's descriptor on a ring. Ids are in the order of the event's rings.
+    pub fn id_in_ring(&self, event: usize, ring: usize) -> Option<u64> {
+        let earlier = self.rings.iter().take(ring).filter(|ring| ring.events.contains(&event)).count();
+        let ids = &self.events.get(event)?.ids;
+        ids.get(earlier).or(ids.first()).copied()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +59,7 @@ pub struct Ring {
     /// The task the owner follows, unless it is CPU-wide.
     pub task: Option<Task>,
     /// Whole records, oldest first, also for a backward ring.
+    #[serde(skip)]
     pub bytes: Vec<u8>,
     /// The length of `bytes` after each drain.
     pub drains: Vec<usize>,
@@ -61,6 +73,7 @@ pub struct AuxChunk {
     pub offset: u64,
     /// Taken from an overwritten area, so it may begin anywhere in a packet.
     pub snapshot: bool,
+    #[serde(skip)]
     pub bytes: Vec<u8>,
 }
 
@@ -105,6 +118,6 @@ pub struct Origin {
     pub cpuid: String,
     /// One more than the highest CPU number.
     pub cpus: u32,
-    /// For an `intel_pt` event: its PMU's `format/*` and `tsc_art_ratio` files, by relative path.
+    /// For an `intel_pt` event: its PMU's `format/*`, `tsc_art_ratio` and `max_nonturbo_ratio` files, by relative path.
     pub pt_files: Vec<(String, String)>,
 }

@@ -3,6 +3,7 @@
 mod accept;
 mod check;
 mod completions;
+mod decode;
 mod diff;
 mod init;
 mod list;
@@ -50,6 +51,8 @@ enum Command {
     Init(init::Args),
     /// Start a spec from a commented template
     New(new::Args),
+    /// Print the records of a perf.data file, in time order
+    Decode(decode::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -67,6 +70,7 @@ impl Command {
             Command::Accept(args) => accept::run(args),
             Command::Init(args) => init::run(args),
             Command::New(args) => new::run(args),
+            Command::Decode(args) => decode::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

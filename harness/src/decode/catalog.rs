@@ -74,6 +74,10 @@ impl Router {
         router
     }
 
+    pub fn knows(&self, id: u64) -> bool {
+        self.by_id.contains_key(&id)
+    }
+
     #[inline(always)]
     pub fn route(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
         if let [only] = self.events[..] {

@@ -1,12 +1,14 @@
 //! What an attr says about the shape of its records.
 
-use super::Endian;
+use super::visitor::Skip;
+use super::{Cursor, Endian};
 use crate::abi::bits::sample;
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 use crate::abi::{Attr, attr, regs};
+use std::ops::Range;
 
 /// The one-word fields that open a sample, in order.
-pub const SAMPLE_HEAD: [u64; 9] = {
+const SAMPLE_HEAD: [u64; 9] = {
     use sample::*;
     [IDENTIFIER, IP, TID, TIME, ADDR, ID, STREAM_ID, CPU, PERIOD]
 };
@@ -105,6 +107,14 @@ impl Layout {
         8 * self.trailer_type.count_ones() as usize
     }
 
+    /// Where a sample's `read` field lies.
+    pub fn read_values_in(&self, sample: &[u8]) -> Option<Range<usize>> {
+        let start = HEADER_SIZE + 8 * SAMPLE_HEAD.iter().filter(|&&field| self.samples(field)).count();
+        let mut rest = Cursor::new(sample.get(start..).filter(|_| self.samples(sample::READ))?, self.endian);
+        super::sample::read_values(self.read_format, &mut rest, &mut Skip).ok()?;
+        Some(start..sample.len() - rest.rest().len())
+    }
+
     pub fn id_place(&self) -> IdPlace {
         self.places.id
     }
@@ -141,6 +151,10 @@ impl Layout {
 }
 
 impl IdPlace {
+    pub fn is_in_every_record(self) -> bool {
+        self.sample.is_some() && self.trailer.is_some()
+    }
+
     #[inline(always)]
     pub fn read(self, record_type: u32, record: &[u8], endian: Endian) -> Option<u64> {
         let offset = match (record_type, self.trailer) {

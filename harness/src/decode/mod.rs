@@ -6,6 +6,7 @@
 mod catalog;
 mod cursor;
 mod fields;
+mod frames;
 mod layout;
 mod name;
 mod names;
@@ -19,7 +20,8 @@ mod visitor;
 pub use catalog::{Catalog, Described, Router};
 pub use cursor::{Cursor, Endian, Malformed};
 pub use fields::read_values;
-pub use layout::Layout;
+pub use frames::frames;
+pub use layout::{Layout, TRAILER};
 pub use name::{Name, lossless_text};
 pub use names::field_names;
 pub use record::{Header, Record, Resolved, Source};

@@ -31,6 +31,10 @@ impl Scalars {
         self.find(name).unwrap_or(0)
     }
 
+    pub fn task(&self) -> Option<(u32, u32)> {
+        Some((self.find("pid")? as u32, self.find("tid")? as u32))
+    }
+
     pub fn name(&self) -> &[u8] {
         &self.name
     }

@@ -60,6 +60,10 @@ impl Resolver {
         resolver
     }
 
+    pub fn pid(&self, tid: u32) -> Option<u32> {
+        self.tasks.pid(tid)
+    }
+
     pub fn follows(record_type: u32) -> bool {
         matches!(record_type, kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK | kind::EXIT)
     }

@@ -33,6 +33,10 @@ impl Tasks {
         self.threads.get(&tid)?.comm
     }
 
+    pub fn pid(&self, tid: u32) -> Option<u32> {
+        self.threads.get(&tid).map(|thread| thread.pid)
+    }
+
     pub fn span(&self, pid: u32, address: u64) -> Span {
         let nothing = Span { first: 0, last: u64::MAX, file: None };
         self.processes.get(&pid).map_or(nothing, |process| process.space.span(address))

@@ -2,6 +2,7 @@
 
 use crate::abi::record_type;
 use crate::decode::Malformed;
+use crate::perfdata;
 use std::{fmt, io};
 
 #[derive(Debug, thiserror::Error)]
@@ -10,10 +11,19 @@ pub enum Error {
     Record { place: Place, kind: u32, size: usize, cause: Malformed },
     #[error("{place}: {problem}")]
     Framing { place: Place, problem: String },
-    #[error("cannot use a temporary file to order the records: {0} (TMPDIR says where it goes)")]
-    Scratch(#[from] io::Error),
+    #[error(transparent)]
+    File(#[from] perfdata::Error),
+    #[error("cannot use a temporary file (TMPDIR says where they go): {0}")]
+    Scratch(io::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
+}
+
+/// The sorter's only input and output is its temporary file.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Error {
+        Error::Scratch(error)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,15 @@
 //! One path from a live capture or a perf.data file to ordered, resolved records.
 
+mod arrivals;
 mod error;
+mod file;
 mod pipeline;
 mod replay;
 mod rings;
+mod trace;
+mod window;
 
 pub use error::Error;
+pub use file::read as read_file;
 pub use pipeline::{Refusal, Sink, Totals};
 pub use replay::{Decoded, Replay, replay, replay_file};

@@ -1,15 +1,30 @@
-//! The stages behind the source: order, resolve, deliver.
+//! The stages behind a source: order, decode traces, resolve, deliver.
 
+use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
 use super::error::{Error, Place};
-use crate::abi::record_type as kind;
-use crate::decode::{Catalog, Malformed, Record, Scalars};
+use super::trace::{self, Attribution, Reader, Traces};
+use crate::abi::bits::sample;
+use crate::abi::{attr, record_type as kind};
+use crate::capture::{Capture, Event, Origin};
+use crate::decode::{Catalog, Malformed, Record, Scalars, Source};
 use crate::order::{Entry, Limits, Sorter};
+use crate::perfdata::Buffer;
+use crate::pt::{self, Items, Owner, Packet, Synthesizer};
 use crate::resolve::Resolver;
+use rustc_hash::FxHashMap;
+use std::fs::File;
 use std::io;
 
 /// Receives each record, in time order. Decoding is lazy, so it is the sink that finds a malformed one.
 pub trait Sink {
+    const WANTS_PACKETS: bool = false;
+
     fn record(&mut self, record: &Record, entry: &Entry) -> Result<(), Refusal>;
+
+    /// A packet of an Intel PT trace, if the sink wants them.
+    fn packet(&mut self, _buffer: Buffer, _offset: u64, _bytes: &[u8], _packet: Packet) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub enum Refusal {
@@ -25,35 +40,102 @@ impl From<Malformed> for Refusal {
     }
 }
 
-/// What is known once the last record is delivered.
+/// What is known once the stream has ended, well or badly.
 #[derive(Debug, Default)]
 pub struct Totals {
-    pub events: Vec<crate::capture::Event>,
+    pub events: Vec<Event>,
+    pub origin: Origin,
+    /// What else a file says about its recording, with labels.
+    pub facts: Vec<(&'static str, String)>,
     /// Records that arrived behind a later one of their ring or, in a file, after their round.
     pub late: u64,
+    /// The first few.
     pub trace_errors: Vec<String>,
+    pub trace_error_count: u64,
+    pub warnings: Vec<String>,
+}
+
+impl Totals {
+    pub(super) fn add_trace_error(&mut self, describe: impl FnOnce() -> String) {
+        const MOST_KEPT: usize = 1000;
+        self.trace_error_count += 1;
+        if self.trace_errors.len() < MOST_KEPT {
+            self.trace_errors.push(describe());
+        }
+    }
+}
+
+/// Where records come from.
+pub enum Rings<'a> {
+    Live {
+        capture: &'a Capture,
+        /// For each ring, the only process that writes to it.
+        owners: Vec<Option<u32>>,
+    },
+    /// A file mixes its rings, but may say which one each id belongs to.
+    Mixed { buffers: FxHashMap<u64, Buffer>, per_cpu: bool },
 }
 
 pub struct Pipeline<'a, S> {
     pub sorter: Sorter,
+    pub arrivals: Arrivals,
+    pub traces: Traces<'a>,
     pub stages: Stages<'a, S>,
 }
 
 pub struct Stages<'a, S> {
     pub catalog: Catalog,
-    pub resolver: Resolver,
-    /// For each ring of a live capture, the only process that writes to it. None for a file.
-    pub ring_owners: Option<Vec<Option<u32>>>,
+    pub rings: Rings<'a>,
+    /// Present if there are traces to decode.
+    pub pt: Option<pt::Config>,
+    attribution: Attribution,
     scalars: Scalars,
+    output: Output<'a, S>,
+}
+
+struct Output<'a, S> {
+    resolver: Resolver,
     sink: &'a mut S,
     first_malformed: Option<Error>,
+    latest: u64,
+    misplaced: u64,
+}
+
+/// Turns the PEBS records of traces into samples.
+struct Pebs {
+    /// By the number in an entry's `event`: the buffer, and the counter to assume where the sideband names none.
+    buffers: Vec<(Buffer, Option<(u32, Option<u64>)>)>,
+    synthesizer: Synthesizer,
+    items: Items,
 }
 
 impl<'a, S: Sink> Pipeline<'a, S> {
-    pub fn new(catalog: Catalog, resolver: Resolver, limits: Limits, sink: &'a mut S) -> Self {
-        let stages =
-            Stages { catalog, resolver, ring_owners: None, scalars: Scalars::default(), sink, first_malformed: None };
-        Pipeline { sorter: Sorter::new(limits), stages }
+    pub fn new(rings: Rings<'a>, resolver: Resolver, limits: Limits, sink: &'a mut S) -> Self {
+        let output = Output { resolver, sink, first_malformed: None, latest: 0, misplaced: 0 };
+        let (catalog, attribution, scalars, arrivals, traces) = Default::default();
+        let stages = Stages { catalog, rings, pt: None, attribution, scalars, output };
+        Pipeline { sorter: Sorter::new(limits), arrivals, traces, stages }
+    }
+
+    /// Numbers a record that has arrived, and notes what it says about a trace.
+    #[inline(always)]
+    pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: &mut Entry) {
+        entry.arrival = self.arrivals.next();
+        if trace::concerns(record_type) && self.stages.pt.is_some() {
+            self.note_for_trace(bytes, entry);
+        }
+    }
+
+    fn note_for_trace(&mut self, bytes: &[u8], entry: &mut Entry) {
+        let Stages { catalog, rings, attribution, scalars, .. } = &mut self.stages;
+        let record = catalog.record(entry.event, bytes, entry.source);
+        let Ok(fields) = scalars.read(&record) else { return };
+        let Some((buffer, id)) = rings.origin_of(entry, fields) else { return };
+        if record.header.kind == kind::AUX {
+            entry.arrival = self.arrivals.after(ROOM_FOR_TRACE);
+            self.traces.announce(buffer, fields, *entry);
+        }
+        attribution.preview(buffer, &record, fields, id);
     }
 
     /// Promises that no record earlier than `time` is still to come.
@@ -61,31 +143,155 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         self.sorter.release(time, |entry, bytes| self.stages.deliver(entry, bytes))
     }
 
-    pub fn finish(mut self, totals: &mut Totals) -> Result<(), Error> {
-        self.sorter.finish(|entry, bytes| self.stages.deliver(entry, bytes))?;
-        totals.events = self.stages.catalog.events.into_iter().map(|described| described.event).collect();
-        self.stages.first_malformed.map_or(Ok(()), Err)
+    /// `store` holds the pieces of trace that are not in memory.
+    pub fn finish(mut self, store: Option<&File>, totals: &mut Totals) -> Result<(), Error> {
+        totals.events = self.stages.catalog.events.iter().map(|described| described.event.clone()).collect();
+        match self.stages.pt {
+            Some(config) => self.finish_with_traces(config, store, totals)?,
+            None => self.sorter.finish(|entry, bytes| self.stages.deliver(entry, bytes))?,
+        }
+        let output = self.stages.output;
+        if output.misplaced > 0 {
+            totals.warnings.push(format!("{} records came too late to be put in time order", output.misplaced));
+        }
+        output.first_malformed.map_or(Ok(()), Err)
+    }
+
+    /// Decodes whichever trace lags most, so that few records wait at any time.
+    fn finish_with_traces(
+        &mut self,
+        config: pt::Config,
+        store: Option<&File>,
+        totals: &mut Totals,
+    ) -> Result<(), Error> {
+        let events = &totals.events;
+        let mtc_shift = events.iter().find(|event| config.traces(event)).map_or(0, |event| config.mtc_shift(event));
+        let feeds_trace = |event: &Event| event.attr.has(attr::AUX_OUTPUT);
+        let has_time =
+            events.iter().any(|event| feeds_trace(event) && event.attr.get(attr::SAMPLE_TYPE) & sample::TIME != 0);
+        let conversion = config.conversion.filter(|_| has_time);
+        let first_event = events.iter().position(feeds_trace);
+
+        let synthesizer = Synthesizer::new(config.conversion, &totals.origin.cpuid);
+        let mut pebs = Pebs { buffers: Vec::new(), synthesizer, items: Items::default() };
+        let mut readers = Vec::new();
+        for (number, (buffer, trace)) in std::mem::take(&mut self.traces).into_vec().into_iter().enumerate() {
+            let assumed =
+                first_event.map(|event| (event as u32, self.stages.rings.id_on(buffer, event, &events[event])));
+            pebs.buffers.push((buffer, assumed));
+            let arrival = self.arrivals.after(ROOM_FOR_TRACE).wrapping_sub(ROOM_FOR_TRACE);
+            readers.push(Reader::new((number as u32, buffer, trace), (config, mtc_shift), conversion, arrival));
+        }
+
+        let mut scratch = Vec::new();
+        loop {
+            let lagging =
+                readers.iter_mut().filter_map(|reader| Some((reader.progress()?, reader))).min_by_key(|r| r.0);
+            let deliver = |entry: &Entry, bytes: &[u8]| match entry.source {
+                Source::Trace => self.stages.deliver_pebs(&mut pebs, entry, bytes),
+                _ => self.stages.deliver(entry, bytes),
+            };
+            let Some((time, reader)) = lagging else { return self.sorter.finish(deliver) };
+            if let Some(settled) = time.checked_sub(1) {
+                self.sorter.release(settled, deliver)?;
+            }
+            let mut block = self.sorter.spare_block();
+            block.bytes.clear();
+            reader.step((store, &mut scratch), &mut block, self.stages.output.sink, totals)?;
+            self.sorter.push(block)?;
+        }
+    }
+}
+
+impl Rings<'_> {
+    /// The buffer that a sideband record came through, and its event's id there.
+    fn origin_of(&self, entry: &Entry, fields: &Scalars) -> Option<(Buffer, Option<u64>)> {
+        let id = fields.find("identifier").or(fields.find("id"));
+        match self {
+            Rings::Live { capture, .. } => {
+                let (event, ring) = (entry.event as usize, entry.ring as usize);
+                Some((Buffer::of(&capture.rings[ring]), id.or_else(|| capture.id_in_ring(event, ring))))
+            }
+            Rings::Mixed { buffers, per_cpu } => {
+                let number = |name| fields.find(name).map(|number| number as u32);
+                let stated = if *per_cpu { number("cpu").map(Buffer::Cpu) } else { number("tid").map(Buffer::Thread) };
+                Some((id.and_then(|id| buffers.get(&id).copied()).or(stated)?, id))
+            }
+        }
+    }
+
+    fn id_on(&self, buffer: Buffer, index: usize, event: &Event) -> Option<u64> {
+        let own = match self {
+            Rings::Live { capture, .. } => {
+                let is_its = |ring: &crate::capture::Ring| Buffer::of(ring) == buffer && ring.events.contains(&index);
+                capture.rings.iter().position(is_its).and_then(|ring| capture.id_in_ring(index, ring))
+            }
+            Rings::Mixed { buffers, .. } => event.ids.iter().copied().find(|id| buffers.get(id) == Some(&buffer)),
+        };
+        own.or(event.ids.first().copied())
     }
 }
 
 impl<S: Sink> Stages<'_, S> {
     #[inline(always)]
     fn deliver(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
-        let mut record = self.catalog.record(entry.event, bytes, entry.source);
-        if record.header.kind == kind::SAMPLE {
-            let owner = self.ring_owners.as_ref().and_then(|owners| owners[entry.ring as usize]);
-            record.resolved = self.resolver.resolve(&record, owner);
-        } else if Resolver::follows(record.header.kind)
-            && let Ok(fields) = self.scalars.read(&record)
-        {
-            self.resolver.apply(record.header, fields);
+        let record = self.catalog.record(entry.event, bytes, entry.source);
+        let record_type = record.header.kind;
+        if record_type != kind::SAMPLE {
+            let for_trace = trace::concerns(record_type) && self.pt.is_some();
+            if (for_trace || Resolver::follows(record_type))
+                && let Ok(fields) = self.scalars.read(&record)
+            {
+                if !for_trace {
+                    self.output.resolver.apply(record.header, fields);
+                } else if let Some((buffer, id)) = self.rings.origin_of(entry, fields) {
+                    self.attribution.apply(buffer, &record, fields, id);
+                }
+            }
         }
+        self.output.deliver(record, entry, &self.rings)
+    }
+
+    /// One sample for each event that the record names.
+    fn deliver_pebs(&mut self, pebs: &mut Pebs, entry: &Entry, packed: &[u8]) -> Result<(), Error> {
+        let (buffer, assumed) = pebs.buffers[entry.event as usize];
+        pebs.items.unpack(packed);
+        let (task, mut counters) = self.attribution.of(buffer, &pebs.items);
+        let (task, cpu) = match buffer {
+            Buffer::Cpu(cpu) => (task, Some(cpu)),
+            Buffer::Thread(tid) => {
+                let pid = self.output.resolver.pid(tid).or(task.map(|(pid, _)| pid));
+                (Some((pid.unwrap_or(tid), tid)), None)
+            }
+        };
+        let mut next = counters.next().or(assumed);
+        while let Some((index, id)) = next {
+            let event = &self.catalog.events[index as usize];
+            let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &Owner { event, id, task, cpu });
+            let record = Record { event: Some(event), source: Source::Trace, ..Record::new(bytes, layout) };
+            self.output.deliver(record, entry, &self.rings)?;
+            next = counters.next();
+        }
+        Ok(())
+    }
+}
+
+impl<S: Sink> Output<'_, S> {
+    #[inline(always)]
+    fn deliver(&mut self, record: Record, entry: &Entry, rings: &Rings) -> Result<(), Error> {
+        let mut record = record;
+        let owners = if let Rings::Live { owners, .. } = rings { Some(owners) } else { None };
+        if record.header.kind == kind::SAMPLE {
+            record.resolved = self.resolver.resolve(&record, owners.and_then(|owners| owners[entry.ring as usize]));
+        }
+        self.misplaced += u64::from(entry.time < self.latest && entry.source != Source::Tool);
+        self.latest = self.latest.max(entry.time);
         match self.sink.record(&record, entry) {
             Ok(()) => Ok(()),
             Err(Refusal::Output(error)) => Err(Error::Output(error)),
             Err(Refusal::Malformed(cause)) => {
-                let place = Place { ring: self.ring_owners.is_some().then_some(entry.ring), offset: entry.offset };
-                let (kind, size) = (record.header.kind, bytes.len());
+                let place = Place { ring: owners.map(|_| entry.ring), offset: entry.offset };
+                let (kind, size) = (record.header.kind, record.bytes.len());
                 self.first_malformed.get_or_insert(Error::Record { place, kind, size, cause });
                 Ok(())
             }

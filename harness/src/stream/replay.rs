@@ -1,9 +1,10 @@
 //! All records at once, with owned fields: what expectations and transcripts work on.
 
-use super::{Error, Refusal, Sink, Totals, rings};
+use super::{Error, Refusal, Sink, Totals, file, rings};
 use crate::capture::{Capture, Event};
 use crate::decode::Record;
 use crate::order::Entry;
+use crate::perfdata::Input;
 use crate::value::Fields;
 use std::path::Path;
 
@@ -38,9 +39,9 @@ pub fn replay(capture: &Capture) -> Result<Replay, Error> {
     collect(|records, totals| rings::read(capture, records, totals))
 }
 
-/// Any perf.data file.
-pub fn replay_file(_path: &Path) -> Result<Replay, Error> {
-    unimplemented!()
+/// Any perf.data file. The error does not name it.
+pub fn replay_file(path: &Path) -> Result<Replay, Error> {
+    collect(|records, totals| file::read(Input::open(path)?, records, |_| {}, totals))
 }
 
 fn collect(read: impl FnOnce(&mut Vec<Decoded>, &mut Totals) -> Result<(), Error>) -> Result<Replay, Error> {

@@ -1,0 +1,96 @@
+//! `perfspec decode`.
+
+use super::Status;
+use crate::perfdata::Input;
+use crate::print::{Jsonl, Lines, Packets, Printer, Summary, Text};
+use crate::stream::{self, Totals};
+use crate::terminal;
+use anyhow::{Context, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+/// Below this size a file is read before a bar could be seen.
+const LONG_FILE: u64 = 64 << 20;
+const TRACE_ERRORS_SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  perfspec decode perf.data --format summary\n  \
+    perf record -o - -e page-faults true | perfspec decode - --format jsonl")]
+pub struct Args {
+    /// A perf.data file, or `-` for standard input
+    file: PathBuf,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A line for each record
+    Text,
+    /// A JSON object for each record
+    Jsonl,
+    /// Counts of records, losses and samples
+    Summary,
+    /// A line for each packet of an Intel PT trace
+    Packets,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let from_stdin = args.file == Path::new("-");
+    if from_stdin && io::stdin().is_terminal() {
+        bail!("standard input is a terminal: pipe a recording into it, or name a file");
+    }
+    let name = if from_stdin { "standard input".into() } else { args.file.display().to_string() };
+    let input = if from_stdin { Input::new(unbuffered(io::stdin())?) } else { Input::open(&args.file) };
+    let input = input.with_context(|| name.clone())?;
+
+    let out = unbuffered(io::stdout())?;
+    // Lines on the same terminal show progress by themselves, and a bar would get in their way.
+    let has_room = args.format == Format::Summary || !out.is_terminal();
+    let bar = match input.data.file_size {
+        Some(size @ LONG_FILE..) if has_room => progress_bar(size),
+        _ => ProgressBar::hidden(),
+    };
+    match args.format {
+        Format::Text => print(input, Lines::<Text, _>::new(out), &bar, &name),
+        Format::Jsonl => print(input, Lines::<Jsonl, _>::new(out), &bar, &name),
+        Format::Summary => print(input, Summary::new(out), &bar, &name),
+        Format::Packets => print(input, Packets::new(out), &bar, &name),
+    }
+}
+
+fn unbuffered(stream: impl AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+/// It is drawn only if standard error is a terminal.
+fn progress_bar(size: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}").expect("the template is valid");
+    ProgressBar::new(size).with_style(style)
+}
+
+fn print(input: Input, mut printer: impl Printer, bar: &ProgressBar, name: &str) -> anyhow::Result<Status> {
+    let mut totals = Totals::default();
+    let reading = stream::read_file(input, &mut printer, |offset| bar.set_position(offset), &mut totals);
+    bar.finish_and_clear();
+    if let Err(stream::Error::Output(error)) = reading {
+        return Err(error).context("cannot write the output");
+    }
+    printer.finish(&totals).context("cannot write the output")?;
+    warn(&totals, name);
+    reading.with_context(|| name.to_owned())?;
+    Ok(Status::Success)
+}
+
+fn warn(totals: &Totals, name: &str) {
+    for warning in totals.warnings.iter().chain(totals.trace_errors.iter().take(TRACE_ERRORS_SHOWN)) {
+        terminal::tell(format_args!("warning: {name}: {warning}"));
+    }
+    if let more @ 1.. = totals.trace_error_count.saturating_sub(TRACE_ERRORS_SHOWN as u64) {
+        terminal::tell(format_args!("warning: {name}: {more} more errors in the trace"));
+    }
+}

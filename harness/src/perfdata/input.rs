@@ -1,0 +1,225 @@
+//! Opens a perf.data file or pipe, and reads what lies outside its records.
+
+use super::format::{FILE_HEADER_SIZE, MAGIC, PIPE_HEADER_SIZE, SECTION_SIZE, Section, feature};
+use super::{Error, Metadata, attrs, features, lossless};
+use crate::abi::attr;
+use crate::capture::Capture;
+use crate::decode::{Cursor, Endian, Malformed};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+/// No real section that is read whole comes near this.
+const LARGEST_SECTION: u64 = 256 << 20;
+
+pub struct Input {
+    pub metadata: Metadata,
+    pub data: Data,
+    /// Present if the header announces a capture of ours, even one that cannot be found.
+    capture: Option<Result<Section, Error>>,
+}
+
+/// The records.
+pub struct Data {
+    /// Positioned at `start`.
+    pub file: File,
+    pub start: u64,
+    /// As the header states it.
+    pub end: Option<u64>,
+    /// The length of the whole input, unless it is a pipe.
+    pub file_size: Option<u64>,
+    /// The writer never came back to complete the header.
+    pub unfinished: bool,
+}
+
+/// Reads parts of a file whose offsets and sizes are not to be trusted.
+pub(super) struct Sections<'a> {
+    file: &'a File,
+    size: u64,
+    /// Parts do not overlap, so no more than the file's size can honestly be asked for.
+    allowance: u64,
+}
+
+impl<'a> Sections<'a> {
+    pub fn new(file: &'a File, size: u64) -> Sections<'a> {
+        Sections { file, size, allowance: size }
+    }
+
+    pub fn read(&mut self, section: Section, name: &str) -> Result<Vec<u8>, Error> {
+        if section.end() > self.size || section.size > self.allowance {
+            let (size, file_size) = (section.size, self.size);
+            return Err(Error::damaged(
+                section.offset,
+                format!("{size} bytes of {name} do not fit a file of {file_size}"),
+            ));
+        }
+        self.allowance -= section.size;
+        let mut bytes = vec![0; section.size as usize];
+        self.file.read_exact_at(&mut bytes, section.offset)?;
+        Ok(bytes)
+    }
+
+    fn read_small(&mut self, section: Section, name: &str) -> Result<Vec<u8>, Error> {
+        if section.size > LARGEST_SECTION {
+            return Err(Error::damaged(section.offset, format!("{} bytes of {name} are too many", section.size)));
+        }
+        self.read(section, name)
+    }
+}
+
+struct FileHeader {
+    attr_size: u64,
+    attrs: Section,
+    data: Section,
+    event_types: Section,
+    features: Vec<u8>,
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Input, Error> {
+        Input::new(File::open(path)?)
+    }
+
+    pub fn new(mut file: File) -> Result<Input, Error> {
+        let status = file.metadata()?;
+        if status.is_dir() {
+            return Err(Error::NotPerfData("it is a directory"));
+        }
+        let mut start = Vec::new();
+        (&file).take(PIPE_HEADER_SIZE).read_to_end(&mut start)?;
+        let (endian, header_size) = identify(&start)?;
+        let metadata = Metadata { endian, ..Metadata::default() };
+        let file_size = status.is_file().then_some(status.len());
+        if header_size == PIPE_HEADER_SIZE {
+            let data = Data { file, start: PIPE_HEADER_SIZE, end: None, file_size, unfinished: false };
+            return Ok(Input { metadata, data, capture: None });
+        }
+        let Some(file_size) = file_size else {
+            // The names and formats lie behind the records.
+            let mut copy = tempfile::tempfile()?;
+            copy.write_all(&start)?;
+            let size = PIPE_HEADER_SIZE + io::copy(&mut file, &mut copy)?;
+            return Input::from_file(copy, size, header_size, metadata);
+        };
+        Input::from_file(file, file_size, header_size, metadata)
+    }
+
+    /// The capture that `perfspec` stored in the file, if it wrote it.
+    pub fn capture(&mut self) -> Result<Option<Capture>, Error> {
+        let Some(section) = self.capture.take() else { return Ok(None) };
+        let mut sections = Sections::new(&self.data.file, self.data.file_size.unwrap_or(0));
+        lossless::read(&mut sections, section?)
+    }
+
+    fn from_file(mut file: File, size: u64, header_size: u64, mut metadata: Metadata) -> Result<Input, Error> {
+        let mut sections = Sections::new(&file, size);
+        let bytes = sections.read(Section { offset: 0, size: header_size.min(FILE_HEADER_SIZE) }, "header")?;
+        let header =
+            FileHeader::read(&bytes, metadata.endian).map_err(|cause| Error::damaged(8, format!("header: {cause}")))?;
+        if header.features.contains(&feature::DIR_FORMAT) {
+            return Err(Error::NotPerfData(
+                "it is one part of a `perf record --threads` folder, which `perf inject` joins",
+            ));
+        }
+        read_events(&header, &mut sections, &mut metadata)?;
+
+        let unfinished = header.data.size == 0;
+        let mut capture = None;
+        if unfinished {
+            metadata.warnings.push("the data size is 0, so the writer was probably killed; reading to the end".into());
+        } else {
+            capture = read_features(&header, &mut sections, &mut metadata);
+        }
+        let Section { offset: start, .. } = header.data;
+        if start > size {
+            return Err(Error::damaged(size, format!("the file ends before its records, which start at {start:#x}")));
+        }
+        file.seek(SeekFrom::Start(start))?;
+        let end = (!unfinished).then(|| header.data.end());
+        Ok(Input { metadata, data: Data { file, start, end, file_size: Some(size), unfinished }, capture })
+    }
+}
+
+/// The byte order, and the size of the header.
+fn identify(start: &[u8]) -> Result<(Endian, u64), Error> {
+    let Some(endian) = [Endian::Little, Endian::Big].into_iter().find(|endian| endian.u64_at(start, 0) == Some(MAGIC))
+    else {
+        return Err(Error::NotPerfData(match start {
+            [] => "it is empty",
+            _ if start.starts_with(b"PERFFILE") => "it has the format of Linux 2.6, which is not supported",
+            _ => "it does not start with `PERFILE2`",
+        }));
+    };
+    let size = endian.u64_at(start, 8).ok_or_else(|| Error::damaged(8, "the file ends within its header"))?;
+    Ok((endian, size))
+}
+
+impl FileHeader {
+    fn read(bytes: &[u8], endian: Endian) -> Result<FileHeader, Malformed> {
+        let from = &mut Cursor::new(bytes, endian);
+        from.take(16, "size")?;
+        let attr_size = from.u64("attr_size")?;
+        let (attrs, data) = (Section::read(from, "attrs")?, Section::read(from, "data")?);
+        let event_types = Section::read(from, "event_types")?;
+
+        let mut words: Vec<u64> = from.words().collect();
+        let has = |words: &[u64], feature: u8| {
+            words.get(usize::from(feature / 64)).is_some_and(|word| word >> (feature % 64) & 1 == 1)
+        };
+        // The bitmap is made of longs. perf always names the host, so that bit shows how wide they were.
+        if endian == Endian::Big && !has(&words, feature::HOSTNAME) && has(&words, feature::HOSTNAME + 32) {
+            words.iter_mut().for_each(|word| *word = word.rotate_left(32));
+        }
+        let features = (0..=u8::MAX).filter(|&feature| has(&words, feature)).collect();
+        Ok(FileHeader { attr_size, attrs, data, event_types, features })
+    }
+}
+
+fn read_events(header: &FileHeader, sections: &mut Sections, metadata: &mut Metadata) -> Result<(), Error> {
+    let endian = metadata.endian;
+    if header.attr_size < attr::FIRST_SIZE as u64 + SECTION_SIZE || header.attr_size > header.attrs.size {
+        let (size, total) = (header.attr_size, header.attrs.size);
+        return Err(Error::damaged(16, format!("the header gives {total} bytes of attrs, each of {size}")));
+    }
+    for entry in sections.read_small(header.attrs, "attrs")?.chunks_exact(header.attr_size as usize) {
+        let (attr, ids) = entry.split_at(entry.len() - SECTION_SIZE as usize);
+        let ids = Section::read(&mut Cursor::new(ids, endian), "ids").expect("the entry ends in a section");
+        let ids = Cursor::new(&sections.read_small(ids, "event ids")?, endian).words().collect();
+        metadata.events.push(attrs::unnamed_event(attrs::little_endian(attr, endian), ids));
+    }
+    const EVENT_TYPE_SIZE: usize = 72;
+    let event_types = sections.read_small(header.event_types, "event names").unwrap_or_default();
+    for entry in event_types.chunks_exact(EVENT_TYPE_SIZE).take(metadata.events.len()) {
+        metadata.add_event_type(&mut Cursor::new(entry, endian)).expect("the entry is whole");
+    }
+    Ok(())
+}
+
+/// Returns where our own section is, if the header announces it.
+fn read_features(
+    header: &FileHeader,
+    sections: &mut Sections,
+    metadata: &mut Metadata,
+) -> Option<Result<Section, Error>> {
+    let is_ours = header.features.contains(&feature::CAPTURE);
+    let table = Section { offset: header.data.end(), size: SECTION_SIZE * header.features.len() as u64 };
+    let entries = match sections.read(table, "section table") {
+        Ok(entries) => entries,
+        Err(error) => {
+            metadata.warnings.push("the file ends before its event names and other optional sections".into());
+            return is_ours.then_some(Err(error));
+        }
+    };
+    let mut entries = Cursor::new(&entries, metadata.endian);
+    let mut last = Section::default();
+    for &feature in &header.features {
+        last = Section::read(&mut entries, "section").expect("the table has an entry for each feature");
+        let Some(name) = features::name(feature) else { continue };
+        match sections.read_small(last, name) {
+            Ok(bytes) => metadata.add_feature(feature, last.offset, &bytes),
+            Err(_) => metadata.pass_over(name, last.offset, "it does not fit the file"),
+        }
+    }
+    is_ours.then_some(Ok(last))
+}

@@ -1,0 +1,84 @@
+//! The whole capture, in a header section that `perf` passes over.
+//!
+//! The section has a prelude, the capture without its bulk as JSON, and a table that says where in the file each
+//! ring and each piece of trace lies. Most lie unchanged among the records for `perf`; the others follow the table.
+
+use super::format::{Bytes, SECTION_SIZE, Section};
+use super::input::Sections;
+use super::{Error, Input};
+use crate::capture::Capture;
+use crate::decode::{Cursor, Endian, Malformed};
+use std::borrow::Cow;
+use std::path::Path;
+
+const MAGIC: &[u8] = b"PERFSPEC";
+const VERSION: u32 = 1;
+/// The magic, the version, a CRC-32 of the JSON and the bulk, and the size of the JSON.
+const PRELUDE_SIZE: u64 = 24;
+
+/// `None` for a perf.data file that `perfspec` did not write.
+pub fn read_capture(path: &Path) -> Result<Option<Capture>, Error> {
+    Input::open(path)?.capture()
+}
+
+/// Each ring's bytes, followed by its pieces of trace.
+fn bulk(capture: &Capture) -> impl Iterator<Item = &Vec<u8>> {
+    capture.rings.iter().flat_map(|ring| [&ring.bytes].into_iter().chain(ring.aux.iter().map(|chunk| &chunk.bytes)))
+}
+
+fn checksum(json: &[u8], capture: &Capture) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(json);
+    bulk(capture).for_each(|bytes| hasher.update(bytes));
+    hasher.finalize()
+}
+
+/// The parts of a section that starts at `offset`. `places` has, for each item of bulk, where it already is.
+pub(super) fn write<'a>(capture: &'a Capture, offset: u64, places: &[Option<u64>]) -> Vec<Cow<'a, [u8]>> {
+    let json = serde_json::to_vec(capture).expect("a capture is plain data");
+    let mut head = Bytes::default();
+    head.raw(MAGIC).u32(VERSION).u32(checksum(&json, capture)).u64(json.len() as u64).raw(&json);
+    let mut end = offset + head.0.len() as u64 + SECTION_SIZE * places.len() as u64;
+    let mut parts = Vec::new();
+    for (bytes, place) in bulk(capture).zip(places) {
+        let size = bytes.len() as u64;
+        head.section(Section { offset: place.unwrap_or(end), size });
+        if place.is_none() {
+            parts.push(Cow::from(bytes));
+            end += size;
+        }
+    }
+    parts.insert(0, head.take().into());
+    parts
+}
+
+pub(super) fn read(file: &mut Sections, section: Section) -> Result<Option<Capture>, Error> {
+    let damaged =
+        |problem: &dyn std::fmt::Display| Error::damaged(section.offset, format!("stored capture: {problem}"));
+    let prelude = file.read(Section { size: PRELUDE_SIZE, ..section }, "stored capture")?;
+    let prelude = prelude.strip_prefix(MAGIC).ok_or_else(|| damaged(&"it does not start with `PERFSPEC`"))?;
+    let (version, sum, json_size) = read_prelude(&mut Cursor::new(prelude, Endian::Little)).map_err(|e| damaged(&e))?;
+    if version > VERSION {
+        return Err(Error::TooNew { found: version, known: VERSION });
+    }
+    let json_section = Section { offset: section.offset + PRELUDE_SIZE, size: json_size };
+    let json = file.read(json_section, "stored capture")?;
+    let mut capture: Capture = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
+
+    let table = Section { offset: json_section.end(), size: SECTION_SIZE * bulk(&capture).count() as u64 };
+    let table = file.read(table, "stored capture")?;
+    let mut table = Cursor::new(&table, Endian::Little);
+    for ring in &mut capture.rings {
+        for bytes in [&mut ring.bytes].into_iter().chain(ring.aux.iter_mut().map(|chunk| &mut chunk.bytes)) {
+            *bytes = file.read(Section::read(&mut table, "table").map_err(|e| damaged(&e))?, "records")?;
+        }
+    }
+    if checksum(&json, &capture) != sum {
+        return Err(damaged(&"its checksum is wrong"));
+    }
+    Ok(Some(capture))
+}
+
+fn read_prelude(from: &mut Cursor) -> Result<(u32, u32, u64), Malformed> {
+    Ok((from.u32("version")?, from.u32("checksum")?, from.u64("size")?))
+}

@@ -1,0 +1,21 @@
+//! The perf.data container: everything in it but the kernel's records.
+
+mod attrs;
+mod error;
+mod features;
+mod format;
+mod input;
+mod lossless;
+mod metadata;
+mod project;
+mod tool_records;
+mod tracing;
+mod write;
+
+pub use error::Error;
+pub use format::tool;
+pub use input::{Data, Input};
+pub use lossless::read_capture;
+pub use metadata::Metadata;
+pub use tool_records::{Buffer, TraceHeader, compressed_payload};
+pub use write::write;

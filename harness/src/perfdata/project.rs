@@ -1,0 +1,187 @@
+//! A capture's events and records, changed as little as `perf` needs in order to read them.
+//!
+//! `perf` tells events apart by an id in the same place in every record, and stops at a record that it does not know.
+
+use super::format::Bytes;
+use super::tool_records::record;
+use crate::abi::bits::{read, sample};
+use crate::abi::record_type::{self as kind, HEADER_SIZE};
+use crate::abi::{Attr, attr, misc};
+use crate::capture::{Capture, Event, Mapping, Task};
+use crate::decode::{Catalog, Endian, Header, Layout, Record, Router, TRAILER, frames};
+use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, PERF_TYPE_RAW, PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT};
+use std::borrow::Cow;
+
+/// What perf 6.1 knows.
+const LARGEST_ATTR: usize = 128;
+const LAST_RECORD_TYPE: u32 = kind::AUX_OUTPUT_HW_ID;
+
+pub struct Projection<'a> {
+    capture: &'a Capture,
+    recorded: Catalog,
+    /// The same events as `perf` gets them.
+    shown: Catalog,
+}
+
+/// The values for a trailer that the kernel did not write.
+#[derive(Clone, Copy, Default)]
+struct Identity {
+    pid: u32,
+    tid: u32,
+    time: u64,
+    id: u64,
+    cpu: u32,
+}
+
+impl<'a> Projection<'a> {
+    pub fn new(capture: &'a Capture) -> Projection<'a> {
+        let recorded = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
+        let shown = Catalog::new(&shown_events(capture, &recorded), &capture.origin.arch, Endian::Little);
+        Projection { capture, recorded, shown }
+    }
+
+    pub fn events(&self) -> Vec<Event> {
+        self.shown.events.iter().map(|described| described.event.clone()).collect()
+    }
+
+    /// The id under which an event's records in a ring are shown, unless they carry one.
+    pub fn id(&self, event: usize, ring: usize) -> u64 {
+        self.capture.id_in_ring(event, ring).or_else(|| Some(self.shown.events.get(event)?.event.ids[0])).unwrap_or(0)
+    }
+
+    /// COMM and MMAP2 records for what was there from the start.
+    pub fn initial_state(&self) -> Vec<u8> {
+        let mut trailer = Bytes::default();
+        Identity::default().write(self.shown.layout(0).trailer_type, &mut trailer);
+        let comms = self.capture.tasks.iter().map(|task| comm(task, &trailer.0));
+        comms.chain(self.capture.mappings.iter().map(|mapping| mmap2(mapping, &trailer.0))).flatten().collect()
+    }
+
+    /// A ring's records, borrowed if none has to change. `keep` chooses among the types.
+    pub fn ring(&self, index: usize, keep: impl Fn(u32) -> bool) -> Cow<'a, [u8]> {
+        let ring = &self.capture.rings[index];
+        let router = Router::new(&self.recorded, ring.events.iter().copied());
+        let readable = |header: Header, bytes| {
+            let event = router.route(&self.recorded, header.kind, bytes);
+            let record = self.recorded.record(event, bytes, Default::default());
+            let known = (1..=LAST_RECORD_TYPE).contains(&header.kind) && keep(header.kind);
+            (known && record.event.is_some() && record.check().is_ok()).then_some((event, record))
+        };
+        let records =
+            || frames(&ring.bytes).map(|frame| frame.ok().and_then(|(header, bytes)| readable(header, bytes)));
+        let shape = |layout: &Layout| (layout.sample_type, layout.trailer_type);
+        let same_shape =
+            |&event: &usize| shape(self.recorded.layout(event as u32)) == shape(self.shown.layout(event as u32));
+        if ring.events.iter().all(same_shape) && records().all(|record| record.is_some()) {
+            return Cow::Borrowed(&ring.bytes);
+        }
+
+        let (pid, tid) = ring.task.as_ref().map_or((u32::MAX, u32::MAX), |task| (task.pid, task.tid));
+        let mut identity = Identity { pid, tid, cpu: ring.cpu.unwrap_or(0), ..Identity::default() };
+        let ids: Vec<u64> = (0..self.recorded.events.len()).map(|event| self.id(event, index)).collect();
+        let mut out = Bytes::default();
+        for (event, record) in records().flatten() {
+            let own_id = record.layout.id_place().read(record.header.kind, record.bytes, Endian::Little);
+            identity.id = own_id.filter(|&id| router.knows(id)).unwrap_or(ids[event as usize]);
+            identity.time = record.time().unwrap_or(identity.time);
+            reshape(&record, self.shown.layout(event), identity, &mut out);
+        }
+        out.take().into()
+    }
+}
+
+fn shown_events(capture: &Capture, recorded: &Catalog) -> Vec<Event> {
+    let mut events = capture.events.clone();
+    if events.is_empty() {
+        let mut attr = Attr::default();
+        attr.set(attr::TYPE, PERF_TYPE_SOFTWARE.into());
+        attr.set(attr::CONFIG, PERF_COUNT_SW_DUMMY.into());
+        events.push(Event { name: "dummy".into(), attr, ..Event::default() });
+    }
+    let first = recorded.layout(0).id_place();
+    let told_apart = first.is_in_every_record() && recorded.events.iter().all(|event| event.layout.id_place() == first);
+    let has_trace = capture.rings.iter().any(|ring| !ring.aux.is_empty());
+    let add_ids = !told_apart && (events.len() > 1 || has_trace);
+    let mut unused_id = events.iter().flat_map(|event| &event.ids).max().copied().unwrap_or(0);
+    let size = events.iter().map(|event| event.attr.trimmed().bytes().len()).max().unwrap_or(0).min(LARGEST_ATTR);
+
+    for Event { attr, ids, tracepoint, .. } in &mut events {
+        if ids.is_empty() {
+            unused_id = unused_id.wrapping_add(1);
+            ids.push(unused_id);
+        }
+        let mut sample_type = attr.get(attr::SAMPLE_TYPE);
+        if add_ids {
+            sample_type |= sample::IDENTIFIER;
+            attr.set(attr::SAMPLE_ID_ALL, 1);
+        }
+        // perf refuses a file whose read values do not say whose they are.
+        if attr.get(attr::READ_FORMAT) & read::ID == 0 {
+            sample_type &= !sample::READ;
+        }
+        attr.set(attr::SAMPLE_TYPE, sample_type);
+        // A capture's rings are oldest first.
+        attr.set(attr::WRITE_BACKWARD, 0);
+        if attr.get(attr::TYPE) == u64::from(PERF_TYPE_TRACEPOINT) && tracepoint.is_none() {
+            attr.set(attr::TYPE, PERF_TYPE_RAW.into());
+        }
+        let mut bytes = attr.bytes().to_vec();
+        bytes.resize(size, 0);
+        *attr = Attr::from_bytes(&bytes);
+        attr.set(attr::SIZE, size as u64);
+    }
+    events
+}
+
+/// Appends a well-formed record in the layout `shown`. One that would outgrow its size field is left out.
+fn reshape(record: &Record, shown: &Layout, identity: Identity, out: &mut Bytes) {
+    let (recorded, start) = (record.layout, out.0.len());
+    out.raw(&record.bytes[..HEADER_SIZE]);
+    if record.header.kind == kind::SAMPLE {
+        if shown.samples(sample::IDENTIFIER) && !recorded.samples(sample::IDENTIFIER) {
+            out.u64(identity.id);
+        }
+        let dropped = if shown.samples(sample::READ) { None } else { recorded.read_values_in(record.bytes) };
+        let dropped = dropped.unwrap_or(HEADER_SIZE..HEADER_SIZE);
+        out.raw(&record.bytes[HEADER_SIZE..dropped.start]).raw(&record.bytes[dropped.end..]);
+    } else {
+        out.raw(&record.bytes[HEADER_SIZE..]);
+        identity.write(shown.trailer_type & !recorded.trailer_type, out);
+    }
+    match u16::try_from(out.0.len() - start) {
+        Ok(size) => out.0[start..][..HEADER_SIZE].copy_from_slice(&Header { size, ..record.header }.to_le_bytes()),
+        Err(_) => out.0.truncate(start),
+    }
+}
+
+impl Identity {
+    fn write(self, fields: u64, out: &mut Bytes) {
+        for field in TRAILER.into_iter().filter(|field| fields & field != 0) {
+            match field {
+                sample::TID => out.u32(self.pid).u32(self.tid),
+                sample::TIME => out.u64(self.time),
+                sample::CPU => out.u64(self.cpu.into()),
+                _ => out.u64(self.id),
+            };
+        }
+    }
+}
+
+/// Short enough for any record.
+fn clipped(name: &str) -> &str {
+    &name[..name.floor_char_boundary(libc::PATH_MAX as usize - 1)]
+}
+
+fn comm(task: &Task, trailer: &[u8]) -> Vec<u8> {
+    record(kind::COMM, 0, &Bytes::default().u32(task.pid).u32(task.tid).name(clipped(&task.comm)).raw(trailer).0)
+}
+
+fn mmap2(mapping: &Mapping, trailer: &[u8]) -> Vec<u8> {
+    let is_code = mapping.prot & libc::PROT_EXEC as u32 != 0;
+    let flags = if mapping.shared { libc::MAP_SHARED } else { libc::MAP_PRIVATE };
+    let mut body = Bytes::default();
+    body.u32(mapping.pid).u32(mapping.pid).words(&[mapping.start, mapping.len, mapping.offset]);
+    body.u32(mapping.major).u32(mapping.minor).words(&[mapping.inode, 0]).u32(mapping.prot).u32(flags as u32);
+    body.name(clipped(&mapping.path)).raw(trailer);
+    record(kind::MMAP2, misc::USER | if is_code { 0 } else { misc::MMAP_DATA }, &body.0)
+}

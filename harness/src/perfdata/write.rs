@@ -1,0 +1,135 @@
+//! Lays a capture out as a perf.data file: header, ids, attrs, records, optional sections.
+
+use super::format::{Bytes, FILE_HEADER_SIZE, MAGIC, SECTION_SIZE, Section, feature, tool};
+use super::project::Projection;
+use super::tool_records::{self, TraceMode};
+use super::{Buffer, TraceHeader, features, lossless};
+use crate::abi::{attr, record_type};
+use crate::capture::{Capture, Event};
+use crate::pt;
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+
+/// A stretch of the file, whose bulk is borrowed from the capture.
+struct Parts<'a> {
+    parts: Vec<Cow<'a, [u8]>>,
+    end: u64,
+}
+
+impl<'a> Parts<'a> {
+    fn at(offset: u64) -> Parts<'a> {
+        Parts { parts: Vec::new(), end: offset }
+    }
+
+    fn add(&mut self, part: impl Into<Cow<'a, [u8]>>) -> Section {
+        let part = part.into();
+        let section = Section { offset: self.end, size: part.len() as u64 };
+        self.end = section.end();
+        self.parts.push(part);
+        section
+    }
+}
+
+/// The data section, and what other sections have to know about it.
+struct Records<'a> {
+    parts: Parts<'a>,
+    /// Where each ring and piece of trace lies, if it is there unchanged.
+    bulk: Vec<Option<u64>>,
+    trace_headers: Vec<Section>,
+}
+
+/// `perf` reads the result, and [`read_capture`](super::read_capture) gives the capture back exactly.
+pub fn write(capture: &Capture, out: impl Write) -> io::Result<()> {
+    let projection = Projection::new(capture);
+    let events = projection.events();
+    let mut front = Parts::at(FILE_HEADER_SIZE);
+    let attrs = add_events(&events, &mut front);
+    let records = records(capture, &projection, front.end);
+    let data = Section { offset: front.end, size: records.parts.end - front.end };
+
+    let sections = features::write(&events, &capture.origin, &records.trace_headers);
+    let mut bitmap = [0; 4];
+    for &feature in sections.keys().chain(&[feature::CAPTURE]) {
+        bitmap[usize::from(feature / 64)] |= 1 << (feature % 64);
+    }
+    let mut table = Bytes::default();
+    let mut back = Parts::at(data.end() + SECTION_SIZE * (sections.len() as u64 + 1));
+    for bytes in sections.into_values() {
+        table.section(back.add(bytes));
+    }
+    let offset = back.end;
+    let size = lossless::write(capture, offset, &records.bulk).into_iter().map(|part| back.add(part).size).sum();
+    table.section(Section { offset, size });
+
+    let mut header = Bytes::default();
+    header.words(&[MAGIC, FILE_HEADER_SIZE, attrs.size / events.len() as u64]);
+    header.section(attrs).section(data).section(Section::default()).words(&bitmap);
+
+    let mut out = BufWriter::new(out);
+    for parts in [vec![header.take().into()], front.parts, records.parts.parts, vec![table.take().into()], back.parts] {
+        parts.iter().try_for_each(|part| out.write_all(part))?;
+    }
+    out.flush()
+}
+
+/// Returns the section of the attrs.
+fn add_events(events: &[Event], file: &mut Parts) -> Section {
+    let mut attrs = Bytes::default();
+    for event in events {
+        attrs.raw(event.attr.bytes()).section(file.add(Bytes::default().words(&event.ids).take()));
+    }
+    file.add(attrs.take())
+}
+
+/// The rings go in one after another, as one round, which `perf` sorts as a whole.
+fn records<'a>(capture: &'a Capture, projection: &Projection<'a>, offset: u64) -> Records<'a> {
+    let mut records = Records { parts: Parts::at(offset), bulk: Vec::new(), trace_headers: Vec::new() };
+    // `perf` has a queue for each AUX area. It can be given only a trace that it is told how to decode.
+    let config = pt::Config::of(capture);
+    let traced = capture.rings.iter().filter(|ring| config.is_some() && !ring.aux.is_empty());
+    let queues: Vec<Buffer> = traced.map(Buffer::of).collect();
+    if let Some(config) = config.filter(|_| !queues.is_empty()) {
+        records.parts.add(trace_preamble(capture, projection, &config, &queues));
+    }
+    records.parts.add(projection.initial_state());
+
+    for (index, ring) in capture.rings.iter().enumerate() {
+        let buffer = Buffer::of(ring);
+        let queue = queues.iter().position(|&queue| queue == buffer);
+        // `perf` stops at a counter's assignment to a trace that it does not have.
+        let shown = projection.ring(index, |kind| kind != record_type::AUX_OUTPUT_HW_ID || queue.is_some());
+        let unchanged = matches!(shown, Cow::Borrowed(_));
+        records.bulk.push(Some(records.parts.add(shown).offset).filter(|_| unchanged));
+        for chunk in &ring.aux {
+            let place = queue.filter(|_| !chunk.bytes.is_empty()).map(|queue| {
+                let size = chunk.bytes.len().next_multiple_of(8);
+                // `perf` takes the top bits of the time from the reference, and ignores a TSC packet without one.
+                let header = TraceHeader { size: size as u64, offset: chunk.offset, reference: 1, buffer };
+                records.trace_headers.push(records.parts.add(header.write(queue)));
+                let place = records.parts.add(&chunk.bytes).offset;
+                records.parts.add(vec![0; size - chunk.bytes.len()]);
+                place
+            });
+            records.bulk.push(place);
+        }
+    }
+    records.parts.add(tool_records::record(tool::FINISHED_ROUND, 0, &[]));
+    records
+}
+
+fn trace_preamble(capture: &Capture, projection: &Projection, config: &pt::Config, queues: &[Buffer]) -> Vec<u8> {
+    let mut ids = Vec::new();
+    for (index, ring) in capture.rings.iter().enumerate() {
+        if let Some(queue) = queues.iter().position(|&queue| queue == Buffer::of(ring)) {
+            let events = ring.events.iter().filter(|&&event| event < capture.events.len());
+            ids.extend(events.map(|&event| (projection.id(event, index), queue, queues[queue])));
+        }
+    }
+    let per_cpu = matches!(queues[0], Buffer::Cpu(_));
+    let mode = TraceMode {
+        snapshots: capture.rings.iter().flat_map(|ring| &ring.aux).any(|chunk| chunk.snapshot),
+        per_cpu,
+        switches: per_cpu && capture.events.iter().any(|event| event.attr.has(attr::CONTEXT_SWITCH)),
+    };
+    [tool_records::id_index(&ids), tool_records::trace_info(config, &mode)].concat()
+}

@@ -1,0 +1,99 @@
+//! A line for each record: the time, the type, the event, and `name=value` for the rest. A set flag is its name.
+
+use super::{Buffer, LineFormat};
+use crate::abi::record_type;
+use crate::decode::{Malformed, Name, Nest, Record, Visitor, lossless_text};
+
+pub struct Text;
+
+impl LineFormat for Text {
+    #[inline(always)]
+    fn line(record: &Record, out: &mut Buffer) -> Result<(), Malformed> {
+        if let Some(time) = record.time() {
+            out.seconds(time).put(b" ");
+        }
+        let mut words = Words(out);
+        match record_type::name(record.header.kind) {
+            Some(name) => words.word(name),
+            None => words.key("type").unsigned(record.header.kind.into()),
+        }
+        if let Some(event) = record.event {
+            words.name(&event.name);
+        }
+        record.describe(&mut words)?;
+        out.unput(b' ').put(b"\n");
+        Ok(())
+    }
+}
+
+/// Ends every value with a space, which a closing bracket takes back.
+struct Words<'a>(&'a mut Buffer);
+
+impl Visitor for Words<'_> {
+    const TERSE: bool = true;
+
+    #[inline(always)]
+    fn key(&mut self, name: &'static str) -> &mut Self {
+        self.custom_key(name)
+    }
+
+    #[inline(always)]
+    fn custom_key(&mut self, name: &str) -> &mut Self {
+        self.0.put_between(b"", name, b"=");
+        self
+    }
+
+    #[inline(always)]
+    fn flag(&mut self, name: &'static str, set: bool) {
+        if set {
+            self.word(name);
+        }
+    }
+
+    #[inline(always)]
+    fn unsigned(&mut self, value: u64) {
+        self.0.unsigned(value).put(b" ");
+    }
+
+    #[inline(always)]
+    fn signed(&mut self, value: i64) {
+        self.0.signed(value).put(b" ");
+    }
+
+    #[inline(always)]
+    fn hex(&mut self, value: u64) {
+        self.0.put(b"0x").hex(value).put(b" ");
+    }
+
+    #[inline(always)]
+    fn word(&mut self, word: &'static str) {
+        self.0.put(word.as_bytes()).put(b" ");
+    }
+
+    fn words(&mut self, words: impl Iterator<Item = &'static str>) {
+        self.0.joined(words).put(b" ");
+    }
+
+    fn text(&mut self, text: &[u8]) {
+        if Name::is_plain(text) { self.0.put(text) } else { self.0.quoted(&lossless_text(text)) }.put(b" ");
+    }
+
+    #[inline(always)]
+    fn name(&mut self, name: &Name) {
+        if name.plain { self.0.put(name.text.as_bytes()) } else { self.0.quoted(&name.text) }.put(b" ");
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.0.hex_bytes(bytes).put(b" ");
+    }
+
+    #[inline(always)]
+    fn open(&mut self, nest: Nest) {
+        self.0.put(if nest == Nest::Map { b"{" } else { b"[" });
+    }
+
+    #[inline(always)]
+    fn close(&mut self, nest: Nest) {
+        self.0.unput(b' ').put(if nest == Nest::Map { b"} " } else { b"] " });
+    }
+}

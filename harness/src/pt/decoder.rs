@@ -1,0 +1,182 @@
+//! From a trace's bytes, fed in pieces of any size, to PEBS records.
+
+use super::clock::Clock;
+use super::packet::{LONGEST, NoPacket, PSB};
+use super::{Config, Items, Packet, Splitter, slot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    #[error("bad packet")]
+    BadPacket,
+    #[error("the processor's buffer overflowed")]
+    Overflow,
+    #[error("a PEBS record breaks off")]
+    BrokenRecord,
+    #[error("the AUX area was full, and the trace is truncated")]
+    Truncated,
+    #[error("a part of the trace is missing")]
+    Gap,
+}
+
+/// Receives what the decoder finds, each with its offset in the trace.
+pub trait Found {
+    /// `offset` is that of the record's BEP.
+    fn record(&mut self, offset: u64, items: &mut Items);
+    fn problem(&mut self, offset: u64, problem: Problem);
+    fn packet(&mut self, _offset: u64, _bytes: &[u8], _packet: Packet) {}
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    SeekingPsb,
+    BetweenRecords,
+    /// Holds the block's first slot, unless its type is unknown.
+    InBlock(Option<u8>),
+    /// The record that ended at this offset has no IP but that of the FUP to come.
+    AwaitingIp(u64),
+}
+
+pub struct Decoder {
+    state: State,
+    splitter: Splitter,
+    clock: Clock,
+    /// What compressed addresses are relative to. A PSB clears it.
+    ip_base: u64,
+    last_ip: Option<u64>,
+    items: Items,
+    /// The start of a packet whose end is still to come.
+    partial: Vec<u8>,
+}
+
+impl Decoder {
+    /// `reference` is a TSC value from about the time of the trace.
+    pub fn new(config: Config, mtc_shift: u32, reference: u64) -> Decoder {
+        Decoder {
+            state: State::SeekingPsb,
+            splitter: Splitter::default(),
+            clock: Clock::new(config, mtc_shift, reference),
+            ip_base: 0,
+            last_ip: None,
+            items: Items::default(),
+            partial: Vec::new(),
+        }
+    }
+
+    /// `bytes` lie at `offset`, and continue the last piece unless the decoder was [reset](Decoder::reset).
+    pub fn feed(&mut self, offset: u64, mut bytes: &[u8], found: &mut impl Found) {
+        let end = offset.wrapping_add(bytes.len() as u64);
+        if !self.partial.is_empty() {
+            let mut joined = std::mem::take(&mut self.partial);
+            let (old, borrowed) = (joined.len(), bytes.len().min(LONGEST));
+            joined.extend_from_slice(&bytes[..borrowed]);
+            let used = self.consume(offset.wrapping_sub(old as u64), &joined, found);
+            if borrowed == bytes.len() {
+                self.partial = joined.split_off(used);
+                return;
+            }
+            bytes = &bytes[used - old..];
+        }
+        let used = self.consume(end.wrapping_sub(bytes.len() as u64), bytes, found);
+        self.partial.extend_from_slice(&bytes[used..]);
+    }
+
+    /// Drops what is unfinished and waits for a PSB. Says whether that lost a record.
+    pub fn reset(&mut self) -> bool {
+        self.partial.clear();
+        self.clock.lose_track();
+        self.last_ip = None;
+        matches!(std::mem::replace(&mut self.state, State::SeekingPsb), State::InBlock(_) | State::AwaitingIp(_))
+    }
+
+    /// Returns how many bytes it used: all but fewer than [`LONGEST`].
+    fn consume(&mut self, offset: u64, bytes: &[u8], found: &mut impl Found) -> usize {
+        let mut used = 0;
+        loop {
+            if self.state == State::SeekingPsb {
+                match bytes[used..].windows(PSB.len()).position(|window| window == PSB) {
+                    Some(skipped) => used += skipped,
+                    None => return used.max(bytes.len().saturating_sub(PSB.len() - 1)),
+                }
+                self.state = State::BetweenRecords;
+            }
+            let at = offset.wrapping_add(used as u64);
+            match self.splitter.next(&bytes[used..]) {
+                Ok((packet, len)) => {
+                    found.packet(at, &bytes[used..used + len], packet);
+                    self.take(at, packet, found);
+                    used += len;
+                }
+                Err(NoPacket::Incomplete) => return used,
+                Err(NoPacket::Bad) => self.give_up(at, Problem::BadPacket, found),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, offset: u64, packet: Packet, found: &mut impl Found) {
+        match (packet, self.state) {
+            (Packet::BlockItem { id, value }, State::InBlock(Some(first))) => self.items.set(first + id, value),
+            (Packet::BlockItem { .. } | Packet::Pad | Packet::Aside(_), _) => {}
+            (Packet::Tsc(_) | Packet::Tma { .. } | Packet::Mtc(_) | Packet::Cyc(_) | Packet::Cbr(_), _) => {
+                self.clock.observe(packet);
+            }
+            (Packet::Overflow, _) => self.give_up(offset, Problem::Overflow, found),
+            (Packet::Fup(ip), state) => {
+                self.follow(ip.expand(self.ip_base));
+                if let State::AwaitingIp(end) = state {
+                    self.deliver(end, found);
+                }
+            }
+            (Packet::Psb, state) => {
+                if state != State::BetweenRecords {
+                    found.problem(offset, Problem::BrokenRecord);
+                }
+                (self.state, self.ip_base) = (State::BetweenRecords, 0);
+            }
+            (Packet::BlockBegin { kind, narrow }, State::BetweenRecords | State::InBlock(_)) => {
+                if self.state == State::BetweenRecords {
+                    self.items.clear();
+                }
+                let first = slot::of_block(kind);
+                if narrow && first == Some(slot::REGISTERS) {
+                    self.items.set(slot::NARROW_REGISTERS, 1);
+                }
+                self.state = State::InBlock(first);
+            }
+            (Packet::BlockEnd { ip_follows }, State::InBlock(_)) => {
+                if ip_follows && self.items.ip().is_none() {
+                    self.state = State::AwaitingIp(offset);
+                } else {
+                    self.deliver(offset, found);
+                }
+            }
+            (Packet::Tip(_, ip), State::BetweenRecords) => self.follow(ip.expand(self.ip_base)),
+            // A BEP alone ends a record whose blocks an overflow took.
+            (Packet::Other(_) | Packet::BlockEnd { .. }, State::BetweenRecords) => {}
+            _ => self.give_up(offset, Problem::BrokenRecord, found),
+        }
+    }
+
+    fn follow(&mut self, ip: Option<u64>) {
+        if let Some(ip) = ip {
+            (self.ip_base, self.last_ip) = (ip, Some(ip));
+        }
+    }
+
+    fn deliver(&mut self, offset: u64, found: &mut impl Found) {
+        if let Some(ip) = self.last_ip.filter(|_| self.items.ip().is_none()) {
+            self.items.set(slot::TRACE_IP, ip);
+        }
+        if let Some(tsc) = self.clock.now().filter(|_| self.items.get(slot::TIMESTAMP).is_none()) {
+            self.items.set(slot::TRACE_TSC, tsc);
+        }
+        found.record(offset, &mut self.items);
+        self.state = State::BetweenRecords;
+    }
+
+    #[cold]
+    fn give_up(&mut self, offset: u64, problem: Problem, found: &mut impl Found) {
+        found.problem(offset, problem);
+        self.reset();
+    }
+}

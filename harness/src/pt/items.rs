@@ -1,0 +1,99 @@
+//! One PEBS record: the items of its blocks, and what the trace adds to them.
+
+/// Where an item is kept: 32 slots for each known type of block, by item id.
+pub mod slot {
+    /// In the order flags, ip, ax, cx, dx, bx, sp, bp, si, di, r8 to r15.
+    pub const REGISTERS: u8 = 0;
+    pub const RIP: u8 = REGISTERS + 1;
+    pub const RAX: u8 = REGISTERS + 2;
+
+    pub const IP: u8 = 32;
+    pub const COUNTERS: u8 = 33;
+    pub const TIMESTAMP: u8 = 34;
+
+    pub const ADDRESS: u8 = 64;
+    pub const MEMORY_SOURCE: u8 = 65;
+    pub const LATENCY: u8 = 66;
+    pub const TSX: u8 = 67;
+
+    /// Three blocks, each with triples of from, to and info.
+    pub const BRANCHES: [u8; 3] = [96, 128, 160];
+    pub const XMM: u8 = 192;
+
+    // Not from any block:
+    pub const TRACE_IP: u8 = 224;
+    pub const TRACE_TSC: u8 = 225;
+    /// Present if the registers came in 4-byte items.
+    pub const NARROW_REGISTERS: u8 = 226;
+    /// The pid and, above it, the tid that the covering AUX record names.
+    pub const TASK: u8 = 227;
+
+    /// The first slot for a type of block.
+    pub fn of_block(kind: u8) -> Option<u8> {
+        match kind {
+            1 => Some(REGISTERS),
+            4 => Some(IP),
+            5 => Some(ADDRESS),
+            8..=10 => Some(BRANCHES[usize::from(kind - 8)]),
+            16 => Some(XMM),
+            _ => None,
+        }
+    }
+}
+
+pub struct Items {
+    present: [u64; 4],
+    values: [u64; 256],
+}
+
+impl Default for Items {
+    fn default() -> Items {
+        Items { present: [0; 4], values: [0; 256] }
+    }
+}
+
+impl Items {
+    pub fn clear(&mut self) {
+        self.present = [0; 4];
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: u8, value: u64) {
+        self.present[usize::from(slot / 64)] |= 1 << (slot % 64);
+        self.values[usize::from(slot)] = value;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: u8) -> Option<u64> {
+        (self.present[usize::from(slot / 64)] >> (slot % 64) & 1 == 1).then(|| self.values[usize::from(slot)])
+    }
+
+    /// Of the instruction itself if possible: the registers and the trace are already past it.
+    pub fn ip(&self) -> Option<u64> {
+        self.get(slot::IP).or(self.get(slot::RIP)).or(self.get(slot::TRACE_IP))
+    }
+
+    pub fn tsc(&self) -> Option<u64> {
+        self.get(slot::TIMESTAMP).or(self.get(slot::TRACE_TSC)).filter(|&tsc| tsc != 0)
+    }
+
+    /// Appends the compact form in which a record waits to be put in order.
+    pub fn pack(&self, out: &mut Vec<u8>) {
+        for (word, mut left) in self.present.into_iter().enumerate() {
+            while left != 0 {
+                let slot = 64 * word + left.trailing_zeros() as usize;
+                left &= left - 1;
+                let mut item = [slot as u8; 9];
+                item[1..].copy_from_slice(&self.values[slot].to_le_bytes());
+                out.extend_from_slice(&item);
+            }
+        }
+    }
+
+    pub fn unpack(&mut self, packed: &[u8]) {
+        self.clear();
+        for &[slot, value @ ..] in packed.as_chunks::<9>().0 {
+            self.set(slot, u64::from_le_bytes(value));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Numbers records in the order in which they were written.
+
+/// Numbers left free ahead of each AUX record, for the samples in the trace that it announces.
+pub const ROOM_FOR_TRACE: u64 = 1 << 30;
+const ROOM_FOR_DUMP: u64 = 1 << 32;
+
+#[derive(Default)]
+pub struct Arrivals {
+    next: u64,
+    /// Counts down through the dump of a backward ring, which a file holds newest first.
+    backward: Option<u64>,
+}
+
+impl Arrivals {
+    #[inline(always)]
+    pub fn next(&mut self) -> u64 {
+        self.after(0)
+    }
+
+    /// The next number, with `room` left free before it.
+    #[inline(always)]
+    pub fn after(&mut self, room: u64) -> u64 {
+        let number = self.next.wrapping_add(room);
+        self.next = number.wrapping_add(1);
+        number
+    }
+
+    pub fn next_backward(&mut self) -> u64 {
+        let number = self.backward.unwrap_or_else(|| self.after(ROOM_FOR_DUMP));
+        self.backward = Some(number.wrapping_sub(1));
+        number
+    }
+
+    pub fn end_round(&mut self) {
+        self.backward = None;
+    }
+}

@@ -20,6 +20,9 @@ mod event;
 
 mod files;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+
 mod interrupt;
 
 mod machine;
@@ -33,6 +36,8 @@ mod perfdata;
 mod print;
 
 mod pt;
+
+pub mod reader;
 
 mod report;
 

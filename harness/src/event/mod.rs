@@ -15,6 +15,7 @@ mod tests;
 mod tracepoint;
 
 pub use large_pebs::large_pebs;
+pub use names::Generic;
 pub use parse::parse;
 pub use resolve::{Resolved, Unresolved, core_types, resolve};
 pub use syntax::{Place, Syntax, SyntaxError};

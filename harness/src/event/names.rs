@@ -76,9 +76,15 @@ impl Generic {
         find(TYPE_HARDWARE, HARDWARE).or_else(|| find(TYPE_SOFTWARE, SOFTWARE)).or_else(cache)
     }
 
+    /// The usual spelling of a hardware or software event.
+    pub fn name(self) -> Option<&'static str> {
+        let table = [HARDWARE, SOFTWARE].get(self.kind as usize).copied()?;
+        table.get(self.config as usize).map(|names| names[0])
+    }
+
     /// The file in a core PMU's `events` folder that advertises it.
     pub fn sysfs_name(self) -> Option<&'static str> {
-        HARDWARE.get(self.config as usize).filter(|_| self.kind == TYPE_HARDWARE).map(|names| names[0])
+        self.name().filter(|_| self.kind == TYPE_HARDWARE)
     }
 }
 

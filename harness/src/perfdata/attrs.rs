@@ -3,6 +3,7 @@
 use crate::abi::{Attr, attr};
 use crate::capture::Event;
 use crate::decode::{Cursor, Endian, Malformed};
+use crate::event::Generic;
 
 /// An attr of the size that it states.
 pub fn read_sized(from: &mut Cursor) -> Result<Attr, Malformed> {
@@ -39,6 +40,10 @@ pub fn little_endian(bytes: &[u8], endian: Endian) -> Attr {
 
 /// An event whose name the file has not given yet, and may never give.
 pub fn unnamed_event(attr: Attr, ids: Vec<u64>) -> Event {
+    Event { name: default_name(&attr), attr, ids, ..Event::default() }
+}
+
+pub fn default_name(attr: &Attr) -> String {
     let (kind, config) = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
-    Event { name: format!("type{kind}/config={config:#x}/"), attr, ids, ..Event::default() }
+    Generic { kind, config }.name().map_or_else(|| format!("type{kind}/config={config:#x}/"), str::to_owned)
 }

@@ -4,9 +4,10 @@ use super::format::{Bytes, tool, until_nul};
 use super::{Metadata, attrs};
 use crate::abi::attr;
 use crate::abi::record_type::HEADER_SIZE;
-use crate::capture::{Ring, TimeConversion};
+use crate::capture::{Event, Ring, TimeConversion};
 use crate::decode::{Cursor, Endian, Header, Malformed};
 use crate::pt;
+use perf_event_open_sys::bindings::PERF_TYPE_SOFTWARE;
 
 const NONE: u32 = u32::MAX;
 const INTEL_PT: u32 = 1;
@@ -128,10 +129,13 @@ impl Metadata {
     pub(super) fn add_event_type(&mut self, from: &mut Cursor) -> Result<(), Malformed> {
         let config = from.u64("event_id")?;
         let name = until_nul(from.rest());
-        let is_unnamed = |event: &&mut crate::capture::Event| event.name.ends_with(&format!("/config={config:#x}/"));
-        if let Some(event) =
-            self.events.iter_mut().filter(|event| event.attr.get(attr::CONFIG) == config).find(is_unnamed)
-        {
+        // Generic events of different types share a `config`, and have their usual names already.
+        let is_its = |event: &&mut Event| {
+            event.attr.get(attr::CONFIG) == config
+                && event.attr.get(attr::TYPE) > u64::from(PERF_TYPE_SOFTWARE)
+                && event.name == attrs::default_name(&event.attr)
+        };
+        if let Some(event) = self.events.iter_mut().find(is_its) {
             event.name = name;
         }
         Ok(())

@@ -5,6 +5,7 @@ use crate::abi::{misc, record_type as kind};
 use crate::decode::{Name, Record, Scalars, Source};
 use crate::order::Entry;
 use crate::stream::{Refusal, Sink, Totals};
+use crate::terminal::one_line;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
@@ -176,7 +177,7 @@ fn write_facts(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
     ];
     facts.extend(totals.facts.iter().cloned());
     for (label, text) in facts.iter().filter(|(_, text)| !text.trim().is_empty()) {
-        writeln!(out, "{label:<8} {}", on_one_line(text.trim()))?;
+        writeln!(out, "{label:<8} {}", one_line(text.trim()))?;
     }
     writeln!(out)
 }
@@ -186,9 +187,5 @@ fn write_table(title: &str, mut rows: Vec<(u64, &str)>, out: &mut impl Write) ->
     rows.retain(|&(count, _)| count > 0);
     rows.sort_by_key(|&(count, name)| (Reverse(count), name));
     writeln!(out, "{title}")?;
-    rows.into_iter().try_for_each(|(count, name)| writeln!(out, "{count:>10}  {}", on_one_line(name)))
-}
-
-fn on_one_line(text: &str) -> String {
-    crate::terminal::printable(text).replace('\n', "\\n")
+    rows.into_iter().try_for_each(|(count, name)| writeln!(out, "{count:>10}  {}", one_line(name)))
 }

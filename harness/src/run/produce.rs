@@ -135,6 +135,8 @@ impl Producer {
     }
 }
 
-fn perf_data(_capture: &Capture) -> Result<Vec<u8>> {
-    bail!("this build cannot write perf.data")
+fn perf_data(capture: &Capture) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    crate::perfdata::write(capture, &mut bytes)?;
+    Ok(bytes)
 }

@@ -11,5 +11,7 @@ mod window;
 
 pub use error::Error;
 pub use file::read as read_file;
+#[cfg(any(test, fuzzing))]
+pub use file::read_records;
 pub use pipeline::{Refusal, Sink, Totals};
 pub use replay::{Decoded, Replay, replay, replay_file};

@@ -1,0 +1,123 @@
+//! What the targets in `fuzz/` call. Each takes any bytes, and panics on a finding.
+
+use crate::abi::bits::sample;
+use crate::abi::{Attr, attr};
+use crate::capture::{AuxChunk, Capture, Event, Origin, Ring, Task, TimeConversion, Tracepoint};
+use crate::case::Case;
+use crate::machine::Machine;
+use crate::order::Limits;
+use crate::perfdata::{self, Input};
+use crate::print::{Jsonl, Lines, Printer, Summary, Text};
+use crate::stream::{self, Totals};
+use nix::sys::memfd::{MFdFlags, memfd_create};
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// A whole perf.data file or pipe.
+pub fn perf_data(bytes: &[u8]) {
+    let mut json = Vec::new();
+    print(bytes, Lines::<Jsonl, _>::new(&mut json));
+    for line in json.split_inclusive(|&byte| byte == b'\n').take(200) {
+        serde_json::from_slice::<serde::de::IgnoredAny>(line).expect("each line is JSON");
+    }
+    print(bytes, Summary::new(io::sink()));
+}
+
+/// Two attrs, a tracepoint's format up to a NUL, and the ring that the events share.
+pub fn records(bytes: &[u8]) {
+    let Some((attrs, rest)) = bytes.split_at_checked(2 * 104) else { return };
+    let (format, ring) = rest.split_at(rest.iter().position(|&byte| byte == 0).unwrap_or(0));
+    let tracepoint = Tracepoint { system: "fuzz".into(), format: String::from_utf8_lossy(format).into() };
+    let event = |(attr, id): (&[u8], u64)| Event {
+        attr: Attr::from_bytes(attr),
+        ids: vec![id],
+        tracepoint: Some(tracepoint.clone()),
+        ..Event::default()
+    };
+    let ring = Ring { events: vec![0, 1], bytes: ring.get(1..).unwrap_or_default().to_vec(), ..Ring::default() };
+    let capture =
+        Capture { events: attrs.chunks(104).zip(1..).map(event).collect(), rings: vec![ring], ..Capture::default() };
+    let _ = stream::replay(&capture);
+
+    let mut file = Vec::new();
+    perfdata::write(&capture, &mut file).expect("a Vec takes any bytes");
+    let stored = open(&file).and_then(|mut input| input.capture()).expect("our own file is readable");
+    assert_eq!(stored, Some(capture));
+    print(&file, Lines::<Text, _>::new(io::sink()));
+    // Spilling at once takes the sorter's rarest path.
+    let (input, limits) = (open(&file).expect("it opened before"), Limits { slack: 0, most: 0 });
+    let _ = stream::read_records(input, limits, &mut Vec::new(), &|_| {}, &mut Totals::default());
+}
+
+/// A size for the pieces, then an Intel PT trace. How it is cut into pieces must make no difference.
+pub fn trace(bytes: &[u8]) {
+    let Some((&size, trace)) = bytes.split_first() else { return };
+    let decode = |size: usize| {
+        let replay = stream::replay(&traced(trace, size)).expect("a bad trace is not a fatal error");
+        let mut samples: Vec<_> = replay.records.into_iter().map(|record| (record.arrival, record.fields)).collect();
+        samples.sort_by_key(|&(arrival, _)| arrival);
+        (samples, replay.trace_errors)
+    };
+    assert_eq!(decode(usize::from(size) + 1), decode(usize::MAX));
+}
+
+/// The text of a spec.
+pub fn spec(bytes: &[u8]) {
+    static MACHINE: LazyLock<Machine> = LazyLock::new(|| Machine::new(false));
+    let _ = Case::load("fuzz", Path::new("fuzz.yaml"), bytes, &MACHINE);
+}
+
+/// An event in perf's syntax.
+pub fn event(bytes: &[u8]) {
+    if let Ok(Ok(syntax)) = str::from_utf8(bytes).map(crate::event::parse) {
+        assert!(crate::event::parse(&syntax.to_string()).is_ok());
+        syntax.base_attr();
+    }
+}
+
+fn open(bytes: &[u8]) -> Result<Input, perfdata::Error> {
+    let mut file = File::from(memfd_create("fuzz", MFdFlags::MFD_CLOEXEC).map_err(io::Error::from)?);
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Input::new(file)
+}
+
+fn print(bytes: &[u8], mut printer: impl Printer) {
+    let Ok(input) = open(bytes) else { return };
+    let mut totals = Totals::default();
+    let _ = stream::read_file(input, &mut printer, |_| {}, &mut totals);
+    printer.finish(&totals).expect("the output is in memory");
+}
+
+/// A capture of a PEBS event that asks for everything, with `trace` in pieces of `size`.
+fn traced(trace: &[u8], size: usize) -> Capture {
+    let (mut leader, mut precise) = (Attr::default(), Attr::default());
+    leader.set(attr::TYPE, 8);
+    leader.set(attr::CONFIG, 3 << 14);
+    precise.set(attr::CONFIG, 0x5d0);
+    precise.set(attr::AUX_OUTPUT, 1);
+    precise.set(attr::SAMPLE_TYPE, !sample::WEIGHT);
+    precise.set(attr::SAMPLE_REGS_INTR, u64::MAX);
+    let leader = Event { attr: leader, pmu: Some(crate::pt::PMU_NAME.into()), ..Event::default() };
+    let piece = |(index, bytes): (usize, &[u8])| AuxChunk {
+        offset: (index * size) as u64,
+        snapshot: false,
+        bytes: bytes.to_vec(),
+    };
+    let aux = trace.chunks(size).enumerate().map(piece).collect();
+    let files = [("format/mtc_period", "config:14-17"), ("tsc_art_ratio", "100:2"), ("max_nonturbo_ratio", "20")];
+    Capture {
+        events: vec![leader, Event { attr: precise, ids: vec![1], ..Event::default() }],
+        rings: vec![Ring { events: vec![0, 1], task: Some(Task::default()), aux, ..Ring::default() }],
+        time_conversion: Some(TimeConversion { shift: 31, mult: 1 << 30, zero: 5 }),
+        origin: Origin {
+            arch: "x86_64".into(),
+            cpuid: "GenuineIntel,6,190,0".into(),
+            pt_files: files.map(|(path, text)| (path.into(), text.into())).into(),
+            ..Origin::default()
+        },
+        ..Capture::default()
+    }
+}

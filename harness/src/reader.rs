@@ -1,0 +1,94 @@
+//! Reads perf.data files, from `perf record` or from `perfspec record`, as ordered and resolved records.
+//!
+//! The fields are those of `perfspec decode --format jsonl`.
+//!
+//! ```
+//! use perfspec::reader::{self, Value};
+//! use std::ops::ControlFlow;
+//!
+//! let mut in_workload = 0;
+//! let report = reader::read("tests/captures/files/standin-cycles-ppp.data", |record| {
+//!     if record.get("dso").and_then(Value::as_str) == Some("/lab/workload") {
+//!         in_workload += 1;
+//!     }
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert!(in_workload > 0 && report.warnings.is_empty());
+//! # Ok::<(), reader::Error>(())
+//! ```
+
+pub use crate::value::Value;
+
+use crate::order::Entry;
+use crate::perfdata::Input;
+use crate::stream::{self, Refusal, Sink, Totals};
+use crate::value::{self, Fields};
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+/// One record of any type. Its `type` field tells which.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record(Fields);
+
+impl Record {
+    /// A field by name, or by a dotted path such as `regs_user.ip`. Absent if it was not recorded.
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        let mut names = path.split('.');
+        let first = value::field(&self.0, names.next()?)?;
+        names.try_fold(
+            first,
+            |outer, name| if let Value::Map(fields) = outer { value::field(fields, name) } else { None },
+        )
+    }
+
+    /// All fields, in the order of the record.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_ref(), value))
+    }
+}
+
+/// What a reading noticed besides the records.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Damage that did not stop it, such as a bad optional section or a truncated trace.
+    pub warnings: Vec<String>,
+}
+
+/// The file is missing, is not perf.data, or is damaged. The message gives the offset.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct Error {
+    path: PathBuf,
+    cause: stream::Error,
+}
+
+/// Calls `each` with every record in time order, until it breaks.
+///
+/// # Errors
+///
+/// A damaged file gives its error after every whole record that lies before the damage.
+pub fn read(path: impl AsRef<Path>, each: impl FnMut(Record) -> ControlFlow<()>) -> Result<Report, Error> {
+    let path = path.as_ref();
+    let mut totals = Totals::default();
+    let input = Input::open(path).map_err(stream::Error::from);
+    match input.and_then(|input| stream::read_file(input, &mut Callback(each), |_| {}, &mut totals)) {
+        Ok(()) | Err(stream::Error::Output(_)) => {
+            Ok(Report { warnings: [totals.warnings, totals.trace_errors].concat() })
+        }
+        Err(cause) => Err(Error { path: path.to_owned(), cause }),
+    }
+}
+
+struct Callback<F>(F);
+
+impl<F: FnMut(Record) -> ControlFlow<()>> Sink for Callback<F> {
+    fn record(&mut self, record: &crate::decode::Record, _entry: &Entry) -> Result<(), Refusal> {
+        match self.0(Record(record.fields()?.0)) {
+            ControlFlow::Continue(()) => Ok(()),
+            // As a reader that closes its end of a pipe.
+            ControlFlow::Break(()) => Err(Refusal::Output(io::ErrorKind::BrokenPipe.into())),
+        }
+    }
+}

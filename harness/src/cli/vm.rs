@@ -4,7 +4,7 @@ use super::site::Site;
 use super::{Cli, Command, Status};
 use crate::files::safe_name;
 use crate::terminal;
-use crate::vm::{self, Accel, Settings, Vm};
+use crate::vm::{Accel, Settings, Vm};
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
 use std::io::Write;
@@ -47,7 +47,9 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
     let Some(vm) = &site.vm else { return Ok(Status::Success) };
     site.announce()?;
     let files: Vec<&Path> = words[1..].iter().map(Path::new).filter(|path| path.exists()).collect();
-    let (stdout, stderr, code) = vm.command(words, &files)?;
+    // A run in the guest may change it, so the probe should count that in.
+    let implied = Some("--allow-host-changes".to_owned()).filter(|flag| words[0] == "probe" && !words.contains(flag));
+    let (stdout, stderr, code) = vm.command(&[words, implied.as_slice()].concat(), &files)?;
     std::io::stdout().write_all(stdout.as_bytes())?;
     stderr.lines().for_each(terminal::tell);
     Ok([Status::Success, Status::Failure]
@@ -59,8 +61,7 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
 impl Args {
     fn sites(&self) -> Result<Vec<Site>> {
         let site = |(index, kernel): (usize, &PathBuf)| {
-            vm::check_image(kernel)?;
-            let vm = Some(Vm::new(kernel.clone(), self.settings.clone()));
+            let vm = Some(Vm::new(kernel.clone(), self.settings.clone())?);
             Ok(Site { vm, label: self.label(index), command: self.command(kernel) })
         };
         self.kernels.iter().enumerate().map(site).collect()

@@ -1,4 +1,4 @@
-//! The comparison for a merge request. Text from results appears only as code, where nothing is markup.
+//! The comparison for a merge request. Text from results that could be markup appears as code.
 
 use super::Comparison;
 use crate::terminal::{indented, line_diff, one_line, printable};
@@ -10,15 +10,15 @@ const LINES_PER_BLOCK: usize = 40;
 pub fn render(comparison: &Comparison) -> String {
     let mut text = format!("## perfspec: {}\n\n", comparison.headline());
     for (side, summary) in comparison.sides() {
-        text += &format!("- {side}: {}\n", code(&summary));
+        text += &format!("- {side}: {}\n", prose(&summary));
     }
     let mut evidence = 0;
     for (title, changes) in comparison.sections() {
         text += &format!("\n### {title}\n\n");
         for change in changes {
-            text += &format!("- **{}**: {}\n", code(&change.name), code(&change.what));
+            text += &format!("- **{}**: {}\n", code(&change.name), prose(&change.what));
             for line in comparison.spread(&change.on).as_deref().into_iter().chain(change.reason()) {
-                text += &format!("  - {}\n", code(line));
+                text += &format!("  - {}\n", prose(line));
             }
             let details = change.details().map(|details| block("text", details));
             for block in
@@ -35,7 +35,7 @@ pub fn render(comparison: &Comparison) -> String {
         text += "\n### Machine facts\n\n";
     }
     for fact in &comparison.facts {
-        let spread = comparison.spread(&fact.on).map_or_else(String::new, |spread| format!(", {}", code(&spread)));
+        let spread = comparison.spread(&fact.on).map_or_else(String::new, |spread| format!(", {}", prose(&spread)));
         text += &format!("- {}: {} → {}{spread}\n", code(&fact.name), code(&fact.old), code(&fact.new));
     }
     if evidence > EVIDENCE_BUDGET {
@@ -53,6 +53,12 @@ fn code(text: &str) -> String {
     let (text, fence) = (one_line(text), fence(text, 1));
     let pad = if fence.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// As it is, if it holds nothing that Markdown could take for markup.
+fn prose(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " ,.:;()->".contains(c);
+    if text.starts_with(char::is_alphabetic) && text.chars().all(is_plain) { text.to_owned() } else { code(text) }
 }
 
 fn block(language: &str, text: &str) -> String {

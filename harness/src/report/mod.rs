@@ -7,7 +7,7 @@ mod live;
 mod pretty;
 
 pub use live::Live;
-pub use pretty::{case_report, machine_line};
+pub use pretty::case_report;
 
 use crate::results::Run;
 use anyhow::Result;

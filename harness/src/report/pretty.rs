@@ -49,7 +49,7 @@ fn labelled_lines(result: &CaseResult) -> String {
 }
 
 /// `Linux 6.12.9 x86_64`, with the runner's class if it has one.
-pub fn machine_line(header: &Header) -> String {
+fn machine_line(header: &Header) -> String {
     let class = header.runner.as_ref().map_or_else(String::new, |class| format!(", runner class {class}"));
     format!("Linux {} {}{class}", header.machine.kernel, header.machine.arch)
 }

@@ -2,6 +2,8 @@
 
 use super::Snapshot;
 use super::file::Info;
+use std::panic;
+use std::sync::Once;
 
 /// `insta::assert_snapshot!(name, text)`, expanded in the test's own crate, whose workspace and settings insta uses.
 pub type Assertion = fn(&str, &str);
@@ -9,6 +11,7 @@ pub type Assertion = fn(&str, &str);
 impl Snapshot {
     /// Whether insta accepts the transcript. Its panic ends here, so the case still gets its report and its result.
     pub fn passes_insta(&self, transcript: &str, assertion: Assertion) -> bool {
+        hush_mismatch_panics();
         let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
         let mut settings = insta::Settings::clone_current();
         settings.set_snapshot_path(path.parent().unwrap_or(&path));
@@ -19,6 +22,19 @@ impl Snapshot {
             settings.set_info(&Info { on: scope.clone() });
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        settings.bind(|| std::panic::catch_unwind(|| assertion(&name, transcript)).is_ok())
+        settings.bind(|| panic::catch_unwind(|| assertion(&name, transcript)).is_ok())
     }
+}
+
+/// A backtrace for a changed snapshot would only bury the report. Any other panic is shown.
+fn hush_mismatch_panics() {
+    static HUSHED: Once = Once::new();
+    HUSHED.call_once(|| {
+        let show = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !panic.payload_as_str().is_some_and(|message| message.starts_with("snapshot assertion for")) {
+                show(panic);
+            }
+        }));
+    });
 }

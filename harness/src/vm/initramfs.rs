@@ -28,7 +28,9 @@ impl Contents {
         let mut contents = Contents(BTreeMap::new());
         // This link still leads to the running program after a rebuild has replaced its file.
         let own = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
-        contents.add_libraries(&own)?;
+        if !cfg!(target_feature = "crt-static") {
+            contents.add_libraries(&own)?;
+        }
         contents.insert(Path::new(EXECUTABLE), Node::File(own));
         contents.insert(Path::new(INIT), Node::Link(EXECUTABLE.into()));
         Ok(contents)
@@ -67,12 +69,9 @@ impl Contents {
             let interpreter = line.split_whitespace().next().map(Path::new).filter(|path| path.is_file());
             return interpreter.map_or(Ok(()), |interpreter| self.add(interpreter));
         }
-        let listing = match Command::new("ldd").arg(std::path::absolute(program)?).output() {
-            Ok(output) => String::from_utf8_lossy(&output.stdout).into_owned(),
-            // A machine without `ldd` most likely runs static programs only.
-            Err(_) if cfg!(target_feature = "crt-static") => return Ok(()),
-            Err(error) => return Err(error).context("cannot run `ldd` to find the libraries that the guest needs"),
-        };
+        let listing = Command::new("ldd").arg(std::path::absolute(program)?).output();
+        let listing = listing.context("cannot run `ldd` to find the libraries that the guest needs")?.stdout;
+        let listing = String::from_utf8_lossy(&listing);
         let libraries = listing.lines().filter_map(|line| line.get(line.find('/')?..line.rfind(" (0x")?));
         // The cache leads the loader to libraries outside its usual folders.
         for file in libraries.chain(["/etc/ld.so.cache"]).map(Path::new).filter(|path| path.is_file()) {

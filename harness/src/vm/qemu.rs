@@ -2,7 +2,7 @@
 
 use super::INIT;
 use super::wire::{Message, Reply};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use nix::sys::signal::Signal;
 use std::fs::File;
@@ -72,10 +72,16 @@ fn path_of(file: &File) -> String {
     format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd())
 }
 
+pub fn check_installed() -> Result<()> {
+    ensure!(cfg!(target_arch = "x86_64"), "`perfspec vm` works on x86-64 hosts only");
+    let installed = super::find_program(PROGRAM).is_some();
+    ensure!(installed, "{PROGRAM} is not on PATH; install QEMU (in Debian, qemu-system-x86)");
+    Ok(())
+}
+
 impl Qemu {
     /// QEMU dies with the calling thread.
     pub fn start(kernel: &Path, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
-        ensure!(cfg!(target_arch = "x86_64"), "`perfspec vm` works on x86-64 hosts only");
         let (console, complaints) = (tempfile::tempfile()?, tempfile::tempfile()?);
         // With a thread per emulated CPU, QEMU 7.2 loses a boot now and then. Emulated `rep movsb` is slow.
         let (accel, cpu, clock) =
@@ -102,10 +108,7 @@ impl Qemu {
         // In its own group, it does not take Ctrl-C before we do and look like a crash.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(complaints.try_clone()?).process_group(0);
         die_with_parent(&mut command);
-        let mut child = command.spawn().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => anyhow!("{PROGRAM} is not on PATH; install QEMU (in Debian, qemu-system-x86)"),
-            _ => anyhow!("cannot start {PROGRAM}: {error}"),
-        })?;
+        let mut child = command.spawn().with_context(|| format!("cannot start {PROGRAM}"))?;
 
         let mut port = BufReader::new(child.stdout.take().context("QEMU has no output")?);
         let (sender, messages) = mpsc::channel();

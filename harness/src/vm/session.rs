@@ -42,8 +42,10 @@ struct Loss {
 }
 
 impl Vm {
-    pub fn new(kernel: PathBuf, settings: Settings) -> Vm {
-        Vm { kernel, accel: Cell::new(settings.accel), settings }
+    pub fn new(kernel: PathBuf, settings: Settings) -> Result<Vm> {
+        super::image::check(&kernel)?;
+        super::qemu::check_installed()?;
+        Ok(Vm { kernel, accel: Cell::new(settings.accel), settings })
     }
 
     /// Runs the job in the guest, where it may change what it likes.
@@ -54,7 +56,7 @@ impl Vm {
         let mut job = Job { allow_host_changes: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
         let mut progress = Progress::default();
         loop {
-            let mut guest = self.boot(&contents, Work::Run(job.clone()))?;
+            let mut guest = self.boot(&contents, Work::Run(Box::new(job.clone())))?;
             let Some(loss) = progress.relay(&mut guest, job.repeat, patience, consumer)? else { return Ok(()) };
             drop(guest);
             progress.blame(&loss, consumer)?;

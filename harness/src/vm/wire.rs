@@ -23,7 +23,7 @@ impl Task {
 
 #[derive(Serialize, Deserialize)]
 pub enum Work {
-    Run(Job),
+    Run(Box<Job>),
     /// Arguments of a subcommand that only prints.
     Command(Vec<String>),
 }

@@ -3,4 +3,17 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod project;
+
+mod accept;
+mod diff;
+mod docs;
+mod install;
+mod nothing_lost;
+mod pipelines;
+mod reports;
+mod run;
+mod scaffold;
+mod snapshots;
 mod usage;
+mod vm;

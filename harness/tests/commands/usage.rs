@@ -13,3 +13,14 @@ fn completions_know_the_commands() {
         run(&mut perfspec(["completions", shell])).exits(0).says("completions");
     }
 }
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    let help = run(&mut perfspec(["--help"])).exits(0).stdout;
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(commands.contains(&"run"), "{help}");
+    for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
+        run(&mut perfspec([command, "--help"])).exits(0).says("Example").says(&format!("  perfspec {command}"));
+    }
+}

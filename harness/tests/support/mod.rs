@@ -103,3 +103,14 @@ impl Ran {
 pub fn run(command: &mut Command) -> Ran {
     command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")).into()
 }
+
+/// Whether this user may open perf events on its own tasks, with 4K base pages.
+pub fn perf_events() -> Option<()> {
+    let probe = run(&mut perfspec(["probe", "--format", "json"])).exits(0).json();
+    let capabilities = probe["capabilities"].as_array().expect("a list");
+    let needed = capabilities.iter().filter(|found| found["name"] == "perf_events" || found["name"] == "base_pages_4k");
+    match needed.map(|found| &found["why"]).find_map(|why| why.as_str()) {
+        Some(why) => skip(why),
+        None => Some(()),
+    }
+}

@@ -1,0 +1,132 @@
+//! Result folders, and `diff` between them.
+
+use crate::project::{Project, fixture, names, touching};
+use crate::support::perf_events;
+use serde_json::json;
+
+const FORMATS: [&str; 4] = ["text", "markdown", "html", "json"];
+
+#[test]
+fn real_runs_differ_only_where_their_cases_do() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::new();
+    ["a", "b", "c", "d"].iter().for_each(|name| project.write(&format!("specs/{name}.yaml"), &touching(4)));
+    let run = "perfspec run --no-snapshots --out";
+    project.sh(&format!("{run} old && {run} new && perfspec diff old new")).exits(0).says("No differences");
+    project
+        .sh(&format!("{run} s/1 --shard 1/2 && {run} s/2 --shard 2/2 && perfspec diff old s"))
+        .exits(0)
+        .says("No differences");
+
+    project.write("specs/a.yaml", &touching(5));
+    project.edit("specs/b.yaml", "heap", "other");
+    project.sh(&format!("rm specs/c.yaml; {run} new")).exits(1);
+    assert_eq!(project.files("new"), ["captures/a.data", "cases/a.json", "cases/b.json", "cases/d.json", "run.json"]);
+    assert_eq!(
+        names(&project.sh("perfspec diff old new --format json").exits(1).json()["regressions"]),
+        ["a", "b", "c"]
+    );
+}
+
+#[test]
+fn a_folder_in_the_first_format_is_still_read() {
+    let project = Project::new();
+    project.results(
+        "new",
+        "9.9.0",
+        None,
+        &[json!({ "name": "fails" }), json!({ "name": "passes", "verdict": "skip" })],
+    );
+    let diff = format!("perfspec diff '{}' new --format json", fixture("results-v1").display());
+    let report = project.sh(&diff).exits(1).json();
+    assert_eq!((names(&report["regressions"]), names(&report["fixes"])), (vec!["passes", "skips"], vec!["fails"]));
+    assert_eq!((names(&report["facts"]), &report["facts"][0]["new"]), (vec!["kernel"], &json!("9.9.0")));
+}
+
+#[test]
+fn a_fleet_folds_like_changes_and_names_missing_runners() {
+    let project = Project::new();
+    for (runner, class, now) in
+        [("s1", "spr", "new"), ("s2", "spr", "new"), ("m1", "milan", "old"), ("m2", "milan", "")]
+    {
+        let results = |side: &str, kernel, transcript| {
+            project.results(
+                &format!("{side}/{runner}"),
+                kernel,
+                Some(class),
+                &[json!({ "name": "x", "transcript": transcript })],
+            );
+        };
+        results("old", "6.1.0", "old");
+        if !now.is_empty() {
+            results("new", "6.12.0", now);
+        }
+    }
+    for format in &FORMATS[..3] {
+        let ran = project.sh(&format!("perfspec diff old new --format {format}")).exits(1);
+        ran.says("on 2 of 3 runners, all of class spr: s1, s2").says("(runner m2)").says("on all 3 runners");
+    }
+    let report = project.sh("perfspec diff old new --format json").exits(1).json();
+    assert_eq!(
+        (&report["missing_runners"], &report["regressions"][1]["runners"]),
+        (&json!(["m2"]), &json!(["s1", "s2"]))
+    );
+
+    project.edit("new/m1/run.json", "finished", "running");
+    project.sh("perfspec diff old new").exits(2).says("on all 2 runners").says("new/m1: the run is incomplete");
+}
+
+#[test]
+fn a_kernel_warning_is_a_regression_though_every_case_passes() {
+    let project = Project::new();
+    project.results("old", "6.1.0", None, &[json!({ "name": "x" })]);
+    project.results(
+        "new",
+        "6.1.0",
+        None,
+        &[json!({ "name": "x" }), json!({ "name": "(kernel log)", "verdict": "fail" })],
+    );
+    for format in FORMATS {
+        project.sh(&format!("perfspec diff old new --format {format}")).exits(1).says("a new warning");
+    }
+    project.sh("perfspec diff new old").exits(0).says("1 fix");
+}
+
+#[test]
+fn results_that_cannot_be_trusted_are_refused_with_the_cause() {
+    let damages = [
+        ("sed -i 's/\"format\":1/\"format\":2/' new/run.json", "newer format 2"),
+        ("truncate -s 30 new/run.json", "run.json is damaged or half-written"),
+        ("truncate -s 30 new/cases/0.json", "0.json is damaged or half-written"),
+        ("rm new/cases/0.json", "the result of x is missing"),
+        ("rm new/run.json", "cannot read run.json"),
+        ("sed -i s/finished/running/ new/run.json new/cases/0.json", "stopped during x"),
+        ("rm -r new/*", "holds no results"),
+        ("rm -r new", "cannot read new"),
+    ];
+    for (damage, cause) in damages {
+        let project = Project::new();
+        ["old", "new"].iter().for_each(|side| project.results(side, "6.1.0", None, &[json!({ "name": "x" })]));
+        project.sh(damage).exits(0);
+        for command in ["diff old new", "diff new old", "accept new"] {
+            project.sh(&format!("perfspec {command}")).exits(2).says(cause);
+        }
+    }
+}
+
+#[test]
+fn names_and_transcripts_stay_text() {
+    let project = Project::new();
+    let hostile = "</td><script>alert(1)</script>`x`\n# title\x1b[2J";
+    let case = |verdict, transcript| json!({ "name": hostile, "verdict": verdict, "reason": hostile, "transcript": transcript });
+    project.results("old", "6.1.0", Some(hostile), &[case("pass", "```")]);
+    project.results("new", hostile, None, &[case("fail", hostile)]);
+    let [text, markdown, html, json] =
+        FORMATS.map(|format| project.sh(&format!("perfspec diff old new --format {format}")).exits(1));
+    for report in [&text.stdout, &markdown.stdout, &html.stdout] {
+        assert!(!report.contains('\x1b'), "{report}");
+    }
+    assert!(!markdown.stdout.contains("\n# title") && markdown.stdout.contains("**`` </td>"), "{}", markdown.stdout);
+    assert!(!html.stdout.contains("<script") && html.stdout.contains("&lt;script&gt;"), "{}", html.stdout);
+    assert_eq!(names(&json.json()["regressions"]), [hostile]);
+}

@@ -1,0 +1,89 @@
+//! The ways to get perfspec, each from the last commit. They build it anew, so only `.ci/run` asks for them.
+
+use crate::project::{Project, names, skipping, touching};
+use crate::support::{self, Ran, perf_events, program};
+
+/// Runs a script with `$SOURCE` as a clone of the project. All builds share one target folder.
+#[track_caller]
+fn cargo(project: &Project, script: &str) -> Ran {
+    let mut shell = project.shell(&format!("set -e; [ -d source ] || git clone -q \"$CHECKOUT\" source; {script}"));
+    shell.env("CHECKOUT", support::project()).env("SOURCE", project.path("source"));
+    shell.env("CARGO_TARGET_DIR", format!("{}/install", env!("CARGO_TARGET_TMPDIR")));
+    support::run(shell.env_remove("CI").env_remove("INSTA_UPDATE").env_remove("PERFSPEC_FORBID_SKIPS"))
+}
+
+/// The binary has the whole suite in it, snapshots too.
+#[track_caller]
+fn runs_the_suite(project: &Project, binary: &str) {
+    let in_empty_folder =
+        |arguments| project.sh(&format!("mkdir -p empty; cd empty; ../{binary} {arguments}")).exits(0);
+    assert_eq!(
+        in_empty_folder("list --builtin --format json").json(),
+        project.sh("perfspec list --builtin --format json").json()
+    );
+    in_empty_folder("run --builtin --filter page_size");
+    assert!(project.files("empty").is_empty());
+}
+
+#[test]
+#[ignore = "builds perfspec again"]
+fn from_a_git_url() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::new();
+    cargo(&project, "cargo install --debug --locked --git \"file://$CHECKOUT\" --root root perfspec").exits(0);
+    runs_the_suite(&project, "root/bin/perfspec");
+    project.sh("cd empty && ../root/bin/perfspec init && cat Cargo.toml").exits(0).says("git = \"file://");
+}
+
+#[test]
+#[ignore = "builds perfspec again"]
+fn from_its_packages() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::new();
+    let script = "(cd source && cargo package --workspace --locked --no-verify)
+        for crate in \"$CARGO_TARGET_DIR\"/package/*.crate; do tar -xmf \"$crate\"; done
+        rm -r source; mv perfspec-workloads-* workloads; mv perfspec-* harness; ls harness/LICENSE-MIT workloads/LICENSE-APACHE
+        cargo install --debug --path harness --root root --config 'patch.crates-io.perfspec-workloads.path=\"workloads\"'";
+    cargo(&project, script).exits(0);
+    runs_the_suite(&project, "root/bin/perfspec");
+}
+
+#[test]
+#[ignore = "builds perfspec again"]
+fn as_one_static_file() {
+    let Some(_) = perf_events().and(support::lab_kernel()) else { return };
+    let project = Project::new();
+    cargo(&project, "cd source; ci/pipelines/build-static; ldd ./perfspec || true").exits(0).says("statically linked");
+    runs_the_suite(&project, "source/perfspec");
+    cargo(
+        &project,
+        "source/perfspec vm --kernel \"$CHECKOUT/../shared/lab/bzImage\" -- run --builtin --filter page_size",
+    )
+    .exits(0);
+}
+
+#[test]
+#[ignore = "builds perfspec again"]
+fn as_a_dependency_under_cargo_test_and_nextest() {
+    let Some(_) = perf_events().and(program("cargo-nextest")) else { return };
+    let project = Project::new();
+    let mine = |script: &str| cargo(&project, &format!("mkdir -p mine; cd mine; {script}"));
+    mine("perfspec init --path \"$SOURCE/harness\"; cp \"$SOURCE/Cargo.lock\" .; cargo test").exits(0).says("1 passed");
+
+    // insta proposes a snapshot, and keeps a variant's scope, in a form that the command line reads.
+    project.write("mine/specs/mem/touch.yaml", &touching(4));
+    project.write("mine/snapshots/mem/touch@any.snap", "---\ninfo: { on: { kernel: '>=2.6' } }\n---\nold\n");
+    let failed = mine("cargo test").exits(101).says("1 passed; 1 failed").says("cargo insta review");
+    mine(crate::project::rerun_line(&failed)).exits(101).says("0 passed; 1 failed");
+    mine("mv snapshots/mem/touch@any.snap.new snapshots/mem/touch@any.snap; cargo test; perfspec run").exits(0);
+
+    project.write("mine/specs/skips.yaml", &skipping());
+    project.write("mine/strict.yaml", "class: strict\n");
+    mine("PERFSPEC_OUT=old cargo test").exits(0).says("ignored, needs pmu:no_such_pmu");
+    mine("PERFSPEC_OUT=new cargo nextest run").exits(0).says("2 passed, 1 skipped");
+    assert_eq!(names(&mine("perfspec diff old new --format json").json()["regressions"]), ["skips"]);
+    mine("PERFSPEC_RUNNER=strict.yaml cargo nextest run --no-fail-fast").exits(100).says("may not skip");
+
+    project.write("mine/specs/broken.yaml", "about: [");
+    mine("cargo test").exits(101).says("2 passed; 1 failed").says("specs/broken.yaml:");
+}

@@ -1,0 +1,52 @@
+//! The formats of `run`.
+
+use crate::project::{Project, skipping, touching};
+use crate::support::{perf_events, program};
+
+/// A failure with markup, a directive and an escape sequence in its name, then a pass and a skip.
+fn hostile() -> Option<Project> {
+    perf_events()?;
+    let name = "specs/a <b>&\" # SKIP\nok 9 \x1b[31m.yaml";
+    Some(Project::with(&[(name, &touching(5)), ("specs/b.yaml", &touching(4)), ("specs/c.yaml", &skipping())]))
+}
+
+#[test]
+fn ktap_is_flat_and_names_stay_text() {
+    let Some(project) = hostile() else { return };
+    let ktap = project.sh("perfspec run --no-snapshots --format ktap").exits(1).stdout;
+    let lines: Vec<&str> = ktap.lines().filter(|line| !line.starts_with('#')).collect();
+    assert_eq!(lines[..4], ["KTAP version 1", "1..3", r#"not ok 1 a <b>&" %23 SKIP\nok 9 \u{1b}[31m"#, "ok 2 b"]);
+    assert!(lines.len() == 5 && lines[4].starts_with("ok 3 c # SKIP needs pmu:no_such_pmu"), "{ktap}");
+}
+
+#[test]
+fn junit_is_well_formed_and_counts_each_verdict() {
+    let Some((project, _)) = hostile().zip(program("xmllint")) else { return };
+    project.sh("perfspec run --no-snapshots --format junit > junit.xml").exits(1);
+    let query = "concat(count(//testcase), count(//failure), count(//skipped), count(//b), //testcase[1]/@name)";
+    project.sh(&format!("xmllint --xpath '{query}' junit.xml")).exits(0).says("3110a <b>&\" # SKIP");
+}
+
+#[test]
+fn colour_comes_only_from_us_and_only_when_wanted() {
+    let Some(project) = hostile() else { return };
+    let has_colour = |settings: &str| {
+        let ran =
+            project.sh(&format!("unset NO_COLOR CLICOLOR_FORCE; {settings} perfspec run --no-snapshots")).exits(1);
+        assert!(!ran.stdout.contains("9 \x1b"));
+        (ran.stdout + &ran.stderr).contains('\x1b')
+    };
+    assert_eq!(["", "CLICOLOR_FORCE=1", "CLICOLOR_FORCE=1 NO_COLOR=1"].map(has_colour), [false, true, false]);
+}
+
+#[test]
+fn a_reader_that_left_does_not_make_a_failure_green() {
+    let Some(project) = hostile() else { return };
+    for format in ["pretty", "json"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = crate::support::run(project.shell(&format!("perfspec run --format {format}")).stdout(writer));
+        assert!(matches!(ran.code, Some(1 | 2)) && !ran.stderr.contains("pipe"), "{ran:?}");
+    }
+    project.sh("perfspec run specs/b.yaml --no-snapshots --format json > /dev/full").exits(2).says("No space left");
+}

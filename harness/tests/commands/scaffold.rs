@@ -1,0 +1,49 @@
+//! `init` and `new`. `install.rs` has `cargo test` in the project that they make.
+
+use crate::project::Project;
+use crate::support::perf_events;
+
+#[test]
+fn the_sample_passes_with_its_snapshot_and_a_new_spec_without() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::new();
+    project.sh("perfspec init && perfspec run").exits(0).says("PASS first_touch");
+    project
+        .sh("perfspec new ring::wakeup && perfspec run specs/ring --no-snapshots")
+        .exits(0)
+        .says("PASS ring::wakeup");
+}
+
+#[test]
+fn init_adds_to_a_package_once_and_overwrites_nothing() {
+    let manifest = "# mine\n[package]\nname = 'mine'\n\n[dev-dependencies]\nother = '1' # kept\n";
+    let project = Project::with(&[("Cargo.toml", manifest), ("tests/specs.rs", "// mine")]);
+    project.sh("perfspec init --git https://example.org/perfspec").exits(0).says("kept tests/specs.rs");
+    let added =
+        "perfspec = { git = \"https://example.org/perfspec\" }\n\n[[test]]\nname = \"specs\"\nharness = false\n";
+    assert_eq!(project.read("Cargo.toml"), format!("{manifest}{added}"));
+    project.sh("perfspec init").exits(0);
+    assert_eq!(
+        (project.read("Cargo.toml"), project.read("tests/specs.rs")),
+        (format!("{manifest}{added}"), "// mine".into())
+    );
+}
+
+#[test]
+fn init_leaves_a_manifest_that_it_cannot_use() {
+    for (manifest, cause) in [("[workspace]\n", "member's folder"), ("[package", "line 1")] {
+        let project = Project::with(&[("Cargo.toml", manifest)]);
+        project.sh("perfspec init").exits(2).says(cause);
+        assert_eq!(project.files(""), ["Cargo.toml"]);
+    }
+}
+
+#[test]
+fn new_stays_in_specs_and_overwrites_nothing() {
+    let project = Project::with(&[("specs/mine.yaml", "mine")]);
+    project.sh("perfspec new mine").exits(2).says("exists already");
+    for name in ["../up", "a/../../up", "\"$PWD/absolute\"", "''"] {
+        project.sh(&format!("perfspec new {name}")).exits(2).says("is not a name below `specs`");
+    }
+    assert_eq!((project.files(""), project.read("specs/mine.yaml")), (vec!["specs/mine.yaml".into()], "mine".into()));
+}

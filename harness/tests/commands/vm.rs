@@ -1,0 +1,143 @@
+//! `vm`, always under emulation.
+
+use crate::project::{Project, names, rerun_line, running, touching, verdicts, wait_for, wait_for_end};
+use crate::support::{lab_kernel, program, reference};
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+/// A project with a passing spec and the lab kernel as `lab`.
+fn lab() -> Option<Project> {
+    let project = Project::with(&[("specs/z.yaml", &touching(4))]);
+    symlink(lab_kernel()?, project.path("lab")).unwrap();
+    Some(project)
+}
+
+/// Like [`lab`], with a stock kernel as `stock` and these scripts as specs, each run by the guest's `busybox`.
+fn with_scripts(scripts: &[(&str, &str)]) -> Option<Project> {
+    let (project, busybox) = (lab()?, program("busybox")?);
+    symlink(reference("vmlinuz-6.1")?, project.path("stock")).unwrap();
+    for (name, script) in scripts {
+        // These scripts must do nothing anywhere but in a guest.
+        let spec = running(&format!("{}, sh", busybox.display()), &format!("[ -e /perfspec/init ] && {script}"));
+        project.write(&format!("specs/{name}.yaml"), &(spec + "timeout: 10s\n"));
+    }
+    Some(project)
+}
+
+/// Puts a script in QEMU's place, for commands that start with `PATH=$PWD:$PATH`.
+fn wrap_qemu(project: &Project, script: &str) -> Option<()> {
+    let real = program("qemu-system-x86_64")?;
+    project.write("qemu-system-x86_64", &format!("#!/bin/sh\n{script}\nexec '{}' \"$@\"\n", real.display()));
+    std::fs::set_permissions(project.path("qemu-system-x86_64"), PermissionsExt::from_mode(0o755)).ok()
+}
+
+#[test]
+fn snapshots_results_and_captures_land_on_the_host() {
+    let Some(project) = lab() else { return };
+    project.write("specs/fails.yaml", &touching(5));
+    let ran = project.sh("perfspec vm --kernel lab --append 'a=b c' -- run specs/../specs --update --out out").exits(1);
+    assert_eq!(project.files("snapshots"), ["z.snap"]);
+    project.sh("perfspec run specs/fails.yaml --from out/captures/fails.data").exits(1).says("specs/fails.yaml:9");
+    project.sh(rerun_line(&ran)).exits(1).says("1 case on Linux 6.12");
+}
+
+#[test]
+fn other_commands_see_the_guest() {
+    let Some(project) = lab() else { return };
+    project.sh("perfspec vm --kernel lab -- probe").exits(0).says("6.12");
+    project.sh("perfspec vm --kernel lab -- record specs/z.yaml -o z.data").exits(0);
+    project.sh("perfspec vm --kernel lab -- run specs --from z.data --no-snapshots").exits(0);
+    project.sh("perfspec vm --kernel lab -- diff a b").exits(2).says("without `vm`");
+}
+
+#[test]
+fn several_kernels_take_turns() {
+    let Some(project) = with_scripts(&[]) else { return };
+    let ran = project.sh("perfspec vm --kernel stock --kernel lab -- run --update --out out --format json").exits(0);
+    assert_eq!(verdicts(&ran), ["z pass", "z pass"]);
+    project.sh("perfspec diff out/stock out/lab").exits(0).says("kernel: 6.1.");
+}
+
+#[test]
+fn a_panic_fails_its_case_and_the_rest_go_on() {
+    let Some(project) = with_scripts(&[("panics", "echo c > /proc/sysrq-trigger")]) else { return };
+    let ran = project.sh("perfspec vm --kernel stock -- run --no-snapshots --repeat 2 --format json").exits(1);
+    assert_eq!(verdicts(&ran), ["panics fail", "z pass"]);
+    ran.says("the kernel panicked (sysrq triggered crash)").says("sysrq_handle_crash");
+}
+
+#[test]
+fn a_hang_fails_its_case_and_the_rest_go_on() {
+    let Some(project) = with_scripts(&[("hangs", "kill -STOP -1")]) else { return };
+    let ran = project.sh("perfspec vm --kernel lab --timeout 30 -- run --no-snapshots --format json").exits(1);
+    assert_eq!(verdicts(&ran.says("the guest hung")), ["hangs fail", "z pass"]);
+}
+
+#[test]
+fn a_guest_that_does_not_boot_shows_its_console() {
+    let Some(project) = lab() else { return };
+    let ran = project.sh("perfspec vm --kernel lab --append rdinit=/nothing -- run --out out").exits(2);
+    ran.says("did not boot").says("Kernel panic");
+    project.sh("perfspec diff out out").exits(2).says("incomplete");
+    project.sh("perfspec vm --kernel lab --cpu no-such-cpu -- run").exits(2).says("no-such-cpu");
+    project.sh("head -c 100000 lab > cut; perfspec vm --kernel cut -- run").exits(2).says("truncated");
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    let project = Project::with(&[("specs/z.yaml", &touching(4)), ("vmlinux", "\x7fELF")]);
+    project.sh("perfspec vm --kernel specs/z.yaml -- run").exits(2).says("is not a kernel image");
+    project.sh("perfspec vm --kernel absent -- run").exits(2).says("cannot read the kernel absent");
+    let without_qemu = "p=$(command -v perfspec); PATH=/nowhere \"$p\" vm --kernel vmlinux -- run";
+    project.sh(without_qemu).exits(2).says(if cfg!(target_arch = "x86_64") { "install QEMU" } else { "x86-64" });
+}
+
+#[test]
+fn a_kernel_without_perf_events_is_named() {
+    let Some(project) = lab() else { return };
+    // x86 cannot be built without them, but this keeps them from showing in sysfs.
+    let command = "perfspec vm --kernel lab --append initcall_blacklist=perf_event_sysfs_init -- run";
+    project.sh(command).exits(2).says("CONFIG_PERF_EVENTS");
+}
+
+#[test]
+fn auto_falls_back_when_kvm_does_not_work() {
+    let Some(project) = lab() else { return };
+    let Some(()) = wrap_qemu(&project, "case \"$*\" in *'-accel kvm'*) exit 1; esac") else { return };
+    let vm =
+        |accel| project.sh(&format!("PATH=$PWD:$PATH perfspec vm --kernel lab --accel {accel} -- run --no-snapshots"));
+    vm("auto").exits(0).says("emulated");
+    vm("kvm").exits(2).says("did not boot");
+}
+
+#[test]
+fn qemu_does_not_outlive_the_command() {
+    let Some(project) = lab() else { return };
+    let Some(()) = wrap_qemu(&project, "echo $$ > pid; set -- \"$@\" -S") else { return };
+    for signal in ["INT", "KILL"] {
+        let mut vm = project
+            .shell("mkdir -p tmp; PATH=$PWD:$PATH TMPDIR=$PWD/tmp exec perfspec vm --kernel lab -- run")
+            .spawn()
+            .unwrap();
+        let qemu =
+            wait_for("QEMU", || std::fs::read_to_string(project.path("pid")).ok().filter(|pid| pid.ends_with('\n')));
+        project.sh(&format!("rm pid; kill -{signal} {}", vm.id())).exits(0);
+        vm.wait().unwrap();
+        wait_for_end(qemu.trim());
+        assert!(project.files("tmp").is_empty());
+    }
+}
+
+#[test]
+fn a_warning_from_perf_code_fails_a_run_whose_cases_pass() {
+    let Some(project) = with_scripts(&[]) else { return };
+    // The kernel logs its command line as its own words. This one reads as a warning from before the run.
+    project.write("any.yaml", "class: any\n");
+    let vm = "perfspec vm --kernel lab --append '\nWARNING: CPU: 0 at kernel/events/core.c:1' -- run --no-snapshots";
+    project.sh(&format!("{vm} --out old")).exits(0);
+    let ran = project.sh(&format!("{vm} --runner any.yaml --out new --format json")).exits(1);
+    assert_eq!(verdicts(&ran), ["z pass", "(kernel log) fail"]);
+    assert_eq!(
+        names(&project.sh("perfspec diff old new --format json").exits(1).json()["regressions"]),
+        ["(kernel log)"]
+    );
+}

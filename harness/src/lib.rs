@@ -10,6 +10,8 @@ mod cargo_test;
 
 mod case;
 
+mod check;
+
 mod cli;
 
 mod decode;
@@ -18,12 +20,18 @@ mod diff;
 
 mod event;
 
+mod evidence;
+
 mod files;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;
 
 mod interrupt;
+
+mod journal;
+
+mod judge;
 
 mod machine;
 
@@ -39,6 +47,10 @@ mod pt;
 
 pub mod reader;
 
+mod plan;
+
+mod record;
+
 mod report;
 
 mod resolve;
@@ -51,6 +63,8 @@ mod run;
 
 mod snapshot;
 
+mod spec;
+
 mod stream;
 
 mod suggest;
@@ -61,6 +75,8 @@ mod terminal;
 
 #[cfg(test)]
 mod testing;
+
+mod transcript;
 
 mod value;
 

@@ -115,8 +115,9 @@ impl Workload {
         (0..self.area.layout.tasks as usize).filter_map(position).collect()
     }
 
-    pub fn stack(&self, task: usize) -> Span {
-        Span { start: self.area.layout.stack_top(task) - area::STACK_SIZE, len: area::STACK_SIZE }
+    /// Where the stacks of all its tasks lie.
+    pub fn stacks(&self) -> Span {
+        Span { start: area::BASE + self.area.layout.stacks, len: self.area.layout.size - self.area.layout.stacks }
     }
 
     /// How the main task ended, if it has. It stays unreaped, so that its group's id is not reused.

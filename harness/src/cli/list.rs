@@ -37,11 +37,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     for Entry { spec, case } in &entries {
         match args.format {
             Format::Names => writeln!(out, "{}", one_line(&case.name))?,
-            Format::Long => writeln!(out, "{}\n    {}", one_line(&case.name), one_line(case.about.trim()))?,
+            Format::Long => writeln!(out, "{}\n    {}", one_line(&case.name), one_line(case.spec.about.trim()))?,
             Format::Json => {
                 let variants = crate::snapshot::Variants::of(&specs[*spec], &case.name)?;
                 let snapshots: Vec<_> = variants.files().iter().map(|file| file.path.to_string_lossy()).collect();
-                let (name, about, tags, spec) = (&case.name, &case.about, &case.tags, &specs[*spec].path);
+                let (name, about, tags, spec) = (&case.name, &case.spec.about, &case.spec.tags, &specs[*spec].path);
                 cases.push(json!({ "name": name, "about": about, "tags": tags, "spec": spec, "snapshots": snapshots }));
             }
         }

@@ -49,7 +49,16 @@ capabilities! {
 }
 
 /// What else a skipped case can lack. Nothing probes for these, so `requires` cannot name them.
-pub const OTHER_LACKS: &[&str] = &["newer_kernel", "hazardous", "locked_memory", "privilege"];
+pub const OTHER_LACKS: &[&str] = &[
+    "newer_kernel",
+    "hazardous",
+    "locked_memory",
+    "privilege",
+    "more_cpus",
+    "program",
+    "scratch_folder",
+    "quiet_machine",
+];
 
 pub type Finding = Result<(), Lack>;
 

@@ -125,12 +125,11 @@ fn add_inputs(contents: &mut Contents, job: &Job) -> Result<Duration> {
     let specs: Vec<_> = job.specs.iter().filter(|spec| job.selection.may_reach(&spec.name)).cloned().collect();
     let selection = if specs.is_empty() { &job.selection } else { &Selection::default() };
     let entries = suite::load(&specs, selection, &Machine::new(false))?;
-    for file in
-        entries.iter().flat_map(|entry| &entry.case.stored_capture).chain(&job.from).filter(|file| file.is_file())
+    for file in entries.iter().flat_map(|entry| &entry.case.spec.capture).chain(&job.from).filter(|file| file.is_file())
     {
         contents.add_file(file)?;
     }
-    Ok(Duration::ZERO)
+    Ok(entries.iter().map(|entry| entry.case.spec.timeout).max().unwrap_or_default())
 }
 
 impl Progress {

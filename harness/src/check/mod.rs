@@ -1,0 +1,50 @@
+//! Judges evidence: the spec's expectations, and what must hold in every case.
+
+mod assertions;
+mod invariants;
+mod report;
+
+pub use report::render;
+
+use crate::evidence::{Evidence, Matching, Row};
+use crate::spec::expect::{Expectation, Path};
+use crate::spec::syntax::NodeId;
+
+pub struct Failure<'a> {
+    pub headline: String,
+    pub place: Option<Place>,
+    /// The rows that show it, each with its index among the `total` that were selected.
+    pub rows: Vec<(usize, &'a Row)>,
+    pub total: usize,
+    pub noun: &'static str,
+    /// The fields that matter to it.
+    pub fields: Vec<Path>,
+}
+
+/// The part of the spec to quote.
+pub struct Place {
+    pub node: NodeId,
+    /// Where the quotation starts.
+    pub from: NodeId,
+    pub label: String,
+}
+
+impl Failure<'_> {
+    pub fn plain(headline: String, place: Option<Place>) -> Self {
+        Failure { headline, place, rows: Vec::new(), total: 0, noun: "record", fields: Vec::new() }
+    }
+}
+
+/// Every failure, not just the first.
+pub fn check<'a>(expectations: &[Expectation], evidence: &'a Evidence) -> Vec<Failure<'a>> {
+    let mut matching = Matching::new(evidence);
+    let mut failures = invariants::check(expectations, evidence);
+    for expectation in expectations {
+        let rows = matching.select(&expectation.selection);
+        failures.extend(assertions::check(expectation, &rows, &matching));
+        if let Some(name) = &expectation.name {
+            matching.name(name, rows);
+        }
+    }
+    failures
+}

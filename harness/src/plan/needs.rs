@@ -1,0 +1,96 @@
+//! What a spec needs of the machine, worked out from its events and steps.
+
+use crate::abi::attr::{self, Attr};
+use crate::abi::bits::sample;
+use crate::machine::{Claims, Missing};
+use crate::spec::Spec;
+use crate::spec::events::{Cpus, Event};
+use crate::spec::names::Storage;
+use nix::unistd::{AccessFlags, access};
+use perfspec_workloads::script::{Action, HUGE_PAGE, Pages};
+use perfspec_workloads::setting::Subject;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub(super) fn capabilities(spec: &Spec) -> Vec<String> {
+    let has_pages = |pages| spec.names.regions.iter().any(|region| region.pages == pages);
+    let drops_privilege = spec.script.any(|action| matches!(action, Action::DropPrivilege));
+    let derived = [
+        ("x86_64", !perfspec_workloads::SUPPORTED),
+        ("perf_events", true),
+        ("base_pages_4k", has_pages(Pages::Base)),
+        ("thp", has_pages(Pages::Transparent)),
+        ("hugetlb", has_pages(Pages::Hugetlb)),
+        ("overlayfs", spec.names.files.iter().any(|file| file.storage == Storage::Overlay)),
+        ("cgroups", !spec.names.cgroups.is_empty()),
+        ("bpf", !spec.names.programs.is_empty()),
+        ("namespaces", spec.script.any(|action| matches!(action, Action::Unshare { flags } if *flags != 0))),
+        ("root", drops_privilege),
+        ("unprivileged_events", drops_privilege && spec.sysctls.iter().all(|(name, _)| name != "perf_event_paranoid")),
+    ];
+    let derived = derived.into_iter().filter(|&(name, needed)| needed && !spec.requires.iter().any(|own| own == name));
+    let (first, rest): (Vec<_>, Vec<_>) =
+        derived.map(|(name, _)| name.to_owned()).partition(|name| name == "perf_events");
+    [first, spec.requires.clone(), rest].concat()
+}
+
+/// What the kernel asks of whoever opens this event.
+pub(super) fn privileges(event: &Event, attr: &Attr) -> impl Iterator<Item = &'static str> {
+    let samples = |field| attr.get(attr::SAMPLE_TYPE) & field != 0;
+    let is_tracepoint = event.attr.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_tracepoint());
+    let all = [
+        ("kernel_events", !attr.has(attr::EXCLUDE_KERNEL) || samples(sample::PHYS_ADDR)),
+        ("cpu_wide", matches!(event.subject, Subject::Pid(-1) | Subject::Cgroup(_))),
+        ("raw_tracepoints", is_tracepoint && samples(sample::RAW)),
+    ];
+    all.into_iter().filter(|&(_, needed)| needed).map(|(name, _)| name)
+}
+
+pub(super) fn claims(spec: &Spec) -> Claims {
+    let huge = spec.names.regions.iter().filter(|region| region.pages == Pages::Hugetlb);
+    // Each side of a fork may end up with a copy.
+    let copies = if spec.script.any(|action| matches!(action, Action::Spawn { thread: false, .. })) { 2 } else { 1 };
+    Claims {
+        alone: spec.alone,
+        hugetlb_pages: copies * huge.map(|region| region.span.len.div_ceil(HUGE_PAGE)).sum::<u64>(),
+        sysctls: spec.sysctls.iter().map(|(name, value)| (format!("kernel.{name}"), *value)).collect(),
+        ..Claims::default()
+    }
+}
+
+pub(super) fn enough_cpus(spec: &Spec, usable: usize) -> Result<(), Missing> {
+    let targets = spec
+        .events
+        .iter()
+        .filter_map(|event| if let Cpus::These(cpus) = &event.cpus { cpus.iter().max() } else { None });
+    let mut highest = targets.copied().max().unwrap_or(0);
+    spec.script.walk(&mut |step, _| {
+        if let Action::Migrate { cpu } = step.action {
+            highest = highest.max(cpu);
+        }
+    });
+    if highest < usable {
+        return Ok(());
+    }
+    let why = format!("the spec uses {} CPUs, and this run may use {usable} for it", highest + 1);
+    Err(Missing::new(
+        if highest == 1 { "two_cpus" } else { "more_cpus" },
+        why,
+        "widen the CPU affinity, or use a larger machine",
+    ))
+}
+
+/// Finds a command's program on `PATH`.
+pub(super) fn program(words: &[OsString]) -> Result<(PathBuf, Vec<OsString>), Missing> {
+    let name = PathBuf::from(&words[0]);
+    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+    let candidates = match name.components().count() {
+        1 => std::env::split_paths(&search).map(|folder| folder.join(&name)).collect(),
+        _ => vec![name.clone()],
+    };
+    let found = candidates.into_iter().find(|path| path.is_file() && access(path, AccessFlags::X_OK).is_ok());
+    let missing = || {
+        Missing::new("program", format!("`{}` is not an executable here", name.display()), "install it, or mend PATH")
+    };
+    Ok((found.ok_or_else(missing)?, words.to_vec()))
+}

@@ -1,0 +1,263 @@
+//! The `events` of a spec: what to open, on whom, and where its records go.
+
+mod attr;
+mod keys;
+
+pub use attr::{Amount, AttrSpec, CLOCKS};
+pub use keys::keys;
+
+use super::names::{Names, find};
+use super::steps::{CPU_LIMIT, Modification, cgroup_path};
+use super::syntax::{Kind, Node, NodeId, Parsed, Problem, Problems, Table, entries, items, scalar};
+use crate::abi::attr::{self as field, Attr};
+use crate::abi::bits::open_flag;
+use perfspec_workloads::script::EVENT_SIGNALS;
+use perfspec_workloads::setting::Subject;
+
+pub const RING_PAGE_LIMIT: u64 = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub name: String,
+    pub node: NodeId,
+    pub attr: AttrSpec,
+    pub leader: Option<usize>,
+    pub subject: Subject,
+    pub cpus: Cpus,
+    pub output: Output,
+    pub aux: Option<Aux>,
+    /// Whether the harness enables it for the measured steps.
+    pub enable: bool,
+    pub signal: Option<i32>,
+    pub filter: Option<String>,
+    pub flags: u64,
+    pub fails: Option<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cpus {
+    Any,
+    Each,
+    /// Counted among those that the run may use.
+    These(Vec<usize>),
+    /// The `cpu` argument as it is.
+    Raw(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    None,
+    Ring(Ring),
+    With(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ring {
+    /// Absent if the harness is to choose.
+    pub pages: Option<u64>,
+    pub read_only: bool,
+    pub manual: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Aux {
+    pub pages: u64,
+    pub snapshot: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Auto,
+    Disabled,
+    Open,
+}
+
+const STARTS: &[(&str, Start)] = &[("auto", Start::Auto), ("disabled", Start::Disabled), ("open", Start::Open)];
+
+impl Event {
+    pub fn is_cpu_wide(&self) -> bool {
+        matches!(self.subject, Subject::Pid(-1) | Subject::Cgroup(_))
+    }
+}
+
+/// The events, and the attrs that `modify` steps pass.
+pub fn parse(
+    list: &Node,
+    modifications: &[Modification],
+    names: &Names,
+    problems: &Problems,
+) -> (Vec<Event>, Vec<AttrSpec>) {
+    let written = entries(list).unwrap_or_default();
+    let mut events = Vec::new();
+    for (name, key, node) in &written {
+        let event = event(name, key.id, node, &events, names, problems);
+        events.push(event);
+    }
+    let modified = modifications.iter().map(|Modification { event: index, changes }| {
+        let (name, key, original) = &written[*index];
+        let mut node = overlaid(original, changes);
+        if let Kind::Map(entries) = &mut node.kind {
+            entries.retain(|(key, _)| scalar::text(key).is_ok_and(|name| name != "start"));
+        }
+        let mut attr = event(name, key.id, &node, &events[..*index], names, problems).attr;
+        let says_disabled = entries(changes).unwrap_or_default().iter().any(|(name, ..)| name == "disabled");
+        if !says_disabled {
+            attr.set(field::DISABLED, 0);
+        }
+        attr
+    });
+    let modified = modified.collect();
+    (events, modified)
+}
+
+fn overlaid(original: &Node, changes: &Node) -> Node {
+    let long_form = |node: &Node| match &node.kind {
+        Kind::Map(entries) => entries.clone(),
+        _ => vec![(Node { id: node.id, kind: Kind::Text("event".to_owned()) }, node.clone())],
+    };
+    let (mut all, changed) = (long_form(original), long_form(changes));
+    all.retain(|(key, _)| changed.iter().all(|(new, _)| new.kind != key.kind));
+    all.extend(changed);
+    Node { id: changes.id, kind: Kind::Map(all) }
+}
+
+fn event(name: &str, node: NodeId, value: &Node, earlier: &[Event], names: &Names, problems: &Problems) -> Event {
+    let table = Table::short(value, keys(), format!("event \"{name}\""), problems);
+    let ring = table.inner("ring", keys::RING);
+    let aux = table.inner("aux", keys::AUX);
+    let mut attr = AttrSpec::parse(&table, &ring, &aux, names);
+
+    let earlier_event = |node: &Node| match names.event(node)? {
+        index if index < earlier.len() => Ok(index),
+        _ => Err(Problem::new(node, "this event must be listed earlier, since it has to be open first")),
+    };
+    let leader = table.get("group", earlier_event);
+    let start = match (table.get("start", |node| scalar::word(node, "start", "", STARTS)), table.value("disabled")) {
+        (Some(start), None) => start,
+        (None, None) => Start::Auto,
+        (None, Some(_)) if attr.known.has(field::DISABLED) => Start::Disabled,
+        (None, Some(_)) => Start::Open,
+        (Some(start), Some(_)) => {
+            table.refuse("disabled", "give either `start` or `disabled`");
+            start
+        }
+    };
+    let enable = start == Start::Auto && leader.is_none();
+    attr.set(field::DISABLED, (enable || start == Start::Disabled).into());
+
+    let fails = table.get("fails", scalar::errno);
+    let shared_with = ring
+        .get("with", earlier_event)
+        .or(leader.filter(|_| attr.known.has(field::AUX_OUTPUT) && table.value("ring").is_none()));
+    let output = match shared_with {
+        Some(other) => shared_output(other, &attr.known, earlier, &ring),
+        None => own_output(&table, &ring, &attr),
+    };
+    let (subject, mut cpus) = match (table.value("target"), leader) {
+        (None, Some(leader)) => (earlier[leader].subject.clone(), earlier[leader].cpus.clone()),
+        _ => target(&table.inner("target", keys::TARGET), names),
+    };
+    let per_cpu = ring.get("per", |node| scalar::word(node, "kind of ring", "", &[("task", false), ("cpu", true)]));
+    if cpus == Cpus::Any {
+        // The kernel maps an inherited event only on a given CPU.
+        let must = attr.known.has(field::INHERIT) && output != Output::None && fails.is_none();
+        if let Some(Cpus::Each) = shared_with.map(|other| &earlier[other].cpus) {
+            cpus = Cpus::Each;
+        } else if per_cpu.unwrap_or(must) {
+            cpus = Cpus::Each;
+        }
+    }
+    Event {
+        name: name.to_owned(),
+        node,
+        leader,
+        subject,
+        cpus,
+        output,
+        aux: table
+            .value("aux")
+            .map(|_| Aux { pages: aux.get("pages", pages).unwrap_or(64), snapshot: aux.flag("snapshot") }),
+        enable,
+        signal: table.get("signal", |node| scalar::word(node, "signal", "", &EVENT_SIGNALS)),
+        filter: table.get("filter", scalar::text),
+        flags: table.get("flags", |node| scalar::mask(node, "open flag", &open_flag::SET)).unwrap_or(0),
+        fails,
+        attr,
+    }
+}
+
+fn pages(node: &Node) -> Parsed<u64> {
+    match scalar::within(0..=RING_PAGE_LIMIT)(node)? {
+        pages if pages == 0 || pages.is_power_of_two() => Ok(pages),
+        _ => Err(scalar::expected(node, "a power of two").help("a `map_ring` step can try other sizes")),
+    }
+}
+
+fn own_output(table: &Table<'_>, ring: &Table<'_>, wanted: &AttrSpec) -> Output {
+    let attr = &wanted.known;
+    let says_none = matches!(ring.value("pages"), Some(Node { kind: Kind::Text(word), .. }) if word == "none");
+    let only_counts = table.value("ring").is_none() && !wanted.writes_records();
+    if says_none || (only_counts && attr.has(field::INHERIT)) {
+        return Output::None;
+    }
+    let read_only = ring.get("read_only", scalar::flag).unwrap_or(ring.flag("overwrite") || table.flag("overwrite"));
+    let manual = ring.get("drain", |node| scalar::word(node, "way to drain", "", &[("auto", false), ("manual", true)]));
+    let needs_manual = read_only || attr.has(field::WRITE_BACKWARD);
+    if needs_manual && manual == Some(false) {
+        ring.refuse("drain", "an overwritten or backward ring is drained only by `drain` steps and at the end");
+    }
+    Output::Ring(Ring { pages: ring.get("pages", pages), read_only, manual: manual.unwrap_or(needs_manual) })
+}
+
+fn shared_output(other: usize, attr: &Attr, earlier: &[Event], ring: &Table<'_>) -> Output {
+    if let Some(key) = ["pages", "drain", "read_only"].into_iter().find(|key| ring.value(key).is_some()) {
+        ring.refuse(key, format!("`{key}` belongs to the event that owns the ring"));
+    }
+    let owner = match earlier[other].output {
+        Output::With(owner) => owner,
+        Output::Ring(_) => other,
+        Output::None => {
+            ring.refuse("with", format!("event \"{}\" has no ring", earlier[other].name));
+            other
+        }
+    };
+    if !attr::can_share_ring(attr, &earlier[owner].attr.known) {
+        ring.refuse(
+            "with",
+            "nothing in this ring's samples would say whose they are; sample `identifier` in both events",
+        );
+    }
+    Output::With(owner)
+}
+
+fn target(table: &Table<'_>, names: &Names) -> (Subject, Cpus) {
+    let raw =
+        |node: &Node| i32::try_from(scalar::integer(node)?).map_err(|_| scalar::expected(node, "a 32-bit number"));
+    let cpus = table.get("cpus", |node| match &node.kind {
+        Kind::Text(word) if word == "all" => Ok(Cpus::Each),
+        _ if items(node).is_empty() => Err(scalar::expected(node, "`all`, or at least one CPU")),
+        _ => items(node)
+            .iter()
+            .map(|cpu| Ok(scalar::within(0..=CPU_LIMIT)(cpu)? as usize))
+            .collect::<Parsed<_>>()
+            .map(Cpus::These),
+    });
+    let cpus = cpus.or(table.get("raw_cpu", raw).map(Cpus::Raw));
+    let mut subjects = [
+        table.get("task", |node| find(&names.tasks, "task", node)).map(Subject::Task),
+        table.get("cgroup", |node| cgroup_path(&names.cgroups, node)).map(Subject::Cgroup),
+        table.get("raw_pid", raw).map(Subject::Pid),
+    ]
+    .into_iter()
+    .flatten();
+    let subject = subjects.next();
+    if subjects.next().is_some() {
+        table.refuse("", "give only one of `task`, `cgroup` and `raw_pid`");
+    }
+    match (subject, cpus) {
+        (Some(Subject::Cgroup(name)), cpus) => (Subject::Cgroup(name), cpus.unwrap_or(Cpus::Each)),
+        (Some(subject), cpus) => (subject, cpus.unwrap_or(Cpus::Any)),
+        (None, Some(cpus)) => (Subject::Pid(-1), cpus),
+        (None, None) => (Subject::Opener, Cpus::Any),
+    }
+}

@@ -1,0 +1,133 @@
+//! Which rows an expectation or a snapshot is about.
+
+use super::matcher::{self, Condition, record_kind};
+use super::scope::{Rows, Scope};
+use super::{Path, Subject};
+use crate::spec::syntax::{Key, Kind, Node, NodeId, Problem, Shape, Table, entries, items, key, scalar};
+
+pub const KEYS: &[Key] = &[
+    key("samples", Shape::Any, "Selects samples: by their fields, or by an event's name alone."),
+    key("records", Shape::Any, "Selects records of any type: by their fields, or by a type alone."),
+    key("counter", Shape::Any, "Selects an event's last read, summed over its CPUs."),
+    key(
+        "reads",
+        Shape::Any,
+        "Selects the results of `read` steps: by their fields, or by a step's or an event's name alone.",
+    ),
+    key("polls", Shape::Any, "Selects the results of `poll` steps."),
+    key(
+        "signals",
+        Shape::Any,
+        "Selects the signals that the workload got: by their fields, or by a signal or an event alone.",
+    ),
+    key("calls", Shape::Any, "Selects the results of named `ioctl`, `syscall`, `bpf` and `unshare` steps."),
+    key("page", Shape::Any, "Selects an event's control page, at the end or `at` a mark."),
+    key("attr", Shape::Any, "Selects an event's attr as the kernel left it after the open."),
+    key("trace_errors", Shape::Any, "Selects the errors met while decoding an Intel PT trace."),
+    key("between", Shape::List(&Shape::Text), "Two marks; `start` and `end` are always there."),
+    key("order", Shape::Words(|| vec!["time", "arrival"]), "arrival is ring after ring, as written. Default: time."),
+];
+
+#[derive(Clone, Debug)]
+pub struct Selection {
+    pub node: NodeId,
+    pub subject: Subject,
+    pub conditions: Vec<Condition>,
+    pub between: Option<(String, String)>,
+    pub by_arrival: bool,
+}
+
+impl Selection {
+    /// `None` if the table selects nothing, or does so wrongly.
+    pub(super) fn parse(table: &Table<'_>, scope: &Scope<'_>) -> Option<(Selection, Rows)> {
+        let mut given = Subject::ALL.into_iter().filter(|(name, _)| table.value(name).is_some());
+        let (name, subject) = given.next()?;
+        if let Some((second, _)) = given.next() {
+            table
+                .refuse(second, format!("`{name}` already selects the rows here; start another expectation with `- `"));
+        }
+        if scope.stored && !subject.is_recorded() && subject != Subject::TraceErrors {
+            table.refuse(name, "a stored capture has only samples, records and trace errors");
+        }
+        let before = table.problems.count();
+        let narrowing = long_form(table.value(name)?, subject, scope);
+        let rows = possible_rows(&narrowing, subject, scope);
+        let conditions = matcher::conditions(&narrowing, &rows, scope, table.problems);
+        let between = table.get("between", |node| {
+            let marks: Vec<_> = ["start", "end"].into_iter().chain(scope.names.named("mark")).collect();
+            let mark = |node: &Node| {
+                let name = scalar::text(node)?;
+                if marks.contains(&name.as_str()) {
+                    Ok(name)
+                } else {
+                    Err(Problem::unknown(node, "mark", &name, marks.clone()))
+                }
+            };
+            match items(node) {
+                _ if scope.stored || matches!(subject, Subject::Counter | Subject::Page | Subject::TraceErrors) => {
+                    Err(Problem::new(node, format!("these `{name}` have no place between marks")))
+                }
+                [from, to] => Ok((mark(from)?, mark(to)?)),
+                _ => Err(scalar::expected(node, "two marks, as in [first, second]")),
+            }
+        });
+        let by_arrival =
+            table.get("order", |node| scalar::word(node, "order", "", &[("time", false), ("arrival", true)]));
+        let selection =
+            Selection { node: table.key(name)?.id, subject, conditions, between, by_arrival: by_arrival == Some(true) };
+        // Assertions over rows that are themselves in doubt would only add noise.
+        (table.problems.count() == before).then_some((selection, rows))
+    }
+
+    pub fn condition(&self, field: &str) -> Option<&Condition> {
+        self.conditions.iter().find(|condition| condition.path == Path::new(field))
+    }
+
+    /// Such as `{ event: faults, addr: big }`, or nothing if it takes every row.
+    pub fn narrowing(&self) -> String {
+        let each = self.conditions.iter().map(|condition| format!("{}: {}", condition.path, condition.written));
+        let mut text = each.collect::<Vec<_>>().join(", ");
+        if !text.is_empty() {
+            text = format!(" {{ {text} }}");
+        }
+        self.between.iter().fold(text, |text, (from, to)| format!("{text} between {from} and {to}"))
+    }
+}
+
+/// A name alone stands for the field that it can only be a value of.
+fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Node {
+    let text = |text: &str| Node { id: node.id, kind: Kind::Text(text.to_owned()) };
+    let mut narrowing = match &node.kind {
+        Kind::Map(entries) => entries.clone(),
+        Kind::Null => Vec::new(),
+        _ => {
+            let is_event = items(node).iter().all(|item| scope.names.event(item).is_ok());
+            let field = match subject {
+                Subject::Records if !is_event => "type",
+                Subject::Reads | Subject::Polls | Subject::Calls if !is_event => "name",
+                Subject::Signals if !is_event => "signal",
+                Subject::TraceErrors => "message",
+                _ => "event",
+            };
+            vec![(text(field), node.clone())]
+        }
+    };
+    if subject == Subject::Page && narrowing.iter().all(|(key, _)| key.kind != text("at").kind) {
+        narrowing.push((text("at"), text("end")));
+    }
+    Node { id: node.id, kind: Kind::Map(narrowing) }
+}
+
+fn possible_rows(narrowing: &Node, subject: Subject, scope: &Scope<'_>) -> Rows {
+    let entries = entries(narrowing).unwrap_or_default();
+    let values = |field: &str| entries.iter().find(|(name, ..)| name == field).map(|(.., value)| items(value).iter());
+    let kinds = values("type").filter(|_| subject == Subject::Records);
+    let kinds = kinds.and_then(|kinds| kinds.map(|kind| record_kind(kind, &scalar::text(kind).ok()?).ok()).collect());
+    let of_step = |name: &Node| {
+        let name = scalar::text(name).ok();
+        scope.names.sites.iter().find(|site| site.name == name)?.event
+    };
+    let events = values("event").and_then(|events| events.map(|event| scope.names.event(event).ok()).collect());
+    let of_steps = || values("name").filter(|_| !subject.is_recorded())?.map(of_step).collect();
+    scope.rows(subject, kinds, events.or_else(of_steps))
+}

@@ -1,0 +1,276 @@
+//! Steps that control events, read them, and note a moment.
+
+use super::memory::{PROT, prot};
+use super::{Modification, NAME, Parser, StepKind};
+use crate::spec::names::{find, intern};
+use crate::spec::syntax::{Key, Kind, Shape, Table, key, scalar};
+use perfspec_workloads::ioctl;
+use perfspec_workloads::script::{Action, Argument, BASE_PAGE};
+
+/// The kernel caps a group's read at 16K.
+const READ_LIMIT: u64 = 64 << 10;
+
+const PROGRAM_TYPES: &[(&str, u32)] = &[("socket_filter", 1), ("kprobe", 2), ("tracepoint", 5), ("perf_event", 7)];
+
+const EVENT: Key = key("event", Shape::Text, "Which event.");
+const GROUPED: &[Key] = &[EVENT, key("group", Shape::Flag, "Applies it to the whole group, with PERF_IOC_FLAG_GROUP.")];
+const PROGRAM: Key = key("bpf", Shape::Text, "A program that a `bpf` step loaded.");
+
+pub(super) const STEPS: &[StepKind] = &[
+    StepKind {
+        name: "open",
+        about: "Opens events here, in place of before the workload.",
+        keys: &[key("events", Shape::List(&Shape::Text), "Which, leaders first.")],
+        parse: |parser, table| {
+            table.need("events", Ok)?;
+            Some(Action::Open(table.list("events", |node| parser.names.event(node))))
+        },
+    },
+    StepKind {
+        name: "close",
+        about: "Drains, reads and closes an event.",
+        keys: &[EVENT],
+        parse: |parser, table| Some(Action::Close { event: parser.event(table)? }),
+    },
+    StepKind {
+        name: "enable",
+        about: "PERF_EVENT_IOC_ENABLE.",
+        keys: GROUPED,
+        parse: |parser, table| grouped(parser, table, ioctl::ENABLE),
+    },
+    StepKind {
+        name: "disable",
+        about: "PERF_EVENT_IOC_DISABLE.",
+        keys: GROUPED,
+        parse: |parser, table| grouped(parser, table, ioctl::DISABLE),
+    },
+    StepKind {
+        name: "reset",
+        about: "PERF_EVENT_IOC_RESET.",
+        keys: GROUPED,
+        parse: |parser, table| grouped(parser, table, ioctl::RESET),
+    },
+    StepKind {
+        name: "refresh",
+        about: "PERF_EVENT_IOC_REFRESH.",
+        keys: &[EVENT, key("count", Shape::Number, "How many more overflows. Default: 1.")],
+        parse: |parser, table| {
+            let count = table.get("count", scalar::bits).unwrap_or(1);
+            parser.ioctl(table, ioctl::REFRESH, Some(Argument::Number(count)))
+        },
+    },
+    StepKind {
+        name: "period",
+        about: "PERF_EVENT_IOC_PERIOD.",
+        keys: &[EVENT, key("value", Shape::Number, "The new period, or frequency.")],
+        parse: |parser, table| {
+            let value = table.need("value", scalar::bits).map(|value| Argument::Data(value.to_ne_bytes().to_vec()));
+            parser.ioctl(table, ioctl::PERIOD, value)
+        },
+    },
+    StepKind {
+        name: "pause",
+        about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 1.",
+        keys: &[EVENT],
+        parse: |parser, table| parser.ioctl(table, ioctl::PAUSE_OUTPUT, Some(Argument::Number(1))),
+    },
+    StepKind {
+        name: "resume",
+        about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 0.",
+        keys: &[EVENT],
+        parse: |parser, table| parser.ioctl(table, ioctl::PAUSE_OUTPUT, Some(Argument::Number(0))),
+    },
+    StepKind {
+        name: "redirect",
+        about: "PERF_EVENT_IOC_SET_OUTPUT.",
+        keys: &[EVENT, key("to", Shape::Text, "The event whose ring it writes to from now on, or none.")],
+        parse: |parser, table| {
+            let to = table.need("to", |node| match &node.kind {
+                Kind::Text(name) if name == "none" => Ok(Argument::Number(u64::MAX)),
+                _ => parser.names.event(node).map(Argument::Event),
+            });
+            parser.ioctl(table, ioctl::SET_OUTPUT, to)
+        },
+    },
+    StepKind {
+        name: "filter",
+        about: "PERF_EVENT_IOC_SET_FILTER.",
+        keys: &[EVENT, key("text", Shape::Text, "The filter.")],
+        parse: |parser, table| {
+            let text = table.need("text", scalar::text).map(|text| Argument::Data([text.as_bytes(), &[0]].concat()));
+            parser.ioctl(table, ioctl::SET_FILTER, text)
+        },
+    },
+    StepKind {
+        name: "modify",
+        about: "PERF_EVENT_IOC_MODIFY_ATTRIBUTES.",
+        keys: &[
+            EVENT,
+            key(
+                "to",
+                Shape::Event,
+                "The keys of the event that change. It is enabled unless these say `disabled: true`.",
+            ),
+        ],
+        parse: |parser, table| {
+            let (event, changes) = (parser.event(table), table.need("to", Ok));
+            let attr = parser.names.events.len() + parser.modifications.len();
+            parser.modifications.push(Modification { event: event?, changes: changes?.clone() });
+            Some(Action::Ioctl { event: event?, request: ioctl::MODIFY_ATTRIBUTES, argument: Argument::Attr(attr) })
+        },
+    },
+    StepKind {
+        name: "attach",
+        about: "PERF_EVENT_IOC_SET_BPF.",
+        keys: &[EVENT, PROGRAM],
+        parse: |parser, table| parser.ioctl(table, ioctl::SET_BPF, parser.program(table).map(Argument::Bpf)),
+    },
+    StepKind {
+        name: "ioctl",
+        about: "Any ioctl on an event.",
+        keys: &[
+            EVENT,
+            key("request", Shape::Words(|| scalar::names(&ioctl::ALL)), "By name or number."),
+            key(
+                "arg",
+                Shape::Any,
+                "A number, a place, or one of { event }, { bpf }, { text } and { words }. Default: 0.",
+            ),
+            NAME,
+        ],
+        parse: |parser, table| {
+            let argument = table.get("arg", |node| parser.argument(node)).unwrap_or(Argument::Number(0));
+            let request =
+                table.need("request", |node| scalar::word_or_number(node, "ioctl", "perf_event_ioc_", &ioctl::ALL));
+            parser.ioctl(table, request.unwrap_or_default(), Some(argument))
+        },
+    },
+    StepKind {
+        name: "prctl",
+        about: "Enables or disables every event that this task opened.",
+        keys: &[key("events", Shape::Words(|| vec!["enable", "disable"]), "Which of the two.")],
+        parse: |_, table| {
+            let choices = [("enable", true), ("disable", false)];
+            let enable = table.need("events", |node| scalar::word(node, "prctl", "pr_task_perf_events_", &choices))?;
+            Some(Action::Prctl { enable })
+        },
+    },
+    StepKind {
+        name: "read",
+        about: "Reads an event's counter.",
+        keys: &[EVENT, NAME, key("size", Shape::Number, "The buffer's size. Default: more than enough.")],
+        parse: |parser, table| {
+            let enough = 32 + 32 * (parser.names.events.len() as u64 + 1);
+            let size = table.get("size", scalar::within(0..=READ_LIMIT)).unwrap_or(enough) as usize;
+            Some(Action::Read { event: parser.event(table)?, size })
+        },
+    },
+    StepKind {
+        name: "poll",
+        about: "Polls an event, which consumes its wakeup.",
+        keys: &[EVENT, NAME, key("timeout", Shape::Text, "How long to wait for one. Default: not at all.")],
+        parse: |parser, table| {
+            let timeout = table.get("timeout", scalar::duration).unwrap_or_default();
+            Some(Action::Poll { event: parser.event(table)?, timeout })
+        },
+    },
+    StepKind {
+        name: "map_ring",
+        about: "Maps an event's ring in the workload and unmaps it again, to see whether the kernel allows that.",
+        keys: &[
+            EVENT,
+            key("pages", Shape::Number, "The whole length, the control page included."),
+            key("offset", Shape::Number, "In bytes. Default: 0."),
+            PROT,
+            key("shared", Shape::Flag, "Default: true."),
+            key("unmap", Shape::Number, "First unmaps only this many pages. `fails` then applies to that."),
+        ],
+        parse: |parser, table| {
+            let pages = || scalar::within(0..=1 << 30);
+            let (event, len) = (parser.event(table), table.need("pages", pages()));
+            Some(Action::TryRing {
+                offset: table.get("offset", scalar::unsigned).unwrap_or(0),
+                prot: table.get("prot", prot).unwrap_or(libc::PROT_READ | libc::PROT_WRITE),
+                flags: if table.get("shared", scalar::flag).unwrap_or(true) {
+                    libc::MAP_SHARED
+                } else {
+                    libc::MAP_PRIVATE
+                },
+                unmap: table.get("unmap", pages()).unwrap_or(0) * BASE_PAGE,
+                event: event?,
+                len: len? * BASE_PAGE,
+            })
+        },
+    },
+    StepKind {
+        name: "drain",
+        about: "Has the harness empty an event's ring and AUX area. An overwritten ring is paused meanwhile.",
+        keys: &[EVENT],
+        parse: |parser, table| Some(Action::Drain { event: parser.event(table)? }),
+    },
+    StepKind {
+        name: "mark",
+        about: "Notes the clocks, and each ring's position and control page.",
+        keys: &[NAME],
+        parse: |parser, table| {
+            if parser.runs > 1 {
+                table.refuse("name", "a mark names one moment, so it cannot be in a `repeat`");
+            }
+            if table.need("name", scalar::text).is_some_and(|name| name == "start" || name == "end") {
+                table.refuse("name", "`start` and `end` already mark the two ends of the workload");
+            }
+            Some(Action::Mark)
+        },
+    },
+    StepKind {
+        name: "bpf",
+        about: "Loads a BPF program that only returns a number.",
+        keys: &[
+            NAME,
+            key("type", Shape::Words(|| scalar::names(PROGRAM_TYPES)), "Its program type. Default: perf_event."),
+            key("returns", Shape::Number, "Default: 0."),
+        ],
+        parse: |parser, table| {
+            let kind =
+                table.get("type", |node| scalar::word_or_number(node, "program type", "bpf_prog_type_", PROGRAM_TYPES));
+            let returns = table.get("returns", scalar::bits).unwrap_or(0) as i32;
+            let name = table.need("name", scalar::name)?;
+            if name.len() > 15 || !name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_') {
+                table.refuse("name", "the kernel takes up to 15 ASCII letters, digits and `_` for a program's name");
+            }
+            Some(Action::LoadBpf {
+                program: intern(&mut parser.names.programs, name.clone()),
+                name,
+                kind: kind.unwrap_or(7),
+                returns,
+            })
+        },
+    },
+    StepKind {
+        name: "unload",
+        about: "Closes a BPF program.",
+        keys: &[PROGRAM],
+        parse: |parser, table| Some(Action::UnloadBpf { program: parser.program(table)? }),
+    },
+];
+
+fn grouped(parser: &mut Parser<'_>, table: &Table<'_>, request: u64) -> Option<Action> {
+    parser.ioctl(table, request, Some(Argument::Number(if table.flag("group") { ioctl::FLAG_GROUP } else { 0 })))
+}
+
+impl Parser<'_> {
+    /// Also notes the event as the current step's.
+    fn event(&mut self, table: &Table<'_>) -> Option<usize> {
+        let event = table.need("event", |node| self.names.event(node));
+        self.names.sites.last_mut()?.event = event;
+        event
+    }
+
+    fn program(&self, table: &Table<'_>) -> Option<usize> {
+        table.need("bpf", |node| find(&self.names.programs, "BPF program", node))
+    }
+
+    fn ioctl(&mut self, table: &Table<'_>, request: u64, argument: Option<Argument>) -> Option<Action> {
+        Some(Action::Ioctl { event: self.event(table)?, request, argument: argument? })
+    }
+}

@@ -1,0 +1,239 @@
+//! Steps that start tasks, order them, and change the one that runs them.
+
+use super::{NAME, Parser, RUN_LIMIT, StepKind, Task};
+use crate::spec::names::{find, intern};
+use crate::spec::syntax::{Key, Node, Parsed, Problem, Shape, Table, key, scalar};
+use perfspec_workloads::script::{Action, EVENT_SIGNALS, Step};
+
+pub const TASK_LIMIT: usize = 1024;
+pub const CPU_LIMIT: u64 = 8191;
+
+const NAMESPACES: &[(&str, i32)] = &[
+    ("net", libc::CLONE_NEWNET),
+    ("uts", libc::CLONE_NEWUTS),
+    ("ipc", libc::CLONE_NEWIPC),
+    ("pid", libc::CLONE_NEWPID),
+    ("user", libc::CLONE_NEWUSER),
+    ("mnt", libc::CLONE_NEWNS),
+    ("cgroup", libc::CLONE_NEWCGROUP),
+];
+
+const OWN_STEPS: Key = key("steps", Shape::Steps, "What it does.");
+const TASK: &[Key] = &[key("name", Shape::Text, "What expectations and transcripts call it."), OWN_STEPS];
+const GATE: Key = key("gate", Shape::Text, "Any name, shared by a `post` and an `await`.");
+const SIGNAL: &[Key] = &[key("signal", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "Which one.")];
+
+pub(super) const STEPS: &[StepKind] = &[
+    StepKind {
+        name: "thread",
+        about: "Starts a thread.",
+        keys: TASK,
+        parse: |parser, table| spawn(parser, table, true),
+    },
+    StepKind {
+        name: "fork",
+        about: "Starts a child process.",
+        keys: TASK,
+        parse: |parser, table| spawn(parser, table, false),
+    },
+    StepKind {
+        name: "exec",
+        about: "Replaces the task's image, so its regions are gone. Its steps and any later ones run in the new image.",
+        keys: &[key("name", Shape::Text, "The new command name."), OWN_STEPS],
+        parse: exec,
+    },
+    StepKind {
+        name: "command",
+        about: "Replaces the task with any program, which must exit with status 0.",
+        keys: &[key("run", Shape::List(&Shape::Text), "The program and its arguments as a list, or one line for sh.")],
+        parse: command,
+    },
+    StepKind {
+        name: "wait",
+        about: "Waits until a task that this one started is gone. Every task waits for its own at its end.",
+        keys: &[key("task", Shape::Text, "Which one.")],
+        parse: |parser, table| {
+            let task = table.need("task", |node| find(&parser.names.tasks, "task", node))?;
+            if !parser.task.children.contains(&task) {
+                table.refuse("task", "only the task that started it can wait for it");
+            }
+            Some(Action::Wait { task })
+        },
+    },
+    StepKind {
+        name: "post",
+        about: "Lets one `await` of that gate go on.",
+        keys: &[GATE],
+        parse: |parser, table| {
+            let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
+            parser.posted.push(gate);
+            Some(Action::Post { gate })
+        },
+    },
+    StepKind {
+        name: "await",
+        about: "Waits for a `post`.",
+        keys: &[
+            GATE,
+            key("busy", Shape::Flag, "Spins in place of blocking, so that only preemption takes the CPU away."),
+        ],
+        parse: |parser, table| {
+            let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
+            parser.awaited.push((gate, table.value("gate")?.clone()));
+            Some(Action::Await { gate, busy: table.flag("busy") })
+        },
+    },
+    StepKind {
+        name: "rename",
+        about: "Sets the task's command name, which starts as `main`.",
+        keys: &[key("to", Shape::Text, "The new name.")],
+        parse: |_, table| table.need("to", scalar::text).map(Action::Rename),
+    },
+    StepKind {
+        name: "migrate",
+        about: "Pins the task, and those it starts later, to one CPU.",
+        keys: &[key("cpu", Shape::Number, "Counts the CPUs that the run may use, from 0.")],
+        parse: |_, table| Some(Action::Migrate { cpu: table.need("cpu", scalar::within(0..=CPU_LIMIT))? as usize }),
+    },
+    StepKind {
+        name: "sleep",
+        about: "Blocks exactly once.",
+        keys: &[key("for", Shape::Text, "How long, such as 1ms.")],
+        parse: |_, table| {
+            let time = table.need("for", scalar::duration)?;
+            if time.as_micros() < 100 {
+                table.refuse("for", "a sleep of less than 100us may be over before the task has left its CPU");
+            }
+            Some(Action::Sleep(time))
+        },
+    },
+    StepKind { name: "yield", about: "Calls sched_yield.", keys: &[], parse: |_, _| Some(Action::Yield) },
+    StepKind {
+        name: "unshare",
+        about: "Moves the task to new namespaces, and notes all those it is then in.",
+        keys: &[key("namespaces", Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))), "Which kinds."), NAME],
+        parse: |_, table| {
+            let flags = table.list("namespaces", |node| scalar::word(node, "namespace", "", NAMESPACES));
+            Some(Action::Unshare { flags: flags.into_iter().fold(0, |all, flag| all | flag) })
+        },
+    },
+    StepKind {
+        name: "cgroup",
+        about: "Creates a cgroup, or moves the process into one.",
+        keys: &[
+            key("create", Shape::Text, "A name, or PARENT/NAME. It is known by its last part."),
+            key("enter", Shape::Text, "A cgroup that an earlier step created."),
+        ],
+        parse: cgroup,
+    },
+    StepKind {
+        name: "drop_privilege",
+        about: "Makes the task an ordinary user, for the events that it opens afterwards.",
+        keys: &[],
+        parse: |_, _| Some(Action::DropPrivilege),
+    },
+    StepKind { name: "block", about: "Blocks a signal.", keys: SIGNAL, parse: |_, table| mask(table, true) },
+    StepKind { name: "unblock", about: "Unblocks a signal.", keys: SIGNAL, parse: |_, table| mask(table, false) },
+    StepKind {
+        name: "repeat",
+        about: "Runs its steps several times.",
+        keys: &[key("times", Shape::Number, "How often."), OWN_STEPS],
+        parse: repeat,
+    },
+];
+
+fn spawn(parser: &mut Parser<'_>, table: &Table<'_>, thread: bool) -> Option<Action> {
+    let name = table.need("name", scalar::name)?;
+    let task = parser.names.tasks.len();
+    if parser.names.tasks.contains(&name) {
+        table.refuse("name", format!("there is already a task named `{name}`"));
+    } else if task == TASK_LIMIT {
+        table.refuse("name", format!("there are more than the limit of {TASK_LIMIT} tasks"));
+    }
+    parser.names.tasks.push(name);
+    parser.task.children.push(task);
+    if !thread {
+        // A write on either side of a fork splits a huge page.
+        parser.names.regions.iter_mut().for_each(|region| region.reshaped = true);
+    }
+    let parent = std::mem::replace(&mut parser.task, Task { is_thread: thread, ..Task::default() });
+    let steps = parser.steps(table.value("steps"));
+    parser.task = parent;
+    Some(Action::Spawn { task, thread, steps })
+}
+
+fn refuse_in_thread(parser: &Parser<'_>, table: &Table<'_>) {
+    if parser.task.is_thread {
+        table.refuse("", "a thread cannot replace its image without ending the main task; use a `fork`");
+    }
+}
+
+fn exec(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+    refuse_in_thread(parser, table);
+    let id = parser.names.sites.len() as u32 - 1;
+    let image = intern(&mut parser.names.images, table.need("name", scalar::name)?);
+    let mut steps = vec![Step { id, action: Action::Exec { image }, fails: None, observed: false }];
+    steps.extend(parser.steps(table.value("steps")));
+    Some(Action::Repeat { times: 1, steps })
+}
+
+fn command(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+    refuse_in_thread(parser, table);
+    let line = table.need("run", Ok)?;
+    let arguments = match scalar::text(line) {
+        Ok(line) => vec!["sh".to_owned(), "-c".to_owned(), line],
+        Err(_) => table.list("run", scalar::text),
+    };
+    if arguments.is_empty() {
+        table.refuse("run", "expected a program to run");
+    }
+    parser.task.replaced_by_command = true;
+    parser.names.commands.push(arguments.into_iter().map(Into::into).collect());
+    Some(Action::Command { command: parser.names.commands.len() - 1 })
+}
+
+/// The whole path of a cgroup that is named by its last part, or by that path.
+pub fn cgroup_path(cgroups: &[String], node: &Node) -> Parsed<String> {
+    let name = scalar::text(node)?;
+    let found = cgroups.iter().find(|path| **path == name || path.rsplit('/').next() == Some(&name));
+    found.cloned().ok_or_else(|| Problem::unknown(node, "cgroup", &name, cgroups.iter().map(String::as_str)))
+}
+
+fn cgroup(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+    if table.value("enter").is_some() {
+        if table.value("create").is_some() {
+            table.refuse("enter", "creating a cgroup and entering it are two steps");
+        }
+        return table.get("enter", |node| cgroup_path(&parser.names.cgroups, node)).map(Action::EnterCgroup);
+    }
+    let path = table.need("create", |node| {
+        let path = scalar::text(node)?;
+        let part = |text: &str| Node { id: node.id, kind: crate::spec::syntax::Kind::Text(text.to_owned()) };
+        match path.rsplit_once('/') {
+            Some((parent, name)) => {
+                Ok(format!("{}/{}", cgroup_path(&parser.names.cgroups, &part(parent))?, scalar::name(&part(name))?))
+            }
+            None => scalar::name(node),
+        }
+    })?;
+    intern(&mut parser.names.cgroups, path.clone());
+    Some(Action::MakeCgroup(path))
+}
+
+fn mask(table: &Table<'_>, block: bool) -> Option<Action> {
+    Some(Action::Mask { signal: table.need("signal", |node| scalar::word(node, "signal", "", &EVENT_SIGNALS))?, block })
+}
+
+fn repeat(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+    let times = table.need("times", scalar::within(0..=RUN_LIMIT)).unwrap_or(1);
+    let outer = parser.runs;
+    if outer * times > RUN_LIMIT {
+        table.refuse("times", format!("with the `repeat` around it, this passes the limit of {RUN_LIMIT} runs"));
+    } else {
+        parser.runs = outer * times;
+    }
+    let list = table.need("steps", Ok);
+    let steps = parser.steps(list);
+    parser.runs = outer;
+    Some(Action::Repeat { times, steps })
+}

@@ -1,0 +1,180 @@
+//! Expands `matrix` into one document for each combination of its values.
+
+use super::{Kind, Node, Parsed, Problem, Problems, entries, merged, scalar};
+use std::cell::Cell;
+
+pub const CASE_LIMIT: usize = 1024;
+/// Over all of a spec's cases together.
+const NODE_LIMIT: usize = 500_000;
+
+/// One document, and the `name=label` pairs that chose it.
+pub struct Combination {
+    pub labels: Vec<String>,
+    pub document: Node,
+}
+
+struct Axis {
+    key: Node,
+    name: String,
+    values: Vec<(String, Node)>,
+    used: Cell<bool>,
+}
+
+pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
+    let Kind::Map(top) = &document.kind else {
+        return vec![Combination { labels: Vec::new(), document: document.clone() }];
+    };
+    let is_matrix = |key: &Node| matches!(&key.kind, Kind::Text(name) if name == "matrix");
+    let (matrices, rest): (Vec<_>, Vec<_>) = top.iter().cloned().partition(|(key, _)| is_matrix(key));
+    let body = Node { id: document.id, kind: Kind::Map(rest) };
+    let matrices = merged(Node { id: document.id, kind: Kind::Map(matrices) }, problems);
+    let Some((_, key, matrix)) = entries(&matrices).unwrap_or_default().pop() else {
+        return vec![Combination { labels: Vec::new(), document: merged(body, problems) }];
+    };
+    let Some(axes) = problems.keep(axes(matrix)) else { return Vec::new() };
+
+    let cases = axes.iter().fold(1usize, |cases, axis| cases.saturating_mul(axis.values.len()));
+    if cases > CASE_LIMIT {
+        problems.add(Problem::new(key, format!("this matrix makes more than the limit of {CASE_LIMIT} cases")));
+        return Vec::new();
+    }
+    let budget = Cell::new(NODE_LIMIT);
+    let combinations = (0..cases).map(|case| {
+        let mut stride = cases;
+        let chosen: Vec<_> = (axes.iter())
+            .map(|axis| {
+                stride /= axis.values.len();
+                (axis, &axis.values[case / stride % axis.values.len()])
+            })
+            .collect();
+        let labels = chosen.iter().map(|(axis, (label, _))| format!("{}={label}", axis.name)).collect();
+        let document = Substitution { chosen: &chosen, budget: &budget }.apply(&body)?;
+        Ok(Combination { labels, document: merged(document, problems) })
+    });
+    let Some(combinations) = problems.keep(combinations.collect::<Parsed<_>>()) else { return Vec::new() };
+    for axis in axes.iter().filter(|axis| !axis.used.get()) {
+        problems.add(Problem::new(&axis.key, format!("nothing uses `${}`, so its cases would be the same", axis.name)));
+    }
+    combinations
+}
+
+fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
+    let axis = |(name, key, values): (String, &Node, &Node)| {
+        if name.is_empty() || !name.chars().all(is_name_symbol) {
+            return Err(Problem::new(key, "a matrix name is made of letters, digits and `_`"));
+        }
+        let labelled: Vec<(String, Node)> = match &values.kind {
+            Kind::List(items) => items.iter().map(|item| Ok((label(item)?, item.clone()))).collect::<Parsed<_>>()?,
+            Kind::Map(_) => entries(values)?.into_iter().map(|(label, _, value)| (label, value.clone())).collect(),
+            _ => Vec::new(),
+        };
+        if labelled.is_empty() {
+            return Err(Problem::new(values, "expected a list of values, or a mapping from labels to values"));
+        }
+        let mut seen = std::collections::HashSet::new();
+        for (label, value) in &labelled {
+            if label.len() > 64 || label.contains(char::is_control) || !seen.insert(label) {
+                let message = "values name their cases, so each must be different, short and printable";
+                return Err(Problem::new(value, message).help("to name them yourself, write `{ LABEL: VALUE, ... }`"));
+            }
+        }
+        Ok(Axis { key: key.clone(), name, values: labelled, used: Cell::new(false) })
+    };
+    entries(matrix)?.into_iter().map(axis).collect()
+}
+
+fn label(value: &Node) -> Parsed<String> {
+    match &value.kind {
+        Kind::List(items) if items.is_empty() => Ok("none".to_owned()),
+        Kind::List(items) => Ok(items.iter().map(label).collect::<Parsed<Vec<_>>>()?.join("+")),
+        Kind::Map(_) => Err(Problem::new(value, "a mapping cannot name its case")
+            .help("give each value a label: `NAME: { LABEL: { ... }, LABEL: { ... } }`")),
+        _ => scalar::text(value),
+    }
+}
+
+fn is_name_symbol(symbol: char) -> bool {
+    symbol.is_alphanumeric() || symbol == '_'
+}
+
+struct Substitution<'a> {
+    chosen: &'a [(&'a Axis, &'a (String, Node))],
+    budget: &'a Cell<usize>,
+}
+
+impl<'a> Substitution<'a> {
+    fn apply(&self, node: &Node) -> Parsed<Node> {
+        self.spend(node, 1)?;
+        let kind = match &node.kind {
+            Kind::Text(text) if text.contains('$') => return self.text(node, text),
+            Kind::List(items) => {
+                let mut list = Vec::new();
+                for item in items {
+                    match (&item.kind, self.apply(item)?) {
+                        // A list put into a list is spliced, so `[tid, $more]` and whole steps work.
+                        (Kind::Text(_), Node { kind: Kind::List(inner), .. }) => list.extend(inner),
+                        (_, item) => list.push(item),
+                    }
+                }
+                Kind::List(list)
+            }
+            Kind::Map(entries) => {
+                let entry = |(key, value): &(Node, Node)| Ok((self.apply(key)?, self.apply(value)?));
+                Kind::Map(entries.iter().map(entry).collect::<Parsed<_>>()?)
+            }
+            Kind::Text(text) => {
+                self.spend(node, text.len() / 256)?;
+                node.kind.clone()
+            }
+            other => other.clone(),
+        };
+        Ok(Node { id: node.id, kind })
+    }
+
+    fn spend(&self, node: &Node, cost: usize) -> Parsed<()> {
+        let left = self.budget.get().checked_sub(cost);
+        let message = || format!("this spec's cases hold more than the limit of {NODE_LIMIT} values between them");
+        self.budget.set(left.ok_or_else(|| Problem::new(node, message()))?);
+        Ok(())
+    }
+
+    fn text(&self, node: &Node, text: &str) -> Parsed<Node> {
+        let (mut done, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once('$') {
+            done.push_str(before);
+            let Some((value, after)) = self.reference(node, after)? else {
+                done.push('$');
+                rest = after.strip_prefix('$').unwrap_or(after);
+                continue;
+            };
+            // Copying it with nothing chosen charges for its size and leaves any `$` in it alone.
+            let value = Substitution { chosen: &[], budget: self.budget }.apply(value)?;
+            if done.is_empty() && after.is_empty() {
+                return Ok(Node { id: node.id, kind: value.kind });
+            }
+            done.push_str(&scalar::text(&value)?);
+            rest = after;
+        }
+        self.spend(node, (done.len() + rest.len()) / 256)?;
+        Ok(Node { id: node.id, kind: Kind::Text(done + rest) })
+    }
+
+    /// Reads `name`, `name.member` or either in braces. Other text after `$` is left for a shell.
+    fn reference<'t>(&self, node: &Node, text: &'t str) -> Parsed<Option<(&'a Node, &'t str)>> {
+        let word = |text: &'t str| text.split_at(text.find(|symbol| !is_name_symbol(symbol)).unwrap_or(text.len()));
+        let braced = text.strip_prefix('{');
+        let (name, mut rest) = word(braced.unwrap_or(text));
+        let Some((axis, (label, value))) = self.chosen.iter().find(|(axis, _)| axis.name == name) else {
+            return Ok(None);
+        };
+        axis.used.set(true);
+        let mut value = value;
+        while let (Kind::Map(_), Some(after_dot)) = (&value.kind, rest.strip_prefix('.')) {
+            let member;
+            (member, rest) = word(after_dot);
+            let found = entries(value)?.into_iter().find(|(name, ..)| name == member);
+            value = found.ok_or_else(|| Problem::new(node, format!("`{name}={label}` has no `{member}`")))?.2;
+        }
+        Ok(if braced.is_some() { rest.strip_prefix('}') } else { Some(rest) }.map(|rest| (value, rest)))
+    }
+}

@@ -1,0 +1,14 @@
+//! From a file's bytes to checked tables and scalars, with every problem tied to its place.
+
+pub mod matrix;
+mod merge;
+mod problem;
+pub mod scalar;
+mod source;
+mod table;
+
+pub use crate::yaml::tree::{Kind, Node, NodeId};
+pub use merge::merged;
+pub use problem::{Parsed, Problem, Problems};
+pub use source::{SIZE_LIMIT, Source};
+pub use table::{Key, Shape, Table, entries, items, key};

@@ -5,7 +5,6 @@ use crate::abi::{Attr, attr};
 use crate::capture::{AuxChunk, Capture, Event, Origin, Ring, Task, TimeConversion, Tracepoint};
 use crate::case::Case;
 use crate::machine::Machine;
-use crate::order::Limits;
 use crate::perfdata::{self, Input};
 use crate::print::{Jsonl, Lines, Printer, Summary, Text};
 use crate::stream::{self, Totals};
@@ -47,8 +46,8 @@ pub fn records(bytes: &[u8]) {
     assert_eq!(stored, Some(capture));
     print(&file, Lines::<Text, _>::new(io::sink()));
     // Spilling at once takes the sorter's rarest path.
-    let (input, limits) = (open(&file).expect("it opened before"), Limits { slack: 0, most: 0 });
-    let _ = stream::read_records(input, limits, &mut Vec::new(), &|_| {}, &mut Totals::default());
+    let input = open(&file).expect("it opened before");
+    let _ = stream::read_records(input, 0, &mut Vec::new(), &|_| {}, &mut Totals::default());
 }
 
 /// A size for the pieces, then an Intel PT trace. How it is cut into pieces must make no difference.

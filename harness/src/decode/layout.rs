@@ -13,6 +13,14 @@ const SAMPLE_HEAD: [u64; 9] = {
     [IDENTIFIER, IP, TID, TIME, ADDR, ID, STREAM_ID, CPU, PERIOD]
 };
 
+const WEIGHTS: u64 = sample::WEIGHT | sample::WEIGHT_STRUCT;
+
+/// The known fields of a sample that are always one word.
+const ONE_WORD: u64 = {
+    use sample::*;
+    ((WEIGHT_STRUCT << 1) - 1) & !(READ | CALLCHAIN | RAW | BRANCH_STACK | REGS_USER | STACK_USER | REGS_INTR | AUX)
+};
+
 /// The words of the `sample_id` trailer, in order.
 pub const TRAILER: [u64; 6] = {
     use sample::*;
@@ -32,6 +40,8 @@ pub struct Layout {
     pub fixed_period: Option<u64>,
     /// The bits of `sample_type` that make up the trailer: none without `sample_id_all`.
     pub trailer_type: u64,
+    /// The size of every sample, unless one of the fields varies in size.
+    pub sample_size: Option<u16>,
     places: Places,
 }
 
@@ -95,7 +105,9 @@ impl Layout {
             },
             trailer_time: in_trailer(sample::TIME),
         };
-        Layout { sample_type, places, ..self }
+        let one_word_each = sample_type & !ONE_WORD == 0 && sample_type & WEIGHTS != WEIGHTS;
+        let sample_size = one_word_each.then(|| HEADER_SIZE as u16 + 8 * sample_type.count_ones() as u16);
+        Layout { sample_type, sample_size, places, ..self }
     }
 
     #[inline(always)]

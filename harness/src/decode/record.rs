@@ -73,6 +73,12 @@ impl<'a> Record<'a> {
     /// The number of bytes that no field explains.
     #[inline(always)]
     pub fn check(&self) -> Result<usize, Malformed> {
+        let is_usual =
+            self.header.kind == kind::SAMPLE && self.layout.sample_size.map(usize::from) == Some(self.bytes.len());
+        if is_usual { Ok(0) } else { self.walk() }
+    }
+
+    fn walk(self) -> Result<usize, Malformed> {
         self.describe(&mut Skip)
     }
 

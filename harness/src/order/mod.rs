@@ -10,25 +10,9 @@ mod spill;
 pub use block::{Block, Entry};
 
 use spill::{Extent, Spill};
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
 use std::io;
-
-/// In bytes of memory.
-#[derive(Clone, Copy)]
-pub struct Limits {
-    /// This much is held back even when it is due, for the sake of records that break the caller's promise.
-    pub slack: usize,
-    /// More than this goes to a temporary file.
-    pub most: usize,
-}
-
-impl Limits {
-    pub const BOUNDED: Limits = Limits { slack: 8 << 20, most: 20 << 20 };
-    /// For records that are in memory already.
-    pub const UNBOUNDED: Limits = Limits { slack: 0, most: usize::MAX };
-}
 
 /// Sorted records: a block, and for a spilled run the blocks that follow it.
 #[derive(Default)]
@@ -38,11 +22,30 @@ struct Run {
     on_disk: Option<Extent>,
 }
 
-/// A run's next key and its slot.
-type Head = Reverse<(u128, usize)>;
+/// The key of a run's next record, and the run's slot. The earliest is the greatest, as the heap wants it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Head {
+    key: u128,
+    slot: usize,
+}
+
+impl Ord for Head {
+    #[inline(always)]
+    fn cmp(&self, other: &Head) -> Ordering {
+        other.key.cmp(&self.key)
+    }
+}
+
+impl PartialOrd for Head {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Head) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 pub struct Sorter {
-    limits: Limits,
+    /// Bytes of memory beyond which records go to a temporary file.
+    budget: usize,
     heads: BinaryHeap<Head>,
     runs: Vec<Run>,
     free_slots: Vec<usize>,
@@ -53,9 +56,9 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    pub fn new(limits: Limits) -> Sorter {
+    pub fn new(budget: usize) -> Sorter {
         let (heads, runs, free_slots, spare, spill) = Default::default();
-        Sorter { limits, heads, runs, free_slots, spare, resident: 0, spill }
+        Sorter { budget, heads, runs, free_slots, spare, resident: 0, spill }
     }
 
     /// A block with no entries, whose bytes may be left from an earlier use.
@@ -70,16 +73,18 @@ impl Sorter {
         };
         self.resident += block.memory();
         self.add(first, Run { block, next: 0, on_disk: None });
-        if self.resident > self.limits.most { self.spill_resident() } else { Ok(()) }
+        if self.resident > self.budget { self.spill_resident() } else { Ok(()) }
     }
 
-    /// Delivers records up to `time`, apart from the slack. The caller promises that no earlier one will come.
+    /// Delivers records up to `time`, after which the caller expects no earlier one.
+    /// `slack` bytes are held back all the same, for the sake of records that come later than expected.
     pub fn release<E: From<io::Error>>(
         &mut self,
         time: u64,
+        slack: usize,
         deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.merge(time, self.limits.slack, deliver)
+        self.merge(time, slack, deliver)
     }
 
     /// Delivers everything.
@@ -93,7 +98,7 @@ impl Sorter {
             self.runs.len() - 1
         });
         self.runs[slot] = run;
-        self.heads.push(Reverse((first, slot)));
+        self.heads.push(Head { key: first, slot });
     }
 
     #[inline(always)]
@@ -103,9 +108,9 @@ impl Sorter {
         slack: usize,
         mut deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        loop {
-            let Some(mut head) = self.heads.peek_mut() else { break };
-            let Reverse((key, slot)) = *head;
+        // The earliest run is kept out of the heap, so that its turn goes on at the cost of one comparison.
+        let mut earliest = self.heads.pop();
+        while let Some(Head { key, slot }) = earliest {
             let run = &mut self.runs[slot];
             if Entry::time_of(key) > until || (self.resident < slack && run.on_disk.is_none()) {
                 break;
@@ -114,17 +119,23 @@ impl Sorter {
                 run.next += 1;
                 deliver(entry, run.block.record(entry))?;
             }
-            if let Some(entry) = run.block.entries.get(run.next) {
-                head.0.0 = entry.key();
-            } else if let Some(extent) = run.on_disk.as_mut().filter(|extent| !extent.is_empty()) {
-                self.spill.load(extent, &mut run.block)?;
-                run.next = 0;
-                head.0.0 = run.block.entries[0].key();
-            } else {
-                PeekMut::pop(head);
-                self.retire(slot)?;
-            }
+            earliest = match run.block.entries.get(run.next).map(|entry| Head { key: entry.key(), slot }) {
+                Some(head) if self.heads.peek().is_none_or(|rival| head.key < rival.key) => Some(head),
+                Some(head) => self.heads.peek_mut().map(|mut rival| std::mem::replace(&mut *rival, head)),
+                None => self.next_block(slot).map(|()| self.heads.pop())?,
+            };
         }
+        self.heads.extend(earliest);
+        Ok(())
+    }
+
+    #[cold]
+    fn next_block(&mut self, slot: usize) -> io::Result<()> {
+        let run = &mut self.runs[slot];
+        let Some(extent) = run.on_disk.as_mut().filter(|extent| !extent.is_empty()) else { return self.retire(slot) };
+        self.spill.load(extent, &mut run.block)?;
+        run.next = 0;
+        self.heads.push(Head { key: run.block.entries[0].key(), slot });
         Ok(())
     }
 
@@ -145,9 +156,9 @@ impl Sorter {
     #[cold]
     fn spill_resident(&mut self) -> io::Result<()> {
         let heads = std::mem::take(&mut self.heads).into_iter();
-        let (on_disk, resident): (Vec<Head>, _) = heads.partition(|head| self.runs[head.0.1].on_disk.is_some());
+        let (on_disk, resident): (Vec<Head>, _) = heads.partition(|head| self.runs[head.slot].on_disk.is_some());
         self.heads = resident.into();
-        let Some(&Reverse((first, _))) = self.heads.peek() else { unreachable!("a block was just pushed") };
+        let Some(&Head { key: first, .. }) = self.heads.peek() else { unreachable!("a block was just pushed") };
         let mut spill = std::mem::take(&mut self.spill);
         let mut writer = spill.begin_run()?;
         self.finish(|entry, record| writer.write(entry, record))?;

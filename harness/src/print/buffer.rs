@@ -2,32 +2,77 @@
 
 use std::io::{self, Write};
 
-const FULL: usize = 60 << 10;
+/// Beyond this the buffer is written out between lines.
+const FULL: u16 = 56 << 10;
+/// The most that is copied in one step.
+const STEP: usize = 128;
 
-#[derive(Default)]
-pub struct Buffer(Vec<u8>);
+/// A 16-bit length into an array that it cannot overrun needs no bounds check. With the length ahead of the array,
+/// the compiler also knows that no byte overwrites it, and keeps it in a register.
+#[repr(C)]
+pub struct Buffer {
+    len: u16,
+    /// What came before `recent`, when a long line did not fit.
+    earlier: Vec<u8>,
+    recent: [u8; u16::MAX as usize + STEP],
+}
 
 impl Buffer {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.0.len()
+    pub fn new() -> Box<Buffer> {
+        Box::new(Buffer { len: 0, earlier: Vec::new(), recent: [0; _] })
     }
 
     #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.earlier.len() + usize::from(self.len)
+    }
+
+    #[cold]
     pub fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
+        self.make_room();
+        self.earlier.truncate(len);
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        self.earlier.extend_from_slice(&self.recent[..self.len.into()]);
+        self.len = 0;
+    }
+
+    /// Copies all of `bytes`, which is fastest if their size is a constant, and keeps `len` of them.
+    #[inline(always)]
+    fn put_prefix(&mut self, bytes: &[u8], len: usize) -> &mut Buffer {
+        if self.len > u16::MAX - STEP as u16 {
+            self.make_room();
+            self.len = 0;
+        }
+        let start = self.len;
+        self.recent[start.into()..][..bytes.len()].copy_from_slice(bytes);
+        self.len = start + len as u16;
+        self
     }
 
     #[inline(always)]
     pub fn put(&mut self, bytes: &[u8]) -> &mut Buffer {
-        self.0.extend_from_slice(bytes);
+        if bytes.len() <= STEP {
+            self.put_prefix(bytes, bytes.len())
+        } else {
+            self.put_long(bytes)
+        };
         self
+    }
+
+    #[cold]
+    fn put_long(&mut self, bytes: &[u8]) -> &mut Buffer {
+        bytes.chunks(STEP).fold(self, |buffer, part| buffer.put_prefix(part, part.len()))
     }
 
     /// Takes back the last byte if it is this separator.
     #[inline(always)]
     pub fn unput(&mut self, separator: u8) -> &mut Buffer {
-        self.0.pop_if(|last| *last == separator);
+        if self.len > 0 && self.recent[usize::from(self.len - 1)] == separator {
+            self.len -= 1;
+        }
         self
     }
 
@@ -45,29 +90,22 @@ impl Buffer {
         self.put(space)
     }
 
-    /// Copies a fixed size, which is faster, and keeps `len` bytes of it.
-    #[inline(always)]
-    fn put_prefix<const N: usize>(&mut self, bytes: [u8; N], len: usize) -> &mut Buffer {
-        let end = self.len() + len;
-        self.put(&bytes).truncate(end);
-        self
-    }
-
     #[inline(always)]
     pub fn unsigned(&mut self, value: u64) -> &mut Buffer {
         if value < 10 {
             return self.put(&[b'0' + value as u8]);
         }
         if value >= EIGHT_DIGITS {
-            return self.long_unsigned(value);
+            self.long_unsigned(value);
+            return self;
         }
         let digits = eight_digits(value);
         let zeros = digits.trailing_zeros() / 8;
-        self.put_prefix(((digits | ASCII_ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros as usize)
+        self.put_prefix(&((digits | ASCII_ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros as usize)
     }
 
-    fn long_unsigned(&mut self, value: u64) -> &mut Buffer {
-        self.unsigned(value / EIGHT_DIGITS).put(&(eight_digits(value % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes())
+    fn long_unsigned(&mut self, value: u64) {
+        self.unsigned(value / EIGHT_DIGITS).put(&(eight_digits(value % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes());
     }
 
     #[inline(always)]
@@ -90,17 +128,21 @@ impl Buffer {
     #[inline(always)]
     pub fn hex(&mut self, value: u64) -> &mut Buffer {
         let zeros = (value | 1).leading_zeros() / 4;
-        let mut digits = [0; 16];
-        for (pair, byte) in digits.as_chunks_mut().0.iter_mut().zip((value << (4 * zeros)).to_be_bytes()) {
-            *pair = HEX_PAIRS[usize::from(byte)];
+        let aligned = value << (4 * zeros);
+        if zeros >= 8 {
+            return self.put_prefix(&eight_hex_digits((aligned >> 32) as u32), 16 - zeros as usize);
         }
-        self.put_prefix(digits, 16 - zeros as usize)
+        self.put(&eight_hex_digits((aligned >> 32) as u32))
+            .put_prefix(&eight_hex_digits(aligned as u32), 8 - zeros as usize)
     }
 
     /// Two digits for each byte.
     pub fn hex_bytes(&mut self, bytes: &[u8]) -> &mut Buffer {
-        self.0.extend(bytes.iter().flat_map(|&byte| HEX_PAIRS[usize::from(byte)]));
-        self
+        let (words, rest) = bytes.as_chunks();
+        for &word in words {
+            self.put(&eight_hex_digits(u32::from_be_bytes(word)));
+        }
+        rest.iter().fold(self, |buffer, &byte| buffer.put(&eight_hex_digits(byte.into())[6..]))
     }
 
     pub fn joined(&mut self, words: impl Iterator<Item = &'static str>) -> &mut Buffer {
@@ -123,29 +165,30 @@ impl Buffer {
 
     #[inline(always)]
     pub fn drain_if_full(&mut self, out: &mut impl Write) -> io::Result<()> {
-        if self.len() < FULL { Ok(()) } else { self.drain(out) }
+        if self.len < FULL && self.earlier.is_empty() { Ok(()) } else { self.drain(out) }
     }
 
     pub fn drain(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let written = out.write_all(&self.0);
-        self.0.clear();
-        written
+        let (earlier, len) = (std::mem::take(&mut self.earlier), std::mem::take(&mut self.len));
+        out.write_all(&earlier)?;
+        out.write_all(&self.recent[..len.into()])
     }
 }
 
 const EIGHT_DIGITS: u64 = 100_000_000;
 const ASCII_ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-const HEX_PAIRS: [[u8; 2]; 256] = {
-    let digits = b"0123456789abcdef";
-    let mut pairs = [[0; 2]; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        pairs[byte] = [digits[byte >> 4], digits[byte & 15]];
-        byte += 1;
-    }
-    pairs
-};
+/// Spreads the nibbles over the bytes of a word, and turns them into digits all at once.
+#[inline(always)]
+fn eight_hex_digits(value: u32) -> [u8; 8] {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut nibbles = u64::from(value);
+    nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
+    nibbles = (nibbles | nibbles << 8) & 0x00ff_00ff_00ff_00ff;
+    nibbles = (nibbles | nibbles << 4) & (15 * ONES);
+    let letters = (nibbles + 6 * ONES) >> 4 & ONES;
+    (nibbles + ASCII_ZEROS + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
+}
 
 /// One decimal digit in each byte, the first in the lowest. Each step halves all groups of digits at once.
 #[inline(always)]
@@ -162,6 +205,21 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    fn text_of(buffer: &mut Buffer) -> String {
+        let mut bytes = Vec::new();
+        buffer.drain(&mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    #[test]
+    fn a_line_longer_than_the_buffer_is_kept_or_taken_back_whole() {
+        let (mut buffer, long) = (Buffer::new(), "0123456789".repeat(20_000));
+        buffer.put(b"first ").put(long.as_bytes()).put(b",").unput(b',');
+        let kept = buffer.len();
+        buffer.put(long.as_bytes()).truncate(kept);
+        assert_eq!(text_of(buffer.put(b" last")), format!("first {long} last"));
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
@@ -169,19 +227,19 @@ mod tests {
         fn numbers_come_out_as_the_standard_library_prints_them(bits: u64) {
             let powers = (0..20).flat_map(|power| [10u64.pow(power) - 1, 10u64.pow(power)]);
             for value in (0..64).map(|shift| bits >> shift).chain(powers).chain([u64::MAX]) {
-                let mut buffer = Buffer::default();
+                let mut buffer = Buffer::new();
                 buffer.unsigned(value).put(b" ").hex(value).put(b" ").signed(value as i64).put(b" ").seconds(value);
                 let (seconds, rest) = (value / 1_000_000_000, value % 1_000_000_000);
                 let wanted = format!("{value} {value:x} {} {seconds}.{rest:09}", value as i64);
-                prop_assert_eq!(String::from_utf8(buffer.0).unwrap(), wanted);
+                prop_assert_eq!(text_of(&mut buffer), wanted);
             }
         }
 
         #[test]
         fn quoted_text_is_json_without_control_characters(chars: Vec<char>) {
             let text: String = chars.into_iter().collect();
-            let mut buffer = Buffer::default();
-            let quoted = str::from_utf8(&buffer.quoted(&text).0).unwrap();
+            let mut buffer = Buffer::new();
+            let quoted = &text_of(buffer.quoted(&text));
             prop_assert!(!quoted.contains(char::is_control));
             prop_assert_eq!(serde_json::from_str::<String>(quoted).unwrap(), text);
         }

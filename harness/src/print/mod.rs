@@ -28,14 +28,14 @@ pub trait LineFormat {
 }
 
 pub struct Lines<F, W> {
-    buffer: Buffer,
+    buffer: Box<Buffer>,
     out: W,
     format: std::marker::PhantomData<F>,
 }
 
 impl<F, W> Lines<F, W> {
     pub fn new(out: W) -> Self {
-        Lines { buffer: Buffer::default(), out, format: std::marker::PhantomData }
+        Lines { buffer: Buffer::new(), out, format: std::marker::PhantomData }
     }
 }
 

@@ -9,13 +9,13 @@ use crate::stream::{Refusal, Sink, Totals};
 use std::io::{self, Write};
 
 pub struct Packets<W> {
-    buffer: Buffer,
+    buffer: Box<Buffer>,
     out: W,
 }
 
 impl<W> Packets<W> {
     pub fn new(out: W) -> Self {
-        Packets { buffer: Buffer::default(), out }
+        Packets { buffer: Buffer::new(), out }
     }
 }
 

@@ -18,7 +18,6 @@ pub struct Summary<W> {
 
 #[derive(Default)]
 struct Counts {
-    samples: u64,
     from_trace: u64,
     sideband: BTreeMap<u32, u64>,
     events: Tally,
@@ -106,8 +105,9 @@ impl<W> Sink for Summary<W> {
         }
         record.check()?;
         let counts = &mut self.counts;
-        counts.samples += 1;
-        counts.from_trace += u64::from(record.source == Source::Trace);
+        if record.source == Source::Trace {
+            counts.from_trace += 1;
+        }
         counts.events.add(record.event.map(|event| &event.name), 1);
         counts.commands.add(record.resolved.comm, 1);
         match record.resolved.dso {
@@ -124,7 +124,7 @@ impl<W: Write> Printer for Summary<W> {
         write_facts(totals, out)?;
 
         let types = counts.sideband.iter().map(|(&kind, &count)| (count, kind::label(kind)));
-        let types: Vec<_> = types.chain([(counts.samples, kind::label(kind::SAMPLE))]).collect();
+        let types: Vec<_> = types.chain([(counts.events.total(), kind::label(kind::SAMPLE))]).collect();
         let rows = types.iter().map(|(count, name)| (*count, name.as_str())).collect();
         write_table(&format!("Records: {}", types.iter().map(|row| row.0).sum::<u64>()), rows, out)?;
         for (count, what) in [
@@ -149,7 +149,7 @@ impl<W: Write> Printer for Summary<W> {
             }
         }
 
-        if counts.samples > 0 {
+        if counts.events.total() > 0 {
             write_table("\nSamples by event", counts.events.rows(), out)?;
             write_table("\nSamples by command", counts.commands.rows(), out)?;
             write_table(

@@ -163,6 +163,7 @@ impl Decoder {
         }
     }
 
+    #[inline(always)]
     fn deliver(&mut self, offset: u64, found: &mut impl Found) {
         if let Some(ip) = self.last_ip.filter(|_| self.items.ip().is_none()) {
             self.items.set(slot::TRACE_IP, ip);

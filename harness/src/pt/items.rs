@@ -53,6 +53,7 @@ impl Default for Items {
 }
 
 impl Items {
+    #[inline]
     pub fn clear(&mut self) {
         self.present = [0; 4];
     }
@@ -69,31 +70,34 @@ impl Items {
     }
 
     /// Of the instruction itself if possible: the registers and the trace are already past it.
+    #[inline]
     pub fn ip(&self) -> Option<u64> {
         self.get(slot::IP).or(self.get(slot::RIP)).or(self.get(slot::TRACE_IP))
     }
 
+    #[inline]
     pub fn tsc(&self) -> Option<u64> {
         self.get(slot::TIMESTAMP).or(self.get(slot::TRACE_TSC)).filter(|&tsc| tsc != 0)
     }
 
     /// Appends the compact form in which a record waits to be put in order.
+    #[inline]
     pub fn pack(&self, out: &mut Vec<u8>) {
         for (word, mut left) in self.present.into_iter().enumerate() {
             while left != 0 {
                 let slot = 64 * word + left.trailing_zeros() as usize;
                 left &= left - 1;
-                let mut item = [slot as u8; 9];
-                item[1..].copy_from_slice(&self.values[slot].to_le_bytes());
-                out.extend_from_slice(&item);
+                out.push(slot as u8);
+                out.extend_from_slice(&self.values[slot].to_le_bytes());
             }
         }
     }
 
+    #[inline]
     pub fn unpack(&mut self, packed: &[u8]) {
         self.clear();
-        for &[slot, value @ ..] in packed.as_chunks::<9>().0 {
-            self.set(slot, u64::from_le_bytes(value));
+        for [slot, value @ ..] in packed.as_chunks::<9>().0 {
+            self.set(*slot, u64::from_le_bytes(*value));
         }
     }
 }

@@ -5,7 +5,7 @@ mod tasks;
 
 use crate::abi::{misc, record_type as kind};
 use crate::capture::{Mapping, Task};
-use crate::decode::{Header, Name, Record, Resolved, Scalars, lossless_text};
+use crate::decode::{Header, Layout, Name, Resolved, Scalars, lossless_text};
 use rustc_hash::FxHashMap;
 use space::{Space, Span};
 use tasks::Tasks;
@@ -111,34 +111,24 @@ impl Resolver {
 
     /// `owner` is the process to assume for a sample that names none.
     #[inline(always)]
-    pub fn resolve(&mut self, sample: &Record, owner: Option<u32>) -> Resolved<'_> {
-        let (layout, bytes) = (sample.layout, sample.bytes);
-        let task @ (pid, tid) = layout.pid_and_tid(bytes).unwrap_or((owner.unwrap_or(NO_TASK), NO_TASK));
+    pub fn resolve(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> Resolved<'_> {
+        let task @ (pid, tid) = layout.pid_and_tid(sample).unwrap_or((owner.unwrap_or(NO_TASK), NO_TASK));
         let cached = &mut self.cache[tid as usize % CACHE_SIZE];
         if cached.generation != self.generation || cached.task != task {
             let comm = self.tasks.comm(tid);
             *cached = Cached { generation: self.generation, task, comm, code: Span::EMPTY, data: Span::EMPTY };
         }
 
-        let in_process = |span: &mut Span, address| {
-            if !span.holds(address) {
-                *span = self.tasks.span(pid, address);
-            }
-            span.file
-        };
-        let cpumode = sample.header.misc & misc::CPUMODE_MASK;
-        let dso = layout.ip(bytes).and_then(|ip| match cpumode {
-            misc::USER => in_process(&mut cached.code, ip),
-            misc::KERNEL => {
-                if !self.kernel_code.holds(ip) {
-                    self.kernel_code = self.kernel.span(ip);
-                }
-                self.kernel_code.file
-            }
+        let cpumode = misc & misc::CPUMODE_MASK;
+        let dso = match (layout.ip(sample), cpumode) {
+            (Some(ip), misc::USER) => cached.code.file_at(ip, || self.tasks.span(pid, ip)),
+            (Some(ip), misc::KERNEL) => self.kernel_code.file_at(ip, || self.kernel.span(ip)),
             _ => None,
-        });
-        let on_host = !matches!(cpumode, misc::GUEST_KERNEL | misc::GUEST_USER);
-        let addr_file = layout.addr(bytes).filter(|_| on_host).and_then(|addr| in_process(&mut cached.data, addr));
+        };
+        let addr_file = match (layout.addr(sample), cpumode) {
+            (None, _) | (_, misc::GUEST_KERNEL | misc::GUEST_USER) => None,
+            (Some(addr), _) => cached.data.file_at(addr, || self.tasks.span(pid, addr)),
+        };
 
         let name = |index: Option<u32>| self.names.get(index? as usize);
         Resolved { comm: name(cached.comm), dso: name(dso), addr_file: name(addr_file) }

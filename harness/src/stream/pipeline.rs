@@ -6,14 +6,17 @@ use super::trace::{self, Attribution, Reader, Traces};
 use crate::abi::bits::sample;
 use crate::abi::{attr, record_type as kind};
 use crate::capture::{Capture, Event, Origin};
-use crate::decode::{Catalog, Malformed, Record, Scalars, Source};
-use crate::order::{Entry, Limits, Sorter};
+use crate::decode::{Catalog, Described, Header, Layout, Malformed, Record, Scalars, Source};
+use crate::order::{Entry, Sorter};
 use crate::perfdata::Buffer;
 use crate::pt::{self, Items, Owner, Packet, Synthesizer};
 use crate::resolve::Resolver;
 use rustc_hash::FxHashMap;
 use std::fs::File;
 use std::io;
+
+/// Bytes of records held back, since the time in a trace can step back a little.
+const TRACE_SLACK: usize = 1 << 20;
 
 /// Receives each record, in time order. Decoding is lazy, so it is the sink that finds a malformed one.
 pub trait Sink {
@@ -110,37 +113,39 @@ struct Pebs {
 }
 
 impl<'a, S: Sink> Pipeline<'a, S> {
-    pub fn new(rings: Rings<'a>, resolver: Resolver, limits: Limits, sink: &'a mut S) -> Self {
+    pub fn new(rings: Rings<'a>, resolver: Resolver, budget: usize, sink: &'a mut S) -> Self {
         let output = Output { resolver, sink, first_malformed: None, latest: 0, misplaced: 0 };
         let (catalog, attribution, scalars, arrivals, traces) = Default::default();
         let stages = Stages { catalog, rings, pt: None, attribution, scalars, output };
-        Pipeline { sorter: Sorter::new(limits), arrivals, traces, stages }
+        Pipeline { sorter: Sorter::new(budget), arrivals, traces, stages }
     }
 
-    /// Numbers a record that has arrived, and notes what it says about a trace.
+    /// Notes what a record that has arrived says about a trace, and returns its number.
     #[inline(always)]
-    pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: &mut Entry) {
-        entry.arrival = self.arrivals.next();
+    pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: Entry) -> u64 {
         if trace::concerns(record_type) && self.stages.pt.is_some() {
-            self.note_for_trace(bytes, entry);
+            let arrival = self.arrivals.after(if record_type == kind::AUX { ROOM_FOR_TRACE } else { 0 });
+            self.note_for_trace(bytes, &Entry { arrival, ..entry });
+            return arrival;
         }
+        self.arrivals.next()
     }
 
-    fn note_for_trace(&mut self, bytes: &[u8], entry: &mut Entry) {
+    #[cold]
+    fn note_for_trace(&mut self, bytes: &[u8], entry: &Entry) {
         let Stages { catalog, rings, attribution, scalars, .. } = &mut self.stages;
         let record = catalog.record(entry.event, bytes, entry.source);
         let Ok(fields) = scalars.read(&record) else { return };
         let Some((buffer, id)) = rings.origin_of(entry, fields) else { return };
         if record.header.kind == kind::AUX {
-            entry.arrival = self.arrivals.after(ROOM_FOR_TRACE);
             self.traces.announce(buffer, fields, *entry);
         }
         attribution.preview(buffer, &record, fields, id);
     }
 
     /// Promises that no record earlier than `time` is still to come.
-    pub fn release(&mut self, time: u64) -> Result<(), Error> {
-        self.sorter.release(time, |entry, bytes| self.stages.deliver(entry, bytes))
+    pub fn release(&mut self, time: u64, slack: usize) -> Result<(), Error> {
+        self.sorter.release(time, slack, |entry, bytes| self.stages.deliver(entry, bytes))
     }
 
     /// `store` holds the pieces of trace that are not in memory.
@@ -193,7 +198,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
             };
             let Some((time, reader)) = lagging else { return self.sorter.finish(deliver) };
             if let Some(settled) = time.checked_sub(1) {
-                self.sorter.release(settled, deliver)?;
+                self.sorter.release(settled, TRACE_SLACK, deliver)?;
             }
             let mut block = self.sorter.spare_block();
             block.bytes.clear();
@@ -235,21 +240,29 @@ impl Rings<'_> {
 impl<S: Sink> Stages<'_, S> {
     #[inline(always)]
     fn deliver(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
+        let (event, layout) = (self.catalog.events.get(entry.event as usize), self.catalog.layout(entry.event));
+        if layout.endian.u32_at(bytes, 0) == Some(kind::SAMPLE) {
+            self.output.sample(bytes, layout, event, entry, &self.rings)
+        } else {
+            self.deliver_sideband(entry, bytes)
+        }
+    }
+
+    #[inline(never)]
+    fn deliver_sideband(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
         let record = self.catalog.record(entry.event, bytes, entry.source);
-        let record_type = record.header.kind;
-        if record_type != kind::SAMPLE {
-            let for_trace = trace::concerns(record_type) && self.pt.is_some();
-            if (for_trace || Resolver::follows(record_type))
-                && let Ok(fields) = self.scalars.read(&record)
-            {
-                if !for_trace {
-                    self.output.resolver.apply(record.header, fields);
-                } else if let Some((buffer, id)) = self.rings.origin_of(entry, fields) {
-                    self.attribution.apply(buffer, &record, fields, id);
-                }
+        let for_trace = trace::concerns(record.header.kind) && self.pt.is_some();
+        if (for_trace || Resolver::follows(record.header.kind))
+            && let Ok(fields) = self.scalars.read(&record)
+        {
+            if !for_trace {
+                self.output.resolver.apply(record.header, fields);
+            } else if let Some((buffer, id)) = self.rings.origin_of(entry, fields) {
+                self.attribution.apply(buffer, &record, fields, id);
             }
         }
-        self.output.deliver(record, entry, &self.rings)
+        let outcome = self.output.sink.record(&record, entry);
+        self.output.account(outcome, record.header.kind, bytes.len(), entry, &self.rings)
     }
 
     /// One sample for each event that the record names.
@@ -268,8 +281,7 @@ impl<S: Sink> Stages<'_, S> {
         while let Some((index, id)) = next {
             let event = &self.catalog.events[index as usize];
             let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &Owner { event, id, task, cpu });
-            let record = Record { event: Some(event), source: Source::Trace, ..Record::new(bytes, layout) };
-            self.output.deliver(record, entry, &self.rings)?;
+            self.output.sample(bytes, layout, Some(event), entry, &self.rings)?;
             next = counters.next();
         }
         Ok(())
@@ -278,20 +290,41 @@ impl<S: Sink> Stages<'_, S> {
 
 impl<S: Sink> Output<'_, S> {
     #[inline(always)]
-    fn deliver(&mut self, record: Record, entry: &Entry, rings: &Rings) -> Result<(), Error> {
-        let mut record = record;
-        let owners = if let Rings::Live { owners, .. } = rings { Some(owners) } else { None };
-        if record.header.kind == kind::SAMPLE {
-            record.resolved = self.resolver.resolve(&record, owners.and_then(|owners| owners[entry.ring as usize]));
+    fn sample(
+        &mut self,
+        bytes: &[u8],
+        layout: &Layout,
+        event: Option<&Described>,
+        entry: &Entry,
+        rings: &Rings,
+    ) -> Result<(), Error> {
+        let owner = if let Rings::Live { owners, .. } = rings { owners[entry.ring as usize] } else { None };
+        let header = Header { kind: kind::SAMPLE, ..Header::read(bytes, layout.endian).unwrap_or_default() };
+        let resolved = self.resolver.resolve(header.misc, bytes, layout, owner);
+        let outcome = self.sink.record(&Record { header, bytes, event, layout, source: entry.source, resolved }, entry);
+        self.account(outcome, kind::SAMPLE, bytes.len(), entry, rings)
+    }
+
+    #[inline(always)]
+    fn account(
+        &mut self,
+        outcome: Result<(), Refusal>,
+        kind: u32,
+        size: usize,
+        entry: &Entry,
+        rings: &Rings,
+    ) -> Result<(), Error> {
+        if entry.time >= self.latest {
+            self.latest = entry.time;
+        } else if entry.source != Source::Tool {
+            self.misplaced += 1;
         }
-        self.misplaced += u64::from(entry.time < self.latest && entry.source != Source::Tool);
-        self.latest = self.latest.max(entry.time);
-        match self.sink.record(&record, entry) {
+        match outcome {
             Ok(()) => Ok(()),
             Err(Refusal::Output(error)) => Err(Error::Output(error)),
             Err(Refusal::Malformed(cause)) => {
-                let place = Place { ring: owners.map(|_| entry.ring), offset: entry.offset };
-                let (kind, size) = (record.header.kind, record.bytes.len());
+                let ring = matches!(rings, Rings::Live { .. }).then_some(entry.ring);
+                let place = Place { ring, offset: entry.offset };
                 self.first_malformed.get_or_insert(Error::Record { place, kind, size, cause });
                 Ok(())
             }

@@ -6,7 +6,7 @@ use super::trace::{Piece, Storage};
 use crate::abi::attr;
 use crate::capture::{Capture, Ring};
 use crate::decode::{Catalog, Endian, Router, frames};
-use crate::order::{Block, Entry, Limits};
+use crate::order::{Block, Entry};
 use crate::perfdata::Buffer;
 use crate::pt;
 use crate::resolve::Resolver;
@@ -15,7 +15,8 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
     totals.origin = capture.origin.clone();
     let rings = Rings::Live { capture, owners: capture.rings.iter().map(|ring| only_process(capture, ring)).collect() };
     let resolver = Resolver::new(&capture.tasks, &capture.mappings);
-    let mut pipeline = Pipeline::new(rings, resolver, Limits::UNBOUNDED, sink);
+    // The capture is in memory already, so nothing is gained by spilling.
+    let mut pipeline = Pipeline::new(rings, resolver, usize::MAX, sink);
     pipeline.stages.catalog = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
     pipeline.stages.pt = pt::Config::of(capture);
     let mut framing = Ok(());
@@ -56,9 +57,8 @@ fn queue<S: Sink>(index: u32, ring: &Ring, pipeline: &mut Pipeline<S>, totals: &
             totals.late += u64::from(own_time < latest);
             (time, latest) = (own_time, latest.max(own_time));
         }
-        let mut entry = Entry { time, offset, ring: index, event, ..Entry::default() };
-        pipeline.admit(header.kind, record, &mut entry);
-        block.append(entry, record);
+        let entry = Entry { time, offset, ring: index, event, ..Entry::default() };
+        block.append(Entry { arrival: pipeline.admit(header.kind, record, entry), ..entry }, record);
         offset += record.len() as u64;
         if block.bytes.len() >= Block::SIZE {
             pipeline.sorter.push(std::mem::take(&mut block))?;

@@ -35,6 +35,7 @@ pub struct Intake {
     latest: u64,
     /// `latest` at the end of the last round, and of the one before.
     round_ends: (u64, Option<u64>),
+    /// Records that came after their round.
     pub late: u64,
 }
 
@@ -74,6 +75,12 @@ impl Intake {
         self.round_ends.1.filter(|_| self.rounds_hold)
     }
 
+    /// How many bytes of settled records to hold back all the same. Little is faster, as it stays in the cache,
+    /// so that is for a file that has kept to its rounds for a long time.
+    pub fn slack(&self, bytes_read: u64) -> usize {
+        if self.late == 0 && bytes_read > 6 << 20 { 1 << 20 } else { 12 << 20 }
+    }
+
     /// Frames records until something else has to be done. `offset` replaces their own, for compressed ones.
     #[inline(never)]
     pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> Stop {
@@ -100,12 +107,14 @@ impl Intake {
                 entry.time = if header.kind == kind::LOST_SAMPLES { self.latest } else { 0 };
             } else {
                 if let Some(time) = layout.time(header.kind, record).filter(|_| header.kind < tool::ATTR) {
-                    self.late += u64::from(time < promised);
+                    if time < promised {
+                        self.late += 1;
+                    }
                     (self.time, self.latest) = (time, self.latest.max(time));
                 }
                 entry.time = self.time;
             }
-            pipeline.admit(header.kind, record, &mut entry);
+            entry.arrival = pipeline.admit(header.kind, record, entry);
             if self.backward.get(event as usize) == Some(&true) && entry.source == Source::Kernel {
                 entry.arrival = pipeline.arrivals.next_backward();
             }

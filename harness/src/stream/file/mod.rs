@@ -10,7 +10,6 @@ use super::window::Window;
 use crate::abi::record_type;
 use crate::capture::Task;
 use crate::decode::{Header, Malformed};
-use crate::order::Limits;
 use crate::perfdata::{self, Data, Input, Metadata, TraceHeader, compressed_payload, tool};
 use crate::resolve::Resolver;
 use intake::{Intake, Stop};
@@ -18,6 +17,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
+/// Bytes of memory for records that wait for their turn.
+const ORDERING_BUDGET: usize = 20 << 20;
 /// The most that one compressed record may unpack to. The best real case, empty stacks, stays far below.
 const MOST_UNPACKED: usize = 256 << 20;
 const MOST_TRACING_DATA: u64 = 64 << 20;
@@ -30,13 +31,13 @@ pub fn read(mut input: Input, sink: &mut impl Sink, progress: impl Fn(u64), tota
         Ok(None) => {}
         Err(error) => input.metadata.warnings.push(format!("{error}; reading the records that are there for perf")),
     }
-    read_records(input, Limits::BOUNDED, sink, &progress, totals)
+    read_records(input, ORDERING_BUDGET, sink, &progress, totals)
 }
 
 /// The records as `perf` sees them, whoever wrote the file.
 pub fn read_records(
     Input { metadata, data, .. }: Input,
-    limits: Limits,
+    budget: usize,
     sink: &mut impl Sink,
     progress: &dyn Fn(u64),
     totals: &mut Totals,
@@ -55,7 +56,7 @@ pub fn read_records(
         unpacked: Window::at(0),
         zstd: None,
         trace_store: None,
-        pipeline: Pipeline::new(rings, resolver, limits, sink),
+        pipeline: Pipeline::new(rings, resolver, budget, sink),
     };
     let mut reading = reader.run();
     match &reading {
@@ -137,7 +138,8 @@ impl<S: Sink> Reader<'_, S> {
     fn hand_over(&mut self) -> Result<(), Error> {
         self.plain.hand_over(&mut self.pipeline.sorter)?;
         self.unpacked.hand_over(&mut self.pipeline.sorter)?;
-        self.intake.settled().map_or(Ok(()), |time| self.pipeline.release(time))
+        let slack = self.intake.slack(self.plain.offset());
+        self.intake.settled().map_or(Ok(()), |time| self.pipeline.release(time, slack))
     }
 
     fn check_end(&self) -> Result<(), Error> {

@@ -64,6 +64,7 @@ impl Attribution {
     }
 
     /// The record's thread, and the counters that it names and whose events are known.
+    #[inline]
     pub fn of<'a>(
         &'a self,
         buffer: Buffer,

@@ -169,6 +169,7 @@ impl<'a> Reader<'a> {
 }
 
 impl<S: Sink> Found for Step<'_, S> {
+    #[inline(never)]
     fn record(&mut self, offset: u64, items: &mut Items) {
         let placer = &mut *self.placer;
         let tsc = items.tsc();

@@ -9,8 +9,7 @@ use std::process::Command;
 /// A hybrid CPU has cases that no other machine lists, and the other way round.
 fn without_core_type(path: &Path) -> String {
     let path = path.to_string_lossy();
-    let is_core_type = |part: &&str| part.contains("=cpu_") || part.contains("=armv");
-    path.split(['[', ',', ']']).filter(|part| !is_core_type(part)).collect()
+    path.split(['[', ',', ']']).filter(|part| !part.starts_with("core=")).collect()
 }
 
 #[test]

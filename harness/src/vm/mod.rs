@@ -5,6 +5,7 @@ mod agent;
 mod image;
 mod init;
 mod initramfs;
+mod inputs;
 mod qemu;
 mod session;
 mod wire;

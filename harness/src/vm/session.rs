@@ -1,12 +1,11 @@
 //! The host's side: booting a guest, relaying its events, and booting again when a case brings it down.
 
 use super::initramfs::Contents;
+use super::inputs;
 use super::qemu::{Accel, Qemu, Settings, Silence};
 use super::wire::{Message, Reply, Task, Work};
-use crate::machine::Machine;
 use crate::outcome::{Outcome, Verdict};
 use crate::run::{Consumer, Event, Fetch, Finished, Flow, Job};
-use crate::suite::{self, Selection, Storage};
 use crate::terminal::{self, indented};
 use anyhow::{Result, anyhow, bail};
 use std::cell::Cell;
@@ -51,7 +50,7 @@ impl Vm {
     /// Runs the job in the guest, where it may change what it likes.
     pub fn run(&self, job: &Job, consumer: &mut dyn Consumer) -> Result<()> {
         let mut contents = self.contents()?;
-        let patience = self.patience() + add_inputs(&mut contents, job)?;
+        let patience = self.patience() + inputs::add(&mut contents, job)?;
         // Cases run one at a time unless asked, so that a crash has one suspect.
         let mut job = Job { allow_host_changes: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
         let mut progress = Progress::default();
@@ -114,22 +113,6 @@ impl Vm {
         };
         booted.map_err(|loss| anyhow!("the kernel {} did not boot: {loss}", self.kernel.display()))
     }
-}
-
-/// Copies what the job reads, and returns the longest timeout of its cases. A broken spec shows here, before any boot.
-fn add_inputs(contents: &mut Contents, job: &Job) -> Result<Duration> {
-    for spec in job.specs.iter().filter(|spec| spec.storage == Storage::Disk) {
-        contents.add_file(&spec.path)?;
-    }
-    // The guest has other PMUs, so its cases may have other names. Only it can apply the selection.
-    let specs: Vec<_> = job.specs.iter().filter(|spec| job.selection.may_reach(&spec.name)).cloned().collect();
-    let selection = if specs.is_empty() { &job.selection } else { &Selection::default() };
-    let entries = suite::load(&specs, selection, &Machine::new(false))?;
-    for file in entries.iter().flat_map(|entry| &entry.case.spec.capture).chain(&job.from).filter(|file| file.is_file())
-    {
-        contents.add_file(file)?;
-    }
-    Ok(entries.iter().map(|entry| entry.case.spec.timeout).max().unwrap_or_default())
 }
 
 impl Progress {

@@ -41,6 +41,8 @@ fn a_folder_in_the_first_format_is_still_read() {
     let report = project.sh(&diff).exits(1).json();
     assert_eq!((names(&report["regressions"]), names(&report["fixes"])), (vec!["passes", "skips"], vec!["fails"]));
     assert_eq!((names(&report["facts"]), &report["facts"][0]["new"]), (vec!["kernel"], &json!("9.9.0")));
+    let decode = format!("perfspec decode '{}'", fixture("results-v1/captures/fails.data").display());
+    assert_eq!(project.sh(&decode).exits(0).stdout.matches("SAMPLE").count(), 4);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::process::{Child, Stdio};
 fn stuck_run(project: &Project) -> (Child, String) {
     let script = format!("echo $$ > '{}'; exec sleep 600", project.path("pid").display());
     project.write("specs/a.yaml", &touching(4));
-    project.write("specs/b.yaml", &(running("/bin/sh", &script) + "timeout: 100s\n"));
+    project.write("specs/b.yaml", &(running(&script) + "timeout: 100s\n"));
     let mut run = project.shell("mkdir tmp; TMPDIR=$PWD/tmp exec perfspec run --jobs 1 --update --out out");
     let child = run.stdout(Stdio::null()).spawn().unwrap();
     let pid = || std::fs::read_to_string(project.path("pid")).ok()?.strip_suffix('\n').map(str::to_owned);

@@ -115,13 +115,13 @@ pub fn skipping() -> String {
 }
 
 /// A spec whose workload is this script.
-pub fn running(shell: &str, script: &str) -> String {
+pub fn running(script: &str) -> String {
     format!(
         "about: A script runs.
 events:
   faults: {{ event: 'minor-faults:u' }}
 workload:
-  - command: [{shell}, -c, {script:?}]
+  - command: {script:?}
 expect:
   - counter: faults
     is: {{ value: '>= 0' }}

@@ -64,7 +64,7 @@ fn one_bad_run_among_many_fails_the_case() {
     let project = Project::new();
     let count = project.path("count");
     let script = format!("echo >> '{0}'; test $(wc -l < '{0}') != 2", count.display());
-    project.write("specs/flaky.yaml", &running("/bin/sh", &script));
+    project.write("specs/flaky.yaml", &running(&script));
     let ran = project.sh("perfspec run --repeat 4 --jobs 1").says("in 1 of 4 runs");
     assert_ne!(ran.code, Some(0));
     assert_eq!(project.read("count").len(), 4);

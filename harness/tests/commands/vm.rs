@@ -11,13 +11,13 @@ fn lab() -> Option<Project> {
     Some(project)
 }
 
-/// Like [`lab`], with a stock kernel as `stock` and these scripts as specs, each run by the guest's `busybox`.
+/// Like [`lab`], with a stock kernel as `stock` and these scripts as specs.
 fn with_scripts(scripts: &[(&str, &str)]) -> Option<Project> {
-    let (project, busybox) = (lab()?, program("busybox")?);
+    let project = lab()?;
     symlink(reference("vmlinuz-6.1")?, project.path("stock")).unwrap();
     for (name, script) in scripts {
         // These scripts must do nothing anywhere but in a guest.
-        let spec = running(&format!("{}, sh", busybox.display()), &format!("[ -e /perfspec/init ] && {script}"));
+        let spec = running(&format!("[ -e /perfspec/init ] && {script}"));
         project.write(&format!("specs/{name}.yaml"), &(spec + "timeout: 10s\n"));
     }
     Some(project)
@@ -55,6 +55,14 @@ fn several_kernels_take_turns() {
     let ran = project.sh("perfspec vm --kernel stock --kernel lab -- run --update --out out --format json").exits(0);
     assert_eq!(verdicts(&ran), ["z pass", "z pass"]);
     project.sh("perfspec diff out/stock out/lab").exits(0).says("kernel: 6.1.");
+}
+
+#[test]
+fn a_command_finds_the_programs_and_files_that_it_names() {
+    let Some(project) = lab() else { return };
+    project.write("data.txt", "from the host");
+    project.write("specs/z.yaml", &running("cat /proc/version ./data.txt | grep -q host"));
+    project.sh("perfspec vm --kernel lab -- run").exits(0);
 }
 
 #[test]

@@ -14,6 +14,8 @@ mod record;
 mod sample;
 mod scalars;
 mod sideband;
+#[cfg(test)]
+mod tests;
 pub mod tracepoint;
 mod visitor;
 

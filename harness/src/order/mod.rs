@@ -6,6 +6,8 @@
 
 mod block;
 mod spill;
+#[cfg(test)]
+mod tests;
 
 pub use block::{Block, Entry};
 

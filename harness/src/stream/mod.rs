@@ -6,6 +6,8 @@ mod file;
 mod pipeline;
 mod replay;
 mod rings;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod window;
 

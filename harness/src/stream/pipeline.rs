@@ -11,6 +11,7 @@ use crate::order::{Entry, Sorter};
 use crate::perfdata::Buffer;
 use crate::pt::{self, Items, Owner, Packet, Synthesizer};
 use crate::resolve::Resolver;
+use crate::terminal::counted;
 use rustc_hash::FxHashMap;
 use std::fs::File;
 use std::io;
@@ -101,7 +102,7 @@ struct Output<'a, S> {
     sink: &'a mut S,
     first_malformed: Option<Error>,
     latest: u64,
-    misplaced: u64,
+    misplaced: usize,
 }
 
 /// Turns the PEBS records of traces into samples.
@@ -157,7 +158,9 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         }
         let output = self.stages.output;
         if output.misplaced > 0 {
-            totals.warnings.push(format!("{} records came too late to be put in time order", output.misplaced));
+            totals
+                .warnings
+                .push(format!("{} came too late to be put in time order", counted(output.misplaced, "record")));
         }
         output.first_malformed.map_or(Ok(()), Err)
     }

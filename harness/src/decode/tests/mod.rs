@@ -1,0 +1,3 @@
+mod faults;
+mod round_trip;
+mod tracepoints;

@@ -1,0 +1,58 @@
+use super::*;
+use proptest::prelude::*;
+
+/// The entry's own bytes, so that a record which parted from its entry shows.
+fn payload(entry: &Entry) -> Vec<u8> {
+    entry.arrival.to_le_bytes().repeat(1 + 400 * (entry.time as usize % 3))
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn records_come_out_as_from_a_stable_sort(
+        blocks in prop::collection::vec(prop::collection::vec(0..40u64, 0..20), 0..12),
+        budget in prop::sample::select(&[0, 100_000, usize::MAX][..]),
+        slack in prop::sample::select(&[0, 50_000][..]),
+    ) {
+        // Time drifts upward from block to block, and is in any order within one.
+        let times: Vec<Vec<u64>> = blocks.iter().zip(0..).map(|(block, n)| block.iter().map(|t| t + 9 * n).collect()).collect();
+        let mut sorter = Sorter::new(budget);
+        let (mut wanted, mut seen) = (Vec::new(), Vec::new());
+        let mut deliver = |entry: &Entry, bytes: &[u8]| {
+            assert_eq!(bytes, payload(entry));
+            seen.push(Entry { start: 0, len: 0, ..*entry });
+            io::Result::Ok(())
+        };
+        for (index, block_times) in times.iter().enumerate() {
+            let mut block = Block::default();
+            for &time in block_times {
+                let arrival = wanted.len() as u64;
+                let entry = Entry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, ..Entry::default() };
+                block.append(entry, &payload(&entry));
+                wanted.push(entry);
+            }
+            sorter.push(block).unwrap();
+            prop_assert!(sorter.resident <= budget);
+            let settled = times[index + 1..].iter().flatten().min().copied().unwrap_or(0);
+            sorter.release(settled, slack, &mut deliver).unwrap();
+        }
+        sorter.finish(&mut deliver).unwrap();
+        wanted.sort_by_key(|entry| entry.time);
+        prop_assert_eq!(seen, wanted);
+        prop_assert_eq!(sorter.resident, 0);
+    }
+}
+
+#[test]
+fn only_settled_records_are_released() {
+    let (mut sorter, mut block, mut seen) = (Sorter::new(usize::MAX), Block::default(), Vec::new());
+    (1..=3).for_each(|time| block.append(Entry { time, ..Entry::default() }, b""));
+    sorter.push(block).unwrap();
+    let deliver = |entry: &Entry, _: &[u8]| {
+        seen.push(entry.time);
+        io::Result::Ok(())
+    };
+    sorter.release(2, 0, deliver).unwrap();
+    assert_eq!(seen, [1, 2]);
+}

@@ -1,0 +1,26 @@
+about: A uprobe that has used up its overflows counts again after each REFRESH.
+links: [https://git.kernel.org/torvalds/c/fb3f6b21b04f]
+
+events:
+  calls: { event: "uprobe:alpha", period: 1, sample: [ip], start: disabled }
+
+workload:
+  - repeat:
+      times: 10
+      steps:
+        - refresh: calls
+        - call: alpha
+
+expect:
+  - counter: calls
+    is: { value: 10 }
+  - samples: calls
+    count: 10
+    all: { ip: alpha+0 }
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/18dbcbfabfff
+  on: { kernel: ">=6.16" }
+  expect:
+    - counter: calls
+      is: { value: 1 }

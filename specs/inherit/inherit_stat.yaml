@@ -1,0 +1,37 @@
+about: With inherit_stat, each child that exits leaves a READ record.
+links: [https://git.kernel.org/torvalds/c/c418d8b4d7a4]
+
+events:
+  faults: { event: minor-faults:u, inherit: true, inherit_stat: true, target: { task: main, cpus: [0] } }
+  # Not inherited, so that no two tasks are clones that may swap their events.
+  anchor: dummy:u
+
+setup:
+  - migrate: 0
+
+workload:
+  - map: { name: heap, size: 32K }
+  - fork: { name: first, steps: [touch: { region: heap, size: 8K }] }
+  - wait: first
+  - fork: { name: second, steps: [touch: { region: heap, size: 12K }] }
+  - wait: second
+  - thread: { name: third, steps: [touch: { region: heap, size: 20K }] }
+  - wait: third
+
+expect:
+  - records: READ
+    sequence:
+      - { task: first, read.value: 2 }
+      - { task: second, read.value: 3 }
+      - { task: third, read.value: 5 }
+  - counter: faults
+    is: { value: 10 }
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/ef54c1a476ae
+  on: { kernel: ">=5.13, <6.19" }
+  expect:
+    - records: READ
+      count: 0
+    - counter: faults
+      is: { value: 10 }

@@ -137,13 +137,12 @@ fn qemu_does_not_outlive_the_command() {
 
 #[test]
 fn a_warning_from_perf_code_fails_a_run_whose_cases_pass() {
-    let Some(project) = with_scripts(&[]) else { return };
-    // The kernel logs its command line as its own words. This one reads as a warning from before the run.
-    project.write("any.yaml", "class: any\n");
-    let vm = "perfspec vm --kernel lab --append '\nWARNING: CPU: 0 at kernel/events/core.c:1' -- run --no-snapshots";
-    project.sh(&format!("{vm} --out old")).exits(0);
-    let ran = project.sh(&format!("{vm} --runner any.yaml --out new --format json")).exits(1);
-    assert_eq!(verdicts(&ran), ["z pass", "(kernel log) fail"]);
+    // The kernel's note about `oom_adj` starts with the task's name, so this gets it to log a likely headline.
+    let script = "printf 'BUG: perf_event' > /proc/$$/comm && echo 0 > /proc/$$/oom_adj";
+    let Some(project) = with_scripts(&[("warns", script)]) else { return };
+    let ran = project.sh("perfspec vm --kernel lab -- run --no-snapshots --out new --format json").exits(1);
+    assert_eq!(verdicts(&ran.says("by the end of warns")), ["warns pass", "z pass", "(kernel log) fail"]);
+    project.sh("cp -r new old; rm old/cases/*kernel*").exits(0);
     assert_eq!(
         names(&project.sh("perfspec diff old new --format json").exits(1).json()["regressions"]),
         ["(kernel log)"]

@@ -1,11 +1,12 @@
-//! Files that are never seen half-written, under names that cannot leave their folder.
+//! Files: writes that are never seen half done, names that cannot leave their folder, and the search for a program.
 
 use anyhow::{Context, Result};
+use nix::unistd::{AccessFlags, access};
 use std::fs::{self, File, Permissions};
 use std::hash::Hasher;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Leaves room within `NAME_MAX` for a variant's label and `.snap.new`.
 const LONGEST_NAME: usize = 110;
@@ -51,6 +52,15 @@ pub fn safe_name(text: &str) -> String {
         name += &format!("~{:016x}", hash.finish());
     }
     name
+}
+
+/// The executable that a shell would start for this name.
+pub fn find_program(name: impl AsRef<Path>) -> Option<PathBuf> {
+    let name = name.as_ref();
+    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+    let folders = if name.components().count() == 1 { search } else { Default::default() };
+    let mut candidates = std::env::split_paths(&folders).map(|folder| folder.join(name));
+    candidates.find(|path| path.is_file() && access(path, AccessFlags::X_OK).is_ok())
 }
 
 #[cfg(test)]

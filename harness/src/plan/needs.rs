@@ -6,7 +6,6 @@ use crate::machine::{Claims, Missing};
 use crate::spec::Spec;
 use crate::spec::events::{Cpus, Event};
 use crate::spec::names::Storage;
-use nix::unistd::{AccessFlags, access};
 use perfspec_workloads::script::{Action, HUGE_PAGE, Pages};
 use perfspec_workloads::setting::Subject;
 use std::ffi::OsString;
@@ -83,12 +82,7 @@ pub(super) fn enough_cpus(spec: &Spec, usable: usize) -> Result<(), Missing> {
 /// Finds a command's program on `PATH`.
 pub(super) fn program(words: &[OsString]) -> Result<(PathBuf, Vec<OsString>), Missing> {
     let name = PathBuf::from(&words[0]);
-    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-    let candidates = match name.components().count() {
-        1 => std::env::split_paths(&search).map(|folder| folder.join(&name)).collect(),
-        _ => vec![name.clone()],
-    };
-    let found = candidates.into_iter().find(|path| path.is_file() && access(path, AccessFlags::X_OK).is_ok());
+    let found = crate::files::find_program(&name);
     let missing = || {
         Missing::new("program", format!("`{}` is not an executable here", name.display()), "install it, or mend PATH")
     };

@@ -39,6 +39,6 @@ fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
         path.canonicalize().is_ok_and(|path| ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top)))
     };
     words
-        .flat_map(|word| super::find_program(word).into_iter().chain([word.into()]))
+        .flat_map(|word| crate::files::find_program(word).into_iter().chain([word.into()]))
         .filter(move |path| path.is_file() && !is_the_kernels(path) && File::open(path).is_ok())
 }

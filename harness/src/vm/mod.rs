@@ -13,20 +13,12 @@ mod wire;
 pub use qemu::{Accel, Settings};
 pub use session::Vm;
 
-use std::path::PathBuf;
-
 /// Where the guest finds things.
 const EXECUTABLE: &str = "/perfspec/perfspec";
 const INIT: &str = "/perfspec/init";
 const TASK: &str = "/perfspec/task.json";
 /// Holds the files that a mount would hide, until `init` has made its mounts.
 const PARKED: &str = "/perfspec/parked";
-
-/// As a shell would find it.
-fn find_program(name: &str) -> Option<PathBuf> {
-    let folders = if name.contains('/') { Default::default() } else { std::env::var_os("PATH")? };
-    std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
-}
 
 /// Never returns in a guest's first two processes.
 pub fn take_over_if_asked() {

@@ -74,7 +74,7 @@ fn path_of(file: &File) -> String {
 
 pub fn check_installed() -> Result<()> {
     ensure!(cfg!(target_arch = "x86_64"), "`perfspec vm` works on x86-64 hosts only");
-    let installed = super::find_program(PROGRAM).is_some();
+    let installed = crate::files::find_program(PROGRAM).is_some();
     ensure!(installed, "{PROGRAM} is not on PATH; install QEMU (in Debian, qemu-system-x86)");
     Ok(())
 }

@@ -89,7 +89,7 @@ impl Vm {
     }
 
     fn boot(&self, contents: &Contents, work: Work) -> Result<Qemu> {
-        let search_path = std::env::var("PATH").unwrap_or_default();
+        let search_path = std::env::var("PATH").ok();
         let initramfs = contents.archive(&Task { directory: std::env::current_dir()?, search_path, work })?;
         let attempt = |accel, patience| {
             let guest = Qemu::start(&self.kernel, initramfs.try_clone()?, &self.settings, accel == Accel::Kvm)?;

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub struct Task {
     pub directory: PathBuf,
     /// The host's `PATH`.
-    pub search_path: String,
+    pub search_path: Option<String>,
     pub work: Work,
 }
 

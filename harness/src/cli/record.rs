@@ -24,12 +24,12 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    leave: super::run::Leave,
+    permissions: super::run::Permissions,
 }
 
 pub fn run(args: Args, site: &Site) -> Result<Status> {
     crate::interrupt::watch()?;
-    let job = Job { selection: args.selection, single: true, ..args.leave.job(suite::discover(&[args.spec])?) };
+    let job = Job { selection: args.selection, single: true, ..args.permissions.job(suite::discover(&[args.spec])?) };
     let mut status = Status::Trouble;
     let write = |Finished { name, outcome, .. }, capture: Option<Fetch<'_>>| {
         let result = CaseResult {

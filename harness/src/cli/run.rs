@@ -57,14 +57,14 @@ pub struct Args {
     #[arg(long)]
     bisect: bool,
     #[command(flatten)]
-    leave: Leave,
+    permissions: Permissions,
     #[arg(long, value_enum, default_value_t = Format::Pretty)]
     format: Format,
 }
 
 /// What a run may do to the machine.
 #[derive(clap::Args)]
-pub struct Leave {
+pub struct Permissions {
     /// Let cases change sysctls, mounts, cgroups and huge-page pools; each change is undone
     #[arg(long)]
     allow_host_changes: bool,
@@ -73,7 +73,7 @@ pub struct Leave {
     hazardous: bool,
 }
 
-impl Leave {
+impl Permissions {
     pub fn job(&self, specs: Vec<SpecFile>) -> Job {
         Job { allow_host_changes: self.allow_host_changes, hazardous: self.hazardous, ..Job::new(specs) }
     }
@@ -162,7 +162,7 @@ impl Args {
             jobs: self.jobs.map(usize::from),
             from: self.from.clone(),
             profile: self.runner.as_deref().filter(|name| !name.is_empty()).map(Profile::load).transpose()?,
-            ..self.leave.job(self.specs.find()?)
+            ..self.permissions.job(self.specs.find()?)
         })
     }
 
@@ -170,8 +170,8 @@ impl Args {
     fn flags_to_rerun(&self) -> Vec<String> {
         let switches = [
             ("--no-snapshots", self.no_snapshots),
-            ("--allow-host-changes", self.leave.allow_host_changes),
-            ("--hazardous", self.leave.hazardous),
+            ("--allow-host-changes", self.permissions.allow_host_changes),
+            ("--hazardous", self.permissions.hazardous),
         ];
         let values = [
             ("--repeat", (self.repeat > 1).then(|| self.repeat.to_string())),

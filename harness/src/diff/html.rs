@@ -38,7 +38,7 @@ pub fn render(comparison: &Comparison) -> String {
 fn entry(comparison: &Comparison, change: &Change, anchor: usize) -> String {
     let (name, what) = (escape(&change.name), escape(&change.what));
     let mut body = String::new();
-    for line in comparison.spread(&change.on).as_deref().into_iter().chain(change.reason()) {
+    for line in &comparison.remarks(change) {
         body += &format!("<p>{}</p>\n", escape(line));
     }
     body.extend(change.details().map(|details| format!("<pre>{}</pre>\n", escape(details.trim_end()))));

@@ -17,7 +17,7 @@ pub fn render(comparison: &Comparison) -> String {
         text += &format!("\n### {title}\n\n");
         for change in changes {
             text += &format!("- **{}**: {}\n", code(&change.name), prose(&change.what));
-            for line in comparison.spread(&change.on).as_deref().into_iter().chain(change.reason()) {
+            for line in &comparison.remarks(change) {
                 text += &format!("  - {}\n", prose(line));
             }
             let details = change.details().map(|details| block("text", details));

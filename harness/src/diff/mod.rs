@@ -159,6 +159,11 @@ impl Comparison {
         [("old", describe(old)), ("new", describe(self.pairs.iter().map(|pair| &pair.new).collect()))]
     }
 
+    /// The lines below a change's heading: where it happened, and why.
+    fn remarks(&self, change: &Change) -> Vec<String> {
+        self.spread(&change.on).into_iter().chain(change.reason().map(str::to_owned)).collect()
+    }
+
     fn labels(&self, on: &[usize]) -> Vec<&str> {
         on.iter().map(|&index| self.pairs[index].new.label.as_str()).filter(|label| !label.is_empty()).collect()
     }

@@ -12,7 +12,7 @@ pub fn render(comparison: &Comparison) -> String {
         text += &format!("\n{title}\n");
         for change in changes {
             text += &format!("  {}: {}\n", one_line(&change.name), one_line(&change.what));
-            for line in comparison.spread(&change.on).as_deref().into_iter().chain(change.reason()) {
+            for line in &comparison.remarks(change) {
                 text += &format!("    {}\n", one_line(line));
             }
             let diff = change.transcripts().map(|(old, new)| line_diff(old, new));

@@ -3,8 +3,8 @@
 use super::{Consumer, Event, Fetch, Finished, Flow, Job, Plan};
 use crate::capture::Capture;
 use crate::case::{Case, Context};
-use crate::machine::Machine;
 use crate::machine::kernel_log::{Unchecked, Watch};
+use crate::machine::{Facts, Machine};
 use crate::outcome::Outcome;
 use crate::suite::{self, Entry};
 use anyhow::{Result, bail};
@@ -74,12 +74,19 @@ impl Producer {
         }
         let warnings = self.new_warnings();
         let plan = Plan {
-            machine: self.context.machine.facts().clone(),
+            machine: self.recorded_on().unwrap_or_else(|| self.context.machine.facts().clone()),
             cases: entries.map(|entry| (entry.case.name.clone(), entry.spec)).collect(),
             kernel_log_unchecked: warnings.as_ref().err().map(Unchecked::to_string),
         };
         self.send(consumer, Event::Planned(plan), None)?;
         self.send_warnings(consumer, warnings.unwrap_or_default(), None)
+    }
+
+    /// A stored capture answers to the snapshot variant of the machine that it came from.
+    fn recorded_on(&self) -> Option<Facts> {
+        let origin = crate::perfdata::read_capture(self.from.as_ref()?).ok()??.origin;
+        let (kernel, arch, cpu, cpus) = (origin.kernel_release, origin.arch, origin.cpuid, origin.cpus);
+        Some(Facts { kernel, arch, cpu, cpus, ..Facts::default() })
     }
 
     /// Runs the case once, unless the consumer has had enough.

@@ -6,6 +6,8 @@ mod image;
 mod init;
 mod initramfs;
 mod inputs;
+mod loss;
+mod progress;
 mod qemu;
 mod session;
 mod wire;

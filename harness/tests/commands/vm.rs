@@ -46,6 +46,7 @@ fn other_commands_see_the_guest() {
     project.sh("perfspec vm --kernel lab -- probe").exits(0).says("6.12");
     project.sh("perfspec vm --kernel lab -- record specs/z.yaml -o z.data").exits(0);
     project.sh("perfspec vm --kernel lab -- run specs --from z.data --no-snapshots").exits(0);
+    project.sh("perfspec run specs --from z.data --no-snapshots").exits(0).says("on Linux 6.12.");
     project.sh("perfspec vm --kernel lab -- diff a b").exits(2).says("without `vm`");
 }
 

@@ -9,7 +9,7 @@ use crate::outcome::Outcome;
 use crate::plan::{self, NoPlan, Plan};
 use crate::record::{self, Abort};
 use crate::spec::{self, Spec};
-use crate::{perfdata, stream};
+use crate::{coverage, perfdata, stream};
 use std::path::Path;
 
 /// How often a case is recorded while evidence from outside perf shows that the machine disturbed it.
@@ -80,7 +80,7 @@ impl Case {
         }
         match self.record(context) {
             Ok(capture) => (self.judge(&capture, context), Some(capture)),
-            Err(outcome) => (*outcome, None),
+            Err(outcome) => (Outcome { covered: coverage::asserted(&self.spec, None), ..*outcome }, None),
         }
     }
 

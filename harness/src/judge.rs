@@ -1,6 +1,7 @@
 //! From a capture to an outcome. Pure, so that a live run and a stored file get the same verdict.
 
-use crate::check::{self, Failure};
+use crate::check::{self, Checked};
+use crate::coverage;
 use crate::evidence::Evidence;
 use crate::journal::{Journal, Stop};
 use crate::machine::Facts;
@@ -48,10 +49,12 @@ fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
 }
 
 fn finished(spec: &Spec, evidence: &Evidence, bug: Option<&KnownBug>, origin: &Origin<'_>) -> Outcome {
-    let failures: Vec<Failure<'_>> = check::check(&spec.expect, evidence);
+    let Checked { failures, selected } = check::check(&spec.expect, evidence);
     let mut outcome = match (failures.first(), bug) {
         (None, _) => Outcome::new(Verdict::Pass, None),
-        (Some(first), Some(bug)) if !bug.expect.is_empty() && check::check(&bug.expect, evidence).is_empty() => {
+        (Some(first), Some(bug))
+            if !bug.expect.is_empty() && check::check(&bug.expect, evidence).failures.is_empty() =>
+        {
             expected_failure(&first.headline, bug)
         }
         (Some(first), _) => {
@@ -69,6 +72,7 @@ fn finished(spec: &Spec, evidence: &Evidence, bug: Option<&KnownBug>, origin: &O
         Verdict::Fail => Some(format!("this is not the wrong result of the known bug {}", bug.link)),
         _ => None,
     }));
+    outcome.covered = coverage::asserted(spec, (outcome.verdict == Verdict::Pass).then_some(&selected));
     outcome.transcript = transcript(spec, evidence);
     outcome
 }

@@ -14,6 +14,8 @@ mod check;
 
 mod cli;
 
+mod coverage;
+
 mod decode;
 
 mod diff;
@@ -21,6 +23,8 @@ mod diff;
 mod event;
 
 mod evidence;
+
+mod explain;
 
 mod files;
 

@@ -26,7 +26,7 @@ pub struct Outcome {
     pub notes: Vec<String>,
     /// Absent when nothing was recorded, or the spec says `snapshot: none`.
     pub transcript: Option<String>,
-    /// Items of the kernel's interface that this run asserted.
+    /// Items of the kernel's interface that this run asserted or, unless it passed, was to assert.
     pub covered: Vec<String>,
 }
 

@@ -35,16 +35,24 @@ impl Failure<'_> {
     }
 }
 
-/// Every failure, not just the first.
-pub fn check<'a>(expectations: &[Expectation], evidence: &'a Evidence) -> Vec<Failure<'a>> {
+pub struct Checked<'a> {
+    /// All of them, not just the first.
+    pub failures: Vec<Failure<'a>>,
+    /// How many rows each expectation selected.
+    pub selected: Vec<usize>,
+}
+
+pub fn check<'a>(expectations: &[Expectation], evidence: &'a Evidence) -> Checked<'a> {
     let mut matching = Matching::new(evidence);
     let mut failures = invariants::check(expectations, evidence);
+    let mut selected = Vec::new();
     for expectation in expectations {
         let rows = matching.select(&expectation.selection);
         failures.extend(assertions::check(expectation, &rows, &matching));
+        selected.push(rows.len());
         if let Some(name) = &expectation.name {
             matching.name(name, rows);
         }
     }
-    failures
+    Checked { failures, selected }
 }

@@ -3,14 +3,17 @@
 mod accept;
 mod check;
 mod completions;
+mod coverage;
 mod decode;
 mod diff;
+mod explain;
 mod init;
 mod list;
 mod new;
 mod probe;
 mod record;
 mod run;
+mod schema;
 mod site;
 mod specs;
 mod vm;
@@ -37,6 +40,10 @@ enum Command {
     Check(check::Args),
     /// Name the cases
     List(list::Args),
+    /// Show the attrs that a spec opens, what it requires, and the nearest perf command
+    Explain(explain::Args),
+    /// Run specs, and show which items of the kernel's interface they assert
+    Coverage(coverage::Args),
     /// Show what this machine offers, what it lacks, and the remedy
     Probe(probe::Args),
     /// Record one case as a perf.data file
@@ -53,6 +60,8 @@ enum Command {
     New(new::Args),
     /// Print the records of a perf.data file, in time order
     Decode(decode::Args),
+    /// Print a JSON Schema of specs, for editors
+    Schema(schema::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -63,6 +72,9 @@ impl Command {
             Command::Run(args) => Ok(run::run(&args, Ok(vec![Site::here()]))),
             Command::Check(args) => check::run(args),
             Command::List(args) => list::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Coverage(args) => coverage::run(args, &Site::here()),
+            Command::Schema(args) => schema::run(args),
             Command::Probe(args) => probe::run(args),
             Command::Record(args) => record::run(args, &Site::here()),
             Command::Vm(args) => vm::run(args),

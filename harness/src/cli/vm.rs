@@ -24,7 +24,7 @@ pub struct Args {
     kernels: Vec<PathBuf>,
     #[command(flatten)]
     settings: Settings,
-    /// `run`, `record`, `probe` or `explain`, and its arguments. Paths are the host's
+    /// `run`, `record`, `coverage`, `probe` or `explain`, and its arguments. Paths are the host's
     #[arg(last = true, required = true, value_name = "COMMAND")]
     words: Vec<String>,
 }
@@ -35,6 +35,10 @@ pub fn run(args: Args) -> Result<Status> {
         Command::Record(record) => {
             ensure!(args.kernels.len() == 1, "`record` writes one file, so it takes one --kernel");
             super::record::run(record, &args.sites()?[0])
+        }
+        Command::Coverage(coverage) => {
+            ensure!(args.kernels.len() == 1, "`coverage` reports on one run, so it takes one --kernel");
+            super::coverage::run(coverage, &args.sites()?[0])
         }
         _ if RELAYED.contains(&args.words[0].as_str()) => {
             args.sites()?.iter().try_fold(Status::Success, |worst, site| Ok(worst.max(relay(site, &args.words)?)))
@@ -47,8 +51,8 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
     let Some(vm) = &site.vm else { return Ok(Status::Success) };
     site.announce()?;
     let files: Vec<&Path> = words[1..].iter().map(Path::new).filter(|path| path.exists()).collect();
-    // A run in the guest may change it, so the probe should count that in.
-    let implied = Some("--allow-host-changes".to_owned()).filter(|flag| words[0] == "probe" && !words.contains(flag));
+    // A run in the guest may change it, so the answer should count that in.
+    let implied = Some("--allow-host-changes".to_owned()).filter(|flag| !words.contains(flag));
     let (stdout, stderr, code) = vm.command(&[words, implied.as_slice()].concat(), &files)?;
     std::io::stdout().write_all(stdout.as_bytes())?;
     stderr.lines().for_each(terminal::tell);

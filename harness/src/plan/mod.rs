@@ -3,6 +3,8 @@
 mod needs;
 mod rings;
 
+pub use needs::capabilities;
+
 use crate::abi::attr::{self, Attr};
 use crate::capture;
 use crate::decode::tracepoint;

@@ -11,7 +11,7 @@ use perfspec_workloads::setting::Subject;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-pub(super) fn capabilities(spec: &Spec) -> Vec<String> {
+pub fn capabilities(spec: &Spec) -> Vec<String> {
     let has_pages = |pages| spec.names.regions.iter().any(|region| region.pages == pages);
     let drops_privilege = spec.script.any(|action| matches!(action, Action::DropPrivilege));
     let derived = [

@@ -37,6 +37,13 @@ pub enum Ending {
     Broken(Stop),
 }
 
+struct Ready {
+    has_message: bool,
+    has_output: bool,
+    /// The index and state of each event descriptor that woke.
+    woken: Vec<(usize, PollFlags)>,
+}
+
 pub struct Session<'a> {
     spec: &'a Spec,
     plan: &'a Plan,
@@ -74,7 +81,7 @@ impl<'a> Session<'a> {
         loop {
             let Some(left) = deadline.checked_duration_since(Instant::now()) else { return Ok(Ending::TimedOut) };
             let patience = left.min(if self.socket_open { EXIT_CHECK } else { EXIT_CHECK_WHEN_SILENT });
-            let (has_message, has_output, woken) = self.wait(patience)?;
+            let Ready { has_message, has_output, woken } = self.wait(patience)?;
             if has_output {
                 self.keep_output();
             }
@@ -96,8 +103,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Whether there is a message and output, and the state of each descriptor that woke.
-    fn wait(&self, patience: Duration) -> io::Result<(bool, bool, Vec<(usize, PollFlags)>)> {
+    fn wait(&self, patience: Duration) -> io::Result<Ready> {
         let watched: Vec<_> =
             self.events.descriptors.iter().enumerate().filter(|(_, descriptor)| descriptor.wakes.is_some()).collect();
         let own = [self.socket_open.then(|| self.workload.socket()), self.stderr.as_ref().map(AsFd::as_fd)];
@@ -116,7 +122,7 @@ impl<'a> Session<'a> {
             .collect();
         let [has_message, has_output] =
             own.map(|descriptor| descriptor.is_some() && states.next().is_some_and(|state| !state.is_empty()));
-        Ok((has_message, has_output, woken))
+        Ok(Ready { has_message, has_output, woken })
     }
 
     fn drain(&mut self, woken: Vec<(usize, PollFlags)>) -> Result<(), Stop> {

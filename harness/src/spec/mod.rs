@@ -5,6 +5,7 @@ pub mod expect;
 mod keys;
 pub mod names;
 mod relations;
+pub mod schema;
 pub mod steps;
 pub mod syntax;
 

@@ -68,7 +68,8 @@ fn syntax_error(error: engine::Error) -> SyntaxError {
     let text = error.to_string();
     // Our own messages come wrapped in a path and a position.
     let message = text.split(FENCE).nth(1).unwrap_or_else(|| text.split(" at line ").next().unwrap_or(&text));
-    SyntaxError { message: message.to_owned(), position: error.location().map(|at| (at.line(), at.column())) }
+    let message = message.replace("repetition limit exceeded", "its aliases expand to too many values");
+    SyntaxError { message, position: error.location().map(|at| (at.line(), at.column())) }
 }
 
 /// The scanner takes quadratic time over open brackets, before any limit of ours could apply.

@@ -8,7 +8,7 @@ pub use keys::keys;
 
 use super::names::{Names, find};
 use super::steps::{CPU_LIMIT, Modification, cgroup_path};
-use super::syntax::{Kind, Node, NodeId, Parsed, Problem, Problems, Table, entries, items, scalar};
+use super::syntax::{Kind, Node, Parsed, Problem, Problems, Table, entries, items, scalar};
 use crate::abi::attr::{self as field, Attr};
 use crate::abi::bits::open_flag;
 use perfspec_workloads::script::EVENT_SIGNALS;
@@ -19,7 +19,6 @@ pub const RING_PAGE_LIMIT: u64 = 1 << 16;
 #[derive(Clone, Debug)]
 pub struct Event {
     pub name: String,
-    pub node: NodeId,
     pub attr: AttrSpec,
     pub leader: Option<usize>,
     pub subject: Subject,
@@ -89,17 +88,17 @@ pub fn parse(
 ) -> (Vec<Event>, Vec<AttrSpec>) {
     let written = entries(list).unwrap_or_default();
     let mut events = Vec::new();
-    for (name, key, node) in &written {
-        let event = event(name, key.id, node, &events, names, problems);
+    for (name, _, node) in &written {
+        let event = event(name, node, &events, names, problems);
         events.push(event);
     }
     let modified = modifications.iter().map(|Modification { event: index, changes }| {
-        let (name, key, original) = &written[*index];
+        let (name, _, original) = &written[*index];
         let mut node = overlaid(original, changes);
         if let Kind::Map(entries) = &mut node.kind {
             entries.retain(|(key, _)| scalar::text(key).is_ok_and(|name| name != "start"));
         }
-        let mut attr = event(name, key.id, &node, &events[..*index], names, problems).attr;
+        let mut attr = event(name, &node, &events[..*index], names, problems).attr;
         let says_disabled = entries(changes).unwrap_or_default().iter().any(|(name, ..)| name == "disabled");
         if !says_disabled {
             attr.set(field::DISABLED, 0);
@@ -121,7 +120,7 @@ fn overlaid(original: &Node, changes: &Node) -> Node {
     Node { id: changes.id, kind: Kind::Map(all) }
 }
 
-fn event(name: &str, node: NodeId, value: &Node, earlier: &[Event], names: &Names, problems: &Problems) -> Event {
+fn event(name: &str, value: &Node, earlier: &[Event], names: &Names, problems: &Problems) -> Event {
     let table = Table::short(value, keys(), format!("event \"{name}\""), problems);
     let ring = table.inner("ring", keys::RING);
     let aux = table.inner("aux", keys::AUX);
@@ -169,7 +168,6 @@ fn event(name: &str, node: NodeId, value: &Node, earlier: &[Event], names: &Name
     }
     Event {
         name: name.to_owned(),
-        node,
         leader,
         subject,
         cpus,

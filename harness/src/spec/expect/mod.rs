@@ -64,7 +64,6 @@ pub enum Assertion {
 
 #[derive(Clone, Debug)]
 pub struct Item {
-    pub node: NodeId,
     pub conditions: Vec<Condition>,
     pub times: u64,
 }
@@ -203,7 +202,6 @@ impl Parser<'_> {
         let (times, fields): (Vec<_>, Vec<_>) = entries(node)?.into_iter().partition(|(name, ..)| name == "times");
         let fields = Kind::Map(fields.into_iter().map(|(_, key, value)| (key.clone(), value.clone())).collect());
         Ok(Item {
-            node: node.id,
             times: times.first().map_or(Ok(1), |(.., value)| scalar::within(0..=u32::MAX.into())(value))?,
             conditions: matcher::conditions(&Node { id: node.id, kind: fields }, self.rows, self.scope, self.problems),
         })

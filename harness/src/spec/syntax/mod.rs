@@ -10,5 +10,5 @@ mod table;
 pub use crate::yaml::tree::{Kind, Node, NodeId};
 pub use merge::merged;
 pub use problem::{Parsed, Problem, Problems};
-pub use source::{SIZE_LIMIT, Source};
+pub use source::Source;
 pub use table::{Key, Shape, Table, entries, items, key};

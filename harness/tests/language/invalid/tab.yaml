@@ -1,0 +1,3 @@
+about: Indented with a tab.
+events:
+	faults: minor-faults:u

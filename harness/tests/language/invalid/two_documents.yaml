@@ -1,0 +1,4 @@
+about: One.
+events: { faults: minor-faults:u }
+---
+about: Two.

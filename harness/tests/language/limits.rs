@@ -1,0 +1,57 @@
+//! Past a limit, a spec is refused by name, and in little memory.
+
+use crate::support;
+use std::process::Command;
+
+const HEAD: &str = "about: x\nevents: { faults: minor-faults:u }\n";
+
+#[track_caller]
+fn refused(rest: &str, message: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("spec.yaml"), format!("{HEAD}{rest}")).unwrap();
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -v 1048576 && exec \"$0\" check spec.yaml", env!("CARGO_BIN_EXE_perfspec")]);
+    support::run(limited.current_dir(&folder)).exits(2).says(message);
+}
+
+#[test]
+fn size() {
+    refused(&"# padding\n".repeat(30_000), "larger than the limit of 256 KiB");
+}
+
+#[test]
+fn nesting() {
+    refused(&format!("definitions: {}", "[".repeat(100_000)), "nested more than 64 levels");
+    refused(&format!("definitions:\n{}x", "- ".repeat(100_000)), "nested more than 64 levels");
+    refused("definitions: &loop [*loop]", "nested more than 64 levels");
+}
+
+#[test]
+fn alias_expansion() {
+    let level = |n: usize| format!("  - &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
+    refused(&format!("definitions:\n  - &a0 [x, x, x]\n{}", (1..12).map(level).collect::<String>()), "aliases");
+    refused(&format!("definitions: [&long {}, {}]", "x".repeat(100_000), "*long, ".repeat(20_000)), "aliases");
+}
+
+#[test]
+fn matrix_cases() {
+    let axes: String = (0..40).map(|n| format!("  axis{n}: [1, 2, 3]\n")).collect();
+    refused(&format!("matrix:\n{axes}"), "limit of 1024 cases");
+    let values = (0..1000).map(|n| n.to_string()).collect::<Vec<_>>().join(", ");
+    refused(&format!("matrix: {{ n: [{values}] }}\ntags: [$n{}]", ", tag".repeat(5000)), "limit of 500000 values");
+}
+
+#[test]
+fn repeats() {
+    refused(
+        "workload: [repeat: { times: 100000, steps: [repeat: { times: 100000, steps: [yield] }] }]",
+        "limit of 10000000 runs",
+    );
+}
+
+#[test]
+fn mapped_memory() {
+    refused("workload: [map: { name: a, size: 1T }]", "limit of 17179869184");
+    refused("workload: [map: { name: a, size: 10G }, map: { name: b, size: 10G }]", "limit of 16 GiB");
+    refused("workload: [map: { name: a, size: 2G, file: big }]", "limit of 1 GiB");
+}

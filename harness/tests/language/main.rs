@@ -1,0 +1,33 @@
+//! The spec language as its author meets it: errors, spellings, limits, reports and tools.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod errors;
+mod limits;
+mod reports;
+mod spelling;
+mod tools;
+mod verdicts;
+
+use std::path::{Path, PathBuf};
+use support::Ran;
+
+fn fixtures(folder: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/language").join(folder);
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap().to_string_lossy().into_owned()
+}
+
+/// Runs `perfspec ARGS spec.yaml` in a new folder that holds only that file.
+fn on_spec(args: &[&str], spec: impl AsRef<[u8]>) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("spec.yaml"), spec).unwrap();
+    support::run(support::perfspec(args).arg("spec.yaml").current_dir(&folder))
+}

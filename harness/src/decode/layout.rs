@@ -5,10 +5,9 @@ use super::{Cursor, Endian};
 use crate::abi::bits::sample;
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 use crate::abi::{Attr, attr, regs};
-use std::ops::Range;
 
 /// The one-word fields that open a sample, in order.
-const SAMPLE_HEAD: [u64; 9] = {
+pub const SAMPLE_HEAD: [u64; 9] = {
     use sample::*;
     [IDENTIFIER, IP, TID, TIME, ADDR, ID, STREAM_ID, CPU, PERIOD]
 };
@@ -119,12 +118,12 @@ impl Layout {
         8 * self.trailer_type.count_ones() as usize
     }
 
-    /// Where a sample's `read` field lies.
-    pub fn read_values_in(&self, sample: &[u8]) -> Option<Range<usize>> {
-        let start = HEADER_SIZE + 8 * SAMPLE_HEAD.iter().filter(|&&field| self.samples(field)).count();
-        let mut rest = Cursor::new(sample.get(start..).filter(|_| self.samples(sample::READ))?, self.endian);
-        super::sample::read_values(self.read_format, &mut rest, &mut Skip).ok()?;
-        Some(start..sample.len() - rest.rest().len())
+    /// The size of a sample's `read` field, which `bytes` start with.
+    pub fn read_values_size(&self, bytes: &[u8]) -> usize {
+        let mut rest = Cursor::new(bytes, self.endian);
+        let is_there =
+            self.samples(sample::READ) && super::sample::read_values(self.read_format, &mut rest, &mut Skip).is_ok();
+        if is_there { bytes.len() - rest.rest().len() } else { 0 }
     }
 
     pub fn id_place(&self) -> IdPlace {

@@ -23,7 +23,7 @@ pub use catalog::{Catalog, Described, Router};
 pub use cursor::{Cursor, Endian, Malformed};
 pub use fields::read_values;
 pub use frames::frames;
-pub use layout::{Layout, TRAILER};
+pub use layout::{Layout, SAMPLE_HEAD, TRAILER};
 pub use name::{Name, lossless_text};
 pub use names::field_names;
 pub use record::{Header, Record, Resolved, Source};

@@ -8,7 +8,8 @@ use crate::abi::bits::{read, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 use crate::abi::{Attr, attr, misc};
 use crate::capture::{Capture, Event, Mapping, Task};
-use crate::decode::{Catalog, Endian, Header, Layout, Record, Router, TRAILER, frames};
+use crate::decode::{Catalog, Endian, Header, Layout, Record, Router, SAMPLE_HEAD, TRAILER, frames};
+use crate::pt;
 use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, PERF_TYPE_RAW, PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT};
 use std::borrow::Cow;
 
@@ -23,7 +24,7 @@ pub struct Projection<'a> {
     shown: Catalog,
 }
 
-/// The values for a trailer that the kernel did not write.
+/// The values for fields that the kernel did not write.
 #[derive(Clone, Copy, Default)]
 struct Identity {
     pid: u32,
@@ -36,7 +37,7 @@ struct Identity {
 impl<'a> Projection<'a> {
     pub fn new(capture: &'a Capture) -> Projection<'a> {
         let recorded = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
-        let shown = Catalog::new(&shown_events(capture, &recorded), &capture.origin.arch, Endian::Little);
+        let shown = Catalog::new(&shown_events(capture), &capture.origin.arch, Endian::Little);
         Projection { capture, recorded, shown }
     }
 
@@ -52,7 +53,7 @@ impl<'a> Projection<'a> {
     /// COMM and MMAP2 records for what was there from the start.
     pub fn initial_state(&self) -> Vec<u8> {
         let mut trailer = Bytes::default();
-        Identity::default().write(self.shown.layout(0).trailer_type, &mut trailer);
+        Identity::default().fill(&TRAILER, (&[], 0), self.shown.layout(0).trailer_type, &mut trailer);
         let comms = self.capture.tasks.iter().map(|task| comm(task, &trailer.0));
         comms.chain(self.capture.mappings.iter().map(|mapping| mmap2(mapping, &trailer.0))).flatten().collect()
     }
@@ -77,7 +78,8 @@ impl<'a> Projection<'a> {
         }
 
         let (pid, tid) = ring.task.as_ref().map_or((u32::MAX, u32::MAX), |task| (task.pid, task.tid));
-        let mut identity = Identity { pid, tid, cpu: ring.cpu.unwrap_or(0), ..Identity::default() };
+        let mut identity =
+            Identity { pid, tid, time: self.earliest_time(), cpu: ring.cpu.unwrap_or(0), ..Identity::default() };
         let ids: Vec<u64> = (0..self.recorded.events.len()).map(|event| self.id(event, index)).collect();
         let mut out = Bytes::default();
         for (event, record) in records().flatten() {
@@ -88,9 +90,16 @@ impl<'a> Projection<'a> {
         }
         out.take().into()
     }
+
+    /// For records that have no time. `perf` sets its traces up at the first record whose time gives a TSC above zero.
+    fn earliest_time(&self) -> u64 {
+        const A_FEW_TICKS: u64 = 1000;
+        let at_reset = self.capture.time_conversion.map_or(0, |conversion| conversion.zero.cast_signed().max(0));
+        at_reset.cast_unsigned() + A_FEW_TICKS
+    }
 }
 
-fn shown_events(capture: &Capture, recorded: &Catalog) -> Vec<Event> {
+fn shown_events(capture: &Capture) -> Vec<Event> {
     let mut events = capture.events.clone();
     if events.is_empty() {
         let mut attr = Attr::default();
@@ -98,8 +107,10 @@ fn shown_events(capture: &Capture, recorded: &Catalog) -> Vec<Event> {
         attr.set(attr::CONFIG, PERF_COUNT_SW_DUMMY.into());
         events.push(Event { name: "dummy".into(), attr, ..Event::default() });
     }
-    let first = recorded.layout(0).id_place();
-    let told_apart = first.is_in_every_record() && recorded.events.iter().all(|event| event.layout.id_place() == first);
+    events.iter_mut().for_each(fit_sample_type);
+    let place = |event: &Event| Layout::new(&event.attr, "", Endian::Little).id_place();
+    let told_apart =
+        place(&events[0]).is_in_every_record() && events.iter().all(|event| place(event) == place(&events[0]));
     let has_trace = capture.rings.iter().any(|ring| !ring.aux.is_empty());
     let add_ids = !told_apart && (events.len() > 1 || has_trace);
     let mut unused_id = events.iter().flat_map(|event| &event.ids).max().copied().unwrap_or(0);
@@ -110,16 +121,10 @@ fn shown_events(capture: &Capture, recorded: &Catalog) -> Vec<Event> {
             unused_id = unused_id.wrapping_add(1);
             ids.push(unused_id);
         }
-        let mut sample_type = attr.get(attr::SAMPLE_TYPE);
         if add_ids {
-            sample_type |= sample::IDENTIFIER;
+            attr.set(attr::SAMPLE_TYPE, attr.get(attr::SAMPLE_TYPE) | sample::IDENTIFIER);
             attr.set(attr::SAMPLE_ID_ALL, 1);
         }
-        // perf refuses a file whose read values do not say whose they are.
-        if attr.get(attr::READ_FORMAT) & read::ID == 0 {
-            sample_type &= !sample::READ;
-        }
-        attr.set(attr::SAMPLE_TYPE, sample_type);
         // A capture's rings are oldest first.
         attr.set(attr::WRITE_BACKWARD, 0);
         if attr.get(attr::TYPE) == u64::from(PERF_TYPE_TRACEPOINT) && tracepoint.is_none() {
@@ -133,20 +138,32 @@ fn shown_events(capture: &Capture, recorded: &Catalog) -> Vec<Event> {
     events
 }
 
+fn fit_sample_type(event: &mut Event) {
+    let mut sample_type = event.attr.get(attr::SAMPLE_TYPE);
+    // `perf script` will not print a field that any event lacks, even one without samples. It insists on an address.
+    if !event.attr.has(attr::SAMPLE_PERIOD) || event.pmu.as_deref() == Some(pt::PMU_NAME) {
+        sample_type |= sample::IP | sample::TID | sample::TIME;
+    } else if sample_type & sample::ADDR == 0 {
+        sample_type |= sample::IP;
+    }
+    // perf refuses a file whose read values do not say whose they are.
+    if event.attr.get(attr::READ_FORMAT) & read::ID == 0 {
+        sample_type &= !sample::READ;
+    }
+    event.attr.set(attr::SAMPLE_TYPE, sample_type);
+}
+
 /// Appends a well-formed record in the layout `shown`. One that would outgrow its size field is left out.
 fn reshape(record: &Record, shown: &Layout, identity: Identity, out: &mut Bytes) {
     let (recorded, start) = (record.layout, out.0.len());
-    out.raw(&record.bytes[..HEADER_SIZE]);
     if record.header.kind == kind::SAMPLE {
-        if shown.samples(sample::IDENTIFIER) && !recorded.samples(sample::IDENTIFIER) {
-            out.u64(identity.id);
-        }
-        let dropped = if shown.samples(sample::READ) { None } else { recorded.read_values_in(record.bytes) };
-        let dropped = dropped.unwrap_or(HEADER_SIZE..HEADER_SIZE);
-        out.raw(&record.bytes[HEADER_SIZE..dropped.start]).raw(&record.bytes[dropped.end..]);
+        let (header, body) = record.bytes.split_at(HEADER_SIZE);
+        let rest = identity.fill(&SAMPLE_HEAD, (body, recorded.sample_type), shown.sample_type, out.raw(header));
+        let dropped = if shown.samples(sample::READ) { 0 } else { recorded.read_values_size(rest) };
+        out.raw(&rest[dropped..]);
     } else {
-        out.raw(&record.bytes[HEADER_SIZE..]);
-        identity.write(shown.trailer_type & !recorded.trailer_type, out);
+        let (front, trailer) = record.bytes.split_at(record.bytes.len() - recorded.trailer_size());
+        identity.fill(&TRAILER, (trailer, recorded.trailer_type), shown.trailer_type, out.raw(front));
     }
     match u16::try_from(out.0.len() - start) {
         Ok(size) => out.0[start..][..HEADER_SIZE].copy_from_slice(&Header { size, ..record.header }.to_le_bytes()),
@@ -155,15 +172,20 @@ fn reshape(record: &Record, shown: &Layout, identity: Identity, out: &mut Bytes)
 }
 
 impl Identity {
-    fn write(self, fields: u64, out: &mut Bytes) {
-        for field in TRAILER.into_iter().filter(|field| fields & field != 0) {
+    /// Writes a word for each of the `wanted` fields in `order`: from `bytes` if it is among those `present`.
+    /// Returns the rest of `bytes`.
+    fn fill<'a>(self, order: &[u64], (mut bytes, present): (&'a [u8], u64), wanted: u64, out: &mut Bytes) -> &'a [u8] {
+        for &field in order.iter().filter(|&field| wanted & field != 0) {
             match field {
+                _ if present & field != 0 => out.raw(bytes.split_off(..8).expect("the record was checked")),
+                sample::IP => out.u64(0),
                 sample::TID => out.u32(self.pid).u32(self.tid),
                 sample::TIME => out.u64(self.time),
                 sample::CPU => out.u64(self.cpu.into()),
                 _ => out.u64(self.id),
             };
         }
+        bytes
     }
 }
 

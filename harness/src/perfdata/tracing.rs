@@ -6,6 +6,11 @@ use crate::decode::{Cursor, Endian, Malformed};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAGIC: &[u8] = b"\x17\x08\x44tracing";
+/// The pages of ftrace's own buffer do not matter to perf events, but `perf` takes the size of a long from `commit`.
+const PAGE_HEADER: &str = "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;
+\tfield: local_t commit;\toffset:8;\tsize:8;\tsigned:1;
+\tfield: char data;\toffset:16;\tsize:4080;\tsigned:0;
+";
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Tracepoint>, Malformed> {
     let mut from = Cursor::new(bytes.strip_prefix(MAGIC).ok_or(Malformed::Short("magic"))?, Endian::Little);
@@ -48,8 +53,9 @@ pub fn write(events: &[Event]) -> Option<Vec<u8>> {
         systems.entry(&tracepoint.system).or_default().insert(&tracepoint.format);
     }
     let mut out = Bytes::default();
-    // Little-endian, with 8-byte longs. The headers of ftrace's own buffer do not matter to perf events.
-    out.raw(MAGIC).raw(b"0.6\0").raw(&[0, 8]).u32(4096).raw(b"header_page\0").u64(0).raw(b"header_event\0").u64(0);
+    // Little-endian, with 8-byte longs.
+    out.raw(MAGIC).raw(b"0.6\0").raw(&[0, 8]).u32(4096);
+    out.raw(b"header_page\0").u64(PAGE_HEADER.len() as u64).raw(PAGE_HEADER.as_bytes()).raw(b"header_event\0").u64(0);
     out.u32(0).u32(systems.len() as u32);
     for (system, formats) in &systems {
         out.raw(system.as_bytes()).raw(&[0]).u32(formats.len() as u32);

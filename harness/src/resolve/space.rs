@@ -30,18 +30,54 @@ impl Span {
     }
 }
 
-/// Cheap to clone: a child shares its parent's table until one of them changes it.
-#[derive(Clone, Default)]
+/// A child shares most of its parent's mappings, so that a fork costs little however many there are.
+#[derive(Default)]
 pub struct Space {
-    /// By first address: the last address and the file. No two overlap.
-    mappings: Rc<BTreeMap<u64, (u64, u32)>>,
+    shared: Rc<Layer>,
+    /// Lies over `shared`.
+    own: Layer,
 }
 
 impl Space {
-    /// The kernel reports no unmapping, so a new mapping cuts away whatever lay beneath it.
     pub fn map(&mut self, first: u64, len: u64, file: u32) {
-        let Some(last) = len.checked_sub(1).map(|extent| first.saturating_add(extent)) else { return };
-        let mappings = Rc::make_mut(&mut self.mappings);
+        if let Some(extent) = len.checked_sub(1) {
+            self.own.map(first, first.saturating_add(extent), file);
+        }
+    }
+
+    /// The space that a child starts with.
+    pub fn fork(&mut self) -> Space {
+        // Copying either layer costs as much as it holds. This keeps the sum of the two costs least.
+        if self.own.mappings.len().pow(2) > self.shared.mappings.len() {
+            let shared = Rc::make_mut(&mut self.shared);
+            for (first, (last, file)) in std::mem::take(&mut self.own.mappings) {
+                shared.map(first, last, file);
+            }
+        }
+        Space { shared: self.shared.clone(), own: self.own.clone() }
+    }
+
+    /// A part of the mapping or the gap around an address.
+    pub fn span(&self, address: u64) -> Span {
+        let above = self.own.span(address);
+        if above.file.is_some() {
+            return above;
+        }
+        let below = self.shared.span(address);
+        Span { first: above.first.max(below.first), last: above.last.min(below.last), file: below.file }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Layer {
+    /// By first address: the last address and the file. No two overlap.
+    mappings: BTreeMap<u64, (u64, u32)>,
+}
+
+impl Layer {
+    /// The kernel reports no unmapping, so a new mapping cuts away whatever lay beneath it.
+    fn map(&mut self, first: u64, last: u64, file: u32) {
+        let mappings = &mut self.mappings;
         while let Some((&old_first, &(old_last, old_file))) = mappings.range(..=last).next_back()
             && old_last >= first
         {
@@ -57,8 +93,7 @@ impl Space {
         mappings.insert(first, (last, file));
     }
 
-    /// The mapping or the gap around an address.
-    pub fn span(&self, address: u64) -> Span {
+    fn span(&self, address: u64) -> Span {
         let first = match self.mappings.range(..=address).next_back() {
             Some((&first, &(last, file))) if address <= last => return Span { first, last, file: Some(file) },
             Some((_, &(last, _))) => last + 1,
@@ -78,14 +113,18 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn the_latest_mapping_of_an_address_wins(mappings in prop::collection::vec((0..60u64, 0..20u64), 0..12)) {
-            let mut space = Space::default();
-            let mut model = [None; 80];
-            for (file, &(first, len)) in mappings.iter().enumerate() {
+        fn the_latest_mapping_of_an_address_wins_in_each_process(
+            steps in prop::collection::vec((any::<prop::sample::Index>(), 0..60u64, 0..20u64, prop::bool::weighted(0.3)), 0..24),
+        ) {
+            let mut processes = vec![(Space::default(), [None; 80])];
+            for (file, &(process, first, len, forks)) in steps.iter().enumerate() {
+                let (space, model) = process.get_mut(&mut processes);
                 space.map(first, len, file as u32);
                 model[first as usize..][..len as usize].fill(Some(file as u32));
+                let child = forks.then(|| (space.fork(), *model));
+                processes.extend(child);
             }
-            for address in 0..80 {
+            for ((space, model), address) in processes.iter().flat_map(|process| (0..80).map(move |at| (process, at))) {
                 let span = space.span(address);
                 prop_assert!(span.holds(address));
                 prop_assert!((span.first..=span.last.min(79)).all(|other| model[other as usize] == span.file));

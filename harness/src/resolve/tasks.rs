@@ -56,8 +56,8 @@ impl Tasks {
     pub fn fork(&mut self, (ppid, ptid): (u32, u32), (pid, tid): (u32, u32), inherits_mappings: bool) {
         self.name(pid, tid, self.comm(ptid));
         if pid != ppid && pid == tid {
-            let parent = self.processes.get(&ppid).filter(|_| inherits_mappings);
-            *self.space_mut(pid) = parent.map(|parent| parent.space.clone()).unwrap_or_default();
+            let parent = self.processes.get_mut(&ppid).filter(|_| inherits_mappings);
+            *self.space_mut(pid) = parent.map(|parent| parent.space.fork()).unwrap_or_default();
         }
     }
 

@@ -57,30 +57,33 @@ fn times(file: &[u8]) -> (Vec<u64>, Totals) {
     (times.0, totals)
 }
 
-/// Two CPUs with 400,000 samples between them: more than the sorter keeps in memory.
+const LONG: u64 = 24_000;
+
+/// Two CPUs take turns in time, with samples of 1 KB: more than the sorter keeps in memory.
 fn two_cpus(per_round: u64, ends_round: bool) -> Vec<Vec<u8>> {
-    let drain = |first: u64| (0..per_round).flat_map(move |index| sample(0, TASK, first + 2 * index));
-    let end = || if ends_round { round() } else { Vec::new() };
-    (10..400_010)
-        .step_by(2 * per_round as usize)
-        .map(|time| drain(time).chain(drain(time + 1)).chain(end()).collect())
-        .collect()
+    let padded = |time| {
+        [&Header { kind: kind::SAMPLE, misc: 0, size: 1024 }.to_le_bytes(), &sample(0, TASK, time)[8..], &[0; 992]]
+            .concat()
+    };
+    let drain = |first: u64| (0..per_round).map(move |index| padded(first + 2 * index));
+    let firsts = (10..10 + LONG).step_by(2 * per_round as usize);
+    firsts.flat_map(|time| drain(time).chain(drain(time + 1)).chain(ends_round.then(round))).collect()
 }
 
 #[test]
 fn a_long_file_is_ordered_with_rounds_and_without() {
-    for (per_round, ends_round) in [(1000, true), (200_000, false)] {
+    for (per_round, ends_round) in [(100, true), (LONG / 2, false)] {
         let (times, totals) = times(&pipe(&timed_event(), &two_cpus(per_round, ends_round)));
-        assert!(times.into_iter().eq(10..400_010));
+        assert!(times.into_iter().eq(10..10 + LONG));
         assert_eq!((totals.late, totals.warnings), (0, vec![]));
     }
 }
 
 #[test]
 fn a_batch_of_precise_samples_is_put_in_its_place_however_late() {
-    let records = [two_cpus(1000, true), vec![sample(0, TASK, 9)]].concat();
+    let records = [two_cpus(100, true), vec![sample(0, TASK, 9)]].concat();
     let (ordered, totals) = times(&pipe(&with(timed_event(), attr::PRECISE_IP, 2), &records));
-    assert!(ordered.into_iter().eq(9..400_010));
+    assert!(ordered.into_iter().eq(9..10 + LONG));
     assert_eq!((totals.late, totals.warnings), (1, vec![]));
 
     // No other event has that excuse. Its record is kept, and the disorder is reported.

@@ -71,7 +71,7 @@ fn perf_is_shown_ids_and_only_what_it_can_read() {
     let (records, _, outcome) = read(&written(&mixed()));
     outcome.unwrap();
     let seen: Vec<_> = records.iter().map(|record| (record.kind, number(record, "identifier").unwrap())).collect();
-    assert_eq!(seen, [(kind::COMM, 0), (kind::COMM, 3), (kind::SAMPLE, 1), (kind::SAMPLE, 2)]);
+    assert_eq!(seen, [(kind::COMM, 0), (kind::SAMPLE, 1), (kind::SAMPLE, 2), (kind::COMM, 3)]);
     assert_eq!((texts(&records, "event"), texts(&records, "comm")), (vec!["timed", "counted"], vec!["main", "-"]));
     assert_eq!(numbers(&records, "weight"), [55]);
     assert!(records.iter().all(|record| record.unread == 0));

@@ -51,6 +51,8 @@ impl Attribution {
                 }
                 return;
             }
+            // A switch with no time has no place among samples that have one.
+            kind::SWITCH | kind::SWITCH_CPU_WIDE if record.time().is_none() => None,
             kind::SWITCH_CPU_WIDE if leaves => {
                 Some((fields.get("next_prev_pid") as u32, fields.get("next_prev_tid") as u32))
             }

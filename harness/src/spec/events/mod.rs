@@ -175,7 +175,7 @@ fn event(name: &str, value: &Node, earlier: &[Event], names: &Names, problems: &
         aux: table
             .value("aux")
             .map(|_| Aux { pages: aux.get("pages", pages).unwrap_or(64), snapshot: aux.flag("snapshot") }),
-        enable,
+        enable: enable && fails.is_none(),
         signal: table.get("signal", |node| scalar::word(node, "signal", "", &EVENT_SIGNALS)),
         filter: table.get("filter", scalar::text),
         flags: table.get("flags", |node| scalar::mask(node, "open flag", &open_flag::SET)).unwrap_or(0),

@@ -119,11 +119,12 @@ impl Case {
             arch: &capture.origin.arch,
             runner: context.runner.as_deref(),
         };
-        match Journal::from_json(&capture.journal) {
-            Ok(journal) => {
-                judge(&self.spec, stream::replay(capture).map_err(|error| error.to_string()), journal, &origin)
+        match (Journal::from_json(&capture.journal), stream::replay(capture)) {
+            (_, Err(error @ stream::Error::TooLarge { .. })) => {
+                Outcome::error(format!("the capture is too large: {error}"))
             }
-            Err(message) => Outcome::error(message),
+            (Ok(journal), replay) => judge(&self.spec, replay.map_err(|error| error.to_string()), journal, &origin),
+            (Err(message), _) => Outcome::error(message),
         }
     }
 

@@ -35,13 +35,36 @@ pub struct Decoded {
     pub unread: usize,
 }
 
+/// What decoded records may take in memory: about three million small ones.
+const MEMORY_LIMIT: u64 = 4 << 30;
+
 pub fn replay(capture: &Capture) -> Result<Replay, Error> {
+    within_limit(|scale, totals| rings::read(capture, scale, totals))?;
     collect(|records, totals| rings::read(capture, records, totals))
 }
 
 /// Any perf.data file. The error does not name it.
 pub fn replay_file(path: &Path) -> Result<Replay, Error> {
+    within_limit(|scale, totals| file::read(Input::open(path)?, scale, |_| {}, totals))?;
     collect(|records, totals| file::read(Input::open(path)?, records, |_| {}, totals))
+}
+
+/// A first pass that keeps nothing, so that too large a capture is refused before it fills memory.
+fn within_limit(read: impl FnOnce(&mut Scale, &mut Totals) -> Result<(), Error>) -> Result<(), Error> {
+    let mut scale = Scale(0);
+    // Any other error comes again in the second pass.
+    _ = read(&mut scale, &mut Totals::default());
+    if scale.0 > MEMORY_LIMIT { Err(Error::TooLarge { gibibytes: MEMORY_LIMIT >> 30 }) } else { Ok(()) }
+}
+
+/// Adds up roughly what the records will take once decoded.
+struct Scale(u64);
+
+impl Sink for Scale {
+    fn record(&mut self, record: &Record, _: &Entry) -> Result<(), Refusal> {
+        self.0 += 1024 + 8 * record.bytes.len() as u64;
+        if self.0 > MEMORY_LIMIT { Err(Refusal::Output(std::io::ErrorKind::OutOfMemory.into())) } else { Ok(()) }
+    }
 }
 
 fn collect(read: impl FnOnce(&mut Vec<Decoded>, &mut Totals) -> Result<(), Error>) -> Result<Replay, Error> {

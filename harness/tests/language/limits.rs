@@ -9,9 +9,14 @@ const HEAD: &str = "about: x\nevents: { faults: minor-faults:u }\n";
 fn refused(rest: &str, message: &str) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("spec.yaml"), format!("{HEAD}{rest}")).unwrap();
+    in_little_memory("check", folder.path()).says(message);
+}
+
+#[track_caller]
+fn in_little_memory(command: &str, folder: &std::path::Path) -> support::Ran {
     let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -v 1048576 && exec \"$0\" check spec.yaml", env!("CARGO_BIN_EXE_perfspec")]);
-    support::run(limited.current_dir(&folder)).exits(2).says(message);
+    limited.args(["-c", "ulimit -v 1048576 && exec \"$0\" \"$1\" spec.yaml", env!("CARGO_BIN_EXE_perfspec"), command]);
+    support::run(limited.current_dir(folder)).exits(2)
 }
 
 #[test]
@@ -54,4 +59,19 @@ fn mapped_memory() {
     refused("workload: [map: { name: a, size: 1T }]", "limit of 17179869184");
     refused("workload: [map: { name: a, size: 10G }, map: { name: b, size: 10G }]", "limit of 16 GiB");
     refused("workload: [map: { name: a, size: 2G, file: big }]", "limit of 1 GiB");
+}
+
+#[test]
+fn capture_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = |kind: u32, body: &[u8]| {
+        [&kind.to_le_bytes()[..], &[0, 0], &(8 + body.len() as u16).to_le_bytes(), body].concat()
+    };
+    // A pipe-mode file: one attr of the first size, and then very many of the smallest record.
+    let attr = [&1u32.to_le_bytes()[..], &64u32.to_le_bytes(), &[0; 56]].concat();
+    let file =
+        [&b"PERFILE2"[..], &16u64.to_le_bytes(), &record(64, &attr), &record(14, &[]).repeat(4_000_000)].concat();
+    std::fs::write(folder.path().join("big.data"), file).unwrap();
+    std::fs::write(folder.path().join("spec.yaml"), "about: x\ncapture: big.data\n").unwrap();
+    in_little_memory("run", folder.path()).says("limit of 4 GiB");
 }

@@ -4,6 +4,7 @@
 pub mod support;
 
 mod errors;
+mod layers;
 mod limits;
 mod reports;
 mod spelling;
@@ -13,10 +14,13 @@ mod verdicts;
 use std::path::{Path, PathBuf};
 use support::Ran;
 
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
 fn fixtures(folder: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/language").join(folder);
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
+    let paths = files_under(&support::project().join("harness/tests/language").join(folder));
     assert!(!paths.is_empty());
     paths
 }

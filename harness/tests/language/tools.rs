@@ -1,8 +1,7 @@
 //! `schema`, `explain` and `coverage`.
 
-use crate::{on_spec, support};
+use crate::{files_under, on_spec, support};
 use serde_json::Value;
-use std::path::{Path, PathBuf};
 
 fn schema() -> Value {
     support::run(&mut support::perfspec(["schema"])).exits(0).json()
@@ -16,11 +15,6 @@ fn validator() -> impl Fn(&str) -> Result<(), String> {
         let yaml: serde_yaml::Value = serde_yaml::from_str(text).unwrap();
         schemas.validate(&serde_json::to_value(yaml).unwrap(), index).map_err(|error| format!("{error:#}"))
     }
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 #[test]

@@ -46,6 +46,10 @@ impl Source {
         let indentation = &line[..line.len() - line.trim_start().len()];
         let (message, help) = if indentation.contains('\t') {
             ("this line is indented with a tab".to_owned(), "YAML takes only spaces for indentation")
+        } else if line.contains('\u{a0}') {
+            ("this line has a no-break space".to_owned(), "YAML takes it for a letter; type a plain space")
+        } else if line.starts_with("```") {
+            ("this is a Markdown fence, not YAML".to_owned(), "remove the lines that start with ```")
         } else if line.contains(": >") || line.contains(": *") || line.contains("${") {
             (message, "a value that starts with `>` or `*`, or holds `${...}`, needs quotes, as in count: \">= 10\"")
         } else {

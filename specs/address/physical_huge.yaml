@@ -1,0 +1,25 @@
+about: Physical addresses in a huge page are contiguous, from a start that is aligned to its size.
+
+matrix:
+  pages: [thp, hugetlb]
+
+setup:
+  - map: { name: big, size: 2M, pages: $pages, populate: true }
+
+definitions:
+  - &store { period: 1, sample: [addr, phys_addr] }
+
+events:
+  bottom: { <<: *store, event: mem:big/1:w:u }
+  middle: { <<: *store, event: mem:big+0x123457/1:w:u }
+  top: { <<: *store, event: mem:big+0x1fffff/1:w:u }
+
+workload:
+  - store: { region: big, width: 1 }
+  - store: { region: big+0x123457, width: 1 }
+  - store: { region: big+0x1fffff, width: 1 }
+
+expect:
+  - { samples: bottom, name: base, is: { phys_addr: { all_of: ["> 0", "!= addr", { multiple_of: 2M }] } } }
+  - { samples: middle, is: { phys_addr: base.first.phys_addr + 0x123457 } }
+  - { samples: top, is: { phys_addr: base.first.phys_addr + 0x1fffff } }

@@ -1,0 +1,21 @@
+about: A physical address has the virtual one's offset in its page, with or without `addr` in the sample.
+
+matrix:
+  beside: [[], [addr]]
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [phys_addr, $beside] }
+
+workload:
+  # Three views of one page, so that each access faults.
+  - map: { name: first, size: 4K, file: one, shared: true }
+  - map: { name: second, size: 4K, file: one, shared: true }
+  - map: { name: third, size: 4K, file: one, prot: r }
+  - store: first
+  - store: { region: second+0x801, width: 1 }
+  - load: { region: third+0xfff, width: 1 }
+
+expect:
+  - { samples: faults, name: all, first: { phys_addr: { all_of: ["> 0", { multiple_of: 4K }] } } }
+  - samples: faults
+    sequence: [phys_addr: present, phys_addr: all.first.phys_addr + 0x801, phys_addr: all.first.phys_addr + 0xfff]

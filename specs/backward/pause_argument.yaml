@@ -1,0 +1,19 @@
+about: Any argument but 0 pauses a ring, and resuming one that is not paused changes nothing.
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [addr], overwrite: true }
+
+workload:
+  - map: { name: heap, size: 16K }
+  - resume: faults
+  - store: heap
+  - ioctl: { event: faults, request: pause_output, arg: 2 }
+  - store: heap+4K
+  - ioctl: { event: faults, request: pause_output, arg: 0x100 }
+  - store: heap+8K
+  - resume: faults
+  - store: heap+12K
+
+expect:
+  - { samples: faults, sequence: [{ addr: heap+0 }, { addr: heap+12K }] }
+  - { records: LOST, is: { lost: 2 } }

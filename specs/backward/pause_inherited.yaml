@@ -1,0 +1,21 @@
+about: A pause holds for children too, on whichever CPU they run.
+
+setup:
+  - migrate: 0
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [tid, addr], inherit: true, ring: { pages: 1, overwrite: true } }
+
+workload:
+  - map: { name: heap, size: 12K }
+  - fork: { name: child, steps: [migrate: 1, await: paused, touch: heap+4K, post: touched, await: resumed, store: heap] }
+  - pause: faults
+  - post: paused
+  - await: touched
+  - resume: faults
+  - post: resumed
+  - wait: child
+
+expect:
+  - { samples: faults, is: { task: child, addr: heap+0 } }
+  - { records: LOST, is: { id: faults, lost: 2 } }

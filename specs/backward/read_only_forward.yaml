@@ -1,0 +1,15 @@
+about: A forward ring that is mapped read-only ignores its tail, and writes on over its oldest records.
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], ring: { pages: 1, read_only: true, drain: manual } }
+
+workload:
+  - map: { name: early, size: 400K }
+  - map: { name: late, size: 512K }
+  - touch: early
+  - drain: faults
+  - touch: late
+
+expect:
+  - { samples: { addr: late }, count: 128, first: { addr: late+0 }, stride: { addr: 4K } }
+  - { page: faults, is: { data_head: 228 * 32, data_tail: 0 } }

@@ -1,0 +1,33 @@
+about: A group read gives each member's own lost count, whichever member is read.
+since: "6.0"
+
+matrix:
+  beside: [[], [time_enabled, time_running, id]]
+  inherit: [false, true]
+
+setup:
+  - migrate: 0
+
+definitions:
+  - &member { event: minor-faults:u, period: 1, read: [group, lost, $beside], inherit: $inherit, ring: { pages: 1, drain: manual } }
+
+events:
+  leader: { <<: *member, sample: [ip, tid, addr], target: { task: main, cpus: [0] } } # 127 fit
+  roomy: { <<: *member, sample: [addr], group: leader }
+  tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 102 fit
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - map: { name: heap, size: 520K }
+  - touch: heap
+  - thread: { name: child, steps: [yield] }
+  - wait: child
+  - read: leader
+  - read: tight
+
+expect:
+  - reads: {}
+    count: 2
+    all: { values: [{ value: 130, lost: 3 }, { value: 130, lost: 0 }, { value: 130, lost: 28 }] }
+
+snapshot: none

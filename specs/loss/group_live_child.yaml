@@ -1,0 +1,35 @@
+about: A group read keeps its lost counts while a child that inherited the group is alive.
+since: "6.0"
+
+setup:
+  - migrate: 0
+
+definitions:
+  - &member { event: minor-faults:u, period: 1, sample: [addr], read: [group, lost], inherit: true }
+
+events:
+  leader: { <<: *member, target: { task: main, cpus: [0] } }
+  sibling: { <<: *member, group: leader }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - map: { name: heap, size: 20K }
+  - pause: leader
+  - touch: { region: heap, size: 12K }
+  - pause: sibling
+  - touch: heap+12K
+  - thread: { name: child, steps: [await: done] }
+  - read: leader
+  - post: done
+
+expect:
+  - { reads: leader, is: { values.lost: [5, 2] } }
+
+known_bug:
+  # Values are summed over the children, but each child's lost count, always 0, replaces the parent's.
+  link: https://git.kernel.org/torvalds/c/119a784c8127
+  on: { kernel: ">=5.10" }
+  expect:
+    - { reads: leader, is: { values.lost: [0, 0] } }
+
+snapshot: none

@@ -1,0 +1,25 @@
+about: With PERF_FORMAT_LOST, a READ record has a lost count after the id.
+since: "6.0"
+
+setup:
+  - migrate: 0
+
+events:
+  faults: { event: minor-faults:u, read: [id, lost], inherit: true, inherit_stat: true, target: { task: main, cpus: [0] } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - map: { name: heap, size: 12K }
+  - thread: { name: child, steps: [touch: heap] }
+  - wait: child
+
+expect:
+  - { records: READ, is: { task: child, read: { value: 3, id: faults, lost: 0 } } }
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/ef54c1a476ae
+  on: { kernel: ">=5.13, <7.3" }
+  expect:
+    - { records: READ, count: 0 }
+
+snapshot: none

@@ -1,0 +1,20 @@
+about: Nothing counts as lost when records are overwritten, or when there is no ring or no data page for them.
+since: "6.0"
+
+definitions:
+  - &faults { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost] }
+
+events:
+  overwritten: { <<: *faults, ring: { pages: 1, overwrite: true } }
+  read_only: { <<: *faults, ring: { pages: 1, read_only: true, drain: manual } }
+  no_data: { <<: *faults, ring: 0 }
+  no_ring: { <<: *faults, ring: none }
+  roomy: { <<: *faults, ring: 2 }
+
+workload:
+  - map: { name: heap, size: 600K }
+  - touch: heap
+
+expect:
+  - { counter: {}, count: 5, all: { value: 150, lost: 0 } }
+  - { records: LOST, count: 0 }

@@ -1,0 +1,34 @@
+about: Each CPU's ring keeps its own account of loss.
+since: "6.0"
+
+setup:
+  - migrate: 0
+
+events:
+  faults:
+    event: minor-faults:u
+    period: 1
+    sample: [time, addr, cpu]
+    read: [lost]
+    sample_id_all: true
+    clockid: monotonic
+    ring: { pages: 1, per: cpu, drain: manual }
+
+workload:
+  - map: { name: first, size: 520K } # 127 fit
+  - map: { name: second, size: 536K }
+  - map: { name: after, size: 8K }
+  - touch: first
+  - migrate: 1
+  - touch: second
+  - drain: faults
+  - store: after
+  - migrate: 0
+  - store: after+4K
+
+expect:
+  - { records: LOST, sequence: [{ lost: 7, cpu: 1 }, { lost: 3, cpu: 0 }] }
+  - { samples: faults, count: faults.value - faults.lost }
+  - { counter: faults, is: { lost: 10 } }
+
+snapshot: { records: LOST }

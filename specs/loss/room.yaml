@@ -1,0 +1,28 @@
+about: After a loss, a record is written only if a LOST record and its trailer fit as well.
+
+matrix:
+  # A sample of 4008 bytes leaves 87 free. A LOST and a COMM are 24 bytes each, plus a trailer of 8 or 24.
+  trailer:
+    fits: { sample: [tid], stack: 3976, records: [{ type: SAMPLE }, { type: LOST, lost: 1 }, { type: COMM }] }
+    too_long: { sample: [tid, cpu, id], stack: 3960, records: [{ type: SAMPLE }] }
+
+events:
+  faults:
+    event: minor-faults:u
+    period: 1
+    sample: [stack_user, $trailer.sample]
+    sample_stack_user: $trailer.stack
+    track: [comm]
+    sample_id_all: true
+    ring: { pages: 1, drain: manual }
+
+workload:
+  - map: { name: heap, size: 8K }
+  - touch: heap
+  - rename: short
+
+expect:
+  - { records: faults, sequence: [$trailer.records] }
+  - { records: LOST, count: 0..1 }
+
+snapshot: none

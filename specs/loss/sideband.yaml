@@ -1,0 +1,30 @@
+about: Dropped sideband records count as lost, and a sideband record brings the LOST record out.
+since: "6.0"
+
+setup:
+  - migrate: 0
+
+events:
+  side:
+    event: dummy:u
+    track: [comm, mmap_data, task]
+    read: [lost]
+    inherit: true
+    target: { task: main, cpus: [0] }
+    ring: { pages: 1, drain: manual }
+
+workload:
+  - repeat: { times: 173, steps: [rename: filler] } # 170 fit
+  - map: { name: heap, size: 4K }
+  - thread: { name: child, steps: [yield] }
+  - wait: child
+  - drain: side
+  - rename: after
+
+expect:
+  - records: side
+    sequence:
+      - { comm: filler, times: 170 }
+      - { type: LOST, id: side, lost: 6 } # three COMMs, the MMAP, the FORK and the EXIT
+      - { comm: after }
+  - { counter: side, is: { lost: 6 } }

@@ -1,0 +1,19 @@
+about: A private anonymous mapping is called //anon, has no device or inode, and has its address as its offset.
+
+events:
+  old: { event: dummy:u, track: [mmap, mmap_data] }
+  new: { event: dummy:u, track: [mmap, mmap_data, mmap2] }
+
+workload:
+  - map: { name: file, size: 4K, file: one } # leaves numbers that must not linger
+  - map: { name: heap, size: 12K }
+  - map: { name: jit, size: 8K, prot: rwx }
+  - map: { name: vast, size: 5G, prot: none } # more than 32 bits of length
+
+expect:
+  - records: { filename: //anon }
+    each: event
+    groups: 2
+    all: { pgoff: addr }
+    sequence: [{ addr: heap+0, len: 12K }, { addr: jit+0, len: 8K }, { addr: vast+0, len: 5G }]
+  - { records: { type: MMAP2, filename: //anon }, all: { maj: 0, min: 0, ino: 0, ino_generation: 0 } }

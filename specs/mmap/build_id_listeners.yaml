@@ -1,0 +1,16 @@
+about: Only the listeners that ask for build ids get them, or the flag that announces one.
+since: "5.12"
+
+events:
+  before: { event: dummy:u, track: [mmap, mmap2] }
+  asks: { event: dummy:u, track: [mmap, mmap2, build_id] }
+  old: { event: dummy:u, track: [mmap, build_id] }
+  after: { event: dummy:u, track: [mmap, mmap2] }
+
+workload:
+  - map: { name: text, size: 4K, file: elf, prot: rx, build_id: "0102030405060708" }
+
+expect:
+  - { records: asks, is: { build_id: "0102030405060708" } }
+  - { records: { event: [before, after] }, count: 2, all: { misc: 2, ino: elf.ino } }
+  - { records: old, is: { type: MMAP, misc: 2 } }

@@ -1,0 +1,24 @@
+about: Listeners with different bits each get their own kind of record, whichever was served before them.
+
+definitions:
+  - &side { event: dummy:u, ring: 1 }
+
+events:
+  old_text: { <<: *side, track: [mmap] }
+  new_both: { <<: *side, track: [mmap, mmap_data, mmap2], sample: [tid, cpu, identifier], sample_id_all: true }
+  old_both: { <<: *side, track: [mmap, mmap_data] }
+  new_text: { <<: *side, track: [mmap2] }
+  old_data: { <<: *side, track: [mmap_data], sample: [tid], sample_id_all: true }
+  deaf: { <<: *side, track: [comm, task] }
+
+workload:
+  - map: { name: text, size: 4K, prot: rx }
+  - map: { name: data, size: 4K }
+
+expect:
+  - { records: old_text, is: { type: MMAP, length: 48, addr: text } }
+  - { records: new_both, sequence: [addr: text, addr: data], all: { type: MMAP2, length: 104 } }
+  - { records: old_both, sequence: [addr: text, addr: data], all: { type: MMAP, length: 48 } }
+  - { records: new_text, is: { type: MMAP2, length: 80, addr: text } }
+  - { records: old_data, is: { type: MMAP, length: 56, addr: data } }
+  - { records: deaf, count: 0 }

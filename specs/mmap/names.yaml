@@ -1,0 +1,32 @@
+about: A path of any length is whole, ends in a NUL and is padded with zeroes to 8 bytes.
+
+definitions:
+  - &side { event: dummy:u, sample: [identifier], sample_id_all: true }
+
+events:
+  old: { <<: *side, track: [mmap_data] }
+  new: { <<: *side, track: [mmap_data, mmap2] }
+
+workload:
+  # The long name comes first, to leave bytes behind for the padding to miss.
+  - map: { name: slot, size: 4K, file: a-name-long-enough-to-outgrow-any-small-buffer-on-the-stack }
+  - map: { name: slot, size: 4K, file: abcdefgh }
+  - map: { name: slot, size: 4K, file: abcdefg }
+  - map: { name: slot, size: 4K, file: abcdef }
+  - map: { name: slot, size: 4K, file: abcde }
+  - map: { name: slot, size: 4K, file: abcd }
+  - map: { name: slot, size: 4K, file: abc }
+  - map: { name: slot, size: 4K, file: ab }
+  - map: { name: slot, size: 4K, file: a }
+
+expect:
+  - records: {}
+    each: event
+    groups: 2
+    sequence:
+      [filename: a-name-long-enough-to-outgrow-any-small-buffer-on-the-stack, filename: abcdefgh, filename: abcdefg,
+       filename: abcdef, filename: abcde, filename: abcd, filename: abc, filename: ab, filename: a]
+  - { records: old, all: { identifier: old } }
+  - { records: new, all: { identifier: new } }
+
+snapshot: none

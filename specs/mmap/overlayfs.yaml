@@ -1,0 +1,13 @@
+about: A file on overlayfs is reported with the overlay's path, device and inode, not those of the file behind it.
+links: [https://git.kernel.org/torvalds/c/8818f507a939, https://git.kernel.org/torvalds/c/fa4f4bae893f]
+
+events:
+  side: { event: dummy:u, track: [mmap2, mmap] }
+
+workload:
+  - map: { name: text, size: 4K, file: layered, storage: overlayfs, prot: rx }
+
+expect:
+  - { records: MMAP2, is: { filename: layered, maj: layered.maj, min: layered.min, ino: layered.ino } }
+
+snapshot: none

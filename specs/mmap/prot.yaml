@@ -1,0 +1,23 @@
+about: MMAP2 has each combination of protections, and is marked as data unless it is executable.
+
+matrix:
+  backing: { anonymous: {}, file: { file: one }, shared_file: { file: one, shared: true } }
+
+events:
+  side: { event: dummy:u, track: [mmap2, mmap, mmap_data] }
+
+workload:
+  - map: { <<: $backing, name: no_access, size: 4K, prot: none }
+  - map: { <<: $backing, name: r, size: 4K, prot: r }
+  - map: { <<: $backing, name: w, size: 4K, prot: w }
+  - map: { <<: $backing, name: rw, size: 4K, prot: rw }
+  - map: { <<: $backing, name: x, size: 4K, prot: x }
+  - map: { <<: $backing, name: rx, size: 4K, prot: rx }
+  - map: { <<: $backing, name: wx, size: 4K, prot: wx }
+  - map: { <<: $backing, name: rwx, size: 4K, prot: rwx }
+
+expect:
+  - { records: { mmap_data: true }, sequence: [prot: none, prot: r, prot: w, prot: rw] }
+  - { records: { mmap_data: false }, sequence: [prot: x, prot: rx, prot: wx, prot: rwx] }
+
+snapshot: { fields: [addr, prot, flags, misc] }

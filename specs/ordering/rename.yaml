@@ -1,0 +1,24 @@
+about: A sample has the command name that its task had then, though it was renamed on another CPU.
+
+events:
+  faults:
+    event: minor-faults:u
+    period: 1
+    sample: [tid, time]
+    track: [comm]
+    sample_id_all: true
+    clockid: monotonic
+    ring: { per: cpu }
+
+workload:
+  - migrate: 1
+  - map: { name: heap, size: 8K }
+  - rename: first
+  - migrate: 0
+  - store: heap
+  - rename: second
+  - migrate: 1
+  - store: heap+4K
+
+expect:
+  - { samples: faults, sequence: [comm: first, comm: second] }

@@ -1,0 +1,25 @@
+about: Every byte of a page has that page's size, up to the last one before a page of another size.
+since: "5.11"
+
+definitions:
+  - &store { period: 1, sample: [addr, data_page_size] }
+
+setup:
+  - map: { name: big, size: 4M, pages: thp, populate: true }
+  - map: { name: small, size: 8K, at: big+2M, populate: true }
+
+events:
+  big_middle: { <<: *store, event: mem:big+0x101001/1:w:u }
+  big_last: { <<: *store, event: mem:big+0x1fffff/1:w:u }
+  small_first: { <<: *store, event: mem:small/1:w:u }
+  small_last: { <<: *store, event: mem:small+0xfff/1:w:u }
+
+workload:
+  - store: { region: big+0x101001, width: 1 }
+  - store: { region: big+0x1fffff, width: 1 }
+  - store: { region: small, width: 1 }
+  - store: { region: small+0xfff, width: 1 }
+
+expect:
+  - { samples: { event: [big_middle, big_last] }, count: 2, all: { data_page_size: 2M } }
+  - { samples: { event: [small_first, small_last] }, count: 2, all: { data_page_size: 4K } }

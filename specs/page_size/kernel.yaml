@@ -1,0 +1,18 @@
+about: A fault inside a system call has the page sizes of the kernel's code and of the user's data.
+since: "5.11"
+
+events:
+  faults: { event: minor-faults:k, period: 1, sample: [ip, addr, data_page_size, code_page_size] }
+
+workload:
+  - map: { name: small, size: 4K }
+  - map: { name: big, size: 2M, pages: thp }
+  - syscall: { call: uname, args: [small] }
+  - syscall: { call: uname, args: [big] }
+
+expect:
+  - samples: faults
+    all: { ip: kernel, code_page_size: [4K, 2M] } # how its text is mapped depends on the kernel
+    sequence: [{ addr: small, data_page_size: 4K }, { addr: big, data_page_size: 2M }]
+
+snapshot: { mask: [code_page_size] }

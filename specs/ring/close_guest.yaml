@@ -1,0 +1,16 @@
+about: Closing one event of a shared ring leaves the ring to the others.
+
+events:
+  owner: { event: page-faults:u, period: 1, sample: [identifier, addr] }
+  guest: { event: minor-faults:u, period: 1, sample: [identifier, addr], ring: { with: owner } }
+
+workload:
+  - map: { name: heap, size: 8K }
+  - store: heap
+  - close: guest
+  - store: heap+4K
+
+expect:
+  - samples: {}
+    order: arrival
+    sequence: [{ event: owner, addr: heap+0 }, { event: guest, addr: heap+0 }, { event: owner, addr: heap+4K }]

@@ -1,0 +1,27 @@
+about: The control page gets the count when its event is scheduled in or reset, under an even lock that moves on.
+
+events:
+  faults: { event: minor-faults:u, ring: 1 }
+
+workload:
+  - map: { name: few, size: 20K }
+  - map: { name: more, size: 28K }
+  - touch: few
+  - disable: faults
+  - enable: faults
+  - mark: five
+  - touch: more
+  - disable: faults
+  - enable: faults
+  - disable: faults
+  - mark: twelve
+  - reset: faults
+  - mark: zero
+
+expect:
+  - page: { at: [five, twelve, zero] }
+    sequence: [{ offset: 5 }, { offset: 12 }, { offset: 0 }]
+    all: { index: 0, lock: { multiple_of: 2 } }
+    increasing: [lock]
+
+snapshot: none

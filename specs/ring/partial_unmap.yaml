@@ -1,0 +1,18 @@
+about: Part of a ring cannot be unmapped.
+
+events:
+  bare: { event: dummy:u, ring: none }
+
+workload:
+  - map_ring: { event: bare, pages: 3, unmap: 1, fails: EINVAL }
+  - poll: { event: bare, name: unmapped }
+
+expect:
+  - { polls: unmapped, is: { hup: true } }
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/b024d7b56c77
+  on: { kernel: "<6.1.148 || >=6.2, <6.12.42 || >=6.13, <6.16.1" }
+  errno: 0
+
+snapshot: none

@@ -1,0 +1,23 @@
+about: With a ring on each CPU, a record goes to the ring of the CPU that it happened on.
+
+matrix:
+  task: [thread, fork]
+
+setup:
+  - migrate: 0
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [addr, cpu], track: [comm], inherit: true, ring: { pages: 1, per: cpu } }
+
+workload:
+  - map: { name: here, size: 8K }
+  - map: { name: there, size: 20K }
+  - touch: here
+  - $task: { name: child, steps: [migrate: 1, touch: there, rename: moved] }
+  - wait: child
+
+expect:
+  - { samples: { addr: here }, count: 2, all: { cpu: 0 } }
+  - { samples: { addr: there }, count: 5, all: { cpu: 1 } }
+  - { page: { cpu: 0 }, is: { data_head: 2 * 24 + 32 } } # and the FORK, which `comm` brings along
+  - { page: { cpu: 1 }, is: { data_head: 5 * 24 + 24 + 32 } } # and the COMM and the EXIT

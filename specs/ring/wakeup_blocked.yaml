@@ -1,0 +1,28 @@
+about: A reader asleep in poll() on any event of a ring is woken by a child's sample.
+
+matrix:
+  polled: [owner, guest]
+
+setup:
+  - migrate: 0
+
+definitions:
+  - &shared { period: 1, sample: [identifier], inherit: true, target: { task: main, cpus: [0] } }
+
+events:
+  owner: { <<: *shared, event: minor-faults:u, ring: { pages: 1, drain: manual, wakeup_events: 1 } }
+  guest: { <<: *shared, event: major-faults:u, ring: { with: owner } }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - fork: { name: child, steps: [sleep: 2ms, touch: heap, await: woken] }
+  # At its timeout poll() would look again and find the sample, so the case's own timeout comes first.
+  - poll: { event: $polled, timeout: 60s }
+  - post: woken
+
+timeout: 10s
+
+expect:
+  - { polls: $polled, is: { in: true, hup: false } }
+
+snapshot: none

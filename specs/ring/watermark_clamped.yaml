@@ -1,0 +1,21 @@
+about: A watermark beyond the ring's size counts as that size.
+
+events:
+  stores:
+    event: mem:cell/8:w:u
+    period: 1
+    sample: [ip, tid, addr] # 32 bytes
+    ring: { pages: 1, drain: manual, watermark: 1M }
+
+workload:
+  - map: { name: cell, size: 4K }
+  - store: { region: cell, times: 100 }
+  - drain: stores
+  - store: { region: cell, times: 28 }
+  - poll: { event: stores, name: reached }
+  - store: cell
+  - poll: { event: stores, name: exceeded }
+
+expect:
+  - polls: stores
+    sequence: [{ in: false }, { in: true }]

@@ -1,0 +1,34 @@
+about: Without a watermark of its own, a ring wakes the reader each time that another half of it is exceeded.
+
+matrix:
+  ring:
+    one_page: { pages: 1, quiet: 31, wakeup: {} }
+    four_pages: { pages: 4, quiet: 127, wakeup: {} }
+    watermark_0: { pages: 2, quiet: 63, wakeup: { watermark: 0 } }
+    distant_wakeup_events: { pages: 1, quiet: 31, wakeup: { wakeup_events: 1000 } }
+
+events:
+  stores:
+    event: mem:cell/8:w:u
+    period: 1
+    sample: [identifier, ip, tid, addr, id, stream_id, period] # 64 bytes
+    ring: { <<: $ring.wakeup, pages: $ring.pages, drain: manual }
+
+workload:
+  - map: { name: cell, size: 4K }
+  - store: cell
+  - repeat:
+      times: 3
+      steps:
+        - store: { region: cell, times: $ring.quiet }
+        - poll: { event: stores, name: half }
+        - store: cell
+        - poll: { event: stores, name: over_half }
+        - drain: stores
+
+expect:
+  - polls: stores
+    count: 6
+    cycle: [{ name: half, revents: 0 }, { name: over_half, in: true }]
+
+snapshot: none

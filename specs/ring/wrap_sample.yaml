@@ -1,0 +1,44 @@
+about: A sample is whole, whichever of its words falls on the end of the ring.
+
+matrix:
+  direction: { forward: false, backward: true }
+
+setup:
+  - migrate: 0
+
+events:
+  faults:
+    event: minor-faults:u
+    period: 1
+    sample: [identifier, ip, tid, time, addr, id, stream_id, cpu, period, read, callchain, raw, regs_user, stack_user, data_src, regs_intr]
+    read: [id]
+    sample_regs_user: [bx, di, r15]
+    sample_regs_intr: [cx, r8]
+    sample_stack_user: 32
+    clockid: monotonic
+    ring: { pages: 1, drain: manual, overwrite: $direction }
+
+workload:
+  - map: { name: heap, size: 4K }
+  # 512 records of an odd number of words start once at each of the ring's 512 words.
+  - repeat:
+      times: 37
+      steps:
+        - repeat:
+            times: 14
+            steps:
+              - store: { region: heap+24, depth: 2, regs: { bx: -2, cx: -3, r8: -4, r15: -5 }, stack: [-6, -7, -8, -9] }
+              - advise: { region: heap, advice: dontneed }
+        - drain: faults
+
+expect:
+  - samples: faults
+    count: 518
+    stride: { read.value: 1 }
+    all:
+      { length: 33 * 8, identifier: faults, ip: store, task: main, time: start..end, addr: heap+24, id: faults, stream_id: faults,
+        cpu: 0, period: 1, read.id: faults, callchain: [USER, store, frame2, frame1, enter], raw: "00000000",
+        regs_user: { abi: 2, bx: -2, di: heap+24, r15: -5 }, regs_intr: { abi: 2, cx: -3, r8: -4 }, data_src: "!= 0",
+        stack_user: { size: 32, dyn_size: 32, words: [-6, -7, -8, -9] } }
+
+snapshot: none

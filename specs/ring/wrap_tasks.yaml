@@ -1,0 +1,31 @@
+about: FORK and EXIT records are whole when they straddle the end of the ring.
+
+setup:
+  - migrate: 0
+
+events:
+  side:
+    event: dummy:u
+    track: [task]
+    sample: [tid, time, identifier]
+    sample_id_all: true
+    clockid: monotonic
+    inherit: true
+    target: { task: main, cpus: [0] }
+    ring: { pages: 1, drain: manual }
+
+workload:
+  # 56-byte records: the 74th, an EXIT, and the 147th, a FORK, are cut in two.
+  - repeat:
+      times: 3
+      steps:
+        - repeat: { times: 25, steps: [thread: { name: worker, steps: [yield] }, wait: worker] }
+        - drain: side
+
+expect:
+  - records: side
+    count: 150
+    all: { length: 56, task: worker, time: start..end, sample_id: { pid: main, time: start..end, identifier: side } }
+    cycle:
+      - { type: FORK, ppid: main, ptid: main, sample_id.tid: main }
+      - { type: EXIT, sample_id.tid: worker }

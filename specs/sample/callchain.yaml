@@ -1,0 +1,17 @@
+about: A callchain lists the faulting function and then each caller, afresh for every sample.
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [callchain] }
+
+workload:
+  - map: { name: heap, size: 12K }
+  - store: { region: heap, depth: 8 }
+  - store: { region: heap+4K }
+  - load: { region: heap+8K, depth: 2 }
+
+expect:
+  - samples: faults
+    sequence:
+      - callchain: [USER, store, frame8, frame7, frame6, frame5, frame4, frame3, frame2, frame1, enter]
+      - callchain: [USER, store, enter]
+      - callchain: [USER, load, frame2, frame1, enter]

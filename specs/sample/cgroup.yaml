@@ -1,0 +1,24 @@
+about: A sample has the id of the cgroup that its task is in at that moment.
+since: "5.7"
+
+matrix:
+  beside: [[], [addr, phys_addr]]
+
+setup:
+  - migrate: 0
+  - cgroup: { create: outer }
+  - cgroup: { create: outer/inner }
+  - cgroup: { enter: outer }
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [cgroup, $beside], inherit: true }
+
+workload:
+  - map: { name: heap, size: 16K }
+  - store: heap
+  - fork: { name: child, steps: [store: heap+4K, cgroup: { enter: outer/inner }, store: heap+8K] }
+  - wait: child
+  - store: heap+12K
+
+expect:
+  - { samples: faults, sequence: [cgroup: outer, cgroup: outer, cgroup: inner, cgroup: outer] }

@@ -1,0 +1,20 @@
+about: A sample has the CPU that it happened on, whether the event follows its task or has a ring on each CPU.
+
+matrix:
+  per: [task, cpu]
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [addr, cpu], ring: { per: $per } }
+
+workload:
+  - migrate: 1
+  - map: { name: heap, size: 12K }
+  - store: heap
+  - migrate: 0
+  - store: heap+4K
+  - migrate: 1
+  - store: heap+8K
+
+expect:
+  - { samples: { cpu: 1 }, sequence: [addr: heap+0, addr: heap+8K] }
+  - { samples: { cpu: 0 }, is: { addr: heap+4K } }

@@ -1,0 +1,21 @@
+about: sample_max_stack keeps that many of the innermost frames, not counting the context marker.
+
+matrix:
+  limit:
+    1: { frames: 1, chain: [store] }
+    4: { frames: 4, chain: [store, frame3, frame2, frame1] }
+    5: { frames: 5, chain: [store, frame3, frame2, frame1, enter] }
+
+events:
+  limited: { event: minor-faults:u, period: 1, sample: [callchain], sample_max_stack: $limit.frames }
+  other: { event: page-faults:u, period: 1, sample: [callchain], sample_max_stack: 2 }
+
+workload:
+  - map: { name: heap, size: 8K }
+  - store: { region: heap, depth: 3, times: 2, stride: 4K }
+
+expect:
+  - { samples: limited, count: 2, all: { callchain: [USER, $limit.chain] } }
+  - { samples: other, count: 2, all: { callchain: [USER, store, frame3] } }
+
+snapshot: none

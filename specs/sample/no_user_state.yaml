@@ -1,0 +1,29 @@
+about: A sample of the idle task has no user registers, no user stack and no user callchain.
+
+alone: true
+
+setup:
+  - migrate: 0
+
+events:
+  switches:
+    event: context-switches
+    period: 1
+    sample: [tid, callchain, regs_user, stack_user, data_src]
+    sample_regs_user: [ip]
+    sample_stack_user: 16
+    target: { cpus: [0] }
+    ring: { pages: 64, overwrite: true }
+
+workload:
+  - repeat: { times: 3, steps: [sleep: 1ms] }
+
+expect:
+  # A busy CPU is never idle, so this asks only that no such sample is wrong.
+  - { samples: { pid: 0, regs_user.abi: "!= 0" }, count: 0 }
+  - { samples: { pid: 0, stack_user.size: "!= 0" }, count: 0 }
+  - { samples: { pid: 0, callchain: { contains: USER } }, count: 0 }
+  - { samples: { task: main }, count: ">= 3", all: { regs_user: { abi: 2, ip: workload }, stack_user.dyn_size: 16 } }
+  - { samples: switches, all: { data_src: [0x5080021, 0x1e05080021] } }
+
+snapshot: none

@@ -1,0 +1,18 @@
+about: A timer's samples have the period that was asked for, or that its frequency comes to.
+
+matrix:
+  rate:
+    period: { event: cpu-clock, ask: { period: 300007 }, is: 300007 }
+    task_period: { event: task-clock, ask: { period: 400009 }, is: 400009 }
+    freq: { event: cpu-clock, ask: { freq: 1000 }, is: 1000000 }
+
+events:
+  timer: { <<: $rate.ask, event: "$rate.event:u", sample: [ip, tid, addr, period] }
+
+workload:
+  - spin: { for: 15ms }
+
+expect:
+  - { samples: timer, all: { period: $rate.is, task: main, cpumode: user, addr: 0 } }
+
+snapshot: none

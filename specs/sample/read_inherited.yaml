@@ -1,0 +1,25 @@
+about: With inherit, a sample's read values are its own task's count, under the parent event's id.
+since: "6.12"
+
+matrix:
+  format:
+    single: { read: [id], value: read.value, id: read.id }
+    group: { read: [group, id], value: read.values.0.value, id: read.values.0.id }
+
+setup:
+  - migrate: 0
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [tid, read], read: [$format.read], inherit: true }
+
+workload:
+  - map: { name: heap, size: 24K }
+  - touch: { region: heap, size: 12K }
+  - thread: { name: child, steps: [touch: { region: heap+12K, size: 8K }] }
+  - wait: child
+  - touch: heap+20K
+
+expect:
+  - { samples: { task: main }, count: 4, first: { $format.value: 1 }, stride: { $format.value: 1 } }
+  - { samples: { task: child }, count: 2, first: { $format.value: 1 }, stride: { $format.value: 1 } }
+  - { samples: faults, all: { $format.id: faults } }

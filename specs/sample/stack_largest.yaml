@@ -1,0 +1,19 @@
+about: The largest stack dump is cut to fit a record, and dyn_size stops where the stack ends.
+
+matrix:
+  beside:
+    nothing: { sample: [], size: 65504 }
+    other_fields: { sample: [ip, tid, addr, callchain], size: 65448 }
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [stack_user, $beside.sample], sample_stack_user: 65528, ring: 32 }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - store: { region: heap, stack: [1, 2, 3, 4] }
+
+expect:
+  - samples: faults
+    is: { length: 65528, stack_user: { size: $beside.size, dyn_size: 32..32K, words: [1, 2, 3, 4] } }
+
+snapshot: none

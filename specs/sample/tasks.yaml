@@ -1,0 +1,23 @@
+about: Each sample has the pid and tid of the task that caused it, and each child a stream_id of its own.
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [tid, time, id, stream_id], inherit: true, clockid: monotonic }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+setup:
+  - migrate: 0
+
+workload:
+  - map: { name: heap, size: 20K }
+  - store: heap
+  - thread: { name: worker, steps: [store: heap+4K] }
+  - wait: worker
+  - fork:
+      name: child
+      steps: [store: heap+8K, thread: { name: helper, steps: [store: heap+12K] }]
+
+expect:
+  - samples: faults
+    sequence: [{ task: main, stream_id: faults }, task: worker, task: child, task: helper]
+    all: { id: faults }
+  - { samples: { task: [main, worker, child] }, distinct: [stream_id] } # `child` and `helper` may swap theirs

@@ -1,0 +1,21 @@
+about: An event on another task samples that task's ids, not its opener's.
+
+matrix:
+  task: [thread, fork]
+
+setup:
+  - map: { name: heap, size: 8K }
+  - $task: { name: child, steps: [await: go, store: heap] }
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [tid, addr], target: { task: child } }
+
+workload:
+  - store: heap+4K
+  - post: go
+  - wait: child
+
+expect:
+  - { samples: { addr: heap }, is: { task: child, addr: heap+0 } }
+
+snapshot: none

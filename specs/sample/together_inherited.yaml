@@ -1,0 +1,41 @@
+about: A child's samples have every field of its parent's event, with the child's own values.
+
+matrix:
+  child:
+    thread: { task: thread, then: [] }
+    fork: { task: fork, then: [] }
+    exec: { task: fork, then: [exec: { name: second }] }
+
+setup:
+  - migrate: 0
+
+events:
+  all:
+    event: minor-faults:u
+    period: 1
+    sample: [identifier, ip, tid, time, addr, id, stream_id, cpu, period, callchain, raw, regs_user, stack_user, weight, transaction, regs_intr]
+    sample_regs_user: [bx, ip, r15]
+    sample_regs_intr: [cx, r8]
+    sample_stack_user: 24
+    sample_max_stack: 3
+    clockid: monotonic
+    inherit: true
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - $child.task:
+      name: child
+      steps:
+        - $child.then
+        - migrate: 1
+        - map: { name: heap, size: 4K }
+        - store: { region: heap+24, depth: 4, regs: { bx: 11, cx: 12, r8: 13, r15: 14 }, stack: [21, 22, 23] }
+
+expect:
+  - samples: { addr: heap }
+    is:
+      { identifier: all, ip: store, task: child, time: start..end, addr: heap+24, id: all, stream_id: { not: [0, all] }, cpu: 1,
+        period: 1, callchain: [USER, ip, frame4, frame3], regs_user: { abi: 2, bx: 11, ip: ip, r15: 14 },
+        stack_user: { size: 24, dyn_size: 24, words: [21, 22, 23] }, regs_intr: { abi: 2, cx: 12, r8: 13 } }
+
+snapshot: { samples: { addr: heap } }

@@ -1,0 +1,20 @@
+about: Two events that sample the same fault each write their own id and their own depth of callchain.
+
+events:
+  shallow: { event: minor-faults:u, period: 1, sample: [id, callchain], sample_max_stack: 2 }
+  deep: { event: minor-faults:u, period: 1, sample: [id, callchain], sample_max_stack: 4 }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - touch: { region: heap, depth: 5 }
+
+expect:
+  - { samples: shallow, is: { id: shallow, callchain.length: 3 } }
+  - { samples: deep, is: { id: deep, callchain.length: 5 } }
+
+known_bug:
+  # What was prepared for the first event counts as done for the second.
+  link: https://git.kernel.org/torvalds/c/bb447c27a467
+  on: { kernel: ">=6.3, <7.3" }
+  expect:
+    - { samples: {}, count: 2, same: [id, callchain.length] }

@@ -23,7 +23,7 @@ pub enum Endian {
 }
 
 macro_rules! integers {
-    ($($type:ident $at:ident)*) => {
+    ($($type:ident)*) => {
         impl Endian {$(
             #[inline(always)]
             pub fn $type(self, bytes: [u8; size_of::<$type>()]) -> $type {
@@ -31,11 +31,6 @@ macro_rules! integers {
                     Endian::Little => $type::from_le_bytes(bytes),
                     Endian::Big => $type::from_be_bytes(bytes),
                 }
-            }
-
-            #[inline(always)]
-            pub fn $at(self, bytes: &[u8], offset: usize) -> Option<$type> {
-                Some(self.$type(*bytes.get(offset..)?.first_chunk()?))
             }
         )*}
 
@@ -50,7 +45,18 @@ macro_rules! integers {
     };
 }
 
-integers!(u16 u16_at u32 u32_at u64 u64_at);
+integers!(u16 u32 u64);
+
+impl Endian {
+    #[inline(always)]
+    pub fn u32_at(self, bytes: &[u8], offset: usize) -> Option<u32> {
+        Some(self.u32(*bytes.get(offset..)?.first_chunk()?))
+    }
+
+    pub fn u64_at(self, bytes: &[u8], offset: usize) -> Option<u64> {
+        Some(self.u64(*bytes.get(offset..)?.first_chunk()?))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {

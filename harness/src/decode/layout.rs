@@ -47,21 +47,43 @@ pub struct Layout {
 /// Where the fields lie that ordering and resolving need, so that they need not walk a record.
 #[derive(Clone, Copy, Debug, Default)]
 struct Places {
-    ip: Option<u8>,
-    tid: Option<u8>,
-    time: Option<u8>,
-    addr: Option<u8>,
+    ip: Word,
+    tid: Word,
+    time: Word,
+    addr: Word,
     id: IdPlace,
-    /// Counted back from the record's end.
-    trailer_time: Option<u8>,
+    trailer_time: Word,
+}
+
+/// The index of a word in a record: from its start for the body, and from its end for a trailer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Word(u16);
+
+impl Default for Word {
+    fn default() -> Word {
+        Word::ABSENT
+    }
+}
+
+impl Word {
+    /// Beyond any record, so that the one bounds check also finds an absent field.
+    const ABSENT: Word = Word(u16::MAX);
+
+    #[inline(always)]
+    fn in_body(self, record: &[u8]) -> Option<[u8; 8]> {
+        record.as_chunks().0.get(usize::from(self.0)).copied()
+    }
+
+    fn in_trailer(self, record: &[u8]) -> Option<[u8; 8]> {
+        record.get(HEADER_SIZE..)?.as_rchunks().1.iter().nth_back(self.0.into()).copied()
+    }
 }
 
 /// Where an event's records hold its id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct IdPlace {
-    sample: Option<u8>,
-    /// Counted back from the record's end.
-    trailer: Option<u8>,
+    sample: Word,
+    trailer: Word,
 }
 
 impl Layout {
@@ -84,24 +106,23 @@ impl Layout {
 
     /// The same layout for samples with other fields.
     pub fn with_sample_type(self, sample_type: u64) -> Layout {
-        let in_sample = |field| {
-            let index = SAMPLE_HEAD.iter().filter(|&bit| sample_type & bit != 0).position(|&bit| bit == field)?;
-            Some((HEADER_SIZE + 8 * index) as u8)
+        // Each takes the first of `fields` that is there.
+        let in_sample = |fields: u64| {
+            let index = SAMPLE_HEAD.iter().filter(|&bit| sample_type & bit != 0).position(|bit| fields & bit != 0);
+            index.map_or(Word::ABSENT, |index| Word(1 + index as u16))
         };
-        let in_trailer = |field| {
+        let in_trailer = |fields: u64| {
             let index =
-                TRAILER.iter().rev().filter(|&bit| self.trailer_type & bit != 0).position(|&bit| bit == field)?;
-            Some(8 * (index as u8 + 1))
+                TRAILER.iter().rev().filter(|&bit| self.trailer_type & bit != 0).position(|bit| fields & bit != 0);
+            index.map_or(Word::ABSENT, |index| Word(index as u16))
         };
+        let ids = sample::IDENTIFIER | sample::ID;
         let places = Places {
             ip: in_sample(sample::IP),
             tid: in_sample(sample::TID),
             time: in_sample(sample::TIME),
             addr: in_sample(sample::ADDR),
-            id: IdPlace {
-                sample: in_sample(sample::IDENTIFIER).or(in_sample(sample::ID)),
-                trailer: in_trailer(sample::IDENTIFIER).or(in_trailer(sample::ID)),
-            },
+            id: IdPlace { sample: in_sample(ids), trailer: in_trailer(ids) },
             trailer_time: in_trailer(sample::TIME),
         };
         let one_word_each = sample_type & !ONE_WORD == 0 && sample_type & WEIGHTS != WEIGHTS;
@@ -133,53 +154,48 @@ impl Layout {
     /// The time by which a record is ordered.
     #[inline(always)]
     pub fn time(&self, record_type: u32, record: &[u8]) -> Option<u64> {
-        let offset = match (record_type, self.places.trailer_time) {
-            (kind::SAMPLE, _) => self.places.time?.into(),
-            (_, Some(back)) => from_end(record, back)?,
+        let word = match record_type {
+            kind::SAMPLE => self.places.time.in_body(record),
+            _ if self.trailer_type & sample::TIME != 0 => self.places.trailer_time.in_trailer(record),
             // These have a time of their own, which helps only where samples have one too.
-            (kind::FORK | kind::EXIT, None) if self.samples(sample::TIME) => HEADER_SIZE + 16,
-            (kind::THROTTLE | kind::UNTHROTTLE, None) if self.samples(sample::TIME) => HEADER_SIZE,
-            _ => return None,
+            kind::FORK | kind::EXIT if self.samples(sample::TIME) => Word(3).in_body(record),
+            kind::THROTTLE | kind::UNTHROTTLE if self.samples(sample::TIME) => Word(1).in_body(record),
+            _ => None,
         };
-        self.endian.u64_at(record, offset)
+        Some(self.endian.u64(word?))
     }
 
     #[inline(always)]
     pub fn ip(&self, sample: &[u8]) -> Option<u64> {
-        self.endian.u64_at(sample, self.places.ip?.into())
+        Some(self.endian.u64(self.places.ip.in_body(sample)?))
     }
 
     #[inline(always)]
     pub fn addr(&self, sample: &[u8]) -> Option<u64> {
-        self.endian.u64_at(sample, self.places.addr?.into())
+        Some(self.endian.u64(self.places.addr.in_body(sample)?))
     }
 
     #[inline(always)]
     pub fn pid_and_tid(&self, sample: &[u8]) -> Option<(u32, u32)> {
-        let offset = usize::from(self.places.tid?);
-        Some((self.endian.u32_at(sample, offset)?, self.endian.u32_at(sample, offset + 4)?))
+        let word = self.places.tid.in_body(sample)?;
+        self.endian.u32_at(&word, 0).zip(self.endian.u32_at(&word, 4))
     }
 }
 
 impl IdPlace {
     pub fn is_in_every_record(self) -> bool {
-        self.sample.is_some() && self.trailer.is_some()
+        self.sample != Word::ABSENT && self.trailer != Word::ABSENT
     }
 
     #[inline(always)]
     pub fn read(self, record_type: u32, record: &[u8], endian: Endian) -> Option<u64> {
-        let offset = match (record_type, self.trailer) {
-            (kind::SAMPLE, _) => self.sample?.into(),
-            (_, Some(back)) => from_end(record, back)?,
-            (kind::LOST, None) => HEADER_SIZE,
-            (kind::THROTTLE | kind::UNTHROTTLE, None) => HEADER_SIZE + 8,
-            _ => return None,
+        let word = match record_type {
+            kind::SAMPLE => self.sample.in_body(record),
+            _ if self.trailer != Word::ABSENT => self.trailer.in_trailer(record),
+            kind::LOST => Word(1).in_body(record),
+            kind::THROTTLE | kind::UNTHROTTLE => Word(2).in_body(record),
+            _ => None,
         };
-        endian.u64_at(record, offset)
+        Some(endian.u64(word?))
     }
-}
-
-#[inline(always)]
-fn from_end(record: &[u8], back: u8) -> Option<usize> {
-    record.len().checked_sub(back.into()).filter(|&offset| offset >= HEADER_SIZE)
 }

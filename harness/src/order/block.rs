@@ -24,11 +24,6 @@ impl Entry {
     pub(super) fn key(&self) -> u128 {
         u128::from(self.time) << 64 | u128::from(self.arrival)
     }
-
-    #[inline(always)]
-    pub(super) fn time_of(key: u128) -> u64 {
-        (key >> 64) as u64
-    }
 }
 
 #[derive(Default)]

@@ -110,20 +110,24 @@ impl Sorter {
         slack: usize,
         mut deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
+        let last_key = Entry { time: until, arrival: u64::MAX, ..Entry::default() }.key();
         // The earliest run is kept out of the heap, so that its turn goes on at the cost of one comparison.
         let mut earliest = self.heads.pop();
         while let Some(Head { key, slot }) = earliest {
             let run = &mut self.runs[slot];
-            if Entry::time_of(key) > until || (self.resident < slack && run.on_disk.is_none()) {
+            if key > last_key || (self.resident < slack && run.on_disk.is_none()) {
                 break;
             }
-            if let Some(entry) = run.block.entries.get(run.next) {
-                run.next += 1;
+            let limit = self.heads.peek().map_or(u128::MAX, |rival| rival.key).min(last_key);
+            for entry in run.block.entries[run.next..].iter().take_while(|entry| entry.key() <= limit) {
                 deliver(entry, run.block.record(entry))?;
+                run.next += 1;
             }
             earliest = match run.block.entries.get(run.next).map(|entry| Head { key: entry.key(), slot }) {
-                Some(head) if self.heads.peek().is_none_or(|rival| head.key < rival.key) => Some(head),
-                Some(head) => self.heads.peek_mut().map(|mut rival| std::mem::replace(&mut *rival, head)),
+                Some(head) => match self.heads.peek_mut().filter(|rival| rival.key < head.key) {
+                    Some(mut rival) => Some(std::mem::replace(&mut *rival, head)),
+                    None => Some(head),
+                },
                 None => self.next_block(slot).map(|()| self.heads.pop())?,
             };
         }

@@ -99,6 +99,18 @@ impl Decoder {
                 }
                 self.state = State::BetweenRecords;
             }
+            // Most packets are items, and they come in series.
+            if let State::InBlock(Some(first)) = self.state {
+                while let Some((id, value, len)) = self.splitter.item(&bytes[used..]) {
+                    found.packet(
+                        offset.wrapping_add(used as u64),
+                        &bytes[used..used + len],
+                        Packet::BlockItem { id, value },
+                    );
+                    self.items.set(first + id, value);
+                    used += len;
+                }
+            }
             let at = offset.wrapping_add(used as u64);
             match self.splitter.next(&bytes[used..]) {
                 Ok((packet, len)) => {
@@ -115,7 +127,7 @@ impl Decoder {
     #[inline(always)]
     fn take(&mut self, offset: u64, packet: Packet, found: &mut impl Found) {
         match (packet, self.state) {
-            (Packet::BlockItem { id, value }, State::InBlock(Some(first))) => self.items.set(first + id, value),
+            // Only the items of an unknown type of block get here.
             (Packet::BlockItem { .. } | Packet::Pad | Packet::Aside(_), _) => {}
             (Packet::Tsc(_) | Packet::Tma { .. } | Packet::Mtc(_) | Packet::Cyc(_) | Packet::Cbr(_), _) => {
                 self.clock.observe(packet);

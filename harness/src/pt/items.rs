@@ -81,7 +81,7 @@ impl Items {
     }
 
     /// Appends the compact form in which a record waits to be put in order.
-    #[inline]
+    #[inline(always)]
     pub fn pack(&self, out: &mut Vec<u8>) {
         for (word, mut left) in self.present.into_iter().enumerate() {
             while left != 0 {

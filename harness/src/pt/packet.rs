@@ -94,12 +94,20 @@ pub struct Splitter {
 type Split = Result<(Packet, usize), NoPacket>;
 
 impl Splitter {
+    /// The id, value and length of the BIP that `bytes` starts with, if it is all there.
+    #[inline(always)]
+    pub fn item(&self, bytes: &[u8]) -> Option<(u8, u64, usize)> {
+        let (size, first) = (self.item_size?, *bytes.first().filter(|&first| first & 7 == 4)?);
+        Some((first >> 3, number(bytes, 1, size).ok()?, 1 + size))
+    }
+
     /// The packet that `bytes` starts with, and its length.
     #[inline(always)]
     pub fn next(&mut self, bytes: &[u8]) -> Split {
         let first = byte(bytes, 0)?;
-        if let Some(size) = self.item_size.filter(|_| first & 7 == 4) {
-            return Ok((Packet::BlockItem { id: first >> 3, value: number(bytes, 1, size)? }, 1 + size));
+        if self.item_size.is_some() && first & 7 == 4 {
+            let (id, value, len) = self.item(bytes).ok_or(NoPacket::Incomplete)?;
+            return Ok((Packet::BlockItem { id, value }, len));
         }
         let (packet, len) = match first {
             0x00 => (Packet::Pad, 1),

@@ -32,7 +32,7 @@ impl Synthesizer {
     }
 
     /// The sample has the fields that its event asks for and the record can give, and always says whose it is.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&mut self, items: &Items, owner: &Owner) -> (&[u8], &Layout) {
         let wanted = &owner.event.layout;
         let asked = |field, value: Option<u64>| value.filter(|_| wanted.samples(field));

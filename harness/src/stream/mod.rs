@@ -4,8 +4,11 @@ mod arrivals;
 mod error;
 mod file;
 mod pipeline;
+mod provenance;
 mod replay;
 mod rings;
+mod sink;
+mod stages;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -15,5 +18,5 @@ pub use error::Error;
 pub use file::read as read_file;
 #[cfg(any(test, fuzzing))]
 pub use file::read_records;
-pub use pipeline::{Refusal, Sink, Totals};
 pub use replay::{Decoded, Replay, replay, replay_file};
+pub use sink::{Refusal, Sink, Totals};

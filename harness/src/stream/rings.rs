@@ -1,9 +1,11 @@
 //! A live capture as a source. Its records arrive ring after ring.
 
 use super::error::{Error, Place};
-use super::pipeline::{Pipeline, Rings, Sink, Totals};
+use super::pipeline::Pipeline;
+use super::provenance::Provenance;
+use super::stages::Stages;
 use super::trace::{Piece, Storage};
-use crate::abi::attr;
+use super::{Sink, Totals};
 use crate::capture::{Capture, Ring};
 use crate::decode::{Catalog, Endian, Router, frames};
 use crate::order::{Block, Entry};
@@ -13,10 +15,9 @@ use crate::resolve::Resolver;
 
 pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Result<(), Error> {
     totals.origin = capture.origin.clone();
-    let rings = Rings::Live { capture, owners: capture.rings.iter().map(|ring| only_process(capture, ring)).collect() };
     let resolver = Resolver::new(&capture.tasks, &capture.mappings);
     // The capture is in memory already, so nothing is gained by spilling.
-    let mut pipeline = Pipeline::new(rings, resolver, usize::MAX, sink);
+    let mut pipeline = Pipeline::new(usize::MAX, Stages::new(Provenance::live(capture), resolver, sink));
     pipeline.stages.catalog = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
     pipeline.stages.pt = pt::Config::of(capture);
     let mut framing = Ok(());
@@ -30,12 +31,6 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
     }
     let delivery = pipeline.finish(None, totals);
     framing.and(delivery)
-}
-
-/// The process whose mappings apply to a sample without a `pid`.
-fn only_process(capture: &Capture, ring: &Ring) -> Option<u32> {
-    let mut events = ring.events.iter().filter_map(|&index| capture.events.get(index));
-    ring.task.as_ref().filter(|_| !events.any(|event| event.attr.has(attr::INHERIT))).map(|task| task.pid)
 }
 
 fn queue<S: Sink>(index: u32, ring: &Ring, pipeline: &mut Pipeline<S>, totals: &mut Totals) -> Result<(), Error> {

@@ -7,7 +7,8 @@ use crate::decode::{Catalog, Endian, Header, Layout, Router, Source};
 use crate::order::Entry;
 use crate::perfdata::{Buffer, Metadata, tool};
 use crate::stream::Sink;
-use crate::stream::pipeline::{Pipeline, Rings};
+use crate::stream::pipeline::Pipeline;
+use crate::stream::provenance::Provenance;
 use crate::stream::window::Window;
 
 /// No record type comes near this, so a higher one means that the header is not a header.
@@ -52,7 +53,7 @@ impl Intake {
                 Some(buffer) => matches!(buffer, Buffer::Cpu(_)),
                 None => events.iter().any(|event| config.traces(event) && samples_cpu(&event.attr)),
             };
-            stages.rings = Rings::Mixed { buffers: metadata.buffers.clone(), per_cpu };
+            stages.output.provenance = Provenance::Mixed { buffers: metadata.buffers.clone(), per_cpu };
         }
         self.endian = metadata.endian;
         self.router = Router::new(&stages.catalog, 0..events.len());

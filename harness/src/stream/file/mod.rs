@@ -3,10 +3,13 @@
 mod intake;
 
 use super::error::{Error, Place};
-use super::pipeline::{Pipeline, Rings, Sink, Totals};
+use super::pipeline::Pipeline;
+use super::provenance::Provenance;
 use super::rings;
+use super::stages::Stages;
 use super::trace::{Piece, Storage};
 use super::window::Window;
+use super::{Sink, Totals};
 use crate::abi::record_type;
 use crate::capture::Task;
 use crate::decode::{Header, Malformed};
@@ -14,7 +17,7 @@ use crate::perfdata::{self, Data, Input, Metadata, TraceHeader, compressed_paylo
 use crate::resolve::Resolver;
 use intake::{Intake, Stop};
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
 /// Bytes of memory for records that wait for their turn.
@@ -42,12 +45,13 @@ pub fn read_records(
     progress: &dyn Fn(u64),
     totals: &mut Totals,
 ) -> Result<(), Error> {
-    let Data { file, start, end, unfinished, .. } = data;
-    let rings = Rings::Mixed { buffers: Default::default(), per_cpu: false };
+    let Data { file, start, end, file_size, unfinished } = data;
+    let provenance = Provenance::Mixed { buffers: Default::default(), per_cpu: false };
     let resolver = Resolver::new(&[Task { pid: 0, tid: 0, comm: "swapper".into() }], &[]);
     let mut reader = Reader {
         source: file.take(end.map_or(u64::MAX, |end| end - start)),
         end,
+        can_reread: file_size.is_some(),
         progress,
         metadata,
         changed: true,
@@ -56,7 +60,7 @@ pub fn read_records(
         unpacked: Window::at(0),
         zstd: None,
         trace_store: None,
-        pipeline: Pipeline::new(rings, resolver, budget, sink),
+        pipeline: Pipeline::new(budget, Stages::new(provenance, resolver, sink)),
     };
     let mut reading = reader.run();
     match &reading {
@@ -69,9 +73,10 @@ pub fn read_records(
     }
     reader.configure();
     reader.hand_over()?;
-    let Reader { metadata: Metadata { origin, facts, warnings, .. }, intake, pipeline, trace_store, .. } = reader;
+    let Reader { metadata: Metadata { origin, facts, warnings, .. }, intake, pipeline, trace_store, source, .. } =
+        reader;
     *totals = Totals { origin, facts, warnings, late: intake.late, ..Totals::default() };
-    match pipeline.finish(trace_store.as_ref().map(|(file, _)| file), totals) {
+    match pipeline.finish(Some(trace_store.as_ref().unwrap_or(source.get_ref())), totals) {
         Err(error @ Error::Output(_)) => Err(error),
         delivery => delivery.and(reading),
     }
@@ -80,6 +85,7 @@ pub fn read_records(
 struct Reader<'a, S> {
     source: io::Take<File>,
     end: Option<u64>,
+    can_reread: bool,
     progress: &'a dyn Fn(u64),
     metadata: Metadata,
     /// Whether the intake has yet to learn of a change to the metadata.
@@ -89,8 +95,8 @@ struct Reader<'a, S> {
     /// What compressed records hold. It is one stream: a record may start in one of them and end in the next.
     unpacked: Window,
     zstd: Option<Decoder<'static>>,
-    /// A temporary file with the traces, and its length.
-    trace_store: Option<(File, u64)>,
+    /// A temporary file with the traces of a pipe.
+    trace_store: Option<File>,
     pipeline: Pipeline<'a, S>,
 }
 
@@ -180,11 +186,11 @@ impl<S: Sink> Reader<'_, S> {
             tool::TRACING_DATA => {
                 let len = self.metadata.tracing_data_size(record).map_err(malformed)?;
                 self.plain.next += size;
+                if len > MOST_TRACING_DATA {
+                    return Err(damage(offset, format!("{len} bytes of tracepoint formats are too many")));
+                }
                 let mut bytes = Vec::new();
-                self.attachment(offset, len, |_, part| {
-                    bytes.extend_from_slice(if len <= MOST_TRACING_DATA { part } else { b"" });
-                    Ok(())
-                })?;
+                self.copy_attachment(offset, len, &mut bytes)?;
                 self.metadata.add_tracing_data(offset, &bytes);
                 self.changed = true;
                 return Ok(());
@@ -195,13 +201,8 @@ impl<S: Sink> Reader<'_, S> {
         Ok(())
     }
 
-    /// Passes on, in parts, the `len` bytes that follow the record at `offset`. `take` also gets the trace store.
-    fn attachment(
-        &mut self,
-        offset: u64,
-        len: u64,
-        mut take: impl FnMut(&mut Option<(File, u64)>, &[u8]) -> io::Result<()>,
-    ) -> Result<(), Error> {
+    /// Copies the `len` bytes that follow the record at `offset`.
+    fn copy_attachment(&mut self, offset: u64, len: u64, to: &mut impl Write) -> Result<(), Error> {
         let mut left = len;
         while left > 0 {
             if self.plain.unread().is_empty() && !self.refill()? {
@@ -212,7 +213,7 @@ impl<S: Sink> Reader<'_, S> {
             }
             let unread = self.plain.unread();
             let part = &unread[..left.min(unread.len() as u64) as usize];
-            take(&mut self.trace_store, part)?;
+            to.write_all(part)?;
             left -= part.len() as u64;
             self.plain.next += part.len();
         }
@@ -221,20 +222,20 @@ impl<S: Sink> Reader<'_, S> {
 
     fn put_trace_aside(&mut self, offset: u64, trace: TraceHeader) -> Result<(), Error> {
         self.configure();
-        if self.pipeline.stages.pt.is_none() {
-            return self.attachment(offset, trace.size, |_, _| Ok(()));
+        let (is_wanted, offset_in_input) = (self.pipeline.stages.pt.is_some(), self.plain.offset());
+        let (start, outcome) = if is_wanted && !self.can_reread {
+            let mut store = self.trace_store.take().map_or_else(tempfile::tempfile, Ok)?;
+            let copied = (store.stream_position()?, self.copy_attachment(offset, trace.size, &mut store));
+            self.trace_store = Some(store);
+            copied
+        } else {
+            (offset_in_input, self.copy_attachment(offset, trace.size, &mut io::sink()))
+        };
+        if !is_wanted {
+            return outcome;
         }
-        if self.trace_store.is_none() {
-            self.trace_store = Some((tempfile::tempfile()?, 0));
-        }
-        let stored = |store: &Option<(File, u64)>| store.as_ref().map_or(0, |&(_, len)| len);
-        let start = stored(&self.trace_store);
-        let outcome = self.attachment(offset, trace.size, |store, part| {
-            let (file, len) = store.as_mut().expect("the store was just made");
-            *len += part.len() as u64;
-            file.write_all(part)
-        });
-        let (len, snapshot) = (stored(&self.trace_store) - start, self.metadata.aux_snapshots);
+        // What there is of a truncated trace is decoded too.
+        let (len, snapshot) = (self.plain.offset() - offset_in_input, self.metadata.aux_snapshots);
         let piece = Piece { offset: trace.offset, len, snapshot, storage: Storage::File(start) };
         self.pipeline.traces.add_piece(trace.buffer, piece, (0, offset), Some(trace.reference));
         outcome

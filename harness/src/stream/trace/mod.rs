@@ -7,8 +7,8 @@
 mod attribution;
 mod reader;
 
-pub use attribution::Attribution;
-pub use reader::{Piece, Reader, Storage};
+pub use attribution::{Attribution, Counter};
+pub use reader::{Piece, Reader, Setup, Storage};
 
 use crate::abi::bits::aux_flag;
 use crate::abi::record_type as kind;
@@ -29,8 +29,8 @@ pub struct Announcement {
 }
 
 /// One AUX area's trace.
-#[derive(Default)]
 pub struct Trace<'a> {
+    pub buffer: Buffer,
     pieces: Vec<Piece<'a>>,
     announcements: Vec<Announcement>,
     /// The ring and the offset to report for a record that no AUX record covers.
@@ -43,7 +43,7 @@ pub struct Trace<'a> {
 #[derive(Default)]
 pub struct Traces<'a> {
     indexes: FxHashMap<Buffer, usize>,
-    traces: Vec<(Buffer, Trace<'a>)>,
+    traces: Vec<Trace<'a>>,
 }
 
 impl<'a> Traces<'a> {
@@ -61,16 +61,22 @@ impl<'a> Traces<'a> {
         self.trace(buffer).announcements.push(announcement);
     }
 
-    pub fn into_vec(self) -> Vec<(Buffer, Trace<'a>)> {
+    pub fn into_vec(self) -> Vec<Trace<'a>> {
         self.traces
     }
 
     fn trace(&mut self, buffer: Buffer) -> &mut Trace<'a> {
         let index = *self.indexes.entry(buffer).or_insert(self.traces.len());
         if index == self.traces.len() {
-            self.traces.push((buffer, Trace::default()));
+            self.traces.push(Trace {
+                buffer,
+                pieces: Vec::new(),
+                announcements: Vec::new(),
+                home: (0, 0),
+                reference: None,
+            });
         }
-        &mut self.traces[index].1
+        &mut self.traces[index]
     }
 }
 

@@ -1,8 +1,9 @@
 //! Decodes one trace step by step, into blocks for the sorter.
 
 use super::{Announcement, Trace};
-use crate::abi::bits::aux_flag;
-use crate::capture::TimeConversion;
+use crate::abi::attr;
+use crate::abi::bits::{aux_flag, sample};
+use crate::capture::{Event, TimeConversion};
 use crate::decode::Source;
 use crate::order::{Block, Entry};
 use crate::perfdata::Buffer;
@@ -34,7 +35,27 @@ pub enum Storage<'a> {
     File(u64),
 }
 
+/// What the traces of a recording share.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    config: pt::Config,
+    mtc_shift: u32,
+    /// Absent if samples have no time. They are then placed by the AUX records that cover them.
+    conversion: Option<TimeConversion>,
+    store: Option<&'a File>,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(config: pt::Config, events: &[Event], store: Option<&'a File>) -> Setup<'a> {
+        let mtc_shift = events.iter().find(|event| config.traces(event)).map_or(0, |event| config.mtc_shift(event));
+        let mut precise = events.iter().filter(|event| event.attr.has(attr::AUX_OUTPUT));
+        let has_time = precise.any(|event| event.attr.get(attr::SAMPLE_TYPE) & sample::TIME != 0);
+        Setup { config, mtc_shift, conversion: config.conversion.filter(|_| has_time), store }
+    }
+}
+
 pub struct Reader<'a> {
+    store: Option<&'a File>,
     decoder: Decoder,
     pieces: VecDeque<Piece<'a>>,
     /// How much of the first piece is done.
@@ -71,14 +92,9 @@ struct Step<'a, S> {
 }
 
 impl<'a> Reader<'a> {
-    /// With no `conversion`, records are placed by the AUX records that cover them.
-    /// Those that none covers arrive from `arrival` on.
-    pub fn new(
-        (number, buffer, mut trace): (u32, Buffer, Trace<'a>),
-        (config, mtc_shift): (pt::Config, u32),
-        conversion: Option<TimeConversion>,
-        arrival: u64,
-    ) -> Reader<'a> {
+    /// Records that no AUX record covers are numbered from `arrival` on.
+    pub fn new(number: u32, mut trace: Trace<'a>, setup: Setup<'a>, arrival: u64) -> Reader<'a> {
+        let Setup { config, mtc_shift, conversion, store } = setup;
         let last = trace.announcements.last().map(|announcement| announcement.entry);
         let (ring, offset) = last.map_or(trace.home, |entry| (entry.ring, entry.offset));
         let time = last.map_or(u64::MAX, |entry| entry.time);
@@ -92,7 +108,7 @@ impl<'a> Reader<'a> {
         cuts.dedup();
 
         let placer = Placer {
-            buffer,
+            buffer: trace.buffer,
             number,
             conversion,
             announcements: trace.announcements,
@@ -102,7 +118,7 @@ impl<'a> Reader<'a> {
             latest_time: 0,
         };
         let decoder = Decoder::new(config, mtc_shift, trace.reference.or(near).unwrap_or(0));
-        Reader { decoder, pieces: trace.pieces.into(), done: 0, position: None, cuts, placer }
+        Reader { store, decoder, pieces: trace.pieces.into(), done: 0, position: None, cuts, placer }
     }
 
     /// The time of the last record found, unless the trace is used up.
@@ -112,7 +128,7 @@ impl<'a> Reader<'a> {
 
     pub fn step<S: Sink>(
         &mut self,
-        (store, scratch): (Option<&File>, &mut Vec<u8>),
+        scratch: &mut Vec<u8>,
         block: &mut Block,
         sink: &mut S,
         totals: &mut Totals,
@@ -140,7 +156,7 @@ impl<'a> Reader<'a> {
             Storage::Memory(bytes) => &bytes[self.done as usize..][..size as usize],
             Storage::File(start) => {
                 scratch.resize(size as usize, 0);
-                store.expect("a stored piece has a file").read_exact_at(scratch, start + self.done)?;
+                self.store.expect("a stored piece has a file").read_exact_at(scratch, start + self.done)?;
                 scratch
             }
         };

@@ -1,0 +1,62 @@
+//! What a command costs.
+
+use anyhow::{Context, Result, ensure};
+use std::io::{Read, Seek};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// Seconds and MiB, including the children that the command waited for.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub cpu: f64,
+    pub wall: f64,
+    pub memory: f64,
+}
+
+impl std::fmt::Display for Cost {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:6.3} s {:4.0} MiB", self.cpu, self.memory)
+    }
+}
+
+pub fn cpu_seconds(usage: &libc::rusage) -> f64 {
+    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
+}
+
+/// With the output discarded.
+pub fn once(command: &mut Command) -> Result<Cost> {
+    let mut errors = tempfile::tempfile()?;
+    let start = Instant::now();
+    let child = command.stdout(Stdio::null()).stderr(errors.try_clone()?).spawn();
+    let pid = child.with_context(|| format!("cannot start {command:?}"))?.id();
+    let mut status = 0;
+    // SAFETY: an all-zero rusage is valid, and wait4 writes only through the two pointers.
+    let (reaped, usage) = unsafe {
+        let mut usage = std::mem::zeroed();
+        (libc::wait4(pid as i32, &mut status, 0, &mut usage), usage)
+    };
+    let wall = start.elapsed().as_secs_f64();
+    let mut message = String::new();
+    errors.rewind()?;
+    errors.read_to_string(&mut message)?;
+    ensure!(reaped > 0 && status == 0, "{command:?} failed with wait status {status:#x}\n{message}");
+    Ok(Cost { cpu: cpu_seconds(&usage), wall, memory: usage.ru_maxrss as f64 / 1024.0 })
+}
+
+/// The least time and the most memory of several runs.
+pub fn best_of(runs: u32, mut command: Command) -> Result<Cost> {
+    (1..runs).try_fold(once(&mut command)?, |best, _| {
+        let cost = once(&mut command)?;
+        Ok(Cost { cpu: best.cpu.min(cost.cpu), wall: best.wall.min(cost.wall), memory: best.memory.max(cost.memory) })
+    })
+}
+
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed\n{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+pub fn verdict(holds: bool) -> &'static str {
+    if holds { "met" } else { "MISSED" }
+}

@@ -31,3 +31,5 @@ expect:
       - { type: MMAP2, filename: one }
       - { type: SAMPLE, addr: heap+4K }
       - { type: EXIT, task: child }
+
+snapshot: { mask: [flags] } # they differ before 5.14

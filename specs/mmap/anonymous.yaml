@@ -17,3 +17,5 @@ expect:
     all: { pgoff: addr }
     sequence: [{ addr: heap+0, len: 12K }, { addr: jit+0, len: 8K }, { addr: vast+0, len: 5G }]
   - { records: { type: MMAP2, filename: //anon }, all: { maj: 0, min: 0, ino: 0, ino_generation: 0 } }
+
+snapshot: { mask: [flags] } # they differ before 5.14

@@ -14,7 +14,7 @@ expect:
   - records: MMAP2
     all: { mmap_build_id: true }
     sequence:
-      - { filename: one, build_id: "0102030405060708090a0b0c0d0e0f1011121314", prot: rx, flags: private }
+      - { filename: one, build_id: "0102030405060708090a0b0c0d0e0f1011121314", prot: rx }
       - { filename: two, build_id: "a1a2a3a4a5a6a7a8a9aaabacadaeafb0" }
       - { filename: three, build_id: "c1c2c3c4c5" }
-      - { filename: one, build_id: "0102030405060708090a0b0c0d0e0f1011121314", prot: rw, flags: shared, mmap_data: true }
+      - { filename: one, build_id: "0102030405060708090a0b0c0d0e0f1011121314", prot: rw, mmap_data: true }

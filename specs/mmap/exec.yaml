@@ -7,8 +7,8 @@ workload:
   - exec: { name: second, steps: [map: { name: heap, size: 8K, file: one }] }
 
 expect:
-  - { records: { filename: workload, prot: rx }, all: { task: main, addr: workload, flags: private, ino: "> 0", mmap_data: false } }
-  - { records: { filename: "[stack]" }, all: { prot: rw, flags: private, ino: 0, mmap_data: true } }
+  - { records: { filename: workload, prot: rx }, all: { task: main, addr: workload, ino: "> 0", mmap_data: false } }
+  - { records: { filename: "[stack]" }, all: { prot: rw, ino: 0, mmap_data: true } }
   - { records: { filename: "[vdso]" }, is: { prot: rx, pgoff: 0, ino: 0, mmap_data: false } }
   - { records: { filename: one }, is: { addr: heap+0, len: 8K } }
 

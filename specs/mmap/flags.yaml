@@ -15,7 +15,10 @@ workload:
   - map: { name: held_common, size: 4K, prot: $prot, file: one, shared: true, locked: true }
 
 expect:
-  - records: MMAP2
-    sequence: [flags: private, flags: private|locked, flags: private, flags: private|locked, flags: shared, flags: shared|locked]
+  # Before 5.14, every mapping that could be made executable also had MAP_EXECUTABLE.
+  - { records: { addr: [plain, file] }, count: 2, all: { flags: [private, private|0x1000] } }
+  - { records: { addr: [held, held_file] }, count: 2, all: { flags: [private|locked, private|locked|0x1000] } }
+  - { records: { addr: common }, is: { flags: [shared, shared|0x1000] } }
+  - { records: { addr: held_common }, is: { flags: [shared|locked, shared|locked|0x1000] } }
 
-snapshot: none
+snapshot: { records: MMAP2, fields: [addr, prot, flags] }

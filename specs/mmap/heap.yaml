@@ -15,3 +15,5 @@ workload:
 
 expect:
   - { records: side, sequence: [{ addr: arena+0, filename: "[heap]" }, { addr: elsewhere+0, filename: //anon }] }
+
+snapshot: { mask: [flags] } # they differ before 5.14

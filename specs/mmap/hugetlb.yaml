@@ -11,10 +11,9 @@ workload:
   - protect: { region: transparent, prot: r }
 
 expect:
-  - records: MMAP2
-    sequence:
-      - { addr: mine+0, len: 4M, pgoff: 0, flags: private|hugetlb, filename: "*anon_hugepage*" }
-      - { addr: common+0, len: 2M, flags: shared|hugetlb }
-      - { addr: transparent+0, flags: private }
-      - { addr: mine+2M, len: 2M, pgoff: 2M, flags: private|hugetlb }
-      - { addr: transparent+0, flags: private }
+  # Before 5.14, every mapping that could be made executable also had MAP_EXECUTABLE.
+  - records: { addr: mine }
+    all: { flags: [private|hugetlb, private|hugetlb|0x1000], filename: "*anon_hugepage*" }
+    sequence: [{ addr: mine+0, len: 4M, pgoff: 0 }, { addr: mine+2M, len: 2M, pgoff: 2M }]
+  - { records: { addr: common }, is: { len: 2M, flags: [shared|hugetlb, shared|hugetlb|0x1000] } }
+  - { records: { addr: transparent }, count: 2, all: { flags: [private, private|0x1000] } }

@@ -22,3 +22,5 @@ expect:
   - { records: new_text, is: { type: MMAP2, length: 80, addr: text } }
   - { records: old_data, is: { type: MMAP, length: 56, addr: data } }
   - { records: deaf, count: 0 }
+
+snapshot: { mask: [flags] } # they differ before 5.14

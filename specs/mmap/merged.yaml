@@ -19,3 +19,5 @@ expect:
       - { addr: data+0, len: 20K }
       - { addr: data+4K, len: 4K }
       - { addr: data+0, len: 20K }
+
+snapshot: { mask: [flags] } # they differ before 5.14

@@ -1,5 +1,5 @@
 about: A file on overlayfs is reported with the overlay's path, device and inode, not those of the file behind it.
-links: [https://git.kernel.org/torvalds/c/8818f507a939, https://git.kernel.org/torvalds/c/fa4f4bae893f]
+links: [https://git.kernel.org/torvalds/c/8818f507a939]
 
 events:
   side: { event: dummy:u, track: [mmap2, mmap] }
@@ -9,5 +9,11 @@ workload:
 
 expect:
   - { records: MMAP2, is: { filename: layered, maj: layered.maj, min: layered.min, ino: layered.ino } }
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/fa4f4bae893f
+  on: { kernel: "<6.12.55 || >=6.13, <6.18" }
+  expect:
+    - { records: MMAP2, is: { min: "!= layered.min" } }
 
 snapshot: none

@@ -20,4 +20,4 @@ expect:
   - { records: { mmap_data: true }, sequence: [prot: none, prot: r, prot: w, prot: rw] }
   - { records: { mmap_data: false }, sequence: [prot: x, prot: rx, prot: wx, prot: rwx] }
 
-snapshot: { fields: [addr, prot, flags, misc] }
+snapshot: { records: MMAP2, fields: [addr, prot, flags, misc] }

@@ -15,7 +15,7 @@ workload:
 
 expect:
   - records: side
-    all: { filename: one, ino: one.ino, flags: private }
+    all: { filename: one, ino: one.ino }
     sequence:
       - { addr: data+12K, len: 8K, pgoff: 20K, prot: rx, mmap_data: false }
       - { addr: data+0, len: 4K, pgoff: 8K, prot: r, mmap_data: true }

@@ -11,6 +11,8 @@ workload:
 expect:
   - records: MMAP2
     count: 3
-    all: { filename: /dev/zero (deleted), flags: shared, pgoff: 0, maj: 0, min: "> 0", ino_generation: { not: [0, ino] } }
+    all: { filename: /dev/zero (deleted), pgoff: 0, maj: 0, min: "> 0", ino_generation: { not: [0, ino] } }
   - { records: { addr: one }, same: [ino, ino_generation] }
   - { records: { prot: rw }, count: 2, distinct: [ino, ino_generation] }
+
+snapshot: { mask: [flags] } # they differ before 5.14

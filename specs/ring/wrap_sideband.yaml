@@ -29,5 +29,7 @@ expect:
     count: 1040
     all: { task: main, sample_id: { pid: main, tid: main, time: start..end, identifier: side } }
     cycle:
-      - { type: MMAP2, length: 104, addr: heap+0, len: 12K, prot: rw, flags: private, filename: //anon }
+      - { type: MMAP2, length: 104, addr: heap+0, len: 12K, prot: rw, filename: //anon }
       - { type: COMM, length: 48, comm: sevench }
+
+snapshot: { mask: [flags] } # they differ before 5.14

@@ -36,4 +36,4 @@ expect:
     groups: 2 # FORK and SWITCH
     all: { sample_id: { <<: $ids.is, pid: main, time: start..end, stream_id: side, cpu: 1 } }
 
-snapshot: { records: { type: [MMAP2, SAMPLE, COMM, FORK, EXIT] } }
+snapshot: { records: { type: [MMAP2, SAMPLE, COMM, FORK, EXIT] }, mask: [flags] }

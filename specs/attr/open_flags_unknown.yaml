@@ -1,0 +1,10 @@
+about: perf_event_open refuses a flag that it does not know.
+
+events:
+  known: { event: dummy:u, flags: [fd_no_group, fd_output, fd_cloexec] }
+  # The first free bit. When a kernel gives it a meaning, move on to the next.
+  next: { event: dummy:u, flags: 0x10, fails: EINVAL }
+  beside_known: { event: dummy:u, flags: 0x88, fails: EINVAL }
+  upper_half: { event: dummy:u, flags: 0x100000000, fails: EINVAL }
+
+snapshot: none

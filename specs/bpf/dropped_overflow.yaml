@@ -1,0 +1,24 @@
+about: An overflow that a program drops sends no signal, and uses up none of a REFRESH.
+
+events:
+  faults: { event: minor-faults:u, period: 1, signal: SIGRT, start: disabled }
+
+workload:
+  - map: { name: heap, size: 12K }
+  - bpf: { name: drop, returns: 0 }
+  - attach: { event: faults, bpf: drop }
+  - refresh: { event: faults, count: 1 }
+  - touch: heap
+
+expect:
+  - { signals: {}, count: 0 }
+  - { counter: faults, is: { value: 3 } }
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/c4fcc7d1f415
+  on: { kernel: "<6.10" }
+  expect:
+    - signals: {}
+      is: { code: POLL_HUP }

@@ -1,0 +1,21 @@
+about: A program on a sampling event drops each sample by returning 0, in children too, and the count goes on.
+
+matrix:
+  program: { keeps: { returns: 1, samples: 5 }, drops: { returns: 0, samples: 1 } }
+
+events:
+  faults: { event: minor-faults:u, period: 1, sample: [addr], inherit: true }
+
+workload:
+  - map: { name: heap, size: 20K }
+  - bpf: { name: verdict, returns: $program.returns }
+  - store: heap
+  - attach: { event: faults, bpf: verdict }
+  - touch: { region: heap, size: 8K }
+  - thread: { name: child, steps: [touch: heap] }
+
+expect:
+  - { samples: faults, count: $program.samples }
+  - { counter: faults, is: { value: 5 } }
+
+snapshot: none

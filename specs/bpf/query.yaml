@@ -1,0 +1,28 @@
+about: QUERY_BPF lists the programs on a tracepoint, or says how many there are.
+
+# A program acts on a tracepoint for the whole machine.
+alone: true
+
+events:
+  one: syscalls:sys_enter_getsid
+  two: syscalls:sys_enter_getsid
+
+# The argument is the room for ids, their number, and the ids, in 32 bits each.
+workload:
+  - bpf: { name: first, type: tracepoint, returns: 1 }
+  - bpf: { name: second, type: tracepoint, returns: 1 }
+  - bpf: { name: unfit, type: perf_event }
+  - ioctl: { event: one, request: QUERY_BPF, arg: { words: [2, 0] }, name: empty }
+  - attach: { event: one, bpf: unfit, fails: EINVAL }
+  - attach: { event: one, bpf: first }
+  - attach: { event: two, bpf: second }
+  - ioctl: { event: one, request: QUERY_BPF, arg: { words: [2, 0] }, name: listed }
+  - ioctl: { event: two, request: QUERY_BPF, arg: { words: [0] }, name: counted }
+  - ioctl: { event: one, request: QUERY_BPF, arg: { words: [1, 0] }, fails: ENOSPC }
+
+expect:
+  - { calls: empty, is: { data.u32@4: 0 } }
+  - { calls: listed, is: { data.u32@4: 2, data.u32@8: first.id, data.u32@12: second.id } }
+  - { calls: counted, is: { data.u32@4: 2 } }
+
+snapshot: none

@@ -1,0 +1,19 @@
+about: Setting a kprobe patches the kernel, and each patch is a TEXT_POKE record with the old and the new bytes.
+requires: [x86_64]
+since: "5.9"
+
+events:
+  patches: { event: dummy, track: [text_poke], sample: [tid, identifier], sample_id_all: true }
+  probe: "kprobe:__x64_sys_getsid"
+
+workload:
+  - open: [probe]
+
+expect:
+  - records: patches
+    all: { type: TEXT_POKE, addr: kernel, task: main, new_len: "> 0" }
+  - records: { event: patches, old_len: "> 0" }
+    all: { old_len: new_len }
+    any: { new_bytes: { not: old_bytes } }
+
+snapshot: none

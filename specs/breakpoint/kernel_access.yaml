@@ -1,0 +1,20 @@
+about: A breakpoint tells the kernel's writes to user memory from the task's own.
+
+matrix:
+  # How often a copy to user memory hits one byte depends on the CPU.
+  mode: { user: { letter: u, stores: 2, total: 2 }, kernel: { letter: k, stores: 0, total: ">= 1" } }
+
+events:
+  watch: "mem:heap/1:w:${mode.letter}"
+
+workload:
+  - map: { name: heap, size: 4K, populate: true }
+  - store: { region: heap, times: 2 }
+  - read: { event: watch, name: before }
+  - syscall: { call: read, args: [{ event: watch }, heap, 8] }
+
+expect:
+  - { reads: before, is: { value: $mode.stores } }
+  - { counter: watch, is: { value: $mode.total } }
+
+snapshot: none

@@ -1,0 +1,19 @@
+about: MODIFY_ATTRIBUTES refuses an invalid breakpoint and any other change, and the old breakpoint goes on.
+
+events:
+  stores: { event: "mem:heap:w:u", start: open }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - modify: { event: stores, to: { event: "mem:heap+9/4:w:u" }, fails: EINVAL }
+  - modify: { event: stores, to: { event: "mem:heap+8:w:u", period: 5 }, fails: EINVAL }
+  - modify: { event: stores, to: { event: "mem:heap+8:w:u", sample: [ip] }, fails: EINVAL }
+  - modify: { event: stores, to: { event: dummy:u }, fails: EINVAL }
+  - store: { region: heap, times: 2 }
+  - store: heap+8
+
+expect:
+  - counter: stores
+    is: { value: 2 }
+
+snapshot: none

@@ -1,0 +1,29 @@
+about: A task has four breakpoints, enabled or not, and closing one frees its slot.
+requires: [x86_64]
+
+events:
+  first: "mem:alpha:x:u"
+  second: { event: "mem:beta:x:u", start: disabled }
+  third: "mem:heap:w:u"
+  fourth: "mem:heap+8:rw:u"
+  fifth: { event: "mem:gamma:x:u", fails: ENOSPC }
+  on_one_cpu: { event: "mem:gamma:x:u", target: { task: main, cpus: [0] }, fails: ENOSPC }
+  other_task: { event: "mem:gamma:x:u", target: { task: helper } }
+  replacement: "mem:delta:x:u"
+
+setup:
+  - thread: { name: helper, steps: [await: done] }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - close: third
+  - open: [replacement]
+  - call: { function: delta, times: 2 }
+  - store: heap
+  - post: done
+
+expect:
+  - counter: replacement
+    is: { value: 2 }
+
+snapshot: none

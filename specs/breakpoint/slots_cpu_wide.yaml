@@ -1,0 +1,17 @@
+about: A CPU's breakpoints and a task's share that CPU's four slots, and leave other CPUs theirs.
+requires: [x86_64]
+
+definitions:
+  - &cpu { event: "mem:alpha:x:u", target: { cpus: [0] } }
+  - &task { event: "mem:beta:x:u" }
+
+events:
+  cpu_1: *cpu
+  cpu_2: *cpu
+  task_1: *task
+  task_2: *task
+  no_room_for_task: { <<: *task, fails: ENOSPC }
+  no_room_for_cpu: { <<: *cpu, fails: ENOSPC }
+  elsewhere: { <<: *task, target: { task: main, cpus: [1] } }
+
+snapshot: none

@@ -1,0 +1,28 @@
+about: DISABLE turns every member off with the group flag, whichever it is called on, and one event without it.
+
+# One fault comes before the call, two after it, and four once the leader alone has been enabled.
+matrix:
+  call:
+    leader: { event: leader, group: false, values: [5, 5, 5] }
+    sibling: { event: middle, group: false, values: [7, 1, 7] }
+    group_by_leader: { event: leader, group: true, values: [5, 1, 1] }
+    group_by_sibling: { event: middle, group: true, values: [5, 1, 1] }
+
+events:
+  leader: { event: minor-faults:u, read: [group] }
+  middle: { event: minor-faults:u, group: leader }
+  last: { event: minor-faults:u, group: leader }
+
+workload:
+  - map: { name: heap, size: 28K }
+  - store: heap
+  - disable: { event: $call.event, group: $call.group }
+  - touch: { region: heap, size: 12K }
+  - enable: leader
+  - touch: heap
+
+expect:
+  - counter: leader
+    is: { values.value: $call.values }
+
+snapshot: none

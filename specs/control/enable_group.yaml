@@ -1,0 +1,24 @@
+about: ENABLE reaches the whole group with the group flag, whichever member it is called on, and one event without it.
+
+matrix:
+  call:
+    leader: { event: leader, group: false, values: [3, 0, 0] }
+    sibling: { event: middle, group: false, values: [0, 0, 0] }
+    group_by_leader: { event: leader, group: true, values: [3, 3, 3] }
+    group_by_sibling: { event: middle, group: true, values: [3, 3, 3] }
+
+events:
+  leader: { event: minor-faults:u, read: [group], start: disabled }
+  middle: { event: minor-faults:u, group: leader, start: disabled }
+  last: { event: minor-faults:u, group: leader, start: disabled }
+
+workload:
+  - map: { name: heap, size: 12K }
+  - enable: { event: $call.event, group: $call.group }
+  - touch: heap
+
+expect:
+  - counter: leader
+    is: { values.value: $call.values }
+
+snapshot: none

@@ -1,0 +1,22 @@
+about: enable_on_exec enables an event at its task's exec, with its group, and no other event.
+
+# Breakpoints do not see the start-up code of the new image, so the counts are exact.
+events:
+  leader: { event: "mem:heap:w:u", start: disabled, enable_on_exec: true, read: [time_enabled] }
+  sibling: { event: "mem:heap+8:w:u", group: leader }
+  unmarked: { event: minor-faults:u, start: disabled }
+
+workload:
+  - read: { event: leader, name: before }
+  - exec: next
+  - map: { name: heap, size: 4K }
+  - store: { region: heap, times: 3 }
+  - store: { region: heap+8, times: 2 }
+
+expect:
+  - { reads: before, is: { time_enabled: 0 } }
+  - { counter: leader, is: { value: 3, time_enabled: "> 0" } }
+  - { counter: sibling, is: { value: 2 } }
+  - { counter: unmarked, is: { value: 0 } }
+
+snapshot: none

@@ -1,0 +1,24 @@
+about: PERIOD on a disabled event drops the progress so far, and the new period holds from when it is enabled.
+
+events:
+  faults: { event: minor-faults:u, period: 10, sample: [addr] }
+
+workload:
+  - map: { name: heap, size: 76K }
+  - touch: { region: heap, size: 8K }
+  - disable: faults
+  - period: { event: faults, value: 3 }
+  - enable: faults
+  - touch: { region: heap, size: 36K }
+  - disable: faults
+  - period: { event: faults, value: 5 }
+  - enable: faults
+  - touch: heap
+
+expect:
+  - samples: faults
+    sequence: [{ addr: heap+16K }, { addr: heap+28K }, { addr: heap+52K }, { addr: heap+72K }]
+  - counter: faults
+    is: { value: 19 }
+
+snapshot: none

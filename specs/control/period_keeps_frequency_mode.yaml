@@ -1,0 +1,16 @@
+about: A new frequency is not taken for a period, so the next occurrence is still sampled.
+
+events:
+  faults: { event: minor-faults:u, freq: 10, sample: [addr, period], start: disabled }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - period: { event: faults, value: 100 }
+  - enable: faults
+  - touch: heap
+
+expect:
+  - samples: faults
+    is: { addr: heap+0, period: 1 }
+
+snapshot: none

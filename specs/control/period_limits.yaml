@@ -1,0 +1,26 @@
+about: PERIOD takes any period but 0 and those with the highest bit, and only on a sampling event.
+
+events:
+  faults: { event: minor-faults:u, period: 2, sample: [addr], start: disabled }
+  huge: { event: minor-faults:u, period: 1, sample: [addr], start: disabled }
+  counting: minor-faults:u
+
+workload:
+  - map: { name: heap, size: 16K }
+  - period: { event: counting, value: 1, fails: EINVAL }
+  - period: { event: faults, value: 0, fails: EINVAL }
+  - period: { event: faults, value: 0x8000000000000000, fails: EINVAL }
+  - ioctl: { event: faults, request: PERIOD, arg: 0, fails: EFAULT }
+  - period: { event: huge, value: 0x7fffffffffffffff }
+  # Cut to 32 bits, this would be 1.
+  - period: { event: huge, value: 0x100000001 }
+  - enable: faults
+  - enable: huge
+  - touch: heap
+
+expect:
+  - samples: faults
+    sequence: [{ addr: heap+4K }, { addr: heap+12K }]
+  - { samples: huge, count: 0 }
+
+snapshot: none

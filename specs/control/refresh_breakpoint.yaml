@@ -1,0 +1,26 @@
+about: A breakpoint that has used up its overflows counts again after each REFRESH.
+links: [https://git.kernel.org/torvalds/c/6bea5e29daf1]
+
+events:
+  stores: { event: "mem:heap:w:u", period: 1, start: disabled }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - repeat:
+      times: 3
+      steps:
+        - refresh: { event: stores, count: 2 }
+        - store: { region: heap, times: 5 }
+
+expect:
+  - counter: stores
+    is: { value: 6 }
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/18dbcbfabfff
+  on: { kernel: ">=6.16" }
+  expect:
+    - counter: stores
+      is: { value: 2 }

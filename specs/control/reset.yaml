@@ -1,0 +1,23 @@
+about: RESET zeroes the value each time, and changes neither the times nor whether the event is enabled.
+
+events:
+  faults: { event: minor-faults:u, read: [time_enabled, time_running, id] }
+
+workload:
+  - map: { name: heap, size: 40K }
+  - touch: { region: heap, size: 8K }
+  - reset: faults
+  - read: { event: faults, name: running }
+  - touch: { region: heap, size: 20K }
+  - disable: faults
+  - read: { event: faults, name: before }
+  - reset: faults
+  - touch: heap
+
+expect:
+  - reads: running
+    is: { value: 0 }
+  - reads: before
+    is: { value: 3 }
+  - counter: faults
+    is: { value: 0, time_enabled: before.time_enabled, time_running: before.time_running, id: faults }

@@ -1,0 +1,18 @@
+about: An ioctl that the kernel does not know fails with ENOTTY, and changes nothing.
+
+events:
+  faults: minor-faults:u
+
+workload:
+  - map: { name: heap, size: 8K }
+  - ioctl: { event: faults, request: 0x247f, fails: ENOTTY }
+  # The number of DISABLE, with another driver's letter and then with a size.
+  - ioctl: { event: faults, request: 0x2501, fails: ENOTTY }
+  - ioctl: { event: faults, request: 0x40082401, fails: ENOTTY }
+  - touch: heap
+
+expect:
+  - counter: faults
+    is: { value: 2 }
+
+snapshot: none

@@ -1,0 +1,31 @@
+about: An event on a cgroup counts the tasks in it and below it, while they are there.
+
+events:
+  outer: { event: minor-faults:u, target: { cgroup: outer } }
+  inner: { event: minor-faults:u, target: { cgroup: outer/inner } }
+  beside: { event: minor-faults:u, target: { cgroup: beside } }
+
+setup:
+  - cgroup: { create: outer }
+  - cgroup: { create: outer/inner }
+  - cgroup: { create: beside }
+
+workload:
+  - map: { name: heap, size: 72K }
+  - store: heap
+  - cgroup: { enter: outer }
+  - touch: { region: heap, size: 12K }
+  - cgroup: { enter: outer/inner }
+  - sleep: 1ms
+  - touch: { region: heap, size: 24K }
+  - fork: { name: child, steps: [touch: { region: heap, size: 40K }] }
+  - wait: child
+  - cgroup: { enter: beside }
+  - touch: heap+44K
+
+expect:
+  - { counter: outer, is: { value: 15 } }
+  - { counter: inner, is: { value: 13 } }
+  - { counter: beside, is: { value: 7 } }
+
+snapshot: none

@@ -1,0 +1,31 @@
+about: cpu-clock and task-clock count the nanoseconds that a task runs, and stand still while it sleeps or they are disabled.
+
+matrix:
+  clock: [cpu-clock, task-clock]
+
+events:
+  clock: { event: "${clock}:u", read: [time_enabled, time_running] }
+  # Runs throughout, so that its time covers both spins.
+  outer: { event: dummy:u, read: [time_enabled], start: open }
+
+workload:
+  - spin: { for: 2ms }
+  - read: { event: clock, name: running }
+  - disable: clock
+  - read: { event: clock, name: stopped }
+  - spin: { for: 2ms }
+  - read: { event: clock, name: later }
+  - enable: clock
+  - spin: { for: 2ms }
+
+expect:
+  - reads: running
+    is: { value: ">= 1500us" }
+  - reads: later
+    is: { value: stopped.value }
+  - counter: clock
+    is:
+      value: { all_of: [">= stopped.value + 1500us", "<= outer.time_enabled - 1500us"] }
+      time_running: time_enabled
+
+snapshot: none

@@ -1,0 +1,30 @@
+about: exclude_user and exclude_kernel each leave out the faults of their own mode, and the other exclude bits none.
+
+events:
+  both: minor-faults
+  user: { event: minor-faults, exclude_kernel: true }
+  in_kernel: { event: minor-faults, exclude_user: true }
+  neither: { event: minor-faults, exclude_user: true, exclude_kernel: true }
+  others: { event: minor-faults, exclude_hv: true, exclude_idle: true, exclude_guest: true }
+  inherited_user: { event: page-faults:u, inherit: true }
+  inherited_kernel: { event: page-faults:k, inherit: true }
+
+workload:
+  - map: { name: heap, size: 20K }
+  - map: { name: buffer, size: 16K }
+  - touch: heap
+  # The kernel faults as it copies its answer out.
+  - syscall: { call: uname, args: [buffer] }
+  - syscall: { call: uname, args: [buffer+4K] }
+  - thread: { name: child, steps: [store: buffer+8K, syscall: { call: uname, args: [buffer+12K] }] }
+
+expect:
+  - counter: {}
+    sequence:
+      - { event: both, value: 7 }
+      - { event: user, value: 5 }
+      - { event: in_kernel, value: 2 }
+      - { event: neither, value: 0 }
+      - { event: others, value: 7 }
+      - { event: inherited_user, value: 6 }
+      - { event: inherited_kernel, value: 3 }

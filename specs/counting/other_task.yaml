@@ -1,0 +1,29 @@
+about: An event on another task counts that task alone, and keeps its count when the task is gone.
+
+matrix:
+  task: [thread, fork]
+
+events:
+  theirs: { event: minor-faults:u, target: { task: other } }
+  own: minor-faults:u
+
+setup:
+  - map: { name: heap, size: 40K }
+  - $task:
+      name: other
+      steps: [await: go, touch: { region: heap, size: 8K }, post: halfway, await: finish, touch: { region: heap, size: 28K }]
+
+workload:
+  - touch: heap+28K
+  - post: go
+  - await: halfway
+  - read: { event: theirs, name: alive }
+  - post: finish
+  - wait: other
+
+expect:
+  - { reads: alive, is: { value: 2 } }
+  - { counter: theirs, is: { value: 7 } }
+  - { counter: own, is: { value: 3 } }
+
+snapshot: none

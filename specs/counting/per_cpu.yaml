@@ -1,0 +1,24 @@
+about: Events on one task and different CPUs share its faults out by where they happen.
+
+events:
+  first: { event: minor-faults:u, target: { task: main, cpus: [0] } }
+  second: { event: minor-faults:u, target: { task: main, cpus: [1] } }
+  anywhere: minor-faults:u
+
+setup:
+  - migrate: 0
+
+workload:
+  - map: { name: heap, size: 40K }
+  - touch: { region: heap, size: 8K }
+  - migrate: 1
+  - touch: { region: heap, size: 36K }
+  - read: { event: first, name: from_afar }
+  - migrate: 0
+  - touch: heap
+
+expect:
+  - { reads: from_afar, is: { value: 2 } }
+  - { counter: first, is: { value: 3 } }
+  - { counter: second, is: { value: 7 } }
+  - { counter: anywhere, is: { value: 10 } }

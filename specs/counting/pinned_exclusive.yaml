@@ -1,0 +1,24 @@
+about: Pinned and exclusive software events count all the time, beside any others.
+
+events:
+  flexible: { event: minor-faults:u, read: [time_enabled, time_running] }
+  pinned: { event: minor-faults:uD, read: [time_enabled, time_running] }
+  exclusive: { event: minor-faults:ue, read: [time_enabled, time_running] }
+  both: { event: minor-faults:uDe, read: [time_enabled, time_running] }
+  inherited: { event: minor-faults:uD, read: [time_enabled, time_running], inherit: true }
+
+workload:
+  - map: { name: heap, size: 28K }
+  - touch: { region: heap, size: 8K }
+  - sleep: 1ms
+  - touch: { region: heap, size: 12K }
+  - thread: { name: child, steps: [touch: heap] }
+
+expect:
+  - counter: { event: [flexible, pinned, exclusive, both] }
+    count: 4
+    all: { value: 3, time_running: time_enabled }
+  - counter: inherited
+    is: { value: 7 }
+
+snapshot: none

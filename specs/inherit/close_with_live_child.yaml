@@ -1,0 +1,20 @@
+about: An event can be closed while children still hold copies, and their other events go on.
+
+events:
+  closed: { event: minor-faults:u, inherit: true }
+  kept: { event: minor-faults:u, inherit: true }
+
+workload:
+  - map: { name: heap, size: 28K }
+  - fork:
+      name: child
+      steps: [touch: { region: heap, size: 8K }, post: ready, await: go, fork: { name: grandchild, steps: [touch: heap+8K] }]
+  - await: ready
+  - close: closed
+  - post: go
+
+expect:
+  - { counter: closed, is: { value: 2 } }
+  - { counter: kept, is: { value: 7 } }
+
+snapshot: none

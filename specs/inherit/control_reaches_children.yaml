@@ -1,0 +1,35 @@
+about: Enabling and disabling an event, by ioctl or prctl, reaches the copies in all its live descendants.
+
+matrix:
+  by:
+    ioctl: { enable: { enable: faults }, disable: { disable: faults } }
+    group: { enable: { enable: { event: leader, group: true } }, disable: { disable: { event: leader, group: true } } }
+    prctl: { enable: { prctl: enable }, disable: { prctl: disable } }
+
+events:
+  leader: { event: page-faults:u, inherit: true }
+  faults: { event: minor-faults:u, inherit: true, group: leader, start: disabled }
+
+workload:
+  - map: { name: heap, size: 28K }
+  - fork:
+      name: child
+      steps:
+        - fork: { name: grandchild, steps: [post: done, await: first, store: heap, post: done, await: second, touch: heap] }
+        - await: first
+        - touch: { region: heap, size: 8K }
+        - post: done
+        - await: second
+        - touch: heap
+  - await: done
+  - $by.enable
+  - repeat: { times: 2, steps: [post: first] }
+  - repeat: { times: 2, steps: [await: done] }
+  - $by.disable
+  - repeat: { times: 2, steps: [post: second] }
+
+expect:
+  - counter: faults
+    is: { value: 3 }
+
+snapshot: none

@@ -1,0 +1,19 @@
+about: A child that is forked after PERIOD samples at the new period.
+
+events:
+  faults: { event: minor-faults:u, inherit: true, period: 100, sample: [tid, addr] }
+  anchor: dummy:u
+
+setup:
+  - migrate: 0
+
+workload:
+  - map: { name: heap, size: 28K }
+  - period: { event: faults, value: 3 }
+  - fork: { name: child, steps: [touch: heap] }
+
+expect:
+  - samples: faults
+    sequence: [{ task: child, addr: heap+8K }, { task: child, addr: heap+20K }]
+
+snapshot: none

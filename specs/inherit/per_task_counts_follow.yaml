@@ -1,0 +1,29 @@
+about: With inherit_stat, a task keeps its own count when it swaps events with a relative at a context switch.
+since: "5.13"
+
+events:
+  faults: { event: minor-faults:u, inherit: true, inherit_stat: true, remove_on_exec: true, target: { task: main, cpus: [0] } }
+
+setup:
+  - migrate: 0
+
+# Only the grandchild execs, and main sleeps throughout, so that the two clones are child and grandchild.
+workload:
+  - map: { name: heap, size: 40K }
+  - fork:
+      name: child
+      steps:
+        - fork: { name: grandchild, steps: [await: ping, store: heap, post: pong, await: ping, touch: heap+32K, exec: next] }
+        - touch: { region: heap, size: 20K }
+        - post: ping
+        - await: pong
+        - post: ping
+
+expect:
+  - records: { type: READ, task: grandchild }
+    count: 0..1
+    all: { read.value: 3 }
+  - counter: faults
+    is: { value: 8 }
+
+snapshot: none

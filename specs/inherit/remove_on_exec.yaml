@@ -1,0 +1,20 @@
+about: remove_on_exec takes an event from the child that execs, keeps its count, and leaves the parent and other children theirs.
+since: "5.13"
+
+events:
+  faults: { event: minor-faults:u, inherit: true, remove_on_exec: true }
+
+workload:
+  - map: { name: heap, size: 28K }
+  - fork: { name: execs, steps: [store: heap, exec: next, map: { name: new, size: 64K }, touch: new] }
+  - wait: execs
+  - enable: faults
+  - fork: { name: stays, steps: [touch: { region: heap, size: 8K }] }
+  - wait: stays
+  - touch: heap+12K
+
+expect:
+  - counter: faults
+    is: { value: 7 }
+
+snapshot: none

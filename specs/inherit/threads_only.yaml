@@ -1,0 +1,28 @@
+about: With inherit_thread, threads and their threads inherit an event, and forked children and theirs do not.
+since: "5.13"
+
+events:
+  threads: { event: minor-faults:u, inherit: true, inherit_thread: true }
+  everyone: { event: minor-faults:u, inherit: true }
+
+workload:
+  - map: { name: heap, size: 124K }
+  - thread:
+      name: worker
+      steps:
+        - store: heap
+        - thread: { name: helper, steps: [touch: { region: heap+4K, size: 8K }] }
+        - wait: helper
+        - fork: { name: spawned, steps: [touch: { region: heap+12K, size: 16K }] }
+  - wait: worker
+  - fork:
+      name: child
+      steps:
+        - touch: { region: heap+28K, size: 32K }
+        - thread: { name: childs_thread, steps: [touch: heap+60K] }
+
+expect:
+  - { counter: threads, is: { value: 3 } }
+  - { counter: everyone, is: { value: 31 } }
+
+snapshot: none

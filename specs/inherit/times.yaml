@@ -1,0 +1,31 @@
+about: A read adds the times of live and of exited children, enabled and running each to its own total.
+
+matrix:
+  read: { single: [], group: [group] }
+
+events:
+  bound:
+    event: dummy:u
+    inherit: true
+    read: [time_enabled, time_running, $read]
+    target: { task: main, cpus: [1] }
+  anchor: dummy:u
+
+setup:
+  - migrate: 0
+
+workload:
+  - fork:
+      name: child
+      steps: [spin: { for: 4ms }, migrate: 1, spin: { for: 2ms }, post: spun, await: done]
+  - await: spun
+  - read: { event: bound, name: alive }
+  - post: done
+
+expect:
+  - reads: alive
+    is: { time_running: ">= 1500us", time_enabled: ">= time_running + 3ms" }
+  - counter: bound
+    is: { time_running: ">= alive.time_running", time_enabled: ">= time_running + 3ms" }
+
+snapshot: none

@@ -1,0 +1,24 @@
+about: A uprobe fires at its function's entry, in its own task and in children that inherit it.
+
+events:
+  calls: { event: "uprobe:alpha", period: 1, sample: [ip, tid, time, regs_user], sample_regs_user: [bx], inherit: true }
+  # Not inherited. A uprobe knows its task's memory, so it misses hits once two clones have swapped events.
+  anchor: dummy:u
+
+setup:
+  - fork: { name: stranger, steps: [await: go, call: alpha] }
+
+workload:
+  - call: { function: alpha, regs: { bx: 1 } }
+  - call: beta
+  - post: go
+  - wait: stranger
+  - fork: { name: child, steps: [call: { function: alpha, times: 2, regs: { bx: 2 } }] }
+  - wait: child
+  - disable: calls
+  - call: alpha
+
+expect:
+  - samples: calls
+    all: { ip: alpha+0, cpumode: user }
+    sequence: [{ task: main, regs_user.bx: 1 }, { task: child, regs_user.bx: 2, times: 2 }]

@@ -1,0 +1,17 @@
+about: The overflow that uses up a REFRESH sends POLL_HUP, and those before it POLL_IN.
+
+events:
+  faults: { event: minor-faults:u, period: 1, signal: SIGRT, start: disabled }
+
+workload:
+  - map: { name: heap, size: 48K }
+  - refresh: { event: faults, count: 3 }
+  - touch: { region: heap, size: 20K }
+  - refresh: { event: faults, count: 1 }
+  - touch: { region: heap, size: 40K }
+  - enable: faults
+  - touch: heap
+
+expect:
+  - signals: faults
+    sequence: [{ code: POLL_IN, times: 2 }, { code: POLL_HUP, times: 2 }, { code: POLL_IN, times: 2 }]

@@ -1,0 +1,18 @@
+about: A SIGTRAP that was blocked when it was sent arrives later, and says so.
+since: "5.18"
+
+events:
+  stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, remove_on_exec: true }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - block: SIGTRAP
+  - store: heap
+  - unblock: SIGTRAP
+  - store: heap
+
+expect:
+  - signals: SIGTRAP
+    sequence: [{ perf_flags: 1 }, { perf_flags: 0 }]
+
+snapshot: none

@@ -1,0 +1,15 @@
+about: A timer's SIGTRAP reports the type that the event was opened with.
+since: "5.13"
+
+events:
+  timer: { event: task-clock:u, period: 900_000, sigtrap: true, sig_data: 42, remove_on_exec: true }
+
+# Many short spins, since one stall of a virtual CPU can use up a long one.
+workload:
+  - repeat: { times: 20, steps: [spin: { for: 1ms }] }
+
+expect:
+  - signals: SIGTRAP
+    all: { code: TRAP_PERF, perf_type: 1, perf_data: 42, addr: 0 }
+
+snapshot: none

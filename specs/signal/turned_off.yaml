@@ -1,0 +1,17 @@
+about: Clearing O_ASYNC stops the signals, and not the samples.
+
+events:
+  faults: { event: minor-faults:u, period: 1, signal: SIGRT }
+
+workload:
+  - map: { name: heap, size: 20K }
+  - touch: { region: heap, size: 8K }
+  # Command 4 is F_SETFL.
+  - syscall: { call: fcntl, args: [{ event: faults }, 4, 0] }
+  - touch: heap
+
+expect:
+  - { signals: faults, count: 2 }
+  - { samples: faults, count: 5 }
+
+snapshot: none

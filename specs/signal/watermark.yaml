@@ -1,0 +1,23 @@
+about: Sideband records that pass the watermark send a signal, though nothing overflowed.
+links: [https://patchew.org/linux/20240413141618.4160-1-khuey@kylehuey.com]
+
+events:
+  # Each of these records takes 24 bytes, so the third and the sixth pass a multiple of 64.
+  names: { event: dummy:u, track: [comm], signal: SIGRT, ring: { watermark: 64 } }
+
+workload:
+  - repeat: { times: 7, steps: [rename: short] }
+
+expect:
+  - signals: names
+    count: 2
+    all: { code: POLL_IN }
+
+snapshot: none
+
+known_bug:
+  link: https://patchew.org/linux/20240413141618.4160-1-khuey@kylehuey.com
+  on: { kernel: "<6.10" }
+  expect:
+    - signals: {}
+      count: 0

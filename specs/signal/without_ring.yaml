@@ -1,0 +1,16 @@
+about: An overflow sends its signal even if the event has no ring, and a counting event never sends one.
+
+events:
+  stores: { event: "mem:heap:w:u", period: 2, signal: SIGRT, ring: none }
+  counting: { event: minor-faults:u, signal: SIGUSR1 }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - store: { region: heap, times: 7 }
+
+expect:
+  - signals: {}
+    count: 3
+    all: { event: stores, code: POLL_IN }
+
+snapshot: none

@@ -1,0 +1,21 @@
+about: context-switches counts each time that the task leaves its CPU, as getrusage and the SWITCH records do.
+
+events:
+  switches: { event: context-switches, track: [context_switch], period: 1, sample: [tid, ip], sample_id_all: true }
+  user_only: context-switches:u
+
+workload:
+  - repeat: { times: 3, steps: [sleep: 1ms] }
+
+expect:
+  - counter: switches
+    is: { value: { all_of: [">= 3", "<= usage.voluntary_switches + usage.preemptions"] } }
+  - records: { type: SWITCH, switch_out: true }
+    count: switches.value
+  - samples: switches
+    count: switches.value
+    all: { task: main, cpumode: kernel, ip: kernel }
+  - counter: user_only
+    is: { value: 0 }
+
+snapshot: none

@@ -1,0 +1,24 @@
+about: cpu-migrations counts each move to another CPU once, as the task arrives, and no other switch.
+
+events:
+  moves: { event: cpu-migrations, period: 1, sample: [tid, cpu] }
+  inherited: { event: cpu-migrations, inherit: true }
+
+setup:
+  - migrate: 0
+
+workload:
+  - migrate: 1
+  - migrate: 1
+  - sleep: 1ms
+  - migrate: 0
+  - migrate: 1
+
+expect:
+  - samples: moves
+    all: { task: main }
+    sequence: [{ cpu: 1 }, { cpu: 0 }, { cpu: 1 }]
+  - counter: {}
+    all: { value: 3 }
+
+snapshot: none

@@ -1,0 +1,27 @@
+about: When one sample a tick is allowed, every sample throttles its timer.
+
+sysctl: { perf_event_max_sample_rate: 100 }
+
+events:
+  timer: { event: cpu-clock:u, period: 100_000 }
+
+# Many short spins, since one stall of a virtual CPU can use up a long one.
+workload:
+  - repeat: { times: 40, steps: [spin: { for: 1ms }] }
+
+expect:
+  - records: THROTTLE
+    name: throttles
+  - samples: timer
+    count: throttles.count
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/f51972e6f8b9
+  on: { kernel: "<6.12.34 || >=6.13, <6.16" }
+  expect:
+    - records: THROTTLE
+      name: pairs
+    - samples: timer
+      count: "> pairs.count"

@@ -1,0 +1,26 @@
+about: Throttling stops the whole group, so a sibling does not run ahead of its leader.
+
+# One sample a tick, so the leader is throttled nearly all the time.
+sysctl: { perf_event_max_sample_rate: 100 }
+
+events:
+  leader: { event: cpu-clock:u, period: 100_000 }
+  calls: { event: "mem:alpha:x:u", group: leader }
+
+workload:
+  - repeat: { times: 30, steps: [spin: { for: 1ms }, call: alpha] }
+
+expect:
+  - records: THROTTLE
+  - counter: calls
+    is: { value: "< 30" }
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/9734e25fbf5a
+  on: { kernel: "<6.16" }
+  expect:
+    - records: THROTTLE
+    - counter: calls
+      is: { value: 30 }

@@ -1,0 +1,31 @@
+about: A filter decides what a tracepoint counts and samples, in the task and in all its descendants.
+
+events:
+  large:
+    event: syscalls:sys_enter_lseek
+    filter: offset > 10 && whence == 1
+    period: 1
+    sample: [tid, time, raw]
+    inherit: true
+
+definitions:
+  - &calls
+    repeat:
+      times: 1
+      steps:
+        - syscall: { call: lseek, args: [900, 10, 1], fails: EBADF }
+        - syscall: { call: lseek, args: [900, 11, 1], fails: EBADF }
+        - syscall: { call: lseek, args: [900, 12, 0], fails: EBADF }
+
+workload:
+  - *calls
+  - fork: { name: child, steps: [*calls, thread: { name: grandchild, steps: [*calls] }] }
+
+expect:
+  - samples: large
+    all: { trace.offset: 11 }
+    sequence: [{ task: main }, { task: child }, { task: grandchild }]
+  - counter: large
+    is: { value: 3 }
+
+snapshot: none

@@ -1,0 +1,15 @@
+about: A tracepoint that carries an amount adds it to the count, and reports it as the period.
+
+events:
+  runtime: { event: sched:sched_stat_runtime, period: 1, sample: [period, raw] }
+
+workload:
+  - spin: { for: 1ms }
+  - sleep: 1ms
+
+expect:
+  - samples: runtime
+    all: { period: trace.runtime }
+    sum: { period: runtime.value }
+
+snapshot: none

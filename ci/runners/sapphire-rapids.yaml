@@ -4,7 +4,7 @@ version: 1
 class: sapphire-rapids
 provides:
   [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
-   two_cpus, base_pages_4k, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf, overlayfs,
+   two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf, overlayfs,
    hardware, precise, pebs, mem_loads, mem_stores, branch_stack, intel_pt]
 may_skip:
   - needs: pebs_via_pt # only some Atom cores have it

@@ -24,9 +24,22 @@ pub struct Context {
     pub hazardous: bool,
 }
 
+/// Has no `=`, so that no matrix can give the same label.
+const CORE_LABEL: &str = "core:";
+
+/// A case's name as it is on a CPU with one core type.
+pub fn without_core_type(name: &str) -> String {
+    let label = name.strip_suffix(']').and_then(|name| name.rsplit_once(CORE_LABEL));
+    match label.filter(|(_, pmu)| !pmu.contains(['=', ',', '['])) {
+        Some((rest, _)) if rest.ends_with(',') => format!("{}]", &rest[..rest.len() - 1]),
+        Some((rest, _)) if rest.ends_with('[') => rest[..rest.len() - 1].to_owned(),
+        _ => name.to_owned(),
+    }
+}
+
 /// One combination of a spec's matrix, on one core type.
 pub struct Case {
-    /// `folder::file`, then `[key=value,...]` for a matrix or a core type.
+    /// `folder::file`, then `[key=value,...]` for a matrix, with `core:PMU` last on a hybrid CPU.
     pub name: String,
     pub spec: Spec,
     /// On a hybrid CPU, the core type that its hardware events count on.
@@ -39,8 +52,12 @@ impl Case {
         let mut cases = Vec::new();
         for spec in spec::load(path, bytes)? {
             let case = |spec: Spec, core_pmu: Option<String>| {
-                let labels: Vec<String> =
-                    spec.labels.iter().cloned().chain(core_pmu.iter().map(|pmu| format!("core={pmu}"))).collect();
+                let labels: Vec<String> = spec
+                    .labels
+                    .iter()
+                    .cloned()
+                    .chain(core_pmu.iter().map(|pmu| format!("{CORE_LABEL}{pmu}")))
+                    .collect();
                 let name = if labels.is_empty() { name.to_owned() } else { format!("{name}[{}]", labels.join(",")) };
                 Case { name, spec, core_pmu }
             };

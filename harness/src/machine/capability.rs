@@ -28,6 +28,7 @@ capabilities! {
     probes::x86_64 "the architecture is x86-64",
     probes::two_cpus "the run may use at least two CPUs",
     probes::base_pages_4k "base pages are 4K",
+    probes::tsc_clock "perf's clock is the TSC, so that the hardware's timestamps convert to it",
     probes::thp "transparent 2M pages",
     probes::hugetlb "2M pages from the hugetlb pool",
     probes::breakpoints "hardware breakpoints",

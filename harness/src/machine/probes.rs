@@ -33,6 +33,14 @@ pub fn base_pages_4k(_: &Machine) -> Finding {
     Absent.unless(is_4k, "base pages are larger", "use a kernel built for 4K pages")
 }
 
+pub fn tsc_clock(machine: &Machine) -> Finding {
+    const CAP_USER_TIME_ZERO: u64 = 1 << 4;
+    machine.probe("x86_64")?;
+    machine.probe("perf_events")?;
+    let converts = sys::page_capabilities().is_none_or(|bits| bits & CAP_USER_TIME_ZERO != 0);
+    Absent.unless(converts, "the control page offers no conversion from the TSC", "use bare metal with a stable TSC")
+}
+
 pub fn thp(machine: &Machine) -> Finding {
     let folder = machine.root.join("sys/kernel/mm/transparent_hugepage");
     built(folder.has("enabled"), "transparent huge pages", "CONFIG_TRANSPARENT_HUGEPAGE")?;

@@ -3,8 +3,11 @@
 
 use crate::abi::attr::{self, Attr};
 use crate::abi::bits::open_flag;
+use memmap2::MmapOptions;
 use nix::errno::Errno;
+use perf_event_open_sys::bindings::perf_event_mmap_page as Page;
 use std::ffi::CStr;
+use std::mem::offset_of;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -66,6 +69,14 @@ pub(super) fn try_open(group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
         open.push(open_disabled(event, pid, cpu, open.first())?);
     }
     Ok(())
+}
+
+/// The `capabilities` word of a dummy event's control page.
+pub(super) fn page_capabilities() -> Option<u64> {
+    let event = open_disabled(&dummy(), 0, -1, None).ok()?;
+    let page = MmapOptions::new().len(size_of::<Page>()).map_raw_read_only(&event).ok()?;
+    // SAFETY: an aligned word within the mapping, which the kernel leaves alone while the event is disabled.
+    Some(unsafe { page.as_ptr().add(offset_of!(Page, __bindgen_anon_1)).cast::<u64>().read_volatile() })
 }
 
 /// Mounts a file system on no folder: only the descriptor reaches it, and it goes when that closes.

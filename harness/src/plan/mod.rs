@@ -1,5 +1,6 @@
 //! Fits a spec to this machine: real attrs, CPUs and ring sizes, or the reason that it cannot run.
 
+mod forced;
 mod needs;
 mod rings;
 
@@ -190,51 +191,6 @@ impl Plan {
             guests: Vec::new(),
         });
         Ok(())
-    }
-
-    /// Puts an always enabled event ahead of this one in its group, so that enabling works as before.
-    fn force_leader(&mut self, index: usize, name: String, mut attr: Attr) {
-        let forced = self.events.len();
-        let own = self.events[index].described.attr.clone();
-        // A group's members must agree on these, and only its leader may be pinned or exclusive.
-        for field in [attr::INHERIT, attr::USE_CLOCKID, attr::CLOCKID] {
-            attr.set(field, own.get(field));
-        }
-        let leader = self.setting.events[index].leader;
-        if leader.is_none() {
-            for member in (0..forced)
-                .filter(|&other| other == index || self.events[other].described.leader == Some(index))
-                .collect::<Vec<_>>()
-            {
-                self.setting.events[member].leader = Some(forced);
-                self.events[member].described.leader = Some(forced);
-            }
-        }
-        let bytes = sized(&mut attr, false);
-        let event = setting::Event {
-            attr: self.setting.attrs.len(),
-            leader,
-            output: None,
-            filter: None,
-            signal: None,
-            enable: false,
-            overwrites: false,
-            fails: None,
-            ..self.setting.events[index].clone()
-        };
-        self.setting.attrs.push(setting::Attr { bytes, pointers: Vec::new() });
-        self.setting.events.push(event);
-        self.setting.events[index].opens_first = Some(forced);
-        let Planned { described: capture::Event { pmu, .. }, cpu_wide, .. } = &self.events[index];
-        let described = capture::Event { name, attr, leader, pmu: pmu.clone(), ..Default::default() };
-        self.events.push(Planned {
-            described,
-            cpu_wide: *cpu_wide,
-            output: Output::None,
-            pages: 0,
-            aux: None,
-            guests: Vec::new(),
-        });
     }
 
     /// Works out which events open before the workload, and which rings each may write to.

@@ -41,7 +41,10 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
 fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     let (event, attr) = (&spec.events[index], &plan.events[index].described.attr);
     let samples = attr.has(attr::SAMPLE_PERIOD);
-    if !samples && !event.attr.writes_records() {
+    if !samples && event.aux.is_some() {
+        // An AUX record for each context switch.
+        return UNBOUNDED_PAGES / 8;
+    } else if !samples && !event.attr.writes_records() {
         return 1;
     }
     let (mut steps, mut accesses) = (0u64, 0u64);

@@ -21,7 +21,9 @@ pub struct Variants {
 }
 
 impl Variants {
+    /// The core types of a hybrid CPU all answer to the snapshot that other CPUs do.
     pub fn of(spec: &SpecFile, case: &str) -> Result<Variants> {
+        let case = &crate::case::without_core_type(case);
         let (folder, stem) = (spec.snapshots.clone(), safe_name(&spec.short_name(case)));
         let mut files = Vec::new();
         for name in spec.storage.names(&folder, &stem).with_context(|| format!("cannot read {}", folder.display()))? {

@@ -51,19 +51,20 @@ fn line(spec: &Spec, expectation: &Expectation, rows: &[&Row], writer: &Writer<'
         selection.conditions.iter().filter(|condition| !is_in_head(condition)).chain(held.flatten()).collect();
     let mut text =
         if is_one_layout { writer.head(selection.subject, first) } else { format!("{}s ", selection.subject.noun()) };
-    for condition in &stated {
-        let is_plain = matches!(condition.matcher, Matcher::Is { .. });
-        text += &format!(
-            " {}={}",
-            condition.path,
-            if is_plain { condition.written.clone() } else { format!("({})", condition.written) }
-        );
-    }
+    text.extend(stated.iter().copied().map(words));
+    let shares: Vec<_> = (expectation.assertions.iter())
+        .filter_map(
+            |(_, assertion)| if let Assertion::Share { of, percent } = assertion { Some((of, percent)) } else { None },
+        )
+        .collect();
+    let mentioned: Vec<String> = (stated.iter().copied().chain(shares.iter().flat_map(|(of, _)| *of)))
+        .map(|condition| condition.path.declared())
+        .collect();
     let one_task = spec.script.tasks == 1
         && spec.names.commands.is_empty()
         && spec.events.iter().all(|event| !event.is_cpu_wide());
     let others = writer.shown(selection.subject, first).into_iter().filter(|(name, seen)| {
-        let is_stated = stated.iter().any(|condition| condition.path == Path::new(name));
+        let is_stated = mentioned.iter().any(|path| path.split('.').next() == Some(name));
         let is_flag = matches!(seen, crate::value::Value::Bool(_));
         is_one_layout
             && !is_stated
@@ -83,7 +84,14 @@ fn line(spec: &Spec, expectation: &Expectation, rows: &[&Row], writer: &Writer<'
         }
         text += &format!(" {name}={}", super::fold::fold(&[shown]).trim_end());
     }
+    for (of, percent) in shares {
+        text = format!("{}\n  in {}:{}", text.trim_end(), percent.written, of.iter().map(words).collect::<String>());
+    }
     Some(format!("{}\n", text.trim_end()))
+}
+
+fn words(Condition { path, matcher, written, .. }: &Condition) -> String {
+    if matches!(matcher, Matcher::Is { .. }) { format!(" {path}={written}") } else { format!(" {path}=({written})") }
 }
 
 fn show(writer: &Writer<'_>, row: &Row, path: &Path) -> Option<String> {

@@ -53,6 +53,12 @@ impl Guest {
         }
     }
 
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.root().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
     pub fn run(self, script: &str) -> Console {
         let init = self.root().join("init");
         fs::write(&init, format!("{PROLOGUE}{script}\nsection end\nreboot -f\n")).unwrap();

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod access;
 mod against_perf;
 mod guest;
 mod probe;
+mod quirks;

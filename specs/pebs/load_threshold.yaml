@@ -1,0 +1,17 @@
+about: With ldlat, the loads that are sampled are slow ones.
+requires: [mem_loads]
+
+events:
+  loads: { event: "cpu/mem-loads,ldlat=30/upp", period: 211, sample: [ip, addr, weight] }
+
+workload:
+  - map: { name: heap, size: 16M, populate: true } # well beyond any second-level cache
+  - chase: { region: heap, loops: 1_000_000 }
+
+expect:
+  - samples: { event: loads, addr: heap }
+    count: ">= 10"
+    # Some CPUs hold the instruction's latency to the threshold, and report the cache's.
+    share: { of: { weight: ">= 30" }, is: ">= 50%" }
+
+snapshot: shape

@@ -1,0 +1,15 @@
+about: A hardware sample taken in the kernel says so.
+
+events:
+  cycles: { event: "cycles:k", period: 50_021, sample: [ip, tid] }
+
+workload:
+  - map: { name: heap, size: 8M }
+  - touch: heap
+
+expect:
+  - samples: { event: cycles, ip: kernel }
+    count: ">= 3"
+    all: { cpumode: kernel, task: main }
+
+snapshot: shape

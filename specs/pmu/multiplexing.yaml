@@ -1,0 +1,28 @@
+about: More events than counters take turns, while a pinned one keeps its counter.
+requires: [x86_64] # whose CPUs have at most ten general counters
+
+events:
+  pinned: { event: "instructions:uD", read: [time_enabled, time_running] }
+  a: &flexible { event: "branches:u", read: [time_enabled, time_running] }
+  b: *flexible
+  c: *flexible
+  d: *flexible
+  e: *flexible
+  f: *flexible
+  g: *flexible
+  h: *flexible
+  i: *flexible
+  j: *flexible
+  k: *flexible
+  l: *flexible
+
+workload:
+  - repeat: { times: 20, steps: [spin: { for: 10ms }] } # a turn lasts a tick, which is at most 10 ms
+
+expect:
+  - counter: pinned
+    is: { time_running: time_enabled }
+  - counter: { event: { not: pinned } }
+    count: 12
+    all: { value: "> 0", time_running: 1..time_enabled }
+    any: { time_running: "< time_enabled" }

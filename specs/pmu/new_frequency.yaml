@@ -1,0 +1,15 @@
+about: PERF_EVENT_IOC_PERIOD does not hold a frequency to the PMU's least period (fixed in 6.12.18).
+requires: [pebs]
+
+events:
+  precise: { event: "instructions:uP", freq: 500, sample: [ip] } # some CPUs want a period of 128 or more
+
+workload:
+  - period: { event: precise, value: 10 }
+  - spin: { loops: 2_000_000 }
+
+expect:
+  - counter: precise
+    is: { value: "> 0" }
+
+snapshot: { counter: precise }

@@ -1,0 +1,18 @@
+about: PEBS via PT in frequency mode leaves the kernel standing (it oopsed before 6.12.31).
+tags: [hazardous]
+requires: [pebs_via_pt]
+
+events:
+  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 } }
+  precise: { event: "cycles:upp", freq: 500, group: trace, aux_output: true, sample: [ip] }
+
+workload:
+  - spin: { for: 20ms }
+
+expect:
+  - records: ITRACE_START
+    is: { task: main }
+  - records: AUX
+    any: { truncated: [true, false], aux_size: "> 0" } # the period starts at 1, which can flood the area
+
+snapshot: { records: ITRACE_START }

@@ -1,0 +1,20 @@
+about: A load that is sampled into the trace keeps its address and latency.
+requires: [pebs_via_pt, mem_loads]
+
+events:
+  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 } }
+  loads: { event: "cpu/mem-loads,ldlat=3/upp", period: 251, group: trace, aux_output: true, sample: [ip, addr, weight] }
+
+setup:
+  - map: { name: heap, size: 4M, populate: true }
+
+workload:
+  - chase: { region: heap, loops: 1_000_000 }
+
+expect:
+  - samples: { event: loads, addr: heap }
+    count: ">= 10"
+    all: { synthesized: true, ip: chase }
+    share: { of: { weight: "> 0" }, is: ">= 90%" }
+
+snapshot: shape

@@ -1,0 +1,25 @@
+about: Times from the trace are on perf's clock, so that samples fall in order among the other records.
+requires: [pebs_via_pt, tsc_clock]
+
+events:
+  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 }, track: [comm], sample: [tid, time], sample_id_all: true }
+  precise:
+    { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip, tid, time], sample_id_all: true }
+
+setup:
+  - map: { name: heap, size: 4K, populate: true }
+
+workload:
+  - spin: { loops: 10_000_000 }
+  - rename: later
+  - chase: { region: heap, loops: 1_000_000 }
+
+expect:
+  - samples: { event: precise, ip: spin }
+    all: { comm: main }
+    before: { records: COMM }
+  - samples: { event: precise, ip: chase }
+    all: { comm: later }
+    after: { records: COMM }
+
+snapshot: shape

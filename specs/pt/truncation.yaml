@@ -1,0 +1,26 @@
+about: A trace that fills its area stays off until it is enabled again, and decoding then goes on.
+requires: [pebs_via_pt]
+
+events:
+  trace: { event: "intel_pt/branch=0,mtc=0,psb_period=0/u", aux: { pages: 2 }, ring: { drain: manual } }
+  precise: { event: "cycles:upp", period: 20_011, group: trace, aux_output: true, sample: [ip] }
+
+setup:
+  - migrate: 1 # some kernels leave the event on if it is truncated on CPU 0
+  - map: { name: heap, size: 4K, populate: true }
+
+workload:
+  - spin: { loops: 30_000_000 }
+  - drain: trace
+  - load: { region: heap, times: 1_000_000, stride: 0 }
+  - enable: trace
+  - chase: { region: heap, loops: 2_000_000 }
+
+expect:
+  - records: { type: AUX, truncated: true }
+  - samples: { event: precise, ip: spin }
+  - samples: { event: precise, ip: load }
+    count: 0
+  - samples: { event: precise, ip: chase }
+
+snapshot: shape

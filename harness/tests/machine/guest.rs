@@ -68,7 +68,7 @@ impl Guest {
         let mut qemu = Command::new("timeout");
         qemu.args("900 qemu-system-x86_64 -accel tcg,thread=single -cpu Snowridge,model=190,check=off".split(' '));
         qemu.args("-smp 2 -m 1536 -nodefaults -nic none -display none -serial stdio -no-reboot".split(' '));
-        qemu.args(["-append", "console=ttyS0 quiet panic=-1 tsc=reliable standin_pmu"]);
+        qemu.args(["-append", "console=ttyS0 quiet panic=-1 tsc=reliable no_timer_check standin_pmu"]);
         qemu.arg("-kernel").arg(&self.kernel).arg("-initrd").arg(self.folder.path().join("initrd"));
         Console(run(&mut qemu).exits(0).says("=== end").stdout.replace('\r', ""))
     }

@@ -29,7 +29,7 @@ events:
   cycles: { event: "cycles:upp", period: 50_021, sample: [ip] }
   branches: { event: "branches:upp", period: 50_021, sample: [ip] }
 workload:
-  - spin: { loops: 100_000_000 }
+  - spin: { loops: 30_000_000 }
 expect:
   - records: LOST_SAMPLES
     each: event
@@ -51,7 +51,9 @@ mount --bind fake $devices
 
 fn verdicts(report: &Value) -> Vec<String> {
     let cases = report["cases"].as_array().unwrap().iter();
-    cases.map(|case| format!("{} {}", case["name"], case.get("reason").unwrap_or(&case["verdict"]))).collect()
+    cases
+        .map(|case| format!("{} {}", case["name"], case.get("reason").unwrap_or(&case["verdict"])).replace('"', ""))
+        .collect()
 }
 
 #[test]
@@ -59,8 +61,7 @@ fn samples_collide_and_a_hybrid_cpu_gets_a_case_for_each_core_type() {
     let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
     guest.write("specs/loads.yaml", LOADS);
     guest.write("specs/collisions.yaml", COLLISIONS);
-    let on_cpu = |cpu| LOADS.replace("same: [cpu]", &format!("first: {{ cpu: {cpu} }}"));
-    guest.write("specs/first_cpu.yaml", &on_cpu(0));
+    guest.write("specs/first_cpu.yaml", &LOADS.replace("same: [cpu]", "first: { cpu: 0 }"));
     let console = guest.run(&format!(
         "section plain; perfspec run /specs/loads.yaml /specs/collisions.yaml --update --format json 2> log
          {BECOME_HYBRID}
@@ -68,8 +69,10 @@ fn samples_collide_and_a_hybrid_cpu_gets_a_case_for_each_core_type() {
          section pinned; perfspec run /specs/first_cpu.yaml --no-snapshots --format json 2> log
          section explained; perfspec explain /specs/loads.yaml --filter cpu_core"
     ));
-    assert_eq!(verdicts(&console.json("plain")).iter().filter(|line| line.ends_with("\"pass\"")).count(), 2);
-    let both = |name| ["cpu_atom", "cpu_core"].map(|pmu| format!("\"{name}[core:{pmu}]\" \"pass\""));
+    let mut plain = verdicts(&console.json("plain"));
+    plain.sort();
+    assert_eq!(plain, ["collisions pass", "loads pass"]);
+    let both = |name| ["cpu_atom", "cpu_core"].map(|pmu| format!("{name}[core:{pmu}] pass"));
     assert_eq!(verdicts(&console.json("hybrid")), both("loads"), "against the snapshot of a plain CPU");
     assert_eq!(verdicts(&console.json("pinned")), both("first_cpu"), "CPUs count within the core type");
     assert!(console.section("explained").contains("mem-loads-aux"), "{}", console.section("explained"));

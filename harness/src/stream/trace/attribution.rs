@@ -28,6 +28,8 @@ impl Attribution {
     /// As records arrive: the first word on each matter, for a PEBS record that is ordered ahead of all of them.
     pub fn preview(&mut self, buffer: Buffer, record: &Record, fields: &Scalars, id: Option<u64>) {
         let state = self.states.entry(buffer).or_default();
+        // Until the first switch, ITRACE_START's thread runs. An AUX record names only the last of those it covers.
+        state.follows_switches |= matches!(record.header.kind, kind::SWITCH | kind::SWITCH_CPU_WIDE);
         let is_first = match record.header.kind {
             kind::AUX_OUTPUT_HW_ID => state.counters.iter().all(|&(bit, _)| bit != fields.get("hw_id")),
             kind::ITRACE_START => state.task.is_none(),
@@ -59,10 +61,7 @@ impl Attribution {
             kind::SWITCH | kind::SWITCH_CPU_WIDE | kind::ITRACE_START if !leaves => fields.task(),
             _ => None,
         };
-        if task.is_some() {
-            state.task = task;
-            state.follows_switches |= record.header.kind != kind::ITRACE_START;
-        }
+        state.task = task.or(state.task);
     }
 
     /// The record's thread, and the counters that it names and whose events are known.
@@ -75,7 +74,7 @@ impl Attribution {
         let state = self.states.get(&buffer);
         let announced = items.get(slot::TASK).map(|task| (task as u32, (task >> 32) as u32));
         let task = match state {
-            Some(State { task, follows_switches: true, .. }) => *task,
+            Some(State { task: task @ Some(_), follows_switches: true, .. }) => *task,
             // An event's ITRACE_START comes once, but an AUX record whenever its thread leaves the CPU.
             _ => announced.filter(|&(_, tid)| tid != u32::MAX).or(state.and_then(|state| state.task)),
         };

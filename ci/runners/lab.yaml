@@ -14,5 +14,6 @@ may_skip:
   - needs: intel_pt
   - needs: pebs_via_pt
   - needs: overlayfs
+  - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel
   - needs: hazardous

@@ -8,5 +8,6 @@ provides:
 may_skip:
   - needs: branch_stack
   - needs: overlayfs
+  - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel
   - needs: hazardous

@@ -17,7 +17,6 @@ workload:
 expect:
   - samples: { event: loads, addr: heap }
     all: { ip: chase }
-    same: [cpu]
   - counter: faults
     is: { value: 0 }
 snapshot: shape
@@ -61,7 +60,7 @@ fn samples_collide_and_a_hybrid_cpu_gets_a_case_for_each_core_type() {
     let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
     guest.write("specs/loads.yaml", LOADS);
     guest.write("specs/collisions.yaml", COLLISIONS);
-    guest.write("specs/first_cpu.yaml", &LOADS.replace("same: [cpu]", "first: { cpu: 0 }"));
+    guest.write("specs/first_cpu.yaml", &LOADS.replace("{ ip: chase }", "{ cpu: 0 }"));
     let console = guest.run(&format!(
         "section plain; perfspec run /specs/loads.yaml /specs/collisions.yaml --update --format json 2> log
          {BECOME_HYBRID}

@@ -1,10 +1,10 @@
 about: An anonymous mapping between the start of the heap and the program break is called [heap].
-requires: [x86_64, root]
+requires: [root]
 
 setup:
   - map: { name: arena, size: 8K }
-  - syscall: { call: 157, args: [35, 6, arena, 0, 0] } # prctl(PR_SET_MM, PR_SET_MM_START_BRK)
-  - syscall: { call: 157, args: [35, 7, arena+4K, 0, 0] } # prctl(PR_SET_MM, PR_SET_MM_BRK)
+  - syscall: { call: prctl, args: [35, 6, arena, 0, 0] } # PR_SET_MM, PR_SET_MM_START_BRK
+  - syscall: { call: prctl, args: [35, 7, arena+4K, 0, 0] } # PR_SET_MM, PR_SET_MM_BRK
 
 events:
   side: { event: dummy:u, track: [mmap2, mmap_data] }

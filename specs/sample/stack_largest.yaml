@@ -2,11 +2,17 @@ about: The largest stack dump is cut to fit a record, and dyn_size stops where t
 
 matrix:
   beside:
-    nothing: { sample: [], size: 65504 }
-    other_fields: { sample: [ip, tid, addr, callchain], size: 65448 }
+    nothing: { sample: [], size: 65488 }
+    other_fields: { sample: [ip, tid, addr, callchain], size: 65432 }
 
 events:
-  faults: { event: minor-faults:u, period: 1, sample: [stack_user, $beside.sample], sample_stack_user: 65528, ring: 32 }
+  faults:
+    event: minor-faults:u
+    period: 1
+    sample: [regs_user, stack_user, $beside.sample]
+    sample_regs_user: [sp]
+    sample_stack_user: 65528
+    ring: 32
 
 workload:
   - map: { name: heap, size: 4K }
@@ -14,6 +20,9 @@ workload:
 
 expect:
   - samples: faults
-    is: { length: 65528, stack_user: { size: $beside.size, dyn_size: 32..32K, words: [1, 2, 3, 4] } }
+    is:
+      length: 65528
+      stack_user: { size: $beside.size, words: [1, 2, 3, 4] }
+      stack_user.dyn_size: stack + 40K - regs_user.sp # the workload's stacks are 40K each
 
 snapshot: none

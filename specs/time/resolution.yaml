@@ -1,4 +1,4 @@
-about: Every clock is finer than the tick, so two records in a row never share a time.
+about: Every clock is finer than a microsecond, and two records in a row never share a time.
 
 definitions:
   - &side { event: dummy:u, track: [comm], sample: [time], sample_id_all: true, ring: 1 }
@@ -15,6 +15,13 @@ workload:
   - repeat: { times: 16, steps: [rename: again] }
 
 expect:
-  - { records: COMM, order: arrival, each: event, groups: 6, count: 16, increasing: [time], distinct: [time] }
+  - records: COMM
+    order: arrival
+    each: event
+    groups: 6
+    count: 16
+    increasing: [time]
+    distinct: [time]
+    any: { time: { not: { multiple_of: 1000 } } }
 
 snapshot: none

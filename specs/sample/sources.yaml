@@ -1,0 +1,28 @@
+about: Samples of timers, switches and breakpoints have the task, CPU and user state of the moment, as faults' do.
+
+matrix:
+  source:
+    timer: { event: cpu-clock:u, period: 500000, step: { spin: { for: 15ms, depth: 2 } }, mode: user }
+    switch: { event: context-switches, period: 1, step: { sleep: 1ms }, mode: kernel }
+    breakpoint: { event: mem:alpha:x:u, period: 1, step: { call: { function: alpha } }, mode: user }
+
+setup:
+  - migrate: 1
+
+events:
+  source:
+    event: $source.event
+    period: $source.period
+    sample: [ip, tid, id, cpu, callchain, regs_user, regs_intr]
+    sample_regs_user: [ip]
+    sample_regs_intr: [ip]
+    inherit: true
+
+workload:
+  - thread: { name: child, steps: [$source.step] }
+
+expect:
+  - samples: { task: child, regs_user.ip: workload }
+    all: { cpumode: $source.mode, id: source, cpu: 1, regs_intr.ip: ip, callchain.1: ip, callchain: { contains: regs_user.ip } }
+
+snapshot: none

@@ -8,6 +8,7 @@ use crate::ledger::{self, Entry};
 use crate::op::Request;
 use crate::script::Span;
 use memmap2::MmapRaw;
+use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::signal::{Signal, killpg};
 use nix::sys::socket::{self, AddressFamily, ControlMessage, ControlMessageOwned, MsgFlags, SockFlag, SockType};
@@ -133,7 +134,14 @@ impl Drop for Workload {
         // These fail only for what is already gone. A command may have left the group.
         _ = killpg(Pid::from_raw(self.pid() as i32), Signal::SIGKILL);
         _ = self.child.kill();
-        _ = self.child.wait();
+        // The socket hangs up when the last task has gone. A kernel bug can make one unkillable, and must not hang us.
+        const PATIENCE_MS: u16 = 5000;
+        let mut socket = [PollFd::new(self.socket.as_fd(), PollFlags::empty())];
+        _ = if poll(&mut socket, PATIENCE_MS) == Ok(0) {
+            self.child.try_wait().map(drop)
+        } else {
+            self.child.wait().map(drop)
+        };
     }
 }
 

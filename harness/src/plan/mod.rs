@@ -89,6 +89,9 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
     rings::size(&mut plan, spec, machine);
     plan.setting.commands = spec.names.commands.iter().map(|words| needs::program(words)).collect::<Result<_, _>>()?;
     plan.setting.can_advise_populate = machine.kernel().compare(&"5.14".parse().expect("a release")).is_ge();
+    if !plan.setting.can_advise_populate {
+        needs::room_to_lock(spec, machine)?;
+    }
     Ok(plan)
 }
 

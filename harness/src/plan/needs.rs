@@ -2,7 +2,7 @@
 
 use crate::abi::attr::{self, Attr};
 use crate::abi::bits::sample;
-use crate::machine::{Claims, Missing};
+use crate::machine::{Claims, Machine, Missing};
 use crate::spec::Spec;
 use crate::spec::events::{Cpus, Event};
 use crate::spec::names::Storage;
@@ -77,6 +77,20 @@ pub(super) fn enough_cpus(spec: &Spec, usable: usize) -> Result<(), Missing> {
         why,
         "widen the CPU affinity, or use a larger machine",
     ))
+}
+
+/// Before Linux 5.14 only `mlock` maps pages without a fault, which a fork and `populate` rely on.
+pub(super) fn room_to_lock(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
+    const ENOUGH: u64 = 256 << 20;
+    let must_lock = spec.script.any(|action| match action {
+        Action::Map(map) => map.populate || map.code || map.locked,
+        other => matches!(other, Action::Spawn { thread: false, .. }),
+    });
+    if !must_lock || machine.ring_allowance().is_none_or(|bytes| bytes >= ENOUGH) {
+        return Ok(());
+    }
+    let why = "on this kernel the workload must lock its memory to cause no stray fault";
+    Err(Missing::new("locked_memory", why, "raise `ulimit -l` to 256M, or run as root"))
 }
 
 /// Finds a command's program on `PATH`.

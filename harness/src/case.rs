@@ -5,7 +5,7 @@ use crate::event;
 use crate::journal::Journal;
 use crate::judge::{Origin, judge};
 use crate::machine::{Machine, Missing};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Verdict};
 use crate::plan::{self, NoPlan, Plan};
 use crate::record::{self, Abort};
 use crate::spec::{self, Spec};
@@ -98,6 +98,21 @@ impl Case {
         match self.record(context) {
             Ok(capture) => (self.judge(&capture, context), Some(capture)),
             Err(outcome) => (Outcome { covered: coverage::asserted(&self.spec, None), ..*outcome }, None),
+        }
+    }
+
+    /// Records, and checks only that the workload reached its end. Judging a long capture costs far more.
+    pub fn record_unjudged(&self, context: &Context) -> (Outcome, Option<Capture>) {
+        if let Some(file) = &self.spec.capture {
+            return (Outcome::error(format!("it judges {}, and has nothing to record", file.display())), None);
+        }
+        let outcome = |capture: &Capture| match Journal::from_json(&capture.journal) {
+            Ok(Journal { stop: None, notes, .. }) => Outcome { notes, ..Outcome::new(Verdict::Pass, None) },
+            _ => self.judge(capture, context),
+        };
+        match self.record(context) {
+            Ok(capture) => (outcome(&capture), Some(capture)),
+            Err(outcome) => (*outcome, None),
         }
     }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use nix::unistd::{AccessFlags, access};
 use std::fs::{self, File, Permissions};
 use std::hash::Hasher;
-use std::io::{self, Write};
+use std::io::{BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -13,23 +13,33 @@ const LONGEST_NAME: usize = 110;
 
 /// Replaces the file in one step, makes its folder if need be, and returns once it would survive a crash.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    write_with(path, |out| Ok(out.write_all(bytes)?))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Like [`write`], for content that is made as it is written.
+pub fn write_with(path: &Path, content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        content(&mut out)?;
+        Ok(out.flush()?)
+    };
+    replace(path, fill).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
     let path = match fs::metadata(path) {
         // A device or a pipe, such as /dev/stdout, must stay what it is.
-        Ok(found) if !found.is_file() => return fs::write(path, bytes),
+        Ok(found) if !found.is_file() => return fill(&File::create(path)?),
         Ok(_) => path.canonicalize()?,
         Err(_) => std::path::absolute(path)?,
     };
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    let folder = path.parent().context("it is a folder")?;
     fs::create_dir_all(folder)?;
     let _uninterrupted = crate::interrupt::postpone();
-    let mut draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    draft.as_file_mut().write_all(bytes)?;
+    let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    fill(draft.as_file())?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    draft.persist(&path).map_err(|failed| failed.error)?;
     // Some file systems cannot sync a folder, and the file is whole either way.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

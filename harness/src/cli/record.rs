@@ -4,7 +4,7 @@ use super::Status;
 use super::site::Site;
 use crate::outcome::Verdict;
 use crate::results::CaseResult;
-use crate::run::{EachRun, Fetch, Finished, Job};
+use crate::run::{EachRun, Fetch, Finished, Job, Mode};
 use crate::suite::{self, Selection};
 use crate::{files, report, terminal};
 use anyhow::{Result, ensure};
@@ -29,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: Args, site: &Site) -> Result<Status> {
     crate::interrupt::watch()?;
-    let job = Job { selection: args.selection, single: true, ..args.permissions.job(suite::discover(&[args.spec])?) };
+    let job =
+        Job { selection: args.selection, mode: Mode::Record, ..args.permissions.job(suite::discover(&[args.spec])?) };
     let mut status = Status::Trouble;
     let write = |Finished { name, outcome, .. }, capture: Option<Fetch<'_>>| {
         let result = CaseResult {
@@ -37,10 +38,14 @@ pub fn run(args: Args, site: &Site) -> Result<Status> {
             notes: outcome.notes,
             ..CaseResult::new(&name, outcome.verdict, outcome.reason)
         };
-        terminal::tell(report::case_report(&result));
+        if result.verdict == Verdict::Pass {
+            result.notes.iter().for_each(|note| terminal::tell(format_args!("note: {note}")));
+        } else {
+            terminal::tell(report::case_report(&result));
+        }
         let Some(fetch) = capture else { return Ok(()) };
-        files::write(&args.output, &fetch()?)?;
-        terminal::tell(format_args!("wrote {}", args.output.display()));
+        files::write_with(&args.output, fetch)?;
+        terminal::tell(format_args!("wrote {}; `perfspec run --from` judges it", args.output.display()));
         status = match result.verdict {
             Verdict::Pass | Verdict::Xfail => Status::Success,
             Verdict::Fail => Status::Failure,

@@ -7,7 +7,7 @@ use crate::machine::Profile;
 use crate::outcome::Verdict;
 use crate::report::{self, Format, Live};
 use crate::results::{self, Folder, Run};
-use crate::run::{Collector, Job, Options, Snapshots};
+use crate::run::{Collector, Job, Mode, Options, Snapshots};
 use crate::suite::{Selection, SpecFile};
 use crate::terminal;
 use anyhow::{Context, Result, ensure};
@@ -157,10 +157,9 @@ impl Args {
         }
         Ok(Job {
             selection: self.selection.clone(),
-            single: self.from.is_some(),
             repeat: self.repeat,
             jobs: self.jobs.map(usize::from),
-            from: self.from.clone(),
+            mode: self.from.clone().map_or(Mode::Run, Mode::Judge),
             profile: self.runner.as_deref().filter(|name| !name.is_empty()).map(Profile::load).transpose()?,
             ..self.permissions.job(self.specs.find()?)
         })

@@ -168,12 +168,11 @@ impl Collector {
 }
 
 fn keep(folder: &mut Option<PathBuf>, name: &str, fetch: Fetch<'_>) -> Result<PathBuf> {
-    let bytes = fetch()?;
     let folder = match folder {
         Some(folder) => folder,
         None => folder.insert(super::captures::new_folder()?),
     };
     let path = folder.join(results::capture_name(name));
-    crate::files::write(&path, &bytes)?;
+    crate::files::write_with(&path, fetch)?;
     Ok(path)
 }

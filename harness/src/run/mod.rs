@@ -16,6 +16,7 @@ use crate::outcome::Outcome;
 use crate::suite::{Selection, SpecFile};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -23,8 +24,7 @@ use std::time::Duration;
 pub struct Job {
     pub specs: Vec<SpecFile>,
     pub selection: Selection,
-    /// Whether selecting several cases is an error.
-    pub single: bool,
+    pub mode: Mode,
     /// Cases to leave out, because they ended before a reboot.
     pub done: Vec<String>,
     pub repeat: u32,
@@ -33,8 +33,23 @@ pub struct Job {
     pub profile: Option<Profile>,
     pub hazardous: bool,
     pub allow_host_changes: bool,
-    /// A perf.data file to judge, in place of a recording.
-    pub from: Option<PathBuf>,
+}
+
+/// What is done to a case. The two halves of `Run` each go with one file, and so take one case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Mode {
+    Run,
+    Record,
+    Judge(PathBuf),
+}
+
+impl Mode {
+    pub fn stored_capture(&self) -> Option<&PathBuf> {
+        match self {
+            Mode::Judge(file) => Some(file),
+            Mode::Run | Mode::Record => None,
+        }
+    }
 }
 
 impl Job {
@@ -43,14 +58,13 @@ impl Job {
         Job {
             specs,
             selection: Selection::default(),
-            single: false,
+            mode: Mode::Run,
             done: Vec::new(),
             repeat: 1,
             jobs: None,
             profile: None,
             hazardous: false,
             allow_host_changes: false,
-            from: None,
         }
     }
 
@@ -98,8 +112,8 @@ pub enum Flow {
     Stop,
 }
 
-/// Gets a finished run's capture as perf.data. Most are never wanted, so it is made only on demand.
-pub type Fetch<'a> = &'a mut dyn FnMut() -> Result<Vec<u8>>;
+/// Writes a finished run's capture as perf.data. Most are never wanted, so it is made only on demand.
+pub type Fetch<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
 pub trait Consumer: Send {
     /// The producer waits for the answer, so a case starts only once its start is on record.

@@ -1,15 +1,16 @@
 //! The side of a run that sits on the machine under test.
 
-use super::{Consumer, Event, Fetch, Finished, Flow, Job, Plan};
+use super::{Consumer, Event, Fetch, Finished, Flow, Job, Mode, Plan};
 use crate::capture::Capture;
 use crate::case::{Case, Context};
 use crate::machine::kernel_log::{Unchecked, Watch};
 use crate::machine::{Facts, Machine};
 use crate::outcome::Outcome;
+use crate::perfdata;
 use crate::suite::{self, Entry};
 use anyhow::{Result, bail};
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -19,7 +20,7 @@ use std::time::Instant;
 pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> {
     let producer = Producer::new(job);
     let mut entries = suite::load(&job.specs, &job.selection, &producer.context.machine)?;
-    if job.single && entries.len() > 1 {
+    if !matches!(job.mode, Mode::Run) && entries.len() > 1 {
         let names: Vec<&str> = entries.iter().map(|entry| entry.case.name.as_str()).collect();
         bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
     }
@@ -49,7 +50,7 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
 /// Runs cases from any number of threads, and tells one consumer.
 pub struct Producer {
     pub context: Context,
-    from: Option<PathBuf>,
+    mode: Mode,
     /// Absent when nothing is recorded, since this kernel then has no part in the verdict.
     kernel_log: Option<Mutex<Watch>>,
     stopped: AtomicBool,
@@ -60,8 +61,8 @@ impl Producer {
         let machine = Machine::new(job.allow_host_changes);
         let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
         // Most warnings fire only once, so a runner answers for those since its boot.
-        let kernel_log = job.from.is_none().then(|| Mutex::new(Watch::start(job.profile.is_some())));
-        Producer { context, from: job.from.clone(), kernel_log, stopped: AtomicBool::new(false) }
+        let kernel_log = job.mode.stored_capture().is_none().then(|| Mutex::new(Watch::start(job.profile.is_some())));
+        Producer { context, mode: job.mode.clone(), kernel_log, stopped: AtomicBool::new(false) }
     }
 
     pub fn plan<'a, C: Consumer + ?Sized>(
@@ -69,7 +70,7 @@ impl Producer {
         entries: impl Iterator<Item = &'a Entry>,
         consumer: &Mutex<&mut C>,
     ) -> Result<()> {
-        if self.from.is_none() {
+        if self.mode.stored_capture().is_none() {
             self.context.machine.keep_warm();
         }
         let warnings = self.new_warnings();
@@ -84,7 +85,7 @@ impl Producer {
 
     /// A stored capture answers to the snapshot variant of the machine that it came from.
     fn recorded_on(&self) -> Option<Facts> {
-        let origin = crate::perfdata::read_capture(self.from.as_ref()?).ok()??.origin;
+        let origin = perfdata::read_capture(self.mode.stored_capture()?).ok()??.origin;
         let (kernel, arch, cpu, cpus) = (origin.kernel_release, origin.arch, origin.cpuid, origin.cpus);
         Some(Facts { kernel, arch, cpu, cpus, ..Facts::default() })
     }
@@ -100,7 +101,7 @@ impl Producer {
         let started = Instant::now();
         let (outcome, capture) = self.outcome(case);
         let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
-        let mut fetch = capture.map(|capture| move || perf_data(&capture));
+        let mut fetch = capture.map(|capture| move |out: &mut dyn Write| Ok(perfdata::write(&capture, out)?));
         let flow = self.send(consumer, Event::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
         self.send_warnings(consumer, self.new_warnings().unwrap_or_default(), Some(name))?;
         Ok(flow)
@@ -122,9 +123,10 @@ impl Producer {
     }
 
     fn outcome(&self, case: &Case) -> (Outcome, Option<Capture>) {
-        let run = || match &self.from {
-            Some(file) => (case.judge_file(file, &self.context), None),
-            None => case.run(&self.context),
+        let run = || match &self.mode {
+            Mode::Run => case.run(&self.context),
+            Mode::Record => case.record_unjudged(&self.context),
+            Mode::Judge(file) => (case.judge_file(file, &self.context), None),
         };
         panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
@@ -140,10 +142,4 @@ impl Producer {
         }
         answer
     }
-}
-
-fn perf_data(capture: &Capture) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    crate::perfdata::write(capture, &mut bytes)?;
-    Ok(bytes)
 }

@@ -31,7 +31,10 @@ impl Variants {
             if !rest.is_empty() && !rest.starts_with('@') {
                 continue;
             }
-            let file = Snapshot::read(spec.storage, folder.join(&name))?;
+            let mut file = Snapshot::read(spec.storage, folder.join(&name))?;
+            if file.description.is_empty() {
+                file.description = case.to_owned();
+            }
             let path = file.path.display();
             ensure!(rest.is_empty() || file.scope.is_some(), "the variant {path} has no `on` in its header");
             ensure!(!rest.is_empty() || file.scope.is_none(), "{path} has an `on`, so name it {stem}@LABEL.snap");

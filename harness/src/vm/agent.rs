@@ -4,7 +4,7 @@ use super::EXECUTABLE;
 use super::wire::{CHUNK, Message, Reply, Task, Work};
 use crate::run::{self, Consumer, Event, Fetch, Flow};
 use anyhow::{Context, Result, ensure};
-use nix::sys::termios::{self, BaudRate, SetArg};
+use nix::sys::termios::{self, SetArg};
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::fs::OpenOptionsExt;
@@ -18,7 +18,6 @@ pub fn open_port() -> Result<File> {
         let port = File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open("/dev/ttyS1")?;
         let mut mode = termios::tcgetattr(&port)?;
         termios::cfmakeraw(&mut mode);
-        termios::cfsetspeed(&mut mode, BaudRate::B115200)?;
         termios::tcsetattr(&port, SetArg::TCSADRAIN, &mode)?;
         anyhow::Ok(port)
     };
@@ -71,7 +70,9 @@ impl Consumer for Relay<'_> {
 
 impl Relay<'_> {
     fn send_capture(&self, fetch: Fetch<'_>) -> Result<()> {
-        for chunk in zstd::encode_all(&fetch()?[..], 1)?.chunks(CHUNK) {
+        let mut compressed = zstd::Encoder::new(Vec::new(), 1)?;
+        fetch(&mut compressed)?;
+        for chunk in compressed.finish()?.chunks(CHUNK) {
             Message::Chunk { len: chunk.len(), bytes: chunk.to_vec() }.send(self.0)?;
         }
         Ok(())

@@ -21,7 +21,7 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
 
     let on_disk = files.iter().filter(|file| file.storage == Storage::Disk).map(|file| &file.path);
     let captures = specs().flat_map(|spec| &spec.capture).filter(|capture| capture.is_file());
-    for path in on_disk.chain(captures).chain(&job.from) {
+    for path in on_disk.chain(captures).chain(job.mode.stored_capture()) {
         contents.add_file(path)?;
     }
     for path in specs().flat_map(named_in_commands).collect::<BTreeSet<_>>() {

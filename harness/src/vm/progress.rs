@@ -7,6 +7,7 @@ use crate::outcome::Outcome;
 use crate::run::{Consumer, Event, Fetch, Finished, Flow};
 use anyhow::{Result, anyhow, bail};
 use std::collections::HashMap;
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 /// How far a run has come, across boots.
@@ -35,7 +36,7 @@ impl Progress {
                 other => return Ok(Some(Loss::new(guest, other))),
             };
             if self.note(&event, repeat) {
-                let mut fetch = || fetch_capture(guest, patience);
+                let mut fetch = |out: &mut dyn Write| fetch_capture(guest, patience, out);
                 self.stopped |= to.consume(event, has_capture.then_some(&mut fetch as Fetch<'_>))? == Flow::Stop;
             }
             guest.reply(if self.stopped { Reply::Stop } else { Reply::Continue });
@@ -89,13 +90,13 @@ impl Progress {
     }
 }
 
-fn fetch_capture(guest: &mut Qemu, patience: Duration) -> Result<Vec<u8>> {
+fn fetch_capture(guest: &mut Qemu, patience: Duration, out: &mut dyn Write) -> Result<()> {
     guest.reply(Reply::SendCapture);
     let mut compressed = Vec::new();
     loop {
         match guest.receive(patience) {
             Ok(Message::Chunk { bytes, .. }) => compressed.extend(bytes),
-            Ok(Message::CaptureEnd(Ok(()))) => return Ok(zstd::decode_all(&compressed[..])?),
+            Ok(Message::CaptureEnd(Ok(()))) => return Ok(zstd::stream::copy_decode(&compressed[..], out)?),
             Ok(Message::CaptureEnd(Err(error))) => bail!(error),
             other => bail!(Loss::new(guest, other).what),
         }

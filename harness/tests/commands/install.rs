@@ -79,7 +79,7 @@ fn as_a_dependency_under_cargo_test_and_nextest() {
 
     project.write("mine/specs/skips.yaml", &skipping());
     project.write("mine/strict.yaml", "class: strict\n");
-    mine("PERFSPEC_OUT=old cargo test").exits(0).says("ignored, needs pmu:no_such_pmu");
+    mine("PERFSPEC_OUT=old cargo test").exits(0).says("ignored (needs pmu:no_such_pmu");
     mine("PERFSPEC_OUT=new cargo nextest run").exits(0).says("2 passed, 1 skipped");
     assert_eq!(names(&mine("perfspec diff old new --format json").json()["regressions"]), ["skips"]);
     mine("PERFSPEC_RUNNER=strict.yaml cargo nextest run --no-fail-fast").exits(100).says("may not skip");

@@ -118,3 +118,12 @@ fn a_recording_gives_the_live_transcript() {
     project.sh("perfspec record specs/c.yaml -o c.data").exits(2).says("no_such_pmu");
     assert!(!project.path("c.data").exists());
 }
+
+#[test]
+fn record_leaves_judging_for_later_but_not_a_workload_that_broke() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::with(&[("wrong.yaml", &touching(5)), ("broken.yaml", &running("exit 3"))]);
+    project.sh("perfspec record wrong.yaml -o out.data").exits(0);
+    project.sh("perfspec run wrong.yaml --from out.data").exits(1);
+    assert_ne!(project.sh("perfspec record broken.yaml -o out.data").says("status 3").code, Some(0));
+}

@@ -33,6 +33,9 @@ record_types! {
     CALLCHAIN_DEFERRED 22,
 }
 
+/// From here on the types are left to tools, whose records have no trailer.
+pub const FIRST_OF_TOOLS: u32 = 64;
+
 /// The size of `struct perf_event_header`.
 pub const HEADER_SIZE: usize = 8;
 

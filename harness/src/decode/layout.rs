@@ -156,6 +156,7 @@ impl Layout {
     pub fn time(&self, record_type: u32, record: &[u8]) -> Option<u64> {
         let word = match record_type {
             kind::SAMPLE => self.places.time.in_body(record),
+            kind::FIRST_OF_TOOLS.. => None,
             _ if self.trailer_type & sample::TIME != 0 => self.places.trailer_time.in_trailer(record),
             // These have a time of their own, which helps only where samples have one too.
             kind::FORK | kind::EXIT if self.samples(sample::TIME) => Word(3).in_body(record),

@@ -125,6 +125,9 @@ impl<'a> Record<'a> {
     #[inline(never)]
     fn describe_sideband<V: Visitor>(&self, payload: &'a [u8], out: &mut V) -> Result<&'a [u8], Malformed> {
         self.describe_header(self.header.kind, out);
+        if self.header.kind >= kind::FIRST_OF_TOOLS {
+            return Ok(payload);
+        }
         let Some(body_size) = payload.len().checked_sub(self.layout.trailer_size()) else {
             // A type of the future need not have a trailer.
             return kind::name(self.header.kind).map_or(Ok(payload), |_| Err(Malformed::Short("sample_id")));

@@ -1,7 +1,9 @@
 //! Counts: records by type, losses, and samples by event, command and file.
 
 use super::Printer;
-use crate::abi::{misc, record_type as kind};
+use crate::abi::bits::{branch, read, sample};
+use crate::abi::{attr, misc, record_type as kind};
+use crate::capture::Event;
 use crate::decode::{Name, Record, Scalars, Source};
 use crate::order::Entry;
 use crate::stream::{Refusal, Sink, Totals};
@@ -176,10 +178,26 @@ fn write_facts(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
         ("CPUs", if origin.cpus == 0 { String::new() } else { format!("{} {}", origin.cpus, origin.cpuid) }),
     ];
     facts.extend(totals.facts.iter().cloned());
+    facts.extend(events.iter().filter_map(unknown_bits).map(|text| ("unknown", text)));
     for (label, text) in facts.iter().filter(|(_, text)| !text.trim().is_empty()) {
         writeln!(out, "{label:<8} {}", one_line(text.trim()))?;
     }
     writeln!(out)
+}
+
+/// What an event asks for that is newer than this release.
+fn unknown_bits(event: &Event) -> Option<String> {
+    let mut rest = event.attr.clone();
+    attr::FIELDS.iter().for_each(|&field| rest.set(field, 0));
+    let bytes = rest.bytes().iter().enumerate().filter(|&(_, &byte)| byte != 0);
+    let mut found: Vec<_> = bytes.map(|(offset, byte)| format!("{byte:#04x} in attr byte {offset}")).collect();
+    let masks =
+        [(attr::SAMPLE_TYPE, sample::SET), (attr::READ_FORMAT, read::SET), (attr::BRANCH_SAMPLE_TYPE, branch::SET)];
+    for (field, set) in masks {
+        let unknown = set.bits.iter().fold(event.attr.get(field), |mask, (_, bit)| mask & !bit);
+        found.extend((unknown != 0).then(|| format!("{unknown:#x} in {}", field.name)));
+    }
+    (!found.is_empty()).then(|| format!("{}: {}", event.name, found.join(", ")))
 }
 
 /// Largest first, and without the rows that are zero.

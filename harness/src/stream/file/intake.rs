@@ -12,7 +12,7 @@ use crate::stream::provenance::Provenance;
 use crate::stream::window::Window;
 
 /// No record type comes near this, so a higher one means that the header is not a header.
-const HIGHEST_TYPE: u32 = 0xff;
+const HIGHEST_TYPE: u32 = 0xffff;
 
 /// Why framing stopped.
 pub enum Stop {
@@ -107,7 +107,7 @@ impl Intake {
                 // Its closing count of losses belongs at the end. The rest tells how things stood at the start.
                 entry.time = if header.kind == kind::LOST_SAMPLES { self.latest } else { 0 };
             } else {
-                if let Some(time) = layout.time(header.kind, record).filter(|_| header.kind < tool::ATTR) {
+                if let Some(time) = layout.time(header.kind, record) {
                     if time < promised {
                         self.late += 1;
                     }

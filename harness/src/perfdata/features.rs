@@ -152,8 +152,8 @@ fn pmu_names(events: &[Event]) -> Option<Vec<u8>> {
 /// The format can express only the siblings that directly follow their leader.
 fn groups(events: &[Event]) -> Option<Vec<u8>> {
     let siblings = |leader: usize| events[leader + 1..].iter().take_while(|event| event.leader == Some(leader)).count();
-    let groups: Vec<_> =
-        (0..events.len()).map(|leader| (leader, siblings(leader))).filter(|group| group.1 > 0).collect();
+    let leaders = (0..events.len()).filter(|&index| events[index].leader.is_none());
+    let groups: Vec<_> = leaders.map(|leader| (leader, siblings(leader))).filter(|group| group.1 > 0).collect();
     let mut out = Bytes::default();
     out.u32(groups.len() as u32);
     for &(leader, siblings) in &groups {

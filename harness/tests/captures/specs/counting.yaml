@@ -1,7 +1,9 @@
-about: An event that only counts.
+about: Events that only count, and one that the kernel refuses.
 
 events:
   faults: { event: "minor-faults:u" }
+  sibling: { event: "dummy:u", group: faults }
+  nested: { event: "dummy:u", group: sibling, fails: EINVAL }
 
 workload:
   - map: { name: heap, size: 8K }

@@ -6,12 +6,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// A hybrid CPU has cases that no other machine lists, and the other way round.
-fn without_core_type(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    path.split(['[', ',', ']']).filter(|part| !part.starts_with("core=")).collect()
-}
-
 #[test]
 fn no_snapshot_is_stale() {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -20,12 +14,12 @@ fn no_snapshot_is_stale() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let listing: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     let files = listing["cases"].as_array().unwrap().iter().flat_map(|case| case["snapshots"].as_array().unwrap());
-    let used: BTreeSet<String> = files.map(|file| without_core_type(Path::new(file.as_str().unwrap()))).collect();
+    let used: BTreeSet<&Path> = files.map(|file| Path::new(file.as_str().unwrap())).collect();
 
     let stale: Vec<PathBuf> = walkdir::WalkDir::new(package.join("snapshots"))
         .into_iter()
         .map(|entry| entry.unwrap().path().strip_prefix(package).unwrap().to_owned())
-        .filter(|path| path.extension().is_some_and(|end| end == "snap") && !used.contains(&without_core_type(path)))
+        .filter(|path| path.extension().is_some_and(|end| end == "snap") && !used.contains(path.as_path()))
         .collect();
     assert!(stale.is_empty(), "no case has these snapshots; delete them: {stale:#?}");
 }

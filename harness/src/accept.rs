@@ -114,6 +114,7 @@ fn agreed<'a>(witnesses: &[Witness<'a>]) -> Result<&'a str> {
     let Some(other) = witnesses.iter().find(|other| !same_text(other.transcript(), first.transcript())) else {
         return Ok(first.transcript());
     };
+    ensure!(first.result.name == other.result.name, "{} and {} disagree", first.result.name, other.result.name);
     let class = first.class().filter(|_| first.class() == other.class());
     let class = class.map_or_else(String::new, |class| format!(", both of class {class},"));
     let (one, other) = (&first.run.label, &other.run.label);

@@ -2,6 +2,7 @@
 
 use super::Status;
 use crate::accept::{self, Witness};
+use crate::case::without_core_type;
 use crate::machine::{KernelRange, Scope};
 use crate::results::{self, KERNEL_LOG, Run};
 use crate::suite::{self, Selection, SpecFile};
@@ -43,9 +44,12 @@ pub fn run(args: Args) -> Result<Status> {
     let scope = Scope { kernel: args.on_kernel.clone(), arch: args.on_arch.clone(), runner: args.on_runner.clone() };
     let runs = runs_in(&args.folders, &scope)?;
     let scope = Some(&scope).filter(|&scope| *scope != Scope::default());
-    let mut cases = BTreeMap::<&str, Vec<Witness<'_>>>::new();
+    let mut cases = BTreeMap::<String, Vec<Witness<'_>>>::new();
     for run in &runs {
-        run.cases.iter().for_each(|result| cases.entry(&result.name).or_default().push(Witness { run, result }));
+        for result in &run.cases {
+            // The core types of a hybrid CPU share a snapshot, so they too must agree.
+            cases.entry(without_core_type(&result.name)).or_default().push(Witness { run, result });
+        }
     }
     let selection = Selection { filters: args.filters.clone(), ..Selection::default() };
     let cases = selection.apply(Vec::from_iter(cases), |(name, _)| name)?;

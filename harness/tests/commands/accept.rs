@@ -50,6 +50,14 @@ fn runners_of_one_class_must_agree() {
 }
 
 #[test]
+fn core_types_must_agree() {
+    let project = fleet(&[]);
+    let on = |core: &str| json!({ "name": format!("x[core:{core}]"), "spec": "specs/x.yaml", "spec_name": "x", "transcript": core });
+    project.results("hybrid", "6.1.0", None, &[on("cpu_atom"), on("cpu_core")]);
+    project.sh("perfspec accept hybrid").exits(1).says("x[core:cpu_atom] and x[core:cpu_core] disagree");
+}
+
+#[test]
 fn a_scope_takes_only_its_own_runs_and_overlaps_no_other() {
     let project =
         fleet(&[("a", "6.1.0", None, "usual"), ("b", "6.12.3", None, "newer"), ("c", "7.0.0", None, "newest")]);

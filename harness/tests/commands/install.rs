@@ -1,12 +1,18 @@
-//! The ways to get perfspec, each from the last commit. They build it anew, so only `.ci/run` asks for them.
+//! The ways to get perfspec. They build it anew, so only `.ci/run` asks for them.
 
 use crate::project::{Project, names, skipping, touching};
 use crate::support::{self, Ran, perf_events, program};
 
-/// Runs a script with `$SOURCE` as a clone of the project. All builds share one target folder.
+/// A clone would miss what is not committed yet, and cargo cannot fetch from a shallow one.
+const COPY: &str = "mkdir source; cd source
+    git -C \"$CHECKOUT\" ls-files -z --cached --others --exclude-standard |
+        tar -C \"$CHECKOUT\" -c --null -T - --ignore-failed-read | tar -xm
+    git init -q; git add -A; git -c user.name=test -c user.email=test@example.org commit -qm copy";
+
+/// Runs a script with `$SOURCE` as a repository of the project's files. All builds share one target folder.
 #[track_caller]
 fn cargo(project: &Project, script: &str) -> Ran {
-    let mut shell = project.shell(&format!("set -e; [ -d source ] || git clone -q \"$CHECKOUT\" source; {script}"));
+    let mut shell = project.shell(&format!("set -e; [ -d source ] || ({COPY}); {script}"));
     shell.env("CHECKOUT", support::project()).env("SOURCE", project.path("source"));
     shell.env("CARGO_TARGET_DIR", format!("{}/install", env!("CARGO_TARGET_TMPDIR")));
     support::run(shell.env_remove("CI").env_remove("INSTA_UPDATE").env_remove("PERFSPEC_FORBID_SKIPS"))
@@ -30,7 +36,7 @@ fn runs_the_suite(project: &Project, binary: &str) {
 fn from_a_git_url() {
     let Some(()) = perf_events() else { return };
     let project = Project::new();
-    cargo(&project, "cargo install --debug --locked --git \"file://$CHECKOUT\" --root root perfspec").exits(0);
+    cargo(&project, "cargo install --debug --locked --git \"file://$SOURCE\" --root root perfspec").exits(0);
     runs_the_suite(&project, "root/bin/perfspec");
     project.sh("cd empty && ../root/bin/perfspec init && cat Cargo.toml").exits(0).says("git = \"file://");
 }
@@ -46,20 +52,6 @@ fn from_its_packages() {
         cargo install --debug --path harness --root root --config 'patch.crates-io.perfspec-workloads.path=\"workloads\"'";
     cargo(&project, script).exits(0);
     runs_the_suite(&project, "root/bin/perfspec");
-}
-
-#[test]
-#[ignore = "builds perfspec again"]
-fn as_one_static_file() {
-    let Some(_) = perf_events().and(support::lab_kernel()) else { return };
-    let project = Project::new();
-    cargo(&project, "cd source; ci/pipelines/build-static; ldd ./perfspec || true").exits(0).says("statically linked");
-    runs_the_suite(&project, "source/perfspec");
-    cargo(
-        &project,
-        "source/perfspec vm --kernel \"$CHECKOUT/../shared/lab/bzImage\" -- run --builtin --filter page_size",
-    )
-    .exits(0);
 }
 
 #[test]

@@ -15,11 +15,15 @@ use nix::sys::socket::{self, AddressFamily, ControlMessage, ControlMessageOwned,
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
 use std::fs::File;
-use std::io::{self, IoSlice, IoSliceMut};
+use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::RwLock;
 use std::sync::atomic::Ordering::{Relaxed, Release};
+
+/// Read-locked while a new process holds copies of the harness's descriptors, from its fork to its exec.
+static STARTING: RwLock<()> = RwLock::new(());
 
 /// Dropping it kills every task.
 pub struct Workload {
@@ -58,6 +62,8 @@ impl Workload {
             socket::socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
         let rights = [ControlMessage::ScmRights(&[file.as_raw_fd()])];
         socket::sendmsg::<()>(socket.as_raw_fd(), &[IoSlice::new(&[0; 16])], &rights, MsgFlags::empty(), None)?;
+        let _starting = STARTING.read();
+        let (mut inherited, writer) = io::pipe()?;
         let child = Command::new("/proc/self/exe")
             .arg(ROLE_FLAG)
             // The kernel writes to a registered rseq area, which after a fork is a stray fault.
@@ -67,7 +73,17 @@ impl Workload {
             .stderr(Stdio::piped())
             .process_group(0)
             .spawn()?;
-        Ok(Workload { child, socket, area, steps: program.ops.iter().map(|op| op.step).collect(), _mapping: mapping })
+        let steps = program.ops.iter().map(|op| op.step).collect();
+        let workload = Workload { child, socket, area, steps, _mapping: mapping };
+        // `spawn` can return before the exec has closed anything. The pipe ends once it has.
+        drop(writer);
+        inherited.read_to_end(&mut Vec::new())?;
+        Ok(workload)
+    }
+
+    /// Returns once no workload that is starting holds a copy of a descriptor that the caller has closed.
+    pub fn wait_for_starts() {
+        drop(STARTING.write());
     }
 
     /// Of the main task, and of the process group that all tasks are in.

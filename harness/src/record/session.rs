@@ -153,7 +153,11 @@ impl<'a> Session<'a> {
                     descriptor.and_then(|descriptor| self.events.adopt(event, part, descriptor.into(), followed));
                 adopted.map_err(|error| Ending::NoRing { event, error })?;
             }
-            Request::Closing { event } => drop(self.events.finish(event).map_err(Ending::Broken)?),
+            Request::Closing { event } => {
+                drop(self.events.finish(event).map_err(Ending::Broken)?);
+                // An event lives until its last descriptor is closed, and that must be the step's.
+                Workload::wait_for_starts();
+            }
             Request::Drain { event } => self.events.drain(event).map_err(Ending::Broken)?,
             Request::Mark { step } => {
                 self.mark(self.spec.names.sites[step as usize].name.as_deref().unwrap_or_default())

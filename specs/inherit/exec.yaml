@@ -1,25 +1,26 @@
 about: A child keeps an inherited event through an exec, and enable_on_exec then enables that child's copy alone.
 
-# The child and the grandchild store six times, and the parent once.
+# Six of the eight stores follow the exec, in the child or the grandchild.
 matrix:
   start:
-    enabled: { keys: {}, stores: 7 }
+    enabled: { keys: {}, stores: 8 }
     on_exec: { keys: { start: disabled, enable_on_exec: true }, stores: 6 }
 
 events:
   stores: { <<: $start.keys, event: "mem:heap:w:u", inherit: true }
 
 workload:
+  - map: { name: heap, size: 4K }
   - fork:
       name: child
       steps:
+        - store: heap
         - exec: next
-        - map: { name: heap, size: 4K }
-        - store: { region: heap, times: 2 }
-        - fork: { name: grandchild, steps: [store: { region: heap, times: 4 }] }
+        - map: { name: again, size: 4K, at: heap }
+        - store: { region: again, times: 2 }
+        - fork: { name: grandchild, steps: [store: { region: again, times: 4 }] }
   - wait: child
-  - map: { name: own, size: 4K, at: heap }
-  - store: own
+  - store: heap
 
 expect:
   - counter: stores

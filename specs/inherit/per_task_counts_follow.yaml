@@ -3,11 +3,13 @@ since: "5.13"
 
 events:
   faults: { event: minor-faults:u, inherit: true, inherit_stat: true, remove_on_exec: true, target: { task: main, cpus: [0] } }
+  # Not inherited, so that the only two clones are the child and the grandchild.
+  anchor: dummy:u
 
 setup:
   - migrate: 0
 
-# Only the grandchild execs, and main sleeps throughout, so that the two clones are child and grandchild.
+# The exec makes the grandchild's count show, in a READ record.
 workload:
   - map: { name: heap, size: 40K }
   - fork:
@@ -21,8 +23,7 @@ workload:
 
 expect:
   - records: { type: READ, task: grandchild }
-    count: 0..1
-    all: { read.value: 3 }
+    is: { read.value: 3 }
   - counter: faults
     is: { value: 8 }
 

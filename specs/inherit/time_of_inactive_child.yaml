@@ -26,7 +26,8 @@ snapshot: none
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/a3c3c66670ce
-  on: { kernel: "<6.12.23 || >=6.13" }
+  # Linux 7.3 loses this time again.
+  on: { kernel: ">=5.11, <6.12.23 || >=6.13" }
   expect:
     - counter: elsewhere
       is: { time_enabled: "< anywhere.time_enabled", time_running: 0 }

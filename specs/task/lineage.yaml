@@ -17,6 +17,8 @@ workload:
               - fork: { name: grandchild, steps: [] }
 
 expect:
+  - records: {}
+    all: { u16@4: 0 }
   - records: FORK
     sequence:
       - { pid: main, tid: worker, ppid: main, ptid: main, sample_id.tid: main }

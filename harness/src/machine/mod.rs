@@ -99,6 +99,12 @@ impl Machine {
         })
     }
 
+    /// One past the last CPU that could ever come online.
+    pub fn first_absent_cpu(&self) -> i32 {
+        let possible = number_list(&self.root.read("sys/devices/system/cpu/possible").unwrap_or_default());
+        possible.last().map_or(i32::MAX, |&last| last as i32 + 1)
+    }
+
     pub fn kernel(&self) -> &KernelVersion {
         self.kernel.get_or_init(|| KernelVersion::of_release(&self.release()))
     }

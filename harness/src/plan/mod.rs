@@ -158,6 +158,7 @@ impl Plan {
         let cpus = match &event.cpus {
             Cpus::Any => vec![-1],
             Cpus::Raw(cpu) => vec![*cpu],
+            Cpus::Absent => vec![machine.first_absent_cpu()],
             Cpus::Each => self.setting.cpus.iter().map(|&cpu| cpu as i32).collect(),
             Cpus::These(indexes) => indexes.iter().map(usable).collect(),
         };

@@ -46,7 +46,11 @@ pub(super) const TARGET: &[Key] = &[
     key("cpus", Shape::List(&Shape::Number), "CPUs, counted from 0, or all. With no task, every task on them."),
     key("cgroup", Shape::Text, "A cgroup that exists when the event opens."),
     key("raw_pid", Shape::Number, "The pid argument as it is, to test refusals."),
-    key("raw_cpu", Shape::Number, "The cpu argument as it is, to test refusals."),
+    key(
+        "raw_cpu",
+        Shape::Any,
+        "The cpu argument as it is, to test refusals, or `absent` for the lowest that cannot exist.",
+    ),
 ];
 
 const OWN: &[Key] = &[

@@ -41,6 +41,8 @@ pub enum Cpus {
     These(Vec<usize>),
     /// The `cpu` argument as it is.
     Raw(i32),
+    /// One past the last CPU that the machine could have.
+    Absent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,7 +242,10 @@ fn target(table: &Table<'_>, names: &Names) -> (Subject, Cpus) {
             .collect::<Parsed<_>>()
             .map(Cpus::These),
     });
-    let cpus = cpus.or(table.get("raw_cpu", raw).map(Cpus::Raw));
+    let cpus = cpus.or(table.get("raw_cpu", |node| match &node.kind {
+        Kind::Text(word) if word == "absent" => Ok(Cpus::Absent),
+        _ => raw(node).map(Cpus::Raw),
+    }));
     let mut subjects = [
         table.get("task", |node| find(&names.tasks, "task", node)).map(Subject::Task),
         table.get("cgroup", |node| cgroup_path(&names.cgroups, node)).map(Subject::Cgroup),

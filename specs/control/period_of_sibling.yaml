@@ -1,0 +1,19 @@
+about: PERIOD on a sibling changes that sibling, and not its leader.
+
+events:
+  leader: { event: page-faults:u, period: 4, sample: [addr], start: disabled }
+  sibling: { event: minor-faults:u, group: leader, period: 100, sample: [addr] }
+
+workload:
+  - map: { name: heap, size: 32K }
+  - period: { event: sibling, value: 3 }
+  - enable: leader
+  - touch: heap
+
+expect:
+  - samples: sibling
+    sequence: [{ addr: heap+8K }, { addr: heap+20K }]
+  - samples: leader
+    sequence: [{ addr: heap+12K }, { addr: heap+28K }]
+
+snapshot: none

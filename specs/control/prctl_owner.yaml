@@ -1,0 +1,23 @@
+about: prctl acts on the events that a task opened on others, and not on those that it inherited.
+
+events:
+  inherited: { event: minor-faults:u, inherit: true }
+  on_elder: { event: minor-faults:u, target: { task: elder } }
+
+setup:
+  - map: { name: heap, size: 28K }
+  - fork: { name: elder, steps: [await: go, store: heap, post: done, await: go, touch: heap] }
+
+workload:
+  - fork: { name: child, steps: [prctl: disable, touch: heap+16K] }
+  - wait: child
+  - post: go
+  - await: done
+  - prctl: disable
+  - post: go
+
+expect:
+  - { counter: inherited, is: { value: 3 } }
+  - { counter: on_elder, is: { value: 1 } }
+
+snapshot: none

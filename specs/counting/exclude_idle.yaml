@@ -1,0 +1,17 @@
+about: A timer on a CPU with exclude_idle takes no sample of the idle task, and still samples the others.
+
+events:
+  timer: { event: cpu-clock:I, period: 500_000, sample: [tid], target: { cpus: [0] } }
+
+setup:
+  - migrate: 0
+
+workload:
+  - repeat: { times: 10, steps: [sleep: 1ms, spin: { for: 1ms }] }
+
+expect:
+  - samples: timer
+    none: { tid: 0 }
+    any: { task: main }
+
+snapshot: none

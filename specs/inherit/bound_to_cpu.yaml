@@ -1,0 +1,20 @@
+about: A child's copy of an event is bound to the same CPU.
+
+definitions: [&faults { event: minor-faults:u, inherit: true }]
+
+events:
+  first: { <<: *faults, target: { task: main, cpus: [0] } }
+  second: { <<: *faults, target: { task: main, cpus: [1] } }
+
+setup:
+  - migrate: 0
+
+workload:
+  - map: { name: heap, size: 28K }
+  - fork: { name: child, steps: [touch: { region: heap, size: 8K }, migrate: 1, touch: heap] }
+
+expect:
+  - { counter: first, is: { value: 2 } }
+  - { counter: second, is: { value: 5 } }
+
+snapshot: none

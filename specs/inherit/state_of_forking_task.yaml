@@ -1,0 +1,18 @@
+about: A grandchild starts as its own parent's copy is, and not as the event was opened.
+
+events:
+  faults: { event: minor-faults:u, inherit: true, start: disabled }
+  stopped: { event: minor-faults:u, inherit: true, start: open }
+
+workload:
+  - map: { name: heap, size: 12K }
+  - fork: { name: child, steps: [await: go, fork: { name: grandchild, steps: [touch: heap] }] }
+  - enable: faults
+  - disable: stopped
+  - post: go
+
+expect:
+  - { counter: faults, is: { value: 3 } }
+  - { counter: stopped, is: { value: 0 } }
+
+snapshot: none

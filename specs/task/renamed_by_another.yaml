@@ -1,0 +1,19 @@
+about: When one thread renames another, COMM names the thread that was renamed and its trailer the one that did it.
+
+events:
+  names: { event: dummy:u, track: [comm], inherit: true, sample: [tid], sample_id_all: true }
+
+# /proc/self is the main thread. The file opens as descriptor 0, which has just been freed; 257 is openat.
+workload:
+  - thread:
+      name: worker
+      steps:
+        - syscall: { call: close, args: [0] }
+        - syscall: { call: 257, args: [-100, { text: /proc/self/comm }, 1] }
+        - syscall: { call: write, args: [0, { text: from-outside }, 12] }
+
+expect:
+  - records: COMM
+    is: { task: main, comm: from-outside, comm_exec: false, sample_id.tid: worker }
+
+snapshot: none

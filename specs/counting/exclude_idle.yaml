@@ -1,4 +1,5 @@
 about: A timer on a CPU with exclude_idle takes no sample of the idle task, and still samples the others.
+requires: [global_pids]
 
 events:
   timer: { event: cpu-clock:I, period: 500_000, sample: [tid], target: { cpus: [0] } }

@@ -1,4 +1,5 @@
 about: The sched_switch tracepoint and tracking go on in a shared ring while the sampled event is turned off and on.
+requires: [global_pids]
 
 definitions: [&shared { sample_id_all: true, target: { task: main, cpus: [0] } }]
 

@@ -1,4 +1,5 @@
 about: A tracepoint's sample holds the arguments, the result and the task of each call.
+requires: [global_pids]
 
 events:
   enter: { event: syscalls:sys_enter_lseek, period: 1, sample: [tid, raw, period] }
@@ -18,3 +19,5 @@ expect:
   - samples: leave
     count: 2
     all: { trace.ret: -9 }
+
+snapshot: none

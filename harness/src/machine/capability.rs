@@ -37,6 +37,7 @@ capabilities! {
     probes::tracefs "tracepoints can be looked up",
     probes::cgroups "the run can make cgroups that have the perf_event controller",
     probes::namespaces "the run can make namespaces",
+    probes::global_pids "the run is in no pid namespace, so it sees every task under the kernel's own number",
     probes::bpf "the run can load BPF programs",
     probes::overlayfs "the run can mount overlayfs",
     hardware::hardware "a core PMU that counts",

@@ -103,6 +103,13 @@ pub fn namespaces(machine: &Machine) -> Finding {
     machine.probe("sys_admin")
 }
 
+pub fn global_pids(machine: &Machine) -> Finding {
+    // The first namespace has a fixed inode number, PROC_PID_INIT_INO.
+    let link = std::fs::read_link(machine.root.path().join("proc/self/ns/pid"));
+    let is_nested = link.is_ok_and(|namespace| namespace.as_os_str() != "pid:[4026531836]");
+    NotPermitted.unless(!is_nested, "the run is in a pid namespace", "run outside the container, or with `--pid=host`")
+}
+
 pub fn bpf(machine: &Machine) -> Finding {
     let errno = sys::bpf_refusal();
     built(errno != Errno::ENOSYS, "bpf system call", "CONFIG_BPF_SYSCALL")?;

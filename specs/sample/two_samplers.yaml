@@ -15,6 +15,6 @@ expect:
 known_bug:
   # What was prepared for the first event counts as done for the second.
   link: https://git.kernel.org/torvalds/c/bb447c27a467
-  on: { kernel: ">=6.3, <7.3" }
+  on: { kernel: ">=6.3" }
   expect:
     - { samples: {}, count: 2, same: [id, callchain.length] }

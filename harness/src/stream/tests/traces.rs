@@ -188,6 +188,21 @@ fn on_a_cpu_the_thread_comes_from_switches_or_else_from_aux_records() {
 }
 
 #[test]
+fn switches_without_a_time_leave_it_to_the_aux_records() {
+    let (first, second, other) = ([psb(), pebs(1, 10)].concat(), pebs(2, 30), pair(7, 8));
+    let sideband = [
+        record(kind::ITRACE_START, 0, &[TASK, TASK, 1]),
+        record(kind::AUX, 0, &[0, first.len() as u64, 0, TASK, 1]),
+        record(kind::SWITCH, 0, &[other, 1]),
+        record(kind::AUX, 0, &[first.len() as u64, second.len() as u64, 0, other, 1]),
+    ];
+    let mut capture = traced(0, &sideband, [chunk(0, &[first, second].concat())]);
+    capture.events[0].attr.set(attr::SAMPLE_TYPE, IDENTIFIER | TID);
+    capture.rings[0].cpu = Some(3);
+    assert_eq!(numbers(&replay(&capture).unwrap().records, "tid"), [7, 8]);
+}
+
+#[test]
 fn a_fault_drops_the_partial_record_and_decoding_goes_on_at_the_next_psb() {
     let before = [psb(), pebs(1, 1), block(BASIC, &[(0, 2)])].concat();
     let after = [pebs(3, 3), psb(), pebs(4, 4)].concat();

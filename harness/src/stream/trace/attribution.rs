@@ -29,7 +29,9 @@ impl Attribution {
     pub fn preview(&mut self, buffer: Buffer, record: &Record, fields: &Scalars, id: Option<u64>) {
         let state = self.states.entry(buffer).or_default();
         // Until the first switch, ITRACE_START's thread runs. An AUX record names only the last of those it covers.
-        state.follows_switches |= matches!(record.header.kind, kind::SWITCH | kind::SWITCH_CPU_WIDE);
+        // A switch with no time has no place among the samples.
+        let is_switch = matches!(record.header.kind, kind::SWITCH | kind::SWITCH_CPU_WIDE);
+        state.follows_switches |= is_switch && record.time().is_some();
         let is_first = match record.header.kind {
             kind::AUX_OUTPUT_HW_ID => state.counters.iter().all(|&(bit, _)| bit != fields.get("hw_id")),
             kind::ITRACE_START => state.task.is_none(),
@@ -53,8 +55,6 @@ impl Attribution {
                 }
                 return;
             }
-            // A switch with no time has no place among samples that have one.
-            kind::SWITCH | kind::SWITCH_CPU_WIDE if record.time().is_none() => None,
             kind::SWITCH_CPU_WIDE if leaves => {
                 Some((fields.get("next_prev_pid") as u32, fields.get("next_prev_tid") as u32))
             }

@@ -134,7 +134,7 @@ fn weight(items: &Items, as_struct: bool) -> Option<u64> {
 fn transaction(items: &Items) -> Option<u64> {
     let flags = items.get(slot::TSX)? >> 32 & 0xff;
     // After XABORT, bit 0 of AX is set and its top byte is the abort code.
-    let aborted = items.get(slot::RAX).filter(|ax| flags & u64::from(PERF_TXN_TRANSACTION) != 0 && ax & 1 == 1);
+    let aborted = items.get(slot::RAX).filter(|ax| flags & PERF_TXN_TRANSACTION != 0 && ax & 1 == 1);
     Some(flags | aborted.map_or(0, |ax| (ax >> 24 & 0xff) << 32))
 }
 

@@ -84,8 +84,12 @@ impl Qemu {
     pub fn start(kernel: &Path, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
         let (console, complaints) = (tempfile::tempfile()?, tempfile::tempfile()?);
         // With a thread per emulated CPU, QEMU 7.2 loses a boot now and then. Emulated `rep movsb` is slow.
-        let (accel, cpu, clock) =
-            if kvm { ("kvm", "host", "") } else { ("tcg,thread=single", "max,-erms,-la57", "tsc=reliable") };
+        // On a busy host the kernel's check of its timer can time out, and it then panics.
+        let (accel, cpu, clock) = if kvm {
+            ("kvm", "host", "")
+        } else {
+            ("tcg,thread=single", "max,-erms,-la57", "tsc=reliable no_timer_check")
+        };
         let boot =
             format!("console=ttyS0 quiet panic=-1 oops=panic rdinit={INIT} {clock} {}", settings.append.join(" "));
         let mut command = Command::new(PROGRAM);

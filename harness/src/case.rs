@@ -131,6 +131,8 @@ impl Case {
             return match record::record(&self.spec, &plan, &context.machine, note.into_iter().collect()) {
                 Ok(capture) => Ok(capture),
                 Err(Abort::Disturbed(missing)) if disturbances.len() + 1 < MOST_RECORDINGS => {
+                    // Compaction and load come in bursts, so each wait is longer than the last.
+                    std::thread::sleep(std::time::Duration::from_millis(2 * disturbances.len() as u64));
                     disturbances.push(missing);
                     continue;
                 }

@@ -10,6 +10,7 @@ use crate::script::Span;
 use memmap2::MmapRaw;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::memfd::{MFdFlags, memfd_create};
+use nix::sys::personality::{self, Persona};
 use nix::sys::signal::{Signal, killpg};
 use nix::sys::socket::{self, AddressFamily, ControlMessage, ControlMessageOwned, MsgFlags, SockFlag, SockType};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
@@ -64,6 +65,9 @@ impl Workload {
         socket::sendmsg::<()>(socket.as_raw_fd(), &[IoSlice::new(&[0; 16])], &rights, MsgFlags::empty(), None)?;
         let _starting = STARTING.read();
         let (mut inherited, writer) = io::pipe()?;
+        // An emulator keeps its translations by address, so fixed ones save a third of a case's time there. The setting
+        // is this thread's own, and a container may refuse it.
+        let usual = personality::get().and_then(|usual| personality::set(usual | Persona::ADDR_NO_RANDOMIZE));
         let child = Command::new("/proc/self/exe")
             .arg(ROLE_FLAG)
             // The kernel writes to a registered rseq area, which after a fork is a stray fault.
@@ -72,7 +76,9 @@ impl Workload {
             .stdout(File::options().read(true).write(true).open("/dev/null")?)
             .stderr(Stdio::piped())
             .process_group(0)
-            .spawn()?;
+            .spawn();
+        _ = usual.and_then(personality::set);
+        let child = child?;
         let steps = program.ops.iter().map(|op| op.step).collect();
         let workload = Workload { child, socket, area, steps, _mapping: mapping };
         // `spawn` can return before the exec has closed anything. The pipe ends once it has.

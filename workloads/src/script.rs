@@ -227,6 +227,11 @@ impl Script {
         walk(&self.workload, 1, visit);
     }
 
+    /// Whether a program's start-up runs, which causes what no step says.
+    pub fn runs_other_code(&self) -> bool {
+        self.any(|action| matches!(action, Action::Exec { .. } | Action::Command { .. }))
+    }
+
     pub fn any(&self, test: impl Fn(&Action) -> bool) -> bool {
         let mut found = false;
         self.walk(&mut |step, _| found |= test(&step.action));

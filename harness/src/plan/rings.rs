@@ -59,7 +59,7 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     let sample_size = if samples { largest_sample(attr, plan.events.len() as u64) } else { 0 };
     let from_steps = steps.saturating_mul(RECORDS_PER_STEP * (sample_size + SIDEBAND_RECORD));
     let bounded = accesses.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(BASE_PAGE);
-    let runs_other_code = spec.script.any(|action| matches!(action, Action::Exec { .. } | Action::Command { .. }));
+    let runs_other_code = spec.script.runs_other_code();
     let is_traced = plan.events[index].described.tracepoint.is_some();
     if event.attr.is_statistical() && samples {
         UNBOUNDED_PAGES

@@ -1,22 +1,61 @@
 //! Evidence from outside perf that the machine did not give a run what its spec asked for.
 
 use super::proc;
+use crate::abi::attr;
+use crate::capture::Mapping;
 use crate::journal::Ledger;
 use crate::machine::{Machine, Missing};
 use crate::plan::Plan;
 use crate::spec::Spec;
 use crate::spec::names::Storage;
-use perfspec_workloads::script::{Action, Pages};
+use perf_event_open_sys::bindings as perf;
+use perfspec_workloads::script::{ARENA, Action, Pages};
+
+const FALLBACKS: &[&str] = &["thp_fault_fallback"];
+/// A page is counted as isolated before it moves, and as migrated afterwards.
+const MIGRATIONS: &[&str] = &["compact_isolated", "pgmigrate_success", "pgmigrate_fail"];
 
 /// What the machine was like before the run.
 pub struct Baseline {
+    /// Present if a stray fault would show, and the kernel can move pages.
+    migrations: Option<u64>,
+    /// The interpreter's own files, and their frames when the measured steps began.
+    own_pages: (Vec<Mapping>, Vec<u64>),
     huge_page_fallbacks: Option<u64>,
 }
 
 impl Baseline {
     pub fn take(spec: &Spec) -> Baseline {
         let wants_huge = spec.names.regions.iter().any(|region| region.pages == Pages::Transparent);
-        Baseline { huge_page_fallbacks: wants_huge.then(proc::huge_page_fallbacks).flatten() }
+        Baseline {
+            migrations: counts_faults_exactly(spec).then(|| proc::memory_events(MIGRATIONS)).flatten(),
+            own_pages: Default::default(),
+            huge_page_fallbacks: wants_huge.then(|| proc::memory_events(FALLBACKS)).flatten(),
+        }
+    }
+
+    /// To be called just before the measured steps.
+    pub fn note_own_pages(&mut self, mappings: &[Mapping], pid: u32) {
+        let is_own = |mapping: &&Mapping| {
+            mapping.pid == pid
+                && mapping.inode != 0
+                && !(ARENA..2 * ARENA).contains(&mapping.start)
+                && self.migrations.is_some()
+        };
+        let own: Vec<Mapping> = mappings.iter().filter(is_own).cloned().collect();
+        let frames = proc::frames(&own);
+        self.own_pages = (own, frames);
+    }
+
+    /// Compaction moves even locked pages, and a task that uses one meanwhile takes a fault.
+    fn moved_pages(&self) -> Option<&'static str> {
+        let (own, before) = &self.own_pages;
+        if before.iter().any(|&frame| frame != 0) {
+            let moved = proc::frames(own).iter().zip(before).any(|(now, before)| *before != 0 && now != before);
+            return moved.then_some("pagemap shows that the kernel moved some of the workload's own pages");
+        }
+        (self.migrations.is_some() && proc::memory_events(MIGRATIONS) != self.migrations)
+            .then_some("/proc/vmstat shows that the kernel was moving pages")
     }
 
     /// To be called while the workload's main task is still there. It never looks at the records.
@@ -38,6 +77,8 @@ impl Baseline {
             Some(busy(format!("kernel.{name} changed during the run")))
         } else if major_faults > 0 && !reads_disk {
             Some(busy("getrusage shows a major fault that no step asked for".to_owned()))
+        } else if let Some(why) = self.moved_pages() {
+            Some(busy(why.to_owned()))
         } else if preemptions > 0 && spec.unpreempted {
             Some(busy("getrusage shows that the main task was preempted".to_owned()))
         } else {
@@ -57,9 +98,21 @@ impl Baseline {
                     Some(format!("smaps shows {huge}K of the {all}K in region \"{name}\" in huge pages"))
                 }
                 // The steps have split or removed its pages, which leaves only the machine's own count.
-                _ => (proc::huge_page_fallbacks() > self.huge_page_fallbacks)
+                _ => (proc::memory_events(FALLBACKS) > self.huge_page_fallbacks)
                     .then(|| format!("thp_fault_fallback rose, so region \"{name}\" may not have got huge pages")),
             }
         })
     }
+}
+
+/// An exec faults in a new image, and a uprobe replaces a page of the old one, so neither is exact to begin with.
+fn counts_faults_exactly(spec: &Spec) -> bool {
+    let faults =
+        [perf::PERF_COUNT_SW_PAGE_FAULTS, perf::PERF_COUNT_SW_PAGE_FAULTS_MIN, perf::PERF_COUNT_SW_PAGE_FAULTS_MAJ];
+    let attrs = || spec.events.iter().map(|event| &event.attr);
+    attrs().any(|wanted| {
+        wanted.known.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE)
+            && faults.map(u64::from).contains(&wanted.known.get(attr::CONFIG))
+    }) && !attrs().any(|wanted| wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe()))
+        && !spec.script.runs_other_code()
 }

@@ -61,7 +61,7 @@ pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -
     let mut workload = Workload::start(&program)?;
     let _group = janitor::watch(Undo::KillGroup(workload.pid() as i32));
     let stderr = workload.take_stderr();
-    let mut session = Session::new(spec, plan, &workload, stderr);
+    let mut session = Session::new(spec, plan, &workload, stderr, baseline);
     let ending = session.serve()?;
     session.mark("end");
     let finished: Vec<_> = (0..plan.events.len()).map(|event| session.events.finish(event)).collect();
@@ -82,8 +82,10 @@ pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -
     ledger.files.clone_from(&scratch.files);
     ledger.cpus = setting.cpus;
     ledger.elapsed = started.elapsed().as_nanos() as u64;
-    let disturbance =
-        journal.stop.is_none().then(|| baseline.disturbance(spec, plan, machine, &journal.ledger, workload.pid()));
+    let disturbance = journal
+        .stop
+        .is_none()
+        .then(|| session.baseline.disturbance(spec, plan, machine, &journal.ledger, workload.pid()));
     if let Some(disturbance) = disturbance.flatten() {
         return Err(Abort::Disturbed(disturbance));
     }

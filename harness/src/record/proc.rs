@@ -1,7 +1,9 @@
 //! What `/proc` says about a process: evidence that does not come from perf.
 
 use crate::capture::Mapping;
+use perfspec_workloads::script::BASE_PAGE;
 use std::fs;
+use std::os::unix::fs::FileExt;
 
 fn read(path: String) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
@@ -49,7 +51,24 @@ pub fn huge_page_use(pid: u32) -> Vec<(u64, u64, u64)> {
     all
 }
 
-/// How often a fault on this machine has wanted a transparent huge page and not got one.
-pub fn huge_page_fallbacks() -> Option<u64> {
-    read("/proc/vmstat".to_owned()).lines().find_map(|line| line.strip_prefix("thp_fault_fallback ")?.parse().ok())
+/// The sum of these counters in `/proc/vmstat`, if the kernel has any of them.
+pub fn memory_events(names: &[&str]) -> Option<u64> {
+    let all = read("/proc/vmstat".to_owned());
+    let wanted = all.lines().filter_map(|line| line.split_once(' ')).filter(|(name, _)| names.contains(name));
+    wanted.filter_map(|(_, count)| count.parse::<u64>().ok()).reduce(u64::wrapping_add)
+}
+
+/// The frame behind each page of a mapping. They are all 0 for a reader without `CAP_SYS_ADMIN`.
+pub fn frames(mappings: &[Mapping]) -> Vec<u64> {
+    const FRAME_BITS: u64 = (1 << 55) - 1;
+    let Some(Ok(pagemap)) = mappings.first().map(|first| fs::File::open(format!("/proc/{}/pagemap", first.pid))) else {
+        return Vec::new();
+    };
+    let of = |mapping: &Mapping| {
+        let mut entries = vec![0; (mapping.len / BASE_PAGE * 8) as usize];
+        // What cannot be read stays 0, like a page that is not there.
+        _ = pagemap.read_exact_at(&mut entries, mapping.start / BASE_PAGE * 8);
+        entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS).collect::<Vec<_>>()
+    };
+    mappings.iter().flat_map(of).collect()
 }

@@ -1,5 +1,6 @@
 //! Serves a running workload until it ends: answers its requests, and drains rings as they wake.
 
+use super::disturbance::Baseline;
 use super::events::Events;
 use super::{Abort, account, proc};
 use crate::capture;
@@ -52,6 +53,7 @@ pub struct Session<'a> {
     /// What existed when the measured steps began.
     pub tasks: Vec<capture::Task>,
     pub mappings: Vec<capture::Mapping>,
+    pub baseline: Baseline,
     stderr: Option<ChildStderr>,
     pub output: Vec<u8>,
     socket_open: bool,
@@ -59,7 +61,13 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(spec: &'a Spec, plan: &'a Plan, workload: &'a Workload, stderr: Option<ChildStderr>) -> Session<'a> {
+    pub fn new(
+        spec: &'a Spec,
+        plan: &'a Plan,
+        workload: &'a Workload,
+        stderr: Option<ChildStderr>,
+        baseline: Baseline,
+    ) -> Session<'a> {
         let wants_pages = spec.selections().any(|selection| selection.subject == Subject::Page);
         let (tasks, mappings, output) = Default::default();
         Session {
@@ -69,6 +77,7 @@ impl<'a> Session<'a> {
             events: Events::new(plan),
             tasks,
             mappings,
+            baseline,
             stderr,
             output,
             socket_open: true,
@@ -164,6 +173,7 @@ impl<'a> Session<'a> {
             }
             Request::Begin => {
                 self.note_what_exists();
+                self.baseline.note_own_pages(&self.mappings, self.workload.pid());
                 self.mark("start");
             }
             Request::End => return Err(Ending::Finished),

@@ -19,7 +19,7 @@ impl Masks {
     pub fn new(spec: &Spec, evidence: &Evidence) -> Masks {
         let is_migrate = |step: &perfspec_workloads::script::Step| matches!(step.action, Action::Migrate { .. });
         let pinned = spec.script.setup.iter().chain(spec.script.workload.first()).any(is_migrate);
-        let runs_other_code = spec.script.any(|action| matches!(action, Action::Exec { .. } | Action::Command { .. }));
+        let runs_other_code = spec.script.runs_other_code();
         let exact = spec.events.iter().zip(&evidence.events).map(|(wanted, event)| {
             let is_software = event.attr.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE);
             let by_scheduler = [

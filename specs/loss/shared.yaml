@@ -2,21 +2,20 @@ about: In a shared ring, one LOST record sums all losses under the id of the nex
 since: "6.0"
 
 matrix:
-  next: { owner: { event: owner, place: cell+0 }, guest: { event: guest, place: cell+8 } }
+  next: { owner: { event: owner, function: alpha }, guest: { event: guest, function: beta } }
 
 definitions:
-  - &stores { period: 1, sample: [identifier, ip, addr], read: [lost], sample_id_all: true }
+  - &calls { period: 1, sample: [identifier, ip, period], read: [lost], sample_id_all: true }
 
 events:
-  owner: { <<: *stores, event: mem:cell/8:w:u, ring: { pages: 1, drain: manual } }
-  guest: { <<: *stores, event: mem:cell+8/8:w:u, ring: { with: owner } }
+  owner: { <<: *calls, event: mem:alpha:x:u, ring: { pages: 1, drain: manual } }
+  guest: { <<: *calls, event: mem:beta:x:u, ring: { with: owner } }
 
 workload:
-  - map: { name: cell, size: 4K }
-  - store: { region: cell, times: 130 } # 127 fit
-  - store: { region: cell+8, times: 5 }
+  - call: { function: alpha, times: 130 } # 127 fit
+  - call: { function: beta, times: 5 }
   - drain: owner
-  - store: $next.place
+  - call: $next.function
 
 expect:
   - { records: LOST, is: { id: $next.event, lost: 8, sample_id.identifier: $next.event } }

@@ -5,6 +5,7 @@ setup:
 
 events:
   accesses: { event: mem:heap/8:rw:u, period: 1, sample: [ip, tid, time, phys_addr], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - load: heap

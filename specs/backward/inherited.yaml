@@ -8,6 +8,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], inherit: true, ring: { pages: 1, overwrite: true } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 560K }

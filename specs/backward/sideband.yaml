@@ -12,6 +12,7 @@ events:
     sample_id_all: true
     inherit: true
     ring: { pages: 1, overwrite: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 8K }

@@ -17,6 +17,7 @@ events:
     inherit: true
     target: { task: main, cpus: [0] }
     ring: { pages: 1, drain: manual }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 540K }

@@ -12,6 +12,7 @@ events:
     inherit: true
     target: { task: main, cpus: [0] }
     ring: { pages: 1, drain: manual }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - repeat: { times: 173, steps: [rename: filler] } # 170 fit

@@ -4,6 +4,7 @@ since: "5.12"
 events:
   side: { event: dummy:u, track: [mmap, mmap2, build_id], inherit: true }
   closed: { event: dummy:u, track: [mmap, mmap2, build_id] }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - close: closed

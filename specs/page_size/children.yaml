@@ -9,6 +9,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, addr, data_page_size, code_page_size], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $task:

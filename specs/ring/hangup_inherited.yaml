@@ -6,6 +6,7 @@ setup:
 events:
   faults:
     { event: minor-faults:u, period: 1, inherit: true, target: { task: main, cpus: [0] }, ring: { pages: 1, drain: manual } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - fork: { name: child, steps: [yield] }

@@ -8,6 +8,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr, cpu], track: [comm], inherit: true, ring: { pages: 1, per: cpu } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: here, size: 8K }

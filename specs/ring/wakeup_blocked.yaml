@@ -12,6 +12,7 @@ definitions:
 events:
   owner: { <<: *shared, event: minor-faults:u, ring: { pages: 1, drain: manual, wakeup_events: 1 } }
   guest: { <<: *shared, event: major-faults:u, ring: { with: owner } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }

@@ -15,6 +15,7 @@ events:
     sample_regs_user: [bx, di, r15]
     sample_regs_intr: [cx, r8]
     sample_stack_user: 32
+    exclude_callchain_kernel: true
     clockid: monotonic
     ring: { pages: 1, drain: manual, overwrite: $direction }
 

@@ -1,7 +1,7 @@
 about: A callchain lists the faulting function and then each caller, afresh for every sample.
 
 events:
-  faults: { event: minor-faults:u, period: 1, sample: [callchain] }
+  faults: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain] }
 
 workload:
   - map: { name: heap, size: 12K }

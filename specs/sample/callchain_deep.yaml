@@ -1,7 +1,7 @@
 about: A callchain of a hundred frames is right to its end.
 
 events:
-  faults: { event: minor-faults:u, period: 1, sample: [callchain], sample_max_stack: 102 }
+  faults: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain], sample_max_stack: 102 }
 
 workload:
   - map: { name: heap, size: 4K }

@@ -12,6 +12,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [cgroup, $beside], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 16K }

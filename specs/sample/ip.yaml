@@ -1,7 +1,7 @@
 about: The ip is the very instruction that faulted, the same as in the registers and at the top of the callchain.
 
 events:
-  faults: { event: minor-faults:u, period: 1, sample: [ip, callchain, regs_intr], sample_regs_intr: [ip] }
+  faults: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [ip, callchain, regs_intr], sample_regs_intr: [ip] }
 
 workload:
   - map: { name: heap, size: 12K }

@@ -7,8 +7,8 @@ matrix:
     5: { frames: 5, chain: [store, frame3, frame2, frame1, enter] }
 
 events:
-  limited: { event: minor-faults:u, period: 1, sample: [callchain], sample_max_stack: $limit.frames }
-  other: { event: page-faults:u, period: 1, sample: [callchain], sample_max_stack: 2 }
+  limited: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain], sample_max_stack: $limit.frames }
+  other: { event: page-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain], sample_max_stack: 2 }
 
 workload:
   - map: { name: heap, size: 8K }

@@ -7,10 +7,10 @@ matrix:
     addr+id: { ask: { sample: [addr, id] }, is: { addr: heap+24, id: faults } }
     stream_id+cpu+period: { ask: { sample: [stream_id, cpu, period] }, is: { stream_id: faults, cpu: 0, period: 1 } }
     period+read+callchain:
-      ask: { sample: [period, read, callchain], read: [id] }
+      ask: { sample: [period, read, callchain], read: [id], exclude_callchain_kernel: true }
       is: { period: 1, read: { value: 1, id: faults }, callchain: [USER, store, enter] }
     callchain+raw+regs_user:
-      ask: { sample: [callchain, raw, regs_user], sample_regs_user: [bx] }
+      ask: { sample: [callchain, raw, regs_user], sample_regs_user: [bx], exclude_callchain_kernel: true }
       is: { callchain: [USER, store, enter], raw: "00000000", regs_user.bx: 11 }
     regs_user+stack_user:
       ask: { sample: [regs_user, stack_user], sample_regs_user: [bx], sample_stack_user: 8 }

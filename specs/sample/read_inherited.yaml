@@ -11,6 +11,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, read], read: [$format.read], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 24K }

@@ -17,6 +17,7 @@ events:
     sample_regs_user: [ip]
     sample_regs_intr: [ip]
     inherit: true
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - thread: { name: child, steps: [$source.step] }

@@ -12,6 +12,7 @@ events:
     sample: [regs_user, stack_user, $beside.sample]
     sample_regs_user: [sp]
     sample_stack_user: 65528
+    exclude_callchain_kernel: true
     ring: 32
 
 workload:

@@ -18,6 +18,7 @@ events:
     sample_regs_intr: [cx, r8]
     sample_stack_user: 24
     sample_max_stack: 3
+    exclude_callchain_kernel: true
     clockid: monotonic
     inherit: true
   anchor: dummy:u # not inherited, so parent and child never swap their events

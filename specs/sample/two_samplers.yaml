@@ -1,8 +1,8 @@
 about: Two events that sample the same fault each write their own id and their own depth of callchain.
 
 events:
-  shallow: { event: minor-faults:u, period: 1, sample: [id, callchain], sample_max_stack: 2 }
-  deep: { event: minor-faults:u, period: 1, sample: [id, callchain], sample_max_stack: 4 }
+  shallow: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [id, callchain], sample_max_stack: 2 }
+  deep: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [id, callchain], sample_max_stack: 4 }
 
 workload:
   - map: { name: heap, size: 4K }

@@ -9,6 +9,7 @@ setup:
 events:
   faults:
     { event: minor-faults:u, period: 1, sample: [tid, time], track: [task], sample_id_all: true, inherit: true, clockid: $clock }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 8K }

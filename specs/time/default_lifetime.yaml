@@ -11,6 +11,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, time], inherit: true }
   stores: { event: mem:heap/1:w:u, period: 1, sample: [tid, time], inherit: true }
   side: { event: dummy:u, track: [task, comm], sample: [tid, time], sample_id_all: true, inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }

@@ -5,6 +5,7 @@ matrix:
 
 events:
   side: { event: dummy:u, track: [task], inherit: true, clockid: $clock }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - fork: { name: child, steps: [await: go] }

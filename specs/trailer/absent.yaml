@@ -5,7 +5,7 @@ definitions:
 
 events:
   not_asked: { <<: *side, sample: [tid, time, id, stream_id, cpu, identifier] }
-  other_fields: { <<: *side, sample: [ip, addr, period, read, callchain, raw, weight, data_src], sample_id_all: true }
+  other_fields: { <<: *side, sample: [ip, addr, period, read, raw, weight, data_src], sample_id_all: true }
 
 workload:
   - map: { name: heap, size: 4K }

@@ -2,7 +2,7 @@ about: A precise sample's callchain names the callers.
 requires: [pebs]
 
 events:
-  precise: { event: "cycles:upp", period: 200_003, sample: [ip, callchain] }
+  precise: { event: "cycles:upp", period: 200_003, sample: [ip, callchain], exclude_callchain_kernel: true }
 
 workload:
   - spin: { loops: 10_000_000, depth: 2 }

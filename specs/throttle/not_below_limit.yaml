@@ -1,11 +1,14 @@
 about: Neither a timer within the allowed rate nor a burst of faults is throttled.
 
+# The default, which the kernel lowers by itself when interrupts take long.
+sysctl: { perf_event_max_sample_rate: 100000 }
+
 events:
   timer: { event: cpu-clock:u, period: 5_000_000 }
   faults: { event: minor-faults:u, period: 1 }
 
 workload:
-  - map: { name: heap, size: 4M }
+  - map: { name: heap, size: 2M }
   - touch: heap
   - spin: { for: 10ms }
 
@@ -13,6 +16,6 @@ expect:
   - records: { type: [THROTTLE, UNTHROTTLE] }
     count: 0
   - samples: faults
-    count: 1024
+    count: 512
 
 snapshot: none

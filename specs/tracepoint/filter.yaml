@@ -9,17 +9,15 @@ events:
     inherit: true
 
 definitions:
-  - &calls
-    repeat:
-      times: 1
-      steps:
-        - syscall: { call: lseek, args: [900, 10, 1], fails: EBADF }
-        - syscall: { call: lseek, args: [900, 11, 1], fails: EBADF }
-        - syscall: { call: lseek, args: [900, 12, 0], fails: EBADF }
+  - &small { syscall: { call: lseek, args: [900, 10, 1], fails: EBADF } }
+  - &wanted { syscall: { call: lseek, args: [900, 11, 1], fails: EBADF } }
+  - &absolute { syscall: { call: lseek, args: [900, 12, 0], fails: EBADF } }
 
 workload:
-  - *calls
-  - fork: { name: child, steps: [*calls, thread: { name: grandchild, steps: [*calls] }] }
+  - *small
+  - *wanted
+  - *absolute
+  - fork: { name: child, steps: [*small, *wanted, thread: { name: grandchild, steps: [*wanted, *absolute] }] }
 
 expect:
   - samples: large

@@ -67,6 +67,8 @@ impl Machine {
         let samples = |field: u64| event.get(attr::SAMPLE_TYPE) & field != 0;
         let is = |pmu: &str| self.pmu(pmu).is_some_and(|pmu| pmu.number == event.get(attr::TYPE));
         let kernel_branches = event.get(attr::BRANCH_SAMPLE_TYPE) & (branch::KERNEL | branch::HV) != 0;
+        // Newer kernels ask this even of an event that excludes kernel mode.
+        let kernel_callchain = samples(sample::CALLCHAIN) && !event.has(attr::EXCLUDE_CALLCHAIN_KERNEL);
         let suspects = [
             ("perf_events", true),
             ("uprobes", is("uprobe")),
@@ -74,6 +76,7 @@ impl Machine {
             ("raw_tracepoints", is("tracepoint") && samples(sample::RAW)),
             ("cpu_wide", cpu_wide),
             ("kernel_events", !event.has(attr::EXCLUDE_KERNEL) || samples(sample::PHYS_ADDR) || kernel_branches),
+            ("kernel_events", kernel_callchain),
         ];
         let lacking = suspects.iter().filter(|(_, applies)| *applies).find_map(|(name, _)| self.require(name).err());
         lacking.unwrap_or_else(|| self.unexplained_denial().of("privilege"))

@@ -43,6 +43,9 @@ fn a_denied_open_is_blamed_on_what_the_attr_asks() {
     );
     assert_eq!(blame(Attr::default(), true), "cpu_wide: run as root, or `sudo sysctl kernel.perf_event_paranoid=0`");
     assert!(blame(sys::user_event(7, 0), false).starts_with("uprobes: "));
+    let mut with_callchain = sys::dummy();
+    with_callchain.set(attr::SAMPLE_TYPE, crate::abi::bits::sample::CALLCHAIN);
+    assert!(blame(with_callchain, false).starts_with("kernel_events: "));
     assert!(blame(sys::dummy(), false).starts_with("privilege: "));
 }
 

@@ -18,4 +18,4 @@ pub use large_pebs::large_pebs;
 pub use names::Generic;
 pub use parse::parse;
 pub use resolve::{Resolved, Unresolved, core_types, resolve};
-pub use syntax::{Place, Syntax, SyntaxError};
+pub use syntax::Syntax;

@@ -93,7 +93,7 @@ fn number(table: Table, name: &str) -> Option<u64> {
 }
 
 /// Takes a name of the table off the front of a dashed word.
-fn take<'a>(table: Table, text: &'a str) -> Option<(u64, &'a str)> {
+fn take(table: Table, text: &str) -> Option<(u64, &str)> {
     let ends = text.match_indices('-').map(|(at, _)| at).chain([text.len()]);
     ends.take(3).find_map(|end| Some((number(table, &text[..end])?, text.get(end + 1..).unwrap_or(""))))
 }

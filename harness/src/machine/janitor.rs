@@ -62,20 +62,13 @@ impl Undo {
 #[must_use]
 pub struct Guard {
     serial: u64,
-    undo: Option<Undo>,
-}
-
-impl Guard {
-    /// Withdraws the entry without undoing it.
-    pub fn dismiss(mut self) {
-        self.undo = None;
-    }
+    undo: Undo,
 }
 
 impl Drop for Guard {
     fn drop(&mut self) {
         // What fails here stays with the janitor, who tries again at the end.
-        if self.undo.as_ref().is_none_or(|undo| undo.perform().is_ok()) {
+        if self.undo.perform().is_ok() {
             tell(self.serial, None);
         }
     }
@@ -86,7 +79,7 @@ pub fn watch(undo: Undo) -> Guard {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     let serial = NEXT.fetch_add(1, Ordering::Relaxed);
     tell(serial, Some(&undo));
-    Guard { serial, undo: Some(undo) }
+    Guard { serial, undo }
 }
 
 /// The janitor is a second line of defence, so the run goes on without one.

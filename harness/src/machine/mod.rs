@@ -24,7 +24,7 @@ pub mod sys;
 mod tests;
 
 pub use cgroup::CgroupRoot;
-pub use claims::{Claim, Claims};
+pub use claims::Claims;
 pub use facts::Facts;
 pub use folder::{Folder, number_list};
 pub use missing::Missing;

@@ -1,7 +1,8 @@
 use super::show;
 use crate::abi::attr::{self, Field};
 use crate::abi::bits::sample;
-use crate::event::{Place, large_pebs, parse};
+use crate::event::syntax::Place;
+use crate::event::{large_pebs, parse};
 use proptest::prelude::*;
 
 #[test]

@@ -21,6 +21,8 @@ const IDENTITY: [Field; 9] = [
 const MASKS: [(Field, &BitSet); 3] =
     [(attr::SAMPLE_TYPE, &sample::SET), (attr::READ_FORMAT, &read::SET), (attr::BRANCH_SAMPLE_TYPE, &branch::SET)];
 
+const NOT_THE_ATTR: &str = "its attr opens elsewhere, so look at its target, its flags and the other events";
+
 /// A phrase such as "it opens without `write_backward`". The trials are opened disabled, on the calling thread.
 pub fn likely_field(event: &Attr, cpu_wide: bool, leader: Option<&Attr>, errno: Errno) -> Option<String> {
     explain(event, leader, errno, |group| sys::try_open(group, cpu_wide))
@@ -35,9 +37,10 @@ fn explain(
     let mut event = event.clone();
     event.set(attr::SIZE, 0);
     let open = |trial: &Attr| open_group(&leader.into_iter().chain([trial]).cloned().collect::<Vec<_>>());
-    // If the refusal does not repeat here, its cause is the target or the moment, not the attr.
-    if open(&event) != Err(errno) {
-        return None;
+    match open(&event) {
+        Err(again) if again == errno => {}
+        Err(_) => return None,
+        Ok(()) => return Some(NOT_THE_ATTR.to_owned()),
     }
     let suspects = suspects(&event);
     let opens_without = |dropped: &[&Suspect]| {
@@ -128,6 +131,6 @@ mod tests {
     #[test]
     fn no_field_is_blamed_without_evidence() {
         assert_eq!(blame(None, |_, _| true), None);
-        assert_eq!(blame(None, |_, _| false), None);
+        assert_eq!(blame(None, |_, _| false).unwrap(), NOT_THE_ATTR);
     }
 }

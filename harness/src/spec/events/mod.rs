@@ -94,6 +94,7 @@ pub fn parse(
         let event = event(name, node, &events, names, problems);
         events.push(event);
     }
+    spread_groups_over_cpus(&mut events);
     let modified = modifications.iter().map(|Modification { event: index, changes }| {
         let (name, _, original) = &written[*index];
         let mut node = overlaid(original, changes);
@@ -109,6 +110,20 @@ pub fn parse(
     });
     let modified = modified.collect();
     (events, modified)
+}
+
+/// The kernel wants a group, and a ring's writers, on one CPU. So a sibling with a ring on each takes the rest along.
+fn spread_groups_over_cpus(events: &mut [Event]) {
+    let spread = events.iter().filter(|event| event.cpus == Cpus::Each && event.fails.is_none());
+    let leaders: Vec<usize> = spread.filter_map(|event| event.leader).collect();
+    for index in 0..events.len() {
+        let event = &events[index];
+        let ring_owner = if let Output::With(owner) = event.output { Some(owner) } else { None };
+        let follows = event.leader.into_iter().chain(ring_owner).any(|other| events[other].cpus == Cpus::Each);
+        if event.cpus == Cpus::Any && event.fails.is_none() && (follows || leaders.contains(&index)) {
+            events[index].cpus = Cpus::Each;
+        }
+    }
 }
 
 fn overlaid(original: &Node, changes: &Node) -> Node {

@@ -4,7 +4,7 @@ matrix:
   ring:
     no_data: { pages: 0, overwrite: false }
     one_page: { pages: 1, overwrite: false }
-    large: { pages: 32, overwrite: false }
+    large: { pages: 128, overwrite: false }
     backward: { pages: 4, overwrite: true }
 
 events:

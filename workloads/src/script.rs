@@ -128,6 +128,7 @@ pub enum Action {
     Poll {
         event: usize,
         timeout: Duration,
+        mask: u16,
     },
     /// Maps the event's ring in the workload itself and unmaps it again, to see whether it may.
     TryRing {

@@ -186,9 +186,9 @@ impl Compiler<'_> {
     }
 
     /// Logs a `pollfd` for each descriptor.
-    pub(super) fn poll(&mut self, event: usize, timeout: Duration) {
+    pub(super) fn poll(&mut self, event: usize, timeout: Duration, mask: u16) {
         let count = self.parts(event).len();
-        let entries = self.words(&vec![(libc::POLLIN as u64) << 32; count]);
+        let entries = self.words(&vec![u64::from(mask) << 32; count]);
         for part in self.parts(event) {
             let value = self.descriptor(event, part);
             self.push(Kind::StoreLow { to: entries + 8 * part as u64, value });

@@ -199,7 +199,7 @@ impl Compiler<'_> {
                 self.emit(syscall(libc::SYS_prctl, [number(option)]).fails(fails));
             }
             Action::Read { event, size } => self.read(event, size, fails),
-            Action::Poll { event, timeout } => self.poll(event, timeout),
+            Action::Poll { event, timeout, mask } => self.poll(event, timeout, mask),
             Action::TryRing { event, len, offset, prot, flags, unmap } => {
                 let descriptor = self.descriptor(event, 0);
                 self.try_mapping([number(len), number(prot), number(flags), descriptor, number(offset)], unmap, fails);

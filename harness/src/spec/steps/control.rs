@@ -168,10 +168,17 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "poll",
         about: "Polls an event, which consumes its wakeup.",
-        keys: &[EVENT, NAME, key("timeout", Shape::Text, "How long to wait for one. Default: not at all.")],
+        keys: &[
+            EVENT,
+            NAME,
+            key("timeout", Shape::Text, "How long to wait for one. Default: not at all."),
+            key("mask", Shape::Number, "The `events` bits to ask for. Default: 1, which is POLLIN."),
+        ],
         parse: |parser, table| {
             let timeout = table.get("timeout", scalar::duration).unwrap_or_default();
-            Some(Action::Poll { event: parser.event(table)?, timeout })
+            let mask =
+                table.get("mask", scalar::within(0..=u16::MAX.into())).map_or(libc::POLLIN as u16, |mask| mask as u16);
+            Some(Action::Poll { event: parser.event(table)?, timeout, mask })
         },
     },
     StepKind {

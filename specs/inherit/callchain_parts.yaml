@@ -1,0 +1,19 @@
+about: A child's callchains leave out the part that its parent's event excludes.
+
+matrix:
+  exclude:
+    kernel: { bits: { exclude_callchain_kernel: true }, chain: [USER, syscall, frame1, enter] }
+    user: { bits: { exclude_callchain_user: true }, chain: { all_of: [starts_with: [KERNEL, ip], not: { contains: USER }] } }
+
+events:
+  faults: { <<: $exclude.bits, event: minor-faults:k, period: 1, sample: [ip, addr, callchain], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - map: { name: heap, size: 4K }
+  - thread: { name: child, steps: [syscall: { call: uname, args: [heap], depth: 1 }] }
+
+expect:
+  - { samples: { addr: heap }, is: { callchain: $exclude.chain } }
+
+snapshot: none

@@ -1,0 +1,39 @@
+about: Loss is reported exactly, under its own event's id, on each way of attaching an event and for a sibling as for a leader.
+since: "6.0"
+
+matrix:
+  target:
+    other_task: { keys: { target: { task: worker } }, before: [], after: [open: { events: [first, second] }] }
+    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], after: [] }
+    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], after: [] }
+
+definitions:
+  # The ring takes 127 of these 32-byte samples.
+  - &small { <<: $target.keys, period: 1, sample: [ip, tid, id], sample_id_all: true, read: [lost], ring: { pages: 1, drain: manual } }
+
+setup: [migrate: 0]
+
+events:
+  first: { <<: *small, event: "mem:alpha:x:u" }
+  second: { <<: *small, event: "mem:beta:x:u", group: first }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - $target.before
+  - thread:
+      name: worker
+      steps:
+        [migrate: 1, post: ready, await: go, call: { function: alpha, times: 130 }, call: { function: beta, times: 132 },
+         drain: first, drain: second, call: alpha, call: beta]
+  - await: ready
+  - $target.after
+  - post: go
+
+expect:
+  - { records: { event: first, type: LOST }, is: { id: first, lost: 3, sample_id: { tid: worker, id: first } } }
+  - { records: { event: second, type: LOST }, is: { id: second, lost: 5, sample_id: { tid: worker, id: second } } }
+  - { samples: {}, each: event, groups: 2, count: 128 }
+  - { counter: first, is: { value: 131, lost: 3 } }
+  - { counter: second, is: { value: 133, lost: 5 } }
+
+snapshot: none

@@ -1,0 +1,46 @@
+about: Every sample field is right on each way of attaching an event, as a leader or a sibling, in either direction.
+since: "5.11"
+
+matrix:
+  target:
+    own: { keys: {}, before: [], inside: [open: { events: [first, second] }], after: [] }
+    other_task: { keys: { target: { task: worker } }, before: [], inside: [], after: [open: { events: [first, second] }] }
+    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], inside: [], after: [] }
+    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], inside: [], after: [] }
+  backward: { leader: { first: true, second: false }, sibling: { first: false, second: true } }
+
+definitions:
+  - &all
+    { <<: $target.keys, period: 1, clockid: monotonic, sample_regs_user: [bx, r15], sample_regs_intr: [cx], sample_stack_user: 16,
+      sample_max_stack: 3,
+      sample: [identifier, ip, tid, time, addr, id, stream_id, cpu, period, callchain, regs_user, stack_user, regs_intr, phys_addr,
+               cgroup, data_page_size, code_page_size] }
+  - &hit { depth: 4, regs: { bx: 11, cx: 12, r15: 13 }, stack: [21, 22] }
+
+setup: [migrate: 0, map: { name: heap, size: 4K, populate: true }]
+
+events:
+  first: { <<: *all, event: "mem:heap+24/8:w:u", overwrite: $backward.first }
+  second: { <<: *all, event: "mem:heap+72/8:w:u", overwrite: $backward.second, group: first }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - $target.before
+  - thread:
+      name: worker
+      steps: [migrate: 1, $target.inside, post: ready, await: go, store: { <<: *hit, region: heap+24 }, store: { <<: *hit, region: heap+72 }]
+  - await: ready
+  - $target.after
+  - post: go
+
+expect:
+  - samples: {}
+    sequence: [{ event: first, identifier: first, id: first, addr: heap+24 }, { event: second, identifier: second, id: second, addr: heap+72 }]
+    distinct: stream_id
+    stride: { phys_addr: 48 }
+    all:
+      { ip: store, task: worker, cpumode: user, time: start..end, cpu: 1, period: 1, callchain: [USER, ip, frame4, frame3],
+        regs_user: { bx: 11, r15: 13 }, stack_user: { dyn_size: 16, words: [21, 22] }, regs_intr: { cx: 12 }, cgroup: "> 0",
+        data_page_size: 4K, code_page_size: 4K }
+
+snapshot: none

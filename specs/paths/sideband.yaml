@@ -1,0 +1,49 @@
+about: Every field of a sideband record is right on each way of attaching an event, as a leader or a sibling, in either direction.
+
+matrix:
+  target:
+    own: { keys: {}, before: [], inside: [open: { events: [first, second] }], after: [] }
+    other_task: { keys: { target: { task: worker } }, before: [], inside: [], after: [open: { events: [first, second] }] }
+    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], inside: [], after: [] }
+    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], inside: [], after: [] }
+  backward: { leader: { first: true, second: false }, sibling: { first: false, second: true } }
+
+definitions:
+  - &side { <<: $target.keys, event: dummy:u, sample: [tid, time, id, cpu, identifier], sample_id_all: true, clockid: monotonic }
+  - &mine { pid: main, tid: worker, time: start..end, cpu: 1 }
+
+setup: [migrate: 0]
+
+events:
+  first: { <<: *side, track: [mmap, mmap_data, comm], overwrite: $backward.first }
+  second: { <<: *side, track: [mmap, mmap_data, mmap2, comm], overwrite: $backward.second, group: first }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - $target.before
+  - thread:
+      name: worker
+      steps:
+        [migrate: 1, $target.inside, post: ready, await: go, map: { name: data, size: 8K, file: one, offset: 4K, shared: true },
+         map: { name: text, size: 12K, file: two, offset: 20K, prot: rx }, rename: later, fork: { name: child, steps: [] }]
+  - await: ready
+  - $target.after
+  - post: go
+
+expect:
+  - records: { sample_id.tid: worker, type: [MMAP, MMAP2, COMM, FORK] }
+    each: event
+    groups: 2
+    sequence:
+      - { task: worker, addr: data+0, len: 8K, pgoff: 4K, filename: one, mmap_data: true, cpumode: user }
+      - { task: worker, addr: text+0, len: 12K, pgoff: 20K, filename: two, mmap_data: false, cpumode: user }
+      - { task: worker, comm: later, comm_exec: false }
+      - { type: FORK, task: child, ppid: main, ptid: worker, time: start..end }
+  - records: { type: MMAP2, sample_id.tid: worker }
+    sequence: # before 5.14 the flags also had MAP_EXECUTABLE
+      - { maj: one.maj, min: one.min, ino: one.ino, prot: rw, flags: [shared, shared|0x1000] }
+      - { maj: two.maj, min: two.min, ino: two.ino, prot: rx, flags: [private, private|0x1000] }
+  - { records: { event: first, sample_id.tid: worker }, all: { sample_id: { <<: *mine, id: first, identifier: first } } }
+  - { records: { event: second, sample_id.tid: worker }, all: { sample_id: { <<: *mine, id: second, identifier: second } } }
+
+snapshot: none

@@ -1,0 +1,21 @@
+about: A pending uretprobe hides no caller from a callchain.
+
+events:
+  returns: "uretprobe:frame2"
+  faults: { event: minor-faults:u, period: 1, sample: [addr, callchain], exclude_callchain_kernel: true }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - store: { region: heap, depth: 2 }
+
+expect:
+  - { samples: { addr: heap }, is: { callchain: [USER, store, frame2, frame1, enter] } }
+  - { counter: returns, is: { value: 1 } }
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/4a365eb8a6d9
+  on: { kernel: "<6.11" }
+  expect:
+    - { samples: { addr: heap }, is: { callchain: [USER, store, frame2, { not: frame1 }, enter] } }

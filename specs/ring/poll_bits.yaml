@@ -1,0 +1,22 @@
+about: A wakeup is POLLIN and POLLRDNORM, and neither POLLPRI nor POLLOUT.
+
+events:
+  faults: { event: minor-faults:u, period: 1, ring: { pages: 1, drain: manual, wakeup_events: 1 } }
+
+workload:
+  - map: { name: heap, size: 4K }
+  - poll: { event: faults, mask: 0x47 } # those four
+  - store: heap
+  - poll: { event: faults, mask: 0x47 }
+
+expect:
+  - { polls: faults, sequence: [revents: 0, revents: 0x41] }
+
+snapshot: none
+
+known_bug:
+  # "perf/ring_buffer: Allow the EPOLLRDNORM flag for poll"
+  link: https://www.kernel.org/pub/linux/kernel/v6.x/ChangeLog-6.12.23
+  on: { kernel: "<6.12.23 || >=6.13, <6.15" }
+  expect:
+    - { polls: faults, sequence: [revents: 0, revents: 1] }

@@ -1,0 +1,13 @@
+about: A cgroup that a child creates is announced to the event that it inherited.
+
+events:
+  groups: { event: dummy:u, track: [cgroup], sample: [tid], sample_id_all: true, inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
+
+workload:
+  - fork: { name: child, steps: [cgroup: { create: a }] }
+
+expect:
+  - { records: groups, is: { type: CGROUP, id: a, path: a, task: child } }
+
+snapshot: none

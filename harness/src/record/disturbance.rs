@@ -116,3 +116,37 @@ fn counts_faults_exactly(spec: &Spec) -> bool {
     }) && !attrs().any(|wanted| wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe()))
         && !spec.script.runs_other_code()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::hint::black_box;
+
+    fn baseline(migrations: Option<u64>) -> Baseline {
+        Baseline { migrations, own_pages: Default::default(), huge_page_fallbacks: None }
+    }
+
+    /// A first store moves an anonymous page off the zero page, which to `pagemap` is like a migration.
+    #[test]
+    fn a_moved_page_shows_in_pagemap_or_else_in_vmstat() {
+        let mut memory = memmap2::MmapMut::map_anon(1).unwrap();
+        black_box(*black_box(&memory[0]));
+        let pid = std::process::id();
+        let own = Mapping { pid, start: memory.as_ptr() as u64, len: 4096, inode: 1, ..Mapping::default() };
+        // No machine has had this many migrations.
+        let mut watched = baseline(Some(u64::MAX));
+        watched.note_own_pages(&[own], pid);
+        if watched.own_pages.1.iter().all(|&frame| frame == 0) {
+            assert!(watched.moved_pages().unwrap().contains("vmstat"), "frames are hidden from this user");
+            return;
+        }
+        assert_eq!(watched.moved_pages(), None);
+        *black_box(&mut memory[0]) = 1;
+        assert!(watched.moved_pages().unwrap().contains("pagemap"));
+    }
+
+    #[test]
+    fn migrations_do_not_disturb_a_spec_that_counts_no_faults() {
+        assert_eq!(baseline(None).moved_pages(), None);
+    }
+}

@@ -5,6 +5,7 @@ since: "6.6"
 events:
   leader: { event: minor-faults:u, inherit: true, read: [group] }
   late: { event: minor-faults:u, inherit: true, group: leader }
+  anchor: dummy:u # not inherited, so the leader is still main's when the sibling joins
 
 workload:
   - map: { name: heap, size: 8K }

@@ -78,6 +78,16 @@ impl Router {
         self.by_id.contains_key(&id)
     }
 
+    /// A place such that samples which agree there belong to one event, if the sample is routed by its id at all.
+    #[inline(always)]
+    pub fn deciding_place(&self, sample: &[u8], endian: Endian) -> Option<IdPlace> {
+        match (&self.events[..], &self.places[..]) {
+            ([_], _) => Some(IdPlace::default()),
+            (_, &[place]) => place.read(kind::SAMPLE, sample, endian).filter(|&id| self.knows(id)).map(|_| place),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub fn route(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
         if let [only] = self.events[..] {

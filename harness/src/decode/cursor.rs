@@ -27,9 +27,15 @@ macro_rules! integers {
         impl Endian {$(
             #[inline(always)]
             pub fn $type(self, bytes: [u8; size_of::<$type>()]) -> $type {
+                // As a branch that is never taken, the choice delays nothing that depends on the value.
+                #[cold]
+                #[inline(never)]
+                fn big(bytes: [u8; size_of::<$type>()]) -> $type {
+                    $type::from_be_bytes(bytes)
+                }
                 match self {
                     Endian::Little => $type::from_le_bytes(bytes),
-                    Endian::Big => $type::from_be_bytes(bytes),
+                    Endian::Big => big(bytes),
                 }
             }
         )*}

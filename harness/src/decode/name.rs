@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 /// The name of an event, command or file, which many records share.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
-    /// Needs no quoting or escaping in any output.
     pub plain: bool,
+    /// Its start, with zeros behind it, since a copy of a fixed size is the fastest.
+    pub padded: [u8; 48],
     /// Small, and distinct among names of its kind.
     pub index: usize,
 }
@@ -16,9 +17,12 @@ pub struct Name {
 impl Name {
     pub fn new(text: impl Into<String>, index: usize) -> Name {
         let text = text.into();
-        Name { plain: Name::is_plain(text.as_bytes()), text, index }
+        let bytes = text.as_bytes();
+        let padded = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+        Name { plain: Name::is_plain(bytes), padded, text, index }
     }
 
+    /// Whether it needs no quoting or escaping in any output.
     pub fn is_plain(text: &[u8]) -> bool {
         !text.is_empty() && text.iter().all(|&byte| byte.is_ascii_graphic() && byte != b'"' && byte != b'\\')
     }

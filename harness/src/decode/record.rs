@@ -113,7 +113,12 @@ impl<'a> Record<'a> {
             }
         }
         out.key("misc").hex(bits.into());
-        out.key("cpumode").word(misc::cpumode(bits));
+        // The usual modes are spelt out, so that they are copied as constants.
+        match bits & misc::CPUMODE_MASK {
+            misc::USER => out.key("cpumode").word(misc::cpumode(misc::USER)),
+            misc::KERNEL => out.key("cpumode").word(misc::cpumode(misc::KERNEL)),
+            _ => out.key("cpumode").word(misc::cpumode(bits)),
+        }
         for &(name, bit) in misc::flags(record_type) {
             out.flag(name, bits & bit != 0);
         }

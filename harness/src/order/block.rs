@@ -17,6 +17,8 @@ pub struct Entry {
     pub start: u32,
     pub len: u16,
     pub source: Source,
+    /// It changes no table, so a [loose](super::Sorter::release_loosely) order may let it pass others like it.
+    pub is_inert: bool,
 }
 
 impl Entry {

@@ -5,45 +5,18 @@
 //! it is merged into a temporary file, and that run takes part in later merges like any block.
 
 mod block;
+mod merge;
 mod spill;
 #[cfg(test)]
 mod tests;
 
 pub use block::{Block, Entry};
 
-use spill::{Extent, Spill};
-use std::cmp::Ordering;
+use crate::decode::Source;
+use merge::{Head, Run};
+use spill::Spill;
 use std::collections::BinaryHeap;
 use std::io;
-
-/// Sorted records: a block, and for a spilled run the blocks that follow it.
-#[derive(Default)]
-struct Run {
-    block: Block,
-    next: usize,
-    on_disk: Option<Extent>,
-}
-
-/// The key of a run's next record, and the run's slot. The earliest is the greatest, as the heap wants it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Head {
-    key: u128,
-    slot: usize,
-}
-
-impl Ord for Head {
-    #[inline(always)]
-    fn cmp(&self, other: &Head) -> Ordering {
-        other.key.cmp(&self.key)
-    }
-}
-
-impl PartialOrd for Head {
-    #[inline(always)]
-    fn partial_cmp(&self, other: &Head) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
 
 pub struct Sorter {
     /// Bytes of memory beyond which records go to a temporary file.
@@ -55,12 +28,16 @@ pub struct Sorter {
     /// Memory held by the blocks that were pushed and are not used up.
     resident: usize,
     spill: Spill,
+    /// The time of the last record that was released.
+    released: u64,
+    /// Records that were pushed after a later one had been released.
+    pub misplaced: usize,
 }
 
 impl Sorter {
     pub fn new(budget: usize) -> Sorter {
         let (heads, runs, free_slots, spare, spill) = Default::default();
-        Sorter { budget, heads, runs, free_slots, spare, resident: 0, spill }
+        Sorter { budget, heads, runs, free_slots, spare, resident: 0, spill, released: 0, misplaced: 0 }
     }
 
     /// A block with no entries, whose bytes may be left from an earlier use.
@@ -73,8 +50,10 @@ impl Sorter {
         let Some(first) = block.entries.first().map(Entry::key) else {
             return Ok(());
         };
+        let too_late = block.entries.iter().take_while(|entry| entry.time < self.released);
+        self.misplaced += too_late.filter(|entry| entry.source != Source::Tool).count();
         self.resident += block.memory();
-        self.add(first, Run { block, next: 0, on_disk: None });
+        self.add(first, Run { block, ..Run::default() });
         if self.resident > self.budget { self.spill_resident() } else { Ok(()) }
     }
 
@@ -84,14 +63,25 @@ impl Sorter {
         &mut self,
         time: u64,
         slack: usize,
-        deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
+        mut deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.merge(time, slack, deliver)
+        self.merge(time, slack, |runs, heads, last_key| merge::until_a_block_ends(runs, heads, last_key, &mut deliver))
+    }
+
+    /// Like [`release`](Sorter::release), for a receiver to which the order of inert records among themselves means
+    /// nothing. Each still comes after every earlier record that is not inert, and before every later one.
+    pub fn release_loosely<E: From<io::Error>>(
+        &mut self,
+        time: u64,
+        slack: usize,
+        mut deliver: impl FnMut(&[Entry], &Block) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.merge(time, slack, |runs, heads, last_key| merge::one_series(runs, heads, last_key, &mut deliver))
     }
 
     /// Delivers everything.
     pub fn finish<E: From<io::Error>>(&mut self, deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>) -> Result<(), E> {
-        self.merge(u64::MAX, 0, deliver)
+        self.release(u64::MAX, 0, deliver)
     }
 
     fn add(&mut self, first: u128, run: Run) {
@@ -108,30 +98,17 @@ impl Sorter {
         &mut self,
         until: u64,
         slack: usize,
-        mut deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
+        mut step: impl FnMut(&[Run], &mut BinaryHeap<Head>, u128) -> Result<(u64, Option<usize>), E>,
     ) -> Result<(), E> {
         let last_key = Entry { time: until, arrival: u64::MAX, ..Entry::default() }.key();
-        // The earliest run is kept out of the heap, so that its turn goes on at the cost of one comparison.
-        let mut earliest = self.heads.pop();
-        while let Some(Head { key, slot }) = earliest {
-            let run = &mut self.runs[slot];
-            if key > last_key || (self.resident < slack && run.on_disk.is_none()) {
-                break;
-            }
-            let limit = self.heads.peek().map_or(u128::MAX, |rival| rival.key).min(last_key);
-            for entry in run.block.entries[run.next..].iter().take_while(|entry| entry.key() <= limit) {
-                deliver(entry, run.block.record(entry))?;
-                run.next += 1;
-            }
-            earliest = match run.block.entries.get(run.next).map(|entry| Head { key: entry.key(), slot }) {
-                Some(head) => match self.heads.peek_mut().filter(|rival| rival.key < head.key) {
-                    Some(mut rival) => Some(std::mem::replace(&mut *rival, head)),
-                    None => Some(head),
-                },
-                None => self.next_block(slot).map(|()| self.heads.pop())?,
-            };
+        while let Some(&Head { key, slot }) = self.heads.peek()
+            && key <= last_key
+            && (self.resident >= slack || self.runs[slot].on_disk.is_some())
+        {
+            let (time, used_up) = step(&self.runs, &mut self.heads, last_key)?;
+            self.released = self.released.max(time);
+            used_up.map_or(Ok(()), |slot| self.next_block(slot))?;
         }
-        self.heads.extend(earliest);
         Ok(())
     }
 
@@ -140,7 +117,7 @@ impl Sorter {
         let run = &mut self.runs[slot];
         let Some(extent) = run.on_disk.as_mut().filter(|extent| !extent.is_empty()) else { return self.retire(slot) };
         self.spill.load(extent, &mut run.block)?;
-        run.next = 0;
+        (run.next, run.fence) = Default::default();
         self.heads.push(Head { key: run.block.entries[0].key(), slot });
         Ok(())
     }
@@ -165,11 +142,11 @@ impl Sorter {
         let (on_disk, resident): (Vec<Head>, _) = heads.partition(|head| self.runs[head.slot].on_disk.is_some());
         self.heads = resident.into();
         let Some(&Head { key: first, .. }) = self.heads.peek() else { unreachable!("a block was just pushed") };
-        let mut spill = std::mem::take(&mut self.spill);
+        let (mut spill, released) = (std::mem::take(&mut self.spill), self.released);
         let mut writer = spill.begin_run()?;
         self.finish(|entry, record| writer.write(entry, record))?;
         let extent = writer.finish()?;
-        self.spill = spill;
+        (self.spill, self.released) = (spill, released);
         self.heads = on_disk.into();
         // Its first block is read when its time comes.
         self.add(first, Run { on_disk: Some(extent), ..Run::default() });

@@ -69,16 +69,18 @@ impl Spill {
 }
 
 fn read_entry(frame: &mut Cursor, frame_size: usize) -> Result<Entry, Malformed> {
-    let entry = Entry {
+    let mut entry = Entry {
         time: frame.u64("time")?,
         arrival: frame.u64("arrival")?,
         offset: frame.u64("offset")?,
         ring: frame.u32("ring")?,
         event: frame.u32("event")?,
         len: frame.u16("len")?,
-        source: SOURCES[usize::from(frame.u16("source")?)],
-        start: (frame_size - frame.rest().len()) as u32,
+        ..Entry::default()
     };
+    let [source, is_inert] = frame.u16("flags")?.to_le_bytes();
+    (entry.source, entry.is_inert) = (SOURCES[usize::from(source)], is_inert != 0);
+    entry.start = (frame_size - frame.rest().len()) as u32;
     frame.take(entry.len.into(), "record")?;
     Ok(entry)
 }
@@ -91,7 +93,8 @@ impl Writer<'_> {
         for word in [entry.time, entry.arrival, entry.offset, u64::from(entry.ring) | u64::from(entry.event) << 32] {
             self.frame.extend_from_slice(&word.to_le_bytes());
         }
-        self.frame.extend_from_slice(&(u32::from(entry.len) | (entry.source as u32) << 16).to_le_bytes());
+        let [low, high] = entry.len.to_le_bytes();
+        self.frame.extend_from_slice(&[low, high, entry.source as u8, entry.is_inert.into()]);
         self.frame.extend_from_slice(record);
         Ok(())
     }

@@ -10,10 +10,11 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn records_come_out_as_from_a_stable_sort(
+    fn records_come_out_as_from_a_stable_sort_but_for_what_a_loose_order_allows(
         blocks in prop::collection::vec(prop::collection::vec(0..40u64, 0..20), 0..12),
         budget in prop::sample::select(&[0, 100_000, usize::MAX][..]),
         slack in prop::sample::select(&[0, 50_000][..]),
+        loosely: bool,
     ) {
         // Time drifts upward from block to block, and is in any order within one.
         let times: Vec<Vec<u64>> = blocks.iter().zip(0..).map(|(block, n)| block.iter().map(|t| t + 9 * n).collect()).collect();
@@ -24,23 +25,32 @@ proptest! {
             seen.push(Entry { start: 0, len: 0, ..*entry });
             io::Result::Ok(())
         };
+        let mut release = |sorter: &mut Sorter, time, slack| match loosely {
+            false => sorter.release(time, slack, &mut deliver),
+            true => sorter.release_loosely(time, slack, |series, block| {
+                series.iter().try_for_each(|entry| deliver(entry, block.record(entry)))
+            }),
+        };
         for (index, block_times) in times.iter().enumerate() {
             let mut block = Block::default();
             for &time in block_times {
                 let arrival = wanted.len() as u64;
-                let entry = Entry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, ..Entry::default() };
+                let entry = Entry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, is_inert: arrival % 7 != 0, ..Entry::default() };
                 block.append(entry, &payload(&entry));
                 wanted.push(entry);
             }
             sorter.push(block).unwrap();
             prop_assert!(sorter.resident <= budget);
             let settled = times[index + 1..].iter().flatten().min().copied().unwrap_or(0);
-            sorter.release(settled, slack, &mut deliver).unwrap();
+            release(&mut sorter, settled, slack).unwrap();
         }
-        sorter.finish(&mut deliver).unwrap();
+        release(&mut sorter, u64::MAX, 0).unwrap();
+        if loosely {
+            seen.split_mut(|entry| !entry.is_inert).for_each(|inert| inert.sort_by_key(Entry::key));
+        }
         wanted.sort_by_key(|entry| entry.time);
         prop_assert_eq!(seen, wanted);
-        prop_assert_eq!(sorter.resident, 0);
+        prop_assert_eq!((sorter.resident, sorter.misplaced), (0, 0));
     }
 }
 

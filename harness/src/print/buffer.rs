@@ -1,5 +1,6 @@
 //! An output buffer that formats numbers directly. `core::fmt` would take most of the time.
 
+use crate::decode::Name;
 use std::io::{self, Write};
 
 /// Beyond this the buffer is written out between lines.
@@ -65,6 +66,18 @@ impl Buffer {
     #[cold]
     fn put_long(&mut self, bytes: &[u8]) -> &mut Buffer {
         bytes.chunks(STEP).fold(self, |buffer, part| buffer.put_prefix(part, part.len()))
+    }
+
+    /// As it is, with no quoting.
+    #[inline(always)]
+    pub fn put_name(&mut self, name: &Name) -> &mut Buffer {
+        let len = name.text.len();
+        if len <= name.padded.len() {
+            self.put_prefix(&name.padded, len)
+        } else {
+            self.put_long(name.text.as_bytes())
+        };
+        self
     }
 
     /// Takes back the last byte if it is this separator.

@@ -69,7 +69,7 @@ impl Visitor for Members<'_> {
     #[inline(always)]
     fn name(&mut self, name: &Name) {
         if name.plain {
-            self.0.put(b"\"").put(name.text.as_bytes()).put(b"\",");
+            self.0.put(b"\"").put_name(name).put(b"\",");
         } else {
             self.0.quoted(&name.text).put(b",");
         }

@@ -100,23 +100,30 @@ impl<W> Summary<W> {
 }
 
 impl<W> Sink for Summary<W> {
+    const COUNTS: bool = true;
+
     #[inline(always)]
     fn record(&mut self, record: &Record, _entry: &Entry) -> Result<(), Refusal> {
         if record.header.kind != kind::SAMPLE {
             return self.count_sideband(record);
         }
         record.check()?;
-        let counts = &mut self.counts;
-        if record.source == Source::Trace {
-            counts.from_trace += 1;
-        }
-        counts.events.add(record.event.map(|event| &event.name), 1);
-        counts.commands.add(record.resolved.comm, 1);
-        match record.resolved.dso {
-            None if record.header.misc & misc::CPUMODE_MASK == misc::KERNEL => counts.in_kernel += 1,
-            file => counts.files.add(file, 1),
-        }
+        self.samples(record, 1);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn samples(&mut self, first: &Record, count: u64) {
+        let counts = &mut self.counts;
+        if first.source == Source::Trace {
+            counts.from_trace += count;
+        }
+        counts.events.add(first.event.map(|event| &event.name), count);
+        counts.commands.add(first.resolved.comm, count);
+        match first.resolved.dso {
+            None if first.header.misc & misc::CPUMODE_MASK == misc::KERNEL => counts.in_kernel += count,
+            file => counts.files.add(file, count),
+        }
     }
 }
 

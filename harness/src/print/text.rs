@@ -14,6 +14,7 @@ impl LineFormat for Text {
         }
         let mut words = Words(out);
         match record_type::name(record.header.kind) {
+            _ if record.header.kind == record_type::SAMPLE => words.word("SAMPLE"),
             Some(name) => words.word(name),
             None => words.key("type").unsigned(record.header.kind.into()),
         }
@@ -80,7 +81,7 @@ impl Visitor for Words<'_> {
 
     #[inline(always)]
     fn name(&mut self, name: &Name) {
-        if name.plain { self.0.put(name.text.as_bytes()) } else { self.0.quoted(&name.text) }.put(b" ");
+        if name.plain { self.0.put_name(name) } else { self.0.quoted(&name.text) }.put(b" ");
     }
 
     fn bytes(&mut self, bytes: &[u8]) {

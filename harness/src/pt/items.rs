@@ -87,8 +87,8 @@ impl Items {
             while left != 0 {
                 let slot = 64 * word + left.trailing_zeros() as usize;
                 left &= left - 1;
-                out.push(slot as u8);
-                out.extend_from_slice(&self.values[slot].to_le_bytes());
+                let [a, b, c, d, e, f, g, h] = self.values[slot % 256].to_le_bytes();
+                out.extend_from_slice(&[slot as u8, a, b, c, d, e, f, g, h]);
             }
         }
     }

@@ -19,7 +19,9 @@ pub struct Owner<'a> {
 pub struct Synthesizer {
     conversion: Option<TimeConversion>,
     core: Option<Core>,
-    bytes: Vec<u8>,
+    /// The header and `len` words. With every field there are under 180, and a byte as the index needs no bounds check.
+    words: [[u8; 8]; 256],
+    len: u8,
     /// The fields written so far.
     fields: u64,
     /// Of the last sample, which the next one nearly always shares, and the index of its event.
@@ -28,7 +30,14 @@ pub struct Synthesizer {
 
 impl Synthesizer {
     pub fn new(conversion: Option<TimeConversion>, cpuid: &str) -> Synthesizer {
-        Synthesizer { conversion, core: Core::of(cpuid), bytes: Vec::new(), fields: 0, layout: Default::default() }
+        Synthesizer {
+            conversion,
+            core: Core::of(cpuid),
+            words: [[0; 8]; _],
+            len: 0,
+            fields: 0,
+            layout: Default::default(),
+        }
     }
 
     /// The sample has the fields that its event asks for and the record can give, and always says whose it is.
@@ -36,9 +45,7 @@ impl Synthesizer {
     pub fn sample(&mut self, items: &Items, owner: &Owner) -> (&[u8], &Layout) {
         let wanted = &owner.event.layout;
         let asked = |field, value: Option<u64>| value.filter(|_| wanted.samples(field));
-        self.bytes.clear();
-        self.bytes.extend_from_slice(&[0; record_type::HEADER_SIZE]);
-        self.fields = 0;
+        (self.len, self.fields) = (0, 0);
 
         self.put(IDENTIFIER, asked(IDENTIFIER, owner.id));
         self.put(IP, items.ip());
@@ -63,8 +70,8 @@ impl Synthesizer {
 
         let in_kernel = items.ip().is_some_and(|ip| ip >> 63 == 1);
         let misc = misc::EXACT_IP | if in_kernel { misc::KERNEL } else { misc::USER };
-        let header = Header { kind: record_type::SAMPLE, misc, size: self.bytes.len() as u16 };
-        self.bytes[..record_type::HEADER_SIZE].copy_from_slice(&header.to_le_bytes());
+        let header = Header { kind: record_type::SAMPLE, misc, size: 8 * (1 + u16::from(self.len)) };
+        self.words[0] = header.to_le_bytes();
 
         let (layout, event) = &mut self.layout;
         if *event != Some(owner.event.name.index) || layout.sample_type != self.fields {
@@ -72,14 +79,15 @@ impl Synthesizer {
             (layout.endian, layout.branch_sample_type) = Default::default();
         }
         layout.regs_intr = registers;
-        (&self.bytes, layout)
+        (self.words[..=self.len.into()].as_flattened(), layout)
     }
 
     #[inline(always)]
     fn put(&mut self, field: u64, value: Option<u64>) {
         if let Some(value) = value {
             self.fields |= field;
-            self.bytes.extend_from_slice(&value.to_le_bytes());
+            self.len += 1;
+            self.words[usize::from(self.len)] = value.to_le_bytes();
         }
     }
 

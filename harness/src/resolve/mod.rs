@@ -8,6 +8,8 @@ use crate::capture::{Mapping, Task};
 use crate::decode::{Header, Layout, Name, Resolved, Scalars, lossless_text};
 use rustc_hash::FxHashMap;
 use space::{Space, Span};
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 use tasks::Tasks;
 
 /// The process of a sample that does not say, where there is more than one.
@@ -15,22 +17,63 @@ const NO_TASK: u32 = u32::MAX;
 const CACHE_SIZE: usize = 64;
 
 /// The last answers for one thread. Samples come in bursts from the same code and data.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct Cached {
     /// Valid while this equals the resolver's.
     generation: u64,
     task: (u32, u32),
-    comm: Option<u32>,
-    code: Span,
-    data: Span,
+    comm: Option<Rc<Name>>,
+    code: LastSpan,
+    data: LastSpan,
+}
+
+struct LastSpan {
+    span: Span,
+    file: Option<Rc<Name>>,
+}
+
+impl Default for LastSpan {
+    fn default() -> LastSpan {
+        LastSpan { span: Span::EMPTY, file: None }
+    }
+}
+
+impl LastSpan {
+    /// `look_up` replaces the span only if the address lies outside it.
+    #[inline(always)]
+    fn file_at(&mut self, address: u64, names: &[Rc<Name>], look_up: impl FnOnce() -> Span) -> Option<&Name> {
+        if !self.span.holds(address) {
+            self.replace(names, look_up);
+        }
+        self.file.as_deref()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn replace(&mut self, names: &[Rc<Name>], look_up: impl FnOnce() -> Span) {
+        self.span = look_up();
+        self.file = named(names, self.span.file);
+    }
+}
+
+impl Cached {
+    #[cold]
+    #[inline(never)]
+    fn start_over(&mut self, generation: u64, task: (u32, u32), tasks: &Tasks, names: &[Rc<Name>]) {
+        *self = Cached { generation, task, comm: named(names, tasks.comm(task.1)), ..Cached::default() };
+    }
+}
+
+fn named(names: &[Rc<Name>], index: Option<u32>) -> Option<Rc<Name>> {
+    names.get(index? as usize).cloned()
 }
 
 pub struct Resolver {
-    names: Vec<Name>,
+    names: Vec<Rc<Name>>,
     name_indexes: FxHashMap<Vec<u8>, u32>,
     tasks: Tasks,
     kernel: Space,
-    kernel_code: Span,
+    kernel_code: LastSpan,
     /// Counts changes to the tables.
     generation: u64,
     cache: [Cached; CACHE_SIZE],
@@ -39,15 +82,14 @@ pub struct Resolver {
 impl Resolver {
     /// Starts from what existed before the first record.
     pub fn new(tasks: &[Task], mappings: &[Mapping]) -> Resolver {
-        let unused = Cached { generation: 0, task: (0, 0), comm: None, code: Span::EMPTY, data: Span::EMPTY };
         let mut resolver = Resolver {
             names: Vec::new(),
             name_indexes: FxHashMap::default(),
             tasks: Tasks::default(),
             kernel: Space::default(),
-            kernel_code: Span::EMPTY,
+            kernel_code: LastSpan::default(),
             generation: 1,
-            cache: [unused; CACHE_SIZE],
+            cache: std::array::from_fn(|_| Cached::default()),
         };
         for task in tasks {
             let comm = resolver.intern(task.comm.as_bytes());
@@ -100,7 +142,7 @@ impl Resolver {
                 let file =
                     self.intern(if fields.name().starts_with(KERNEL_IMAGE) { KERNEL_IMAGE } else { fields.name() });
                 self.kernel.map(first, len, file);
-                self.kernel_code = Span::EMPTY;
+                self.kernel_code = LastSpan::default();
             }
             _ => {
                 let file = self.intern(fields.name());
@@ -115,23 +157,33 @@ impl Resolver {
         let task @ (pid, tid) = layout.pid_and_tid(sample).unwrap_or((owner.unwrap_or(NO_TASK), NO_TASK));
         let cached = &mut self.cache[tid as usize % CACHE_SIZE];
         if cached.generation != self.generation || cached.task != task {
-            let comm = self.tasks.comm(tid);
-            *cached = Cached { generation: self.generation, task, comm, code: Span::EMPTY, data: Span::EMPTY };
+            cached.start_over(self.generation, task, &self.tasks, &self.names);
         }
 
         let cpumode = misc & misc::CPUMODE_MASK;
         let dso = match (layout.ip(sample), cpumode) {
-            (Some(ip), misc::USER) => cached.code.file_at(ip, || self.tasks.span(pid, ip)),
-            (Some(ip), misc::KERNEL) => self.kernel_code.file_at(ip, || self.kernel.span(ip)),
+            (Some(ip), misc::USER) => cached.code.file_at(ip, &self.names, || self.tasks.span(pid, ip)),
+            (Some(ip), misc::KERNEL) => self.kernel_code.file_at(ip, &self.names, || self.kernel.span(ip)),
             _ => None,
         };
         let addr_file = match (layout.addr(sample), cpumode) {
             (None, _) | (_, misc::GUEST_KERNEL | misc::GUEST_USER) => None,
-            (Some(addr), _) => cached.data.file_at(addr, || self.tasks.span(pid, addr)),
+            (Some(addr), _) => cached.data.file_at(addr, &self.names, || self.tasks.span(pid, addr)),
         };
+        Resolved { comm: cached.comm.as_deref(), dso, addr_file }
+    }
 
-        let name = |index: Option<u32>| self.names.get(index? as usize);
-        Resolved { comm: name(cached.comm), dso: name(dso), addr_file: name(addr_file) }
+    /// Addresses around a sample's `ip` that have the same `dso`, for its task and mode.
+    #[inline(always)]
+    pub fn code(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> RangeInclusive<u64> {
+        self.resolve(misc, sample, layout, owner);
+        let tid = layout.pid_and_tid(sample).map_or(NO_TASK, |(_, tid)| tid);
+        let span = match misc & misc::CPUMODE_MASK {
+            misc::USER => self.cache[tid as usize % CACHE_SIZE].code.span,
+            misc::KERNEL => self.kernel_code.span,
+            _ => return 0..=u64::MAX,
+        };
+        span.first..=span.last
     }
 
     fn intern(&mut self, name: &[u8]) -> u32 {
@@ -139,7 +191,7 @@ impl Resolver {
             return index;
         }
         let index = self.names.len();
-        self.names.push(Name::new(lossless_text(name), index));
+        self.names.push(Rc::new(Name::new(lossless_text(name), index)));
         self.name_indexes.insert(name.to_vec(), index as u32);
         index as u32
     }

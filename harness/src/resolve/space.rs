@@ -16,17 +16,8 @@ impl Span {
     pub const EMPTY: Span = Span { first: 1, last: 0, file: None };
 
     #[inline(always)]
-    fn holds(&self, address: u64) -> bool {
+    pub fn holds(&self, address: u64) -> bool {
         self.first <= address && address <= self.last
-    }
-
-    /// Serves as a cache: `look_up` replaces the span only if the address lies outside it.
-    #[inline(always)]
-    pub fn file_at(&mut self, address: u64, look_up: impl FnOnce() -> Span) -> Option<u32> {
-        if !self.holds(address) {
-            *self = look_up();
-        }
-        self.file
     }
 }
 

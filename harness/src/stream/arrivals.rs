@@ -25,6 +25,11 @@ impl Arrivals {
         number
     }
 
+    /// Passes over numbers that the caller has handed out itself.
+    pub fn skip(&mut self, count: u64) {
+        self.next = self.next.wrapping_add(count);
+    }
+
     pub fn next_backward(&mut self) -> u64 {
         let number = self.backward.unwrap_or_else(|| self.after(ROOM_FOR_DUMP));
         self.backward = Some(number.wrapping_sub(1));

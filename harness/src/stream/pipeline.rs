@@ -8,6 +8,7 @@ use crate::abi::{attr, record_type as kind};
 use crate::decode::Source;
 use crate::order::{Entry, Sorter};
 use crate::pt::{self, Items, Synthesizer};
+use crate::terminal::counted;
 use std::fs::File;
 
 /// Bytes of records held back, since the time in a trace can step back a little.
@@ -39,7 +40,11 @@ impl<'a, S: Sink> Pipeline<'a, S> {
 
     /// Promises that no record earlier than `time` is still to come.
     pub fn release(&mut self, time: u64, slack: usize) -> Result<(), Error> {
-        self.sorter.release(time, slack, |entry, bytes| self.stages.deliver(entry, bytes))
+        if S::COUNTS {
+            self.sorter.release_loosely(time, slack, |entries, block| self.stages.count(entries, block))
+        } else {
+            self.sorter.release(time, slack, |entry, bytes| self.stages.deliver(entry, bytes))
+        }
     }
 
     /// `store` holds the pieces of trace that are not in memory.
@@ -47,9 +52,13 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         totals.events = self.stages.catalog.events.iter().map(|described| described.event.clone()).collect();
         match self.stages.pt {
             Some(config) => self.finish_with_traces(config, store, totals)?,
-            None => self.sorter.finish(|entry, bytes| self.stages.deliver(entry, bytes))?,
+            None => self.release(u64::MAX, 0)?,
         }
-        self.stages.finish(totals)
+        if self.sorter.misplaced > 0 {
+            let records = counted(self.sorter.misplaced, "record");
+            totals.warnings.push(format!("{records} came too late to be put in time order"));
+        }
+        self.stages.finish()
     }
 
     /// Decodes whichever trace lags most, so that few records wait at any time.

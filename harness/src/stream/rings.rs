@@ -6,6 +6,7 @@ use super::provenance::Provenance;
 use super::stages::Stages;
 use super::trace::{Piece, Storage};
 use super::{Sink, Totals};
+use crate::abi::record_type;
 use crate::capture::{Capture, Ring};
 use crate::decode::{Catalog, Endian, Router, frames};
 use crate::order::{Block, Entry};
@@ -52,7 +53,14 @@ fn queue<S: Sink>(index: u32, ring: &Ring, pipeline: &mut Pipeline<S>, totals: &
             totals.late += u64::from(own_time < latest);
             (time, latest) = (own_time, latest.max(own_time));
         }
-        let entry = Entry { time, offset, ring: index, event, ..Entry::default() };
+        let entry = Entry {
+            time,
+            offset,
+            ring: index,
+            event,
+            is_inert: header.kind == record_type::SAMPLE,
+            ..Entry::default()
+        };
         block.append(Entry { arrival: pipeline.admit(header.kind, record, entry), ..entry }, record);
         offset += record.len() as u64;
         if block.bytes.len() >= Block::SIZE {

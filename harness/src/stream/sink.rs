@@ -10,8 +10,13 @@ use std::io;
 /// Receives each record, in time order. Decoding is lazy, so it is the sink that finds a malformed one.
 pub trait Sink {
     const WANTS_PACKETS: bool = false;
+    /// It only counts samples, so those between two other records may come in any order, and many at once.
+    const COUNTS: bool = false;
 
     fn record(&mut self, record: &Record, entry: &Entry) -> Result<(), Refusal>;
+
+    /// For a sink that counts: this many well-formed samples, with the header, event, task and `dso` of this one.
+    fn samples(&mut self, _first: &Record, _count: u64) {}
 
     /// A packet of an Intel PT trace, if the sink wants them.
     fn packet(&mut self, _buffer: Buffer, _offset: u64, _bytes: &[u8], _packet: Packet) -> io::Result<()> {

@@ -3,14 +3,13 @@
 use super::error::{Error, Place};
 use super::provenance::Provenance;
 use super::trace::{self, Attribution, Counter, Traces};
-use super::{Refusal, Sink, Totals};
+use super::{Refusal, Sink};
 use crate::abi::record_type as kind;
-use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars, Source};
-use crate::order::Entry;
+use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars};
+use crate::order::{Block, Entry};
 use crate::perfdata::Buffer;
 use crate::pt::{self, Items, Owner, Synthesizer};
 use crate::resolve::Resolver;
-use crate::terminal::counted;
 
 pub struct Stages<'a, S> {
     pub catalog: Catalog,
@@ -26,8 +25,6 @@ pub struct Output<'a, S> {
     pub provenance: Provenance<'a>,
     resolver: Resolver,
     first_malformed: Option<Error>,
-    latest: u64,
-    misplaced: usize,
 }
 
 /// Turns the PEBS records of traces into samples.
@@ -40,7 +37,7 @@ pub struct Pebs {
 
 impl<'a, S: Sink> Stages<'a, S> {
     pub fn new(provenance: Provenance<'a>, resolver: Resolver, sink: &'a mut S) -> Self {
-        let output = Output { sink, provenance, resolver, first_malformed: None, latest: 0, misplaced: 0 };
+        let output = Output { sink, provenance, resolver, first_malformed: None };
         let (catalog, attribution, scalars) = Default::default();
         Stages { catalog, pt: None, attribution, scalars, output }
     }
@@ -58,11 +55,7 @@ impl<'a, S: Sink> Stages<'a, S> {
     }
 
     /// Ends in the first malformed record, if there was one.
-    pub fn finish(self, totals: &mut Totals) -> Result<(), Error> {
-        if self.output.misplaced > 0 {
-            let records = counted(self.output.misplaced, "record");
-            totals.warnings.push(format!("{records} came too late to be put in time order"));
-        }
+    pub fn finish(self) -> Result<(), Error> {
         self.output.first_malformed.map_or(Ok(()), Err)
     }
 
@@ -74,6 +67,33 @@ impl<'a, S: Sink> Stages<'a, S> {
         } else {
             self.deliver_sideband(entry, bytes)
         }
+    }
+
+    /// For a sink that counts. Samples come in bursts from one task and file, and each burst is resolved once.
+    pub fn count(&mut self, mut entries: &[Entry], block: &Block) -> Result<(), Error> {
+        while let Some(first) = entries.split_off_first() {
+            let record = self.catalog.record(first.event, block.record(first), first.source);
+            let Record { header, bytes, layout, .. } = record;
+            if !first.is_inert || layout.sample_size != Some(first.len) {
+                self.deliver(first, block.record(first))?;
+                continue;
+            }
+            let owner = self.output.provenance.owner(first);
+            let (code, task) =
+                (self.output.resolver.code(header.misc, bytes, layout, owner), layout.pid_and_tid(bytes));
+            let is_alike = |entry: &&Entry| {
+                let other = block.record(entry);
+                (entry.event, entry.ring) == (first.event, first.ring)
+                    && other.first_chunk::<8>() == bytes.first_chunk()
+                    && layout.pid_and_tid(other) == task
+                    && layout.ip(other).is_none_or(|ip| code.contains(&ip))
+            };
+            let more = entries.iter().take_while(is_alike).count();
+            let resolved = self.output.resolver.resolve(header.misc, bytes, layout, owner);
+            self.output.sink.samples(&Record { resolved, ..record }, 1 + more as u64);
+            entries = &entries[more..];
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -128,11 +148,6 @@ impl<S: Sink> Output<'_, S> {
 
     #[inline(always)]
     fn account(&mut self, outcome: Result<(), Refusal>, kind: u32, size: usize, entry: &Entry) -> Result<(), Error> {
-        if entry.time >= self.latest {
-            self.latest = entry.time;
-        } else if entry.source != Source::Tool {
-            self.misplaced += 1;
-        }
         match outcome {
             Ok(()) => Ok(()),
             Err(Refusal::Output(error)) => Err(Error::Output(error)),

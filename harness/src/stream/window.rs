@@ -28,6 +28,12 @@ impl Window {
         &self.block.bytes[self.next..self.filled]
     }
 
+    /// All that has been read, and the entries of what is framed.
+    #[inline(always)]
+    pub fn parts(&mut self) -> (&[u8], &mut Vec<Entry>) {
+        (&self.block.bytes[..self.filled], &mut self.block.entries)
+    }
+
     pub fn is_full(&self) -> bool {
         self.filled == self.block.bytes.len()
     }

@@ -85,7 +85,7 @@ impl Intake {
     /// Frames records until something else has to be done. `offset` replaces their own, for compressed ones.
     #[inline(never)]
     pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> Stop {
-        let promised = self.round_ends.1.unwrap_or(0);
+        let (promised, offset_is_own) = (self.round_ends.1.unwrap_or(0), offset.is_none());
         loop {
             let unread = window.unread();
             let Some(header) = Header::read(unread, self.endian) else { return Stop::Incomplete };
@@ -101,7 +101,8 @@ impl Intake {
             let event = self.router.route(catalog, header.kind, record);
             let layout = catalog.layout(event);
             let (start, len, offset) = (window.next as u32, header.size, offset.unwrap_or(window.offset()));
-            let mut entry = Entry { offset, event, start, len, ..Entry::default() };
+            let mut entry =
+                Entry { offset, event, start, len, is_inert: header.kind == kind::SAMPLE, ..Entry::default() };
             if header.kind != kind::SAMPLE && is_from_perf(header.kind, record, layout) {
                 entry.source = Source::Tool;
                 // Its closing count of losses belongs at the end. The rest tells how things stood at the start.
@@ -121,7 +122,36 @@ impl Intake {
             }
             window.block.entries.push(entry);
             window.next += usize::from(header.size);
+            if header.kind == kind::SAMPLE && self.backward.is_empty() && offset_is_own {
+                self.scan_series(window, entry, pipeline);
+            }
         }
+    }
+
+    /// Frames the samples that follow `last` from the same descriptor, which most do, with no decision to make.
+    #[inline(never)]
+    fn scan_series<S: Sink>(&mut self, window: &mut Window, last: Entry, pipeline: &mut Pipeline<S>) {
+        let (layout, promised) = (pipeline.stages.catalog.layout(last.event), self.round_ends.1.unwrap_or(0));
+        let (bytes, entries) = window.parts();
+        let (first, mut rest) = bytes[last.start as usize..].split_at(last.len.into());
+        let (Some(place), Endian::Little) = (self.router.deciding_place(first, self.endian), layout.endian) else {
+            return;
+        };
+        let id = place.read(kind::SAMPLE, first, Endian::Little);
+        let (mut entry, mut latest, mut late, before) = (last, self.latest, 0, rest.len());
+        while let Some(Header { kind: kind::SAMPLE, size, .. }) = Header::read(rest, Endian::Little)
+            && let Some((record, after)) = rest.split_at_checked(size.into())
+            && place.read(kind::SAMPLE, record, Endian::Little) == id
+            && let Some(time) = layout.time(kind::SAMPLE, record)
+        {
+            let (start, offset) = (entry.start + u32::from(entry.len), entry.offset + u64::from(entry.len));
+            entry = Entry { time, arrival: entry.arrival.wrapping_add(1), offset, start, len: size, ..entry };
+            entries.push(entry);
+            (latest, late, rest) = (latest.max(time), late + u64::from(time < promised), after);
+        }
+        window.next += before - rest.len();
+        pipeline.arrivals.skip(entry.arrival.wrapping_sub(last.arrival));
+        (self.time, self.latest, self.late) = (entry.time, latest, self.late + late);
     }
 }
 

@@ -10,7 +10,7 @@ fn words(bytes: &[u8]) -> Vec<u64> {
     bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect()
 }
 
-fn pipe(event: &Event, records: &[Vec<u8>]) -> Vec<u8> {
+pub fn pipe(event: &Event, records: &[Vec<u8>]) -> Vec<u8> {
     let attr = record(tool::ATTR, 0, &[words(event.attr.bytes()), event.ids.clone()].concat());
     [b"PERFILE2", &16u64.to_le_bytes()[..], &attr, &records.concat()].concat()
 }

@@ -1,3 +1,4 @@
+mod counting;
 mod files;
 mod rings;
 mod stored;

@@ -2,6 +2,10 @@ about: cpu-clock and task-clock count the nanoseconds that a task runs, and stan
 
 matrix:
   clock: [cpu-clock, task-clock]
+  cpu: [0, 1]
+
+setup:
+  - migrate: $cpu
 
 events:
   clock: { event: "${clock}:u", read: [time_enabled, time_running] }

@@ -25,16 +25,16 @@ workload:
         - repeat: { times: 6, steps: [post: ready, await: go, call: alpha, call: { function: beta, times: 3 }] }
   - await: ready
   - $target.after
-  - repeat: { times: 1, steps: *turn }
+  - *turn
   - disable: first
-  - repeat: { times: 1, steps: *turn }
+  - *turn
   - enable: first
   - disable: second
-  - repeat: { times: 1, steps: *turn }
+  - *turn
   - enable: second
-  - repeat: { times: 1, steps: *turn }
+  - *turn
   - reset: second
-  - repeat: { times: 1, steps: *turn }
+  - *turn
   - post: go
 
 expect:

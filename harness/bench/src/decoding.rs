@@ -1,6 +1,6 @@
 //! `perfspec decode`, by CPU time and peak memory.
 
-use crate::measure::{self, Cost, best_of, verdict};
+use crate::measure::{self, in_turns, verdict};
 use crate::{BASELINE, Bench, WORKLOAD, command, trace};
 use anyhow::{Context, Result, ensure};
 use std::io::{BufWriter, Write};
@@ -41,12 +41,12 @@ fn heading(bench: &Bench, title: &str, file: &Path) -> Result<u64> {
     Ok(samples)
 }
 
-fn decode(bench: &Bench, format: &str, file: &Path) -> Result<Cost> {
-    best_of(bench.args.runs, bench.perfspec(&format!("decode --format {format}"), file))
+fn decode(bench: &Bench, format: &str, file: &Path) -> Command {
+    bench.perfspec(&format!("decode --format {format}"), file)
 }
 
 fn compare(bench: &Bench, file: &Path, format: &str, perf: &str, target: f64) -> Result<()> {
-    let (ours, theirs) = (decode(bench, format, file)?, best_of(bench.args.runs, bench.perf(perf, file))?);
+    let [ours, theirs] = in_turns(bench.args.runs, [decode(bench, format, file), bench.perf(perf, file)])?;
     let (ratio, tool) = (theirs.cpu / ours.cpu, perf.split(' ').next().unwrap_or_default());
     let met = verdict(ratio >= target && ours.memory <= MOST_MEMORY);
     println!("  {format:<8}{ours}   perf {tool:<7}{theirs}   {ratio:4.1} times less (target {target}, {met})");
@@ -68,7 +68,7 @@ pub fn formats(bench: &Bench) -> Result<()> {
 
     let mut baseline = command(&bench.this_program, BASELINE, &file);
     ensure!(measure::output(&mut baseline)?.trim() == samples.to_string(), "linux-perf-data finds other samples");
-    let (ours, theirs) = (decode(bench, "summary", &file)?, best_of(bench.args.runs, baseline)?);
+    let [ours, theirs] = in_turns(bench.args.runs, [decode(bench, "summary", &file), baseline])?;
     println!("  summary {ours}   linux-perf-data, not resolving {theirs}   {:.1} times less", theirs.cpu / ours.cpu);
     Ok(())
 }
@@ -95,7 +95,7 @@ pub fn scaling(bench: &Bench) -> Result<()> {
         let growth =
             1.0 / heading(bench, title, &small)? as f64 * heading(bench, "  and ten times that", &large)? as f64;
         for format in ["summary", "text", "jsonl"] {
-            let (before, after) = (decode(bench, format, &small)?, decode(bench, format, &large)?);
+            let [before, after] = in_turns(bench.args.runs, [&small, &large].map(|file| decode(bench, format, file)))?;
             let (per_sample, met) = (after.cpu / before.cpu / growth, verdict(after.memory <= MOST_MEMORY));
             println!("  {format:<8}{before}   then {after}   {per_sample:.2} times the time per sample (memory {met})");
         }

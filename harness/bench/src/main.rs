@@ -29,7 +29,7 @@ struct Args {
     #[arg(long, default_value = "perf")]
     perf: PathBuf,
     /// Run each command this often, and take the best
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
     /// Keep the captures in this folder, and use those that are there
     #[arg(long, value_name = "DIR")]

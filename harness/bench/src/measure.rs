@@ -44,11 +44,19 @@ pub fn once(command: &mut Command) -> Result<Cost> {
 }
 
 /// The least time and the most memory of several runs.
-pub fn best_of(runs: u32, mut command: Command) -> Result<Cost> {
-    (1..runs).try_fold(once(&mut command)?, |best, _| {
-        let cost = once(&mut command)?;
-        Ok(Cost { cpu: best.cpu.min(cost.cpu), wall: best.wall.min(cost.wall), memory: best.memory.max(cost.memory) })
-    })
+pub fn best_of(runs: u32, command: Command) -> Result<Cost> {
+    in_turns(runs, [command]).map(|[cost]| cost)
+}
+
+/// The same for commands that take turns, so that a slow spell of the machine falls on them all.
+pub fn in_turns<const N: usize>(runs: u32, mut commands: [Command; N]) -> Result<[Cost; N]> {
+    let mut best = [Cost { cpu: f64::MAX, wall: f64::MAX, memory: 0.0 }; N];
+    for index in (0..N).cycle().take(N * runs as usize) {
+        let (cost, best) = (once(&mut commands[index])?, &mut best[index]);
+        *best =
+            Cost { cpu: best.cpu.min(cost.cpu), wall: best.wall.min(cost.wall), memory: best.memory.max(cost.memory) };
+    }
+    Ok(best)
 }
 
 pub fn output(command: &mut Command) -> Result<String> {

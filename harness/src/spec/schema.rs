@@ -20,7 +20,7 @@ pub fn schema() -> Value {
     root["definitions"] = json!({
         "variable": { "type": "string", "pattern": "\\$", "description": "A value from the matrix." },
         "event": short_table(events::keys()),
-        "step": { "anyOf": [object(kinds), { "enum": alone }, reference("variable")] },
+        "step": { "anyOf": [object(kinds), { "enum": alone }, reference("variable"), shape(Shape::Steps)] },
         "expectation": { "anyOf": [table(&expect::keys()), reference("variable")] },
     });
     root

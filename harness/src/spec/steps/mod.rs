@@ -82,13 +82,18 @@ pub fn parse(top: &Table<'_>, names: &mut Names) -> (Script, Vec<Modification>) 
 impl Parser<'_> {
     fn steps(&mut self, list: Option<&Node>) -> Vec<Step> {
         match list.map(|list| (list, &list.kind)) {
-            Some((_, Kind::List(items))) => items.iter().filter_map(|item| self.step(item)).collect(),
+            Some((_, Kind::List(items))) => items.iter().flat_map(|item| self.step_or_list(item)).collect(),
             Some((_, Kind::Null)) | None => Vec::new(),
             Some((list, _)) => {
                 self.problems.add(scalar::expected(list, "a list of steps, each starting with `- `"));
                 Vec::new()
             }
         }
+    }
+
+    /// A list among steps is spliced, so that an anchor can name several.
+    fn step_or_list(&mut self, node: &Node) -> Vec<Step> {
+        if let Kind::List(_) = node.kind { self.steps(Some(node)) } else { self.step(node).into_iter().collect() }
     }
 
     fn step(&mut self, node: &Node) -> Option<Step> {

@@ -1,0 +1,14 @@
+about: A raw event counts what its number stands for.
+requires: [hardware]
+
+events:
+  # Retired instructions, on Intel and on AMD.
+  retired: r00c0:uD
+
+workload:
+  - spin: { loops: 10_000_000 }
+
+expect:
+  - { counter: retired, is: { value: ">= 99% * 20_000_000" } } # two for each loop; some CPUs have errata
+
+snapshot: none

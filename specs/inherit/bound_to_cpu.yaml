@@ -5,6 +5,7 @@ definitions: [&faults { event: minor-faults:u, inherit: true }]
 events:
   first: { <<: *faults, target: { task: main, cpus: [0] } }
   second: { <<: *faults, target: { task: main, cpus: [1] } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

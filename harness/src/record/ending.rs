@@ -57,7 +57,7 @@ impl Inquest<'_> {
                 Stop::error(format!("the workload {} before its first step", ended(status)))
             }
             (Ending::Exited(status), None) => Stop::failure(format!("the workload {}", ended(status)), main_step),
-            (Ending::TimedOut, None) => self.hang(),
+            (Ending::TimedOut(positions), None) => self.hang(&positions),
             (Ending::Stopped, None) => {
                 Stop::error("the workload stopped, and its ledger had no room to say why".to_owned())
             }
@@ -72,8 +72,7 @@ impl Inquest<'_> {
         self.spec.names.tasks.get(task).map_or("?", String::as_str)
     }
 
-    fn hang(&self) -> Stop {
-        let positions = self.workload.positions();
+    fn hang(&self, positions: &[(usize, u32)]) -> Stop {
         let each = positions.iter().map(|&(task, step)| match self.site(Some(step)) {
             Some(site) => {
                 format!("\"{}\" is at `{}` on line {}", self.task(task), site.step, self.spec.source.line(site.node))

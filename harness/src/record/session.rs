@@ -29,7 +29,8 @@ pub enum Ending {
     /// Its ledger says why.
     Stopped,
     Exited(WaitStatus),
-    TimedOut,
+    /// With the step that each task was at, since closing its events may let it go on.
+    TimedOut(Vec<(usize, u32)>),
     /// The harness could not take an event over, or map its ring.
     NoRing {
         event: usize,
@@ -88,7 +89,9 @@ impl<'a> Session<'a> {
     pub fn serve(&mut self) -> Result<Ending, Abort> {
         let deadline = Instant::now() + self.spec.timeout;
         loop {
-            let Some(left) = deadline.checked_duration_since(Instant::now()) else { return Ok(Ending::TimedOut) };
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+                return Ok(Ending::TimedOut(self.workload.positions()));
+            };
             let patience = left.min(if self.socket_open { EXIT_CHECK } else { EXIT_CHECK_WHEN_SILENT });
             let Ready { has_message, has_output, woken } = self.wait(patience)?;
             if has_output {

@@ -35,7 +35,7 @@ enum Format {
 
 pub fn run(args: Args, site: &Site) -> anyhow::Result<Status> {
     crate::interrupt::watch()?;
-    let job = Job { selection: args.selection, ..args.permissions.job(args.specs.find()?) };
+    let job = Job { selection: args.selection, coverage: true, ..args.permissions.job(args.specs.find()?) };
     let mut outcomes = BTreeMap::new();
     let keep = |Finished { name, outcome, .. }, _: Option<Fetch<'_>>| {
         outcomes.insert(name, outcome);

@@ -33,6 +33,8 @@ pub struct Job {
     pub profile: Option<Profile>,
     pub hazardous: bool,
     pub allow_host_changes: bool,
+    /// Whether outcomes list what they cover, which is much for a guest's serial port.
+    pub coverage: bool,
 }
 
 /// What is done to a case. The two halves of `Run` each go with one file, and so take one case.
@@ -65,6 +67,7 @@ impl Job {
             profile: None,
             hazardous: false,
             allow_host_changes: false,
+            coverage: false,
         }
     }
 

@@ -51,6 +51,7 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
 pub struct Producer {
     pub context: Context,
     mode: Mode,
+    coverage: bool,
     /// Absent when nothing is recorded, since this kernel then has no part in the verdict.
     kernel_log: Option<Mutex<Watch>>,
     stopped: AtomicBool,
@@ -62,7 +63,13 @@ impl Producer {
         let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
         // Most warnings fire only once, so a runner answers for those since its boot.
         let kernel_log = job.mode.stored_capture().is_none().then(|| Mutex::new(Watch::start(job.profile.is_some())));
-        Producer { context, mode: job.mode.clone(), kernel_log, stopped: AtomicBool::new(false) }
+        Producer {
+            context,
+            mode: job.mode.clone(),
+            coverage: job.coverage,
+            kernel_log,
+            stopped: AtomicBool::new(false),
+        }
     }
 
     pub fn plan<'a, C: Consumer + ?Sized>(
@@ -99,7 +106,8 @@ impl Producer {
             return Ok(Flow::Stop);
         }
         let started = Instant::now();
-        let (outcome, capture) = self.outcome(case);
+        let (mut outcome, capture) = self.outcome(case);
+        outcome.covered.retain(|_| self.coverage);
         let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
         let mut fetch = capture.map(|capture| move |out: &mut dyn Write| Ok(perfdata::write(&capture, out)?));
         let flow = self.send(consumer, Event::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;

@@ -4,10 +4,10 @@ matrix:
   clock: [cpu-clock, task-clock]
 
 events:
-  timer: { event: $clock, period: 4_000_000, sample: [tid] }
+  timer: { event: $clock, period: 25_000_000, sample: [tid] }
 
 workload:
-  - repeat: { times: 20, steps: [spin: { for: 1ms }, sleep: 100us] }
+  - repeat: { times: 40, steps: [spin: { for: 1ms }, sleep: 100us] }
 
 expect:
   - { samples: timer, count: ">= 1" }

@@ -35,7 +35,7 @@ proptest! {
             let mut block = Block::default();
             for &time in block_times {
                 let arrival = wanted.len() as u64;
-                let entry = Entry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, is_inert: arrival % 7 != 0, ..Entry::default() };
+                let entry = Entry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, is_inert: !arrival.is_multiple_of(7), ..Entry::default() };
                 block.append(entry, &payload(&entry));
                 wanted.push(entry);
             }

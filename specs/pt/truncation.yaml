@@ -11,6 +11,7 @@ setup:
 
 workload:
   - spin: { loops: 30_000_000 }
+  - sleep: 1ms # some kernels turn the event off only at the next context switch, and till then ignore an enable
   - drain: trace
   - load: { region: heap, times: 1_000_000, stride: 0 }
   - enable: trace

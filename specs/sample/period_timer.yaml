@@ -10,7 +10,7 @@ events:
   timer: { <<: $rate.ask, event: "$rate.event:u", sample: [ip, tid, addr, period] }
 
 workload:
-  - spin: { for: 15ms }
+  - repeat: { times: 15, steps: [spin: { for: 1ms }] } # one stall of a virtual CPU can use up a long spin
 
 expect:
   - { samples: timer, all: { period: $rate.is, task: main, cpumode: user, addr: 0 } }

@@ -2,7 +2,7 @@ about: Samples of timers, switches and breakpoints have the task, CPU and user s
 
 matrix:
   source:
-    timer: { event: cpu-clock:u, period: 500000, step: { spin: { for: 15ms, depth: 2 } }, mode: user }
+    timer: { event: cpu-clock:u, period: 500000, step: { repeat: { times: 15, steps: [spin: { for: 1ms, depth: 2 }] } }, mode: user }
     switch: { event: context-switches, period: 1, step: { sleep: 1ms }, mode: kernel }
     breakpoint: { event: mem:alpha:x:u, period: 1, step: { call: { function: alpha } }, mode: user }
 
@@ -20,10 +20,11 @@ events:
   anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
-  - thread: { name: child, steps: [$source.step] }
+  - thread: { name: child, steps: [$source.step, mark: done] }
 
 expect:
   - samples: { task: child, regs_user.ip: workload }
+    between: [start, done] # an exiting task has no user stack left
     all: { cpumode: $source.mode, id: source, cpu: 1, regs_intr.ip: ip, callchain.1: ip, callchain: { contains: regs_user.ip } }
 
 snapshot: none

@@ -5,6 +5,7 @@ matrix:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 20K }

@@ -3,6 +3,7 @@ since: "5.13"
 
 events:
   calls: { event: "mem:alpha:x:u", inherit: true, inherit_thread: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - thread: { name: early, steps: [await: go, call: alpha, call: { function: beta, times: 2 }] }

@@ -6,6 +6,7 @@ events:
   exclusive: { event: minor-faults:ue, read: [time_enabled, time_running] }
   both: { event: minor-faults:uDe, read: [time_enabled, time_running] }
   inherited: { event: minor-faults:uD, read: [time_enabled, time_running], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }

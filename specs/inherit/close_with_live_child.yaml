@@ -3,6 +3,7 @@ about: An event can be closed while children still hold copies, and their other 
 events:
   closed: { event: minor-faults:u, inherit: true }
   kept: { event: minor-faults:u, inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }

@@ -9,6 +9,7 @@ matrix:
 events:
   leader: { event: page-faults:u, inherit: true }
   faults: { event: minor-faults:u, inherit: true, group: leader, start: disabled }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }

@@ -7,6 +7,7 @@ matrix:
 events:
   inherited: { event: minor-faults:u, inherit: true }
   plain: minor-faults:u
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 60K }

@@ -8,6 +8,7 @@ matrix:
 
 events:
   stores: { <<: $start.keys, event: "mem:heap:w:u", inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }

@@ -4,6 +4,7 @@ events:
   single: { event: minor-faults:u, inherit: true }
   leader: { event: page-faults:u, inherit: true, read: [group, id] }
   calls: { event: "mem:alpha:x:u", inherit: true, group: leader }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }

@@ -6,6 +6,7 @@ definitions:
 events:
   single: { event: "mem:alpha:x:u", inherit: true }
   grouped: { event: "mem:alpha:x:u", inherit: true, read: [group] }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - thread: { name: first, steps: *steps }

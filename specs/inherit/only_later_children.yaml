@@ -2,6 +2,7 @@ about: A task that was started before the event was opened is not counted, and n
 
 events:
   faults: { event: minor-faults:u, inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - map: { name: heap, size: 28K }

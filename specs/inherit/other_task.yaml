@@ -2,6 +2,7 @@ about: An inherited event on another task counts its descendants, and hangs up o
 
 events:
   faults: { event: minor-faults:u, inherit: true, target: { task: parent, cpus: [0] }, ring: { drain: manual } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

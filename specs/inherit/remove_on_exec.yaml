@@ -3,6 +3,7 @@ since: "5.13"
 
 events:
   faults: { event: minor-faults:u, inherit: true, remove_on_exec: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }

@@ -4,6 +4,7 @@ events:
   single: { event: minor-faults:u, inherit: true }
   leader: { event: minor-faults:u, inherit: true, read: [group] }
   sibling: { event: page-faults:u, inherit: true, group: leader }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 40K }

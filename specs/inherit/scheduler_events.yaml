@@ -4,6 +4,7 @@ events:
   switches: { event: context-switches, inherit: true }
   moves: { event: cpu-migrations, inherit: true }
   own_moves: cpu-migrations
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

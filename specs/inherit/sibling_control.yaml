@@ -4,6 +4,7 @@ events:
   leader: { event: minor-faults:u, inherit: true, read: [group] }
   stopped: { event: minor-faults:u, inherit: true, group: leader }
   zeroed: { event: minor-faults:u, inherit: true, group: leader }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }

@@ -9,6 +9,7 @@ events:
   sibling_off: { event: minor-faults:u, inherit: true, group: leader, start: disabled }
   off_leader: { event: dummy:u, inherit: true, start: disabled }
   held_back: { event: minor-faults:u, inherit: true, group: off_leader }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }

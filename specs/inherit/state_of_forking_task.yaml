@@ -3,6 +3,7 @@ about: A grandchild starts as its own parent's copy is, and not as the event was
 events:
   faults: { event: minor-faults:u, inherit: true, start: disabled }
   stopped: { event: minor-faults:u, inherit: true, start: open }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }

@@ -4,6 +4,7 @@ since: "5.13"
 events:
   threads: { event: minor-faults:u, inherit: true, inherit_thread: true }
   everyone: { event: minor-faults:u, inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 124K }

@@ -2,6 +2,7 @@ about: A child's overflows signal the owner of the parent's descriptor.
 
 events:
   faults: { event: minor-faults:u, period: 1, inherit: true, signal: SIGRT, ring: none }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }

@@ -3,6 +3,7 @@ since: "5.17"
 
 events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, sig_data: 1, remove_on_exec: true, inherit: true, ring: none }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }

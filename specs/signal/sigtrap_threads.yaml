@@ -12,6 +12,7 @@ events:
     inherit_thread: true
     start: disabled
     ring: none
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }

@@ -5,6 +5,7 @@ matrix:
 
 events:
   stores: { <<: $kind, event: "mem:heap:w:u", period: 1, sample: [tid, time, cpu] }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

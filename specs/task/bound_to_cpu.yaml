@@ -5,6 +5,7 @@ matrix:
 
 events:
   tasks: { event: dummy:u, track: [task, comm], inherit: true, target: { <<: $target, cpus: [1] } }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

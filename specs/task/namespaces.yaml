@@ -3,6 +3,7 @@ about: A NAMESPACES record lists a task's namespaces in a fixed order, when it e
 events:
   tracker: { event: dummy:u, track: [namespaces], inherit: true, sample: [tid, time], sample_id_all: true }
   unasked: { event: dummy:u, track: [comm] }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - unshare: { namespaces: [uts], name: first }

@@ -2,6 +2,7 @@ about: When one thread renames another, COMM names the thread that was renamed a
 
 events:
   names: { event: dummy:u, track: [comm], inherit: true, sample: [tid], sample_id_all: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 # /proc/self is the main thread. The file opens as descriptor 0, which has just been freed; 257 is openat.
 workload:

@@ -3,6 +3,7 @@ about: The time in the body of FORK and EXIT is on the event's clock, and tells 
 events:
   first: { event: dummy:u, track: [task], inherit: true, clockid: monotonic }
   second: { event: dummy:u, track: [task], inherit: true, clockid: realtime }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - mark: before

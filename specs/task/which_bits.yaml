@@ -12,6 +12,7 @@ matrix:
 
 events:
   tracker: { event: dummy:u, track: [$wanted.bit], inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

@@ -7,6 +7,7 @@ events:
     period: 1
     sample: [tid, time, raw]
     inherit: true
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 definitions:
   - &small { syscall: { call: lseek, args: [900, 10, 1], fails: EBADF } }

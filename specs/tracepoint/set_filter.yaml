@@ -2,6 +2,7 @@ about: SET_FILTER refuses a bad filter and a second one, and a good one applies 
 
 events:
   calls: { event: syscalls:sys_enter_lseek, inherit: true }
+  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 definitions:
   - &one { syscall: { call: lseek, args: [900, 1, 0], fails: EBADF } }

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The performance-monitoring interrupt (PMI) is an NMI that a CPU sends to itself. */
+#include "model.h"
+
+#include <linux/moduleparam.h>
+#include <linux/perf_event.h>
+
+#include <asm/apic.h>
+#include <asm/nmi.h>
+
+/* A PMI admits to having taken at most this long. With 0 it tells the truth. */
+static unsigned int pmi_ns = 2000;
+module_param(pmi_ns, uint, 0644);
+
+/*
+ * Raise a pending PMI as the local APIC's entry for it says, and mask that
+ * entry. The NMI lands in this function, so its handlers are shown @regs.
+ */
+void model_interrupt(struct core *c, struct pt_regs *regs)
+{
+	u32 entry;
+
+	if (!c->pmi)
+		return;
+	c->pmi = false;
+	model_lbr_freeze(c);
+
+	entry = apic_read(APIC_LVTPC);
+	if ((entry & (APIC_LVT_MASKED | APIC_MODE_MASK)) != APIC_DM_NMI)
+		return;
+	apic_write(APIC_LVTPC, entry | APIC_LVT_MASKED);
+
+	WRITE_ONCE(c->pmi_regs, regs);
+	apic->send_IPI(smp_processor_id(), NMI_VECTOR);
+	while (regs && READ_ONCE(c->pmi_regs))
+		barrier();
+}
+
+static int show_pmi_regs(unsigned int type, struct pt_regs *regs)
+{
+	struct core *c = this_core();
+
+	if (c->pmi_regs) {
+		c->nmi_regs = *regs;
+		*regs = *c->pmi_regs;
+		c->regs_swapped = true;
+	}
+	return NMI_DONE;
+}
+
+static int restore_nmi_regs(unsigned int type, struct pt_regs *regs)
+{
+	struct core *c = this_core();
+
+	if (c->regs_swapped) {
+		*regs = c->nmi_regs;
+		c->regs_swapped = false;
+		WRITE_ONCE(c->pmi_regs, NULL);
+	}
+	return NMI_DONE;
+}
+
+/* The driver's handler must be registered already, so that it runs between these two. */
+int __init model_enclose_nmi_handlers(void)
+{
+	return register_nmi_handler(NMI_LOCAL, show_pmi_regs, NMI_FLAG_FIRST, "pmu_model") ?:
+	       register_nmi_handler(NMI_LOCAL, restore_nmi_regs, 0, "pmu_model");
+}
+
+/*
+ * The kernel lowers perf_event_max_sample_rate if PMIs take long, and never
+ * raises it again. Under emulation it would soon be down to one for each tick.
+ */
+void pmu_model_sample_took(u64 ns)
+{
+	perf_sample_event_took(model_chip && pmi_ns ? min_t(u64, ns, pmi_ns) : ns);
+}

@@ -4,24 +4,36 @@ use super::site::Site;
 use super::{Cli, Command, Status};
 use crate::files::safe_name;
 use crate::terminal;
-use crate::vm::{Accel, Settings, Vm};
+use crate::vm::{Accel, PmuModel, Settings, Vm};
 use anyhow::{Result, bail, ensure};
-use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, ValueEnum};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// The subcommands that only print, and whose answer depends on the kernel.
 const RELAYED: &[&str] = &["probe", "explain"];
 
+const ALL_MODELS: &str = "all";
+
+fn model_names() -> PossibleValuesParser {
+    let models = PmuModel::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    PossibleValuesParser::new(models.chain([ALL_MODELS.into()]))
+}
+
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   perfspec vm --kernel arch/x86/boot/bzImage -- run --builtin
   perfspec vm --kernel vmlinuz-6.1 --kernel vmlinuz-6.12 -- run specs --out results
+  perfspec vm --kernel bzImage --pmu-model sapphire-rapids -- run --builtin
   perfspec vm --kernel bzImage --append nosmt -- probe")]
 pub struct Args {
     /// The kernel to boot; several take turns, each with its own folder under --out
     #[arg(long = "kernel", value_name = "IMAGE", required = true)]
     kernels: Vec<PathBuf>,
+    /// Run Intel's driver on a model of this CPU's PMU, which ci/lab adds to a kernel; several take turns
+    #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
+    pmu_models: Vec<String>,
     #[command(flatten)]
     settings: Settings,
     /// `run`, `record`, `coverage`, `probe` or `explain`, and its arguments. Paths are the host's
@@ -33,11 +45,11 @@ pub fn run(args: Args) -> Result<Status> {
     match Cli::parse_from(["perfspec".to_owned()].iter().chain(&args.words)).command {
         Command::Run(run) => Ok(super::run::run(&run, args.sites())),
         Command::Record(record) => {
-            ensure!(args.kernels.len() == 1, "`record` writes one file, so it takes one --kernel");
+            ensure!(args.is_one_guest(), "`record` writes one file, so it takes one --kernel and one --pmu-model");
             super::record::run(record, &args.sites()?[0])
         }
         Command::Coverage(coverage) => {
-            ensure!(args.kernels.len() == 1, "`coverage` reports on one run, so it takes one --kernel");
+            ensure!(args.is_one_guest(), "`coverage` reports on one run, so it takes one --kernel and one --pmu-model");
             super::coverage::run(coverage, &args.sites()?[0])
         }
         _ if RELAYED.contains(&args.words[0].as_str()) => {
@@ -63,12 +75,35 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
 }
 
 impl Args {
+    /// The models in the order given, each once. Without the flag there is one guest, with no model.
+    fn models(&self) -> Vec<Option<PmuModel>> {
+        let mut models = Vec::new();
+        for name in &self.pmu_models {
+            for &model in PmuModel::value_variants() {
+                if (name == ALL_MODELS || *name == model.name()) && !models.contains(&Some(model)) {
+                    models.push(Some(model));
+                }
+            }
+        }
+        if models.is_empty() { vec![None] } else { models }
+    }
+
+    fn is_one_guest(&self) -> bool {
+        self.kernels.len() == 1 && self.models().len() == 1
+    }
+
     fn sites(&self) -> Result<Vec<Site>> {
-        let site = |(index, kernel): (usize, &PathBuf)| {
-            let vm = Some(Vm::new(kernel.clone(), self.settings.clone())?);
-            Ok(Site { vm, label: self.label(index), command: self.command(kernel) })
-        };
-        self.kernels.iter().enumerate().map(site).collect()
+        let (models, mut sites) = (self.models(), Vec::new());
+        for (index, kernel) in self.kernels.iter().enumerate() {
+            for &pmu_model in &models {
+                let model_label = pmu_model.filter(|_| models.len() > 1).map(PmuModel::name).unwrap_or_default();
+                let mut labels = vec![self.label(index), model_label];
+                labels.retain(|label| !label.is_empty());
+                let vm = Vm::new(kernel.clone(), Settings { pmu_model, ..self.settings.clone() })?;
+                sites.push(Site { vm: Some(vm), label: labels.join("+"), command: self.command(kernel, pmu_model) });
+            }
+        }
+        Ok(sites)
     }
 
     /// The image's file name, numbered if another has the same.
@@ -82,9 +117,10 @@ impl Args {
         }
     }
 
-    fn command(&self, kernel: &Path) -> Vec<String> {
+    fn command(&self, kernel: &Path, pmu_model: Option<PmuModel>) -> Vec<String> {
         let settings = &self.settings;
         let mut options = vec![("--kernel", kernel.display().to_string())];
+        options.extend(pmu_model.map(|model| ("--pmu-model", model.name())));
         options.extend(settings.append.iter().map(|text| ("--append", text.clone())));
         options.extend(settings.cpu.iter().map(|model| ("--cpu", model.clone())));
         options.extend(settings.cpus.iter().map(|count| ("--cpus", count.to_string())));

@@ -4,6 +4,7 @@ use super::layout::IdPlace;
 use super::tracepoint::Format;
 use super::{Endian, Layout, Name, Record, Source};
 use crate::abi::attr::{self, Field};
+use crate::abi::bits::branch;
 use crate::abi::record_type as kind;
 use crate::capture::Event;
 use rustc_hash::FxHashMap;
@@ -29,7 +30,7 @@ impl Catalog {
         let describe = |(index, event): (usize, &Event)| Described {
             event: event.clone(),
             name: Name::new(&event.name, index),
-            layout: Layout::new(&event.attr, arch, endian),
+            layout: Layout::new(&event.attr, arch, endian).with_branch_counters(logs_counters(events, index)),
             format: event.tracepoint.as_ref().map(|tracepoint| Format::parse(&tracepoint.format)),
         };
         let mut bare = Layout::default();
@@ -46,6 +47,14 @@ impl Catalog {
     pub fn record<'a>(&'a self, event: u32, bytes: &'a [u8], source: Source) -> Record<'a> {
         Record { event: self.events.get(event as usize), source, ..Record::new(bytes, self.layout(event)) }
     }
+}
+
+/// Branch counters belong to a group: if one member asks for them, the branch stacks of all members have them.
+fn logs_counters(events: &[Event], member: usize) -> bool {
+    let head = |index: usize| events[index].leader.unwrap_or(index);
+    let asks = |index: usize| events[index].attr.get(attr::BRANCH_SAMPLE_TYPE) & branch::COUNTERS != 0;
+    events[member].attr.has(attr::BRANCH_SAMPLE_TYPE)
+        && (0..events.len()).any(|other| head(other) == head(member) && asks(other))
 }
 
 /// Tells apart the events that share a ring or a file.

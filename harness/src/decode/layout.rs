@@ -2,7 +2,7 @@
 
 use super::visitor::Skip;
 use super::{Cursor, Endian};
-use crate::abi::bits::sample;
+use crate::abi::bits::{branch, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 use crate::abi::{Attr, attr, regs};
 
@@ -102,6 +102,11 @@ impl Layout {
             ..Layout::default()
         };
         layout.with_sample_type(sample_type)
+    }
+
+    /// The same layout for an event whose group logs counters with each branch, if it does.
+    pub fn with_branch_counters(self, logged: bool) -> Layout {
+        Layout { branch_sample_type: self.branch_sample_type | if logged { branch::COUNTERS } else { 0 }, ..self }
     }
 
     /// The same layout for samples with other fields.

@@ -57,6 +57,8 @@ fn occasional(kind: u32, attr: &Attr, layout: &Layout, regular: &[String]) -> Ve
         ("cpu_reserved", has("cpu")),
         ("sample_id.cpu_reserved", has("sample_id.cpu")),
         ("branches.reserved", has("branches")),
+        // Any member of the event's group may have asked for them.
+        ("branches.counters", has("branches")),
         ("raw", samples(sample::RAW)),
         ("trace", samples(sample::RAW) && attr.get(attr::TYPE) == u64::from(PERF_TYPE_TRACEPOINT)),
         ("comm", samples(sample::TID)),

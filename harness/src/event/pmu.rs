@@ -1,6 +1,5 @@
 //! Encodes terms and aliases as one PMU's sysfs folder describes them.
 
-use super::format::Format;
 use super::names::{self, Generic};
 use super::resolve::Unresolved;
 use super::syntax::Term;
@@ -33,10 +32,10 @@ pub fn encode(pmu: &Pmu, terms: &[Term], attr: &mut Attr) -> Result<(), Unresolv
     attr.set(attr::TYPE, pmu.number);
     if pmu.name == "intel_pt" && !attr.has(attr::CONFIG) {
         for (name, value) in intel_pt_defaults(pmu) {
-            format(pmu, name).inspect(|format| format.write(value, attr));
+            pmu.format(name).inspect(|format| format.write(value, attr));
         }
     }
-    let is_alias = |term: &&Term| term.value.is_none() && format(pmu, &term.name).is_none();
+    let is_alias = |term: &&Term| term.value.is_none() && pmu.format(&term.name).is_none();
     let (aliases, fields): (Vec<&Term>, Vec<&Term>) = terms.iter().partition(is_alias);
     aliases.iter().try_for_each(|alias| write_alias(pmu, &alias.name, terms, attr))?;
     fields.iter().try_for_each(|term| write_field(pmu, term, attr))
@@ -48,13 +47,9 @@ pub fn encode_generic(generic: Generic, core_type: Option<&Pmu>, attr: &mut Attr
     attr.set(attr::CONFIG, generic.config | core_type.map_or(0, |pmu| pmu.number << 32));
 }
 
-fn format(pmu: &Pmu, term: &str) -> Option<Format> {
-    Format::parse(&pmu.read(&format!("format/{term}"))?)
-}
-
 fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), Unresolved> {
     let (name, value) = (&term.name, term.value.unwrap_or(1));
-    match format(pmu, name) {
+    match pmu.format(name) {
         Some(format) if value > format.max() => {
             Err(Unresolved::Invalid(format!("{value} is too big for `{name}`, whose maximum is {}", format.max())))
         }
@@ -127,7 +122,7 @@ fn intel_pt_defaults(pmu: &Pmu) -> Vec<(&'static str, u64)> {
         defaults.extend([("mtc", 1), ("mtc_period", mtc_period)]);
         defaults.extend(period("psb_periods").filter(|_| has("psb_cyc")).map(|period| ("psb_period", period)));
     }
-    if format(pmu, "pt").is_some() {
+    if pmu.format("pt").is_some() {
         defaults.extend([("pt", 1), ("branch", 1)]);
     }
     defaults

@@ -1,34 +1,11 @@
-//! What precise sampling takes on a core PMU: a level it has, AMD's IBS, a `mem-loads-aux` leader.
+//! What precise sampling takes on a core PMU: a level that it has, or AMD's IBS.
 
 use super::names::{TYPE_HARDWARE, TYPE_RAW};
-use super::pmu::{self, no_such_event};
+use super::pmu::no_such_event;
 use super::resolve::{Resolved, Unresolved};
-use super::syntax::{Syntax, Term};
+use super::syntax::Syntax;
 use crate::abi::attr::{self, Attr};
 use crate::machine::{Machine, Pmu, sys};
-
-const AUX_LEADER: &str = "mem-loads-aux";
-/// The event select and unit mask of an Intel config.
-const EVENT_CODE: u64 = 0xffff;
-
-/// Sapphire Rapids and its kin give a load's data source only in a group that `mem-loads-aux` leads.
-pub fn add_forced_leader(core: &Pmu, resolved: &mut Resolved) {
-    let encode = |alias: &str| {
-        let mut attr = Attr::default();
-        pmu::encode(core, &[Term { name: alias.to_owned(), value: None }], &mut attr).ok().map(|()| attr)
-    };
-    let (Some(mut leader), Some(loads)) = (encode(AUX_LEADER), encode("mem-loads")) else { return };
-    let code = |attr: &Attr| (attr.get(attr::TYPE), attr.get(attr::CONFIG) & EVENT_CODE);
-    if code(&resolved.attr) == code(&loads) {
-        for field in [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV] {
-            leader.set(field, resolved.attr.get(field));
-        }
-        resolved
-            .notes
-            .push(format!("`{}/{AUX_LEADER}/` was added as the group's leader, as this CPU demands", core.name));
-        resolved.forced_leader = Some((AUX_LEADER.to_owned(), leader));
-    }
-}
 
 /// `:P`: the highest level that opens, since `caps/max_precise` is no promise for each event.
 pub fn find_highest(machine: &Machine, resolved: &mut Resolved) {
@@ -38,8 +15,8 @@ pub fn find_highest(machine: &Machine, resolved: &mut Resolved) {
         if !trial.has(attr::SAMPLE_PERIOD) {
             trial.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
         }
-        let leader = resolved.forced_leader.iter().map(|(_, leader)| leader.clone());
-        machine.try_open(&leader.chain([trial]).collect::<Vec<_>>(), false).is_ok()
+        let leader = resolved.forced_leader.iter().map(|leader| leader.attr.clone());
+        machine.try_open_between_cases(&leader.chain([trial]).collect::<Vec<_>>()).is_ok()
     };
     let level = (1..=3).rev().find(opens).unwrap_or(0);
     resolved.attr.set(attr::PRECISE_IP, level);
@@ -59,7 +36,7 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
             .push("the kernel forwards this precise event to `ibs_op`, whose period is a multiple of 16".into());
         ibs_obstacle(&resolved.attr).map(str::to_owned)
     } else {
-        let highest = core.max_precise().filter(|&highest| highest < level);
+        let highest = machine.max_precise(core).filter(|&highest| highest < level);
         highest.map(|highest| format!("the highest precise level of PMU `{}` is {highest}", core.name))
     };
     obstacle.map_or(Ok(()), |why| Err(no_such_event(&syntax.text, why)))
@@ -74,6 +51,8 @@ fn ibs_obstacle(attr: &Attr) -> Option<&'static str> {
         Some("AMD's IBS has precise levels 1 and 2 only")
     } else if [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV].iter().any(|&field| attr.has(field)) {
         Some("AMD's IBS cannot tell user mode from kernel mode")
+    } else if [attr::EXCLUDE_HOST, attr::EXCLUDE_GUEST, attr::EXCLUDE_IDLE].iter().any(|&field| attr.has(field)) {
+        Some("AMD's IBS cannot leave out a host, a guest or the idle task")
     } else {
         None
     }

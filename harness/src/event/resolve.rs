@@ -1,5 +1,6 @@
 //! From a [`Syntax`] to the attr that this machine wants for it.
 
+use super::leader::{self, ForcedLeader};
 use super::names::{self, Generic};
 use super::pmu::{self, no_such_event};
 use super::syntax::{Kind, Syntax, Term};
@@ -16,10 +17,12 @@ pub struct Resolved {
     /// The sysfs name of its PMU, unless its type is one of the fixed software types.
     pub pmu: Option<String>,
     pub tracepoint: Option<Tracepoint>,
-    /// It counts only on these CPUs, so the workload must stay there.
+    /// It counts only on these CPUs, which are those of one core type.
     pub cpus: Option<Vec<u32>>,
+    /// Its PMU is shared by several CPUs, and counts for all of them through these.
+    pub home_cpus: Option<Vec<u32>>,
     /// An event that the hardware wants ahead of this one in its group.
-    pub forced_leader: Option<(String, Attr)>,
+    pub forced_leader: Option<ForcedLeader>,
     /// Whether it competes for a hardware PMU.
     pub hardware: bool,
     /// The capabilities it rests on, all of which were found.
@@ -95,11 +98,12 @@ pub fn resolve(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
     }
     resolved.pmu = pmu.map(|pmu| pmu.name.clone());
     resolved.hardware = pmu.is_some_and(|pmu| names::is_hardware_pmu(&pmu.name));
+    resolved.home_cpus = pmu.filter(|pmu| !pmu.is_core()).and_then(Pmu::home_cpus);
     let core = pmu.filter(|pmu| pmu.is_core());
     if let Some(core) = core {
         check_generic(syntax, core, machine, &resolved.attr)?;
         pin_to_core_type(core, machine, &mut resolved)?;
-        precise::add_forced_leader(core, &mut resolved);
+        resolved.forced_leader = leader::demanded(core, &resolved);
     }
     if syntax.most_precise {
         precise::find_highest(machine, &mut resolved);
@@ -157,7 +161,7 @@ fn pin_to_core_type(core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> R
         let why = "none of its CPUs is open to this run";
         return Err(Missing::new(format!("pmu:{}", core.name), why, "widen the run's CPU affinity or cpuset"));
     }
-    resolved.notes.push(format!("counted by `{}`, with the workload pinned to its CPUs", core.name));
+    resolved.notes.push(format!("counted by `{}`, and only on its CPUs", core.name));
     resolved.cpus = Some(cpus);
     Ok(())
 }

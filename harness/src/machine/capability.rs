@@ -1,6 +1,6 @@
 //! The names that `requires` and runner profiles use, and what a probe can find.
 
-use super::{Machine, Missing, access, hardware, probes};
+use super::{Machine, Missing, access, hardware, pebs, probes};
 use crate::suggest::closest;
 
 pub struct Capability {
@@ -41,13 +41,20 @@ capabilities! {
     probes::bpf "the run can load BPF programs",
     probes::overlayfs "the run can mount overlayfs",
     hardware::hardware "a core PMU that counts",
-    hardware::precise "precise sampling: Intel's PEBS or AMD's IBS",
-    hardware::pebs "Intel's precise event-based sampling",
-    hardware::mem_loads "precise samples of loads",
-    hardware::mem_stores "precise samples of stores",
+    pebs::precise "precise sampling: Intel's PEBS or AMD's IBS",
+    pebs::pebs "Intel's precise event-based sampling",
+    pebs::pebs_collisions "PEBS records that can collide, and are then lost: Nehalem to Broadwell",
+    pebs::pebs_time "PEBS records that hold their own time: from Skylake on",
+    pebs::fixed_pebs "PEBS records of one fixed layout: before Ice Lake and Tremont",
+    pebs::adaptive_pebs "PEBS records with optional groups, such as XMM registers: from Ice Lake and Tremont on",
+    pebs::pebs_latencies "two latencies for a load, and one for a store: from Sapphire Rapids and Gracemont on",
+    pebs::retire_latency "PEBS records that say how long an instruction took to retire: Granite Rapids",
+    pebs::mem_loads "precise samples of loads",
+    pebs::mem_stores "precise samples of stores",
     hardware::branch_stack "samples with the last branches taken",
+    hardware::lbr_call_stack "a branch stack from which each return removes its call",
     hardware::intel_pt "Intel Processor Trace",
-    hardware::pebs_via_pt "PEBS records written into the Intel PT stream",
+    pebs::pebs_via_pt "PEBS records written into the Intel PT stream",
 }
 
 /// What else a skipped case can lack. Nothing probes for these, so `requires` cannot name them.

@@ -106,6 +106,12 @@ impl Machine {
     }
 }
 
+pub(super) fn lock_pmu() -> std::io::Result<Locks> {
+    let locks = Locks::new()?;
+    locks.take(Resource::Pmu, Share::Parts(PARTS))?;
+    Ok(locks)
+}
+
 fn lock(claims: &Claims, ring_parts: u64) -> std::io::Result<Locks> {
     let locks = Locks::new()?;
     let whole = |wanted: bool| if wanted { PARTS } else { 0 };

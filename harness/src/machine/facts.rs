@@ -73,6 +73,8 @@ impl Machine {
 
     fn settings(&self) -> BTreeMap<String, String> {
         let sysctls = SYSCTLS.iter().map(|&name| (name.to_owned(), self.root.read(&sysctl_path(name))));
+        // The driver fills `max_precise` in at the first open, which this probe makes.
+        _ = self.probe("hardware");
         let caps = self.core_pmus().flat_map(|pmu| {
             ["pmu_name", "max_precise", "branches"]
                 .map(|cap| (format!("{}.{cap}", pmu.name), pmu.read(&format!("caps/{cap}"))))

@@ -26,9 +26,10 @@ impl Folder {
         self.0.join(name).exists()
     }
 
-    /// Without its final newline.
+    /// The text without its final newline, and without the NUL bytes that pad a hybrid PMU's event files.
     pub fn read(&self, name: &str) -> Option<String> {
-        Some(String::from_utf8_lossy(&fs::read(self.0.join(name)).ok()?).trim_end().to_owned())
+        let bytes = fs::read(self.0.join(name)).ok()?;
+        Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).trim_end().to_owned())
     }
 
     pub fn number(&self, name: &str) -> Option<u64> {

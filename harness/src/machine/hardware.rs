@@ -1,4 +1,4 @@
-//! Probes for the core PMU, PEBS and Intel PT.
+//! Probes for the core PMU, branch stacks and Intel PT.
 
 use super::capability::State::{Absent, Broken, Refused};
 use super::capability::{Finding, Lack};
@@ -9,10 +9,10 @@ use nix::errno::Errno;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const BARE_METAL: &str = "use a bare-metal machine that has it";
+pub(super) const BARE_METAL: &str = "use a bare-metal machine that has it";
 const COUNTING_PATIENCE: Duration = Duration::from_millis(500);
 
-fn cycles(precise: u64) -> Attr {
+pub(super) fn cycles(precise: u64) -> Attr {
     let mut event = sys::user_event(0, 0);
     event.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
     event.set(attr::PRECISE_IP, precise);
@@ -21,8 +21,8 @@ fn cycles(precise: u64) -> Attr {
 
 impl Machine {
     /// Tries what sysfs advertises. A hypervisor may promise more than it passes on; silicon does not.
-    fn advertised(&self, what: &str, group: &[Attr]) -> Finding {
-        self.try_open(group, false).map_err(|errno| match errno {
+    pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Finding {
+        self.try_open_between_cases(group).map_err(|errno| match errno {
             Errno::EACCES | Errno::EPERM => self.denial_above(1),
             _ if self.processor().is_virtual() => refused(what, errno),
             _ => {
@@ -32,7 +32,7 @@ impl Machine {
     }
 }
 
-fn refused(what: &str, errno: Errno) -> Lack {
+pub(super) fn refused(what: &str, errno: Errno) -> Lack {
     Refused.because(format!("{what} is advertised, but the kernel refuses it with {errno:?}"), BARE_METAL)
 }
 
@@ -59,54 +59,34 @@ fn counts_cycles() -> Result<bool, Errno> {
     Ok(count != [0; 8])
 }
 
-pub fn precise(machine: &Machine) -> Finding {
-    if machine.pmu("ibs_op").is_none() {
-        return machine.probe("pebs");
-    }
-    // IBS cannot leave kernel mode out.
-    machine.probe("kernel_events")
-}
-
-pub fn pebs(machine: &Machine) -> Finding {
-    let has_pmu = machine.core_pmus().next().is_some();
-    let offered = machine.core_pmus().any(|pmu| pmu.max_precise() > Some(0));
-    if has_pmu {
-        Absent.unless(machine.processor().is_intel(), "PEBS is Intel's, and this CPU is not", BARE_METAL)?;
-        Absent.unless(offered, "the core PMU has no precise level (caps/max_precise is 0)", BARE_METAL)?;
-    }
-    machine.probe("hardware")?;
-    machine.advertised("PEBS", &[cycles(1)])
-}
-
-pub fn mem_loads(machine: &Machine) -> Finding {
-    precise_alias(machine, "mem-loads")
-}
-
-pub fn mem_stores(machine: &Machine) -> Finding {
-    precise_alias(machine, "mem-stores")
-}
-
-fn precise_alias(machine: &Machine, alias: &str) -> Finding {
-    machine.probe("pebs")?;
-    let listed = machine.core_pmus().any(|pmu| pmu.alias(alias).is_some());
-    Absent.unless(listed, &format!("the core PMU does not list `{alias}`"), BARE_METAL)
+fn with_branches(kinds: u64) -> Attr {
+    let mut event = cycles(0);
+    event.set(attr::SAMPLE_TYPE, sample::BRANCH_STACK);
+    event.set(attr::BRANCH_SAMPLE_TYPE, kinds | branch::USER);
+    event
 }
 
 pub fn branch_stack(machine: &Machine) -> Finding {
     machine.probe("hardware")?;
     let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
     Absent.unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)?;
-    let mut event = cycles(0);
-    event.set(attr::SAMPLE_TYPE, sample::BRANCH_STACK);
-    event.set(attr::BRANCH_SAMPLE_TYPE, branch::ANY | branch::USER);
     // AMD's Zen 3 lists a depth, but samples branches for one special event only.
-    machine.advertised("the branch stack", &[event]).map_err(|lack| match lack.state {
+    machine.advertised("the branch stack", &[with_branches(branch::ANY)]).map_err(|lack| match lack.state {
         Broken if !machine.processor().is_intel() => Refused.because(lack.why, BARE_METAL),
         _ => lack,
     })
 }
 
-fn trace(machine: &Machine) -> Result<Attr, Lack> {
+/// Sysfs does not advertise it. Intel has it from Haswell on.
+pub fn lbr_call_stack(machine: &Machine) -> Finding {
+    machine.probe("branch_stack")?;
+    match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
+        Err(Errno::EOPNOTSUPP) => Err(Absent.because("the core PMU keeps no stack of calls", BARE_METAL)),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn trace(machine: &Machine) -> Result<Attr, Lack> {
     let pmu = machine.pmu("intel_pt").ok_or_else(|| Absent.because("sysfs lists no `intel_pt` PMU", BARE_METAL))?;
     Ok(sys::user_event(pmu.number, 0))
 }
@@ -114,23 +94,9 @@ fn trace(machine: &Machine) -> Result<Attr, Lack> {
 pub fn intel_pt(machine: &Machine) -> Finding {
     let trace = trace(machine)?;
     machine.probe("perf_events")?;
-    match machine.try_open(std::slice::from_ref(&trace), false) {
+    match machine.try_open_between_cases(std::slice::from_ref(&trace)) {
         // Some CPUs cannot trace while another event records branches. That passes.
         Err(Errno::EBUSY) => Ok(()),
         _ => machine.advertised("Intel PT", &[trace]),
     }
-}
-
-/// Sysfs does not advertise it. A PMU that lacks it answers `EOPNOTSUPP` before it looks at the group.
-pub fn pebs_via_pt(machine: &Machine) -> Finding {
-    machine.probe("intel_pt")?;
-    machine.probe("pebs")?;
-    let remedy = "use an Atom server or an Alder Lake-N machine; hybrid CPUs never have it";
-    let mut precise = cycles(1);
-    precise.set(attr::AUX_OUTPUT, 1);
-    machine.try_open(&[trace(machine)?, precise], false).map_err(|errno| match errno {
-        Errno::EACCES | Errno::EPERM => machine.denial_above(1),
-        Errno::EOPNOTSUPP => Absent.because("the core PMU cannot write to the trace", remedy),
-        _ => Lack { remedy: remedy.to_owned(), ..refused("PEBS via PT", errno) },
-    })
 }

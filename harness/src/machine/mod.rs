@@ -6,6 +6,7 @@ mod cgroup;
 mod claims;
 mod facts;
 mod folder;
+mod format;
 mod hardware;
 pub mod janitor;
 pub mod kernel_log;
@@ -14,6 +15,7 @@ mod missing;
 #[cfg(test)]
 pub mod models;
 mod mounts;
+mod pebs;
 mod pmu;
 mod probes;
 mod profile;
@@ -32,7 +34,7 @@ pub use pmu::Pmu;
 pub use profile::Profile;
 pub use scope::{KernelRange, KernelVersion, Scope};
 
-use crate::abi::Attr;
+use crate::abi::attr::{self, Attr};
 use nix::errno::Errno;
 use nix::sched::{CpuSet, sched_getaffinity};
 use nix::unistd::getpid;
@@ -119,6 +121,16 @@ impl Machine {
     /// Whether the kernel takes this group, leader first. Nothing is left open.
     pub fn try_open(&self, group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
         (self.opener)(group, cpu_wide)
+    }
+
+    /// Like [`Machine::try_open`], for a caller that holds no claim. On some CPUs a branch stack and a trace exclude
+    /// each other across the machine, so a trial of either waits until no case holds the PMU.
+    pub fn try_open_between_cases(&self, group: &[Attr]) -> Result<(), Errno> {
+        let is_trace = |event: &Attr| self.pmu("intel_pt").is_some_and(|pt| pt.number == event.get(attr::TYPE));
+        let excludes = group.iter().any(|event| event.has(attr::BRANCH_SAMPLE_TYPE) || is_trace(event));
+        // Where locks do not work, no case can run either.
+        let _locks = excludes.then(claims::lock_pmu);
+        self.try_open(group, false)
     }
 
     /// Holds an event open for the rest of the run. While none is open anywhere, the kernel patches

@@ -1,6 +1,8 @@
 //! The PMUs that sysfs lists.
 
-use super::{Folder, Machine, number_list};
+use super::format::Format;
+use super::{Folder, Machine, number_list, sys};
+use crate::abi::Attr;
 
 const DEVICES: &str = "sys/bus/event_source/devices";
 
@@ -35,8 +37,25 @@ impl Pmu {
         self.read("cpus").map(|list| number_list(&list))
     }
 
-    pub fn max_precise(&self) -> Option<u64> {
-        self.folder.number("caps/max_precise")
+    /// The CPUs through which a PMU that several CPUs share is counted, such as one for each package.
+    pub fn home_cpus(&self) -> Option<Vec<u32>> {
+        self.read("cpumask").map(|list| number_list(&list)).filter(|cpus| !cpus.is_empty())
+    }
+
+    /// Where a term's value goes in the attr.
+    pub fn format(&self, term: &str) -> Option<Format> {
+        Format::parse(&self.read(&format!("format/{term}"))?)
+    }
+
+    /// The user-mode event that an alias stands for, if sysfs gives a number for each of its terms.
+    pub fn alias_event(&self, name: &str) -> Option<Attr> {
+        let mut event = sys::user_event(self.number, 0);
+        for term in self.alias(name)?.split(',') {
+            let (term, value) = term.split_once('=').unwrap_or((term, "1"));
+            let value = value.strip_prefix("0x").map_or_else(|| value.parse(), |hex| u64::from_str_radix(hex, 16));
+            self.format(term)?.write(value.ok()?, &mut event);
+        }
+        Some(event)
     }
 }
 

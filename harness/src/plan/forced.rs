@@ -3,12 +3,31 @@
 use super::{Plan, Planned, sized};
 use crate::abi::attr::{self, Attr};
 use crate::capture;
+use crate::event::ForcedLeader;
 use crate::spec::events::Output;
 use perfspec_workloads::setting;
 
 impl Plan {
+    /// Adds the leader, unless the group has it already or the spec tests the refusal that it would avert.
+    pub(super) fn force_leader(&mut self, index: usize, leader: ForcedLeader) {
+        let head = self.setting.events[index].leader.unwrap_or(index);
+        let is_there = head != index && leader.is(&self.events[head].described.attr);
+        if is_there || self.setting.events[index].fails == Some(leader.refusal) {
+            return;
+        }
+        let described = &self.events[index].described;
+        self.notes.push(format!(
+            "event \"{}\": `{}/{}/` was added as the group's leader, as this CPU demands",
+            described.name,
+            described.pmu.as_deref().unwrap_or_default(),
+            leader.name
+        ));
+        let pmu = described.pmu.clone();
+        self.open_ahead_of(if leader.leads { head } else { index }, leader.name, leader.attr, pmu);
+    }
+
     /// Once on, the forced event stays on, so that steps switch the spec's event as they would alone.
-    pub(super) fn force_leader(&mut self, index: usize, name: String, mut attr: Attr) {
+    fn open_ahead_of(&mut self, index: usize, name: String, mut attr: Attr, pmu: Option<String>) {
         let (forced, own) = (self.events.len(), self.setting.events[index].clone());
         // A group's members must agree on these.
         for field in [attr::INHERIT, attr::USE_CLOCKID, attr::CLOCKID] {
@@ -32,7 +51,7 @@ impl Plan {
         });
         self.setting.events[index].opens_first = Some(forced);
 
-        let (pmu, cpu_wide) = (self.events[index].described.pmu.clone(), self.events[index].cpu_wide);
+        let cpu_wide = self.events[index].cpu_wide;
         let described = capture::Event { name, attr, leader, pmu, ..Default::default() };
         self.events.push(Planned {
             described,

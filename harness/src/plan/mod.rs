@@ -1,5 +1,6 @@
 //! Fits a spec to this machine: real attrs, CPUs and ring sizes, or the reason that it cannot run.
 
+mod core_types;
 mod forced;
 mod needs;
 mod rings;
@@ -75,6 +76,9 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
     let mut resolved =
         all_attrs.map(|attr| plan.resolve(attr, spec, machine, core_pmu)).collect::<Result<Vec<_>, _>>()?;
     resolved.truncate(spec.events.len());
+    if let Some(cpus) = core_types::cpus(&resolved) {
+        plan.setting.cpus = cpus;
+    }
     needs::enough_cpus(spec, plan.setting.cpus.len())?;
     check_traced_fields(spec, &resolved)?;
 
@@ -83,7 +87,9 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
         plan.add(index, event, resolved, machine)?;
     }
     for (index, leader) in forced.into_iter().enumerate() {
-        leader.into_iter().for_each(|(name, attr)| plan.force_leader(index, name, attr));
+        if let Some(leader) = leader {
+            plan.force_leader(index, leader);
+        }
     }
     plan.route_outputs(spec);
     rings::size(&mut plan, spec, machine);
@@ -116,9 +122,6 @@ impl Plan {
         for (field, amount) in &wanted.settings {
             resolved.attr.set(*field, self.amount(amount, spec, machine)?);
         }
-        if let Some(cpus) = &resolved.cpus {
-            self.setting.cpus.retain(|cpu| cpus.contains(cpu));
-        }
         let pointers = pointers(wanted, &mut resolved.attr);
         let gives_size = wanted.settings.iter().any(|(field, _)| *field == attr::SIZE);
         let bytes = sized(&mut resolved.attr, gives_size);
@@ -142,7 +145,7 @@ impl Plan {
     }
 
     fn add(&mut self, index: usize, event: &Event, resolved: Resolved, machine: &Machine) -> Result<(), Missing> {
-        let Resolved { attr, pmu, tracepoint, hardware, needs, notes, .. } = resolved;
+        let Resolved { attr, pmu, tracepoint, hardware, needs, notes, cpus: own_cpus, home_cpus, .. } = resolved;
         for capability in needs.into_iter().chain(needs::privileges(event, &attr).map(str::to_owned)) {
             machine.require(&capability)?;
             if !self.needs.contains(&capability) {
@@ -159,7 +162,10 @@ impl Plan {
             Cpus::Any => vec![-1],
             Cpus::Raw(cpu) => vec![*cpu],
             Cpus::Absent => vec![machine.first_absent_cpu()],
-            Cpus::Each => self.setting.cpus.iter().map(|&cpu| cpu as i32).collect(),
+            Cpus::Each => {
+                let all = home_cpus.filter(|_| event.is_cpu_wide()).or(own_cpus);
+                all.as_ref().unwrap_or(&self.setting.cpus).iter().map(|&cpu| cpu as i32).collect()
+            }
             Cpus::These(indexes) => indexes.iter().map(usable).collect(),
         };
         self.setting.events.push(setting::Event {

@@ -2,6 +2,7 @@
 
 use super::mapping::event_id;
 use super::ring::Ring;
+use crate::abi::attr;
 use crate::capture::{self, TimeConversion};
 use crate::journal::{Observation, Part, Stop};
 use crate::plan::Plan;
@@ -91,6 +92,23 @@ impl<'a> Events<'a> {
         self.rings_of(event).into_iter().try_for_each(|ring| self.drain_ring(ring, false))
     }
 
+    /// Reads each precise event, which makes the driver deliver the samples that large PEBS holds back. The workload's
+    /// own switch to wait for the harness does so too, but may come after the harness has looked at the rings.
+    pub fn flush_batches(&mut self) {
+        let mut data = vec![0; self.read_room()];
+        for descriptor in &mut self.descriptors {
+            if self.described[descriptor.event].attr.has(attr::PRECISE_IP) {
+                // A read that fails is reported when the event is read for the last time.
+                _ = descriptor.file.read(&mut data);
+            }
+        }
+    }
+
+    /// Enough bytes for a read of all the events as one group.
+    fn read_room(&self) -> usize {
+        32 + 32 * self.described.len()
+    }
+
     /// Notes where the rings are, and the control pages if `with_pages`.
     pub fn mark(&mut self, name: &str, with_pages: bool) {
         self.moments.push(Moment { mark: name.to_owned(), written: self.rings.iter().map(Ring::written).collect() });
@@ -114,7 +132,7 @@ impl<'a> Events<'a> {
             .extract_if(.., |descriptor| descriptor.event == event)
             .map(|descriptor| descriptor.file)
             .collect();
-        let room = 32 + 32 * self.described.len();
+        let room = self.read_room();
         let read = |file: &mut File| {
             let mut data = vec![0; room];
             let result = file

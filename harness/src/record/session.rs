@@ -172,6 +172,7 @@ impl<'a> Session<'a> {
             }
             Request::Drain { event } => self.events.drain(event).map_err(Ending::Broken)?,
             Request::Mark { step } => {
+                self.events.flush_batches();
                 self.mark(self.spec.names.sites[step as usize].name.as_deref().unwrap_or_default())
             }
             Request::Begin => {

@@ -1,7 +1,7 @@
 //! The guest's process that does the host's task and reports on the second serial port.
 
-use super::EXECUTABLE;
 use super::wire::{CHUNK, Message, Reply, Task, Work};
+use super::{EXECUTABLE, pmu_model};
 use crate::run::{self, Consumer, Event, Fetch, Flow};
 use anyhow::{Context, Result, ensure};
 use nix::sys::termios::{self, SetArg};
@@ -37,7 +37,13 @@ pub fn main() -> ! {
 fn work(port: &File) -> Result<()> {
     let has_perf = Path::new("/sys/bus/event_source").exists();
     ensure!(has_perf, "this kernel has no perf events; build it with CONFIG_PERF_EVENTS=y");
-    match Task::read()?.work {
+    let task = Task::read()?;
+    ensure!(
+        !task.needs_pmu_model || Path::new(pmu_model::SIGN_IN_GUEST).exists(),
+        "this kernel has no PMU model; add it to the kernel's source with perfspec's `ci/lab/add-model TREE` and \
+         build again, or let `ci/lab/build bzImage TREE` do both"
+    );
+    match task.work {
         Work::Run(job) => run::produce(&job, &mut Relay(port)),
         Work::Command(args) => {
             let output = Command::new(EXECUTABLE).args(args).output()?;

@@ -7,11 +7,13 @@ mod init;
 mod initramfs;
 mod inputs;
 mod loss;
+mod pmu_model;
 mod progress;
 mod qemu;
 mod session;
 mod wire;
 
+pub use pmu_model::PmuModel;
 pub use qemu::{Accel, Settings};
 pub use session::Vm;
 

@@ -1,6 +1,7 @@
 //! One QEMU process: its options, its two serial ports and its end.
 
 use super::INIT;
+use super::pmu_model::{self, PmuModel};
 use super::wire::{Message, Reply};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -25,7 +26,7 @@ pub struct Settings {
     /// QEMU's CPU model [default: host with KVM, max without]
     #[arg(long, value_name = "MODEL")]
     pub cpu: Option<String>,
-    /// The guest's number of CPUs [default: 2]
+    /// The guest's number of CPUs [default: 2; 4 for a hybrid --pmu-model]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub cpus: Option<u8>,
     /// The guest's memory, in MiB [default: 1536]
@@ -39,6 +40,9 @@ pub struct Settings {
     /// Also copy this file, folder or program to the guest
     #[arg(long, value_name = "PATH")]
     pub include: Vec<PathBuf>,
+    /// The CPU whose PMU the kernel's model is to supply.
+    #[arg(skip)]
+    pub pmu_model: Option<PmuModel>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -90,16 +94,15 @@ impl Qemu {
         } else {
             ("tcg,thread=single", "max,-erms,-la57", "tsc=reliable no_timer_check")
         };
-        let boot =
-            format!("console=ttyS0 quiet panic=-1 oops=panic rdinit={INIT} {clock} {}", settings.append.join(" "));
+        let model = settings.pmu_model;
+        let switch = if model.is_some() { pmu_model::BOOT_PARAMETER } else { "" };
+        let appended = settings.append.join(" ");
+        let boot = format!("console=ttyS0 quiet panic=-1 oops=panic rdinit={INIT} {clock} {switch} {appended}");
+        let cpu = settings.cpu.clone().or(model.map(PmuModel::qemu_cpu)).unwrap_or_else(|| cpu.to_owned());
+        let cpus = settings.cpus.or(model.map(PmuModel::default_cpus)).unwrap_or(2);
         let mut command = Command::new(PROGRAM);
-        command.args(["-accel", accel, "-cpu", settings.cpu.as_deref().unwrap_or(cpu)]);
-        command.args([
-            "-smp",
-            &settings.cpus.unwrap_or(2).to_string(),
-            "-m",
-            &settings.memory.unwrap_or(1536).to_string(),
-        ]);
+        command.args(["-accel", accel, "-cpu", &cpu]);
+        command.args(["-smp", &cpus.to_string(), "-m", &settings.memory.unwrap_or(1536).to_string()]);
         command.args(["-nodefaults", "-no-user-config", "-nic", "none", "-display", "none", "-no-reboot"]);
         command.args(["-serial", &format!("file:{}", path_of(&console))]);
         command.args(["-chardev", "stdio,id=agent,signal=off", "-serial", "chardev:agent"]);

@@ -27,7 +27,12 @@ impl Vm {
     pub fn new(kernel: PathBuf, settings: Settings) -> Result<Vm> {
         super::image::check(&kernel)?;
         super::qemu::check_installed()?;
-        Ok(Vm { kernel, accel: Cell::new(settings.accel), settings })
+        let accel = match (settings.pmu_model, settings.accel) {
+            (None, accel) => accel,
+            (Some(_), Accel::Kvm) => bail!("--pmu-model needs software emulation, so it cannot go with --accel kvm"),
+            (Some(_), _) => Accel::Tcg,
+        };
+        Ok(Vm { kernel, accel: Cell::new(accel), settings })
     }
 
     /// Runs the job in the guest, where it may change what it likes.
@@ -73,7 +78,9 @@ impl Vm {
 
     fn boot(&self, contents: &Contents, work: Work) -> Result<Qemu> {
         let search_path = std::env::var("PATH").ok();
-        let initramfs = contents.archive(&Task { directory: std::env::current_dir()?, search_path, work })?;
+        let needs_pmu_model = self.settings.pmu_model.is_some();
+        let task = Task { directory: std::env::current_dir()?, search_path, needs_pmu_model, work };
+        let initramfs = contents.archive(&task)?;
         let attempt = |accel, patience| {
             let guest = Qemu::start(&self.kernel, initramfs.try_clone()?, &self.settings, accel == Accel::Kvm)?;
             anyhow::Ok(match guest.receive(patience) {

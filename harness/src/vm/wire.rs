@@ -12,6 +12,8 @@ pub struct Task {
     pub directory: PathBuf,
     /// The host's `PATH`.
     pub search_path: Option<String>,
+    /// Whether the host asked for the PMU model, so that a kernel without it is an error.
+    pub needs_pmu_model: bool,
     pub work: Work,
 }
 

@@ -1,6 +1,7 @@
 //! Architectures with no built-in functions yet. Captures are decoded and judged there, but not made.
 
 use super::TaskEntry;
+use crate::code::Call;
 
 pub const SUPPORTED: bool = false;
 
@@ -17,6 +18,10 @@ pub fn spawn_stub() -> &'static [u8] {
 pub unsafe fn syscall(_number: i64, _arguments: [u64; 6]) -> i64 {
     -i64::from(libc::ENOSYS)
 }
+
+/// # Safety
+/// Never called: no workload starts unless [`SUPPORTED`].
+pub(crate) unsafe fn enter(_functions: u64, _call: &mut Call) {}
 
 /// # Safety
 /// Never called: no workload starts unless [`SUPPORTED`].

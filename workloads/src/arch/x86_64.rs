@@ -61,6 +61,25 @@ pub unsafe fn syscall(number: i64, arguments: [u64; 6]) -> i64 {
     result
 }
 
+/// Calls `enter`, with the call's ten register values also in the XMM registers: `xmm0` holds the first two, and so
+/// on, starting again at `xmm5`, `xmm10` and `xmm15`.
+///
+/// # Safety
+/// `functions` must be the address of a copy of the built-in functions, and the call must be sound for its target.
+pub(crate) unsafe fn enter(functions: u64, call: &mut Call) {
+    // SAFETY: the loads stay within `call.registers`, and `enter` follows the C convention.
+    unsafe {
+        asm!(
+            ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+            r"movups xmm\n, [rdi + 16 * (\n - \n / 5 * 5)]",
+            ".endr",
+            "call rsi",
+            in("rdi") call, in("rsi") functions,
+            clobber_abi("C"),
+        );
+    }
+}
+
 /// # Safety
 /// `top` must be the 16-byte aligned end of memory that nothing else uses.
 pub unsafe fn run_on_stack(top: u64, entry: TaskEntry, task: u64) -> ! {

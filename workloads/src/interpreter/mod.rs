@@ -212,5 +212,5 @@ fn enter(base: u64, call: &mut Call) {
     call.target += base;
     // SAFETY: `enter` comes first in any copy of the functions and follows the C convention. What it
     // touches is what the spec asked for; a bad address crashes only this process, and is reported.
-    unsafe { std::mem::transmute::<u64, extern "C" fn(*mut Call)>(base)(call) }
+    unsafe { arch::enter(base, call) }
 }

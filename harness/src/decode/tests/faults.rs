@@ -1,8 +1,8 @@
 //! Records that a faulty or a newer kernel might write.
 
-use crate::abi::bits::{read, sample::*};
+use crate::abi::bits::{branch, read, sample::*};
 use crate::abi::{attr, record_type as kind};
-use crate::decode::{Endian, Layout, Malformed, Record, read_values};
+use crate::decode::{Catalog, Endian, Layout, Malformed, Record, read_values};
 use crate::testing::{event, name, pair, record};
 use crate::value::{Fields, Value, field};
 
@@ -23,6 +23,23 @@ fn a_short_record_names_the_missing_field() {
     assert_eq!(decode(STACK_USER, kind::SAMPLE, &[8, 0, 9]), Err(Malformed::TooLarge("dyn_size")));
     assert_eq!(decode(TID | TIME, kind::SWITCH, &[TASK]), Err(Malformed::Short("sample_id")));
     assert_eq!(decode(TID | TIME, kind::LOST, &[1, 2, TASK]), Err(Malformed::Short("lost")));
+}
+
+#[test]
+fn branch_counters_come_with_every_member_of_the_group_that_asks_for_them() {
+    let member = |kinds, leader| crate::capture::Event {
+        leader,
+        ..event("", 0, &[(attr::SAMPLE_TYPE, BRANCH_STACK | WEIGHT), (attr::BRANCH_SAMPLE_TYPE, kinds)])
+    };
+    let events = [member(branch::ANY, None), member(branch::COUNTERS, Some(0)), member(branch::ANY, None)];
+    let catalog = Catalog::new(&events, "x86_64", Endian::Little);
+    let bytes = record(kind::SAMPLE, 0, &[1, 0x10, 0x20, 0, 3, 777]);
+    let weight = |event| {
+        let (fields, unread) = Record::new(&bytes, catalog.layout(event)).fields().unwrap();
+        (field(&fields, "weight").and_then(Value::number), unread)
+    };
+    assert_eq!(weight(0), (Some(777), 0));
+    assert_eq!(weight(2), (Some(3), 8), "it is in another group");
 }
 
 #[test]

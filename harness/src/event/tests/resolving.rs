@@ -64,11 +64,36 @@ fn skylake() {
 fn sapphire_rapids_gets_a_leader_for_loads_however_they_are_spelt() {
     let model = Model::of(&[SAPPHIRE_RAPIDS]);
     for text in ["cpu/mem-loads,ldlat=30/upp", "cpu/event=0xcd,umask=1/u", "r1cd:u"] {
-        let (name, leader) = on(&model, text, None).forced_leader.expect(text);
-        assert_eq!(name, "mem-loads-aux");
-        assert_eq!(show(&leader), "type=4 config=8203 exclude_kernel=1 exclude_hv=1");
+        let leader = on(&model, text, None).forced_leader.expect(text);
+        assert_eq!(leader.name, "mem-loads-aux");
+        assert_eq!(show(&leader.attr), "type=4 config=8203 exclude_kernel=1 exclude_hv=1");
     }
     assert_eq!(on(&model, "mem-stores:pp", None).forced_leader, None);
+}
+
+#[test]
+fn a_topdown_metric_gets_slots_as_its_leader_on_a_big_core_only() {
+    let events = "[sys/bus/event_source/devices]
+cpu_core/events/topdown-retiring = event=0x00,umask=0x80\0\0\0
+cpu_atom/events/topdown-retiring = event=0xc2,umask=0x0\0\0";
+    let model = Model::of(&[ALDER_LAKE, events]);
+    let leader = on(&model, "topdown-retiring:k", Some("cpu_core")).forced_leader.unwrap();
+    assert_eq!((leader.name.as_str(), leader.leads), ("slots", true));
+    assert_eq!(show(&leader.attr), "type=4 config=400 exclude_user=1 exclude_hv=1");
+    assert_eq!(on(&model, "topdown-retiring", Some("cpu_atom")).forced_leader, None);
+    assert_eq!(on(&model, "slots", Some("cpu_core")).forced_leader, None);
+}
+
+#[test]
+fn a_pmu_that_a_package_shares_is_counted_on_its_own_cpus() {
+    let power = "[sys/bus/event_source/devices/power]
+type = 20
+cpumask = 0,4
+format/event = config:0-7
+events/energy-pkg = event=0x02";
+    let model = Model::of(&[SKYLAKE, power]);
+    assert_eq!(on(&model, "energy-pkg", None).home_cpus, Some(vec![0, 4]));
+    assert_eq!(on(&model, "cycles", None).home_cpus, None);
 }
 
 #[test]
@@ -113,6 +138,9 @@ fn zen4_forwards_some_precise_events_to_ibs() {
         ("ibs_op/cnt_ctl/", "type=b config=80000"),
         ("cycles:ppp", "needs event:cycles:ppp"),
         ("cycles:upp", "needs event:cycles:upp"),
+        ("cycles:ppG", "needs event:cycles:ppG"),
+        ("cycles:ppH", "needs event:cycles:ppH"),
+        ("cycles:ppI", "needs event:cycles:ppI"),
         ("instructions:p", "needs event:instructions:p"),
         ("cpu/mem-loads,ldlat=3/upp", "needs event:mem-loads"),
         ("intel_pt//", "needs intel_pt"),

@@ -79,6 +79,27 @@ fn pebs_is_absent_or_not_permitted_or_refused() {
 }
 
 #[test]
+fn a_guest_without_the_threshold_register_has_stores_but_no_loads() {
+    let guest = Model::of(&[SKYLAKE, "proc/cpuinfo = vendor_id: GenuineIntel\\nflags: pebs hypervisor"])
+        .refusing(|event, _| event.has(attr::CONFIG1).then_some(Errno::ENXIO));
+    assert_lacks(&guest, "mem_loads", State::Refused, "ENXIO");
+    assert_eq!(guest.probe("mem_stores"), Ok(()));
+}
+
+#[test]
+fn the_name_of_the_pmu_tells_what_its_records_hold() {
+    let all = ["pebs_collisions", "pebs_time", "fixed_pebs", "adaptive_pebs", "pebs_latencies", "retire_latency"];
+    let offered = |name: &str| {
+        let model = Model::of(&[SKYLAKE, &format!("sys/bus/event_source/devices/cpu/caps/pmu_name = {name}")]);
+        all.into_iter().filter(|capability| model.probe(capability).is_ok()).collect::<Vec<_>>()
+    };
+    assert_eq!(offered("ivybridge"), ["pebs_collisions", "fixed_pebs"]);
+    assert_eq!(offered("goldmont"), ["pebs_time", "fixed_pebs"]);
+    assert_eq!(offered("Tremont"), ["pebs_time", "adaptive_pebs"]);
+    assert_eq!(offered("one_yet_to_come"), ["pebs_time", "adaptive_pebs", "pebs_latencies"]);
+}
+
+#[test]
 fn pebs_via_pt_is_absent_or_not_permitted_or_refused() {
     let model = |errno| Model::of(&[SKYLAKE]).refusing(move |event, _| event.has(attr::AUX_OUTPUT).then_some(errno));
     assert_lacks(&model(Errno::EOPNOTSUPP), "pebs_via_pt", State::Absent, "cannot write to the trace");

@@ -11,7 +11,7 @@ use super::steps::{CPU_LIMIT, Modification, cgroup_path};
 use super::syntax::{Kind, Node, Parsed, Problem, Problems, Table, entries, items, scalar};
 use crate::abi::attr::{self as field, Attr};
 use crate::abi::bits::open_flag;
-use perfspec_workloads::script::EVENT_SIGNALS;
+use perfspec_workloads::script::{BASE_PAGE, EVENT_SIGNALS};
 use perfspec_workloads::setting::Subject;
 
 pub const RING_PAGE_LIMIT: u64 = 1 << 16;
@@ -142,6 +142,7 @@ fn event(name: &str, value: &Node, earlier: &[Event], names: &Names, problems: &
     let ring = table.inner("ring", keys::RING);
     let aux = table.inner("aux", keys::AUX);
     let mut attr = AttrSpec::parse(&table, &ring, &aux, names);
+    let aux = table.value("aux").map(|_| aux_area(&aux, &mut attr));
 
     let earlier_event = |node: &Node| match names.event(node)? {
         index if index < earlier.len() => Ok(index),
@@ -189,9 +190,7 @@ fn event(name: &str, value: &Node, earlier: &[Event], names: &Names, problems: &
         subject,
         cpus,
         output,
-        aux: table
-            .value("aux")
-            .map(|_| Aux { pages: aux.get("pages", pages).unwrap_or(64), snapshot: aux.flag("snapshot") }),
+        aux,
         enable: enable && fails.is_none(),
         signal: table.get("signal", |node| scalar::word(node, "signal", "", &EVENT_SIGNALS)),
         filter: table.get("filter", scalar::text),
@@ -199,6 +198,16 @@ fn event(name: &str, value: &Node, earlier: &[Event], names: &Names, problems: &
         fails,
         attr,
     }
+}
+
+/// The watermark defaults to a quarter of the area. At the kernel's default of half, the driver places the next stop
+/// before any reader can have made room, so a trace longer than the area is always truncated.
+fn aux_area(table: &Table<'_>, attr: &mut AttrSpec) -> Aux {
+    let aux = Aux { pages: table.get("pages", pages).unwrap_or(64), snapshot: table.flag("snapshot") };
+    if !aux.snapshot && attr.settings.iter().all(|(set, _)| *set != field::AUX_WATERMARK) {
+        attr.set(field::AUX_WATERMARK, aux.pages * BASE_PAGE / 4);
+    }
+    aux
 }
 
 fn pages(node: &Node) -> Parsed<u64> {

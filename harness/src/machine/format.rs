@@ -1,7 +1,7 @@
 //! A file of a PMU's `format` folder: where a term's value goes in the attr.
 
+use super::number_list;
 use crate::abi::attr::{Attr, Field};
-use crate::machine::number_list;
 
 pub struct Format {
     field: Field,

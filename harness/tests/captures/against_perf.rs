@@ -7,10 +7,6 @@ fn corpus(name: &str) -> Option<PathBuf> {
     support::shared(&format!("corpus/files/{name}"))
 }
 
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// The rest of the line on which `perf report -D` names a sideband record.
 fn sideband_line(record: &Value) -> Option<String> {
     let hex = |name: &str| match number(&record[name]) {
@@ -52,6 +48,10 @@ fn sideband_line(record: &Value) -> Option<String> {
         }
         "FORK" | "EXIT" => format!("({pid}:{tid}):({}:{})", record["ppid"], record["ptid"]),
         "LOST" => format!(": id:{}: lost:{}", record["id"], record["lost"]),
+        "LOST_SAMPLES" => {
+            let id = record.get("identifier").or(record.get("id")).map_or(0, number);
+            format!(": id:{id}: lost samples :{}", record["lost"])
+        }
         "ITRACE_START" => format!(" pid: {pid} tid: {tid}"),
         "AUX" => format!(" offset: {} size: {} flags: {}", hex("aux_offset"), hex("aux_size"), hex("flags")),
         "AUX_OUTPUT_HW_ID" => format!(" hw_id: {}", hex("hw_id")),
@@ -67,7 +67,7 @@ fn sideband_line(record: &Value) -> Option<String> {
     Some(format!("{kind}{rest}"))
 }
 
-fn compare_sideband(perf: &Path, file: &Path) {
+pub fn compare_sideband(perf: &Path, file: &Path) {
     let ours: Vec<String> = records(file).iter().filter_map(sideband_line).collect();
     let kind = |line: &str| line.split([' ', ':', '(']).next().unwrap_or_default().to_owned();
     let kinds: BTreeSet<String> = ours.iter().map(|line| kind(line)).collect();
@@ -78,11 +78,11 @@ fn compare_sideband(perf: &Path, file: &Path) {
     assert_same(ours, trimmed.filter(|line| kinds.contains(&kind(line))).map(str::to_owned).collect(), file);
 }
 
-/// The lines with a sample's registers, read values, branches and physical address.
+/// The lines with a sample's header flags, registers, read values, branches and physical address.
 fn payload_lines(sample: &Value) -> Vec<String> {
-    let mut lines = Vec::new();
+    let mut lines = vec![format!("misc {}", text(&sample["misc"]))];
     for (name, value) in ["regs_user", "regs_intr"].iter().filter_map(|set| sample[set].as_object()).flatten() {
-        lines.extend((name != "abi").then(|| format!("{} {:#018x}", name.to_uppercase(), number(value))));
+        lines.extend((name != "abi").then(|| format!("{} {:#018x}", script::register_name(name), number(value))));
     }
     for member in list(&sample["read"]["values"]) {
         let [id, value, lost] = ["id", "value", "lost"].map(|name| number(&member[name]));
@@ -117,15 +117,16 @@ fn payload_line(line: &str) -> Option<String> {
     Some(kept.join(" "))
 }
 
-fn compare_payloads(perf: &Path, file: &Path) {
+pub fn compare_payloads(perf: &Path, file: &Path) {
     let timed = |sample: &Value| {
         let lines = payload_lines(sample).into_iter().filter(|line| line != "ustack: size 0");
         lines.map(|line| format!("{} {line}", sample["time"])).collect::<Vec<_>>()
     };
     let (mut theirs, mut time) = (Vec::new(), String::new());
     for line in perf_lines(perf, "report -D", file) {
-        if let Some((front, _)) = line.split_once("]: PERF_RECORD_SAMPLE") {
+        if let Some((front, rest)) = line.split_once("]: PERF_RECORD_SAMPLE(IP, ") {
             time = front.rsplit(' ').nth(2).unwrap().to_owned();
+            theirs.push(format!("{time} misc {}", rest.split_once(')').unwrap().0));
         }
         theirs.extend(payload_line(&line).map(|line| format!("{time} {line}")));
     }
@@ -135,7 +136,7 @@ fn compare_payloads(perf: &Path, file: &Path) {
 #[test]
 fn sideband_in_the_corpus() {
     let Some(perf) = support::reference("perf") else { return };
-    let names = "lab-allfields.data lab-lost.data standin-pt-threads.data standin-pt-truncated.data perf.data.i686-3.4 \
+    let names = "lab-allfields.data lab-lost.data perf.data.i686-3.4 perf.data.lost_samples-4.4 \
         perf.data.ctx_switch_namespaces-4.14 perf.data.intel_pt-4.14 perf.data.remmap-3.2 perf.data.hybrid_topology";
     for name in names.split_whitespace() {
         let Some(file) = corpus(name) else { return };
@@ -146,7 +147,7 @@ fn sideband_in_the_corpus() {
 #[test]
 fn registers_read_values_and_branches_in_the_corpus() {
     let Some(perf) = support::reference("perf") else { return };
-    let names = "lab-allfields.data standin-mem-loads-stores-regs.data perf.data.branch-4.14 \
+    let names = "lab-allfields.data perf.data.branch-4.14 \
         perf.data.branch_stack_hw_index perf.data.raw_callgraph_branch-3.4";
     for name in names.split_whitespace() {
         let Some(file) = corpus(name) else { return };
@@ -200,33 +201,41 @@ fn tracepoint_fields() {
 }
 
 #[test]
-fn registers_and_data_sources_from_intel_pt() {
-    let (Some(perf), file) = (support::reference("perf"), fixture("standin-pt-mem-loads")) else { return };
-    let line = |sample: &Value| {
-        let (source, registers) = (number(&sample["data_src"]), &sample["regs_intr"]);
-        format!("{} {source:x} ABI:2 SI:{} DI:{}", seconds(sample), text(&registers["si"]), text(&registers["di"]))
-    };
-    let without_words =
-        |line: &String| format!("{}{}", line.split_once('|').unwrap().0, &line[line.find("ABI").unwrap()..]);
-    let theirs = perf_lines(&perf, "script --itrace=o --ns -F time,addr,data_src,iregs", &file);
-    let without_address = theirs.iter().map(without_words).map(|line| {
-        let (time, rest) = line.split_once(' ').unwrap();
-        format!("{time} {}", rest.split_once(' ').unwrap().1)
-    });
-    assert_same(samples(&file).iter().map(line).collect(), without_address.collect(), &file);
+fn the_stored_captures_of_the_model() {
+    let Some(perf) = support::reference("perf") else { return };
+    for (name, fields) in [
+        ("cycles-ppp", "dso"),
+        ("lost-samples", "dso"),
+        ("hybrid", "dso,cpu"),
+        ("branches", "brstack"),
+        ("mem-loads-stores-regs", "addr,data_src,weight,ins_lat,retire_lat,iregs,phys_addr,data_page_size"),
+        ("pt-mem-loads", "cpu,addr,data_src,weight,ins_lat,iregs"),
+        ("pt-snapshot", "cpu"),
+        ("pt-truncated", "cpu"),
+        ("pt-two-events", "cpu"),
+    ] {
+        let file = fixture(&format!("model-{name}"));
+        script::compare(&perf, &file, &format!("comm,pid,tid,time,period,event,ip,{fields}"));
+        compare_sideband(&perf, &file);
+    }
 }
 
 #[test]
 fn a_real_trace_splits_into_the_same_packets() {
     let (Some(perf), Some(file)) = (support::reference("perf"), corpus("perf.data.intel_pt-4.14")) else { return };
+    assert!(compare_packets(&perf, &file) > 50_000);
+}
+
+/// Returns their number.
+pub fn compare_packets(perf: &Path, file: &Path) -> usize {
     // perf prints padding on the line of the packet before it, so only the other packets' starts compare.
-    let ours = decode(&file, "packets").exits(0);
+    let ours = decode(file, "packets").exits(0);
     assert_eq!(ours.stderr, "");
     let ours =
         ours.stdout.lines().filter(|line| !line.contains(" PAD ")).map(|line| line.rsplit_once(' ').unwrap().0.into());
 
     let (mut theirs, mut piece) = (Vec::new(), None);
-    for line in perf_lines(&perf, "report -D", &file) {
+    for line in perf_lines(perf, "report -D", file) {
         let words: Vec<&str> = line.split(' ').collect();
         let after = |key: &str| words[words.iter().position(|&word| word == key).unwrap() + 1];
         let hex = |word: &str| u64::from_str_radix(word.trim_start_matches("0x").trim_end_matches(':'), 16).unwrap();
@@ -241,6 +250,7 @@ fn a_real_trace_splits_into_the_same_packets() {
             theirs.push(format!("cpu={cpu} {:#x} {name}", start + hex(offset)));
         }
     }
-    assert!(theirs.len() > 50_000);
-    assert_same(ours.collect(), theirs, &file);
+    let count = theirs.len();
+    assert_same(ours.collect(), theirs, file);
+    count
 }

@@ -5,7 +5,9 @@ pub mod support;
 
 mod against_perf;
 mod damaged;
+mod on_models;
 mod recorded;
+mod script;
 mod stored;
 
 use serde_json::Value;
@@ -49,6 +51,10 @@ fn number(value: &Value) -> u64 {
 #[track_caller]
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is no text"))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// A sample's time as `perf script --ns` prints it.

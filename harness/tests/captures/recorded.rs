@@ -3,7 +3,7 @@
 use super::*;
 use tempfile::TempDir;
 
-fn both_perfs() -> Option<[PathBuf; 2]> {
+pub fn both_perfs() -> Option<[PathBuf; 2]> {
     Some([support::program("perf")?, support::reference("perf")?])
 }
 
@@ -19,8 +19,8 @@ fn record_here(spec: &str) -> Option<(TempDir, PathBuf)> {
     support::perf_events().map(|()| record(perfspec([""; 0]), spec))
 }
 
-fn record_on_stand_in(spec: &str) -> Option<(TempDir, PathBuf)> {
-    let mut vm = perfspec(["vm", "--cpu", "Snowridge,model=190,check=off", "--append", "standin_pmu", "--kernel"]);
+fn record_on_model(spec: &str) -> Option<(TempDir, PathBuf)> {
+    let mut vm = perfspec(["vm", "--pmu-model", "alder-lake-n", "--kernel"]);
     vm.arg(support::lab_kernel()?).arg("--");
     Some(record(vm, spec))
 }
@@ -65,7 +65,7 @@ fn a_capture_without_samples() {
 
 #[test]
 fn a_tracepoint() {
-    let Some((_folder, file)) = record_on_stand_in("tracepoint") else { return };
+    let Some((_folder, file)) = record_on_model("tracepoint") else { return };
     let line = |sample: &Value| format!("main exits: NR {} = {}", sample["trace"]["id"], sample["trace"]["ret"]);
     compare(&file, "", "trace:comm,event,trace", line);
 }
@@ -73,7 +73,7 @@ fn a_tracepoint() {
 #[test]
 fn pebs_via_intel_pt() {
     for spec in ["trace_per_task", "trace_per_cpu"] {
-        let Some((_folder, file)) = record_on_stand_in(spec) else { return };
+        let Some((_folder, file)) = record_on_model(spec) else { return };
         let line = |sample: &Value| format!("{} {} {}", sample["tid"], seconds(sample), event_and_ip(sample));
         compare(&file, " --itrace=o", "tid,time,event,ip", line);
     }

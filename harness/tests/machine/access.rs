@@ -1,6 +1,6 @@
 //! Runs with little or no access to perf events, and what a killed run leaves of its host changes.
 
-use crate::guest::Guest;
+use crate::support::guest::{Guest, Model};
 use crate::support::{self, perfspec, run};
 use serde_json::Value;
 use std::os::unix::process::CommandExt;
@@ -54,7 +54,7 @@ fn under_a_seccomp_filter_every_case_skips_and_blames_it() {
 
 #[test]
 fn an_ordinary_user_runs_what_paranoid_2_allows() {
-    let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
+    let Some(guest) = Guest::on(Model::AlderLakeN) else { return };
     let console = guest.run(&format!("section run; su nobody -c '{FEW_CASES}' 2> log; section status $?"));
     let report = console.json("run");
     assert_eq!(case(&report, "backward::backward")["verdict"], "pass");

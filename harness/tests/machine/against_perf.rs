@@ -1,7 +1,7 @@
-//! Our attrs against those that `perf record -vv` builds for the same strings, on the stand-in PMU.
+//! Our attrs against those that `perf record -vv` builds for the same strings, on the model of Alder Lake-N.
 
-use crate::guest::Guest;
 use crate::support;
+use crate::support::guest::{Guest, Model};
 use std::collections::BTreeMap;
 
 /// Each list is one run of perf, which is slow to start under emulation and takes one trace at a time.
@@ -77,7 +77,7 @@ fn our_attr(event: &serde_json::Value) -> Fields {
 
 #[test]
 fn event_strings_come_to_the_attrs_that_perf_builds() {
-    let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
+    let Some(guest) = Guest::on(Model::AlderLakeN) else { return };
     let Some(perf) = support::program("perf") else { return };
     guest.install("perf", &perf);
     let mut script = "mount -t tracefs nodev /sys/kernel/tracing\n".to_owned();

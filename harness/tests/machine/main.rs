@@ -5,6 +5,5 @@ pub mod support;
 
 mod access;
 mod against_perf;
-mod guest;
 mod probe;
 mod quirks;

@@ -1,7 +1,6 @@
-//! Real CPUs' quirks, acted out on the stand-in PMU by mounting over its sysfs files.
+//! What some CPUs force on a spec, on the model of their PMU.
 
-use crate::guest::Guest;
-use crate::support;
+use crate::support::guest::{Guest, Model};
 use serde_json::Value;
 
 const LOADS: &str = r#"
@@ -22,32 +21,6 @@ expect:
 snapshot: shape
 "#;
 
-const COLLISIONS: &str = r#"
-about: The stand-in's precise events do collide, which the shipped spec cannot demand.
-events:
-  cycles: { event: "cycles:upp", period: 50_021, sample: [ip] }
-  branches: { event: "branches:upp", period: 50_021, sample: [ip] }
-workload:
-  - spin: { loops: 30_000_000 }
-expect:
-  - records: LOST_SAMPLES
-    each: event
-    groups: 2
-    all: { lost: 1 }
-snapshot: none
-"#;
-
-/// Two core types with one CPU each, of which the big one lists `mem-loads-aux`.
-const BECOME_HYBRID: &str = "
-devices=/sys/bus/event_source/devices
-for pmu in cpu_atom cpu_core; do
-  mkdir -p fake/$pmu; for part in type caps events format; do cp -r $devices/cpu/$part fake/$pmu/; done
-done
-echo 0 > fake/cpu_atom/cpus; echo 1 > fake/cpu_core/cpus
-echo event=0x03,umask=0x82 > fake/cpu_core/events/mem-loads-aux
-mount --bind fake $devices
-";
-
 fn verdicts(report: &Value) -> Vec<String> {
     let cases = report["cases"].as_array().unwrap().iter();
     cases
@@ -56,23 +29,34 @@ fn verdicts(report: &Value) -> Vec<String> {
 }
 
 #[test]
-fn samples_collide_and_a_hybrid_cpu_gets_a_case_for_each_core_type() {
-    let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
-    guest.write("specs/loads.yaml", LOADS);
-    guest.write("specs/collisions.yaml", COLLISIONS);
-    guest.write("specs/first_cpu.yaml", &LOADS.replace("{ ip: chase }", "{ cpu: 0 }"));
-    let console = guest.run(&format!(
-        "section plain; perfspec run /specs/loads.yaml /specs/collisions.yaml --update --format json 2> log
-         {BECOME_HYBRID}
+fn one_spec_and_snapshot_serve_a_cpu_that_wants_a_leader_and_both_cores_of_a_hybrid() {
+    let (Some(mut server), Some(mut hybrid)) = (Guest::on(Model::SapphireRapids), Guest::on(Model::AlderLake)) else {
+        return;
+    };
+    let kept = tempfile::tempdir().unwrap();
+    server.write("specs/loads.yaml", LOADS);
+    server.share_output(kept.path());
+    let console = server.run(
+        "section plain; perfspec run /specs/loads.yaml --update --format json 2> log
+         section explained; perfspec explain /specs/loads.yaml
+         cp -r /specs /snapshots /out",
+    );
+    assert_eq!(verdicts(&console.json("plain")), ["loads pass"]);
+    assert!(console.section("explained").contains("mem-loads-aux"), "{}", console.section("explained"));
+
+    hybrid.share_output(kept.path());
+    hybrid.write("specs/first_cpu.yaml", &LOADS.replace("{ ip: chase }", "{ cpu: 0 }"));
+    let console = hybrid.run(
+        "cp -r /out/specs /out/snapshots /
          section hybrid; perfspec run /specs/loads.yaml --format json 2> log
          section pinned; perfspec run /specs/first_cpu.yaml --no-snapshots --format json 2> log
-         section explained; perfspec explain /specs/loads.yaml --filter cpu_core"
-    ));
-    let mut plain = verdicts(&console.json("plain"));
-    plain.sort();
-    assert_eq!(plain, ["collisions pass", "loads pass"]);
+         for core in cpu_atom cpu_core; do section $core; perfspec explain /specs/loads.yaml --filter $core; done",
+    );
     let both = |name| ["cpu_atom", "cpu_core"].map(|pmu| format!("{name}[core:{pmu}] pass"));
     assert_eq!(verdicts(&console.json("hybrid")), both("loads"), "against the snapshot of a plain CPU");
     assert_eq!(verdicts(&console.json("pinned")), both("first_cpu"), "CPUs count within the core type");
-    assert!(console.section("explained").contains("mem-loads-aux"), "{}", console.section("explained"));
+    for (core, has_leader) in [("cpu_atom", false), ("cpu_core", true)] {
+        let explained = console.section(core);
+        assert!(explained.contains(core) && explained.contains("mem-loads-aux") == has_leader, "{explained}");
+    }
 }

@@ -3,6 +3,8 @@
 //! A test binary takes it in with `#[path = "../support/mod.rs"] pub mod support;`. A finder that comes up empty has
 //! already reported the skip, so a test starts with `let Some(perf) = support::program("perf") else { return };`.
 
+pub mod guest;
+
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@ about: A reader is woken once the trace passes aux_watermark, and not before.
 
 events:
   trace:
-    event: intel_pt/mtc=0/u
+    event: intel_pt/branch=0,mtc=0/u
     aux: { pages: 64, watermark: 4K }
     ring: { pages: 16, drain: manual }
     start: disabled
@@ -19,6 +19,6 @@ expect:
   - polls: above
     is: { in: true }
   - page: trace
-    is: { aux_head: 4K..128K } # the default watermark is half the area
+    is: { aux_head: 4K..63K } # the default watermark is a quarter of the area
 
 snapshot: { polls: trace }

@@ -1,7 +1,7 @@
 about: A drained AUX area wraps, while aux_head and the records' offsets go on rising.
 
 events:
-  trace: { event: intel_pt/mtc=0/u, aux: { pages: 4 }, ring: { drain: manual }, start: disabled }
+  trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 4 }, ring: { drain: manual }, start: disabled }
 
 workload:
   - repeat:

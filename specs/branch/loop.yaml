@@ -1,16 +1,23 @@
-about: A branch stack taken in a loop holds the loop's own branch.
+about: A branch stack taken in a loop is full of the loop's own branch.
 requires: [branch_stack]
 
 events:
-  cycles: { event: "cycles:u", period: 200_003, sample: [ip, branch_stack], branch_sample_type: [any, user] }
+  cycles: { event: "cycles:u", period: 400_009, sample: [ip, branch_stack], branch_sample_type: [any, user] }
 
 workload:
-  - spin: { loops: 5_000_000 }
-  - spin: { for: 40ms }
+  - spin: { loops: 10_000_000 }
 
 expect:
   - samples: { event: cycles, ip: spin }
     count: ">= 10"
-    share: { of: { branches.from: { contains: spin }, branches.to: { contains: spin } }, is: ">= 90%" }
+    share:
+      of:
+        branches.length: { all_of: ["> 0", multiple_of: 8] }
+        branches.from: { each: spin+7 }
+        branches.to: { each: spin+4 }
+        branches.predicted: { contains: true }
+        branches.abort: { each: false }
+        branches.in_tx: { each: false }
+      is: ">= 70%" # an interrupt leaves entries that the driver drops
 
-snapshot: none # no recording exists to take one from
+snapshot: shape

@@ -1,4 +1,4 @@
-about: A CPU-wide branch stack holds nothing of the task that ran before (fixed in 6.12.112).
+about: A CPU-wide branch stack holds nothing of the task that ran before, though the next task has events of its own.
 requires: [branch_stack]
 alone: true
 
@@ -8,8 +8,9 @@ events:
     period: 211
     target: { cpus: [0] }
     sample: [tid, branch_stack]
-    branch_sample_type: [any, user]
+    branch_sample_type: [any_call, user]
     ring: { pages: 1024 }
+  own: dummy:u
 
 setup:
   - migrate: 0
@@ -17,8 +18,8 @@ setup:
 workload:
   - fork:
       name: child
-      steps: [repeat: { times: 500, steps: [await: ping, call: alpha, post: pong] }]
-  - repeat: { times: 500, steps: [post: ping, await: pong] }
+      steps: [repeat: { times: 20, steps: [await: ping, call: alpha, post: pong] }]
+  - repeat: { times: 20, steps: [post: ping, await: pong, spin: { loops: 300 }] }
 
 expect:
   - samples: { event: branches, task: main }
@@ -26,4 +27,13 @@ expect:
   - records: LOST
     count: ">= 0" # other tasks on the CPU are sampled too
 
-snapshot: none # no recording exists to take one from
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/3d8d74100954
+  on: { kernel: ">=6.2, <6.12.112 || >=6.13, <7.3" }
+  expect:
+    - samples: { event: branches, task: main }
+      any: { branches.to: { contains: alpha } }
+    - records: LOST
+      count: ">= 0"

@@ -1,26 +1,38 @@
-about: Precise events that collide report LOST_SAMPLES, and together with the samples these never exceed the count.
+about: Each period of a precise event gives a sample or is reported in LOST_SAMPLES, though two events overflow together.
 requires: [pebs]
 
 events:
-  cycles: { event: "cycles:upp", period: 200_003, sample: [ip, identifier], sample_id_all: true }
-  branches: { event: "branches:upp", period: 200_003, sample: [ip, identifier], sample_id_all: true }
+  first: &precise { event: "cycles:upp", period: 200_003, sample: [ip, identifier], sample_id_all: true }
+  second: { <<: *precise, group: first }
+  # A precise event's own count leaves out the periods that collided, so a plain twin counts them.
+  twin: { event: "cycles:u", period: 200_003, group: first }
 
 workload:
   - spin: { loops: 10_000_000 }
 
 expect:
-  - records: LOST_SAMPLES
+  - records: { type: LOST_SAMPLES, event: first }
+    name: first_lost
     count: ">= 0" # from Skylake on, records do not collide
-    all: { lost: ">= 1", sample_id.identifier: [cycles, branches] }
-  - records: { type: LOST_SAMPLES, event: cycles }
-    name: dropped
+  - records: { type: LOST_SAMPLES, event: second }
+    name: second_lost
     count: ">= 0"
-  - samples: branches
-    count: ">= 10"
-  - samples: cycles
-    name: taken
-    count: ">= 10"
-  - counter: cycles
-    is: { value: ">= 190_000 * taken.count + 190_000 * dropped.sum.lost" }
+  - samples: first
+    name: first_taken
+    count: ">= 0" # before Skylake, all of them may
+  - samples: second
+    name: second_taken
+    count: ">= 0"
+  - counter: twin
+    is:
+      value:
+        all_of:
+          - ">= 1_000_000"
+          - ">= 180_000 * first_taken.count + 180_000 * first_lost.sum.lost - 200_003"
+          - ">= 180_000 * second_taken.count + 180_000 * second_lost.sum.lost - 200_003"
+          - "<= 220_000 * first_taken.count + 220_000 * first_lost.sum.lost + 400_006"
+          - "<= 220_000 * second_taken.count + 220_000 * second_lost.sum.lost + 400_006"
+  - counter: first
+    is: { value: ">= 199_000 * first_taken.count" }
 
-snapshot: shape
+snapshot: none

@@ -1,4 +1,4 @@
-about: PERF_EVENT_IOC_PERIOD does not hold a frequency to the PMU's least period (fixed in 6.12.18).
+about: PERF_EVENT_IOC_PERIOD does not hold a frequency to the PMU's least period.
 requires: [pebs]
 
 events:
@@ -13,3 +13,8 @@ expect:
     is: { value: "> 0" }
 
 snapshot: { counter: precise }
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/0d3984415054
+  on: { kernel: "<6.1.130 || >=6.2, <6.12.18 || >=6.13, <6.14" }
+  errno: EINVAL

@@ -1,8 +1,5 @@
 about: Neither a timer within the allowed rate nor a burst of faults is throttled.
 
-# The default, which the kernel lowers by itself when interrupts take long.
-sysctl: { perf_event_max_sample_rate: 100000 }
-
 events:
   timer: { event: cpu-clock:u, period: 5_000_000 }
   faults: { event: minor-faults:u, period: 1 }

@@ -1,0 +1,26 @@
+about: A task's call stack is saved and restored when another task takes its CPU.
+requires: [branch_stack, lbr_call_stack]
+
+events:
+  cycles:
+    event: cycles:u
+    period: 400_009
+    sample: [ip, tid, branch_stack]
+    branch_sample_type: [call_stack, user]
+    inherit: true
+
+setup:
+  - migrate: 0
+
+workload:
+  - thread: { name: child, steps: [repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }] }
+  - yield
+  - spin: { loops: 15_000_000, depth: 2 }
+
+expect:
+  - samples: { event: cycles, ip: spin, task: main }
+    count: ">= 5"
+    share: { of: { branches.to: { starts_with: [spin+0, frame2+0, frame1+0] } }, is: ">= 80%" }
+    none: { branches.to: { contains: [alpha, frame3] } }
+
+snapshot: shape

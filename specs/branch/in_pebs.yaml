@@ -1,0 +1,29 @@
+about: An adaptive PEBS record has the branches that led to its own instruction, the newest first.
+requires: [pebs, adaptive_pebs, branch_stack]
+
+matrix:
+  pebs: { single: 1, large: 0 }
+
+events:
+  stores:
+    event: cpu/event=0xd0,umask=0x82/upp # all retired stores
+    period: 50_021
+    sample: [ip, addr, branch_stack]
+    branch_sample_type: [any, user]
+    wakeup_events: $pebs
+
+workload:
+  - map: { name: heap, size: 4K, populate: true }
+  - store: { region: heap, width: 8, times: 500_000, stride: 0 }
+  - store: { region: heap, width: 4, times: 500_000, stride: 0 }
+
+expect:
+  - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
+    count: ">= 3"
+    all: { addr: heap+0 }
+    share: { of: { branches.to: { starts_with: [store+0x39, store+0x20, store+0x39] } }, is: ">= 70%" }
+  - samples: { event: stores, ip: store+0x35 } # the store of four
+    count: ">= 3"
+    share: { of: { branches.to: { starts_with: [store+0x35, store+0x20, store+0x3c] } }, is: ">= 70%" }
+
+snapshot: shape

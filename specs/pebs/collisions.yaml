@@ -1,0 +1,38 @@
+about: Before Skylake, a record that two events share is lost, and each of the two reports that once under its own name.
+requires: [pebs, pebs_collisions]
+
+matrix:
+  pebs:
+    single: { more: [time], lost: 1 } # these records have no time, so each one must interrupt
+    large: { more: [], lost: ">= 1" }
+
+events:
+  first: &precise
+    { event: "cycles:upp", period: 100_003, sample: [tid, identifier, $pebs.more], sample_id_all: true }
+  second: { <<: *precise, group: first }
+  bystander: { <<: *precise, group: first, period: 2_000_000_011 }
+  twin: { <<: *precise, event: "cycles:u", group: first }
+
+workload:
+  - spin: { loops: 20_000_000 }
+
+expect:
+  - records: { type: LOST_SAMPLES, event: first }
+    name: dropped
+    all: { lost: $pebs.lost, task: main, sample_id.identifier: first }
+  - records: { type: LOST_SAMPLES, event: second }
+    all: { lost: $pebs.lost, task: main, sample_id.identifier: second }
+    sum: { lost: dropped.sum.lost }
+  - records: { type: LOST_SAMPLES, event: [bystander, twin] }
+    count: 0
+  - samples: first
+    name: taken
+    count: ">= 0"
+  - counter: twin
+    is:
+      value:
+        all_of:
+          - ">= 95_000 * taken.count + 95_000 * dropped.sum.lost - 100_003"
+          - "<= 105_000 * taken.count + 105_000 * dropped.sum.lost + 200_006"
+
+snapshot: none

@@ -1,0 +1,35 @@
+about: The samples that large PEBS holds back reach the ring when their event stops or is read, and agree with its count.
+requires: [pebs]
+
+matrix:
+  by:
+    disable: [disable: precise]
+    prctl: [prctl: disable]
+    read: [read: precise]
+    period: [period: { event: precise, value: 100_003 }]
+    sleep: [sleep: 1ms]
+    migration: [migrate: 1]
+
+events:
+  # With no time among the fields, every generation batches these, and they keep the order of the ring.
+  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid, cpu], track: [comm] }
+
+setup:
+  - migrate: 0
+
+workload:
+  - spin: { loops: 3_000_000 }
+  - $by
+  - rename: later
+
+expect:
+  - samples: { event: precise, ip: spin }
+    count: ">= 5"
+    all: { task: main, cpu: 0 }
+    before: { records: COMM }
+  - samples: precise
+    name: taken
+  - counter: precise
+    is: { value: { all_of: [">= 100_000 * taken.count", "<= 101_000 * taken.count + 300_009"] } }
+
+snapshot: none

@@ -1,0 +1,36 @@
+about: Precise samples that a CPU holds back go to the task that caused them, not to the next one.
+requires: [pebs]
+alone: true
+
+matrix:
+  follows:
+    cpu: { target: { cpus: [0] }, inherit: false }
+    # Parent and child swap their events at a switch, and neither event stops.
+    family: { target: { task: main, cpus: [0] }, inherit: true }
+
+events:
+  precise:
+    { event: "cycles:upp", period: 100_003, sample: [ip, tid], target: $follows.target, inherit: $follows.inherit }
+
+setup:
+  - migrate: 0
+  - map: { name: heap, size: 4K, populate: true }
+
+workload:
+  - thread:
+      name: child
+      steps:
+        - repeat: { times: 3, steps: [await: ping, chase: { region: heap, loops: 300_000 }, post: pong] }
+        - await: ping # a batch that is drained after a thread's exit has tid -1
+  - repeat: { times: 3, steps: [spin: { loops: 1_000_000 }, post: ping, await: pong] }
+  - post: ping
+
+expect:
+  - samples: { event: precise, ip: spin }
+    count: ">= 5"
+    all: { task: main }
+  - samples: { event: precise, ip: chase }
+    count: ">= 5"
+    all: { task: child }
+
+snapshot: shape

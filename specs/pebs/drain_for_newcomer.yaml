@@ -1,0 +1,45 @@
+about: A batch stays whole when another precise event joins it, with wider records or with an interrupt for each.
+requires: [pebs]
+alone: true
+
+matrix:
+  newcomer:
+    wider: { wakeup_events: 0 }
+    single: { wakeup_events: 1 }
+
+events:
+  # An event of the CPU is not stopped when one of the task is enabled.
+  batched: { event: "cycles:upp", period: 100_003, sample: [ip, tid], target: { cpus: [0] } }
+  newcomer:
+    event: instructions:upp
+    period: 300_007
+    sample: [ip, regs_intr]
+    sample_regs_intr: [bx]
+    start: disabled
+    wakeup_events: $newcomer.wakeup_events
+
+setup:
+  - migrate: 0
+  - map: { name: heap, size: 4K, populate: true }
+
+workload:
+  - spin: { loops: 3_000_000 }
+  - enable: newcomer
+  - load: { region: heap, times: 1_000_000, stride: 0, regs: { bx: 11 } }
+
+expect:
+  - samples: { event: batched, ip: spin }
+    count: ">= 5"
+    all: { task: main }
+  - samples: { event: batched, ip: load }
+    count: ">= 3"
+  - samples: { event: batched, task: main }
+    share: { of: { ip: [spin, load] }, is: ">= 70%" }
+  - samples: { event: newcomer, ip: load }
+    all: { regs_intr.bx: 11 }
+  - samples: { event: newcomer, ip: spin }
+    count: 0
+  - records: LOST_SAMPLES
+    count: ">= 0" # before Skylake, their records may collide
+
+snapshot: none

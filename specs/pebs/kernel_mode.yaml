@@ -1,0 +1,18 @@
+about: A precise sample's mode goes by its own instruction, wherever its batch is drained.
+requires: [pebs]
+
+events:
+  both: { event: "cycles:pp", period: 100_003, sample: [ip, tid] }
+
+workload:
+  - map: { name: heap, size: 4M }
+  - spin: { loops: 3_000_000 }
+  - touch: heap
+
+expect:
+  - samples: { event: both, ip: kernel }
+    all: { cpumode: kernel, exact_ip: true, task: main }
+  - samples: { event: both, ip: spin }
+    all: { cpumode: user, exact_ip: true, task: main }
+
+snapshot: shape

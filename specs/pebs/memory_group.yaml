@@ -1,0 +1,31 @@
+about: Each field that needs the memory group of an adaptive record asks for it by itself.
+since: "5.11"
+requires: [pebs, adaptive_pebs]
+
+matrix:
+  field:
+    addr: { name: addr, small: { addr: small+0x128 }, big: { addr: big+1M } }
+    phys_addr: { name: phys_addr, small: { phys_addr: "> 0" }, big: { phys_addr: { all_of: ["> 0", multiple_of: 1M] } } }
+    data_page_size: { name: data_page_size, small: { data_page_size: 4K }, big: { data_page_size: 2M } }
+
+events:
+  # All retired stores have this code on every such CPU, and Tremont lists no `mem-stores`.
+  stores: { event: "cpu/event=0xd0,umask=0x82/upp", period: 50_021, sample: [ip, $field.name] }
+
+setup:
+  - map: { name: small, size: 4K, populate: true }
+  - map: { name: big, size: 2M, pages: thp, populate: true }
+
+workload:
+  - store: { region: small+0x128, width: 4, times: 500_000, stride: 0 }
+  - store: { region: big+1M, width: 8, times: 500_000, stride: 0 }
+
+expect:
+  - samples: { event: stores, ip: store+0x35 } # the store of four bytes
+    count: ">= 3"
+    all: $field.small
+  - samples: { event: stores, ip: store+0x39 } # the store of eight
+    count: ">= 3"
+    all: $field.big
+
+snapshot: shape

@@ -1,0 +1,17 @@
+about: After PERF_EVENT_IOC_PERIOD, the hardware reloads a precise counter with the new period.
+requires: [pebs]
+
+events:
+  precise: { event: "cycles:upp", period: 2_000_000_011, sample: [ip, period] }
+
+workload:
+  - spin: { loops: 100_000 }
+  - period: { event: precise, value: 100_003 }
+  - spin: { loops: 3_000_000 }
+
+expect:
+  - samples: { event: precise, ip: spin }
+    count: ">= 5"
+    all: { period: 100_003 }
+
+snapshot: shape

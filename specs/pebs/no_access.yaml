@@ -1,0 +1,15 @@
+about: A precise event that counts no access names neither a load nor a store, nor a transaction.
+requires: [pebs]
+
+events:
+  precise: { event: "cycles:upp", period: 100_003, sample: [ip, data_src, transaction] }
+
+workload:
+  - spin: { loops: 3_000_000 }
+
+expect:
+  - samples: { event: precise, ip: spin }
+    count: ">= 5"
+    all: { mem.op: absent, mem.level: absent, transaction: 0 }
+
+snapshot: shape

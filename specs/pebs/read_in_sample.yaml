@@ -1,0 +1,21 @@
+about: The count in a precise sample rises from one sample to the next.
+requires: [pebs]
+
+matrix:
+  pebs: { single: 1, reloaded: 0 }
+
+events:
+  precise: { event: "cycles:upp", period: 100_003, sample: [ip, read], wakeup_events: $pebs }
+
+workload:
+  - spin: { loops: 3_000_000 }
+
+expect:
+  - samples: precise
+    name: taken
+    count: ">= 5"
+    increasing: [read.value]
+  - counter: precise
+    is: { value: { all_of: [">= taken.last.read.value", ">= 99_000 * taken.count", "<= 120_000 * taken.count + 300_009"] } }
+
+snapshot: shape

@@ -1,0 +1,24 @@
+about: The third member of the weight struct is the time that an instruction took to retire.
+since: "6.3"
+requires: [pebs, mem_loads, retire_latency]
+
+events:
+  loads: { event: "cpu/mem-loads,ldlat=3/upp", period: 251, sample: [addr, weight_struct] }
+
+workload:
+  - map: { name: heap, size: 1M, populate: true }
+  - chase: { region: heap, loops: 500_000 }
+
+expect:
+  - samples: { event: loads, addr: heap }
+    count: ">= 10"
+    any: { var3_w: "> 0" } # each load waits for the one before
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/c87a31093c70
+  on: { kernel: "<6.3" } # which did not know the field
+  expect:
+    - samples: { event: loads, addr: heap }
+      all: { var3_w: 0 }

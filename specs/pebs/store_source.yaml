@@ -1,0 +1,17 @@
+about: A precise store says that it was a store, and that a line in constant use was in the first cache.
+requires: [pebs, mem_stores]
+
+events:
+  stores: { event: cpu/mem-stores/upp, period: 50_021, sample: [ip, addr, data_src] }
+
+workload:
+  - map: { name: heap, size: 4K, populate: true }
+  - store: { region: heap, width: 8, times: 1_000_000, stride: 0 }
+
+expect:
+  - samples: { event: stores, addr: heap }
+    count: ">= 5"
+    all: { mem.op: store, mem.lock: absent }
+    any: { mem.level: l1, mem.result: hit }
+
+snapshot: shape

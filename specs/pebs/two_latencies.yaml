@@ -1,0 +1,18 @@
+about: The weight struct has a load's time in the cache, and then the time of its whole instruction, which includes that.
+since: "5.12"
+requires: [pebs, mem_loads, pebs_latencies]
+
+events:
+  loads: { event: "cpu/mem-loads,ldlat=3/upp", period: 251, sample: [addr, weight_struct] }
+
+workload:
+  - map: { name: heap, size: 1M, populate: true }
+  - chase: { region: heap, loops: 500_000 }
+
+expect:
+  - samples: { event: loads, addr: heap }
+    count: ">= 10"
+    share: { of: { weight: 1..65535, var2_w: ">= weight" }, is: ">= 90%" }
+    any: { var2_w: "> weight" }
+
+snapshot: shape

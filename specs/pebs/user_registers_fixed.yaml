@@ -1,0 +1,23 @@
+about: In a batch of records from before Ice Lake, each sample has the user registers of its own moment.
+requires: [pebs, fixed_pebs]
+
+events:
+  precise: { event: "cycles:upp", period: 100_003, sample: [ip, regs_user], sample_regs_user: [bx, r15] }
+
+workload:
+  - spin: { loops: 3_000_000, regs: { bx: 11, r15: 22 } }
+
+expect:
+  - samples: { event: precise, ip: spin }
+    count: ">= 5"
+    all: { regs_user: { abi: 2, bx: 11, r15: 22 } }
+
+snapshot: none
+
+# The driver copies a record's registers only for regs_intr. The link's fix mends adaptive records alone.
+known_bug:
+  link: https://git.kernel.org/torvalds/c/71dcc11c2cd9
+  on: { kernel: ">=4.15" }
+  expect:
+    - samples: { event: precise, ip: spin }
+      any: { regs_user: { bx: 0, r15: 0 } }

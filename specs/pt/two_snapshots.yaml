@@ -1,0 +1,28 @@
+about: Two snapshots of an overwritten trace give each sample once, though they overlap.
+requires: [pebs_via_pt]
+
+events:
+  trace: { event: "intel_pt/branch=0,mtc=0,psb_period=0/u", aux: { pages: 64, snapshot: true } }
+  precise:
+    event: cycles:upp
+    period: 100_003
+    group: trace
+    aux_output: true
+    sample: [ip, regs_intr]
+    sample_regs_intr: [bx, si]
+
+workload:
+  - spin: { loops: 2_000_000, regs: { bx: 11 } }
+  - disable: trace
+  - drain: trace
+  - enable: trace
+  - spin: { loops: 2_000_000, regs: { bx: 22 } }
+
+expect:
+  - samples: { event: precise, ip: spin+4..7 }
+    each: regs_intr.bx
+    groups: 2
+    count: ">= 5"
+    distinct: [regs_intr.si] # it counts the loop down
+
+snapshot: shape

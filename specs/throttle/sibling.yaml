@@ -1,0 +1,25 @@
+about: A throttled sibling is let go again at a later tick, as a leader is.
+
+sysctl: { perf_event_max_sample_rate: 100 }
+unpreempted: true # being scheduled in lets it go too
+
+events:
+  leader: dummy:u
+  timer: { event: cpu-clock:u, period: 100_000, group: leader }
+
+workload:
+  - repeat: { times: 25, steps: [spin: { for: 1ms }] }
+
+expect:
+  - records: THROTTLE
+  - records: UNTHROTTLE
+
+snapshot: none
+
+known_bug:
+  link: https://git.kernel.org/torvalds/c/0259bf63f71e
+  on: { kernel: ">=6.10, <6.16" }
+  expect:
+    - records: THROTTLE
+    - records: UNTHROTTLE
+      count: 0

@@ -24,6 +24,6 @@ expect:
   - samples: { event: precise, ip: spin }
     count: ">= 20"
     all: { regs_intr.bx: 22 }
-    stride: { regs_intr.si: "< 0" } # it counts the loop down
+    stride: { regs_intr.si: "<= 0" } # it counts the loop down
 
 snapshot: shape

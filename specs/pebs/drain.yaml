@@ -4,7 +4,7 @@ requires: [pebs]
 matrix:
   by:
     disable: [disable: precise]
-    prctl: [prctl: disable]
+    prctl: [prctl: disable, enable: names]
     read: [read: precise]
     period: [period: { event: precise, value: 100_003 }]
     sleep: [sleep: 1ms]
@@ -12,7 +12,8 @@ matrix:
 
 events:
   # With no time among the fields, every generation batches these, and they keep the order of the ring.
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid, cpu], track: [comm] }
+  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid, cpu] }
+  names: { event: "dummy:u", track: [comm], ring: { with: precise } }
 
 setup:
   - migrate: 0

@@ -26,7 +26,9 @@ expect:
     all:
       regs_intr: { <<: *regs, ax: "> 1M", dx: 8, si: 1..1_000_000, di: heap+8, sp: stack, ip: store+0x39 }
       regs_intr.bp: regs_intr.sp + 32
-    distinct: [regs_intr.si] # it counts the loop down
+    stride: { regs_intr.si: "<= 0" } # it counts the loop down
     same: [regs_intr.ax]
+  - samples: { event: stores, ip: store+0x39 }
+    last: { regs_intr.si: "< taken.first.regs_intr.si" }
 
 snapshot: shape

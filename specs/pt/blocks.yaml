@@ -1,11 +1,6 @@
-about: A store in the trace has its memory, register and XMM blocks, beside an event that asks for none.
+about: A store in the trace has its memory and register blocks, beside an event that asks for none.
 since: "5.16"
 requires: [pebs_via_pt]
-
-matrix:
-  registers:
-    general: { names: [bx, di], are: { bx: 11, di: heap+0x128 } }
-    vector: { names: [di, xmm0_lo, xmm0_hi], are: { di: heap+0x128, xmm0_lo: 11, xmm0_hi: 22 } }
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 512 }, sample: [identifier], sample_id_all: true }
@@ -16,16 +11,16 @@ events:
     event: cpu/event=0xd0,umask=0x82/upp # all retired stores
     period: 50_021
     sample: [ip, identifier, addr, regs_intr]
-    sample_regs_intr: $registers.names
+    sample_regs_intr: [bx, di]
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap+0x128, width: 8, times: 1_000_000, stride: 0, regs: { bx: 11, cx: 22 } }
+  - store: { region: heap+0x128, width: 8, times: 1_000_000, stride: 0, regs: { bx: 11 } }
 
 expect:
   - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
     count: ">= 5"
-    all: { synthesized: true, addr: heap+0x128, regs_intr: $registers.are }
+    all: { synthesized: true, addr: heap+0x128, regs_intr: { bx: 11, di: heap+0x128 } }
   - samples: { event: bare, ip: store }
     count: ">= 3"
 

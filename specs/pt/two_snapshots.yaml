@@ -8,8 +8,8 @@ events:
     period: 100_003
     group: trace
     aux_output: true
-    sample: [ip, regs_intr]
-    sample_regs_intr: [bx, si]
+    sample: [ip, time, regs_intr]
+    sample_regs_intr: [bx]
 
 workload:
   - spin: { loops: 2_000_000, regs: { bx: 11 } }
@@ -23,6 +23,6 @@ expect:
     each: regs_intr.bx
     groups: 2
     count: ">= 5"
-    distinct: [regs_intr.si] # it counts the loop down
+    distinct: [time]
 
 snapshot: shape

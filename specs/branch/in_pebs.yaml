@@ -14,8 +14,8 @@ events:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap, width: 8, times: 500_000, stride: 0 }
-  - store: { region: heap, width: 4, times: 500_000, stride: 0 }
+  - store: { region: heap, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap, width: 4, times: 2_000_000, stride: 0 }
 
 expect:
   - samples: { event: stores, ip: store+0x39 } # the store of eight bytes

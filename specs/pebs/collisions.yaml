@@ -8,13 +8,13 @@ matrix:
 
 events:
   first: &precise
-    { event: "cycles:upp", period: 100_003, sample: [tid, identifier, $pebs.more], sample_id_all: true }
+    { event: "cycles:upp", period: 1_000_003, sample: [tid, identifier, $pebs.more], sample_id_all: true }
   second: { <<: *precise, group: first }
   bystander: { <<: *precise, group: first, period: 2_000_000_011 }
   twin: { <<: *precise, event: "cycles:u", group: first }
 
 workload:
-  - spin: { loops: 20_000_000 }
+  - spin: { loops: 100_000_000 }
 
 expect:
   - records: { type: LOST_SAMPLES, event: first }
@@ -32,7 +32,7 @@ expect:
     is:
       value:
         all_of:
-          - ">= 95_000 * taken.count + 95_000 * dropped.sum.lost - 100_003"
-          - "<= 105_000 * taken.count + 105_000 * dropped.sum.lost + 200_006"
+          - ">= 950_000 * taken.count + 950_000 * dropped.sum.lost - 1_000_003"
+          - "<= 1_050_000 * taken.count + 1_050_000 * dropped.sum.lost + 2_000_006"
 
 snapshot: none

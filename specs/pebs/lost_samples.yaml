@@ -2,13 +2,13 @@ about: Each period of a precise event gives a sample or is reported in LOST_SAMP
 requires: [pebs]
 
 events:
-  first: &precise { event: "cycles:upp", period: 200_003, sample: [ip, identifier], sample_id_all: true }
+  first: &precise { event: "cycles:upp", period: 1_000_003, sample: [ip, identifier], sample_id_all: true }
   second: { <<: *precise, group: first }
   # A precise event's own count leaves out the periods that collided, so a plain twin counts them.
-  twin: { event: "cycles:u", period: 200_003, group: first }
+  twin: { event: "cycles:u", period: 1_000_003, group: first }
 
 workload:
-  - spin: { loops: 10_000_000 }
+  - spin: { loops: 60_000_000 }
 
 expect:
   - records: { type: LOST_SAMPLES, event: first }
@@ -28,11 +28,11 @@ expect:
       value:
         all_of:
           - ">= 1_000_000"
-          - ">= 180_000 * first_taken.count + 180_000 * first_lost.sum.lost - 200_003"
-          - ">= 180_000 * second_taken.count + 180_000 * second_lost.sum.lost - 200_003"
-          - "<= 220_000 * first_taken.count + 220_000 * first_lost.sum.lost + 400_006"
-          - "<= 220_000 * second_taken.count + 220_000 * second_lost.sum.lost + 400_006"
+          - ">= 900_000 * first_taken.count + 900_000 * first_lost.sum.lost - 1_000_003"
+          - ">= 900_000 * second_taken.count + 900_000 * second_lost.sum.lost - 1_000_003"
+          - "<= 1_100_000 * first_taken.count + 1_100_000 * first_lost.sum.lost + 2_000_006"
+          - "<= 1_100_000 * second_taken.count + 1_100_000 * second_lost.sum.lost + 2_000_006"
   - counter: first
-    is: { value: ">= 199_000 * first_taken.count" }
+    is: { value: ">= 995_000 * first_taken.count" }
 
 snapshot: none

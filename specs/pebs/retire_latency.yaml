@@ -15,10 +15,3 @@ expect:
     any: { var3_w: "> 0" } # each load waits for the one before
 
 snapshot: none
-
-known_bug:
-  link: https://git.kernel.org/torvalds/c/c87a31093c70
-  on: { kernel: "<6.3" } # which did not know the field
-  expect:
-    - samples: { event: loads, addr: heap }
-      all: { var3_w: 0 }

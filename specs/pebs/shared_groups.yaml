@@ -14,9 +14,9 @@ events:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap+8, width: 8, times: 1_000_000, stride: 0, regs: { bx: 11, r15: 22 } }
+  - store: { region: heap+8, width: 8, times: 4_000_000, stride: 0, regs: { bx: 11, r15: 22 } }
   - disable: registers # the others go on with a format that may shrink
-  - store: { region: heap+16, width: 4, times: 500_000, stride: 0 }
+  - store: { region: heap+16, width: 4, times: 2_000_000, stride: 0 }
 
 expect:
   - samples: bare

@@ -9,11 +9,11 @@ matrix:
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 256 } }
-  precise: { event: "${counter.event}:upp", period: 200_003, group: trace, aux_output: true, sample: [ip] }
-  twin: { event: "${counter.event}:u", period: 200_003, group: trace }
+  precise: { event: "${counter.event}:upp", period: 1_000_003, group: trace, aux_output: true, sample: [ip] }
+  twin: { event: "${counter.event}:u", period: 1_000_003, group: trace }
 
 workload:
-  - spin: { loops: 6_000_000 }
+  - spin: { loops: 60_000_000 }
 
 expect:
   - records: AUX_OUTPUT_HW_ID
@@ -23,6 +23,6 @@ expect:
     count: ">= 10"
     share: { of: { ip: spin, synthesized: true }, is: ">= 80%" }
   - counter: twin
-    is: { value: { all_of: [">= 180_000 * taken.count - 200_003", "<= 220_000 * taken.count + 400_006"] } }
+    is: { value: { all_of: [">= 900_000 * taken.count - 1_000_003", "<= 1_100_000 * taken.count + 2_000_006"] } }
 
 snapshot: none

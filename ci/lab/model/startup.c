@@ -104,7 +104,6 @@ static int __init start_model(void)
 	for_each_possible_cpu(cpu)
 		start_core(per_cpu_ptr(&model_cores, cpu), cpu);
 
-	/* "perfspec vm --pmu-model" looks for this line. */
 	pr_info("%s; its numbers are made up\n", model_chip->name);
 	return model_enclose_nmi_handlers() ?: register_die_notifier(&traps);
 }

@@ -1,4 +1,4 @@
-# The lab kernel (ci/lab) under `perfspec vm`, without its stand-in PMU.
+# The lab kernel (ci/lab) under `perfspec vm`, with no PMU model.
 version: 1
 class: lab
 provides:
@@ -8,11 +8,15 @@ may_skip:
   - needs: hardware
   - needs: precise
   - needs: pebs
+  - needs: "pebs_*"
+  - needs: "*_pebs"
+  - needs: retire_latency
   - needs: mem_loads
   - needs: mem_stores
   - needs: branch_stack
+  - needs: lbr_call_stack
   - needs: intel_pt
-  - needs: pebs_via_pt
+  - needs: "pmu:cpu_*"
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

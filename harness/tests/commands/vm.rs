@@ -149,3 +149,30 @@ fn a_warning_from_perf_code_fails_a_run_whose_cases_pass() {
         ["(kernel log)"]
     );
 }
+
+#[test]
+fn each_pmu_model_gets_its_cpu_and_its_folder() {
+    let Some(project) = lab() else { return };
+    project.write("specs/old.yaml", &(touching(4) + "requires: [pebs_collisions]\n"));
+    project.write("specs/z.yaml", &(touching(4) + "requires: [\"pmu:cpu_atom\"]\n"));
+    let models = "--pmu-model haswell --pmu-model alder-lake --pmu-model haswell";
+    let ran = project.sh(&format!("perfspec vm --kernel lab {models} -- run --no-snapshots --out out --format json"));
+    assert_eq!(verdicts(&ran.exits(0)), ["old pass", "z skip", "old skip", "z pass"]);
+    project.sh("ls out/haswell/results.json out/alder-lake/results.json").exits(0);
+}
+
+#[test]
+fn a_kernel_without_the_pmu_model_is_told_how_to_get_it() {
+    let Some(project) = with_scripts(&[]) else { return };
+    project.sh("perfspec vm --kernel stock --pmu-model skylake -- run").exits(2).says("ci/lab/add-model");
+}
+
+#[test]
+fn what_cannot_go_with_a_pmu_model_is_refused() {
+    let Some(project) = lab() else { return };
+    let vm = |words| project.sh(&format!("perfspec vm --kernel lab --pmu-model {words}")).exits(2);
+    vm("sapphire -- run").says("sapphire-rapids");
+    vm("haswell --cpu max -- run").says("--cpu");
+    vm("haswell --accel kvm -- run").says("needs software emulation");
+    vm("all -- record specs/z.yaml").says("one --pmu-model");
+}

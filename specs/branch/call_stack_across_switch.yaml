@@ -13,9 +13,14 @@ setup:
   - migrate: 0
 
 workload:
-  - thread: { name: child, steps: [repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }] }
+  - thread:
+      name: child
+      steps:
+        - repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
+        - await: done # `call_stack_after_exit` is about a child that ends
   - yield
   - spin: { loops: 15_000_000, depth: 2 }
+  - post: done
 
 expect:
   - samples: { event: cycles, ip: spin, task: main }

@@ -8,7 +8,7 @@ matrix:
 
 events:
   first: &precise
-    { event: "cycles:upp", period: 1_000_003, sample: [tid, identifier, $pebs.more], sample_id_all: true }
+    { event: "cycles:upp", period: 4_000_037, sample: [tid, identifier, $pebs.more], sample_id_all: true }
   second: { <<: *precise, group: first }
   bystander: { <<: *precise, group: first, period: 2_000_000_011 }
   twin: { <<: *precise, event: "cycles:u", group: first }
@@ -32,7 +32,7 @@ expect:
     is:
       value:
         all_of:
-          - ">= 950_000 * taken.count + 950_000 * dropped.sum.lost - 1_000_003"
-          - "<= 1_050_000 * taken.count + 1_050_000 * dropped.sum.lost + 2_000_006"
+          - ">= 3_600_000 * taken.count + 3_600_000 * dropped.sum.lost - 4_000_037"
+          - "<= 4_400_000 * taken.count + 4_400_000 * dropped.sum.lost + 8_000_074"
 
 snapshot: none

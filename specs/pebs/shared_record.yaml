@@ -11,32 +11,32 @@ events:
   # Where fixed counters are precise, the first event gets one, and the second a general counter.
   first: &precise
     event: cycles:upp
-    period: 1_000_003
+    period: 4_000_037
     sample: [ip, identifier, period, $pebs.more]
     wakeup_events: $pebs.wakeup_events
   second: { <<: *precise, group: first }
-  twin: { event: "cycles:u", period: 1_000_003, group: first }
+  twin: { event: "cycles:u", period: 4_000_037, group: first }
 
 workload:
-  - spin: { loops: 60_000_000 }
+  - spin: { loops: 100_000_000 }
 
 expect:
   - samples: first
     name: first_taken
     count: ">= 10"
-    all: { identifier: first, period: 1_000_003 }
+    all: { identifier: first, period: 4_000_037 }
   - samples: second
     name: second_taken
     count: ">= 10"
-    all: { identifier: second, period: 1_000_003 }
+    all: { identifier: second, period: 4_000_037 }
   - counter: {}
     count: 3
     all:
       value:
         all_of:
-          - ">= 900_000 * first_taken.count - 1_000_003"
-          - ">= 900_000 * second_taken.count - 1_000_003"
-          - "<= 1_100_000 * first_taken.count + 2_000_006"
-          - "<= 1_100_000 * second_taken.count + 2_000_006"
+          - ">= 3_600_000 * first_taken.count - 4_000_037"
+          - ">= 3_600_000 * second_taken.count - 4_000_037"
+          - "<= 4_400_000 * first_taken.count + 8_000_074"
+          - "<= 4_400_000 * second_taken.count + 8_000_074"
 
 snapshot: shape

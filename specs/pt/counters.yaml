@@ -9,11 +9,11 @@ matrix:
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 256 } }
-  precise: { event: "${counter.event}:upp", period: 1_000_003, group: trace, aux_output: true, sample: [ip] }
-  twin: { event: "${counter.event}:u", period: 1_000_003, group: trace }
+  precise: { event: "${counter.event}:upp", period: 4_000_037, group: trace, aux_output: true, sample: [ip] }
+  twin: { event: "${counter.event}:u", period: 4_000_037, group: trace }
 
 workload:
-  - spin: { loops: 60_000_000 }
+  - spin: { loops: 100_000_000 }
 
 expect:
   - records: AUX_OUTPUT_HW_ID
@@ -23,6 +23,6 @@ expect:
     count: ">= 10"
     share: { of: { ip: spin, synthesized: true }, is: ">= 80%" }
   - counter: twin
-    is: { value: { all_of: [">= 900_000 * taken.count - 1_000_003", "<= 1_100_000 * taken.count + 2_000_006"] } }
+    is: { value: { all_of: [">= 3_600_000 * taken.count - 4_000_037", "<= 4_400_000 * taken.count + 8_000_074"] } }
 
 snapshot: none

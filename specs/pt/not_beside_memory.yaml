@@ -1,9 +1,20 @@
-about: Precise events that write to the trace cannot share a group with one that writes to memory.
+about: A CPU sends its PEBS records to one place at a time, so a pinned event that writes to memory keeps out one that writes to the trace.
 requires: [pebs_via_pt]
 
 events:
-  trace: { event: intel_pt/branch=0/u, start: disabled }
-  traced: { event: "cycles:upp", period: 200_003, group: trace, aux_output: true }
-  in_memory: { event: "instructions:upp", period: 200_003, group: trace, fails: EINVAL }
+  in_memory: { event: "instructions:uppD", period: 200_003, sample: [ip] }
+  trace: { event: intel_pt/branch=0/u, aux: { pages: 64 } }
+  traced: { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip], read: [time_running] }
+
+workload:
+  - spin: { loops: 5_000_000 }
+
+expect:
+  - samples: in_memory
+    count: ">= 5"
+  - samples: traced
+    count: 0
+  - counter: traced
+    is: { time_running: 0 }
 
 snapshot: none

@@ -17,7 +17,7 @@ workload:
       name: child
       steps:
         - repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
-        - await: done # `call_stack_after_exit` is about a child that ends
+        - await: done # since 4.19, a task that ends may leave its stack to the next
   - yield
   - spin: { loops: 15_000_000, depth: 2 }
   - post: done

@@ -3,11 +3,13 @@ requires: [pebs_via_pt]
 
 events:
   in_memory: { event: "instructions:uppD", period: 200_003, sample: [ip] }
-  trace: { event: intel_pt/branch=0/u, aux: { pages: 64 } }
+  trace: { event: intel_pt/branch=0/u, aux: { pages: 64 }, start: disabled }
   traced: { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip], read: [time_running] }
 
 workload:
+  - enable: trace
   - spin: { loops: 5_000_000 }
+  - disable: trace
 
 expect:
   - samples: in_memory

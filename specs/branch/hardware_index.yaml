@@ -11,7 +11,7 @@ workload:
 expect:
   - samples: { event: cycles, ip: spin }
     count: ">= 5"
-    all: { hw_idx: [0..63, 0xffff_ffff_ffff_ffff] }
+    all: { hw_idx: [0..63, -1] }
     share: { of: { branches.from: { contains: spin+7 } }, is: ">= 80%" }
 
 snapshot: shape

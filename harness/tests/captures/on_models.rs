@@ -49,7 +49,12 @@ const ACCESSES: &[&str] = &[
 fn events(model: Model, kinds: &[(&str, &'static str, &'static str)]) -> Vec<Event> {
     let pmus: &[&str] = if model == AlderLake { &["cpu_core", "cpu_atom"] } else { &["cpu"] };
     let on = |pmu| {
-        kinds.iter().map(move |&(name, terms, modifiers)| Event { name: format!("{pmu}_{name}"), pmu, terms, modifiers })
+        kinds.iter().map(move |&(name, terms, modifiers)| Event {
+            name: format!("{pmu}_{name}"),
+            pmu,
+            terms,
+            modifiers,
+        })
     };
     pmus.iter().copied().flat_map(on).collect()
 }
@@ -74,7 +79,11 @@ fn memory(model: Model) -> Recording {
         keys: format!("sample_regs_user: [bx, sp], sample_regs_intr: [ax, si, di, ip, r15{halves}]"),
         steps: ACCESSES,
         fields: "dso,addr,data_src,weight,ins_lat,retire_lat,iregs,uregs,phys_addr,data_page_size,code_page_size",
-        shows: vec![("/data_page_size", 4096.into()), ("/data_page_size", (2 << 20).into()), ("/exact_ip", true.into())],
+        shows: vec![
+            ("/data_page_size", 4096.into()),
+            ("/data_page_size", (2 << 20).into()),
+            ("/exact_ip", true.into()),
+        ],
         ..Recording::default()
     }
 }
@@ -272,7 +281,8 @@ fn agree_on(model: Model) {
 
     let (mut by_perf, mut by_us) = (0, 0);
     for recording in &recordings {
-        let [theirs, ours] = ["perf", "perfspec"].map(|tool| folder.path().join(format!("{tool}-{}.data", recording.name)));
+        let [theirs, ours] =
+            ["perf", "perfspec"].map(|tool| folder.path().join(format!("{tool}-{}.data", recording.name)));
         if recording.perf.is_some() {
             by_perf += recording.compare(&newest, &theirs);
         }

@@ -11,7 +11,19 @@ const REGISTERS: &str = "ax bx cx dx si di bp sp ip flags cs ss ds es fs gs r8 r
 
 /// By `PERF_BR_*`.
 const BRANCH_TYPES: [&str; 13] = [
-    "", "COND", "UNCOND", "IND", "CALL", "IND_CALL", "RET", "SYSCALL", "SYSRET", "COND_CALL", "COND_RET", "ERET", "IRQ",
+    "",
+    "COND",
+    "UNCOND",
+    "IND",
+    "CALL",
+    "IND_CALL",
+    "RET",
+    "SYSCALL",
+    "SYSRET",
+    "COND_CALL",
+    "COND_RET",
+    "ERET",
+    "IRQ",
 ];
 
 /// perf has one name for both halves of an XMM register.

@@ -87,7 +87,10 @@ impl Guest {
         for file in listing.split_whitespace().filter(|word| word.starts_with('/')).map(Path::new).chain([&*program]) {
             self.copy(&format!("perf/{}", file.file_name().unwrap().display()), file);
         }
-        self.write_script("bin/perf", &format!("#!/bin/sh\nexec /perf/{LOADER} --library-path /perf /perf/perf \"$@\""));
+        self.write_script(
+            "bin/perf",
+            &format!("#!/bin/sh\nexec /perf/{LOADER} --library-path /perf /perf/perf \"$@\""),
+        );
     }
 
     /// What the script leaves in `/out` appears in this folder.
@@ -123,7 +126,9 @@ impl Guest {
         qemu.args("900 qemu-system-x86_64 -accel tcg,thread=single -m 1536".split(' '));
         qemu.args("-nodefaults -nic none -display none -serial stdio -no-reboot".split(' '));
         let (cpu, cpus, switch) = match self.model {
-            Some(model) => (format!("Snowridge,model={},-hypervisor,check=off", model as u8), model.cpus(), "pmu_model"),
+            Some(model) => {
+                (format!("Snowridge,model={},-hypervisor,check=off", model as u8), model.cpus(), "pmu_model")
+            }
             None => ("Snowridge,check=off".to_owned(), 2, ""),
         };
         qemu.args(["-cpu", &cpu, "-smp", &cpus.to_string()]);

@@ -7,8 +7,8 @@
 //! use std::ops::ControlFlow;
 //!
 //! let mut in_workload = 0;
-//! let report = reader::read("tests/captures/files/standin-cycles-ppp.data", |record| {
-//!     if record.get("dso").and_then(Value::as_str) == Some("/lab/workload") {
+//! let report = reader::read("tests/captures/files/model-cycles-ppp.data", |record| {
+//!     if record.get("dso").and_then(Value::as_str) == Some("/bin/workload") {
 //!         in_workload += 1;
 //!     }
 //!     ControlFlow::Continue(())

@@ -3,9 +3,8 @@ requires: [pebs]
 alone: true
 
 matrix:
-  newcomer:
-    wider: { wakeup_events: 0 }
-    single: { wakeup_events: 1 }
+  # Not `wakeup_events`: a counter that the hardware does not reload stops for good if its record collides.
+  newcomer: { wider: [], single: [callchain] }
 
 events:
   # An event of the CPU is not stopped when one of the task is enabled.
@@ -13,10 +12,9 @@ events:
   newcomer:
     event: instructions:upp
     period: 300_007
-    sample: [ip, regs_intr]
+    sample: [ip, regs_intr, $newcomer]
     sample_regs_intr: [bx]
     start: disabled
-    wakeup_events: $newcomer.wakeup_events
 
 setup:
   - migrate: 0

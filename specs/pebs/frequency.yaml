@@ -12,6 +12,6 @@ expect:
   - samples: precise
     count: ">= 3"
     all: { period: "> 0", exact_ip: true }
-    last: { period: "> 1000" }
+    any: { period: "> 1000" } # it falls again if the machine cannot sample that often
 
 snapshot: shape

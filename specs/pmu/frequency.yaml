@@ -11,6 +11,6 @@ expect:
   - samples: cycles
     count: ">= 3"
     all: { period: "> 0" }
-    last: { period: "> 1000" }
+    any: { period: "> 1000" } # it falls again if the machine cannot sample that often
 
 snapshot: shape

@@ -24,8 +24,8 @@ fn each_fixture_is_whole_and_in_time_order() {
 
 #[test]
 fn precise_memory_samples_have_their_address_latency_and_source() {
-    let samples = samples(&fixture("standin-mem-loads-stores-regs"));
-    assert_eq!((samples.len(), count(&samples, "exact_ip", true)), (564, 564));
+    let samples = samples(&fixture("model-mem-loads-stores-regs"));
+    assert_eq!((samples.len(), count(&samples, "exact_ip", true)), (829, 829));
     for sample in &samples {
         let operation = if text(&sample["event"]).contains("loads") { "load" } else { "store" };
         assert_eq!(sample["mem"]["op"], operation, "{sample}");
@@ -35,10 +35,10 @@ fn precise_memory_samples_have_their_address_latency_and_source() {
 
 #[test]
 fn lost_samples_are_totalled_by_event_and_apart_from_lost() {
-    decode(&fixture("standin-lost-samples"), "summary")
+    decode(&fixture("model-lost-samples"), "summary")
         .exits(0)
         .says("(LOST): 0\n")
-        .says("(LOST_SAMPLES): 61\n        33  instructions:pp\n        28  cycles:pp\n");
+        .says("(LOST_SAMPLES): 48\n        24  cycles:upp\n        24  instructions:upp\n");
 }
 
 #[test]
@@ -59,18 +59,18 @@ fn a_reused_address_resolves_to_the_file_of_its_time() {
 
 #[test]
 fn pebs_records_come_out_of_intel_pt() {
-    for (name, wanted) in [("two-events", 1722), ("snapshot", 302), ("truncated", 1399), ("mem-loads", 308)] {
-        let samples = samples(&fixture(&format!("standin-pt-{name}")));
+    for (name, wanted) in [("two-events", 496), ("snapshot", 471), ("truncated", 592), ("mem-loads", 405)] {
+        let samples = samples(&fixture(&format!("model-pt-{name}")));
         assert_eq!(
             [samples.len(), count(&samples, "synthesized", true), count(&samples, "exact_ip", true)],
             [wanted; 3]
         );
     }
-    decode(&fixture("standin-pt-two-events"), "summary")
-        .says("947  instructions/aux-output/ppp\n       775  cycles/aux-output/ppp\n");
-    decode(&fixture("standin-pt-truncated"), "summary")
+    decode(&fixture("model-pt-two-events"), "summary")
+        .says("258  instructions/aux-output/ppp\n       238  cycles/aux-output/ppp\n");
+    decode(&fixture("model-pt-truncated"), "summary")
         .says("Errors in the trace: 1\n")
-        .says("CPU 1, offset 0xb000: the AUX area was full");
+        .says("CPU 1, offset 0x6000: the AUX area was full");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_capture_in_format_version_1_is_still_judged_and_decoded() {
 
 #[test]
 fn standard_input_may_be_a_file_or_a_pipe_in_either_mode() {
-    for file in ["lab-tracepoints", "lab-tracepoints-piped", "standin-pt-snapshot", "perfspec-v1"].map(fixture) {
+    for file in ["lab-tracepoints", "lab-tracepoints-piped", "model-pt-snapshot", "perfspec-v1"].map(fixture) {
         let mut cat = Command::new("cat").arg(&file).stdout(Stdio::piped()).spawn().unwrap();
         for input in [Stdio::from(cat.stdout.take().unwrap()), std::fs::File::open(&file).unwrap().into()] {
             assert_eq!(run(perfspec(["decode", "-"]).stdin(input)).exits(0).stdout, decode(&file, "text").stdout);
@@ -113,11 +113,11 @@ fn a_closed_pipe_ends_it_quietly_and_a_full_disk_does_not() {
 fn the_reader_follows_paths_and_stops_when_told() {
     let mut seen = Vec::new();
     let each = |record: reader::Record| {
-        seen.extend(record.get("regs_intr.si").and_then(reader::Value::number));
+        seen.extend(record.get("regs_intr.di").and_then(reader::Value::number));
         if seen.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    reader::read(fixture("standin-pt-mem-loads"), each).unwrap();
-    assert_eq!(seen, [0x7f04_7f5e_4000, 0x18]);
+    reader::read(fixture("model-pt-mem-loads"), each).unwrap();
+    assert_eq!(seen, [0x7fff_176e_6bb0, 0x4f]);
     let error = reader::read(here("main.rs"), |_| ControlFlow::Continue(())).unwrap_err();
     assert!(error.to_string().ends_with("main.rs: not a perf.data file: it does not start with `PERFILE2`"));
 }

@@ -82,6 +82,8 @@ impl Guest {
         const LOADER: &str = "ld-linux-x86-64.so.2";
         let root = wrapper.with_file_name("perf-root");
         let (program, libraries) = (root.join("usr/bin/perf"), root.join("usr/lib/x86_64-linux-gnu"));
+        // The listing also names the system's loader, which must not take this one's place.
+        self.copy(&format!("perf/{LOADER}"), &libraries.join(LOADER));
         let mut list = Command::new(libraries.join(LOADER));
         let listing = run(list.arg("--library-path").arg(&libraries).arg("--list").arg(&program)).exits(0).stdout;
         for file in listing.split_whitespace().filter(|word| word.starts_with('/')).map(Path::new).chain([&*program]) {

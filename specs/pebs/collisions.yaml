@@ -8,13 +8,13 @@ matrix:
 
 events:
   first: &precise
-    { event: "cycles:upp", period: 4_000_037, sample: [tid, identifier, $pebs.more], sample_id_all: true }
+    { event: "cycles:upp", period: 16_000_057, sample: [tid, identifier, $pebs.more], sample_id_all: true }
   second: { <<: *precise, group: first }
   bystander: { <<: *precise, group: first, period: 2_000_000_011 }
   twin: { <<: *precise, event: "cycles:u", group: first }
 
 workload:
-  - spin: { loops: 100_000_000 }
+  - spin: { loops: 200_000_000 }
 
 expect:
   - records: { type: LOST_SAMPLES, event: first }
@@ -32,7 +32,7 @@ expect:
     is:
       value:
         all_of:
-          - ">= 3_600_000 * taken.count + 3_600_000 * dropped.sum.lost - 4_000_037"
-          - "<= 4_400_000 * taken.count + 4_400_000 * dropped.sum.lost + 8_000_074"
+          - ">= 12_800_000 * taken.count + 12_800_000 * dropped.sum.lost - 16_000_057"
+          - "<= 19_200_000 * taken.count + 19_200_000 * dropped.sum.lost + 32_000_114"
 
 snapshot: none

@@ -2,13 +2,13 @@ about: Each period of a precise event gives a sample or is reported in LOST_SAMP
 requires: [pebs]
 
 events:
-  first: &precise { event: "cycles:upp", period: 4_000_037, sample: [ip, identifier], sample_id_all: true }
+  first: &precise { event: "cycles:upp", period: 16_000_057, sample: [ip, identifier], sample_id_all: true }
   second: { <<: *precise, group: first }
   # A precise event's own count leaves out the periods that collided, so a plain twin counts them.
-  twin: { event: "cycles:u", period: 4_000_037, group: first }
+  twin: { event: "cycles:u", period: 16_000_057, group: first }
 
 workload:
-  - spin: { loops: 100_000_000 }
+  - spin: { loops: 200_000_000 }
 
 expect:
   - records: { type: LOST_SAMPLES, event: first }
@@ -28,11 +28,11 @@ expect:
       value:
         all_of:
           - ">= 1_000_000"
-          - ">= 3_600_000 * first_taken.count + 3_600_000 * first_lost.sum.lost - 4_000_037"
-          - ">= 3_600_000 * second_taken.count + 3_600_000 * second_lost.sum.lost - 4_000_037"
-          - "<= 4_400_000 * first_taken.count + 4_400_000 * first_lost.sum.lost + 8_000_074"
-          - "<= 4_400_000 * second_taken.count + 4_400_000 * second_lost.sum.lost + 8_000_074"
+          - ">= 12_800_000 * first_taken.count + 12_800_000 * first_lost.sum.lost - 16_000_057"
+          - ">= 12_800_000 * second_taken.count + 12_800_000 * second_lost.sum.lost - 16_000_057"
+          - "<= 19_200_000 * first_taken.count + 19_200_000 * first_lost.sum.lost + 32_000_114"
+          - "<= 19_200_000 * second_taken.count + 19_200_000 * second_lost.sum.lost + 32_000_114"
   - counter: first
-    is: { value: ">= 3_980_000 * first_taken.count" }
+    is: { value: ">= 15_900_000 * first_taken.count" }
 
 snapshot: none

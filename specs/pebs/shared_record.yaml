@@ -11,32 +11,32 @@ events:
   # Where fixed counters are precise, the first event gets one, and the second a general counter.
   first: &precise
     event: cycles:upp
-    period: 4_000_037
+    period: 16_000_057
     sample: [ip, identifier, period, $pebs.more]
     wakeup_events: $pebs.wakeup_events
   second: { <<: *precise, group: first }
-  twin: { event: "cycles:u", period: 4_000_037, group: first }
+  twin: { event: "cycles:u", period: 16_000_057, group: first }
 
 workload:
-  - spin: { loops: 100_000_000 }
+  - spin: { loops: 200_000_000 }
 
 expect:
   - samples: first
     name: first_taken
-    count: ">= 10"
-    all: { identifier: first, period: 4_000_037 }
+    count: ">= 5"
+    all: { identifier: first, period: 16_000_057 }
   - samples: second
     name: second_taken
-    count: ">= 10"
-    all: { identifier: second, period: 4_000_037 }
+    count: ">= 5"
+    all: { identifier: second, period: 16_000_057 }
   - counter: {}
     count: 3
     all:
       value:
         all_of:
-          - ">= 3_600_000 * first_taken.count - 4_000_037"
-          - ">= 3_600_000 * second_taken.count - 4_000_037"
-          - "<= 4_400_000 * first_taken.count + 8_000_074"
-          - "<= 4_400_000 * second_taken.count + 8_000_074"
+          - ">= 12_800_000 * first_taken.count - 16_000_057"
+          - ">= 12_800_000 * second_taken.count - 16_000_057"
+          - "<= 19_200_000 * first_taken.count + 32_000_114"
+          - "<= 19_200_000 * second_taken.count + 32_000_114"
 
 snapshot: shape

@@ -11,6 +11,7 @@ workload:
   - enable: rival
   - spin: { loops: 3_000_000 }
   - read: { event: rival, name: beaten }
+  - disable: flexible # or it runs once the holder has stopped
 
 expect:
   - counter: holder

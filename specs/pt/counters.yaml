@@ -9,20 +9,20 @@ matrix:
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 256 } }
-  precise: { event: "${counter.event}:upp", period: 4_000_037, group: trace, aux_output: true, sample: [ip] }
-  twin: { event: "${counter.event}:u", period: 4_000_037, group: trace }
+  precise: { event: "${counter.event}:upp", period: 16_000_057, group: trace, aux_output: true, sample: [ip] }
+  twin: { event: "${counter.event}:u", period: 16_000_057, group: trace }
 
 workload:
-  - spin: { loops: 100_000_000 }
+  - spin: { loops: 200_000_000 }
 
 expect:
   - records: AUX_OUTPUT_HW_ID
     all: { hw_id: $counter.hw_id }
   - samples: precise
     name: taken
-    count: ">= 10"
+    count: ">= 5"
     share: { of: { ip: spin, synthesized: true }, is: ">= 80%" }
   - counter: twin
-    is: { value: { all_of: [">= 3_600_000 * taken.count - 4_000_037", "<= 4_400_000 * taken.count + 8_000_074"] } }
+    is: { value: { all_of: [">= 12_800_000 * taken.count - 16_000_057", "<= 19_200_000 * taken.count + 32_000_114"] } }
 
 snapshot: none

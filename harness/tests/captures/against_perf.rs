@@ -49,7 +49,7 @@ fn sideband_line(record: &Value) -> Option<String> {
         "FORK" | "EXIT" => format!("({pid}:{tid}):({}:{})", record["ppid"], record["ptid"]),
         "LOST" => format!(": id:{}: lost:{}", record["id"], record["lost"]),
         "LOST_SAMPLES" => {
-            let id = record.get("identifier").or(record.get("id")).map_or(0, number);
+            let id = record.get("identifier").or(record.get("id")).map_or(u64::MAX, number);
             format!(": id:{id}: lost samples :{}", record["lost"])
         }
         "ITRACE_START" => format!(" pid: {pid} tid: {tid}"),
@@ -211,13 +211,23 @@ fn the_stored_captures_of_the_model() {
         ("mem-loads-stores-regs", "addr,data_src,weight,ins_lat,retire_lat,iregs,phys_addr,data_page_size"),
         ("pt-mem-loads", "cpu,addr,data_src,weight,ins_lat,iregs"),
         ("pt-snapshot", "cpu"),
-        ("pt-truncated", "cpu"),
         ("pt-two-events", "cpu"),
     ] {
         let file = fixture(&format!("model-{name}"));
         script::compare(&perf, &file, &format!("comm,pid,tid,time,period,event,ip,{fields}"));
         compare_sideband(&perf, &file);
     }
+}
+
+#[test]
+fn a_truncated_trace_differs_only_up_to_the_next_psb() {
+    let Some(perf) = support::reference("perf") else { return };
+    let file = fixture("model-pt-truncated");
+    let [ours, mut theirs] = script::both_readings(&perf, &file, "time,ip");
+    // perf goes on at once after the cut, where we wait for a PSB.
+    let (cut, psb) = ("43.655119730", "43.675038257");
+    theirs.retain(|line| !(cut..psb).contains(&line.as_str()));
+    assert_same(ours, theirs, &file);
 }
 
 #[test]

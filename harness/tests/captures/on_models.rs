@@ -198,8 +198,10 @@ impl Recording {
         let mut spec = "about: A recording for perf to read.\ntimeout: 10min\nsnapshot: none\nevents:\n".to_owned();
         let mut common = format!("period: {period}, sample: [ip, tid, time, cpu, {sample}]");
         if self.traced {
-            let keys = "sample: [tid, time, cpu], track: [context_switch], ring: { per: cpu }, aux: { pages: 1024 }";
-            spec += &format!("  trace: {{ event: {TRACE}u, sample_id_all: true, {keys} }}\n");
+            // `perf script` prints a field only if each event has it.
+            let fields = format!("sample: [ip, tid, time, cpu, {sample}], {keys}");
+            let rings = "track: [context_switch], ring: { per: cpu }, aux: { pages: 1024 }";
+            spec += &format!("  trace: {{ event: {TRACE}u, sample_id_all: true, {rings}, {fields} }}\n");
             common += ", group: trace, aux_output: true, ring: { per: cpu }";
         } else {
             common += ", ring: { pages: 1024 }";

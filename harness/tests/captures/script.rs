@@ -104,12 +104,18 @@ fn script(perf: &Path, file: &Path, fields: &str) -> Vec<String> {
     perf_lines(perf, &format!("script --ns --itrace=o -F {fields}"), file)
 }
 
+/// Our line and perf's for each sample of the file.
+pub fn both_readings(perf: &Path, file: &Path, fields: &str) -> [Vec<String>; 2] {
+    let ours = samples(file).iter().map(|sample| our_line(sample, fields)).collect();
+    [ours, script(perf, file, fields).iter().map(|line| their_line(line)).collect()]
+}
+
 /// Every sample of the file must be there, with the same `fields`. Returns their number.
 pub fn compare(perf: &Path, file: &Path, fields: &str) -> usize {
-    let samples = samples(file);
-    let theirs = script(perf, file, fields).iter().map(|line| their_line(line)).collect();
-    assert_same(samples.iter().map(|sample| our_line(sample, fields)).collect(), theirs, file);
-    samples.len()
+    let [ours, theirs] = both_readings(perf, file, fields);
+    let count = ours.len();
+    assert_same(ours, theirs, file);
+    count
 }
 
 /// Our `mem` against the newest perf's words, such as `|OP LOAD|LVL L1 hit|SNP None|TLB L1 or L2 hit|LCK No|BLK N/A`.

@@ -1,4 +1,5 @@
-//! Stored captures, which need no PMU and no `perf`. The counts are those that perf 7.3 reads from them.
+//! Stored captures, which need no PMU and no `perf`. The counts are those that perf 7.3 reads from them,
+//! but for five samples between the cut in the truncated trace and its next PSB.
 
 use super::*;
 use perfspec::reader;
@@ -59,7 +60,7 @@ fn a_reused_address_resolves_to_the_file_of_its_time() {
 
 #[test]
 fn pebs_records_come_out_of_intel_pt() {
-    for (name, wanted) in [("two-events", 496), ("snapshot", 471), ("truncated", 592), ("mem-loads", 405)] {
+    for (name, wanted) in [("two-events", 496), ("snapshot", 471), ("truncated", 587), ("mem-loads", 405)] {
         let samples = samples(&fixture(&format!("model-pt-{name}")));
         assert_eq!(
             [samples.len(), count(&samples, "synthesized", true), count(&samples, "exact_ip", true)],

@@ -39,10 +39,10 @@ struct Event {
 const TRACE: &str = "intel_pt/branch=0/";
 const LOADS: &str = "mem-loads,ldlat=3";
 const ACCESSES: &[&str] = &[
-    "chase: { region: small, loops: 400_000 }",
-    "chase: { region: huge, loops: 400_000 }",
-    "store: { region: small, width: 8, times: 400_000, stride: 0 }",
-    "store: { region: huge, width: 8, times: 400_000, stride: 0 }",
+    "chase: { region: small, loops: 1_000_000 }",
+    "chase: { region: huge, loops: 1_000_000 }",
+    "store: { region: small, width: 8, times: 1_500_000, stride: 0 }",
+    "store: { region: huge, width: 8, times: 1_500_000, stride: 0 }",
 ];
 
 /// Those events on each type of core.
@@ -73,8 +73,8 @@ fn memory(model: Model) -> Recording {
     Recording {
         name: "memory",
         events: events(model, &accesses(model)),
-        period: 10_007,
-        perf: Some((format!("{options}{xmm}"), "mem 20")),
+        period: 200_003,
+        perf: Some((format!("{options}{xmm}"), "mem 60")),
         sample: "addr, data_src, weight_struct, phys_addr, data_page_size, code_page_size, regs_user, regs_intr",
         keys: format!("sample_regs_user: [bx, sp], sample_regs_intr: [ax, si, di, ip, r15{halves}]"),
         steps: ACCESSES,
@@ -93,7 +93,7 @@ fn plain_weight(model: Model) -> Recording {
     Recording {
         name: "plain_weight",
         events: events(model, &accesses(model)[..1]),
-        period: 10_007,
+        period: 200_003,
         sample: "addr, weight",
         steps: &ACCESSES[..1],
         fields: "dso,addr,weight",
@@ -108,7 +108,7 @@ fn branches(model: Model) -> Recording {
     Recording {
         name: "branches",
         events: events(model, &[("cycles", "cpu-cycles", "u"), ("instructions", "instructions", "upp")]),
-        period: 200_003,
+        period: 2_000_003,
         perf: Some(("-j any,u,save_type".into(), "calls 20")),
         sample: "branch_stack",
         keys: "branch_sample_type: [any, user, type_save]".into(),
@@ -127,7 +127,7 @@ fn collisions(model: Model) -> Recording {
     Recording {
         name: "collisions",
         events: events(model, &[("cycles", "cpu-cycles", "upp"), ("instructions", "instructions", "upp")]),
-        period: 50_021,
+        period: 500_009,
         perf: Some((String::new(), "spin 100")),
         sample: "identifier",
         keys: "sample_id_all: true".into(),
@@ -141,7 +141,7 @@ fn collisions(model: Model) -> Recording {
 fn trace(model: Model) -> Recording {
     let bare = Recording {
         name: "trace",
-        period: 10_007,
+        period: 500_009,
         traced: true,
         perf: Some((String::new(), "spin 1")),
         steps: &["spin: { loops: 100_000 }"],
@@ -154,7 +154,7 @@ fn trace(model: Model) -> Recording {
     let [loads, stores] = accesses(model);
     Recording {
         events: events(model, &[loads, stores, ("cycles", "cpu-cycles", "uppp")]),
-        perf: Some(("-d -W --intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,flags,r8,r15".into(), "mem 10")),
+        perf: Some(("-d -W --intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,flags,r8,r15".into(), "mem 60")),
         sample: "addr, data_src, weight_struct, regs_intr",
         keys: "sample_regs_intr: [ax, bx, cx, dx, si, di, bp, sp, ip, flags, r8, r15]".into(),
         steps: ACCESSES,

@@ -5,8 +5,13 @@ class: sapphire-rapids
 provides:
   [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
    two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf, overlayfs,
-   hardware, precise, pebs, mem_loads, mem_stores, branch_stack, intel_pt]
+   hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, mem_loads, mem_stores, branch_stack, lbr_call_stack,
+   intel_pt]
 may_skip:
   - needs: pebs_via_pt # only some Atom cores have it
+  - needs: pebs_collisions
+  - needs: fixed_pebs
+  - needs: retire_latency
+  - needs: "pmu:cpu_core"
   - needs: newer_kernel
   - needs: hazardous

@@ -158,7 +158,7 @@ fn each_pmu_model_gets_its_cpu_and_its_folder() {
     let models = "--pmu-model haswell --pmu-model alder-lake --pmu-model haswell";
     let ran = project.sh(&format!("perfspec vm --kernel lab {models} -- run --no-snapshots --out out --format json"));
     assert_eq!(verdicts(&ran.exits(0)), ["old pass", "z skip", "old skip", "z pass"]);
-    project.sh("ls out/haswell/results.json out/alder-lake/results.json").exits(0);
+    project.sh("ls out/haswell/run.json out/alder-lake/run.json").exits(0);
 }
 
 #[test]

@@ -1,0 +1,21 @@
+# The lab kernel (ci/lab) under `perfspec vm --pmu-model alder-lake-n`.
+version: 1
+class: lab-alder-lake-n
+provides:
+  [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
+   two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf,
+   hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, mem_loads, mem_stores, branch_stack,
+   lbr_call_stack, intel_pt, pebs_via_pt]
+may_skip:
+  # This CPU lacks these.
+  - needs: pebs_collisions
+  - needs: fixed_pebs
+  - needs: retire_latency
+  - needs: "pmu:cpu_core"
+  - needs: "event:mem-loads-aux"
+  - needs: "event:slots"
+  # These do not depend on the CPU.
+  - needs: overlayfs
+  - needs: scratch_folder # the guest has no disk
+  - needs: newer_kernel
+  - needs: hazardous

@@ -1,0 +1,24 @@
+# The lab kernel (ci/lab) under `perfspec vm --pmu-model broadwell`.
+version: 1
+class: lab-broadwell
+provides:
+  [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
+   two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf,
+   hardware, precise, pebs, pebs_collisions, fixed_pebs, mem_loads, mem_stores, branch_stack, lbr_call_stack]
+may_skip:
+  # This CPU lacks these.
+  - needs: pebs_time
+  - needs: adaptive_pebs
+  - needs: pebs_latencies
+  - needs: retire_latency
+  - needs: intel_pt
+  - needs: pebs_via_pt
+  - needs: "pmu:cpu_core"
+  - needs: "event:mem-loads-aux"
+  - needs: "event:slots"
+  - needs: "event:topdown-retiring"
+  # These do not depend on the CPU.
+  - needs: overlayfs
+  - needs: scratch_folder # the guest has no disk
+  - needs: newer_kernel
+  - needs: hazardous

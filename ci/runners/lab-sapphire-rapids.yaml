@@ -1,0 +1,20 @@
+# The lab kernel (ci/lab) under `perfspec vm --pmu-model sapphire-rapids`.
+version: 1
+class: lab-sapphire-rapids
+provides:
+  [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
+   two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf,
+   hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, mem_loads, mem_stores, branch_stack,
+   lbr_call_stack, intel_pt]
+may_skip:
+  # This CPU lacks these.
+  - needs: pebs_collisions
+  - needs: fixed_pebs
+  - needs: retire_latency
+  - needs: pebs_via_pt
+  - needs: "pmu:cpu_core"
+  # These do not depend on the CPU.
+  - needs: overlayfs
+  - needs: scratch_folder # the guest has no disk
+  - needs: newer_kernel
+  - needs: hazardous

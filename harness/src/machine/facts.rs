@@ -73,11 +73,13 @@ impl Machine {
 
     fn settings(&self) -> BTreeMap<String, String> {
         let sysctls = SYSCTLS.iter().map(|&name| (name.to_owned(), self.root.read(&sysctl_path(name))));
-        // The driver fills `max_precise` in at the first open, which this probe makes.
-        _ = self.probe("hardware");
         let caps = self.core_pmus().flat_map(|pmu| {
-            ["pmu_name", "max_precise", "branches"]
-                .map(|cap| (format!("{}.{cap}", pmu.name), pmu.read(&format!("caps/{cap}"))))
+            let values = [
+                ("pmu_name", pmu.read("caps/pmu_name")),
+                ("max_precise", self.max_precise(pmu).map(|level| level.to_string())),
+                ("branches", pmu.read("caps/branches")),
+            ];
+            values.map(|(cap, value)| (format!("{}.{cap}", pmu.name), value))
         });
         let others = [
             ("transparent_hugepage", self.root.choice("sys/kernel/mm/transparent_hugepage/enabled")),

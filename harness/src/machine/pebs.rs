@@ -38,9 +38,10 @@ impl Generation {
 }
 
 impl Machine {
-    /// The driver reports 0 until a hardware event has been opened since boot, so this opens one first.
+    /// The driver reports 0 until a hardware event has been opened since boot, and again for a moment whenever one is
+    /// opened while none is. An event that is held open rules out both.
     pub fn max_precise(&self, pmu: &Pmu) -> Option<u64> {
-        _ = self.probe("hardware");
+        let _held = sys::open_disabled(&cycles(0), 0, -1, None);
         pmu.read("caps/max_precise")?.parse().ok()
     }
 }

@@ -176,3 +176,13 @@ fn what_cannot_go_with_a_pmu_model_is_refused() {
     vm("haswell --accel kvm -- run").says("needs software emulation");
     vm("all -- record specs/z.yaml").says("one --pmu-model");
 }
+
+#[test]
+fn precise_cases_side_by_side_do_not_make_each_other_skip() {
+    let Some(project) = lab() else { return };
+    let periods: Vec<u64> = (1_000_000..1_000_250).collect();
+    let event = "events: { precise: { event: 'cycles:upp', period: $period } }";
+    let rest = "workload: [spin: { loops: 100_000 }]\nexpect: [{ counter: precise, count: 1 }]\nsnapshot: none";
+    project.write("specs/z.yaml", &format!("about: It opens.\nmatrix: {{ period: {periods:?} }}\n{event}\n{rest}\n"));
+    project.sh("perfspec vm --kernel lab --pmu-model sapphire-rapids -- run --jobs 2").exits(0).says(": 250 pass\n");
+}

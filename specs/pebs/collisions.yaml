@@ -10,7 +10,7 @@ events:
   first: &precise
     { event: "cycles:upp", period: 16_000_057, sample: [tid, identifier, $pebs.more], sample_id_all: true }
   second: { <<: *precise, group: first }
-  bystander: { <<: *precise, group: first, period: 2_000_000_011 }
+  bystander: { <<: *precise, event: "branch-misses:upp", group: first, period: 2_000_000_011 }
   twin: { <<: *precise, event: "cycles:u", group: first }
 
 workload:

@@ -10,6 +10,7 @@
 #include <linux/uaccess.h>
 
 #include <asm/debugreg.h>
+#include <asm/insn.h>
 #include <asm/insn-eval.h>
 #include <asm/irq_regs.h>
 

@@ -16,7 +16,7 @@ setup:
 workload:
   - spin: { loops: 2_000_000 }
   - rename: later
-  - chase: { region: heap, loops: 300_000 }
+  - chase: { region: heap, loops: 2_000_000 }
 
 expect:
   - samples: { event: precise, ip: spin }

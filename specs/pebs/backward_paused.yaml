@@ -13,7 +13,7 @@ workload:
   - spin: { loops: 2_000_000 }
   - read: precise # this drains the batch
   - resume: precise
-  - chase: { region: heap, loops: 300_000 }
+  - chase: { region: heap, loops: 2_000_000 }
 
 expect:
   - samples: { event: precise, ip: spin }

@@ -20,7 +20,7 @@ workload:
   - thread:
       name: child
       steps:
-        - repeat: { times: 3, steps: [await: ping, chase: { region: heap, loops: 300_000 }, post: pong] }
+        - repeat: { times: 3, steps: [await: ping, chase: { region: heap, loops: 1_000_000 }, post: pong] }
         - await: ping # a batch that is drained after a thread's exit has tid -1
   - repeat: { times: 3, steps: [spin: { loops: 1_000_000 }, post: ping, await: pong] }
   - post: ping

@@ -23,7 +23,7 @@ setup:
 workload:
   - spin: { loops: 3_000_000 }
   - enable: newcomer
-  - load: { region: heap, times: 1_000_000, stride: 0, regs: { bx: 11 } }
+  - load: { region: heap, times: 2_000_000, stride: 0, regs: { bx: 11 } }
 
 expect:
   - samples: { event: batched, ip: spin }

@@ -12,7 +12,7 @@ setup:
 workload:
   - spin: { loops: 2_000_000 }
   - sleep: 1ms
-  - chase: { region: heap, loops: 300_000 }
+  - chase: { region: heap, loops: 2_000_000 }
 
 expect:
   - records: { type: [SAMPLE, SWITCH] }

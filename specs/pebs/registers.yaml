@@ -17,7 +17,7 @@ definitions:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap+8, width: 8, times: 1_000_000, stride: 0, regs: *regs }
+  - store: { region: heap+8, width: 8, times: 2_000_000, stride: 0, regs: *regs }
 
 expect:
   - samples: { event: stores, ip: store+0x39 } # the store of eight bytes

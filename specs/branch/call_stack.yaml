@@ -10,7 +10,7 @@ events:
 workload:
   - call: { function: alpha, depth: 1 }
   - sleep: 1ms
-  - spin: { loops: 3_000_000, depth: 2 }
+  - spin: { loops: 12_000_000, depth: 2 }
 
 expect:
   - samples: { event: cycles, ip: spin }

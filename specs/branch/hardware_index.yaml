@@ -6,7 +6,7 @@ events:
   cycles: { event: "cycles:u", period: 200_003, sample: [ip, branch_stack], branch_sample_type: [any, user, hw_index] }
 
 workload:
-  - spin: { loops: 3_000_000 }
+  - spin: { loops: 12_000_000 }
 
 expect:
   - samples: { event: cycles, ip: spin }

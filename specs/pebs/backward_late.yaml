@@ -4,7 +4,7 @@ requires: [pebs, pebs_time, tsc_clock]
 events:
   precise:
     event: cycles:upp
-    period: 100_003
+    period: 500_009
     sample: [ip, tid, time]
     track: [comm]
     sample_id_all: true
@@ -14,9 +14,9 @@ setup:
   - map: { name: heap, size: 4K, populate: true }
 
 workload:
-  - spin: { loops: 2_000_000 }
+  - spin: { loops: 12_000_000 }
   - rename: later
-  - chase: { region: heap, loops: 2_000_000 }
+  - chase: { region: heap, loops: 6_000_000 }
 
 expect:
   - samples: { event: precise, ip: spin }
@@ -28,6 +28,6 @@ expect:
   - samples: precise
     name: taken
   - counter: precise
-    is: { value: { all_of: [">= 100_000 * taken.count", "<= 101_000 * taken.count + 300_009"] } }
+    is: { value: { all_of: [">= 500_000 * taken.count", "<= 505_000 * taken.count + 1_500_027"] } }
 
 snapshot: shape

@@ -3,17 +3,17 @@ since: "6.0"
 requires: [pebs]
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip], read: [lost], ring: { pages: 16, overwrite: true } }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip], read: [lost], ring: { pages: 16, overwrite: true } }
 
 setup:
   - map: { name: heap, size: 4K, populate: true }
 
 workload:
   - pause: precise
-  - spin: { loops: 2_000_000 }
+  - spin: { loops: 12_000_000 }
   - read: precise # this drains the batch
   - resume: precise
-  - chase: { region: heap, loops: 2_000_000 }
+  - chase: { region: heap, loops: 6_000_000 }
 
 expect:
   - samples: { event: precise, ip: spin }
@@ -25,6 +25,6 @@ expect:
     is:
       lost: ">= 5"
       value:
-        all_of: [">= 100_000 * kept.count + 100_000 * lost", "<= 101_000 * kept.count + 101_000 * lost + 300_009"]
+        all_of: [">= 500_000 * kept.count + 500_000 * lost", "<= 505_000 * kept.count + 505_000 * lost + 1_500_027"]
 
 snapshot: none

@@ -6,20 +6,20 @@ matrix:
     disable: [disable: precise]
     prctl: [prctl: disable, enable: names]
     read: [read: precise]
-    period: [period: { event: precise, value: 100_003 }]
+    period: [period: { event: precise, value: 500_009 }]
     sleep: [sleep: 1ms]
     migration: [migrate: 1]
 
 events:
   # With no time among the fields, every generation batches these, and they keep the order of the ring.
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid, cpu] }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, tid, cpu] }
   names: { event: "dummy:u", track: [comm], ring: { with: precise } }
 
 setup:
   - migrate: 0
 
 workload:
-  - spin: { loops: 3_000_000 }
+  - spin: { loops: 12_000_000 }
   - $by
   - rename: later
 
@@ -31,6 +31,6 @@ expect:
   - samples: precise
     name: taken
   - counter: precise
-    is: { value: { all_of: [">= 100_000 * taken.count", "<= 101_000 * taken.count + 300_009"] } }
+    is: { value: { all_of: [">= 500_000 * taken.count", "<= 505_000 * taken.count + 1_500_027"] } }
 
 snapshot: none

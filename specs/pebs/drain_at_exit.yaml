@@ -5,11 +5,11 @@ matrix:
   task: [thread, fork]
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid], inherit: true }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, tid], inherit: true }
   anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
-  - $task: { name: child, steps: [spin: { loops: 3_000_000 }] }
+  - $task: { name: child, steps: [spin: { loops: 12_000_000 }] }
   - wait: child
 
 expect:
@@ -19,6 +19,6 @@ expect:
   - samples: precise
     name: taken
   - counter: precise
-    is: { value: { all_of: [">= 100_000 * taken.count", "<= 101_000 * taken.count + 400_012"] } }
+    is: { value: { all_of: [">= 500_000 * taken.count", "<= 505_000 * taken.count + 2_000_036"] } }
 
 snapshot: shape

@@ -10,7 +10,7 @@ matrix:
 
 events:
   precise:
-    { event: "cycles:upp", period: 100_003, sample: [ip, tid], target: $follows.target, inherit: $follows.inherit }
+    { event: "cycles:upp", period: 500_009, sample: [ip, tid], target: $follows.target, inherit: $follows.inherit }
 
 setup:
   - migrate: 0
@@ -20,9 +20,9 @@ workload:
   - thread:
       name: child
       steps:
-        - repeat: { times: 3, steps: [await: ping, chase: { region: heap, loops: 1_000_000 }, post: pong] }
+        - repeat: { times: 3, steps: [await: ping, chase: { region: heap, loops: 4_000_000 }, post: pong] }
         - await: ping # a batch that is drained after a thread's exit has tid -1
-  - repeat: { times: 3, steps: [spin: { loops: 1_000_000 }, post: ping, await: pong] }
+  - repeat: { times: 3, steps: [spin: { loops: 4_000_000 }, post: ping, await: pong] }
   - post: ping
 
 expect:

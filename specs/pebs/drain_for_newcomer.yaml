@@ -8,7 +8,7 @@ matrix:
 
 events:
   # An event of the CPU is not stopped when one of the task is enabled.
-  batched: { event: "cycles:upp", period: 100_003, sample: [ip, tid], target: { cpus: [0] } }
+  batched: { event: "cycles:upp", period: 500_009, sample: [ip, tid], target: { cpus: [0] } }
   newcomer:
     event: instructions:upp
     period: 300_007
@@ -21,9 +21,9 @@ setup:
   - map: { name: heap, size: 4K, populate: true }
 
 workload:
-  - spin: { loops: 3_000_000 }
+  - spin: { loops: 12_000_000 }
   - enable: newcomer
-  - load: { region: heap, times: 2_000_000, stride: 0, regs: { bx: 11 } }
+  - load: { region: heap, times: 6_000_000, stride: 0, regs: { bx: 11 } }
 
 expect:
   - samples: { event: batched, ip: spin }

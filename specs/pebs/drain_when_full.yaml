@@ -6,8 +6,8 @@ events:
   precise: { event: "cycles:upp", period: 20_011, sample: [ip, regs_intr], sample_regs_intr: [bx], track: [comm] }
 
 workload:
-  - spin: { loops: 30_000_000, regs: { bx: 11 } }
-  - spin: { loops: 1_000_000, regs: { bx: 22 } }
+  - spin: { loops: 100_000_000, regs: { bx: 11 } }
+  - spin: { loops: 10_000_000, regs: { bx: 22 } }
   - rename: later
 
 expect:

@@ -12,7 +12,7 @@ events:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap+0x128, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap+0x128, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: stores, addr: heap }

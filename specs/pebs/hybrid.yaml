@@ -10,11 +10,11 @@ setup:
   - map: { name: heap, size: 4K, populate: true }
 
 workload:
-  - store: { region: heap+8, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap+8, width: 8, times: 6_000_000, stride: 0 }
   - migrate: 1
-  - store: { region: heap+16, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap+16, width: 8, times: 6_000_000, stride: 0 }
   - migrate: 0
-  - store: { region: heap+24, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap+24, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: big, addr: heap }

@@ -2,11 +2,11 @@ about: A precise sample's mode goes by its own instruction, wherever its batch i
 requires: [pebs]
 
 events:
-  both: { event: "cycles:pp", period: 100_003, sample: [ip, tid] }
+  both: { event: "cycles:pp", period: 500_009, sample: [ip, tid] }
 
 workload:
   - map: { name: heap, size: 4M }
-  - spin: { loops: 3_000_000 }
+  - spin: { loops: 12_000_000 }
   - touch: heap
 
 expect:

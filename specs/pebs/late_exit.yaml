@@ -5,7 +5,7 @@ alone: true
 events:
   precise:
     event: cycles:upp
-    period: 100_003
+    period: 500_009
     sample: [ip, tid, time]
     track: [task, comm]
     sample_id_all: true
@@ -15,7 +15,7 @@ setup:
   - migrate: 0
 
 workload:
-  - fork: { name: child, steps: [rename: brief, spin: { loops: 3_000_000 }] }
+  - fork: { name: child, steps: [rename: brief, spin: { loops: 12_000_000 }] }
   - wait: child
 
 expect:

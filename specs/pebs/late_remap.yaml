@@ -3,13 +3,13 @@ requires: [pebs, pebs_time, tsc_clock]
 unpreempted: true
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid, time], track: [mmap, mmap2], sample_id_all: true }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, tid, time], track: [mmap, mmap2], sample_id_all: true }
 
 workload:
   - map: { name: text, file: one, size: 4K, code: true }
-  - spin: { loops: 1_500_000, in: text }
+  - spin: { loops: 12_000_000, in: text }
   - map: { name: text, file: two, size: 4K, code: true, at: text }
-  - spin: { loops: 1_500_000, in: text }
+  - spin: { loops: 12_000_000, in: text }
 
 expect:
   - records: { type: MMAP2, filename: two }

@@ -3,11 +3,11 @@ requires: [pebs, pebs_time, tsc_clock]
 unpreempted: true
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, tid, time], track: [comm], sample_id_all: true }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, tid, time], track: [comm], sample_id_all: true }
 
 workload:
   - rename: early
-  - spin: { loops: 2_000_000 }
+  - spin: { loops: 12_000_000 }
   - rename: later
 
 expect:

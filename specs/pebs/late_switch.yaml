@@ -4,15 +4,15 @@ unpreempted: true
 
 events:
   precise:
-    { event: "cycles:upp", period: 100_003, sample: [ip, tid, time], track: [context_switch], sample_id_all: true }
+    { event: "cycles:upp", period: 500_009, sample: [ip, tid, time], track: [context_switch], sample_id_all: true }
 
 setup:
   - map: { name: heap, size: 4K, populate: true }
 
 workload:
-  - spin: { loops: 2_000_000 }
+  - spin: { loops: 12_000_000 }
   - sleep: 1ms
-  - chase: { region: heap, loops: 2_000_000 }
+  - chase: { region: heap, loops: 6_000_000 }
 
 expect:
   - records: { type: [SAMPLE, SWITCH] }

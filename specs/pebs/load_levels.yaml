@@ -9,7 +9,7 @@ setup:
   - map: { name: cold, size: 8M, populate: true }
 
 workload:
-  - chase: { region: hot, loops: 500_000 }
+  - chase: { region: hot, loops: 3_000_000 }
   - chase: { region: cold, loops: 500_000 }
 
 expect:

@@ -17,8 +17,8 @@ setup:
   - map: { name: big, size: 2M, pages: thp, populate: true }
 
 workload:
-  - store: { region: small+0x128, width: 4, times: 2_000_000, stride: 0 }
-  - store: { region: big+1M, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: small+0x128, width: 4, times: 6_000_000, stride: 0 }
+  - store: { region: big+1M, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: stores, ip: store+0x35 } # the store of four bytes

@@ -6,12 +6,12 @@ events:
 
 workload:
   - spin: { loops: 100_000 }
-  - period: { event: precise, value: 100_003 }
-  - spin: { loops: 3_000_000 }
+  - period: { event: precise, value: 500_009 }
+  - spin: { loops: 12_000_000 }
 
 expect:
   - samples: { event: precise, ip: spin }
     count: ">= 5"
-    all: { period: 100_003 }
+    all: { period: 500_009 }
 
 snapshot: shape

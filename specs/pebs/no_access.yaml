@@ -2,10 +2,10 @@ about: A precise event that counts no access names neither a load nor a store, n
 requires: [pebs]
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, data_src, transaction] }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, data_src, transaction] }
 
 workload:
-  - spin: { loops: 3_000_000 }
+  - spin: { loops: 12_000_000 }
 
 expect:
   - samples: { event: precise, ip: spin }

@@ -22,9 +22,9 @@ setup:
   - map: { name: big, size: 2M, pages: hugetlb, populate: true }
 
 workload:
-  - store: { region: small, width: 4, times: 2_000_000, stride: 0 }
+  - store: { region: small, width: 4, times: 6_000_000, stride: 0 }
   - unmap: small
-  - store: { region: big+1M, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: big+1M, width: 8, times: 6_000_000, stride: 0 }
   - unmap: big
 
 expect:

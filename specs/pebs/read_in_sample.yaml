@@ -5,10 +5,10 @@ matrix:
   pebs: { single: 1, reloaded: 0 }
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, read], wakeup_events: $pebs }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, read], wakeup_events: $pebs }
 
 workload:
-  - spin: { loops: 3_000_000 }
+  - spin: { loops: 12_000_000 }
 
 expect:
   - samples: precise
@@ -16,6 +16,6 @@ expect:
     count: ">= 5"
     increasing: [read.value]
   - counter: precise
-    is: { value: { all_of: [">= taken.last.read.value", ">= 99_000 * taken.count", "<= 120_000 * taken.count + 300_009"] } }
+    is: { value: { all_of: [">= taken.last.read.value", ">= 495_000 * taken.count", "<= 600_000 * taken.count + 1_500_027"] } }
 
 snapshot: shape

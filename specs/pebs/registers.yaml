@@ -17,14 +17,14 @@ definitions:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap+8, width: 8, times: 2_000_000, stride: 0, regs: *regs }
+  - store: { region: heap+8, width: 8, times: 6_000_000, stride: 0, regs: *regs }
 
 expect:
   - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
     name: taken
     count: ">= 5"
     all:
-      regs_intr: { <<: *regs, ax: "> 1M", dx: 8, si: 1..1_000_000, di: heap+8, sp: stack, ip: store+0x39 }
+      regs_intr: { <<: *regs, ax: "> 1M", dx: 8, si: 1..6_000_000, di: heap+8, sp: stack, ip: store+0x39 }
       regs_intr.bp: regs_intr.sp + 32
     stride: { regs_intr.si: "<= 0" } # it counts the loop down
     same: [regs_intr.ax]

@@ -7,7 +7,7 @@ events:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: stores, addr: heap }

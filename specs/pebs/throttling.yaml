@@ -7,7 +7,7 @@ events:
 
 workload:
   - spin: { loops: 5_000_000 }
-  - repeat: { times: 8, steps: [spin: { for: 5ms }] }
+  - repeat: { times: 50, steps: [spin: { for: 5ms }] }
 
 expect:
   - records: THROTTLE

@@ -2,10 +2,10 @@ about: In a batch of records from before Ice Lake, each sample has the user regi
 requires: [pebs, fixed_pebs]
 
 events:
-  precise: { event: "cycles:upp", period: 100_003, sample: [ip, regs_user], sample_regs_user: [bx, r15] }
+  precise: { event: "cycles:upp", period: 500_009, sample: [ip, regs_user], sample_regs_user: [bx, r15] }
 
 workload:
-  - spin: { loops: 3_000_000, regs: { bx: 11, r15: 22 } }
+  - spin: { loops: 12_000_000, regs: { bx: 11, r15: 22 } }
 
 expect:
   - samples: { event: precise, ip: spin }

@@ -5,7 +5,7 @@ events:
   instructions: { event: "instructions:u", group: cycles }
 
 workload:
-  - spin: { loops: 5_000_000 }
+  - spin: { loops: 12_000_000 }
   - spin: { for: 40ms }
 
 expect:

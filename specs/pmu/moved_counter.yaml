@@ -15,7 +15,7 @@ workload:
   - spin: { loops: 1_000_000 }
   - read: { event: flexible, name: alone }
   - enable: stores
-  - store: { region: heap, width: 8, times: 2_000_000, stride: 0 }
+  - store: { region: heap, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - counter: { event: [flexible, stores] }

@@ -7,7 +7,7 @@ events:
   counted: { event: "${event}:u", period: 200_003, sample: [ip, tid, time, period] }
 
 workload:
-  - spin: { loops: 5_000_000 }
+  - spin: { loops: 12_000_000 }
   - spin: { for: 40ms }
 
 expect:

@@ -6,7 +6,7 @@ events:
 
 workload:
   - spin: { loops: 5_000_000 }
-  - spin: { for: 40ms }
+  - spin: { for: 250ms }
 
 expect:
   - records: THROTTLE

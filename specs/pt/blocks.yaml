@@ -15,7 +15,7 @@ events:
 
 workload:
   - map: { name: heap, size: 4K, populate: true }
-  - store: { region: heap+0x128, width: 8, times: 2_000_000, stride: 0, regs: { bx: 11 } }
+  - store: { region: heap+0x128, width: 8, times: 6_000_000, stride: 0, regs: { bx: 11 } }
 
 expect:
   - samples: { event: stores, ip: store+0x39 } # the store of eight bytes

@@ -3,12 +3,12 @@ requires: [pebs_via_pt]
 
 events:
   trace: { event: intel_pt/branch=0/, aux: { pages: 256 } }
-  precise: { event: "cycles:pp", period: 100_003, group: trace, aux_output: true, sample: [ip] }
+  precise: { event: "cycles:pp", period: 500_009, group: trace, aux_output: true, sample: [ip] }
 
 workload:
   - map: { name: heap, size: 8M }
   - touch: heap
-  - spin: { loops: 5_000_000 }
+  - spin: { loops: 12_000_000 }
 
 expect:
   - samples: { event: precise, ip: kernel }

@@ -8,7 +8,7 @@ events:
 
 workload:
   - enable: trace
-  - spin: { loops: 5_000_000 }
+  - spin: { loops: 12_000_000 }
   - disable: trace
 
 expect:

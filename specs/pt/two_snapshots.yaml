@@ -5,18 +5,18 @@ events:
   trace: { event: "intel_pt/branch=0,mtc=0,psb_period=0/u", aux: { pages: 64, snapshot: true } }
   precise:
     event: cycles:upp
-    period: 100_003
+    period: 500_009
     group: trace
     aux_output: true
     sample: [ip, time, regs_intr]
     sample_regs_intr: [bx]
 
 workload:
-  - spin: { loops: 2_000_000, regs: { bx: 11 } }
+  - spin: { loops: 12_000_000, regs: { bx: 11 } }
   - disable: trace
   - drain: trace
   - enable: trace
-  - spin: { loops: 2_000_000, regs: { bx: 22 } }
+  - spin: { loops: 12_000_000, regs: { bx: 22 } }
 
 expect:
   - samples: { event: precise, ip: spin+4..7 }

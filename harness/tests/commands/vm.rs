@@ -174,7 +174,7 @@ fn what_cannot_go_with_a_pmu_model_is_refused() {
     vm("sapphire -- run").says("sapphire-rapids");
     vm("haswell --cpu max -- run").says("--cpu");
     vm("haswell --accel kvm -- run").says("needs software emulation");
-    vm("all -- record specs/z.yaml").says("one --pmu-model");
+    vm("all -- record specs/z.yaml -o z.data").says("one --pmu-model");
 }
 
 #[test]

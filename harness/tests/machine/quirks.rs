@@ -45,7 +45,8 @@ fn one_spec_and_snapshot_serve_a_cpu_that_wants_a_leader_and_both_cores_of_a_hyb
     assert!(console.section("explained").contains("mem-loads-aux"), "{}", console.section("explained"));
 
     hybrid.share_output(kept.path());
-    hybrid.write("specs/first_cpu.yaml", &LOADS.replace("{ ip: chase }", "{ cpu: 0 }"));
+    let on_first_cpu = LOADS.replace("setup:", "setup:\n  - migrate: 0").replace("{ ip: chase }", "{ cpu: 0 }");
+    hybrid.write("specs/first_cpu.yaml", &on_first_cpu);
     let console = hybrid.run(
         "cp -r /out/specs /out/snapshots /
          section hybrid; perfspec run /specs/loads.yaml --format json 2> log

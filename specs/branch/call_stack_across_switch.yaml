@@ -4,7 +4,7 @@ requires: [branch_stack, lbr_call_stack]
 events:
   cycles:
     event: cycles:u
-    period: 400_009
+    period: 8_000_009
     sample: [ip, tid, branch_stack]
     branch_sample_type: [call_stack, user]
     inherit: true
@@ -16,10 +16,13 @@ workload:
   - thread:
       name: child
       steps:
+        - post: ready
+        - sleep: 90ms # until the main task is inside its loop
         - repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
         - await: done # since 4.19, a task that ends may leave its stack to the next
-  - yield
-  - spin: { loops: 15_000_000, depth: 2 }
+  - await: ready
+  - sleep: 60ms
+  - spin: { loops: 150_000_000, depth: 2 }
   - post: done
 
 expect:

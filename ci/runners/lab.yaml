@@ -8,15 +8,19 @@ may_skip:
   - needs: hardware
   - needs: precise
   - needs: pebs
-  - needs: "pebs_*"
-  - needs: "*_pebs"
+  - needs: pebs_collisions
+  - needs: pebs_time
+  - needs: fixed_pebs
+  - needs: adaptive_pebs
+  - needs: pebs_latencies
   - needs: retire_latency
   - needs: mem_loads
   - needs: mem_stores
   - needs: branch_stack
   - needs: lbr_call_stack
   - needs: intel_pt
-  - needs: "pmu:cpu_*"
+  - needs: pebs_via_pt
+  - needs: "pmu:cpu_core"
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

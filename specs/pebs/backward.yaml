@@ -15,7 +15,7 @@ events:
 
 workload:
   - spin: { loops: 1_000_000, regs: { bx: 11 } }
-  - spin: { loops: 8_000_000, regs: { bx: 22 } }
+  - spin: { loops: 50_000_000, regs: { bx: 22 } }
 
 expect:
   - samples: precise

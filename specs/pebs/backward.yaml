@@ -7,15 +7,15 @@ matrix:
 events:
   precise:
     event: cycles:upp
-    period: 50_021
+    period: 4_000_037
     sample: [ip, tid, regs_intr] # 128 bytes, so that the ring holds 32
     sample_regs_intr: [ax, bx, cx, dx, si, di, r8, r9, r10, r11, r12, r13]
     ring: { pages: 1, overwrite: true }
     wakeup_events: $pebs
 
 workload:
-  - spin: { loops: 1_000_000, regs: { bx: 11 } }
-  - spin: { loops: 50_000_000, regs: { bx: 22 } }
+  - spin: { loops: 20_000_000, regs: { bx: 11 } }
+  - spin: { loops: 200_000_000, regs: { bx: 22 } }
 
 expect:
   - samples: precise

@@ -223,11 +223,12 @@ fn the_stored_captures_of_the_model() {
 fn a_truncated_trace_differs_only_up_to_the_next_psb() {
     let Some(perf) = support::reference("perf") else { return };
     let file = fixture("model-pt-truncated");
-    let [ours, mut theirs] = script::both_readings(&perf, &file, "time,ip");
+    let [ours, mut theirs] = script::both_readings(&perf, &file, "comm,pid,tid,cpu,time,period,event,ip");
     // perf goes on at once after the cut, where we wait for a PSB.
     let (cut, psb) = ("43.655119730", "43.675038257");
-    theirs.retain(|line| !(cut..psb).contains(&line.as_str()));
+    theirs.retain(|line| !line.split(' ').any(|word| word.contains('.') && (cut..psb).contains(&word)));
     assert_same(ours, theirs, &file);
+    compare_sideband(&perf, &file);
 }
 
 #[test]

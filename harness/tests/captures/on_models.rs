@@ -196,10 +196,10 @@ impl Recording {
     fn spec(&self, model: Model) -> String {
         let Recording { period, sample, keys, .. } = self;
         let mut spec = "about: A recording for perf to read.\ntimeout: 10min\nsnapshot: none\nevents:\n".to_owned();
-        let mut common = format!("period: {period}, sample: [ip, tid, time, cpu, {sample}]");
+        let fields = format!("sample: [ip, tid, time, cpu, {sample}], {keys}");
+        let mut common = format!("period: {period}");
         if self.traced {
             // `perf script` prints a field only if each event has it.
-            let fields = format!("sample: [ip, tid, time, cpu, {sample}], {keys}");
             let rings = "track: [context_switch], ring: { per: cpu }, aux: { pages: 1024 }";
             spec += &format!("  trace: {{ event: {TRACE}u, sample_id_all: true, {rings}, {fields} }}\n");
             common += ", group: trace, aux_output: true, ring: { per: cpu }";
@@ -207,7 +207,7 @@ impl Recording {
             common += ", ring: { pages: 1024 }";
         }
         for Event { name, pmu, terms, modifiers } in &self.events {
-            spec += &format!("  {name}: {{ event: '{pmu}/{terms}/{modifiers}', {common}, {keys} }}\n");
+            spec += &format!("  {name}: {{ event: '{pmu}/{terms}/{modifiers}', {common}, {fields} }}\n");
         }
         spec += "setup:\n  - map: { name: small, size: 64K, populate: true }\n";
         spec += "  - map: { name: huge, size: 2M, pages: thp }\n  - touch: huge\nworkload:\n";

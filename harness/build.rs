@@ -1,4 +1,4 @@
-//! Lists the shipped specs and snapshots for `src/suite/builtin.rs` to embed.
+//! Lists the shipped specs and snapshots for `src/main.rs` to embed.
 //! They are reached through links inside the crate, which `cargo package` follows.
 
 use std::error::Error;
@@ -6,6 +6,11 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if env::var_os("CARGO_FEATURE_CLI").is_none() {
+        // There is no binary to embed them in.
+        println!("cargo::rerun-if-changed=build.rs");
+        return Ok(());
+    }
     let crate_folder = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut files = Vec::new();
     for folder in ["specs", "snapshots"] {

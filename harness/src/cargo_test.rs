@@ -1,14 +1,14 @@
 //! The suite under `cargo test` and nextest: one test per case.
 
-use crate::machine::Profile;
-use crate::outcome::Verdict;
-use crate::results::{Folder, KERNEL_LOG};
+use crate::results::{Folder, KERNEL_LOG, formats};
 use crate::run::{Collector, Job, Options, Producer, Snapshots};
-use crate::snapshot::Assertion;
-use crate::suite::{self, Entry, Selection};
-use crate::{report, terminal};
+use crate::suite::snapshot::InstaAssertion;
+use crate::suite::{self, CaseFilter, Profile, SuiteCase};
+use crate::util::terminal;
 use anyhow::Result;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use perfspec_core::judge::Verdict;
+use perfspec_records::text::{one_line, printable};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -36,8 +36,8 @@ macro_rules! test_specs {
 /// What libtest exits with when a test fails.
 const FAILED: u8 = 101;
 
-pub fn test_specs(folder: &Path, test_name: &'static str, assertion: Assertion) -> ExitCode {
-    crate::roles::take_over_if_asked();
+pub fn test_specs(folder: &Path, test_name: &'static str, assertion: InstaAssertion) -> ExitCode {
+    crate::run::roles::take_over_if_asked();
     run(&Arguments::from_args(), folder, test_name, assertion).unwrap_or_else(|error| {
         terminal::tell(format_args!("error: {error:#}"));
         ExitCode::from(FAILED)
@@ -50,25 +50,25 @@ struct Shared {
     collector: Mutex<&'static mut Collector>,
 }
 
-fn run(args: &Arguments, folder: &Path, test_name: &'static str, assertion: Assertion) -> Result<ExitCode> {
+fn run(args: &Arguments, folder: &Path, test_name: &'static str, assertion: InstaAssertion) -> Result<ExitCode> {
     let job = Job { profile: profile()?, ..Job::new(suite::discover(&[tidy(folder)])?) };
     let producer = Producer::new(&job);
     let (entries, mut trials) = load(args, &job, &producer);
 
     // nextest shows a skip at run time as a pass, so the listing marks those that can be foreseen.
-    let is_ignored = |entry: &Entry| {
+    let is_ignored = |entry: &SuiteCase| {
         let allowed =
             |lack| job.profile.as_ref().and_then(|profile| profile.forbids_skip(&entry.case.name, &lack)).is_none();
         args.ignored && entry.case.foreseen_skip(&producer.context).is_some_and(allowed)
     };
-    let stand_in = |entry: &Entry| Trial::test(&entry.case.name, || Ok(())).with_ignored_flag(is_ignored(entry));
-    let chosen: Vec<Entry> = entries.into_iter().filter(|entry| !args.is_filtered_out(&stand_in(entry))).collect();
+    let stand_in = |entry: &SuiteCase| Trial::test(&entry.case.name, || Ok(())).with_ignored_flag(is_ignored(entry));
+    let chosen: Vec<SuiteCase> = entries.into_iter().filter(|entry| !args.is_filtered_out(&stand_in(entry))).collect();
     if args.list || chosen.is_empty() {
         trials.extend(chosen.iter().map(stand_in));
         return Ok(libtest_mimic::run(args, trials).exit_code());
     }
 
-    crate::interrupt::watch()?;
+    crate::util::interrupt::watch()?;
     let out = setting("PERFSPEC_OUT").map(|path| Folder::claim(&path, env::var("NEXTEST_RUN_ID").ok())).transpose()?;
     let rerun = Box::new(move |_: &suite::SpecFile, case: &str| {
         terminal::shell_line(["cargo", "test", "--test", test_name, "--", "--exact", case])
@@ -83,42 +83,42 @@ fn run(args: &Arguments, folder: &Path, test_name: &'static str, assertion: Asse
     let conclusion = libtest_mimic::run(args, trials);
 
     let mut collector = shared.collector.lock().unwrap_or_else(PoisonError::into_inner);
-    report::tell_if_log_unchecked(&collector.finish()?);
+    formats::tell_if_log_unchecked(&collector.finish()?);
     if let Some(warnings) = collector.result(KERNEL_LOG) {
-        terminal::tell(report::case_report(warnings));
+        terminal::tell(formats::case_report(warnings));
         return Ok(ExitCode::from(FAILED));
     }
     Ok(conclusion.exit_code())
 }
 
 /// The cases, and a failing test for each spec that does not load.
-fn load(args: &Arguments, job: &Job, producer: &Producer) -> (Vec<Entry>, Vec<Trial>) {
+fn load(args: &Arguments, job: &Job, producer: &Producer) -> (Vec<SuiteCase>, Vec<Trial>) {
     // nextest starts a process for each case, so loading every spec each time would add up.
-    let wanted = Selection { filters: args.filter.iter().cloned().collect(), exact: args.exact, shard: None };
+    let wanted = CaseFilter { filters: args.filter.iter().cloned().collect(), exact: args.exact, shard: None };
     let (mut entries, mut broken) = (Vec::new(), Vec::new());
     for (index, spec) in job.specs.iter().enumerate().filter(|(_, spec)| wanted.may_reach(&spec.name)) {
         match spec.load(&producer.context.machine) {
-            Ok(cases) => entries.extend(cases.into_iter().map(|case| Entry { spec: index, case })),
+            Ok(cases) => entries.extend(cases.into_iter().map(|case| SuiteCase { spec: index, case })),
             Err(report) => {
                 // Asking for one of its cases must not come to "0 tests, ok".
                 let asked = args.filter.as_ref().filter(|filter| filter.starts_with(&format!("{}[", spec.name)));
-                broken.push(Trial::test(asked.unwrap_or(&spec.name), move || Err(terminal::printable(&report).into())));
+                broken.push(Trial::test(asked.unwrap_or(&spec.name), move || Err(printable(&report).into())));
             }
         }
     }
     (entries, broken)
 }
 
-fn test(entry: &Entry, shared: &Shared) -> Result<Completion, Failed> {
+fn test(entry: &SuiteCase, shared: &Shared) -> Result<Completion, Failed> {
     shared.producer.run(&entry.case, &shared.collector).map_err(|error| format!("{error:#}"))?;
     let collector = shared.collector.lock().unwrap_or_else(PoisonError::into_inner);
     let result = collector.result(&entry.case.name).ok_or("not run, because results can no longer be stored")?;
-    let reason = terminal::one_line(result.reason.as_deref().unwrap_or_default());
+    let reason = one_line(result.reason.as_deref().unwrap_or_default());
     match result.verdict {
         Verdict::Pass => Ok(Completion::Completed),
         Verdict::Skip => Ok(Completion::ignored_with(reason)),
         Verdict::Xfail => Ok(Completion::ignored_with(format!("xfail: {reason}"))),
-        Verdict::Fail | Verdict::Error => Err(report::case_report(result).into()),
+        Verdict::Fail | Verdict::Error => Err(formats::case_report(result).into()),
     }
 }
 

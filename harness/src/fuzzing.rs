@@ -1,14 +1,14 @@
 //! What the targets in `fuzz/` call. Each takes any bytes, and panics on a finding.
 
-use crate::abi::bits::sample;
-use crate::abi::{Attr, attr};
-use crate::capture::{AuxChunk, Capture, Event, Origin, Ring, Task, TimeConversion, Tracepoint};
-use crate::case::Case;
-use crate::machine::Machine;
-use crate::perfdata::{self, Input};
-use crate::print::{Jsonl, Lines, Printer, Summary, Text};
-use crate::stream::{self, Totals};
+use crate::host::machine::Machine;
+use crate::suite::case::Case;
 use nix::sys::memfd::{MFdFlags, memfd_create};
+use perfspec_records::abi::bits::sample;
+use perfspec_records::abi::{Attr, attr};
+use perfspec_records::capture::{AuxChunk, Capture, Event, Origin, Ring, Task, TimeConversion, Tracepoint};
+use perfspec_records::perfdata::{self, Input};
+use perfspec_records::print::{Jsonl, Lines, Printer, Summary, Text};
+use perfspec_records::stream::{self, Totals};
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -70,8 +70,8 @@ pub fn spec(bytes: &[u8]) {
 
 /// An event in perf's syntax.
 pub fn event(bytes: &[u8]) {
-    if let Ok(Ok(syntax)) = str::from_utf8(bytes).map(crate::event::parse) {
-        assert!(crate::event::parse(&syntax.to_string()).is_ok());
+    if let Ok(Ok(syntax)) = str::from_utf8(bytes).map(perfspec_core::event::parse) {
+        assert!(perfspec_core::event::parse(&syntax.to_string()).is_ok());
         syntax.base_attr();
     }
 }
@@ -99,7 +99,7 @@ fn traced(trace: &[u8], size: usize) -> Capture {
     precise.set(attr::AUX_OUTPUT, 1);
     precise.set(attr::SAMPLE_TYPE, !sample::WEIGHT);
     precise.set(attr::SAMPLE_REGS_INTR, u64::MAX);
-    let leader = Event { attr: leader, pmu: Some(crate::pt::PMU_NAME.into()), ..Event::default() };
+    let leader = Event { attr: leader, pmu: Some(perfspec_records::pt::PMU_NAME.into()), ..Event::default() };
     let piece = |(index, bytes): (usize, &[u8])| AuxChunk {
         offset: (index * size) as u64,
         snapshot: false,

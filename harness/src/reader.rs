@@ -17,12 +17,13 @@
 //! # Ok::<(), reader::Error>(())
 //! ```
 
-pub use crate::value::Value;
+#[doc(inline)]
+pub use perfspec_records::value::Value;
 
-use crate::order::Entry;
-use crate::perfdata::Input;
-use crate::stream::{self, Refusal, Sink, Totals};
-use crate::value::{self, Fields};
+use perfspec_records::perfdata::Input;
+use perfspec_records::stream::order::Entry;
+use perfspec_records::stream::{self, Refusal, Sink, Totals};
+use perfspec_records::value::{self, Fields};
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -84,7 +85,7 @@ pub fn read(path: impl AsRef<Path>, each: impl FnMut(Record) -> ControlFlow<()>)
 struct Callback<F>(F);
 
 impl<F: FnMut(Record) -> ControlFlow<()>> Sink for Callback<F> {
-    fn record(&mut self, record: &crate::decode::Record, _entry: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, record: &perfspec_records::decode::Record, _entry: &Entry) -> Result<(), Refusal> {
         match self.0(Record(record.fields()?.0)) {
             ControlFlow::Continue(()) => Ok(()),
             // As a reader that closes its end of a pipe.

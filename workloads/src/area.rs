@@ -1,6 +1,6 @@
 //! The block of memory that the harness and every task of the workload share.
 //!
-//! It holds a header, a block for each task, the program's data and operations, the ledger and the
+//! It holds a header, a block for each task, the program's data and operations, the log and the
 //! stacks. Being shared, none of it is copied on write, so a fork costs the interpreter no fault.
 #![allow(unsafe_code)]
 
@@ -19,7 +19,7 @@ pub struct Layout {
     pub tasks: u64,
     pub ops: u64,
     pub op_count: u64,
-    pub ledger: u64,
+    pub log: u64,
     pub stacks: u64,
     pub size: u64,
 }
@@ -27,8 +27,8 @@ pub struct Layout {
 #[repr(C)]
 pub struct Header {
     pub layout: Layout,
-    /// Bytes reserved, which pass the ledger's size if it overflowed.
-    pub ledger_used: AtomicU64,
+    /// Bytes reserved, which pass the log's size if it overflowed.
+    pub log_used: AtomicU64,
 }
 
 #[repr(C)]

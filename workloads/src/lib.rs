@@ -2,7 +2,7 @@
 //!
 //! A [`Script`] and a [`Setting`] compile to a [`Program`]: flat operations in one block of shared
 //! memory. [`Workload::start`] runs this same executable again to interpret it, and the interpreter
-//! writes what it did to a ledger in that block.
+//! writes what it did to a log in that block.
 //!
 //! This crate is a part of `perfspec` and has no stable interface of its own.
 #![doc(hidden)]
@@ -13,7 +13,7 @@ pub mod code;
 mod compile;
 mod interpreter;
 pub mod ioctl;
-pub mod ledger;
+pub mod log;
 mod op;
 mod process;
 pub mod script;

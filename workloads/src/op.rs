@@ -87,7 +87,7 @@ pub enum Want {
     Anything,
 }
 
-/// What to copy to the ledger after a system call.
+/// What to copy to the log after a system call.
 #[derive(Clone, Copy, Debug)]
 pub struct Log {
     pub address: u64,
@@ -117,7 +117,7 @@ pub enum Request {
     Begin,
     /// The measured steps are over, and the events disabled.
     End,
-    /// The ledger says why the workload cannot go on.
+    /// The log says why the workload cannot go on.
     Stopped,
 }
 

@@ -4,7 +4,7 @@
 use crate::area::{self, Area};
 use crate::compile::Program;
 use crate::interpreter::ROLE_FLAG;
-use crate::ledger::{self, Entry};
+use crate::log::{self, LogEntry};
 use crate::op::Request;
 use crate::script::Span;
 use memmap2::MmapRaw;
@@ -123,8 +123,8 @@ impl Workload {
     }
 
     /// `None` if the workload logged more than there was room for.
-    pub fn ledger(&self) -> Option<Vec<Entry>> {
-        ledger::read(&self.area)
+    pub fn log(&self) -> Option<Vec<LogEntry>> {
+        log::read(&self.area)
     }
 
     /// The step that each living task is at.

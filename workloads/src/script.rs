@@ -21,7 +21,7 @@ pub struct Script {
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// Comes back in the ledger's entries for this step.
+    /// Comes back in the log's entries for this step.
     pub id: u32,
     pub action: Action,
     /// The errno it must end with.
@@ -53,7 +53,7 @@ pub enum Action {
     },
     Unmap(Span),
 
-    Run(Run),
+    Run(FunctionRun),
     Syscall {
         number: i64,
         arguments: Vec<Argument>,
@@ -174,7 +174,7 @@ pub enum Pages {
 
 /// A call of one built-in function.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct FunctionRun {
     pub function: Function,
     /// The address of a copy of the functions to use in place of the executable's.
     pub copy: Option<u64>,

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 pub struct Setting {
     /// The CPUs that the run may use; a script counts them from 0.
     pub cpus: Vec<u32>,
-    pub events: Vec<Event>,
+    pub events: Vec<EventSetting>,
     /// The events to open between setup and workload, leaders ahead of their siblings.
     pub open_first: Vec<usize>,
     pub attrs: Vec<Attr>,
@@ -22,11 +22,11 @@ pub struct Setting {
 }
 
 #[derive(Clone, Debug)]
-pub struct Event {
+pub struct EventSetting {
     /// The step id that its opening is logged under.
     pub id: u32,
     pub attr: usize,
-    pub subject: Subject,
+    pub subject: Followed,
     /// One descriptor is opened for each; -1 is any CPU.
     pub cpus: Vec<i32>,
     pub leader: Option<usize>,
@@ -45,7 +45,7 @@ pub struct Event {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum Followed {
     /// The task that opens the event.
     Opener,
     Task(usize),

@@ -1,13 +1,13 @@
 //! `perfspec accept`.
 
 use super::Status;
-use crate::accept::{self, Witness};
-use crate::case::without_core_type;
-use crate::machine::{KernelRange, Scope};
+use crate::results::accept::{self, RunnerResult};
 use crate::results::{self, KERNEL_LOG, Run};
-use crate::suite::{self, Selection, SpecFile};
-use crate::terminal::{counted, one_line};
+use crate::suite::case::without_core_type;
+use crate::suite::{self, CaseFilter, SpecFile};
 use anyhow::{Context, Result, ensure};
+use perfspec_core::needs::{KernelRange, MachineFilter};
+use perfspec_records::text::{counted, one_line};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -40,27 +40,28 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    crate::interrupt::watch()?;
-    let scope = Scope { kernel: args.on_kernel.clone(), arch: args.on_arch.clone(), runner: args.on_runner.clone() };
+    crate::util::interrupt::watch()?;
+    let scope =
+        MachineFilter { kernel: args.on_kernel.clone(), arch: args.on_arch.clone(), runner: args.on_runner.clone() };
     let runs = runs_in(&args.folders, &scope)?;
-    let scope = Some(&scope).filter(|&scope| *scope != Scope::default());
-    let mut cases = BTreeMap::<String, Vec<Witness<'_>>>::new();
+    let scope = Some(&scope).filter(|&scope| *scope != MachineFilter::default());
+    let mut cases = BTreeMap::<String, Vec<RunnerResult<'_>>>::new();
     for run in &runs {
         for result in &run.cases {
             // The core types of a hybrid CPU share a snapshot, so they too must agree.
-            cases.entry(without_core_type(&result.name)).or_default().push(Witness { run, result });
+            cases.entry(without_core_type(&result.name)).or_default().push(RunnerResult { run, result });
         }
     }
-    let selection = Selection { filters: args.filters.clone(), ..Selection::default() };
+    let selection = CaseFilter { filters: args.filters.clone(), ..CaseFilter::default() };
     let cases = selection.apply(Vec::from_iter(cases), |(name, _)| name)?;
     let specs = suite::discover(&args.specs)?;
 
     // Everything is decided first, so that an error leaves every snapshot as it was.
     let (mut writes, mut refusals) = (Vec::new(), Vec::new());
-    for (name, witnesses) in &cases {
-        let decision = match accept::vouching(witnesses) {
-            Ok(witnesses) if witnesses.is_empty() => continue,
-            Ok(witnesses) => accept::decide(&spec_of(witnesses[0], &specs)?, &witnesses, scope),
+    for (name, candidates) in &cases {
+        let decision = match accept::with_transcripts(candidates) {
+            Ok(candidates) if candidates.is_empty() => continue,
+            Ok(candidates) => accept::decide(&spec_of(candidates[0], &specs)?, &candidates, scope),
             Err(_) if *name == KERNEL_LOG => Err(anyhow::anyhow!("a kernel warning cannot be accepted")),
             Err(refusal) => Err(refusal),
         };
@@ -84,7 +85,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 /// The runs that the scope covers, each labelled with its folder.
-fn runs_in(folders: &[PathBuf], scope: &Scope) -> Result<Vec<Run>> {
+fn runs_in(folders: &[PathBuf], scope: &MachineFilter) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for folder in folders {
         for stored in results::find(folder)? {
@@ -92,21 +93,23 @@ fn runs_in(folders: &[PathBuf], scope: &Scope) -> Result<Vec<Run>> {
             runs.push(Run { label, ..stored.run? });
         }
     }
-    runs.retain(|run| scope.applies(&run.header.machine, run.header.runner.as_deref()));
-    ensure!(!runs.is_empty(), "none of these results is from {}", crate::snapshot::describe(Some(scope)));
+    runs.retain(|run| {
+        scope.applies(&run.header.machine.kernel, &run.header.machine.arch, run.header.runner.as_deref())
+    });
+    ensure!(!runs.is_empty(), "none of these results is from {}", crate::suite::snapshot::describe(Some(scope)));
     Ok(runs)
 }
 
 /// Snapshots are written only for a spec that exists here, so a result folder cannot aim them anywhere else.
-fn spec_of(witness: Witness<'_>, given: &[SpecFile]) -> Result<SpecFile> {
-    let case = &witness.result.name;
-    let name = witness.result.spec_name.as_ref().with_context(|| format!("the result of {case} names no spec"))?;
+fn spec_of(candidate: RunnerResult<'_>, given: &[SpecFile]) -> Result<SpecFile> {
+    let case = &candidate.result.name;
+    let name = candidate.result.spec_name.as_ref().with_context(|| format!("the result of {case} names no spec"))?;
     if !given.is_empty() {
         let found = given.iter().find(|spec| spec.name == *name);
         return found.cloned().with_context(|| format!("--specs has no spec named {name}"));
     }
-    let recorded = witness.result.spec.clone().unwrap_or_default();
-    let places = [recorded.clone(), Path::new(&witness.run.header.directory).join(&recorded)];
+    let recorded = candidate.result.spec.clone().unwrap_or_default();
+    let places = [recorded.clone(), Path::new(&candidate.run.header.directory).join(&recorded)];
     let path = places.into_iter().find(|path| path.is_file()).with_context(|| {
         format!(
             "cannot find {}, the spec of {case}; accept in its project's folder, or pass --specs",

@@ -2,9 +2,9 @@
 
 use super::Status;
 use super::specs::Specs;
-use crate::machine::Machine;
-use crate::suite::{self, Selection};
-use crate::terminal::counted;
+use crate::host::machine::Machine;
+use crate::suite::{self, CaseFilter};
+use perfspec_records::text::counted;
 use std::io::Write;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let specs = args.specs.find()?;
-    let cases = suite::load(&specs, &Selection::default(), &Machine::new(false))?;
+    let cases = suite::load(&specs, &CaseFilter::default(), &Machine::new(false))?;
     writeln!(std::io::stdout(), "ok: {} with {}", counted(specs.len(), "spec"), counted(cases.len(), "case"))?;
     Ok(Status::Success)
 }

@@ -1,12 +1,12 @@
 //! `perfspec coverage`.
 
 use super::Status;
+use super::filter::FilterArgs;
 use super::site::Site;
 use super::specs::Specs;
-use crate::coverage::{Coverage, Covered};
 use crate::run::{EachRun, Fetch, Finished, Job};
-use crate::suite::Selection;
-use crate::terminal::one_line;
+use perfspec_core::judge::coverage::{Coverage, Covered};
+use perfspec_records::text::one_line;
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 
@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     specs: Specs,
     #[command(flatten)]
-    selection: Selection,
+    filter: FilterArgs,
     #[command(flatten)]
     permissions: super::run::Permissions,
     #[arg(long, value_enum, default_value_t = Format::Pretty)]
@@ -34,8 +34,8 @@ enum Format {
 }
 
 pub fn run(args: Args, site: &Site) -> anyhow::Result<Status> {
-    crate::interrupt::watch()?;
-    let job = Job { selection: args.selection, coverage: true, ..args.permissions.job(args.specs.find()?) };
+    crate::util::interrupt::watch()?;
+    let job = Job { selection: args.filter.to_filter(), coverage: true, ..args.permissions.job(args.specs.find()?) };
     let mut outcomes = BTreeMap::new();
     let keep = |Finished { name, outcome, .. }, _: Option<Fetch<'_>>| {
         outcomes.insert(name, outcome);

@@ -1,12 +1,12 @@
 //! `perfspec decode`.
 
 use super::Status;
-use crate::perfdata::Input;
-use crate::print::{Jsonl, Lines, Packets, Printer, Summary, Text};
-use crate::stream::{self, Totals};
-use crate::terminal;
+use crate::util::terminal;
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
+use perfspec_records::perfdata::Input;
+use perfspec_records::print::{self, Style};
+use perfspec_records::stream::{self, Totals};
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
@@ -55,12 +55,24 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Some(size @ LONG_FILE..) if has_room => progress_bar(size),
         _ => ProgressBar::hidden(),
     };
-    match args.format {
-        Format::Text => print(input, Lines::<Text, _>::new(out), &bar, &name),
-        Format::Jsonl => print(input, Lines::<Jsonl, _>::new(out), &bar, &name),
-        Format::Summary => print(input, Summary::new(out), &bar, &name),
-        Format::Packets => print(input, Packets::new(out), &bar, &name),
+    let style = match args.format {
+        Format::Text => Style::Text,
+        Format::Jsonl => Style::Jsonl,
+        Format::Summary => Style::Summary,
+        Format::Packets => Style::Packets,
+    };
+    let progress = |offset: Option<u64>| match offset {
+        Some(offset) => bar.set_position(offset),
+        None => bar.finish_and_clear(),
+    };
+    let mut totals = Totals::default();
+    let reading = print::print_file(input, style, out, &progress, &mut totals);
+    if let Err(stream::Error::Output(error)) = reading {
+        return Err(error).context("cannot write the output");
     }
+    warn(&totals, &name);
+    reading.context(name)?;
+    Ok(Status::Success)
 }
 
 fn unbuffered(stream: impl AsFd) -> io::Result<File> {
@@ -71,19 +83,6 @@ fn unbuffered(stream: impl AsFd) -> io::Result<File> {
 fn progress_bar(size: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}").expect("the template is valid");
     ProgressBar::new(size).with_style(style)
-}
-
-fn print(input: Input, mut printer: impl Printer, bar: &ProgressBar, name: &str) -> anyhow::Result<Status> {
-    let mut totals = Totals::default();
-    let reading = stream::read_file(input, &mut printer, |offset| bar.set_position(offset), &mut totals);
-    bar.finish_and_clear();
-    if let Err(stream::Error::Output(error)) = reading {
-        return Err(error).context("cannot write the output");
-    }
-    printer.finish(&totals).context("cannot write the output")?;
-    warn(&totals, name);
-    reading.with_context(|| name.to_owned())?;
-    Ok(Status::Success)
 }
 
 fn warn(totals: &Totals, name: &str) {

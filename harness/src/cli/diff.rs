@@ -1,7 +1,7 @@
 //! `perfspec diff`.
 
 use super::Status;
-use crate::diff::{Comparison, Format};
+use crate::results::diff::{self, Comparison};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,9 +17,30 @@ pub struct Args {
     format: Format,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// For a merge request
+    Markdown,
+    /// One self-contained page
+    Html,
+    Json,
+}
+
+impl Format {
+    fn render(self, comparison: &Comparison) -> String {
+        match self {
+            Format::Text => diff::text::render(comparison),
+            Format::Markdown => diff::markdown::render(comparison),
+            Format::Html => diff::html::render(comparison),
+            Format::Json => diff::json::render(comparison),
+        }
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let comparison = Comparison::of(&args.old, &args.new)?;
-    super::print_verdict(&comparison.render(args.format))?;
+    super::print_verdict(&args.format.render(&comparison))?;
     anyhow::ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
     Ok(if comparison.has_regressions() { Status::Failure } else { Status::Success })
 }

@@ -1,12 +1,12 @@
 //! `perfspec init`.
 
 use super::Status;
-use crate::files;
+use crate::util::files;
 use anyhow::{Context, Result};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -71,7 +71,8 @@ impl Args {
                 _ if source.join("Cargo.toml").is_file() && !from_registry => ("path", source.display().to_string()),
                 _ => ("version", env!("CARGO_PKG_VERSION").to_owned()),
             };
-        InlineTable::from_iter([(key, place)])
+        // A test needs neither the command line nor the shipped suite.
+        InlineTable::from_iter([(key, Value::from(place)), ("default-features", Value::from(false))])
     }
 }
 

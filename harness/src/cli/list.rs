@@ -1,10 +1,11 @@
 //! `perfspec list`.
 
 use super::Status;
+use super::filter::FilterArgs;
 use super::specs::Specs;
-use crate::machine::Machine;
-use crate::suite::{self, Entry, Selection};
-use crate::terminal::one_line;
+use crate::host::machine::Machine;
+use crate::suite::{self, SuiteCase};
+use perfspec_records::text::one_line;
 use serde_json::json;
 use std::io::{BufWriter, Write};
 
@@ -14,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     specs: Specs,
     #[command(flatten)]
-    selection: Selection,
+    filter: FilterArgs,
     #[arg(long, value_enum, default_value_t = Format::Names)]
     format: Format,
 }
@@ -31,15 +32,15 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let specs = args.specs.find()?;
-    let entries = suite::load(&specs, &args.selection, &Machine::new(false))?;
+    let entries = suite::load(&specs, &args.filter.to_filter(), &Machine::new(false))?;
     let mut out = BufWriter::new(std::io::stdout().lock());
     let mut cases = Vec::new();
-    for Entry { spec, case } in &entries {
+    for SuiteCase { spec, case } in &entries {
         match args.format {
             Format::Names => writeln!(out, "{}", one_line(&case.name))?,
             Format::Long => writeln!(out, "{}\n    {}", one_line(&case.name), one_line(case.spec.about.trim()))?,
             Format::Json => {
-                let variants = crate::snapshot::Variants::of(&specs[*spec], &case.name)?;
+                let variants = crate::suite::snapshot::Variants::of(&specs[*spec], &case.name)?;
                 let snapshots: Vec<_> = variants.files().iter().map(|file| file.path.to_string_lossy()).collect();
                 let (name, about, tags, spec) = (&case.name, &case.spec.about, &case.spec.tags, &specs[*spec].path);
                 cases.push(json!({ "name": name, "about": about, "tags": tags, "spec": spec, "snapshots": snapshots }));

@@ -7,18 +7,22 @@ mod coverage;
 mod decode;
 mod diff;
 mod explain;
+mod filter;
+mod guest;
 mod init;
 mod list;
 mod new;
 mod probe;
 mod record;
+mod report;
 mod run;
 mod schema;
 mod site;
 mod specs;
 mod vm;
 
-use crate::terminal;
+use crate::suite::{self, BuiltinFiles};
+use crate::util::terminal;
 use clap::{Parser, Subcommand};
 use site::Site;
 use std::io::{self, Write};
@@ -100,9 +104,10 @@ pub enum Status {
     Untestable = 125,
 }
 
-/// The `main` of the `perfspec` binary.
-pub fn command_line() -> ExitCode {
-    crate::roles::take_over_if_asked();
+/// The `main` of the `perfspec` binary, which embeds the shipped suite and passes it in.
+pub fn command_line(suite: BuiltinFiles) -> ExitCode {
+    suite::set_builtin(suite);
+    crate::run::roles::take_over_if_asked();
     let status = match Cli::parse().command.run() {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Success,

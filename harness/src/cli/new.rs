@@ -1,8 +1,9 @@
 //! `perfspec new`.
 
 use super::Status;
-use crate::terminal::{one_line, shell_line};
+use crate::util::terminal::shell_line;
 use anyhow::{Result, ensure};
+use perfspec_records::text::one_line;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let path = path_of(&args.name)?;
     ensure!(path.symlink_metadata().is_err(), "{} exists already", path.display());
-    crate::files::write(&path, TEMPLATE.as_bytes())?;
+    crate::util::files::write(&path, TEMPLATE.as_bytes())?;
     let path = path.display().to_string();
     let next = shell_line(["perfspec", "run", &path, "--show", "--no-snapshots"]);
     writeln!(std::io::stdout(), "wrote {}\nEdit it, then: {}", one_line(&path), one_line(&next))?;

@@ -1,12 +1,15 @@
 //! `perfspec probe`.
 
 use super::Status;
-use crate::abi::attr::{self, Attr, FIELDS};
-use crate::event::{self, Resolved, Unresolved};
-use crate::machine::capability::{self, State};
-use crate::machine::{Facts, Machine, Profile};
-use crate::terminal::printable;
+use crate::host::lookup::{self, Resolved, Unresolved};
+use crate::host::machine::capability::State;
+use crate::host::machine::{Facts, Machine};
+use crate::suite::Profile;
 use anyhow::{Result, anyhow, bail};
+use perfspec_core::event;
+use perfspec_core::needs::Capability;
+use perfspec_records::abi::attr::{self, Attr, FIELDS};
+use perfspec_records::text::printable;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
@@ -47,13 +50,13 @@ struct Report<'a> {
     version: u32,
     facts: &'a Facts,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    capabilities: Vec<Capability>,
+    capabilities: Vec<CapabilityReport>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     events: Vec<Event>,
 }
 
 #[derive(Serialize)]
-struct Capability {
+struct CapabilityReport {
     name: &'static str,
     description: &'static str,
     state: &'static str,
@@ -95,13 +98,13 @@ fn report<'a>(machine: &'a Machine, events: &[String]) -> Result<Report<'a>> {
         report.events.extend(resolve(text, machine)?);
     }
     if events.is_empty() {
-        report.capabilities.extend(capability::ALL.iter().map(|known| probe(known, machine)));
+        report.capabilities.extend(Capability::ALL.iter().map(|&known| probe(known, machine)));
     }
     Ok(report)
 }
 
-fn probe(known: &capability::Capability, machine: &Machine) -> Capability {
-    let lack = machine.probe(known.name).err();
+fn probe(known: Capability, machine: &Machine) -> CapabilityReport {
+    let lack = machine.probe(known.name()).err();
     let state = match lack.as_ref().map(|lack| lack.state) {
         None => "available",
         Some(State::Absent) => "absent",
@@ -109,7 +112,7 @@ fn probe(known: &capability::Capability, machine: &Machine) -> Capability {
         Some(State::Refused | State::Broken) => "refused",
     };
     let lack = lack.map(|lack| Advice { why: lack.why, remedy: lack.remedy });
-    Capability { name: known.name, description: known.description, state, lack }
+    CapabilityReport { name: known.name(), description: known.description(), state, lack }
 }
 
 /// One entry, or one for each core type.
@@ -118,11 +121,11 @@ fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
         Some(suggestion) => anyhow!("{error}; {suggestion}"),
         None => anyhow!(error),
     })?;
-    let types = event::core_types(&syntax, machine);
+    let types = lookup::core_types(&syntax, machine);
     let cores = if types.is_empty() { vec![None] } else { types.into_iter().map(Some).collect() };
     let describe = |core: Option<String>| {
         let event = text.to_owned();
-        Ok(match event::resolve(&syntax, machine, core.as_deref()) {
+        Ok(match lookup::look_up(&syntax, machine, core.as_deref()) {
             Ok(Resolved { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, lack: None },
             Err(Unresolved::Missing(missing)) => {
                 let lack = Some(Advice { why: missing.why, remedy: missing.remedy });
@@ -149,7 +152,7 @@ fn pretty(report: &Report) -> Result<String> {
         writeln!(out, "Linux {} on {}, {} x {}", facts.kernel, facts.arch, facts.cpus, facts.cpu)?;
         writeln!(out, "PMUs: {}\n", if facts.pmus.is_empty() { "none".to_owned() } else { facts.pmus.join(", ") })?;
     }
-    for Capability { name, description, state, lack } in &report.capabilities {
+    for CapabilityReport { name, description, state, lack } in &report.capabilities {
         match lack {
             None => writeln!(out, "{name:<20} {state:<14} {description}")?,
             Some(Advice { why, remedy }) => writeln!(out, "{name:<20} {state:<14} {why}\n{:35} remedy: {remedy}", "")?,

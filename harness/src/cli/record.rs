@@ -1,13 +1,14 @@
 //! `perfspec record`.
 
 use super::Status;
+use super::filter::FilterArgs;
 use super::site::Site;
-use crate::outcome::Verdict;
-use crate::results::CaseResult;
+use crate::results::{CaseResult, formats};
 use crate::run::{EachRun, Fetch, Finished, Job, Mode};
-use crate::suite::{self, Selection};
-use crate::{files, report, terminal};
+use crate::suite;
+use crate::util::{files, terminal};
 use anyhow::{Result, ensure};
+use perfspec_core::judge::Verdict;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -22,15 +23,18 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
-    selection: Selection,
+    filter: FilterArgs,
     #[command(flatten)]
     permissions: super::run::Permissions,
 }
 
 pub fn run(args: Args, site: &Site) -> Result<Status> {
-    crate::interrupt::watch()?;
-    let job =
-        Job { selection: args.selection, mode: Mode::Record, ..args.permissions.job(suite::discover(&[args.spec])?) };
+    crate::util::interrupt::watch()?;
+    let job = Job {
+        selection: args.filter.to_filter(),
+        mode: Mode::Record,
+        ..args.permissions.job(suite::discover(&[args.spec])?)
+    };
     let mut status = Status::Trouble;
     let write = |Finished { name, outcome, .. }, capture: Option<Fetch<'_>>| {
         let result = CaseResult {
@@ -41,7 +45,7 @@ pub fn run(args: Args, site: &Site) -> Result<Status> {
         if result.verdict == Verdict::Pass {
             result.notes.iter().for_each(|note| terminal::tell(format_args!("note: {note}")));
         } else {
-            terminal::tell(report::case_report(&result));
+            terminal::tell(formats::case_report(&result));
         }
         let Some(fetch) = capture else { return Ok(()) };
         files::write_with(&args.output, fetch)?;

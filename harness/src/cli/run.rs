@@ -1,17 +1,17 @@
 //! `perfspec run`.
 
 use super::Status;
+use super::filter::FilterArgs;
+use super::report::{Format, Live};
 use super::site::Site;
 use super::specs::Specs;
-use crate::machine::Profile;
-use crate::outcome::Verdict;
-use crate::report::{self, Format, Live};
-use crate::results::{self, Folder, Run};
-use crate::run::{Collector, Job, Mode, Options, Snapshots};
-use crate::suite::{Selection, SpecFile};
-use crate::terminal;
+use crate::results::{self, Folder, Run, formats};
+use crate::run::{Collector, Job, Mode, Options, Progress, Snapshots};
+use crate::suite::{Profile, SpecFile};
+use crate::util::terminal;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use perfspec_core::judge::Verdict;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     specs: Specs,
     #[command(flatten)]
-    selection: Selection,
+    filter: FilterArgs,
     /// Start no more cases after the first that fails
     #[arg(long)]
     fail_fast: bool,
@@ -93,7 +93,7 @@ pub fn run(args: &Args, sites: Result<Vec<Site>>) -> Status {
 }
 
 fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
-    crate::interrupt::watch()?;
+    crate::util::interrupt::watch()?;
     let job = args.job()?;
     let mut runs = Vec::new();
     let mut every_site_ran = true;
@@ -141,12 +141,12 @@ fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option
         let case = ["run", &path, "--exact", "--filter", case];
         terminal::shell_line(command.iter().map(String::as_str).chain(case).chain(flags.iter().map(String::as_str)))
     });
-    let live = Some(Live::new(args.format, args.show));
+    let live: Option<Box<dyn Progress>> = Some(Box::new(Live::new(args.format, args.show)));
     let mut collector = Collector::new(job, Options { snapshots, fail_fast: args.fail_fast, out, live, rerun });
     site.run(job, &mut collector)?;
     let run = Run { label: site.label.clone(), ..collector.finish()? };
     drop(collector);
-    report::tell_if_log_unchecked(&run);
+    formats::tell_if_log_unchecked(&run);
     Ok(run)
 }
 
@@ -156,7 +156,7 @@ impl Args {
             file.metadata().with_context(|| format!("cannot read {}", file.display()))?;
         }
         Ok(Job {
-            selection: self.selection.clone(),
+            selection: self.filter.to_filter(),
             repeat: self.repeat,
             jobs: self.jobs.map(usize::from),
             mode: self.from.clone().map_or(Mode::Run, Mode::Judge),

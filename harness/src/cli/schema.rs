@@ -12,6 +12,6 @@ For completion in an editor with the YAML language server, then start a spec wit
 pub struct Args {}
 
 pub fn run(_: Args) -> anyhow::Result<Status> {
-    writeln!(std::io::stdout(), "{:#}", crate::spec::schema::schema())?;
+    writeln!(std::io::stdout(), "{:#}", perfspec_core::spec::schema::schema())?;
     Ok(Status::Success)
 }

@@ -1,7 +1,7 @@
 //! Where a command's cases run.
 
+use crate::run::vm::Vm;
 use crate::run::{self, Consumer, Job};
-use crate::vm::Vm;
 use anyhow::Result;
 use std::io::{self, Write};
 

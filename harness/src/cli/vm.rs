@@ -1,13 +1,14 @@
 //! `perfspec vm`.
 
+use super::guest::GuestArgs;
 use super::site::Site;
 use super::{Cli, Command, Status};
-use crate::files::safe_name;
-use crate::terminal;
-use crate::vm::{Accel, PmuModel, Settings, Vm};
+use crate::run::vm::{Accel, PmuModel, Settings, Vm};
+use crate::util::files::safe_name;
+use crate::util::terminal;
 use anyhow::{Result, bail, ensure};
+use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use clap::{Parser, ValueEnum};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -17,8 +18,7 @@ const RELAYED: &[&str] = &["probe", "explain"];
 const ALL_MODELS: &str = "all";
 
 fn model_names() -> PossibleValuesParser {
-    let models = PmuModel::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-    PossibleValuesParser::new(models.chain([ALL_MODELS.into()]))
+    PossibleValuesParser::new(PmuModel::ALL.map(PmuModel::name).into_iter().chain([ALL_MODELS]))
 }
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
     pmu_models: Vec<String>,
     #[command(flatten)]
-    settings: Settings,
+    guest: GuestArgs,
     /// `run`, `record`, `coverage`, `probe` or `explain`, and its arguments. Paths are the host's
     #[arg(last = true, required = true, value_name = "COMMAND")]
     words: Vec<String>,
@@ -79,7 +79,7 @@ impl Args {
     fn models(&self) -> Vec<Option<PmuModel>> {
         let mut models = Vec::new();
         for name in &self.pmu_models {
-            for &model in PmuModel::value_variants() {
+            for model in PmuModel::ALL {
                 if (name == ALL_MODELS || *name == model.name()) && !models.contains(&Some(model)) {
                     models.push(Some(model));
                 }
@@ -97,9 +97,9 @@ impl Args {
         for (index, kernel) in self.kernels.iter().enumerate() {
             for &pmu_model in &models {
                 let model_label = pmu_model.filter(|_| models.len() > 1).map(PmuModel::name).unwrap_or_default();
-                let mut labels = vec![self.label(index), model_label];
+                let mut labels = vec![self.label(index), model_label.to_owned()];
                 labels.retain(|label| !label.is_empty());
-                let vm = Vm::new(kernel.clone(), Settings { pmu_model, ..self.settings.clone() })?;
+                let vm = Vm::new(kernel.clone(), Settings { pmu_model, ..self.guest.to_settings() })?;
                 sites.push(Site { vm: Some(vm), label: labels.join("+"), command: self.command(kernel, pmu_model) });
             }
         }
@@ -118,9 +118,9 @@ impl Args {
     }
 
     fn command(&self, kernel: &Path, pmu_model: Option<PmuModel>) -> Vec<String> {
-        let settings = &self.settings;
+        let settings = self.guest.to_settings();
         let mut options = vec![("--kernel", kernel.display().to_string())];
-        options.extend(pmu_model.map(|model| ("--pmu-model", model.name())));
+        options.extend(pmu_model.map(|model| ("--pmu-model", model.name().to_owned())));
         options.extend(settings.append.iter().map(|text| ("--append", text.clone())));
         options.extend(settings.cpu.iter().map(|model| ("--cpu", model.clone())));
         options.extend(settings.cpus.iter().map(|count| ("--cpus", count.to_string())));

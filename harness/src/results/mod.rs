@@ -1,14 +1,19 @@
 //! What a run came to. These types are the stored format, so a new field needs a default.
 
+#[cfg(feature = "cli")]
+pub mod accept;
+#[cfg(feature = "cli")]
+pub mod diff;
+pub mod formats;
 mod read;
 mod write;
 
 pub use read::{Stored, find, is_folder};
 pub use write::{Folder, capture_name};
 
-use crate::machine::Facts;
-use crate::outcome::Verdict;
+use crate::host::machine::Facts;
 use crate::suite::Shard;
+use perfspec_core::judge::Verdict;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -163,5 +168,5 @@ enum CaseFile {
 
 /// A case's name as one file name: `ring::wrap` is `ring.wrap`, and a dot in the name is spelled out.
 fn file_stem(case: &str) -> String {
-    crate::files::safe_name(&case.replace('+', "++").replace('.', "+.").replace("::", "."))
+    crate::util::files::safe_name(&case.replace('+', "++").replace('.', "+.").replace("::", "."))
 }

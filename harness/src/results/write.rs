@@ -1,7 +1,7 @@
 //! Writing a result folder as the run goes, so that a machine that dies leaves evidence of where.
 
 use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, Header, RUN_FILE, RunFile, State, file_stem};
-use crate::files;
+use crate::util::files;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use std::fs::{self, File, TryLockError};

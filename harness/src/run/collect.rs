@@ -2,23 +2,32 @@
 
 use super::series::Series;
 use super::settle::{Rules, Snapshots};
-use super::{Consumer, Event, Fetch, Finished, Flow, Job, Plan};
-use crate::outcome::Verdict;
-use crate::report::Live;
+use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
 use crate::results::{self, CaseResult, Folder, Header, KERNEL_LOG, Run};
 use crate::suite::SpecFile;
 use anyhow::{Context, Result};
+use perfspec_core::judge::Verdict;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// Gives the command that runs one case of a spec again.
 pub type Rerun = Box<dyn Fn(&SpecFile, &str) -> String + Send>;
 
+/// Shows a run to a person while it lasts.
+pub trait Progress: Send {
+    fn planned(&self, runs: u64);
+    fn started(&self, name: &str);
+    /// One run of one case has ended.
+    fn advance(&self);
+    /// A case has its final result.
+    fn settled(&self, result: &CaseResult) -> std::io::Result<()>;
+}
+
 pub struct Options {
     pub snapshots: Snapshots,
     pub fail_fast: bool,
     pub out: Option<Folder>,
-    pub live: Option<Live>,
+    pub live: Option<Box<dyn Progress>>,
     pub rerun: Rerun,
 }
 
@@ -42,12 +51,12 @@ struct Slot {
 }
 
 impl Consumer for Collector {
-    fn consume(&mut self, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow> {
+    fn consume(&mut self, event: RunEvent, capture: Option<Fetch<'_>>) -> Result<Flow> {
         match event {
-            Event::Planned(plan) => self.plan(plan)?,
-            Event::Started { name } => self.start(&name)?,
-            Event::Finished(finished) => self.add(finished, capture)?,
-            Event::KernelWarning { text, after } => self.warn(&text, after)?,
+            RunEvent::Planned(plan) => self.plan(plan)?,
+            RunEvent::Started { name } => self.start(&name)?,
+            RunEvent::Finished(finished) => self.add(finished, capture)?,
+            RunEvent::KernelWarning { text, after } => self.warn(&text, after)?,
         }
         Ok(if self.stopped { Flow::Stop } else { Flow::Continue })
     }
@@ -88,7 +97,7 @@ impl Collector {
         Ok(Run { label: String::new(), header: self.header.clone(), cases })
     }
 
-    fn plan(&mut self, plan: Plan) -> Result<()> {
+    fn plan(&mut self, plan: RunPlan) -> Result<()> {
         self.header = Header {
             machine: plan.machine,
             runner: self.job.runner_class(),
@@ -173,6 +182,6 @@ fn keep(folder: &mut Option<PathBuf>, name: &str, fetch: Fetch<'_>) -> Result<Pa
         None => folder.insert(super::captures::new_folder()?),
     };
     let path = folder.join(results::capture_name(name));
-    crate::files::write_with(&path, fetch)?;
+    crate::util::files::write_with(&path, fetch)?;
     Ok(path)
 }

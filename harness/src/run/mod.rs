@@ -1,20 +1,23 @@
-//! Running many cases. A producer on the machine under test turns a [`Job`] into [`Event`]s. A [`Consumer`] takes
+//! Running many cases. A producer on the machine under test turns a [`Job`] into [`RunEvent`]s. A [`Consumer`] takes
 //! them where the snapshots and result folders are: in the same process, or on the host of a virtual machine.
 
 mod captures;
 mod collect;
 mod produce;
+pub mod roles;
 mod series;
 mod settle;
+#[cfg(feature = "cli")]
+pub mod vm;
 
-pub use collect::{Collector, Options};
+pub use collect::{Collector, Options, Progress};
 pub use produce::{Producer, produce};
 pub use settle::Snapshots;
 
-use crate::machine::{Facts, Profile};
-use crate::outcome::Outcome;
-use crate::suite::{Selection, SpecFile};
+use crate::host::machine::Facts;
+use crate::suite::{CaseFilter, Profile, SpecFile};
 use anyhow::Result;
+use perfspec_core::judge::Outcome;
 use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::path::PathBuf;
@@ -23,7 +26,7 @@ use std::time::Duration;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub specs: Vec<SpecFile>,
-    pub selection: Selection,
+    pub selection: CaseFilter,
     pub mode: Mode,
     /// Cases to leave out, because they ended before a reboot.
     pub done: Vec<String>,
@@ -59,7 +62,7 @@ impl Job {
     pub fn new(specs: Vec<SpecFile>) -> Job {
         Job {
             specs,
-            selection: Selection::default(),
+            selection: CaseFilter::default(),
             mode: Mode::Run,
             done: Vec::new(),
             repeat: 1,
@@ -77,8 +80,8 @@ impl Job {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Event {
-    Planned(Plan),
+pub enum RunEvent {
+    Planned(RunPlan),
     Started {
         name: String,
     },
@@ -91,7 +94,7 @@ pub enum Event {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Plan {
+pub struct RunPlan {
     pub machine: Facts,
     /// Each case's name, and the index of its spec in the job.
     pub cases: Vec<(String, usize)>,
@@ -120,15 +123,15 @@ pub type Fetch<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
 pub trait Consumer: Send {
     /// The producer waits for the answer, so a case starts only once its start is on record.
-    fn consume(&mut self, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow>;
+    fn consume(&mut self, event: RunEvent, capture: Option<Fetch<'_>>) -> Result<Flow>;
 }
 
 /// A consumer for commands that only want to see each run.
 pub struct EachRun<F>(pub F);
 
 impl<F: FnMut(Finished, Option<Fetch<'_>>) -> Result<()> + Send> Consumer for EachRun<F> {
-    fn consume(&mut self, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow> {
-        if let Event::Finished(finished) = event {
+    fn consume(&mut self, event: RunEvent, capture: Option<Fetch<'_>>) -> Result<Flow> {
+        if let RunEvent::Finished(finished) = event {
             (self.0)(finished, capture)?;
         }
         Ok(Flow::Continue)

@@ -1,14 +1,14 @@
 //! The side of a run that sits on the machine under test.
 
-use super::{Consumer, Event, Fetch, Finished, Flow, Job, Mode, Plan};
-use crate::capture::Capture;
-use crate::case::{Case, Context};
-use crate::machine::kernel_log::{Unchecked, Watch};
-use crate::machine::{Facts, Machine};
-use crate::outcome::Outcome;
-use crate::perfdata;
-use crate::suite::{self, Entry};
+use super::{Consumer, Fetch, Finished, Flow, Job, Mode, RunEvent, RunPlan};
+use crate::host::machine::kernel_log::{Unchecked, Watch};
+use crate::host::machine::{Facts, Machine};
+use crate::suite::case::{Case, Context};
+use crate::suite::{self, SuiteCase};
 use anyhow::{Result, bail};
+use perfspec_core::judge::Outcome;
+use perfspec_records::capture::Capture;
+use perfspec_records::perfdata;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -74,19 +74,19 @@ impl Producer {
 
     pub fn plan<'a, C: Consumer + ?Sized>(
         &self,
-        entries: impl Iterator<Item = &'a Entry>,
+        entries: impl Iterator<Item = &'a SuiteCase>,
         consumer: &Mutex<&mut C>,
     ) -> Result<()> {
         if self.mode.stored_capture().is_none() {
-            self.context.machine.keep_warm();
+            self.context.machine.hold_dummy_event();
         }
         let warnings = self.new_warnings();
-        let plan = Plan {
+        let plan = RunPlan {
             machine: self.recorded_on().unwrap_or_else(|| self.context.machine.facts().clone()),
             cases: entries.map(|entry| (entry.case.name.clone(), entry.spec)).collect(),
             kernel_log_unchecked: warnings.as_ref().err().map(Unchecked::to_string),
         };
-        self.send(consumer, Event::Planned(plan), None)?;
+        self.send(consumer, RunEvent::Planned(plan), None)?;
         self.send_warnings(consumer, warnings.unwrap_or_default(), None)
     }
 
@@ -101,7 +101,7 @@ impl Producer {
     pub fn run<C: Consumer + ?Sized>(&self, case: &Case, consumer: &Mutex<&mut C>) -> Result<Flow> {
         let name = case.name.clone();
         if self.stopped.load(Ordering::SeqCst)
-            || self.send(consumer, Event::Started { name: name.clone() }, None)? == Flow::Stop
+            || self.send(consumer, RunEvent::Started { name: name.clone() }, None)? == Flow::Stop
         {
             return Ok(Flow::Stop);
         }
@@ -110,7 +110,7 @@ impl Producer {
         outcome.covered.retain(|_| self.coverage);
         let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
         let mut fetch = capture.map(|capture| move |out: &mut dyn Write| Ok(perfdata::write(&capture, out)?));
-        let flow = self.send(consumer, Event::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
+        let flow = self.send(consumer, RunEvent::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
         self.send_warnings(consumer, self.new_warnings().unwrap_or_default(), Some(name))?;
         Ok(flow)
     }
@@ -126,7 +126,7 @@ impl Producer {
         warnings: Vec<String>,
         after: Option<String>,
     ) -> Result<()> {
-        let mut events = warnings.into_iter().map(|text| Event::KernelWarning { text, after: after.clone() });
+        let mut events = warnings.into_iter().map(|text| RunEvent::KernelWarning { text, after: after.clone() });
         events.try_for_each(|event| self.send(consumer, event, None).map(drop))
     }
 
@@ -142,8 +142,13 @@ impl Producer {
         })
     }
 
-    fn send<C: Consumer + ?Sized>(&self, to: &Mutex<&mut C>, event: Event, capture: Option<Fetch<'_>>) -> Result<Flow> {
-        crate::interrupt::halt_if_arrived();
+    fn send<C: Consumer + ?Sized>(
+        &self,
+        to: &Mutex<&mut C>,
+        event: RunEvent,
+        capture: Option<Fetch<'_>>,
+    ) -> Result<Flow> {
+        crate::util::interrupt::halt_if_arrived();
         let answer = to.lock().unwrap_or_else(PoisonError::into_inner).consume(event, capture);
         if !matches!(answer, Ok(Flow::Continue)) {
             self.stopped.store(true, Ordering::SeqCst);

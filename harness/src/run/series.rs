@@ -1,8 +1,9 @@
 //! The runs of one case under `--repeat`, merged into one outcome.
 
-use crate::outcome::{Outcome, Verdict};
-use crate::snapshot::same_text;
-use crate::terminal::{indented, line_diff};
+use crate::suite::snapshot::same_text;
+use crate::util::terminal::line_diff;
+use perfspec_core::judge::{Outcome, Verdict};
+use perfspec_records::text::indented;
 use std::time::Duration;
 
 pub struct Series {

@@ -1,12 +1,12 @@
 //! The last word on a case: its snapshot, and what the runner's profile lets it skip.
 
-use crate::machine::Profile;
-use crate::outcome::{Outcome, Verdict};
 use crate::results::{CaseResult, Header};
-use crate::snapshot::{self, Assertion, Snapshot, Variants};
-use crate::suite::{SpecFile, Storage};
-use crate::terminal::{indented, line_diff};
+use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, Variants};
+use crate::suite::{Profile, SpecFile, Storage};
+use crate::util::terminal::line_diff;
 use anyhow::Result;
+use perfspec_core::judge::{Outcome, Verdict};
+use perfspec_records::text::indented;
 
 #[derive(Clone, Copy)]
 pub enum Snapshots {
@@ -14,7 +14,7 @@ pub enum Snapshots {
     Compare,
     Update,
     /// Under `cargo test`.
-    Insta(Assertion),
+    Insta(InstaAssertion),
 }
 
 pub struct Rules<'a> {
@@ -74,7 +74,7 @@ impl Rules<'_> {
     }
 }
 
-fn mismatch(result: &mut CaseResult, file: &Snapshot, transcript: &str, remedy: &str) {
+fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, remedy: &str) {
     let path = file.path.display();
     let (reason, evidence) = match &file.text {
         Some(text) => (

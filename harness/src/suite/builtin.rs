@@ -3,12 +3,22 @@
 use super::discover::{is_spec, name_of};
 use super::{SpecFile, Storage};
 use std::path::Path;
+use std::sync::OnceLock;
 
 /// Paths from the top of the project, sorted, with their contents.
-static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+pub type BuiltinFiles = &'static [(&'static str, &'static [u8])];
+
+/// The binary holds the files, so that they are no part of the library or of a user's tests.
+static FILES: OnceLock<BuiltinFiles> = OnceLock::new();
+
+/// Makes these files the suite that `--builtin` takes.
+pub fn set_builtin(files: BuiltinFiles) {
+    FILES.get_or_init(|| files);
+}
 
 fn starting_with(prefix: &str) -> impl Iterator<Item = &'static (&'static str, &'static [u8])> {
-    FILES[FILES.partition_point(|(path, _)| *path < prefix)..]
+    let files = FILES.get().copied().unwrap_or_default();
+    files[files.partition_point(|(path, _)| *path < prefix)..]
         .iter()
         .take_while(move |(path, _)| path.starts_with(prefix))
 }

@@ -1,15 +1,20 @@
-//! Finding spec files, naming them, and choosing among their cases.
+//! Spec files and their cases: finding, naming, choosing and running one, and the snapshots and profiles beside them.
 
 mod builtin;
+pub mod case;
 mod discover;
-mod select;
+mod filter;
+mod profile;
+pub mod snapshot;
 
+pub use builtin::{BuiltinFiles, set_builtin};
 pub use discover::discover;
-pub use select::{Selection, Shard};
+pub use filter::{CaseFilter, Shard};
+pub use profile::Profile;
 
-use crate::case::Case;
-use crate::machine::Machine;
+use crate::host::machine::Machine;
 use anyhow::{Result, bail};
+use case::Case;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -88,22 +93,22 @@ impl SpecFile {
 }
 
 /// A case, with the index of its spec.
-pub struct Entry {
+pub struct SuiteCase {
     pub spec: usize,
     pub case: Case,
 }
 
 /// The selected cases in order. If any spec is broken, the error reports every broken one.
-pub fn load(specs: &[SpecFile], selection: &Selection, machine: &Machine) -> Result<Vec<Entry>> {
+pub fn load(specs: &[SpecFile], selection: &CaseFilter, machine: &Machine) -> Result<Vec<SuiteCase>> {
     let (mut entries, mut reports) = (Vec::new(), Vec::new());
     for (index, spec) in specs.iter().enumerate().filter(|(_, spec)| selection.may_reach(&spec.name)) {
         match spec.load(machine) {
-            Ok(cases) => entries.extend(cases.into_iter().map(|case| Entry { spec: index, case })),
+            Ok(cases) => entries.extend(cases.into_iter().map(|case| SuiteCase { spec: index, case })),
             Err(report) => reports.push(report.trim_end().to_owned()),
         }
     }
     if !reports.is_empty() {
-        let broken = crate::terminal::counted(reports.len(), "spec");
+        let broken = perfspec_records::text::counted(reports.len(), "spec");
         bail!("{broken} could not be loaded, so nothing was run\n\n{}", reports.join("\n\n"));
     }
     refuse_clashes(entries.iter().map(|entry| (entry.case.name.as_str(), specs[entry.spec].path.as_path())))?;

@@ -48,8 +48,13 @@ fn from_its_packages() {
     let project = Project::new();
     let script = "(cd source && cargo package --workspace --locked --no-verify)
         for crate in \"$CARGO_TARGET_DIR\"/package/*.crate; do tar -xmf \"$crate\"; done
-        rm -r source; mv perfspec-workloads-* workloads; mv perfspec-* harness; ls harness/LICENSE-MIT workloads/LICENSE-APACHE
-        cargo install --debug --path harness --root root --config 'patch.crates-io.perfspec-workloads.path=\"workloads\"'";
+        rm -r source
+        for part in core records workloads; do
+            mv perfspec-$part-* $part; ls $part/LICENSE-MIT $part/LICENSE-APACHE
+            set -- \"$@\" --config \"patch.crates-io.perfspec-$part.path='$part'\"
+        done
+        mv perfspec-* harness; ls harness/LICENSE-MIT harness/LICENSE-APACHE
+        cargo install --debug --path harness --root root \"$@\"";
     cargo(&project, script).exits(0);
     runs_the_suite(&project, "root/bin/perfspec");
 }

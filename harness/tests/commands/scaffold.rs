@@ -19,8 +19,7 @@ fn init_adds_to_a_package_once_and_overwrites_nothing() {
     let manifest = "# mine\n[package]\nname = 'mine'\n\n[dev-dependencies]\nother = '1' # kept\n";
     let project = Project::with(&[("Cargo.toml", manifest), ("tests/specs.rs", "// mine")]);
     project.sh("perfspec init --git https://example.org/perfspec").exits(0).says("kept tests/specs.rs");
-    let added =
-        "perfspec = { git = \"https://example.org/perfspec\" }\n\n[[test]]\nname = \"specs\"\nharness = false\n";
+    let added = "perfspec = { git = \"https://example.org/perfspec\", default-features = false }\n\n[[test]]\nname = \"specs\"\nharness = false\n";
     assert_eq!(project.read("Cargo.toml"), format!("{manifest}{added}"));
     project.sh("perfspec init").exits(0);
     assert_eq!(

@@ -4,7 +4,6 @@
 pub mod support;
 
 mod errors;
-mod layers;
 mod limits;
 mod reports;
 mod spelling;

@@ -3,10 +3,10 @@
 use super::{Compiler, Shared, Syscall, number, syscall};
 use crate::area;
 use crate::ioctl;
-use crate::ledger;
+use crate::log;
 use crate::op::{Kind, Operand, Request};
 use crate::script::{Argument, Step};
-use crate::setting::{Pointer, Subject};
+use crate::setting::{Followed, Pointer};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -65,7 +65,7 @@ impl Compiler<'_> {
                 self.open_part(event, part, fails.or(self.setting.events[event].fails));
             }
         }
-        self.at.step = ledger::NO_STEP;
+        self.at.step = log::NO_STEP;
     }
 
     fn open_part(&mut self, index: usize, part: usize, fails: Option<i32>) {
@@ -73,10 +73,10 @@ impl Compiler<'_> {
         let cpu = event.cpus[part];
         let (mut flags, mut cgroup) = (event.flags, None);
         let pid = match event.subject {
-            Subject::Opener => number(0),
-            Subject::Task(task) => Operand::Word(area::BASE + area::task_offset(task)),
-            Subject::Pid(pid) => number(pid),
-            Subject::Cgroup(ref name) => {
+            Followed::Opener => number(0),
+            Followed::Task(task) => Operand::Word(area::BASE + area::task_offset(task)),
+            Followed::Pid(pid) => number(pid),
+            Followed::Cgroup(ref name) => {
                 flags |= FLAG_PID_CGROUP;
                 Operand::Word(*cgroup.insert(self.open_path(self.setting.cgroup_root.join(name), libc::O_RDONLY)))
             }

@@ -6,15 +6,15 @@ mod tasks;
 
 use crate::area::{self, Layout};
 use crate::code::Call;
-use crate::ledger;
+use crate::log;
 use crate::op::{Kind, Log, Op, Operand, Request, Want};
-use crate::script::{Action, Argument, BASE_PAGE, MAIN_TASK, Run, Script, Step, Until};
+use crate::script::{Action, Argument, BASE_PAGE, FunctionRun, MAIN_TASK, Script, Step, Until};
 use crate::setting::Setting;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-/// The most that a ledger may take, since all of it is kept in memory.
+/// The most that a log may take, since all of it is kept in memory.
 const LEDGER_LIMIT: u64 = 256 << 20;
 /// Room for signals, whose number is not known ahead.
 const SIGNALS: u64 = 4096;
@@ -32,20 +32,19 @@ impl Program {
             setting,
             data: vec![0; area::task_offset(script.tasks) as usize],
             ops: Vec::new(),
-            ledger_size: BASE_PAGE
-                + if expects_signals { SIGNALS * ledger::entry_size(ledger::SIGINFO_BYTES) } else { 0 },
+            log_size: BASE_PAGE + if expects_signals { SIGNALS * log::entry_size(log::SIGINFO_BYTES) } else { 0 },
             words: HashMap::new(),
             paused: Vec::new(),
-            at: Position { step: ledger::NO_STEP, task: MAIN_TASK, runs: 1, children: Vec::new() },
+            at: Position { step: log::NO_STEP, task: MAIN_TASK, runs: 1, children: Vec::new() },
         };
         compiler.main(script);
-        let Compiler { data, ops, ledger_size, .. } = compiler;
+        let Compiler { data, ops, log_size, .. } = compiler;
         let ops_at = (data.len() as u64).next_multiple_of(16);
-        let ledger = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(8);
-        let stacks = (ledger + ledger_size.min(LEDGER_LIMIT)).next_multiple_of(BASE_PAGE);
+        let log = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(8);
+        let stacks = (log + log_size.min(LEDGER_LIMIT)).next_multiple_of(BASE_PAGE);
         let tasks = script.tasks as u64;
         let size = stacks + tasks * area::STACK_SIZE;
-        Program { layout: Layout { tasks, ops: ops_at, op_count: ops.len() as u64, ledger, stacks, size }, data, ops }
+        Program { layout: Layout { tasks, ops: ops_at, op_count: ops.len() as u64, log, stacks, size }, data, ops }
     }
 }
 
@@ -53,7 +52,7 @@ struct Compiler<'a> {
     setting: &'a Setting,
     data: Vec<u8>,
     ops: Vec<Op>,
-    ledger_size: u64,
+    log_size: u64,
     words: HashMap<Shared, u64>,
     /// Events whose output the steps so far have paused.
     paused: Vec<usize>,
@@ -123,12 +122,12 @@ impl Compiler<'_> {
         self.steps(&script.setup);
         self.open(&self.setting.open_first, None);
         self.ask(Request::Begin);
-        self.window_edge(ledger::WINDOW_START);
+        self.window_edge(log::WINDOW_START);
         self.enable(&self.setting.open_first);
         self.steps(&script.workload);
         self.join_children();
         self.disable_all();
-        self.window_edge(ledger::WINDOW_END);
+        self.window_edge(log::WINDOW_END);
         self.ask(Request::End);
         self.push(Kind::Exit);
     }
@@ -136,7 +135,7 @@ impl Compiler<'_> {
     fn window_edge(&mut self, step: u32) {
         self.at.step = step;
         self.read_clocks();
-        self.at.step = ledger::USAGE;
+        self.at.step = log::USAGE;
         let usage = self.buffer(&[0; size_of::<libc::rusage>()]);
         let call = syscall(libc::SYS_getrusage, [number(libc::RUSAGE_THREAD), number(usage)]);
         self.emit(call.log(usage, size_of::<libc::rusage>(), 0));
@@ -147,7 +146,7 @@ impl Compiler<'_> {
             self.at.step = step.id;
             self.step(step);
         }
-        self.at.step = ledger::NO_STEP;
+        self.at.step = log::NO_STEP;
     }
 
     fn step(&mut self, step: &Step) {
@@ -213,8 +212,8 @@ impl Compiler<'_> {
         }
     }
 
-    fn run(&mut self, run: &Run) {
-        let Run { address, count, stride, width, depth, registers, stack, .. } = *run;
+    fn run(&mut self, run: &FunctionRun) {
+        let FunctionRun { address, count, stride, width, depth, registers, stack, .. } = *run;
         let target = run.function.offset();
         let call = Call { registers, target, depth, address, count, stride, width, stack, ..Call::default() };
         let (calls, nanoseconds) = match run.until {
@@ -248,10 +247,10 @@ impl Compiler<'_> {
     }
 
     fn read_clocks(&mut self) {
-        let times = self.buffer(&[0; 16 * ledger::CLOCKS.len()]);
-        for (index, clock) in ledger::CLOCKS.into_iter().enumerate() {
+        let times = self.buffer(&[0; 16 * log::CLOCKS.len()]);
+        for (index, clock) in log::CLOCKS.into_iter().enumerate() {
             let call = syscall(libc::SYS_clock_gettime, [number(clock), number(times + 16 * index as u64)]);
-            self.emit(if index + 1 == ledger::CLOCKS.len() { call.log(times, 16 * (index + 1), 0) } else { call });
+            self.emit(if index + 1 == log::CLOCKS.len() { call.log(times, 16 * (index + 1), 0) } else { call });
         }
     }
 
@@ -271,7 +270,7 @@ impl Compiler<'_> {
     }
 
     fn reserve_entry(&mut self, data: usize) {
-        self.ledger_size = self.ledger_size.saturating_add(ledger::entry_size(data).saturating_mul(self.at.runs));
+        self.log_size = self.log_size.saturating_add(log::entry_size(data).saturating_mul(self.at.runs));
     }
 
     /// Places the bytes in the area, and returns their address in the workload.

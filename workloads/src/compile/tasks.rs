@@ -2,7 +2,7 @@
 
 use super::{Compiler, Position, Shared, number, syscall};
 use crate::interpreter::ROLE_FLAG;
-use crate::ledger;
+use crate::log;
 use crate::op::{Kind, Operand};
 use crate::script::Step;
 use std::ffi::OsString;
@@ -64,13 +64,13 @@ impl Compiler<'_> {
         self.emit(syscall(libc::SYS_sched_setaffinity, [number(0), number(mask.len() as u64 * 8), number(address)]));
     }
 
-    /// Logs a `stat` for each of [`ledger::NAMESPACES`], all zero for one that the kernel lacks.
+    /// Logs a `stat` for each of [`log::NAMESPACES`], all zero for one that the kernel lacks.
     pub(super) fn unshare(&mut self, flags: i32, fails: Option<i32>) {
         if flags != 0 {
             self.emit(syscall(libc::SYS_unshare, [number(flags)]).fails(fails));
         }
         let size = size_of::<libc::stat>();
-        for (part, name) in ledger::NAMESPACES.into_iter().enumerate() {
+        for (part, name) in log::NAMESPACES.into_iter().enumerate() {
             let (path, stat) = (self.text(format!("/proc/thread-self/ns/{name}")), self.buffer(&vec![0; size]));
             let call = syscall(libc::SYS_newfstatat, [number(libc::AT_FDCWD), number(path), number(stat)]);
             self.emit(call.unchecked().log(stat, 16, part));

@@ -14,7 +14,7 @@ pub(crate) use start::{ROLE_FLAG, segments};
 use crate::arch;
 use crate::area::{self, Area};
 use crate::code::{self, Call, Function};
-use crate::ledger::{self, Entry};
+use crate::log::{self, LogEntry};
 use crate::op::{Kind, Log, Op, Operand, Request, Want};
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -140,7 +140,7 @@ impl Task {
         if let Some(Log { address, len, part }) = log {
             let bytes = self.area.pointer(address - area::BASE, len as usize);
             // SAFETY: the buffer is in the area, and belongs to this operation alone.
-            self.log(ledger::Kind::Called, part, result, unsafe { std::slice::from_raw_parts(bytes, len as usize) });
+            self.log(log::Kind::Called, part, result, unsafe { std::slice::from_raw_parts(bytes, len as usize) });
         }
         let as_wanted = match want {
             Want::Success => !(-4095..0).contains(&result),
@@ -148,7 +148,7 @@ impl Task {
             Want::Anything => true,
         };
         if !as_wanted {
-            self.stop(ledger::Kind::Unexpected, number as u32, result, &[]);
+            self.stop(log::Kind::Unexpected, number as u32, result, &[]);
         }
     }
 
@@ -163,12 +163,12 @@ impl Task {
         }
     }
 
-    fn log(&self, kind: ledger::Kind, part: u32, result: i64, data: &[u8]) {
+    fn log(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) {
         let step = self.area.op(self.area.task(self.index).op.load(Relaxed)).step;
-        ledger::append(&self.area, &Entry { kind, step, task: self.index, part, result, data });
+        log::append(&self.area, &LogEntry { kind, step, task: self.index, part, result, data });
     }
 
-    fn stop(&self, kind: ledger::Kind, part: u32, result: i64, data: &[u8]) -> ! {
+    fn stop(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) -> ! {
         self.log(kind, part, result, data);
         loop {
             self.ask(Request::Stopped, None);

@@ -1,8 +1,8 @@
-//! Puts the signals that events send, and those that end the workload, in the ledger.
+//! Puts the signals that events send, and those that end the workload, in the log.
 
 use super::Task;
 use crate::area::{self, STACK_SIZE};
-use crate::ledger::{Kind, SIGINFO_BYTES};
+use crate::log::{Kind, SIGINFO_BYTES};
 use crate::script::EVENT_SIGNALS;
 
 const FATAL: [i32; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGSYS];

@@ -4,7 +4,7 @@ use super::{AREA_FD, ENVIRONMENT, SOCKET_FD, SPAWN_STUB, Task, call, signals, ta
 use crate::arch::{self, SPAWN_TABLE_OFFSET, SpawnTable};
 use crate::area;
 use crate::code;
-use crate::ledger::Kind;
+use crate::log::Kind;
 use crate::process::receive;
 use crate::script::{BASE_PAGE, MAIN_TASK};
 use std::io::{self, Error};

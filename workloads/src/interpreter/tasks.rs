@@ -1,7 +1,7 @@
 //! Starting tasks, waiting for them, and the handshakes between them.
 
 use super::{SPAWN_STUB, Task, call, futex_wait};
-use crate::ledger::Kind;
+use crate::log::Kind;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 

@@ -1,0 +1,172 @@
+//! From an event string to its [`Syntax`].
+
+use super::syntax::{Kind, NamedAddress, Syntax, SyntaxError, Term};
+use super::{modifiers, terms};
+use crate::suggest::closest;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::event_names::{self, Generic};
+
+const MAX_LENGTH: usize = 1024;
+
+/// `HW_BREAKPOINT_*`.
+const ACCESSES: [(char, u64); 3] = [('r', 1), ('w', 2), ('x', EXECUTE)];
+const READ_WRITE: u64 = 3;
+const EXECUTE: u64 = 4;
+
+pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
+    let text = text.trim();
+    if text.len() > MAX_LENGTH {
+        return Err(SyntaxError::new(format!("an event string is at most {MAX_LENGTH} bytes long")));
+    }
+    let mut attr = Attr::default();
+    let (kind, letters) = match text.split_once(':') {
+        Some(("mem", rest)) => breakpoint(rest, &mut attr)?,
+        Some((probe @ ("uprobe" | "uretprobe" | "kprobe" | "kretprobe"), rest)) => self::probe(probe, rest, &mut attr)?,
+        _ => named(text, &mut attr)?,
+    };
+    let mut syntax = Syntax { text: text.to_owned(), kind, attr, most_precise: false };
+    modifiers::apply(letters, &mut syntax)?;
+    Ok(syntax)
+}
+
+/// What was parsed, and the modifiers that follow it.
+type Parsed<'a> = Result<(Kind, &'a str), SyntaxError>;
+
+fn split_colon(text: &str) -> (&str, &str) {
+    text.split_once(':').unwrap_or((text, ""))
+}
+
+/// `PLACE[+OFFSET][/LENGTH][:rwx]`, with perf's defaults.
+fn breakpoint<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
+    let (target, rest) = split_colon(text);
+    let (access, letters) = if rest.starts_with(['r', 'w', 'x']) { split_colon(rest) } else { ("", rest) };
+    let bits: Vec<u64> = ACCESSES.iter().filter(|(letter, _)| access.contains(*letter)).map(|&(_, bit)| bit).collect();
+    if bits.len() != access.len() {
+        let error = SyntaxError::new(format!("`{access}` is not a breakpoint's access"));
+        return Err(error.suggest("use r, w, rw or x, and put modifiers after another colon: `mem:heap:w:u`"));
+    }
+    let access = if bits.is_empty() { READ_WRITE } else { bits.iter().sum() };
+    let (target, length) = match target.split_once('/') {
+        Some((target, length)) => (target, terms::number(length)?),
+        // x86 wants the size of a long for an instruction breakpoint.
+        None => (target, if access == EXECUTE && cfg!(target_arch = "x86_64") { 8 } else { 4 }),
+    };
+    attr.set(attr::TYPE, event_names::TYPE_BREAKPOINT);
+    attr.set(attr::BP_TYPE, access);
+    attr.set(attr::BP_LEN, length);
+    let place = place(target)?;
+    if !place.name.starts_with(|first: char| first.is_ascii_digit()) {
+        return Ok((Kind::Breakpoint(Some(place)), letters));
+    }
+    let address = terms::number(&place.name)?.checked_add(place.offset);
+    attr.set(attr::BP_ADDR, address.ok_or_else(|| SyntaxError::new(format!("`{target}` is beyond 64 bits")))?);
+    Ok((Kind::Breakpoint(None), letters))
+}
+
+fn probe<'a>(probe: &str, text: &'a str, attr: &mut Attr) -> Parsed<'a> {
+    let (target, letters) = split_colon(text);
+    let (place, on_return) = (place(target)?, probe.contains("ret"));
+    if on_return && place.offset != 0 {
+        return Err(SyntaxError::new(format!("a {probe} takes no offset")));
+    }
+    if probe.starts_with('u') {
+        return Ok((Kind::Uprobe { place, on_return }, letters));
+    }
+    attr.set(attr::CONFIG2, place.offset);
+    Ok((Kind::Kprobe { symbol: place.name, on_return }, letters))
+}
+
+fn place(text: &str) -> Result<NamedAddress, SyntaxError> {
+    let (name, offset) = text.split_once('+').map_or((text, Ok(0)), |(name, offset)| (name, size(offset.trim())));
+    match name.trim() {
+        "" => Err(SyntaxError::new("the event names no place").suggest("write `mem:heap+8/4:w` or `uprobe:FUNCTION`")),
+        name => Ok(NamedAddress { name: name.to_owned(), offset: offset? }),
+    }
+}
+
+fn size(text: &str) -> Result<u64, SyntaxError> {
+    let (digits, unit) = text.split_at(text.find(['k', 'K', 'm', 'M', 'g', 'G']).unwrap_or(text.len()));
+    let units = [["", ""], ["k", "kib"], ["m", "mib"], ["g", "gib"]];
+    let power = units.iter().position(|names| names.contains(&unit.to_lowercase().as_str()));
+    power
+        .and_then(|power| terms::number(digits.trim()).ok()?.checked_mul(1 << (10 * power)))
+        .ok_or_else(|| SyntaxError::new(format!("`{text}` is not an offset")).suggest("write 8, 0x10 or 4K"))
+}
+
+/// `NAME`, `SYSTEM:NAME` or `PMU`, then `/TERMS/` or not.
+fn named<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
+    let (head, list, letters) = split_terms(text)?;
+    let kind = match head.split_once(':') {
+        Some((system, name)) => tracepoint(system, name, attr)?,
+        None => match plain_name(head, attr) {
+            Some(kind) => kind,
+            None if list.is_some() && terms::is_name(head) => Kind::Sysfs { pmu: Some(head.to_owned()), terms: vec![] },
+            None => return Err(unknown_event(head)),
+        },
+    };
+    let left = terms::parse(list.unwrap_or(""), attr)?;
+    match (kind, left.first()) {
+        (Kind::Sysfs { pmu: Some(_), .. }, _) if is_misspelt(head) => Err(unknown_event(head)),
+        (Kind::Sysfs { pmu, terms }, _) => Ok((Kind::Sysfs { pmu, terms: [terms, left].concat() }, letters)),
+        (kind, None) => Ok((kind, letters)),
+        (_, Some(Term { name, .. })) => {
+            let error = SyntaxError::new(format!("`{head}` takes no term `{name}`"));
+            Err(error.suggest(match closest(name, terms::own_names()) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => "a PMU's terms follow its name: `cpu/event=0x3c,cmask=1/`".to_owned(),
+            }))
+        }
+    }
+}
+
+/// Whether what stands for a PMU's name is more likely a misspelt event.
+fn is_misspelt(pmu: &str) -> bool {
+    pmu.len() > 5 && closest(pmu, event_names::usual().iter().map(String::as_str)).is_some()
+}
+
+/// The head, the terms and the modifiers.
+fn split_terms(text: &str) -> Result<(&str, Option<&str>, &str), SyntaxError> {
+    if let Some((head, rest)) = text.split_once('/') {
+        let unclosed = || SyntaxError::new("the terms have no closing `/`").suggest(format!("write `{text}/`"));
+        let (list, letters) = rest.split_once('/').ok_or_else(unclosed)?;
+        return Ok((head, Some(list), letters.strip_prefix(':').unwrap_or(letters)));
+    }
+    let (first, rest) = split_colon(text);
+    if rest.is_empty() || modifiers::look_like(rest) || plain_name(first, &mut Attr::default()).is_some() {
+        return Ok((first, None, rest));
+    }
+    let (name, letters) = split_colon(rest);
+    Ok((&text[..first.len() + 1 + name.len()], None, letters))
+}
+
+fn plain_name(name: &str, attr: &mut Attr) -> Option<Kind> {
+    let (kind, number, config) = match (Generic::named(name), event_names::raw_config(name)) {
+        (Some(generic), _) => (Kind::Generic(generic), generic.kind, generic.config),
+        (None, Some(config)) => (Kind::Raw, event_names::TYPE_RAW, config),
+        (None, None) if event_names::is_bare_alias(name) && terms::is_name(name) => {
+            return Some(Kind::Sysfs { pmu: None, terms: vec![Term { name: name.to_owned(), value: None }] });
+        }
+        (None, None) => return None,
+    };
+    attr.set(attr::TYPE, number);
+    attr.set(attr::CONFIG, config);
+    Some(kind)
+}
+
+fn tracepoint(system: &str, name: &str, attr: &mut Attr) -> Result<Kind, SyntaxError> {
+    if !terms::is_name(system) || !terms::is_name(name) {
+        let error = SyntaxError::new(format!("`{system}:{name}` is not one tracepoint"));
+        return Err(error.suggest("write SYSTEM:NAME with no wildcard, such as `sched:sched_switch`"));
+    }
+    attr.set(attr::TYPE, event_names::TYPE_TRACEPOINT);
+    Ok(Kind::Tracepoint { system: system.to_owned(), name: name.to_owned() })
+}
+
+fn unknown_event(name: &str) -> SyntaxError {
+    let suggestion = match closest(name, event_names::usual().iter().map(String::as_str)) {
+        _ if name.contains([',', '{']) => "give each event its own entry, and join them with `group`".to_owned(),
+        Some(known) => format!("did you mean `{known}`?"),
+        None => "an event that sysfs lists is written PMU/NAME/, and a tracepoint SYSTEM:NAME".to_owned(),
+    };
+    SyntaxError::new(format!("unknown event `{name}`")).suggest(suggestion)
+}

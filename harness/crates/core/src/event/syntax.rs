@@ -1,0 +1,131 @@
+//! A parsed event string.
+
+use perfspec_records::abi::event_names::{self, Generic};
+use perfspec_records::abi::{Attr, attr};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Syntax {
+    pub text: String,
+    pub kind: Kind,
+    /// What the modifiers and perf's own terms say, and the type and config where those are fixed.
+    pub attr: Attr,
+    /// `:P`.
+    pub most_precise: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Generic(Generic),
+    Raw,
+    /// `pmu/terms/`. A bare sysfs alias has no PMU, and is the first of its terms.
+    Sysfs {
+        pmu: Option<String>,
+        terms: Vec<Term>,
+    },
+    Tracepoint {
+        system: String,
+        name: String,
+    },
+    /// It has no place if its address is a number.
+    Breakpoint(Option<NamedAddress>),
+    Uprobe {
+        place: NamedAddress,
+        on_return: bool,
+    },
+    Kprobe {
+        symbol: String,
+        on_return: bool,
+    },
+}
+
+/// A term that only the PMU's sysfs folder can explain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term {
+    pub name: String,
+    pub value: Option<u64>,
+}
+
+/// A region or function of the workload.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedAddress {
+    pub name: String,
+    pub offset: u64,
+}
+
+impl Syntax {
+    /// What a breakpoint or uprobe points at. Whoever opens the event fills in `bp_addr`, or the
+    /// path and file offset in `config1` and `config2`.
+    pub fn place(&self) -> Option<NamedAddress> {
+        match &self.kind {
+            Kind::Breakpoint(place) => place.clone(),
+            Kind::Uprobe { place, .. } => Some(place.clone()),
+            _ => None,
+        }
+    }
+
+    /// A kprobe's symbol, which `config1` must point at.
+    pub fn kernel_symbol(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Kprobe { symbol, .. } => Some(symbol),
+            _ => None,
+        }
+    }
+
+    /// Whether it is driven by hardware or a timer, so that its samples cannot be counted ahead.
+    pub fn is_statistical(&self) -> bool {
+        match &self.kind {
+            Kind::Generic(generic) => {
+                generic.kind != event_names::TYPE_SOFTWARE || event_names::is_timer(generic.config)
+            }
+            Kind::Sysfs { pmu: Some(pmu), terms } if pmu == "software" => {
+                let named = terms.iter().find_map(|term| Generic::named(&term.name));
+                event_names::is_timer(named.map_or(self.attr.get(attr::CONFIG), |generic| generic.config))
+            }
+            Kind::Sysfs { pmu, .. } => pmu.as_deref().is_none_or(event_names::is_hardware_pmu),
+            Kind::Raw => true,
+            _ => false,
+        }
+    }
+
+    pub fn is_tracepoint(&self) -> bool {
+        matches!(self.kind, Kind::Tracepoint { .. })
+    }
+
+    pub fn is_breakpoint(&self) -> bool {
+        matches!(self.kind, Kind::Breakpoint(_))
+    }
+
+    pub fn is_uprobe(&self) -> bool {
+        matches!(self.kind, Kind::Uprobe { .. })
+    }
+
+    /// The bits that are known with no machine at hand.
+    pub fn base_attr(&self) -> Attr {
+        self.attr.clone()
+    }
+}
+
+impl fmt::Display for Syntax {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SyntaxError {
+    pub message: String,
+    /// A whole phrase, such as "did you mean `minor-faults`?".
+    pub suggestion: Option<String>,
+}
+
+impl SyntaxError {
+    pub(super) fn new(message: impl Into<String>) -> SyntaxError {
+        SyntaxError { message: message.into(), suggestion: None }
+    }
+
+    pub(super) fn suggest(self, suggestion: impl Into<String>) -> SyntaxError {
+        SyntaxError { suggestion: Some(suggestion.into()), ..self }
+    }
+}

@@ -1,0 +1,121 @@
+//! The list between an event's slashes.
+
+use super::syntax::{SyntaxError, Term};
+use perfspec_records::abi::attr::{self, Attr, Field};
+use perfspec_records::abi::bits::{branch, sample};
+
+/// perf's own terms that are one attr field each.
+const FIELD_TERMS: &[(&str, Field)] = &[
+    ("config", attr::CONFIG),
+    ("config1", attr::CONFIG1),
+    ("config2", attr::CONFIG2),
+    ("config3", attr::CONFIG3),
+    ("config4", attr::CONFIG4),
+    ("period", attr::SAMPLE_PERIOD),
+    ("freq", attr::SAMPLE_FREQ),
+    ("inherit", attr::INHERIT),
+    ("max-stack", attr::SAMPLE_MAX_STACK),
+    ("aux-output", attr::AUX_OUTPUT),
+    ("aux-sample-size", attr::AUX_SAMPLE_SIZE),
+];
+
+/// perf's own terms that mean more than attr bits, and how a spec says the same.
+const KEY_TERMS: &[(&str, &str)] = &[
+    ("overwrite", "ring: { overwrite: true }"),
+    ("call-graph", "sample: [callchain]"),
+    ("stack-size", "sample_stack_user: BYTES"),
+    ("time", "sample: [time]"),
+];
+
+pub fn own_names() -> impl Iterator<Item = &'static str> {
+    FIELD_TERMS.iter().map(|&(name, _)| name).chain(["aux-action", "branch_type", "name", "no-inherit"])
+}
+
+/// Applies perf's own terms to the attr, and returns those that are left for the PMU.
+pub fn parse(list: &str, attr: &mut Attr) -> Result<Vec<Term>, SyntaxError> {
+    let mut left = Vec::new();
+    let mut seen = Vec::new();
+    for term in list.split(',').map(str::trim).filter(|_| !list.trim().is_empty()) {
+        let (name, value) =
+            term.split_once('=').map_or((term, None), |(name, value)| (name.trim(), Some(value.trim())));
+        if !is_name(name) {
+            return Err(SyntaxError::new(format!("`{term}` is not a term")).suggest("write NAME or NAME=NUMBER"));
+        }
+        if seen.contains(&name) {
+            return Err(SyntaxError::new(format!("term `{name}` is given twice")));
+        }
+        seen.push(name);
+        if !apply_own(name, value, attr)? {
+            left.push(Term { name: name.to_owned(), value: value.map(number).transpose()? });
+        }
+    }
+    if seen.contains(&"period") && seen.contains(&"freq") {
+        return Err(SyntaxError::new("`period` and `freq` share one attr field").suggest("keep one of them"));
+    }
+    Ok(left)
+}
+
+/// Returns whether the term is one of perf's own.
+fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr) -> Result<bool, SyntaxError> {
+    if let Some((_, key)) = KEY_TERMS.iter().find(|&&(term, _)| term == name) {
+        let error = SyntaxError::new(format!("term `{name}` is a key of the event here"));
+        return Err(error.suggest(format!("write `{key}`")));
+    }
+    let mut also_sample = |bit| attr.set(attr::SAMPLE_TYPE, attr.get(attr::SAMPLE_TYPE) | bit);
+    match name {
+        "aux-sample-size" => also_sample(sample::AUX),
+        "branch_type" => also_sample(sample::BRANCH_STACK),
+        "freq" => attr.set(attr::FREQ, 1),
+        _ => {}
+    }
+    let required = || value.ok_or_else(|| SyntaxError::new(format!("term `{name}` needs a value")));
+    let (field, value) = match (name, FIELD_TERMS.iter().find(|&&(term, _)| term == name)) {
+        (_, Some(&(_, field))) if field.width == 1 && value.is_none() => (field, 1),
+        (_, Some(&(_, field))) => (field, number(required()?)?),
+        ("no-inherit", _) => (attr::INHERIT, 0),
+        ("aux-action", _) => (aux_action(required()?)?, 1),
+        ("branch_type", _) => (attr::BRANCH_SAMPLE_TYPE, branch_type(required()?)?),
+        // The spec's key names the event.
+        ("name", _) => return Ok(true),
+        _ => return Ok(false),
+    };
+    if value > field.max() {
+        return Err(SyntaxError::new(format!("{value} is too big for `{name}`, whose maximum is {}", field.max())));
+    }
+    attr.set(field, value);
+    Ok(true)
+}
+
+fn aux_action(action: &str) -> Result<Field, SyntaxError> {
+    match action {
+        "start-paused" => Ok(attr::AUX_START_PAUSED),
+        "pause" => Ok(attr::AUX_PAUSE),
+        "resume" => Ok(attr::AUX_RESUME),
+        _ => {
+            Err(SyntaxError::new(format!("unknown aux-action `{action}`")).suggest("use start-paused, pause or resume"))
+        }
+    }
+}
+
+fn branch_type(name: &str) -> Result<u64, SyntaxError> {
+    branch::SET.bit(if name == "any_ret" { "any_return" } else { name }).ok_or_else(|| {
+        let names: Vec<&str> = branch::SET.bits.iter().map(|&(name, _)| name).collect();
+        SyntaxError::new(format!("unknown branch_type `{name}`")).suggest(format!("use one of {}", names.join(", ")))
+    })
+}
+
+/// Whether it can name a PMU, term, tracepoint or symbol. Such a name is safe as part of a path.
+pub fn is_name(text: &str) -> bool {
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter);
+    !text.is_empty() && !text.starts_with('.') && text.chars().all(is_part)
+}
+
+/// Decimal or `0x` hexadecimal.
+pub fn number(text: &str) -> Result<u64, SyntaxError> {
+    let digits = text.replace('_', "");
+    let parsed = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
+        Some(hex) => u64::from_str_radix(hex, 16),
+        None => digits.parse(),
+    };
+    parsed.map_err(|_| SyntaxError::new(format!("`{text}` is not a number of at most 64 bits")))
+}

@@ -1,0 +1,199 @@
+//! Works out from a spec which items it asserts. A value that only its snapshot shows does not count.
+
+use super::items::{SOFTWARE, TRAILER, TYPES};
+use crate::spec::Spec;
+use crate::spec::events::{EventSpec, Output};
+use crate::spec::expect::{Assertion, Expectation, Subject, Term};
+use crate::spec::syntax::scalar::errno_name;
+use perfspec_records::abi::attr::{self, Attr, Field};
+use perfspec_records::abi::bits::{aux_flag, branch, open_flag, read, sample};
+use perfspec_records::abi::{misc, record_type};
+use perfspec_workloads::ioctl;
+use perfspec_workloads::script::{Action, Argument};
+use perfspec_workloads::setting;
+use std::collections::BTreeSet;
+
+/// `selected` is how many rows each expectation selected. Without a run, each is taken to select some.
+pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
+    let mut items = Items::default();
+    for (index, expectation) in spec.expect.iter().enumerate() {
+        let events = events_of(spec, expectation);
+        events.iter().filter(|event| event.fails.is_none()).for_each(|event| items.event(event));
+        if selected.is_none_or(|selected| selected[index] > 0) {
+            items.rows(expectation, &events);
+        }
+    }
+    if !spec.expect.is_empty() {
+        spec.script.walk(&mut |step, _| {
+            if step.fails.is_none() {
+                items.step(&step.action);
+            }
+        });
+    }
+    let refusals = spec.events.iter().map(|event| event.fails).chain(spec.names.sites.iter().map(|site| site.fails));
+    items.add("errno", refusals.flatten().map(errno_name));
+    items.0.into_iter().collect()
+}
+
+/// Those that it selects from, and those whose counters it compares with.
+fn events_of<'a>(spec: &'a Spec, expectation: &Expectation) -> Vec<&'a EventSpec> {
+    let words = |field| expectation.selection.condition(field).and_then(|condition| condition.matcher.words());
+    let of_steps = |names: Vec<&str>| {
+        let sites =
+            spec.names.sites.iter().filter(|site| site.name.as_deref().is_some_and(|name| names.contains(&name)));
+        sites.filter_map(|site| Some(spec.events[site.event?].name.as_str())).collect()
+    };
+    let named: Option<Vec<&str>> = words("event").or_else(|| words("name").map(of_steps));
+    let terms: Vec<&Term> = expectation.conditions().flat_map(|condition| condition.matcher.terms()).collect();
+    let is_compared = |index| terms.iter().any(|term| matches!(term, Term::Counter(event, _) if *event == index));
+    let is_selected = |event: &EventSpec| named.as_ref().is_none_or(|named| named.contains(&event.name.as_str()));
+    spec.events
+        .iter()
+        .enumerate()
+        .filter(|&(index, event)| is_selected(event) || is_compared(index))
+        .map(|(_, event)| event)
+        .collect()
+}
+
+#[derive(Default)]
+struct Items(BTreeSet<String>);
+
+impl Items {
+    fn add(&mut self, area: &str, names: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.0.extend(names.into_iter().map(|name| format!("{area}.{}", name.as_ref())));
+    }
+
+    fn event(&mut self, event: &EventSpec) {
+        let (known, syntax) = (&event.attr.known, event.attr.syntax.as_ref().map(|(syntax, _)| syntax));
+        let kind = match syntax {
+            Some(syntax) if syntax.is_uprobe() => "uprobe",
+            Some(syntax) if syntax.kernel_symbol().is_some() => "kprobe",
+            Some(syntax) if syntax.is_tracepoint() => "tracepoint",
+            // Only sysfs knows the type of such an event.
+            Some(syntax) if syntax.to_string().contains('/') && !syntax.is_breakpoint() => "",
+            _ => TYPES.get(known.get(attr::TYPE) as usize).copied().unwrap_or_default(),
+        };
+        self.add("type", [kind]);
+        self.add("software", SOFTWARE.get(known.get(attr::CONFIG) as usize).filter(|_| kind == "software"));
+        self.add("attr", attr::FIELDS.iter().filter(|field| sets(known, **field, kind)).map(|field| field.name));
+        self.add(
+            "attr",
+            event.attr.settings.iter().map(|(field, _)| field.name).filter(|name| ["size", "clockid"].contains(name)),
+        );
+        self.add("branch", branch::SET.names(known.get(attr::BRANCH_SAMPLE_TYPE)));
+        self.add("open_flag", open_flag::SET.names(event.flags));
+        self.add("open_flag", matches!(event.subject, setting::Followed::Cgroup(_)).then_some("pid_cgroup"));
+        self.add("ioctl", event.filter.as_ref().map(|_| "SET_FILTER"));
+        self.add("ioctl", matches!(event.output, Output::With(_)).then_some("SET_OUTPUT"));
+    }
+
+    fn step(&mut self, action: &Action) {
+        match action {
+            Action::Ioctl { request, argument, .. } => {
+                self.add("ioctl", ioctl::ALL.iter().filter(|(_, known)| known == request).map(|(name, _)| name));
+                let takes_flags = [ioctl::ENABLE, ioctl::DISABLE, ioctl::RESET].contains(request);
+                self.add(
+                    "ioctl",
+                    (takes_flags && matches!(argument, Argument::Number(ioctl::FLAG_GROUP))).then_some("FLAG_GROUP"),
+                );
+            }
+            Action::Prctl { enable } => self.add("prctl", [if *enable { "enable" } else { "disable" }]),
+            _ => {}
+        }
+    }
+
+    fn rows(&mut self, expectation: &Expectation, events: &[&EventSpec]) {
+        let subject = expectation.selection.subject;
+        // What a row must not be says little about what the kernel writes.
+        let positive = expectation
+            .assertions
+            .iter()
+            .map(|(_, assertion)| assertion)
+            .filter(|assertion| !matches!(assertion, Assertion::None(_)));
+        let conditions: Vec<_> =
+            expectation.selection.conditions.iter().chain(positive.clone().flat_map(Assertion::conditions)).collect();
+        let compared = positive.filter_map(|assertion| match assertion {
+            Assertion::Increasing(path) | Assertion::Distinct(path) | Assertion::Same(path) => Some(path),
+            _ => None,
+        });
+        let paths: Vec<String> =
+            conditions.iter().map(|condition| &condition.path).chain(compared).map(|path| path.declared()).collect();
+        let words = |field: &str| -> Vec<&str> {
+            let own = conditions.iter().filter(|condition| condition.path.declared() == field);
+            own.filter_map(|condition| condition.matcher.words()).flatten().collect()
+        };
+        let set = |flags: Vec<&'static str>| {
+            flags.into_iter().filter(|flag| words(flag).contains(&"true")).collect::<Vec<_>>()
+        };
+        let sampled = events.iter().fold(0, |all, event| all | event.attr.known.get(attr::SAMPLE_TYPE));
+        match subject {
+            Subject::Samples | Subject::Records => {
+                let kinds = if subject == Subject::Samples { vec!["SAMPLE"] } else { words("type") };
+                self.add("record", kinds.iter().map(|&kind| kind.to_owned()));
+                self.add("misc", words("cpumode"));
+                self.add(
+                    "misc",
+                    set(record_type::ALL
+                        .iter()
+                        .flat_map(|&(_, kind)| misc::flags(kind))
+                        .map(|&(name, _)| name)
+                        .collect()),
+                );
+                self.add("aux_flag", set(aux_flag::SET.bits.iter().map(|&(name, _)| name).collect()));
+                for path in &paths {
+                    self.record_field(path, &kinds, sampled);
+                }
+            }
+            Subject::Counter | Subject::Reads => paths.iter().for_each(|path| self.read_field(path)),
+            Subject::Page => self.add("page", &paths),
+            Subject::Attr => self.add("attr", paths.iter().filter(|path| *path == "size")),
+            Subject::Polls => self
+                .add("wakeup", set(vec!["in", "hup"]).into_iter().map(|flag| format!("POLL{}", flag.to_uppercase()))),
+            Subject::Signals => self.add("wakeup", words("code")),
+            Subject::Calls | Subject::TraceErrors => {}
+        }
+    }
+
+    fn record_field(&mut self, path: &str, kinds: &[&str], sampled: u64) {
+        let (in_trailer, path) = path.strip_prefix("sample_id.").map_or((false, path), |member| (true, member));
+        let bits: &[&str] = match path.split('.').next().unwrap_or(path) {
+            "pid" | "task" => &["tid"],
+            "trace" => &["raw"],
+            "mem" => &["data_src"],
+            "branches" | "hw_idx" => &["branch_stack"],
+            "weight" | "var2_w" | "var3_w" => &["weight", "weight_struct"],
+            name => &[name],
+        };
+        let bits = bits.iter().filter(|name| sample::SET.bit(name).is_some_and(|bit| sampled & bit != 0));
+        // These records have nothing of their own but what is named here, so the rest is their trailer.
+        let only_trailer = kinds.iter().all(|kind| kind.starts_with("SWITCH")) && !kinds.is_empty();
+        if in_trailer || only_trailer {
+            self.add("trailer", bits.filter(|name| TRAILER.contains(name)));
+        } else if kinds == ["SAMPLE"] {
+            self.add("sample", bits);
+        }
+        path.strip_prefix("read.").into_iter().for_each(|member| self.read_field(member));
+    }
+
+    fn read_field(&mut self, path: &str) {
+        let name =
+            |part: &str| if part == "values" { "group".to_owned() } else { part.replace("time_", "total_time_") };
+        self.add("read", path.split('.').map(name).filter(|name| read::SET.bit(name).is_some()));
+    }
+}
+
+/// Whether the event sets this field, and not just another member of its union.
+fn sets(known: &Attr, field: Field, kind: &str) -> bool {
+    match field {
+        attr::TYPE | attr::CONFIG => true,
+        attr::SAMPLE_PERIOD | attr::SAMPLE_FREQ => {
+            known.has(field) && known.has(attr::FREQ) == (field == attr::SAMPLE_FREQ)
+        }
+        attr::WAKEUP_EVENTS | attr::WAKEUP_WATERMARK => {
+            known.has(field) && known.has(attr::WATERMARK) == (field == attr::WAKEUP_WATERMARK)
+        }
+        attr::BP_ADDR | attr::BP_LEN => kind == "breakpoint",
+        attr::CONFIG1 | attr::CONFIG2 => kind.ends_with("probe") || (kind != "breakpoint" && known.has(field)),
+        _ => known.has(field),
+    }
+}

@@ -1,0 +1,55 @@
+//! Which parts of the kernel's interface a suite asserts.
+
+mod asserted;
+mod items;
+
+pub use asserted::asserted;
+
+use super::{Outcome, Verdict};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Serialize)]
+pub struct Coverage {
+    pub items: Vec<Covered>,
+}
+
+#[derive(Serialize)]
+pub struct Covered {
+    pub name: String,
+    pub needs_hardware: bool,
+    /// The cases that assert it, and passed.
+    pub cases: Vec<String>,
+    /// Why there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Coverage {
+    pub fn of(outcomes: &BTreeMap<String, Outcome>) -> Coverage {
+        let covered = |items::Item { name, needs_hardware, obstacle }| {
+            let claims = outcomes.iter().filter(|(_, outcome)| outcome.covered.contains(&name));
+            let (passed, others): (Vec<_>, Vec<_>) = claims.partition(|(_, outcome)| outcome.verdict == Verdict::Pass);
+            let reason = passed.is_empty().then(|| match (others.first(), obstacle) {
+                (Some((case, outcome)), _) => {
+                    let why = outcome
+                        .missing
+                        .as_ref()
+                        .map(|missing| format!("needs {}", missing.capability))
+                        .or(outcome.reason.clone());
+                    format!("{case} asserts it, but did not pass here: {}", why.unwrap_or_default())
+                }
+                (None, Some(obstacle)) => obstacle.to_owned(),
+                (None, None) => "no spec asserts it".to_owned(),
+            });
+            Covered { name, needs_hardware, cases: passed.into_iter().map(|(case, _)| case.clone()).collect(), reason }
+        };
+        Coverage { items: items::items().into_iter().map(covered).collect() }
+    }
+
+    /// How many items are covered, and of how many.
+    pub fn tally(&self, needs_hardware: bool) -> (usize, usize) {
+        let items = || self.items.iter().filter(|item| item.needs_hardware == needs_hardware);
+        (items().filter(|item| !item.cases.is_empty()).count(), items().count())
+    }
+}

@@ -1,0 +1,129 @@
+//! Shows values in the spec's own words: tasks, regions, functions, events and files by name.
+
+use super::Evidence;
+use super::matching::{FIRST_MARKER, KERNEL_START};
+use crate::spec::expect::Role;
+use perfspec_records::text::one_line;
+use perfspec_records::value::Value;
+use perfspec_workloads::code::{self, FUNCTION_SIZE};
+use std::fmt::Write;
+
+/// `12K`, `2M`, `40` or `0x1123`.
+pub fn size(bytes: i128) -> String {
+    match [("G", 30), ("M", 20), ("K", 10)].into_iter().find(|(_, shift)| bytes != 0 && bytes % (1 << shift) == 0) {
+        Some((unit, shift)) => format!("{}{unit}", bytes >> shift),
+        None if bytes < 1024 => bytes.to_string(),
+        None => format!("{bytes:#x}"),
+    }
+}
+
+pub fn hex_bytes(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut text, byte| {
+        _ = write!(text, "{byte:02x}");
+        text
+    })
+}
+
+impl Evidence {
+    /// The region and the offset in it, for data. Of regions that overlap, the smallest is meant.
+    pub fn place(&self, address: u64) -> Option<(&str, u64)> {
+        let holders = self.ledger().regions.iter().filter(|region| region.span.contains(address));
+        holders.min_by_key(|region| region.span.len).map(|region| (region.name.as_str(), address - region.span.start))
+    }
+
+    /// Such as `touch`, or `text:touch` for the copy in a region.
+    pub fn function(&self, address: u64) -> Option<String> {
+        let ledger = self.ledger();
+        let own = ledger.images.iter().map(|image| (None, image.functions));
+        let copies =
+            ledger.regions.iter().filter(|region| region.code).map(|region| (Some(&region.name), region.span.start));
+        own.chain(copies).find_map(|(region, base)| {
+            let name = code::NAMES.get(usize::try_from(address.checked_sub(base)? / FUNCTION_SIZE).ok()?)?;
+            Some(region.map_or_else(|| (*name).to_owned(), |region| format!("{region}:{name}")))
+        })
+    }
+
+    fn address(&self, address: u64) -> Option<String> {
+        let ledger = self.ledger();
+        let areas = [
+            ("stack", ledger.stacks.contains(address)),
+            ("workload", ledger.images.iter().any(|image| image.span.contains(address))),
+            ("kernel", (KERNEL_START..FIRST_MARKER).contains(&address)),
+        ];
+        let area = || areas.into_iter().find(|&(_, holds)| holds).map(|(name, _)| name.to_owned());
+        let place = || self.place(address).map(|(region, offset)| format!("{region}+{}", size(offset.into())));
+        self.function(address).or_else(place).or_else(area)
+    }
+
+    /// The name that the ledger has for a number, if it has one.
+    pub fn name(&self, role: Role, number: i128) -> Option<String> {
+        let ledger = self.ledger();
+        if let Some((name, _)) = role.constants().iter().find(|(_, constant)| *constant == number) {
+            return Some((*name).to_owned());
+        }
+        let unsigned = u64::try_from(number).ok()?;
+        let cgroup = || ledger.cgroups.iter().find(|cgroup| cgroup.id == unsigned).map(|cgroup| cgroup.name.clone());
+        match role {
+            Role::Address | Role::Traced | Role::Size => self.address(unsigned),
+            Role::Tid => self.task(number).map(|task| task.name.clone()),
+            Role::Pid => self.task(number).filter(|task| task.pid == task.tid).map(|task| task.name.clone()),
+            Role::Id => self.events.iter().find(|event| event.ids.contains(&unsigned)).map(|event| event.name.clone()),
+            Role::Cgroup => cgroup(),
+            Role::MapFlags => {
+                let set: Vec<_> = role.constants().iter().filter(|(_, flag)| number & flag != 0).collect();
+                let names = set.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("|");
+                (number != 0 && set.iter().map(|(_, flag)| flag).sum::<i128>() == number).then_some(names)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn text(&self, role: Role, text: &str) -> String {
+        let ledger = self.ledger();
+        let named = match role {
+            Role::File if text == ledger.executable => Some("workload"),
+            Role::File => ledger.files.iter().find(|file| file.path == text).map(|file| file.name.as_str()),
+            Role::CgroupPath => {
+                ledger.cgroups.iter().find(|cgroup| cgroup.path == text).map(|cgroup| cgroup.name.as_str())
+            }
+            _ => None,
+        };
+        match named {
+            Some(name) => name.to_owned(),
+            None if text.is_empty() || text.contains([' ', '"']) => format!("{text:?}"),
+            None => one_line(text).into_owned(),
+        }
+    }
+
+    /// A whole value, with nothing masked. `path` is the field's, as the decoder lists it.
+    pub fn show(&self, path: &str, role: Role, value: &Value) -> String {
+        const MOST_BYTES: usize = 32;
+        match value {
+            Value::Bool(flag) => flag.to_string(),
+            Value::Text(text) => self.text(role, text),
+            Value::Bytes(bytes) if bytes.len() > MOST_BYTES => {
+                format!("{}...({} bytes)", hex_bytes(&bytes[..MOST_BYTES]), bytes.len())
+            }
+            Value::Bytes(bytes) => hex_bytes(bytes),
+            Value::List(items) => {
+                format!("[{}]", items.iter().map(|item| self.show(path, role, item)).collect::<Vec<_>>().join(", "))
+            }
+            Value::Map(fields) => {
+                let member = |(name, value): &(_, Value)| {
+                    let path = format!("{path}.{name}");
+                    format!("{name}={}", self.show(&path, Role::of_declared(&path), value))
+                };
+                format!("{{{}}}", fields.iter().map(member).collect::<Vec<_>>().join(" "))
+            }
+            // The rest are numbers.
+            _ => {
+                let number = value.number().unwrap_or_default();
+                self.name(role, number).unwrap_or_else(|| match value {
+                    _ if role == Role::Size => size(number),
+                    Value::Hex(1..) => format!("{number:#x}"),
+                    _ => number.to_string(),
+                })
+            }
+        }
+    }
+}

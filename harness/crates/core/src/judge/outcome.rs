@@ -1,0 +1,54 @@
+//! What one run of one case came to, before snapshots and runner profiles have their say.
+
+use crate::needs::Missing;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    Skip,
+    Xfail,
+    Fail,
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// One line; present unless the case passed.
+    pub reason: Option<String>,
+    /// Plain text that follows the reason: the spec's lines, wanted and seen, the records.
+    pub details: String,
+    /// What a skipped case lacked.
+    pub missing: Option<Missing>,
+    /// Worth a line in any report: what the hardware forced, a repeated run, an unexpected pass.
+    pub notes: Vec<String>,
+    /// Absent when nothing was recorded, or the spec says `snapshot: none`.
+    pub transcript: Option<String>,
+    /// Items of the kernel's interface that this run asserted or, unless it passed, was to assert.
+    pub covered: Vec<String>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, reason: Option<String>) -> Outcome {
+        Outcome {
+            verdict,
+            reason,
+            details: String::new(),
+            missing: None,
+            notes: Vec::new(),
+            transcript: None,
+            covered: Vec::new(),
+        }
+    }
+
+    pub fn error(reason: impl Into<String>) -> Outcome {
+        Outcome::new(Verdict::Error, Some(reason.into()))
+    }
+
+    pub fn skip(missing: Missing) -> Outcome {
+        let reason = missing.to_string();
+        Outcome { missing: Some(missing), ..Outcome::new(Verdict::Skip, Some(reason)) }
+    }
+}

@@ -1,0 +1,56 @@
+//! How failures, early stops and known bugs come to a verdict.
+
+use super::recording::Recording;
+use crate::judge::Verdict;
+
+const WANTS_TWO: &str = "expect: [{ samples: faults, count: 2 }]\n";
+
+fn with_bug(on: &str, wrong_result: &str) -> String {
+    format!("{WANTS_TWO}known_bug: {{ link: somewhere, on: {{ {on} }}, {wrong_result} }}\n")
+}
+
+#[test]
+fn every_failure_is_reported_and_the_first_is_the_reason() {
+    let expect = "expect: [{ samples: faults, count: 2 }, { samples: faults, all: { period: 3 } }]";
+    let outcome = Recording::of(&["period: 1"]).outcome(expect);
+    assert_eq!(outcome.reason.as_deref(), Some("there was 1 sample { event: faults }, not 2"));
+    assert!(outcome.details.contains("period was 1, not 3"), "{}", outcome.details);
+}
+
+#[test]
+fn an_early_stop_is_a_failure_unless_the_harness_caused_it() {
+    let whole = || Recording::of(&["", ""]);
+    assert_eq!(whole().outcome(WANTS_TWO).verdict, Verdict::Pass);
+    assert_eq!(whole().stopped_by(libc::EINVAL).outcome(WANTS_TWO).verdict, Verdict::Fail);
+    assert_eq!(whole().stopped_by_the_harness().outcome(WANTS_TWO).verdict, Verdict::Error);
+}
+
+#[test]
+fn a_known_bug_excuses_its_own_wrong_result_on_its_own_machines() {
+    for (on, samples, verdict) in [
+        ("kernel: '>=6.1, <6.2'", 1, Verdict::Xfail),
+        ("arch: x86_64", 1, Verdict::Xfail),
+        ("kernel: '6.1'", 2, Verdict::Pass),
+        ("kernel: '6.1'", 3, Verdict::Fail),
+        ("kernel: '>6.1'", 1, Verdict::Fail),
+        ("kernel: '6.1', arch: aarch64", 1, Verdict::Fail),
+        ("runner: lab", 1, Verdict::Fail),
+    ] {
+        let spec = with_bug(on, "expect: [{ samples: faults, count: 1 }]");
+        assert_eq!(Recording::of(&vec![""; samples]).outcome(&spec).verdict, verdict, "{on}, with {samples}");
+    }
+}
+
+#[test]
+fn a_known_errno_excuses_only_a_stop_with_that_errno() {
+    let spec = with_bug("kernel: '6.1'", "errno: EINVAL");
+    assert_eq!(Recording::of(&[]).stopped_by(libc::EINVAL).outcome(&spec).verdict, Verdict::Xfail);
+    assert_eq!(Recording::of(&[]).stopped_by(libc::EPERM).outcome(&spec).verdict, Verdict::Fail);
+    assert_eq!(Recording::of(&[]).outcome(&spec).verdict, Verdict::Fail);
+}
+
+#[test]
+fn a_pass_in_spite_of_a_known_bug_is_noted() {
+    let outcome = Recording::of(&["", ""]).outcome(&with_bug("kernel: '6.1'", "errno: EINVAL"));
+    assert_eq!(outcome.notes, ["unexpected pass: this kernel is listed for the known bug somewhere"]);
+}

@@ -1,0 +1,108 @@
+//! Which machines a known bug or a snapshot variant applies to.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
+
+/// Up to three numbers. Those left out match anything, so `6.12` covers 6.12.31.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct KernelVersion(Vec<u32>);
+
+impl KernelVersion {
+    /// The leading numbers of a release such as `6.1.0-55-cloud-amd64`.
+    pub fn of_release(release: &str) -> KernelVersion {
+        let numbers = release.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or("");
+        let mut parts: Vec<u32> = numbers.split('.').map_while(|part| part.parse().ok()).collect();
+        parts.resize(3, 0);
+        KernelVersion(parts)
+    }
+
+    /// Compares only as many numbers as `bound` has.
+    pub fn compare(&self, bound: &KernelVersion) -> std::cmp::Ordering {
+        self.0.iter().take(bound.0.len()).cmp(bound.0.iter())
+    }
+}
+
+impl FromStr for KernelVersion {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().split('.').map(str::parse).collect::<Result<Vec<u32>, _>>() {
+            Ok(parts) if parts.len() <= 3 => Ok(KernelVersion(parts)),
+            _ => Err(format!("`{text}` is not a kernel release such as 6.10 or 6.12.31")),
+        }
+    }
+}
+
+impl fmt::Display for KernelVersion {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("."))
+    }
+}
+
+/// Comparisons joined by `,` (all hold) and `||` (any holds): `>=5.19, <6.12.31 || 6.13`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct KernelRange(Vec<Vec<(&'static str, KernelVersion)>>);
+
+impl KernelRange {
+    pub fn contains(&self, kernel: &KernelVersion) -> bool {
+        self.0.iter().any(|bounds| {
+            bounds.iter().all(|(operator, bound)| {
+                let order = kernel.compare(bound);
+                match *operator {
+                    ">=" => order.is_ge(),
+                    "<=" => order.is_le(),
+                    ">" => order.is_gt(),
+                    "<" => order.is_lt(),
+                    _ => order.is_eq(),
+                }
+            })
+        })
+    }
+}
+
+impl TryFrom<String> for KernelRange {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let bound = |text: &str| {
+            let text = text.trim();
+            let operator = [">=", "<=", ">", "<"].into_iter().find(|&sign| text.starts_with(sign)).unwrap_or("");
+            Ok((operator, text[operator.len()..].parse()?))
+        };
+        let alternatives = text.split("||").map(|bounds| bounds.split(',').map(bound).collect());
+        alternatives.collect::<Result<_, String>>().map(KernelRange)
+    }
+}
+
+impl From<KernelRange> for String {
+    fn from(range: KernelRange) -> String {
+        let all = |bounds: &Vec<(&str, KernelVersion)>| {
+            bounds.iter().map(|(operator, bound)| format!("{operator}{bound}")).collect::<Vec<_>>().join(", ")
+        };
+        range.0.iter().map(all).collect::<Vec<_>>().join(" || ")
+    }
+}
+
+/// An `on` clause. Every part that is given must hold.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MachineFilter {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kernel: Option<KernelRange>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arch: Option<String>,
+    /// The class that a runner profile names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runner: Option<String>,
+}
+
+impl MachineFilter {
+    /// `release` is as `uname -r` prints it.
+    pub fn applies(&self, release: &str, arch: &str, runner: Option<&str>) -> bool {
+        self.kernel.as_ref().is_none_or(|range| range.contains(&KernelVersion::of_release(release)))
+            && self.arch.as_ref().is_none_or(|wanted| wanted == arch)
+            && self.runner.as_deref().is_none_or(|class| Some(class) == runner)
+    }
+}

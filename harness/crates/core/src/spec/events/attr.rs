@@ -1,0 +1,246 @@
+//! The attr that an event's keys describe, as far as that is known without a machine.
+
+use crate::event::{self, Syntax};
+use crate::spec::names::Names;
+use crate::spec::syntax::{Node, NodeId, Parsed, Problem, Table, entries, items, scalar};
+use perfspec_records::abi::attr::{self, Attr, Field};
+use perfspec_records::abi::bits::{branch, read, sample};
+use perfspec_records::abi::regs;
+use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
+
+/// Twice the page that the kernel stops at.
+const ATTR_LIMIT: u64 = 8192;
+
+pub const CLOCKS: &[(&str, i32)] = &[
+    ("realtime", libc::CLOCK_REALTIME),
+    ("monotonic", libc::CLOCK_MONOTONIC),
+    ("monotonic_raw", libc::CLOCK_MONOTONIC_RAW),
+    ("boottime", libc::CLOCK_BOOTTIME),
+    ("tai", libc::CLOCK_TAI),
+];
+
+pub(super) const SIDEBAND: [Field; 13] = [
+    attr::MMAP,
+    attr::MMAP2,
+    attr::MMAP_DATA,
+    attr::BUILD_ID,
+    attr::COMM,
+    attr::COMM_EXEC,
+    attr::TASK,
+    attr::CONTEXT_SWITCH,
+    attr::NAMESPACES,
+    attr::CGROUP,
+    attr::KSYMBOL,
+    attr::BPF_EVENT,
+    attr::TEXT_POKE,
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct AttrSpec {
+    /// Absent if `type` and `config` are given by number.
+    pub syntax: Option<(Syntax, NodeId)>,
+    /// Applied in order, over what the syntax resolves to.
+    pub settings: Vec<(Field, Amount)>,
+    /// A breakpoint's or uprobe's offset into the built-in functions.
+    pub code_offset: Option<u64>,
+    /// All of the above that needs no machine. A sysctl stands in as 1.
+    pub known: Attr,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Number(u64),
+    Sysctl { name: String, plus: i64 },
+}
+
+impl AttrSpec {
+    pub(super) fn parse(table: &Table<'_>, ring: &Table<'_>, aux: &Table<'_>, names: &Names) -> AttrSpec {
+        let syntax =
+            if table.value("type").is_some() { table.get("event", syntax) } else { table.need("event", syntax) };
+        let known = syntax.as_ref().map(|(syntax, _)| syntax.base_attr()).unwrap_or_default();
+        let mut spec = AttrSpec { syntax, known, ..AttrSpec::default() };
+        table.problems.keep(spec.aim(names));
+
+        // What a shorthand implies comes first, so that a field's own key overrides it.
+        if table.flag("overwrite") || ring.flag("overwrite") {
+            spec.set(attr::WRITE_BACKWARD, 1);
+        }
+        let implied = [
+            (table.value("clockid"), attr::USE_CLOCKID),
+            (table.value("sample_freq"), attr::FREQ),
+            (ring.value("watermark"), attr::WATERMARK),
+        ];
+        implied.into_iter().filter(|(given, _)| given.is_some()).for_each(|(_, field)| spec.set(field, 1));
+        let moved = [
+            (ring, "wakeup_events", attr::WAKEUP_EVENTS),
+            (ring, "watermark", attr::WAKEUP_WATERMARK),
+            (aux, "watermark", attr::AUX_WATERMARK),
+        ];
+        for (table, key, field) in moved {
+            table.get(key, |node| spec.assign(field, node));
+        }
+        let mut taken: Vec<(Field, &str)> = Vec::new();
+        for (name, key, value) in table.entries() {
+            let Some(Some(field)) = table.problems.keep(spec.apply(name, value, names)) else { continue };
+            if let Some((_, other)) = taken.iter().find(|(known, _)| known.position == field.position) {
+                table.problems.add(Problem::new(key, format!("`{name}` and `{other}` set the same part of the attr")));
+            }
+            taken.push((field, name));
+        }
+        spec
+    }
+
+    pub fn set(&mut self, field: Field, value: u64) {
+        self.known.set(field, value);
+        self.settings.push((field, Amount::Number(value)));
+    }
+
+    pub fn writes_records(&self) -> bool {
+        let is_unknown = |(field, _): &(Field, Amount)| Field::named(field.name).is_none();
+        [attr::SAMPLE_PERIOD, attr::INHERIT_STAT].into_iter().chain(SIDEBAND).any(|field| self.known.has(field))
+            || self.settings.iter().any(is_unknown)
+    }
+
+    /// Whether hardware or a timer drives it, so that its counts cannot be known ahead.
+    pub fn is_statistical(&self) -> bool {
+        const SOFTWARE: u64 = 1;
+        const TRACEPOINT: u64 = 2;
+        const BREAKPOINT: u64 = 5;
+        match (&self.syntax, self.known.get(attr::TYPE)) {
+            (Some((syntax, _)), _) => syntax.is_statistical(),
+            (None, SOFTWARE) => self.known.get(attr::CONFIG) <= 1,
+            (None, kind) => kind != TRACEPOINT && kind != BREAKPOINT,
+        }
+    }
+
+    /// Points a breakpoint or a uprobe at the region or function that its string names.
+    fn aim(&mut self, names: &Names) -> Parsed<()> {
+        let Some((syntax, node)) = &self.syntax else { return Ok(()) };
+        let Some(place) = syntax.place() else { return Ok(()) };
+        let regions = || names.regions.iter().filter(|_| syntax.is_breakpoint());
+        let outside = || Problem::at(*node, format!("offset {} is outside `{}`", place.offset, place.name));
+        if let Some(region) = regions().find(|region| region.name == place.name) {
+            let address =
+                (place.offset < region.span.len).then(|| region.span.start + place.offset).ok_or_else(outside)?;
+            self.set(attr::BP_ADDR, address);
+        } else if let Some(function) = Function::named(&place.name) {
+            self.code_offset =
+                Some((place.offset < FUNCTION_SIZE).then(|| function.offset() + place.offset).ok_or_else(outside)?);
+        } else {
+            let what = if syntax.is_breakpoint() { "region or function" } else { "function" };
+            let known = regions().map(|region| region.name.as_str()).chain(NAMES);
+            return Err(Problem::at(*node, format!("unknown {what} `{}`", place.name)).suggest(
+                &place.name,
+                known,
+                "known here",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Returns the field that this key is the whole value of.
+    fn apply(&mut self, name: &str, node: &Node, names: &Names) -> Parsed<Option<Field>> {
+        let (field, value) = match name {
+            "sample" | "sample_type" => (attr::SAMPLE_TYPE, scalar::mask(node, "sample field", &sample::SET)?),
+            "read" | "read_format" => (attr::READ_FORMAT, read_format(node)?),
+            "branch_sample_type" => (attr::BRANCH_SAMPLE_TYPE, scalar::mask(node, "kind of branch", &branch::SET)?),
+            "sample_regs_user" => (attr::SAMPLE_REGS_USER, registers(node)?),
+            "sample_regs_intr" => (attr::SAMPLE_REGS_INTR, registers(node)?),
+            "clockid" => (attr::CLOCKID, scalar::word_or_number(node, "clock", "clock_", CLOCKS)? as u32 as u64),
+            "bp_addr" => (attr::BP_ADDR, scalar::bits(node).or_else(|_| names.place(node).map(|place| place.address))?),
+            "period" => return self.assign(attr::SAMPLE_PERIOD, node).map(Some),
+            "freq" if !matches!(node.kind, crate::spec::syntax::Kind::Bool(_)) => {
+                self.set(attr::FREQ, 1);
+                return self.assign(attr::SAMPLE_FREQ, node).map(Some);
+            }
+            "size" => (attr::SIZE, scalar::within(0..=ATTR_LIMIT)(node)?),
+            "track" => return self.track(node).map(|()| None),
+            "bits" => return self.bits(node).map(|()| None),
+            "bytes" => return self.bytes(node).map(|()| None),
+            _ => return Field::named(name).map(|field| self.assign(field, node)).transpose(),
+        };
+        self.set(field, value);
+        Ok(Some(field))
+    }
+
+    fn assign(&mut self, field: Field, node: &Node) -> Parsed<Field> {
+        let text = scalar::text(node).unwrap_or_default();
+        if field.width == 1 {
+            self.set(field, scalar::flag(node)?.into());
+        } else if let Some(rest) = text.strip_prefix("sysctl.") {
+            let (name, plus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+            let plus = if plus.is_empty() { Some(0) } else { scalar::parse_number(&plus.replace(' ', "")) };
+            let plus = plus.and_then(|plus| i64::try_from(plus).ok());
+            let plus = plus.ok_or_else(|| scalar::expected(node, "sysctl.NAME, with an optional + N or - N"))?;
+            self.known.set(field, 1);
+            self.settings.push((field, Amount::Sysctl { name: crate::spec::sysctl_name(node, name.trim())?, plus }));
+        } else {
+            self.set(
+                field,
+                if field.width == 64 { scalar::bits(node)? } else { scalar::within(0..=field.max())(node)? },
+            );
+        }
+        Ok(field)
+    }
+
+    fn track(&mut self, node: &Node) -> Parsed<()> {
+        for item in items(node) {
+            self.set(scalar::word(item, "sideband bit", "", &SIDEBAND.map(|field| (field.name, field)))?, 1);
+        }
+        Ok(())
+    }
+
+    fn bits(&mut self, node: &Node) -> Parsed<()> {
+        for item in items(node) {
+            let position = attr::DISABLED.position + scalar::within(0..=63)(item)? as usize;
+            self.set(Field { name: "bits", position, width: 1 }, 1);
+        }
+        Ok(())
+    }
+
+    fn bytes(&mut self, node: &Node) -> Parsed<()> {
+        for (_, key, bytes) in entries(node)? {
+            let start = scalar::within(0..=ATTR_LIMIT.saturating_sub(items(bytes).len() as u64))(key)? as usize;
+            for (offset, byte) in (start..).zip(items(bytes)) {
+                self.set(Field { name: "bytes", position: offset * 8, width: 8 }, scalar::within(0..=255)(byte)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn syntax(node: &Node) -> Parsed<(Syntax, NodeId)> {
+    match event::parse(&scalar::text(node)?) {
+        Ok(syntax) => Ok((syntax, node.id)),
+        Err(error) => Err(Problem::new(node, error.message).label(error.suggestion.unwrap_or_default())),
+    }
+}
+
+/// Also takes the names that the values have in a read: `time_enabled` and `time_running`.
+fn read_format(node: &Node) -> Parsed<u64> {
+    let one = |item| match scalar::text(item).ok().and_then(|name| read::SET.bit(&format!("total_{name}"))) {
+        Some(bit) => Ok(bit),
+        None => scalar::mask(
+            &Node { id: item.id, kind: crate::spec::syntax::Kind::List(vec![item.clone()]) },
+            "read format",
+            &read::SET,
+        ),
+    };
+    scalar::unsigned(node).or_else(|_| items(node).iter().try_fold(0, |all, item| Ok(all | one(item)?)))
+}
+
+fn registers(node: &Node) -> Parsed<u64> {
+    let known: Vec<_> = regs::names("x86_64").iter().zip(0..).map(|(&name, bit)| (name, 1u64 << bit)).collect();
+    let by_name = || {
+        items(node).iter().try_fold(0, |all, item| Ok(all | scalar::word(item, "register", "perf_reg_x86_", &known)?))
+    };
+    scalar::unsigned(node).or_else(|_| by_name())
+}
+
+/// Whether a reader of one ring can tell the samples of these two events apart.
+pub(super) fn can_share_ring(one: &Attr, other: &Attr) -> bool {
+    let samples_here = |attr: &Attr| attr.has(attr::SAMPLE_PERIOD) && !attr.has(attr::AUX_OUTPUT);
+    let (fields, other_fields) = (one.get(attr::SAMPLE_TYPE), other.get(attr::SAMPLE_TYPE));
+    let same_id_place = fields & sample::ID != 0 && fields == other_fields;
+    !samples_here(one) || !samples_here(other) || fields & other_fields & sample::IDENTIFIER != 0 || same_id_place
+}

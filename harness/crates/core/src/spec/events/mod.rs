@@ -1,0 +1,290 @@
+//! The `events` of a spec: what to open, on whom, and where its records go.
+
+mod attr;
+mod keys;
+
+pub use attr::{Amount, AttrSpec, CLOCKS};
+pub use keys::keys;
+
+use super::names::{Names, find};
+use super::steps::{CPU_LIMIT, Modification, cgroup_path};
+use super::syntax::{Kind, Node, Parsed, Problem, Problems, Table, entries, items, scalar};
+use perfspec_records::abi::attr::{self as field, Attr};
+use perfspec_records::abi::bits::open_flag;
+use perfspec_workloads::script::{BASE_PAGE, EVENT_SIGNALS};
+use perfspec_workloads::setting::Followed;
+
+pub const RING_PAGE_LIMIT: u64 = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub struct EventSpec {
+    pub name: String,
+    pub attr: AttrSpec,
+    pub leader: Option<usize>,
+    pub subject: Followed,
+    pub cpus: Cpus,
+    pub output: Output,
+    pub aux: Option<Aux>,
+    /// Whether the harness enables it for the measured steps.
+    pub enable: bool,
+    pub signal: Option<i32>,
+    pub filter: Option<String>,
+    pub flags: u64,
+    pub fails: Option<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cpus {
+    Any,
+    Each,
+    /// Counted among those that the run may use.
+    These(Vec<usize>),
+    /// The `cpu` argument as it is.
+    Raw(i32),
+    /// One past the last CPU that the machine could have.
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    None,
+    Ring(Ring),
+    With(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ring {
+    /// Absent if the harness is to choose.
+    pub pages: Option<u64>,
+    pub read_only: bool,
+    pub manual: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Aux {
+    pub pages: u64,
+    pub snapshot: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Auto,
+    Disabled,
+    Open,
+}
+
+const STARTS: &[(&str, Start)] = &[("auto", Start::Auto), ("disabled", Start::Disabled), ("open", Start::Open)];
+
+impl EventSpec {
+    pub fn is_cpu_wide(&self) -> bool {
+        matches!(self.subject, Followed::Pid(-1) | Followed::Cgroup(_))
+    }
+}
+
+/// The events, and the attrs that `modify` steps pass.
+pub fn parse(
+    list: &Node,
+    modifications: &[Modification],
+    names: &Names,
+    problems: &Problems,
+) -> (Vec<EventSpec>, Vec<AttrSpec>) {
+    let written = entries(list).unwrap_or_default();
+    let mut events = Vec::new();
+    for (name, _, node) in &written {
+        let event = event(name, node, &events, names, problems);
+        events.push(event);
+    }
+    spread_groups_over_cpus(&mut events);
+    let modified = modifications.iter().map(|Modification { event: index, changes }| {
+        let (name, _, original) = &written[*index];
+        let mut node = overlaid(original, changes);
+        if let Kind::Map(entries) = &mut node.kind {
+            entries.retain(|(key, _)| scalar::text(key).is_ok_and(|name| name != "start"));
+        }
+        let mut attr = event(name, &node, &events[..*index], names, problems).attr;
+        let says_disabled = entries(changes).unwrap_or_default().iter().any(|(name, ..)| name == "disabled");
+        if !says_disabled {
+            attr.set(field::DISABLED, 0);
+        }
+        attr
+    });
+    let modified = modified.collect();
+    (events, modified)
+}
+
+/// The kernel wants a group, and a ring's writers, on one CPU. So a sibling with a ring on each takes the rest along.
+fn spread_groups_over_cpus(events: &mut [EventSpec]) {
+    let spread = events.iter().filter(|event| event.cpus == Cpus::Each && event.fails.is_none());
+    let leaders: Vec<usize> = spread.filter_map(|event| event.leader).collect();
+    for index in 0..events.len() {
+        let event = &events[index];
+        let ring_owner = if let Output::With(owner) = event.output { Some(owner) } else { None };
+        let follows = event.leader.into_iter().chain(ring_owner).any(|other| events[other].cpus == Cpus::Each);
+        if event.cpus == Cpus::Any && event.fails.is_none() && (follows || leaders.contains(&index)) {
+            events[index].cpus = Cpus::Each;
+        }
+    }
+}
+
+fn overlaid(original: &Node, changes: &Node) -> Node {
+    let long_form = |node: &Node| match &node.kind {
+        Kind::Map(entries) => entries.clone(),
+        _ => vec![(Node { id: node.id, kind: Kind::Text("event".to_owned()) }, node.clone())],
+    };
+    let (mut all, changed) = (long_form(original), long_form(changes));
+    all.retain(|(key, _)| changed.iter().all(|(new, _)| new.kind != key.kind));
+    all.extend(changed);
+    Node { id: changes.id, kind: Kind::Map(all) }
+}
+
+fn event(name: &str, value: &Node, earlier: &[EventSpec], names: &Names, problems: &Problems) -> EventSpec {
+    let table = Table::short(value, keys(), format!("event \"{name}\""), problems);
+    let ring = table.inner("ring", keys::RING);
+    let aux = table.inner("aux", keys::AUX);
+    let mut attr = AttrSpec::parse(&table, &ring, &aux, names);
+    let aux = table.value("aux").map(|_| aux_area(&aux, &mut attr));
+
+    let earlier_event = |node: &Node| match names.event(node)? {
+        index if index < earlier.len() => Ok(index),
+        _ => Err(Problem::new(node, "this event must be listed earlier, since it has to be open first")),
+    };
+    let leader = table.get("group", earlier_event);
+    let start = match (table.get("start", |node| scalar::word(node, "start", "", STARTS)), table.value("disabled")) {
+        (Some(start), None) => start,
+        (None, None) => Start::Auto,
+        (None, Some(_)) if attr.known.has(field::DISABLED) => Start::Disabled,
+        (None, Some(_)) => Start::Open,
+        (Some(start), Some(_)) => {
+            table.refuse("disabled", "give either `start` or `disabled`");
+            start
+        }
+    };
+    let enable = start == Start::Auto && leader.is_none();
+    attr.set(field::DISABLED, (enable || start == Start::Disabled).into());
+
+    let fails = table.get("fails", scalar::errno);
+    let shared_with = ring
+        .get("with", earlier_event)
+        .or(leader.filter(|_| attr.known.has(field::AUX_OUTPUT) && table.value("ring").is_none()));
+    let output = match shared_with {
+        Some(other) => shared_output(other, &attr.known, earlier, &ring),
+        None => own_output(&table, &ring, &attr),
+    };
+    let (subject, mut cpus) = match (table.value("target"), leader) {
+        (None, Some(leader)) => (earlier[leader].subject.clone(), earlier[leader].cpus.clone()),
+        _ => target(&table.inner("target", keys::TARGET), names),
+    };
+    let per_cpu = ring.get("per", |node| scalar::word(node, "kind of ring", "", &[("task", false), ("cpu", true)]));
+    if cpus == Cpus::Any {
+        // The kernel maps an inherited event only on a given CPU.
+        let must = attr.known.has(field::INHERIT) && output != Output::None && fails.is_none();
+        if let Some(Cpus::Each) = shared_with.map(|other| &earlier[other].cpus) {
+            cpus = Cpus::Each;
+        } else if per_cpu.unwrap_or(must) {
+            cpus = Cpus::Each;
+        }
+    }
+    EventSpec {
+        name: name.to_owned(),
+        leader,
+        subject,
+        cpus,
+        output,
+        aux,
+        enable: enable && fails.is_none(),
+        signal: table.get("signal", |node| scalar::word(node, "signal", "", &EVENT_SIGNALS)),
+        filter: table.get("filter", scalar::text),
+        flags: table.get("flags", |node| scalar::mask(node, "open flag", &open_flag::SET)).unwrap_or(0),
+        fails,
+        attr,
+    }
+}
+
+/// The watermark defaults to a quarter of the area. At the kernel's default of half, the driver places the next stop
+/// before any reader can have made room, so a trace longer than the area is always truncated.
+fn aux_area(table: &Table<'_>, attr: &mut AttrSpec) -> Aux {
+    let aux = Aux { pages: table.get("pages", pages).unwrap_or(64), snapshot: table.flag("snapshot") };
+    if !aux.snapshot && attr.settings.iter().all(|(set, _)| *set != field::AUX_WATERMARK) {
+        attr.set(field::AUX_WATERMARK, aux.pages * BASE_PAGE / 4);
+    }
+    aux
+}
+
+fn pages(node: &Node) -> Parsed<u64> {
+    match scalar::within(0..=RING_PAGE_LIMIT)(node)? {
+        pages if pages == 0 || pages.is_power_of_two() => Ok(pages),
+        _ => Err(scalar::expected(node, "a power of two").help("a `map_ring` step can try other sizes")),
+    }
+}
+
+fn own_output(table: &Table<'_>, ring: &Table<'_>, wanted: &AttrSpec) -> Output {
+    let attr = &wanted.known;
+    let says_none = matches!(ring.value("pages"), Some(Node { kind: Kind::Text(word), .. }) if word == "none");
+    let only_counts = table.value("ring").is_none() && !wanted.writes_records();
+    if says_none || (only_counts && attr.has(field::INHERIT)) {
+        return Output::None;
+    }
+    let read_only = ring.get("read_only", scalar::flag).unwrap_or(ring.flag("overwrite") || table.flag("overwrite"));
+    let manual = ring.get("drain", |node| scalar::word(node, "way to drain", "", &[("auto", false), ("manual", true)]));
+    let needs_manual = read_only || attr.has(field::WRITE_BACKWARD);
+    if needs_manual && manual == Some(false) {
+        ring.refuse("drain", "an overwritten or backward ring is drained only by `drain` steps and at the end");
+    }
+    Output::Ring(Ring { pages: ring.get("pages", pages), read_only, manual: manual.unwrap_or(needs_manual) })
+}
+
+fn shared_output(other: usize, attr: &Attr, earlier: &[EventSpec], ring: &Table<'_>) -> Output {
+    if let Some(key) = ["pages", "drain", "read_only"].into_iter().find(|key| ring.value(key).is_some()) {
+        ring.refuse(key, format!("`{key}` belongs to the event that owns the ring"));
+    }
+    let owner = match earlier[other].output {
+        Output::With(owner) => owner,
+        Output::Ring(_) => other,
+        Output::None => {
+            ring.refuse("with", format!("event \"{}\" has no ring", earlier[other].name));
+            other
+        }
+    };
+    if !attr::can_share_ring(attr, &earlier[owner].attr.known) {
+        ring.refuse(
+            "with",
+            "nothing in this ring's samples would say whose they are; sample `identifier` in both events",
+        );
+    }
+    Output::With(owner)
+}
+
+fn target(table: &Table<'_>, names: &Names) -> (Followed, Cpus) {
+    let raw =
+        |node: &Node| i32::try_from(scalar::integer(node)?).map_err(|_| scalar::expected(node, "a 32-bit number"));
+    let cpus = table.get("cpus", |node| match &node.kind {
+        Kind::Text(word) if word == "all" => Ok(Cpus::Each),
+        _ if items(node).is_empty() => Err(scalar::expected(node, "`all`, or at least one CPU")),
+        _ => items(node)
+            .iter()
+            .map(|cpu| Ok(scalar::within(0..=CPU_LIMIT)(cpu)? as usize))
+            .collect::<Parsed<_>>()
+            .map(Cpus::These),
+    });
+    let cpus = cpus.or(table.get("raw_cpu", |node| match &node.kind {
+        Kind::Text(word) if word == "absent" => Ok(Cpus::Absent),
+        _ => raw(node).map(Cpus::Raw),
+    }));
+    let mut subjects = [
+        table.get("task", |node| find(&names.tasks, "task", node)).map(Followed::Task),
+        table.get("cgroup", |node| cgroup_path(&names.cgroups, node)).map(Followed::Cgroup),
+        table.get("raw_pid", raw).map(Followed::Pid),
+    ]
+    .into_iter()
+    .flatten();
+    let subject = subjects.next();
+    if subjects.next().is_some() {
+        table.refuse("", "give only one of `task`, `cgroup` and `raw_pid`");
+    }
+    match (subject, cpus) {
+        (Some(Followed::Cgroup(name)), cpus) => (Followed::Cgroup(name), cpus.unwrap_or(Cpus::Each)),
+        (Some(subject), cpus) => (subject, cpus.unwrap_or(Cpus::Any)),
+        (None, Some(cpus)) => (Followed::Pid(-1), cpus),
+        (None, None) => (Followed::Opener, Cpus::Any),
+    }
+}

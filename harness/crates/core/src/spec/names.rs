@@ -1,0 +1,131 @@
+//! The things that a spec names, in the order that its script numbers them.
+
+use super::syntax::{Node, NodeId, Parsed, Problem, scalar};
+use perfspec_workloads::script::{ARENA, HUGE_PAGE, Pages, Span};
+use std::ffi::OsString;
+
+/// Address space, over all of a spec's regions.
+pub const MEMORY_LIMIT: u64 = 16 << 30;
+
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    pub events: Vec<String>,
+    /// In the order they are mapped. A name that is mapped again appears again.
+    pub regions: Vec<Region>,
+    pub tasks: Vec<String>,
+    pub files: Vec<File>,
+    pub images: Vec<String>,
+    pub commands: Vec<Vec<OsString>>,
+    pub gates: Vec<String>,
+    pub cgroups: Vec<String>,
+    pub programs: Vec<String>,
+    /// By step id. The events come first, since their opening is a step too.
+    pub sites: Vec<StepSite>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: String,
+    pub span: Span,
+    pub pages: Pages,
+    pub code: bool,
+    /// Whether a later step may split its huge pages on purpose.
+    pub reshaped: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct File {
+    pub name: String,
+    pub size: u64,
+    /// Offsets that hold a copy of the built-in functions.
+    pub code_at: Vec<u64>,
+    pub build_id: Option<Vec<u8>>,
+    pub storage: Storage,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Storage {
+    #[default]
+    Cached,
+    /// On a disk and not in the page cache, so that a fault on it is major.
+    Disk,
+    Overlay,
+}
+
+/// Where a step is written, and what its results are called.
+#[derive(Clone, Debug)]
+pub struct StepSite {
+    pub node: NodeId,
+    /// The step's key, such as `read`.
+    pub step: &'static str,
+    pub name: Option<String>,
+    pub event: Option<usize>,
+    pub fails: Option<i32>,
+}
+
+/// An address in a region.
+#[derive(Clone, Copy)]
+pub struct RegionAddress {
+    pub region: usize,
+    pub address: u64,
+    /// Bytes from there to the region's end.
+    pub room: u64,
+}
+
+/// The index of `name`, which is added if it is new.
+pub fn intern(names: &mut Vec<String>, name: String) -> usize {
+    names.iter().position(|known| *known == name).unwrap_or_else(|| {
+        names.push(name);
+        names.len() - 1
+    })
+}
+
+pub fn find(names: &[String], what: &str, node: &Node) -> Parsed<usize> {
+    let name = scalar::text(node)?;
+    let index = names.iter().position(|known| *known == name);
+    index.ok_or_else(|| Problem::unknown(node, what, &name, names.iter().map(String::as_str)))
+}
+
+impl Names {
+    pub fn event(&self, node: &Node) -> Parsed<usize> {
+        find(&self.events, "event", node)
+    }
+
+    pub fn region_names(&self) -> impl Iterator<Item = &str> {
+        self.regions.iter().map(|region| region.name.as_str())
+    }
+
+    /// `REGION` or `REGION+OFFSET`, in the latest mapping of that name.
+    pub fn place(&self, node: &Node) -> Parsed<RegionAddress> {
+        let text = scalar::text(node)?;
+        let mut parts = text.split('+');
+        let name = parts.next().unwrap_or_default().trim();
+        let Some(region) = self.regions.iter().rposition(|region| region.name == name) else {
+            return Err(Problem::new(node, format!("unknown region `{name}`")).suggest(
+                name,
+                self.region_names(),
+                "mapped by now",
+            ));
+        };
+        let Span { start, len } = self.regions[region].span;
+        let offset: Option<i128> = parts.map(scalar::parse_number).sum();
+        match offset.map(u64::try_from) {
+            Some(Ok(offset)) if offset < len => {
+                Ok(RegionAddress { region, address: start + offset, room: len - offset })
+            }
+            Some(_) => Err(Problem::new(node, format!("`{text}` is outside region `{name}`, which has {len} bytes"))),
+            None => Err(scalar::expected(node, "a region and an offset, such as heap+4K")),
+        }
+    }
+
+    /// An aligned address with a gap before it, so that the kernel merges it with nothing.
+    pub fn free_address(&self) -> u64 {
+        let end = self.regions.iter().map(|region| region.span.start + region.span.len).max();
+        end.map_or(ARENA, |end| end.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)
+    }
+
+    /// The named steps of one kind.
+    pub fn named<'a>(&'a self, step: &'a str) -> impl Iterator<Item = &'a str> {
+        self.sites.iter().filter(move |site| site.step == step).filter_map(|site| site.name.as_deref())
+    }
+}

@@ -1,0 +1,62 @@
+//! Mistakes that lie between the parts of a spec, each of which is right by itself.
+
+use super::Spec;
+use super::events::{EventSpec, Output};
+use super::expect::{Expectation, Matcher, SnapshotKind, Term};
+use super::syntax::{Problem, Table};
+use perfspec_records::abi::attr;
+use perfspec_workloads::script::Action;
+
+pub(super) fn check(spec: &Spec, top: &Table<'_>) {
+    if spec.capture.is_some() {
+        for key in ["events", "setup", "workload"].into_iter().filter(|key| top.value(key).is_some()) {
+            top.refuse(key, format!("a spec with `capture` judges that file, so it has no `{key}`"));
+        }
+    } else if spec.events.is_empty() && top.problems.count() == 0 {
+        top.refuse("events", "the spec needs `events`, or a `capture` to judge");
+    }
+    let expects_refusal = spec.events.iter().any(|event| event.fails.is_some())
+        || spec.names.sites.iter().any(|site| site.fails.is_some());
+    if spec.snapshot.kind != SnapshotKind::Transcript
+        && spec.expect.is_empty()
+        && !expects_refusal
+        && top.problems.count() == 0
+    {
+        top.refuse("snapshot", "with no transcript and no `expect`, this spec could not fail");
+    }
+    spec.script.walk(&mut |step, _| {
+        if let Some(message) = misuse(&step.action, &spec.events) {
+            top.problems.add(Problem::at(spec.names.sites[step.id as usize].node, message));
+        }
+    });
+    let has_clock = spec.events.iter().any(|event| event.attr.known.has(attr::USE_CLOCKID));
+    let conditions = spec.expectations().flat_map(Expectation::conditions);
+    for condition in conditions.filter(|condition| !has_clock && names_mark(&condition.matcher)) {
+        let problem = Problem::at(condition.node, "a time can be compared with a mark only under a `clockid`");
+        top.problems.add(
+            problem
+                .help("set `clockid: monotonic` in the event, or select with `between`, which goes by ring positions"),
+        );
+    }
+}
+
+fn names_mark(matcher: &Matcher) -> bool {
+    matcher.terms().iter().any(|term| matches!(term, Term::Mark(_)))
+}
+
+fn misuse(action: &Action, events: &[EventSpec]) -> Option<String> {
+    let ring = |event: usize| match events.get(event)?.output {
+        Output::With(owner) => Some(events[owner].output),
+        own => Some(own),
+    };
+    match *action {
+        Action::Drain { event } if ring(event)? == Output::None => {
+            Some(format!("event \"{}\" has no ring to drain", events[event].name))
+        }
+        Action::Poll { event, .. } if matches!(ring(event)?, Output::Ring(ring) if !ring.manual) => Some(format!(
+            "the harness would consume the wakeups of \"{}\" first; give its ring `drain: manual`",
+            events[event].name
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,226 @@
+//! Steps that run a built-in function.
+
+use super::memory::{REGION, SIZE};
+use super::{NAME, Parser, RUN_LIMIT, StepKind};
+use crate::spec::names::{MEMORY_LIMIT, find};
+use crate::spec::syntax::{Key, Kind, Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
+use perfspec_workloads::code::{self, Function, REGISTERS};
+use perfspec_workloads::script::{Action, Argument, BASE_PAGE, FunctionRun, Until};
+
+/// Iterations of `spin` and `chase` between looks at the clock: about 100 microseconds' worth or more.
+const SPIN_BATCH: u64 = 1 << 18;
+const CHASE_BATCH: u64 = 1 << 14;
+
+const SYSCALLS: &[(&str, i64)] = &[
+    ("close", libc::SYS_close),
+    ("dup", libc::SYS_dup),
+    ("fcntl", libc::SYS_fcntl),
+    ("getcwd", libc::SYS_getcwd),
+    ("getpgid", libc::SYS_getpgid),
+    ("getppid", libc::SYS_getppid),
+    ("getpriority", libc::SYS_getpriority),
+    ("getsid", libc::SYS_getsid),
+    ("getuid", libc::SYS_getuid),
+    ("lseek", libc::SYS_lseek),
+    ("perf_event_open", libc::SYS_perf_event_open),
+    ("prctl", libc::SYS_prctl),
+    ("read", libc::SYS_read),
+    ("umask", libc::SYS_umask),
+    ("uname", libc::SYS_uname),
+    ("write", libc::SYS_write),
+];
+
+const DEPTH: Key = key("depth", Shape::Number, "Calls it under this many frames, named frame1 to frame8 in turn.");
+const IN: Key = key("in", Shape::Text, "Runs the copy of the function in this region, mapped with `code: true`.");
+const REGS: Key = key("regs", Shape::Named(&Shape::Number), "Values for bx, cx and r8 to r15. Default: 0.");
+const STACK: Key = key("stack", Shape::List(&Shape::Number), "Up to four words to have at the stack pointer.");
+const TIMES: Key = key("times", Shape::Number, "How often. Default: once.");
+const FOR: Key = key("for", Shape::Text, "How much CPU time to spend, such as 200ms.");
+const LOOPS: Key = key("loops", Shape::Number, "An exact number of iterations, in place of `for`.");
+const ACCESS: &[Key] = &[
+    REGION,
+    key("width", Shape::Number, "Bytes in each access: 1, 2, 4 or 8. Default: 1."),
+    TIMES,
+    key("stride", Shape::Number, "Bytes from one access to the next. Default: 0."),
+    DEPTH,
+    IN,
+    REGS,
+    STACK,
+];
+
+pub(super) const STEPS: &[StepKind] = &[
+    StepKind {
+        name: "touch",
+        about: "Stores one byte every 4K, from the given place on.",
+        keys: &[REGION, SIZE, DEPTH, IN, REGS, STACK],
+        parse: |parser, table| {
+            let (run, span) = (parser.run(table, Function::TOUCH), parser.span(table)?);
+            Some(Action::Run(FunctionRun {
+                address: span.start,
+                count: span.len.div_ceil(BASE_PAGE),
+                stride: BASE_PAGE,
+                ..run
+            }))
+        },
+    },
+    StepKind {
+        name: "load",
+        about: "Reads from a place.",
+        keys: ACCESS,
+        parse: |parser, table| access(parser, table, Function::LOAD),
+    },
+    StepKind {
+        name: "store",
+        about: "Writes to a place.",
+        keys: ACCESS,
+        parse: |parser, table| access(parser, table, Function::STORE),
+    },
+    StepKind {
+        name: "call",
+        about: "Calls a function that only returns, for uprobes and execution breakpoints.",
+        keys: &[key("function", Shape::Words(|| Function::callable().to_vec()), "Which one."), TIMES, DEPTH, IN, REGS],
+        parse: |parser, table| {
+            let callable: Vec<_> =
+                Function::callable().iter().filter_map(|&name| Some((name, Function::named(name)?))).collect();
+            let function = table.need("function", |node| scalar::word(node, "function", "", &callable))?;
+            Some(Action::Run(FunctionRun { until: Until::Calls(times(table)), ..parser.run(table, function) }))
+        },
+    },
+    StepKind {
+        name: "spin",
+        about: "Runs a loop of two instructions, one of them a branch.",
+        keys: &[FOR, LOOPS, DEPTH, IN, REGS],
+        parse: |parser, table| looped(table, parser.run(table, Function::SPIN), SPIN_BATCH),
+    },
+    StepKind {
+        name: "chase",
+        about: "Makes dependent loads from all over a region.",
+        keys: &[REGION, FOR, LOOPS, SIZE, DEPTH, IN],
+        parse: |parser, table| {
+            let (run, span) = (parser.run(table, Function::CHASE), parser.span(table)?);
+            if span.len < 8 {
+                table.refuse("region", "`chase` loads 8 bytes at a time");
+            }
+            looped(table, FunctionRun { address: span.start, stride: span.len / 8 * 8, ..run }, CHASE_BATCH)
+        },
+    },
+    StepKind {
+        name: "syscall",
+        about: "Makes a system call.",
+        keys: &[
+            key("call", Shape::Words(|| scalar::names(SYSCALLS)), "Which one, by name or number."),
+            key(
+                "args",
+                Shape::List(&Shape::Any),
+                "Up to six: numbers, places, or one of { event }, { bpf }, { text } and { words }.",
+            ),
+            NAME,
+            DEPTH,
+        ],
+        parse: |parser, table| {
+            let arguments = table.list("args", |node| parser.argument(node));
+            if arguments.len() > 6 {
+                table.refuse("args", "a system call takes at most six arguments");
+            }
+            let number = table.need("call", |node| scalar::word_or_number(node, "system call", "sys_", SYSCALLS))?;
+            Some(Action::Syscall { number, arguments, depth: depth(table) })
+        },
+    },
+];
+
+fn times(table: &Table<'_>) -> u64 {
+    table.get("times", scalar::within(0..=RUN_LIMIT * 100)).unwrap_or(1)
+}
+
+fn depth(table: &Table<'_>) -> u64 {
+    table.get("depth", scalar::within(0..=1024)).unwrap_or(0)
+}
+
+fn access(parser: &Parser<'_>, table: &Table<'_>, function: Function) -> Option<Action> {
+    let width = table
+        .get("width", |node| scalar::word(node, "width", "", &[("1", 1), ("2", 2), ("4", 4), ("8", 8)]))
+        .unwrap_or(1);
+    let (count, stride) = (times(table), table.get("stride", scalar::within(0..=MEMORY_LIMIT)).unwrap_or(0));
+    let (run, span) = (parser.run(table, function), parser.span(table)?);
+    if count.saturating_sub(1).saturating_mul(stride).saturating_add(width) > span.len {
+        table.refuse("region", "the last access would pass the region's end");
+    }
+    Some(Action::Run(FunctionRun { address: span.start, count, stride, width, ..run }))
+}
+
+fn looped(table: &Table<'_>, run: FunctionRun, batch: u64) -> Option<Action> {
+    if table.value("loops").is_none() {
+        return Some(Action::Run(FunctionRun {
+            count: batch,
+            until: Until::CpuTime(table.need("for", scalar::duration)?),
+            ..run
+        }));
+    }
+    if table.value("for").is_some() {
+        table.refuse("loops", "give either `for` or `loops`");
+    }
+    Some(Action::Run(FunctionRun { count: table.get("loops", scalar::unsigned)?, ..run }))
+}
+
+fn registers(node: &Node) -> Parsed<[u64; REGISTERS.len()]> {
+    let mut values = [0; REGISTERS.len()];
+    for (name, key, value) in entries(node)? {
+        let index = REGISTERS.iter().position(|known| known.eq_ignore_ascii_case(&name));
+        values[index.ok_or_else(|| Problem::unknown(key, "register", &name, REGISTERS))?] = scalar::bits(value)?;
+    }
+    Ok(values)
+}
+
+impl Parser<'_> {
+    /// One call of `function`, with the options that all code steps share.
+    fn run(&self, table: &Table<'_>, function: Function) -> FunctionRun {
+        let mut words = table.list("stack", scalar::bits);
+        if words.len() > 4 {
+            table.refuse("stack", "there is room for four words");
+        }
+        words.resize(4, 0);
+        let copy = table.get("in", |node| {
+            let place = self.names.place(node)?;
+            let region = &self.names.regions[place.region];
+            if region.code && place.address == region.span.start && place.room >= code::SIZE {
+                return Ok(place.address);
+            }
+            Err(Problem::new(node, "`in` names a whole region that is mapped with `code: true`"))
+        });
+        FunctionRun {
+            function,
+            copy,
+            address: 0,
+            count: 1,
+            stride: 0,
+            width: 1,
+            depth: depth(table),
+            registers: table.get("regs", registers).unwrap_or_default(),
+            stack: std::array::from_fn(|index| words[index]),
+            until: Until::Calls(1),
+        }
+    }
+
+    /// Of a system call or an ioctl.
+    pub(super) fn argument(&self, node: &Node) -> Parsed<Argument> {
+        let Kind::Map(_) = node.kind else {
+            let number = scalar::bits(node).or_else(|_| self.names.place(node).map(|place| place.address));
+            return number.map(Argument::Number);
+        };
+        match &entries(node)?[..] {
+            [(kind, _, value)] if kind == "event" => self.names.event(value).map(Argument::Event),
+            [(kind, _, value)] if kind == "bpf" => find(&self.names.programs, "BPF program", value).map(Argument::Bpf),
+            [(kind, _, value)] if kind == "text" => {
+                Ok(Argument::Data([scalar::text(value)?.as_bytes(), &[0]].concat()))
+            }
+            [(kind, _, value)] if kind == "words" => {
+                let words = items(value).iter().map(scalar::bits).collect::<Parsed<Vec<_>>>()?;
+                Ok(Argument::Data(words.into_iter().flat_map(u64::to_ne_bytes).collect()))
+            }
+            _ => Err(scalar::expected(
+                node,
+                "one of { event: NAME }, { bpf: NAME }, { text: TEXT } and { words: [...] }",
+            )),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns `setup` and `workload` into a script. Each family of steps declares its keys beside its parser.
+
+mod code;
+mod control;
+mod memory;
+mod tasks;
+
+pub use tasks::{CPU_LIMIT, cgroup_path};
+
+use super::names::{Names, StepSite};
+use super::syntax::{Key, Kind, Node, Problem, Problems, Shape, Table, entries, key, scalar};
+use perfspec_workloads::script::{Action, MAIN_TASK, Script, Step};
+
+/// How often one step may run, over all the `repeat`s around it.
+pub const RUN_LIMIT: u64 = 10_000_000;
+pub const STEP_LIMIT: usize = 10_000;
+
+pub struct StepKind {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// The first may be given alone, as in `touch: heap`.
+    pub keys: &'static [Key],
+    parse: fn(&mut Parser<'_>, &Table<'_>) -> Option<Action>,
+}
+
+pub fn kinds() -> impl Iterator<Item = &'static StepKind> {
+    [memory::STEPS, code::STEPS, tasks::STEPS, control::STEPS].into_iter().flatten()
+}
+
+pub const FAILS: Key = key("fails", Shape::Text, "The errno that it must fail with, such as EINVAL.");
+const NAME: Key = key("name", Shape::Text, "What expectations call its result.");
+
+/// A `modify` step's new description of an event, to be parsed once all regions are known.
+pub struct Modification {
+    pub event: usize,
+    pub changes: Node,
+}
+
+pub struct Parser<'a> {
+    names: &'a mut Names,
+    problems: &'a Problems,
+    modifications: Vec<Modification>,
+    /// Each gate's first `await`, and the gates that are posted.
+    awaited: Vec<(usize, Node)>,
+    posted: Vec<usize>,
+    task: Task,
+    /// How often the steps being parsed will run.
+    runs: u64,
+}
+
+#[derive(Default)]
+struct Task {
+    is_thread: bool,
+    children: Vec<usize>,
+    replaced_by_command: bool,
+}
+
+pub fn parse(top: &Table<'_>, names: &mut Names) -> (Script, Vec<Modification>) {
+    names.tasks.insert(MAIN_TASK, "main".to_owned());
+    let mut parser = Parser {
+        names,
+        problems: top.problems,
+        modifications: Vec::new(),
+        awaited: Vec::new(),
+        posted: Vec::new(),
+        task: Task::default(),
+        runs: 1,
+    };
+    let setup = parser.steps(top.value("setup"));
+    if parser.task.replaced_by_command {
+        top.refuse("setup", "a `command` would replace the main task before its events open; put it in a `fork`");
+    }
+    let workload = parser.steps(top.value("workload"));
+    for (gate, node) in parser.awaited.iter().filter(|(gate, _)| !parser.posted.contains(gate)) {
+        let name = &parser.names.gates[*gate];
+        let posted = parser.posted.iter().map(|&gate| parser.names.gates[gate].as_str());
+        top.problems.add(Problem::new(node, format!("nothing posts `{name}`")).suggest(name, posted, "posted"));
+    }
+    (Script { setup, workload, tasks: parser.names.tasks.len() }, parser.modifications)
+}
+
+impl Parser<'_> {
+    fn steps(&mut self, list: Option<&Node>) -> Vec<Step> {
+        match list.map(|list| (list, &list.kind)) {
+            Some((_, Kind::List(items))) => items.iter().flat_map(|item| self.step_or_list(item)).collect(),
+            Some((_, Kind::Null)) | None => Vec::new(),
+            Some((list, _)) => {
+                self.problems.add(scalar::expected(list, "a list of steps, each starting with `- `"));
+                Vec::new()
+            }
+        }
+    }
+
+    /// A list among steps is spliced, so that an anchor can name several.
+    fn step_or_list(&mut self, node: &Node) -> Vec<Step> {
+        if let Kind::List(_) = node.kind { self.steps(Some(node)) } else { self.step(node).into_iter().collect() }
+    }
+
+    fn step(&mut self, node: &Node) -> Option<Step> {
+        let nothing = Node { id: node.id, kind: Kind::Null };
+        let mut written = match &node.kind {
+            Kind::Text(name) => vec![(name.clone(), node, &nothing)],
+            _ => self.problems.keep(entries(node))?,
+        };
+        let fails_beside = written.iter().position(|(name, ..)| name == FAILS.name).map(|at| written.remove(at).2);
+        let [(name, key, value)] = &written[..] else {
+            let place = written.get(1).map_or(node, |(_, key, _)| key);
+            let help =
+                "start each step with `- `, and put its options under it, as in `- map: { name: heap, size: 4K }`";
+            return self.refuse(Problem::new(place, "a step has one key").help(help));
+        };
+        let Some(kind) = kinds().find(|kind| kind.name == name) else {
+            return self.refuse(Problem::unknown(key, "step", name, kinds().map(|kind| kind.name)));
+        };
+        if self.task.replaced_by_command {
+            return self.refuse(Problem::new(key, "this step can never run, since `command` replaces the task"));
+        }
+        if self.names.sites.len() >= STEP_LIMIT {
+            return self.refuse(Problem::at(
+                Default::default(),
+                format!("there are more than the limit of {STEP_LIMIT} steps"),
+            ));
+        }
+        let table = Table::short(value, &[kind.keys, &[FAILS]].concat(), format!("step `{name}`"), self.problems);
+        let fails_node = table.value(FAILS.name).or(fails_beside);
+        let fails = fails_node.and_then(|node| self.problems.keep(scalar::errno(node)));
+
+        let id = self.names.sites.len();
+        let named = kind.keys.iter().any(|key| key.about == NAME.about);
+        let result_name = table.value(NAME.name).filter(|_| named).and_then(|node| self.result_name(node));
+        let observed = result_name.is_some() || fails.is_some();
+        self.names.sites.push(StepSite { node: key.id, step: kind.name, name: result_name, event: None, fails });
+        let action = (kind.parse)(self, &table)?;
+        if let (Some(node), false) = (fails_node, can_fail(&action)) {
+            self.problems.add(Problem::new(node, format!("`{name}` makes no call that could fail with an errno")));
+        }
+        Some(Step { id: id as u32, action, fails, observed })
+    }
+
+    fn result_name(&self, node: &Node) -> Option<String> {
+        let name = self.problems.keep(scalar::name(node))?;
+        if self.names.events.contains(&name) || self.names.sites.iter().any(|site| site.name.as_ref() == Some(&name)) {
+            self.problems.add(Problem::new(node, format!("`{name}` already names an event or another step's result")));
+        }
+        Some(name)
+    }
+
+    fn refuse<T>(&self, problem: Problem) -> Option<T> {
+        self.problems.add(problem);
+        None
+    }
+}
+
+fn can_fail(action: &Action) -> bool {
+    use Action::*;
+    matches!(
+        action,
+        Map(_)
+            | Protect { .. }
+            | Advise { .. }
+            | Remap { .. }
+            | Unmap(_)
+            | Syscall { .. }
+            | Unshare { .. }
+            | MakeCgroup(_)
+            | EnterCgroup(_)
+            | Open(_)
+            | Ioctl { .. }
+            | Prctl { .. }
+            | Read { .. }
+            | TryRing { .. }
+    )
+}

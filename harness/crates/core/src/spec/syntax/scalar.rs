@@ -1,0 +1,231 @@
+//! Single values, in the spellings that people use.
+
+use super::{Kind, Node, Parsed, Problem, items};
+use nix::errno::Errno;
+use perfspec_records::abi::bits::BitSet;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+pub fn expected(node: &Node, what: &str) -> Problem {
+    let found = match &node.kind {
+        Kind::Null => "nothing".to_owned(),
+        Kind::List(_) => "a list".to_owned(),
+        Kind::Map(_) => "a mapping".to_owned(),
+        Kind::Float(number) => format!("`{number}`"),
+        _ => format!("`{}`", text(node).unwrap_or_default()),
+    };
+    Problem::new(node, format!("expected {what}, found {found}"))
+}
+
+pub fn text(node: &Node) -> Parsed<String> {
+    match &node.kind {
+        Kind::Text(text) if text.contains('\0') => Err(Problem::new(node, "text cannot hold a NUL character")),
+        Kind::Text(text) => Ok(text.clone()),
+        Kind::Integer(number) => Ok(number.to_string()),
+        Kind::Bool(flag) => Ok(flag.to_string()),
+        Kind::Float(_) => Err(Problem::new(node, "YAML reads this as a fraction, which makes 6.10 the same as 6.1")
+            .label("put it in quotes")),
+        _ => Err(expected(node, "a single value")),
+    }
+}
+
+pub fn flag(node: &Node) -> Parsed<bool> {
+    match text(node).unwrap_or_default().trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err(expected(node, "true or false")),
+    }
+}
+
+const SIZES: [(&str, u32); 4] = [("k", 10), ("m", 20), ("g", 30), ("t", 40)];
+const TIMES: [(&str, u64); 6] =
+    [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
+
+/// `16384`, `16_384`, `0x4000`, `16K`, `16 KiB`, `-1`; a time such as `2ms` gives nanoseconds.
+pub fn parse_number(text: &str) -> Option<i128> {
+    let text = text.trim().to_lowercase();
+    let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
+    if !text.starts_with(|symbol: char| symbol.is_ascii_digit()) {
+        return None;
+    }
+    let text = text.replace('_', "");
+    let radix =
+        [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find(|(prefix, _)| text.len() > 2 && text.starts_with(prefix));
+    let magnitude = match radix {
+        Some((_, radix)) => u64::from_str_radix(&text[2..], radix).ok()?,
+        None => {
+            let (digits, unit) =
+                text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+            scaled(digits, unit_scale(unit.trim())?)?
+        }
+    };
+    Some(sign * i128::from(magnitude))
+}
+
+fn unit_scale(unit: &str) -> Option<u64> {
+    let size = SIZES.iter().find(|(letter, _)| matches!(unit.strip_prefix(letter), Some("" | "ib")));
+    let time = TIMES.iter().find(|(name, _)| *name == unit).map(|&(_, scale)| scale);
+    size.map(|(_, shift)| 1 << shift).or(time).or(matches!(unit, "" | "b").then_some(1))
+}
+
+/// A fraction is taken only before a unit, and only if the result is whole.
+fn scaled(digits: &str, scale: u64) -> Option<u64> {
+    let Some((whole, fraction)) = digits.split_once('.') else { return digits.parse::<u64>().ok()?.checked_mul(scale) };
+    let divisor = 10u128.checked_pow(fraction.len() as u32).filter(|_| scale > 1 && !fraction.is_empty())?;
+    let product = format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(scale.into())?;
+    product.is_multiple_of(divisor).then(|| u64::try_from(product / divisor).ok())?
+}
+
+pub fn integer(node: &Node) -> Parsed<i128> {
+    let number = match &node.kind {
+        Kind::Integer(number) => Some(*number).filter(|number| number.unsigned_abs() <= u64::MAX.into()),
+        Kind::Text(text) => parse_number(text),
+        _ => None,
+    };
+    number.ok_or_else(|| {
+        let problem = expected(node, "a whole number of at most 64 bits");
+        let lower = text(node).unwrap_or_default().to_lowercase();
+        match SIZES.iter().find(|(letter, _)| lower.ends_with(&format!("{letter}b"))) {
+            Some(_) => problem.label("this unit could count in 1000s or 1024s; write K, M or G, or KiB, MiB or GiB"),
+            None => problem.help("numbers are written as 16384, 16_384, 0x4000, 16K or 16 KiB"),
+        }
+    })
+}
+
+pub fn within(range: RangeInclusive<u64>) -> impl Fn(&Node) -> Parsed<u64> {
+    move |node| {
+        let number = u64::try_from(integer(node)?).ok().filter(|number| range.contains(number));
+        number
+            .ok_or_else(|| expected(node, &format!("a number from {} to the limit of {}", range.start(), range.end())))
+    }
+}
+
+pub fn unsigned(node: &Node) -> Parsed<u64> {
+    within(0..=u64::MAX)(node)
+}
+
+/// A register's worth of bits: negative numbers wrap.
+pub fn bits(node: &Node) -> Parsed<u64> {
+    integer(node).map(|number| number as u64)
+}
+
+pub fn duration(node: &Node) -> Parsed<Duration> {
+    let written = text(node).unwrap_or_default().trim().to_lowercase();
+    let has_unit = written == "0" || TIMES.iter().any(|(unit, _)| written.ends_with(unit));
+    let nanoseconds = parse_number(&written).filter(|_| has_unit).and_then(|number| u64::try_from(number).ok());
+    let time = nanoseconds.map(Duration::from_nanos).filter(|time| time.as_secs() <= 24 * 3600);
+    time.ok_or_else(|| expected(node, "a time with its unit, such as 200ms or 5s, of at most a day"))
+}
+
+/// One of `choices`, in any case, with or without `prefix`.
+pub fn word<T: Copy>(node: &Node, what: &str, prefix: &str, choices: &[(&'static str, T)]) -> Parsed<T> {
+    let written = text(node)?;
+    let name = written.trim();
+    let bare = name.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
+    let matches = |choice: &str| {
+        choice.eq_ignore_ascii_case(name) || bare.is_some_and(|(_, rest)| choice.eq_ignore_ascii_case(rest))
+    };
+    let found = choices.iter().find(|(choice, _)| matches(choice));
+    found.map(|&(_, value)| value).ok_or_else(|| Problem::unknown(node, what, name, names(choices)))
+}
+
+/// As `word`, or the number itself.
+pub fn word_or_number<T: Copy + TryFrom<i128>>(
+    node: &Node,
+    what: &str,
+    prefix: &str,
+    choices: &[(&'static str, T)],
+) -> Parsed<T> {
+    match integer(node) {
+        Ok(number) => {
+            T::try_from(number).map_err(|_| Problem::new(node, format!("{number} is out of range for a {what}")))
+        }
+        Err(_) => word(node, what, prefix, choices),
+    }
+}
+
+pub fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
+    choices.iter().map(|(name, _)| *name).collect()
+}
+
+/// A whole mask as a number, or its bits: by name, or as `bit40`, in a list or joined by `|` or `,`.
+pub fn mask(node: &Node, what: &str, set: &BitSet) -> Parsed<u64> {
+    if let Ok(mask) = unsigned(node) {
+        return Ok(mask);
+    }
+    let mut mask = 0;
+    for item in items(node) {
+        if integer(item).is_ok() {
+            let help = "write `bit25` for bit 25, or give the whole mask as one number outside a list";
+            return Err(Problem::new(item, "a number in this list could be a bit or a mask").help(help));
+        }
+        for name in text(item)?.split(['|', ',']).map(str::trim) {
+            let numbered = || 1u64.checked_shl(name.strip_prefix("bit")?.parse().ok()?);
+            mask |=
+                set.bit(name).or_else(numbered).ok_or_else(|| Problem::unknown(item, what, name, names(set.bits)))?;
+        }
+    }
+    Ok(mask)
+}
+
+pub fn errno_name(errno: i32) -> String {
+    match Errno::from_raw(errno) {
+        Errno::UnknownErrno if errno == ENOTSUPP => "ENOTSUPP".to_owned(),
+        Errno::UnknownErrno => format!("errno {errno}"),
+        known => format!("{known:?}"),
+    }
+}
+
+/// Internal to the kernel, but some calls let it out.
+const ENOTSUPP: i32 = 524;
+
+pub fn errno(node: &Node) -> Parsed<i32> {
+    if let Ok(number) = within(1..=4095)(node) {
+        return Ok(number as i32);
+    }
+    let name = text(node)?.trim().to_ascii_uppercase();
+    let name = if name == "ENOTSUP" { "EOPNOTSUPP" } else { &name };
+    let all = || (1..=libc::EHWPOISON).chain([ENOTSUPP]);
+    all().find(|&errno| errno_name(errno) == name).ok_or_else(|| {
+        let known: Vec<String> = all().map(errno_name).collect();
+        Problem::unknown(node, "errno", name, known.iter().map(String::as_str))
+    })
+}
+
+pub fn is_name_symbol(symbol: char) -> bool {
+    symbol.is_alphanumeric() || symbol == '_' || symbol == '-'
+}
+
+/// A name that values can refer to. It also names scratch files, so it is never a path.
+pub fn name(node: &Node) -> Parsed<String> {
+    let name = text(node)?;
+    let starts_well = name.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '_');
+    if starts_well && name.len() <= 255 && name.chars().all(is_name_symbol) {
+        return Ok(name);
+    }
+    Err(expected(node, "a name")
+        .help("a name starts with a letter, and has up to 255 bytes of letters, digits, `_` and `-`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_number;
+
+    #[test]
+    fn one_size_has_many_spellings() {
+        for text in ["16384", "16_384", "0x4000", "0X4000", "16K", "16k", "16 KiB", "16kib", " 16384 B ", "+16K"] {
+            assert_eq!(parse_number(text), Some(16384), "{text}");
+        }
+        assert_eq!(parse_number("1.5M"), Some(3 << 19));
+        assert_eq!(parse_number("0.5 ms"), Some(500_000));
+        assert_eq!(parse_number("-1"), Some(-1));
+    }
+
+    #[test]
+    fn doubtful_numbers_are_refused() {
+        for text in ["16KB", "1.234", "16,384", "1.0001K", "K", "", "0x", "1e3", "18446744073709551616", "99999999999T"]
+        {
+            assert_eq!(parse_number(text), None, "{text}");
+        }
+    }
+}

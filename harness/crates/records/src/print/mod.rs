@@ -1,0 +1,97 @@
+//! The formats of `perfspec decode`.
+
+mod buffer;
+mod jsonl;
+mod packets;
+mod summary;
+mod text;
+
+pub use jsonl::Jsonl;
+pub use packets::Packets;
+pub use summary::Summary;
+pub use text::Text;
+
+use crate::decode::{Malformed, Record};
+use crate::perfdata::Input;
+use crate::stream::order::Entry;
+use crate::stream::{self, Refusal, Sink, Totals};
+use buffer::Buffer;
+use std::fs::File;
+use std::io::{self, Write};
+
+/// What is printed of a file.
+#[derive(Clone, Copy)]
+pub enum Style {
+    Text,
+    Jsonl,
+    Summary,
+    Packets,
+}
+
+/// Prints all that can be read of a file. `progress` is told the offset now and then, and `None` when reading ends.
+///
+/// It is not generic, so that the decoder's hot loops are compiled once, in this crate.
+pub fn print_file(
+    input: Input,
+    style: Style,
+    out: File,
+    progress: &(dyn Fn(Option<u64>) + Sync),
+    totals: &mut Totals,
+) -> Result<(), stream::Error> {
+    match style {
+        Style::Text => print_with(input, Lines::<Text, _>::new(out), progress, totals),
+        Style::Jsonl => print_with(input, Lines::<Jsonl, _>::new(out), progress, totals),
+        Style::Summary => print_with(input, Summary::new(out), progress, totals),
+        Style::Packets => print_with(input, Packets::new(out), progress, totals),
+    }
+}
+
+fn print_with(
+    input: Input,
+    mut printer: impl Printer,
+    progress: &(dyn Fn(Option<u64>) + Sync),
+    totals: &mut Totals,
+) -> Result<(), stream::Error> {
+    let reading = stream::read_file(input, &mut printer, |offset| progress(Some(offset)), totals);
+    progress(None);
+    if !matches!(reading, Err(stream::Error::Output(_))) {
+        printer.finish(totals).map_err(stream::Error::Output)?;
+    }
+    reading
+}
+
+/// A sink that prints.
+pub trait Printer: Sink {
+    fn finish(self, totals: &Totals) -> io::Result<()>;
+}
+
+/// A format with one line for each record.
+pub trait LineFormat {
+    fn line(record: &Record, out: &mut Buffer) -> Result<(), Malformed>;
+}
+
+pub struct Lines<F, W> {
+    buffer: Box<Buffer>,
+    out: W,
+    format: std::marker::PhantomData<F>,
+}
+
+impl<F, W> Lines<F, W> {
+    pub fn new(out: W) -> Self {
+        Lines { buffer: Buffer::new(), out, format: std::marker::PhantomData }
+    }
+}
+
+impl<F: LineFormat, W: Write> Sink for Lines<F, W> {
+    fn record(&mut self, record: &Record, _entry: &Entry) -> Result<(), Refusal> {
+        let start = self.buffer.len();
+        F::line(record, &mut self.buffer).inspect_err(|_| self.buffer.truncate(start))?;
+        self.buffer.drain_if_full(&mut self.out).map_err(Refusal::Output)
+    }
+}
+
+impl<F: LineFormat, W: Write> Printer for Lines<F, W> {
+    fn finish(mut self, _totals: &Totals) -> io::Result<()> {
+        self.buffer.drain(&mut self.out)
+    }
+}

@@ -1,0 +1,172 @@
+//! Gives each of a file's kernel records its event and its time, and follows the rounds.
+
+use crate::abi::bits::{read, sample};
+use crate::abi::record_type::{self as kind, HEADER_SIZE};
+use crate::abi::{Attr, attr};
+use crate::decode::{Catalog, Endian, Header, Layout, Router, Source};
+use crate::perfdata::{Buffer, Metadata, tool};
+use crate::stream::Sink;
+use crate::stream::order::Entry;
+use crate::stream::pipeline::Pipeline;
+use crate::stream::provenance::Provenance;
+use crate::stream::window::Window;
+
+/// No record type comes near this, so a higher one means that the header is not a header.
+const HIGHEST_TYPE: u32 = 0xffff;
+
+/// Why framing stopped.
+pub enum Stop {
+    /// The next record is not all there yet.
+    Incomplete,
+    /// At one of `perf`'s own records, which is all there.
+    Tool(Header),
+    BadHeader(Header),
+}
+
+#[derive(Default)]
+pub struct Intake {
+    endian: Endian,
+    router: Router,
+    /// For each event, if any of them does: whether it writes backward.
+    backward: Vec<bool>,
+    /// Whether every record comes at most one round after those that were written at the same time.
+    rounds_hold: bool,
+    /// Of the last record that had one.
+    time: u64,
+    latest: u64,
+    /// `latest` at the end of the last round, and of the one before.
+    round_ends: (u64, Option<u64>),
+    /// Records that came after their round.
+    pub late: u64,
+}
+
+impl Intake {
+    /// Call again whenever the metadata has changed.
+    pub fn configure<S: Sink>(&mut self, metadata: &Metadata, pipeline: &mut Pipeline<S>) {
+        let (events, stages) = (&metadata.events, &mut pipeline.stages);
+        let any = |test: fn(&Attr) -> bool| events.iter().any(|event| test(&event.attr));
+        stages.catalog = Catalog::new(events, &metadata.origin.arch, metadata.endian);
+        stages.pt = metadata.pt.filter(|_| S::WANTS_PACKETS || any(|attr| attr.has(attr::AUX_OUTPUT)));
+        if let Some(config) = stages.pt {
+            let samples_cpu = |attr: &Attr| attr.get(attr::SAMPLE_TYPE) & sample::CPU != 0;
+            let per_cpu = match metadata.buffers.values().next() {
+                Some(buffer) => matches!(buffer, Buffer::Cpu(_)),
+                None => events.iter().any(|event| config.traces(event) && samples_cpu(&event.attr)),
+            };
+            stages.output.provenance = Provenance::Mixed { buffers: metadata.buffers.clone(), per_cpu };
+        }
+        self.endian = metadata.endian;
+        self.router = Router::new(&stages.catalog, 0..events.len());
+        self.backward.clear();
+        if any(|attr| attr.has(attr::WRITE_BACKWARD)) {
+            self.backward.extend(events.iter().map(|event| event.attr.has(attr::WRITE_BACKWARD)));
+        }
+        // Large PEBS keeps samples in the processor's buffer for any number of rounds.
+        let may_batch = any(|attr| attr.has(attr::PRECISE_IP) && !attr.has(attr::FREQ));
+        self.rounds_hold = !may_batch && self.backward.is_empty() && stages.pt.is_none();
+    }
+
+    /// `perf record` drains every ring once in a round, so a record can trail others by one round at most.
+    pub fn end_round(&mut self) {
+        self.round_ends = (self.latest, Some(self.round_ends.0));
+    }
+
+    /// The time up to which every record has arrived.
+    pub fn settled(&self) -> Option<u64> {
+        self.round_ends.1.filter(|_| self.rounds_hold)
+    }
+
+    /// How many bytes of settled records to hold back all the same. Little is faster, as it stays in the cache,
+    /// so that is for a file that has kept to its rounds for a long time.
+    pub fn slack(&self, bytes_read: u64) -> usize {
+        if self.late == 0 && bytes_read > 6 << 20 { 1 << 20 } else { 12 << 20 }
+    }
+
+    /// Frames records until something else has to be done. `offset` replaces their own, for compressed ones.
+    #[inline(never)]
+    pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> Stop {
+        let (promised, offset_is_own) = (self.round_ends.1.unwrap_or(0), offset.is_none());
+        loop {
+            let unread = window.unread();
+            let Some(header) = Header::read(unread, self.endian) else { return Stop::Incomplete };
+            if usize::from(header.size) < HEADER_SIZE || !(1..=HIGHEST_TYPE).contains(&header.kind) {
+                return Stop::BadHeader(header);
+            }
+            let Some(record) = unread.get(..header.size.into()) else { return Stop::Incomplete };
+            if tool::KNOWN.contains(&header.kind) {
+                return Stop::Tool(header);
+            }
+
+            let catalog = &pipeline.stages.catalog;
+            let event = self.router.route(catalog, header.kind, record);
+            let layout = catalog.layout(event);
+            let (start, len, offset) = (window.next as u32, header.size, offset.unwrap_or(window.offset()));
+            let mut entry =
+                Entry { offset, event, start, len, is_inert: header.kind == kind::SAMPLE, ..Entry::default() };
+            if header.kind != kind::SAMPLE && is_from_perf(header.kind, record, layout) {
+                entry.source = Source::Tool;
+                // Its closing count of losses belongs at the end. The rest tells how things stood at the start.
+                entry.time = if header.kind == kind::LOST_SAMPLES { self.latest } else { 0 };
+            } else {
+                if let Some(time) = layout.time(header.kind, record) {
+                    if time < promised {
+                        self.late += 1;
+                    }
+                    (self.time, self.latest) = (time, self.latest.max(time));
+                }
+                entry.time = self.time;
+            }
+            entry.arrival = pipeline.admit(header.kind, record, entry);
+            if self.backward.get(event as usize) == Some(&true) && entry.source == Source::Kernel {
+                entry.arrival = pipeline.arrivals.next_backward();
+            }
+            window.block.entries.push(entry);
+            window.next += usize::from(header.size);
+            if header.kind == kind::SAMPLE && self.backward.is_empty() && offset_is_own {
+                self.scan_series(window, entry, pipeline);
+            }
+        }
+    }
+
+    /// Frames the samples that follow `last` from the same descriptor, which most do, with no decision to make.
+    #[inline(never)]
+    fn scan_series<S: Sink>(&mut self, window: &mut Window, last: Entry, pipeline: &mut Pipeline<S>) {
+        let (layout, promised) = (pipeline.stages.catalog.layout(last.event), self.round_ends.1.unwrap_or(0));
+        let (bytes, entries) = window.parts();
+        let (first, mut rest) = bytes[last.start as usize..].split_at(last.len.into());
+        let (Some(place), Endian::Little) = (self.router.deciding_place(first, self.endian), layout.endian) else {
+            return;
+        };
+        let id = place.read(kind::SAMPLE, first, Endian::Little);
+        let (mut entry, mut latest, mut late, before) = (last, self.latest, 0, rest.len());
+        while let Some(Header { kind: kind::SAMPLE, size, .. }) = Header::read(rest, Endian::Little)
+            && let Some((record, after)) = rest.split_at_checked(size.into())
+            && place.read(kind::SAMPLE, record, Endian::Little) == id
+            && let Some(time) = layout.time(kind::SAMPLE, record)
+        {
+            let (start, offset) = (entry.start + u32::from(entry.len), entry.offset + u64::from(entry.len));
+            entry = Entry { time, arrival: entry.arrival.wrapping_add(1), offset, start, len: size, ..entry };
+            entries.push(entry);
+            (latest, late, rest) = (latest.max(time), late + u64::from(time < promised), after);
+        }
+        window.next += before - rest.len();
+        pipeline.arrivals.skip(entry.arrival.wrapping_sub(last.arrival));
+        (self.time, self.latest, self.late) = (entry.time, latest, self.late + late);
+    }
+}
+
+/// `perf record` leaves the time and the task out of the trailers of the records that it makes up.
+fn is_from_perf(record_type: u32, record: &[u8], layout: &Layout) -> bool {
+    use kind::*;
+    if !matches!(record_type, MMAP | MMAP2 | COMM | FORK | NAMESPACES | CGROUP | KSYMBOL | BPF_EVENT | LOST_SAMPLES) {
+        return false;
+    }
+    if layout.trailer_type & sample::TIME != 0 {
+        matches!(layout.time(record_type, record), Some(0 | u64::MAX))
+    } else if layout.trailer_type & sample::TID != 0 {
+        let task = record.len().checked_sub(layout.trailer_size()).and_then(|at| layout.endian.u64_at(record, at));
+        matches!(task, Some(0 | u64::MAX))
+    } else {
+        record_type == LOST_SAMPLES && layout.read_format & read::LOST != 0
+    }
+}

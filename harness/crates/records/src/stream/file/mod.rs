@@ -1,0 +1,293 @@
+//! A perf.data file as a source.
+
+mod intake;
+
+use super::error::{Error, InputPosition};
+use super::pipeline::Pipeline;
+use super::provenance::Provenance;
+use super::resolve::Resolver;
+use super::stages::Stages;
+use super::trace::{Piece, Storage};
+use super::window::Window;
+use super::{Sink, Totals, rings};
+use crate::abi::record_type;
+use crate::capture::Task;
+use crate::decode::{Header, Malformed};
+use crate::perfdata::{self, Data, Input, Metadata, TraceHeader, compressed_payload, tool};
+use intake::{Intake, Stop};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
+
+/// Bytes of memory for records that wait for their turn.
+const ORDERING_BUDGET: usize = 20 << 20;
+/// The most that one compressed record may unpack to. The best real case, empty stacks, stays far below.
+const MOST_UNPACKED: usize = 256 << 20;
+const MOST_TRACING_DATA: u64 = 64 << 20;
+
+/// Delivers every whole record, also of a damaged file, and then returns the first error.
+/// `progress` is told how far into the input the reader is.
+pub fn read(mut input: Input, sink: &mut impl Sink, progress: impl Fn(u64), totals: &mut Totals) -> Result<(), Error> {
+    match input.capture() {
+        Ok(Some(capture)) => return rings::read(&capture, sink, totals),
+        Ok(None) => {}
+        Err(error) => input.metadata.warnings.push(format!("{error}; reading the records that are there for perf")),
+    }
+    read_records(input, ORDERING_BUDGET, sink, &progress, totals)
+}
+
+/// The records as `perf` sees them, whoever wrote the file.
+pub fn read_records(
+    Input { metadata, data, .. }: Input,
+    budget: usize,
+    sink: &mut impl Sink,
+    progress: &dyn Fn(u64),
+    totals: &mut Totals,
+) -> Result<(), Error> {
+    let Data { file, start, end, file_size, unfinished } = data;
+    let provenance = Provenance::Mixed { buffers: Default::default(), per_cpu: false };
+    let resolver = Resolver::new(&[Task { pid: 0, tid: 0, comm: "swapper".into() }], &[]);
+    let mut reader = Reader {
+        source: file.take(end.map_or(u64::MAX, |end| end - start)),
+        end,
+        can_reread: file_size.is_some(),
+        progress,
+        metadata,
+        changed: true,
+        intake: Intake::default(),
+        plain: Window::at(start),
+        unpacked: Window::at(0),
+        zstd: None,
+        trace_store: None,
+        pipeline: Pipeline::new(budget, Stages::new(provenance, resolver, sink)),
+    };
+    let mut reading = reader.run();
+    match &reading {
+        Err(Error::Output(_) | Error::Scratch(_)) => return reading,
+        Err(error @ Error::Framing { .. }) if unfinished => {
+            reader.metadata.warnings.push(error.to_string());
+            reading = Ok(());
+        }
+        _ => {}
+    }
+    reader.configure();
+    reader.hand_over()?;
+    let Reader { metadata: Metadata { origin, facts, warnings, .. }, intake, pipeline, trace_store, source, .. } =
+        reader;
+    *totals = Totals { origin, facts, warnings, late: intake.late, ..Totals::default() };
+    match pipeline.finish(Some(trace_store.as_ref().unwrap_or(source.get_ref())), totals) {
+        Err(error @ Error::Output(_)) => Err(error),
+        delivery => delivery.and(reading),
+    }
+}
+
+struct Reader<'a, S> {
+    source: io::Take<File>,
+    end: Option<u64>,
+    can_reread: bool,
+    progress: &'a dyn Fn(u64),
+    metadata: Metadata,
+    /// Whether the intake has yet to learn of a change to the metadata.
+    changed: bool,
+    intake: Intake,
+    plain: Window,
+    /// What compressed records hold. It is one stream: a record may start in one of them and end in the next.
+    unpacked: Window,
+    zstd: Option<Decoder<'static>>,
+    /// A temporary file with the traces of a pipe.
+    trace_store: Option<File>,
+    pipeline: Pipeline<'a, S>,
+}
+
+impl<S: Sink> Reader<'_, S> {
+    fn run(&mut self) -> Result<(), Error> {
+        loop {
+            // A pipe describes its events in a long series of records, and only the end of it counts.
+            let next = Header::read(self.plain.unread(), self.metadata.endian);
+            if next.is_some_and(|header| !tool::KNOWN.contains(&header.kind)) {
+                self.configure();
+            }
+            match self.intake.scan(&mut self.plain, None, &mut self.pipeline) {
+                Stop::Tool(header) => self.tool_record(header)?,
+                Stop::BadHeader(header) => {
+                    return Err(damage(self.plain.offset(), bad_header(header, self.plain.unread())));
+                }
+                Stop::Incomplete if self.refill()? => {}
+                Stop::Incomplete => return self.check_end(),
+            }
+        }
+    }
+
+    fn configure(&mut self) {
+        if std::mem::take(&mut self.changed) {
+            self.intake.configure(&self.metadata, &mut self.pipeline);
+        }
+    }
+
+    /// False at the end of the input.
+    fn refill(&mut self) -> Result<bool, Error> {
+        if self.plain.is_full() {
+            self.hand_over()?;
+            self.plain.slide();
+            (self.progress)(self.plain.offset());
+        }
+        loop {
+            match self.plain.fill(|space| self.source.read(space)) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return Ok(result.map_err(perfdata::Error::Io)? > 0),
+            }
+        }
+    }
+
+    /// Passes on all that is framed, and delivers what is due.
+    fn hand_over(&mut self) -> Result<(), Error> {
+        self.plain.hand_over(&mut self.pipeline.sorter)?;
+        self.unpacked.hand_over(&mut self.pipeline.sorter)?;
+        let slack = self.intake.slack(self.plain.offset());
+        self.intake.settled().map_or(Ok(()), |time| self.pipeline.release(time, slack))
+    }
+
+    fn check_end(&self) -> Result<(), Error> {
+        let (offset, unread) = (self.plain.offset(), self.plain.unread());
+        let problem = match (Header::read(unread, self.metadata.endian), self.end) {
+            (Some(Header { kind, size, .. }), _) => {
+                format!("truncated: {} of a {} record's {size} bytes are there", unread.len(), record_type::label(kind))
+            }
+            _ if !unread.is_empty() => "truncated within a record's header".into(),
+            (_, Some(end)) if offset < end => format!("truncated: the records should go on to {end:#x}"),
+            _ if !self.unpacked.unread().is_empty() => "truncated: the compressed data ends within a record".into(),
+            _ if self.metadata.events.is_empty() => "the stream describes no event".into(),
+            _ => return Ok(()),
+        };
+        Err(damage(offset, problem))
+    }
+
+    fn tool_record(&mut self, header: Header) -> Result<(), Error> {
+        let (offset, size, endian) = (self.plain.offset(), usize::from(header.size), self.metadata.endian);
+        let record = &self.plain.unread()[..size];
+        let malformed = |cause: Malformed| Error::Record {
+            place: InputPosition { ring: None, offset },
+            kind: header.kind,
+            size,
+            cause,
+        };
+        match header.kind {
+            tool::FINISHED_ROUND => {
+                self.intake.end_round();
+                self.pipeline.arrivals.end_round();
+            }
+            tool::COMPRESSED | tool::COMPRESSED2 => {
+                let payload = compressed_payload(header.kind, record, endian).map_err(malformed)?.to_vec();
+                self.plain.next += size;
+                return self.unpack(offset, &payload);
+            }
+            tool::AUXTRACE => {
+                let trace = TraceHeader::read(record, endian).map_err(malformed)?;
+                self.plain.next += size;
+                return self.put_trace_aside(offset, trace);
+            }
+            tool::TRACING_DATA => {
+                let len = self.metadata.tracing_data_size(record).map_err(malformed)?;
+                self.plain.next += size;
+                if len > MOST_TRACING_DATA {
+                    return Err(damage(offset, format!("{len} bytes of tracepoint formats are too many")));
+                }
+                let mut bytes = Vec::new();
+                self.copy_attachment(offset, len, &mut bytes)?;
+                self.metadata.add_tracing_data(offset, &bytes);
+                self.changed = true;
+                return Ok(());
+            }
+            kind => self.changed |= self.metadata.add_record(kind, offset, record).map_err(malformed)?,
+        }
+        self.plain.next += size;
+        Ok(())
+    }
+
+    /// Copies the `len` bytes that follow the record at `offset`.
+    fn copy_attachment(&mut self, offset: u64, len: u64, to: &mut impl Write) -> Result<(), Error> {
+        let mut left = len;
+        while left > 0 {
+            if self.plain.unread().is_empty() && !self.refill()? {
+                return Err(damage(
+                    offset,
+                    format!("truncated: {left} of the {len} bytes behind this record are missing"),
+                ));
+            }
+            let unread = self.plain.unread();
+            let part = &unread[..left.min(unread.len() as u64) as usize];
+            to.write_all(part)?;
+            left -= part.len() as u64;
+            self.plain.next += part.len();
+        }
+        Ok(())
+    }
+
+    fn put_trace_aside(&mut self, offset: u64, trace: TraceHeader) -> Result<(), Error> {
+        self.configure();
+        let (is_wanted, offset_in_input) = (self.pipeline.stages.pt.is_some(), self.plain.offset());
+        let (start, outcome) = if is_wanted && !self.can_reread {
+            let mut store = self.trace_store.take().map_or_else(tempfile::tempfile, Ok)?;
+            let copied = (store.stream_position()?, self.copy_attachment(offset, trace.size, &mut store));
+            self.trace_store = Some(store);
+            copied
+        } else {
+            (offset_in_input, self.copy_attachment(offset, trace.size, &mut io::sink()))
+        };
+        if !is_wanted {
+            return outcome;
+        }
+        // What there is of a truncated trace is decoded too.
+        let (len, snapshot) = (self.plain.offset() - offset_in_input, self.metadata.aux_snapshots);
+        let piece = Piece { offset: trace.offset, len, snapshot, storage: Storage::File(start) };
+        self.pipeline.traces.add_piece(trace.buffer, piece, (0, offset), Some(trace.reference));
+        outcome
+    }
+
+    fn unpack(&mut self, offset: u64, payload: &[u8]) -> Result<(), Error> {
+        self.configure();
+        let undecodable = |error: io::Error| damage(offset, format!("damaged compressed data: {error}"));
+        let mut input = InBuffer::around(payload);
+        let mut total = 0;
+        loop {
+            if self.unpacked.is_full() {
+                self.hand_over()?;
+                self.unpacked.slide();
+            }
+            let zstd = match &mut self.zstd {
+                Some(zstd) => zstd,
+                none => none.insert(Decoder::new().map_err(undecodable)?),
+            };
+            let unpack = |space: &mut [u8]| {
+                let mut output = OutBuffer::around(space);
+                zstd.run(&mut input, &mut output).map(|_| output.pos())
+            };
+            total += self.unpacked.fill(unpack).map_err(undecodable)?;
+            if let Stop::Tool(header) | Stop::BadHeader(header) =
+                self.intake.scan(&mut self.unpacked, Some(offset), &mut self.pipeline)
+            {
+                return Err(damage(offset, format!("within compressed data: {}", bad_header(header, &[]))));
+            }
+            if total > MOST_UNPACKED {
+                return Err(damage(offset, format!("a compressed record unpacks to over {} MiB", MOST_UNPACKED >> 20)));
+            }
+            if input.pos() == payload.len() && !self.unpacked.is_full() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn damage(offset: u64, problem: String) -> Error {
+    Error::Framing { place: InputPosition { ring: None, offset }, problem }
+}
+
+fn bad_header(header: Header, bytes: &[u8]) -> String {
+    let line = bytes.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    match str::from_utf8(&line[..line.len().min(60)]) {
+        Ok(text) if text.len() >= 8 && !text.contains(char::is_control) => {
+            format!("text follows the records, probably perf's own messages: {text:?}")
+        }
+        _ => format!("damaged record header: type {}, size {}", header.kind, header.size),
+    }
+}

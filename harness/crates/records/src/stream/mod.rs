@@ -1,0 +1,24 @@
+//! One path from a live capture or a perf.data file to ordered, resolved records.
+
+mod arrivals;
+mod error;
+mod file;
+pub mod order;
+mod pipeline;
+mod provenance;
+mod replay;
+mod resolve;
+mod rings;
+mod sink;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod window;
+
+pub use error::Error;
+pub use file::read as read_file;
+#[cfg(any(test, fuzzing))]
+pub use file::read_records;
+pub use replay::{Decoded, Replay, replay, replay_file};
+pub use sink::{Refusal, Sink, Totals};

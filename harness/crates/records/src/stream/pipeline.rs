@@ -1,0 +1,102 @@
+//! What a source feeds: the sorter, the traces that join it at the end, and the stages behind it.
+
+use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
+use super::order::{Entry, Sorter};
+use super::stages::{Pebs, Stages};
+use super::trace::{self, Reader, Setup, Traces};
+use super::{Error, Sink, Totals};
+use crate::abi::{attr, record_type as kind};
+use crate::decode::Source;
+use crate::pt::{self, Items, Synthesizer};
+use crate::text::counted;
+use std::fs::File;
+
+/// Bytes of records held back, since the time in a trace can step back a little.
+const TRACE_SLACK: usize = 1 << 20;
+
+pub struct Pipeline<'a, S> {
+    pub sorter: Sorter,
+    pub arrivals: Arrivals,
+    pub traces: Traces<'a>,
+    pub stages: Stages<'a, S>,
+}
+
+impl<'a, S: Sink> Pipeline<'a, S> {
+    /// `budget` is the sorter's.
+    pub fn new(budget: usize, stages: Stages<'a, S>) -> Self {
+        Pipeline { sorter: Sorter::new(budget), arrivals: Arrivals::default(), traces: Traces::default(), stages }
+    }
+
+    /// Notes what a record that has arrived says about a trace, and returns its number.
+    #[inline(always)]
+    pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: Entry) -> u64 {
+        if trace::concerns(record_type) && self.stages.pt.is_some() {
+            let arrival = self.arrivals.after(if record_type == kind::AUX { ROOM_FOR_TRACE } else { 0 });
+            self.stages.preview(&Entry { arrival, ..entry }, bytes, &mut self.traces);
+            return arrival;
+        }
+        self.arrivals.next()
+    }
+
+    /// Promises that no record earlier than `time` is still to come.
+    pub fn release(&mut self, time: u64, slack: usize) -> Result<(), Error> {
+        if S::COUNTS {
+            self.sorter.release_loosely(time, slack, |entries, block| self.stages.count(entries, block))
+        } else {
+            self.sorter.release(time, slack, |entry, bytes| self.stages.deliver(entry, bytes))
+        }
+    }
+
+    /// `store` holds the pieces of trace that are not in memory.
+    pub fn finish(mut self, store: Option<&File>, totals: &mut Totals) -> Result<(), Error> {
+        totals.events = self.stages.catalog.events.iter().map(|described| described.event.clone()).collect();
+        match self.stages.pt {
+            Some(config) => self.finish_with_traces(config, store, totals)?,
+            None => self.release(u64::MAX, 0)?,
+        }
+        if self.sorter.misplaced > 0 {
+            let records = counted(self.sorter.misplaced, "record");
+            totals.warnings.push(format!("{records} came too late to be put in time order"));
+        }
+        self.stages.finish()
+    }
+
+    /// Decodes whichever trace lags most, so that few records wait at any time.
+    fn finish_with_traces(
+        &mut self,
+        config: pt::Config,
+        store: Option<&File>,
+        totals: &mut Totals,
+    ) -> Result<(), Error> {
+        let setup = Setup::new(config, &totals.events, store);
+        let first_event = totals.events.iter().enumerate().find(|(_, event)| event.attr.has(attr::AUX_OUTPUT));
+        let synthesizer = Synthesizer::new(config.conversion, &totals.origin.cpuid);
+        let mut pebs = Pebs { buffers: Vec::new(), synthesizer, items: Items::default() };
+        let mut readers = Vec::new();
+        for (number, trace) in (0..).zip(std::mem::take(&mut self.traces).into_vec()) {
+            let counter =
+                |(index, event)| (index as u32, self.stages.output.provenance.id_on(trace.buffer, index, event));
+            pebs.buffers.push((trace.buffer, first_event.map(counter)));
+            let arrival = self.arrivals.after(ROOM_FOR_TRACE).wrapping_sub(ROOM_FOR_TRACE);
+            readers.push(Reader::new(number, trace, setup, arrival));
+        }
+
+        let mut scratch = Vec::new();
+        loop {
+            let lagging =
+                readers.iter_mut().filter_map(|reader| Some((reader.progress()?, reader))).min_by_key(|r| r.0);
+            let deliver = |entry: &Entry, bytes: &[u8]| match entry.source {
+                Source::Trace => self.stages.deliver_pebs(&mut pebs, entry, bytes),
+                _ => self.stages.deliver(entry, bytes),
+            };
+            let Some((time, reader)) = lagging else { return self.sorter.finish(deliver) };
+            if let Some(settled) = time.checked_sub(1) {
+                self.sorter.release(settled, TRACE_SLACK, deliver)?;
+            }
+            let mut block = self.sorter.spare_block();
+            block.bytes.clear();
+            reader.step(&mut scratch, &mut block, self.stages.output.sink, totals)?;
+            self.sorter.push(block)?;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A live capture as a source. Its records arrive ring after ring.
+
+use super::error::{Error, InputPosition};
+use super::order::{Block, Entry};
+use super::pipeline::Pipeline;
+use super::provenance::Provenance;
+use super::resolve::Resolver;
+use super::stages::Stages;
+use super::trace::{Piece, Storage};
+use super::{Sink, Totals};
+use crate::abi::record_type;
+use crate::capture::{Capture, Ring};
+use crate::decode::{Catalog, Endian, Router, frames};
+use crate::perfdata::Buffer;
+use crate::pt;
+
+pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Result<(), Error> {
+    totals.origin = capture.origin.clone();
+    let resolver = Resolver::new(&capture.tasks, &capture.mappings);
+    // The capture is in memory already, so nothing is gained by spilling.
+    let mut pipeline = Pipeline::new(usize::MAX, Stages::new(Provenance::live(capture), resolver, sink));
+    pipeline.stages.catalog = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
+    pipeline.stages.pt = pt::Config::of(capture);
+    let mut framing = Ok(());
+    for (index, ring) in capture.rings.iter().enumerate() {
+        framing = framing.and(queue(index as u32, ring, &mut pipeline, totals));
+        for chunk in &ring.aux {
+            let (offset, len, snapshot) = (chunk.offset, chunk.bytes.len() as u64, chunk.snapshot);
+            let piece = Piece { offset, len, snapshot, storage: Storage::Memory(&chunk.bytes) };
+            pipeline.traces.add_piece(Buffer::of(ring), piece, (index as u32, ring.bytes.len() as u64), None);
+        }
+    }
+    let delivery = pipeline.finish(None, totals);
+    framing.and(delivery)
+}
+
+fn queue<S: Sink>(index: u32, ring: &Ring, pipeline: &mut Pipeline<S>, totals: &mut Totals) -> Result<(), Error> {
+    let router = Router::new(&pipeline.stages.catalog, ring.events.iter().copied());
+    let mut block = Block::default();
+    let (mut offset, mut time, mut latest) = (0, 0, 0);
+    let mut framing = Ok(());
+    for frame in frames(&ring.bytes) {
+        let (header, record) = match frame {
+            Ok(frame) => frame,
+            Err(problem) => {
+                framing = Err(Error::Framing { place: InputPosition { ring: Some(index), offset }, problem });
+                break;
+            }
+        };
+        let catalog = &pipeline.stages.catalog;
+        let event = router.route(catalog, header.kind, record);
+        if let Some(own_time) = catalog.layout(event).time(header.kind, record) {
+            totals.late += u64::from(own_time < latest);
+            (time, latest) = (own_time, latest.max(own_time));
+        }
+        let entry = Entry {
+            time,
+            offset,
+            ring: index,
+            event,
+            is_inert: header.kind == record_type::SAMPLE,
+            ..Entry::default()
+        };
+        block.append(Entry { arrival: pipeline.admit(header.kind, record, entry), ..entry }, record);
+        offset += record.len() as u64;
+        if block.bytes.len() >= Block::SIZE {
+            pipeline.sorter.push(std::mem::take(&mut block))?;
+        }
+    }
+    pipeline.sorter.push(block)?;
+    framing
+}

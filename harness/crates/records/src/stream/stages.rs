@@ -1,0 +1,161 @@
+//! What happens to a record once its turn has come.
+
+use super::error::{Error, InputPosition};
+use super::order::{Block, Entry};
+use super::provenance::Provenance;
+use super::resolve::Resolver;
+use super::trace::{self, Attribution, Counter, Traces};
+use super::{Refusal, Sink};
+use crate::abi::record_type as kind;
+use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars};
+use crate::perfdata::Buffer;
+use crate::pt::{self, Items, Owner, Synthesizer};
+
+pub struct Stages<'a, S> {
+    pub catalog: Catalog,
+    /// Present if there are traces to decode.
+    pub pt: Option<pt::Config>,
+    attribution: Attribution,
+    scalars: Scalars,
+    pub output: Output<'a, S>,
+}
+
+pub struct Output<'a, S> {
+    pub sink: &'a mut S,
+    pub provenance: Provenance<'a>,
+    resolver: Resolver,
+    first_malformed: Option<Error>,
+}
+
+/// Turns the PEBS records of traces into samples.
+pub struct Pebs {
+    /// By the number in an entry's `event`: the buffer, and the counter to assume where the sideband names none.
+    pub buffers: Vec<(Buffer, Option<Counter>)>,
+    pub synthesizer: Synthesizer,
+    pub items: Items,
+}
+
+impl<'a, S: Sink> Stages<'a, S> {
+    pub fn new(provenance: Provenance<'a>, resolver: Resolver, sink: &'a mut S) -> Self {
+        let output = Output { sink, provenance, resolver, first_malformed: None };
+        let (catalog, attribution, scalars) = Default::default();
+        Stages { catalog, pt: None, attribution, scalars, output }
+    }
+
+    /// Ahead of its turn: notes what a record says about a trace.
+    #[cold]
+    pub fn preview(&mut self, entry: &Entry, bytes: &[u8], traces: &mut Traces) {
+        let record = self.catalog.record(entry.event, bytes, entry.source);
+        let Ok(fields) = self.scalars.read(&record) else { return };
+        let Some((buffer, id)) = self.output.provenance.buffer_and_id(entry, fields) else { return };
+        if record.header.kind == kind::AUX {
+            traces.announce(buffer, fields, *entry);
+        }
+        self.attribution.preview(buffer, &record, fields, id);
+    }
+
+    /// Ends in the first malformed record, if there was one.
+    pub fn finish(self) -> Result<(), Error> {
+        self.output.first_malformed.map_or(Ok(()), Err)
+    }
+
+    #[inline(always)]
+    pub fn deliver(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
+        let (event, layout) = (self.catalog.events.get(entry.event as usize), self.catalog.layout(entry.event));
+        if layout.endian.u32_at(bytes, 0) == Some(kind::SAMPLE) {
+            self.output.sample(bytes, layout, event, entry)
+        } else {
+            self.deliver_sideband(entry, bytes)
+        }
+    }
+
+    /// For a sink that counts. Samples come in bursts from one task and file, and each burst is resolved once.
+    pub fn count(&mut self, mut entries: &[Entry], block: &Block) -> Result<(), Error> {
+        while let Some(first) = entries.split_off_first() {
+            let record = self.catalog.record(first.event, block.record(first), first.source);
+            let Record { header, bytes, layout, .. } = record;
+            if !first.is_inert || layout.sample_size != Some(first.len) {
+                self.deliver(first, block.record(first))?;
+                continue;
+            }
+            let owner = self.output.provenance.owner(first);
+            let (code, task) =
+                (self.output.resolver.code(header.misc, bytes, layout, owner), layout.pid_and_tid(bytes));
+            let is_alike = |entry: &&Entry| {
+                let other = block.record(entry);
+                (entry.event, entry.ring) == (first.event, first.ring)
+                    && other.first_chunk::<8>() == bytes.first_chunk()
+                    && layout.pid_and_tid(other) == task
+                    && layout.ip(other).is_none_or(|ip| code.contains(&ip))
+            };
+            let more = entries.iter().take_while(is_alike).count();
+            let resolved = self.output.resolver.resolve(header.misc, bytes, layout, owner);
+            self.output.sink.samples(&Record { resolved, ..record }, 1 + more as u64);
+            entries = &entries[more..];
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn deliver_sideband(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
+        let record = self.catalog.record(entry.event, bytes, entry.source);
+        let for_trace = trace::concerns(record.header.kind) && self.pt.is_some();
+        if (for_trace || Resolver::follows(record.header.kind))
+            && let Ok(fields) = self.scalars.read(&record)
+        {
+            if !for_trace {
+                self.output.resolver.apply(record.header, fields);
+            } else if let Some((buffer, id)) = self.output.provenance.buffer_and_id(entry, fields) {
+                self.attribution.apply(buffer, &record, fields, id);
+            }
+        }
+        let outcome = self.output.sink.record(&record, entry);
+        self.output.account(outcome, record.header.kind, bytes.len(), entry)
+    }
+
+    /// One sample for each event that the record names.
+    pub fn deliver_pebs(&mut self, pebs: &mut Pebs, entry: &Entry, packed: &[u8]) -> Result<(), Error> {
+        let (buffer, assumed) = pebs.buffers[entry.event as usize];
+        pebs.items.unpack(packed);
+        let (task, mut counters) = self.attribution.of(buffer, &pebs.items);
+        let (task, cpu) = match buffer {
+            Buffer::Cpu(cpu) => (task, Some(cpu)),
+            Buffer::Thread(tid) => {
+                let pid = self.output.resolver.pid(tid).or(task.map(|(pid, _)| pid));
+                (Some((pid.unwrap_or(tid), tid)), None)
+            }
+        };
+        let mut next = counters.next().or(assumed);
+        while let Some((index, id)) = next {
+            let event = &self.catalog.events[index as usize];
+            let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &Owner { event, id, task, cpu });
+            self.output.sample(bytes, layout, Some(event), entry)?;
+            next = counters.next();
+        }
+        Ok(())
+    }
+}
+
+impl<S: Sink> Output<'_, S> {
+    #[inline(always)]
+    fn sample(&mut self, bytes: &[u8], layout: &Layout, event: Option<&Described>, entry: &Entry) -> Result<(), Error> {
+        let owner = self.provenance.owner(entry);
+        let header = Header { kind: kind::SAMPLE, ..Header::read(bytes, layout.endian).unwrap_or_default() };
+        let resolved = self.resolver.resolve(header.misc, bytes, layout, owner);
+        let outcome = self.sink.record(&Record { header, bytes, event, layout, source: entry.source, resolved }, entry);
+        self.account(outcome, kind::SAMPLE, bytes.len(), entry)
+    }
+
+    #[inline(always)]
+    fn account(&mut self, outcome: Result<(), Refusal>, kind: u32, size: usize, entry: &Entry) -> Result<(), Error> {
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(Refusal::Output(error)) => Err(Error::Output(error)),
+            Err(Refusal::Malformed(cause)) => {
+                let place = InputPosition { ring: self.provenance.ring(entry), offset: entry.offset };
+                self.first_malformed.get_or_insert(Error::Record { place, kind, size, cause });
+                Ok(())
+            }
+        }
+    }
+}

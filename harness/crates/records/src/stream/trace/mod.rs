@@ -1,0 +1,97 @@
+//! PEBS samples from Intel PT, on their way into the ordered stream.
+//!
+//! While records arrive, the pieces of trace are put aside and the AUX records are noted. Then each trace is decoded,
+//! knowing where it was truncated, and its PEBS records are ordered with the rest. Only when its turn comes does a
+//! record learn its thread and its events, from the sideband that went before it.
+
+mod attribution;
+mod reader;
+
+pub use attribution::{Attribution, Counter};
+pub use reader::{Piece, Reader, Setup, Storage};
+
+use super::order::Entry;
+use crate::abi::bits::aux_flag;
+use crate::abi::record_type as kind;
+use crate::decode::Scalars;
+use crate::perfdata::Buffer;
+use rustc_hash::FxHashMap;
+
+/// An AUX record.
+#[derive(Clone, Copy)]
+pub struct Announcement {
+    /// The trace offset at which the announced bytes end.
+    end: u64,
+    flags: u64,
+    task: Option<(u32, u32)>,
+    /// Its place in the ordered stream. There is room for the trace's records before its `arrival`.
+    entry: Entry,
+}
+
+/// One AUX area's trace.
+pub struct Trace<'a> {
+    pub buffer: Buffer,
+    pieces: Vec<Piece<'a>>,
+    announcements: Vec<Announcement>,
+    /// The ring and the offset to report for a record that no AUX record covers.
+    home: (u32, u64),
+    /// A TSC value from about the time of the trace.
+    reference: Option<u64>,
+}
+
+/// The traces of a recording, in the order of their first mention.
+#[derive(Default)]
+pub struct Traces<'a> {
+    indexes: FxHashMap<Buffer, usize>,
+    traces: Vec<Trace<'a>>,
+}
+
+impl<'a> Traces<'a> {
+    pub fn add_piece(&mut self, buffer: Buffer, piece: Piece<'a>, home: (u32, u64), reference: Option<u64>) {
+        let trace = self.trace(buffer);
+        trace.pieces.push(piece);
+        trace.home = home;
+        trace.reference = trace.reference.or(reference);
+    }
+
+    /// Notes an AUX record.
+    pub fn announce(&mut self, buffer: Buffer, fields: &Scalars, entry: Entry) {
+        let end = fields.get("aux_offset").wrapping_add(fields.get("aux_size"));
+        let announcement = Announcement { end, flags: fields.get("flags"), task: fields.task(), entry };
+        self.trace(buffer).announcements.push(announcement);
+    }
+
+    pub fn into_vec(self) -> Vec<Trace<'a>> {
+        self.traces
+    }
+
+    fn trace(&mut self, buffer: Buffer) -> &mut Trace<'a> {
+        let index = *self.indexes.entry(buffer).or_insert(self.traces.len());
+        if index == self.traces.len() {
+            self.traces.push(Trace {
+                buffer,
+                pieces: Vec::new(),
+                announcements: Vec::new(),
+                home: (0, 0),
+                reference: None,
+            });
+        }
+        &mut self.traces[index]
+    }
+}
+
+impl Announcement {
+    /// The offsets of an overwritten area say nothing about a copy of it.
+    fn is_exact(&self) -> bool {
+        self.flags & aux_flag::OVERWRITE == 0
+    }
+}
+
+/// Whether a type of record bears on traces.
+#[inline(always)]
+pub fn concerns(record_type: u32) -> bool {
+    matches!(
+        record_type,
+        kind::AUX | kind::ITRACE_START | kind::AUX_OUTPUT_HW_ID | kind::SWITCH | kind::SWITCH_CPU_WIDE
+    )
+}

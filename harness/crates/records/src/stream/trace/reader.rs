@@ -1,0 +1,230 @@
+//! Decodes one trace step by step, into blocks for the sorter.
+
+use super::{Announcement, Trace};
+use crate::abi::attr;
+use crate::abi::bits::{aux_flag, sample};
+use crate::capture::{Event, TimeConversion};
+use crate::decode::Source;
+use crate::perfdata::Buffer;
+use crate::pt::{self, Decoder, Found, Items, Packet, Problem, slot};
+use crate::stream::arrivals::ROOM_FOR_TRACE;
+use crate::stream::order::{Block, Entry};
+use crate::stream::{Error, Sink, Totals};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+
+/// Bytes of trace in one step.
+const STEP: u64 = 64 << 10;
+
+/// Bytes that were copied from an AUX area in one go.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// In the trace.
+    pub offset: u64,
+    pub len: u64,
+    pub snapshot: bool,
+    pub storage: Storage<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Storage<'a> {
+    Memory(&'a [u8]),
+    /// At this offset of the file that holds the traces.
+    File(u64),
+}
+
+/// What the traces of a recording share.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    config: pt::Config,
+    mtc_shift: u32,
+    /// Absent if samples have no time. They are then placed by the AUX records that cover them.
+    conversion: Option<TimeConversion>,
+    store: Option<&'a File>,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(config: pt::Config, events: &[Event], store: Option<&'a File>) -> Setup<'a> {
+        let mtc_shift = events.iter().find(|event| config.traces(event)).map_or(0, |event| config.mtc_shift(event));
+        let mut precise = events.iter().filter(|event| event.attr.has(attr::AUX_OUTPUT));
+        let has_time = precise.any(|event| event.attr.get(attr::SAMPLE_TYPE) & sample::TIME != 0);
+        Setup { config, mtc_shift, conversion: config.conversion.filter(|_| has_time), store }
+    }
+}
+
+pub struct Reader<'a> {
+    store: Option<&'a File>,
+    decoder: Decoder,
+    pieces: VecDeque<Piece<'a>>,
+    /// How much of the first piece is done.
+    done: u64,
+    /// The trace offset that the decoder has reached.
+    position: Option<u64>,
+    /// Where the trace was truncated, last first.
+    cuts: Vec<u64>,
+    placer: Placer,
+}
+
+/// Gives each PEBS record its place in the ordered stream.
+struct Placer {
+    buffer: Buffer,
+    /// Stands in an entry's `event`, until the record's events are known.
+    number: u32,
+    conversion: Option<TimeConversion>,
+    /// By `end`, last first.
+    announcements: Vec<Announcement>,
+    /// For records that no AUX record covers.
+    uncovered: Entry,
+    /// Snapshots overlap, so a record is new only if it is later than those of earlier ones.
+    seen_until: Option<u64>,
+    latest_tsc: Option<u64>,
+    latest_time: u64,
+}
+
+struct Step<'a, S> {
+    placer: &'a mut Placer,
+    block: &'a mut Block,
+    sink: &'a mut S,
+    totals: &'a mut Totals,
+    output: io::Result<()>,
+}
+
+impl<'a> Reader<'a> {
+    /// Records that no AUX record covers are numbered from `arrival` on.
+    pub fn new(number: u32, mut trace: Trace<'a>, setup: Setup<'a>, arrival: u64) -> Reader<'a> {
+        let Setup { config, mtc_shift, conversion, store } = setup;
+        let last = trace.announcements.last().map(|announcement| announcement.entry);
+        let (ring, offset) = last.map_or(trace.home, |entry| (entry.ring, entry.offset));
+        let time = last.map_or(u64::MAX, |entry| entry.time);
+        let near = config.conversion.zip(last).filter(|_| time != 0).map(|(clock, entry)| clock.tsc(entry.time));
+
+        trace.announcements.retain(Announcement::is_exact);
+        trace.announcements.sort_by_key(|announcement| announcement.end);
+        trace.announcements.reverse();
+        let truncated = trace.announcements.iter().filter(|announcement| announcement.flags & aux_flag::TRUNCATED != 0);
+        let mut cuts: Vec<u64> = truncated.map(|announcement| announcement.end).collect();
+        cuts.dedup();
+
+        let placer = Placer {
+            buffer: trace.buffer,
+            number,
+            conversion,
+            announcements: trace.announcements,
+            uncovered: Entry { time, arrival, ring, offset, ..Entry::default() },
+            seen_until: None,
+            latest_tsc: None,
+            latest_time: 0,
+        };
+        let decoder = Decoder::new(config, mtc_shift, trace.reference.or(near).unwrap_or(0));
+        Reader { store, decoder, pieces: trace.pieces.into(), done: 0, position: None, cuts, placer }
+    }
+
+    /// The time of the last record found, unless the trace is used up.
+    pub fn progress(&self) -> Option<u64> {
+        (!self.pieces.is_empty()).then_some(self.placer.latest_time)
+    }
+
+    pub fn step<S: Sink>(
+        &mut self,
+        scratch: &mut Vec<u8>,
+        block: &mut Block,
+        sink: &mut S,
+        totals: &mut Totals,
+    ) -> Result<(), Error> {
+        let Some(&piece) = self.pieces.front() else { return Ok(()) };
+        let (offset, len) = (piece.offset.wrapping_add(self.done), self.unpadded_len(&piece));
+        let mut step = Step { placer: &mut self.placer, block, sink, totals, output: Ok(()) };
+        if self.done == 0 && piece.snapshot {
+            self.decoder.reset();
+            step.placer.seen_until = step.placer.latest_tsc;
+        }
+        let mut explained = piece.snapshot;
+        while let Some(cut) = self.cuts.pop_if(|cut| *cut <= offset) {
+            self.decoder.reset();
+            step.problem(cut, Problem::Truncated);
+            explained = true;
+        }
+        if let Some(position) = self.position.filter(|&position| position != offset && !explained) {
+            self.decoder.reset();
+            step.problem(position, Problem::Gap);
+        }
+
+        let size = (len - self.done).min(STEP).min(self.cuts.last().map_or(u64::MAX, |cut| cut - offset));
+        let bytes = match piece.storage {
+            Storage::Memory(bytes) => &bytes[self.done as usize..][..size as usize],
+            Storage::File(start) => {
+                scratch.resize(size as usize, 0);
+                self.store.expect("a stored piece has a file").read_exact_at(scratch, start + self.done)?;
+                scratch
+            }
+        };
+        self.decoder.feed(offset, bytes, &mut step);
+        let position = *self.position.insert(offset.wrapping_add(size));
+        self.done += size;
+        if self.done == len {
+            self.pieces.pop_front();
+            self.done = 0;
+        }
+        if self.pieces.is_empty() {
+            match (self.decoder.reset(), self.cuts.last()) {
+                (_, Some(&cut)) => step.problem(cut, Problem::Truncated),
+                (true, None) if !piece.snapshot => step.problem(position, Problem::BrokenRecord),
+                _ => {}
+            }
+        }
+        step.output.map_err(Error::Output)
+    }
+
+    /// perf.data pads a piece with zeros, which may fall within a packet. The next piece shows where they start.
+    fn unpadded_len(&self, piece: &Piece) -> u64 {
+        let to_next = self.pieces.get(1).filter(|_| !piece.snapshot).map(|next| next.offset.wrapping_sub(piece.offset));
+        to_next.filter(|&len| len < piece.len && piece.len - len < 8).unwrap_or(piece.len)
+    }
+}
+
+impl<S: Sink> Found for Step<'_, S> {
+    #[inline(never)]
+    fn record(&mut self, offset: u64, items: &mut Items) {
+        let placer = &mut *self.placer;
+        let tsc = items.tsc();
+        if tsc.is_some() && tsc <= placer.seen_until {
+            return;
+        }
+        placer.latest_tsc = placer.latest_tsc.max(tsc);
+
+        while placer.announcements.pop_if(|announcement| announcement.end <= offset).is_some() {}
+        let mut entry = match placer.announcements.last() {
+            Some(&Announcement { end, task, entry, .. }) => {
+                if let Some((pid, tid)) = task {
+                    items.set(slot::TASK, u64::from(pid) | u64::from(tid) << 32);
+                }
+                Entry { arrival: entry.arrival.wrapping_sub((end - offset).min(ROOM_FOR_TRACE)), ..entry }
+            }
+            None => {
+                placer.uncovered.arrival = placer.uncovered.arrival.wrapping_add(1);
+                placer.uncovered
+            }
+        };
+        if let Some((conversion, tsc)) = placer.conversion.zip(tsc) {
+            entry.time = conversion.perf_time(tsc);
+        }
+        placer.latest_time = entry.time;
+        let start = self.block.bytes.len();
+        items.pack(&mut self.block.bytes);
+        let (start, len) = (start as u32, (self.block.bytes.len() - start) as u16);
+        self.block.entries.push(Entry { start, len, event: placer.number, source: Source::Trace, ..entry });
+    }
+
+    fn problem(&mut self, offset: u64, problem: Problem) {
+        self.totals.add_trace_error(|| format!("trace of {}, offset {offset:#x}: {problem}", self.placer.buffer));
+    }
+
+    #[inline(always)]
+    fn packet(&mut self, offset: u64, bytes: &[u8], packet: Packet) {
+        if S::WANTS_PACKETS && self.output.is_ok() {
+            self.output = self.sink.packet(self.placer.buffer, offset, bytes, packet);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! A buffer that slides over a stream of records, and that the sorter takes over once it is full.
+
+use super::order::{Block, Entry, Sorter};
+use std::io;
+
+pub struct Window {
+    pub block: Block,
+    /// `block.bytes[next..filled]` is read but not yet framed.
+    pub next: usize,
+    filled: usize,
+    /// The offset in the stream of `block.bytes[0]`.
+    base: u64,
+}
+
+impl Window {
+    pub fn at(offset: u64) -> Window {
+        Window { block: Block::default(), next: 0, filled: 0, base: offset }
+    }
+
+    /// The offset in the stream of the first unread byte.
+    #[inline(always)]
+    pub fn offset(&self) -> u64 {
+        self.base + self.next as u64
+    }
+
+    #[inline(always)]
+    pub fn unread(&self) -> &[u8] {
+        &self.block.bytes[self.next..self.filled]
+    }
+
+    /// All that has been read, and the entries of what is framed.
+    #[inline(always)]
+    pub fn parts(&mut self) -> (&[u8], &mut Vec<Entry>) {
+        (&self.block.bytes[..self.filled], &mut self.block.entries)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.filled == self.block.bytes.len()
+    }
+
+    /// Lets `read` fill some of the free space, and returns how much it did.
+    pub fn fill(&mut self, read: impl FnOnce(&mut [u8]) -> io::Result<usize>) -> io::Result<usize> {
+        let count = read(&mut self.block.bytes[self.filled..])?;
+        self.filled += count;
+        Ok(count)
+    }
+
+    /// Gives the framed records to the sorter.
+    pub fn hand_over(&mut self, sorter: &mut Sorter) -> io::Result<()> {
+        if self.block.entries.is_empty() {
+            return Ok(());
+        }
+        let mut records = Block::default();
+        let used = |entries: &[Entry]| entries.iter().map(|entry| usize::from(entry.len)).sum::<usize>();
+        if self.block.entries.len() < 1024 && used(&self.block.entries) < Block::SIZE / 2 {
+            // A few records among traces or compressed data are not worth the whole buffer.
+            self.block.entries.iter().for_each(|entry| records.append(*entry, self.block.record(entry)));
+            self.block.entries.clear();
+        } else {
+            records = sorter.spare_block();
+            records.bytes.resize(Block::SIZE, 0);
+            let unread = self.unread();
+            records.bytes[..unread.len()].copy_from_slice(unread);
+            std::mem::swap(&mut records, &mut self.block);
+            self.rebase();
+        }
+        sorter.push(records)
+    }
+
+    /// Makes space for reading, once the records are handed over.
+    pub fn slide(&mut self) {
+        self.block.bytes.resize(Block::SIZE, 0);
+        self.block.bytes.copy_within(self.next..self.filled, 0);
+        self.rebase();
+    }
+
+    fn rebase(&mut self) {
+        (self.base, self.filled, self.next) = (self.offset(), self.filled - self.next, 0);
+    }
+}

@@ -1,0 +1,30 @@
+//! Small helpers for text that a person will read.
+
+use std::borrow::Cow;
+
+/// Spells out control characters other than line ends and tabs, so that a name cannot steer the terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape_where(text, |c| c.is_control() && c != '\n' && c != '\t')
+}
+
+/// Like [`printable`], for text that must stay on its line.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    escape_where(text, char::is_control)
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The text with a margin before each line.
+pub fn indented(text: &str, margin: &str) -> String {
+    text.lines().map(|line| format!("{}\n", format!("{margin}{line}").trim_end())).collect()
+}
+
+fn escape_where(text: &str, unsafe_char: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&unsafe_char) {
+        return Cow::Borrowed(text);
+    }
+    text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}

@@ -1,0 +1,56 @@
+//! Named, loosely typed values: the form in which expectations and transcripts see a record.
+
+use std::borrow::Cow;
+
+/// The value of one field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A count, a size, a time or an id.
+    Unsigned(u64),
+    /// A pid or another number that can be negative.
+    Signed(i64),
+    /// An address or a bit mask.
+    Hex(u64),
+    /// A flag.
+    Bool(bool),
+    /// A name, in which bytes that are not UTF-8 are written `\xNN`.
+    Text(Cow<'static, str>),
+    /// Data with no further structure.
+    Bytes(Vec<u8>),
+    /// Such as a callchain.
+    List(Vec<Value>),
+    /// Such as a set of registers.
+    Map(Fields),
+}
+
+pub type Fields = Vec<(Cow<'static, str>, Value)>;
+
+impl Value {
+    #[doc(hidden)]
+    pub fn text(text: impl Into<String>) -> Value {
+        Value::Text(Cow::Owned(text.into()))
+    }
+
+    /// The text, if this is one.
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Any kind of number. A flag is 0 or 1.
+    #[inline]
+    pub fn number(&self) -> Option<i128> {
+        match *self {
+            Value::Unsigned(number) | Value::Hex(number) => Some(number.into()),
+            Value::Signed(number) => Some(number.into()),
+            Value::Bool(flag) => Some(flag.into()),
+            _ => None,
+        }
+    }
+}
+
+#[inline]
+pub fn field<'a>(fields: &'a Fields, name: &str) -> Option<&'a Value> {
+    fields.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+}

@@ -1,0 +1,154 @@
+//! Shows what a case will ask of the kernel, without running it.
+
+use crate::cli::explain::perf_command;
+use crate::host::plan::{self, NoPlan, Plan};
+use crate::suite::case::{Case, Context};
+use perfspec_core::spec::Spec;
+use perfspec_core::spec::events::{Cpus, EventSpec, Output};
+use perfspec_core::spec::syntax::scalar::errno_name;
+use perfspec_records::abi::attr::{self, Attr, Field};
+use perfspec_records::abi::bits::{branch, open_flag, read, sample};
+use perfspec_records::abi::regs;
+use perfspec_workloads::setting::{Followed, Pointer};
+
+/// An error is a mistake in the spec that only this machine could reveal.
+pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
+    let spec = &case.spec;
+    let mut text = format!("{}\n  {}\n", case.name, spec.about);
+    text.extend(spec.links.iter().map(|link| format!("  see {link}\n")));
+    if let Some(file) = &spec.capture {
+        return Ok(text + &format!("\nIt judges {}, and opens no event.\n", file.display()));
+    }
+    let (plan, verdict) = match case.plan(context) {
+        Ok(plan) => (Some(plan), "this machine has all of that".to_owned()),
+        Err(NoPlan::Missing(missing)) => (
+            None,
+            format!(
+                "here it would skip, as it {missing}\nWhat sysfs or tracefs would add to the attrs is left out below."
+            ),
+        ),
+        Err(NoPlan::Invalid(problem)) => return Err(spec.source.report(&[problem])),
+    };
+    let mut needs = plan.as_ref().map_or_else(|| plan::capabilities(spec), |plan| plan.needs.clone());
+    needs.extend(spec.since.iter().map(|since| format!("Linux {since} or a backport")));
+    text += &format!("\nrequires {}; {verdict}\n", needs.join(", "));
+    for (index, event) in spec.events.iter().enumerate() {
+        text += &format!(
+            "\nevent \"{}\"\n{}",
+            event.name,
+            aligned(&[open(spec, event, plan.as_ref(), index), fields(event, plan.as_ref(), index)].concat())
+        );
+    }
+    for forced in plan.iter().flat_map(|plan| &plan.events[spec.events.len()..]) {
+        text += &format!(
+            "\nevent \"{}\", which the hardware demands\n{}",
+            forced.described.name,
+            aligned(&attr_fields(&forced.described.attr))
+        );
+    }
+    text.extend(plan.iter().flat_map(|plan| &plan.notes).map(|note| format!("\nnote: {note}\n")));
+    Ok(text + &format!("\nnearest perf command\n  {}\n", perf_command::nearest(spec)))
+}
+
+fn aligned(lines: &[(String, String)]) -> String {
+    let width = lines.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    lines.iter().map(|(name, value)| format!("  {name:width$}  {value}\n")).collect()
+}
+
+/// The other arguments of the open, and the ring.
+fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Vec<(String, String)> {
+    let name = |event: usize| format!("event \"{}\"", spec.events[event].name);
+    let subject = match &event.subject {
+        Followed::Opener => "the task that opens it".to_owned(),
+        Followed::Task(task) => format!("task \"{}\"", spec.names.tasks[*task]),
+        Followed::Pid(-1) => "every task".to_owned(),
+        Followed::Pid(pid) => format!("pid {pid}"),
+        Followed::Cgroup(path) => format!("cgroup \"{path}\""),
+    };
+    let cpus = match (&event.cpus, plan) {
+        (Cpus::Any, _) => "any CPU".to_owned(),
+        (_, Some(plan)) => format!("CPUs {:?}, with a descriptor for each", plan.setting.events[index].cpus),
+        (_, None) => "CPUs of its own".to_owned(),
+    };
+    let ring = match event.output {
+        Output::None => "none".to_owned(),
+        Output::With(owner) => format!("that of {}", name(owner)),
+        Output::Ring(ring) => {
+            let pages = plan
+                .map(|plan| plan.events[index].pages)
+                .or(ring.pages)
+                .map_or("some".to_owned(), |pages| pages.to_string());
+            let access = if ring.read_only { "read-only" } else { "writable" };
+            format!(
+                "1 + {pages} pages, {access}, drained {}",
+                if ring.manual { "by steps and at the end" } else { "at each wakeup" }
+            )
+        }
+    };
+    let lines = [
+        ("watches", Some(format!("{subject} on {cpus}"))),
+        ("group", event.leader.map(name)),
+        ("flags", (event.flags != 0).then(|| open_flag::SET.names(event.flags).join("|"))),
+        ("ring", event.fails.is_none().then_some(ring)),
+        ("aux", event.aux.map(|aux| format!("{} pages{}", aux.pages, if aux.snapshot { ", read-only" } else { "" }))),
+        ("must fail with", event.fails.map(errno_name)),
+    ];
+    lines.into_iter().filter_map(|(name, value)| Some((format!("({name})"), value?))).collect()
+}
+
+fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize) -> Vec<(String, String)> {
+    let Some(passed) = plan.map(|plan| &plan.setting.attrs[index]) else { return attr_fields(&event.attr.known) };
+    let pointer = |(_, pointer): &(usize, Pointer)| match pointer {
+        Pointer::Text(text) => ("config1".to_owned(), format!("a pointer to {text:?}")),
+        Pointer::Code(offset) => ("bp_addr".to_owned(), format!("the built-in functions + {offset:#x}")),
+    };
+    attr_fields(&Attr::from_bytes(&passed.bytes)).into_iter().chain(passed.pointers.iter().map(pointer)).collect()
+}
+
+/// What is not zero, under the name that its union has in this attr, and then any bytes that have no name.
+fn attr_fields(given: &Attr) -> Vec<(String, String)> {
+    let is_breakpoint = given.has(attr::BP_TYPE);
+    let unused = [
+        if given.has(attr::FREQ) { attr::SAMPLE_PERIOD } else { attr::SAMPLE_FREQ },
+        if given.has(attr::WATERMARK) { attr::WAKEUP_EVENTS } else { attr::WAKEUP_WATERMARK },
+        if is_breakpoint { attr::CONFIG1 } else { attr::BP_ADDR },
+        if is_breakpoint { attr::CONFIG2 } else { attr::BP_LEN },
+    ];
+    let shown = attr::FIELDS
+        .iter()
+        .filter(|field| !unused.contains(field) && (given.has(**field) || [attr::TYPE, attr::CONFIG].contains(field)));
+    let mut rest = given.clone();
+    attr::FIELDS.iter().for_each(|&field| rest.set(field, 0));
+    let unnamed = rest
+        .bytes()
+        .iter()
+        .enumerate()
+        .filter(|(_, byte)| **byte != 0)
+        .map(|(offset, byte)| (format!("byte {offset}"), format!("{byte:#04x} besides")));
+    shown.map(|&field| (field.name.to_owned(), value(field, given.get(field)))).chain(unnamed).collect()
+}
+
+fn value(field: Field, value: u64) -> String {
+    let names = match field {
+        attr::SAMPLE_TYPE => sample::SET.names(value),
+        attr::READ_FORMAT => read::SET.names(value),
+        attr::BRANCH_SAMPLE_TYPE => branch::SET.names(value),
+        attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR => registers(value),
+        attr::CONFIG
+        | attr::CONFIG1
+        | attr::CONFIG2
+        | attr::CONFIG3
+        | attr::CONFIG4
+        | attr::BP_ADDR
+        | attr::SIG_DATA => return format!("{value:#x}"),
+        _ => return value.to_string(),
+    };
+    format!("{value:#x} ({})", names.join("|"))
+}
+
+pub(super) fn registers(mask: u64) -> Vec<String> {
+    let name = |bit: usize| {
+        regs::names(std::env::consts::ARCH).get(bit).map_or_else(|| format!("bit{bit}"), |&name| name.to_owned())
+    };
+    (0..64).filter(|bit| mask >> bit & 1 == 1).map(name).collect()
+}

@@ -1,0 +1,43 @@
+//! `perfspec explain`.
+
+mod describe;
+mod perf_command;
+
+use super::Status;
+use super::filter::FilterArgs;
+use super::specs::Specs;
+use crate::host::machine::Machine;
+use crate::suite;
+use crate::suite::case::Context;
+use perfspec_records::text::printable;
+use std::io::Write;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  perfspec explain specs/faults.yaml
+  perfspec explain --builtin --filter pebs_loads")]
+pub struct Args {
+    #[command(flatten)]
+    specs: Specs,
+    #[command(flatten)]
+    filter: FilterArgs,
+    /// Answer for a run that may change the host
+    #[arg(long)]
+    allow_host_changes: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let context = Context { machine: Machine::new(args.allow_host_changes), runner: None, hazardous: true };
+    let entries = suite::load(&args.specs.find()?, &args.filter.to_filter(), &context.machine)?;
+    let mut status = Status::Success;
+    for (index, entry) in entries.iter().enumerate() {
+        match describe::explain(&entry.case, &context) {
+            Ok(text) => write!(std::io::stdout(), "{}{}", if index > 0 { "\n" } else { "" }, printable(&text))?,
+            Err(report) => {
+                crate::util::terminal::tell(report);
+                status = Status::Trouble;
+            }
+        }
+    }
+    Ok(status)
+}

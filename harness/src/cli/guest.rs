@@ -1,0 +1,58 @@
+//! The arguments of `perfspec vm` that set up the guest.
+
+use crate::run::vm::{Accel, Settings};
+use clap::value_parser;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct GuestArgs {
+    /// More arguments for the kernel's command line
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    append: Vec<String>,
+    /// QEMU's CPU model [default: host with KVM, max without]
+    #[arg(long, value_name = "MODEL")]
+    cpu: Option<String>,
+    /// The guest's number of CPUs [default: 2; 4 for a hybrid --pmu-model]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    cpus: Option<u8>,
+    /// The guest's memory, in MiB [default: 1536]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(64..))]
+    memory: Option<u32>,
+    #[arg(long, value_enum, env = "PERFSPEC_ACCEL", default_value_t = AccelArg::Auto)]
+    accel: AccelArg,
+    /// Seconds that a boot may take, and that a case may overrun its own timeout, before the guest counts as hung
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Also copy this file, folder or program to the guest
+    #[arg(long, value_name = "PATH")]
+    include: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AccelArg {
+    /// KVM if a guest boots with it, else emulation
+    Auto,
+    /// Software emulation
+    Tcg,
+    /// KVM or nothing
+    Kvm,
+}
+
+impl GuestArgs {
+    pub fn to_settings(&self) -> Settings {
+        Settings {
+            append: self.append.clone(),
+            cpu: self.cpu.clone(),
+            cpus: self.cpus,
+            memory: self.memory,
+            accel: match self.accel {
+                AccelArg::Auto => Accel::Auto,
+                AccelArg::Tcg => Accel::Tcg,
+                AccelArg::Kvm => Accel::Kvm,
+            },
+            timeout: self.timeout,
+            include: self.include.clone(),
+            pmu_model: None,
+        }
+    }
+}

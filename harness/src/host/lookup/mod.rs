@@ -1,0 +1,174 @@
+//! From a [`Syntax`] to the attr that this machine wants for it.
+
+mod leader;
+mod pmu;
+mod precise;
+#[cfg(test)]
+mod tests;
+mod tracepoint;
+
+use super::machine::{Machine, Pmu, sys};
+pub use leader::ForcedLeader;
+use nix::errno::Errno;
+use perfspec_core::event::syntax::{Kind, Syntax, Term};
+use perfspec_core::needs::Missing;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::event_names::{self, Generic};
+use perfspec_records::capture::Tracepoint;
+use pmu::no_such_event;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Resolved {
+    /// Only what the string says.
+    pub attr: Attr,
+    /// The sysfs name of its PMU, unless its type is one of the fixed software types.
+    pub pmu: Option<String>,
+    pub tracepoint: Option<Tracepoint>,
+    /// It counts only on these CPUs, which are those of one core type.
+    pub cpus: Option<Vec<u32>>,
+    /// Its PMU is shared by several CPUs, and counts for all of them through these.
+    pub home_cpus: Option<Vec<u32>>,
+    /// An event that the hardware wants ahead of this one in its group.
+    pub forced_leader: Option<ForcedLeader>,
+    /// Whether it competes for a hardware PMU.
+    pub hardware: bool,
+    /// The capabilities it rests on, all of which were found.
+    pub needs: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unresolved {
+    /// Another machine may have it.
+    Missing(Missing),
+    /// A mistake in the string.
+    Invalid(String),
+}
+
+impl From<Missing> for Unresolved {
+    fn from(missing: Missing) -> Unresolved {
+        Unresolved::Missing(missing)
+    }
+}
+
+impl Resolved {
+    fn need(&mut self, capability: &str, machine: &Machine) -> Result<(), Missing> {
+        self.needs.push(capability.to_owned());
+        machine.require(capability)
+    }
+}
+
+/// The core PMUs of a hybrid CPU, if the event could run on any of them.
+pub fn core_types(syntax: &Syntax, machine: &Machine) -> Vec<String> {
+    if !fits_any_core(syntax, machine) || !machine.is_hybrid() {
+        return Vec::new();
+    }
+    machine.core_pmus().map(|pmu| pmu.name.clone()).collect()
+}
+
+fn fits_any_core(syntax: &Syntax, machine: &Machine) -> bool {
+    match &syntax.kind {
+        Kind::Generic(generic) => generic.kind != event_names::TYPE_SOFTWARE,
+        Kind::Raw => true,
+        Kind::Sysfs { pmu: Some(pmu), .. } => pmu == "cpu",
+        Kind::Sysfs { pmu: None, terms } => owner_of_alias(terms, machine).is_none_or(Pmu::is_core),
+        _ => false,
+    }
+}
+
+fn owner_of_alias<'a>(terms: &[Term], machine: &'a Machine) -> Option<&'a Pmu> {
+    machine.core_pmus().chain(machine.pmus()).find(|pmu| pmu.alias(&terms[0].name).is_some())
+}
+
+/// `core_pmu` is one of the event's [`core_types`], if it has any.
+pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Result<Resolved, Unresolved> {
+    let mut resolved = Resolved { attr: syntax.base_attr(), ..Resolved::default() };
+    resolved.need("perf_events", machine)?;
+    let pmu = choose_pmu(syntax, machine, core_pmu, &mut resolved)?;
+    let attr = &mut resolved.attr;
+    match (&syntax.kind, pmu) {
+        (Kind::Generic(generic), Some(pmu)) => {
+            pmu::encode_generic(*generic, Some(pmu).filter(|_| machine.is_hybrid()), attr);
+        }
+        (Kind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
+        (Kind::Sysfs { terms, .. }, Some(pmu)) => pmu::encode(pmu, terms, attr)?,
+        (Kind::Uprobe { on_return, .. } | Kind::Kprobe { on_return, .. }, Some(pmu)) => {
+            let retprobe = on_return.then(|| Term { name: "retprobe".to_owned(), value: Some(1) });
+            pmu::encode(pmu, retprobe.as_slice(), attr)?;
+        }
+        (Kind::Tracepoint { system, name }, _) => {
+            let (id, tracepoint) = tracepoint::find(system, name, machine)?;
+            attr.set(attr::CONFIG, id);
+            resolved.tracepoint = Some(tracepoint);
+        }
+        _ => {}
+    }
+    resolved.pmu = pmu.map(|pmu| pmu.name.clone());
+    resolved.hardware = pmu.is_some_and(|pmu| event_names::is_hardware_pmu(&pmu.name));
+    resolved.home_cpus = pmu.filter(|pmu| !pmu.is_core()).and_then(Pmu::home_cpus);
+    let core = pmu.filter(|pmu| pmu.is_core());
+    if let Some(core) = core {
+        check_generic(syntax, core, machine, &resolved.attr)?;
+        pin_to_core_type(core, machine, &mut resolved)?;
+        resolved.forced_leader = leader::demanded(core, &resolved);
+    }
+    if syntax.most_precise {
+        precise::find_highest(machine, &mut resolved);
+    }
+    if let Some(core) = core {
+        precise::check_level(syntax, core, machine, &mut resolved)?;
+    }
+    Ok(resolved)
+}
+
+fn choose_pmu<'a>(
+    syntax: &Syntax,
+    machine: &'a Machine,
+    core_pmu: Option<&str>,
+    resolved: &mut Resolved,
+) -> Result<Option<&'a Pmu>, Unresolved> {
+    let (capability, pmu) = match &syntax.kind {
+        _ if fits_any_core(syntax, machine) => {
+            let named = core_pmu.and_then(|name| machine.pmu(name));
+            ("hardware".to_owned(), named.or_else(|| machine.core_pmus().next()))
+        }
+        Kind::Sysfs { pmu: Some(name), .. } if name == "intel_pt" => (name.clone(), machine.pmu(name)),
+        Kind::Sysfs { pmu: Some(name), .. } => (format!("pmu:{name}"), machine.pmu(name)),
+        Kind::Sysfs { pmu: None, terms } => return Ok(owner_of_alias(terms, machine)),
+        Kind::Uprobe { .. } => ("uprobes".to_owned(), machine.pmu("uprobe")),
+        Kind::Kprobe { .. } => ("kprobes".to_owned(), machine.pmu("kprobe")),
+        Kind::Tracepoint { .. } => ("tracefs".to_owned(), None),
+        Kind::Breakpoint(_) => ("breakpoints".to_owned(), None),
+        Kind::Generic(_) | Kind::Raw => return Ok(None),
+    };
+    resolved.need(&capability, machine)?;
+    Ok(pmu)
+}
+
+/// Skips a generic event that this CPU has no counter for. One that sysfs lists has to open.
+fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) -> Result<(), Unresolved> {
+    let (kind, config) = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
+    let listed = Generic { kind, config: config & 0xffff_ffff }.sysfs_name().and_then(|name| core.alias(name));
+    if ![event_names::TYPE_HARDWARE, event_names::TYPE_CACHE].contains(&kind) || listed.is_some() {
+        return Ok(());
+    }
+    match machine.try_open(&[sys::user_event(kind, config)], false) {
+        Err(errno @ (Errno::ENOENT | Errno::EOPNOTSUPP | Errno::EINVAL)) => {
+            let name = syntax.text.split(':').next().unwrap_or_default();
+            Err(no_such_event(name, format!("PMU `{}` has no counter for it ({errno:?})", core.name)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn pin_to_core_type(core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> Result<(), Missing> {
+    let Some(mut cpus) = core.cpus().filter(|_| machine.is_hybrid()) else { return Ok(()) };
+    cpus.retain(|cpu| machine.cpus().contains(cpu));
+    if cpus.is_empty() {
+        let why = "none of its CPUs is open to this run";
+        return Err(Missing::new(format!("pmu:{}", core.name), why, "widen the run's CPU affinity or cpuset"));
+    }
+    resolved.notes.push(format!("counted by `{}`, and only on its CPUs", core.name));
+    resolved.cpus = Some(cpus);
+    Ok(())
+}

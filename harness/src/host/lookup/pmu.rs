@@ -1,0 +1,130 @@
+//! Encodes terms and aliases as one PMU's sysfs folder describes them.
+
+use super::Unresolved;
+use crate::host::machine::Pmu;
+use perfspec_core::event::syntax::Term;
+use perfspec_core::event::terms;
+use perfspec_core::needs::Missing;
+use perfspec_core::suggest::closest;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::event_names::{self, Generic};
+
+/// Terms that some models of a PMU have and others lack, so that their absence is no mistake.
+const MODEL_TERMS: &[&str] = &[
+    "any",
+    "eq",
+    "frontend",
+    "in_tx",
+    "in_tx_cp",
+    "ldlat",
+    "offcore_rsp",
+    "pc",
+    "snoop_rsp",
+    "l3missonly",
+    "swfilt",
+    "notnt",
+    "ptw",
+    "fup_on_ptw",
+    "pwr_evt",
+];
+
+/// Sets the type and writes the terms. Aliases go first, so that a term can override part of one.
+pub fn encode(pmu: &Pmu, terms: &[Term], attr: &mut Attr) -> Result<(), Unresolved> {
+    attr.set(attr::TYPE, pmu.number);
+    if pmu.name == "intel_pt" && !attr.has(attr::CONFIG) {
+        for (name, value) in intel_pt_defaults(pmu) {
+            pmu.format(name).inspect(|format| format.write(value, attr));
+        }
+    }
+    let is_alias = |term: &&Term| term.value.is_none() && pmu.format(&term.name).is_none();
+    let (aliases, fields): (Vec<&Term>, Vec<&Term>) = terms.iter().partition(is_alias);
+    aliases.iter().try_for_each(|alias| write_alias(pmu, &alias.name, terms, attr))?;
+    fields.iter().try_for_each(|term| write_field(pmu, term, attr))
+}
+
+/// A generic event on one core type carries that PMU's type in the top half of its config.
+pub fn encode_generic(generic: Generic, core_type: Option<&Pmu>, attr: &mut Attr) {
+    attr.set(attr::TYPE, generic.kind);
+    attr.set(attr::CONFIG, generic.config | core_type.map_or(0, |pmu| pmu.number << 32));
+}
+
+fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), Unresolved> {
+    let (name, value) = (&term.name, term.value.unwrap_or(1));
+    match pmu.format(name) {
+        Some(format) if value > format.max() => {
+            Err(Unresolved::Invalid(format!("{value} is too big for `{name}`, whose maximum is {}", format.max())))
+        }
+        Some(format) => {
+            format.write(value, attr);
+            Ok(())
+        }
+        None if MODEL_TERMS.contains(&name.as_str()) => Err(absent(pmu, name)),
+        None => Err(misspelt(pmu, name).unwrap_or_else(|| {
+            let known = pmu.list("format").join(", ");
+            Unresolved::Invalid(format!("PMU `{}` has no term `{name}`; it has: {known}", pmu.name))
+        })),
+    }
+}
+
+fn write_alias(pmu: &Pmu, name: &str, given: &[Term], attr: &mut Attr) -> Result<(), Unresolved> {
+    if let Some(definition) = pmu.alias(name) {
+        return write_definition(pmu, name, &definition, given, attr);
+    }
+    match (Generic::named(name), event_names::raw_config(name)) {
+        (Some(generic), _) if pmu.is_core() && generic.kind != event_names::TYPE_SOFTWARE => {
+            encode_generic(generic, Some(pmu).filter(|pmu| pmu.name != "cpu"), attr);
+        }
+        (Some(generic), _) if pmu.name == "software" && generic.kind == event_names::TYPE_SOFTWARE => {
+            encode_generic(generic, None, attr);
+        }
+        (_, Some(config)) => attr.set(attr::CONFIG, config),
+        _ if event_names::is_bare_alias(name) || MODEL_TERMS.contains(&name) => return Err(absent(pmu, name)),
+        _ => return Err(misspelt(pmu, name).unwrap_or_else(|| absent(pmu, name))),
+    }
+    Ok(())
+}
+
+/// An alias is itself a list of terms, where `term=?` asks the user for a value.
+fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[Term], attr: &mut Attr) -> Result<(), Unresolved> {
+    let (open, fixed): (Vec<&str>, Vec<&str>) = text.split(',').partition(|term| term.ends_with("=?"));
+    let mut wanted = open.iter().map(|term| term.trim_end_matches("=?"));
+    if let Some(term) = wanted.find(|&term| given.iter().all(|given| given.name != term)) {
+        return Err(Unresolved::Invalid(format!("`{name}` needs a value for `{term}`")));
+    }
+    let unreadable = |error| Unresolved::Invalid(format!("sysfs defines `{name}` as `{text}`: {error}"));
+    terms::parse(&fixed.join(","), attr).map_err(unreadable)?.iter().try_for_each(|term| write_field(pmu, term, attr))
+}
+
+fn misspelt(pmu: &Pmu, name: &str) -> Option<Unresolved> {
+    let listed = [pmu.list("format"), pmu.list("events")].concat();
+    let own: Vec<&str> = terms::own_names().collect();
+    let known = closest(name, listed.iter().map(String::as_str).chain(own)).filter(|&known| known != name)?;
+    Some(Unresolved::Invalid(format!("PMU `{}` has no `{name}`; did you mean `{known}`?", pmu.name)))
+}
+
+fn absent(pmu: &Pmu, name: &str) -> Unresolved {
+    no_such_event(name, format!("PMU `{}` does not list `{name}`", pmu.name))
+}
+
+pub fn no_such_event(name: &str, why: String) -> Unresolved {
+    Unresolved::Missing(Missing::new(format!("event:{name}"), why, "run it on a CPU that has this event"))
+}
+
+/// What `perf record` switches on unless told otherwise: branches, and enough timing to order a trace.
+fn intel_pt_defaults(pmu: &Pmu) -> Vec<(&'static str, u64)> {
+    let has = |name: &str| pmu.read(&format!("caps/{name}")).is_none_or(|value| value != "0");
+    // Of the periods in a mask, the longest up to 3, else the shortest.
+    let period = |name: &str| {
+        let mask = u64::from_str_radix(&pmu.read(&format!("caps/{name}"))?, 16).ok()?;
+        (0..=3).rev().chain(4..64).find(|period| mask >> period & 1 == 1)
+    };
+    let mut defaults = vec![("tsc", 1)];
+    if let Some(mtc_period) = period("mtc_periods").filter(|_| has("mtc")) {
+        defaults.extend([("mtc", 1), ("mtc_period", mtc_period)]);
+        defaults.extend(period("psb_periods").filter(|_| has("psb_cyc")).map(|period| ("psb_period", period)));
+    }
+    if pmu.format("pt").is_some() {
+        defaults.extend([("pt", 1), ("branch", 1)]);
+    }
+    defaults
+}

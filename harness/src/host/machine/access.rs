@@ -1,0 +1,178 @@
+//! What the kernel permits this process, and how to be permitted more.
+
+use super::capability::State::{Absent, NotPermitted};
+use super::capability::{Finding, Lack};
+use super::folder::keyed;
+use super::{Machine, sys};
+use nix::errno::Errno;
+use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
+use perfspec_core::needs::Missing;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::bits::{branch, sample};
+
+const CAP_SETUID: u32 = 7;
+const CAP_IPC_LOCK: u32 = 14;
+const CAP_SYS_ADMIN: u32 = 21;
+const CAP_PERFMON: u32 = 38;
+
+const AS_ROOT: &str = "run as root, or under `perfspec vm`";
+const SECCOMP_REMEDY: &str = "allow perf_event_open in the filter (Docker: `--cap-add PERFMON`), or use `perfspec vm`";
+pub(super) const HOST_CHANGE_REMEDY: &str = "run as root with `--allow-host-changes`, or under `perfspec vm`";
+
+pub(super) struct Credentials {
+    root: bool,
+    /// Effective capabilities. Those in a user namespace do not count, as they do not for perf.
+    capabilities: u64,
+    seccomp: bool,
+}
+
+impl Machine {
+    fn credentials(&self) -> &Credentials {
+        self.credentials.get_or_init(|| {
+            let status = self.root.read("proc/self/status").unwrap_or_default();
+            let whole_map = |map: String| map.split_whitespace().eq(["0", "0", "4294967295"]);
+            let on_host = self.root.read("proc/self/uid_map").is_none_or(whole_map);
+            let effective = keyed(&status, "CapEff").and_then(|hex| u64::from_str_radix(hex, 16).ok());
+            Credentials {
+                root: on_host && keyed(&status, "Uid").and_then(|ids| ids.split_whitespace().nth(1)) == Some("0"),
+                capabilities: effective.filter(|_| on_host).unwrap_or(0),
+                seccomp: keyed(&status, "Seccomp") == Some("2"),
+            }
+        })
+    }
+
+    fn capable(&self, capability: u32) -> bool {
+        self.credentials().capabilities >> capability & 1 == 1
+    }
+
+    /// Whether `perf_event_paranoid` (up to 2) does not bind this process.
+    pub fn privileged(&self) -> bool {
+        self.capable(CAP_SYS_ADMIN) || self.capable(CAP_PERFMON)
+    }
+
+    fn paranoid(&self) -> Option<i64> {
+        self.root.read("proc/sys/kernel/perf_event_paranoid")?.parse().ok()
+    }
+
+    /// How many bytes of rings, control pages included, this user may map at once. `None` is no limit.
+    pub fn ring_allowance(&self) -> Option<u64> {
+        let (locked, _) = getrlimit(Resource::RLIMIT_MEMLOCK).ok()?;
+        if self.capable(CAP_IPC_LOCK) || locked == RLIM_INFINITY || self.paranoid()? < 0 {
+            return None;
+        }
+        Some(locked.saturating_add(self.sysctl("perf_event_mlock_kb")? * 1024 * self.online_cpus().len() as u64))
+    }
+
+    /// Why an open of this attr gave `EACCES` or `EPERM`, and the remedy.
+    pub fn denied(&self, event: &Attr, cpu_wide: bool) -> Missing {
+        let samples = |field: u64| event.get(attr::SAMPLE_TYPE) & field != 0;
+        let is = |pmu: &str| self.pmu(pmu).is_some_and(|pmu| pmu.number == event.get(attr::TYPE));
+        let kernel_branches = event.get(attr::BRANCH_SAMPLE_TYPE) & (branch::KERNEL | branch::HV) != 0;
+        // Newer kernels ask this even of an event that excludes kernel mode.
+        let kernel_callchain = samples(sample::CALLCHAIN) && !event.has(attr::EXCLUDE_CALLCHAIN_KERNEL);
+        let suspects = [
+            ("perf_events", true),
+            ("uprobes", is("uprobe")),
+            ("kprobes", is("kprobe")),
+            ("raw_tracepoints", is("tracepoint") && samples(sample::RAW)),
+            ("cpu_wide", cpu_wide),
+            ("kernel_events", !event.has(attr::EXCLUDE_KERNEL) || samples(sample::PHYS_ADDR) || kernel_branches),
+            ("kernel_events", kernel_callchain),
+        ];
+        let lacking = suspects.iter().filter(|(_, applies)| *applies).find_map(|(name, _)| self.require(name).err());
+        lacking.unwrap_or_else(|| self.unexplained_denial().of("privilege"))
+    }
+
+    fn unexplained_denial(&self) -> Lack {
+        match self.privileged() {
+            true => NotPermitted.because(
+                "the kernel denied the event despite the run's privilege",
+                "look for kernel lockdown or a security module's policy, or use `perfspec vm`",
+            ),
+            false => NotPermitted.because("the kernel denied the event to an ordinary user", AS_ROOT),
+        }
+    }
+
+    /// Explains a denial of something that `perf_event_paranoid` allows up to `level`.
+    pub(super) fn denial_above(&self, level: i64) -> Lack {
+        match self.paranoid() {
+            Some(paranoid) if paranoid > level && !self.privileged() => NotPermitted.because(
+                format!("kernel.perf_event_paranoid is {paranoid}"),
+                format!("run as root, or `sudo sysctl kernel.perf_event_paranoid={level}`"),
+            ),
+            _ => self.unexplained_denial(),
+        }
+    }
+
+    /// Only a denial is a lack. Any other error is the kernel's fault, and for the cases to show.
+    fn permitted(&self, event: Attr, cpu_wide: bool, level: i64) -> Finding {
+        self.probe("perf_events")?;
+        match self.try_open(&[event], cpu_wide) {
+            Err(Errno::EACCES | Errno::EPERM) => Err(self.denial_above(level)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn perf_events(machine: &Machine) -> Finding {
+    let Err(errno @ (Errno::ENOSYS | Errno::EACCES | Errno::EPERM)) = machine.try_open(&[sys::dummy()], false) else {
+        return Ok(());
+    };
+    let too_paranoid = |level| level > 2 && errno == Errno::EACCES && !machine.capable(CAP_SYS_ADMIN);
+    Err(match machine.paranoid() {
+        None if errno == Errno::ENOSYS => {
+            Absent.because("this kernel has no perf events", "use a kernel built with CONFIG_PERF_EVENTS")
+        }
+        Some(level) if too_paranoid(level) => NotPermitted.because(
+            format!("kernel.perf_event_paranoid is {level}, which denies every event without CAP_SYS_ADMIN"),
+            "run as root, or `sudo sysctl kernel.perf_event_paranoid=2`",
+        ),
+        _ if machine.credentials().seccomp => {
+            NotPermitted.because(format!("a seccomp filter refuses perf_event_open with {errno:?}"), SECCOMP_REMEDY)
+        }
+        _ => NotPermitted.because(
+            format!("a security module or a sandbox refuses perf_event_open with {errno:?}"),
+            "allow perf events in its policy, or use `perfspec vm`",
+        ),
+    })
+}
+
+pub fn kernel_events(machine: &Machine) -> Finding {
+    let mut event = sys::dummy();
+    event.set(attr::EXCLUDE_KERNEL, 0);
+    machine.permitted(event, false, 1)
+}
+
+pub fn cpu_wide(machine: &Machine) -> Finding {
+    machine.permitted(sys::dummy(), true, 0)
+}
+
+pub fn raw_tracepoints(machine: &Machine) -> Finding {
+    machine.probe("perf_events")?;
+    if machine.privileged() || machine.paranoid() < Some(0) { Ok(()) } else { Err(machine.denial_above(-1)) }
+}
+
+pub fn sys_admin(machine: &Machine) -> Finding {
+    NotPermitted.unless(machine.capable(CAP_SYS_ADMIN), "the run lacks CAP_SYS_ADMIN", AS_ROOT)
+}
+
+pub fn root(machine: &Machine) -> Finding {
+    NotPermitted.unless(machine.credentials().root && machine.capable(CAP_SETUID), "the run is not root", AS_ROOT)
+}
+
+pub fn unprivileged_events(machine: &Machine) -> Finding {
+    machine.probe("perf_events")?;
+    match machine.paranoid() {
+        Some(level) if level != 2 && machine.probe("host_changes").is_err() => Err(NotPermitted.because(
+            format!("kernel.perf_event_paranoid is {level}, not 2"),
+            format!("`sudo sysctl kernel.perf_event_paranoid=2`, or {HOST_CHANGE_REMEDY}"),
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub fn host_changes(machine: &Machine) -> Finding {
+    NotPermitted.unless(machine.allow_host_changes, "this run may not change the host", HOST_CHANGE_REMEDY)?;
+    machine.probe("root")?;
+    machine.probe("sys_admin")
+}

@@ -1,0 +1,130 @@
+//! Shares out what is scarce among cases that run at once, in this process or another.
+
+use super::access::HOST_CHANGE_REMEDY;
+use super::janitor::{self, Undo};
+use super::locks::{Locks, PARTS, Resource, Share};
+use super::probes::HUGE_POOL;
+use super::{Machine, sysctl_path};
+use perfspec_core::needs::Missing;
+
+/// What a case needs to itself while it runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Claims {
+    pub pmu: bool,
+    /// These take slots from every task's breakpoints, so they imply `alone`.
+    pub cpu_wide_breakpoints: bool,
+    /// No other case runs meanwhile.
+    pub alone: bool,
+    /// All rings and AUX areas, with their control pages.
+    pub ring_bytes: u64,
+    /// 2M pages.
+    pub hugetlb_pages: u64,
+    /// Values to hold. Changing one is a host change; any implies `alone`.
+    pub sysctls: Vec<(String, u64)>,
+}
+
+impl Claims {
+    /// Adds what it takes to make good on a capability that the machine said it has.
+    pub fn cover(&mut self, capability: &str) {
+        if capability == "unprivileged_events" {
+            self.sysctls.push(("kernel.perf_event_paranoid".to_owned(), 2));
+        }
+    }
+}
+
+/// Dropping it undoes the host changes, and then lets other cases in.
+pub struct Claim {
+    changes: Vec<janitor::Guard>,
+    _locks: Locks,
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        while self.changes.pop().is_some() {}
+    }
+}
+
+impl Machine {
+    /// Waits until the case may run. Every case makes one claim, and never a second while it holds one.
+    pub fn claim(&self, claims: &Claims) -> Result<Claim, Missing> {
+        let locks = lock(claims, self.ring_parts(claims.ring_bytes)?).map_err(|error| {
+            let why = format!("cannot lock /dev/zero to keep cases apart: {error}");
+            Missing::new("perf_events", why, "mount /dev, on a kernel built with CONFIG_FILE_LOCKING")
+        })?;
+        let mut claim = Claim { changes: Vec::new(), _locks: locks };
+        for (name, value) in &claims.sysctls {
+            claim.changes.extend(self.change(&sysctl_path(name), *value)?);
+        }
+        if claims.hugetlb_pages > 0 {
+            claim.changes.extend(self.stock_huge_pages(claims.hugetlb_pages)?);
+        }
+        Ok(claim)
+    }
+
+    fn ring_parts(&self, bytes: u64) -> Result<u64, Missing> {
+        match (bytes > 0).then(|| self.ring_allowance()).flatten() {
+            None => Ok(0),
+            Some(allowance) if bytes <= allowance => {
+                Ok(bytes.saturating_mul(PARTS).div_ceil(allowance).clamp(1, PARTS))
+            }
+            Some(allowance) => Err(Missing::new(
+                "locked_memory",
+                format!("the rings take {}K, and this user may lock {}K", bytes / 1024, allowance / 1024),
+                "raise `ulimit -l` or kernel.perf_event_mlock_kb, or run as root",
+            )),
+        }
+    }
+
+    fn stock_huge_pages(&self, wanted: u64) -> Result<Option<janitor::Guard>, Missing> {
+        self.require("hugetlb")?;
+        let pool = self.root.join(HUGE_POOL);
+        let count = |name| pool.number(name).unwrap_or(0);
+        let lacking = || wanted.saturating_sub(count("free_hugepages").saturating_sub(count("resv_hugepages")));
+        let total = count("nr_hugepages").saturating_add(lacking());
+        let (change, remedy) = match self.require("host_changes") {
+            Ok(()) => (self.change(&format!("{HUGE_POOL}/nr_hugepages"), total)?, "free some memory".to_owned()),
+            Err(_) => (None, format!("`sudo sysctl vm.nr_hugepages={total}`, or {HOST_CHANGE_REMEDY}")),
+        };
+        match lacking() {
+            0 => Ok(change),
+            short => Err(Missing::new("hugetlb", format!("the pool lacks {short} of {wanted} 2M pages"), remedy)),
+        }
+    }
+
+    /// Writes a kernel setting, unless it has that value already.
+    fn change(&self, file: &str, value: u64) -> Result<Option<janitor::Guard>, Missing> {
+        let path = self.root.path().join(file);
+        let cannot = |why: String, remedy| Missing::new("host_changes", format!("/{file} {why}"), remedy);
+        let old = self.root.read(file).ok_or_else(|| cannot("cannot be read".into(), "use a kernel that has it"))?;
+        if old == value.to_string() {
+            return Ok(None);
+        }
+        self.require("host_changes").map_err(|_| cannot(format!("is {old}, not {value}"), HOST_CHANGE_REMEDY))?;
+        let guard = janitor::watch(Undo::Restore { path: path.clone(), value: old });
+        std::fs::write(path, value.to_string())
+            .map_err(|error| cannot(format!("cannot be set to {value}: {error}"), "use `perfspec vm`"))?;
+        Ok(Some(guard))
+    }
+}
+
+pub(super) fn lock_pmu() -> std::io::Result<Locks> {
+    let locks = Locks::new()?;
+    locks.take(Resource::Pmu, Share::Parts(PARTS))?;
+    Ok(locks)
+}
+
+fn lock(claims: &Claims, ring_parts: u64) -> std::io::Result<Locks> {
+    let locks = Locks::new()?;
+    let whole = |wanted: bool| if wanted { PARTS } else { 0 };
+    let scarce = [
+        (Resource::Pmu, whole(claims.pmu)),
+        (Resource::HugePages, whole(claims.hugetlb_pages > 0)),
+        (Resource::RingMemory, ring_parts),
+    ];
+    for (resource, parts) in scarce.into_iter().filter(|&(_, parts)| parts > 0) {
+        locks.take(resource, Share::Parts(parts))?;
+    }
+    let alone = claims.alone || claims.cpu_wide_breakpoints || !claims.sysctls.is_empty();
+    locks.take(Resource::Machine, if alone { Share::Parts(PARTS) } else { Share::Common })?;
+    Ok(locks)
+}

@@ -1,0 +1,120 @@
+//! The facts about a machine that are stored with its results.
+
+use super::folder::keyed;
+use super::{Machine, sysctl_path};
+use perfspec_records::capture::Origin;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
+/// `perf_event_max_sample_rate` is left out: the kernel lowers it by itself when interrupts run long.
+const SYSCTLS: &[&str] = &[
+    "kernel.perf_event_paranoid",
+    "kernel.perf_event_mlock_kb",
+    "kernel.perf_event_max_stack",
+    "kernel.perf_event_max_contexts_per_stack",
+    "kernel.perf_cpu_time_max_percent",
+    "kernel.kptr_restrict",
+    "kernel.nmi_watchdog",
+    "kernel.numa_balancing",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Facts {
+    /// As `uname -r` prints it.
+    pub kernel: String,
+    pub arch: String,
+    pub cpu: String,
+    pub cpus: u32,
+    pub pmus: Vec<String>,
+    /// Sysctls and sysfs switches that bear on perf events.
+    pub settings: BTreeMap<String, String>,
+}
+
+/// The first CPU's paragraph of `/proc/cpuinfo`.
+pub(super) struct Processor(String);
+
+impl Processor {
+    fn get(&self, key: &str) -> Option<&str> {
+        keyed(&self.0, key)
+    }
+
+    pub fn has_flag(&self, flag: &str) -> bool {
+        self.get("flags").is_some_and(|flags| flags.split(' ').any(|known| known == flag))
+    }
+
+    pub fn is_intel(&self) -> bool {
+        self.get("vendor_id") == Some("GenuineIntel")
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        self.has_flag("hypervisor")
+    }
+
+    fn cpuid(&self) -> String {
+        let keys = ["vendor_id", "cpu family", "model", "stepping", "CPU implementer", "CPU part"];
+        keys.iter().filter_map(|key| self.get(key)).collect::<Vec<_>>().join(",")
+    }
+}
+
+impl Machine {
+    /// These stay the same from one boot of a kernel to the next.
+    pub fn facts(&self) -> &Facts {
+        self.facts.get_or_init(|| Facts {
+            kernel: self.release(),
+            arch: std::env::consts::ARCH.to_owned(),
+            cpu: self.processor().get("model name").map_or_else(|| self.processor().cpuid(), str::to_owned),
+            cpus: self.online_cpus().len() as u32,
+            pmus: self.pmus().iter().map(|pmu| pmu.name.clone()).collect(),
+            settings: self.settings(),
+        })
+    }
+
+    fn settings(&self) -> BTreeMap<String, String> {
+        let sysctls = SYSCTLS.iter().map(|&name| (name.to_owned(), self.root.read(&sysctl_path(name))));
+        let caps = self.core_pmus().flat_map(|pmu| {
+            let values = [
+                ("pmu_name", pmu.read("caps/pmu_name")),
+                ("max_precise", self.max_precise(pmu).map(|level| level.to_string())),
+                ("branches", pmu.read("caps/branches")),
+            ];
+            values.map(|(cap, value)| (format!("{}.{cap}", pmu.name), value))
+        });
+        let others = [
+            ("transparent_hugepage", self.root.choice("sys/kernel/mm/transparent_hugepage/enabled")),
+            ("microcode", self.processor().get("microcode").map(str::to_owned)),
+        ];
+        let all = sysctls.chain(caps).chain(others.map(|(name, value)| (name.to_owned(), value)));
+        all.filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
+    pub fn origin(&self, with_pt: bool) -> Origin {
+        let pt_files = self.pmu("intel_pt").filter(|_| with_pt).map(|pt| {
+            let formats = pt.list("format").into_iter().map(|name| format!("format/{name}"));
+            let names = formats.chain(["tsc_art_ratio", "max_nonturbo_ratio"].map(str::to_owned));
+            names.filter_map(|name| pt.read(&name).map(|text| (name, text))).collect()
+        });
+        Origin {
+            kernel_release: self.release(),
+            arch: std::env::consts::ARCH.to_owned(),
+            cpuid: self.processor().cpuid(),
+            cpus: self.online_cpus().last().map_or(1, |last| last + 1),
+            pt_files: pt_files.unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn release(&self) -> String {
+        let uname = || Some(nix::sys::utsname::uname().ok()?.release().to_string_lossy().into_owned());
+        self.root.read("proc/sys/kernel/osrelease").or_else(uname).unwrap_or_default()
+    }
+
+    pub(super) fn processor(&self) -> &Processor {
+        self.processor.get_or_init(|| {
+            // The whole file takes milliseconds on a large machine.
+            let file = File::open(self.root.path().join("proc/cpuinfo"));
+            let lines = file.into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
+            Processor(lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+        })
+    }
+}

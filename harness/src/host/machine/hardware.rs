@@ -1,0 +1,102 @@
+//! Probes for the core PMU, branch stacks and Intel PT.
+
+use super::capability::State::{Absent, Broken, Refused};
+use super::capability::{Finding, Lack};
+use super::{Machine, Pmu, sys};
+use nix::errno::Errno;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::bits::{branch, open_flag, sample};
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+pub(super) const BARE_METAL: &str = "use a bare-metal machine that has it";
+const COUNTING_PATIENCE: Duration = Duration::from_millis(500);
+
+pub(super) fn cycles(precise: u64) -> Attr {
+    let mut event = sys::user_event(0, 0);
+    event.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
+    event.set(attr::PRECISE_IP, precise);
+    event
+}
+
+impl Machine {
+    /// Tries what sysfs advertises. A hypervisor may promise more than it passes on; silicon does not.
+    pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Finding {
+        self.try_open_between_cases(group).map_err(|errno| match errno {
+            Errno::EACCES | Errno::EPERM => self.denial_above(1),
+            _ if self.processor().is_virtual() => refused(what, errno),
+            _ => {
+                Lack { state: Broken, remedy: "suspect the kernel; the cases will fail".into(), ..refused(what, errno) }
+            }
+        })
+    }
+}
+
+pub(super) fn refused(what: &str, errno: Errno) -> Lack {
+    Refused.because(format!("{what} is advertised, but the kernel refuses it with {errno:?}"), BARE_METAL)
+}
+
+pub fn hardware(machine: &Machine) -> Finding {
+    let (why, remedy) = match machine.processor().is_virtual() {
+        true => ("this virtual machine has no PMU", "use bare metal, or have the hypervisor pass a PMU on"),
+        false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
+    };
+    Absent.unless(machine.core_pmus().next().is_some(), why, remedy)?;
+    machine.probe("perf_events")?;
+    machine.advertised("the core PMU", &[sys::user_event(0, 0)])?;
+    let counts = !machine.processor().is_virtual() || machine.is_hybrid() || counts_cycles() != Ok(false);
+    Refused.unless(counts, "the virtual PMU is advertised, but counts nothing", remedy)
+}
+
+/// Some hypervisors take the writes to a PMU's registers and ignore them.
+fn counts_cycles() -> Result<bool, Errno> {
+    let event = sys::perf_event_open(&sys::user_event(0, 0), 0, -1, None, open_flag::FD_CLOEXEC)?;
+    let (start, mut count) = (Instant::now(), [0; 8]);
+    while count == [0; 8] && start.elapsed() < COUNTING_PATIENCE {
+        (0..10_000).for_each(|round| _ = black_box(round));
+        nix::unistd::read(&event, &mut count)?;
+    }
+    Ok(count != [0; 8])
+}
+
+fn with_branches(kinds: u64) -> Attr {
+    let mut event = cycles(0);
+    event.set(attr::SAMPLE_TYPE, sample::BRANCH_STACK);
+    event.set(attr::BRANCH_SAMPLE_TYPE, kinds | branch::USER);
+    event
+}
+
+pub fn branch_stack(machine: &Machine) -> Finding {
+    machine.probe("hardware")?;
+    let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
+    Absent.unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)?;
+    // AMD's Zen 3 lists a depth, but samples branches for one special event only.
+    machine.advertised("the branch stack", &[with_branches(branch::ANY)]).map_err(|lack| match lack.state {
+        Broken if !machine.processor().is_intel() => Refused.because(lack.why, BARE_METAL),
+        _ => lack,
+    })
+}
+
+/// Sysfs does not advertise it. Intel has it from Haswell on.
+pub fn lbr_call_stack(machine: &Machine) -> Finding {
+    machine.probe("branch_stack")?;
+    match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
+        Err(Errno::EOPNOTSUPP) => Err(Absent.because("the core PMU keeps no stack of calls", BARE_METAL)),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn trace(machine: &Machine) -> Result<Attr, Lack> {
+    let pmu = machine.pmu("intel_pt").ok_or_else(|| Absent.because("sysfs lists no `intel_pt` PMU", BARE_METAL))?;
+    Ok(sys::user_event(pmu.number, 0))
+}
+
+pub fn intel_pt(machine: &Machine) -> Finding {
+    let trace = trace(machine)?;
+    machine.probe("perf_events")?;
+    match machine.try_open_between_cases(std::slice::from_ref(&trace)) {
+        // Some CPUs cannot trace while another event records branches. That passes.
+        Err(Errno::EBUSY) => Ok(()),
+        _ => machine.advertised("Intel PT", &[trace]),
+    }
+}

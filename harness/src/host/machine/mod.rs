@@ -1,0 +1,141 @@
+//! What this machine is and offers, found by probing and only when asked.
+
+mod access;
+pub mod capability;
+mod cgroup;
+mod claims;
+mod facts;
+mod folder;
+mod format;
+mod hardware;
+pub mod janitor;
+pub mod kernel_log;
+mod locks;
+#[cfg(test)]
+pub mod models;
+mod mounts;
+mod pebs;
+mod pmu;
+mod probes;
+pub mod refusal;
+pub mod sys;
+#[cfg(test)]
+mod tests;
+
+pub use cgroup::CgroupRoot;
+pub use claims::Claims;
+pub use facts::Facts;
+pub use folder::{Folder, number_list};
+pub use pmu::Pmu;
+
+use nix::errno::Errno;
+use nix::sched::{CpuSet, sched_getaffinity};
+use nix::unistd::getpid;
+use perfspec_core::needs::{Capability, KernelVersion};
+use perfspec_records::abi::attr::{self, Attr};
+use std::os::fd::OwnedFd;
+use std::sync::OnceLock;
+
+/// Opens a group, leader first, on the calling thread or CPU-wide, and closes it again.
+type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
+
+pub struct Machine {
+    pub allow_host_changes: bool,
+    /// Holds `sys` and `proc`.
+    root: Folder,
+    opener: Box<Opener>,
+    cpus: OnceLock<Vec<u32>>,
+    online_cpus: OnceLock<Vec<u32>>,
+    kernel: OnceLock<KernelVersion>,
+    processor: OnceLock<facts::Processor>,
+    facts: OnceLock<Facts>,
+    pmus: OnceLock<Vec<Pmu>>,
+    credentials: OnceLock<access::Credentials>,
+    findings: [OnceLock<capability::Finding>; Capability::ALL.len()],
+    tracefs: OnceLock<Result<mounts::Mount, capability::Lack>>,
+    cgroups: OnceLock<Result<mounts::Mount, capability::Lack>>,
+    dummy_event: OnceLock<Option<OwnedFd>>,
+}
+
+impl Machine {
+    pub fn new(allow_host_changes: bool) -> Machine {
+        Machine::under(Folder::new("/"), Box::new(sys::try_open), allow_host_changes)
+    }
+
+    fn under(root: Folder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
+        Machine {
+            allow_host_changes,
+            root,
+            opener,
+            cpus: OnceLock::new(),
+            online_cpus: OnceLock::new(),
+            kernel: OnceLock::new(),
+            processor: OnceLock::new(),
+            facts: OnceLock::new(),
+            pmus: OnceLock::new(),
+            credentials: OnceLock::new(),
+            findings: [const { OnceLock::new() }; _],
+            tracefs: OnceLock::new(),
+            cgroups: OnceLock::new(),
+            dummy_event: OnceLock::new(),
+        }
+    }
+
+    /// The CPUs that this run may use, in order. There may be gaps.
+    pub fn cpus(&self) -> &[u32] {
+        self.cpus.get_or_init(|| match sched_getaffinity(getpid()) {
+            Ok(set) => (0..CpuSet::count()).filter(|&cpu| set.is_set(cpu) == Ok(true)).map(|cpu| cpu as u32).collect(),
+            Err(_) => self.online_cpus().to_vec(),
+        })
+    }
+
+    pub fn online_cpus(&self) -> &[u32] {
+        self.online_cpus.get_or_init(|| match self.root.read("sys/devices/system/cpu/online") {
+            Some(list) => number_list(&list),
+            None => (0..std::thread::available_parallelism().map_or(1, |count| count.get() as u32)).collect(),
+        })
+    }
+
+    /// One past the last CPU that could ever come online.
+    pub fn first_absent_cpu(&self) -> i32 {
+        let possible = number_list(&self.root.read("sys/devices/system/cpu/possible").unwrap_or_default());
+        possible.last().map_or(i32::MAX, |&last| last as i32 + 1)
+    }
+
+    pub fn kernel(&self) -> &KernelVersion {
+        self.kernel.get_or_init(|| KernelVersion::of_release(&self.release()))
+    }
+
+    /// Read afresh. Takes `vm.nr_hugepages`; a name with no dot is under `kernel`.
+    pub fn sysctl(&self, name: &str) -> Option<u64> {
+        let text = self.root.read(&sysctl_path(name))?;
+        // `perf_event_paranoid` can be -1, which has no place in the result.
+        text.parse().ok()
+    }
+
+    /// Whether the kernel takes this group, leader first. Nothing is left open.
+    pub fn try_open(&self, group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
+        (self.opener)(group, cpu_wide)
+    }
+
+    /// Like [`Machine::try_open`], for a caller that holds no claim. On some CPUs a branch stack and a trace exclude
+    /// each other across the machine, so a trial of either waits until no case holds the PMU.
+    pub fn try_open_between_cases(&self, group: &[Attr]) -> Result<(), Errno> {
+        let is_trace = |event: &Attr| self.pmu("intel_pt").is_some_and(|pt| pt.number == event.get(attr::TYPE));
+        let excludes = group.iter().any(|event| event.has(attr::BRANCH_SAMPLE_TYPE) || is_trace(event));
+        // Where locks do not work, no case can run either.
+        let _locks = excludes.then(claims::lock_pmu);
+        self.try_open(group, false)
+    }
+
+    /// Holds an event open for the rest of the run. While none is open anywhere, the kernel patches
+    /// its scheduler hooks in and out around every case, which takes longer than a small case does.
+    pub fn hold_dummy_event(&self) {
+        self.dummy_event.get_or_init(|| sys::open_disabled(&sys::dummy(), getpid().as_raw(), -1, None).ok());
+    }
+}
+
+fn sysctl_path(name: &str) -> String {
+    let folder = if name.contains('.') { "" } else { "kernel/" };
+    format!("proc/sys/{folder}{}", name.replace('.', "/"))
+}

@@ -1,0 +1,130 @@
+//! Probes for PEBS, and for what its records hold on this generation of CPUs.
+
+use super::capability::State::Absent;
+use super::capability::{Finding, Lack};
+use super::hardware::{BARE_METAL, cycles, refused, trace};
+use super::{Machine, Pmu, sys};
+use nix::errno::Errno;
+use perfspec_records::abi::attr;
+
+/// Each generation's records hold all that those of the one before do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Generation {
+    /// Only one counter is precise.
+    Single,
+    /// A record does not say for certain which counter caused it.
+    Colliding,
+    /// A record has its counters and its time.
+    Timed,
+    /// The driver chooses the groups that a record holds.
+    Adaptive,
+    /// A load has two latencies, and a store has one.
+    Latencies,
+}
+
+impl Generation {
+    /// Sysfs does not give the record format, so this goes by the driver's name for the PMU. A name that is not
+    /// listed is a newer CPU's.
+    fn of(pmu: &Pmu) -> Generation {
+        match pmu.read("caps/pmu_name").unwrap_or_default().as_str() {
+            "core2" | "bonnell" => Generation::Single,
+            "nehalem" | "westmere" | "sandybridge" | "ivybridge" | "haswell" | "broadwell" | "silvermont"
+            | "knights-landing" => Generation::Colliding,
+            "skylake" | "goldmont" | "goldmont_plus" => Generation::Timed,
+            "icelake" | "Tremont" => Generation::Adaptive,
+            _ => Generation::Latencies,
+        }
+    }
+}
+
+impl Machine {
+    /// The driver reports 0 until a hardware event has been opened since boot, and again for a moment whenever one is
+    /// opened while none is. An event that is held open rules out both.
+    pub fn max_precise(&self, pmu: &Pmu) -> Option<u64> {
+        let _held = sys::open_disabled(&cycles(0), 0, -1, None);
+        pmu.read("caps/max_precise")?.parse().ok()
+    }
+}
+
+pub fn precise(machine: &Machine) -> Finding {
+    if machine.pmu("ibs_op").is_none() {
+        return machine.probe("pebs");
+    }
+    // IBS cannot leave kernel mode out.
+    machine.probe("kernel_events")
+}
+
+pub fn pebs(machine: &Machine) -> Finding {
+    if machine.core_pmus().next().is_some() {
+        Absent.unless(machine.processor().is_intel(), "PEBS is Intel's, and this CPU is not", BARE_METAL)?;
+    }
+    machine.probe("hardware")?;
+    let offered = machine.core_pmus().any(|pmu| machine.max_precise(pmu) > Some(0));
+    Absent.unless(offered, "the core PMU has no precise level (caps/max_precise is 0)", BARE_METAL)?;
+    machine.advertised("PEBS", &[cycles(1)])
+}
+
+pub fn pebs_collisions(machine: &Machine) -> Finding {
+    generation(machine, |own| own == Generation::Colliding, "PEBS records collide only from Nehalem to Broadwell")
+}
+
+pub fn pebs_time(machine: &Machine) -> Finding {
+    generation(machine, |own| own >= Generation::Timed, "PEBS records have no time before Skylake")
+}
+
+pub fn fixed_pebs(machine: &Machine) -> Finding {
+    generation(machine, |own| own < Generation::Adaptive, "PEBS is adaptive from Ice Lake and Tremont on")
+}
+
+pub fn adaptive_pebs(machine: &Machine) -> Finding {
+    generation(machine, |own| own >= Generation::Adaptive, "PEBS is not adaptive before Ice Lake and Tremont")
+}
+
+pub fn pebs_latencies(machine: &Machine) -> Finding {
+    let why = "PEBS records have one latency before Sapphire Rapids and Gracemont";
+    generation(machine, |own| own >= Generation::Latencies, why)
+}
+
+pub fn retire_latency(machine: &Machine) -> Finding {
+    machine.probe("pebs")?;
+    let is_timed = |pmu: &Pmu| pmu.read("caps/pmu_name").is_some_and(|name| name == "granite_rapids");
+    Absent.unless(machine.core_pmus().all(is_timed), "only Granite Rapids is known to time retirement", BARE_METAL)
+}
+
+fn generation(machine: &Machine, is_wanted: fn(Generation) -> bool, why: &str) -> Finding {
+    machine.probe("pebs")?;
+    Absent.unless(machine.core_pmus().map(Generation::of).all(is_wanted), why, BARE_METAL)
+}
+
+pub fn mem_loads(machine: &Machine) -> Finding {
+    precise_alias(machine, "mem-loads")
+}
+
+pub fn mem_stores(machine: &Machine) -> Finding {
+    precise_alias(machine, "mem-stores")
+}
+
+/// A guest may have PEBS and list the alias, yet lack the register that holds a load's threshold.
+fn precise_alias(machine: &Machine, alias: &str) -> Finding {
+    machine.probe("pebs")?;
+    let listed = machine.core_pmus().find_map(|pmu| pmu.alias_event(alias));
+    let mut event =
+        listed.ok_or_else(|| Absent.because(format!("the core PMU does not list `{alias}`"), BARE_METAL))?;
+    event.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
+    event.set(attr::PRECISE_IP, 1);
+    machine.advertised(&format!("`{alias}`"), &[event])
+}
+
+/// Sysfs does not advertise it. A PMU that lacks it answers `EOPNOTSUPP` before it looks at the group.
+pub fn pebs_via_pt(machine: &Machine) -> Finding {
+    machine.probe("intel_pt")?;
+    machine.probe("pebs")?;
+    let remedy = "use an Atom server or an Alder Lake-N machine; hybrid CPUs never have it";
+    let mut precise = cycles(1);
+    precise.set(attr::AUX_OUTPUT, 1);
+    machine.try_open_between_cases(&[trace(machine)?, precise]).map_err(|errno| match errno {
+        Errno::EACCES | Errno::EPERM => machine.denial_above(1),
+        Errno::EOPNOTSUPP => Absent.because("the core PMU cannot write to the trace", remedy),
+        _ => Lack { remedy: remedy.to_owned(), ..refused("PEBS via PT", errno) },
+    })
+}

@@ -1,0 +1,88 @@
+//! The PMUs that sysfs lists.
+
+use super::format::Format;
+use super::{Folder, Machine, number_list, sys};
+use perfspec_records::abi::Attr;
+
+const DEVICES: &str = "sys/bus/event_source/devices";
+
+pub struct Pmu {
+    pub name: String,
+    /// Its `attr.type`.
+    pub number: u64,
+    folder: Folder,
+    core: bool,
+}
+
+impl Pmu {
+    /// Whether it is the processor's own PMU, or that of one core type.
+    pub fn is_core(&self) -> bool {
+        self.core
+    }
+
+    pub fn read(&self, name: &str) -> Option<String> {
+        self.folder.read(name)
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        self.folder.list(name)
+    }
+
+    /// The terms that a named event stands for.
+    pub fn alias(&self, name: &str) -> Option<String> {
+        self.read(&format!("events/{name}"))
+    }
+
+    pub fn cpus(&self) -> Option<Vec<u32>> {
+        self.read("cpus").map(|list| number_list(&list))
+    }
+
+    /// The CPUs through which a PMU that several CPUs share is counted, such as one for each package.
+    pub fn home_cpus(&self) -> Option<Vec<u32>> {
+        self.read("cpumask").map(|list| number_list(&list)).filter(|cpus| !cpus.is_empty())
+    }
+
+    /// Where a term's value goes in the attr.
+    pub fn format(&self, term: &str) -> Option<Format> {
+        Format::parse(&self.read(&format!("format/{term}"))?)
+    }
+
+    /// The user-mode event that an alias stands for, if sysfs gives a number for each of its terms.
+    pub fn alias_event(&self, name: &str) -> Option<Attr> {
+        let mut event = sys::user_event(self.number, 0);
+        for term in self.alias(name)?.split(',') {
+            let (term, value) = term.split_once('=').unwrap_or((term, "1"));
+            let value = value.strip_prefix("0x").map_or_else(|| value.parse(), |hex| u64::from_str_radix(hex, 16));
+            self.format(term)?.write(value.ok()?, &mut event);
+        }
+        Some(event)
+    }
+}
+
+impl Machine {
+    /// Sorted by name.
+    pub fn pmus(&self) -> &[Pmu] {
+        self.pmus.get_or_init(|| {
+            let devices = self.root.join(DEVICES);
+            let describe = |name: String| {
+                let folder = devices.join(&name);
+                let core = name == "cpu" || folder.has("cpus");
+                Some(Pmu { number: folder.number("type")?, name, folder, core })
+            };
+            devices.list("").into_iter().filter_map(describe).collect()
+        })
+    }
+
+    pub fn pmu(&self, name: &str) -> Option<&Pmu> {
+        self.pmus().iter().find(|pmu| pmu.name == name)
+    }
+
+    pub fn core_pmus(&self) -> impl Iterator<Item = &Pmu> {
+        self.pmus().iter().filter(|pmu| pmu.core)
+    }
+
+    /// Whether the CPU has a PMU for each core type. An Intel one has, even with one type switched off.
+    pub fn is_hybrid(&self) -> bool {
+        self.core_pmus().count() > 1 || self.core_pmus().any(|pmu| pmu.name.starts_with("cpu_"))
+    }
+}

@@ -1,0 +1,140 @@
+use crate::host::machine::capability::State;
+use crate::host::machine::models::{Model, ORDINARY_USER, SKYLAKE, ZEN4};
+use crate::host::machine::sys;
+use nix::errno::Errno;
+use perfspec_core::needs::check_name;
+use perfspec_records::abi::attr::{self, Attr};
+
+#[track_caller]
+fn assert_lacks(model: &Model, capability: &str, state: State, words: &str) {
+    let lack = model.probe(capability).expect_err(capability);
+    assert_eq!(lack.state, state, "{lack:?}");
+    assert!(format!("{}; {}", lack.why, lack.remedy).contains(words), "{lack:?}");
+}
+
+/// What `perf_event_paranoid` 2 does to an ordinary user.
+fn paranoid(event: &Attr, cpu_wide: bool) -> Option<Errno> {
+    (cpu_wide || !event.has(attr::EXCLUDE_KERNEL) || event.get(attr::TYPE) == 7).then_some(Errno::EACCES)
+}
+
+#[test]
+fn each_way_to_have_no_perf_events_has_its_own_remedy() {
+    let debian = Model::of(&[ORDINARY_USER, "proc/sys/kernel/perf_event_paranoid = 3"]);
+    assert_lacks(&debian.refusing(|_, _| Some(Errno::EACCES)), "perf_events", State::NotPermitted, "paranoid=2");
+
+    for errno in [Errno::EPERM, Errno::ENOSYS] {
+        let container = Model::of(&["proc/self/status = Seccomp: 2", "proc/sys/kernel/perf_event_paranoid = 3"]);
+        assert_lacks(&container.refusing(move |_, _| Some(errno)), "cpu_wide", State::NotPermitted, "seccomp");
+    }
+
+    let unbuilt = Model::of(&["proc/sys/kernel/perf_event_paranoid = "]).refusing(|_, _| Some(Errno::ENOSYS));
+    assert_lacks(&unbuilt, "perf_events", State::Absent, "CONFIG_PERF_EVENTS");
+}
+
+#[test]
+fn a_denied_open_is_blamed_on_what_the_attr_asks() {
+    let model = Model::of(&[ORDINARY_USER]).refusing(paranoid);
+    let blame = |event: Attr, cpu_wide| {
+        let missing = model.denied(&event, cpu_wide);
+        format!("{}: {}", missing.capability, missing.remedy)
+    };
+    assert_eq!(
+        blame(Attr::default(), false),
+        "kernel_events: run as root, or `sudo sysctl kernel.perf_event_paranoid=1`"
+    );
+    assert_eq!(blame(Attr::default(), true), "cpu_wide: run as root, or `sudo sysctl kernel.perf_event_paranoid=0`");
+    assert!(blame(sys::user_event(7, 0), false).starts_with("uprobes: "));
+    let mut with_callchain = sys::dummy();
+    with_callchain.set(attr::SAMPLE_TYPE, perfspec_records::abi::bits::sample::CALLCHAIN);
+    assert!(blame(with_callchain, false).starts_with("kernel_events: "));
+    assert!(blame(sys::dummy(), false).starts_with("privilege: "));
+}
+
+#[test]
+fn root_in_a_user_namespace_is_not_privileged() {
+    assert!(Model::of(&["proc/self/uid_map = 0 0 4294967295"]).privileged());
+    let model = Model::of(&["proc/self/uid_map = 0 1000 1"]).with_host_changes();
+    assert!(!model.privileged());
+    assert_lacks(&model, "host_changes", State::NotPermitted, "not root");
+}
+
+#[test]
+fn a_kernel_that_refuses_for_another_reason_gets_no_skip() {
+    let model = Model::of(&[SKYLAKE]).refusing(|_, _| Some(Errno::EINVAL));
+    for capability in ["perf_events", "kernel_events", "cpu_wide", "breakpoints", "uprobes", "hardware", "pebs"] {
+        assert_eq!(model.require(capability), Ok(()));
+    }
+}
+
+#[test]
+fn pebs_is_absent_or_not_permitted_or_refused() {
+    let precise = |errno| move |event: &Attr, _| event.has(attr::PRECISE_IP).then_some(errno);
+    assert_eq!(Model::of(&[SKYLAKE]).probe("pebs"), Ok(()));
+    assert_lacks(&Model::of(&[]), "pebs", State::Absent, "no core PMU");
+    assert_lacks(&Model::of(&[ZEN4]), "pebs", State::Absent, "Intel's");
+    let guest = Model::of(&[SKYLAKE, "sys/bus/event_source/devices/cpu/caps/max_precise = 0"]);
+    assert_lacks(&guest, "mem_loads", State::Absent, "max_precise is 0");
+    let denied = Model::of(&[SKYLAKE, ORDINARY_USER]).refusing(precise(Errno::EACCES));
+    assert_lacks(&denied, "pebs", State::NotPermitted, "root");
+    assert_lacks(&Model::of(&[SKYLAKE]).refusing(precise(Errno::EINVAL)), "pebs", State::Broken, "EINVAL");
+}
+
+#[test]
+fn a_guest_without_the_threshold_register_has_stores_but_no_loads() {
+    let guest = Model::of(&[SKYLAKE, "proc/cpuinfo = vendor_id: GenuineIntel\\nflags: pebs hypervisor"])
+        .refusing(|event, _| event.has(attr::CONFIG1).then_some(Errno::ENXIO));
+    assert_lacks(&guest, "mem_loads", State::Refused, "ENXIO");
+    assert_eq!(guest.probe("mem_stores"), Ok(()));
+}
+
+#[test]
+fn the_name_of_the_pmu_tells_what_its_records_hold() {
+    let all = ["pebs_collisions", "pebs_time", "fixed_pebs", "adaptive_pebs", "pebs_latencies", "retire_latency"];
+    let offered = |name: &str| {
+        let model = Model::of(&[SKYLAKE, &format!("sys/bus/event_source/devices/cpu/caps/pmu_name = {name}")]);
+        all.into_iter().filter(|capability| model.probe(capability).is_ok()).collect::<Vec<_>>()
+    };
+    assert_eq!(offered("ivybridge"), ["pebs_collisions", "fixed_pebs"]);
+    assert_eq!(offered("goldmont"), ["pebs_time", "fixed_pebs"]);
+    assert_eq!(offered("Tremont"), ["pebs_time", "adaptive_pebs"]);
+    assert_eq!(offered("one_yet_to_come"), ["pebs_time", "adaptive_pebs", "pebs_latencies"]);
+}
+
+#[test]
+fn pebs_via_pt_is_absent_or_not_permitted_or_refused() {
+    let model = |errno| Model::of(&[SKYLAKE]).refusing(move |event, _| event.has(attr::AUX_OUTPUT).then_some(errno));
+    assert_lacks(&model(Errno::EOPNOTSUPP), "pebs_via_pt", State::Absent, "cannot write to the trace");
+    assert_lacks(&model(Errno::EACCES), "pebs_via_pt", State::NotPermitted, "denied");
+    assert_lacks(&model(Errno::EINVAL), "pebs_via_pt", State::Refused, "advertised");
+    assert_lacks(&Model::of(&[ZEN4]), "pebs_via_pt", State::Absent, "intel_pt");
+}
+
+#[test]
+fn what_takes_a_host_change_says_so() {
+    let model = Model::of(&["proc/sys/kernel/perf_event_paranoid = 1"]);
+    for capability in ["hugetlb", "tracefs", "unprivileged_events", "host_changes"] {
+        assert_lacks(&model, capability, State::NotPermitted, "`--allow-host-changes`, or under `perfspec vm`");
+    }
+}
+
+#[test]
+fn the_switch_for_2m_pages_overrides_the_general_one() {
+    let own = "sys/kernel/mm/transparent_hugepage/hugepages-2048kB/enabled = always inherit [never]";
+    assert_eq!(Model::of(&[]).probe("thp"), Ok(()));
+    assert_lacks(&Model::of(&[own]), "thp", State::NotPermitted, "hugepages-2048kB/enabled");
+}
+
+#[test]
+fn the_origin_has_what_a_trace_decoder_needs() {
+    let origin = Model::of(&[SKYLAKE]).origin(true);
+    assert_eq!((origin.cpuid.as_str(), origin.cpus), ("GenuineIntel,6,85,4", 8));
+    assert!(origin.pt_files.contains(&("format/mtc_period".into(), "config:14-17".into())));
+    assert!(origin.pt_files.contains(&("tsc_art_ratio".into(), "168:2".into())));
+}
+
+#[test]
+fn capability_names_are_checked() {
+    assert_eq!(check_name("pmu:intel_pt").and(check_name("thp")), Ok(()));
+    assert!(check_name("two_cpu").unwrap_err().ends_with("did you mean `two_cpus`?"));
+    assert!(check_name("pmu:").is_err());
+}

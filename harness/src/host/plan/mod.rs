@@ -1,0 +1,267 @@
+//! Fits a spec to this machine: real attrs, CPUs and ring sizes, or the reason that it cannot run.
+
+mod core_types;
+mod forced;
+mod needs;
+mod rings;
+
+pub use needs::capabilities;
+
+use super::lookup::{self, Resolved, Unresolved};
+use super::machine::{Claims, Machine};
+use perfspec_core::event;
+use perfspec_core::needs::Missing;
+use perfspec_core::spec::Spec;
+use perfspec_core::spec::events::{Amount, AttrSpec, Aux, Cpus, EventSpec, Output};
+use perfspec_core::spec::syntax::Problem;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::capture;
+use perfspec_records::decode::tracepoint;
+use perfspec_workloads::script::Action;
+use perfspec_workloads::setting::{self, Pointer};
+use perfspec_workloads::{Setting, code, ioctl};
+
+/// Every kernel takes a longer attr whose tail is zero, and `modify` needs two attrs of one size.
+const USUAL_ATTR_SIZE: usize = 128;
+
+pub struct Plan {
+    /// The spec's events, then any that the hardware forces.
+    pub events: Vec<Planned>,
+    /// Complete but for the scratch files and the cgroup folder.
+    pub setting: Setting,
+    /// The capabilities that it rests on.
+    pub needs: Vec<String>,
+    pub claims: Claims,
+    /// The sysctls that its attrs were worked out from.
+    pub sysctls: Vec<(String, u64)>,
+    pub notes: Vec<String>,
+}
+
+pub struct Planned {
+    pub described: capture::Event,
+    pub cpu_wide: bool,
+    pub output: Output,
+    /// Of its own ring, if it has one.
+    pub pages: u64,
+    pub aux: Option<Aux>,
+    /// The other events that write to its ring.
+    pub redirected: Vec<usize>,
+}
+
+pub enum NoPlan {
+    Missing(Missing),
+    Invalid(Problem),
+}
+
+impl From<Missing> for NoPlan {
+    fn from(missing: Missing) -> NoPlan {
+        NoPlan::Missing(missing)
+    }
+}
+
+/// `core_pmu` picks the core type on a hybrid CPU.
+pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Plan, NoPlan> {
+    let mut plan = Plan {
+        events: Vec::new(),
+        setting: Setting { cpus: machine.cpus().to_vec(), ..Setting::default() },
+        needs: Vec::new(),
+        claims: needs::claims(spec),
+        sysctls: Vec::new(),
+        notes: Vec::new(),
+    };
+    for capability in needs::capabilities(spec) {
+        machine.require(&capability)?;
+        plan.claims.cover(&capability);
+        plan.needs.push(capability);
+    }
+    let all_attrs = spec.events.iter().map(|event| &event.attr).chain(&spec.modified);
+    let mut resolved =
+        all_attrs.map(|attr| plan.resolve(attr, spec, machine, core_pmu)).collect::<Result<Vec<_>, _>>()?;
+    resolved.truncate(spec.events.len());
+    if let Some(cpus) = core_types::cpus(&resolved) {
+        plan.setting.cpus = cpus;
+    }
+    needs::enough_cpus(spec, plan.setting.cpus.len())?;
+    check_traced_fields(spec, &resolved)?;
+
+    let forced: Vec<_> = resolved.iter().map(|resolved| resolved.forced_leader.clone()).collect();
+    for (index, (event, resolved)) in spec.events.iter().zip(resolved).enumerate() {
+        plan.add(index, event, resolved, machine)?;
+    }
+    for (index, leader) in forced.into_iter().enumerate() {
+        if let Some(leader) = leader {
+            plan.force_leader(index, leader);
+        }
+    }
+    plan.route_outputs(spec);
+    rings::size(&mut plan, spec, machine);
+    plan.setting.commands = spec.names.commands.iter().map(|words| needs::program(words)).collect::<Result<_, _>>()?;
+    plan.setting.can_advise_populate = machine.kernel().compare(&"5.14".parse().expect("a release")).is_ge();
+    if !plan.setting.can_advise_populate {
+        needs::room_to_lock(spec, machine)?;
+    }
+    Ok(plan)
+}
+
+impl Plan {
+    /// Adds the attr to the setting, and returns it as the kernel will understand it.
+    fn resolve(
+        &mut self,
+        wanted: &AttrSpec,
+        spec: &Spec,
+        machine: &Machine,
+        core_pmu: Option<&str>,
+    ) -> Result<Resolved, NoPlan> {
+        let mut resolved = match &wanted.syntax {
+            None => Resolved { hardware: wanted.is_statistical(), ..Resolved::default() },
+            Some((syntax, node)) => {
+                lookup::look_up(syntax, machine, core_pmu).map_err(|unresolved| match unresolved {
+                    Unresolved::Missing(missing) => NoPlan::Missing(missing),
+                    Unresolved::Invalid(message) => NoPlan::Invalid(Problem::at(*node, message)),
+                })?
+            }
+        };
+        for (field, amount) in &wanted.settings {
+            resolved.attr.set(*field, self.amount(amount, spec, machine)?);
+        }
+        let pointers = pointers(wanted, &mut resolved.attr);
+        let gives_size = wanted.settings.iter().any(|(field, _)| *field == attr::SIZE);
+        let bytes = sized(&mut resolved.attr, gives_size);
+        self.setting.attrs.push(setting::Attr { bytes, pointers });
+        Ok(resolved)
+    }
+
+    fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, Missing> {
+        let (name, plus) = match amount {
+            Amount::Number(number) => return Ok(*number),
+            Amount::Sysctl { name, plus } => (name, *plus),
+        };
+        if let Some((_, value)) = spec.sysctls.iter().find(|(set, _)| set == name) {
+            return Ok(value.wrapping_add_signed(plus));
+        }
+        let absent =
+            || Missing::new("newer_kernel", format!("there is no sysctl kernel.{name}"), "use a kernel that has it");
+        let value = machine.sysctl(name).ok_or_else(absent)?;
+        self.sysctls.push((name.clone(), value));
+        Ok(value.wrapping_add_signed(plus))
+    }
+
+    fn add(&mut self, index: usize, event: &EventSpec, resolved: Resolved, machine: &Machine) -> Result<(), Missing> {
+        let Resolved { attr, pmu, tracepoint, hardware, needs, notes, cpus: own_cpus, home_cpus, .. } = resolved;
+        for capability in needs.into_iter().chain(needs::privileges(event, &attr).map(str::to_owned)) {
+            machine.require(&capability)?;
+            if !self.needs.contains(&capability) {
+                self.needs.push(capability);
+            }
+        }
+        self.claims.pmu |= hardware;
+        self.claims.cpu_wide_breakpoints |= event.is_cpu_wide() && event.attr.known.has(attr::BP_TYPE);
+        let large_pebs = event::large_pebs(&attr).filter(|_| event.fails.is_none() && machine.require("pebs").is_ok());
+        self.notes.extend(notes.into_iter().chain(large_pebs).map(|note| format!("event \"{}\": {note}", event.name)));
+
+        let usable = |index: &usize| self.setting.cpus[*index] as i32;
+        let cpus = match &event.cpus {
+            Cpus::Any => vec![-1],
+            Cpus::Raw(cpu) => vec![*cpu],
+            Cpus::Absent => vec![machine.first_absent_cpu()],
+            Cpus::Each => {
+                let all = home_cpus.filter(|_| event.is_cpu_wide()).or(own_cpus);
+                all.as_ref().unwrap_or(&self.setting.cpus).iter().map(|&cpu| cpu as i32).collect()
+            }
+            Cpus::These(indexes) => indexes.iter().map(usable).collect(),
+        };
+        self.setting.events.push(setting::EventSetting {
+            id: index as u32,
+            attr: index,
+            subject: event.subject.clone(),
+            cpus,
+            leader: event.leader,
+            opens_first: None,
+            flags: event.flags,
+            output: if let Output::With(owner) = event.output { Some(owner) } else { None },
+            filter: event.filter.clone(),
+            signal: event.signal,
+            enable: event.enable,
+            overwrites: matches!(event.output, Output::Ring(ring) if ring.read_only),
+            fails: event.fails,
+        });
+        let described = capture::Event {
+            name: event.name.clone(),
+            attr,
+            leader: event.leader,
+            pmu,
+            tracepoint,
+            ..Default::default()
+        };
+        let cpu_wide = event.is_cpu_wide();
+        self.events.push(Planned {
+            described,
+            cpu_wide,
+            output: event.output,
+            pages: 0,
+            aux: event.aux,
+            redirected: Vec::new(),
+        });
+        Ok(())
+    }
+
+    /// Works out which events open before the workload, and which rings each may write to.
+    fn route_outputs(&mut self, spec: &Spec) {
+        let mut routes: Vec<_> =
+            self.setting.events.iter().enumerate().filter_map(|(index, event)| Some((index, event.output?))).collect();
+        let mut opened_by_steps = Vec::new();
+        spec.script.walk(&mut |step, _| match step.action {
+            Action::Open(ref events) => opened_by_steps.extend(events),
+            Action::Ioctl {
+                event,
+                request: ioctl::SET_OUTPUT,
+                argument: perfspec_workloads::script::Argument::Event(to),
+            } if step.fails.is_none() => {
+                routes.push((event, self.setting.events[to].output.unwrap_or(to)));
+            }
+            _ => {}
+        });
+        routes.into_iter().for_each(|(writer, owner)| self.events[owner].redirected.push(writer));
+        self.setting.open_first = (0..spec.events.len()).filter(|index| !opened_by_steps.contains(&index)).collect();
+    }
+}
+
+fn pointers(wanted: &AttrSpec, attr: &mut Attr) -> Vec<(usize, Pointer)> {
+    let config1 = attr::CONFIG1.position / 8;
+    let Some((syntax, _)) = &wanted.syntax else { return Vec::new() };
+    let pointer = match (wanted.code_offset, syntax.kernel_symbol()) {
+        (Some(offset), _) if syntax.is_uprobe() => {
+            attr.set(attr::CONFIG2, code::file_offset() + offset);
+            Pointer::Text("/proc/self/exe".to_owned())
+        }
+        (Some(offset), _) => Pointer::Code(offset),
+        (None, Some(symbol)) => Pointer::Text(symbol.to_owned()),
+        (None, None) => return Vec::new(),
+    };
+    vec![(config1, pointer)]
+}
+
+/// Returns the buffer to pass, and cuts `attr` down to the part of it that the kernel reads.
+fn sized(attr: &mut Attr, has_size: bool) -> Vec<u8> {
+    let room = attr.bytes().len().max(USUAL_ATTR_SIZE);
+    if !has_size {
+        attr.set(attr::SIZE, room as u64);
+    }
+    let size = attr.get(attr::SIZE) as usize;
+    let mut bytes = attr.bytes().to_vec();
+    bytes.resize(room.max(size).next_multiple_of(8), 0);
+    *attr = Attr::from_bytes(&bytes[..size.max(attr::FIRST_SIZE)]);
+    bytes
+}
+
+fn check_traced_fields(spec: &Spec, resolved: &[Resolved]) -> Result<(), NoPlan> {
+    for field in &spec.traced {
+        let formats = field.events.iter().filter_map(|&event| resolved[event].tracepoint.as_ref());
+        let known: Vec<String> = formats.flat_map(|tracepoint| tracepoint::field_names(&tracepoint.format)).collect();
+        if !known.contains(&field.name) {
+            let problem = Problem::at(field.node, format!("this tracepoint has no field `{}` here", field.name));
+            return Err(NoPlan::Invalid(problem.suggest(&field.name, known.iter().map(String::as_str), "it has")));
+        }
+    }
+    Ok(())
+}

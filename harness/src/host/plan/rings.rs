@@ -1,0 +1,87 @@
+//! Chooses the size of the rings that a spec leaves open.
+//!
+//! Where the steps bound the number of records, a ring holds them all, so that nothing is lost
+//! however late the harness gets to drain it.
+
+use super::Plan;
+use crate::host::machine::Machine;
+use perfspec_core::spec::Spec;
+use perfspec_core::spec::events::Output;
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::bits::sample;
+use perfspec_workloads::script::{Action, BASE_PAGE, Until};
+
+/// For records whose number the steps do not bound.
+const UNBOUNDED_PAGES: u64 = 256;
+const MOST_PAGES: u64 = 4096;
+/// Faults, mappings and switches that a step may cause besides its accesses.
+const RECORDS_PER_STEP: u64 = 8;
+const SIDEBAND_RECORD: u64 = 200;
+
+pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
+    let descriptors = |index: usize| plan.setting.events[index].cpus.len() as u64;
+    let rings: u64 = (0..plan.events.len())
+        .filter(|&index| matches!(plan.events[index].output, Output::Ring(_)))
+        .map(descriptors)
+        .sum();
+    let share =
+        machine.ring_allowance().map_or(MOST_PAGES, |bytes| (bytes / BASE_PAGE / rings.max(1)).saturating_sub(1));
+    let most = 1 << share.clamp(1, MOST_PAGES).ilog2();
+    for index in 0..spec.events.len() {
+        let Output::Ring(ring) = plan.events[index].output else { continue };
+        let writers = || plan.events[index].redirected.iter().copied().chain([index]);
+        let wanted = writers().fold(0, |pages: u64, writer| pages.saturating_add(pages_for(plan, spec, writer)));
+        let pages = ring.pages.unwrap_or_else(|| wanted.clamp(1, most).next_power_of_two());
+        let aux_pages = plan.events[index].aux.map_or(0, |aux| aux.pages);
+        plan.claims.ring_bytes += descriptors(index) * (1 + pages + aux_pages) * BASE_PAGE;
+        plan.events[index].pages = pages;
+    }
+}
+
+fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
+    let (event, attr) = (&spec.events[index], &plan.events[index].described.attr);
+    let samples = attr.has(attr::SAMPLE_PERIOD);
+    if !samples && event.aux.is_some() {
+        // An AUX record for each context switch.
+        return UNBOUNDED_PAGES / 8;
+    } else if !samples && !event.attr.writes_records() {
+        return 1;
+    }
+    let (mut steps, mut accesses) = (0u64, 0u64);
+    spec.script.walk(&mut |step, runs| {
+        steps = steps.saturating_add(runs);
+        if let Action::Run(run) = &step.action
+            && let Until::Calls(calls) = run.until
+        {
+            accesses = accesses.saturating_add(runs.saturating_mul(calls).saturating_mul(run.count));
+        }
+    });
+    let sample_size = if samples { largest_sample(attr, plan.events.len() as u64) } else { 0 };
+    let from_steps = steps.saturating_mul(RECORDS_PER_STEP * (sample_size + SIDEBAND_RECORD));
+    let bounded = accesses.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(BASE_PAGE);
+    let runs_other_code = spec.script.runs_other_code();
+    let is_traced = plan.events[index].described.tracepoint.is_some();
+    if event.attr.is_statistical() && samples {
+        UNBOUNDED_PAGES
+    } else if runs_other_code || event.is_cpu_wide() {
+        bounded.max(UNBOUNDED_PAGES)
+    } else if is_traced || attr.has(attr::CONTEXT_SWITCH) {
+        bounded.max(UNBOUNDED_PAGES / 8)
+    } else {
+        bounded
+    }
+}
+
+fn largest_sample(attr: &Attr, events: u64) -> u64 {
+    let fields = attr.get(attr::SAMPLE_TYPE);
+    let variable = [
+        (sample::READ, 24 + 24 * events),
+        (sample::CALLCHAIN, 1100),
+        (sample::RAW, 256),
+        (sample::REGS_USER, 8 * u64::from(attr.get(attr::SAMPLE_REGS_USER).count_ones())),
+        (sample::REGS_INTR, 8 * u64::from(attr.get(attr::SAMPLE_REGS_INTR).count_ones())),
+        (sample::STACK_USER, 8 + attr.get(attr::SAMPLE_STACK_USER)),
+    ];
+    8 + 8 * u64::from(fields.count_ones())
+        + variable.iter().filter(|(field, _)| fields & field != 0).map(|(_, size)| size).sum::<u64>()
+}

@@ -1,0 +1,160 @@
+//! Turns the workload's raw ledger entries into a journal, in the spec's own names.
+
+use super::events::Events;
+use perfspec_core::journal::{Image, Journal, Mark, Observation, Part, Region, Span, Task};
+use perfspec_core::spec::names::Names;
+use perfspec_records::capture;
+use perfspec_workloads::log::{CLOCKS, Kind, LogEntry, USAGE, WINDOW_END, WINDOW_START};
+use perfspec_workloads::script::{MAIN_TASK, Pages};
+use std::collections::HashMap;
+use std::mem::offset_of;
+
+fn word(data: &[u8], offset: usize) -> u64 {
+    data.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u64::from_ne_bytes(*bytes))
+}
+
+/// Every task that has started, with its index in the script.
+pub fn tasks(entries: &[LogEntry], main: u32) -> Vec<(usize, capture::Task)> {
+    let task = |pid, tid| capture::Task { pid, tid, comm: String::new() };
+    let spawned = entries.iter().filter(|entry| entry.kind == Kind::Spawned);
+    let spawned = spawned.map(|entry| (entry.part as usize, task(word(&entry.data, 0) as u32, entry.result as u32)));
+    [(MAIN_TASK, task(main, main))].into_iter().chain(spawned).collect()
+}
+
+/// `mappings` are the main task's when the measured steps began.
+pub fn journal(
+    entries: &[LogEntry],
+    main: u32,
+    names: &Names,
+    events: &Events<'_>,
+    mappings: &[capture::Mapping],
+) -> Journal {
+    let mut journal = Journal::new();
+    let ledger = &mut journal.ledger;
+    ledger.regions = names.regions.iter().map(region).collect();
+    let named = |(index, task): (usize, capture::Task)| {
+        Some(Task { name: names.tasks.get(index)?.clone(), pid: task.pid, tid: task.tid })
+    };
+    ledger.tasks = tasks(entries, main).into_iter().filter_map(named).collect();
+    (ledger.executable, ledger.images) = images(entries, mappings);
+    ledger.usage = usage(entries);
+    (journal.observations, ledger.marks) = observations(entries, names);
+    journal.observations.extend(events.observations.iter().cloned());
+
+    for moment in &events.moments {
+        if ledger.marks.iter().all(|mark| mark.name != moment.mark) {
+            // A `command` that replaced the main task leaves no reading at the end.
+            ledger.marks.push(Mark {
+                name: moment.mark.clone(),
+                observations: journal.observations.len(),
+                ..Mark::default()
+            });
+        }
+        let offset = |(index, ring): (usize, &super::ring::Ring)| {
+            moment.written.get(index).map_or(0, |&written| ring.offset_of(written))
+        };
+        let offsets: Vec<usize> = events.rings.iter().enumerate().map(offset).collect();
+        ledger
+            .marks
+            .iter_mut()
+            .filter(|mark| mark.name == moment.mark)
+            .for_each(|mark| mark.rings.clone_from(&offsets));
+    }
+    journal.full_rings = (0..events.rings.len()).filter(|&ring| events.rings[ring].ended_full).collect();
+    journal
+}
+
+fn region(region: &perfspec_core::spec::names::Region) -> Region {
+    let pages = match region.pages {
+        Pages::Base => "base",
+        Pages::Transparent => "thp",
+        Pages::Hugetlb => "hugetlb",
+        Pages::Any => "any",
+    };
+    let span = Span { start: region.span.start, len: region.span.len };
+    Region { name: region.name.clone(), span, code: region.code, pages: pages.to_owned() }
+}
+
+/// Every image is the same file, so its extent around the functions is the same too.
+fn images(entries: &[LogEntry], mappings: &[capture::Mapping]) -> (String, Vec<Image>) {
+    let functions: Vec<u64> =
+        entries.iter().filter(|entry| entry.kind == Kind::Image).map(|entry| entry.result as u64).collect();
+    let holder = |&address: &u64| {
+        Some((
+            address,
+            mappings.iter().find(|mapping| Span { start: mapping.start, len: mapping.len }.contains(address))?,
+        ))
+    };
+    let Some((known, holder)) = functions.iter().find_map(holder) else { return Default::default() };
+    let parts = || mappings.iter().filter(|mapping| (mapping.pid, &mapping.path) == (holder.pid, &holder.path));
+    let start = parts().map(|mapping| mapping.start).min().unwrap_or(known);
+    let len = parts().map(|mapping| mapping.start + mapping.len - start).max().unwrap_or(0);
+    let image = |functions: u64| Image { span: Span { start: functions.wrapping_sub(known - start), len }, functions };
+    (holder.path.clone(), functions.into_iter().map(image).collect())
+}
+
+fn usage(entries: &[LogEntry]) -> Option<[u64; 4]> {
+    use libc::rusage;
+    let mut readings = entries.iter().filter(|entry| entry.step == USAGE && entry.kind == Kind::Called);
+    let (before, after) = (readings.next()?, readings.next()?);
+    let offsets = [
+        offset_of!(rusage, ru_minflt),
+        offset_of!(rusage, ru_majflt),
+        offset_of!(rusage, ru_nvcsw),
+        offset_of!(rusage, ru_nivcsw),
+    ];
+    Some(offsets.map(|offset| word(&after.data, offset).saturating_sub(word(&before.data, offset))))
+}
+
+fn observations(entries: &[LogEntry], names: &Names) -> (Vec<Observation>, Vec<Mark>) {
+    let (mut observations, mut marks) = (Vec::<Observation>::new(), Vec::new());
+    // For each step, the observation that its further descriptors add to; for each descriptor, its event.
+    let (mut latest, mut owners) = (HashMap::<u32, usize>::new(), HashMap::new());
+    for entry in entries {
+        let task = names.tasks.get(entry.task).cloned();
+        let mut part = Part { result: entry.result, data: entry.data.clone(), cpu: None };
+        let site = names.sites.get(entry.step as usize);
+        let mark = match (entry.step, site) {
+            (WINDOW_START, _) => Some("start"),
+            (WINDOW_END, _) => Some("end"),
+            (_, site) => site.filter(|site| site.step == "mark").and_then(|site| site.name.as_deref()),
+        };
+        match (entry.kind, mark, site) {
+            (Kind::Signal, ..) => {
+                let descriptor =
+                    (entry.result != i64::from(libc::SIGTRAP)).then(|| i64::from(word(&entry.data, 24) as i32));
+                let event = descriptor.and_then(|descriptor| owners.get(&descriptor).copied());
+                observations.push(Observation {
+                    kind: "signal".to_owned(),
+                    name: None,
+                    event,
+                    task,
+                    parts: vec![part],
+                });
+            }
+            (Kind::Called, Some(name), _) => {
+                let reading =
+                    |index: usize| word(&entry.data, 16 * index) * 1_000_000_000 + word(&entry.data, 16 * index + 8);
+                let clocks = CLOCKS.into_iter().enumerate().map(|(index, clock)| (clock, reading(index))).collect();
+                marks.push(Mark { name: name.to_owned(), clocks, rings: Vec::new(), observations: observations.len() });
+            }
+            (Kind::Called, None, Some(site)) => {
+                match site.step {
+                    "open" => owners.extend(site.event.map(|event| (entry.result, event))),
+                    "read" => part.data.truncate(entry.result.max(0) as usize),
+                    _ => {}
+                }
+                match latest.get(&entry.step).filter(|_| entry.part > 0) {
+                    Some(&index) => observations[index].parts.push(part),
+                    None => {
+                        latest.insert(entry.step, observations.len());
+                        let (kind, name) = (site.step.to_owned(), site.name.clone());
+                        observations.push(Observation { kind, name, event: site.event, task, parts: vec![part] });
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    (observations, marks)
+}

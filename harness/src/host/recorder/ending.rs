@@ -1,0 +1,226 @@
+//! Says what it means that a workload did not reach its end: a failure, a skip, or our own error.
+
+use super::session::Ending;
+use crate::host::machine::{Machine, refusal};
+use crate::host::plan::Plan;
+use nix::errno::Errno;
+use nix::sys::signal::Signal;
+use nix::sys::wait::WaitStatus;
+use nix::unistd::Pid;
+use perfspec_core::journal::Stop;
+use perfspec_core::needs::Missing;
+use perfspec_core::spec::Spec;
+use perfspec_core::spec::names::StepSite;
+use perfspec_core::spec::syntax::scalar::errno_name;
+use perfspec_records::abi::attr;
+use perfspec_workloads::Workload;
+use perfspec_workloads::log::{Kind, LogEntry};
+use perfspec_workloads::script::{Action, MAIN_TASK};
+use std::io;
+
+pub struct StopExplainer<'a> {
+    pub spec: &'a Spec,
+    pub plan: &'a Plan,
+    pub machine: &'a Machine,
+    pub workload: &'a Workload,
+    pub entries: &'a [LogEntry],
+}
+
+impl StopExplainer<'_> {
+    /// `None` if it ended as it should.
+    pub fn explain(&self, ending: Ending) -> Result<Option<Stop>, Missing> {
+        let cause = self
+            .entries
+            .iter()
+            .find(|entry| matches!(entry.kind, Kind::Unexpected | Kind::Crashed | Kind::ChildFailed));
+        let main_step =
+            self.workload.positions().into_iter().find(|&(task, _)| task == MAIN_TASK).map(|(_, step)| step);
+        Ok(Some(match (ending, cause) {
+            (Ending::Broken(stop), _) => stop,
+            (Ending::NoRing { event, error }, _) => self.no_ring(event, &error)?,
+            (_, Some(entry)) if entry.kind == Kind::Unexpected => self.unexpected(entry)?,
+            (_, Some(entry)) if entry.kind == Kind::Crashed => self.crash(entry),
+            (_, Some(entry)) => {
+                let status =
+                    WaitStatus::from_raw(Pid::from_raw(0), entry.result as i32).unwrap_or(WaitStatus::StillAlive);
+                Stop::failure(
+                    format!("task \"{}\" {}", self.task(entry.part as usize), ended(status)),
+                    Some(entry.step),
+                )
+            }
+            (Ending::Finished, None) => return Ok(None),
+            (Ending::Exited(WaitStatus::Exited(_, 0)), None)
+                if self.site(main_step).is_some_and(|site| site.step == "command") =>
+            {
+                return Ok(None);
+            }
+            (Ending::Exited(status), None) if main_step.is_none() => {
+                Stop::error(format!("the workload {} before its first step", ended(status)))
+            }
+            (Ending::Exited(status), None) => Stop::failure(format!("the workload {}", ended(status)), main_step),
+            (Ending::TimedOut(positions), None) => self.hang(&positions),
+            (Ending::Stopped, None) => {
+                Stop::error("the workload stopped, and its ledger had no room to say why".to_owned())
+            }
+        }))
+    }
+
+    fn site(&self, step: Option<u32>) -> Option<&StepSite> {
+        self.spec.names.sites.get(step? as usize)
+    }
+
+    fn task(&self, task: usize) -> &str {
+        self.spec.names.tasks.get(task).map_or("?", String::as_str)
+    }
+
+    fn hang(&self, positions: &[(usize, u32)]) -> Stop {
+        let each = positions.iter().map(|&(task, step)| match self.site(Some(step)) {
+            Some(site) => {
+                format!("\"{}\" is at `{}` on line {}", self.task(task), site.step, self.spec.source.line(site.node))
+            }
+            None => format!("\"{}\" has no step left", self.task(task)),
+        });
+        let whereabouts: String = each.take(4).map(|text| format!("; task {text}")).collect();
+        let step = positions.iter().map(|&(_, step)| step).rfind(|&step| self.site(Some(step)).is_some());
+        Stop::failure(
+            format!("the workload did not end within its timeout of {:?}{whereabouts}", self.spec.timeout),
+            step,
+        )
+    }
+
+    fn crash(&self, entry: &LogEntry) -> Stop {
+        let signal = Signal::try_from(entry.result as i32).map_or("a signal", Signal::as_str);
+        let address = entry.data.get(16..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u64::from_ne_bytes(*bytes));
+        let region = self
+            .spec
+            .names
+            .regions
+            .iter()
+            .find(|region| (region.span.start..region.span.start + region.span.len).contains(&address));
+        let place = region.map_or_else(
+            || format!("{address:#x}"),
+            |region| format!("{}+{:#x}", region.name, address - region.span.start),
+        );
+        Stop::failure(format!("task \"{}\" crashed with {signal} at {place}", self.task(entry.task)), Some(entry.step))
+    }
+
+    fn no_ring(&self, event: usize, error: &io::Error) -> Result<Stop, Missing> {
+        let planned = &self.plan.events[event];
+        let errno = error.raw_os_error().unwrap_or(libc::EIO);
+        let what =
+            format!("the ring of event \"{}\" could not be mapped: {}", planned.described.name, errno_name(errno));
+        match errno {
+            libc::EPERM => Err(Missing::new(
+                "locked_memory",
+                what,
+                "raise `ulimit -l` or kernel.perf_event_mlock_kb, or run as root",
+            )),
+            libc::EMFILE | libc::ENOMEM => Ok(Stop::error(what)),
+            _ => {
+                self.excuse_older_kernel(&what)?;
+                let on_any_cpu = self.plan.setting.events[event].cpus == [-1];
+                let hint = if on_any_cpu && planned.described.attr.has(attr::INHERIT) {
+                    "; an inherited event needs `ring: { per: cpu }`"
+                } else {
+                    ""
+                };
+                Ok(Stop { errno: Some(errno), ..Stop::failure(what + hint, Some(self.plan.setting.events[event].id)) })
+            }
+        }
+    }
+
+    fn excuse_older_kernel(&self, what: &str) -> Result<(), Missing> {
+        match &self.spec.since {
+            Some(since) if self.machine.kernel().compare(since).is_lt() => {
+                Err(Missing::new("newer_kernel", what, format!("use Linux {since} or later")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn unexpected(&self, entry: &LogEntry) -> Result<Stop, Missing> {
+        let errno = if (-4095..0).contains(&entry.result) { -entry.result as i32 } else { 0 };
+        let Some(site) = self.site(Some(entry.step)) else {
+            return Ok(Stop::error(format!(
+                "the workload's own system call {} failed with {}",
+                entry.part,
+                errno_name(errno)
+            )));
+        };
+        let is_open = i64::from(entry.part) == libc::SYS_perf_event_open && site.step == "open";
+        let subject = match (site.event.map(|event| &self.spec.events[event].name), site.step) {
+            (Some(event), _) if is_open => format!("opening event \"{event}\""),
+            (Some(event), "open") => {
+                format!("setting up event \"{event}\" (its shared ring, filter or signal, or enabling it)")
+            }
+            (Some(event), step) => format!("`{step}` on event \"{event}\""),
+            (None, step) => format!("`{step}`"),
+        };
+        let what = match (errno, self.wanted_errno(site)) {
+            (0, wanted) => {
+                format!("{subject} succeeded, and should have failed with {}", errno_name(wanted.unwrap_or(0)))
+            }
+            (_, Some(wanted)) => format!("{subject} failed with {}, not {}", errno_name(errno), errno_name(wanted)),
+            (_, None) => format!("{subject} failed with {}", errno_name(errno)),
+        };
+        // Once a spec has dropped privilege, what is denied to it is the thing under test.
+        let is_denied = matches!(errno, libc::EACCES | libc::EPERM)
+            && !self.spec.script.any(|action| matches!(action, Action::DropPrivilege));
+        match site.event {
+            Some(event) if is_denied && is_open => {
+                let planned = &self.plan.events[event];
+                return Err(self.machine.denied(&planned.described.attr, planned.cpu_wide));
+            }
+            _ if is_denied && (site.event.is_none() || !self.machine.privileged()) => {
+                return Err(Missing::new(
+                    "privilege",
+                    what,
+                    "run as root, outside any container that filters this call",
+                ));
+            }
+            _ => self.excuse_older_kernel(&what)?,
+        }
+        let hint = match site.event {
+            Some(event) if is_open && errno != 0 && self.wanted_errno(site).is_none() => {
+                self.refusal_hint(event, errno)
+            }
+            Some(_) if errno == libc::EBADF => Some("the event is not open at that point".to_owned()),
+            _ => None,
+        };
+        let is_under_test = site.event.is_some() || site.fails.is_some() || matches!(site.step, "syscall" | "prctl");
+        let reason = hint.into_iter().fold(what, |what, hint| format!("{what}; {hint}"));
+        Ok(Stop { errno: Some(errno), is_error: !is_under_test, ..Stop::failure(reason, Some(entry.step)) })
+    }
+
+    /// An `open` step's `fails` is logged under its event.
+    fn wanted_errno(&self, site: &StepSite) -> Option<i32> {
+        let event = site.event.filter(|_| site.step == "open");
+        let mut wanted = site.fails.or(event.and_then(|event| self.spec.events[event].fails));
+        self.spec.script.walk(&mut |step, _| {
+            if matches!(&step.action, Action::Open(events) if event.is_some_and(|event| events.contains(&event))) {
+                wanted = wanted.or(step.fails);
+            }
+        });
+        wanted
+    }
+
+    fn refusal_hint(&self, event: usize, errno: i32) -> Option<String> {
+        let planned = &self.plan.events[event];
+        let leader = planned.described.leader.map(|leader| &self.plan.events[leader].described.attr);
+        let likely = refusal::likely_field(&planned.described.attr, planned.cpu_wide, leader, Errno::from_raw(errno));
+        match likely {
+            Some(likely) if likely.contains("write_backward") => {
+                Some(format!("this kernel refuses write_backward, and there is no fallback: {likely}"))
+            }
+            likely => likely,
+        }
+    }
+}
+
+fn ended(status: WaitStatus) -> String {
+    match status {
+        WaitStatus::Exited(_, code) => format!("exited with status {code}"),
+        WaitStatus::Signaled(_, signal, _) => format!("was killed by {}", signal.as_str()),
+        _ => "ended in an unknown way".to_owned(),
+    }
+}

@@ -1,0 +1,169 @@
+//! The harness's side of the events that a workload has opened: their descriptors and rings.
+
+use super::mapping::event_id;
+use super::ring::Ring;
+use crate::host::plan::Plan;
+use perfspec_core::journal::{Observation, Part, Stop};
+use perfspec_core::spec::events::Output;
+use perfspec_records::abi::attr;
+use perfspec_records::capture::{self, TimeConversion};
+use std::fs::File;
+use std::io::{self, Read};
+
+/// Records and traces, over all of a case's rings. Judging holds them in memory, decoded.
+pub const CAPTURE_LIMIT: usize = 256 << 20;
+
+pub struct Descriptor {
+    pub event: usize,
+    pub file: File,
+    /// The ring to drain when it wakes.
+    pub wakes: Option<usize>,
+}
+
+/// The rings' positions at a mark.
+pub struct Moment {
+    pub mark: String,
+    pub written: Vec<u64>,
+}
+
+pub struct Events<'a> {
+    plan: &'a Plan,
+    pub described: Vec<capture::Event>,
+    pub descriptors: Vec<Descriptor>,
+    pub rings: Vec<Ring>,
+    pub moments: Vec<Moment>,
+    /// Control pages and last reads.
+    pub observations: Vec<Observation>,
+    pub time_conversion: Option<TimeConversion>,
+}
+
+impl<'a> Events<'a> {
+    pub fn new(plan: &'a Plan) -> Events<'a> {
+        Events {
+            plan,
+            described: plan.events.iter().map(|planned| planned.described.clone()).collect(),
+            descriptors: Vec::new(),
+            rings: Vec::new(),
+            moments: Vec::new(),
+            observations: Vec::new(),
+            time_conversion: None,
+        }
+    }
+
+    /// Takes over a descriptor, and maps its ring.
+    pub fn adopt(&mut self, event: usize, part: usize, file: File, task: Option<capture::Task>) -> io::Result<()> {
+        let planned = &self.plan.events[event];
+        self.described[event].ids.push(event_id(&file)?);
+        let mut wakes = None;
+        if let Output::Ring(wanted) = planned.output {
+            let events = [event].into_iter().chain(planned.redirected.iter().copied()).collect();
+            let cpu = u32::try_from(self.plan.setting.events[event].cpus[part]).ok();
+            let ring = Ring::map(&file, planned, wanted, capture::Ring { events, cpu, task, ..Default::default() })?;
+            wakes = (!ring.manual).then_some(self.rings.len());
+            self.rings.push(ring);
+        }
+        self.descriptors.push(Descriptor { event, file, wakes });
+        Ok(())
+    }
+
+    pub fn drain_ring(&mut self, index: usize, at_wakeup: bool) -> Result<(), Stop> {
+        self.rings[index].drain(at_wakeup).map_err(|damage| self.damaged(index, damage))?;
+        if self.rings.iter().map(Ring::captured_bytes).sum::<usize>() > CAPTURE_LIMIT {
+            return Err(Stop::error(format!(
+                "the capture passed the limit of {} MiB; sample less often",
+                CAPTURE_LIMIT >> 20
+            )));
+        }
+        Ok(())
+    }
+
+    fn damaged(&self, ring: usize, damage: String) -> Stop {
+        Stop::failure(
+            format!("the ring of event \"{}\" is damaged: {damage}", self.described[self.rings[ring].owner()].name),
+            None,
+        )
+    }
+
+    fn rings_of(&self, event: usize) -> Vec<usize> {
+        (0..self.rings.len()).filter(|&ring| self.rings[ring].owner() == event).collect()
+    }
+
+    pub fn drain(&mut self, event: usize) -> Result<(), Stop> {
+        self.rings_of(event).into_iter().try_for_each(|ring| self.drain_ring(ring, false))
+    }
+
+    /// Reads each precise event, which makes the driver deliver the samples that large PEBS holds back. The workload's
+    /// own switch to wait for the harness does so too, but may come after the harness has looked at the rings.
+    pub fn flush_batches(&mut self) {
+        let mut data = vec![0; self.read_room()];
+        for descriptor in &mut self.descriptors {
+            if self.described[descriptor.event].attr.has(attr::PRECISE_IP) {
+                // A read that fails is reported when the event is read for the last time.
+                _ = descriptor.file.read(&mut data);
+            }
+        }
+    }
+
+    /// Enough bytes for a read of all the events as one group.
+    fn read_room(&self) -> usize {
+        32 + 32 * self.described.len()
+    }
+
+    /// Notes where the rings are, and the control pages if `with_pages`.
+    pub fn mark(&mut self, name: &str, with_pages: bool) {
+        self.moments.push(Moment { mark: name.to_owned(), written: self.rings.iter().map(Ring::written).collect() });
+        for ring in self.rings.iter().filter(|ring| with_pages || self.plan.events[ring.owner()].aux.is_some()) {
+            let Some(data) = ring.control_page() else { continue };
+            self.time_conversion = time_conversion(&data).or(self.time_conversion);
+            self.observations.push(Observation {
+                kind: "page".to_owned(),
+                name: Some(name.to_owned()),
+                event: Some(ring.owner()),
+                task: None,
+                parts: vec![Part { result: 0, data, cpu: ring.cpu() }],
+            });
+        }
+    }
+
+    /// Reads the event for the last time, empties its rings, and gives up its descriptors.
+    pub fn finish(&mut self, event: usize) -> Result<Vec<File>, Stop> {
+        let mut files: Vec<File> = self
+            .descriptors
+            .extract_if(.., |descriptor| descriptor.event == event)
+            .map(|descriptor| descriptor.file)
+            .collect();
+        let room = self.read_room();
+        let read = |file: &mut File| {
+            let mut data = vec![0; room];
+            let result = file
+                .read(&mut data)
+                .map_or_else(|error| -i64::from(error.raw_os_error().unwrap_or(libc::EIO)), |len| len as i64);
+            data.truncate(result.max(0) as usize);
+            Part { result, data, cpu: None }
+        };
+        let parts: Vec<Part> = files.iter_mut().map(read).collect();
+        if !parts.is_empty() {
+            self.observations.push(Observation {
+                kind: "counter".to_owned(),
+                event: Some(event),
+                parts,
+                ..Observation::default()
+            });
+        }
+        for ring in self.rings_of(event) {
+            self.rings[ring].close().map_err(|damage| self.damaged(ring, damage))?;
+        }
+        Ok(files)
+    }
+}
+
+fn time_conversion(page: &[u8]) -> Option<TimeConversion> {
+    let fields = perfspec_records::abi::control_page::fields(page);
+    let number = |name| perfspec_records::value::field(&fields, name)?.number();
+    let conversion = TimeConversion {
+        shift: number("time_shift")? as u16,
+        mult: number("time_mult")? as u32,
+        zero: number("time_zero")? as u64,
+    };
+    (number("cap_user_time_zero")? == 1).then_some(conversion)
+}

@@ -1,0 +1,74 @@
+//! What `/proc` says about a process: evidence that does not come from perf.
+
+use perfspec_records::capture::Mapping;
+use perfspec_workloads::script::BASE_PAGE;
+use std::fs;
+use std::os::unix::fs::FileExt;
+
+fn read(path: String) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+/// Empty if the process is gone.
+pub fn mappings(pid: u32) -> Vec<Mapping> {
+    read(format!("/proc/{pid}/maps")).lines().filter_map(|line| mapping(pid, line)).collect()
+}
+
+fn mapping(pid: u32, line: &str) -> Option<Mapping> {
+    let hex = |text| u64::from_str_radix(text, 16).ok();
+    let [range, access, offset, device, inode, path] = line.splitn(6, ' ').collect::<Vec<_>>()[..] else { return None };
+    let ((start, end), (major, minor)) = (range.split_once('-')?, device.split_once(':')?);
+    let prot = "rwx".chars().zip(0..).filter(|(letter, _)| access.contains(*letter)).map(|(_, bit)| 1 << bit).sum();
+    Some(Mapping {
+        pid,
+        start: hex(start)?,
+        len: hex(end)? - hex(start)?,
+        offset: hex(offset)?,
+        prot,
+        shared: access.ends_with('s'),
+        major: hex(major)? as u32,
+        minor: hex(minor)? as u32,
+        inode: inode.parse().ok()?,
+        path: Some(path.trim_start()).filter(|path| !path.is_empty()).unwrap_or("//anon").to_owned(),
+    })
+}
+
+pub fn comm(tid: u32) -> String {
+    read(format!("/proc/{tid}/comm")).trim_end_matches('\n').to_owned()
+}
+
+/// For each mapping: its start, its resident KiB, and how many of those are in transparent huge pages.
+pub fn huge_page_use(pid: u32) -> Vec<(u64, u64, u64)> {
+    let mut all = Vec::new();
+    for line in read(format!("/proc/{pid}/smaps")).lines() {
+        let kibibytes = || line.split_whitespace().nth(1).and_then(|number| number.parse::<u64>().ok()).unwrap_or(0);
+        match (line.split(':').next(), all.last_mut()) {
+            (Some("Rss"), Some((_, resident, _))) => *resident = kibibytes(),
+            (Some("AnonHugePages" | "ShmemPmdMapped"), Some((.., huge))) => *huge += kibibytes(),
+            _ => all.extend(mapping(pid, line).map(|mapping| (mapping.start, 0, 0))),
+        }
+    }
+    all
+}
+
+/// The sum of these counters in `/proc/vmstat`, if the kernel has any of them.
+pub fn memory_events(names: &[&str]) -> Option<u64> {
+    let all = read("/proc/vmstat".to_owned());
+    let wanted = all.lines().filter_map(|line| line.split_once(' ')).filter(|(name, _)| names.contains(name));
+    wanted.filter_map(|(_, count)| count.parse::<u64>().ok()).reduce(u64::wrapping_add)
+}
+
+/// The frame behind each page of a mapping. They are all 0 for a reader without `CAP_SYS_ADMIN`.
+pub fn frames(mappings: &[Mapping]) -> Vec<u64> {
+    const FRAME_BITS: u64 = (1 << 55) - 1;
+    let Some(Ok(pagemap)) = mappings.first().map(|first| fs::File::open(format!("/proc/{}/pagemap", first.pid))) else {
+        return Vec::new();
+    };
+    let of = |mapping: &Mapping| {
+        let mut entries = vec![0; (mapping.len / BASE_PAGE * 8) as usize];
+        // What cannot be read stays 0, like a page that is not there.
+        _ = pagemap.read_exact_at(&mut entries, mapping.start / BASE_PAGE * 8);
+        entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS).collect::<Vec<_>>()
+    };
+    mappings.iter().flat_map(of).collect()
+}

@@ -1,0 +1,89 @@
+//! One mapped ring, and all that has been drained from it.
+
+use super::aux_area::AuxArea;
+use super::drain::{Drain, Memory, whole_records};
+use super::mapping::{DATA_HEAD, DATA_TAIL, Mapping};
+use crate::host::plan::Planned;
+use perfspec_core::spec::events;
+use perfspec_records::abi::attr;
+use perfspec_records::capture;
+use std::fs::File;
+use std::io;
+
+pub struct Ring {
+    /// Absent once the event is closed.
+    mapped: Option<(Mapping, Option<AuxArea>)>,
+    drain: Drain,
+    captured: capture::Ring,
+    pub manual: bool,
+    overwrites: bool,
+    /// Whether its last drain found too little room left for its largest record.
+    pub ended_full: bool,
+}
+
+impl Ring {
+    pub fn map(event: &File, planned: &Planned, wanted: events::Ring, captured: capture::Ring) -> io::Result<Ring> {
+        let mapping = Mapping::ring(event, planned.pages, !wanted.read_only)?;
+        let aux = planned.aux.map(|aux| AuxArea::map(event, &mapping, aux)).transpose()?;
+        let drain = Drain::new(planned.described.attr.has(attr::WRITE_BACKWARD), wanted.read_only);
+        let mapped = Some((mapping, aux));
+        Ok(Ring { mapped, drain, captured, manual: wanted.manual, overwrites: wanted.read_only, ended_full: false })
+    }
+
+    pub fn owner(&self) -> usize {
+        self.captured.events[0]
+    }
+
+    pub fn cpu(&self) -> Option<u32> {
+        self.captured.cpu
+    }
+
+    pub fn captured_bytes(&self) -> usize {
+        self.drain.bytes.len() + self.captured.aux.iter().map(|chunk| chunk.bytes.len()).sum::<usize>()
+    }
+
+    pub fn control_page(&self) -> Option<Vec<u8>> {
+        self.mapped.as_ref().map(|(mapping, _)| mapping.control_page())
+    }
+
+    /// How many bytes the kernel has written so far, for `offset_of`.
+    pub fn written(&self) -> u64 {
+        self.mapped.as_ref().map_or(u64::MAX / 2, |(mapping, _)| self.drain.written(mapping.load(DATA_HEAD)))
+    }
+
+    pub fn offset_of(&self, written: u64) -> usize {
+        self.drain.offset_of(written)
+    }
+
+    pub fn drain(&mut self, at_wakeup: bool) -> Result<(), String> {
+        let Some((mapping, aux)) = &mut self.mapped else { return Ok(()) };
+        let head = mapping.load(DATA_HEAD);
+        // The trace is taken after the head is read, so that no AUX record comes without its data.
+        if let Some(aux) = aux.as_mut().filter(|aux| !(at_wakeup && aux.is_snapshot())) {
+            self.captured.aux.extend(aux.take(mapping)?);
+        }
+        self.drain.take(head, mapping)?;
+        mapping.store(DATA_TAIL, head);
+        Ok(())
+    }
+
+    /// Drains it for the last time, and unmaps it.
+    pub fn close(&mut self) -> Result<(), String> {
+        let Some((mapping, _)) = &self.mapped else { return Ok(()) };
+        let room = mapping.size().saturating_sub(self.drain.pending(mapping.load(DATA_HEAD)));
+        let before = self.drain.bytes.len();
+        let drained = self.drain(false);
+        let largest = whole_records(&self.drain.bytes[before..], true)
+            .unwrap_or_default()
+            .iter()
+            .map(|record| record.len())
+            .max();
+        self.ended_full = !self.overwrites && largest.is_some_and(|largest| room <= largest as u64);
+        self.mapped = None;
+        drained
+    }
+
+    pub fn into_capture(self) -> capture::Ring {
+        capture::Ring { bytes: self.drain.bytes, drains: self.drain.ends, ..self.captured }
+    }
+}

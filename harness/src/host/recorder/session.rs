@@ -1,0 +1,216 @@
+//! Serves a running workload until it ends: answers its requests, and drains rings as they wake.
+
+use super::disturbance::Baseline;
+use super::events::Events;
+use super::{Abort, account, proc};
+use crate::host::plan::Plan;
+use nix::errno::Errno;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::wait::WaitStatus;
+use perfspec_core::journal::Stop;
+use perfspec_core::spec::Spec;
+use perfspec_core::spec::expect::Subject;
+use perfspec_records::capture;
+use perfspec_workloads::setting;
+use perfspec_workloads::{Message, Request, Workload};
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::process::ChildStderr;
+use std::time::{Duration, Instant};
+
+/// How often to look whether the main task has ended, when a descriptor cannot tell.
+const EXIT_CHECK: Duration = Duration::from_millis(50);
+const EXIT_CHECK_WHEN_SILENT: Duration = Duration::from_millis(1);
+const OUTPUT_KEPT: usize = 2048;
+
+pub enum Ending {
+    /// It ran its last step, and is waiting.
+    Finished,
+    /// Its ledger says why.
+    Stopped,
+    Exited(WaitStatus),
+    /// With the step that each task was at, since closing its events may let it go on.
+    TimedOut(Vec<(usize, u32)>),
+    /// The harness could not take an event over, or map its ring.
+    NoRing {
+        event: usize,
+        error: io::Error,
+    },
+    Broken(Stop),
+}
+
+struct Ready {
+    has_message: bool,
+    has_output: bool,
+    /// The index and state of each event descriptor that woke.
+    woken: Vec<(usize, PollFlags)>,
+}
+
+pub struct Session<'a> {
+    spec: &'a Spec,
+    plan: &'a Plan,
+    pub workload: &'a Workload,
+    pub events: Events<'a>,
+    /// What existed when the measured steps began.
+    pub tasks: Vec<capture::Task>,
+    pub mappings: Vec<capture::Mapping>,
+    pub baseline: Baseline,
+    stderr: Option<ChildStderr>,
+    pub output: Vec<u8>,
+    socket_open: bool,
+    wants_pages: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        spec: &'a Spec,
+        plan: &'a Plan,
+        workload: &'a Workload,
+        stderr: Option<ChildStderr>,
+        baseline: Baseline,
+    ) -> Session<'a> {
+        let wants_pages = spec.selections().any(|selection| selection.subject == Subject::Page);
+        let (tasks, mappings, output) = Default::default();
+        Session {
+            spec,
+            plan,
+            workload,
+            events: Events::new(plan),
+            tasks,
+            mappings,
+            baseline,
+            stderr,
+            output,
+            socket_open: true,
+            wants_pages,
+        }
+    }
+
+    pub fn serve(&mut self) -> Result<Ending, Abort> {
+        let deadline = Instant::now() + self.spec.timeout;
+        loop {
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+                return Ok(Ending::TimedOut(self.workload.positions()));
+            };
+            let patience = left.min(if self.socket_open { EXIT_CHECK } else { EXIT_CHECK_WHEN_SILENT });
+            let Ready { has_message, has_output, woken } = self.wait(patience)?;
+            if has_output {
+                self.keep_output();
+            }
+            if let Err(stop) = self.drain(woken) {
+                return Ok(Ending::Broken(stop));
+            }
+            if has_message {
+                match self.workload.receive()? {
+                    Some(message) => match self.handle(message) {
+                        Ok(()) => continue,
+                        Err(ending) => return Ok(ending),
+                    },
+                    None => self.socket_open = false,
+                }
+            }
+            if !has_output && let Some(status) = self.workload.exit()? {
+                return Ok(Ending::Exited(status));
+            }
+        }
+    }
+
+    fn wait(&self, patience: Duration) -> io::Result<Ready> {
+        let watched: Vec<_> =
+            self.events.descriptors.iter().enumerate().filter(|(_, descriptor)| descriptor.wakes.is_some()).collect();
+        let own = [self.socket_open.then(|| self.workload.socket()), self.stderr.as_ref().map(AsFd::as_fd)];
+        let all = watched.iter().map(|(_, descriptor)| descriptor.file.as_fd()).chain(own.into_iter().flatten());
+        let mut entries: Vec<_> = all.map(|descriptor| PollFd::new(descriptor, PollFlags::POLLIN)).collect();
+        match poll(&mut entries, PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX)) {
+            Ok(_) | Err(Errno::EINTR) => {}
+            Err(errno) => return Err(errno.into()),
+        }
+        let mut states = entries.iter().map(|entry| entry.revents().unwrap_or(PollFlags::POLLERR));
+        let woken = watched
+            .iter()
+            .map(|(index, _)| *index)
+            .zip(states.by_ref())
+            .filter(|(_, state)| !state.is_empty())
+            .collect();
+        let [has_message, has_output] =
+            own.map(|descriptor| descriptor.is_some() && states.next().is_some_and(|state| !state.is_empty()));
+        Ok(Ready { has_message, has_output, woken })
+    }
+
+    fn drain(&mut self, woken: Vec<(usize, PollFlags)>) -> Result<(), Stop> {
+        for (index, state) in woken {
+            let wakes = &mut self.events.descriptors[index].wakes;
+            // An event whose task is gone stays ready for ever.
+            let ring = if state == PollFlags::POLLIN { *wakes } else { wakes.take() };
+            ring.into_iter().try_for_each(|ring| self.events.drain_ring(ring, true))?;
+        }
+        Ok(())
+    }
+
+    fn keep_output(&mut self) {
+        let mut buffer = [0; 4096];
+        match self.stderr.as_mut().map(|stderr| stderr.read(&mut buffer)) {
+            Some(Ok(len @ 1..)) => self.output.extend(&buffer[..len]),
+            _ => self.stderr = None,
+        }
+        self.output.drain(..self.output.len().saturating_sub(OUTPUT_KEPT));
+    }
+
+    fn handle(&mut self, Message { task, request, descriptor }: Message) -> Result<(), Ending> {
+        match request {
+            Request::Opened { event, part } => {
+                let descriptor = descriptor.ok_or(Errno::EMFILE).map_err(io::Error::from);
+                let followed = self.followed(event, task);
+                let adopted =
+                    descriptor.and_then(|descriptor| self.events.adopt(event, part, descriptor.into(), followed));
+                adopted.map_err(|error| Ending::NoRing { event, error })?;
+            }
+            Request::Closing { event } => {
+                drop(self.events.finish(event).map_err(Ending::Broken)?);
+                // An event lives until its last descriptor is closed, and that must be the step's.
+                Workload::wait_for_starts();
+            }
+            Request::Drain { event } => self.events.drain(event).map_err(Ending::Broken)?,
+            Request::Mark { step } => {
+                self.events.flush_batches();
+                self.mark(self.spec.names.sites[step as usize].name.as_deref().unwrap_or_default())
+            }
+            Request::Begin => {
+                self.note_what_exists();
+                self.baseline.note_own_pages(&self.mappings, self.workload.pid());
+                self.mark("start");
+            }
+            Request::End => return Err(Ending::Finished),
+            Request::Stopped => return Err(Ending::Stopped),
+        }
+        self.workload.answer(task);
+        Ok(())
+    }
+
+    pub fn mark(&mut self, name: &str) {
+        self.events.mark(name, self.wants_pages);
+    }
+
+    fn tasks_so_far(&self) -> Vec<(usize, capture::Task)> {
+        account::tasks(&self.workload.log().unwrap_or_default(), self.workload.pid())
+    }
+
+    /// The task that an event watches, given the one that opened it.
+    fn followed(&self, event: usize, opener: usize) -> Option<capture::Task> {
+        let wanted = match self.plan.setting.events[event].subject {
+            setting::Followed::Opener | setting::Followed::Pid(0) => opener,
+            setting::Followed::Task(task) => task,
+            _ => return None,
+        };
+        self.tasks_so_far().into_iter().rfind(|(index, _)| *index == wanted).map(|(_, task)| task)
+    }
+
+    fn note_what_exists(&mut self) {
+        for (_, task) in self.tasks_so_far() {
+            if task.pid == task.tid {
+                self.mappings.extend(proc::mappings(task.pid));
+            }
+            self.tasks.push(capture::Task { comm: proc::comm(task.tid), ..task });
+        }
+    }
+}

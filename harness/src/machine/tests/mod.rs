@@ -1,3 +1,0 @@
-mod claims;
-mod profiles;
-mod remedies;

@@ -1,0 +1,128 @@
+//! Deciding which snapshots a set of reviewed results should become.
+
+use super::{CaseResult, Run};
+use crate::results;
+use crate::suite::SpecFile;
+use crate::suite::snapshot::{SnapshotFile, Variants, same_text};
+use anyhow::{Result, bail, ensure};
+use perfspec_core::judge::Verdict;
+use perfspec_core::needs::MachineFilter;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// One runner's result for the case.
+#[derive(Clone, Copy)]
+pub struct RunnerResult<'a> {
+    pub run: &'a Run,
+    pub result: &'a CaseResult,
+}
+
+impl<'a> RunnerResult<'a> {
+    fn class(self) -> Option<&'a str> {
+        self.run.header.runner.as_deref()
+    }
+
+    fn transcript(self) -> &'a str {
+        self.result.transcript.as_deref().unwrap_or_default()
+    }
+
+    fn snapshot(self, variants: &Variants) -> Result<SnapshotFile> {
+        variants.for_machine(&self.run.header.machine, self.class())
+    }
+}
+
+/// The results that have a transcript to offer. One failure anywhere refuses the case.
+pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<RunnerResult<'a>>> {
+    if let Some(failed) = candidates.iter().find(|candidate| results::is_bad(candidate.result.expectations)) {
+        let reason = failed.result.reason.as_deref().unwrap_or_default();
+        bail!("its expectations did not hold in {}: {reason}", failed.run.label);
+    }
+    let has_transcript = |candidate: &RunnerResult<'_>| {
+        candidate.result.expectations == Verdict::Pass && candidate.result.transcript.is_some()
+    };
+    Ok(candidates.iter().copied().filter(has_transcript).collect())
+}
+
+/// The files to write, with their new text, so that every candidate would pass.
+pub fn decide<'a>(
+    spec: &SpecFile,
+    candidates: &[RunnerResult<'a>],
+    scope: Option<&MachineFilter>,
+) -> Result<Vec<(SnapshotFile, &'a str)>> {
+    let variants = Variants::of(spec, &candidates[0].result.name)?;
+    if let Some(scope) = scope {
+        return into_scope(&variants, candidates, scope);
+    }
+    let files = candidates.iter().map(|candidate| candidate.snapshot(&variants)).collect::<Result<Vec<_>>>()?;
+    let mut by_file = BTreeMap::<&Path, (&SnapshotFile, Vec<RunnerResult<'a>>)>::new();
+    for (file, &candidate) in files.iter().zip(candidates) {
+        by_file.entry(&file.path).or_insert((file, Vec::new())).1.push(candidate);
+    }
+    let mut writes = Vec::new();
+    for (file, candidates) in by_file.into_values() {
+        match agreed(&candidates) {
+            Ok(transcript) if file.matches(transcript) => {}
+            Ok(transcript) => writes.push((file.clone(), transcript)),
+            Err(disagreement) if file.scope.is_some() => return Err(disagreement),
+            Err(_) => writes.extend(by_class(&variants, file, &candidates)?),
+        }
+    }
+    Ok(writes)
+}
+
+fn into_scope<'a>(
+    variants: &Variants,
+    candidates: &[RunnerResult<'a>],
+    scope: &MachineFilter,
+) -> Result<Vec<(SnapshotFile, &'a str)>> {
+    let (file, transcript) = (variants.with_scope(Some(scope)), agreed(candidates)?);
+    let current = candidates.iter().map(|candidate| candidate.snapshot(variants)).collect::<Result<Vec<_>>>()?;
+    if current.iter().all(|current| current.matches(transcript)) {
+        return Ok(Vec::new());
+    }
+    for other in current.iter().filter(|other| other.scope.is_some()) {
+        ensure!(
+            other.path == file.path,
+            "the variant {} applies there too; narrow its `on` first",
+            other.path.display()
+        );
+    }
+    Ok(vec![(file, transcript)])
+}
+
+/// Classes that differ from the default each get a variant, and leave it alone. Runners without a class set it.
+fn by_class<'a>(
+    variants: &Variants,
+    default: &SnapshotFile,
+    candidates: &[RunnerResult<'a>],
+) -> Result<Vec<(SnapshotFile, &'a str)>> {
+    let mut classes = BTreeMap::<Option<&str>, Vec<RunnerResult<'a>>>::new();
+    for &candidate in candidates {
+        classes.entry(candidate.class()).or_default().push(candidate);
+    }
+    let (mut default, mut writes) = (default.clone(), Vec::new());
+    for (class, candidates) in classes {
+        let transcript = agreed(&candidates)?;
+        if default.matches(transcript) {
+            continue;
+        }
+        let scope = class.map(|class| MachineFilter { runner: Some(class.to_owned()), ..MachineFilter::default() });
+        writes.push((variants.with_scope(scope.as_ref()), transcript));
+        if class.is_none() {
+            default.text = Some(transcript.to_owned());
+        }
+    }
+    Ok(writes)
+}
+
+fn agreed<'a>(candidates: &[RunnerResult<'a>]) -> Result<&'a str> {
+    let first = candidates[0];
+    let Some(other) = candidates.iter().find(|other| !same_text(other.transcript(), first.transcript())) else {
+        return Ok(first.transcript());
+    };
+    ensure!(first.result.name == other.result.name, "{} and {} disagree", first.result.name, other.result.name);
+    let class = first.class().filter(|_| first.class() == other.class());
+    let class = class.map_or_else(String::new, |class| format!(", both of class {class},"));
+    let (one, other) = (&first.run.label, &other.run.label);
+    bail!("{one} and {other}{class} disagree; if both are right, accept one at a time with --on-kernel or --on-arch")
+}

@@ -1,0 +1,171 @@
+//! What changed between two sets of results, for someone deciding on a kernel upgrade.
+
+mod classify;
+mod fleet;
+pub mod html;
+pub mod json;
+pub mod markdown;
+pub mod text;
+
+use super::{CaseResult, Run};
+use crate::results;
+use crate::suite::snapshot::same_text;
+use anyhow::Result;
+use perfspec_core::judge::Verdict;
+use perfspec_records::text::counted;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub struct Comparison {
+    pairs: Vec<Pair>,
+    /// Sorted by effect, then by name.
+    changes: Vec<Change>,
+    facts: Vec<FactChange>,
+    /// Runners with old results and no new ones.
+    missing_runners: Vec<String>,
+    /// Why some runners' results could not be used.
+    pub unusable: Vec<String>,
+}
+
+/// One runner, before and after.
+struct Pair {
+    old: Option<Run>,
+    new: Run,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Effect {
+    Regression,
+    Fix,
+    StillFailing,
+    /// Worth a look, but neither better nor worse: a case is new, or runs for the first time.
+    Other,
+}
+
+/// The same change to one case, on one or more runners. The results are those of the first.
+struct Change {
+    name: String,
+    effect: Effect,
+    what: String,
+    old: Option<CaseResult>,
+    new: Option<CaseResult>,
+    /// Indexes of pairs.
+    on: Vec<usize>,
+}
+
+struct FactChange {
+    name: String,
+    old: String,
+    new: String,
+    on: Vec<usize>,
+}
+
+impl Change {
+    fn reason(&self) -> Option<&str> {
+        self.new.as_ref()?.reason.as_deref()
+    }
+
+    /// The old and the new transcript, if there are two and they differ.
+    fn transcripts(&self) -> Option<(&str, &str)> {
+        let (old, new) = (self.old.as_ref()?.transcript.as_deref()?, self.new.as_ref()?.transcript.as_deref()?);
+        Some((old, new)).filter(|_| !same_text(old, new) && self.effect != Effect::Other)
+    }
+
+    /// The failure's report, unless the transcripts say the same.
+    fn details(&self) -> Option<&str> {
+        let new = self.new.as_ref().filter(|new| new.is_bad() && self.effect == Effect::Regression)?;
+        let repeats_transcripts = new.expectations == Verdict::Pass && self.transcripts().is_some();
+        Some(new.details.as_str()).filter(|details| !details.trim().is_empty() && !repeats_transcripts)
+    }
+}
+
+impl Comparison {
+    pub fn of(old: &Path, new: &Path) -> Result<Comparison> {
+        fleet::compare(results::find(old)?, results::find(new)?)
+    }
+
+    pub fn has_regressions(&self) -> bool {
+        self.with(Effect::Regression).next().is_some()
+    }
+
+    fn with(&self, effect: Effect) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(move |change| change.effect == effect)
+    }
+
+    /// Each heading that has changes under it.
+    fn sections(&self) -> impl Iterator<Item = (String, Vec<&Change>)> {
+        let titles = [
+            (Effect::Regression, "Regressions"),
+            (Effect::Fix, "Fixes"),
+            (Effect::StillFailing, "Still failing"),
+            (Effect::Other, "Other changes"),
+        ];
+        titles.into_iter().filter_map(|(effect, title)| {
+            let changes: Vec<&Change> = self.with(effect).collect();
+            (!changes.is_empty()).then(|| (format!("{title} ({})", changes.len()), changes))
+        })
+    }
+
+    /// `1 regression, 2 fixes`.
+    fn headline(&self) -> String {
+        let count = |effect| self.with(effect).count();
+        let mut parts = vec![match count(Effect::Regression) {
+            0 if self.changes.is_empty() && self.facts.is_empty() => "No differences".into(),
+            0 => "No regressions".into(),
+            regressions => counted(regressions, "regression"),
+        }];
+        let rest = [
+            (Effect::Fix, "fix", "fixes"),
+            (Effect::StillFailing, "still failing", "still failing"),
+            (Effect::Other, "other change", "other changes"),
+        ];
+        for (effect, one, many) in rest.into_iter().filter(|&(effect, ..)| count(effect) > 0) {
+            parts.push(format!("{} {}", count(effect), if count(effect) == 1 { one } else { many }));
+        }
+        parts.join(", ")
+    }
+
+    /// `old` and `new`, each with its kernels and its verdicts.
+    fn sides(&self) -> [(&'static str, String); 2] {
+        let describe = |mut runs: Vec<&Run>| {
+            runs.dedup_by_key(|run| &run.label);
+            let kernels: BTreeSet<&str> = runs.iter().map(|run| run.header.machine.kernel.as_str()).collect();
+            let runners = if runs.len() > 1 { format!(" on {} runners", runs.len()) } else { String::new() };
+            let tally = results::tally(runs.iter().flat_map(|run| &run.cases).map(|case| case.verdict));
+            match runs[..] {
+                [] => "no results".into(),
+                _ => format!("Linux {}{runners}: {tally}", Vec::from_iter(kernels).join(", ")),
+            }
+        };
+        let old = self.pairs.iter().filter_map(|pair| pair.old.as_ref()).collect();
+        [("old", describe(old)), ("new", describe(self.pairs.iter().map(|pair| &pair.new).collect()))]
+    }
+
+    /// The lines below a change's heading: where it happened, and why.
+    fn remarks(&self, change: &Change) -> Vec<String> {
+        self.spread(&change.on).into_iter().chain(change.reason().map(str::to_owned)).collect()
+    }
+
+    fn labels(&self, on: &[usize]) -> Vec<&str> {
+        on.iter().map(|&index| self.pairs[index].new.label.as_str()).filter(|label| !label.is_empty()).collect()
+    }
+
+    /// `on 12 of 40 runners, all of class spr: ...`. There is nothing to say about a single machine.
+    fn spread(&self, on: &[usize]) -> Option<String> {
+        const NAMED: usize = 6;
+        let labels = self.labels(on);
+        match (on.len(), self.pairs.len()) {
+            (0, _) | (_, 1) => return None,
+            (some, all) if some == all => return Some(format!("on all {all} runners")),
+            _ => {}
+        }
+        let classes: BTreeSet<_> = on.iter().map(|&index| self.pairs[index].new.header.runner.as_deref()).collect();
+        let class = match Vec::from_iter(classes)[..] {
+            [Some(class)] => format!(", {}of class {class}", if on.len() > 1 { "all " } else { "" }),
+            _ => String::new(),
+        };
+        let more = if labels.len() > NAMED { format!(" and {} more", labels.len() - NAMED) } else { String::new() };
+        let named = labels[..labels.len().min(NAMED)].join(", ");
+        Some(format!("on {} of {} runners{class}: {named}{more}", on.len(), self.pairs.len()))
+    }
+}

@@ -1,0 +1,72 @@
+//! Results as a person reads them. The text is coloured; whoever prints it strips that where it is unwanted.
+
+use crate::results::{self, CaseResult, Header, Run};
+use anstyle::AnsiColor;
+use perfspec_core::judge::Verdict;
+use perfspec_records::text::{counted, indented, one_line, printable};
+
+fn label(verdict: Verdict) -> String {
+    let colour = match verdict {
+        Verdict::Pass => AnsiColor::Green,
+        Verdict::Skip | Verdict::Xfail => AnsiColor::Yellow,
+        Verdict::Fail | Verdict::Error => AnsiColor::Red,
+    };
+    let style = colour.on_default().bold();
+    format!("{style}{}{style:#}", results::word(verdict).to_uppercase())
+}
+
+pub fn case(result: &CaseResult, show_transcript: bool) -> String {
+    let mut text = format!("{} {}", label(result.verdict), one_line(&result.name));
+    if let Some(reason) = &result.reason {
+        text += &format!(": {}", one_line(reason));
+    }
+    text += "\n";
+    text += &if result.is_bad() { evidence(result) } else { labelled_lines(result) };
+    if let Some(transcript) = result.transcript.as_ref().filter(|_| show_transcript) {
+        text += &format!("  transcript:\n{}", indented(&printable(transcript), "    "));
+    }
+    if result.is_bad() { text + "\n" } else { text }
+}
+
+/// One case without colour.
+pub fn case_report(result: &CaseResult) -> String {
+    anstream::adapter::strip_str(case(result, false).trim_end()).to_string()
+}
+
+/// What follows the reason.
+pub fn evidence(result: &CaseResult) -> String {
+    let details = indented(&printable(result.details.trim_end()), "");
+    let lines = labelled_lines(result);
+    let gap = if details.is_empty() || lines.is_empty() { "" } else { "\n" };
+    format!("{details}{gap}{lines}")
+}
+
+fn labelled_lines(result: &CaseResult) -> String {
+    let notes = result.notes.iter().map(|note| ("note:", note.clone()));
+    let capture = result.capture.iter().map(|path| ("capture:", path.display().to_string()));
+    let rerun = result.rerun.iter().map(|line| ("rerun:", line.clone()));
+    notes.chain(capture).chain(rerun).map(|(label, text)| format!("  {label:<9}{}\n", one_line(&text))).collect()
+}
+
+/// `Linux 6.12.9 x86_64`, with the runner's class if it has one.
+fn machine_line(header: &Header) -> String {
+    let class = header.runner.as_ref().map_or_else(String::new, |class| format!(", runner class {class}"));
+    format!("Linux {} {}{class}", header.machine.kernel, header.machine.arch)
+}
+
+pub fn summary(runs: &[Run]) -> String {
+    runs.iter().map(run_summary).collect()
+}
+
+fn run_summary(run: &Run) -> String {
+    let prefix = if run.label.is_empty() { String::new() } else { format!("{}: ", one_line(&run.label)) };
+    let unrun = run.header.plan.len().saturating_sub(run.cases.len());
+    let unrun = if unrun > 0 { format!(", {unrun} not run") } else { String::new() };
+    let (cases, machine) = (counted(run.header.plan.len(), "case"), machine_line(&run.header));
+    let mut text = format!("{prefix}{cases} on {}: {}{unrun}\n", one_line(&machine), run.tally());
+    // In a long run the reports have scrolled away by now.
+    for case in run.cases.iter().filter(|case| case.is_bad() && run.cases.len() > 1) {
+        text += &format!("  {} {}\n", label(case.verdict), one_line(&case.name));
+    }
+    text
+}

@@ -1,9 +1,0 @@
-//! The other jobs that this executable is started again to do.
-
-/// Never returns in a process that was started for one of those jobs.
-/// Every entry point calls this first, before it starts a thread or reads its arguments.
-pub fn take_over_if_asked() {
-    perfspec_workloads::take_over_if_asked();
-    crate::machine::janitor::take_over_if_asked();
-    crate::vm::take_over_if_asked();
-}

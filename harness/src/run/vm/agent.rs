@@ -1,0 +1,86 @@
+//! The guest's process that does the host's task and reports on the second serial port.
+
+use super::wire::{CHUNK, Message, Reply, Task, Work};
+use super::{EXECUTABLE, pmu_model};
+use crate::run::{self, Consumer, Fetch, Flow, RunEvent};
+use anyhow::{Context, Result, ensure};
+use nix::sys::termios::{self, SetArg};
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+use std::process::Command;
+
+pub const NAME: &str = "perfspec-agent";
+
+pub fn open_port() -> Result<File> {
+    let open = || {
+        let port = File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open("/dev/ttyS1")?;
+        let mut mode = termios::tcgetattr(&port)?;
+        termios::cfmakeraw(&mut mode);
+        termios::tcsetattr(&port, SetArg::TCSADRAIN, &mode)?;
+        anyhow::Ok(port)
+    };
+    open().context("cannot open /dev/ttyS1; the kernel needs CONFIG_SERIAL_8250=y, with two ports")
+}
+
+pub fn main() -> ! {
+    let serve = || {
+        let port = open_port()?;
+        Message::Booted.send(&port)?;
+        Message::Done(work(&port).map_err(|error| format!("{error:#}"))).send(&port)?;
+        anyhow::Ok(())
+    };
+    std::process::exit(i32::from(serve().is_err()))
+}
+
+fn work(port: &File) -> Result<()> {
+    let has_perf = Path::new("/sys/bus/event_source").exists();
+    ensure!(has_perf, "this kernel has no perf events; build it with CONFIG_PERF_EVENTS=y");
+    let task = Task::read()?;
+    ensure!(
+        !task.needs_pmu_model || Path::new(pmu_model::SIGN_IN_GUEST).exists(),
+        "this kernel has no PMU model; add it to the kernel's source with perfspec's `ci/lab/add-model TREE` and \
+         build again, or let `ci/lab/build bzImage TREE` do both"
+    );
+    match task.work {
+        Work::Run(job) => run::produce(&job, &mut Relay(port)),
+        Work::Command(args) => {
+            let output = Command::new(EXECUTABLE).args(args).output()?;
+            let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+            Ok(Message::Printed { stdout, stderr, code: output.status.code() }.send(port)?)
+        }
+    }
+}
+
+/// Passes events to the consumer on the host.
+struct Relay<'a>(&'a File);
+
+impl Consumer for Relay<'_> {
+    fn consume(&mut self, event: RunEvent, mut capture: Option<Fetch<'_>>) -> Result<Flow> {
+        Message::Event { event: Box::new(event), has_capture: capture.is_some() }.send(self.0)?;
+        loop {
+            let mut byte = [0];
+            self.0.read_exact(&mut byte)?;
+            match Reply::from_byte(byte[0]).context("the host's reply is garbled")? {
+                Reply::Continue => return Ok(Flow::Continue),
+                Reply::Stop => return Ok(Flow::Stop),
+                Reply::SendCapture => {
+                    let sent = capture.take().context("there is none").and_then(|fetch| self.send_capture(fetch));
+                    Message::CaptureEnd(sent.map_err(|error| format!("{error:#}"))).send(self.0)?;
+                }
+            }
+        }
+    }
+}
+
+impl Relay<'_> {
+    fn send_capture(&self, fetch: Fetch<'_>) -> Result<()> {
+        let mut compressed = zstd::Encoder::new(Vec::new(), 1)?;
+        fetch(&mut compressed)?;
+        for chunk in compressed.finish()?.chunks(CHUNK) {
+            Message::Chunk { len: chunk.len(), bytes: chunk.to_vec() }.send(self.0)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! The host's files that a job reads.
+
+use super::initramfs::Contents;
+use crate::host::machine::Machine;
+use crate::run::Job;
+use crate::suite::{self, CaseFilter, Storage};
+use anyhow::Result;
+use perfspec_core::spec::Spec;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Copies them, and returns the longest timeout of the job's cases. A broken spec shows here, before any boot.
+pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
+    // The guest has other PMUs, so its cases may have other names. Only it can apply the whole selection.
+    let files: Vec<_> = job.specs.iter().filter(|file| job.selection.may_reach(&file.name)).cloned().collect();
+    let selection = if files.is_empty() { &job.selection } else { &CaseFilter::default() };
+    let entries = suite::load(&files, selection, &Machine::new(false))?;
+    let specs = || entries.iter().map(|entry| &entry.case.spec);
+
+    let on_disk = files.iter().filter(|file| file.storage == Storage::Disk).map(|file| &file.path);
+    let captures = specs().flat_map(|spec| &spec.capture).filter(|capture| capture.is_file());
+    for path in on_disk.chain(captures).chain(job.mode.stored_capture()) {
+        contents.add_file(path)?;
+    }
+    for path in specs().flat_map(named_in_commands).collect::<BTreeSet<_>>() {
+        contents.add(&path)?;
+    }
+    Ok(specs().map(|spec| spec.timeout).max().unwrap_or_default())
+}
+
+/// Any word may be a program or a file, also in a line for `sh`. One too many only takes some room.
+fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
+    let arguments = spec.names.commands.iter().flatten().filter_map(|argument| argument.to_str());
+    let is_separator = |c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c);
+    let words = arguments.flat_map(move |argument| argument.split(is_separator).chain([argument]));
+    let is_the_kernels = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|path| ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top)))
+    };
+    words
+        .flat_map(|word| crate::util::files::find_program(word).into_iter().chain([word.into()]))
+        .filter(move |path| path.is_file() && !is_the_kernels(path) && File::open(path).is_ok())
+}

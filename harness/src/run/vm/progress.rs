@@ -1,0 +1,104 @@
+//! Passing a guest's events to the consumer, and keeping count so that a run can go on after a reboot.
+
+use super::loss::Loss;
+use super::qemu::Qemu;
+use super::wire::{Message, Reply};
+use crate::run::{Consumer, Fetch, Finished, Flow, RunEvent};
+use anyhow::{Result, anyhow, bail};
+use perfspec_core::judge::Outcome;
+use std::collections::HashMap;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+/// How far a run has come, across boots.
+#[derive(Default)]
+pub struct Progress {
+    plan: Option<Vec<String>>,
+    running: Vec<(String, Instant)>,
+    /// The runs that each case still needs.
+    left: HashMap<String, u32>,
+    stopped: bool,
+}
+
+impl Progress {
+    /// Passes the guest's events on until it is done or lost.
+    pub fn relay(
+        &mut self,
+        guest: &mut Qemu,
+        repeat: u32,
+        patience: Duration,
+        to: &mut dyn Consumer,
+    ) -> Result<Option<Loss>> {
+        loop {
+            let (event, has_capture) = match guest.receive(patience) {
+                Ok(Message::Event { event, has_capture }) => (*event, has_capture),
+                Ok(Message::Done(result)) => return result.map(|()| None).map_err(|error| anyhow!(error)),
+                other => return Ok(Some(Loss::new(guest, other))),
+            };
+            if self.note(&event, repeat) {
+                let mut fetch = |out: &mut dyn Write| fetch_capture(guest, patience, out);
+                self.stopped |= to.consume(event, has_capture.then_some(&mut fetch as Fetch<'_>))? == Flow::Stop;
+            }
+            guest.reply(if self.stopped { Reply::Stop } else { Reply::Continue });
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.stopped || self.left.values().all(|&left| left == 0)
+    }
+
+    pub fn done(&self) -> Vec<String> {
+        self.left.iter().filter(|&(_, &left)| left == 0).map(|(name, _)| name.clone()).collect()
+    }
+
+    /// Returns whether the event is news. The plan of a later boot is not.
+    fn note(&mut self, event: &RunEvent, repeat: u32) -> bool {
+        match event {
+            RunEvent::Planned(_) if self.plan.is_some() => return false,
+            RunEvent::Planned(plan) => {
+                let names = self.plan.insert(plan.cases.iter().map(|(name, _)| name.clone()).collect());
+                self.left = names.iter().map(|name| (name.clone(), repeat)).collect();
+            }
+            RunEvent::Started { name, .. } => self.running.push((name.clone(), Instant::now())),
+            RunEvent::Finished(Finished { name, .. }) => {
+                self.running.iter().position(|(running, _)| running == name).map(|index| self.running.remove(index));
+                self.left.entry(name.clone()).and_modify(|left| *left = left.saturating_sub(1));
+            }
+            RunEvent::KernelWarning { .. } => {}
+        }
+        true
+    }
+
+    /// Ends the running cases. Each boot thus leaves fewer to run.
+    pub fn blame(&mut self, loss: &Loss, consumer: &mut dyn Consumer) -> Result<()> {
+        if self.running.is_empty() {
+            let next = self.plan.iter().flatten().find(|name| self.left[*name] > 0);
+            let Some(next) = next.filter(|_| !self.stopped) else { bail!("while no case was running, {loss}") };
+            let details =
+                format!("  This case was about to start, so the one before it may be the cause.\n{}", loss.console);
+            self.running.push((next.clone(), Instant::now()));
+            return self.blame(&Loss { console: details, what: loss.what.clone(), verdict: loss.verdict }, consumer);
+        }
+        for (name, started) in std::mem::take(&mut self.running) {
+            self.left.insert(name.clone(), 0);
+            let reason = format!("{} during this case", loss.what);
+            let outcome = Outcome { details: loss.console.clone(), ..Outcome::new(loss.verdict, Some(reason)) };
+            let finished = Finished { name, outcome, took: started.elapsed(), fatal: true };
+            self.stopped |= consumer.consume(RunEvent::Finished(finished), None)? == Flow::Stop;
+        }
+        Ok(())
+    }
+}
+
+fn fetch_capture(guest: &mut Qemu, patience: Duration, out: &mut dyn Write) -> Result<()> {
+    guest.reply(Reply::SendCapture);
+    let mut compressed = Vec::new();
+    loop {
+        match guest.receive(patience) {
+            Ok(Message::Chunk { bytes, .. }) => compressed.extend(bytes),
+            Ok(Message::CaptureEnd(Ok(()))) => return Ok(zstd::stream::copy_decode(&compressed[..], out)?),
+            Ok(Message::CaptureEnd(Err(error))) => bail!(error),
+            other => bail!(Loss::new(guest, other).what),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! One QEMU process: its options, its two serial ports and its end.
+
+use super::INIT;
+use super::pmu_model::{self, PmuModel};
+use super::wire::{Message, Reply};
+use anyhow::{Context, Result, ensure};
+use nix::sys::signal::Signal;
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+const PROGRAM: &str = "qemu-system-x86_64";
+const CONSOLE_LINES: usize = 60;
+
+/// How a guest is set up. What is absent has a default.
+#[derive(Clone)]
+pub struct Settings {
+    /// More arguments for the kernel's command line.
+    pub append: Vec<String>,
+    pub cpu: Option<String>,
+    pub cpus: Option<u8>,
+    /// The size of its memory, in MiB.
+    pub memory: Option<u32>,
+    pub accel: Accel,
+    /// The seconds that a boot may take, and that a case may overrun its own timeout.
+    pub timeout: u32,
+    /// More files, folders and programs to copy to it.
+    pub include: Vec<PathBuf>,
+    /// The CPU whose PMU the kernel's model is to supply.
+    pub pmu_model: Option<PmuModel>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Accel {
+    /// KVM is used if a guest boots with it, and emulation otherwise.
+    Auto,
+    Tcg,
+    Kvm,
+}
+
+/// Why no message came.
+#[derive(Clone, Copy, Debug)]
+pub enum Silence {
+    Ended,
+    Hung(Duration),
+}
+
+pub struct Qemu {
+    child: Child,
+    messages: Receiver<Message>,
+    /// The kernel's console, and QEMU's own complaints.
+    console: File,
+    complaints: File,
+    _initramfs: File,
+}
+
+/// A path by which QEMU opens a file that has no name.
+fn path_of(file: &File) -> String {
+    format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd())
+}
+
+pub fn check_installed() -> Result<()> {
+    ensure!(cfg!(target_arch = "x86_64"), "`perfspec vm` works on x86-64 hosts only");
+    let installed = crate::util::files::find_program(PROGRAM).is_some();
+    ensure!(installed, "{PROGRAM} is not on PATH; install QEMU (in Debian, qemu-system-x86)");
+    Ok(())
+}
+
+impl Qemu {
+    /// QEMU dies with the calling thread.
+    pub fn start(kernel: &Path, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
+        let (console, complaints) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        // With a thread per emulated CPU, QEMU 7.2 loses a boot now and then. Emulated `rep movsb` is slow.
+        // On a busy host the kernel's check of its timer can time out, and it then panics.
+        let (accel, cpu, clock) = if kvm {
+            ("kvm", "host", "")
+        } else {
+            ("tcg,thread=single", "max,-erms,-la57", "tsc=reliable no_timer_check")
+        };
+        let model = settings.pmu_model;
+        let switch = if model.is_some() { pmu_model::BOOT_PARAMETER } else { "" };
+        let appended = settings.append.join(" ");
+        let boot = format!("console=ttyS0 quiet panic=-1 oops=panic rdinit={INIT} {clock} {switch} {appended}");
+        let cpu = settings.cpu.clone().or(model.map(PmuModel::qemu_cpu)).unwrap_or_else(|| cpu.to_owned());
+        let cpus = settings.cpus.or(model.map(PmuModel::default_cpus)).unwrap_or(2);
+        let mut command = Command::new(PROGRAM);
+        command.args(["-accel", accel, "-cpu", &cpu]);
+        command.args(["-smp", &cpus.to_string(), "-m", &settings.memory.unwrap_or(1536).to_string()]);
+        command.args(["-nodefaults", "-no-user-config", "-nic", "none", "-display", "none", "-no-reboot"]);
+        command.args(["-serial", &format!("file:{}", path_of(&console))]);
+        command.args(["-chardev", "stdio,id=agent,signal=off", "-serial", "chardev:agent"]);
+        command.arg("-kernel").arg(std::path::absolute(kernel)?).args([
+            "-initrd",
+            &path_of(&initramfs),
+            "-append",
+            &boot,
+        ]);
+        // In its own group, it does not take Ctrl-C before we do and look like a crash.
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(complaints.try_clone()?).process_group(0);
+        die_with_parent(&mut command);
+        let mut child = command.spawn().with_context(|| format!("cannot start {PROGRAM}"))?;
+
+        let mut port = BufReader::new(child.stdout.take().context("QEMU has no output")?);
+        let (sender, messages) = mpsc::channel();
+        std::thread::spawn(
+            move || while Message::receive(&mut port).is_ok_and(|message| sender.send(message).is_ok()) {},
+        );
+        Ok(Qemu { child, messages, console, complaints, _initramfs: initramfs })
+    }
+
+    pub fn receive(&self, patience: Duration) -> Result<Message, Silence> {
+        self.messages.recv_timeout(patience).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Silence::Hung(patience),
+            RecvTimeoutError::Disconnected => Silence::Ended,
+        })
+    }
+
+    /// If the guest is gone, the next `receive` says so.
+    pub fn reply(&mut self, reply: Reply) {
+        if let Some(port) = &mut self.child.stdin {
+            let _ = port.write_all(&[reply as u8]);
+        }
+    }
+
+    /// The console's last lines, then what QEMU said.
+    pub fn last_words(&self) -> String {
+        let tail = |file: &File| {
+            let text = String::from_utf8_lossy(&std::fs::read(path_of(file)).unwrap_or_default()).into_owned();
+            let lines: Vec<&str> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+            lines[lines.len().saturating_sub(CONSOLE_LINES)..]
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>()
+        };
+        tail(&self.console) + &tail(&self.complaints)
+    }
+}
+
+impl Drop for Qemu {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Holds even if the parent gets SIGKILL.
+#[allow(unsafe_code)]
+fn die_with_parent(command: &mut Command) {
+    let parent = nix::unistd::getpid();
+    let arrange = move || {
+        nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
+        if nix::unistd::getppid() == parent { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+    };
+    // SAFETY: between fork and exec the closure makes two system calls, and neither allocates nor locks.
+    unsafe { command.pre_exec(arrange) };
+}

@@ -1,0 +1,106 @@
+//! The host's side: booting a guest, and booting again when a case brings it down.
+
+use super::initramfs::Contents;
+use super::inputs;
+use super::loss::Loss;
+use super::progress::Progress;
+use super::qemu::{Accel, Qemu, Settings};
+use super::wire::{Message, Task, Work};
+use crate::run::{Consumer, Job};
+use crate::util::terminal;
+use anyhow::{Result, anyhow, bail};
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Nested KVM can accept a guest and then never run it.
+const KVM_BOOT: Duration = Duration::from_secs(20);
+
+pub struct Vm {
+    pub kernel: PathBuf,
+    pub settings: Settings,
+    /// `Auto` until a boot has shown what works.
+    accel: Cell<Accel>,
+}
+
+impl Vm {
+    pub fn new(kernel: PathBuf, settings: Settings) -> Result<Vm> {
+        super::image::check(&kernel)?;
+        super::qemu::check_installed()?;
+        let accel = match (settings.pmu_model, settings.accel) {
+            (None, accel) => accel,
+            (Some(_), Accel::Kvm) => bail!("--pmu-model needs software emulation, so it cannot go with --accel kvm"),
+            (Some(_), _) => Accel::Tcg,
+        };
+        Ok(Vm { kernel, accel: Cell::new(accel), settings })
+    }
+
+    /// Runs the job in the guest, where it may change what it likes.
+    pub fn run(&self, job: &Job, consumer: &mut dyn Consumer) -> Result<()> {
+        let mut contents = self.contents()?;
+        let patience = self.patience() + inputs::add(&mut contents, job)?;
+        // Cases run one at a time unless asked, so that a crash has one suspect.
+        let mut job = Job { allow_host_changes: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
+        let mut progress = Progress::default();
+        loop {
+            let mut guest = self.boot(&contents, Work::Run(Box::new(job.clone())))?;
+            let Some(loss) = progress.relay(&mut guest, job.repeat, patience, consumer)? else { return Ok(()) };
+            drop(guest);
+            progress.blame(&loss, consumer)?;
+            if progress.is_over() {
+                return Ok(());
+            }
+            job.done = progress.done();
+        }
+    }
+
+    /// Runs a subcommand that only prints, with these host files. Returns its output, its errors and its exit status.
+    pub fn command(&self, args: &[String], files: &[&Path]) -> Result<(String, String, Option<i32>)> {
+        let mut contents = self.contents()?;
+        files.iter().try_for_each(|path| contents.add(path))?;
+        let guest = self.boot(&contents, Work::Command(args.to_vec()))?;
+        match guest.receive(self.patience()) {
+            Ok(Message::Printed { stdout, stderr, code }) => Ok((stdout, stderr, code)),
+            Ok(Message::Done(Err(error))) => bail!(error),
+            other => bail!("{}", Loss::new(&guest, other)),
+        }
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(self.settings.timeout.into())
+    }
+
+    fn contents(&self) -> Result<Contents> {
+        let mut contents = Contents::new()?;
+        self.settings.include.iter().try_for_each(|path| contents.add(path))?;
+        Ok(contents)
+    }
+
+    fn boot(&self, contents: &Contents, work: Work) -> Result<Qemu> {
+        let search_path = std::env::var("PATH").ok();
+        let needs_pmu_model = self.settings.pmu_model.is_some();
+        let task = Task { directory: std::env::current_dir()?, search_path, needs_pmu_model, work };
+        let initramfs = contents.archive(&task)?;
+        let attempt = |accel, patience| {
+            let guest = Qemu::start(&self.kernel, initramfs.try_clone()?, &self.settings, accel == Accel::Kvm)?;
+            anyhow::Ok(match guest.receive(patience) {
+                Ok(Message::Booted) => {
+                    self.accel.set(accel);
+                    Ok(guest)
+                }
+                other => Err(Loss::new(&guest, other)),
+            })
+        };
+        let booted = match self.accel.get() {
+            Accel::Auto => match attempt(Accel::Kvm, KVM_BOOT.min(self.patience()))? {
+                Ok(guest) => Ok(guest),
+                Err(_) => {
+                    terminal::tell("note: no guest came up with KVM, so this one is emulated, which is slower");
+                    attempt(Accel::Tcg, self.patience())?
+                }
+            },
+            accel => attempt(accel, self.patience())?,
+        };
+        booted.map_err(|loss| anyhow!("the kernel {} did not boot: {loss}", self.kernel.display()))
+    }
+}

@@ -1,0 +1,103 @@
+//! What host and guest tell each other. Both are the same executable, so there is no version.
+
+use crate::run::{Job, RunEvent};
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::io::{self, BufRead, Write};
+use std::path::PathBuf;
+
+/// Travels in the initramfs.
+#[derive(Serialize, Deserialize)]
+pub struct Task {
+    pub directory: PathBuf,
+    /// The host's `PATH`.
+    pub search_path: Option<String>,
+    /// Whether the host asked for the PMU model, so that a kernel without it is an error.
+    pub needs_pmu_model: bool,
+    pub work: Work,
+}
+
+impl Task {
+    pub fn read() -> Result<Task> {
+        Ok(serde_json::from_slice(&std::fs::read(super::TASK)?)?)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Work {
+    Run(Box<Job>),
+    /// Arguments of a subcommand that only prints.
+    Command(Vec<String>),
+}
+
+/// From the guest, as a line of JSON.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Message {
+    Booted,
+    /// The guest waits for a [`Reply`].
+    Event {
+        event: Box<RunEvent>,
+        has_capture: bool,
+    },
+    /// Part of a compressed capture. The bytes follow the line.
+    Chunk {
+        len: usize,
+        #[serde(skip)]
+        bytes: Vec<u8>,
+    },
+    /// The capture is whole, or could not be made. The guest waits for another [`Reply`].
+    CaptureEnd(Result<(), String>),
+    Printed {
+        stdout: String,
+        stderr: String,
+        code: Option<i32>,
+    },
+    Done(Result<(), String>),
+    /// The agent ended without a word, in this way.
+    AgentDied(String),
+}
+
+/// From the host, as one byte.
+#[derive(Clone, Copy)]
+pub enum Reply {
+    Continue = b'c' as isize,
+    Stop = b's' as isize,
+    SendCapture = b'f' as isize,
+}
+
+impl Reply {
+    pub fn from_byte(byte: u8) -> Option<Reply> {
+        [Reply::Continue, Reply::Stop, Reply::SendCapture].into_iter().find(|&reply| reply as u8 == byte)
+    }
+}
+
+/// Small enough that a long capture does not look like a hang.
+pub const CHUNK: usize = 64 << 10;
+
+impl Message {
+    pub fn send(&self, mut port: impl Write) -> io::Result<()> {
+        // The first line end cuts off whatever a dying sender left half said.
+        let mut frame = format!("\n{}\n", serde_json::to_string(self)?).into_bytes();
+        if let Message::Chunk { bytes, .. } = self {
+            frame.extend_from_slice(bytes);
+        }
+        port.write_all(&frame)
+    }
+
+    /// Fails once the port is closed. Lines that are no message are skipped, since a kernel may print anywhere.
+    pub fn receive(port: &mut impl BufRead) -> Result<Message> {
+        loop {
+            let mut line = Vec::new();
+            ensure!(port.read_until(b'\n', &mut line)? > 0, "the port is closed");
+            match serde_json::from_slice(&line) {
+                Ok(Message::Chunk { len, .. }) => {
+                    let mut bytes = vec![0; len.min(CHUNK)];
+                    port.read_exact(&mut bytes)?;
+                    return Ok(Message::Chunk { len, bytes });
+                }
+                Ok(message) => return Ok(message),
+                Err(_) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! A runner profile: a class of machine, what it provides, and which cases it may skip.
+
+#[cfg(test)]
+mod tests;
+
+use crate::host::machine::Machine;
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use perfspec_core::needs::{self, Capability, Missing};
+use perfspec_core::yaml;
+use serde::{Deserialize, Serialize};
+use std::fmt::Write;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+const FOLDER: &str = "ci/runners";
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    #[serde(default = "first_version")]
+    version: u32,
+    pub class: String,
+    #[serde(default)]
+    provides: Vec<String>,
+    #[serde(default)]
+    may_skip: Vec<Allowance>,
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a pattern of case names, or `needs` with optional `cases`")]
+enum Allowance {
+    Cases(String),
+    Needs {
+        needs: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cases: Option<String>,
+    },
+}
+
+impl Profile {
+    /// The text of a profile that provides what this machine has, and may skip for want of the rest.
+    pub fn draft(class: String, machine: &Machine) -> Result<String> {
+        ensure!(!class.trim().is_empty(), "the class needs a name");
+        let (mut provides, mut may_skip) = (String::new(), String::new());
+        let core_pmus = machine.core_pmus().map(|pmu| format!("pmu:{}", pmu.name));
+        for name in Capability::ALL.iter().map(|known| known.name().to_owned()).chain(core_pmus) {
+            match machine.require(&name) {
+                Ok(()) => writeln!(provides, "  - {name}")?,
+                Err(missing) => writeln!(may_skip, "  - needs: {name} # {}", missing.why)?,
+            }
+        }
+        for name in ["newer_kernel", "hazardous", "event:*", "pmu:*"] {
+            writeln!(may_skip, "  - needs: {name}")?;
+        }
+        let class = serde_json::to_string(&class)?;
+        Ok(format!(
+            "# A draft. Narrow `may_skip` to what machines of this class really lack.\n\
+             version: {VERSION}\nclass: {class}\nprovides:\n{provides}may_skip:\n{may_skip}"
+        ))
+    }
+
+    /// The file that a path names, or `ci/runners/NAME.yaml` in the current folder or one above it.
+    pub fn locate(name_or_path: &str) -> Result<PathBuf> {
+        let path = Path::new(name_or_path);
+        if path.is_file() || name_or_path.contains('/') {
+            return Ok(path.to_owned());
+        }
+        let here = std::env::current_dir()?;
+        let in_folder = |top: &Path| ["yaml", "yml"].map(|end| top.join(FOLDER).join(format!("{name_or_path}.{end}")));
+        here.ancestors().flat_map(in_folder).find(|path| path.is_file()).with_context(|| {
+            format!(
+                "no runner profile `{name_or_path}`: it is not a file, and there is no {FOLDER}/{name_or_path}.yaml \
+                 here or above; `perfspec probe --emit-profile` drafts one"
+            )
+        })
+    }
+
+    pub fn load(name_or_path: &str) -> Result<Profile> {
+        let path = Profile::locate(name_or_path)?;
+        let read = || {
+            let mut text = String::new();
+            std::fs::File::open(&path)?.take(MAX_BYTES + 1).read_to_string(&mut text)?;
+            ensure!(text.len() as u64 <= MAX_BYTES, "it is larger than 1 MiB");
+            Profile::parse(&text)
+        };
+        read().with_context(|| format!("runner profile {}", path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Profile> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<u32>,
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        if let Ok(Versioned { version: Some(version) }) = yaml::from_str(text)
+            && version > VERSION
+        {
+            bail!("it has version {version}, and this perfspec reads up to {VERSION}; upgrade perfspec");
+        }
+        let profile: Profile = yaml::from_str(text).map_err(Error::msg)?;
+        ensure!(!profile.class.trim().is_empty(), "`class` is empty");
+        for name in &profile.provides {
+            needs::check_name(name).map_err(|message| anyhow!("provides: {message}"))?;
+        }
+        for allowance in &profile.may_skip {
+            let Allowance::Needs { needs, .. } = allowance else { continue };
+            ensure!(!profile.provides.contains(needs), "may_skip: `{needs}` is also under `provides`");
+            if !needs.starts_with("event:") && !needs::OTHER_LACKS.contains(&needs.as_str()) {
+                needs::check_name(needs).map_err(|message| anyhow!("may_skip: {message}"))?;
+            }
+        }
+        Ok(profile)
+    }
+
+    /// Why this skip counts as a failure, if it does.
+    pub fn forbids_skip(&self, case_name: &str, missing: &Missing) -> Option<String> {
+        let class = &self.class;
+        if self.provides.contains(&missing.capability) {
+            return Some(format!("runner class `{class}` provides {}, yet the case {missing}", missing.capability));
+        }
+        let allows = |allowance: &Allowance| match allowance {
+            Allowance::Cases(cases) => matches(cases, case_name),
+            Allowance::Needs { needs, cases } => {
+                matches(needs, &missing.capability) && cases.as_ref().is_none_or(|cases| matches(cases, case_name))
+            }
+        };
+        (!self.may_skip.iter().any(allows))
+            .then(|| format!("runner class `{class}` may not skip this case, which {missing}"))
+    }
+}
+
+/// `*` stands for any text. Nothing else is special, since case names hold brackets.
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    middle.split('*').fold(inner, |name, part| Some(name?.split_once(part)?.1)).is_some()
+}

@@ -1,0 +1,55 @@
+use crate::host::machine::models::{Model, SKYLAKE};
+use crate::suite::Profile;
+use perfspec_core::needs::Missing;
+
+fn load(text: &str) -> Result<Profile, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    Profile::load(file.path().to_str().unwrap()).map_err(|error| format!("{error:#}"))
+}
+
+fn allows(profile: &Profile, case: &str, capability: &str) -> bool {
+    profile.forbids_skip(case, &Missing::new(capability, "why", "remedy")).is_none()
+}
+
+#[test]
+fn only_listed_skips_are_allowed_and_never_for_what_is_provided() {
+    let text = "class: c\nprovides: [thp]\nmay_skip: ['pt::*', 'a*b*c[n=1]', {needs: bpf}, {needs: 'event:*', cases: 'pmu::*'}]";
+    let profile = load(text).unwrap();
+    for (case, capability, allowed) in [
+        ("pt::wrap", "intel_pt", true),
+        ("pt::wrap", "thp", false),
+        ("opt::wrap", "intel_pt", false),
+        ("axbxc[n=1]", "root", true),
+        ("axc[n=1]", "root", false),
+        ("any", "bpf", true),
+        ("pmu::cache", "event:LLC-loads", true),
+        ("pebs::loads", "event:mem-loads", false),
+    ] {
+        assert_eq!(allows(&profile, case, capability), allowed, "{case} {capability}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_profile_is_named() {
+    for (text, wanted) in [
+        ("class: c\nmay_skp: []", "unknown field `may_skp`"),
+        ("class: c\nprovides: [pbes]", "did you mean `pebs`?"),
+        ("class: c\nmay_skip: [{needs: pbes}]", "did you mean `pebs`?"),
+        ("class: c\nmay_skip: [{need: pebs}]", "`needs`"),
+        ("class: c\nprovides: [pebs]\nmay_skip: [{needs: pebs}]", "also under `provides`"),
+        ("version: 2\nnovelty: 1", "upgrade perfspec"),
+        ("provides: []", "missing field `class`"),
+    ] {
+        let error = load(text).expect_err(text);
+        assert!(error.contains(wanted), "{error}");
+    }
+}
+
+#[test]
+fn a_draft_allows_the_skips_of_its_own_machine() {
+    let profile = load(&Profile::draft("sky: lake".into(), &Model::of(&[SKYLAKE])).unwrap()).unwrap();
+    assert_eq!(profile.class, "sky: lake");
+    assert!(allows(&profile, "any", "hugetlb") && allows(&profile, "any", "pmu:ibs_op"));
+    assert!(!allows(&profile, "any", "pebs") && !allows(&profile, "any", "pmu:cpu"));
+}

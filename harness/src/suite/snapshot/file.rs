@@ -1,0 +1,111 @@
+//! One `.snap` file. insta panics, prints and calls cargo, so the command line reads and writes them itself.
+
+use crate::suite::Storage;
+use anyhow::{Context, Result, anyhow, ensure};
+use perfspec_core::needs::MachineFilter;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub struct SnapshotFile {
+    pub path: PathBuf,
+    pub description: String,
+    /// Absent for the default.
+    pub scope: Option<MachineFilter>,
+    /// Absent until the file is written.
+    pub text: Option<String>,
+}
+
+/// The parts of insta's header that are ours.
+#[derive(Default, Deserialize)]
+struct Header {
+    #[serde(default)]
+    description: String,
+    info: Option<Info>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Info {
+    pub on: MachineFilter,
+}
+
+impl SnapshotFile {
+    pub(super) fn read(storage: Storage, path: PathBuf) -> Result<SnapshotFile> {
+        let read = || parse(std::str::from_utf8(&storage.read(&path)?)?);
+        let (header, text) = read().with_context(|| format!("cannot read the snapshot {}", path.display()))?;
+        Ok(SnapshotFile {
+            path,
+            description: header.description,
+            scope: header.info.map(|info| info.on),
+            text: Some(text),
+        })
+    }
+
+    pub fn matches(&self, transcript: &str) -> bool {
+        self.text.as_ref().is_some_and(|text| same_text(text, transcript))
+    }
+
+    pub fn write(&self, transcript: &str) -> Result<()> {
+        // A JSON string is a YAML string too.
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let mut header = format!("description: {}\n", quoted(&self.description));
+        if let Some(scope) = &self.scope {
+            header += "info:\n  on:\n";
+            header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", quoted(&value))));
+        }
+        crate::util::files::write(&self.path, format!("---\n{header}---\n{}\n", transcript.trim_end()).as_bytes())
+    }
+}
+
+/// As insta compares: space at the very end does not count.
+pub fn same_text(one: &str, other: &str) -> bool {
+    one.trim_end().lines().eq(other.trim_end().lines())
+}
+
+/// The keys of an `on` clause that are given, with their values.
+pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str, String)> {
+    let parts = [
+        ("kernel", scope.kernel.clone().map(String::from)),
+        ("arch", scope.arch.clone()),
+        ("runner", scope.runner.clone()),
+    ];
+    parts.into_iter().filter_map(|(key, value)| Some((key, value?)))
+}
+
+fn parse(content: &str) -> Result<(Header, String)> {
+    let lines: Vec<&str> = content.trim_start_matches('\u{feff}').lines().collect();
+    let is_rule = |line: &&str| line.trim_end() == "---";
+    ensure!(lines.first().is_some_and(is_rule), "it does not start with a `---` line");
+    let end = 1 + lines[1..].iter().position(is_rule).context("its header has no closing `---` line")?;
+    let header: Option<Header> =
+        perfspec_core::yaml::from_str(&lines[..end].join("\n")).map_err(|error| anyhow!(error))?;
+    Ok((header.unwrap_or_default(), lines[end + 1..].join("\n")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn insta_reads_what_is_written_here() {
+        let folder = tempfile::tempdir().unwrap();
+        let scope = MachineFilter { runner: Some("a \"b\": c".into()), ..MachineFilter::default() };
+        let path = folder.path().join("x@y.snap");
+        let file = SnapshotFile { path: path.clone(), description: "x[a=#]".into(), scope: Some(scope), text: None };
+        file.write("one\n---\ntwo\n\n").unwrap();
+        let theirs = insta::Snapshot::from_file(&path).unwrap();
+        assert_eq!(theirs.as_text().unwrap().to_string(), "one\n---\ntwo");
+        assert_eq!(theirs.metadata().description(), Some("x[a=#]"));
+        let ours = SnapshotFile::read(Storage::Disk, path).unwrap();
+        assert_eq!(ours.scope, file.scope);
+        assert!(ours.matches("one\r\n---\r\ntwo\n") && !ours.matches("one"));
+    }
+
+    #[test]
+    fn a_damaged_header_is_an_error() {
+        for content in ["", "text", "---\ndescription: x\n", "---\ninfo: {on: {kernal: '6.1'}}\n---\n"] {
+            assert!(parse(content).is_err(), "{content:?}");
+        }
+    }
+}

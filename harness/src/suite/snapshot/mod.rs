@@ -1,0 +1,121 @@
+//! Reviewed transcripts: insta's `.snap` files, a default and any scoped variants for each case.
+
+mod file;
+mod insta;
+
+pub use self::insta::InstaAssertion;
+pub use file::{SnapshotFile, same_text};
+
+use super::SpecFile;
+use crate::host::machine::Facts;
+use crate::util::files::safe_name;
+use anyhow::{Context, Result, bail, ensure};
+use perfspec_core::needs::MachineFilter;
+use std::path::PathBuf;
+
+/// The snapshot files of one case: `NAME.snap`, and `NAME@LABEL.snap` for each variant.
+pub struct Variants {
+    folder: PathBuf,
+    stem: String,
+    case: String,
+    files: Vec<SnapshotFile>,
+}
+
+impl Variants {
+    /// The core types of a hybrid CPU all answer to the snapshot that other CPUs do.
+    pub fn of(spec: &SpecFile, case: &str) -> Result<Variants> {
+        let case = &crate::suite::case::without_core_type(case);
+        let (folder, stem) = (spec.snapshots.clone(), safe_name(&spec.short_name(case)));
+        let mut files = Vec::new();
+        for name in spec.storage.names(&folder, &stem).with_context(|| format!("cannot read {}", folder.display()))? {
+            let Some(rest) = name[stem.len()..].strip_suffix(".snap") else { continue };
+            if !rest.is_empty() && !rest.starts_with('@') {
+                continue;
+            }
+            let mut file = SnapshotFile::read(spec.storage, folder.join(&name))?;
+            if file.description.is_empty() {
+                file.description = case.to_owned();
+            }
+            let path = file.path.display();
+            ensure!(rest.is_empty() || file.scope.is_some(), "the variant {path} has no `on` in its header");
+            ensure!(!rest.is_empty() || file.scope.is_none(), "{path} has an `on`, so name it {stem}@LABEL.snap");
+            files.push(file);
+        }
+        Ok(Variants { folder, stem, case: case.to_owned(), files })
+    }
+
+    pub fn files(&self) -> &[SnapshotFile] {
+        &self.files
+    }
+
+    /// The one variant whose scope holds, or else the default, which may be yet to be written.
+    pub fn for_machine(&self, facts: &Facts, runner: Option<&str>) -> Result<SnapshotFile> {
+        let applies = |file: &&SnapshotFile| {
+            file.scope.as_ref().is_some_and(|scope| scope.applies(&facts.kernel, &facts.arch, runner))
+        };
+        match self.files.iter().filter(applies).collect::<Vec<_>>()[..] {
+            [] => Ok(self.with_scope(None)),
+            [only] => Ok(only.clone()),
+            [first, second, ..] => {
+                bail!("{} and {} both apply here; narrow the `on` of one", first.path.display(), second.path.display())
+            }
+        }
+    }
+
+    /// The file with just this scope, which may be yet to be written.
+    pub fn with_scope(&self, scope: Option<&MachineFilter>) -> SnapshotFile {
+        if let Some(file) = self.files.iter().find(|file| file.scope.as_ref() == scope) {
+            return file.clone();
+        }
+        let mut stem = self.stem.clone() + &scope.map_or_else(String::new, |scope| format!("@{}", label(scope)));
+        let path = |stem: &str| self.folder.join(format!("{stem}.snap"));
+        // A variant's scope may have been edited since it was named.
+        while self.files.iter().any(|file| file.path == path(&stem)) {
+            stem.push('+');
+        }
+        SnapshotFile { path: path(&stem), description: self.case.clone(), scope: scope.cloned(), text: None }
+    }
+}
+
+/// `kernel >=6.1, runner spr`, or `default`.
+pub fn describe(scope: Option<&MachineFilter>) -> String {
+    let Some(scope) = scope else { return "default".into() };
+    file::parts(scope).map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ")
+}
+
+fn label(scope: &MachineFilter) -> String {
+    let words = [(">=", "from-"), ("<=", "to-"), (">", "after-"), ("<", "before-"), (" || ", "-or-"), (", ", "-")];
+    let label = file::parts(scope).map(|(_, value)| value).collect::<Vec<_>>().join(",");
+    safe_name(&words.iter().fold(label, |label, (sign, word)| label.replace(sign, word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kernels(range: &str) -> MachineFilter {
+        MachineFilter { kernel: Some(range.to_owned().try_into().unwrap()), ..MachineFilter::default() }
+    }
+
+    #[test]
+    fn exactly_one_variant_applies() {
+        let top = tempfile::tempdir().unwrap();
+        crate::util::files::write(&top.path().join("specs/x.yaml"), b"").unwrap();
+        let spec = crate::suite::discover(&[top.path().to_owned()]).unwrap().remove(0);
+        let write = |case, scope: Option<MachineFilter>, text| {
+            Variants::of(&spec, case).unwrap().with_scope(scope.as_ref()).write(text).unwrap();
+        };
+        let on = |kernel: &str| {
+            let facts = Facts { kernel: kernel.into(), ..Facts::default() };
+            Variants::of(&spec, "x").unwrap().for_machine(&facts, None).map(|file| file.text)
+        };
+        write("x[a=../1]", None, "another case");
+        assert_eq!(on("6.1.0").unwrap(), None);
+        write("x", None, "usual");
+        write("x", Some(kernels(">=6.1, <6.12")), "middle");
+        write("x", Some(kernels(">=6.6")), "new");
+        assert!(top.path().join("snapshots/x@from-6.1-before-6.12.snap").exists());
+        assert_eq!(["5.10.0", "6.1.0", "7.0.0"].map(|kernel| on(kernel).unwrap().unwrap()), ["usual", "middle", "new"]);
+        assert!(on("6.8.0").unwrap_err().to_string().contains("both apply"));
+    }
+}

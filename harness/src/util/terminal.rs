@@ -1,0 +1,26 @@
+//! Text on its way to a person's terminal.
+
+use perfspec_records::text::printable;
+use std::io::Write;
+
+/// The words as a line that a shell reads back unchanged.
+pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=/.,:@%".contains(c);
+    let quoted = |word: &str| match word {
+        _ if !word.is_empty() && word.chars().all(plain) => word.to_owned(),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+/// The changed lines with a little context, marked `-` and `+`.
+pub fn line_diff(old: &str, new: &str) -> String {
+    let (old, new) = (format!("{}\n", old.trim_end()), format!("{}\n", new.trim_end()));
+    let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&old, &new);
+    diff.unified_diff().context_radius(2).to_string()
+}
+
+/// A line on standard error. Unlike `eprintln!`, it survives a closed pipe or a full disk.
+pub fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
+}

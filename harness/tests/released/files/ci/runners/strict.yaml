@@ -1,0 +1,5 @@
+class: strict
+may_skip:
+  - needs: "pmu:*"
+  - { needs: hazardous, cases: "tasks::*" }
+  - passes

@@ -10,7 +10,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, val
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  perfspec init                       depend on the source that this program was built from
+  perfspec init                       depend on this version of the crate, from cargo's registry
+  perfspec init --path ~/perfspec/harness
   perfspec init --git URL && cargo test")]
 pub struct Args {
     /// Depend on perfspec from this git repository
@@ -33,7 +34,9 @@ pub fn run(args: Args) -> Result<Status> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         read => Some(read.context("cannot read Cargo.toml")?),
     };
-    let manifest = with_spec_test(before.as_deref(), args.dependency()).context("cannot add to Cargo.toml")?;
+    let document: DocumentMut = before.as_deref().unwrap_or(NEW_PACKAGE).parse().context("cannot add to Cargo.toml")?;
+    let dependency = (!has_dependency(&document)).then(|| args.dependency());
+    let manifest = with_spec_test(document, dependency.clone()).context("cannot add to Cargo.toml")?;
     let mut wanted = vec![("tests/specs.rs", include_str!("templates/specs.rs"))];
     if !Path::new("specs").exists() {
         wanted.extend([(SAMPLE, super::new::TEMPLATE), ("snapshots/first_touch.snap", SAMPLE_SNAPSHOT)]);
@@ -54,44 +57,44 @@ pub fn run(args: Args) -> Result<Status> {
         files::write(Path::new("Cargo.toml"), manifest.as_bytes())?;
         writeln!(out, "{} Cargo.toml", if before.is_some() { "added to" } else { "wrote" })?;
     }
+    match dependency {
+        Some(dependency) => writeln!(out, "The tests depend on `perfspec = {dependency}`.")?,
+        None => writeln!(out, "The tests keep the dependency on perfspec that Cargo.toml has.")?,
+    }
+    writeln!(
+        out,
+        "For another source, delete that dependency and run `perfspec init` with `--git URL` or `--path DIR`."
+    )?;
     writeln!(out, "Run the specs with `cargo test` or `perfspec run`, and start another with `perfspec new NAME`.")?;
     Ok(Status::Success)
 }
 
 impl Args {
-    /// By default the library is the one that this program was built from, so that the two agree.
+    /// The dependency on perfspec that the options ask for. By default it is on this program's version.
     fn dependency(&self) -> InlineTable {
-        let source = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let from_registry = source.ancestors().any(|folder| folder.ends_with("registry/src"));
-        let (key, place) =
-            match (self.git.clone().or_else(|| installed_from_git().filter(|_| self.path.is_none())), &self.path) {
-                (Some(url), _) => ("git", url),
-                (_, Some(path)) => ("path", path.display().to_string()),
-
-                _ if source.join("Cargo.toml").is_file() && !from_registry => ("path", source.display().to_string()),
-                _ => ("version", env!("CARGO_PKG_VERSION").to_owned()),
-            };
+        let (key, source) = match (&self.git, &self.path) {
+            (Some(url), _) => ("git", url.clone()),
+            (None, Some(path)) => ("path", path.display().to_string()),
+            (None, None) => ("version", env!("CARGO_PKG_VERSION").to_owned()),
+        };
         // A test needs neither the command line nor the shipped suite.
-        InlineTable::from_iter([(key, Value::from(place)), ("default-features", Value::from(false))])
+        InlineTable::from_iter([(key, Value::from(source)), ("default-features", Value::from(false))])
     }
 }
 
-/// The URL given to `cargo install --git`, which cargo notes beside the `bin` folder.
-fn installed_from_git() -> Option<String> {
-    let installed = fs::read_to_string(std::env::current_exe().ok()?.parent()?.with_file_name(".crates.toml")).ok()?;
-    let line = installed.lines().find(|line| line.starts_with("\"perfspec "))?;
-    Some(line.split_once("(git+")?.1.split(['?', '#']).next()?.to_owned())
+fn has_dependency(manifest: &DocumentMut) -> bool {
+    ["dependencies", "dev-dependencies"]
+        .iter()
+        .any(|name| manifest.get(name).and_then(|table| table.get("perfspec")).is_some())
 }
 
-/// Adds the test and the dependency unless they are there, and keeps the rest as it was written.
-fn with_spec_test(manifest: Option<&str>, dependency: InlineTable) -> Result<String> {
-    let mut document: DocumentMut = manifest.unwrap_or(NEW_PACKAGE).parse()?;
+/// Adds any dependency given, and the test unless it is there. The rest stays as it was written.
+fn with_spec_test(mut document: DocumentMut, dependency: Option<InlineTable>) -> Result<String> {
     anyhow::ensure!(
         document.contains_key("package"),
         "it is a workspace with no package; run this in a member's folder"
     );
-    let has_dependency = |table| document.get(table).and_then(|table| table.get("perfspec")).is_some();
-    if !has_dependency("dependencies") && !has_dependency("dev-dependencies") {
+    if let Some(dependency) = dependency {
         let table = document.entry("dev-dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
         table.context("`dev-dependencies` is not a table")?.insert("perfspec", value(dependency));
     }

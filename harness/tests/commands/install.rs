@@ -2,6 +2,8 @@
 
 use crate::project::{Project, names, skipping, touching};
 use crate::support::{self, Ran, perf_events, program};
+use serde_json::Value;
+use std::fs;
 
 /// A clone would miss what is not committed yet, and cargo cannot fetch from a shallow one.
 const COPY: &str = "mkdir source; cd source
@@ -31,6 +33,20 @@ fn runs_the_suite(project: &Project, binary: &str) {
     assert!(project.files("empty").is_empty());
 }
 
+/// Cargo's messages about a user's build name neither the command's dependencies nor an embedded suite.
+#[track_caller]
+fn builds_no_command_line(build: &Ran) {
+    let messages: Vec<Value> = build.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let built: Vec<&str> = messages.iter().filter_map(|message| message["target"]["name"].as_str()).collect();
+    assert!(built.contains(&"perfspec_core"), "{built:?}");
+    for unwanted in ["clap_complete", "toml_edit"] {
+        assert!(!built.contains(&unwanted), "{unwanted} is among {built:?}");
+    }
+    let is_ours = |message: &&Value| message["package_id"].as_str().is_some_and(|id| id.contains("#perfspec@"));
+    let generated = messages.iter().filter(is_ours).find_map(|message| message["out_dir"].as_str());
+    assert_eq!(fs::read_dir(generated.expect("the build script ran")).unwrap().count(), 0, "the suite is embedded");
+}
+
 #[test]
 #[ignore = "builds perfspec again"]
 fn from_a_git_url() {
@@ -38,7 +54,10 @@ fn from_a_git_url() {
     let project = Project::new();
     cargo(&project, "cargo install --debug --locked --git \"file://$SOURCE\" --root root perfspec").exits(0);
     runs_the_suite(&project, "root/bin/perfspec");
-    project.sh("cd empty && ../root/bin/perfspec init && cat Cargo.toml").exits(0).says("git = \"file://");
+    // Cargo finds the crate and its parts in the repository when it is a dependency too.
+    let script =
+        "cd empty; ../root/bin/perfspec init --git \"file://$SOURCE\"; cp \"$SOURCE/Cargo.lock\" .; cargo tree";
+    cargo(&project, script).exits(0).says("perfspec-core v").says("perfspec-records v");
 }
 
 #[test]
@@ -66,6 +85,7 @@ fn as_a_dependency_under_cargo_test_and_nextest() {
     let project = Project::new();
     let mine = |script: &str| cargo(&project, &format!("mkdir -p mine; cd mine; {script}"));
     mine("perfspec init --path \"$SOURCE/harness\"; cp \"$SOURCE/Cargo.lock\" .; cargo test").exits(0).says("1 passed");
+    builds_no_command_line(&mine("cargo test --no-run --message-format json").exits(0));
 
     // insta proposes a snapshot, and keeps a variant's scope, in a form that the command line reads.
     project.write("mine/specs/mem/touch.yaml", &touching(4));

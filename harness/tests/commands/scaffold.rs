@@ -21,11 +21,25 @@ fn init_adds_to_a_package_once_and_overwrites_nothing() {
     project.sh("perfspec init --git https://example.org/perfspec").exits(0).says("kept tests/specs.rs");
     let added = "perfspec = { git = \"https://example.org/perfspec\", default-features = false }\n\n[[test]]\nname = \"specs\"\nharness = false\n";
     assert_eq!(project.read("Cargo.toml"), format!("{manifest}{added}"));
-    project.sh("perfspec init").exits(0);
+    project.sh("perfspec init").exits(0).says("keep the dependency");
     assert_eq!(
         (project.read("Cargo.toml"), project.read("tests/specs.rs")),
         (format!("{manifest}{added}"), "// mine".into())
     );
+}
+
+#[test]
+fn init_depends_on_its_version_unless_given_a_source_and_says_so() {
+    let version = format!("version = \"{}\"", env!("CARGO_PKG_VERSION"));
+    for (options, source) in [
+        ("", version.as_str()),
+        ("--git https://example.org/perfspec", "git = \"https://example.org/perfspec\""),
+        ("--path ../perfspec/harness", "path = \"../perfspec/harness\""),
+    ] {
+        let (project, dependency) = (Project::new(), format!("perfspec = {{ {source}, default-features = false }}"));
+        project.sh(&format!("perfspec init {options}")).exits(0).says(&dependency).says("`--git URL` or `--path DIR`");
+        assert!(project.read("Cargo.toml").lines().any(|line| line == dependency));
+    }
 }
 
 #[test]

@@ -10,17 +10,26 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-/// Reports that the calling test cannot run here, or fails it if `PERFSPEC_FORBID_SKIPS` is set.
+/// If this variable is set, a test that would skip fails. The value `except-lab` still allows skips for want of the lab.
+const FORBID_SKIPS: &str = "PERFSPEC_FORBID_SKIPS";
+
+/// Reports that the calling test cannot run here, or fails it if skips are forbidden.
 pub fn skip<T>(reason: &str) -> Option<T> {
-    assert!(std::env::var_os("PERFSPEC_FORBID_SKIPS").is_none(), "skips are forbidden, and {reason}");
+    skip_if_allowed(std::env::var_os(FORBID_SKIPS).is_none(), reason)
+}
+
+fn skip_if_allowed<T>(is_allowed: bool, reason: &str) -> Option<T> {
+    assert!(is_allowed, "skips are forbidden, and {reason}");
     let thread = std::thread::current();
     // Written directly, since the test harness hides what `eprintln!` prints in a passing test.
     let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a test"));
     None
 }
 
-fn existing(path: PathBuf, remedy: &str) -> Option<PathBuf> {
-    path.canonicalize().ok().or_else(|| skip(&format!("{} is missing; {remedy}", path.display())))
+/// A file that the lab in `../shared` holds or fetches.
+fn from_the_lab(path: PathBuf, remedy: &str) -> Option<PathBuf> {
+    let may_skip = std::env::var_os(FORBID_SKIPS).is_none_or(|value| value == "except-lab");
+    path.canonicalize().ok().or_else(|| skip_if_allowed(may_skip, &format!("{} is missing; {remedy}", path.display())))
 }
 
 /// The top of the checkout.
@@ -30,14 +39,14 @@ pub fn project() -> &'static Path {
 
 /// A path under `../shared`, beside the checkout.
 pub fn shared(path: &str) -> Option<PathBuf> {
-    existing(project().join("../shared").join(path), "it belongs beside the checkout")
+    from_the_lab(project().join("../shared").join(path), "it belongs beside the checkout")
 }
 
 /// `perf`, `vmlinuz-5.10`, `vmlinuz-6.1`, `vmlinuz-6.12` or `vmlinuz-newest`, as `get-reference` unpacks them.
 pub fn reference(name: &str) -> Option<PathBuf> {
     let home = || PathBuf::from(std::env::var_os("HOME").unwrap_or_default()).join(".cache");
     let cache = std::env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from);
-    existing(cache.join("perfspec-reference").join(name), "run ../shared/lab/get-reference")
+    from_the_lab(cache.join("perfspec-reference").join(name), "run ../shared/lab/get-reference")
 }
 
 /// A program on `PATH`.

@@ -1,21 +1,28 @@
-//! The block of memory that the harness and every task of the workload share.
+//! The area is the block of memory that the harness and every task of the workload share.
 //!
-//! It holds a header, a block for each task, the program's data and operations, the log and the
-//! stacks. Being shared, none of it is copied on write, so a fork costs the interpreter no fault.
+//! ```text
+//! | header | task blocks | data | operations | log | stacks |
+//!                               ^ ops        ^ log ^ stacks ^ size
+//! ```
+//!
+//! None of it is copied on write, so a fork costs the interpreter no fault. The operations have whole pages to
+//! themselves, which the workload makes read-only.
 #![allow(unsafe_code)]
 
-use crate::op::Op;
+use memmap2::MmapRaw;
+use std::marker::PhantomData;
+use std::mem::offset_of;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-/// Where the workload maps it, in every image.
+/// The workload maps the area at this address, also after an exec.
 pub const BASE: u64 = 0x1000_0000_0000;
-/// Room for the interpreter and a signal frame with the largest register file.
+/// A task's stack has room for the interpreter and for a signal frame with the largest register file.
 pub const STACK_SIZE: u64 = 40 << 10;
 
-/// Offsets from the start of the area.
+/// The layout counts the tasks and operations, and gives the offset of each part of the area.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub struct Layout {
+pub struct AreaLayout {
     pub tasks: u64,
     pub ops: u64,
     pub op_count: u64,
@@ -24,79 +31,88 @@ pub struct Layout {
     pub size: u64,
 }
 
+impl AreaLayout {
+    /// Returns the address in the workload at which a task's stack ends.
+    pub fn stack_top(&self, task: usize) -> u64 {
+        BASE + self.stacks + (task as u64 + 1) * STACK_SIZE
+    }
+}
+
 #[repr(C)]
-pub struct Header {
-    pub layout: Layout,
-    /// Bytes reserved, which pass the log's size if it overflowed.
-    pub log_used: AtomicU64,
+struct AreaHeader {
+    layout: AreaLayout,
+    log_used: AtomicU64,
 }
 
 #[repr(C)]
 pub struct TaskBlock {
-    /// Written by the kernel at `clone`; zero once the task has been waited for.
+    /// The kernel writes the task's id here at `clone`. It is zero once the task has been waited for.
     pub tid: AtomicU64,
-    /// Index of the operation it is at.
+    /// This is the index of the operation that the task is at.
     pub op: AtomicU32,
-    /// Set by the harness when it has answered a request.
+    /// The harness sets this when it has answered a request.
     pub answered: AtomicU32,
-    /// Of a thread: cleared by the kernel when it exits.
+    /// The kernel clears this when the task exits, if it is a thread.
     pub running: AtomicU32,
     pub is_thread: AtomicU32,
 }
 
 pub const fn task_offset(task: usize) -> u64 {
-    (size_of::<Header>() + task * size_of::<TaskBlock>()) as u64
+    (size_of::<AreaHeader>() + task * size_of::<TaskBlock>()) as u64
 }
 
-/// A view of the area, wherever this process has it mapped.
-#[derive(Clone, Copy)]
-pub struct Area {
+/// This view borrows a mapping of the area. Other processes write there, so it hands out only atomics and pointers.
+pub struct Area<'a> {
     base: *mut u8,
-    /// A copy, so that a workload that scribbles on the header cannot mislead the harness.
-    pub layout: Layout,
+    /// The view has its own copy of the bounds, so a workload that overwrites the header cannot mislead the harness.
+    layout: AreaLayout,
+    mapping: PhantomData<&'a MmapRaw>,
 }
 
-impl Area {
+impl Area<'static> {
+    /// Returns the workload's view.
+    ///
     /// # Safety
-    /// `base` must point to a writable mapping of a whole program's area that outlives the view.
-    pub unsafe fn at(base: *mut u8) -> Area {
-        // SAFETY: every area starts with a header.
-        Area { base, layout: unsafe { base.cast::<Layout>().read() } }
+    /// A whole area must be mapped at [`BASE`] for the rest of the process's life, with the header that the harness
+    /// wrote. All but the operations must be writable.
+    pub unsafe fn in_workload() -> Area<'static> {
+        let base = BASE as *mut u8;
+        // SAFETY: the caller says that the area is there, and every area starts with its layout.
+        Area { base, layout: unsafe { base.cast::<AreaLayout>().read() }, mapping: PhantomData }
+    }
+}
+
+impl<'a> Area<'a> {
+    /// Returns the harness's view of a writable mapping.
+    pub fn new(mapping: &'a MmapRaw, layout: AreaLayout) -> Area<'a> {
+        assert!(layout.size <= mapping.len() as u64);
+        Area { base: mapping.as_mut_ptr(), layout, mapping: PhantomData }
     }
 
+    pub fn layout(&self) -> &AreaLayout {
+        &self.layout
+    }
+
+    /// Returns a pointer to `len` bytes, and panics unless they are all in the area.
     pub fn pointer(&self, offset: u64, len: usize) -> *mut u8 {
-        assert!(offset + len as u64 <= self.layout.size);
+        assert!(offset <= self.layout.size && len as u64 <= self.layout.size - offset);
         self.base.wrapping_add(offset as usize)
     }
 
-    pub fn header(&self) -> &Header {
-        // SAFETY: the header is at the start, and only its atomic changes.
-        unsafe { &*self.base.cast() }
+    /// Returns the count of bytes reserved in the log. It passes the log's size if the log has overflowed.
+    pub fn log_used(&self) -> &'a AtomicU64 {
+        self.word(offset_of!(AreaHeader, log_used) as u64)
     }
 
-    pub fn task(&self, task: usize) -> &TaskBlock {
+    pub fn task(&self, task: usize) -> &'a TaskBlock {
         assert!((task as u64) < self.layout.tasks);
-        // SAFETY: in bounds and aligned, and all of its fields are atomic.
+        // SAFETY: the block is in bounds and aligned, and all of its fields are atomic.
         unsafe { &*self.pointer(task_offset(task), size_of::<TaskBlock>()).cast() }
     }
 
-    pub fn word(&self, offset: u64) -> &AtomicU64 {
-        assert!(offset.is_multiple_of(8));
-        // SAFETY: in bounds and aligned, and any bits are a valid value.
+    pub fn word(&self, offset: u64) -> &'a AtomicU64 {
+        assert!(offset.is_multiple_of(8) && !(self.layout.ops..self.layout.log).contains(&offset));
+        // SAFETY: the word is in bounds, aligned and writable, and any bits are a valid value.
         unsafe { AtomicU64::from_ptr(self.pointer(offset, 8).cast()) }
-    }
-
-    pub fn op(&self, index: u32) -> &Op {
-        assert!(u64::from(index) < self.layout.op_count);
-        let offset = self.layout.ops + u64::from(index) * size_of::<Op>() as u64;
-        // SAFETY: this same executable wrote an `Op` there, and nothing changes it.
-        unsafe { &*self.pointer(offset, size_of::<Op>()).cast() }
-    }
-}
-
-impl Layout {
-    /// In the workload's address space.
-    pub fn stack_top(&self, task: usize) -> u64 {
-        BASE + self.stacks + (task as u64 + 1) * STACK_SIZE
     }
 }

@@ -62,8 +62,8 @@ pub(crate) fn entry_size(data: usize) -> u64 {
 /// Safe to call from any task and from a signal handler: it neither locks nor allocates.
 pub(crate) fn append(area: &Area, entry: &LogEntry<&[u8]>) {
     let size = entry_size(entry.data.len());
-    let at = area.layout.log + area.header().log_used.fetch_add(size, Relaxed);
-    if at + size > area.layout.stacks {
+    let at = area.layout().log + area.log_used().fetch_add(size, Relaxed);
+    if at + size > area.layout().stacks {
         return;
     }
     area.word(at + 8).store(u64::from(entry.step) << 32 | u64::from(entry.part), Relaxed);
@@ -76,12 +76,12 @@ pub(crate) fn append(area: &Area, entry: &LogEntry<&[u8]>) {
 
 /// Every finished entry, or `None` if some did not fit.
 pub(crate) fn read(area: &Area) -> Option<Vec<LogEntry>> {
-    let end = area.layout.log.checked_add(area.header().log_used.load(Relaxed))?;
-    if end > area.layout.stacks {
+    let end = area.layout().log.checked_add(area.log_used().load(Relaxed))?;
+    if end > area.layout().stacks {
         return None;
     }
     let mut entries = Vec::new();
-    let mut at = area.layout.log;
+    let mut at = area.layout().log;
     while at + HEADER_SIZE <= end {
         let first = area.word(at).load(Acquire);
         let len = (first >> 32) as usize;

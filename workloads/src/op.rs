@@ -5,19 +5,19 @@ use crate::code::Call;
 #[derive(Clone, Copy, Debug)]
 pub struct Op {
     pub step: u32,
-    pub kind: Kind,
+    pub kind: OpKind,
 }
 
 /// Addresses are those of the workload, where the shared area has a fixed place.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum OpKind {
     Syscall {
         number: i64,
         arguments: [Operand; 6],
         depth: u64,
         want: Want,
         save: Option<u64>,
-        log: Option<Log>,
+        log: Option<LoggedBuffer>,
     },
     /// Calls `call.target`, an offset from `base`, `calls` times or for `nanoseconds` of CPU time.
     Run {
@@ -89,7 +89,7 @@ pub enum Want {
 
 /// What to copy to the log after a system call.
 #[derive(Clone, Copy, Debug)]
-pub struct Log {
+pub struct LoggedBuffer {
     pub address: u64,
     pub len: u32,
     /// Which of an event's descriptors the call was on.
@@ -97,7 +97,7 @@ pub struct Log {
 }
 
 /// What only the harness can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Request {
     /// Take this descriptor, and map its ring.
     Opened {
@@ -134,16 +134,17 @@ impl Request {
         }
     }
 
-    pub(crate) fn from_words([kind, first, second]: [u32; 3]) -> Request {
+    pub(crate) fn from_words([kind, first, second]: [u32; 3]) -> Option<Request> {
         let event = first as usize;
-        match kind {
+        Some(match kind {
             0 => Request::Opened { event, part: second as usize },
             1 => Request::Closing { event },
             2 => Request::Drain { event },
             3 => Request::Mark { step: first },
             4 => Request::Begin,
             5 => Request::End,
-            _ => Request::Stopped,
-        }
+            6 => Request::Stopped,
+            _ => return None,
+        })
     }
 }

@@ -1,11 +1,11 @@
 //! The harness's handle on a running workload.
 #![allow(unsafe_code)]
 
-use crate::area::{self, Area};
+use crate::area::{self, Area, AreaLayout};
 use crate::compile::Program;
 use crate::interpreter::ROLE_FLAG;
 use crate::log::{self, LogEntry};
-use crate::op::Request;
+use crate::op::{Op, Request};
 use crate::script::Span;
 use memmap2::MmapRaw;
 use nix::poll::{PollFd, PollFlags, poll};
@@ -15,6 +15,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::sys::socket::{self, AddressFamily, ControlMessage, ControlMessageOwned, MsgFlags, SockFlag, SockType};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -23,6 +24,9 @@ use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::RwLock;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
+/// A message has four words: the task, and then the request.
+const MESSAGE_SIZE: usize = 16;
+
 /// Read-locked while a new process holds copies of the harness's descriptors, from its fork to its exec.
 static STARTING: RwLock<()> = RwLock::new(());
 
@@ -30,9 +34,12 @@ static STARTING: RwLock<()> = RwLock::new(());
 pub struct Workload {
     child: Child,
     socket: OwnedFd,
-    area: Area,
+    mapping: MmapRaw,
+    layout: AreaLayout,
+    /// This has the step of each operation.
     steps: Vec<u32>,
-    _mapping: MmapRaw,
+    /// These are all the requests that the program can make.
+    requests: HashSet<Request>,
 }
 
 /// A task's request. The task waits until it is answered.
@@ -48,21 +55,25 @@ impl Workload {
         let file = File::from(memfd_create(c"perfspec", MFdFlags::MFD_CLOEXEC)?);
         file.set_len(program.layout.size)?;
         let mapping = MmapRaw::map_raw(&file)?;
-        // SAFETY: the mapping has the layout's size, which holds the data and then the operations.
-        // It is stored beside the view, so it outlives it.
-        let area = unsafe {
-            let base = mapping.as_mut_ptr();
-            base.copy_from(program.data.as_ptr(), program.data.len());
-            base.cast::<area::Layout>().write(program.layout);
-            base.add(program.layout.ops as usize)
-                .cast::<crate::op::Op>()
-                .copy_from(program.ops.as_ptr(), program.ops.len());
-            Area::at(base)
-        };
+        let layout = program.layout;
+        let area = Area::new(&mapping, layout);
+        let (data, ops) = (program.data.as_slice(), program.ops.as_slice());
+        // SAFETY: `pointer` checks the bounds, both typed parts start a page, and no other process has the mapping yet.
+        unsafe {
+            area.pointer(0, data.len()).copy_from(data.as_ptr(), data.len());
+            area.pointer(0, size_of::<AreaLayout>()).cast::<AreaLayout>().write(layout);
+            area.pointer(layout.ops, size_of_val(ops)).cast::<Op>().copy_from(ops.as_ptr(), ops.len());
+        }
         let (socket, theirs) =
             socket::socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
         let rights = [ControlMessage::ScmRights(&[file.as_raw_fd()])];
-        socket::sendmsg::<()>(socket.as_raw_fd(), &[IoSlice::new(&[0; 16])], &rights, MsgFlags::empty(), None)?;
+        socket::sendmsg::<()>(
+            socket.as_raw_fd(),
+            &[IoSlice::new(&[0; MESSAGE_SIZE])],
+            &rights,
+            MsgFlags::empty(),
+            None,
+        )?;
         let _starting = STARTING.read();
         let (mut inherited, writer) = io::pipe()?;
         // An emulator keeps its translations by address, so fixed ones save a third of a case's time there. The setting
@@ -80,7 +91,7 @@ impl Workload {
         _ = usual.and_then(personality::set);
         let child = child?;
         let steps = program.ops.iter().map(|op| op.step).collect();
-        let workload = Workload { child, socket, area, steps, _mapping: mapping };
+        let workload = Workload { child, socket, mapping, layout, steps, requests: program.requests() };
         // `spawn` can return before the exec has closed anything. The pipe ends once it has.
         drop(writer);
         inherited.read_to_end(&mut Vec::new())?;
@@ -106,17 +117,17 @@ impl Workload {
         self.child.stderr.take()
     }
 
-    /// Blocks for the next message; `None` means that there will be no more.
+    /// Blocks for the next message, and returns `None` if there will be no more. Every index in it is in range.
     pub fn receive(&self) -> io::Result<Option<Message>> {
-        let Some(([task, request @ ..], descriptor)) = receive(self.socket())? else { return Ok(None) };
-        if u64::from(task) >= self.area.layout.tasks {
-            return Err(io::Error::other("something other than the interpreter wrote to the workload's socket"));
-        }
-        Ok(Some(Message { task: task as usize, request: Request::from_words(request), descriptor }))
+        receive_message(self.socket(), self.layout.tasks, &self.requests)
+    }
+
+    fn area(&self) -> Area<'_> {
+        Area::new(&self.mapping, self.layout)
     }
 
     pub fn answer(&self, task: usize) {
-        let answered = &self.area.task(task).answered;
+        let answered = &self.area().task(task).answered;
         answered.store(1, Release);
         // SAFETY: a wake only looks at the address, which is mapped.
         unsafe { libc::syscall(libc::SYS_futex, answered.as_ptr(), libc::FUTEX_WAKE, 1) };
@@ -124,30 +135,35 @@ impl Workload {
 
     /// `None` if the workload logged more than there was room for.
     pub fn log(&self) -> Option<Vec<LogEntry>> {
-        log::read(&self.area)
+        log::read(&self.area())
     }
 
     /// The step that each living task is at.
     pub fn positions(&self) -> Vec<(usize, u32)> {
-        let position = |task| {
-            let block = self.area.task(task);
-            let ended =
-                block.tid.load(Relaxed) == 0 || (block.is_thread.load(Relaxed), block.running.load(Relaxed)) == (1, 0);
-            Some((task, *self.steps.get(block.op.load(Relaxed) as usize).filter(|_| !ended)?))
-        };
-        (0..self.area.layout.tasks as usize).filter_map(position).collect()
+        let mut positions = Vec::new();
+        for task in 0..self.layout.tasks as usize {
+            let block = self.area().task(task);
+            let thread_ended = block.is_thread.load(Relaxed) == 1 && block.running.load(Relaxed) == 0;
+            if block.tid.load(Relaxed) != 0
+                && !thread_ended
+                && let Some(&step) = self.steps.get(block.op.load(Relaxed) as usize)
+            {
+                positions.push((task, step));
+            }
+        }
+        positions
     }
 
     /// Where the stacks of all its tasks lie.
     pub fn stacks(&self) -> Span {
-        Span { start: area::BASE + self.area.layout.stacks, len: self.area.layout.size - self.area.layout.stacks }
+        Span { start: area::BASE + self.layout.stacks, len: self.layout.size - self.layout.stacks }
     }
 
     /// How the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
     pub fn exit(&self) -> io::Result<Option<WaitStatus>> {
         let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         let status = waitid(Id::Pid(Pid::from_raw(self.pid() as i32)), flags)?;
-        Ok(Some(status).filter(|status| *status != WaitStatus::StillAlive))
+        Ok(if status == WaitStatus::StillAlive { None } else { Some(status) })
     }
 }
 
@@ -167,8 +183,23 @@ impl Drop for Workload {
     }
 }
 
+/// Reads the next message, and refuses one that the program cannot have sent. A `syscall` step can write to the socket.
+fn receive_message(socket: BorrowedFd<'_>, tasks: u64, requests: &HashSet<Request>) -> io::Result<Option<Message>> {
+    let Some(([task, request @ ..], descriptor)) = receive(socket)? else { return Ok(None) };
+    match Request::from_words(request) {
+        Some(request) if u64::from(task) < tasks && requests.contains(&request) => {
+            Ok(Some(Message { task: task as usize, request, descriptor }))
+        }
+        _ => Err(stray_message()),
+    }
+}
+
+fn stray_message() -> io::Error {
+    io::Error::other("something other than the interpreter wrote to the workload's socket")
+}
+
 pub(crate) fn receive(socket: BorrowedFd<'_>) -> io::Result<Option<([u32; 4], Option<OwnedFd>)>> {
-    let mut bytes = [0; 16];
+    let mut bytes = [0; MESSAGE_SIZE];
     let mut space = nix::cmsg_space!(i32);
     let mut buffers = [IoSliceMut::new(&mut bytes)];
     let message =
@@ -184,6 +215,53 @@ pub(crate) fn receive(socket: BorrowedFd<'_>) -> io::Result<Option<([u32; 4], Op
     if message.bytes == 0 {
         return Ok(None);
     }
+    if message.bytes != MESSAGE_SIZE || message.flags.contains(MsgFlags::MSG_TRUNC) {
+        return Err(stray_message());
+    }
     let (words, _) = bytes.as_chunks();
     Ok(Some((std::array::from_fn(|index| u32::from_ne_bytes(words[index])), descriptor)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OPENED: Request = Request::Opened { event: 1, part: 2 };
+    const MARK: Request = Request::Mark { step: 3 };
+
+    /// Returns what the harness makes of these words from a program with two tasks.
+    fn received(words: &[u32]) -> io::Result<(usize, Request)> {
+        let (ours, theirs) =
+            socket::socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
+        nix::unistd::write(&theirs, &bytes)?;
+        let message = receive_message(ours.as_fd(), 2, &HashSet::from([OPENED, MARK, Request::Stopped]))?.unwrap();
+        Ok((message.task, message.request))
+    }
+
+    fn words(task: u32, request: Request) -> Vec<u32> {
+        [&[task][..], &request.to_words()].concat()
+    }
+
+    #[test]
+    fn the_programs_own_requests_arrive() {
+        for request in [OPENED, MARK, Request::Stopped] {
+            assert_eq!(received(&words(1, request)).unwrap(), (1, request));
+        }
+    }
+
+    #[test]
+    fn any_other_message_is_refused() {
+        for (what, words) in [
+            ("task", words(2, MARK)),
+            ("event", words(0, Request::Opened { event: 9, part: 2 })),
+            ("part", words(0, Request::Opened { event: 1, part: 9 })),
+            ("step", words(0, Request::Mark { step: 9 })),
+            ("kind", vec![0, 7, 0, 0]),
+            ("short", words(0, MARK)[..3].to_vec()),
+            ("long", [words(0, MARK), vec![0]].concat()),
+        ] {
+            assert_eq!(received(&words).expect_err(what).to_string(), stray_message().to_string());
+        }
+    }
 }

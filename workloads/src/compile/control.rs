@@ -1,10 +1,10 @@
 //! Steps that open and control events. An event with a descriptor for each CPU gets each call on all.
 
-use super::{Compiler, Shared, Syscall, number, syscall};
+use super::{Compiler, SharedWord, Syscall, number, syscall};
 use crate::area;
 use crate::ioctl;
 use crate::log;
-use crate::op::{Kind, Operand, Request};
+use crate::op::{OpKind, Operand, Request};
 use crate::script::{Argument, Step};
 use crate::setting::{Followed, Pointer};
 use std::ops::Range;
@@ -20,7 +20,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn descriptor(&mut self, event: usize, part: usize) -> Operand {
-        Operand::Word(self.shared(Shared::Descriptor { event, part }))
+        Operand::Word(self.shared(SharedWord::Descriptor { event, part }))
     }
 
     fn descriptor_on(&mut self, event: usize, cpu: i32) -> Operand {
@@ -37,7 +37,7 @@ impl Compiler<'_> {
             Argument::Number(value) => number(value),
             Argument::Data(ref bytes) => number(self.buffer(bytes)),
             Argument::Event(event) => self.descriptor_on(event, cpu),
-            Argument::Bpf(program) => Operand::Word(self.shared(Shared::Bpf(program))),
+            Argument::Bpf(program) => Operand::Word(self.shared(SharedWord::Bpf(program))),
             Argument::Attr(attr) => number(self.attr(attr)),
         }
     }
@@ -50,7 +50,7 @@ impl Compiler<'_> {
                 Pointer::Text(text) => number(self.text(text)),
                 Pointer::Code(offset) => Operand::Code(*offset),
             };
-            self.push(Kind::Store { to: address + *offset as u64, value });
+            self.push(OpKind::Store { to: address + *offset as u64, value });
         }
         address
     }
@@ -85,7 +85,7 @@ impl Compiler<'_> {
         let attr = self.attr(event.attr);
         let open = syscall(libc::SYS_perf_event_open, [number(attr), pid, number(cpu), leader, number(flags)]);
         let open = open.fails(fails).log(attr, self.setting.attrs[event.attr].bytes.len(), part);
-        let slot = self.shared(Shared::Descriptor { event: index, part });
+        let slot = self.shared(SharedWord::Descriptor { event: index, part });
         // An open that is meant to fail leaves an earlier descriptor of the event alone.
         self.emit(if fails.is_some() { open } else { open.save(slot) });
         if let Some(cgroup) = cgroup {
@@ -95,7 +95,7 @@ impl Compiler<'_> {
             return;
         }
         let descriptor = Operand::Word(slot);
-        self.push(Kind::Ask { request: Request::Opened { event: index, part }, descriptor: Some(descriptor) });
+        self.push(OpKind::Ask { request: Request::Opened { event: index, part }, descriptor: Some(descriptor) });
         if let Some(output) = event.output {
             let ring = self.descriptor_on(output, cpu);
             let call = self.ioctl(index, part, ioctl::SET_OUTPUT, ring);
@@ -123,9 +123,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn enable(&mut self, events: &[usize]) {
-        let with_forced =
-            events.iter().flat_map(|&event| [self.setting.events[event].opens_first, Some(event)]).flatten();
-        for event in with_forced.filter(|&event| self.setting.events[event].enable).collect::<Vec<_>>() {
+        for &event in events {
+            if let Some(first) = self.setting.events[event].opens_first {
+                self.enable_one(first);
+            }
+            self.enable_one(event);
+        }
+    }
+
+    fn enable_one(&mut self, event: usize) {
+        if self.setting.events[event].enable {
             self.at.step = self.setting.events[event].id;
             self.ioctl_all(event, ioctl::ENABLE, 0);
         }
@@ -152,7 +159,9 @@ impl Compiler<'_> {
         if let (ioctl::PAUSE_OUTPUT, Argument::Number(pause), None) = (request, argument, step.fails) {
             let ring = self.ring_of(event);
             self.paused.retain(|&paused| paused != ring);
-            self.paused.extend((*pause != 0).then_some(ring));
+            if *pause != 0 {
+                self.paused.push(ring);
+            }
         }
         for part in self.parts(event) {
             let operand = self.argument(argument, self.setting.events[event].cpus[part]);
@@ -172,7 +181,7 @@ impl Compiler<'_> {
     pub(super) fn close_event(&mut self, event: usize) {
         self.ask(Request::Closing { event });
         for part in self.parts(event) {
-            let descriptor = self.shared(Shared::Descriptor { event, part });
+            let descriptor = self.shared(SharedWord::Descriptor { event, part });
             self.close(descriptor);
         }
     }
@@ -191,12 +200,12 @@ impl Compiler<'_> {
         let entries = self.words(&vec![u64::from(mask) << 32; count]);
         for part in self.parts(event) {
             let value = self.descriptor(event, part);
-            self.push(Kind::StoreLow { to: entries + 8 * part as u64, value });
+            self.push(OpKind::StoreLow { to: entries + 8 * part as u64, value });
         }
         // The kernel counts the timeout down in place.
         let left = self.words(&[0, 0]);
-        self.push(Kind::Store { to: left, value: number(timeout.as_secs()) });
-        self.push(Kind::Store { to: left + 8, value: number(timeout.subsec_nanos()) });
+        self.push(OpKind::Store { to: left, value: number(timeout.as_secs()) });
+        self.push(OpKind::Store { to: left + 8, value: number(timeout.subsec_nanos()) });
         self.emit(syscall(libc::SYS_ppoll, [number(entries), number(count as u64), number(left)]).log(
             entries,
             8 * count,

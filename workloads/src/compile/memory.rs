@@ -1,7 +1,7 @@
 //! Steps that map memory.
 
 use super::{Compiler, Syscall, number, syscall};
-use crate::op::{Kind, Operand};
+use crate::op::{OpKind, Operand};
 use crate::script::{Map, Pages, Span};
 
 pub(super) fn on(call: i64, span: Span, argument: i32) -> Syscall {
@@ -18,16 +18,19 @@ impl Compiler<'_> {
         let span = map.span;
         let copies_code = map.code && map.file.is_none();
         let prot = if copies_code { libc::PROT_READ | libc::PROT_WRITE } else { map.prot };
-        let flags = [
-            (true, libc::MAP_FIXED),
-            (map.shared, libc::MAP_SHARED),
-            (!map.shared, libc::MAP_PRIVATE),
-            (map.file.is_none(), libc::MAP_ANONYMOUS),
-            (map.locked, libc::MAP_LOCKED),
-            (map.pages == Pages::Hugetlb, libc::MAP_HUGETLB | libc::MAP_HUGE_2MB),
-            (map.pages == Pages::Hugetlb && (map.populate || copies_code), libc::MAP_POPULATE),
-        ];
-        let flags = flags.into_iter().filter(|&(set, _)| set).fold(0, |all, (_, flag)| all | flag);
+        let mut flags = libc::MAP_FIXED | if map.shared { libc::MAP_SHARED } else { libc::MAP_PRIVATE };
+        if map.file.is_none() {
+            flags |= libc::MAP_ANONYMOUS;
+        }
+        if map.locked {
+            flags |= libc::MAP_LOCKED;
+        }
+        if map.pages == Pages::Hugetlb {
+            flags |= libc::MAP_HUGETLB | libc::MAP_HUGE_2MB;
+            if map.populate || copies_code {
+                flags |= libc::MAP_POPULATE;
+            }
+        }
         let file = map.file.map(|file| self.open_path(&self.setting.files[file], libc::O_RDWR));
         let descriptor = file.map_or(number(-1), Operand::Word);
         let arguments =
@@ -49,7 +52,7 @@ impl Compiler<'_> {
             self.populate(span, prot);
         }
         if copies_code {
-            self.push(Kind::CopyFunctions { to: span.start });
+            self.push(OpKind::CopyFunctions { to: span.start });
             self.emit(on(libc::SYS_mprotect, span, map.prot));
         }
     }
@@ -74,7 +77,7 @@ impl Compiler<'_> {
     ) {
         let address = self.words(&[0]);
         let call = syscall(libc::SYS_mmap, [number(0), len, prot, flags, descriptor, offset]).save(address);
-        self.emit(call.fails(fails.filter(|_| partly == 0)));
+        self.emit(if partly == 0 { call.fails(fails) } else { call });
         if partly > 0 {
             self.emit(syscall(libc::SYS_munmap, [Operand::Word(address), number(partly)]).fails(fails));
         }

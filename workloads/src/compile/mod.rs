@@ -1,26 +1,29 @@
 //! Lowers a script to operations, with every buffer they need laid out ahead of time.
 
+mod bpf;
 mod control;
 mod memory;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
-use crate::area::{self, Layout};
+use crate::area::{self, AreaLayout};
 use crate::code::Call;
 use crate::log;
-use crate::op::{Kind, Log, Op, Operand, Request, Want};
+use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
 use crate::script::{Action, Argument, BASE_PAGE, FunctionRun, MAIN_TASK, Script, Step, Until};
 use crate::setting::Setting;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
 /// The most that a log may take, since all of it is kept in memory.
-const LEDGER_LIMIT: u64 = 256 << 20;
+const LOG_LIMIT: u64 = 256 << 20;
 /// Room for signals, whose number is not known ahead.
 const SIGNALS: u64 = 4096;
 
 pub struct Program {
-    pub(crate) layout: Layout,
+    pub(crate) layout: AreaLayout,
     /// The start of the area, up to the operations.
     pub(crate) data: Vec<u8>,
     pub(crate) ops: Vec<Op>,
@@ -39,12 +42,23 @@ impl Program {
         };
         compiler.main(script);
         let Compiler { data, ops, log_size, .. } = compiler;
-        let ops_at = (data.len() as u64).next_multiple_of(16);
-        let log = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(8);
-        let stacks = (log + log_size.min(LEDGER_LIMIT)).next_multiple_of(BASE_PAGE);
+        let ops_at = (data.len() as u64).next_multiple_of(BASE_PAGE);
+        let log = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(BASE_PAGE);
+        let stacks = (log + log_size.min(LOG_LIMIT)).next_multiple_of(BASE_PAGE);
         let tasks = script.tasks as u64;
         let size = stacks + tasks * area::STACK_SIZE;
-        Program { layout: Layout { tasks, ops: ops_at, op_count: ops.len() as u64, log, stacks, size }, data, ops }
+        Program { layout: AreaLayout { tasks, ops: ops_at, op_count: ops.len() as u64, log, stacks, size }, data, ops }
+    }
+
+    /// Returns every request that the interpreter can send while it runs this program.
+    pub(crate) fn requests(&self) -> HashSet<Request> {
+        let mut requests = HashSet::from([Request::Stopped]);
+        for op in &self.ops {
+            if let OpKind::Ask { request, .. } = op.kind {
+                requests.insert(request);
+            }
+        }
+        requests
     }
 }
 
@@ -53,7 +67,7 @@ struct Compiler<'a> {
     data: Vec<u8>,
     ops: Vec<Op>,
     log_size: u64,
-    words: HashMap<Shared, u64>,
+    words: HashMap<SharedWord, u64>,
     /// Events whose output the steps so far have paused.
     paused: Vec<usize>,
     at: Position,
@@ -70,7 +84,7 @@ struct Position {
 
 /// A word that several steps use.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shared {
+enum SharedWord {
     Descriptor { event: usize, part: usize },
     Gate(usize),
     Bpf(usize),
@@ -84,7 +98,7 @@ struct Syscall {
     depth: u64,
     want: Want,
     save: Option<u64>,
-    log: Option<Log>,
+    log: Option<LoggedBuffer>,
 }
 
 fn syscall<const N: usize>(number: i64, given: [Operand; N]) -> Syscall {
@@ -107,7 +121,7 @@ impl Syscall {
     }
 
     fn log(self, address: u64, len: usize, part: usize) -> Syscall {
-        Syscall { log: Some(Log { address, len: len as u32, part: part as u32 }), ..self }
+        Syscall { log: Some(LoggedBuffer { address, len: len as u32, part: part as u32 }), ..self }
     }
 }
 
@@ -129,7 +143,7 @@ impl Compiler<'_> {
         self.disable_all();
         self.window_edge(log::WINDOW_END);
         self.ask(Request::End);
-        self.push(Kind::Exit);
+        self.push(OpKind::Exit);
     }
 
     fn window_edge(&mut self, step: u32) {
@@ -162,18 +176,18 @@ impl Compiler<'_> {
             Action::Spawn { task, thread, ref steps } => self.spawn(task, thread, steps),
             Action::Exec { image } => self.exec_image(image),
             Action::Command { command } => self.exec_command(command),
-            Action::Wait { task } => self.push(Kind::Join { task: task as u32 }),
+            Action::Wait { task } => self.push(OpKind::Join { task: task as u32 }),
             Action::Post { gate } => {
-                let gate = self.shared(Shared::Gate(gate));
-                self.push(Kind::Post { gate });
+                let gate = self.shared(SharedWord::Gate(gate));
+                self.push(OpKind::Post { gate });
             }
             Action::Await { gate, busy } => {
-                let gate = self.shared(Shared::Gate(gate));
-                self.push(Kind::Await { gate, busy });
+                let gate = self.shared(SharedWord::Gate(gate));
+                self.push(OpKind::Await { gate, busy });
             }
             Action::Rename(ref name) => self.rename(name),
             Action::Migrate { cpu } => self.migrate(&self.setting.cpus[cpu..=cpu]),
-            Action::Sleep(time) => self.push(Kind::Sleep { nanoseconds: time.as_nanos() as u64 }),
+            Action::Sleep(time) => self.push(OpKind::Sleep { nanoseconds: time.as_nanos() as u64 }),
             Action::Yield => self.emit(syscall(libc::SYS_sched_yield, [])),
             Action::Unshare { flags } => self.unshare(flags, fails),
             Action::MakeCgroup(ref name) => self.make_cgroup(name, fails),
@@ -182,7 +196,7 @@ impl Compiler<'_> {
             Action::Mask { signal, block } => self.mask(signal, block),
             Action::LoadBpf { program, ref name, kind, returns } => self.load_bpf(program, name, kind, returns),
             Action::UnloadBpf { program } => {
-                let descriptor = self.shared(Shared::Bpf(program));
+                let descriptor = self.shared(SharedWord::Bpf(program));
                 self.close(descriptor);
             }
             Action::Open(ref events) => {
@@ -221,7 +235,12 @@ impl Compiler<'_> {
             Until::CpuTime(time) => (0, time.as_nanos() as u64),
         };
         if count > 0 {
-            self.push(Kind::Run { base: run.copy.map_or(Operand::Code(0), Operand::Number), call, calls, nanoseconds });
+            self.push(OpKind::Run {
+                base: run.copy.map_or(Operand::Code(0), Operand::Number),
+                call,
+                calls,
+                nanoseconds,
+            });
         }
     }
 
@@ -238,12 +257,12 @@ impl Compiler<'_> {
             return;
         }
         let counter = self.buffer(&[0; 8]);
-        self.push(Kind::Store { to: counter, value: number(times) });
+        self.push(OpKind::Store { to: counter, value: number(times) });
         let (start, runs) = (self.ops.len() as u32, self.at.runs);
         self.at.runs = runs.saturating_mul(times);
         self.steps(steps);
         self.at.runs = runs;
-        self.push(Kind::Loop { counter, start });
+        self.push(OpKind::Loop { counter, start });
     }
 
     fn read_clocks(&mut self) {
@@ -254,7 +273,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn push(&mut self, kind: Kind) {
+    fn push(&mut self, kind: OpKind) {
         self.ops.push(Op { step: self.at.step, kind });
     }
 
@@ -262,11 +281,11 @@ impl Compiler<'_> {
         if let Some(log) = log {
             self.reserve_entry(log.len as usize);
         }
-        self.push(Kind::Syscall { number, arguments, depth, want, save, log });
+        self.push(OpKind::Syscall { number, arguments, depth, want, save, log });
     }
 
     fn ask(&mut self, request: Request) {
-        self.push(Kind::Ask { request, descriptor: None });
+        self.push(OpKind::Ask { request, descriptor: None });
     }
 
     fn reserve_entry(&mut self, data: usize) {
@@ -289,11 +308,11 @@ impl Compiler<'_> {
         self.buffer(&[text.as_ref().as_bytes(), &[0]].concat())
     }
 
-    fn shared(&mut self, key: Shared) -> u64 {
+    fn shared(&mut self, key: SharedWord) -> u64 {
         if let Some(&address) = self.words.get(&key) {
             return address;
         }
-        let address = self.words(&[if matches!(key, Shared::Gate(_)) { 0 } else { u64::MAX }]);
+        let address = self.words(&[if matches!(key, SharedWord::Gate(_)) { 0 } else { u64::MAX }]);
         self.words.insert(key, address);
         address
     }
@@ -307,6 +326,6 @@ impl Compiler<'_> {
 
     fn close(&mut self, descriptor: u64) {
         self.emit(syscall(libc::SYS_close, [Operand::Word(descriptor)]));
-        self.push(Kind::Store { to: descriptor, value: number(-1) });
+        self.push(OpKind::Store { to: descriptor, value: number(-1) });
     }
 }

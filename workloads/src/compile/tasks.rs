@@ -1,35 +1,33 @@
 //! Steps that start tasks or change the one that runs them.
 
-use super::{Compiler, Position, Shared, number, syscall};
+use super::{Compiler, Position, number, syscall};
 use crate::interpreter::ROLE_FLAG;
 use crate::log;
-use crate::op::{Kind, Operand};
+use crate::op::{OpKind, Operand};
 use crate::script::Step;
 use std::ffi::OsString;
 use std::path::Path;
 
 const NOBODY: u32 = 65534;
-const BPF_PROG_LOAD: u32 = 5;
-const BPF_OBJ_GET_INFO_BY_FD: u32 = 15;
 
 impl Compiler<'_> {
     pub(super) fn spawn(&mut self, task: usize, thread: bool, steps: &[Step]) {
         let spawn = self.ops.len();
         self.reserve_entry(8);
-        self.push(Kind::Exit);
+        self.push(OpKind::Exit);
         self.at.children.push(task);
         let child = Position { task, children: Vec::new(), ..self.at };
         let parent = std::mem::replace(&mut self.at, child);
         self.steps(steps);
         self.join_children();
-        self.push(Kind::Exit);
+        self.push(OpKind::Exit);
         self.at = parent;
-        self.ops[spawn].kind = Kind::Spawn { task: task as u32, thread, resume: self.ops.len() as u32 };
+        self.ops[spawn].kind = OpKind::Spawn { task: task as u32, thread, resume: self.ops.len() as u32 };
     }
 
     pub(super) fn join_children(&mut self) {
         for task in self.at.children.clone() {
-            self.push(Kind::Join { task: task as u32 });
+            self.push(OpKind::Join { task: task as u32 });
         }
     }
 
@@ -101,27 +99,5 @@ impl Compiler<'_> {
     pub(super) fn mask(&mut self, signal: i32, block: bool) {
         let (how, set) = (if block { libc::SIG_BLOCK } else { libc::SIG_UNBLOCK }, self.words(&[1 << (signal - 1)]));
         self.emit(syscall(libc::SYS_rt_sigprocmask, [number(how), number(set), number(0), number(8)]));
-    }
-
-    /// Loads a program that only returns a constant, and logs its type, id and tag.
-    pub(super) fn load_bpf(&mut self, program: usize, name: &str, kind: u32, returns: i32) {
-        const MOVE_TO_R0: u64 = 0xb7;
-        const EXIT: u64 = 0x95;
-        let instructions = self.words(&[u64::from(returns as u32) << 32 | MOVE_TO_R0, EXIT]);
-        let licence = self.text("Dual MIT/GPL");
-        let load = self.words(&[2 << 32 | u64::from(kind), instructions, licence, 0, 0, 0]);
-        let mut padded_name = name.as_bytes().to_vec();
-        padded_name.resize(16, 0);
-        self.buffer(&padded_name);
-        let descriptor = self.shared(Shared::Bpf(program));
-        self.emit(syscall(libc::SYS_bpf, [number(BPF_PROG_LOAD), number(load), number(64)]).save(descriptor));
-
-        // The request is the descriptor, a length and a pointer, so its first word is made in two halves.
-        let info = self.words(&[0, 0]);
-        let request = self.words(&[16 << 32, info]);
-        self.push(Kind::StoreLow { to: request, value: Operand::Word(descriptor) });
-        self.emit(
-            syscall(libc::SYS_bpf, [number(BPF_OBJ_GET_INFO_BY_FD), number(request), number(16)]).log(info, 16, 0),
-        );
     }
 }

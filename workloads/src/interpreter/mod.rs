@@ -6,6 +6,7 @@
 
 mod signals;
 mod start;
+mod sys;
 mod tasks;
 
 pub use start::take_over_if_asked;
@@ -15,7 +16,7 @@ use crate::arch;
 use crate::area::{self, Area};
 use crate::code::{self, Call, Function};
 use crate::log::{self, LogEntry};
-use crate::op::{Kind, Log, Op, Operand, Request, Want};
+use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
@@ -27,80 +28,82 @@ const SOCKET_FD: i32 = 4;
 static ENVIRONMENT: AtomicU64 = AtomicU64::new(0);
 static SPAWN_STUB: AtomicU64 = AtomicU64::new(0);
 
-/// A system call whose pointer arguments the interpreter itself provides.
-fn call<const N: usize>(number: i64, given: [u64; N]) -> i64 {
-    let mut arguments = [0; 6];
-    arguments[..N].copy_from_slice(&given);
-    // SAFETY: callers pass only pointers to their own locals or into the area, of the right type.
-    unsafe { arch::syscall(number, arguments) }
-}
-
-fn futex_wait(word: *const u32, seen: u32) {
-    call(libc::SYS_futex, [word as u64, libc::FUTEX_WAIT as u64, seen.into()]);
-}
-
-fn cpu_time() -> u64 {
-    let mut time = [0u64; 2];
-    call(libc::SYS_clock_gettime, [libc::CLOCK_THREAD_CPUTIME_ID as u64, time.as_mut_ptr() as u64]);
-    time[0] * 1_000_000_000 + time[1]
-}
-
-struct Task {
-    area: Area,
+struct RunningTask {
+    area: Area<'static>,
     index: usize,
 }
 
 extern "C" fn task_entry(index: u64) -> ! {
-    let task = Task::new(index as usize);
-    // A fork starts without this, and must not outlive a harness that is killed.
-    call(libc::SYS_prctl, [libc::PR_SET_PDEATHSIG as u64, libc::SIGKILL as u64]);
+    let task = RunningTask::new(index as usize);
+    // A fork does not inherit this setting, and must not outlive a harness that is killed.
+    sys::die_with_parent();
     let position = &task.area.task(task.index).op;
     loop {
         let at = position.load(Relaxed);
-        let next = task.execute(task.area.op(at), at + 1);
+        // SAFETY: this process exists to run the program, in order. The compiler's own calls use buffers in the area,
+        // and regions lie far from Rust's memory. Nothing can check a `syscall` step: like a C program, it may wreck
+        // this process. The harness shares only the area with it, and trusts nothing that it finds there.
+        let next = unsafe { task.execute(task.op(at), at + 1) };
         position.store(next, Relaxed);
     }
 }
 
-impl Task {
-    fn new(index: usize) -> Task {
-        // SAFETY: start-up maps the area there before any task runs, and never unmaps it.
-        Task { area: unsafe { Area::at(area::BASE as *mut u8) }, index }
+impl RunningTask {
+    fn new(index: usize) -> RunningTask {
+        // SAFETY: start-up maps the area before it makes a task or installs a handler, and never unmaps it.
+        RunningTask { area: unsafe { Area::in_workload() }, index }
     }
 
-    /// Returns the index of the operation to run next.
-    fn execute(&self, op: &Op, next: u32) -> u32 {
+    fn op(&self, index: u32) -> &'static Op {
+        let layout = self.area.layout();
+        assert!(u64::from(index) < layout.op_count);
+        let offset = layout.ops + u64::from(index) * size_of::<Op>() as u64;
+        // SAFETY: this same executable wrote an `Op` there before the workload began, and start-up has made its page
+        // read-only.
+        unsafe { &*self.area.pointer(offset, size_of::<Op>()).cast() }
+    }
+
+    /// Runs an operation, and returns the index of the one to run next.
+    ///
+    /// # Safety
+    /// The operation's system call or function must leave Rust's memory alone, and the code and memory that it names
+    /// must have been mapped by the operations before it.
+    unsafe fn execute(&self, op: &Op, next: u32) -> u32 {
         match op.kind {
-            Kind::Syscall { number, ref arguments, depth, want, save, log } => {
-                let result = self.syscall(number, arguments, depth);
+            OpKind::Syscall { number, ref arguments, depth, want, save, log } => {
+                // SAFETY: the caller answers for the call.
+                let result = unsafe { self.syscall(number, arguments, depth) };
                 if let Some(address) = save {
                     self.word(address).store(result.max(-1) as u64, Relaxed);
                 }
                 self.account(number, result, want, log);
             }
-            Kind::Run { base, ref call, calls, nanoseconds } => self.run(self.value(base), call, calls, nanoseconds),
-            Kind::Store { to, value } => self.word(to).store(self.value(value), Relaxed),
-            Kind::StoreLow { to, value } => {
+            // SAFETY: the caller answers for the code at `base` and for the memory that it accesses.
+            OpKind::Run { base, ref call, calls, nanoseconds } => unsafe {
+                self.run(self.value(base), call, calls, nanoseconds)
+            },
+            OpKind::Store { to, value } => self.word(to).store(self.value(value), Relaxed),
+            OpKind::StoreLow { to, value } => {
                 let high = self.word(to).load(Relaxed) >> 32 << 32;
                 self.word(to).store(high | u64::from(self.value(value) as u32), Relaxed);
             }
             // SAFETY: the operations before this one mapped at least a page there, writable.
-            Kind::CopyFunctions { to } => unsafe {
+            OpKind::CopyFunctions { to } => unsafe {
                 (to as *mut u8).copy_from(code::bytes().as_ptr(), code::bytes().len())
             },
-            Kind::Spawn { task, thread, resume } => {
+            OpKind::Spawn { task, thread, resume } => {
                 self.spawn(task as usize, thread, next);
                 return resume;
             }
-            Kind::Join { task } => self.join(task as usize),
-            Kind::Exit => _ = call(libc::SYS_exit, [0]),
-            Kind::Post { gate } => tasks::post(self.word(gate)),
-            Kind::Await { gate, busy } => tasks::take(self.word(gate), busy),
-            Kind::Sleep { nanoseconds } => tasks::sleep(nanoseconds),
-            Kind::Ask { request, descriptor } => {
+            OpKind::Join { task } => self.join(task as usize),
+            OpKind::Exit => sys::exit_task(),
+            OpKind::Post { gate } => tasks::post(self.word(gate)),
+            OpKind::Await { gate, busy } => tasks::take(self.word(gate), busy),
+            OpKind::Sleep { nanoseconds } => tasks::sleep(nanoseconds),
+            OpKind::Ask { request, descriptor } => {
                 self.ask(request, descriptor.map(|operand| self.value(operand) as i32))
             }
-            Kind::Loop { counter, start } => {
+            OpKind::Loop { counter, start } => {
                 if self.word(counter).fetch_sub(1, Relaxed) > 1 {
                     return start;
                 }
@@ -122,28 +125,33 @@ impl Task {
         }
     }
 
-    fn syscall(&self, number: i64, arguments: &[Operand; 6], depth: u64) -> i64 {
+    /// Makes a step's system call from the built-in function, `depth` frames down, until it is not interrupted.
+    ///
+    /// # Safety
+    /// The obligations are those of [`sys::call`].
+    unsafe fn syscall(&self, number: i64, arguments: &[Operand; 6], depth: u64) -> i64 {
         loop {
             let mut call = Call { target: Function::SYSCALL.offset(), depth, ..Call::default() };
             call.syscall[0] = number as u64;
             for (slot, &operand) in call.syscall[1..].iter_mut().zip(arguments) {
                 *slot = self.value(operand);
             }
-            enter(self.value(Operand::Code(0)), &mut call);
-            if call.syscall[0] as i64 != -i64::from(libc::EINTR) {
+            // SAFETY: these are the executable's own functions, and the caller answers for the system call.
+            unsafe { enter(self.value(Operand::Code(0)), &mut call) };
+            if !sys::is_interrupted(call.syscall[0] as i64) {
                 return call.syscall[0] as i64;
             }
         }
     }
 
-    fn account(&self, number: i64, result: i64, want: Want, log: Option<Log>) {
-        if let Some(Log { address, len, part }) = log {
+    fn account(&self, number: i64, result: i64, want: Want, log: Option<LoggedBuffer>) {
+        if let Some(LoggedBuffer { address, len, part }) = log {
             let bytes = self.area.pointer(address - area::BASE, len as usize);
             // SAFETY: the buffer is in the area, and belongs to this operation alone.
             self.log(log::Kind::Called, part, result, unsafe { std::slice::from_raw_parts(bytes, len as usize) });
         }
         let as_wanted = match want {
-            Want::Success => !(-4095..0).contains(&result),
+            Want::Success => !sys::is_error(result),
             Want::Errno(errno) => result == -i64::from(errno),
             Want::Anything => true,
         };
@@ -152,19 +160,24 @@ impl Task {
         }
     }
 
-    fn run(&self, base: u64, template: &Call, calls: u64, nanoseconds: u64) {
-        let deadline = if nanoseconds > 0 { cpu_time() + nanoseconds } else { 0 };
+    /// Calls a built-in function `calls` times, or for `nanoseconds` of CPU time.
+    ///
+    /// # Safety
+    /// The obligations are those of [`enter`].
+    unsafe fn run(&self, base: u64, template: &Call, calls: u64, nanoseconds: u64) {
+        let deadline = if nanoseconds > 0 { sys::cpu_time() + nanoseconds } else { 0 };
         let mut call = *template;
         let mut done = 0;
-        while done < calls || (deadline > 0 && cpu_time() < deadline) {
+        while done < calls || (deadline > 0 && sys::cpu_time() < deadline) {
             call = Call { seed: call.seed, ..*template };
-            enter(base, &mut call);
+            // SAFETY: the caller has the same obligations.
+            unsafe { enter(base, &mut call) };
             done += 1;
         }
     }
 
     fn log(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) {
-        let step = self.area.op(self.area.task(self.index).op.load(Relaxed)).step;
+        let step = self.op(self.area.task(self.index).op.load(Relaxed)).step;
         log::append(&self.area, &LogEntry { kind, step, task: self.index, part, result, data });
     }
 
@@ -198,19 +211,24 @@ impl Task {
         }
         let answered: &AtomicU32 = &self.area.task(self.index).answered;
         answered.store(0, Relaxed);
-        if call(libc::SYS_sendmsg, [SOCKET_FD as u64, &raw const message as u64, libc::MSG_NOSIGNAL as u64]) < 0 {
-            call(libc::SYS_exit_group, [1]);
+        let arguments = [SOCKET_FD as u64, &raw const message as u64, libc::MSG_NOSIGNAL as u64];
+        // SAFETY: the kernel only reads the message and the locals that it points to.
+        if unsafe { sys::call(libc::SYS_sendmsg, arguments) } < 0 {
+            sys::exit_process(1);
         }
         while answered.load(Acquire) == 0 {
-            futex_wait(answered.as_ptr(), 0);
+            sys::futex_wait(answered, 0);
         }
     }
 }
 
 /// Runs the function at offset `call.target` in the copy of the functions at `base`.
-fn enter(base: u64, call: &mut Call) {
+///
+/// # Safety
+/// A copy of the built-in functions must be mapped at `base`, and `call.target` must be the offset of one of them.
+/// What that function accesses, or asks of the kernel, must leave Rust's memory alone.
+unsafe fn enter(base: u64, call: &mut Call) {
     call.target += base;
-    // SAFETY: `enter` comes first in any copy of the functions and follows the C convention. What it
-    // touches is what the spec asked for; a bad address crashes only this process, and is reported.
+    // SAFETY: `enter` comes first in any copy of the functions, and the caller answers for the rest.
     unsafe { arch::enter(base, call) }
 }

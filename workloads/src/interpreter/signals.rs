@@ -1,6 +1,6 @@
 //! Puts the signals that events send, and those that end the workload, in the log.
 
-use super::Task;
+use super::RunningTask;
 use crate::area::{self, STACK_SIZE};
 use crate::log::{Kind, SIGINFO_BYTES};
 use crate::script::EVENT_SIGNALS;
@@ -26,7 +26,7 @@ pub(super) fn install() {
 
 extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: *mut libc::c_void) {
     // The kernel put `info` on the stack of the task it interrupted.
-    let layout = Task::new(0).area.layout;
+    let layout = *RunningTask::new(0).area.layout();
     let index = (info.as_ptr() as u64).wrapping_sub(area::BASE + layout.stacks) / STACK_SIZE;
     if index >= layout.tasks {
         // Still starting up, on the stack that the kernel provided.
@@ -35,7 +35,7 @@ extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: *mut lib
         }
         return;
     }
-    let task = Task::new(index as usize);
+    let task = RunningTask::new(index as usize);
     if FATAL.contains(&signal) {
         task.stop(Kind::Crashed, 0, signal.into(), info);
     }

@@ -1,8 +1,9 @@
 //! Turns a freshly started copy of this executable into a quiet interpreter.
 
-use super::{AREA_FD, ENVIRONMENT, SOCKET_FD, SPAWN_STUB, Task, call, signals, task_entry};
+use super::sys::{self, call};
+use super::{AREA_FD, ENVIRONMENT, RunningTask, SOCKET_FD, SPAWN_STUB, signals, task_entry};
 use crate::arch::{self, SPAWN_TABLE_OFFSET, SpawnTable};
-use crate::area;
+use crate::area::{self, Area};
 use crate::code;
 use crate::log::Kind;
 use crate::process::receive;
@@ -30,9 +31,7 @@ fn start(resumed: Option<usize>) -> io::Result<std::convert::Infallible> {
     if resumed.is_none() {
         take_descriptors()?;
     }
-    let size = checked(call(libc::SYS_lseek, [AREA_FD as u64, 0, libc::SEEK_END as u64]))?;
-    map(area::BASE, size, libc::MAP_SHARED | libc::MAP_FIXED_NOREPLACE | libc::MAP_POPULATE, AREA_FD)?;
-
+    let size = map_area()?;
     let mut ranges = vec![[area::BASE, size]];
     ranges.extend(segments().iter().map(|segment| {
         let start = segment.start - segment.start % BASE_PAGE;
@@ -43,10 +42,14 @@ fn start(resumed: Option<usize>) -> io::Result<std::convert::Infallible> {
     ENVIRONMENT.store(unsafe { environ } as u64, Relaxed);
     signals::install();
     // NUMA balancing unmaps pages to see who touches them, unless the task has a policy.
-    call(libc::SYS_set_mempolicy, [libc::MPOL_LOCAL as u64]);
-    ranges.iter().for_each(|&[start, len]| keep_mapped(start, len));
+    // SAFETY: this policy takes no mask of nodes.
+    unsafe { call(libc::SYS_set_mempolicy, [libc::MPOL_LOCAL as u64]) };
+    for &[start, len] in &ranges {
+        // SAFETY: the area and every listed segment are readable.
+        unsafe { keep_mapped(start, len) };
+    }
 
-    let task = Task::new(resumed.unwrap_or(MAIN_TASK));
+    let task = RunningTask::new(resumed.unwrap_or(MAIN_TASK));
     task.log(Kind::Image, 0, code::bytes().as_ptr() as i64, &[]);
     let block = task.area.task(task.index);
     match resumed {
@@ -54,7 +57,7 @@ fn start(resumed: Option<usize>) -> io::Result<std::convert::Infallible> {
         None => block.tid.store(std::process::id().into(), Relaxed),
     }
     // SAFETY: the task's stack is its own, and any earlier image of the task is gone.
-    unsafe { arch::run_on_stack(task.area.layout.stack_top(task.index), task_entry, task.index as u64) }
+    unsafe { arch::run_on_stack(task.area.layout().stack_top(task.index), task_entry, task.index as u64) }
 }
 
 unsafe extern "C" {
@@ -62,12 +65,28 @@ unsafe extern "C" {
 }
 
 fn checked(result: i64) -> io::Result<u64> {
-    if (-4095..0).contains(&result) { Err(Error::from_raw_os_error(-result as i32)) } else { Ok(result as u64) }
+    if sys::is_error(result) { Err(Error::from_raw_os_error(-result as i32)) } else { Ok(result as u64) }
 }
 
+/// Maps the area, with its operations read-only, and returns its size.
+fn map_area() -> io::Result<u64> {
+    // SAFETY: the call takes no pointer.
+    let size = checked(unsafe { call(libc::SYS_lseek, [AREA_FD as u64, 0, libc::SEEK_END as u64]) })?;
+    map(area::BASE, size, libc::MAP_SHARED | libc::MAP_FIXED_NOREPLACE | libc::MAP_POPULATE, AREA_FD)?;
+    // SAFETY: the harness's area has just been mapped there, and is never unmapped.
+    let layout = *unsafe { Area::in_workload() }.layout();
+    let arguments = [area::BASE + layout.ops, layout.log - layout.ops, libc::PROT_READ as u64];
+    // SAFETY: these pages hold only operations, which the workload never writes.
+    checked(unsafe { call(libc::SYS_mprotect, arguments) })?;
+    Ok(size)
+}
+
+/// Makes a writable mapping where nothing is mapped yet.
 fn map(address: u64, len: u64, flags: i32, descriptor: i32) -> io::Result<u64> {
+    assert!(flags & libc::MAP_FIXED == 0);
     let prot = libc::PROT_READ | libc::PROT_WRITE;
-    checked(call(libc::SYS_mmap, [address, len, prot as u64, flags as u64, descriptor as u64, 0]))
+    // SAFETY: without `MAP_FIXED` the call replaces no memory.
+    checked(unsafe { call(libc::SYS_mmap, [address, len, prot as u64, flags as u64, descriptor as u64, 0]) })
 }
 
 /// The socket arrives as standard input, and the area as the first message on it.
@@ -76,10 +95,12 @@ fn take_descriptors() -> io::Result<()> {
     let area = area.ok_or(io::ErrorKind::InvalidData)?.into_raw_fd();
     for (from, to) in [(area, AREA_FD), (libc::STDIN_FILENO, SOCKET_FD), (libc::STDOUT_FILENO, libc::STDIN_FILENO)] {
         if from != to {
-            checked(call(libc::SYS_dup3, [from as u64, to as u64]))?;
+            // SAFETY: the process has only just started, so nothing owns the descriptor that is replaced.
+            checked(unsafe { call(libc::SYS_dup3, [from as u64, to as u64]) })?;
         }
     }
-    checked(call(libc::SYS_fcntl, [AREA_FD as u64, libc::F_SETFD as u64, 0])).map(drop)
+    // SAFETY: this command takes no pointer.
+    checked(unsafe { call(libc::SYS_fcntl, [AREA_FD as u64, libc::F_SETFD as u64, 0]) }).map(drop)
 }
 
 fn install_spawn_stub(ranges: &[[u64; 2]]) -> io::Result<()> {
@@ -95,16 +116,21 @@ fn install_spawn_stub(ranges: &[[u64; 2]]) -> io::Result<()> {
         (page as *mut u8).copy_from(arch::spawn_stub().as_ptr(), arch::spawn_stub().len());
         (page as *mut u8).add(SPAWN_TABLE_OFFSET).cast::<SpawnTable>().write(table);
     }
-    checked(call(libc::SYS_mprotect, [page, BASE_PAGE, (libc::PROT_READ | libc::PROT_EXEC) as u64]))?;
+    // SAFETY: nothing writes to the page again.
+    checked(unsafe { call(libc::SYS_mprotect, [page, BASE_PAGE, (libc::PROT_READ | libc::PROT_EXEC) as u64]) })?;
     SPAWN_STUB.store(page, Relaxed);
     Ok(())
 }
 
 /// Locks the range. Past an ordinary user's limit it is at least mapped, so that it does not fault.
-fn keep_mapped(start: u64, len: u64) {
-    if call(libc::SYS_mlock, [start, len]) != 0 {
+///
+/// # Safety
+/// The range must be readable.
+unsafe fn keep_mapped(start: u64, len: u64) {
+    // SAFETY: locking changes no memory.
+    if unsafe { call(libc::SYS_mlock, [start, len]) } != 0 {
         for page in (start..start + len).step_by(BASE_PAGE as usize) {
-            // SAFETY: the area and every listed segment are readable.
+            // SAFETY: the caller says that the page is readable.
             unsafe { (page as *const u8).read_volatile() };
         }
     }

@@ -21,10 +21,9 @@
 pub use perfspec_records::value::Value;
 
 use perfspec_records::perfdata::Input;
-use perfspec_records::stream::order::Entry;
+use perfspec_records::stream::order::OrderEntry;
 use perfspec_records::stream::{self, Refusal, Sink, Totals};
 use perfspec_records::value::{self, Fields};
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -36,11 +35,12 @@ impl Record {
     /// A field by name, or by a dotted path such as `regs_user.ip`. Absent if it was not recorded.
     pub fn get(&self, path: &str) -> Option<&Value> {
         let mut names = path.split('.');
-        let first = value::field(&self.0, names.next()?)?;
-        names.try_fold(
-            first,
-            |outer, name| if let Value::Map(fields) = outer { value::field(fields, name) } else { None },
-        )
+        let mut found = value::field(&self.0, names.next()?)?;
+        for name in names {
+            let Value::Map(fields) = found else { return None };
+            found = value::field(fields, name)?;
+        }
+        Some(found)
     }
 
     /// All fields, in the order of the record.
@@ -75,7 +75,7 @@ pub fn read(path: impl AsRef<Path>, each: impl FnMut(Record) -> ControlFlow<()>)
     let mut totals = Totals::default();
     let input = Input::open(path).map_err(stream::Error::from);
     match input.and_then(|input| stream::read_file(input, &mut Callback(each), |_| {}, &mut totals)) {
-        Ok(()) | Err(stream::Error::Output(_)) => {
+        Ok(()) | Err(stream::Error::Stopped) => {
             Ok(Report { warnings: [totals.warnings, totals.trace_errors].concat() })
         }
         Err(cause) => Err(Error { path: path.to_owned(), cause }),
@@ -85,11 +85,10 @@ pub fn read(path: impl AsRef<Path>, each: impl FnMut(Record) -> ControlFlow<()>)
 struct Callback<F>(F);
 
 impl<F: FnMut(Record) -> ControlFlow<()>> Sink for Callback<F> {
-    fn record(&mut self, record: &perfspec_records::decode::Record, _entry: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, record: &perfspec_records::decode::Record, _entry: &OrderEntry) -> Result<(), Refusal> {
         match self.0(Record(record.fields()?.0)) {
             ControlFlow::Continue(()) => Ok(()),
-            // As a reader that closes its end of a pipe.
-            ControlFlow::Break(()) => Err(Refusal::Output(io::ErrorKind::BrokenPipe.into())),
+            ControlFlow::Break(()) => Err(Refusal::Stop),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Pairing runners, and folding the changes that they share.
 
 use super::classify::classify;
-use super::{Change, Comparison, Effect, FactChange, Pair};
+use super::{Change, Comparison, Effect, FactChange, RunnerPair};
 use crate::results::{CaseResult, Header, Run, Stored};
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -28,7 +28,7 @@ pub fn compare(old: Vec<Stored>, new: Vec<Stored>) -> Result<Comparison> {
         if old.is_none() {
             comparison.note_runner(&new.label, Effect::Other, "no old results to compare with".into());
         }
-        comparison.pairs.push(Pair { old, new });
+        comparison.pairs.push(RunnerPair { old, new });
     }
     comparison.changes.extend(case_changes(&comparison.pairs));
     comparison.changes.sort_by(|a, b| (a.effect, &a.name).cmp(&(b.effect, &b.name)));
@@ -58,14 +58,17 @@ impl Comparison {
     }
 }
 
-fn case_changes(pairs: &[Pair]) -> Vec<Change> {
+fn case_changes(pairs: &[RunnerPair]) -> Vec<Change> {
     let mut changes = BTreeMap::new();
     for (index, pair) in pairs.iter().enumerate() {
         let mut cases = BTreeMap::<&str, [Option<&CaseResult>; 2]>::new();
-        for (side, run) in [pair.old.as_ref(), Some(&pair.new)].into_iter().enumerate() {
-            for case in run.iter().flat_map(|run| &run.cases) {
-                cases.entry(&case.name).or_default()[side] = Some(case);
+        if let Some(old) = &pair.old {
+            for case in &old.cases {
+                cases.entry(&case.name).or_default()[0] = Some(case);
             }
+        }
+        for case in &pair.new.cases {
+            cases.entry(&case.name).or_default()[1] = Some(case);
         }
         for (name, [old, new]) in cases {
             let Some((effect, what)) = classify(old, new) else { continue };
@@ -85,7 +88,7 @@ fn case_changes(pairs: &[Pair]) -> Vec<Change> {
     changes.into_values().collect()
 }
 
-fn fact_changes(pairs: &[Pair]) -> Vec<FactChange> {
+fn fact_changes(pairs: &[RunnerPair]) -> Vec<FactChange> {
     let mut changes = BTreeMap::<_, Vec<usize>>::new();
     for (index, pair) in pairs.iter().enumerate() {
         let Some(old) = &pair.old else { continue };

@@ -41,8 +41,12 @@ fn entry(comparison: &Comparison, change: &Change, anchor: usize) -> String {
     for line in &comparison.remarks(change) {
         body += &format!("<p>{}</p>\n", escape(line));
     }
-    body.extend(change.details().map(|details| format!("<pre>{}</pre>\n", escape(details.trim_end()))));
-    body.extend(change.transcripts().map(|(old, new)| side_by_side(old, new)));
+    if let Some(details) = change.details() {
+        body += &format!("<pre>{}</pre>\n", escape(details.trim_end()));
+    }
+    if let Some((old, new)) = change.transcripts() {
+        body += &side_by_side(old, new);
+    }
     let effect = format!("{:?}", change.effect).to_lowercase();
     format!(
         "<section id=\"change-{anchor}\" class=\"{effect}\">\n<h3><code>{name}</code> {what}</h3>\n{body}</section>\n"
@@ -102,7 +106,9 @@ fn grid(comparison: &Comparison) -> String {
     for (anchor, change) in comparison.changes.iter().enumerate().filter(|(_, change)| change.effect != Effect::Other) {
         let link =
             format!("<a href=\"#change-{anchor}\">{}</a><small>{}</small>", escape(&change.name), escape(&change.what));
-        changed.extend(rows.remove(change.name.as_str()).map(|cells| row(link, cells)));
+        if let Some(cells) = rows.remove(change.name.as_str()) {
+            changed += &row(link, cells);
+        }
     }
     let table = |rows: &str| format!("<table class=\"grid\">\n{head}\n{rows}</table>\n");
     let summary = counted(rows.len(), if changed.is_empty() { "case" } else { "more case" });

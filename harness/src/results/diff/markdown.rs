@@ -21,10 +21,14 @@ pub fn render(comparison: &Comparison) -> String {
             for line in &comparison.remarks(change) {
                 text += &format!("  - {}\n", prose(line));
             }
-            let details = change.details().map(|details| block("text", details));
-            for block in
-                details.into_iter().chain(change.transcripts().map(|(old, new)| block("diff", &line_diff(old, new))))
-            {
+            let mut blocks = Vec::new();
+            if let Some(details) = change.details() {
+                blocks.push(block("text", details));
+            }
+            if let Some((old, new)) = change.transcripts() {
+                blocks.push(block("diff", &line_diff(old, new)));
+            }
+            for block in blocks {
                 evidence += block.len();
                 if evidence <= EVIDENCE_BUDGET {
                     text += &format!("\n{}\n", indented(&block, "  "));

@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub struct Comparison {
-    pairs: Vec<Pair>,
+    pairs: Vec<RunnerPair>,
     /// Sorted by effect, then by name.
     changes: Vec<Change>,
     facts: Vec<FactChange>,
@@ -28,7 +28,7 @@ pub struct Comparison {
 }
 
 /// One runner, before and after.
-struct Pair {
+struct RunnerPair {
     old: Option<Run>,
     new: Run,
 }
@@ -68,14 +68,14 @@ impl Change {
     /// The old and the new transcript, if there are two and they differ.
     fn transcripts(&self) -> Option<(&str, &str)> {
         let (old, new) = (self.old.as_ref()?.transcript.as_deref()?, self.new.as_ref()?.transcript.as_deref()?);
-        Some((old, new)).filter(|_| !same_text(old, new) && self.effect != Effect::Other)
+        if same_text(old, new) || self.effect == Effect::Other { None } else { Some((old, new)) }
     }
 
     /// The failure's report, unless the transcripts say the same.
     fn details(&self) -> Option<&str> {
         let new = self.new.as_ref().filter(|new| new.is_bad() && self.effect == Effect::Regression)?;
         let repeats_transcripts = new.expectations == Verdict::Pass && self.transcripts().is_some();
-        Some(new.details.as_str()).filter(|details| !details.trim().is_empty() && !repeats_transcripts)
+        if repeats_transcripts || new.details.trim().is_empty() { None } else { Some(&new.details) }
     }
 }
 
@@ -114,13 +114,16 @@ impl Comparison {
             0 => "No regressions".into(),
             regressions => counted(regressions, "regression"),
         }];
-        let rest = [
-            (Effect::Fix, "fix", "fixes"),
-            (Effect::StillFailing, "still failing", "still failing"),
-            (Effect::Other, "other change", "other changes"),
-        ];
-        for (effect, one, many) in rest.into_iter().filter(|&(effect, ..)| count(effect) > 0) {
-            parts.push(format!("{} {}", count(effect), if count(effect) == 1 { one } else { many }));
+        match count(Effect::Fix) {
+            0 => {}
+            1 => parts.push("1 fix".into()),
+            fixes => parts.push(format!("{fixes} fixes")),
+        }
+        if count(Effect::StillFailing) > 0 {
+            parts.push(format!("{} still failing", count(Effect::StillFailing)));
+        }
+        if count(Effect::Other) > 0 {
+            parts.push(counted(count(Effect::Other), "other change"));
         }
         parts.join(", ")
     }

@@ -1,6 +1,6 @@
 //! The guest's process that does the host's task and reports on the second serial port.
 
-use super::wire::{CHUNK, Message, Reply, Task, Work};
+use super::wire::{CHUNK, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
 use crate::run::{self, Consumer, Fetch, Flow, RunEvent};
 use anyhow::{Context, Result, ensure};
@@ -27,8 +27,8 @@ pub fn open_port() -> Result<File> {
 pub fn main() -> ! {
     let serve = || {
         let port = open_port()?;
-        Message::Booted.send(&port)?;
-        Message::Done(work(&port).map_err(|error| format!("{error:#}"))).send(&port)?;
+        GuestMessage::Booted.send(&port)?;
+        GuestMessage::Done(work(&port).map_err(|error| format!("{error:#}"))).send(&port)?;
         anyhow::Ok(())
     };
     std::process::exit(i32::from(serve().is_err()))
@@ -37,7 +37,7 @@ pub fn main() -> ! {
 fn work(port: &File) -> Result<()> {
     let has_perf = Path::new("/sys/bus/event_source").exists();
     ensure!(has_perf, "this kernel has no perf events; build it with CONFIG_PERF_EVENTS=y");
-    let task = Task::read()?;
+    let task = GuestTask::read()?;
     ensure!(
         !task.needs_pmu_model || Path::new(pmu_model::SIGN_IN_GUEST).exists(),
         "this kernel has no PMU model; add it to the kernel's source with perfspec's `ci/lab/add-model TREE` and \
@@ -48,7 +48,7 @@ fn work(port: &File) -> Result<()> {
         Work::Command(args) => {
             let output = Command::new(EXECUTABLE).args(args).output()?;
             let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
-            Ok(Message::Printed { stdout, stderr, code: output.status.code() }.send(port)?)
+            Ok(GuestMessage::Printed { stdout, stderr, code: output.status.code() }.send(port)?)
         }
     }
 }
@@ -58,7 +58,7 @@ struct Relay<'a>(&'a File);
 
 impl Consumer for Relay<'_> {
     fn consume(&mut self, event: RunEvent, mut capture: Option<Fetch<'_>>) -> Result<Flow> {
-        Message::Event { event: Box::new(event), has_capture: capture.is_some() }.send(self.0)?;
+        GuestMessage::Event { event: Box::new(event), has_capture: capture.is_some() }.send(self.0)?;
         loop {
             let mut byte = [0];
             self.0.read_exact(&mut byte)?;
@@ -67,7 +67,7 @@ impl Consumer for Relay<'_> {
                 Reply::Stop => return Ok(Flow::Stop),
                 Reply::SendCapture => {
                     let sent = capture.take().context("there is none").and_then(|fetch| self.send_capture(fetch));
-                    Message::CaptureEnd(sent.map_err(|error| format!("{error:#}"))).send(self.0)?;
+                    GuestMessage::CaptureEnd(sent.map_err(|error| format!("{error:#}"))).send(self.0)?;
                 }
             }
         }
@@ -79,7 +79,7 @@ impl Relay<'_> {
         let mut compressed = zstd::Encoder::new(Vec::new(), 1)?;
         fetch(&mut compressed)?;
         for chunk in compressed.finish()?.chunks(CHUNK) {
-            Message::Chunk { len: chunk.len(), bytes: chunk.to_vec() }.send(self.0)?;
+            GuestMessage::Chunk { len: chunk.len(), bytes: chunk.to_vec() }.send(self.0)?;
         }
         Ok(())
     }

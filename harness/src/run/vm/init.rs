@@ -1,6 +1,6 @@
 //! Process 1 of the guest. It makes the mounts, starts the agent and reaps orphans.
 
-use super::wire::{Message, Task};
+use super::wire::{GuestMessage, GuestTask};
 use super::{EXECUTABLE, PARKED, agent};
 use anyhow::{Context, Result};
 use nix::mount::{MsFlags, mount};
@@ -48,7 +48,7 @@ fn supervise() -> Result<()> {
     }
     unpark().context("cannot put the host's files in place")?;
     let port = agent::open_port()?;
-    let task = Task::read()?;
+    let task = GuestTask::read()?;
     fs::create_dir_all(&task.directory)?;
     let mut agent = Command::new(EXECUTABLE);
     agent.arg0(agent::NAME).current_dir(task.directory).env_clear().envs(task.search_path.map(|path| ("PATH", path)));
@@ -56,7 +56,7 @@ fn supervise() -> Result<()> {
     loop {
         let ended = wait()?;
         if ended.pid() == Some(Pid::from_raw(agent.id().cast_signed())) {
-            Message::AgentDied(format!("{ended:?}")).send(&port)?;
+            GuestMessage::AgentDied(format!("{ended:?}")).send(&port)?;
             return Ok(nix::sys::termios::tcdrain(&port)?);
         }
     }

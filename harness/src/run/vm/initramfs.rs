@@ -1,6 +1,6 @@
 //! The guest's whole file system: this executable, and host files at their host paths.
 
-use super::wire::Task;
+use super::wire::GuestTask;
 use super::{EXECUTABLE, INIT, PARKED, TASK};
 use anyhow::{Context, Result, ensure};
 use cpio::newc;
@@ -13,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use walkdir::WalkDir;
 
-enum Node {
+enum ArchiveNode {
     Folder,
     Link(PathBuf),
     /// A copy of this host file.
@@ -21,7 +21,7 @@ enum Node {
 }
 
 /// Sorted by path, so that a folder comes before what it holds.
-pub struct Contents(BTreeMap<PathBuf, Node>);
+pub struct Contents(BTreeMap<PathBuf, ArchiveNode>);
 
 impl Contents {
     pub fn new() -> Result<Contents> {
@@ -31,8 +31,8 @@ impl Contents {
         if !cfg!(target_feature = "crt-static") {
             contents.add_libraries(&own)?;
         }
-        contents.insert(Path::new(EXECUTABLE), Node::File(own));
-        contents.insert(Path::new(INIT), Node::Link(EXECUTABLE.into()));
+        contents.insert(Path::new(EXECUTABLE), ArchiveNode::File(own));
+        contents.insert(Path::new(INIT), ArchiveNode::Link(EXECUTABLE.into()));
         Ok(contents)
     }
 
@@ -42,7 +42,7 @@ impl Contents {
             let entry = entry.with_context(|| format!("cannot copy {} to the guest", path.display()))?;
             if entry.file_type().is_dir() {
                 let folder = self.without_dots(entry.path())?;
-                self.insert(&folder, Node::Folder);
+                self.insert(&folder, ArchiveNode::Folder);
             } else if self.add_file(entry.path())? && entry.path().metadata()?.permissions().mode() & 0o111 != 0 {
                 self.add_libraries(entry.path())?;
             }
@@ -56,9 +56,9 @@ impl Contents {
         ensure!(real.is_file(), "cannot copy {} to the guest: it is not a regular file", path.display());
         let named = self.without_dots(path)?;
         if named != real {
-            self.insert(&named, Node::Link(real.clone()));
+            self.insert(&named, ArchiveNode::Link(real.clone()));
         }
-        Ok(self.insert(&real, Node::File(real.clone())))
+        Ok(self.insert(&real, ArchiveNode::File(real.clone())))
     }
 
     fn add_libraries(&mut self, program: &Path) -> Result<()> {
@@ -85,7 +85,7 @@ impl Contents {
         let mut plain = PathBuf::new();
         for part in std::path::absolute(path)?.components() {
             if part == Component::ParentDir {
-                self.insert(&plain, Node::Folder);
+                self.insert(&plain, ArchiveNode::Folder);
                 plain.pop();
             } else {
                 plain.push(part);
@@ -94,26 +94,28 @@ impl Contents {
         Ok(plain)
     }
 
-    fn insert(&mut self, path: &Path, node: Node) -> bool {
+    fn insert(&mut self, path: &Path, node: ArchiveNode) -> bool {
         let path = match path.strip_prefix("/") {
             Ok(inner) if super::init::is_mounted_over(path) => Path::new(PARKED).join(inner),
             _ => path.to_owned(),
         };
         for folder in path.ancestors().skip(1) {
-            self.0.entry(folder.to_owned()).or_insert(Node::Folder);
+            self.0.entry(folder.to_owned()).or_insert(ArchiveNode::Folder);
         }
         self.0.insert(path, node).is_none()
     }
 
     /// The archive, in a file without a name, which cannot be left behind.
-    pub fn archive(&self, task: &Task) -> Result<File> {
+    pub fn archive(&self, task: &GuestTask) -> Result<File> {
         let write = || {
             let mut out = BufWriter::with_capacity(1 << 20, tempfile::tempfile()?);
             for (path, node) in self.0.iter().filter(|(path, _)| path.parent().is_some()) {
                 match node {
-                    Node::Folder => append(&mut out, path, S_IFDIR, 0, io::empty())?,
-                    Node::Link(target) => append_bytes(&mut out, path, S_IFLNK, target.as_os_str().as_encoded_bytes())?,
-                    Node::File(source) => {
+                    ArchiveNode::Folder => append(&mut out, path, S_IFDIR, 0, io::empty())?,
+                    ArchiveNode::Link(target) => {
+                        append_bytes(&mut out, path, S_IFLNK, target.as_os_str().as_encoded_bytes())?
+                    }
+                    ArchiveNode::File(source) => {
                         let file = File::open(source).with_context(|| format!("cannot read {}", source.display()))?;
                         append(&mut out, path, S_IFREG, file.metadata()?.len(), file)?;
                     }

@@ -1,38 +1,38 @@
 //! The end of a guest that had work left, and what the console says about it.
 
 use super::qemu::{Qemu, Silence};
-use super::wire::Message;
+use super::wire::GuestMessage;
 use perfspec_core::judge::Verdict;
 use perfspec_records::text::indented;
 
-pub struct Loss {
+pub struct GuestLoss {
     /// For the cases that were running.
     pub verdict: Verdict,
     pub what: String,
     pub console: String,
 }
 
-impl Loss {
+impl GuestLoss {
     /// From what came in place of the expected message.
-    pub fn new(guest: &Qemu, instead: Result<Message, Silence>) -> Loss {
+    pub fn new(guest: &Qemu, instead: Result<GuestMessage, Silence>) -> GuestLoss {
         let words = guest.last_words();
         let panic = words.lines().find_map(|line| line.split_once("Kernel panic - not syncing: "));
         let (verdict, what) = match (panic, instead) {
             (Some((_, cause)), _) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
             (_, Err(Silence::Hung(time))) => (Verdict::Fail, format!("the guest hung for {} s", time.as_secs())),
             (_, Err(Silence::Ended)) => (Verdict::Fail, "the guest stopped".into()),
-            (_, Ok(Message::AgentDied(how))) => (Verdict::Error, format!("perfspec died in the guest ({how})")),
+            (_, Ok(GuestMessage::AgentDied(how))) => (Verdict::Error, format!("perfspec died in the guest ({how})")),
             (_, Ok(_)) => (Verdict::Error, "the guest answered out of turn".into()),
         };
         let console = match words.as_str() {
             "" => "  The console shows nothing; `--append loglevel=7` makes the kernel say more.\n".into(),
             words => format!("  The last lines from the console and QEMU:\n{}", indented(words, "  | ")),
         };
-        Loss { verdict, what, console }
+        GuestLoss { verdict, what, console }
     }
 }
 
-impl std::fmt::Display for Loss {
+impl std::fmt::Display for GuestLoss {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}\n{}", self.what, self.console.trim_end())
     }

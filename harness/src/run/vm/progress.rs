@@ -1,8 +1,8 @@
 //! Passing a guest's events to the consumer, and keeping count so that a run can go on after a reboot.
 
-use super::loss::Loss;
+use super::loss::GuestLoss;
 use super::qemu::Qemu;
-use super::wire::{Message, Reply};
+use super::wire::{GuestMessage, Reply};
 use crate::run::{Consumer, Fetch, Finished, Flow, RunEvent};
 use anyhow::{Result, anyhow, bail};
 use perfspec_core::judge::Outcome;
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 /// How far a run has come, across boots.
 #[derive(Default)]
-pub struct Progress {
+pub struct RunProgress {
     plan: Option<Vec<String>>,
     running: Vec<(String, Instant)>,
     /// The runs that each case still needs.
@@ -20,7 +20,7 @@ pub struct Progress {
     stopped: bool,
 }
 
-impl Progress {
+impl RunProgress {
     /// Passes the guest's events on until it is done or lost.
     pub fn relay(
         &mut self,
@@ -28,12 +28,12 @@ impl Progress {
         repeat: u32,
         patience: Duration,
         to: &mut dyn Consumer,
-    ) -> Result<Option<Loss>> {
+    ) -> Result<Option<GuestLoss>> {
         loop {
             let (event, has_capture) = match guest.receive(patience) {
-                Ok(Message::Event { event, has_capture }) => (*event, has_capture),
-                Ok(Message::Done(result)) => return result.map(|()| None).map_err(|error| anyhow!(error)),
-                other => return Ok(Some(Loss::new(guest, other))),
+                Ok(GuestMessage::Event { event, has_capture }) => (*event, has_capture),
+                Ok(GuestMessage::Done(result)) => return result.map(|()| None).map_err(|error| anyhow!(error)),
+                other => return Ok(Some(GuestLoss::new(guest, other))),
             };
             if self.note(&event, repeat) {
                 let mut fetch = |out: &mut dyn Write| fetch_capture(guest, patience, out);
@@ -61,7 +61,9 @@ impl Progress {
             }
             RunEvent::Started { name, .. } => self.running.push((name.clone(), Instant::now())),
             RunEvent::Finished(Finished { name, .. }) => {
-                self.running.iter().position(|(running, _)| running == name).map(|index| self.running.remove(index));
+                if let Some(index) = self.running.iter().position(|(running, _)| running == name) {
+                    self.running.remove(index);
+                }
                 self.left.entry(name.clone()).and_modify(|left| *left = left.saturating_sub(1));
             }
             RunEvent::KernelWarning { .. } => {}
@@ -70,14 +72,15 @@ impl Progress {
     }
 
     /// Ends the running cases. Each boot thus leaves fewer to run.
-    pub fn blame(&mut self, loss: &Loss, consumer: &mut dyn Consumer) -> Result<()> {
+    pub fn blame(&mut self, loss: &GuestLoss, consumer: &mut dyn Consumer) -> Result<()> {
         if self.running.is_empty() {
             let next = self.plan.iter().flatten().find(|name| self.left[*name] > 0);
             let Some(next) = next.filter(|_| !self.stopped) else { bail!("while no case was running, {loss}") };
             let details =
                 format!("  This case was about to start, so the one before it may be the cause.\n{}", loss.console);
             self.running.push((next.clone(), Instant::now()));
-            return self.blame(&Loss { console: details, what: loss.what.clone(), verdict: loss.verdict }, consumer);
+            return self
+                .blame(&GuestLoss { console: details, what: loss.what.clone(), verdict: loss.verdict }, consumer);
         }
         for (name, started) in std::mem::take(&mut self.running) {
             self.left.insert(name.clone(), 0);
@@ -95,10 +98,10 @@ fn fetch_capture(guest: &mut Qemu, patience: Duration, out: &mut dyn Write) -> R
     let mut compressed = Vec::new();
     loop {
         match guest.receive(patience) {
-            Ok(Message::Chunk { bytes, .. }) => compressed.extend(bytes),
-            Ok(Message::CaptureEnd(Ok(()))) => return Ok(zstd::stream::copy_decode(&compressed[..], out)?),
-            Ok(Message::CaptureEnd(Err(error))) => bail!(error),
-            other => bail!(Loss::new(guest, other).what),
+            Ok(GuestMessage::Chunk { bytes, .. }) => compressed.extend(bytes),
+            Ok(GuestMessage::CaptureEnd(Ok(()))) => return Ok(zstd::stream::copy_decode(&compressed[..], out)?),
+            Ok(GuestMessage::CaptureEnd(Err(error))) => bail!(error),
+            other => bail!(GuestLoss::new(guest, other).what),
         }
     }
 }

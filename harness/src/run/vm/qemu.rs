@@ -2,7 +2,7 @@
 
 use super::INIT;
 use super::pmu_model::{self, PmuModel};
-use super::wire::{Message, Reply};
+use super::wire::{GuestMessage, Reply};
 use anyhow::{Context, Result, ensure};
 use nix::sys::signal::Signal;
 use std::fs::File;
@@ -52,7 +52,7 @@ pub enum Silence {
 
 pub struct Qemu {
     child: Child,
-    messages: Receiver<Message>,
+    messages: Receiver<GuestMessage>,
     /// The kernel's console, and QEMU's own complaints.
     console: File,
     complaints: File,
@@ -108,12 +108,12 @@ impl Qemu {
         let mut port = BufReader::new(child.stdout.take().context("QEMU has no output")?);
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(
-            move || while Message::receive(&mut port).is_ok_and(|message| sender.send(message).is_ok()) {},
+            move || while GuestMessage::receive(&mut port).is_ok_and(|message| sender.send(message).is_ok()) {},
         );
         Ok(Qemu { child, messages, console, complaints, _initramfs: initramfs })
     }
 
-    pub fn receive(&self, patience: Duration) -> Result<Message, Silence> {
+    pub fn receive(&self, patience: Duration) -> Result<GuestMessage, Silence> {
         self.messages.recv_timeout(patience).map_err(|error| match error {
             RecvTimeoutError::Timeout => Silence::Hung(patience),
             RecvTimeoutError::Disconnected => Silence::Ended,

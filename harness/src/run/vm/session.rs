@@ -2,10 +2,10 @@
 
 use super::initramfs::Contents;
 use super::inputs;
-use super::loss::Loss;
-use super::progress::Progress;
+use super::loss::GuestLoss;
+use super::progress::RunProgress;
 use super::qemu::{Accel, Qemu, Settings};
-use super::wire::{Message, Task, Work};
+use super::wire::{GuestMessage, GuestTask, Work};
 use crate::run::{Consumer, Job};
 use crate::util::terminal;
 use anyhow::{Result, anyhow, bail};
@@ -41,7 +41,7 @@ impl Vm {
         let patience = self.patience() + inputs::add(&mut contents, job)?;
         // Cases run one at a time unless asked, so that a crash has one suspect.
         let mut job = Job { allow_host_changes: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
-        let mut progress = Progress::default();
+        let mut progress = RunProgress::default();
         loop {
             let mut guest = self.boot(&contents, Work::Run(Box::new(job.clone())))?;
             let Some(loss) = progress.relay(&mut guest, job.repeat, patience, consumer)? else { return Ok(()) };
@@ -60,9 +60,9 @@ impl Vm {
         files.iter().try_for_each(|path| contents.add(path))?;
         let guest = self.boot(&contents, Work::Command(args.to_vec()))?;
         match guest.receive(self.patience()) {
-            Ok(Message::Printed { stdout, stderr, code }) => Ok((stdout, stderr, code)),
-            Ok(Message::Done(Err(error))) => bail!(error),
-            other => bail!("{}", Loss::new(&guest, other)),
+            Ok(GuestMessage::Printed { stdout, stderr, code }) => Ok((stdout, stderr, code)),
+            Ok(GuestMessage::Done(Err(error))) => bail!(error),
+            other => bail!("{}", GuestLoss::new(&guest, other)),
         }
     }
 
@@ -79,16 +79,16 @@ impl Vm {
     fn boot(&self, contents: &Contents, work: Work) -> Result<Qemu> {
         let search_path = std::env::var("PATH").ok();
         let needs_pmu_model = self.settings.pmu_model.is_some();
-        let task = Task { directory: std::env::current_dir()?, search_path, needs_pmu_model, work };
+        let task = GuestTask { directory: std::env::current_dir()?, search_path, needs_pmu_model, work };
         let initramfs = contents.archive(&task)?;
         let attempt = |accel, patience| {
             let guest = Qemu::start(&self.kernel, initramfs.try_clone()?, &self.settings, accel == Accel::Kvm)?;
             anyhow::Ok(match guest.receive(patience) {
-                Ok(Message::Booted) => {
+                Ok(GuestMessage::Booted) => {
                     self.accel.set(accel);
                     Ok(guest)
                 }
-                other => Err(Loss::new(&guest, other)),
+                other => Err(GuestLoss::new(&guest, other)),
             })
         };
         let booted = match self.accel.get() {

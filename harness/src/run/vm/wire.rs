@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 /// Travels in the initramfs.
 #[derive(Serialize, Deserialize)]
-pub struct Task {
+pub struct GuestTask {
     pub directory: PathBuf,
     /// The host's `PATH`.
     pub search_path: Option<String>,
@@ -17,8 +17,8 @@ pub struct Task {
     pub work: Work,
 }
 
-impl Task {
-    pub fn read() -> Result<Task> {
+impl GuestTask {
+    pub fn read() -> Result<GuestTask> {
         Ok(serde_json::from_slice(&std::fs::read(super::TASK)?)?)
     }
 }
@@ -32,7 +32,7 @@ pub enum Work {
 
 /// From the guest, as a line of JSON.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Message {
+pub enum GuestMessage {
     Booted,
     /// The guest waits for a [`Reply`].
     Event {
@@ -74,26 +74,26 @@ impl Reply {
 /// Small enough that a long capture does not look like a hang.
 pub const CHUNK: usize = 64 << 10;
 
-impl Message {
+impl GuestMessage {
     pub fn send(&self, mut port: impl Write) -> io::Result<()> {
         // The first line end cuts off whatever a dying sender left half said.
         let mut frame = format!("\n{}\n", serde_json::to_string(self)?).into_bytes();
-        if let Message::Chunk { bytes, .. } = self {
+        if let GuestMessage::Chunk { bytes, .. } = self {
             frame.extend_from_slice(bytes);
         }
         port.write_all(&frame)
     }
 
     /// Fails once the port is closed. Lines that are no message are skipped, since a kernel may print anywhere.
-    pub fn receive(port: &mut impl BufRead) -> Result<Message> {
+    pub fn receive(port: &mut impl BufRead) -> Result<GuestMessage> {
         loop {
             let mut line = Vec::new();
             ensure!(port.read_until(b'\n', &mut line)? > 0, "the port is closed");
             match serde_json::from_slice(&line) {
-                Ok(Message::Chunk { len, .. }) => {
+                Ok(GuestMessage::Chunk { len, .. }) => {
                     let mut bytes = vec![0; len.min(CHUNK)];
                     port.read_exact(&mut bytes)?;
-                    return Ok(Message::Chunk { len, bytes });
+                    return Ok(GuestMessage::Chunk { len, bytes });
                 }
                 Ok(message) => return Ok(message),
                 Err(_) => {}

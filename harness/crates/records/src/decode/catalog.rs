@@ -1,7 +1,7 @@
 //! The events of a capture, and which of them wrote a record.
 
 use super::layout::IdPlace;
-use super::tracepoint::Format;
+use super::tracepoint::PayloadFormat;
 use super::{Endian, Layout, Name, Record, Source};
 use crate::abi::attr::{self, Field};
 use crate::abi::bits::branch;
@@ -15,7 +15,7 @@ pub struct Described {
     /// Its `index` is the event's.
     pub name: Name,
     pub layout: Layout,
-    pub format: Option<Format>,
+    pub format: Option<PayloadFormat>,
 }
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Catalog {
             event: event.clone(),
             name: Name::new(&event.name, index),
             layout: Layout::new(&event.attr, arch, endian).with_branch_counters(logs_counters(events, index)),
-            format: event.tracepoint.as_ref().map(|tracepoint| Format::parse(&tracepoint.format)),
+            format: event.tracepoint.as_ref().map(|tracepoint| PayloadFormat::parse(&tracepoint.format)),
         };
         let mut bare = Layout::default();
         bare.endian = endian;

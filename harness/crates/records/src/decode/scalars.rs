@@ -25,10 +25,16 @@ impl Scalars {
         self.numbers.iter().find(|(key, _)| *key == name).map(|&(_, value)| value)
     }
 
-    /// A field that every record of this type has.
+    /// Returns a field that every record of this type has.
+    ///
+    /// # Panics
+    /// No input can lack such a field, since [`read`](Scalars::read) refuses a short record. A missing one is
+    /// therefore a misspelt name.
     #[inline]
-    pub fn get(&self, name: &str) -> u64 {
-        self.find(name).unwrap_or(0)
+    #[track_caller]
+    pub fn get(&self, name: &'static str) -> u64 {
+        let Some(value) = self.find(name) else { panic!("this type of record has no field `{name}`") };
+        value
     }
 
     pub fn task(&self) -> Option<(u32, u32)> {
@@ -72,5 +78,23 @@ impl Visitor for Scalars {
 
     fn close(&mut self, _nest: Nest) {
         self.depth -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::abi::record_type;
+    use crate::decode::Layout;
+    use crate::testing::record;
+
+    #[test]
+    #[should_panic(expected = "no field `lots`")]
+    fn a_misspelt_name_is_not_taken_for_zero() {
+        let (bytes, layout) = (record(record_type::LOST, 0, &[1, 5]), Layout::default());
+        let mut scalars = Scalars::default();
+        let fields = scalars.read(&Record::new(&bytes, &layout)).unwrap();
+        assert_eq!(fields.get("lost"), 5);
+        fields.get("lots");
     }
 }

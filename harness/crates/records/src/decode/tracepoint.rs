@@ -3,22 +3,22 @@
 use super::{Endian, Nest, Visitor};
 
 #[derive(Clone, Debug)]
-pub struct Format {
-    fields: Vec<Field>,
+pub struct PayloadFormat {
+    fields: Vec<PayloadField>,
 }
 
 #[derive(Clone, Debug)]
-struct Field {
+struct PayloadField {
     name: String,
     offset: usize,
     size: usize,
-    storage: Storage,
-    shape: Shape,
+    storage: PayloadStorage,
+    shape: PayloadShape,
     signed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Storage {
+enum PayloadStorage {
     Inline,
     /// An array of no stated size, which takes the rest of the payload.
     Rest,
@@ -29,7 +29,7 @@ enum Storage {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Shape {
+enum PayloadShape {
     Number,
     Pointer,
     Text,
@@ -38,7 +38,7 @@ enum Shape {
 }
 
 pub fn field_names(format: &str) -> Vec<String> {
-    Format::parse(format).fields.into_iter().map(|field| field.name).collect()
+    PayloadFormat::parse(format).fields.into_iter().map(|field| field.name).collect()
 }
 
 /// The value of a line such as `name: sched_switch` or `ID: 316`.
@@ -46,10 +46,10 @@ pub fn heading<'a>(format: &'a str, key: &str) -> Option<&'a str> {
     format.lines().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()))
 }
 
-impl Format {
+impl PayloadFormat {
     /// Lines that describe no field are passed over.
-    pub fn parse(text: &str) -> Format {
-        Format { fields: text.lines().filter_map(Field::parse).collect() }
+    pub fn parse(text: &str) -> PayloadFormat {
+        PayloadFormat { fields: text.lines().filter_map(PayloadField::parse).collect() }
     }
 
     /// A field that lies outside the payload is left out.
@@ -64,9 +64,9 @@ impl Format {
     }
 }
 
-impl Field {
+impl PayloadField {
     /// `field:char prev_comm[16]; offset:8; size:16; signed:0;`
-    fn parse(line: &str) -> Option<Field> {
+    fn parse(line: &str) -> Option<PayloadField> {
         let part = |key: &str| line.split(';').find_map(|part| part.trim().strip_prefix(key));
         let declaration = part("field:")?.trim();
         let size: usize = part("size:")?.parse().ok()?;
@@ -77,33 +77,33 @@ impl Field {
         let c_type = declaration.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let name = Some(&declaration[c_type.len()..]).filter(|name| !name.is_empty())?;
         let storage = match c_type.split_whitespace().next() {
-            Some("__data_loc") => Storage::Absolute,
-            Some("__rel_loc") => Storage::Relative,
-            _ if size == 0 => Storage::Rest,
-            _ => Storage::Inline,
+            Some("__data_loc") => PayloadStorage::Absolute,
+            Some("__rel_loc") => PayloadStorage::Relative,
+            _ if size == 0 => PayloadStorage::Rest,
+            _ => PayloadStorage::Inline,
         };
-        let is_array = length.is_some() || !matches!(storage, Storage::Inline);
+        let is_array = length.is_some() || !matches!(storage, PayloadStorage::Inline);
         let has_word = |word| c_type.split([' ', '[']).any(|part| part == word);
         let is_text = has_word("char") && !has_word("unsigned") && !c_type.contains('*');
         let is_integer = |size: &usize| matches!(size, 1 | 2 | 4 | 8);
         let element = length.and_then(|length| size.checked_div(length.parse().ok()?)).filter(is_integer);
         let shape = match (is_array, element) {
-            (true, _) if is_text => Shape::Text,
-            (true, Some(size @ 2..)) => Shape::Numbers { size },
-            (false, _) if is_integer(&size) && c_type.contains('*') => Shape::Pointer,
-            (false, _) if is_integer(&size) => Shape::Number,
-            _ => Shape::Bytes,
+            (true, _) if is_text => PayloadShape::Text,
+            (true, Some(size @ 2..)) => PayloadShape::Numbers { size },
+            (false, _) if is_integer(&size) && c_type.contains('*') => PayloadShape::Pointer,
+            (false, _) if is_integer(&size) => PayloadShape::Number,
+            _ => PayloadShape::Bytes,
         };
         let offset = part("offset:")?.parse().ok()?;
-        Some(Field { name: name.to_owned(), offset, size, storage, shape, signed: part("signed:") == Some("1") })
+        Some(PayloadField { name: name.to_owned(), offset, size, storage, shape, signed: part("signed:") == Some("1") })
     }
 
     fn locate<'a>(&self, payload: &'a [u8], endian: Endian) -> Option<&'a [u8]> {
         let base = match self.storage {
-            Storage::Inline => return payload.get(self.offset..)?.get(..self.size),
-            Storage::Rest => return payload.get(self.offset..),
-            Storage::Absolute => 0,
-            Storage::Relative => self.offset.checked_add(4)?,
+            PayloadStorage::Inline => return payload.get(self.offset..)?.get(..self.size),
+            PayloadStorage::Rest => return payload.get(self.offset..),
+            PayloadStorage::Absolute => 0,
+            PayloadStorage::Relative => self.offset.checked_add(4)?,
         };
         let location = endian.u32_at(payload, self.offset)? as usize;
         payload.get(base + (location & 0xffff)..)?.get(..location >> 16)
@@ -111,11 +111,11 @@ impl Field {
 
     fn describe(&self, bytes: &[u8], endian: Endian, out: &mut impl Visitor) {
         match self.shape {
-            Shape::Number => self.describe_number(bytes, endian, out),
-            Shape::Pointer => out.hex(integer(bytes, endian)),
-            Shape::Text => out.text(bytes.split(|&byte| byte == 0).next().unwrap_or_default()),
-            Shape::Bytes => out.bytes(bytes),
-            Shape::Numbers { size } => {
+            PayloadShape::Number => self.describe_number(bytes, endian, out),
+            PayloadShape::Pointer => out.hex(integer(bytes, endian)),
+            PayloadShape::Text => out.text(bytes.split(|&byte| byte == 0).next().unwrap_or_default()),
+            PayloadShape::Bytes => out.bytes(bytes),
+            PayloadShape::Numbers { size } => {
                 out.open(Nest::List);
                 bytes.chunks_exact(size).for_each(|element| self.describe_number(element, endian, out));
                 out.close(Nest::List);

@@ -11,16 +11,16 @@ const STEP: usize = 128;
 /// A 16-bit length into an array that it cannot overrun needs no bounds check. With the length ahead of the array,
 /// the compiler also knows that no byte overwrites it, and keeps it in a register.
 #[repr(C)]
-pub struct Buffer {
+pub struct LineBuffer {
     len: u16,
     /// What came before `recent`, when a long line did not fit.
     earlier: Vec<u8>,
     recent: [u8; u16::MAX as usize + STEP],
 }
 
-impl Buffer {
-    pub fn new() -> Box<Buffer> {
-        Box::new(Buffer { len: 0, earlier: Vec::new(), recent: [0; _] })
+impl LineBuffer {
+    pub fn new() -> Box<LineBuffer> {
+        Box::new(LineBuffer { len: 0, earlier: Vec::new(), recent: [0; _] })
     }
 
     #[inline(always)]
@@ -42,7 +42,7 @@ impl Buffer {
 
     /// Copies all of `bytes`, which is fastest if their size is a constant, and keeps `len` of them.
     #[inline(always)]
-    fn put_prefix(&mut self, bytes: &[u8], len: usize) -> &mut Buffer {
+    fn put_prefix(&mut self, bytes: &[u8], len: usize) -> &mut LineBuffer {
         if self.len > u16::MAX - STEP as u16 {
             self.make_room();
             self.len = 0;
@@ -54,7 +54,7 @@ impl Buffer {
     }
 
     #[inline(always)]
-    pub fn put(&mut self, bytes: &[u8]) -> &mut Buffer {
+    pub fn put(&mut self, bytes: &[u8]) -> &mut LineBuffer {
         if bytes.len() <= STEP {
             self.put_prefix(bytes, bytes.len())
         } else {
@@ -64,13 +64,13 @@ impl Buffer {
     }
 
     #[cold]
-    fn put_long(&mut self, bytes: &[u8]) -> &mut Buffer {
+    fn put_long(&mut self, bytes: &[u8]) -> &mut LineBuffer {
         bytes.chunks(STEP).fold(self, |buffer, part| buffer.put_prefix(part, part.len()))
     }
 
     /// As it is, with no quoting.
     #[inline(always)]
-    pub fn put_name(&mut self, name: &Name) -> &mut Buffer {
+    pub fn put_name(&mut self, name: &Name) -> &mut LineBuffer {
         let len = name.text.len();
         if len <= name.padded.len() {
             self.put_prefix(&name.padded, len)
@@ -82,7 +82,7 @@ impl Buffer {
 
     /// Takes back the last byte if it is this separator.
     #[inline(always)]
-    pub fn unput(&mut self, separator: u8) -> &mut Buffer {
+    pub fn unput(&mut self, separator: u8) -> &mut LineBuffer {
         if self.len > 0 && self.recent[usize::from(self.len - 1)] == separator {
             self.len -= 1;
         }
@@ -91,7 +91,7 @@ impl Buffer {
 
     /// Three pieces in one copy, which is a constant where they are.
     #[inline(always)]
-    pub fn put_between(&mut self, before: &[u8], word: &str, after: &[u8]) -> &mut Buffer {
+    pub fn put_between(&mut self, before: &[u8], word: &str, after: &[u8]) -> &mut LineBuffer {
         let mut joined = [0; 32];
         let (start, end) = (before.len(), before.len() + word.len());
         let Some(space) = joined.get_mut(..end + after.len()) else {
@@ -104,7 +104,7 @@ impl Buffer {
     }
 
     #[inline(always)]
-    pub fn unsigned(&mut self, value: u64) -> &mut Buffer {
+    pub fn unsigned(&mut self, value: u64) -> &mut LineBuffer {
         if value < 10 {
             return self.put(&[b'0' + value as u8]);
         }
@@ -122,7 +122,7 @@ impl Buffer {
     }
 
     #[inline(always)]
-    pub fn signed(&mut self, value: i64) -> &mut Buffer {
+    pub fn signed(&mut self, value: i64) -> &mut LineBuffer {
         if value < 0 {
             self.put(b"-");
         }
@@ -131,7 +131,7 @@ impl Buffer {
 
     /// Nanoseconds as seconds, with all nine decimals.
     #[inline(always)]
-    pub fn seconds(&mut self, nanoseconds: u64) -> &mut Buffer {
+    pub fn seconds(&mut self, nanoseconds: u64) -> &mut LineBuffer {
         let tenths = nanoseconds / EIGHT_DIGITS;
         self.unsigned(tenths / 10).put(&[b'.', b'0' + (tenths % 10) as u8]);
         self.put(&(eight_digits(nanoseconds % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes())
@@ -139,7 +139,7 @@ impl Buffer {
 
     /// The digits alone.
     #[inline(always)]
-    pub fn hex(&mut self, value: u64) -> &mut Buffer {
+    pub fn hex(&mut self, value: u64) -> &mut LineBuffer {
         let zeros = (value | 1).leading_zeros() / 4;
         let aligned = value << (4 * zeros);
         if zeros >= 8 {
@@ -150,7 +150,7 @@ impl Buffer {
     }
 
     /// Two digits for each byte.
-    pub fn hex_bytes(&mut self, bytes: &[u8]) -> &mut Buffer {
+    pub fn hex_bytes(&mut self, bytes: &[u8]) -> &mut LineBuffer {
         let (words, rest) = bytes.as_chunks();
         for &word in words {
             self.put(&eight_hex_digits(u32::from_be_bytes(word)));
@@ -158,12 +158,12 @@ impl Buffer {
         rest.iter().fold(self, |buffer, &byte| buffer.put(&eight_hex_digits(byte.into())[6..]))
     }
 
-    pub fn joined(&mut self, words: impl Iterator<Item = &'static str>) -> &mut Buffer {
+    pub fn joined(&mut self, words: impl Iterator<Item = &'static str>) -> &mut LineBuffer {
         words.fold(self, |buffer, word| buffer.put(word.as_bytes()).put(b"|")).unput(b'|')
     }
 
     /// As a JSON string, which is also safe on a terminal.
-    pub fn quoted(&mut self, text: &str) -> &mut Buffer {
+    pub fn quoted(&mut self, text: &str) -> &mut LineBuffer {
         self.put(b"\"");
         for c in text.chars() {
             match c {
@@ -218,7 +218,7 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn text_of(buffer: &mut Buffer) -> String {
+    fn text_of(buffer: &mut LineBuffer) -> String {
         let mut bytes = Vec::new();
         buffer.drain(&mut bytes).unwrap();
         String::from_utf8(bytes).unwrap()
@@ -226,7 +226,7 @@ mod tests {
 
     #[test]
     fn a_line_longer_than_the_buffer_is_kept_or_taken_back_whole() {
-        let (mut buffer, long) = (Buffer::new(), "0123456789".repeat(20_000));
+        let (mut buffer, long) = (LineBuffer::new(), "0123456789".repeat(20_000));
         buffer.put(b"first ").put(long.as_bytes()).put(b",").unput(b',');
         let kept = buffer.len();
         buffer.put(long.as_bytes()).truncate(kept);
@@ -240,7 +240,7 @@ mod tests {
         fn numbers_come_out_as_the_standard_library_prints_them(bits: u64) {
             let powers = (0..20).flat_map(|power| [10u64.pow(power) - 1, 10u64.pow(power)]);
             for value in (0..64).map(|shift| bits >> shift).chain(powers).chain([u64::MAX]) {
-                let mut buffer = Buffer::new();
+                let mut buffer = LineBuffer::new();
                 buffer.unsigned(value).put(b" ").hex(value).put(b" ").signed(value as i64).put(b" ").seconds(value);
                 let (seconds, rest) = (value / 1_000_000_000, value % 1_000_000_000);
                 let wanted = format!("{value} {value:x} {} {seconds}.{rest:09}", value as i64);
@@ -251,7 +251,7 @@ mod tests {
         #[test]
         fn quoted_text_is_json_without_control_characters(chars: Vec<char>) {
             let text: String = chars.into_iter().collect();
-            let mut buffer = Buffer::new();
+            let mut buffer = LineBuffer::new();
             let quoted = &text_of(buffer.quoted(&text));
             prop_assert!(!quoted.contains(char::is_control));
             prop_assert_eq!(serde_json::from_str::<String>(quoted).unwrap(), text);

@@ -1,13 +1,13 @@
 //! A JSON object for each record.
 
-use super::{Buffer, LineFormat};
+use super::{LineBuffer, LineFormat};
 use crate::decode::{Malformed, Name, Nest, Record, Visitor, lossless_text};
 
 pub struct Jsonl;
 
 impl LineFormat for Jsonl {
     #[inline(always)]
-    fn line(record: &Record, out: &mut Buffer) -> Result<(), Malformed> {
+    fn line(record: &Record, out: &mut LineBuffer) -> Result<(), Malformed> {
         record.describe(&mut Members(out.put(b"{")))?;
         out.unput(b',').put(b"}\n");
         Ok(())
@@ -15,7 +15,7 @@ impl LineFormat for Jsonl {
 }
 
 /// Ends every value with a comma, which a closing bracket takes back.
-struct Members<'a>(&'a mut Buffer);
+struct Members<'a>(&'a mut LineBuffer);
 
 impl Visitor for Members<'_> {
     #[inline(always)]

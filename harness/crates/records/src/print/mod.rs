@@ -13,9 +13,9 @@ pub use text::Text;
 
 use crate::decode::{Malformed, Record};
 use crate::perfdata::Input;
-use crate::stream::order::Entry;
+use crate::stream::order::OrderEntry;
 use crate::stream::{self, Refusal, Sink, Totals};
-use buffer::Buffer;
+use buffer::LineBuffer;
 use std::fs::File;
 use std::io::{self, Write};
 
@@ -67,23 +67,23 @@ pub trait Printer: Sink {
 
 /// A format with one line for each record.
 pub trait LineFormat {
-    fn line(record: &Record, out: &mut Buffer) -> Result<(), Malformed>;
+    fn line(record: &Record, out: &mut LineBuffer) -> Result<(), Malformed>;
 }
 
 pub struct Lines<F, W> {
-    buffer: Box<Buffer>,
+    buffer: Box<LineBuffer>,
     out: W,
     format: std::marker::PhantomData<F>,
 }
 
 impl<F, W> Lines<F, W> {
     pub fn new(out: W) -> Self {
-        Lines { buffer: Buffer::new(), out, format: std::marker::PhantomData }
+        Lines { buffer: LineBuffer::new(), out, format: std::marker::PhantomData }
     }
 }
 
 impl<F: LineFormat, W: Write> Sink for Lines<F, W> {
-    fn record(&mut self, record: &Record, _entry: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, record: &Record, _entry: &OrderEntry) -> Result<(), Refusal> {
         let start = self.buffer.len();
         F::line(record, &mut self.buffer).inspect_err(|_| self.buffer.truncate(start))?;
         self.buffer.drain_if_full(&mut self.out).map_err(Refusal::Output)

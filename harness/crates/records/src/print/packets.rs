@@ -1,28 +1,28 @@
 //! A line for each packet of an Intel PT trace: whose trace it is, the offset, the name and the bytes.
 
-use super::{Buffer, Printer};
+use super::{LineBuffer, Printer};
 use crate::decode::Record;
 use crate::perfdata;
 use crate::pt::Packet;
-use crate::stream::order::Entry;
+use crate::stream::order::OrderEntry;
 use crate::stream::{Refusal, Sink, Totals};
 use std::io::{self, Write};
 
 pub struct Packets<W> {
-    buffer: Box<Buffer>,
+    buffer: Box<LineBuffer>,
     out: W,
 }
 
 impl<W> Packets<W> {
     pub fn new(out: W) -> Self {
-        Packets { buffer: Buffer::new(), out }
+        Packets { buffer: LineBuffer::new(), out }
     }
 }
 
 impl<W: Write> Sink for Packets<W> {
     const WANTS_PACKETS: bool = true;
 
-    fn record(&mut self, _record: &Record, _entry: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, _record: &Record, _entry: &OrderEntry) -> Result<(), Refusal> {
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use crate::abi::bits::{branch, read, sample};
 use crate::abi::{attr, misc, record_type as kind};
 use crate::capture::Event;
 use crate::decode::{Name, Record, Scalars, Source};
-use crate::stream::order::Entry;
+use crate::stream::order::OrderEntry;
 use crate::stream::{Refusal, Sink, Totals};
 use crate::text::one_line;
 use std::cmp::Reverse;
@@ -22,28 +22,28 @@ pub struct Summary<W> {
 struct Counts {
     from_trace: u64,
     sideband: BTreeMap<u32, u64>,
-    events: Tally,
-    commands: Tally,
-    files: Tally,
+    events: SumsByName,
+    commands: SumsByName,
+    files: SumsByName,
     /// Kernel samples in no known mapping.
     in_kernel: u64,
-    lost: Tally,
-    lost_samples: Tally,
-    filtered: Tally,
+    lost: SumsByName,
+    lost_samples: SumsByName,
+    filtered: SumsByName,
     /// What `perf record` read from `PERF_FORMAT_LOST` at its end, which includes what LOST reported.
-    lost_by_perf: Tally,
+    lost_by_perf: SumsByName,
 }
 
 /// Sums by name.
 #[derive(Default)]
-struct Tally {
+struct SumsByName {
     /// By the name's index.
     sums: Vec<u64>,
     names: BTreeMap<usize, String>,
     nameless: u64,
 }
 
-impl Tally {
+impl SumsByName {
     #[inline(always)]
     fn add(&mut self, name: Option<&Name>, amount: u64) {
         let sum = match name {
@@ -103,7 +103,7 @@ impl<W> Sink for Summary<W> {
     const COUNTS: bool = true;
 
     #[inline(always)]
-    fn record(&mut self, record: &Record, _entry: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, record: &Record, _entry: &OrderEntry) -> Result<(), Refusal> {
         if record.header.kind != kind::SAMPLE {
             return self.count_sideband(record);
         }
@@ -147,15 +147,14 @@ impl<W: Write> Printer for Summary<W> {
         }
 
         writeln!(out)?;
-        for (losses, what, always) in [
-            (&counts.lost, "Records lost in a full ring (LOST)", true),
-            (&counts.lost_samples, "Samples lost by the hardware (LOST_SAMPLES)", true),
-            (&counts.lost_by_perf, "Ring losses as perf record counted them at its end, not additional", false),
-            (&counts.filtered, "Samples that perf record's BPF filter dropped", false),
-        ] {
-            if always || losses.total() > 0 {
-                write_table(&format!("{what}: {}", losses.total()), losses.rows(), out)?;
-            }
+        write_losses("Records lost in a full ring (LOST)", &counts.lost, out)?;
+        write_losses("Samples lost by the hardware (LOST_SAMPLES)", &counts.lost_samples, out)?;
+        if counts.lost_by_perf.total() > 0 {
+            let what = "Ring losses as perf record counted them at its end, not additional";
+            write_losses(what, &counts.lost_by_perf, out)?;
+        }
+        if counts.filtered.total() > 0 {
+            write_losses("Samples that perf record's BPF filter dropped", &counts.filtered, out)?;
         }
 
         if counts.events.total() > 0 {
@@ -169,6 +168,10 @@ impl<W: Write> Printer for Summary<W> {
         }
         out.flush()
     }
+}
+
+fn write_losses(what: &str, losses: &SumsByName, out: &mut impl Write) -> io::Result<()> {
+    write_table(&format!("{what}: {}", losses.total()), losses.rows(), out)
 }
 
 fn write_facts(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
@@ -202,7 +205,9 @@ fn unknown_bits(event: &Event) -> Option<String> {
         [(attr::SAMPLE_TYPE, sample::SET), (attr::READ_FORMAT, read::SET), (attr::BRANCH_SAMPLE_TYPE, branch::SET)];
     for (field, set) in masks {
         let unknown = set.bits.iter().fold(event.attr.get(field), |mask, (_, bit)| mask & !bit);
-        found.extend((unknown != 0).then(|| format!("{unknown:#x} in {}", field.name)));
+        if unknown != 0 {
+            found.push(format!("{unknown:#x} in {}", field.name));
+        }
     }
     (!found.is_empty()).then(|| format!("{}: {}", event.name, found.join(", ")))
 }

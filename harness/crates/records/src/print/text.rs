@@ -1,6 +1,6 @@
 //! A line for each record: the time, the type, the event, and `name=value` for the rest. A set flag is its name.
 
-use super::{Buffer, LineFormat};
+use super::{LineBuffer, LineFormat};
 use crate::abi::record_type;
 use crate::decode::{Malformed, Name, Nest, Record, Visitor, lossless_text};
 
@@ -8,7 +8,7 @@ pub struct Text;
 
 impl LineFormat for Text {
     #[inline(always)]
-    fn line(record: &Record, out: &mut Buffer) -> Result<(), Malformed> {
+    fn line(record: &Record, out: &mut LineBuffer) -> Result<(), Malformed> {
         if let Some(time) = record.time() {
             out.seconds(time).put(b" ");
         }
@@ -28,7 +28,7 @@ impl LineFormat for Text {
 }
 
 /// Ends every value with a space, which a closing bracket takes back.
-struct Words<'a>(&'a mut Buffer);
+struct Words<'a>(&'a mut LineBuffer);
 
 impl Visitor for Words<'_> {
     const TERSE: bool = true;

@@ -19,7 +19,7 @@ pub enum Problem {
 }
 
 /// Receives what the decoder finds, each with its offset in the trace.
-pub trait Found {
+pub trait TraceReceiver {
     /// `offset` is that of the record's BEP.
     fn record(&mut self, offset: u64, items: &mut Items);
     fn problem(&mut self, offset: u64, problem: Problem);
@@ -27,7 +27,7 @@ pub trait Found {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum DecoderState {
     SeekingPsb,
     BetweenRecords,
     /// Holds the block's first slot, unless its type is unknown.
@@ -37,7 +37,7 @@ enum State {
 }
 
 pub struct Decoder {
-    state: State,
+    state: DecoderState,
     splitter: Splitter,
     clock: Clock,
     /// What compressed addresses are relative to. A PSB clears it.
@@ -52,7 +52,7 @@ impl Decoder {
     /// `reference` is a TSC value from about the time of the trace.
     pub fn new(config: Config, mtc_shift: u32, reference: u64) -> Decoder {
         Decoder {
-            state: State::SeekingPsb,
+            state: DecoderState::SeekingPsb,
             splitter: Splitter::default(),
             clock: Clock::new(config, mtc_shift, reference),
             ip_base: 0,
@@ -63,20 +63,20 @@ impl Decoder {
     }
 
     /// `bytes` lie at `offset`, and continue the last piece unless the decoder was [reset](Decoder::reset).
-    pub fn feed(&mut self, offset: u64, mut bytes: &[u8], found: &mut impl Found) {
+    pub fn feed(&mut self, offset: u64, mut bytes: &[u8], receiver: &mut impl TraceReceiver) {
         let end = offset.wrapping_add(bytes.len() as u64);
         if !self.partial.is_empty() {
             let mut joined = std::mem::take(&mut self.partial);
             let (old, borrowed) = (joined.len(), bytes.len().min(LONGEST));
             joined.extend_from_slice(&bytes[..borrowed]);
-            let used = self.consume(offset.wrapping_sub(old as u64), &joined, found);
+            let used = self.consume(offset.wrapping_sub(old as u64), &joined, receiver);
             if borrowed == bytes.len() {
                 self.partial = joined.split_off(used);
                 return;
             }
             bytes = &bytes[used - old..];
         }
-        let used = self.consume(end.wrapping_sub(bytes.len() as u64), bytes, found);
+        let used = self.consume(end.wrapping_sub(bytes.len() as u64), bytes, receiver);
         self.partial.extend_from_slice(&bytes[used..]);
     }
 
@@ -85,24 +85,27 @@ impl Decoder {
         self.partial.clear();
         self.clock.lose_track();
         self.last_ip = None;
-        matches!(std::mem::replace(&mut self.state, State::SeekingPsb), State::InBlock(_) | State::AwaitingIp(_))
+        matches!(
+            std::mem::replace(&mut self.state, DecoderState::SeekingPsb),
+            DecoderState::InBlock(_) | DecoderState::AwaitingIp(_)
+        )
     }
 
     /// Returns how many bytes it used: all but fewer than [`LONGEST`].
-    fn consume(&mut self, offset: u64, bytes: &[u8], found: &mut impl Found) -> usize {
+    fn consume(&mut self, offset: u64, bytes: &[u8], receiver: &mut impl TraceReceiver) -> usize {
         let mut used = 0;
         loop {
-            if self.state == State::SeekingPsb {
+            if self.state == DecoderState::SeekingPsb {
                 match bytes[used..].windows(PSB.len()).position(|window| window == PSB) {
                     Some(skipped) => used += skipped,
                     None => return used.max(bytes.len().saturating_sub(PSB.len() - 1)),
                 }
-                self.state = State::BetweenRecords;
+                self.state = DecoderState::BetweenRecords;
             }
             // Most packets are items, and they come in series.
-            if let State::InBlock(Some(first)) = self.state {
+            if let DecoderState::InBlock(Some(first)) = self.state {
                 while let Some((id, value, len)) = self.splitter.item(&bytes[used..]) {
-                    found.packet(
+                    receiver.packet(
                         offset.wrapping_add(used as u64),
                         &bytes[used..used + len],
                         Packet::BlockItem { id, value },
@@ -114,58 +117,58 @@ impl Decoder {
             let at = offset.wrapping_add(used as u64);
             match self.splitter.next(&bytes[used..]) {
                 Ok((packet, len)) => {
-                    found.packet(at, &bytes[used..used + len], packet);
-                    self.take(at, packet, found);
+                    receiver.packet(at, &bytes[used..used + len], packet);
+                    self.take(at, packet, receiver);
                     used += len;
                 }
                 Err(NoPacket::Incomplete) => return used,
-                Err(NoPacket::Bad) => self.give_up(at, Problem::BadPacket, found),
+                Err(NoPacket::Bad) => self.give_up(at, Problem::BadPacket, receiver),
             }
         }
     }
 
     #[inline(always)]
-    fn take(&mut self, offset: u64, packet: Packet, found: &mut impl Found) {
+    fn take(&mut self, offset: u64, packet: Packet, receiver: &mut impl TraceReceiver) {
         match (packet, self.state) {
             // Only the items of an unknown type of block get here.
             (Packet::BlockItem { .. } | Packet::Pad | Packet::Aside(_), _) => {}
             (Packet::Tsc(_) | Packet::Tma { .. } | Packet::Mtc(_) | Packet::Cyc(_) | Packet::Cbr(_), _) => {
                 self.clock.observe(packet);
             }
-            (Packet::Overflow, _) => self.give_up(offset, Problem::Overflow, found),
+            (Packet::Overflow, _) => self.give_up(offset, Problem::Overflow, receiver),
             (Packet::Fup(ip), state) => {
                 self.follow(ip.expand(self.ip_base));
-                if let State::AwaitingIp(end) = state {
-                    self.deliver(end, found);
+                if let DecoderState::AwaitingIp(end) = state {
+                    self.deliver(end, receiver);
                 }
             }
             (Packet::Psb, state) => {
-                if state != State::BetweenRecords {
-                    found.problem(offset, Problem::BrokenRecord);
+                if state != DecoderState::BetweenRecords {
+                    receiver.problem(offset, Problem::BrokenRecord);
                 }
-                (self.state, self.ip_base) = (State::BetweenRecords, 0);
+                (self.state, self.ip_base) = (DecoderState::BetweenRecords, 0);
             }
-            (Packet::BlockBegin { kind, narrow }, State::BetweenRecords | State::InBlock(_)) => {
-                if self.state == State::BetweenRecords {
+            (Packet::BlockBegin { kind, narrow }, DecoderState::BetweenRecords | DecoderState::InBlock(_)) => {
+                if self.state == DecoderState::BetweenRecords {
                     self.items.clear();
                 }
                 let first = slot::of_block(kind);
                 if narrow && first == Some(slot::REGISTERS) {
                     self.items.set(slot::NARROW_REGISTERS, 1);
                 }
-                self.state = State::InBlock(first);
+                self.state = DecoderState::InBlock(first);
             }
-            (Packet::BlockEnd { ip_follows }, State::InBlock(_)) => {
+            (Packet::BlockEnd { ip_follows }, DecoderState::InBlock(_)) => {
                 if ip_follows && self.items.ip().is_none() {
-                    self.state = State::AwaitingIp(offset);
+                    self.state = DecoderState::AwaitingIp(offset);
                 } else {
-                    self.deliver(offset, found);
+                    self.deliver(offset, receiver);
                 }
             }
-            (Packet::Tip(_, ip), State::BetweenRecords) => self.follow(ip.expand(self.ip_base)),
+            (Packet::Tip(_, ip), DecoderState::BetweenRecords) => self.follow(ip.expand(self.ip_base)),
             // A BEP alone ends a record whose blocks an overflow took.
-            (Packet::Other(_) | Packet::BlockEnd { .. }, State::BetweenRecords) => {}
-            _ => self.give_up(offset, Problem::BrokenRecord, found),
+            (Packet::Other(_) | Packet::BlockEnd { .. }, DecoderState::BetweenRecords) => {}
+            _ => self.give_up(offset, Problem::BrokenRecord, receiver),
         }
     }
 
@@ -176,20 +179,20 @@ impl Decoder {
     }
 
     #[inline(always)]
-    fn deliver(&mut self, offset: u64, found: &mut impl Found) {
+    fn deliver(&mut self, offset: u64, receiver: &mut impl TraceReceiver) {
         if let Some(ip) = self.last_ip.filter(|_| self.items.ip().is_none()) {
             self.items.set(slot::TRACE_IP, ip);
         }
         if let Some(tsc) = self.clock.now().filter(|_| self.items.get(slot::TIMESTAMP).is_none()) {
             self.items.set(slot::TRACE_TSC, tsc);
         }
-        found.record(offset, &mut self.items);
-        self.state = State::BetweenRecords;
+        receiver.record(offset, &mut self.items);
+        self.state = DecoderState::BetweenRecords;
     }
 
     #[cold]
-    fn give_up(&mut self, offset: u64, problem: Problem, found: &mut impl Found) {
-        found.problem(offset, problem);
+    fn give_up(&mut self, offset: u64, problem: Problem, receiver: &mut impl TraceReceiver) {
+        receiver.problem(offset, problem);
         self.reset();
     }
 }

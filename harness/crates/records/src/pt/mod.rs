@@ -11,7 +11,7 @@ mod packet;
 mod sample;
 
 pub use config::{Config, PMU_NAME};
-pub use decoder::{Decoder, Found, Problem};
+pub use decoder::{Decoder, Problem, TraceReceiver};
 pub use items::{Items, slot};
 pub use packet::{Packet, Splitter};
 pub use sample::{Owner, Synthesizer};

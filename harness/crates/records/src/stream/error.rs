@@ -19,6 +19,9 @@ pub enum Error {
     Scratch(io::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
+    /// The sink asked for this with [`Refusal::Stop`](super::Refusal::Stop), and the input may be sound.
+    #[error("the reading was stopped before its end")]
+    Stopped,
 }
 
 /// The sorter's only input and output is its temporary file.

@@ -7,10 +7,10 @@ pub mod order;
 mod pipeline;
 mod provenance;
 mod replay;
-mod resolve;
 mod rings;
 mod sink;
 mod stages;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod trace;

@@ -1,9 +1,9 @@
 //! What a source feeds: the sorter, the traces that join it at the end, and the stages behind it.
 
 use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
-use super::order::{Entry, Sorter};
+use super::order::{OrderEntry, Sorter};
 use super::stages::{Pebs, Stages};
-use super::trace::{self, Reader, Setup, Traces};
+use super::trace::{self, TraceReader, TraceSetup, Traces};
 use super::{Error, Sink, Totals};
 use crate::abi::{attr, record_type as kind};
 use crate::decode::Source;
@@ -29,10 +29,10 @@ impl<'a, S: Sink> Pipeline<'a, S> {
 
     /// Notes what a record that has arrived says about a trace, and returns its number.
     #[inline(always)]
-    pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: Entry) -> u64 {
+    pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: OrderEntry) -> u64 {
         if trace::concerns(record_type) && self.stages.pt.is_some() {
             let arrival = self.arrivals.after(if record_type == kind::AUX { ROOM_FOR_TRACE } else { 0 });
-            self.stages.preview(&Entry { arrival, ..entry }, bytes, &mut self.traces);
+            self.stages.preview(&OrderEntry { arrival, ..entry }, bytes, &mut self.traces);
             return arrival;
         }
         self.arrivals.next()
@@ -68,7 +68,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         store: Option<&File>,
         totals: &mut Totals,
     ) -> Result<(), Error> {
-        let setup = Setup::new(config, &totals.events, store);
+        let setup = TraceSetup::new(config, &totals.events, store);
         let first_event = totals.events.iter().enumerate().find(|(_, event)| event.attr.has(attr::AUX_OUTPUT));
         let synthesizer = Synthesizer::new(config.conversion, &totals.origin.cpuid);
         let mut pebs = Pebs { buffers: Vec::new(), synthesizer, items: Items::default() };
@@ -78,14 +78,14 @@ impl<'a, S: Sink> Pipeline<'a, S> {
                 |(index, event)| (index as u32, self.stages.output.provenance.id_on(trace.buffer, index, event));
             pebs.buffers.push((trace.buffer, first_event.map(counter)));
             let arrival = self.arrivals.after(ROOM_FOR_TRACE).wrapping_sub(ROOM_FOR_TRACE);
-            readers.push(Reader::new(number, trace, setup, arrival));
+            readers.push(TraceReader::new(number, trace, setup, arrival));
         }
 
         let mut scratch = Vec::new();
         loop {
             let lagging =
                 readers.iter_mut().filter_map(|reader| Some((reader.progress()?, reader))).min_by_key(|r| r.0);
-            let deliver = |entry: &Entry, bytes: &[u8]| match entry.source {
+            let deliver = |entry: &OrderEntry, bytes: &[u8]| match entry.source {
                 Source::Trace => self.stages.deliver_pebs(&mut pebs, entry, bytes),
                 _ => self.stages.deliver(entry, bytes),
             };

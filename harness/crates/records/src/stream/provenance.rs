@@ -1,6 +1,6 @@
 //! What is known about the ring that a record came through.
 
-use super::order::Entry;
+use super::order::OrderEntry;
 use crate::abi::attr;
 use crate::capture::{Capture, Event, Ring};
 use crate::decode::Scalars;
@@ -26,18 +26,18 @@ impl Provenance<'_> {
         Provenance::Live { capture, owners: capture.rings.iter().map(only_process).collect() }
     }
 
-    pub fn ring(&self, entry: &Entry) -> Option<u32> {
+    pub fn ring(&self, entry: &OrderEntry) -> Option<u32> {
         matches!(self, Provenance::Live { .. }).then_some(entry.ring)
     }
 
     /// The process whose mappings apply to a sample without a `pid`.
     #[inline(always)]
-    pub fn owner(&self, entry: &Entry) -> Option<u32> {
+    pub fn owner(&self, entry: &OrderEntry) -> Option<u32> {
         if let Provenance::Live { owners, .. } = self { owners[entry.ring as usize] } else { None }
     }
 
     /// The buffer that a sideband record came through, and its event's id there.
-    pub fn buffer_and_id(&self, entry: &Entry, fields: &Scalars) -> Option<(Buffer, Option<u64>)> {
+    pub fn buffer_and_id(&self, entry: &OrderEntry, fields: &Scalars) -> Option<(Buffer, Option<u64>)> {
         let id = fields.find("identifier").or(fields.find("id"));
         match self {
             Provenance::Live { capture, .. } => {

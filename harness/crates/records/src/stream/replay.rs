@@ -1,6 +1,6 @@
 //! All records at once, with owned fields: what expectations and transcripts work on.
 
-use super::order::Entry;
+use super::order::OrderEntry;
 use super::{Error, Refusal, Sink, Totals, file, rings};
 use crate::capture::{Capture, Event};
 use crate::decode::Record;
@@ -35,46 +35,89 @@ pub struct Decoded {
     pub unread: usize,
 }
 
-/// What decoded records may take in memory: about three million small ones.
+/// The decoded records of one capture may take this much memory, which holds about three million small ones.
 const MEMORY_LIMIT: u64 = 4 << 30;
+/// Decoded records may take this much memory before the size of the whole capture is checked.
+const UNCHECKED_MEMORY: u64 = 256 << 20;
 
 pub fn replay(capture: &Capture) -> Result<Replay, Error> {
-    within_limit(|estimate, totals| rings::read(capture, estimate, totals))?;
-    collect(|records, totals| rings::read(capture, records, totals))
+    let is_too_large = || exceeds_limit(|estimate| rings::read(capture, estimate, &mut Totals::default()));
+    collect(|collector, totals| rings::read(capture, collector, totals), &is_too_large)
 }
 
-/// Any perf.data file. The error does not name it.
+/// Replays any perf.data file. The error does not name the file.
 pub fn replay_file(path: &Path) -> Result<Replay, Error> {
-    within_limit(|estimate, totals| file::read(Input::open(path)?, estimate, |_| {}, totals))?;
-    collect(|records, totals| file::read(Input::open(path)?, records, |_| {}, totals))
+    let is_too_large =
+        || exceeds_limit(|estimate| file::read(Input::open(path)?, estimate, |_| {}, &mut Totals::default()));
+    collect(|collector, totals| file::read(Input::open(path)?, collector, |_| {}, totals), &is_too_large)
 }
 
-/// A first pass that keeps nothing, so that too large a capture is refused before it fills memory.
-fn within_limit(read: impl FnOnce(&mut SizeEstimate, &mut Totals) -> Result<(), Error>) -> Result<(), Error> {
-    let mut estimate = SizeEstimate(0);
-    // Any other error comes again in the second pass.
-    _ = read(&mut estimate, &mut Totals::default());
-    if estimate.0 > MEMORY_LIMIT { Err(Error::TooLarge { gibibytes: MEMORY_LIMIT >> 30 }) } else { Ok(()) }
+/// Collects the records in one pass.
+///
+/// Only a capture that outgrows [`UNCHECKED_MEMORY`] is read a second time, by `is_too_large`, which keeps nothing.
+/// Collecting up to the limit instead would exhaust a small machine before the capture could be refused.
+fn collect(
+    read: impl FnOnce(&mut Collector, &mut Totals) -> Result<(), Error>,
+    is_too_large: &dyn Fn() -> bool,
+) -> Result<Replay, Error> {
+    let mut collector = Collector { records: Vec::new(), size: 0, is_too_large, refused: false };
+    let mut totals = Totals::default();
+    let reading = read(&mut collector, &mut totals);
+    if collector.refused {
+        return Err(Error::TooLarge { gibibytes: MEMORY_LIMIT >> 30 });
+    }
+    reading?;
+    Ok(Replay {
+        events: totals.events,
+        records: collector.records,
+        late: totals.late,
+        trace_errors: totals.trace_errors,
+    })
 }
 
-/// Adds up roughly what the records will take once decoded.
-struct SizeEstimate(u64);
+struct Collector<'a> {
+    records: Vec<Decoded>,
+    size: u64,
+    is_too_large: &'a dyn Fn() -> bool,
+    refused: bool,
+}
 
-impl Sink for SizeEstimate {
-    fn record(&mut self, record: &Record, _: &Entry) -> Result<(), Refusal> {
-        self.0 += 1024 + 8 * record.bytes.len() as u64;
-        if self.0 > MEMORY_LIMIT { Err(Refusal::Output(std::io::ErrorKind::OutOfMemory.into())) } else { Ok(()) }
+impl Sink for Collector<'_> {
+    fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
+        let was_small = self.size <= UNCHECKED_MEMORY;
+        self.size += decoded_size(record);
+        if was_small && self.size > UNCHECKED_MEMORY && (self.is_too_large)() {
+            self.refused = true;
+            return Err(Refusal::Stop);
+        }
+        self.records.record(record, entry)
     }
 }
 
-fn collect(read: impl FnOnce(&mut Vec<Decoded>, &mut Totals) -> Result<(), Error>) -> Result<Replay, Error> {
-    let (mut records, mut totals) = Default::default();
-    read(&mut records, &mut totals)?;
-    Ok(Replay { events: totals.events, records, late: totals.late, trace_errors: totals.trace_errors })
+/// Returns roughly how many bytes a record takes once it is decoded.
+fn decoded_size(record: &Record) -> u64 {
+    1024 + 8 * record.bytes.len() as u64
+}
+
+fn exceeds_limit(read: impl FnOnce(&mut SizeEstimate) -> Result<(), Error>) -> bool {
+    let mut estimate = SizeEstimate(0);
+    // The pass that collects meets the same errors, and reports them.
+    _ = read(&mut estimate);
+    estimate.0 > MEMORY_LIMIT
+}
+
+/// This sink adds up what the records would take, and stops at the limit.
+struct SizeEstimate(u64);
+
+impl Sink for SizeEstimate {
+    fn record(&mut self, record: &Record, _: &OrderEntry) -> Result<(), Refusal> {
+        self.0 += decoded_size(record);
+        if self.0 > MEMORY_LIMIT { Err(Refusal::Stop) } else { Ok(()) }
+    }
 }
 
 impl Sink for Vec<Decoded> {
-    fn record(&mut self, record: &Record, entry: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
         let (fields, unread) = record.fields()?;
         self.push(Decoded {
             kind: record.header.kind,
@@ -87,5 +130,37 @@ impl Sink for Vec<Decoded> {
             unread,
         });
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::abi::record_type;
+    use crate::capture::Ring;
+    use crate::testing::{event, record};
+    use std::cell::Cell;
+
+    /// Collects three records as if `earlier` bytes had come before them, and counts the checks of the whole size.
+    fn collect_after(earlier: u64, is_too_large: bool) -> (Result<usize, Error>, u32) {
+        let ring = Ring { events: vec![0], bytes: record(record_type::SWITCH, 0, &[]).repeat(3), ..Ring::default() };
+        let capture = Capture { events: vec![event("any", 1, &[])], rings: vec![ring], ..Capture::default() };
+        let checks = Cell::new(0);
+        let read = |collector: &mut Collector, totals: &mut Totals| {
+            collector.size = earlier;
+            rings::read(&capture, collector, totals)
+        };
+        let replay = collect(read, &|| {
+            checks.set(checks.get() + 1);
+            is_too_large
+        });
+        (replay.map(|replay| replay.records.len()), checks.get())
+    }
+
+    #[test]
+    fn only_a_large_capture_has_its_size_checked_and_only_once() {
+        assert!(matches!(collect_after(0, false), (Ok(3), 0)));
+        assert!(matches!(collect_after(UNCHECKED_MEMORY, false), (Ok(3), 1)));
+        assert!(matches!(collect_after(UNCHECKED_MEMORY, true), (Err(Error::TooLarge { .. }), 1)));
     }
 }

@@ -1,14 +1,13 @@
 //! A live capture as a source. Its records arrive ring after ring.
 
 use super::error::{Error, InputPosition};
-use super::order::{Block, Entry};
+use super::order::{Block, OrderEntry};
 use super::pipeline::Pipeline;
 use super::provenance::Provenance;
-use super::resolve::Resolver;
 use super::stages::Stages;
-use super::trace::{Piece, Storage};
+use super::tasks::Resolver;
+use super::trace::{Piece, PieceStorage};
 use super::{Sink, Totals};
-use crate::abi::record_type;
 use crate::capture::{Capture, Ring};
 use crate::decode::{Catalog, Endian, Router, frames};
 use crate::perfdata::Buffer;
@@ -26,7 +25,7 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
         framing = framing.and(queue(index as u32, ring, &mut pipeline, totals));
         for chunk in &ring.aux {
             let (offset, len, snapshot) = (chunk.offset, chunk.bytes.len() as u64, chunk.snapshot);
-            let piece = Piece { offset, len, snapshot, storage: Storage::Memory(&chunk.bytes) };
+            let piece = Piece { offset, len, snapshot, storage: PieceStorage::Memory(&chunk.bytes) };
             pipeline.traces.add_piece(Buffer::of(ring), piece, (index as u32, ring.bytes.len() as u64), None);
         }
     }
@@ -53,15 +52,8 @@ fn queue<S: Sink>(index: u32, ring: &Ring, pipeline: &mut Pipeline<S>, totals: &
             totals.late += u64::from(own_time < latest);
             (time, latest) = (own_time, latest.max(own_time));
         }
-        let entry = Entry {
-            time,
-            offset,
-            ring: index,
-            event,
-            is_inert: header.kind == record_type::SAMPLE,
-            ..Entry::default()
-        };
-        block.append(Entry { arrival: pipeline.admit(header.kind, record, entry), ..entry }, record);
+        let entry = OrderEntry { time, offset, ring: index, event, ..OrderEntry::for_type(header.kind) };
+        block.append(OrderEntry { arrival: pipeline.admit(header.kind, record, entry), ..entry }, record);
         offset += record.len() as u64;
         if block.bytes.len() >= Block::SIZE {
             pipeline.sorter.push(std::mem::take(&mut block))?;

@@ -1,6 +1,6 @@
 //! The receiving end of a stream.
 
-use super::order::Entry;
+use super::order::OrderEntry;
 use crate::capture::{Event, Origin};
 use crate::decode::{Malformed, Record};
 use crate::perfdata::Buffer;
@@ -13,7 +13,7 @@ pub trait Sink {
     /// It only counts samples, so those between two other records may come in any order, and many at once.
     const COUNTS: bool = false;
 
-    fn record(&mut self, record: &Record, entry: &Entry) -> Result<(), Refusal>;
+    fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal>;
 
     /// For a sink that counts: this many well-formed samples, with the header, event, task and `dso` of this one.
     fn samples(&mut self, _first: &Record, _count: u64) {}
@@ -29,6 +29,8 @@ pub enum Refusal {
     Malformed(Malformed),
     /// The stream ends at once.
     Output(io::Error),
+    /// The sink wants no more records, so the stream ends at once in [`Error::Stopped`](super::Error::Stopped).
+    Stop,
 }
 
 impl From<Malformed> for Refusal {

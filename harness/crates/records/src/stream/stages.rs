@@ -1,9 +1,9 @@
 //! What happens to a record once its turn has come.
 
 use super::error::{Error, InputPosition};
-use super::order::{Block, Entry};
+use super::order::{Block, OrderEntry};
 use super::provenance::Provenance;
-use super::resolve::Resolver;
+use super::tasks::Resolver;
 use super::trace::{self, Attribution, Counter, Traces};
 use super::{Refusal, Sink};
 use crate::abi::record_type as kind;
@@ -17,10 +17,10 @@ pub struct Stages<'a, S> {
     pub pt: Option<pt::Config>,
     attribution: Attribution,
     scalars: Scalars,
-    pub output: Output<'a, S>,
+    pub output: Delivery<'a, S>,
 }
 
-pub struct Output<'a, S> {
+pub struct Delivery<'a, S> {
     pub sink: &'a mut S,
     pub provenance: Provenance<'a>,
     resolver: Resolver,
@@ -37,14 +37,14 @@ pub struct Pebs {
 
 impl<'a, S: Sink> Stages<'a, S> {
     pub fn new(provenance: Provenance<'a>, resolver: Resolver, sink: &'a mut S) -> Self {
-        let output = Output { sink, provenance, resolver, first_malformed: None };
+        let output = Delivery { sink, provenance, resolver, first_malformed: None };
         let (catalog, attribution, scalars) = Default::default();
         Stages { catalog, pt: None, attribution, scalars, output }
     }
 
     /// Ahead of its turn: notes what a record says about a trace.
     #[cold]
-    pub fn preview(&mut self, entry: &Entry, bytes: &[u8], traces: &mut Traces) {
+    pub fn preview(&mut self, entry: &OrderEntry, bytes: &[u8], traces: &mut Traces) {
         let record = self.catalog.record(entry.event, bytes, entry.source);
         let Ok(fields) = self.scalars.read(&record) else { return };
         let Some((buffer, id)) = self.output.provenance.buffer_and_id(entry, fields) else { return };
@@ -60,7 +60,7 @@ impl<'a, S: Sink> Stages<'a, S> {
     }
 
     #[inline(always)]
-    pub fn deliver(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
+    pub fn deliver(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
         let (event, layout) = (self.catalog.events.get(entry.event as usize), self.catalog.layout(entry.event));
         if layout.endian.u32_at(bytes, 0) == Some(kind::SAMPLE) {
             self.output.sample(bytes, layout, event, entry)
@@ -70,7 +70,7 @@ impl<'a, S: Sink> Stages<'a, S> {
     }
 
     /// For a sink that counts. Samples come in bursts from one task and file, and each burst is resolved once.
-    pub fn count(&mut self, mut entries: &[Entry], block: &Block) -> Result<(), Error> {
+    pub fn count(&mut self, mut entries: &[OrderEntry], block: &Block) -> Result<(), Error> {
         while let Some(first) = entries.split_off_first() {
             let record = self.catalog.record(first.event, block.record(first), first.source);
             let Record { header, bytes, layout, .. } = record;
@@ -79,17 +79,16 @@ impl<'a, S: Sink> Stages<'a, S> {
                 continue;
             }
             let owner = self.output.provenance.owner(first);
-            let (code, task) =
-                (self.output.resolver.code(header.misc, bytes, layout, owner), layout.pid_and_tid(bytes));
-            let is_alike = |entry: &&Entry| {
+            let (resolved, code) = self.output.resolver.resolve_with_code(header.misc, bytes, layout, owner);
+            let task = layout.pid_and_tid(bytes);
+            let is_alike = |entry: &&OrderEntry| {
                 let other = block.record(entry);
                 (entry.event, entry.ring) == (first.event, first.ring)
                     && other.first_chunk::<8>() == bytes.first_chunk()
                     && layout.pid_and_tid(other) == task
-                    && layout.ip(other).is_none_or(|ip| code.contains(&ip))
+                    && layout.ip(other).is_none_or(|ip| code.holds(ip))
             };
             let more = entries.iter().take_while(is_alike).count();
-            let resolved = self.output.resolver.resolve(header.misc, bytes, layout, owner);
             self.output.sink.samples(&Record { resolved, ..record }, 1 + more as u64);
             entries = &entries[more..];
         }
@@ -97,7 +96,7 @@ impl<'a, S: Sink> Stages<'a, S> {
     }
 
     #[inline(never)]
-    fn deliver_sideband(&mut self, entry: &Entry, bytes: &[u8]) -> Result<(), Error> {
+    fn deliver_sideband(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
         let record = self.catalog.record(entry.event, bytes, entry.source);
         let for_trace = trace::concerns(record.header.kind) && self.pt.is_some();
         if (for_trace || Resolver::follows(record.header.kind))
@@ -114,7 +113,7 @@ impl<'a, S: Sink> Stages<'a, S> {
     }
 
     /// One sample for each event that the record names.
-    pub fn deliver_pebs(&mut self, pebs: &mut Pebs, entry: &Entry, packed: &[u8]) -> Result<(), Error> {
+    pub fn deliver_pebs(&mut self, pebs: &mut Pebs, entry: &OrderEntry, packed: &[u8]) -> Result<(), Error> {
         let (buffer, assumed) = pebs.buffers[entry.event as usize];
         pebs.items.unpack(packed);
         let (task, mut counters) = self.attribution.of(buffer, &pebs.items);
@@ -136,9 +135,15 @@ impl<'a, S: Sink> Stages<'a, S> {
     }
 }
 
-impl<S: Sink> Output<'_, S> {
+impl<S: Sink> Delivery<'_, S> {
     #[inline(always)]
-    fn sample(&mut self, bytes: &[u8], layout: &Layout, event: Option<&Described>, entry: &Entry) -> Result<(), Error> {
+    fn sample(
+        &mut self,
+        bytes: &[u8],
+        layout: &Layout,
+        event: Option<&Described>,
+        entry: &OrderEntry,
+    ) -> Result<(), Error> {
         let owner = self.provenance.owner(entry);
         let header = Header { kind: kind::SAMPLE, ..Header::read(bytes, layout.endian).unwrap_or_default() };
         let resolved = self.resolver.resolve(header.misc, bytes, layout, owner);
@@ -147,10 +152,17 @@ impl<S: Sink> Output<'_, S> {
     }
 
     #[inline(always)]
-    fn account(&mut self, outcome: Result<(), Refusal>, kind: u32, size: usize, entry: &Entry) -> Result<(), Error> {
+    fn account(
+        &mut self,
+        outcome: Result<(), Refusal>,
+        kind: u32,
+        size: usize,
+        entry: &OrderEntry,
+    ) -> Result<(), Error> {
         match outcome {
             Ok(()) => Ok(()),
             Err(Refusal::Output(error)) => Err(Error::Output(error)),
+            Err(Refusal::Stop) => Err(Error::Stopped),
             Err(Refusal::Malformed(cause)) => {
                 let place = InputPosition { ring: self.provenance.ring(entry), offset: entry.offset };
                 self.first_malformed.get_or_insert(Error::Record { place, kind, size, cause });

@@ -1,6 +1,6 @@
 //! A buffer that slides over a stream of records, and that the sorter takes over once it is full.
 
-use super::order::{Block, Entry, Sorter};
+use super::order::{Block, OrderEntry, Sorter};
 use std::io;
 
 pub struct Window {
@@ -30,7 +30,7 @@ impl Window {
 
     /// All that has been read, and the entries of what is framed.
     #[inline(always)]
-    pub fn parts(&mut self) -> (&[u8], &mut Vec<Entry>) {
+    pub fn parts(&mut self) -> (&[u8], &mut Vec<OrderEntry>) {
         (&self.block.bytes[..self.filled], &mut self.block.entries)
     }
 
@@ -51,7 +51,7 @@ impl Window {
             return Ok(());
         }
         let mut records = Block::default();
-        let used = |entries: &[Entry]| entries.iter().map(|entry| usize::from(entry.len)).sum::<usize>();
+        let used = |entries: &[OrderEntry]| entries.iter().map(|entry| usize::from(entry.len)).sum::<usize>();
         if self.block.entries.len() < 1024 && used(&self.block.entries) < Block::SIZE / 2 {
             // A few records among traces or compressed data are not worth the whole buffer.
             self.block.entries.iter().for_each(|entry| records.append(*entry, self.block.record(entry)));

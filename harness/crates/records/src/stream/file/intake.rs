@@ -6,7 +6,7 @@ use crate::abi::{Attr, attr};
 use crate::decode::{Catalog, Endian, Header, Layout, Router, Source};
 use crate::perfdata::{Buffer, Metadata, tool};
 use crate::stream::Sink;
-use crate::stream::order::Entry;
+use crate::stream::order::OrderEntry;
 use crate::stream::pipeline::Pipeline;
 use crate::stream::provenance::Provenance;
 use crate::stream::window::Window;
@@ -15,7 +15,7 @@ use crate::stream::window::Window;
 const HIGHEST_TYPE: u32 = 0xffff;
 
 /// Why framing stopped.
-pub enum Stop {
+pub enum ScanEnd {
     /// The next record is not all there yet.
     Incomplete,
     /// At one of `perf`'s own records, which is all there.
@@ -73,7 +73,7 @@ impl Intake {
 
     /// The time up to which every record has arrived.
     pub fn settled(&self) -> Option<u64> {
-        self.round_ends.1.filter(|_| self.rounds_hold)
+        if self.rounds_hold { self.round_ends.1 } else { None }
     }
 
     /// How many bytes of settled records to hold back all the same. Little is faster, as it stays in the cache,
@@ -84,25 +84,24 @@ impl Intake {
 
     /// Frames records until something else has to be done. `offset` replaces their own, for compressed ones.
     #[inline(never)]
-    pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> Stop {
+    pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> ScanEnd {
         let (promised, offset_is_own) = (self.round_ends.1.unwrap_or(0), offset.is_none());
         loop {
             let unread = window.unread();
-            let Some(header) = Header::read(unread, self.endian) else { return Stop::Incomplete };
+            let Some(header) = Header::read(unread, self.endian) else { return ScanEnd::Incomplete };
             if usize::from(header.size) < HEADER_SIZE || !(1..=HIGHEST_TYPE).contains(&header.kind) {
-                return Stop::BadHeader(header);
+                return ScanEnd::BadHeader(header);
             }
-            let Some(record) = unread.get(..header.size.into()) else { return Stop::Incomplete };
+            let Some(record) = unread.get(..header.size.into()) else { return ScanEnd::Incomplete };
             if tool::KNOWN.contains(&header.kind) {
-                return Stop::Tool(header);
+                return ScanEnd::Tool(header);
             }
 
             let catalog = &pipeline.stages.catalog;
             let event = self.router.route(catalog, header.kind, record);
             let layout = catalog.layout(event);
             let (start, len, offset) = (window.next as u32, header.size, offset.unwrap_or(window.offset()));
-            let mut entry =
-                Entry { offset, event, start, len, is_inert: header.kind == kind::SAMPLE, ..Entry::default() };
+            let mut entry = OrderEntry { offset, event, start, len, ..OrderEntry::for_type(header.kind) };
             if header.kind != kind::SAMPLE && is_from_perf(header.kind, record, layout) {
                 entry.source = Source::Tool;
                 // Its closing count of losses belongs at the end. The rest tells how things stood at the start.
@@ -130,7 +129,7 @@ impl Intake {
 
     /// Frames the samples that follow `last` from the same descriptor, which most do, with no decision to make.
     #[inline(never)]
-    fn scan_series<S: Sink>(&mut self, window: &mut Window, last: Entry, pipeline: &mut Pipeline<S>) {
+    fn scan_series<S: Sink>(&mut self, window: &mut Window, last: OrderEntry, pipeline: &mut Pipeline<S>) {
         let (layout, promised) = (pipeline.stages.catalog.layout(last.event), self.round_ends.1.unwrap_or(0));
         let (bytes, entries) = window.parts();
         let (first, mut rest) = bytes[last.start as usize..].split_at(last.len.into());
@@ -145,7 +144,7 @@ impl Intake {
             && let Some(time) = layout.time(kind::SAMPLE, record)
         {
             let (start, offset) = (entry.start + u32::from(entry.len), entry.offset + u64::from(entry.len));
-            entry = Entry { time, arrival: entry.arrival.wrapping_add(1), offset, start, len: size, ..entry };
+            entry = OrderEntry { time, arrival: entry.arrival.wrapping_add(1), offset, start, len: size, ..entry };
             entries.push(entry);
             (latest, late, rest) = (latest.max(time), late + u64::from(time < promised), after);
         }

@@ -5,16 +5,16 @@ mod intake;
 use super::error::{Error, InputPosition};
 use super::pipeline::Pipeline;
 use super::provenance::Provenance;
-use super::resolve::Resolver;
 use super::stages::Stages;
-use super::trace::{Piece, Storage};
+use super::tasks::Resolver;
+use super::trace::{Piece, PieceStorage};
 use super::window::Window;
 use super::{Sink, Totals, rings};
 use crate::abi::record_type;
 use crate::capture::Task;
 use crate::decode::{Header, Malformed};
 use crate::perfdata::{self, Data, Input, Metadata, TraceHeader, compressed_payload, tool};
-use intake::{Intake, Stop};
+use intake::{Intake, ScanEnd};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
@@ -47,7 +47,7 @@ pub fn read_records(
     let Data { file, start, end, file_size, unfinished } = data;
     let provenance = Provenance::Mixed { buffers: Default::default(), per_cpu: false };
     let resolver = Resolver::new(&[Task { pid: 0, tid: 0, comm: "swapper".into() }], &[]);
-    let mut reader = Reader {
+    let mut reader = FileReader {
         source: file.take(end.map_or(u64::MAX, |end| end - start)),
         end,
         can_reread: file_size.is_some(),
@@ -63,7 +63,7 @@ pub fn read_records(
     };
     let mut reading = reader.run();
     match &reading {
-        Err(Error::Output(_) | Error::Scratch(_)) => return reading,
+        Err(Error::Output(_) | Error::Stopped | Error::Scratch(_)) => return reading,
         Err(error @ Error::Framing { .. }) if unfinished => {
             reader.metadata.warnings.push(error.to_string());
             reading = Ok(());
@@ -72,16 +72,17 @@ pub fn read_records(
     }
     reader.configure();
     reader.hand_over()?;
-    let Reader { metadata: Metadata { origin, facts, warnings, .. }, intake, pipeline, trace_store, source, .. } =
-        reader;
+    let FileReader {
+        metadata: Metadata { origin, facts, warnings, .. }, intake, pipeline, trace_store, source, ..
+    } = reader;
     *totals = Totals { origin, facts, warnings, late: intake.late, ..Totals::default() };
     match pipeline.finish(Some(trace_store.as_ref().unwrap_or(source.get_ref())), totals) {
-        Err(error @ Error::Output(_)) => Err(error),
+        Err(error @ (Error::Output(_) | Error::Stopped)) => Err(error),
         delivery => delivery.and(reading),
     }
 }
 
-struct Reader<'a, S> {
+struct FileReader<'a, S> {
     source: io::Take<File>,
     end: Option<u64>,
     can_reread: bool,
@@ -99,7 +100,7 @@ struct Reader<'a, S> {
     pipeline: Pipeline<'a, S>,
 }
 
-impl<S: Sink> Reader<'_, S> {
+impl<S: Sink> FileReader<'_, S> {
     fn run(&mut self) -> Result<(), Error> {
         loop {
             // A pipe describes its events in a long series of records, and only the end of it counts.
@@ -108,12 +109,12 @@ impl<S: Sink> Reader<'_, S> {
                 self.configure();
             }
             match self.intake.scan(&mut self.plain, None, &mut self.pipeline) {
-                Stop::Tool(header) => self.tool_record(header)?,
-                Stop::BadHeader(header) => {
+                ScanEnd::Tool(header) => self.tool_record(header)?,
+                ScanEnd::BadHeader(header) => {
                     return Err(damage(self.plain.offset(), bad_header(header, self.plain.unread())));
                 }
-                Stop::Incomplete if self.refill()? => {}
-                Stop::Incomplete => return self.check_end(),
+                ScanEnd::Incomplete if self.refill()? => {}
+                ScanEnd::Incomplete => return self.check_end(),
             }
         }
     }
@@ -239,7 +240,7 @@ impl<S: Sink> Reader<'_, S> {
         }
         // What there is of a truncated trace is decoded too.
         let (len, snapshot) = (self.plain.offset() - offset_in_input, self.metadata.aux_snapshots);
-        let piece = Piece { offset: trace.offset, len, snapshot, storage: Storage::File(start) };
+        let piece = Piece { offset: trace.offset, len, snapshot, storage: PieceStorage::File(start) };
         self.pipeline.traces.add_piece(trace.buffer, piece, (0, offset), Some(trace.reference));
         outcome
     }
@@ -263,7 +264,7 @@ impl<S: Sink> Reader<'_, S> {
                 zstd.run(&mut input, &mut output).map(|_| output.pos())
             };
             total += self.unpacked.fill(unpack).map_err(undecodable)?;
-            if let Stop::Tool(header) | Stop::BadHeader(header) =
+            if let ScanEnd::Tool(header) | ScanEnd::BadHeader(header) =
                 self.intake.scan(&mut self.unpacked, Some(offset), &mut self.pipeline)
             {
                 return Err(damage(offset, format!("within compressed data: {}", bad_header(header, &[]))));

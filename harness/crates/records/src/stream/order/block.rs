@@ -1,10 +1,11 @@
 //! Records in a buffer, and an entry for each.
 
+use crate::abi::record_type;
 use crate::decode::Source;
 
 /// What is known of a record before it is decoded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Entry {
+pub struct OrderEntry {
     /// Its own, or else that of the record before it.
     pub time: u64,
     /// Breaks ties. No two entries have the same.
@@ -21,7 +22,14 @@ pub struct Entry {
     pub is_inert: bool,
 }
 
-impl Entry {
+impl OrderEntry {
+    /// Starts the entry of a record of this type. Only samples are inert, since any other record may change how
+    /// the samples after it are resolved.
+    #[inline(always)]
+    pub fn for_type(kind: u32) -> OrderEntry {
+        OrderEntry { is_inert: kind == record_type::SAMPLE, ..OrderEntry::default() }
+    }
+
     #[inline(always)]
     pub(super) fn key(&self) -> u128 {
         u128::from(self.time) << 64 | u128::from(self.arrival)
@@ -31,7 +39,7 @@ impl Entry {
 #[derive(Default)]
 pub struct Block {
     pub bytes: Vec<u8>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<OrderEntry>,
 }
 
 impl Block {
@@ -39,22 +47,22 @@ impl Block {
     pub const SIZE: usize = 256 << 10;
 
     /// Copies a record in, and fills in where it lies.
-    pub fn append(&mut self, entry: Entry, record: &[u8]) {
-        self.entries.push(Entry { start: self.bytes.len() as u32, len: record.len() as u16, ..entry });
+    pub fn append(&mut self, entry: OrderEntry, record: &[u8]) {
+        self.entries.push(OrderEntry { start: self.bytes.len() as u32, len: record.len() as u16, ..entry });
         self.bytes.extend_from_slice(record);
     }
 
     #[inline(always)]
-    pub fn record(&self, entry: &Entry) -> &[u8] {
+    pub fn record(&self, entry: &OrderEntry) -> &[u8] {
         &self.bytes[entry.start as usize..][..entry.len.into()]
     }
 
     pub(super) fn sort(&mut self) {
         // The stable sort, because it merges the runs that are in order already.
-        self.entries.sort_by_key(Entry::key);
+        self.entries.sort_by_key(OrderEntry::key);
     }
 
     pub(super) fn memory(&self) -> usize {
-        size_of::<Block>() + self.bytes.capacity() + self.entries.capacity() * size_of::<Entry>()
+        size_of::<Block>() + self.bytes.capacity() + self.entries.capacity() * size_of::<OrderEntry>()
     }
 }

@@ -1,7 +1,7 @@
 //! The merge of sorted runs, which every record passes through.
 
 use super::spill::Extent;
-use super::{Block, Entry};
+use super::{Block, OrderEntry};
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -50,7 +50,7 @@ impl PartialOrd for Head {
 /// What is left of a run's block.
 struct Rest<'a> {
     head: Head,
-    entries: &'a [Entry],
+    entries: &'a [OrderEntry],
     block: &'a Block,
 }
 
@@ -77,7 +77,7 @@ pub fn until_a_block_ends<E>(
     runs: &[SortedRun],
     heads: &mut BinaryHeap<Head>,
     last_key: u128,
-    deliver: &mut impl FnMut(&Entry, &[u8]) -> Result<(), E>,
+    deliver: &mut impl FnMut(&OrderEntry, &[u8]) -> Result<(), E>,
 ) -> Result<(u64, Option<usize>), E> {
     let Some(mut earliest) = heads.pop().map(|head| Rest::of(head, runs)) else { return Ok((0, None)) };
     let alone = heads.is_empty();
@@ -103,8 +103,12 @@ pub fn until_a_block_ends<E>(
             break false;
         }
     };
-    heads.extend((!alone).then(|| rival.put_back(runs)));
-    heads.extend((!used_up).then(|| earliest.put_back(runs)));
+    if !alone {
+        heads.push(rival.put_back(runs));
+    }
+    if !used_up {
+        heads.push(earliest.put_back(runs));
+    }
     Ok((time, used_up.then_some(earliest.head.slot)))
 }
 
@@ -113,7 +117,7 @@ pub fn one_series<E>(
     runs: &[SortedRun],
     heads: &mut BinaryHeap<Head>,
     last_key: u128,
-    deliver: &mut impl FnMut(&[Entry], &Block) -> Result<(), E>,
+    deliver: &mut impl FnMut(&[OrderEntry], &Block) -> Result<(), E>,
 ) -> Result<(u64, Option<usize>), E> {
     /// Beyond this many runs, looking at them all would cost more than it saves.
     const FEW: usize = 128;

@@ -1,8 +1,50 @@
-//! Puts records in time order, in bounded memory.
+//! The sorter puts records in time order, in bounded memory.
 //!
-//! Records come in [`Block`]s and stay where they are: only their entries are sorted, and the blocks are then merged.
-//! The caller says up to which time nothing more can arrive. When too much is waiting, as in a file without rounds,
-//! it is merged into a temporary file, and that run takes part in later merges like any block.
+//! Records come in [`Block`]s and stay where they are. Only their entries are sorted, which makes each block a run, and
+//! the runs are then merged. When too much is waiting, as in a file without rounds, it is merged into a temporary
+//! file, and that run takes part in later merges like any block.
+//!
+//! # Rounds
+//!
+//! A round is one pass of `perf record` over all rings. A ring that is drained early in a round can get a record
+//! that is older than what a later ring gives in the same round. That record arrives in the next round. So when a
+//! round ends, every record up to the latest time of the round before has arrived. That time is called settled, and
+//! the caller passes it to [`Sorter::release`]. The numbers here are times:
+//!
+//! ```text
+//!               round 1     round 2     round 3
+//! CPU 0         1 3         4 7         8 11
+//! CPU 1         2 5         6 9         10 12
+//! latest time   5           9           12
+//! settled       nothing     5           9
+//! released                  1 2 3 4 5   6 7 8 9
+//! ```
+//!
+//! # Slack
+//!
+//! Some files break that rule. The sorter therefore stops releasing once less than `slack` bytes are in memory, even
+//! if their records are settled. A late record still finds its place among those. One that is older than a record
+//! already released comes out next, and is counted in [`Sorter::misplaced`].
+//!
+//! ```text
+//!                              settled time
+//!                                   v
+//! ---- released ----|-- held back --|-- not settled --> time
+//!                   |<---- about `slack` bytes ---->|
+//! ```
+//!
+//! # Fences
+//!
+//! A sample is inert: it changes nothing about how other records are resolved. Every other record is a fence. A sink
+//! that only counts does not care about the order of the samples between two fences. [`Sorter::release_loosely`] gives
+//! it whole series from one run, which saves a comparison and a call for each sample. Nothing passes a fence.
+//!
+//! ```text
+//! run A      s1    s3    s5          s8
+//! run B         s2    s4    MMAP6 s7    s9
+//! strictly   s1, s2, s3, s4, s5, MMAP6, s7, s8, s9
+//! loosely    [s1 s3 s5], [s2 s4], [MMAP6], then s7 to s9 in series again
+//! ```
 
 mod block;
 mod merge;
@@ -10,7 +52,7 @@ mod spill;
 #[cfg(test)]
 mod tests;
 
-pub use block::{Block, Entry};
+pub use block::{Block, OrderEntry};
 
 use crate::decode::Source;
 use merge::{Head, SortedRun};
@@ -47,7 +89,7 @@ impl Sorter {
 
     pub fn push(&mut self, mut block: Block) -> io::Result<()> {
         block.sort();
-        let Some(first) = block.entries.first().map(Entry::key) else {
+        let Some(first) = block.entries.first().map(OrderEntry::key) else {
             return Ok(());
         };
         let too_late = block.entries.iter().take_while(|entry| entry.time < self.released);
@@ -63,7 +105,7 @@ impl Sorter {
         &mut self,
         time: u64,
         slack: usize,
-        mut deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>,
+        mut deliver: impl FnMut(&OrderEntry, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         self.merge(time, slack, |runs, heads, last_key| merge::until_a_block_ends(runs, heads, last_key, &mut deliver))
     }
@@ -74,13 +116,16 @@ impl Sorter {
         &mut self,
         time: u64,
         slack: usize,
-        mut deliver: impl FnMut(&[Entry], &Block) -> Result<(), E>,
+        mut deliver: impl FnMut(&[OrderEntry], &Block) -> Result<(), E>,
     ) -> Result<(), E> {
         self.merge(time, slack, |runs, heads, last_key| merge::one_series(runs, heads, last_key, &mut deliver))
     }
 
     /// Delivers everything.
-    pub fn finish<E: From<io::Error>>(&mut self, deliver: impl FnMut(&Entry, &[u8]) -> Result<(), E>) -> Result<(), E> {
+    pub fn finish<E: From<io::Error>>(
+        &mut self,
+        deliver: impl FnMut(&OrderEntry, &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
         self.release(u64::MAX, 0, deliver)
     }
 
@@ -100,14 +145,16 @@ impl Sorter {
         slack: usize,
         mut step: impl FnMut(&[SortedRun], &mut BinaryHeap<Head>, u128) -> Result<(u64, Option<usize>), E>,
     ) -> Result<(), E> {
-        let last_key = Entry { time: until, arrival: u64::MAX, ..Entry::default() }.key();
+        let last_key = OrderEntry { time: until, arrival: u64::MAX, ..OrderEntry::default() }.key();
         while let Some(&Head { key, slot }) = self.heads.peek()
             && key <= last_key
             && (self.resident >= slack || self.runs[slot].on_disk.is_some())
         {
             let (time, used_up) = step(&self.runs, &mut self.heads, last_key)?;
             self.released = self.released.max(time);
-            used_up.map_or(Ok(()), |slot| self.next_block(slot))?;
+            if let Some(slot) = used_up {
+                self.next_block(slot)?;
+            }
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 //!
 //! A run is a series of frames: a length, then records, each behind its entry.
 
-use super::{Block, Entry};
+use super::{Block, OrderEntry};
 use crate::decode::{Cursor, Endian, Malformed, Source};
 use std::fs::File;
 use std::io;
@@ -23,7 +23,7 @@ pub struct Spill {
     runs: usize,
 }
 
-pub struct Writer<'a> {
+pub struct SpillWriter<'a> {
     file: &'a File,
     start: u64,
     end: &'a mut u64,
@@ -31,13 +31,13 @@ pub struct Writer<'a> {
 }
 
 impl Spill {
-    pub fn begin_run(&mut self) -> io::Result<Writer<'_>> {
+    pub fn begin_run(&mut self) -> io::Result<SpillWriter<'_>> {
         let file = match &mut self.file {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),
         };
         self.runs += 1;
-        Ok(Writer { file, start: self.len, end: &mut self.len, frame: vec![0; LENGTH_SIZE] })
+        Ok(SpillWriter { file, start: self.len, end: &mut self.len, frame: vec![0; LENGTH_SIZE] })
     }
 
     /// Gives the space back once no run needs it.
@@ -68,15 +68,15 @@ impl Spill {
     }
 }
 
-fn read_entry(frame: &mut Cursor, frame_size: usize) -> Result<Entry, Malformed> {
-    let mut entry = Entry {
+fn read_entry(frame: &mut Cursor, frame_size: usize) -> Result<OrderEntry, Malformed> {
+    let mut entry = OrderEntry {
         time: frame.u64("time")?,
         arrival: frame.u64("arrival")?,
         offset: frame.u64("offset")?,
         ring: frame.u32("ring")?,
         event: frame.u32("event")?,
         len: frame.u16("len")?,
-        ..Entry::default()
+        ..OrderEntry::default()
     };
     let [source, is_inert] = frame.u16("flags")?.to_le_bytes();
     (entry.source, entry.is_inert) = (SOURCES[usize::from(source)], is_inert != 0);
@@ -85,8 +85,8 @@ fn read_entry(frame: &mut Cursor, frame_size: usize) -> Result<Entry, Malformed>
     Ok(entry)
 }
 
-impl Writer<'_> {
-    pub fn write(&mut self, entry: &Entry, record: &[u8]) -> io::Result<()> {
+impl SpillWriter<'_> {
+    pub fn write(&mut self, entry: &OrderEntry, record: &[u8]) -> io::Result<()> {
         if self.frame.len() >= FRAME_SIZE {
             self.flush()?;
         }

@@ -2,7 +2,7 @@ use super::*;
 use proptest::prelude::*;
 
 /// The entry's own bytes, so that a record which parted from its entry shows.
-fn payload(entry: &Entry) -> Vec<u8> {
+fn payload(entry: &OrderEntry) -> Vec<u8> {
     entry.arrival.to_le_bytes().repeat(1 + 400 * (entry.time as usize % 3))
 }
 
@@ -20,9 +20,9 @@ proptest! {
         let times: Vec<Vec<u64>> = blocks.iter().zip(0..).map(|(block, n)| block.iter().map(|t| t + 9 * n).collect()).collect();
         let mut sorter = Sorter::new(budget);
         let (mut wanted, mut seen) = (Vec::new(), Vec::new());
-        let mut deliver = |entry: &Entry, bytes: &[u8]| {
+        let mut deliver = |entry: &OrderEntry, bytes: &[u8]| {
             assert_eq!(bytes, payload(entry));
-            seen.push(Entry { start: 0, len: 0, ..*entry });
+            seen.push(OrderEntry { start: 0, len: 0, ..*entry });
             io::Result::Ok(())
         };
         let mut release = |sorter: &mut Sorter, time, slack| match loosely {
@@ -35,7 +35,7 @@ proptest! {
             let mut block = Block::default();
             for &time in block_times {
                 let arrival = wanted.len() as u64;
-                let entry = Entry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, is_inert: !arrival.is_multiple_of(7), ..Entry::default() };
+                let entry = OrderEntry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, is_inert: !arrival.is_multiple_of(7), ..OrderEntry::default() };
                 block.append(entry, &payload(&entry));
                 wanted.push(entry);
             }
@@ -46,7 +46,7 @@ proptest! {
         }
         release(&mut sorter, u64::MAX, 0).unwrap();
         if loosely {
-            seen.split_mut(|entry| !entry.is_inert).for_each(|inert| inert.sort_by_key(Entry::key));
+            seen.split_mut(|entry| !entry.is_inert).for_each(|inert| inert.sort_by_key(OrderEntry::key));
         }
         wanted.sort_by_key(|entry| entry.time);
         prop_assert_eq!(seen, wanted);
@@ -57,9 +57,9 @@ proptest! {
 #[test]
 fn only_settled_records_are_released() {
     let (mut sorter, mut block, mut seen) = (Sorter::new(usize::MAX), Block::default(), Vec::new());
-    (1..=3).for_each(|time| block.append(Entry { time, ..Entry::default() }, b""));
+    (1..=3).for_each(|time| block.append(OrderEntry { time, ..OrderEntry::default() }, b""));
     sorter.push(block).unwrap();
-    let deliver = |entry: &Entry, _: &[u8]| {
+    let deliver = |entry: &OrderEntry, _: &[u8]| {
         seen.push(entry.time);
         io::Result::Ok(())
     };

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::decode::{Name, Record};
-use crate::stream::order::Entry;
+use crate::stream::order::OrderEntry;
 use crate::stream::{Refusal, Sink};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ struct Tally<const IN_BURSTS: bool>(BTreeMap<(u16, Option<String>, Option<String
 impl<const IN_BURSTS: bool> Sink for Tally<IN_BURSTS> {
     const COUNTS: bool = IN_BURSTS;
 
-    fn record(&mut self, record: &Record, _: &Entry) -> Result<(), Refusal> {
+    fn record(&mut self, record: &Record, _: &OrderEntry) -> Result<(), Refusal> {
         if record.header.kind == kind::SAMPLE {
             self.samples(record, 1);
         }

@@ -46,7 +46,7 @@ fn times(file: &[u8]) -> (Vec<u64>, Totals) {
         fn record(
             &mut self,
             record: &crate::decode::Record,
-            _: &crate::stream::order::Entry,
+            _: &crate::stream::order::OrderEntry,
         ) -> Result<(), crate::stream::Refusal> {
             self.0.extend(record.time());
             Ok(())

@@ -11,7 +11,7 @@ pub type Counter = (u32, Option<u64>);
 
 /// What the sideband has said so far about one buffer.
 #[derive(Default)]
-struct State {
+struct BufferState {
     task: Option<(u32, u32)>,
     /// Whether switch records keep `task` up to date.
     follows_switches: bool,
@@ -21,7 +21,7 @@ struct State {
 
 #[derive(Default)]
 pub struct Attribution {
-    states: FxHashMap<Buffer, State>,
+    states: FxHashMap<Buffer, BufferState>,
 }
 
 impl Attribution {
@@ -74,7 +74,7 @@ impl Attribution {
         let state = self.states.get(&buffer);
         let announced = items.get(slot::TASK).map(|task| (task as u32, (task >> 32) as u32));
         let task = match state {
-            Some(State { task: task @ Some(_), follows_switches: true, .. }) => *task,
+            Some(BufferState { task: task @ Some(_), follows_switches: true, .. }) => *task,
             // An event's ITRACE_START comes once, but an AUX record whenever its thread leaves the CPU.
             _ => announced.filter(|&(_, tid)| tid != u32::MAX).or(state.and_then(|state| state.task)),
         };

@@ -8,9 +8,9 @@ mod attribution;
 mod reader;
 
 pub use attribution::{Attribution, Counter};
-pub use reader::{Piece, Reader, Setup, Storage};
+pub use reader::{Piece, PieceStorage, TraceReader, TraceSetup};
 
-use super::order::Entry;
+use super::order::OrderEntry;
 use crate::abi::bits::aux_flag;
 use crate::abi::record_type as kind;
 use crate::decode::Scalars;
@@ -25,7 +25,7 @@ pub struct Announcement {
     flags: u64,
     task: Option<(u32, u32)>,
     /// Its place in the ordered stream. There is room for the trace's records before its `arrival`.
-    entry: Entry,
+    entry: OrderEntry,
 }
 
 /// One AUX area's trace.
@@ -55,7 +55,7 @@ impl<'a> Traces<'a> {
     }
 
     /// Notes an AUX record.
-    pub fn announce(&mut self, buffer: Buffer, fields: &Scalars, entry: Entry) {
+    pub fn announce(&mut self, buffer: Buffer, fields: &Scalars, entry: OrderEntry) {
         let end = fields.get("aux_offset").wrapping_add(fields.get("aux_size"));
         let announcement = Announcement { end, flags: fields.get("flags"), task: fields.task(), entry };
         self.trace(buffer).announcements.push(announcement);

@@ -6,9 +6,9 @@ use crate::abi::bits::{aux_flag, sample};
 use crate::capture::{Event, TimeConversion};
 use crate::decode::Source;
 use crate::perfdata::Buffer;
-use crate::pt::{self, Decoder, Found, Items, Packet, Problem, slot};
+use crate::pt::{self, Decoder, Items, Packet, Problem, TraceReceiver, slot};
 use crate::stream::arrivals::ROOM_FOR_TRACE;
-use crate::stream::order::{Block, Entry};
+use crate::stream::order::{Block, OrderEntry};
 use crate::stream::{Error, Sink, Totals};
 use std::collections::VecDeque;
 use std::fs::File;
@@ -25,11 +25,11 @@ pub struct Piece<'a> {
     pub offset: u64,
     pub len: u64,
     pub snapshot: bool,
-    pub storage: Storage<'a>,
+    pub storage: PieceStorage<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Storage<'a> {
+pub enum PieceStorage<'a> {
     Memory(&'a [u8]),
     /// At this offset of the file that holds the traces.
     File(u64),
@@ -37,7 +37,7 @@ pub enum Storage<'a> {
 
 /// What the traces of a recording share.
 #[derive(Clone, Copy)]
-pub struct Setup<'a> {
+pub struct TraceSetup<'a> {
     config: pt::Config,
     mtc_shift: u32,
     /// Absent if samples have no time. They are then placed by the AUX records that cover them.
@@ -45,16 +45,16 @@ pub struct Setup<'a> {
     store: Option<&'a File>,
 }
 
-impl<'a> Setup<'a> {
-    pub fn new(config: pt::Config, events: &[Event], store: Option<&'a File>) -> Setup<'a> {
+impl<'a> TraceSetup<'a> {
+    pub fn new(config: pt::Config, events: &[Event], store: Option<&'a File>) -> TraceSetup<'a> {
         let mtc_shift = events.iter().find(|event| config.traces(event)).map_or(0, |event| config.mtc_shift(event));
         let mut precise = events.iter().filter(|event| event.attr.has(attr::AUX_OUTPUT));
         let has_time = precise.any(|event| event.attr.get(attr::SAMPLE_TYPE) & sample::TIME != 0);
-        Setup { config, mtc_shift, conversion: config.conversion.filter(|_| has_time), store }
+        TraceSetup { config, mtc_shift, conversion: config.conversion.filter(|_| has_time), store }
     }
 }
 
-pub struct Reader<'a> {
+pub struct TraceReader<'a> {
     store: Option<&'a File>,
     decoder: Decoder,
     pieces: VecDeque<Piece<'a>>,
@@ -76,14 +76,14 @@ struct Placer {
     /// By `end`, last first.
     announcements: Vec<Announcement>,
     /// For records that no AUX record covers.
-    uncovered: Entry,
+    uncovered: OrderEntry,
     /// Snapshots overlap, so a record is new only if it is later than those of earlier ones.
     seen_until: Option<u64>,
     latest_tsc: Option<u64>,
     latest_time: u64,
 }
 
-struct Step<'a, S> {
+struct StepReceiver<'a, S> {
     placer: &'a mut Placer,
     block: &'a mut Block,
     sink: &'a mut S,
@@ -91,10 +91,10 @@ struct Step<'a, S> {
     output: io::Result<()>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TraceReader<'a> {
     /// Records that no AUX record covers are numbered from `arrival` on.
-    pub fn new(number: u32, mut trace: Trace<'a>, setup: Setup<'a>, arrival: u64) -> Reader<'a> {
-        let Setup { config, mtc_shift, conversion, store } = setup;
+    pub fn new(number: u32, mut trace: Trace<'a>, setup: TraceSetup<'a>, arrival: u64) -> TraceReader<'a> {
+        let TraceSetup { config, mtc_shift, conversion, store } = setup;
         let last = trace.announcements.last().map(|announcement| announcement.entry);
         let (ring, offset) = last.map_or(trace.home, |entry| (entry.ring, entry.offset));
         let time = last.map_or(u64::MAX, |entry| entry.time);
@@ -112,13 +112,13 @@ impl<'a> Reader<'a> {
             number,
             conversion,
             announcements: trace.announcements,
-            uncovered: Entry { time, arrival, ring, offset, ..Entry::default() },
+            uncovered: OrderEntry { time, arrival, ring, offset, ..OrderEntry::default() },
             seen_until: None,
             latest_tsc: None,
             latest_time: 0,
         };
         let decoder = Decoder::new(config, mtc_shift, trace.reference.or(near).unwrap_or(0));
-        Reader { store, decoder, pieces: trace.pieces.into(), done: 0, position: None, cuts, placer }
+        TraceReader { store, decoder, pieces: trace.pieces.into(), done: 0, position: None, cuts, placer }
     }
 
     /// The time of the last record found, unless the trace is used up.
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Error> {
         let Some(&piece) = self.pieces.front() else { return Ok(()) };
         let (offset, len) = (piece.offset.wrapping_add(self.done), self.unpadded_len(&piece));
-        let mut step = Step { placer: &mut self.placer, block, sink, totals, output: Ok(()) };
+        let mut step = StepReceiver { placer: &mut self.placer, block, sink, totals, output: Ok(()) };
         if self.done == 0 && piece.snapshot {
             self.decoder.reset();
             step.placer.seen_until = step.placer.latest_tsc;
@@ -153,8 +153,8 @@ impl<'a> Reader<'a> {
 
         let size = (len - self.done).min(STEP).min(self.cuts.last().map_or(u64::MAX, |cut| cut - offset));
         let bytes = match piece.storage {
-            Storage::Memory(bytes) => &bytes[self.done as usize..][..size as usize],
-            Storage::File(start) => {
+            PieceStorage::Memory(bytes) => &bytes[self.done as usize..][..size as usize],
+            PieceStorage::File(start) => {
                 scratch.resize(size as usize, 0);
                 self.store.expect("a stored piece has a file").read_exact_at(scratch, start + self.done)?;
                 scratch
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<S: Sink> Found for Step<'_, S> {
+impl<S: Sink> TraceReceiver for StepReceiver<'_, S> {
     #[inline(never)]
     fn record(&mut self, offset: u64, items: &mut Items) {
         let placer = &mut *self.placer;
@@ -200,7 +200,7 @@ impl<S: Sink> Found for Step<'_, S> {
                 if let Some((pid, tid)) = task {
                     items.set(slot::TASK, u64::from(pid) | u64::from(tid) << 32);
                 }
-                Entry { arrival: entry.arrival.wrapping_sub((end - offset).min(ROOM_FOR_TRACE)), ..entry }
+                OrderEntry { arrival: entry.arrival.wrapping_sub((end - offset).min(ROOM_FOR_TRACE)), ..entry }
             }
             None => {
                 placer.uncovered.arrival = placer.uncovered.arrival.wrapping_add(1);
@@ -214,7 +214,7 @@ impl<S: Sink> Found for Step<'_, S> {
         let start = self.block.bytes.len();
         items.pack(&mut self.block.bytes);
         let (start, len) = (start as u32, (self.block.bytes.len() - start) as u16);
-        self.block.entries.push(Entry { start, len, event: placer.number, source: Source::Trace, ..entry });
+        self.block.entries.push(OrderEntry { start, len, event: placer.number, source: Source::Trace, ..entry });
     }
 
     fn problem(&mut self, offset: u64, problem: Problem) {

@@ -5,15 +5,17 @@ use std::rc::Rc;
 
 /// The addresses from `first` to `last`, which have one file or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
+pub struct FileSpan {
     pub first: u64,
     pub last: u64,
     /// An index of a name.
     pub file: Option<u32>,
 }
 
-impl Span {
-    pub const EMPTY: Span = Span { first: 1, last: 0, file: None };
+impl FileSpan {
+    pub const EMPTY: FileSpan = FileSpan { first: 1, last: 0, file: None };
+    /// This span has every address, and no file.
+    pub const UNMAPPED: FileSpan = FileSpan { first: 0, last: u64::MAX, file: None };
 
     #[inline(always)]
     pub fn holds(&self, address: u64) -> bool {
@@ -23,13 +25,13 @@ impl Span {
 
 /// A child shares most of its parent's mappings, so that a fork costs little however many there are.
 #[derive(Default)]
-pub struct Space {
+pub struct AddressSpace {
     shared: Rc<Layer>,
     /// Lies over `shared`.
     own: Layer,
 }
 
-impl Space {
+impl AddressSpace {
     pub fn map(&mut self, first: u64, len: u64, file: u32) {
         if let Some(extent) = len.checked_sub(1) {
             self.own.map(first, first.saturating_add(extent), file);
@@ -37,7 +39,7 @@ impl Space {
     }
 
     /// The space that a child starts with.
-    pub fn fork(&mut self) -> Space {
+    pub fn fork(&mut self) -> AddressSpace {
         // Copying either layer costs as much as it holds. This keeps the sum of the two costs least.
         if self.own.mappings.len().pow(2) > self.shared.mappings.len() {
             let shared = Rc::make_mut(&mut self.shared);
@@ -45,17 +47,17 @@ impl Space {
                 shared.map(first, last, file);
             }
         }
-        Space { shared: self.shared.clone(), own: self.own.clone() }
+        AddressSpace { shared: self.shared.clone(), own: self.own.clone() }
     }
 
     /// A part of the mapping or the gap around an address.
-    pub fn span(&self, address: u64) -> Span {
+    pub fn span(&self, address: u64) -> FileSpan {
         let above = self.own.span(address);
         if above.file.is_some() {
             return above;
         }
         let below = self.shared.span(address);
-        Span { first: above.first.max(below.first), last: above.last.min(below.last), file: below.file }
+        FileSpan { first: above.first.max(below.first), last: above.last.min(below.last), file: below.file }
     }
 }
 
@@ -84,14 +86,14 @@ impl Layer {
         mappings.insert(first, (last, file));
     }
 
-    fn span(&self, address: u64) -> Span {
+    fn span(&self, address: u64) -> FileSpan {
         let first = match self.mappings.range(..=address).next_back() {
-            Some((&first, &(last, file))) if address <= last => return Span { first, last, file: Some(file) },
+            Some((&first, &(last, file))) if address <= last => return FileSpan { first, last, file: Some(file) },
             Some((_, &(last, _))) => last + 1,
             None => 0,
         };
         let last = self.mappings.range(address..).next().map_or(u64::MAX, |(&next, _)| next - 1);
-        Span { first, last, file: None }
+        FileSpan { first, last, file: None }
     }
 }
 
@@ -107,7 +109,7 @@ mod tests {
         fn the_latest_mapping_of_an_address_wins_in_each_process(
             steps in prop::collection::vec((any::<prop::sample::Index>(), 0..60u64, 0..20u64, prop::bool::weighted(0.3)), 0..24),
         ) {
-            let mut processes = vec![(Space::default(), [None; 80])];
+            let mut processes = vec![(AddressSpace::default(), [None; 80])];
             for (file, &(process, first, len, forks)) in steps.iter().enumerate() {
                 let (space, model) = process.get_mut(&mut processes);
                 space.map(first, len, file as u32);

@@ -1,6 +1,6 @@
 //! The threads and processes that are alive, or were a moment ago.
 
-use super::space::{Space, Span};
+use super::space::{AddressSpace, FileSpan};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -16,19 +16,19 @@ struct Thread {
 
 #[derive(Default)]
 struct Process {
-    space: Space,
+    space: AddressSpace,
     threads: usize,
 }
 
 #[derive(Default)]
-pub struct Tasks {
+pub struct TaskTable {
     threads: FxHashMap<u32, Thread>,
     processes: FxHashMap<u32, Process>,
     exited: VecDeque<(u32, u64)>,
     exits: u64,
 }
 
-impl Tasks {
+impl TaskTable {
     pub fn comm(&self, tid: u32) -> Option<u32> {
         self.threads.get(&tid)?.comm
     }
@@ -37,12 +37,11 @@ impl Tasks {
         self.threads.get(&tid).map(|thread| thread.pid)
     }
 
-    pub fn span(&self, pid: u32, address: u64) -> Span {
-        let nothing = Span { first: 0, last: u64::MAX, file: None };
-        self.processes.get(&pid).map_or(nothing, |process| process.space.span(address))
+    pub fn span(&self, pid: u32, address: u64) -> FileSpan {
+        self.processes.get(&pid).map_or(FileSpan::UNMAPPED, |process| process.space.span(address))
     }
 
-    pub fn space_mut(&mut self, pid: u32) -> &mut Space {
+    pub fn space_mut(&mut self, pid: u32) -> &mut AddressSpace {
         &mut self.processes.entry(pid).or_default().space
     }
 
@@ -56,8 +55,10 @@ impl Tasks {
     pub fn fork(&mut self, (ppid, ptid): (u32, u32), (pid, tid): (u32, u32), inherits_mappings: bool) {
         self.name(pid, tid, self.comm(ptid));
         if pid != ppid && pid == tid {
-            let parent = self.processes.get_mut(&ppid).filter(|_| inherits_mappings);
-            *self.space_mut(pid) = parent.map(|parent| parent.space.fork()).unwrap_or_default();
+            *self.space_mut(pid) = match self.processes.get_mut(&ppid) {
+                Some(parent) if inherits_mappings => parent.space.fork(),
+                _ => AddressSpace::default(),
+            };
         }
     }
 

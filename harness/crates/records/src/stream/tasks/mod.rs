@@ -1,16 +1,15 @@
 //! Follows tasks and mappings through ordered records, and names each sample's command and files.
 
 mod space;
-mod tasks;
+mod table;
 
 use crate::abi::{misc, record_type as kind};
 use crate::capture::{Mapping, Task};
 use crate::decode::{Header, Layout, Name, Resolved, Scalars, lossless_text};
 use rustc_hash::FxHashMap;
-use space::{Space, Span};
-use std::ops::RangeInclusive;
+use space::{AddressSpace, FileSpan};
 use std::rc::Rc;
-use tasks::Tasks;
+use table::TaskTable;
 
 /// The process of a sample that does not say, where there is more than one.
 const NO_TASK: u32 = u32::MAX;
@@ -18,7 +17,7 @@ const CACHE_SIZE: usize = 64;
 
 /// The last answers for one thread. Samples come in bursts from the same code and data.
 #[derive(Default)]
-struct Cached {
+struct ThreadCache {
     /// Valid while this equals the resolver's.
     generation: u64,
     task: (u32, u32),
@@ -28,39 +27,44 @@ struct Cached {
 }
 
 struct LastSpan {
-    span: Span,
+    span: FileSpan,
     file: Option<Rc<Name>>,
 }
 
 impl Default for LastSpan {
     fn default() -> LastSpan {
-        LastSpan { span: Span::EMPTY, file: None }
+        LastSpan { span: FileSpan::EMPTY, file: None }
     }
 }
 
 impl LastSpan {
     /// `look_up` replaces the span only if the address lies outside it.
     #[inline(always)]
-    fn file_at(&mut self, address: u64, names: &[Rc<Name>], look_up: impl FnOnce() -> Span) -> Option<&Name> {
+    fn at(
+        &mut self,
+        address: u64,
+        names: &[Rc<Name>],
+        look_up: impl FnOnce() -> FileSpan,
+    ) -> (Option<&Name>, FileSpan) {
         if !self.span.holds(address) {
             self.replace(names, look_up);
         }
-        self.file.as_deref()
+        (self.file.as_deref(), self.span)
     }
 
     #[cold]
     #[inline(never)]
-    fn replace(&mut self, names: &[Rc<Name>], look_up: impl FnOnce() -> Span) {
+    fn replace(&mut self, names: &[Rc<Name>], look_up: impl FnOnce() -> FileSpan) {
         self.span = look_up();
         self.file = named(names, self.span.file);
     }
 }
 
-impl Cached {
+impl ThreadCache {
     #[cold]
     #[inline(never)]
-    fn start_over(&mut self, generation: u64, task: (u32, u32), tasks: &Tasks, names: &[Rc<Name>]) {
-        *self = Cached { generation, task, comm: named(names, tasks.comm(task.1)), ..Cached::default() };
+    fn start_over(&mut self, generation: u64, task: (u32, u32), tasks: &TaskTable, names: &[Rc<Name>]) {
+        *self = ThreadCache { generation, task, comm: named(names, tasks.comm(task.1)), ..ThreadCache::default() };
     }
 }
 
@@ -71,12 +75,12 @@ fn named(names: &[Rc<Name>], index: Option<u32>) -> Option<Rc<Name>> {
 pub struct Resolver {
     names: Vec<Rc<Name>>,
     name_indexes: FxHashMap<Vec<u8>, u32>,
-    tasks: Tasks,
-    kernel: Space,
+    tasks: TaskTable,
+    kernel: AddressSpace,
     kernel_code: LastSpan,
     /// Counts changes to the tables.
     generation: u64,
-    cache: [Cached; CACHE_SIZE],
+    cache: [ThreadCache; CACHE_SIZE],
 }
 
 impl Resolver {
@@ -85,11 +89,11 @@ impl Resolver {
         let mut resolver = Resolver {
             names: Vec::new(),
             name_indexes: FxHashMap::default(),
-            tasks: Tasks::default(),
-            kernel: Space::default(),
+            tasks: TaskTable::default(),
+            kernel: AddressSpace::default(),
             kernel_code: LastSpan::default(),
             generation: 1,
-            cache: std::array::from_fn(|_| Cached::default()),
+            cache: std::array::from_fn(|_| ThreadCache::default()),
         };
         for task in tasks {
             let comm = resolver.intern(task.comm.as_bytes());
@@ -119,7 +123,7 @@ impl Resolver {
                 let comm = self.intern(fields.name());
                 self.tasks.name(id("pid"), id("tid"), Some(comm));
                 if header.misc & misc::COMM_EXEC != 0 {
-                    *self.tasks.space_mut(id("pid")) = Space::default();
+                    *self.tasks.space_mut(id("pid")) = AddressSpace::default();
                 }
             }
             kind::FORK => {
@@ -154,6 +158,18 @@ impl Resolver {
     /// `owner` is the process to assume for a sample that names none.
     #[inline(always)]
     pub fn resolve(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> Resolved<'_> {
+        self.resolve_with_code(misc, sample, layout, owner).0
+    }
+
+    /// Also returns the addresses around the sample's `ip` that have the same `dso` for its task and mode.
+    #[inline(always)]
+    pub fn resolve_with_code(
+        &mut self,
+        misc: u16,
+        sample: &[u8],
+        layout: &Layout,
+        owner: Option<u32>,
+    ) -> (Resolved<'_>, FileSpan) {
         let task @ (pid, tid) = layout.pid_and_tid(sample).unwrap_or((owner.unwrap_or(NO_TASK), NO_TASK));
         let cached = &mut self.cache[tid as usize % CACHE_SIZE];
         if cached.generation != self.generation || cached.task != task {
@@ -161,29 +177,16 @@ impl Resolver {
         }
 
         let cpumode = misc & misc::CPUMODE_MASK;
-        let dso = match (layout.ip(sample), cpumode) {
-            (Some(ip), misc::USER) => cached.code.file_at(ip, &self.names, || self.tasks.span(pid, ip)),
-            (Some(ip), misc::KERNEL) => self.kernel_code.file_at(ip, &self.names, || self.kernel.span(ip)),
-            _ => None,
+        let (dso, code) = match (layout.ip(sample), cpumode) {
+            (Some(ip), misc::USER) => cached.code.at(ip, &self.names, || self.tasks.span(pid, ip)),
+            (Some(ip), misc::KERNEL) => self.kernel_code.at(ip, &self.names, || self.kernel.span(ip)),
+            _ => (None, FileSpan::UNMAPPED),
         };
         let addr_file = match (layout.addr(sample), cpumode) {
             (None, _) | (_, misc::GUEST_KERNEL | misc::GUEST_USER) => None,
-            (Some(addr), _) => cached.data.file_at(addr, &self.names, || self.tasks.span(pid, addr)),
+            (Some(addr), _) => cached.data.at(addr, &self.names, || self.tasks.span(pid, addr)).0,
         };
-        Resolved { comm: cached.comm.as_deref(), dso, addr_file }
-    }
-
-    /// Addresses around a sample's `ip` that have the same `dso`, for its task and mode.
-    #[inline(always)]
-    pub fn code(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> RangeInclusive<u64> {
-        self.resolve(misc, sample, layout, owner);
-        let tid = layout.pid_and_tid(sample).map_or(NO_TASK, |(_, tid)| tid);
-        let span = match misc & misc::CPUMODE_MASK {
-            misc::USER => self.cache[tid as usize % CACHE_SIZE].code.span,
-            misc::KERNEL => self.kernel_code.span,
-            _ => return 0..=u64::MAX,
-        };
-        span.first..=span.last
+        (Resolved { comm: cached.comm.as_deref(), dso, addr_file }, code)
     }
 
     fn intern(&mut self, name: &[u8]) -> u32 {

@@ -1,4 +1,4 @@
-//! Reads perf.data files, from `perf record` or from `perfspec record`, as ordered and resolved records.
+//! This module reads perf.data files, from `perf record` or from `perfspec record`, as ordered and resolved records.
 //!
 //! The fields are those of `perfspec decode --format jsonl`.
 //!
@@ -27,12 +27,12 @@ use perfspec_records::value::{self, Fields};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-/// One record of any type. Its `type` field tells which.
+/// This is one record, of any type. Its `type` field tells which.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record(Fields);
 
 impl Record {
-    /// A field by name, or by a dotted path such as `regs_user.ip`. Absent if it was not recorded.
+    /// Returns a field by name, or by a dotted path such as `regs_user.ip`. It is `None` if the field was not recorded.
     pub fn get(&self, path: &str) -> Option<&Value> {
         let mut names = path.split('.');
         let mut found = value::field(&self.0, names.next()?)?;
@@ -43,17 +43,17 @@ impl Record {
         Some(found)
     }
 
-    /// All fields, in the order of the record.
+    /// Returns all fields, in the order of the record.
     pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.0.iter().map(|(name, value)| (name.as_ref(), value))
     }
 }
 
-/// What a reading noticed besides the records.
+/// The report holds what a reading noticed besides the records.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// Damage that did not stop it, such as a bad optional section or a truncated trace.
+    /// These describe damage that did not stop the reading, such as a bad optional section or a truncated trace.
     pub warnings: Vec<String>,
 }
 

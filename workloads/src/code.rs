@@ -1,15 +1,15 @@
-//! The built-in functions: machine code at known offsets, so that an address names what ran.
+//! The built-in functions are machine code at known offsets, so that an address names what ran.
 
 use crate::arch;
 
 /// Every function starts at a multiple of this.
 pub const FUNCTION_SIZE: u64 = 128;
 
-/// Registers that a step can give known values, in the order of `Call::registers`.
+/// A step can give these registers known values. They are in the order of `Call::registers`.
 pub const REGISTERS: [&str; 10] = ["bx", "cx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"];
 
-/// In the order of the machine code. A call at depth N runs `enter`, `frame1` to `frameN`, then its
-/// function; after `frame8` comes `frame1` again.
+/// The functions are named in the order of the machine code. A call at depth N runs `enter`, `frame1` to `frameN`, then
+/// its function; after `frame8` comes `frame1` again.
 pub const NAMES: [&str; 19] = [
     "enter", "frame1", "frame2", "frame3", "frame4", "frame5", "frame6", "frame7", "frame8", "touch", "load", "store",
     "spin", "chase", "syscall", "alpha", "beta", "gamma", "delta",
@@ -28,7 +28,7 @@ impl Function {
     pub const CHASE: Function = Function(13);
     pub(crate) const SYSCALL: Function = Function(14);
 
-    /// The functions that only return, for `call`.
+    /// Lists the functions that do nothing but return, which a `call` step may name.
     pub fn callable() -> &'static [&'static str] {
         &NAMES[Function::SYSCALL.0 + 1..]
     }
@@ -42,12 +42,12 @@ impl Function {
     }
 }
 
-/// The functions as position-independent bytes.
+/// Returns the functions as position-independent bytes.
 pub fn bytes() -> &'static [u8] {
     arch::functions()
 }
 
-/// Where the functions lie in this executable's file, which is how a uprobe names them.
+/// Returns where the functions lie in this executable's file, which is how a uprobe names them.
 pub fn file_offset() -> u64 {
     let address = bytes().as_ptr() as u64;
     let segments = crate::interpreter::segments();
@@ -55,7 +55,7 @@ pub fn file_offset() -> u64 {
     holder.map_or(0, |segment| address - segment.start + segment.file_offset)
 }
 
-/// The argument block of `enter`. The machine code reads it by offset.
+/// This is the argument block of `enter`. The machine code reads it by offset.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Call {
@@ -67,8 +67,8 @@ pub(crate) struct Call {
     pub stride: u64,
     pub width: u64,
     pub stack: [u64; 4],
-    /// A system call's number and arguments; its result replaces the number.
+    /// This holds a system call's number and arguments. The result replaces the number.
     pub syscall: [u64; 7],
-    /// Where `chase` left off.
+    /// This is the state of `chase`'s generator, with which the next call goes on.
     pub seed: u64,
 }

@@ -1,4 +1,4 @@
-//! The measured side of perfspec: a step interpreter that causes nothing its steps do not say.
+//! This crate is the measured side of perfspec: an interpreter of steps that causes nothing its steps do not say.
 //!
 //! A [`Script`] and a [`Setting`] compile to a [`Program`]: flat operations in one block of shared
 //! memory. [`Workload::start`] runs this same executable again to interpret it, and the interpreter

@@ -1,23 +1,23 @@
-//! The workload's own account of what it did: the oracle that records are judged against.
+//! The log is the workload's own account of what it did. Records are judged against it.
 #![allow(unsafe_code)]
 
 use crate::area::Area;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-/// Step ids of what happens around the measured steps.
+/// These step ids stand for what happens around the measured steps.
 pub const WINDOW_START: u32 = u32::MAX - 1;
 pub const WINDOW_END: u32 = u32::MAX - 2;
 pub const USAGE: u32 = u32::MAX - 3;
 pub const NO_STEP: u32 = u32::MAX;
 
-/// The clocks that a mark reads, in the order of its data.
+/// A mark reads these clocks, and its data has them in this order.
 pub const CLOCKS: [i32; 5] =
     [libc::CLOCK_REALTIME, libc::CLOCK_MONOTONIC, libc::CLOCK_MONOTONIC_RAW, libc::CLOCK_BOOTTIME, libc::CLOCK_TAI];
 
-/// The namespaces that `unshare` looks up, in the order of its data and of a NAMESPACES record.
+/// `unshare` looks up these namespaces. Its data and a NAMESPACES record have them in this order.
 pub const NAMESPACES: [&str; 7] = ["net", "uts", "ipc", "pid", "user", "mnt", "cgroup"];
 
-/// How much of a `siginfo_t` is kept.
+/// The log keeps this much of a `siginfo_t`.
 pub const SIGINFO_BYTES: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,17 +25,17 @@ pub const SIGINFO_BYTES: usize = 48;
 pub enum Kind {
     /// An image of this executable has started; `result` is the address of its functions.
     Image = 1,
-    /// `part` is the new task, `result` its tid, and `data` its pid.
+    /// A task has started: `part` is its index, `result` its tid, and `data` its pid.
     Spawned,
-    /// A system call's result and the bytes it wrote.
+    /// A system call has returned, and `data` has the bytes that it wrote.
     Called,
     /// A system call did not end as the step said. `part` is its number.
     Unexpected,
-    /// `data` is the start of the `siginfo_t`.
+    /// A signal has arrived, and `data` is the start of its `siginfo_t`.
     Signal,
-    /// As `Signal`, for one that ends the workload.
+    /// A signal has ended the workload. The entry is like that of `Signal`.
     Crashed,
-    /// `part` is a forked task, and `result` its wait status, which is not zero.
+    /// A forked task has failed: `part` is its index, and `result` its wait status.
     ChildFailed,
 }
 
@@ -48,7 +48,7 @@ pub struct LogEntry<Data = Vec<u8>> {
     pub step: u32,
     pub task: usize,
     pub part: u32,
-    /// A negated errno, if it failed.
+    /// The result of a failed call is a negated errno.
     pub result: i64,
     pub data: Data,
 }
@@ -59,7 +59,7 @@ pub(crate) fn entry_size(data: usize) -> u64 {
     HEADER_SIZE + (data as u64).next_multiple_of(8)
 }
 
-/// Safe to call from any task and from a signal handler: it neither locks nor allocates.
+/// Appends an entry. It neither locks nor allocates, so any task or signal handler may call it.
 pub(crate) fn append(area: &Area, entry: &LogEntry<&[u8]>) {
     let size = entry_size(entry.data.len());
     let at = area.layout().log + area.log_used().fetch_add(size, Relaxed);
@@ -74,7 +74,7 @@ pub(crate) fn append(area: &Area, entry: &LogEntry<&[u8]>) {
     area.word(at).store((entry.data.len() as u64) << 32 | (entry.task as u64) << 8 | entry.kind as u64, Release);
 }
 
-/// Every finished entry, or `None` if some did not fit.
+/// Returns every finished entry, or `None` if some did not fit.
 pub(crate) fn read(area: &Area) -> Option<Vec<LogEntry>> {
     let end = area.layout().log.checked_add(area.log_used().load(Relaxed))?;
     if end > area.layout().stacks {

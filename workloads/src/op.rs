@@ -1,4 +1,4 @@
-//! The flat operations that steps compile to. They hold no pointers into the harness's memory.
+//! Steps compile to these flat operations, which hold no pointers into the harness's memory.
 
 use crate::code::Call;
 
@@ -30,7 +30,7 @@ pub enum OpKind {
         to: u64,
         value: Operand,
     },
-    /// As `Store`, for the 32-bit first half of a word.
+    /// Stores to the first 32 bits of a word.
     StoreLow {
         to: u64,
         value: Operand,
@@ -73,9 +73,9 @@ pub enum OpKind {
 #[derive(Clone, Copy, Debug)]
 pub enum Operand {
     Number(u64),
-    /// The word at this address.
+    /// The value is the word at this address.
     Word(u64),
-    /// An offset into this image's built-in functions.
+    /// The value is the address at this offset into the image's built-in functions.
     Code(u64),
     Environment,
 }
@@ -87,19 +87,19 @@ pub enum Want {
     Anything,
 }
 
-/// What to copy to the log after a system call.
+/// These bytes are copied to the log after a system call.
 #[derive(Clone, Copy, Debug)]
 pub struct LoggedBuffer {
     pub address: u64,
     pub len: u32,
-    /// Which of an event's descriptors the call was on.
+    /// This says which of an event's descriptors the call was on.
     pub part: u32,
 }
 
-/// What only the harness can do.
+/// A request asks for something that only the harness can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Request {
-    /// Take this descriptor, and map its ring.
+    /// The harness is to take the attached descriptor and map its ring.
     Opened {
         event: usize,
         part: usize,

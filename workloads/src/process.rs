@@ -1,4 +1,4 @@
-//! The harness's handle on a running workload.
+//! The harness starts a workload, answers its requests and reads its log through this module.
 #![allow(unsafe_code)]
 
 use crate::area::{self, Area, AreaLayout};
@@ -27,10 +27,10 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 /// A message has four words: the task, and then the request.
 const MESSAGE_SIZE: usize = 16;
 
-/// Read-locked while a new process holds copies of the harness's descriptors, from its fork to its exec.
+/// This is read-locked while a new process holds copies of the harness's descriptors, from its fork to its exec.
 static STARTING: RwLock<()> = RwLock::new(());
 
-/// Dropping it kills every task.
+/// This is the handle on a running workload. Dropping it kills every task.
 pub struct Workload {
     child: Child,
     socket: OwnedFd,
@@ -42,7 +42,7 @@ pub struct Workload {
     requests: HashSet<Request>,
 }
 
-/// A task's request. The task waits until it is answered.
+/// A message carries a task's request. The task waits until it is answered.
 pub struct Message {
     pub task: usize,
     pub request: Request,
@@ -50,7 +50,7 @@ pub struct Message {
 }
 
 impl Workload {
-    /// The workload dies with the calling thread.
+    /// Starts the program in a new process, which dies with the calling thread.
     pub fn start(program: &Program) -> io::Result<Workload> {
         let file = File::from(memfd_create(c"perfspec", MFdFlags::MFD_CLOEXEC)?);
         file.set_len(program.layout.size)?;
@@ -103,12 +103,12 @@ impl Workload {
         drop(STARTING.write());
     }
 
-    /// Of the main task, and of the process group that all tasks are in.
+    /// Returns the pid of the main task, which is also the id of the process group that all tasks are in.
     pub fn pid(&self) -> u32 {
         self.child.id()
     }
 
-    /// Readable when there is a message, or when no task is left to send one.
+    /// Returns the socket, which is readable when there is a message, or when no task is left to send one.
     pub fn socket(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
@@ -133,12 +133,12 @@ impl Workload {
         unsafe { libc::syscall(libc::SYS_futex, answered.as_ptr(), libc::FUTEX_WAKE, 1) };
     }
 
-    /// `None` if the workload logged more than there was room for.
+    /// Returns the log's entries, or `None` if the workload logged more than there was room for.
     pub fn log(&self) -> Option<Vec<LogEntry>> {
         log::read(&self.area())
     }
 
-    /// The step that each living task is at.
+    /// Returns the step that each living task is at.
     pub fn positions(&self) -> Vec<(usize, u32)> {
         let mut positions = Vec::new();
         for task in 0..self.layout.tasks as usize {
@@ -154,12 +154,12 @@ impl Workload {
         positions
     }
 
-    /// Where the stacks of all its tasks lie.
+    /// Returns where the stacks of all its tasks lie.
     pub fn stacks(&self) -> Span {
         Span { start: area::BASE + self.layout.stacks, len: self.layout.size - self.layout.stacks }
     }
 
-    /// How the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
+    /// Returns how the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
     pub fn exit(&self) -> io::Result<Option<WaitStatus>> {
         let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         let status = waitid(Id::Pid(Pid::from_raw(self.pid() as i32)), flags)?;

@@ -1,4 +1,4 @@
-//! The `linux-perf-data` crate: it orders and parses the records, but resolves no commands or files.
+//! The baseline is the `linux-perf-data` crate, which orders and parses the records but resolves no commands or files.
 
 use anyhow::Result;
 use linux_perf_data::linux_perf_event_reader::EventRecord;

@@ -1,4 +1,4 @@
-//! `perfspec decode`, by CPU time and peak memory.
+//! These parts measure the CPU time and peak memory of `perfspec decode`.
 
 use crate::measure::{self, in_turns, verdict};
 use crate::{BASELINE, Bench, WORKLOAD, command, trace};
@@ -10,7 +10,7 @@ use std::process::Command;
 pub const USUAL_SAMPLES: u64 = 2_000_000;
 const MOST_MEMORY: f64 = 48.0;
 
-/// `perf record` on one of our workloads, which reports its CPU time in `report`.
+/// Makes the command that runs `perf record` on one of our workloads, which reports its CPU time in `report`.
 pub fn perf_record(bench: &Bench, options: &str, workload: (&str, u64), file: &Path, report: &Path) -> Command {
     let usual = "record -q --no-bpf-event -B -N -e minor-faults:u -c1 -d --data-page-size --sample-cpu";
     let mut record = bench.perf(&format!("{usual} {options} -o"), file);
@@ -27,7 +27,7 @@ fn capture(bench: &Bench, workload: &str, samples: u64) -> Result<PathBuf> {
     Ok(file)
 }
 
-/// The samples in a file, and the records that its recorder lost.
+/// Counts the samples in a file, and the records that its recorder lost.
 pub fn samples_and_losses(bench: &Bench, file: &Path) -> Result<(u64, u64)> {
     let summary = measure::output(&mut bench.perfspec("decode --format summary", file))?;
     let samples = summary.lines().find_map(|line| line.strip_suffix("  SAMPLE")?.trim().parse().ok());

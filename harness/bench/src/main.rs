@@ -1,4 +1,4 @@
-//! Measures perfspec beside `perf`, in one run, and prints the ratios.
+//! The benchmark measures perfspec beside `perf`, in one run, and prints the ratios.
 
 mod baseline;
 mod decoding;
@@ -13,7 +13,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The first argument with which this program starts itself, as a workload or as the baseline.
+/// This is the first argument with which this program starts itself, as a workload or as the baseline.
 const WORKLOAD: &str = "--as-workload";
 const BASELINE: &str = "--as-baseline";
 
@@ -68,7 +68,7 @@ impl Bench {
     }
 }
 
-/// A program with some words and then a path as its arguments.
+/// Makes a command whose arguments are some words and then a path.
 fn command(program: impl AsRef<OsStr>, words: &str, path: &Path) -> Command {
     let mut command = Command::new(program);
     command.args(words.split_whitespace()).arg(path);

@@ -1,11 +1,11 @@
-//! What a command costs.
+//! This module measures what a command costs.
 
 use anyhow::{Context, Result, ensure};
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-/// Seconds and MiB, including the children that the command waited for.
+/// A cost is in seconds and MiB, and includes the children that the command waited for.
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub cpu: f64,
@@ -23,7 +23,7 @@ pub fn cpu_seconds(usage: &libc::rusage) -> f64 {
     [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
 }
 
-/// With the output discarded.
+/// Runs a command once, with its output discarded.
 pub fn once(command: &mut Command) -> Result<Cost> {
     let mut errors = tempfile::tempfile()?;
     let start = Instant::now();
@@ -43,12 +43,12 @@ pub fn once(command: &mut Command) -> Result<Cost> {
     Ok(Cost { cpu: cpu_seconds(&usage), wall, memory: usage.ru_maxrss as f64 / 1024.0 })
 }
 
-/// The least time and the most memory of several runs.
+/// Returns the least time and the most memory of several runs.
 pub fn best_of(runs: u32, command: Command) -> Result<Cost> {
     in_turns(runs, [command]).map(|[cost]| cost)
 }
 
-/// The same for commands that take turns, so that a slow spell of the machine falls on them all.
+/// Does the same for commands that take turns, so that a slow spell of the machine falls on them all.
 pub fn in_turns<const N: usize>(runs: u32, mut commands: [Command; N]) -> Result<[Cost; N]> {
     let mut best = [Cost { cpu: f64::MAX, wall: f64::MAX, memory: 0.0 }; N];
     for index in (0..N).cycle().take(N * runs as usize) {

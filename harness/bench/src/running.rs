@@ -1,4 +1,4 @@
-//! `perfspec run` and `perfspec record`.
+//! These parts measure `perfspec run` and `perfspec record`.
 
 use crate::decoding::{USUAL_SAMPLES, perf_record, samples_and_losses};
 use crate::measure::{self, best_of, verdict};
@@ -17,7 +17,7 @@ fn spec(bench: &Bench, name: &str, text: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// A spec that touches `pages` fresh pages `rounds` times, with its snapshot in place.
+/// Writes a spec that touches `pages` fresh pages `rounds` times, with its snapshot in place.
 fn faults_spec(bench: &Bench, pages: u64, rounds: u64) -> Result<PathBuf> {
     let (size, count) = (4 * pages, pages * rounds);
     let text = format!(
@@ -86,7 +86,7 @@ snapshot: none
     Ok(())
 }
 
-/// The least CPU time without the workload's, and the records lost in all runs.
+/// Returns the least CPU time without the workload's, and the records lost in all runs.
 fn recorder_cost(bench: &Bench, name: &str, mut record: Command, file: &Path, report: &Path) -> Result<(f64, u64)> {
     let (mut cpu, mut lost, mut memory) = (f64::MAX, 0, 0.0f64);
     for _ in 0..bench.args.runs {

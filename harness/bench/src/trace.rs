@@ -1,24 +1,25 @@
-//! Makes up a recording of PEBS via Intel PT, since few machines can record one. It is in perf's pipe format.
+//! This module makes up a recording of PEBS via Intel PT, since few machines can record one. It is in perf's pipe
+//! format.
 
 use std::io::{self, Write};
 
 const PT_TYPE: u64 = 8;
 const TSC_BIT: u64 = 1 << 10;
-/// The pid and the tid, in one word.
+/// This word holds the pid and the tid.
 const TASK: u64 = 100 << 32 | 100;
 const CODE: u64 = 0x40_0000;
 const RECORDS_PER_PIECE: u64 = 4096;
 
-/// One thread, and at least this many samples.
+/// Writes a recording of one thread, with at least this many samples.
 pub fn write(samples: u64, out: &mut impl Write) -> io::Result<()> {
     const AUX_OUTPUT_AND_PRECISE: u64 = 1 << 31 | 3 << 15;
     let name = |text: &[u8; 8]| u64::from_le_bytes(*text);
     out.write_all(&bytes(&[name(b"PERFILE2"), 16]))?;
     attr(PT_TYPE, TSC_BIT, 1, 0, 1, out)?;
     attr(0, 0, 10_007, AUX_OUTPUT_AND_PRECISE, 2, out)?;
-    // AUXTRACE_INFO: perf time equals the TSC, and there is one buffer for each thread.
+    // AUXTRACE_INFO says that perf time equals the TSC, and there is one buffer for each thread.
     record(70, 0, &[1, PT_TYPE, 0, 1, 0, 1, TSC_BIT, 1 << 11, 0, 0, 0], out)?;
-    // COMM and MMAP, each with a trailer of task, time and id.
+    // COMM and MMAP each have a trailer of task, time and id.
     record(3, 0, &[TASK, name(b"bench\0\0\0"), TASK, 1, 1], out)?;
     record(1, 2, &[TASK, CODE, 1 << 20, 0, name(b"/bench\0\0"), TASK, 2, 1], out)?;
 
@@ -26,7 +27,7 @@ pub fn write(samples: u64, out: &mut impl Write) -> io::Result<()> {
     for _ in 0..samples.div_ceil(RECORDS_PER_PIECE) {
         let trace = piece(&mut tsc);
         let size = trace.len() as u64;
-        // AUX, AUXTRACE and FINISHED_ROUND.
+        // Each piece of trace comes with AUX, AUXTRACE and FINISHED_ROUND.
         record(11, 0, &[offset, size, 0, TASK, tsc, 1], out)?;
         record(71, 0, &[size, offset, tsc, 100 << 32, u32::MAX.into()], out)?;
         out.write_all(&trace)?;
@@ -42,10 +43,10 @@ fn piece(tsc: &mut u64) -> Vec<u8> {
         *tsc += 10_007;
         let (time, ip) = ((*tsc << 8 | 0x19).to_le_bytes(), CODE + *tsc % 4096);
         if index % 64 == 0 {
-            // PSB, TSC and PSBEND.
+            // A piece starts with PSB, TSC and PSBEND.
             trace.extend([&[2, 0x82].repeat(8)[..], &time, &[2, 0x23]].concat());
         }
-        // TSC, a basic block with its three items, BEP and FUP.
+        // A sample is a TSC, a basic block with its three items, BEP and FUP.
         trace.extend(time);
         trace.extend([2, 0x63, 4]);
         for (id, value) in [(0, ip), (1, 0), (2, *tsc)] {

@@ -1,4 +1,4 @@
-//! Programs that take about `count` page faults.
+//! Each of these programs takes about `count` page faults.
 
 use anyhow::{Result, bail};
 use memmap2::MmapMut;
@@ -40,7 +40,7 @@ fn churn(faults: usize) {
 
 #[inline(never)]
 fn descend(depth: usize, faults: usize) {
-    /// Aligning the stack for it makes the compiler keep a frame pointer, which the kernel's unwinder needs.
+    /// Aligning the stack for this type makes the compiler keep a frame pointer, which the kernel's unwinder needs.
     #[repr(align(64))]
     struct Aligned(usize);
 

@@ -1,4 +1,4 @@
-//! `perfspec decode`.
+//! `perfspec decode` prints the records of a perf.data file.
 
 use super::Status;
 use crate::util::terminal;
@@ -79,7 +79,7 @@ fn unbuffered(stream: impl AsFd) -> io::Result<File> {
     Ok(stream.as_fd().try_clone_to_owned()?.into())
 }
 
-/// It is drawn only if standard error is a terminal.
+/// Makes a bar, which is drawn only if standard error is a terminal.
 fn progress_bar(size: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}").expect("the template is valid");
     ProgressBar::new(size).with_style(style)

@@ -1,4 +1,4 @@
-//! All that depends on the instruction set.
+//! This module holds the part of the interpreter that depends on the instruction set.
 #![allow(unsafe_code)]
 
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
@@ -7,16 +7,16 @@ mod native;
 
 pub use native::*;
 
-/// The first code a new task runs, given its index.
+/// A new task runs this function first, and passes it its index.
 pub type TaskEntry = extern "C" fn(u64) -> !;
 
-/// Follows the spawn stub in its page. A forked child has no page tables for files or shared
+/// This table follows the spawn stub in its page. A forked child has no page tables for files or shared
 /// memory, so the stub maps these ranges before anything touches them.
 #[repr(C)]
 pub struct SpawnTable {
     pub entry: TaskEntry,
     pub count: u64,
-    /// Start and length.
+    /// Each range is a start and a length.
     pub ranges: [[u64; 2]; 128],
 }
 

@@ -1,4 +1,4 @@
-//! Architectures with no built-in functions yet. Captures are decoded and judged there, but not made.
+//! These stubs serve architectures with no built-in functions yet. Captures are decoded and judged there, but not made.
 
 use super::TaskEntry;
 use crate::code::Call;
@@ -14,17 +14,17 @@ pub fn spawn_stub() -> &'static [u8] {
 }
 
 /// # Safety
-/// Never called: no workload starts unless [`SUPPORTED`].
+/// It is never called, since no workload starts unless [`SUPPORTED`].
 pub unsafe fn syscall(_number: i64, _arguments: [u64; 6]) -> i64 {
     -i64::from(libc::ENOSYS)
 }
 
 /// # Safety
-/// Never called: no workload starts unless [`SUPPORTED`].
+/// It is never called, since no workload starts unless [`SUPPORTED`].
 pub(crate) unsafe fn enter(_functions: u64, _call: &mut Call) {}
 
 /// # Safety
-/// Never called: no workload starts unless [`SUPPORTED`].
+/// It is never called, since no workload starts unless [`SUPPORTED`].
 pub unsafe fn run_on_stack(_top: u64, _entry: TaskEntry, _task: u64) -> ! {
     std::process::abort()
 }

@@ -1,4 +1,4 @@
-//! System calls, task start-up and the built-in functions on x86-64.
+//! This module has the system calls, task start-up and the built-in functions on x86-64.
 
 use super::{SPAWN_TABLE_OFFSET, TaskEntry};
 use crate::code::{self, Call};
@@ -41,13 +41,13 @@ pub fn spawn_stub() -> &'static [u8] {
     &perfspec_spawn
 }
 
-/// Returns the result or a negated errno. Unlike libc's, it writes no thread-local `errno`.
+/// Makes a system call, and returns the result or a negated errno. Unlike libc's wrapper, it writes no `errno`.
 ///
 /// # Safety
 /// The arguments must be sound for that call.
 pub unsafe fn syscall(number: i64, arguments: [u64; 6]) -> i64 {
     let result;
-    // SAFETY: this is the kernel's calling convention; the caller vouches for the rest.
+    // SAFETY: this is the kernel's calling convention, and the caller answers for the arguments.
     unsafe {
         asm!(
             "syscall",

@@ -1,4 +1,4 @@
-// The built-in functions, in the order of `code::NAMES`. All but `enter` take the `Call` block in
+// These are the built-in functions, in the order of `code::NAMES`. All but `enter` take the `Call` block in
 // rax and keep a frame pointer. They leave bx, cx and r8 to r15 alone, so those hold known values.
 
 .pushsection .text.perfspec_functions, "ax", @progbits

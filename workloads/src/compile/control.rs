@@ -1,4 +1,5 @@
-//! Steps that open and control events. An event with a descriptor for each CPU gets each call on all.
+//! This module compiles the steps that open and control events. An event with a descriptor for each CPU gets each call
+//! on all.
 
 use super::{Compiler, SharedWord, Syscall, number, syscall};
 use crate::area;
@@ -138,7 +139,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Any of them may be closed or dead by now.
+    /// Disables every event. Errors are ignored, since any event may be closed or dead by now.
     pub(super) fn disable_all(&mut self) {
         for event in 0..self.setting.events.len() {
             for part in self.parts(event) {
@@ -194,7 +195,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Logs a `pollfd` for each descriptor.
+    /// Polls the event, and logs a `pollfd` for each descriptor.
     pub(super) fn poll(&mut self, event: usize, timeout: Duration, mask: u16) {
         let count = self.parts(event).len();
         let entries = self.words(&vec![u64::from(mask) << 32; count]);

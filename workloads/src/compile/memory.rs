@@ -1,4 +1,4 @@
-//! Steps that map memory.
+//! This module compiles the steps that map memory.
 
 use super::{Compiler, Syscall, number, syscall};
 use crate::op::{OpKind, Operand};
@@ -57,7 +57,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// `MAP_POPULATE` would come before the advice on page size. Locking serves kernels before 5.14.
+    /// Faults the pages in, by advice or, before Linux 5.14, by locking them. `MAP_POPULATE` would act before the
+    /// advice on page size.
     fn populate(&mut self, span: Span, prot: i32) {
         let advice = if prot & libc::PROT_WRITE != 0 { libc::MADV_POPULATE_WRITE } else { libc::MADV_POPULATE_READ };
         if self.setting.can_advise_populate {
@@ -68,7 +69,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Maps with these arguments. With `partly` set, unmapping that many bytes is the call under test.
+    /// Maps with these arguments, and unmaps again. With `partly` set, unmapping that many bytes is the call under
+    /// test.
     pub(super) fn try_mapping(
         &mut self,
         [len, prot, flags, descriptor, offset]: [Operand; 5],

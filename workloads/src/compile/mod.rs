@@ -1,4 +1,4 @@
-//! Lowers a script to operations, with every buffer they need laid out ahead of time.
+//! The compiler lowers a script to operations, with every buffer they need laid out ahead of time.
 
 mod bpf;
 mod control;
@@ -17,14 +17,14 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-/// The most that a log may take, since all of it is kept in memory.
+/// A log may take this much at most, since all of it is kept in memory.
 const LOG_LIMIT: u64 = 256 << 20;
-/// Room for signals, whose number is not known ahead.
+/// The log has room for this many signals, since their number is not known ahead.
 const SIGNALS: u64 = 4096;
 
 pub struct Program {
     pub(crate) layout: AreaLayout,
-    /// The start of the area, up to the operations.
+    /// These bytes are the start of the area, up to the operations.
     pub(crate) data: Vec<u8>,
     pub(crate) ops: Vec<Op>,
 }
@@ -68,7 +68,7 @@ struct Compiler<'a> {
     ops: Vec<Op>,
     log_size: u64,
     words: HashMap<SharedWord, u64>,
-    /// Events whose output the steps so far have paused.
+    /// The steps so far have paused the output of these events.
     paused: Vec<usize>,
     at: Position,
 }
@@ -76,13 +76,13 @@ struct Compiler<'a> {
 struct Position {
     step: u32,
     task: usize,
-    /// How often the operations being emitted will run.
+    /// The operations that are being emitted will run this many times.
     runs: u64,
-    /// Tasks that this one has started, and waits for before it ends.
+    /// The task has started these others, and waits for them before it ends.
     children: Vec<usize>,
 }
 
-/// A word that several steps use.
+/// This names a word that several steps use.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SharedWord {
     Descriptor { event: usize, part: usize },
@@ -90,7 +90,7 @@ enum SharedWord {
     Bpf(usize),
 }
 
-/// A system call under construction; `Compiler::emit` adds it.
+/// This is a system call under construction. `Compiler::emit` adds it to the program.
 #[must_use]
 struct Syscall {
     number: i64,
@@ -317,7 +317,7 @@ impl Compiler<'_> {
         address
     }
 
-    /// Returns the address of the word that holds the descriptor.
+    /// Opens a file, and returns the address of the word that holds the descriptor.
     fn open_path(&mut self, path: impl AsRef<OsStr>, flags: i32) -> u64 {
         let (path, descriptor) = (self.text(path), self.words(&[0]));
         self.emit(syscall(libc::SYS_openat, [number(libc::AT_FDCWD), number(path), number(flags)]).save(descriptor));

@@ -1,4 +1,4 @@
-//! Steps that start tasks or change the one that runs them.
+//! This module compiles the steps that start tasks or change the one that runs them.
 
 use super::{Compiler, Position, number, syscall};
 use crate::interpreter::ROLE_FLAG;

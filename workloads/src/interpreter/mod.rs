@@ -1,4 +1,4 @@
-//! Runs a compiled program in the workload process.
+//! The interpreter runs a compiled program in the workload process.
 //!
 //! Once a task runs operations it does not allocate, call libc's wrappers or write to private
 //! memory: any of those would cause faults and mappings that no step asked for.
@@ -20,11 +20,11 @@ use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-/// Fixed numbers, so that they are known again after an exec.
+/// These descriptors have fixed numbers, so that they are known again after an exec.
 const AREA_FD: i32 = 3;
 const SOCKET_FD: i32 = 4;
 
-/// Written once for each image, before any task starts.
+/// These are written once for each image, before any task starts.
 static ENVIRONMENT: AtomicU64 = AtomicU64::new(0);
 static SPAWN_STUB: AtomicU64 = AtomicU64::new(0);
 

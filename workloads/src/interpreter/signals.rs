@@ -1,4 +1,4 @@
-//! Puts the signals that events send, and those that end the workload, in the log.
+//! A handler puts the signals that events send, and those that end the workload, in the log.
 
 use super::RunningTask;
 use crate::area::{self, STACK_SIZE};
@@ -29,7 +29,7 @@ extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: *mut lib
     let layout = *RunningTask::new(0).area.layout();
     let index = (info.as_ptr() as u64).wrapping_sub(area::BASE + layout.stacks) / STACK_SIZE;
     if index >= layout.tasks {
-        // Still starting up, on the stack that the kernel provided.
+        // The process is still starting up, on the stack that the kernel provided.
         if FATAL.contains(&signal) {
             std::process::abort();
         }

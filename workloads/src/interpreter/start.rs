@@ -1,4 +1,4 @@
-//! Turns a freshly started copy of this executable into a quiet interpreter.
+//! Start-up turns a freshly started copy of this executable into a quiet interpreter.
 
 use super::sys::{self, call};
 use super::{AREA_FD, ENVIRONMENT, RunningTask, SOCKET_FD, SPAWN_STUB, signals, task_entry};
@@ -12,7 +12,7 @@ use std::io::{self, Error};
 use std::os::fd::{AsFd, IntoRawFd};
 use std::sync::atomic::Ordering::Relaxed;
 
-/// The first argument of a workload process. After an `exec` step, the task's index follows.
+/// This flag is the first argument of a workload process. After an `exec` step, the task's index follows.
 pub(crate) const ROLE_FLAG: &str = "--perfspec-workload";
 
 /// If this process was started as a workload, runs it and never returns.
@@ -136,7 +136,7 @@ unsafe fn keep_mapped(start: u64, len: u64) {
     }
 }
 
-/// A readable, loaded part of this executable or one of its libraries.
+/// A segment is a readable, loaded part of this executable or one of its libraries.
 pub(crate) struct Segment {
     pub start: u64,
     pub len: u64,

@@ -1,4 +1,4 @@
-//! Starting tasks, waiting for them, and the handshakes between them.
+//! This module starts tasks, waits for them, and does the handshakes between them.
 
 use super::{RunningTask, SPAWN_STUB, sys};
 use crate::log::Kind;
@@ -81,7 +81,7 @@ pub(super) fn take(gate: &AtomicU64, busy: bool) {
     }
 }
 
-/// Blocks exactly once. On a stalled CPU a short timer can expire before the task has left it.
+/// Sleeps so that the task blocks exactly once. On a stalled CPU a short timer can expire before the task has left it.
 pub(super) fn sleep(nanoseconds: u64) {
     let before = sys::voluntary_switches();
     while sys::voluntary_switches() == before {

@@ -1,4 +1,4 @@
-//! What unit tests share.
+//! The unit tests share these helpers.
 
 use crate::abi::{Attr, attr};
 use crate::capture::Event;
@@ -7,12 +7,12 @@ use proptest::test_runner::{Config, RngSeed};
 use std::fs::File;
 use std::io::{Seek, Write};
 
-/// The same cases in every run, and no files left behind.
+/// Makes proptest try the same cases in every run, and leave no files behind.
 pub fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(0x7065_7266), failure_persistence: None, ..Config::default() }
 }
 
-/// An event with these attr fields set.
+/// Makes an event with these attr fields set.
 pub fn event(name: &str, id: u64, fields: &[(attr::Field, u64)]) -> Event {
     let mut attr = Attr::from_bytes(&[0; 128]);
     attr.set(attr::SIZE, 128);
@@ -20,23 +20,23 @@ pub fn event(name: &str, id: u64, fields: &[(attr::Field, u64)]) -> Event {
     Event { name: name.into(), attr, ids: vec![id], ..Event::default() }
 }
 
-/// A little-endian record made of whole words.
+/// Makes a little-endian record of whole words.
 pub fn record(kind: u32, misc: u16, words: &[u64]) -> Vec<u8> {
     let header = Header { kind, misc, size: 8 * (1 + words.len() as u16) };
     header.to_le_bytes().into_iter().chain(words.iter().flat_map(|word| word.to_le_bytes())).collect()
 }
 
-/// Two 32-bit fields in one word.
+/// Packs two 32-bit fields in one word.
 pub const fn pair(first: u32, second: u32) -> u64 {
     first as u64 | (second as u64) << 32
 }
 
-/// A name of up to 8 bytes, padded with NULs.
+/// Packs a name of up to 8 bytes, padded with NULs.
 pub fn name(text: &str) -> u64 {
     text.bytes().rfold(0, |word, byte| word << 8 | u64::from(byte))
 }
 
-/// A nameless file with this content, at its start.
+/// Makes a nameless file with this content, positioned at its start.
 pub fn file_of(bytes: &[u8]) -> File {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).and_then(|()| file.rewind()).unwrap();

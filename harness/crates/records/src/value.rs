@@ -1,26 +1,26 @@
-//! Named, loosely typed values: the form in which expectations and transcripts see a record.
+//! Expectations and transcripts see a record as named, loosely typed values.
 
 use std::borrow::Cow;
 
-/// The value of one field.
+/// This is the value of one field.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {
-    /// A count, a size, a time or an id.
+    /// It is a count, a size, a time or an id.
     Unsigned(u64),
-    /// A pid or another number that can be negative.
+    /// It is a pid or another number that can be negative.
     Signed(i64),
-    /// An address or a bit mask.
+    /// It is an address or a bit mask.
     Hex(u64),
-    /// A flag.
+    /// It is a flag.
     Bool(bool),
-    /// A name, in which bytes that are not UTF-8 are written `\xNN`.
+    /// It is a name, in which bytes that are not UTF-8 are written `\xNN`.
     Text(Cow<'static, str>),
-    /// Data with no further structure.
+    /// It is data with no further structure.
     Bytes(Vec<u8>),
-    /// Such as a callchain.
+    /// It is a sequence, such as a callchain.
     List(Vec<Value>),
-    /// Such as a set of registers.
+    /// It has named members, such as a set of registers.
     Map(Fields),
 }
 
@@ -32,13 +32,13 @@ impl Value {
         Value::Text(Cow::Owned(text.into()))
     }
 
-    /// The text, if this is one.
+    /// Returns the text, if the value is text.
     #[inline]
     pub fn as_str(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
 
-    /// Any kind of number. A flag is 0 or 1.
+    /// Returns any kind of number. A flag is 0 or 1.
     #[inline]
     pub fn number(&self) -> Option<i128> {
         match *self {

@@ -1,11 +1,11 @@
-//! What one case's two results mean.
+//! This module decides what one case's two results mean.
 
 use super::Effect;
 use crate::results::{CaseResult, KERNEL_LOG, word};
 use crate::suite::snapshot::same_text;
 use perfspec_core::judge::Verdict::{Error, Fail, Pass, Skip, Xfail};
 
-/// The effect and a few words on it, or nothing if the case is as it was.
+/// Returns the effect and a few words on it, or nothing if the case is as it was.
 pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(Effect, String)> {
     let (old, new) = match (old, new) {
         (None, None) => return None,
@@ -44,7 +44,8 @@ fn with_one_verdict(old: &CaseResult, new: &CaseResult) -> Option<(Effect, Strin
     }
 }
 
-/// Without their numbers, since CPUs, pids, lines and offsets differ from boot to boot.
+/// Returns the words of each warning without the numbers, since CPUs, pids, lines and offsets differ from boot
+/// to boot.
 fn warnings(log: &CaseResult) -> impl Iterator<Item = Vec<&str>> {
     log.notes.iter().map(|warning| {
         let words = warning.split(|c: char| !c.is_alphanumeric() && c != '_');

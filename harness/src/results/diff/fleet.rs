@@ -1,4 +1,4 @@
-//! Pairing runners, and folding the changes that they share.
+//! This module pairs runners, and folds the changes that they share.
 
 use super::classify::classify;
 use super::{Change, Comparison, Effect, FactChange, RunnerPair};
@@ -37,7 +37,8 @@ pub fn compare(old: Vec<Stored>, new: Vec<Stored>) -> Result<Comparison> {
 }
 
 impl Comparison {
-    /// One dead runner does not hold back the report on the rest of a fleet.
+    /// Returns the runs that could be read, and notes the others. One dead runner does not hold back the report on the
+    /// rest of a fleet.
     fn usable(&mut self, side: Vec<Stored>) -> Result<Vec<Run>> {
         let (alone, mut runs) = (side.len() == 1, Vec::new());
         for Stored { label, run } in side {

@@ -1,4 +1,4 @@
-//! The comparison as one page that needs no script and no other file.
+//! This format shows the comparison as one page that needs no script and no other file.
 
 use super::{Change, Comparison, Effect};
 use crate::results::{self, Run};
@@ -72,14 +72,14 @@ fn side_by_side(old: &str, new: &str) -> String {
     table + "</table>\n"
 }
 
-/// The line, with the words that its counterpart lacks marked.
+/// Returns the line, with the words that its counterpart lacks marked.
 fn marked(line: &str, other: Option<&str>) -> String {
     let is_shared = |word: &str| word.is_empty() || other.is_none_or(|other| other.split(' ').any(|own| own == word));
     let word = |word| if is_shared(word) { escape(word) } else { format!("<mark>{}</mark>", escape(word)) };
     line.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
-/// Cases by kernel. Runners of one class on one kernel share a column.
+/// Draws the table of cases by kernel. Runners of one class on one kernel share a column.
 fn grid(comparison: &Comparison) -> String {
     let mut columns = BTreeMap::<_, BTreeMap<&str, &Run>>::new();
     for pair in &comparison.pairs {

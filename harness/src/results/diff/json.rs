@@ -1,4 +1,4 @@
-//! The comparison for programs.
+//! This format is for programs.
 
 use super::{Change, Comparison, Effect, FactChange};
 use serde_json::{Value, json};

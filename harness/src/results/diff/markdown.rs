@@ -1,10 +1,10 @@
-//! The comparison for a merge request. Text from results that could be markup appears as code.
+//! This format is for a merge request. Text from results that could be markup appears as code.
 
 use super::Comparison;
 use crate::util::terminal::line_diff;
 use perfspec_records::text::{indented, one_line, printable};
 
-/// Evidence stops here, to leave room for the names in a comment of 65,536 characters.
+/// Evidence stops at this length, to leave room for the names in a comment of 65,536 characters.
 const EVIDENCE_BUDGET: usize = 40_000;
 const LINES_PER_BLOCK: usize = 40;
 
@@ -49,7 +49,7 @@ pub fn render(comparison: &Comparison) -> String {
     text
 }
 
-/// More backticks than the text has in a row.
+/// Returns more backticks than the text has in a row.
 fn fence(text: &str, least: usize) -> String {
     "`".repeat(least.max(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1))
 }
@@ -60,7 +60,7 @@ fn code(text: &str) -> String {
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
-/// As it is, if it holds nothing that Markdown could take for markup.
+/// Returns the text as it is, or as code if Markdown could take any of it for markup.
 fn prose(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " ,.:;()->".contains(c);
     if text.starts_with(char::is_alphabetic) && text.chars().all(is_plain) { text.to_owned() } else { code(text) }

@@ -1,4 +1,4 @@
-//! What changed between two sets of results, for someone deciding on a kernel upgrade.
+//! A comparison shows what changed between two sets of results, for someone deciding on a kernel upgrade.
 
 mod classify;
 mod fleet;
@@ -18,16 +18,16 @@ use std::path::Path;
 
 pub struct Comparison {
     pairs: Vec<RunnerPair>,
-    /// Sorted by effect, then by name.
+    /// The changes are sorted by effect, then by name.
     changes: Vec<Change>,
     facts: Vec<FactChange>,
-    /// Runners with old results and no new ones.
+    /// These runners have old results and no new ones.
     missing_runners: Vec<String>,
-    /// Why some runners' results could not be used.
+    /// These messages say why some runners' results could not be used.
     pub unusable: Vec<String>,
 }
 
-/// One runner, before and after.
+/// A pair has one runner's results, before and after.
 struct RunnerPair {
     old: Option<Run>,
     new: Run,
@@ -38,18 +38,18 @@ enum Effect {
     Regression,
     Fix,
     StillFailing,
-    /// Worth a look, but neither better nor worse: a case is new, or runs for the first time.
+    /// The change is worth a look, but neither better nor worse: a case is new, or runs for the first time.
     Other,
 }
 
-/// The same change to one case, on one or more runners. The results are those of the first.
+/// This is one change to one case, seen on one or more runners. The results are those of the first runner.
 struct Change {
     name: String,
     effect: Effect,
     what: String,
     old: Option<CaseResult>,
     new: Option<CaseResult>,
-    /// Indexes of pairs.
+    /// The change was seen on the pairs with these indexes.
     on: Vec<usize>,
 }
 
@@ -65,13 +65,13 @@ impl Change {
         self.new.as_ref()?.reason.as_deref()
     }
 
-    /// The old and the new transcript, if there are two and they differ.
+    /// Returns the old and the new transcript, if there are two and they differ.
     fn transcripts(&self) -> Option<(&str, &str)> {
         let (old, new) = (self.old.as_ref()?.transcript.as_deref()?, self.new.as_ref()?.transcript.as_deref()?);
         if same_text(old, new) || self.effect == Effect::Other { None } else { Some((old, new)) }
     }
 
-    /// The failure's report, unless the transcripts say the same.
+    /// Returns the failure's report, unless the transcripts say the same.
     fn details(&self) -> Option<&str> {
         let new = self.new.as_ref().filter(|new| new.is_bad() && self.effect == Effect::Regression)?;
         let repeats_transcripts = new.expectations == Verdict::Pass && self.transcripts().is_some();
@@ -92,7 +92,7 @@ impl Comparison {
         self.changes.iter().filter(move |change| change.effect == effect)
     }
 
-    /// Each heading that has changes under it.
+    /// Returns each heading that has changes under it, with those changes.
     fn sections(&self) -> impl Iterator<Item = (String, Vec<&Change>)> {
         let titles = [
             (Effect::Regression, "Regressions"),
@@ -106,7 +106,7 @@ impl Comparison {
         })
     }
 
-    /// `1 regression, 2 fixes`.
+    /// Returns a line such as `1 regression, 2 fixes`.
     fn headline(&self) -> String {
         let count = |effect| self.with(effect).count();
         let mut parts = vec![match count(Effect::Regression) {
@@ -128,7 +128,7 @@ impl Comparison {
         parts.join(", ")
     }
 
-    /// `old` and `new`, each with its kernels and its verdicts.
+    /// Describes `old` and `new`, each with its kernels and its verdicts.
     fn sides(&self) -> [(&'static str, String); 2] {
         let describe = |mut runs: Vec<&Run>| {
             runs.dedup_by_key(|run| &run.label);
@@ -144,7 +144,7 @@ impl Comparison {
         [("old", describe(old)), ("new", describe(self.pairs.iter().map(|pair| &pair.new).collect()))]
     }
 
-    /// The lines below a change's heading: where it happened, and why.
+    /// Returns the lines below a change's heading: where it happened, and why.
     fn remarks(&self, change: &Change) -> Vec<String> {
         self.spread(&change.on).into_iter().chain(change.reason().map(str::to_owned)).collect()
     }
@@ -153,7 +153,8 @@ impl Comparison {
         on.iter().map(|&index| self.pairs[index].new.label.as_str()).filter(|label| !label.is_empty()).collect()
     }
 
-    /// `on 12 of 40 runners, all of class spr: ...`. There is nothing to say about a single machine.
+    /// Says where a change was seen, as in `on 12 of 40 runners, all of class spr: ...`. There is nothing to say about
+    /// a single machine.
     fn spread(&self, on: &[usize]) -> Option<String> {
         const NAMED: usize = 6;
         let labels = self.labels(on);

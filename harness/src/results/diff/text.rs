@@ -1,4 +1,4 @@
-//! The comparison for a terminal.
+//! This format is for a terminal.
 
 use super::Comparison;
 use crate::util::terminal::line_diff;

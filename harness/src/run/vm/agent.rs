@@ -1,4 +1,4 @@
-//! The guest's process that does the host's task and reports on the second serial port.
+//! The agent is the guest's process that does the host's task and reports on the second serial port.
 
 use super::wire::{CHUNK, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
@@ -53,7 +53,7 @@ fn work(port: &File) -> Result<()> {
     }
 }
 
-/// Passes events to the consumer on the host.
+/// The relay passes events to the consumer on the host.
 struct Relay<'a>(&'a File);
 
 impl Consumer for Relay<'_> {

@@ -1,11 +1,11 @@
-//! A look at a kernel image before QEMU gets it, since QEMU would boot almost anything and then hang.
+//! A kernel image is checked before QEMU gets it, since QEMU would boot almost anything and then hang.
 
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-// From the x86 boot protocol, Documentation/arch/x86/boot.rst.
+// These offsets come from the x86 boot protocol, Documentation/arch/x86/boot.rst.
 const SETUP_SECTORS: usize = 0x1f1;
 const SYSTEM_PARAGRAPHS: usize = 0x1f4;
 const MAGIC: usize = 0x202;

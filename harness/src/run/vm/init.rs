@@ -1,4 +1,4 @@
-//! Process 1 of the guest. It makes the mounts, starts the agent and reaps orphans.
+//! This is process 1 of the guest. It makes the mounts, starts the agent and reaps orphans.
 
 use super::wire::{GuestMessage, GuestTask};
 use super::{EXECUTABLE, PARKED, agent};
@@ -13,7 +13,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use walkdir::WalkDir;
 
-/// File system, mount point, and the option that provides it if the guest cannot do without.
+/// Each mount has a file system, a mount point and, if the guest cannot do without it, the kernel option that provides
+/// it.
 const MOUNTS: &[(&str, &str, Option<&str>)] = &[
     ("devtmpfs", "/dev", Some("CONFIG_DEVTMPFS")),
     ("proc", "/proc", Some("CONFIG_PROC_FS")),

@@ -1,4 +1,4 @@
-//! The guest's whole file system: this executable, and host files at their host paths.
+//! The initramfs is the guest's whole file system: this executable, and host files at their host paths.
 
 use super::wire::GuestTask;
 use super::{EXECUTABLE, INIT, PARKED, TASK};
@@ -16,11 +16,11 @@ use walkdir::WalkDir;
 enum ArchiveNode {
     Folder,
     Link(PathBuf),
-    /// A copy of this host file.
+    /// The guest gets a copy of this host file.
     File(PathBuf),
 }
 
-/// Sorted by path, so that a folder comes before what it holds.
+/// The contents are sorted by path, so that a folder comes before what it holds.
 pub struct Contents(BTreeMap<PathBuf, ArchiveNode>);
 
 impl Contents {
@@ -36,7 +36,7 @@ impl Contents {
         Ok(contents)
     }
 
-    /// A file, a program with what it needs to start, or a folder with all it holds.
+    /// Adds a file, a program with what it needs to start, or a folder with all it holds.
     pub fn add(&mut self, path: &Path) -> Result<()> {
         for entry in WalkDir::new(path).follow_links(true) {
             let entry = entry.with_context(|| format!("cannot copy {} to the guest", path.display()))?;
@@ -50,7 +50,7 @@ impl Contents {
         Ok(())
     }
 
-    /// Returns whether the file is new here.
+    /// Adds one file, and returns whether it is new here.
     pub fn add_file(&mut self, path: &Path) -> Result<bool> {
         let real = path.canonicalize().with_context(|| format!("cannot copy {} to the guest", path.display()))?;
         ensure!(real.is_file(), "cannot copy {} to the guest: it is not a regular file", path.display());
@@ -80,7 +80,7 @@ impl Contents {
         Ok(())
     }
 
-    /// The absolute path without `..`. The folders that it passes through are added, so that it still resolves.
+    /// Returns the absolute path without `..`. The folders that it passes through are added, so that it still resolves.
     fn without_dots(&mut self, path: &Path) -> Result<PathBuf> {
         let mut plain = PathBuf::new();
         for part in std::path::absolute(path)?.components() {
@@ -105,7 +105,7 @@ impl Contents {
         self.0.insert(path, node).is_none()
     }
 
-    /// The archive, in a file without a name, which cannot be left behind.
+    /// Writes the archive to a file without a name, which cannot be left behind.
     pub fn archive(&self, task: &GuestTask) -> Result<File> {
         let write = || {
             let mut out = BufWriter::with_capacity(1 << 20, tempfile::tempfile()?);

@@ -1,4 +1,4 @@
-//! The host's files that a job reads.
+//! This module finds the host's files that a job reads.
 
 use super::initramfs::Contents;
 use crate::host::machine::Machine;
@@ -11,7 +11,8 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Copies them, and returns the longest timeout of the job's cases. A broken spec shows here, before any boot.
+/// Adds the job's files to the contents, and returns the longest timeout of the job's cases. A broken spec shows here,
+/// before any boot.
 pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     // The guest has other PMUs, so its cases may have other names. Only it can apply the whole selection.
     let files: Vec<_> = job.specs.iter().filter(|file| job.selection.may_reach(&file.name)).cloned().collect();
@@ -30,7 +31,8 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     Ok(specs().map(|spec| spec.timeout).max().unwrap_or_default())
 }
 
-/// Any word may be a program or a file, also in a line for `sh`. One too many only takes some room.
+/// Returns the files that a spec's commands may name. Any word may be a program or a file, also in a line for `sh`. One
+/// too many only takes some room.
 fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
     let arguments = spec.names.commands.iter().flatten().filter_map(|argument| argument.to_str());
     let is_separator = |c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c);

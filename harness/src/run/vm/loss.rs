@@ -1,4 +1,4 @@
-//! The end of a guest that had work left, and what the console says about it.
+//! A guest is lost if it ends with work left. This module says how it ended, and what the console shows.
 
 use super::qemu::{Qemu, Silence};
 use super::wire::GuestMessage;
@@ -6,14 +6,14 @@ use perfspec_core::judge::Verdict;
 use perfspec_records::text::indented;
 
 pub struct GuestLoss {
-    /// For the cases that were running.
+    /// The cases that were running get this verdict.
     pub verdict: Verdict,
     pub what: String,
     pub console: String,
 }
 
 impl GuestLoss {
-    /// From what came in place of the expected message.
+    /// Explains the loss by what came in place of the expected message.
     pub fn new(guest: &Qemu, instead: Result<GuestMessage, Silence>) -> GuestLoss {
         let words = guest.last_words();
         let panic = words.lines().find_map(|line| line.split_once("Kernel panic - not syncing: "));

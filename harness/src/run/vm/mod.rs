@@ -1,5 +1,5 @@
-//! Running this executable on another kernel, under QEMU. The guest needs no disk, network or module: all it gets is
-//! an initramfs, and it answers on a serial port.
+//! This module runs this executable on another kernel, under QEMU. The guest needs no disk, network or module: all it
+//! gets is an initramfs, and it answers on a serial port.
 
 mod agent;
 mod image;
@@ -17,14 +17,14 @@ pub use pmu_model::PmuModel;
 pub use qemu::{Accel, Settings};
 pub use session::Vm;
 
-/// Where the guest finds things.
+/// The guest finds its files at these paths.
 const EXECUTABLE: &str = "/perfspec/perfspec";
 const INIT: &str = "/perfspec/init";
 const TASK: &str = "/perfspec/task.json";
-/// Holds the files that a mount would hide, until `init` has made its mounts.
+/// This folder holds the files that a mount would hide, until `init` has made its mounts.
 const PARKED: &str = "/perfspec/parked";
 
-/// Never returns in a guest's first two processes.
+/// Runs `init` or the agent if this process is one of them, and then never returns.
 pub fn take_over_if_asked() {
     match std::env::args_os().next() {
         Some(name) if name == INIT && std::process::id() == 1 => init::main(),

@@ -1,8 +1,9 @@
-//! The CPUs whose PMU `ci/lab/model` can supply, and how QEMU must present each for the model to take effect.
+//! This module lists the CPUs whose PMU `ci/lab/model` can supply, and how QEMU must present each for the model to take
+//! effect.
 
-/// The kernel parameter that switches the model on.
+/// This kernel parameter switches the model on.
 pub const BOOT_PARAMETER: &str = "pmu_model";
-/// Exists in a guest whose kernel has the model built in.
+/// This path exists in a guest whose kernel has the model built in.
 pub const SIGN_IN_GUEST: &str = "/sys/module/pmu_model";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ impl PmuModel {
         }
     }
 
-    /// The value of QEMU's `-cpu`. The driver takes other paths in a guest, so the hypervisor flag is hidden.
+    /// Returns the value of QEMU's `-cpu`. The driver takes other paths in a guest, so the hypervisor flag is hidden.
     pub fn qemu_cpu(self) -> String {
         format!("Snowridge,model={},-hypervisor,-erms,check=off", self.cpuid_model())
     }

@@ -1,4 +1,4 @@
-//! Passing a guest's events to the consumer, and keeping count so that a run can go on after a reboot.
+//! This module passes a guest's events to the consumer, and keeps count so that a run can go on after a reboot.
 
 use super::loss::GuestLoss;
 use super::qemu::Qemu;
@@ -10,12 +10,12 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-/// How far a run has come, across boots.
+/// This records how far a run has come, across boots.
 #[derive(Default)]
 pub struct RunProgress {
     plan: Option<Vec<String>>,
     running: Vec<(String, Instant)>,
-    /// The runs that each case still needs.
+    /// Each case still needs this many runs.
     left: HashMap<String, u32>,
     stopped: bool,
 }
@@ -71,7 +71,7 @@ impl RunProgress {
         true
     }
 
-    /// Ends the running cases. Each boot thus leaves fewer to run.
+    /// Ends the running cases with the loss's verdict, so that each boot leaves fewer to run.
     pub fn blame(&mut self, loss: &GuestLoss, consumer: &mut dyn Consumer) -> Result<()> {
         if self.running.is_empty() {
             let next = self.plan.iter().flatten().find(|name| self.left[*name] > 0);

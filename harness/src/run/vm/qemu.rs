@@ -1,4 +1,4 @@
-//! One QEMU process: its options, its two serial ports and its end.
+//! This module starts one QEMU process, talks over its two serial ports, and ends it.
 
 use super::INIT;
 use super::pmu_model::{self, PmuModel};
@@ -17,21 +17,21 @@ use std::time::Duration;
 const PROGRAM: &str = "qemu-system-x86_64";
 const CONSOLE_LINES: usize = 60;
 
-/// How a guest is set up. What is absent has a default.
+/// The settings say how a guest is set up. What is absent has a default.
 #[derive(Clone)]
 pub struct Settings {
-    /// More arguments for the kernel's command line.
+    /// These arguments are added to the kernel's command line.
     pub append: Vec<String>,
     pub cpu: Option<String>,
     pub cpus: Option<u8>,
-    /// The size of its memory, in MiB.
+    /// The size of the memory is in MiB.
     pub memory: Option<u32>,
     pub accel: Accel,
-    /// The seconds that a boot may take, and that a case may overrun its own timeout.
+    /// A boot may take this many seconds, and a case may overrun its own timeout by as many.
     pub timeout: u32,
-    /// More files, folders and programs to copy to it.
+    /// These files, folders and programs are copied to the guest as well.
     pub include: Vec<PathBuf>,
-    /// The CPU whose PMU the kernel's model is to supply.
+    /// The kernel's model is to supply the PMU of this CPU.
     pub pmu_model: Option<PmuModel>,
 }
 
@@ -43,7 +43,7 @@ pub enum Accel {
     Kvm,
 }
 
-/// Why no message came.
+/// This says why no message came.
 #[derive(Clone, Copy, Debug)]
 pub enum Silence {
     Ended,
@@ -53,13 +53,13 @@ pub enum Silence {
 pub struct Qemu {
     child: Child,
     messages: Receiver<GuestMessage>,
-    /// The kernel's console, and QEMU's own complaints.
+    /// These two files receive the kernel's console, and QEMU's own complaints.
     console: File,
     complaints: File,
     _initramfs: File,
 }
 
-/// A path by which QEMU opens a file that has no name.
+/// Returns a path by which QEMU opens a file that has no name.
 fn path_of(file: &File) -> String {
     format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd())
 }
@@ -72,7 +72,7 @@ pub fn check_installed() -> Result<()> {
 }
 
 impl Qemu {
-    /// QEMU dies with the calling thread.
+    /// Starts QEMU, which dies with the calling thread.
     pub fn start(kernel: &Path, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
         let (console, complaints) = (tempfile::tempfile()?, tempfile::tempfile()?);
         // With a thread per emulated CPU, QEMU 7.2 loses a boot now and then. Emulated `rep movsb` is slow.
@@ -120,14 +120,14 @@ impl Qemu {
         })
     }
 
-    /// If the guest is gone, the next `receive` says so.
+    /// Sends a reply. If the guest is gone, the next `receive` says so.
     pub fn reply(&mut self, reply: Reply) {
         if let Some(port) = &mut self.child.stdin {
             let _ = port.write_all(&[reply as u8]);
         }
     }
 
-    /// The console's last lines, then what QEMU said.
+    /// Returns the console's last lines, then what QEMU said.
     pub fn last_words(&self) -> String {
         let tail = |file: &File| {
             let text = String::from_utf8_lossy(&std::fs::read(path_of(file)).unwrap_or_default()).into_owned();
@@ -148,7 +148,7 @@ impl Drop for Qemu {
     }
 }
 
-/// Holds even if the parent gets SIGKILL.
+/// Has the child killed when its parent dies, even of SIGKILL.
 #[allow(unsafe_code)]
 fn die_with_parent(command: &mut Command) {
     let parent = nix::unistd::getpid();

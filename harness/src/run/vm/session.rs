@@ -1,4 +1,4 @@
-//! The host's side: booting a guest, and booting again when a case brings it down.
+//! The host boots a guest, and boots again when a case brings it down.
 
 use super::initramfs::Contents;
 use super::inputs;
@@ -13,13 +13,13 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Nested KVM can accept a guest and then never run it.
+/// A boot with KVM gets this long, since nested KVM can accept a guest and then never run it.
 const KVM_BOOT: Duration = Duration::from_secs(20);
 
 pub struct Vm {
     pub kernel: PathBuf,
     pub settings: Settings,
-    /// `Auto` until a boot has shown what works.
+    /// This stays `Auto` until a boot has shown what works.
     accel: Cell<Accel>,
 }
 

@@ -1,4 +1,4 @@
-//! What host and guest tell each other. Both are the same executable, so there is no version.
+//! These types are what host and guest tell each other. Both are the same executable, so there is no version.
 
 use crate::run::{Job, RunEvent};
 use anyhow::{Result, ensure};
@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
-/// Travels in the initramfs.
+/// The task says what the guest is to do, and travels in the initramfs.
 #[derive(Serialize, Deserialize)]
 pub struct GuestTask {
     pub directory: PathBuf,
-    /// The host's `PATH`.
+    /// This is the host's `PATH`.
     pub search_path: Option<String>,
-    /// Whether the host asked for the PMU model, so that a kernel without it is an error.
+    /// This is set if the host asked for the PMU model, so that a kernel without it is an error.
     pub needs_pmu_model: bool,
     pub work: Work,
 }
@@ -26,11 +26,11 @@ impl GuestTask {
 #[derive(Serialize, Deserialize)]
 pub enum Work {
     Run(Box<Job>),
-    /// Arguments of a subcommand that only prints.
+    /// The guest runs a subcommand that only prints, with these arguments.
     Command(Vec<String>),
 }
 
-/// From the guest, as a line of JSON.
+/// The guest sends each message as a line of JSON.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum GuestMessage {
     Booted,
@@ -39,7 +39,7 @@ pub enum GuestMessage {
         event: Box<RunEvent>,
         has_capture: bool,
     },
-    /// Part of a compressed capture. The bytes follow the line.
+    /// This is a part of a compressed capture. The bytes follow the line.
     Chunk {
         len: usize,
         #[serde(skip)]
@@ -57,7 +57,7 @@ pub enum GuestMessage {
     AgentDied(String),
 }
 
-/// From the host, as one byte.
+/// The host sends each reply as one byte.
 #[derive(Clone, Copy)]
 pub enum Reply {
     Continue = b'c' as isize,
@@ -71,7 +71,7 @@ impl Reply {
     }
 }
 
-/// Small enough that a long capture does not look like a hang.
+/// A chunk is small enough that a long capture does not look like a hang.
 pub const CHUNK: usize = 64 << 10;
 
 impl GuestMessage {
@@ -84,7 +84,8 @@ impl GuestMessage {
         port.write_all(&frame)
     }
 
-    /// Fails once the port is closed. Lines that are no message are skipped, since a kernel may print anywhere.
+    /// Reads the next message, and fails once the port is closed. Lines that are no message are skipped, since a kernel
+    /// may print anywhere.
     pub fn receive(port: &mut impl BufRead) -> Result<GuestMessage> {
         loop {
             let mut line = Vec::new();

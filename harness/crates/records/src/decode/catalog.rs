@@ -1,4 +1,4 @@
-//! The events of a capture, and which of them wrote a record.
+//! The catalog holds the events of a capture, and the router finds which of them wrote a record.
 
 use super::layout::IdPlace;
 use super::tracepoint::PayloadFormat;
@@ -9,10 +9,10 @@ use crate::abi::record_type as kind;
 use crate::capture::Event;
 use rustc_hash::FxHashMap;
 
-/// An event, with what decoding needs worked out once.
+/// This is an event, with what decoding needs worked out once.
 pub struct Described {
     pub event: Event,
-    /// Its `index` is the event's.
+    /// The name's `index` is the event's.
     pub name: Name,
     pub layout: Layout,
     pub format: Option<PayloadFormat>,
@@ -21,7 +21,7 @@ pub struct Described {
 #[derive(Default)]
 pub struct Catalog {
     pub events: Vec<Described>,
-    /// For records that have no event.
+    /// This layout serves records that have no event.
     bare: Layout,
 }
 
@@ -49,7 +49,7 @@ impl Catalog {
     }
 }
 
-/// Branch counters belong to a group: if one member asks for them, the branch stacks of all members have them.
+/// Says whether an event's branch stacks have counters. If one member of a group asks for them, all members get them.
 fn logs_counters(events: &[Event], member: usize) -> bool {
     let head = |index: usize| events[index].leader.unwrap_or(index);
     let asks = |index: usize| events[index].attr.get(attr::BRANCH_SAMPLE_TYPE) & branch::COUNTERS != 0;
@@ -57,17 +57,17 @@ fn logs_counters(events: &[Event], member: usize) -> bool {
         && (0..events.len()).any(|other| head(other) == head(member) && asks(other))
 }
 
-/// Tells apart the events that share a ring or a file.
+/// A router tells apart the events that share a ring or a file.
 #[derive(Default)]
 pub struct Router {
     events: Vec<u32>,
-    /// Each place where one of the events keeps its id. There is seldom more than one.
+    /// These are the places where the events keep their ids. There is seldom more than one.
     places: Vec<IdPlace>,
     by_id: FxHashMap<u64, (u32, IdPlace)>,
 }
 
 impl Router {
-    /// The index of no event.
+    /// This index stands for no event.
     pub const NOBODY: u32 = u32::MAX;
 
     pub fn new(catalog: &Catalog, events: impl IntoIterator<Item = usize>) -> Router {
@@ -87,7 +87,8 @@ impl Router {
         self.by_id.contains_key(&id)
     }
 
-    /// A place such that samples which agree there belong to one event, if the sample is routed by its id at all.
+    /// Returns a place such that samples which agree there belong to one event. There is none for a sample that is
+    /// routed by guessing.
     #[inline(always)]
     pub fn deciding_place(&self, sample: &[u8], endian: Endian) -> Option<IdPlace> {
         match (&self.events[..], &self.places[..]) {
@@ -113,7 +114,7 @@ impl Router {
         self.guess(catalog, record_type, record)
     }
 
-    /// With no id to go by: the first event whose layout fits and that asked for such records.
+    /// Picks an event for a record without a known id: the first whose layout fits and that asked for such records.
     #[cold]
     fn guess(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
         let mut best = (0, self.events.first().copied().unwrap_or(Router::NOBODY));
@@ -132,7 +133,7 @@ impl Router {
     }
 }
 
-/// The attr fields of which an event needs one to write this type of record.
+/// Returns the attr fields of which an event needs one to write this type of record.
 fn asking_fields(record_type: u32) -> Option<&'static [Field]> {
     Some(match record_type {
         kind::SAMPLE | kind::THROTTLE | kind::UNTHROTTLE => &[attr::SAMPLE_PERIOD],

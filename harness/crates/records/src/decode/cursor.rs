@@ -1,8 +1,8 @@
-//! Bounds-checked reading in either byte order. Every read names its field, for the error.
+//! A cursor reads in either byte order, and checks the bounds. Every read names its field, for the error.
 
 use thiserror::Error;
 
-/// Bytes that do not fit their layout.
+/// This error says how bytes fail to fit their layout.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub enum Malformed {
     #[error("too short for `{0}`")]
@@ -27,7 +27,8 @@ macro_rules! integers {
         impl Endian {$(
             #[inline(always)]
             pub fn $type(self, bytes: [u8; size_of::<$type>()]) -> $type {
-                // As a branch that is never taken, the choice delays nothing that depends on the value.
+                // Big-endian input goes through a cold call. The choice is then a branch that is well predicted, and
+                // delays nothing that depends on the value.
                 #[cold]
                 #[inline(never)]
                 fn big(bytes: [u8; size_of::<$type>()]) -> $type {
@@ -89,19 +90,19 @@ impl<'a> Cursor<'a> {
         Ok(taken)
     }
 
-    /// `count` items of `size` bytes each, as a cursor of their own.
+    /// Takes `count` items of `size` bytes each, as a cursor of their own.
     #[inline(always)]
     pub fn array(&mut self, count: u64, size: u64, field: &'static str) -> Result<Cursor<'a>, Malformed> {
         Ok(Cursor::new(self.take(count.saturating_mul(size), field)?, self.endian))
     }
 
-    /// The rest, as 64-bit words.
+    /// Returns the rest, as 64-bit words.
     #[inline(always)]
     pub fn words(self) -> impl Iterator<Item = u64> + 'a {
         self.rest.as_chunks().0.iter().map(move |&word| self.endian.u64(word))
     }
 
-    /// A string without its NUL.
+    /// Takes a string, and returns it without its NUL.
     pub fn c_string(&mut self, field: &'static str) -> Result<&'a [u8], Malformed> {
         let len = self.rest.iter().position(|&byte| byte == 0).ok_or(Malformed::Unterminated(field))?;
         Ok(&self.take(len as u64 + 1, field)?[..len])

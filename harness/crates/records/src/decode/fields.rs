@@ -1,4 +1,4 @@
-//! A record as owned [`Fields`].
+//! This visitor turns a record into owned [`Fields`].
 
 use super::{Cursor, Endian, Malformed, Nest, Record, Visitor, lossless_text, sample};
 use crate::value::{Fields, Value};
@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::mem::{replace, take};
 
 impl Record<'_> {
-    /// The fields, and the number of bytes that none explains.
+    /// Returns the fields, and the number of bytes that none explains.
     pub fn fields(&self) -> Result<(Fields, usize), Malformed> {
         // Most records have one field for each word, and those of the header and the resolver.
         let mut builder =
@@ -16,7 +16,7 @@ impl Record<'_> {
     }
 }
 
-/// What `read(2)` returned for an event, in the form of a sample's `read` field.
+/// Decodes what `read(2)` returned for an event, in the form of a sample's `read` field.
 pub fn read_values(read_format: u64, bytes: &[u8]) -> Result<Fields, Malformed> {
     let mut cursor = Cursor::new(bytes, Endian::Little);
     let mut builder = Builder::default();
@@ -30,9 +30,9 @@ pub fn read_values(read_format: u64, bytes: &[u8]) -> Result<Fields, Malformed> 
 #[derive(Default)]
 struct Builder {
     key: Cow<'static, str>,
-    /// Of the innermost open map or list. A list's have empty keys.
+    /// These are the members of the innermost open map or list. Those of a list have empty keys.
     members: Fields,
-    /// For each open map or list: its key, and the members of what holds it.
+    /// Each open map or list has its key here, and the members of what holds it.
     outer: Vec<(Cow<'static, str>, Fields)>,
 }
 

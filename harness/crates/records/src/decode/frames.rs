@@ -1,9 +1,9 @@
-//! Splits the bytes of a ring into records.
+//! Framing splits the bytes of a ring into records.
 
 use super::{Endian, Header};
 use crate::abi::record_type::{self, HEADER_SIZE};
 
-/// Each record with its header. A bad header is the last item.
+/// Yields each record with its header. A bad header is the last item.
 pub fn frames(mut ring: &[u8]) -> impl Iterator<Item = Result<(Header, &[u8]), String>> {
     std::iter::from_fn(move || {
         let frame = (!ring.is_empty()).then(|| first_frame(ring))?;

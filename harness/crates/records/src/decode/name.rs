@@ -1,16 +1,17 @@
-//! Text that comes from a capture, and so may hold any byte.
+//! Names come from a capture, and so may hold any byte.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// The name of an event, command or file, which many records share.
+/// This is the name of an event, command or file, which many records share.
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
     pub plain: bool,
-    /// Its start, with zeros behind it, since a copy of a fixed size is the fastest.
+    /// This is the start of the text, padded with zeros. Printing copies all of it, since a copy of a fixed size needs
+    /// no call.
     pub padded: [u8; 48],
-    /// Small, and distinct among names of its kind.
+    /// The index is small, and distinct among names of its kind.
     pub index: usize,
 }
 
@@ -22,7 +23,7 @@ impl Name {
         Name { plain: Name::is_plain(bytes), padded, text, index }
     }
 
-    /// Whether it needs no quoting or escaping in any output.
+    /// Says whether the text needs no quoting or escaping in any output.
     pub fn is_plain(text: &[u8]) -> bool {
         !text.is_empty() && text.iter().all(|&byte| byte.is_ascii_graphic() && byte != b'"' && byte != b'\\')
     }

@@ -1,4 +1,4 @@
-//! One record, borrowed, and the parts that all types share: the header and the trailer.
+//! This module has the borrowed form of a record, and describes the header and the trailer, which all types share.
 
 use super::visitor::Skip;
 use super::{Cursor, Described, Endian, Layout, Malformed, Name, Nest, Visitor, sample, sideband};
@@ -6,7 +6,7 @@ use crate::abi::bits::sample as field;
 use crate::abi::misc;
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 
-/// `struct perf_event_header`.
+/// This is `struct perf_event_header`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub kind: u32,
@@ -26,18 +26,18 @@ impl Header {
     }
 }
 
-/// Who made a record.
+/// The source says who made a record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Source {
     #[default]
     Kernel,
-    /// `perf record`: to describe what was there before it began, or to repeat the losses at its end.
+    /// `perf record` made it, to describe what was there before it began, or to repeat the losses at its end.
     Tool,
-    /// The trace decoder, from a PEBS record in Intel PT.
+    /// The trace decoder made it, from a PEBS record in Intel PT.
     Trace,
 }
 
-/// What the task and mapping tables said when a sample was taken.
+/// These names are what the task and mapping tables said when a sample was taken.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Resolved<'a> {
     pub comm: Option<&'a Name>,
@@ -48,17 +48,17 @@ pub struct Resolved<'a> {
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub header: Header,
-    /// All of it, from the header on.
+    /// These bytes are the whole record, with its header.
     pub bytes: &'a [u8],
     pub event: Option<&'a Described>,
-    /// Its event's, except that a sample from a trace has only the fields that the hardware gave.
+    /// The layout is the event's, except that a sample from a trace has only the fields that the hardware gave.
     pub layout: &'a Layout,
     pub source: Source,
     pub resolved: Resolved<'a>,
 }
 
 impl<'a> Record<'a> {
-    /// A record of the kernel's, not yet tied to an event.
+    /// Makes a record of the kernel's, not yet tied to an event.
     #[inline(always)]
     pub fn new(bytes: &'a [u8], layout: &'a Layout) -> Record<'a> {
         let header = Header::read(bytes, layout.endian).unwrap_or_default();
@@ -70,7 +70,8 @@ impl<'a> Record<'a> {
         self.layout.time(self.header.kind, self.bytes)
     }
 
-    /// The number of bytes that no field explains.
+    /// Checks that the record is whole, and returns the number of bytes that no field explains. A sample of the fixed
+    /// size that its layout gives needs no walk.
     #[inline(always)]
     pub fn check(&self) -> Result<usize, Malformed> {
         let is_usual =

@@ -1,8 +1,8 @@
-//! A cheap view of a sideband record, for the stages that act on a few of its fields.
+//! Scalars are a cheap view of a sideband record, for the stages that act on a few of its fields.
 
 use super::{Malformed, Nest, Record, Visitor};
 
-/// The top-level numbers of one record, and the name that it ends in. Reused from record to record.
+/// This holds the top-level numbers of one record, and the name that it ends in. It is reused from record to record.
 #[derive(Default)]
 pub struct Scalars {
     numbers: Vec<(&'static str, u64)>,

@@ -1,4 +1,4 @@
-//! The bodies of all records but SAMPLE.
+//! This module describes the bodies of all records but SAMPLE.
 
 use super::record::{addresses, hex, pid, task, unsigned, unsigned32};
 use super::{Cursor, Malformed, Nest, Record, Visitor, sample};
@@ -6,7 +6,7 @@ use crate::abi::bits::{aux_flag, sample as field};
 use crate::abi::misc;
 use crate::abi::record_type::*;
 
-/// An unknown type leaves `body` unread.
+/// Shows a record's body to `out`. An unknown type leaves `body` unread.
 pub fn describe(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     match record.header.kind {
         MMAP | MMAP2 => mapping(record, body, out),
@@ -33,7 +33,7 @@ pub fn describe(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> R
     }
 }
 
-/// The trailer's fields whose names the body already uses.
+/// Returns the trailer's fields whose names the body already uses.
 pub fn own_trailer_fields(kind: u32) -> u64 {
     match kind {
         MMAP | MMAP2 | COMM | READ | ITRACE_START | NAMESPACES => field::TID,

@@ -1,4 +1,4 @@
-//! A tracepoint's payload, by the `format` file in tracefs.
+//! This module decodes a tracepoint's payload, by the `format` file in tracefs.
 
 use super::{Endian, Nest, Visitor};
 
@@ -20,11 +20,11 @@ struct PayloadField {
 #[derive(Clone, Copy, Debug)]
 enum PayloadStorage {
     Inline,
-    /// An array of no stated size, which takes the rest of the payload.
+    /// The field is an array of no stated size, which takes the rest of the payload.
     Rest,
-    /// `__data_loc`: a word with the length and the offset in the payload.
+    /// The field is a `__data_loc`: a word with the length and the offset in the payload.
     Absolute,
-    /// `__rel_loc`: the same, but the offset counts from the end of that word.
+    /// The field is a `__rel_loc`, whose offset counts from the end of that word.
     Relative,
 }
 
@@ -41,7 +41,7 @@ pub fn field_names(format: &str) -> Vec<String> {
     PayloadFormat::parse(format).fields.into_iter().map(|field| field.name).collect()
 }
 
-/// The value of a line such as `name: sched_switch` or `ID: 316`.
+/// Returns the value of a line such as `name: sched_switch` or `ID: 316`.
 pub fn heading<'a>(format: &'a str, key: &str) -> Option<&'a str> {
     format.lines().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()))
 }
@@ -65,7 +65,7 @@ impl PayloadFormat {
 }
 
 impl PayloadField {
-    /// `field:char prev_comm[16]; offset:8; size:16; signed:0;`
+    /// Parses a line such as `field:char prev_comm[16]; offset:8; size:16; signed:0;`
     fn parse(line: &str) -> Option<PayloadField> {
         let part = |key: &str| line.split(';').find_map(|part| part.trim().strip_prefix(key));
         let declaration = part("field:")?.trim();

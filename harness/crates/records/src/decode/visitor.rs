@@ -1,4 +1,4 @@
-//! The receiver of a record's fields.
+//! A visitor receives a record's fields.
 
 use super::Name;
 
@@ -10,13 +10,14 @@ pub enum Nest {
 
 /// In a map each value follows its key; in a list values stand alone. By default everything is ignored.
 pub trait Visitor: Sized {
-    /// Leave out what a line of text shows elsewhere: the type, the event, the time, and the trailer's second copy.
+    /// A terse visitor is not shown what a line of text shows elsewhere: the type, the event, the time, and the
+    /// trailer's second copy.
     const TERSE: bool = false;
 
     fn key(&mut self, _name: &'static str) -> &mut Self {
         self
     }
-    /// A key that is not known at compile time. It consists of letters, digits and underscores.
+    /// Takes a key that is not known at compile time. It consists of letters, digits and underscores.
     fn custom_key(&mut self, _name: &str) -> &mut Self {
         self
     }
@@ -25,7 +26,7 @@ pub trait Visitor: Sized {
     fn signed(&mut self, _value: i64) {}
     fn hex(&mut self, _value: u64) {}
     fn word(&mut self, _word: &'static str) {}
-    /// One value, made of words joined by `|`.
+    /// Takes one value, made of words joined by `|`.
     fn words(&mut self, _words: impl Iterator<Item = &'static str>) {}
     fn text(&mut self, _text: &[u8]) {}
     fn name(&mut self, name: &Name) {
@@ -36,7 +37,7 @@ pub trait Visitor: Sized {
     fn close(&mut self, _nest: Nest) {}
 }
 
-/// Looks at nothing, which leaves only the bounds checks.
+/// This visitor looks at nothing, which leaves only the bounds checks.
 pub struct Skip;
 
 impl Visitor for Skip {}

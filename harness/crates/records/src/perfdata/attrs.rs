@@ -1,11 +1,11 @@
-//! Attrs as a file holds them.
+//! This module reads attrs as a file holds them.
 
 use crate::abi::event_names::Generic;
 use crate::abi::{Attr, attr};
 use crate::capture::Event;
 use crate::decode::{Cursor, Endian, Malformed};
 
-/// An attr of the size that it states.
+/// Reads an attr of the size that it states.
 pub fn read_sized(from: &mut Cursor) -> Result<Attr, Malformed> {
     let size = match from.endian.u32_at(from.rest(), 4).ok_or(Malformed::Short("attr"))? {
         0 => attr::FIRST_SIZE as u64,
@@ -38,7 +38,7 @@ pub fn little_endian(bytes: &[u8], endian: Endian) -> Attr {
     attr
 }
 
-/// An event whose name the file has not given yet, and may never give.
+/// Makes an event whose name the file has not given yet, and may never give.
 pub fn unnamed_event(attr: Attr, ids: Vec<u64>) -> Event {
     Event { name: default_name(&attr), attr, ids, ..Event::default() }
 }

@@ -1,4 +1,4 @@
-//! Why a file cannot be read. The caller names the file.
+//! These errors say why a file cannot be read. The caller names the file.
 
 use std::io;
 

@@ -1,4 +1,4 @@
-//! The optional sections of the header: read into [`Metadata`], and written from a capture.
+//! The optional sections of the header are read into [`Metadata`], and written from a capture.
 
 use super::format::feature::*;
 use super::format::{Bytes, Section, string};
@@ -8,7 +8,7 @@ use crate::capture::{Event, Origin};
 use crate::decode::{Cursor, Malformed};
 use std::collections::BTreeMap;
 
-/// The sections that are read, and what each is called in a warning.
+/// Returns what a section is called in a warning, or `None` if it is not read.
 pub fn name(feature: u8) -> Option<&'static str> {
     Some(match feature {
         TRACING_DATA => "tracepoint formats",
@@ -28,7 +28,7 @@ pub fn name(feature: u8) -> Option<&'static str> {
 }
 
 impl Metadata {
-    /// `offset` is for the warning, should the section be damaged.
+    /// Takes in a section. `offset` is for the warning, should the section be damaged.
     pub fn add_feature(&mut self, feature: u8, offset: u64, bytes: &[u8]) {
         let Some(name) = name(feature) else { return };
         if let Err(cause) = self.read_feature(feature, name, &mut Cursor::new(bytes, self.endian)) {
@@ -81,7 +81,9 @@ impl Metadata {
                 (None, Some(id)) => self.events.iter().position(|event| event.ids.contains(&id)),
                 _ => Some(position),
             };
-            if let Some(event) = index.and_then(|index| self.events.get_mut(index)).filter(|_| !name.is_empty()) {
+            if let Some(event) = index.and_then(|index| self.events.get_mut(index))
+                && !name.is_empty()
+            {
                 event.name = name;
             }
         }
@@ -109,9 +111,9 @@ impl Metadata {
     }
 }
 
-/// The sections for `perf`, by number. `traces` are the AUXTRACE records.
+/// Returns the sections for `perf`, by number. `traces` are the AUXTRACE records.
 pub fn write(events: &[Event], origin: &Origin, traces: &[Section]) -> BTreeMap<u8, Vec<u8>> {
-    let text = |text: &str| Some(Bytes::default().string(text).take()).filter(|_| !text.is_empty());
+    let text = |text: &str| if text.is_empty() { None } else { Some(Bytes::default().string(text).take()) };
     let cpus = origin.cpus.max(1);
     let sections = [
         (TRACING_DATA, tracing::write(events)),
@@ -150,7 +152,7 @@ fn pmu_names(events: &[Event]) -> Option<Vec<u8>> {
     (!names.is_empty()).then(|| out.take())
 }
 
-/// The format can express only the siblings that directly follow their leader.
+/// Returns the section of groups. The format can express only the siblings that directly follow their leader.
 fn groups(events: &[Event]) -> Option<Vec<u8>> {
     let siblings = |leader: usize| events[leader + 1..].iter().take_while(|event| event.leader == Some(leader)).count();
     let leaders = (0..events.len()).filter(|&index| events[index].leader.is_none());

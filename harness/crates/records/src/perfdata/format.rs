@@ -1,14 +1,14 @@
-//! The numbers of the perf.data format, and its small building blocks in both directions.
+//! This module has the numbers of the perf.data format, and reads and writes its small building blocks.
 
 use crate::decode::{Cursor, Malformed, lossless_text};
 
-/// `PERFILE2`, read in the writer's byte order.
+/// The magic is `PERFILE2`, read in the writer's byte order.
 pub const MAGIC: u64 = u64::from_le_bytes(*b"PERFILE2");
 pub const PIPE_HEADER_SIZE: u64 = 16;
 pub const FILE_HEADER_SIZE: u64 = 104;
 pub const SECTION_SIZE: u64 = 16;
 
-/// The types of `perf`'s own records.
+/// These are the types of `perf`'s own records.
 pub mod tool {
     pub const ATTR: u32 = 64;
     pub const EVENT_TYPE: u32 = 65;
@@ -24,7 +24,7 @@ pub mod tool {
     pub const KNOWN: std::ops::RangeInclusive<u32> = 64..=86;
 }
 
-/// The numbers of the optional sections.
+/// These are the numbers of the optional sections.
 pub mod feature {
     pub const TRACING_DATA: u8 = 1;
     pub const HOSTNAME: u8 = 3;
@@ -40,7 +40,7 @@ pub mod feature {
     pub const GROUP_DESC: u8 = 17;
     pub const AUXTRACE: u8 = 18;
     pub const DIR_FORMAT: u8 = 24;
-    /// Ours. `perf` passes over it.
+    /// This section is perfspec's own, and `perf` passes over it.
     pub const CAPTURE: u8 = 255;
 }
 
@@ -60,7 +60,7 @@ impl Section {
     }
 }
 
-/// A length, then that many bytes, padded with NULs.
+/// Reads a string, which is a length and then that many bytes, padded with NULs.
 pub fn string(from: &mut Cursor, name: &'static str) -> Result<String, Malformed> {
     let len = from.u32(name)?;
     Ok(until_nul(from.take(len.into(), name)?))
@@ -70,7 +70,7 @@ pub fn until_nul(bytes: &[u8]) -> String {
     lossless_text(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
 }
 
-/// Little-endian output.
+/// This builds little-endian output.
 #[derive(Default)]
 pub struct Bytes(pub Vec<u8>);
 
@@ -96,7 +96,7 @@ impl Bytes {
         self.u64(section.offset).u64(section.size)
     }
 
-    /// With NULs up to a multiple of 8, and at least one.
+    /// Appends the text with NULs up to a multiple of 8, and at least one.
     pub fn name(&mut self, text: &str) -> &mut Bytes {
         self.raw(text.as_bytes()).raw(&[0; 8][text.len() % 8..])
     }

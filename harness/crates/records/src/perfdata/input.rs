@@ -1,4 +1,4 @@
-//! Opens a perf.data file or pipe, and reads what lies outside its records.
+//! This module opens a perf.data file or pipe, and reads what lies outside its records.
 
 use super::format::{FILE_HEADER_SIZE, MAGIC, PIPE_HEADER_SIZE, SECTION_SIZE, Section, feature};
 use super::{Error, Metadata, attrs, features, lossless};
@@ -16,28 +16,28 @@ const LARGEST_SECTION: u64 = 256 << 20;
 pub struct Input {
     pub metadata: Metadata,
     pub data: Data,
-    /// Present if the header announces a capture of ours, even one that cannot be found.
+    /// This is present if the header announces a capture of ours, even one that cannot be found.
     capture: Option<Result<Section, Error>>,
 }
 
-/// The records.
+/// The data section holds the records.
 pub struct Data {
-    /// Positioned at `start`.
+    /// The file is positioned at `start`.
     pub file: File,
     pub start: u64,
-    /// As the header states it.
+    /// The records end here, if the header says where.
     pub end: Option<u64>,
-    /// The length of the whole input, unless it is a pipe.
+    /// This is the length of the whole input, unless it is a pipe.
     pub file_size: Option<u64>,
-    /// The writer never came back to complete the header.
+    /// This is set if the writer never came back to complete the header.
     pub unfinished: bool,
 }
 
-/// Reads parts of a file whose offsets and sizes are not to be trusted.
+/// This reads parts of a file whose offsets and sizes are not to be trusted.
 pub(super) struct Sections<'a> {
     file: &'a File,
     size: u64,
-    /// Parts do not overlap, so no more than the file's size can honestly be asked for.
+    /// This many bytes may still be read. Parts do not overlap, so a sound file needs no more than its size.
     allowance: u64,
 }
 
@@ -105,7 +105,7 @@ impl Input {
         Input::from_file(file, file_size, header_size, metadata)
     }
 
-    /// The capture that `perfspec` stored in the file, if it wrote it.
+    /// Returns the capture that `perfspec` stored in the file, if it wrote it.
     pub fn capture(&mut self) -> Result<Option<Capture>, Error> {
         let Some(section) = self.capture.take() else { return Ok(None) };
         let mut sections = Sections::new(&self.data.file, self.data.file_size.unwrap_or(0));
@@ -141,7 +141,7 @@ impl Input {
     }
 }
 
-/// The byte order, and the size of the header.
+/// Returns the byte order, and the size of the header.
 fn identify(start: &[u8]) -> Result<(Endian, u64), Error> {
     let Some(endian) = [Endian::Little, Endian::Big].into_iter().find(|endian| endian.u64_at(start, 0) == Some(MAGIC))
     else {

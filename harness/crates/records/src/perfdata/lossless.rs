@@ -1,4 +1,4 @@
-//! The whole capture, in a header section that `perf` passes over.
+//! The whole capture is stored in a header section that `perf` passes over.
 //!
 //! The section has a prelude, the capture without its bulk as JSON, and a table that says where in the file each
 //! ring and each piece of trace lies. Most lie unchanged among the records for `perf`; the others follow the table.
@@ -13,15 +13,15 @@ use std::path::Path;
 
 const MAGIC: &[u8] = b"PERFSPEC";
 const VERSION: u32 = 1;
-/// The magic, the version, a CRC-32 of the JSON and the bulk, and the size of the JSON.
+/// The prelude has the magic, the version, a CRC-32 of the JSON and the bulk, and the size of the JSON.
 const PRELUDE_SIZE: u64 = 24;
 
-/// `None` for a perf.data file that `perfspec` did not write.
+/// Reads a stored capture, or returns `None` for a perf.data file that `perfspec` did not write.
 pub fn read_capture(path: &Path) -> Result<Option<Capture>, Error> {
     Input::open(path)?.capture()
 }
 
-/// Each ring's bytes, followed by its pieces of trace.
+/// Yields each ring's bytes, followed by its pieces of trace.
 fn bulk(capture: &Capture) -> impl Iterator<Item = &Vec<u8>> {
     capture.rings.iter().flat_map(|ring| [&ring.bytes].into_iter().chain(ring.aux.iter().map(|chunk| &chunk.bytes)))
 }
@@ -33,7 +33,7 @@ fn checksum(json: &[u8], capture: &Capture) -> u32 {
     hasher.finalize()
 }
 
-/// The parts of a section that starts at `offset`. `places` has, for each item of bulk, where it already is.
+/// Returns the parts of a section that starts at `offset`. `places` has, for each item of bulk, where it already is.
 pub(super) fn write<'a>(capture: &'a Capture, offset: u64, places: &[Option<u64>]) -> Vec<Cow<'a, [u8]>> {
     let json = serde_json::to_vec(capture).expect("a capture is plain data");
     let mut head = Bytes::default();

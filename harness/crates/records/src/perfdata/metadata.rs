@@ -1,4 +1,4 @@
-//! What a file says about its recording.
+//! The metadata is what a file says about its recording.
 
 use super::Buffer;
 use crate::abi::attr;
@@ -8,20 +8,20 @@ use crate::pt;
 use perf_event_open_sys::bindings::PERF_TYPE_TRACEPOINT;
 use rustc_hash::FxHashMap;
 
-/// In a pipe this grows as the records come.
+/// The metadata of a pipe grows as the records come.
 #[derive(Default)]
 pub struct Metadata {
     pub endian: Endian,
     pub events: Vec<Event>,
     pub origin: Origin,
-    /// For people: the host, the command line and the like, each with a label.
+    /// These labelled facts are for people: the host, the command line and the like.
     pub facts: Vec<(&'static str, String)>,
     pub pt: Option<pt::Config>,
-    /// The AUX areas were overwritten, and copied on request.
+    /// This is set if the AUX areas were overwritten, and copied on request.
     pub aux_snapshots: bool,
-    /// Which buffer each descriptor wrote to, by id.
+    /// A descriptor's id leads to the buffer that it wrote to.
     pub buffers: FxHashMap<u64, Buffer>,
-    /// About damage that costs no records.
+    /// The warnings are about damage that costs no records.
     pub warnings: Vec<String>,
 }
 
@@ -34,7 +34,9 @@ impl Metadata {
             self.events.iter_mut().filter(|event| event.attr.get(attr::TYPE) == u64::from(PERF_TYPE_TRACEPOINT))
         {
             let Some(&found) = by_id.get(&event.attr.get(attr::CONFIG)) else { continue };
-            if let Some(name) = tracepoint::heading(&found.format, "name").filter(|_| !event.name.contains(':')) {
+            if let Some(name) = tracepoint::heading(&found.format, "name")
+                && !event.name.contains(':')
+            {
                 event.name = format!("{}:{name}", found.system);
             }
             event.tracepoint = Some(found.clone());

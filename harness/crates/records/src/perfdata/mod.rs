@@ -1,4 +1,4 @@
-//! The perf.data container: everything in it but the kernel's records.
+//! This module handles the perf.data container, which is everything in a file but the kernel's records.
 
 mod attrs;
 mod error;

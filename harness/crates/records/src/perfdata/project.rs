@@ -1,4 +1,4 @@
-//! A capture's events and records, changed as little as `perf` needs in order to read them.
+//! A projection shows a capture's events and records, changed as little as `perf` needs in order to read them.
 //!
 //! `perf` tells events apart by an id in the same place in every record, and stops at a record that it does not know.
 
@@ -13,18 +13,18 @@ use crate::pt;
 use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, PERF_TYPE_RAW, PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT};
 use std::borrow::Cow;
 
-/// What perf 6.1 knows.
+/// These limits are what perf 6.1 knows.
 const LARGEST_ATTR: usize = 128;
 const LAST_RECORD_TYPE: u32 = kind::AUX_OUTPUT_HW_ID;
 
 pub struct Projection<'a> {
     capture: &'a Capture,
     recorded: Catalog,
-    /// The same events as `perf` gets them.
+    /// These are the same events as `perf` gets them.
     shown: Catalog,
 }
 
-/// The values for fields that the kernel did not write.
+/// These values fill the fields that the kernel did not write.
 #[derive(Clone, Copy, Default)]
 struct Identity {
     pid: u32,
@@ -45,12 +45,12 @@ impl<'a> Projection<'a> {
         self.shown.events.iter().map(|described| described.event.clone()).collect()
     }
 
-    /// The id under which an event's records in a ring are shown, unless they carry one.
+    /// Returns the id under which an event's records in a ring are shown, unless they carry one.
     pub fn id(&self, event: usize, ring: usize) -> u64 {
         self.capture.id_in_ring(event, ring).or_else(|| Some(self.shown.events.get(event)?.event.ids[0])).unwrap_or(0)
     }
 
-    /// COMM and MMAP2 records for what was there from the start.
+    /// Makes COMM and MMAP2 records for what was there from the start.
     pub fn initial_state(&self) -> Vec<u8> {
         let mut trailer = Bytes::default();
         Identity::default().fill(&TRAILER, (&[], 0), self.shown.layout(0).trailer_type, &mut trailer);
@@ -58,7 +58,7 @@ impl<'a> Projection<'a> {
         comms.chain(self.capture.mappings.iter().map(|mapping| mmap2(mapping, &trailer.0))).flatten().collect()
     }
 
-    /// A ring's records, borrowed if none has to change. `keep` chooses among the types.
+    /// Returns a ring's records, borrowed if none has to change. `keep` chooses among the types.
     pub fn ring(&self, index: usize, keep: impl Fn(u32) -> bool) -> Cow<'a, [u8]> {
         let ring = &self.capture.rings[index];
         let router = Router::new(&self.recorded, ring.events.iter().copied());
@@ -91,7 +91,8 @@ impl<'a> Projection<'a> {
         out.take().into()
     }
 
-    /// For records that have no time. `perf` sets its traces up at the first record whose time gives a TSC above zero.
+    /// Returns the time to give records that have none. `perf` sets its traces up at the first record whose time gives
+    /// a TSC above zero.
     fn earliest_time(&self) -> u64 {
         const A_FEW_TICKS: u64 = 1000;
         let at_reset = self.capture.time_conversion.map_or(0, |conversion| conversion.zero.cast_signed().max(0));
@@ -189,7 +190,7 @@ impl Identity {
     }
 }
 
-/// Short enough for any record.
+/// Cuts a name short enough for any record.
 fn clipped(name: &str) -> &str {
     &name[..name.floor_char_boundary(libc::PATH_MAX as usize - 1)]
 }

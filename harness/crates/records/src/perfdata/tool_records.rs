@@ -1,4 +1,4 @@
-//! `perf`'s own records, which lie among the kernel's.
+//! This module reads and writes `perf`'s own records, which lie among the kernel's.
 
 use super::format::{Bytes, tool, until_nul};
 use super::{Metadata, attrs};
@@ -12,7 +12,7 @@ use perf_event_open_sys::bindings::PERF_TYPE_SOFTWARE;
 const NONE: u32 = u32::MAX;
 const INTEL_PT: u32 = 1;
 
-/// What a ring and its AUX area follow.
+/// A buffer is a ring with its AUX area, named by the CPU or thread that it follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Buffer {
     Cpu(u32),
@@ -45,13 +45,13 @@ impl std::fmt::Display for Buffer {
     }
 }
 
-/// An AUXTRACE record. The trace follows it, and is not counted in its header's size.
+/// This is an AUXTRACE record. The trace follows it, and is not counted in its header's size.
 #[derive(Clone, Copy)]
 pub struct TraceHeader {
-    /// Padded with zeros to a multiple of 8.
+    /// The size includes zeros that pad the trace to a multiple of 8.
     pub size: u64,
     pub offset: u64,
-    /// The TSC when the trace was copied.
+    /// The reference is the TSC when the trace was copied.
     pub reference: u64,
     pub buffer: Buffer,
 }
@@ -72,7 +72,7 @@ impl TraceHeader {
     }
 }
 
-/// The piece of the file's one zstd stream that a record holds.
+/// Returns the piece of the file's one zstd stream that a record holds.
 pub fn compressed_payload(kind: u32, record: &[u8], endian: Endian) -> Result<&[u8], Malformed> {
     let mut from = body(record, endian);
     if kind == tool::COMPRESSED {
@@ -110,7 +110,7 @@ impl Metadata {
         Ok(true)
     }
 
-    /// The size of the tracing data that follows a TRACING_DATA record.
+    /// Returns the size of the tracing data that follows a TRACING_DATA record.
     pub fn tracing_data_size(&self, record: &[u8]) -> Result<u64, Malformed> {
         body(record, self.endian).u32("size").map(u64::from)
     }
@@ -125,7 +125,7 @@ impl Metadata {
         }
     }
 
-    /// How names were given before Linux 3.12: by `config` alone.
+    /// Names events by `config` alone, as files did before Linux 3.12.
     pub(super) fn add_event_type(&mut self, from: &mut Cursor) -> Result<(), Malformed> {
         let config = from.u64("event_id")?;
         let name = until_nul(from.rest());
@@ -189,11 +189,11 @@ pub(super) fn record(kind: u32, misc: u16, body: &[u8]) -> Vec<u8> {
     [&Header { kind, misc, size: (HEADER_SIZE + body.len()) as u16 }.to_le_bytes(), body].concat()
 }
 
-/// How a trace was recorded, beyond its [`pt::Config`].
+/// The mode says how a trace was recorded, beyond its [`pt::Config`].
 pub(super) struct TraceMode {
     pub snapshots: bool,
     pub per_cpu: bool,
-    /// SWITCH records tell which thread each CPU runs.
+    /// This is set if SWITCH records tell which thread each CPU runs.
     pub switches: bool,
 }
 
@@ -211,7 +211,7 @@ pub(super) fn trace_info(config: &pt::Config, mode: &TraceMode) -> Vec<u8> {
     record(tool::AUXTRACE_INFO, 0, &body.0)
 }
 
-/// Each entry is an id, the number of its trace queue, and its buffer.
+/// Makes ID_INDEX records. Each entry is an id, the number of its trace queue, and its buffer.
 pub(super) fn id_index(entries: &[(u64, usize, Buffer)]) -> Vec<u8> {
     const MOST_PER_RECORD: usize = 2000;
     let one_record = |entries: &[(u64, usize, Buffer)]| {

@@ -1,4 +1,4 @@
-//! The "tracing data" that holds the tracepoints' formats. It has a byte order of its own.
+//! The "tracing data" holds the tracepoints' formats, and has a byte order of its own.
 
 use super::format::{Bytes, until_nul};
 use crate::capture::{Event, Tracepoint};
@@ -46,14 +46,14 @@ fn file<'a>(from: &mut Cursor<'a>, name: &'static str) -> Result<&'a [u8], Malfo
     from.take(size, name)
 }
 
-/// Absent if no event is a tracepoint.
+/// Returns the tracing data, or `None` if no event is a tracepoint.
 pub fn write(events: &[Event]) -> Option<Vec<u8>> {
     let mut systems: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for tracepoint in events.iter().filter_map(|event| event.tracepoint.as_ref()) {
         systems.entry(&tracepoint.system).or_default().insert(&tracepoint.format);
     }
     let mut out = Bytes::default();
-    // Little-endian, with 8-byte longs.
+    // The data is little-endian, with 8-byte longs.
     out.raw(MAGIC).raw(b"0.6\0").raw(&[0, 8]).u32(4096);
     out.raw(b"header_page\0").u64(PAGE_HEADER.len() as u64).raw(PAGE_HEADER.as_bytes()).raw(b"header_event\0").u64(0);
     out.u32(0).u32(systems.len() as u32);
@@ -63,7 +63,7 @@ pub fn write(events: &[Event]) -> Option<Vec<u8>> {
             out.u64(format.len() as u64).raw(format.as_bytes());
         }
     }
-    // No kernel symbols, printk formats or saved commands.
+    // There are no kernel symbols, printk formats or saved commands.
     out.u32(0).u32(0).u64(0);
     (!systems.is_empty()).then(|| out.take())
 }

@@ -1,4 +1,4 @@
-//! Lays a capture out as a perf.data file: header, ids, attrs, records, optional sections.
+//! This module lays a capture out as a perf.data file: header, ids, attrs, records, optional sections.
 
 use super::format::{Bytes, FILE_HEADER_SIZE, MAGIC, SECTION_SIZE, Section, feature, tool};
 use super::project::Projection;
@@ -10,7 +10,7 @@ use crate::pt;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-/// A stretch of the file, whose bulk is borrowed from the capture.
+/// The parts make up a stretch of the file, whose bulk is borrowed from the capture.
 struct Parts<'a> {
     parts: Vec<Cow<'a, [u8]>>,
     end: u64,
@@ -30,15 +30,15 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// The data section, and what other sections have to know about it.
+/// This is the data section, and what other sections have to know about it.
 struct Records<'a> {
     parts: Parts<'a>,
-    /// Where each ring and piece of trace lies, if it is there unchanged.
+    /// This says where each ring and piece of trace lies, if it is there unchanged.
     bulk: Vec<Option<u64>>,
     trace_headers: Vec<Section>,
 }
 
-/// `perf` reads the result, and [`read_capture`](super::read_capture) gives the capture back exactly.
+/// Writes a capture. `perf` reads the result, and [`read_capture`](super::read_capture) gives the capture back exactly.
 pub fn write(capture: &Capture, out: impl Write) -> io::Result<()> {
     let projection = Projection::new(capture);
     let events = projection.events();
@@ -81,14 +81,16 @@ fn add_events(events: &[Event], file: &mut Parts) -> Section {
     file.add(attrs.take())
 }
 
-/// The rings go in one after another, as one round, which `perf` sorts as a whole.
+/// Lays out the data section. The rings go in one after another, as one round, which `perf` sorts as a whole.
 fn records<'a>(capture: &'a Capture, projection: &Projection<'a>, offset: u64) -> Records<'a> {
     let mut records = Records { parts: Parts::at(offset), bulk: Vec::new(), trace_headers: Vec::new() };
     // `perf` has a queue for each AUX area. It can be given only a trace that it is told how to decode.
     let config = pt::Config::of(capture);
     let traced = capture.rings.iter().filter(|ring| config.is_some() && !ring.aux.is_empty());
     let queues: Vec<Buffer> = traced.map(Buffer::of).collect();
-    if let Some(config) = config.filter(|_| !queues.is_empty()) {
+    if let Some(config) = config
+        && !queues.is_empty()
+    {
         records.parts.add(trace_preamble(capture, projection, &config, &queues));
     }
     records.parts.add(projection.initial_state());
@@ -99,7 +101,8 @@ fn records<'a>(capture: &'a Capture, projection: &Projection<'a>, offset: u64) -
         // `perf` stops at a counter's assignment to a trace that it does not have.
         let shown = projection.ring(index, |kind| kind != record_type::AUX_OUTPUT_HW_ID || queue.is_some());
         let unchanged = matches!(shown, Cow::Borrowed(_));
-        records.bulk.push(Some(records.parts.add(shown).offset).filter(|_| unchanged));
+        let offset = records.parts.add(shown).offset;
+        records.bulk.push(unchanged.then_some(offset));
         for chunk in &ring.aux {
             let place = queue.filter(|_| !chunk.bytes.is_empty()).map(|queue| {
                 let size = chunk.bytes.len().next_multiple_of(8);

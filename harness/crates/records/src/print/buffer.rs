@@ -1,19 +1,19 @@
-//! An output buffer that formats numbers directly. `core::fmt` would take most of the time.
+//! This output buffer formats numbers itself, since `core::fmt` would take most of the time.
 
 use crate::decode::Name;
 use std::io::{self, Write};
 
 /// Beyond this the buffer is written out between lines.
 const FULL: u16 = 56 << 10;
-/// The most that is copied in one step.
+/// One step copies at most this many bytes.
 const STEP: usize = 128;
 
-/// A 16-bit length into an array that it cannot overrun needs no bounds check. With the length ahead of the array,
-/// the compiler also knows that no byte overwrites it, and keeps it in a register.
+/// The buffer is laid out for speed. A 16-bit length into an array that it cannot overrun needs no bounds check. With
+/// the length ahead of the array, the compiler also knows that no byte overwrites it, and keeps it in a register.
 #[repr(C)]
 pub struct LineBuffer {
     len: u16,
-    /// What came before `recent`, when a long line did not fit.
+    /// This holds what came before `recent`, when a long line did not fit.
     earlier: Vec<u8>,
     recent: [u8; u16::MAX as usize + STEP],
 }
@@ -68,7 +68,7 @@ impl LineBuffer {
         bytes.chunks(STEP).fold(self, |buffer, part| buffer.put_prefix(part, part.len()))
     }
 
-    /// As it is, with no quoting.
+    /// Appends a name as it is, with no quoting.
     #[inline(always)]
     pub fn put_name(&mut self, name: &Name) -> &mut LineBuffer {
         let len = name.text.len();
@@ -89,7 +89,7 @@ impl LineBuffer {
         self
     }
 
-    /// Three pieces in one copy, which is a constant where they are.
+    /// Appends three pieces in one copy. The compiler joins them ahead of time if they are constants.
     #[inline(always)]
     pub fn put_between(&mut self, before: &[u8], word: &str, after: &[u8]) -> &mut LineBuffer {
         let mut joined = [0; 32];
@@ -129,7 +129,7 @@ impl LineBuffer {
         self.unsigned(value.unsigned_abs())
     }
 
-    /// Nanoseconds as seconds, with all nine decimals.
+    /// Appends nanoseconds as seconds, with all nine decimals.
     #[inline(always)]
     pub fn seconds(&mut self, nanoseconds: u64) -> &mut LineBuffer {
         let tenths = nanoseconds / EIGHT_DIGITS;
@@ -137,7 +137,7 @@ impl LineBuffer {
         self.put(&(eight_digits(nanoseconds % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes())
     }
 
-    /// The digits alone.
+    /// Appends the hexadecimal digits, without `0x`.
     #[inline(always)]
     pub fn hex(&mut self, value: u64) -> &mut LineBuffer {
         let zeros = (value | 1).leading_zeros() / 4;
@@ -149,7 +149,7 @@ impl LineBuffer {
             .put_prefix(&eight_hex_digits(aligned as u32), 8 - zeros as usize)
     }
 
-    /// Two digits for each byte.
+    /// Appends two digits for each byte.
     pub fn hex_bytes(&mut self, bytes: &[u8]) -> &mut LineBuffer {
         let (words, rest) = bytes.as_chunks();
         for &word in words {
@@ -162,7 +162,7 @@ impl LineBuffer {
         words.fold(self, |buffer, word| buffer.put(word.as_bytes()).put(b"|")).unput(b'|')
     }
 
-    /// As a JSON string, which is also safe on a terminal.
+    /// Appends the text as a JSON string, which is also safe on a terminal.
     pub fn quoted(&mut self, text: &str) -> &mut LineBuffer {
         self.put(b"\"");
         for c in text.chars() {
@@ -203,7 +203,7 @@ fn eight_hex_digits(value: u32) -> [u8; 8] {
     (nibbles + ASCII_ZEROS + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
 }
 
-/// One decimal digit in each byte, the first in the lowest. Each step halves all groups of digits at once.
+/// Returns one decimal digit in each byte, the first in the lowest. Each step halves all groups of digits at once.
 #[inline(always)]
 fn eight_digits(value: u64) -> u64 {
     let fours = (value / 10_000) | (value % 10_000) << 32;

@@ -1,4 +1,4 @@
-//! A JSON object for each record.
+//! This format has a JSON object for each record.
 
 use super::{LineBuffer, LineFormat};
 use crate::decode::{Malformed, Name, Nest, Record, Visitor, lossless_text};
@@ -14,7 +14,7 @@ impl LineFormat for Jsonl {
     }
 }
 
-/// Ends every value with a comma, which a closing bracket takes back.
+/// This visitor ends every value with a comma, which a closing bracket takes back.
 struct Members<'a>(&'a mut LineBuffer);
 
 impl Visitor for Members<'_> {

@@ -1,4 +1,4 @@
-//! The formats of `perfspec decode`.
+//! These are the formats of `perfspec decode`.
 
 mod buffer;
 mod jsonl;
@@ -19,7 +19,7 @@ use buffer::LineBuffer;
 use std::fs::File;
 use std::io::{self, Write};
 
-/// What is printed of a file.
+/// The style chooses what is printed of a file.
 #[derive(Clone, Copy)]
 pub enum Style {
     Text,
@@ -60,12 +60,12 @@ fn print_with(
     reading
 }
 
-/// A sink that prints.
+/// A printer is a sink that writes text, and may have more to write at the end.
 pub trait Printer: Sink {
     fn finish(self, totals: &Totals) -> io::Result<()>;
 }
 
-/// A format with one line for each record.
+/// Such a format has one line for each record.
 pub trait LineFormat {
     fn line(record: &Record, out: &mut LineBuffer) -> Result<(), Malformed>;
 }

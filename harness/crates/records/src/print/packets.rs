@@ -1,4 +1,4 @@
-//! A line for each packet of an Intel PT trace: whose trace it is, the offset, the name and the bytes.
+//! This format has a line for each packet of an Intel PT trace: whose trace it is, the offset, the name and the bytes.
 
 use super::{LineBuffer, Printer};
 use crate::decode::Record;

@@ -1,4 +1,4 @@
-//! Counts: records by type, losses, and samples by event, command and file.
+//! The summary counts records by type, losses, and samples by event, command and file.
 
 use super::Printer;
 use crate::abi::bits::{branch, read, sample};
@@ -25,19 +25,18 @@ struct Counts {
     events: SumsByName,
     commands: SumsByName,
     files: SumsByName,
-    /// Kernel samples in no known mapping.
+    /// This counts the kernel samples in no known mapping.
     in_kernel: u64,
     lost: SumsByName,
     lost_samples: SumsByName,
     filtered: SumsByName,
-    /// What `perf record` read from `PERF_FORMAT_LOST` at its end, which includes what LOST reported.
+    /// This is what `perf record` read from `PERF_FORMAT_LOST` at its end, which includes what LOST reported.
     lost_by_perf: SumsByName,
 }
 
-/// Sums by name.
 #[derive(Default)]
 struct SumsByName {
-    /// By the name's index.
+    /// A name's index leads to its sum, so that counting needs no hashing.
     sums: Vec<u64>,
     names: BTreeMap<usize, String>,
     nameless: u64,
@@ -195,7 +194,7 @@ fn write_facts(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// What an event asks for that is newer than this release.
+/// Describes what an event asks for that is newer than this release.
 fn unknown_bits(event: &Event) -> Option<String> {
     let mut rest = event.attr.clone();
     attr::FIELDS.iter().for_each(|&field| rest.set(field, 0));
@@ -212,7 +211,7 @@ fn unknown_bits(event: &Event) -> Option<String> {
     (!found.is_empty()).then(|| format!("{}: {}", event.name, found.join(", ")))
 }
 
-/// Largest first, and without the rows that are zero.
+/// Writes the rows that are not zero, largest first.
 fn write_table(title: &str, mut rows: Vec<(u64, &str)>, out: &mut impl Write) -> io::Result<()> {
     rows.retain(|&(count, _)| count > 0);
     rows.sort_by_key(|&(count, name)| (Reverse(count), name));

@@ -1,4 +1,5 @@
-//! A line for each record: the time, the type, the event, and `name=value` for the rest. A set flag is its name.
+//! This format has a line for each record: the time, the type, the event, and `name=value` for the rest. A set flag is
+//! its name.
 
 use super::{LineBuffer, LineFormat};
 use crate::abi::record_type;
@@ -27,7 +28,7 @@ impl LineFormat for Text {
     }
 }
 
-/// Ends every value with a space, which a closing bracket takes back.
+/// This visitor ends every value with a space, which a closing bracket takes back.
 struct Words<'a>(&'a mut LineBuffer);
 
 impl Visitor for Words<'_> {

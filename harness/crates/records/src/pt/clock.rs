@@ -1,4 +1,4 @@
-//! The trace's own idea of the time, in TSC ticks.
+//! The clock is the trace's own idea of the time, in TSC ticks.
 //!
 //! A TSC packet sets it. MTC packets then count periods of the crystal clock, from where TMA tied the two together.
 //! CYC packets count core cycles in between. Only a TSC packet may set it back.
@@ -11,23 +11,23 @@ const TSC_WRAP: u64 = 1 << 56;
 pub struct Clock {
     config: Config,
     mtc_shift: u32,
-    /// A TSC value near the start of the trace, for the bits that packets lack.
+    /// The reference is a TSC value near the start of the trace, and supplies the bits that packets lack.
     reference: u64,
     now: Option<u64>,
     last_tsc: u64,
     crystal: Option<Crystal>,
     core_ratio: u8,
-    /// Core cycles since `anchor`, which the last TSC, MTC or CBR set.
+    /// This counts the core cycles since `anchor`, which the last TSC, MTC or CBR set.
     cycles: u64,
     anchor: u64,
 }
 
 struct Crystal {
-    /// The TSC and the crystal count at one instant.
+    /// The base is the TSC and the crystal count at one instant.
     base: (u64, u64),
-    /// The latest count, in MTC periods.
+    /// This is the latest count, in MTC periods.
     periods: u64,
-    /// How many low bits of `periods` are the hardware's. TMA gives only 16 bits of the count.
+    /// This many low bits of `periods` are the hardware's. TMA gives only 16 bits of the count.
     known_bits: u32,
 }
 
@@ -50,7 +50,7 @@ impl Clock {
         self.now
     }
 
-    /// After a gap in the trace, any number of MTC periods may have passed.
+    /// Forgets the time, since any number of MTC periods may pass during a gap in the trace.
     pub fn lose_track(&mut self) {
         self.reference = self.now.take().unwrap_or(self.reference);
         self.crystal = None;

@@ -1,4 +1,4 @@
-//! What a decoder has to know about the machine and about how the trace was set up.
+//! The configuration is what a decoder has to know about the machine and about how the trace was set up.
 
 use crate::abi::attr;
 use crate::capture::{Capture, Event, TimeConversion};
@@ -15,14 +15,14 @@ pub struct Config {
     pub mtc_mask: u64,
     pub mtc_period_mask: u64,
     pub cyc_mask: u64,
-    /// TSC ticks per tick of the crystal clock, as a fraction.
+    /// This fraction gives the TSC ticks in one tick of the crystal clock.
     pub tsc_per_crystal: (u32, u32),
-    /// The core-to-bus ratio at which the core runs as fast as the TSC.
+    /// At this core-to-bus ratio the core runs as fast as the TSC.
     pub max_nonturbo_ratio: u32,
 }
 
 impl Config {
-    /// Absent unless the capture has an Intel PT event.
+    /// Returns `None` unless the capture has an Intel PT event.
     pub fn of(capture: &Capture) -> Option<Config> {
         let event = capture.events.iter().find(|event| event.pmu.as_deref() == Some(PMU_NAME))?;
         let file =
@@ -46,14 +46,14 @@ impl Config {
         event.attr.get(attr::TYPE) == u64::from(self.pmu_type)
     }
 
-    /// The lowest bit of the crystal clock that this event's MTC packets show.
+    /// Returns the lowest bit of the crystal clock that this event's MTC packets show.
     pub fn mtc_shift(&self, event: &Event) -> u32 {
         let period = event.attr.get(attr::CONFIG) & self.mtc_period_mask;
         period.unbounded_shr(self.mtc_period_mask.trailing_zeros()) as u32 & 15
     }
 }
 
-/// `config:10` or `config:14-17`.
+/// Parses a format such as `config:10` or `config:14-17`.
 fn config_mask(format: &str) -> Option<u64> {
     let bits = format.strip_prefix("config:")?;
     let (low, high) = bits.split_once('-').unwrap_or((bits, bits));
@@ -62,7 +62,7 @@ fn config_mask(format: &str) -> Option<u64> {
 }
 
 impl TimeConversion {
-    /// The formula that the control page documents.
+    /// Converts a TSC value by the formula that the control page documents.
     #[inline]
     pub fn perf_time(self, tsc: u64) -> u64 {
         let scaled = (u128::from(tsc) * u128::from(self.mult)).unbounded_shr(self.shift.into());

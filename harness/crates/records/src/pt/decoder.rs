@@ -1,4 +1,4 @@
-//! From a trace's bytes, fed in pieces of any size, to PEBS records.
+//! The decoder turns a trace's bytes, fed in pieces of any size, into PEBS records.
 
 use super::clock::Clock;
 use super::packet::{LONGEST, NoPacket, PSB};
@@ -18,9 +18,9 @@ pub enum Problem {
     Gap,
 }
 
-/// Receives what the decoder finds, each with its offset in the trace.
+/// This receives what the decoder finds, each with its offset in the trace.
 pub trait TraceReceiver {
-    /// `offset` is that of the record's BEP.
+    /// Takes a PEBS record. `offset` is that of its BEP.
     fn record(&mut self, offset: u64, items: &mut Items);
     fn problem(&mut self, offset: u64, problem: Problem);
     fn packet(&mut self, _offset: u64, _bytes: &[u8], _packet: Packet) {}
@@ -30,7 +30,7 @@ pub trait TraceReceiver {
 enum DecoderState {
     SeekingPsb,
     BetweenRecords,
-    /// Holds the block's first slot, unless its type is unknown.
+    /// A block is open. The number is its first slot, unless its type is unknown.
     InBlock(Option<u8>),
     /// The record that ended at this offset has no IP but that of the FUP to come.
     AwaitingIp(u64),
@@ -40,11 +40,11 @@ pub struct Decoder {
     state: DecoderState,
     splitter: Splitter,
     clock: Clock,
-    /// What compressed addresses are relative to. A PSB clears it.
+    /// Compressed addresses are relative to this one. A PSB clears it.
     ip_base: u64,
     last_ip: Option<u64>,
     items: Items,
-    /// The start of a packet whose end is still to come.
+    /// These bytes are the start of a packet whose end is still to come.
     partial: Vec<u8>,
 }
 
@@ -91,7 +91,7 @@ impl Decoder {
         )
     }
 
-    /// Returns how many bytes it used: all but fewer than [`LONGEST`].
+    /// Decodes packets, and returns how many bytes it used: all but fewer than [`LONGEST`].
     fn consume(&mut self, offset: u64, bytes: &[u8], receiver: &mut impl TraceReceiver) -> usize {
         let mut used = 0;
         loop {

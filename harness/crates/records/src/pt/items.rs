@@ -1,8 +1,8 @@
-//! One PEBS record: the items of its blocks, and what the trace adds to them.
+//! A PEBS record consists of the items of its blocks, and what the trace adds to them.
 
-/// Where an item is kept: 32 slots for each known type of block, by item id.
+/// A slot is where an item is kept. Each known type of block has 32, by item id.
 pub mod slot {
-    /// In the order flags, ip, ax, cx, dx, bx, sp, bp, si, di, r8 to r15.
+    /// The registers are in the order flags, ip, ax, cx, dx, bx, sp, bp, si, di, r8 to r15.
     pub const REGISTERS: u8 = 0;
     pub const RIP: u8 = REGISTERS + 1;
     pub const RAX: u8 = REGISTERS + 2;
@@ -16,19 +16,19 @@ pub mod slot {
     pub const LATENCY: u8 = 66;
     pub const TSX: u8 = 67;
 
-    /// Three blocks, each with triples of from, to and info.
+    /// The branches come in three blocks, each with triples of from, to and info.
     pub const BRANCHES: [u8; 3] = [96, 128, 160];
     pub const XMM: u8 = 192;
 
-    // Not from any block:
+    // The slots from here on come from no block.
     pub const TRACE_IP: u8 = 224;
     pub const TRACE_TSC: u8 = 225;
-    /// Present if the registers came in 4-byte items.
+    /// This slot is filled if the registers came in 4-byte items.
     pub const NARROW_REGISTERS: u8 = 226;
-    /// The pid and, above it, the tid that the covering AUX record names.
+    /// This slot has the pid and, above it, the tid that the covering AUX record names.
     pub const TASK: u8 = 227;
 
-    /// The first slot for a type of block.
+    /// Returns the first slot for a type of block.
     pub fn of_block(kind: u8) -> Option<u8> {
         match kind {
             1 => Some(REGISTERS),
@@ -69,7 +69,8 @@ impl Items {
         (self.present[usize::from(slot / 64)] >> (slot % 64) & 1 == 1).then(|| self.values[usize::from(slot)])
     }
 
-    /// Of the instruction itself if possible: the registers and the trace are already past it.
+    /// Returns the address of the instruction itself if possible, since the registers and the trace are already past
+    /// it.
     #[inline]
     pub fn ip(&self) -> Option<u64> {
         self.get(slot::IP).or(self.get(slot::RIP)).or(self.get(slot::TRACE_IP))

@@ -1,4 +1,4 @@
-//! The "auxiliary info" word of a PEBS memory block, as a `data_src`.
+//! This module turns the "auxiliary info" word of a PEBS memory block into a `data_src`.
 //!
 //! Its meaning depends on the core. These are the values that the kernel reports for the same word in ordinary PEBS.
 
@@ -12,7 +12,7 @@ pub enum Core {
 }
 
 impl Core {
-    /// The cores that have both PEBS via PT and a data source. `cpuid` is like `GenuineIntel,6,190,0`.
+    /// Recognises the cores that have both PEBS via PT and a data source. `cpuid` is like `GenuineIntel,6,190,0`.
     pub fn of(cpuid: &str) -> Option<Core> {
         match cpuid.strip_prefix("GenuineIntel,6,")?.split(',').next()? {
             "190" => Some(Core::Gracemont),
@@ -22,7 +22,7 @@ impl Core {
     }
 }
 
-/// Only `mem-loads` and `mem-stores` fill the word in.
+/// Says whether an event fills the word in, which only `mem-loads` and `mem-stores` do.
 pub fn is_reported_by(event: &Attr) -> bool {
     matches!(event.get(attr::CONFIG) & 0xffff, 0x5d0 | 0x6d0)
 }
@@ -43,7 +43,7 @@ fn at(shift: u32, value: u32) -> u64 {
     u64::from(value) << shift
 }
 
-/// The level that served the access, and what snooping found.
+/// Returns the level that served the access, and what snooping found.
 fn origin(core: Core, code: u8) -> u64 {
     use Core::{Crestmont, Gracemont};
     let hit = |old, number| at(PERF_MEM_LVL_SHIFT, PERF_MEM_LVL_HIT | old) | at(PERF_MEM_LVLNUM_SHIFT, number);

@@ -1,4 +1,5 @@
-//! Intel Processor Trace, as far as PEBS needs it: packets, time and blocks, but no branches through code.
+//! This module decodes Intel Processor Trace as far as PEBS needs it: packets, time and blocks, but no branches through
+//! code.
 //!
 //! The formats are those of the Intel SDM, volume 3, chapter "Intel Processor Trace".
 

@@ -1,7 +1,7 @@
-//! Splits a trace into packets.
+//! This module splits a trace into packets.
 
 pub const PSB: [u8; 16] = [2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82];
-/// No packet is longer.
+/// No packet is longer than this.
 pub const LONGEST: usize = PSB.len();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +30,13 @@ pub enum Packet {
     BlockEnd {
         ip_follows: bool,
     },
-    /// Means nothing here, and may come within a block.
+    /// The packet means nothing here, and may come within a block.
     Aside(&'static str),
-    /// Means nothing here, and cannot come within a block.
+    /// The packet means nothing here, and cannot come within a block.
     Other(&'static str),
 }
 
-/// An address, compressed against the one before it.
+/// This is an address, compressed against the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ip {
     form: u8,
@@ -50,7 +50,7 @@ pub enum NoPacket {
 }
 
 impl Ip {
-    /// Absent if the processor suppressed it.
+    /// Returns the whole address, or `None` if the processor suppressed it.
     pub fn expand(self, last: u64) -> Option<u64> {
         let keep_above = |width: u32| last >> width << width | self.bits;
         match self.form {
@@ -84,24 +84,24 @@ impl Packet {
     }
 }
 
-/// A BIP starts like a short TNT, so splitting has to know whether a block is open.
+/// The splitter remembers whether a block is open, since a BIP starts like a short TNT.
 #[derive(Default)]
 pub struct Splitter {
-    /// The size of the open block's items.
+    /// This is the size of the open block's items.
     item_size: Option<usize>,
 }
 
 type Split = Result<(Packet, usize), NoPacket>;
 
 impl Splitter {
-    /// The id, value and length of the BIP that `bytes` starts with, if it is all there.
+    /// Returns the id, value and length of the BIP that `bytes` starts with, if it is all there.
     #[inline(always)]
     pub fn item(&self, bytes: &[u8]) -> Option<(u8, u64, usize)> {
         let (size, first) = (self.item_size?, *bytes.first().filter(|&first| first & 7 == 4)?);
         Some((first >> 3, number(bytes, 1, size).ok()?, 1 + size))
     }
 
-    /// The packet that `bytes` starts with, and its length.
+    /// Returns the packet that `bytes` starts with, and its length.
     #[inline(always)]
     pub fn next(&mut self, bytes: &[u8]) -> Split {
         let first = byte(bytes, 0)?;
@@ -138,7 +138,7 @@ fn byte(bytes: &[u8], index: usize) -> Result<u8, NoPacket> {
     bytes.get(index).copied().ok_or(NoPacket::Incomplete)
 }
 
-/// A little-endian number of up to 8 bytes.
+/// Reads a little-endian number of up to 8 bytes.
 #[inline(always)]
 fn number(bytes: &[u8], start: usize, len: usize) -> Result<u64, NoPacket> {
     let rest = bytes.get(start..).ok_or(NoPacket::Incomplete)?;
@@ -187,7 +187,8 @@ fn mode(byte: u8) -> Result<Packet, NoPacket> {
     }
 }
 
-/// Five bits of the count in the first byte and seven in each further one, while a byte says that more follow.
+/// Reads a CYC packet. It has five bits of the count in the first byte and seven in each further one, while a byte says
+/// that more follow.
 fn cycles(bytes: &[u8]) -> Split {
     let (mut count, mut more, mut len) = (u64::from(bytes[0] >> 3), bytes[0] & 4 != 0, 1);
     while more {

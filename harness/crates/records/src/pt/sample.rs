@@ -1,4 +1,4 @@
-//! A PEBS record as the SAMPLE that the kernel would have written, so that it is decoded like any other.
+//! A PEBS record is rebuilt as the SAMPLE that the kernel would have written, so that it is decoded like any other.
 
 use super::memory_source::{self, Core};
 use super::{Items, slot};
@@ -8,7 +8,7 @@ use crate::capture::TimeConversion;
 use crate::decode::{Described, Header, Layout};
 use perf_event_open_sys::bindings::{PERF_SAMPLE_REGS_ABI_32, PERF_SAMPLE_REGS_ABI_64, PERF_TXN_TRANSACTION};
 
-/// Whose record it is. The record itself does not say.
+/// The owner says whose a record is, since the record itself does not.
 pub struct Owner<'a> {
     pub event: &'a Described,
     pub id: Option<u64>,
@@ -19,12 +19,13 @@ pub struct Owner<'a> {
 pub struct Synthesizer {
     conversion: Option<TimeConversion>,
     core: Option<Core>,
-    /// The header and `len` words. With every field there are under 180, and a byte as the index needs no bounds check.
+    /// These are the header and `len` words. With every field there are under 180, and a byte as the index needs no
+    /// bounds check.
     words: [[u8; 8]; 256],
     len: u8,
-    /// The fields written so far.
+    /// This mask has the fields written so far.
     fields: u64,
-    /// Of the last sample, which the next one nearly always shares, and the index of its event.
+    /// This is the layout of the last sample, which the next one nearly always shares, and the index of its event.
     layout: (Layout, Option<usize>),
 }
 
@@ -40,7 +41,7 @@ impl Synthesizer {
         }
     }
 
-    /// The sample has the fields that its event asks for and the record can give, and always says whose it is.
+    /// Builds a sample. It has the fields that its event asks for and the record can give, and always says whose it is.
     #[inline(always)]
     pub fn sample(&mut self, items: &Items, owner: &Owner) -> (&[u8], &Layout) {
         let wanted = &owner.event.layout;
@@ -99,7 +100,7 @@ impl Synthesizer {
         branches.flatten().for_each(|word| self.put(BRANCH_STACK, Some(word)));
     }
 
-    /// Returns the mask of those that the record has.
+    /// Appends the wanted registers, and returns the mask of those that the record has.
     fn put_registers(&mut self, items: &Items, wanted: u64) -> u64 {
         let bits = (0..64).filter(|bit| wanted >> bit & 1 == 1);
         let mut mask = 0;
@@ -118,7 +119,7 @@ impl Synthesizer {
     }
 }
 
-/// For a bit of `sample_regs_intr`. PEBS has no segment registers.
+/// Returns the slot for a bit of `sample_regs_intr`. PEBS has no segment registers.
 fn register_slot(bit: u8) -> Option<u8> {
     const AX_TO_FLAGS: [u8; 10] = [2, 5, 3, 4, 8, 9, 7, 6, 1, 0];
     match bit {
@@ -146,7 +147,7 @@ fn transaction(items: &Items) -> Option<u64> {
     Some(flags | aborted.map_or(0, |ax| (ax >> 24 & 0xff) << 32))
 }
 
-/// From `LBR_INFO` to the flags of `struct perf_branch_entry`.
+/// Converts `LBR_INFO` to the flags of `struct perf_branch_entry`.
 fn branch_flags(info: u64) -> u64 {
     let (mispredicted, in_transaction, abort) = (info >> 63, info >> 62 & 1, info >> 61 & 1);
     mispredicted | (1 - mispredicted) << 1 | in_transaction << 2 | abort << 3 | (info & 0xffff) << 4

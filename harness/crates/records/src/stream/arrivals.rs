@@ -1,13 +1,13 @@
-//! Numbers records in the order in which they were written.
+//! Each record gets an arrival number, which follows the order in which records were written.
 
-/// Numbers left free ahead of each AUX record, for the samples in the trace that it announces.
+/// This many numbers are left free ahead of each AUX record, for the samples in the trace that it announces.
 pub const ROOM_FOR_TRACE: u64 = 1 << 30;
 const ROOM_FOR_DUMP: u64 = 1 << 32;
 
 #[derive(Default)]
 pub struct Arrivals {
     next: u64,
-    /// Counts down through the dump of a backward ring, which a file holds newest first.
+    /// This number counts down through the dump of a backward ring, which a file holds newest first.
     backward: Option<u64>,
 }
 
@@ -17,7 +17,7 @@ impl Arrivals {
         self.after(0)
     }
 
-    /// The next number, with `room` left free before it.
+    /// Returns the next number, with `room` left free before it.
     #[inline(always)]
     pub fn after(&mut self, room: u64) -> u64 {
         let number = self.next.wrapping_add(room);

@@ -1,4 +1,4 @@
-//! What can go wrong between bytes and records.
+//! These errors can arise between bytes and records.
 
 use crate::abi::record_type;
 use crate::decode::Malformed;
@@ -33,7 +33,7 @@ impl From<io::Error> for Error {
 
 #[derive(Clone, Copy, Debug)]
 pub struct InputPosition {
-    /// Absent in a file.
+    /// A position in a file has no ring.
     pub ring: Option<u32>,
     pub offset: u64,
 }

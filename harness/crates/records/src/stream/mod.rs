@@ -1,4 +1,4 @@
-//! One path from a live capture or a perf.data file to ordered, resolved records.
+//! The stream is the one path from a live capture or a perf.data file to ordered, resolved records.
 
 mod arrivals;
 mod error;

@@ -1,4 +1,4 @@
-//! What a source feeds: the sorter, the traces that join it at the end, and the stages behind it.
+//! A source feeds the pipeline, which has the sorter, the traces that join it at the end, and the stages behind it.
 
 use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
 use super::order::{OrderEntry, Sorter};
@@ -11,7 +11,7 @@ use crate::pt::{self, Items, Synthesizer};
 use crate::text::counted;
 use std::fs::File;
 
-/// Bytes of records held back, since the time in a trace can step back a little.
+/// This many bytes of records are held back, since the time in a trace can step back a little.
 const TRACE_SLACK: usize = 1 << 20;
 
 pub struct Pipeline<'a, S> {
@@ -22,7 +22,7 @@ pub struct Pipeline<'a, S> {
 }
 
 impl<'a, S: Sink> Pipeline<'a, S> {
-    /// `budget` is the sorter's.
+    /// `budget` is the memory, in bytes, that the sorter may use.
     pub fn new(budget: usize, stages: Stages<'a, S>) -> Self {
         Pipeline { sorter: Sorter::new(budget), arrivals: Arrivals::default(), traces: Traces::default(), stages }
     }
@@ -38,7 +38,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         self.arrivals.next()
     }
 
-    /// Promises that no record earlier than `time` is still to come.
+    /// Delivers records up to `time`. The caller promises that no earlier one is still to come.
     pub fn release(&mut self, time: u64, slack: usize) -> Result<(), Error> {
         if S::COUNTS {
             self.sorter.release_loosely(time, slack, |entries, block| self.stages.count(entries, block))
@@ -47,7 +47,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         }
     }
 
-    /// `store` holds the pieces of trace that are not in memory.
+    /// Delivers all that is left. `store` holds the pieces of trace that are not in memory.
     pub fn finish(mut self, store: Option<&File>, totals: &mut Totals) -> Result<(), Error> {
         totals.events = self.stages.catalog.events.iter().map(|described| described.event.clone()).collect();
         match self.stages.pt {

@@ -1,4 +1,4 @@
-//! What is known about the ring that a record came through.
+//! Provenance is what is known about the ring that a record came through.
 
 use super::order::OrderEntry;
 use crate::abi::attr;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub enum Provenance<'a> {
     Live {
         capture: &'a Capture,
-        /// For each ring, the only process that writes to it.
+        /// This names, for each ring, the only process that writes to it, if there is just one.
         owners: Vec<Option<u32>>,
     },
     /// A file mixes its rings, but may say which one each id belongs to.
@@ -30,13 +30,13 @@ impl Provenance<'_> {
         matches!(self, Provenance::Live { .. }).then_some(entry.ring)
     }
 
-    /// The process whose mappings apply to a sample without a `pid`.
+    /// Returns the process whose mappings apply to a sample without a `pid`.
     #[inline(always)]
     pub fn owner(&self, entry: &OrderEntry) -> Option<u32> {
         if let Provenance::Live { owners, .. } = self { owners[entry.ring as usize] } else { None }
     }
 
-    /// The buffer that a sideband record came through, and its event's id there.
+    /// Returns the buffer that a sideband record came through, and its event's id there.
     pub fn buffer_and_id(&self, entry: &OrderEntry, fields: &Scalars) -> Option<(Buffer, Option<u64>)> {
         let id = fields.find("identifier").or(fields.find("id"));
         match self {
@@ -52,7 +52,7 @@ impl Provenance<'_> {
         }
     }
 
-    /// The id of an event on a buffer.
+    /// Returns the id of an event on a buffer.
     pub fn id_on(&self, buffer: Buffer, index: usize, event: &Event) -> Option<u64> {
         let own = match self {
             Provenance::Live { capture, .. } => {

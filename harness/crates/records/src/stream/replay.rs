@@ -1,4 +1,4 @@
-//! All records at once, with owned fields: what expectations and transcripts work on.
+//! A replay holds all records at once, with owned fields. Expectations and transcripts work on it.
 
 use super::order::OrderEntry;
 use super::{Error, Refusal, Sink, Totals, file, rings};
@@ -11,9 +11,9 @@ use std::path::Path;
 #[derive(Debug, Default)]
 pub struct Replay {
     pub events: Vec<Event>,
-    /// In time order.
+    /// The records are in time order.
     pub records: Vec<Decoded>,
-    /// Records that arrived behind a later one of their ring or, in a file, after their round.
+    /// This counts the records that arrived behind a later one of their ring or, in a file, after their round.
     pub late: u64,
     pub trace_errors: Vec<String>,
 }
@@ -22,16 +22,17 @@ pub struct Replay {
 pub struct Decoded {
     pub kind: u32,
     pub event: Option<usize>,
-    /// Zero in a file that `perf` wrote.
+    /// The ring's index is zero in a file that `perf` wrote.
     pub ring: usize,
-    /// In the ring's bytes, or in the file. For a sample from Intel PT, that of the AUX record that covers it.
+    /// The offset is into the ring's bytes, or into the file. A sample from Intel PT has that of the AUX record that
+    /// covers it.
     pub offset: usize,
-    /// Rises in the order of arrival: ring after ring, oldest first.
+    /// This number rises in the order of arrival: ring after ring, oldest first.
     pub arrival: u64,
     pub fields: Fields,
-    /// The whole record.
+    /// These bytes are the whole record, with its header.
     pub bytes: Vec<u8>,
-    /// The number of bytes that no known field explains.
+    /// This counts the bytes that no known field explains.
     pub unread: usize,
 }
 

@@ -1,4 +1,4 @@
-//! A live capture as a source. Its records arrive ring after ring.
+//! This source reads a live capture, whose records arrive ring after ring.
 
 use super::error::{Error, InputPosition};
 use super::order::{Block, OrderEntry};

@@ -1,4 +1,4 @@
-//! The receiving end of a stream.
+//! A sink is the receiving end of a stream.
 
 use super::order::OrderEntry;
 use crate::capture::{Event, Origin};
@@ -7,27 +7,29 @@ use crate::perfdata::Buffer;
 use crate::pt::Packet;
 use std::io;
 
-/// Receives each record, in time order. Decoding is lazy, so it is the sink that finds a malformed one.
+/// A sink receives each record, in time order. Decoding is lazy, so it is the sink that finds a malformed one.
 pub trait Sink {
     const WANTS_PACKETS: bool = false;
-    /// It only counts samples, so those between two other records may come in any order, and many at once.
+    /// This is set if the sink only counts samples. Those between two other records may then come in any order, and
+    /// many at once.
     const COUNTS: bool = false;
 
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal>;
 
-    /// For a sink that counts: this many well-formed samples, with the header, event, task and `dso` of this one.
+    /// Gives a sink that counts a burst of well-formed samples, which share the header, event, task and `dso` of the
+    /// first.
     fn samples(&mut self, _first: &Record, _count: u64) {}
 
-    /// A packet of an Intel PT trace, if the sink wants them.
+    /// Takes a packet of an Intel PT trace, if the sink wants them.
     fn packet(&mut self, _buffer: Buffer, _offset: u64, _bytes: &[u8], _packet: Packet) -> io::Result<()> {
         Ok(())
     }
 }
 
 pub enum Refusal {
-    /// The stream goes on, and ends in this error.
+    /// The record is malformed. The stream goes on, and ends in this error.
     Malformed(Malformed),
-    /// The stream ends at once.
+    /// The sink cannot write, so the stream ends at once.
     Output(io::Error),
     /// The sink wants no more records, so the stream ends at once in [`Error::Stopped`](super::Error::Stopped).
     Stop,
@@ -39,16 +41,16 @@ impl From<Malformed> for Refusal {
     }
 }
 
-/// What is known once the stream has ended, well or badly.
+/// The totals hold what is known once the stream has ended, well or badly.
 #[derive(Debug, Default)]
 pub struct Totals {
     pub events: Vec<Event>,
     pub origin: Origin,
-    /// What else a file says about its recording, with labels.
+    /// These labelled facts are what else a file says about its recording.
     pub facts: Vec<(&'static str, String)>,
-    /// Records that arrived behind a later one of their ring or, in a file, after their round.
+    /// This counts the records that arrived behind a later one of their ring or, in a file, after their round.
     pub late: u64,
-    /// The first few.
+    /// Only the first 1,000 errors in traces are kept, but all are counted.
     pub trace_errors: Vec<String>,
     pub trace_error_count: u64,
     pub warnings: Vec<String>,

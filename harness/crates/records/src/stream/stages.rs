@@ -1,4 +1,4 @@
-//! What happens to a record once its turn has come.
+//! The stages resolve a record once its turn has come, and hand it to the sink.
 
 use super::error::{Error, InputPosition};
 use super::order::{Block, OrderEntry};
@@ -13,7 +13,7 @@ use crate::pt::{self, Items, Owner, Synthesizer};
 
 pub struct Stages<'a, S> {
     pub catalog: Catalog,
-    /// Present if there are traces to decode.
+    /// The configuration is present if there are traces to decode.
     pub pt: Option<pt::Config>,
     attribution: Attribution,
     scalars: Scalars,
@@ -27,9 +27,10 @@ pub struct Delivery<'a, S> {
     first_malformed: Option<Error>,
 }
 
-/// Turns the PEBS records of traces into samples.
+/// This state turns the PEBS records of traces into samples.
 pub struct Pebs {
-    /// By the number in an entry's `event`: the buffer, and the counter to assume where the sideband names none.
+    /// Each trace has its buffer here, and the counter to assume where the sideband names none. An entry's `event` is
+    /// the index.
     pub buffers: Vec<(Buffer, Option<Counter>)>,
     pub synthesizer: Synthesizer,
     pub items: Items,
@@ -42,7 +43,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         Stages { catalog, pt: None, attribution, scalars, output }
     }
 
-    /// Ahead of its turn: notes what a record says about a trace.
+    /// Notes what a record says about a trace, ahead of the record's turn.
     #[cold]
     pub fn preview(&mut self, entry: &OrderEntry, bytes: &[u8], traces: &mut Traces) {
         let record = self.catalog.record(entry.event, bytes, entry.source);
@@ -54,7 +55,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         self.attribution.preview(buffer, &record, fields, id);
     }
 
-    /// Ends in the first malformed record, if there was one.
+    /// Returns the error of the first malformed record, if there was one.
     pub fn finish(self) -> Result<(), Error> {
         self.output.first_malformed.map_or(Ok(()), Err)
     }
@@ -69,7 +70,8 @@ impl<'a, S: Sink> Stages<'a, S> {
         }
     }
 
-    /// For a sink that counts. Samples come in bursts from one task and file, and each burst is resolved once.
+    /// Delivers a series to a sink that counts. Samples come in bursts from one task and file, so only the first of
+    /// each burst is resolved, and the rest are just compared with it.
     pub fn count(&mut self, mut entries: &[OrderEntry], block: &Block) -> Result<(), Error> {
         while let Some(first) = entries.split_off_first() {
             let record = self.catalog.record(first.event, block.record(first), first.source);
@@ -112,7 +114,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         self.output.account(outcome, record.header.kind, bytes.len(), entry)
     }
 
-    /// One sample for each event that the record names.
+    /// Delivers one sample for each event that a PEBS record names.
     pub fn deliver_pebs(&mut self, pebs: &mut Pebs, entry: &OrderEntry, packed: &[u8]) -> Result<(), Error> {
         let (buffer, assumed) = pebs.buffers[entry.event as usize];
         pebs.items.unpack(packed);

@@ -1,4 +1,5 @@
-//! A buffer that slides over a stream of records, and that the sorter takes over once it is full.
+//! The window is a buffer that slides over a stream of records. The sorter takes it over once it is full, which saves
+//! copying them.
 
 use super::order::{Block, OrderEntry, Sorter};
 use std::io;
@@ -8,7 +9,7 @@ pub struct Window {
     /// `block.bytes[next..filled]` is read but not yet framed.
     pub next: usize,
     filled: usize,
-    /// The offset in the stream of `block.bytes[0]`.
+    /// This is the offset in the stream of `block.bytes[0]`.
     base: u64,
 }
 
@@ -17,7 +18,7 @@ impl Window {
         Window { block: Block::default(), next: 0, filled: 0, base: offset }
     }
 
-    /// The offset in the stream of the first unread byte.
+    /// Returns the offset in the stream of the first unread byte.
     #[inline(always)]
     pub fn offset(&self) -> u64 {
         self.base + self.next as u64
@@ -28,7 +29,7 @@ impl Window {
         &self.block.bytes[self.next..self.filled]
     }
 
-    /// All that has been read, and the entries of what is framed.
+    /// Returns all that has been read, and the entries of what is framed.
     #[inline(always)]
     pub fn parts(&mut self) -> (&[u8], &mut Vec<OrderEntry>) {
         (&self.block.bytes[..self.filled], &mut self.block.entries)

@@ -1,4 +1,4 @@
-//! Records that a faulty or a newer kernel might write.
+//! These tests decode records that a faulty or a newer kernel might write.
 
 use crate::abi::bits::{branch, read, sample::*};
 use crate::abi::{attr, record_type as kind};

@@ -1,4 +1,4 @@
-//! Random attrs and records, written by an encoder that follows the kernel's output functions.
+//! These tests decode random attrs and records, written by an encoder that follows the kernel's output functions.
 
 use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read};
@@ -8,7 +8,7 @@ use crate::testing;
 use crate::value::{Fields, Value};
 use proptest::prelude::*;
 
-/// Writes random fields, and notes each one's path and value.
+/// The encoder writes random fields, and notes each one's path and value.
 struct Encoder<'a> {
     attr: &'a Attr,
     endian: Endian,
@@ -288,7 +288,7 @@ fn leaves(prefix: &str, fields: &Fields, found: &mut Vec<(String, Leaf)>) {
     }
 }
 
-/// Fields that restate the header or another field.
+/// Says whether a field only restates the header or another field.
 fn is_derived(path: &str, record_type: u32) -> bool {
     ["type", "misc", "cpumode", "truncated", "overwrite", "partial", "collision"].contains(&path)
         || path.starts_with("mem.")

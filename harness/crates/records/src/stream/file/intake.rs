@@ -1,4 +1,4 @@
-//! Gives each of a file's kernel records its event and its time, and follows the rounds.
+//! The intake gives each of a file's kernel records its event and its time, and follows the rounds.
 
 use crate::abi::bits::{read, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
@@ -14,11 +14,11 @@ use crate::stream::window::Window;
 /// No record type comes near this, so a higher one means that the header is not a header.
 const HIGHEST_TYPE: u32 = 0xffff;
 
-/// Why framing stopped.
+/// This says why a scan stopped framing records.
 pub enum ScanEnd {
     /// The next record is not all there yet.
     Incomplete,
-    /// At one of `perf`'s own records, which is all there.
+    /// The next record is one of `perf`'s own, and is all there.
     Tool(Header),
     BadHeader(Header),
 }
@@ -27,21 +27,22 @@ pub enum ScanEnd {
 pub struct Intake {
     endian: Endian,
     router: Router,
-    /// For each event, if any of them does: whether it writes backward.
+    /// This says for each event whether it writes backward. It is empty if none does.
     backward: Vec<bool>,
-    /// Whether every record comes at most one round after those that were written at the same time.
+    /// This is set if every record comes at most one round after those that were written at the same time.
     rounds_hold: bool,
-    /// Of the last record that had one.
+    /// This is the time of the last record that had one.
     time: u64,
     latest: u64,
-    /// `latest` at the end of the last round, and of the one before.
+    /// These are the values of `latest` at the end of the last round, and of the one before.
     round_ends: (u64, Option<u64>),
-    /// Records that came after their round.
+    /// This counts the records that came after their round.
     pub late: u64,
 }
 
 impl Intake {
-    /// Call again whenever the metadata has changed.
+    /// Sets the intake and the stages up for the file's events. It must be called again whenever the metadata has
+    /// changed.
     pub fn configure<S: Sink>(&mut self, metadata: &Metadata, pipeline: &mut Pipeline<S>) {
         let (events, stages) = (&metadata.events, &mut pipeline.stages);
         let any = |test: fn(&Attr) -> bool| events.iter().any(|event| test(&event.attr));
@@ -66,23 +67,24 @@ impl Intake {
         self.rounds_hold = !may_batch && self.backward.is_empty() && stages.pt.is_none();
     }
 
-    /// `perf record` drains every ring once in a round, so a record can trail others by one round at most.
+    /// Notes the end of a round. The [sorter's module](crate::stream::order) draws the rule of rounds.
     pub fn end_round(&mut self) {
         self.round_ends = (self.latest, Some(self.round_ends.0));
     }
 
-    /// The time up to which every record has arrived.
+    /// Returns the time up to which every record has arrived.
     pub fn settled(&self) -> Option<u64> {
         if self.rounds_hold { self.round_ends.1 } else { None }
     }
 
-    /// How many bytes of settled records to hold back all the same. Little is faster, as it stays in the cache,
-    /// so that is for a file that has kept to its rounds for a long time.
+    /// Returns how many bytes the sorter is to hold back for late records. A small slack is faster, as it stays in the
+    /// cache, but is risked only once a file has kept to its rounds for 6 MiB.
     pub fn slack(&self, bytes_read: u64) -> usize {
         if self.late == 0 && bytes_read > 6 << 20 { 1 << 20 } else { 12 << 20 }
     }
 
-    /// Frames records until something else has to be done. `offset` replaces their own, for compressed ones.
+    /// Frames records until something else has to be done. Records from compressed data all get the `offset` that is
+    /// given.
     #[inline(never)]
     pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> ScanEnd {
         let (promised, offset_is_own) = (self.round_ends.1.unwrap_or(0), offset.is_none());
@@ -104,7 +106,8 @@ impl Intake {
             let mut entry = OrderEntry { offset, event, start, len, ..OrderEntry::for_type(header.kind) };
             if header.kind != kind::SAMPLE && is_from_perf(header.kind, record, layout) {
                 entry.source = Source::Tool;
-                // Its closing count of losses belongs at the end. The rest tells how things stood at the start.
+                // perf's closing count of losses belongs at the end. Its other records tell how things stood at the
+                // start.
                 entry.time = if header.kind == kind::LOST_SAMPLES { self.latest } else { 0 };
             } else {
                 if let Some(time) = layout.time(header.kind, record) {
@@ -127,7 +130,8 @@ impl Intake {
         }
     }
 
-    /// Frames the samples that follow `last` from the same descriptor, which most do, with no decision to make.
+    /// Frames the samples that follow `last` from the same descriptor. Most samples do, and this fast path spares them
+    /// the routing and the other decisions of [`scan`](Intake::scan).
     #[inline(never)]
     fn scan_series<S: Sink>(&mut self, window: &mut Window, last: OrderEntry, pipeline: &mut Pipeline<S>) {
         let (layout, promised) = (pipeline.stages.catalog.layout(last.event), self.round_ends.1.unwrap_or(0));
@@ -154,7 +158,7 @@ impl Intake {
     }
 }
 
-/// `perf record` leaves the time and the task out of the trailers of the records that it makes up.
+/// Says whether `perf record` made the record up. It leaves the time and the task out of the trailers of those.
 fn is_from_perf(record_type: u32, record: &[u8], layout: &Layout) -> bool {
     use kind::*;
     if !matches!(record_type, MMAP | MMAP2 | COMM | FORK | NAMESPACES | CGROUP | KSYMBOL | BPF_EVENT | LOST_SAMPLES) {

@@ -1,4 +1,4 @@
-//! A perf.data file as a source.
+//! This source reads a perf.data file or pipe.
 
 mod intake;
 
@@ -19,9 +19,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
-/// Bytes of memory for records that wait for their turn.
+/// Records that wait for their turn may take this much memory.
 const ORDERING_BUDGET: usize = 20 << 20;
-/// The most that one compressed record may unpack to. The best real case, empty stacks, stays far below.
+/// One compressed record may unpack to this much. The best real case, empty stacks, stays far below.
 const MOST_UNPACKED: usize = 256 << 20;
 const MOST_TRACING_DATA: u64 = 64 << 20;
 
@@ -36,7 +36,7 @@ pub fn read(mut input: Input, sink: &mut impl Sink, progress: impl Fn(u64), tota
     read_records(input, ORDERING_BUDGET, sink, &progress, totals)
 }
 
-/// The records as `perf` sees them, whoever wrote the file.
+/// Delivers the records as `perf` sees them, whoever wrote the file.
 pub fn read_records(
     Input { metadata, data, .. }: Input,
     budget: usize,
@@ -88,14 +88,15 @@ struct FileReader<'a, S> {
     can_reread: bool,
     progress: &'a dyn Fn(u64),
     metadata: Metadata,
-    /// Whether the intake has yet to learn of a change to the metadata.
+    /// This is set while the intake has yet to learn of a change to the metadata.
     changed: bool,
     intake: Intake,
     plain: Window,
-    /// What compressed records hold. It is one stream: a record may start in one of them and end in the next.
+    /// This window has what compressed records hold. That is one stream, so a record may start in one of them and end
+    /// in the next.
     unpacked: Window,
     zstd: Option<Decoder<'static>>,
-    /// A temporary file with the traces of a pipe.
+    /// This temporary file holds the traces of a pipe.
     trace_store: Option<File>,
     pipeline: Pipeline<'a, S>,
 }
@@ -125,7 +126,7 @@ impl<S: Sink> FileReader<'_, S> {
         }
     }
 
-    /// False at the end of the input.
+    /// Reads more of the input, and returns false at its end.
     fn refill(&mut self) -> Result<bool, Error> {
         if self.plain.is_full() {
             self.hand_over()?;

@@ -1,24 +1,25 @@
-//! Records in a buffer, and an entry for each.
+//! A block holds records in a buffer, and an entry for each.
 
 use crate::abi::record_type;
 use crate::decode::Source;
 
-/// What is known of a record before it is decoded.
+/// An entry holds what is known of a record before it is decoded, which is enough to put it in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OrderEntry {
-    /// Its own, or else that of the record before it.
+    /// A record without a time of its own takes that of the record before it.
     pub time: u64,
-    /// Breaks ties. No two entries have the same.
+    /// The arrival number breaks ties in time. No two entries have the same.
     pub arrival: u64,
-    /// Where it lay in its ring or file.
+    /// The record lay at this offset of its ring or file.
     pub offset: u64,
     pub ring: u32,
     pub event: u32,
-    /// Where it lies in the block.
+    /// The record lies at this offset of the block.
     pub start: u32,
     pub len: u16,
     pub source: Source,
-    /// It changes no table, so a [loose](super::Sorter::release_loosely) order may let it pass others like it.
+    /// An inert record changes no table, so a [loose](super::Sorter::release_loosely) order may let it pass others like
+    /// it.
     pub is_inert: bool,
 }
 
@@ -43,7 +44,7 @@ pub struct Block {
 }
 
 impl Block {
-    /// A good size for `bytes`: large enough to read in one call, small enough to stay in the cache.
+    /// This size of `bytes` is large enough to be worth a system call, and small enough to stay in the cache.
     pub const SIZE: usize = 256 << 10;
 
     /// Copies a record in, and fills in where it lies.
@@ -58,7 +59,7 @@ impl Block {
     }
 
     pub(super) fn sort(&mut self) {
-        // The stable sort, because it merges the runs that are in order already.
+        // The stable sort is used because it merges the stretches that are in order already.
         self.entries.sort_by_key(OrderEntry::key);
     }
 

@@ -1,4 +1,4 @@
-//! The merge of sorted runs, which every record passes through.
+//! Every record passes through one of these two merges of sorted runs.
 
 use super::spill::Extent;
 use super::{Block, OrderEntry};
@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-/// Sorted records: a block, and for a spilled run the blocks that follow it.
+/// A run is a sequence of sorted records. It has one block in memory and, if it was spilled, more on disk.
 #[derive(Default)]
 pub struct SortedRun {
     pub block: Block,
@@ -17,7 +17,7 @@ pub struct SortedRun {
 }
 
 impl SortedRun {
-    /// The key of the first record that nothing may pass. The block's last stands for those that are still on disk.
+    /// Returns the key of the next fence. The block's last record counts as one, since more may follow it on disk.
     fn fence(&self) -> Option<u128> {
         let (entries, known) = (&self.block.entries, self.fence.get().max(self.next.get()));
         let (_, ahead) = entries.get(known..)?.split_last()?;
@@ -26,7 +26,7 @@ impl SortedRun {
     }
 }
 
-/// The key of a run's next record, and the run's slot. The earliest is the greatest, as the heap wants it.
+/// A head is the key of a run's next record, and the run's slot. The earliest is the greatest, as the heap wants it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Head {
     pub key: u128,
@@ -47,7 +47,7 @@ impl PartialOrd for Head {
     }
 }
 
-/// What is left of a run's block.
+/// This is what is left of a run's block.
 struct Rest<'a> {
     head: Head,
     entries: &'a [OrderEntry],
@@ -112,7 +112,7 @@ pub fn until_a_block_ends<E>(
     Ok((time, used_up.then_some(earliest.head.slot)))
 }
 
-/// Like [`until_a_block_ends`], but it delivers one series: as much of the earliest run as passes no fence.
+/// Works like [`until_a_block_ends`], but delivers one series: as much of the earliest run as passes no fence.
 pub fn one_series<E>(
     runs: &[SortedRun],
     heads: &mut BinaryHeap<Head>,

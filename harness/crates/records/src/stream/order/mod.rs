@@ -61,18 +61,18 @@ use std::collections::BinaryHeap;
 use std::io;
 
 pub struct Sorter {
-    /// Bytes of memory beyond which records go to a temporary file.
+    /// Beyond this many bytes of memory, records go to a temporary file.
     budget: usize,
     heads: BinaryHeap<Head>,
     runs: Vec<SortedRun>,
     free_slots: Vec<usize>,
     spare: Vec<Block>,
-    /// Memory held by the blocks that were pushed and are not used up.
+    /// The blocks that were pushed and are not used up hold this much memory.
     resident: usize,
     spill: Spill,
-    /// The time of the last record that was released.
+    /// This is the time of the last record that was released.
     released: u64,
-    /// Records that were pushed after a later one had been released.
+    /// This counts the records that were pushed after a later one had been released.
     pub misplaced: usize,
 }
 
@@ -82,7 +82,7 @@ impl Sorter {
         Sorter { budget, heads, runs, free_slots, spare, resident: 0, spill, released: 0, misplaced: 0 }
     }
 
-    /// A block with no entries, whose bytes may be left from an earlier use.
+    /// Returns a block with no entries, whose bytes may be left from an earlier use.
     pub fn spare_block(&mut self) -> Block {
         self.spare.pop().unwrap_or_default()
     }
@@ -110,8 +110,8 @@ impl Sorter {
         self.merge(time, slack, |runs, heads, last_key| merge::until_a_block_ends(runs, heads, last_key, &mut deliver))
     }
 
-    /// Like [`release`](Sorter::release), for a receiver to which the order of inert records among themselves means
-    /// nothing. Each still comes after every earlier record that is not inert, and before every later one.
+    /// Works like [`release`](Sorter::release), for a receiver to which the order of inert records among themselves
+    /// means nothing. Each still comes after every earlier record that is not inert, and before every later one.
     pub fn release_loosely<E: From<io::Error>>(
         &mut self,
         time: u64,

@@ -1,4 +1,4 @@
-//! Sorted runs in a nameless temporary file.
+//! Sorted runs that do not fit in memory are spilled to a nameless temporary file.
 //!
 //! A run is a series of frames: a length, then records, each behind its entry.
 
@@ -8,12 +8,12 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 
-/// Small, because a merge holds one frame of every run.
+/// A frame is small, because a merge holds one frame of every run.
 const FRAME_SIZE: usize = 32 << 10;
 const LENGTH_SIZE: usize = 4;
 const SOURCES: [Source; 3] = [Source::Kernel, Source::Tool, Source::Trace];
 
-/// The frames of a run that are still to be read.
+/// An extent covers the frames of a run that are still to be read.
 pub type Extent = std::ops::Range<u64>;
 
 #[derive(Default)]

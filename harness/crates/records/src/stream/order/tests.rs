@@ -1,7 +1,7 @@
 use super::*;
 use proptest::prelude::*;
 
-/// The entry's own bytes, so that a record which parted from its entry shows.
+/// Makes bytes that depend on the entry, so that a record which parted from its entry shows.
 fn payload(entry: &OrderEntry) -> Vec<u8> {
     entry.arrival.to_le_bytes().repeat(1 + 400 * (entry.time as usize % 3))
 }

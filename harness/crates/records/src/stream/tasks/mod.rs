@@ -1,4 +1,4 @@
-//! Follows tasks and mappings through ordered records, and names each sample's command and files.
+//! The resolver follows tasks and mappings through ordered records, and names each sample's command and files.
 
 mod space;
 mod table;
@@ -11,14 +11,15 @@ use space::{AddressSpace, FileSpan};
 use std::rc::Rc;
 use table::TaskTable;
 
-/// The process of a sample that does not say, where there is more than one.
+/// This id stands for the task of a sample that names none, where it could be one of several.
 const NO_TASK: u32 = u32::MAX;
 const CACHE_SIZE: usize = 64;
 
-/// The last answers for one thread. Samples come in bursts from the same code and data.
+/// The cache keeps the last answers for one thread. Samples come in bursts from the same code and data, so most need no
+/// lookup.
 #[derive(Default)]
 struct ThreadCache {
-    /// Valid while this equals the resolver's.
+    /// The answers are valid while this equals the resolver's generation.
     generation: u64,
     task: (u32, u32),
     comm: Option<Rc<Name>>,
@@ -38,7 +39,8 @@ impl Default for LastSpan {
 }
 
 impl LastSpan {
-    /// `look_up` replaces the span only if the address lies outside it.
+    /// Returns the file at an address, and the span around it. `look_up` runs only if the address is outside the last
+    /// span.
     #[inline(always)]
     fn at(
         &mut self,
@@ -78,7 +80,7 @@ pub struct Resolver {
     tasks: TaskTable,
     kernel: AddressSpace,
     kernel_code: LastSpan,
-    /// Counts changes to the tables.
+    /// The generation counts changes to the tables.
     generation: u64,
     cache: [ThreadCache; CACHE_SIZE],
 }
@@ -155,7 +157,7 @@ impl Resolver {
         }
     }
 
-    /// `owner` is the process to assume for a sample that names none.
+    /// Names a sample's command and files. `owner` is the process to assume for a sample that names none.
     #[inline(always)]
     pub fn resolve(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> Resolved<'_> {
         self.resolve_with_code(misc, sample, layout, owner).0

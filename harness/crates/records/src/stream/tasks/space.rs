@@ -1,14 +1,14 @@
-//! One address space: which file lies where.
+//! An address space says which file lies where.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// The addresses from `first` to `last`, which have one file or none.
+/// The addresses from `first` to `last` all have the same file, or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileSpan {
     pub first: u64,
     pub last: u64,
-    /// An index of a name.
+    /// The file is an index into the resolver's names.
     pub file: Option<u32>,
 }
 
@@ -23,11 +23,12 @@ impl FileSpan {
     }
 }
 
-/// A child shares most of its parent's mappings, so that a fork costs little however many there are.
+/// A space has two layers. A child shares the lower one with its parent, so that a fork costs little however many
+/// mappings there are.
 #[derive(Default)]
 pub struct AddressSpace {
     shared: Rc<Layer>,
-    /// Lies over `shared`.
+    /// This layer lies over `shared`.
     own: Layer,
 }
 
@@ -38,7 +39,7 @@ impl AddressSpace {
         }
     }
 
-    /// The space that a child starts with.
+    /// Returns the space that a child starts with.
     pub fn fork(&mut self) -> AddressSpace {
         // Copying either layer costs as much as it holds. This keeps the sum of the two costs least.
         if self.own.mappings.len().pow(2) > self.shared.mappings.len() {
@@ -50,7 +51,7 @@ impl AddressSpace {
         AddressSpace { shared: self.shared.clone(), own: self.own.clone() }
     }
 
-    /// A part of the mapping or the gap around an address.
+    /// Returns a part of the mapping or the gap around an address.
     pub fn span(&self, address: u64) -> FileSpan {
         let above = self.own.span(address);
         if above.file.is_some() {
@@ -63,12 +64,12 @@ impl AddressSpace {
 
 #[derive(Clone, Default)]
 struct Layer {
-    /// By first address: the last address and the file. No two overlap.
+    /// A mapping's first address leads to its last address and its file. No two overlap.
     mappings: BTreeMap<u64, (u64, u32)>,
 }
 
 impl Layer {
-    /// The kernel reports no unmapping, so a new mapping cuts away whatever lay beneath it.
+    /// Adds a mapping, which cuts away whatever lay beneath it, since the kernel reports no unmapping.
     fn map(&mut self, first: u64, last: u64, file: u32) {
         let mappings = &mut self.mappings;
         while let Some((&old_first, &(old_last, old_file))) = mappings.range(..=last).next_back()

@@ -1,4 +1,4 @@
-//! The threads and processes that are alive, or were a moment ago.
+//! The table holds the threads and processes that are alive, or were a moment ago.
 
 use super::space::{AddressSpace, FileSpan};
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ const REMEMBERED_EXITS: usize = 512;
 struct Thread {
     pid: u32,
     comm: Option<u32>,
-    /// The number of its EXIT, which tells it from a later thread with the same id.
+    /// This is the serial number of the thread's EXIT, which tells it from a later thread with the same id.
     exit: Option<u64>,
 }
 

@@ -7,7 +7,7 @@ use crate::stream::{Refusal, Sink};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
 
-/// Samples by mode, command and file.
+/// This sink counts samples by mode, command and file.
 #[derive(Default)]
 struct Tally<const IN_BURSTS: bool>(BTreeMap<(u16, Option<String>, Option<String>), u64>);
 

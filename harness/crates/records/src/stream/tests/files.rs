@@ -1,4 +1,4 @@
-//! Files as `perf record` writes them, spelled out record by record.
+//! These tests spell out files record by record, as `perf record` writes them.
 
 use super::*;
 use crate::abi::bits::read;
@@ -24,7 +24,7 @@ fn with(mut event: Event, field: attr::Field, value: u64) -> Event {
     event
 }
 
-/// `stream` in compressed records of `size` bytes, of both types in turn.
+/// Puts `stream` in compressed records of `size` bytes, of both types in turn.
 fn compressed(stream: &[u8], size: usize) -> Vec<Vec<u8>> {
     let wrap = |(index, part): (usize, &[u8])| {
         let mut body = part.to_vec();
@@ -39,7 +39,7 @@ fn compressed(stream: &[u8], size: usize) -> Vec<Vec<u8>> {
     stream.chunks(size).enumerate().map(wrap).collect()
 }
 
-/// The times of the samples in the order of delivery, without the cost of all their fields.
+/// Returns the times of the samples in the order of delivery, without the cost of all their fields.
 fn times(file: &[u8]) -> (Vec<u64>, Totals) {
     struct Times(Vec<u64>);
     impl crate::stream::Sink for Times {

@@ -14,7 +14,7 @@ use crate::value::{Value, field};
 
 const TASK: u64 = pair(7, 7);
 
-/// Its samples have the words ip, task and time, and its trailers the last two.
+/// Makes an event whose samples have the words ip, task and time, and whose trailers have the last two.
 fn timed_event() -> Event {
     let sample_type = sample::IP | sample::TID | sample::TIME;
     event("timed", 1, &[(attr::SAMPLE_TYPE, sample_type), (attr::SAMPLE_ID_ALL, 1), (attr::SAMPLE_PERIOD, 1)])
@@ -51,12 +51,12 @@ fn samples(records: &[Decoded]) -> impl Iterator<Item = &Decoded> {
     records.iter().filter(|record| record.kind == kind::SAMPLE)
 }
 
-/// A field of each sample that has it.
+/// Returns a field of each sample that has it.
 fn numbers(records: &[Decoded], name: &str) -> Vec<u64> {
     samples(records).filter_map(|record| number(record, name)).collect()
 }
 
-/// A field of each sample, or `-`.
+/// Returns a field of each sample, or `-`.
 fn texts<'a>(records: &'a [Decoded], name: &str) -> Vec<&'a str> {
     samples(records).map(|record| field(&record.fields, name).and_then(Value::as_str).unwrap_or("-")).collect()
 }

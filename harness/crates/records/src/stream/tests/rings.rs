@@ -1,4 +1,4 @@
-//! Ordering and resolving a live capture.
+//! These tests order and resolve a live capture.
 
 use super::*;
 use crate::capture::{Mapping, Task};

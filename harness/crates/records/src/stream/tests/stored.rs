@@ -1,4 +1,4 @@
-//! The files that we write: the capture that they hold, and the records that they show to `perf`.
+//! These tests cover the files that we write: the capture that they hold, and the records that they show to `perf`.
 
 use super::*;
 use crate::abi::bits::read;
@@ -16,7 +16,7 @@ fn stored(file: &[u8]) -> Result<Option<Capture>, perfdata::Error> {
     Input::new(file_of(file))?.capture()
 }
 
-/// Three layouts, none with ids, and a type of record that `perf` does not know.
+/// Makes a capture with three layouts, none with ids, and a type of record that `perf` does not know.
 fn mixed() -> Capture {
     let counted = [(attr::SAMPLE_TYPE, sample::IP | sample::READ | sample::WEIGHT), (attr::READ_FORMAT, read::LOST)];
     let events =

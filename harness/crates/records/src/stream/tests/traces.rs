@@ -1,4 +1,4 @@
-//! PEBS via Intel PT, from packets spelled out byte by byte.
+//! These tests decode PEBS via Intel PT, from packets spelled out byte by byte.
 
 use super::*;
 use crate::abi::bits::aux_flag;
@@ -32,7 +32,7 @@ fn block(kind: u8, items: &[(u8, u64)]) -> Vec<u8> {
     sized_block(kind, 8, items)
 }
 
-/// A whole record for counter 0.
+/// Makes a whole record for counter 0.
 fn pebs(ip: u64, tsc: u64) -> Vec<u8> {
     [&block(BASIC, &[(0, ip), (1, 1), (2, tsc)]), BEP].concat()
 }
@@ -41,7 +41,8 @@ fn chunk(offset: usize, bytes: &[u8]) -> AuxChunk {
     AuxChunk { offset: offset as u64, snapshot: false, bytes: bytes.into() }
 }
 
-/// One thread's trace, and two PEBS events that sample `fields`. Trailers have the task, the time and the id.
+/// Makes a capture with one thread's trace, and two PEBS events that sample `fields`. Trailers have the task, the time
+/// and the id.
 fn traced(fields: u64, sideband: &[Vec<u8>], aux: impl Into<Vec<AuxChunk>>) -> Capture {
     let common = [(attr::SAMPLE_TYPE, fields | IDENTIFIER | TID | TIME), (attr::SAMPLE_ID_ALL, 1)];
     let leader = event("trace", 1, &[&common[..], &[(attr::TYPE, 8), (attr::CONFIG, 10 << 14)]].concat());

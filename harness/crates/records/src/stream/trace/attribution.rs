@@ -1,4 +1,4 @@
-//! Which thread and which events a PEBS record from a trace belongs to.
+//! Attribution finds the thread and the events that a PEBS record from a trace belongs to.
 
 use crate::abi::{misc, record_type as kind};
 use crate::decode::{Record, Scalars};
@@ -6,16 +6,16 @@ use crate::perfdata::Buffer;
 use crate::pt::{Items, slot};
 use rustc_hash::FxHashMap;
 
-/// An event's index, and its id on this buffer.
+/// A counter is an event's index, and its id on this buffer.
 pub type Counter = (u32, Option<u64>);
 
-/// What the sideband has said so far about one buffer.
+/// This is what the sideband has said so far about one buffer.
 #[derive(Default)]
 struct BufferState {
     task: Option<(u32, u32)>,
-    /// Whether switch records keep `task` up to date.
+    /// This is set if switch records keep `task` up to date.
     follows_switches: bool,
-    /// By the bit that stands for the counter in a record.
+    /// Each counter has the bit that stands for it in a record, and they are sorted by that.
     counters: Vec<(u64, Counter)>,
 }
 
@@ -25,7 +25,8 @@ pub struct Attribution {
 }
 
 impl Attribution {
-    /// As records arrive: the first word on each matter, for a PEBS record that is ordered ahead of all of them.
+    /// Notes a buffer's first task and each counter's first event, as records arrive. They serve a PEBS record that is
+    /// ordered ahead of all the sideband.
     pub fn preview(&mut self, buffer: Buffer, record: &Record, fields: &Scalars, id: Option<u64>) {
         let state = self.states.entry(buffer).or_default();
         // Until the first switch, ITRACE_START's thread runs. An AUX record names only the last of those it covers.
@@ -42,7 +43,7 @@ impl Attribution {
         }
     }
 
-    /// In time order. `id` is that of the record's event on this buffer.
+    /// Takes in a sideband record in its turn. `id` is that of the record's event on this buffer.
     pub fn apply(&mut self, buffer: Buffer, record: &Record, fields: &Scalars, id: Option<u64>) {
         let state = self.states.entry(buffer).or_default();
         let leaves = record.header.misc & misc::SWITCH_OUT != 0;
@@ -64,7 +65,7 @@ impl Attribution {
         state.task = task.or(state.task);
     }
 
-    /// The record's thread, and the counters that it names and whose events are known.
+    /// Returns the record's thread, and the counters that it names and whose events are known.
     #[inline]
     pub fn of<'a>(
         &'a self,

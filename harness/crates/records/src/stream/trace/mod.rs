@@ -1,4 +1,4 @@
-//! PEBS samples from Intel PT, on their way into the ordered stream.
+//! This module brings PEBS samples from Intel PT into the ordered stream.
 //!
 //! While records arrive, the pieces of trace are put aside and the AUX records are noted. Then each trace is decoded,
 //! knowing where it was truncated, and its PEBS records are ordered with the rest. Only when its turn comes does a
@@ -17,29 +17,30 @@ use crate::decode::Scalars;
 use crate::perfdata::Buffer;
 use rustc_hash::FxHashMap;
 
-/// An AUX record.
+/// An announcement is what an AUX record says about a trace.
 #[derive(Clone, Copy)]
 pub struct Announcement {
-    /// The trace offset at which the announced bytes end.
+    /// The announced bytes end at this offset of the trace.
     end: u64,
     flags: u64,
     task: Option<(u32, u32)>,
-    /// Its place in the ordered stream. There is room for the trace's records before its `arrival`.
+    /// This is the AUX record's place in the ordered stream. There is room for the trace's records before its
+    /// `arrival`.
     entry: OrderEntry,
 }
 
-/// One AUX area's trace.
+/// This is the trace of one AUX area.
 pub struct Trace<'a> {
     pub buffer: Buffer,
     pieces: Vec<Piece<'a>>,
     announcements: Vec<Announcement>,
-    /// The ring and the offset to report for a record that no AUX record covers.
+    /// This ring and offset are reported for a record that no AUX record covers.
     home: (u32, u64),
-    /// A TSC value from about the time of the trace.
+    /// The reference is a TSC value from about the time of the trace.
     reference: Option<u64>,
 }
 
-/// The traces of a recording, in the order of their first mention.
+/// These are the traces of a recording, in the order of their first mention.
 #[derive(Default)]
 pub struct Traces<'a> {
     indexes: FxHashMap<Buffer, usize>,
@@ -81,13 +82,13 @@ impl<'a> Traces<'a> {
 }
 
 impl Announcement {
-    /// The offsets of an overwritten area say nothing about a copy of it.
+    /// Says whether the offsets can be trusted. Those of an overwritten area say nothing about a copy of it.
     fn is_exact(&self) -> bool {
         self.flags & aux_flag::OVERWRITE == 0
     }
 }
 
-/// Whether a type of record bears on traces.
+/// Says whether a type of record bears on traces.
 #[inline(always)]
 pub fn concerns(record_type: u32) -> bool {
     matches!(

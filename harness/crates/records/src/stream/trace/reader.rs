@@ -1,4 +1,4 @@
-//! Decodes one trace step by step, into blocks for the sorter.
+//! A reader decodes one trace step by step, into blocks for the sorter.
 
 use super::{Announcement, Trace};
 use crate::abi::attr;
@@ -15,13 +15,13 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 
-/// Bytes of trace in one step.
+/// One step decodes this many bytes of trace.
 const STEP: u64 = 64 << 10;
 
-/// Bytes that were copied from an AUX area in one go.
+/// A piece has the bytes that were copied from an AUX area in one go.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
-    /// In the trace.
+    /// The piece starts at this offset of the trace.
     pub offset: u64,
     pub len: u64,
     pub snapshot: bool,
@@ -31,16 +31,16 @@ pub struct Piece<'a> {
 #[derive(Clone, Copy)]
 pub enum PieceStorage<'a> {
     Memory(&'a [u8]),
-    /// At this offset of the file that holds the traces.
+    /// The bytes are at this offset of the file that holds the traces.
     File(u64),
 }
 
-/// What the traces of a recording share.
+/// The traces of a recording share this setup.
 #[derive(Clone, Copy)]
 pub struct TraceSetup<'a> {
     config: pt::Config,
     mtc_shift: u32,
-    /// Absent if samples have no time. They are then placed by the AUX records that cover them.
+    /// The conversion is absent if samples have no time. They are then placed by the AUX records that cover them.
     conversion: Option<TimeConversion>,
     store: Option<&'a File>,
 }
@@ -58,26 +58,26 @@ pub struct TraceReader<'a> {
     store: Option<&'a File>,
     decoder: Decoder,
     pieces: VecDeque<Piece<'a>>,
-    /// How much of the first piece is done.
+    /// This many bytes of the first piece are decoded.
     done: u64,
-    /// The trace offset that the decoder has reached.
+    /// The decoder has reached this offset of the trace.
     position: Option<u64>,
-    /// Where the trace was truncated, last first.
+    /// The trace was truncated at these offsets, last first.
     cuts: Vec<u64>,
     placer: Placer,
 }
 
-/// Gives each PEBS record its place in the ordered stream.
+/// The placer gives each PEBS record its place in the ordered stream.
 struct Placer {
     buffer: Buffer,
-    /// Stands in an entry's `event`, until the record's events are known.
+    /// The trace's number stands in an entry's `event`, until the record's events are known.
     number: u32,
     conversion: Option<TimeConversion>,
-    /// By `end`, last first.
+    /// These are sorted by `end`, last first.
     announcements: Vec<Announcement>,
-    /// For records that no AUX record covers.
+    /// This entry is the template for records that no AUX record covers.
     uncovered: OrderEntry,
-    /// Snapshots overlap, so a record is new only if it is later than those of earlier ones.
+    /// Earlier snapshots reached this TSC value. Snapshots overlap, so only a later record is new.
     seen_until: Option<u64>,
     latest_tsc: Option<u64>,
     latest_time: u64,
@@ -121,7 +121,7 @@ impl<'a> TraceReader<'a> {
         TraceReader { store, decoder, pieces: trace.pieces.into(), done: 0, position: None, cuts, placer }
     }
 
-    /// The time of the last record found, unless the trace is used up.
+    /// Returns the time of the last record found, unless the trace is used up.
     pub fn progress(&self) -> Option<u64> {
         (!self.pieces.is_empty()).then_some(self.placer.latest_time)
     }
@@ -177,7 +177,8 @@ impl<'a> TraceReader<'a> {
         step.output.map_err(Error::Output)
     }
 
-    /// perf.data pads a piece with zeros, which may fall within a packet. The next piece shows where they start.
+    /// Returns a piece's length without the zeros that perf.data pads it with, since they may fall within a packet. The
+    /// next piece shows where they start.
     fn unpadded_len(&self, piece: &Piece) -> u64 {
         let to_next = self.pieces.get(1).filter(|_| !piece.snapshot).map(|next| next.offset.wrapping_sub(piece.offset));
         to_next.filter(|&len| len < piece.len && piece.len - len < 8).unwrap_or(piece.len)

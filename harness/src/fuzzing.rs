@@ -65,7 +65,11 @@ pub fn trace(bytes: &[u8]) {
 /// The text of a spec.
 pub fn spec(bytes: &[u8]) {
     static MACHINE: LazyLock<Machine> = LazyLock::new(|| Machine::new(false));
-    let _ = Case::load("fuzz", Path::new("fuzz.yaml"), bytes, &MACHINE);
+    // What follows a NUL is every other file that the spec reads.
+    let mut files = bytes.splitn(2, |&byte| byte == 0);
+    let (own, other) = (files.next().unwrap_or_default(), files.next());
+    let read = |_: &Path| other.map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
+    let _ = Case::load("fuzz", Path::new("fuzz.yaml"), own, &read, &MACHINE);
 }
 
 /// An event in perf's syntax.

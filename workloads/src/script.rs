@@ -21,10 +21,10 @@ pub struct Script {
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// Comes back in the log's entries for this step.
+    /// The step's number, which comes back in its entries of the log.
     pub id: u32,
     pub action: Action,
-    /// The errno it must end with.
+    /// The errno that it must end with.
     pub fails: Option<i32>,
     /// Whether an ioctl or a system call has its result logged. Reads and polls always do.
     pub observed: bool,
@@ -228,15 +228,45 @@ impl Script {
         walk(&self.workload, 1, visit);
     }
 
-    /// Whether a program's start-up runs, which causes what no step says.
-    pub fn runs_other_code(&self) -> bool {
-        self.any(|action| matches!(action, Action::Exec { .. } | Action::Command { .. }))
+    /// What its steps do between them, besides what each says.
+    pub fn effects(&self) -> Effects {
+        let mut effects = Effects::default();
+        self.walk(&mut |step, _| step.action.add_effects(&mut effects));
+        effects
     }
+}
 
-    pub fn any(&self, test: impl Fn(&Action) -> bool) -> bool {
-        let mut found = false;
-        self.walk(&mut |step, _| found |= test(&step.action));
-        found
+/// The side effects of steps that planning, recording and judging must allow for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effects {
+    /// A program's start-up runs, which causes faults and mappings that no step says.
+    pub runs_other_code: bool,
+    /// A child process gets a copy of the memory.
+    pub forks: bool,
+    /// Pages are filled in without a fault.
+    pub populates: bool,
+    /// A major fault may follow.
+    pub reads_disk: bool,
+    pub drops_privilege: bool,
+}
+
+impl Action {
+    /// The match has no default, so that each new action must say what it does.
+    fn add_effects(&self, effects: &mut Effects) {
+        use Action::*;
+        match self {
+            Map(map) => effects.populates |= map.populate || map.code || map.locked,
+            Advise { advice, .. } => effects.reads_disk |= *advice == libc::MADV_PAGEOUT,
+            Spawn { thread, .. } => effects.forks |= !thread,
+            Exec { .. } => (effects.runs_other_code, effects.reads_disk) = (true, true),
+            Command { .. } => effects.runs_other_code = true,
+            DropPrivilege => effects.drops_privilege = true,
+            Protect { .. } | Remap { .. } | Unmap(_) | Run(_) | Syscall { .. } | Repeat { .. } => {}
+            Wait { .. } | Post { .. } | Await { .. } | Rename(_) | Migrate { .. } | Sleep(_) | Yield => {}
+            Unshare { .. } | MakeCgroup(_) | EnterCgroup(_) | Mask { .. } | LoadBpf { .. } | UnloadBpf { .. } => {}
+            Open(_) | Close { .. } | Ioctl { .. } | Prctl { .. } | Read { .. } | Poll { .. } => {}
+            TryRing { .. } | Drain { .. } | Mark => {}
+        }
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let specs = args.specs.find()?;
     let cases = suite::load(&specs, &CaseFilter::default(), &Machine::new(false))?;
-    writeln!(std::io::stdout(), "ok: {} with {}", counted(specs.len(), "spec"), counted(cases.len(), "case"))?;
+    // A file of shared values or defaults has no case, and is no spec.
+    let with_cases = cases.chunk_by(|one, other| one.spec == other.spec).count();
+    writeln!(std::io::stdout(), "ok: {} with {}", counted(with_cases, "spec"), counted(cases.len(), "case"))?;
     Ok(Status::Success)
 }

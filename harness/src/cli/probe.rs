@@ -1,13 +1,15 @@
 //! `perfspec probe`.
 
 use super::Status;
-use crate::host::lookup::{self, Resolved, Unresolved};
+use crate::host::NotRun;
+use crate::host::lookup::{self, Resolved};
 use crate::host::machine::capability::State;
 use crate::host::machine::{Facts, Machine};
 use crate::suite::Profile;
 use anyhow::{Result, anyhow, bail};
 use perfspec_core::event;
 use perfspec_core::needs::Capability;
+use perfspec_core::spec::syntax::Problem;
 use perfspec_records::abi::attr::{self, Attr, FIELDS};
 use perfspec_records::text::printable;
 use serde::Serialize;
@@ -57,7 +59,7 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct CapabilityReport {
-    name: &'static str,
+    name: String,
     description: &'static str,
     state: &'static str,
     #[serde(flatten)]
@@ -98,13 +100,15 @@ fn report<'a>(machine: &'a Machine, events: &[String]) -> Result<Report<'a>> {
         report.events.extend(resolve(text, machine)?);
     }
     if events.is_empty() {
-        report.capabilities.extend(Capability::ALL.iter().map(|&known| probe(known, machine)));
+        report
+            .capabilities
+            .extend(Capability::PROBED.iter().map(|(known, description)| probe(known, description, machine)));
     }
     Ok(report)
 }
 
-fn probe(known: Capability, machine: &Machine) -> CapabilityReport {
-    let lack = machine.probe(known.name()).err();
+fn probe(known: &Capability, description: &'static str, machine: &Machine) -> CapabilityReport {
+    let lack = machine.probe(known.clone()).err();
     let state = match lack.as_ref().map(|lack| lack.state) {
         None => "available",
         Some(State::Absent) => "absent",
@@ -112,7 +116,7 @@ fn probe(known: Capability, machine: &Machine) -> CapabilityReport {
         Some(State::Refused | State::Broken) => "refused",
     };
     let lack = lack.map(|lack| Advice { why: lack.why, remedy: lack.remedy });
-    CapabilityReport { name: known.name(), description: known.description(), state, lack }
+    CapabilityReport { name: known.to_string(), description, state, lack }
 }
 
 /// One entry, or one for each core type.
@@ -127,11 +131,11 @@ fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
         let event = text.to_owned();
         Ok(match lookup::look_up(&syntax, machine, core.as_deref()) {
             Ok(Resolved { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, lack: None },
-            Err(Unresolved::Missing(missing)) => {
+            Err(NotRun::Skip(missing)) => {
                 let lack = Some(Advice { why: missing.why, remedy: missing.remedy });
                 Event { event, pmu: core, lack, ..Event::default() }
             }
-            Err(Unresolved::Invalid(message)) => bail!(message),
+            Err(NotRun::Invalid(Problem { message, .. }) | NotRun::Fault(message)) => bail!(message),
         })
     };
     cores.into_iter().map(describe).collect()

@@ -37,11 +37,7 @@ pub fn run(args: Args, site: &Site) -> Result<Status> {
     };
     let mut status = Status::Trouble;
     let write = |Finished { name, outcome, .. }, capture: Option<Fetch<'_>>| {
-        let result = CaseResult {
-            details: outcome.details,
-            notes: outcome.notes,
-            ..CaseResult::new(&name, outcome.verdict, outcome.reason)
-        };
+        let result = CaseResult::new(&name, outcome);
         if result.verdict == Verdict::Pass {
             result.notes.iter().for_each(|note| terminal::tell(format_args!("note: {note}")));
         } else {

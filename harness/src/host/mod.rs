@@ -2,5 +2,8 @@
 
 pub mod lookup;
 pub mod machine;
+mod not_run;
 pub mod plan;
 pub mod recorder;
+
+pub use not_run::NotRun;

@@ -13,7 +13,7 @@ pub use write::{Folder, capture_name};
 
 use crate::host::machine::Facts;
 use crate::suite::Shard;
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{Failure, Outcome, Verdict};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -52,6 +52,9 @@ pub struct CaseResult {
     pub expectations: Verdict,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub details: String,
+    /// Every failure, if the verdict is fail or xfail.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -71,15 +74,17 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    pub fn new(name: &str, verdict: Verdict, reason: Option<String>) -> CaseResult {
+    pub fn new(name: &str, outcome: Outcome) -> CaseResult {
+        let Outcome { verdict, reason, details, failures, notes, transcript, missing: _, covered: _ } = outcome;
         CaseResult {
             name: name.to_owned(),
             verdict,
             reason,
             expectations: verdict,
-            details: String::new(),
-            notes: Vec::new(),
-            transcript: None,
+            details,
+            failures,
+            notes,
+            transcript,
             variant: None,
             spec: None,
             spec_name: None,
@@ -87,6 +92,12 @@ impl CaseResult {
             rerun: None,
             seconds: 0.0,
         }
+    }
+
+    /// Fails a case for something that its expectations had no say in.
+    pub fn fail(&mut self, failure: Failure) {
+        (self.verdict, self.reason) = (Verdict::Fail, Some(failure.message.clone()));
+        self.failures.push(failure);
     }
 
     pub fn is_bad(&self) -> bool {

@@ -6,7 +6,7 @@ use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
 use crate::results::{self, CaseResult, Folder, Header, KERNEL_LOG, Run};
 use crate::suite::SpecFile;
 use anyhow::{Context, Result};
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{Failure, Outcome, Verdict};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -167,7 +167,9 @@ impl Collector {
 
     fn warn(&mut self, text: &str, after: Option<String>) -> Result<()> {
         let reason = format!("the kernel warned: {text}");
-        let result = self.kernel_log.get_or_insert_with(|| CaseResult::new(KERNEL_LOG, Verdict::Fail, Some(reason)));
+        let result = self.kernel_log.get_or_insert_with(|| {
+            CaseResult::new(KERNEL_LOG, Outcome::failed(Failure::new("kernel.warning", reason)))
+        });
         let when = after.map_or("before the first case".into(), |name| format!("by the end of {name}"));
         result.details += &format!("  warning {} was logged {when}\n", result.notes.len() + 1);
         result.notes.push(text.to_owned());

@@ -40,11 +40,14 @@ pub struct Job {
     pub coverage: bool,
 }
 
-/// What is done to a case. The two halves of `Run` each go with one file, and so take one case.
+/// What is done to a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Mode {
+    /// It is recorded and judged.
     Run,
+    /// It is only recorded. That makes one file, so the job must have one case.
     Record,
+    /// It is judged on this file, so the job must have one case.
     Judge(PathBuf),
 }
 

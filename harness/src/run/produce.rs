@@ -3,12 +3,11 @@
 use super::{Consumer, Fetch, Finished, Flow, Job, Mode, RunEvent, RunPlan};
 use crate::host::machine::kernel_log::{Unchecked, Watch};
 use crate::host::machine::{Facts, Machine};
-use crate::suite::case::{Case, Context};
+use crate::host::recorder::Recording;
+use crate::suite::case::{Case, Context, StoredCapture};
 use crate::suite::{self, SuiteCase};
 use anyhow::{Result, bail};
 use perfspec_core::judge::Outcome;
-use perfspec_records::capture::Capture;
-use perfspec_records::perfdata;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -51,8 +50,10 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
 pub struct Producer {
     pub context: Context,
     mode: Mode,
+    /// The file that `--from` names.
+    stored: Option<StoredCapture>,
     coverage: bool,
-    /// Absent when nothing is recorded, since this kernel then has no part in the verdict.
+    /// The log is not watched when nothing is recorded, since this kernel then has no part in the verdict.
     kernel_log: Option<Mutex<Watch>>,
     stopped: AtomicBool,
 }
@@ -66,6 +67,7 @@ impl Producer {
         Producer {
             context,
             mode: job.mode.clone(),
+            stored: job.mode.stored_capture().map(|path| StoredCapture::read(path)),
             coverage: job.coverage,
             kernel_log,
             stopped: AtomicBool::new(false),
@@ -90,9 +92,9 @@ impl Producer {
         self.send_warnings(consumer, warnings.unwrap_or_default(), None)
     }
 
-    /// A stored capture answers to the snapshot variant of the machine that it came from.
+    /// Describes the machine that a stored capture came from, whose snapshot variant it answers to.
     fn recorded_on(&self) -> Option<Facts> {
-        let origin = perfdata::read_capture(self.mode.stored_capture()?).ok()??.origin;
+        let origin = self.stored.as_ref()?.origin()?.clone();
         let (kernel, arch, cpu, cpus) = (origin.kernel_release, origin.arch, origin.cpuid, origin.cpus);
         Some(Facts { kernel, arch, cpu, cpus, ..Facts::default() })
     }
@@ -106,10 +108,10 @@ impl Producer {
             return Ok(Flow::Stop);
         }
         let started = Instant::now();
-        let (mut outcome, capture) = self.outcome(case);
+        let (mut outcome, recording) = self.outcome(case);
         outcome.covered.retain(|_| self.coverage);
         let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
-        let mut fetch = capture.map(|capture| move |out: &mut dyn Write| Ok(perfdata::write(&capture, out)?));
+        let mut fetch = recording.map(|mut recording| move |out: &mut dyn Write| Ok(recording.write(out)?));
         let flow = self.send(consumer, RunEvent::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
         self.send_warnings(consumer, self.new_warnings().unwrap_or_default(), Some(name))?;
         Ok(flow)
@@ -130,11 +132,11 @@ impl Producer {
         events.try_for_each(|event| self.send(consumer, event, None).map(drop))
     }
 
-    fn outcome(&self, case: &Case) -> (Outcome, Option<Capture>) {
-        let run = || match &self.mode {
-            Mode::Run => case.run(&self.context),
-            Mode::Record => case.record_unjudged(&self.context),
-            Mode::Judge(file) => (case.judge_file(file, &self.context), None),
+    fn outcome(&self, case: &Case) -> (Outcome, Option<Recording>) {
+        let run = || match (&self.stored, &self.mode) {
+            (Some(stored), _) => (case.judge_file(stored, &self.context), None),
+            (None, Mode::Record) => case.record_unjudged(&self.context),
+            (None, _) => case.run(&self.context),
         };
         panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

@@ -2,7 +2,7 @@
 
 use crate::suite::snapshot::same_text;
 use crate::util::terminal::line_diff;
-use perfspec_core::judge::{Outcome, Verdict};
+use perfspec_core::judge::{Failure, Outcome, Verdict};
 use perfspec_records::text::indented;
 use std::time::Duration;
 
@@ -35,8 +35,8 @@ impl Series {
         if let (Verdict::Pass, Some(transcript)) = (outcome.verdict, &outcome.transcript) {
             let first = self.transcript.get_or_insert_with(|| transcript.clone());
             if !same_text(first, transcript) {
-                outcome.verdict = Verdict::Fail;
-                outcome.reason = Some("the transcript differs between runs".into());
+                let failed = Outcome::failed(Failure::new("snapshot.unstable", "the transcript differs between runs"));
+                (outcome.verdict, outcome.reason, outcome.failures) = (failed.verdict, failed.reason, failed.failures);
                 let heading = format!("  - an earlier run\n  + run {}\n", self.runs);
                 outcome.details = heading + &indented(&line_diff(first, transcript), "  ");
             }

@@ -5,7 +5,7 @@ use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, Variants};
 use crate::suite::{Profile, SpecFile, Storage};
 use crate::util::terminal::line_diff;
 use anyhow::Result;
-use perfspec_core::judge::{Outcome, Verdict};
+use perfspec_core::judge::{Failure, Outcome, Verdict};
 use perfspec_records::text::indented;
 
 #[derive(Clone, Copy)]
@@ -25,17 +25,16 @@ pub struct Rules<'a> {
 
 impl Rules<'_> {
     pub fn settle(&self, name: &str, spec: &SpecFile, outcome: Outcome) -> CaseResult {
+        let skipped_for = outcome.missing.clone().filter(|_| outcome.verdict == Verdict::Skip);
         let mut result = CaseResult {
-            details: outcome.details,
-            notes: outcome.notes,
-            transcript: outcome.transcript,
             spec: Some(spec.path.clone()),
             spec_name: Some(spec.name.clone()),
-            ..CaseResult::new(name, outcome.verdict, outcome.reason)
+            ..CaseResult::new(name, outcome)
         };
-        let skipped_for = outcome.missing.filter(|_| outcome.verdict == Verdict::Skip);
-        if let Some(why) = self.profile.zip(skipped_for).and_then(|(profile, lack)| profile.forbids_skip(name, &lack)) {
-            (result.verdict, result.reason) = (Verdict::Fail, Some(why));
+        if let (Some(profile), Some(missing)) = (self.profile, skipped_for)
+            && let Some(why) = profile.forbids_skip(name, &missing)
+        {
+            result.fail(Failure::new(format!("skip[{}]", missing.capability), why));
         }
         if let Err(error) = self.check_snapshot(spec, &mut result) {
             (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}")));
@@ -83,7 +82,8 @@ fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, reme
         ),
         None => (format!("the snapshot {path} is missing"), transcript.to_owned()),
     };
-    (result.verdict, result.reason) = (Verdict::Fail, Some(reason));
+    let key = if file.text.is_some() { "snapshot" } else { "snapshot.missing" };
+    result.fail(Failure { file: Some(file.path.clone()), ..Failure::new(key, reason) });
     result.details += &indented(&evidence, "  ");
     result.notes.push(format!("every expectation held; if this transcript is right, {remedy}"));
 }

@@ -1,19 +1,21 @@
 //! One case, from its spec to its outcome.
 
+use crate::host::NotRun;
 use crate::host::lookup;
 use crate::host::machine::Machine;
-use crate::host::plan::{self, NoPlan, Plan};
-use crate::host::recorder::{self, Abort};
+use crate::host::plan::{self, Plan};
+use crate::host::recorder::{self, Attempt, Recording};
 use perfspec_core::journal::Journal;
 use perfspec_core::judge::{Outcome, RecordedOn, Verdict, coverage, judge};
-use perfspec_core::needs::Missing;
-use perfspec_core::spec::{self, Spec};
-use perfspec_records::capture::Capture;
+use perfspec_core::needs::{Capability, Missing};
+use perfspec_core::spec::{self, ReadFile, Spec};
+use perfspec_records::capture::{Capture, Origin};
 use perfspec_records::{perfdata, stream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// How often a case is recorded while evidence from outside perf shows that the machine disturbed it.
-const MOST_RECORDINGS: usize = 40;
+const MOST_RECORDINGS: u64 = 40;
 
 /// What a run gives every case.
 pub struct Context {
@@ -24,10 +26,10 @@ pub struct Context {
     pub hazardous: bool,
 }
 
-/// Has no `=`, so that no matrix can give the same label.
+/// The label of a core type has no `=`, so that no matrix can give the same label.
 const CORE_LABEL: &str = "core:";
 
-/// A case's name as it is on a CPU with one core type.
+/// Gives a case's name as it is on a CPU with one core type.
 pub fn without_core_type(name: &str) -> String {
     let label = name.strip_suffix(']').and_then(|name| name.rsplit_once(CORE_LABEL));
     match label.filter(|(_, pmu)| !pmu.contains(['=', ',', '['])) {
@@ -39,7 +41,7 @@ pub fn without_core_type(name: &str) -> String {
 
 /// One combination of a spec's matrix, on one core type.
 pub struct Case {
-    /// `folder::file`, then `[key=value,...]` for a matrix, with `core:PMU` last on a hybrid CPU.
+    /// The name is `folder::file`, then `[key=value,...]` for a matrix, with `core:PMU` last on a hybrid CPU.
     pub name: String,
     pub spec: Spec,
     /// On a hybrid CPU, the core type that its hardware events count on.
@@ -47,10 +49,16 @@ pub struct Case {
 }
 
 impl Case {
-    /// The cases of one spec file, or all of its errors, rendered.
-    pub fn load(name: &str, path: &Path, bytes: &[u8], machine: &Machine) -> Result<Vec<Case>, String> {
+    /// Gives the cases of one spec file, or all of its errors, rendered.
+    pub fn load(
+        name: &str,
+        path: &Path,
+        bytes: &[u8],
+        read: ReadFile<'_>,
+        machine: &Machine,
+    ) -> Result<Vec<Case>, String> {
         let mut cases = Vec::new();
-        for spec in spec::load(path, bytes)? {
+        for spec in spec::load(path, bytes, read).map_err(|error| error.to_string())? {
             let case = |spec: Spec, core_pmu: Option<String>| {
                 let labels: Vec<String> = spec
                     .labels
@@ -70,10 +78,10 @@ impl Case {
         Ok(cases)
     }
 
-    pub fn plan(&self, context: &Context) -> Result<Plan, NoPlan> {
+    pub fn plan(&self, context: &Context) -> Result<Plan, NotRun> {
         if self.spec.tags.iter().any(|tag| tag == "hazardous") && !context.hazardous {
             return Err(Missing::new(
-                "hazardous",
+                Capability::Hazardous,
                 "it is known to hang some kernels",
                 "pass --hazardous, best under `perfspec vm`",
             )
@@ -82,101 +90,123 @@ impl Case {
         plan::plan(&self.spec, &context.machine, self.core_pmu.as_deref())
     }
 
-    /// A skip that can be told without running the case.
+    /// Gives a skip that can be told without running the case.
     pub fn foreseen_skip(&self, context: &Context) -> Option<Missing> {
         match self.spec.capture.is_none().then(|| self.plan(context))? {
-            Err(NoPlan::Missing(missing)) => Some(missing),
+            Err(NotRun::Skip(missing)) => Some(missing),
             _ => None,
         }
     }
 
-    /// Records and judges. The capture is absent if the case never started.
-    pub fn run(&self, context: &Context) -> (Outcome, Option<Capture>) {
+    /// Records and judges. There is no recording if the case never started.
+    pub fn run(&self, context: &Context) -> (Outcome, Option<Recording>) {
         if let Some(file) = &self.spec.capture {
-            return (self.judge_file(file, context), None);
+            return (self.judge_file(&StoredCapture::read(file), context), None);
         }
         match self.record(context) {
-            Ok(capture) => (self.judge(&capture, context), Some(capture)),
-            Err(outcome) => (Outcome { covered: coverage::asserted(&self.spec, None), ..*outcome }, None),
+            Ok(recording) => (self.judge(&recording.capture, recording.journal.clone(), context), Some(recording)),
+            Err(not_run) => {
+                (Outcome { covered: coverage::asserted(&self.spec, None), ..self.outcome_of(not_run) }, None)
+            }
         }
     }
 
     /// Records, and checks only that the workload reached its end. Judging a long capture costs far more.
-    pub fn record_unjudged(&self, context: &Context) -> (Outcome, Option<Capture>) {
+    pub fn record_unjudged(&self, context: &Context) -> (Outcome, Option<Recording>) {
         if let Some(file) = &self.spec.capture {
             return (Outcome::error(format!("it judges {}, and has nothing to record", file.display())), None);
         }
-        let outcome = |capture: &Capture| match Journal::from_json(&capture.journal) {
-            Ok(Journal { stop: None, notes, .. }) => Outcome { notes, ..Outcome::new(Verdict::Pass, None) },
-            _ => self.judge(capture, context),
+        let outcome = |Recording { capture, journal }: &Recording| match journal.stop {
+            None => Outcome { notes: journal.notes.clone(), ..Outcome::new(Verdict::Pass, None) },
+            Some(_) => self.judge(capture, journal.clone(), context),
         };
         match self.record(context) {
-            Ok(capture) => (outcome(&capture), Some(capture)),
-            Err(outcome) => (*outcome, None),
+            Ok(recording) => (outcome(&recording), Some(recording)),
+            Err(not_run) => (self.outcome_of(not_run), None),
         }
     }
 
-    fn record(&self, context: &Context) -> Result<Capture, Box<Outcome>> {
-        let mut disturbances: Vec<Missing> = Vec::new();
-        loop {
-            let plan = self.plan(context).map_err(|no_plan| match no_plan {
-                NoPlan::Missing(missing) => Outcome::skip(missing),
-                NoPlan::Invalid(problem) => {
-                    Outcome { details: self.spec.source.explain(&problem), ..Outcome::error(problem.message) }
-                }
-            })?;
-            let note = disturbances
-                .last()
-                .map(|last| format!("recorded {} times, because {}", disturbances.len() + 1, last.why));
-            return match recorder::record(&self.spec, &plan, &context.machine, note.into_iter().collect()) {
-                Ok(capture) => Ok(capture),
-                Err(Abort::Disturbed(missing)) if disturbances.len() + 1 < MOST_RECORDINGS => {
-                    // Compaction and load come in bursts, so each wait is longer than the last.
-                    std::thread::sleep(std::time::Duration::from_millis(2 * disturbances.len() as u64));
-                    disturbances.push(missing);
-                    continue;
-                }
-                Err(Abort::Disturbed(missing)) => Err(Outcome::skip(Missing {
-                    why: format!("{}, in each of {MOST_RECORDINGS} runs", missing.why),
-                    ..missing
-                })
-                .into()),
-                Err(Abort::Missing(missing)) => Err(Outcome::skip(missing).into()),
-                Err(Abort::Error(message)) => Err(Outcome::error(message).into()),
-            };
-        }
-    }
-
-    fn judge(&self, capture: &Capture, context: &Context) -> Outcome {
-        let origin = RecordedOn {
-            kernel: &capture.origin.kernel_release,
-            arch: &capture.origin.arch,
-            runner: context.runner.as_deref(),
-        };
-        match (Journal::from_json(&capture.journal), stream::replay(capture)) {
-            (_, Err(error @ stream::Error::TooLarge { .. })) => {
-                Outcome::error(format!("the capture is too large: {error}"))
+    fn outcome_of(&self, not_run: NotRun) -> Outcome {
+        match not_run {
+            NotRun::Skip(missing) => Outcome::skip(missing),
+            NotRun::Invalid(problem) => {
+                Outcome { details: self.spec.source.explain(&problem), ..Outcome::error(problem.message) }
             }
-            (Ok(journal), replay) => judge(&self.spec, replay.map_err(|error| error.to_string()), journal, &origin),
-            (Err(message), _) => Outcome::error(message),
+            NotRun::Fault(message) => Outcome::error(message),
+        }
+    }
+
+    fn record(&self, context: &Context) -> Result<Recording, NotRun> {
+        let (mut notes, mut recordings) = (Vec::new(), 0);
+        loop {
+            recordings += 1;
+            let missing = match recorder::record(&self.spec, &self.plan(context)?, &context.machine, notes)? {
+                Attempt::Recorded(recording) => return Ok(*recording),
+                Attempt::Disturbed(missing) => missing,
+            };
+            if recordings == MOST_RECORDINGS {
+                let why = format!("{}, in each of {MOST_RECORDINGS} runs", missing.why);
+                return Err(NotRun::Skip(Missing { why, ..missing }));
+            }
+            notes = vec![format!("recorded {} times, because {}", recordings + 1, missing.why)];
+            // Compaction and load come in bursts, so each wait is longer than the last.
+            std::thread::sleep(Duration::from_millis(2 * (recordings - 1)));
+        }
+    }
+
+    fn judge(&self, capture: &Capture, journal: Journal, context: &Context) -> Outcome {
+        let Origin { kernel_release, arch, .. } = &capture.origin;
+        let recorded_on = RecordedOn { kernel: kernel_release, arch, runner: context.runner.as_deref() };
+        match stream::replay(capture) {
+            Err(error @ stream::Error::TooLarge { .. }) => Outcome::error(format!("the capture is too large: {error}")),
+            replay => judge(&self.spec, replay.map_err(|error| error.to_string()), journal, &recorded_on),
         }
     }
 
     /// Judges a perf.data file in place of a live recording.
-    pub fn judge_file(&self, path: &Path, context: &Context) -> Outcome {
-        let refuse = |why: String| Outcome::error(format!("{}: {why}", path.display()));
+    pub fn judge_file(&self, stored: &StoredCapture, context: &Context) -> Outcome {
+        let judged = match &stored.own {
+            Ok(Some(capture)) => self.judge_own(capture, context),
+            Ok(None) => self.judge_foreign(&stored.path, context),
+            Err(message) => Err(message.clone()),
+        };
+        judged.unwrap_or_else(|why| Outcome::error(format!("{}: {why}", stored.path.display())))
+    }
+
+    fn judge_own(&self, capture: &Capture, context: &Context) -> Result<Outcome, String> {
         let wanted = &self.spec.names.events;
-        match perfdata::read_capture(path) {
-            Err(error) => refuse(error.to_string()),
-            Ok(Some(capture)) if capture.events.iter().map(|event| &event.name).take(wanted.len()).eq(wanted) => self.judge(&capture, context),
-            Ok(Some(_)) => refuse(format!("it was not recorded with this spec's events, {}", wanted.join(", "))),
-            Ok(None) if self.spec.capture.is_none() => {
-                refuse("another tool made it, so it has no ledger; judge it with a spec that has `capture` in place of events and steps".to_owned())
-            }
-            Ok(None) => match stream::replay_file(path) {
-                Ok(replay) => judge(&self.spec, Ok(replay), Journal::new(), &RecordedOn { kernel: "", arch: "", runner: context.runner.as_deref() }),
-                Err(error) => refuse(error.to_string()),
-            },
+        if !capture.events.iter().map(|event| &event.name).take(wanted.len()).eq(wanted) {
+            return Err(format!("it was not recorded with this spec's events, {}", wanted.join(", ")));
         }
+        Ok(Journal::from_json(&capture.journal)
+            .map_or_else(Outcome::error, |journal| self.judge(capture, journal, context)))
+    }
+
+    fn judge_foreign(&self, path: &Path, context: &Context) -> Result<Outcome, String> {
+        if self.spec.capture.is_none() {
+            let remedy = "judge it with a spec that has `capture` in place of events and steps";
+            return Err(format!("another tool made it, so it has no ledger; {remedy}"));
+        }
+        let replay = stream::replay_file(path).map_err(|error| error.to_string())?;
+        let recorded_on = RecordedOn { kernel: "", arch: "", runner: context.runner.as_deref() };
+        Ok(judge(&self.spec, Ok(replay), Journal::new(), &recorded_on))
+    }
+}
+
+/// A perf.data file to judge.
+pub struct StoredCapture {
+    path: PathBuf,
+    /// Its contents if perfspec recorded it, or why it cannot be read. Another tool's file is streamed later.
+    own: Result<Option<Capture>, String>,
+}
+
+impl StoredCapture {
+    pub fn read(path: &Path) -> StoredCapture {
+        StoredCapture { path: path.to_owned(), own: perfdata::read_capture(path).map_err(|error| error.to_string()) }
+    }
+
+    /// Describes the machine that it came from, if perfspec recorded it.
+    pub fn origin(&self) -> Option<&Origin> {
+        Some(&self.own.as_ref().ok()?.as_ref()?.origin)
     }
 }

@@ -77,10 +77,11 @@ impl SpecFile {
         builtin::specs()
     }
 
-    /// Its cases, or its errors as a report.
+    /// Gives its cases, or its errors as a report. A file of shared values or defaults has no cases.
     pub fn load(&self, machine: &Machine) -> Result<Vec<Case>, String> {
+        let read = |path: &Path| self.storage.read(path).map(Cow::into_owned);
         match self.storage.read(&self.path) {
-            Ok(bytes) => Case::load(&self.name, &self.path, &bytes, machine),
+            Ok(bytes) => Case::load(&self.name, &self.path, &bytes, &read, machine),
             Err(error) => Err(format!("error: cannot read {}: {error}", self.path.display())),
         }
     }

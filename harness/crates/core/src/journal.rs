@@ -2,6 +2,8 @@
 //!
 //! It is stored inside captures, so a change to these types needs a new version or a default.
 
+use crate::results::{self, ResultKind};
+use crate::spec::steps::{self, StepKind};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
@@ -10,11 +12,11 @@ const VERSION: u32 = 1;
 pub struct Journal {
     version: u32,
     pub ledger: Ledger,
-    /// In the order that they happened.
+    /// The observations, in the order that they happened.
     pub observations: Vec<Observation>,
     /// Why the workload did not reach its end.
     pub stop: Option<Stop>,
-    /// Rings that were too full at the end for their largest record.
+    /// The rings that were too full at the end for their largest record.
     pub full_rings: Vec<usize>,
     pub notes: Vec<String>,
 }
@@ -28,15 +30,15 @@ pub struct Ledger {
     /// A task that is started in a loop appears once for each time.
     pub tasks: Vec<Task>,
     pub executable: String,
-    /// One for the start, and one for each `exec`.
+    /// There is one for the start, and one for each `exec`.
     pub images: Vec<Image>,
     pub stacks: Span,
     pub files: Vec<File>,
     pub cgroups: Vec<Cgroup>,
     pub marks: Vec<Mark>,
-    /// Of the main task during the measured steps: minor and major faults, voluntary switches, preemptions.
+    /// The main task's minor faults, major faults, voluntary switches and preemptions during the measured steps.
     pub usage: Option<[u64; 4]>,
-    /// From before the workload started until after it ended, in nanoseconds.
+    /// The nanoseconds from before the workload started until after it ended.
     pub elapsed: u64,
 }
 
@@ -52,7 +54,7 @@ pub struct Region {
     pub span: Span,
     /// Whether it starts with a copy of the built-in functions.
     pub code: bool,
-    /// Such as `thp`, for reports.
+    /// The kind of its pages, such as `thp`, for reports.
     pub pages: String,
 }
 
@@ -98,21 +100,73 @@ pub struct Mark {
     pub observations: usize,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// One thing that a step or the harness saw.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Observation {
-    /// The step's key; or `signal`, or what the harness itself took: `counter` or `page`.
-    pub kind: String,
+    pub kind: ObservationKind,
     /// The step's name, or the mark that a page was taken at.
     pub name: Option<String>,
     pub event: Option<usize>,
     pub task: Option<String>,
-    /// One for each of the event's descriptors.
+    /// There is one for each of the event's descriptors.
     pub parts: Vec<Part>,
+}
+
+/// What made an observation. It is stored as its name.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub enum ObservationKind {
+    Step(&'static StepKind),
+    /// The workload got a signal.
+    Signal,
+    /// The harness read an event for the last time.
+    Counter,
+    /// The harness copied a control page.
+    Page,
+}
+
+impl ObservationKind {
+    pub fn all() -> impl Iterator<Item = ObservationKind> {
+        [Self::Signal, Self::Counter, Self::Page].into_iter().chain(steps::kinds().map(Self::Step))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Step(step) => step.name,
+            Self::Signal => "signal",
+            Self::Counter => "counter",
+            Self::Page => "page",
+        }
+    }
+
+    pub fn result(self) -> &'static ResultKind {
+        match self {
+            Self::Step(step) => step.result(),
+            Self::Signal => &results::SIGNAL,
+            Self::Counter => &results::COUNTER,
+            Self::Page => &results::PAGE,
+        }
+    }
+}
+
+impl From<ObservationKind> for &str {
+    fn from(kind: ObservationKind) -> &'static str {
+        kind.name()
+    }
+}
+
+impl TryFrom<String> for ObservationKind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<ObservationKind, String> {
+        let known = ObservationKind::all().find(|kind| kind.name() == name);
+        known.ok_or_else(|| format!("it has a step `{name}`, which this perfspec does not know"))
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Part {
-    /// A negated errno if it failed.
+    /// What the call returned, which is a negated errno if it failed.
     pub result: i64,
     pub data: Vec<u8>,
     pub cpu: Option<u32>,
@@ -167,6 +221,20 @@ impl Journal {
             Versioned { version } => {
                 Err(format!("the capture's ledger has version {version}, which needs a newer perfspec"))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ObservationKind;
+    use std::collections::HashSet;
+
+    #[test]
+    fn each_kind_of_observation_is_stored_under_a_name_of_its_own() {
+        let mut seen = HashSet::new();
+        for name in ObservationKind::all().map(ObservationKind::name) {
+            assert!(seen.insert(name), "`{name}` names two steps, or a step and something that the harness sees");
         }
     }
 }

@@ -22,6 +22,14 @@ pub fn indented(text: &str, margin: &str) -> String {
     text.lines().map(|line| format!("{}\n", format!("{margin}{line}").trim_end())).collect()
 }
 
+/// Whether the text fits a pattern in which `*` stands for any run of characters, and nothing else is special.
+pub fn matches_pattern(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+    middle.split('*').fold(inner, |text, part| Some(text?.split_once(part)?.1)).is_some()
+}
+
 fn escape_where(text: &str, unsafe_char: impl Fn(char) -> bool) -> Cow<'_, str> {
     if !text.contains(&unsafe_char) {
         return Cow::Borrowed(text);

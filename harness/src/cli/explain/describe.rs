@@ -1,17 +1,18 @@
 //! Shows what a case will ask of the kernel, without running it.
 
 use crate::cli::explain::perf_command;
-use crate::host::plan::{self, NoPlan, Plan};
+use crate::host::NotRun;
+use crate::host::plan::{self, Plan};
 use crate::suite::case::{Case, Context};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::scalar::errno_name;
+use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
-use perfspec_records::abi::regs;
 use perfspec_workloads::setting::{Followed, Pointer};
 
-/// An error is a mistake in the spec that only this machine could reveal.
+/// Describes one case. An error is a mistake in the spec that only this machine could reveal.
 pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
     let spec = &case.spec;
     let mut text = format!("{}\n  {}\n", case.name, spec.about);
@@ -19,35 +20,51 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
     if let Some(file) = &spec.capture {
         return Ok(text + &format!("\nIt judges {}, and opens no event.\n", file.display()));
     }
+    let arch = context.machine.arch;
     let (plan, verdict) = match case.plan(context) {
         Ok(plan) => (Some(plan), "this machine has all of that".to_owned()),
-        Err(NoPlan::Missing(missing)) => (
+        Err(NotRun::Skip(missing)) => (
             None,
             format!(
                 "here it would skip, as it {missing}\nWhat sysfs or tracefs would add to the attrs is left out below."
             ),
         ),
-        Err(NoPlan::Invalid(problem)) => return Err(spec.source.report(&[problem])),
+        Err(NotRun::Invalid(problem)) => return Err(spec.source.report(&[problem])),
+        Err(NotRun::Fault(message)) => return Err(message),
     };
-    let mut needs = plan.as_ref().map_or_else(|| plan::capabilities(spec), |plan| plan.needs.clone());
+    let capabilities = plan.as_ref().map_or_else(|| plan::capabilities(spec), |plan| plan.needs.clone());
+    let mut needs: Vec<String> = capabilities.iter().map(ToString::to_string).collect();
     needs.extend(spec.since.iter().map(|since| format!("Linux {since} or a backport")));
     text += &format!("\nrequires {}; {verdict}\n", needs.join(", "));
     for (index, event) in spec.events.iter().enumerate() {
         text += &format!(
             "\nevent \"{}\"\n{}",
             event.name,
-            aligned(&[open(spec, event, plan.as_ref(), index), fields(event, plan.as_ref(), index)].concat())
+            aligned(&[open(spec, event, plan.as_ref(), index), fields(event, plan.as_ref(), index, arch)].concat())
         );
     }
     for forced in plan.iter().flat_map(|plan| &plan.events[spec.events.len()..]) {
         text += &format!(
             "\nevent \"{}\", which the hardware demands\n{}",
             forced.described.name,
-            aligned(&attr_fields(&forced.described.attr))
+            aligned(&attr_fields(&forced.described.attr, arch))
         );
     }
+    text += &steps(spec);
     text.extend(plan.iter().flat_map(|plan| &plan.notes).map(|note| format!("\nnote: {note}\n")));
     Ok(text + &format!("\nnearest perf command\n  {}\n", perf_command::nearest(spec)))
+}
+
+/// Says what each kind of step in the spec does.
+fn steps(spec: &Spec) -> String {
+    let mut lines = Vec::new();
+    for site in &spec.names.sites[spec.events.len()..] {
+        let line = (site.step.name.to_owned(), site.step.about.to_owned());
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    if lines.is_empty() { String::new() } else { format!("\nsteps\n{}", aligned(&lines)) }
 }
 
 fn aligned(lines: &[(String, String)]) -> String {
@@ -55,7 +72,7 @@ fn aligned(lines: &[(String, String)]) -> String {
     lines.iter().map(|(name, value)| format!("  {name:width$}  {value}\n")).collect()
 }
 
-/// The other arguments of the open, and the ring.
+/// Lists the other arguments of the open, and the ring.
 fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Vec<(String, String)> {
     let name = |event: usize| format!("event \"{}\"", spec.events[event].name);
     let subject = match &event.subject {
@@ -96,17 +113,19 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
     lines.into_iter().filter_map(|(name, value)| Some((format!("({name})"), value?))).collect()
 }
 
-fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize) -> Vec<(String, String)> {
-    let Some(passed) = plan.map(|plan| &plan.setting.attrs[index]) else { return attr_fields(&event.attr.known) };
+fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize, arch: Arch) -> Vec<(String, String)> {
+    let Some(passed) = plan.map(|plan| &plan.setting.attrs[index]) else {
+        return attr_fields(&event.attr.known, event.attr.known_archs()[0]);
+    };
     let pointer = |(_, pointer): &(usize, Pointer)| match pointer {
         Pointer::Text(text) => ("config1".to_owned(), format!("a pointer to {text:?}")),
         Pointer::Code(offset) => ("bp_addr".to_owned(), format!("the built-in functions + {offset:#x}")),
     };
-    attr_fields(&Attr::from_bytes(&passed.bytes)).into_iter().chain(passed.pointers.iter().map(pointer)).collect()
+    attr_fields(&Attr::from_bytes(&passed.bytes), arch).into_iter().chain(passed.pointers.iter().map(pointer)).collect()
 }
 
-/// What is not zero, under the name that its union has in this attr, and then any bytes that have no name.
-fn attr_fields(given: &Attr) -> Vec<(String, String)> {
+/// Lists what is not zero, under the name that its union has in this attr, and then any bytes that have no name.
+fn attr_fields(given: &Attr, arch: Arch) -> Vec<(String, String)> {
     let is_breakpoint = given.has(attr::BP_TYPE);
     let unused = [
         if given.has(attr::FREQ) { attr::SAMPLE_PERIOD } else { attr::SAMPLE_FREQ },
@@ -125,15 +144,15 @@ fn attr_fields(given: &Attr) -> Vec<(String, String)> {
         .enumerate()
         .filter(|(_, byte)| **byte != 0)
         .map(|(offset, byte)| (format!("byte {offset}"), format!("{byte:#04x} besides")));
-    shown.map(|&field| (field.name.to_owned(), value(field, given.get(field)))).chain(unnamed).collect()
+    shown.map(|&field| (field.name.to_owned(), value(field, given.get(field), arch))).chain(unnamed).collect()
 }
 
-fn value(field: Field, value: u64) -> String {
+fn value(field: Field, value: u64, arch: Arch) -> String {
     let names = match field {
         attr::SAMPLE_TYPE => sample::SET.names(value),
         attr::READ_FORMAT => read::SET.names(value),
         attr::BRANCH_SAMPLE_TYPE => branch::SET.names(value),
-        attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR => registers(value),
+        attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR => arch.register_names(value).collect(),
         attr::CONFIG
         | attr::CONFIG1
         | attr::CONFIG2
@@ -144,11 +163,4 @@ fn value(field: Field, value: u64) -> String {
         _ => return value.to_string(),
     };
     format!("{value:#x} ({})", names.join("|"))
-}
-
-pub(super) fn registers(mask: u64) -> Vec<String> {
-    let name = |bit: usize| {
-        regs::names(std::env::consts::ARCH).get(bit).map_or_else(|| format!("bit{bit}"), |&name| name.to_owned())
-    };
-    (0..64).filter(|bit| mask >> bit & 1 == 1).map(name).collect()
 }

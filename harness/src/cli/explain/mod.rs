@@ -9,18 +9,22 @@ use super::specs::Specs;
 use crate::host::machine::Machine;
 use crate::suite;
 use crate::suite::case::Context;
-use perfspec_records::text::printable;
+use perfspec_records::text::{one_line, printable};
 use std::io::Write;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   perfspec explain specs/faults.yaml
-  perfspec explain --builtin --filter pebs_loads")]
+  perfspec explain --builtin --filter pebs_loads
+  perfspec explain --builtin --filter paths::sample --spec")]
 pub struct Args {
     #[command(flatten)]
     specs: Specs,
     #[command(flatten)]
     filter: FilterArgs,
+    /// Print each case as a spec that stands alone, with its matrix, shared values and defaults filled in
+    #[arg(long)]
+    spec: bool,
     /// Answer for a run that may change the host
     #[arg(long)]
     allow_host_changes: bool,
@@ -31,6 +35,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let entries = suite::load(&args.specs.find()?, &args.filter.to_filter(), &context.machine)?;
     let mut status = Status::Success;
     for (index, entry) in entries.iter().enumerate() {
+        if args.spec {
+            let (name, yaml) = (one_line(&entry.case.name), entry.case.spec.to_yaml());
+            write!(std::io::stdout(), "{}# {name}\n{yaml}", if index > 0 { "---\n" } else { "" })?;
+            continue;
+        }
         match describe::explain(&entry.case, &context) {
             Ok(text) => write!(std::io::stdout(), "{}{}", if index > 0 { "\n" } else { "" }, printable(&text))?,
             Err(report) => {

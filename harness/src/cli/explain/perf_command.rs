@@ -1,26 +1,13 @@
 //! The `perf record` command that comes closest to a spec's events. perf adds fields and tracking of its own.
 
 use crate::util::terminal::shell_line;
+use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{CLOCKS, EventSpec, Output};
+use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Field};
-use perfspec_records::abi::bits::{branch, sample};
-
-const SAMPLE_OPTIONS: [(u64, &str); 13] = [
-    (sample::TIME, "-T"),
-    (sample::ADDR, "-d"),
-    (sample::CPU, "--sample-cpu"),
-    (sample::PERIOD, "-P"),
-    (sample::IDENTIFIER, "--sample-identifier"),
-    (sample::RAW, "-R"),
-    (sample::CALLCHAIN, "-g"),
-    (sample::WEIGHT | sample::WEIGHT_STRUCT, "-W"),
-    (sample::TRANSACTION, "--transaction"),
-    (sample::PHYS_ADDR, "--phys-data"),
-    (sample::CGROUP, "--all-cgroups"),
-    (sample::DATA_PAGE_SIZE, "--data-page-size"),
-    (sample::CODE_PAGE_SIZE, "--code-page-size"),
-];
+use perfspec_records::abi::bits::branch;
+use perfspec_records::abi::fields::SAMPLE_BITS;
 
 const ATTR_OPTIONS: [(Field, &str); 5] = [
     (attr::WRITE_BACKWARD, "--overwrite"),
@@ -55,6 +42,8 @@ pub(super) fn nearest(spec: &Spec) -> String {
         .map(|pages| pages.map(|pages| pages.to_string()).unwrap_or_default())
         .join(",");
     let clock = CLOCKS.iter().find(|&&(_, id)| value(attr::USE_CLOCKID).is_some() && id as u64 == mask(attr::CLOCKID));
+    let arch = if spec.implied.contains(&Capability::Aarch64) { Arch::Aarch64 } else { Arch::X86_64 };
+    let registers = |mask| arch.register_names(mask).collect::<Vec<_>>().join(",");
     let with_values = [
         (
             if value(attr::FREQ).is_some() { "--freq" } else { "--count" },
@@ -63,12 +52,12 @@ pub(super) fn nearest(spec: &Spec) -> String {
         ("--mmap-pages", Some(pages.trim_end_matches(',').to_owned()).filter(|pages| !pages.is_empty())),
         ("--clockid", clock.map(|(name, _)| (*name).to_owned())),
         ("--call-graph", value(attr::SAMPLE_STACK_USER).map(|size| format!("dwarf,{size}"))),
-        ("--user-regs", value(attr::SAMPLE_REGS_USER).map(|mask| super::describe::registers(mask).join(","))),
-        ("--intr-regs", value(attr::SAMPLE_REGS_INTR).map(|mask| super::describe::registers(mask).join(","))),
+        ("--user-regs", value(attr::SAMPLE_REGS_USER).map(registers)),
+        ("--intr-regs", value(attr::SAMPLE_REGS_INTR).map(registers)),
         ("--branch-filter", value(attr::BRANCH_SAMPLE_TYPE).map(branch_filter)),
     ];
     words.extend(with_values.into_iter().filter_map(|(option, value)| Some(format!("{option}={}", value?))));
-    let sampled = SAMPLE_OPTIONS.into_iter().map(|(bits, option)| (mask(attr::SAMPLE_TYPE) & bits != 0, option));
+    let sampled = SAMPLE_BITS.iter().filter_map(|row| Some((mask(attr::SAMPLE_TYPE) & row.bit != 0, row.perf_option?)));
     let cpu_wide = events.iter().any(|event| event.is_cpu_wide());
     let others = [
         (cpu_wide, "-a"),

@@ -8,10 +8,11 @@ mod tests;
 mod tracepoint;
 
 use super::machine::{Machine, Pmu, sys};
+use crate::host::NotRun;
 pub use leader::ForcedLeader;
 use nix::errno::Errno;
 use perfspec_core::event::syntax::{Kind, Syntax, Term};
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{self, Generic};
 use perfspec_records::capture::Tracepoint;
@@ -33,27 +34,13 @@ pub struct Resolved {
     /// Whether it competes for a hardware PMU.
     pub hardware: bool,
     /// The capabilities it rests on, all of which were found.
-    pub needs: Vec<String>,
+    pub needs: Vec<Capability>,
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Unresolved {
-    /// Another machine may have it.
-    Missing(Missing),
-    /// A mistake in the string.
-    Invalid(String),
-}
-
-impl From<Missing> for Unresolved {
-    fn from(missing: Missing) -> Unresolved {
-        Unresolved::Missing(missing)
-    }
-}
-
 impl Resolved {
-    fn need(&mut self, capability: &str, machine: &Machine) -> Result<(), Missing> {
-        self.needs.push(capability.to_owned());
+    fn need(&mut self, capability: Capability, machine: &Machine) -> Result<(), Missing> {
+        self.needs.push(capability.clone());
         machine.require(capability)
     }
 }
@@ -81,9 +68,9 @@ fn owner_of_alias<'a>(terms: &[Term], machine: &'a Machine) -> Option<&'a Pmu> {
 }
 
 /// `core_pmu` is one of the event's [`core_types`], if it has any.
-pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Result<Resolved, Unresolved> {
+pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Result<Resolved, NotRun> {
     let mut resolved = Resolved { attr: syntax.base_attr(), ..Resolved::default() };
-    resolved.need("perf_events", machine)?;
+    resolved.need(Capability::PerfEvents, machine)?;
     let pmu = choose_pmu(syntax, machine, core_pmu, &mut resolved)?;
     let attr = &mut resolved.attr;
     match (&syntax.kind, pmu) {
@@ -126,27 +113,27 @@ fn choose_pmu<'a>(
     machine: &'a Machine,
     core_pmu: Option<&str>,
     resolved: &mut Resolved,
-) -> Result<Option<&'a Pmu>, Unresolved> {
+) -> Result<Option<&'a Pmu>, NotRun> {
     let (capability, pmu) = match &syntax.kind {
         _ if fits_any_core(syntax, machine) => {
             let named = core_pmu.and_then(|name| machine.pmu(name));
-            ("hardware".to_owned(), named.or_else(|| machine.core_pmus().next()))
+            (Capability::Hardware, named.or_else(|| machine.core_pmus().next()))
         }
-        Kind::Sysfs { pmu: Some(name), .. } if name == "intel_pt" => (name.clone(), machine.pmu(name)),
-        Kind::Sysfs { pmu: Some(name), .. } => (format!("pmu:{name}"), machine.pmu(name)),
+        Kind::Sysfs { pmu: Some(name), .. } if name == "intel_pt" => (Capability::IntelPt, machine.pmu(name)),
+        Kind::Sysfs { pmu: Some(name), .. } => (Capability::Pmu(name.clone()), machine.pmu(name)),
         Kind::Sysfs { pmu: None, terms } => return Ok(owner_of_alias(terms, machine)),
-        Kind::Uprobe { .. } => ("uprobes".to_owned(), machine.pmu("uprobe")),
-        Kind::Kprobe { .. } => ("kprobes".to_owned(), machine.pmu("kprobe")),
-        Kind::Tracepoint { .. } => ("tracefs".to_owned(), None),
-        Kind::Breakpoint(_) => ("breakpoints".to_owned(), None),
+        Kind::Uprobe { .. } => (Capability::Uprobes, machine.pmu("uprobe")),
+        Kind::Kprobe { .. } => (Capability::Kprobes, machine.pmu("kprobe")),
+        Kind::Tracepoint { .. } => (Capability::Tracefs, None),
+        Kind::Breakpoint(_) => (Capability::Breakpoints, None),
         Kind::Generic(_) | Kind::Raw => return Ok(None),
     };
-    resolved.need(&capability, machine)?;
+    resolved.need(capability, machine)?;
     Ok(pmu)
 }
 
 /// Skips a generic event that this CPU has no counter for. One that sysfs lists has to open.
-fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) -> Result<(), Unresolved> {
+fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) -> Result<(), NotRun> {
     let (kind, config) = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
     let listed = Generic { kind, config: config & 0xffff_ffff }.sysfs_name().and_then(|name| core.alias(name));
     if ![event_names::TYPE_HARDWARE, event_names::TYPE_CACHE].contains(&kind) || listed.is_some() {
@@ -166,7 +153,7 @@ fn pin_to_core_type(core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> R
     cpus.retain(|cpu| machine.cpus().contains(cpu));
     if cpus.is_empty() {
         let why = "none of its CPUs is open to this run";
-        return Err(Missing::new(format!("pmu:{}", core.name), why, "widen the run's CPU affinity or cpuset"));
+        return Err(Missing::new(Capability::Pmu(core.name.clone()), why, "widen the run's CPU affinity or cpuset"));
     }
     resolved.notes.push(format!("counted by `{}`, and only on its CPUs", core.name));
     resolved.cpus = Some(cpus);

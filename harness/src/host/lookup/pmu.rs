@@ -1,10 +1,10 @@
 //! Encodes terms and aliases as one PMU's sysfs folder describes them.
 
-use super::Unresolved;
+use crate::host::NotRun;
 use crate::host::machine::Pmu;
 use perfspec_core::event::syntax::Term;
 use perfspec_core::event::terms;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::suggest::closest;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{self, Generic};
@@ -29,7 +29,7 @@ const MODEL_TERMS: &[&str] = &[
 ];
 
 /// Sets the type and writes the terms. Aliases go first, so that a term can override part of one.
-pub fn encode(pmu: &Pmu, terms: &[Term], attr: &mut Attr) -> Result<(), Unresolved> {
+pub fn encode(pmu: &Pmu, terms: &[Term], attr: &mut Attr) -> Result<(), NotRun> {
     attr.set(attr::TYPE, pmu.number);
     if pmu.name == "intel_pt" && !attr.has(attr::CONFIG) {
         for (name, value) in intel_pt_defaults(pmu) {
@@ -48,11 +48,11 @@ pub fn encode_generic(generic: Generic, core_type: Option<&Pmu>, attr: &mut Attr
     attr.set(attr::CONFIG, generic.config | core_type.map_or(0, |pmu| pmu.number << 32));
 }
 
-fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), Unresolved> {
+fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), NotRun> {
     let (name, value) = (&term.name, term.value.unwrap_or(1));
     match pmu.format(name) {
         Some(format) if value > format.max() => {
-            Err(Unresolved::Invalid(format!("{value} is too big for `{name}`, whose maximum is {}", format.max())))
+            Err(NotRun::invalid(format!("{value} is too big for `{name}`, whose maximum is {}", format.max())))
         }
         Some(format) => {
             format.write(value, attr);
@@ -61,12 +61,12 @@ fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), Unresolved
         None if MODEL_TERMS.contains(&name.as_str()) => Err(absent(pmu, name)),
         None => Err(misspelt(pmu, name).unwrap_or_else(|| {
             let known = pmu.list("format").join(", ");
-            Unresolved::Invalid(format!("PMU `{}` has no term `{name}`; it has: {known}", pmu.name))
+            NotRun::invalid(format!("PMU `{}` has no term `{name}`; it has: {known}", pmu.name))
         })),
     }
 }
 
-fn write_alias(pmu: &Pmu, name: &str, given: &[Term], attr: &mut Attr) -> Result<(), Unresolved> {
+fn write_alias(pmu: &Pmu, name: &str, given: &[Term], attr: &mut Attr) -> Result<(), NotRun> {
     if let Some(definition) = pmu.alias(name) {
         return write_definition(pmu, name, &definition, given, attr);
     }
@@ -85,29 +85,29 @@ fn write_alias(pmu: &Pmu, name: &str, given: &[Term], attr: &mut Attr) -> Result
 }
 
 /// An alias is itself a list of terms, where `term=?` asks the user for a value.
-fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[Term], attr: &mut Attr) -> Result<(), Unresolved> {
+fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[Term], attr: &mut Attr) -> Result<(), NotRun> {
     let (open, fixed): (Vec<&str>, Vec<&str>) = text.split(',').partition(|term| term.ends_with("=?"));
     let mut wanted = open.iter().map(|term| term.trim_end_matches("=?"));
     if let Some(term) = wanted.find(|&term| given.iter().all(|given| given.name != term)) {
-        return Err(Unresolved::Invalid(format!("`{name}` needs a value for `{term}`")));
+        return Err(NotRun::invalid(format!("`{name}` needs a value for `{term}`")));
     }
-    let unreadable = |error| Unresolved::Invalid(format!("sysfs defines `{name}` as `{text}`: {error}"));
+    let unreadable = |error| NotRun::invalid(format!("sysfs defines `{name}` as `{text}`: {error}"));
     terms::parse(&fixed.join(","), attr).map_err(unreadable)?.iter().try_for_each(|term| write_field(pmu, term, attr))
 }
 
-fn misspelt(pmu: &Pmu, name: &str) -> Option<Unresolved> {
+fn misspelt(pmu: &Pmu, name: &str) -> Option<NotRun> {
     let listed = [pmu.list("format"), pmu.list("events")].concat();
     let own: Vec<&str> = terms::own_names().collect();
     let known = closest(name, listed.iter().map(String::as_str).chain(own)).filter(|&known| known != name)?;
-    Some(Unresolved::Invalid(format!("PMU `{}` has no `{name}`; did you mean `{known}`?", pmu.name)))
+    Some(NotRun::invalid(format!("PMU `{}` has no `{name}`; did you mean `{known}`?", pmu.name)))
 }
 
-fn absent(pmu: &Pmu, name: &str) -> Unresolved {
+fn absent(pmu: &Pmu, name: &str) -> NotRun {
     no_such_event(name, format!("PMU `{}` does not list `{name}`", pmu.name))
 }
 
-pub fn no_such_event(name: &str, why: String) -> Unresolved {
-    Unresolved::Missing(Missing::new(format!("event:{name}"), why, "run it on a CPU that has this event"))
+pub fn no_such_event(name: &str, why: String) -> NotRun {
+    NotRun::Skip(Missing::new(Capability::Event(name.to_owned()), why, "run it on a CPU that has this event"))
 }
 
 /// What `perf record` switches on unless told otherwise: branches, and enough timing to order a trace.

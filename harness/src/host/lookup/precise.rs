@@ -1,9 +1,11 @@
 //! What precise sampling takes on a core PMU: a level that it has, or AMD's IBS.
 
+use super::Resolved;
 use super::pmu::no_such_event;
-use super::{Resolved, Unresolved};
+use crate::host::NotRun;
 use crate::host::machine::{Machine, Pmu, sys};
 use perfspec_core::event::syntax::Syntax;
+use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{TYPE_HARDWARE, TYPE_RAW};
 
@@ -24,12 +26,12 @@ pub fn find_highest(machine: &Machine, resolved: &mut Resolved) {
 }
 
 /// Skips an event whose precise level this CPU lacks.
-pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> Result<(), Unresolved> {
+pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> Result<(), NotRun> {
     let level = resolved.attr.get(attr::PRECISE_IP);
     if level == 0 {
         return Ok(());
     }
-    resolved.need("precise", machine)?;
+    resolved.need(Capability::Precise, machine)?;
     let obstacle = if machine.pmu("ibs_op").is_some() {
         resolved
             .notes

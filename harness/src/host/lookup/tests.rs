@@ -1,7 +1,9 @@
-use crate::host::lookup::{Resolved, Unresolved, core_types, look_up};
+use crate::host::NotRun;
+use crate::host::lookup::{Resolved, core_types, look_up};
 use crate::host::machine::models::{ALDER_LAKE, Model, SAPPHIRE_RAPIDS, SKYLAKE, ZEN4};
 use nix::errno::Errno;
 use perfspec_core::event::parse;
+use perfspec_core::needs::Capability;
 use perfspec_records::abi::{Attr, attr};
 
 const TRACEFS: &str = "[sys/kernel/tracing/events]
@@ -21,8 +23,9 @@ fn check(model: &Model, core: Option<&str>, table: &[(&str, &str)]) {
     for &(text, wanted) in table {
         match look_up(&parse(text).unwrap(), model, core) {
             Ok(resolved) => assert_eq!(Attr::summary(&resolved.attr), wanted, "{text}"),
-            Err(Unresolved::Missing(missing)) => assert_eq!(format!("needs {}", missing.capability), wanted, "{text}"),
-            Err(Unresolved::Invalid(message)) => assert!(message.contains(wanted), "{text}: {message}"),
+            Err(NotRun::Skip(missing)) => assert_eq!(format!("needs {}", missing.capability), wanted, "{text}"),
+            Err(NotRun::Invalid(problem)) => assert!(problem.message.contains(wanted), "{text}: {problem:?}"),
+            Err(NotRun::Fault(message)) => panic!("{text}: {message}"),
         }
     }
 }
@@ -55,7 +58,7 @@ fn skylake() {
     check(&model, None, &table);
     let loads = on(&model, "mem-loads:pp", None);
     assert_eq!((loads.forced_leader, loads.cpus, loads.hardware), (None, None, true));
-    assert_eq!(loads.needs, ["perf_events", "hardware", "precise"]);
+    assert_eq!(loads.needs, [Capability::PerfEvents, Capability::Hardware, Capability::Precise]);
     assert!(core_types(&parse("cycles").unwrap(), &model).is_empty());
     assert!(!on(&model, "uprobe:leaf", None).hardware);
 }

@@ -1,13 +1,13 @@
 //! Looks a tracepoint up in tracefs.
 
-use super::Unresolved;
+use crate::host::NotRun;
 use crate::host::machine::Machine;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::suggest::closest;
 use perfspec_records::capture::Tracepoint;
 
 /// Its id, which is the attr's config, and its format.
-pub fn find(system: &str, name: &str, machine: &Machine) -> Result<(u64, Tracepoint), Unresolved> {
+pub fn find(system: &str, name: &str, machine: &Machine) -> Result<(u64, Tracepoint), NotRun> {
     let events = machine.tracefs()?.join("events");
     let folder = events.join(system).join(name);
     if let (Some(id), Some(format)) = (folder.number("id"), folder.read("format")) {
@@ -20,9 +20,9 @@ pub fn find(system: &str, name: &str, machine: &Machine) -> Result<(u64, Tracepo
     });
     let wanted = format!("{system}:{name}");
     Err(match meant.filter(|meant| *meant != wanted && !is_another_version(meant, &wanted)) {
-        Some(meant) => Unresolved::Invalid(format!("no tracepoint `{wanted}`; did you mean `{meant}`?")),
-        None => Unresolved::Missing(Missing::new(
-            format!("event:{wanted}"),
+        Some(meant) => NotRun::invalid(format!("no tracepoint `{wanted}`; did you mean `{meant}`?")),
+        None => NotRun::Skip(Missing::new(
+            Capability::Event(wanted.to_owned()),
             format!("this kernel has no tracepoint `{wanted}`"),
             "use a kernel that is built with it, or load its module",
         )),

@@ -6,9 +6,9 @@ use super::folder::keyed;
 use super::{Machine, sys};
 use nix::errno::Errno;
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing, privileges};
 use perfspec_records::abi::attr::{self, Attr};
-use perfspec_records::abi::bits::{branch, sample};
+use perfspec_records::abi::bits::sample;
 
 const CAP_SETUID: u32 = 7;
 const CAP_IPC_LOCK: u32 = 14;
@@ -65,22 +65,21 @@ impl Machine {
 
     /// Why an open of this attr gave `EACCES` or `EPERM`, and the remedy.
     pub fn denied(&self, event: &Attr, cpu_wide: bool) -> Missing {
-        let samples = |field: u64| event.get(attr::SAMPLE_TYPE) & field != 0;
         let is = |pmu: &str| self.pmu(pmu).is_some_and(|pmu| pmu.number == event.get(attr::TYPE));
-        let kernel_branches = event.get(attr::BRANCH_SAMPLE_TYPE) & (branch::KERNEL | branch::HV) != 0;
-        // Newer kernels ask this even of an event that excludes kernel mode.
-        let kernel_callchain = samples(sample::CALLCHAIN) && !event.has(attr::EXCLUDE_CALLCHAIN_KERNEL);
-        let suspects = [
-            ("perf_events", true),
-            ("uprobes", is("uprobe")),
-            ("kprobes", is("kprobe")),
-            ("raw_tracepoints", is("tracepoint") && samples(sample::RAW)),
-            ("cpu_wide", cpu_wide),
-            ("kernel_events", !event.has(attr::EXCLUDE_KERNEL) || samples(sample::PHYS_ADDR) || kernel_branches),
-            ("kernel_events", kernel_callchain),
-        ];
-        let lacking = suspects.iter().filter(|(_, applies)| *applies).find_map(|(name, _)| self.require(name).err());
-        lacking.unwrap_or_else(|| self.unexplained_denial().of("privilege"))
+        let mut suspects = vec![Capability::PerfEvents];
+        if is("uprobe") {
+            suspects.push(Capability::Uprobes);
+        }
+        if is("kprobe") {
+            suspects.push(Capability::Kprobes);
+        }
+        suspects.extend(privileges(event, cpu_wide).into_iter().rev());
+        // Only newer kernels ask this of an event that excludes kernel mode, so a plan does not.
+        if event.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0 && !event.has(attr::EXCLUDE_CALLCHAIN_KERNEL) {
+            suspects.push(Capability::KernelEvents);
+        }
+        let lacking = suspects.into_iter().find_map(|suspect| self.require(suspect).err());
+        lacking.unwrap_or_else(|| self.unexplained_denial().of(Capability::Privilege))
     }
 
     fn unexplained_denial(&self) -> Lack {
@@ -106,7 +105,7 @@ impl Machine {
 
     /// Only a denial is a lack. Any other error is the kernel's fault, and for the cases to show.
     fn permitted(&self, event: Attr, cpu_wide: bool, level: i64) -> Finding {
-        self.probe("perf_events")?;
+        self.probe(Capability::PerfEvents)?;
         match self.try_open(&[event], cpu_wide) {
             Err(Errno::EACCES | Errno::EPERM) => Err(self.denial_above(level)),
             _ => Ok(()),
@@ -148,7 +147,7 @@ pub fn cpu_wide(machine: &Machine) -> Finding {
 }
 
 pub fn raw_tracepoints(machine: &Machine) -> Finding {
-    machine.probe("perf_events")?;
+    machine.probe(Capability::PerfEvents)?;
     if machine.privileged() || machine.paranoid() < Some(0) { Ok(()) } else { Err(machine.denial_above(-1)) }
 }
 
@@ -161,9 +160,9 @@ pub fn root(machine: &Machine) -> Finding {
 }
 
 pub fn unprivileged_events(machine: &Machine) -> Finding {
-    machine.probe("perf_events")?;
+    machine.probe(Capability::PerfEvents)?;
     match machine.paranoid() {
-        Some(level) if level != 2 && machine.probe("host_changes").is_err() => Err(NotPermitted.because(
+        Some(level) if level != 2 && machine.probe(Capability::HostChanges).is_err() => Err(NotPermitted.because(
             format!("kernel.perf_event_paranoid is {level}, not 2"),
             format!("`sudo sysctl kernel.perf_event_paranoid=2`, or {HOST_CHANGE_REMEDY}"),
         )),
@@ -173,6 +172,6 @@ pub fn unprivileged_events(machine: &Machine) -> Finding {
 
 pub fn host_changes(machine: &Machine) -> Finding {
     NotPermitted.unless(machine.allow_host_changes, "this run may not change the host", HOST_CHANGE_REMEDY)?;
-    machine.probe("root")?;
-    machine.probe("sys_admin")
+    machine.probe(Capability::Root)?;
+    machine.probe(Capability::SysAdmin)
 }

@@ -2,52 +2,67 @@
 
 use super::{Machine, access, hardware, pebs, probes};
 use perfspec_core::needs::{Capability, Missing};
+use perfspec_records::abi::Arch;
 
-fn probe_of(capability: Capability) -> fn(&Machine) -> Finding {
+fn run_probe(capability: &Capability, machine: &Machine) -> Finding {
     match capability {
-        Capability::PerfEvents => access::perf_events,
-        Capability::KernelEvents => access::kernel_events,
-        Capability::CpuWide => access::cpu_wide,
-        Capability::RawTracepoints => access::raw_tracepoints,
-        Capability::SysAdmin => access::sys_admin,
-        Capability::Root => access::root,
-        Capability::UnprivilegedEvents => access::unprivileged_events,
-        Capability::HostChanges => access::host_changes,
-        Capability::X86_64 => probes::x86_64,
-        Capability::TwoCpus => probes::two_cpus,
-        Capability::BasePages4k => probes::base_pages_4k,
-        Capability::TscClock => probes::tsc_clock,
-        Capability::Thp => probes::thp,
-        Capability::Hugetlb => probes::hugetlb,
-        Capability::Breakpoints => probes::breakpoints,
-        Capability::Uprobes => probes::uprobes,
-        Capability::Kprobes => probes::kprobes,
-        Capability::Tracefs => probes::tracefs,
-        Capability::Cgroups => probes::cgroups,
-        Capability::Namespaces => probes::namespaces,
-        Capability::GlobalPids => probes::global_pids,
-        Capability::Bpf => probes::bpf,
-        Capability::Overlayfs => probes::overlayfs,
-        Capability::Hardware => hardware::hardware,
-        Capability::Precise => pebs::precise,
-        Capability::Pebs => pebs::pebs,
-        Capability::PebsCollisions => pebs::pebs_collisions,
-        Capability::PebsTime => pebs::pebs_time,
-        Capability::FixedPebs => pebs::fixed_pebs,
-        Capability::AdaptivePebs => pebs::adaptive_pebs,
-        Capability::PebsLatencies => pebs::pebs_latencies,
-        Capability::RetireLatency => pebs::retire_latency,
-        Capability::MemLoads => pebs::mem_loads,
-        Capability::MemStores => pebs::mem_stores,
-        Capability::BranchStack => hardware::branch_stack,
-        Capability::LbrCallStack => hardware::lbr_call_stack,
-        Capability::IntelPt => hardware::intel_pt,
-        Capability::PebsViaPt => pebs::pebs_via_pt,
+        Capability::PerfEvents => access::perf_events(machine),
+        Capability::KernelEvents => access::kernel_events(machine),
+        Capability::CpuWide => access::cpu_wide(machine),
+        Capability::RawTracepoints => access::raw_tracepoints(machine),
+        Capability::SysAdmin => access::sys_admin(machine),
+        Capability::Root => access::root(machine),
+        Capability::UnprivilegedEvents => access::unprivileged_events(machine),
+        Capability::HostChanges => access::host_changes(machine),
+        Capability::X86_64 => probes::arch(machine, Arch::X86_64),
+        Capability::Aarch64 => probes::arch(machine, Arch::Aarch64),
+        Capability::TwoCpus => probes::two_cpus(machine),
+        Capability::BasePages4k => probes::base_pages_4k(machine),
+        Capability::TscClock => probes::tsc_clock(machine),
+        Capability::Thp => probes::thp(machine),
+        Capability::Hugetlb => probes::hugetlb(machine),
+        Capability::Breakpoints => probes::breakpoints(machine),
+        Capability::Uprobes => probes::uprobes(machine),
+        Capability::Kprobes => probes::kprobes(machine),
+        Capability::Tracefs => probes::tracefs(machine),
+        Capability::Cgroups => probes::cgroups(machine),
+        Capability::Namespaces => probes::namespaces(machine),
+        Capability::GlobalPids => probes::global_pids(machine),
+        Capability::Bpf => probes::bpf(machine),
+        Capability::Overlayfs => probes::overlayfs(machine),
+        Capability::Hardware => hardware::hardware(machine),
+        Capability::Precise => pebs::precise(machine),
+        Capability::Pebs => pebs::pebs(machine),
+        Capability::PebsCollisions => pebs::pebs_collisions(machine),
+        Capability::PebsTime => pebs::pebs_time(machine),
+        Capability::FixedPebs => pebs::fixed_pebs(machine),
+        Capability::AdaptivePebs => pebs::adaptive_pebs(machine),
+        Capability::PebsLatencies => pebs::pebs_latencies(machine),
+        Capability::RetireLatency => pebs::retire_latency(machine),
+        Capability::MemLoads => pebs::mem_loads(machine),
+        Capability::MemStores => pebs::mem_stores(machine),
+        Capability::BranchStack => hardware::branch_stack(machine),
+        Capability::LbrCallStack => hardware::lbr_call_stack(machine),
+        Capability::IntelPt => hardware::intel_pt(machine),
+        Capability::PebsViaPt => pebs::pebs_via_pt(machine),
+        Capability::Pmu(name) => probes::pmu(machine, name),
+        // Only running a case shows that one of these is missing.
+        Capability::NewerKernel
+        | Capability::Hazardous
+        | Capability::LockedMemory
+        | Capability::Privilege
+        | Capability::MoreCpus
+        | Capability::Program
+        | Capability::ScratchFolder
+        | Capability::QuietMachine
+        | Capability::Event(_) => Ok(()),
     }
 }
 
+/// What a probe found: nothing in the way, or an obstacle.
 pub type Finding = Result<(), Lack>;
 
+/// Why a capability is missing. One probe may pass on another's, so it does not name the capability.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lack {
     pub state: State,
@@ -77,28 +92,25 @@ impl State {
 }
 
 impl Lack {
-    pub(super) fn of(self, capability: &str) -> Missing {
+    pub(super) fn of(self, capability: Capability) -> Missing {
         Missing::new(capability, self.why, self.remedy)
     }
 }
 
 impl Machine {
     /// Whether a case that needs this capability should run.
-    pub fn require(&self, capability: &str) -> Result<(), Missing> {
-        match self.probe(capability) {
+    pub fn require(&self, capability: Capability) -> Result<(), Missing> {
+        match self.probe(capability.clone()) {
             Err(lack) if lack.state != State::Broken => Err(lack.of(capability)),
             _ => Ok(()),
         }
     }
 
-    pub fn probe(&self, capability: &str) -> Finding {
-        if let Some(name) = capability.strip_prefix("pmu:") {
-            let why = format!("sysfs lists no PMU `{name}`");
-            return State::Absent.unless(self.pmu(name).is_some(), &why, "use a machine and a kernel that have it");
-        }
-        match Capability::ALL.iter().zip(&self.findings).find(|(known, _)| known.name() == capability) {
-            Some((known, finding)) => finding.get_or_init(|| probe_of(*known)(self)).clone(),
-            None => Err(State::Absent.because("no capability has this name", "see `perfspec probe` for the names")),
+    /// Probes each capability of the table at most once.
+    pub fn probe(&self, capability: Capability) -> Finding {
+        match Capability::PROBED.iter().position(|(known, _)| *known == capability) {
+            Some(index) => self.findings[index].get_or_init(|| run_probe(&capability, self)).clone(),
+            None => run_probe(&capability, self),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Machine;
 use super::capability::Lack;
 use super::janitor::{self, Undo};
 use super::mounts::Mount;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -32,9 +32,12 @@ impl CgroupRoot {
 impl Machine {
     pub fn cgroup_root(&self) -> Result<CgroupRoot, Missing> {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        self.require("cgroups")?;
-        let mount =
-            self.cgroups.get_or_init(|| self.hierarchy()).as_ref().map_err(|lack| lack.clone().of("cgroups"))?;
+        self.require(Capability::Cgroups)?;
+        let mount = self
+            .cgroups
+            .get_or_init(|| self.hierarchy())
+            .as_ref()
+            .map_err(|lack| lack.clone().of(Capability::Cgroups))?;
         // The time tells apart runs that have one pid in two namespaces. The length never varies.
         let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
         let serial = MADE.fetch_add(1, Ordering::Relaxed) % (1 << 24);
@@ -43,7 +46,7 @@ impl Machine {
         let hierarchy_path = format!("{}/{name}", mount.subtree);
         let guard = janitor::watch(Undo::RemoveCgroup { name, folder: path.clone() });
         fs::create_dir(&path).map_err(|error| {
-            Missing::new("cgroups", format!("cannot make {}: {error}", path.display()), "use `perfspec vm`")
+            Missing::new(Capability::Cgroups, format!("cannot make {}: {error}", path.display()), "use `perfspec vm`")
         })?;
         Ok(CgroupRoot { path, hierarchy_path, _guard: guard })
     }

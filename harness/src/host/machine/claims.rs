@@ -5,7 +5,7 @@ use super::janitor::{self, Undo};
 use super::locks::{Locks, PARTS, Resource, Share};
 use super::probes::HUGE_POOL;
 use super::{Machine, sysctl_path};
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 
 /// What a case needs to itself while it runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,8 +25,8 @@ pub struct Claims {
 
 impl Claims {
     /// Adds what it takes to make good on a capability that the machine said it has.
-    pub fn cover(&mut self, capability: &str) {
-        if capability == "unprivileged_events" {
+    pub fn cover(&mut self, capability: &Capability) {
+        if *capability == Capability::UnprivilegedEvents {
             self.sysctls.push(("kernel.perf_event_paranoid".to_owned(), 2));
         }
     }
@@ -36,6 +36,12 @@ impl Claims {
 pub struct Claim {
     changes: Vec<janitor::Guard>,
     _locks: Locks,
+}
+
+impl Claim {
+    pub fn changes_host(&self) -> bool {
+        !self.changes.is_empty()
+    }
 }
 
 impl Drop for Claim {
@@ -49,7 +55,7 @@ impl Machine {
     pub fn claim(&self, claims: &Claims) -> Result<Claim, Missing> {
         let locks = lock(claims, self.ring_parts(claims.ring_bytes)?).map_err(|error| {
             let why = format!("cannot lock /dev/zero to keep cases apart: {error}");
-            Missing::new("perf_events", why, "mount /dev, on a kernel built with CONFIG_FILE_LOCKING")
+            Missing::new(Capability::PerfEvents, why, "mount /dev, on a kernel built with CONFIG_FILE_LOCKING")
         })?;
         let mut claim = Claim { changes: Vec::new(), _locks: locks };
         for (name, value) in &claims.sysctls {
@@ -68,7 +74,7 @@ impl Machine {
                 Ok(bytes.saturating_mul(PARTS).div_ceil(allowance).clamp(1, PARTS))
             }
             Some(allowance) => Err(Missing::new(
-                "locked_memory",
+                Capability::LockedMemory,
                 format!("the rings take {}K, and this user may lock {}K", bytes / 1024, allowance / 1024),
                 "raise `ulimit -l` or kernel.perf_event_mlock_kb, or run as root",
             )),
@@ -76,30 +82,33 @@ impl Machine {
     }
 
     fn stock_huge_pages(&self, wanted: u64) -> Result<Option<janitor::Guard>, Missing> {
-        self.require("hugetlb")?;
+        self.require(Capability::Hugetlb)?;
         let pool = self.root.join(HUGE_POOL);
         let count = |name| pool.number(name).unwrap_or(0);
         let lacking = || wanted.saturating_sub(count("free_hugepages").saturating_sub(count("resv_hugepages")));
         let total = count("nr_hugepages").saturating_add(lacking());
-        let (change, remedy) = match self.require("host_changes") {
+        let (change, remedy) = match self.require(Capability::HostChanges) {
             Ok(()) => (self.change(&format!("{HUGE_POOL}/nr_hugepages"), total)?, "free some memory".to_owned()),
             Err(_) => (None, format!("`sudo sysctl vm.nr_hugepages={total}`, or {HOST_CHANGE_REMEDY}")),
         };
         match lacking() {
             0 => Ok(change),
-            short => Err(Missing::new("hugetlb", format!("the pool lacks {short} of {wanted} 2M pages"), remedy)),
+            short => {
+                Err(Missing::new(Capability::Hugetlb, format!("the pool lacks {short} of {wanted} 2M pages"), remedy))
+            }
         }
     }
 
     /// Writes a kernel setting, unless it has that value already.
     fn change(&self, file: &str, value: u64) -> Result<Option<janitor::Guard>, Missing> {
         let path = self.root.path().join(file);
-        let cannot = |why: String, remedy| Missing::new("host_changes", format!("/{file} {why}"), remedy);
+        let cannot = |why: String, remedy| Missing::new(Capability::HostChanges, format!("/{file} {why}"), remedy);
         let old = self.root.read(file).ok_or_else(|| cannot("cannot be read".into(), "use a kernel that has it"))?;
         if old == value.to_string() {
             return Ok(None);
         }
-        self.require("host_changes").map_err(|_| cannot(format!("is {old}, not {value}"), HOST_CHANGE_REMEDY))?;
+        self.require(Capability::HostChanges)
+            .map_err(|_| cannot(format!("is {old}, not {value}"), HOST_CHANGE_REMEDY))?;
         let guard = janitor::watch(Undo::Restore { path: path.clone(), value: old });
         std::fs::write(path, value.to_string())
             .map_err(|error| cannot(format!("cannot be set to {value}: {error}"), "use `perfspec vm`"))?;

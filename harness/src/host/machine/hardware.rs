@@ -4,6 +4,7 @@ use super::capability::State::{Absent, Broken, Refused};
 use super::capability::{Finding, Lack};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
+use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::bits::{branch, open_flag, sample};
 use std::hint::black_box;
@@ -42,7 +43,7 @@ pub fn hardware(machine: &Machine) -> Finding {
         false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
     };
     Absent.unless(machine.core_pmus().next().is_some(), why, remedy)?;
-    machine.probe("perf_events")?;
+    machine.probe(Capability::PerfEvents)?;
     machine.advertised("the core PMU", &[sys::user_event(0, 0)])?;
     let counts = !machine.processor().is_virtual() || machine.is_hybrid() || counts_cycles() != Ok(false);
     Refused.unless(counts, "the virtual PMU is advertised, but counts nothing", remedy)
@@ -67,7 +68,7 @@ fn with_branches(kinds: u64) -> Attr {
 }
 
 pub fn branch_stack(machine: &Machine) -> Finding {
-    machine.probe("hardware")?;
+    machine.probe(Capability::Hardware)?;
     let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
     Absent.unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)?;
     // AMD's Zen 3 lists a depth, but samples branches for one special event only.
@@ -79,7 +80,7 @@ pub fn branch_stack(machine: &Machine) -> Finding {
 
 /// Sysfs does not advertise it. Intel has it from Haswell on.
 pub fn lbr_call_stack(machine: &Machine) -> Finding {
-    machine.probe("branch_stack")?;
+    machine.probe(Capability::BranchStack)?;
     match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
         Err(Errno::EOPNOTSUPP) => Err(Absent.because("the core PMU keeps no stack of calls", BARE_METAL)),
         _ => Ok(()),
@@ -93,7 +94,7 @@ pub(super) fn trace(machine: &Machine) -> Result<Attr, Lack> {
 
 pub fn intel_pt(machine: &Machine) -> Finding {
     let trace = trace(machine)?;
-    machine.probe("perf_events")?;
+    machine.probe(Capability::PerfEvents)?;
     match machine.try_open_between_cases(std::slice::from_ref(&trace)) {
         // Some CPUs cannot trace while another event records branches. That passes.
         Err(Errno::EBUSY) => Ok(()),

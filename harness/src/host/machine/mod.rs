@@ -23,24 +23,27 @@ pub mod sys;
 mod tests;
 
 pub use cgroup::CgroupRoot;
-pub use claims::Claims;
+pub use claims::{Claim, Claims};
 pub use facts::Facts;
 pub use folder::{Folder, number_list};
 pub use pmu::Pmu;
 
+use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
 use nix::sched::{CpuSet, sched_getaffinity};
 use nix::unistd::getpid;
 use perfspec_core::needs::{Capability, KernelVersion};
+use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr};
 use std::os::fd::OwnedFd;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 /// Opens a group, leader first, on the calling thread or CPU-wide, and closes it again.
 type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
 
 pub struct Machine {
     pub allow_host_changes: bool,
+    pub arch: Arch,
     /// Holds `sys` and `proc`.
     root: Folder,
     opener: Box<Opener>,
@@ -51,7 +54,7 @@ pub struct Machine {
     facts: OnceLock<Facts>,
     pmus: OnceLock<Vec<Pmu>>,
     credentials: OnceLock<access::Credentials>,
-    findings: [OnceLock<capability::Finding>; Capability::ALL.len()],
+    findings: [OnceLock<capability::Finding>; Capability::PROBED.len()],
     tracefs: OnceLock<Result<mounts::Mount, capability::Lack>>,
     cgroups: OnceLock<Result<mounts::Mount, capability::Lack>>,
     dummy_event: OnceLock<Option<OwnedFd>>,
@@ -65,6 +68,7 @@ impl Machine {
     fn under(root: Folder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
         Machine {
             allow_host_changes,
+            arch: Arch::named(std::env::consts::ARCH),
             root,
             opener,
             cpus: OnceLock::new(),
@@ -106,7 +110,14 @@ impl Machine {
         self.kernel.get_or_init(|| KernelVersion::of_release(&self.release()))
     }
 
-    /// Read afresh. Takes `vm.nr_hugepages`; a name with no dot is under `kernel`.
+    /// Whether `madvise` can fill in pages, as it can from Linux 5.14 on and on some vendors' older kernels.
+    pub fn can_advise_populate() -> bool {
+        static CAN: LazyLock<bool> =
+            LazyLock::new(|| MmapMut::map_anon(1).and_then(|page| page.advise(Advice::PopulateRead)).is_ok());
+        *CAN
+    }
+
+    /// Reads a sysctl afresh. It takes `vm.nr_hugepages`; a name with no dot is under `kernel`.
     pub fn sysctl(&self, name: &str) -> Option<u64> {
         let text = self.root.read(&sysctl_path(name))?;
         // `perf_event_paranoid` can be -1, which has no place in the result.

@@ -5,7 +5,7 @@ use super::capability::Lack;
 use super::capability::State::NotPermitted;
 use super::probes::not_built;
 use super::{Folder, Machine, sys};
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use std::ffi::CStr;
 use std::io::ErrorKind;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -51,7 +51,7 @@ impl Machine {
     }
 
     pub fn tracefs(&self) -> Result<&Folder, Missing> {
-        self.tracefs_mount().map(|mount| &mount.folder).map_err(|lack| lack.of("tracefs"))
+        self.tracefs_mount().map(|mount| &mount.folder).map_err(|lack| lack.of(Capability::Tracefs))
     }
 
     pub(super) fn tracefs_mount(&self) -> Result<&Mount, Lack> {
@@ -63,7 +63,7 @@ impl Machine {
         let mount = match usual.map(|folder| Mount::at(folder, "")).or_else(|| self.mounted("tracefs", "rw")) {
             Some(mount) => mount,
             None if !self.has_file_system("tracefs") => return Err(not_built("tracefs", "CONFIG_FTRACE")),
-            None if self.probe("host_changes").is_ok() => Mount::detached(c"tracefs", None)?,
+            None if self.probe(Capability::HostChanges).is_ok() => Mount::detached(c"tracefs", None)?,
             None => {
                 let remedy = format!("`sudo mount -t tracefs nodev /sys/kernel/tracing`, or {HOST_CHANGE_REMEDY}");
                 return Err(NotPermitted.because("tracefs is not mounted", remedy));

@@ -5,6 +5,7 @@ use super::capability::{Finding, Lack};
 use super::hardware::{BARE_METAL, cycles, refused, trace};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
+use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr;
 
 /// Each generation's records hold all that those of the one before do.
@@ -48,17 +49,17 @@ impl Machine {
 
 pub fn precise(machine: &Machine) -> Finding {
     if machine.pmu("ibs_op").is_none() {
-        return machine.probe("pebs");
+        return machine.probe(Capability::Pebs);
     }
     // IBS cannot leave kernel mode out.
-    machine.probe("kernel_events")
+    machine.probe(Capability::KernelEvents)
 }
 
 pub fn pebs(machine: &Machine) -> Finding {
     if machine.core_pmus().next().is_some() {
         Absent.unless(machine.processor().is_intel(), "PEBS is Intel's, and this CPU is not", BARE_METAL)?;
     }
-    machine.probe("hardware")?;
+    machine.probe(Capability::Hardware)?;
     let offered = machine.core_pmus().any(|pmu| machine.max_precise(pmu) > Some(0));
     Absent.unless(offered, "the core PMU has no precise level (caps/max_precise is 0)", BARE_METAL)?;
     machine.advertised("PEBS", &[cycles(1)])
@@ -86,13 +87,13 @@ pub fn pebs_latencies(machine: &Machine) -> Finding {
 }
 
 pub fn retire_latency(machine: &Machine) -> Finding {
-    machine.probe("pebs")?;
+    machine.probe(Capability::Pebs)?;
     let is_timed = |pmu: &Pmu| pmu.read("caps/pmu_name").is_some_and(|name| name == "granite_rapids");
     Absent.unless(machine.core_pmus().all(is_timed), "only Granite Rapids is known to time retirement", BARE_METAL)
 }
 
 fn generation(machine: &Machine, is_wanted: fn(Generation) -> bool, why: &str) -> Finding {
-    machine.probe("pebs")?;
+    machine.probe(Capability::Pebs)?;
     Absent.unless(machine.core_pmus().map(Generation::of).all(is_wanted), why, BARE_METAL)
 }
 
@@ -106,7 +107,7 @@ pub fn mem_stores(machine: &Machine) -> Finding {
 
 /// A guest may have PEBS and list the alias, yet lack the register that holds a load's threshold.
 fn precise_alias(machine: &Machine, alias: &str) -> Finding {
-    machine.probe("pebs")?;
+    machine.probe(Capability::Pebs)?;
     let listed = machine.core_pmus().find_map(|pmu| pmu.alias_event(alias));
     let mut event =
         listed.ok_or_else(|| Absent.because(format!("the core PMU does not list `{alias}`"), BARE_METAL))?;
@@ -117,8 +118,8 @@ fn precise_alias(machine: &Machine, alias: &str) -> Finding {
 
 /// Sysfs does not advertise it. A PMU that lacks it answers `EOPNOTSUPP` before it looks at the group.
 pub fn pebs_via_pt(machine: &Machine) -> Finding {
-    machine.probe("intel_pt")?;
-    machine.probe("pebs")?;
+    machine.probe(Capability::IntelPt)?;
+    machine.probe(Capability::Pebs)?;
     let remedy = "use an Atom server or an Alder Lake-N machine; hybrid CPUs never have it";
     let mut precise = cycles(1);
     precise.set(attr::AUX_OUTPUT, 1);

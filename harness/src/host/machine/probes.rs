@@ -8,6 +8,8 @@ use super::capability::{Finding, Lack};
 use super::{Machine, sys};
 use nix::errno::Errno;
 use nix::unistd::{SysconfVar, sysconf};
+use perfspec_core::needs::Capability;
+use perfspec_records::abi::Arch;
 
 pub(super) const HUGE_POOL: &str = "sys/kernel/mm/hugepages/hugepages-2048kB";
 
@@ -19,8 +21,13 @@ fn built(present: bool, what: &str, option: &str) -> Finding {
     if present { Ok(()) } else { Err(not_built(what, option)) }
 }
 
-pub fn x86_64(_: &Machine) -> Finding {
-    Absent.unless(cfg!(target_arch = "x86_64"), "this is another architecture", "use an x86-64 machine")
+pub fn arch(machine: &Machine, wanted: Arch) -> Finding {
+    Absent.unless(machine.arch == wanted, "this is another architecture", &format!("use an {wanted} machine"))
+}
+
+pub fn pmu(machine: &Machine, name: &str) -> Finding {
+    let why = format!("sysfs lists no PMU `{name}`");
+    Absent.unless(machine.pmu(name).is_some(), &why, "use a machine and a kernel that have it")
 }
 
 pub fn two_cpus(machine: &Machine) -> Finding {
@@ -35,8 +42,8 @@ pub fn base_pages_4k(_: &Machine) -> Finding {
 
 pub fn tsc_clock(machine: &Machine) -> Finding {
     const CAP_USER_TIME_ZERO: u64 = 1 << 4;
-    machine.probe("x86_64")?;
-    machine.probe("perf_events")?;
+    machine.probe(Capability::X86_64)?;
+    machine.probe(Capability::PerfEvents)?;
     let converts = sys::page_capabilities().is_none_or(|bits| bits & CAP_USER_TIME_ZERO != 0);
     Absent.unless(converts, "the control page offers no conversion from the TSC", "use bare metal with a stable TSC")
 }
@@ -55,14 +62,14 @@ pub fn thp(machine: &Machine) -> Finding {
 pub fn hugetlb(machine: &Machine) -> Finding {
     let pool = machine.root.join(HUGE_POOL);
     built(pool.has(""), "pool of 2M pages", "CONFIG_HUGETLBFS")?;
-    let stocked = pool.number("nr_hugepages") > Some(0) || machine.probe("host_changes").is_ok();
+    let stocked = pool.number("nr_hugepages") > Some(0) || machine.probe(Capability::HostChanges).is_ok();
     let remedy = format!("`sudo sysctl vm.nr_hugepages=16`, or {HOST_CHANGE_REMEDY}");
     NotPermitted.unless(stocked, "the pool of 2M pages is empty", &remedy)
 }
 
 /// Opens none: even a disabled breakpoint would take a slot from a running case.
 pub fn breakpoints(machine: &Machine) -> Finding {
-    machine.probe("perf_events")?;
+    machine.probe(Capability::PerfEvents)?;
     built(machine.pmu("breakpoint").is_some(), "breakpoint PMU", "CONFIG_HAVE_HW_BREAKPOINT")
 }
 
@@ -76,7 +83,7 @@ pub fn kprobes(machine: &Machine) -> Finding {
 
 /// Both PMUs check privilege first, so an event that points nowhere is enough to ask.
 fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Finding {
-    machine.probe("perf_events")?;
+    machine.probe(Capability::PerfEvents)?;
     let pmu = machine.pmu(name).ok_or_else(|| not_built(&format!("{name} PMU"), option))?;
     let denied =
         matches!(machine.try_open(&[sys::user_event(pmu.number, 0)], false), Err(Errno::EACCES | Errno::EPERM));
@@ -94,13 +101,13 @@ pub fn cgroups(machine: &Machine) -> Finding {
     // Newer kernels list a controller there only if it is built for cgroup v1.
     let listed = controllers.contains("perf_event") || controllers.lines().count() <= 1;
     built(machine.root.has("proc/self/cgroup") && listed && !disabled, "perf_event cgroups", "CONFIG_CGROUP_PERF")?;
-    machine.probe("host_changes")
+    machine.probe(Capability::HostChanges)
 }
 
 pub fn namespaces(machine: &Machine) -> Finding {
     built(machine.root.has("proc/self/ns/uts"), "UTS namespaces", "CONFIG_UTS_NS")?;
     built(machine.root.has("proc/self/ns/pid"), "PID namespaces", "CONFIG_PID_NS")?;
-    machine.probe("sys_admin")
+    machine.probe(Capability::SysAdmin)
 }
 
 pub fn global_pids(machine: &Machine) -> Finding {
@@ -113,12 +120,12 @@ pub fn global_pids(machine: &Machine) -> Finding {
 pub fn bpf(machine: &Machine) -> Finding {
     let errno = sys::bpf_refusal();
     built(errno != Errno::ENOSYS, "bpf system call", "CONFIG_BPF_SYSCALL")?;
-    machine.probe("sys_admin")?;
+    machine.probe(Capability::SysAdmin)?;
     let why = format!("a seccomp filter or a security policy refuses bpf with {errno:?}");
     NotPermitted.unless(errno == Errno::EINVAL, &why, "use `perfspec vm`")
 }
 
 pub fn overlayfs(machine: &Machine) -> Finding {
     Absent.unless(machine.has_file_system("overlay"), "this kernel has no overlayfs", "`sudo modprobe overlay`")?;
-    machine.probe("sys_admin")
+    machine.probe(Capability::SysAdmin)
 }

@@ -23,7 +23,7 @@ const MASKS: [(Field, &BitSet); 3] =
 
 const NOT_THE_ATTR: &str = "its attr opens elsewhere, so look at its target, its flags and the other events";
 
-/// A phrase such as "it opens without `write_backward`". The trials are opened disabled, on the calling thread.
+/// Gives a phrase such as "it opens without `write_backward`". The trials are opened disabled, on the calling thread.
 pub fn likely_field(event: &Attr, cpu_wide: bool, leader: Option<&Attr>, errno: Errno) -> Option<String> {
     explain(event, leader, errno, |group| sys::try_open(group, cpu_wide))
 }
@@ -50,7 +50,12 @@ fn explain(
     };
     let phrase = |culprits: &[&Suspect], joint| {
         let names: Vec<&str> = culprits.iter().map(|suspect| suspect.name.as_str()).collect();
-        Some(format!("it opens without {}", names.join(joint)))
+        let opens = format!("it opens without {}", names.join(joint));
+        // perf falls back to a forward ring here, so a reader may expect the same of us.
+        if culprits.iter().any(|suspect| suspect.field == attr::WRITE_BACKWARD) {
+            return Some(format!("this kernel refuses write_backward, and there is no fallback: {opens}"));
+        }
+        Some(opens)
     };
     let alone: Vec<&Suspect> = suspects.iter().filter(|&suspect| opens_without(&[suspect])).collect();
     if !alone.is_empty() {
@@ -78,7 +83,7 @@ struct Suspect {
     field: Field,
 }
 
-/// Each field that is set, each bit of a mask, and each bit that belongs to no known field.
+/// Lists each field that is set, each bit of a mask, and each bit that belongs to no known field.
 fn suspects(event: &Attr) -> Vec<Suspect> {
     let bit = |position| Field { name: "", position, width: 1 };
     let mut found: Vec<Suspect> = Vec::new();
@@ -113,7 +118,7 @@ mod tests {
         event.set(attr::SAMPLE_TYPE, sample::IP | sample::DATA_PAGE_SIZE);
         [attr::WRITE_BACKWARD, attr::INHERIT, UNKNOWN].into_iter().for_each(|field| event.set(field, 1));
         let open = |group: &[Attr]| if refused(group, group.last().unwrap()) { Err(Errno::EINVAL) } else { Ok(()) };
-        explain(&event, leader, Errno::EINVAL, open).map(|phrase| phrase.replace("it opens ", ""))
+        explain(&event, leader, Errno::EINVAL, open).map(|phrase| phrase.rsplit("it opens ").next().unwrap().to_owned())
     }
 
     #[test]

@@ -3,9 +3,10 @@
 
 use memmap2::MmapOptions;
 use nix::errno::Errno;
-use perf_event_open_sys::bindings::perf_event_mmap_page as Page;
+use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, perf_event_mmap_page as Page};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::bits::open_flag;
+use perfspec_records::abi::event_names::TYPE_SOFTWARE;
 use std::ffi::CStr;
 use std::mem::offset_of;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
@@ -52,7 +53,7 @@ pub fn user_event(kind: u64, config: u64) -> Attr {
 }
 
 pub(super) fn dummy() -> Attr {
-    user_event(1, 9)
+    user_event(TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY.into())
 }
 
 /// Opens an event so that it never counts, samples or signals.

@@ -7,10 +7,11 @@ mod rings;
 
 pub use needs::capabilities;
 
-use super::lookup::{self, Resolved, Unresolved};
+use super::lookup::{self, Resolved};
 use super::machine::{Claims, Machine};
+use crate::host::NotRun;
 use perfspec_core::event;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing, privileges};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Amount, AttrSpec, Aux, Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::Problem;
@@ -21,16 +22,17 @@ use perfspec_workloads::script::Action;
 use perfspec_workloads::setting::{self, Pointer};
 use perfspec_workloads::{Setting, code, ioctl};
 
+/// The least size that attrs are passed with.
 /// Every kernel takes a longer attr whose tail is zero, and `modify` needs two attrs of one size.
 const USUAL_ATTR_SIZE: usize = 128;
 
 pub struct Plan {
     /// The spec's events, then any that the hardware forces.
     pub events: Vec<Planned>,
-    /// Complete but for the scratch files and the cgroup folder.
+    /// The setting, which is complete but for the scratch files and the cgroup folder.
     pub setting: Setting,
     /// The capabilities that it rests on.
-    pub needs: Vec<String>,
+    pub needs: Vec<Capability>,
     pub claims: Claims,
     /// The sysctls that its attrs were worked out from.
     pub sysctls: Vec<(String, u64)>,
@@ -41,26 +43,15 @@ pub struct Planned {
     pub described: capture::Event,
     pub cpu_wide: bool,
     pub output: Output,
-    /// Of its own ring, if it has one.
+    /// The data pages of its own ring, if it has one.
     pub pages: u64,
     pub aux: Option<Aux>,
     /// The other events that write to its ring.
     pub redirected: Vec<usize>,
 }
 
-pub enum NoPlan {
-    Missing(Missing),
-    Invalid(Problem),
-}
-
-impl From<Missing> for NoPlan {
-    fn from(missing: Missing) -> NoPlan {
-        NoPlan::Missing(missing)
-    }
-}
-
-/// `core_pmu` picks the core type on a hybrid CPU.
-pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Plan, NoPlan> {
+/// Fits a spec to the machine. `core_pmu` picks the core type on a hybrid CPU.
+pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Plan, NotRun> {
     let mut plan = Plan {
         events: Vec::new(),
         setting: Setting { cpus: machine.cpus().to_vec(), ..Setting::default() },
@@ -70,7 +61,7 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
         notes: Vec::new(),
     };
     for capability in needs::capabilities(spec) {
-        machine.require(&capability)?;
+        machine.require(capability.clone())?;
         plan.claims.cover(&capability);
         plan.needs.push(capability);
     }
@@ -96,7 +87,7 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
     plan.route_outputs(spec);
     rings::size(&mut plan, spec, machine);
     plan.setting.commands = spec.names.commands.iter().map(|words| needs::program(words)).collect::<Result<_, _>>()?;
-    plan.setting.can_advise_populate = machine.kernel().compare(&"5.14".parse().expect("a release")).is_ge();
+    plan.setting.can_advise_populate = Machine::can_advise_populate();
     if !plan.setting.can_advise_populate {
         needs::room_to_lock(spec, machine)?;
     }
@@ -111,15 +102,10 @@ impl Plan {
         spec: &Spec,
         machine: &Machine,
         core_pmu: Option<&str>,
-    ) -> Result<Resolved, NoPlan> {
+    ) -> Result<Resolved, NotRun> {
         let mut resolved = match &wanted.syntax {
             None => Resolved { hardware: wanted.is_statistical(), ..Resolved::default() },
-            Some((syntax, node)) => {
-                lookup::look_up(syntax, machine, core_pmu).map_err(|unresolved| match unresolved {
-                    Unresolved::Missing(missing) => NoPlan::Missing(missing),
-                    Unresolved::Invalid(message) => NoPlan::Invalid(Problem::at(*node, message)),
-                })?
-            }
+            Some((syntax, at)) => lookup::look_up(syntax, machine, core_pmu).map_err(|not_run| not_run.at(*at))?,
         };
         for (field, amount) in &wanted.settings {
             resolved.attr.set(*field, self.amount(amount, spec, machine)?);
@@ -134,13 +120,19 @@ impl Plan {
     fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, Missing> {
         let (name, plus) = match amount {
             Amount::Number(number) => return Ok(*number),
+            Amount::Registers(names) => return Ok(machine.arch.register_mask(names)),
             Amount::Sysctl { name, plus } => (name, *plus),
         };
         if let Some((_, value)) = spec.sysctls.iter().find(|(set, _)| set == name) {
             return Ok(value.wrapping_add_signed(plus));
         }
-        let absent =
-            || Missing::new("newer_kernel", format!("there is no sysctl kernel.{name}"), "use a kernel that has it");
+        let absent = || {
+            Missing::new(
+                Capability::NewerKernel,
+                format!("there is no sysctl kernel.{name}"),
+                "use a kernel that has it",
+            )
+        };
         let value = machine.sysctl(name).ok_or_else(absent)?;
         self.sysctls.push((name.clone(), value));
         Ok(value.wrapping_add_signed(plus))
@@ -148,15 +140,16 @@ impl Plan {
 
     fn add(&mut self, index: usize, event: &EventSpec, resolved: Resolved, machine: &Machine) -> Result<(), Missing> {
         let Resolved { attr, pmu, tracepoint, hardware, needs, notes, cpus: own_cpus, home_cpus, .. } = resolved;
-        for capability in needs.into_iter().chain(needs::privileges(event, &attr).map(str::to_owned)) {
-            machine.require(&capability)?;
+        for capability in needs.into_iter().chain(privileges(&attr, event.is_cpu_wide())) {
+            machine.require(capability.clone())?;
             if !self.needs.contains(&capability) {
                 self.needs.push(capability);
             }
         }
         self.claims.pmu |= hardware;
         self.claims.cpu_wide_breakpoints |= event.is_cpu_wide() && event.attr.known.has(attr::BP_TYPE);
-        let large_pebs = event::large_pebs(&attr).filter(|_| event.fails.is_none() && machine.require("pebs").is_ok());
+        let large_pebs =
+            event::large_pebs(&attr).filter(|_| event.fails.is_none() && machine.require(Capability::Pebs).is_ok());
         self.notes.extend(notes.into_iter().chain(large_pebs).map(|note| format!("event \"{}\": {note}", event.name)));
 
         let usable = |index: &usize| self.setting.cpus[*index] as i32;
@@ -254,13 +247,13 @@ fn sized(attr: &mut Attr, has_size: bool) -> Vec<u8> {
     bytes
 }
 
-fn check_traced_fields(spec: &Spec, resolved: &[Resolved]) -> Result<(), NoPlan> {
+fn check_traced_fields(spec: &Spec, resolved: &[Resolved]) -> Result<(), NotRun> {
     for field in &spec.traced {
         let formats = field.events.iter().filter_map(|&event| resolved[event].tracepoint.as_ref());
         let known: Vec<String> = formats.flat_map(|tracepoint| tracepoint::field_names(&tracepoint.format)).collect();
         if !known.contains(&field.name) {
-            let problem = Problem::at(field.node, format!("this tracepoint has no field `{}` here", field.name));
-            return Err(NoPlan::Invalid(problem.suggest(&field.name, known.iter().map(String::as_str), "it has")));
+            let problem = Problem::at(field.at, format!("this tracepoint has no field `{}` here", field.name));
+            return Err(NotRun::Invalid(problem.suggest(&field.name, known.iter().map(String::as_str), "it has")));
         }
     }
     Ok(())

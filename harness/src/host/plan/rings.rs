@@ -8,13 +8,13 @@ use crate::host::machine::Machine;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::Output;
 use perfspec_records::abi::attr::{self, Attr};
-use perfspec_records::abi::bits::sample;
+use perfspec_records::abi::fields;
 use perfspec_workloads::script::{Action, BASE_PAGE, Until};
 
-/// For records whose number the steps do not bound.
+/// The size for records whose number the steps do not bound.
 const UNBOUNDED_PAGES: u64 = 256;
 const MOST_PAGES: u64 = 4096;
-/// Faults, mappings and switches that a step may cause besides its accesses.
+/// The faults, mappings and switches that a step may cause besides its accesses.
 const RECORDS_PER_STEP: u64 = 8;
 const SIDEBAND_RECORD: u64 = 200;
 
@@ -59,7 +59,7 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     let sample_size = if samples { largest_sample(attr, plan.events.len() as u64) } else { 0 };
     let from_steps = steps.saturating_mul(RECORDS_PER_STEP * (sample_size + SIDEBAND_RECORD));
     let bounded = accesses.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(BASE_PAGE);
-    let runs_other_code = spec.script.runs_other_code();
+    let runs_other_code = spec.script.effects().runs_other_code;
     let is_traced = plan.events[index].described.tracepoint.is_some();
     if event.attr.is_statistical() && samples {
         UNBOUNDED_PAGES
@@ -72,16 +72,8 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     }
 }
 
+/// Counts the header, a word for each bit, and the further bytes of those that take more.
 fn largest_sample(attr: &Attr, events: u64) -> u64 {
-    let fields = attr.get(attr::SAMPLE_TYPE);
-    let variable = [
-        (sample::READ, 24 + 24 * events),
-        (sample::CALLCHAIN, 1100),
-        (sample::RAW, 256),
-        (sample::REGS_USER, 8 * u64::from(attr.get(attr::SAMPLE_REGS_USER).count_ones())),
-        (sample::REGS_INTR, 8 * u64::from(attr.get(attr::SAMPLE_REGS_INTR).count_ones())),
-        (sample::STACK_USER, 8 + attr.get(attr::SAMPLE_STACK_USER)),
-    ];
-    8 + 8 * u64::from(fields.count_ones())
-        + variable.iter().filter(|(field, _)| fields & field != 0).map(|(_, size)| size).sum::<u64>()
+    let more: u64 = fields::sampled(attr).filter_map(|bit| bit.more_bytes).map(|bytes| bytes(attr, events)).sum();
+    8 + 8 * u64::from(attr.get(attr::SAMPLE_TYPE).count_ones()) + more
 }

@@ -1,19 +1,22 @@
 //! Turns the workload's raw ledger entries into a journal, in the spec's own names.
 
 use super::events::Events;
-use perfspec_core::journal::{Image, Journal, Mark, Observation, Part, Region, Span, Task};
-use perfspec_core::spec::names::Names;
+use perfspec_core::journal::{Image, Journal, Mark, Observation, ObservationKind, Part, Region, Span, Task};
+use perfspec_core::spec::expect::Subject;
+use perfspec_core::spec::names::{Names, StepSite};
+use perfspec_records::abi::number_at;
 use perfspec_records::capture;
 use perfspec_workloads::log::{CLOCKS, Kind, LogEntry, USAGE, WINDOW_END, WINDOW_START};
 use perfspec_workloads::script::{MAIN_TASK, Pages};
 use std::collections::HashMap;
 use std::mem::offset_of;
 
+/// Reads a word of an entry. The workload gives each entry room for all that its call can return.
 fn word(data: &[u8], offset: usize) -> u64 {
-    data.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u64::from_ne_bytes(*bytes))
+    number_at(data, offset, 8).unwrap_or(0)
 }
 
-/// Every task that has started, with its index in the script.
+/// Lists every task that has started, with its index in the script.
 pub fn tasks(entries: &[LogEntry], main: u32) -> Vec<(usize, capture::Task)> {
     let task = |pid, tid| capture::Task { pid, tid, comm: String::new() };
     let spawned = entries.iter().filter(|entry| entry.kind == Kind::Spawned);
@@ -21,7 +24,7 @@ pub fn tasks(entries: &[LogEntry], main: u32) -> Vec<(usize, capture::Task)> {
     [(MAIN_TASK, task(main, main))].into_iter().chain(spawned).collect()
 }
 
-/// `mappings` are the main task's when the measured steps began.
+/// Builds the journal. `mappings` are the main task's when the measured steps began.
 pub fn journal(
     entries: &[LogEntry],
     main: u32,
@@ -75,6 +78,7 @@ fn region(region: &perfspec_core::spec::names::Region) -> Region {
     Region { name: region.name.clone(), span, code: region.code, pages: pages.to_owned() }
 }
 
+/// Finds the executable's path, and its place after each exec.
 /// Every image is the same file, so its extent around the functions is the same too.
 fn images(entries: &[LogEntry], mappings: &[capture::Mapping]) -> (String, Vec<Image>) {
     let functions: Vec<u64> =
@@ -117,7 +121,7 @@ fn observations(entries: &[LogEntry], names: &Names) -> (Vec<Observation>, Vec<M
         let mark = match (entry.step, site) {
             (WINDOW_START, _) => Some("start"),
             (WINDOW_END, _) => Some("end"),
-            (_, site) => site.filter(|site| site.step == "mark").and_then(|site| site.name.as_deref()),
+            (_, site) => site.and_then(StepSite::mark),
         };
         match (entry.kind, mark, site) {
             (Kind::Signal, ..) => {
@@ -125,7 +129,7 @@ fn observations(entries: &[LogEntry], names: &Names) -> (Vec<Observation>, Vec<M
                     (entry.result != i64::from(libc::SIGTRAP)).then(|| i64::from(word(&entry.data, 24) as i32));
                 let event = descriptor.and_then(|descriptor| owners.get(&descriptor).copied());
                 observations.push(Observation {
-                    kind: "signal".to_owned(),
+                    kind: ObservationKind::Signal,
                     name: None,
                     event,
                     task,
@@ -139,16 +143,16 @@ fn observations(entries: &[LogEntry], names: &Names) -> (Vec<Observation>, Vec<M
                 marks.push(Mark { name: name.to_owned(), clocks, rings: Vec::new(), observations: observations.len() });
             }
             (Kind::Called, None, Some(site)) => {
-                match site.step {
-                    "open" => owners.extend(site.event.map(|event| (entry.result, event))),
-                    "read" => part.data.truncate(entry.result.max(0) as usize),
-                    _ => {}
+                if site.step.opens_events() {
+                    owners.extend(site.event.map(|event| (entry.result, event)));
+                } else if site.step.result().subject == Subject::Reads {
+                    part.data.truncate(entry.result.max(0) as usize);
                 }
                 match latest.get(&entry.step).filter(|_| entry.part > 0) {
                     Some(&index) => observations[index].parts.push(part),
                     None => {
                         latest.insert(entry.step, observations.len());
-                        let (kind, name) = (site.step.to_owned(), site.name.clone());
+                        let (kind, name) = (ObservationKind::Step(site.step), site.name.clone());
                         observations.push(Observation { kind, name, event: site.event, task, parts: vec![part] });
                     }
                 }

@@ -5,12 +5,12 @@ use crate::host::machine::Machine;
 use crate::host::plan::Plan;
 use perf_event_open_sys::bindings as perf;
 use perfspec_core::journal::Ledger;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::Storage;
 use perfspec_records::abi::attr;
 use perfspec_records::capture::Mapping;
-use perfspec_workloads::script::{ARENA, Action, Pages};
+use perfspec_workloads::script::{ARENA, Pages};
 
 const FALLBACKS: &[&str] = &["thp_fault_fallback"];
 /// A page is counted as isolated before it moves, and as migrated afterwards.
@@ -68,12 +68,11 @@ impl Baseline {
         ledger: &Ledger,
         pid: u32,
     ) -> Option<Missing> {
-        let busy = |why: String| Missing::new("quiet_machine", why, "run it on a machine with less else to do");
+        let busy =
+            |why: String| Missing::new(Capability::QuietMachine, why, "run it on a machine with less else to do");
         let [_, major_faults, _, preemptions] = ledger.usage.unwrap_or_default();
-        let reads_disk = spec.names.files.iter().any(|file| file.storage == Storage::Disk)
-            || spec.script.any(|action| {
-                matches!(action, Action::Exec { .. } | Action::Advise { advice: libc::MADV_PAGEOUT, .. })
-            });
+        let reads_disk =
+            spec.names.files.iter().any(|file| file.storage == Storage::Disk) || spec.script.effects().reads_disk;
         if let Some((name, _)) = plan.sysctls.iter().find(|(name, value)| machine.sysctl(name) != Some(*value)) {
             Some(busy(format!("kernel.{name} changed during the run")))
         } else if major_faults > 0 && !reads_disk {
@@ -83,8 +82,9 @@ impl Baseline {
         } else if preemptions > 0 && spec.unpreempted {
             Some(busy("getrusage shows that the main task was preempted".to_owned()))
         } else {
-            self.missing_huge_pages(spec, pid)
-                .map(|why| Missing::new("thp", why, "free some memory, or write 1 to /proc/sys/vm/compact_memory"))
+            self.missing_huge_pages(spec, pid).map(|why| {
+                Missing::new(Capability::Thp, why, "free some memory, or write 1 to /proc/sys/vm/compact_memory")
+            })
         }
     }
 
@@ -115,7 +115,7 @@ fn counts_faults_exactly(spec: &Spec) -> bool {
         wanted.known.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE)
             && faults.map(u64::from).contains(&wanted.known.get(attr::CONFIG))
     }) && !attrs().any(|wanted| wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe()))
-        && !spec.script.runs_other_code()
+        && !spec.script.effects().runs_other_code
 }
 
 #[cfg(test)]

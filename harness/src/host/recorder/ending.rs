@@ -8,14 +8,15 @@ use nix::sys::signal::Signal;
 use nix::sys::wait::WaitStatus;
 use nix::unistd::Pid;
 use perfspec_core::journal::Stop;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::StepSite;
+use perfspec_core::spec::steps::{Call, Yields};
 use perfspec_core::spec::syntax::scalar::errno_name;
-use perfspec_records::abi::attr;
+use perfspec_records::abi::{attr, number_at};
 use perfspec_workloads::Workload;
 use perfspec_workloads::log::{Kind, LogEntry};
-use perfspec_workloads::script::{Action, MAIN_TASK};
+use perfspec_workloads::script::MAIN_TASK;
 use std::io;
 
 pub struct StopExplainer<'a> {
@@ -27,7 +28,7 @@ pub struct StopExplainer<'a> {
 }
 
 impl StopExplainer<'_> {
-    /// `None` if it ended as it should.
+    /// Gives `None` if it ended as it should.
     pub fn explain(&self, ending: Ending) -> Result<Option<Stop>, Missing> {
         let cause = self
             .entries
@@ -50,7 +51,7 @@ impl StopExplainer<'_> {
             }
             (Ending::Finished, None) => return Ok(None),
             (Ending::Exited(WaitStatus::Exited(_, 0)), None)
-                if self.site(main_step).is_some_and(|site| site.step == "command") =>
+                if self.site(main_step).is_some_and(|site| matches!(site.step.yields, Yields::ExitStatus)) =>
             {
                 return Ok(None);
             }
@@ -76,7 +77,8 @@ impl StopExplainer<'_> {
     fn hang(&self, positions: &[(usize, u32)]) -> Stop {
         let each = positions.iter().map(|&(task, step)| match self.site(Some(step)) {
             Some(site) => {
-                format!("\"{}\" is at `{}` on line {}", self.task(task), site.step, self.spec.source.line(site.node))
+                let line = self.spec.source.position(site.at).map_or(0, |position| position.line);
+                format!("\"{}\" is at `{}` on line {line}", self.task(task), site.step.name)
             }
             None => format!("\"{}\" has no step left", self.task(task)),
         });
@@ -90,7 +92,7 @@ impl StopExplainer<'_> {
 
     fn crash(&self, entry: &LogEntry) -> Stop {
         let signal = Signal::try_from(entry.result as i32).map_or("a signal", Signal::as_str);
-        let address = entry.data.get(16..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u64::from_ne_bytes(*bytes));
+        let address = number_at(&entry.data, 16, 8).unwrap_or(0);
         let region = self
             .spec
             .names
@@ -111,7 +113,7 @@ impl StopExplainer<'_> {
             format!("the ring of event \"{}\" could not be mapped: {}", planned.described.name, errno_name(errno));
         match errno {
             libc::EPERM => Err(Missing::new(
-                "locked_memory",
+                Capability::LockedMemory,
                 what,
                 "raise `ulimit -l` or kernel.perf_event_mlock_kb, or run as root",
             )),
@@ -132,7 +134,7 @@ impl StopExplainer<'_> {
     fn excuse_older_kernel(&self, what: &str) -> Result<(), Missing> {
         match &self.spec.since {
             Some(since) if self.machine.kernel().compare(since).is_lt() => {
-                Err(Missing::new("newer_kernel", what, format!("use Linux {since} or later")))
+                Err(Missing::new(Capability::NewerKernel, what, format!("use Linux {since} or later")))
             }
             _ => Ok(()),
         }
@@ -147,16 +149,16 @@ impl StopExplainer<'_> {
                 errno_name(errno)
             )));
         };
-        let is_open = i64::from(entry.part) == libc::SYS_perf_event_open && site.step == "open";
-        let subject = match (site.event.map(|event| &self.spec.events[event].name), site.step) {
+        let is_open = i64::from(entry.part) == libc::SYS_perf_event_open && site.step.opens_events();
+        let subject = match (site.event.map(|event| &self.spec.events[event].name), site.step.name) {
             (Some(event), _) if is_open => format!("opening event \"{event}\""),
-            (Some(event), "open") => {
+            (Some(event), _) if site.step.opens_events() => {
                 format!("setting up event \"{event}\" (its shared ring, filter or signal, or enabling it)")
             }
             (Some(event), step) => format!("`{step}` on event \"{event}\""),
             (None, step) => format!("`{step}`"),
         };
-        let what = match (errno, self.wanted_errno(site)) {
+        let what = match (errno, self.spec.wanted_errno(site)) {
             (0, wanted) => {
                 format!("{subject} succeeded, and should have failed with {}", errno_name(wanted.unwrap_or(0)))
             }
@@ -164,8 +166,7 @@ impl StopExplainer<'_> {
             (_, None) => format!("{subject} failed with {}", errno_name(errno)),
         };
         // Once a spec has dropped privilege, what is denied to it is the thing under test.
-        let is_denied = matches!(errno, libc::EACCES | libc::EPERM)
-            && !self.spec.script.any(|action| matches!(action, Action::DropPrivilege));
+        let is_denied = matches!(errno, libc::EACCES | libc::EPERM) && !self.spec.script.effects().drops_privilege;
         match site.event {
             Some(event) if is_denied && is_open => {
                 let planned = &self.plan.events[event];
@@ -173,7 +174,7 @@ impl StopExplainer<'_> {
             }
             _ if is_denied && (site.event.is_none() || !self.machine.privileged()) => {
                 return Err(Missing::new(
-                    "privilege",
+                    Capability::Privilege,
                     what,
                     "run as root, outside any container that filters this call",
                 ));
@@ -181,39 +182,24 @@ impl StopExplainer<'_> {
             _ => self.excuse_older_kernel(&what)?,
         }
         let hint = match site.event {
-            Some(event) if is_open && errno != 0 && self.wanted_errno(site).is_none() => {
+            Some(event) if is_open && errno != 0 && self.spec.wanted_errno(site).is_none() => {
                 self.refusal_hint(event, errno)
             }
             Some(_) if errno == libc::EBADF => Some("the event is not open at that point".to_owned()),
             _ => None,
         };
-        let is_under_test = site.event.is_some() || site.fails.is_some() || matches!(site.step, "syscall" | "prctl");
-        let reason = hint.into_iter().fold(what, |what, hint| format!("{what}; {hint}"));
+        let is_under_test = site.step.call == Call::UnderTest || site.event.is_some() || site.fails.is_some();
+        let reason = match hint {
+            Some(hint) => format!("{what}; {hint}"),
+            None => what,
+        };
         Ok(Stop { errno: Some(errno), is_error: !is_under_test, ..Stop::failure(reason, Some(entry.step)) })
-    }
-
-    /// An `open` step's `fails` is logged under its event.
-    fn wanted_errno(&self, site: &StepSite) -> Option<i32> {
-        let event = site.event.filter(|_| site.step == "open");
-        let mut wanted = site.fails.or(event.and_then(|event| self.spec.events[event].fails));
-        self.spec.script.walk(&mut |step, _| {
-            if matches!(&step.action, Action::Open(events) if event.is_some_and(|event| events.contains(&event))) {
-                wanted = wanted.or(step.fails);
-            }
-        });
-        wanted
     }
 
     fn refusal_hint(&self, event: usize, errno: i32) -> Option<String> {
         let planned = &self.plan.events[event];
         let leader = planned.described.leader.map(|leader| &self.plan.events[leader].described.attr);
-        let likely = refusal::likely_field(&planned.described.attr, planned.cpu_wide, leader, Errno::from_raw(errno));
-        match likely {
-            Some(likely) if likely.contains("write_backward") => {
-                Some(format!("this kernel refuses write_backward, and there is no fallback: {likely}"))
-            }
-            likely => likely,
-        }
+        refusal::likely_field(&planned.described.attr, planned.cpu_wide, leader, Errno::from_raw(errno))
     }
 }
 

@@ -1,16 +1,18 @@
 //! The harness's side of the events that a workload has opened: their descriptors and rings.
 
-use super::mapping::event_id;
+use super::mapping::{disable, event_id};
 use super::ring::Ring;
 use crate::host::plan::Plan;
-use perfspec_core::journal::{Observation, Part, Stop};
+use perfspec_core::journal::{Observation, ObservationKind, Part, Stop};
 use perfspec_core::spec::events::Output;
-use perfspec_records::abi::attr;
+use perfspec_records::abi::fields::FieldInfo;
+use perfspec_records::abi::{attr, control_page};
 use perfspec_records::capture::{self, TimeConversion};
+use perfspec_records::value::field;
 use std::fs::File;
 use std::io::{self, Read};
 
-/// Records and traces, over all of a case's rings. Judging holds them in memory, decoded.
+/// The most bytes of records and traces that a case may have. Judging holds them in memory, decoded.
 pub const CAPTURE_LIMIT: usize = 256 << 20;
 
 pub struct Descriptor {
@@ -104,7 +106,14 @@ impl<'a> Events<'a> {
         }
     }
 
-    /// Enough bytes for a read of all the events as one group.
+    pub fn disable_all(&self) {
+        for descriptor in &self.descriptors {
+            // An event that cannot be disabled is in a state where it writes nothing.
+            _ = disable(&descriptor.file);
+        }
+    }
+
+    /// Gives enough bytes for a read of all the events as one group.
     fn read_room(&self) -> usize {
         32 + 32 * self.described.len()
     }
@@ -116,7 +125,7 @@ impl<'a> Events<'a> {
             let Some(data) = ring.control_page() else { continue };
             self.time_conversion = time_conversion(&data).or(self.time_conversion);
             self.observations.push(Observation {
-                kind: "page".to_owned(),
+                kind: ObservationKind::Page,
                 name: Some(name.to_owned()),
                 event: Some(ring.owner()),
                 task: None,
@@ -144,10 +153,11 @@ impl<'a> Events<'a> {
         let parts: Vec<Part> = files.iter_mut().map(read).collect();
         if !parts.is_empty() {
             self.observations.push(Observation {
-                kind: "counter".to_owned(),
+                kind: ObservationKind::Counter,
                 event: Some(event),
                 parts,
-                ..Observation::default()
+                name: None,
+                task: None,
             });
         }
         for ring in self.rings_of(event) {
@@ -158,12 +168,12 @@ impl<'a> Events<'a> {
 }
 
 fn time_conversion(page: &[u8]) -> Option<TimeConversion> {
-    let fields = perfspec_records::abi::control_page::fields(page);
-    let number = |name| perfspec_records::value::field(&fields, name)?.number();
+    let fields = control_page::fields(page);
+    let number = |member: FieldInfo| field(&fields, member.name)?.number();
     let conversion = TimeConversion {
-        shift: number("time_shift")? as u16,
-        mult: number("time_mult")? as u32,
-        zero: number("time_zero")? as u64,
+        shift: number(control_page::TIME_SHIFT)? as u16,
+        mult: number(control_page::TIME_MULT)? as u32,
+        zero: number(control_page::TIME_ZERO)? as u64,
     };
-    (number("cap_user_time_zero")? == 1).then_some(conversion)
+    (number(control_page::CAP_USER_TIME_ZERO)? == 1).then_some(conversion)
 }

@@ -107,3 +107,8 @@ pub fn event_id(event: &File) -> Result<u64, Errno> {
     // SAFETY: this request writes one word to its argument.
     Errno::result(unsafe { libc::ioctl(event.as_raw_fd(), ioctl::ID as _, &raw mut id) }).map(|_| id)
 }
+
+pub fn disable(event: &File) -> Result<(), Errno> {
+    // SAFETY: this request takes no pointer.
+    Errno::result(unsafe { libc::ioctl(event.as_raw_fd(), ioctl::DISABLE as _, 0) }).map(drop)
+}

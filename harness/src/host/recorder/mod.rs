@@ -12,46 +12,51 @@ mod ring;
 mod scratch;
 mod session;
 
-use super::machine::Machine;
 use super::machine::janitor::{self, Undo};
+use super::machine::{Claim, Machine};
 use super::plan::Plan;
+use crate::host::NotRun;
 use disturbance::Baseline;
 use ending::StopExplainer;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use perfspec_core::journal::{Span, Stop};
+use perfspec_core::journal::{Journal, Span, Stop};
 use perfspec_core::needs::Missing;
 use perfspec_core::spec::Spec;
 use perfspec_records::abi::attr;
 use perfspec_records::capture::Capture;
+use perfspec_records::perfdata;
 use perfspec_workloads::{Program, Workload};
 use scratch::Scratch;
-use session::Session;
+use session::{Ending, Session};
 use std::fs::File;
+use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Instant;
 
-/// Why there is no capture.
-pub enum Abort {
-    Missing(Missing),
+/// What one run of a workload left.
+pub struct Recording {
+    /// The records. Its own `journal` stays empty until it is written.
+    pub capture: Capture,
+    pub journal: Journal,
+}
+
+impl Recording {
+    /// Writes it as a perf.data file, with the journal inside.
+    pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.capture.journal = self.journal.to_json();
+        perfdata::write(&self.capture, out)
+    }
+}
+
+pub enum Attempt {
+    Recorded(Box<Recording>),
     /// The machine disturbed the run. Nothing has been judged, so it may be recorded again.
     Disturbed(Missing),
-    Error(String),
 }
 
-impl From<Missing> for Abort {
-    fn from(missing: Missing) -> Abort {
-        Abort::Missing(missing)
-    }
-}
-
-impl From<std::io::Error> for Abort {
-    fn from(error: std::io::Error) -> Abort {
-        Abort::Error(format!("cannot run the workload: {error}"))
-    }
-}
-
-/// `notes` are stored in the capture, after the plan's own.
-pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -> Result<Capture, Abort> {
-    let _claim = machine.claim(&plan.claims)?;
+/// Runs the workload once. `notes` are stored in the journal, after the plan's own.
+pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -> Result<Attempt, NotRun> {
+    let claim = Arc::new(machine.claim(&plan.claims)?);
     allow_many_descriptors(plan);
     let mut setting = plan.setting.clone();
     let scratch = Scratch::new(&spec.names, machine, &mut setting)?;
@@ -64,13 +69,22 @@ pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -
     let stderr = workload.take_stderr();
     let mut session = Session::new(spec, plan, &workload, stderr, baseline);
     let ending = session.serve()?;
+    if !matches!(ending, Ending::Finished) {
+        // The workload may still be running, and an overwritten ring can be read only while nothing writes to it.
+        session.events.disable_all();
+    }
     session.mark("end");
-    let finished: Vec<_> = (0..plan.events.len()).map(|event| session.events.finish(event)).collect();
+    let (mut files, mut damage) = (Vec::new(), None);
+    for event in 0..plan.events.len() {
+        match session.events.finish(event) {
+            Ok(own) => files.extend(own),
+            Err(stop) => damage = damage.or(Some(stop)),
+        }
+    }
 
-    let too_much = || Abort::Error("the workload's reads and signals passed the room in its ledger".to_owned());
+    let too_much = || NotRun::Fault("the workload's reads and signals passed the room in its ledger".to_owned());
     let entries = workload.log().ok_or_else(too_much)?;
     let stop = StopExplainer { spec, plan, machine, workload: &workload, entries: &entries }.explain(ending)?;
-    let damage = finished.iter().find_map(|finished| finished.as_ref().err().cloned());
     let output = String::from_utf8_lossy(&session.output).into_owned();
 
     let mut journal = account::journal(&entries, workload.pid(), &spec.names, &session.events, &session.mappings);
@@ -83,28 +97,27 @@ pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -
     ledger.files.clone_from(&scratch.files);
     ledger.cpus = setting.cpus;
     ledger.elapsed = started.elapsed().as_nanos() as u64;
-    let disturbance = journal
-        .stop
-        .is_none()
-        .then(|| session.baseline.disturbance(spec, plan, machine, &journal.ledger, workload.pid()));
-    if let Some(disturbance) = disturbance.flatten() {
-        return Err(Abort::Disturbed(disturbance));
+    if journal.stop.is_none()
+        && let Some(disturbance) = session.baseline.disturbance(spec, plan, machine, &journal.ledger, workload.pid())
+    {
+        return Ok(Attempt::Disturbed(disturbance));
     }
-    close(spec, plan, finished.into_iter().flatten().flatten().collect());
+    close(spec, plan, files, &claim);
 
     let events = session.events;
-    Ok(Capture {
+    let capture = Capture {
         origin: machine.origin(events.described.iter().any(|event| event.pmu.as_deref() == Some("intel_pt"))),
         events: events.described,
         rings: events.rings.into_iter().map(ring::Ring::into_capture).collect(),
         tasks: session.tasks,
         mappings: session.mappings,
         time_conversion: events.time_conversion,
-        journal: journal.to_json(),
-    })
+        journal: String::new(),
+    };
+    Ok(Attempt::Recorded(Box::new(Recording { capture, journal })))
 }
 
-/// A descriptor for each event and CPU can pass the usual soft limit, in the workload as well.
+/// Raises the soft limit on descriptors, for the workload too. One for each event and CPU can pass the usual limit.
 fn allow_many_descriptors(plan: &Plan) {
     const FEW: usize = 16;
     if plan.setting.events.iter().map(|event| event.cpus.len()).sum::<usize>() > FEW
@@ -115,15 +128,17 @@ fn allow_many_descriptors(plan: &Plan) {
     }
 }
 
-/// Closing a tracepoint or a probe waits tens of milliseconds for the kernel, which the verdict need not.
-fn close(spec: &Spec, plan: &Plan, files: Vec<File>) {
+/// Closes the events. For a tracepoint or a probe that takes tens of milliseconds, which the verdict need not wait
+/// for. So a thread does it, and holds the case's claim until it is done.
+fn close(spec: &Spec, plan: &Plan, files: Vec<File>, claim: &Arc<Claim>) {
     let is_slow = spec
         .events
         .iter()
         .filter_map(|event| event.attr.syntax.as_ref())
         .any(|(syntax, _)| syntax.is_tracepoint() || syntax.is_uprobe() || syntax.kernel_symbol().is_some());
-    if is_slow && plan.events.iter().all(|event| !event.cpu_wide) {
+    if is_slow && !claim.changes_host() && plan.events.iter().all(|event| !event.cpu_wide) {
+        let claim = Arc::clone(claim);
         // If no thread can be had, the files are dropped here.
-        _ = std::thread::Builder::new().spawn(move || drop(files));
+        _ = std::thread::Builder::new().spawn(move || drop((files, claim)));
     }
 }

@@ -1,6 +1,7 @@
 //! The files, links and cgroup folder that one case uses, all removed when it ends.
 
-use super::{Abort, proc};
+use super::proc;
+use crate::host::NotRun;
 use crate::host::machine::janitor::{self, Undo};
 use crate::host::machine::{CgroupRoot, Machine};
 use memmap2::MmapOptions;
@@ -10,7 +11,7 @@ use nix::sched::{CloneFlags, unshare};
 use nix::sys::statfs::{TMPFS_MAGIC, statfs};
 use nix::sys::statvfs::FsFlags;
 use perfspec_core::journal;
-use perfspec_core::needs::Missing;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::names::{self, Names, Storage};
 use perfspec_workloads::{Setting, code};
 use std::fs::{self, File};
@@ -30,7 +31,7 @@ pub struct Scratch {
 
 impl Scratch {
     /// Also fills in the setting's paths.
-    pub fn new(names: &Names, machine: &Machine, setting: &mut Setting) -> Result<Scratch, Abort> {
+    pub fn new(names: &Names, machine: &Machine, setting: &mut Setting) -> Result<Scratch, NotRun> {
         let mut scratch = Scratch::default();
         if !names.cgroups.is_empty() {
             setting.cgroup_root = scratch.cgroup_root.insert(machine.cgroup_root()?).path().to_owned();
@@ -42,7 +43,7 @@ impl Scratch {
         scratch.folder = Some((folder.clone(), janitor::watch(Undo::RemoveFolder(folder.clone()))));
         let filled = scratch.fill(&folder, names, setting);
         filled.map_err(|error| {
-            Abort::Error(format!("cannot prepare the scratch files in {}: {error}", folder.display()))
+            NotRun::Fault(format!("cannot prepare the scratch files in {}: {error}", folder.display()))
         })?;
         Ok(scratch)
     }
@@ -98,7 +99,7 @@ fn new_folder(on_disk: bool) -> Result<PathBuf, Missing> {
     made.map(tempfile::TempDir::keep).ok_or_else(|| {
         let kind = if on_disk { "writable, on a disk" } else { "writable" };
         Missing::new(
-            "scratch_folder",
+            Capability::ScratchFolder,
             format!("no temporary folder is {kind} and mounted without noexec"),
             "set TMPDIR to one that is",
         )

@@ -2,7 +2,8 @@
 
 use super::disturbance::Baseline;
 use super::events::Events;
-use super::{Abort, account, proc};
+use super::{account, proc};
+use crate::host::NotRun;
 use crate::host::plan::Plan;
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -14,6 +15,7 @@ use perfspec_records::capture;
 use perfspec_workloads::setting;
 use perfspec_workloads::{Message, Request, Workload};
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::os::fd::AsFd;
 use std::process::ChildStderr;
 use std::time::{Duration, Instant};
@@ -29,7 +31,7 @@ pub enum Ending {
     /// Its ledger says why.
     Stopped,
     Exited(WaitStatus),
-    /// With the step that each task was at, since closing its events may let it go on.
+    /// It ran out of time. The step that each task was at is noted here, since closing its events may let it go on.
     TimedOut(Vec<(usize, u32)>),
     /// The harness could not take an event over, or map its ring.
     NoRing {
@@ -86,7 +88,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn serve(&mut self) -> Result<Ending, Abort> {
+    pub fn serve(&mut self) -> Result<Ending, NotRun> {
         let deadline = Instant::now() + self.spec.timeout;
         loop {
             let Some(left) = deadline.checked_duration_since(Instant::now()) else {
@@ -103,8 +105,8 @@ impl<'a> Session<'a> {
             if has_message {
                 match self.workload.receive()? {
                     Some(message) => match self.handle(message) {
-                        Ok(()) => continue,
-                        Err(ending) => return Ok(ending),
+                        ControlFlow::Continue(()) => continue,
+                        ControlFlow::Break(ending) => return Ok(ending),
                     },
                     None => self.socket_open = false,
                 }
@@ -156,35 +158,58 @@ impl<'a> Session<'a> {
         self.output.drain(..self.output.len().saturating_sub(OUTPUT_KEPT));
     }
 
-    fn handle(&mut self, Message { task, request, descriptor }: Message) -> Result<(), Ending> {
+    /// Does what the workload asks, and lets it go on unless that was its end.
+    fn handle(&mut self, Message { task, request, descriptor }: Message) -> ControlFlow<Ending> {
+        if !self.is_known(&request) {
+            return ControlFlow::Break(Ending::Broken(Stop::error("a step wrote to the harness's socket".to_owned())));
+        }
         match request {
             Request::Opened { event, part } => {
                 let descriptor = descriptor.ok_or(Errno::EMFILE).map_err(io::Error::from);
                 let followed = self.followed(event, task);
-                let adopted =
-                    descriptor.and_then(|descriptor| self.events.adopt(event, part, descriptor.into(), followed));
-                adopted.map_err(|error| Ending::NoRing { event, error })?;
+                if let Err(error) =
+                    descriptor.and_then(|descriptor| self.events.adopt(event, part, descriptor.into(), followed))
+                {
+                    return ControlFlow::Break(Ending::NoRing { event, error });
+                }
             }
             Request::Closing { event } => {
-                drop(self.events.finish(event).map_err(Ending::Broken)?);
+                if let Err(stop) = self.events.finish(event) {
+                    return ControlFlow::Break(Ending::Broken(stop));
+                }
                 // An event lives until its last descriptor is closed, and that must be the step's.
                 Workload::wait_for_starts();
             }
-            Request::Drain { event } => self.events.drain(event).map_err(Ending::Broken)?,
+            Request::Drain { event } => {
+                if let Err(stop) = self.events.drain(event) {
+                    return ControlFlow::Break(Ending::Broken(stop));
+                }
+            }
             Request::Mark { step } => {
                 self.events.flush_batches();
-                self.mark(self.spec.names.sites[step as usize].name.as_deref().unwrap_or_default())
+                self.mark(self.spec.names.sites[step as usize].mark().unwrap_or_default())
             }
             Request::Begin => {
                 self.note_what_exists();
                 self.baseline.note_own_pages(&self.mappings, self.workload.pid());
                 self.mark("start");
             }
-            Request::End => return Err(Ending::Finished),
-            Request::Stopped => return Err(Ending::Stopped),
+            Request::End => return ControlFlow::Break(Ending::Finished),
+            Request::Stopped => return ControlFlow::Break(Ending::Stopped),
         }
         self.workload.answer(task);
-        Ok(())
+        ControlFlow::Continue(())
+    }
+
+    /// Whether a request names an event or a step that exists. A `syscall` step can write anything to the socket.
+    fn is_known(&self, request: &Request) -> bool {
+        let events = &self.plan.setting.events;
+        match *request {
+            Request::Opened { event, part } => events.get(event).is_some_and(|event| part < event.cpus.len()),
+            Request::Closing { event } | Request::Drain { event } => event < events.len(),
+            Request::Mark { step } => (step as usize) < self.spec.names.sites.len(),
+            Request::Begin | Request::End | Request::Stopped => true,
+        }
     }
 
     pub fn mark(&mut self, name: &str) {
@@ -195,7 +220,7 @@ impl<'a> Session<'a> {
         account::tasks(&self.workload.log().unwrap_or_default(), self.workload.pid())
     }
 
-    /// The task that an event watches, given the one that opened it.
+    /// Finds the task that an event watches, given the one that opened it.
     fn followed(&self, event: usize, opener: usize) -> Option<capture::Task> {
         let wanted = match self.plan.setting.events[event].subject {
             setting::Followed::Opener | setting::Followed::Pid(0) => opener,

@@ -57,6 +57,7 @@ fn warnings(log: &CaseResult) -> impl Iterator<Item = Vec<&str>> {
 mod tests {
     use super::Effect::*;
     use super::*;
+    use perfspec_core::judge::Outcome;
 
     fn effect(old: &CaseResult, new: &CaseResult) -> Option<Effect> {
         classify(Some(old), Some(new)).map(|(effect, _)| effect)
@@ -64,7 +65,8 @@ mod tests {
 
     #[test]
     fn every_change_of_verdict_has_its_effect() {
-        let verdicts = [Pass, Skip, Xfail, Fail, Error].map(|verdict| CaseResult::new("x", verdict, None));
+        let verdicts =
+            [Pass, Skip, Xfail, Fail, Error].map(|verdict| CaseResult::new("x", Outcome::new(verdict, None)));
         let (bad, fix, still, other) = (Some(Regression), Some(Fix), Some(StillFailing), Some(Other));
         let table = [
             [None, bad, bad, bad, bad],
@@ -84,7 +86,7 @@ mod tests {
         let pass = |transcript: Option<&str>, variant: Option<&str>| CaseResult {
             transcript: transcript.map(Into::into),
             variant: variant.map(Into::into),
-            ..CaseResult::new("x", Pass, None)
+            ..CaseResult::new("x", Outcome::new(Pass, None))
         };
         let old = pass(Some("a"), Some("default"));
         assert_eq!(effect(&old, &pass(Some("a\n"), None)), None);
@@ -97,7 +99,7 @@ mod tests {
     fn an_old_warning_does_not_excuse_a_new_one() {
         let log = |notes: &[&str]| CaseResult {
             notes: notes.iter().map(|&note| note.into()).collect(),
-            ..CaseResult::new(KERNEL_LOG, Fail, None)
+            ..CaseResult::new(KERNEL_LOG, Outcome::new(Fail, None))
         };
         let old = log(&["WARNING: CPU: 0 PID: 7 at core.c:10 perf_a+0x1f/0x20"]);
         let moved = "WARNING: CPU: 1 PID: 99 at core.c:12 perf_a+0x2b/0x30";

@@ -20,9 +20,11 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     let entries = suite::load(&files, selection, &Machine::new(false))?;
     let specs = || entries.iter().map(|entry| &entry.case.spec);
 
-    let on_disk = files.iter().filter(|file| file.storage == Storage::Disk).map(|file| &file.path);
+    let on_disk = files.iter().filter(|file| file.storage == Storage::Disk).map(|file| file.path.as_path());
+    let from_disk = entries.iter().filter(|entry| files[entry.spec].storage == Storage::Disk);
+    let on_disk: BTreeSet<_> = on_disk.chain(from_disk.flat_map(|entry| entry.case.spec.source.paths())).collect();
     let captures = specs().flat_map(|spec| &spec.capture).filter(|capture| capture.is_file());
-    for path in on_disk.chain(captures).chain(job.mode.stored_capture()) {
+    for path in on_disk.into_iter().chain(captures.chain(job.mode.stored_capture()).map(PathBuf::as_path)) {
         contents.add_file(path)?;
     }
     for path in specs().flat_map(named_in_commands).collect::<BTreeSet<_>>() {

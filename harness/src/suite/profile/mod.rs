@@ -5,8 +5,9 @@ mod tests;
 
 use crate::host::machine::Machine;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use perfspec_core::needs::{self, Capability, Missing};
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::yaml;
+use perfspec_records::text::matches_pattern;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
 use std::io::Read;
@@ -48,14 +49,15 @@ impl Profile {
     pub fn draft(class: String, machine: &Machine) -> Result<String> {
         ensure!(!class.trim().is_empty(), "the class needs a name");
         let (mut provides, mut may_skip) = (String::new(), String::new());
-        let core_pmus = machine.core_pmus().map(|pmu| format!("pmu:{}", pmu.name));
-        for name in Capability::ALL.iter().map(|known| known.name().to_owned()).chain(core_pmus) {
-            match machine.require(&name) {
+        let core_pmus = machine.core_pmus().map(|pmu| Capability::Pmu(pmu.name.clone()));
+        for name in Capability::PROBED.iter().map(|(known, _)| known.clone()).chain(core_pmus) {
+            match machine.require(name.clone()) {
                 Ok(()) => writeln!(provides, "  - {name}")?,
                 Err(missing) => writeln!(may_skip, "  - needs: {name} # {}", missing.why)?,
             }
         }
-        for name in ["newer_kernel", "hazardous", "event:*", "pmu:*"] {
+        let any = || "*".to_owned();
+        for name in [Capability::NewerKernel, Capability::Hazardous, Capability::Event(any()), Capability::Pmu(any())] {
             writeln!(may_skip, "  - needs: {name}")?;
         }
         let class = serde_json::to_string(&class)?;
@@ -106,39 +108,30 @@ impl Profile {
         let profile: Profile = yaml::from_str(text).map_err(Error::msg)?;
         ensure!(!profile.class.trim().is_empty(), "`class` is empty");
         for name in &profile.provides {
-            needs::check_name(name).map_err(|message| anyhow!("provides: {message}"))?;
+            name.parse::<Capability>().map_err(|message| anyhow!("provides: {message}"))?;
         }
         for allowance in &profile.may_skip {
             let Allowance::Needs { needs, .. } = allowance else { continue };
             ensure!(!profile.provides.contains(needs), "may_skip: `{needs}` is also under `provides`");
-            if !needs.starts_with("event:") && !needs::OTHER_LACKS.contains(&needs.as_str()) {
-                needs::check_name(needs).map_err(|message| anyhow!("may_skip: {message}"))?;
-            }
+            Capability::of_skip(needs).map_err(|message| anyhow!("may_skip: {message}"))?;
         }
         Ok(profile)
     }
 
     /// Why this skip counts as a failure, if it does.
     pub fn forbids_skip(&self, case_name: &str, missing: &Missing) -> Option<String> {
-        let class = &self.class;
-        if self.provides.contains(&missing.capability) {
-            return Some(format!("runner class `{class}` provides {}, yet the case {missing}", missing.capability));
+        let (class, capability) = (&self.class, missing.capability.to_string());
+        if self.provides.contains(&capability) {
+            return Some(format!("runner class `{class}` provides {capability}, yet the case {missing}"));
         }
         let allows = |allowance: &Allowance| match allowance {
-            Allowance::Cases(cases) => matches(cases, case_name),
+            Allowance::Cases(cases) => matches_pattern(cases, case_name),
             Allowance::Needs { needs, cases } => {
-                matches(needs, &missing.capability) && cases.as_ref().is_none_or(|cases| matches(cases, case_name))
+                matches_pattern(needs, &capability)
+                    && cases.as_ref().is_none_or(|cases| matches_pattern(cases, case_name))
             }
         };
         (!self.may_skip.iter().any(allows))
             .then(|| format!("runner class `{class}` may not skip this case, which {missing}"))
     }
-}
-
-/// `*` stands for any text. Nothing else is special, since case names hold brackets.
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    middle.split('*').fold(inner, |name, part| Some(name?.split_once(part)?.1)).is_some()
 }

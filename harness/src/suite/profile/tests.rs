@@ -9,7 +9,12 @@ fn load(text: &str) -> Result<Profile, String> {
 }
 
 fn allows(profile: &Profile, case: &str, capability: &str) -> bool {
-    profile.forbids_skip(case, &Missing::new(capability, "why", "remedy")).is_none()
+    profile
+        .forbids_skip(
+            case,
+            &Missing::new(perfspec_core::needs::Capability::of_skip(capability).unwrap(), "why", "remedy"),
+        )
+        .is_none()
 }
 
 #[test]

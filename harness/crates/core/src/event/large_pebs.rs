@@ -2,16 +2,12 @@
 
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::bits::sample::{self, *};
+use perfspec_records::abi::fields::SAMPLE_BITS;
 
-/// What a record holds by itself, or what stays the same between two context switches.
-const BATCHABLE: u64 = (IP | TID | TIME | ADDR | ID | CPU | STREAM_ID | IDENTIFIER | PERIOD)
-    | (DATA_SRC | TRANSACTION | PHYS_ADDR | CODE_PAGE_SIZE | WEIGHT | WEIGHT_STRUCT)
-    | (REGS_INTR | REGS_USER | BRANCH_STACK);
-
-/// The general registers, ip and flags; not the segment registers.
+/// A PEBS record holds the general registers, ip and flags, but no segment registers.
 const PEBS_REGISTERS: u64 = 0xff_03ff;
 
-/// A line for the report, if the event is sampled precisely into its ring.
+/// Gives a line for the report, if the event is sampled precisely into its ring.
 pub fn large_pebs(attr: &Attr) -> Option<String> {
     if !attr.has(attr::PRECISE_IP) || !attr.has(attr::SAMPLE_PERIOD) || attr.has(attr::AUX_OUTPUT) {
         return None;
@@ -26,8 +22,9 @@ pub fn large_pebs(attr: &Attr) -> Option<String> {
         (samples(REGS_USER) && beyond_pebs(attr::SAMPLE_REGS_USER), "`regs_user` beyond the general registers"),
         (samples(REGS_INTR) && beyond_pebs(attr::SAMPLE_REGS_INTR), "`regs_intr` beyond the general registers"),
     ];
+    let batchable = SAMPLE_BITS.iter().filter(|row| row.is_batchable).fold(0, |all, row| all | row.bit);
     let fields =
-        sample::SET.names(attr.get(attr::SAMPLE_TYPE) & !BATCHABLE).into_iter().map(|name| format!("`{name}`"));
+        sample::SET.names(attr.get(attr::SAMPLE_TYPE) & !batchable).into_iter().map(|name| format!("`{name}`"));
     let settings = settings.iter().filter(|(applies, _)| *applies).map(|&(_, name)| name.to_owned());
     let obstacles: Vec<String> = fields.chain(settings).collect();
     Some(match obstacles.as_slice() {

@@ -1,110 +1,85 @@
 //! What each kind of assertion demands of the selected rows, and how it says that they fall short.
 
-use super::evidence::{Matching, Row, grouped, value};
-use super::failures::{Failure, Quote};
-use crate::spec::expect::{Assertion, Condition, Expectation, Item, Path, Role, Selection};
-use crate::spec::syntax::NodeId;
+use super::Failure;
+use super::evidence::{Matching, Row, grouped};
+use super::findings::{Finding, Quote};
+use crate::spec::expect::{Asserted, Assertion, Condition, Expectation, Item, Path, Selection};
+use crate::spec::syntax::Location;
+use perfspec_records::abi::fields::Role;
 use perfspec_records::text::counted;
 use std::collections::HashMap;
 
-pub(super) fn check<'a>(expectation: &Expectation, rows: &[&'a Row], matching: &Matching<'a>) -> Vec<Failure<'a>> {
+pub(super) fn check<'a>(expectation: &Expectation, rows: &[&'a Row], matching: &Matching<'a>) -> Vec<Finding<'a>> {
     let selection = &expectation.selection;
-    let whole = Asserter { selection, rows, matching, narrowing: selection.narrowing(), node: selection.node };
-    let has_count = expectation.assertions.iter().any(|(_, assertion)| matches!(assertion, Assertion::Count(_)));
+    let narrowing = selection.narrowing();
+    let whole = Asserter { selection, rows, matching, narrowing: &narrowing, key: "", at: selection.at };
+    let has_count = expectation.assertions.iter().any(|asserted| matches!(asserted.assertion, Assertion::Count(_)));
     if rows.is_empty() && !has_count {
         return vec![whole.nothing_selected()];
     }
     let groups = expectation.each.as_ref().map(|path| (path, grouped(rows, path)));
-    let mut failures = Vec::new();
-    for (node, assertion) in &expectation.assertions {
+    let mut findings = Vec::new();
+    for &Asserted { key, at, ref assertion } in &expectation.assertions {
+        let asserter = Asserter { key, at, ..whole };
         match (&groups, assertion) {
             (Some((path, groups)), Assertion::Groups(count)) => {
-                let headline = |wanted| {
-                    format!(
-                        "`{path}` takes {}, not {wanted}, in the {}",
-                        counted(groups.len(), "value"),
-                        whole.all_rows()
-                    )
-                };
-                failures.extend(whole.quantity(count, groups.len() as i128, headline));
+                findings.extend(asserter.groups(path, groups.len(), count))
             }
             (Some((path, groups)), _) if !groups.is_empty() => {
                 for rows in groups {
-                    let narrowing = format!("{} with {path} {}", whole.narrowing, whole.show(rows[0], path));
-                    failures.extend(Asserter { rows, narrowing, node: *node, ..whole }.check(assertion));
+                    let narrowing = format!("{narrowing} with {path} {}", whole.show(rows[0], path));
+                    findings.extend(Asserter { rows, narrowing: &narrowing, ..asserter }.check(assertion));
                 }
             }
-            _ => {
-                failures.extend(Asserter { narrowing: whole.narrowing.clone(), node: *node, ..whole }.check(assertion))
-            }
+            _ => findings.extend(asserter.check(assertion)),
         }
     }
-    failures
+    findings
 }
 
+#[derive(Clone, Copy)]
 struct Asserter<'j, 'a> {
     selection: &'j Selection,
     rows: &'j [&'a Row],
     matching: &'j Matching<'a>,
-    narrowing: String,
-    /// The assertion's key.
-    node: NodeId,
+    /// The words that say which rows these are, such as ` { event: faults }`.
+    narrowing: &'j str,
+    /// The assertion's key, and where it is written.
+    key: &'static str,
+    at: Location,
+}
+
+/// What an assertion has to say of one way in which the rows fall short.
+struct Shortfall<'p> {
+    headline: String,
+    /// The field that it is about, if there is just one.
+    field: Option<&'p Path>,
+    wanted: String,
+    seen: String,
+    at: Location,
+    /// The words beside the marked part of the spec.
+    label: String,
 }
 
 impl<'a> Asserter<'_, 'a> {
-    fn check(&self, assertion: &Assertion) -> Vec<Failure<'a>> {
+    fn check(&self, assertion: &Assertion) -> Vec<Finding<'a>> {
         let total = self.rows.len();
         let single = match assertion {
-            Assertion::Count(count) if total == 0 && !self.matching.holds_for(count, 0) => {
-                Some(self.nothing_selected())
-            }
-            Assertion::Count(count) => self.quantity(count, total as i128, |wanted| {
-                format!("there {} {}, not {wanted}", self.were(), self.all_rows())
-            }),
-            Assertion::Is(_) if total != 1 => {
-                Some(self.failure(format!("there were {}, not one", self.all_rows()), self.node, "", 0..total, &[]))
-            }
+            Assertion::Count(count) => self.count(count),
+            Assertion::Is(_) if total != 1 => Some(self.not_one()),
             Assertion::Is(conditions) | Assertion::All(conditions) => {
                 return conditions.iter().filter_map(|condition| self.all(condition)).collect();
             }
             Assertion::First(conditions) => return self.one(conditions, 0, "the first"),
             Assertion::Last(conditions) => return self.one(conditions, total.saturating_sub(1), "the last"),
-            Assertion::Any(conditions) => self.matching_rows(conditions).is_empty().then(|| {
-                self.failure(
-                    format!("none of the {} has {}", self.all_rows(), self.describe(conditions)),
-                    self.node,
-                    "none has",
-                    0..total,
-                    conditions,
-                )
-            }),
-            Assertion::None(conditions) => {
-                Some(self.matching_rows(conditions)).filter(|found| !found.is_empty()).map(|found| {
-                    let headline = format!("{} of {} had {}", found.len(), self.all_rows(), self.describe(conditions));
-                    self.failure(headline, self.node, format!("{} had", found.len()), found, conditions)
-                })
-            }
+            Assertion::Any(conditions) => self.any(conditions),
+            Assertion::None(conditions) => self.none(conditions),
             Assertion::Sequence { items, cycles } => return self.sequence(items, *cycles),
             Assertion::Increasing(path) => self.increasing(path),
             Assertion::Stride(stride) => self.stride(stride),
             Assertion::Distinct(path) => self.distinct(path),
-            Assertion::Same(path) => self.neighbours(path, self.node, "changed", |before, after| {
-                value(before, path).is_some_and(|before| Some(before) == value(after, path))
-            }),
-            Assertion::Sum(sum) => {
-                match self.rows.iter().map(|row| value(row, &sum.path)?.number()).sum::<Option<i128>>() {
-                    Some(seen) => self.quantity(sum, seen, |wanted| {
-                        format!("{} adds up to {seen}, not {wanted}, over {}", sum.path, self.all_rows())
-                    }),
-                    None => Some(self.failure(
-                        format!("{} is not a number in all of the {}", sum.path, self.all_rows()),
-                        sum.node,
-                        "",
-                        0..total,
-                        &[],
-                    )),
-                }
-            }
+            Assertion::Same(path) => self.same(path),
+            Assertion::Sum(sum) => self.sum(sum),
             Assertion::Share { of, percent } => self.share(of, percent),
             Assertion::Order { other, before } => self.order(other, *before),
             Assertion::Groups(_) => None,
@@ -116,7 +91,7 @@ impl<'a> Asserter<'_, 'a> {
         self.selection.subject.noun()
     }
 
-    /// Such as `8 samples { event: faults }`.
+    /// Gives words such as `8 samples { event: faults }`.
     fn all_rows(&self) -> String {
         format!("{}{}", counted(self.rows.len(), self.noun()), self.narrowing)
     }
@@ -126,119 +101,177 @@ impl<'a> Asserter<'_, 'a> {
     }
 
     fn show(&self, row: &Row, path: &Path) -> String {
-        value(row, path).map_or_else(
-            || "absent".to_owned(),
-            |value| self.matching.evidence.show(&path.declared(), Role::of(path), &value),
-        )
+        self.matching.evidence.show_in(row, path).unwrap_or_else(|| "absent".to_owned())
     }
 
-    fn describe(&self, conditions: &[Condition]) -> String {
-        conditions
-            .iter()
-            .map(|condition| format!("{} {}", condition.path, condition.written))
-            .collect::<Vec<_>>()
-            .join(" and ")
+    fn rows_that(&self, test: impl Fn(&Row) -> bool) -> Vec<usize> {
+        (0..self.rows.len()).filter(|&index| test(self.rows[index])).collect()
     }
 
-    fn matching_rows(&self, conditions: &[Condition]) -> Vec<usize> {
-        (0..self.rows.len()).filter(|&index| self.matching.all(conditions, self.rows[index])).collect()
+    /// Starts a shortfall that is about the assertion as a whole.
+    fn shortfall(&self, headline: String, wanted: impl ToString, seen: impl ToString) -> Shortfall<'static> {
+        Shortfall {
+            headline,
+            field: None,
+            wanted: wanted.to_string(),
+            seen: seen.to_string(),
+            at: self.at,
+            label: String::new(),
+        }
     }
 
-    fn failure(
+    /// The report shows the rows with these indexes, and the fields of these conditions in them.
+    fn finding(
         &self,
-        headline: String,
-        node: NodeId,
-        label: impl Into<String>,
+        shortfall: Shortfall<'_>,
         rows: impl IntoIterator<Item = usize>,
         about: &[Condition],
-    ) -> Failure<'a> {
-        Failure {
-            headline,
-            place: Some(Quote { node, from: self.selection.node, label: label.into() }),
+    ) -> Finding<'a> {
+        let Shortfall { headline, field, wanted, seen, at, label } = shortfall;
+        let mut fields: Vec<Path> = about.iter().map(|condition| condition.path.clone()).collect();
+        if fields.is_empty() {
+            fields.extend(field.cloned());
+        }
+        let parts = [self.selection.key(), self.key.to_owned(), field.map(Path::to_string).unwrap_or_default()];
+        let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
+        Finding {
+            failure: Failure::new(key, headline).comparing(wanted, seen),
+            quote: Some(Quote { at, from: self.selection.at, label }),
             rows: rows.into_iter().filter_map(|index| Some((index, *self.rows.get(index)?))).collect(),
             total: self.rows.len(),
-            noun: self.noun(),
-            fields: about.iter().map(|condition| condition.path.clone()).collect(),
+            subject: self.selection.subject,
+            fields,
         }
     }
 
     /// Shows the rows that were there to choose from.
-    fn nothing_selected(&self) -> Failure<'a> {
+    fn nothing_selected(&self) -> Finding<'a> {
         let offered = self.matching.evidence.rows(self.selection.subject);
         let headline = format!("no {} matches{}, of {} in all", self.noun(), self.narrowing, offered.len());
-        let all = Asserter { rows: &offered, narrowing: String::new(), ..*self };
-        all.failure(headline, self.selection.node, "this selects nothing", 0..offered.len(), &self.selection.conditions)
+        let all = Asserter { rows: &offered, key: "", at: self.selection.at, ..*self };
+        let shortfall = Shortfall { label: "this selects nothing".into(), ..all.shortfall(headline, ">= 1", 0) };
+        all.finding(shortfall, 0..offered.len(), &self.selection.conditions)
     }
 
+    /// Compares a number that belongs to no row. `headline` is given what was wanted.
     fn quantity(
         &self,
         condition: &Condition,
+        field: Option<&Path>,
         seen: i128,
-        headline: impl FnOnce(String) -> String,
-    ) -> Option<Failure<'a>> {
-        (!self.matching.holds_for(condition, seen)).then(|| {
-            let headline = headline(self.matching.wanted(condition, None));
-            self.failure(
-                headline,
-                condition.node,
-                format!("it was {seen}"),
-                0..self.rows.len(),
-                std::slice::from_ref(condition),
-            )
-        })
+        headline: impl FnOnce(&str) -> String,
+    ) -> Option<Finding<'a>> {
+        if self.matching.holds_for(condition, seen) {
+            return None;
+        }
+        let wanted = self.matching.wanted(condition, None);
+        let shortfall = self.shortfall(headline(&wanted), wanted, seen);
+        let shortfall = Shortfall { field, at: condition.at, label: format!("it was {seen}"), ..shortfall };
+        Some(self.finding(shortfall, 0..self.rows.len(), &[]))
     }
 
-    fn all(&self, condition: &Condition) -> Option<Failure<'a>> {
-        const MOST_VALUES: usize = 3;
-        let wrong: Vec<usize> =
-            (0..self.rows.len()).filter(|&index| !self.matching.holds(condition, self.rows[index])).collect();
+    fn count(&self, count: &Condition) -> Option<Finding<'a>> {
+        if self.rows.is_empty() && !self.matching.holds_for(count, 0) {
+            return Some(self.nothing_selected());
+        }
+        let headline = |wanted: &str| format!("there {} {}, not {wanted}", self.were(), self.all_rows());
+        self.quantity(count, None, self.rows.len() as i128, headline)
+    }
+
+    fn groups(&self, path: &Path, groups: usize, count: &Condition) -> Option<Finding<'a>> {
+        let values = counted(groups, "value");
+        let headline = |wanted: &str| format!("`{path}` takes {values}, not {wanted}, in the {}", self.all_rows());
+        self.quantity(count, None, groups as i128, headline)
+    }
+
+    fn sum(&self, sum: &Condition) -> Option<Finding<'a>> {
+        let path = &sum.path;
+        let Some(seen) = self.rows.iter().map(|row| row.value(path)?.number()).sum::<Option<i128>>() else {
+            let headline = format!("{path} is not a number in all of the {}", self.all_rows());
+            let shortfall =
+                Shortfall { field: Some(path), at: sum.at, ..self.shortfall(headline, &sum.written, "absent") };
+            return Some(self.finding(shortfall, 0..self.rows.len(), &[]));
+        };
+        let headline = |wanted: &str| format!("{path} adds up to {seen}, not {wanted}, over {}", self.all_rows());
+        self.quantity(sum, Some(path), seen, headline)
+    }
+
+    fn not_one(&self) -> Finding<'a> {
+        let shortfall = self.shortfall(format!("there were {}, not one", self.all_rows()), 1, self.rows.len());
+        self.finding(shortfall, 0..self.rows.len(), &[])
+    }
+
+    fn all(&self, condition: &Condition) -> Option<Finding<'a>> {
+        let wrong = self.rows_that(|row| !self.matching.holds(condition, row));
         let wanted = self.matching.wanted(condition, Some(self.rows[*wrong.first()?]));
-        let mut tally: Vec<(String, usize)> = Vec::new();
-        for &index in &wrong {
-            let seen = self.show(self.rows[index], &condition.path);
+        let mut tally = self.tally(&wrong, &condition.path);
+        let seen = tally.iter().map(|(seen, _)| seen.as_str()).collect::<Vec<_>>().join(" or ");
+        let (label, among) = if self.rows.len() == 1 {
+            (format!("it was {seen}"), format!("the {}{}", self.noun(), self.narrowing))
+        } else {
+            if wrong.len() < self.rows.len() {
+                tally.insert(0, (condition.written.clone(), self.rows.len() - wrong.len()));
+            }
+            let counts: Vec<String> = tally.iter().map(|(seen, count)| format!("{count} had {seen}")).collect();
+            (counts.join(", "), format!("{} of {}", wrong.len(), self.all_rows()))
+        };
+        let headline = format!("{} was {seen}, not {wanted}, in {among}", condition.path);
+        let shortfall = Shortfall { headline, field: Some(&condition.path), wanted, seen, at: condition.at, label };
+        Some(self.finding(shortfall, wrong, &[]))
+    }
+
+    /// Counts the first few values of a field in these rows, and the rest together.
+    fn tally(&self, rows: &[usize], path: &Path) -> Vec<(String, usize)> {
+        const MOST_VALUES: usize = 3;
+        let (mut tally, mut others) = (Vec::<(String, usize)>::new(), 0);
+        for &index in rows {
+            let seen = self.show(self.rows[index], path);
             match tally.iter().position(|(known, _)| *known == seen) {
                 Some(place) => tally[place].1 += 1,
                 None if tally.len() < MOST_VALUES => tally.push((seen, 1)),
-                None => {}
+                None => others += 1,
             }
         }
-        let others = wrong.len() - tally.iter().map(|(_, count)| count).sum::<usize>();
-        let seen = tally
-            .iter()
-            .map(|(seen, _)| seen.as_str())
-            .chain((others > 0).then_some("others"))
-            .collect::<Vec<_>>()
-            .join(" or ");
-        let right = Some((condition.written.clone(), self.rows.len() - wrong.len())).filter(|(_, count)| *count > 0);
-        let counts = right.into_iter().chain(tally).chain((others > 0).then(|| ("others".to_owned(), others)));
-        let (label, among) = match self.rows.len() {
-            1 => (format!("it was {seen}"), format!("the {}{}", self.noun(), self.narrowing)),
-            _ => (
-                counts.map(|(seen, count)| format!("{count} had {seen}")).collect::<Vec<_>>().join(", "),
-                format!("{} of {}", wrong.len(), self.all_rows()),
-            ),
-        };
-        let headline = format!("{} was {seen}, not {wanted}, in {among}", condition.path);
-        Some(self.failure(headline, condition.node, label, wrong, std::slice::from_ref(condition)))
+        if others > 0 {
+            tally.push(("others".to_owned(), others));
+        }
+        tally
     }
 
-    fn one(&self, conditions: &[Condition], index: usize, which: &str) -> Vec<Failure<'a>> {
+    fn any(&self, conditions: &[Condition]) -> Option<Finding<'a>> {
+        if self.rows.iter().any(|row| self.matching.all(conditions, row)) {
+            return None;
+        }
+        let headline = format!("none of the {} has {}", self.all_rows(), describe(conditions));
+        let shortfall = self.shortfall(headline, describe(conditions), "none has");
+        let shortfall = Shortfall { field: only_field(conditions), label: "none has".into(), ..shortfall };
+        Some(self.finding(shortfall, 0..self.rows.len(), conditions))
+    }
+
+    fn none(&self, conditions: &[Condition]) -> Option<Finding<'a>> {
+        let found = self.rows_that(|row| self.matching.all(conditions, row));
+        if found.is_empty() {
+            return None;
+        }
+        let headline = format!("{} of {} had {}", found.len(), self.all_rows(), describe(conditions));
+        let label = format!("{} had", found.len());
+        let shortfall = self.shortfall(headline, format!("none with {}", describe(conditions)), &label);
+        Some(self.finding(Shortfall { field: only_field(conditions), label, ..shortfall }, found, conditions))
+    }
+
+    fn one(&self, conditions: &[Condition], index: usize, which: &str) -> Vec<Finding<'a>> {
         let Some(row) = self.rows.get(index) else { return vec![self.nothing_selected()] };
-        let failure = |condition: &Condition| {
+        let finding = |condition: &Condition| {
             let (seen, wanted) = (self.show(row, &condition.path), self.matching.wanted(condition, Some(row)));
             let headline = format!("{} was {seen}, not {wanted}, in {which} of {}", condition.path, self.all_rows());
-            self.failure(
-                headline,
-                condition.node,
-                format!("it was {seen}"),
-                index.saturating_sub(1)..index + 2,
-                conditions,
-            )
+            let label = format!("it was {seen}");
+            let shortfall = Shortfall { headline, field: Some(&condition.path), wanted, seen, at: condition.at, label };
+            self.finding(shortfall, index.saturating_sub(1)..index + 2, conditions)
         };
-        conditions.iter().filter(|condition| !self.matching.holds(condition, row)).map(failure).collect()
+        conditions.iter().filter(|condition| !self.matching.holds(condition, row)).map(finding).collect()
     }
 
-    fn sequence(&self, items: &[Item], cycles: bool) -> Vec<Failure<'a>> {
+    fn sequence(&self, items: &[Item], cycles: bool) -> Vec<Finding<'a>> {
         let length = items.iter().map(|item| item.times).sum::<u64>() as usize;
         let once = items.iter().flat_map(|item| std::iter::repeat_n(item, item.times as usize));
         let mut wanted = once.cycle().take(if cycles { usize::MAX } else { length }).zip(self.rows).enumerate();
@@ -251,100 +284,113 @@ impl<'a> Asserter<'_, 'a> {
         }
         let wanted = if cycles { format!("a multiple of {length}") } else { length.to_string() };
         let headline = format!("there {} {}, not {wanted}", self.were(), self.all_rows());
-        let about = items.first().map_or(&[][..], |item| &item.conditions);
-        vec![self.failure(headline, self.node, format!("there {} {total}", self.were()), 0..total, about)]
+        let shortfall =
+            Shortfall { label: format!("there {} {total}", self.were()), ..self.shortfall(headline, wanted, total) };
+        vec![self.finding(shortfall, 0..total, items.first().map_or(&[], |item| &item.conditions))]
     }
 
-    /// Fails at the first two rows in a row that `holds` rejects.
+    /// Fails at the first two neighbouring rows that `holds` rejects. `verb` says what the field did there.
     fn neighbours(
         &self,
         path: &Path,
-        node: NodeId,
+        wanted: &str,
         verb: &str,
         holds: impl Fn(&Row, &Row) -> bool,
-    ) -> Option<Failure<'a>> {
+    ) -> Option<Finding<'a>> {
         let mut breaks = (1..self.rows.len()).filter(|&index| !holds(self.rows[index - 1], self.rows[index]));
         let index = breaks.next()?;
         let change = format!("from {} to {}", self.show(self.rows[index - 1], path), self.show(self.rows[index], path));
-        let more = Some(breaks.count())
-            .filter(|&more| more > 0)
-            .map_or_else(String::new, |more| format!(", and at {more} more"));
-        let headline = format!("{path} {verb}, {change}, at number {} of {}{more}", index + 1, self.all_rows());
-        Some(Failure {
-            fields: vec![path.clone()],
-            ..self.failure(headline, node, format!("it went {change}"), index.saturating_sub(2)..index + 2, &[])
+        let mut headline = format!("{path} {verb}, {change}, at number {} of {}", index + 1, self.all_rows());
+        if let more @ 1.. = breaks.count() {
+            headline += &format!(", and at {more} more");
+        }
+        let shortfall = Shortfall {
+            field: Some(path),
+            label: format!("it went {change}"),
+            ..self.shortfall(headline, wanted, change)
+        };
+        Some(self.finding(shortfall, index.saturating_sub(2)..index + 2, &[]))
+    }
+
+    fn same(&self, path: &Path) -> Option<Finding<'a>> {
+        self.neighbours(path, "no change", "changed", |before, after| {
+            before.value(path).is_some_and(|before| Some(before) == after.value(path))
         })
     }
 
-    fn difference(path: &Path, before: &Row, after: &Row) -> Option<i128> {
-        Some(value(after, path)?.number()? - value(before, path)?.number()?)
-    }
-
-    fn increasing(&self, path: &Path) -> Option<Failure<'a>> {
+    fn increasing(&self, path: &Path) -> Option<Finding<'a>> {
         // Two records can fall in one tick of a coarse clock.
-        let least = if Role::of(path) == Role::Time { 0 } else { 1 };
-        self.neighbours(path, self.node, "did not rise", |before, after| {
-            Asserter::difference(path, before, after).is_some_and(|rise| rise >= least)
+        let least = if path.field().role == Role::Time { 0 } else { 1 };
+        self.neighbours(path, "a rise", "did not rise", |before, after| {
+            difference(path, before, after).is_some_and(|rise| rise >= least)
         })
     }
 
-    fn stride(&self, stride: &Condition) -> Option<Failure<'a>> {
-        self.neighbours(&stride.path, stride.node, &format!("did not change by {}", stride.written), |before, after| {
-            Asserter::difference(&stride.path, before, after)
-                .is_some_and(|change| self.matching.holds_for(stride, change))
+    fn stride(&self, stride: &Condition) -> Option<Finding<'a>> {
+        let verb = format!("did not change by {}", stride.written);
+        Asserter { at: stride.at, ..*self }.neighbours(&stride.path, &stride.written, &verb, |before, after| {
+            difference(&stride.path, before, after).is_some_and(|change| self.matching.holds_for(stride, change))
         })
     }
 
-    fn distinct(&self, path: &Path) -> Option<Failure<'a>> {
+    fn distinct(&self, path: &Path) -> Option<Finding<'a>> {
         let mut seen = HashMap::new();
-        let (earlier, later) = self
-            .rows
-            .iter()
-            .enumerate()
-            .find_map(|(index, row)| Some((seen.insert(value(row, path), index)?, index)))?;
+        let mut rows = self.rows.iter().enumerate();
+        let (earlier, later) = rows.find_map(|(index, row)| Some((seen.insert(row.value(path), index)?, index)))?;
         let repeated = self.show(self.rows[later], path);
-        let headline = format!(
-            "{path} was {repeated} in both number {} and number {} of {}",
-            earlier + 1,
-            later + 1,
-            self.all_rows()
-        );
-        Some(Failure {
-            fields: vec![path.clone()],
-            ..self.failure(headline, self.node, format!("{repeated} came twice"), [earlier, later], &[])
-        })
+        let both = format!("number {} and number {}", earlier + 1, later + 1);
+        let headline = format!("{path} was {repeated} in both {both} of {}", self.all_rows());
+        let label = format!("{repeated} came twice");
+        let shortfall = self.shortfall(headline, "no value twice", &label);
+        Some(self.finding(Shortfall { field: Some(path), label, ..shortfall }, [earlier, later], &[]))
     }
 
-    fn share(&self, of: &[Condition], percent: &Condition) -> Option<Failure<'a>> {
-        let (having, total) = (self.matching_rows(of).len(), self.rows.len().max(1));
+    fn share(&self, of: &[Condition], percent: &Condition) -> Option<Finding<'a>> {
+        let without = self.rows_that(|row| !self.matching.all(of, row));
+        let (having, total) = (self.rows.len() - without.len(), self.rows.len().max(1));
         // Rounding must not decide it: 94.6% is not 95%, and 0.4% is not none.
         let (down, up) = (having * 100 / total, (having * 100).div_ceil(total));
         if [down, up].into_iter().all(|share| self.matching.holds_for(percent, share as i128)) {
             return None;
         }
         let seen = format!("{:.1}%", having as f64 * 100.0 / total as f64);
-        let headline = format!("{seen} of {} had {}, not {}", self.all_rows(), self.describe(of), percent.written);
-        let without = (0..self.rows.len()).filter(|&index| !self.matching.all(of, self.rows[index]));
-        Some(self.failure(headline, percent.node, format!("it was {seen}"), without, of))
+        let headline = format!("{seen} of {} had {}, not {}", self.all_rows(), describe(of), percent.written);
+        let label = format!("it was {seen}");
+        let shortfall = self.shortfall(headline, &percent.written, seen);
+        Some(self.finding(Shortfall { field: only_field(of), at: percent.at, label, ..shortfall }, without, of))
     }
 
-    fn order(&self, other: &Selection, before: bool) -> Option<Failure<'a>> {
-        let others = self.matching.select(other);
-        let theirs = Asserter { selection: other, rows: &others, narrowing: other.narrowing(), ..*self };
-        if others.is_empty() {
-            return Some(theirs.nothing_selected());
-        }
-        // Records lie in one list in time order, and other rows in one list in the order seen.
+    fn order(&self, other: &Selection, before: bool) -> Option<Finding<'a>> {
+        let (others, narrowing) = (self.matching.select(other), other.narrowing());
+        let theirs = Asserter { selection: other, rows: &others, narrowing: &narrowing, ..*self };
         let by_arrival = self.selection.by_arrival || other.by_arrival;
-        let rank = |row: &Row| if by_arrival { row.arrival as usize } else { std::ptr::from_ref(row).addr() };
-        let edge =
-            if before { others.iter().min_by_key(|row| rank(row)) } else { others.iter().max_by_key(|row| rank(row)) }?;
-        let is_wrong = |&index: &usize| {
-            if before { rank(self.rows[index]) >= rank(edge) } else { rank(self.rows[index]) <= rank(edge) }
+        let rank = |row: &Row| if by_arrival { row.arrival } else { row.sequence as u64 };
+        let ranks = others.iter().map(|row| rank(row));
+        let Some(edge) = (if before { ranks.min() } else { ranks.max() }) else {
+            return Some(theirs.nothing_selected());
         };
-        let wrong: Vec<usize> = (0..self.rows.len()).filter(is_wrong).collect();
+        let wrong = self.rows_that(|row| if before { rank(row) >= edge } else { rank(row) <= edge });
+        if wrong.is_empty() {
+            return None;
+        }
         let word = if before { "before" } else { "after" };
         let headline = format!("{} of {} did not come {word} the {}", wrong.len(), self.all_rows(), theirs.all_rows());
-        (!wrong.is_empty()).then(|| self.failure(headline, self.node, format!("{} did not", wrong.len()), wrong, &[]))
+        let label = format!("{} did not", wrong.len());
+        let shortfall = self.shortfall(headline, format!("all {word} {}", other.key()), &label);
+        Some(self.finding(Shortfall { label, ..shortfall }, wrong, &[]))
     }
+}
+
+fn describe(conditions: &[Condition]) -> String {
+    let each: Vec<String> =
+        conditions.iter().map(|condition| format!("{} {}", condition.path, condition.written)).collect();
+    each.join(" and ")
+}
+
+fn only_field(conditions: &[Condition]) -> Option<&Path> {
+    if let [only] = conditions { Some(&only.path) } else { None }
+}
+
+fn difference(path: &Path, before: &Row, after: &Row) -> Option<i128> {
+    Some(after.value(path)?.number()? - before.value(path)?.number()?)
 }

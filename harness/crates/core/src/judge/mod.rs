@@ -1,9 +1,10 @@
-//! From a capture to an outcome. Pure, so that a live run and a stored file get the same verdict.
+//! Judges a capture against a spec. Nothing here looks at the machine, so that a live run and a stored file get the same verdict.
 
 mod assertions;
 pub mod coverage;
 mod evidence;
-mod failures;
+mod failure;
+mod findings;
 mod invariants;
 mod outcome;
 mod render;
@@ -11,12 +12,15 @@ mod render;
 mod tests;
 mod transcript;
 
+pub use failure::Failure;
 pub use outcome::{Outcome, Verdict};
 
 use crate::journal::{Journal, Stop};
+use crate::spec::names::StepSite;
+use crate::spec::syntax::scalar::errno_name;
 use crate::spec::{KnownBug, Spec};
 use evidence::Evidence;
-use failures::Checked;
+use findings::Checked;
 use perfspec_records::stream::Replay;
 use perfspec_records::text::indented;
 use transcript::transcript;
@@ -28,52 +32,67 @@ pub struct RecordedOn<'a> {
     pub runner: Option<&'a str>,
 }
 
-/// `replay` is an error if the kernel wrote something that cannot be decoded.
+/// Comes to a verdict. `replay` is an error if the kernel wrote something that cannot be decoded.
 pub fn judge(spec: &Spec, replay: Result<Replay, String>, journal: Journal, origin: &RecordedOn<'_>) -> Outcome {
     let (notes, stop) = (journal.notes.clone(), journal.stop.clone());
     let bug = spec.known_bug.as_ref().filter(|bug| bug.on.applies(origin.kernel, origin.arch, origin.runner));
     let mut outcome = match (stop, replay.and_then(|replay| Evidence::new(replay, journal))) {
         (Some(stop), _) => stopped(spec, stop, bug),
-        (None, Err(damage)) => Outcome::new(Verdict::Fail, Some(damage)),
+        (None, Err(damage)) => Outcome::failed(Failure::new("invariant.decodes", damage)),
         (None, Ok(evidence)) => finished(spec, &evidence, bug, origin),
     };
     outcome.notes.splice(0..0, notes);
     outcome
 }
 
-fn expected_failure(reason: &str, bug: &KnownBug) -> Outcome {
-    Outcome::new(Verdict::Xfail, Some(format!("known bug {}: {reason}", bug.link)))
+fn expected_failure(failures: Vec<Failure>, bug: &KnownBug) -> Outcome {
+    let reason = format!("known bug {}: {}", bug.link, failures[0].message);
+    Outcome { failures, ..Outcome::new(Verdict::Xfail, Some(reason)) }
 }
 
 fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
-    if let Some(bug) = bug.filter(|bug| bug.errno.is_some() && bug.errno == stop.errno) {
-        return expected_failure(&stop.reason, bug);
-    }
     let site = stop.step.and_then(|step| spec.names.sites.get(step as usize));
-    let mut details = site.map(|site| spec.source.excerpt(site.node, site.node, "") + "\n").unwrap_or_default();
+    let failure = stop_failure(spec, &stop, site);
+    if let Some(bug) = bug.filter(|bug| bug.errno.is_some() && bug.errno == stop.errno) {
+        return expected_failure(vec![failure], bug);
+    }
+    let mut details = site.map(|site| spec.source.excerpt(site.at, site.at, "") + "\n").unwrap_or_default();
     if !stop.output.is_empty() {
         details += &format!("  its standard error ends:\n{}\n", indented(&stop.output, "    "));
     }
-    Outcome { details, ..Outcome::new(if stop.is_error { Verdict::Error } else { Verdict::Fail }, Some(stop.reason)) }
+    Outcome { details, ..if stop.is_error { Outcome::error(stop.reason) } else { Outcome::failed(failure) } }
+}
+
+/// The key is such as `step.open[faults].errno` for a call that ended wrongly, and `workload` for any other stop.
+fn stop_failure(spec: &Spec, stop: &Stop, site: Option<&StepSite>) -> Failure {
+    let Some(site) = site else { return Failure::new("workload", &stop.reason) };
+    let Some(errno) = stop.errno else { return Failure::new("workload", &stop.reason).at(&spec.source, site.at) };
+    let name = site.name.as_ref().or(site.event.map(|event| &spec.events[event].name));
+    let key = format!("step.{}{}.errno", site.step.name, name.map(|name| format!("[{name}]")).unwrap_or_default());
+    let word = |errno| if errno == 0 { "success".to_owned() } else { errno_name(errno) };
+    let wanted = spec.wanted_errno(site).unwrap_or(0);
+    Failure::new(key, &stop.reason).comparing(word(wanted), word(errno)).at(&spec.source, site.at)
 }
 
 fn finished(spec: &Spec, evidence: &Evidence, bug: Option<&KnownBug>, origin: &RecordedOn<'_>) -> Outcome {
-    let Checked { failures, selected } = failures::check(&spec.expect, evidence);
+    let Checked { findings, selected } = findings::check(&spec.expect, evidence);
+    let failures: Vec<Failure> = findings.iter().map(|finding| finding.to_failure(&spec.source)).collect();
     let mut outcome = match (failures.first(), bug) {
         (None, _) => Outcome::new(Verdict::Pass, None),
-        (Some(first), Some(bug))
-            if !bug.expect.is_empty() && failures::check(&bug.expect, evidence).failures.is_empty() =>
+        (Some(_), Some(bug))
+            if !bug.expect.is_empty() && findings::check(&bug.expect, evidence).findings.is_empty() =>
         {
-            expected_failure(&first.headline, bug)
+            expected_failure(failures, bug)
         }
         (Some(first), _) => {
+            let reason = first.message.clone();
             let machine = if origin.kernel.is_empty() {
                 String::new()
             } else {
                 format!("; Linux {} {}", origin.kernel, origin.arch)
             };
-            let details = render::render(&failures, evidence, &spec.source, &machine);
-            Outcome { details, ..Outcome::new(Verdict::Fail, Some(first.headline.clone())) }
+            let details = render::render(&findings, evidence, &spec.source, &machine);
+            Outcome { details, failures, ..Outcome::new(Verdict::Fail, Some(reason)) }
         }
     };
     outcome.notes.extend(bug.and_then(|bug| match outcome.verdict {

@@ -1,5 +1,6 @@
 //! What one run of one case came to, before snapshots and runner profiles have their say.
 
+use super::Failure;
 use crate::needs::Missing;
 use serde::{Deserialize, Serialize};
 
@@ -16,17 +17,19 @@ pub enum Verdict {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
-    /// One line; present unless the case passed.
+    /// One line that says why the case did not pass.
     pub reason: Option<String>,
     /// Plain text that follows the reason: the spec's lines, wanted and seen, the records.
     pub details: String,
+    /// Every failure, if the verdict is fail or xfail.
+    pub failures: Vec<Failure>,
     /// What a skipped case lacked.
     pub missing: Option<Missing>,
-    /// Worth a line in any report: what the hardware forced, a repeated run, an unexpected pass.
+    /// Facts that are worth a line in any report: what the hardware forced, a repeated run, an unexpected pass.
     pub notes: Vec<String>,
-    /// Absent when nothing was recorded, or the spec says `snapshot: none`.
+    /// The transcript is absent when nothing was recorded, or the spec says `snapshot: none`.
     pub transcript: Option<String>,
-    /// Items of the kernel's interface that this run asserted or, unless it passed, was to assert.
+    /// The items of the kernel's interface that this run asserted or, unless it passed, was to assert.
     pub covered: Vec<String>,
 }
 
@@ -36,11 +39,17 @@ impl Outcome {
             verdict,
             reason,
             details: String::new(),
+            failures: Vec::new(),
             missing: None,
             notes: Vec::new(),
             transcript: None,
             covered: Vec::new(),
         }
+    }
+
+    pub fn failed(failure: Failure) -> Outcome {
+        let reason = failure.message.clone();
+        Outcome { failures: vec![failure], ..Outcome::new(Verdict::Fail, Some(reason)) }
     }
 
     pub fn error(reason: impl Into<String>) -> Outcome {

@@ -1,19 +1,19 @@
 //! The reason for a skip.
 
+use super::Capability;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Missing {
-    /// The name that `requires` and runner profiles use, such as `thp` or `pmu:cpu`.
-    pub capability: String,
+    pub capability: Capability,
     pub why: String,
     pub remedy: String,
 }
 
 impl Missing {
-    pub fn new(capability: impl Into<String>, why: impl Into<String>, remedy: impl Into<String>) -> Missing {
-        Missing { capability: capability.into(), why: why.into(), remedy: remedy.into() }
+    pub fn new(capability: Capability, why: impl Into<String>, remedy: impl Into<String>) -> Missing {
+        Missing { capability, why: why.into(), remedy: remedy.into() }
     }
 }
 

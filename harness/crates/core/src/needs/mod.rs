@@ -3,7 +3,9 @@
 mod capability;
 mod machine_filter;
 mod missing;
+mod privileges;
 
-pub use capability::{Capability, OTHER_LACKS, check_name};
+pub use capability::{Capability, PROBED_NAMES};
 pub use machine_filter::{KernelRange, KernelVersion, MachineFilter};
 pub use missing::Missing;
+pub use privileges::privileges;

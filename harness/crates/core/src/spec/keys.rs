@@ -1,7 +1,7 @@
 //! The keys at the top of a spec.
 
 use super::syntax::{Key, Shape, key};
-use crate::needs::Capability;
+use crate::needs::PROBED_NAMES;
 
 const EXPECT: Shape = Shape::List(&Shape::Expectation);
 
@@ -18,34 +18,48 @@ pub const KNOWN_BUG: &[Key] = &[
     key("errno", Shape::Text, "The wrong result, if it is that a call ends with this errno; 0 for success."),
 ];
 
+const LINKS: Key = key("links", Shape::List(&Shape::Text), "Commits or reports.");
+const TAGS: Key = key("tags", Shape::List(&Shape::Text), "Free labels. A spec tagged hazardous runs only on request.");
+const REQUIRES: Key = key(
+    "requires",
+    Shape::List(&Shape::Words(|| PROBED_NAMES.to_vec())),
+    "Capabilities, or pmu:NAME, beyond those that its events and steps imply.",
+);
+const SINCE: Key = key(
+    "since",
+    Shape::Text,
+    "The release that brought the feature, in quotes. A refusal on an older kernel is a skip.",
+);
+const SNAPSHOT: Key = key("snapshot", Shape::Snapshot, "What the snapshot holds: transcript, shape or none.");
+const TIMEOUT: Key = key("timeout", Shape::Text, "How long the workload may take. Default: 30s.");
+const ALONE: Key = key("alone", Shape::Flag, "No other case runs meanwhile.");
+
 pub const SPEC: &[Key] = &[
     key("about", Shape::Text, "One sentence: the behaviour promised."),
-    key("links", Shape::List(&Shape::Text), "Commits or reports."),
-    key("tags", Shape::List(&Shape::Text), "Free labels. A spec tagged hazardous runs only on request."),
-    key(
-        "requires",
-        Shape::List(&Shape::Words(|| Capability::ALL.iter().map(|capability| capability.name()).collect())),
-        "Capabilities, or pmu:NAME, beyond those that its events and steps imply.",
-    ),
-    key(
-        "since",
-        Shape::Text,
-        "The release that brought the feature, in quotes. A refusal on an older kernel is a skip.",
-    ),
+    LINKS,
+    TAGS,
+    REQUIRES,
+    SINCE,
+    key("use", Shape::Text, "A file of shared values, relative to the spec. Each is used as $name."),
     key(
         "matrix",
         Shape::Named(&Shape::Any),
         "Lists of values, or mappings from labels to values, used as $name. Each combination is a case.",
     ),
     key("events", Shape::Named(&Shape::Event), "The events, by name."),
+    key(
+        "keep_contexts",
+        Shape::Flag,
+        "Each child keeps its own copies of inherited events. It adds the event `anchor`, which is not inherited.",
+    ),
     key("setup", Shape::Steps, "Steps before the events open."),
     key("workload", Shape::Steps, "The measured steps."),
     key("capture", Shape::Text, "A perf.data file to judge in place of events and steps, relative to the spec."),
     key("expect", EXPECT, "Expectations. All are checked, and all failures reported."),
-    key("snapshot", Shape::Snapshot, "What the snapshot holds: transcript, shape or none."),
+    SNAPSHOT,
     key("known_bug", Shape::Table(KNOWN_BUG), "A wrong result that some kernels are known to give."),
-    key("timeout", Shape::Text, "How long the workload may take. Default: 30s."),
-    key("alone", Shape::Flag, "No other case runs meanwhile."),
+    TIMEOUT,
+    ALONE,
     key(
         "unpreempted",
         Shape::Flag,
@@ -54,3 +68,12 @@ pub const SPEC: &[Key] = &[
     key("sysctl", Shape::Named(&Shape::Number), "perf's sysctls to set for the case. This is a host change."),
     key("definitions", Shape::Any, "Not read: a place for YAML anchors."),
 ];
+
+/// The keys of a file that is no spec.
+pub const SUPPORT_FILE: &[Key] = &[
+    key("shared", Shape::Named(&Shape::Any), "Values by name, for the specs that name this file under `use`."),
+    key("defaults", Shape::Table(DEFAULTS), "In defaults.yaml: keys for each spec of that folder that lacks them."),
+];
+
+/// The keys that a folder may give its specs. None of them changes what a spec does or expects.
+pub const DEFAULTS: &[Key] = &[LINKS, TAGS, REQUIRES, SINCE, SNAPSHOT, TIMEOUT, ALONE];

@@ -1,16 +1,17 @@
 //! The things that a spec names, in the order that its script numbers them.
 
-use super::syntax::{Node, NodeId, Parsed, Problem, scalar};
+use super::steps::{StepKind, Yields};
+use super::syntax::{Location, Node, Parsed, Problem, scalar};
 use perfspec_workloads::script::{ARENA, HUGE_PAGE, Pages, Span};
 use std::ffi::OsString;
 
-/// Address space, over all of a spec's regions.
+/// The most address space that a spec's regions may take together.
 pub const MEMORY_LIMIT: u64 = 16 << 30;
 
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     pub events: Vec<String>,
-    /// In the order they are mapped. A name that is mapped again appears again.
+    /// The regions, in the order that they are mapped. A name that is mapped again appears again.
     pub regions: Vec<Region>,
     pub tasks: Vec<String>,
     pub files: Vec<File>,
@@ -19,7 +20,7 @@ pub struct Names {
     pub gates: Vec<String>,
     pub cgroups: Vec<String>,
     pub programs: Vec<String>,
-    /// By step id. The events come first, since their opening is a step too.
+    /// The steps, by id. The events come first, since their opening is a step too.
     pub sites: Vec<StepSite>,
 }
 
@@ -37,7 +38,7 @@ pub struct Region {
 pub struct File {
     pub name: String,
     pub size: u64,
-    /// Offsets that hold a copy of the built-in functions.
+    /// The offsets that hold a copy of the built-in functions.
     pub code_at: Vec<u64>,
     pub build_id: Option<Vec<u8>>,
     pub storage: Storage,
@@ -47,7 +48,7 @@ pub struct File {
 pub enum Storage {
     #[default]
     Cached,
-    /// On a disk and not in the page cache, so that a fault on it is major.
+    /// The file is on a disk and not in the page cache, so that a fault on it is major.
     Disk,
     Overlay,
 }
@@ -55,9 +56,8 @@ pub enum Storage {
 /// Where a step is written, and what its results are called.
 #[derive(Clone, Debug)]
 pub struct StepSite {
-    pub node: NodeId,
-    /// The step's key, such as `read`.
-    pub step: &'static str,
+    pub at: Location,
+    pub step: &'static StepKind,
     pub name: Option<String>,
     pub event: Option<usize>,
     pub fails: Option<i32>,
@@ -68,11 +68,11 @@ pub struct StepSite {
 pub struct RegionAddress {
     pub region: usize,
     pub address: u64,
-    /// Bytes from there to the region's end.
+    /// The number of bytes from there to the region's end.
     pub room: u64,
 }
 
-/// The index of `name`, which is added if it is new.
+/// Gives the index of `name`, which is added if it is new.
 pub fn intern(names: &mut Vec<String>, name: String) -> usize {
     names.iter().position(|known| *known == name).unwrap_or_else(|| {
         names.push(name);
@@ -95,7 +95,7 @@ impl Names {
         self.regions.iter().map(|region| region.name.as_str())
     }
 
-    /// `REGION` or `REGION+OFFSET`, in the latest mapping of that name.
+    /// Reads `REGION` or `REGION+OFFSET`, in the latest mapping of that name.
     pub fn place(&self, node: &Node) -> Parsed<RegionAddress> {
         let text = scalar::text(node)?;
         let mut parts = text.split('+');
@@ -118,14 +118,27 @@ impl Names {
         }
     }
 
-    /// An aligned address with a gap before it, so that the kernel merges it with nothing.
+    /// Gives an aligned address with a gap before it, so that the kernel merges it with nothing.
     pub fn free_address(&self) -> u64 {
         let end = self.regions.iter().map(|region| region.span.start + region.span.len).max();
         end.map_or(ARENA, |end| end.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)
     }
 
-    /// The named steps of one kind.
-    pub fn named<'a>(&'a self, step: &'a str) -> impl Iterator<Item = &'a str> {
-        self.sites.iter().filter(move |site| site.step == step).filter_map(|site| site.name.as_deref())
+    /// Lists the marks, with the two that every workload has.
+    pub fn marks(&self) -> impl Iterator<Item = &str> {
+        ["start", "end"].into_iter().chain(self.sites.iter().filter_map(StepSite::mark))
+    }
+
+    /// Lists the steps whose results have a name.
+    pub fn results(&self) -> impl Iterator<Item = (&str, &StepSite)> {
+        let sites = self.sites.iter().filter(|site| matches!(site.step.yields, Yields::Result(_)));
+        sites.filter_map(|site| Some((site.name.as_deref()?, site)))
+    }
+}
+
+impl StepSite {
+    /// Gives the name of the mark that it sets.
+    pub fn mark(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| matches!(self.step.yields, Yields::Moment))
     }
 }

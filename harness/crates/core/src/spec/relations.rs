@@ -3,7 +3,7 @@
 use super::Spec;
 use super::events::{EventSpec, Output};
 use super::expect::{Expectation, Matcher, SnapshotKind, Term};
-use super::syntax::{Problem, Table};
+use super::syntax::{Problem, ProblemKind, Table};
 use perfspec_records::abi::attr;
 use perfspec_workloads::script::Action;
 
@@ -13,7 +13,7 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
             top.refuse(key, format!("a spec with `capture` judges that file, so it has no `{key}`"));
         }
     } else if spec.events.is_empty() && top.problems.count() == 0 {
-        top.refuse("events", "the spec needs `events`, or a `capture` to judge");
+        top.refuse_as(ProblemKind::MissingKey, "events", "the spec needs `events`, or a `capture` to judge");
     }
     let expects_refusal = spec.events.iter().any(|event| event.fails.is_some())
         || spec.names.sites.iter().any(|site| site.fails.is_some());
@@ -26,13 +26,15 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
     }
     spec.script.walk(&mut |step, _| {
         if let Some(message) = misuse(&step.action, &spec.events) {
-            top.problems.add(Problem::at(spec.names.sites[step.id as usize].node, message));
+            top.problems
+                .add(Problem::at(spec.names.sites[step.id as usize].at, message).of_kind(ProblemKind::Conflict));
         }
     });
     let has_clock = spec.events.iter().any(|event| event.attr.known.has(attr::USE_CLOCKID));
     let conditions = spec.expectations().flat_map(Expectation::conditions);
     for condition in conditions.filter(|condition| !has_clock && names_mark(&condition.matcher)) {
-        let problem = Problem::at(condition.node, "a time can be compared with a mark only under a `clockid`");
+        let problem = Problem::at(condition.at, "a time can be compared with a mark only under a `clockid`")
+            .of_kind(ProblemKind::Conflict);
         top.problems.add(
             problem
                 .help("set `clockid: monotonic` in the event, or select with `between`, which goes by ring positions"),

@@ -12,13 +12,13 @@ pub fn schema() -> Value {
     }
     let alone: Vec<&str> = steps::kinds().map(|kind| kind.name).collect();
     kinds.insert(steps::FAILS.name.to_owned(), property(&steps::FAILS));
-    let mut root = table(keys::SPEC);
+    let mut root = table(&[keys::SPEC, keys::SUPPORT_FILE].concat());
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["title"] = "perfspec spec".into();
     root["description"] = "A workload, some perf events, and what must come out.".into();
-    root["required"] = json!(["about"]);
+    root["anyOf"] = json!([{ "required": ["about"] }, { "required": ["shared"] }, { "required": ["defaults"] }]);
     root["definitions"] = json!({
-        "variable": { "type": "string", "pattern": "\\$", "description": "A value from the matrix." },
+        "variable": { "type": "string", "pattern": "\\$", "description": "A value from the matrix, or a shared one." },
         "event": short_table(events::keys()),
         "step": { "anyOf": [object(kinds), { "enum": alone }, reference("variable"), shape(Shape::Steps)] },
         "expectation": { "anyOf": [table(&expect::keys()), reference("variable")] },
@@ -39,7 +39,7 @@ fn property(key: &Key) -> Value {
     described(json!({ "anyOf": [shape(key.shape), reference("variable")] }), key.about)
 }
 
-/// A key may also be a merge key, or come from the matrix.
+/// Describes a mapping, in which a key may also be a merge key, or come from the matrix.
 fn object(properties: Map<String, Value>) -> Value {
     json!({ "type": "object", "properties": properties, "patternProperties": { "^<<$|\\$": {} }, "additionalProperties": false })
 }
@@ -48,7 +48,7 @@ fn table(keys: &[Key]) -> Value {
     object(keys.iter().map(|key| (key.name.to_owned(), property(key))).collect())
 }
 
-/// The table, or the value of its first key alone.
+/// Describes the table, or the value of its first key alone.
 fn short_table(keys: &[Key]) -> Value {
     json!({ "anyOf": [table(keys), shape(keys[0].shape), { "type": "null" }, reference("variable")] })
 }

@@ -1,9 +1,39 @@
-//! The one module that knows which YAML library is in use.
+//! YAML as a tree whose nodes know their place in the text. Only this module knows which libraries are in use.
 
-pub mod tree;
+mod node;
+mod read;
+#[cfg(test)]
+mod tests;
 
-use serde_yaml as engine;
+pub use node::{Kind, Location, Node, Range};
+pub use read::{SyntaxError, parse};
 
+use serde_yaml::Value;
+
+/// Reads a file whose mistakes need no place, such as a runner profile.
 pub fn from_str<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
-    engine::from_str(text).map_err(|error| error.to_string())
+    serde_yaml::from_str(text).map_err(|error| error.to_string())
+}
+
+/// Writes a tree as text that parses to the same values. Of two equal keys only the later is kept.
+pub fn print(node: &Node) -> String {
+    serde_yaml::to_string(&plain_value(node)).expect("a tree without tags can be written")
+}
+
+fn plain_value(node: &Node) -> Value {
+    match &node.kind {
+        Kind::Null => Value::Null,
+        Kind::Bool(flag) => Value::Bool(*flag),
+        Kind::Integer(number) => match (u64::try_from(*number), i64::try_from(*number)) {
+            (Ok(unsigned), _) => unsigned.into(),
+            (_, Ok(signed)) => signed.into(),
+            _ => number.to_string().into(),
+        },
+        Kind::Float(number) => (*number).into(),
+        Kind::Text(text) => text.as_str().into(),
+        Kind::List(items) => items.iter().map(plain_value).collect(),
+        Kind::Map(entries) => {
+            Value::Mapping(entries.iter().map(|(key, value)| (plain_value(key), plain_value(value))).collect())
+        }
+    }
 }

@@ -152,7 +152,7 @@ impl Attr {
 
     /// The member of `field`'s union that this attr's type and flags select.
     pub fn member_in_use(&self, field: Field) -> Field {
-        let is_breakpoint = self.get(TYPE) == 5;
+        let is_breakpoint = self.get(TYPE) == super::event_names::TYPE_BREAKPOINT;
         let unions = [
             (SAMPLE_PERIOD, SAMPLE_FREQ, self.has(FREQ)),
             (WAKEUP_EVENTS, WAKEUP_WATERMARK, self.has(WATERMARK)),

@@ -15,12 +15,13 @@ impl BitSet {
         self.bits.iter().find(|(known, _)| *known == name).map(|&(_, bit)| bit)
     }
 
-    /// The set bits, lowest first; one without a name is `bitN`.
+    pub fn name(&self, bit: u64) -> Option<&'static str> {
+        self.bits.iter().find(|&&(_, known)| known == bit).map(|&(name, _)| name)
+    }
+
+    /// Names the set bits, lowest first. One without a name is `bitN`.
     pub fn names(&self, mask: u64) -> Vec<String> {
-        let name = |index: u32| match self.bits.iter().find(|&&(_, bit)| bit == 1 << index) {
-            Some((name, _)) => (*name).to_owned(),
-            None => format!("bit{index}"),
-        };
+        let name = |index: u32| self.name(1 << index).map_or_else(|| format!("bit{index}"), str::to_owned);
         (0..64).filter(|index| mask >> index & 1 == 1).map(name).collect()
     }
 }

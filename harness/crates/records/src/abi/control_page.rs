@@ -1,9 +1,10 @@
 //! `struct perf_event_mmap_page`, the first page of a ring.
 
+use super::fields::{FieldInfo, Role, Varies, flag, number};
 use crate::value::{Fields, Value};
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum Width {
     U16,
     U32,
     U64,
@@ -12,62 +13,73 @@ enum Shape {
     Bit(u32),
 }
 
-macro_rules! members {
-    ($($name:ident $offset:literal $shape:expr;)*) => {
-        pub const NAMES: &[&str] = &[$(stringify!($name)),*];
-        const MEMBERS: &[(usize, Shape)] = { use Shape::*; &[$(($offset, $shape)),*] };
-    };
+const fn time(name: &'static str) -> FieldInfo {
+    number(name).varying(Varies::UnlessZero)
 }
 
-members! {
-    version 0 U32;
-    compat_version 4 U32;
-    lock 8 U32;
-    index 12 U32;
-    offset 16 I64;
-    time_enabled 24 U64;
-    time_running 32 U64;
-    capabilities 40 Mask;
-    cap_bit0 40 Bit(0);
-    cap_bit0_is_deprecated 40 Bit(1);
-    cap_user_rdpmc 40 Bit(2);
-    cap_user_time 40 Bit(3);
-    cap_user_time_zero 40 Bit(4);
-    cap_user_time_short 40 Bit(5);
-    pmc_width 48 U16;
-    time_shift 50 U16;
-    time_mult 52 U32;
-    time_offset 56 U64;
-    time_zero 64 U64;
-    size 72 U32;
-    time_cycles 80 U64;
-    time_mask 88 Mask;
-    data_head 1024 U64;
-    data_tail 1032 U64;
-    data_offset 1040 U64;
-    data_size 1048 U64;
-    aux_head 1056 U64;
-    aux_tail 1064 U64;
-    aux_offset 1072 U64;
-    aux_size 1080 U64;
+const fn size(name: &'static str) -> FieldInfo {
+    number(name).means(Role::Size)
 }
 
-/// The members that lie within `page`, a little-endian copy of the page's start.
+pub const CAPABILITIES: FieldInfo = number("capabilities");
+pub const CAP_USER_TIME_ZERO: FieldInfo = flag("cap_user_time_zero");
+pub const TIME_SHIFT: FieldInfo = time("time_shift");
+pub const TIME_MULT: FieldInfo = time("time_mult");
+pub const TIME_ZERO: FieldInfo = time("time_zero");
+
+/// Each member has an offset in the page.
+const MEMBERS: &[(FieldInfo, usize, Width)] = &[
+    (number("version"), 0, Width::U32),
+    (number("compat_version"), 4, Width::U32),
+    (number("lock"), 8, Width::U32),
+    (number("index"), 12, Width::U32),
+    (number("offset"), 16, Width::I64),
+    (time("time_enabled"), 24, Width::U64),
+    (time("time_running"), 32, Width::U64),
+    (CAPABILITIES, 40, Width::Mask),
+    (flag("cap_bit0"), 40, Width::Bit(0)),
+    (flag("cap_bit0_is_deprecated"), 40, Width::Bit(1)),
+    (flag("cap_user_rdpmc"), 40, Width::Bit(2)),
+    (flag("cap_user_time"), 40, Width::Bit(3)),
+    (CAP_USER_TIME_ZERO, 40, Width::Bit(4)),
+    (flag("cap_user_time_short"), 40, Width::Bit(5)),
+    (number("pmc_width"), 48, Width::U16),
+    (TIME_SHIFT, 50, Width::U16),
+    (TIME_MULT, 52, Width::U32),
+    (time("time_offset"), 56, Width::U64),
+    (TIME_ZERO, 64, Width::U64),
+    (number("size"), 72, Width::U32),
+    (time("time_cycles"), 80, Width::U64),
+    (time("time_mask"), 88, Width::Mask),
+    (number("data_head"), 1024, Width::U64),
+    (number("data_tail"), 1032, Width::U64),
+    (size("data_offset"), 1040, Width::U64),
+    (size("data_size"), 1048, Width::U64),
+    (number("aux_head"), 1056, Width::U64),
+    (number("aux_tail"), 1064, Width::U64),
+    (size("aux_offset"), 1072, Width::U64),
+    (size("aux_size"), 1080, Width::U64),
+];
+
+pub fn members() -> impl Iterator<Item = FieldInfo> {
+    MEMBERS.iter().map(|&(field, ..)| field)
+}
+
+/// Decodes the members that lie within `page`, which is a little-endian copy of the page's start.
 pub fn fields(page: &[u8]) -> Fields {
-    let member = |offset: usize, shape: Shape| {
+    let member = |offset: usize, width: Width| {
         let bytes = page.get(offset..)?;
         let word = || bytes.first_chunk().copied().map(u64::from_le_bytes);
-        Some(match shape {
-            Shape::U16 => Value::Unsigned(u16::from_le_bytes(*bytes.first_chunk()?).into()),
-            Shape::U32 => Value::Unsigned(u32::from_le_bytes(*bytes.first_chunk()?).into()),
-            Shape::U64 => Value::Unsigned(word()?),
-            Shape::I64 => Value::Signed(word()? as i64),
-            Shape::Mask => Value::Hex(word()?),
-            Shape::Bit(bit) => Value::Bool(word()? >> bit & 1 == 1),
+        Some(match width {
+            Width::U16 => Value::Unsigned(u16::from_le_bytes(*bytes.first_chunk()?).into()),
+            Width::U32 => Value::Unsigned(u32::from_le_bytes(*bytes.first_chunk()?).into()),
+            Width::U64 => Value::Unsigned(word()?),
+            Width::I64 => Value::Signed(word()? as i64),
+            Width::Mask => Value::Hex(word()?),
+            Width::Bit(bit) => Value::Bool(word()? >> bit & 1 == 1),
         })
     };
-    let members = NAMES.iter().zip(MEMBERS);
-    members.filter_map(|(&name, &(offset, shape))| Some((name.into(), member(offset, shape)?))).collect()
+    MEMBERS.iter().filter_map(|&(field, offset, width)| Some((field.name.into(), member(offset, width)?))).collect()
 }
 
 #[cfg(test)]

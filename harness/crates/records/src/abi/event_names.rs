@@ -1,11 +1,13 @@
 //! The event names that mean the same on every machine.
 
-pub const TYPE_HARDWARE: u64 = 0;
-pub const TYPE_SOFTWARE: u64 = 1;
-pub const TYPE_TRACEPOINT: u64 = 2;
-pub const TYPE_CACHE: u64 = 3;
-pub const TYPE_RAW: u64 = 4;
-pub const TYPE_BREAKPOINT: u64 = 5;
+use perf_event_open_sys::bindings as perf;
+
+pub const TYPE_HARDWARE: u64 = perf::PERF_TYPE_HARDWARE as u64;
+pub const TYPE_SOFTWARE: u64 = perf::PERF_TYPE_SOFTWARE as u64;
+pub const TYPE_TRACEPOINT: u64 = perf::PERF_TYPE_TRACEPOINT as u64;
+pub const TYPE_CACHE: u64 = perf::PERF_TYPE_HW_CACHE as u64;
+pub const TYPE_RAW: u64 = perf::PERF_TYPE_RAW as u64;
+pub const TYPE_BREAKPOINT: u64 = perf::PERF_TYPE_BREAKPOINT as u64;
 
 /// Each table is indexed by the kernel's number, and lists the usual spelling first.
 type Table = &'static [&'static [&'static str]];
@@ -125,8 +127,13 @@ pub fn is_bare_alias(name: &str) -> bool {
     BARE_ALIASES.contains(&name) || BARE_ALIAS_FAMILIES.iter().any(|family| name.starts_with(family))
 }
 
+/// Lists the usual spelling of each software event, by its `config`.
+pub fn software() -> impl Iterator<Item = &'static str> {
+    SOFTWARE.iter().map(|names| names[0])
+}
+
 pub fn is_timer(software_config: u64) -> bool {
-    software_config <= 1
+    [perf::PERF_COUNT_SW_CPU_CLOCK, perf::PERF_COUNT_SW_TASK_CLOCK].map(u64::from).contains(&software_config)
 }
 
 pub fn is_hardware_pmu(name: &str) -> bool {

@@ -1,12 +1,20 @@
 //! The kernel's interface as data: layouts, bit numbers and their names.
 
+mod arch;
 pub mod attr;
 pub mod bits;
 pub mod control_page;
 pub mod data_src;
 pub mod event_names;
+pub mod fields;
 pub mod misc;
 pub mod record_type;
-pub mod regs;
 
+pub use arch::Arch;
 pub use attr::Attr;
+
+/// Reads a little-endian number of up to 8 bytes, if the bytes reach that far.
+pub fn number_at(bytes: &[u8], offset: usize, width: usize) -> Option<u64> {
+    let bytes = bytes.get(offset..)?.get(..width)?;
+    Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+}

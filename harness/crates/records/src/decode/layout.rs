@@ -4,7 +4,7 @@ use super::visitor::Skip;
 use super::{Cursor, Endian};
 use crate::abi::bits::{branch, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
-use crate::abi::{Attr, attr, regs};
+use crate::abi::{Arch, Attr, attr, fields};
 
 /// The one-word fields that open a sample, in order.
 pub const SAMPLE_HEAD: [u64; 9] = {
@@ -16,8 +16,14 @@ const WEIGHTS: u64 = sample::WEIGHT | sample::WEIGHT_STRUCT;
 
 /// The known fields of a sample that are always one word.
 const ONE_WORD: u64 = {
-    use sample::*;
-    ((WEIGHT_STRUCT << 1) - 1) & !(READ | CALLCHAIN | RAW | BRANCH_STACK | REGS_USER | STACK_USER | REGS_INTR | AUX)
+    let (mut bits, mut rows) = (0, fields::SAMPLE_BITS);
+    while let [row, rest @ ..] = rows {
+        if row.more_bytes.is_none() {
+            bits |= row.bit;
+        }
+        rows = rest;
+    }
+    bits
 };
 
 /// The words of the `sample_id` trailer, in order.
@@ -96,7 +102,7 @@ impl Layout {
             branch_sample_type: attr.get(attr::BRANCH_SAMPLE_TYPE),
             regs_user: attr.get(attr::SAMPLE_REGS_USER),
             regs_intr: attr.get(attr::SAMPLE_REGS_INTR),
-            reg_names: regs::names(arch),
+            reg_names: Arch::named(arch).registers(),
             fixed_period: Some(attr.get(attr::SAMPLE_PERIOD)).filter(|&period| period != 0 && !attr.has(attr::FREQ)),
             trailer_type: if attr.has(attr::SAMPLE_ID_ALL) { sample_type & trailer_bits } else { 0 },
             ..Layout::default()

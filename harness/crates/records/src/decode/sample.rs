@@ -6,6 +6,8 @@ use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read};
 use crate::abi::data_src;
 
+const _: () = assert!(SET.bits.len() == 25, "decode the new bit below, where the kernel writes it, and count it here");
+
 #[inline(always)]
 pub fn describe<V: Visitor>(record: &Record, body: &mut Cursor, out: &mut V) -> Result<(), Malformed> {
     let layout = record.layout;

@@ -42,5 +42,5 @@ fn rings_beyond_an_ordinary_users_allowance_are_a_skip() {
     let allowance = model.ring_allowance();
     assert_eq!(claim(allowance.unwrap_or(u64::MAX)), Ok(()));
     let beyond = allowance.map(|allowance| claim(allowance + 1).unwrap_err().capability);
-    assert!(beyond.is_none_or(|capability| capability == "locked_memory"));
+    assert!(beyond.is_none_or(|capability| capability == perfspec_core::needs::Capability::LockedMemory));
 }

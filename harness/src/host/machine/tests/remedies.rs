@@ -2,12 +2,12 @@ use crate::host::machine::capability::State;
 use crate::host::machine::models::{Model, ORDINARY_USER, SKYLAKE, ZEN4};
 use crate::host::machine::sys;
 use nix::errno::Errno;
-use perfspec_core::needs::check_name;
+use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
 
 #[track_caller]
 fn assert_lacks(model: &Model, capability: &str, state: State, words: &str) {
-    let lack = model.probe(capability).expect_err(capability);
+    let lack = model.probe(capability.parse().unwrap()).expect_err(capability);
     assert_eq!(lack.state, state, "{lack:?}");
     assert!(format!("{}; {}", lack.why, lack.remedy).contains(words), "{lack:?}");
 }
@@ -62,14 +62,14 @@ fn root_in_a_user_namespace_is_not_privileged() {
 fn a_kernel_that_refuses_for_another_reason_gets_no_skip() {
     let model = Model::of(&[SKYLAKE]).refusing(|_, _| Some(Errno::EINVAL));
     for capability in ["perf_events", "kernel_events", "cpu_wide", "breakpoints", "uprobes", "hardware", "pebs"] {
-        assert_eq!(model.require(capability), Ok(()));
+        assert_eq!(model.require(capability.parse().unwrap()), Ok(()));
     }
 }
 
 #[test]
 fn pebs_is_absent_or_not_permitted_or_refused() {
     let precise = |errno| move |event: &Attr, _| event.has(attr::PRECISE_IP).then_some(errno);
-    assert_eq!(Model::of(&[SKYLAKE]).probe("pebs"), Ok(()));
+    assert_eq!(Model::of(&[SKYLAKE]).probe(Capability::Pebs), Ok(()));
     assert_lacks(&Model::of(&[]), "pebs", State::Absent, "no core PMU");
     assert_lacks(&Model::of(&[ZEN4]), "pebs", State::Absent, "Intel's");
     let guest = Model::of(&[SKYLAKE, "sys/bus/event_source/devices/cpu/caps/max_precise = 0"]);
@@ -84,7 +84,7 @@ fn a_guest_without_the_threshold_register_has_stores_but_no_loads() {
     let guest = Model::of(&[SKYLAKE, "proc/cpuinfo = vendor_id: GenuineIntel\\nflags: pebs hypervisor"])
         .refusing(|event, _| event.has(attr::CONFIG1).then_some(Errno::ENXIO));
     assert_lacks(&guest, "mem_loads", State::Refused, "ENXIO");
-    assert_eq!(guest.probe("mem_stores"), Ok(()));
+    assert_eq!(guest.probe(Capability::MemStores), Ok(()));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn the_name_of_the_pmu_tells_what_its_records_hold() {
     let all = ["pebs_collisions", "pebs_time", "fixed_pebs", "adaptive_pebs", "pebs_latencies", "retire_latency"];
     let offered = |name: &str| {
         let model = Model::of(&[SKYLAKE, &format!("sys/bus/event_source/devices/cpu/caps/pmu_name = {name}")]);
-        all.into_iter().filter(|capability| model.probe(capability).is_ok()).collect::<Vec<_>>()
+        all.into_iter().filter(|capability| model.probe(capability.parse().unwrap()).is_ok()).collect::<Vec<_>>()
     };
     assert_eq!(offered("ivybridge"), ["pebs_collisions", "fixed_pebs"]);
     assert_eq!(offered("goldmont"), ["pebs_time", "fixed_pebs"]);
@@ -120,7 +120,7 @@ fn what_takes_a_host_change_says_so() {
 #[test]
 fn the_switch_for_2m_pages_overrides_the_general_one() {
     let own = "sys/kernel/mm/transparent_hugepage/hugepages-2048kB/enabled = always inherit [never]";
-    assert_eq!(Model::of(&[]).probe("thp"), Ok(()));
+    assert_eq!(Model::of(&[]).probe(Capability::Thp), Ok(()));
     assert_lacks(&Model::of(&[own]), "thp", State::NotPermitted, "hugepages-2048kB/enabled");
 }
 
@@ -134,7 +134,9 @@ fn the_origin_has_what_a_trace_decoder_needs() {
 
 #[test]
 fn capability_names_are_checked() {
-    assert_eq!(check_name("pmu:intel_pt").and(check_name("thp")), Ok(()));
+    let check_name = str::parse::<Capability>;
+    assert_eq!(check_name("pmu:intel_pt"), Ok(Capability::Pmu("intel_pt".into())));
+    assert_eq!(check_name("thp"), Ok(Capability::Thp));
     assert!(check_name("two_cpu").unwrap_err().ends_with("did you mean `two_cpus`?"));
     assert!(check_name("pmu:").is_err());
 }

@@ -1,18 +1,23 @@
 //! Works out from a spec which items it asserts. A value that only its snapshot shows does not count.
 
-use super::items::{SOFTWARE, TRAILER, TYPES};
+use super::items::TYPES;
+use crate::event::syntax::Kind;
+use crate::results;
 use crate::spec::Spec;
 use crate::spec::events::{EventSpec, Output};
-use crate::spec::expect::{Assertion, Expectation, Subject, Term};
+use crate::spec::expect::{Assertion, Expectation, Path, Subject, Term};
 use crate::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{aux_flag, branch, open_flag, read, sample};
-use perfspec_records::abi::{misc, record_type};
+use perfspec_records::abi::fields::{self, FieldInfo, When};
+use perfspec_records::abi::{event_names, misc, record_type};
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, Argument};
 use perfspec_workloads::setting;
 use std::collections::BTreeSet;
 
+/// Lists the items that a spec asserts.
+///
 /// `selected` is how many rows each expectation selected. Without a run, each is taken to select some.
 pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
     let mut items = Items::default();
@@ -35,15 +40,15 @@ pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
     items.0.into_iter().collect()
 }
 
-/// Those that it selects from, and those whose counters it compares with.
+/// Lists the events that it selects from, and those whose counters it compares with.
 fn events_of<'a>(spec: &'a Spec, expectation: &Expectation) -> Vec<&'a EventSpec> {
-    let words = |field| expectation.selection.condition(field).and_then(|condition| condition.matcher.words());
+    let words = |field| expectation.selection.words(field);
     let of_steps = |names: Vec<&str>| {
         let sites =
             spec.names.sites.iter().filter(|site| site.name.as_deref().is_some_and(|name| names.contains(&name)));
         sites.filter_map(|site| Some(spec.events[site.event?].name.as_str())).collect()
     };
-    let named: Option<Vec<&str>> = words("event").or_else(|| words("name").map(of_steps));
+    let named: Option<Vec<&str>> = words(fields::EVENT).or_else(|| words(results::NAME).map(of_steps));
     let terms: Vec<&Term> = expectation.conditions().flat_map(|condition| condition.matcher.terms()).collect();
     let is_compared = |index| terms.iter().any(|term| matches!(term, Term::Counter(event, _) if *event == index));
     let is_selected = |event: &EventSpec| named.as_ref().is_none_or(|named| named.contains(&event.name.as_str()));
@@ -70,11 +75,14 @@ impl Items {
             Some(syntax) if syntax.kernel_symbol().is_some() => "kprobe",
             Some(syntax) if syntax.is_tracepoint() => "tracepoint",
             // Only sysfs knows the type of such an event.
-            Some(syntax) if syntax.to_string().contains('/') && !syntax.is_breakpoint() => "",
+            Some(syntax) if matches!(syntax.kind, Kind::Sysfs { .. }) => "",
             _ => TYPES.get(known.get(attr::TYPE) as usize).copied().unwrap_or_default(),
         };
         self.add("type", [kind]);
-        self.add("software", SOFTWARE.get(known.get(attr::CONFIG) as usize).filter(|_| kind == "software"));
+        self.add(
+            "software",
+            event_names::software().nth(known.get(attr::CONFIG) as usize).filter(|_| kind == "software"),
+        );
         self.add("attr", attr::FIELDS.iter().filter(|field| sets(known, **field, kind)).map(|field| field.name));
         self.add(
             "attr",
@@ -108,7 +116,7 @@ impl Items {
         let positive = expectation
             .assertions
             .iter()
-            .map(|(_, assertion)| assertion)
+            .map(|asserted| &asserted.assertion)
             .filter(|assertion| !matches!(assertion, Assertion::None(_)));
         let conditions: Vec<_> =
             expectation.selection.conditions.iter().chain(positive.clone().flat_map(Assertion::conditions)).collect();
@@ -116,8 +124,7 @@ impl Items {
             Assertion::Increasing(path) | Assertion::Distinct(path) | Assertion::Same(path) => Some(path),
             _ => None,
         });
-        let paths: Vec<String> =
-            conditions.iter().map(|condition| &condition.path).chain(compared).map(|path| path.declared()).collect();
+        let paths: Vec<&Path> = conditions.iter().map(|condition| &condition.path).chain(compared).collect();
         let words = |field: &str| -> Vec<&str> {
             let own = conditions.iter().filter(|condition| condition.path.declared() == field);
             own.filter_map(|condition| condition.matcher.words()).flatten().collect()
@@ -128,9 +135,9 @@ impl Items {
         let sampled = events.iter().fold(0, |all, event| all | event.attr.known.get(attr::SAMPLE_TYPE));
         match subject {
             Subject::Samples | Subject::Records => {
-                let kinds = if subject == Subject::Samples { vec!["SAMPLE"] } else { words("type") };
+                let kinds = if subject == Subject::Samples { vec!["SAMPLE"] } else { words(fields::TYPE.name) };
                 self.add("record", kinds.iter().map(|&kind| kind.to_owned()));
-                self.add("misc", words("cpumode"));
+                self.add("misc", words(fields::CPUMODE.name));
                 self.add(
                     "misc",
                     set(record_type::ALL
@@ -144,41 +151,52 @@ impl Items {
                     self.record_field(path, &kinds, sampled);
                 }
             }
-            Subject::Counter | Subject::Reads => paths.iter().for_each(|path| self.read_field(path)),
-            Subject::Page => self.add("page", &paths),
-            Subject::Attr => self.add("attr", paths.iter().filter(|path| *path == "size")),
-            Subject::Polls => self
-                .add("wakeup", set(vec!["in", "hup"]).into_iter().map(|flag| format!("POLL{}", flag.to_uppercase()))),
-            Subject::Signals => self.add("wakeup", words("code")),
+            Subject::Counter | Subject::Reads => {
+                paths.iter().for_each(|path| self.read_format(&path.fields_along(fields::READ_FORMAT)))
+            }
+            Subject::Page => self.add("page", paths.iter().map(|path| path.declared())),
+            Subject::Attr => {
+                self.add("attr", paths.iter().map(|path| path.declared()).filter(|name| name == attr::SIZE.name))
+            }
+            Subject::Polls => self.add(
+                "wakeup",
+                set(vec![results::POLL_IN.name, results::POLL_HUP.name])
+                    .into_iter()
+                    .map(|flag| format!("POLL{}", flag.to_uppercase())),
+            ),
+            Subject::Signals => self.add("wakeup", words(results::SIGNAL_CODE.name)),
             Subject::Calls | Subject::TraceErrors => {}
         }
     }
 
-    fn record_field(&mut self, path: &str, kinds: &[&str], sampled: u64) {
-        let (in_trailer, path) = path.strip_prefix("sample_id.").map_or((false, path), |member| (true, member));
-        let bits: &[&str] = match path.split('.').next().unwrap_or(path) {
-            "pid" | "task" => &["tid"],
-            "trace" => &["raw"],
-            "mem" => &["data_src"],
-            "branches" | "hw_idx" => &["branch_stack"],
-            "weight" | "var2_w" | "var3_w" => &["weight", "weight_struct"],
-            name => &[name],
-        };
-        let bits = bits.iter().filter(|name| sample::SET.bit(name).is_some_and(|bit| sampled & bit != 0));
+    fn record_field(&mut self, path: &Path, kinds: &[&str], sampled: u64) {
+        let kinds: Vec<u32> = kinds.iter().filter_map(|kind| record_type::number(kind)).collect();
+        let along = path.fields_along(&[fields::SAMPLE_ID, fields::READ]);
+        let names = |bits: u64| sample::SET.names(bits & sampled);
         // These records have nothing of their own but what is named here, so the rest is their trailer.
-        let only_trailer = kinds.iter().all(|kind| kind.starts_with("SWITCH")) && !kinds.is_empty();
-        if in_trailer || only_trailer {
-            self.add("trailer", bits.filter(|name| TRAILER.contains(name)));
-        } else if kinds == ["SAMPLE"] {
-            self.add("sample", bits);
+        let is_switch = |kind: &u32| [record_type::SWITCH, record_type::SWITCH_CPU_WIDE].contains(kind);
+        let first = if path.is(fields::TASK) { Some(fields::TID.name) } else { path.first_name() };
+        let bits_among = |table: &[FieldInfo]| {
+            table.iter().filter(|field| Some(field.name) == first).fold(0, |all, field| all | field.sample_bit)
+        };
+        if let [parent, member] = along[..]
+            && parent == fields::SAMPLE_ID
+        {
+            self.add("trailer", names(member.sample_bit));
+        } else if !kinds.is_empty() && kinds.iter().all(is_switch) {
+            self.add("trailer", names(bits_among(fields::TRAILER)));
+        } else if kinds == [record_type::SAMPLE] {
+            self.add("sample", names(bits_among(&Subject::Samples.fields(&kinds))));
         }
-        path.strip_prefix("read.").into_iter().for_each(|member| self.read_field(member));
+        self.read_format(&along);
     }
 
-    fn read_field(&mut self, path: &str) {
-        let name =
-            |part: &str| if part == "values" { "group".to_owned() } else { part.replace("time_", "total_time_") };
-        self.add("read", path.split('.').map(name).filter(|name| read::SET.bit(name).is_some()));
+    fn read_format(&mut self, along: &[FieldInfo]) {
+        for field in along {
+            if let When::Read { with, .. } = field.when {
+                self.add("read", read::SET.names(with));
+            }
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The items of the kernel's interface, as `linux/perf_event.h` and `perf_event_open(2)` list them.
 
 use perfspec_records::abi::bits::{BitSet, aux_flag, branch, open_flag, read, sample};
-use perfspec_records::abi::{attr, control_page, misc, record_type};
+use perfspec_records::abi::{attr, control_page, event_names, fields, misc, record_type};
+use perfspec_records::text::matches_pattern;
 use perfspec_workloads::ioctl;
 
 pub struct Item {
-    /// Such as `sample.addr` or `errno.E2BIG`.
+    /// Its name, such as `sample.addr` or `errno.E2BIG`.
     pub name: String,
     /// Whether only a hardware PMU, or a guest watched through one, can show it.
     pub needs_hardware: bool,
@@ -13,26 +14,8 @@ pub struct Item {
     pub obstacle: Option<&'static str>,
 }
 
-/// Software events, by their `config`.
-pub(super) const SOFTWARE: [&str; 12] = [
-    "cpu-clock",
-    "task-clock",
-    "page-faults",
-    "context-switches",
-    "cpu-migrations",
-    "minor-faults",
-    "major-faults",
-    "alignment-faults",
-    "emulation-faults",
-    "dummy",
-    "bpf-output",
-    "cgroup-switches",
-];
-
 /// The fixed values of `type`.
 pub(super) const TYPES: [&str; 6] = ["hardware", "software", "tracepoint", "hw_cache", "raw", "breakpoint"];
-
-pub(super) const TRAILER: [&str; 6] = ["tid", "time", "id", "stream_id", "cpu", "identifier"];
 
 const ERRNOS: [&str; 16] = [
     "E2BIG",
@@ -53,7 +36,7 @@ const ERRNOS: [&str; 16] = [
     "ESRCH",
 ];
 
-/// Whole names, or beginnings of them that end in `*`.
+/// The items that need hardware. A `*` stands for any ending.
 const HARDWARE: &[&str] = &[
     "attr.precise_ip",
     "attr.branch_sample_type",
@@ -99,9 +82,9 @@ pub fn items() -> Vec<Item> {
     let areas: [(&str, Vec<&str>); 16] = [
         ("attr", attr::FIELDS.iter().map(|field| field.name).collect()),
         ("type", [&TYPES[..], &["kprobe", "uprobe"]].concat()),
-        ("software", SOFTWARE.to_vec()),
+        ("software", event_names::software().collect()),
         ("sample", bits(&sample::SET)),
-        ("trailer", TRAILER.to_vec()),
+        ("trailer", fields::TRAILER.iter().filter_map(|member| sample::SET.name(member.sample_bit)).collect()),
         ("branch", bits(&branch::SET)),
         ("read", bits(&read::SET)),
         ("record", record_type::ALL.iter().map(|&(name, _)| name).collect()),
@@ -111,15 +94,19 @@ pub fn items() -> Vec<Item> {
         ("prctl", vec!["enable", "disable"]),
         ("wakeup", vec!["POLLIN", "POLLHUP", "POLL_IN", "POLL_HUP", "TRAP_PERF"]),
         ("open_flag", bits(&open_flag::SET)),
-        ("page", control_page::NAMES.iter().copied().filter(|&name| name != "capabilities").collect()),
+        (
+            "page",
+            control_page::members()
+                .filter(|&member| member != control_page::CAPABILITIES)
+                .map(|member| member.name)
+                .collect(),
+        ),
         ("errno", ERRNOS.to_vec()),
     ];
     let mut seen = std::collections::HashSet::new();
     let names = areas.iter().flat_map(|(area, names)| names.iter().map(move |name| format!("{area}.{name}")));
     let item = |name: String| Item {
-        needs_hardware: HARDWARE
-            .iter()
-            .any(|pattern| pattern.strip_suffix('*').map_or(name == *pattern, |start| name.starts_with(start))),
+        needs_hardware: HARDWARE.iter().any(|pattern| matches_pattern(pattern, &name)),
         obstacle: OBSTACLES.iter().find(|(blocked, _)| *blocked == name).map(|&(_, why)| why),
         name,
     };

@@ -1,10 +1,13 @@
 //! Decides whether rows meet conditions, looking up the names in them in the ledger.
 
 use super::naming::hex_bytes;
-use super::{Evidence, Row, value};
-use crate::journal::Span;
-use crate::spec::expect::{Condition, Expr, Matcher, Role, Selection, Subject, Summary, Term};
-use perfspec_records::value::{Value, field};
+use super::{Evidence, Row, RowKind};
+use crate::journal::{Mark, Span};
+use crate::results;
+use crate::spec::expect::{Condition, Expr, Join, Matcher, Product, Selection, Subject, Summary, Term};
+use perfspec_records::abi::fields::Role;
+use perfspec_records::text::matches_pattern;
+use perfspec_records::value::Value;
 use perfspec_workloads::code::FUNCTION_SIZE;
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -25,7 +28,8 @@ struct TermValue {
 pub struct Matching<'a> {
     pub evidence: &'a Evidence,
     selected: HashMap<String, Vec<&'a Row>>,
-    /// By the term's address. It keeps judging linear when each row is compared with a sum over all.
+    /// The value of each term that has been looked up, by the term's address.
+    /// This keeps judging linear when each row is compared with a sum over all.
     term_values: RefCell<HashMap<*const Term, Rc<TermValue>>>,
 }
 
@@ -44,11 +48,7 @@ impl<'a> Matching<'a> {
         if let Some((from, to)) = &selection.between {
             let mark = |name: &str| self.evidence.ledger().marks.iter().find(|mark| mark.name == name);
             let (Some(from), Some(to)) = (mark(from), mark(to)) else { return Vec::new() };
-            let place = |mark: &crate::journal::Mark, row: &Row| match selection.subject.is_recorded() {
-                true => mark.rings.get(row.ring).copied().unwrap_or(0),
-                false => mark.observations,
-            };
-            rows.retain(|row| (place(from, row)..place(to, row)).contains(&row.offset));
+            rows.retain(|row| is_after(row, from) && !is_after(row, to));
         }
         rows.retain(|row| self.all(&selection.conditions, row));
         if selection.by_arrival {
@@ -62,7 +62,7 @@ impl<'a> Matching<'a> {
     }
 
     pub fn holds(&self, condition: &Condition, row: &Row) -> bool {
-        self.matches(&condition.matcher, condition.role, value(row, &condition.path).as_deref(), Some(row))
+        self.matches(&condition.matcher, condition.role, row.value(&condition.path).as_deref(), Some(row))
     }
 
     pub fn holds_for(&self, condition: &Condition, number: i128) -> bool {
@@ -70,22 +70,11 @@ impl<'a> Matching<'a> {
         self.matches(&condition.matcher, condition.role, Some(&value), None)
     }
 
-    /// The condition in the spec's words, with the number that it came to if that is not plain from them.
+    /// Gives the condition in the spec's words, with the number that it came to if that is not plain from them.
     pub fn wanted(&self, condition: &Condition, row: Option<&Row>) -> String {
-        let is_looked_up = |term: &&Term| {
-            matches!(
-                term,
-                Term::Own(_)
-                    | Term::Counter(..)
-                    | Term::Result(..)
-                    | Term::Selected(..)
-                    | Term::Usage(_)
-                    | Term::File(..)
-            )
-        };
         match &condition.matcher {
             Matcher::Is { number: Some(expr), .. } | Matcher::Compare(_, expr)
-                if condition.matcher.terms().iter().any(is_looked_up) =>
+                if condition.matcher.terms().iter().any(|term| term.is_measured()) =>
             {
                 match self.ranges(expr, row)[..] {
                     [(number, _)] => format!("{} ({number})", condition.written),
@@ -170,30 +159,34 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Empty if something in it has no value.
+    /// Works out the numbers that an expression stands for. There are none if something in it has no value.
     fn ranges(&self, expr: &Expr, row: Option<&Row>) -> Vec<(i128, i128)> {
         if let Some(term) = expr.only_term() {
             return self.term_value(term, row).ranges.clone();
         }
-        let combine = |so_far: Vec<i128>, more: &[i128], operation: &dyn Fn(i128, i128) -> i128| -> Vec<i128> {
-            const MOST: usize = 4096;
-            so_far.iter().flat_map(|&left| more.iter().map(move |&right| operation(left, right))).take(MOST).collect()
-        };
-        let totals = expr.0.iter().fold(vec![0], |totals, product| {
-            let values = product.factors.iter().fold(vec![1], |values, term| {
-                let starts: Vec<i128> = self.term_value(term, row).ranges.iter().map(|&(start, _)| start).collect();
-                combine(values, &starts, &i128::saturating_mul)
-            });
-            let percents = product.factors.iter().filter(|term| matches!(term, Term::Percent(_))).count();
-            let divisor = 100i128.saturating_pow(percents as u32) * if product.negative { -1 } else { 1 };
-            combine(totals, &values, &|total, value| total.saturating_add(value.saturating_div(divisor)))
-        });
-        totals.into_iter().map(|total| (total, total)).collect()
+        let mut joined = vec![0];
+        for products in expr.0.chunk_by(|_, next| next.join != Join::Or) {
+            let add = |totals: Vec<i128>, product| combine(&totals, &self.product(product, row), i128::saturating_add);
+            joined = combine(&joined, &products.iter().fold(vec![0], add), |left, right| left | right);
+        }
+        joined.into_iter().map(|number| (number, number)).collect()
+    }
+
+    /// Works out a product's values, which are negated if it is subtracted.
+    fn product(&self, product: &Product, row: Option<&Row>) -> Vec<i128> {
+        let mut values = vec![1];
+        for term in &product.factors {
+            let starts: Vec<i128> = self.term_value(term, row).ranges.iter().map(|&(start, _)| start).collect();
+            values = combine(&values, &starts, i128::saturating_mul);
+        }
+        let percents = product.factors.iter().filter(|term| matches!(term, Term::Percent(_))).count();
+        let divisor = 100i128.saturating_pow(percents as u32) * if product.join == Join::Subtract { -1 } else { 1 };
+        values.into_iter().map(|value| value.saturating_div(divisor)).collect()
     }
 
     fn term_value(&self, term: &Term, row: Option<&Row>) -> Rc<TermValue> {
         match term {
-            Term::Own(path) => Rc::new(TermValue::of(row.and_then(|row| value(row, path)))),
+            Term::Own(path) => Rc::new(TermValue::of(row.and_then(|row| row.value(path)))),
             Term::Mark(name) => {
                 let clock = row.and_then(|row| self.evidence.clock(row));
                 let marks = self.evidence.ledger().marks.iter().filter(|mark| mark.name == *name);
@@ -235,12 +228,12 @@ impl<'a> Matching<'a> {
                 TermValue::numbers(ledger.cgroups.iter().filter(|cgroup| cgroup.name == *name).map(|cgroup| cgroup.id))
             }
             Term::Counter(event, path) => {
-                TermValue::of(last(Subject::Counter, &|row| row.event == Some(*event)).and_then(|row| value(row, path)))
+                TermValue::of(last(Subject::Counter, &|row| row.event == Some(*event)).and_then(|row| row.value(path)))
             }
             Term::Result(subject, name, path) => {
                 let name = Value::text(name);
                 TermValue::of(
-                    last(*subject, &|row| field(&row.fields, "name") == Some(&name)).and_then(|row| value(row, path)),
+                    last(*subject, &|row| row.get(results::NAME) == Some(&name)).and_then(|row| row.value(path)),
                 )
             }
             Term::Selected(name, summary) => summarise(self.selected.get(name).map_or(&[], Vec::as_slice), summary),
@@ -253,13 +246,27 @@ impl<'a> Matching<'a> {
     }
 }
 
+/// Records are placed by their position in the ring, and other rows by the order that they were seen in.
+fn is_after(row: &Row, mark: &Mark) -> bool {
+    match row.kind {
+        RowKind::Record { ring, offset, .. } => offset >= mark.rings.get(ring).copied().unwrap_or(0),
+        RowKind::Result(_) => row.sequence >= mark.observations,
+    }
+}
+
+/// Applies an operation to each pair of numbers, since one name may stand for several.
+fn combine(left: &[i128], right: &[i128], operation: fn(i128, i128) -> i128) -> Vec<i128> {
+    const MOST: usize = 4096;
+    left.iter().flat_map(|&left| right.iter().map(move |&right| operation(left, right))).take(MOST).collect()
+}
+
 fn summarise(rows: &[&Row], summary: &Summary) -> TermValue {
     match summary {
         Summary::Count => TermValue::numbers([rows.len() as u64]),
-        Summary::First(path) => TermValue::of(rows.first().and_then(|row| value(row, path))),
-        Summary::Last(path) => TermValue::of(rows.last().and_then(|row| value(row, path))),
+        Summary::First(path) => TermValue::of(rows.first().and_then(|row| row.value(path))),
+        Summary::Last(path) => TermValue::of(rows.last().and_then(|row| row.value(path))),
         Summary::Sum(path) => {
-            TermValue::numbers(rows.iter().map(|row| value(row, path)?.number()).sum::<Option<i128>>())
+            TermValue::numbers(rows.iter().map(|row| row.value(path)?.number()).sum::<Option<i128>>())
         }
     }
 }
@@ -283,14 +290,4 @@ impl TermValue {
             None => TermValue { ranges: Vec::new(), other: value.map(Cow::into_owned) },
         }
     }
-}
-
-/// `*` matches any run of characters.
-fn matches_pattern(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let (Some(rest), last) = (text.strip_prefix(pieces.next().unwrap_or_default()), pieces.next_back()) else {
-        return false;
-    };
-    let rest = pieces.try_fold(rest, |rest, piece| rest.split_once(piece).map(|(_, after)| after));
-    rest.is_some_and(|rest| last.map_or(rest.is_empty(), |last| rest.ends_with(last)))
 }

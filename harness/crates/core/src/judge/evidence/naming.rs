@@ -1,14 +1,16 @@
 //! Shows values in the spec's own words: tasks, regions, functions, events and files by name.
 
-use super::Evidence;
 use super::matching::{FIRST_MARKER, KERNEL_START};
-use crate::spec::expect::Role;
+use super::{Evidence, Row};
+use crate::spec::expect::Path;
+use perfspec_records::abi::fields::{FieldInfo, Role};
 use perfspec_records::text::one_line;
 use perfspec_records::value::Value;
 use perfspec_workloads::code::{self, FUNCTION_SIZE};
+use std::borrow::Cow;
 use std::fmt::Write;
 
-/// `12K`, `2M`, `40` or `0x1123`.
+/// Writes a size as `12K`, `2M`, `40` or `0x1123`.
 pub fn size(bytes: i128) -> String {
     match [("G", 30), ("M", 20), ("K", 10)].into_iter().find(|(_, shift)| bytes != 0 && bytes % (1 << shift) == 0) {
         Some((unit, shift)) => format!("{}{unit}", bytes >> shift),
@@ -25,13 +27,13 @@ pub fn hex_bytes(bytes: &[u8]) -> String {
 }
 
 impl Evidence {
-    /// The region and the offset in it, for data. Of regions that overlap, the smallest is meant.
+    /// Gives the region of a data address, and the offset in it. Of regions that overlap, the smallest is meant.
     pub fn place(&self, address: u64) -> Option<(&str, u64)> {
         let holders = self.ledger().regions.iter().filter(|region| region.span.contains(address));
         holders.min_by_key(|region| region.span.len).map(|region| (region.name.as_str(), address - region.span.start))
     }
 
-    /// Such as `touch`, or `text:touch` for the copy in a region.
+    /// Names the function at an address, such as `touch`, or `text:touch` for the copy in a region.
     pub fn function(&self, address: u64) -> Option<String> {
         let ledger = self.ledger();
         let own = ledger.images.iter().map(|image| (None, image.functions));
@@ -55,7 +57,7 @@ impl Evidence {
         self.function(address).or_else(place).or_else(area)
     }
 
-    /// The name that the ledger has for a number, if it has one.
+    /// Gives the name that the ledger has for a number, if it has one.
     pub fn name(&self, role: Role, number: i128) -> Option<String> {
         let ledger = self.ledger();
         if let Some((name, _)) = role.constants().iter().find(|(_, constant)| *constant == number) {
@@ -95,9 +97,16 @@ impl Evidence {
         }
     }
 
-    /// A whole value, with nothing masked. `path` is the field's, as the decoder lists it.
-    pub fn show(&self, path: &str, role: Role, value: &Value) -> String {
+    /// Shows what a path names in a row, if the row has it.
+    pub fn show_in(&self, row: &Row, path: &Path) -> Option<String> {
+        let value = row.value(path)?;
+        Some(self.show(path.field_among(&row.table()), &value))
+    }
+
+    /// Shows a whole value, with nothing masked.
+    pub fn show(&self, field: FieldInfo, value: &Value) -> String {
         const MOST_BYTES: usize = 32;
+        let role = field.role;
         match value {
             Value::Bool(flag) => flag.to_string(),
             Value::Text(text) => self.text(role, text),
@@ -106,13 +115,11 @@ impl Evidence {
             }
             Value::Bytes(bytes) => hex_bytes(bytes),
             Value::List(items) => {
-                format!("[{}]", items.iter().map(|item| self.show(path, role, item)).collect::<Vec<_>>().join(", "))
+                format!("[{}]", items.iter().map(|item| self.show(field, item)).collect::<Vec<_>>().join(", "))
             }
             Value::Map(fields) => {
-                let member = |(name, value): &(_, Value)| {
-                    let path = format!("{path}.{name}");
-                    format!("{name}={}", self.show(&path, Role::of_declared(&path), value))
-                };
+                let member =
+                    |(name, value): &(Cow<'_, str>, Value)| format!("{name}={}", self.show(field.member(name), value));
                 format!("{{{}}}", fields.iter().map(member).collect::<Vec<_>>().join(" "))
             }
             // The rest are numbers.

@@ -99,7 +99,13 @@ impl Recording {
     fn reading(mut self, kind: &str, name: Option<&str>, descriptors: &[[u64; 2]]) -> Recording {
         let part = |words: &[u64; 2]| Part { result: 16, data: words.map(u64::to_le_bytes).concat(), cpu: None };
         let (name, parts) = (name.map(str::to_owned), descriptors.iter().map(part).collect());
-        self.journal.observations.push(Observation { kind: kind.into(), name, event: Some(0), task: None, parts });
+        self.journal.observations.push(Observation {
+            kind: kind.to_owned().try_into().unwrap(),
+            name,
+            event: Some(0),
+            task: None,
+            parts,
+        });
         self
     }
 
@@ -135,10 +141,12 @@ impl Recording {
     #[track_caller]
     pub fn outcome(&self, rest: &str) -> Outcome {
         let text = self.spec.clone() + rest;
-        let spec = match spec::load(Path::new("made_up.yaml"), text.as_bytes()) {
-            Ok(mut specs) => specs.remove(0),
-            Err(report) => panic!("{report}"),
-        };
+        let spec =
+            match spec::load(Path::new("made_up.yaml"), text.as_bytes(), &|_| Err(std::io::ErrorKind::NotFound.into()))
+            {
+                Ok(mut specs) => specs.remove(0),
+                Err(report) => panic!("{report}"),
+            };
         let events = spec.events.iter().zip([vec![7, 8], vec![9]]).map(|(event, ids)| Event {
             name: event.name.clone(),
             attr: event.attr.known.clone(),

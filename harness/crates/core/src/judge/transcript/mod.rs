@@ -5,53 +5,47 @@ mod line;
 mod masks;
 mod shape;
 
-use super::evidence::{Evidence, Matching, Row, value};
+use super::evidence::{Evidence, Matching, Row};
+use crate::results;
 use crate::spec::Spec;
-use crate::spec::expect::{Role, SnapshotKind, Subject};
+use crate::spec::expect::{SnapshotKind, Subject};
 use line::Writer;
 use masks::Masks;
-use perfspec_records::value::field;
 
 pub fn transcript(spec: &Spec, evidence: &Evidence) -> Option<String> {
     let writer = Writer { evidence, masks: Masks::new(spec, evidence), fields: &spec.snapshot.fields };
     let text = match spec.snapshot.kind {
         SnapshotKind::None => return None,
         SnapshotKind::Shape => shape::shape(spec, &writer),
-        SnapshotKind::Transcript => sections(spec, evidence).iter().map(|rows| section(spec, rows, &writer)).collect(),
+        SnapshotKind::Transcript => {
+            sections(spec, evidence).into_iter().map(|rows| section(spec, rows, &writer)).collect()
+        }
     };
     Some(if text.is_empty() { "nothing\n".to_owned() } else { text })
 }
 
-/// Each event's records, in time order, and then what the steps saw. Events that fire together are kept
+/// Gives each event's records in time order, and then what the steps saw. Events that fire together are kept
 /// apart, because the kernel promises no order among them.
-fn sections<'a>(spec: &Spec, evidence: &'a Evidence) -> Vec<Vec<(Subject, &'a Row)>> {
-    let (mut records, observed): (Vec<_>, Vec<_>) = match &spec.snapshot.selection {
-        Some(selection) => {
-            let rows = Matching::new(evidence).select(selection).into_iter().map(|row| (selection.subject, row));
-            rows.partition(|(subject, _)| subject.is_recorded())
-        }
-        None => {
-            let is_news = |(subject, row): &&(Subject, Row)| match subject {
-                Subject::Attr => field(&row.fields, "fails").is_some(),
-                // An event that the hardware forced is not on every machine.
-                Subject::Counter => row.event.is_some_and(|event| event < spec.events.len()),
-                other => *other != Subject::Page,
-            };
-            let observed = evidence.observed.iter().filter(is_news).map(|(subject, row)| (*subject, row));
-            (evidence.records.iter().map(|row| (Subject::Records, row)).collect(), observed.collect())
-        }
+fn sections<'a>(spec: &Spec, evidence: &'a Evidence) -> Vec<Vec<&'a Row>> {
+    let is_news = |row: &&Row| match row.subject() {
+        Subject::Attr => row.get(results::FAILS).is_some(),
+        // An event that the hardware forced is not on every machine.
+        Subject::Counter => row.event.is_some_and(|event| event < spec.events.len()),
+        other => other != Subject::Page,
     };
-    records.sort_by_key(|(_, row)| row.event);
-    records.chunk_by(|(_, one), (_, other)| one.event == other.event).map(<[_]>::to_vec).chain([observed]).collect()
+    let rows = match &spec.snapshot.selection {
+        Some(selection) => Matching::new(evidence).select(selection),
+        None => evidence.records.iter().chain(&evidence.results).filter(is_news).collect(),
+    };
+    let (mut records, results): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.subject().is_recorded());
+    records.sort_by_key(|row| row.event);
+    records.chunk_by(|one, other| one.event == other.event).map(<[_]>::to_vec).chain([results]).collect()
 }
 
-fn section(spec: &Spec, rows: &[(Subject, &Row)], writer: &Writer<'_>) -> String {
-    let mut rows = rows.to_vec();
+fn section(spec: &Spec, mut rows: Vec<&Row>, writer: &Writer<'_>) -> String {
     if let Some(path) = &spec.snapshot.each {
-        // By name, since which task or CPU comes first is chance.
-        let name =
-            |row: &Row| value(row, path).map(|value| writer.evidence.show(&path.declared(), Role::of(path), &value));
-        rows.sort_by_cached_key(|(_, row)| name(row));
+        // They are sorted by name, since which task or CPU comes first is chance.
+        rows.sort_by_cached_key(|row| writer.evidence.show_in(row, path));
     }
-    fold::fold(&rows.iter().map(|&(subject, row)| writer.line(subject, row)).collect::<Vec<_>>())
+    fold::fold(&rows.into_iter().map(|row| writer.line(row)).collect::<Vec<_>>())
 }

@@ -1,14 +1,18 @@
 //! The attr that an event's keys describe, as far as that is known without a machine.
 
 use crate::event::{self, Syntax};
+use crate::spec::lower::sysctl_name;
 use crate::spec::names::Names;
-use crate::spec::syntax::{Node, NodeId, Parsed, Problem, Table, entries, items, scalar};
+use crate::spec::syntax::{Kind, Location, Node, Parsed, Problem, Table, entries, items, scalar};
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, read, sample};
-use perfspec_records::abi::regs;
+use perfspec_records::abi::{Arch, event_names};
 use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
 
-/// Twice the page that the kernel stops at.
+/// The architectures whose registers a spec may name.
+pub const ARCHS: [Arch; 2] = [Arch::X86_64, Arch::Aarch64];
+
+/// The longest attr that a spec may give, which is twice the page that the kernel stops at.
 const ATTR_LIMIT: u64 = 8192;
 
 pub const CLOCKS: &[(&str, i32)] = &[
@@ -37,20 +41,27 @@ pub(super) const SIDEBAND: [Field; 13] = [
 
 #[derive(Clone, Debug, Default)]
 pub struct AttrSpec {
-    /// Absent if `type` and `config` are given by number.
-    pub syntax: Option<(Syntax, NodeId)>,
-    /// Applied in order, over what the syntax resolves to.
+    /// The event string and its place. It is absent if `type` and `config` are given by number.
+    pub syntax: Option<(Syntax, Location)>,
+    /// The values to set in order, over what the syntax resolves to.
     pub settings: Vec<(Field, Amount)>,
     /// A breakpoint's or uprobe's offset into the built-in functions.
     pub code_offset: Option<u64>,
-    /// All of the above that needs no machine. A sysctl stands in as 1.
+    /// All of the above that needs no machine. A sysctl stands in as 1, and registers have the bits of the first of `archs`.
     pub known: Attr,
+    /// The architectures that have all the registers that it names.
+    pub archs: Vec<Arch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Amount {
     Number(u64),
-    Sysctl { name: String, plus: i64 },
+    Sysctl {
+        name: String,
+        plus: i64,
+    },
+    /// The mask of these registers, which depends on the architecture.
+    Registers(Vec<&'static str>),
 }
 
 impl AttrSpec {
@@ -58,7 +69,7 @@ impl AttrSpec {
         let syntax =
             if table.value("type").is_some() { table.get("event", syntax) } else { table.need("event", syntax) };
         let known = syntax.as_ref().map(|(syntax, _)| syntax.base_attr()).unwrap_or_default();
-        let mut spec = AttrSpec { syntax, known, ..AttrSpec::default() };
+        let mut spec = AttrSpec { syntax, known, archs: ARCHS.to_vec(), ..AttrSpec::default() };
         table.problems.keep(spec.aim(names));
 
         // What a shorthand implies comes first, so that a field's own key overrides it.
@@ -83,9 +94,16 @@ impl AttrSpec {
         for (name, key, value) in table.entries() {
             let Some(Some(field)) = table.problems.keep(spec.apply(name, value, names)) else { continue };
             if let Some((_, other)) = taken.iter().find(|(known, _)| known.position == field.position) {
-                table.problems.add(Problem::new(key, format!("`{name}` and `{other}` set the same part of the attr")));
+                table
+                    .problems
+                    .add(Problem::conflict(key, format!("`{name}` and `{other}` set the same part of the attr")));
             }
             taken.push((field, name));
+        }
+        for (field, amount) in &spec.settings {
+            if let Amount::Registers(registers) = amount {
+                spec.known.set(*field, spec.archs[0].register_mask(registers));
+            }
         }
         spec
     }
@@ -93,6 +111,12 @@ impl AttrSpec {
     pub fn set(&mut self, field: Field, value: u64) {
         self.known.set(field, value);
         self.settings.push((field, Amount::Number(value)));
+    }
+
+    /// Lists the architectures by which the register masks in `known` can be read.
+    pub fn known_archs(&self) -> &[Arch] {
+        let names_registers = self.settings.iter().any(|(_, amount)| matches!(amount, Amount::Registers(_)));
+        if names_registers { &self.archs[..1] } else { &self.archs }
     }
 
     pub fn writes_records(&self) -> bool {
@@ -103,13 +127,10 @@ impl AttrSpec {
 
     /// Whether hardware or a timer drives it, so that its counts cannot be known ahead.
     pub fn is_statistical(&self) -> bool {
-        const SOFTWARE: u64 = 1;
-        const TRACEPOINT: u64 = 2;
-        const BREAKPOINT: u64 = 5;
         match (&self.syntax, self.known.get(attr::TYPE)) {
             (Some((syntax, _)), _) => syntax.is_statistical(),
-            (None, SOFTWARE) => self.known.get(attr::CONFIG) <= 1,
-            (None, kind) => kind != TRACEPOINT && kind != BREAKPOINT,
+            (None, event_names::TYPE_SOFTWARE) => event_names::is_timer(self.known.get(attr::CONFIG)),
+            (None, kind) => kind != event_names::TYPE_TRACEPOINT && kind != event_names::TYPE_BREAKPOINT,
         }
     }
 
@@ -144,12 +165,12 @@ impl AttrSpec {
             "sample" | "sample_type" => (attr::SAMPLE_TYPE, scalar::mask(node, "sample field", &sample::SET)?),
             "read" | "read_format" => (attr::READ_FORMAT, read_format(node)?),
             "branch_sample_type" => (attr::BRANCH_SAMPLE_TYPE, scalar::mask(node, "kind of branch", &branch::SET)?),
-            "sample_regs_user" => (attr::SAMPLE_REGS_USER, registers(node)?),
-            "sample_regs_intr" => (attr::SAMPLE_REGS_INTR, registers(node)?),
+            "sample_regs_user" => return self.registers(attr::SAMPLE_REGS_USER, node).map(Some),
+            "sample_regs_intr" => return self.registers(attr::SAMPLE_REGS_INTR, node).map(Some),
             "clockid" => (attr::CLOCKID, scalar::word_or_number(node, "clock", "clock_", CLOCKS)? as u32 as u64),
             "bp_addr" => (attr::BP_ADDR, scalar::bits(node).or_else(|_| names.place(node).map(|place| place.address))?),
             "period" => return self.assign(attr::SAMPLE_PERIOD, node).map(Some),
-            "freq" if !matches!(node.kind, crate::spec::syntax::Kind::Bool(_)) => {
+            "freq" if !matches!(node.kind, Kind::Bool(_)) => {
                 self.set(attr::FREQ, 1);
                 return self.assign(attr::SAMPLE_FREQ, node).map(Some);
             }
@@ -173,13 +194,31 @@ impl AttrSpec {
             let plus = plus.and_then(|plus| i64::try_from(plus).ok());
             let plus = plus.ok_or_else(|| scalar::expected(node, "sysctl.NAME, with an optional + N or - N"))?;
             self.known.set(field, 1);
-            self.settings.push((field, Amount::Sysctl { name: crate::spec::sysctl_name(node, name.trim())?, plus }));
+            self.settings.push((field, Amount::Sysctl { name: sysctl_name(node, name.trim())?, plus }));
         } else {
             self.set(
                 field,
                 if field.width == 64 { scalar::bits(node)? } else { scalar::within(0..=field.max())(node)? },
             );
         }
+        Ok(field)
+    }
+
+    /// Reads a mask, or the names of registers that one architecture has.
+    fn registers(&mut self, field: Field, node: &Node) -> Parsed<Field> {
+        if let Ok(mask) = scalar::unsigned(node) {
+            self.set(field, mask);
+            return Ok(field);
+        }
+        let mut registers = Vec::new();
+        for item in items(node) {
+            let known: Vec<_> = self.archs.iter().flat_map(|arch| arch.registers()).map(|&name| (name, name)).collect();
+            let word = |prefix| scalar::word(item, "register", prefix, &known);
+            let register = word("perf_reg_arm64_").or_else(|_| word("perf_reg_x86_"))?;
+            self.archs.retain(|arch| arch.register_bit(register).is_some());
+            registers.push(register);
+        }
+        self.settings.push((field, Amount::Registers(registers)));
         Ok(field)
     }
 
@@ -209,32 +248,20 @@ impl AttrSpec {
     }
 }
 
-fn syntax(node: &Node) -> Parsed<(Syntax, NodeId)> {
+fn syntax(node: &Node) -> Parsed<(Syntax, Location)> {
     match event::parse(&scalar::text(node)?) {
-        Ok(syntax) => Ok((syntax, node.id)),
-        Err(error) => Err(Problem::new(node, error.message).label(error.suggestion.unwrap_or_default())),
+        Ok(syntax) => Ok((syntax, node.at)),
+        Err(error) => Err(Problem::wrong_value(node, error.message).label(error.suggestion.unwrap_or_default())),
     }
 }
 
-/// Also takes the names that the values have in a read: `time_enabled` and `time_running`.
+/// Reads a `read_format`. It also takes the names that the values have in a read: `time_enabled` and `time_running`.
 fn read_format(node: &Node) -> Parsed<u64> {
     let one = |item| match scalar::text(item).ok().and_then(|name| read::SET.bit(&format!("total_{name}"))) {
         Some(bit) => Ok(bit),
-        None => scalar::mask(
-            &Node { id: item.id, kind: crate::spec::syntax::Kind::List(vec![item.clone()]) },
-            "read format",
-            &read::SET,
-        ),
+        None => scalar::mask(&item.with(Kind::List(vec![item.clone()])), "read format", &read::SET),
     };
     scalar::unsigned(node).or_else(|_| items(node).iter().try_fold(0, |all, item| Ok(all | one(item)?)))
-}
-
-fn registers(node: &Node) -> Parsed<u64> {
-    let known: Vec<_> = regs::names("x86_64").iter().zip(0..).map(|(&name, bit)| (name, 1u64 << bit)).collect();
-    let by_name = || {
-        items(node).iter().try_fold(0, |all, item| Ok(all | scalar::word(item, "register", "perf_reg_x86_", &known)?))
-    };
-    scalar::unsigned(node).or_else(|_| by_name())
 }
 
 /// Whether a reader of one ring can tell the samples of these two events apart.

@@ -1,12 +1,13 @@
 //! The keys of an event.
 
 use super::STARTS;
-use super::attr::{CLOCKS, SIDEBAND};
+use super::attr::{ARCHS, CLOCKS, SIDEBAND};
 use crate::spec::steps::FAILS;
 use crate::spec::syntax::{Key, Shape, key, scalar};
 use perfspec_records::abi::attr::FIELDS;
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
 use perfspec_workloads::script::EVENT_SIGNALS;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 const OVERWRITE: Key =
@@ -14,8 +15,9 @@ const OVERWRITE: Key =
 const SAMPLE: Shape = Shape::List(&Shape::Words(|| scalar::names(sample::SET.bits)));
 const READ: Shape = Shape::List(&Shape::Words(|| scalar::names(read::SET.bits)));
 const BRANCH: Shape = Shape::List(&Shape::Words(|| scalar::names(branch::SET.bits)));
-const REGISTERS: Shape =
-    Shape::List(&Shape::Words(|| perfspec_records::abi::regs::names(std::env::consts::ARCH).to_vec()));
+const REGISTERS: Shape = Shape::List(&Shape::Words(|| {
+    ARCHS.iter().flat_map(|arch| arch.registers()).copied().collect::<BTreeSet<_>>().into_iter().collect()
+}));
 
 pub(super) const RING: &[Key] = &[
     key("pages", Shape::Number, "Data pages, a power of two; or none, for no ring. Default: enough for the workload."),
@@ -97,7 +99,7 @@ const OWN: &[Key] = &[
     ),
 ];
 
-/// The harness's own keys, then every other field of the attr by its kernel name.
+/// Lists the harness's own keys, and then every other field of the attr by its kernel name.
 pub fn keys() -> &'static [Key] {
     static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         let others = FIELDS.iter().filter(|field| OWN.iter().all(|own| own.name != field.name));

@@ -3,7 +3,7 @@
 mod attr;
 mod keys;
 
-pub use attr::{Amount, AttrSpec, CLOCKS};
+pub use attr::{ARCHS, Amount, AttrSpec, CLOCKS};
 pub use keys::keys;
 
 use super::names::{Names, find};
@@ -37,7 +37,7 @@ pub struct EventSpec {
 pub enum Cpus {
     Any,
     Each,
-    /// Counted among those that the run may use.
+    /// These are counted among those that the run may use.
     These(Vec<usize>),
     /// The `cpu` argument as it is.
     Raw(i32),
@@ -54,7 +54,7 @@ pub enum Output {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ring {
-    /// Absent if the harness is to choose.
+    /// The number of data pages, which is absent if the harness is to choose.
     pub pages: Option<u64>,
     pub read_only: bool,
     pub manual: bool,
@@ -81,7 +81,7 @@ impl EventSpec {
     }
 }
 
-/// The events, and the attrs that `modify` steps pass.
+/// Reads the events, and the attrs that `modify` steps pass.
 pub fn parse(
     list: &Node,
     modifications: &[Modification],
@@ -112,6 +112,8 @@ pub fn parse(
     (events, modified)
 }
 
+/// Gives a group a descriptor on each CPU if a member has one.
+///
 /// The kernel wants a group, and a ring's writers, on one CPU. So a sibling with a ring on each takes the rest along.
 fn spread_groups_over_cpus(events: &mut [EventSpec]) {
     let spread = events.iter().filter(|event| event.cpus == Cpus::Each && event.fails.is_none());
@@ -129,12 +131,12 @@ fn spread_groups_over_cpus(events: &mut [EventSpec]) {
 fn overlaid(original: &Node, changes: &Node) -> Node {
     let long_form = |node: &Node| match &node.kind {
         Kind::Map(entries) => entries.clone(),
-        _ => vec![(Node { id: node.id, kind: Kind::Text("event".to_owned()) }, node.clone())],
+        _ => vec![(node.with_text("event"), node.clone())],
     };
     let (mut all, changed) = (long_form(original), long_form(changes));
     all.retain(|(key, _)| changed.iter().all(|(new, _)| new.kind != key.kind));
     all.extend(changed);
-    Node { id: changes.id, kind: Kind::Map(all) }
+    changes.with(Kind::Map(all))
 }
 
 fn event(name: &str, value: &Node, earlier: &[EventSpec], names: &Names, problems: &Problems) -> EventSpec {
@@ -200,7 +202,9 @@ fn event(name: &str, value: &Node, earlier: &[EventSpec], names: &Names, problem
     }
 }
 
-/// The watermark defaults to a quarter of the area. At the kernel's default of half, the driver places the next stop
+/// Reads `aux`. The watermark defaults to a quarter of the area.
+///
+/// At the kernel's default of half, the driver places the next stop
 /// before any reader can have made room, so a trace longer than the area is always truncated.
 fn aux_area(table: &Table<'_>, attr: &mut AttrSpec) -> Aux {
     let aux = Aux { pages: table.get("pages", pages).unwrap_or(64), snapshot: table.flag("snapshot") };

@@ -1,19 +1,29 @@
-//! Numeric values: sums of numbers, ledger names and other fields, such as `heap+8K` or `faults.value - faults.lost`.
+//! Numeric values: numbers, the ledger's names and other fields, joined by `+`, `-`, `*` and `|`.
 
 use super::scope::{Rows, Scope};
-use super::subject::{FILE_FIELDS, USAGE_FIELDS};
-use super::{Path, Role, Subject};
+use super::subject::USAGE_FIELDS;
+use super::tokens::{Operator, Token, tokens};
+use super::{Path, Subject};
 use crate::spec::syntax::{Node, Parsed, Problem, scalar};
+use perfspec_records::abi::fields::{FILE_IDENTITY, Role};
 use perfspec_workloads::code::{self, Function};
 
-/// A sum of products.
+/// Products, each joined to those before it. `*` binds tightest, and `|` least.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr(pub Vec<Product>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Product {
-    pub negative: bool,
+    pub join: Join,
     pub factors: Vec<Term>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Join {
+    Add,
+    Subtract,
+    /// It starts a new sum, whose bits are joined to those of the others.
+    Or,
 }
 
 /// Alone, a name for many addresses or ids matches any of them. In a sum it stands for their start.
@@ -36,11 +46,15 @@ pub enum Term {
     Mark(String),
     /// Another field of the same row.
     Own(Path),
+    /// A field of an event's last read.
     Counter(usize, Path),
-    /// The last result of a named step.
+    /// A field of the last result of a named step.
     Result(Subject, String, Path),
+    /// A summary of the rows that an earlier expectation selected.
     Selected(String, Summary),
+    /// One of `USAGE_FIELDS`.
     Usage(usize),
+    /// One part of a scratch file's identity.
     File(String, usize),
 }
 
@@ -55,7 +69,23 @@ pub enum Summary {
 impl Expr {
     pub fn only_term(&self) -> Option<&Term> {
         match &self.0[..] {
-            [Product { negative: false, factors }] if factors.len() == 1 => factors.first(),
+            [Product { factors, .. }] if factors.len() == 1 => factors.first(),
+            _ => None,
+        }
+    }
+}
+
+impl Term {
+    /// Whether it is a number that the run gave, and so is not plain from the spec.
+    pub fn is_measured(&self) -> bool {
+        matches!(self, Term::Usage(_) | Term::File(..) | Term::Selected(..)) || self.path().is_some()
+    }
+
+    /// Gives the field that it takes its value from.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Term::Own(path) | Term::Counter(_, path) | Term::Result(_, _, path) => Some(path),
+            Term::Selected(_, Summary::First(path) | Summary::Last(path) | Summary::Sum(path)) => Some(path),
             _ => None,
         }
     }
@@ -65,7 +95,7 @@ impl Expr {
 #[derive(Clone, Copy)]
 pub struct ExprParser<'a> {
     pub scope: &'a Scope<'a>,
-    /// Absent where there is no row to take other fields from.
+    /// The rows are absent where there is none to take other fields from.
     pub rows: Option<&'a Rows>,
     pub role: Role,
     pub node: &'a Node,
@@ -73,31 +103,40 @@ pub struct ExprParser<'a> {
 
 impl ExprParser<'_> {
     pub fn parse(&self, text: &str) -> Parsed<Expr> {
-        // A name may hold `-`, so subtraction needs its spaces.
-        let signed = text.replace(" - ", "+~").replace('|', "+");
-        let product = |text: &str| {
-            let factors = text.trim_start_matches('~').split('*').map(|factor| self.term(factor.trim()));
-            Ok(Product { negative: text.starts_with('~'), factors: factors.collect::<Parsed<_>>()? })
-        };
-        signed.trim().trim_start_matches('+').split('+').map(product).collect::<Parsed<_>>().map(Expr)
+        let mut tokens = tokens(text).into_iter().peekable();
+        tokens.next_if_eq(&Token::Operator(Operator::Plus));
+        let mut products = Vec::new();
+        let mut product = Product { join: Join::Add, factors: Vec::new() };
+        loop {
+            let Some(Token::Operand(operand)) = tokens.next() else {
+                return Err(Problem::wrong_value(self.node, format!("`{}` lacks a number or a name", text.trim())));
+            };
+            product.factors.push(self.term(operand)?);
+            let join = match tokens.next() {
+                Some(Token::Operator(Operator::Times)) => continue,
+                Some(Token::Operator(Operator::Plus)) => Join::Add,
+                Some(Token::Operator(Operator::Minus)) => Join::Subtract,
+                Some(Token::Operator(Operator::Or)) => Join::Or,
+                Some(Token::Operand(_)) | None => break,
+            };
+            products.push(std::mem::replace(&mut product, Product { join, factors: Vec::new() }));
+        }
+        products.push(product);
+        Ok(Expr(products))
     }
 
     fn term(&self, text: &str) -> Parsed<Term> {
-        if let Some(number) = scalar::parse_number(text) {
-            return Ok(Term::Number(number));
-        }
         if let Some(percent) = text.strip_suffix('%').and_then(scalar::parse_number) {
             return Ok(Term::Percent(percent));
         }
         if !text.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '_') {
-            let piece = Node { id: self.node.id, kind: crate::spec::syntax::Kind::Text(text.to_owned()) };
-            return scalar::integer(&piece).map(Term::Number);
+            return scalar::integer(&self.node.with_text(text)).map(Term::Number);
         }
         let names = self.names();
         if let Some((_, term)) = names.iter().find(|(name, _)| *name == text) {
             return Ok(term.clone());
         }
-        if let Some(rows) = self.rows.filter(|rows| self.scope.has_field(rows, &Path::new(text))) {
+        if let Some(rows) = self.rows.filter(|rows| rows.has_field(&Path::new(text))) {
             return self.scope.field(rows, self.node, Path::new(text)).map(Term::Own);
         }
         if let Some((owner, member)) = text.split_once('.') {
@@ -114,7 +153,7 @@ impl ExprParser<'_> {
         Err(Problem::unknown(self.node, what, text, names.iter().map(|(name, _)| *name)))
     }
 
-    /// The names that a field of this role can be compared with. The first of a name wins.
+    /// Lists the names that a field of this role can be compared with. The first of a name wins.
     fn names(&self) -> Vec<(&str, Term)> {
         let names = self.scope.names;
         let is = |roles: &[Role]| roles.contains(&self.role);
@@ -133,16 +172,14 @@ impl ExprParser<'_> {
             all.extend(names.events.iter().enumerate().map(|(index, name)| (name.as_str(), Term::EventId(index))));
         }
         if is(&[Role::Id, Role::Cgroup]) {
-            all.extend(
-                names.cgroups.iter().map(|path| (path.rsplit('/').next().unwrap_or(path), Term::Cgroup(path.clone()))),
-            );
+            for path in &names.cgroups {
+                all.push((path.rsplit('/').next().unwrap_or(path), Term::Cgroup(path.clone())));
+            }
         }
         if self.role == Role::Time {
-            all.extend(
-                ["start", "end"].into_iter().chain(names.named("mark")).map(|name| (name, Term::Mark(name.to_owned()))),
-            );
+            all.extend(names.marks().map(|name| (name, Term::Mark(name.to_owned()))));
         }
-        if is(&[Role::Number]) {
+        if self.role == Role::Number {
             all.extend([("true", Term::Number(1)), ("false", Term::Number(0))]);
         }
         all
@@ -152,57 +189,41 @@ impl ExprParser<'_> {
         let Scope { names, selections, .. } = self.scope;
         let field = |rows: &Rows, path: &str| self.scope.field(rows, self.node, Path::new(path));
         let one_of = |known: &[&'static str]| {
-            known
-                .iter()
-                .position(|&name| name == member)
-                .ok_or_else(|| Problem::unknown(self.node, "field", member, known.to_vec()))
+            let index = known.iter().position(|&name| name == member);
+            index.ok_or_else(|| Problem::unknown(self.node, "field", member, known.to_vec()))
         };
         if let Some((_, rows)) = selections.borrow().iter().find(|(name, _)| name == owner) {
+            const SUMMARIES: [&str; 4] = ["count", "first.FIELD", "last.FIELD", "sum.FIELD"];
             let summary = match member.split_once('.') {
                 None if member == "count" => Summary::Count,
                 Some(("first", path)) => Summary::First(field(rows, path)?),
                 Some(("last", path)) => Summary::Last(field(rows, path)?),
                 Some(("sum", path)) => Summary::Sum(field(rows, path)?),
-                _ => {
-                    return Err(Problem::unknown(
-                        self.node,
-                        "summary",
-                        member,
-                        ["count", "first.FIELD", "last.FIELD", "sum.FIELD"],
-                    ));
-                }
+                _ => return Err(Problem::unknown(self.node, "summary", member, SUMMARIES)),
             };
             return Ok(Term::Selected(owner.to_owned(), summary));
         }
         if let Some(event) = names.events.iter().position(|name| name == owner) {
-            return Ok(Term::Counter(
-                event,
-                field(&self.scope.rows(Subject::Counter, None, Some(vec![event])), member)?,
-            ));
+            let rows = self.scope.rows(Subject::Counter, None, Some(vec![event]));
+            return Ok(Term::Counter(event, field(&rows, member)?));
         }
-        let site = names.sites.iter().find(|site| site.name.as_deref() == Some(owner));
-        if let Some((site, subject)) = site.and_then(|site| Some((site, Subject::of_step(site.step)?))) {
+        if let Some((_, site)) = names.results().find(|(name, _)| *name == owner) {
+            let subject = site.step.result().subject;
             let rows = self.scope.rows(subject, None, site.event.map(|event| vec![event]));
             return Ok(Term::Result(subject, owner.to_owned(), field(&rows, member)?));
         }
         if names.files.iter().any(|file| file.name == owner) {
-            return Ok(Term::File(owner.to_owned(), one_of(&FILE_FIELDS)?));
+            return Ok(Term::File(owner.to_owned(), one_of(&FILE_IDENTITY.map(|part| part.name))?));
         }
         if owner == "usage" {
             return one_of(&USAGE_FIELDS).map(Term::Usage);
         }
         let selections = selections.borrow();
-        let known = (names.events.iter().map(String::as_str))
-            .chain(selections.iter().map(|(name, _)| name.as_str()))
-            .chain(
-                names
-                    .sites
-                    .iter()
-                    .filter(|site| Subject::of_step(site.step).is_some())
-                    .filter_map(|site| site.name.as_deref()),
-            )
-            .chain(names.files.iter().map(|file| file.name.as_str()))
-            .chain(["usage"]);
+        let mut known: Vec<&str> = names.events.iter().map(String::as_str).collect();
+        known.extend(selections.iter().map(|(name, _)| name.as_str()));
+        known.extend(names.results().map(|(name, _)| name));
+        known.extend(names.files.iter().map(|file| file.name.as_str()));
+        known.push("usage");
         Err(Problem::unknown(self.node, "event, result, file or earlier expectation", owner, known))
     }
 }

@@ -1,17 +1,18 @@
 //! What a field must be: a value, a comparison, a range, or a pattern over a list.
 
+use super::Path;
 use super::expr::{Expr, ExprParser, Term};
 use super::scope::{Rows, Scope};
-use super::subject::{POLL_CODES, TRAP_CODES};
-use super::{Path, Role, Subject};
-use crate::spec::syntax::{Kind, Node, NodeId, Parsed, Problem, Problems, entries, items, scalar};
-use perfspec_records::abi::{attr, misc, record_type};
+use crate::results::{POLL_CODES, TRAP_CODES};
+use crate::spec::syntax::{Kind, Location, Node, Parsed, Problem, Problems, entries, items, scalar};
+use perfspec_records::abi::fields::Role;
+use perfspec_records::abi::{misc, record_type};
 use perfspec_workloads::script::EVENT_SIGNALS;
 use std::cmp::Ordering;
 
 #[derive(Clone, Debug)]
 pub struct Condition {
-    pub node: NodeId,
+    pub at: Location,
     pub path: Path,
     pub role: Role,
     pub matcher: Matcher,
@@ -27,12 +28,12 @@ pub enum Matcher {
         text: String,
         number: Option<Expr>,
     },
-    /// Holds if the value orders in one of these ways.
+    /// It holds if the value orders in one of these ways.
     Compare(&'static [Ordering], Expr),
     /// Both ends are in it.
     Range(Expr, Expr),
     MultipleOf(Expr),
-    /// Any of these; or, for a list, these in order.
+    /// A single value matches any of these, and a list matches them in order.
     List(Vec<Matcher>),
     AnyOf(Vec<Matcher>),
     AllOf(Vec<Matcher>),
@@ -53,7 +54,7 @@ const COMPARISONS: [(&str, &[Ordering]); 4] = [
 
 const OPERATORS: [&str; 8] = ["not", "any_of", "all_of", "multiple_of", "starts_with", "ends_with", "contains", "each"];
 
-/// A mapping from fields to matchers. A field's members may be nested under it or joined with dots.
+/// Reads a mapping from fields to matchers. A field's members may be nested under it or joined with dots.
 pub fn conditions(node: &Node, rows: &Rows, scope: &Scope<'_>, problems: &Problems) -> Vec<Condition> {
     let mut all = Vec::new();
     collect(node, &Path::new(""), rows, scope, problems, &mut all);
@@ -70,7 +71,7 @@ fn collect(node: &Node, parent: &Path, rows: &Rows, scope: &Scope<'_>, problems:
         } else if let Kind::List(list) = &value.kind
             && list.iter().any(is_map)
         {
-            let length = Node { id: value.id, kind: Kind::Integer(list.len() as i128) };
+            let length = value.with(Kind::Integer(list.len() as i128));
             all.extend(problems.keep(condition(key, path.join("length"), &length, rows, scope)));
             for (index, item) in list.iter().enumerate() {
                 collect(item, &path.join(&index.to_string()), rows, scope, problems, all);
@@ -87,17 +88,15 @@ fn is_operator(node: &Node) -> bool {
 
 pub fn condition(key: &Node, path: Path, value: &Node, rows: &Rows, scope: &Scope<'_>) -> Parsed<Condition> {
     let path = scope.field(rows, key, path)?;
-    let name = path.declared();
-    let is_attr_field = rows.subject == Subject::Attr && attr::Field::named(&name).is_some() && name != "bp_addr";
-    let role = if is_attr_field { Role::Number } else { Role::of(&path) };
-    let parser = MatcherParser { values: ExprParser { scope, rows: Some(rows), role, node: value }, field: &name };
-    Ok(Condition { node: key.id, matcher: parser.parse(value)?, path, role, written: written(value) })
+    let role = path.field().role;
+    let parser = MatcherParser { values: ExprParser { scope, rows: Some(rows), role, node: value } };
+    Ok(Condition { at: key.at, matcher: parser.parse(value)?, path, role, written: written(value) })
 }
 
-/// For a count, a sum or another number that belongs to no row.
+/// Reads the condition on a count, a sum or another number that belongs to no row.
 pub fn quantity(key: &Node, value: &Node, path: Path, scope: &Scope<'_>) -> Parsed<Condition> {
-    let parser = MatcherParser { values: ExprParser { scope, rows: None, role: Role::Number, node: value }, field: "" };
-    Ok(Condition { node: key.id, matcher: parser.parse(value)?, path, role: Role::Number, written: written(value) })
+    let parser = MatcherParser { values: ExprParser { scope, rows: None, role: Role::Number, node: value } };
+    Ok(Condition { at: key.at, matcher: parser.parse(value)?, path, role: Role::Number, written: written(value) })
 }
 
 fn written(node: &Node) -> String {
@@ -114,7 +113,6 @@ fn written(node: &Node) -> String {
 
 struct MatcherParser<'a> {
     values: ExprParser<'a>,
-    field: &'a str,
 }
 
 impl MatcherParser<'_> {
@@ -177,32 +175,28 @@ impl MatcherParser<'_> {
         ExprParser { node, ..self.values }.parse(text)
     }
 
-    /// Where a text field has a closed set of values, a misspelt one must not quietly match nothing.
+    /// Reads the value of a text field. Where those are a closed set, a misspelt one must not quietly match nothing.
     fn word(&self, node: &Node, text: &str) -> Parsed<Matcher> {
         let Scope { names, stored, .. } = *self.values.scope;
         let is = |text: &str| Ok(Matcher::Is { text: text.to_owned(), number: None });
-        let is_recorded = self.values.rows.is_some_and(|rows| rows.subject.is_recorded());
-        let (what, known): (&str, Vec<&str>) = match self.field {
-            "type" => {
+        let (what, known): (&str, Vec<&str>) = match self.values.role {
+            Role::RecordType => {
                 return is(&record_type::name(record_kind(node, text)?).map_or_else(|| text.to_owned(), str::to_owned));
             }
-            "cpumode" => ("mode", (0..6).map(misc::cpumode).collect()),
-            "signal" => ("signal", scalar::names(&EVENT_SIGNALS)),
-            "code" if scalar::parse_number(text).is_none() => ("signal code", [POLL_CODES, TRAP_CODES].concat()),
-            "event" if !stored => ("event", names.events.iter().map(String::as_str).collect()),
-            "task" => ("task", names.tasks.iter().map(String::as_str).chain(["other"]).collect()),
-            "at" => ("mark", names.named("mark").chain(["start", "end"]).collect()),
-            "name" if !is_recorded => {
-                ("step name", names.sites.iter().filter_map(|site| site.name.as_deref()).collect())
+            Role::CpuMode => ("mode", (0..6).map(misc::cpumode).collect()),
+            Role::SignalName => ("signal", scalar::names(&EVENT_SIGNALS)),
+            Role::SignalCode if scalar::parse_number(text).is_none() => {
+                ("signal code", [POLL_CODES, TRAP_CODES].concat())
             }
-            "filename" | "dso" | "addr_file" if !stored && !text.contains(['/', '*', '[']) => {
+            Role::EventName if !stored => ("event", names.events.iter().map(String::as_str).collect()),
+            Role::TaskName => ("task", names.tasks.iter().map(String::as_str).chain(["other"]).collect()),
+            Role::MarkName => ("mark", names.marks().collect()),
+            Role::StepName => ("step name", names.sites.iter().filter_map(|site| site.name.as_deref()).collect()),
+            Role::File if !stored && !text.contains(['/', '*', '[']) => {
                 ("file", names.files.iter().map(|file| file.name.as_str()).chain(["workload"]).collect())
             }
-            "path" if !stored && !text.contains('*') => {
-                return is(&crate::spec::steps::cgroup_path(
-                    &names.cgroups,
-                    &Node { id: node.id, kind: Kind::Text(text.to_owned()) },
-                )?);
+            Role::CgroupPath if !stored && !text.contains('*') => {
+                return is(&crate::spec::steps::cgroup_path(&names.cgroups, &node.with_text(text))?);
             }
             // Bytes may be compared with those of a step's result or another selection.
             _ => {
@@ -237,7 +231,7 @@ impl Matcher {
         exprs.into_iter().flat_map(|expr| &expr.0).flat_map(|product| &product.factors).collect()
     }
 
-    /// The words that it is one of, if it is that simple.
+    /// Gives the words that it is one of, if it is that simple.
     pub fn words(&self) -> Option<Vec<&str>> {
         match self {
             Matcher::Is { text, .. } if !text.contains('*') => Some(vec![text]),

@@ -1,13 +1,24 @@
 //! Names a field, or a part of one: `addr`, `read.values.1.lost`, `callchain.length`, `raw.u32@4`.
 
+use perfspec_records::abi::fields::{self, FieldInfo};
+use perfspec_records::abi::number_at;
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Path {
     text: String,
     parts: Vec<Part>,
+    /// The table's entry for what it names. It is a plain number until the path is bound.
+    field: FieldInfo,
+}
+
+/// Two paths are equal if they are written alike.
+impl PartialEq for Path {
+    fn eq(&self, other: &Path) -> bool {
+        self.text == other.text
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,18 +46,58 @@ impl Path {
             Err(_) if text == "length" => Part::Length,
             Err(_) => bytes(text).unwrap_or_else(|| Part::Name(text.to_owned())),
         };
-        Path { text: text.to_owned(), parts: text.split('.').map(part).collect() }
+        Path { text: text.to_owned(), parts: text.split('.').map(part).collect(), field: fields::number("") }
+    }
+
+    pub fn of(field: FieldInfo) -> Path {
+        Path { field, ..Path::new(field.name) }
+    }
+
+    /// Ties it to its entry among the fields that its rows can have.
+    pub fn bound(self, table: &[FieldInfo]) -> Path {
+        Path { field: self.field_among(table), ..self }
+    }
+
+    pub fn field(&self) -> FieldInfo {
+        self.field
+    }
+
+    /// Whether it names this field of a row, and no part of it.
+    pub fn is(&self, field: FieldInfo) -> bool {
+        self.text == field.name
+    }
+
+    /// Finds what it names. A length, a number cut from bytes, and what the table lacks are plain numbers.
+    pub fn field_among(&self, table: &[FieldInfo]) -> FieldInfo {
+        self.fields_along(table).pop().filter(|_| !self.is_derived()).unwrap_or(fields::number(""))
+    }
+
+    /// Finds the field that it starts at, and each member that it goes through.
+    pub fn fields_along(&self, table: &[FieldInfo]) -> Vec<FieldInfo> {
+        let mut names = self.names();
+        let first = names.next().and_then(|name| table.iter().copied().find(|field| field.name == name));
+        std::iter::successors(first, |parent| Some(parent.member(names.next()?))).collect()
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| if let Part::Name(name) = part { Some(name.as_str()) } else { None })
+    }
+
+    pub fn first_name(&self) -> Option<&str> {
+        self.names().next()
+    }
+
+    pub fn last_name(&self) -> Option<&str> {
+        self.names().last()
     }
 
     pub fn join(&self, member: &str) -> Path {
         if self.text.is_empty() { Path::new(member) } else { Path::new(&format!("{self}.{member}")) }
     }
 
-    /// The path without indexes and the like, as the decoder lists it. Empty for a record's own bytes.
+    /// Gives the path without indexes and the like, as the table lists it. It is empty for a record's own bytes.
     pub fn declared(&self) -> String {
-        let names =
-            self.parts.iter().filter_map(|part| if let Part::Name(name) = part { Some(name.as_str()) } else { None });
-        names.collect::<Vec<_>>().join(".")
+        self.names().collect::<Vec<_>>().join(".")
     }
 
     /// Whether it is a length or a number cut from bytes, whatever field that is of.
@@ -57,16 +108,13 @@ impl Path {
     pub fn find<'a>(&self, fields: &'a Fields, record: &[u8]) -> Option<Cow<'a, Value>> {
         match self.parts.split_first()? {
             (Part::Name(name), rest) => descend(field(fields, name)?, rest),
-            (&Part::Bytes { width, offset }, []) => number_at(record, width, offset).map(Cow::Owned),
+            (&Part::Bytes { width, offset }, []) => {
+                number_at(record, offset, width).map(Value::Unsigned).map(Cow::Owned)
+            }
             (Part::Length, []) => Some(Cow::Owned(Value::Unsigned(record.len() as u64))),
             _ => None,
         }
     }
-}
-
-fn number_at(bytes: &[u8], width: usize, offset: usize) -> Option<Value> {
-    let bytes = bytes.get(offset..offset + width)?;
-    Some(Value::Unsigned(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))))
 }
 
 fn descend<'a>(value: &'a Value, parts: &[Part]) -> Option<Cow<'a, Value>> {
@@ -84,7 +132,7 @@ fn descend<'a>(value: &'a Value, parts: &[Part]) -> Option<Cow<'a, Value>> {
         (Part::Length, Value::List(items)) => Value::Unsigned(items.len() as u64),
         (Part::Length, Value::Bytes(bytes)) => Value::Unsigned(bytes.len() as u64),
         (Part::Length, Value::Text(text)) => Value::Unsigned(text.len() as u64),
-        (&Part::Bytes { width, offset }, Value::Bytes(bytes)) => number_at(bytes, width, offset)?,
+        (&Part::Bytes { width, offset }, Value::Bytes(bytes)) => Value::Unsigned(number_at(bytes, offset, width)?),
         _ => return None,
     };
     rest.is_empty().then_some(Cow::Owned(derived))

@@ -1,22 +1,25 @@
 //! Checks the fields that expectations name against what their events record.
 
 use super::{Path, Subject};
-use crate::spec::events::EventSpec;
+use crate::spec::events::{ARCHS, EventSpec};
 use crate::spec::names::Names;
-use crate::spec::syntax::{Node, NodeId, Parsed, Problem};
-use perfspec_records::abi::bits::{read, sample};
-use perfspec_records::abi::{Attr, attr, record_type};
+use crate::spec::syntax::{Location, Node, Parsed, Problem};
+use perfspec_records::abi::bits::{BitSet, branch, read, sample};
+use perfspec_records::abi::fields::{self, FieldInfo, Form, When};
+use perfspec_records::abi::{Arch, Attr, attr, record_type};
 use std::cell::RefCell;
 
 /// Everything that a value in an expectation may refer to.
 pub struct Scope<'a> {
     pub names: &'a Names,
     pub events: &'a [EventSpec],
-    /// The events are those of a stored capture, so nothing is known of them yet.
+    /// Whether the events are those of a stored capture, so that nothing is known of them yet.
     pub stored: bool,
-    /// Earlier expectations that have a name.
+    /// The earlier expectations that have a name.
     pub selections: RefCell<Vec<(String, Rows)>>,
     pub traced: RefCell<Vec<TracedField>>,
+    /// The architectures that have every register that the spec has named so far.
+    pub archs: RefCell<Vec<Arch>>,
 }
 
 /// What the rows of one selection can be.
@@ -25,107 +28,152 @@ pub struct Rows {
     pub subject: Subject,
     pub kinds: Vec<u32>,
     pub events: Vec<usize>,
-    fields: Vec<String>,
+    /// The dotted paths of the fields that these events record.
+    paths: Vec<String>,
 }
 
 /// A tracepoint's own field, to be checked once its format has been read.
 #[derive(Clone, Debug)]
 pub struct TracedField {
-    pub node: NodeId,
+    pub at: Location,
     pub name: String,
     pub events: Vec<usize>,
+}
+
+impl Rows {
+    pub fn has_field(&self, path: &Path) -> bool {
+        // Only the machine can tell whether an event is a tracepoint with this field, so raw data is enough here.
+        let name = if traced_member(path).is_some() { fields::RAW.name.to_owned() } else { path.declared() };
+        name.is_empty() || self.paths.contains(&name)
+    }
+
+    fn table(&self) -> Vec<FieldInfo> {
+        self.subject.fields(&self.kinds)
+    }
 }
 
 impl Scope<'_> {
     /// `None` for `kinds` or `events` means any.
     pub fn rows(&self, subject: Subject, kinds: Option<Vec<u32>>, events: Option<Vec<usize>>) -> Rows {
-        let kinds = kinds.unwrap_or_else(|| match subject {
+        let mut kinds = kinds.unwrap_or_else(|| match subject {
             Subject::Records => record_type::ALL.iter().map(|&(_, kind)| kind).collect(),
             _ => vec![record_type::SAMPLE],
         });
+        kinds.sort_unstable();
+        kinds.dedup();
         let events = events.unwrap_or_else(|| (0..self.events.len()).collect());
-        let mut attrs: Vec<Attr> = events.iter().map(|&event| self.events[event].attr.known.clone()).collect();
-        if attrs.is_empty() {
-            attrs.extend(if self.stored { most_fields().to_vec() } else { vec![Attr::default()] });
-        }
+        let mut attrs: Vec<_> = events
+            .iter()
+            .map(|&event| &self.events[event].attr)
+            .map(|wanted| (&wanted.known, wanted.known_archs()))
+            .collect();
         attrs.dedup();
-        let fields = attrs.iter().flat_map(|attr| subject.fields(&kinds, attr)).collect();
-        Rows { subject, kinds, events, fields }
+        let paths = match &attrs[..] {
+            [] if self.stored => all_paths(subject, &kinds),
+            [] => subject.paths(&kinds, &Attr::default(), &[]),
+            attrs => attrs.iter().flat_map(|(attr, archs)| subject.paths(&kinds, attr, archs)).collect(),
+        };
+        Rows { subject, kinds, events, paths }
     }
 
-    pub fn has_field(&self, rows: &Rows, path: &Path) -> bool {
-        let declared = path.declared();
-        let name = if declared.starts_with("trace.") { "raw" } else { &declared };
-        name.is_empty() || rows.fields.iter().any(|known| known == name)
-    }
-
+    /// Checks that the rows can have this field, and ties the path to the field's entry in the table.
     pub fn field(&self, rows: &Rows, node: &Node, path: Path) -> Parsed<Path> {
-        let name = path.declared();
-        if self.has_field(rows, &path) {
-            if let Some(member) = name.strip_prefix("trace.") {
-                self.traced.borrow_mut().push(TracedField {
-                    node: node.id,
-                    name: member.to_owned(),
-                    events: rows.events.clone(),
-                });
-            }
-            return Ok(path);
+        if !rows.has_field(&path) {
+            return Err(self.missing_field(rows, node, &path));
         }
-        let noun = rows.subject.noun();
-        if !most_fields().iter().any(|attr| rows.subject.fields(&rows.kinds, attr).contains(&name))
-            && !name.starts_with("trace")
+        if let Some(name) = traced_member(&path) {
+            self.traced.borrow_mut().push(TracedField { at: node.at, name, events: rows.events.clone() });
+        }
+        let table = rows.table();
+        if let [Form::Registers(_), ..] =
+            path.fields_along(&table).iter().map(|field| field.form).collect::<Vec<_>>()[..]
         {
-            let problem = Problem::new(node, format!("no such {noun} has a field `{name}`"));
-            return Err(problem.suggest(&name, rows.fields.iter().map(String::as_str), "it has"));
+            self.note_register(node, &path)?;
+        }
+        Ok(path.bound(&table))
+    }
+
+    /// A live case runs only where the register exists. A stored capture brings its own architecture.
+    fn note_register(&self, node: &Node, path: &Path) -> Parsed<()> {
+        let name = path.last_name().unwrap_or_default();
+        let has_it = |arch: &Arch| arch.register_bit(name).is_some();
+        if self.stored || !ARCHS.iter().any(has_it) {
+            return Ok(());
+        }
+        let mut archs = self.archs.borrow_mut();
+        if !archs.iter().any(has_it) {
+            return Err(Problem::conflict(
+                node,
+                format!("no architecture has both `{name}` and the other registers here"),
+            ));
+        }
+        archs.retain(has_it);
+        Ok(())
+    }
+
+    fn missing_field(&self, rows: &Rows, node: &Node, path: &Path) -> Problem {
+        let name = path.declared();
+        if !all_paths(rows.subject, &rows.kinds).contains(&name) && path.first_name() != Some(fields::TRACE.name) {
+            let problem = Problem::new(node, format!("no such {} has a field `{name}`", rows.subject.noun()));
+            return problem.suggest(&name, rows.paths.iter().map(String::as_str), "it has");
         }
         let whose = match rows.events[..] {
             [only] => format!("event \"{}\" does not record", self.events[only].name),
             _ => "none of these events records".to_owned(),
         };
-        Err(Problem::new(node, format!("{whose} `{name}`")).label(remedy(rows, &name)))
+        Problem::conflict(node, format!("{whose} `{name}`")).label(remedy(rows, path))
     }
 }
 
-/// Attrs that between them give every field.
-fn most_fields() -> [Attr; 2] {
-    [0, read::GROUP].map(|group| {
-        let mut full = Attr::default();
-        let all = |bits: &[(&str, u64)]| bits.iter().fold(0, |all, (_, bit)| all | bit);
-        full.set(attr::SAMPLE_TYPE, all(sample::SET.bits) & !sample::WEIGHT);
-        full.set(attr::READ_FORMAT, all(read::SET.bits) & !read::GROUP | group);
-        full.set(attr::BRANCH_SAMPLE_TYPE, all(perfspec_records::abi::bits::branch::SET.bits));
-        full.set(attr::SAMPLE_REGS_USER, u64::MAX);
-        full.set(attr::SAMPLE_REGS_INTR, u64::MAX);
-        full.set(attr::SAMPLE_ID_ALL, 1);
-        full
-    })
+/// Gives `NAME` for the path `trace.NAME`.
+fn traced_member(path: &Path) -> Option<String> {
+    let declared = path.declared();
+    Some(declared.strip_prefix(fields::TRACE.name)?.strip_prefix('.')?.to_owned())
 }
 
-fn remedy(rows: &Rows, name: &str) -> String {
-    let (first, last) = (name.split('.').next().unwrap_or(name), name.rsplit('.').next().unwrap_or(name));
-    let sampled = |name| match name {
-        "pid" | "task" | "comm" => "tid",
-        "dso" => "ip",
-        "addr_file" => "addr",
-        "trace" => "raw",
-        "branches" | "hw_idx" => "branch_stack",
-        "mem" => "data_src",
-        "var2_w" | "var3_w" => "weight_struct",
-        other => other,
-    };
-    match (first, last) {
-        _ if !rows.subject.is_recorded() || (first == "read" && last != first) => match last {
-            "value" if !name.contains("values") => "a group's read has `values` in its place".to_owned(),
-            _ if name.contains("values") || last == "nr" => {
-                "its `read` needs `group`, and each format that you name".to_owned()
-            }
-            _ => format!("add `{last}` to its `read`"),
-        },
-        ("regs_user" | "regs_intr", register) if register != first => {
-            format!("its `sample` needs `{first}`, and its `sample_{first}` needs `{register}`")
+/// Lists the fields that any event can record, on any architecture.
+fn all_paths(subject: Subject, kinds: &[u32]) -> Vec<String> {
+    let all = |set: &BitSet| set.bits.iter().fold(0, |all, (_, bit)| all | bit);
+    let mut full = Attr::default();
+    full.set(attr::SAMPLE_TYPE, all(&sample::SET));
+    full.set(attr::BRANCH_SAMPLE_TYPE, all(&branch::SET));
+    full.set(attr::SAMPLE_REGS_USER, u64::MAX);
+    full.set(attr::SAMPLE_REGS_INTR, u64::MAX);
+    full.set(attr::SAMPLE_ID_ALL, 1);
+    let mut paths = Vec::new();
+    for read_format in [all(&read::SET) & !read::GROUP, all(&read::SET)] {
+        full.set(attr::READ_FORMAT, read_format);
+        paths.extend(subject.paths(kinds, &full, &[Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other]));
+    }
+    paths
+}
+
+/// Says what the event must ask for, so that it records the field.
+fn remedy(rows: &Rows, path: &Path) -> String {
+    let mut along = path.fields_along(&rows.table());
+    if along.first() == Some(&fields::TASK) {
+        along = Path::of(fields::TID).fields_along(&rows.table());
+    }
+    let (Some(first), Some(last)) = (along.first(), along.last()) else { return String::new() };
+    let (first_name, last_name) = (first.name, path.last_name().unwrap_or_default());
+    let bit_name = sample::SET.names(along.iter().fold(0, |all, field| all | field.sample_bit)).concat();
+    let needs_group =
+        along.iter().any(|field| matches!(field.when, When::Read { with, .. } if with & read::GROUP != 0));
+    match (first.form, last.when) {
+        _ if needs_group => "its `read` needs `group`, and each format that you name".to_owned(),
+        (_, When::Read { with: 0, .. }) => "a group's read has `values` in its place".to_owned(),
+        (_, When::Read { .. }) => format!("add `{last_name}` to its `read`"),
+        (_, When::Branch(bit)) => {
+            format!(
+                "its `sample` needs `{bit_name}`, and its `branch_sample_type` needs `{}`",
+                branch::SET.names(bit).concat()
+            )
         }
-        _ if rows.kinds == [record_type::SAMPLE] => format!("add `{}` to its `sample`", sampled(first)),
-        _ if last == "sample_id" => "set `sample_id_all: true`".to_owned(),
-        _ => format!("set `sample_id_all: true`, and add `{}` to its `sample`", sampled(last)),
+        (Form::Registers(mask), _) if along.len() > 1 => {
+            format!("its `sample` needs `{first_name}`, and its `{}` needs `{last_name}`", mask.name)
+        }
+        _ if rows.kinds == [record_type::SAMPLE] => format!("add `{bit_name}` to its `sample`"),
+        _ if bit_name.is_empty() => "set `sample_id_all: true`".to_owned(),
+        _ => format!("set `sample_id_all: true`, and add `{bit_name}` to its `sample`"),
     }
 }

@@ -1,9 +1,11 @@
 //! Which rows an expectation or a snapshot is about.
 
+use super::Subject;
 use super::matcher::{self, Condition, record_kind};
 use super::scope::{Rows, Scope};
-use super::{Path, Subject};
-use crate::spec::syntax::{Key, Kind, Node, NodeId, Problem, Shape, Table, entries, items, key, scalar};
+use crate::results;
+use crate::spec::syntax::{Key, Kind, Location, Node, Problem, Shape, Table, entries, items, key, scalar};
+use perfspec_records::abi::fields::{self, FieldInfo};
 
 pub const KEYS: &[Key] = &[
     key("samples", Shape::Any, "Selects samples: by their fields, or by an event's name alone."),
@@ -30,7 +32,7 @@ pub const KEYS: &[Key] = &[
 
 #[derive(Clone, Debug)]
 pub struct Selection {
-    pub node: NodeId,
+    pub at: Location,
     pub subject: Subject,
     pub conditions: Vec<Condition>,
     pub between: Option<(String, String)>,
@@ -38,7 +40,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// `None` if the table selects nothing, or does so wrongly.
+    /// Gives `None` if the table selects nothing, or does so wrongly.
     pub(super) fn parse(table: &Table<'_>, scope: &Scope<'_>) -> Option<(Selection, Rows)> {
         let mut given = Subject::ALL.into_iter().filter(|(name, _)| table.value(name).is_some());
         let (name, subject) = given.next()?;
@@ -54,7 +56,7 @@ impl Selection {
         let rows = possible_rows(&narrowing, subject, scope);
         let conditions = matcher::conditions(&narrowing, &rows, scope, table.problems);
         let between = table.get("between", |node| {
-            let marks: Vec<_> = ["start", "end"].into_iter().chain(scope.names.named("mark")).collect();
+            let marks: Vec<_> = scope.names.marks().collect();
             let mark = |node: &Node| {
                 let name = scalar::text(node)?;
                 if marks.contains(&name.as_str()) {
@@ -74,16 +76,28 @@ impl Selection {
         let by_arrival =
             table.get("order", |node| scalar::word(node, "order", "", &[("time", false), ("arrival", true)]));
         let selection =
-            Selection { node: table.key(name)?.id, subject, conditions, between, by_arrival: by_arrival == Some(true) };
+            Selection { at: table.key(name)?.at, subject, conditions, between, by_arrival: by_arrival == Some(true) };
         // Assertions over rows that are themselves in doubt would only add noise.
         (table.problems.count() == before).then_some((selection, rows))
     }
 
-    pub fn condition(&self, field: &str) -> Option<&Condition> {
-        self.conditions.iter().find(|condition| condition.path == Path::new(field))
+    /// Gives the words that it narrows a field to, if it does so that simply.
+    pub fn words(&self, field: FieldInfo) -> Option<Vec<&str>> {
+        self.conditions.iter().find(|condition| condition.path.is(field))?.matcher.words()
     }
 
-    /// Such as `{ event: faults, addr: big }`, or nothing if it takes every row.
+    /// Names it in a failure's key, as in `samples[faults]` or `records[MMAP2,tracker]`.
+    pub fn key(&self) -> String {
+        let naming = [fields::TYPE, fields::EVENT, results::NAME, results::SIGNAL_NAME, results::AT];
+        let words: Vec<&str> = naming.into_iter().filter_map(|field| self.words(field)).flatten().collect();
+        if words.is_empty() {
+            self.subject.key().to_owned()
+        } else {
+            format!("{}[{}]", self.subject.key(), words.join(","))
+        }
+    }
+
+    /// Gives words such as ` { event: faults, addr: big }`, or none if it takes every row.
     pub fn narrowing(&self) -> String {
         let each = self.conditions.iter().map(|condition| format!("{}: {}", condition.path, condition.written));
         let mut text = each.collect::<Vec<_>>().join(", ");
@@ -94,40 +108,41 @@ impl Selection {
     }
 }
 
-/// A name alone stands for the field that it can only be a value of.
+/// Writes a selection as a mapping. A name alone stands for the field that it can only be a value of.
 fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Node {
-    let text = |text: &str| Node { id: node.id, kind: Kind::Text(text.to_owned()) };
+    let text = |text: &str| node.with_text(text);
     let mut narrowing = match &node.kind {
         Kind::Map(entries) => entries.clone(),
         Kind::Null => Vec::new(),
         _ => {
             let is_event = items(node).iter().all(|item| scope.names.event(item).is_ok());
             let field = match subject {
-                Subject::Records if !is_event => "type",
-                Subject::Reads | Subject::Polls | Subject::Calls if !is_event => "name",
-                Subject::Signals if !is_event => "signal",
-                Subject::TraceErrors => "message",
-                _ => "event",
+                Subject::Records if !is_event => fields::TYPE,
+                Subject::Reads | Subject::Polls | Subject::Calls if !is_event => results::NAME,
+                Subject::Signals if !is_event => results::SIGNAL_NAME,
+                Subject::TraceErrors => results::MESSAGE,
+                _ => fields::EVENT,
             };
-            vec![(text(field), node.clone())]
+            vec![(text(field.name), node.clone())]
         }
     };
-    if subject == Subject::Page && narrowing.iter().all(|(key, _)| key.kind != text("at").kind) {
-        narrowing.push((text("at"), text("end")));
+    if subject == Subject::Page && narrowing.iter().all(|(key, _)| key.as_str() != Some(results::AT.name)) {
+        narrowing.push((text(results::AT.name), text("end")));
     }
-    Node { id: node.id, kind: Kind::Map(narrowing) }
+    node.with(Kind::Map(narrowing))
 }
 
 fn possible_rows(narrowing: &Node, subject: Subject, scope: &Scope<'_>) -> Rows {
     let entries = entries(narrowing).unwrap_or_default();
-    let values = |field: &str| entries.iter().find(|(name, ..)| name == field).map(|(.., value)| items(value).iter());
-    let kinds = values("type").filter(|_| subject == Subject::Records);
+    let values =
+        |field: FieldInfo| entries.iter().find(|(name, ..)| name == field.name).map(|(.., value)| items(value).iter());
+    let kinds = values(fields::TYPE).filter(|_| subject == Subject::Records);
     let kinds = kinds.and_then(|kinds| kinds.map(|kind| record_kind(kind, &scalar::text(kind).ok()?).ok()).collect());
     let of_step = |name: &Node| {
         let name = scalar::text(name).ok();
         scope.names.sites.iter().find(|site| site.name == name)?.event
     };
-    let events = values("event").and_then(|events| events.map(|event| scope.names.event(event).ok()).collect());
-    let of_steps = || values("name").filter(|_| !subject.is_recorded())?.map(of_step).collect();
+    let events = values(fields::EVENT).and_then(|events| events.map(|event| scope.names.event(event).ok()).collect());
+    let of_steps = || values(results::NAME).filter(|_| !subject.is_recorded())?.map(of_step).collect();
     scope.rows(subject, kinds, events.or_else(of_steps))
 }

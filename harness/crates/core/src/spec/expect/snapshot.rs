@@ -7,10 +7,10 @@ use crate::spec::syntax::{Key, Node, Problems, Shape, Table, key, scalar};
 #[derive(Clone, Debug, Default)]
 pub struct SnapshotSpec {
     pub kind: SnapshotKind,
-    /// Absent if it shows everything.
+    /// The rows to show. It is absent if all are shown.
     pub selection: Option<Selection>,
     pub each: Option<Path>,
-    /// Empty if it shows them all.
+    /// The fields to show. It is empty if all are shown.
     pub fields: Vec<Path>,
     pub mask: Vec<Path>,
 }
@@ -59,8 +59,7 @@ impl SnapshotSpec {
             let path = Path::new(&scalar::text(node)?);
             let of_any_subject = || {
                 let mut all = Subject::ALL.into_iter().map(|(_, subject)| scope.rows(subject, None, None));
-                all.find(|rows| scope.has_field(rows, &path))
-                    .unwrap_or_else(|| scope.rows(Subject::Records, None, None))
+                all.find(|rows| rows.has_field(&path)).unwrap_or_else(|| scope.rows(Subject::Records, None, None))
             };
             scope.field(&rows.clone().unwrap_or_else(of_any_subject), node, path)
         };

@@ -1,7 +1,8 @@
 //! Steps that run a built-in function.
 
 use super::memory::{REGION, SIZE};
-use super::{NAME, Parser, RUN_LIMIT, StepKind};
+use super::{Call, NAME, Parser, RUN_LIMIT, StepKind, Yields};
+use crate::results;
 use crate::spec::names::{MEMORY_LIMIT, find};
 use crate::spec::syntax::{Key, Kind, Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
 use perfspec_workloads::code::{self, Function, REGISTERS};
@@ -52,6 +53,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "touch",
         about: "Stores one byte every 4K, from the given place on.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[REGION, SIZE, DEPTH, IN, REGS, STACK],
         parse: |parser, table| {
             let (run, span) = (parser.run(table, Function::TOUCH), parser.span(table)?);
@@ -66,18 +70,27 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "load",
         about: "Reads from a place.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: ACCESS,
         parse: |parser, table| access(parser, table, Function::LOAD),
     },
     StepKind {
         name: "store",
         about: "Writes to a place.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: ACCESS,
         parse: |parser, table| access(parser, table, Function::STORE),
     },
     StepKind {
         name: "call",
         about: "Calls a function that only returns, for uprobes and execution breakpoints.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("function", Shape::Words(|| Function::callable().to_vec()), "Which one."), TIMES, DEPTH, IN, REGS],
         parse: |parser, table| {
             let callable: Vec<_> =
@@ -89,12 +102,18 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "spin",
         about: "Runs a loop of two instructions, one of them a branch.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[FOR, LOOPS, DEPTH, IN, REGS],
         parse: |parser, table| looped(table, parser.run(table, Function::SPIN), SPIN_BATCH),
     },
     StepKind {
         name: "chase",
         about: "Makes dependent loads from all over a region.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[REGION, FOR, LOOPS, SIZE, DEPTH, IN],
         parse: |parser, table| {
             let (run, span) = (parser.run(table, Function::CHASE), parser.span(table)?);
@@ -107,6 +126,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "syscall",
         about: "Makes a system call.",
+        call: Call::UnderTest,
+        yields: Yields::Result(&results::CALL),
+        needs: &[],
         keys: &[
             key("call", Shape::Words(|| scalar::names(SYSCALLS)), "Which one, by name or number."),
             key(
@@ -172,7 +194,7 @@ fn registers(node: &Node) -> Parsed<[u64; REGISTERS.len()]> {
 }
 
 impl Parser<'_> {
-    /// One call of `function`, with the options that all code steps share.
+    /// Makes one call of `function`, with the options that all code steps share.
     fn run(&self, table: &Table<'_>, function: Function) -> FunctionRun {
         let mut words = table.list("stack", scalar::bits);
         if words.len() > 4 {
@@ -201,7 +223,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Of a system call or an ioctl.
+    /// Reads an argument of a system call or an ioctl.
     pub(super) fn argument(&self, node: &Node) -> Parsed<Argument> {
         let Kind::Map(_) = node.kind else {
             let number = scalar::bits(node).or_else(|_| self.names.place(node).map(|place| place.address));

@@ -1,7 +1,9 @@
 //! Steps that control events, read them, and note a moment.
 
 use super::memory::{PROT, prot};
-use super::{Modification, NAME, Parser, StepKind};
+use super::{Call, Modification, NAME, Parser, StepKind, Yields};
+use crate::needs::Capability;
+use crate::results;
 use crate::spec::names::{find, intern};
 use crate::spec::syntax::{Key, Kind, Shape, Table, key, scalar};
 use perfspec_workloads::ioctl;
@@ -16,43 +18,64 @@ const EVENT: Key = key("event", Shape::Text, "Which event.");
 const GROUPED: &[Key] = &[EVENT, key("group", Shape::Flag, "Applies it to the whole group, with PERF_IOC_FLAG_GROUP.")];
 const PROGRAM: Key = key("bpf", Shape::Text, "A program that a `bpf` step loaded.");
 
-pub(super) const STEPS: &[StepKind] = &[
-    StepKind {
-        name: "open",
-        about: "Opens events here, in place of before the workload.",
-        keys: &[key("events", Shape::List(&Shape::Text), "Which, leaders first.")],
-        parse: |parser, table| {
-            table.need("events", Ok)?;
-            Some(Action::Open(table.list("events", |node| parser.names.event(node))))
-        },
+/// An event that no step opens is opened by a step of this kind before the workload.
+pub const OPEN: StepKind = StepKind {
+    name: "open",
+    about: "Opens events here, in place of before the workload.",
+    call: Call::UnderTest,
+    yields: Yields::Events,
+    needs: &[],
+    keys: &[key("events", Shape::List(&Shape::Text), "Which, leaders first.")],
+    parse: |parser, table| {
+        table.need("events", Ok)?;
+        Some(Action::Open(table.list("events", |node| parser.names.event(node))))
     },
+};
+
+pub(super) const STEPS: &[StepKind] = &[
+    OPEN,
     StepKind {
         name: "close",
         about: "Drains, reads and closes an event.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT],
         parse: |parser, table| Some(Action::Close { event: parser.event(table)? }),
     },
     StepKind {
         name: "enable",
         about: "PERF_EVENT_IOC_ENABLE.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: GROUPED,
         parse: |parser, table| grouped(parser, table, ioctl::ENABLE),
     },
     StepKind {
         name: "disable",
         about: "PERF_EVENT_IOC_DISABLE.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: GROUPED,
         parse: |parser, table| grouped(parser, table, ioctl::DISABLE),
     },
     StepKind {
         name: "reset",
         about: "PERF_EVENT_IOC_RESET.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: GROUPED,
         parse: |parser, table| grouped(parser, table, ioctl::RESET),
     },
     StepKind {
         name: "refresh",
         about: "PERF_EVENT_IOC_REFRESH.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT, key("count", Shape::Number, "How many more overflows. Default: 1.")],
         parse: |parser, table| {
             let count = table.get("count", scalar::bits).unwrap_or(1);
@@ -62,6 +85,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "period",
         about: "PERF_EVENT_IOC_PERIOD.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT, key("value", Shape::Number, "The new period, or frequency.")],
         parse: |parser, table| {
             let value = table.need("value", scalar::bits).map(|value| Argument::Data(value.to_ne_bytes().to_vec()));
@@ -71,18 +97,27 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "pause",
         about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 1.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT],
         parse: |parser, table| parser.ioctl(table, ioctl::PAUSE_OUTPUT, Some(Argument::Number(1))),
     },
     StepKind {
         name: "resume",
         about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 0.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT],
         parse: |parser, table| parser.ioctl(table, ioctl::PAUSE_OUTPUT, Some(Argument::Number(0))),
     },
     StepKind {
         name: "redirect",
         about: "PERF_EVENT_IOC_SET_OUTPUT.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT, key("to", Shape::Text, "The event whose ring it writes to from now on, or none.")],
         parse: |parser, table| {
             let to = table.need("to", |node| match &node.kind {
@@ -95,6 +130,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "filter",
         about: "PERF_EVENT_IOC_SET_FILTER.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT, key("text", Shape::Text, "The filter.")],
         parse: |parser, table| {
             let text = table.need("text", scalar::text).map(|text| Argument::Data([text.as_bytes(), &[0]].concat()));
@@ -104,6 +142,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "modify",
         about: "PERF_EVENT_IOC_MODIFY_ATTRIBUTES.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[
             EVENT,
             key(
@@ -122,12 +163,18 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "attach",
         about: "PERF_EVENT_IOC_SET_BPF.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT, PROGRAM],
         parse: |parser, table| parser.ioctl(table, ioctl::SET_BPF, parser.program(table).map(Argument::Bpf)),
     },
     StepKind {
         name: "ioctl",
         about: "Any ioctl on an event.",
+        call: Call::UnderTest,
+        yields: Yields::Result(&results::CALL),
+        needs: &[],
         keys: &[
             EVENT,
             key("request", Shape::Words(|| scalar::names(&ioctl::ALL)), "By name or number."),
@@ -148,6 +195,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "prctl",
         about: "Enables or disables every event that this task opened.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("events", Shape::Words(|| vec!["enable", "disable"]), "Which of the two.")],
         parse: |_, table| {
             let choices = [("enable", true), ("disable", false)];
@@ -158,6 +208,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "read",
         about: "Reads an event's counter.",
+        call: Call::UnderTest,
+        yields: Yields::Result(&results::READ),
+        needs: &[],
         keys: &[EVENT, NAME, key("size", Shape::Number, "The buffer's size. Default: more than enough.")],
         parse: |parser, table| {
             let enough = 32 + 32 * (parser.names.events.len() as u64 + 1);
@@ -168,6 +221,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "poll",
         about: "Polls an event, which consumes its wakeup.",
+        call: Call::None,
+        yields: Yields::Result(&results::POLL),
+        needs: &[],
         keys: &[
             EVENT,
             NAME,
@@ -184,6 +240,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "map_ring",
         about: "Maps an event's ring in the workload and unmaps it again, to see whether the kernel allows that.",
+        call: Call::UnderTest,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[
             EVENT,
             key("pages", Shape::Number, "The whole length, the control page included."),
@@ -212,12 +271,18 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "drain",
         about: "Has the harness empty an event's ring and AUX area. An overwritten ring is paused meanwhile.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[EVENT],
         parse: |parser, table| Some(Action::Drain { event: parser.event(table)? }),
     },
     StepKind {
         name: "mark",
         about: "Notes the clocks, and each ring's position and control page.",
+        call: Call::None,
+        yields: Yields::Moment,
+        needs: &[],
         keys: &[NAME],
         parse: |parser, table| {
             if parser.runs > 1 {
@@ -232,6 +297,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "bpf",
         about: "Loads a BPF program that only returns a number.",
+        call: Call::None,
+        yields: Yields::Result(&results::BPF_PROGRAM),
+        needs: &[Capability::Bpf],
         keys: &[
             NAME,
             key("type", Shape::Words(|| scalar::names(PROGRAM_TYPES)), "Its program type. Default: perf_event."),
@@ -256,6 +324,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "unload",
         about: "Closes a BPF program.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[PROGRAM],
         parse: |parser, table| Some(Action::UnloadBpf { program: parser.program(table)? }),
     },
@@ -266,7 +337,7 @@ fn grouped(parser: &mut Parser<'_>, table: &Table<'_>, request: u64) -> Option<A
 }
 
 impl Parser<'_> {
-    /// Also notes the event as the current step's.
+    /// Reads the `event` key, and notes that event as the current step's.
     fn event(&mut self, table: &Table<'_>) -> Option<usize> {
         let event = table.need("event", |node| self.names.event(node));
         self.names.sites.last_mut()?.event = event;

@@ -1,8 +1,9 @@
 //! Steps that map, change and unmap regions.
 
-use super::{Parser, StepKind};
+use super::{Call, Parser, StepKind, Yields};
+use crate::needs::Capability;
 use crate::spec::names::{File, MEMORY_LIMIT, Region, Storage};
-use crate::spec::syntax::{Key, Node, Parsed, Shape, Table, key, scalar};
+use crate::spec::syntax::{Key, Node, Parsed, ProblemKind, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, BASE_PAGE, HUGE_PAGE, Map, Pages, Span};
 
 /// A scratch file is written out in full.
@@ -36,6 +37,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "map",
         about: "Maps a named region at a fixed address of its own.",
+        call: Call::Support,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[
             key("name", Shape::Text, "What other steps, expectations and transcripts call it."),
             key("size", Shape::Number, "Its size, rounded up to whole pages."),
@@ -56,6 +60,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "protect",
         about: "Calls mprotect.",
+        call: Call::Support,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[REGION, PROT, SIZE],
         parse: |parser, table| {
             let (span, prot) = (parser.reshape(table), table.need("prot", prot));
@@ -65,6 +72,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "advise",
         about: "Calls madvise.",
+        call: Call::Support,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[REGION, key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice, by name or number."), SIZE],
         parse: |parser, table| {
             let span = parser.reshape(table);
@@ -75,6 +85,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "remap",
         about: "Moves a region to a new address with mremap.",
+        call: Call::Support,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[
             REGION,
             key("to", Shape::Text, "The name of the new region."),
@@ -85,6 +98,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "unmap",
         about: "Calls munmap.",
+        call: Call::Support,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[REGION, SIZE],
         parse: |parser, table| parser.reshape(table).map(Action::Unmap),
     },
@@ -156,11 +172,18 @@ fn file(parser: &mut Parser<'_>, table: &Table<'_>, offset: u64, len: u64) -> Op
     file.code_at.extend(table.flag("code").then_some(offset));
     file.build_id = table.get("build_id", build_id).or(file.build_id.take());
     file.storage = table.get("storage", |node| scalar::word(node, "storage", "", STORAGE)).unwrap_or(file.storage);
+    if file.storage == Storage::Overlay {
+        parser.needs.push(Capability::Overlayfs);
+    }
     if file.build_id.is_some() && file.code_at.contains(&0) {
         table.refuse("file", "the ELF header of `build_id` is at offset 0, so `code` needs an `offset`");
     }
     if files.iter().map(|file| file.size).sum::<u64>() > FILE_LIMIT {
-        table.refuse("size", format!("the scratch files hold more than the limit of {} GiB", FILE_LIMIT >> 30));
+        table.refuse_as(
+            ProblemKind::Limit,
+            "size",
+            format!("the scratch files hold more than the limit of {} GiB", FILE_LIMIT >> 30),
+        );
     }
     Some(index)
 }
@@ -180,13 +203,23 @@ fn remap(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
 
 impl Parser<'_> {
     fn add_region(&mut self, table: &Table<'_>, region: Region) {
+        match region.pages {
+            Pages::Base => self.needs.push(Capability::BasePages4k),
+            Pages::Transparent => self.needs.push(Capability::Thp),
+            Pages::Hugetlb => self.needs.push(Capability::Hugetlb),
+            Pages::Any => {}
+        }
         self.names.regions.push(region);
         if self.names.regions.iter().map(|region| region.span.len).sum::<u64>() > MEMORY_LIMIT {
-            table.refuse("size", format!("the regions add up to more than the limit of {} GiB", MEMORY_LIMIT >> 30));
+            table.refuse_as(
+                ProblemKind::Limit,
+                "size",
+                format!("the regions add up to more than the limit of {} GiB", MEMORY_LIMIT >> 30),
+            );
         }
     }
 
-    /// The bytes that `region` and `size` name.
+    /// Gives the bytes that `region` and `size` name.
     pub(super) fn span(&self, table: &Table<'_>) -> Option<Span> {
         let place = table.need("region", |node| self.names.place(node))?;
         let len = table.get("size", scalar::within(1..=place.room)).unwrap_or(place.room);

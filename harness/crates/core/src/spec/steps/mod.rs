@@ -2,30 +2,22 @@
 
 mod code;
 mod control;
+mod kind;
 mod memory;
 mod tasks;
 
+pub use control::OPEN;
+pub use kind::{Call, StepKind, Yields, kinds};
 pub use tasks::{CPU_LIMIT, cgroup_path};
 
 use super::names::{Names, StepSite};
-use super::syntax::{Key, Kind, Node, Problem, Problems, Shape, Table, entries, key, scalar};
-use perfspec_workloads::script::{Action, MAIN_TASK, Script, Step};
+use super::syntax::{Key, Kind, Node, Problem, ProblemKind, Problems, Shape, Table, entries, key, scalar};
+use crate::needs::Capability;
+use perfspec_workloads::script::{MAIN_TASK, Script, Step};
 
 /// How often one step may run, over all the `repeat`s around it.
 pub const RUN_LIMIT: u64 = 10_000_000;
 pub const STEP_LIMIT: usize = 10_000;
-
-pub struct StepKind {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// The first may be given alone, as in `touch: heap`.
-    pub keys: &'static [Key],
-    parse: fn(&mut Parser<'_>, &Table<'_>) -> Option<Action>,
-}
-
-pub fn kinds() -> impl Iterator<Item = &'static StepKind> {
-    [memory::STEPS, code::STEPS, tasks::STEPS, control::STEPS].into_iter().flatten()
-}
 
 pub const FAILS: Key = key("fails", Shape::Text, "The errno that it must fail with, such as EINVAL.");
 const NAME: Key = key("name", Shape::Text, "What expectations call its result.");
@@ -36,10 +28,18 @@ pub struct Modification {
     pub changes: Node,
 }
 
+/// What a spec's `setup` and `workload` come to.
+pub struct Steps {
+    pub script: Script,
+    pub modifications: Vec<Modification>,
+    pub needs: Vec<Capability>,
+}
+
 pub struct Parser<'a> {
     names: &'a mut Names,
     problems: &'a Problems,
     modifications: Vec<Modification>,
+    needs: Vec<Capability>,
     /// Each gate's first `await`, and the gates that are posted.
     awaited: Vec<(usize, Node)>,
     posted: Vec<usize>,
@@ -55,12 +55,13 @@ struct Task {
     replaced_by_command: bool,
 }
 
-pub fn parse(top: &Table<'_>, names: &mut Names) -> (Script, Vec<Modification>) {
+pub fn parse(top: &Table<'_>, names: &mut Names) -> Steps {
     names.tasks.insert(MAIN_TASK, "main".to_owned());
     let mut parser = Parser {
         names,
         problems: top.problems,
         modifications: Vec::new(),
+        needs: Vec::new(),
         awaited: Vec::new(),
         posted: Vec::new(),
         task: Task::default(),
@@ -76,7 +77,8 @@ pub fn parse(top: &Table<'_>, names: &mut Names) -> (Script, Vec<Modification>) 
         let posted = parser.posted.iter().map(|&gate| parser.names.gates[gate].as_str());
         top.problems.add(Problem::new(node, format!("nothing posts `{name}`")).suggest(name, posted, "posted"));
     }
-    (Script { setup, workload, tasks: parser.names.tasks.len() }, parser.modifications)
+    let script = Script { setup, workload, tasks: parser.names.tasks.len() };
+    Steps { script, modifications: parser.modifications, needs: parser.needs }
 }
 
 impl Parser<'_> {
@@ -97,7 +99,7 @@ impl Parser<'_> {
     }
 
     fn step(&mut self, node: &Node) -> Option<Step> {
-        let nothing = Node { id: node.id, kind: Kind::Null };
+        let nothing = node.with(Kind::Null);
         let mut written = match &node.kind {
             Kind::Text(name) => vec![(name.clone(), node, &nothing)],
             _ => self.problems.keep(entries(node))?,
@@ -116,23 +118,22 @@ impl Parser<'_> {
             return self.refuse(Problem::new(key, "this step can never run, since `command` replaces the task"));
         }
         if self.names.sites.len() >= STEP_LIMIT {
-            return self.refuse(Problem::at(
-                Default::default(),
-                format!("there are more than the limit of {STEP_LIMIT} steps"),
-            ));
+            let message = format!("there are more than the limit of {STEP_LIMIT} steps");
+            return self.refuse(Problem::at(Default::default(), message).of_kind(ProblemKind::Limit));
         }
         let table = Table::short(value, &[kind.keys, &[FAILS]].concat(), format!("step `{name}`"), self.problems);
         let fails_node = table.value(FAILS.name).or(fails_beside);
         let fails = fails_node.and_then(|node| self.problems.keep(scalar::errno(node)));
 
         let id = self.names.sites.len();
-        let named = kind.keys.iter().any(|key| key.about == NAME.about);
-        let result_name = table.value(NAME.name).filter(|_| named).and_then(|node| self.result_name(node));
+        let is_named = matches!(kind.yields, Yields::Result(_) | Yields::Moment);
+        let result_name = table.value(NAME.name).filter(|_| is_named).and_then(|node| self.result_name(node));
         let observed = result_name.is_some() || fails.is_some();
-        self.names.sites.push(StepSite { node: key.id, step: kind.name, name: result_name, event: None, fails });
+        self.names.sites.push(StepSite { at: key.at, step: kind, name: result_name, event: None, fails });
+        self.needs.extend_from_slice(kind.needs);
         let action = (kind.parse)(self, &table)?;
-        if let (Some(node), false) = (fails_node, can_fail(&action)) {
-            self.problems.add(Problem::new(node, format!("`{name}` makes no call that could fail with an errno")));
+        if let (Some(node), Call::None) = (fails_node, kind.call) {
+            self.problems.add(Problem::conflict(node, format!("`{name}` makes no call that could fail with an errno")));
         }
         Some(Step { id: id as u32, action, fails, observed })
     }
@@ -140,7 +141,8 @@ impl Parser<'_> {
     fn result_name(&self, node: &Node) -> Option<String> {
         let name = self.problems.keep(scalar::name(node))?;
         if self.names.events.contains(&name) || self.names.sites.iter().any(|site| site.name.as_ref() == Some(&name)) {
-            self.problems.add(Problem::new(node, format!("`{name}` already names an event or another step's result")));
+            self.problems
+                .add(Problem::conflict(node, format!("`{name}` already names an event or another step's result")));
         }
         Some(name)
     }
@@ -149,25 +151,4 @@ impl Parser<'_> {
         self.problems.add(problem);
         None
     }
-}
-
-fn can_fail(action: &Action) -> bool {
-    use Action::*;
-    matches!(
-        action,
-        Map(_)
-            | Protect { .. }
-            | Advise { .. }
-            | Remap { .. }
-            | Unmap(_)
-            | Syscall { .. }
-            | Unshare { .. }
-            | MakeCgroup(_)
-            | EnterCgroup(_)
-            | Open(_)
-            | Ioctl { .. }
-            | Prctl { .. }
-            | Read { .. }
-            | TryRing { .. }
-    )
 }

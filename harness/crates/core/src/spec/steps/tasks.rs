@@ -1,8 +1,10 @@
 //! Steps that start tasks, order them, and change the one that runs them.
 
-use super::{NAME, Parser, RUN_LIMIT, StepKind, Task};
+use super::{Call, NAME, Parser, RUN_LIMIT, StepKind, Task, Yields};
+use crate::needs::Capability;
+use crate::results;
 use crate::spec::names::{find, intern};
-use crate::spec::syntax::{Key, Node, Parsed, Problem, Shape, Table, key, scalar};
+use crate::spec::syntax::{Key, Node, Parsed, Problem, ProblemKind, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, EVENT_SIGNALS, Step};
 
 pub const TASK_LIMIT: usize = 1024;
@@ -27,30 +29,45 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "thread",
         about: "Starts a thread.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: TASK,
         parse: |parser, table| spawn(parser, table, true),
     },
     StepKind {
         name: "fork",
         about: "Starts a child process.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: TASK,
         parse: |parser, table| spawn(parser, table, false),
     },
     StepKind {
         name: "exec",
         about: "Replaces the task's image, so its regions are gone. Its steps and any later ones run in the new image.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("name", Shape::Text, "The new command name."), OWN_STEPS],
         parse: exec,
     },
     StepKind {
         name: "command",
         about: "Replaces the task with any program, which must exit with status 0.",
+        call: Call::None,
+        yields: Yields::ExitStatus,
+        needs: &[],
         keys: &[key("run", Shape::List(&Shape::Text), "The program and its arguments as a list, or one line for sh.")],
         parse: command,
     },
     StepKind {
         name: "wait",
         about: "Waits until a task that this one started is gone. Every task waits for its own at its end.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("task", Shape::Text, "Which one.")],
         parse: |parser, table| {
             let task = table.need("task", |node| find(&parser.names.tasks, "task", node))?;
@@ -63,6 +80,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "post",
         about: "Lets one `await` of that gate go on.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[GATE],
         parse: |parser, table| {
             let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
@@ -73,6 +93,9 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "await",
         about: "Waits for a `post`.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[
             GATE,
             key("busy", Shape::Flag, "Spins in place of blocking, so that only preemption takes the CPU away."),
@@ -86,18 +109,27 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "rename",
         about: "Sets the task's command name, which starts as `main`.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("to", Shape::Text, "The new name.")],
         parse: |_, table| table.need("to", scalar::text).map(Action::Rename),
     },
     StepKind {
         name: "migrate",
         about: "Pins the task, and those it starts later, to one CPU.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("cpu", Shape::Number, "Counts the CPUs that the run may use, from 0.")],
         parse: |_, table| Some(Action::Migrate { cpu: table.need("cpu", scalar::within(0..=CPU_LIMIT))? as usize }),
     },
     StepKind {
         name: "sleep",
         about: "Blocks exactly once.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("for", Shape::Text, "How long, such as 1ms.")],
         parse: |_, table| {
             let time = table.need("for", scalar::duration)?;
@@ -107,19 +139,36 @@ pub(super) const STEPS: &[StepKind] = &[
             Some(Action::Sleep(time))
         },
     },
-    StepKind { name: "yield", about: "Calls sched_yield.", keys: &[], parse: |_, _| Some(Action::Yield) },
+    StepKind {
+        name: "yield",
+        about: "Calls sched_yield.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
+        keys: &[],
+        parse: |_, _| Some(Action::Yield),
+    },
     StepKind {
         name: "unshare",
         about: "Moves the task to new namespaces, and notes all those it is then in.",
+        call: Call::Support,
+        yields: Yields::Result(&results::NAMESPACES),
+        needs: &[],
         keys: &[key("namespaces", Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))), "Which kinds."), NAME],
-        parse: |_, table| {
+        parse: |parser, table| {
             let flags = table.list("namespaces", |node| scalar::word(node, "namespace", "", NAMESPACES));
+            if !flags.is_empty() {
+                parser.needs.push(Capability::Namespaces);
+            }
             Some(Action::Unshare { flags: flags.into_iter().fold(0, |all, flag| all | flag) })
         },
     },
     StepKind {
         name: "cgroup",
         about: "Creates a cgroup, or moves the process into one.",
+        call: Call::Support,
+        yields: Yields::Nothing,
+        needs: &[Capability::Cgroups],
         keys: &[
             key("create", Shape::Text, "A name, or PARENT/NAME. It is known by its last part."),
             key("enter", Shape::Text, "A cgroup that an earlier step created."),
@@ -129,14 +178,36 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "drop_privilege",
         about: "Makes the task an ordinary user, for the events that it opens afterwards.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[Capability::Root, Capability::UnprivilegedEvents],
         keys: &[],
         parse: |_, _| Some(Action::DropPrivilege),
     },
-    StepKind { name: "block", about: "Blocks a signal.", keys: SIGNAL, parse: |_, table| mask(table, true) },
-    StepKind { name: "unblock", about: "Unblocks a signal.", keys: SIGNAL, parse: |_, table| mask(table, false) },
+    StepKind {
+        name: "block",
+        about: "Blocks a signal.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
+        keys: SIGNAL,
+        parse: |_, table| mask(table, true),
+    },
+    StepKind {
+        name: "unblock",
+        about: "Unblocks a signal.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
+        keys: SIGNAL,
+        parse: |_, table| mask(table, false),
+    },
     StepKind {
         name: "repeat",
         about: "Runs its steps several times.",
+        call: Call::None,
+        yields: Yields::Nothing,
+        needs: &[],
         keys: &[key("times", Shape::Number, "How often."), OWN_STEPS],
         parse: repeat,
     },
@@ -148,7 +219,7 @@ fn spawn(parser: &mut Parser<'_>, table: &Table<'_>, thread: bool) -> Option<Act
     if parser.names.tasks.contains(&name) {
         table.refuse("name", format!("there is already a task named `{name}`"));
     } else if task == TASK_LIMIT {
-        table.refuse("name", format!("there are more than the limit of {TASK_LIMIT} tasks"));
+        table.refuse_as(ProblemKind::Limit, "name", format!("there are more than the limit of {TASK_LIMIT} tasks"));
     }
     parser.names.tasks.push(name);
     parser.task.children.push(task);
@@ -192,7 +263,7 @@ fn command(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
     Some(Action::Command { command: parser.names.commands.len() - 1 })
 }
 
-/// The whole path of a cgroup that is named by its last part, or by that path.
+/// Gives the whole path of a cgroup that is named by its last part, or by that path.
 pub fn cgroup_path(cgroups: &[String], node: &Node) -> Parsed<String> {
     let name = scalar::text(node)?;
     let found = cgroups.iter().find(|path| **path == name || path.rsplit('/').next() == Some(&name));
@@ -208,7 +279,7 @@ fn cgroup(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
     }
     let path = table.need("create", |node| {
         let path = scalar::text(node)?;
-        let part = |text: &str| Node { id: node.id, kind: crate::spec::syntax::Kind::Text(text.to_owned()) };
+        let part = |text: &str| node.with_text(text);
         match path.rsplit_once('/') {
             Some((parent, name)) => {
                 Ok(format!("{}/{}", cgroup_path(&parser.names.cgroups, &part(parent))?, scalar::name(&part(name))?))
@@ -228,7 +299,11 @@ fn repeat(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
     let times = table.need("times", scalar::within(0..=RUN_LIMIT)).unwrap_or(1);
     let outer = parser.runs;
     if outer * times > RUN_LIMIT {
-        table.refuse("times", format!("with the `repeat` around it, this passes the limit of {RUN_LIMIT} runs"));
+        table.refuse_as(
+            ProblemKind::Limit,
+            "times",
+            format!("with the `repeat` around it, this passes the limit of {RUN_LIMIT} runs"),
+        );
     } else {
         parser.runs = outer * times;
     }

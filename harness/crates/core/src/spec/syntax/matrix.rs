@@ -4,7 +4,7 @@ use super::{Kind, Node, Parsed, Problem, Problems, entries, merged, scalar};
 use std::cell::Cell;
 
 pub const CASE_LIMIT: usize = 1024;
-/// Over all of a spec's cases together.
+/// The most values that all of a spec's cases may hold together.
 const NODE_LIMIT: usize = 500_000;
 
 /// One document, and the `name=label` pairs that chose it.
@@ -26,8 +26,8 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
     };
     let is_matrix = |key: &Node| matches!(&key.kind, Kind::Text(name) if name == "matrix");
     let (matrices, rest): (Vec<_>, Vec<_>) = top.iter().cloned().partition(|(key, _)| is_matrix(key));
-    let body = Node { id: document.id, kind: Kind::Map(rest) };
-    let matrices = merged(Node { id: document.id, kind: Kind::Map(matrices) }, problems);
+    let body = document.with(Kind::Map(rest));
+    let matrices = merged(document.with(Kind::Map(matrices)), problems);
     let Some((_, key, matrix)) = entries(&matrices).unwrap_or_default().pop() else {
         return vec![Combination { labels: Vec::new(), document: merged(body, problems) }];
     };
@@ -35,7 +35,7 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
 
     let cases = axes.iter().fold(1usize, |cases, axis| cases.saturating_mul(axis.values.len()));
     if cases > CASE_LIMIT {
-        problems.add(Problem::new(key, format!("this matrix makes more than the limit of {CASE_LIMIT} cases")));
+        problems.add(Problem::limit(key, format!("this matrix makes more than the limit of {CASE_LIMIT} cases")));
         return Vec::new();
     }
     let budget = Cell::new(NODE_LIMIT);
@@ -61,7 +61,7 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
 fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
     let axis = |(name, key, values): (String, &Node, &Node)| {
         if name.is_empty() || !name.chars().all(is_name_symbol) {
-            return Err(Problem::new(key, "a matrix name is made of letters, digits and `_`"));
+            return Err(Problem::wrong_value(key, "a matrix name is made of letters, digits and `_`"));
         }
         let labelled: Vec<(String, Node)> = match &values.kind {
             Kind::List(items) => items.iter().map(|item| Ok((label(item)?, item.clone()))).collect::<Parsed<_>>()?,
@@ -69,13 +69,15 @@ fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
             _ => Vec::new(),
         };
         if labelled.is_empty() {
-            return Err(Problem::new(values, "expected a list of values, or a mapping from labels to values"));
+            return Err(Problem::wrong_value(values, "expected a list of values, or a mapping from labels to values"));
         }
         let mut seen = std::collections::HashSet::new();
         for (label, value) in &labelled {
             if label.len() > 64 || label.contains(char::is_control) || !seen.insert(label) {
                 let message = "values name their cases, so each must be different, short and printable";
-                return Err(Problem::new(value, message).help("to name them yourself, write `{ LABEL: VALUE, ... }`"));
+                return Err(
+                    Problem::wrong_value(value, message).help("to name them yourself, write `{ LABEL: VALUE, ... }`")
+                );
             }
         }
         Ok(Axis { key: key.clone(), name, values: labelled, used: Cell::new(false) })
@@ -87,7 +89,7 @@ fn label(value: &Node) -> Parsed<String> {
     match &value.kind {
         Kind::List(items) if items.is_empty() => Ok("none".to_owned()),
         Kind::List(items) => Ok(items.iter().map(label).collect::<Parsed<Vec<_>>>()?.join("+")),
-        Kind::Map(_) => Err(Problem::new(value, "a mapping cannot name its case")
+        Kind::Map(_) => Err(Problem::wrong_value(value, "a mapping cannot name its case")
             .help("give each value a label: `NAME: { LABEL: { ... }, LABEL: { ... } }`")),
         _ => scalar::text(value),
     }
@@ -128,13 +130,13 @@ impl<'a> Substitution<'a> {
             }
             other => other.clone(),
         };
-        Ok(Node { id: node.id, kind })
+        Ok(Node { at: node.at, kind })
     }
 
     fn spend(&self, node: &Node, cost: usize) -> Parsed<()> {
         let left = self.budget.get().checked_sub(cost);
         let message = || format!("this spec's cases hold more than the limit of {NODE_LIMIT} values between them");
-        self.budget.set(left.ok_or_else(|| Problem::new(node, message()))?);
+        self.budget.set(left.ok_or_else(|| Problem::limit(node, message()))?);
         Ok(())
     }
 
@@ -150,13 +152,13 @@ impl<'a> Substitution<'a> {
             // Copying it with nothing chosen charges for its size and leaves any `$` in it alone.
             let value = Substitution { chosen: &[], budget: self.budget }.apply(value)?;
             if done.is_empty() && after.is_empty() {
-                return Ok(Node { id: node.id, kind: value.kind });
+                return Ok(node.with(value.kind));
             }
             done.push_str(&scalar::text(&value)?);
             rest = after;
         }
         self.spend(node, (done.len() + rest.len()) / 256)?;
-        Ok(Node { id: node.id, kind: Kind::Text(done + rest) })
+        Ok(node.with(Kind::Text(done + rest)))
     }
 
     /// Reads `name`, `name.member` or either in braces. Other text after `$` is left for a shell.

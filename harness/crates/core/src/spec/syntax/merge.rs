@@ -9,7 +9,7 @@ pub fn merged(node: Node, problems: &Problems) -> Node {
         Kind::Map(entries) => Kind::Map(merged_entries(entries, problems)),
         scalar => scalar,
     };
-    Node { id: node.id, kind }
+    Node { at: node.at, kind }
 }
 
 fn merged_entries(entries: Vec<(Node, Node)>, problems: &Problems) -> Vec<(Node, Node)> {
@@ -22,13 +22,13 @@ fn merged_entries(entries: Vec<(Node, Node)>, problems: &Problems) -> Vec<(Node,
             for source in super::items(&value) {
                 match &source.kind {
                     Kind::Map(entries) => inherited.extend(entries.iter().cloned()),
-                    _ => problems.add(Problem::new(source, "`<<` merges a mapping, or a list of mappings")),
+                    _ => problems.add(Problem::wrong_value(source, "`<<` merges a mapping, or a list of mappings")),
                 }
             }
         } else if seen.insert(name.clone()) {
             own.push((key, value));
         } else {
-            problems.add(Problem::new(&key, format!("duplicate key `{name}`")).label("it is already given above"));
+            problems.add(Problem::conflict(&key, format!("duplicate key `{name}`")).label("it is already given above"));
         }
     }
     inherited.retain(|(key, _)| scalar::text(key).is_ok_and(|name| seen.insert(name)));

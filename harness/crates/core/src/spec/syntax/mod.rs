@@ -7,8 +7,8 @@ pub mod scalar;
 mod source;
 mod table;
 
-pub use crate::yaml::tree::{Kind, Node, NodeId};
+pub use crate::yaml::{Kind, Location, Node};
 pub use merge::merged;
-pub use problem::{Parsed, Problem, Problems};
+pub use problem::{Parsed, Problem, ProblemKind, Problems};
 pub use source::Source;
 pub use table::{Key, Shape, Table, entries, items, key};

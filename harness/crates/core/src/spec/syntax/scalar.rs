@@ -14,17 +14,19 @@ pub fn expected(node: &Node, what: &str) -> Problem {
         Kind::Float(number) => format!("`{number}`"),
         _ => format!("`{}`", text(node).unwrap_or_default()),
     };
-    Problem::new(node, format!("expected {what}, found {found}"))
+    Problem::wrong_value(node, format!("expected {what}, found {found}"))
 }
 
 pub fn text(node: &Node) -> Parsed<String> {
     match &node.kind {
-        Kind::Text(text) if text.contains('\0') => Err(Problem::new(node, "text cannot hold a NUL character")),
+        Kind::Text(text) if text.contains('\0') => Err(Problem::wrong_value(node, "text cannot hold a NUL character")),
         Kind::Text(text) => Ok(text.clone()),
         Kind::Integer(number) => Ok(number.to_string()),
         Kind::Bool(flag) => Ok(flag.to_string()),
-        Kind::Float(_) => Err(Problem::new(node, "YAML reads this as a fraction, which makes 6.10 the same as 6.1")
-            .label("put it in quotes")),
+        Kind::Float(_) => {
+            Err(Problem::wrong_value(node, "YAML reads this as a fraction, which makes 6.10 the same as 6.1")
+                .label("put it in quotes"))
+        }
         _ => Err(expected(node, "a single value")),
     }
 }
@@ -41,7 +43,7 @@ const SIZES: [(&str, u32); 4] = [("k", 10), ("m", 20), ("g", 30), ("t", 40)];
 const TIMES: [(&str, u64); 6] =
     [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
 
-/// `16384`, `16_384`, `0x4000`, `16K`, `16 KiB`, `-1`; a time such as `2ms` gives nanoseconds.
+/// Reads `16384`, `16_384`, `0x4000`, `16K`, `16 KiB` or `-1`. A time such as `2ms` gives nanoseconds.
 pub fn parse_number(text: &str) -> Option<i128> {
     let text = text.trim().to_lowercase();
     let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
@@ -104,7 +106,7 @@ pub fn unsigned(node: &Node) -> Parsed<u64> {
     within(0..=u64::MAX)(node)
 }
 
-/// A register's worth of bits: negative numbers wrap.
+/// Reads a register's worth of bits, so negative numbers wrap.
 pub fn bits(node: &Node) -> Parsed<u64> {
     integer(node).map(|number| number as u64)
 }
@@ -117,7 +119,7 @@ pub fn duration(node: &Node) -> Parsed<Duration> {
     time.ok_or_else(|| expected(node, "a time with its unit, such as 200ms or 5s, of at most a day"))
 }
 
-/// One of `choices`, in any case, with or without `prefix`.
+/// Reads one of `choices`, in any case, with or without `prefix`.
 pub fn word<T: Copy>(node: &Node, what: &str, prefix: &str, choices: &[(&'static str, T)]) -> Parsed<T> {
     let written = text(node)?;
     let name = written.trim();
@@ -129,7 +131,7 @@ pub fn word<T: Copy>(node: &Node, what: &str, prefix: &str, choices: &[(&'static
     found.map(|&(_, value)| value).ok_or_else(|| Problem::unknown(node, what, name, names(choices)))
 }
 
-/// As `word`, or the number itself.
+/// Reads a word as `word` does, or the number itself.
 pub fn word_or_number<T: Copy + TryFrom<i128>>(
     node: &Node,
     what: &str,
@@ -137,9 +139,8 @@ pub fn word_or_number<T: Copy + TryFrom<i128>>(
     choices: &[(&'static str, T)],
 ) -> Parsed<T> {
     match integer(node) {
-        Ok(number) => {
-            T::try_from(number).map_err(|_| Problem::new(node, format!("{number} is out of range for a {what}")))
-        }
+        Ok(number) => T::try_from(number)
+            .map_err(|_| Problem::wrong_value(node, format!("{number} is out of range for a {what}"))),
         Err(_) => word(node, what, prefix, choices),
     }
 }
@@ -148,7 +149,7 @@ pub fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
     choices.iter().map(|(name, _)| *name).collect()
 }
 
-/// A whole mask as a number, or its bits: by name, or as `bit40`, in a list or joined by `|` or `,`.
+/// Reads a whole mask as a number, or its bits: by name, or as `bit40`, in a list or joined by `|` or `,`.
 pub fn mask(node: &Node, what: &str, set: &BitSet) -> Parsed<u64> {
     if let Ok(mask) = unsigned(node) {
         return Ok(mask);
@@ -157,7 +158,7 @@ pub fn mask(node: &Node, what: &str, set: &BitSet) -> Parsed<u64> {
     for item in items(node) {
         if integer(item).is_ok() {
             let help = "write `bit25` for bit 25, or give the whole mask as one number outside a list";
-            return Err(Problem::new(item, "a number in this list could be a bit or a mask").help(help));
+            return Err(Problem::wrong_value(item, "a number in this list could be a bit or a mask").help(help));
         }
         for name in text(item)?.split(['|', ',']).map(str::trim) {
             let numbered = || 1u64.checked_shl(name.strip_prefix("bit")?.parse().ok()?);
@@ -176,7 +177,7 @@ pub fn errno_name(errno: i32) -> String {
     }
 }
 
-/// Internal to the kernel, but some calls let it out.
+/// This errno is internal to the kernel, but some calls let it out.
 const ENOTSUPP: i32 = 524;
 
 pub fn errno(node: &Node) -> Parsed<i32> {
@@ -196,7 +197,7 @@ pub fn is_name_symbol(symbol: char) -> bool {
     symbol.is_alphanumeric() || symbol == '_' || symbol == '-'
 }
 
-/// A name that values can refer to. It also names scratch files, so it is never a path.
+/// Reads a name that values can refer to. It also names scratch files, so it is never a path.
 pub fn name(node: &Node) -> Parsed<String> {
     let name = text(node)?;
     let starts_well = name.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '_');

@@ -1,48 +1,118 @@
-//! A spec's text, and excerpts of it for reports.
+//! The text of the files that a spec is read from, and excerpts of it for reports.
 
-use super::{Node, NodeId, Problem};
-use crate::yaml::tree::{self, SyntaxError};
+use super::{Location, Node, Problem, ProblemKind};
+use crate::yaml::{self, Range, SyntaxError};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub const SIZE_LIMIT: usize = 256 << 10;
-/// Finding each place takes a pass over the text.
 const MOST_PROBLEMS: usize = 50;
 
-#[derive(Debug)]
+/// The spec's own file comes first, and then those that it takes shared values and defaults from.
+#[derive(Debug, Default)]
 pub struct Source {
-    pub path: PathBuf,
+    files: Vec<SourceFile>,
+}
+
+#[derive(Debug)]
+struct SourceFile {
+    path: PathBuf,
     text: String,
 }
 
+/// A place as a person counts it, from line 1 and column 1.
+pub struct Position<'a> {
+    pub path: &'a Path,
+    pub line: usize,
+    pub column: usize,
+}
+
 impl Source {
-    /// Takes UTF-8 and UTF-16, with or without a byte-order mark, and any kind of line end.
-    pub fn new(path: &Path, bytes: &[u8]) -> Result<Source, String> {
-        let refuse = |why: String| format!("error: {why}\n --> {}\n", path.display());
+    /// Adds a file and parses it. It may be UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends.
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Node, Problem> {
+        let file = self.files.len();
+        self.files.push(SourceFile { path: path.to_owned(), text: String::new() });
+        let whole = |message| Problem::at(Location { file, ..Location::default() }, message);
         if bytes.len() > SIZE_LIMIT {
-            return Err(refuse(format!("this spec is larger than the limit of {} KiB", SIZE_LIMIT >> 10)));
+            let message = format!("this spec is larger than the limit of {} KiB", SIZE_LIMIT >> 10);
+            return Err(whole(message).of_kind(ProblemKind::Limit));
         }
         let text = decode(bytes).map_err(|before| {
             let line = before.matches('\n').count() + 1;
-            refuse(format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8"))
+            whole(format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8"))
+                .of_kind(ProblemKind::Syntax)
         })?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Source { path: path.to_owned(), text })
+        self.files[file].text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        yaml::parse(&self.files[file].text, file).map_err(|error| self.files[file].syntax_problem(file, error))
     }
 
-    pub fn parse(&self) -> Result<Node, String> {
-        tree::parse(&self.text).map_err(|error| self.syntax_report(error))
+    /// Lists the files, with the spec's own first. A spec that a program made has none.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.path.as_path())
     }
 
-    fn syntax_report(&self, SyntaxError { message, position }: SyntaxError) -> String {
-        let forbidden = || self.text.find(|symbol: char| symbol.is_control() && !"\n\t".contains(symbol));
-        let start = match position {
-            _ if message.contains("control characters") => forbidden().unwrap_or(0),
-            Some(position) => self.offset(position),
-            None => 0,
-        };
-        let line = self.text[self.line_start(start)..].lines().next().unwrap_or("");
+    /// Gives the path of a file that the spec names, which is relative to the spec.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.paths().next().and_then(Path::parent).unwrap_or(Path::new("")).join(name)
+    }
+
+    pub fn report(&self, problems: &[Problem]) -> String {
+        let mut each: Vec<String> = Vec::new();
+        for problem in problems.iter().take(MOST_PROBLEMS) {
+            each.push(format!("error: {}\n{}", problem.message, self.explain(problem)));
+        }
+        if problems.len() > MOST_PROBLEMS {
+            each.push(format!("error: and {} more\n", problems.len() - MOST_PROBLEMS));
+        }
+        each.join("\n")
+    }
+
+    /// Gives what follows a problem's message.
+    pub fn explain(&self, problem: &Problem) -> String {
+        let lines_before = if problem.kind == ProblemKind::Syntax { 0 } else { 2 };
+        self.render(problem.at, lines_before, &problem.label, &problem.help)
+    }
+
+    /// Quotes the line at `at` with the value marked, after the lines from `from` on.
+    pub fn excerpt(&self, at: Location, from: Location, label: &str) -> String {
+        let file = self.files.get(at.file).filter(|_| at.file == from.file);
+        let between = file.and_then(|file| file.text.get(from.range.start as usize..at.range.start as usize));
+        self.render(at, between.map_or(0, |text| text.matches('\n').count()).min(6), label, "")
+    }
+
+    pub fn position(&self, at: Location) -> Option<Position<'_>> {
+        let file = self.files.get(at.file)?;
+        let before = file.text.get(..at.range.start as usize)?;
+        let column = before[file.line_start(before.len())..].chars().count() + 1;
+        Some(Position { path: &file.path, line: before.matches('\n').count() + 1, column })
+    }
+
+    fn render(&self, at: Location, lines_before: usize, label: &str, help: &str) -> String {
+        let Some(file) = self.files.get(at.file) else { return String::new() };
+        if file.text.is_empty() {
+            return format!(" --> {}\n", file.path.display());
+        }
+        let mut group = Level::ERROR.primary_title("").element(file.snippet(
+            at.range,
+            lines_before,
+            AnnotationKind::Primary,
+            label,
+        ));
+        if let Some(reference) = at.used_at {
+            group = group.element(self.files[0].snippet(reference, 0, AnnotationKind::Context, "it is used here"));
+        }
+        if !help.is_empty() {
+            group = group.element(Level::HELP.no_name().message(help));
+        }
+        let rendered = Renderer::plain().render(&[group]);
+        format!("{}\n", rendered.split_once('\n').map_or("", |(_title, rest)| rest))
+    }
+}
+
+impl SourceFile {
+    /// Names the usual causes, which the parser's own words do not.
+    fn syntax_problem(&self, file: usize, SyntaxError { message, offset }: SyntaxError) -> Problem {
+        let line = self.text[self.line_start(offset as usize)..].lines().next().unwrap_or("");
         let indentation = &line[..line.len() - line.trim_start().len()];
         let (message, help) = if indentation.contains('\t') {
             ("this line is indented with a tab".to_owned(), "YAML takes only spaces for indentation")
@@ -55,86 +125,35 @@ impl Source {
         } else {
             (message, "")
         };
-        format!("error: {message}\n{}", self.render(start..start, 0, "", help))
+        let at = Location { file, range: Range { start: offset, end: offset }, used_at: None };
+        Problem::at(at, message).of_kind(ProblemKind::Syntax).help(help)
     }
 
-    pub fn report(&self, problems: &[Problem]) -> String {
-        let each = problems
-            .iter()
-            .take(MOST_PROBLEMS)
-            .map(|problem| format!("error: {}\n{}", problem.message, self.explain(problem)));
-        let rest = problems.len().checked_sub(MOST_PROBLEMS + 1).map(|more| format!("error: and {} more\n", more + 1));
-        each.chain(rest).collect::<Vec<_>>().join("\n")
-    }
-
-    /// What follows a problem's message.
-    pub fn explain(&self, problem: &Problem) -> String {
-        self.render(self.span(problem.node), 2, &problem.label, &problem.help)
-    }
-
-    /// The node's line with the node marked, after the lines from `from` on.
-    pub fn excerpt(&self, node: NodeId, from: NodeId, label: &str) -> String {
-        let (span, from) = (self.span(node), self.span(from).start);
-        let lines_between = self.text.get(from..span.start).map_or(0, |between| between.matches('\n').count());
-        self.render(span, lines_between.min(6), label, "")
-    }
-
-    pub fn line(&self, node: NodeId) -> usize {
-        tree::locate(&self.text, node).map_or(1, |(line, _)| line)
-    }
-
-    fn render(&self, span: Range<usize>, lines_before: usize, label: &str, help: &str) -> String {
-        let first = (0..lines_before).fold(self.line_start(span.start), |at, _| self.line_start(at.saturating_sub(1)));
-        let end = self.text[span.end..].find('\n').map_or(self.text.len(), |length| span.end + length);
-        let mark = AnnotationKind::Primary.span(span.start - first..span.end - first);
-        let snippet = Snippet::source(&self.text[first..end])
+    /// Marks as much of the range as lies in its first line.
+    fn snippet<'a>(
+        &'a self,
+        range: Range,
+        lines_before: usize,
+        kind: AnnotationKind,
+        label: &'a str,
+    ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+        let start = range.start as usize;
+        let first = (0..lines_before).fold(self.line_start(start), |at, _| self.line_start(at.saturating_sub(1)));
+        let line_end = self.text[start..].find('\n').map_or(self.text.len(), |length| start + length);
+        let mark = kind.span(start - first..line_end.min(range.end as usize) - first);
+        Snippet::source(&self.text[first..line_end])
             .line_start(self.text[..first].matches('\n').count() + 1)
             .path(self.path.to_string_lossy())
             .fold(false)
-            .annotation(mark.label((!label.is_empty()).then_some(label)));
-        let mut group = Level::ERROR.primary_title("").element(snippet);
-        if !help.is_empty() {
-            group = group.element(Level::HELP.no_name().message(help));
-        }
-        let rendered = Renderer::plain().render(&[group]);
-        format!("{}\n", rendered.split_once('\n').map_or("", |(_title, rest)| rest))
+            .annotation(mark.label((!label.is_empty()).then_some(label)))
     }
 
     fn line_start(&self, offset: usize) -> usize {
         self.text.as_bytes()[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
     }
-
-    fn offset(&self, (line, column): (usize, usize)) -> usize {
-        let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        start + self.text[start..].chars().take(column.saturating_sub(1)).map(char::len_utf8).sum::<usize>()
-    }
-
-    /// From the node's start to the end of its key, scalar or brackets, within its line.
-    fn span(&self, node: NodeId) -> Range<usize> {
-        let start = tree::locate(&self.text, node).map_or(0, |position| self.offset(position));
-        let rest = self.text[start..].lines().next().unwrap_or("");
-        let in_flow = self.text[self.line_start(start)..start].contains(['[', '{']);
-        let (mut depth, mut quote) = (0, None);
-        let end = rest.char_indices().find(|&(at, symbol)| {
-            let before_space = rest[at + symbol.len_utf8()..].chars().next().is_none_or(char::is_whitespace);
-            match symbol {
-                _ if quote == Some(symbol) => quote = None,
-                _ if quote.is_some() => {}
-                '"' | '\'' if at == 0 || depth > 0 => quote = Some(symbol),
-                '[' | '{' => depth += 1,
-                ']' | '}' if depth > 0 => depth -= 1,
-                ']' | '}' | ',' => return depth == 0 && in_flow,
-                ':' => return depth == 0 && before_space,
-                '#' => return rest[..at].ends_with(' '),
-                _ => {}
-            }
-            false
-        });
-        start..start + rest[..end.map_or(rest.len(), |(at, _)| at)].trim_end().len()
-    }
 }
 
-/// On failure, gives the text before the bad byte.
+/// On failure, this gives the text before the bad byte.
 fn decode(bytes: &[u8]) -> Result<String, String> {
     let unit: fn([u8; 2]) -> u16 = match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,

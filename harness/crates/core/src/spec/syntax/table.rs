@@ -1,6 +1,6 @@
 //! Mappings with a fixed set of keys. One list of keys serves validation and the JSON Schema.
 
-use super::{Kind, Node, Parsed, Problem, Problems, scalar};
+use super::{Kind, Node, Parsed, Problem, ProblemKind, Problems, scalar};
 
 #[derive(Clone, Copy)]
 pub struct Key {
@@ -17,7 +17,7 @@ pub const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
 #[derive(Clone, Copy)]
 pub enum Shape {
     Text,
-    /// Perhaps with a unit.
+    /// A number, which may have a unit.
     Number,
     Flag,
     /// One of these, or another spelling of one.
@@ -35,7 +35,7 @@ pub enum Shape {
     Any,
 }
 
-/// A list's items. Anything else counts as a list of one, and no value as an empty one.
+/// Gives a list's items. Anything else counts as a list of one, and no value as an empty one.
 pub fn items(node: &Node) -> &[Node] {
     match &node.kind {
         Kind::List(items) => items,
@@ -44,7 +44,7 @@ pub fn items(node: &Node) -> &[Node] {
     }
 }
 
-/// Each key's text, the key and the value.
+/// Gives each key's text, the key and the value.
 pub fn entries(node: &Node) -> Parsed<Vec<(String, &Node, &Node)>> {
     match &node.kind {
         Kind::Map(entries) => entries.iter().map(|(key, value)| Ok((scalar::text(key)?, key, value))).collect(),
@@ -81,7 +81,7 @@ impl<'a> Table<'a> {
         table
     }
 
-    /// As `new`, but a value that is no mapping stands for the first key's.
+    /// Makes a table as `new` does, but a value that is no mapping stands for the first key's.
     pub fn short(node: &'a Node, keys: &[Key], what: impl Into<String>, problems: &'a Problems) -> Table<'a> {
         match (&node.kind, keys.first()) {
             (Kind::Map(_) | Kind::Null, _) | (_, None) => Table::new(node, keys, what, problems),
@@ -91,7 +91,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The table under `name`, which is empty if there is none.
+    /// Gives the table under `name`, which is empty if there is none.
     pub fn inner(&self, name: &str, keys: &[Key]) -> Table<'a> {
         let what = format!("`{name}` of {}", self.what);
         match self.value(name) {
@@ -104,7 +104,7 @@ impl<'a> Table<'a> {
         self.damaged
     }
 
-    /// Each key's name, the key and the value, in the order written.
+    /// Gives each key's name, the key and the value, in the order written.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, &'a Node, &'a Node)> {
         self.entries.iter().copied()
     }
@@ -123,7 +123,8 @@ impl<'a> Table<'a> {
 
     pub fn need<T>(&self, name: &str, parse: impl FnOnce(&'a Node) -> Parsed<T>) -> Option<T> {
         if self.value(name).is_none() && !self.damaged {
-            self.problems.add(Problem::new(self.node, format!("{} needs `{name}`", self.what)));
+            self.problems
+                .add(Problem::new(self.node, format!("{} needs `{name}`", self.what)).of_kind(ProblemKind::MissingKey));
         }
         self.get(name, parse)
     }
@@ -136,8 +137,12 @@ impl<'a> Table<'a> {
         self.value(name).map_or(&[][..], items).iter().filter_map(|item| self.problems.keep(parse(item))).collect()
     }
 
-    /// Notes a problem at the key `name`, or at the table if that key is absent.
+    /// Notes a conflict at the key `name`, or at the table if that key is absent.
     pub fn refuse(&self, name: &str, message: impl Into<String>) {
-        self.problems.add(Problem::new(self.key(name).unwrap_or(self.node), message));
+        self.refuse_as(ProblemKind::Conflict, name, message);
+    }
+
+    pub fn refuse_as(&self, kind: ProblemKind, name: &str, message: impl Into<String>) {
+        self.problems.add(Problem::new(self.key(name).unwrap_or(self.node), message).of_kind(kind));
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read};
-use crate::abi::{Attr, attr, misc, record_type as kind, regs};
-use crate::decode::{Endian, Layout, Record, field_names};
+use crate::abi::{Arch, Attr, attr, fields, misc, record_type as kind};
+use crate::decode::{Endian, Layout, Record};
 use crate::testing;
 use crate::value::{Fields, Value};
 use proptest::prelude::*;
@@ -142,7 +142,7 @@ impl Encoder<'_> {
         }
         let abi = self.below(3);
         if self.known(&format!("{prefix}abi"), abi, 8) != 0 {
-            let names = regs::names(std::env::consts::ARCH).iter().zip(0..).map(|(&name, bit)| (1 << bit, name));
+            let names = Arch::X86_64.registers().iter().zip(0..).map(|(&name, bit)| (1 << bit, name));
             self.if_asked(mask, prefix, &names.collect::<Vec<_>>());
         }
     }
@@ -297,7 +297,7 @@ fn is_derived(path: &str, record_type: u32) -> bool {
 
 prop_compose! {
     fn attrs()(masks: [u64; 6], weight in 0..3usize, sample_id_all: bool) -> Attr {
-        let registers = (1u128 << regs::names(std::env::consts::ARCH).len()) - 1;
+        let registers = (1u128 << Arch::X86_64.registers().len()) - 1;
         // Half of the attrs have few fields, so that samples of a fixed size come up too.
         let thinned = if masks[0] >> 63 == 0 { masks[0] } else { masks[0] & masks[5] & masks[5] >> 32 };
         testing::event("", 0, &[
@@ -321,7 +321,7 @@ proptest! {
         misc in prop::sample::select(&[misc::USER, misc::KERNEL | misc::MMAP_BUILD_ID][..]),
         random in prop::collection::vec(any::<u64>(), 97),
     ) {
-        let layout = Layout::new(&attr, std::env::consts::ARCH, endian);
+        let layout = Layout::new(&attr, "x86_64", endian);
         for &(_, record_type) in kind::ALL {
             let random = random.clone().into_iter().cycle();
             let mut encoder = Encoder { attr: &attr, endian, random, bytes: Vec::new(), wanted: Vec::new() };
@@ -340,7 +340,7 @@ proptest! {
 
             let mut found = Vec::new();
             leaves("", &fields, &mut found);
-            let names = field_names(record_type, &attr);
+            let names = fields::paths(record_type, &attr, &[Arch::X86_64]);
             prop_assert_eq!(found.iter().find(|(path, _)| !names.contains(path)), None);
             found.retain(|(path, _)| !is_derived(path, record_type));
             found.sort_by(|a, b| a.0.cmp(&b.0));
@@ -358,7 +358,7 @@ proptest! {
 #[test]
 fn a_field_that_is_not_sampled_has_no_name() {
     let attr = testing::event("", 0, &[(attr::SAMPLE_TYPE, IP | READ), (attr::READ_FORMAT, read::LOST)]).attr;
-    let mut names = field_names(kind::SAMPLE, &attr);
+    let mut names = fields::paths(kind::SAMPLE, &attr, &[]);
     names.sort();
     let wanted = "cpumode dso event exact_ip ip misc read read.lost read.value synthesized type unknown";
     assert_eq!(names.join(" "), wanted);

@@ -1,0 +1,95 @@
+//! A row: one record, or one thing that a step or the harness saw, with its fields by name.
+
+use crate::journal::Observation;
+use crate::results::{self, ResultKind};
+use crate::spec::expect::{Path, Subject};
+use perfspec_records::abi::fields::{self, FieldInfo};
+use perfspec_records::capture::Event;
+use perfspec_records::stream::Decoded;
+use perfspec_records::value::{Fields, Value, field};
+use std::borrow::Cow;
+
+pub struct Row {
+    pub kind: RowKind,
+    pub event: Option<usize>,
+    /// Its rank in time, among the records or among the other rows.
+    pub sequence: usize,
+    /// Its rank when each ring is taken whole, as it was written.
+    pub arrival: u64,
+    pub fields: Fields,
+    /// The whole record, or the data that the kernel returned.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub enum RowKind {
+    Record {
+        record_type: u32,
+        ring: usize,
+        /// Its position in the ring's bytes.
+        offset: usize,
+        /// The number of bytes that no field explains.
+        unread: usize,
+    },
+    Result(&'static ResultKind),
+}
+
+impl Row {
+    pub fn of_record(sequence: usize, record: Decoded) -> Row {
+        let Decoded { kind: record_type, event, ring, offset, arrival, fields, bytes, unread } = record;
+        Row { kind: RowKind::Record { record_type, ring, offset, unread }, event, sequence, arrival, fields, bytes }
+    }
+
+    /// The observation must have a part.
+    pub fn of_observation(sequence: usize, seen: &Observation, events: &[Event]) -> Result<Row, String> {
+        let kind = seen.kind.result();
+        let fields = kind.decode(seen, seen.event.and_then(|event| events.get(event)))?;
+        let bytes = seen.parts[0].data.clone();
+        Ok(Row { kind: RowKind::Result(kind), event: seen.event, sequence, arrival: sequence as u64, fields, bytes })
+    }
+
+    pub fn of_trace_error(sequence: usize, message: String) -> Row {
+        let fields = vec![(results::MESSAGE.name.into(), Value::text(message))];
+        let kind = RowKind::Result(&results::TRACE_ERROR);
+        Row { kind, event: None, sequence, arrival: sequence as u64, fields, bytes: Vec::new() }
+    }
+
+    /// The widest subject that selects it.
+    pub fn subject(&self) -> Subject {
+        match self.kind {
+            RowKind::Record { .. } => Subject::Records,
+            RowKind::Result(kind) => kind.subject,
+        }
+    }
+
+    pub fn record_type(&self) -> Option<u32> {
+        match self.kind {
+            RowKind::Record { record_type, .. } => Some(record_type),
+            RowKind::Result(_) => None,
+        }
+    }
+
+    pub fn is_record(&self, record_type: u32) -> bool {
+        self.record_type() == Some(record_type)
+    }
+
+    /// Lists the fields that a row of its kind can have.
+    pub fn table(&self) -> Vec<FieldInfo> {
+        match self.kind {
+            RowKind::Record { record_type, .. } => fields::of_record(record_type).chain([fields::TASK]).collect(),
+            RowKind::Result(kind) => kind.fields(),
+        }
+    }
+
+    pub fn get(&self, wanted: FieldInfo) -> Option<&Value> {
+        field(&self.fields, wanted.name)
+    }
+
+    pub fn number(&self, wanted: FieldInfo) -> Option<i128> {
+        self.get(wanted)?.number()
+    }
+
+    pub fn value(&self, path: &Path) -> Option<Cow<'_, Value>> {
+        path.find(&self.fields, &self.bytes)
+    }
+}

@@ -1,0 +1,277 @@
+//! The table of what steps and the harness can see besides records: reads, polls, signals, calls and control pages.
+//!
+//! One list of fields for each kind of result both checks a spec and decodes an observation.
+
+use crate::journal::{Observation, ObservationKind, Part};
+use crate::spec::expect::Subject;
+use crate::spec::syntax::scalar::errno_name;
+use perfspec_records::abi::fields::{self, FieldInfo, Listing, Role, Varies, address, bytes, flag, number, text};
+use perfspec_records::abi::{Attr, attr, control_page, number_at};
+use perfspec_records::capture::Event;
+use perfspec_records::decode;
+use perfspec_records::value::{Fields, Value};
+use perfspec_workloads::script::EVENT_SIGNALS;
+
+#[derive(Debug)]
+pub struct ResultKind {
+    /// The key that selects results of this kind.
+    pub subject: Subject,
+    own: &'static [ResultField],
+    rest: Rest,
+}
+
+/// A field, and how to get its value from an observation that has at least one part.
+type ResultField = (FieldInfo, fn(&Observation) -> Option<Value>);
+
+/// The structure of the kernel's that follows a result's own fields.
+#[derive(Clone, Copy, Debug)]
+enum Rest {
+    Nothing,
+    ReadFormat,
+    ControlPage,
+    Attr,
+}
+
+/// The `si_code` values of the signals that events send, from 1.
+pub const POLL_CODES: [&str; 6] = ["POLL_IN", "POLL_OUT", "POLL_MSG", "POLL_ERR", "POLL_PRI", "POLL_HUP"];
+pub const TRAP_CODES: [&str; 6] = ["TRAP_BRKPT", "TRAP_TRACE", "TRAP_BRANCH", "TRAP_HWBKPT", "TRAP_UNK", "TRAP_PERF"];
+
+pub const NAME: FieldInfo = text("name").means(Role::StepName);
+pub const AT: FieldInfo = text("at").means(Role::MarkName);
+pub const SIGNAL_NAME: FieldInfo = text("signal").means(Role::SignalName);
+pub const SIGNAL_CODE: FieldInfo = text("code").means(Role::SignalCode);
+pub const POLL_IN: FieldInfo = flag("in");
+pub const POLL_HUP: FieldInfo = flag("hup");
+pub const MESSAGE: FieldInfo = text("message");
+/// The errno of a call that failed. Transcripts show it, and a step's own `fails` asserts it.
+pub const FAILS: FieldInfo = text("fails");
+
+const NAMED: ResultField = (NAME, |seen| seen.name.as_ref().map(Value::text));
+const TASK: ResultField = (fields::TASK, |seen| seen.task.as_ref().map(Value::text));
+const STEP: ResultField = (text("step"), |seen| Some(Value::text(seen.kind.name())));
+const FAILED: ResultField = (FAILS, |seen| {
+    let result = seen.parts[0].result;
+    (result < 0).then(|| Value::text(errno_name(result.saturating_neg() as i32)))
+});
+
+pub const COUNTER: ResultKind = ResultKind { subject: Subject::Counter, own: &[FAILED], rest: Rest::ReadFormat };
+
+pub const READ: ResultKind = ResultKind {
+    subject: Subject::Reads,
+    own: &[
+        NAMED,
+        TASK,
+        (number("bytes").listed(Listing::Never), |seen| Some(Value::Unsigned(seen.parts[0].result.max(0) as u64))),
+        FAILED,
+    ],
+    rest: Rest::ReadFormat,
+};
+
+const POLL_FLAGS: i16 = libc::POLLIN | libc::POLLHUP | libc::POLLERR;
+
+pub const POLL: ResultKind = ResultKind {
+    subject: Subject::Polls,
+    own: &[
+        NAMED,
+        TASK,
+        (POLL_IN, |seen| polled(seen, libc::POLLIN)),
+        (POLL_HUP, |seen| polled(seen, libc::POLLHUP)),
+        (flag("err"), |seen| polled(seen, libc::POLLERR)),
+        (number("revents").listed(Listing::IfBeyond(POLL_FLAGS as u64)), |seen| Some(Value::Hex(revents(seen)))),
+        FAILED,
+    ],
+    rest: Rest::Nothing,
+};
+
+/// The offsets are those of `siginfo_t` on a 64-bit kernel.
+pub const SIGNAL: ResultKind = ResultKind {
+    subject: Subject::Signals,
+    own: &[
+        TASK,
+        (SIGNAL_NAME, |seen| Some(Value::text(signal_name(seen)))),
+        (SIGNAL_CODE, signal_code),
+        (number("band"), |seen| word(seen, 16, 8).filter(|_| !is_trap(seen)).map(Value::Hex)),
+        (address("addr"), |seen| word(seen, 16, 8).filter(|_| is_trap(seen)).map(Value::Hex)),
+        (number("perf_data"), |seen| word(seen, 24, 8).filter(|_| is_trap(seen)).map(Value::Hex)),
+        (number("perf_type"), |seen| word(seen, 32, 4).filter(|_| is_trap(seen)).map(Value::Unsigned)),
+        (number("perf_flags"), |seen| word(seen, 36, 4).filter(|_| is_trap(seen)).map(Value::Unsigned)),
+    ],
+    rest: Rest::Nothing,
+};
+
+/// The result of any system call. The kernel hands out descriptors and the like, so the number varies.
+pub const CALL: ResultKind = ResultKind {
+    subject: Subject::Calls,
+    own: &[
+        NAMED,
+        TASK,
+        STEP,
+        (number("result").varying(Varies::Always), |seen| {
+            Some(seen.parts[0].result).filter(|&result| result >= 0).map(Value::Signed)
+        }),
+        (bytes("data"), |seen| Some(seen.parts[0].data.clone()).filter(|data| !data.is_empty()).map(Value::Bytes)),
+        FAILED,
+    ],
+    rest: Rest::Nothing,
+};
+
+/// The offsets are those of `struct bpf_prog_info`.
+pub const BPF_PROGRAM: ResultKind = ResultKind {
+    subject: Subject::Calls,
+    own: &[
+        NAMED,
+        TASK,
+        STEP,
+        (fields::PROGRAM_ID, |seen| word(seen, 4, 4).map(Value::Unsigned)),
+        (fields::PROGRAM_TAG, |seen| Some(Value::Bytes(seen.parts[0].data.get(8..)?.to_vec()))),
+        FAILED,
+    ],
+    rest: Rest::Nothing,
+};
+
+/// A kernel lacks some of the namespaces that are looked up, which is no failure.
+pub const NAMESPACES: ResultKind = ResultKind {
+    subject: Subject::Calls,
+    own: &[
+        NAMED,
+        TASK,
+        STEP,
+        (fields::NAMESPACES, |seen| Some(Value::List(seen.parts.iter().map(namespace).collect()))),
+    ],
+    rest: Rest::Nothing,
+};
+
+pub const PAGE: ResultKind = ResultKind {
+    subject: Subject::Page,
+    own: &[(AT, NAMED.1), (fields::CPU, |seen| Some(Value::Unsigned(seen.parts[0].cpu?.into())))],
+    rest: Rest::ControlPage,
+};
+
+pub const ATTR: ResultKind = ResultKind { subject: Subject::Attr, own: &[FAILED], rest: Rest::Attr };
+
+/// The decoder of a trace gives these, so no observation does.
+pub const TRACE_ERROR: ResultKind =
+    ResultKind { subject: Subject::TraceErrors, own: &[(MESSAGE, |_| None)], rest: Rest::Nothing };
+
+/// Lists the kinds of result that a subject selects. A kind may come more than once.
+pub fn of_subject(subject: Subject) -> impl Iterator<Item = &'static ResultKind> {
+    ObservationKind::all()
+        .map(ObservationKind::result)
+        .chain([&TRACE_ERROR])
+        .filter(move |kind| kind.subject == subject)
+}
+
+impl ResultKind {
+    pub fn fields(&self) -> Vec<FieldInfo> {
+        let mut all = if self.subject == Subject::TraceErrors { Vec::new() } else { vec![fields::EVENT] };
+        all.extend(self.own.iter().map(|&(field, _)| field));
+        match self.rest {
+            Rest::Nothing => {}
+            Rest::ReadFormat => all.extend(fields::READ_FORMAT),
+            Rest::ControlPage => all.extend(control_page::members()),
+            Rest::Attr => all.extend(attr::FIELDS.iter().map(|&field| attr_field(field))),
+        }
+        all
+    }
+
+    /// Fails if the kernel's answer does not fit the event's read format.
+    pub fn decode(&self, seen: &Observation, event: Option<&Event>) -> Result<Fields, String> {
+        let mut all = Fields::new();
+        if let Some(event) = event {
+            all.push((fields::EVENT.name.into(), Value::text(&event.name)));
+        }
+        all.extend(self.own.iter().filter_map(|(field, read)| Some((field.name.into(), read(seen)?))));
+        let data = &seen.parts[0].data;
+        match (self.rest, event) {
+            (Rest::ReadFormat, Some(event)) => all.extend(counts(&seen.parts, event)?),
+            (Rest::ControlPage, _) => all.extend(control_page::fields(data)),
+            (Rest::Attr, _) => {
+                let given = Attr::from_bytes(data);
+                all.extend(attr::FIELDS.iter().map(|&field| (field.name.into(), Value::Unsigned(given.get(field)))));
+            }
+            (Rest::Nothing | Rest::ReadFormat, _) => {}
+        }
+        Ok(all)
+    }
+}
+
+fn attr_field(field: attr::Field) -> FieldInfo {
+    if field == attr::BP_ADDR { address(field.name) } else { number(field.name) }
+}
+
+fn word(seen: &Observation, offset: usize, width: usize) -> Option<u64> {
+    number_at(&seen.parts[0].data, offset, width)
+}
+
+/// Joins the answers for all of the event's descriptors.
+fn revents(seen: &Observation) -> u64 {
+    let entries = seen.parts[0].data.chunks(size_of::<libc::pollfd>());
+    entries
+        .filter_map(|entry| number_at(entry, std::mem::offset_of!(libc::pollfd, revents), 2))
+        .fold(0, |all, bits| all | bits)
+}
+
+fn polled(seen: &Observation, flag: i16) -> Option<Value> {
+    Some(Value::Bool(revents(seen) & flag as u64 != 0))
+}
+
+fn is_trap(seen: &Observation) -> bool {
+    seen.parts[0].result == i64::from(libc::SIGTRAP)
+}
+
+fn signal_name(seen: &Observation) -> &'static str {
+    let known = EVENT_SIGNALS.iter().find(|&&(_, number)| seen.parts[0].result == i64::from(number));
+    known.map_or("unknown", |(name, _)| name)
+}
+
+fn signal_code(seen: &Observation) -> Option<Value> {
+    let code = word(seen, 8, 4)? as i32;
+    let names = if is_trap(seen) { TRAP_CODES } else { POLL_CODES };
+    Some(Value::text(
+        names.get((code as usize).wrapping_sub(1)).map_or_else(|| code.to_string(), |&name| name.to_owned()),
+    ))
+}
+
+/// A part is the start of a `struct stat`. A namespace that the kernel lacks is all zero, as in a record.
+fn namespace(part: &Part) -> Value {
+    let member = |(field, offset): (FieldInfo, usize)| {
+        (field.name.into(), Value::Unsigned(number_at(&part.data, offset, 8).unwrap_or(0)))
+    };
+    Value::Map(fields::NAMESPACE.into_iter().zip([0, 8]).map(member).collect())
+}
+
+/// Sums one read over the event's descriptors. The ids are those of the first.
+fn counts(parts: &[Part], event: &Event) -> Result<Fields, String> {
+    let mut total = Fields::new();
+    for part in parts.iter().filter(|part| !part.data.is_empty()) {
+        let decoded = decode::read_values(event.attr.get(attr::READ_FORMAT), &part.data).map_err(|error| {
+            let (name, size) = (&event.name, part.data.len());
+            format!("a read of event \"{name}\" gave {size} bytes, which do not fit its format: {error}")
+        })?;
+        if total.is_empty() {
+            total = decoded;
+        } else {
+            add_members(&mut total, &decoded);
+        }
+    }
+    Ok(total)
+}
+
+fn add_members(total: &mut Fields, more: &Fields) {
+    for ((name, total), (_, more)) in total.iter_mut().zip(more) {
+        if name != fields::ID.name && name != fields::NR.name {
+            add(total, more);
+        }
+    }
+}
+
+fn add(total: &mut Value, more: &Value) {
+    match (total, more) {
+        (Value::Unsigned(total), Value::Unsigned(more)) => *total = total.wrapping_add(*more),
+        (Value::List(total), Value::List(more)) => {
+            total.iter_mut().zip(more).for_each(|(total, more)| add(total, more))
+        }
+        (Value::Map(total), Value::Map(more)) => add_members(total, more),
+        _ => {}
+    }
+}

@@ -1,0 +1,237 @@
+//! The table of assertions: what an expectation can demand of its rows.
+
+use super::scope::{Rows, Scope};
+use super::{Condition, Path, Selection, Subject, matcher, select, selection};
+use crate::spec::syntax::{
+    Key, Kind, Location, Node, Parsed, Problem, Problems, Shape, Table, entries, items, key, scalar,
+};
+
+/// An assertion, with the key that it is written under.
+#[derive(Clone, Debug)]
+pub struct Asserted {
+    pub key: &'static str,
+    pub at: Location,
+    pub assertion: Assertion,
+}
+
+#[derive(Clone, Debug)]
+pub enum Assertion {
+    Count(Condition),
+    /// How many values the `each` field takes.
+    Groups(Condition),
+    Is(Vec<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    None(Vec<Condition>),
+    First(Vec<Condition>),
+    Last(Vec<Condition>),
+    Sequence {
+        items: Vec<Item>,
+        cycles: bool,
+    },
+    Increasing(Path),
+    Distinct(Path),
+    Same(Path),
+    /// The difference between each row's field and the next one's.
+    Stride(Condition),
+    Sum(Condition),
+    /// `percent` is matched by the share of rows, in percent.
+    Share {
+        of: Vec<Condition>,
+        percent: Condition,
+    },
+    Order {
+        other: Selection,
+        before: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub conditions: Vec<Condition>,
+    pub times: u64,
+}
+
+const FIELDS: Shape = Shape::Named(&Shape::Any);
+const PATHS: Shape = Shape::List(&Shape::Text);
+const SHARE: &[Key] =
+    &[key("of", FIELDS, "The rows to count."), key("is", Shape::Text, "Their share, such as \">= 95%\".")];
+
+pub(super) struct AssertionKind {
+    pub key: Key,
+    /// Reads the key and its value. A value that names several fields gives an assertion for each.
+    pub parse: fn(&Parser<'_>, &Node, &Node) -> Parsed<Vec<Assertion>>,
+}
+
+pub(super) const KINDS: &[AssertionKind] = &[
+    AssertionKind {
+        key: key("groups", Shape::Any, "How many values the `each` field takes."),
+        parse: |parser, key, value| Ok(vec![Assertion::Groups(parser.number(key, value)?)]),
+    },
+    AssertionKind {
+        key: key(
+            "count",
+            Shape::Any,
+            "How many rows: a number, a range such as 2..4, or a comparison such as \">= 10\".",
+        ),
+        parse: |parser, key, value| Ok(vec![Assertion::Count(parser.number(key, value)?)]),
+    },
+    AssertionKind {
+        key: key("is", FIELDS, "There is one row, with these fields."),
+        parse: |parser, _, value| Ok(vec![Assertion::Is(parser.conditions(value)?)]),
+    },
+    AssertionKind {
+        key: key("all", FIELDS, "Every row has these fields."),
+        parse: |parser, _, value| Ok(vec![Assertion::All(parser.conditions(value)?)]),
+    },
+    AssertionKind {
+        key: key("any", FIELDS, "At least one row has them."),
+        parse: |parser, _, value| Ok(vec![Assertion::Any(parser.conditions(value)?)]),
+    },
+    AssertionKind {
+        key: key("none", FIELDS, "No row has them all."),
+        parse: |parser, _, value| Ok(vec![Assertion::None(parser.conditions(value)?)]),
+    },
+    AssertionKind {
+        key: key("first", FIELDS, "The first row has them."),
+        parse: |parser, _, value| Ok(vec![Assertion::First(parser.conditions(value)?)]),
+    },
+    AssertionKind {
+        key: key("last", FIELDS, "The last row has them."),
+        parse: |parser, _, value| Ok(vec![Assertion::Last(parser.conditions(value)?)]),
+    },
+    AssertionKind {
+        key: key("sequence", Shape::List(&FIELDS), "The rows are exactly these, in order. An item may say `times`."),
+        parse: |parser, _, value| parser.sequence(value, false),
+    },
+    AssertionKind {
+        key: key("cycle", Shape::List(&FIELDS), "The rows are this sequence, a whole number of times."),
+        parse: |parser, _, value| parser.sequence(value, true),
+    },
+    AssertionKind {
+        key: key("increasing", PATHS, "These fields rise from each row to the next. A time may also stay the same."),
+        parse: |parser, _, value| parser.paths(value, Assertion::Increasing),
+    },
+    AssertionKind {
+        key: key("stride", FIELDS, "These fields change by this much from each row to the next."),
+        parse: |parser, _, value| parser.quantities(value, Assertion::Stride),
+    },
+    AssertionKind {
+        key: key("distinct", PATHS, "No two rows have the same value in these fields."),
+        parse: |parser, _, value| parser.paths(value, Assertion::Distinct),
+    },
+    AssertionKind {
+        key: key("same", PATHS, "All rows have the same value in these fields."),
+        parse: |parser, _, value| parser.paths(value, Assertion::Same),
+    },
+    AssertionKind {
+        key: key("sum", FIELDS, "These fields add up to this."),
+        parse: |parser, _, value| parser.quantities(value, Assertion::Sum),
+    },
+    AssertionKind {
+        key: key("share", Shape::Table(SHARE), "This share of the rows has these fields."),
+        parse: |parser, _, value| Ok(Vec::from_iter(parser.share(value))),
+    },
+    AssertionKind {
+        key: key("before", Shape::Table(selection::KEYS), "Every row comes before every row of this other selection."),
+        parse: |parser, key, value| parser.order(key, value, true),
+    },
+    AssertionKind {
+        key: key("after", Shape::Table(selection::KEYS), "Every row comes after every row of this other selection."),
+        parse: |parser, key, value| parser.order(key, value, false),
+    },
+];
+
+pub(super) struct Parser<'a> {
+    pub scope: &'a Scope<'a>,
+    pub rows: &'a Rows,
+    pub problems: &'a Problems,
+}
+
+impl Parser<'_> {
+    /// Reads the condition on a number that the key itself names, such as `count`.
+    fn number(&self, key: &Node, value: &Node) -> Parsed<Condition> {
+        matcher::quantity(key, value, Path::new(&scalar::text(key)?), self.scope)
+    }
+
+    fn paths(&self, list: &Node, wrap: fn(Path) -> Assertion) -> Parsed<Vec<Assertion>> {
+        self.some(list)?.iter().map(|item| self.path(item).map(wrap)).collect()
+    }
+
+    fn quantities(&self, mapping: &Node, wrap: fn(Condition) -> Assertion) -> Parsed<Vec<Assertion>> {
+        self.some(mapping)?;
+        let one = |(_, key, value)| matcher::quantity(key, value, self.path(key)?, self.scope).map(wrap);
+        entries(mapping)?.into_iter().map(one).collect()
+    }
+
+    fn sequence(&self, list: &Node, cycles: bool) -> Parsed<Vec<Assertion>> {
+        let items = self.some(list)?.iter().map(|item| self.item(item)).collect::<Parsed<_>>()?;
+        Ok(vec![Assertion::Sequence { items, cycles }])
+    }
+
+    /// Gives a value's items. It refuses an empty one, which would hold for anything.
+    fn some<'n>(&self, node: &'n Node) -> Parsed<&'n [Node]> {
+        if items(node).is_empty() || node.kind == Kind::Map(Vec::new()) {
+            return Err(Problem::wrong_value(node, "this is empty, so it would assert nothing"));
+        }
+        Ok(items(node))
+    }
+
+    pub fn path(&self, node: &Node) -> Parsed<Path> {
+        self.scope.field(self.rows, node, Path::new(&scalar::text(node)?))
+    }
+
+    fn conditions(&self, node: &Node) -> Parsed<Vec<Condition>> {
+        self.some(node)?;
+        Ok(matcher::conditions(node, self.rows, self.scope, self.problems))
+    }
+
+    fn item(&self, node: &Node) -> Parsed<Item> {
+        let (times, fields): (Vec<_>, Vec<_>) = entries(node)?.into_iter().partition(|(name, ..)| name == "times");
+        let fields = Kind::Map(fields.into_iter().map(|(_, key, value)| (key.clone(), value.clone())).collect());
+        Ok(Item {
+            times: times.first().map_or(Ok(1), |(.., value)| scalar::within(0..=u32::MAX.into())(value))?,
+            conditions: matcher::conditions(&node.with(fields), self.rows, self.scope, self.problems),
+        })
+    }
+
+    fn share(&self, node: &Node) -> Option<Assertion> {
+        let table = Table::new(node, SHARE, "`share`", self.problems);
+        let of = table.need("of", |node| self.conditions(node));
+        let percent = table.need("is", |node| {
+            let written = scalar::text(node)?;
+            if !written.ends_with('%') {
+                return Err(scalar::expected(node, "a share in percent, such as \">= 95%\""));
+            }
+            let plain = node.with(Kind::Text(written.replace('%', "")));
+            Ok(Condition { written, ..matcher::quantity(node, &plain, Path::new("share"), self.scope)? })
+        });
+        Some(Assertion::Share { of: of?, percent: percent? })
+    }
+
+    fn order(&self, key: &Node, node: &Node, before: bool) -> Parsed<Vec<Assertion>> {
+        let table = Table::new(node, selection::KEYS, format!("`{}`", scalar::text(key)?), self.problems);
+        let Some((other, _)) = select(&table, self.scope) else { return Ok(Vec::new()) };
+        let is_logged =
+            |subject| matches!(subject, Subject::Reads | Subject::Polls | Subject::Signals | Subject::Calls);
+        let both = [self.rows.subject, other.subject];
+        if !both.into_iter().all(Subject::is_recorded) && !both.into_iter().all(is_logged) {
+            table.refuse("", "records have an order among themselves, and so have the results of steps and signals; use marks to compare the two");
+        }
+        Ok(vec![Assertion::Order { other, before }])
+    }
+}
+
+impl Assertion {
+    pub fn conditions(&self) -> Vec<&Condition> {
+        use Assertion::*;
+        match self {
+            Is(all) | All(all) | Any(all) | None(all) | First(all) | Last(all) | Share { of: all, .. } => {
+                all.iter().collect()
+            }
+            Sequence { items, .. } => items.iter().flat_map(|item| &item.conditions).collect(),
+            Count(one) | Groups(one) | Stride(one) | Sum(one) => vec![one],
+            Increasing(_) | Distinct(_) | Same(_) | Order { .. } => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! From a file's bytes to a spec for each of its cases, or to all of its problems.
+
+use super::Spec;
+use super::lower::lower_case;
+use super::shared::{self, ReadFile};
+use super::syntax::{Node, Problem, Problems, Source, matrix};
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+/// All that is wrong with a spec. Its `Display` is the report for a person.
+#[derive(Debug)]
+pub struct LoadError {
+    pub source: Arc<Source>,
+    /// The problems, in the order of the text.
+    pub problems: Vec<Problem>,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.source.report(&self.problems))
+    }
+}
+
+/// A file of shared values or defaults is checked, and has no cases.
+pub fn load(path: &Path, bytes: &[u8], read: ReadFile<'_>) -> Result<Vec<Spec>, LoadError> {
+    let (mut source, problems) = (Source::default(), Problems::default());
+    let document = match problems.keep(source.add(path, bytes)) {
+        Some(document) if shared::is_support_file(&document) => {
+            shared::support_table(&document, &problems);
+            None
+        }
+        Some(document) => problems.keep(shared::completed(document, &mut source, read, &problems)),
+        None => None,
+    };
+    finish(document.as_ref(), Arc::new(source), problems)
+}
+
+/// Makes specs of a document that a program built, and that so has no text to quote.
+pub fn lower(document: &Node) -> Result<Vec<Spec>, LoadError> {
+    finish(Some(document), Arc::default(), Problems::default())
+}
+
+fn finish(document: Option<&Node>, source: Arc<Source>, problems: Problems) -> Result<Vec<Spec>, LoadError> {
+    let combinations = document.map(|document| matrix::expand(document, &problems)).unwrap_or_default();
+    let specs = combinations.into_iter().map(|combination| lower_case(combination, &source, &problems)).collect();
+    let problems = problems.into_sorted();
+    if problems.is_empty() { Ok(specs) } else { Err(LoadError { source, problems }) }
+}

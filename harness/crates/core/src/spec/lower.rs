@@ -1,0 +1,164 @@
+//! Checks the document of one case, and turns its names into indexes and addresses.
+
+use super::events::{self, ARCHS};
+use super::expect::{self, Scope, SnapshotSpec};
+use super::names::{Names, StepSite};
+use super::steps::{self, Steps};
+use super::syntax::{self, Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
+use super::{KnownBug, Spec, keys, relations};
+use crate::needs::{Capability, KernelRange, MachineFilter};
+use perfspec_records::abi::Arch;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+const EVENT_LIMIT: usize = 2048;
+/// The default is generous, because an emulated machine on a busy host can be a hundred times slower.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// The event that `keep_contexts` adds.
+const ANCHOR: &str = "anchor";
+
+pub(super) fn lower_case(
+    matrix::Combination { labels, document }: matrix::Combination,
+    source: &Arc<Source>,
+    problems: &Problems,
+) -> Spec {
+    let top = Table::new(&document, keys::SPEC, "the spec", problems);
+    let nothing = document.with(Kind::Null);
+    let section = |name| top.value(name).unwrap_or(&nothing);
+
+    let mut names = Names::default();
+    let event_list = with_anchor(section("events"), &top);
+    let written_events = problems.keep(entries(&event_list)).unwrap_or_default();
+    if written_events.len() > EVENT_LIMIT {
+        top.refuse_as(ProblemKind::Limit, "events", format!("there are more than the limit of {EVENT_LIMIT} events"));
+    }
+    for (index, (name, key, _)) in written_events.into_iter().enumerate() {
+        problems.keep(scalar::name(key));
+        names.events.push(name);
+        names.sites.push(StepSite { at: key.at, step: &steps::OPEN, name: None, event: Some(index), fails: None });
+    }
+    let Steps { script, modifications, needs } = steps::parse(&top, &mut names);
+    let (events, modified) = events::parse(&event_list, &modifications, &names, problems);
+
+    let mut archs = ARCHS.to_vec();
+    archs.retain(|arch| events.iter().map(|event| &event.attr).chain(&modified).all(|attr| attr.archs.contains(arch)));
+    if archs.is_empty() {
+        top.refuse("events", "these events name the registers of different architectures");
+        archs = ARCHS.to_vec();
+    }
+    let stored = top.value("capture").is_some();
+    let (selections, traced) = Default::default();
+    let scope = Scope { names: &names, events: &events, stored, selections, traced, archs: archs.into() };
+    let expect = expect::parse(section("expect"), &scope, problems);
+    let snapshot = SnapshotSpec::parse(section("snapshot"), &scope, problems);
+    scope.selections.take();
+    let known_bug = top.value("known_bug").and_then(|node| known_bug(node, &scope, problems));
+    let traced = scope.traced.take();
+    let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
+    let implied = implied(needs, &scope.archs.take(), &sysctls);
+
+    let spec = Spec {
+        source: source.clone(),
+        document: document.clone(),
+        labels,
+        about: top.need("about", scalar::text).unwrap_or_default().trim().to_owned(),
+        links: top.list("links", scalar::text),
+        tags: top.list("tags", scalar::text),
+        requires: top.list("requires", parsed),
+        implied,
+        since: top.get("since", parsed),
+        timeout: top.get("timeout", scalar::duration).unwrap_or(DEFAULT_TIMEOUT),
+        alone: top.flag("alone"),
+        unpreempted: top.flag("unpreempted"),
+        sysctls,
+        capture: top.get("capture", scalar::text).map(|file| source.beside(&file)),
+        names,
+        events,
+        modified,
+        script,
+        expect,
+        traced,
+        snapshot,
+        known_bug,
+    };
+    relations::check(&spec, &top);
+    spec
+}
+
+/// Adds an event that no child inherits, if the spec says `keep_contexts`.
+///
+/// While a child's events are an exact copy of its parent's, the kernel swaps the two sets at a context switch in
+/// place of switching them, and each task goes on with the other's. One event that is not copied prevents that.
+fn with_anchor(events: &Node, top: &Table<'_>) -> Node {
+    let mut all = events.clone();
+    if let (true, Some(key), Kind::Map(entries)) = (top.flag("keep_contexts"), top.key("keep_contexts"), &mut all.kind)
+    {
+        match events.entry(ANCHOR) {
+            Some(_) => top.refuse(
+                "keep_contexts",
+                format!("`keep_contexts` adds the event `{ANCHOR}`, so rename the spec's own"),
+            ),
+            None => entries.push((key.with_text(ANCHOR), key.with_text("dummy:u"))),
+        }
+    }
+    all
+}
+
+fn implied(of_steps: Vec<Capability>, archs: &[Arch], sysctls: &[(String, u64)]) -> BTreeSet<Capability> {
+    let mut all = BTreeSet::from_iter(of_steps);
+    match archs {
+        [Arch::X86_64] => all.extend([Capability::X86_64]),
+        [Arch::Aarch64] => all.extend([Capability::Aarch64]),
+        _ => {}
+    }
+    // A spec that sets the level itself does not depend on the machine's.
+    if sysctls.iter().any(|(name, _)| name == "perf_event_paranoid") {
+        all.remove(&Capability::UnprivilegedEvents);
+    }
+    all
+}
+
+fn parsed<T: std::str::FromStr<Err = String>>(node: &Node) -> Parsed<T> {
+    scalar::text(node)?.parse().map_err(|message: String| Problem::wrong_value(node, message))
+}
+
+/// Takes only the names of perf's own settings, so that a name is never a path.
+pub(super) fn sysctl_name(node: &Node, name: &str) -> Parsed<String> {
+    let name = name.strip_prefix("kernel.").unwrap_or(name);
+    if name.starts_with("perf_") && name.chars().all(|symbol| symbol.is_ascii_lowercase() || symbol == '_') {
+        return Ok(name.to_owned());
+    }
+    Err(Problem::wrong_value(
+        node,
+        format!("`{name}` is not one of perf's sysctls, such as perf_event_max_sample_rate"),
+    ))
+}
+
+fn sysctls(node: &Node) -> Parsed<Vec<(String, u64)>> {
+    entries(node)?
+        .into_iter()
+        .map(|(name, key, value)| Ok((sysctl_name(key, &name)?, scalar::unsigned(value)?)))
+        .collect()
+}
+
+fn known_bug(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<KnownBug> {
+    let table = Table::new(node, keys::KNOWN_BUG, "`known_bug`", problems);
+    let link = table.need("link", scalar::text);
+    table.need("on", Ok);
+    let on = table.inner("on", keys::ON);
+    let kernel = on.get("kernel", |node| {
+        KernelRange::try_from(scalar::text(node)?).map_err(|message| Problem::wrong_value(node, message))
+    });
+    let on = MachineFilter { kernel, arch: on.get("arch", scalar::text), runner: on.get("runner", scalar::text) };
+    let errno = table.get("errno", |node| if scalar::integer(node) == Ok(0) { Ok(0) } else { scalar::errno(node) });
+    let expect = table.value("expect").map(|list| expect::parse(list, scope, problems)).unwrap_or_default();
+    if ["expect", "errno"].iter().all(|name| table.value(name).is_none_or(|node| syntax::items(node).is_empty())) {
+        table.refuse_as(
+            ProblemKind::MissingKey,
+            "",
+            "`known_bug` needs the wrong result, as `expect` or `errno`, so that it excuses no other",
+        );
+    }
+    Some(KnownBug { link: link?, on, expect, errno })
+}

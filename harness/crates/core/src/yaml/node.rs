@@ -1,0 +1,85 @@
+//! The tree of a document.
+
+/// Offsets of bytes in a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Range {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Where a value is written. One that came through an alias is at its anchor, and one that a program made is nowhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    /// The index of its file among those that the spec was read from, where the spec's own is 0.
+    pub file: usize,
+    pub range: Range,
+    /// The `$name` in the spec's own file that brought it in from a shared file.
+    pub used_at: Option<Range>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub at: Location,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Null,
+    Bool(bool),
+    Integer(i128),
+    Float(f64),
+    Text(String),
+    List(Vec<Node>),
+    /// The keys and their values, in order and with any duplicates.
+    Map(Vec<(Node, Node)>),
+}
+
+/// Nodes are equal if their values are, wherever they are written.
+impl PartialEq for Node {
+    fn eq(&self, other: &Node) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Node {
+    /// Makes another value at the same place.
+    pub fn with(&self, kind: Kind) -> Node {
+        Node { at: self.at, kind }
+    }
+
+    pub fn with_text(&self, text: impl Into<String>) -> Node {
+        self.with(Kind::Text(text.into()))
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// Finds the first entry of a mapping with this key.
+    pub fn entry(&self, name: &str) -> Option<&(Node, Node)> {
+        let Kind::Map(entries) = &self.kind else { return None };
+        entries.iter().find(|(key, _)| key.as_str() == Some(name))
+    }
+
+    /// Counts its values, and a long text as several, so that a limit on the count also bounds memory.
+    pub fn weight(&self) -> usize {
+        match &self.kind {
+            Kind::Text(text) => 1 + text.len() / 256,
+            Kind::List(items) => 1 + items.iter().map(Node::weight).sum::<usize>(),
+            Kind::Map(entries) => 1 + entries.iter().map(|(key, value)| key.weight() + value.weight()).sum::<usize>(),
+            _ => 1,
+        }
+    }
+
+    /// Counts the levels of lists and mappings in it.
+    pub fn depth(&self) -> usize {
+        match &self.kind {
+            Kind::List(items) => 1 + items.iter().map(Node::depth).max().unwrap_or(0),
+            Kind::Map(entries) => {
+                1 + entries.iter().map(|(key, value)| key.depth().max(value.depth())).max().unwrap_or(0)
+            }
+            _ => 0,
+        }
+    }
+}

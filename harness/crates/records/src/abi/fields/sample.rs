@@ -1,0 +1,218 @@
+//! The table of the bits of `sample_type`, and the fields that each puts in a sample.
+
+use super::info::*;
+use crate::abi::attr::{self, Attr};
+use crate::abi::bits::{branch, read, sample as bit};
+
+pub struct SampleBit {
+    pub bit: u64,
+    pub fields: &'static [FieldInfo],
+    /// What the fields hold, for the manual.
+    pub about: &'static str,
+    /// Gives the most bytes that it takes beyond its first word, for an event among so many. It is absent for one word.
+    pub more_bytes: Option<fn(&Attr, u64) -> u64>,
+    pub privilege: Privilege,
+    /// Whether a PEBS record holds it, or it stays the same between two context switches. Large PEBS needs that.
+    pub is_batchable: bool,
+    /// The option of `perf record` that asks for it, if one does that alone.
+    pub perf_option: Option<&'static str>,
+}
+
+/// What the kernel asks of whoever samples a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Privilege {
+    None,
+    /// The right to watch kernel mode.
+    Kernel,
+    /// The right to raw data, if the event is a tracepoint.
+    RawTracepoints,
+}
+
+/// Lists the bits that an event samples.
+pub fn sampled(event: &Attr) -> impl Iterator<Item = &'static SampleBit> {
+    let sample_type = event.get(attr::SAMPLE_TYPE);
+    SAMPLE_BITS.iter().filter(move |row| sample_type & row.bit != 0)
+}
+
+pub const IP: FieldInfo = code_address("ip");
+pub const PID: FieldInfo = number("pid").means(Role::Pid).listed(Listing::UnlessTaskKnown);
+pub const TID: FieldInfo = number("tid").means(Role::Tid).listed(Listing::UnlessTaskKnown);
+pub const TIME: FieldInfo = number("time").means(Role::Time).varying(Varies::UnlessZero);
+pub const ADDR: FieldInfo = address("addr");
+pub const ID: FieldInfo = number("id").means(Role::Id);
+pub const STREAM_ID: FieldInfo = number("stream_id").means(Role::Id);
+pub const IDENTIFIER: FieldInfo = number("identifier").means(Role::Id);
+pub const CPU: FieldInfo = number("cpu").varying(Varies::UnlessPlaced);
+pub const CPU_RESERVED: FieldInfo = number("cpu_reserved");
+pub const PERIOD: FieldInfo = number("period").listed(Listing::IfSampled);
+pub const RAW: FieldInfo = bytes("raw").listed(Listing::Unless(&TRACE));
+pub const TRACE: FieldInfo = shaped("trace", Form::Traced).only(When::Tracepoint);
+pub const MEM: FieldInfo = shaped("mem", Form::MemoryAccess).occasional();
+
+pub const VALUE: FieldInfo = number("value").varying(Varies::UnlessExact);
+pub const LOST: FieldInfo = number("lost");
+pub const NR: FieldInfo = number("nr").only(reading(read::GROUP));
+pub const VALUES: FieldInfo =
+    shaped("values", Form::Maps(&[VALUE, ID.only(reading(read::ID)), LOST.only(reading(read::LOST))]))
+        .only(reading(read::GROUP));
+/// The members of `struct read_format`.
+pub const READ_FORMAT: &[FieldInfo] = &[
+    VALUE.only(reading_alone(0)),
+    NR,
+    number("time_enabled").only(reading(read::TOTAL_TIME_ENABLED)).varying(Varies::UnlessZero),
+    number("time_running").only(reading(read::TOTAL_TIME_RUNNING)).varying(Varies::UnlessZero),
+    ID.only(reading_alone(read::ID)),
+    LOST.only(reading_alone(read::LOST)),
+    VALUES,
+];
+pub const READ: FieldInfo = shaped("read", Form::Map(READ_FORMAT));
+
+const fn reading(with: u64) -> When {
+    When::Read { with, without: 0 }
+}
+
+const fn reading_alone(with: u64) -> When {
+    When::Read { with, without: read::GROUP }
+}
+
+pub const STACK_DATA: FieldInfo = bytes("data").listed(Listing::Never);
+/// The first four words of the stack, which the judge adds.
+pub const STACK_WORDS: FieldInfo = shaped("words", Form::Numbers).means(Role::Address);
+pub const STACK_USER: FieldInfo =
+    shaped("stack_user", Form::Map(&[number("size"), number("dyn_size"), STACK_DATA, STACK_WORDS]));
+
+const BRANCH: &[FieldInfo] = &[
+    code_address("from"),
+    code_address("to"),
+    flag("mispred"),
+    flag("predicted"),
+    flag("in_tx"),
+    flag("abort"),
+    number("cycles"),
+    number("type"),
+    number("spec"),
+    number("new_type"),
+    number("priv"),
+    number("reserved"),
+    // Any member of the event's group may have asked for these, so the attr cannot tell.
+    number("counters"),
+];
+
+/// The fields of a sample that no bit asks for.
+pub(super) const UNASKED: &[FieldInfo] = &[PERIOD.only(When::FixedPeriod), flag("synthesized")];
+
+const fn word(bit: u64, fields: &'static [FieldInfo], about: &'static str) -> SampleBit {
+    SampleBit {
+        bit,
+        fields,
+        about,
+        more_bytes: None,
+        privilege: Privilege::None,
+        is_batchable: false,
+        perf_option: None,
+    }
+}
+
+impl SampleBit {
+    const fn and_up_to(self, more_bytes: fn(&Attr, u64) -> u64) -> SampleBit {
+        SampleBit { more_bytes: Some(more_bytes), ..self }
+    }
+
+    const fn takes(self, privilege: Privilege) -> SampleBit {
+        SampleBit { privilege, ..self }
+    }
+
+    const fn batchable(self) -> SampleBit {
+        SampleBit { is_batchable: true, ..self }
+    }
+
+    const fn perf(self, option: &'static str) -> SampleBit {
+        SampleBit { perf_option: Some(option), ..self }
+    }
+}
+
+const _: () = assert!(SAMPLE_BITS.len() == bit::SET.bits.len(), "each bit of sample_type needs a row in SAMPLE_BITS");
+
+pub const SAMPLE_BITS: &[SampleBit] = &[
+    word(
+        bit::IP,
+        &[IP, text("dso").means(Role::File).listed(Listing::IfNews)],
+        "The instruction, and the file that was mapped there",
+    )
+    .batchable(),
+    word(bit::TID, &[PID, TID, text("comm").listed(Listing::IfNews)], "The task, and its command at that time")
+        .batchable(),
+    word(bit::TIME, &[TIME], "Nanoseconds on the event's clock").batchable().perf("-T"),
+    word(
+        bit::ADDR,
+        &[ADDR, text("addr_file").means(Role::File).listed(Listing::IfNews).occasional()],
+        "The data address, and the file that was mapped there",
+    )
+    .batchable()
+    .perf("-d"),
+    word(bit::READ, &[READ], "What `read_format` asks for").and_up_to(|_, events| 24 + 24 * events),
+    word(bit::CALLCHAIN, &[code_addresses("callchain")], "Return addresses, with the markers between them")
+        .and_up_to(|_, _| 1100)
+        .perf("-g"),
+    word(bit::ID, &[ID], "The event's id, which its inherited copies share").batchable(),
+    word(bit::CPU, &[CPU, CPU_RESERVED], "The CPU, and the rest of its word unless that is 0")
+        .batchable()
+        .perf("--sample-cpu"),
+    word(bit::PERIOD, &[PERIOD], "The period. A fixed one is there without the bit").batchable().perf("-P"),
+    word(bit::STREAM_ID, &[STREAM_ID], "The id of the copy that fired").batchable(),
+    word(bit::RAW, &[RAW, TRACE], "Bytes, and a tracepoint's own fields by name")
+        .and_up_to(|_, _| 256)
+        .takes(Privilege::RawTracepoints)
+        .perf("-R"),
+    word(
+        bit::BRANCH_STACK,
+        &[shaped("branches", Form::Maps(BRANCH)), number("hw_idx").only(When::Branch(branch::HW_INDEX))],
+        "The last branches, newest first",
+    )
+    .and_up_to(|_, _| 8 + 32 * 32)
+    .batchable(),
+    word(
+        bit::REGS_USER,
+        &[shaped("regs_user", Form::Registers(attr::SAMPLE_REGS_USER))],
+        "`abi`, and registers by name (`ax`, `xmm0_lo`, `x0`), or as `regN`",
+    )
+    .and_up_to(|event, _| 8 * u64::from(event.get(attr::SAMPLE_REGS_USER).count_ones()))
+    .batchable(),
+    word(bit::STACK_USER, &[STACK_USER], "The top of the stack. Only specs see `words`, its first four")
+        .and_up_to(|event, _| 8 + event.get(attr::SAMPLE_STACK_USER)),
+    word(bit::WEIGHT, &[number("weight")], "The cost of the event, such as a load's latency").batchable().perf("-W"),
+    word(
+        bit::DATA_SRC,
+        &[number("data_src").listed(Listing::Unless(&MEM)).occasional(), MEM],
+        "Where the data came from, and the same in words",
+    )
+    .batchable(),
+    word(bit::IDENTIFIER, &[IDENTIFIER], "The id, at a fixed place").batchable().perf("--sample-identifier"),
+    word(bit::TRANSACTION, &[number("transaction")], "Why a transaction was aborted").batchable().perf("--transaction"),
+    word(
+        bit::REGS_INTR,
+        &[shaped("regs_intr", Form::Registers(attr::SAMPLE_REGS_INTR))],
+        "The registers at the event, as for `regs_user`",
+    )
+    .and_up_to(|event, _| 8 * u64::from(event.get(attr::SAMPLE_REGS_INTR).count_ones()))
+    .batchable(),
+    word(bit::PHYS_ADDR, &[number("phys_addr").varying(Varies::AbovePageOffset)], "The physical address of `addr`")
+        .takes(Privilege::Kernel)
+        .batchable()
+        .perf("--phys-data"),
+    word(bit::AUX, &[bytes("aux")], "The end of the leader's AUX area")
+        .and_up_to(|event, _| event.get(attr::AUX_SAMPLE_SIZE)),
+    word(bit::CGROUP, &[number("cgroup").means(Role::Cgroup)], "The id of the task's cgroup").perf("--all-cgroups"),
+    word(bit::DATA_PAGE_SIZE, &[number("data_page_size").means(Role::Size)], "The size of the page at `addr`")
+        .perf("--data-page-size"),
+    word(bit::CODE_PAGE_SIZE, &[number("code_page_size").means(Role::Size)], "The size of the page at `ip`")
+        .batchable()
+        .perf("--code-page-size"),
+    word(
+        bit::WEIGHT_STRUCT,
+        &[number("weight"), number("var2_w"), number("var3_w")],
+        "The three members of the weight struct",
+    )
+    .batchable()
+    .perf("-W"),
+];

@@ -1,11 +1,11 @@
 about: A forked child sees its parent's physical page until it writes to it.
+keep_contexts: true
 
 setup:
   - map: { name: heap, size: 4K, populate: true }
 
 events:
   accesses: { event: mem:heap/8:rw:u, period: 1, sample: [ip, tid, time, phys_addr], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - load: heap

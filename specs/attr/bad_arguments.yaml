@@ -16,5 +16,3 @@ workload:
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, -2, 0], fails: EBADF }
   # Standard error is open, but is no event.
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, 2, 0], fails: EBADF }
-
-snapshot: none

@@ -7,5 +7,3 @@ events:
   counters: { <<: *branches, branch_sample_type: 0x80008, fails: EOPNOTSUPP }
   # The first free bit. When a kernel gives it a meaning, move on to the next.
   next: { <<: *branches, branch_sample_type: 0x100008, fails: EINVAL }
-
-snapshot: none

@@ -11,5 +11,3 @@ events:
   task_clock: { <<: *branches, event: task-clock:u, branch_sample_type: [any_call], fails: EOPNOTSUPP }
   breakpoint: { <<: *branches, event: "mem:alpha:x:u", branch_sample_type: [any], fails: EOPNOTSUPP }
   not_sampled: { event: minor-faults:u, branch_sample_type: 0x40000008 }
-
-snapshot: none

@@ -13,5 +13,3 @@ events:
 setup:
   - cgroup: { create: box }
   - cgroup: { create: other }
-
-snapshot: none

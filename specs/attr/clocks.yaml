@@ -9,5 +9,3 @@ events:
   boottime_alarm: { event: dummy:u, clockid: 9, fails: EINVAL }
   past_tai: { event: dummy:u, clockid: 12, fails: EINVAL }
   negative: { event: dummy:u, clockid: -1, fails: EINVAL }
-
-snapshot: none

@@ -10,5 +10,3 @@ events:
   trap: { event: dummy:u, sigtrap: true, remove_on_exec: true }
   trap_alone: { event: dummy:u, sigtrap: true, fails: EINVAL }
   inherited_trap_alone: { event: dummy:u, sigtrap: true, inherit: true, fails: EINVAL }
-
-snapshot: none

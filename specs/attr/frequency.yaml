@@ -11,5 +11,3 @@ events:
   timer: { <<: *quiet, event: cpu-clock:u, freq: sysctl.perf_event_max_sample_rate }
   timer_one_more: { <<: *quiet, event: cpu-clock:u, freq: sysctl.perf_event_max_sample_rate + 1, fails: EINVAL }
   period: { <<: *quiet, period: sysctl.perf_event_max_sample_rate + 1 }
-
-snapshot: none

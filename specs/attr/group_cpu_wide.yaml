@@ -8,5 +8,3 @@ events:
 
   on_task: { event: dummy:u, target: { task: main, cpus: [0] } }
   cpu_joins: { event: dummy:u, group: on_task, target: { cpus: [0] }, fails: EINVAL }
-
-snapshot: none

@@ -20,5 +20,3 @@ expect:
     is: { nr: 2 }
   - counter: other_leader
     is: { nr: 2 }
-
-snapshot: none

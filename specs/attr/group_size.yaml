@@ -19,5 +19,3 @@ workload:
 expect:
   - reads: leader
     is: { nr: 682, bytes: 16K }
-
-snapshot: none

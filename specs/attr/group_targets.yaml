@@ -15,5 +15,3 @@ setup:
 
 workload:
   - post: done
-
-snapshot: none

@@ -5,5 +5,3 @@ events:
   with_tid: { event: dummy:u, inherit: true, period: 1, sample: [read, tid] }
   without_tid: { event: dummy:u, inherit: true, period: 1, sample: [read, ip], fails: EINVAL }
   not_inherited: { event: dummy:u, period: 1, sample: [read] }
-
-snapshot: none

@@ -9,5 +9,3 @@ events:
   one_more_again: { <<: *chain, sample_max_stack: sysctl.perf_event_max_stack + 1, fails: EOVERFLOW }
   shallowest: { <<: *chain, sample_max_stack: 1 }
   unused: { event: dummy:u, sample_max_stack: sysctl.perf_event_max_stack + 1 }
-
-snapshot: none

@@ -12,5 +12,3 @@ workload:
 
 expect:
   - { counter: faults, is: { value: 2 } }
-
-snapshot: none

@@ -6,5 +6,3 @@ events:
   next: { event: dummy:u, flags: 0x10, fails: EINVAL }
   beside_known: { event: dummy:u, flags: 0x88, fails: EINVAL }
   upper_half: { event: dummy:u, flags: 0x100000000, fails: EINVAL }
-
-snapshot: none

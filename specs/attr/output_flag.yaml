@@ -6,5 +6,3 @@ events:
   no_ring: { event: dummy:u, group: unmapped, flags: [fd_output], ring: none, fails: EINVAL }
   backward: { event: dummy:u, group: mapped, flags: [fd_output], write_backward: true, ring: none, fails: EINVAL }
   unflagged: { event: dummy:u, group: unmapped, ring: none }
-
-snapshot: none

@@ -17,5 +17,3 @@ expect:
     all: { value: 3 }
   - samples: {}
     count: 0
-
-snapshot: none

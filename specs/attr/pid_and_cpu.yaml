@@ -8,5 +8,3 @@ events:
   # Above the highest pid_max.
   absent_task: { event: dummy:u, target: { raw_pid: 0x7fffffff }, fails: ESRCH }
   negative_task: { event: dummy:u, target: { raw_pid: -2 }, fails: ESRCH }
-
-snapshot: none

@@ -12,5 +12,3 @@ workload:
 
 expect:
   - { samples: faults, is: { ip: store, exact_ip: false } }
-
-snapshot: none

@@ -6,5 +6,3 @@ events:
   beside_known: { event: dummy:u, read: 0x8f, fails: EINVAL }
   upper_half: { event: dummy:u, read: 0x100000000, fails: EINVAL }
   last: { event: dummy:u, read: 0x8000000000000000, fails: EINVAL }
-
-snapshot: none

@@ -20,5 +20,3 @@ events:
   # A valid mask, but only some hardware can fill it in.
   xmm0: { <<: *regs, "sample_regs_${kind}": 0x300000000, fails: EOPNOTSUPP }
   not_sampled: { event: dummy:u, period: 1, "sample_regs_${kind}": [ds] }
-
-snapshot: none

@@ -7,5 +7,3 @@ events:
   valid: { <<: *regs, sample_regs_user: [ax], sample_regs_intr: [bx] }
   bad_user: { <<: *regs, sample_regs_user: [ds], sample_regs_intr: [bx], fails: EINVAL }
   bad_intr: { <<: *regs, sample_regs_user: [ax], sample_regs_intr: [ds], fails: EINVAL }
-
-snapshot: none

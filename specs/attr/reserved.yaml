@@ -6,5 +6,3 @@ events:
   flag_63: { event: dummy:u, bits: [63], fails: EINVAL }
   after_max_stack: { event: dummy:u, bytes: { 111: [0x80] }, fails: EINVAL }
   after_aux_sample_size: { event: dummy:u, bytes: { 119: [0x80] }, fails: EINVAL }
-
-snapshot: none

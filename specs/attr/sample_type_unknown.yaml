@@ -6,5 +6,3 @@ events:
   beside_known: { event: dummy:u, period: 1, sample: [ip, tid, bit31], fails: EINVAL }
   upper_half: { event: dummy:u, sample: [bit32], fails: EINVAL }
   last: { event: dummy:u, sample: [bit63], fails: EINVAL }
-
-snapshot: none

@@ -4,5 +4,3 @@ since: "5.13"
 events:
   on_task: { event: dummy:u, sigtrap: true, remove_on_exec: true, target: { task: main, cpus: [0] } }
   on_cpu: { event: dummy:u, sigtrap: true, remove_on_exec: true, target: { cpus: [0] }, fails: EINVAL }
-
-snapshot: none

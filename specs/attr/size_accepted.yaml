@@ -20,5 +20,3 @@ expect:
     all: { value: 3 }
   - attr: {}
     sequence: [{ size: 0 }, { size: 64 }, { size: 65 }, { size: 72 }, { size: 100 }, { size: 1024 }, { size: 4096 }]
-
-snapshot: none

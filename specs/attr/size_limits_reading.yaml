@@ -16,5 +16,3 @@ expect:
   - counter: {}
     count: 4
     all: { value: 2 }
-
-snapshot: none

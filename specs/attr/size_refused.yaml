@@ -12,5 +12,3 @@ expect:
     count: 5
     same: size
     all: { size: { all_of: [112..248, { multiple_of: 8 }] } }
-
-snapshot: none

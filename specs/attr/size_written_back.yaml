@@ -9,5 +9,3 @@ events:
 expect:
   - attr: refused
     is: { size: ">= 136" }
-
-snapshot: none

@@ -11,5 +11,3 @@ events:
   half_word: { <<: *stack, sample_stack_user: 12, fails: EINVAL }
   too_large: { <<: *stack, sample_stack_user: 65536, fails: EINVAL }
   not_sampled: { event: dummy:u, sample_stack_user: 65537 }
-
-snapshot: none

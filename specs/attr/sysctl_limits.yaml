@@ -9,5 +9,3 @@ events:
   too_high: { <<: *quiet, freq: 1235, fails: EINVAL }
   deepest: { <<: *quiet, sample: [callchain], sample_max_stack: 20 }
   too_deep: { <<: *quiet, sample: [callchain], sample_max_stack: 21, fails: EOVERFLOW }
-
-snapshot: none

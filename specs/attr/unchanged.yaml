@@ -9,5 +9,3 @@ expect:
     is: { type: 1, size: 96, sample_freq: 100, freq: 1, sample_max_stack: 0 }
   - attr: refused
     is: { size: 96 }
-
-snapshot: none

@@ -7,5 +7,3 @@ events:
   far_software: { type: 1, config: 1000, exclude_kernel: true, fails: ENOENT }
   # Cut to 32 bits, this would be page-faults.
   wide_software: { type: 1, config: 0x100000002, exclude_kernel: true, fails: ENOENT }
-
-snapshot: none

@@ -5,5 +5,3 @@ events:
   number: { event: dummy:u, period: 1, sample: [weight] }
   struct: { event: dummy:u, period: 1, sample: [weight_struct] }
   both: { event: dummy:u, period: 1, sample: [weight, weight_struct], fails: EINVAL }
-
-snapshot: none

@@ -1,4 +1,5 @@
 about: Children write backward like their parent, so the newest records of all of them are kept.
+keep_contexts: true
 
 matrix:
   task: [thread, fork]
@@ -8,7 +9,6 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], inherit: true, ring: { pages: 1, overwrite: true } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 560K }

@@ -1,11 +1,11 @@
 about: A pause holds for children too, on whichever CPU they run.
+keep_contexts: true
 
 setup:
   - migrate: 0
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, addr], inherit: true, ring: { pages: 1, overwrite: true } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }

@@ -1,4 +1,5 @@
 about: Every kind of sideband record is written backward too, in its place among the samples.
+keep_contexts: true
 
 setup:
   - migrate: 1
@@ -12,7 +13,6 @@ events:
     sample_id_all: true
     inherit: true
     ring: { pages: 1, overwrite: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 8K }

@@ -12,5 +12,3 @@ workload:
   - attach: { event: faults, bpf: fitting }
   - attach: { event: faults, bpf: fitting, fails: EEXIST }
   - ioctl: { event: faults, request: QUERY_BPF, arg: { words: [0] }, fails: EINVAL }
-
-snapshot: none

@@ -14,8 +14,6 @@ expect:
   - { signals: {}, count: 0 }
   - { counter: faults, is: { value: 3 } }
 
-snapshot: none
-
 known_bug:
   link: https://git.kernel.org/torvalds/c/c4fcc7d1f415
   on: { kernel: "<6.10" }

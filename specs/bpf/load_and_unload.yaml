@@ -17,5 +17,3 @@ expect:
       - { bpf_type: 1, id: second.id, tag: second.tag }
       - { bpf_type: 2, tag: first.tag }
   - { records: unasked, count: 0 }
-
-snapshot: none

@@ -1,11 +1,11 @@
 about: A program on a sampling event drops each sample by returning 0, in children too, and the count goes on.
+keep_contexts: true
 
 matrix:
   program: { keeps: { returns: 1, samples: 5 }, drops: { returns: 0, samples: 1 } }
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 20K }
@@ -18,5 +18,3 @@ workload:
 expect:
   - { samples: faults, count: $program.samples }
   - { counter: faults, is: { value: 5 } }
-
-snapshot: none

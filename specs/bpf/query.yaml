@@ -24,5 +24,3 @@ expect:
   - { calls: empty, is: { data.u32@4: 0 } }
   - { calls: listed, is: { data.u32@4: 2, data.u32@8: first.id, data.u32@12: second.id } }
   - { calls: counted, is: { data.u32@4: 2 } }
-
-snapshot: none

@@ -21,5 +21,3 @@ expect:
       - { name: "bpf_prog_*_short", flags: 1 }
   - records: { event: symbols, flags: 1, ksym_type: 1 }
     is: { addr: code.first.addr, len: code.first.len }
-
-snapshot: none

@@ -20,5 +20,3 @@ expect:
     between: [start, set]
     all: { old_len: new_len }
     any: { new_bytes: { not: old_bytes } }
-
-snapshot: none

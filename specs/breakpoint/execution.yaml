@@ -20,3 +20,5 @@ expect:
   - { samples: betas, count: 2, all: { ip: beta+0, addr: beta+0 } }
   - { samples: gammas, count: 3, all: { ip: gamma+0, addr: gamma+0 } }
   - { samples: deltas, count: 4, all: { ip: delta+0, addr: delta+0 } }
+
+snapshot: transcript

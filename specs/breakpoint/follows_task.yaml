@@ -17,5 +17,3 @@ workload:
 expect:
   - samples: stores
     sequence: [{ task: main, cpu: 0 }, { task: main, cpu: 1, times: 2 }]
-
-snapshot: none

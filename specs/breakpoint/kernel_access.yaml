@@ -16,5 +16,3 @@ workload:
 expect:
   - { reads: before, is: { value: $mode.stores } }
   - { counter: watch, is: { value: $mode.total } }
-
-snapshot: none

@@ -16,3 +16,5 @@ expect:
     sequence: [{ ip: store, addr: heap+64, times: 2 }]
   - samples: accesses
     sequence: [{ ip: store, addr: heap+128, times: 4 }, { ip: load, addr: heap+128, times: 5 }]
+
+snapshot: transcript

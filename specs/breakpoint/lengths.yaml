@@ -17,5 +17,3 @@ expect:
   - samples: stores
     count: $length
     all: { addr: heap+16 }
-
-snapshot: none

@@ -20,5 +20,3 @@ expect:
     sequence: [{ addr: heap+0 }, { addr: heap+16, times: 4 }, { addr: heap+32, times: 2 }, { addr: alpha+0 }]
   - counter: watch
     is: { value: 8 }
-
-snapshot: none

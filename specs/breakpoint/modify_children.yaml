@@ -1,9 +1,9 @@
 about: MODIFY_ATTRIBUTES reaches live children, and those started later.
 since: "5.13"
+keep_contexts: true
 
 events:
   calls: { event: "mem:alpha:x:u", inherit: true, inherit_thread: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - thread: { name: early, steps: [await: go, call: alpha, call: { function: beta, times: 2 }] }
@@ -14,5 +14,3 @@ workload:
 expect:
   - counter: calls
     is: { value: 6 }
-
-snapshot: none

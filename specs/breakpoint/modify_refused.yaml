@@ -15,5 +15,3 @@ workload:
 expect:
   - counter: stores
     is: { value: 2 }
-
-snapshot: none

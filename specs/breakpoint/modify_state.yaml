@@ -14,5 +14,3 @@ workload:
 expect:
   - counter: calls
     is: { value: 5 }
-
-snapshot: none

@@ -16,5 +16,3 @@ events:
   odd_4: { <<: *raw, bp_len: 4, bp_addr: 0x10002, fails: EINVAL }
   odd_8: { <<: *raw, bp_len: 8, bp_addr: 0x10004, fails: EINVAL }
   kernel_but_excluded: { <<: *raw, bp_addr: 0xffffc00000000000, fails: EINVAL }
-
-snapshot: none

@@ -25,5 +25,3 @@ workload:
 expect:
   - counter: replacement
     is: { value: 2 }
-
-snapshot: none

@@ -13,5 +13,3 @@ events:
   no_room_for_task: { <<: *task, fails: ENOSPC }
   no_room_for_cpu: { <<: *cpu, fails: ENOSPC }
   elsewhere: { <<: *task, target: { task: main, cpus: [1] } }
-
-snapshot: none

@@ -13,5 +13,3 @@ workload:
 expect:
   - counter: stores
     is: { value: 2 }
-
-snapshot: none

@@ -17,5 +17,3 @@ workload:
 expect:
   - calls: {}
     sequence: [{ result: 0 }, { result: 1 }, { result: 0 }, { result: 1 }, { result: 2 }]
-
-snapshot: none

@@ -24,5 +24,3 @@ workload:
 expect:
   - counter: leader
     is: { values.value: $call.values }
-
-snapshot: none

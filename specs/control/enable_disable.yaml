@@ -22,5 +22,3 @@ expect:
     sequence: [{ addr: heap+4K }, { addr: heap+16K }, { addr: heap+20K }]
   - counter: faults
     is: { value: 3 }
-
-snapshot: none

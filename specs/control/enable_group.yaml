@@ -20,5 +20,3 @@ workload:
 expect:
   - counter: leader
     is: { values.value: $call.values }
-
-snapshot: none

@@ -23,5 +23,3 @@ expect:
   - { counter: marked_sibling, is: { value: "> 0" } }
   - { counter: second_leader, is: { value: marked_sibling.value } }
   - { counter: { event: [unmarked, unmarked_sibling] }, all: { value: 0 } }
-
-snapshot: none

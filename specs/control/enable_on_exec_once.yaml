@@ -17,5 +17,3 @@ expect:
     is: { type: COMM, comm: first }
   - records: already_on
     sequence: [{ comm: early }, { comm: first }]
-
-snapshot: none

@@ -13,5 +13,3 @@ expect:
     first: { addr: heap+0, period: 1 }
   - counter: faults
     is: { value: 256 }
-
-snapshot: none

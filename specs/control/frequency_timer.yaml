@@ -14,5 +14,3 @@ expect:
   - samples: timer
     all: { period: 1250us }
     sum: { period: "<= 110% * timer.time_running" }
-
-snapshot: none

@@ -18,5 +18,3 @@ expect:
     is: { data.u64@0: { all_of: [sibling.id, "!= leader.id"] } }
   - { samples: leader, is: { id: leader } }
   - { samples: sibling, is: { id: sibling } }
-
-snapshot: none

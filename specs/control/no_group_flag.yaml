@@ -11,5 +11,3 @@ workload:
 expect:
   - { counter: leader, is: { nr: 1 } }
   - { counter: apart, is: { value: 3 } }
-
-snapshot: none

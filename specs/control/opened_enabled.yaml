@@ -13,5 +13,3 @@ workload:
 expect:
   - { counter: eager, is: { value: 3 } }
   - { counter: idle, is: { value: 0 } }
-
-snapshot: none

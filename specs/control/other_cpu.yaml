@@ -24,5 +24,3 @@ workload:
 expect:
   - { reads: enabled, is: { value: 3 } }
   - { counter: stores, is: { value: 2 } }
-
-snapshot: none

@@ -36,5 +36,3 @@ workload:
 expect:
   - { reads: enabled, is: { value: 3 } }
   - { counter: faults, is: { value: 4 } }
-
-snapshot: none

@@ -13,5 +13,3 @@ workload:
   - period: { event: faults, value: 5001, fails: EINVAL }
   - period: { event: faults, value: 0, fails: EINVAL }
   - period: { event: by_period, value: 5001 }
-
-snapshot: none

@@ -20,5 +20,3 @@ expect:
     sequence: [{ addr: heap+16K }, { addr: heap+28K }, { addr: heap+52K }, { addr: heap+72K }]
   - counter: faults
     is: { value: 19 }
-
-snapshot: none

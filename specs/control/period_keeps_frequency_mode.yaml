@@ -12,5 +12,3 @@ workload:
 expect:
   - samples: faults
     is: { addr: heap+0, period: 1 }
-
-snapshot: none

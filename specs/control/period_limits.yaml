@@ -22,5 +22,3 @@ expect:
   - samples: faults
     sequence: [{ addr: heap+4K }, { addr: heap+12K }]
   - { samples: huge, count: 0 }
-
-snapshot: none

@@ -15,5 +15,3 @@ expect:
     sequence: [{ addr: heap+8K }, { addr: heap+20K }]
   - samples: leader
     sequence: [{ addr: heap+12K }, { addr: heap+28K }]
-
-snapshot: none

@@ -15,5 +15,3 @@ expect:
     sequence: [{ addr: heap+8K }, { addr: heap+12K }, { addr: heap+16K }]
   - { samples: sibling, count: 0 }
   - { counter: faults, is: { value: 5 } }
-
-snapshot: none

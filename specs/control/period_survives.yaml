@@ -26,3 +26,5 @@ expect:
     is: { regs_user.bx: 5 }
   - counter: faults
     is: { value: 7 }
+
+snapshot: transcript

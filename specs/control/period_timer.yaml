@@ -14,5 +14,3 @@ workload:
 expect:
   - samples: timer
     count: ">= 1"
-
-snapshot: none

@@ -22,5 +22,3 @@ expect:
   - { counter: second, is: { value: 4 } }
   - { counter: sibling, is: { value: 5 } }
   - { counter: foreign, is: { value: 7 } }
-
-snapshot: none

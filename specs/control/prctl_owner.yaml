@@ -19,5 +19,3 @@ workload:
 expect:
   - { counter: inherited, is: { value: 3 } }
   - { counter: on_elder, is: { value: 1 } }
-
-snapshot: none

@@ -22,3 +22,5 @@ expect:
   - { samples: already_on, count: 4 }
   - counter: {}
     sequence: [{ value: 1 }, { value: 3 }, { value: 6 }, { value: 4 }]
+
+snapshot: transcript

@@ -17,3 +17,5 @@ expect:
   - samples: faults
     count: 7
     last: { addr: heap+24K }
+
+snapshot: transcript

@@ -17,5 +17,3 @@ expect:
     sequence: [{ addr: heap+0 }, { addr: heap+12K..16K, times: 2 }, { addr: heap+32K..44K, times: 4 }]
   - counter: faults
     is: { value: 7 }
-
-snapshot: none

@@ -16,8 +16,6 @@ expect:
   - counter: stores
     is: { value: 6 }
 
-snapshot: none
-
 known_bug:
   link: https://git.kernel.org/torvalds/c/18dbcbfabfff
   on: { kernel: ">=6.16" }

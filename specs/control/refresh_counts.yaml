@@ -13,5 +13,3 @@ workload:
 expect:
   - { samples: unlimited, count: 300 }
   - { samples: large, count: 259 }
-
-snapshot: none

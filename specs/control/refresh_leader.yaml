@@ -15,5 +15,3 @@ workload:
 expect:
   - counter: leader
     is: { values.value: [5, 2, 5] }
-
-snapshot: none

@@ -13,5 +13,3 @@ workload:
 expect:
   - counter: {}
     all: { value: 0 }
-
-snapshot: none

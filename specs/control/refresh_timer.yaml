@@ -17,5 +17,3 @@ workload:
 expect:
   - samples: timer
     count: 2
-
-snapshot: none

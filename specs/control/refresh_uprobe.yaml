@@ -24,3 +24,5 @@ known_bug:
   expect:
     - counter: calls
       is: { value: 1 }
+
+snapshot: transcript

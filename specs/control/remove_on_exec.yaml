@@ -24,5 +24,3 @@ expect:
     all: { value: ">= 8" }
   - { polls: alive, is: { hup: false } }
   - { polls: gone, is: { hup: true } }
-
-snapshot: none

@@ -21,3 +21,5 @@ expect:
     is: { value: 3 }
   - counter: faults
     is: { value: 0, time_enabled: before.time_enabled, time_running: before.time_running, id: faults }
+
+snapshot: transcript

@@ -13,5 +13,3 @@ workload:
 expect:
   - counter: { event: [task_clock, cpu_clock] }
     all: { value: "<= outer.time_enabled - 1500us" }
-
-snapshot: none

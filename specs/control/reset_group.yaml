@@ -21,5 +21,3 @@ workload:
 expect:
   - counter: leader
     is: { values.value: $call.values }
-
-snapshot: none

@@ -11,5 +11,3 @@ workload:
 
 expect:
   - { samples: timer, count: ">= 1" }
-
-snapshot: none

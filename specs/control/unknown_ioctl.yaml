@@ -14,5 +14,3 @@ workload:
 expect:
   - counter: faults
     is: { value: 2 }
-
-snapshot: none

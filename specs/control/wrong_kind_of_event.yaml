@@ -10,5 +10,3 @@ workload:
   - modify: { event: faults, to: { event: "mem:alpha:x:u" }, fails: EINVAL }
   - modify: { event: faults, to: { size: 8 }, fails: E2BIG }
   - ioctl: { event: faults, request: MODIFY_ATTRIBUTES, arg: 0, fails: EFAULT }
-
-snapshot: none

@@ -16,5 +16,3 @@ workload:
 expect:
   - counter: single
     is: { value: 3 }
-
-snapshot: none

@@ -27,5 +27,3 @@ expect:
   - { counter: outer, is: { value: 15 } }
   - { counter: inner, is: { value: 13 } }
   - { counter: beside, is: { value: 7 } }
-
-snapshot: none

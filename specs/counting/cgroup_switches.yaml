@@ -16,5 +16,3 @@ workload:
 expect:
   - counter: across
     is: { value: { all_of: [">= 3", "<= usage.voluntary_switches + usage.preemptions"] } }
-
-snapshot: none

@@ -20,5 +20,3 @@ expect:
     is: { value: ">= 1500us", time_running: { all_of: [">= 1500us", "<= own.time_enabled - 1500us"] } }
   - counter: empty
     is: { value: 0, time_enabled: 0, time_running: 0 }
-
-snapshot: none

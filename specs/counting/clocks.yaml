@@ -31,5 +31,3 @@ expect:
     is:
       value: { all_of: [">= stopped.value + 1500us", "<= outer.time_enabled - 1500us"] }
       time_running: time_enabled
-
-snapshot: none

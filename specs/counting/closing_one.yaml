@@ -20,5 +20,3 @@ expect:
   - { counter: first, is: { value: 5 } }
   - { counter: last, is: { value: 10 } }
   - { counter: late, is: { value: 5 } }
-
-snapshot: none

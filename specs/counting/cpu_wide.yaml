@@ -19,5 +19,3 @@ workload:
 expect:
   - { counter: first, is: { value: 3 } }
   - { counter: second, is: { value: 5 } }
-
-snapshot: none

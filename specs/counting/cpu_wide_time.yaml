@@ -17,5 +17,3 @@ expect:
     is: { value: ">= 1900us", time_enabled: ">= 1900us", time_running: time_enabled }
   - counter: faults
     is: { value: ">= 5" }
-
-snapshot: none

@@ -14,5 +14,3 @@ expect:
   - samples: timer
     none: { tid: 0 }
     any: { task: main }
-
-snapshot: none

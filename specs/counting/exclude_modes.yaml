@@ -28,3 +28,5 @@ expect:
       - { event: others, value: 7 }
       - { event: inherited_user, value: 6 }
       - { event: inherited_kernel, value: 3 }
+
+snapshot: transcript

@@ -23,3 +23,5 @@ expect:
     all: { value: 0 }
   - counter: minor
     is: { value: usage.minor_faults }
+
+snapshot: transcript

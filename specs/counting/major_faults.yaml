@@ -18,3 +18,5 @@ expect:
     is: { value: 3 }
   - counter: all
     is: { value: 4 }
+
+snapshot: transcript

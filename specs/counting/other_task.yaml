@@ -25,5 +25,3 @@ expect:
   - { reads: alive, is: { value: 2 } }
   - { counter: theirs, is: { value: 7 } }
   - { counter: own, is: { value: 3 } }
-
-snapshot: none

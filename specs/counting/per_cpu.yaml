@@ -22,3 +22,5 @@ expect:
   - { counter: first, is: { value: 3 } }
   - { counter: second, is: { value: 7 } }
   - { counter: anywhere, is: { value: 10 } }
+
+snapshot: transcript

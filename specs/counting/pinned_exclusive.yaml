@@ -1,4 +1,5 @@
 about: Pinned and exclusive software events count all the time, beside any others.
+keep_contexts: true
 
 events:
   flexible: { event: minor-faults:u, read: [time_enabled, time_running] }
@@ -6,7 +7,6 @@ events:
   exclusive: { event: minor-faults:ue, read: [time_enabled, time_running] }
   both: { event: minor-faults:uDe, read: [time_enabled, time_running] }
   inherited: { event: minor-faults:uD, read: [time_enabled, time_running], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }
@@ -21,5 +21,3 @@ expect:
     all: { value: 3, time_running: time_enabled }
   - counter: inherited
     is: { value: 7 }
-
-snapshot: none

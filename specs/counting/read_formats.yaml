@@ -25,3 +25,5 @@ expect:
   - { counter: enabled_id, is: { time_enabled: "> 100", id: enabled_id } }
   - { counter: running_id, is: { time_running: "> 100", id: running_id } }
   - { counter: all, is: { time_enabled: "> 100", time_running: time_enabled, id: all } }
+
+snapshot: transcript

@@ -22,5 +22,3 @@ expect:
   - counter: {}
     count: 6
     all: { $group.value: 3, $group.lost: 0 }
-
-snapshot: none

@@ -21,5 +21,3 @@ expect:
   - reads: { name: [exact, roomy] }
     count: 2
     all: { bytes: $format.size, value: 3 }
-
-snapshot: none

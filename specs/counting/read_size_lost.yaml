@@ -22,5 +22,3 @@ expect:
     is: { bytes: 40, values: [{ value: 3, lost: 0 }, { value: 0, lost: 0 }] }
   - reads: own
     is: { bytes: 16, value: 0, lost: 0 }
-
-snapshot: none

@@ -23,5 +23,3 @@ expect:
     is: { value: ">= 1500us", time_enabled: ">= 1500us" }
   - reads: group
     is: { values.1.value: ">= 1500us", time_enabled: ">= 1500us" }
-
-snapshot: none

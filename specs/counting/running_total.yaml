@@ -20,5 +20,3 @@ expect:
     increasing: time_enabled
   - counter: faults
     is: { value: 300 }
-
-snapshot: none

@@ -18,3 +18,5 @@ expect:
   - { samples: each, count: 11 }
   - samples: third
     sequence: [{ addr: heap+8K }, { addr: heap+20K }, { addr: heap+32K }]
+
+snapshot: transcript

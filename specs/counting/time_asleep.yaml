@@ -20,5 +20,3 @@ expect:
     is: { time_enabled: "<= whole_cpu.time_enabled - 1500us", time_running: time_enabled }
   - counter: { event: [task_clock, cpu_clock] }
     all: { value: "<= whole_cpu.time_enabled - 1500us" }
-
-snapshot: none

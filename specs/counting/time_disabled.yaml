@@ -28,5 +28,3 @@ expect:
     is:
       time_enabled: { all_of: [">= stopped.time_enabled + 750us", "<= outer.time_enabled - 2250us"] }
       time_running: time_enabled
-
-snapshot: none

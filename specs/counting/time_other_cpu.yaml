@@ -31,5 +31,3 @@ expect:
   - { reads: waited, is: { time_enabled: ">= 750us" } }
   - counter: faults
     is: { value: 5, time_running: { all_of: [">= 750us", "<= time_enabled - away.time_enabled"] } }
-
-snapshot: none

@@ -12,5 +12,3 @@ expect:
     all: { cpumode: user }
   - samples: { event: in_kernel, cpumode: user }
     count: 0
-
-snapshot: none

@@ -17,5 +17,3 @@ expect:
     is:
       time_enabled: ">= 1500us"
       values.value: [">= 1500us", 3, ">= 1500us", ">= 1500us"]
-
-snapshot: none

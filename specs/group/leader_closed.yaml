@@ -18,5 +18,3 @@ workload:
 expect:
   - { counter: faults, is: { value: 5 } }
   - { counter: alphas, is: { value: 3 } }
-
-snapshot: none

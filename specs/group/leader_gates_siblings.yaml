@@ -28,5 +28,3 @@ expect:
     is: { value: 10, time_enabled: "> stopped.time_enabled", time_running: time_enabled }
   - counter: last
     is: { value: 10 }
-
-snapshot: none

@@ -36,5 +36,3 @@ workload:
 expect:
   - counter: a
     is: { nr: 9, values.value: [9, 7, 5, 3, 1, 2, 4, 6, 8], values.id: [a, b, c, d, e, f, g, h, i] }
-
-snapshot: none

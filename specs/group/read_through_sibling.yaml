@@ -21,3 +21,5 @@ expect:
   - { counter: betas, is: { value: 2, id: betas } }
   - { counter: gammas, is: { nr: 4, values.value: [5, 7, 2, 3] } }
   - { counter: lonely, is: { nr: 1, values: [{ value: 5, id: lonely }] } }
+
+snapshot: transcript

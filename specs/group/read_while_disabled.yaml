@@ -25,5 +25,3 @@ expect:
     is: { values.0.value: 5, time_enabled: stopped.time_enabled, time_running: stopped.time_running }
   - counter: calls
     is: { value: 2 }
-
-snapshot: none

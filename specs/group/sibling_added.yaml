@@ -21,5 +21,3 @@ expect:
     is: { bytes: 56, values.value: [7, 7, 5], values.id: [leader, early, late] }
   - counter: early
     is: { values.value: [7, 7, 5] }
-
-snapshot: none

@@ -21,5 +21,3 @@ expect:
     is: { nr: 2, values: [{ id: faults, value: 5 }, { id: betas, value: 2 }] }
   - reads: through_sibling
     is: { nr: 2, values.value: [5, 2] }
-
-snapshot: none

@@ -19,5 +19,3 @@ workload:
 expect:
   - counter: leader
     is: { values.value: [15, 9, 12, 15] }
-
-snapshot: none

@@ -23,5 +23,3 @@ expect:
     is: { time_enabled: ">= time_running + 750us" }
   - counter: late
     is: { time_enabled: "<= leader.time_enabled - 750us", time_running: away.time_running }
-
-snapshot: none

@@ -17,5 +17,3 @@ workload:
 expect:
   - { counter: one, is: { values.value: [3, 3] } }
   - { counter: two, is: { values.value: [6, 6] } }
-
-snapshot: none

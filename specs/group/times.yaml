@@ -23,5 +23,3 @@ expect:
   - { counter: running, is: { time_running: leader.time_running } }
   - { counter: enabled, is: { time_enabled: leader.time_enabled } }
   - { counter: own, is: { time_enabled: 0, time_running: 0 } }
-
-snapshot: none

@@ -1,11 +1,11 @@
 about: A child's copy of an event is bound to the same CPU.
+keep_contexts: true
 
 definitions: [&faults { event: minor-faults:u, inherit: true }]
 
 events:
   first: { <<: *faults, target: { task: main, cpus: [0] } }
   second: { <<: *faults, target: { task: main, cpus: [1] } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -17,5 +17,3 @@ workload:
 expect:
   - { counter: first, is: { value: 2 } }
   - { counter: second, is: { value: 5 } }
-
-snapshot: none

@@ -1,4 +1,5 @@
 about: A child's callchains leave out the part that its parent's event excludes.
+keep_contexts: true
 
 matrix:
   exclude:
@@ -7,7 +8,6 @@ matrix:
 
 events:
   faults: { <<: $exclude.bits, event: minor-faults:k, period: 1, sample: [ip, addr, callchain], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }
@@ -15,5 +15,3 @@ workload:
 
 expect:
   - { samples: { addr: heap }, is: { callchain: $exclude.chain } }
-
-snapshot: none

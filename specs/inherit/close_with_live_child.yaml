@@ -1,9 +1,9 @@
 about: An event can be closed while children still hold copies, and their other events go on.
+keep_contexts: true
 
 events:
   closed: { event: minor-faults:u, inherit: true }
   kept: { event: minor-faults:u, inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }
@@ -17,5 +17,3 @@ workload:
 expect:
   - { counter: closed, is: { value: 2 } }
   - { counter: kept, is: { value: 7 } }
-
-snapshot: none

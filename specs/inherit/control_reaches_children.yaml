@@ -1,4 +1,5 @@
 about: Enabling and disabling an event, by ioctl or prctl, reaches the copies in all its live descendants.
+keep_contexts: true
 
 matrix:
   by:
@@ -9,7 +10,6 @@ matrix:
 events:
   leader: { event: page-faults:u, inherit: true }
   faults: { event: minor-faults:u, inherit: true, group: leader, start: disabled }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }
@@ -32,5 +32,3 @@ workload:
 expect:
   - counter: faults
     is: { value: 3 }
-
-snapshot: none

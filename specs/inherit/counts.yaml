@@ -1,4 +1,5 @@
 about: An inherited event adds up the faults of its task and of every descendant, and a plain event does not.
+keep_contexts: true
 
 matrix:
   child: [thread, fork]
@@ -7,7 +8,6 @@ matrix:
 events:
   inherited: { event: minor-faults:u, inherit: true }
   plain: minor-faults:u
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 60K }
@@ -25,5 +25,3 @@ expect:
   - { reads: one_child, is: { value: 7 } }
   - { counter: inherited, is: { value: 15 } }
   - { counter: plain, is: { value: 1 } }
-
-snapshot: none

@@ -22,5 +22,3 @@ expect:
     all: { value: 10 }
   - samples: sampled
     sequence: [{ task: main }, { task: child }, { task: main, times: 3 }, { task: child, times: 5 }]
-
-snapshot: none

@@ -1,4 +1,5 @@
 about: A child keeps an inherited event through an exec, and enable_on_exec then enables that child's copy alone.
+keep_contexts: true
 
 # Six of the eight stores follow the exec, in the child or the grandchild.
 matrix:
@@ -8,7 +9,6 @@ matrix:
 
 events:
   stores: { <<: $start.keys, event: "mem:heap:w:u", inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }
@@ -26,5 +26,3 @@ workload:
 expect:
   - counter: stores
     is: { value: $start.stores }
-
-snapshot: none

@@ -1,11 +1,11 @@
 about: In a child's sample, a group read has that child's own counts under the ids of the events that were opened.
 since: "6.12"
+keep_contexts: true
 
 events:
   first: { event: "mem:alpha:x:u", inherit: true }
   second: { event: "mem:beta:x:u", inherit: true, group: first, period: 1, sample: [tid, read], read: [group, id] }
   third: { event: "mem:gamma:x:u", inherit: true, group: first }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -18,5 +18,3 @@ workload:
 expect:
   - samples: second
     is: { task: child, read.values.value: [2, 1, 3], read.values.id: [first, second, third] }
-
-snapshot: none

@@ -1,10 +1,9 @@
 about: With inherit_stat, each child that exits leaves a READ record.
 links: [https://git.kernel.org/torvalds/c/c418d8b4d7a4]
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true, inherit_stat: true, target: { task: main, cpus: [0] } }
-  # Not inherited, so that no two tasks are clones that may swap their events.
-  anchor: dummy:u
 
 setup:
   - migrate: 0
@@ -35,3 +34,5 @@ known_bug:
       count: 0
     - counter: faults
       is: { value: 10 }
+
+snapshot: transcript

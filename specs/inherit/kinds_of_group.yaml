@@ -1,4 +1,5 @@
 about: A child inherits pinned, exclusive and plain groups alike, with every sibling in its place.
+keep_contexts: true
 
 matrix:
   leader: { plain: {}, pinned: { pinned: true }, exclusive: { exclusive: true } }
@@ -11,7 +12,6 @@ events:
   second: { <<: *sibling, event: "mem:beta:x:u" }
   third: { <<: *sibling, event: "mem:gamma:x:u" }
   fourth: { <<: *sibling, event: page-faults:u }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 20K }
@@ -25,5 +25,3 @@ workload:
 expect:
   - counter: faults
     is: { values.value: [5, 1, 2, 3, 5], values.id: [faults, first, second, third, fourth] }
-
-snapshot: none

@@ -1,10 +1,10 @@
 about: A read includes children that are still alive, and counts them only once when they exit.
+keep_contexts: true
 
 events:
   single: { event: minor-faults:u, inherit: true }
   leader: { event: page-faults:u, inherit: true, read: [group, id] }
   calls: { event: "mem:alpha:x:u", inherit: true, group: leader }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }
@@ -31,5 +31,3 @@ expect:
   - reads: leader
     count: 3
     all: { nr: 2, values: [{ id: leader, value: 7 }, { id: calls, value: 3 }] }
-
-snapshot: none

@@ -1,4 +1,5 @@
 about: A read and a control call reach every one of many live children.
+keep_contexts: true
 
 definitions:
   - &steps [await: go, call: alpha, post: ready, await: again, call: alpha, post: ready, await: leave]
@@ -6,7 +7,6 @@ definitions:
 events:
   single: { event: "mem:alpha:x:u", inherit: true }
   grouped: { event: "mem:alpha:x:u", inherit: true, read: [group] }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - thread: { name: first, steps: *steps }
@@ -24,5 +24,3 @@ workload:
 expect:
   - { reads: stopped, is: { value: 5 } }
   - { reads: running, is: { values.value: [10] } }
-
-snapshot: none

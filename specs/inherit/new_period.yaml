@@ -1,8 +1,8 @@
 about: A child that is forked after PERIOD samples at the new period.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true, period: 100, sample: [tid, addr] }
-  anchor: dummy:u
 
 setup:
   - migrate: 0
@@ -15,5 +15,3 @@ workload:
 expect:
   - samples: faults
     sequence: [{ task: child, addr: heap+8K }, { task: child, addr: heap+20K }]
-
-snapshot: none

@@ -1,8 +1,8 @@
 about: A task that was started before the event was opened is not counted, and nor are its children.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - map: { name: heap, size: 28K }
@@ -15,5 +15,3 @@ workload:
 expect:
   - counter: faults
     is: { value: 4 }
-
-snapshot: none

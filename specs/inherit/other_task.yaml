@@ -1,8 +1,8 @@
 about: An inherited event on another task counts its descendants, and hangs up once they and the task are gone.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true, target: { task: parent, cpus: [0] }, ring: { drain: manual } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -21,5 +21,3 @@ expect:
   - { polls: alive, is: { hup: false } }
   - { polls: gone, is: { hup: true } }
   - { counter: faults, is: { value: 7 } }
-
-snapshot: none

@@ -1,10 +1,9 @@
 about: With inherit_stat, a task keeps its own count when it swaps events with a relative at a context switch.
 since: "5.13"
+keep_contexts: true # the only two clones are then the child and the grandchild
 
 events:
   faults: { event: minor-faults:u, inherit: true, inherit_stat: true, remove_on_exec: true, target: { task: main, cpus: [0] } }
-  # Not inherited, so that the only two clones are the child and the grandchild.
-  anchor: dummy:u
 
 setup:
   - migrate: 0
@@ -26,5 +25,3 @@ expect:
     is: { read.value: 3 }
   - counter: faults
     is: { value: 8 }
-
-snapshot: none

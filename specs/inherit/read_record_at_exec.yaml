@@ -1,5 +1,6 @@
 about: A child whose event is removed at exec leaves a READ record, if the event asks for per-task counts.
 since: "5.13"
+keep_contexts: true
 
 definitions:
   - &removed { event: minor-faults:u, inherit: true, remove_on_exec: true, target: { task: main, cpus: [0] } }
@@ -12,7 +13,6 @@ events:
     sample: [tid, time, id, cpu]
     sample_id_all: true
   unasked: { <<: *removed, ring: 1 }
-  anchor: dummy:u
 
 setup:
   - migrate: 0

@@ -1,9 +1,9 @@
 about: remove_on_exec takes an event from the child that execs, keeps its count, and leaves the parent and other children theirs.
 since: "5.13"
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true, remove_on_exec: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }
@@ -17,5 +17,3 @@ workload:
 expect:
   - counter: faults
     is: { value: 7 }
-
-snapshot: none

@@ -1,8 +1,8 @@
 about: What an exited child counted stays in the value through a RESET, and the control page has it too.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true, target: { task: main, cpus: [0] }, ring: 1 }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -20,5 +20,3 @@ workload:
 expect:
   - { reads: faults, sequence: [value: 5, value: 3] }
   - { page: { event: faults, at: cleared }, is: { offset: 3 } }
-
-snapshot: none

@@ -1,10 +1,10 @@
 about: RESET zeroes the counts of live children too, for a sibling as for a leader.
+keep_contexts: true
 
 events:
   single: { event: minor-faults:u, inherit: true }
   leader: { event: minor-faults:u, inherit: true, read: [group] }
   sibling: { event: page-faults:u, inherit: true, group: leader }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 40K }
@@ -18,5 +18,3 @@ workload:
 expect:
   - { counter: single, is: { value: 4 } }
   - { counter: leader, is: { values.value: [4, 4] } }
-
-snapshot: none

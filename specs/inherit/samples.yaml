@@ -1,9 +1,8 @@
 about: Each descendant's samples reach the parent's ring, under the parent's id and at the parent's period.
+keep_contexts: true # parent and child must not swap their progress towards a sample
 
 events:
   faults: { event: minor-faults:u, inherit: true, period: 3, sample: [tid, time, addr, id] }
-  # Not inherited, so that parent and child never swap their progress towards a sample.
-  anchor: dummy:u
 
 setup:
   - migrate: 0
@@ -25,3 +24,5 @@ expect:
       - { task: child, addr: heap+28K }
       - { task: worker, addr: heap+44K }
       - { task: main, addr: heap+52K }
+
+snapshot: transcript

@@ -1,10 +1,10 @@
 about: A child's context switches and migrations are added to its parent's.
+keep_contexts: true
 
 events:
   switches: { event: context-switches, inherit: true }
   moves: { event: cpu-migrations, inherit: true }
   own_moves: cpu-migrations
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -16,5 +16,3 @@ expect:
   - { counter: moves, is: { value: 2 } }
   - { counter: own_moves, is: { value: 0 } }
   - { counter: switches, is: { value: ">= 4" } }
-
-snapshot: none

@@ -1,10 +1,10 @@
 about: A control call on one member of an inherited group reaches that member's copies, and no others.
+keep_contexts: true
 
 events:
   leader: { event: minor-faults:u, inherit: true, read: [group] }
   stopped: { event: minor-faults:u, inherit: true, group: leader }
   zeroed: { event: minor-faults:u, inherit: true, group: leader }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 28K }
@@ -17,5 +17,3 @@ workload:
 expect:
   - counter: leader
     is: { values.value: [7, 2, 5] }
-
-snapshot: none

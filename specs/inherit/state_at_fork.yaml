@@ -1,4 +1,5 @@
 about: A child's copy starts enabled or disabled as the forking task's event then is.
+keep_contexts: true
 
 events:
   turned_on: { event: minor-faults:u, inherit: true, start: disabled }
@@ -9,7 +10,6 @@ events:
   sibling_off: { event: minor-faults:u, inherit: true, group: leader, start: disabled }
   off_leader: { event: dummy:u, inherit: true, start: disabled }
   held_back: { event: minor-faults:u, inherit: true, group: off_leader }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }
@@ -22,5 +22,3 @@ expect:
     all: { value: 3 }
   - counter: { event: [turned_off, never_on, sibling_off, held_back] }
     all: { value: 0 }
-
-snapshot: none

@@ -1,9 +1,9 @@
 about: A grandchild starts as its own parent's copy is, and not as the event was opened.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, inherit: true, start: disabled }
   stopped: { event: minor-faults:u, inherit: true, start: open }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }
@@ -15,5 +15,3 @@ workload:
 expect:
   - { counter: faults, is: { value: 3 } }
   - { counter: stopped, is: { value: 0 } }
-
-snapshot: none

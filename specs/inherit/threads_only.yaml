@@ -1,10 +1,10 @@
 about: With inherit_thread, threads and their threads inherit an event, and forked children and theirs do not.
 since: "5.13"
+keep_contexts: true
 
 events:
   threads: { event: minor-faults:u, inherit: true, inherit_thread: true }
   everyone: { event: minor-faults:u, inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 124K }
@@ -25,5 +25,3 @@ workload:
 expect:
   - { counter: threads, is: { value: 3 } }
   - { counter: everyone, is: { value: 31 } }
-
-snapshot: none

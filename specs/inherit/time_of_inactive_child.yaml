@@ -1,12 +1,11 @@
 about: A child's enabled time counts even if its event was not running when the child exited.
+keep_contexts: true
 
 definitions: [&timed { event: dummy:u, inherit: true, read: [time_enabled, time_running], start: disabled }]
 
 events:
   anywhere: *timed
   elsewhere: { <<: *timed, target: { task: main, cpus: [1] } }
-  # Not inherited, so that the two tasks never swap their events.
-  anchor: dummy:u
 
 setup:
   - migrate: 0
@@ -21,8 +20,6 @@ workload:
 expect:
   - counter: elsewhere
     is: { time_enabled: ">= anywhere.time_enabled", time_running: 0 }
-
-snapshot: none
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/a3c3c66670ce

@@ -1,4 +1,5 @@
 about: A read adds the times of live and of exited children, enabled and running each to its own total.
+keep_contexts: true
 
 matrix:
   read: { single: [], group: [group] }
@@ -9,7 +10,6 @@ events:
     inherit: true
     read: [time_enabled, time_running, $read]
     target: { task: main, cpus: [1] }
-  anchor: dummy:u
 
 setup:
   - migrate: 0
@@ -27,5 +27,3 @@ expect:
     is: { time_running: ">= 1500us", time_enabled: ">= time_running + 3ms" }
   - counter: bound
     is: { time_running: ">= alive.time_running", time_enabled: ">= time_running + 3ms" }
-
-snapshot: none

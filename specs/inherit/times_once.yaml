@@ -20,5 +20,3 @@ expect:
       time_running: time_enabled
   - counter: single
     is: { value: { all_of: [">= 7ms", "<= whole_cpu.time_enabled"] } }
-
-snapshot: none

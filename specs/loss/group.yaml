@@ -1,5 +1,6 @@
 about: A group read gives each member's own lost count, whichever member is read.
 since: "6.0"
+keep_contexts: true
 
 matrix:
   beside: [[], [time_enabled, time_running, id]]
@@ -15,7 +16,6 @@ events:
   leader: { <<: *member, sample: [ip, tid, addr], target: { task: main, cpus: [0] } } # 127 fit
   roomy: { <<: *member, sample: [addr], group: leader }
   tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 102 fit
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 520K }

@@ -1,5 +1,6 @@
 about: A group read keeps its lost counts while a child that inherited the group is alive.
 since: "6.0"
+keep_contexts: true
 
 setup:
   - migrate: 0
@@ -10,7 +11,6 @@ definitions:
 events:
   leader: { <<: *member, target: { task: main, cpus: [0] } }
   sibling: { <<: *member, group: leader }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 20K }

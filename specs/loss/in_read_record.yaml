@@ -1,12 +1,12 @@
 about: With PERF_FORMAT_LOST, a READ record has a lost count after the id.
 since: "6.0"
+keep_contexts: true
 
 setup:
   - migrate: 0
 
 events:
   faults: { event: minor-faults:u, read: [id, lost], inherit: true, inherit_stat: true, target: { task: main, cpus: [0] } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }

@@ -1,5 +1,6 @@
 about: What a child loses is reported under its parent's id, and counted once, before and after the child exits.
 since: "6.0"
+keep_contexts: true
 
 matrix:
   task: [thread, fork]
@@ -17,7 +18,6 @@ events:
     inherit: true
     target: { task: main, cpus: [0] }
     ring: { pages: 1, drain: manual }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 540K }

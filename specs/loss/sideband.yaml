@@ -1,5 +1,6 @@
 about: Dropped sideband records count as lost, and a sideband record brings the LOST record out.
 since: "6.0"
+keep_contexts: true
 
 setup:
   - migrate: 0
@@ -12,7 +13,6 @@ events:
     inherit: true
     target: { task: main, cpus: [0] }
     ring: { pages: 1, drain: manual }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - repeat: { times: 173, steps: [rename: filler] } # 170 fit

@@ -1,10 +1,10 @@
 about: A child's mappings have build ids too, also after another listener for them is closed.
 since: "5.12"
+keep_contexts: true
 
 events:
   side: { event: dummy:u, track: [mmap, mmap2, build_id], inherit: true }
   closed: { event: dummy:u, track: [mmap, mmap2, build_id] }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - close: closed

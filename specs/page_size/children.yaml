@@ -1,5 +1,6 @@
 about: A child's page sizes come from its own page tables, on whichever CPU it runs.
 since: "5.11"
+keep_contexts: true
 
 matrix:
   task: [thread, fork]
@@ -9,7 +10,6 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, addr, data_page_size, code_page_size], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $task:

@@ -1,10 +1,9 @@
 about: A count survives disabling and enabling, and goes at a reset, on each way of attaching an event and for a sibling as for a leader.
+keep_contexts: true
+use: shared.yaml
 
 matrix:
-  target:
-    other_task: { keys: { target: { task: worker } }, before: [], after: [open: { events: [first, second] }] }
-    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], after: [] }
-    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], after: [] }
+  target: $from_outside
 
 definitions:
   - &turn [post: go, await: ready, read: first]
@@ -14,7 +13,6 @@ setup: [migrate: 0]
 events:
   first: { <<: $target.keys, event: "mem:alpha:x:u", read: [group] }
   second: { <<: $target.keys, event: "mem:beta:x:u", group: first }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $target.before
@@ -40,5 +38,3 @@ workload:
 expect:
   - reads: first
     sequence: [values.value: [1, 3], values.value: [1, 3], values.value: [2, 3], values.value: [3, 6], values.value: [4, 3]]
-
-snapshot: none

@@ -1,11 +1,10 @@
 about: Loss is reported exactly, under its own event's id, on each way of attaching an event and for a sibling as for a leader.
 since: "6.0"
+keep_contexts: true
+use: shared.yaml
 
 matrix:
-  target:
-    other_task: { keys: { target: { task: worker } }, before: [], after: [open: { events: [first, second] }] }
-    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], after: [] }
-    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], after: [] }
+  target: $from_outside
 
 definitions:
   # The ring takes 127 of these 32-byte samples.
@@ -16,7 +15,6 @@ setup: [migrate: 0]
 events:
   first: { <<: *small, event: "mem:alpha:x:u" }
   second: { <<: *small, event: "mem:beta:x:u", group: first }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $target.before
@@ -35,5 +33,3 @@ expect:
   - { samples: {}, each: event, groups: 2, count: 128 }
   - { counter: first, is: { value: 131, lost: 3 } }
   - { counter: second, is: { value: 133, lost: 5 } }
-
-snapshot: none

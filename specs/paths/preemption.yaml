@@ -1,4 +1,5 @@
 about: A preemption is flagged and a sleep is not, on each CPU and each way of attaching an event.
+keep_contexts: true
 
 matrix:
   target:
@@ -12,7 +13,6 @@ setup:
 
 events:
   switches: { <<: $target.keys, event: dummy:u, track: [context_switch], sample: [tid, time], sample_id_all: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 # The rival can only answer by taking the CPU from the worker, which does not block meanwhile.
 workload:
@@ -28,5 +28,3 @@ expect:
   - { records: { task: worker, switch_out: true }, between: [racing, raced], any: { switch_out_preempt: true } }
   - { records: { task: worker, switch_out: true }, between: [raced, end], any: { switch_out_preempt: false } }
   - { records: { task: worker, switch_out: false }, all: { switch_out_preempt: false } }
-
-snapshot: none

@@ -1,13 +1,11 @@
 about: Every sample field is right on each way of attaching an event, as a leader or a sibling, in either direction.
 since: "5.11"
+keep_contexts: true
+use: shared.yaml
 
 matrix:
-  target:
-    own: { keys: {}, before: [], inside: [open: { events: [first, second] }], after: [] }
-    other_task: { keys: { target: { task: worker } }, before: [], inside: [], after: [open: { events: [first, second] }] }
-    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], inside: [], after: [] }
-    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], inside: [], after: [] }
-  backward: { leader: { first: true, second: false }, sibling: { first: false, second: true } }
+  target: $every_way
+  backward: $one_backward
 
 definitions:
   - &all
@@ -22,7 +20,6 @@ setup: [migrate: 0, map: { name: heap, size: 4K, populate: true }]
 events:
   first: { <<: *all, event: "mem:heap+24/8:w:u", overwrite: $backward.first }
   second: { <<: *all, event: "mem:heap+72/8:w:u", overwrite: $backward.second, group: first }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $target.before
@@ -42,5 +39,3 @@ expect:
       { ip: store, task: worker, cpumode: user, time: start..end, cpu: 1, period: 1, callchain: [USER, ip, frame4, frame3],
         regs_user: { bx: 11, r15: 13 }, stack_user: { dyn_size: 16, words: [21, 22] }, regs_intr: { cx: 12 }, cgroup: "> 0",
         data_page_size: 4K, code_page_size: 4K }
-
-snapshot: none

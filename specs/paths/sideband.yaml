@@ -1,12 +1,10 @@
 about: Every field of a sideband record is right on each way of attaching an event, as a leader or a sibling, in either direction.
+keep_contexts: true
+use: shared.yaml
 
 matrix:
-  target:
-    own: { keys: {}, before: [], inside: [open: { events: [first, second] }], after: [] }
-    other_task: { keys: { target: { task: worker } }, before: [], inside: [], after: [open: { events: [first, second] }] }
-    inherited: { keys: { inherit: true }, before: [open: { events: [first, second] }], inside: [], after: [] }
-    cpu_wide: { keys: { target: { cpus: [1] } }, before: [open: { events: [first, second] }], inside: [], after: [] }
-  backward: { leader: { first: true, second: false }, sibling: { first: false, second: true } }
+  target: $every_way
+  backward: $one_backward
 
 definitions:
   - &side { <<: $target.keys, event: dummy:u, sample: [tid, time, id, cpu, identifier], sample_id_all: true, clockid: monotonic }
@@ -17,7 +15,6 @@ setup: [migrate: 0]
 events:
   first: { <<: *side, track: [mmap, mmap_data, comm], overwrite: $backward.first }
   second: { <<: *side, track: [mmap, mmap_data, mmap2, comm], overwrite: $backward.second, group: first }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $target.before
@@ -45,5 +42,3 @@ expect:
       - { maj: two.maj, min: two.min, ino: two.ino, prot: rx, flags: [private, private|0x1000] }
   - { records: { event: first, sample_id.tid: worker }, all: { sample_id: { <<: *mine, id: first, identifier: first } } }
   - { records: { event: second, sample_id.tid: worker }, all: { sample_id: { <<: *mine, id: second, identifier: second } } }
-
-snapshot: none

@@ -18,5 +18,3 @@ workload:
 expect:
   - { signals: {}, all: { event: faults }, sequence: [{ code: POLL_IN, times: 2 }, { code: POLL_HUP }] }
   - { samples: faults, count: 3 }
-
-snapshot: none

@@ -1,5 +1,6 @@
 about: A tracepoint's payload is right on each way of attaching an event, in either direction.
 requires: [global_pids]
+keep_contexts: true
 
 matrix:
   target:
@@ -9,7 +10,6 @@ matrix:
 
 events:
   calls: { <<: $target.keys, event: syscalls:sys_enter_lseek, period: 1, sample: [tid, raw, cpu], overwrite: $backward }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $target.before
@@ -23,5 +23,3 @@ workload:
 expect:
   - samples: calls
     is: { task: worker, cpu: 1, trace: { common_pid: worker, fd: 900, offset: 0x123456789a, whence: 1 } }
-
-snapshot: none

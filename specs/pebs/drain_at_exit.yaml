@@ -1,12 +1,12 @@
 about: A task's last batch is delivered when it ends, under its own ids.
 requires: [pebs]
+keep_contexts: true
 
 matrix:
   task: [thread, fork]
 
 events:
   precise: { event: "cycles:upp", period: 500_009, sample: [ip, tid], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $task: { name: child, steps: [spin: { loops: 12_000_000 }] }

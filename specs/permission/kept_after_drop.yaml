@@ -13,5 +13,3 @@ workload:
 expect:
   - counter: faults
     is: { value: 3 }
-
-snapshot: none

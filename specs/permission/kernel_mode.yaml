@@ -12,5 +12,3 @@ events:
 workload:
   - drop_privilege
   - open: [both_modes, kernel_only, timer, physical, kernel_branches, host_branches, namespaces]
-
-snapshot: none

@@ -10,5 +10,3 @@ workload:
   - drop_privilege
   - open: [cpu, privileged_task, on_one_cpu]
   - post: done
-
-snapshot: none

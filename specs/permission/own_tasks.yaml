@@ -22,5 +22,3 @@ expect:
     is: { value: 2 }
   - counter: stores
     is: { value: 1 }
-
-snapshot: none

@@ -15,5 +15,3 @@ workload:
   - drop_privilege
   - open: [cpu, counted, raw, own_calls, all_calls, privileged_task]
   - post: done
-
-snapshot: none

@@ -13,5 +13,3 @@ events:
 workload:
   - drop_privilege
   - open: [both_modes, physical, cpu, namespaces, kernel_address]
-
-snapshot: none

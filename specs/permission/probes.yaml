@@ -9,5 +9,3 @@ events:
 workload:
   - drop_privilege
   - open: [probe]
-
-snapshot: none

@@ -1,11 +1,12 @@
 about: A store in the trace has its memory and register blocks, beside an event that asks for none.
 since: "5.16"
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 512 }, sample: [identifier], sample_id_all: true }
   bare: &precise
-    { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip, identifier], sample_id_all: true }
+    { <<: $precise, period: 200_003, sample: [ip, identifier], sample_id_all: true }
   stores:
     <<: *precise
     event: cpu/event=0xd0,umask=0x82/upp # all retired stores

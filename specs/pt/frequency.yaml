@@ -1,10 +1,11 @@
 about: PEBS via PT in frequency mode leaves the kernel standing (it oopsed before 6.12.31).
 tags: [hazardous]
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
-  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 } }
-  precise: { event: "cycles:upp", freq: 500, group: trace, aux_output: true, sample: [ip] }
+  trace: $leader
+  precise: { <<: $precise, freq: 500, sample: [ip] }
 
 workload:
   - spin: { for: 20ms }

@@ -1,8 +1,9 @@
 about: A load that is sampled into the trace keeps its address and latency.
 requires: [pebs_via_pt, mem_loads]
+use: shared.yaml
 
 events:
-  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 } }
+  trace: $leader
   loads: { event: "cpu/mem-loads,ldlat=3/upp", period: 251, group: trace, aux_output: true, sample: [ip, addr, weight] }
 
 setup:

@@ -1,10 +1,11 @@
 about: A CPU sends its PEBS records to one place at a time, so a pinned event that writes to memory keeps out one that writes to the trace.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
   in_memory: { event: "instructions:uppD", period: 200_003, sample: [ip] }
   trace: { event: intel_pt/branch=0/u, aux: { pages: 64 }, start: disabled }
-  traced: { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip], read: [time_running] }
+  traced: { <<: $precise, period: 200_003, sample: [ip], read: [time_running] }
 
 workload:
   - enable: trace

@@ -1,13 +1,12 @@
 about: Registers come out of the trace under their own names, though it holds them in another order.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
-  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 } }
+  trace: $leader
   precise:
-    event: cycles:upp
+    <<: $precise
     period: 200_003
-    group: trace
-    aux_output: true
     sample: [ip, regs_intr]
     sample_regs_intr: [bx, cx, r8, r12, r15]
 

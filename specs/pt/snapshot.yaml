@@ -1,9 +1,10 @@
 about: An overwritten AUX area yields the newest samples, from its first PSB on.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0,psb_period=0/u", aux: { pages: 2, snapshot: true } }
-  precise: { event: "cycles:upp", period: 20_011, group: trace, aux_output: true, sample: [ip] }
+  precise: { <<: $precise, period: 20_011, sample: [ip] }
 
 setup:
   - map: { name: heap, size: 4K, populate: true }

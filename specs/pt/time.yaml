@@ -1,10 +1,11 @@
 about: Times from the trace are on perf's clock, so that samples fall in order among the other records.
 requires: [pebs_via_pt, tsc_clock]
+use: shared.yaml
 
 events:
-  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 }, track: [comm], sample: [tid, time], sample_id_all: true }
+  trace: { <<: $leader, track: [comm], sample: [tid, time], sample_id_all: true }
   precise:
-    { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip, tid, time], sample_id_all: true }
+    { <<: $precise, period: 200_003, sample: [ip, tid, time], sample_id_all: true }
 
 setup:
   - map: { name: heap, size: 4K, populate: true }

@@ -1,9 +1,10 @@
 about: A trace that fills its area stays off until it is enabled again, and decoding then goes on.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0,psb_period=0/u", aux: { pages: 2 }, ring: { drain: manual } }
-  precise: { event: "cycles:upp", period: 20_011, group: trace, aux_output: true, sample: [ip] }
+  precise: { <<: $precise, period: 20_011, sample: [ip] }
 
 setup:
   - migrate: 1 # some kernels leave the event on if it is truncated on CPU 0

@@ -1,10 +1,11 @@
 about: AUX_OUTPUT_HW_ID names each event's counter, so that the records in one trace go to the right events.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
-  trace: { event: intel_pt/branch=0/u, aux: { pages: 256 }, sample: [identifier], sample_id_all: true }
+  trace: { <<: $leader, sample: [identifier], sample_id_all: true }
   cycles: &precise
-    { event: "cycles:upp", period: 200_003, group: trace, aux_output: true, sample: [ip, identifier], sample_id_all: true }
+    { <<: $precise, period: 200_003, sample: [ip, identifier], sample_id_all: true }
   branches: { <<: *precise, event: "branches:upp", period: 250_007 }
 
 workload:

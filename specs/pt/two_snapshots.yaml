@@ -1,13 +1,12 @@
 about: Two snapshots of an overwritten trace give each sample once, though they overlap.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0,psb_period=0/u", aux: { pages: 64, snapshot: true } }
   precise:
-    event: cycles:upp
+    <<: $precise
     period: 500_009
-    group: trace
-    aux_output: true
     sample: [ip, time, regs_intr]
     sample_regs_intr: [bx]
 

@@ -1,10 +1,11 @@
 about: Precise samples come out whole from a trace that has wrapped round its area several times.
 requires: [pebs_via_pt]
+use: shared.yaml
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 64 }, ring: { drain: manual }, start: disabled }
   precise:
-    { event: "cycles:upp", period: 20_011, group: trace, aux_output: true, sample: [ip, regs_intr], sample_regs_intr: [bx] }
+    { <<: $precise, period: 20_011, sample: [ip, regs_intr], sample_regs_intr: [bx] }
 
 workload:
   - repeat:

@@ -1,4 +1,5 @@
 about: The control page's enabled and running times are those that read() gives, with exited children's included.
+keep_contexts: true
 
 matrix:
   inherit: [false, true]
@@ -13,7 +14,6 @@ events:
     inherit: $inherit
     target: { task: main, cpus: [0] }
     ring: 1
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - fork: { name: child, steps: [spin: { for: 1ms }] }

@@ -1,4 +1,5 @@
 about: A child's exit is no hangup for the event that it inherited.
+keep_contexts: true
 
 setup:
   - migrate: 0
@@ -6,7 +7,6 @@ setup:
 events:
   faults:
     { event: minor-faults:u, period: 1, inherit: true, target: { task: main, cpus: [0] }, ring: { pages: 1, drain: manual } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - fork: { name: child, steps: [yield] }

@@ -1,4 +1,5 @@
 about: With a ring on each CPU, a record goes to the ring of the CPU that it happened on.
+keep_contexts: true
 
 matrix:
   task: [thread, fork]
@@ -8,7 +9,6 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr, cpu], track: [comm], inherit: true, ring: { pages: 1, per: cpu } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: here, size: 8K }

@@ -1,4 +1,5 @@
 about: A reader asleep in poll() on any event of a ring is woken by a child's sample.
+keep_contexts: true
 
 matrix:
   polled: [owner, guest]
@@ -12,7 +13,6 @@ definitions:
 events:
   owner: { <<: *shared, event: minor-faults:u, ring: { pages: 1, drain: manual, wakeup_events: 1 } }
   guest: { <<: *shared, event: major-faults:u, ring: { with: owner } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }

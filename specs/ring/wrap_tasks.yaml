@@ -1,4 +1,5 @@
 about: FORK and EXIT records are whole when they straddle the end of the ring.
+keep_contexts: true
 
 setup:
   - migrate: 0
@@ -13,7 +14,6 @@ events:
     inherit: true
     target: { task: main, cpus: [0] }
     ring: { pages: 1, drain: manual }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   # 56-byte records: the 74th, an EXIT, and the 147th, a FORK, are cut in two.

@@ -1,5 +1,6 @@
 about: A sample has the id of the cgroup that its task is in at that moment.
 since: "5.7"
+keep_contexts: true
 
 matrix:
   beside: [[], [addr, phys_addr]]
@@ -12,7 +13,6 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [cgroup, $beside], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 16K }

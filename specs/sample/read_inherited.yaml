@@ -1,5 +1,6 @@
 about: With inherit, a sample's read values are its own task's count, under the parent event's id.
 since: "6.12"
+keep_contexts: true
 
 matrix:
   format:
@@ -11,7 +12,6 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, read], read: [$format.read], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 24K }

@@ -1,4 +1,5 @@
 about: Samples of timers, switches and breakpoints have the task, CPU and user state of the moment, as faults' do.
+keep_contexts: true
 
 matrix:
   source:
@@ -17,7 +18,6 @@ events:
     sample_regs_user: [ip]
     sample_regs_intr: [ip]
     inherit: true
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - thread: { name: child, steps: [$source.step, mark: done] }

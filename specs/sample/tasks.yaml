@@ -1,8 +1,8 @@
 about: Each sample has the pid and tid of the task that caused it, and each child a stream_id of its own.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, time, id, stream_id], inherit: true, clockid: monotonic }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0

@@ -1,8 +1,8 @@
 about: A task in a new pid namespace is reported under the ids that the event's opener knows it by.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid], track: [mmap_data], sample_id_all: true, inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - unshare: { namespaces: [pid] }

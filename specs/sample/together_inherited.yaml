@@ -1,4 +1,5 @@
 about: A child's samples have every field of its parent's event, with the child's own values.
+keep_contexts: true
 
 matrix:
   child:
@@ -21,7 +22,6 @@ events:
     exclude_callchain_kernel: true
     clockid: monotonic
     inherit: true
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $child.task:

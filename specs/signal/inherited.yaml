@@ -1,8 +1,8 @@
 about: A child's overflows signal the owner of the parent's descriptor.
+keep_contexts: true
 
 events:
   faults: { event: minor-faults:u, period: 1, inherit: true, signal: SIGRT, ring: none }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }
@@ -13,5 +13,3 @@ expect:
   - signals: faults
     count: 3
     all: { task: main, code: POLL_IN }
-
-snapshot: none

@@ -15,3 +15,5 @@ expect:
   - signals: {}
     count: 3
     all: { signal: $signal, event: faults, code: POLL_IN, task: main }
+
+snapshot: transcript

@@ -12,5 +12,3 @@ workload:
 expect:
   - signals: {}
     sequence: [{ signal: SIGUSR2, event: betas }, { signal: SIGUSR1, event: alphas }, { signal: SIGUSR2, event: betas }]
-
-snapshot: none

@@ -15,3 +15,5 @@ workload:
 expect:
   - signals: faults
     sequence: [{ code: POLL_IN, times: 2 }, { code: POLL_HUP, times: 2 }, { code: POLL_IN, times: 2 }]
+
+snapshot: transcript

@@ -20,3 +20,5 @@ expect:
       - { perf_type: 5, perf_data: 0x1122334455667788, addr: watched+8, times: 2 }
       - { perf_type: 1, perf_data: 0x99, addr: heap+4120 }
       - { perf_type: 1, perf_data: 0x99, addr: heap+12312 }
+
+snapshot: transcript

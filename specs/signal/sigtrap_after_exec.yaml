@@ -1,9 +1,9 @@
 about: A child sends itself SIGTRAPs until it execs, and its parent goes on afterwards.
 since: "5.13"
+keep_contexts: true
 
 events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, remove_on_exec: true, inherit: true, ring: none }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }
@@ -16,5 +16,3 @@ workload:
 expect:
   - signals: SIGTRAP
     sequence: [{ task: child }, { task: main }]
-
-snapshot: none

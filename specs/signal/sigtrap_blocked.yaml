@@ -14,5 +14,3 @@ workload:
 expect:
   - signals: SIGTRAP
     sequence: [{ perf_flags: 1 }, { perf_flags: 0 }]
-
-snapshot: none

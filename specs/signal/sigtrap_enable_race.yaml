@@ -16,5 +16,3 @@ workload:
 expect:
   - signals: { signal: SIGTRAP, perf_data: 2 }
     count: 3
-
-snapshot: none

@@ -1,9 +1,9 @@
 about: MODIFY_ATTRIBUTES changes the sig_data of an event and of its live children.
 since: "5.17"
+keep_contexts: true
 
 events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, sig_data: 1, remove_on_exec: true, inherit: true, ring: none }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }
@@ -19,5 +19,3 @@ expect:
       - { task: main, perf_data: 1 }
       - { task: main, perf_data: 0x200000002 }
       - { task: worker, perf_data: 0x200000002 }
-
-snapshot: none

@@ -1,5 +1,6 @@
 about: The SIGTRAP of an inherited event goes to the thread that caused the overflow, and only while the event is enabled.
 since: "5.13"
+keep_contexts: true
 
 events:
   stores:
@@ -12,7 +13,6 @@ events:
     inherit_thread: true
     start: disabled
     ring: none
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 4K }
@@ -31,5 +31,3 @@ expect:
   - signals: SIGTRAP
     all: { perf_data: 0x700000007, perf_type: 5 }
     sequence: [{ task: early, times: 2 }, { task: late, times: 3 }, { task: main }]
-
-snapshot: none

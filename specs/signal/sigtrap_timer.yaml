@@ -11,5 +11,3 @@ workload:
 expect:
   - signals: SIGTRAP
     all: { code: TRAP_PERF, perf_type: 1, perf_data: 42, addr: 0 }
-
-snapshot: none

@@ -13,5 +13,3 @@ workload:
 expect:
   - { signals: faults, count: 2 }
   - { samples: faults, count: 5 }
-
-snapshot: none

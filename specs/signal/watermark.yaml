@@ -13,8 +13,6 @@ expect:
     count: 2
     all: { code: POLL_IN }
 
-snapshot: none
-
 known_bug:
   link: https://patchew.org/linux/20240413141618.4160-1-khuey@kylehuey.com
   on: { kernel: "<6.10" }

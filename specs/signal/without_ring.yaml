@@ -12,5 +12,3 @@ expect:
   - signals: {}
     count: 3
     all: { event: stores, code: POLL_IN }
-
-snapshot: none

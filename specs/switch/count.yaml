@@ -17,5 +17,3 @@ expect:
     all: { task: main, cpumode: kernel, ip: kernel }
   - counter: user_only
     is: { value: 0 }
-
-snapshot: none

@@ -36,5 +36,3 @@ expect:
   - records: { task: main, switch_out: false, next_prev_tid: worker }
     count: to_main.count
     all: { next_prev_pid: main }
-
-snapshot: none

@@ -25,5 +25,3 @@ expect:
   - records: on_task
     all: { type: SWITCH, length: 8 }
     any: { switch_out_preempt: true }
-
-snapshot: none

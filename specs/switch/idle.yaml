@@ -16,5 +16,3 @@ expect:
     none: { next_prev_tid: "!= 0", next_prev_pid: 0 }
   - records: { task: main }
     all: { next_prev_tid: { not: main } }
-
-snapshot: none

@@ -1,11 +1,11 @@
 about: A sample has the process, thread and CPU of the task that caused it, wherever each task has moved.
+keep_contexts: true
 
 matrix:
   kind: { inherited: { inherit: true }, cpu_wide: { target: { cpus: [0, 1] } } }
 
 events:
   stores: { <<: $kind, event: "mem:heap:w:u", period: 1, sample: [tid, time, cpu] }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -29,5 +29,3 @@ expect:
       - { pid: child, tid: child, cpu: 1 }
       - { pid: child, tid: childs_thread, cpu: 0 }
       - { pid: main, tid: main, cpu: 1 }
-
-snapshot: none

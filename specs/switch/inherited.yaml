@@ -25,5 +25,3 @@ expect:
     name: out
   - records: { task: child, switch_out: false }
     count: out.count + 1
-
-snapshot: none

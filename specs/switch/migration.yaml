@@ -24,5 +24,3 @@ expect:
     first: { switch_out: false, task: main }
   - { records: old, all: { cpu: 0 } }
   - { records: new, all: { cpu: 1 } }
-
-snapshot: none

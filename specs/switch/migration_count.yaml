@@ -20,5 +20,3 @@ expect:
     sequence: [{ cpu: 1 }, { cpu: 0 }, { cpu: 1 }]
   - counter: {}
     all: { value: 3 }
-
-snapshot: none

@@ -15,5 +15,3 @@ expect:
     last: { switch_out: false }
   - records: { switch_out: true, switch_out_preempt: false }
     count: ">= 2"
-
-snapshot: none

@@ -19,5 +19,3 @@ expect:
     cycle:
       - { switch_out: true, switch_out_preempt: true }
       - { switch_out: false, switch_out_preempt: false }
-
-snapshot: none

@@ -19,5 +19,3 @@ expect:
   - records: { type: SWITCH, switch_out: true }
     count: switches.value
     all: { switch_out_preempt: true }
-
-snapshot: none

@@ -15,5 +15,3 @@ expect:
   - records: { event: switches, switch_out: true, switch_out_preempt: false }
     count: 3
   - { records: unasked, count: 0 }
-
-snapshot: none

@@ -30,5 +30,3 @@ expect:
   - samples: { event: switches, trace.prev_state: 1 }
     sequence: [{ trace.prev_comm: paused }, { trace.prev_comm: resumed }]
     all: { trace.prev_pid: main }
-
-snapshot: none

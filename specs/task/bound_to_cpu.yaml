@@ -1,11 +1,11 @@
 about: An event that is bound to a CPU gets only the task records that arise there.
+keep_contexts: true
 
 matrix:
   target: { task: { task: main }, cpu: {} }
 
 events:
   tasks: { event: dummy:u, track: [task, comm], inherit: true, target: { <<: $target, cpus: [1] } }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -25,5 +25,3 @@ expect:
       - { type: EXIT, task: leaves, ppid: main }
       - { type: COMM, task: main, comm: on-second }
       - { type: FORK, task: returns, ptid: main }
-
-snapshot: none

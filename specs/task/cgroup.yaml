@@ -30,5 +30,3 @@ expect:
       - { id: ggggggg, path: ggggggg }
       - { id: hhhhhhhh, path: hhhhhhhh }
   - { records: unasked, count: 0 }
-
-snapshot: none

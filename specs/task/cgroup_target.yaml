@@ -16,5 +16,3 @@ workload:
 expect:
   - records: COMM
     is: { task: child, comm: inside }
-
-snapshot: none

@@ -30,3 +30,5 @@ expect:
       - { comm: ghijklmnopqrstu, length: 40 }
       - { comm: "", length: 32 }
       - { comm: same, length: 32, times: 2 }
+
+snapshot: transcript

@@ -23,5 +23,3 @@ expect:
     groups: 2
     sequence: [{ type: FORK }, { type: COMM }, { type: EXIT }]
   - { records: idle, count: 0 }
-
-snapshot: none

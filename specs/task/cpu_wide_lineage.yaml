@@ -21,5 +21,3 @@ expect:
       - { type: EXIT, task: childs_thread, ppid: main, ptid: main }
       - { type: EXIT, task: child, ppid: main, ptid: main }
       - { type: EXIT, task: worker, ppid: { not: main } }
-
-snapshot: none

@@ -24,5 +24,3 @@ expect:
       - { type: FORK, pid: 3, tid: 3, ppid: 1, ptid: 1 }
       - { type: EXIT, pid: 3, tid: 3, ppid: 1, ptid: 1 }
       - { type: EXIT, pid: 1, tid: 1, ppid: 0, ptid: 0 }
-
-snapshot: none

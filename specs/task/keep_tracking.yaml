@@ -20,3 +20,5 @@ workload:
 expect:
   - records: {}
     sequence: [{ type: SAMPLE }, { comm: tracked }, { type: SAMPLE }, { comm: again }]
+
+snapshot: transcript

@@ -35,3 +35,5 @@ expect:
       - { pid: grandchild, tid: grandchild, ppid: child }
       - { pid: child, tid: child, ppid: main }
       - { pid: main, tid: worker, ppid: { not: main } }
+
+snapshot: transcript

@@ -1,9 +1,9 @@
 about: A NAMESPACES record lists a task's namespaces in a fixed order, when it enters new ones and when it is forked.
+keep_contexts: true
 
 events:
   tracker: { event: dummy:u, track: [namespaces], inherit: true, sample: [tid, time], sample_id_all: true }
   unasked: { event: dummy:u, track: [comm] }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - unshare: { namespaces: [uts], name: first }
@@ -21,5 +21,3 @@ expect:
       - { task: child, namespaces: first.namespaces, sample_id.tid: main }
       - { task: child, namespaces: third.namespaces, sample_id.tid: child }
   - { records: { event: unasked, type: NAMESPACES }, count: 0 }
-
-snapshot: none

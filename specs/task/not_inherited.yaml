@@ -11,3 +11,5 @@ workload:
 expect:
   - records: tasks
     sequence: [{ type: FORK, tid: child }, { type: FORK, tid: worker }]
+
+snapshot: transcript

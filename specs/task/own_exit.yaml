@@ -20,5 +20,3 @@ expect:
     sequence: [{ type: COMM, task: watched }, { type: EXIT, task: watched }]
   - { polls: alive, is: { hup: false } }
   - { polls: gone, is: { hup: true } }
-
-snapshot: none

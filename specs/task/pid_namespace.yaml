@@ -13,5 +13,3 @@ expect:
     sequence: [{ task: child }, { task: child }, { tid: "> 2", pid: tid }]
   - records: FORK
     last: { ppid: child, tid: "> 2" }
-
-snapshot: none

@@ -1,8 +1,8 @@
 about: When one thread renames another, COMM names the thread that was renamed and its trailer the one that did it.
+keep_contexts: true
 
 events:
   names: { event: dummy:u, track: [comm], inherit: true, sample: [tid], sample_id_all: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 # /proc/self is the main thread. The file opens as descriptor 0, which has just been freed; 257 is openat.
 workload:
@@ -16,5 +16,3 @@ workload:
 expect:
   - records: COMM
     is: { task: main, comm: from-outside, comm_exec: false, sample_id.tid: worker }
-
-snapshot: none

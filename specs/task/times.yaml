@@ -1,9 +1,9 @@
 about: The time in the body of FORK and EXIT is on the event's clock, and tells when it happened.
+keep_contexts: true
 
 events:
   first: { event: dummy:u, track: [task], inherit: true, clockid: monotonic }
   second: { event: dummy:u, track: [task], inherit: true, clockid: realtime }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - mark: before
@@ -19,5 +19,3 @@ expect:
   - records: EXIT
     count: 2
     all: { time: between..end, length: 32 }
-
-snapshot: none

@@ -1,4 +1,5 @@
 about: Each of the bits task, comm, mmap and mmap_data is enough for FORK and EXIT, and only comm brings COMM.
+keep_contexts: true
 
 # Alone, since the kernel skips these records unless some event on the machine has asked for them.
 alone: true
@@ -12,7 +13,6 @@ matrix:
 
 events:
   tracker: { event: dummy:u, track: [$wanted.bit], inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 setup:
   - migrate: 0
@@ -23,5 +23,3 @@ workload:
 expect:
   - records: tracker
     sequence: $wanted.types
-
-snapshot: none

@@ -14,5 +14,3 @@ expect:
     count: 0
   - samples: faults
     count: 512
-
-snapshot: none

@@ -15,8 +15,6 @@ expect:
   - samples: timer
     count: throttles.count
 
-snapshot: none
-
 known_bug:
   link: https://git.kernel.org/torvalds/c/f51972e6f8b9
   on: { kernel: "<6.12.34 || >=6.13, <6.16" }

@@ -25,5 +25,3 @@ expect:
       time: { all_of: [start..end, "<= sample_id.time"] }
       sample_id: { id: timer, stream_id: timer, tid: main }
       u16@4: 0
-
-snapshot: none

@@ -14,8 +14,6 @@ expect:
   - records: THROTTLE
   - records: UNTHROTTLE
 
-snapshot: none
-
 known_bug:
   link: https://git.kernel.org/torvalds/c/0259bf63f71e
   on: { kernel: ">=6.10, <6.16" }

@@ -15,8 +15,6 @@ expect:
   - counter: calls
     is: { value: "< 30" }
 
-snapshot: none
-
 known_bug:
   link: https://git.kernel.org/torvalds/c/9734e25fbf5a
   on: { kernel: "<6.16" }

@@ -23,5 +23,3 @@ expect:
       - { type: SAMPLE, time: mapped..stored }
       - { type: COMM, time: stored..renamed }
       - { type: SAMPLE, time: renamed..end, times: 2 }
-
-snapshot: none

@@ -1,4 +1,5 @@
 about: Children keep their parent's clock on every CPU, in samples and in both times of FORK and EXIT.
+keep_contexts: true
 
 matrix:
   clock: [monotonic, monotonic_raw, realtime, boottime, tai]
@@ -9,7 +10,6 @@ setup:
 events:
   faults:
     { event: minor-faults:u, period: 1, sample: [tid, time], track: [task], sample_id_all: true, inherit: true, clockid: $clock }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 8K }
@@ -36,5 +36,3 @@ expect:
       - { type: SAMPLE, task: grandchild, time: moved..leaving }
       - { type: EXIT, time: moved..leaving, sample_id.time: moved..leaving }
       - { type: EXIT, time: leaving..end, sample_id.time: leaving..end }
-
-snapshot: none

@@ -24,5 +24,3 @@ workload:
 
 expect:
   - { counter: nmi_monotonic, is: { value: 1 } }
-
-snapshot: none

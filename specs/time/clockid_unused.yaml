@@ -10,5 +10,3 @@ workload:
 
 expect:
   - { samples: {}, count: 4, cycle: [event: plain, event: unused] }
-
-snapshot: none

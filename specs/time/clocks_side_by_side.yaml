@@ -20,5 +20,3 @@ expect:
     groups: 4
     count: 3
     all: { time: start..end, sample_id.time: start..end }
-
-snapshot: none

@@ -12,3 +12,5 @@ workload:
 
 expect:
   - { samples: faults, order: arrival, count: 16, cycle: [cpu: 0, cpu: 1], increasing: [time] }
+
+snapshot: transcript

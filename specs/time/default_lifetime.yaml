@@ -1,5 +1,6 @@
 about: On the default clock, a task's samples lie after its FORK and before its EXIT.
 links: [https://cdn.kernel.org/pub/linux/kernel/v6.x/ChangeLog-6.1.16]
+keep_contexts: true
 
 matrix:
   task: [thread, fork]
@@ -11,7 +12,6 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, time], inherit: true }
   stores: { event: mem:heap/1:w:u, period: 1, sample: [tid, time], inherit: true }
   side: { event: dummy:u, track: [task, comm], sample: [tid, time], sample_id_all: true, inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - map: { name: heap, size: 12K }
@@ -27,5 +27,3 @@ expect:
   - samples: { task: child }
     count: 4
     all: { time: { all_of: [began.first.time..gone.first.time, "> born.first.sample_id.time", "< gone.first.sample_id.time"] } }
-
-snapshot: none

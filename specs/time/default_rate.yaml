@@ -24,5 +24,3 @@ expect:
         all_of:
           - ">= begin.first.time + 75% * inner.last.time - 75% * inner.first.time"
           - "<= begin.first.time + 125% * outer.last.time - 125% * outer.first.time"
-
-snapshot: none

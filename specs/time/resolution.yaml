@@ -23,5 +23,3 @@ expect:
     increasing: [time]
     distinct: [time]
     any: { time: { not: { multiple_of: 1000 } } }
-
-snapshot: none

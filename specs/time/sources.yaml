@@ -18,5 +18,3 @@ workload:
 expect:
   - { records: { event: [stores, switches, backward] }, each: event, groups: 3, all: { time: start..end } }
   - { records: { event: timer, time: { not: start..end } }, count: 0 }
-
-snapshot: none

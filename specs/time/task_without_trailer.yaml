@@ -1,11 +1,11 @@
 about: FORK and EXIT have their time in the event's clock even when no time is sampled.
+keep_contexts: true
 
 matrix:
   clock: [monotonic, realtime]
 
 events:
   side: { event: dummy:u, track: [task], inherit: true, clockid: $clock }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - fork: { name: child, steps: [await: go] }
@@ -16,5 +16,3 @@ workload:
 expect:
   - { records: FORK, is: { time: start..forked } }
   - { records: EXIT, is: { time: forked..end } }
-
-snapshot: none

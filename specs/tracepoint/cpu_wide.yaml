@@ -26,5 +26,3 @@ workload:
 expect:
   - samples: calls
     sequence: [{ task: child, cpu: 1 }, { task: main, cpu: 1 }]
-
-snapshot: none

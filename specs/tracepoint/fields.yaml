@@ -19,5 +19,3 @@ expect:
   - samples: leave
     count: 2
     all: { trace.ret: -9 }
-
-snapshot: none

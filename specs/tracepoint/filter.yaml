@@ -1,4 +1,5 @@
 about: A filter decides what a tracepoint counts and samples, in the task and in all its descendants.
+keep_contexts: true
 
 events:
   large:
@@ -7,7 +8,6 @@ events:
     period: 1
     sample: [tid, time, raw]
     inherit: true
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 definitions:
   - &small { syscall: { call: lseek, args: [900, 10, 1], fails: EBADF } }
@@ -26,5 +26,3 @@ expect:
     sequence: [{ task: main }, { task: child }, { task: grandchild }]
   - counter: large
     is: { value: 3 }
-
-snapshot: none

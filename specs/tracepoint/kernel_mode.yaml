@@ -12,5 +12,3 @@ expect:
     is: { cpumode: kernel, ip: kernel, trace: { oldcomm: main, newcomm: a-new-name } }
   - counter: user_only
     is: { value: 0 }
-
-snapshot: none

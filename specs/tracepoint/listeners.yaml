@@ -22,5 +22,3 @@ expect:
     sequence: [{ trace.offset: 2 }, { trace.offset: 3 }, { trace.offset: 4 }]
   - { counter: counting, is: { value: 3 } }
   - { counter: idle, is: { value: 0 } }
-
-snapshot: none

@@ -15,8 +15,6 @@ expect:
     count: 2
     all: { trace.pid: 0x7fffffff }
 
-snapshot: none
-
 known_bug:
   link: https://git.kernel.org/torvalds/c/afe5960dc208
   on: { kernel: "<6.13" }

@@ -4,5 +4,3 @@ requires: [tracefs]
 events:
   unknown: { type: 2, config: 0xfff0, fails: EINVAL }
   branches: { event: task:task_rename, period: 1, sample: [branch_stack], branch_sample_type: [any], fails: EOPNOTSUPP }
-
-snapshot: none

@@ -1,8 +1,8 @@
 about: SET_FILTER refuses a bad filter and a second one, and a good one applies at once to live children too.
+keep_contexts: true
 
 events:
   calls: { event: syscalls:sys_enter_lseek, inherit: true }
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 definitions:
   - &one { syscall: { call: lseek, args: [900, 1, 0], fails: EBADF } }
@@ -22,5 +22,3 @@ workload:
 expect:
   - counter: calls
     is: { value: 3 }
-
-snapshot: none

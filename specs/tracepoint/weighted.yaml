@@ -11,5 +11,3 @@ expect:
   - samples: runtime
     all: { period: trace.runtime }
     sum: { period: runtime.value }
-
-snapshot: none

@@ -17,3 +17,5 @@ expect:
     each: event
     groups: 2
     sequence: [{ type: MMAP, length: 48 }, { type: COMM, length: 24 }, { type: FORK, length: 32 }]
+
+snapshot: transcript

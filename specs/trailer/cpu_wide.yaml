@@ -23,5 +23,3 @@ expect:
     groups: 4 # MMAP, COMM, SWITCH_CPU_WIDE and EXIT
     all: { sample_id: { pid: main, time: start..end, id: side, stream_id: side, cpu: 0, identifier: side } }
   - { records: { type: FORK, tid: child }, is: { sample_id: { pid: main, tid: main } } }
-
-snapshot: none

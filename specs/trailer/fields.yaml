@@ -34,5 +34,3 @@ expect:
   - { records: i_r, is: { id: i_r, identifier: i_r } }
   - { records: s_r, is: { stream_id: s_r, identifier: s_r } }
   - { records: i_s_r, is: { id: i_s_r, stream_id: i_s_r, identifier: i_s_r } }
-
-snapshot: none

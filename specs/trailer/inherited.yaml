@@ -1,4 +1,5 @@
 about: In a child's records, id and identifier are the parent event's, and stream_id is the child's own.
+keep_contexts: true
 
 matrix:
   ids:
@@ -19,7 +20,6 @@ events:
     sample_id_all: true
     clockid: monotonic
     inherit: true
-  anchor: dummy:u # not inherited, so parent and child never swap their events
 
 workload:
   - $ids.task: { name: child, steps: [map: { name: heap, size: 4K }, touch: heap, rename: later, sleep: 1ms] }

@@ -29,5 +29,3 @@ definitions:
 expect:
   - { records: LOST, is: { lost: 2, length: 72, sample_id: *ids } }
   - { samples: faults, is: { <<: *ids, addr: heap+0 } }
-
-snapshot: none

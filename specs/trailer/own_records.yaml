@@ -31,5 +31,3 @@ expect:
   - records: switches
     count: ">= 2"
     all: { sample_id: { <<: *mine, id: switches, stream_id: switches, identifier: switches } }
-
-snapshot: none

@@ -25,5 +25,3 @@ workload:
 expect:
   - records: $record.type
     all: { sample_id: { pid: main, tid: main, time: start..end, id: side, stream_id: side, cpu: 1, identifier: side } }
-
-snapshot: none

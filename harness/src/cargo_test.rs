@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-/// The `main` of a test with `harness = false`. It makes a test of each case below the folder,
+/// This is the `main` of a test with `harness = false`. It makes a test of each case below the folder,
 /// whose path starts at the package's `Cargo.toml`.
 ///
 /// ```no_run
@@ -91,7 +91,7 @@ fn run(args: &Arguments, folder: &Path, test_name: &'static str, assertion: Inst
     Ok(conclusion.exit_code())
 }
 
-/// The cases, and a failing test for each spec that does not load.
+/// Returns the cases, and a failing test for each spec that does not load.
 fn load(args: &Arguments, job: &Job, producer: &Producer) -> (Vec<SuiteCase>, Vec<Trial>) {
     // nextest starts a process for each case, so loading every spec each time would add up.
     let wanted = CaseFilter { filters: args.filter.iter().cloned().collect(), exact: args.exact, shard: None };
@@ -128,13 +128,14 @@ fn profile() -> Result<Option<Profile>> {
     Profile::load(&name).map(Some)
 }
 
-/// A path from the environment. cargo starts a test in its package's folder, but leaves `PWD` where the user was.
+/// Returns a path from the environment. cargo starts a test in its package's folder, but leaves `PWD` where the user
+/// was.
 fn setting(name: &str) -> Option<PathBuf> {
     let value = env::var_os(name).filter(|value| !value.is_empty())?;
     Some(env::var_os("PWD").map(PathBuf::from).filter(|folder| folder.is_dir()).unwrap_or_default().join(value))
 }
 
-/// `harness/../specs` as `specs`, for the sake of reports.
+/// Returns `harness/../specs` as `specs`, for the sake of reports.
 fn tidy(folder: &Path) -> PathBuf {
     let parent = folder.parent().and_then(|parent| parent.canonicalize().ok());
     parent.zip(folder.file_name()).map_or_else(|| folder.to_owned(), |(parent, name)| parent.join(name))

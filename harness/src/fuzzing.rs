@@ -14,7 +14,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// A whole perf.data file or pipe.
+/// Fuzzes with a whole perf.data file or pipe.
 pub fn perf_data(bytes: &[u8]) {
     let mut json = Vec::new();
     print(bytes, Lines::<Jsonl, _>::new(&mut json));
@@ -24,7 +24,7 @@ pub fn perf_data(bytes: &[u8]) {
     print(bytes, Summary::new(io::sink()));
 }
 
-/// Two attrs, a tracepoint's format up to a NUL, and the ring that the events share.
+/// Fuzzes with two attrs, a tracepoint's format up to a NUL, and the ring that the events share.
 pub fn records(bytes: &[u8]) {
     let Some((attrs, rest)) = bytes.split_at_checked(2 * 104) else { return };
     let (format, ring) = rest.split_at(rest.iter().position(|&byte| byte == 0).unwrap_or(0));
@@ -50,7 +50,7 @@ pub fn records(bytes: &[u8]) {
     let _ = stream::read_records(input, 0, &mut Vec::new(), &|_| {}, &mut Totals::default());
 }
 
-/// A size for the pieces, then an Intel PT trace. How it is cut into pieces must make no difference.
+/// Fuzzes with a size for the pieces, then an Intel PT trace. How it is cut into pieces must make no difference.
 pub fn trace(bytes: &[u8]) {
     let Some((&size, trace)) = bytes.split_first() else { return };
     let decode = |size: usize| {
@@ -62,7 +62,7 @@ pub fn trace(bytes: &[u8]) {
     assert_eq!(decode(usize::from(size) + 1), decode(usize::MAX));
 }
 
-/// The text of a spec.
+/// Fuzzes with the text of a spec.
 pub fn spec(bytes: &[u8]) {
     static MACHINE: LazyLock<Machine> = LazyLock::new(|| Machine::new(false));
     // What follows a NUL is every other file that the spec reads.
@@ -72,7 +72,7 @@ pub fn spec(bytes: &[u8]) {
     let _ = Case::load("fuzz", Path::new("fuzz.yaml"), own, &read, &MACHINE);
 }
 
-/// An event in perf's syntax.
+/// Fuzzes with an event in perf's syntax.
 pub fn event(bytes: &[u8]) {
     if let Ok(Ok(syntax)) = str::from_utf8(bytes).map(perfspec_core::event::parse) {
         assert!(perfspec_core::event::parse(&syntax.to_string()).is_ok());
@@ -94,7 +94,7 @@ fn print(bytes: &[u8], mut printer: impl Printer) {
     printer.finish(&totals).expect("the output is in memory");
 }
 
-/// A capture of a PEBS event that asks for everything, with `trace` in pieces of `size`.
+/// Returns a capture of a PEBS event that asks for everything, with `trace` in pieces of `size`.
 fn traced(trace: &[u8], size: usize) -> Capture {
     let (mut leader, mut precise) = (Attr::default(), Attr::default());
     leader.set(attr::TYPE, 8);

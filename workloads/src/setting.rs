@@ -10,7 +10,7 @@ pub struct Setting {
     pub events: Vec<EventSetting>,
     /// These events are opened between setup and workload, leaders ahead of their siblings.
     pub open_first: Vec<usize>,
-    pub attrs: Vec<Attr>,
+    pub attrs: Vec<AttrBuffer>,
     pub files: Vec<PathBuf>,
     /// Each image is a link to this executable, whose name becomes the task's.
     pub images: Vec<PathBuf>,
@@ -55,7 +55,7 @@ pub enum Followed {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Attr {
+pub struct AttrBuffer {
     pub bytes: Vec<u8>,
     /// The workload fills in these pointers at their byte offsets, since only it knows the addresses.
     pub pointers: Vec<(usize, Pointer)>,

@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(if refusals.is_empty() { Status::Success } else { Status::Failure })
 }
 
-/// The runs that the scope covers, each labelled with its folder.
+/// Returns the runs that the scope covers, each labelled with its folder.
 fn runs_in(folders: &[PathBuf], scope: &MachineFilter) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for folder in folders {

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    /// The dependency on perfspec that the options ask for. By default it is on this program's version.
+    /// Returns the dependency on perfspec that the options ask for. By default it is on this program's version.
     fn dependency(&self) -> InlineTable {
         let (key, source) = match (&self.git, &self.path) {
             (Some(url), _) => ("git", url.clone()),

@@ -104,7 +104,7 @@ pub enum Status {
     Untestable = 125,
 }
 
-/// The `main` of the `perfspec` binary, which embeds the shipped suite and passes it in.
+/// This is the `main` of the `perfspec` binary, which embeds the shipped suite and passes it in.
 pub fn command_line(suite: BuiltinFiles) -> ExitCode {
     suite::set_builtin(suite);
     crate::run::roles::take_over_if_asked();

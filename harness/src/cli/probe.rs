@@ -2,7 +2,7 @@
 
 use super::Status;
 use crate::host::NotRun;
-use crate::host::lookup::{self, Resolved};
+use crate::host::lookup::{self, LookedUp};
 use crate::host::machine::capability::State;
 use crate::host::machine::{Facts, Machine};
 use crate::suite::Profile;
@@ -119,7 +119,7 @@ fn probe(known: &Capability, description: &'static str, machine: &Machine) -> Ca
     CapabilityReport { name: known.to_string(), description, state, lack }
 }
 
-/// One entry, or one for each core type.
+/// Returns one entry, or one for each core type.
 fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
     let syntax = event::parse(text).map_err(|error| match &error.suggestion {
         Some(suggestion) => anyhow!("{error}; {suggestion}"),
@@ -130,7 +130,7 @@ fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
     let describe = |core: Option<String>| {
         let event = text.to_owned();
         Ok(match lookup::look_up(&syntax, machine, core.as_deref()) {
-            Ok(Resolved { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, lack: None },
+            Ok(LookedUp { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, lack: None },
             Err(NotRun::Skip(missing)) => {
                 let lack = Some(Advice { why: missing.why, remedy: missing.remedy });
                 Event { event, pmu: core, lack, ..Event::default() }

@@ -17,7 +17,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// What is printed once every run has ended. `Pretty` has shown its cases by then, through [`Live`].
+    /// Returns what is printed once every run has ended. `Pretty` has shown its cases by then, through [`Live`].
     pub fn render(self, runs: &[Run]) -> Result<String> {
         match self {
             Format::Pretty => Ok(pretty::summary(runs)),

@@ -121,7 +121,7 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     Ok(if every_site_ran { status } else { Status::Trouble })
 }
 
-/// All are claimed at the start, so that a site that is never reached shows no results from an earlier day.
+/// Claims the result folder of each site. All are claimed at the start, so that a site that is never reached shows no results from an earlier day.
 fn claim_folders(args: &Args, sites: &[Site]) -> Result<Vec<Option<Folder>>> {
     if let Some(out) = args.out.as_ref().filter(|_| sites.len() > 1) {
         ensure!(!results::is_folder(out), "{} holds one run's results; remove it or name another", out.display());
@@ -165,7 +165,7 @@ impl Args {
         })
     }
 
-    /// The flags that bear on one case's verdict.
+    /// Returns the flags that bear on one case's verdict.
     fn flags_to_rerun(&self) -> Vec<String> {
         let switches = [
             ("--no-snapshots", self.no_snapshots),

@@ -75,7 +75,7 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
 }
 
 impl Args {
-    /// The models in the order given, each once. Without the flag there is one guest, with no model.
+    /// Returns the models in the order given, each once. Without the flag there is one guest, with no model.
     fn models(&self) -> Vec<Option<PmuModel>> {
         let mut models = Vec::new();
         for name in &self.pmu_models {
@@ -106,7 +106,7 @@ impl Args {
         Ok(sites)
     }
 
-    /// The image's file name, numbered if another has the same.
+    /// Returns the image's file name, numbered if another has the same.
     fn label(&self, index: usize) -> String {
         let name = |kernel: &PathBuf| safe_name(&kernel.file_name().unwrap_or_default().to_string_lossy());
         let own = name(&self.kernels[index]);

@@ -31,7 +31,7 @@ impl<'a> RunnerResult<'a> {
     }
 }
 
-/// The results that have a transcript to offer. One failure anywhere refuses the case.
+/// Returns the results that have a transcript to offer. One failure anywhere refuses the case.
 pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<RunnerResult<'a>>> {
     if let Some(failed) = candidates.iter().find(|candidate| results::is_bad(candidate.result.expectations)) {
         let reason = failed.result.reason.as_deref().unwrap_or_default();
@@ -43,7 +43,7 @@ pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<Runne
     Ok(candidates.iter().copied().filter(has_transcript).collect())
 }
 
-/// The files to write, with their new text, so that every candidate would pass.
+/// Returns the files to write, with their new text, so that every candidate would pass.
 pub fn decide<'a>(
     spec: &SpecFile,
     candidates: &[RunnerResult<'a>],

@@ -29,7 +29,7 @@ pub const KERNEL_LOG: &str = "(kernel log)";
 
 /// What is known before the first case starts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Header {
+pub struct RunHeader {
     pub machine: Facts,
     /// The class that the runner profile names.
     pub runner: Option<String>,
@@ -109,7 +109,7 @@ pub fn is_bad(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::Fail | Verdict::Error)
 }
 
-/// The verdict as JSON spells it.
+/// Returns the verdict as JSON spells it.
 pub fn word(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Pass => "pass",
@@ -123,9 +123,9 @@ pub fn word(verdict: Verdict) -> &'static str {
 /// One machine's results, in the order of the plan.
 #[derive(Clone, Debug, Default)]
 pub struct Run {
-    /// Tells it from the other runs of one command or fleet; empty if it stands alone.
+    /// The label tells it from the other runs of one command or fleet. It is empty if it stands alone.
     pub label: String,
-    pub header: Header,
+    pub header: RunHeader,
     pub cases: Vec<CaseResult>,
 }
 
@@ -134,7 +134,7 @@ impl Run {
         self.cases.iter().filter(|case| case.verdict == verdict).count()
     }
 
-    /// `40 pass, 2 skip`.
+    /// Returns `40 pass, 2 skip`.
     pub fn tally(&self) -> String {
         tally(self.cases.iter().map(|case| case.verdict))
     }
@@ -146,18 +146,18 @@ pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
     counts.iter().map(|(&verdict, count)| format!("{count} {}", word(verdict))).collect::<Vec<_>>().join(", ")
 }
 
-/// `run.json`.
+/// The contents of `run.json`.
 #[derive(Serialize, Deserialize)]
 struct RunFile {
     format: u32,
     /// The release that wrote it.
     perfspec: String,
-    /// Shared by the processes of one nextest run, which fill one folder together.
+    /// This id is shared by the processes of one nextest run, which fill one folder together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shared_id: Option<String>,
     state: State,
     #[serde(flatten)]
-    header: Header,
+    header: RunHeader,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,7 +165,7 @@ struct RunFile {
 enum State {
     Running,
     Finished,
-    /// By `--fail-fast`, so planned cases may lack a result.
+    /// It was stopped by `--fail-fast`, so planned cases may lack a result.
     StoppedEarly,
 }
 
@@ -177,7 +177,7 @@ enum CaseFile {
     Finished(Box<CaseResult>),
 }
 
-/// A case's name as one file name: `ring::wrap` is `ring.wrap`, and a dot in the name is spelled out.
+/// Returns a case's name as one file name: `ring::wrap` is `ring.wrap`, and a dot in the name is spelled out.
 fn file_stem(case: &str) -> String {
     crate::util::files::safe_name(&case.replace('+', "++").replace('.', "+.").replace("::", "."))
 }

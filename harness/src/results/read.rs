@@ -20,7 +20,7 @@ pub fn is_folder(path: &Path) -> bool {
     path.join(RUN_FILE).exists() || path.join(CASES).is_dir()
 }
 
-/// The result folders at or below `top`. Shards of one run that lie side by side come back as one.
+/// Returns the result folders at or below `top`. Shards of one run that lie side by side come back as one.
 pub fn find(top: &Path) -> Result<Vec<Stored>> {
     let is_dir = top.metadata().with_context(|| format!("cannot read {}", top.display()))?.is_dir();
     ensure!(is_dir, "{} is a file, not a result folder as `run --out` writes it", top.display());
@@ -41,7 +41,7 @@ pub fn find(top: &Path) -> Result<Vec<Stored>> {
     Ok(siblings.into_iter().flat_map(|(parent, stored)| join_shards(&parent, stored)).collect())
 }
 
-/// A new case moves others to another shard, so only whole runs compare well.
+/// Joins the shards of one run. A new case moves others to another shard, so only whole runs compare well.
 fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
     let runs = || siblings.iter().filter_map(|stored| stored.run.as_ref().ok());
     let Some(first) = runs().next() else { return siblings };

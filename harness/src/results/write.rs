@@ -1,6 +1,6 @@
 //! Writing a result folder as the run goes, so that a machine that dies leaves evidence of where.
 
-use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, Header, RUN_FILE, RunFile, State, file_stem};
+use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, RunFile, RunHeader, State, file_stem};
 use crate::util::files;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
@@ -42,7 +42,7 @@ impl Folder {
                 Err(TryLockError::WouldBlock) => bail!("another run is writing there"),
                 other => other?,
             }
-            folder.save(State::Running, Header::default())?;
+            folder.save(State::Running, RunHeader::default())?;
             for name in [CASES, CAPTURES] {
                 for entry in fs::read_dir(path.join(name)).into_iter().flatten() {
                     fs::remove_file(entry?.path())?;
@@ -53,12 +53,12 @@ impl Folder {
         Ok(folder)
     }
 
-    pub fn plan(&self, header: &Header) -> Result<()> {
+    pub fn plan(&self, header: &RunHeader) -> Result<()> {
         let _turn = take_turn(&self.path)?;
         let mut plan = super::read::run_file(&self.path)?.header.plan;
         plan.retain(|name| !header.plan.contains(name));
         plan.extend_from_slice(&header.plan);
-        self.save(State::Running, Header { plan, ..header.clone() })
+        self.save(State::Running, RunHeader { plan, ..header.clone() })
     }
 
     pub fn start(&self, name: &str) -> Result<()> {
@@ -81,7 +81,7 @@ impl Folder {
         self.save(state, super::read::run_file(&self.path)?.header)
     }
 
-    fn save(&self, state: State, header: Header) -> Result<()> {
+    fn save(&self, state: State, header: RunHeader) -> Result<()> {
         let (perfspec, shared_id) = (env!("CARGO_PKG_VERSION").to_owned(), self.shared_id.clone());
         save_json(&self.path.join(RUN_FILE), &RunFile { format: FORMAT, perfspec, shared_id, state, header })
     }

@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// A new folder for one run, in the user's cache if there is one.
+/// Returns a new folder for one run, in the user's cache if there is one.
 pub fn new_folder() -> io::Result<PathBuf> {
     let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));

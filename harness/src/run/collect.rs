@@ -3,7 +3,7 @@
 use super::series::Series;
 use super::settle::{Rules, Snapshots};
 use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
-use crate::results::{self, CaseResult, Folder, Header, KERNEL_LOG, Run};
+use crate::results::{self, CaseResult, Folder, KERNEL_LOG, Run, RunHeader};
 use crate::suite::SpecFile;
 use anyhow::{Context, Result};
 use perfspec_core::judge::{Failure, Outcome, Verdict};
@@ -34,7 +34,7 @@ pub struct Options {
 pub struct Collector {
     job: Job,
     options: Options,
-    header: Header,
+    header: RunHeader,
     cases: HashMap<String, Slot>,
     kernel_log: Option<CaseResult>,
     captures: Option<PathBuf>,
@@ -68,7 +68,7 @@ impl Collector {
             job: job.clone(),
             captures: options.out.as_ref().map(Folder::captures),
             options,
-            header: Header::default(),
+            header: RunHeader::default(),
             cases: HashMap::new(),
             kernel_log: None,
             stopped: false,
@@ -98,7 +98,7 @@ impl Collector {
     }
 
     fn plan(&mut self, plan: RunPlan) -> Result<()> {
-        self.header = Header {
+        self.header = RunHeader {
             machine: plan.machine,
             runner: self.job.runner_class(),
             shard: self.job.selection.shard,
@@ -141,7 +141,8 @@ impl Collector {
         if complete { self.settle(&name, capture) } else { Ok(()) }
     }
 
-    /// `last_capture` stands for every run of a case that only its snapshot fails, since their transcripts agree.
+    /// Gives a case its final result. `last_capture` stands for every run of a case that only its snapshot fails, since
+    /// their transcripts agree.
     fn settle(&mut self, name: &str, last_capture: Option<Fetch<'_>>) -> Result<()> {
         let Some(slot) = self.cases.get_mut(name) else { return Ok(()) };
         let Some(series) = slot.series.take() else { return Ok(()) };

@@ -28,10 +28,10 @@ pub struct Job {
     pub specs: Vec<SpecFile>,
     pub selection: CaseFilter,
     pub mode: Mode,
-    /// Cases to leave out, because they ended before a reboot.
+    /// The cases to leave out, because they ended before a reboot.
     pub done: Vec<String>,
     pub repeat: u32,
-    /// Cases at a time; one per CPU if absent.
+    /// How many cases run at a time. The default is one for each CPU.
     pub jobs: Option<usize>,
     pub profile: Option<Profile>,
     pub hazardous: bool,
@@ -61,7 +61,7 @@ impl Mode {
 }
 
 impl Job {
-    /// Every case of these specs, once.
+    /// Makes a job that runs every case of these specs, once.
     pub fn new(specs: Vec<SpecFile>) -> Job {
         Job {
             specs,
@@ -125,7 +125,7 @@ pub enum Flow {
 pub type Fetch<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
 pub trait Consumer: Send {
-    /// The producer waits for the answer, so a case starts only once its start is on record.
+    /// Takes one event. The producer waits for the answer, so a case starts only once its start is on record.
     fn consume(&mut self, event: RunEvent, capture: Option<Fetch<'_>>) -> Result<Flow>;
 }
 

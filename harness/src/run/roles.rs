@@ -1,7 +1,7 @@
 //! The other jobs that this executable is started again to do.
 
-/// Never returns in a process that was started for one of those jobs.
-/// Every entry point calls this first, before it starts a thread or reads its arguments.
+/// Becomes a workload or the janitor and never returns, in a process that was started for one of those jobs. Every
+/// entry point calls this first, before it starts a thread or reads its arguments.
 pub fn take_over_if_asked() {
     perfspec_workloads::take_over_if_asked();
     crate::host::machine::janitor::take_over_if_asked();

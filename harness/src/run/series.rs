@@ -12,12 +12,12 @@ pub struct Series {
     runs: u32,
     /// How many runs came to that verdict.
     as_bad: u32,
-    /// Of the first run that passed.
+    /// The transcript of the first run that passed.
     transcript: Option<String>,
     pub took: Duration,
 }
 
-/// One failure fails the case, whatever else happened to it.
+/// Ranks a verdict. One failure fails the case, whatever else happened to it.
 fn severity(verdict: Verdict) -> (bool, Verdict) {
     (verdict == Verdict::Fail, verdict)
 }

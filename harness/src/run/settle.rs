@@ -1,8 +1,8 @@
 //! The last word on a case: its snapshot, and what the runner's profile lets it skip.
 
-use crate::results::{CaseResult, Header};
+use crate::results::{CaseResult, RunHeader};
 use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, Variants};
-use crate::suite::{Profile, SpecFile, Storage};
+use crate::suite::{Profile, SpecFile, SpecStorage};
 use crate::util::terminal::line_diff;
 use anyhow::Result;
 use perfspec_core::judge::{Failure, Outcome, Verdict};
@@ -13,14 +13,14 @@ pub enum Snapshots {
     Ignore,
     Compare,
     Update,
-    /// Under `cargo test`.
+    /// Snapshots go through insta, as they do under `cargo test`.
     Insta(InstaAssertion),
 }
 
 pub struct Rules<'a> {
     pub snapshots: Snapshots,
     pub profile: Option<&'a Profile>,
-    pub header: &'a Header,
+    pub header: &'a RunHeader,
 }
 
 impl Rules<'_> {
@@ -59,7 +59,7 @@ impl Rules<'_> {
                 let verb = if file.text.is_some() { "updated" } else { "wrote" };
                 result.notes.push(format!("{verb} {}", file.path.display()));
             }
-            _ if spec.storage == Storage::Builtin => {
+            _ if spec.storage == SpecStorage::Builtin => {
                 mismatch(
                     result,
                     &file,

@@ -1,7 +1,7 @@
 //! The shipped specs and snapshots, as `build.rs` found them.
 
 use super::discover::{is_spec, name_of};
-use super::{SpecFile, Storage};
+use super::{SpecFile, SpecStorage};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -42,7 +42,7 @@ pub fn specs() -> Vec<SpecFile> {
             path: path.into(),
             argument: "--builtin".into(),
             snapshots: Path::new("snapshots").join(relative.parent()?),
-            storage: Storage::Builtin,
+            storage: SpecStorage::Builtin,
         })
     };
     let mut specs: Vec<SpecFile> = starting_with("specs/").filter_map(|(path, _)| spec(path)).collect();

@@ -1,12 +1,13 @@
 //! Spec files on disk.
 
-use super::{SpecFile, Storage};
+use super::{SpecFile, SpecStorage};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
-/// The specs at these paths, sorted by name. A file is a spec whatever it is called; a folder gives its YAML files.
+/// Returns the specs at these paths, sorted by name. A file is a spec whatever it is called; a folder gives its YAML
+/// files.
 pub fn discover(arguments: &[PathBuf]) -> Result<Vec<SpecFile>> {
     let mut specs = Vec::new();
     let mut seen = HashSet::new();
@@ -52,7 +53,8 @@ pub(super) fn name_of(relative: &Path) -> String {
     relative.with_extension("").iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("::")
 }
 
-/// Absolute and free of `..`. Links after the last `..` are kept, since they may give a folder the name `specs`.
+/// Makes a path absolute and free of `..`. Links after the last `..` are kept, since they may give a folder the name
+/// `specs`.
 fn resolved(path: &Path) -> std::io::Result<PathBuf> {
     let absolute = std::path::absolute(path)?;
     match absolute.ancestors().find(|part| part.components().next_back() == Some(Component::ParentDir)) {
@@ -76,7 +78,7 @@ fn describe(argument: &Path, path: PathBuf, absolute: &Path) -> SpecFile {
         name: name_of(relative),
         snapshots: snapshots.strip_prefix(here).unwrap_or(&snapshots).to_owned(),
         argument: argument.to_owned(),
-        storage: Storage::Disk,
+        storage: SpecStorage::Disk,
         path,
     }
 }

@@ -31,7 +31,7 @@ impl CaseFilter {
         self.filters.is_empty() || self.filters.iter().any(may_reach)
     }
 
-    /// Choosing nothing is an error.
+    /// Keeps the chosen cases. Choosing nothing is an error.
     pub fn apply<T>(&self, mut cases: Vec<T>, name: impl Fn(&T) -> &str) -> Result<Vec<T>> {
         cases.retain(|case| self.matches(name(case)));
         ensure!(!cases.is_empty() || !self.filters.is_empty(), "no specs found");
@@ -48,7 +48,7 @@ impl CaseFilter {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Its number, counted from 1.
     pub index: usize,
     pub count: usize,
 }

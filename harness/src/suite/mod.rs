@@ -21,21 +21,21 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// Enough for the loader to see that a file is past its limit, without reading an endless one.
+/// This is enough for the loader to see that a file is past its limit, without reading an endless one.
 const MOST_BYTES_READ: u64 = 32 << 20;
 
 /// Where a suite's specs and snapshots are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Storage {
+pub enum SpecStorage {
     Disk,
     Builtin,
 }
 
-impl Storage {
+impl SpecStorage {
     pub fn read(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
         match self {
-            Storage::Builtin => builtin::read(path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
-            Storage::Disk => {
+            SpecStorage::Builtin => builtin::read(path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
+            SpecStorage::Disk => {
                 let mut bytes = Vec::new();
                 File::open(path)?.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
                 Ok(Cow::Owned(bytes))
@@ -43,11 +43,11 @@ impl Storage {
         }
     }
 
-    /// The names in a folder that start with `prefix`, sorted. A missing folder is empty.
+    /// Returns the names in a folder that start with `prefix`, sorted. A missing folder is empty.
     pub fn names(self, folder: &Path, prefix: &str) -> io::Result<Vec<String>> {
         let mut names: Vec<String> = match self {
-            Storage::Builtin => builtin::names(folder, prefix),
-            Storage::Disk => match fs::read_dir(folder) {
+            SpecStorage::Builtin => builtin::names(folder, prefix),
+            SpecStorage::Disk => match fs::read_dir(folder) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
                 entries => entries?
                     .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
@@ -62,14 +62,14 @@ impl Storage {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SpecFile {
-    /// `folder::file`, below the `specs` folder.
+    /// Its name, which is `folder::file` below the `specs` folder.
     pub name: String,
     pub path: PathBuf,
     /// The path on the command line that led here.
     pub argument: PathBuf,
     /// The folder that holds its snapshots.
     pub snapshots: PathBuf,
-    pub storage: Storage,
+    pub storage: SpecStorage,
 }
 
 impl SpecFile {
@@ -86,7 +86,7 @@ impl SpecFile {
         }
     }
 
-    /// A case's name without the folders, which the snapshot's path already shows.
+    /// Returns a case's name without the folders, which the snapshot's path already shows.
     pub fn short_name(&self, case: &str) -> String {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         format!("{stem}{}", case.strip_prefix(&self.name).unwrap_or(case))
@@ -99,7 +99,7 @@ pub struct SuiteCase {
     pub case: Case,
 }
 
-/// The selected cases in order. If any spec is broken, the error reports every broken one.
+/// Returns the selected cases in order. If any spec is broken, the error reports every broken one.
 pub fn load(specs: &[SpecFile], selection: &CaseFilter, machine: &Machine) -> Result<Vec<SuiteCase>> {
     let (mut entries, mut reports) = (Vec::new(), Vec::new());
     for (index, spec) in specs.iter().enumerate().filter(|(_, spec)| selection.may_reach(&spec.name)) {

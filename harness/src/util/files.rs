@@ -8,7 +8,7 @@ use std::io::{BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-/// Leaves room within `NAME_MAX` for a variant's label and `.snap.new`.
+/// This length leaves room within `NAME_MAX` for a variant's label and `.snap.new`.
 const LONGEST_NAME: usize = 110;
 
 /// Replaces the file in one step, makes its folder if need be, and returns once it would survive a crash.
@@ -16,7 +16,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |out| Ok(out.write_all(bytes)?))
 }
 
-/// Like [`write`], for content that is made as it is written.
+/// Writes a file as [`write`] does, for content that is made as it is written.
 pub fn write_with(path: &Path, content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::new(file);
@@ -45,7 +45,7 @@ fn replace(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
     Ok(())
 }
 
-/// One path component for any text, and different ones for different texts. It never holds `@`.
+/// Returns one path component for any text, and different ones for different texts. It never holds `@`.
 pub fn safe_name(text: &str) -> String {
     let mut name = String::new();
     for (index, c) in text.char_indices() {
@@ -64,7 +64,7 @@ pub fn safe_name(text: &str) -> String {
     name
 }
 
-/// The executable that a shell would start for this name.
+/// Returns the executable that a shell would start for this name.
 pub fn find_program(name: impl AsRef<Path>) -> Option<PathBuf> {
     let name = name.as_ref();
     let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());

@@ -28,7 +28,7 @@ pub fn watch() -> io::Result<()> {
     Ok(())
 }
 
-/// `nohup` asks for a hang-up to be ignored, and a handler would undo that.
+/// Whether this process ignores a signal. `nohup` asks for a hang-up to be ignored, and a handler would undo that.
 fn is_ignored(signal: i32) -> bool {
     let ignored = || {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -42,7 +42,7 @@ pub fn postpone() -> MutexGuard<'static, ()> {
     WRITING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Never returns once a signal has come. The signal may have hit a workload too, whose outcome then means nothing.
+/// Blocks for ever once a signal has come. The signal may have hit a workload too, whose outcome then means nothing.
 pub fn halt_if_arrived() {
     while ARRIVED.load(Ordering::SeqCst) {
         std::thread::park();

@@ -3,7 +3,7 @@
 use perfspec_records::text::printable;
 use std::io::Write;
 
-/// The words as a line that a shell reads back unchanged.
+/// Returns the words as a line that a shell reads back unchanged.
 pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=/.,:@%".contains(c);
     let quoted = |word: &str| match word {
@@ -13,14 +13,14 @@ pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-/// The changed lines with a little context, marked `-` and `+`.
+/// Returns the changed lines with a little context, marked `-` and `+`.
 pub fn line_diff(old: &str, new: &str) -> String {
     let (old, new) = (format!("{}\n", old.trim_end()), format!("{}\n", new.trim_end()));
     let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&old, &new);
     diff.unified_diff().context_radius(2).to_string()
 }
 
-/// A line on standard error. Unlike `eprintln!`, it survives a closed pipe or a full disk.
+/// Writes a line to standard error. Unlike `eprintln!`, it survives a closed pipe or a full disk.
 pub fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
 }

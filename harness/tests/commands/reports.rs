@@ -20,6 +20,19 @@ fn ktap_is_flat_and_names_stay_text() {
 }
 
 #[test]
+fn json_and_result_folders_give_each_failure_as_data() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::with(&[("specs/a.yaml", &touching(5)), ("specs/b.yaml", &touching(4))]);
+    let report = project.sh("perfspec run --format json --out results").exits(1).json();
+    let (miscounted, unreviewed) = (&report["cases"][0]["failures"][0], &report["cases"][1]["failures"][0]);
+    assert!(miscounted["key"].as_str().unwrap().ends_with("].count"), "{miscounted}");
+    assert_eq!([&miscounted["file"], &miscounted["wanted"], &miscounted["seen"]], ["specs/a.yaml", "5", "4"]);
+    assert_eq!((&miscounted["line"], &miscounted["message"]), (&9.into(), &report["cases"][0]["reason"]));
+    assert_eq!(unreviewed["key"], "snapshot.missing");
+    assert_eq!(&project.sh("cat results/cases/a.json").json()["failures"][0], miscounted);
+}
+
+#[test]
 fn junit_is_well_formed_and_counts_each_verdict() {
     let Some((project, _)) = hostile().zip(program("xmllint")) else { return };
     project.sh("perfspec run --no-snapshots --format junit > junit.xml").exits(1);

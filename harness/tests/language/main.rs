@@ -4,8 +4,12 @@
 pub mod support;
 
 mod errors;
+mod folders;
 mod limits;
+mod manual;
+mod printing;
 mod reports;
+mod sharing;
 mod spelling;
 mod tools;
 mod verdicts;

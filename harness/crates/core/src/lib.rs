@@ -8,7 +8,6 @@ pub mod event;
 pub mod journal;
 pub mod judge;
 pub mod needs;
-pub mod results;
 pub mod spec;
 pub mod suggest;
 pub mod yaml;

@@ -1,6 +1,6 @@
 //! "Did you mean ...?"
 
-/// The known name that `word` most likely misspells. Case is ignored.
+/// Returns the known name that `word` most likely misspells. Case is ignored.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let slips = if word.len() < 6 { 1 } else { 2 };

@@ -1,6 +1,6 @@
 //! The events that some CPUs demand ahead of another in its group.
 
-use super::Resolved;
+use super::LookedUp;
 use crate::host::machine::Pmu;
 use perfspec_records::abi::attr::{self, Attr};
 
@@ -31,9 +31,9 @@ fn code(attr: &Attr) -> (u64, u64) {
     (attr.get(attr::TYPE), attr.get(attr::CONFIG) & EVENT_CODE)
 }
 
-/// Sapphire Rapids and its kin give a load's data source only behind `mem-loads-aux`. From Ice Lake on, the topdown
-/// metrics of a big core are shares of `slots`, which must lead them.
-pub fn demanded(core: &Pmu, resolved: &Resolved) -> Option<ForcedLeader> {
+/// Returns the event that must come first, if any. Sapphire Rapids and its kin give a load's data source only behind
+/// `mem-loads-aux`. From Ice Lake on, the topdown metrics of a big core are shares of `slots`, which must lead them.
+pub fn demanded(core: &Pmu, resolved: &LookedUp) -> Option<ForcedLeader> {
     let (kind, event) = code(&resolved.attr);
     let is_load = core.alias_event("mem-loads").is_some_and(|loads| code(&loads) == (kind, event));
     let is_metric = kind == core.number && event & !METRIC_NUMBER == METRIC_CODE;

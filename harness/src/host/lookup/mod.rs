@@ -11,7 +11,7 @@ use super::machine::{Machine, Pmu, sys};
 use crate::host::NotRun;
 pub use leader::ForcedLeader;
 use nix::errno::Errno;
-use perfspec_core::event::syntax::{Kind, Syntax, Term};
+use perfspec_core::event::syntax::{EventKind, PmuTerm, Syntax};
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{self, Generic};
@@ -19,8 +19,8 @@ use perfspec_records::capture::Tracepoint;
 use pmu::no_such_event;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Resolved {
-    /// Only what the string says.
+pub struct LookedUp {
+    /// The attr, with only what the string says.
     pub attr: Attr,
     /// The sysfs name of its PMU, unless its type is one of the fixed software types.
     pub pmu: Option<String>,
@@ -38,14 +38,14 @@ pub struct Resolved {
     pub notes: Vec<String>,
 }
 
-impl Resolved {
+impl LookedUp {
     fn need(&mut self, capability: Capability, machine: &Machine) -> Result<(), Missing> {
         self.needs.push(capability.clone());
         machine.require(capability)
     }
 }
 
-/// The core PMUs of a hybrid CPU, if the event could run on any of them.
+/// Returns the core PMUs of a hybrid CPU, if the event could run on any of them.
 pub fn core_types(syntax: &Syntax, machine: &Machine) -> Vec<String> {
     if !fits_any_core(syntax, machine) || !machine.is_hybrid() {
         return Vec::new();
@@ -55,35 +55,35 @@ pub fn core_types(syntax: &Syntax, machine: &Machine) -> Vec<String> {
 
 fn fits_any_core(syntax: &Syntax, machine: &Machine) -> bool {
     match &syntax.kind {
-        Kind::Generic(generic) => generic.kind != event_names::TYPE_SOFTWARE,
-        Kind::Raw => true,
-        Kind::Sysfs { pmu: Some(pmu), .. } => pmu == "cpu",
-        Kind::Sysfs { pmu: None, terms } => owner_of_alias(terms, machine).is_none_or(Pmu::is_core),
+        EventKind::Generic(generic) => generic.kind != event_names::TYPE_SOFTWARE,
+        EventKind::Raw => true,
+        EventKind::Sysfs { pmu: Some(pmu), .. } => pmu == "cpu",
+        EventKind::Sysfs { pmu: None, terms } => owner_of_alias(terms, machine).is_none_or(Pmu::is_core),
         _ => false,
     }
 }
 
-fn owner_of_alias<'a>(terms: &[Term], machine: &'a Machine) -> Option<&'a Pmu> {
+fn owner_of_alias<'a>(terms: &[PmuTerm], machine: &'a Machine) -> Option<&'a Pmu> {
     machine.core_pmus().chain(machine.pmus()).find(|pmu| pmu.alias(&terms[0].name).is_some())
 }
 
-/// `core_pmu` is one of the event's [`core_types`], if it has any.
-pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Result<Resolved, NotRun> {
-    let mut resolved = Resolved { attr: syntax.base_attr(), ..Resolved::default() };
+/// Looks an event up on this machine. `core_pmu` is one of the event's [`core_types`], if it has any.
+pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Result<LookedUp, NotRun> {
+    let mut resolved = LookedUp { attr: syntax.base_attr(), ..LookedUp::default() };
     resolved.need(Capability::PerfEvents, machine)?;
     let pmu = choose_pmu(syntax, machine, core_pmu, &mut resolved)?;
     let attr = &mut resolved.attr;
     match (&syntax.kind, pmu) {
-        (Kind::Generic(generic), Some(pmu)) => {
+        (EventKind::Generic(generic), Some(pmu)) => {
             pmu::encode_generic(*generic, Some(pmu).filter(|_| machine.is_hybrid()), attr);
         }
-        (Kind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
-        (Kind::Sysfs { terms, .. }, Some(pmu)) => pmu::encode(pmu, terms, attr)?,
-        (Kind::Uprobe { on_return, .. } | Kind::Kprobe { on_return, .. }, Some(pmu)) => {
-            let retprobe = on_return.then(|| Term { name: "retprobe".to_owned(), value: Some(1) });
+        (EventKind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
+        (EventKind::Sysfs { terms, .. }, Some(pmu)) => pmu::encode(pmu, terms, attr)?,
+        (EventKind::Uprobe { on_return, .. } | EventKind::Kprobe { on_return, .. }, Some(pmu)) => {
+            let retprobe = on_return.then(|| PmuTerm { name: "retprobe".to_owned(), value: Some(1) });
             pmu::encode(pmu, retprobe.as_slice(), attr)?;
         }
-        (Kind::Tracepoint { system, name }, _) => {
+        (EventKind::Tracepoint { system, name }, _) => {
             let (id, tracepoint) = tracepoint::find(system, name, machine)?;
             attr.set(attr::CONFIG, id);
             resolved.tracepoint = Some(tracepoint);
@@ -112,21 +112,21 @@ fn choose_pmu<'a>(
     syntax: &Syntax,
     machine: &'a Machine,
     core_pmu: Option<&str>,
-    resolved: &mut Resolved,
+    resolved: &mut LookedUp,
 ) -> Result<Option<&'a Pmu>, NotRun> {
     let (capability, pmu) = match &syntax.kind {
         _ if fits_any_core(syntax, machine) => {
             let named = core_pmu.and_then(|name| machine.pmu(name));
             (Capability::Hardware, named.or_else(|| machine.core_pmus().next()))
         }
-        Kind::Sysfs { pmu: Some(name), .. } if name == "intel_pt" => (Capability::IntelPt, machine.pmu(name)),
-        Kind::Sysfs { pmu: Some(name), .. } => (Capability::Pmu(name.clone()), machine.pmu(name)),
-        Kind::Sysfs { pmu: None, terms } => return Ok(owner_of_alias(terms, machine)),
-        Kind::Uprobe { .. } => (Capability::Uprobes, machine.pmu("uprobe")),
-        Kind::Kprobe { .. } => (Capability::Kprobes, machine.pmu("kprobe")),
-        Kind::Tracepoint { .. } => (Capability::Tracefs, None),
-        Kind::Breakpoint(_) => (Capability::Breakpoints, None),
-        Kind::Generic(_) | Kind::Raw => return Ok(None),
+        EventKind::Sysfs { pmu: Some(name), .. } if name == "intel_pt" => (Capability::IntelPt, machine.pmu(name)),
+        EventKind::Sysfs { pmu: Some(name), .. } => (Capability::Pmu(name.clone()), machine.pmu(name)),
+        EventKind::Sysfs { pmu: None, terms } => return Ok(owner_of_alias(terms, machine)),
+        EventKind::Uprobe { .. } => (Capability::Uprobes, machine.pmu("uprobe")),
+        EventKind::Kprobe { .. } => (Capability::Kprobes, machine.pmu("kprobe")),
+        EventKind::Tracepoint { .. } => (Capability::Tracefs, None),
+        EventKind::Breakpoint(_) => (Capability::Breakpoints, None),
+        EventKind::Generic(_) | EventKind::Raw => return Ok(None),
     };
     resolved.need(capability, machine)?;
     Ok(pmu)
@@ -148,7 +148,7 @@ fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) ->
     }
 }
 
-fn pin_to_core_type(core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> Result<(), Missing> {
+fn pin_to_core_type(core: &Pmu, machine: &Machine, resolved: &mut LookedUp) -> Result<(), Missing> {
     let Some(mut cpus) = core.cpus().filter(|_| machine.is_hybrid()) else { return Ok(()) };
     cpus.retain(|cpu| machine.cpus().contains(cpu));
     if cpus.is_empty() {

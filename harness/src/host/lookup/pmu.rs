@@ -2,7 +2,7 @@
 
 use crate::host::NotRun;
 use crate::host::machine::Pmu;
-use perfspec_core::event::syntax::Term;
+use perfspec_core::event::syntax::PmuTerm;
 use perfspec_core::event::terms;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::suggest::closest;
@@ -29,26 +29,27 @@ const MODEL_TERMS: &[&str] = &[
 ];
 
 /// Sets the type and writes the terms. Aliases go first, so that a term can override part of one.
-pub fn encode(pmu: &Pmu, terms: &[Term], attr: &mut Attr) -> Result<(), NotRun> {
+pub fn encode(pmu: &Pmu, terms: &[PmuTerm], attr: &mut Attr) -> Result<(), NotRun> {
     attr.set(attr::TYPE, pmu.number);
     if pmu.name == "intel_pt" && !attr.has(attr::CONFIG) {
         for (name, value) in intel_pt_defaults(pmu) {
             pmu.format(name).inspect(|format| format.write(value, attr));
         }
     }
-    let is_alias = |term: &&Term| term.value.is_none() && pmu.format(&term.name).is_none();
-    let (aliases, fields): (Vec<&Term>, Vec<&Term>) = terms.iter().partition(is_alias);
+    let is_alias = |term: &&PmuTerm| term.value.is_none() && pmu.format(&term.name).is_none();
+    let (aliases, fields): (Vec<&PmuTerm>, Vec<&PmuTerm>) = terms.iter().partition(is_alias);
     aliases.iter().try_for_each(|alias| write_alias(pmu, &alias.name, terms, attr))?;
     fields.iter().try_for_each(|term| write_field(pmu, term, attr))
 }
 
-/// A generic event on one core type carries that PMU's type in the top half of its config.
+/// Sets the type and the config. A generic event on one core type carries that PMU's type in the top half of its
+/// config.
 pub fn encode_generic(generic: Generic, core_type: Option<&Pmu>, attr: &mut Attr) {
     attr.set(attr::TYPE, generic.kind);
     attr.set(attr::CONFIG, generic.config | core_type.map_or(0, |pmu| pmu.number << 32));
 }
 
-fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), NotRun> {
+fn write_field(pmu: &Pmu, term: &PmuTerm, attr: &mut Attr) -> Result<(), NotRun> {
     let (name, value) = (&term.name, term.value.unwrap_or(1));
     match pmu.format(name) {
         Some(format) if value > format.max() => {
@@ -66,7 +67,7 @@ fn write_field(pmu: &Pmu, term: &Term, attr: &mut Attr) -> Result<(), NotRun> {
     }
 }
 
-fn write_alias(pmu: &Pmu, name: &str, given: &[Term], attr: &mut Attr) -> Result<(), NotRun> {
+fn write_alias(pmu: &Pmu, name: &str, given: &[PmuTerm], attr: &mut Attr) -> Result<(), NotRun> {
     if let Some(definition) = pmu.alias(name) {
         return write_definition(pmu, name, &definition, given, attr);
     }
@@ -84,8 +85,8 @@ fn write_alias(pmu: &Pmu, name: &str, given: &[Term], attr: &mut Attr) -> Result
     Ok(())
 }
 
-/// An alias is itself a list of terms, where `term=?` asks the user for a value.
-fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[Term], attr: &mut Attr) -> Result<(), NotRun> {
+/// Writes an alias's terms into the attr. An alias is itself a list of terms, where `term=?` asks the user for a value.
+fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[PmuTerm], attr: &mut Attr) -> Result<(), NotRun> {
     let (open, fixed): (Vec<&str>, Vec<&str>) = text.split(',').partition(|term| term.ends_with("=?"));
     let mut wanted = open.iter().map(|term| term.trim_end_matches("=?"));
     if let Some(term) = wanted.find(|&term| given.iter().all(|given| given.name != term)) {
@@ -110,7 +111,7 @@ pub fn no_such_event(name: &str, why: String) -> NotRun {
     NotRun::Skip(Missing::new(Capability::Event(name.to_owned()), why, "run it on a CPU that has this event"))
 }
 
-/// What `perf record` switches on unless told otherwise: branches, and enough timing to order a trace.
+/// Returns what `perf record` switches on unless told otherwise: branches, and enough timing to order a trace.
 fn intel_pt_defaults(pmu: &Pmu) -> Vec<(&'static str, u64)> {
     let has = |name: &str| pmu.read(&format!("caps/{name}")).is_none_or(|value| value != "0");
     // Of the periods in a mask, the longest up to 3, else the shortest.

@@ -1,6 +1,6 @@
 //! What precise sampling takes on a core PMU: a level that it has, or AMD's IBS.
 
-use super::Resolved;
+use super::LookedUp;
 use super::pmu::no_such_event;
 use crate::host::NotRun;
 use crate::host::machine::{Machine, Pmu, sys};
@@ -9,8 +9,9 @@ use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{TYPE_HARDWARE, TYPE_RAW};
 
-/// `:P`: the highest level that opens, since `caps/max_precise` is no promise for each event.
-pub fn find_highest(machine: &Machine, resolved: &mut Resolved) {
+/// Finds the level for `:P`, which is the highest level that opens, since `caps/max_precise` is no promise for each
+/// event.
+pub fn find_highest(machine: &Machine, resolved: &mut LookedUp) {
     let opens = |level: &u64| {
         let mut trial = resolved.attr.clone();
         trial.set(attr::PRECISE_IP, *level);
@@ -26,7 +27,7 @@ pub fn find_highest(machine: &Machine, resolved: &mut Resolved) {
 }
 
 /// Skips an event whose precise level this CPU lacks.
-pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mut Resolved) -> Result<(), NotRun> {
+pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mut LookedUp) -> Result<(), NotRun> {
     let level = resolved.attr.get(attr::PRECISE_IP);
     if level == 0 {
         return Ok(());
@@ -44,7 +45,7 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
     obstacle.map_or(Ok(()), |why| Err(no_such_event(&syntax.text, why)))
 }
 
-/// See `forward_event_to_ibs` in the kernel.
+/// Says why IBS would refuse the event. See `forward_event_to_ibs` in the kernel.
 fn ibs_obstacle(attr: &Attr) -> Option<&'static str> {
     let event = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
     if !matches!(event, (TYPE_HARDWARE, 0) | (TYPE_RAW, 0x76 | 0xc1)) {

@@ -1,5 +1,5 @@
 use crate::host::NotRun;
-use crate::host::lookup::{Resolved, core_types, look_up};
+use crate::host::lookup::{LookedUp, core_types, look_up};
 use crate::host::machine::models::{ALDER_LAKE, Model, SAPPHIRE_RAPIDS, SKYLAKE, ZEN4};
 use nix::errno::Errno;
 use perfspec_core::event::parse;
@@ -13,7 +13,7 @@ sched/sched_switch/format = name: sched_switch
 syscalls/sys_enter_clone/id = 7";
 
 #[track_caller]
-fn on(model: &Model, text: &str, core: Option<&str>) -> Resolved {
+fn on(model: &Model, text: &str, core: Option<&str>) -> LookedUp {
     look_up(&parse(text).unwrap(), model, core).unwrap()
 }
 

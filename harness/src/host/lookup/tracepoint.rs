@@ -6,7 +6,7 @@ use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::suggest::closest;
 use perfspec_records::capture::Tracepoint;
 
-/// Its id, which is the attr's config, and its format.
+/// Returns its id, which is the attr's config, and its format.
 pub fn find(system: &str, name: &str, machine: &Machine) -> Result<(u64, Tracepoint), NotRun> {
     let events = machine.tracefs()?.join("events");
     let folder = events.join(system).join(name);
@@ -29,7 +29,8 @@ pub fn find(system: &str, name: &str, machine: &Machine) -> Result<(u64, Tracepo
     })
 }
 
-/// `sys_enter_clone3` on a kernel that has only `sys_enter_clone` is absent, not misspelt.
+/// Whether two names differ only in their version. `sys_enter_clone3` on a kernel that has only `sys_enter_clone` is
+/// absent, not misspelt.
 fn is_another_version(one: &str, other: &str) -> bool {
     let is_digit = |letter: char| letter.is_ascii_digit();
     one.trim_end_matches(is_digit) == other.trim_end_matches(is_digit)

@@ -1,7 +1,7 @@
 //! What the kernel permits this process, and how to be permitted more.
 
 use super::capability::State::{Absent, NotPermitted};
-use super::capability::{Finding, Lack};
+use super::capability::{Lack, Probed};
 use super::folder::keyed;
 use super::{Machine, sys};
 use nix::errno::Errno;
@@ -21,7 +21,7 @@ pub(super) const HOST_CHANGE_REMEDY: &str = "run as root with `--allow-host-chan
 
 pub(super) struct Credentials {
     root: bool,
-    /// Effective capabilities. Those in a user namespace do not count, as they do not for perf.
+    /// The effective capabilities. Those in a user namespace do not count, as they do not for perf.
     capabilities: u64,
     seccomp: bool,
 }
@@ -54,7 +54,7 @@ impl Machine {
         self.root.read("proc/sys/kernel/perf_event_paranoid")?.parse().ok()
     }
 
-    /// How many bytes of rings, control pages included, this user may map at once. `None` is no limit.
+    /// Returns how many bytes of rings, control pages included, this user may map at once. `None` is no limit.
     pub fn ring_allowance(&self) -> Option<u64> {
         let (locked, _) = getrlimit(Resource::RLIMIT_MEMLOCK).ok()?;
         if self.capable(CAP_IPC_LOCK) || locked == RLIM_INFINITY || self.paranoid()? < 0 {
@@ -63,7 +63,7 @@ impl Machine {
         Some(locked.saturating_add(self.sysctl("perf_event_mlock_kb")? * 1024 * self.online_cpus().len() as u64))
     }
 
-    /// Why an open of this attr gave `EACCES` or `EPERM`, and the remedy.
+    /// Returns why an open of this attr gave `EACCES` or `EPERM`, and the remedy.
     pub fn denied(&self, event: &Attr, cpu_wide: bool) -> Missing {
         let is = |pmu: &str| self.pmu(pmu).is_some_and(|pmu| pmu.number == event.get(attr::TYPE));
         let mut suspects = vec![Capability::PerfEvents];
@@ -103,8 +103,8 @@ impl Machine {
         }
     }
 
-    /// Only a denial is a lack. Any other error is the kernel's fault, and for the cases to show.
-    fn permitted(&self, event: Attr, cpu_wide: bool, level: i64) -> Finding {
+    /// Tries an open. Only a denial is a lack. Any other error is the kernel's fault, and for the cases to show.
+    fn permitted(&self, event: Attr, cpu_wide: bool, level: i64) -> Probed {
         self.probe(Capability::PerfEvents)?;
         match self.try_open(&[event], cpu_wide) {
             Err(Errno::EACCES | Errno::EPERM) => Err(self.denial_above(level)),
@@ -113,7 +113,7 @@ impl Machine {
     }
 }
 
-pub fn perf_events(machine: &Machine) -> Finding {
+pub fn perf_events(machine: &Machine) -> Probed {
     let Err(errno @ (Errno::ENOSYS | Errno::EACCES | Errno::EPERM)) = machine.try_open(&[sys::dummy()], false) else {
         return Ok(());
     };
@@ -136,30 +136,30 @@ pub fn perf_events(machine: &Machine) -> Finding {
     })
 }
 
-pub fn kernel_events(machine: &Machine) -> Finding {
+pub fn kernel_events(machine: &Machine) -> Probed {
     let mut event = sys::dummy();
     event.set(attr::EXCLUDE_KERNEL, 0);
     machine.permitted(event, false, 1)
 }
 
-pub fn cpu_wide(machine: &Machine) -> Finding {
+pub fn cpu_wide(machine: &Machine) -> Probed {
     machine.permitted(sys::dummy(), true, 0)
 }
 
-pub fn raw_tracepoints(machine: &Machine) -> Finding {
+pub fn raw_tracepoints(machine: &Machine) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     if machine.privileged() || machine.paranoid() < Some(0) { Ok(()) } else { Err(machine.denial_above(-1)) }
 }
 
-pub fn sys_admin(machine: &Machine) -> Finding {
+pub fn sys_admin(machine: &Machine) -> Probed {
     NotPermitted.unless(machine.capable(CAP_SYS_ADMIN), "the run lacks CAP_SYS_ADMIN", AS_ROOT)
 }
 
-pub fn root(machine: &Machine) -> Finding {
+pub fn root(machine: &Machine) -> Probed {
     NotPermitted.unless(machine.credentials().root && machine.capable(CAP_SETUID), "the run is not root", AS_ROOT)
 }
 
-pub fn unprivileged_events(machine: &Machine) -> Finding {
+pub fn unprivileged_events(machine: &Machine) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     match machine.paranoid() {
         Some(level) if level != 2 && machine.probe(Capability::HostChanges).is_err() => Err(NotPermitted.because(
@@ -170,7 +170,7 @@ pub fn unprivileged_events(machine: &Machine) -> Finding {
     }
 }
 
-pub fn host_changes(machine: &Machine) -> Finding {
+pub fn host_changes(machine: &Machine) -> Probed {
     NotPermitted.unless(machine.allow_host_changes, "this run may not change the host", HOST_CHANGE_REMEDY)?;
     machine.probe(Capability::Root)?;
     machine.probe(Capability::SysAdmin)

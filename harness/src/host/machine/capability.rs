@@ -4,7 +4,7 @@ use super::{Machine, access, hardware, pebs, probes};
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::Arch;
 
-fn run_probe(capability: &Capability, machine: &Machine) -> Finding {
+fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
     match capability {
         Capability::PerfEvents => access::perf_events(machine),
         Capability::KernelEvents => access::kernel_events(machine),
@@ -60,7 +60,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Finding {
 }
 
 /// What a probe found: nothing in the way, or an obstacle.
-pub type Finding = Result<(), Lack>;
+pub type Probed = Result<(), Lack>;
 
 /// Why a capability is missing. One probe may pass on another's, so it does not name the capability.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,9 +74,9 @@ pub struct Lack {
 pub enum State {
     Absent,
     NotPermitted,
-    /// Advertised but refused, as happens on healthy machines.
+    /// It is advertised but refused, as happens on healthy machines.
     Refused,
-    /// Advertised but refused, as no healthy machine does. Cases run, so that they fail.
+    /// It is advertised but refused, as no healthy machine does. Cases run, so that they fail.
     Broken,
 }
 
@@ -86,7 +86,7 @@ impl State {
     }
 
     /// Passes if `present`.
-    pub(super) fn unless(self, present: bool, why: &str, remedy: &str) -> Finding {
+    pub(super) fn unless(self, present: bool, why: &str, remedy: &str) -> Probed {
         if present { Ok(()) } else { Err(self.because(why, remedy)) }
     }
 }
@@ -107,7 +107,7 @@ impl Machine {
     }
 
     /// Probes each capability of the table at most once.
-    pub fn probe(&self, capability: Capability) -> Finding {
+    pub fn probe(&self, capability: Capability) -> Probed {
         match Capability::PROBED.iter().position(|(known, _)| *known == capability) {
             Some(index) => self.findings[index].get_or_init(|| run_probe(&capability, self)).clone(),
             None => run_probe(&capability, self),

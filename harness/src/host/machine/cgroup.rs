@@ -18,12 +18,12 @@ pub struct CgroupRoot {
 }
 
 impl CgroupRoot {
-    /// Its folder, which the harness's children can reach too.
+    /// Returns its folder, which the harness's children can reach too.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Its path as CGROUP records give it.
+    /// Returns its path as CGROUP records give it.
     pub fn hierarchy_path(&self) -> &str {
         &self.hierarchy_path
     }
@@ -61,7 +61,7 @@ impl Machine {
     }
 }
 
-/// If `folder` went with a dead harness's private mount, the cgroup is found again by `name`.
+/// Removes a cgroup. If `folder` went with a dead harness's private mount, the cgroup is found again by `name`.
 pub(super) fn remove(name: &str, folder: &Path) -> io::Result<()> {
     if folder.parent().is_some_and(|parent| parent.join("cgroup.procs").exists()) {
         return remove_tree(folder);

@@ -17,9 +17,9 @@ pub struct Claims {
     pub alone: bool,
     /// All rings and AUX areas, with their control pages.
     pub ring_bytes: u64,
-    /// 2M pages.
+    /// The number of 2M pages.
     pub hugetlb_pages: u64,
-    /// Values to hold. Changing one is a host change; any implies `alone`.
+    /// The sysctls to set, with their values. Changing one is a host change; any implies `alone`.
     pub sysctls: Vec<(String, u64)>,
 }
 
@@ -32,7 +32,7 @@ impl Claims {
     }
 }
 
-/// Dropping it undoes the host changes, and then lets other cases in.
+/// A claim is the right of one case to run. Dropping it undoes the host changes, and then lets other cases in.
 pub struct Claim {
     changes: Vec<janitor::Guard>,
     _locks: Locks,

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
-/// `perf_event_max_sample_rate` is left out: the kernel lowers it by itself when interrupts run long.
+/// The sysctls that facts list. `perf_event_max_sample_rate` is left out: the kernel lowers it by itself when
+/// interrupts run long.
 const SYSCTLS: &[&str] = &[
     "kernel.perf_event_paranoid",
     "kernel.perf_event_mlock_kb",
@@ -22,7 +23,7 @@ const SYSCTLS: &[&str] = &[
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
-    /// As `uname -r` prints it.
+    /// The release, as `uname -r` prints it.
     pub kernel: String,
     pub arch: String,
     pub cpu: String,
@@ -59,7 +60,7 @@ impl Processor {
 }
 
 impl Machine {
-    /// These stay the same from one boot of a kernel to the next.
+    /// Returns the machine's facts. These stay the same from one boot of a kernel to the next.
     pub fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| Facts {
             kernel: self.release(),

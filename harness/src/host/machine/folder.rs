@@ -3,30 +3,30 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// No list of CPUs or bits is longer.
+/// The most items that a list of CPUs or bits may have.
 const MAX_LISTED: u32 = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Folder(PathBuf);
+pub struct KernelFolder(PathBuf);
 
-impl Folder {
-    pub fn new(path: impl Into<PathBuf>) -> Folder {
-        Folder(path.into())
+impl KernelFolder {
+    pub fn new(path: impl Into<PathBuf>) -> KernelFolder {
+        KernelFolder(path.into())
     }
 
     pub fn path(&self) -> &Path {
         &self.0
     }
 
-    pub fn join(&self, name: &str) -> Folder {
-        Folder(self.0.join(name))
+    pub fn join(&self, name: &str) -> KernelFolder {
+        KernelFolder(self.0.join(name))
     }
 
     pub fn has(&self, name: &str) -> bool {
         self.0.join(name).exists()
     }
 
-    /// The text without its final newline, and without the NUL bytes that pad a hybrid PMU's event files.
+    /// Returns the text without its final newline, and without the NUL bytes that pad a hybrid PMU's event files.
     pub fn read(&self, name: &str) -> Option<String> {
         let bytes = fs::read(self.0.join(name)).ok()?;
         Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).trim_end().to_owned())
@@ -36,12 +36,12 @@ impl Folder {
         self.read(name)?.parse().ok()
     }
 
-    /// The chosen word of a switch such as `always [madvise] never`.
+    /// Returns the chosen word of a switch such as `always [madvise] never`.
     pub fn choice(&self, name: &str) -> Option<String> {
         Some(self.read(name)?.split_once('[')?.1.split_once(']')?.0.to_owned())
     }
 
-    /// The names in a sub-folder, sorted.
+    /// Returns the names in a sub-folder, sorted.
     pub fn list(&self, name: &str) -> Vec<String> {
         let entries = fs::read_dir(self.0.join(name)).into_iter().flatten().flatten();
         let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
@@ -59,7 +59,7 @@ pub fn number_list(text: &str) -> Vec<u32> {
     text.trim().split(',').filter_map(range).flatten().collect()
 }
 
-/// The value on the first `key: value` line with this key.
+/// Returns the value on the first `key: value` line with this key.
 pub fn keyed<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     text.lines()
         .filter_map(|line| line.split_once(':'))

@@ -3,17 +3,17 @@
 use super::number_list;
 use perfspec_records::abi::attr::{Attr, Field};
 
-pub struct Format {
+pub struct TermFormat {
     field: Field,
     /// The field's bits that take the value's bits, lowest first.
     bits: Vec<u32>,
 }
 
-impl Format {
+impl TermFormat {
     /// Reads `config:0-7,32-35`.
-    pub fn parse(text: &str) -> Option<Format> {
+    pub fn parse(text: &str) -> Option<TermFormat> {
         let (field, bits) = text.split_once(':')?;
-        let format = Format { field: Field::named(field)?, bits: number_list(bits) };
+        let format = TermFormat { field: Field::named(field)?, bits: number_list(bits) };
         let fits = format.bits.iter().all(|&bit| (bit as usize) < format.field.width);
         (fits && (1..=64).contains(&format.bits.len())).then_some(format)
     }

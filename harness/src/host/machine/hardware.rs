@@ -1,7 +1,7 @@
 //! Probes for the core PMU, branch stacks and Intel PT.
 
 use super::capability::State::{Absent, Broken, Refused};
-use super::capability::{Finding, Lack};
+use super::capability::{Lack, Probed};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
@@ -22,7 +22,7 @@ pub(super) fn cycles(precise: u64) -> Attr {
 
 impl Machine {
     /// Tries what sysfs advertises. A hypervisor may promise more than it passes on; silicon does not.
-    pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Finding {
+    pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Probed {
         self.try_open_between_cases(group).map_err(|errno| match errno {
             Errno::EACCES | Errno::EPERM => self.denial_above(1),
             _ if self.processor().is_virtual() => refused(what, errno),
@@ -37,7 +37,7 @@ pub(super) fn refused(what: &str, errno: Errno) -> Lack {
     Refused.because(format!("{what} is advertised, but the kernel refuses it with {errno:?}"), BARE_METAL)
 }
 
-pub fn hardware(machine: &Machine) -> Finding {
+pub fn hardware(machine: &Machine) -> Probed {
     let (why, remedy) = match machine.processor().is_virtual() {
         true => ("this virtual machine has no PMU", "use bare metal, or have the hypervisor pass a PMU on"),
         false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
@@ -49,7 +49,7 @@ pub fn hardware(machine: &Machine) -> Finding {
     Refused.unless(counts, "the virtual PMU is advertised, but counts nothing", remedy)
 }
 
-/// Some hypervisors take the writes to a PMU's registers and ignore them.
+/// Whether the cycle counter moves. Some hypervisors take the writes to a PMU's registers and ignore them.
 fn counts_cycles() -> Result<bool, Errno> {
     let event = sys::perf_event_open(&sys::user_event(0, 0), 0, -1, None, open_flag::FD_CLOEXEC)?;
     let (start, mut count) = (Instant::now(), [0; 8]);
@@ -67,7 +67,7 @@ fn with_branches(kinds: u64) -> Attr {
     event
 }
 
-pub fn branch_stack(machine: &Machine) -> Finding {
+pub fn branch_stack(machine: &Machine) -> Probed {
     machine.probe(Capability::Hardware)?;
     let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
     Absent.unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)?;
@@ -79,7 +79,7 @@ pub fn branch_stack(machine: &Machine) -> Finding {
 }
 
 /// Sysfs does not advertise it. Intel has it from Haswell on.
-pub fn lbr_call_stack(machine: &Machine) -> Finding {
+pub fn lbr_call_stack(machine: &Machine) -> Probed {
     machine.probe(Capability::BranchStack)?;
     match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
         Err(Errno::EOPNOTSUPP) => Err(Absent.because("the core PMU keeps no stack of calls", BARE_METAL)),
@@ -92,7 +92,7 @@ pub(super) fn trace(machine: &Machine) -> Result<Attr, Lack> {
     Ok(sys::user_event(pmu.number, 0))
 }
 
-pub fn intel_pt(machine: &Machine) -> Finding {
+pub fn intel_pt(machine: &Machine) -> Probed {
     let trace = trace(machine)?;
     machine.probe(Capability::PerfEvents)?;
     match machine.try_open_between_cases(std::slice::from_ref(&trace)) {

@@ -25,11 +25,11 @@ static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Undo {
-    /// SIGKILL to a process group. Drop the guard before reaping the leader, whose pid could be reused.
+    /// It sends SIGKILL to a process group. Drop the guard before reaping the leader, whose pid could be reused.
     KillGroup(i32),
     RemoveFolder(PathBuf),
     RemoveFile(PathBuf),
-    /// Writes a kernel setting's old value back.
+    /// It writes a kernel setting's old value back.
     Restore {
         path: PathBuf,
         value: String,
@@ -58,7 +58,7 @@ impl Undo {
     }
 }
 
-/// Dropping it undoes its entry here and now.
+/// A guard stands for one change. Dropping it undoes its entry here and now.
 #[must_use]
 pub struct Guard {
     serial: u64,
@@ -74,7 +74,8 @@ impl Drop for Guard {
     }
 }
 
-/// Call it before making the change, so that there is no moment at which a kill would leave it.
+/// Registers how to undo a change. Call it before making the change, so that there is no moment at which a kill would
+/// leave it.
 pub fn watch(undo: Undo) -> Guard {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     let serial = NEXT.fetch_add(1, Ordering::Relaxed);
@@ -82,7 +83,7 @@ pub fn watch(undo: Undo) -> Guard {
     Guard { serial, undo }
 }
 
-/// The janitor is a second line of defence, so the run goes on without one.
+/// Sends an entry to the janitor. The janitor is a second line of defence, so the run goes on without one.
 fn tell(serial: u64, undo: Option<&Undo>) {
     static PIPE: LazyLock<Option<Mutex<ChildStdin>>> = LazyLock::new(|| start().map(Mutex::new));
     if let (Some(pipe), Ok(line)) = (&*PIPE, serde_json::to_string(&(serial, undo))) {
@@ -99,7 +100,7 @@ fn start() -> Option<ChildStdin> {
     sys::in_own_session(&mut command).spawn().ok()?.stdin
 }
 
-/// Never returns in the janitor.
+/// Becomes the janitor and never returns, if this process was started as one.
 pub fn take_over_if_asked() {
     if std::env::args_os().next().is_none_or(|name| name != ROLE) {
         return CAN_SERVE.store(true, Ordering::Relaxed);

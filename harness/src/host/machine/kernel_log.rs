@@ -28,7 +28,7 @@ const FUNCTIONS: &[&str] = &[
     "pt_buffer_",
     "hw_breakpoint_",
 ];
-/// Deeper in a call trace, perf is only what happened to be running.
+/// How many frames at the top of a trace count. Deeper in a call trace, perf is only what happened to be running.
 const FRAMES_THAT_BLAME: u32 = 6;
 /// A report whose trace has not begun by then has none.
 const LINES_TO_WAIT: u32 = 60;
@@ -52,7 +52,7 @@ impl Watch {
         Watch { log: open().map_err(unreadable), scanner: Scanner::default() }
     }
 
-    /// The headline of each warning since the last call.
+    /// Returns the headline of each warning since the last call.
     pub fn new_warnings(&mut self) -> Result<Vec<String>, Unchecked> {
         let log = self.log.as_mut().map_err(|unchecked| unchecked.clone())?;
         let (mut warnings, mut record) = (Vec::new(), [0; 8192]);
@@ -105,7 +105,7 @@ impl Scanner {
     }
 }
 
-/// The function of a line such as `RIP: 0010:name+0x1/0x2` or ` name+0x1/0x2`. A `?` marks a stale one.
+/// Returns the function of a line such as `RIP: 0010:name+0x1/0x2` or ` name+0x1/0x2`. A `?` marks a stale one.
 fn frame(text: &str) -> Option<&str> {
     let (before, _) = text.split_once("+0x")?;
     before.rsplit([' ', ':']).next().filter(|_| !before.contains('?'))

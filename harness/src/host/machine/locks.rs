@@ -11,7 +11,7 @@ use std::io;
 
 /// How many parts each resource is shared out in.
 pub const PARTS: u64 = 256;
-/// Far from any range that another program might lock: "perf" in ASCII.
+/// The first locked offset is "perf" in ASCII, far from any range that another program might lock.
 const BASE: u64 = 0x7065_7266 << 32;
 
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ impl Locks {
 }
 
 impl Drop for Locks {
-    /// Closing is not enough: a child between fork and exec shares the description.
+    /// Releases the locks. Closing is not enough: a child between fork and exec shares the description.
     fn drop(&mut self) {
         _ = self.wait(libc::F_UNLCK, 0, 0);
     }

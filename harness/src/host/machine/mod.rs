@@ -25,7 +25,7 @@ mod tests;
 pub use cgroup::CgroupRoot;
 pub use claims::{Claim, Claims};
 pub use facts::Facts;
-pub use folder::{Folder, number_list};
+pub use folder::{KernelFolder, number_list};
 pub use pmu::Pmu;
 
 use memmap2::{Advice, MmapMut};
@@ -44,8 +44,8 @@ type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
 pub struct Machine {
     pub allow_host_changes: bool,
     pub arch: Arch,
-    /// Holds `sys` and `proc`.
-    root: Folder,
+    /// The folder that holds `sys` and `proc`.
+    root: KernelFolder,
     opener: Box<Opener>,
     cpus: OnceLock<Vec<u32>>,
     online_cpus: OnceLock<Vec<u32>>,
@@ -54,7 +54,7 @@ pub struct Machine {
     facts: OnceLock<Facts>,
     pmus: OnceLock<Vec<Pmu>>,
     credentials: OnceLock<access::Credentials>,
-    findings: [OnceLock<capability::Finding>; Capability::PROBED.len()],
+    findings: [OnceLock<capability::Probed>; Capability::PROBED.len()],
     tracefs: OnceLock<Result<mounts::Mount, capability::Lack>>,
     cgroups: OnceLock<Result<mounts::Mount, capability::Lack>>,
     dummy_event: OnceLock<Option<OwnedFd>>,
@@ -62,10 +62,10 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(allow_host_changes: bool) -> Machine {
-        Machine::under(Folder::new("/"), Box::new(sys::try_open), allow_host_changes)
+        Machine::under(KernelFolder::new("/"), Box::new(sys::try_open), allow_host_changes)
     }
 
-    fn under(root: Folder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
+    fn under(root: KernelFolder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
         Machine {
             allow_host_changes,
             arch: Arch::named(std::env::consts::ARCH),
@@ -85,7 +85,7 @@ impl Machine {
         }
     }
 
-    /// The CPUs that this run may use, in order. There may be gaps.
+    /// Returns the CPUs that this run may use, in order. There may be gaps.
     pub fn cpus(&self) -> &[u32] {
         self.cpus.get_or_init(|| match sched_getaffinity(getpid()) {
             Ok(set) => (0..CpuSet::count()).filter(|&cpu| set.is_set(cpu) == Ok(true)).map(|cpu| cpu as u32).collect(),
@@ -100,7 +100,7 @@ impl Machine {
         })
     }
 
-    /// One past the last CPU that could ever come online.
+    /// Returns one past the last CPU that could ever come online.
     pub fn first_absent_cpu(&self) -> i32 {
         let possible = number_list(&self.root.read("sys/devices/system/cpu/possible").unwrap_or_default());
         possible.last().map_or(i32::MAX, |&last| last as i32 + 1)
@@ -129,8 +129,8 @@ impl Machine {
         (self.opener)(group, cpu_wide)
     }
 
-    /// Like [`Machine::try_open`], for a caller that holds no claim. On some CPUs a branch stack and a trace exclude
-    /// each other across the machine, so a trial of either waits until no case holds the PMU.
+    /// Tries an open as [`Machine::try_open`] does, for a caller that holds no claim. On some CPUs a branch stack and a
+    /// trace exclude each other across the machine, so a trial of either waits until no case holds the PMU.
     pub fn try_open_between_cases(&self, group: &[Attr]) -> Result<(), Errno> {
         let is_trace = |event: &Attr| self.pmu("intel_pt").is_some_and(|pt| pt.number == event.get(attr::TYPE));
         let excludes = group.iter().any(|event| event.has(attr::BRANCH_SAMPLE_TYPE) || is_trace(event));

@@ -4,32 +4,32 @@ use super::access::HOST_CHANGE_REMEDY;
 use super::capability::Lack;
 use super::capability::State::NotPermitted;
 use super::probes::not_built;
-use super::{Folder, Machine, sys};
+use super::{KernelFolder, Machine, sys};
 use perfspec_core::needs::{Capability, Missing};
 use std::ffi::CStr;
 use std::io::ErrorKind;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 pub(super) struct Mount {
-    pub folder: Folder,
+    pub folder: KernelFolder,
     /// The folder of the file system that appears there, with no final slash.
     pub subtree: String,
-    /// Keeps a detached mount alive.
+    /// This keeps a detached mount alive.
     _handle: Option<OwnedFd>,
 }
 
 impl Mount {
-    fn at(folder: Folder, subtree: &str) -> Mount {
+    fn at(folder: KernelFolder, subtree: &str) -> Mount {
         Mount { folder, subtree: subtree.trim_end_matches('/').to_owned(), _handle: None }
     }
 
-    /// It is in no mount table, and vanishes with this process however that ends.
+    /// Mounts a file system on no folder. It is in no mount table, and vanishes with this process however that ends.
     pub fn detached(file_system: &CStr, flag: Option<&CStr>) -> Result<Mount, Lack> {
         let handle = sys::detached_mount(file_system, flag).map_err(|errno| {
             let name = file_system.to_string_lossy();
             NotPermitted.because(format!("mounting {name} gave {errno:?}"), "mount it yourself, or use `perfspec vm`")
         })?;
-        let folder = Folder::new(format!("/proc/{}/fd/{}", std::process::id(), handle.as_raw_fd()));
+        let folder = KernelFolder::new(format!("/proc/{}/fd/{}", std::process::id(), handle.as_raw_fd()));
         Ok(Mount { folder, subtree: String::new(), _handle: Some(handle) })
     }
 }
@@ -39,7 +39,7 @@ impl Machine {
         self.root.read("proc/filesystems").is_some_and(|list| list.split_whitespace().any(|known| known == name))
     }
 
-    /// The first mount of a file system that has this option.
+    /// Returns the first mount of a file system that has this option.
     pub(super) fn mounted(&self, file_system: &str, option: &str) -> Option<Mount> {
         self.root.read("proc/self/mountinfo")?.lines().find_map(|line| {
             let (place, source) = line.split_once(" - ")?;
@@ -50,7 +50,7 @@ impl Machine {
         })
     }
 
-    pub fn tracefs(&self) -> Result<&Folder, Missing> {
+    pub fn tracefs(&self) -> Result<&KernelFolder, Missing> {
         self.tracefs_mount().map(|mount| &mount.folder).map_err(|lack| lack.of(Capability::Tracefs))
     }
 

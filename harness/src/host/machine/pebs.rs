@@ -1,7 +1,7 @@
 //! Probes for PEBS, and for what its records hold on this generation of CPUs.
 
 use super::capability::State::Absent;
-use super::capability::{Finding, Lack};
+use super::capability::{Lack, Probed};
 use super::hardware::{BARE_METAL, cycles, refused, trace};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
@@ -39,15 +39,15 @@ impl Generation {
 }
 
 impl Machine {
-    /// The driver reports 0 until a hardware event has been opened since boot, and again for a moment whenever one is
-    /// opened while none is. An event that is held open rules out both.
+    /// Reads the highest precise level. The driver reports 0 until a hardware event has been opened since boot, and
+    /// again for a moment whenever one is opened while none is. An event that is held open rules out both.
     pub fn max_precise(&self, pmu: &Pmu) -> Option<u64> {
         let _held = sys::open_disabled(&cycles(0), 0, -1, None);
         pmu.read("caps/max_precise")?.parse().ok()
     }
 }
 
-pub fn precise(machine: &Machine) -> Finding {
+pub fn precise(machine: &Machine) -> Probed {
     if machine.pmu("ibs_op").is_none() {
         return machine.probe(Capability::Pebs);
     }
@@ -55,7 +55,7 @@ pub fn precise(machine: &Machine) -> Finding {
     machine.probe(Capability::KernelEvents)
 }
 
-pub fn pebs(machine: &Machine) -> Finding {
+pub fn pebs(machine: &Machine) -> Probed {
     if machine.core_pmus().next().is_some() {
         Absent.unless(machine.processor().is_intel(), "PEBS is Intel's, and this CPU is not", BARE_METAL)?;
     }
@@ -65,48 +65,49 @@ pub fn pebs(machine: &Machine) -> Finding {
     machine.advertised("PEBS", &[cycles(1)])
 }
 
-pub fn pebs_collisions(machine: &Machine) -> Finding {
+pub fn pebs_collisions(machine: &Machine) -> Probed {
     generation(machine, |own| own == Generation::Colliding, "PEBS records collide only from Nehalem to Broadwell")
 }
 
-pub fn pebs_time(machine: &Machine) -> Finding {
+pub fn pebs_time(machine: &Machine) -> Probed {
     generation(machine, |own| own >= Generation::Timed, "PEBS records have no time before Skylake")
 }
 
-pub fn fixed_pebs(machine: &Machine) -> Finding {
+pub fn fixed_pebs(machine: &Machine) -> Probed {
     generation(machine, |own| own < Generation::Adaptive, "PEBS is adaptive from Ice Lake and Tremont on")
 }
 
-pub fn adaptive_pebs(machine: &Machine) -> Finding {
+pub fn adaptive_pebs(machine: &Machine) -> Probed {
     generation(machine, |own| own >= Generation::Adaptive, "PEBS is not adaptive before Ice Lake and Tremont")
 }
 
-pub fn pebs_latencies(machine: &Machine) -> Finding {
+pub fn pebs_latencies(machine: &Machine) -> Probed {
     let why = "PEBS records have one latency before Sapphire Rapids and Gracemont";
     generation(machine, |own| own >= Generation::Latencies, why)
 }
 
-pub fn retire_latency(machine: &Machine) -> Finding {
+pub fn retire_latency(machine: &Machine) -> Probed {
     machine.probe(Capability::Pebs)?;
     let is_timed = |pmu: &Pmu| pmu.read("caps/pmu_name").is_some_and(|name| name == "granite_rapids");
     Absent.unless(machine.core_pmus().all(is_timed), "only Granite Rapids is known to time retirement", BARE_METAL)
 }
 
-fn generation(machine: &Machine, is_wanted: fn(Generation) -> bool, why: &str) -> Finding {
+fn generation(machine: &Machine, is_wanted: fn(Generation) -> bool, why: &str) -> Probed {
     machine.probe(Capability::Pebs)?;
     Absent.unless(machine.core_pmus().map(Generation::of).all(is_wanted), why, BARE_METAL)
 }
 
-pub fn mem_loads(machine: &Machine) -> Finding {
+pub fn mem_loads(machine: &Machine) -> Probed {
     precise_alias(machine, "mem-loads")
 }
 
-pub fn mem_stores(machine: &Machine) -> Finding {
+pub fn mem_stores(machine: &Machine) -> Probed {
     precise_alias(machine, "mem-stores")
 }
 
-/// A guest may have PEBS and list the alias, yet lack the register that holds a load's threshold.
-fn precise_alias(machine: &Machine, alias: &str) -> Finding {
+/// Probes a precise event that sysfs lists. A guest may have PEBS and list the alias, yet lack the register that holds
+/// a load's threshold.
+fn precise_alias(machine: &Machine, alias: &str) -> Probed {
     machine.probe(Capability::Pebs)?;
     let listed = machine.core_pmus().find_map(|pmu| pmu.alias_event(alias));
     let mut event =
@@ -117,7 +118,7 @@ fn precise_alias(machine: &Machine, alias: &str) -> Finding {
 }
 
 /// Sysfs does not advertise it. A PMU that lacks it answers `EOPNOTSUPP` before it looks at the group.
-pub fn pebs_via_pt(machine: &Machine) -> Finding {
+pub fn pebs_via_pt(machine: &Machine) -> Probed {
     machine.probe(Capability::IntelPt)?;
     machine.probe(Capability::Pebs)?;
     let remedy = "use an Atom server or an Alder Lake-N machine; hybrid CPUs never have it";

@@ -1,7 +1,7 @@
 //! The PMUs that sysfs lists.
 
-use super::format::Format;
-use super::{Folder, Machine, number_list, sys};
+use super::format::TermFormat;
+use super::{KernelFolder, Machine, number_list, sys};
 use perfspec_records::abi::Attr;
 
 const DEVICES: &str = "sys/bus/event_source/devices";
@@ -10,7 +10,7 @@ pub struct Pmu {
     pub name: String,
     /// Its `attr.type`.
     pub number: u64,
-    folder: Folder,
+    folder: KernelFolder,
     core: bool,
 }
 
@@ -28,7 +28,7 @@ impl Pmu {
         self.folder.list(name)
     }
 
-    /// The terms that a named event stands for.
+    /// Returns the terms that a named event stands for.
     pub fn alias(&self, name: &str) -> Option<String> {
         self.read(&format!("events/{name}"))
     }
@@ -37,17 +37,17 @@ impl Pmu {
         self.read("cpus").map(|list| number_list(&list))
     }
 
-    /// The CPUs through which a PMU that several CPUs share is counted, such as one for each package.
+    /// Returns the CPUs through which a PMU that several CPUs share is counted, such as one for each package.
     pub fn home_cpus(&self) -> Option<Vec<u32>> {
         self.read("cpumask").map(|list| number_list(&list)).filter(|cpus| !cpus.is_empty())
     }
 
-    /// Where a term's value goes in the attr.
-    pub fn format(&self, term: &str) -> Option<Format> {
-        Format::parse(&self.read(&format!("format/{term}"))?)
+    /// Returns where a term's value goes in the attr.
+    pub fn format(&self, term: &str) -> Option<TermFormat> {
+        TermFormat::parse(&self.read(&format!("format/{term}"))?)
     }
 
-    /// The user-mode event that an alias stands for, if sysfs gives a number for each of its terms.
+    /// Returns the user-mode event that an alias stands for, if sysfs gives a number for each of its terms.
     pub fn alias_event(&self, name: &str) -> Option<Attr> {
         let mut event = sys::user_event(self.number, 0);
         for term in self.alias(name)?.split(',') {
@@ -60,7 +60,7 @@ impl Pmu {
 }
 
 impl Machine {
-    /// Sorted by name.
+    /// Returns the PMUs, sorted by name.
     pub fn pmus(&self) -> &[Pmu] {
         self.pmus.get_or_init(|| {
             let devices = self.root.join(DEVICES);

@@ -4,7 +4,7 @@
 
 use super::access::HOST_CHANGE_REMEDY;
 use super::capability::State::{Absent, NotPermitted};
-use super::capability::{Finding, Lack};
+use super::capability::{Lack, Probed};
 use super::{Machine, sys};
 use nix::errno::Errno;
 use nix::unistd::{SysconfVar, sysconf};
@@ -17,30 +17,30 @@ pub(super) fn not_built(what: &str, option: &str) -> Lack {
     Absent.because(format!("this kernel has no {what}"), format!("use a kernel built with {option}"))
 }
 
-fn built(present: bool, what: &str, option: &str) -> Finding {
+fn built(present: bool, what: &str, option: &str) -> Probed {
     if present { Ok(()) } else { Err(not_built(what, option)) }
 }
 
-pub fn arch(machine: &Machine, wanted: Arch) -> Finding {
+pub fn arch(machine: &Machine, wanted: Arch) -> Probed {
     Absent.unless(machine.arch == wanted, "this is another architecture", &format!("use an {wanted} machine"))
 }
 
-pub fn pmu(machine: &Machine, name: &str) -> Finding {
+pub fn pmu(machine: &Machine, name: &str) -> Probed {
     let why = format!("sysfs lists no PMU `{name}`");
     Absent.unless(machine.pmu(name).is_some(), &why, "use a machine and a kernel that have it")
 }
 
-pub fn two_cpus(machine: &Machine) -> Finding {
+pub fn two_cpus(machine: &Machine) -> Probed {
     Absent.unless(machine.online_cpus().len() >= 2, "one CPU is online", "use a machine with two")?;
     NotPermitted.unless(machine.cpus().len() >= 2, "the run may use one CPU", "widen its CPU affinity or cpuset")
 }
 
-pub fn base_pages_4k(_: &Machine) -> Finding {
+pub fn base_pages_4k(_: &Machine) -> Probed {
     let is_4k = sysconf(SysconfVar::PAGE_SIZE) == Ok(Some(4096));
     Absent.unless(is_4k, "base pages are larger", "use a kernel built for 4K pages")
 }
 
-pub fn tsc_clock(machine: &Machine) -> Finding {
+pub fn tsc_clock(machine: &Machine) -> Probed {
     const CAP_USER_TIME_ZERO: u64 = 1 << 4;
     machine.probe(Capability::X86_64)?;
     machine.probe(Capability::PerfEvents)?;
@@ -48,7 +48,7 @@ pub fn tsc_clock(machine: &Machine) -> Finding {
     Absent.unless(converts, "the control page offers no conversion from the TSC", "use bare metal with a stable TSC")
 }
 
-pub fn thp(machine: &Machine) -> Finding {
+pub fn thp(machine: &Machine) -> Probed {
     let folder = machine.root.join("sys/kernel/mm/transparent_hugepage");
     built(folder.has("enabled"), "transparent huge pages", "CONFIG_TRANSPARENT_HUGEPAGE")?;
     let is_2m = folder.number("hpage_pmd_size").is_none_or(|size| size == 2 << 20);
@@ -59,7 +59,7 @@ pub fn thp(machine: &Machine) -> Finding {
     NotPermitted.unless(folder.choice(switch).as_deref() != Some("never"), "they are switched off", &remedy)
 }
 
-pub fn hugetlb(machine: &Machine) -> Finding {
+pub fn hugetlb(machine: &Machine) -> Probed {
     let pool = machine.root.join(HUGE_POOL);
     built(pool.has(""), "pool of 2M pages", "CONFIG_HUGETLBFS")?;
     let stocked = pool.number("nr_hugepages") > Some(0) || machine.probe(Capability::HostChanges).is_ok();
@@ -68,21 +68,22 @@ pub fn hugetlb(machine: &Machine) -> Finding {
 }
 
 /// Opens none: even a disabled breakpoint would take a slot from a running case.
-pub fn breakpoints(machine: &Machine) -> Finding {
+pub fn breakpoints(machine: &Machine) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     built(machine.pmu("breakpoint").is_some(), "breakpoint PMU", "CONFIG_HAVE_HW_BREAKPOINT")
 }
 
-pub fn uprobes(machine: &Machine) -> Finding {
+pub fn uprobes(machine: &Machine) -> Probed {
     probe_pmu(machine, "uprobe", "CONFIG_UPROBE_EVENTS")
 }
 
-pub fn kprobes(machine: &Machine) -> Finding {
+pub fn kprobes(machine: &Machine) -> Probed {
     probe_pmu(machine, "kprobe", "CONFIG_KPROBE_EVENTS")
 }
 
-/// Both PMUs check privilege first, so an event that points nowhere is enough to ask.
-fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Finding {
+/// Probes the uprobe or the kprobe PMU. Both PMUs check privilege first, so an event that points nowhere is enough to
+/// ask.
+fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     let pmu = machine.pmu(name).ok_or_else(|| not_built(&format!("{name} PMU"), option))?;
     let denied =
@@ -91,11 +92,11 @@ fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Finding {
     NotPermitted.unless(!denied, &why, "run as root, or under `perfspec vm`")
 }
 
-pub fn tracefs(machine: &Machine) -> Finding {
+pub fn tracefs(machine: &Machine) -> Probed {
     machine.tracefs_mount().map(drop)
 }
 
-pub fn cgroups(machine: &Machine) -> Finding {
+pub fn cgroups(machine: &Machine) -> Probed {
     let controllers = machine.root.read("proc/cgroups").unwrap_or_default();
     let disabled = controllers.lines().any(|line| line.starts_with("perf_event") && line.ends_with('0'));
     // Newer kernels list a controller there only if it is built for cgroup v1.
@@ -104,20 +105,20 @@ pub fn cgroups(machine: &Machine) -> Finding {
     machine.probe(Capability::HostChanges)
 }
 
-pub fn namespaces(machine: &Machine) -> Finding {
+pub fn namespaces(machine: &Machine) -> Probed {
     built(machine.root.has("proc/self/ns/uts"), "UTS namespaces", "CONFIG_UTS_NS")?;
     built(machine.root.has("proc/self/ns/pid"), "PID namespaces", "CONFIG_PID_NS")?;
     machine.probe(Capability::SysAdmin)
 }
 
-pub fn global_pids(machine: &Machine) -> Finding {
+pub fn global_pids(machine: &Machine) -> Probed {
     // The first namespace has a fixed inode number, PROC_PID_INIT_INO.
     let link = std::fs::read_link(machine.root.path().join("proc/self/ns/pid"));
     let is_nested = link.is_ok_and(|namespace| namespace.as_os_str() != "pid:[4026531836]");
     NotPermitted.unless(!is_nested, "the run is in a pid namespace", "run outside the container, or with `--pid=host`")
 }
 
-pub fn bpf(machine: &Machine) -> Finding {
+pub fn bpf(machine: &Machine) -> Probed {
     let errno = sys::bpf_refusal();
     built(errno != Errno::ENOSYS, "bpf system call", "CONFIG_BPF_SYSCALL")?;
     machine.probe(Capability::SysAdmin)?;
@@ -125,7 +126,7 @@ pub fn bpf(machine: &Machine) -> Finding {
     NotPermitted.unless(errno == Errno::EINVAL, &why, "use `perfspec vm`")
 }
 
-pub fn overlayfs(machine: &Machine) -> Finding {
+pub fn overlayfs(machine: &Machine) -> Probed {
     Absent.unless(machine.has_file_system("overlay"), "this kernel has no overlayfs", "`sudo modprobe overlay`")?;
     machine.probe(Capability::SysAdmin)
 }

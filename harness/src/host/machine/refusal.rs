@@ -5,7 +5,7 @@ use nix::errno::Errno;
 use perfspec_records::abi::attr::{self, Attr, FIELDS, Field};
 use perfspec_records::abi::bits::{BitSet, branch, read, sample};
 
-/// Without these it would be another event.
+/// The fields that no trial drops, since without them it would be another event.
 const IDENTITY: [Field; 9] = [
     attr::TYPE,
     attr::SIZE,

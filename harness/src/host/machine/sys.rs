@@ -26,7 +26,7 @@ unsafe fn descriptor(result: libc::c_long) -> Result<OwnedFd, Errno> {
     Errno::result(result).map(|fd| unsafe { OwnedFd::from_raw_fd(fd as RawFd) })
 }
 
-/// An attr whose `size` is 0 is passed whole.
+/// Opens an event. An attr whose `size` is 0 is passed whole.
 pub fn perf_event_open(
     attr: &Attr,
     pid: i32,
@@ -42,7 +42,7 @@ pub fn perf_event_open(
     unsafe { descriptor(libc::syscall(libc::SYS_perf_event_open, bytes.as_mut_ptr(), pid, cpu, group, flags)) }
 }
 
-/// An event that counts user mode only, which takes the least privilege.
+/// Returns an event that counts user mode only, which takes the least privilege.
 pub fn user_event(kind: u64, config: u64) -> Attr {
     let mut event = Attr::default();
     for (field, value) in [(attr::TYPE, kind), (attr::CONFIG, config), (attr::EXCLUDE_KERNEL, 1), (attr::EXCLUDE_HV, 1)]
@@ -72,7 +72,7 @@ pub(super) fn try_open(group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
     Ok(())
 }
 
-/// The `capabilities` word of a dummy event's control page.
+/// Returns the `capabilities` word of a dummy event's control page.
 pub(super) fn page_capabilities() -> Option<u64> {
     let event = open_disabled(&dummy(), 0, -1, None).ok()?;
     let page = MmapOptions::new().len(size_of::<Page>()).map_raw_read_only(&event).ok()?;
@@ -100,7 +100,7 @@ pub(super) fn detached_mount(file_system: &CStr, flag: Option<&CStr>) -> Result<
     unsafe { descriptor(libc::syscall(libc::SYS_fsmount, context.as_raw_fd(), CLOSE_ON_EXEC, 0)) }
 }
 
-/// How `bpf` refuses a command that does not exist: `EINVAL` where the call itself is open to us.
+/// Returns how `bpf` refuses a command that does not exist: `EINVAL` where the call itself is open to us.
 pub(super) fn bpf_refusal() -> Errno {
     // SAFETY: with sizes of 0 the kernel reads nothing. Newer kernels take a second attr and size.
     unsafe { libc::syscall(libc::SYS_bpf, -1, 0usize, 0usize, 0usize, 0usize) };

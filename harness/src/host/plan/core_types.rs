@@ -1,10 +1,10 @@
 //! Which CPUs of a hybrid machine a case runs on.
 
-use crate::host::lookup::Resolved;
+use crate::host::lookup::LookedUp;
 
-/// The CPUs of the core types that count these events, if any does. Several types take turns in the order that the
-/// events name them, so that the spec's CPU 0 is of the first type and its CPU 1 is of the second.
-pub(super) fn cpus(events: &[Resolved]) -> Option<Vec<u32>> {
+/// Returns the CPUs of the core types that count these events, if any does. Several types take turns in the order that
+/// the events name them, so that the spec's CPU 0 is of the first type and its CPU 1 is of the second.
+pub(super) fn cpus(events: &[LookedUp]) -> Option<Vec<u32>> {
     let mut types: Vec<&Vec<u32>> = Vec::new();
     for cpus in events.iter().filter_map(|event| event.cpus.as_ref()) {
         if !types.contains(&cpus) {
@@ -21,9 +21,9 @@ mod tests {
 
     #[test]
     fn core_types_take_turns() {
-        let on = |cpus: &[u32]| Resolved { cpus: Some(cpus.to_vec()), ..Resolved::default() };
-        assert_eq!(cpus(&[Resolved::default()]), None);
-        assert_eq!(cpus(&[on(&[4, 5]), Resolved::default(), on(&[4, 5])]), Some(vec![4, 5]));
+        let on = |cpus: &[u32]| LookedUp { cpus: Some(cpus.to_vec()), ..LookedUp::default() };
+        assert_eq!(cpus(&[LookedUp::default()]), None);
+        assert_eq!(cpus(&[on(&[4, 5]), LookedUp::default(), on(&[4, 5])]), Some(vec![4, 5]));
         assert_eq!(cpus(&[on(&[4, 5]), on(&[0, 1, 2]), on(&[4, 5])]), Some(vec![4, 0, 5, 1, 2]));
     }
 }

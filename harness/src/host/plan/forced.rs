@@ -26,7 +26,8 @@ impl Plan {
         self.open_ahead_of(if leader.leads { head } else { index }, leader.name, leader.attr, pmu);
     }
 
-    /// Once on, the forced event stays on, so that steps switch the spec's event as they would alone.
+    /// Adds the forced event. Once on, the forced event stays on, so that steps switch the spec's event as they would
+    /// alone.
     fn open_ahead_of(&mut self, index: usize, name: String, mut attr: Attr, pmu: Option<String>) {
         let (forced, own) = (self.events.len(), self.setting.events[index].clone());
         // A group's members must agree on these.
@@ -39,7 +40,7 @@ impl Plan {
         attr.set(attr::DISABLED, own.enable.into());
         let bytes = sized(&mut attr, false);
         let (leader, attr_index) = (own.leader, self.setting.attrs.len());
-        self.setting.attrs.push(setting::Attr { bytes, pointers: Vec::new() });
+        self.setting.attrs.push(setting::AttrBuffer { bytes, pointers: Vec::new() });
         self.setting.events.push(setting::EventSetting {
             attr: attr_index,
             output: None,
@@ -63,7 +64,8 @@ impl Plan {
         });
     }
 
-    /// The new leader gets the old one's siblings, and the bits that only a leader may have.
+    /// Moves a group to a new leader. The new leader gets the old one's siblings, and the bits that only a leader may
+    /// have.
     fn hand_over_group(&mut self, old: usize, new: usize, new_attr: &mut Attr) {
         for (index, (planned, event)) in self.events.iter_mut().zip(&mut self.setting.events).enumerate() {
             if index == old || event.leader == Some(old) {

@@ -7,7 +7,7 @@ mod rings;
 
 pub use needs::capabilities;
 
-use super::lookup::{self, Resolved};
+use super::lookup::{self, LookedUp};
 use super::machine::{Claims, Machine};
 use crate::host::NotRun;
 use perfspec_core::event;
@@ -102,9 +102,9 @@ impl Plan {
         spec: &Spec,
         machine: &Machine,
         core_pmu: Option<&str>,
-    ) -> Result<Resolved, NotRun> {
+    ) -> Result<LookedUp, NotRun> {
         let mut resolved = match &wanted.syntax {
-            None => Resolved { hardware: wanted.is_statistical(), ..Resolved::default() },
+            None => LookedUp { hardware: wanted.is_statistical(), ..LookedUp::default() },
             Some((syntax, at)) => lookup::look_up(syntax, machine, core_pmu).map_err(|not_run| not_run.at(*at))?,
         };
         for (field, amount) in &wanted.settings {
@@ -113,7 +113,7 @@ impl Plan {
         let pointers = pointers(wanted, &mut resolved.attr);
         let gives_size = wanted.settings.iter().any(|(field, _)| *field == attr::SIZE);
         let bytes = sized(&mut resolved.attr, gives_size);
-        self.setting.attrs.push(setting::Attr { bytes, pointers });
+        self.setting.attrs.push(setting::AttrBuffer { bytes, pointers });
         Ok(resolved)
     }
 
@@ -138,8 +138,8 @@ impl Plan {
         Ok(value.wrapping_add_signed(plus))
     }
 
-    fn add(&mut self, index: usize, event: &EventSpec, resolved: Resolved, machine: &Machine) -> Result<(), Missing> {
-        let Resolved { attr, pmu, tracepoint, hardware, needs, notes, cpus: own_cpus, home_cpus, .. } = resolved;
+    fn add(&mut self, index: usize, event: &EventSpec, resolved: LookedUp, machine: &Machine) -> Result<(), Missing> {
+        let LookedUp { attr, pmu, tracepoint, hardware, needs, notes, cpus: own_cpus, home_cpus, .. } = resolved;
         for capability in needs.into_iter().chain(privileges(&attr, event.is_cpu_wide())) {
             machine.require(capability.clone())?;
             if !self.needs.contains(&capability) {
@@ -247,7 +247,7 @@ fn sized(attr: &mut Attr, has_size: bool) -> Vec<u8> {
     bytes
 }
 
-fn check_traced_fields(spec: &Spec, resolved: &[Resolved]) -> Result<(), NotRun> {
+fn check_traced_fields(spec: &Spec, resolved: &[LookedUp]) -> Result<(), NotRun> {
     for field in &spec.traced {
         let formats = field.events.iter().filter_map(|&event| resolved[event].tracepoint.as_ref());
         let known: Vec<String> = formats.flat_map(|tracepoint| tracepoint::field_names(&tracepoint.format)).collect();

@@ -57,7 +57,8 @@ pub(super) fn enough_cpus(spec: &Spec, usable: usize) -> Result<(), Missing> {
     ))
 }
 
-/// Before Linux 5.14 only `mlock` maps pages without a fault, which a fork and `populate` rely on.
+/// Checks that the workload may lock its memory. Before Linux 5.14 only `mlock` maps pages without a fault, which a
+/// fork and `populate` rely on.
 pub(super) fn room_to_lock(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
     const ENOUGH: u64 = 256 << 20;
     let effects = spec.script.effects();

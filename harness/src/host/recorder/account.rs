@@ -53,7 +53,7 @@ pub fn journal(
                 ..Mark::default()
             });
         }
-        let offset = |(index, ring): (usize, &super::ring::Ring)| {
+        let offset = |(index, ring): (usize, &super::ring::MappedRing)| {
             moment.written.get(index).map_or(0, |&written| ring.offset_of(written))
         };
         let offsets: Vec<usize> = events.rings.iter().enumerate().map(offset).collect();
@@ -67,7 +67,7 @@ pub fn journal(
     journal
 }
 
-fn region(region: &perfspec_core::spec::names::Region) -> Region {
+fn region(region: &perfspec_core::spec::names::RegionSpec) -> Region {
     let pages = match region.pages {
         Pages::Base => "base",
         Pages::Transparent => "thp",

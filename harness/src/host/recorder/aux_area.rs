@@ -1,7 +1,7 @@
 //! An event's AUX area: the second buffer, which a trace goes to.
 
 use super::drain::Memory;
-use super::mapping::{AUX_HEAD, AUX_OFFSET, AUX_SIZE, AUX_TAIL, Mapping};
+use super::mapping::{AUX_HEAD, AUX_OFFSET, AUX_SIZE, AUX_TAIL, SharedPages};
 use perfspec_core::spec::events::Aux;
 use perfspec_records::capture::AuxChunk;
 use perfspec_workloads::script::BASE_PAGE;
@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io;
 
 pub struct AuxArea {
-    area: Mapping,
+    area: SharedPages,
     reader: Reader,
 }
 
@@ -25,21 +25,22 @@ enum Reader {
 }
 
 impl AuxArea {
-    pub fn map(event: &File, ring: &Mapping, wanted: Aux) -> io::Result<AuxArea> {
+    pub fn map(event: &File, ring: &SharedPages, wanted: Aux) -> io::Result<AuxArea> {
         ring.store(AUX_OFFSET, ring.len());
         ring.store(AUX_SIZE, wanted.pages * BASE_PAGE);
-        let area = Mapping::aux(event, ring.len(), wanted.pages, !wanted.snapshot)?;
+        let area = SharedPages::aux(event, ring.len(), wanted.pages, !wanted.snapshot)?;
         let reader = if wanted.snapshot { Reader::Snapshot { last: Vec::new() } } else { Reader::Stream { tail: 0 } };
         Ok(AuxArea { area, reader })
     }
 
-    /// An overwritten area is still only while its event is stopped, so it is not read at wakeups.
+    /// Whether the area is overwritten. An overwritten area is still only while its event is stopped, so it is not read
+    /// at wakeups.
     pub fn is_snapshot(&self) -> bool {
         matches!(self.reader, Reader::Snapshot { .. })
     }
 
-    /// What is new since the last call.
-    pub fn take(&mut self, ring: &Mapping) -> Result<Option<AuxChunk>, String> {
+    /// Returns what is new since the last call.
+    pub fn take(&mut self, ring: &SharedPages) -> Result<Option<AuxChunk>, String> {
         let head = ring.load(AUX_HEAD);
         let chunk = self.reader.take(head, &self.area)?;
         if !self.is_snapshot() {

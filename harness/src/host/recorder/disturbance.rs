@@ -18,7 +18,7 @@ const MIGRATIONS: &[&str] = &["compact_isolated", "pgmigrate_success", "pgmigrat
 
 /// What the machine was like before the run.
 pub struct Baseline {
-    /// Present if a stray fault would show, and the kernel can move pages.
+    /// The count of page migrations. It is present if a stray fault would show, and the kernel can move pages.
     migrations: Option<u64>,
     /// The interpreter's own files, and their frames when the measured steps began.
     own_pages: (Vec<Mapping>, Vec<u64>),
@@ -35,7 +35,7 @@ impl Baseline {
         }
     }
 
-    /// To be called just before the measured steps.
+    /// Notes where the workload's own pages are. Call it just before the measured steps.
     pub fn note_own_pages(&mut self, mappings: &[Mapping], pid: u32) {
         let is_own = |mapping: &&Mapping| {
             mapping.pid == pid
@@ -48,7 +48,8 @@ impl Baseline {
         self.own_pages = (own, frames);
     }
 
-    /// Compaction moves even locked pages, and a task that uses one meanwhile takes a fault.
+    /// Looks for evidence that the workload's pages moved. Compaction moves even locked pages, and a task that uses one
+    /// meanwhile takes a fault.
     fn moved_pages(&self) -> Option<&'static str> {
         let (own, before) = &self.own_pages;
         if before.iter().any(|&frame| frame != 0) {
@@ -59,7 +60,7 @@ impl Baseline {
             .then_some("/proc/vmstat shows that the kernel was moving pages")
     }
 
-    /// To be called while the workload's main task is still there. It never looks at the records.
+    /// Looks for a disturbance. Call it while the workload's main task is still there. It never looks at the records.
     pub fn disturbance(
         &self,
         spec: &Spec,
@@ -106,7 +107,8 @@ impl Baseline {
     }
 }
 
-/// An exec faults in a new image, and a uprobe replaces a page of the old one, so neither is exact to begin with.
+/// Whether one stray fault would change a result. An exec faults in a new image, and a uprobe replaces a page of the
+/// old one, so neither is exact to begin with.
 fn counts_faults_exactly(spec: &Spec) -> bool {
     let faults =
         [perf::PERF_COUNT_SW_PAGE_FAULTS, perf::PERF_COUNT_SW_PAGE_FAULTS_MIN, perf::PERF_COUNT_SW_PAGE_FAULTS_MAJ];

@@ -2,7 +2,7 @@
 
 /// A ring's data pages.
 pub trait Memory {
-    /// A power of two.
+    /// Returns its size, which is a power of two.
     fn size(&self) -> u64;
 
     /// Appends bytes that do not cross the end.
@@ -37,7 +37,7 @@ impl Drain {
         Drain { backward, overwrites, ..Drain::default() }
     }
 
-    /// How many bytes the kernel has written in all. A backward ring's head counts down from 0.
+    /// Returns how many bytes the kernel has written in all. A backward ring's head counts down from 0.
     pub fn written(&self, head: u64) -> u64 {
         if self.backward { head.wrapping_neg() } else { head }
     }
@@ -72,7 +72,7 @@ impl Drain {
         Ok(())
     }
 
-    /// How many of `bytes` were written before the kernel had written `written` in all.
+    /// Returns how many of `bytes` were written before the kernel had written `written` in all.
     pub fn offset_of(&self, written: u64) -> usize {
         let Some(dump) = self.starts.partition_point(|&(start, _)| start <= written).checked_sub(1) else { return 0 };
         let (start, offset) = self.starts[dump];
@@ -80,7 +80,7 @@ impl Drain {
     }
 }
 
-/// The oldest record of a lapped ring is half overwritten, and is left out.
+/// Splits bytes into records. The oldest record of a lapped ring is half overwritten, and is left out.
 pub fn whole_records(mut bytes: &[u8], lapped: bool) -> Result<Vec<&[u8]>, String> {
     let mut records = Vec::new();
     while !bytes.is_empty() {
@@ -142,7 +142,7 @@ mod tests {
         header.into_iter().chain(std::iter::repeat(serial as u8)).take(8 * words).collect()
     }
 
-    /// The same cases in every run, and no files left behind.
+    /// Returns the same cases in every run, and no files left behind.
     fn seeded() -> proptest::test_runner::Config {
         proptest::test_runner::Config {
             rng_seed: proptest::test_runner::RngSeed::Fixed(0x7065_7266),

@@ -11,7 +11,7 @@ use perfspec_core::journal::Stop;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::StepSite;
-use perfspec_core::spec::steps::{Call, Yields};
+use perfspec_core::spec::steps::{CallRole, Yields};
 use perfspec_core::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::{attr, number_at};
 use perfspec_workloads::Workload;
@@ -188,7 +188,7 @@ impl StopExplainer<'_> {
             Some(_) if errno == libc::EBADF => Some("the event is not open at that point".to_owned()),
             _ => None,
         };
-        let is_under_test = site.step.call == Call::UnderTest || site.event.is_some() || site.fails.is_some();
+        let is_under_test = site.step.call == CallRole::UnderTest || site.event.is_some() || site.fails.is_some();
         let reason = match hint {
             Some(hint) => format!("{what}; {hint}"),
             None => what,

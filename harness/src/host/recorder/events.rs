@@ -1,7 +1,7 @@
 //! The harness's side of the events that a workload has opened: their descriptors and rings.
 
 use super::mapping::{disable, event_id};
-use super::ring::Ring;
+use super::ring::MappedRing;
 use crate::host::plan::Plan;
 use perfspec_core::journal::{Observation, ObservationKind, Part, Stop};
 use perfspec_core::spec::events::Output;
@@ -32,9 +32,9 @@ pub struct Events<'a> {
     plan: &'a Plan,
     pub described: Vec<capture::Event>,
     pub descriptors: Vec<Descriptor>,
-    pub rings: Vec<Ring>,
+    pub rings: Vec<MappedRing>,
     pub moments: Vec<Moment>,
-    /// Control pages and last reads.
+    /// The control pages and the last reads.
     pub observations: Vec<Observation>,
     pub time_conversion: Option<TimeConversion>,
 }
@@ -60,7 +60,8 @@ impl<'a> Events<'a> {
         if let Output::Ring(wanted) = planned.output {
             let events = [event].into_iter().chain(planned.redirected.iter().copied()).collect();
             let cpu = u32::try_from(self.plan.setting.events[event].cpus[part]).ok();
-            let ring = Ring::map(&file, planned, wanted, capture::Ring { events, cpu, task, ..Default::default() })?;
+            let ring =
+                MappedRing::map(&file, planned, wanted, capture::Ring { events, cpu, task, ..Default::default() })?;
             wakes = (!ring.manual).then_some(self.rings.len());
             self.rings.push(ring);
         }
@@ -70,7 +71,7 @@ impl<'a> Events<'a> {
 
     pub fn drain_ring(&mut self, index: usize, at_wakeup: bool) -> Result<(), Stop> {
         self.rings[index].drain(at_wakeup).map_err(|damage| self.damaged(index, damage))?;
-        if self.rings.iter().map(Ring::captured_bytes).sum::<usize>() > CAPTURE_LIMIT {
+        if self.rings.iter().map(MappedRing::captured_bytes).sum::<usize>() > CAPTURE_LIMIT {
             return Err(Stop::error(format!(
                 "the capture passed the limit of {} MiB; sample less often",
                 CAPTURE_LIMIT >> 20
@@ -120,7 +121,8 @@ impl<'a> Events<'a> {
 
     /// Notes where the rings are, and the control pages if `with_pages`.
     pub fn mark(&mut self, name: &str, with_pages: bool) {
-        self.moments.push(Moment { mark: name.to_owned(), written: self.rings.iter().map(Ring::written).collect() });
+        self.moments
+            .push(Moment { mark: name.to_owned(), written: self.rings.iter().map(MappedRing::written).collect() });
         for ring in self.rings.iter().filter(|ring| with_pages || self.plan.events[ring.owner()].aux.is_some()) {
             let Some(data) = ring.control_page() else { continue };
             self.time_conversion = time_conversion(&data).or(self.time_conversion);

@@ -23,27 +23,27 @@ pub const AUX_SIZE: usize = offset_of!(Page, aux_size);
 const LOCK: usize = offset_of!(Page, lock);
 
 /// A control page with its data pages, or an AUX area.
-pub struct Mapping {
+pub struct SharedPages {
     map: MmapRaw,
     /// Where the data starts.
     skip: u64,
     writable: bool,
 }
 
-impl Mapping {
-    pub fn ring(event: &File, pages: u64, writable: bool) -> io::Result<Mapping> {
-        Mapping::new(event, 0, BASE_PAGE, pages, writable)
+impl SharedPages {
+    pub fn ring(event: &File, pages: u64, writable: bool) -> io::Result<SharedPages> {
+        SharedPages::new(event, 0, BASE_PAGE, pages, writable)
     }
 
-    pub fn aux(event: &File, offset: u64, pages: u64, writable: bool) -> io::Result<Mapping> {
-        Mapping::new(event, offset, 0, pages, writable)
+    pub fn aux(event: &File, offset: u64, pages: u64, writable: bool) -> io::Result<SharedPages> {
+        SharedPages::new(event, offset, 0, pages, writable)
     }
 
-    fn new(event: &File, offset: u64, skip: u64, pages: u64, writable: bool) -> io::Result<Mapping> {
+    fn new(event: &File, offset: u64, skip: u64, pages: u64, writable: bool) -> io::Result<SharedPages> {
         let mut options = MmapOptions::new();
         options.offset(offset).len((skip + pages * BASE_PAGE) as usize);
         let map = if writable { options.map_raw(event) } else { options.map_raw_read_only(event) }?;
-        Ok(Mapping { map, skip, writable })
+        Ok(SharedPages { map, skip, writable })
     }
 
     pub fn len(&self) -> u64 {
@@ -56,22 +56,23 @@ impl Mapping {
         unsafe { AtomicU64::from_ptr(self.map.as_mut_ptr().add(offset).cast()) }
     }
 
-    /// The fence pairs with the kernel's write barrier between the data and the head. A relaxed
-    /// load is the only kind that Rust allows on a read-only mapping.
+    /// Reads a word of the control page. The fence pairs with the kernel's write barrier between the data and the head.
+    /// A relaxed load is the only kind that Rust allows on a read-only mapping.
     pub fn load(&self, offset: usize) -> u64 {
         let value = self.word(offset).load(Ordering::Relaxed);
         fence(Ordering::Acquire);
         value
     }
 
-    /// Release keeps our reads of the data ahead of the tail, which the kernel checks before it writes.
+    /// Writes a word of the control page. Release keeps our reads of the data ahead of the tail, which the kernel
+    /// checks before it writes.
     pub fn store(&self, offset: usize, value: u64) {
         if self.writable {
             self.word(offset).store(value, Ordering::Release);
         }
     }
 
-    /// A copy of the control page that no update of the kernel's is half way through.
+    /// Returns a copy of the control page that no update of the kernel's is half way through.
     pub fn control_page(&self) -> Vec<u8> {
         const TRIES: usize = 100;
         let sequence = || self.load(LOCK) as u32;
@@ -84,7 +85,7 @@ impl Mapping {
     }
 }
 
-impl Memory for Mapping {
+impl Memory for SharedPages {
     fn size(&self) -> u64 {
         self.len() - self.skip
     }

@@ -108,7 +108,7 @@ pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -
     let capture = Capture {
         origin: machine.origin(events.described.iter().any(|event| event.pmu.as_deref() == Some("intel_pt"))),
         events: events.described,
-        rings: events.rings.into_iter().map(ring::Ring::into_capture).collect(),
+        rings: events.rings.into_iter().map(ring::MappedRing::into_capture).collect(),
         tasks: session.tasks,
         mappings: session.mappings,
         time_conversion: events.time_conversion,

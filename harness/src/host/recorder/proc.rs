@@ -9,7 +9,7 @@ fn read(path: String) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
 
-/// Empty if the process is gone.
+/// Lists a process's mappings. There are none if the process is gone.
 pub fn mappings(pid: u32) -> Vec<Mapping> {
     read(format!("/proc/{pid}/maps")).lines().filter_map(|line| mapping(pid, line)).collect()
 }
@@ -37,7 +37,7 @@ pub fn comm(tid: u32) -> String {
     read(format!("/proc/{tid}/comm")).trim_end_matches('\n').to_owned()
 }
 
-/// For each mapping: its start, its resident KiB, and how many of those are in transparent huge pages.
+/// Returns for each mapping: its start, its resident KiB, and how many of those are in transparent huge pages.
 pub fn huge_page_use(pid: u32) -> Vec<(u64, u64, u64)> {
     let mut all = Vec::new();
     for line in read(format!("/proc/{pid}/smaps")).lines() {
@@ -51,14 +51,14 @@ pub fn huge_page_use(pid: u32) -> Vec<(u64, u64, u64)> {
     all
 }
 
-/// The sum of these counters in `/proc/vmstat`, if the kernel has any of them.
+/// Returns the sum of these counters in `/proc/vmstat`, if the kernel has any of them.
 pub fn memory_events(names: &[&str]) -> Option<u64> {
     let all = read("/proc/vmstat".to_owned());
     let wanted = all.lines().filter_map(|line| line.split_once(' ')).filter(|(name, _)| names.contains(name));
     wanted.filter_map(|(_, count)| count.parse::<u64>().ok()).reduce(u64::wrapping_add)
 }
 
-/// The frame behind each page of a mapping. They are all 0 for a reader without `CAP_SYS_ADMIN`.
+/// Returns the frame behind each page of a mapping. They are all 0 for a reader without `CAP_SYS_ADMIN`.
 pub fn frames(mappings: &[Mapping]) -> Vec<u64> {
     const FRAME_BITS: u64 = (1 << 55) - 1;
     let Some(Ok(pagemap)) = mappings.first().map(|first| fs::File::open(format!("/proc/{}/pagemap", first.pid))) else {

@@ -2,7 +2,7 @@
 
 use super::aux_area::AuxArea;
 use super::drain::{Drain, Memory, whole_records};
-use super::mapping::{DATA_HEAD, DATA_TAIL, Mapping};
+use super::mapping::{DATA_HEAD, DATA_TAIL, SharedPages};
 use crate::host::plan::Planned;
 use perfspec_core::spec::events;
 use perfspec_records::abi::attr;
@@ -10,9 +10,9 @@ use perfspec_records::capture;
 use std::fs::File;
 use std::io;
 
-pub struct Ring {
-    /// Absent once the event is closed.
-    mapped: Option<(Mapping, Option<AuxArea>)>,
+pub struct MappedRing {
+    /// The ring and its AUX area, which are absent once the event is closed.
+    mapped: Option<(SharedPages, Option<AuxArea>)>,
     drain: Drain,
     captured: capture::Ring,
     pub manual: bool,
@@ -21,13 +21,25 @@ pub struct Ring {
     pub ended_full: bool,
 }
 
-impl Ring {
-    pub fn map(event: &File, planned: &Planned, wanted: events::Ring, captured: capture::Ring) -> io::Result<Ring> {
-        let mapping = Mapping::ring(event, planned.pages, !wanted.read_only)?;
+impl MappedRing {
+    pub fn map(
+        event: &File,
+        planned: &Planned,
+        wanted: events::RingSpec,
+        captured: capture::Ring,
+    ) -> io::Result<MappedRing> {
+        let mapping = SharedPages::ring(event, planned.pages, !wanted.read_only)?;
         let aux = planned.aux.map(|aux| AuxArea::map(event, &mapping, aux)).transpose()?;
         let drain = Drain::new(planned.described.attr.has(attr::WRITE_BACKWARD), wanted.read_only);
         let mapped = Some((mapping, aux));
-        Ok(Ring { mapped, drain, captured, manual: wanted.manual, overwrites: wanted.read_only, ended_full: false })
+        Ok(MappedRing {
+            mapped,
+            drain,
+            captured,
+            manual: wanted.manual,
+            overwrites: wanted.read_only,
+            ended_full: false,
+        })
     }
 
     pub fn owner(&self) -> usize {
@@ -46,7 +58,7 @@ impl Ring {
         self.mapped.as_ref().map(|(mapping, _)| mapping.control_page())
     }
 
-    /// How many bytes the kernel has written so far, for `offset_of`.
+    /// Returns how many bytes the kernel has written so far, for `offset_of`.
     pub fn written(&self) -> u64 {
         self.mapped.as_ref().map_or(u64::MAX / 2, |(mapping, _)| self.drain.written(mapping.load(DATA_HEAD)))
     }

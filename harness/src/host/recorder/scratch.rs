@@ -30,7 +30,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Also fills in the setting's paths.
+    /// Makes the files, and fills in the setting's paths.
     pub fn new(names: &Names, machine: &Machine, setting: &mut Setting) -> Result<Scratch, NotRun> {
         let mut scratch = Scratch::default();
         if !names.cgroups.is_empty() {
@@ -73,7 +73,7 @@ impl Scratch {
         Ok(())
     }
 
-    /// Those that the workload got as far as creating.
+    /// Lists the cgroups that the workload got as far as creating.
     pub fn cgroups(&self, names: &Names) -> Vec<journal::Cgroup> {
         let describe = |name: &String| {
             let root = self.cgroup_root.as_ref()?;
@@ -84,7 +84,7 @@ impl Scratch {
     }
 }
 
-/// Memory is preferred, because faults on a disk's files depend on the file system.
+/// Makes a scratch folder. Memory is preferred, because faults on a disk's files depend on the file system.
 fn new_folder(on_disk: bool) -> Result<PathBuf, Missing> {
     let usual: &[&str] = if on_disk { &["/var/tmp", "/tmp"] } else { &["/dev/shm", "/tmp", "/var/tmp"] };
     let suits = |parent: &PathBuf| {
@@ -106,7 +106,7 @@ fn new_folder(on_disk: bool) -> Result<PathBuf, Missing> {
     })
 }
 
-fn write_contents(mut file: &File, wanted: &names::File) -> io::Result<()> {
+fn write_contents(mut file: &File, wanted: &names::FileSpec) -> io::Result<()> {
     // Real zeroes, since filling a hole would be one more thing that a fault does.
     io::copy(&mut io::repeat(0).take(wanted.size), &mut file)?;
     for &offset in &wanted.code_at {
@@ -122,7 +122,7 @@ fn write_contents(mut file: &File, wanted: &names::File) -> io::Result<()> {
     Ok(())
 }
 
-/// A 64-bit shared object with nothing in it but one note.
+/// Returns a 64-bit shared object with nothing in it but one note.
 fn elf_with_build_id(id: &[u8]) -> Vec<u8> {
     const HEADERS: u64 = 64 + 56;
     let note_size = 16 + (id.len() as u64).next_multiple_of(4);
@@ -138,7 +138,8 @@ fn elf_with_build_id(id: &[u8]) -> Vec<u8> {
     [&b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0"[..], &file_header, &segment, &note_header, b"GNU\0", id].concat()
 }
 
-/// The mount is in a namespace of its own thread, and lasts only as long as the file is open.
+/// Creates a file on an overlay. The mount is in a namespace of its own thread, and lasts only as long as the file is
+/// open.
 fn create_on_overlay(folder: &Path, name: &str) -> io::Result<File> {
     for part in ["lower", "upper", "work", "merged"] {
         fs::create_dir_all(folder.join(part))?;

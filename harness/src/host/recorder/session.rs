@@ -160,9 +160,6 @@ impl<'a> Session<'a> {
 
     /// Does what the workload asks, and lets it go on unless that was its end.
     fn handle(&mut self, Message { task, request, descriptor }: Message) -> ControlFlow<Ending> {
-        if !self.is_known(&request) {
-            return ControlFlow::Break(Ending::Broken(Stop::error("a step wrote to the harness's socket".to_owned())));
-        }
         match request {
             Request::Opened { event, part } => {
                 let descriptor = descriptor.ok_or(Errno::EMFILE).map_err(io::Error::from);
@@ -199,17 +196,6 @@ impl<'a> Session<'a> {
         }
         self.workload.answer(task);
         ControlFlow::Continue(())
-    }
-
-    /// Whether a request names an event or a step that exists. A `syscall` step can write anything to the socket.
-    fn is_known(&self, request: &Request) -> bool {
-        let events = &self.plan.setting.events;
-        match *request {
-            Request::Opened { event, part } => events.get(event).is_some_and(|event| part < event.cpus.len()),
-            Request::Closing { event } | Request::Drain { event } => event < events.len(),
-            Request::Mark { step } => (step as usize) < self.spec.names.sites.len(),
-            Request::Begin | Request::End | Request::Stopped => true,
-        }
     }
 
     pub fn mark(&mut self, name: &str) {

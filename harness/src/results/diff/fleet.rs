@@ -2,7 +2,7 @@
 
 use super::classify::classify;
 use super::{Change, Comparison, Effect, FactChange, RunnerPair};
-use crate::results::{CaseResult, Header, Run, Stored};
+use crate::results::{CaseResult, Run, RunHeader, Stored};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -104,7 +104,7 @@ fn fact_changes(pairs: &[RunnerPair]) -> Vec<FactChange> {
     changes.into_iter().map(|((name, old, new), on)| FactChange { name, old, new, on }).collect()
 }
 
-fn facts(header: &Header) -> BTreeMap<String, String> {
+fn facts(header: &RunHeader) -> BTreeMap<String, String> {
     let mut facts = BTreeMap::new();
     flatten("", &serde_json::to_value(&header.machine).unwrap_or_default(), &mut facts);
     facts.extend(header.runner.clone().map(|class| ("runner class".into(), class)));

@@ -1,6 +1,6 @@
 //! Results as a person reads them. The text is coloured; whoever prints it strips that where it is unwanted.
 
-use crate::results::{self, CaseResult, Header, Run};
+use crate::results::{self, CaseResult, Run, RunHeader};
 use anstyle::AnsiColor;
 use perfspec_core::judge::Verdict;
 use perfspec_records::text::{counted, indented, one_line, printable};
@@ -28,12 +28,12 @@ pub fn case(result: &CaseResult, show_transcript: bool) -> String {
     if result.is_bad() { text + "\n" } else { text }
 }
 
-/// One case without colour.
+/// Returns one case without colour.
 pub fn case_report(result: &CaseResult) -> String {
     anstream::adapter::strip_str(case(result, false).trim_end()).to_string()
 }
 
-/// What follows the reason.
+/// Returns what follows the reason.
 pub fn evidence(result: &CaseResult) -> String {
     let details = indented(&printable(result.details.trim_end()), "");
     let lines = labelled_lines(result);
@@ -48,8 +48,8 @@ fn labelled_lines(result: &CaseResult) -> String {
     notes.chain(capture).chain(rerun).map(|(label, text)| format!("  {label:<9}{}\n", one_line(&text))).collect()
 }
 
-/// `Linux 6.12.9 x86_64`, with the runner's class if it has one.
-fn machine_line(header: &Header) -> String {
+/// Returns `Linux 6.12.9 x86_64`, with the runner's class if it has one.
+fn machine_line(header: &RunHeader) -> String {
     let class = header.runner.as_ref().map_or_else(String::new, |class| format!(", runner class {class}"));
     format!("Linux {} {}{class}", header.machine.kernel, header.machine.arch)
 }

@@ -3,7 +3,7 @@
 use super::initramfs::Contents;
 use crate::host::machine::Machine;
 use crate::run::Job;
-use crate::suite::{self, CaseFilter, Storage};
+use crate::suite::{self, CaseFilter, SpecStorage};
 use anyhow::Result;
 use perfspec_core::spec::Spec;
 use std::collections::BTreeSet;
@@ -20,8 +20,8 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     let entries = suite::load(&files, selection, &Machine::new(false))?;
     let specs = || entries.iter().map(|entry| &entry.case.spec);
 
-    let on_disk = files.iter().filter(|file| file.storage == Storage::Disk).map(|file| file.path.as_path());
-    let from_disk = entries.iter().filter(|entry| files[entry.spec].storage == Storage::Disk);
+    let on_disk = files.iter().filter(|file| file.storage == SpecStorage::Disk).map(|file| file.path.as_path());
+    let from_disk = entries.iter().filter(|entry| files[entry.spec].storage == SpecStorage::Disk);
     let on_disk: BTreeSet<_> = on_disk.chain(from_disk.flat_map(|entry| entry.case.spec.source.paths())).collect();
     let captures = specs().flat_map(|spec| &spec.capture).filter(|capture| capture.is_file());
     for path in on_disk.into_iter().chain(captures.chain(job.mode.stored_capture()).map(PathBuf::as_path)) {

@@ -51,7 +51,8 @@ impl PmuModel {
         format!("Snowridge,model={},-hypervisor,-erms,check=off", self.cpuid_model())
     }
 
-    /// A hybrid CPU has two big cores, and needs two more CPUs to have small ones.
+    /// Returns how many CPUs its guest gets. A hybrid CPU has two big cores, and needs two more CPUs to have small
+    /// ones.
     pub fn default_cpus(self) -> u8 {
         if self == PmuModel::AlderLake { 4 } else { 2 }
     }

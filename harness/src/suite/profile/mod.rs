@@ -45,7 +45,7 @@ enum Allowance {
 }
 
 impl Profile {
-    /// The text of a profile that provides what this machine has, and may skip for want of the rest.
+    /// Returns the text of a profile that provides what this machine has, and may skip for want of the rest.
     pub fn draft(class: String, machine: &Machine) -> Result<String> {
         ensure!(!class.trim().is_empty(), "the class needs a name");
         let (mut provides, mut may_skip) = (String::new(), String::new());
@@ -67,7 +67,7 @@ impl Profile {
         ))
     }
 
-    /// The file that a path names, or `ci/runners/NAME.yaml` in the current folder or one above it.
+    /// Returns the file that a path names, or `ci/runners/NAME.yaml` in the current folder or one above it.
     pub fn locate(name_or_path: &str) -> Result<PathBuf> {
         let path = Path::new(name_or_path);
         if path.is_file() || name_or_path.contains('/') {
@@ -118,7 +118,7 @@ impl Profile {
         Ok(profile)
     }
 
-    /// Why this skip counts as a failure, if it does.
+    /// Returns why this skip counts as a failure, if it does.
     pub fn forbids_skip(&self, case_name: &str, missing: &Missing) -> Option<String> {
         let (class, capability) = (&self.class, missing.capability.to_string());
         if self.provides.contains(&capability) {

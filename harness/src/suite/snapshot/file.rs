@@ -1,6 +1,6 @@
 //! One `.snap` file. insta panics, prints and calls cargo, so the command line reads and writes them itself.
 
-use crate::suite::Storage;
+use crate::suite::SpecStorage;
 use anyhow::{Context, Result, anyhow, ensure};
 use perfspec_core::needs::MachineFilter;
 use serde::{Deserialize, Serialize};
@@ -10,15 +10,15 @@ use std::path::PathBuf;
 pub struct SnapshotFile {
     pub path: PathBuf,
     pub description: String,
-    /// Absent for the default.
+    /// The machines that it is for. The default snapshot has no scope.
     pub scope: Option<MachineFilter>,
-    /// Absent until the file is written.
+    /// Its text, which is absent until the file is written.
     pub text: Option<String>,
 }
 
 /// The parts of insta's header that are ours.
 #[derive(Default, Deserialize)]
-struct Header {
+struct RunHeader {
     #[serde(default)]
     description: String,
     info: Option<Info>,
@@ -31,7 +31,7 @@ pub(super) struct Info {
 }
 
 impl SnapshotFile {
-    pub(super) fn read(storage: Storage, path: PathBuf) -> Result<SnapshotFile> {
+    pub(super) fn read(storage: SpecStorage, path: PathBuf) -> Result<SnapshotFile> {
         let read = || parse(std::str::from_utf8(&storage.read(&path)?)?);
         let (header, text) = read().with_context(|| format!("cannot read the snapshot {}", path.display()))?;
         Ok(SnapshotFile {
@@ -58,12 +58,12 @@ impl SnapshotFile {
     }
 }
 
-/// As insta compares: space at the very end does not count.
+/// Compares as insta does, so space at the very end does not count.
 pub fn same_text(one: &str, other: &str) -> bool {
     one.trim_end().lines().eq(other.trim_end().lines())
 }
 
-/// The keys of an `on` clause that are given, with their values.
+/// Returns the keys of an `on` clause that are given, with their values.
 pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str, String)> {
     let parts = [
         ("kernel", scope.kernel.clone().map(String::from)),
@@ -73,12 +73,12 @@ pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str
     parts.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }
 
-fn parse(content: &str) -> Result<(Header, String)> {
+fn parse(content: &str) -> Result<(RunHeader, String)> {
     let lines: Vec<&str> = content.trim_start_matches('\u{feff}').lines().collect();
     let is_rule = |line: &&str| line.trim_end() == "---";
     ensure!(lines.first().is_some_and(is_rule), "it does not start with a `---` line");
     let end = 1 + lines[1..].iter().position(is_rule).context("its header has no closing `---` line")?;
-    let header: Option<Header> =
+    let header: Option<RunHeader> =
         perfspec_core::yaml::from_str(&lines[..end].join("\n")).map_err(|error| anyhow!(error))?;
     Ok((header.unwrap_or_default(), lines[end + 1..].join("\n")))
 }
@@ -97,7 +97,7 @@ mod tests {
         let theirs = insta::Snapshot::from_file(&path).unwrap();
         assert_eq!(theirs.as_text().unwrap().to_string(), "one\n---\ntwo");
         assert_eq!(theirs.metadata().description(), Some("x[a=#]"));
-        let ours = SnapshotFile::read(Storage::Disk, path).unwrap();
+        let ours = SnapshotFile::read(SpecStorage::Disk, path).unwrap();
         assert_eq!(ours.scope, file.scope);
         assert!(ours.matches("one\r\n---\r\ntwo\n") && !ours.matches("one"));
     }

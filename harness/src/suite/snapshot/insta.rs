@@ -5,7 +5,8 @@ use super::file::Info;
 use std::panic;
 use std::sync::Once;
 
-/// `insta::assert_snapshot!(name, text)`, expanded in the test's own crate, whose workspace and settings insta uses.
+/// This is `insta::assert_snapshot!(name, text)`, expanded in the test's own crate, whose workspace and settings insta
+/// uses.
 pub type InstaAssertion = fn(&str, &str);
 
 impl SnapshotFile {
@@ -26,7 +27,8 @@ impl SnapshotFile {
     }
 }
 
-/// A backtrace for a changed snapshot would only bury the report. Any other panic is shown.
+/// Hides the message of insta's panic. A backtrace for a changed snapshot would only bury the report. Any other panic
+/// is shown.
 fn hush_mismatch_panics() {
     static HUSHED: Once = Once::new();
     HUSHED.call_once(|| {

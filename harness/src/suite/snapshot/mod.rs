@@ -22,7 +22,7 @@ pub struct Variants {
 }
 
 impl Variants {
-    /// The core types of a hybrid CPU all answer to the snapshot that other CPUs do.
+    /// Finds a case's snapshot files. The core types of a hybrid CPU all answer to the snapshot that other CPUs do.
     pub fn of(spec: &SpecFile, case: &str) -> Result<Variants> {
         let case = &crate::suite::case::without_core_type(case);
         let (folder, stem) = (spec.snapshots.clone(), safe_name(&spec.short_name(case)));
@@ -48,7 +48,7 @@ impl Variants {
         &self.files
     }
 
-    /// The one variant whose scope holds, or else the default, which may be yet to be written.
+    /// Returns the one variant whose scope holds, or else the default, which may be yet to be written.
     pub fn for_machine(&self, facts: &Facts, runner: Option<&str>) -> Result<SnapshotFile> {
         let applies = |file: &&SnapshotFile| {
             file.scope.as_ref().is_some_and(|scope| scope.applies(&facts.kernel, &facts.arch, runner))
@@ -62,7 +62,7 @@ impl Variants {
         }
     }
 
-    /// The file with just this scope, which may be yet to be written.
+    /// Returns the file with just this scope, which may be yet to be written.
     pub fn with_scope(&self, scope: Option<&MachineFilter>) -> SnapshotFile {
         if let Some(file) = self.files.iter().find(|file| file.scope.as_ref() == scope) {
             return file.clone();
@@ -77,7 +77,7 @@ impl Variants {
     }
 }
 
-/// `kernel >=6.1, runner spr`, or `default`.
+/// Returns `kernel >=6.1, runner spr`, or `default`.
 pub fn describe(scope: Option<&MachineFilter>) -> String {
     let Some(scope) = scope else { return "default".into() };
     file::parts(scope).map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ")

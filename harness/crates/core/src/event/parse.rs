@@ -1,6 +1,6 @@
 //! From an event string to its [`Syntax`].
 
-use super::syntax::{Kind, NamedAddress, Syntax, SyntaxError, Term};
+use super::syntax::{EventKind, NamedAddress, PmuTerm, Syntax, SyntaxError};
 use super::{modifiers, terms};
 use crate::suggest::closest;
 use perfspec_records::abi::attr::{self, Attr};
@@ -8,7 +8,7 @@ use perfspec_records::abi::event_names::{self, Generic};
 
 const MAX_LENGTH: usize = 1024;
 
-/// `HW_BREAKPOINT_*`.
+/// The letter of each access, with its `HW_BREAKPOINT_*` bit.
 const ACCESSES: [(char, u64); 3] = [('r', 1), ('w', 2), ('x', EXECUTE)];
 const READ_WRITE: u64 = 3;
 const EXECUTE: u64 = 4;
@@ -30,13 +30,13 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
 }
 
 /// What was parsed, and the modifiers that follow it.
-type Parsed<'a> = Result<(Kind, &'a str), SyntaxError>;
+type Parsed<'a> = Result<(EventKind, &'a str), SyntaxError>;
 
 fn split_colon(text: &str) -> (&str, &str) {
     text.split_once(':').unwrap_or((text, ""))
 }
 
-/// `PLACE[+OFFSET][/LENGTH][:rwx]`, with perf's defaults.
+/// Reads `PLACE[+OFFSET][/LENGTH][:rwx]`, with perf's defaults.
 fn breakpoint<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
     let (target, rest) = split_colon(text);
     let (access, letters) = if rest.starts_with(['r', 'w', 'x']) { split_colon(rest) } else { ("", rest) };
@@ -56,11 +56,11 @@ fn breakpoint<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
     attr.set(attr::BP_LEN, length);
     let place = place(target)?;
     if !place.name.starts_with(|first: char| first.is_ascii_digit()) {
-        return Ok((Kind::Breakpoint(Some(place)), letters));
+        return Ok((EventKind::Breakpoint(Some(place)), letters));
     }
     let address = terms::number(&place.name)?.checked_add(place.offset);
     attr.set(attr::BP_ADDR, address.ok_or_else(|| SyntaxError::new(format!("`{target}` is beyond 64 bits")))?);
-    Ok((Kind::Breakpoint(None), letters))
+    Ok((EventKind::Breakpoint(None), letters))
 }
 
 fn probe<'a>(probe: &str, text: &'a str, attr: &mut Attr) -> Parsed<'a> {
@@ -70,10 +70,10 @@ fn probe<'a>(probe: &str, text: &'a str, attr: &mut Attr) -> Parsed<'a> {
         return Err(SyntaxError::new(format!("a {probe} takes no offset")));
     }
     if probe.starts_with('u') {
-        return Ok((Kind::Uprobe { place, on_return }, letters));
+        return Ok((EventKind::Uprobe { place, on_return }, letters));
     }
     attr.set(attr::CONFIG2, place.offset);
-    Ok((Kind::Kprobe { symbol: place.name, on_return }, letters))
+    Ok((EventKind::Kprobe { symbol: place.name, on_return }, letters))
 }
 
 fn place(text: &str) -> Result<NamedAddress, SyntaxError> {
@@ -93,23 +93,25 @@ fn size(text: &str) -> Result<u64, SyntaxError> {
         .ok_or_else(|| SyntaxError::new(format!("`{text}` is not an offset")).suggest("write 8, 0x10 or 4K"))
 }
 
-/// `NAME`, `SYSTEM:NAME` or `PMU`, then `/TERMS/` or not.
+/// Reads `NAME`, `SYSTEM:NAME` or `PMU`, then `/TERMS/` or not.
 fn named<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
     let (head, list, letters) = split_terms(text)?;
     let kind = match head.split_once(':') {
         Some((system, name)) => tracepoint(system, name, attr)?,
         None => match plain_name(head, attr) {
             Some(kind) => kind,
-            None if list.is_some() && terms::is_name(head) => Kind::Sysfs { pmu: Some(head.to_owned()), terms: vec![] },
+            None if list.is_some() && terms::is_name(head) => {
+                EventKind::Sysfs { pmu: Some(head.to_owned()), terms: vec![] }
+            }
             None => return Err(unknown_event(head)),
         },
     };
     let left = terms::parse(list.unwrap_or(""), attr)?;
     match (kind, left.first()) {
-        (Kind::Sysfs { pmu: Some(_), .. }, _) if is_misspelt(head) => Err(unknown_event(head)),
-        (Kind::Sysfs { pmu, terms }, _) => Ok((Kind::Sysfs { pmu, terms: [terms, left].concat() }, letters)),
+        (EventKind::Sysfs { pmu: Some(_), .. }, _) if is_misspelt(head) => Err(unknown_event(head)),
+        (EventKind::Sysfs { pmu, terms }, _) => Ok((EventKind::Sysfs { pmu, terms: [terms, left].concat() }, letters)),
         (kind, None) => Ok((kind, letters)),
-        (_, Some(Term { name, .. })) => {
+        (_, Some(PmuTerm { name, .. })) => {
             let error = SyntaxError::new(format!("`{head}` takes no term `{name}`"));
             Err(error.suggest(match closest(name, terms::own_names()) {
                 Some(known) => format!("did you mean `{known}`?"),
@@ -124,7 +126,7 @@ fn is_misspelt(pmu: &str) -> bool {
     pmu.len() > 5 && closest(pmu, event_names::usual().iter().map(String::as_str)).is_some()
 }
 
-/// The head, the terms and the modifiers.
+/// Returns the head, the terms and the modifiers.
 fn split_terms(text: &str) -> Result<(&str, Option<&str>, &str), SyntaxError> {
     if let Some((head, rest)) = text.split_once('/') {
         let unclosed = || SyntaxError::new("the terms have no closing `/`").suggest(format!("write `{text}/`"));
@@ -139,12 +141,12 @@ fn split_terms(text: &str) -> Result<(&str, Option<&str>, &str), SyntaxError> {
     Ok((&text[..first.len() + 1 + name.len()], None, letters))
 }
 
-fn plain_name(name: &str, attr: &mut Attr) -> Option<Kind> {
+fn plain_name(name: &str, attr: &mut Attr) -> Option<EventKind> {
     let (kind, number, config) = match (Generic::named(name), event_names::raw_config(name)) {
-        (Some(generic), _) => (Kind::Generic(generic), generic.kind, generic.config),
-        (None, Some(config)) => (Kind::Raw, event_names::TYPE_RAW, config),
+        (Some(generic), _) => (EventKind::Generic(generic), generic.kind, generic.config),
+        (None, Some(config)) => (EventKind::Raw, event_names::TYPE_RAW, config),
         (None, None) if event_names::is_bare_alias(name) && terms::is_name(name) => {
-            return Some(Kind::Sysfs { pmu: None, terms: vec![Term { name: name.to_owned(), value: None }] });
+            return Some(EventKind::Sysfs { pmu: None, terms: vec![PmuTerm { name: name.to_owned(), value: None }] });
         }
         (None, None) => return None,
     };
@@ -153,13 +155,13 @@ fn plain_name(name: &str, attr: &mut Attr) -> Option<Kind> {
     Some(kind)
 }
 
-fn tracepoint(system: &str, name: &str, attr: &mut Attr) -> Result<Kind, SyntaxError> {
+fn tracepoint(system: &str, name: &str, attr: &mut Attr) -> Result<EventKind, SyntaxError> {
     if !terms::is_name(system) || !terms::is_name(name) {
         let error = SyntaxError::new(format!("`{system}:{name}` is not one tracepoint"));
         return Err(error.suggest("write SYSTEM:NAME with no wildcard, such as `sched:sched_switch`"));
     }
     attr.set(attr::TYPE, event_names::TYPE_TRACEPOINT);
-    Ok(Kind::Tracepoint { system: system.to_owned(), name: name.to_owned() })
+    Ok(EventKind::Tracepoint { system: system.to_owned(), name: name.to_owned() })
 }
 
 fn unknown_event(name: &str) -> SyntaxError {

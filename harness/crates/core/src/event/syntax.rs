@@ -7,21 +7,21 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Syntax {
     pub text: String,
-    pub kind: Kind,
+    pub kind: EventKind,
     /// What the modifiers and perf's own terms say, and the type and config where those are fixed.
     pub attr: Attr,
-    /// `:P`.
+    /// Whether it has the modifier `:P`.
     pub most_precise: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum EventKind {
     Generic(Generic),
     Raw,
-    /// `pmu/terms/`. A bare sysfs alias has no PMU, and is the first of its terms.
+    /// It is written `pmu/terms/`. A bare sysfs alias has no PMU, and is the first of its terms.
     Sysfs {
         pmu: Option<String>,
-        terms: Vec<Term>,
+        terms: Vec<PmuTerm>,
     },
     Tracepoint {
         system: String,
@@ -41,7 +41,7 @@ pub enum Kind {
 
 /// A term that only the PMU's sysfs folder can explain.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Term {
+pub struct PmuTerm {
     pub name: String,
     pub value: Option<u64>,
 }
@@ -54,20 +54,20 @@ pub struct NamedAddress {
 }
 
 impl Syntax {
-    /// What a breakpoint or uprobe points at. Whoever opens the event fills in `bp_addr`, or the
-    /// path and file offset in `config1` and `config2`.
+    /// Returns what a breakpoint or uprobe points at. Whoever opens the event fills in `bp_addr`, or the path and file
+    /// offset in `config1` and `config2`.
     pub fn place(&self) -> Option<NamedAddress> {
         match &self.kind {
-            Kind::Breakpoint(place) => place.clone(),
-            Kind::Uprobe { place, .. } => Some(place.clone()),
+            EventKind::Breakpoint(place) => place.clone(),
+            EventKind::Uprobe { place, .. } => Some(place.clone()),
             _ => None,
         }
     }
 
-    /// A kprobe's symbol, which `config1` must point at.
+    /// Returns a kprobe's symbol, which `config1` must point at.
     pub fn kernel_symbol(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Kprobe { symbol, .. } => Some(symbol),
+            EventKind::Kprobe { symbol, .. } => Some(symbol),
             _ => None,
         }
     }
@@ -75,32 +75,32 @@ impl Syntax {
     /// Whether it is driven by hardware or a timer, so that its samples cannot be counted ahead.
     pub fn is_statistical(&self) -> bool {
         match &self.kind {
-            Kind::Generic(generic) => {
+            EventKind::Generic(generic) => {
                 generic.kind != event_names::TYPE_SOFTWARE || event_names::is_timer(generic.config)
             }
-            Kind::Sysfs { pmu: Some(pmu), terms } if pmu == "software" => {
+            EventKind::Sysfs { pmu: Some(pmu), terms } if pmu == "software" => {
                 let named = terms.iter().find_map(|term| Generic::named(&term.name));
                 event_names::is_timer(named.map_or(self.attr.get(attr::CONFIG), |generic| generic.config))
             }
-            Kind::Sysfs { pmu, .. } => pmu.as_deref().is_none_or(event_names::is_hardware_pmu),
-            Kind::Raw => true,
+            EventKind::Sysfs { pmu, .. } => pmu.as_deref().is_none_or(event_names::is_hardware_pmu),
+            EventKind::Raw => true,
             _ => false,
         }
     }
 
     pub fn is_tracepoint(&self) -> bool {
-        matches!(self.kind, Kind::Tracepoint { .. })
+        matches!(self.kind, EventKind::Tracepoint { .. })
     }
 
     pub fn is_breakpoint(&self) -> bool {
-        matches!(self.kind, Kind::Breakpoint(_))
+        matches!(self.kind, EventKind::Breakpoint(_))
     }
 
     pub fn is_uprobe(&self) -> bool {
-        matches!(self.kind, Kind::Uprobe { .. })
+        matches!(self.kind, EventKind::Uprobe { .. })
     }
 
-    /// The bits that are known with no machine at hand.
+    /// Returns the bits that are known with no machine at hand.
     pub fn base_attr(&self) -> Attr {
         self.attr.clone()
     }

@@ -1,6 +1,6 @@
 //! The list between an event's slashes.
 
-use super::syntax::{SyntaxError, Term};
+use super::syntax::{PmuTerm, SyntaxError};
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, sample};
 
@@ -32,7 +32,7 @@ pub fn own_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Applies perf's own terms to the attr, and returns those that are left for the PMU.
-pub fn parse(list: &str, attr: &mut Attr) -> Result<Vec<Term>, SyntaxError> {
+pub fn parse(list: &str, attr: &mut Attr) -> Result<Vec<PmuTerm>, SyntaxError> {
     let mut left = Vec::new();
     let mut seen = Vec::new();
     for term in list.split(',').map(str::trim).filter(|_| !list.trim().is_empty()) {
@@ -46,7 +46,7 @@ pub fn parse(list: &str, attr: &mut Attr) -> Result<Vec<Term>, SyntaxError> {
         }
         seen.push(name);
         if !apply_own(name, value, attr)? {
-            left.push(Term { name: name.to_owned(), value: value.map(number).transpose()? });
+            left.push(PmuTerm { name: name.to_owned(), value: value.map(number).transpose()? });
         }
     }
     if seen.contains(&"period") && seen.contains(&"freq") {
@@ -110,7 +110,7 @@ pub fn is_name(text: &str) -> bool {
     !text.is_empty() && !text.starts_with('.') && text.chars().all(is_part)
 }
 
-/// Decimal or `0x` hexadecimal.
+/// Reads decimal or `0x` hexadecimal.
 pub fn number(text: &str) -> Result<u64, SyntaxError> {
     let digits = text.replace('_', "");
     let parsed = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {

@@ -107,7 +107,7 @@ fn the_large_pebs_note_names_what_rules_it_out() {
     assert_eq!(note(0, &[(attr::PRECISE_IP, 0)]), "");
 }
 
-/// The same cases in every run, and no files left behind.
+/// Returns the same cases in every run, and no files left behind.
 fn seeded() -> proptest::test_runner::Config {
     proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(0x7065_7266),

@@ -3,7 +3,7 @@
 use super::Failure;
 use super::evidence::{Matching, Row, grouped};
 use super::findings::{Finding, Quote};
-use crate::spec::expect::{Asserted, Assertion, Condition, Expectation, Item, Path, Selection};
+use crate::spec::expect::{Asserted, Assertion, Condition, Expectation, Path, Selection, SequenceItem};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::fields::Role;
 use perfspec_records::text::counted;
@@ -120,7 +120,7 @@ impl<'a> Asserter<'_, 'a> {
         }
     }
 
-    /// The report shows the rows with these indexes, and the fields of these conditions in them.
+    /// Completes a finding. The report shows the rows with these indexes, and the fields of these conditions in them.
     fn finding(
         &self,
         shortfall: Shortfall<'_>,
@@ -271,7 +271,7 @@ impl<'a> Asserter<'_, 'a> {
         conditions.iter().filter(|condition| !self.matching.holds(condition, row)).map(finding).collect()
     }
 
-    fn sequence(&self, items: &[Item], cycles: bool) -> Vec<Finding<'a>> {
+    fn sequence(&self, items: &[SequenceItem], cycles: bool) -> Vec<Finding<'a>> {
         let length = items.iter().map(|item| item.times).sum::<u64>() as usize;
         let once = items.iter().flat_map(|item| std::iter::repeat_n(item, item.times as usize));
         let mut wanted = once.cycle().take(if cycles { usize::MAX } else { length }).zip(self.rows).enumerate();

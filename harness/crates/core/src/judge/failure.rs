@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    /// Says what failed, as in `samples[faults].all.addr`. It holds no line number and nothing that was seen, so it
-    /// stays the same from run to run and when the spec's other lines change.
+    /// The key says what failed, as in `samples[faults].all.addr`. It holds no line number and nothing that was seen,
+    /// so it stays the same from run to run and when the spec's other lines change.
     pub key: String,
     /// The failure in one line, for a person.
     pub message: String,

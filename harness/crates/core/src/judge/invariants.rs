@@ -3,8 +3,8 @@
 use super::Failure;
 use super::evidence::{Evidence, Row, RowKind};
 use super::findings::Finding;
-use crate::results;
 use crate::spec::expect::{Condition, Expectation, Path, Subject};
+use crate::spec::results;
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::abi::{attr, record_type};
 use perfspec_records::text::counted;
@@ -52,7 +52,7 @@ impl Mentions<'_> {
             .any(|word| Some(word) == record_type::name(kind))
     }
 
-    /// A counter's `lost` is the kernel's other account of what LOST reports.
+    /// Whether the spec uses a counter's `lost`. A counter's `lost` is the kernel's other account of what LOST reports.
     fn lost_count(&self) -> bool {
         let is_lost = |path: &Path| path.last_name() == Some(fields::LOST.name);
         let counts = self.0.iter().filter(|expectation| !expectation.selection.subject.is_recorded());
@@ -62,7 +62,7 @@ impl Mentions<'_> {
     }
 }
 
-/// The report shows `field` in these rows. There is no finding without one.
+/// Makes a finding. The report shows `field` in these rows. There is no finding without one.
 fn showing<'a>(failure: Failure, rows: Vec<&'a Row>, field: FieldInfo) -> Option<Finding<'a>> {
     let (subject, total, fields) = (rows.first()?.subject(), rows.len(), vec![Path::of(field)]);
     Some(Finding { rows: rows.into_iter().enumerate().collect(), total, subject, fields, ..Finding::plain(failure) })
@@ -82,7 +82,8 @@ fn unread_bytes(evidence: &Evidence) -> Option<Finding<'_>> {
     showing(Failure::new("invariant.unknown_bytes", headline).comparing(0, bytes), rows, fields::UNKNOWN)
 }
 
-/// Whatever a clock's zero is, its readings in one run lie no further apart than the run was long.
+/// Finds timestamps that are too far apart. Whatever a clock's zero is, its readings in one run lie no further apart
+/// than the run was long.
 fn impossible_times(evidence: &Evidence) -> Option<Finding<'_>> {
     const SLACK: u64 = 1_000_000_000;
     let elapsed = Some(evidence.ledger().elapsed).filter(|&elapsed| elapsed > 0)?;
@@ -129,7 +130,8 @@ fn counted_loss(evidence: &Evidence) -> Option<Finding<'_>> {
     showing(failure.comparing(0, lost), rows, fields::LOST)
 }
 
-/// The kernel writes LOST only ahead of a later record, so a ring that stays full never says so.
+/// Finds a ring that ended full. The kernel writes LOST only ahead of a later record, so a ring that stays full never
+/// says so.
 fn silent_loss(evidence: &Evidence) -> Option<Finding<'_>> {
     let is_in_full_ring =
         |row: &&Row| matches!(row.kind, RowKind::Record { ring, .. } if evidence.journal.full_rings.contains(&ring));

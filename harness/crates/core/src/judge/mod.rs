@@ -63,7 +63,8 @@ fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
     Outcome { details, ..if stop.is_error { Outcome::error(stop.reason) } else { Outcome::failed(failure) } }
 }
 
-/// The key is such as `step.open[faults].errno` for a call that ended wrongly, and `workload` for any other stop.
+/// Describes a stop. The key is such as `step.open[faults].errno` for a call that ended wrongly, and `workload` for any
+/// other stop.
 fn stop_failure(spec: &Spec, stop: &Stop, site: Option<&StepSite>) -> Failure {
     let Some(site) = site else { return Failure::new("workload", &stop.reason) };
     let Some(errno) = stop.errno else { return Failure::new("workload", &stop.reason).at(&spec.source, site.at) };

@@ -3,8 +3,8 @@
 use super::evidence::naming::size;
 use super::evidence::{Evidence, Row};
 use super::findings::Finding;
-use crate::results;
 use crate::spec::expect::{Path, Subject};
+use crate::spec::results;
 use crate::spec::syntax::Source;
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::abi::record_type;

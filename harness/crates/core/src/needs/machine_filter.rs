@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
-/// Up to three numbers. Those left out match anything, so `6.12` covers 6.12.31.
+/// A release has up to three numbers. Those left out match anything, so `6.12` covers 6.12.31.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KernelVersion(Vec<u32>);
 
 impl KernelVersion {
-    /// The leading numbers of a release such as `6.1.0-55-cloud-amd64`.
+    /// Returns the leading numbers of a release such as `6.1.0-55-cloud-amd64`.
     pub fn of_release(release: &str) -> KernelVersion {
         let numbers = release.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or("");
         let mut parts: Vec<u32> = numbers.split('.').map_while(|part| part.parse().ok()).collect();
@@ -40,7 +40,7 @@ impl fmt::Display for KernelVersion {
     }
 }
 
-/// Comparisons joined by `,` (all hold) and `||` (any holds): `>=5.19, <6.12.31 || 6.13`.
+/// A range of releases is comparisons joined by `,` (all hold) and `||` (any holds): `>=5.19, <6.12.31 || 6.13`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct KernelRange(Vec<Vec<(&'static str, KernelVersion)>>);
@@ -99,7 +99,7 @@ pub struct MachineFilter {
 }
 
 impl MachineFilter {
-    /// `release` is as `uname -r` prints it.
+    /// Whether it covers this machine. `release` is as `uname -r` prints it.
     pub fn applies(&self, release: &str, arch: &str, runner: Option<&str>) -> bool {
         self.kernel.as_ref().is_none_or(|range| range.contains(&KernelVersion::of_release(release)))
             && self.arch.as_ref().is_none_or(|wanted| wanted == arch)

@@ -22,7 +22,7 @@ impl fmt::Display for LoadError {
     }
 }
 
-/// A file of shared values or defaults is checked, and has no cases.
+/// Loads the cases of one file. A file of shared values or defaults is checked, and has no cases.
 pub fn load(path: &Path, bytes: &[u8], read: ReadFile<'_>) -> Result<Vec<Spec>, LoadError> {
     let (mut source, problems) = (Source::default(), Problems::default());
     let document = match problems.keep(source.add(path, bytes)) {

@@ -7,6 +7,7 @@ mod load;
 mod lower;
 pub mod names;
 mod relations;
+pub mod results;
 pub mod schema;
 mod shared;
 pub mod steps;

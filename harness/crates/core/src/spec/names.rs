@@ -12,9 +12,9 @@ pub const MEMORY_LIMIT: u64 = 16 << 30;
 pub struct Names {
     pub events: Vec<String>,
     /// The regions, in the order that they are mapped. A name that is mapped again appears again.
-    pub regions: Vec<Region>,
+    pub regions: Vec<RegionSpec>,
     pub tasks: Vec<String>,
-    pub files: Vec<File>,
+    pub files: Vec<FileSpec>,
     pub images: Vec<String>,
     pub commands: Vec<Vec<OsString>>,
     pub gates: Vec<String>,
@@ -25,7 +25,7 @@ pub struct Names {
 }
 
 #[derive(Clone, Debug)]
-pub struct Region {
+pub struct RegionSpec {
     pub name: String,
     pub span: Span,
     pub pages: Pages,
@@ -35,7 +35,7 @@ pub struct Region {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct File {
+pub struct FileSpec {
     pub name: String,
     pub size: u64,
     /// The offsets that hold a copy of the built-in functions.

@@ -6,7 +6,7 @@ mod read;
 mod tests;
 
 pub use node::{Kind, Location, Node, Range};
-pub use read::{SyntaxError, parse};
+pub use read::{YamlError, parse};
 
 use serde_yaml::Value;
 

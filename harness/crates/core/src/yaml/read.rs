@@ -13,24 +13,24 @@ const DEPTH_LIMIT: usize = 64;
 const NO_TAGS: &str = "YAML takes a value that starts with `!` for a tag; put it in quotes";
 
 #[derive(Debug)]
-pub struct SyntaxError {
+pub struct YamlError {
     pub message: String,
     /// The offset of the byte where it was noticed.
     pub offset: u32,
 }
 
 /// Reads a text's one document. Every location gets `file` as its file.
-pub fn parse(text: &str, file: usize) -> Result<Node, SyntaxError> {
+pub fn parse(text: &str, file: usize) -> Result<Node, YamlError> {
     // The parser's own check gives no position.
     if let Some(offset) = text.find(is_forbidden) {
-        return Err(SyntaxError { message: "control characters are not allowed".to_owned(), offset: offset as u32 });
+        return Err(YamlError { message: "control characters are not allowed".to_owned(), offset: offset as u32 });
     }
     // The parser panics at a tag that touches a comma. With `@` in its place it reports the same spot as an error.
     let without_tags: String = text.split_inclusive([' ', '\t', '\n']).map(untagged).collect();
     if without_tags != text {
         let is_tag = |offset: u32| text[offset as usize..].starts_with('!');
-        let explain = |error: SyntaxError| {
-            if is_tag(error.offset) { SyntaxError { message: NO_TAGS.to_owned(), ..error } } else { error }
+        let explain = |error: YamlError| {
+            if is_tag(error.offset) { YamlError { message: NO_TAGS.to_owned(), ..error } } else { error }
         };
         document(&without_tags, file).map_err(explain)?;
     }
@@ -43,7 +43,7 @@ fn untagged(word: &str) -> String {
     before.replace('!', "@") + rest
 }
 
-fn document(text: &str, file: usize) -> Result<Node, SyntaxError> {
+fn document(text: &str, file: usize) -> Result<Node, YamlError> {
     // The parser cannot end a block scalar at the end of its input, so it is given a last line end.
     let ended = format!("{}\n", text.strip_suffix('\n').unwrap_or(text));
     let mut parser = Parser::new();
@@ -69,11 +69,11 @@ fn is_forbidden(symbol: char) -> bool {
         || matches!(symbol, '\u{fffe}' | '\u{ffff}')
 }
 
-fn refusal(at: Location, message: impl Into<String>) -> SyntaxError {
-    SyntaxError { message: message.into(), offset: at.range.start }
+fn refusal(at: Location, message: impl Into<String>) -> YamlError {
+    YamlError { message: message.into(), offset: at.range.start }
 }
 
-fn too_deep(at: Location) -> SyntaxError {
+fn too_deep(at: Location) -> YamlError {
     refusal(at, format!("this is nested more than {DEPTH_LIMIT} levels deep"))
 }
 
@@ -88,8 +88,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn next(&mut self) -> Result<Event, SyntaxError> {
-        self.parser.parse().map_err(|error| SyntaxError {
+    fn next(&mut self) -> Result<Event, YamlError> {
+        self.parser.parse().map_err(|error| YamlError {
             message: error.problem().to_owned(),
             offset: error.problem_mark().map_or(0, |mark| mark.index as u32).min(self.length),
         })
@@ -100,7 +100,7 @@ impl Reader<'_> {
         Location { file: self.file, range: Range { start, end }, used_at: None }
     }
 
-    fn node(&mut self, event: Event, depth: usize) -> Result<Node, SyntaxError> {
+    fn node(&mut self, event: Event, depth: usize) -> Result<Node, YamlError> {
         let mut at = self.location(&event);
         if depth > DEPTH_LIMIT {
             return Err(too_deep(at));
@@ -134,7 +134,7 @@ impl Reader<'_> {
     }
 
     /// Reads to the end of a list or a mapping, and stretches its location that far.
-    fn children(&mut self, at: &mut Location, depth: usize) -> Result<Vec<Node>, SyntaxError> {
+    fn children(&mut self, at: &mut Location, depth: usize) -> Result<Vec<Node>, YamlError> {
         let mut children = Vec::new();
         loop {
             let event = self.next()?;
@@ -146,7 +146,7 @@ impl Reader<'_> {
         }
     }
 
-    fn alias(&mut self, anchor: &str, at: Location, depth: usize) -> Result<Node, SyntaxError> {
+    fn alias(&mut self, anchor: &str, at: Location, depth: usize) -> Result<Node, YamlError> {
         let node = match self.anchors.get(anchor) {
             Some(Some(node)) => node.clone(),
             // An alias inside its own anchor would be nested without end.
@@ -160,7 +160,7 @@ impl Reader<'_> {
         Ok(Node::clone(&node))
     }
 
-    fn spend(&mut self, weight: usize, at: Location) -> Result<(), SyntaxError> {
+    fn spend(&mut self, weight: usize, at: Location) -> Result<(), YamlError> {
         self.weight += weight;
         if self.weight > NODE_LIMIT {
             return Err(refusal(at, format!("there are more than {NODE_LIMIT} values, once aliases are expanded")));
@@ -169,7 +169,7 @@ impl Reader<'_> {
     }
 }
 
-/// A scalar is text if it has quotes, or a tag that names no other type.
+/// Decides a scalar's type. A scalar is text if it has quotes, or a tag that names no other type.
 fn scalar(text: String, style: ScalarStyle, tag: Option<&str>) -> Kind {
     let may_be_other = match tag {
         Some(tag) => matches!(tag.strip_prefix("tag:yaml.org,2002:"), Some("null" | "bool" | "int" | "float")),

@@ -5,7 +5,7 @@ use super::packet::{LONGEST, NoPacket, PSB};
 use super::{Config, Items, Packet, Splitter, slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Problem {
+pub enum TraceProblem {
     #[error("bad packet")]
     BadPacket,
     #[error("the processor's buffer overflowed")]
@@ -22,7 +22,7 @@ pub enum Problem {
 pub trait TraceReceiver {
     /// Takes a PEBS record. `offset` is that of its BEP.
     fn record(&mut self, offset: u64, items: &mut Items);
-    fn problem(&mut self, offset: u64, problem: Problem);
+    fn problem(&mut self, offset: u64, problem: TraceProblem);
     fn packet(&mut self, _offset: u64, _bytes: &[u8], _packet: Packet) {}
 }
 
@@ -122,7 +122,7 @@ impl Decoder {
                     used += len;
                 }
                 Err(NoPacket::Incomplete) => return used,
-                Err(NoPacket::Bad) => self.give_up(at, Problem::BadPacket, receiver),
+                Err(NoPacket::Bad) => self.give_up(at, TraceProblem::BadPacket, receiver),
             }
         }
     }
@@ -135,7 +135,7 @@ impl Decoder {
             (Packet::Tsc(_) | Packet::Tma { .. } | Packet::Mtc(_) | Packet::Cyc(_) | Packet::Cbr(_), _) => {
                 self.clock.observe(packet);
             }
-            (Packet::Overflow, _) => self.give_up(offset, Problem::Overflow, receiver),
+            (Packet::Overflow, _) => self.give_up(offset, TraceProblem::Overflow, receiver),
             (Packet::Fup(ip), state) => {
                 self.follow(ip.expand(self.ip_base));
                 if let DecoderState::AwaitingIp(end) = state {
@@ -144,7 +144,7 @@ impl Decoder {
             }
             (Packet::Psb, state) => {
                 if state != DecoderState::BetweenRecords {
-                    receiver.problem(offset, Problem::BrokenRecord);
+                    receiver.problem(offset, TraceProblem::BrokenRecord);
                 }
                 (self.state, self.ip_base) = (DecoderState::BetweenRecords, 0);
             }
@@ -168,7 +168,7 @@ impl Decoder {
             (Packet::Tip(_, ip), DecoderState::BetweenRecords) => self.follow(ip.expand(self.ip_base)),
             // A BEP alone ends a record whose blocks an overflow took.
             (Packet::Other(_) | Packet::BlockEnd { .. }, DecoderState::BetweenRecords) => {}
-            _ => self.give_up(offset, Problem::BrokenRecord, receiver),
+            _ => self.give_up(offset, TraceProblem::BrokenRecord, receiver),
         }
     }
 
@@ -191,7 +191,7 @@ impl Decoder {
     }
 
     #[cold]
-    fn give_up(&mut self, offset: u64, problem: Problem, receiver: &mut impl TraceReceiver) {
+    fn give_up(&mut self, offset: u64, problem: TraceProblem, receiver: &mut impl TraceReceiver) {
         receiver.problem(offset, problem);
         self.reset();
     }

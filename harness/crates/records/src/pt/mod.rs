@@ -12,7 +12,7 @@ mod packet;
 mod sample;
 
 pub use config::{Config, PMU_NAME};
-pub use decoder::{Decoder, Problem, TraceReceiver};
+pub use decoder::{Decoder, TraceProblem, TraceReceiver};
 pub use items::{Items, slot};
 pub use packet::{Packet, Splitter};
 pub use sample::{Owner, Synthesizer};

@@ -1,6 +1,6 @@
 //! Machines for tests: sysfs and procfs trees written from the kernel's drivers, and a kernel that is a closure.
 
-use super::{Folder, Machine};
+use super::{KernelFolder, Machine};
 use nix::errno::Errno;
 use perfspec_records::abi::Attr;
 use std::fs;
@@ -19,7 +19,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Later layers overwrite the files of earlier ones. Every event opens.
+    /// Makes up a machine from layers of files. Later layers overwrite the files of earlier ones. Every event opens.
     pub fn of(layers: &[&str]) -> Model {
         let root = TempDir::new().unwrap();
         for layer in [include_str!("linux.txt")].iter().chain(layers) {
@@ -33,12 +33,12 @@ impl Model {
                 fs::write(folder.join(name), text.replace("\\n", "\n") + "\n").unwrap();
             }
         }
-        let machine = Machine::under(Folder::new(root.path()), Box::new(|_, _| Ok(())), false);
+        let machine = Machine::under(KernelFolder::new(root.path()), Box::new(|_, _| Ok(())), false);
         machine.cpus.set(machine.online_cpus().to_vec()).unwrap();
         Model { machine, _root: root }
     }
 
-    /// `refuse` sees the last event of each group, and whether it is CPU-wide.
+    /// Makes some opens fail. `refuse` sees the last event of each group, and whether it is CPU-wide.
     pub fn refusing(mut self, refuse: impl Fn(&Attr, bool) -> Option<Errno> + Send + Sync + 'static) -> Model {
         self.machine.opener = Box::new(move |group, wide| refuse(group.last().unwrap(), wide).map_or(Ok(()), Err));
         self

@@ -1,11 +1,11 @@
 //! Works out from a spec which items it asserts. A value that only its snapshot shows does not count.
 
 use super::items::TYPES;
-use crate::event::syntax::Kind;
-use crate::results;
+use crate::event::syntax::EventKind;
 use crate::spec::Spec;
 use crate::spec::events::{EventSpec, Output};
 use crate::spec::expect::{Assertion, Expectation, Path, Subject, Term};
+use crate::spec::results;
 use crate::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{aux_flag, branch, open_flag, read, sample};
@@ -75,7 +75,7 @@ impl Items {
             Some(syntax) if syntax.kernel_symbol().is_some() => "kprobe",
             Some(syntax) if syntax.is_tracepoint() => "tracepoint",
             // Only sysfs knows the type of such an event.
-            Some(syntax) if matches!(syntax.kind, Kind::Sysfs { .. }) => "",
+            Some(syntax) if matches!(syntax.kind, EventKind::Sysfs { .. }) => "",
             _ => TYPES.get(known.get(attr::TYPE) as usize).copied().unwrap_or_default(),
         };
         self.add("type", [kind]);

@@ -5,7 +5,7 @@ use perfspec_records::abi::{attr, control_page, event_names, fields, misc, recor
 use perfspec_records::text::matches_pattern;
 use perfspec_workloads::ioctl;
 
-pub struct Item {
+pub struct InterfaceItem {
     /// Its name, such as `sample.addr` or `errno.E2BIG`.
     pub name: String,
     /// Whether only a hardware PMU, or a guest watched through one, can show it.
@@ -76,7 +76,7 @@ const OBSTACLES: &[(&str, &str)] = &[
     ("errno.ENODEV", "it needs an offline CPU, or a CPU that lacks the event"),
 ];
 
-pub fn items() -> Vec<Item> {
+pub fn items() -> Vec<InterfaceItem> {
     let bits = |set: &'static BitSet| set.bits.iter().map(|&(name, _)| name).collect::<Vec<_>>();
     let flags = record_type::ALL.iter().flat_map(|&(_, kind)| misc::flags(kind)).map(|&(name, _)| name);
     let areas: [(&str, Vec<&str>); 16] = [
@@ -105,7 +105,7 @@ pub fn items() -> Vec<Item> {
     ];
     let mut seen = std::collections::HashSet::new();
     let names = areas.iter().flat_map(|(area, names)| names.iter().map(move |name| format!("{area}.{name}")));
-    let item = |name: String| Item {
+    let item = |name: String| InterfaceItem {
         needs_hardware: HARDWARE.iter().any(|pattern| matches_pattern(pattern, &name)),
         obstacle: OBSTACLES.iter().find(|(blocked, _)| *blocked == name).map(|&(_, why)| why),
         name,

@@ -27,7 +27,7 @@ pub struct Covered {
 
 impl Coverage {
     pub fn of(outcomes: &BTreeMap<String, Outcome>) -> Coverage {
-        let covered = |items::Item { name, needs_hardware, obstacle }| {
+        let covered = |items::InterfaceItem { name, needs_hardware, obstacle }| {
             let claims = outcomes.iter().filter(|(_, outcome)| outcome.covered.contains(&name));
             let (passed, others): (Vec<_>, Vec<_>) = claims.partition(|(_, outcome)| outcome.verdict == Verdict::Pass);
             let reason = passed.is_empty().then(|| match (others.first(), obstacle) {
@@ -47,7 +47,7 @@ impl Coverage {
         Coverage { items: items::items().into_iter().map(covered).collect() }
     }
 
-    /// How many items are covered, and of how many.
+    /// Returns how many items are covered, and of how many.
     pub fn tally(&self, needs_hardware: bool) -> (usize, usize) {
         let items = || self.items.iter().filter(|item| item.needs_hardware == needs_hardware);
         (items().filter(|item| !item.cases.is_empty()).count(), items().count())

@@ -3,8 +3,8 @@
 use super::naming::hex_bytes;
 use super::{Evidence, Row, RowKind};
 use crate::journal::{Mark, Span};
-use crate::results;
-use crate::spec::expect::{Condition, Expr, Join, Matcher, Product, Selection, Subject, Summary, Term};
+use crate::spec::expect::{Aggregate, Condition, Expr, Join, Matcher, Product, Selection, Subject, Term};
+use crate::spec::results;
 use perfspec_records::abi::fields::Role;
 use perfspec_records::text::matches_pattern;
 use perfspec_records::value::Value;
@@ -260,12 +260,12 @@ fn combine(left: &[i128], right: &[i128], operation: fn(i128, i128) -> i128) -> 
     left.iter().flat_map(|&left| right.iter().map(move |&right| operation(left, right))).take(MOST).collect()
 }
 
-fn summarise(rows: &[&Row], summary: &Summary) -> TermValue {
+fn summarise(rows: &[&Row], summary: &Aggregate) -> TermValue {
     match summary {
-        Summary::Count => TermValue::numbers([rows.len() as u64]),
-        Summary::First(path) => TermValue::of(rows.first().and_then(|row| row.value(path))),
-        Summary::Last(path) => TermValue::of(rows.last().and_then(|row| row.value(path))),
-        Summary::Sum(path) => {
+        Aggregate::Count => TermValue::numbers([rows.len() as u64]),
+        Aggregate::First(path) => TermValue::of(rows.first().and_then(|row| row.value(path))),
+        Aggregate::Last(path) => TermValue::of(rows.last().and_then(|row| row.value(path))),
+        Aggregate::Sum(path) => {
             TermValue::numbers(rows.iter().map(|row| row.value(path)?.number()).sum::<Option<i128>>())
         }
     }

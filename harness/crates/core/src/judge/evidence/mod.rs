@@ -15,7 +15,7 @@ use perfspec_records::stream::Replay;
 use perfspec_records::value::{Fields, Value, field};
 use std::collections::HashMap;
 
-/// Stands for a task that the ledger does not know.
+/// This name stands for a task that the ledger does not know.
 pub const OTHER_TASK: &str = "other";
 
 pub struct Evidence {
@@ -61,7 +61,7 @@ impl Evidence {
         &self.journal.ledger
     }
 
-    /// A capture that another tool made has no ledger.
+    /// Whether there is a ledger. A capture that another tool made has no ledger.
     pub fn has_ledger(&self) -> bool {
         !self.ledger().tasks.is_empty()
     }

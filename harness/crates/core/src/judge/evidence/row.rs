@@ -1,8 +1,8 @@
 //! A row: one record, or one thing that a step or the harness saw, with its fields by name.
 
 use crate::journal::Observation;
-use crate::results::{self, ResultKind};
 use crate::spec::expect::{Path, Subject};
+use crate::spec::results::{self, ResultKind};
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::Decoded;
@@ -40,7 +40,7 @@ impl Row {
         Row { kind: RowKind::Record { record_type, ring, offset, unread }, event, sequence, arrival, fields, bytes }
     }
 
-    /// The observation must have a part.
+    /// Decodes an observation. The observation must have a part.
     pub fn of_observation(sequence: usize, seen: &Observation, events: &[Event]) -> Result<Row, String> {
         let kind = seen.kind.result();
         let fields = kind.decode(seen, seen.event.and_then(|event| events.get(event)))?;
@@ -54,7 +54,7 @@ impl Row {
         Row { kind, event: None, sequence, arrival: sequence as u64, fields, bytes: Vec::new() }
     }
 
-    /// The widest subject that selects it.
+    /// Returns the widest subject that selects it.
     pub fn subject(&self) -> Subject {
         match self.kind {
             RowKind::Record { .. } => Subject::Records,

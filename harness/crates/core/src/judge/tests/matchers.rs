@@ -162,6 +162,8 @@ fn other_values_and_arithmetic() {
         ["period: faults.value", "period: 40", "period: 30"],
         ["period: early.value", "period: 6", "period: 40"],
         ["period: faults.value - early.value + 1", "period: 35", "period: 33"],
+        ["period: 1|1|4", "period: 5", "period: 6"],
+        ["period: 1 + 1|2 * 3", "period: 6", "period: 8"],
         ["period: 1 + 2 * early.value", "period: 13", "period: 18"],
         ["period: '>= 90% * faults.value'", "period: 36", "period: 35"],
     ]);

@@ -125,6 +125,12 @@ impl Recording {
         self
     }
 
+    /// The workload stopped at the step with this id.
+    pub fn stopped_at(mut self, step: u32, errno: i32) -> Recording {
+        self.journal.stop = Some(Stop { errno: Some(errno), ..Stop::failure("a call failed".into(), Some(step)) });
+        self
+    }
+
     pub fn stopped_by_the_harness(mut self) -> Recording {
         self.journal.stop = Some(Stop::error("no memory".into()));
         self

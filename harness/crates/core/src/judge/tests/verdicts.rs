@@ -1,7 +1,7 @@
 //! How failures, early stops and known bugs come to a verdict.
 
 use super::recording::Recording;
-use crate::judge::Verdict;
+use crate::judge::{Failure, Verdict};
 
 const WANTS_TWO: &str = "expect: [{ samples: faults, count: 2 }]\n";
 
@@ -53,4 +53,47 @@ fn a_known_errno_excuses_only_a_stop_with_that_errno() {
 fn a_pass_in_spite_of_a_known_bug_is_noted() {
     let outcome = Recording::of(&["", ""]).outcome(&with_bug("kernel: '6.1'", "errno: EINVAL"));
     assert_eq!(outcome.notes, ["unexpected pass: this kernel is listed for the known bug somewhere"]);
+}
+
+/// Writes each failure as its key, its line and column, what was wanted and what was seen.
+fn failures(recording: &Recording, rest: &str) -> Vec<String> {
+    let show = |failure: Failure| {
+        let place = failure.line.zip(failure.column).map(|(line, column)| format!(" at {line}:{column}"));
+        format!(
+            "{}{}: {:?} {:?}",
+            failure.key,
+            place.unwrap_or_default(),
+            failure.wanted.unwrap(),
+            failure.seen.unwrap()
+        )
+    };
+    recording.outcome(rest).failures.into_iter().map(show).collect()
+}
+
+#[test]
+fn a_failure_is_data() {
+    let expect = "expect:\n  - samples: faults\n    count: 2\n    all: { period: 3 }\n  - records: COMM\n";
+    assert_eq!(
+        failures(&Recording::of(&["period: 1", "type: LOST, lost: 4"]), expect),
+        [
+            r#"invariant.loss: "0" "4""#,
+            r#"samples[faults].count at 19:5: "2" "1""#,
+            r#"samples[faults].all.period at 20:12: "3" "1""#,
+            r#"records[COMM] at 21:5: ">= 1" "0""#,
+        ]
+    );
+    assert_eq!(
+        failures(&Recording::of(&[]).stopped_at(0, libc::EINVAL), WANTS_TWO),
+        [r#"step.open[faults].errno at 4:3: "success" "EINVAL""#]
+    );
+}
+
+#[test]
+fn a_key_stays_the_same_whatever_is_seen_and_wherever_it_is_written() {
+    let key = |row, gap: &str| {
+        let outcome =
+            Recording::of(&[row]).outcome(&format!("{gap}expect: [{{ samples: faults, all: {{ period: 3 }} }}]"));
+        outcome.failures[0].key.clone()
+    };
+    assert_eq!(key("period: 1", ""), key("period: 2", "\n\n"));
 }

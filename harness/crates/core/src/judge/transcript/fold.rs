@@ -6,7 +6,7 @@ use crate::judge::evidence::naming::size;
 const LONGEST_TURN: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Token {
+pub enum Piece {
     Text(String),
     /// A number that may move from line to line. An offset is shown as a size.
     Number {
@@ -16,33 +16,33 @@ pub enum Token {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Line(Vec<Token>);
+pub struct Line(Vec<Piece>);
 
 impl Line {
     pub fn text(&mut self, text: &str) {
         match self.0.last_mut() {
-            Some(Token::Text(last)) => last.push_str(text),
-            _ => self.0.push(Token::Text(text.to_owned())),
+            Some(Piece::Text(last)) => last.push_str(text),
+            _ => self.0.push(Piece::Text(text.to_owned())),
         }
     }
 
     pub fn number(&mut self, value: i128, is_offset: bool) {
-        self.0.push(Token::Number { value, is_offset });
+        self.0.push(Piece::Number { value, is_offset });
     }
 
-    /// How far each number moves from here to `next`, if nothing else differs.
+    /// Returns how far each number moves from here to `next`, if nothing else differs.
     fn steps_to(&self, next: &Line) -> Option<Vec<i128>> {
         let step = |pair| match pair {
-            (&Token::Number { value: from, .. }, &Token::Number { value: to, .. }) => Some(to - from),
+            (&Piece::Number { value: from, .. }, &Piece::Number { value: to, .. }) => Some(to - from),
             (one, other) => (one == other).then_some(0),
         };
         (self.0.len() == next.0.len()).then(|| self.0.iter().zip(&next.0).map(step).collect())?
     }
 
     fn render(&self, steps: &[i128], times: usize) -> String {
-        let token = |(index, token): (usize, &Token)| match (token, steps.get(index)) {
-            (Token::Text(text), _) => text.clone(),
-            (&Token::Number { value, is_offset }, step) => {
+        let token = |(index, token): (usize, &Piece)| match (token, steps.get(index)) {
+            (Piece::Text(text), _) => text.clone(),
+            (&Piece::Number { value, is_offset }, step) => {
                 let show = |number: i128| if is_offset { size(number) } else { number.to_string() };
                 match step {
                     Some(&step) if step != 0 => {
@@ -82,7 +82,7 @@ pub fn fold(mut lines: &[Line]) -> String {
     text
 }
 
-/// How many times the first `turn` lines come, counting themselves.
+/// Returns how many times the first `turn` lines come, counting themselves.
 fn repeats(lines: &[Line], turn: usize) -> usize {
     let steps = |index: usize| lines[index].steps_to(lines.get(index + turn)?);
     let Some(first) = (0..turn.min(lines.len())).map(steps).collect::<Option<Vec<_>>>() else { return 1 };
@@ -96,7 +96,7 @@ mod tests {
 
     fn folded(lines: &[(&str, i128)]) -> String {
         let line = |&(name, offset): &(&str, i128)| {
-            Line(vec![Token::Text(format!("{name}+")), Token::Number { value: offset, is_offset: true }])
+            Line(vec![Piece::Text(format!("{name}+")), Piece::Number { value: offset, is_offset: true }])
         };
         fold(&lines.iter().map(line).collect::<Vec<_>>())
     }

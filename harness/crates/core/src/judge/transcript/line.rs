@@ -4,8 +4,8 @@ use super::fold::Line;
 use super::masks::Masks;
 use crate::judge::evidence::naming::size;
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row};
-use crate::results;
 use crate::spec::expect::{Path, Subject};
+use crate::spec::results;
 use perfspec_records::abi::fields::{self, FieldInfo, Listing, Role, Varies};
 use perfspec_records::abi::{attr, misc, record_type};
 use perfspec_records::value::{Fields, Value, field};
@@ -110,7 +110,7 @@ impl Writer<'_> {
         }
     }
 
-    /// The trailer's members stand in the line already, unless the body has other values for them.
+    /// Writes the trailer. The trailer's members stand in the line already, unless the body has other values for them.
     fn trailer(&self, cell: Cell<'_>, trailer: &Fields, line: &mut Line) {
         for (name, value) in trailer {
             if name != fields::TIME.name && field(&cell.row.fields, name) != Some(value) {

@@ -6,9 +6,9 @@ mod masks;
 mod shape;
 
 use super::evidence::{Evidence, Matching, Row};
-use crate::results;
 use crate::spec::Spec;
 use crate::spec::expect::{SnapshotKind, Subject};
+use crate::spec::results;
 use line::Writer;
 use masks::Masks;
 

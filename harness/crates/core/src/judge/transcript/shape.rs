@@ -21,7 +21,7 @@ pub fn shape(spec: &Spec, writer: &Writer<'_>) -> String {
     lines.concat()
 }
 
-/// A count that depends on the run is taken to allow 0.
+/// Whether its `count` allows 0. A count that depends on the run is taken to allow 0.
 fn may_select_nothing(expectation: &Expectation, matching: &Matching<'_>) -> bool {
     expectation.assertions.iter().any(|asserted| {
         let Assertion::Count(count) = &asserted.assertion else { return false };

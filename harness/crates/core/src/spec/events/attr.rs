@@ -47,7 +47,8 @@ pub struct AttrSpec {
     pub settings: Vec<(Field, Amount)>,
     /// A breakpoint's or uprobe's offset into the built-in functions.
     pub code_offset: Option<u64>,
-    /// All of the above that needs no machine. A sysctl stands in as 1, and registers have the bits of the first of `archs`.
+    /// All of the above that needs no machine. A sysctl stands in as 1, and registers have the bits of the first of
+    /// `archs`.
     pub known: Attr,
     /// The architectures that have all the registers that it names.
     pub archs: Vec<Arch>,

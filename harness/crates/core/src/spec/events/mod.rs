@@ -48,12 +48,12 @@ pub enum Cpus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
     None,
-    Ring(Ring),
+    Ring(RingSpec),
     With(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ring {
+pub struct RingSpec {
     /// The number of data pages, which is absent if the harness is to choose.
     pub pages: Option<u64>,
     pub read_only: bool,
@@ -234,7 +234,7 @@ fn own_output(table: &Table<'_>, ring: &Table<'_>, wanted: &AttrSpec) -> Output 
     if needs_manual && manual == Some(false) {
         ring.refuse("drain", "an overwritten or backward ring is drained only by `drain` steps and at the end");
     }
-    Output::Ring(Ring { pages: ring.get("pages", pages), read_only, manual: manual.unwrap_or(needs_manual) })
+    Output::Ring(RingSpec { pages: ring.get("pages", pages), read_only, manual: manual.unwrap_or(needs_manual) })
 }
 
 fn shared_output(other: usize, attr: &Attr, earlier: &[EventSpec], ring: &Table<'_>) -> Output {

@@ -26,7 +26,7 @@ pub enum Assertion {
     First(Vec<Condition>),
     Last(Vec<Condition>),
     Sequence {
-        items: Vec<Item>,
+        items: Vec<SequenceItem>,
         cycles: bool,
     },
     Increasing(Path),
@@ -47,7 +47,7 @@ pub enum Assertion {
 }
 
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct SequenceItem {
     pub conditions: Vec<Condition>,
     pub times: u64,
 }
@@ -60,7 +60,7 @@ const SHARE: &[Key] =
 pub(super) struct AssertionKind {
     pub key: Key,
     /// Reads the key and its value. A value that names several fields gives an assertion for each.
-    pub parse: fn(&Parser<'_>, &Node, &Node) -> Parsed<Vec<Assertion>>,
+    pub parse: fn(&AssertionParser<'_>, &Node, &Node) -> Parsed<Vec<Assertion>>,
 }
 
 pub(super) const KINDS: &[AssertionKind] = &[
@@ -129,7 +129,11 @@ pub(super) const KINDS: &[AssertionKind] = &[
         parse: |parser, _, value| parser.quantities(value, Assertion::Sum),
     },
     AssertionKind {
-        key: key("share", Shape::Table(SHARE), "This share of the rows has these fields."),
+        key: key(
+            "share",
+            Shape::Table(SHARE),
+            "This share of the rows has these fields: { of: FIELDS, is: \">= 95%\" }.",
+        ),
         parse: |parser, _, value| Ok(Vec::from_iter(parser.share(value))),
     },
     AssertionKind {
@@ -142,13 +146,13 @@ pub(super) const KINDS: &[AssertionKind] = &[
     },
 ];
 
-pub(super) struct Parser<'a> {
+pub(super) struct AssertionParser<'a> {
     pub scope: &'a Scope<'a>,
     pub rows: &'a Rows,
     pub problems: &'a Problems,
 }
 
-impl Parser<'_> {
+impl AssertionParser<'_> {
     /// Reads the condition on a number that the key itself names, such as `count`.
     fn number(&self, key: &Node, value: &Node) -> Parsed<Condition> {
         matcher::quantity(key, value, Path::new(&scalar::text(key)?), self.scope)
@@ -186,10 +190,10 @@ impl Parser<'_> {
         Ok(matcher::conditions(node, self.rows, self.scope, self.problems))
     }
 
-    fn item(&self, node: &Node) -> Parsed<Item> {
+    fn item(&self, node: &Node) -> Parsed<SequenceItem> {
         let (times, fields): (Vec<_>, Vec<_>) = entries(node)?.into_iter().partition(|(name, ..)| name == "times");
         let fields = Kind::Map(fields.into_iter().map(|(_, key, value)| (key.clone(), value.clone())).collect());
-        Ok(Item {
+        Ok(SequenceItem {
             times: times.first().map_or(Ok(1), |(.., value)| scalar::within(0..=u32::MAX.into())(value))?,
             conditions: matcher::conditions(&node.with(fields), self.rows, self.scope, self.problems),
         })

@@ -8,7 +8,7 @@ use crate::spec::syntax::{Node, Parsed, Problem, scalar};
 use perfspec_records::abi::fields::{FILE_IDENTITY, Role};
 use perfspec_workloads::code::{self, Function};
 
-/// Products, each joined to those before it. `*` binds tightest, and `|` least.
+/// An expression is a list of products, each joined to those before it. `*` binds tightest, and `|` least.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr(pub Vec<Product>);
 
@@ -26,7 +26,8 @@ pub enum Join {
     Or,
 }
 
-/// Alone, a name for many addresses or ids matches any of them. In a sum it stands for their start.
+/// A term is a number or a name. Alone, a name for many addresses or ids matches any of them. In a sum it stands for
+/// their start.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     Number(i128),
@@ -51,7 +52,7 @@ pub enum Term {
     /// A field of the last result of a named step.
     Result(Subject, String, Path),
     /// A summary of the rows that an earlier expectation selected.
-    Selected(String, Summary),
+    Selected(String, Aggregate),
     /// One of `USAGE_FIELDS`.
     Usage(usize),
     /// One part of a scratch file's identity.
@@ -59,7 +60,7 @@ pub enum Term {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Summary {
+pub enum Aggregate {
     Count,
     First(Path),
     Last(Path),
@@ -85,7 +86,7 @@ impl Term {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Term::Own(path) | Term::Counter(_, path) | Term::Result(_, _, path) => Some(path),
-            Term::Selected(_, Summary::First(path) | Summary::Last(path) | Summary::Sum(path)) => Some(path),
+            Term::Selected(_, Aggregate::First(path) | Aggregate::Last(path) | Aggregate::Sum(path)) => Some(path),
             _ => None,
         }
     }
@@ -195,10 +196,10 @@ impl ExprParser<'_> {
         if let Some((_, rows)) = selections.borrow().iter().find(|(name, _)| name == owner) {
             const SUMMARIES: [&str; 4] = ["count", "first.FIELD", "last.FIELD", "sum.FIELD"];
             let summary = match member.split_once('.') {
-                None if member == "count" => Summary::Count,
-                Some(("first", path)) => Summary::First(field(rows, path)?),
-                Some(("last", path)) => Summary::Last(field(rows, path)?),
-                Some(("sum", path)) => Summary::Sum(field(rows, path)?),
+                None if member == "count" => Aggregate::Count,
+                Some(("first", path)) => Aggregate::First(field(rows, path)?),
+                Some(("last", path)) => Aggregate::Last(field(rows, path)?),
+                Some(("sum", path)) => Aggregate::Sum(field(rows, path)?),
                 _ => return Err(Problem::unknown(self.node, "summary", member, SUMMARIES)),
             };
             return Ok(Term::Selected(owner.to_owned(), summary));

@@ -3,7 +3,7 @@
 use super::Path;
 use super::expr::{Expr, ExprParser, Term};
 use super::scope::{Rows, Scope};
-use crate::results::{POLL_CODES, TRAP_CODES};
+use crate::spec::results::{POLL_CODES, TRAP_CODES};
 use crate::spec::syntax::{Kind, Location, Node, Parsed, Problem, Problems, entries, items, scalar};
 use perfspec_records::abi::fields::Role;
 use perfspec_records::abi::{misc, record_type};
@@ -30,7 +30,7 @@ pub enum Matcher {
     },
     /// It holds if the value orders in one of these ways.
     Compare(&'static [Ordering], Expr),
-    /// Both ends are in it.
+    /// The value lies in this range, which holds both of its ends.
     Range(Expr, Expr),
     MultipleOf(Expr),
     /// A single value matches any of these, and a list matches them in order.

@@ -10,8 +10,8 @@ mod snapshot;
 pub mod subject;
 mod tokens;
 
-pub use assertion::{Asserted, Assertion, Item};
-pub use expr::{Expr, Join, Product, Summary, Term};
+pub use assertion::{Asserted, Assertion, SequenceItem};
+pub use expr::{Aggregate, Expr, Join, Product, Term};
 pub use matcher::{Condition, Matcher};
 pub use path::Path;
 pub use scope::{Scope, TracedField};
@@ -20,7 +20,7 @@ pub use snapshot::{SnapshotKind, SnapshotSpec, snapshot_keys};
 pub use subject::Subject;
 
 use super::syntax::{Key, Node, Problems, Shape, Table, items, key, scalar};
-use assertion::Parser;
+use assertion::AssertionParser;
 use scope::Rows;
 
 #[derive(Clone, Debug)]
@@ -41,8 +41,12 @@ const OWN_KEYS: &[Key] = &[
     key("each", Shape::Text, "Asserts for each value of this field in turn, such as task or cpu."),
 ];
 
+pub fn assertion_keys() -> impl Iterator<Item = Key> {
+    assertion::KINDS.iter().map(|kind| kind.key)
+}
+
 pub fn keys() -> Vec<Key> {
-    [selection::KEYS, OWN_KEYS].concat().into_iter().chain(assertion::KINDS.iter().map(|kind| kind.key)).collect()
+    [selection::KEYS, OWN_KEYS].concat().into_iter().chain(assertion_keys()).collect()
 }
 
 pub fn parse(list: &Node, scope: &Scope<'_>, problems: &Problems) -> Vec<Expectation> {
@@ -59,7 +63,7 @@ fn select(table: &Table<'_>, scope: &Scope<'_>) -> Option<(Selection, Rows)> {
 fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Expectation> {
     let table = Table::new(node, &keys(), "an expectation", problems);
     let (selection, rows) = select(&table, scope)?;
-    let parser = Parser { scope, rows: &rows, problems };
+    let parser = AssertionParser { scope, rows: &rows, problems };
     let each = table.get("each", |node| parser.path(node));
     if table.value("groups").is_some() && table.value("each").is_none() {
         table.refuse("groups", "`groups` counts the values of the field that `each` names");

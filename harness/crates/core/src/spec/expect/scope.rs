@@ -53,7 +53,7 @@ impl Rows {
 }
 
 impl Scope<'_> {
-    /// `None` for `kinds` or `events` means any.
+    /// Describes the rows of a selection. `None` for `kinds` or `events` means any.
     pub fn rows(&self, subject: Subject, kinds: Option<Vec<u32>>, events: Option<Vec<usize>>) -> Rows {
         let mut kinds = kinds.unwrap_or_else(|| match subject {
             Subject::Records => record_type::ALL.iter().map(|&(_, kind)| kind).collect(),
@@ -93,7 +93,8 @@ impl Scope<'_> {
         Ok(path.bound(&table))
     }
 
-    /// A live case runs only where the register exists. A stored capture brings its own architecture.
+    /// Narrows the architectures to those with this register. A live case runs only where the register exists. A stored
+    /// capture brings its own architecture.
     fn note_register(&self, node: &Node, path: &Path) -> Parsed<()> {
         let name = path.last_name().unwrap_or_default();
         let has_it = |arch: &Arch| arch.register_bit(name).is_some();

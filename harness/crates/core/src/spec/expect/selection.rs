@@ -1,9 +1,9 @@
 //! Which rows an expectation or a snapshot is about.
 
-use super::Subject;
 use super::matcher::{self, Condition, record_kind};
 use super::scope::{Rows, Scope};
-use crate::results;
+use super::{Path, Subject};
+use crate::spec::results;
 use crate::spec::syntax::{Key, Kind, Location, Node, Problem, Shape, Table, entries, items, key, scalar};
 use perfspec_records::abi::fields::{self, FieldInfo};
 
@@ -86,10 +86,15 @@ impl Selection {
         self.conditions.iter().find(|condition| condition.path.is(field))?.matcher.words()
     }
 
-    /// Names it in a failure's key, as in `samples[faults]` or `records[MMAP2,tracker]`.
+    /// Names it in a failure's key, as in `samples[faults,addr=big]` or `records[MMAP2,start..end]`.
     pub fn key(&self) -> String {
-        let naming = [fields::TYPE, fields::EVENT, results::NAME, results::SIGNAL_NAME, results::AT];
-        let words: Vec<&str> = naming.into_iter().filter_map(|field| self.words(field)).flatten().collect();
+        let is_name =
+            |path: &Path| [fields::TYPE, fields::EVENT, results::NAME].into_iter().any(|field| path.is(field));
+        let word = |Condition { path, written, .. }: &Condition| {
+            if is_name(path) { written.clone() } else { format!("{path}={written}") }
+        };
+        let mut words: Vec<String> = self.conditions.iter().map(word).collect();
+        words.extend(self.between.iter().map(|(from, to)| format!("{from}..{to}")));
         if words.is_empty() {
             self.subject.key().to_owned()
         } else {

@@ -1,6 +1,6 @@
 //! The kinds of rows that an expectation can select, and the fields that each has.
 
-use crate::results;
+use crate::spec::results;
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::abi::{Arch, Attr};
 

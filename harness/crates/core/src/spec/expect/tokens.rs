@@ -15,7 +15,7 @@ pub enum Operator {
     Or,
 }
 
-/// An operand reaches to the next operator, so two operands never follow each other.
+/// Splits the text. An operand reaches to the next operator, so two operands never follow each other.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let operand = |text| Some(str::trim(text)).filter(|text| !text.is_empty()).map(Token::Operand);
     let (mut tokens, mut start) = (Vec::new(), 0);

@@ -1,14 +1,14 @@
 //! Steps that run a built-in function.
 
 use super::memory::{REGION, SIZE};
-use super::{Call, NAME, Parser, RUN_LIMIT, StepKind, Yields};
-use crate::results;
+use super::{CallRole, NAME, RUN_LIMIT, StepKind, StepParser, Yields};
 use crate::spec::names::{MEMORY_LIMIT, find};
+use crate::spec::results;
 use crate::spec::syntax::{Key, Kind, Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
 use perfspec_workloads::code::{self, Function, REGISTERS};
 use perfspec_workloads::script::{Action, Argument, BASE_PAGE, FunctionRun, Until};
 
-/// Iterations of `spin` and `chase` between looks at the clock: about 100 microseconds' worth or more.
+/// The iterations of `spin` and `chase` between looks at the clock: about 100 microseconds' worth or more.
 const SPIN_BATCH: u64 = 1 << 18;
 const CHASE_BATCH: u64 = 1 << 14;
 
@@ -34,7 +34,8 @@ const SYSCALLS: &[(&str, i64)] = &[
 const DEPTH: Key = key("depth", Shape::Number, "Calls it under this many frames, named frame1 to frame8 in turn.");
 const IN: Key = key("in", Shape::Text, "Runs the copy of the function in this region, mapped with `code: true`.");
 const REGS: Key = key("regs", Shape::Named(&Shape::Number), "Values for bx, cx and r8 to r15. Default: 0.");
-const STACK: Key = key("stack", Shape::List(&Shape::Number), "Up to four words to have at the stack pointer.");
+const STACK: Key =
+    key("stack", Shape::List(&Shape::Number), "Up to four words to have at the stack pointer during an access.");
 const TIMES: Key = key("times", Shape::Number, "How often. Default: once.");
 const FOR: Key = key("for", Shape::Text, "How much CPU time to spend, such as 200ms.");
 const LOOPS: Key = key("loops", Shape::Number, "An exact number of iterations, in place of `for`.");
@@ -52,8 +53,8 @@ const ACCESS: &[Key] = &[
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "touch",
-        about: "Stores one byte every 4K, from the given place on.",
-        call: Call::None,
+        about: "Stores one byte every 4K, from the place to the region's end.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[REGION, SIZE, DEPTH, IN, REGS, STACK],
@@ -69,8 +70,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "load",
-        about: "Reads from a place.",
-        call: Call::None,
+        about: "Reads from a place, with one instruction each time.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: ACCESS,
@@ -78,8 +79,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "store",
-        about: "Writes to a place.",
-        call: Call::None,
+        about: "Writes to a place, with one instruction each time.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: ACCESS,
@@ -88,7 +89,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "call",
         about: "Calls a function that only returns, for uprobes and execution breakpoints.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("function", Shape::Words(|| Function::callable().to_vec()), "Which one."), TIMES, DEPTH, IN, REGS],
@@ -102,7 +103,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "spin",
         about: "Runs a loop of two instructions, one of them a branch.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[FOR, LOOPS, DEPTH, IN, REGS],
@@ -111,7 +112,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "chase",
         about: "Makes dependent loads from all over a region.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[REGION, FOR, LOOPS, SIZE, DEPTH, IN],
@@ -125,8 +126,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "syscall",
-        about: "Makes a system call.",
-        call: Call::UnderTest,
+        about: "Makes a system call. The calls of all other steps go through this function too.",
+        call: CallRole::UnderTest,
         yields: Yields::Result(&results::CALL),
         needs: &[],
         keys: &[
@@ -158,7 +159,7 @@ fn depth(table: &Table<'_>) -> u64 {
     table.get("depth", scalar::within(0..=1024)).unwrap_or(0)
 }
 
-fn access(parser: &Parser<'_>, table: &Table<'_>, function: Function) -> Option<Action> {
+fn access(parser: &StepParser<'_>, table: &Table<'_>, function: Function) -> Option<Action> {
     let width = table
         .get("width", |node| scalar::word(node, "width", "", &[("1", 1), ("2", 2), ("4", 4), ("8", 8)]))
         .unwrap_or(1);
@@ -193,7 +194,7 @@ fn registers(node: &Node) -> Parsed<[u64; REGISTERS.len()]> {
     Ok(values)
 }
 
-impl Parser<'_> {
+impl StepParser<'_> {
     /// Makes one call of `function`, with the options that all code steps share.
     fn run(&self, table: &Table<'_>, function: Function) -> FunctionRun {
         let mut words = table.list("stack", scalar::bits);

@@ -1,10 +1,10 @@
 //! Steps that control events, read them, and note a moment.
 
 use super::memory::{PROT, prot};
-use super::{Call, Modification, NAME, Parser, StepKind, Yields};
+use super::{CallRole, Modification, NAME, StepKind, StepParser, Yields};
 use crate::needs::Capability;
-use crate::results;
 use crate::spec::names::{find, intern};
+use crate::spec::results;
 use crate::spec::syntax::{Key, Kind, Shape, Table, key, scalar};
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, Argument, BASE_PAGE};
@@ -21,8 +21,8 @@ const PROGRAM: Key = key("bpf", Shape::Text, "A program that a `bpf` step loaded
 /// An event that no step opens is opened by a step of this kind before the workload.
 pub const OPEN: StepKind = StepKind {
     name: "open",
-    about: "Opens events here, in place of before the workload.",
-    call: Call::UnderTest,
+    about: "Opens events here, in place of before the workload, and then enables those with `start: auto`.",
+    call: CallRole::UnderTest,
     yields: Yields::Events,
     needs: &[],
     keys: &[key("events", Shape::List(&Shape::Text), "Which, leaders first.")],
@@ -37,7 +37,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "close",
         about: "Drains, reads and closes an event.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT],
@@ -46,7 +46,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "enable",
         about: "PERF_EVENT_IOC_ENABLE.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: GROUPED,
@@ -55,7 +55,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "disable",
         about: "PERF_EVENT_IOC_DISABLE.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: GROUPED,
@@ -64,7 +64,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "reset",
         about: "PERF_EVENT_IOC_RESET.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: GROUPED,
@@ -73,7 +73,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "refresh",
         about: "PERF_EVENT_IOC_REFRESH.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT, key("count", Shape::Number, "How many more overflows. Default: 1.")],
@@ -85,7 +85,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "period",
         about: "PERF_EVENT_IOC_PERIOD.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT, key("value", Shape::Number, "The new period, or frequency.")],
@@ -97,7 +97,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "pause",
         about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 1.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT],
@@ -106,7 +106,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "resume",
         about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 0.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT],
@@ -115,10 +115,17 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "redirect",
         about: "PERF_EVENT_IOC_SET_OUTPUT.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[EVENT, key("to", Shape::Text, "The event whose ring it writes to from now on, or none.")],
+        keys: &[
+            EVENT,
+            key(
+                "to",
+                Shape::Text,
+                "The event whose ring it writes to from now on, or none. The kernel wants an event with `ring: none`.",
+            ),
+        ],
         parse: |parser, table| {
             let to = table.need("to", |node| match &node.kind {
                 Kind::Text(name) if name == "none" => Ok(Argument::Number(u64::MAX)),
@@ -130,7 +137,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "filter",
         about: "PERF_EVENT_IOC_SET_FILTER.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT, key("text", Shape::Text, "The filter.")],
@@ -142,7 +149,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "modify",
         about: "PERF_EVENT_IOC_MODIFY_ATTRIBUTES.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
@@ -163,7 +170,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "attach",
         about: "PERF_EVENT_IOC_SET_BPF.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT, PROGRAM],
@@ -172,7 +179,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "ioctl",
         about: "Any ioctl on an event.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Result(&results::CALL),
         needs: &[],
         keys: &[
@@ -195,7 +202,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "prctl",
         about: "Enables or disables every event that this task opened.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("events", Shape::Words(|| vec!["enable", "disable"]), "Which of the two.")],
@@ -208,7 +215,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "read",
         about: "Reads an event's counter.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Result(&results::READ),
         needs: &[],
         keys: &[EVENT, NAME, key("size", Shape::Number, "The buffer's size. Default: more than enough.")],
@@ -221,7 +228,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "poll",
         about: "Polls an event, which consumes its wakeup.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Result(&results::POLL),
         needs: &[],
         keys: &[
@@ -240,7 +247,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "map_ring",
         about: "Maps an event's ring in the workload and unmaps it again, to see whether the kernel allows that.",
-        call: Call::UnderTest,
+        call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
@@ -248,7 +255,7 @@ pub(super) const STEPS: &[StepKind] = &[
             key("pages", Shape::Number, "The whole length, the control page included."),
             key("offset", Shape::Number, "In bytes. Default: 0."),
             PROT,
-            key("shared", Shape::Flag, "Default: true."),
+            key("shared", Shape::Flag, "MAP_SHARED in place of MAP_PRIVATE. Default: true."),
             key("unmap", Shape::Number, "First unmaps only this many pages. `fails` then applies to that."),
         ],
         parse: |parser, table| {
@@ -270,8 +277,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "drain",
-        about: "Has the harness empty an event's ring and AUX area. An overwritten ring is paused meanwhile.",
-        call: Call::None,
+        about: "Has the harness empty an event's ring and AUX area. An overwritten ring is paused meanwhile, unless a step has paused it.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[EVENT],
@@ -279,8 +286,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "mark",
-        about: "Notes the clocks, and each ring's position and control page.",
-        call: Call::None,
+        about: "Notes the clocks, and each ring's position and control page. `start` and `end` are always there.",
+        call: CallRole::None,
         yields: Yields::Moment,
         needs: &[],
         keys: &[NAME],
@@ -297,13 +304,13 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "bpf",
         about: "Loads a BPF program that only returns a number.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Result(&results::BPF_PROGRAM),
         needs: &[Capability::Bpf],
         keys: &[
             NAME,
             key("type", Shape::Words(|| scalar::names(PROGRAM_TYPES)), "Its program type. Default: perf_event."),
-            key("returns", Shape::Number, "Default: 0."),
+            key("returns", Shape::Number, "What it returns. Default: 0."),
         ],
         parse: |parser, table| {
             let kind =
@@ -324,7 +331,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "unload",
         about: "Closes a BPF program.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[PROGRAM],
@@ -332,11 +339,11 @@ pub(super) const STEPS: &[StepKind] = &[
     },
 ];
 
-fn grouped(parser: &mut Parser<'_>, table: &Table<'_>, request: u64) -> Option<Action> {
+fn grouped(parser: &mut StepParser<'_>, table: &Table<'_>, request: u64) -> Option<Action> {
     parser.ioctl(table, request, Some(Argument::Number(if table.flag("group") { ioctl::FLAG_GROUP } else { 0 })))
 }
 
-impl Parser<'_> {
+impl StepParser<'_> {
     /// Reads the `event` key, and notes that event as the current step's.
     fn event(&mut self, table: &Table<'_>) -> Option<usize> {
         let event = table.need("event", |node| self.names.event(node));

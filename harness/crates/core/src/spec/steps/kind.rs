@@ -1,8 +1,8 @@
 //! The table of steps. The loader, the schema, the recorder, the judge and the manual all go by it.
 
-use super::{Parser, code, control, memory, tasks};
+use super::{StepParser, code, control, memory, tasks};
 use crate::needs::Capability;
-use crate::results::{self, ResultKind};
+use crate::spec::results::{self, ResultKind};
 use crate::spec::syntax::{Key, Table};
 use perfspec_workloads::script::Action;
 use std::fmt;
@@ -11,19 +11,19 @@ pub struct StepKind {
     pub name: &'static str,
     /// What it does, for the manual and for editors.
     pub about: &'static str,
-    pub call: Call,
+    pub call: CallRole,
     pub yields: Yields,
     /// What every step of this kind needs of the machine. Its parser adds what only some need.
     pub needs: &'static [Capability],
     /// Its keys. The first may be given alone, as in `touch: heap`.
     pub keys: &'static [Key],
     /// Reads its keys. It gives no action only if it has noted a problem.
-    pub(super) parse: fn(&mut Parser<'_>, &Table<'_>) -> Option<Action>,
+    pub(super) parse: fn(&mut StepParser<'_>, &Table<'_>) -> Option<Action>,
 }
 
 /// The system call that a step makes, as far as its failure matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Call {
+pub enum CallRole {
     /// It makes none that a spec may expect to fail, so it takes no `fails`.
     None,
     /// The call only sets the scene. If it fails unexpectedly the verdict is error, and the kernel is not blamed.
@@ -46,8 +46,12 @@ pub enum Yields {
     ExitStatus,
 }
 
+/// The steps of each family, under the family's name in the manual.
+pub const FAMILIES: [(&str, &[StepKind]); 4] =
+    [("memory", memory::STEPS), ("code", code::STEPS), ("tasks", tasks::STEPS), ("control", control::STEPS)];
+
 pub fn kinds() -> impl Iterator<Item = &'static StepKind> {
-    [memory::STEPS, code::STEPS, tasks::STEPS, control::STEPS].into_iter().flatten()
+    FAMILIES.into_iter().flat_map(|(_, steps)| steps)
 }
 
 impl StepKind {

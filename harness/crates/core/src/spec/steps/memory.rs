@@ -1,8 +1,8 @@
 //! Steps that map, change and unmap regions.
 
-use super::{Call, Parser, StepKind, Yields};
+use super::{CallRole, StepKind, StepParser, Yields};
 use crate::needs::Capability;
-use crate::spec::names::{File, MEMORY_LIMIT, Region, Storage};
+use crate::spec::names::{FileSpec, MEMORY_LIMIT, RegionSpec, Storage};
 use crate::spec::syntax::{Key, Node, Parsed, ProblemKind, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, BASE_PAGE, HUGE_PAGE, Map, Pages, Span};
 
@@ -36,31 +36,47 @@ pub(super) const PROT: Key = key("prot", Shape::Text, "Letters from rwx, or none
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "map",
-        about: "Maps a named region at a fixed address of its own.",
-        call: Call::Support,
+        about: "Maps a named region at a fixed address, with a gap around it.",
+        call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
             key("name", Shape::Text, "What other steps, expectations and transcripts call it."),
             key("size", Shape::Number, "Its size, rounded up to whole pages."),
-            key("pages", Shape::Words(|| scalar::names(PAGES)), "The pages behind it. Default: base, which means 4K."),
+            key(
+                "pages",
+                Shape::Words(|| scalar::names(PAGES)),
+                "The pages behind it. `base` is 4K and the default; `thp` and `hugetlb` are 2M.",
+            ),
             key("prot", Shape::Text, "Letters from rwx, or none. Default: rw, or rx with `code`."),
             key("shared", Shape::Flag, "MAP_SHARED in place of MAP_PRIVATE."),
             key("locked", Shape::Flag, "MAP_LOCKED."),
             key("populate", Shape::Flag, "Fills in its pages at once, which causes no fault event."),
             key("at", Shape::Text, "Reuses the address of an earlier region, or of a place in it."),
-            key("code", Shape::Flag, "Starts it with a copy of the built-in functions, for a step's `in`."),
-            key("file", Shape::Text, "The name of a scratch file to map. Default: anonymous memory."),
+            key(
+                "code",
+                Shape::Flag,
+                "Starts it with a copy of the built-in functions, for a step's `in`. An anonymous one is populated, and mapped rw first.",
+            ),
+            key(
+                "file",
+                Shape::Text,
+                "The name of a scratch file to map, which is full of zeroes. Default: anonymous memory.",
+            ),
             key("offset", Shape::Number, "Where in the file it starts."),
-            key("build_id", Shape::Text, "Makes the file an ELF image with this build id, in hex."),
-            key("storage", Shape::Words(|| scalar::names(STORAGE)), "Where the file is. Default: in the page cache."),
+            key("build_id", Shape::Text, "Makes the file an ELF image with this build id, in hex and in quotes."),
+            key(
+                "storage",
+                Shape::Words(|| scalar::names(STORAGE)),
+                "Where the file is. On `disk` it is not in the page cache, so a fault is major. Default: `cached`.",
+            ),
         ],
         parse: map,
     },
     StepKind {
         name: "protect",
         about: "Calls mprotect.",
-        call: Call::Support,
+        call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[REGION, PROT, SIZE],
@@ -72,7 +88,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "advise",
         about: "Calls madvise.",
-        call: Call::Support,
+        call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[REGION, key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice, by name or number."), SIZE],
@@ -85,7 +101,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "remap",
         about: "Moves a region to a new address with mremap.",
-        call: Call::Support,
+        call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
@@ -98,7 +114,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "unmap",
         about: "Calls munmap.",
-        call: Call::Support,
+        call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[REGION, SIZE],
@@ -125,7 +141,7 @@ fn build_id(node: &Node) -> Parsed<Vec<u8>> {
     bytes.filter(|bytes| (1..=64).contains(&bytes.len())).ok_or_else(|| scalar::expected(node, "1 to 64 bytes in hex"))
 }
 
-fn map(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     let name = table.need("name", scalar::name);
     let pages = table.get("pages", |node| scalar::word(node, "kind of page", "", PAGES)).unwrap_or(Pages::Base);
     let page = if matches!(pages, Pages::Transparent | Pages::Hugetlb) { HUGE_PAGE } else { BASE_PAGE };
@@ -150,12 +166,12 @@ fn map(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
     if file.is_some() && page == HUGE_PAGE {
         table.refuse("pages", "a scratch file has base pages only");
     }
-    parser.add_region(table, Region { name: name?, span, pages, code, reshaped: false });
+    parser.add_region(table, RegionSpec { name: name?, span, pages, code, reshaped: false });
     let (shared, locked, populate) = (table.flag("shared"), table.flag("locked"), table.flag("populate"));
     Some(Action::Map(Map { span, prot, shared, locked, pages, file, offset, populate, code }))
 }
 
-fn file(parser: &mut Parser<'_>, table: &Table<'_>, offset: u64, len: u64) -> Option<usize> {
+fn file(parser: &mut StepParser<'_>, table: &Table<'_>, offset: u64, len: u64) -> Option<usize> {
     if table.value("file").is_none() && !table.is_damaged() {
         for key in ["offset", "build_id", "storage"].into_iter().filter(|key| table.value(key).is_some()) {
             table.refuse(key, format!("`{key}` needs a `file`"));
@@ -164,7 +180,7 @@ fn file(parser: &mut Parser<'_>, table: &Table<'_>, offset: u64, len: u64) -> Op
     let name = table.get("file", scalar::name)?;
     let files = &mut parser.names.files;
     let index = files.iter().position(|file| file.name == name).unwrap_or_else(|| {
-        files.push(File { name, ..File::default() });
+        files.push(FileSpec { name, ..FileSpec::default() });
         files.len() - 1
     });
     let file = &mut files[index];
@@ -188,7 +204,7 @@ fn file(parser: &mut Parser<'_>, table: &Table<'_>, offset: u64, len: u64) -> Op
     Some(index)
 }
 
-fn remap(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+fn remap(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     let (place, name) = (table.need("region", |node| parser.names.place(node)), table.need("to", scalar::name));
     let (place, name) = (place?, name?);
     let len =
@@ -196,13 +212,13 @@ fn remap(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
     let to = Span { start: parser.names.free_address(), len };
     let old = &mut parser.names.regions[place.region];
     old.reshaped = true;
-    let region = Region { name, span: to, ..*old };
+    let region = RegionSpec { name, span: to, ..*old };
     parser.add_region(table, region);
     Some(Action::Remap { from: Span { start: place.address, len: place.room }, to })
 }
 
-impl Parser<'_> {
-    fn add_region(&mut self, table: &Table<'_>, region: Region) {
+impl StepParser<'_> {
+    fn add_region(&mut self, table: &Table<'_>, region: RegionSpec) {
         match region.pages {
             Pages::Base => self.needs.push(Capability::BasePages4k),
             Pages::Transparent => self.needs.push(Capability::Thp),
@@ -229,7 +245,7 @@ impl Parser<'_> {
     fn reshape(&mut self, table: &Table<'_>) -> Option<Span> {
         let span = self.span(table)?;
         let holds_it =
-            |region: &&mut Region| (region.span.start..region.span.start + region.span.len).contains(&span.start);
+            |region: &&mut RegionSpec| (region.span.start..region.span.start + region.span.len).contains(&span.start);
         self.names.regions.iter_mut().filter(holds_it).for_each(|region| region.reshaped = true);
         Some(span)
     }

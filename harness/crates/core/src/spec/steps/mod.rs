@@ -7,7 +7,7 @@ mod memory;
 mod tasks;
 
 pub use control::OPEN;
-pub use kind::{Call, StepKind, Yields, kinds};
+pub use kind::{CallRole, FAMILIES, StepKind, Yields, kinds};
 pub use tasks::{CPU_LIMIT, cgroup_path};
 
 use super::names::{Names, StepSite};
@@ -35,7 +35,7 @@ pub struct Steps {
     pub needs: Vec<Capability>,
 }
 
-pub struct Parser<'a> {
+pub struct StepParser<'a> {
     names: &'a mut Names,
     problems: &'a Problems,
     modifications: Vec<Modification>,
@@ -57,7 +57,7 @@ struct Task {
 
 pub fn parse(top: &Table<'_>, names: &mut Names) -> Steps {
     names.tasks.insert(MAIN_TASK, "main".to_owned());
-    let mut parser = Parser {
+    let mut parser = StepParser {
         names,
         problems: top.problems,
         modifications: Vec::new(),
@@ -81,7 +81,7 @@ pub fn parse(top: &Table<'_>, names: &mut Names) -> Steps {
     Steps { script, modifications: parser.modifications, needs: parser.needs }
 }
 
-impl Parser<'_> {
+impl StepParser<'_> {
     fn steps(&mut self, list: Option<&Node>) -> Vec<Step> {
         match list.map(|list| (list, &list.kind)) {
             Some((_, Kind::List(items))) => items.iter().flat_map(|item| self.step_or_list(item)).collect(),
@@ -93,7 +93,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A list among steps is spliced, so that an anchor can name several.
+    /// Reads one item of a list of steps. A list among steps is spliced, so that an anchor can name several.
     fn step_or_list(&mut self, node: &Node) -> Vec<Step> {
         if let Kind::List(_) = node.kind { self.steps(Some(node)) } else { self.step(node).into_iter().collect() }
     }
@@ -132,7 +132,7 @@ impl Parser<'_> {
         self.names.sites.push(StepSite { at: key.at, step: kind, name: result_name, event: None, fails });
         self.needs.extend_from_slice(kind.needs);
         let action = (kind.parse)(self, &table)?;
-        if let (Some(node), Call::None) = (fails_node, kind.call) {
+        if let (Some(node), CallRole::None) = (fails_node, kind.call) {
             self.problems.add(Problem::conflict(node, format!("`{name}` makes no call that could fail with an errno")));
         }
         Some(Step { id: id as u32, action, fails, observed })

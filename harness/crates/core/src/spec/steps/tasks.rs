@@ -1,9 +1,9 @@
 //! Steps that start tasks, order them, and change the one that runs them.
 
-use super::{Call, NAME, Parser, RUN_LIMIT, StepKind, Task, Yields};
+use super::{CallRole, NAME, RUN_LIMIT, StepKind, StepParser, Task, Yields};
 use crate::needs::Capability;
-use crate::results;
 use crate::spec::names::{find, intern};
+use crate::spec::results;
 use crate::spec::syntax::{Key, Node, Parsed, Problem, ProblemKind, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, EVENT_SIGNALS, Step};
 
@@ -28,8 +28,8 @@ const SIGNAL: &[Key] = &[key("signal", Shape::Words(|| scalar::names(&EVENT_SIGN
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "thread",
-        about: "Starts a thread.",
-        call: Call::None,
+        about: "Starts a thread, which runs beside this task.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: TASK,
@@ -37,8 +37,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "fork",
-        about: "Starts a child process.",
-        call: Call::None,
+        about: "Starts a child process, which runs beside this task.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: TASK,
@@ -47,7 +47,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "exec",
         about: "Replaces the task's image, so its regions are gone. Its steps and any later ones run in the new image.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("name", Shape::Text, "The new command name."), OWN_STEPS],
@@ -55,8 +55,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "command",
-        about: "Replaces the task with any program, which must exit with status 0.",
-        call: Call::None,
+        about: "Replaces the task with any program, which must exit with status 0. What it leaves in its process group is killed.",
+        call: CallRole::None,
         yields: Yields::ExitStatus,
         needs: &[],
         keys: &[key("run", Shape::List(&Shape::Text), "The program and its arguments as a list, or one line for sh.")],
@@ -64,8 +64,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "wait",
-        about: "Waits until a task that this one started is gone. Every task waits for its own at its end.",
-        call: Call::None,
+        about: "Waits until a task that this one started is gone. Every task waits for its own at its end, and before an exec.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("task", Shape::Text, "Which one.")],
@@ -80,7 +80,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "post",
         about: "Lets one `await` of that gate go on.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[GATE],
@@ -93,7 +93,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "await",
         about: "Waits for a `post`.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
@@ -109,7 +109,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "rename",
         about: "Sets the task's command name, which starts as `main`.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("to", Shape::Text, "The new name.")],
@@ -118,7 +118,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "migrate",
         about: "Pins the task, and those it starts later, to one CPU.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("cpu", Shape::Number, "Counts the CPUs that the run may use, from 0.")],
@@ -127,7 +127,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "sleep",
         about: "Blocks exactly once.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("for", Shape::Text, "How long, such as 1ms.")],
@@ -142,7 +142,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "yield",
         about: "Calls sched_yield.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[],
@@ -151,7 +151,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "unshare",
         about: "Moves the task to new namespaces, and notes all those it is then in.",
-        call: Call::Support,
+        call: CallRole::Support,
         yields: Yields::Result(&results::NAMESPACES),
         needs: &[],
         keys: &[key("namespaces", Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))), "Which kinds."), NAME],
@@ -165,8 +165,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "cgroup",
-        about: "Creates a cgroup, or moves the process into one.",
-        call: Call::Support,
+        about: "Creates a cgroup, or moves the process into one. This is a host change.",
+        call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[Capability::Cgroups],
         keys: &[
@@ -177,8 +177,8 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "drop_privilege",
-        about: "Makes the task an ordinary user, for the events that it opens afterwards.",
-        call: Call::None,
+        about: "Makes the task an ordinary user under perf_event_paranoid 2, or the value in `sysctl`. From then on a denial is a result, not a skip.",
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[Capability::Root, Capability::UnprivilegedEvents],
         keys: &[],
@@ -187,7 +187,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "block",
         about: "Blocks a signal.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: SIGNAL,
@@ -196,7 +196,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "unblock",
         about: "Unblocks a signal.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: SIGNAL,
@@ -205,7 +205,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "repeat",
         about: "Runs its steps several times.",
-        call: Call::None,
+        call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[key("times", Shape::Number, "How often."), OWN_STEPS],
@@ -213,7 +213,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
 ];
 
-fn spawn(parser: &mut Parser<'_>, table: &Table<'_>, thread: bool) -> Option<Action> {
+fn spawn(parser: &mut StepParser<'_>, table: &Table<'_>, thread: bool) -> Option<Action> {
     let name = table.need("name", scalar::name)?;
     let task = parser.names.tasks.len();
     if parser.names.tasks.contains(&name) {
@@ -233,13 +233,13 @@ fn spawn(parser: &mut Parser<'_>, table: &Table<'_>, thread: bool) -> Option<Act
     Some(Action::Spawn { task, thread, steps })
 }
 
-fn refuse_in_thread(parser: &Parser<'_>, table: &Table<'_>) {
+fn refuse_in_thread(parser: &StepParser<'_>, table: &Table<'_>) {
     if parser.task.is_thread {
         table.refuse("", "a thread cannot replace its image without ending the main task; use a `fork`");
     }
 }
 
-fn exec(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+fn exec(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     refuse_in_thread(parser, table);
     let id = parser.names.sites.len() as u32 - 1;
     let image = intern(&mut parser.names.images, table.need("name", scalar::name)?);
@@ -248,7 +248,7 @@ fn exec(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
     Some(Action::Repeat { times: 1, steps })
 }
 
-fn command(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     refuse_in_thread(parser, table);
     let line = table.need("run", Ok)?;
     let arguments = match scalar::text(line) {
@@ -270,7 +270,7 @@ pub fn cgroup_path(cgroups: &[String], node: &Node) -> Parsed<String> {
     found.cloned().ok_or_else(|| Problem::unknown(node, "cgroup", &name, cgroups.iter().map(String::as_str)))
 }
 
-fn cgroup(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+fn cgroup(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     if table.value("enter").is_some() {
         if table.value("create").is_some() {
             table.refuse("enter", "creating a cgroup and entering it are two steps");
@@ -295,7 +295,7 @@ fn mask(table: &Table<'_>, block: bool) -> Option<Action> {
     Some(Action::Mask { signal: table.need("signal", |node| scalar::word(node, "signal", "", &EVENT_SIGNALS))?, block })
 }
 
-fn repeat(parser: &mut Parser<'_>, table: &Table<'_>) -> Option<Action> {
+fn repeat(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     let times = table.need("times", scalar::within(0..=RUN_LIMIT)).unwrap_or(1);
     let outer = parser.runs;
     if outer * times > RUN_LIMIT {

@@ -70,7 +70,7 @@ fn unit_scale(unit: &str) -> Option<u64> {
     size.map(|(_, shift)| 1 << shift).or(time).or(matches!(unit, "" | "b").then_some(1))
 }
 
-/// A fraction is taken only before a unit, and only if the result is whole.
+/// Multiplies digits by their unit. A fraction is taken only before a unit, and only if the result is whole.
 fn scaled(digits: &str, scale: u64) -> Option<u64> {
     let Some((whole, fraction)) = digits.split_once('.') else { return digits.parse::<u64>().ok()?.checked_mul(scale) };
     let divisor = 10u128.checked_pow(fraction.len() as u32).filter(|_| scale > 1 && !fraction.is_empty())?;

@@ -1,7 +1,7 @@
 //! The text of the files that a spec is read from, and excerpts of it for reports.
 
 use super::{Location, Node, Problem, ProblemKind};
-use crate::yaml::{self, Range, SyntaxError};
+use crate::yaml::{self, Range, YamlError};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::path::{Path, PathBuf};
 
@@ -111,7 +111,7 @@ impl Source {
 
 impl SourceFile {
     /// Names the usual causes, which the parser's own words do not.
-    fn syntax_problem(&self, file: usize, SyntaxError { message, offset }: SyntaxError) -> Problem {
+    fn syntax_problem(&self, file: usize, YamlError { message, offset }: YamlError) -> Problem {
         let line = self.text[self.line_start(offset as usize)..].lines().next().unwrap_or("");
         let indentation = &line[..line.len() - line.trim_start().len()];
         let (message, help) = if indentation.contains('\t') {
@@ -153,7 +153,7 @@ impl SourceFile {
     }
 }
 
-/// On failure, this gives the text before the bad byte.
+/// Decodes a file. On failure, this gives the text before the bad byte.
 fn decode(bytes: &[u8]) -> Result<String, String> {
     let unit: fn([u8; 2]) -> u16 = match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,

@@ -63,7 +63,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// `what` completes "unknown key in ...".
+    /// Checks a mapping's keys. `what` completes "unknown key in ...".
     pub fn new(node: &'a Node, keys: &[Key], what: impl Into<String>, problems: &'a Problems) -> Table<'a> {
         let mut table = Table { node, problems, what: what.into(), entries: Vec::new(), damaged: false };
         let before = problems.count();

@@ -6,7 +6,7 @@ use crate::abi::bits::{aux_flag, sample};
 use crate::capture::{Event, TimeConversion};
 use crate::decode::Source;
 use crate::perfdata::Buffer;
-use crate::pt::{self, Decoder, Items, Packet, Problem, TraceReceiver, slot};
+use crate::pt::{self, Decoder, Items, Packet, TraceProblem, TraceReceiver, slot};
 use crate::stream::arrivals::ROOM_FOR_TRACE;
 use crate::stream::order::{Block, OrderEntry};
 use crate::stream::{Error, Sink, Totals};
@@ -143,12 +143,12 @@ impl<'a> TraceReader<'a> {
         let mut explained = piece.snapshot;
         while let Some(cut) = self.cuts.pop_if(|cut| *cut <= offset) {
             self.decoder.reset();
-            step.problem(cut, Problem::Truncated);
+            step.problem(cut, TraceProblem::Truncated);
             explained = true;
         }
         if let Some(position) = self.position.filter(|&position| position != offset && !explained) {
             self.decoder.reset();
-            step.problem(position, Problem::Gap);
+            step.problem(position, TraceProblem::Gap);
         }
 
         let size = (len - self.done).min(STEP).min(self.cuts.last().map_or(u64::MAX, |cut| cut - offset));
@@ -169,8 +169,8 @@ impl<'a> TraceReader<'a> {
         }
         if self.pieces.is_empty() {
             match (self.decoder.reset(), self.cuts.last()) {
-                (_, Some(&cut)) => step.problem(cut, Problem::Truncated),
-                (true, None) if !piece.snapshot => step.problem(position, Problem::BrokenRecord),
+                (_, Some(&cut)) => step.problem(cut, TraceProblem::Truncated),
+                (true, None) if !piece.snapshot => step.problem(position, TraceProblem::BrokenRecord),
                 _ => {}
             }
         }
@@ -218,7 +218,7 @@ impl<S: Sink> TraceReceiver for StepReceiver<'_, S> {
         self.block.entries.push(OrderEntry { start, len, event: placer.number, source: Source::Trace, ..entry });
     }
 
-    fn problem(&mut self, offset: u64, problem: Problem) {
+    fn problem(&mut self, offset: u64, problem: TraceProblem) {
         self.totals.add_trace_error(|| format!("trace of {}, offset {offset:#x}: {problem}", self.placer.buffer));
     }
 

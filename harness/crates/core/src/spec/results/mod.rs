@@ -2,7 +2,10 @@
 //!
 //! One list of fields for each kind of result both checks a spec and decodes an observation.
 
-use crate::journal::{Observation, ObservationKind, Part};
+mod observation;
+
+pub use observation::{Observation, ObservationKind, Part};
+
 use crate::spec::expect::Subject;
 use crate::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::fields::{self, FieldInfo, Listing, Role, Varies, address, bytes, flag, number, text};
@@ -232,7 +235,8 @@ fn signal_code(seen: &Observation) -> Option<Value> {
     ))
 }
 
-/// A part is the start of a `struct stat`. A namespace that the kernel lacks is all zero, as in a record.
+/// Decodes one namespace. A part is the start of a `struct stat`. A namespace that the kernel lacks is all zero, as in
+/// a record.
 fn namespace(part: &Part) -> Value {
     let member = |(field, offset): (FieldInfo, usize)| {
         (field.name.into(), Value::Unsigned(number_at(&part.data, offset, 8).unwrap_or(0)))

@@ -1,0 +1,93 @@
+//! What a step or the harness saw, before it is decoded.
+//!
+//! It is stored inside captures, so a change to these types needs a new version of the journal, or a default.
+
+use crate::spec::results::{self, ResultKind};
+use crate::spec::steps::{self, StepKind};
+use serde::{Deserialize, Serialize};
+
+/// One thing that a step or the harness saw.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observation {
+    pub kind: ObservationKind,
+    /// The step's name, or the mark that a page was taken at.
+    pub name: Option<String>,
+    pub event: Option<usize>,
+    pub task: Option<String>,
+    /// There is one for each of the event's descriptors.
+    pub parts: Vec<Part>,
+}
+
+/// What made an observation. It is stored as its name.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub enum ObservationKind {
+    Step(&'static StepKind),
+    /// The workload got a signal.
+    Signal,
+    /// The harness read an event for the last time.
+    Counter,
+    /// The harness copied a control page.
+    Page,
+}
+
+impl ObservationKind {
+    pub fn all() -> impl Iterator<Item = ObservationKind> {
+        [Self::Signal, Self::Counter, Self::Page].into_iter().chain(steps::kinds().map(Self::Step))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Step(step) => step.name,
+            Self::Signal => "signal",
+            Self::Counter => "counter",
+            Self::Page => "page",
+        }
+    }
+
+    pub fn result(self) -> &'static ResultKind {
+        match self {
+            Self::Step(step) => step.result(),
+            Self::Signal => &results::SIGNAL,
+            Self::Counter => &results::COUNTER,
+            Self::Page => &results::PAGE,
+        }
+    }
+}
+
+impl From<ObservationKind> for &str {
+    fn from(kind: ObservationKind) -> &'static str {
+        kind.name()
+    }
+}
+
+impl TryFrom<String> for ObservationKind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<ObservationKind, String> {
+        let known = ObservationKind::all().find(|kind| kind.name() == name);
+        known.ok_or_else(|| format!("it has a step `{name}`, which this perfspec does not know"))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Part {
+    /// What the call returned, which is a negated errno if it failed.
+    pub result: i64,
+    pub data: Vec<u8>,
+    pub cpu: Option<u32>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ObservationKind;
+    use std::collections::HashSet;
+
+    #[test]
+    fn each_kind_of_observation_is_stored_under_a_name_of_its_own() {
+        let mut seen = HashSet::new();
+        for name in ObservationKind::all().map(ObservationKind::name) {
+            assert!(seen.insert(name), "`{name}` names two steps, or a step and something that the harness sees");
+        }
+    }
+}

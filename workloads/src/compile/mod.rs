@@ -245,11 +245,17 @@ impl Compiler<'_> {
     }
 
     fn plain_syscall(&mut self, step: &Step, number: i64, arguments: &[Argument], depth: u64) {
-        let mut call = Syscall { depth, ..syscall(number, []).fails(step.fails) };
+        let mut call = Syscall { depth, ..syscall(number, []) };
         for (slot, argument) in call.arguments.iter_mut().zip(arguments) {
             *slot = self.argument(argument, -1);
         }
-        self.emit(if step.observed { call.log(area::BASE, 0, 0) } else { call });
+        self.emit_as(step, call);
+    }
+
+    /// Emits the call that a step stands for. It is held to the step's `fails`, and logged if the step has a result.
+    fn emit_as(&mut self, step: &Step, call: Syscall) {
+        let call = call.fails(step.fails);
+        self.emit(if step.observed && call.log.is_none() { call.log(area::BASE, 0, 0) } else { call });
     }
 
     fn repeat(&mut self, times: u64, steps: &[Step]) {

@@ -55,7 +55,7 @@ pub fn kinds() -> impl Iterator<Item = &'static StepKind> {
 }
 
 impl StepKind {
-    /// Gives the kind of its rows. A step with no result of its own leaves a row when it fails as its `fails` says.
+    /// Gives the kind of its rows. A step with no result of its own leaves a row only if it logs a call that failed.
     pub fn result(&self) -> &'static ResultKind {
         match self.yields {
             Yields::Result(kind) => kind,

@@ -52,6 +52,9 @@ fn builds_no_command_line(build: &Ran) {
 fn from_a_git_url() {
     let Some(()) = perf_events() else { return };
     let project = Project::new();
+    // Cargo takes a package from git for unchanged, so it would use what an earlier version of the project built.
+    cargo(&project, "cd source; cargo clean -p perfspec -p perfspec-core -p perfspec-records -p perfspec-workloads")
+        .exits(0);
     cargo(&project, "cargo install --debug --locked --git \"file://$SOURCE\" --root root perfspec").exits(0);
     runs_the_suite(&project, "root/bin/perfspec");
     // Cargo finds the crate and its parts in the repository when it is a dependency too.

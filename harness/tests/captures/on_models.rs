@@ -173,7 +173,7 @@ impl Recording {
     fn perf_command(&self, model: Model) -> Option<String> {
         let (options, workload) = self.perf.as_ref()?;
         let event = |Event { name, pmu, terms, modifiers }: &Event| {
-            let wants_leader = matches!(model, SapphireRapids | GraniteRapids) || *pmu == "cpu_core";
+            let wants_leader = model == SapphireRapids || *pmu == "cpu_core";
             let output = if self.traced { ",aux-output" } else { "" };
             let event = format!("{pmu}/{terms},name={name}{output}/{modifiers}");
             match *terms {

@@ -48,6 +48,19 @@ fn counted_loss_fails() {
 }
 
 #[test]
+fn counted_loss_fails_in_a_group_read() {
+    let grouped = || Recording::of(&[]).with_spec_edit("monotonic, read: [lost]", "monotonic, read: [group, lost]");
+    grouped().group_counter(&[[5, 0], [5, 0]]).holds(ANY);
+    grouped().group_counter(&[[5, 0], [5, 3]]).fails(ANY, "a counter reports 3 lost");
+}
+
+#[test]
+fn a_count_does_not_account_for_a_full_ring_at_a_frequency() {
+    let full = Recording::of(&["", ""]).with_full_ring().with_spec_edit("period: 1, clockid", "freq: 100, clockid");
+    full.counter(&[[2, 0]]).fails(ANY, "ended full, so records may be lost");
+}
+
+#[test]
 fn a_full_ring_fails_unless_the_count_accounts_for_its_samples() {
     let full = || Recording::of(&["", "", "type: COMM"]).with_full_ring();
     full().counter(&[[2, 0]]).holds(ANY);
@@ -71,6 +84,7 @@ fn loss_that_the_spec_expects_is_no_failure() {
     Recording::of(&["type: LOST, lost: 2"]).holds("records: LOST, is: { lost: 2 }");
     Recording::of(&["type: LOST_SAMPLES, lost: 2"]).holds("records: LOST_SAMPLES, is: { lost: 2 }");
     Recording::of(&[]).counter(&[[5, 1]]).holds("counter: faults, is: { lost: 1 }");
+    Recording::of(&[]).counter(&[[5, 1]]).fails("counter: faults, is: { value: 5 }", "a counter reports 1 lost");
     Recording::of(&["type: AUX, truncated: true"]).holds("records: AUX, is: { truncated: true }");
     Recording::of(&[]).with_trace_error("a bad packet").holds("trace_errors: '*bad*', count: 1");
 }

@@ -24,6 +24,7 @@ fn numbers_comparisons_and_ranges() {
         ["period: 4", "period: 4", ""],
         ["time: 2ms", "time: 2000000", "time: 2"],
         ["exact_ip: true", "exact_ip: true", "exact_ip: false"],
+        ["period: 9 - 2 * 3", "period: 3", "period: 15"],
         ["period: -1", "period: 0xffffffffffffffff", "period: 1"],
         ["period: '!= 4'", "period: 5", "period: 4"],
         ["period: '!= 4'", "period: 3", ""],

@@ -4,5 +4,6 @@ mod assertions;
 mod invariants;
 mod matchers;
 mod recording;
+mod reports;
 mod selections;
 mod verdicts;

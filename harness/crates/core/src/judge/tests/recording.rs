@@ -91,6 +91,16 @@ impl Recording {
         self.reading("counter", None, descriptors)
     }
 
+    /// Adds the last read of `faults` as a group, with a value and a lost count for each member.
+    pub fn group_counter(self, members: &[[u64; 2]]) -> Recording {
+        let mut recording = self.counter(&[[0, 0]]);
+        let words = std::iter::once(members.len() as u64).chain(members.iter().flatten().copied());
+        let data: Vec<u8> = words.flat_map(u64::to_le_bytes).collect();
+        let parts = &mut recording.journal.observations.last_mut().unwrap().parts;
+        *parts = vec![Part { result: data.len() as i64, data, cpu: None }];
+        recording
+    }
+
     /// Adds the result of the step `early`.
     pub fn early_read(self, value: u64) -> Recording {
         self.reading("read", Some("early"), &[[value, 0]])

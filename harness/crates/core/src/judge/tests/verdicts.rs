@@ -50,6 +50,14 @@ fn a_known_errno_excuses_only_a_stop_with_that_errno() {
 }
 
 #[test]
+fn an_expected_failure_keeps_its_data_and_another_failure_says_that_it_is_another() {
+    let spec = with_bug("kernel: '6.1'", "expect: [{ samples: faults, count: 1 }]");
+    assert_eq!(Recording::of(&[""]).outcome(&spec).failures[0].key, "samples[faults].count");
+    let other = Recording::of(&["", "", ""]).outcome(&spec);
+    assert_eq!(other.notes, ["this is not the wrong result of the known bug somewhere"]);
+}
+
+#[test]
 fn a_pass_in_spite_of_a_known_bug_is_noted() {
     let outcome = Recording::of(&["", ""]).outcome(&with_bug("kernel: '6.1'", "errno: EINVAL"));
     assert_eq!(outcome.notes, ["unexpected pass: this kernel is listed for the known bug somewhere"]);

@@ -4,6 +4,7 @@
 //! memory: any of those would cause faults and mappings that no step asked for.
 #![allow(unsafe_code)]
 
+mod budget;
 mod signals;
 mod start;
 mod sys;
@@ -17,6 +18,7 @@ use crate::area::{self, Area};
 use crate::code::{self, Call, Function};
 use crate::log::{self, LogEntry};
 use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
+use budget::CpuBudget;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
@@ -165,10 +167,10 @@ impl RunningTask {
     /// # Safety
     /// The obligations are those of [`enter`].
     unsafe fn run(&self, base: u64, template: &Call, calls: u64, nanoseconds: u64) {
-        let deadline = if nanoseconds > 0 { sys::cpu_time() + nanoseconds } else { 0 };
+        let mut budget = (nanoseconds > 0).then(|| CpuBudget::new(nanoseconds));
         let mut call = *template;
         let mut done = 0;
-        while done < calls || (deadline > 0 && sys::cpu_time() < deadline) {
+        while done < calls || budget.as_mut().is_some_and(CpuBudget::lasts) {
             call = Call { seed: call.seed, ..*template };
             // SAFETY: the caller has the same obligations.
             unsafe { enter(base, &mut call) };

@@ -91,9 +91,18 @@ pub fn nanosleep(nanoseconds: u64) {
 }
 
 pub fn voluntary_switches() -> i64 {
+    usage().ru_nvcsw
+}
+
+pub fn switches() -> i64 {
+    let usage = usage();
+    usage.ru_nvcsw + usage.ru_nivcsw
+}
+
+fn usage() -> libc::rusage {
     // SAFETY: `rusage` is a C struct of integers, so all zeros are valid.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     // SAFETY: the kernel writes one `rusage`, to a local.
     unsafe { call(libc::SYS_getrusage, [libc::RUSAGE_THREAD as u64, &raw mut usage as u64]) };
-    usage.ru_nvcsw
+    usage
 }

@@ -9,6 +9,8 @@ setup:
 
 workload:
   - repeat: { times: 10, steps: [sleep: 1ms, spin: { for: 1ms }] }
+  # A virtual CPU on a busy host can run for milliseconds after a wakeup before it gets another interrupt.
+  - repeat: { times: 40, steps: [spin: { for: 1ms }] }
 
 expect:
   - samples: timer

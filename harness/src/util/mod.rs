@@ -1,5 +1,6 @@
-//! What any stage may need of the process around it: files, signals and the terminal.
+//! What any stage may need of the process around it: time, files, signals and the terminal.
 
+pub mod countdown;
 pub mod files;
 pub mod interrupt;
 pub mod terminal;

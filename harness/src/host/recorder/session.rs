@@ -5,6 +5,7 @@ use super::events::Events;
 use super::{account, proc};
 use crate::host::NotRun;
 use crate::host::plan::Plan;
+use crate::util::countdown::{Countdown, LONGEST_WAIT};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::wait::WaitStatus;
@@ -18,10 +19,10 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::os::fd::AsFd;
 use std::process::ChildStderr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How often to look whether the main task has ended, when a descriptor cannot tell.
-const EXIT_CHECK: Duration = Duration::from_millis(50);
+const EXIT_CHECK: Duration = LONGEST_WAIT;
 const EXIT_CHECK_WHEN_SILENT: Duration = Duration::from_millis(1);
 const OUTPUT_KEPT: usize = 2048;
 
@@ -89,9 +90,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn serve(&mut self) -> Result<Ending, NotRun> {
-        let deadline = Instant::now() + self.spec.timeout;
+        let mut countdown = Countdown::new(self.spec.timeout);
         loop {
-            let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+            let Some(left) = countdown.left() else {
                 return Ok(Ending::TimedOut(self.workload.positions()));
             };
             let patience = left.min(if self.socket_open { EXIT_CHECK } else { EXIT_CHECK_WHEN_SILENT });

@@ -29,7 +29,9 @@ impl Contents {
         // This link still leads to the running program after a rebuild has replaced its file.
         let own = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
         if !cfg!(target_feature = "crt-static") {
-            contents.add_libraries(&own)?;
+            for library in contents.add_libraries(&own)? {
+                contents.offer_to_init(&library);
+            }
         }
         contents.insert(Path::new(EXECUTABLE), ArchiveNode::File(own));
         contents.insert(Path::new(INIT), ArchiveNode::Link(EXECUTABLE.into()));
@@ -61,23 +63,40 @@ impl Contents {
         Ok(self.insert(&real, ArchiveNode::File(real.clone())))
     }
 
-    fn add_libraries(&mut self, program: &Path) -> Result<()> {
+    /// Lets process 1 find a library. It starts before parked files are in place, and without `LD_LIBRARY_PATH`.
+    fn offer_to_init(&mut self, library: &Path) {
+        if super::init::is_mounted_over(library) {
+            self.insert_as_named(library.to_owned(), ArchiveNode::File(library.to_owned()));
+        }
+        for folder in ["/usr/lib", "/usr/lib64"] {
+            let place = Path::new(folder).join(library.file_name().unwrap_or_default());
+            if !self.0.contains_key(&place) {
+                self.insert_as_named(place, ArchiveNode::Link(library.to_owned()));
+            }
+        }
+    }
+
+    /// Adds what a program needs to start, and returns its libraries.
+    fn add_libraries(&mut self, program: &Path) -> Result<Vec<PathBuf>> {
         let mut head = Vec::new();
         BufReader::new(File::open(program)?.take(256)).read_until(b'\n', &mut head)?;
         if let Some(line) = head.strip_prefix(b"#!") {
             let line = String::from_utf8_lossy(line);
             let interpreter = line.split_whitespace().next().map(Path::new).filter(|path| path.is_file());
-            return interpreter.map_or(Ok(()), |interpreter| self.add(interpreter));
+            interpreter.map_or(Ok(()), |interpreter| self.add(interpreter))?;
+            return Ok(Vec::new());
         }
         let listing = Command::new("ldd").arg(std::path::absolute(program)?).output();
         let listing = listing.context("cannot run `ldd` to find the libraries that the guest needs")?.stdout;
         let listing = String::from_utf8_lossy(&listing);
         let libraries = listing.lines().filter_map(|line| line.get(line.find('/')?..line.rfind(" (0x")?));
+        let libraries: Vec<PathBuf> = libraries.map(PathBuf::from).filter(|path| path.is_file()).collect();
         // The cache leads the loader to libraries outside its usual folders.
-        for file in libraries.chain(["/etc/ld.so.cache"]).map(Path::new).filter(|path| path.is_file()) {
+        let cache = Some(PathBuf::from("/etc/ld.so.cache")).filter(|path| path.is_file());
+        for file in libraries.iter().chain(&cache) {
             self.add_file(file)?;
         }
-        Ok(())
+        libraries.iter().map(|library| self.without_dots(library)).collect()
     }
 
     /// Returns the absolute path without `..`. The folders that it passes through are added, so that it still resolves.
@@ -99,6 +118,10 @@ impl Contents {
             Ok(inner) if super::init::is_mounted_over(path) => Path::new(PARKED).join(inner),
             _ => path.to_owned(),
         };
+        self.insert_as_named(path, node)
+    }
+
+    fn insert_as_named(&mut self, path: PathBuf, node: ArchiveNode) -> bool {
         for folder in path.ancestors().skip(1) {
             self.0.entry(folder.to_owned()).or_insert(ArchiveNode::Folder);
         }

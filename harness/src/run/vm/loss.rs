@@ -17,12 +17,14 @@ impl GuestLoss {
     pub fn new(guest: &Qemu, instead: Result<GuestMessage, Silence>) -> GuestLoss {
         let words = guest.last_words();
         let panic = words.lines().find_map(|line| line.split_once("Kernel panic - not syncing: "));
-        let (verdict, what) = match (panic, instead) {
-            (Some((_, cause)), _) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
-            (_, Err(Silence::Hung(time))) => (Verdict::Fail, format!("the guest hung for {} s", time.as_secs())),
-            (_, Err(Silence::Ended)) => (Verdict::Fail, "the guest stopped".into()),
-            (_, Ok(GuestMessage::AgentDied(how))) => (Verdict::Error, format!("perfspec died in the guest ({how})")),
-            (_, Ok(_)) => (Verdict::Error, "the guest answered out of turn".into()),
+        let fate = instead.as_ref().err().and_then(|&silence| guest.own_fate(silence));
+        let (verdict, what) = match (panic, fate, instead) {
+            (Some((_, cause)), ..) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
+            (_, Some(fate), _) => (Verdict::Error, fate),
+            (.., Err(Silence::Hung(time))) => (Verdict::Fail, format!("the guest hung for {} s", time.as_secs())),
+            (.., Err(Silence::Ended)) => (Verdict::Fail, "the guest stopped".into()),
+            (.., Ok(GuestMessage::AgentDied(how))) => (Verdict::Error, format!("perfspec died in the guest ({how})")),
+            (.., Ok(_)) => (Verdict::Error, "the guest answered out of turn".into()),
         };
         let console = match words.as_str() {
             "" => "  The console shows nothing; `--append loglevel=7` makes the kernel say more.\n".into(),

@@ -11,6 +11,7 @@ mod pmu_model;
 mod progress;
 mod qemu;
 mod session;
+mod tsc;
 mod wire;
 
 pub use pmu_model::PmuModel;

@@ -3,8 +3,11 @@
 use super::INIT;
 use super::pmu_model::{self, PmuModel};
 use super::wire::{GuestMessage, Reply};
+use crate::util::countdown::{Countdown, LONGEST_WAIT};
 use anyhow::{Context, Result, ensure};
 use nix::sys::signal::Signal;
+use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
+use nix::unistd::Pid;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::os::fd::AsRawFd;
@@ -78,9 +81,13 @@ impl Qemu {
         // With a thread per emulated CPU, QEMU 7.2 loses a boot now and then. Emulated `rep movsb` is slow.
         // On a busy host the kernel's check of its timer can time out, and it then panics.
         let (accel, cpu, clock) = if kvm {
-            ("kvm", "host", "")
+            ("kvm", "host", String::new())
         } else {
-            ("tcg,thread=single", "max,-erms,-la57", "tsc=reliable no_timer_check")
+            (
+                "tcg,thread=single",
+                "max,-erms,-la57",
+                format!("tsc=reliable no_timer_check {}", super::tsc::boot_parameter()),
+            )
         };
         let model = settings.pmu_model;
         let switch = if model.is_some() { pmu_model::BOOT_PARAMETER } else { "" };
@@ -114,10 +121,35 @@ impl Qemu {
     }
 
     pub fn receive(&self, patience: Duration) -> Result<GuestMessage, Silence> {
-        self.messages.recv_timeout(patience).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Silence::Hung(patience),
-            RecvTimeoutError::Disconnected => Silence::Ended,
-        })
+        let mut countdown = Countdown::new(patience);
+        while countdown.left().is_some() {
+            match self.messages.recv_timeout(LONGEST_WAIT) {
+                Ok(message) => return Ok(message),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
+            }
+        }
+        Err(Silence::Hung(patience))
+    }
+
+    /// Says what became of QEMU itself, if that was not the guest's doing.
+    pub fn own_fate(&self, silence: Silence) -> Option<String> {
+        let flags = WaitPidFlag::WEXITED | WaitPidFlag::WSTOPPED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
+        let status = || waitid(Id::Pid(Pid::from_raw(self.child.id().cast_signed())), flags).ok();
+        // A process closes its files a moment before it has ended.
+        let mut countdown = Countdown::new(Duration::from_secs(matches!(silence, Silence::Ended).into()));
+        while status()? == WaitStatus::StillAlive && countdown.left().is_some() {
+            std::thread::sleep(LONGEST_WAIT);
+        }
+        match status()? {
+            WaitStatus::Signaled(_, signal, _) => Some(format!("QEMU was killed by {signal}")),
+            WaitStatus::Stopped(_, signal) => Some(format!("QEMU was stopped by {signal}")),
+            WaitStatus::Exited(_, 0) => {
+                tail(&self.complaints).contains("terminating on signal").then(|| "QEMU was killed by a signal".into())
+            }
+            WaitStatus::Exited(_, code) => Some(format!("QEMU gave up with status {code}")),
+            _ => None,
+        }
     }
 
     /// Sends a reply. If the guest is gone, the next `receive` says so.
@@ -129,16 +161,14 @@ impl Qemu {
 
     /// Returns the console's last lines, then what QEMU said.
     pub fn last_words(&self) -> String {
-        let tail = |file: &File| {
-            let text = String::from_utf8_lossy(&std::fs::read(path_of(file)).unwrap_or_default()).into_owned();
-            let lines: Vec<&str> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-            lines[lines.len().saturating_sub(CONSOLE_LINES)..]
-                .iter()
-                .map(|line| format!("{line}\n"))
-                .collect::<String>()
-        };
         tail(&self.console) + &tail(&self.complaints)
     }
+}
+
+fn tail(file: &File) -> String {
+    let text = String::from_utf8_lossy(&std::fs::read(path_of(file)).unwrap_or_default()).into_owned();
+    let lines: Vec<&str> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    lines[lines.len().saturating_sub(CONSOLE_LINES)..].iter().map(|line| format!("{line}\n")).collect()
 }
 
 impl Drop for Qemu {

@@ -1,6 +1,6 @@
 //! Text on its way to a person's terminal.
 
-use perfspec_records::text::printable;
+use perfspec_records::text::{is_unprintable, printable};
 use std::io::Write;
 
 /// Returns the words as a line that a shell reads back unchanged.
@@ -8,6 +8,8 @@ pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=/.,:@%".contains(c);
     let quoted = |word: &str| match word {
         _ if !word.is_empty() && word.chars().all(plain) => word.to_owned(),
+        // Only this form, which bash and zsh know, can spell a character out.
+        _ if word.contains(is_unprintable) => format!("$'{}'", word.as_bytes().escape_ascii()),
         _ => format!("'{}'", word.replace('\'', r"'\''")),
     };
     words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")

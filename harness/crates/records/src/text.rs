@@ -4,12 +4,17 @@ use std::borrow::Cow;
 
 /// Spells out control characters other than line ends and tabs, so that a name cannot steer the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    escape_where(text, |c| c.is_control() && c != '\n' && c != '\t')
+    escape_where(text, |c| is_unprintable(c) && c != '\n' && c != '\t')
 }
 
 /// Like [`printable`], for text that must stay on its line.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    escape_where(text, char::is_control)
+    escape_where(text, is_unprintable)
+}
+
+/// Whether it is a control character, or one of the two others that XML and YAML forbid.
+pub fn is_unprintable(symbol: char) -> bool {
+    symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}')
 }
 
 /// `1 case`, `2 cases`.

@@ -4,49 +4,72 @@ use super::Comparison;
 use crate::util::terminal::line_diff;
 use perfspec_records::text::{indented, one_line, printable};
 
-/// Evidence stops at this length, to leave room for the names in a comment of 65,536 characters.
+/// A comment may have 65,536 characters. What is left is for the lines that say what was cut.
+const BUDGET: usize = 65_000;
+/// Evidence stops at this length, to leave room for the names.
 const EVIDENCE_BUDGET: usize = 40_000;
 const LINES_PER_BLOCK: usize = 40;
+const LONGEST_TEXT: usize = 1000;
 
 pub fn render(comparison: &Comparison) -> String {
-    let mut text = format!("## perfspec: {}\n\n", comparison.headline());
+    let mut comment = Comment::default();
+    comment.add(&format!("## perfspec: {}\n\n", comparison.headline()));
     for (side, summary) in comparison.sides() {
-        text += &format!("- {side}: {}\n", prose(&summary));
+        comment.add(&format!("- {side}: {}\n", prose(&summary)));
     }
     let mut evidence = 0;
     for (title, changes) in comparison.sections() {
-        text += &format!("\n### {title}\n\n");
+        comment.add(&format!("\n### {title}\n\n"));
         for change in changes {
-            text += &format!("- **{}**: {}\n", code(&change.name), prose(&change.what));
+            comment.add(&format!("- **{}**: {}\n", code(&change.name), prose(&change.what)));
             for line in &comparison.remarks(change) {
-                text += &format!("  - {}\n", prose(line));
+                comment.add(&format!("  - {}\n", prose(line)));
             }
-            let mut blocks = Vec::new();
-            if let Some(details) = change.details() {
-                blocks.push(block("text", details));
+            if evidence > EVIDENCE_BUDGET {
+                continue;
             }
-            if let Some((old, new)) = change.transcripts() {
-                blocks.push(block("diff", &line_diff(old, new)));
-            }
-            for block in blocks {
+            let details = change.details().map(|details| block("text", details));
+            let difference = change.transcripts().map(|(old, new)| block("diff", &line_diff(old, new)));
+            for block in details.into_iter().chain(difference) {
+                let block = format!("\n{}\n", indented(&block, "  "));
                 evidence += block.len();
                 if evidence <= EVIDENCE_BUDGET {
-                    text += &format!("\n{}\n", indented(&block, "  "));
+                    comment.add(&block);
                 }
             }
         }
     }
     if !comparison.facts.is_empty() {
-        text += "\n### Machine facts\n\n";
+        comment.add("\n### Machine facts\n\n");
     }
     for fact in &comparison.facts {
         let spread = comparison.spread(&fact.on).map_or_else(String::new, |spread| format!(", {}", prose(&spread)));
-        text += &format!("- {}: {} → {}{spread}\n", code(&fact.name), code(&fact.old), code(&fact.new));
+        comment.add(&format!("- {}: {} → {}{spread}\n", code(&fact.name), code(&fact.old), code(&fact.new)));
     }
-    if evidence > EVIDENCE_BUDGET {
-        text += "\nSome evidence is left out for length. `--format html` shows all of it.\n";
+    let remedy = "`--format html` shows all of it.";
+    if comment.left_out > 0 {
+        comment.text += &format!("\nThe last {} lines are left out for length. {remedy}\n", comment.left_out);
+    } else if evidence > EVIDENCE_BUDGET {
+        comment.text += &format!("\nSome evidence is left out for length. {remedy}\n");
     }
-    text
+    comment.text
+}
+
+/// A text that takes whole parts until one does not fit.
+#[derive(Default)]
+struct Comment {
+    text: String,
+    left_out: usize,
+}
+
+impl Comment {
+    fn add(&mut self, part: &str) {
+        if self.left_out == 0 && self.text.len() + part.len() <= BUDGET {
+            self.text += part;
+        } else {
+            self.left_out += part.lines().filter(|line| !line.is_empty()).count();
+        }
+    }
 }
 
 /// Returns more backticks than the text has in a row.
@@ -55,7 +78,8 @@ fn fence(text: &str, least: usize) -> String {
 }
 
 fn code(text: &str) -> String {
-    let (text, fence) = (one_line(text), fence(text, 1));
+    let end = text.floor_char_boundary(LONGEST_TEXT);
+    let (text, fence) = (one_line(&text[..end]) + if end < text.len() { "..." } else { "" }, fence(&text[..end], 1));
     let pad = if fence.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
 }
@@ -63,7 +87,11 @@ fn code(text: &str) -> String {
 /// Returns the text as it is, or as code if Markdown could take any of it for markup.
 fn prose(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " ,.:;()->".contains(c);
-    if text.starts_with(char::is_alphabetic) && text.chars().all(is_plain) { text.to_owned() } else { code(text) }
+    if text.len() <= LONGEST_TEXT && text.starts_with(char::is_alphabetic) && text.chars().all(is_plain) {
+        text.to_owned()
+    } else {
+        code(text)
+    }
 }
 
 fn block(language: &str, text: &str) -> String {

@@ -16,7 +16,8 @@ pub fn render(runs: &[Run]) -> anyhow::Result<String> {
 fn suite(run: &Run) -> TestSuite {
     let name = if run.label.is_empty() { "perfspec".into() } else { format!("perfspec.{}", one_line(&run.label)) };
     let mut suite = TestSuite::new(&name);
-    suite.add_properties([("kernel", run.header.machine.kernel.as_str()), ("cpu", run.header.machine.cpu.as_str())]);
+    let machine = &run.header.machine;
+    suite.add_properties([("kernel", &*one_line(&machine.kernel)), ("cpu", &*one_line(&machine.cpu))]);
     suite.add_test_cases(run.cases.iter().map(|result| case(result, &name)));
     suite
 }

@@ -1,6 +1,7 @@
 //! Reading result folders, alone or gathered from a fleet.
 
-use super::{CASES, CaseFile, FORMAT, RUN_FILE, Run, RunFile, State};
+use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, State};
+use crate::util::files::is_hidden;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +30,10 @@ pub fn find(top: &Path) -> Result<Vec<Stored>> {
     while let Some(entry) = walk.next() {
         let entry = entry.with_context(|| format!("cannot search {}", top.display()))?;
         let path = entry.path();
-        if entry.file_type().is_dir() && is_folder(path) {
+        if entry.file_type().is_dir() && entry.file_name() == "__MACOSX" {
+            // A zip file from macOS has a shadow of every folder there.
+            walk.skip_current_dir();
+        } else if entry.file_type().is_dir() && is_folder(path) {
             let relative = path.strip_prefix(top)?;
             let label = relative.display().to_string();
             let run = read(path, &label).with_context(|| format!("cannot use the results in {}", path.display()));
@@ -54,9 +58,24 @@ fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
     if indexes.len() != siblings.len() || (siblings.len() == 1 && first.label.is_empty()) {
         return siblings;
     }
-    let mut whole = Run { label: parent.display().to_string(), header: first.header.clone(), cases: Vec::new() };
-    whole.cases = runs().flat_map(|run| run.cases.iter().cloned()).collect();
-    vec![Stored { label: whole.label.clone(), run: Ok(whole) }]
+    let whole = Run { label: parent.display().to_string(), header: first.header.clone(), cases: Vec::new() };
+    let joined = join_cases(runs().flat_map(|run| run.cases.iter().cloned()))
+        .with_context(|| format!("cannot join the shards in `{}`", whole.label));
+    vec![Stored { label: whole.label.clone(), run: joined.map(|cases| Run { cases, ..whole }) }]
+}
+
+/// Each shard may have the kernel's warnings. Any other case belongs to one.
+fn join_cases(all: impl Iterator<Item = CaseResult>) -> Result<Vec<CaseResult>> {
+    let (warnings, mut cases): (Vec<_>, Vec<_>) = all.partition(|case| case.name == KERNEL_LOG);
+    let mut names = BTreeSet::new();
+    if let Some(twice) = cases.iter().find(|case| !names.insert(&case.name)) {
+        bail!("two of them have a result of {}, so they did not divide the same cases", twice.name);
+    }
+    cases.extend(warnings.into_iter().reduce(|mut all, more| {
+        all.notes.extend(more.notes);
+        all
+    }));
+    Ok(cases)
 }
 
 pub(super) fn run_file(folder: &Path) -> Result<RunFile> {
@@ -76,14 +95,20 @@ pub(super) fn run_file(folder: &Path) -> Result<RunFile> {
 
 fn read(folder: &Path, label: &str) -> Result<Run> {
     let RunFile { state, header, .. } = run_file(folder)?;
-    let (mut finished, mut running) = (BTreeMap::new(), Vec::new());
+    let (mut finished, mut files, mut running) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for entry in fs::read_dir(folder.join(CASES)).into_iter().flatten() {
         let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "json") {
+        if path.extension().is_some_and(|extension| extension == "json") && !is_hidden(&path) {
             let parse = || anyhow::Ok(serde_json::from_slice(&fs::read(&path)?)?);
             match parse().with_context(|| format!("{} is damaged or half-written", path.display()))? {
                 CaseFile::Running { name } => running.push(name),
-                CaseFile::Finished(result) => drop(finished.insert(result.name.clone(), *result)),
+                CaseFile::Finished(result) => {
+                    if let Some(other) = files.insert(result.name.clone(), path.clone()) {
+                        let (one, other) = (path.display(), other.display());
+                        bail!("{one} and {other} are both results of {}; remove the stray one", result.name);
+                    }
+                    finished.insert(result.name.clone(), *result);
+                }
             }
         }
     }

@@ -64,6 +64,10 @@ pub fn safe_name(text: &str) -> String {
     name
 }
 
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 /// Returns the executable that a shell would start for this name.
 pub fn find_program(name: impl AsRef<Path>) -> Option<PathBuf> {
     let name = name.as_ref();

@@ -1,6 +1,6 @@
 //! What the kernel permits this process, and how to be permitted more.
 
-use super::capability::State::{Absent, NotPermitted};
+use super::capability::State::{Absent, Broken, NotPermitted};
 use super::capability::{Lack, Probed};
 use super::folder::keyed;
 use super::{Machine, sys};
@@ -63,8 +63,9 @@ impl Machine {
         Some(locked.saturating_add(self.sysctl("perf_event_mlock_kb")? * 1024 * self.online_cpus().len() as u64))
     }
 
-    /// Returns why an open of this attr gave `EACCES` or `EPERM`, and the remedy.
-    pub fn denied(&self, event: &Attr, cpu_wide: bool) -> Missing {
+    /// Returns why an open of this attr gave `EACCES` or `EPERM`, and the remedy. There is no excuse for a denial that
+    /// nothing on this machine accounts for.
+    pub fn denied(&self, event: &Attr, cpu_wide: bool) -> Option<Missing> {
         let is = |pmu: &str| self.pmu(pmu).is_some_and(|pmu| pmu.number == event.get(attr::TYPE));
         let mut suspects = vec![Capability::PerfEvents];
         if is("uprobe") {
@@ -79,16 +80,46 @@ impl Machine {
             suspects.push(Capability::KernelEvents);
         }
         let lacking = suspects.into_iter().find_map(|suspect| self.require(suspect).err());
-        lacking.unwrap_or_else(|| self.unexplained_denial().of(Capability::Privilege))
+        let unexplained = || Some(self.unexplained_denial()).filter(|lack| lack.state != Broken);
+        lacking.or_else(|| Some(unexplained()?.of(Capability::Privilege)))
     }
 
-    fn unexplained_denial(&self) -> Lack {
-        match self.privileged() {
-            true => NotPermitted.because(
-                "the kernel denied the event despite the run's privilege",
-                "look for kernel lockdown or a security module's policy, or use `perfspec vm`",
+    /// Returns the excuse for a denial of another call, if there is one. `is_pinned` says that the spec names the errno
+    /// that the call must give.
+    pub fn denied_call(&self, what: &str, is_pinned: bool) -> Option<Missing> {
+        let remedy = match self.lockdown() {
+            _ if !self.capable(CAP_SYS_ADMIN) || (!is_pinned && !(0..CAP_PERFMON).all(|one| self.capable(one))) => {
+                "run as root with every capability, outside any container that filters this call".to_owned()
+            }
+            Some(lack) if !is_pinned => lack.remedy,
+            None if !is_pinned && self.credentials().seccomp => "run outside the seccomp filter".to_owned(),
+            _ => return None,
+        };
+        Some(Missing::new(Capability::Privilege, what, remedy))
+    }
+
+    /// Says so if the kernel is locked down so far that it hides its own state from root.
+    pub(super) fn lockdown(&self) -> Option<Lack> {
+        let by_switch = self.root.choice("sys/kernel/security/lockdown").is_some_and(|mode| mode == "confidentiality");
+        let command_line = self.root.read("proc/cmdline").unwrap_or_default();
+        let by_boot = command_line.split_whitespace().any(|word| word == "lockdown=confidentiality");
+        (by_switch || by_boot).then(|| {
+            NotPermitted.because(
+                "the kernel is locked down for confidentiality",
+                "boot with `lockdown=integrity`, or use `perfspec vm`",
+            )
+        })
+    }
+
+    pub(super) fn unexplained_denial(&self) -> Lack {
+        match self.lockdown() {
+            Some(lack) if self.privileged() => lack,
+            _ if self.capable(CAP_SYS_ADMIN) => Broken.because(
+                "the kernel denied the event despite CAP_SYS_ADMIN",
+                "suspect the kernel or a security module's policy; the cases will fail",
             ),
-            false => NotPermitted.because("the kernel denied the event to an ordinary user", AS_ROOT),
+            _ if self.privileged() => NotPermitted.because("the kernel denied the event despite CAP_PERFMON", AS_ROOT),
+            _ => NotPermitted.because("the kernel denied the event to an ordinary user", AS_ROOT),
         }
     }
 

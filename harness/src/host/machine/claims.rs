@@ -6,6 +6,7 @@ use super::locks::{Locks, PARTS, Resource, Share};
 use super::probes::HUGE_POOL;
 use super::{Machine, sysctl_path};
 use perfspec_core::needs::{Capability, Missing};
+use std::io::ErrorKind;
 
 /// What a case needs to itself while it runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,12 +60,27 @@ impl Machine {
         })?;
         let mut claim = Claim { changes: Vec::new(), _locks: locks };
         for (name, value) in &claims.sysctls {
-            claim.changes.extend(self.change(&sysctl_path(name), *value)?);
+            self.set_sysctl(&sysctl_path(name), *value, &mut claim)?;
         }
         if claims.hugetlb_pages > 0 {
             claim.changes.extend(self.stock_huge_pages(claims.hugetlb_pages)?);
         }
         Ok(claim)
+    }
+
+    fn set_sysctl(&self, file: &str, value: u64, claim: &mut Claim) -> Result<(), Missing> {
+        const USUAL_PERCENT: u64 = 25;
+        // The kernel takes a new sample rate only while it watches the time that samples cost, which 0 and 100 turn off.
+        let percent = sysctl_path("kernel.perf_cpu_time_max_percent");
+        let is_new_rate = file.ends_with("perf_event_max_sample_rate") && self.root.number(file) != Some(value);
+        let steps = match self.root.number(&percent) {
+            Some(off @ (0 | 100)) if is_new_rate => vec![(&*percent, USUAL_PERCENT), (file, value), (&percent, off)],
+            _ => vec![(file, value)],
+        };
+        for (file, value) in steps {
+            claim.changes.extend(self.change(file, value)?);
+        }
+        Ok(())
     }
 
     fn ring_parts(&self, bytes: u64) -> Result<u64, Missing> {
@@ -110,8 +126,13 @@ impl Machine {
         self.require(Capability::HostChanges)
             .map_err(|_| cannot(format!("is {old}, not {value}"), HOST_CHANGE_REMEDY))?;
         let guard = janitor::watch(Undo::Restore { path: path.clone(), value: old });
-        std::fs::write(path, value.to_string())
-            .map_err(|error| cannot(format!("cannot be set to {value}: {error}"), "use `perfspec vm`"))?;
+        janitor::write_setting(&path, &value.to_string()).map_err(|error| match error.kind() {
+            ErrorKind::ResourceBusy => cannot(
+                "cannot change while any event on the machine samples callchains".into(),
+                "stop the profiler that has one open, or use `perfspec vm`",
+            ),
+            _ => cannot(format!("cannot be set to {value}: {error}"), "use `perfspec vm`"),
+        })?;
         Ok(Some(guard))
     }
 }

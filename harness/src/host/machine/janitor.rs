@@ -4,13 +4,14 @@
 //! over a pipe what to undo. When the pipe closes, it undoes whatever has not been withdrawn.
 
 use super::{cgroup, sys};
+use crate::util::terminal;
 use nix::sys::signal::{SigSet, Signal, killpg};
 use nix::unistd::Pid;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, ErrorKind, Write};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -19,6 +20,10 @@ use std::{fs, thread};
 
 /// Its `argv[0]`.
 const ROLE: &str = "perfspec-janitor";
+const PAUSE: Duration = Duration::from_millis(50);
+/// How often it tries to undo something. A profiler can hold a setting for minutes, and a try at that takes a second.
+const MOST_TRIES: usize = 20;
+const MOST_TRIES_AT_A_SETTING: usize = 600;
 
 /// Whether this executable would become the janitor if started again. A unit test's would not.
 static CAN_SERVE: AtomicBool = AtomicBool::new(false);
@@ -48,7 +53,7 @@ impl Undo {
             Undo::KillGroup(group) => killpg(Pid::from_raw(*group), Signal::SIGKILL).map_err(Into::into),
             Undo::RemoveFolder(path) => fs::remove_dir_all(path),
             Undo::RemoveFile(path) => fs::remove_file(path),
-            Undo::Restore { path, value } => fs::write(path, value),
+            Undo::Restore { path, value } => write_setting(path, value),
             Undo::RemoveCgroup { name, folder } => cgroup::remove(name, folder),
         };
         match result {
@@ -56,6 +61,20 @@ impl Undo {
             other => other,
         }
     }
+}
+
+/// Writes a kernel setting, unless it has that value. One that an event holds is busy until a moment after its close.
+pub(super) fn write_setting(path: &Path, value: &str) -> io::Result<()> {
+    if fs::read_to_string(path).is_ok_and(|now| now.trim_end() == value) {
+        return Ok(());
+    }
+    for _ in 0..20 {
+        match fs::write(path, value) {
+            Err(error) if error.kind() == ErrorKind::ResourceBusy => thread::sleep(PAUSE),
+            result => return result,
+        }
+    }
+    fs::write(path, value)
 }
 
 /// A guard stands for one change. Dropping it undoes its entry here and now.
@@ -68,8 +87,13 @@ pub struct Guard {
 impl Drop for Guard {
     fn drop(&mut self) {
         // What fails here stays with the janitor, who tries again at the end.
-        if self.undo.perform().is_ok() {
-            tell(self.serial, None);
+        match (self.undo.perform(), &self.undo) {
+            (Ok(()), _) => tell(self.serial, None),
+            (Err(error), Undo::Restore { path, value }) => terminal::tell(format_args!(
+                "warning: {} cannot be set back to {value} yet: {error}; it is tried for ten minutes after this run",
+                path.display()
+            )),
+            (Err(_), _) => {}
         }
     }
 }
@@ -125,12 +149,16 @@ fn serve(pipe: impl BufRead) {
     let mut left: Vec<Undo> = entries.into_values().rev().collect();
     left.sort_by_key(|undo| !matches!(undo, Undo::KillGroup(_)));
     // A dying process can still add a file to a folder.
-    for _ in 0..20 {
-        left.retain(|undo| undo.perform().is_err());
+    for tries in 1..=MOST_TRIES_AT_A_SETTING {
+        left.retain(|undo| {
+            undo.perform().is_err_and(|error| {
+                tries < MOST_TRIES || (matches!(undo, Undo::Restore { .. }) && error.kind() == ErrorKind::ResourceBusy)
+            })
+        });
         if left.is_empty() {
             break;
         }
-        thread::sleep(Duration::from_millis(50));
+        thread::sleep(PAUSE);
     }
 }
 

@@ -59,6 +59,9 @@ impl Machine {
     }
 
     fn find_tracefs(&self) -> Result<Mount, Lack> {
+        if let Some(lack) = self.lockdown() {
+            return Err(lack);
+        }
         let usual = Some(self.root.join("sys/kernel/tracing")).filter(|folder| folder.has("events"));
         let mount = match usual.map(|folder| Mount::at(folder, "")).or_else(|| self.mounted("tracefs", "rw")) {
             Some(mount) => mount,

@@ -12,6 +12,7 @@ use perfspec_core::needs::Capability;
 use perfspec_records::abi::Arch;
 
 pub(super) const HUGE_POOL: &str = "sys/kernel/mm/hugepages/hugepages-2048kB";
+const RELEASE: &str = "proc/sys/kernel/osrelease";
 
 pub(super) fn not_built(what: &str, option: &str) -> Lack {
     Absent.because(format!("this kernel has no {what}"), format!("use a kernel built with {option}"))
@@ -88,6 +89,9 @@ fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Probed {
     let pmu = machine.pmu(name).ok_or_else(|| not_built(&format!("{name} PMU"), option))?;
     let denied =
         matches!(machine.try_open(&[sys::user_event(pmu.number, 0)], false), Err(Errno::EACCES | Errno::EPERM));
+    if denied && machine.probe(Capability::SysAdmin).is_ok() {
+        return Err(machine.unexplained_denial());
+    }
     let why = format!("the {name} PMU takes CAP_SYS_ADMIN");
     NotPermitted.unless(!denied, &why, "run as root, or under `perfspec vm`")
 }
@@ -127,6 +131,9 @@ pub fn bpf(machine: &Machine) -> Probed {
 }
 
 pub fn overlayfs(machine: &Machine) -> Probed {
-    Absent.unless(machine.has_file_system("overlay"), "this kernel has no overlayfs", "`sudo modprobe overlay`")?;
+    // The first mount loads the module.
+    let modules = || machine.root.read(&format!("lib/modules/{}/modules.dep", machine.root.read(RELEASE)?));
+    let present = machine.has_file_system("overlay") || modules().is_some_and(|list| list.contains("/overlay.ko"));
+    Absent.unless(present, "this kernel has no overlayfs", "install its `overlay` module")?;
     machine.probe(Capability::SysAdmin)
 }

@@ -167,25 +167,28 @@ impl StopExplainer<'_> {
         };
         // Once a spec has dropped privilege, what is denied to it is the thing under test.
         let is_denied = matches!(errno, libc::EACCES | libc::EPERM) && !self.spec.script.effects().drops_privilege;
-        match site.event {
-            Some(event) if is_denied && is_open => {
+        let denial = match site.event {
+            _ if !is_denied => None,
+            Some(event) if is_open => {
                 let planned = &self.plan.events[event];
-                return Err(self.machine.denied(&planned.described.attr, planned.cpu_wide));
+                self.machine.denied(&planned.described.attr, planned.cpu_wide)
             }
-            _ if is_denied && (site.event.is_none() || !self.machine.privileged()) => {
-                return Err(Missing::new(
-                    Capability::Privilege,
-                    what,
-                    "run as root, outside any container that filters this call",
-                ));
-            }
-            _ => self.excuse_older_kernel(&what)?,
+            Some(_) if self.machine.privileged() => None,
+            _ => self.machine.denied_call(&what, site.fails.is_some()),
+        };
+        if let Some(missing) = denial {
+            return Err(missing);
+        }
+        // An older kernel refuses what it does not know. That is no reason for it to accept what it should refuse.
+        if errno != 0 {
+            self.excuse_older_kernel(&what)?;
         }
         let hint = match site.event {
+            Some(_) if is_open && errno == libc::ESRCH => Some("its task is not alive at that point".to_owned()),
             Some(event) if is_open && errno != 0 && self.spec.wanted_errno(site).is_none() => {
                 self.refusal_hint(event, errno)
             }
-            Some(_) if errno == libc::EBADF => Some("the event is not open at that point".to_owned()),
+            Some(_) if errno == libc::EBADF => Some("an event that it needs is not open at that point".to_owned()),
             _ => None,
         };
         let is_under_test = site.step.call == CallRole::UnderTest || site.event.is_some() || site.fails.is_some();

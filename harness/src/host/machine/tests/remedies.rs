@@ -32,10 +32,33 @@ fn each_way_to_have_no_perf_events_has_its_own_remedy() {
 }
 
 #[test]
+fn a_denial_to_root_is_the_kernels_fault_unless_it_is_locked_down() {
+    let root = Model::of(&[]).refusing(paranoid);
+    assert_lacks(&root, "cpu_wide", State::Broken, "despite CAP_SYS_ADMIN");
+    assert_eq!(root.denied(&sys::dummy(), true), None);
+    for sign in
+        ["sys/kernel/security/lockdown = none integrity [confidentiality]", "proc/cmdline = lockdown=confidentiality"]
+    {
+        let locked = Model::of(&[sign]).refusing(|event, _| (event.get(attr::TYPE) == 6).then_some(Errno::EPERM));
+        for capability in ["kprobes", "tracefs"] {
+            assert_lacks(&locked, capability, State::NotPermitted, "lockdown=integrity");
+        }
+        assert!(locked.denied(&sys::dummy(), false).is_some());
+    }
+}
+
+#[test]
+fn overlayfs_counts_as_present_while_its_module_is_on_disk() {
+    assert_lacks(&Model::of(&[]), "overlayfs", State::Absent, "module");
+    let modular = Model::of(&["lib/modules/6.12.31-generic/modules.dep = kernel/fs/overlayfs/overlay.ko.zst:"]);
+    assert_eq!(modular.probe(Capability::Overlayfs), Ok(()));
+}
+
+#[test]
 fn a_denied_open_is_blamed_on_what_the_attr_asks() {
     let model = Model::of(&[ORDINARY_USER]).refusing(paranoid);
     let blame = |event: Attr, cpu_wide| {
-        let missing = model.denied(&event, cpu_wide);
+        let missing = model.denied(&event, cpu_wide).unwrap();
         format!("{}: {}", missing.capability, missing.remedy)
     };
     assert_eq!(
@@ -101,10 +124,10 @@ fn the_name_of_the_pmu_tells_what_its_records_hold() {
 }
 
 #[test]
-fn pebs_via_pt_is_absent_or_not_permitted_or_refused() {
+fn pebs_via_pt_is_absent_or_denied_or_refused() {
     let model = |errno| Model::of(&[SKYLAKE]).refusing(move |event, _| event.has(attr::AUX_OUTPUT).then_some(errno));
     assert_lacks(&model(Errno::EOPNOTSUPP), "pebs_via_pt", State::Absent, "cannot write to the trace");
-    assert_lacks(&model(Errno::EACCES), "pebs_via_pt", State::NotPermitted, "denied");
+    assert_lacks(&model(Errno::EACCES), "pebs_via_pt", State::Broken, "denied");
     assert_lacks(&model(Errno::EINVAL), "pebs_via_pt", State::Refused, "advertised");
     assert_lacks(&Model::of(&[ZEN4]), "pebs_via_pt", State::Absent, "intel_pt");
 }

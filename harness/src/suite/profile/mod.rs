@@ -1,47 +1,33 @@
 //! A runner profile: a class of machine, what it provides, and which cases it may skip.
 
+mod read;
 #[cfg(test)]
 mod tests;
 
+use super::SpecStorage;
 use crate::host::machine::Machine;
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use perfspec_core::needs::{Capability, Missing};
-use perfspec_core::yaml;
 use perfspec_records::text::matches_pattern;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
 const FOLDER: &str = "ci/runners";
-const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Profile {
-    #[serde(default = "first_version")]
-    version: u32,
     pub class: String,
-    #[serde(default)]
     provides: Vec<String>,
-    #[serde(default)]
     may_skip: Vec<Allowance>,
 }
 
-fn first_version() -> u32 {
-    1
-}
-
+/// Patterns of the cases that may skip, and of what they may lack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "a pattern of case names, or `needs` with optional `cases`")]
-enum Allowance {
-    Cases(String),
-    Needs {
-        needs: String,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        cases: Option<String>,
-    },
+struct Allowance {
+    cases: String,
+    needs: String,
 }
 
 impl Profile {
@@ -85,37 +71,8 @@ impl Profile {
 
     pub fn load(name_or_path: &str) -> Result<Profile> {
         let path = Profile::locate(name_or_path)?;
-        let read = || {
-            let mut text = String::new();
-            std::fs::File::open(&path)?.take(MAX_BYTES + 1).read_to_string(&mut text)?;
-            ensure!(text.len() as u64 <= MAX_BYTES, "it is larger than 1 MiB");
-            Profile::parse(&text)
-        };
+        let read = || read::profile(&path, &SpecStorage::Disk.read(&path)?).map_err(Error::msg);
         read().with_context(|| format!("runner profile {}", path.display()))
-    }
-
-    fn parse(text: &str) -> Result<Profile> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: Option<u32>,
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        if let Ok(Versioned { version: Some(version) }) = yaml::from_str(text)
-            && version > VERSION
-        {
-            bail!("it has version {version}, and this perfspec reads up to {VERSION}; upgrade perfspec");
-        }
-        let profile: Profile = yaml::from_str(text).map_err(Error::msg)?;
-        ensure!(!profile.class.trim().is_empty(), "`class` is empty");
-        for name in &profile.provides {
-            name.parse::<Capability>().map_err(|message| anyhow!("provides: {message}"))?;
-        }
-        for allowance in &profile.may_skip {
-            let Allowance::Needs { needs, .. } = allowance else { continue };
-            ensure!(!profile.provides.contains(needs), "may_skip: `{needs}` is also under `provides`");
-            Capability::of_skip(needs).map_err(|message| anyhow!("may_skip: {message}"))?;
-        }
-        Ok(profile)
     }
 
     /// Returns why this skip counts as a failure, if it does.
@@ -124,12 +81,8 @@ impl Profile {
         if self.provides.contains(&capability) {
             return Some(format!("runner class `{class}` provides {capability}, yet the case {missing}"));
         }
-        let allows = |allowance: &Allowance| match allowance {
-            Allowance::Cases(cases) => matches_pattern(cases, case_name),
-            Allowance::Needs { needs, cases } => {
-                matches_pattern(needs, &capability)
-                    && cases.as_ref().is_none_or(|cases| matches_pattern(cases, case_name))
-            }
+        let allows = |Allowance { cases, needs }: &Allowance| {
+            matches_pattern(needs, &capability) && matches_pattern(cases, case_name)
         };
         (!self.may_skip.iter().any(allows))
             .then(|| format!("runner class `{class}` may not skip this case, which {missing}"))

@@ -34,7 +34,7 @@ impl Source {
         self.files.push(SourceFile { path: path.to_owned(), text: String::new() });
         let whole = |message| Problem::at(Location { file, ..Location::default() }, message);
         if bytes.len() > SIZE_LIMIT {
-            let message = format!("this spec is larger than the limit of {} KiB", SIZE_LIMIT >> 10);
+            let message = format!("this file is larger than the limit of {} KiB", SIZE_LIMIT >> 10);
             return Err(whole(message).of_kind(ProblemKind::Limit));
         }
         let text = decode(bytes).map_err(|before| {
@@ -85,6 +85,12 @@ impl Source {
         let before = file.text.get(..at.range.start as usize)?;
         let column = before[file.line_start(before.len())..].chars().count() + 1;
         Some(Position { path: &file.path, line: before.matches('\n').count() + 1, column })
+    }
+
+    /// Gives the text at a place, as it is written.
+    pub fn written(&self, at: Location) -> &str {
+        let text = self.files.get(at.file).map_or("", |file| &file.text);
+        text.get(at.range.start as usize..at.range.end as usize).unwrap_or_default()
     }
 
     fn render(&self, at: Location, lines_before: usize, label: &str, help: &str) -> String {

@@ -19,6 +19,10 @@ pub const BASE: u64 = 0x1000_0000_0000;
 /// A task's stack has room for the interpreter and for a signal frame with the largest register file.
 pub const STACK_SIZE: u64 = 40 << 10;
 
+/// No task has this id and no descriptor this number, so the kernel refuses it. It would take 0 for the calling task,
+/// and -1 for "no leader" or "no ring".
+pub const NOTHING: u64 = i32::MAX as u64;
+
 /// The layout counts the tasks and operations, and gives the offset of each part of the area.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -46,7 +50,8 @@ struct AreaHeader {
 
 #[repr(C)]
 pub struct TaskBlock {
-    /// The kernel writes the task's id here at `clone`. It is zero once the task has been waited for.
+    /// The kernel writes the task's id here at `clone`. It is [`NOTHING`] until then, and once the task has been
+    /// waited for.
     pub tid: AtomicU64,
     /// This is the index of the operation that the task is at.
     pub op: AtomicU32,

@@ -57,6 +57,8 @@ pub enum OpKind {
     },
     Sleep {
         nanoseconds: u64,
+        /// Whether the signals of events wait until the sleep is over.
+        holds_signals: bool,
     },
     /// Waits for the harness to act, handing it a descriptor if there is one.
     Ask {

@@ -144,7 +144,7 @@ impl Workload {
         for task in 0..self.layout.tasks as usize {
             let block = self.area().task(task);
             let thread_ended = block.is_thread.load(Relaxed) == 1 && block.running.load(Relaxed) == 0;
-            if block.tid.load(Relaxed) != 0
+            if block.tid.load(Relaxed) != area::NOTHING
                 && !thread_ended
                 && let Some(&step) = self.steps.get(block.op.load(Relaxed) as usize)
             {

@@ -204,6 +204,8 @@ pub enum Argument {
     Number(u64),
     /// A pointer to these bytes.
     Data(Vec<u8>),
+    /// A pointer to this text, which ends in a NUL.
+    Text(Vec<u8>),
     /// An event's descriptor, on the same CPU where it has several.
     Event(usize),
     Bpf(usize),

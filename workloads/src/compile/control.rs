@@ -36,7 +36,7 @@ impl Compiler<'_> {
     pub(super) fn argument(&mut self, argument: &Argument, cpu: i32) -> Operand {
         match *argument {
             Argument::Number(value) => number(value),
-            Argument::Data(ref bytes) => number(self.buffer(bytes)),
+            Argument::Data(ref bytes) | Argument::Text(ref bytes) => number(self.buffer(bytes)),
             Argument::Event(event) => self.descriptor_on(event, cpu),
             Argument::Bpf(program) => Operand::Word(self.shared(SharedWord::Bpf(program))),
             Argument::Attr(attr) => number(self.attr(attr)),
@@ -169,7 +169,9 @@ impl Compiler<'_> {
             let call = self.ioctl(event, part, request, operand).fails(step.fails);
             self.emit(match (argument, operand) {
                 _ if !step.observed => call,
-                (Argument::Data(bytes), Operand::Number(address)) => call.log(address, bytes.len(), part),
+                (Argument::Data(bytes) | Argument::Text(bytes), Operand::Number(address)) => {
+                    call.log(address, bytes.len(), part)
+                }
                 _ => call.log(area::BASE, 0, part),
             });
         }
@@ -196,7 +198,7 @@ impl Compiler<'_> {
     }
 
     /// Polls the event, and logs a `pollfd` for each descriptor.
-    pub(super) fn poll(&mut self, event: usize, timeout: Duration, mask: u16) {
+    pub(super) fn poll(&mut self, event: usize, timeout: Duration, mask: u16, fails: Option<i32>) {
         let count = self.parts(event).len();
         let entries = self.words(&vec![u64::from(mask) << 32; count]);
         for part in self.parts(event) {
@@ -207,11 +209,8 @@ impl Compiler<'_> {
         let left = self.words(&[0, 0]);
         self.push(OpKind::Store { to: left, value: number(timeout.as_secs()) });
         self.push(OpKind::Store { to: left + 8, value: number(timeout.subsec_nanos()) });
-        self.emit(syscall(libc::SYS_ppoll, [number(entries), number(count as u64), number(left)]).log(
-            entries,
-            8 * count,
-            0,
-        ));
+        let call = syscall(libc::SYS_ppoll, [number(entries), number(count as u64), number(left)]);
+        self.emit(call.fails(fails).log(entries, 8 * count, 0));
     }
 
     pub(super) fn drain(&mut self, event: usize) {

@@ -33,7 +33,8 @@ impl Program {
     pub fn compile(script: &Script, setting: &Setting, expects_signals: bool) -> Program {
         let mut compiler = Compiler {
             setting,
-            data: vec![0; area::task_offset(script.tasks) as usize],
+            expects_signals,
+            data: task_blocks(script.tasks),
             ops: Vec::new(),
             log_size: BASE_PAGE + if expects_signals { SIGNALS * log::entry_size(log::SIGINFO_BYTES) } else { 0 },
             words: HashMap::new(),
@@ -62,8 +63,18 @@ impl Program {
     }
 }
 
+/// Returns the start of an area in which no task has begun. A block's first word is its task's id.
+fn task_blocks(tasks: usize) -> Vec<u8> {
+    let mut data = vec![0; area::task_offset(tasks) as usize];
+    for task in 0..tasks {
+        data[area::task_offset(task) as usize..][..8].copy_from_slice(&area::NOTHING.to_ne_bytes());
+    }
+    data
+}
+
 struct Compiler<'a> {
     setting: &'a Setting,
+    expects_signals: bool,
     data: Vec<u8>,
     ops: Vec<Op>,
     log_size: u64,
@@ -131,6 +142,10 @@ fn number(value: impl Into<i128>) -> Operand {
 
 impl Compiler<'_> {
     fn main(&mut self, script: &Script) {
+        // Before Linux 6.2, joining another cpuset undoes a task's affinity. The case's cgroups all share this one's.
+        if !self.setting.cgroup_root.as_os_str().is_empty() {
+            self.enter_cgroup("", None);
+        }
         self.migrate(&self.setting.cpus);
         self.rename("main");
         self.steps(&script.setup);
@@ -187,7 +202,9 @@ impl Compiler<'_> {
             }
             Action::Rename(ref name) => self.rename(name),
             Action::Migrate { cpu } => self.migrate(&self.setting.cpus[cpu..=cpu]),
-            Action::Sleep(time) => self.push(OpKind::Sleep { nanoseconds: time.as_nanos() as u64 }),
+            Action::Sleep(time) => {
+                self.push(OpKind::Sleep { nanoseconds: time.as_nanos() as u64, holds_signals: self.expects_signals })
+            }
             Action::Yield => self.emit(syscall(libc::SYS_sched_yield, [])),
             Action::Unshare { flags } => self.unshare(flags, fails),
             Action::MakeCgroup(ref name) => self.make_cgroup(name, fails),
@@ -212,7 +229,7 @@ impl Compiler<'_> {
                 self.emit(syscall(libc::SYS_prctl, [number(option)]).fails(fails));
             }
             Action::Read { event, size } => self.read(event, size, fails),
-            Action::Poll { event, timeout, mask } => self.poll(event, timeout, mask),
+            Action::Poll { event, timeout, mask } => self.poll(event, timeout, mask, fails),
             Action::TryRing { event, len, offset, prot, flags, unmap } => {
                 let descriptor = self.descriptor(event, 0);
                 self.try_mapping([number(len), number(prot), number(flags), descriptor, number(offset)], unmap, fails);
@@ -246,10 +263,18 @@ impl Compiler<'_> {
 
     fn plain_syscall(&mut self, step: &Step, number: i64, arguments: &[Argument], depth: u64) {
         let mut call = Syscall { depth, ..syscall(number, []) };
-        for (slot, argument) in call.arguments.iter_mut().zip(arguments) {
-            *slot = self.argument(argument, -1);
+        // The `words` come last and lie together, so that one entry of the log holds them all.
+        let (words, others): (Vec<_>, Vec<_>) =
+            arguments.iter().enumerate().partition(|(_, argument)| matches!(argument, Argument::Data(_)));
+        for (index, argument) in others {
+            call.arguments[index] = self.argument(argument, -1);
         }
-        self.emit_as(step, call);
+        let start = self.buffer(&[]);
+        for (index, argument) in words {
+            call.arguments[index] = self.argument(argument, -1);
+        }
+        let len = self.buffer(&[]) - start;
+        self.emit_as(step, if step.observed { call.log(start, len as usize, 0) } else { call });
     }
 
     /// Emits the call that a step stands for. It is held to the step's `fails`, and logged if the step has a result.
@@ -318,7 +343,7 @@ impl Compiler<'_> {
         if let Some(&address) = self.words.get(&key) {
             return address;
         }
-        let address = self.words(&[if matches!(key, SharedWord::Gate(_)) { 0 } else { u64::MAX }]);
+        let address = self.words(&[if matches!(key, SharedWord::Gate(_)) { 0 } else { area::NOTHING }]);
         self.words.insert(key, address);
         address
     }
@@ -332,6 +357,6 @@ impl Compiler<'_> {
 
     fn close(&mut self, descriptor: u64) {
         self.emit(syscall(libc::SYS_close, [Operand::Word(descriptor)]));
-        self.push(OpKind::Store { to: descriptor, value: number(-1) });
+        self.push(OpKind::Store { to: descriptor, value: number(area::NOTHING) });
     }
 }

@@ -74,7 +74,7 @@ impl RunningTask {
         match op.kind {
             OpKind::Syscall { number, ref arguments, depth, want, save, log } => {
                 // SAFETY: the caller answers for the call.
-                let result = unsafe { self.syscall(number, arguments, depth) };
+                let result = unsafe { self.syscall(number, arguments, depth, want) };
                 if let Some(address) = save {
                     self.word(address).store(result.max(-1) as u64, Relaxed);
                 }
@@ -101,7 +101,7 @@ impl RunningTask {
             OpKind::Exit => sys::exit_task(),
             OpKind::Post { gate } => tasks::post(self.word(gate)),
             OpKind::Await { gate, busy } => tasks::take(self.word(gate), busy),
-            OpKind::Sleep { nanoseconds } => tasks::sleep(nanoseconds),
+            OpKind::Sleep { nanoseconds, holds_signals } => tasks::sleep(nanoseconds, holds_signals),
             OpKind::Ask { request, descriptor } => {
                 self.ask(request, descriptor.map(|operand| self.value(operand) as i32))
             }
@@ -127,11 +127,12 @@ impl RunningTask {
         }
     }
 
-    /// Makes a step's system call from the built-in function, `depth` frames down, until it is not interrupted.
+    /// Makes a step's system call from the built-in function, `depth` frames down. An interrupted call is made again,
+    /// unless that is the wanted result.
     ///
     /// # Safety
     /// The obligations are those of [`sys::call`].
-    unsafe fn syscall(&self, number: i64, arguments: &[Operand; 6], depth: u64) -> i64 {
+    unsafe fn syscall(&self, number: i64, arguments: &[Operand; 6], depth: u64, want: Want) -> i64 {
         loop {
             let mut call = Call { target: Function::SYSCALL.offset(), depth, ..Call::default() };
             call.syscall[0] = number as u64;
@@ -140,7 +141,7 @@ impl RunningTask {
             }
             // SAFETY: these are the executable's own functions, and the caller answers for the system call.
             unsafe { enter(self.value(Operand::Code(0)), &mut call) };
-            if !sys::is_interrupted(call.syscall[0] as i64) {
+            if want == Want::Errno(libc::EINTR) || !sys::is_interrupted(call.syscall[0] as i64) {
                 return call.syscall[0] as i64;
             }
         }

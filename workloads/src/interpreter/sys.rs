@@ -90,6 +90,14 @@ pub fn nanosleep(nanoseconds: u64) {
     while is_interrupted(unsafe { call(libc::SYS_nanosleep, [left, left]) }) {}
 }
 
+/// Changes which signals this task blocks, and returns those that it blocked before.
+pub fn mask_signals(how: i32, set: u64) -> u64 {
+    let mut earlier = 0u64;
+    // SAFETY: the kernel reads one word and writes another, both of them locals.
+    unsafe { call(libc::SYS_rt_sigprocmask, [how as u64, &raw const set as u64, &raw mut earlier as u64, 8]) };
+    earlier
+}
+
 pub fn voluntary_switches() -> i64 {
     usage().ru_nvcsw
 }

@@ -1,7 +1,9 @@
 //! This module starts tasks, waits for them, and does the handshakes between them.
 
 use super::{RunningTask, SPAWN_STUB, sys};
+use crate::area::NOTHING;
 use crate::log::Kind;
+use crate::script::EVENT_SIGNALS;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
@@ -43,7 +45,7 @@ impl RunningTask {
     pub(super) fn join(&self, task: usize) {
         let block = self.area.task(task);
         let tid = block.tid.load(Relaxed);
-        if tid == 0 {
+        if tid == NOTHING {
             return;
         }
         if block.is_thread.load(Relaxed) == 1 {
@@ -61,7 +63,7 @@ impl RunningTask {
                 self.stop(Kind::ChildFailed, task as u32, status.into(), &[]);
             }
         }
-        block.tid.store(0, Relaxed);
+        block.tid.store(NOTHING, Relaxed);
     }
 }
 
@@ -81,8 +83,20 @@ pub(super) fn take(gate: &AtomicU64, busy: bool) {
     }
 }
 
-/// Sleeps so that the task blocks exactly once. On a stalled CPU a short timer can expire before the task has left it.
-pub(super) fn sleep(nanoseconds: u64) {
+/// Sleeps so that the task blocks exactly once. A signal would wake it, and the switch that follows may send another.
+pub(super) fn sleep(nanoseconds: u64, holds_signals: bool) {
+    if !holds_signals {
+        return block_for(nanoseconds);
+    }
+    // A task gets a SIGTRAP only for what it does itself, and a blocked one is reported otherwise.
+    let held = EVENT_SIGNALS.iter().filter(|(_, signal)| *signal != libc::SIGTRAP);
+    let earlier = sys::mask_signals(libc::SIG_BLOCK, held.fold(0, |set, (_, signal)| set | 1 << (signal - 1)));
+    block_for(nanoseconds);
+    sys::mask_signals(libc::SIG_SETMASK, earlier);
+}
+
+/// On a stalled CPU a short timer can expire before the task has left it, so this sleeps until it has.
+fn block_for(nanoseconds: u64) {
     let before = sys::voluntary_switches();
     while sys::voluntary_switches() == before {
         sys::nanosleep(nanoseconds);

@@ -83,7 +83,14 @@ fn run(args: &Arguments, folder: &Path, test_name: &'static str, assertion: Inst
     let conclusion = libtest_mimic::run(args, trials);
 
     let mut collector = shared.collector.lock().unwrap_or_else(PoisonError::into_inner);
-    formats::tell_if_log_unchecked(&collector.finish()?);
+    let run = collector.finish()?;
+    formats::tell_if_log_unchecked(&run);
+    for (case, note) in run.cases.iter().filter_map(|case| Some((case, case.unexpected_pass()?))) {
+        terminal::tell(format_args!("note: {}: {note}", case.name));
+    }
+    if args.filter.is_none() {
+        suite::tell_of_strays(&job.specs, &shared.producer.context.machine);
+    }
     if let Some(warnings) = collector.result(KERNEL_LOG) {
         terminal::tell(formats::case_report(warnings));
         return Ok(ExitCode::from(FAILED));

@@ -4,6 +4,7 @@ use super::Status;
 use crate::results::accept::{self, RunnerResult};
 use crate::results::{self, KERNEL_LOG, Run};
 use crate::suite::case::without_core_type;
+use crate::suite::snapshot::SnapshotFolders;
 use crate::suite::{self, CaseFilter, SpecFile};
 use anyhow::{Context, Result, ensure};
 use perfspec_core::needs::{KernelRange, MachineFilter};
@@ -58,10 +59,13 @@ pub fn run(args: Args) -> Result<Status> {
 
     // Everything is decided first, so that an error leaves every snapshot as it was.
     let (mut writes, mut refusals) = (Vec::new(), Vec::new());
+    let folders = SnapshotFolders::default();
     for (name, candidates) in &cases {
         let decision = match accept::with_transcripts(candidates) {
             Ok(candidates) if candidates.is_empty() => continue,
-            Ok(candidates) => accept::decide(&spec_of(candidates[0], &specs)?, &candidates, scope),
+            Ok(candidates) => folders
+                .variants(&spec_of(candidates[0], &specs)?, name)
+                .and_then(|variants| accept::decide(&variants, &candidates, scope)),
             Err(_) if *name == KERNEL_LOG => Err(anyhow::anyhow!("a kernel warning cannot be accepted")),
             Err(refusal) => Err(refusal),
         };

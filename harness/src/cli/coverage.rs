@@ -29,7 +29,8 @@ pub struct Args {
 enum Format {
     /// Each item with its first cases, then the items that nothing covers
     Pretty,
-    /// One object whose `items` have `name`, `needs_hardware`, `cases` and, if there are none, `reason`
+    /// One object whose `items` have `name`, `needs_hardware`, `cases` and, if there are none, `reason`; with the
+    /// number of `assertions`, and those that `cannot_fail`
     Json,
 }
 
@@ -67,5 +68,7 @@ fn pretty(coverage: &Coverage, out: &mut impl Write) -> std::io::Result<()> {
             reason.iter().try_for_each(|reason| writeln!(out, "  {name:width$}  {}", one_line(reason)))?;
         }
     }
-    Ok(())
+    let (all, empty) = (coverage.assertions, coverage.cannot_fail.len());
+    writeln!(out, "\n{} of the {all} assertions that held fail when their evidence is spoiled", all - empty)?;
+    coverage.cannot_fail.iter().try_for_each(|place| writeln!(out, "  cannot fail: {}", one_line(place)))
 }

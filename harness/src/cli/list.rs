@@ -4,6 +4,7 @@ use super::Status;
 use super::filter::FilterArgs;
 use super::specs::Specs;
 use crate::host::machine::Machine;
+use crate::suite::snapshot::SnapshotFolders;
 use crate::suite::{self, SuiteCase};
 use perfspec_records::text::one_line;
 use serde_json::json;
@@ -34,13 +35,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let specs = args.specs.find()?;
     let entries = suite::load(&specs, &args.filter.to_filter(), &Machine::new(false))?;
     let mut out = BufWriter::new(std::io::stdout().lock());
-    let mut cases = Vec::new();
+    let (mut cases, folders) = (Vec::new(), SnapshotFolders::default());
     for SuiteCase { spec, case } in &entries {
         match args.format {
             Format::Names => writeln!(out, "{}", one_line(&case.name))?,
             Format::Long => writeln!(out, "{}\n    {}", one_line(&case.name), one_line(case.spec.about.trim()))?,
             Format::Json => {
-                let variants = crate::suite::snapshot::Variants::of(&specs[*spec], &case.name)?;
+                let variants = folders.variants(&specs[*spec], &case.name)?;
                 let snapshots: Vec<_> = variants.files().iter().map(|file| file.path.to_string_lossy()).collect();
                 let (name, about, tags, spec) = (&case.name, &case.spec.about, &case.spec.tags, &specs[*spec].path);
                 cases.push(json!({ "name": name, "about": about, "tags": tags, "spec": spec, "snapshots": snapshots }));

@@ -5,9 +5,10 @@ use super::filter::FilterArgs;
 use super::report::{Format, Live};
 use super::site::Site;
 use super::specs::Specs;
+use crate::host::machine::Machine;
 use crate::results::{self, Folder, Run, formats};
 use crate::run::{Collector, Job, Mode, Options, Progress, Snapshots};
-use crate::suite::{Profile, SpecFile};
+use crate::suite::{self, Profile, SpecFile};
 use crate::util::terminal;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -115,6 +116,9 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
         if args.fail_fast && runs.iter().any(|run| run.cases.iter().any(|case| case.is_bad())) {
             break;
         }
+    }
+    if job.selection.filters.is_empty() {
+        suite::tell_of_strays(&job.specs, &Machine::new(false));
     }
     super::print_verdict(&args.format.render(&runs)?)?;
     let status = args.status(&runs);

@@ -2,7 +2,6 @@
 
 use super::{CaseResult, Run};
 use crate::results;
-use crate::suite::SpecFile;
 use crate::suite::snapshot::{SnapshotFile, Variants, same_text};
 use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::Verdict;
@@ -45,15 +44,14 @@ pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<Runne
 
 /// Returns the files to write, with their new text, so that every candidate would pass.
 pub fn decide<'a>(
-    spec: &SpecFile,
+    variants: &Variants,
     candidates: &[RunnerResult<'a>],
     scope: Option<&MachineFilter>,
 ) -> Result<Vec<(SnapshotFile, &'a str)>> {
-    let variants = Variants::of(spec, &candidates[0].result.name)?;
     if let Some(scope) = scope {
-        return into_scope(&variants, candidates, scope);
+        return into_scope(variants, candidates, scope);
     }
-    let files = candidates.iter().map(|candidate| candidate.snapshot(&variants)).collect::<Result<Vec<_>>>()?;
+    let files = candidates.iter().map(|candidate| candidate.snapshot(variants)).collect::<Result<Vec<_>>>()?;
     let mut by_file = BTreeMap::<&Path, (&SnapshotFile, Vec<RunnerResult<'a>>)>::new();
     for (file, &candidate) in files.iter().zip(candidates) {
         by_file.entry(&file.path).or_insert((file, Vec::new())).1.push(candidate);
@@ -64,7 +62,7 @@ pub fn decide<'a>(
             Ok(transcript) if file.matches(transcript) => {}
             Ok(transcript) => writes.push((file.clone(), transcript)),
             Err(disagreement) if file.scope.is_some() => return Err(disagreement),
-            Err(_) => writes.extend(by_class(&variants, file, &candidates)?),
+            Err(_) => writes.extend(by_class(variants, file, &candidates)?),
         }
     }
     Ok(writes)

@@ -13,7 +13,7 @@ pub use write::{Folder, capture_name};
 
 use crate::host::machine::Facts;
 use crate::suite::Shard;
-use perfspec_core::judge::{Failure, Outcome, Verdict};
+use perfspec_core::judge::{Failure, Outcome, UNEXPECTED_PASS, Verdict};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -75,7 +75,8 @@ pub struct CaseResult {
 
 impl CaseResult {
     pub fn new(name: &str, outcome: Outcome) -> CaseResult {
-        let Outcome { verdict, reason, details, failures, notes, transcript, missing: _, covered: _ } = outcome;
+        let Outcome { verdict, reason, details, failures, notes, transcript, missing: _, covered: _, spoiled: _ } =
+            outcome;
         CaseResult {
             name: name.to_owned(),
             verdict,
@@ -98,6 +99,11 @@ impl CaseResult {
     pub fn fail(&mut self, failure: Failure) {
         (self.verdict, self.reason) = (Verdict::Fail, Some(failure.message.clone()));
         self.failures.push(failure);
+    }
+
+    /// Gives the note that says so, if it passed where a known bug should have shown.
+    pub fn unexpected_pass(&self) -> Option<&String> {
+        self.notes.iter().find(|note| self.verdict == Verdict::Pass && note.starts_with(UNEXPECTED_PASS))
     }
 
     pub fn is_bad(&self) -> bool {

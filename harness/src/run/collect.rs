@@ -5,6 +5,7 @@ use super::settle::{Rules, Snapshots};
 use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
 use crate::results::{self, CaseResult, Folder, KERNEL_LOG, Run, RunHeader};
 use crate::suite::SpecFile;
+use crate::suite::snapshot::SnapshotFolders;
 use anyhow::{Context, Result};
 use perfspec_core::judge::{Failure, Outcome, Verdict};
 use std::collections::HashMap;
@@ -35,6 +36,7 @@ pub struct Collector {
     job: Job,
     options: Options,
     header: RunHeader,
+    snapshot_folders: SnapshotFolders,
     cases: HashMap<String, Slot>,
     kernel_log: Option<CaseResult>,
     captures: Option<PathBuf>,
@@ -69,6 +71,7 @@ impl Collector {
             captures: options.out.as_ref().map(Folder::captures),
             options,
             header: RunHeader::default(),
+            snapshot_folders: SnapshotFolders::default(),
             cases: HashMap::new(),
             kernel_log: None,
             stopped: false,
@@ -147,9 +150,12 @@ impl Collector {
         let Some(slot) = self.cases.get_mut(name) else { return Ok(()) };
         let Some(series) = slot.series.take() else { return Ok(()) };
         let spec = self.job.specs.get(slot.spec).context("a case has no spec")?;
-        let rules =
-            Rules { snapshots: self.options.snapshots, profile: self.job.profile.as_ref(), header: &self.header };
-        let mut result = CaseResult { seconds: series.took.as_secs_f64(), ..rules.settle(name, spec, series.merged()) };
+        let (snapshots, profile) = (self.options.snapshots, self.job.profile.as_ref());
+        let rules = Rules { snapshots, folders: &self.snapshot_folders, profile, header: &self.header };
+        let seconds = series.took.as_secs_f64();
+        let mismatch = series.hidden_pass().map(|passed| rules.settle(name, spec, passed)).filter(CaseResult::is_bad);
+        let mut result =
+            CaseResult { seconds, ..mismatch.unwrap_or_else(|| rules.settle(name, spec, series.merged())) };
         if result.is_bad() {
             let last_capture = last_capture.filter(|_| result.expectations == Verdict::Pass);
             match slot.capture.take().or_else(|| last_capture.map(|fetch| keep(&mut self.captures, name, fetch))) {

@@ -7,7 +7,7 @@ use crate::host::recorder::Recording;
 use crate::suite::case::{Case, Context, StoredCapture};
 use crate::suite::{self, SuiteCase};
 use anyhow::{Result, bail};
-use perfspec_core::judge::Outcome;
+use perfspec_core::judge::{Outcome, Verdict};
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -110,6 +110,9 @@ impl Producer {
         let started = Instant::now();
         let (mut outcome, recording) = self.outcome(case);
         outcome.covered.retain(|_| self.coverage);
+        if self.coverage && outcome.verdict == Verdict::Pass {
+            outcome.spoiled = recording.as_ref().and_then(|recording| case.spoil(recording));
+        }
         let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
         let mut fetch = recording.map(|mut recording| move |out: &mut dyn Write| Ok(recording.write(out)?));
         let flow = self.send(consumer, RunEvent::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;

@@ -12,8 +12,8 @@ pub struct Series {
     runs: u32,
     /// How many runs came to that verdict.
     as_bad: u32,
-    /// The transcript of the first run that passed.
-    transcript: Option<String>,
+    /// The first run that passed with a transcript.
+    passed: Option<Outcome>,
     pub took: Duration,
 }
 
@@ -25,7 +25,7 @@ fn severity(verdict: Verdict) -> (bool, Verdict) {
 impl Series {
     pub fn new() -> Series {
         let worst = Outcome::new(Verdict::Pass, None);
-        Series { worst, runs: 0, as_bad: 0, transcript: None, took: Duration::ZERO }
+        Series { worst, runs: 0, as_bad: 0, passed: None, took: Duration::ZERO }
     }
 
     /// Returns whether this run is now the one to report.
@@ -33,7 +33,7 @@ impl Series {
         self.runs += 1;
         self.took += took;
         if let (Verdict::Pass, Some(transcript)) = (outcome.verdict, &outcome.transcript) {
-            let first = self.transcript.get_or_insert_with(|| transcript.clone());
+            let first = self.passed.get_or_insert_with(|| outcome.clone()).transcript.as_deref().unwrap_or_default();
             if !same_text(first, transcript) {
                 let failed = Outcome::failed(Failure::new("snapshot.unstable", "the transcript differs between runs"));
                 (outcome.verdict, outcome.reason, outcome.failures) = (failed.verdict, failed.reason, failed.failures);
@@ -60,10 +60,20 @@ impl Series {
         self.worst.verdict
     }
 
+    /// Gives a run that passed, if another run stands for the case without failing it. Its snapshot may yet do that.
+    pub fn hidden_pass(&self) -> Option<Outcome> {
+        let mut passed = self.passed.clone().filter(|_| !matches!(self.verdict(), Verdict::Pass | Verdict::Fail))?;
+        passed.notes.push(self.tally());
+        Some(passed)
+    }
+
+    fn tally(&self) -> String {
+        format!("{} in {} of {} runs", crate::results::word(self.worst.verdict), self.as_bad, self.runs)
+    }
+
     pub fn merged(mut self) -> Outcome {
         if self.runs > 1 && self.worst.verdict != Verdict::Pass {
-            let verdict = crate::results::word(self.worst.verdict);
-            self.worst.notes.push(format!("{verdict} in {} of {} runs", self.as_bad, self.runs));
+            self.worst.notes.push(self.tally());
         }
         self.worst
     }

@@ -1,7 +1,7 @@
 //! The last word on a case: its snapshot, and what the runner's profile lets it skip.
 
 use crate::results::{CaseResult, RunHeader};
-use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, Variants};
+use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, SnapshotFolders};
 use crate::suite::{Profile, SpecFile, SpecStorage};
 use crate::util::terminal::line_diff;
 use anyhow::Result;
@@ -19,6 +19,7 @@ pub enum Snapshots {
 
 pub struct Rules<'a> {
     pub snapshots: Snapshots,
+    pub folders: &'a SnapshotFolders,
     pub profile: Option<&'a Profile>,
     pub header: &'a RunHeader,
 }
@@ -47,13 +48,20 @@ impl Rules<'_> {
         if matches!(self.snapshots, Snapshots::Ignore) {
             return Ok(());
         }
-        let file =
-            Variants::of(spec, &result.name)?.for_machine(&self.header.machine, self.header.runner.as_deref())?;
+        let file = self
+            .folders
+            .variants(spec, &result.name)?
+            .for_machine(&self.header.machine, self.header.runner.as_deref())?;
         result.variant = Some(snapshot::describe(file.scope.as_ref()));
+        let is_cut = file.text.as_deref().is_some_and(snapshot::has_cut_bytes);
         match self.snapshots {
+            Snapshots::Compare | Snapshots::Insta(_) if is_cut && file.matches(&transcript) => {
+                let note = "holds only the start of long values; `perfspec run --update` stores them whole";
+                result.notes.push(format!("{} {note}", file.path.display()));
+            }
             Snapshots::Insta(assertion) if file.passes_insta(&transcript, assertion) => {}
             Snapshots::Insta(_) => mismatch(result, &file, &transcript, "run `cargo insta review`"),
-            _ if file.matches(&transcript) => {}
+            _ if file.matches(&transcript) && !is_cut => {}
             Snapshots::Update => {
                 file.write(&transcript)?;
                 let verb = if file.text.is_some() { "updated" } else { "wrote" };

@@ -28,9 +28,9 @@ pub fn read(path: &Path) -> Option<&'static [u8]> {
     starting_with(path).next().filter(|(found, _)| *found == path).map(|(_, bytes)| *bytes)
 }
 
-pub fn names(folder: &Path, prefix: &str) -> Vec<String> {
+pub fn names(folder: &Path) -> Vec<String> {
     let folder = folder.join("").display().to_string();
-    starting_with(&format!("{folder}{prefix}")).map(|(path, _)| path[folder.len()..].to_owned()).collect()
+    starting_with(&folder).map(|(path, _)| path[folder.len()..].to_owned()).collect()
 }
 
 pub fn specs() -> Vec<SpecFile> {

@@ -6,7 +6,7 @@ use crate::host::machine::Machine;
 use crate::host::plan::{self, Plan};
 use crate::host::recorder::{self, Attempt, Recording};
 use perfspec_core::journal::Journal;
-use perfspec_core::judge::{Outcome, RecordedOn, Verdict, coverage, judge};
+use perfspec_core::judge::{Outcome, RecordedOn, Spoiled, Verdict, coverage, judge, spoil};
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::{self, ReadFile, Spec};
 use perfspec_records::capture::{Capture, Origin};
@@ -163,6 +163,11 @@ impl Case {
         }
     }
 
+    /// Finds out which assertions could have failed, in a run that passed.
+    pub fn spoil(&self, recording: &Recording) -> Option<Spoiled> {
+        spoil(&self.spec, stream::replay(&recording.capture).ok()?, recording.journal.clone())
+    }
+
     /// Judges a perf.data file in place of a live recording.
     pub fn judge_file(&self, stored: &StoredCapture, context: &Context) -> Outcome {
         let judged = match &stored.own {
@@ -174,12 +179,14 @@ impl Case {
     }
 
     fn judge_own(&self, capture: &Capture, context: &Context) -> Result<Outcome, String> {
-        let wanted = &self.spec.names.events;
-        if !capture.events.iter().map(|event| &event.name).take(wanted.len()).eq(wanted) {
-            return Err(format!("it was not recorded with this spec's events, {}", wanted.join(", ")));
+        let journal = match Journal::from_json(&capture.journal) {
+            Ok(journal) => journal,
+            Err(message) => return Ok(Outcome::error(message)),
+        };
+        match spec::difference(&self.spec, &capture.events, journal.identity.as_ref()) {
+            Some(difference) => Err(format!("{difference}; record this case again, or judge it with its own spec")),
+            None => Ok(self.judge(capture, journal, context)),
         }
-        Ok(Journal::from_json(&capture.journal)
-            .map_or_else(Outcome::error, |journal| self.judge(capture, journal, context)))
     }
 
     fn judge_foreign(&self, path: &Path, context: &Context) -> Result<Outcome, String> {

@@ -1,6 +1,7 @@
 //! Spec files on disk.
 
 use super::{SpecFile, SpecStorage};
+use crate::util::files::is_hidden;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
@@ -29,24 +30,36 @@ fn files_at(argument: &Path) -> Result<Vec<PathBuf>> {
     if !argument.metadata().with_context(|| format!("cannot read {}", argument.display()))?.is_dir() {
         return Ok(vec![argument.to_owned()]);
     }
-    let hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let walk = WalkDir::new(argument).follow_links(true).min_depth(1).sort_by_file_name();
-    let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(|entry| !hidden(entry.path())) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_spec(entry.path()) => files.push(entry.into_path()),
-            Ok(_) => {}
-            // Editors leave hidden, dangling links as locks, and a loop leads only to what is found anyway.
-            Err(error) if error.path().is_some_and(hidden) || error.loop_ancestor().is_some() => {}
-            Err(error) => bail!("cannot search {}: {error}", argument.display()),
-        }
-    }
+    let mut files = files_below(argument)?;
+    files.retain(|path| is_spec(path));
     ensure!(!files.is_empty(), "no specs found in {}: it holds no .yaml or .yml file", argument.display());
     Ok(files)
 }
 
+/// Lists every file below a folder that is not hidden.
+pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // Editors leave hidden, dangling links as locks, and a loop leads only to what is found anyway.
+            Err(error) if error.path().is_some_and(is_hidden) || error.loop_ancestor().is_some() => {}
+            Err(error) => bail!("cannot search {}: {error}", folder.display()),
+        }
+    }
+    Ok(files)
+}
+
 pub(super) fn is_spec(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
+    path.extension().is_some_and(|extension| ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Returns the folder that holds the snapshots of the specs right in this folder.
+pub(super) fn snapshots_of(folder: &Path) -> Option<PathBuf> {
+    let path = folder.join("any.yaml");
+    Some(describe(folder, path.clone(), &resolved(&path).ok()?).snapshots)
 }
 
 pub(super) fn name_of(relative: &Path) -> String {

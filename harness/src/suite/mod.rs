@@ -6,11 +6,13 @@ mod discover;
 mod filter;
 mod profile;
 pub mod snapshot;
+mod strays;
 
 pub use builtin::{BuiltinFiles, set_builtin};
 pub use discover::discover;
 pub use filter::{CaseFilter, Shard};
 pub use profile::Profile;
+pub use strays::tell_of_strays;
 
 use crate::host::machine::Machine;
 use anyhow::{Result, bail};
@@ -43,10 +45,17 @@ impl SpecStorage {
         }
     }
 
-    /// Returns the names in a folder that start with `prefix`, sorted. A missing folder is empty.
-    pub fn names(self, folder: &Path, prefix: &str) -> io::Result<Vec<String>> {
+    pub fn has(self, path: &Path) -> bool {
+        match self {
+            SpecStorage::Builtin => builtin::read(path).is_some(),
+            SpecStorage::Disk => path.symlink_metadata().is_ok(),
+        }
+    }
+
+    /// Returns the names in a folder, sorted. A missing folder is empty.
+    pub fn names(self, folder: &Path) -> io::Result<Vec<String>> {
         let mut names: Vec<String> = match self {
-            SpecStorage::Builtin => builtin::names(folder, prefix),
+            SpecStorage::Builtin => builtin::names(folder),
             SpecStorage::Disk => match fs::read_dir(folder) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
                 entries => entries?
@@ -54,7 +63,6 @@ impl SpecStorage {
                     .collect::<io::Result<_>>()?,
             },
         };
-        names.retain(|name| name.starts_with(prefix));
         names.sort();
         Ok(names)
     }

@@ -9,6 +9,7 @@ mod accept;
 mod diff;
 mod docs;
 mod install;
+mod no_silence;
 mod nothing_lost;
 mod pipelines;
 mod reports;

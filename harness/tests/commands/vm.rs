@@ -82,6 +82,41 @@ fn a_hang_fails_its_case_and_the_rest_go_on() {
 }
 
 #[test]
+fn a_killed_qemu_is_an_error_and_not_the_kernels_fault() {
+    let Some(project) = with_scripts(&[("a", "sleep 9")]) else { return };
+    let Some(()) = wrap_qemu(&project, "echo $$ > pid") else { return };
+    let script = "PATH=$PWD:$PATH perfspec vm --kernel lab -- run specs/a.yaml --out out & run=$!
+        until [ -e out/cases/a.json ]; do sleep 0.1; kill -0 $run || exit 9; done; kill -9 $(cat pid); wait $run";
+    project.sh(script).exits(2).says("ERROR a").says("QEMU was killed by SIGKILL");
+}
+
+#[test]
+fn a_machine_with_cpusets_and_an_unwatched_sample_cost_runs_the_same_cases() {
+    let prepare = "mount -t cgroup2 none /sys/fs/cgroup && echo +cpuset > /sys/fs/cgroup/cgroup.subtree_control &&
+        echo 0 > /proc/sys/kernel/perf_cpu_time_max_percent";
+    let restored = "read now < /proc/sys/kernel/perf_cpu_time_max_percent; [ $now = 0 ]";
+    let Some(project) = with_scripts(&[("a", prepare), ("y", restored)]) else { return };
+    let Some(mount) = program("mount") else { return };
+    project.write("specs/rate.yaml", &(touching(4) + "sysctl: { perf_event_max_sample_rate: 100 }\n"));
+    let pinned = "about: Entering a cgroup leaves a task on its CPU.
+events: { e: 'dummy:u' }
+setup: [migrate: 1, cgroup: { create: inner }]
+workload: [cgroup: { enter: inner }, syscall: { call: 204, args: [0, 8, { words: [0] }], name: affinity }]
+expect: [{ calls: affinity, is: { data.u64@0: 2 } }]";
+    project.write("specs/pinned.yaml", pinned);
+    let command = format!("perfspec vm --kernel stock --include {} -- run --no-snapshots", mount.display());
+    project.sh(&command).exits(0).says("5 pass");
+}
+
+#[test]
+fn a_library_of_perfspecs_own_may_lie_anywhere() {
+    let Some(project) = lab() else { return };
+    let script = "mkdir libs; ldd $(command -v perfspec) | grep -o '/[^ ]*libgcc_s[^ ]*' | xargs cp -t libs &&
+        LD_LIBRARY_PATH=$PWD/libs perfspec vm --kernel lab -- run --no-snapshots";
+    project.sh(script).exits(0).says("1 pass");
+}
+
+#[test]
 fn a_guest_that_does_not_boot_shows_its_console() {
     let Some(project) = lab() else { return };
     let ran = project.sh("perfspec vm --kernel lab --append rdinit=/nothing -- run --out out").exits(2);

@@ -4,6 +4,7 @@
 pub mod support;
 
 mod errors;
+mod evidence;
 mod folders;
 mod limits;
 mod manual;

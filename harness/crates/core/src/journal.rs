@@ -2,6 +2,7 @@
 //!
 //! It is stored inside captures, so a change to these types needs a new version or a default.
 
+use crate::spec::Identity;
 pub use crate::spec::results::{Observation, ObservationKind, Part};
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +16,12 @@ pub struct Journal {
     pub observations: Vec<Observation>,
     /// Why the workload did not reach its end.
     pub stop: Option<Stop>,
-    /// The rings that were too full at the end for their largest record.
+    /// The rings that were too full for their largest record, and got no record after that.
     pub full_rings: Vec<usize>,
     pub notes: Vec<String>,
+    /// The case that was recorded. The first captures lack it.
+    #[serde(default)]
+    pub identity: Option<Identity>,
 }
 
 /// What the workload did, known without perf.
@@ -119,6 +123,12 @@ impl Stop {
 
     pub fn error(reason: String) -> Stop {
         Stop { is_error: true, ..Stop::failure(reason, None) }
+    }
+}
+
+impl Mark {
+    pub fn reading(&self, clock: i32) -> Option<u64> {
+        self.clocks.iter().find(|(id, _)| *id == clock).map(|&(_, time)| time)
     }
 }
 

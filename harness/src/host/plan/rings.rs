@@ -13,7 +13,10 @@ use perfspec_workloads::script::{Action, BASE_PAGE, Until};
 
 /// The size for records whose number the steps do not bound.
 const UNBOUNDED_PAGES: u64 = 256;
-const MOST_PAGES: u64 = 4096;
+/// A rough bound, which takes every access for a sample, is followed up to this size.
+const MOST_PAGES_BY_GUESS: u64 = 4096;
+/// All of a case's rings share this many pages, or else get `MOST_PAGES_BY_GUESS` each.
+const MOST_PAGES: u64 = 65536;
 /// The faults, mappings and switches that a step may cause besides its accesses.
 const RECORDS_PER_STEP: u64 = 8;
 const SIDEBAND_RECORD: u64 = 200;
@@ -24,9 +27,9 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
         .filter(|&index| matches!(plan.events[index].output, Output::Ring(_)))
         .map(descriptors)
         .sum();
-    let share =
-        machine.ring_allowance().map_or(MOST_PAGES, |bytes| (bytes / BASE_PAGE / rings.max(1)).saturating_sub(1));
-    let most = 1 << share.clamp(1, MOST_PAGES).ilog2();
+    let each = (MOST_PAGES / rings.max(1)).max(MOST_PAGES_BY_GUESS);
+    let share = machine.ring_allowance().map_or(each, |bytes| (bytes / BASE_PAGE / rings.max(1)).saturating_sub(1));
+    let most = 1 << share.clamp(1, each).ilog2();
     for index in 0..spec.events.len() {
         let Output::Ring(ring) = plan.events[index].output else { continue };
         let writers = || plan.events[index].redirected.iter().copied().chain([index]);
@@ -47,18 +50,24 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     } else if !samples && !event.attr.writes_records() {
         return 1;
     }
-    let (mut steps, mut accesses) = (0u64, 0u64);
+    let (mut steps, mut accesses, mut counted) = (0u64, 0u64, 0u64);
     spec.script.walk(&mut |step, runs| {
         steps = steps.saturating_add(runs);
         if let Action::Run(run) = &step.action
             && let Until::Calls(calls) = run.until
         {
-            accesses = accesses.saturating_add(runs.saturating_mul(calls).saturating_mul(run.count));
+            let all = calls.saturating_mul(run.count);
+            let pages = run.count.saturating_mul(run.stride).div_ceil(BASE_PAGE).saturating_add(1);
+            accesses = accesses.saturating_add(runs.saturating_mul(all));
+            let own = if event.attr.counts_faults() { all.min(pages) } else { all };
+            counted = counted.saturating_add(runs.saturating_mul(own));
         }
     });
     let sample_size = if samples { largest_sample(attr, plan.events.len() as u64) } else { 0 };
     let from_steps = steps.saturating_mul(RECORDS_PER_STEP * (sample_size + SIDEBAND_RECORD));
-    let bounded = accesses.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(BASE_PAGE);
+    let pages = |samples: u64| samples.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(BASE_PAGE);
+    let due = counted / attr.get(attr::SAMPLE_PERIOD).max(1);
+    let bounded = pages(accesses).min(MOST_PAGES_BY_GUESS).max(pages(due));
     let runs_other_code = spec.script.effects().runs_other_code;
     let is_traced = plan.events[index].described.tracepoint.is_some();
     if event.attr.is_statistical() && samples {

@@ -3,18 +3,22 @@
 use super::proc;
 use crate::host::machine::Machine;
 use crate::host::plan::Plan;
-use perf_event_open_sys::bindings as perf;
 use perfspec_core::journal::Ledger;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::Storage;
-use perfspec_records::abi::attr;
 use perfspec_records::capture::Mapping;
 use perfspec_workloads::script::{ARENA, Pages};
 
 const FALLBACKS: &[&str] = &["thp_fault_fallback"];
 /// A page is counted as isolated before it moves, and as migrated afterwards.
 const MIGRATIONS: &[&str] = &["compact_isolated", "pgmigrate_success", "pgmigrate_fail"];
+
+/// Counts the migrations that may have hit the workload. NUMA balancing adds to the last two counters all the time, and
+/// leaves the workload alone because it has a memory policy.
+fn migrations() -> Option<u64> {
+    proc::memory_events(if proc::balances_numa() { &MIGRATIONS[..1] } else { MIGRATIONS })
+}
 
 /// What the machine was like before the run.
 pub struct Baseline {
@@ -29,7 +33,7 @@ impl Baseline {
     pub fn take(spec: &Spec) -> Baseline {
         let wants_huge = spec.names.regions.iter().any(|region| region.pages == Pages::Transparent);
         Baseline {
-            migrations: counts_faults_exactly(spec).then(|| proc::memory_events(MIGRATIONS)).flatten(),
+            migrations: counts_faults_exactly(spec).then(migrations).flatten(),
             own_pages: Default::default(),
             huge_page_fallbacks: wants_huge.then(|| proc::memory_events(FALLBACKS)).flatten(),
         }
@@ -56,7 +60,7 @@ impl Baseline {
             let moved = proc::frames(own).iter().zip(before).any(|(now, before)| *before != 0 && now != before);
             return moved.then_some("pagemap shows that the kernel moved some of the workload's own pages");
         }
-        (self.migrations.is_some() && proc::memory_events(MIGRATIONS) != self.migrations)
+        (self.migrations.is_some() && migrations() != self.migrations)
             .then_some("/proc/vmstat shows that the kernel was moving pages")
     }
 
@@ -110,13 +114,9 @@ impl Baseline {
 /// Whether one stray fault would change a result. An exec faults in a new image, and a uprobe replaces a page of the
 /// old one, so neither is exact to begin with.
 fn counts_faults_exactly(spec: &Spec) -> bool {
-    let faults =
-        [perf::PERF_COUNT_SW_PAGE_FAULTS, perf::PERF_COUNT_SW_PAGE_FAULTS_MIN, perf::PERF_COUNT_SW_PAGE_FAULTS_MAJ];
     let attrs = || spec.events.iter().map(|event| &event.attr);
-    attrs().any(|wanted| {
-        wanted.known.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE)
-            && faults.map(u64::from).contains(&wanted.known.get(attr::CONFIG))
-    }) && !attrs().any(|wanted| wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe()))
+    attrs().any(|wanted| wanted.counts_faults())
+        && !attrs().any(|wanted| wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe()))
         && !spec.script.effects().runs_other_code
 }
 

@@ -21,7 +21,7 @@ use ending::StopExplainer;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use perfspec_core::journal::{Journal, Span, Stop};
 use perfspec_core::needs::Missing;
-use perfspec_core::spec::Spec;
+use perfspec_core::spec::{Identity, Spec};
 use perfspec_records::abi::attr;
 use perfspec_records::capture::Capture;
 use perfspec_records::perfdata;
@@ -89,6 +89,7 @@ pub fn record(spec: &Spec, plan: &Plan, machine: &Machine, notes: Vec<String>) -
 
     let mut journal = account::journal(&entries, workload.pid(), &spec.names, &session.events, &session.mappings);
     journal.stop = stop.or(damage).map(|stop| Stop { output, ..stop });
+    journal.identity = Some(Identity::of(spec));
     journal.notes = [plan.notes.clone(), notes].concat();
     let ledger = &mut journal.ledger;
     let stacks = workload.stacks();

@@ -58,6 +58,10 @@ pub fn memory_events(names: &[&str]) -> Option<u64> {
     wanted.filter_map(|(_, count)| count.parse::<u64>().ok()).reduce(u64::wrapping_add)
 }
 
+pub fn balances_numa() -> bool {
+    !matches!(read("/proc/sys/kernel/numa_balancing".to_owned()).trim(), "" | "0")
+}
+
 /// Returns the frame behind each page of a mapping. They are all 0 for a reader without `CAP_SYS_ADMIN`.
 pub fn frames(mappings: &[Mapping]) -> Vec<u64> {
     const FRAME_BITS: u64 = (1 << 55) - 1;

@@ -17,7 +17,9 @@ pub struct MappedRing {
     captured: capture::Ring,
     pub manual: bool,
     overwrites: bool,
-    /// Whether its last drain found too little room left for its largest record.
+    /// How much had been written when a drain last found too little room left for its largest record.
+    full_at: Option<u64>,
+    /// Whether it was once that full and got no record afterwards, which would have come with a LOST.
     pub ended_full: bool,
 }
 
@@ -38,6 +40,7 @@ impl MappedRing {
             captured,
             manual: wanted.manual,
             overwrites: wanted.read_only,
+            full_at: None,
             ended_full: false,
         })
     }
@@ -74,23 +77,24 @@ impl MappedRing {
         if let Some(aux) = aux.as_mut().filter(|aux| !(at_wakeup && aux.is_snapshot())) {
             self.captured.aux.extend(aux.take(mapping)?);
         }
+        let (before, tail) = (self.drain.bytes.len(), self.drain.written(head).wrapping_sub(self.drain.pending(head)));
         self.drain.take(head, mapping)?;
+        // The kernel may have gone on writing meanwhile.
+        let written = self.drain.written(mapping.load(DATA_HEAD));
         mapping.store(DATA_TAIL, head);
+        if is_full(mapping.size().saturating_sub(written.wrapping_sub(tail)), &self.drain.bytes[before..]) {
+            self.full_at = Some(written);
+        }
         Ok(())
     }
 
     /// Drains it for the last time, and unmaps it.
     pub fn close(&mut self) -> Result<(), String> {
-        let Some((mapping, _)) = &self.mapped else { return Ok(()) };
-        let room = mapping.size().saturating_sub(self.drain.pending(mapping.load(DATA_HEAD)));
-        let before = self.drain.bytes.len();
+        if self.mapped.is_none() {
+            return Ok(());
+        }
         let drained = self.drain(false);
-        let largest = whole_records(&self.drain.bytes[before..], true)
-            .unwrap_or_default()
-            .iter()
-            .map(|record| record.len())
-            .max();
-        self.ended_full = !self.overwrites && largest.is_some_and(|largest| room <= largest as u64);
+        self.ended_full = !self.overwrites && self.full_at == Some(self.written());
         self.mapped = None;
         drained
     }
@@ -98,4 +102,10 @@ impl MappedRing {
     pub fn into_capture(self) -> capture::Ring {
         capture::Ring { bytes: self.drain.bytes, drains: self.drain.ends, ..self.captured }
     }
+}
+
+/// Whether one of these records would not fit into this room again.
+fn is_full(room: u64, records: &[u8]) -> bool {
+    let fills = |record: &&[u8]| room <= record.len() as u64;
+    room <= u16::MAX.into() && whole_records(records, true).unwrap_or_default().iter().any(fills)
 }

@@ -68,5 +68,8 @@ fn run_summary(run: &Run) -> String {
     for case in run.cases.iter().filter(|case| case.is_bad() && run.cases.len() > 1) {
         text += &format!("  {} {}\n", label(case.verdict), one_line(&case.name));
     }
+    for case in run.cases.iter().filter(|case| case.unexpected_pass().is_some() && run.cases.len() > 1) {
+        text += &format!("  {} {}, in spite of its known bug\n", label(case.verdict), one_line(&case.name));
+    }
     text
 }

@@ -1,8 +1,10 @@
 //! One `.snap` file. insta panics, prints and calls cargo, so the command line reads and writes them itself.
 
+use super::same_text;
 use crate::suite::SpecStorage;
 use anyhow::{Context, Result, anyhow, ensure};
 use perfspec_core::needs::MachineFilter;
+use perfspec_records::text::is_unprintable;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -47,8 +49,6 @@ impl SnapshotFile {
     }
 
     pub fn write(&self, transcript: &str) -> Result<()> {
-        // A JSON string is a YAML string too.
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let mut header = format!("description: {}\n", quoted(&self.description));
         if let Some(scope) = &self.scope {
             header += "info:\n  on:\n";
@@ -58,9 +58,16 @@ impl SnapshotFile {
     }
 }
 
-/// Compares as insta does, so space at the very end does not count.
-pub fn same_text(one: &str, other: &str) -> bool {
-    one.trim_end().lines().eq(other.trim_end().lines())
+/// Writes a text in double quotes, with a number for each character that YAML would refuse or take for a line end.
+fn quoted(text: &str) -> String {
+    let spell = |symbol: char| match symbol {
+        '"' | '\\' => format!("\\{symbol}"),
+        _ if is_unprintable(symbol) || matches!(symbol, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
+            format!("\\u{:04x}", u32::from(symbol))
+        }
+        _ => symbol.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(spell).collect::<String>())
 }
 
 /// Returns the keys of an `on` clause that are given, with their values.
@@ -89,14 +96,15 @@ mod tests {
 
     #[test]
     fn insta_reads_what_is_written_here() {
+        const DESCRIPTION: &str = "x[a=#]\\\t\u{85}\u{9b}\u{2028}\u{fffe}é";
         let folder = tempfile::tempdir().unwrap();
         let scope = MachineFilter { runner: Some("a \"b\": c".into()), ..MachineFilter::default() };
         let path = folder.path().join("x@y.snap");
-        let file = SnapshotFile { path: path.clone(), description: "x[a=#]".into(), scope: Some(scope), text: None };
+        let file = SnapshotFile { path: path.clone(), description: DESCRIPTION.into(), scope: Some(scope), text: None };
         file.write("one\n---\ntwo\n\n").unwrap();
         let theirs = insta::Snapshot::from_file(&path).unwrap();
         assert_eq!(theirs.as_text().unwrap().to_string(), "one\n---\ntwo");
-        assert_eq!(theirs.metadata().description(), Some("x[a=#]"));
+        assert_eq!(theirs.metadata().description(), Some(DESCRIPTION));
         let ours = SnapshotFile::read(SpecStorage::Disk, path).unwrap();
         assert_eq!(ours.scope, file.scope);
         assert!(ours.matches("one\r\n---\r\ntwo\n") && !ours.matches("one"));

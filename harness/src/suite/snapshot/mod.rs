@@ -1,16 +1,21 @@
 //! Reviewed transcripts: insta's `.snap` files, a default and any scoped variants for each case.
 
+mod compare;
 mod file;
 mod insta;
 
 pub use self::insta::InstaAssertion;
-pub use file::{SnapshotFile, same_text};
+pub use compare::{has_cut_bytes, same_text};
+pub use file::SnapshotFile;
 
 use super::SpecFile;
+use super::case::without_core_type;
 use crate::host::machine::Facts;
 use crate::util::files::safe_name;
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::needs::MachineFilter;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// The snapshot files of one case: `NAME.snap`, and `NAME@LABEL.snap` for each variant.
@@ -21,29 +26,47 @@ pub struct Variants {
     files: Vec<SnapshotFile>,
 }
 
-impl Variants {
-    /// Finds a case's snapshot files. The core types of a hybrid CPU all answer to the snapshot that other CPUs do.
-    pub fn of(spec: &SpecFile, case: &str) -> Result<Variants> {
-        let case = &crate::suite::case::without_core_type(case);
-        let (folder, stem) = (spec.snapshots.clone(), safe_name(&spec.short_name(case)));
+/// Returns the name of a case's snapshot files, before any `@LABEL`. The core types of a hybrid CPU all answer to the
+/// snapshot that other CPUs do.
+pub fn stem(spec: &SpecFile, case: &str) -> String {
+    safe_name(&spec.short_name(&without_core_type(case)))
+}
+
+/// Keeps the sorted names in each folder of snapshots, so that a folder is listed once and not for every case.
+#[derive(Default)]
+pub struct SnapshotFolders(RefCell<HashMap<PathBuf, Vec<String>>>);
+
+impl SnapshotFolders {
+    /// Finds a case's snapshot files.
+    pub fn variants(&self, spec: &SpecFile, case: &str) -> Result<Variants> {
+        let (folder, stem, case) = (spec.snapshots.clone(), stem(spec, case), without_core_type(case));
+        let mut listings = self.0.borrow_mut();
+        if !listings.contains_key(&folder) {
+            let names = spec.storage.names(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
+            listings.insert(folder.clone(), names);
+        }
+        let names = &listings[&folder];
+        let prefix = format!("{stem}@");
+        let variants = names[names.partition_point(|name| *name < prefix)..].iter();
+        // The default may have been written since, by the same case on another core type.
+        let default = Some(format!("{stem}.snap")).filter(|name| spec.storage.has(&folder.join(name)));
         let mut files = Vec::new();
-        for name in spec.storage.names(&folder, &stem).with_context(|| format!("cannot read {}", folder.display()))? {
+        for name in default.iter().chain(variants.take_while(|name| name.starts_with(&prefix))) {
             let Some(rest) = name[stem.len()..].strip_suffix(".snap") else { continue };
-            if !rest.is_empty() && !rest.starts_with('@') {
-                continue;
-            }
-            let mut file = SnapshotFile::read(spec.storage, folder.join(&name))?;
+            let mut file = SnapshotFile::read(spec.storage, folder.join(name))?;
             if file.description.is_empty() {
-                file.description = case.to_owned();
+                file.description.clone_from(&case);
             }
             let path = file.path.display();
             ensure!(rest.is_empty() || file.scope.is_some(), "the variant {path} has no `on` in its header");
             ensure!(!rest.is_empty() || file.scope.is_none(), "{path} has an `on`, so name it {stem}@LABEL.snap");
             files.push(file);
         }
-        Ok(Variants { folder, stem, case: case.to_owned(), files })
+        Ok(Variants { folder, stem, case, files })
     }
+}
 
+impl Variants {
     pub fn files(&self) -> &[SnapshotFile] {
         &self.files
     }
@@ -103,11 +126,11 @@ mod tests {
         crate::util::files::write(&top.path().join("specs/x.yaml"), b"").unwrap();
         let spec = crate::suite::discover(&[top.path().to_owned()]).unwrap().remove(0);
         let write = |case, scope: Option<MachineFilter>, text| {
-            Variants::of(&spec, case).unwrap().with_scope(scope.as_ref()).write(text).unwrap();
+            SnapshotFolders::default().variants(&spec, case).unwrap().with_scope(scope.as_ref()).write(text).unwrap();
         };
         let on = |kernel: &str| {
             let facts = Facts { kernel: kernel.into(), ..Facts::default() };
-            Variants::of(&spec, "x").unwrap().for_machine(&facts, None).map(|file| file.text)
+            SnapshotFolders::default().variants(&spec, "x").unwrap().for_machine(&facts, None).map(|file| file.text)
         };
         write("x[a=../1]", None, "another case");
         assert_eq!(on("6.1.0").unwrap(), None);

@@ -9,32 +9,71 @@ use perfspec_records::abi::fields::Role;
 use perfspec_records::text::counted;
 use std::collections::HashMap;
 
-pub(super) fn check<'a>(expectation: &Expectation, rows: &[&'a Row], matching: &Matching<'a>) -> Vec<Finding<'a>> {
+pub(super) fn check<'a>(expectation: &'a Expectation, rows: &[&'a Row], matching: &Matching<'a>) -> Vec<Finding<'a>> {
     let selection = &expectation.selection;
     let narrowing = selection.narrowing();
-    let whole = Asserter { selection, rows, matching, narrowing: &narrowing, key: "", at: selection.at };
+    let whole = Asserter {
+        selection,
+        rows,
+        matching,
+        narrowing: &narrowing,
+        key: "",
+        at: selection.at,
+        other: &Edges::default(),
+    };
     let has_count = expectation.assertions.iter().any(|asserted| matches!(asserted.assertion, Assertion::Count(_)));
     if rows.is_empty() && !has_count {
         return vec![whole.nothing_selected()];
     }
     let groups = expectation.each.as_ref().map(|path| (path, grouped(rows, path)));
+    if let Some(path) =
+        expectation.each.as_ref().filter(|path| !rows.is_empty() && rows.iter().all(|row| row.value(path).is_none()))
+    {
+        matching.doubt(selection.at, &path.to_string(), || {
+            format!("none of the {} has `{path}` to go by", whole.all_rows())
+        });
+    }
     let mut findings = Vec::new();
     for &Asserted { key, at, ref assertion } in &expectation.assertions {
-        let asserter = Asserter { key, at, ..whole };
-        match (&groups, assertion) {
+        // Another selection is the same for every group, so it is made once.
+        let other = if let Assertion::Order { other, .. } = assertion {
+            Edges::of(matching.select(other))
+        } else {
+            Edges::default()
+        };
+        let asserter = Asserter { key, at, other: &other, ..whole };
+        let own = match (&groups, assertion) {
             (Some((path, groups)), Assertion::Groups(count)) => {
-                findings.extend(asserter.groups(path, groups.len(), count))
+                Vec::from_iter(asserter.groups(path, groups.len(), count))
             }
             (Some((path, groups)), _) if !groups.is_empty() => {
-                for rows in groups {
+                let of_group = |rows: &Vec<&'a Row>| {
                     let narrowing = format!("{narrowing} with {path} {}", whole.show(rows[0], path));
-                    findings.extend(Asserter { rows, narrowing: &narrowing, ..asserter }.check(assertion));
-                }
+                    Asserter { rows, narrowing: &narrowing, ..asserter }.check(assertion)
+                };
+                groups.iter().flat_map(of_group).collect()
             }
-            _ => findings.extend(asserter.check(assertion)),
-        }
+            _ => asserter.check(assertion),
+        };
+        findings.extend(own.into_iter().map(|finding| Finding { assertion: Some(assertion), ..finding }));
     }
     findings
+}
+
+/// The size of another selection, and its first and last rank in time and by arrival.
+#[derive(Default)]
+struct Edges {
+    rows: usize,
+    in_time: Option<(u64, u64)>,
+    by_arrival: Option<(u64, u64)>,
+}
+
+impl Edges {
+    fn of(rows: Vec<&Row>) -> Edges {
+        let ends =
+            |rank: fn(&Row) -> u64| rows.iter().map(|row| rank(row)).min().zip(rows.iter().map(|row| rank(row)).max());
+        Edges { rows: rows.len(), in_time: ends(|row| row.sequence as u64), by_arrival: ends(|row| row.arrival) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +86,8 @@ struct Asserter<'j, 'a> {
     /// The assertion's key, and where it is written.
     key: &'static str,
     at: Location,
+    /// The selection that `before` or `after` names.
+    other: &'j Edges,
 }
 
 /// What an assertion has to say of one way in which the rows fall short.
@@ -135,12 +176,13 @@ impl<'a> Asserter<'_, 'a> {
         let parts = [self.selection.key(), self.key.to_owned(), field.map(Path::to_string).unwrap_or_default()];
         let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
         Finding {
-            failure: Failure::new(key, headline).comparing(wanted, seen),
+            asserted_at: self.at,
             quote: Some(Quote { at, from: self.selection.at, label }),
             rows: rows.into_iter().filter_map(|index| Some((index, *self.rows.get(index)?))).collect(),
             total: self.rows.len(),
             subject: self.selection.subject,
             fields,
+            ..Finding::plain(Failure::new(key, headline).comparing(wanted, seen))
         }
     }
 
@@ -172,7 +214,7 @@ impl<'a> Asserter<'_, 'a> {
 
     fn count(&self, count: &Condition) -> Option<Finding<'a>> {
         if self.rows.is_empty() && !self.matching.holds_for(count, 0) {
-            return Some(self.nothing_selected());
+            return Some(Finding { asserted_at: self.at, ..self.nothing_selected() });
         }
         let headline = |wanted: &str| format!("there {} {}, not {wanted}", self.were(), self.all_rows());
         self.quantity(count, None, self.rows.len() as i128, headline)
@@ -249,6 +291,7 @@ impl<'a> Asserter<'_, 'a> {
     }
 
     fn none(&self, conditions: &[Condition]) -> Option<Finding<'a>> {
+        self.matching.doubt_what_all_lack(conditions, self.rows);
         let found = self.rows_that(|row| self.matching.all(conditions, row));
         if found.is_empty() {
             return None;
@@ -298,7 +341,7 @@ impl<'a> Asserter<'_, 'a> {
         holds: impl Fn(&Row, &Row) -> bool,
     ) -> Option<Finding<'a>> {
         let mut breaks = (1..self.rows.len()).filter(|&index| !holds(self.rows[index - 1], self.rows[index]));
-        let index = breaks.next()?;
+        let Some(index) = breaks.next() else { return self.lacking(path) };
         let change = format!("from {} to {}", self.show(self.rows[index - 1], path), self.show(self.rows[index], path));
         let mut headline = format!("{path} {verb}, {change}, at number {} of {}", index + 1, self.all_rows());
         if let more @ 1.. = breaks.count() {
@@ -310,6 +353,14 @@ impl<'a> Asserter<'_, 'a> {
             ..self.shortfall(headline, wanted, change)
         };
         Some(self.finding(shortfall, index.saturating_sub(2)..index + 2, &[]))
+    }
+
+    /// Fails if a row lacks the field, since nothing can then be said of how it relates to the others.
+    fn lacking(&self, path: &Path) -> Option<Finding<'a>> {
+        let without = self.rows_that(|row| row.value(path).is_none());
+        let headline = format!("{path} was absent in {} of {}", without.len(), self.all_rows());
+        let shortfall = Shortfall { field: Some(path), ..self.shortfall(headline, "present", "absent") };
+        (!without.is_empty()).then(|| self.finding(shortfall, without, &[]))
     }
 
     fn same(&self, path: &Path) -> Option<Finding<'a>> {
@@ -334,6 +385,9 @@ impl<'a> Asserter<'_, 'a> {
     }
 
     fn distinct(&self, path: &Path) -> Option<Finding<'a>> {
+        if let Some(lacking) = self.lacking(path) {
+            return Some(lacking);
+        }
         let mut seen = HashMap::new();
         let mut rows = self.rows.iter().enumerate();
         let (earlier, later) = rows.find_map(|(index, row)| Some((seen.insert(row.value(path), index)?, index)))?;
@@ -348,9 +402,7 @@ impl<'a> Asserter<'_, 'a> {
     fn share(&self, of: &[Condition], percent: &Condition) -> Option<Finding<'a>> {
         let without = self.rows_that(|row| !self.matching.all(of, row));
         let (having, total) = (self.rows.len() - without.len(), self.rows.len().max(1));
-        // Rounding must not decide it: 94.6% is not 95%, and 0.4% is not none.
-        let (down, up) = (having * 100 / total, (having * 100).div_ceil(total));
-        if [down, up].into_iter().all(|share| self.matching.holds_for(percent, share as i128)) {
+        if self.matching.holds_for_fraction(percent, having as i128 * 100, total as i128) {
             return None;
         }
         let seen = format!("{:.1}%", having as f64 * 100.0 / total as f64);
@@ -361,20 +413,24 @@ impl<'a> Asserter<'_, 'a> {
     }
 
     fn order(&self, other: &Selection, before: bool) -> Option<Finding<'a>> {
-        let (others, narrowing) = (self.matching.select(other), other.narrowing());
-        let theirs = Asserter { selection: other, rows: &others, narrowing: &narrowing, ..*self };
+        let theirs = format!("{}{}", counted(self.other.rows, other.subject.noun()), other.narrowing());
         let by_arrival = self.selection.by_arrival || other.by_arrival;
         let rank = |row: &Row| if by_arrival { row.arrival } else { row.sequence as u64 };
-        let ranks = others.iter().map(|row| rank(row));
-        let Some(edge) = (if before { ranks.min() } else { ranks.max() }) else {
-            return Some(theirs.nothing_selected());
+        let Some((first, last)) = (if by_arrival { self.other.by_arrival } else { self.other.in_time }) else {
+            // It is the same for every group, so it is a doubt, which is reported once.
+            let offered = || self.matching.evidence.rows(other.subject).len();
+            self.matching.doubt(other.at, "", || {
+                format!("no {} matches{}, of {} in all", other.subject.noun(), other.narrowing(), offered())
+            });
+            return None;
         };
+        let edge = if before { first } else { last };
         let wrong = self.rows_that(|row| if before { rank(row) >= edge } else { rank(row) <= edge });
         if wrong.is_empty() {
             return None;
         }
         let word = if before { "before" } else { "after" };
-        let headline = format!("{} of {} did not come {word} the {}", wrong.len(), self.all_rows(), theirs.all_rows());
+        let headline = format!("{} of {} did not come {word} the {theirs}", wrong.len(), self.all_rows());
         let label = format!("{} did not", wrong.len());
         let shortfall = self.shortfall(headline, format!("all {word} {}", other.key()), &label);
         Some(self.finding(Shortfall { label, ..shortfall }, wrong, &[]))

@@ -6,24 +6,35 @@ mod evidence;
 mod failure;
 mod findings;
 mod invariants;
+mod known_bug;
+mod loss;
 mod outcome;
 mod render;
+mod spoil;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod transcript;
 
 pub use failure::Failure;
 pub use outcome::{Outcome, Verdict};
+pub use spoil::Spoiled;
 
 use crate::journal::{Journal, Stop};
+use crate::needs::Cover;
 use crate::spec::names::StepSite;
 use crate::spec::syntax::scalar::errno_name;
 use crate::spec::{KnownBug, Spec};
 use evidence::Evidence;
-use findings::Checked;
+use findings::Finding;
 use perfspec_records::stream::Replay;
 use perfspec_records::text::indented;
 use transcript::transcript;
+
+/// The most failures that an outcome lists.
+const MOST_FAILURES: usize = 100;
+/// The note of a case that passed where a known bug should have shown starts with these words.
+pub const UNEXPECTED_PASS: &str = "unexpected pass";
 
 /// The machine that made a capture, as far as a `known_bug` and a report need it.
 pub struct RecordedOn<'a> {
@@ -32,17 +43,28 @@ pub struct RecordedOn<'a> {
     pub runner: Option<&'a str>,
 }
 
+impl RecordedOn<'_> {
+    fn is_listed_for(&self, bug: &KnownBug) -> Cover {
+        bug.on.covers(self.kernel, self.arch, self.runner)
+    }
+}
+
 /// Comes to a verdict. `replay` is an error if the kernel wrote something that cannot be decoded.
 pub fn judge(spec: &Spec, replay: Result<Replay, String>, journal: Journal, origin: &RecordedOn<'_>) -> Outcome {
     let (notes, stop) = (journal.notes.clone(), journal.stop.clone());
-    let bug = spec.known_bug.as_ref().filter(|bug| bug.on.applies(origin.kernel, origin.arch, origin.runner));
-    let mut outcome = match (stop, replay.and_then(|replay| Evidence::new(replay, journal))) {
+    let bug = spec.known_bug.as_ref().filter(|bug| origin.is_listed_for(bug).perhaps);
+    let mut outcome = match (stop, replay.and_then(|replay| Evidence::new(spec, replay, journal))) {
         (Some(stop), _) => stopped(spec, stop, bug),
         (None, Err(damage)) => Outcome::failed(Failure::new("invariant.decodes", damage)),
         (None, Ok(evidence)) => finished(spec, &evidence, bug, origin),
     };
     outcome.notes.splice(0..0, notes);
     outcome
+}
+
+/// Spoils the evidence of a run that passed in many ways, to show that each assertion can fail.
+pub fn spoil(spec: &Spec, replay: Replay, journal: Journal) -> Option<Spoiled> {
+    Some(spoil::spoil(spec, &mut Evidence::new(spec, replay, journal).ok()?))
 }
 
 fn expected_failure(failures: Vec<Failure>, bug: &KnownBug) -> Outcome {
@@ -53,7 +75,9 @@ fn expected_failure(failures: Vec<Failure>, bug: &KnownBug) -> Outcome {
 fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
     let site = stop.step.and_then(|step| spec.names.sites.get(step as usize));
     let failure = stop_failure(spec, &stop, site);
-    if let Some(bug) = bug.filter(|bug| bug.errno.is_some() && bug.errno == stop.errno) {
+    if let Some(bug) = bug.filter(|bug| {
+        bug.errno.is_some() && bug.errno == stop.errno && stop.step.is_none_or(|step| bug.steps.contains(&step))
+    }) {
         return expected_failure(vec![failure], bug);
     }
     let mut details = site.map(|site| spec.source.excerpt(site.at, site.at, "") + "\n").unwrap_or_default();
@@ -76,15 +100,43 @@ fn stop_failure(spec: &Spec, stop: &Stop, site: Option<&StepSite>) -> Failure {
 }
 
 fn finished(spec: &Spec, evidence: &Evidence, bug: Option<&KnownBug>, origin: &RecordedOn<'_>) -> Outcome {
-    let Checked { findings, selected } = findings::check(&spec.expect, evidence);
-    let failures: Vec<Failure> = findings.iter().map(|finding| finding.to_failure(&spec.source)).collect();
-    let mut outcome = match (failures.first(), bug) {
-        (None, _) => Outcome::new(Verdict::Pass, None),
-        (Some(_), Some(bug))
-            if !bug.expect.is_empty() && findings::check(&bug.expect, evidence).findings.is_empty() =>
-        {
-            expected_failure(failures, bug)
+    let mut checked = findings::of_expectations(spec, &spec.expect, evidence);
+    let selected: Vec<usize> = checked.selected.iter().map(|selected| selected.rows.len()).collect();
+    let mut findings = findings::of_invariants(spec, evidence, &checked.selected);
+    let as_failures = |findings: &[Finding<'_>]| {
+        findings.iter().take(MOST_FAILURES).map(|finding| finding.to_failure(&spec.source)).collect::<Vec<_>>()
+    };
+    let mut excused = [as_failures(&findings), as_failures(&checked.findings)].concat();
+    let wrong = bug
+        .filter(|bug| !bug.expect.is_empty())
+        .map(|bug| (bug, findings::of_expectations(spec, &bug.expect, evidence)));
+    match wrong.filter(|(_, wrong)| wrong.findings.is_empty()) {
+        Some((bug, wrong)) => {
+            findings = findings::of_invariants(spec, evidence, &[wrong.selected, checked.selected.clone()].concat());
+            let is_excused: Vec<bool> = checked
+                .findings
+                .iter()
+                .map(|finding| known_bug::excuses(bug, spec, evidence, &checked, finding))
+                .collect();
+            findings.extend(
+                checked
+                    .findings
+                    .drain(..)
+                    .zip(is_excused)
+                    .filter(|(_, is_excused)| !is_excused)
+                    .map(|(finding, _)| finding),
+            );
         }
+        None => {
+            excused.clear();
+            findings.append(&mut checked.findings);
+        }
+    }
+    let failures = as_failures(&findings);
+    let is_beyond_bug = excused.len() > failures.len();
+    let mut outcome = match (failures.first(), bug) {
+        (None, Some(bug)) if !excused.is_empty() => expected_failure(excused, bug),
+        (None, _) => Outcome::new(Verdict::Pass, None),
         (Some(first), _) => {
             let reason = first.message.clone();
             let machine = if origin.kernel.is_empty() {
@@ -97,7 +149,12 @@ fn finished(spec: &Spec, evidence: &Evidence, bug: Option<&KnownBug>, origin: &R
         }
     };
     outcome.notes.extend(bug.and_then(|bug| match outcome.verdict {
-        Verdict::Pass => Some(format!("unexpected pass: this kernel is listed for the known bug {}", bug.link)),
+        Verdict::Pass if origin.is_listed_for(bug).surely => {
+            Some(format!("{UNEXPECTED_PASS}: this kernel is listed for the known bug {}", bug.link))
+        }
+        Verdict::Fail if is_beyond_bug => {
+            Some(format!("the known bug {} showed too, and does not explain this", bug.link))
+        }
         Verdict::Fail => Some(format!("this is not the wrong result of the known bug {}", bug.link)),
         _ => None,
     }));

@@ -1,6 +1,6 @@
 //! What one run of one case came to, before snapshots and runner profiles have their say.
 
-use super::Failure;
+use super::{Failure, Spoiled};
 use crate::needs::Missing;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,8 @@ pub struct Outcome {
     pub transcript: Option<String>,
     /// The items of the kernel's interface that this run asserted or, unless it passed, was to assert.
     pub covered: Vec<String>,
+    /// What spoiling its evidence showed, if that was asked for.
+    pub spoiled: Option<Spoiled>,
 }
 
 impl Outcome {
@@ -44,6 +46,7 @@ impl Outcome {
             notes: Vec::new(),
             transcript: None,
             covered: Vec::new(),
+            spoiled: None,
         }
     }
 

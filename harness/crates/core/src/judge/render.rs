@@ -40,6 +40,9 @@ pub fn render(findings: &[Finding<'_>], evidence: &Evidence, source: &Source, ma
         if !finding.rows.is_empty() {
             text += &format!("\n{}", indented(&table(finding, evidence), "  "));
         }
+        if let Some(help) = finding.help {
+            text += &format!("  help:    {help}\n");
+        }
         text.push('\n');
     }
     if let Some(more @ 1..) = findings.len().checked_sub(MOST_FAILURES) {

@@ -90,7 +90,7 @@ capabilities! {
         NewerKernel "newer_kernel" "the kernel is older than the spec's `since`, and refused the event",
         Hazardous "hazardous" "the spec is known to hang some kernel, and was not asked for",
         LockedMemory "locked_memory" "the rings exceed what this user may lock",
-        Privilege "privilege" "the kernel denied a call, and no capability explains it",
+        Privilege "privilege" "the kernel denied a call for want of a privilege that has no name here",
         MoreCpus "more_cpus" "the spec uses more CPUs than the run may, and more than two",
         Program "program" "a `command` step's program is not installed",
         ScratchFolder "scratch_folder" "no folder suits the scratch files",

@@ -98,7 +98,28 @@ pub struct MachineFilter {
     pub runner: Option<String>,
 }
 
+/// Whether a filter holds for some of the kernels that a machine may have, and whether for all of them.
+pub struct Cover {
+    pub perhaps: bool,
+    pub surely: bool,
+}
+
 impl MachineFilter {
+    /// Tries every stable release that `release` may stand for. A distribution's `6.1.0-50` can be any 6.1.
+    pub fn covers(&self, release: &str, arch: &str, runner: Option<&str>) -> Cover {
+        const MOST_STABLE_RELEASES: u32 = 400;
+        let hidden = release.split_once(".0-").filter(|(series, build)| {
+            series.matches('.').count() == 1 && build.starts_with(|digit| matches!(digit, '1'..='9'))
+        });
+        let answers: Vec<bool> = match hidden {
+            Some((series, _)) => (0..MOST_STABLE_RELEASES)
+                .map(|stable| self.applies(&format!("{series}.{stable}"), arch, runner))
+                .collect(),
+            None => vec![self.applies(release, arch, runner)],
+        };
+        Cover { perhaps: answers.contains(&true), surely: !answers.contains(&false) }
+    }
+
     /// Whether it covers this machine. `release` is as `uname -r` prints it.
     pub fn applies(&self, release: &str, arch: &str, runner: Option<&str>) -> bool {
         self.kernel.as_ref().is_none_or(|range| range.contains(&KernelVersion::of_release(release)))

@@ -6,6 +6,6 @@ mod missing;
 mod privileges;
 
 pub use capability::{Capability, PROBED_NAMES};
-pub use machine_filter::{KernelRange, KernelVersion, MachineFilter};
+pub use machine_filter::{Cover, KernelRange, KernelVersion, MachineFilter};
 pub use missing::Missing;
 pub use privileges::privileges;

@@ -16,6 +16,8 @@ pub const KNOWN_BUG: &[Key] = &[
     key("on", Shape::Table(ON), "Where it is known."),
     key("expect", EXPECT, "The wrong result. There, and only there, it makes the verdict xfail."),
     key("errno", Shape::Text, "The wrong result, if it is that a call ends with this errno; 0 for success."),
+    key("step", Shape::Text, "The step that ends with that errno: its key, its name or its event. Default: any."),
+    key("replaces", Shape::List(&Shape::Text), "The names of further expectations that the bug makes fail."),
 ];
 
 const LINKS: Key = key("links", Shape::List(&Shape::Text), "Commits or reports.");

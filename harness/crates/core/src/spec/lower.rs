@@ -1,13 +1,15 @@
 //! Checks the document of one case, and turns its names into indexes and addresses.
 
 use super::events::{self, ARCHS};
-use super::expect::{self, Scope, SnapshotSpec};
+use super::expect::{self, Expectation, Scope, SnapshotSpec};
 use super::names::{Names, StepSite};
 use super::steps::{self, Steps};
 use super::syntax::{self, Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
 use super::{KnownBug, Spec, keys, relations};
 use crate::needs::{Capability, KernelRange, MachineFilter};
 use perfspec_records::abi::Arch;
+use perfspec_workloads::script::Action;
+use perfspec_workloads::{Script, ioctl};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,12 +51,20 @@ pub(super) fn lower_case(
     }
     let stored = top.value("capture").is_some();
     let (selections, traced) = Default::default();
-    let scope = Scope { names: &names, events: &events, stored, selections, traced, archs: archs.into() };
+    let scope = Scope {
+        names: &names,
+        events: &events,
+        stored,
+        changed_periods: changed_periods(&script),
+        selections,
+        traced,
+        archs: archs.into(),
+    };
     let expect = expect::parse(section("expect"), &scope, problems);
     let snapshot = SnapshotSpec::parse(section("snapshot"), &scope, problems);
     scope.selections.take();
-    let known_bug = top.value("known_bug").and_then(|node| known_bug(node, &scope, problems));
-    let traced = scope.traced.take();
+    let known_bug = top.value("known_bug").and_then(|node| known_bug(node, &expect, &scope, problems));
+    let (traced, changed_periods) = (scope.traced.take(), scope.changed_periods.clone());
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
     let implied = implied(needs, &scope.archs.take(), &sysctls);
 
@@ -81,6 +91,7 @@ pub(super) fn lower_case(
         traced,
         snapshot,
         known_bug,
+        changed_periods,
     };
     relations::check(&spec, &top);
     spec
@@ -103,6 +114,16 @@ fn with_anchor(events: &Node, top: &Table<'_>) -> Node {
         }
     }
     all
+}
+
+fn changed_periods(script: &Script) -> Vec<usize> {
+    let mut events = Vec::new();
+    script.walk(&mut |step, _| {
+        if let (Action::Ioctl { event, request: ioctl::PERIOD, .. }, None) = (&step.action, step.fails) {
+            events.push(*event);
+        }
+    });
+    events
 }
 
 fn implied(of_steps: Vec<Capability>, archs: &[Arch], sysctls: &[(String, u64)]) -> BTreeSet<Capability> {
@@ -142,7 +163,7 @@ fn sysctls(node: &Node) -> Parsed<Vec<(String, u64)>> {
         .collect()
 }
 
-fn known_bug(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<KnownBug> {
+fn known_bug(node: &Node, replaceable: &[Expectation], scope: &Scope<'_>, problems: &Problems) -> Option<KnownBug> {
     let table = Table::new(node, keys::KNOWN_BUG, "`known_bug`", problems);
     let link = table.need("link", scalar::text);
     table.need("on", Ok);
@@ -160,5 +181,33 @@ fn known_bug(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Know
             "`known_bug` needs the wrong result, as `expect` or `errno`, so that it excuses no other",
         );
     }
-    Some(KnownBug { link: link?, on, expect, errno })
+    let named = || replaceable.iter().filter_map(|expectation| expectation.name.as_deref());
+    let replaces = table.list("replaces", |node| {
+        let name = scalar::text(node)?;
+        if named().any(|known| known == name) {
+            Ok(name)
+        } else {
+            Err(Problem::unknown(node, "expectation", &name, named()))
+        }
+    });
+    let steps = table
+        .get("step", |node| steps_named(node, scope.names))
+        .unwrap_or_else(|| (0..scope.names.sites.len() as u32).collect());
+    Some(KnownBug { link: link?, on, expect, errno, steps, replaces })
+}
+
+/// Finds the steps that have this key or this name. An event's name stands for its open.
+fn steps_named(node: &Node, names: &Names) -> Parsed<Vec<u32>> {
+    let wanted = scalar::text(node)?;
+    let words = |id: usize| {
+        let site = &names.sites[id];
+        [Some(site.step.name), site.name.as_deref(), names.events.get(id).map(String::as_str)].into_iter().flatten()
+    };
+    let ids: Vec<u32> =
+        (0..names.sites.len()).filter(|&id| words(id).any(|word| word == wanted)).map(|id| id as u32).collect();
+    if ids.is_empty() {
+        Err(Problem::unknown(node, "step", &wanted, (0..names.sites.len()).flat_map(words)))
+    } else {
+        Ok(ids)
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod events;
 pub mod expect;
+mod identity;
 mod keys;
 mod load;
 mod lower;
@@ -13,6 +14,7 @@ mod shared;
 pub mod steps;
 pub mod syntax;
 
+pub use identity::{Identity, difference};
 pub use load::{LoadError, load, lower};
 pub use shared::{DEFAULTS_FILE, ReadFile};
 
@@ -58,6 +60,8 @@ pub struct Spec {
     pub traced: Vec<TracedField>,
     pub snapshot: SnapshotSpec,
     pub known_bug: Option<KnownBug>,
+    /// The events whose period a step changes.
+    changed_periods: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +72,10 @@ pub struct KnownBug {
     pub expect: Vec<Expectation>,
     /// The wrong result, if it is the errno that a step wrongly ends with. It is 0 for a wrong success.
     pub errno: Option<i32>,
+    /// The ids of the steps that may end with that errno.
+    pub steps: Vec<u32>,
+    /// The names of the expectations that it replaces, besides those that select the same rows as its own.
+    pub replaces: Vec<String>,
 }
 
 impl Spec {
@@ -91,6 +99,10 @@ impl Spec {
             }
         });
         wanted
+    }
+
+    pub fn changes_period(&self, event: usize) -> bool {
+        self.changed_periods.contains(&event)
     }
 
     pub fn selections(&self) -> impl Iterator<Item = &Selection> {

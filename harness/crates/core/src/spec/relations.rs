@@ -2,9 +2,9 @@
 
 use super::Spec;
 use super::events::{EventSpec, Output};
-use super::expect::{Expectation, Matcher, SnapshotKind, Term};
+use super::expect::{Expectation, Matcher, SnapshotKind, Subject, Term};
 use super::syntax::{Problem, ProblemKind, Table};
-use perfspec_records::abi::attr;
+use perfspec_records::abi::{attr, fields};
 use perfspec_workloads::script::Action;
 
 pub(super) fn check(spec: &Spec, top: &Table<'_>) {
@@ -30,6 +30,22 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
                 .add(Problem::at(spec.names.sites[step.id as usize].at, message).of_kind(ProblemKind::Conflict));
         }
     });
+    for condition in spec
+        .selections()
+        .filter(|selection| selection.subject == Subject::Signals)
+        .flat_map(|selection| &selection.conditions)
+    {
+        let is_named = |event: &&EventSpec| {
+            condition.path.is(fields::EVENT) && condition.matcher.texts().contains(&event.name.as_str())
+        };
+        if let Some(event) = spec.events.iter().filter(is_named).find(|event| traps_like_another(event, &spec.events)) {
+            let problem = Problem::at(
+                condition.at,
+                format!("nothing tells the SIGTRAPs of event \"{}\" from another's", event.name),
+            );
+            top.problems.add(problem.of_kind(ProblemKind::Conflict).help("give each event its own `sig_data`"));
+        }
+    }
     let has_clock = spec.events.iter().any(|event| event.attr.known.has(attr::USE_CLOCKID));
     let conditions = spec.expectations().flat_map(Expectation::conditions);
     for condition in conditions.filter(|condition| !has_clock && names_mark(&condition.matcher)) {
@@ -40,6 +56,14 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
                 .help("set `clockid: monotonic` in the event, or select with `between`, which goes by ring positions"),
         );
     }
+}
+
+fn traps_like_another(event: &EventSpec, all: &[EventSpec]) -> bool {
+    let trap = |event: &EventSpec| {
+        let known = &event.attr.known;
+        (known.has(attr::SIGTRAP) && event.fails.is_none()).then(|| (known.get(attr::TYPE), known.get(attr::SIG_DATA)))
+    };
+    trap(event).is_some() && all.iter().filter(|other| trap(other) == trap(event)).count() > 1
 }
 
 fn names_mark(matcher: &Matcher) -> bool {

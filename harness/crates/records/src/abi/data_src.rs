@@ -93,6 +93,11 @@ pub fn says_nothing(data_src: u64) -> bool {
 }
 
 impl Aspect {
+    /// Lists every word that it can have.
+    pub fn vocabulary(&self) -> impl Iterator<Item = &'static str> {
+        self.words.iter().chain(self.older_words).map(|word| word.text)
+    }
+
     /// None where the hardware did not say.
     pub fn words(&self, data_src: u64) -> impl Iterator<Item = &'static str> + Clone + use<> {
         let applies = move |word: &&Word| data_src & word.mask == word.value;

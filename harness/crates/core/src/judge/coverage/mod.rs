@@ -12,6 +12,10 @@ use std::collections::BTreeMap;
 #[derive(Serialize)]
 pub struct Coverage {
     pub items: Vec<Covered>,
+    /// The number of assertions in the cases that passed.
+    pub assertions: usize,
+    /// Those of them that no spoiling of the evidence made fail, each with its case.
+    pub cannot_fail: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -44,7 +48,14 @@ impl Coverage {
             });
             Covered { name, needs_hardware, cases: passed.into_iter().map(|(case, _)| case.clone()).collect(), reason }
         };
-        Coverage { items: items::items().into_iter().map(covered).collect() }
+        let spoiled = || outcomes.iter().filter_map(|(case, outcome)| Some((case, outcome.spoiled.as_ref()?)));
+        Coverage {
+            items: items::items().into_iter().map(covered).collect(),
+            assertions: spoiled().map(|(_, spoiled)| spoiled.assertions).sum(),
+            cannot_fail: spoiled()
+                .flat_map(|(case, spoiled)| spoiled.empty.iter().map(move |place| format!("{case}, {place}")))
+                .collect(),
+        }
     }
 
     /// Returns how many items are covered, and of how many.

@@ -1,55 +1,81 @@
-//! Decides whether rows meet conditions, looking up the names in them in the ledger.
+//! Decides whether rows meet conditions.
+//!
+//! An answer is yes, no or undecided, and the negation of an undecided answer is undecided too. So what cannot be
+//! compared never counts as "not equal". It is noted as a doubt, which fails its expectation.
 
 use super::naming::hex_bytes;
+use super::terms::{Meaning, Terms, Undecided, overflow};
 use super::{Evidence, Row, RowKind};
-use crate::journal::{Mark, Span};
-use crate::spec::expect::{Aggregate, Condition, Expr, Join, Matcher, Product, Selection, Subject, Term};
-use crate::spec::results;
+use crate::journal::Mark;
+use crate::spec::expect::{Condition, Expr, Matcher, Path, Selection, Subject};
+use crate::spec::syntax::Location;
 use perfspec_records::abi::fields::Role;
 use perfspec_records::text::matches_pattern;
 use perfspec_records::value::Value;
-use perfspec_workloads::code::FUNCTION_SIZE;
-use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::cmp::Ordering;
+use std::mem::discriminant;
 
-/// Addresses from here on are the kernel's, up to the markers in a callchain.
-pub const KERNEL_START: u64 = 0xff00_0000_0000_0000;
-pub const FIRST_MARKER: u64 = 4095u64.wrapping_neg();
+type Answer = Result<bool, Undecided>;
 
-/// What a name stands for: ranges of numbers with both ends in them, or another kind of value.
-#[derive(Default)]
-struct TermValue {
-    ranges: Vec<(i128, i128)>,
-    other: Option<Value>,
+/// A part of an expectation that could not be decided.
+pub struct Doubt {
+    pub at: Location,
+    /// The field that it is about, or nothing.
+    pub field: String,
+    pub message: String,
+}
+
+/// The left side of a comparison.
+#[derive(Clone, Copy)]
+enum Seen<'v> {
+    Absent,
+    Field(&'v Value),
+    /// A count, a sum or a share, as a fraction. It may pass 64 bits.
+    Quantity(i128, i128),
 }
 
 pub struct Matching<'a> {
     pub evidence: &'a Evidence,
-    selected: HashMap<String, Vec<&'a Row>>,
-    /// The value of each term that has been looked up, by the term's address.
-    /// This keeps judging linear when each row is compared with a sum over all.
-    term_values: RefCell<HashMap<*const Term, Rc<TermValue>>>,
+    terms: Terms<'a>,
+    doubts: RefCell<Vec<Doubt>>,
 }
 
 impl<'a> Matching<'a> {
     pub fn new(evidence: &'a Evidence) -> Matching<'a> {
-        Matching { evidence, selected: HashMap::new(), term_values: RefCell::default() }
+        Matching { evidence, terms: Terms::new(evidence), doubts: RefCell::default() }
     }
 
     /// Lets later conditions refer to these rows.
     pub fn name(&mut self, name: &str, rows: Vec<&'a Row>) {
-        self.selected.insert(name.to_owned(), rows);
+        self.terms.name(name, rows);
+    }
+
+    /// Gives the doubts since the last call, one for each place in the spec.
+    pub fn take_doubts(&self) -> Vec<Doubt> {
+        self.doubts.take()
+    }
+
+    pub fn doubt(&self, at: Location, field: &str, message: impl FnOnce() -> String) {
+        let mut doubts = self.doubts.borrow_mut();
+        if doubts.iter().all(|doubt| doubt.at != at) {
+            doubts.push(Doubt { at, field: field.to_owned(), message: message() });
+        }
+    }
+
+    fn cannot_compare(&self, Condition { at, path, written, .. }: &Condition, why: &str) {
+        self.doubt(*at, &path.to_string(), || format!("{path} cannot be compared with {written}: {why}"));
     }
 
     pub fn select(&self, selection: &Selection) -> Vec<&'a Row> {
         let mut rows = self.evidence.rows(selection.subject);
         if let Some((from, to)) = &selection.between {
-            let mark = |name: &str| self.evidence.ledger().marks.iter().find(|mark| mark.name == name);
-            let (Some(from), Some(to)) = (mark(from), mark(to)) else { return Vec::new() };
-            rows.retain(|row| is_after(row, from) && !is_after(row, to));
+            match self.window(from, to) {
+                Ok((from, to)) => rows.retain(|row| row.is_blank() || (is_after(row, from) && !is_after(row, to))),
+                Err(why) => self.doubt(selection.at, "", || format!("nothing can be between {from} and {to}: {why}")),
+            }
         }
+        self.doubt_what_all_lack(&selection.conditions, &rows);
         rows.retain(|row| self.all(&selection.conditions, row));
         if selection.by_arrival {
             rows.sort_by_key(|row| row.arrival);
@@ -57,193 +83,290 @@ impl<'a> Matching<'a> {
         rows
     }
 
+    fn window(&self, from: &str, to: &str) -> Result<(&'a Mark, &'a Mark), String> {
+        let mark = |name: &str| self.evidence.mark(name).ok_or_else(|| format!("the workload never reached {name}"));
+        let (first, second) = (mark(from)?, mark(to)?);
+        let times = first.reading(libc::CLOCK_MONOTONIC).zip(second.reading(libc::CLOCK_MONOTONIC));
+        if times.is_some_and(|(first, second)| first > second) {
+            Err(format!("{to} came first"))
+        } else {
+            Ok((first, second))
+        }
+    }
+
+    /// Doubts a condition whose field none of the rows that it could apply to has.
+    ///
+    /// A record's own fields are left out. The loader has checked that its event records them, and a kernel may
+    /// rightly give none, as for a sample outside any file.
+    pub fn doubt_what_all_lack(&self, conditions: &[Condition], rows: &[&Row]) {
+        let Some(first) = rows.first() else { return };
+        let is_judged = |path: &Path| {
+            path.reads_bytes() || (first.subject() != Subject::Records && path.field().role != Role::StepName)
+        };
+        for condition in conditions.iter().filter(|condition| is_judged(&condition.path)) {
+            let mut candidates = rows
+                .iter()
+                .filter(|row| conditions.iter().all(|other| self.answer(other, row) != Ok(false)))
+                .peekable();
+            if candidates.peek().is_some()
+                && candidates.all(|row| self.answer(condition, row) == Err(Undecided::Absent))
+            {
+                self.cannot_compare(condition, &format!("no such {} has it", first.subject().noun()));
+            }
+        }
+    }
+
+    /// Whether the row meets every condition. One that it plainly fails settles that, whatever the others are.
     pub fn all(&self, conditions: &[Condition], row: &Row) -> bool {
-        conditions.iter().all(|condition| self.holds(condition, row))
+        let mut undecided = Vec::new();
+        for condition in conditions {
+            match self.answer(condition, row) {
+                Ok(true) => {}
+                Ok(false) | Err(Undecided::Absent) => return false,
+                Err(Undecided::Incomparable(why)) => undecided.push((condition, why)),
+            }
+        }
+        undecided.iter().for_each(|(condition, why)| self.cannot_compare(condition, why));
+        undecided.is_empty()
     }
 
     pub fn holds(&self, condition: &Condition, row: &Row) -> bool {
-        self.matches(&condition.matcher, condition.role, row.value(&condition.path).as_deref(), Some(row))
+        self.all(std::slice::from_ref(condition), row)
     }
 
     pub fn holds_for(&self, condition: &Condition, number: i128) -> bool {
-        let value = u64::try_from(number).map_or(Value::Signed(number as i64), Value::Unsigned);
-        self.matches(&condition.matcher, condition.role, Some(&value), None)
+        self.holds_for_fraction(condition, number, 1)
+    }
+
+    pub fn holds_for_fraction(&self, condition: &Condition, numerator: i128, denominator: i128) -> bool {
+        let answer = self.matches(&condition.matcher, condition.role, Seen::Quantity(numerator, denominator), None);
+        if let Err(Undecided::Incomparable(why)) = &answer {
+            self.cannot_compare(condition, why);
+        }
+        answer == Ok(true)
+    }
+
+    /// Whether the condition would hold if the row's field had this value.
+    pub fn would_hold(&self, matcher: &Matcher, role: Role, value: &Value, row: &Row) -> bool {
+        self.matches(matcher, role, Seen::Field(value), Some(row)) == Ok(true)
+    }
+
+    /// Gives the ranges of whole numbers that an expression stands for, rounded down.
+    pub fn ranges(&self, expr: &Expr, row: Option<&Row>) -> Vec<(i128, i128)> {
+        match self.terms.meaning(expr, row).as_deref() {
+            Ok(Meaning::Numbers { ranges, scale }) => {
+                ranges.iter().map(|(low, high)| (low / scale, high / scale)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Gives the condition in the spec's words, with the number that it came to if that is not plain from them.
     pub fn wanted(&self, condition: &Condition, row: Option<&Row>) -> String {
-        match &condition.matcher {
-            Matcher::Is { number: Some(expr), .. } | Matcher::Compare(_, expr)
-                if condition.matcher.terms().iter().any(|term| term.is_measured()) =>
+        let written = &condition.written;
+        let (Matcher::Is { number: Some(expr), .. } | Matcher::Compare(_, expr)) = &condition.matcher else {
+            return written.clone();
+        };
+        match self.terms.meaning(expr, row).as_deref() {
+            Ok(&Meaning::Numbers { ref ranges, scale })
+                if ranges.len() == 1 && expr.terms().any(|term| term.is_measured()) =>
             {
-                match self.ranges(expr, row)[..] {
-                    [(number, _)] => format!("{} ({number})", condition.written),
-                    _ => condition.written.clone(),
+                match ranges[0].0 {
+                    scaled if scaled % scale == 0 => format!("{written} ({})", scaled / scale),
+                    scaled => format!("{written} ({:.2})", scaled as f64 / scale as f64),
                 }
             }
-            _ => condition.written.clone(),
+            _ => written.clone(),
         }
     }
 
-    fn matches(&self, matcher: &Matcher, role: Role, seen: Option<&Value>, row: Option<&Row>) -> bool {
-        let test = |matcher: &Matcher, seen: &Value| self.matches(matcher, role, Some(seen), row);
+    fn answer(&self, condition: &Condition, row: &Row) -> Answer {
+        let value = row.value(&condition.path);
+        self.matches(&condition.matcher, condition.role, value.as_deref().map_or(Seen::Absent, Seen::Field), Some(row))
+    }
+
+    fn matches(&self, matcher: &Matcher, role: Role, seen: Seen<'_>, row: Option<&Row>) -> Answer {
+        let test = |matcher: &Matcher| self.matches(matcher, role, seen, row);
+        let item = |matcher: &Matcher, item: &Value| self.matches(matcher, role, Seen::Field(item), row);
         let in_order = |matchers: &[Matcher], items: &[Value]| {
-            matchers.iter().zip(items).all(|(matcher, item)| test(matcher, item))
+            every(matchers.iter().zip(items).map(|(matcher, one)| item(matcher, one)))
         };
-        let number = seen.and_then(Value::number);
         match (matcher, seen) {
-            (Matcher::Absent, seen) => seen.is_none(),
-            (Matcher::List(all), Some(Value::List(items))) => all.len() == items.len() && in_order(all, items),
-            (Matcher::List(options) | Matcher::AnyOf(options), _) => {
-                options.iter().any(|option| self.matches(option, role, seen, row))
+            (Matcher::Absent, _) => Ok(matches!(seen, Seen::Absent)),
+            (Matcher::Not(inner), _) => test(inner).map(|holds| !holds),
+            (Matcher::List(all), Seen::Field(Value::List(items))) => {
+                Ok(all.len() == items.len() && in_order(all, items)?)
             }
-            (Matcher::AllOf(all), _) => all.iter().all(|matcher| self.matches(matcher, role, seen, row)),
-            (_, None) => false,
-            (Matcher::Not(inner), Some(seen)) => !test(inner, seen),
-            (Matcher::Is { text, number }, Some(seen)) => self.is(text, number.as_ref(), role, seen, row),
-            (Matcher::Compare(orders, expr), _) => {
-                let ranges = self.ranges(expr, row);
-                let order = |number: i128, &(low, high): &(i128, i128)| number.cmp(&number.clamp(low, high));
-                number.is_some_and(|number| {
-                    !ranges.is_empty() && ranges.iter().all(|range| orders.contains(&order(number, range)))
-                })
-            }
-            (Matcher::Range(low, high), _) => {
-                let mut ends = self.ranges(low, row).into_iter().zip(self.ranges(high, row));
-                number.is_some_and(|number| ends.any(|((low, _), (_, high))| (low..=high).contains(&number)))
-            }
-            (Matcher::MultipleOf(expr), _) => number.is_some_and(|number| {
-                self.ranges(expr, row).iter().any(|&(unit, _)| number.checked_rem(unit) == Some(0))
+            (Matcher::List(options), Seen::Absent) if options.is_empty() => Err(Undecided::Absent),
+            (Matcher::List(options), _) if options.is_empty() => Err(not_a("a list")),
+            (Matcher::List(options) | Matcher::AnyOf(options), _) => some(options.iter().map(test)),
+            (Matcher::AllOf(all), _) => every(all.iter().map(test)),
+            (_, Seen::Absent) => Err(Undecided::Absent),
+            (Matcher::Is { text, number }, _) => self.is(text, number.as_ref(), role, seen, row),
+            (Matcher::Compare(orders, expr), _) => self.numeric(expr, role, seen, row, |number, ranges| {
+                every(ranges.iter().map(|&(low, high)| Ok(orders.contains(&place(number, low, high)))))
             }),
-            (Matcher::StartsWith(all), Some(Value::List(items))) => all.len() <= items.len() && in_order(all, items),
-            (Matcher::EndsWith(all), Some(Value::List(items))) => {
-                all.len() <= items.len() && in_order(all, &items[items.len() - all.len()..])
+            (Matcher::Range(low, high), _) => self.within(low, high, role, seen, row),
+            (Matcher::MultipleOf(expr), _) => self.numeric(expr, role, seen, row, |number, ranges| {
+                some(ranges.iter().map(|&(unit, _)| match number.checked_rem(unit) {
+                    Some(rest) => Ok(rest == 0),
+                    None => Err(Undecided::Incomparable("nothing is a multiple of 0".to_owned())),
+                }))
+            }),
+            (Matcher::StartsWith(all), Seen::Field(Value::List(items))) => {
+                Ok(all.len() <= items.len() && in_order(all, items)?)
             }
-            (Matcher::Contains(inner), Some(Value::List(items))) => items.iter().any(|item| test(inner, item)),
-            (Matcher::Each(inner), Some(Value::List(items))) => {
-                !items.is_empty() && items.iter().all(|item| test(inner, item))
+            (Matcher::EndsWith(all), Seen::Field(Value::List(items))) => {
+                Ok(all.len() <= items.len() && in_order(all, &items[items.len() - all.len()..])?)
             }
-            _ => false,
+            (Matcher::Contains(inner), Seen::Field(Value::List(items))) => {
+                some(items.iter().map(|one| item(inner, one)))
+            }
+            (Matcher::Each(inner), Seen::Field(Value::List(items))) => {
+                Ok(!items.is_empty() && every(items.iter().map(|one| item(inner, one)))?)
+            }
+            _ => Err(not_a("a list")),
         }
     }
 
-    fn is(&self, text: &str, expr: Option<&Expr>, role: Role, seen: &Value, row: Option<&Row>) -> bool {
-        let other = expr.and_then(Expr::only_term).and_then(|term| self.term_value(term, row).other.clone());
-        match (seen, seen.number(), expr) {
-            _ if other.is_some() => other.as_ref() == Some(seen),
-            (Value::Text(seen), ..) => {
-                self.path_of(text, role).map_or_else(|| matches_pattern(text, seen), |path| path == seen)
+    /// Brings the number and the expression to one denominator, and hands both to `test`.
+    fn numeric(
+        &self,
+        expr: &Expr,
+        role: Role,
+        seen: Seen<'_>,
+        row: Option<&Row>,
+        test: impl FnOnce(i128, &[(i128, i128)]) -> Answer,
+    ) -> Answer {
+        let meaning = self.terms.meaning(expr, row)?;
+        let Meaning::Numbers { ranges, scale } = &*meaning else {
+            return Err(Undecided::Incomparable("that is not a number".to_owned()));
+        };
+        match seen {
+            Seen::Quantity(numerator, denominator) => {
+                let scaled =
+                    |&(low, high): &(i128, i128)| low.checked_mul(denominator).zip(high.checked_mul(denominator));
+                let ranges: Vec<_> = ranges.iter().map(scaled).collect::<Option<_>>().ok_or_else(overflow)?;
+                test(numerator.checked_mul(*scale).ok_or_else(overflow)?, &ranges)
             }
-            (Value::Bytes(bytes), ..) => matches_pattern(&text.to_ascii_lowercase(), &hex_bytes(bytes)),
-            // A negative number also stands for the same bits in an unsigned field.
-            (_, Some(number), Some(expr)) => self
-                .ranges(expr, row)
-                .iter()
-                .any(|&(low, high)| (low..=high).contains(&number) || (low < 0 && i128::from(low as u64) == number)),
-            (_, Some(number), None) => number.to_string() == text,
-            _ => false,
+            // A CPU that the run may not use is text, and so equals no number.
+            Seen::Field(Value::Text(_)) if role != Role::Traced => Ok(false),
+            Seen::Field(value) => {
+                let fits = |end: i128| (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&(end / scale));
+                if !fits(ranges[0].0) || !fits(ranges[ranges.len() - 1].0) {
+                    return Err(overflow());
+                }
+                let number = value.number().ok_or_else(|| not_a("a number"))?;
+                test(number.checked_mul(*scale).ok_or_else(overflow)?, ranges)
+            }
+            Seen::Absent => Err(Undecided::Absent),
         }
     }
 
-    fn path_of(&self, name: &str, role: Role) -> Option<&str> {
+    /// Where both ends stand for several numbers, as for a region that is mapped twice, they go in pairs.
+    fn within(&self, low: &Expr, high: &Expr, role: Role, seen: Seen<'_>, row: Option<&Row>) -> Answer {
+        let (mut from_low, mut to_high) = (Vec::new(), Vec::new());
+        let is_number = self.numeric(low, role, seen, row, |number, ranges| {
+            from_low.extend(ranges.iter().map(|&(start, _)| number >= start));
+            Ok(true)
+        })? && self.numeric(high, role, seen, row, |number, ranges| {
+            to_high.extend(ranges.iter().map(|&(_, end)| number <= end));
+            Ok(true)
+        })?;
+        let holds = is_number && from_low.into_iter().zip(to_high).any(|(from_low, to_high)| from_low && to_high);
+        if !holds && self.ranges(low, row).iter().zip(self.ranges(high, row)).all(|(low, high)| low.0 > high.1) {
+            return Err(Undecided::Incomparable("the range ends before it starts".to_owned()));
+        }
+        Ok(holds)
+    }
+
+    fn is(&self, text: &str, expr: Option<&Expr>, role: Role, seen: Seen<'_>, row: Option<&Row>) -> Answer {
+        let meaning = expr.map(|expr| self.terms.meaning(expr, row)).transpose()?;
+        match (seen, meaning.as_deref(), expr) {
+            (Seen::Field(value), Some(Meaning::Other(other)), _) if discriminant(value) == discriminant(other) => {
+                Ok(value == other)
+            }
+            (_, Some(Meaning::Other(_)), _) => Err(Undecided::Incomparable("the two have different types".to_owned())),
+            (Seen::Field(Value::Text(seen)), ..) => {
+                Ok(self.path_of(text, role).map_or_else(|| matches_pattern(text, seen), |path| path == seen))
+            }
+            (Seen::Field(Value::Bytes(bytes)), number, _) => bytes_are(text, number, bytes),
+            (_, _, Some(expr)) => self.numeric(expr, role, seen, row, |number, ranges| {
+                // A negative number also stands for the same bits in an unsigned field.
+                let same_bits = u64::try_from(number)
+                    .ok()
+                    .filter(|_| matches!(seen, Seen::Field(_)))
+                    .map(|bits| i128::from(bits as i64));
+                Ok(contains(ranges, number) || same_bits.is_some_and(|number| contains(ranges, number)))
+            }),
+            (Seen::Field(value), ..) if role == Role::RecordType => {
+                Ok(value.number().is_some_and(|number| number.to_string() == text))
+            }
+            _ => Err(not_a("text")),
+        }
+    }
+
+    /// Gives the path that a name of the spec's stands for.
+    pub fn path_of(&self, name: &str, role: Role) -> Option<&str> {
         let ledger = self.evidence.ledger();
         match role {
-            Role::File => ledger
-                .files
-                .iter()
-                .find(|file| file.name == name)
-                .map(|file| &*file.path)
-                .or((name == "workload").then_some(&*ledger.executable)),
+            Role::File if name == "workload" && self.evidence.has_ledger() => Some(&ledger.executable),
+            Role::File => ledger.files.iter().find(|file| file.name == name).map(|file| &*file.path),
             Role::CgroupPath => ledger.cgroups.iter().find(|cgroup| cgroup.name == name).map(|cgroup| &*cgroup.path),
             _ => None,
         }
     }
+}
 
-    /// Works out the numbers that an expression stands for. There are none if something in it has no value.
-    fn ranges(&self, expr: &Expr, row: Option<&Row>) -> Vec<(i128, i128)> {
-        if let Some(term) = expr.only_term() {
-            return self.term_value(term, row).ranges.clone();
-        }
-        let mut joined = vec![0];
-        for products in expr.0.chunk_by(|_, next| next.join != Join::Or) {
-            let add = |totals: Vec<i128>, product| combine(&totals, &self.product(product, row), i128::saturating_add);
-            joined = combine(&joined, &products.iter().fold(vec![0], add), |left, right| left | right);
-        }
-        joined.into_iter().map(|number| (number, number)).collect()
+fn not_a(wanted: &str) -> Undecided {
+    Undecided::Incomparable(format!("the field is not {wanted}"))
+}
+
+/// `number` is there if YAML read the text as one.
+fn bytes_are(text: &str, number: Option<&Meaning>, bytes: &[u8]) -> Answer {
+    let hex = hex_bytes(bytes);
+    if matches_pattern(&text.to_ascii_lowercase(), &hex) {
+        return Ok(true);
     }
-
-    /// Works out a product's values, which are negated if it is subtracted.
-    fn product(&self, product: &Product, row: Option<&Row>) -> Vec<i128> {
-        let mut values = vec![1];
-        for term in &product.factors {
-            let starts: Vec<i128> = self.term_value(term, row).ranges.iter().map(|&(start, _)| start).collect();
-            values = combine(&values, &starts, i128::saturating_mul);
+    let is_hex = text.chars().all(|symbol| symbol.is_ascii_hexdigit() || symbol == '*');
+    match number {
+        Some(Meaning::Numbers { ranges, .. }) if i128::from_str_radix(&hex, 16) == Ok(ranges[0].0) => {
+            Err(Undecided::Incomparable(format!("bytes are written as hex in quotes, such as \"{hex}\"")))
         }
-        let percents = product.factors.iter().filter(|term| matches!(term, Term::Percent(_))).count();
-        let divisor = 100i128.saturating_pow(percents as u32) * if product.join == Join::Subtract { -1 } else { 1 };
-        values.into_iter().map(|value| value.saturating_div(divisor)).collect()
+        _ if !is_hex => Err(Undecided::Incomparable("the field is bytes, which are written as hex".to_owned())),
+        _ => Ok(false),
     }
+}
 
-    fn term_value(&self, term: &Term, row: Option<&Row>) -> Rc<TermValue> {
-        match term {
-            Term::Own(path) => Rc::new(TermValue::of(row.and_then(|row| row.value(path)))),
-            Term::Mark(name) => {
-                let clock = row.and_then(|row| self.evidence.clock(row));
-                let marks = self.evidence.ledger().marks.iter().filter(|mark| mark.name == *name);
-                Rc::new(TermValue::numbers(
-                    marks.flat_map(|mark| &mark.clocks).filter(|(id, _)| Some(*id) == clock).map(|&(_, time)| time),
-                ))
-            }
-            _ => self.term_values.borrow_mut().entry(term).or_insert_with(|| Rc::new(self.look_up(term))).clone(),
-        }
-    }
+/// Says whether a number is below a range, in it or above it.
+fn place(number: i128, low: i128, high: i128) -> Ordering {
+    number.cmp(&number.clamp(low, high))
+}
 
-    fn look_up(&self, term: &Term) -> TermValue {
-        let ledger = self.evidence.ledger();
-        let tasks =
-            |name: &'_ str| ledger.tasks.iter().filter(|task| task.name == name).collect::<Vec<_>>().into_iter();
-        let last =
-            |subject, test: &dyn Fn(&Row) -> bool| self.evidence.rows(subject).into_iter().rfind(|row| test(row));
-        match term {
-            Term::Number(number) | Term::Percent(number) => TermValue::numbers([*number]),
-            Term::Region(name) => {
-                TermValue::spans(ledger.regions.iter().filter(|region| region.name == *name).map(|region| region.span))
-            }
-            Term::Function(function) => {
-                let copies = ledger.regions.iter().filter(|region| region.code).map(|region| region.span.start);
-                let bases = ledger.images.iter().map(|image| image.functions).chain(copies);
-                TermValue::spans(
-                    bases.map(|base| Span { start: base.wrapping_add(function.offset()), len: FUNCTION_SIZE }),
-                )
-            }
-            Term::Kernel => TermValue::spans([Span { start: KERNEL_START, len: FIRST_MARKER - KERNEL_START }]),
-            Term::Stack => TermValue::spans([ledger.stacks]),
-            Term::Workload => TermValue::spans(ledger.images.iter().map(|image| image.span)),
-            Term::Pid(name) => TermValue::numbers(tasks(name).map(|task| task.pid)),
-            Term::Tid(name) => TermValue::numbers(tasks(name).map(|task| task.tid)),
-            Term::EventId(event) => TermValue::numbers(
-                self.evidence.events.get(*event).into_iter().flat_map(|event| event.ids.iter().copied()),
-            ),
-            Term::Cgroup(name) => {
-                TermValue::numbers(ledger.cgroups.iter().filter(|cgroup| cgroup.name == *name).map(|cgroup| cgroup.id))
-            }
-            Term::Counter(event, path) => {
-                TermValue::of(last(Subject::Counter, &|row| row.event == Some(*event)).and_then(|row| row.value(path)))
-            }
-            Term::Result(subject, name, path) => {
-                let name = Value::text(name);
-                TermValue::of(
-                    last(*subject, &|row| row.get(results::NAME) == Some(&name)).and_then(|row| row.value(path)),
-                )
-            }
-            Term::Selected(name, summary) => summarise(self.selected.get(name).map_or(&[], Vec::as_slice), summary),
-            Term::Usage(index) => TermValue::numbers(ledger.usage.map(|usage| usage[*index])),
-            Term::File(name, index) => TermValue::numbers(
-                ledger.files.iter().filter(|file| file.name == *name).map(|file| file.identity[*index]),
-            ),
-            Term::Own(_) | Term::Mark(_) => TermValue::default(),
+/// Searches sorted ranges, since a name may stand for thousands, such as the tids of a task in a loop.
+fn contains(ranges: &[(i128, i128)], number: i128) -> bool {
+    let candidates = &ranges[..ranges.partition_point(|&(low, _)| low <= number)];
+    // Only regions overlap, and their ranges are never single numbers.
+    candidates.last().is_some_and(|&(low, high)| {
+        high >= number || (low < high && candidates.iter().any(|&(_, high)| high >= number))
+    })
+}
+
+/// One yes is enough. Otherwise one undecided answer leaves the whole undecided.
+fn some(answers: impl Iterator<Item = Answer>) -> Answer {
+    let mut whole = Ok(false);
+    for answer in answers {
+        match answer {
+            Ok(true) => return Ok(true),
+            Ok(false) => {}
+            undecided => whole = undecided,
         }
     }
+    whole
+}
+
+fn every(answers: impl Iterator<Item = Answer>) -> Answer {
+    some(answers.map(|answer| answer.map(|holds| !holds))).map(|fails| !fails)
 }
 
 /// Records are placed by their position in the ring, and other rows by the order that they were seen in.
@@ -251,43 +374,5 @@ fn is_after(row: &Row, mark: &Mark) -> bool {
     match row.kind {
         RowKind::Record { ring, offset, .. } => offset >= mark.rings.get(ring).copied().unwrap_or(0),
         RowKind::Result(_) => row.sequence >= mark.observations,
-    }
-}
-
-/// Applies an operation to each pair of numbers, since one name may stand for several.
-fn combine(left: &[i128], right: &[i128], operation: fn(i128, i128) -> i128) -> Vec<i128> {
-    const MOST: usize = 4096;
-    left.iter().flat_map(|&left| right.iter().map(move |&right| operation(left, right))).take(MOST).collect()
-}
-
-fn summarise(rows: &[&Row], summary: &Aggregate) -> TermValue {
-    match summary {
-        Aggregate::Count => TermValue::numbers([rows.len() as u64]),
-        Aggregate::First(path) => TermValue::of(rows.first().and_then(|row| row.value(path))),
-        Aggregate::Last(path) => TermValue::of(rows.last().and_then(|row| row.value(path))),
-        Aggregate::Sum(path) => {
-            TermValue::numbers(rows.iter().map(|row| row.value(path)?.number()).sum::<Option<i128>>())
-        }
-    }
-}
-
-impl TermValue {
-    fn numbers(numbers: impl IntoIterator<Item = impl Into<i128>>) -> TermValue {
-        TermValue { ranges: numbers.into_iter().map(Into::into).map(|number| (number, number)).collect(), other: None }
-    }
-
-    fn spans(spans: impl IntoIterator<Item = Span>) -> TermValue {
-        let ranges = spans
-            .into_iter()
-            .filter(|span| span.len > 0)
-            .map(|span| (span.start.into(), i128::from(span.start) + i128::from(span.len) - 1));
-        TermValue { ranges: ranges.collect(), other: None }
-    }
-
-    fn of(value: Option<Cow<'_, Value>>) -> TermValue {
-        match value.as_deref().and_then(Value::number) {
-            Some(number) => TermValue::numbers([number]),
-            None => TermValue { ranges: Vec::new(), other: value.map(Cow::into_owned) },
-        }
     }
 }

@@ -3,12 +3,15 @@
 mod matching;
 pub mod naming;
 mod row;
+mod terms;
 
-pub use matching::Matching;
+pub use matching::{Doubt, Matching};
 pub use row::{Row, RowKind};
 
-use crate::journal::{Journal, Ledger, Task};
+use crate::journal::{Journal, Ledger, Mark, Task};
 use crate::spec::expect::{Path, Subject};
+use crate::spec::{Spec, results};
+use perfspec_records::abi::bits::sample;
 use perfspec_records::abi::{attr, fields, record_type};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::Replay;
@@ -34,7 +37,7 @@ pub struct Evidence {
 
 impl Evidence {
     /// Fails if something that the kernel returned to a step cannot be decoded.
-    pub fn new(replay: Replay, journal: Journal) -> Result<Evidence, String> {
+    pub fn new(spec: &Spec, replay: Replay, journal: Journal) -> Result<Evidence, String> {
         let Replay { events, records, late, trace_errors } = replay;
         let mut results = Vec::new();
         for (sequence, seen) in journal.observations.iter().enumerate().filter(|(_, seen)| !seen.parts.is_empty()) {
@@ -53,7 +56,19 @@ impl Evidence {
         if evidence.has_ledger() {
             records.iter_mut().for_each(|row| evidence.add_ledger_fields(row));
         }
-        results.iter_mut().for_each(|row| evidence.count_cpus(&mut row.fields));
+        // The decoder fills in an event's first period, which is wrong once a step has changed it.
+        let is_stale = |event: usize| {
+            spec.changes_period(event) && evidence.events[event].attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0
+        };
+        for row in records.iter_mut().filter(|row| row.event.is_some_and(is_stale)) {
+            row.fields.retain(|(name, _)| name != fields::PERIOD.name);
+        }
+        for row in &mut results {
+            evidence.count_cpus(&mut row.fields);
+            if let Some(event) = evidence.trapping_event(row) {
+                row.fields.push((fields::EVENT.name.into(), Value::text(&event.name)));
+            }
+        }
         Ok(Evidence { records, results, ..evidence })
     }
 
@@ -72,6 +87,35 @@ impl Evidence {
             Subject::Records => self.records.iter().collect(),
             _ => self.results.iter().filter(|row| row.subject() == subject).collect(),
         }
+    }
+
+    /// Gives the list that holds a subject's rows, among others.
+    pub fn rows_mut(&mut self, subject: Subject) -> &mut Vec<Row> {
+        if subject.is_recorded() { &mut self.records } else { &mut self.results }
+    }
+
+    pub fn mark(&self, name: &str) -> Option<&Mark> {
+        self.ledger().marks.iter().find(|mark| mark.name == name)
+    }
+
+    /// Lists the events of this one's group, with the leader first.
+    pub fn group(&self, event: usize) -> Vec<usize> {
+        let leader = self.events.get(event).and_then(|event| event.leader).unwrap_or(event);
+        [leader]
+            .into_iter()
+            .chain((0..self.events.len()).filter(|&other| self.events[other].leader == Some(leader)))
+            .collect()
+    }
+
+    /// Finds the event that sent a SIGTRAP. It is the only one that traps, or the only one with that type and `sig_data`.
+    fn trapping_event(&self, row: &Row) -> Option<&Event> {
+        let sent = (row.number(results::PERF_TYPE)?, row.number(results::PERF_DATA)?);
+        let mut senders: Vec<_> =
+            self.events.iter().filter(|event| event.attr.has(attr::SIGTRAP) && !event.ids.is_empty()).collect();
+        if senders.len() > 1 {
+            senders.retain(|event| (event.attr.get(attr::TYPE).into(), event.attr.get(attr::SIG_DATA).into()) == sent);
+        }
+        if let [only] = senders[..] { Some(only) } else { None }
     }
 
     pub fn task(&self, tid: i128) -> Option<&Task> {

@@ -1,6 +1,6 @@
 //! Shows values in the spec's own words: tasks, regions, functions, events and files by name.
 
-use super::matching::{FIRST_MARKER, KERNEL_START};
+use super::terms::{FIRST_MARKER, KERNEL_START};
 use super::{Evidence, Row};
 use crate::spec::expect::Path;
 use perfspec_records::abi::fields::{FieldInfo, Role};
@@ -66,7 +66,7 @@ impl Evidence {
         let unsigned = u64::try_from(number).ok()?;
         let cgroup = || ledger.cgroups.iter().find(|cgroup| cgroup.id == unsigned).map(|cgroup| cgroup.name.clone());
         match role {
-            Role::Address | Role::Traced | Role::Size => self.address(unsigned),
+            Role::Address | Role::Traced | Role::Size | Role::Offset => self.address(unsigned),
             Role::Tid => self.task(number).map(|task| task.name.clone()),
             Role::Pid => self.task(number).filter(|task| task.pid == task.tid).map(|task| task.name.clone()),
             Role::Id => self.events.iter().find(|event| event.ids.contains(&unsigned)).map(|event| event.name.clone()),
@@ -126,7 +126,7 @@ impl Evidence {
             _ => {
                 let number = value.number().unwrap_or_default();
                 self.name(role, number).unwrap_or_else(|| match value {
-                    _ if role == Role::Size => size(number),
+                    _ if matches!(role, Role::Size | Role::Offset) => size(number),
                     Value::Hex(1..) => format!("{number:#x}"),
                     _ => number.to_string(),
                 })

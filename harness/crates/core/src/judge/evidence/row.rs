@@ -4,11 +4,13 @@ use crate::journal::Observation;
 use crate::spec::expect::{Path, Subject};
 use crate::spec::results::{self, ResultKind};
 use perfspec_records::abi::fields::{self, FieldInfo};
+use perfspec_records::abi::record_type;
 use perfspec_records::capture::Event;
 use perfspec_records::stream::Decoded;
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 
+#[derive(Clone)]
 pub struct Row {
     pub kind: RowKind,
     pub event: Option<usize>,
@@ -46,6 +48,21 @@ impl Row {
         let fields = kind.decode(seen, seen.event.and_then(|event| events.get(event)))?;
         let bytes = seen.parts[0].data.clone();
         Ok(Row { kind: RowKind::Result(kind), event: seen.event, sequence, arrival: sequence as u64, fields, bytes })
+    }
+
+    /// Makes a row of this subject that has no fields and no place in time, so that it lies between any two marks.
+    pub fn blank(subject: Subject) -> Row {
+        let record = RowKind::Record { record_type: record_type::SAMPLE, ring: 0, offset: 0, unread: 0 };
+        let kind = results::of_subject(subject).next().map_or(record, RowKind::Result);
+        Row { kind, event: None, sequence: usize::MAX, arrival: u64::MAX, fields: Fields::new(), bytes: Vec::new() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.sequence == usize::MAX && self.event.is_none()
+    }
+
+    pub fn set(&mut self, path: &Path, value: Option<Value>) {
+        path.set(&mut self.fields, &mut self.bytes, value);
     }
 
     pub fn of_trace_error(sequence: usize, message: String) -> Row {

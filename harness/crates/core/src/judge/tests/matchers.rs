@@ -159,7 +159,7 @@ fn other_names_from_the_ledger() {
 fn other_values_and_arithmetic() {
     check(SAMPLES, &[
         ["period: time", "period: 3, time: 3", "period: 3, time: 4"],
-        ["period: '<= time'", "period: 3, time: 3", "period: 0"],
+        ["period: '<= time'", "period: 3, time: 3", "period: 4, time: 3"],
         ["period: faults.value", "period: 40", "period: 30"],
         ["period: early.value", "period: 6", "period: 40"],
         ["period: faults.value - early.value + 1", "period: 35", "period: 33"],

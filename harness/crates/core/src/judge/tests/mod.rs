@@ -1,9 +1,13 @@
 //! The judge, tested with the text of a spec and made-up rows. No kernel takes part.
 
 mod assertions;
+mod incomparable;
 mod invariants;
+mod known_bugs;
+mod loss;
 mod matchers;
 mod recording;
 mod reports;
 mod selections;
+mod spoiling;
 mod verdicts;

@@ -1,7 +1,8 @@
 //! A made-up recording, and the spec that it belongs to. Only this file knows the judge's own types.
 
 use crate::journal::{Cgroup, File, Image, Journal, Mark, Observation, Part, Region, Span, Stop, Task};
-use crate::judge::{Outcome, RecordedOn, Verdict, judge};
+use crate::judge::{Outcome, RecordedOn, Spoiled, Verdict, judge, spoil};
+use crate::spec::Spec;
 use crate::{spec, yaml};
 use perfspec_records::abi::record_type;
 use perfspec_records::capture::Event;
@@ -156,13 +157,28 @@ impl Recording {
     /// The outcome on Linux 6.1.0 for x86-64, with `rest` as the last lines of the spec.
     #[track_caller]
     pub fn outcome(&self, rest: &str) -> Outcome {
-        let text = self.spec.clone() + rest;
-        let spec =
-            match spec::load(Path::new("made_up.yaml"), text.as_bytes(), &|_| Err(std::io::ErrorKind::NotFound.into()))
-            {
-                Ok(mut specs) => specs.remove(0),
-                Err(report) => panic!("{report}"),
-            };
+        let spec = self.load(rest).unwrap_or_else(|report| panic!("{report}"));
+        let origin = RecordedOn { kernel: "6.1.0", arch: "x86_64", runner: None };
+        judge(&spec, Ok(self.replay(&spec)), self.journal.clone(), &origin)
+    }
+
+    /// Gives the loader's report, if it refuses these expectations.
+    pub fn refusal(&self, expectations: &str) -> Option<String> {
+        self.load(&section(expectations)).err()
+    }
+
+    pub fn spoiled(&self, expectations: &str) -> Spoiled {
+        let spec = self.load(&section(expectations)).unwrap();
+        spoil(&spec, self.replay(&spec), self.journal.clone()).unwrap()
+    }
+
+    fn load(&self, rest: &str) -> Result<Spec, String> {
+        let (text, no_file) = (self.spec.clone() + rest, |_: &Path| Err(std::io::ErrorKind::NotFound.into()));
+        let specs = spec::load(Path::new("made_up.yaml"), text.as_bytes(), &no_file);
+        specs.map(|mut specs| specs.remove(0)).map_err(|report| report.to_string())
+    }
+
+    fn replay(&self, spec: &Spec) -> Replay {
         let events = spec.events.iter().zip([vec![7, 8], vec![9]]).map(|(event, ids)| Event {
             name: event.name.clone(),
             attr: event.attr.known.clone(),
@@ -170,15 +186,12 @@ impl Recording {
             ..Event::default()
         });
         let (records, trace_errors) = (self.records.clone(), self.trace_errors.clone());
-        let replay = Replay { events: events.collect(), records, trace_errors, ..Replay::default() };
-        judge(&spec, Ok(replay), self.journal.clone(), &RecordedOn { kernel: "6.1.0", arch: "x86_64", runner: None })
+        Replay { events: events.collect(), records, trace_errors, ..Replay::default() }
     }
 
-    /// Each line is one expectation, as a YAML mapping without its braces.
     #[track_caller]
-    fn expecting(&self, expectations: &str) -> Outcome {
-        let items: String = expectations.lines().map(|line| format!("  - {{ {line} }}\n")).collect();
-        self.outcome(&format!("expect:\n{items}"))
+    pub fn expecting(&self, expectations: &str) -> Outcome {
+        self.outcome(&section(expectations))
     }
 
     #[track_caller]
@@ -197,6 +210,12 @@ impl Recording {
     }
 }
 
+/// Each line is one expectation, as a YAML mapping without its braces.
+fn section(expectations: &str) -> String {
+    let items: String = expectations.lines().map(|line| format!("  - {{ {line} }}\n")).collect();
+    format!("expect:\n{items}")
+}
+
 fn record(row: &str, place: usize) -> Decoded {
     let mut row: serde_json::Map<String, Json> = yaml::from_str(&format!("{{ {row} }}")).unwrap();
     let mut take = |name| row.remove(name).and_then(|number| number.as_u64());
@@ -208,7 +227,7 @@ fn record(row: &str, place: usize) -> Decoded {
     Decoded {
         kind,
         event: Some(event),
-        ring: 0,
+        ring: event,
         offset: place,
         arrival,
         fields: fields(&row),

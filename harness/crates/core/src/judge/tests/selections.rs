@@ -26,7 +26,7 @@ fn between_takes_what_came_from_one_mark_to_the_other() {
     recording.holds("samples: faults, between: [middle, end], is: { period: 3 }");
     recording.holds("reads: early, between: [middle, end], is: { value: 6 }");
     recording.fails("reads: early, between: [start, middle], count: 1", "no read matches");
-    Recording::of(&[""]).fails("samples: faults, between: [start, middle], count: 1", "no sample matches");
+    Recording::of(&[""]).fails("samples: faults, between: [start, middle], count: 0", "never reached start");
 }
 
 #[test]

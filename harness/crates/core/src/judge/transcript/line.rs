@@ -2,7 +2,7 @@
 
 use super::fold::Line;
 use super::masks::Masks;
-use crate::judge::evidence::naming::size;
+use crate::judge::evidence::naming::{hex_bytes, size};
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row};
 use crate::spec::expect::{Path, Subject};
 use crate::spec::results;
@@ -132,6 +132,7 @@ impl Writer<'_> {
                 }
                 line.text("]");
             }
+            (Value::Bytes(bytes), _) => line.text(&hex_bytes(bytes)),
             (_, Some(number)) if self.evidence.has_ledger() => self.number(cell, value, number, line),
             _ => line.text(&self.evidence.show(cell.field, value)),
         }
@@ -150,10 +151,7 @@ impl Writer<'_> {
 
     /// Finds the event at this place in a group's read. If some have left the group, any that varies stands for all.
     fn group_member(&self, row: &Row, index: usize, members: usize) -> Option<usize> {
-        let events = &self.evidence.events;
-        let leader = events.get(row.event?)?.leader.or(row.event);
-        let group: Vec<usize> =
-            leader.into_iter().chain((0..events.len()).filter(|&event| events[event].leader == leader)).collect();
+        let group = self.evidence.group(row.event?);
         if group.len() == members {
             return group.get(index).copied();
         }

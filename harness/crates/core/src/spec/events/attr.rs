@@ -4,6 +4,7 @@ use crate::event::{self, Syntax};
 use crate::spec::lower::sysctl_name;
 use crate::spec::names::Names;
 use crate::spec::syntax::{Kind, Location, Node, Parsed, Problem, Table, entries, items, scalar};
+use perf_event_open_sys::bindings as perf;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, read, sample};
 use perfspec_records::abi::{Arch, event_names};
@@ -133,6 +134,13 @@ impl AttrSpec {
             (None, event_names::TYPE_SOFTWARE) => event_names::is_timer(self.known.get(attr::CONFIG)),
             (None, kind) => kind != event_names::TYPE_TRACEPOINT && kind != event_names::TYPE_BREAKPOINT,
         }
+    }
+
+    pub fn counts_faults(&self) -> bool {
+        let faults =
+            [perf::PERF_COUNT_SW_PAGE_FAULTS, perf::PERF_COUNT_SW_PAGE_FAULTS_MIN, perf::PERF_COUNT_SW_PAGE_FAULTS_MAJ];
+        self.known.get(attr::TYPE) == event_names::TYPE_SOFTWARE
+            && faults.map(u64::from).contains(&self.known.get(attr::CONFIG))
     }
 
     /// Points a breakpoint or a uprobe at the region or function that its string names.

@@ -85,6 +85,7 @@ const OWN: &[Key] = &[
     key("filter", Shape::Text, "A tracepoint or address filter."),
     key("flags", Shape::List(&Shape::Words(|| scalar::names(open_flag::SET.bits))), "The flags of perf_event_open."),
     FAILS,
+    key("may_lose", Shape::Flag, "Its lost records, dropped samples or cut trace do not fail the case."),
     key("clockid", Shape::Words(|| scalar::names(CLOCKS)), "The clock of its timestamps. Also sets use_clockid."),
     key("sample_type", SAMPLE, "The same as `sample`."),
     key("read_format", READ, "The same as `read`."),

@@ -31,6 +31,8 @@ pub struct EventSpec {
     pub filter: Option<String>,
     pub flags: u64,
     pub fails: Option<i32>,
+    /// Whether the spec allows it to lose records.
+    pub may_lose: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -198,6 +200,7 @@ fn event(name: &str, value: &Node, earlier: &[EventSpec], names: &Names, problem
         filter: table.get("filter", scalar::text),
         flags: table.get("flags", |node| scalar::mask(node, "open flag", &open_flag::SET)).unwrap_or(0),
         fails,
+        may_lose: table.flag("may_lose"),
         attr,
     }
 }

@@ -110,7 +110,9 @@ pub(super) const KINDS: &[AssertionKind] = &[
     },
     AssertionKind {
         key: key("increasing", PATHS, "These fields rise from each row to the next. A time may also stay the same."),
-        parse: |parser, _, value| parser.paths(value, Assertion::Increasing),
+        parse: |parser, _, value| {
+            parser.some(value)?.iter().map(|item| parser.number_path(item).map(Assertion::Increasing)).collect()
+        },
     },
     AssertionKind {
         key: key("stride", FIELDS, "These fields change by this much from each row to the next."),
@@ -164,7 +166,7 @@ impl AssertionParser<'_> {
 
     fn quantities(&self, mapping: &Node, wrap: fn(Condition) -> Assertion) -> Parsed<Vec<Assertion>> {
         self.some(mapping)?;
-        let one = |(_, key, value)| matcher::quantity(key, value, self.path(key)?, self.scope).map(wrap);
+        let one = |(_, key, value)| matcher::quantity(key, value, self.number_path(key)?, self.scope).map(wrap);
         entries(mapping)?.into_iter().map(one).collect()
     }
 
@@ -179,6 +181,10 @@ impl AssertionParser<'_> {
             return Err(Problem::wrong_value(node, "this is empty, so it would assert nothing"));
         }
         Ok(items(node))
+    }
+
+    fn number_path(&self, node: &Node) -> Parsed<Path> {
+        self.scope.number_field(self.rows, node, Path::new(&scalar::text(node)?))
     }
 
     pub fn path(&self, node: &Node) -> Parsed<Path> {
@@ -227,6 +233,15 @@ impl AssertionParser<'_> {
 }
 
 impl Assertion {
+    /// Lists the fields that it is about.
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Assertion::Increasing(path) | Assertion::Distinct(path) | Assertion::Same(path) => vec![path],
+            Assertion::Count(_) | Assertion::Groups(_) => Vec::new(),
+            _ => self.conditions().into_iter().map(|condition| &condition.path).collect(),
+        }
+    }
+
     pub fn conditions(&self) -> Vec<&Condition> {
         use Assertion::*;
         match self {

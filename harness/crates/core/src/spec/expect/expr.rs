@@ -3,9 +3,10 @@
 use super::scope::{Rows, Scope};
 use super::subject::USAGE_FIELDS;
 use super::tokens::{Operator, Token, tokens};
+use super::value_type::ValueType;
 use super::{Path, Subject};
 use crate::spec::syntax::{Node, Parsed, Problem, scalar};
-use perfspec_records::abi::fields::{FILE_IDENTITY, Role};
+use perfspec_records::abi::fields::{FILE_IDENTITY, FieldInfo, Form, Role};
 use perfspec_workloads::code::{self, Function};
 
 /// An expression is a list of products, each joined to those before it. `*` binds tightest, and `|` least.
@@ -45,6 +46,8 @@ pub enum Term {
     EventId(usize),
     Cgroup(String),
     Mark(String),
+    /// The nanoseconds from `start` to a mark.
+    Elapsed(String),
     /// Another field of the same row.
     Own(Path),
     /// A field of an event's last read.
@@ -68,6 +71,28 @@ pub enum Aggregate {
 }
 
 impl Expr {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.0.iter().flat_map(|product| &product.factors)
+    }
+
+    pub fn value_type(&self) -> ValueType {
+        self.only_term().map_or(ValueType::Number, Term::value_type)
+    }
+
+    /// Works it out, if it has only whole numbers and they do not overflow.
+    pub fn constant(&self) -> Option<i128> {
+        let number = |term: &Term| if let Term::Number(number) = *term { Some(number) } else { None };
+        let add = |total: i128, product: &Product| {
+            let sign = if product.join == Join::Subtract { -1 } else { 1 };
+            total.checked_add(
+                product.factors.iter().try_fold(sign, |value: i128, term| value.checked_mul(number(term)?))?,
+            )
+        };
+        self.0
+            .chunk_by(|_, next| next.join != Join::Or)
+            .try_fold(0, |joined, sum| Some(joined | sum.iter().try_fold(0, add)?))
+    }
+
     pub fn only_term(&self) -> Option<&Term> {
         match &self.0[..] {
             [Product { factors, .. }] if factors.len() == 1 => factors.first(),
@@ -76,10 +101,23 @@ impl Expr {
     }
 }
 
+impl Product {
+    pub fn percents(&self) -> u32 {
+        self.factors.iter().filter(|term| matches!(term, Term::Percent(_))).count() as u32
+    }
+}
+
 impl Term {
+    fn value_type(&self) -> ValueType {
+        match self {
+            Term::Selected(_, Aggregate::Sum(_)) => ValueType::Number,
+            _ => self.path().map_or(ValueType::Number, |path| path.value_type().clone()),
+        }
+    }
+
     /// Whether it is a number that the run gave, and so is not plain from the spec.
     pub fn is_measured(&self) -> bool {
-        matches!(self, Term::Usage(_) | Term::File(..) | Term::Selected(..)) || self.path().is_some()
+        matches!(self, Term::Usage(_) | Term::Elapsed(_) | Term::File(..) | Term::Selected(..)) || self.path().is_some()
     }
 
     /// Gives the field that it takes its value from.
@@ -98,7 +136,7 @@ pub struct ExprParser<'a> {
     pub scope: &'a Scope<'a>,
     /// The rows are absent where there is none to take other fields from.
     pub rows: Option<&'a Rows>,
-    pub role: Role,
+    pub field: FieldInfo,
     pub node: &'a Node,
 }
 
@@ -106,13 +144,14 @@ impl ExprParser<'_> {
     pub fn parse(&self, text: &str) -> Parsed<Expr> {
         let mut tokens = tokens(text).into_iter().peekable();
         tokens.next_if_eq(&Token::Operator(Operator::Plus));
+        let in_sum = tokens.len() > 1;
         let mut products = Vec::new();
         let mut product = Product { join: Join::Add, factors: Vec::new() };
         loop {
             let Some(Token::Operand(operand)) = tokens.next() else {
                 return Err(Problem::wrong_value(self.node, format!("`{}` lacks a number or a name", text.trim())));
             };
-            product.factors.push(self.term(operand)?);
+            product.factors.push(self.term(operand, in_sum)?);
             let join = match tokens.next() {
                 Some(Token::Operator(Operator::Times)) => continue,
                 Some(Token::Operator(Operator::Plus)) => Join::Add,
@@ -123,27 +162,63 @@ impl ExprParser<'_> {
             products.push(std::mem::replace(&mut product, Product { join, factors: Vec::new() }));
         }
         products.push(product);
-        Ok(Expr(products))
+        self.checked(Expr(products), text.trim())
     }
 
-    fn term(&self, text: &str) -> Parsed<Term> {
+    fn checked(&self, expr: Expr, text: &str) -> Parsed<Expr> {
+        let wrong = |what: &str| Problem::wrong_value(self.node, format!("`{text}` {what}"));
+        if expr.0.iter().any(|product| product.percents() as usize == product.factors.len()) {
+            return Err(
+                wrong("has a percentage of nothing").help("write it as in \"90% * faults.value\", or use `share`")
+            );
+        }
+        if expr.0.iter().any(|product| product.join == Join::Or) && expr.0.iter().any(|product| product.percents() > 0)
+        {
+            return Err(wrong("takes the bits of a percentage"));
+        }
+        if expr.only_term().is_none() && expr.terms().any(|term| !term.value_type().fits(&ValueType::Number)) {
+            return Err(wrong("does arithmetic on something that is not a number"));
+        }
+        let fits = |number: i128| (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&number);
+        if self.rows.is_some()
+            && expr.terms().all(|term| matches!(term, Term::Number(_)))
+            && !expr.constant().is_some_and(fits)
+        {
+            return Err(wrong("does not fit in 64 bits"));
+        }
+        Ok(expr)
+    }
+
+    fn term(&self, text: &str, in_sum: bool) -> Parsed<Term> {
         if let Some(percent) = text.strip_suffix('%').and_then(scalar::parse_number) {
             return Ok(Term::Percent(percent));
         }
         if !text.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '_') {
             return scalar::integer(&self.node.with_text(text)).map(Term::Number);
         }
-        let names = self.names();
-        if let Some((_, term)) = names.iter().find(|(name, _)| *name == text) {
-            return Ok(term.clone());
+        // An address or an id says nothing of a plain number, but a sum can take one from another.
+        let as_word = ExprParser { field: self.field.means(Role::Word), ..*self };
+        let is_plain = matches!(self.field.role, Role::Number | Role::Size);
+        let names = if in_sum && is_plain { as_word.names() } else { self.names() };
+        let own_field = self.rows.filter(|rows| rows.has_field(&Path::new(text)));
+        let mut meanings = names.iter().filter(|(name, _)| *name == text).map(|(_, term)| term);
+        if let Some(term) = meanings.next() {
+            // Nobody compares a field with itself, so `id: id` can only mean an event of that name.
+            let hides_field = own_field.is_some() && text != self.field.name;
+            let is_ambiguous = meanings.any(|other| other != term)
+                || (hides_field && !matches!(term, Term::Number(_) | Term::Function(_)));
+            return if is_ambiguous { Err(Problem::ambiguous(self.node, text)) } else { Ok(term.clone()) };
         }
-        if let Some(rows) = self.rows.filter(|rows| rows.has_field(&Path::new(text))) {
+        if let Some(rows) = own_field {
+            if text.split_once('.').is_some_and(|(owner, member)| self.member(owner, member).is_ok()) {
+                return Err(Problem::ambiguous(self.node, text));
+            }
             return self.scope.field(rows, self.node, Path::new(text)).map(Term::Own);
         }
         if let Some((owner, member)) = text.split_once('.') {
             return self.member(owner, member);
         }
-        let what = match self.role {
+        let what = match self.field.role {
             Role::Address => "region or function",
             Role::Pid | Role::Tid => "task",
             Role::Id => "event or cgroup",
@@ -151,25 +226,33 @@ impl ExprParser<'_> {
             Role::Time => "mark",
             _ => "name",
         };
+        if self.scope.names.events.iter().any(|event| event == text) {
+            let problem = Problem::conflict(self.node, format!("`{text}` is an event, which stands only for its id"));
+            return Err(problem.label(format!("its count is `{text}.value`")));
+        }
         Err(Problem::unknown(self.node, what, text, names.iter().map(|(name, _)| *name)))
     }
 
-    /// Lists the names that a field of this role can be compared with. The first of a name wins.
-    fn names(&self) -> Vec<(&str, Term)> {
+    /// Lists the names that a field of this role can be compared with.
+    pub fn names(&self) -> Vec<(&str, Term)> {
         let names = self.scope.names;
-        let is = |roles: &[Role]| roles.contains(&self.role);
+        let is = |roles: &[Role]| roles.contains(&self.field.role);
         let mut all: Vec<_> =
-            self.role.constants().iter().map(|&(name, number)| (name, Term::Number(number))).collect();
-        if is(&[Role::Address, Role::Traced, Role::Size, Role::Number]) {
+            self.field.role.constants().iter().map(|&(name, number)| (name, Term::Number(number))).collect();
+        // The markers of a callchain stand only in a list of addresses.
+        if self.field.role == Role::Address && self.field.form != Form::Numbers {
+            all.clear();
+        }
+        if is(&[Role::Address, Role::Traced, Role::Offset, Role::Word]) {
             all.extend(names.region_names().map(|name| (name, Term::Region(name.to_owned()))));
             all.extend([("kernel", Term::Kernel), ("stack", Term::Stack), ("workload", Term::Workload)]);
             all.extend(code::NAMES.into_iter().filter_map(|name| Some((name, Term::Function(Function::named(name)?)))));
         }
-        if is(&[Role::Pid, Role::Tid, Role::Traced, Role::Number]) {
-            let term = if self.role == Role::Pid { Term::Pid } else { Term::Tid };
+        if is(&[Role::Pid, Role::Tid, Role::Traced, Role::Word]) {
+            let term = if self.field.role == Role::Pid { Term::Pid } else { Term::Tid };
             all.extend(names.tasks.iter().map(|name| (name.as_str(), term(name.clone()))));
         }
-        if is(&[Role::Id, Role::Number]) {
+        if is(&[Role::Id, Role::Word]) {
             all.extend(names.events.iter().enumerate().map(|(index, name)| (name.as_str(), Term::EventId(index))));
         }
         if is(&[Role::Id, Role::Cgroup]) {
@@ -177,10 +260,10 @@ impl ExprParser<'_> {
                 all.push((path.rsplit('/').next().unwrap_or(path), Term::Cgroup(path.clone())));
             }
         }
-        if self.role == Role::Time {
+        if self.field.role == Role::Time {
             all.extend(names.marks().map(|name| (name, Term::Mark(name.to_owned()))));
         }
-        if self.role == Role::Number {
+        if is(&[Role::Number, Role::Word]) {
             all.extend([("true", Term::Number(1)), ("false", Term::Number(0))]);
         }
         all
@@ -193,13 +276,24 @@ impl ExprParser<'_> {
             let index = known.iter().position(|&name| name == member);
             index.ok_or_else(|| Problem::unknown(self.node, "field", member, known.to_vec()))
         };
+        let is_file =
+            names.files.iter().any(|file| file.name == owner) && FILE_IDENTITY.iter().any(|part| part.name == member);
+        if is_file {
+            return Ok(Term::File(owner.to_owned(), one_of(&FILE_IDENTITY.map(|part| part.name))?));
+        }
+        if owner == "usage" && USAGE_FIELDS.contains(&member) {
+            return one_of(&USAGE_FIELDS).map(Term::Usage);
+        }
+        if names.marks().any(|mark| mark == owner) && member == "elapsed" {
+            return Ok(Term::Elapsed(owner.to_owned()));
+        }
         if let Some((_, rows)) = selections.borrow().iter().find(|(name, _)| name == owner) {
             const SUMMARIES: [&str; 4] = ["count", "first.FIELD", "last.FIELD", "sum.FIELD"];
             let summary = match member.split_once('.') {
                 None if member == "count" => Aggregate::Count,
                 Some(("first", path)) => Aggregate::First(field(rows, path)?),
                 Some(("last", path)) => Aggregate::Last(field(rows, path)?),
-                Some(("sum", path)) => Aggregate::Sum(field(rows, path)?),
+                Some(("sum", path)) => Aggregate::Sum(self.scope.number_field(rows, self.node, Path::new(path))?),
                 _ => return Err(Problem::unknown(self.node, "summary", member, SUMMARIES)),
             };
             return Ok(Term::Selected(owner.to_owned(), summary));
@@ -215,6 +309,9 @@ impl ExprParser<'_> {
         }
         if names.files.iter().any(|file| file.name == owner) {
             return Ok(Term::File(owner.to_owned(), one_of(&FILE_IDENTITY.map(|part| part.name))?));
+        }
+        if names.marks().any(|mark| mark == owner) {
+            return Err(Problem::unknown(self.node, "field", member, ["elapsed"]));
         }
         if owner == "usage" {
             return one_of(&USAGE_FIELDS).map(Term::Usage);

@@ -3,12 +3,14 @@
 mod assertion;
 mod expr;
 mod matcher;
+mod matcher_parser;
 mod path;
 mod scope;
 mod selection;
 mod snapshot;
 pub mod subject;
 mod tokens;
+mod value_type;
 
 pub use assertion::{Asserted, Assertion, SequenceItem};
 pub use expr::{Aggregate, Expr, Join, Product, Term};
@@ -88,6 +90,16 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
 }
 
 impl Expectation {
+    /// Lists the fields that its assertions are about.
+    pub fn asserted_paths(&self) -> impl Iterator<Item = &Path> {
+        self.assertions.iter().flat_map(|asserted| asserted.assertion.paths())
+    }
+
+    /// Lists the fields that it narrows by or asserts.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.selection.conditions.iter().map(|condition| &condition.path).chain(self.asserted_paths())
+    }
+
     /// Lists every condition on its own rows, in the selection and in the assertions.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
         self.selection

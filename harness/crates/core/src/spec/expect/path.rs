@@ -1,6 +1,7 @@
 //! Names a field, or a part of one: `addr`, `read.values.1.lost`, `callchain.length`, `raw.u32@4`.
 
-use perfspec_records::abi::fields::{self, FieldInfo};
+use super::value_type::ValueType;
+use perfspec_records::abi::fields::{self, FieldInfo, Role};
 use perfspec_records::abi::number_at;
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
@@ -12,6 +13,7 @@ pub struct Path {
     parts: Vec<Part>,
     /// The table's entry for what it names. It is a plain number until the path is bound.
     field: FieldInfo,
+    value_type: ValueType,
 }
 
 /// Two paths are equal if they are written alike.
@@ -46,16 +48,75 @@ impl Path {
             Err(_) if text == "length" => Part::Length,
             Err(_) => bytes(text).unwrap_or_else(|| Part::Name(text.to_owned())),
         };
-        Path { text: text.to_owned(), parts: text.split('.').map(part).collect(), field: fields::number("") }
+        Path {
+            text: text.to_owned(),
+            parts: text.split('.').map(part).collect(),
+            field: fields::number(""),
+            value_type: ValueType::Number,
+        }
     }
 
     pub fn of(field: FieldInfo) -> Path {
-        Path { field, ..Path::new(field.name) }
+        Path { field, value_type: ValueType::of(field), ..Path::new(field.name) }
     }
 
-    /// Ties it to its entry among the fields that its rows can have.
-    pub fn bound(self, table: &[FieldInfo]) -> Path {
-        Path { field: self.field_among(table), ..self }
+    /// Ties it to its entry among the fields that its rows can have. It fails at a part that its field cannot have.
+    pub fn bound(self, table: &[FieldInfo]) -> Result<Path, String> {
+        let mut fields = self.fields_along(table).into_iter();
+        // The record itself is bytes.
+        let (mut value_type, mut is_in_list) = (ValueType::Bytes, false);
+        for (index, part) in self.parts.iter().enumerate() {
+            let is_unknown = value_type == ValueType::Unknown;
+            value_type = match (part, &value_type) {
+                (Part::Name(_), parent) => {
+                    is_in_list |= matches!(parent, ValueType::List(_));
+                    fields.next().map_or(ValueType::Unknown, ValueType::of)
+                }
+                (Part::Index(_), list) if list.item().is_some() => list.item().unwrap_or(ValueType::Unknown),
+                (Part::Length, ValueType::List(_) | ValueType::Bytes | ValueType::Text)
+                | (Part::Bytes { .. }, ValueType::Bytes) => ValueType::Number,
+                _ if is_unknown => ValueType::Number,
+                _ => {
+                    let parts: Vec<&str> = self.text.split('.').collect();
+                    let owner = if index == 0 {
+                        "a row".to_owned()
+                    } else {
+                        format!("`{}` is {value_type}, which", parts[..index].join("."))
+                    };
+                    return Err(format!("{owner} has no `{}`", parts[index]));
+                }
+            };
+        }
+        let value_type = if is_in_list { ValueType::List(value_type.into()) } else { value_type };
+        Ok(Path { field: self.field_among(table), value_type, ..self })
+    }
+
+    pub fn value_type(&self) -> &ValueType {
+        &self.value_type
+    }
+
+    /// Whether it is a number cut from bytes.
+    pub fn reads_bytes(&self) -> bool {
+        matches!(self.parts.last(), Some(Part::Bytes { .. }))
+    }
+
+    /// Gives the place that its first index names in a list of this length.
+    pub fn index_among(&self, length: usize) -> Option<usize> {
+        self.parts.iter().find_map(|part| if let &Part::Index(index) = part { place(index, length) } else { None })
+    }
+
+    /// Puts a value in its place, or takes it away, making any field that leads there.
+    pub fn set(&self, fields: &mut Fields, record: &mut Vec<u8>, value: Option<Value>) {
+        let mut whole = match self.parts[0] {
+            Part::Name(_) => Value::Map(std::mem::take(fields)),
+            _ => Value::Bytes(std::mem::take(record)),
+        };
+        put(&mut whole, &self.parts, value);
+        match whole {
+            Value::Map(members) => *fields = members,
+            Value::Bytes(bytes) => *record = bytes,
+            _ => {}
+        }
     }
 
     pub fn field(&self) -> FieldInfo {
@@ -69,7 +130,8 @@ impl Path {
 
     /// Finds what it names. A length, a number cut from bytes, and what the table lacks are plain numbers.
     pub fn field_among(&self, table: &[FieldInfo]) -> FieldInfo {
-        self.fields_along(table).pop().filter(|_| !self.is_derived()).unwrap_or(fields::number(""))
+        let plain = fields::number("").means(if self.reads_bytes() { Role::Word } else { Role::Number });
+        self.fields_along(table).pop().filter(|_| !self.is_derived()).unwrap_or(plain)
     }
 
     /// Finds the field that it starts at, and each member that it goes through.
@@ -117,13 +179,62 @@ impl Path {
     }
 }
 
+fn place(index: isize, length: usize) -> Option<usize> {
+    if index < 0 { length.checked_add_signed(index) } else { Some(index as usize) }
+}
+
+fn put(target: &mut Value, parts: &[Part], value: Option<Value>) {
+    let Some((part, rest)) = parts.split_first() else {
+        *target = value.unwrap_or(Value::List(Vec::new()));
+        return;
+    };
+    let number = value.as_ref().and_then(Value::number).unwrap_or(0);
+    let length = number.clamp(0, 1 << 16) as usize;
+    match (part, &mut *target) {
+        (Part::Name(name), Value::Map(members)) if rest.is_empty() && value.is_none() => {
+            members.retain(|(known, _)| known != name)
+        }
+        (Part::Name(name), Value::Map(members)) => {
+            if field(members, name).is_none() {
+                members.push((name.clone().into(), Value::Map(Fields::new())));
+            }
+            members
+                .iter_mut()
+                .filter(|(known, _)| known == name)
+                .for_each(|(_, member)| put(member, rest, value.clone()));
+        }
+        (Part::Name(_), Value::List(items)) => {
+            let Some(Value::List(values)) = value else { return };
+            items.resize(values.len(), Value::Map(Fields::new()));
+            items.iter_mut().zip(values).for_each(|(item, value)| put(item, parts, Some(value)));
+        }
+        (&Part::Index(index), Value::List(items)) => {
+            let place = place(index, items.len()).unwrap_or(0).min(1 << 16);
+            items.resize(items.len().max(place + 1), Value::Map(Fields::new()));
+            put(&mut items[place], rest, value);
+        }
+        (Part::Length, Value::List(items)) => items.resize(length, items.last().cloned().unwrap_or(Value::Unsigned(0))),
+        (Part::Length, Value::Bytes(bytes)) => bytes.resize(length, 0),
+        (Part::Length, Value::Text(_)) => *target = Value::text("x".repeat(length)),
+        (&Part::Bytes { width, offset }, Value::Bytes(bytes)) => {
+            bytes.resize(bytes.len().max(offset + width), 0);
+            bytes[offset..offset + width].copy_from_slice(&number.to_le_bytes()[..width]);
+        }
+        (Part::Index(_) | Part::Length | Part::Bytes { .. }, Value::Map(_)) => {
+            *target =
+                if matches!(part, Part::Bytes { .. }) { Value::Bytes(Vec::new()) } else { Value::List(Vec::new()) };
+            put(target, parts, value);
+        }
+        _ => {}
+    }
+}
+
 fn descend<'a>(value: &'a Value, parts: &[Part]) -> Option<Cow<'a, Value>> {
     let Some((part, rest)) = parts.split_first() else { return Some(Cow::Borrowed(value)) };
     let derived = match (part, value) {
         (Part::Name(name), Value::Map(fields)) => return descend(field(fields, name)?, rest),
         (&Part::Index(index), Value::List(items)) => {
-            let index = if index < 0 { items.len().checked_add_signed(index)? } else { index as usize };
-            return descend(items.get(index)?, rest);
+            return descend(items.get(place(index, items.len())?)?, rest);
         }
         (Part::Name(_), Value::List(items)) => {
             let members = items.iter().map(|item| descend(item, parts).map(Cow::into_owned));

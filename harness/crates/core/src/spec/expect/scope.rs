@@ -1,5 +1,6 @@
 //! Checks the fields that expectations name against what their events record.
 
+use super::value_type::ValueType;
 use super::{Path, Subject};
 use crate::spec::events::{ARCHS, EventSpec};
 use crate::spec::names::Names;
@@ -15,6 +16,8 @@ pub struct Scope<'a> {
     pub events: &'a [EventSpec],
     /// Whether the events are those of a stored capture, so that nothing is known of them yet.
     pub stored: bool,
+    /// The events whose period a step changes.
+    pub changed_periods: Vec<usize>,
     /// The earlier expectations that have a name.
     pub selections: RefCell<Vec<(String, Rows)>>,
     pub traced: RefCell<Vec<TracedField>>,
@@ -90,7 +93,25 @@ impl Scope<'_> {
         {
             self.note_register(node, &path)?;
         }
-        Ok(path.bound(&table))
+        let is_made_up = |event: &usize| {
+            self.changed_periods.contains(event)
+                && self.events[*event].attr.known.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0
+        };
+        if let Some(&event) = rows.events.iter().find(|event| path.is(fields::PERIOD) && is_made_up(event)) {
+            let message =
+                format!("a step changes the period of event \"{}\", which does not record it", self.events[event].name);
+            return Err(Problem::conflict(node, message).label("add `period` to its `sample`"));
+        }
+        path.bound(&table).map_err(|message| Problem::conflict(node, message))
+    }
+
+    /// Checks a field as `field` does, for arithmetic.
+    pub fn number_field(&self, rows: &Rows, node: &Node, path: Path) -> Parsed<Path> {
+        let path = self.field(rows, node, path)?;
+        if path.value_type().fits(&ValueType::Number) {
+            return Ok(path);
+        }
+        Err(Problem::conflict(node, format!("`{path}` is {}, not a number", path.value_type())))
     }
 
     /// Narrows the architectures to those with this register. A live case runs only where the register exists. A stored

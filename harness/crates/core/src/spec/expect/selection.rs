@@ -1,11 +1,14 @@
 //! Which rows an expectation or a snapshot is about.
 
-use super::matcher::{self, Condition, record_kind};
+use super::matcher::{self, Condition};
+use super::matcher_parser::record_kind;
 use super::scope::{Rows, Scope};
 use super::{Path, Subject};
 use crate::spec::results;
-use crate::spec::syntax::{Key, Kind, Location, Node, Problem, Shape, Table, entries, items, key, scalar};
+use crate::spec::syntax::{Key, Kind, Location, Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
 use perfspec_records::abi::fields::{self, FieldInfo};
+use perfspec_records::abi::record_type;
+use perfspec_workloads::script::EVENT_SIGNALS;
 
 pub const KEYS: &[Key] = &[
     key("samples", Shape::Any, "Selects samples: by their fields, or by an event's name alone."),
@@ -52,7 +55,7 @@ impl Selection {
             table.refuse(name, "a stored capture has only samples, records and trace errors");
         }
         let before = table.problems.count();
-        let narrowing = long_form(table.value(name)?, subject, scope);
+        let narrowing = table.problems.keep(long_form(table.value(name)?, subject, scope))?;
         let rows = possible_rows(&narrowing, subject, scope);
         let conditions = matcher::conditions(&narrowing, &rows, scope, table.problems);
         let between = table.get("between", |node| {
@@ -68,6 +71,9 @@ impl Selection {
             match items(node) {
                 _ if scope.stored || matches!(subject, Subject::Counter | Subject::Page | Subject::TraceErrors) => {
                     Err(Problem::new(node, format!("these `{name}` have no place between marks")))
+                }
+                [from, to] if from == to || from.as_str() == Some("end") => {
+                    Err(Problem::wrong_value(node, "nothing can be between these marks; the earlier comes first"))
                 }
                 [from, to] => Ok((mark(from)?, mark(to)?)),
                 _ => Err(scalar::expected(node, "two marks, as in [first, second]")),
@@ -114,13 +120,26 @@ impl Selection {
 }
 
 /// Writes a selection as a mapping. A name alone stands for the field that it can only be a value of.
-fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Node {
+fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Parsed<Node> {
     let text = |text: &str| node.with_text(text);
     let mut narrowing = match &node.kind {
         Kind::Map(entries) => entries.clone(),
         Kind::Null => Vec::new(),
         _ => {
             let is_event = items(node).iter().all(|item| scope.names.event(item).is_ok());
+            let is_built_in = |word: &&str| match subject {
+                Subject::Records => record_type::number(word).is_some(),
+                Subject::Signals => scalar::names(&EVENT_SIGNALS).contains(word),
+                _ => false,
+            };
+            if let Some(word) = items(node)
+                .iter()
+                .filter(|item| scope.names.event(item).is_ok())
+                .filter_map(Node::as_str)
+                .find(is_built_in)
+            {
+                return Err(Problem::ambiguous(node, word).label(format!("for the event, write `{{ event: {word} }}`")));
+            }
             let field = match subject {
                 Subject::Records if !is_event => fields::TYPE,
                 Subject::Reads | Subject::Polls | Subject::Calls if !is_event => results::NAME,
@@ -134,7 +153,7 @@ fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Node {
     if subject == Subject::Page && narrowing.iter().all(|(key, _)| key.as_str() != Some(results::AT.name)) {
         narrowing.push((text(results::AT.name), text("end")));
     }
-    node.with(Kind::Map(narrowing))
+    Ok(node.with(Kind::Map(narrowing)))
 }
 
 fn possible_rows(narrowing: &Node, subject: Subject, scope: &Scope<'_>) -> Rows {

@@ -65,7 +65,7 @@ impl Subject {
         }
         let mut all = Vec::new();
         for field in results::of_subject(self).flat_map(|kind| kind.fields()) {
-            if field != results::FAILS && !all.contains(&field) {
+            if field != results::FAILS && all.iter().all(|known: &FieldInfo| known.name != field.name) {
                 all.push(field);
             }
         }

@@ -43,6 +43,8 @@ pub const NAME: FieldInfo = text("name").means(Role::StepName);
 pub const AT: FieldInfo = text("at").means(Role::MarkName);
 pub const SIGNAL_NAME: FieldInfo = text("signal").means(Role::SignalName);
 pub const SIGNAL_CODE: FieldInfo = text("code").means(Role::SignalCode);
+pub const PERF_DATA: FieldInfo = number("perf_data").means(Role::Word);
+pub const PERF_TYPE: FieldInfo = number("perf_type");
 pub const POLL_IN: FieldInfo = flag("in");
 pub const POLL_HUP: FieldInfo = flag("hup");
 pub const MESSAGE: FieldInfo = text("message");
@@ -51,7 +53,7 @@ pub const FAILS: FieldInfo = text("fails");
 
 const NAMED: ResultField = (NAME, |seen| seen.name.as_ref().map(Value::text));
 const TASK: ResultField = (fields::TASK, |seen| seen.task.as_ref().map(Value::text));
-const STEP: ResultField = (text("step"), |seen| Some(Value::text(seen.kind.name())));
+const STEP: ResultField = (text("step").means(Role::StepKey), |seen| Some(Value::text(seen.kind.name())));
 const FAILED: ResultField = (FAILS, |seen| {
     let result = seen.parts[0].result;
     (result < 0).then(|| Value::text(errno_name(result.saturating_neg() as i32)))
@@ -95,28 +97,27 @@ pub const SIGNAL: ResultKind = ResultKind {
         (SIGNAL_CODE, signal_code),
         (number("band"), |seen| word(seen, 16, 8).filter(|_| !is_trap(seen)).map(Value::Hex)),
         (address("addr"), |seen| word(seen, 16, 8).filter(|_| is_trap(seen)).map(Value::Hex)),
-        (number("perf_data"), |seen| word(seen, 24, 8).filter(|_| is_trap(seen)).map(Value::Hex)),
-        (number("perf_type"), |seen| word(seen, 32, 4).filter(|_| is_trap(seen)).map(Value::Unsigned)),
+        (PERF_DATA, |seen| word(seen, 24, 8).filter(|_| is_trap(seen)).map(Value::Hex)),
+        (PERF_TYPE, |seen| word(seen, 32, 4).filter(|_| is_trap(seen)).map(Value::Unsigned)),
         (number("perf_flags"), |seen| word(seen, 36, 4).filter(|_| is_trap(seen)).map(Value::Unsigned)),
     ],
     rest: Rest::Nothing,
 };
 
-/// The result of any system call. The kernel hands out descriptors and the like, so the number varies.
-pub const CALL: ResultKind = ResultKind {
-    subject: Subject::Calls,
-    own: &[
-        NAMED,
-        TASK,
-        STEP,
-        (number("result").varying(Varies::Always), |seen| {
-            Some(seen.parts[0].result).filter(|&result| result >= 0).map(Value::Signed)
-        }),
-        (bytes("data"), |seen| Some(seen.parts[0].data.clone()).filter(|data| !data.is_empty()).map(Value::Bytes)),
-        FAILED,
-    ],
-    rest: Rest::Nothing,
-};
+/// The kernel hands out descriptors and the like, so the number varies.
+const RESULT: ResultField = (number("result").means(Role::Word).varying(Varies::Always), |seen| {
+    Some(seen.parts[0].result).filter(|&result| result >= 0).map(Value::Signed)
+});
+const DATA: ResultField =
+    (bytes("data"), |seen| Some(seen.parts[0].data.clone()).filter(|data| !data.is_empty()).map(Value::Bytes));
+
+/// The result of a step's call, with the bytes that its argument pointed to afterwards.
+pub const CALL: ResultKind =
+    ResultKind { subject: Subject::Calls, own: &[NAMED, TASK, STEP, RESULT, DATA, FAILED], rest: Rest::Nothing };
+
+/// Any system call may write anything, so a transcript shows its data only on request.
+pub const SYSCALL: ResultKind =
+    ResultKind { own: &[NAMED, TASK, STEP, RESULT, (DATA.0.listed(Listing::Never), DATA.1), FAILED], ..CALL };
 
 /// The offsets are those of `struct bpf_prog_info`.
 pub const BPF_PROGRAM: ResultKind = ResultKind {
@@ -199,7 +200,7 @@ impl ResultKind {
 }
 
 fn attr_field(field: attr::Field) -> FieldInfo {
-    if field == attr::BP_ADDR { address(field.name) } else { number(field.name) }
+    if field == attr::BP_ADDR { address(field.name) } else { number(field.name).means(Role::Word) }
 }
 
 fn word(seen: &Observation, offset: usize, width: usize) -> Option<u64> {

@@ -128,7 +128,7 @@ pub(super) const STEPS: &[StepKind] = &[
         name: "syscall",
         about: "Makes a system call. The calls of all other steps go through this function too.",
         call: CallRole::UnderTest,
-        yields: Yields::Result(&results::CALL),
+        yields: Yields::Result(&results::SYSCALL),
         needs: &[],
         keys: &[
             key("call", Shape::Words(|| scalar::names(SYSCALLS)), "Which one, by name or number."),
@@ -234,7 +234,7 @@ impl StepParser<'_> {
             [(kind, _, value)] if kind == "event" => self.names.event(value).map(Argument::Event),
             [(kind, _, value)] if kind == "bpf" => find(&self.names.programs, "BPF program", value).map(Argument::Bpf),
             [(kind, _, value)] if kind == "text" => {
-                Ok(Argument::Data([scalar::text(value)?.as_bytes(), &[0]].concat()))
+                Ok(Argument::Text([scalar::text(value)?.as_bytes(), &[0]].concat()))
             }
             [(kind, _, value)] if kind == "words" => {
                 let words = items(value).iter().map(scalar::bits).collect::<Parsed<Vec<_>>>()?;

@@ -142,7 +142,7 @@ pub(super) const STEPS: &[StepKind] = &[
         needs: &[],
         keys: &[EVENT, key("text", Shape::Text, "The filter.")],
         parse: |parser, table| {
-            let text = table.need("text", scalar::text).map(|text| Argument::Data([text.as_bytes(), &[0]].concat()));
+            let text = table.need("text", scalar::text).map(|text| Argument::Text([text.as_bytes(), &[0]].concat()));
             parser.ioctl(table, ioctl::SET_FILTER, text)
         },
     },
@@ -228,7 +228,7 @@ pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "poll",
         about: "Polls an event, which consumes its wakeup.",
-        call: CallRole::None,
+        call: CallRole::UnderTest,
         yields: Yields::Result(&results::POLL),
         needs: &[],
         keys: &[

@@ -13,7 +13,7 @@ pub use tasks::{CPU_LIMIT, cgroup_path};
 use super::names::{Names, StepSite};
 use super::syntax::{Key, Kind, Node, Problem, ProblemKind, Problems, Shape, Table, entries, key, scalar};
 use crate::needs::Capability;
-use perfspec_workloads::script::{MAIN_TASK, Script, Step};
+use perfspec_workloads::script::{Action, MAIN_TASK, Script, Step};
 
 /// How often one step may run, over all the `repeat`s around it.
 pub const RUN_LIMIT: u64 = 10_000_000;
@@ -117,7 +117,7 @@ impl StepParser<'_> {
         if self.task.replaced_by_command {
             return self.refuse(Problem::new(key, "this step can never run, since `command` replaces the task"));
         }
-        if self.names.sites.len() >= STEP_LIMIT {
+        if self.names.sites.len() - self.names.events.len() >= STEP_LIMIT {
             let message = format!("there are more than the limit of {STEP_LIMIT} steps");
             return self.refuse(Problem::at(Default::default(), message).of_kind(ProblemKind::Limit));
         }
@@ -133,7 +133,13 @@ impl StepParser<'_> {
         self.needs.extend_from_slice(kind.needs);
         let action = (kind.parse)(self, &table)?;
         if let (Some(node), CallRole::None) = (fails_node, kind.call) {
-            self.problems.add(Problem::conflict(node, format!("`{name}` makes no call that could fail with an errno")));
+            self.problems.add(
+                Problem::conflict(node, format!("`{name}` takes no `fails`"))
+                    .help("a `syscall` step can expect any call to fail"),
+            );
+        }
+        if let (Some(node), Action::Unshare { flags: 0 }) = (fails_node, &action) {
+            self.problems.add(Problem::conflict(node, "with no `namespaces` this makes no call that could fail"));
         }
         Some(Step { id: id as u32, action, fails, observed })
     }

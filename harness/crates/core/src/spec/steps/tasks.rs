@@ -126,7 +126,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "sleep",
-        about: "Blocks exactly once.",
+        about: "Blocks exactly once. The signals of events wait until it is over.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],

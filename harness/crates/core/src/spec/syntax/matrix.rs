@@ -28,7 +28,13 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
     let (matrices, rest): (Vec<_>, Vec<_>) = top.iter().cloned().partition(|(key, _)| is_matrix(key));
     let body = document.with(Kind::Map(rest));
     let matrices = merged(document.with(Kind::Map(matrices)), problems);
-    let Some((_, key, matrix)) = entries(&matrices).unwrap_or_default().pop() else {
+    let matrix = entries(&matrices).unwrap_or_default().pop();
+    let axis_names = matrix.as_ref().and_then(|(.., matrix)| entries(matrix).ok()).unwrap_or_default();
+    let axis_names: Vec<&str> = axis_names.iter().map(|(name, ..)| name.as_str()).collect();
+    for (_, judged) in ["expect", "known_bug", "snapshot"].into_iter().filter_map(|name| document.entry(name)) {
+        refuse_strange_references(judged, &axis_names, problems);
+    }
+    let Some((_, key, matrix)) = matrix else {
         return vec![Combination { labels: Vec::new(), document: merged(body, problems) }];
     };
     let Some(axes) = problems.keep(axes(matrix)) else { return Vec::new() };
@@ -56,6 +62,30 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
         problems.add(Problem::new(&axis.key, format!("nothing uses `${}`, so its cases would be the same", axis.name)));
     }
     combinations
+}
+
+/// In a step, an unknown `$name` is left for a shell. In an expectation it would be text that never matches.
+fn refuse_strange_references(node: &Node, known: &[&str], problems: &Problems) {
+    match &node.kind {
+        Kind::List(items) => items.iter().for_each(|item| refuse_strange_references(item, known, problems)),
+        Kind::Map(entries) => entries.iter().for_each(|(_, value)| refuse_strange_references(value, known, problems)),
+        Kind::Text(text) => {
+            for after in text.replace("$$", "").split('$').skip(1) {
+                let name =
+                    after.trim_start_matches('{').split(|symbol| !is_name_symbol(symbol)).next().unwrap_or_default();
+                // Without a matrix there is no way to escape `$`, so only a whole value can be taken for a name.
+                let is_reference = name.starts_with(char::is_alphabetic)
+                    && (!known.is_empty() || text.strip_prefix('$') == Some(name));
+                if is_reference && !known.contains(&name) {
+                    let problem = Problem::unknown(node, "value", name, known.iter().copied());
+                    problems.add(
+                        problem.help("no matrix or shared file has it; to match a `$` itself, write `*` in its place"),
+                    );
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {

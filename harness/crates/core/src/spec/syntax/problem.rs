@@ -57,6 +57,12 @@ impl Problem {
         Problem::new(node, message).of_kind(ProblemKind::Limit)
     }
 
+    /// Reports a word that has two meanings where it stands.
+    pub fn ambiguous(node: &Node, word: &str) -> Problem {
+        let problem = Problem::conflict(node, format!("`{word}` has two meanings here"));
+        problem.help("rename the spec's own, so that it hides no built-in word, no field and no other name")
+    }
+
     pub fn of_kind(self, kind: ProblemKind) -> Problem {
         Problem { kind, ..self }
     }

@@ -45,7 +45,10 @@ pub enum Form {
 /// What a field's value means. This decides the names that it can be compared with and shown as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// An amount, which no name stands for.
     Number,
+    /// A word that may hold anything, such as an address, a tid or an id.
+    Word,
     Address,
     Pid,
     Tid,
@@ -54,6 +57,8 @@ pub enum Role {
     Cgroup,
     Time,
     Size,
+    /// An offset in a file, or an address for anonymous memory.
+    Offset,
     Prot,
     MapFlags,
     /// A tracepoint's own field, which may mean anything.
@@ -66,6 +71,10 @@ pub enum Role {
     EventName,
     TaskName,
     StepName,
+    /// The key of a step, such as `ioctl`.
+    StepKey,
+    /// The words of the entry with this index in `data_src::ASPECTS`.
+    MemoryAspect(usize),
     MarkName,
     SignalName,
     SignalCode,
@@ -211,7 +220,10 @@ impl FieldInfo {
         match self.form {
             Form::Map(members) | Form::Maps(members) => super::find(members.iter().copied(), name),
             Form::Registers(_) => register(name),
-            Form::MemoryAccess => text(""),
+            Form::MemoryAccess => {
+                let aspect = data_src::ASPECTS.iter().position(|aspect| aspect.name == name);
+                text("").means(aspect.map_or(Role::Text, Role::MemoryAspect))
+            }
             Form::Traced => traced(name),
             _ => number(""),
         }
@@ -268,9 +280,11 @@ impl Role {
     pub fn is_text(self) -> bool {
         use Role::*;
         match self {
-            Number | Address | Pid | Tid | Id | Cgroup | Time | Size | Prot | MapFlags | Traced => false,
+            Number | Word | Offset | Address | Pid | Tid | Id | Cgroup | Time | Size | Prot | MapFlags | Traced => {
+                false
+            }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
-            SignalName | SignalCode => true,
+            SignalName | SignalCode | StepKey | MemoryAspect(_) => true,
         }
     }
 

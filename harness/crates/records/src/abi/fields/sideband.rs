@@ -34,7 +34,7 @@ pub const NAMESPACE: [FieldInfo; 2] = [number("dev"), number("inode")];
 pub const NAMESPACES: FieldInfo = shaped("namespaces", Form::Maps(&NAMESPACE)).varying(Varies::Always);
 
 const LEN: FieldInfo = number("len").means(Role::Size);
-const PGOFF: FieldInfo = number("pgoff").means(Role::Size);
+const PGOFF: FieldInfo = number("pgoff").means(Role::Offset);
 
 /// Lists the fields that a type of record has whatever its event samples.
 pub fn body(record_type: u32) -> &'static [FieldInfo] {

@@ -1,0 +1,212 @@
+//! Looks up the names in an expression, and does its arithmetic exactly.
+
+use super::{Evidence, Row};
+use crate::journal::Span;
+use crate::spec::expect::{Aggregate, Expr, Join, Product, Subject, Term};
+use crate::spec::results;
+use perfspec_records::value::Value;
+use perfspec_workloads::code::FUNCTION_SIZE;
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// Addresses from here on are the kernel's, up to the markers in a callchain.
+pub const KERNEL_START: u64 = 0xff00_0000_0000_0000;
+pub const FIRST_MARKER: u64 = 4095u64.wrapping_neg();
+
+/// Why a condition is neither true nor false of a row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Undecided {
+    /// The row lacks the field. That is no mistake where rows differ, but it is never "not equal".
+    Absent,
+    /// The two cannot be compared, for this reason. The expectation then fails.
+    Incomparable(String),
+}
+
+/// What an expression stands for.
+#[derive(Debug)]
+pub enum Meaning {
+    /// Any number in these sorted ranges, which hold both of their ends. Each end is to be divided by `scale`.
+    Numbers {
+        ranges: Vec<(i128, i128)>,
+        scale: i128,
+    },
+    Other(Value),
+}
+
+pub struct Terms<'a> {
+    evidence: &'a Evidence,
+    selected: HashMap<String, Vec<&'a Row>>,
+    /// The meaning of each expression that is the same for all rows, by the expression's address, and likewise of each
+    /// term. These keep judging linear when each row is compared with a sum over all.
+    expressions: RefCell<HashMap<*const Expr, Rc<Meaning>>>,
+    terms: RefCell<HashMap<*const Term, Option<Rc<Meaning>>>>,
+}
+
+impl<'a> Terms<'a> {
+    pub fn new(evidence: &'a Evidence) -> Terms<'a> {
+        Terms { evidence, selected: HashMap::new(), expressions: RefCell::default(), terms: RefCell::default() }
+    }
+
+    /// Lets later expressions refer to these rows.
+    pub fn name(&mut self, name: &str, rows: Vec<&'a Row>) {
+        self.selected.insert(name.to_owned(), rows);
+    }
+
+    pub fn meaning(&self, expr: &Expr, row: Option<&Row>) -> Result<Rc<Meaning>, Undecided> {
+        if let Some(term) = expr.only_term() {
+            return self.term(term, row);
+        }
+        if expr.terms().any(|term| matches!(term, Term::Own(_) | Term::Mark(_))) {
+            return self.sum(expr, row).map(Rc::new);
+        }
+        if let Some(known) = self.expressions.borrow().get(&(expr as *const Expr)) {
+            return Ok(known.clone());
+        }
+        let meaning = Rc::new(self.sum(expr, row)?);
+        self.expressions.borrow_mut().insert(expr, meaning.clone());
+        Ok(meaning)
+    }
+
+    fn sum(&self, expr: &Expr, row: Option<&Row>) -> Result<Meaning, Undecided> {
+        let most_percents = expr.0.iter().map(Product::percents).max().unwrap_or(0);
+        let scale = 100i128.checked_pow(most_percents).ok_or_else(overflow)?;
+        let mut joined = vec![0];
+        for products in expr.0.chunk_by(|_, next| next.join != Join::Or) {
+            let mut totals = vec![0];
+            for product in products {
+                let sign = if product.join == Join::Subtract { -1 } else { 1 };
+                let mut values = vec![sign * 100i128.pow(most_percents - product.percents())];
+                for term in &product.factors {
+                    values = combine(&values, &self.starts(term, row)?, i128::checked_mul)?;
+                }
+                totals = combine(&totals, &values, i128::checked_add)?;
+            }
+            joined = combine(&joined, &totals, |left, right| Some(left | right))?;
+        }
+        Ok(Meaning::Numbers { ranges: joined.into_iter().map(|number| (number, number)).collect(), scale })
+    }
+
+    /// In a sum, a name for many addresses stands for their start.
+    fn starts(&self, term: &Term, row: Option<&Row>) -> Result<Vec<i128>, Undecided> {
+        match &*self.term(term, row)? {
+            Meaning::Numbers { ranges, .. } => Ok(ranges.iter().map(|&(start, _)| start).collect()),
+            Meaning::Other(_) => Err(Undecided::Incomparable("a part of the sum is not a number".to_owned())),
+        }
+    }
+
+    fn term(&self, term: &Term, row: Option<&Row>) -> Result<Rc<Meaning>, Undecided> {
+        let meaning = match term {
+            Term::Own(path) => match row.and_then(|row| row.value(path)) {
+                None if row
+                    .is_some_and(|row| path.fields_along(&row.table()).is_empty() && path.first_name().is_some()) =>
+                {
+                    return Err(Undecided::Absent);
+                }
+                value => of_value(value).map(Rc::new),
+            },
+            Term::Mark(name) => {
+                let clock = row.and_then(|row| self.evidence.clock(row));
+                let clock = clock.ok_or_else(|| {
+                    Undecided::Incomparable("its event has no `clockid`, so its times are not a mark's".to_owned())
+                })?;
+                numbers(self.evidence.mark(name).and_then(|mark| mark.reading(clock))).map(Rc::new)
+            }
+            _ => self.terms.borrow_mut().entry(term).or_insert_with(|| self.look_up(term).map(Rc::new)).clone(),
+        };
+        meaning.ok_or_else(|| Undecided::Incomparable("a name in it has no value in this run".to_owned()))
+    }
+
+    fn look_up(&self, term: &Term) -> Option<Meaning> {
+        let ledger = self.evidence.ledger();
+        let tasks =
+            |name: &'_ str| ledger.tasks.iter().filter(|task| task.name == name).collect::<Vec<_>>().into_iter();
+        let last =
+            |subject, test: &dyn Fn(&Row) -> bool| self.evidence.rows(subject).into_iter().rfind(|row| test(row));
+        match term {
+            Term::Number(number) | Term::Percent(number) => numbers([*number]),
+            Term::Region(name) => {
+                spans(ledger.regions.iter().filter(|region| region.name == *name).map(|region| region.span))
+            }
+            Term::Function(function) => {
+                let copies = ledger.regions.iter().filter(|region| region.code).map(|region| region.span.start);
+                let bases = ledger.images.iter().map(|image| image.functions).chain(copies);
+                spans(bases.map(|base| Span { start: base.wrapping_add(function.offset()), len: FUNCTION_SIZE }))
+            }
+            Term::Kernel => spans([Span { start: KERNEL_START, len: FIRST_MARKER - KERNEL_START }]),
+            Term::Stack => spans([ledger.stacks]),
+            Term::Workload => spans(ledger.images.iter().map(|image| image.span)),
+            Term::Pid(name) => numbers(tasks(name).map(|task| task.pid)),
+            Term::Tid(name) => numbers(tasks(name).map(|task| task.tid)),
+            Term::EventId(event) => numbers(self.evidence.events.get(*event)?.ids.iter().copied()),
+            Term::Cgroup(name) => {
+                numbers(ledger.cgroups.iter().filter(|cgroup| cgroup.name == *name).map(|cgroup| cgroup.id))
+            }
+            Term::Counter(event, path) => {
+                of_value(last(Subject::Counter, &|row| row.event == Some(*event))?.value(path))
+            }
+            Term::Result(subject, name, path) => {
+                let name = Value::text(name);
+                of_value(last(*subject, &|row| row.get(results::NAME) == Some(&name))?.value(path))
+            }
+            Term::Selected(name, aggregate) => of_rows(self.selected.get(name)?, aggregate),
+            Term::Usage(index) => numbers(ledger.usage.map(|usage| usage[*index])),
+            Term::File(name, index) => {
+                numbers(ledger.files.iter().filter(|file| file.name == *name).map(|file| file.identity[*index]))
+            }
+            Term::Elapsed(name) => {
+                let reading = |name| self.evidence.mark(name)?.reading(libc::CLOCK_MONOTONIC_RAW).map(i128::from);
+                numbers([reading(name)? - reading("start")?])
+            }
+            Term::Own(_) | Term::Mark(_) => None,
+        }
+    }
+}
+
+pub fn overflow() -> Undecided {
+    Undecided::Incomparable("its arithmetic overflows".to_owned())
+}
+
+/// Applies an operation to each pair of numbers, since one name may stand for several. The results are sorted.
+fn combine(left: &[i128], right: &[i128], operation: fn(i128, i128) -> Option<i128>) -> Result<Vec<i128>, Undecided> {
+    const MOST: usize = 1 << 20;
+    if left.len() * right.len() > MOST {
+        return Err(Undecided::Incomparable(format!("it stands for more than the limit of {MOST} numbers")));
+    }
+    let pairs = left.iter().flat_map(|&left| right.iter().map(move |&right| operation(left, right)));
+    let mut all: Vec<i128> = pairs.collect::<Option<_>>().ok_or_else(overflow)?;
+    all.sort_unstable();
+    all.dedup();
+    Ok(all)
+}
+
+fn of_rows(rows: &[&Row], aggregate: &Aggregate) -> Option<Meaning> {
+    match aggregate {
+        Aggregate::Count => numbers([rows.len() as u64]),
+        Aggregate::First(path) => of_value(rows.first()?.value(path)),
+        Aggregate::Last(path) => of_value(rows.last()?.value(path)),
+        Aggregate::Sum(path) => numbers(rows.iter().map(|row| row.value(path)?.number()).sum::<Option<i128>>()),
+    }
+}
+
+fn numbers(numbers: impl IntoIterator<Item = impl Into<i128>>) -> Option<Meaning> {
+    ranges(numbers.into_iter().map(Into::into).map(|number| (number, number)).collect())
+}
+
+fn spans(spans: impl IntoIterator<Item = Span>) -> Option<Meaning> {
+    let ends = |span: Span| (span.start.into(), i128::from(span.start) + i128::from(span.len) - 1);
+    ranges(spans.into_iter().filter(|span| span.len > 0).map(ends).collect())
+}
+
+/// Sorts the ranges, so that a number can be searched for.
+fn ranges(mut ranges: Vec<(i128, i128)>) -> Option<Meaning> {
+    ranges.sort_unstable();
+    ranges.dedup();
+    (!ranges.is_empty()).then_some(Meaning::Numbers { ranges, scale: 1 })
+}
+
+fn of_value(value: Option<Cow<'_, Value>>) -> Option<Meaning> {
+    let value = value?;
+    value.number().map_or_else(|| Some(Meaning::Other(value.into_owned())), |number| numbers([number]))
+}

@@ -1,0 +1,76 @@
+//! Checks the names in an expectation against a capture that the spec did not describe.
+//!
+//! The loader knows nothing of such a capture's events, so this does for it what the loader does for a live case.
+
+use super::evidence::{Matching, Row};
+use crate::spec::expect::{Condition, Expectation, Matcher, Path, Selection, Subject};
+use crate::spec::syntax::Location;
+use crate::suggest::closest;
+use perfspec_records::abi::fields::{self, Role};
+use perfspec_records::abi::{Arch, record_type};
+use perfspec_records::text::matches_pattern;
+
+/// Notes a doubt for each event and each field that the capture lacks.
+pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
+    let (selection, evidence) = (&expectation.selection, matching.evidence);
+    let names = || evidence.events.iter().map(|event| event.name.as_str());
+    for condition in expectation.conditions().filter(|condition| condition.role == Role::EventName) {
+        for pattern in
+            condition.matcher.texts().into_iter().filter(|pattern| !names().any(|name| matches_pattern(pattern, name)))
+        {
+            let hint = closest(pattern, names()).map_or_else(
+                || format!("it has {}", Vec::from_iter(names()).join(", ")),
+                |name| format!("did you mean `{name}`?"),
+            );
+            matching
+                .doubt(condition.at, fields::EVENT.name, || format!("the capture has no event `{pattern}`; {hint}"));
+        }
+    }
+    if !selection.subject.is_recorded() {
+        return;
+    }
+    let (offered, recordable) = (evidence.rows(selection.subject), recordable(selection, matching));
+    let is_own = |row: &&&Row| {
+        selection
+            .conditions
+            .iter()
+            .filter(|condition| condition.path.is(fields::EVENT))
+            .all(|condition| matching.holds(condition, row))
+    };
+    let lacks = |at: Location, path: &Path| {
+        let name = path.declared();
+        if !name.is_empty()
+            && !recordable.contains(&name)
+            && offered.iter().filter(is_own).all(|row| row.value(&Path::new(&name)).is_none())
+        {
+            matching.doubt(at, &name, || format!("the capture's events do not record `{name}`"));
+        }
+    };
+    let is_of_rows = |condition: &&Condition| expectation.paths().any(|path| *path == condition.path);
+    for condition in
+        expectation.conditions().filter(is_of_rows).filter(|condition| condition.matcher != Matcher::Absent)
+    {
+        lacks(condition.at, &condition.path);
+    }
+}
+
+/// Lists the fields that the selected events record. A tracepoint's own, and the ledger's, show only in the rows.
+fn recordable(selection: &Selection, matching: &Matching<'_>) -> Vec<String> {
+    let kinds: Vec<u32> = match (selection.subject, selection.words(fields::TYPE)) {
+        (Subject::Samples, _) => vec![record_type::SAMPLE],
+        (_, Some(types)) => types.into_iter().filter_map(record_type::number).collect(),
+        (_, None) => record_type::ALL.iter().map(|&(_, kind)| kind).collect(),
+    };
+    let named = selection.words(fields::EVENT);
+    let events = matching
+        .evidence
+        .events
+        .iter()
+        .filter(|event| named.as_ref().is_none_or(|named| named.contains(&event.name.as_str())));
+    let archs = [Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other];
+    let mut paths: Vec<String> =
+        events.flat_map(|event| selection.subject.paths(&kinds, &event.attr, &archs)).collect();
+    let has_rows = !matching.evidence.rows(selection.subject).is_empty();
+    paths.retain(|path| path != fields::TASK.name && !(has_rows && path.starts_with("regs_") && path.contains('.')));
+    paths
+}

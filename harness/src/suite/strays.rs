@@ -1,0 +1,78 @@
+//! Files that look as if they took part in a run, and do not.
+
+use super::discover::{files_below, is_spec, snapshots_of};
+use super::{SpecFile, SpecStorage, snapshot};
+use crate::host::machine::Machine;
+use crate::util::terminal;
+use perfspec_core::spec::expect::SnapshotKind;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const MOST_NAMED: usize = 20;
+
+/// Warns of the strays in the folders that these specs were found in. A spec that was named alone has none.
+pub fn tell_of_strays(specs: &[SpecFile], machine: &Machine) {
+    let found = || specs.iter().filter(|spec| spec.storage == SpecStorage::Disk && spec.argument != spec.path);
+    let folders: BTreeSet<&Path> = found().map(|spec| spec.argument.as_path()).collect();
+    if folders.is_empty() {
+        return;
+    }
+    let mut unread = files_in(&folders);
+    unread.retain(|path| looks_like_a_spec(path) && specs.iter().all(|spec| spec.path != *path));
+    tell(&unread, "looks like a spec, and is ignored because its name does not end in .yaml");
+
+    let tops = folders.iter().filter_map(|folder| snapshots_of(folder));
+    let mut unused = files_in(&tops.chain(found().map(|spec| spec.snapshots.clone())).collect());
+    unused.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("snap")));
+    if let Some(used) = (!unused.is_empty()).then(|| snapshots_in_use(specs, machine)).flatten() {
+        unused.retain(|path| without_label(path).is_none_or(|path| !used.contains(&path)));
+        tell(&unused, "is the snapshot of no case; rename or remove it");
+    }
+}
+
+fn files_in(folders: &BTreeSet<impl AsRef<Path>>) -> BTreeSet<PathBuf> {
+    folders.iter().flat_map(|folder| files_below(folder.as_ref()).unwrap_or_default()).collect()
+}
+
+fn tell(paths: &BTreeSet<PathBuf>, what: &str) {
+    for path in paths.iter().take(MOST_NAMED) {
+        terminal::tell(format_args!("warning: {} {what}", path.display()));
+    }
+    if paths.len() > MOST_NAMED {
+        terminal::tell(format_args!("warning: and {} more like these", paths.len() - MOST_NAMED));
+    }
+}
+
+/// Goes by the name, as for `a.yaml.txt`, or by the key that every spec has. Backups and prose do not count.
+fn looks_like_a_spec(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    if is_spec(path)
+        || ["~", "#", ".bak", ".orig", ".rej", ".md", ".snap", ".new"].iter().any(|end| name.ends_with(end))
+    {
+        return false;
+    }
+    let mut start = Vec::new();
+    // A file that cannot be read is judged by its name.
+    _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    let has_about =
+        String::from_utf8_lossy(&start).lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("about:"));
+    has_about || name.contains(".yaml") || name.contains(".yml")
+}
+
+/// Gives the path of each case's snapshots, up to the label. A spec that does not load leaves them unknown.
+fn snapshots_in_use(specs: &[SpecFile], machine: &Machine) -> Option<HashSet<PathBuf>> {
+    let mut used = HashSet::new();
+    for spec in specs {
+        let cases = spec.load(machine).ok()?;
+        let with_snapshot = cases.iter().filter(|case| case.spec.snapshot.kind != SnapshotKind::None);
+        used.extend(with_snapshot.map(|case| spec.snapshots.join(snapshot::stem(spec, &case.name))));
+    }
+    Some(used)
+}
+
+fn without_label(snapshot: &Path) -> Option<PathBuf> {
+    let stem = snapshot.file_name()?.to_str()?.strip_suffix(".snap")?;
+    Some(snapshot.with_file_name(stem.split('@').next()?))
+}

@@ -5,7 +5,7 @@ setup:
   - map: { name: heap, size: 4K, populate: true }
 
 events:
-  accesses: { event: mem:heap/8:rw:u, period: 1, sample: [ip, tid, time, phys_addr], inherit: true }
+  accesses: { event: mem:heap/8:rw:u, period: 1, sample: [ip, tid, time, phys_addr], clockid: monotonic, inherit: true }
 
 workload:
   - load: heap

@@ -20,3 +20,4 @@ known_bug:
   expect:
     - signals: {}
       is: { code: POLL_HUP }
+    - { counter: faults, is: { value: 1 } }

@@ -16,6 +16,7 @@ events:
     sample: [tid, branch_stack]
     branch_sample_type: [any_call, user] # calls are rare, so an old entry would stay for long
     ring: { pages: 1024 }
+    may_lose: true # other tasks on the CPU are sampled too
 
 setup:
   - migrate: 0
@@ -29,7 +30,5 @@ workload:
 expect:
   - samples: { event: branches, task: main }
     none: { branches.to: { contains: alpha } }
-  - records: LOST
-    count: ">= 0" # other tasks on the CPU are sampled too
 
 snapshot: none

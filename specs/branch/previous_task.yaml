@@ -10,6 +10,7 @@ events:
     sample: [tid, branch_stack]
     branch_sample_type: [any_call, user]
     ring: { pages: 1024 }
+    may_lose: true # other tasks on the CPU are sampled too
   own: dummy:u
 
 setup:
@@ -24,16 +25,12 @@ workload:
 expect:
   - samples: { event: branches, task: main }
     none: { branches.to: { contains: alpha } }
-  - records: LOST
-    count: ">= 0" # other tasks on the CPU are sampled too
 
 snapshot: none
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/3d8d74100954
-  on: { kernel: ">=6.2, <6.12.112 || >=6.13, <7.3" }
+  on: { kernel: ">=6.2, <6.12.112 || >=6.13, <6.18.55 || >=6.19, <7.2.9" }
   expect:
     - samples: { event: branches, task: main }
       any: { branches.to: { contains: alpha } }
-    - records: LOST
-      count: ">= 0"

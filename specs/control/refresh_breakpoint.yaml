@@ -18,7 +18,7 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/18dbcbfabfff
-  on: { kernel: ">=6.16" }
+  on: { kernel: ">=6.16.8, <6.18.66 || >=6.19, <7.3.7" }
   expect:
     - counter: stores
       is: { value: 2 }

@@ -3,7 +3,6 @@ about: RESET also discards the time that a running clock has not yet added to it
 events:
   task_clock: task-clock:u
   cpu_clock: cpu-clock:u
-  outer: { event: dummy:u, read: [time_enabled], start: open }
 
 workload:
   - spin: { for: 2ms }
@@ -12,4 +11,4 @@ workload:
 
 expect:
   - counter: { event: [task_clock, cpu_clock] }
-    all: { value: "<= outer.time_enabled - 1500us" }
+    all: { value: "<= end.elapsed - 1500us" }

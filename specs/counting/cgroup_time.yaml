@@ -3,7 +3,6 @@ about: The times of an event on a cgroup advance only while one of its tasks run
 events:
   used: { event: cpu-clock, read: [time_enabled, time_running], target: { cgroup: used, cpus: [0] } }
   empty: { event: cpu-clock, read: [time_enabled, time_running], target: { cgroup: empty, cpus: [0] } }
-  own: { event: dummy:u, read: [time_enabled], start: open }
 
 setup:
   - migrate: 0
@@ -17,6 +16,6 @@ workload:
 
 expect:
   - counter: used
-    is: { value: ">= 1500us", time_running: { all_of: [">= 1500us", "<= own.time_enabled - 1500us"] } }
+    is: { value: ">= 1500us", time_running: { all_of: [">= 1500us", "<= end.elapsed - 1500us"] } }
   - counter: empty
     is: { value: 0, time_enabled: 0, time_running: 0 }

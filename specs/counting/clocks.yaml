@@ -9,8 +9,6 @@ setup:
 
 events:
   clock: { event: "${clock}:u", read: [time_enabled, time_running] }
-  # Runs throughout, so that its time covers both spins.
-  outer: { event: dummy:u, read: [time_enabled], start: open }
 
 workload:
   - spin: { for: 2ms }
@@ -29,5 +27,6 @@ expect:
     is: { value: stopped.value }
   - counter: clock
     is:
-      value: { all_of: [">= stopped.value + 1500us", "<= outer.time_enabled - 1500us"] }
+      # Another event's time is no bound, since a virtual CPU can stall after a switch has stopped only one of the two.
+      value: { all_of: [">= stopped.value + 1500us", "<= end.elapsed - 1500us"] }
       time_running: time_enabled

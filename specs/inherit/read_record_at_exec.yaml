@@ -11,6 +11,7 @@ events:
     inherit_stat: true
     read: [time_enabled, time_running, id]
     sample: [tid, time, id, cpu]
+    clockid: monotonic
     sample_id_all: true
   unasked: { <<: *removed, ring: 1 }
 

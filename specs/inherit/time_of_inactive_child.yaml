@@ -23,8 +23,11 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/a3c3c66670ce
-  # Linux 7.3 loses this time again.
-  on: { kernel: ">=5.11, <6.12.23 || >=6.13" }
+  # The time is lost again since c418d8b4d7a4, which adds it up before it is brought up to date.
+  on:
+    kernel: >-
+      >=5.10.36, <5.10.82 || >=5.11.20, <5.12 || >=5.12.3, <5.15.218 || >=5.16, <6.1.185 ||
+      >=6.2, <6.12.23 || >=6.13, <6.13.11 || >=6.14, <6.14.2 || >=6.17.13, <6.18 || >=6.18.2
   expect:
     - counter: elsewhere
       is: { time_enabled: "< anywhere.time_enabled", time_running: 0 }

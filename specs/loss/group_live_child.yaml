@@ -28,7 +28,7 @@ expect:
 known_bug:
   # Values are summed over the children, but each child's lost count, always 0, replaces the parent's.
   link: https://git.kernel.org/torvalds/c/119a784c8127
-  on: { kernel: ">=5.10" }
+  on: { kernel: ">=5.4" }
   expect:
     - { reads: leader, is: { values.lost: [0, 0] } }
 

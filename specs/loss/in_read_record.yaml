@@ -18,7 +18,7 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/ef54c1a476ae
-  on: { kernel: ">=5.13, <7.3" }
+  on: { kernel: ">=5.10.36, <5.10.82 || >=5.11.20, <5.12 || >=5.12.3, <6.17.13 || >=6.18, <6.18.2" }
   expect:
     - { records: READ, count: 0 }
 

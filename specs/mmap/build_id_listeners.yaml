@@ -16,8 +16,10 @@ expect:
   - { records: old, is: { type: MMAP, misc: 2 } }
 
 known_bug:
-  # The flag, once set for one listener, stays set for those served after it. 6.12.122 and 7.3 are known to be right.
-  link: https://git.kernel.org/torvalds/c/88a16a130933
-  on: { kernel: ">=5.12, <6.12.122 || >=6.13, <7.3" }
+  # The flag, once set for one listener, stays set for those served after it.
+  link: https://git.kernel.org/torvalds/c/b9d1fdc6f4ac
+  on: { kernel: ">=5.12, <6.1.193 || >=6.2, <6.12.113 || >=6.13, <6.18.57 || >=6.19, <7.2.10" }
   expect:
     - { records: { event: [before, after] }, any: { mmap_build_id: true } }
+    - { records: { event: [before, after] }, count: 2, all: { misc: [2, 0x4002], ino: [elf.ino, absent] } }
+    - { records: old, is: { type: MMAP, misc: [2, 0x4002] } }

@@ -12,8 +12,8 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/fa4f4bae893f
-  on: { kernel: "<6.12.55 || >=6.13, <6.18" }
+  on: { kernel: "<6.12.55 || >=6.13, <6.17.5" }
   expect:
-    - { records: MMAP2, is: { min: "!= layered.min" } }
+    - { records: MMAP2, is: { filename: "*/layered", min: "!= layered.min", ino: layered.ino } }
 
 snapshot: none

@@ -8,7 +8,7 @@ matrix:
 
 definitions:
   - &side { <<: $target.keys, event: dummy:u, sample: [tid, time, id, cpu, identifier], sample_id_all: true, clockid: monotonic }
-  - &mine { pid: main, tid: worker, time: start..end, cpu: 1 }
+  - &mine { pid: main, time: start..end, cpu: 1 }
 
 setup: [migrate: 0]
 

@@ -8,13 +8,14 @@ matrix:
 
 events:
   # An event of the CPU is not stopped when one of the task is enabled.
-  batched: { event: "cycles:upp", period: 500_009, sample: [ip, tid], target: { cpus: [0] } }
+  batched: { event: "cycles:upp", period: 500_009, sample: [ip, tid], target: { cpus: [0] }, may_lose: true }
   newcomer:
     event: instructions:upp
     period: 300_007
     sample: [ip, regs_intr, $newcomer]
     sample_regs_intr: [bx]
     start: disabled
+    may_lose: true # before Skylake, the two events' records may collide
 
 setup:
   - migrate: 0
@@ -37,7 +38,5 @@ expect:
     all: { regs_intr.bx: 11 }
   - samples: { event: newcomer, ip: spin }
     count: 0
-  - records: LOST_SAMPLES
-    count: ">= 0" # before Skylake, their records may collide
 
 snapshot: none

@@ -21,3 +21,4 @@ known_bug:
   expect:
     - samples: { event: precise, ip: spin }
       any: { regs_user: { bx: 0, r15: 0 } }
+      all: { regs_user: { abi: 2, bx: [0, 11], r15: [0, 22] } }

@@ -16,5 +16,9 @@ snapshot: { counter: precise }
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/0d3984415054
-  on: { kernel: "<6.1.130 || >=6.2, <6.12.18 || >=6.13, <6.14" }
+  on:
+    kernel: >-
+      <5.4.291 || >=5.5, <5.10.235 || >=5.11, <5.15.179 || >=5.16, <6.1.130 || >=6.2, <6.6.81 ||
+      >=6.7, <6.12.18 || >=6.13, <6.13.6
+  step: period
   errno: EINVAL

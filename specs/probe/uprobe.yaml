@@ -2,7 +2,7 @@ about: A uprobe fires at its function's entry, in its own task and in children t
 keep_contexts: true # a uprobe knows its task's memory, so it misses hits once two clones have swapped events
 
 events:
-  calls: { event: "uprobe:alpha", period: 1, sample: [ip, tid, time, regs_user], sample_regs_user: [bx], inherit: true }
+  calls: { event: "uprobe:alpha", period: 1, sample: [ip, tid, time, regs_user], clockid: monotonic, sample_regs_user: [bx], inherit: true }
 
 setup:
   - fork: { name: stranger, steps: [await: go, call: alpha] }

@@ -17,4 +17,4 @@ known_bug:
   link: https://git.kernel.org/torvalds/c/bb447c27a467
   on: { kernel: ">=6.3" }
   expect:
-    - { samples: {}, count: 2, same: [id, callchain.length] }
+    - { samples: {}, count: 2, all: { id: deep, callchain.length: 5 } }

@@ -14,7 +14,7 @@ expect:
     all: { code: POLL_IN }
 
 known_bug:
-  link: https://patchew.org/linux/20240413141618.4160-1-khuey@kylehuey.com
+  link: https://git.kernel.org/torvalds/c/fd20bb51ed39
   on: { kernel: "<6.10" }
   expect:
     - signals: {}

@@ -5,7 +5,7 @@ matrix:
   kind: { inherited: { inherit: true }, cpu_wide: { target: { cpus: [0, 1] } } }
 
 events:
-  stores: { <<: $kind, event: "mem:heap:w:u", period: 1, sample: [tid, time, cpu] }
+  stores: { <<: $kind, event: "mem:heap:w:u", period: 1, sample: [tid, time, cpu], clockid: monotonic }
 
 setup:
   - migrate: 0

@@ -1,6 +1,6 @@
 about: An exec's COMM record has the new image's name and the exec flag, whether or not comm_exec is set, and a rename's has not.
 
-definitions: [&tracker { event: dummy:u, inherit: true, sample: [time], sample_id_all: true }]
+definitions: [&tracker { event: dummy:u, inherit: true, sample: [time], clockid: monotonic, sample_id_all: true }]
 
 events:
   flagged: { <<: *tracker, track: [comm, comm_exec] }

@@ -1,7 +1,7 @@
 about: A COMM record names the thread that was renamed, and its process.
 
 events:
-  names: { event: dummy:u, track: [comm], inherit: true, sample: [tid, time], sample_id_all: true }
+  names: { event: dummy:u, track: [comm], inherit: true, sample: [tid, time], clockid: monotonic, sample_id_all: true }
 
 workload:
   - thread: { name: worker, steps: [rename: one] }

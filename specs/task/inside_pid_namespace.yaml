@@ -1,7 +1,7 @@
 about: An event that is opened inside a pid namespace reports that namespace's pids, and 0 for a task outside it.
 
 events:
-  tasks: { event: dummy:u, track: [comm], inherit: true, sample: [time], sample_id_all: true }
+  tasks: { event: dummy:u, track: [comm], inherit: true, sample: [time], clockid: monotonic, sample_id_all: true }
 
 workload:
   - unshare: { namespaces: [pid] }

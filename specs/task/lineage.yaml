@@ -1,7 +1,7 @@
 about: FORK names each new task and the thread that made it, for threads and processes that start each other.
 
 events:
-  tasks: { event: dummy:u, track: [task], inherit: true, sample: [tid, time], sample_id_all: true }
+  tasks: { event: dummy:u, track: [task], inherit: true, sample: [tid, time], clockid: monotonic, sample_id_all: true }
 
 workload:
   - thread:

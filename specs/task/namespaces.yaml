@@ -2,7 +2,7 @@ about: A NAMESPACES record lists a task's namespaces in a fixed order, when it e
 keep_contexts: true
 
 events:
-  tracker: { event: dummy:u, track: [namespaces], inherit: true, sample: [tid, time], sample_id_all: true }
+  tracker: { event: dummy:u, track: [namespaces], inherit: true, sample: [tid, time], clockid: monotonic, sample_id_all: true }
   unasked: { event: dummy:u, track: [comm] }
 
 workload:

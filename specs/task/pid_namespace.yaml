@@ -1,7 +1,7 @@
 about: Records give pids as the namespace that opened the event sees them, even for a child in another one.
 
 events:
-  tasks: { event: minor-faults:u, period: 1, track: [comm], inherit: true, sample: [tid, time], sample_id_all: true }
+  tasks: { event: minor-faults:u, period: 1, track: [comm], inherit: true, sample: [tid, time], clockid: monotonic, sample_id_all: true }
 
 workload:
   - map: { name: heap, size: 4K }

@@ -5,7 +5,7 @@ keep_contexts: true
 sysctl: { perf_event_max_sample_rate: 100 }
 
 events:
-  timer: { event: task-clock:u, period: 100_000, sample: [tid, time], sample_id_all: true, inherit: true }
+  timer: { event: task-clock:u, period: 100_000, sample: [tid, time], clockid: monotonic, sample_id_all: true, inherit: true }
 
 # Many short spins, since one stall of a virtual CPU can use up a long one.
 workload:

@@ -19,5 +19,6 @@ known_bug:
   on: { kernel: ">=6.10, <6.16" }
   expect:
     - records: THROTTLE
+      count: 1
     - records: UNTHROTTLE
       count: 0

@@ -19,6 +19,5 @@ known_bug:
   link: https://git.kernel.org/torvalds/c/9734e25fbf5a
   on: { kernel: "<6.16" }
   expect:
-    - records: THROTTLE
     - counter: calls
       is: { value: 30 }

@@ -7,6 +7,7 @@ events:
     filter: offset > 10 && whence == 1
     period: 1
     sample: [tid, time, raw]
+    clockid: monotonic
     inherit: true
 
 definitions:

@@ -14,6 +14,7 @@ fn what_the_tables_rule_out_is_refused() {
         ("samples: faults, all: { callchain: '!= USER' }", "is a list"),
         ("samples: faults, none: { addr: { contains: heap } }", "is for a list"),
         ("samples: faults, none: { addr.0: heap }", "addr"),
+        ("samples: faults, none: { comm: 1..3 }", "compares numbers"),
         ("samples: faults, none: { raw: xyz }", "hex digits"),
         ("samples: faults, none: { addr: USER }", "unknown region"),
         ("samples: faults, none: { period: faults }", "faults.value"),

@@ -99,7 +99,9 @@ impl MatcherParser<'_> {
         }
         let comparison = COMPARISONS.into_iter().find(|(sign, _)| text.starts_with(sign));
         if self.values.field.role.is_text() && self.value_type.item().is_none() {
-            if comparison.is_some_and(|(sign, _)| scalar::parse_number(&text[sign.len()..]).is_some()) {
+            let is_number = |text: &str| scalar::parse_number(text.trim()).is_some();
+            let is_range = text.split_once("..").is_some_and(|(low, high)| is_number(low) && is_number(high));
+            if is_range || comparison.is_some_and(|(sign, _)| is_number(&text[sign.len()..])) {
                 return Err(self.mismatch(node, "this compares numbers"));
             }
             return self.text(node, text);

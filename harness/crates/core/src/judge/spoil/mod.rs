@@ -5,9 +5,10 @@ mod values;
 use super::evidence::{Evidence, Matching, Row};
 use super::findings;
 use crate::spec::Spec;
-use crate::spec::expect::{Asserted, Assertion, Condition, Expectation, Path};
+use crate::spec::expect::{Asserted, Assertion, Condition, Expectation, Path, Term};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::fields;
+use perfspec_records::value::Value;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
@@ -114,12 +115,21 @@ fn fails_after(spoiling: Spoiling<'_>, spec: &Spec, index: usize, at: Location, 
     let subject = spec.expect[index].selection.subject;
     let Some(rows) = spoiled_rows(spoiling, spec, index, evidence) else { return false };
     let original = std::mem::replace(evidence.rows_mut(subject), rows);
-    let checked = findings::of_expectations(spec, &spec.expect[..=index], evidence);
+    let checked = findings::of_expectations(spec, &spec.expect, evidence);
     let is_own = |finding: &findings::Finding<'_>| {
         finding.expectation == Some(index)
             && (finding.asserted_at == at || finding.quote.as_ref().is_some_and(|quote| quote.at == at))
     };
-    let fails = checked.findings.iter().any(is_own);
+    // A `count` may be there only to let a named selection be empty. Then those who use the name must notice.
+    let own = &spec.expect[index];
+    let only_names =
+        own.name.is_some() && matches!(own.assertions[..], [Asserted { assertion: Assertion::Count(_), .. }]);
+    let uses_name = |finding: &findings::Finding<'_>| {
+        let terms = finding.expectation.into_iter().flat_map(|user| spec.expect[user].conditions());
+        let mut terms = terms.flat_map(|condition| condition.matcher.terms());
+        terms.any(|term| matches!(term, Term::Selected(name, _) if Some(name) == own.name.as_ref()))
+    };
+    let fails = checked.findings.iter().any(|finding| is_own(finding) || (only_names && uses_name(finding)));
     *evidence.rows_mut(subject) = original;
     fails
 }
@@ -138,7 +148,12 @@ fn spoiled_rows(spoiling: Spoiling<'_>, spec: &Spec, index: usize, evidence: &Ev
             let value = selected.first()?.value(path);
             remove(&mut rows, selected.iter().copied().filter(|row| row.value(path) == value));
         }
-        Spoiling::Add(times) => rows.extend(vec![made_up_row(&spec.expect[index], &[], matching); times]),
+        Spoiling::Add(times) => {
+            let mut row = made_up_row(&spec.expect[index], &[], matching);
+            // A report of loss says how much.
+            row.set(&Path::of(fields::LOST), Some(Value::Unsigned(1)));
+            rows.extend(vec![row; times]);
+        }
         Spoiling::RemoveFirst => drop(rows.remove(*places.first()?)),
         Spoiling::Repeat(times) => {
             let last = *places.last()?;
@@ -156,7 +171,7 @@ fn spoiled_rows(spoiling: Spoiling<'_>, spec: &Spec, index: usize, evidence: &Ev
         Spoiling::Change { condition, candidate, all } => {
             let ends = [*places.first()?, *places.last()?];
             for &place in if all { &places[..] } else { &ends } {
-                let value = values::failing(condition, &rows[place], matching).nth(candidate)?;
+                let value = values::failing(condition, selection, &rows[place], matching).nth(candidate)?;
                 rows[place].set(&condition.path, value);
             }
         }

@@ -1,7 +1,7 @@
 //! Makes up values that meet a condition, or that fail it.
 
 use crate::judge::evidence::{Matching, Row};
-use crate::spec::expect::{Condition, Expr, Matcher};
+use crate::spec::expect::{Condition, Expr, Matcher, Selection};
 use perfspec_records::abi::fields::Role;
 use perfspec_records::value::Value;
 
@@ -13,13 +13,22 @@ pub const MOST_CANDIDATES: usize = 6;
 /// Leaving it out comes last, and only for a condition on whether it is there, since that fails almost any other.
 pub fn failing<'m>(
     condition: &'m Condition,
+    selection: &Selection,
     row: &Row,
     matching: &'m Matching<'_>,
 ) -> std::vec::IntoIter<Option<Value>> {
     let own = row.value(&condition.path).map(|value| [shifted(&value, 1), shifted(&value, -1)]);
     // No kernel could put a negative number in an unsigned field.
     let is_unsigned = matches!(row.value(&condition.path).as_deref(), Some(Value::Unsigned(_) | Value::Hex(_)));
-    let all = own.into_iter().flatten().chain(candidates(&condition.matcher, condition.role, row, matching));
+    // These keep the row in a selection that narrows by the same field.
+    let narrowing = selection.conditions.iter().filter(|narrowing| narrowing.path == condition.path);
+    let selected = narrowing.flat_map(|Condition { matcher, role, .. }| {
+        candidates(matcher, *role, row, matching)
+            .into_iter()
+            .filter(|value| matching.would_hold(matcher, *role, value, row))
+    });
+    let all =
+        selected.chain(own.into_iter().flatten()).chain(candidates(&condition.matcher, condition.role, row, matching));
     let all = all.filter(|value| !(is_unsigned && matches!(value, Value::Signed(_))));
     let mut failing: Vec<_> =
         all.filter(|value| !matching.would_hold(&condition.matcher, condition.role, value, row)).map(Some).collect();

@@ -20,3 +20,18 @@ fn an_assertion_that_holds_whatever_the_rows_is_found() {
     assert_eq!(empty("all: { addr: heap, period: '>= 0' }"), ["line 18: samples[faults].all.period"]);
     assert_eq!(empty("all: { period: period }").len(), 1);
 }
+
+#[test]
+fn a_count_that_only_lets_a_name_be_empty_is_checked_through_its_users() {
+    let recording = Recording::of(&[""]).counter(&[[1, 0]]);
+    let named = "samples: faults, count: '>= 0', name: seen";
+    assert_eq!(recording.spoiled(&format!("{named}\ncounter: faults, is: {{ value: seen.count }}")).empty, [""; 0]);
+    assert_eq!(recording.spoiled(&format!("{named}\nsamples: faults, count: 1")).empty.len(), 1);
+}
+
+#[test]
+fn a_field_that_selects_is_spoiled_within_the_selection() {
+    let recording = Recording::of(&["type: COMM", "type: EXIT"]);
+    assert_eq!(recording.spoiled("records: { type: [COMM, EXIT] }, first: { type: COMM }").empty, [""; 0]);
+    assert_eq!(recording.spoiled("records: COMM, first: { type: COMM }").empty.len(), 1);
+}

@@ -32,6 +32,24 @@ fn a_known_bug_excuses_only_its_own_result_on_its_own_kernels() {
 }
 
 #[test]
+fn a_wrong_hang_up_explains_a_short_count_and_no_other() {
+    let Some(()) = support::perf_events() else { return };
+    let with = |right: u32| {
+        verdict(&format!(
+            "about: x
+events: {{ faults: {{ event: 'minor-faults:u', period: 1, signal: SIGRT, start: disabled }} }}
+workload: [map: {{ name: heap, size: 12K }}, refresh: faults, touch: heap]
+expect: [{{ signals: {{}}, count: 0 }}, {{ counter: faults, is: {{ value: {right} }} }}]
+known_bug: {{ link: L, on: {{ kernel: '>=3.0' }}, expect: [{{ signals: {{}}, is: {{ code: POLL_HUP }} }}] }}"
+        ))
+    };
+    assert_eq!(with(3).0, "xfail");
+    let (verdict, case) = with(0);
+    assert_eq!(verdict, "fail");
+    assert!(case.contains("add this wrong result"), "{case}");
+}
+
+#[test]
 fn a_refusal_skips_only_on_a_kernel_older_than_since() {
     let Some(()) = support::perf_events() else { return };
     let with = |since: &str, bits: &str| {

@@ -1,11 +1,13 @@
 //! Which failures a known bug excuses: those of the expectations that its own replace, and no others.
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Row};
 use super::findings::{Checked, Finding};
 use super::loss::samples_and_due;
-use crate::spec::expect::{Assertion, Expectation, Selection, Subject};
+use crate::spec::expect::{Assertion, Condition, Expectation, Selection, Subject};
+use crate::spec::results::SIGNAL_CODE;
 use crate::spec::{KnownBug, Spec};
 use perfspec_records::abi::fields;
+use perfspec_records::value::Value;
 
 /// Whether the bug accounts for this finding among those of `checked`. Its own expectations must have held.
 pub(super) fn excuses(
@@ -27,6 +29,7 @@ pub(super) fn excuses(
     };
     let is_replaced = bug.expect.iter().any(|wrong| replaced(wrong, spec).contains(&index) && speaks_of_it(wrong));
     is_replaced
+        || follows_hang_up(bug, evidence, checked, index, finding)
         || (matches!(finding.assertion, Some(Assertion::Count(_)))
             && follows_wrong_count(bug, spec, evidence, checked, index))
 }
@@ -103,4 +106,31 @@ fn follows_wrong_count(bug: &KnownBug, spec: &Spec, evidence: &Evidence, checked
     };
     samples_and_due(spec, evidence, event).is_some_and(|(_, due)| due == rows.len() as i128)
         && checked.findings.iter().any(|finding| is_wrong_count(finding) && agrees(finding))
+}
+
+/// Whether the bug is that an event hangs up, which disables it, and the finding is that it then counted too little.
+fn follows_hang_up(
+    bug: &KnownBug,
+    evidence: &Evidence,
+    checked: &Checked<'_>,
+    index: usize,
+    finding: &Finding<'_>,
+) -> bool {
+    const HANG_UP: &str = "POLL_HUP";
+    let number = |text: &Option<String>| text.as_ref()?.parse::<u64>().ok();
+    let is_short =
+        number(&finding.failure.seen).zip(number(&finding.failure.wanted)).is_some_and(|(seen, wanted)| seen < wanted);
+    let is_value = finding.subject == Subject::Counter && finding.fields.iter().all(|path| path.is(fields::VALUE));
+    let names_hang_up =
+        |condition: &Condition| condition.path.is(SIGNAL_CODE) && condition.matcher.words() == Some(vec![HANG_UP]);
+    let signals = evidence.rows(Subject::Signals);
+    let hung_up = |counter: &&Row| {
+        signals.iter().any(|signal| {
+            signal.event == counter.event && signal.get(SIGNAL_CODE).and_then(Value::as_str) == Some(HANG_UP)
+        })
+    };
+    is_value
+        && is_short
+        && bug.expect.iter().flat_map(Expectation::conditions).any(names_hang_up)
+        && checked.selected[index].rows.iter().all(hung_up)
 }

@@ -153,7 +153,7 @@ fn finished(spec: &Spec, evidence: &Evidence, bug: Option<&KnownBug>, origin: &R
             Some(format!("{UNEXPECTED_PASS}: this kernel is listed for the known bug {}", bug.link))
         }
         Verdict::Fail if is_beyond_bug => {
-            Some(format!("the known bug {} showed too, and does not explain this", bug.link))
+            Some(format!("the known bug {} showed too, and does not explain this; if it should, add this wrong result to its `expect`", bug.link))
         }
         Verdict::Fail => Some(format!("this is not the wrong result of the known bug {}", bug.link)),
         _ => None,

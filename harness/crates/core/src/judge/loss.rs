@@ -13,6 +13,7 @@ use crate::spec::results;
 use perfspec_records::abi::{attr, fields, record_type};
 use perfspec_records::text::counted;
 use perfspec_records::value::Value;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 const KEY: &str = "invariant.loss";
@@ -20,7 +21,8 @@ const REMEDY: &str = "and the spec does not mention loss";
 const HELP: &str = "`may_lose: true` in an event allows its loss";
 
 pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
-    let loss = Loss { spec, evidence, selected, matching: Matching::new(evidence), rings: rings(evidence) };
+    let (matching, rings) = (Matching::new(evidence), rings(evidence));
+    let loss = Loss { spec, evidence, selected, matching, rings, pinned: OnceCell::new() };
     let of_rings = loss.reported().or_else(|| loss.counted()).or_else(|| loss.silent());
     let mut findings: Vec<_> = [of_rings, loss.dropped_samples(), loss.cut_trace()].into_iter().flatten().collect();
     for finding in findings.iter_mut().filter(|_| spec.capture.is_none()) {
@@ -47,11 +49,13 @@ struct Loss<'j, 'a> {
     selected: &'j [Selected<'a>],
     matching: Matching<'a>,
     rings: BTreeMap<usize, Vec<&'a Row>>,
+    /// The sequences of the pinned records. Most runs lose nothing, and never need them.
+    pinned: OnceCell<HashSet<usize>>,
 }
 
 impl<'a> Loss<'_, 'a> {
     fn reported(&self) -> Option<Finding<'a>> {
-        let (pinned, mut rows) = (self.pinned_rows(), Vec::new());
+        let mut rows = Vec::new();
         for ring in self.rings.values().filter(|ring| ring.iter().any(|row| row.is_record(record_type::LOST))) {
             if self.is_allowed(&self.writers(ring)) {
                 continue;
@@ -59,8 +63,8 @@ impl<'a> Loss<'_, 'a> {
             let mut last = None;
             for &row in ring {
                 if !row.is_record(record_type::LOST) {
-                    last = Some(row.sequence);
-                } else if !last.is_some_and(|last| pinned.contains(&last)) && !self.is_pinned_whole(row.event) {
+                    last = Some(row);
+                } else if !last.is_some_and(|last| self.is_pinned(last)) && !self.is_pinned_whole(row.event) {
                     rows.push(row);
                 }
             }
@@ -70,13 +74,12 @@ impl<'a> Loss<'_, 'a> {
     }
 
     fn counted(&self) -> Option<Finding<'a>> {
-        let pinned = self.pinned_rows();
         let is_allowed = |event: usize| {
             let has_event = |ring: &&Vec<&Row>| ring.iter().any(|row| row.event == Some(event));
             let own: Vec<_> = self.rings.values().filter(has_event).collect();
             let mut writers: BTreeSet<usize> = own.iter().flat_map(|ring| self.writers(ring)).collect();
             writers.extend(self.sharing(event));
-            let ends_pinned = |ring: &&Vec<&Row>| ring.last().is_some_and(|row| pinned.contains(&row.sequence));
+            let ends_pinned = |ring: &&Vec<&Row>| ring.last().is_some_and(|row| self.is_pinned(row));
             self.may_lose(event)
                 || self.uses_lost(event)
                 || self.admits(record_type::LOST, &writers)
@@ -92,10 +95,9 @@ impl<'a> Loss<'_, 'a> {
 
     /// Finds a ring that ended full. The kernel writes LOST only ahead of a later record, so that never says so.
     fn silent(&self) -> Option<Finding<'a>> {
-        let pinned = self.pinned_rows();
         let mut events = BTreeSet::new();
         for ring in self.evidence.journal.full_rings.iter().filter_map(|ring| self.rings.get(ring)) {
-            if !self.is_allowed(&self.writers(ring)) && !ring.last().is_some_and(|row| pinned.contains(&row.sequence)) {
+            if !self.is_allowed(&self.writers(ring)) && !ring.last().is_some_and(|row| self.is_pinned(row)) {
                 events.extend(ring.iter().filter_map(|row| row.event));
             }
         }
@@ -286,16 +288,20 @@ impl<'a> Loss<'_, 'a> {
         counts
     }
 
-    /// Lists the records, by their sequence, whose exact number an expectation pins.
-    fn pinned_rows(&self) -> HashSet<usize> {
-        let pinning = self.selected.iter().filter(|selected| selected.holds && pins(selected.expectation));
-        pinning.flat_map(|selected| &selected.rows).map(|row| row.sequence).collect()
+    /// Lists the expectations that hold and pin the exact number of their records.
+    fn pinning(&self) -> impl Iterator<Item = &Selected<'a>> {
+        self.selected.iter().filter(|selected| selected.holds && pins(selected.expectation))
+    }
+
+    fn is_pinned(&self, row: &Row) -> bool {
+        let all = || self.pinning().flat_map(|selected| &selected.rows).map(|row| row.sequence).collect();
+        self.pinned.get_or_init(all).contains(&row.sequence)
     }
 
     /// Whether an expectation pins the exact number of all the event's samples, even if that is 0.
     fn is_pinned_whole(&self, event: Option<usize>) -> bool {
         let name = event.and_then(|event| self.evidence.events.get(event)).map(|event| event.name.as_str());
-        self.selected.iter().filter(|selected| selected.holds && pins(selected.expectation)).any(|selected| {
+        self.pinning().any(|selected| {
             let selection = &selected.expectation.selection;
             let names_it =
                 selection.words(fields::EVENT).is_some_and(|names| name.is_some_and(|name| names.contains(&name)));

@@ -1,6 +1,7 @@
 //! What a spec takes from other files: the values of the file that it names under `use`, and its folder's defaults.
 
 use super::keys;
+use super::syntax::matrix::spliced;
 use super::syntax::{Kind, Location, Node, Parsed, Problem, Problems, Source, Table, entries, merged, scalar};
 use std::io;
 use std::path::Path;
@@ -94,17 +95,7 @@ impl<'a> Filler<'a> {
     fn fill(&mut self, node: &Node) -> Parsed<Node> {
         let kind = match &node.kind {
             Kind::Text(text) => return self.reference(node, text),
-            Kind::List(items) => {
-                let mut list = Vec::new();
-                for item in items {
-                    match (&item.kind, self.fill(item)?) {
-                        // A list that is put into a list is spliced, as one from the matrix is.
-                        (Kind::Text(_), Node { kind: Kind::List(inner), .. }) => list.extend(inner),
-                        (_, item) => list.push(item),
-                    }
-                }
-                Kind::List(list)
-            }
+            Kind::List(items) => spliced(items, |item| self.fill(item))?,
             Kind::Map(entries) => Kind::Map(
                 entries.iter().map(|(key, value)| Ok((key.clone(), self.fill(value)?))).collect::<Parsed<_>>()?,
             ),

@@ -129,6 +129,18 @@ fn is_name_symbol(symbol: char) -> bool {
     symbol.is_alphanumeric() || symbol == '_'
 }
 
+/// Fills in each item of a list. A name that stands for a list is spliced in, so `[tid, $more]` and whole steps work.
+pub fn spliced(items: &[Node], mut fill: impl FnMut(&Node) -> Parsed<Node>) -> Parsed<Kind> {
+    let mut list = Vec::new();
+    for item in items {
+        match (&item.kind, fill(item)?) {
+            (Kind::Text(_), Node { kind: Kind::List(inner), .. }) => list.extend(inner),
+            (_, item) => list.push(item),
+        }
+    }
+    Ok(Kind::List(list))
+}
+
 struct Substitution<'a> {
     chosen: &'a [(&'a Axis, &'a (String, Node))],
     budget: &'a Cell<usize>,
@@ -139,17 +151,7 @@ impl<'a> Substitution<'a> {
         self.spend(node, 1)?;
         let kind = match &node.kind {
             Kind::Text(text) if text.contains('$') => return self.text(node, text),
-            Kind::List(items) => {
-                let mut list = Vec::new();
-                for item in items {
-                    match (&item.kind, self.apply(item)?) {
-                        // A list put into a list is spliced, so `[tid, $more]` and whole steps work.
-                        (Kind::Text(_), Node { kind: Kind::List(inner), .. }) => list.extend(inner),
-                        (_, item) => list.push(item),
-                    }
-                }
-                Kind::List(list)
-            }
+            Kind::List(items) => spliced(items, |item| self.apply(item))?,
             Kind::Map(entries) => {
                 let entry = |(key, value): &(Node, Node)| Ok((self.apply(key)?, self.apply(value)?));
                 Kind::Map(entries.iter().map(entry).collect::<Parsed<_>>()?)

@@ -13,5 +13,6 @@ may_skip:
   - needs: fixed_pebs
   - needs: retire_latency
   - needs: "pmu:cpu_core"
+  - needs: hotplug # unless the run has --allow-hotplug
   - needs: newer_kernel
   - needs: hazardous

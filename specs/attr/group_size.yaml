@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+perf_event_validate_size%28%29"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+u16+overflows"
 since: "6.7"
+hazardous_before: ["5.10.204", "6.1.68", "6.6.7", "6.7"]
 
 definitions:
   # A 64-byte attr for dummy:u, with the leader's read format.

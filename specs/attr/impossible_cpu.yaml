@@ -1,6 +1,7 @@
 about: Each kind of event refuses a CPU that cannot exist, and a refused breakpoint holds no slot.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Validate+cpu+early+in+perf_event_alloc%28%29"]
 requires: [x86_64]
+hazardous_before: ["3.0"]
 
 events:
   absent: { event: "mem:alpha:x:u", target: { raw_pid: 0, raw_cpu: absent }, fails: EINVAL }

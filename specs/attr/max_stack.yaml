@@ -1,5 +1,6 @@
 about: With callchains, sample_max_stack may be as high as perf_event_max_stack and no higher.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+sample_max_stack+maximum+check"]
+hazardous_before: ["4.17"]
 
 definitions: [&chain { event: dummy:u, period: 1, sample: [callchain], exclude_callchain_kernel: true }]
 

@@ -1,5 +1,6 @@
 about: A period may use every bit but the highest.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Limit+perf_event_attr%3A%3Asample_period+to+63+bits"]
+hazardous_before: ["3.15"]
 
 events:
   above_32_bits: { event: minor-faults:u, period: 0x100000001 }

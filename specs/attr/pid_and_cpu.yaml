@@ -1,5 +1,6 @@
 about: An event needs a task or a CPU, and each must exist.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_event%3A+Fix+incorrect+range+check+on+cpu+number"]
+hazardous_before: ["3.0"]
 
 events:
   neither: { event: dummy:u, target: { raw_pid: -1, raw_cpu: -1 }, fails: EINVAL }

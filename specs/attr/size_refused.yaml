@@ -1,5 +1,6 @@
 about: An attr of a size that the kernel cannot take fails with E2BIG, and the kernel writes its own size back.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+buffer+overflow+in+perf_copy_attr%28%29"]
+hazardous_before: ["3.0"]
 
 events:
   tiny: { event: dummy:u, size: 1, fails: E2BIG }

@@ -1,5 +1,6 @@
 about: A software event's config is checked in all its 64 bits.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Treat+attr.config+as+u64+in+perf_swevent_init%28%29"]
+hazardous_before: ["3.9"]
 
 definitions: [&unknown { type: 1, exclude_kernel: true, fails: ENOENT }]
 

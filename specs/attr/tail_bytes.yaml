@@ -1,5 +1,6 @@
 about: One nonzero byte anywhere in the part of an attr that the kernel does not know gives E2BIG.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+perf_copy_attr%28%29+pointer+arithmetic"]
+hazardous_before: ["3.0"]
 
 definitions: [&long { event: dummy:u, fails: E2BIG }]
 

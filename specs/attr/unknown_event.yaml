@@ -1,5 +1,6 @@
 about: A type or a software event that does not exist fails with ENOENT.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+off+by+one+in+perf_swevent_init%28%29"]
+hazardous_before: ["3.0"]
 
 events:
   type: { type: 0x7ffffff0, config: 0, exclude_kernel: true, fails: ENOENT }

@@ -2,6 +2,7 @@ about: A program on a tracepoint stays when another event there is closed, and g
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+one+perf+event+close+won%27t+free+bpf+program+attached+by+another+perf+event"
 alone: true # such a program acts for the whole machine
+hazardous_before: ["4.14"]
 
 events:
   holder: syscalls:sys_enter_getsid

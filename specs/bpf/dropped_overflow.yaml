@@ -1,6 +1,6 @@
 about: An overflow that a program drops sends no signal, and uses up none of a REFRESH.
-links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fbpf%3A+Allow+a+BPF+program+to+suppress+all+sample+side+effects"
+links: [https://git.kernel.org/torvalds/c/c4fcc7d1f415]
+requires: ["linux:6.10"]
 
 events:
   faults: { event: minor-faults:u, period: 1, signal: SIGRT, start: disabled }
@@ -15,11 +15,3 @@ workload:
 expect:
   - { signals: {}, count: 0 }
   - { counter: faults, is: { value: 3 } }
-
-known_bug:
-  link: https://git.kernel.org/torvalds/c/c4fcc7d1f415
-  on: { kernel: "<6.10" }
-  expect:
-    - signals: {}
-      is: { code: POLL_HUP }
-    - { counter: faults, is: { value: 1 } }

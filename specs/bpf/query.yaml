@@ -1,6 +1,7 @@
 about: QUERY_BPF lists the programs on a tracepoint, or says how many there are.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+fix+bpf_prog_array_copy_to_user%28%29+issues"
+hazardous_before: ["4.16"]
 
 # A program acts on a tracepoint for the whole machine.
 alone: true

@@ -1,6 +1,7 @@
 about: A program gets an error, and no count, for an event of another task or one that is pinned to another CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+fix+bpf_perf_event_read%28%29+helper"
+hazardous_before: ["4.4"]
 
 matrix:
   event:
@@ -26,9 +27,9 @@ workload:
 expect:
   - { samples: out, is: { raw.u64@0: 0, raw.u64@24: $event.result } }
 
-# In these releases the verifier refuses the helper bpf_perf_event_read_value.
+# This change leaves the helper bpf_perf_event_read_value to the base set, which lacks it in the 6.12 series.
 known_bug:
-  link: https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/kernel/trace/bpf_trace.c?h=linux-6.12.y
-  on: { kernel: ">6.12.117, <6.13" }
+  link: https://git.kernel.org/torvalds/c/6aca583f90b0
+  on: { kernel: ">=6.12.122, <6.13" }
   step: bpf
   errno: EINVAL

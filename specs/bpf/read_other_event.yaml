@@ -28,9 +28,9 @@ expect:
       raw.u64@16: before.time_running..after.time_running
       raw.u64@24: 0
 
-# In these releases the verifier refuses the helper bpf_perf_event_read_value.
+# This change leaves the helper bpf_perf_event_read_value to the base set, which lacks it in the 6.12 series.
 known_bug:
-  link: https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/kernel/trace/bpf_trace.c?h=linux-6.12.y
-  on: { kernel: ">6.12.117, <6.13" }
+  link: https://git.kernel.org/torvalds/c/6aca583f90b0
+  on: { kernel: ">=6.12.122, <6.13" }
   step: bpf
   errno: EINVAL

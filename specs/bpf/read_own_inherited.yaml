@@ -1,6 +1,7 @@
 about: A program gets an error, and no count, when it reads the inherited event that it is attached to.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+fix+bpf_perf_event_read%28%29+helper"
+hazardous_before: ["4.4"]
 
 setup:
   - migrate: 0

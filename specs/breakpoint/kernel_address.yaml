@@ -2,6 +2,7 @@ about: Not even an administrator may put a data breakpoint on the CPU entry area
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=x86%2Fhw_breakpoint%3A+Prevent+data+breakpoints+on+cpu_entry_area"
 requires: [x86_64, breakpoints, sys_admin]
+hazardous_before: ["5.8"]
 
 definitions: [&raw { type: 5, bp_type: 2, bp_len: 8 }]
 

@@ -1,5 +1,7 @@
 about: MODIFY_ATTRIBUTES takes effect at once in a descendant that is running on another CPU, and in the tasks that it starts.
+links: [https://git.kernel.org/torvalds/c/47f661eca070]
 keep_contexts: true
+requires: ["linux:5.13"]
 
 setup:
   - migrate: 0
@@ -27,9 +29,3 @@ workload:
 
 expect:
   - { counter: watch, is: { value: 6 } }
-
-known_bug:
-  link: https://git.kernel.org/torvalds/c/47f661eca070
-  on: { kernel: "<5.13" }
-  expect:
-    - { counter: watch, is: { value: 2 } }

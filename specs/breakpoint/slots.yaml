@@ -4,6 +4,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2C+hw_breakpoint%3A+Fix+crash+in+hw_breakpoint+creation"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=hw_breakpoint%3A+Fix+cpu+check+in+task_bp_pinned%28cpu%29"
 requires: [x86_64]
+hazardous_before: ["3.0"]
 
 events:
   first: "mem:alpha:x:u"

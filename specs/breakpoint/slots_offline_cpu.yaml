@@ -2,6 +2,7 @@ about: A task's breakpoints take slots on a CPU that is offline too, so it is no
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=hw_breakpoint%3A+Use+cpu_possible_mask+in+%7Breserve%2Crelease%7D_bp_slot%28%29"
 requires: [x86_64]
+hazardous_before: ["3.11"]
 
 definitions: [&all { event: "mem:gamma:x:u", target: { cpus: [1] }, copies: { most: 8, until: ENOSPC } }]
 

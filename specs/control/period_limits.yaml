@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+incorrect+copy_from_user%28%29+usage"
   - https://git.kernel.org/torvalds/c/913a90bc5a3a
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fioctl%3A+Add+check+for+the+sample_period+value"
+hazardous_before: ["5.5"]
 
 events:
   faults: { event: minor-faults:u, period: 2, sample: [addr], start: disabled }

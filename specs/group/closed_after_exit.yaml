@@ -1,5 +1,6 @@
 about: The members of a group whose task has exited can be closed in any order, and the others stay readable.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+exit%28%29+vs+event-groups"]
+hazardous_before: ["3.0"]
 
 matrix:
   order:

@@ -1,6 +1,7 @@
 about: After a whole family has exited, a group read has each member's total, and a group call still reaches every member.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+tear-down+of+inherited+group+events"]
 keep_contexts: true
+hazardous_before: ["3.0"]
 
 events:
   alphas: { event: "mem:alpha:x:u", inherit: true, read: [group, id], target: { task: parent } }

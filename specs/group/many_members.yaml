@@ -1,5 +1,6 @@
 about: A large group reports every member's own value and id.
 links: [https://git.kernel.org/torvalds/c/184d3da8ef0c]
+hazardous_before: ["3.0"]
 
 definitions: [&member { event: minor-faults:u, group: a, start: disabled }]
 

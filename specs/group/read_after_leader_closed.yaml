@@ -1,5 +1,6 @@
 about: Once its leader is closed, a sibling's group read holds that sibling alone, and is no longer than that.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+group+leader+use-after-free+after+sibling+detach"]
+hazardous_before: ["6.1.185", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
 
 definitions:
   # A 64-byte attr for minor-faults:u with a group read format.

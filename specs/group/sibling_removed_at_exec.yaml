@@ -1,5 +1,6 @@
 about: A sibling that is removed at exec leaves its group, which goes on.
 since: "5.13"
+hazardous_before: ["6.1.191", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
 
 events:
   alphas: { event: "mem:alpha:x:u", read: [group] }
@@ -21,6 +22,8 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/037a3c43edfb
-  on: { kernel: ">=5.13, <6.1.191 || >=6.2, <6.12.96 || >=6.13, <7.2" }
+  on:
+    kernel: >-
+      >=5.13, <6.1.191 || >=6.2, <6.6.145 || >=6.7, <6.12.96 || >=6.13, <6.18.39 || >=6.19, <7.1.4
   expect:
     - { reads: after, is: { values.value: [1, 2, 3] } }

@@ -2,6 +2,7 @@ about: Breakpoints that a task takes or gives up while a CPU is offline are acco
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=hw_breakpoint%3A+Use+cpu_possible_mask+in+%7Breserve%2Crelease%7D_bp_slot%28%29"
 requires: [x86_64]
+hazardous_before: ["3.11"]
 
 setup: [migrate: 0]
 

@@ -2,6 +2,7 @@ about: Once an inherited breakpoint is closed, its copies in live children are g
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Synchronously+clean+up+child+events"]
 requires: [x86_64]
 keep_contexts: true
+hazardous_before: ["4.5"]
 
 events:
   filling: { event: "mem:alpha:x:u", inherit: true, copies: 4 }

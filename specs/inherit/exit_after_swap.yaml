@@ -1,5 +1,6 @@
 about: An event goes on counting, sampling and obeying calls after children that swapped events with its task have exited.
 links: [https://git.kernel.org/torvalds/c/1f9a7268c67f]
+hazardous_before: ["3.16"]
 
 definitions:
   - &calls { call: { function: alpha, times: 2 } }

@@ -4,6 +4,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Disallow+mis-matched+inherited+group+reads"
 since: "6.6"
 keep_contexts: true # the leader is still main's when the sibling joins
+hazardous_before: ["5.10.199", "6.1.60", "6.5.9", "6.6"]
 
 events:
   leader: { event: minor-faults:u, inherit: true, read: [group] }

@@ -2,6 +2,7 @@ about: With several inherit_stat events, a task that swaps events with a relativ
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+double+list+iteration+in+per+task+precise+stats"]
 since: "5.13"
 keep_contexts: true # the only two clones are then the child and the grandchild
+hazardous_before: ["3.0"]
 
 definitions:
   - &stat { inherit: true, inherit_stat: true, remove_on_exec: true, target: { task: main, cpus: [0] } }

@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobes%3A+Fail+to+unregister+if+probe+event+files+are+in+use"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fkprobes%3A+Fail+to+unregister+if+probe+event+files+are+in+use"
 requires: [x86_64]
+hazardous_before: ["3.11"]
 
 # The deletion goes by name, and would match another run's probe.
 alone: true

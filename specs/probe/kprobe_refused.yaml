@@ -2,6 +2,7 @@ about: A kprobe needs a readable name of bounded length, and a function that may
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+perf_kprobe_init%28%29"
 requires: [x86_64]
+hazardous_before: ["4.17"]
 
 setup:
   - map: { name: long, size: 8K }

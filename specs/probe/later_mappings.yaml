@@ -4,6 +4,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Restrict+valid_vma%28false%29+to+skip+VM_SHARED+vmas"
 requires: [x86_64, own_proc]
 use: code.yaml
+hazardous_before: ["4.19"]
 
 setup:
   - $new_file

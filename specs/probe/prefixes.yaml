@@ -4,6 +4,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Do+not+use+prefixes.nbytes+when+looping+over+prefixes.bytes"
 requires: [x86_64, own_proc]
 use: code.yaml
+hazardous_before: ["5.9.14", "5.10"]
 
 setup:
   - $new_file

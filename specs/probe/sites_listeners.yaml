@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe%3A+Fix+double+perf_event+linking+on+multiprobe+uprobe"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe%3A+Fix+uprobe_perf_open+probes+iteration"
 since: "5.4"
+hazardous_before: ["5.4.16", "5.5"]
 
 probes:
   calls: { at: [uprobe:alpha, uprobe:beta] }

@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fprobes%3A+Have+kprobes+and+uprobes+use+%24COMM+too"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe_event%3A+Fix+strncpy+corner+case"
 requires: [x86_64]
+hazardous_before: ["4.17"]
 
 probes:
   calls: { at: [uprobe:alpha], args: { name: "$COMM", unreadable: "+0(%bx):string", again: "$comm" } }

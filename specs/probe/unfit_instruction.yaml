@@ -5,6 +5,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%2Fx86%3A+Remove+incorrect+WARN_ON%28%29+in+uprobe_init_insn%28%29"
 requires: [x86_64, own_proc]
 use: code.yaml
+hazardous_before: ["4.19"]
 
 setup:
   - $new_file

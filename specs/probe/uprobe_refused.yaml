@@ -4,6 +4,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+perf_uprobe_init%28%29"
 requires: [x86_64]
 use: code.yaml
+hazardous_before: ["5.1"]
 
 setup:
   - $new_file

@@ -2,6 +2,7 @@ about: A ring too large for the kernel to describe is refused, and the event can
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Don%27t+WARN%28%29+for+impossible+ring-buffer+sizes"
 requires: [x86_64, root]
+hazardous_before: ["5.1"]
 
 events:
   bare: { event: dummy:u, ring: none }

@@ -1,6 +1,7 @@
 about: An event bound to one CPU cannot be redirected to the ring of another CPU, or of any CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Ensure+that+IOC_OUTPUT+isn%27t+used+to+create+multi-writer+buffers"
+hazardous_before: ["3.0"]
 
 events:
   bare: { event: dummy:u, target: { task: main, cpus: [1] }, ring: none }

@@ -1,6 +1,7 @@
 about: An event cannot be redirected to a ring that it could not write to safely.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+races+and+clean+up+perf_event+and+perf_mmap_data+interaction"
+hazardous_before: ["3.0"]
 
 setup:
   - thread: { name: other, steps: [await: done] }

@@ -1,6 +1,7 @@
 about: Unmapping a ring detaches the events that were redirected to it, which can then be mapped or redirected anew.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+perf+mmap+bugs"
+hazardous_before: ["3.10"]
 
 events:
   owner: { event: dummy:u, ring: none }

@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+COMM+and+MMAP+events+for+cpu+wide+counters"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+duplicate+events+with+multiple-pmu+vs+software+events"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+crash+due+to+account%2Funaccount_sb_event%28%29+inconsistency"
+hazardous_before: ["4.8"]
 
 # The kernel skips these records unless some event on the machine has asked for them.
 alone: true

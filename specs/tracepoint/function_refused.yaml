@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fftrace%3A+Fix+paranoid+level+for+enabling+function+tracer"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Disallow+user-space+callchains+for+function+trace+events"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Disallow+user-space+stack+dumps+for+function+trace+events"
+hazardous_before: ["3.15"]
 
 definitions: [&function { event: ftrace:function, start: disabled }]
 

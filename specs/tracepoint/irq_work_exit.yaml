@@ -2,6 +2,7 @@ about: The tracepoint that a sample's own wakeup would hit again may be counted,
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=ftrace%2C+perf%3A+Avoid+infinite+event+generation+loop"
 requires: [x86_64]
+hazardous_before: ["3.13"]
 
 events:
   counted: irq_vectors:irq_work_exit

@@ -2,6 +2,7 @@ about: Tracepoints go on after one was hit, and dropped, while another's sample 
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+bad+software%2Ftrace+event+recursion+counting"
 requires: [x86_64]
+hazardous_before: ["3.0"]
 
 events:
   # The copy of the stack faults in the kernel when it reaches the stack's end.

@@ -3,6 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fsyscalls%3A+Fix+perf+syscall+tracing+when+syscall_nr+%3D%3D+-1"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fsyscalls%3A+Ignore+numbers+outside+NR_syscalls%27+range"
 requires: [x86_64]
+hazardous_before: ["3.18"]
 
 events:
   enter: syscalls:sys_enter_getsid

@@ -2,6 +2,7 @@ about: A task's events for one CPU count the wakeups that another task gives it 
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Ftrace%3A+Add+ability+to+set+a+target+task+for+events"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fring_buffer%3A+Prevent+concurent+ring+buffer+access"
+hazardous_before: ["4.19"]
 
 definitions:
   - &waking { event: sched:sched_waking, filter: comm == "stopped-child" }

@@ -2,6 +2,7 @@ about: An event with sigtrap ignores a wakeup that another task makes, since tha
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Ignore+sigtrap+for+tracepoints+destined+for+other+tasks"
 since: "5.13"
+hazardous_before: ["5.15.6", "5.16"]
 
 definitions:
   - &waking { event: sched:sched_waking, filter: comm == "stopped-child", period: 1, target: { task: sleeper, cpus: [0] } }

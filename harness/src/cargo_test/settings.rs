@@ -2,7 +2,7 @@
 
 use crate::run::Job;
 use crate::suite::{Profile, SpecFile};
-use crate::util::environment::{self, ALLOW_HOST_CHANGES, EXPECT_KERNEL, HAZARDOUS, OUT, RUNNER};
+use crate::util::environment::{self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, EXPECT_KERNEL, HAZARDOUS, OUT, RUNNER};
 use crate::util::terminal::shell_line;
 use anyhow::Result;
 use std::env;
@@ -12,6 +12,7 @@ pub fn job(specs: Vec<SpecFile>) -> Result<Job> {
     Ok(Job {
         profile: profile()?,
         allow_host_changes: environment::switch(ALLOW_HOST_CHANGES)?,
+        allow_hotplug: environment::switch(ALLOW_HOTPLUG)?,
         hazardous: environment::switch(HAZARDOUS)?,
         expected_kernel: environment::text(EXPECT_KERNEL),
         identifies: out().is_some(),
@@ -35,13 +36,15 @@ pub fn is_under_nextest() -> bool {
 /// Gives the command that runs one case again, with the variables that bear on its verdict.
 pub fn rerun(test_name: &str, case: &str) -> String {
     let assignment = |name| Some(format!("{name}={} ", shell_line([environment::text(name)?.as_str()])));
-    let variables: String = [RUNNER, ALLOW_HOST_CHANGES, HAZARDOUS].into_iter().filter_map(assignment).collect();
+    let variables: String =
+        [RUNNER, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, HAZARDOUS].into_iter().filter_map(assignment).collect();
     variables + &shell_line(["cargo", "test", "--test", test_name, "--", "--exact", case])
 }
 
 /// Names the variables in a remedy that names the flags of `run`.
 pub fn with_variables(text: &str) -> String {
     text.replace("with `--allow-host-changes`", &format!("with {ALLOW_HOST_CHANGES}=1"))
+        .replace("with `--allow-hotplug`", &format!("with {ALLOW_HOTPLUG}=1"))
         .replace("pass --hazardous", &format!("set {HAZARDOUS}=1"))
 }
 

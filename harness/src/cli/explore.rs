@@ -95,12 +95,13 @@ impl Args {
             identifies: true,
             ..self.permissions.job(files)?
         };
-        let (command, changes_host) = (site.command.clone(), job.allow_host_changes);
+        let (command, changes_host, unplugs) = (site.command.clone(), job.allow_host_changes, job.allow_hotplug);
         let rerun = Box::new(move |spec: &SpecFile, _: &str| {
             let path = spec.path.to_string_lossy();
             let words = ["run", &path, "--no-snapshots", "--show"]
                 .into_iter()
-                .chain(changes_host.then_some("--allow-host-changes"));
+                .chain(changes_host.then_some("--allow-host-changes"))
+                .chain(unplugs.then_some("--allow-hotplug"));
             terminal::shell_line(command.iter().map(String::as_str).chain(words))
         });
         let live = Some(Box::new(Live::new(Format::Pretty, false).only_failures()) as _);

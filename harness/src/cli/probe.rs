@@ -1,12 +1,12 @@
 //! `perfspec probe`.
 
 use super::Status;
+use super::permissions::Changes;
 use crate::host::NotRun;
 use crate::host::lookup::{self, LookedUp};
 use crate::host::machine::capability::State;
 use crate::host::machine::{Facts, Machine};
 use crate::suite::Profile;
-use crate::util::environment;
 use anyhow::{Result, anyhow, bail};
 use perfspec_core::event;
 use perfspec_core::needs::Capability;
@@ -37,9 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "CLASS", num_args = 0..=1, default_missing_value = "my-runner")]
     #[arg(conflicts_with_all = ["format", "event"])]
     emit_profile: Option<String>,
-    /// Count in what a run with this option could set up
-    #[arg(long)]
-    allow_host_changes: bool,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -85,7 +84,7 @@ struct Event {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let machine = Machine::new(args.allow_host_changes || environment::switch(environment::ALLOW_HOST_CHANGES)?);
+    let machine = args.changes.machine()?;
     let text = match (args.emit_profile, args.format) {
         (Some(class), _) => Profile::draft(class, &machine)?,
         (None, Format::Pretty) => printable(&pretty(&report(&machine, &args.event)?)?).into_owned(),

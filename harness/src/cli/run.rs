@@ -165,6 +165,7 @@ impl Args {
         let switches = [
             ("--no-snapshots", self.no_snapshots),
             ("--allow-host-changes", job.allow_host_changes),
+            ("--allow-hotplug", job.allow_hotplug),
             ("--hazardous", job.hazardous),
         ];
         let values = [

@@ -88,8 +88,9 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
     site.announce()?;
     let files: Vec<&Path> = words[1..].iter().map(Path::new).filter(|path| path.exists()).collect();
     // A run in the guest may change it, so the answer should count that in.
-    let implied = Some("--allow-host-changes".to_owned()).filter(|flag| !words.contains(flag));
-    let (stdout, stderr, code) = vm.command(&[words, implied.as_slice()].concat(), &files)?;
+    let implied = ["--allow-host-changes", "--allow-hotplug"].map(str::to_owned);
+    let all: Vec<String> = words.iter().chain(implied.iter().filter(|flag| !words.contains(flag))).cloned().collect();
+    let (stdout, stderr, code) = vm.command(&all, &files)?;
     std::io::stdout().write_all(stdout.as_bytes())?;
     stderr.lines().for_each(terminal::tell);
     Ok([Status::Success, Status::Failure]

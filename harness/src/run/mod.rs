@@ -40,6 +40,7 @@ pub struct Job {
     pub profile: Option<Profile>,
     pub hazardous: bool,
     pub allow_host_changes: bool,
+    pub allow_hotplug: bool,
     /// Whether outcomes list what they cover, which is much for a guest's serial port.
     pub coverage: bool,
     /// A pattern of the release that must be running.
@@ -83,6 +84,7 @@ impl Job {
             profile: None,
             hazardous: false,
             allow_host_changes: false,
+            allow_hotplug: false,
             coverage: false,
             expected_kernel: None,
             identifies: false,

@@ -73,6 +73,7 @@ pub struct Producer {
 impl Producer {
     pub fn new(job: &Job) -> Producer {
         let mut machine = Machine::new(job.allow_host_changes);
+        machine.allow_hotplug = job.allow_hotplug;
         machine.upstream_kernel = job.upstream_kernel();
         let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
         // Most warnings fire only once, so a runner answers for those since its boot.

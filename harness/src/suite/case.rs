@@ -7,7 +7,7 @@ use crate::host::plan::{self, Plan};
 use crate::host::recorder::{self, Attempt, Recording};
 use perfspec_core::journal::Journal;
 use perfspec_core::judge::{Outcome, RecordedOn, Spoiled, Verdict, coverage, judge, spoil};
-use perfspec_core::needs::{Capability, Missing};
+use perfspec_core::needs::Missing;
 use perfspec_core::spec::{self, ReadFile, Spec};
 use perfspec_records::capture::{Bulk, Capture, Origin};
 use perfspec_records::perfdata;
@@ -92,13 +92,8 @@ impl Case {
     }
 
     pub fn plan(&self, context: &Context) -> Result<Plan, NotRun> {
-        if self.spec.tags.iter().any(|tag| tag == "hazardous") && !context.hazardous {
-            return Err(Missing::new(
-                Capability::Hazardous,
-                "it is known to hang some kernels",
-                "pass --hazardous, best under `perfspec vm`",
-            )
-            .into());
+        if !context.hazardous {
+            plan::harmless(&self.spec, &context.machine)?;
         }
         plan::plan(&self.spec, &context.machine, self.core_pmu.as_deref())
     }

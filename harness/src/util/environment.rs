@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use std::env;
 
 pub const ALLOW_HOST_CHANGES: &str = "PERFSPEC_ALLOW_HOST_CHANGES";
+pub const ALLOW_HOTPLUG: &str = "PERFSPEC_ALLOW_HOTPLUG";
 pub const HAZARDOUS: &str = "PERFSPEC_HAZARDOUS";
 pub const EXPECT_KERNEL: &str = "PERFSPEC_EXPECT_KERNEL";
 pub const RUNNER: &str = "PERFSPEC_RUNNER";

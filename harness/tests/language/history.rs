@@ -34,3 +34,17 @@ fn each_expressible_test_of_a_peer_has_a_spec_that_loads() {
     assert_page_has(&format!("{} of {} can be expressed", specs.len(), tests.len()));
     support::run(support::perfspec(["check"]).args(specs).current_dir(support::project())).exits(0);
 }
+
+#[test]
+fn a_spec_from_the_fix_for_a_crash_is_hazardous() {
+    const SIGNS: &str =
+        "use-after-free|crash|corruption|deadlock|system hang|infinite|buffer overflow|off by one|NULL check|WARN()";
+    let fixes = table("fixes.tsv");
+    let of_crashes =
+        fixes.iter().filter(|fix| !fix[3].is_empty() && SIGNS.split('|').any(|sign| fix[0].contains(sign)));
+    assert!(of_crashes.clone().count() > 10);
+    for fix in of_crashes {
+        let text = std::fs::read_to_string(support::project().join(&fix[3])).unwrap();
+        assert!(text.contains("\nhazardous_before:") || text.contains("\ntags: [hazardous]"), "{}: {}", fix[3], fix[0]);
+    }
+}

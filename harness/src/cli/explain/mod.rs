@@ -5,8 +5,8 @@ mod perf_command;
 
 use super::Status;
 use super::filter::FilterArgs;
+use super::permissions::Changes;
 use super::specs::Specs;
-use crate::host::machine::Machine;
 use crate::suite;
 use crate::suite::case::Context;
 use perfspec_records::text::{one_line, printable};
@@ -25,13 +25,12 @@ pub struct Args {
     /// Print each case as a spec that stands alone, with its matrix, shared values and defaults filled in
     #[arg(long)]
     spec: bool,
-    /// Answer for a run that may change the host
-    #[arg(long)]
-    allow_host_changes: bool,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let context = Context { machine: Machine::new(args.allow_host_changes), runner: None, hazardous: true };
+    let context = Context { machine: args.changes.machine()?, runner: None, hazardous: true };
     let entries = suite::load(&args.specs.find()?, &args.filter.to_filter(), &context.machine)?;
     let mut status = Status::Success;
     for (index, entry) in entries.iter().enumerate() {

@@ -48,6 +48,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::IntelPt => hardware::intel_pt(machine),
         Capability::PebsViaPt => pebs::pebs_via_pt(machine),
         Capability::Pmu(name) => probes::pmu(machine, name),
+        Capability::Linux(release) => probes::linux(machine, release),
         // Only running a case shows that one of these is missing.
         Capability::NewerKernel
         | Capability::Hazardous
@@ -96,6 +97,7 @@ impl State {
 
 impl Lack {
     pub(super) fn of(self, capability: Capability) -> Missing {
+        let capability = if let Capability::Linux(_) = capability { Capability::NewerKernel } else { capability };
         Missing::new(capability, self.why, self.remedy)
     }
 }

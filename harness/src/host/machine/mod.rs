@@ -36,7 +36,7 @@ use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
 use nix::sched::{CpuSet, sched_getaffinity};
 use nix::unistd::getpid;
-use perfspec_core::needs::{Capability, KernelVersion};
+use perfspec_core::needs::{Capability, Hazard, KernelVersion};
 use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr};
 use std::os::fd::OwnedFd;
@@ -47,6 +47,7 @@ type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
 
 pub struct Machine {
     pub allow_host_changes: bool,
+    pub allow_hotplug: bool,
     /// The upstream release whose perf core this kernel has, if a profile says so.
     pub upstream_kernel: Option<String>,
     pub arch: Arch,
@@ -73,6 +74,7 @@ impl Machine {
     fn under(root: KernelFolder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
         Machine {
             allow_host_changes,
+            allow_hotplug: false,
             upstream_kernel: None,
             arch: Arch::named(std::env::consts::ARCH),
             root,
@@ -117,6 +119,12 @@ impl Machine {
     /// Returns the release that a spec's `since` is compared with.
     pub fn kernel(&self) -> KernelVersion {
         KernelVersion::of_release(&self.upstream_kernel.clone().unwrap_or_else(|| self.release()))
+    }
+
+    /// Whether this kernel surely has the fix. A profile can make that doubtful, but cannot vouch for it: it names the
+    /// perf core of a class of machines, and not the fixes of the kernel that was booted.
+    pub fn is_safe_from(&self, hazard: &Hazard) -> bool {
+        self.upstream_kernel.iter().chain([&self.release()]).all(|release| hazard.is_fixed_in(release))
     }
 
     /// Whether `madvise` can fill in pages, as it can from Linux 5.14 on and on some vendors' older kernels.

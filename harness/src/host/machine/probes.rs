@@ -8,7 +8,7 @@ use super::capability::{Lack, Probed};
 use super::{Machine, sys};
 use nix::errno::Errno;
 use nix::unistd::{SysconfVar, sysconf};
-use perfspec_core::needs::Capability;
+use perfspec_core::needs::{Capability, KernelVersion};
 use perfspec_records::abi::Arch;
 use perfspec_workloads::setting::online_file;
 
@@ -30,6 +30,11 @@ pub fn arch(machine: &Machine, wanted: Arch) -> Probed {
 pub fn pmu(machine: &Machine, name: &str) -> Probed {
     let why = format!("sysfs lists no PMU `{name}`");
     Absent.unless(machine.pmu(name).is_some(), &why, "use a machine and a kernel that have it")
+}
+
+pub fn linux(machine: &Machine, release: &KernelVersion) -> Probed {
+    let why = format!("kernels before {release} behave otherwise by design");
+    Absent.unless(machine.kernel().compare(release).is_ge(), &why, &format!("use Linux {release} or later"))
 }
 
 pub fn two_cpus(machine: &Machine) -> Probed {
@@ -113,7 +118,13 @@ pub fn cgroups(machine: &Machine) -> Probed {
 pub fn hotplug(machine: &Machine) -> Probed {
     machine.probe(Capability::TwoCpus)?;
     built(machine.cpus().iter().any(|&cpu| machine.root.has(&online_file(cpu))), "CPU hotplug", "CONFIG_HOTPLUG_CPU")?;
-    machine.probe(Capability::HostChanges)?;
+    NotPermitted.unless(
+        machine.allow_hotplug,
+        "taking a CPU offline would cost other programs their pinning and their events there",
+        "run as root with `--allow-hotplug`, or under `perfspec vm`",
+    )?;
+    machine.probe(Capability::Root)?;
+    machine.probe(Capability::SysAdmin)?;
     let keeps_cpus =
         machine.mounted("cgroup", "cpuset").is_none() || machine.mounted("cgroup", "cpuset_v2_mode").is_some();
     let why = "the cpusets of cgroup v1 would lose the CPU for good";

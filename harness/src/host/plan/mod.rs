@@ -6,7 +6,7 @@ mod needs;
 mod portable;
 mod rings;
 
-pub use needs::capabilities;
+pub use needs::{capabilities, harmless};
 pub use portable::portable;
 
 use super::lookup::{self, LookedUp};

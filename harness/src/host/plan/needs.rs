@@ -1,7 +1,7 @@
 //! What a spec needs of the machine, worked out from its events and steps.
 
 use crate::host::machine::{Claims, Machine, descriptors};
-use perfspec_core::needs::{Capability, Missing};
+use perfspec_core::needs::{Capability, HAZARDOUS_TAG, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::Cpus;
 use perfspec_workloads::Setting;
@@ -23,6 +23,17 @@ pub fn capabilities(spec: &Spec) -> Vec<Capability> {
         }
     }
     all
+}
+
+/// Checks that the spec is not known to crash or hang a kernel such as this one.
+pub fn harmless(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
+    let why = match &spec.hazard {
+        Some(hazard) if machine.is_safe_from(hazard) => return Ok(()),
+        Some(hazard) => format!("it can crash a kernel without the fix of Linux {hazard}, which this one may lack"),
+        None if spec.tags.iter().any(|tag| tag == HAZARDOUS_TAG) => "it is known to hang some kernels".to_owned(),
+        None => return Ok(()),
+    };
+    Err(Missing::new(Capability::Hazardous, why, "pass --hazardous, best under `perfspec vm`"))
 }
 
 pub(super) fn claims(spec: &Spec) -> Claims {

@@ -206,6 +206,14 @@ impl StopExplainer<'_> {
         if let Some(missing) = denial {
             return Err(missing);
         }
+        // perf has no say in this. Hyper-V keeps a CPU that serves a channel, and x86 one whose interrupts fit nowhere else.
+        if site.step.name == "hotplug" && site.fails.is_none() && matches!(errno, libc::EBUSY | libc::ENOSPC) {
+            return Err(Missing::new(
+                Capability::Hotplug,
+                what,
+                "use a machine that can spare the CPU, or `perfspec vm`",
+            ));
+        }
         // An older kernel refuses what it does not know. That is no reason for it to accept what it should refuse.
         if errno != 0 {
             self.excuse_older_kernel(&what)?;

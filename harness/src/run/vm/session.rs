@@ -50,7 +50,7 @@ impl Vm {
         let mut contents = self.contents()?;
         let patience = self.patience() + inputs::add(&mut contents, job)?;
         // Cases run one at a time unless asked, so that a crash has one suspect.
-        let mut job = Job { allow_host_changes: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
+        let mut job = Job { allow_host_changes: true, allow_hotplug: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
         let mut progress = RunProgress::default();
         loop {
             let mut guest = self.boot(&contents, Work::Run(Box::new(job.clone())))?;
@@ -67,7 +67,7 @@ impl Vm {
     pub fn bench(&self, job: &Job) -> Result<GuestBench<'_>> {
         let mut contents = self.contents()?;
         let patience = self.patience() + inputs::add(&mut contents, job)?;
-        let job = Job { allow_host_changes: true, specs: Vec::new(), ..job.clone() };
+        let job = Job { allow_host_changes: true, allow_hotplug: true, specs: Vec::new(), ..job.clone() };
         Ok(GuestBench { vm: self, contents, job, patience, guest: None, facts: Facts::default() })
     }
 

@@ -1,5 +1,6 @@
 //! The table of capabilities: what a machine may offer, and a case may need.
 
+use super::KernelVersion;
 use crate::suggest::closest;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -19,6 +20,8 @@ macro_rules! capabilities {
             Pmu(String),
             /// The machine has the event of this name.
             Event(String),
+            /// The kernel is this release or a later one. A case that lacks it skips for want of `newer_kernel`.
+            Linux(KernelVersion),
         }
 
         impl Capability {
@@ -35,6 +38,7 @@ macro_rules! capabilities {
                     $(Capability::$unprobed => out.pad($other_name),)*
                     Capability::Pmu(name) => write!(out, "pmu:{name}"),
                     Capability::Event(name) => write!(out, "event:{name}"),
+                    Capability::Linux(release) => write!(out, "linux:{release}"),
                 }
             }
         }
@@ -63,7 +67,7 @@ capabilities! {
         Tracefs "tracefs" "tracepoints can be looked up",
         Overlayfs "overlayfs" "the run can mount overlayfs",
         Cgroups "cgroups" "the run can make cgroups that have the perf_event controller",
-        Hotplug "hotplug" "the run can take a CPU offline, and bring it back",
+        Hotplug "hotplug" "the run may take a CPU offline, and bring it back",
         Bpf "bpf" "the run can load BPF programs",
         Namespaces "namespaces" "the run can make namespaces",
         GlobalPids "global_pids" "the run is in no pid namespace, so it sees every task under the kernel's own number",
@@ -89,8 +93,8 @@ capabilities! {
         PebsViaPt "pebs_via_pt" "PEBS records written into the Intel PT stream",
     }
     unprobed {
-        NewerKernel "newer_kernel" "the kernel is older than the spec's `since`, and refused the event",
-        Hazardous "hazardous" "the spec is known to hang some kernel, and was not asked for",
+        NewerKernel "newer_kernel" "the kernel is older than the spec's `since` and refused the event, or is older than the spec requires",
+        Hazardous "hazardous" "the spec can crash or hang this kernel, and was not asked for",
         LockedMemory "locked_memory" "the rings exceed what this user may lock",
         Descriptors "descriptors" "the case opens more files than the hard limit allows",
         Privilege "privilege" "the kernel denied a call for want of a privilege that has no name here",
@@ -122,12 +126,18 @@ impl FromStr for Capability {
         if let Some(pmu) = name.strip_prefix("pmu:").filter(|pmu| !pmu.is_empty() && !pmu.contains(['/', ' '])) {
             return Ok(Capability::Pmu(pmu.to_owned()));
         }
+        if let Some(release) = name.strip_prefix("linux:") {
+            return release.parse().map(Capability::Linux);
+        }
         if let Some(index) = PROBED_NAMES.iter().position(|&known| known == name) {
             return Ok(Capability::PROBED[index].0.clone());
         }
         Err(match closest(name, PROBED_NAMES.iter().copied()) {
             Some(known) => format!("unknown capability `{name}`; did you mean `{known}`?"),
-            None => format!("unknown capability `{name}`; there are {} and pmu:NAME", PROBED_NAMES.join(", ")),
+            None => format!(
+                "unknown capability `{name}`; there are {}, pmu:NAME and linux:RELEASE",
+                PROBED_NAMES.join(", ")
+            ),
         })
     }
 }

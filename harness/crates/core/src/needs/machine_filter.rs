@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 /// A release has up to three numbers. Those left out match anything, so `6.12` covers 6.12.31.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct KernelVersion(Vec<u32>);
 
 impl KernelVersion {

@@ -25,7 +25,7 @@ const TAGS: Key = key("tags", Shape::List(&Shape::Text), "Free labels. A spec ta
 const REQUIRES: Key = key(
     "requires",
     Shape::List(&Shape::Words(|| PROBED_NAMES.to_vec())),
-    "Capabilities, or pmu:NAME, beyond those that its events and steps imply.",
+    "Capabilities, pmu:NAME or linux:RELEASE, beyond those that its events and steps imply.",
 );
 const SINCE: Key = key(
     "since",
@@ -43,6 +43,11 @@ pub const SPEC: &[Key] = &[
     TAGS,
     REQUIRES,
     SINCE,
+    key(
+        "hazardous_before",
+        Shape::List(&Shape::Text),
+        "The releases that fixed a crash which the spec sets up, in quotes. On any other kernel it runs only on request.",
+    ),
     key("use", Shape::Text, "A file of shared values, relative to the spec. Each is used as $name."),
     key(
         "matrix",

@@ -7,7 +7,7 @@ use super::probes::ProbeSites;
 use super::steps::{self, Steps};
 use super::syntax::{self, Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
 use super::{KnownBug, Spec, keys, measure, probes, relations};
-use crate::needs::{Capability, KernelRange, MachineFilter};
+use crate::needs::{Capability, HAZARDOUS_TAG, Hazard, KernelRange, MachineFilter};
 use perfspec_records::abi::Arch;
 use perfspec_workloads::script::Action;
 use perfspec_workloads::{Script, ioctl};
@@ -93,10 +93,11 @@ pub(super) fn lower_case(
         labels,
         about: top.need("about", scalar::text).unwrap_or_default().trim().to_owned(),
         links: top.list("links", scalar::text),
-        tags: top.list("tags", scalar::text),
+        tags: tags(&top),
         requires: top.list("requires", parsed),
         implied,
         since: top.get("since", parsed),
+        hazard: top.value("hazardous_before").map(|_| Hazard(top.list("hazardous_before", parsed))),
         timeout: top.get("timeout", scalar::duration).unwrap_or(DEFAULT_TIMEOUT),
         alone: top.flag("alone") || !measures.is_empty(),
         unpreempted: top.flag("unpreempted"),
@@ -137,6 +138,14 @@ fn with_anchor(events: &Node, top: &Table<'_>) -> Node {
         }
     }
     all
+}
+
+fn tags(top: &Table<'_>) -> Vec<String> {
+    let mut tags = top.list("tags", scalar::text);
+    if top.value("hazardous_before").is_some() && !tags.iter().any(|tag| tag == HAZARDOUS_TAG) {
+        tags.push(HAZARDOUS_TAG.to_owned());
+    }
+    tags
 }
 
 fn changed_periods(script: &Script) -> Vec<usize> {

@@ -22,7 +22,7 @@ pub use identity::{Identity, difference};
 pub use load::{LoadError, load, lower};
 pub use shared::{DEFAULTS_FILE, ReadFile};
 
-use crate::needs::{Capability, KernelVersion, MachineFilter};
+use crate::needs::{Capability, Hazard, KernelVersion, MachineFilter};
 use events::{AttrSpec, EventSpec};
 use expect::{Expectation, Selection, SnapshotSpec, TracedField};
 use names::{Names, StepSite};
@@ -50,6 +50,8 @@ pub struct Spec {
     /// The capabilities that its steps and registers need.
     pub implied: BTreeSet<Capability>,
     pub since: Option<KernelVersion>,
+    /// With this, its tag `hazardous` counts only on the kernels that may lack the fix.
+    pub hazard: Option<Hazard>,
     pub timeout: Duration,
     pub alone: bool,
     pub unpreempted: bool,

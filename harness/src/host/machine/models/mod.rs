@@ -4,7 +4,7 @@ use super::{KernelFolder, Machine};
 use nix::errno::Errno;
 use perfspec_records::abi::Attr;
 use std::fs;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use tempfile::TempDir;
 
 pub const SKYLAKE: &str = include_str!("skylake.txt");
@@ -47,6 +47,12 @@ impl Model {
     pub fn with_host_changes(mut self) -> Model {
         self.machine.allow_host_changes = true;
         self
+    }
+}
+
+impl DerefMut for Model {
+    fn deref_mut(&mut self) -> &mut Machine {
+        &mut self.machine
     }
 }
 

@@ -141,6 +141,16 @@ fn what_takes_a_host_change_says_so() {
 }
 
 #[test]
+fn only_its_own_switch_lets_a_cpu_go_offline() {
+    let unpluggable = ["sys/devices/system/cpu/cpu1/online = 1"];
+    assert_lacks(&Model::of(&unpluggable).with_host_changes(), "hotplug", State::NotPermitted, "`--allow-hotplug`");
+    let mut allowed = Model::of(&unpluggable);
+    allowed.allow_hotplug = true;
+    assert_eq!(allowed.probe(Capability::Hotplug), Ok(()));
+    assert_lacks(&allowed, "host_changes", State::NotPermitted, "`--allow-host-changes`");
+}
+
+#[test]
 fn the_switch_for_2m_pages_overrides_the_general_one() {
     let own = "sys/kernel/mm/transparent_hugepage/hugepages-2048kB/enabled = always inherit [never]";
     assert_eq!(Model::of(&[]).probe(Capability::Thp), Ok(()));

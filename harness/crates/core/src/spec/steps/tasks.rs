@@ -226,7 +226,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "hotplug",
-        about: "Takes a CPU offline or brings it back. This is a host change: the case runs alone, and the CPU is online again after it.",
+        about: "Takes a CPU offline or brings it back. It takes `--allow-hotplug`. The case runs alone, and the CPU is online again after it.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[Capability::Hotplug],

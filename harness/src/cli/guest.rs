@@ -1,6 +1,7 @@
 //! The arguments of `perfspec vm` that set up the guest.
 
 use crate::run::vm::{Accel, Settings};
+use crate::util::secrets::HIDDEN;
 use clap::value_parser;
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ pub struct GuestArgs {
     #[arg(long, value_name = "PROGRAM", env = "PERFSPEC_QEMU")]
     qemu: Option<PathBuf>,
     /// More arguments for the kernel's command line
-    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = boot_arguments)]
     append: Vec<String>,
     /// QEMU's CPU model [default: host with KVM, max without]
     #[arg(long, value_name = "MODEL")]
@@ -29,6 +30,11 @@ pub struct GuestArgs {
     /// Also copy this file, folder or program to the guest
     #[arg(long, value_name = "PATH")]
     include: Vec<PathBuf>,
+}
+
+/// A printed command leaves out values that may be secret, and must not run without them.
+pub fn boot_arguments(text: &str) -> Result<String, String> {
+    if text.contains(HIDDEN) { Err(format!("put the value back in place of `{HIDDEN}`")) } else { Ok(text.to_owned()) }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

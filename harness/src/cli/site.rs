@@ -2,6 +2,7 @@
 
 use crate::run::vm::Vm;
 use crate::run::{self, Bench, Consumer, Job, OwnBench};
+use crate::util::secrets::without_secrets;
 use anyhow::Result;
 use std::io::{self, Write};
 
@@ -17,6 +18,17 @@ pub struct Site {
 impl Site {
     pub fn here() -> Site {
         Site { vm: None, label: String::new(), command: vec!["perfspec".into()] }
+    }
+
+    /// Gives `command` without the secrets that a guest's command line may have.
+    pub fn command_to_print(&self) -> Vec<String> {
+        let mut words = self.command.clone();
+        for index in 1..words.len() {
+            if words[index - 1] == "--append" {
+                words[index] = without_secrets(&words[index]);
+            }
+        }
+        words
     }
 
     /// Heads its output, if there are other sites.

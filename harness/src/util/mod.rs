@@ -4,6 +4,7 @@ pub mod countdown;
 pub mod environment;
 pub mod files;
 pub mod interrupt;
+pub mod secrets;
 pub mod terminal;
 
 /// Gives 16 hex digits that stand for these bytes in every release.

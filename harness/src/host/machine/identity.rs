@@ -1,7 +1,8 @@
 //! Which build of a kernel runs, and on which host.
 
 use super::Machine;
-use serde::{Deserialize, Serialize};
+use crate::util::secrets::without_secrets;
+use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::Read;
@@ -12,11 +13,17 @@ pub struct Identity {
     /// The version string, as `uname -v` prints it.
     pub version: Option<String>,
     pub build_id: Option<String>,
+    /// It has no value that may be secret. The first result folders have them all, so they are hidden on reading too.
+    #[serde(default, deserialize_with = "read_without_secrets")]
     pub command_line: Option<String>,
     /// The mask in `kernel.tainted`.
     pub taint: Option<u64>,
     pub config_sha256: Option<String>,
     pub host: Option<String>,
+}
+
+fn read_without_secrets<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(from)?.as_deref().map(without_secrets))
 }
 
 impl Machine {
@@ -25,7 +32,7 @@ impl Machine {
         Identity {
             version: self.root.read("proc/sys/kernel/version"),
             build_id: build_id(&notes).map(hex::encode),
-            command_line: self.root.read("proc/cmdline"),
+            command_line: self.root.read("proc/cmdline").as_deref().map(without_secrets),
             taint: self.root.number("proc/sys/kernel/tainted"),
             config_sha256: self.config().map(|config| hex::encode(Sha256::digest(config))),
             host: self.root.read("proc/sys/kernel/hostname"),

@@ -1,0 +1,124 @@
+//! Keeps what may be secret on a kernel's command line out of results, which get shared.
+//!
+//! Nobody can list every name that a password goes by. So a value is hidden unless it is known to be harmless. A hidden
+//! value leaves no hash either, since a short password could be guessed from one.
+
+use perfspec_records::text::matches_pattern;
+
+pub const HIDDEN: &str = "(hidden)";
+
+/// These parameters bear on perf events or on the boot, and their values only choose among the kernel's own options.
+const HARMLESS: &str = "acpi amd_iommu amd_pstate apic cgroup_disable cgroup_enable cgroup_no_v1 clearcpuid clocksource \
+    console cpufreq.* cpuidle.* crashkernel default_hugepagesz fred gather_data_sampling hugepages hugepagesz ibt idle \
+    indirect_target_selection intel_idle.* intel_iommu intel_pstate iommu irqaffinity isolcpus kasan kasan.* kfence.* \
+    kvm.* kvm_amd.* kvm_intel.* l1tf lockdown log_buf_len lsm maxcpus mds mem memmap mitigations mmio_stale_data \
+    nmi_watchdog nohz_full nosmt nr_cpus numa numa_balancing oops panic pci possible_cpus preempt processor.* pti \
+    rcu_nocbs rcupdate.* rcutree.* rdinit reg_file_data_sampling retbleed rootfstype security setcpuid slab_debug \
+    slub_debug spec_rstack_overflow spec_store_bypass_disable spectre_* split_lock_detect srbds sysctl.kernel.kptr_restrict \
+    sysctl.kernel.perf_* sysctl.vm.* thp_anon thp_shmem trace_buf_size trace_clock trace_event transparent_hugepage* tsc \
+    tsc_early_khz tsx tsx_async_abort vdso vsyscall watchdog_thresh workqueue.*";
+/// A value among these, or a number of up to three digits, is too short to be a secret.
+const SWITCHES: [&str; 11] = ["", "on", "off", "y", "n", "yes", "no", "true", "false", "auto", "force"];
+/// No value is shown under a name that holds one of these, however short it is.
+const TELLING: [&str; 7] = ["pass", "pw", "key", "pin", "token", "secret", "cred"];
+
+/// Gives a kernel's command line with the names of its parameters, and only the values that are harmless.
+pub fn without_secrets(line: &str) -> String {
+    Vec::from_iter(censored(line).into_iter().map(|(_, shown)| shown)).join(" ")
+}
+
+/// Hides in a text, such as a console's, whatever [`without_secrets`] hides of this command line.
+pub fn scrubbed(text: &str, line: &str) -> String {
+    /// A shorter value may well stand in the text for another reason.
+    const SHORTEST_ALONE: usize = 6;
+    let mut hidden = Vec::new();
+    for (word, shown) in censored(line).into_iter().filter(|(word, shown)| word != shown) {
+        let value = word.split_once('=').map_or(word, |(_, value)| value).trim_matches(['"', '\'']);
+        // The kernel takes the quotes away before it repeats a parameter.
+        hidden.extend([(word.to_owned(), shown.clone()), (word.replace('"', ""), shown)]);
+        hidden.extend((value.len() >= SHORTEST_ALONE).then(|| (value.to_owned(), HIDDEN.to_owned())));
+    }
+    hidden.retain(|(secret, _)| !secret.is_empty());
+    hidden.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
+    hidden.iter().fold(text.to_owned(), |text, (secret, shown)| text.replace(secret, shown))
+}
+
+/// Gives each word, with what may be shown of it.
+fn censored(line: &str) -> Vec<(&str, String)> {
+    let mut is_for_init = false;
+    let censor = |word| {
+        let shown = if is_for_init { HIDDEN.to_owned() } else { shown(word) };
+        is_for_init |= word == "--";
+        (word, shown)
+    };
+    words(line).map(censor).collect()
+}
+
+/// Splits at each space outside quotes. The kernel knows only double quotes, but programs that read the line know both.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let mut open = None;
+    let ends_word = move |symbol: char| {
+        match open {
+            None if matches!(symbol, '"' | '\'') => open = Some(symbol),
+            Some(quote) if quote == symbol => open = None,
+            _ => {}
+        }
+        open.is_none() && symbol.is_whitespace()
+    };
+    line.split(ends_word).filter(|word| !word.is_empty())
+}
+
+fn shown(word: &str) -> String {
+    let is_made_of = |text: &str, signs: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c));
+    let Some((name, value)) = word.split_once('=') else {
+        // A switch is spelt in words, unlike a token. Some that turn a feature off have a digit, as `no5lvl` does.
+        let is_of_name =
+            |c: char| c.is_ascii_lowercase() || "_-.".contains(c) || (c.is_ascii_digit() && word.starts_with("no"));
+        return if word.len() <= 32 && word.chars().all(is_of_name) { word } else { HIDDEN }.to_owned();
+    };
+    // A token in base 64 ends with `=`.
+    if !is_made_of(name, "_-.")
+        || value.trim_matches('=').is_empty() && name.contains(|c: char| !c.is_ascii_lowercase())
+    {
+        return HIDDEN.to_owned();
+    }
+    let plain = name.to_lowercase().replace('-', "_");
+    let is_listed =
+        HARMLESS.split(' ').any(|pattern| matches_pattern(pattern, &plain)) && is_made_of(value, "_-+.,:=/*");
+    let is_short = SWITCHES.contains(&value.to_lowercase().as_str())
+        || (value.len() <= 3 && value.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_harmless = (is_listed || is_short) && !TELLING.iter().any(|part| plain.replace("bypass", "").contains(part));
+    if is_harmless { word.to_owned() } else { format!("{name}={HIDDEN}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECRETS: &str = "rd.iscsi.password=s3cr3t1 pin=123 anything=s3cr3t2 inst.ks=https://me:s3cr3t3@host/ks?a=b \
+        a=\"s3cr3t4 words\" \"b=s3cr3t5 words\" c='s3cr3t6 words' Xs3cr3t7 czNjcjN0OA== console=me:s3cr3t9@host -- words";
+
+    #[test]
+    fn what_tunes_the_kernel_stays() {
+        let line = "ro quiet nosmt no5lvl console=ttyS0,115200 isolcpus=domain,2-5 spec_store_bypass_disable=seccomp \
+            kvm-intel.enable_pmu=N transparent_hugepage=madvise vendor.feature=12 other=off";
+        assert_eq!(without_secrets(line), line);
+    }
+
+    #[test]
+    fn every_other_value_goes_and_its_name_stays() {
+        let shown = without_secrets(&format!("nosmt {SECRETS}"));
+        let wanted = "nosmt rd.iscsi.password=? pin=? anything=? inst.ks=? a=? ? c=? ? ? console=? -- ?";
+        assert_eq!(shown, wanted.replace('?', HIDDEN));
+        assert_eq!(without_secrets(&shown), shown);
+    }
+
+    #[test]
+    fn a_console_repeats_no_secret() {
+        let console =
+            format!("Command line: nosmt {SECRETS}\nUnknown: {}\nbad value s3cr3t2", SECRETS.replace('"', ""));
+        let shown = scrubbed(&console, SECRETS);
+        assert!(shown.starts_with("Command line: nosmt rd.iscsi.password="), "{shown}");
+        assert!(["s3cr3t", "words", "123", "czNj"].iter().all(|secret| !shown.contains(secret)), "{shown}");
+    }
+}

@@ -74,3 +74,35 @@ fn shrinking_keeps_what_shows_and_the_turns_of_its_tasks() {
         assert!(shrunk.contains("keep_contexts") && shrunk.contains("migrate: 0"), "{shrunk}");
     }
 }
+
+#[test]
+fn shrinking_runs_a_program_only_as_it_was_given() {
+    let program = r#"{ run: [./clean, "--dry-run", 8, "0x10"], env: { KEEP: 2, post: x }, ends: [0, 3] }"#;
+    let text = format!(
+        "about: x
+events: {{ a: dummy:u }}
+workload:
+  - sleep: 1ms
+  - fork: {{ name: guard, steps: [yield, command: [./back-up, all]] }}
+  - wait: guard
+  - drop_privilege
+  - command: {program}
+"
+    );
+    let mut tried = Vec::new();
+    let shows = |text: &str| {
+        tried.push(text.to_owned());
+        Ok::<_, Infallible>(text.contains("./clean"))
+    };
+    let shrunk = shrink::shrink(&yaml::parse(&text, 0).unwrap(), shows).unwrap();
+    assert!(!shrunk.contains("sleep") && !shrunk.contains("yield"), "{shrunk}");
+    let commands = |text: &str| {
+        let commands = load(text).unwrap().remove(0).names.commands;
+        Vec::from_iter(commands.into_iter().map(|command| (command.arguments, command.environment)))
+    };
+    for candidate in tried {
+        assert!(commands(&text).starts_with(&commands(&candidate)), "{candidate}");
+        let is_prepared = ["wait", "drop_privilege"].iter().all(|step| candidate.contains(step));
+        assert!(is_prepared || !candidate.contains("./clean"), "{candidate}");
+    }
+}

@@ -115,7 +115,7 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
     }
 
     crate::util::interrupt::watch()?;
-    let out = settings::out().map(|path| Folder::claim(&path, settings::nextest_run())).transpose()?;
+    let out = settings::out().map(|path| Folder::claim(&path, settings::nextest_run(), &job.inputs())).transpose()?;
     let rerun = Box::new(move |_: &SpecFile, case: &str| settings::rerun(test_name, case));
     let options = Options { snapshots: Snapshots::Insta(assertion), fail_fast: false, out, live: None, rerun };
     let collector = Mutex::new(Box::leak(Box::new(Collector::new(&job, options))));

@@ -8,6 +8,7 @@ use crate::results::{self, KERNEL_LOG, Run, draft};
 use crate::suite::case::without_core_type;
 use crate::suite::snapshot::SnapshotFolders;
 use crate::suite::{self, CaseFilter, Profile, SpecFile};
+use crate::util::files::{Kind, Output};
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::needs::{KernelRange, MachineFilter};
 use perfspec_records::text::{counted, one_line};
@@ -165,7 +166,7 @@ fn as_known_failures(target: &Target, cases: &Cases<'_>, path: &Path, profile: &
         }
     }
     if !target.dry_run && !entries.is_empty() {
-        crate::util::files::write(path, &Profile::with_known_failures(path, &entries)?)?;
+        Output::new(path, Kind::Amended).write(Profile::with_known_failures(path, &entries)?)?;
     }
     let verb = if target.dry_run { "would list" } else { "listed" };
     let lines = entries.iter().map(|entry| format!("{verb} {}: {}", entry.cases, entry.keys.join(", "))).collect();

@@ -8,12 +8,15 @@ use crate::host::machine::Machine;
 use crate::results::{Folder, Run, formats};
 use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::{self, Shard, SpecFile};
+use crate::util::files::{self, Inputs, Kind, Leftover, Output, Seal};
 use crate::util::{self, terminal};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use perfspec_core::explore::Explorer;
-use std::fs;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+const GENERATED: Kind = Kind::Sealed(Seal { command: "explore", comment: "#" });
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,10 +55,15 @@ pub struct Args {
 pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     util::interrupt::watch()?;
     let specs = args.generate()?;
+    let like = suite::discover(args.like.as_slice())?;
+    let inputs = suite::inputs(&like, []);
+    let folders = sites.iter().map(|site| SpecFolder::claim(&args.out.join(&site.label), &specs, &inputs));
+    let spec_folders = folders.collect::<Result<Vec<_>>>()?;
+    let folders = super::run::claim_folders(&args.out, sites, &inputs)?;
     let mut runs = Vec::new();
-    for (site, folder) in sites.iter().zip(super::run::claim_folders(&args.out, sites)?) {
+    for ((site, spec_folder), folder) in sites.iter().zip(spec_folders).zip(folders) {
         site.announce()?;
-        let files = write_specs(&args.out.join(&site.label).join("specs"), &specs)?;
+        let files = spec_folder.fill(&inputs)?;
         runs.push(args.run_at(site, files, folder)?);
     }
     super::print_verdict(&formats::pretty::summary(&runs))?;
@@ -71,11 +79,7 @@ impl Args {
         let mark = if narrowing.len() > 1 { format!("-{}", &util::digest(narrowing)[..6]) } else { String::new() };
         let explorer = Explorer { seed: self.seed, focus: self.focus.clone(), like };
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
-        anyhow::ensure!(
-            index <= self.cases as usize,
-            "shard {index}/{count} is empty, as there are only {} cases",
-            self.cases
-        );
+        ensure!(index <= self.cases as usize, "shard {index}/{count} is empty, as there are only {} cases", self.cases);
         let spec = |number: u32| {
             let text = explorer.case(number.into()).with_context(|| {
                 format!(
@@ -95,7 +99,7 @@ impl Args {
             identifies: true,
             ..self.permissions.job(files)?
         };
-        let (command, changes_host, unplugs) = (site.command.clone(), job.allow_host_changes, job.allow_hotplug);
+        let (command, changes_host, unplugs) = (site.command_to_print(), job.allow_host_changes, job.allow_hotplug);
         let rerun = Box::new(move |spec: &SpecFile, _: &str| {
             let path = spec.path.to_string_lossy();
             let words = ["run", &path, "--no-snapshots", "--show"]
@@ -130,16 +134,55 @@ fn features_of(path: &Path) -> Result<Vec<String>> {
     Ok(features)
 }
 
-/// Replaces the specs of an earlier exploration, and touches no others.
-fn write_specs(folder: &Path, specs: &[(PathBuf, String)]) -> Result<Vec<SpecFile>> {
-    let paths: Vec<PathBuf> = specs.iter().map(|(path, _)| folder.join(path)).collect();
-    let write = || {
-        if let Some(own) = paths.first().and_then(|path| path.parent()) {
-            _ = fs::remove_dir_all(own);
-            fs::create_dir_all(own)?;
+/// The folder of one seed's specs, and what an exploration changes in it.
+struct SpecFolder<'a> {
+    earlier: Vec<Leftover>,
+    specs: Vec<(PathBuf, &'a str)>,
+}
+
+impl<'a> SpecFolder<'a> {
+    /// Finds the specs of an earlier exploration, and refuses if any other file is in the way of a new spec.
+    fn claim(out: &Path, specs: &'a [(PathBuf, String)], inputs: &Inputs) -> Result<SpecFolder<'a>> {
+        let specs = Vec::from_iter(specs.iter().map(|(path, text)| (out.join("specs").join(path), text.as_str())));
+        let folder = specs.first().and_then(|(path, _)| path.parent()).context("there is no spec to write")?;
+        let found = files::paths_in(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+        let mut unsealed = as_run(out, &found).unwrap_or_default();
+        let is_same = |(path, text): &&(PathBuf, &str)| std::fs::read(path).is_ok_and(|old| old == text.as_bytes());
+        unsealed.extend(specs.iter().filter(is_same).map(|(path, _)| path.clone()));
+        let kind = |path| if unsealed.contains(path) { Kind::Format(|_, _| true) } else { GENERATED };
+        let earlier = Vec::from_iter(found.iter().filter_map(|path| Leftover::at(path, kind(path))));
+        earlier.iter().try_for_each(|leftover| leftover.check(inputs))?;
+        let going = HashSet::<&PathBuf>::from_iter(earlier.iter().map(|leftover| &leftover.path));
+        for (path, _) in specs.iter().filter(|(path, _)| !going.contains(path)) {
+            Output::claim(path, GENERATED, inputs)?;
         }
-        paths.iter().zip(specs).try_for_each(|(path, (_, text))| fs::write(path, text))
+        Ok(SpecFolder { earlier, specs })
+    }
+
+    fn fill(self, inputs: &Inputs) -> Result<Vec<SpecFile>> {
+        Leftover::remove_all(&self.earlier, inputs)?;
+        let mut removed = HashMap::<_, _>::from_iter(self.earlier.into_iter().map(|old| (old.path, old.metadata)));
+        for (path, text) in &self.specs {
+            Output::new(path, GENERATED).in_place_of(removed.remove(path)).unsynced().write(text)?;
+        }
+        suite::discover(&Vec::from_iter(self.specs.into_iter().map(|(path, _)| path)))
+    }
+}
+
+/// Picks the generated specs that the results in `out` come from, provided that none has changed since. The first
+/// explorations put no seal on their specs, so only the hash of their suite accounts for those.
+fn as_run(out: &Path, found: &[PathBuf]) -> Option<HashSet<PathBuf>> {
+    let header = Folder::header_at(out)?;
+    let is_numbered = |path: &&PathBuf| {
+        path.extension().is_some_and(|ending| ending == "yaml")
+            && path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| stem.parse::<u32>().is_ok())
     };
-    write().with_context(|| format!("cannot write the specs to {}", folder.display()))?;
-    suite::discover(&paths)
+    let mut specs = suite::discover(&Vec::from_iter(found.iter().filter(is_numbered).cloned())).ok()?;
+    let planned = HashSet::<String>::from_iter(header.plan.iter().map(|case| suite::case::without_core_type(case)));
+    specs.retain(|spec| planned.contains(&spec.name));
+    let is_generated = |spec: &SpecFile| {
+        std::fs::read_to_string(&spec.path).is_ok_and(|text| text.starts_with("about: Case ") && !text.contains("\n#"))
+    };
+    let is_unchanged = header.suite_hash? == suite::hash(&specs) && specs.iter().all(is_generated);
+    is_unchanged.then(|| specs.into_iter().map(|spec| spec.path).collect())
 }

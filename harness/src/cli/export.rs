@@ -4,11 +4,14 @@ use super::Status;
 use super::filter::FilterArgs;
 use crate::export::{self, Refusal};
 use crate::host::machine::Machine;
-use crate::suite;
-use crate::util::{files, terminal};
+use crate::suite::{self, case::Case};
+use crate::util::files::{self, Kind, Output, Seal};
+use crate::util::terminal;
 use anyhow::{Result, bail};
 use std::io::Write;
 use std::path::PathBuf;
+
+const PROGRAM: Kind = Kind::Sealed(Seal { command: "export", comment: "//" });
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,7 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let machine = Machine::new(false);
-    let entries = suite::load(&args.specs.find()?, &args.filter.to_filter(), &machine)?;
+    let specs = args.specs.find()?;
+    let entries = suite::load(&specs, &args.filter.to_filter(), &machine)?;
     if args.out_dir.is_none() && entries.len() > 1 {
         let names: Vec<&str> = entries.iter().take(30).map(|entry| entry.case.name.as_str()).collect();
         bail!(
@@ -38,8 +42,15 @@ pub fn run(args: Args) -> Result<Status> {
             names.join("\n  ")
         );
     }
+    let inputs = suite::inputs(&specs, []);
+    let output = |case: &Case| {
+        let in_folder = |folder: &PathBuf| folder.join(files::safe_name(&case.name.replace("::", ".")) + ".c");
+        let path = args.out_dir.as_ref().map(in_folder).or_else(|| args.output.clone());
+        path.map(|path| Output::claim(path, PROGRAM, &inputs)).transpose()
+    };
+    let outputs = entries.iter().map(|entry| output(&entry.case)).collect::<Result<Vec<_>>>()?;
     let mut status = Status::Success;
-    for case in entries.iter().map(|entry| &entry.case) {
+    for (case, output) in entries.iter().map(|entry| &entry.case).zip(outputs) {
         let exported = match export::export(case, &machine) {
             Ok(exported) => exported,
             Err(Refusal { message, at }) => {
@@ -49,9 +60,8 @@ pub fn run(args: Args) -> Result<Status> {
                 continue;
             }
         };
-        let in_folder = |folder: &PathBuf| folder.join(files::safe_name(&case.name.replace("::", ".")) + ".c");
-        match args.out_dir.as_ref().map(in_folder).or_else(|| args.output.clone()) {
-            Some(path) => files::write(&path, exported.text.as_bytes())?,
+        match output {
+            Some(output) => output.write(&exported.text)?,
             None => std::io::stdout().write_all(exported.text.as_bytes())?,
         }
         terminal::tell(format_args!(

@@ -2,11 +2,10 @@
 
 use super::Status;
 use super::pipeline::{SCRIPTS, Service};
-use crate::util::files;
+use crate::util::files::{Kind, Output};
 use anyhow::{Context, Result};
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
@@ -62,16 +61,14 @@ pub fn run(args: Args) -> Result<Status> {
         if Path::new(path).symlink_metadata().is_ok() {
             writeln!(out, "kept {path}")?;
         } else {
-            files::write(Path::new(path), content.as_bytes())?;
-            if content.starts_with("#!") {
-                fs::set_permissions(path, PermissionsExt::from_mode(0o755))?;
-            }
+            let output = Output::new(path, Kind::New);
+            if content.starts_with("#!") { output.executable() } else { output }.write(content)?;
             writeln!(out, "wrote {path}")?;
         }
     }
     fs::create_dir_all("snapshots").context("cannot make snapshots")?;
     if before.as_ref() != Some(&manifest) {
-        files::write(Path::new("Cargo.toml"), manifest.as_bytes())?;
+        Output::new("Cargo.toml", if before.is_some() { Kind::Amended } else { Kind::New }).write(&manifest)?;
         writeln!(out, "{} Cargo.toml", if before.is_some() { "added to" } else { "wrote" })?;
     }
     match dependency {

@@ -2,6 +2,7 @@
 
 use super::Status;
 use crate::draft::{self, Draft};
+use crate::util::files::{Inputs, Kind, Output};
 use crate::util::terminal::{self, shell_line};
 use anyhow::{Result, ensure};
 use perfspec_records::text::one_line;
@@ -18,7 +19,7 @@ pub const TEMPLATE: &str = include_str!("templates/spec.yaml");
 pub struct Args {
     /// The spec's name below `specs`, with `/` or `::` between folders
     name: String,
-    /// Draft it from a `perf record` command. This runs the program five times, and needs no perf
+    /// Draft it from a `perf record` command, without pipes or other shell syntax. This runs the program five times, and needs no perf
     #[arg(long, value_name = "COMMAND")]
     from_perf: Option<String>,
     /// Draft a spec that judges this perf.data file
@@ -28,14 +29,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let path = path_of(&args.name)?;
-    ensure!(path.symlink_metadata().is_err(), "{} exists already", path.display());
+    let output = Output::claim(&path, Kind::New, &Inputs::none())?;
     crate::util::interrupt::watch()?;
     let draft = match (&args.from_perf, &args.from_capture) {
         (Some(line), _) => draft::from_perf(line, &path)?,
         (_, Some(capture)) => draft::from_capture(capture, &path)?,
         _ => Draft { text: TEMPLATE.to_owned(), notes: Vec::new() },
     };
-    crate::util::files::write(&path, draft.text.as_bytes())?;
+    output.write(&draft.text)?;
     draft.notes.iter().for_each(|note| terminal::tell(format_args!("note: {}", one_line(note))));
     let path = path.display().to_string();
     let next = shell_line(["perfspec", "run", &path, "--show", "--no-snapshots"]);

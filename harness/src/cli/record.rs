@@ -6,7 +6,8 @@ use super::site::Site;
 use crate::results::{CaseResult, formats};
 use crate::run::{EachRun, Fetch, Finished, Job, Mode};
 use crate::suite;
-use crate::util::{files, terminal};
+use crate::util::files::{Kind, Output};
+use crate::util::terminal;
 use anyhow::{Result, ensure};
 use perfspec_core::judge::Verdict;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// The spec to record
     spec: PathBuf,
-    /// The perf.data file to write
+    /// The perf.data file to write, which only you can read
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -35,6 +36,7 @@ pub fn run(args: Args, site: &Site) -> Result<Status> {
         mode: Mode::Record,
         ..args.permissions.job(suite::discover(&[args.spec])?)?
     };
+    let output = Output::claim(args.output, Kind::Capture, &job.inputs())?;
     let mut status = Status::Trouble;
     let write = |Finished { name, outcome, .. }, capture: Option<Fetch<'_>>| {
         let result = CaseResult::new(&name, outcome);
@@ -44,8 +46,13 @@ pub fn run(args: Args, site: &Site) -> Result<Status> {
             terminal::tell(formats::case_report(&result));
         }
         let Some(fetch) = capture else { return Ok(()) };
-        files::write_with(&args.output, fetch)?;
-        terminal::tell(format_args!("wrote {}; `perfspec run --from` judges it", args.output.display()));
+        if result.is_bad() && output.is_taken() {
+            let (old, new) = (output.path().display(), job.keep_in_cache(&name, fetch)?);
+            terminal::tell(format_args!("kept {old}, and wrote this run's capture to {}", new.display()));
+        } else {
+            output.write_with(fetch)?;
+            terminal::tell(format_args!("wrote {}; `perfspec run --from` judges it", output.path().display()));
+        }
         status = match result.verdict {
             Verdict::Pass | Verdict::Xfail => Status::Success,
             Verdict::Fail => Status::Failure,

@@ -10,6 +10,7 @@ use crate::host::machine::Machine;
 use crate::results::{self, Folder, Run, formats};
 use crate::run::{Collector, Job, Mode, Options, Progress, Snapshots};
 use crate::suite::{self, Profile, SpecFile, SpecStorage};
+use crate::util::files::Inputs;
 use crate::util::{environment, terminal};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -50,7 +51,7 @@ pub struct Args {
     /// A runner profile, as a file or a name in ci/runners: what may skip there, and what is known to fail
     #[arg(long, value_name = "PROFILE", env = environment::RUNNER)]
     runner: Option<String>,
-    /// Keep machine facts, verdicts, transcripts and the captures of failures in this folder
+    /// Keep machine facts, verdicts, transcripts and the captures of failures in this folder, in place of an earlier run's
     #[arg(long, value_name = "DIR", env = environment::OUT)]
     out: Option<PathBuf>,
     /// Run nothing unless `uname -r` prints this; `*` stands for any text
@@ -86,8 +87,13 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     let job = args.job()?;
     let mut runs = Vec::new();
     let mut every_site_ran = true;
-    let mut folders =
-        args.out.as_ref().map(|out| claim_folders(out, sites)).transpose()?.unwrap_or_default().into_iter();
+    let mut folders = args
+        .out
+        .as_ref()
+        .map(|out| claim_folders(out, sites, &job.inputs()))
+        .transpose()?
+        .unwrap_or_default()
+        .into_iter();
     for (index, site) in sites.iter().enumerate() {
         // Later kernels are compared with what the first one wrote, and do not overwrite it.
         let snapshots = match (args.no_snapshots, args.update && index == 0) {
@@ -116,17 +122,17 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
 }
 
 /// Claims the result folder of each site. All are claimed at the start, so that a site that is never reached shows no results from an earlier day.
-pub fn claim_folders(out: &Path, sites: &[Site]) -> Result<Vec<Folder>> {
+pub fn claim_folders(out: &Path, sites: &[Site], inputs: &Inputs) -> Result<Vec<Folder>> {
     let is_free = sites.len() == 1 || !results::is_folder(out);
     ensure!(is_free, "{} holds one run's results; remove it or name another", out.display());
-    sites.iter().map(|site| Folder::claim(out.join(&site.label).components().as_path(), None)).collect()
+    sites.iter().map(|site| Folder::claim(out.join(&site.label).components().as_path(), None, inputs)).collect()
 }
 
 fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option<Folder>) -> Result<Run> {
     if args.report.format == Format::Pretty {
         site.announce()?;
     }
-    let (command, flags) = (site.command.clone(), args.flags_to_rerun(job));
+    let (command, flags) = (site.command_to_print(), args.flags_to_rerun(job));
     let paths_to_snapshots = args.specs.paths_to_snapshots();
     let rerun = Box::new(move |spec: &SpecFile, case: &str| {
         let path = spec.argument.to_string_lossy();

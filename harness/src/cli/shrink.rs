@@ -5,15 +5,18 @@ use super::filter::NameArgs;
 use super::permissions::Permissions;
 use super::site::Site;
 use crate::host::machine::{Facts, Machine};
+use crate::host::program;
 use crate::results::diff::Symptom;
 use crate::results::{self, CaseResult, formats};
 use crate::run::{Bench, Trial};
-use crate::suite::snapshot::SnapshotFolders;
+use crate::suite::snapshot::{SnapshotFile, SnapshotFolders};
 use crate::suite::{self, SpecFile};
+use crate::util::files::{self, Output, Seal};
 use crate::util::{self, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::explore::shrink::shrink;
 use perfspec_core::judge::Verdict;
+use perfspec_core::spec::{self, Spec};
 use perfspec_core::yaml::{self, Kind, Node};
 use perfspec_records::text::{counted, printable};
 use std::path::{Path, PathBuf};
@@ -21,6 +24,7 @@ use std::time::{Duration, Instant};
 
 /// A smaller spec is taken only if it shows the same in this many runs.
 const RUNS: usize = 3;
+const SHRUNK: files::Kind = files::Kind::Sealed(Seal { command: "shrink", comment: "#" });
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -47,6 +51,7 @@ struct Seen(Vec<(CaseResult, Facts)>);
 
 struct Shrinker<'a> {
     benches: Vec<Box<dyn Bench + 'a>>,
+    path: PathBuf,
     patience: Duration,
     runs: usize,
 }
@@ -54,15 +59,17 @@ struct Shrinker<'a> {
 pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     ensure!(sites.len() <= 2, "`shrink` takes one kernel or two");
     util::interrupt::watch()?;
-    let (file, document) = args.case()?;
-    let is_input =
-        args.output.canonicalize().is_ok_and(|output| file.path.canonicalize().is_ok_and(|input| input == output));
-    ensure!(!is_input, "-o names the spec itself; name another file");
+    let (file, spec) = args.case()?;
+    let (path, document) = (file.path.clone(), standing_alone(&spec));
     let job = args.permissions.job(vec![file])?;
+    let output = Output::claim(&args.output, SHRUNK, &job.inputs())?;
+    refuse_other_programs(&spec, &args.output)?;
+    let snapshot = (sites.len() == 2).then(|| claim_snapshot(&output)).transpose()?;
     let benches = sites.iter().map(|site| site.bench(&job)).collect::<Result<_>>()?;
-    let mut shrinker = Shrinker { benches, patience: Duration::MAX, runs: 0 };
+    let mut shrinker = Shrinker { benches, path, patience: Duration::MAX, runs: 0 };
 
     let text = yaml::print_briefly(&document);
+    ensure!(reads_back(&spec, &text), "a command of this spec cannot be written out again as it is, so it was not run");
     let first = shrinker.run(&text)?;
     let symptom = first.symptom()?;
     let started = Instant::now();
@@ -76,18 +83,21 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
 
     let seen = shrinker.run(&shrunk)?;
     let shrunk = with_own_about(&shrunk, &seen, &symptom)?;
-    util::files::write(&args.output, shrunk.as_bytes())?;
+    output.write(&shrunk)?;
     let mut report = format!("{shrunk}\n{}\n", seen.evidence().trim_end());
     let (lines, runs) = (counted(shrunk.lines().count(), "line"), counted(shrinker.runs, "run"));
     report += &format!("\nwrote {}: {lines} of {}, after {runs}\n", args.output.display(), text.lines().count());
-    report.extend(seen.write_snapshot(&args.output)?.map(|path| format!("wrote {}\n", path.display())));
+    let transcript = seen.old().filter(|old| !old.is_bad()).and_then(|old| old.transcript.as_ref());
+    if let Some((snapshot, transcript)) = snapshot.zip(transcript) {
+        snapshot.write(transcript)?;
+        report += &format!("wrote {}\n", snapshot.path.display());
+    }
     super::print_verdict(&printable(&report))?;
     Ok(Status::Success)
 }
 
 impl Args {
-    /// Gives the chosen case as a document that stands alone. A known bug would hide what is to be kept.
-    fn case(&self) -> Result<(SpecFile, Node)> {
+    fn case(&self) -> Result<(SpecFile, Spec)> {
         let files = match &self.spec {
             Some(path) => suite::discover(std::slice::from_ref(path))?,
             None => suite::with_builtin(&[])?,
@@ -98,17 +108,61 @@ impl Args {
             bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
         };
         ensure!(only.case.spec.capture.is_none(), "it judges a stored capture, so it has no steps to take out");
-        let mut document = only.case.spec.document.clone();
-        if let Kind::Map(entries) = &mut document.kind {
-            entries.retain(|(key, _)| !matches!(key.as_str(), Some("known_bug" | "definitions" | "matrix" | "use")));
-        }
-        Ok((files[only.spec].clone(), document))
+        Ok((files[only.spec].clone(), only.case.spec.clone()))
     }
+}
+
+/// Gives a case as a document that stands alone. A known bug would hide what is to be kept.
+fn standing_alone(spec: &Spec) -> Node {
+    let mut document = spec.document.clone();
+    if let Kind::Map(entries) = &mut document.kind {
+        entries.retain(|(key, _)| !matches!(key.as_str(), Some("known_bug" | "definitions" | "matrix" | "use")));
+    }
+    document
+}
+
+/// Whether the programs get the same words from this text as from the spec.
+fn reads_back(spec: &Spec, text: &str) -> bool {
+    let words = |spec: &Spec| {
+        let commands = spec.names.commands.iter().cloned();
+        Vec::from_iter(commands.map(|command| (command.arguments, command.environment, command.flags)))
+    };
+    let again = yaml::parse(text, 0).ok().and_then(|document| spec::lower(&document).ok());
+    again.iter().flatten().all(|again| words(again) == words(spec))
+}
+
+/// A spec in another folder would not find a program that lies beside this one, or would find another of that name.
+fn refuse_other_programs(spec: &Spec, output: &Path) -> Result<()> {
+    for command in &spec.names.commands {
+        let name = &command.arguments[0];
+        let is_beside =
+            command.is_source() || files::find_program(name).is_none() && program::find(spec, command).is_ok();
+        let [old, new] =
+            [spec.source.beside(name), output.with_file_name("").join(name)].map(|path| path.canonicalize().ok());
+        ensure!(
+            !is_beside || old == new,
+            "`{name}` lies beside the spec, and so must the smaller spec; pass -o {}",
+            spec.source.beside("shrunk.yaml").display()
+        );
+    }
+    Ok(())
+}
+
+/// Finds the file for the smaller spec's snapshot. One that is there already must be of an earlier such spec.
+fn claim_snapshot(output: &Output) -> Result<SnapshotFile> {
+    let spec = suite::spec_at(output.path())?;
+    let file = SnapshotFolders::default().variants(&spec, &spec.name)?.with_scope(None);
+    let path = file.path.display();
+    ensure!(
+        file.text.is_none() || output.is_taken(),
+        "the snapshot {path} exists already; remove it, or pass another -o"
+    );
+    Ok(file)
 }
 
 impl Shrinker<'_> {
     fn run(&mut self, text: &str) -> Result<Seen> {
-        let trial = Trial { text: text.to_owned(), patience: self.patience };
+        let trial = Trial { text: text.to_owned(), path: self.path.clone(), patience: self.patience };
         self.runs += 1;
         let result = |(outcome, facts)| (CaseResult::new("shrunk", outcome), facts);
         self.benches.iter_mut().map(|bench| bench.run(&trial).map(result)).collect::<Result<_>>().map(Seen)
@@ -190,16 +244,6 @@ impl Seen {
             text += &format!("On Linux {}: {}\n", facts.kernel, formats::case_report(result));
         }
         text
-    }
-
-    fn write_snapshot(&self, spec: &Path) -> Result<Option<PathBuf>> {
-        let Some(transcript) = self.old().filter(|old| !old.is_bad()).and_then(|old| old.transcript.as_ref()) else {
-            return Ok(None);
-        };
-        let spec = suite::discover(&[spec.to_owned()])?.remove(0);
-        let file = SnapshotFolders::default().variants(&spec, &spec.name)?.with_scope(None);
-        file.write(transcript)?;
-        Ok(Some(file.path))
     }
 }
 

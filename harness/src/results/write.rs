@@ -2,10 +2,11 @@
 
 use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, RunFile, RunHeader, State, file_stem};
 use crate::suite::Shard;
-use crate::util::files;
+use crate::util::files::{self, Inputs, Kind, Leftover, Output};
 use anyhow::{Context, Result, bail, ensure};
-use serde::Serialize;
-use std::fs::{self, File, TryLockError};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::fs::{self, File, Metadata, TryLockError};
 use std::path::{Path, PathBuf};
 
 pub struct Folder {
@@ -15,6 +16,8 @@ pub struct Folder {
     shard: Option<Shard>,
     /// Whether each case's files are synced before the run goes on.
     syncs_cases: bool,
+    /// The files of the earlier run, whose modes carry over.
+    removed: HashMap<PathBuf, Metadata>,
     /// The `cases` folder, locked for as long as the run lasts.
     _claim: File,
 }
@@ -26,26 +29,27 @@ pub fn capture_name(case: &str) -> String {
 impl Folder {
     /// Takes the folder for this run and removes earlier results, which could pass for this run's.
     /// Processes that give the same `shared_id` add to each other's results instead.
-    pub fn claim(path: &Path, shared_id: Option<String>) -> Result<Folder> {
-        Folder::try_claim(path, shared_id).with_context(|| format!("cannot keep results in {}", path.display()))
+    pub fn claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
+        Folder::try_claim(path, shared_id, inputs).with_context(|| format!("cannot keep results in {}", path.display()))
     }
 
-    fn try_claim(path: &Path, shared_id: Option<String>) -> Result<Folder> {
+    fn try_claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
         fs::create_dir_all(path)?;
         let _turn = take_turn(path)?;
         let earlier = super::read::run_file(path);
         let is_empty = |name| fs::read_dir(path.join(name)).map_or(true, |mut entries| entries.next().is_none());
         match &earlier {
             Ok(_) => {}
-            Err(error) if path.join(RUN_FILE).exists() => bail!("{error:#}; remove the folder or name another"),
+            Err(error) if path.join(RUN_FILE).exists() => bail!("{error:#}; name another folder"),
             Err(_) => ensure!(is_empty(CASES) && is_empty(CAPTURES), "it holds files that are no results of perfspec"),
         }
         fs::create_dir_all(path.join(CASES))?;
-        let folder = Folder {
+        let mut folder = Folder {
             path: path.to_owned(),
             shared_id,
             shard: None,
             syncs_cases: true,
+            removed: HashMap::new(),
             _claim: File::open(path.join(CASES))?,
         };
         if folder.shared_id.is_none() || earlier.ok().and_then(|run| run.shared_id) != folder.shared_id {
@@ -53,15 +57,19 @@ impl Folder {
                 Err(TryLockError::WouldBlock) => bail!("another run is writing there"),
                 other => other?,
             }
+            let leftovers = leftovers(path)?;
+            leftovers.iter().try_for_each(|leftover| leftover.check(inputs))?;
             folder.save(State::Running, RunHeader::default())?;
-            for name in [CASES, CAPTURES] {
-                for entry in fs::read_dir(path.join(name)).into_iter().flatten() {
-                    fs::remove_file(entry?.path())?;
-                }
-            }
+            Leftover::remove_all(&leftovers, inputs)?;
+            folder.removed = leftovers.into_iter().map(|Leftover { path, metadata }| (path, metadata)).collect();
         }
         folder._claim.lock_shared()?;
         Ok(folder)
+    }
+
+    /// Gives the header of the run whose results are at this path.
+    pub fn header_at(path: &Path) -> Option<RunHeader> {
+        Some(super::read::run_file(path).ok()?.header)
     }
 
     /// Generated cases are many and quick, and can be made again, so their results are synced only at the end.
@@ -91,6 +99,11 @@ impl Folder {
         self.path.join(CAPTURES)
     }
 
+    /// Whether other processes write there too, such as one that tried the same case before.
+    pub fn is_shared(&self) -> bool {
+        self.shared_id.is_some()
+    }
+
     pub fn finish(&self, stopped_early: bool) -> Result<()> {
         let _turn = take_turn(&self.path)?;
         if !self.syncs_cases {
@@ -102,17 +115,58 @@ impl Folder {
 
     fn save(&self, state: State, header: RunHeader) -> Result<()> {
         let shared_id = self.shared_id.clone();
-        save_json(&self.path.join(RUN_FILE), &RunFile { format: FORMAT, shared_id, state, header })
+        let kind = Kind::Format(|_, bytes| serde_json::from_slice::<RunFile>(bytes).is_ok());
+        save_json(Output::new(self.path.join(RUN_FILE), kind), &RunFile { format: FORMAT, shared_id, state, header })
     }
 
     fn save_case(&self, name: &str, file: &CaseFile) -> Result<()> {
         let path = self.path.join(CASES).join(format!("{}.json", file_stem(name)));
-        if self.syncs_cases {
-            return save_json(&path, file);
-        }
-        fs::write(&path, serde_json::to_string_pretty(file)? + "\n")
-            .with_context(|| format!("cannot write {}", path.display()))
+        let output = Output::new(&path, CASE_FILE).in_place_of(self.removed.get(&path).cloned());
+        save_json(if self.syncs_cases { output } else { output.unsynced() }, file)
     }
+}
+
+const CASE_FILE: Kind = Kind::Format(|path, bytes| bytes.is_empty() || EarlierCase::read(path, bytes).is_some());
+
+/// As much of a file in `cases` as says whose it is.
+#[derive(Deserialize)]
+struct EarlierCase {
+    name: String,
+    state: String,
+    verdict: Option<String>,
+    capture: Option<PathBuf>,
+}
+
+impl EarlierCase {
+    /// A copy under another name is the user's.
+    fn read(path: &Path, bytes: &[u8]) -> Option<EarlierCase> {
+        let case: EarlierCase = serde_json::from_slice(bytes).ok()?;
+        (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
+    }
+
+    /// A known failure has a capture too, which its result does not name.
+    fn may_have_capture(&self) -> bool {
+        self.capture.is_some() || self.state == "running" || self.verdict.as_deref() == Some("xfail")
+    }
+}
+
+/// Lists the files of the earlier run. The captures come first, since only their cases' files account for them.
+fn leftovers(folder: &Path) -> Result<Vec<Leftover>> {
+    let (mut captures, mut cases) = (Vec::new(), Vec::new());
+    for path in files::paths_in(&folder.join(CASES))? {
+        let is_read = path.extension().is_some_and(|extension| extension == "json") && !files::is_hidden(&path);
+        let Some(own) = Leftover::at(&path, if is_read { CASE_FILE } else { Kind::New }) else {
+            ensure!(!is_read, "perfspec did not write {}, which would pass for a result; move it away", path.display());
+            continue;
+        };
+        if let Some(case) = EarlierCase::read(&path, &fs::read(&path)?).filter(EarlierCase::may_have_capture) {
+            captures.extend(Leftover::at(&folder.join(CAPTURES).join(capture_name(&case.name)), Kind::Capture));
+        }
+        cases.push(own);
+    }
+    // A run that was killed may have left a draft.
+    captures.extend(files::paths_in(&folder.join(CAPTURES))?.iter().filter_map(|path| Leftover::at(path, Kind::New)));
+    Ok(captures.into_iter().chain(cases).collect())
 }
 
 /// Keeps other processes from changing `run.json` until it is dropped.
@@ -122,6 +176,6 @@ fn take_turn(path: &Path) -> Result<File> {
     Ok(folder)
 }
 
-fn save_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    files::write(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
+fn save_json(output: Output, value: &impl Serialize) -> Result<()> {
+    output.write(serde_json::to_string_pretty(value)? + "\n")
 }

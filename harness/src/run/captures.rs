@@ -1,33 +1,89 @@
-//! Where the captures of failed cases go when there is no result folder.
+//! Keeps the captures of failed cases: in the result folder, or else in the user's cache.
 
+use super::{Fetch, Job};
+use crate::results::{self, Folder};
+use crate::util::files::{Inputs, Kind, Leftover, Output};
+use anyhow::{Result, ensure};
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+const PREFIX: &str = "run-";
+const RANDOM_LETTERS: usize = 6;
+
+impl Job {
+    /// Gives the files that the job reads, which no capture or result may displace.
+    pub fn inputs(&self) -> Inputs {
+        crate::suite::inputs(&self.specs, self.mode.stored_capture().cloned())
+    }
+
+    /// Writes a capture that has no other place to the user's cache.
+    pub fn keep_in_cache(&self, case: &str, fetch: Fetch<'_>) -> Result<PathBuf> {
+        Captures::new(None).keep(self, case, false, fetch)
+    }
+}
+
+pub struct Captures {
+    /// Without a result folder, this is made for the first capture.
+    folder: Option<PathBuf>,
+    is_shared: bool,
+}
+
+impl Captures {
+    pub fn new(out: Option<&Folder>) -> Captures {
+        Captures { folder: out.map(Folder::captures), is_shared: out.is_some_and(Folder::is_shared) }
+    }
+
+    /// Writes a case's capture. `is_again` says that this run has kept one for the case already.
+    pub fn keep(&mut self, job: &Job, case: &str, is_again: bool, fetch: Fetch<'_>) -> Result<PathBuf> {
+        let folder = match &mut self.folder {
+            Some(folder) => folder,
+            none => none.insert(new_folder(&job.inputs())?),
+        };
+        let path = folder.join(results::capture_name(case));
+        // The earlier run's captures are gone by now, so the user put any other file there.
+        let is_free = is_again || self.is_shared || path.symlink_metadata().is_err();
+        ensure!(is_free, "{} is not from a run in this folder, so it stays", path.display());
+        Output::new(&path, Kind::Capture).write_with(fetch)?;
+        Ok(path)
+    }
+}
 
 /// Returns a new folder for one run, in the user's cache if there is one.
-pub fn new_folder() -> io::Result<PathBuf> {
-    let cache = crate::util::files::cache_folder();
+fn new_folder(inputs: &Inputs) -> io::Result<PathBuf> {
+    let new = |prefix: &str, parent: &Path| {
+        let private = Permissions::from_mode(0o700);
+        tempfile::Builder::new().prefix(prefix).rand_bytes(RANDOM_LETTERS).permissions(private).tempdir_in(parent)
+    };
     let in_cache = |cache: PathBuf| {
         let failures = cache.join("failures");
         fs::create_dir_all(&failures).ok()?;
-        remove_old(&failures);
-        tempfile::Builder::new().prefix("run-").tempdir_in(failures).ok()
+        remove_old(&failures, inputs);
+        new(PREFIX, &failures).ok()
     };
-    let folder = match cache.and_then(in_cache) {
+    let folder = match crate::util::files::cache_folder().and_then(in_cache) {
         Some(folder) => folder,
-        None => tempfile::Builder::new().prefix("perfspec-failures-").tempdir()?,
+        None => new("perfspec-failures-", &std::env::temp_dir())?,
     };
     Ok(folder.keep())
 }
 
-fn remove_old(failures: &Path) {
+/// Removes the folders of old runs. One that holds an input, or anything but captures, is in use and stays whole.
+fn remove_old(failures: &Path, inputs: &Inputs) {
     for entry in fs::read_dir(failures).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
-        if age.is_some_and(|age| age > KEPT_FOR) && entry.file_name().as_encoded_bytes().starts_with(b"run-") {
+        let folder = entry.metadata().ok().filter(|metadata| metadata.is_dir());
+        let age = folder.and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
+        let is_of_run = entry.file_name().to_string_lossy().strip_prefix(PREFIX).map(str::len) == Some(RANDOM_LETTERS);
+        if is_of_run && age.is_some_and(|age| age > KEPT_FOR) {
+            let files = fs::read_dir(entry.path()).into_iter().flatten().flatten();
+            let captures: Option<Vec<_>> = files.map(|file| Leftover::at(&file.path(), Kind::Capture)).collect();
             // Another run may be removing it too.
-            let _ = fs::remove_dir_all(entry.path());
+            if captures.is_some_and(|captures| Leftover::remove_all(&captures, inputs).is_ok()) {
+                let _ = fs::remove_dir(entry.path());
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The consumer behind `run` and `cargo test`: it turns events into results, and stores and shows them.
 
+use super::captures::Captures;
 use super::series::Series;
 use super::settle::{Rules, Snapshots, excuse};
 use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
@@ -45,7 +46,7 @@ pub struct Collector {
     /// Each warning in the kernel's log, and when it was seen.
     warnings: Vec<(String, String)>,
     kernel_log: Option<CaseResult>,
-    captures: Option<PathBuf>,
+    captures: Captures,
     stopped: bool,
 }
 
@@ -74,7 +75,7 @@ impl Collector {
     pub fn new(job: &Job, options: Options) -> Collector {
         Collector {
             job: job.clone(),
-            captures: options.out.as_ref().map(Folder::captures),
+            captures: Captures::new(options.out.as_ref()),
             options,
             header: RunHeader::default(),
             snapshot_folders: SnapshotFolders::default(),
@@ -148,7 +149,8 @@ impl Collector {
         let bad = results::is_bad(series.verdict());
         let complete = series.runs() >= self.job.repeat || fatal || (bad && self.options.fail_fast);
         if bad && is_reported {
-            slot.capture = capture.take().map(|fetch| keep(&mut self.captures, &name, fetch));
+            let is_again = matches!(slot.capture, Some(Ok(_)));
+            slot.capture = capture.take().map(|fetch| self.captures.keep(&self.job, &name, is_again, fetch));
         }
         if let Some(live) = &self.options.live {
             live.advance();
@@ -170,7 +172,11 @@ impl Collector {
             CaseResult { seconds, ..mismatch.unwrap_or_else(|| rules.settle(name, spec, series.merged())) };
         if result.is_bad() {
             let last_capture = last_capture.filter(|_| result.expectations == Verdict::Pass);
-            match slot.capture.take().or_else(|| last_capture.map(|fetch| keep(&mut self.captures, name, fetch))) {
+            match slot
+                .capture
+                .take()
+                .or_else(|| last_capture.map(|fetch| self.captures.keep(&self.job, name, false, fetch)))
+            {
                 Some(Ok(path)) => result.capture = Some(path),
                 Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),
                 None => {}
@@ -211,14 +217,4 @@ fn warnings_as_result(warnings: &[(String, String)], profile: Option<&Profile>) 
     result.reason = result.failures.first().map(|failure| failure.message.clone());
     excuse(profile, &mut result);
     CaseResult { notes: warnings.iter().map(|(text, _)| text.clone()).collect(), ..result }
-}
-
-fn keep(folder: &mut Option<PathBuf>, name: &str, fetch: Fetch<'_>) -> Result<PathBuf> {
-    let folder = match folder {
-        Some(folder) => folder,
-        None => folder.insert(super::captures::new_folder()?),
-    };
-    let path = folder.join(results::capture_name(name));
-    crate::util::files::write_with(&path, fetch)?;
-    Ok(path)
 }

@@ -5,13 +5,15 @@ use crate::host::machine::Facts;
 use crate::suite::case::Case;
 use perfspec_core::judge::Outcome;
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
 pub struct Trial {
     /// A spec that needs no other file.
     pub text: String,
+    /// The spec that it was made from, beside which its programs lie.
+    pub path: PathBuf,
     /// It has this long at most, whatever its `timeout`.
     pub patience: Duration,
 }
@@ -34,7 +36,7 @@ impl OwnBench {
 impl Bench for OwnBench {
     fn run(&mut self, trial: &Trial) -> anyhow::Result<(Outcome, Facts)> {
         let (context, read) = (&self.0.context, |_: &Path| Err(std::io::ErrorKind::NotFound.into()));
-        let cases = Case::load("trial", Path::new("trial.yaml"), trial.text.as_bytes(), &read, &context.machine);
+        let cases = Case::load("trial", &trial.path, trial.text.as_bytes(), &read, &context.machine);
         let outcome = match cases.map(|cases| cases.into_iter().next()) {
             Ok(Some(mut case)) => {
                 case.spec.timeout = case.spec.timeout.min(trial.patience);

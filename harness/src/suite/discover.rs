@@ -26,6 +26,11 @@ pub fn discover(arguments: &[PathBuf]) -> Result<Vec<SpecFile>> {
     Ok(specs)
 }
 
+/// Describes the spec at this path, which may be yet to be written.
+pub fn spec_at(path: &Path) -> Result<SpecFile> {
+    Ok(describe(path, path.to_owned(), &resolved(path).with_context(|| format!("cannot use {}", path.display()))?))
+}
+
 fn files_at(argument: &Path) -> Result<Vec<PathBuf>> {
     if !argument.metadata().with_context(|| format!("cannot read {}", argument.display()))?.is_dir() {
         return Ok(vec![argument.to_owned()]);

@@ -4,13 +4,15 @@ mod builtin;
 pub mod case;
 mod discover;
 mod filter;
+mod inputs;
 mod profile;
 pub mod snapshot;
 mod strays;
 
 pub use builtin::{BuiltinFiles, builtin_specs, set_builtin, with_builtin};
-pub use discover::{discover, snapshot_root};
+pub use discover::{discover, snapshot_root, spec_at};
 pub use filter::{CaseFilter, Shard};
+pub use inputs::inputs;
 pub use profile::{KnownFailure, Profile};
 pub use strays::tell_of_strays;
 

@@ -22,6 +22,16 @@ fn a_snapshot_is_missing_then_written_then_compared() {
 }
 
 #[test]
+fn a_snapshot_passes_as_an_editor_saves_it() {
+    let Some(project) = project() else { return };
+    project.sh("perfspec run --update").exits(0);
+    let saved = format!("\u{feff}{}\r\n", project.read(SNAPSHOT).replace('\n', "  \r\n"));
+    project.write(SNAPSHOT, &saved);
+    project.sh("perfspec run && perfspec run --update").exits(0);
+    assert_eq!(project.read(SNAPSHOT), saved);
+}
+
+#[test]
 fn a_failed_case_keeps_its_report_and_its_snapshot() {
     let Some(project) = project() else { return };
     project.sh("perfspec run --update").exits(0);

@@ -1,22 +1,30 @@
-//! Builds a command's `.c` file, once for each state of it and of what it includes.
+//! Builds a command's `.c` file, once in each run.
+//!
+//! Only the compiler and the linker know all that a program depends on, so no earlier run's build is trusted. The cache
+//! holds each program under a digest of its own bytes, where `perf` can still find the symbols for a capture.
 
 use super::HEADER;
 use crate::host::NotRun;
-use crate::util::{environment, files};
+use crate::util::environment;
+use crate::util::files::{self, Kind, Output};
 use anyhow::Context;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::CommandSpec;
 use perfspec_core::spec::syntax::Problem;
 use sha2::{Digest, Sha256};
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 /// These keep functions apart and callchains whole. A step's `cflags` come later, and so override them.
 pub const FLAGS: [&str; 5] = ["-O1", "-g", "-fno-omit-frame-pointer", "-fno-inline", "-pthread"];
 const MOST_LINES_SHOWN: usize = 30;
+
+/// The programs that this process has built, by the path that stands for their source and flags.
+static BUILT: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
 pub fn source(spec: &Spec, command: &CommandSpec) -> PathBuf {
     spec.source.beside(&command.arguments[0])
@@ -40,27 +48,40 @@ pub fn built(spec: &Spec, command: &CommandSpec) -> Result<PathBuf, NotRun> {
     } else if !source.is_file() {
         return Err(NotRun::Invalid(Problem::at(command.at, format!("there is no file {}", source.display()))));
     }
+    let all = || BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(program) = all().get(&given) {
+        return Ok(program.clone());
+    }
+    let program = build(command, &source)?;
+    Ok(all().entry(given).or_insert(program).clone())
+}
+
+fn build(command: &CommandSpec, source: &Path) -> Result<PathBuf, NotRun> {
     let cannot_cache = |error: anyhow::Error| NotRun::Fault(format!("cannot keep what was built: {error:#}"));
     let cache = cache().map_err(cannot_cache)?;
     let include = cache.join(digest(&[HEADER.as_bytes()]));
-    if !include.join("perfspec.h").is_file() {
-        files::write(&include.join("perfspec.h"), HEADER.as_bytes()).map_err(cannot_cache)?;
+    if !holds(&include.join("perfspec.h"), HEADER.as_bytes()) {
+        Output::new(include.join("perfspec.h"), Kind::Format(|_, _| true)).write(HEADER).map_err(cannot_cache)?;
     }
-    let compiler = Compiler { command, source: &source, include: &include };
-    let (version, text) = (compiler.run(&["--version".as_ref()])?, compiler.run(&["-E".as_ref()])?);
-    let folder = cache.join(digest(&[&version, &text, command.flags.join("\0").as_bytes()]));
-    let program = folder.join(source.file_stem().unwrap_or_default());
-    if !program.is_file() {
-        let draft = tempfile::tempdir_in(&cache)?;
-        compiler.run(&["-o".as_ref(), draft.path().join("program").as_ref()])?;
+    let folder = tempfile::tempdir_in(&cache)?;
+    let draft = folder.path().join("program");
+    compile(command, source, &include, &draft)?;
+    let keep = || {
+        let bytes = fs::read(&draft)?;
+        let folder = cache.join(digest(&[&bytes]));
         fs::create_dir_all(&folder)?;
-        // Another case may have built it meanwhile and be running it, so its file must stay.
-        match fs::hard_link(draft.path().join("program"), &program) {
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(cannot_cache(error.into())),
-            _ => {}
+        let program = folder.join(source.file_stem().unwrap_or_default());
+        // Another case may be running the same program, so a file that is whole must stay.
+        if fs::hard_link(&draft, &program).is_err() && !holds(&program, &bytes) {
+            fs::rename(&draft, &program)?;
         }
-    }
-    Ok(program)
+        io::Result::Ok(program)
+    };
+    keep().map_err(|error| cannot_cache(error.into()))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|found| found == bytes)
 }
 
 fn cache() -> anyhow::Result<PathBuf> {
@@ -70,33 +91,24 @@ fn cache() -> anyhow::Result<PathBuf> {
     Ok(folder)
 }
 
-struct Compiler<'a> {
-    command: &'a CommandSpec,
-    source: &'a Path,
-    include: &'a Path,
-}
-
-impl Compiler<'_> {
-    /// Gives its standard output.
-    fn run(&self, action: &[&OsStr]) -> Result<Vec<u8>, NotRun> {
-        let named = environment::text("CC").unwrap_or_else(|| "cc".to_owned());
-        let mut words = named.split_whitespace();
-        let mut compiler = Command::new(words.next().unwrap_or("cc"));
-        compiler.args(words).args(action).args(FLAGS).arg("-I").arg(self.include);
-        compiler.arg(Path::new(".").join(self.source)).args(&self.command.flags).stdin(Stdio::null());
-        let output = compiler.output().map_err(|error| {
-            Missing::new(
-                Capability::Program,
-                format!("`{named}` cannot be run: {error}"),
-                "install a C compiler, or set CC",
-            )
-        })?;
-        if output.status.success() {
-            return Ok(output.stdout);
-        }
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        let lines: Vec<&str> = complaint.lines().take(MOST_LINES_SHOWN).collect();
-        let problem = Problem::at(self.command.at, format!("`{named}` cannot build {}", self.source.display()));
-        Err(NotRun::Invalid(problem.help(lines.join("\n"))))
+fn compile(command: &CommandSpec, source: &Path, include: &Path, program: &Path) -> Result<(), NotRun> {
+    let named = environment::text("CC").unwrap_or_else(|| "cc".to_owned());
+    let mut words = named.split_whitespace();
+    let mut compiler = Command::new(words.next().unwrap_or("cc"));
+    compiler.args(words).arg("-o").arg(program).args(FLAGS).arg("-I").arg(include);
+    compiler.arg(Path::new(".").join(source)).args(&command.flags).stdin(Stdio::null());
+    let output = compiler.output().map_err(|error| {
+        Missing::new(
+            Capability::Program,
+            format!("`{named}` cannot be run: {error}"),
+            "install a C compiler, or set CC",
+        )
+    })?;
+    if output.status.success() {
+        return Ok(());
     }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<&str> = complaint.lines().take(MOST_LINES_SHOWN).collect();
+    let problem = Problem::at(command.at, format!("`{named}` cannot build {}", source.display()));
+    Err(NotRun::Invalid(problem.help(lines.join("\n"))))
 }

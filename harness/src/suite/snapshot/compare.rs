@@ -3,11 +3,14 @@
 /// The first snapshots and result folders give a longer value as this many hex digits and `...(N bytes)`.
 const DIGITS_KEPT: usize = 64;
 
-/// Compares as insta does, so space at the very end does not count. A value that one side has cut is compared as far as
-/// it goes.
+/// Space at the end of a line or of the text does not count. A value that one side has cut is compared as far as it goes.
 pub fn same_text(one: &str, other: &str) -> bool {
-    let same = |one: &str, other: &str| one.trim_end().lines().eq(other.trim_end().lines());
+    let same = |one: &str, other: &str| lines(one).eq(lines(other));
     same(one, other) || ((has_cut_bytes(one) || has_cut_bytes(other)) && same(&cut_bytes(one), &cut_bytes(other)))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_end().lines().map(str::trim_ascii_end)
 }
 
 pub fn has_cut_bytes(text: &str) -> bool {

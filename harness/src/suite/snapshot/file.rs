@@ -2,8 +2,10 @@
 
 use super::same_text;
 use crate::suite::SpecStorage;
+use crate::util::files::{Kind, Output};
 use anyhow::{Context, Result, anyhow, ensure};
 use perfspec_core::needs::MachineFilter;
+use perfspec_core::spec::syntax::Source;
 use perfspec_records::text::is_unprintable;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -26,6 +28,9 @@ struct Header {
     #[serde(default)]
     description: String,
     info: Option<Info>,
+    /// The lines between the two rules, which may have a person's comments.
+    #[serde(skip)]
+    written: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +41,7 @@ pub(super) struct Info {
 
 impl SnapshotFile {
     pub(super) fn read(storage: SpecStorage, path: PathBuf) -> Result<SnapshotFile> {
-        let read = || parse(std::str::from_utf8(&storage.read(&path)?)?);
+        let read = || parse(&storage.read(&path)?);
         let (header, text) = read().with_context(|| format!("cannot read the snapshot {}", path.display()))?;
         Ok(SnapshotFile {
             path,
@@ -51,18 +56,23 @@ impl SnapshotFile {
         self.text.as_ref().is_some_and(|text| same_text(text, transcript))
     }
 
+    /// Replaces the transcript, and keeps the header that the file has.
     pub fn write(&self, transcript: &str) -> Result<()> {
-        let mut header = format!("description: {}\n", quoted(&self.description));
+        let mut header = format!("description: {}\n", yaml_string(&self.description));
         if let Some(scope) = &self.scope {
             header += "info:\n  on:\n";
-            header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", quoted(&value))));
+            header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", yaml_string(&value))));
         }
-        crate::util::files::write(&self.path, format!("---\n{header}---\n{}\n", transcript.trim_end()).as_bytes())
+        let old = SpecStorage::Disk.read(&self.path).ok().and_then(|bytes| parse(&bytes).ok());
+        let old = old.map(|(old, _)| old).filter(|old| old.info.as_ref().map(|info| &info.on) == self.scope.as_ref());
+        let header = old.map(|old| old.written).filter(|written| !written.is_empty()).unwrap_or(header);
+        let kind = Kind::Format(|_, bytes| parse(bytes).is_ok());
+        Output::new(&self.path, kind).write(format!("---\n{header}---\n{}\n", transcript.trim_end()))
     }
 }
 
 /// Writes a text in double quotes, with a number for each character that YAML would refuse or take for a line end.
-fn quoted(text: &str) -> String {
+pub fn yaml_string(text: &str) -> String {
     let spell = |symbol: char| match symbol {
         '"' | '\\' => format!("\\{symbol}"),
         _ if is_unprintable(symbol) || matches!(symbol, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
@@ -83,14 +93,16 @@ pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str
     parts.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }
 
-fn parse(content: &str) -> Result<(Header, String)> {
-    let lines: Vec<&str> = content.trim_start_matches('\u{feff}').lines().collect();
-    let is_rule = |line: &&str| line.trim_end() == "---";
-    ensure!(lines.first().is_some_and(is_rule), "it does not start with a `---` line");
-    let end = 1 + lines[1..].iter().position(is_rule).context("its header has no closing `---` line")?;
+/// Reads a file however an editor has saved it. A transcript quotes a value that ends with a space.
+fn parse(bytes: &[u8]) -> Result<(Header, String)> {
+    let content = Source::text(bytes).map_err(|error| anyhow!(error))?;
+    let lines: Vec<&str> = content.trim_start().lines().map(str::trim_ascii_end).collect();
+    ensure!(lines.first() == Some(&"---"), "it does not start with a `---` line");
+    let end = 1 + lines[1..].iter().position(|&line| line == "---").context("its header has no closing `---` line")?;
     let header: Option<Header> =
         perfspec_core::yaml::from_str(&lines[..end].join("\n")).map_err(|error| anyhow!(error))?;
-    Ok((header.unwrap_or_default(), lines[end + 1..].join("\n")))
+    let written = lines[1..end].iter().map(|line| format!("{line}\n")).collect();
+    Ok((Header { written, ..header.unwrap_or_default() }, lines[end + 1..].join("\n")))
 }
 
 #[cfg(test)]
@@ -120,9 +132,21 @@ mod tests {
     }
 
     #[test]
+    fn an_editors_habits_change_nothing() {
+        let clean = "---\ndescription: x\n---\none\n  two\n";
+        let utf16 = Vec::from_iter(format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes));
+        let line_ends = [" \t\n", "\r\n", "  \r\n", "\r"].map(|end| clean.replace('\n', end));
+        let ends = [format!("\u{feff}{clean}"), format!("\n{clean}\n \n"), clean.trim_end().to_owned()];
+        for saved in line_ends.into_iter().chain(ends).map(String::into_bytes).chain([utf16]) {
+            let (header, text) = parse(&saved).unwrap();
+            assert_eq!((header.description.as_str(), text.trim_end()), ("x", "one\n  two"), "{saved:?}");
+        }
+    }
+
+    #[test]
     fn a_damaged_header_is_an_error() {
         for content in ["", "text", "---\ndescription: x\n", "---\ninfo: {on: {kernal: '6.1'}}\n---\n"] {
-            assert!(parse(content).is_err(), "{content:?}");
+            assert!(parse(content.as_bytes()).is_err(), "{content:?}");
         }
     }
 }

@@ -6,7 +6,7 @@ mod insta;
 
 pub use self::insta::InstaAssertion;
 pub use compare::{has_cut_bytes, same_text};
-pub use file::SnapshotFile;
+pub use file::{SnapshotFile, yaml_string};
 
 use super::case::without_core_type;
 use super::{SpecFile, SpecStorage, builtin};
@@ -136,7 +136,8 @@ mod tests {
     #[test]
     fn exactly_one_variant_applies() {
         let top = tempfile::tempdir().unwrap();
-        crate::util::files::write(&top.path().join("specs/x.yaml"), b"").unwrap();
+        std::fs::create_dir(top.path().join("specs")).unwrap();
+        std::fs::write(top.path().join("specs/x.yaml"), "").unwrap();
         let spec = crate::suite::discover(&[top.path().to_owned()]).unwrap().remove(0);
         let write = |case, scope: Option<MachineFilter>, text| {
             SnapshotFolders::default().variants(&spec, case).unwrap().with_scope(scope.as_ref()).write(text).unwrap();

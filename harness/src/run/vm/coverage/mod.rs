@@ -5,7 +5,7 @@ mod code;
 mod log;
 mod report;
 
-use crate::util::files;
+use crate::util::files::{Inputs, Kind, Output};
 use anyhow::{Context, Result, ensure};
 use code::PerfCode;
 use std::cell::RefCell;
@@ -19,6 +19,9 @@ pub struct KernelCoverage {
     vmlinux: PathBuf,
     code: PerfCode,
     folder: PathBuf,
+    /// The addresses of the instructions that ran, for `--add-coverage`.
+    addresses: Output,
+    reports: Vec<(Output, report::Render)>,
     logs: RefCell<Vec<File>>,
 }
 
@@ -26,7 +29,13 @@ impl KernelCoverage {
     pub fn new(vmlinux: PathBuf, folder: PathBuf) -> Result<KernelCoverage> {
         let code = PerfCode::read(&vmlinux).with_context(|| format!("cannot use {}", vmlinux.display()))?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        Ok(KernelCoverage { vmlinux, code, folder, logs: RefCell::default() })
+        // Neither a kernel nor a spec can pass for one of these files.
+        let claim = |name: &str, kind| Output::claim(folder.join(name), kind, &Inputs::none());
+        let is_addresses = |_: &Path, bytes: &[u8]| bytes.iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'\n');
+        let addresses = claim(&format!("executed-{}.txt", code.digest), Kind::Format(is_addresses))?;
+        let reports = report::FILES.iter().map(|&(name, kind, render)| Ok((claim(name, kind)?, render)));
+        let reports = reports.collect::<Result<_>>()?;
+        Ok(KernelCoverage { vmlinux, code, folder, addresses, reports, logs: RefCell::default() })
     }
 
     /// Gives the arguments that make one QEMU log the perf code.
@@ -57,18 +66,12 @@ impl KernelCoverage {
         );
         let ran = blocks.iter().flat_map(|block| self.code.instructions_in(block));
         let mut executed: BTreeSet<u64> = ran.map(|instruction| instruction.address).collect();
-        let addresses = self.folder.join(format!("executed-{}.txt", self.code.digest));
         if adds {
-            executed.extend(earlier(&addresses));
+            executed.extend(earlier(self.addresses.path()));
         }
-        files::write(
-            &addresses,
-            executed.iter().map(|address| format!("{address:x}\n")).collect::<String>().as_bytes(),
-        )?;
+        self.addresses.write(executed.iter().map(|address| format!("{address:x}\n")).collect::<String>())?;
+        self.reports.iter().try_for_each(|(output, render)| output.write(render(&self.code, &executed)))?;
         let summary = report::summary(&self.code, &executed);
-        files::write(&self.folder.join("summary.txt"), summary.as_bytes())?;
-        files::write(&self.folder.join("functions.txt"), report::functions(&self.code, &executed).as_bytes())?;
-        files::write(&self.folder.join("lcov.info"), report::lcov(&self.code, &executed).as_bytes())?;
         Ok(format!("{summary}The functions and lines are in {}", self.folder.display()))
     }
 }

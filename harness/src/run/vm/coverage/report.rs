@@ -1,10 +1,51 @@
 //! The coverage as text, and in lcov's format.
 
 use super::code::{Function, PerfCode, short_name};
+use crate::util::files::Kind;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The addresses of the instructions that ran.
 type Executed = BTreeSet<u64>;
+
+pub type Render = fn(&PerfCode, &Executed) -> String;
+
+/// Each report's file, how a report of an earlier run is known by its lines, and what writes the report.
+pub const FILES: [(&str, Kind, Render); 3] = [
+    ("summary.txt", Kind::Format(|_, bytes| has_lines(bytes, |first| first == heading(), is_share)), summary),
+    (
+        "functions.txt",
+        Kind::Format(|_, bytes| has_lines(bytes, is_unit, |line| is_unit(line) || is_share(line))),
+        functions,
+    ),
+    ("lcov.info", Kind::Format(|_, bytes| has_lines(bytes, |first| first == LCOV_START, is_lcov)), lcov),
+];
+
+const LCOV_START: &str = "TN:perfspec";
+
+fn has_lines(bytes: &[u8], is_first: fn(&str) -> bool, is_later: fn(&str) -> bool) -> bool {
+    let parts = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n'));
+    parts.is_some_and(|(first, rest)| is_first(first) && !rest.is_empty() && rest.lines().all(is_later))
+}
+
+fn is_share(line: &str) -> bool {
+    let is_number = |word: &str| word.trim_end_matches('%').parse::<usize>().is_ok();
+    let words = Vec::from_iter(line.split_whitespace());
+    matches!(words[..], [share, ran, "of", all, ..] if [share, ran, all].into_iter().all(is_number))
+}
+
+fn is_unit(line: &str) -> bool {
+    line.contains('/') && !line.contains(' ')
+}
+
+fn is_lcov(line: &str) -> bool {
+    [LCOV_START, "SF:", "FN:", "FNDA:", "DA:", "LF:", "LH:", "end_of_record"]
+        .iter()
+        .any(|start| line.starts_with(start))
+}
+
+fn heading() -> String {
+    format!("{:21}{:21}file", "instructions", "functions")
+}
 
 /// Gives the number of a function's instructions that ran, and the number that it has.
 fn tally(code: &PerfCode, function: &Function, executed: &Executed) -> (usize, usize) {
@@ -39,7 +80,7 @@ fn share(ran: usize, all: usize) -> String {
 }
 
 pub fn summary(code: &PerfCode, executed: &Executed) -> String {
-    let mut text = format!("{:21}{:21}file\n", "instructions", "functions");
+    let mut text = heading() + "\n";
     for (unit, functions) in by_unit(code) {
         let tallies: Vec<_> = functions.iter().map(|function| tally(code, function, executed)).collect();
         let (ran, all) = tallies.iter().fold((0, 0), |(ran, all), tally| (ran + tally.0, all + tally.1));
@@ -50,7 +91,7 @@ pub fn summary(code: &PerfCode, executed: &Executed) -> String {
 }
 
 /// Lists each file's functions, those with the most instructions left first, with the file's lines that never ran.
-pub fn functions(code: &PerfCode, executed: &Executed) -> String {
+fn functions(code: &PerfCode, executed: &Executed) -> String {
     let (mut text, everywhere) = (String::new(), lines(code, &code.functions, executed));
     for (unit, mut functions) in by_unit(code) {
         text += &format!("{unit}\n");
@@ -76,14 +117,14 @@ pub fn functions(code: &PerfCode, executed: &Executed) -> String {
 }
 
 /// The log does not say how often code ran, so every count is 0 or 1.
-pub fn lcov(code: &PerfCode, executed: &Executed) -> String {
+fn lcov(code: &PerfCode, executed: &Executed) -> String {
     let (mut text, lines) = (String::new(), lines(code, &code.functions, executed));
     for (index, path) in code.files.iter().enumerate() {
         let own: Vec<_> = lines.range((index, 0)..(index + 1, 0)).collect();
         if own.is_empty() {
             continue;
         }
-        text += &format!("TN:perfspec\nSF:{path}\n");
+        text += &format!("{LCOV_START}\nSF:{path}\n");
         for function in code.functions.iter().filter(|function| function.unit == index) {
             let mut starts = code.instructions_in(&function.range).iter().filter_map(|instruction| instruction.line);
             if let Some((_, line)) = starts.find(|&(file, _)| file == index) {
@@ -95,4 +136,24 @@ pub fn lcov(code: &PerfCode, executed: &Executed) -> String {
         text += &format!("LF:{}\nLH:{}\nend_of_record\n", own.len(), own.iter().filter(|(_, ran)| **ran).count());
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_earlier_report_is_told_from_a_persons_text() {
+        let reports = [
+            format!("{}\n{}  {}  kernel/events/core.c\n", heading(), share(1, 3), share(1, 1)),
+            format!("kernel/events/core.c\n  {} perf_read  not lines 3-5\n", share(1, 3)),
+            format!("{LCOV_START}\nSF:/a b/core.c\nFN:1,f\nFNDA:1,f\nDA:1,1\nLF:1\nLH:1\nend_of_record\n"),
+        ];
+        for ((name, kind, _), report) in FILES.into_iter().zip(reports) {
+            let Kind::Format(recognises) = kind else { panic!("{name}") };
+            let is_own = |text: &str| recognises(name.as_ref(), text.as_bytes());
+            assert!(is_own(&report), "{name}");
+            assert!(!is_own(&(report + "my note\n")) && !is_own("my notes\n") && !is_own("TN:\nSF:a.c\n"), "{name}");
+        }
+    }
 }

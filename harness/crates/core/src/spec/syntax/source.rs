@@ -28,7 +28,16 @@ pub struct Position<'a> {
 }
 
 impl Source {
-    /// Adds a file and parses it. It may be UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends.
+    /// Decodes a file. It may be UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends.
+    pub fn text(bytes: &[u8]) -> Result<String, String> {
+        let text = decode(bytes).map_err(|before| {
+            let line = before.matches('\n').count() + 1;
+            format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8")
+        })?;
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    /// Adds a file and parses it.
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Node, Problem> {
         let file = self.files.len();
         self.files.push(SourceFile { path: path.to_owned(), text: String::new() });
@@ -37,12 +46,7 @@ impl Source {
             let message = format!("this file is larger than the limit of {} KiB", SIZE_LIMIT >> 10);
             return Err(whole(message).of_kind(ProblemKind::Limit));
         }
-        let text = decode(bytes).map_err(|before| {
-            let line = before.matches('\n').count() + 1;
-            whole(format!("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8"))
-                .of_kind(ProblemKind::Syntax)
-        })?;
-        self.files[file].text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        self.files[file].text = Source::text(bytes).map_err(|message| whole(message).of_kind(ProblemKind::Syntax))?;
         yaml::parse(&self.files[file].text, file).map_err(|error| self.files[file].syntax_problem(file, error))
     }
 

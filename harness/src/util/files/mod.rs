@@ -1,48 +1,26 @@
-//! Files: writes that are never seen half done, names that cannot leave their folder, and the search for a program.
+//! Files: the rule for writing them, names that cannot leave their folder, and the search for a program.
 
-use anyhow::{Context, Result};
+mod inputs;
+mod output;
+mod seal;
+
+pub use inputs::Inputs;
+pub use output::{Kind, Leftover, Output};
+pub use seal::Seal;
+
 use nix::unistd::{AccessFlags, access};
-use std::fs::{self, File, Permissions};
 use std::hash::Hasher;
-use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 /// This length leaves room within `NAME_MAX` for a variant's label and `.snap.new`.
 const LONGEST_NAME: usize = 110;
 
-/// Replaces the file in one step, makes its folder if need be, and returns once it would survive a crash.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_with(path, |out| Ok(out.write_all(bytes)?))
-}
-
-/// Writes a file as [`write`] does, for content that is made as it is written.
-pub fn write_with(path: &Path, content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fill = |file: &File| {
-        let mut out = BufWriter::new(file);
-        content(&mut out)?;
-        Ok(out.flush()?)
-    };
-    replace(path, fill).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn replace(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
-    let path = match fs::metadata(path) {
-        // A device or a pipe, such as /dev/stdout, must stay what it is.
-        Ok(found) if !found.is_file() => return fill(&File::create(path)?),
-        Ok(_) => path.canonicalize()?,
-        Err(_) => std::path::absolute(path)?,
-    };
-    let folder = path.parent().context("it is a folder")?;
-    fs::create_dir_all(folder)?;
-    let _uninterrupted = crate::util::interrupt::postpone();
-    let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    fill(draft.as_file())?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map_err(|failed| failed.error)?;
-    // Some file systems cannot sync a folder, and the file is whole either way.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+/// Lists what a folder holds. A folder that is missing holds nothing.
+pub fn paths_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.path())).collect(),
+    }
 }
 
 /// Returns one path component for any text, and different ones for different texts. It never holds `@`.
@@ -97,15 +75,5 @@ mod tests {
             assert!(name.len() <= LONGEST_NAME && !names[..index].contains(name), "{name}");
         }
         assert_eq!(safe_name("size[pages=4,v=6.1]"), "size[pages=4,v=6.1]");
-    }
-
-    #[test]
-    fn a_write_replaces_the_file_and_leaves_no_draft() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("new/file");
-        write(&path, b"first and longer").unwrap();
-        write(&path, b"second").unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"second");
-        assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
     }
 }

@@ -1,0 +1,31 @@
+//! Which files a command reads on behalf of its specs.
+
+use super::{SpecFile, SpecStorage};
+use crate::util::files::Inputs;
+use perfspec_core::spec::{self, Spec};
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+/// Gives the specs with every file that they name, and these other files.
+pub fn inputs(specs: &[SpecFile], others: impl IntoIterator<Item = PathBuf>) -> Inputs {
+    let on_disk = Vec::from_iter(specs.iter().filter(|spec| spec.storage == SpecStorage::Disk).cloned());
+    let mut paths = Vec::from_iter(others);
+    Inputs::of(move || {
+        let read = |path: &Path| SpecStorage::Disk.read(path).map(Cow::into_owned);
+        for SpecFile { path, .. } in on_disk {
+            let cases = read(&path).ok().and_then(|bytes| spec::load(&path, &bytes, &read).ok());
+            paths.extend(cases.iter().flatten().flat_map(named_by).chain([path]));
+        }
+        paths
+    })
+}
+
+/// Any word of a command may name a file, in the current folder or beside the spec.
+fn named_by(spec: &Spec) -> Vec<PathBuf> {
+    let texts = spec.names.commands.iter().flat_map(|command| {
+        command.arguments.iter().chain(&command.flags).chain(command.environment.iter().map(|(_, value)| value))
+    });
+    let words = texts.flat_map(|text| text.split([' ', '\t', '\n', '=', ';', '<', '\'', '"']).chain([text.as_str()]));
+    let sources = spec.source.paths().map(Path::to_owned).chain(spec.capture.clone());
+    words.flat_map(|word| [word.into(), spec.source.beside(word)]).chain(sources).collect()
+}

@@ -2,10 +2,12 @@
 
 mod perf_line;
 mod proposals;
+mod shell;
 
 use crate::host::machine::Machine;
 use crate::results::{CaseResult, formats};
 use crate::suite::case::{Case, Context, StoredCapture};
+use crate::suite::snapshot::yaml_string;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 pub use perf_line::BRANCH_WORDS;
 use perfspec_core::judge::{Outcome, Verdict};
@@ -82,7 +84,9 @@ pub fn from_capture(capture: &Path, path: &Path) -> Result<Draft> {
         .filter(|(_, line)| line.contains(" record "))
         .map(|(_, command)| command);
     let again = command.map(|command| {
-        format!("it judges this one file. To record on each run, give --from-perf the command: {command}")
+        format!(
+            "it judges this one file. To record on each run, give --from-perf this, with its quotes put back: {command}"
+        )
     });
     Ok(Draft { text, notes: again.into_iter().collect() })
 }
@@ -99,7 +103,7 @@ fn quoted(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "_-".contains(symbol))
         && !["true", "false", "null"].contains(&text.to_lowercase().as_str());
-    if is_plain { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+    if is_plain { text.to_owned() } else { yaml_string(text) }
 }
 
 fn report(outcome: Outcome) -> String {

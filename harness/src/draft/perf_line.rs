@@ -1,6 +1,7 @@
 //! Turns a `perf record` command into a spec's events and workload.
 
 use super::quoted;
+use super::shell::{self, Word};
 use crate::host::machine::number_list;
 use crate::util::terminal::shell_line;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -92,25 +93,35 @@ pub struct PerfLine {
 }
 
 pub fn parse(line: &str) -> Result<PerfLine> {
-    let words = shlex::split(line).context("the command has a quote that is not closed")?;
-    let start = words.windows(2).position(|pair| pair[1] == "record" && is_perf(&pair[0]));
+    let words = shell::split(line)?;
+    let start = words.windows(2).position(|pair| pair[1].text == "record" && is_perf(&pair[0].text));
     let start = start.context("give a whole command, such as 'perf record -e page-faults -c 1 -d ./program'")?;
-    let variables =
-        words[..start].iter().filter_map(|word| word.split_once('=')).filter(|(name, _)| !name.starts_with('-'));
-    let environment = variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-    let matches = all_options().try_get_matches_from(&words[start + 2..]).map_err(|error| {
-        match error
-            .get(clap::error::ContextKind::InvalidArg)
-            .filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument)
-        {
-            Some(option) => {
-                anyhow!("a draft has nothing for perf's option `{option}`; leave it out, and see docs/specs.md")
+    let environment = variables(&words[..start])?;
+    let matches =
+        all_options().try_get_matches_from(words[start + 2..].iter().map(|word| &word.text)).map_err(|error| {
+            match error
+                .get(clap::error::ContextKind::InvalidArg)
+                .filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument)
+            {
+                Some(option) => {
+                    anyhow!("a draft has nothing for perf's option `{option}`; leave it out, and see docs/specs.md")
+                }
+                None => {
+                    anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+                }
             }
-            None => anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ")),
-        }
-    })?;
+        })?;
     let options = Options::from_arg_matches(&matches)?;
     ensure!(!options.command.is_empty(), "the command names no program to run; add one, such as `sleep 1`");
+    let command = &words[words.len() - options.command.len()..];
+    command.iter().try_for_each(Word::refuse_expansion)?;
+    let program = &command[0].text;
+    ensure!(command[0].assignment().is_none(), "`{program}` is no program; put it before `perf`");
+    ensure!(!program.ends_with(".c"), "`{program}` is a source file; build it, and name the program");
+    ensure!(
+        program.contains('/') || environment.iter().all(|(name, _)| name != "PATH"),
+        "a spec looks for `{program}` on perfspec's own PATH, and not on the one given; name the program by its path"
+    );
     let is_given = |option: &str| matches.get_flag(option);
     let asked =
         SAMPLE_BITS.iter().filter(|row| row.bit != sample::WEIGHT_STRUCT && row.perf_option.is_some_and(is_given));
@@ -130,6 +141,23 @@ pub fn parse(line: &str) -> Result<PerfLine> {
         }
     }
     Ok(perf)
+}
+
+/// Reads the words before `perf`. Any other command there would decide where and how the program runs.
+fn variables(words: &[Word]) -> Result<Vec<(String, String)>> {
+    let mut variables: Vec<(String, String)> = Vec::new();
+    for word in words.iter().filter(|word| !["sudo", "env", "time"].contains(&word.text.as_str())) {
+        let (name, value) = word.assignment().with_context(|| {
+            format!(
+                "a draft has nothing for `{}` before `perf`; leave it out, or make it part of the program",
+                word.text
+            )
+        })?;
+        word.refuse_expansion()?;
+        variables.retain(|(earlier, _)| earlier != name);
+        variables.push((name.to_owned(), value.to_owned()));
+    }
+    Ok(variables)
 }
 
 fn is_perf(program: &str) -> bool {
@@ -368,5 +396,16 @@ mod tests {
         assert!(!first.contains("filter") && second.contains("filter: \"prev_pid > 1\""), "{text}");
         assert!(first.contains("period: 7") && first.contains("callchain"), "{text}");
         assert!(text.ends_with("{ run: [ls, \"-e\", x], env: { A: b } }\n"), "{text}");
+    }
+
+    #[test]
+    fn the_program_gets_the_words_that_a_shell_would_give_it() {
+        let perf = parse("perf record -e {cs,faults}:S -o ~/x -- rm -- -f '>' -- 0x10").unwrap();
+        assert_eq!(perf.command, ["rm", "--", "-f", ">", "--", "0x10"]);
+        assert_eq!(parse("perf record rm -- -f").unwrap().command, ["rm", "--", "-f"]);
+        let refused = ["ssh host perf record ls", "sudo -u nobody perf record ls", "env -i perf record ls"];
+        for line in refused.into_iter().chain(["PATH=/a perf record ls", "perf record A=b ls", "perf record rm *"]) {
+            assert!(parse(line).is_err(), "{line}");
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A user's own program as the workload: its symbols, its marks and how it ends.
 
-use crate::project::Project;
+use crate::project::{Project, running};
 use crate::support::{perf_events, program, reference};
 use std::collections::BTreeMap;
 
@@ -223,4 +223,49 @@ fn a_draft_from_a_command_or_a_capture_passes_until_the_program_changes() {
         project.sh(&format!("perfspec new other --from-perf '{line}'")).exits(2).says(message);
     }
     assert!(!project.path("specs/other.yaml").exists());
+}
+
+#[test]
+fn a_c_file_is_built_again_whatever_it_depends_on_has_changed() {
+    let main = "int status(void);\nint main(void) { return status(); }\n";
+    let Some(project) = with_compiler(&[("main.c", main)]).filter(|_| program("ar").is_some()) else { return };
+    let library = "cc -c status.c && rm -f libstatus.a && ar rc libstatus.a status.o && echo status.o > list";
+    for flags in ["libstatus.a", "status.o", "-L., -lstatus", "-lstatus", "'@list'"] {
+        let step = format!("{{ run: main.c, cflags: [{flags}] }}");
+        project.write("a.yaml", &running("STEP").replace("\"STEP\"", &step));
+        for status in [0, 1] {
+            project.write("status.c", &format!("int status(void) {{ return {status}; }}\n"));
+            project.sh(&format!("{library} && LIBRARY_PATH=. perfspec run a.yaml")).exits(status);
+        }
+    }
+}
+
+/// It notes its arguments, and on a later run fails if they are others.
+const SAME_ARGUMENTS: &str =
+    "#!/bin/sh\nprintf '%s\\n' \"$V\" \"$@\" > now\n[ -e first ] || cp now first\ncmp first now || : > differed\n";
+
+#[test]
+fn a_program_gets_the_same_words_from_a_shell_a_draft_a_shrunk_spec_and_an_export() {
+    let Some(project) = with_compiler(&[("same", SAME_ARGUMENTS)]) else { return };
+    let words = "--dry-run 0x10 1e3 010 8 no True null '~' '${x}' '$$' '>' '*' '' 'a: b' '#' -- -f";
+    project.write("line", &format!("V=0x20 perf record -e page-faults:u -c 1 ./same {words}"));
+    project
+        .sh(&format!("chmod +x same && V=0x20 ./same {words} && perfspec new a --from-perf \"$(cat line)\""))
+        .exits(0);
+    project.sh("perfspec export specs/a.yaml -o a.c && cc -o a a.c && ./a").says("ok 1 ");
+    project.edit("specs/a.yaml", "expect:\n", "expect:\n  - { counter: page_faults, is: { value: 0 } }\n");
+    project.edit("specs/a.yaml", "env: {", "ends: 1, env: {");
+    project.sh("perfspec shrink specs/a.yaml && rm now").exits(0);
+    project.sh("perfspec run shrunk.yaml").exits(1);
+    assert!(project.path("now").exists() && !project.path("differed").exists(), "{}", project.read("now"));
+}
+
+#[test]
+fn a_draft_runs_nothing_of_a_line_that_needs_a_shell() {
+    let project = Project::with(&[("input", "mine")]);
+    for rest in ["< input", "x > input", "x; ls input", "inp*", "$F"] {
+        let line = format!("F=input perfspec new a --from-perf 'perf record -e page-faults:u rm -f {rest}'");
+        project.sh(&line).exits(2).says("no shell reads the command");
+    }
+    assert_eq!(project.files(""), ["input"]);
 }

@@ -2,6 +2,7 @@
 
 use super::c::{self, Identifiers};
 use super::conditions::{Conditions, subject};
+use super::loss;
 use super::names::Names;
 use perfspec_core::spec::expect::{Asserted, Assertion, Condition, Expectation, Path, Selection};
 use perfspec_core::spec::syntax::items;
@@ -20,8 +21,12 @@ pub fn write(names: &Names) -> Checks {
     let mut writer = Writer { conditions: Conditions { names, selected: Default::default() }, count: 0 };
     let (mut text, mut calls) = (String::new(), Vec::new());
     let written = spec.document.entry("expect").map_or(&[][..], |(_, list)| items(list));
+    let against_loss = loss::statements(names);
     for (index, (expectation, node)) in spec.expect.iter().zip(written).enumerate() {
         let mut body = writer.expectation(expectation);
+        if loss::pins(expectation) && !against_loss.is_empty() {
+            body += "pin(rows);\n";
+        }
         if let Some(name) = &expectation.name {
             let variable = identifiers.make("named", name);
             text += &format!("static struct rows {variable};\n\n");
@@ -40,6 +45,10 @@ pub fn write(names: &Names) -> Checks {
             calls.push(check.trim_end().to_owned());
             writer.count += 1;
         }
+    }
+    if !against_loss.is_empty() {
+        calls.extend(against_loss.into_iter().chain([report(loss::CHECK).trim_end().to_owned()]));
+        writer.count += 1;
     }
     Checks { text, calls, count: writer.count }
 }

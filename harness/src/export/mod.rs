@@ -7,6 +7,7 @@ mod c;
 mod checks;
 mod conditions;
 mod constants;
+mod loss;
 mod machine_code;
 mod names;
 mod prune;
@@ -142,7 +143,7 @@ fn left_out(spec: &Spec) -> Vec<&'static str> {
     let all = [
         (spec.snapshot.kind != SnapshotKind::None, "the snapshot"),
         (!spec.measures.is_empty(), "the measures"),
-        (has_records, "the built-in checks of loss and of timestamps"),
+        (has_records, "the built-in check of timestamps"),
         (true, "the kernel's log"),
     ];
     all.into_iter().filter(|&(applies, _)| applies).map(|(_, what)| what).collect()
@@ -175,6 +176,7 @@ fn about(case: &Case, plan: &Plan, setup: &Setup, left_out: &[&str]) -> String {
     );
     lines
         .extend(spec.tags.iter().any(|tag| tag == "hazardous").then(|| "It is known to hang some kernels.".to_owned()));
+    lines.extend((!setup.consents.is_empty()).then(|| format!("It runs only with {}.", setup.consents.join(" "))));
     lines.extend(spec.known_bug.iter().map(|bug| format!("It fails on a kernel that has the bug {}", bug.link)));
     lines.push(format!("It does not check {}.\n", left_out.join(", or ")));
     lines.push(format!("perfspec {} wrote it from this spec:\n", env!("CARGO_PKG_VERSION")));

@@ -6,6 +6,7 @@ use super::{Refusal, c};
 use crate::host::plan::Planned;
 use crate::host::program::{self, build};
 use crate::host::recorder::elf_with_build_id;
+use crate::util::environment::{ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, HAZARDOUS};
 use perfspec_core::event::syntax::{EventKind, Syntax};
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
@@ -50,11 +51,14 @@ pub struct Setup {
     pub statements: Vec<String>,
     /// What it changes about the host while it runs, in words.
     pub changes: Vec<String>,
+    /// The variables without which it skips.
+    pub consents: Vec<String>,
 }
 
 impl Setup {
     pub fn new(names: &Names) -> Result<Setup, Refusal> {
         let mut setup = Setup::default();
+        setup.ask_consent(names);
         setup.check_machine(names);
         setup.change_host(names);
         setup.make_files(names.spec)?;
@@ -80,6 +84,28 @@ impl Setup {
 
     fn add(&mut self, statement: impl Into<String>) {
         self.statements.push(statement.into());
+    }
+
+    /// The program takes the variables that stand in for the flags of `run`.
+    fn ask_consent(&mut self, names: &Names) {
+        let (spec, claims) = (names.spec, &names.plan.claims);
+        let changes_host = !claims.sysctls.is_empty()
+            || claims.hugetlb_pages > 0
+            || !spec.names.cgroups.is_empty()
+            || !spec.probes.is_empty();
+        let all = [
+            (spec.tags.iter().any(|tag| tag == "hazardous"), HAZARDOUS, "can crash or hang some kernels"),
+            (changes_host, ALLOW_HOST_CHANGES, "changes the host until it ends"),
+            (
+                !claims.offline_cpus.is_empty(),
+                ALLOW_HOTPLUG,
+                "takes a CPU offline, which unpins other programs for good",
+            ),
+        ];
+        for (_, variable, reason) in all.into_iter().filter(|&(applies, ..)| applies) {
+            self.add(format!("need_consent(\"{variable}\", \"{reason}\");"));
+            self.consents.push(format!("{variable}=1"));
+        }
     }
 
     fn check_machine(&mut self, names: &Names) {

@@ -362,6 +362,53 @@ static void want_before(struct rows earlier, struct rows later, bool goes_by_arr
 		want_of(row, (goes_by_arrival ? row->arrival : row->sequence) >= last);
 }
 
+static void pin(struct rows rows)
+{
+	for_each(row, rows)
+		row->is_pinned = true;
+}
+
+/* Whether the event has as many samples as its count calls for, which clears a ring that ended full. */
+static bool has_every_sample(int event)
+{
+	const struct perf_event_attr *attr = attr_of(event);
+	struct row *read = counter(events[event].name);
+
+	return read && get(read, "value") && !attr->freq && attr->sample_period &&
+	       count_of(row, rows_of[SAMPLES], row->event == event) >= (u64)get(read, "value")->number / attr->sample_period;
+}
+
+/* The kernel writes LOST only ahead of a later record, so a ring that ended full may have lost records too. */
+static void want_no_loss(int event)
+{
+	struct row *read = counter(events[event].name);
+	bool has_counted = read && get_or(read, "lost", 0) > 0;
+
+	sort_by_arrival(rows_of[RECORDS]);
+	for_each_descriptor(open) {
+		bool is_pinned = false, is_reported = false;
+
+		if (open->event != event || !open->ring)
+			continue;
+		for_each(row, rows_of[RECORDS]) {
+			u32 type = number_at(row->fields.bytes, 4);
+
+			if (row->ring != open->ring)
+				continue;
+			if (type == PERF_RECORD_LOST || type == PERF_RECORD_LOST_SAMPLES)
+				want_of(row, row->is_pinned || (is_pinned && type == PERF_RECORD_LOST));
+			else
+				is_pinned = row->is_pinned;
+			is_reported |= type == PERF_RECORD_LOST;
+		}
+		if (open->ring->was_full && !is_pinned && !has_every_sample(event))
+			complain("a ring ended full, so records may be lost", NULL);
+		has_counted &= !is_pinned && !is_reported;
+	}
+	if (has_counted)
+		complain("a counter reports loss: ", &read->fields);
+}
+
 static bool has_symbol(struct object *object, const char *pattern)
 {
 	for (size_t i = 0; i < object->symbol_count; i++)

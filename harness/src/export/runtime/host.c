@@ -85,6 +85,14 @@ static void need_transparent_huge_pages(void)
 		give_up(EXIT_SKIP, "the case needs transparent huge pages");
 }
 
+static void need_consent(const char *variable, const char *reason)
+{
+	const char *value = getenv(variable);
+
+	if (!value || (strcmp(value, "1") && strcasecmp(value, "true") && strcasecmp(value, "yes") && strcasecmp(value, "on")))
+		give_up(EXIT_SKIP, "the case %s; set %s=1 to allow that", reason, variable);
+}
+
 static void need_root(void)
 {
 	if (geteuid() != 0)

@@ -46,6 +46,8 @@ static void start(char **arguments, const void *variables, size_t size)
 	atexit(&clean_up);
 	signal(SIGINT, &on_interrupt);
 	signal(SIGTERM, &on_interrupt);
+	signal(SIGHUP, &on_interrupt);
+	signal(SIGPIPE, &on_interrupt);
 }
 
 static int start_workload(void)

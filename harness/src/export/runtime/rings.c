@@ -9,6 +9,8 @@ struct ring {
 	/* These count the bytes that the kernel has written: those that were read, and those before each mark. */
 	u64 consumed, at_mark[STEP_COUNT];
 	struct rows records;
+	/* At its last drain, one of its records would not have fitted again. */
+	bool was_full;
 };
 
 static struct descriptor {
@@ -98,6 +100,7 @@ static void drain(struct ring *ring)
 		return;
 	}
 	bytes = allocate(length + 8);
+	ring->was_full = false;
 	for (u64 i = 0; i < length; i++)
 		bytes[i] = ((const volatile u8 *)ring->control)[PAGE + ((start + i) & (size - 1))];
 	if (!events[ring->event].read_only)
@@ -107,6 +110,7 @@ static void drain(struct ring *ring)
 
 		row->position = backward ? written - at - one : start + at;
 		add_row(&ring->records, row);
+		ring->was_full |= !events[ring->event].read_only && size - pending <= one;
 	}
 	if (at < length && pending <= size)
 		stop_reason = "a ring holds a record with a wrong size";

@@ -21,6 +21,8 @@ struct row {
 	/* These are its ranks in time, and ring after ring. */
 	size_t sequence, arrival;
 	struct change *changes;
+	/* An expectation fixes the exact number of records like it. */
+	bool is_pinned;
 };
 
 struct rows {

@@ -116,8 +116,8 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
 
     crate::util::interrupt::watch()?;
     let out = settings::out().map(|path| Folder::claim(&path, settings::nextest_run(), &job.inputs())).transpose()?;
-    let rerun = Box::new(move |_: &SpecFile, case: &str| settings::rerun(test_name, case));
-    let options = Options { snapshots: Snapshots::Insta(assertion), fail_fast: false, out, live: None, rerun };
+    let invocation = settings::invocation(test_name, &job);
+    let options = Options { snapshots: Snapshots::Insta(assertion), fail_fast: false, out, live: None, invocation };
     let collector = Mutex::new(Box::leak(Box::new(Collector::new(&job, options))));
     let shared: &Shared = Box::leak(Box::new(Shared { producer, collector }));
     shared.producer.plan(chosen.iter(), &shared.collector)?;
@@ -136,8 +136,8 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
 /// Tells what no single test shows, and returns whether the run may pass in spite of it.
 fn holds_as_a_whole(run: &Run) -> bool {
     formats::tell_if_log_unchecked(run);
-    for (case, note) in run.cases.iter().filter_map(|case| Some((case, case.unexpected_pass()?))) {
-        terminal::tell(format_args!("note: {}: {note}", case.name));
+    for (case, known) in run.cases.iter().filter_map(|case| Some((case, case.unexpected_pass.as_ref()?))) {
+        terminal::tell(format_args!("note: {}: {}", case.name, known.unexpected_pass()));
     }
     let warnings = run.cases.iter().find(|case| case.name == KERNEL_LOG);
     warnings.iter().for_each(|warnings| terminal::tell(formats::case_report(warnings)));

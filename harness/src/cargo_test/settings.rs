@@ -1,9 +1,9 @@
 //! What a test run takes from the environment, in place of flags.
 
+use crate::results::invocation::Invocation;
 use crate::run::Job;
 use crate::suite::{Profile, SpecFile};
 use crate::util::environment::{self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, EXPECT_KERNEL, HAZARDOUS, OUT, RUNNER};
-use crate::util::terminal::shell_line;
 use anyhow::Result;
 use std::env;
 use std::path::PathBuf;
@@ -33,12 +33,9 @@ pub fn is_under_nextest() -> bool {
     environment::text("NEXTEST").is_some()
 }
 
-/// Gives the command that runs one case again, with the variables that bear on its verdict.
-pub fn rerun(test_name: &str, case: &str) -> String {
-    let assignment = |name| Some(format!("{name}={} ", shell_line([environment::text(name)?.as_str()])));
-    let variables: String =
-        [RUNNER, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, HAZARDOUS].into_iter().filter_map(assignment).collect();
-    variables + &shell_line(["cargo", "test", "--test", test_name, "--", "--exact", case])
+pub fn invocation(test_name: &str, job: &Job) -> Invocation {
+    let options = job.flags(environment::text(RUNNER).as_deref());
+    Invocation { cargo_test: Some(test_name.to_owned()), options, ..Invocation::default() }
 }
 
 /// Names the variables in a remedy that names the flags of `run`.

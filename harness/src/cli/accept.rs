@@ -78,54 +78,83 @@ pub struct Target {
     pub dry_run: bool,
 }
 
-/// Which cases to take.
-#[derive(Default)]
+/// Results, and which of them to take.
 pub struct Chosen {
+    /// Each is labelled with its folder.
+    runs: Vec<Run>,
     filter: CaseFilter,
-    of_causes: Option<BTreeSet<String>>,
+    /// The results that some causes consist of, by their run's label and their name. Without it, all are taken.
+    shown: Option<BTreeSet<(String, String)>>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     crate::util::interrupt::watch()?;
-    let chosen = Chosen { filter: args.names.to_filter(), of_causes: args.cases_of_causes()? };
-    let Args { folders, known_failures, link, on_kernel, on_arch, on_runner, specs, dry_run, .. } = args;
+    let chosen = args.chosen()?;
+    let Args { known_failures, link, on_kernel, on_arch, on_runner, specs, dry_run, .. } = args;
     let scope = MachineFilter { kernel: on_kernel, arch: on_arch, runner: on_runner };
-    Target { scope, known_failures, link, specs, dry_run }.apply(&folders, &chosen)
+    Target { scope, known_failures, link, specs, dry_run }.apply(&chosen)
 }
 
-pub fn cases_of(comparison: &Comparison, cause: &Cause) -> Result<Chosen> {
-    let acceptable = comparison.changes_of(cause).filter(|change| change.can_be_accepted());
-    let names: BTreeSet<String> = acceptable.map(|change| change.name.clone()).collect();
-    ensure!(!names.is_empty(), "no snapshot or known failure can stand for this cause: {}", cause.summary);
-    Ok(Chosen { of_causes: Some(names), ..Chosen::default() })
+impl Chosen {
+    /// Takes the very results that the comparison shows for these causes. Its new runs are labelled from `folder` on.
+    pub fn of_causes(comparison: &Comparison, causes: &[&Cause], folder: &Path) -> Result<Chosen> {
+        let mut shown = BTreeSet::new();
+        for cause in causes {
+            let mut changes = comparison.changes_of(cause).filter(|change| change.can_be_accepted()).peekable();
+            ensure!(
+                changes.peek().is_some(),
+                "no snapshot or known failure can stand for this cause: {}",
+                cause.summary
+            );
+            for change in changes {
+                shown.extend(comparison.runs_of(change).map(|run| (label_in(folder, &run.label), change.name.clone())));
+            }
+        }
+        let runs = comparison.new_runs().map(|run| Run { label: label_in(folder, &run.label), ..run.clone() });
+        Ok(Chosen { runs: runs.collect(), filter: CaseFilter::default(), shown: Some(shown) })
+    }
 }
 
 impl Args {
-    fn cases_of_causes(&self) -> Result<Option<BTreeSet<String>>> {
-        let comparison = match (&self.old, &self.folders[..]) {
-            _ if self.cause.is_empty() => return Ok(None),
-            (Some(old), [new]) => Comparison::of(old, new)?,
+    fn chosen(&self) -> Result<Chosen> {
+        let filter = self.names.to_filter();
+        match (&self.old, &self.folders[..]) {
+            _ if self.cause.is_empty() => Ok(Chosen { runs: runs_in(&self.folders)?, filter, shown: None }),
+            (Some(old), [new]) => {
+                let chosen = |comparison: Comparison| {
+                    ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
+                    Chosen::of_causes(&comparison, &self.causes(&comparison)?, new)
+                };
+                // The filters are those of the `diff` that gave the id, or else they narrow a cause of the whole.
+                let narrowed = |_| Ok(Chosen { filter: filter.clone(), ..chosen(Comparison::of(old, new)?)? });
+                Comparison::of_some(old, new, &filter).and_then(chosen).or_else(narrowed)
+            }
             (Some(_), _) => bail!("--old goes with one folder of new results, as `diff` had"),
-            (None, folders) => Comparison::with_snapshots(&runs_in(folders, &MachineFilter::default())?)?,
-        };
-        let mut names = BTreeSet::new();
-        for id in &self.cause {
-            let cause = comparison.regression_causes().find(|cause| cause.id == *id).with_context(|| {
+            (None, folders) => {
+                let comparison = Comparison::with_snapshots(&runs_in(folders)?)?;
+                Ok(Chosen { filter, ..Chosen::of_causes(&comparison, &self.causes(&comparison)?, Path::new(""))? })
+            }
+        }
+    }
+
+    fn causes<'a>(&self, comparison: &'a Comparison) -> Result<Vec<&'a Cause>> {
+        let cause = |id: &String| {
+            comparison.regression_causes().find(|cause| cause.id == *id).with_context(|| {
                 let known = Vec::from_iter(comparison.regression_causes().map(|cause| cause.id.as_str()));
                 let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
                 let hint =
                     if self.old.is_none() { "; for those of a `diff`, give its old folder as --old" } else { "" };
                 format!("no cause has the id `{id}`; these results have {known}{hint}")
-            })?;
-            names.extend(cases_of(&comparison, cause)?.of_causes.unwrap_or_default());
-        }
-        Ok(Some(names))
+            })
+        };
+        self.cause.iter().map(cause).collect()
     }
 }
 
 impl Target {
-    pub fn apply(&self, folders: &[PathBuf], chosen: &Chosen) -> Result<Status> {
-        let mut runs = runs_in(folders, &self.scope)?;
+    pub fn apply(&self, chosen: &Chosen) -> Result<Status> {
+        let mut runs = Vec::from_iter(chosen.runs.iter().filter(|run| run.header.is_within(&self.scope)));
+        ensure!(!runs.is_empty(), "none of these results is from {}", suite::snapshot::describe(Some(&self.scope)));
         let profile =
             self.known_failures.as_deref().map(|name| anyhow::Ok((Profile::locate(name)?, Profile::load(name)?)));
         let profile = profile.transpose()?;
@@ -134,15 +163,17 @@ impl Target {
             ensure!(!runs.is_empty(), "none of these results is from the runner class `{class}`");
         }
         let mut cases = BTreeMap::<String, Vec<RunnerResult<'_>>>::new();
-        for run in &runs {
+        for run in runs {
             for result in &run.cases {
                 // The core types of a hybrid CPU share a snapshot, so they too must agree.
                 let name = if profile.is_some() { result.name.clone() } else { without_core_type(&result.name) };
-                cases.entry(name).or_default().push(RunnerResult { run, result });
+                let is_chosen =
+                    chosen.shown.as_ref().is_none_or(|shown| shown.contains(&(run.label.clone(), result.name.clone())));
+                cases.entry(name).or_default().push(RunnerResult { run, result, is_chosen });
             }
         }
-        if let Some(names) = &chosen.of_causes {
-            cases.retain(|_, results| results.iter().any(|one| names.contains(&one.result.name)));
+        if chosen.shown.is_some() {
+            cases.retain(|_, results| results.iter().any(|one| one.is_chosen));
             ensure!(!cases.is_empty(), "none of these results has a case of that cause");
         }
         let cases = chosen.filter.apply(Vec::from_iter(cases), |(name, _)| (name, &[]))?;
@@ -160,8 +191,8 @@ impl Target {
 fn as_known_failures(target: &Target, cases: &Cases<'_>, path: &Path, profile: &Profile) -> Result<Done> {
     let (mut entries, mut refusals) = (Vec::new(), Vec::new());
     for (name, results) in cases {
-        match draft::known_failure(name, results, profile, target.link.as_deref().unwrap_or("unreported")) {
-            Ok(entry) => entries.extend(entry),
+        match draft::known_failures(name, results, profile, target.link.as_deref().unwrap_or("unreported")) {
+            Ok(own) => entries.extend(own),
             Err(refusal) => refusals.push(format!("refused {name}: {refusal:#}")),
         }
     }
@@ -209,17 +240,18 @@ fn as_snapshots(target: &Target, cases: &Cases<'_>, scope: Option<&MachineFilter
     Ok(Done { lines, total: format!("{verb} {}", counted(writes.len(), "snapshot")), refusals })
 }
 
-/// Returns the runs that the scope covers, each labelled with its folder.
-fn runs_in(folders: &[PathBuf], scope: &MachineFilter) -> Result<Vec<Run>> {
+fn label_in(folder: &Path, label: &str) -> String {
+    folder.join(label).components().as_path().display().to_string()
+}
+
+/// Returns the runs in these folders, each labelled with its own.
+fn runs_in(folders: &[PathBuf]) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for folder in folders {
         for stored in results::find(folder)? {
-            let label = folder.join(&stored.label).components().as_path().display().to_string();
-            runs.push(Run { label, ..stored.run? });
+            runs.push(Run { label: label_in(folder, &stored.label), ..stored.run? });
         }
     }
-    runs.retain(|run| run.header.is_within(scope));
-    ensure!(!runs.is_empty(), "none of these results is from {}", crate::suite::snapshot::describe(Some(scope)));
     Ok(runs)
 }
 

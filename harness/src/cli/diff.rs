@@ -18,6 +18,9 @@ pub struct Args {
     names: NameArgs,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Exit as `git bisect run` wants: 1 for a regression, 125 if the results cannot tell
+    #[arg(long)]
+    bisect: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -42,8 +45,21 @@ impl Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    compare(&args).or_else(|error| {
+        // `git bisect run` would take a 2 for a bad commit.
+        anyhow::ensure!(args.bisect, error);
+        super::complain(&error);
+        Ok(Status::Untestable)
+    })
+}
+
+fn compare(args: &Args) -> anyhow::Result<Status> {
     let comparison = Comparison::of_some(&args.old, &args.new, &args.names.to_filter())?;
     super::print_verdict(&args.format.render(&comparison))?;
     anyhow::ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
-    Ok(if comparison.has_regressions() { Status::Failure } else { Status::Success })
+    Ok(match (comparison.has_regressions(), comparison.has_undecided()) {
+        (false, false) => Status::Success,
+        _ if args.bisect && !comparison.blames_the_kernel() => Status::Untestable,
+        _ => Status::Failure,
+    })
 }

@@ -5,11 +5,12 @@ use super::permissions::Permissions;
 use super::report::{Format, Live};
 use super::site::Site;
 use crate::host::machine::Machine;
+use crate::results::invocation::{Flag, Invocation};
 use crate::results::{Folder, Run, formats};
 use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::{self, Shard, SpecFile};
+use crate::util;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output, Seal};
-use crate::util::{self, terminal};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use perfspec_core::explore::Explorer;
@@ -99,22 +100,15 @@ impl Args {
             identifies: true,
             ..self.permissions.job(files)?
         };
-        let (command, changes_host, unplugs) = (site.command_to_print(), job.allow_host_changes, job.allow_hotplug);
-        let rerun = Box::new(move |spec: &SpecFile, _: &str| {
-            let path = spec.path.to_string_lossy();
-            let words = ["run", &path, "--no-snapshots", "--show"]
-                .into_iter()
-                .chain(changes_host.then_some("--allow-host-changes"))
-                .chain(unplugs.then_some("--allow-hotplug"));
-            terminal::shell_line(command.iter().map(String::as_str).chain(words))
-        });
+        let options = ["no-snapshots", "show"].map(Flag::switch).into_iter().chain(job.flags(None)).collect();
+        let invocation = Invocation { guest: site.guest.clone(), options, ..Invocation::default() };
         let live = Some(Box::new(Live::new(Format::Pretty, false).only_failures()) as _);
         let options = Options {
             snapshots: Snapshots::Ignore,
             fail_fast: false,
             out: Some(folder.of_generated(self.shard)),
             live,
-            rerun,
+            invocation,
         };
         let mut collector = Collector::new(&job, options);
         site.run(&job, &mut collector)?;

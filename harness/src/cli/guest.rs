@@ -5,6 +5,8 @@ use crate::util::secrets::HIDDEN;
 use clap::value_parser;
 use std::path::PathBuf;
 
+pub const DEFAULT_TIMEOUT: u32 = 120;
+
 #[derive(clap::Args)]
 pub struct GuestArgs {
     /// The QEMU to run [default: qemu-system-x86_64, or else /usr/libexec/qemu-kvm]
@@ -25,7 +27,7 @@ pub struct GuestArgs {
     #[arg(long, value_enum, env = "PERFSPEC_ACCEL", default_value_t = AccelArg::Auto)]
     accel: AccelArg,
     /// Seconds that a boot may take, and that a case may overrun its own timeout, before the guest counts as hung
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT, value_parser = value_parser!(u32).range(1..))]
     timeout: u32,
     /// Also copy this file, folder or program to the guest
     #[arg(long, value_name = "PATH")]

@@ -1,11 +1,11 @@
 //! `perfspec review`.
 
-use super::accept::{self, Target};
+use super::accept::{Chosen, Target};
 use super::{Status, print_verdict};
 use crate::results::diff::{Cause, Comparison, text};
 use anyhow::{Context, Result};
 use perfspec_core::needs::{KernelRange, KernelVersion, MachineFilter};
-use perfspec_records::text::counted;
+use perfspec_records::text::{counted, one_line};
 use std::collections::BTreeSet;
 use std::io::stdin;
 use std::path::PathBuf;
@@ -13,7 +13,6 @@ use std::path::PathBuf;
 const CHOICES: &str = "  a  accept    its transcripts become the snapshots
   v  variant   they become variants, from the new kernel on
   k  known     its failures become known failures in a profile
-  d  details   show every case
   s  skip      leave it as it is
   q  quit      leave the rest too
 ";
@@ -45,12 +44,9 @@ pub fn run(args: Args) -> Result<Status> {
     anyhow::ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
     let (causes, mut settled) = (Vec::from_iter(comparison.regression_causes()), 0);
     for (number, cause) in (1..).zip(&causes) {
-        let (heading, smallest) = (text::heading(&comparison, cause), comparison.smallest(cause));
-        print_verdict(&format!(
-            "\nCause {number} of {}\n{heading}{}",
-            causes.len(),
-            text::entry(&comparison, smallest)
-        ))?;
+        // An answer settles every case of the cause, so every case is shown.
+        let cases: String = comparison.changes_of(cause).map(|change| text::entry(&comparison, change)).collect();
+        print_verdict(&format!("\nCause {number} of {}\n{}{cases}", causes.len(), text::heading(&comparison, cause)))?;
         match decide(&args, &comparison, cause)? {
             Decision::Settled => settled += 1,
             Decision::Left => {}
@@ -68,19 +64,15 @@ pub fn run(args: Args) -> Result<Status> {
 /// Asks until the cause is settled or left. What could not be done is said, and asked again.
 fn decide(args: &Args, comparison: &Comparison, cause: &Cause) -> Result<Decision> {
     loop {
-        let Some(answer) = ask(&format!("\n{CHOICES}Which? "))? else { return Ok(Decision::Quit) };
+        let Some(answer) = ask(&format!("\n{}\n{CHOICES}Which? ", one_line(&cause.summary)))? else {
+            return Ok(Decision::Quit);
+        };
         let targets = match answer.to_lowercase().as_str() {
             "a" | "accept" => Ok(vec![Target::default()]),
             "v" | "variant" => {
                 from_new_kernel(comparison, cause).map(|scope| vec![Target { scope, ..Target::default() }])
             }
             "k" | "known" => profiles(args, comparison, cause),
-            "d" | "details" => {
-                print_verdict(
-                    &comparison.changes_of(cause).map(|change| text::entry(comparison, change)).collect::<String>(),
-                )?;
-                continue;
-            }
             "s" | "skip" => return Ok(Decision::Left),
             "q" | "quit" => return Ok(Decision::Quit),
             _ => continue,
@@ -100,10 +92,10 @@ fn ask(question: &str) -> Result<Option<String>> {
 }
 
 fn apply(args: &Args, comparison: &Comparison, cause: &Cause, targets: Vec<Target>) -> Result<Status> {
-    let (cases, mut status) = (accept::cases_of(comparison, cause)?, Status::Success);
+    let (cases, mut status) = (Chosen::of_causes(comparison, &[cause], &args.new)?, Status::Success);
     for target in targets {
         let target = Target { specs: args.specs.clone(), ..target };
-        status = status.max(target.apply(std::slice::from_ref(&args.new), &cases)?);
+        status = status.max(target.apply(&cases)?);
     }
     Ok(status)
 }

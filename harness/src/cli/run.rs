@@ -7,9 +7,10 @@ use super::report::{Format, Live, ReportArgs};
 use super::site::Site;
 use super::specs::Specs;
 use crate::host::machine::Machine;
+use crate::results::invocation::{Flag, Invocation};
 use crate::results::{self, Folder, Run, formats};
 use crate::run::{Collector, Job, Mode, Options, Progress, Snapshots};
-use crate::suite::{self, Profile, SpecFile, SpecStorage};
+use crate::suite::{self, Profile};
 use crate::util::files::Inputs;
 use crate::util::{environment, terminal};
 use anyhow::{Context, Result, ensure};
@@ -132,16 +133,12 @@ fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option
     if args.report.format == Format::Pretty {
         site.announce()?;
     }
-    let (command, flags) = (site.command_to_print(), args.flags_to_rerun(job));
-    let paths_to_snapshots = args.specs.paths_to_snapshots();
-    let rerun = Box::new(move |spec: &SpecFile, case: &str| {
-        let path = spec.argument.to_string_lossy();
-        let more = paths_to_snapshots.iter().filter(|_| spec.storage == SpecStorage::Builtin).map(String::as_str);
-        let case = ["run", &path].into_iter().chain(more).chain(["--exact", "--filter", case]);
-        terminal::shell_line(command.iter().map(String::as_str).chain(case).chain(flags.iter().map(String::as_str)))
-    });
+    let mut options = Vec::from_iter(args.no_snapshots.then(|| Flag::switch("no-snapshots")));
+    options.extend(job.flags(args.runner.as_deref()));
+    let (guest, specs) = (site.guest.clone(), args.specs.paths_to_snapshots());
+    let invocation = Invocation { guest, cargo_test: None, specs, options };
     let live: Option<Box<dyn Progress>> = Some(Box::new(Live::new(args.report.format, args.show)));
-    let mut collector = Collector::new(job, Options { snapshots, fail_fast: args.fail_fast, out, live, rerun });
+    let mut collector = Collector::new(job, Options { snapshots, fail_fast: args.fail_fast, out, live, invocation });
     site.run(job, &mut collector)?;
     let run = Run { label: site.label.clone(), ..collector.finish()? };
     drop(collector);
@@ -165,30 +162,17 @@ impl Args {
             ..self.permissions.job(self.specs.find()?)?
         })
     }
-
-    /// Returns the flags that bear on one case's verdict.
-    fn flags_to_rerun(&self, job: &Job) -> Vec<String> {
-        let switches = [
-            ("--no-snapshots", self.no_snapshots),
-            ("--allow-host-changes", job.allow_host_changes),
-            ("--allow-hotplug", job.allow_hotplug),
-            ("--hazardous", job.hazardous),
-        ];
-        let values = [
-            ("--repeat", (self.repeat > 1).then(|| self.repeat.to_string())),
-            ("--runner", self.runner.clone()),
-            ("--from", self.from.as_ref().map(|file| file.display().to_string())),
-        ];
-        let switches = switches.into_iter().filter(|&(_, given)| given).map(|(flag, _)| flag.to_owned());
-        switches
-            .chain(values.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten())
-            .collect()
-    }
 }
 
 pub fn status(runs: &[Run], bisects: bool) -> Status {
     let any = |verdict| runs.iter().any(|run| run.count(verdict) > 0);
-    if any(Verdict::Fail) || (bisects && any(Verdict::Xfail)) {
+    // A skip says nothing of a commit, even if the profile makes a failure of it.
+    let failed_cases = || runs.iter().flat_map(|run| &run.cases).filter(|case| !case.failures.is_empty());
+    if bisects && failed_cases().any(|case| case.lacks.is_none()) {
+        Status::Failure
+    } else if bisects && failed_cases().next().is_some() {
+        Status::Trouble
+    } else if any(Verdict::Fail) {
         Status::Failure
     } else if let Some(why) = runs.iter().find_map(Run::why_nothing_ran) {
         terminal::tell(format_args!("error: {why}"));

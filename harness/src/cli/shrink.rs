@@ -15,7 +15,7 @@ use crate::util::files::{self, Output, Seal};
 use crate::util::{self, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::explore::shrink::shrink;
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{FailureKey, Verdict};
 use perfspec_core::spec::{self, Spec};
 use perfspec_core::yaml::{self, Kind, Node};
 use perfspec_records::text::{counted, printable};
@@ -222,7 +222,7 @@ impl Seen {
         let verdicts = |seen: &Seen| Vec::from_iter(seen.0.iter().map(|(result, _)| results::is_bad(result.verdict)));
         let ran = self.0.iter().all(|(result, _)| matches!(result.verdict, Verdict::Pass | Verdict::Fail));
         // With no kernel that passes it, a spec that has lost a step would fail as well, but with other values.
-        let is_law = first.last().failures.first().is_some_and(|failure| failure.key.starts_with("law."));
+        let is_law = first.last().failures.first().is_some_and(|failure| matches!(failure.key, FailureKey::Law { .. }));
         let needs_values = self.old().is_none() && !is_law && !symptom.checked().starts_with("time");
         let is_same = |own: &Symptom| own.sign() == symptom.sign() && (!needs_values || own == symptom);
         let old_is_alike = self.old().is_none() || verdicts(self)[0] == verdicts(first)[0];

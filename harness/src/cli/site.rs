@@ -1,8 +1,8 @@
 //! Where a command's cases run.
 
+use crate::results::invocation::Guest;
 use crate::run::vm::Vm;
 use crate::run::{self, Bench, Consumer, Job, OwnBench};
-use crate::util::secrets::without_secrets;
 use anyhow::Result;
 use std::io::{self, Write};
 
@@ -11,24 +11,13 @@ pub struct Site {
     pub vm: Option<Vm>,
     /// Tells it from the other sites of one command; empty if there are none.
     pub label: String,
-    /// The words that come before a subcommand to run it there.
-    pub command: Vec<String>,
+    /// The arguments of `vm` that set it up again.
+    pub guest: Option<Guest>,
 }
 
 impl Site {
     pub fn here() -> Site {
-        Site { vm: None, label: String::new(), command: vec!["perfspec".into()] }
-    }
-
-    /// Gives `command` without the secrets that a guest's command line may have.
-    pub fn command_to_print(&self) -> Vec<String> {
-        let mut words = self.command.clone();
-        for index in 1..words.len() {
-            if words[index - 1] == "--append" {
-                words[index] = without_secrets(&words[index]);
-            }
-        }
-        words
+        Site { vm: None, label: String::new(), guest: None }
     }
 
     /// Heads its output, if there are other sites.

@@ -1,10 +1,12 @@
 //! `perfspec vm`.
 
-use super::guest::GuestArgs;
+use super::guest::{DEFAULT_TIMEOUT, GuestArgs};
 use super::site::Site;
 use super::{Cli, Command, Status};
+use crate::results::invocation::{Flag, Guest};
 use crate::run::vm::{Accel, Kernel, KernelCoverage, PmuModel, Settings, Vm};
 use crate::util::files::safe_name;
+use crate::util::secrets::without_secrets;
 use crate::util::terminal;
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -130,8 +132,8 @@ impl Args {
                 if index + 1 == self.kernels.len() {
                     settings.append.extend_from_slice(&self.append_to_last);
                 }
-                let command = command(kernel, &settings);
-                sites.push(Site { vm: Some(Vm::new(Rc::clone(&found), settings)?), label: labels.join("+"), command });
+                let guest = Some(guest(kernel, &settings));
+                sites.push(Site { vm: Some(Vm::new(Rc::clone(&found), settings)?), label: labels.join("+"), guest });
             }
         }
         Ok(sites)
@@ -160,18 +162,19 @@ impl Args {
     }
 }
 
-/// Gives the words that run a subcommand in such a guest.
-fn command(kernel: &Path, settings: &Settings) -> Vec<String> {
-    let mut options = vec![("--kernel", kernel.display().to_string())];
-    options.extend(settings.pmu_model.map(|model| ("--pmu-model", model.name().to_owned())));
-    options.extend(settings.qemu.iter().map(|program| ("--qemu", program.display().to_string())));
-    options.extend(settings.append.iter().map(|text| ("--append", text.clone())));
-    options.extend(settings.cpu.iter().map(|model| ("--cpu", model.clone())));
-    options.extend(settings.cpus.iter().map(|count| ("--cpus", count.to_string())));
-    options.extend(settings.memory.iter().map(|size| ("--memory", size.to_string())));
-    options.extend(settings.include.iter().map(|path| ("--include", path.display().to_string())));
-    options.extend((settings.accel == Accel::Tcg).then(|| ("--accel", "tcg".to_owned())));
-    options.extend((settings.accel == Accel::Kvm).then(|| ("--accel", "kvm".to_owned())));
-    let options = options.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]);
-    ["perfspec".to_owned(), "vm".to_owned()].into_iter().chain(options).chain(["--".to_owned()]).collect()
+/// Gives the arguments that set up such a guest. They go into reports, so they hold no secret.
+fn guest(kernel: &Path, settings: &Settings) -> Guest {
+    // Every member is named, so that the compiler asks here about a new one.
+    let Settings { pmu_model, qemu, append, cpu, cpus, memory, include, accel, timeout, coverage: _ } = settings;
+    let mut options = Vec::from_iter(pmu_model.map(|model| Flag::with("pmu-model", model.name())));
+    options.extend(qemu.iter().map(|program| Flag::with("qemu", program.display())));
+    options.extend(append.iter().map(|text| Flag::with("append", without_secrets(text))));
+    options.extend(cpu.iter().map(|model| Flag::with("cpu", model)));
+    options.extend(cpus.map(|count| Flag::with("cpus", count)));
+    options.extend(memory.map(|size| Flag::with("memory", size)));
+    options.extend(include.iter().map(|path| Flag::with("include", path.display())));
+    options.extend((*accel == Accel::Tcg).then(|| Flag::with("accel", "tcg")));
+    options.extend((*accel == Accel::Kvm).then(|| Flag::with("accel", "kvm")));
+    options.extend((*timeout != DEFAULT_TIMEOUT).then(|| Flag::with("timeout", timeout)));
+    Guest { kernel: kernel.display().to_string(), options }
 }

@@ -14,6 +14,8 @@ use std::path::Path;
 pub struct RunnerResult<'a> {
     pub run: &'a Run,
     pub result: &'a CaseResult,
+    /// Whether it is to be accepted. One that is not is only kept from failing by what is written for the others.
+    pub is_chosen: bool,
 }
 
 impl<'a> RunnerResult<'a> {
@@ -33,7 +35,7 @@ impl<'a> RunnerResult<'a> {
 /// Returns the results that have a transcript to offer. One failure anywhere refuses the case.
 pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<RunnerResult<'a>>> {
     let candidates = || candidates.iter().copied().filter(|candidate| candidate.result.verdict != Verdict::Xfail);
-    if let Some(failed) = candidates().find(|candidate| results::is_bad(candidate.result.expectations)) {
+    if let Some(failed) = candidates().find(|one| one.is_chosen && results::is_bad(one.result.expectations)) {
         let reason = failed.result.reason.as_deref().unwrap_or_default();
         bail!("its expectations did not hold in {}: {reason}", failed.run.label);
     }
@@ -43,13 +45,23 @@ pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<Runne
     Ok(candidates().filter(has_transcript).collect())
 }
 
-/// Returns the files to write, with their new text, so that every candidate would pass.
+/// Returns the files to write, with their new text, so that every chosen candidate would pass, and every other one
+/// that passes now still would.
 pub fn decide<'a>(
     variants: &Variants,
     candidates: &[RunnerResult<'a>],
     scope: Option<&MachineFilter>,
 ) -> Result<Vec<(SnapshotFile, &'a str)>> {
-    if let Some(scope) = scope {
+    let mut bearing = Vec::new();
+    for &candidate in candidates {
+        if candidate.is_chosen || candidate.snapshot(variants)?.matches(candidate.transcript()) {
+            bearing.push(candidate);
+        }
+    }
+    let candidates = &bearing[..];
+    if candidates.iter().all(|candidate| !candidate.is_chosen) {
+        return Ok(Vec::new());
+    } else if let Some(scope) = scope {
         return into_scope(variants, candidates, scope);
     }
     let files = candidates.iter().map(|candidate| candidate.snapshot(variants)).collect::<Result<Vec<_>>>()?;

@@ -7,6 +7,8 @@ pub mod diff;
 #[cfg(feature = "cli")]
 pub mod draft;
 pub mod formats;
+pub mod invocation;
+mod migrate;
 mod read;
 pub mod statistics;
 mod write;
@@ -17,7 +19,8 @@ pub use write::{Folder, capture_name};
 
 use crate::host::machine::Facts;
 use crate::suite::Shard;
-use perfspec_core::judge::{Failure, Measurement, Outcome, UNEXPECTED_PASS, Verdict};
+use invocation::Invocation;
+use perfspec_core::judge::{Failure, Known, Measurement, Outcome, RowRun, Verdict};
 use perfspec_core::needs::MachineFilter;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -75,6 +78,12 @@ pub struct CaseResult {
     /// Every failure, if the verdict is fail or xfail.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
+    /// What makes the verdict xfail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known: Option<Known>,
+    /// What should have shown here, if the case passed all the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unexpected_pass: Option<Known>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -87,7 +96,10 @@ pub struct CaseResult {
     /// The capability that it skipped for want of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lacks: Option<String>,
-    /// What it uses of the kernel. Only result folders have this and `size`.
+    /// The rows that the transcript was printed from. Only result folders have this, `features` and `size`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<RowRun>,
+    /// What it uses of the kernel.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
     /// The number of its events and steps.
@@ -104,12 +116,15 @@ pub struct CaseResult {
     pub capture: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    /// What `rerun` was printed from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invocation: Option<Invocation>,
     pub seconds: f64,
 }
 
 impl CaseResult {
     pub fn new(name: &str, outcome: Outcome) -> CaseResult {
-        let Outcome { verdict, reason, details, failures, notes, transcript, measures, missing, .. } = outcome;
+        let Outcome { verdict, reason, details, failures, notes, transcript, rows, measures, missing, .. } = outcome;
         CaseResult {
             name: name.to_owned(),
             verdict,
@@ -117,6 +132,9 @@ impl CaseResult {
             expectations: verdict,
             details,
             failures,
+            known: outcome.known,
+            unexpected_pass: outcome.unexpected_pass,
+            rows,
             notes,
             transcript,
             snapshot: None,
@@ -129,6 +147,7 @@ impl CaseResult {
             spec_name: None,
             capture: None,
             rerun: None,
+            invocation: None,
             seconds: 0.0,
         }
     }
@@ -136,12 +155,8 @@ impl CaseResult {
     /// Fails a case for something that its expectations had no say in.
     pub fn fail(&mut self, failure: Failure) {
         (self.verdict, self.reason) = (Verdict::Fail, Some(failure.message.clone()));
+        self.unexpected_pass = None;
         self.failures.push(failure);
-    }
-
-    /// Gives the note that says so, if it passed where a known bug or a known failure should have shown.
-    pub fn unexpected_pass(&self) -> Option<&String> {
-        self.notes.iter().find(|note| self.verdict == Verdict::Pass && note.starts_with(UNEXPECTED_PASS))
     }
 
     pub fn is_bad(&self) -> bool {
@@ -171,6 +186,8 @@ pub struct Run {
     pub label: String,
     pub header: RunHeader,
     pub cases: Vec<CaseResult>,
+    /// The shards that are not there, if the run was put together from several.
+    pub missing_shards: Vec<Shard>,
 }
 
 impl Run {

@@ -1,6 +1,7 @@
 //! Reading result folders, alone or gathered from a fleet.
 
-use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, State};
+use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, RunHeader, State};
+use crate::suite::Shard;
 use crate::util::files::is_hidden;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -8,6 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
+
+const MOST_NAMED_SHARDS: usize = 100;
 
 /// One runner's results, or why they cannot be trusted.
 pub struct Stored {
@@ -58,7 +61,14 @@ fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
     if indexes.len() != siblings.len() || (siblings.len() == 1 && first.label.is_empty()) {
         return siblings;
     }
-    let whole = Run { label: parent.display().to_string(), header: first.header.clone(), cases: Vec::new() };
+    let count = first.header.shard.filter(|_| siblings.len() > 1).map_or(0, |shard| shard.count);
+    let missing = (1..=count).filter(|index| !indexes.contains(index)).take(MOST_NAMED_SHARDS);
+    let whole = Run {
+        label: parent.display().to_string(),
+        header: RunHeader { plan: runs().flat_map(|run| run.header.plan.clone()).collect(), ..first.header.clone() },
+        cases: Vec::new(),
+        missing_shards: missing.map(|index| Shard { index, count }).collect(),
+    };
     let joined = join_cases(runs().flat_map(|run| run.cases.iter().cloned()))
         .with_context(|| format!("cannot join the shards in `{}`", whole.label));
     vec![Stored { label: whole.label.clone(), run: joined.map(|cases| Run { cases, ..whole }) }]
@@ -102,7 +112,8 @@ fn read(folder: &Path, label: &str) -> Result<Run> {
             let parse = || anyhow::Ok(serde_json::from_slice(&fs::read(&path)?)?);
             match parse().with_context(|| format!("{} is damaged or half-written", path.display()))? {
                 CaseFile::Running { name } => running.push(name),
-                CaseFile::Finished(result) => {
+                CaseFile::Finished(mut result) => {
+                    super::migrate::migrate(&mut result);
                     if let Some(other) = files.insert(result.name.clone(), path.clone()) {
                         let (one, other) = (path.display(), other.display());
                         bail!("{one} and {other} are both results of {}; remove the stray one", result.name);
@@ -126,5 +137,5 @@ fn read(folder: &Path, label: &str) -> Result<Run> {
         }
     }
     cases.extend(finished.into_values());
-    Ok(Run { label: label.to_owned(), header, cases })
+    Ok(Run { label: label.to_owned(), header, cases, missing_shards: Vec::new() })
 }

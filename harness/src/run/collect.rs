@@ -5,17 +5,15 @@ use super::series::Series;
 use super::settle::{Rules, Snapshots, excuse};
 use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
 use crate::host::machine::kernel_log;
+use crate::results::invocation::Invocation;
 use crate::results::{self, CaseResult, Folder, KERNEL_LOG, Run, RunHeader};
 use crate::suite::snapshot::SnapshotFolders;
-use crate::suite::{CaseFeatures, Profile, SpecFile};
+use crate::suite::{CaseFeatures, Profile, TranscriptId};
 use anyhow::{Context, Result};
-use perfspec_core::judge::{Failure, Outcome, Verdict};
+use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
-
-/// Gives the command that runs one case of a spec again.
-pub type Rerun = Box<dyn Fn(&SpecFile, &str) -> String + Send>;
 
 /// Shows a run to a person while it lasts.
 pub trait Progress: Send {
@@ -32,7 +30,8 @@ pub struct Options {
     pub fail_fast: bool,
     pub out: Option<Folder>,
     pub live: Option<Box<dyn Progress>>,
-    pub rerun: Rerun,
+    /// How the run was started.
+    pub invocation: Invocation,
 }
 
 pub struct Collector {
@@ -95,7 +94,7 @@ impl Collector {
     pub fn finish(&mut self) -> Result<Run> {
         for name in self.header.plan.clone() {
             // A stop can leave a series short, and what it has shown so far still counts.
-            self.settle(&name, None)?;
+            self.settle(&name)?;
         }
         let mut cases: Vec<CaseResult> =
             self.header.plan.iter().filter_map(|name| self.result(name).cloned()).collect();
@@ -106,7 +105,7 @@ impl Collector {
         if let (Some(live), Some(warnings)) = (&self.options.live, &self.kernel_log) {
             live.settled(warnings)?;
         }
-        Ok(Run { label: String::new(), header: self.header.clone(), cases })
+        Ok(Run { label: String::new(), header: self.header.clone(), cases, missing_shards: Vec::new() })
     }
 
     fn plan(&mut self, plan: RunPlan) -> Result<()> {
@@ -138,59 +137,54 @@ impl Collector {
         self.options.out.as_ref().filter(|_| first_run && !self.stopped).map_or(Ok(()), |out| out.start(name))
     }
 
-    fn add(&mut self, finished: Finished, mut capture: Option<Fetch<'_>>) -> Result<()> {
-        let Finished { name, outcome, took, fatal } = finished;
+    fn add(&mut self, finished: Finished, capture: Option<Fetch<'_>>) -> Result<()> {
+        let Finished { name, mut outcome, took, fatal } = finished;
         let slot = self.cases.get_mut(&name).with_context(|| format!("{name} ran but was not planned"))?;
         if slot.result.is_some() {
             return Ok(());
         }
-        let series = slot.series.get_or_insert_with(Series::new);
-        let is_reported = series.add(outcome, took);
-        let bad = results::is_bad(series.verdict());
-        let complete = series.runs() >= self.job.repeat || fatal || (bad && self.options.fail_fast);
-        if bad && is_reported {
+        let spec = self.job.specs.get(slot.spec).context("a case has no spec")?;
+        let (snapshots, profile) = (self.options.snapshots, self.job.profile.as_ref());
+        let rules = Rules { snapshots, folders: &self.snapshot_folders, profile, header: &self.header };
+        let series = slot.series.get_or_insert_default();
+        series.check_stability(&mut outcome);
+        let is_reported = series.add(rules.settle(&name, spec, outcome), took);
+        let complete = series.runs() >= self.job.repeat || fatal || (series.is_bad() && self.options.fail_fast);
+        if series.is_bad() && is_reported {
             let is_again = matches!(slot.capture, Some(Ok(_)));
-            slot.capture = capture.take().map(|fetch| self.captures.keep(&self.job, &name, is_again, fetch));
+            slot.capture = capture.map(|fetch| self.captures.keep(&self.job, &name, is_again, fetch));
         }
         if let Some(live) = &self.options.live {
             live.advance();
         }
-        if complete { self.settle(&name, capture) } else { Ok(()) }
+        if complete { self.settle(&name) } else { Ok(()) }
     }
 
-    /// Gives a case its final result. `last_capture` stands for every run of a case that only its snapshot fails, since
-    /// their transcripts agree.
-    fn settle(&mut self, name: &str, last_capture: Option<Fetch<'_>>) -> Result<()> {
+    /// Gives a case its final result.
+    fn settle(&mut self, name: &str) -> Result<()> {
         let Some(slot) = self.cases.get_mut(name) else { return Ok(()) };
-        let Some(series) = slot.series.take() else { return Ok(()) };
+        let Some(mut result) = slot.series.take().and_then(Series::merged) else { return Ok(()) };
         let spec = self.job.specs.get(slot.spec).context("a case has no spec")?;
         let (snapshots, profile) = (self.options.snapshots, self.job.profile.as_ref());
         let rules = Rules { snapshots, folders: &self.snapshot_folders, profile, header: &self.header };
-        let seconds = series.took.as_secs_f64();
-        let mismatch = series.hidden_pass().map(|passed| rules.settle(name, spec, passed)).filter(CaseResult::is_bad);
-        let mut result =
-            CaseResult { seconds, ..mismatch.unwrap_or_else(|| rules.settle(name, spec, series.merged())) };
-        if result.is_bad() {
-            let last_capture = last_capture.filter(|_| result.expectations == Verdict::Pass);
-            match slot
-                .capture
-                .take()
-                .or_else(|| last_capture.map(|fetch| self.captures.keep(&self.job, name, false, fetch)))
-            {
-                Some(Ok(path)) => result.capture = Some(path),
-                Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),
-                None => {}
-            }
-            result.rerun = Some((self.options.rerun)(spec, name));
-            self.stopped |= self.options.fail_fast;
+        rules.update_snapshot(spec, &mut result);
+        match slot.capture.take() {
+            Some(Ok(path)) => result.capture = Some(path),
+            Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),
+            None => {}
         }
-        // Only `diff` needs the features and the command of a case that did not fail.
+        self.stopped |= result.is_bad() && self.options.fail_fast;
+        // Only `diff` needs the rows, the features and the command of a case that did not fail.
+        if result.is_bad() || self.options.out.is_some() {
+            result.rerun = Some(result.invocation.insert(self.options.invocation.of_spec(spec)).rerun(name));
+        }
         if self.options.out.is_some() {
             let cases = self.loaded.entry(slot.spec).or_insert_with(|| spec.features());
             let own = cases.iter().find(|case| case.describes(name));
             (result.features, result.size) =
                 own.map(|case| (case.features.clone(), Some(case.size))).unwrap_or_default();
-            result.rerun.get_or_insert_with(|| (self.options.rerun)(spec, name));
+        } else {
+            result.rows = Vec::new();
         }
         let result = slot.result.insert(result);
         let stored = self.options.out.as_ref().map_or(Ok(()), |out| out.record(result));
@@ -210,11 +204,11 @@ impl Collector {
 fn warnings_as_result(warnings: &[(String, String)], profile: Option<&Profile>) -> CaseResult {
     let mut result = CaseResult::new(KERNEL_LOG, Outcome::new(Verdict::Fail, None));
     for (number, (text, when)) in (1..).zip(warnings) {
-        let function = kernel_log::function_in(text).map(|name| format!("[{name}]")).unwrap_or_default();
-        result.failures.push(Failure::new(format!("kernel.warning{function}"), format!("the kernel warned: {text}")));
+        let key = FailureKey::KernelWarning(kernel_log::function_in(text).map(str::to_owned));
+        result.failures.push(Failure::new(key, format!("the kernel warned: {text}")));
         result.details += &format!("  warning {number} was logged {when}\n");
     }
     result.reason = result.failures.first().map(|failure| failure.message.clone());
-    excuse(profile, &mut result);
+    excuse(profile, &mut result, &TranscriptId::Absent);
     CaseResult { notes: warnings.iter().map(|(text, _)| text.clone()).collect(), ..result }
 }

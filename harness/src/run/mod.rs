@@ -19,6 +19,7 @@ pub use settle::Snapshots;
 pub use trial::{Bench, OwnBench, Trial};
 
 use crate::host::machine::Facts;
+use crate::results::invocation::Flag;
 use crate::suite::{CaseFilter, Profile, SpecFile};
 use anyhow::Result;
 use perfspec_core::judge::Outcome;
@@ -90,6 +91,38 @@ impl Job {
             identifies: false,
             log_is_checked_elsewhere: false,
         }
+    }
+
+    /// Gives the options of `run` that bear on one case's verdict. `runner` names the profile as the user did.
+    pub fn flags(&self, runner: Option<&str>) -> Vec<Flag> {
+        // Every member is named, so that the compiler asks here about a new one.
+        let Job {
+            mode,
+            repeat,
+            jobs,
+            hazardous,
+            allow_host_changes,
+            allow_hotplug,
+            expected_kernel,
+            profile,
+            specs: _,
+            selection: _,
+            done: _,
+            coverage: _,
+            identifies: _,
+            log_is_checked_elsewhere: _,
+        } = self;
+        let flags = [
+            allow_host_changes.then(|| Flag::switch("allow-host-changes")),
+            allow_hotplug.then(|| Flag::switch("allow-hotplug")),
+            hazardous.then(|| Flag::switch("hazardous")),
+            (*repeat > 1).then(|| Flag::with("repeat", repeat)),
+            jobs.map(|jobs| Flag::with("jobs", jobs)),
+            runner.filter(|_| profile.is_some()).map(|runner| Flag::with("runner", runner)),
+            expected_kernel.as_ref().map(|release| Flag::with("expect-kernel", release)),
+            mode.stored_capture().map(|file| Flag::with("from", file.display())),
+        ];
+        flags.into_iter().flatten().collect()
     }
 
     pub fn upstream_kernel(&self) -> Option<String> {

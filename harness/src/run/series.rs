@@ -1,22 +1,26 @@
-//! The runs of one case under `--repeat`, merged into one outcome.
+//! The runs of one case under `--repeat`, merged into one result. Each run meets the snapshot and the profile by
+//! itself, so what excuses one run hides nothing of another.
 
+use crate::results::CaseResult;
 use crate::suite::snapshot::same_text;
 use crate::util::terminal::line_diff;
-use perfspec_core::judge::{Failure, Measurement, Outcome, Verdict};
+use perfspec_core::judge::{Failure, FailureKey, Measurement, Outcome, Verdict};
 use perfspec_records::text::indented;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+#[derive(Default)]
 pub struct Series {
-    /// The first run with the worst verdict.
-    worst: Outcome,
-    runs: u32,
-    /// How many runs came to that verdict.
-    as_bad: u32,
-    /// The first run that passed with a transcript.
-    passed: Option<Outcome>,
-    /// The values of all runs that passed.
+    /// The first of the worst runs. It also gathers the failures and the notes of later runs with its verdict.
+    worst: Option<CaseResult>,
+    /// How many runs came to each verdict.
+    verdicts: BTreeMap<Verdict, u32>,
+    /// The worst that any run's expectations came to.
+    expectations: Option<Verdict>,
+    /// The transcript of the first run whose expectations held.
+    transcript: Option<String>,
     measures: Vec<Measurement>,
-    pub took: Duration,
+    took: Duration,
 }
 
 /// Ranks a verdict. One failure fails the case, whatever else happened to it.
@@ -25,68 +29,68 @@ fn severity(verdict: Verdict) -> (bool, Verdict) {
 }
 
 impl Series {
-    pub fn new() -> Series {
-        let worst = Outcome::new(Verdict::Pass, None);
-        Series { worst, runs: 0, as_bad: 0, passed: None, measures: Vec::new(), took: Duration::ZERO }
+    /// Fails a run whose expectations held with another transcript than an earlier run's did.
+    pub fn check_stability(&mut self, outcome: &mut Outcome) {
+        let (Verdict::Pass, Some(transcript)) = (outcome.verdict, &outcome.transcript) else { return };
+        let first = self.transcript.get_or_insert_with(|| transcript.clone());
+        if !same_text(first, transcript) {
+            let difference = indented(&line_diff(first, transcript), "  ");
+            let failure = Failure::new(FailureKey::SnapshotUnstable, "the transcript differs between runs");
+            outcome.details = format!("  - an earlier run\n  + run {}\n{difference}", self.runs() + 1);
+            (outcome.verdict, outcome.reason) = (Verdict::Fail, Some(failure.message.clone()));
+            outcome.failures = vec![failure];
+        }
     }
 
     /// Returns whether this run is now the one to report.
-    pub fn add(&mut self, mut outcome: Outcome, took: Duration) -> bool {
-        self.runs += 1;
+    pub fn add(&mut self, mut run: CaseResult, took: Duration) -> bool {
         self.took += took;
-        if let (Verdict::Pass, Some(transcript)) = (outcome.verdict, &outcome.transcript) {
-            let first = self.passed.get_or_insert_with(|| outcome.clone()).transcript.as_deref().unwrap_or_default();
-            if !same_text(first, transcript) {
-                let failed = Outcome::failed(Failure::new("snapshot.unstable", "the transcript differs between runs"));
-                (outcome.verdict, outcome.reason, outcome.failures) = (failed.verdict, failed.reason, failed.failures);
-                let heading = format!("  - an earlier run\n  + run {}\n", self.runs);
-                outcome.details = heading + &indented(&line_diff(first, transcript), "  ");
-            }
-        }
-        for taken in outcome.measures.drain(..).filter(|_| outcome.verdict == Verdict::Pass) {
+        *self.verdicts.entry(run.verdict).or_default() += 1;
+        self.expectations = self.expectations.into_iter().chain([run.expectations]).max_by_key(|&own| severity(own));
+        for taken in run.measures.drain(..) {
             match self.measures.iter_mut().find(|known| known.name == taken.name) {
                 Some(known) => known.values.extend(taken.values),
                 None => self.measures.push(taken),
             }
         }
-        let worse = self.runs == 1 || severity(outcome.verdict) > severity(self.worst.verdict);
-        if worse {
-            (self.worst, self.as_bad) = (outcome, 1);
-        } else if outcome.verdict == self.worst.verdict {
-            self.as_bad += 1;
-            outcome.notes.retain(|note| !self.worst.notes.contains(note));
-            self.worst.notes.append(&mut outcome.notes);
-            // A known failure of one run must not hide another failure of the next.
-            outcome.failures.retain(|failure| self.worst.failures.iter().all(|known| known.key != failure.key));
-            self.worst.failures.append(&mut outcome.failures);
+        let rank = |run: &CaseResult| (severity(run.verdict), severity(run.expectations));
+        let Some(worst) = &mut self.worst else {
+            self.worst = Some(run);
+            return true;
+        };
+        let is_worse = rank(&run) > rank(worst);
+        if is_worse {
+            std::mem::swap(worst, &mut run);
         }
-        worse
+        if run.verdict == worst.verdict {
+            run.notes.retain(|note| !worst.notes.contains(note));
+            run.failures.retain(|failure| worst.failures.iter().all(|known| known.key != failure.key));
+            if worst.verdict == Verdict::Fail {
+                worst.notes.extend(run.failures.iter().map(|failure| format!("in another run, {}", failure.message)));
+            }
+            worst.notes.append(&mut run.notes);
+            worst.failures.append(&mut run.failures);
+        }
+        is_worse
     }
 
     pub fn runs(&self) -> u32 {
-        self.runs
+        self.verdicts.values().sum()
     }
 
-    pub fn verdict(&self) -> Verdict {
-        self.worst.verdict
+    pub fn is_bad(&self) -> bool {
+        self.worst.as_ref().is_some_and(CaseResult::is_bad)
     }
 
-    /// Gives a run that passed, if another run stands for the case without failing it. Its snapshot may yet do that.
-    pub fn hidden_pass(&self) -> Option<Outcome> {
-        let mut passed = self.passed.clone().filter(|_| !matches!(self.verdict(), Verdict::Pass | Verdict::Fail))?;
-        passed.notes.push(self.tally());
-        Some(passed)
-    }
-
-    fn tally(&self) -> String {
-        format!("{} in {} of {} runs", crate::results::word(self.worst.verdict), self.as_bad, self.runs)
-    }
-
-    pub fn merged(mut self) -> Outcome {
-        if self.runs > 1 && self.worst.verdict != Verdict::Pass {
-            self.worst.notes.push(self.tally());
-        }
-        Outcome { measures: self.measures, ..self.worst }
+    /// Gives the case's result, if it has had a run.
+    pub fn merged(self) -> Option<CaseResult> {
+        let runs = self.runs();
+        let mut worst = self.worst?;
+        let tally = |(&verdict, count)| format!("{} in {count} of {runs} runs", crate::results::word(verdict));
+        let others = self.verdicts.iter().rev().filter(|&(&verdict, _)| runs > 1 && verdict != Verdict::Pass);
+        worst.notes.extend(others.map(tally));
+        let (expectations, seconds) = (self.expectations?, self.took.as_secs_f64());
+        Some(CaseResult { expectations, measures: self.measures, seconds, ..worst })
     }
 }
 
@@ -95,26 +99,33 @@ mod tests {
     use super::*;
     use Verdict::*;
 
-    fn merged(runs: &[(Verdict, &str)]) -> Outcome {
-        let mut series = Series::new();
+    fn merged(runs: &[(Verdict, &str)]) -> CaseResult {
+        let mut series = Series::default();
         for &(verdict, text) in runs {
-            series.add(Outcome { transcript: Some(text.into()), ..Outcome::new(verdict, None) }, Duration::ZERO);
+            let mut outcome = Outcome { transcript: Some(text.into()), ..Outcome::new(verdict, None) };
+            series.check_stability(&mut outcome);
+            series.add(CaseResult::new("x", outcome), Duration::ZERO);
         }
-        series.merged()
+        series.merged().unwrap()
     }
 
     #[test]
     fn one_failure_fails_the_case() {
-        let outcome = merged(&[(Pass, "a"), (Error, ""), (Fail, "b"), (Skip, ""), (Fail, "c"), (Pass, "a")]);
-        assert_eq!((outcome.verdict, outcome.transcript.unwrap().as_str()), (Fail, "b"));
-        assert_eq!(outcome.notes, ["fail in 2 of 6 runs"]);
+        let result = merged(&[(Pass, "a"), (Error, ""), (Fail, "b"), (Skip, ""), (Fail, "c"), (Pass, "a")]);
+        assert_eq!((result.verdict, result.transcript.unwrap().as_str()), (Fail, "b"));
+        assert_eq!(result.notes, ["error in 1 of 6 runs", "fail in 2 of 6 runs", "skip in 1 of 6 runs"]);
+    }
+
+    #[test]
+    fn an_excused_run_hides_no_error() {
+        assert_eq!(merged(&[(Xfail, "a"), (Error, ""), (Xfail, "a")]).verdict, Error);
     }
 
     #[test]
     fn passing_runs_must_agree() {
         assert_eq!(merged(&[(Pass, "a"), (Pass, "a")]).verdict, Pass);
-        let outcome = merged(&[(Pass, "a"), (Pass, "a"), (Pass, "b")]);
-        assert_eq!(outcome.verdict, Fail);
-        assert!(outcome.details.contains("run 3") && outcome.details.contains("+b"), "{}", outcome.details);
+        let result = merged(&[(Pass, "a"), (Pass, "a"), (Pass, "b")]);
+        assert_eq!((result.verdict, result.expectations), (Fail, Fail));
+        assert!(result.details.contains("run 3") && result.details.contains("+b"), "{}", result.details);
     }
 }

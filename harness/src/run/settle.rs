@@ -2,10 +2,10 @@
 
 use crate::results::{CaseResult, RunHeader};
 use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, SnapshotFolders};
-use crate::suite::{Profile, SpecFile};
+use crate::suite::{Profile, SpecFile, TranscriptId};
 use crate::util::terminal::line_diff;
 use anyhow::Result;
-use perfspec_core::judge::{Failure, Outcome, UNEXPECTED_PASS, Verdict};
+use perfspec_core::judge::{Failure, FailureKey, Known, Outcome, Verdict};
 use perfspec_records::text::indented;
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,7 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    /// Settles one run. It writes no snapshot of `--update`, since a later run may yet fail.
     pub fn settle(&self, name: &str, spec: &SpecFile, outcome: Outcome) -> CaseResult {
         let skipped_for = outcome.missing.clone().filter(|_| outcome.verdict == Verdict::Skip);
         let mut result = CaseResult {
@@ -35,13 +36,47 @@ impl Rules<'_> {
         if let (Some(profile), Some(missing)) = (self.profile, skipped_for)
             && let Some(why) = profile.forbids_skip(name, &missing)
         {
-            result.fail(Failure::new(format!("skip[{}]", missing.capability), why));
+            result.fail(Failure::new(FailureKey::Skip(missing.capability.to_string()), why));
         }
         if let Err(error) = self.check_snapshot(spec, &mut result) {
             (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}")));
         }
-        excuse(self.profile, &mut result);
+        let transcript = match self.snapshots {
+            Snapshots::Ignore => TranscriptId::Ignored,
+            _ => TranscriptId::of(result.transcript.as_deref()),
+        };
+        excuse(self.profile, &mut result, &transcript);
         result
+    }
+
+    /// Under `--update`, makes the transcript of a case that passed in every run its snapshot.
+    pub fn update_snapshot(&self, spec: &SpecFile, result: &mut CaseResult) {
+        let (Snapshots::Update, Verdict::Pass, Some(transcript)) = (self.snapshots, result.verdict, &result.transcript)
+        else {
+            return;
+        };
+        let written = self.snapshot_of(spec, &result.name).and_then(|file| {
+            let is_cut = file.text.as_deref().is_some_and(snapshot::has_cut_bytes) && !file.is_built_in;
+            if file.matches(transcript) && (!is_cut || self.knows_wrong_transcript(&result.name)) {
+                return Ok(None);
+            }
+            file.write(transcript)?;
+            let verb = if file.text.is_some() && !file.is_built_in { "updated" } else { "wrote" };
+            Ok(Some(format!("{verb} {}", file.path.display())))
+        });
+        match written {
+            Ok(note) => result.notes.extend(note),
+            Err(error) => (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}"))),
+        }
+    }
+
+    fn snapshot_of(&self, spec: &SpecFile, case: &str) -> Result<SnapshotFile> {
+        self.folders.variants(spec, case)?.for_machine(|scope| self.header.is_within(scope))
+    }
+
+    fn knows_wrong_transcript(&self, case: &str) -> bool {
+        let mut entries = self.profile.iter().flat_map(|profile| &profile.known_failures);
+        entries.any(|entry| entry.names_failure(case, &FailureKey::Snapshot))
     }
 
     fn check_snapshot(&self, spec: &SpecFile, result: &mut CaseResult) -> Result<()> {
@@ -49,8 +84,7 @@ impl Rules<'_> {
         if matches!(self.snapshots, Snapshots::Ignore) {
             return Ok(());
         }
-        let variants = self.folders.variants(spec, &result.name);
-        let file = variants.and_then(|variants| variants.for_machine(|scope| self.header.is_within(scope)));
+        let file = self.snapshot_of(spec, &result.name);
         let text = file.as_ref().ok().filter(|file| !file.matches(&transcript)).and_then(|file| file.text.clone());
         result.snapshot =
             text.filter(|_| !matches!(self.snapshots, Snapshots::Update) || result.verdict != Verdict::Pass);
@@ -61,8 +95,7 @@ impl Rules<'_> {
         result.variant = Some(snapshot::describe(file.scope.as_ref()));
         let is_cut = file.text.as_deref().is_some_and(snapshot::has_cut_bytes);
         // A transcript that is known to be wrong must not become the snapshot.
-        let is_known_wrong =
-            file.text.is_some() && self.profile.is_some_and(|profile| profile.knows_failure(&result.name, "snapshot"));
+        let is_known_wrong = file.text.is_some() && self.knows_wrong_transcript(&result.name);
         match self.snapshots {
             _ if (file.is_built_in || is_known_wrong) && file.matches(&transcript) => {}
             _ if is_known_wrong => mismatch(result, &file, &transcript, "remove its known failure from the profile"),
@@ -72,12 +105,8 @@ impl Rules<'_> {
             }
             Snapshots::Insta(assertion) if file.passes_insta(&transcript, assertion) => {}
             Snapshots::Insta(_) => mismatch(result, &file, &transcript, "run `cargo insta review`"),
-            _ if file.matches(&transcript) && !is_cut => {}
-            Snapshots::Update => {
-                file.write(&transcript)?;
-                let verb = if file.text.is_some() && !file.is_built_in { "updated" } else { "wrote" };
-                result.notes.push(format!("{verb} {}", file.path.display()));
-            }
+            _ if file.matches(&transcript) => {}
+            Snapshots::Update => {}
             _ => mismatch(result, &file, &transcript, "run again with --update"),
         }
         Ok(())
@@ -94,29 +123,44 @@ fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, reme
         ),
         None => (format!("the snapshot {path} is missing"), transcript.to_owned()),
     };
-    let key = if file.text.is_some() { "snapshot" } else { "snapshot.missing" };
+    let key = if file.text.is_some() { FailureKey::Snapshot } else { FailureKey::SnapshotMissing };
     result.fail(Failure { file: Some(file.path.clone()), ..Failure::new(key, reason) });
     result.details += &indented(&evidence, "  ");
     result.notes.push(format!("every expectation held; if this transcript is right, {remedy}"));
 }
 
 /// Turns a failure that the profile knows whole into an `xfail`. Any other result of a listed case gets a note.
-pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult) {
+pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult, transcript: &TranscriptId) {
     let entries = profile.map_or(&[][..], |profile| &profile.known_failures);
     let Some(listed) = entries.iter().find(|entry| entry.names(&result.name)) else { return };
-    let covering = |key: &str| entries.iter().find(|entry| entry.covers(&result.name, key));
-    let other = result.failures.iter().find(|failure| covering(&failure.key).is_none());
-    match (result.verdict, other) {
+    let covering = |key: &FailureKey| entries.iter().find(|entry| entry.covers(&result.name, key, transcript));
+    let naming = |key: &FailureKey| entries.iter().find(|entry| entry.names_failure(&result.name, key));
+    let mut others = Vec::from_iter(result.failures.iter().filter(|failure| covering(&failure.key).is_none()));
+    others.sort_by_key(|failure| naming(&failure.key).is_some());
+    match (result.verdict, others.first()) {
         (Verdict::Pass, _) => {
-            result.notes.push(format!("{UNEXPECTED_PASS}: the profile lists it as the known failure {}", listed.link));
+            let known = result.unexpected_pass.insert(Known::Failure(listed.link.clone()));
+            result.notes.push(known.unexpected_pass());
         }
         (Verdict::Fail, Some(other)) => {
-            result.notes.push(format!("`{}` is not a key of the known failure {}", other.key, listed.link));
+            result.notes.push(match naming(&other.key) {
+                None => format!("`{}` is not a key of the known failure {}", other.key, listed.link),
+                Some(entry) => format!(
+                    "the known failure {} has another transcript; if this one is the same bug, list it too with \
+                     `perfspec accept --known-failures`",
+                    entry.link
+                ),
+            });
+            // The headline is for what is new, and the details still start with the first failure.
+            if let Some(first) = result.reason.replace(other.message.clone()).filter(|first| *first != other.message) {
+                result.details.insert_str(0, &format!("  known: {first}\n"));
+            }
         }
         (Verdict::Fail, None) => {
             let entry = result.failures.first().and_then(|failure| covering(&failure.key)).unwrap_or(listed);
-            let reason = format!("known failure {}: {}", entry.link, result.reason.as_deref().unwrap_or_default());
-            (result.verdict, result.reason) = (Verdict::Xfail, Some(reason));
+            let known = Known::Failure(entry.link.clone());
+            result.reason = Some(known.reason(result.reason.as_deref().unwrap_or_default()));
+            (result.verdict, result.known) = (Verdict::Xfail, Some(known));
         }
         _ => {}
     }

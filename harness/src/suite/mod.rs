@@ -13,7 +13,7 @@ pub use builtin::{BuiltinFiles, builtin_specs, set_builtin, with_builtin};
 pub use discover::{discover, snapshot_root, spec_at};
 pub use filter::{CaseFilter, Shard};
 pub use inputs::inputs;
-pub use profile::{KnownFailure, Profile};
+pub use profile::{KnownFailure, Profile, TranscriptId};
 pub use strays::tell_of_strays;
 
 use crate::host::machine::Machine;

@@ -103,24 +103,103 @@ fn review_settles_each_cause_as_it_is_told() {
     let Some(project) = upgraded() else { return };
     project.sh("perfspec review old new </dev/null").exits(0).says("2 causes: 0 settled, 2 left");
     // A failed expectation can be no snapshot, so the second cause is asked about again.
-    let ran = project.sh("printf 'what\\nd\\nv\\na\\nk\\nhttps://example.org/1\\n' | perfspec review old new").exits(0);
+    let ran = project.sh("printf 'what\\nv\\na\\nk\\nhttps://example.org/1\\n' | perfspec review old new").exits(0);
     ran.says("refused c: its expectations did not hold").says("2 causes: 2 settled, 0 left");
     assert_eq!(project.files("snapshots").iter().filter(|file| file.contains('@')).count(), 2);
     project.sh("perfspec run --runner box").exits(0).says("known failure https://example.org/1");
 }
 
-/// `git`, `make` and `perfspec vm` are stood in for, and the case runs here.
+#[test]
+fn the_printed_accept_takes_only_what_a_filtered_diff_showed() {
+    let Some(project) = upgraded() else { return };
+    for filter in ["--exact --filter a", "--exclude b --exclude c"] {
+        let diff = project.sh(&format!("perfspec diff old new {filter}")).exits(1);
+        project
+            .sh(&format!("{} --dry-run", labelled(&diff, "accept:")))
+            .exits(0)
+            .says("a.snap\nwould write 1 snapshot,");
+    }
+}
+
+#[test]
+fn a_cause_takes_nothing_of_a_runner_that_changed_in_another_way() {
+    let usual = "MMAP2 side  pgoff=4K prot=r";
+    let project = Project::with(&[("specs/x.yaml", ""), ("snapshots/x.snap", &format!("---\n---\n{usual}\n"))]);
+    for (runner, now) in [("a", usual.replace("4K", "0")), ("b", usual.replace("=r", "=w")), ("c", usual.to_owned())] {
+        for (side, transcript) in [("old", usual), ("new", &now)] {
+            let case = json!({ "name": "x", "transcript": transcript });
+            project.results(&format!("{side}/{runner}"), "6.1.0", Some(runner), &[case]);
+        }
+    }
+    project.sh("perfspec accept new --old old --cause pgoff").exits(0);
+    assert_eq!(project.files("snapshots"), ["x.snap", "x@a.snap"]);
+    assert!(project.read("snapshots/x.snap").contains(usual));
+}
+
+#[test]
+fn review_shows_all_that_an_answer_would_write() {
+    let Some(project) = upgraded() else { return };
+    // The old run differs from this snapshot too, so accepting the new one changes more than the upgrade did.
+    project.edit("snapshots/b.snap", "value=4", "value=77");
+    project.sh("perfspec run --runner box --out new").exits(1);
+    let ran = project.sh("printf 's\\ns\\n' | perfspec review old new").exits(0);
+    ran.says("  a: pass -> fail").says("  b: pass -> fail").says("-counter faults  value=77");
+}
+
+/// Stands in for `git`, `make` and `perfspec vm`, so that a `bisect` command runs its case here, from a kernel's tree.
+const IN_A_TREE: &str = r#"mkdir -p tree; make() { :; }; git() { cd tree; eval "$5"; }
+    perfspec() { [ "$1" != vm ] || shift 4; command perfspec "$@"; }; "#;
+
+/// Makes the edit between two runs with these options. The printed command must then tell the two versions apart.
+fn bisects(files: &[(&str, &str)], options: &str, [good, bad]: [&str; 2]) {
+    let Some(()) = perf_events() else { return };
+    let (mut project, spec) = (Project::with(files), files[0].0);
+    project.sh(&format!("perfspec run {options} --out old"));
+    project.edit(spec, good, bad);
+    let diff = project.sh(&format!("perfspec run {options} --out new >&2; perfspec diff old new")).exits(1);
+    project.prologue = IN_A_TREE.into();
+    project.sh(labelled(&diff, "bisect:")).exits(1);
+    project.edit(spec, bad, good);
+    project.sh(labelled(&diff, "bisect:")).exits(0);
+}
+
 #[test]
 fn the_bisect_command_tells_a_changed_transcript_from_the_old_one() {
+    bisects(&[("specs/it's.yaml", &touching(4)), ("specs/b.yaml", &touching(4))], "--no-snapshots", ["heap", "other"]);
+}
+
+#[test]
+fn the_bisect_command_has_the_options_of_the_run() {
+    bisects(&[("specs/a.yaml", &touching(4))], "--no-snapshots --expect-kernel '*'", ["16K", "32K"]);
+    let spec = touching(4).replace("heap", "own");
+    let text = "SAMPLE faults  cpumode=user addr=own+0..12K step 4K  x4\ncounter faults  value=4";
+    let variant = format!("---\ninfo: {{ on: {{ runner: box }} }}\n---\n{text}\n");
+    let profile = "class: box\nknown_failures: [{ cases: (kernel log), key: '*', link: log }]\n";
+    let files = [("specs/a.yaml", &*spec), ("snapshots/a@box.snap", &variant), ("ci/runners/box.yaml", profile)];
+    bisects(&files, "--runner box", ["16K", "32K"]);
+}
+
+#[test]
+fn the_bisect_command_passes_a_commit_with_only_the_old_failure() {
+    let spec = touching(9) + "  - { counter: faults, is: { value: 4 } }\nsnapshot: none\n";
+    bisects(&[("specs/a.yaml", &spec)], "", ["16K", "20K"]);
+}
+
+#[test]
+fn a_rerun_has_every_option_that_bears_on_the_verdict() {
     let Some(()) = perf_events() else { return };
-    let mut project = Project::with(&[("specs/it's.yaml", &touching(4)), ("specs/b.yaml", &touching(4))]);
-    project.sh("perfspec run --no-snapshots --out old").exits(0);
-    project.edit("specs/it's.yaml", "heap", "other");
-    let diff = project.sh("perfspec run --no-snapshots --out new >&2; perfspec diff old new").exits(1);
-    project.prologue = r#"make() { :; }; git() { eval "$5"; }
-        perfspec() { [ "$1" != vm ] || shift 4; command perfspec "$@"; }; "#
-        .into();
-    project.sh(labelled(&diff, "bisect:")).exits(1);
-    project.edit("specs/it's.yaml", "other", "heap");
-    project.sh(labelled(&diff, "bisect:")).exits(0);
+    let project = Project::with(&[("specs/-a.yaml", &touching(5)), ("p.yaml", "class: c\n")]);
+    let options = "--no-snapshots --hazardous --repeat 2 --jobs 1 --runner p.yaml --expect-kernel '*'";
+    let ran = project.sh(&format!("perfspec run {options}")).exits(1);
+    assert_eq!(labelled(&ran, "rerun:"), format!("perfspec run specs --exact --filter=-a {options}"));
+    project.sh(labelled(&ran, "rerun:")).exits(1).says("FAIL -a");
+}
+
+#[test]
+fn a_forbidden_skip_blames_no_commit() {
+    let Some(()) = perf_events() else { return };
+    let profile = "class: c\nknown_failures: [{ cases: (kernel log), key: '*', link: log }]\n";
+    let project = Project::with(&[("specs/a.yaml", &crate::project::skipping()), ("p.yaml", profile)]);
+    project.sh("perfspec run --runner p.yaml").exits(1);
+    project.sh("perfspec run --runner p.yaml --bisect").exits(125);
 }

@@ -132,3 +132,52 @@ fn names_and_transcripts_stay_text() {
     assert!(!html.stdout.contains("<script") && html.stdout.contains("&lt;script&gt;"), "{}", html.stdout);
     assert_eq!(names(&json.json()["regressions"]), [hostile]);
 }
+
+#[test]
+fn a_new_failure_of_a_case_that_failed_already_is_shown() {
+    let Some(()) = perf_events() else { return };
+    let spec = touching(9) + "  - { counter: faults, is: { value: 4 } }\nsnapshot: none\n";
+    let project = Project::with(&[("specs/a.yaml", &spec)]);
+    project
+        .sh("perfspec run --out old; perfspec run --out new; perfspec diff old new")
+        .exits(0)
+        .says("1 still failing");
+    project.edit("specs/a.yaml", "16K", "20K");
+    project.sh("perfspec run --out new").exits(1);
+    for format in FORMATS {
+        project.sh(&format!("perfspec diff old new --format {format}")).exits(1).says("value was 5, not 4");
+    }
+}
+
+#[test]
+fn what_the_results_leave_open_is_no_success() {
+    let [pass, error, skip] = ["pass", "error", "skip"].map(|verdict| json!({ "name": "x", "verdict": verdict }));
+    let stop = "sed -i 's/finished/stopped_early/; s/\"plan\":\\[/&\"y\",/'";
+    let unchecked = "sed -i 's/\"kernel_log_unchecked\":null/\"kernel_log_unchecked\":\"no access\"/' new/run.json";
+    for (case, change, cause) in [
+        (&error, "true", "An error on both sides"),
+        (&skip, "true", "Every case skipped"),
+        (&pass, &format!("{stop} old/run.json new/run.json"), "The new run stopped before the case"),
+        (
+            &pass,
+            &format!("{stop} old/run.json; sed 's/\"x\"/\"y\"/' new/cases/0.json > new/cases/y.json"),
+            "The old run stopped",
+        ),
+        (&pass, unchecked, "Only the old kernel's log was checked"),
+    ] {
+        let project = Project::new();
+        ["old", "new"].iter().for_each(|side| project.results(side, "6.1.0", None, std::slice::from_ref(case)));
+        project.sh(change).exits(0);
+        project.sh("perfspec diff old new").exits(1).says(cause).says("1 undecided");
+        project.sh("perfspec diff old new --bisect").exits(125);
+    }
+}
+
+#[test]
+fn a_shard_that_both_sides_lack_is_missed() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::new();
+    ["a", "b", "c"].iter().for_each(|name| project.write(&format!("specs/{name}.yaml"), &touching(4)));
+    project.sh("for i in 1 3; do perfspec run --no-snapshots --shard $i/3 --out s/$i; done").exits(0);
+    project.sh("perfspec diff s s").exits(1).says("The new results lack shard 2/3");
+}

@@ -13,6 +13,7 @@ mod docs;
 mod explore;
 mod export;
 mod install;
+mod known_failures;
 mod measure;
 mod no_silence;
 mod nothing_lost;

@@ -25,7 +25,9 @@ fn only_a_change_beyond_tolerance_and_noise_is_a_regression() {
         project.sh(&format!("perfspec run --repeat {runs} --out {out}")).exits(0).says(&format!("{runs} runs)"));
     }
     project.sh("perfspec diff old near").exits(0).says("+5% of 10% allowed, within the tolerance");
-    project.sh("perfspec diff old few").exits(0).says("too few runs for 2 measures");
+    project.sh("perfspec diff old few").exits(1).says("1 undecided, too few runs for 1 measure");
+    project.sh("perfspec diff old few --bisect").exits(125);
+    project.sh("perfspec diff few far").exits(0).says("too few runs for 2 measures");
     project.sh("perfspec diff far old").exits(0).says("better");
     for format in ["text", "markdown", "html"] {
         project.sh(&format!("perfspec diff old far --format {format}")).exits(1).says("120 (120 to 120, 6 runs)");

@@ -63,3 +63,23 @@ fn accept_writes_a_variant_of_a_shipped_case_in_front_of_the_built_in_one() {
     project.sh("perfspec accept out --on-runner rhel8").exits(0).says("wrote snapshots/mmap/protect@rhel8.snap");
     project.sh("perfspec accept out").exits(0).says("wrote 0 snapshots");
 }
+
+/// `accept` compares a run's rows with those that it reads from a snapshot, so the two must agree.
+#[test]
+fn the_rows_of_a_result_print_as_its_transcript_and_are_read_back_from_it() {
+    use perfspec_core::judge::{RowRun, print_transcript, read_transcript, unfold};
+    let Some(()) = crate::support::perf_events() else { return };
+    let folders = ["mmap", "group", "sample", "switch", "tracepoint"].map(|folder| format!("--filter {folder}::"));
+    let report =
+        Project::new().sh(&format!("perfspec run --builtin {} --out out --format json", folders.join(" "))).json();
+    let with_transcripts = report["cases"].as_array().unwrap().iter().filter(|case| case.get("rows").is_some());
+    let compared = with_transcripts.inspect(|case| {
+        let (rows, text) = (
+            serde_json::from_value::<Vec<RowRun>>(case["rows"].clone()).unwrap(),
+            case["transcript"].as_str().unwrap(),
+        );
+        assert_eq!(print_transcript(&rows), text);
+        assert_eq!(unfold(&read_transcript(text)), unfold(&rows), "{}", case["name"]);
+    });
+    assert!(compared.count() > 20);
+}

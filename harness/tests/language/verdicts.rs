@@ -32,21 +32,19 @@ fn a_known_bug_excuses_only_its_own_result_on_its_own_kernels() {
 }
 
 #[test]
-fn a_wrong_hang_up_explains_a_short_count_and_no_other() {
+fn a_known_bug_may_apply_to_one_case_of_a_matrix() {
     let Some(()) = support::perf_events() else { return };
-    let with = |right: u32| {
-        verdict(&format!(
-            "about: x
-events: {{ faults: {{ event: 'minor-faults:u', period: 1, signal: SIGRT, start: disabled }} }}
-workload: [map: {{ name: heap, size: 12K }}, refresh: faults, touch: heap]
-expect: [{{ signals: {{}}, count: 0 }}, {{ counter: faults, is: {{ value: {right} }} }}]
-known_bug: {{ link: L, on: {{ kernel: '>=3.0' }}, expect: [{{ signals: {{}}, is: {{ code: POLL_HUP }} }}] }}"
-        ))
+    let with = |cases: &str| {
+        let bug = format!("known_bug: {{ link: L, on: '>=3.0', {cases} expect: [{{ samples: faults, count: 4 }}] }}");
+        let spec =
+            format!("{FOUR_FAULTS}matrix: {{ n: [5, 6, 7] }}\nexpect: [{{ samples: faults, count: $n }}]\n{bug}\n");
+        on_spec(&["run", "--no-snapshots"], &spec)
     };
-    assert_eq!(with(3).0, "xfail");
-    let (verdict, case) = with(0);
-    assert_eq!(verdict, "fail");
-    assert!(case.contains("add this wrong result"), "{case}");
+    with("").exits(0).says("3 xfail");
+    with("cases: { n: 6 },").exits(1).says("XFAIL spec[n=6]").says("1 xfail, 2 fail");
+    with("cases: { n: [5, 7] },").exits(1).says("\nFAIL spec[n=6]").says("2 xfail, 1 fail");
+    with("cases: { n: 8 },").exits(2).says("unknown matrix value `8`");
+    with("cases: { m: 5 },").exits(2).says("unknown matrix name `m`");
 }
 
 #[test]

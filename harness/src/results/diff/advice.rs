@@ -1,9 +1,10 @@
 //! What a reviewer needs to act on a cause: where to start, and the commands to run.
 
-use super::{Cause, Comparison, Effect, RunnerPair};
+use super::{Cause, Change, Comparison, Effect};
 use crate::results::CaseResult;
-use crate::suite::{self, SpecFile};
+use crate::results::invocation::{BUILTIN, Flag, Invocation, only, spelled};
 use crate::util::terminal::shell_line;
+use perfspec_core::judge::Verdict;
 use std::path::Path;
 
 impl Comparison {
@@ -13,61 +14,75 @@ impl Comparison {
             return Vec::new();
         }
         let smallest = self.smallest(cause);
-        let result = smallest.new.as_ref().zip(smallest.on.first()).map(|(new, &on)| (new, &self.pairs[on]));
         let acceptable = self.changes_of(cause).any(|change| change.can_be_accepted());
         let lines = [
             ("id", Some(cause.id.clone())),
             ("smallest", Some(smallest.name.clone())),
             ("in common", Some(cause.in_common.join("; ")).filter(|text| !text.is_empty())),
             ("runners", self.spread(&cause.on)),
-            ("rerun", result.and_then(|(new, _)| new.rerun.clone())),
-            ("bisect", result.and_then(|(new, pair)| self.bisect(new, pair))),
+            ("rerun", smallest.new.as_ref().and_then(|new| new.rerun.clone())),
+            ("bisect", self.bisect(smallest)),
             ("shrink", smallest.old.as_ref().zip(smallest.new.as_ref()).filter(|_| acceptable).and_then(shrink)),
-            ("accept", self.folders.as_ref().filter(|_| acceptable).map(|[old, new]| accept(old, new, cause))),
+            ("accept", self.accept(cause).filter(|_| acceptable)),
         ];
         lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }
 
-    /// Gives a command for the kernel's tree, once `git bisect` knows a good and a bad commit.
-    fn bisect(&self, result: &CaseResult, pair: &RunnerPair) -> Option<String> {
-        let (spec, rerun) = (result.spec.as_ref()?, result.rerun.as_deref().unwrap_or_default());
-        let is_shipped = |shipped: &SpecFile| shipped.path == *spec && Some(&shipped.name) == result.spec_name.as_ref();
-        let own = Path::new(&pair.new.header.directory).join(spec).display().to_string();
-        let specs = if suite::builtin_specs(Path::new("")).iter().any(is_shipped) { "--builtin" } else { &own };
-        let option = |name| rerun.split(' ').skip_while(move |&word| word != name).take(2);
-        let case = ["--exact", "--filter", &result.name];
-        let run = ["perfspec", "vm", "--kernel", "."].into_iter().chain(option("--pmu-model"));
-        let run = shell_line(run.chain(["--", "run", specs]).chain(case).chain(option("--repeat")));
-        let build = "make -j$(nproc) bzImage || exit 125";
-        let script = if result.failures.is_empty() || result.lacks.is_some() {
-            // The case fails on neither kernel, so only its old result tells them apart.
-            let old = std::path::absolute(self.folders.as_ref()?[0].join(&pair.old.as_ref()?.label)).ok()?;
-            let diff = shell_line(["perfspec", "diff", &old.to_string_lossy(), "bisected"].into_iter().chain(case));
-            format!("{build}; {run} --no-snapshots --out bisected; {diff}; s=$?; exit $((s > 1 ? 125 : s))")
+    /// Gives a command for the kernel's tree, once `git bisect` knows a good and a bad commit. It runs the case as the
+    /// new side did and from the same folder, since its snapshots, its profile and its programs are found from there.
+    fn bisect(&self, change: &Change) -> Option<String> {
+        let (new, pair) = (change.new.as_ref()?, &self.pairs[*change.on.first()?]);
+        let mut invocation = new.invocation.clone().filter(|invocation| !invocation.has("from"))?;
+        // Each commit has a release of its own.
+        invocation.options.retain(|flag| flag.name != "expect-kernel");
+        // Results from another machine name a folder that is not here, and this one then stands for it.
+        let ran_in = Path::new(&pair.new.header.directory);
+        let folder = if ran_in.is_dir() { ran_in.to_owned() } else { std::env::current_dir().ok()? };
+        let start = format!(
+            "tree=$PWD; make -j$(nproc) bzImage && cd {} || exit 125; perfspec vm --kernel \"$tree\"{} --",
+            shell_line([&*folder.to_string_lossy()]),
+            spelled(invocation.guest.iter().flat_map(|guest| &guest.options))
+        );
+        let passed_before = change.old.as_ref().is_none_or(|old| old.verdict == Verdict::Pass);
+        let script = if passed_before && change.measure.is_none() && !new.failures.is_empty() && new.lacks.is_none() {
+            format!("{start} {} --bisect", invocation.run(&new.name))
         } else {
-            format!("{build}; {run} --bisect")
+            // The verdict alone does not tell the two kernels apart, so each commit is compared with the old result.
+            if !invocation.has("no-snapshots") {
+                invocation.options.push(Flag::switch("no-snapshots"));
+            }
+            let old = std::path::absolute(self.folders.as_ref()?[0].join(&pair.old.as_ref()?.label)).ok()?;
+            let (old, out) = (shell_line([&*old.to_string_lossy()]), "\"$tree/bisected\"");
+            let (run, case) = (invocation.run(&new.name), spelled(&only(&new.name)));
+            format!("{start} {run} --out {out}; perfspec diff {old} {out}{case} --bisect")
         };
         Some(shell_line(["git", "bisect", "run", "sh", "-c", &script]))
     }
-}
 
-fn accept(old: &Path, new: &Path, cause: &Cause) -> String {
-    shell_line(["perfspec", "accept", &new.to_string_lossy(), "--old", &old.to_string_lossy(), "--cause", &cause.id])
-}
-
-/// Gives a command that boots both kernels again, if both ran under `vm`.
-fn shrink((old, new): (&CaseResult, &CaseResult)) -> Option<String> {
-    let parts = |result: &CaseResult| {
-        let (guest, run) = result.rerun.as_ref()?.strip_prefix("perfspec vm ")?.split_once(" -- run ")?;
-        Some((guest.to_owned(), run.to_owned()))
-    };
-    let ((old_guest, _), (mut new_guest, run)) = (parts(old)?, parts(new)?);
-    if !old_guest.contains(" --append ") {
-        new_guest = new_guest.replace(" --append ", " --append-to-last ");
+    /// The command has this comparison's filters, so that its cause has the same cases.
+    fn accept(&self, cause: &Cause) -> Option<String> {
+        let [old, new] = self.folders.as_ref()?.each_ref().map(|folder| folder.to_string_lossy());
+        let filters = self.filter.filters.iter().map(|text| Flag::with("filter", text));
+        let excludes = self.filter.excludes.iter().map(|text| Flag::with("exclude", text));
+        let flags = Vec::from_iter(filters.chain(excludes).chain(self.filter.exact.then(|| Flag::switch("exact"))));
+        Some(shell_line(["perfspec", "accept", &new, "--old", &old, "--cause", &cause.id]) + &spelled(&flags))
     }
-    let old_kernel = old_guest.split(" --").next()?;
-    let spec = if run.starts_with("--builtin") { "--builtin".into() } else { new.spec.as_ref()?.to_string_lossy() };
-    let is_one_of_several = run.starts_with("--builtin") || new.name.contains('[');
-    let filter = ["--exact", "--filter", &new.name].into_iter().filter(|_| is_one_of_several);
-    Some(format!("perfspec vm {old_kernel} {new_guest} -- shrink {}", shell_line([&*spec].into_iter().chain(filter))))
+}
+
+/// Gives a command that boots both kernels again, if both ran under `vm` in guests that one command can set up.
+fn shrink((old, new): (&CaseResult, &CaseResult)) -> Option<String> {
+    let invocation: &Invocation = new.invocation.as_ref()?;
+    let (old_guest, new_guest) = (old.invocation.as_ref()?.guest.as_ref()?, invocation.guest.as_ref()?);
+    let mut options = vec![Flag::with("kernel", &old_guest.kernel), Flag::with("kernel", &new_guest.kernel)];
+    for flag in &new_guest.options {
+        let is_own = flag.name == "append" && !old_guest.options.contains(flag);
+        options.push(if is_own { Flag { name: "append-to-last".to_owned(), ..flag.clone() } } else { flag.clone() });
+    }
+    if old_guest.options.iter().any(|flag| flag.name == "append" && !options.contains(flag)) {
+        return None;
+    }
+    let spec = if invocation.is_builtin() { BUILTIN.into() } else { new.spec.as_ref()?.to_string_lossy() };
+    let is_one_of_several = invocation.is_builtin() || new.name.contains('[');
+    let case = if is_one_of_several { spelled(&only(&new.name)) } else { String::new() };
+    Some(format!("perfspec vm{} -- shrink {}{case}", spelled(&options), shell_line([&*spec])))
 }

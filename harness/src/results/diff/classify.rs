@@ -1,6 +1,7 @@
 //! This module decides what one case's two results mean.
 
 use super::Effect;
+use super::worse::worse_failures;
 use crate::results::{CaseResult, KERNEL_LOG, word};
 use crate::suite::snapshot::same_text;
 use perfspec_core::judge::Verdict::{Error, Fail, Pass, Skip, Xfail};
@@ -18,51 +19,54 @@ pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(E
         }
         (Some(old), Some(new)) => (old, new),
     };
-    let effect = match (old.verdict, new.verdict) {
-        (was, is) if was == is => return with_one_verdict(old, new),
-        (Pass, _) | (Skip | Xfail, Fail | Error) => Effect::Regression,
-        (Fail | Error | Xfail, Pass) => Effect::Fix,
-        (Fail | Error, Fail | Error) => Effect::StillFailing,
+    let verdicts = |effect| Some((effect, format!("{} -> {}", word(old.verdict), word(new.verdict))));
+    match (old.verdict, new.verdict) {
+        (Skip, Skip) => None,
+        (Error, Error) => Some((Effect::Undecided, "an error on both sides".into())),
+        (Pass, Pass) | (Xfail, Xfail) => what_got_worse(old, new),
+        (Fail, Fail) => what_got_worse(old, new).or_else(|| Some((Effect::StillFailing, word(Fail).into()))),
+        (Fail, Xfail) => what_got_worse(old, new).or_else(|| verdicts(Effect::Other)),
+        (Pass, _) | (_, Fail | Error) => verdicts(Effect::Regression),
+        // Whatever held in a case that failed is no longer checked.
+        (Fail | Xfail, Skip) if old.expectations != Skip => verdicts(Effect::Regression),
+        (Fail | Error | Xfail, Pass) => lost_measure(old, new).or_else(|| verdicts(Effect::Fix)),
         // A skip shows nothing about the kernel, so no change to or from one is a fix.
-        _ => Effect::Other,
-    };
-    Some((effect, format!("{} -> {}", word(old.verdict), word(new.verdict))))
-}
-
-fn with_one_verdict(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)> {
-    let regression = |what: &str| Some((Effect::Regression, what.to_owned()));
-    match (&old.variant, &new.variant, &old.transcript, &new.transcript) {
-        _ if new.name == KERNEL_LOG && !warnings(new).all(|warning| warnings(old).any(|known| known == warning)) => {
-            regression("a new warning")
-        }
-        (Some(was), Some(is), ..) if was != is => regression(&format!("snapshot variant `{was}` -> `{is}`")),
-        (.., Some(was), Some(is)) if !same_text(was, is) => regression("the transcript changed"),
-        (.., Some(_), None) if new.verdict == Pass => regression("the transcript is gone"),
-        _ if new.verdict == Pass
-            && old.measures.iter().any(|was| new.measures.iter().all(|is| is.name != was.name)) =>
-        {
-            regression("a measure is gone")
-        }
-        // A failure for want of a snapshot must not hide a real one.
-        _ if old.expectations == Pass && new.expectations != Pass => regression("its expectations no longer hold"),
-        _ => new.is_bad().then(|| (Effect::StillFailing, word(new.verdict).to_owned())),
+        _ => verdicts(Effect::Other),
     }
 }
 
-/// Returns the words of each warning without the numbers, since CPUs, pids, lines and offsets differ from boot
-/// to boot.
-fn warnings(log: &CaseResult) -> impl Iterator<Item = Vec<&str>> {
-    log.notes.iter().map(|warning| {
-        let words = warning.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).collect()
-    })
+fn regression(what: impl Into<String>) -> Option<(Effect, String)> {
+    Some((Effect::Regression, what.into()))
+}
+
+/// Compares two passes, or two results with failures.
+fn what_got_worse(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)> {
+    let worse = worse_failures(old, new);
+    match (&old.variant, &new.variant, &old.transcript, &new.transcript, worse.first()) {
+        (.., Some(_)) if new.name == KERNEL_LOG => regression("a new warning"),
+        (Some(was), Some(is), ..) if was != is => regression(format!("snapshot variant `{was}` -> `{is}`")),
+        (.., Some(was), Some(is), _) if !same_text(was, is) => regression("the transcript changed"),
+        // A failure for want of a snapshot must not hide a real one.
+        _ if old.expectations == Pass && new.expectations != Pass => regression("its expectations no longer hold"),
+        (.., Some(failure)) if old.failures.iter().any(|was| was.key == failure.key) => {
+            regression(format!("`{}` fails in a worse way", failure.key))
+        }
+        (.., Some(failure)) => regression(format!("`{}` fails too", failure.key)),
+        (.., Some(_), None, _) => regression("the transcript is gone"),
+        _ => lost_measure(old, new),
+    }
+}
+
+fn lost_measure(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)> {
+    let is_gone = old.measures.iter().any(|was| new.measures.iter().all(|is| is.name != was.name));
+    regression("a measure is gone").filter(|_| is_gone)
 }
 
 #[cfg(test)]
 mod tests {
     use super::Effect::*;
     use super::*;
-    use perfspec_core::judge::Outcome;
+    use perfspec_core::judge::{Failure, FailureKey, Outcome};
 
     fn effect(old: &CaseResult, new: &CaseResult) -> Option<Effect> {
         classify(Some(old), Some(new)).map(|(effect, _)| effect)
@@ -76,9 +80,9 @@ mod tests {
         let table = [
             [None, bad, bad, bad, bad],
             [other, None, other, bad, bad],
-            [fix, other, None, bad, bad],
-            [fix, other, other, still, still],
-            [fix, other, other, still, still],
+            [fix, bad, None, bad, bad],
+            [fix, bad, other, still, bad],
+            [fix, other, other, bad, Some(Undecided)],
         ];
         assert_eq!(verdicts.each_ref().map(|old| verdicts.each_ref().map(|new| effect(old, new))), table);
         assert_eq!(verdicts.each_ref().map(|old| classify(Some(old), None).unwrap().0), [Regression; 5]);
@@ -101,9 +105,35 @@ mod tests {
     }
 
     #[test]
+    fn a_case_that_failed_can_still_get_worse() {
+        let failure = |key: &str, seen: usize| Failure::new(key.to_owned().into(), "").comparing(5usize, seen);
+        let refused = |errno: &str| Failure::new("step.open.errno".to_owned().into(), "").comparing("success", errno);
+        let count = || failure("samples.count", 15);
+        for (was, is, is_worse) in [
+            (vec![count()], vec![count()], false),
+            (vec![count(), failure("samples.sum", 1)], vec![count()], false),
+            (vec![count()], vec![failure("samples.count", 24)], false),
+            (vec![count()], vec![failure("samples.count", 25)], true),
+            (vec![count()], vec![count(), failure("samples.count#2", 15)], true),
+            (vec![count()], vec![failure("samples.sum", 15)], true),
+            (vec![count()], vec![count(), count()], true),
+            (vec![count()], vec![Failure { more: 1, ..count() }], true),
+            (vec![refused("EINVAL")], vec![refused("EINVAL")], false),
+            (vec![refused("EINVAL")], vec![refused("EPERM")], true),
+        ] {
+            for (old, new) in [(Fail, Fail), (Fail, Xfail), (Xfail, Xfail)] {
+                let result = |verdict, failures: &[Failure]| {
+                    CaseResult::new("x", Outcome { failures: failures.to_vec(), ..Outcome::new(verdict, None) })
+                };
+                assert_eq!(effect(&result(old, &was), &result(new, &is)) == Some(Regression), is_worse, "{is:?}");
+            }
+        }
+    }
+
+    #[test]
     fn an_old_warning_does_not_excuse_a_new_one() {
-        let log = |notes: &[&str]| CaseResult {
-            notes: notes.iter().map(|&note| note.into()).collect(),
+        let log = |warnings: &[&str]| CaseResult {
+            failures: warnings.iter().map(|&text| Failure::new(FailureKey::KernelWarning(None), text)).collect(),
             ..CaseResult::new(KERNEL_LOG, Outcome::new(Fail, None))
         };
         let old = log(&["WARNING: CPU: 0 PID: 7 at core.c:10 perf_a+0x1f/0x20"]);

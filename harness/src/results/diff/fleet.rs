@@ -2,10 +2,14 @@
 
 use super::classify::classify;
 use super::{Change, Comparison, Effect, RunnerPair, causes, facts, measures};
-use crate::results::{CaseResult, Run, Stored};
+use crate::results::{CaseResult, KERNEL_LOG, Run, Stored};
 use anyhow::{Result, ensure};
+use perfspec_core::judge::FailureKey;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+/// The name of a change that is about no one case.
+pub const WHOLE_RUN: &str = "(whole run)";
 
 pub fn compare(old: Vec<Stored>, new: Vec<Stored>) -> Result<Comparison> {
     let mut comparison = Comparison::default();
@@ -63,9 +67,9 @@ impl Comparison {
         let mut changes = BTreeMap::new();
         for (index, pair) in self.pairs.iter().enumerate() {
             for (name, [old, new]) in pair.cases() {
-                let classified = classify(old, new).map(|(effect, what)| (effect, what, None));
+                let classified = pair.classify(name, old, new).map(|(effect, what)| (effect, what, None));
                 let mut found = Vec::from_iter(
-                    classified.filter(|&(effect, ..)| pair.old.is_some() || effect == Effect::Regression),
+                    classified.filter(|&(effect, ..)| pair.old.is_some() || effect <= Effect::Undecided),
                 );
                 for measure in old.zip(new).map(|(old, new)| measures::compare(old, new, index)).unwrap_or_default() {
                     let what = format!("`{}` is {}", measure.name, measure.finding.words());
@@ -83,6 +87,18 @@ impl Comparison {
             }
         }
         self.changes.extend(changes.into_values());
+        for (index, pair) in self.pairs.iter().enumerate() {
+            let change = |what| Change {
+                name: WHOLE_RUN.to_owned(),
+                effect: Effect::Undecided,
+                what,
+                old: None,
+                new: None,
+                measure: None,
+                on: vec![index],
+            };
+            self.changes.extend(pair.gaps().into_iter().map(change));
+        }
         self.changes.sort_by(|a, b| (a.effect, &a.name).cmp(&(b.effect, &b.name)));
     }
 }
@@ -96,14 +112,49 @@ impl RunnerPair {
                 cases.entry(&case.name).or_default()[side] = Some(case);
             }
         }
+        self.new.header.plan.iter().for_each(|name| _ = cases.entry(name).or_default());
         cases
+    }
+
+    /// Classifies a case's results. One that is absent for want of a look counts neither as new nor as mended.
+    fn classify(&self, name: &str, old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(Effect, String)> {
+        let was_planned = || self.old.as_ref().is_some_and(|old| old.header.plan.iter().any(|own| own == name));
+        match (old, new) {
+            (_, None) if name == KERNEL_LOG && self.new.header.kernel_log_unchecked.is_some() => None,
+            (None, None) => Some((Effect::Undecided, "the new run stopped before the case".into())),
+            (None, Some(new)) if !new.is_bad() && was_planned() => {
+                Some((Effect::Undecided, "the old run stopped before the case".into()))
+            }
+            _ => classify(old, new),
+        }
+    }
+
+    /// Says what the two runs as a whole leave open.
+    fn gaps(&self) -> Vec<String> {
+        let mut gaps = Vec::new();
+        if self.new.why_nothing_ran().is_some() && self.old.as_ref().is_none_or(|old| old.why_nothing_ran().is_some()) {
+            gaps.push("every case skipped, so nothing was compared".to_owned());
+        }
+        if let Some(why) = &self.new.header.kernel_log_unchecked
+            && self.old.as_ref().is_some_and(|old| old.header.kernel_log_unchecked.is_none())
+        {
+            gaps.push(format!("only the old kernel's log was checked: {why}"));
+        }
+        for (side, run) in [("old", self.old.as_ref()), ("new", Some(&self.new))] {
+            let missing = run.iter().flat_map(|run| &run.missing_shards);
+            gaps.extend(missing.map(|shard| format!("the {side} results lack shard {shard}")));
+        }
+        gaps
     }
 }
 
 /// Gives what two runners' changes must share to be shown as one. Reasons hold counts and paths that differ between
 /// runners, so they count only as a last resort.
-fn likeness<'a>(old: Option<&'a CaseResult>, new: Option<&'a CaseResult>) -> ([Option<&'a str>; 3], Vec<&'a str>) {
-    let keys = Vec::from_iter(new.iter().flat_map(|new| &new.failures).map(|failure| failure.key.as_str()));
+fn likeness<'a>(
+    old: Option<&'a CaseResult>,
+    new: Option<&'a CaseResult>,
+) -> ([Option<&'a str>; 3], Vec<&'a FailureKey>) {
+    let keys = Vec::from_iter(new.iter().flat_map(|new| &new.failures).map(|failure| &failure.key));
     let [was, is] = [old, new].map(|case| case.and_then(|case| case.transcript.as_deref()));
     ([was, is, new.filter(|_| is.is_none() && keys.is_empty()).and_then(|new| new.reason.as_deref())], keys)
 }

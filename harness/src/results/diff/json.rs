@@ -14,6 +14,7 @@ pub fn render(comparison: &Comparison) -> String {
             "old": change.old.as_ref().map(|case| case.verdict),
             "new": change.new.as_ref().map(|case| case.verdict),
             "reason": change.reason(),
+            "new_failures": change.new_failures(),
             "transcripts": change.transcripts().map(|(old, new)| json!({ "old": old, "new": new })),
             "runners": comparison.labels(&change.on),
         })
@@ -54,6 +55,7 @@ pub fn render(comparison: &Comparison) -> String {
         "other_causes": others.map(cause).collect::<Value>(),
         "measures": comparison.measures.iter().map(measure).collect::<Value>(),
         "regressions": list(Effect::Regression),
+        "undecided": list(Effect::Undecided),
         "fixes": list(Effect::Fix),
         "still_failing": list(Effect::StillFailing),
         "other_changes": list(Effect::Other),

@@ -24,6 +24,9 @@ pub struct MeasureChange {
 pub enum Finding {
     Worse,
     Better,
+    /// The new values look worse by more than the tolerance, and there are too few to be sure.
+    MayBeWorse,
+    /// There are too few runs for the test, and they are no worse than the tolerance allows.
     TooFewRuns,
     /// The medians differ by more than the tolerance, but the runs overlap too much to say that the kernels do.
     WithinNoise,
@@ -34,6 +37,7 @@ impl Finding {
     pub fn effect(self) -> Option<Effect> {
         match self {
             Finding::Worse => Some(Effect::Regression),
+            Finding::MayBeWorse => Some(Effect::Undecided),
             Finding::Better => Some(Effect::Other),
             _ => None,
         }
@@ -43,6 +47,7 @@ impl Finding {
         match self {
             Finding::Worse => "worse",
             Finding::Better => "better",
+            Finding::MayBeWorse => "perhaps worse; run both sides more often, with --repeat 10 or more",
             Finding::TooFewRuns => "too few runs to tell; run both sides with --repeat 10",
             Finding::WithinNoise => "within the noise",
             Finding::WithinTolerance => "within the tolerance",
@@ -90,9 +95,16 @@ fn finding(old: &[f64], measure: &Measurement) -> Finding {
     let moved = |by: f64| Sample::new(&Vec::from_iter(old.iter().map(|value| value + by)));
     let (rose, fell) = (is.exceeds(&moved(margin)), moved(-margin).exceeds(&is));
     let (worse, better) = if measure.better == Better::Lower { (rose, fell) } else { (fell, rose) };
+    let is_beyond = |&old: &f64| match measure.better {
+        Better::Lower => is.median() > old + margin,
+        Better::Higher => is.median() < old - margin,
+    };
     match (worse, better) {
+        (None, _) if is_beyond(&was.median()) => Finding::MayBeWorse,
         (None, _) => Finding::TooFewRuns,
         (Some(true), _) => Finding::Worse,
+        // Noise explains a change only if the old runs had that much of it.
+        _ if old.iter().all(is_beyond) => Finding::MayBeWorse,
         (_, Some(true)) => Finding::Better,
         _ if (is.median() - was.median()).abs() > margin => Finding::WithinNoise,
         _ => Finding::WithinTolerance,
@@ -116,7 +128,10 @@ mod tests {
         assert_eq!(lower(&[100.0; 10], &[111.0; 10]), Finding::Worse);
         assert_eq!(lower(&[100.0; 10], &[110.0; 10]), Finding::WithinTolerance);
         assert_eq!(lower(&[100.0; 10], &[89.0; 10]), Finding::Better);
-        assert_eq!(lower(&[100.0; 4], &[900.0; 4]), Finding::TooFewRuns);
+        assert_eq!(lower(&[100.0; 4], &[900.0; 4]), Finding::MayBeWorse);
+        assert_eq!(lower(&[100.0], &[110.0]), Finding::TooFewRuns);
+        assert_eq!(lower(&[100.0], &[10.0]), Finding::TooFewRuns);
+        assert_eq!(lower(&[100.0; 5], &[100.0, 100.0, 900.0, 900.0, 900.0]), Finding::MayBeWorse);
         let noisy = [60.0, 70.0, 80.0, 90.0, 100.0, 100.0, 120.0, 140.0, 160.0, 180.0];
         assert_eq!(lower(&noisy, &noisy.map(|value| value + 25.0)), Finding::WithinNoise);
         assert_eq!(lower(&[0.0; 10], &[1.0; 10]), Finding::Worse);
@@ -132,6 +147,7 @@ mod tests {
     #[test]
     fn more_may_be_better() {
         assert_eq!(compared(&[100.0; 10], &[80.0; 10], Better::Higher), Finding::Worse);
+        assert_eq!(compared(&[100.0], &[80.0], Better::Higher), Finding::MayBeWorse);
         assert_eq!(compared(&[100.0; 10], &[120.0; 10], Better::Higher), Finding::Better);
     }
 }

@@ -10,6 +10,7 @@ pub mod json;
 pub mod markdown;
 mod measures;
 pub mod text;
+mod worse;
 
 pub use causes::{Cause, Symptom};
 
@@ -19,7 +20,7 @@ use crate::suite::CaseFilter;
 use crate::suite::snapshot::same_text;
 use anyhow::Result;
 use measures::MeasureChange;
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{Failure, Verdict, read_transcript};
 use perfspec_records::text::counted;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,8 @@ use std::rc::Rc;
 pub struct Comparison {
     /// The old and the new folder, as they were given.
     folders: Option<[PathBuf; 2]>,
+    /// The comparison has only the cases that this names.
+    filter: CaseFilter,
     pairs: Vec<RunnerPair>,
     /// The changes are sorted by effect, then by name.
     changes: Vec<Change>,
@@ -52,6 +55,8 @@ struct RunnerPair {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Effect {
     Regression,
+    /// The results do not show whether anything got worse.
+    Undecided,
     Fix,
     StillFailing,
     /// The change is worth a look, but neither better nor worse: a case is new, or runs for the first time.
@@ -87,6 +92,7 @@ impl Change {
     /// Whether a snapshot or a known failure could stand for it.
     pub fn can_be_accepted(&self) -> bool {
         self.new.as_ref().is_some_and(|new| match new.verdict {
+            _ if self.measure.is_some() => false,
             Verdict::Fail => true,
             Verdict::Pass => self.transcripts().is_some(),
             _ => false,
@@ -97,16 +103,27 @@ impl Change {
         self.new.as_ref()?.reason.as_deref()
     }
 
+    /// Lists the failures that make a regression of a case that had failures already.
+    fn new_failures(&self) -> Vec<&Failure> {
+        let both = self.old.as_ref().zip(self.new.as_ref()).filter(|(old, _)| !old.failures.is_empty());
+        let both = both.filter(|_| self.effect == Effect::Regression && self.measure.is_none());
+        both.map(|(old, new)| worse::worse_failures(old, new)).unwrap_or_default()
+    }
+
     /// Returns the old and the new transcript, if there are two and they differ.
     fn transcripts(&self) -> Option<(&str, &str)> {
         let (old, new) = (self.old.as_ref()?.transcript.as_deref()?, self.new.as_ref()?.transcript.as_deref()?);
         if same_text(old, new) || self.effect == Effect::Other { None } else { Some((old, new)) }
     }
 
-    /// Returns the failure's report, unless the transcripts say the same.
+    /// Returns the failure's report, unless the transcripts say the same. They do not if the old one differed from the
+    /// snapshot too, since accepting the new one then changes more than they show.
     fn details(&self) -> Option<&str> {
         let new = self.new.as_ref().filter(|new| new.is_bad() && self.effect == Effect::Regression)?;
-        let repeats_transcripts = new.expectations == Verdict::Pass && self.transcripts().is_some();
+        let is_snapshot = |old: &str| new.snapshot.as_deref().is_some_and(|snapshot| same_text(snapshot, old));
+        let passed_before = self.old.as_ref().is_some_and(|old| old.verdict == Verdict::Pass && old.variant.is_some());
+        let repeats_transcripts = new.expectations == Verdict::Pass
+            && self.transcripts().is_some_and(|(old, _)| is_snapshot(old) || (passed_before && new.snapshot.is_none()));
         if repeats_transcripts || new.details.trim().is_empty() { None } else { Some(&new.details) }
     }
 }
@@ -123,12 +140,13 @@ impl Comparison {
         for run in sides.iter_mut().flatten().flat_map(|stored| &mut stored.run) {
             had_cases |= !run.cases.is_empty();
             run.cases.retain(|case| filter.matches(&case.name));
+            run.header.plan.retain(|name| filter.matches(name));
             has_cases |= !run.cases.is_empty();
         }
         anyhow::ensure!(has_cases || !had_cases, "the filters leave no case of these results");
         let [was, is] = sides;
         let folders = Some([old.to_owned(), new.to_owned()]);
-        Ok(Comparison { folders, ..fleet::compare(was, is)? })
+        Ok(Comparison { folders, filter: filter.clone(), ..fleet::compare(was, is)? })
     }
 
     /// Compares the runs with ones in which each case that failed had passed, with its snapshot as its transcript.
@@ -139,6 +157,7 @@ impl Comparison {
                 verdict: Verdict::Pass,
                 expectations: Verdict::Pass,
                 transcript: case.snapshot.clone().or_else(|| case.transcript.clone()),
+                rows: case.snapshot.as_deref().map_or_else(|| case.rows.clone(), read_transcript),
                 failures: Vec::new(),
                 ..case.clone()
             }),
@@ -171,6 +190,25 @@ impl Comparison {
         cause.on.iter().map(|&index| &self.pairs[index].new.header)
     }
 
+    pub fn new_runs(&self) -> impl Iterator<Item = &Run> {
+        self.pairs.iter().map(|pair| &*pair.new)
+    }
+
+    /// Gives the new runs that show a change.
+    pub fn runs_of<'a>(&'a self, change: &'a Change) -> impl Iterator<Item = &'a Run> {
+        change.on.iter().map(|&index| &*self.pairs[index].new)
+    }
+
+    /// Whether some results do not show that nothing got worse.
+    pub fn has_undecided(&self) -> bool {
+        self.with(Effect::Undecided).next().is_some()
+    }
+
+    /// Whether there is a regression other than an error of the harness, which says nothing of the kernel.
+    pub fn blames_the_kernel(&self) -> bool {
+        self.with(Effect::Regression).any(|change| change.new.as_ref().is_some_and(|new| new.verdict != Verdict::Error))
+    }
+
     pub fn has_regressions(&self) -> bool {
         self.with(Effect::Regression).next().is_some()
     }
@@ -188,6 +226,7 @@ impl Comparison {
     fn overview(&self) -> impl Iterator<Item = (&'static str, &[Cause])> {
         self.causes_by_effect().map(|(effect, causes)| match effect {
             Effect::Regression => ("Causes", causes),
+            Effect::Undecided => ("Cannot tell", causes),
             Effect::Fix => ("Mended", causes),
             Effect::StillFailing => ("Not mended", causes),
             Effect::Other => ("Neither better nor worse", causes),
@@ -199,6 +238,7 @@ impl Comparison {
         self.causes_by_effect().map(|(effect, causes)| {
             let title = match effect {
                 Effect::Regression => "Regressions",
+                Effect::Undecided => "Undecided",
                 Effect::Fix => "Fixes",
                 Effect::StillFailing => "Still failing",
                 Effect::Other => "Other changes",
@@ -219,9 +259,13 @@ impl Comparison {
             0 if self.changes.is_empty() && self.facts.is_empty() && self.measures.is_empty() => {
                 "No differences".into()
             }
+            0 if self.has_undecided() => "No regression shown".into(),
             0 => "No regressions".into(),
             regressions => counted(regressions, "regression"),
         }];
+        if self.has_undecided() {
+            parts.push(format!("{} undecided", count(Effect::Undecided)));
+        }
         match count(Effect::Fix) {
             0 => {}
             1 => parts.push("1 fix".into()),
@@ -259,7 +303,9 @@ impl Comparison {
     /// Returns the lines below a change's heading: where it happened, and why.
     fn remarks(&self, change: &Change) -> Vec<String> {
         let measure = change.measure.map(|index| self.measures[index].line());
-        self.spread(&change.on).into_iter().chain(change.reason().map(str::to_owned)).chain(measure).collect()
+        let news = change.new_failures().into_iter().map(|failure| format!("new: {}", failure.message));
+        let lines = self.spread(&change.on).into_iter().chain(change.reason().map(str::to_owned));
+        lines.chain(news).chain(measure).collect()
     }
 
     fn labels(&self, on: &[usize]) -> Vec<&str> {

@@ -64,7 +64,7 @@ fn labelled_lines(result: &CaseResult) -> String {
 fn export_command(result: &CaseResult) -> Option<String> {
     let spec =
         result.spec.as_ref().filter(|_| result.verdict == Verdict::Fail && result.expectations == Verdict::Fail)?;
-    let is_builtin = result.rerun.as_ref()?.contains(" run --builtin ");
+    let is_builtin = result.invocation.as_ref()?.is_builtin();
     let spec = if is_builtin { "--builtin".into() } else { spec.to_string_lossy() };
     Some(shell_line(["perfspec", "export", &spec, "--exact", "--filter", &result.name, "-o", "case.c"]))
 }
@@ -90,9 +90,10 @@ fn run_summary(run: &Run) -> String {
     for case in run.cases.iter().filter(|case| case.is_bad() && run.cases.len() > 1) {
         text += &format!("  {} {}\n", label(case.verdict), one_line(&case.name));
     }
-    for case in run.cases.iter().filter(|case| case.unexpected_pass().is_some() && run.cases.len() > 1) {
-        let what = if case.notes.iter().any(|note| note.contains("known failure")) { "failure" } else { "bug" };
-        text += &format!("  {} {}, in spite of its known {what}\n", label(case.verdict), one_line(&case.name));
+    for case in run.cases.iter().filter(|_| run.cases.len() > 1) {
+        if let Some(known) = &case.unexpected_pass {
+            text += &format!("  {} {}, in spite of its {}\n", label(case.verdict), one_line(&case.name), known.noun());
+        }
     }
     text
 }

@@ -2,7 +2,7 @@
 
 use super::qemu::{Qemu, Silence};
 use super::wire::GuestMessage;
-use perfspec_core::judge::{Failure, Outcome, Verdict};
+use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
 use perfspec_records::text::indented;
 
 pub struct GuestLoss {
@@ -17,7 +17,7 @@ impl GuestLoss {
     pub fn outcome(&self) -> Outcome {
         let reason = format!("{} during this case", self.what);
         let outcome = match self.verdict {
-            Verdict::Fail => Outcome::failed(Failure::new("kernel.lost", reason)),
+            Verdict::Fail => Outcome::failed(Failure::new(FailureKey::KernelLost, reason)),
             _ => Outcome::error(reason),
         };
         Outcome { details: self.console.clone(), ..outcome }

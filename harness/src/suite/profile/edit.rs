@@ -9,12 +9,13 @@ const KEY: &str = "known_failures:";
 
 /// Spells an entry as one line of YAML.
 pub fn spelled(entry: &KnownFailure) -> String {
-    let key = match &entry.keys[..] {
+    let listed = |name: &str, items: &[String]| match items {
         [] => String::new(),
-        [only] => format!(", key: {}", json!(only)),
-        keys => format!(", key: [{}]", keys.iter().map(|key| json!(key).to_string()).collect::<Vec<_>>().join(", ")),
+        [only] => format!(", {name}: {}", json!(only)),
+        _ => format!(", {name}: [{}]", Vec::from_iter(items.iter().map(|item| json!(item).to_string())).join(", ")),
     };
-    format!("{{ cases: {}{key}, link: {} }}", json!(entry.cases), json!(entry.link))
+    let (key, transcript) = (listed("key", &entry.keys), listed("transcript", &entry.transcripts));
+    format!("{{ cases: {}{key}{transcript}, link: {} }}", json!(entry.cases), json!(entry.link))
 }
 
 /// Gives the file's bytes with the entries at the head of its list. The result is read back, since YAML has more

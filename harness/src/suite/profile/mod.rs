@@ -6,7 +6,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-pub use known::KnownFailure;
+pub use known::{KnownFailure, TranscriptId};
 
 use super::SpecStorage;
 use crate::host::machine::Machine;
@@ -90,10 +90,6 @@ impl Profile {
     /// Gives the bytes of the profile at this path, with more known failures.
     pub fn with_known_failures(path: &Path, entries: &[KnownFailure]) -> Result<Vec<u8>> {
         edit::with_known_failures(path, &SpecStorage::Disk.read(path)?, entries)
-    }
-
-    pub fn knows_failure(&self, case: &str, key: &str) -> bool {
-        self.known_failures.iter().any(|entry| entry.covers(case, key))
     }
 
     /// Returns why this skip counts as a failure, if it does.

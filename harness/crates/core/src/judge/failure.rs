@@ -1,38 +1,88 @@
 //! One way in which a case failed, as data. It is a part of the JSON report and of result folders.
 
+use super::FailureKey;
+use super::wide::Wide;
 use crate::spec::syntax::{Location, Source};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredFailure", into = "StoredFailure")]
 pub struct Failure {
-    /// The key says what failed, as in `samples[faults].all.addr`. It holds no line number and nothing that was seen,
-    /// so it stays the same from run to run and when the spec's other lines change.
-    pub key: String,
+    pub key: FailureKey,
     /// The failure in one line, for a person.
     pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub wanted: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seen: Option<String>,
+    pub wanted: Option<Compared>,
+    pub seen: Option<Compared>,
     /// The kind of the rows that it is about, as a transcript names it, or else the step.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rows: Option<String>,
     /// Their fields that are wrong. There are none if it is about how many rows there are.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<String>,
+    /// How many further failures have this key, and are left out of a long list.
+    pub more: usize,
+}
+
+/// One side of a comparison: what was wanted, or what was seen.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Compared {
+    /// The value in the spec's words, such as `4K`, `>= 1ms` or `EINVAL`.
+    pub text: String,
+    /// The number that the value is, or that bounds it.
+    pub number: Option<i128>,
+    /// Whether the value is that one number in every run.
+    pub is_exact: bool,
+}
+
+impl Compared {
+    /// Makes a value that must only be on one side of a number, as in `>= 1`.
+    pub fn bound(comparison: &str, number: i128) -> Compared {
+        Compared { text: format!("{comparison} {number}"), number: Some(number), is_exact: false }
+    }
+
+    /// Makes a number that is spelt in other words.
+    pub fn spelt(text: String, number: Option<i128>) -> Compared {
+        Compared { text, number, is_exact: number.is_some() }
+    }
+}
+
+impl From<i128> for Compared {
+    fn from(number: i128) -> Compared {
+        Compared::spelt(number.to_string(), Some(number))
+    }
+}
+
+impl From<usize> for Compared {
+    fn from(number: usize) -> Compared {
+        Compared::from(number as i128)
+    }
+}
+
+impl From<String> for Compared {
+    fn from(text: String) -> Compared {
+        Compared::spelt(text, None)
+    }
+}
+
+impl From<&str> for Compared {
+    fn from(text: &str) -> Compared {
+        text.to_owned().into()
+    }
+}
+
+impl fmt::Display for Compared {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
 }
 
 impl Failure {
-    pub fn new(key: impl Into<String>, message: impl Into<String>) -> Failure {
+    pub fn new(key: FailureKey, message: impl Into<String>) -> Failure {
         Failure {
-            key: key.into(),
+            key,
             message: message.into(),
             file: None,
             line: None,
@@ -41,11 +91,18 @@ impl Failure {
             seen: None,
             rows: None,
             fields: Vec::new(),
+            more: 0,
         }
     }
 
-    pub fn comparing(self, wanted: impl ToString, seen: impl ToString) -> Failure {
-        Failure { wanted: Some(wanted.to_string()), seen: Some(seen.to_string()), ..self }
+    pub fn comparing(self, wanted: impl Into<Compared>, seen: impl Into<Compared>) -> Failure {
+        Failure { wanted: Some(wanted.into()), seen: Some(seen.into()), ..self }
+    }
+
+    /// Says that there were this many of something, such as lost records, where there should be none. How many there
+    /// are is chance, so 0 counts as a bound.
+    pub fn counting(self, seen: impl Into<Compared>) -> Failure {
+        self.comparing(Compared { is_exact: false, ..Compared::from(0usize) }, seen)
     }
 
     pub fn at(self, source: &Source, at: Location) -> Failure {
@@ -56,5 +113,71 @@ impl Failure {
             column: Some(position.column),
             ..self
         }
+    }
+
+    /// Says how far what was seen is from the one number that was wanted, if the spec gives such a number.
+    pub fn distance(&self) -> Option<u128> {
+        let wanted = self.wanted.as_ref().filter(|wanted| wanted.is_exact)?;
+        Some(wanted.number?.abs_diff(self.seen.as_ref()?.number?))
+    }
+}
+
+/// A failure as JSON has it, where `wanted` and `seen` are text and their numbers stand beside them.
+#[derive(Serialize, Deserialize)]
+struct StoredFailure {
+    key: FailureKey,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wanted: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wanted_number: Option<Wide>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wanted_bound: Option<Wide>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seen_number: Option<Wide>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fields: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more: Option<usize>,
+}
+
+impl From<Failure> for StoredFailure {
+    fn from(Failure { key, message, file, line, column, wanted, seen, rows, fields, more }: Failure) -> StoredFailure {
+        let wanted_if = |is_exact| wanted.as_ref().filter(|wanted| wanted.is_exact == is_exact)?.number.map(Wide::new);
+        StoredFailure {
+            wanted_number: wanted_if(true),
+            wanted_bound: wanted_if(false),
+            wanted: wanted.map(|wanted| wanted.text),
+            seen_number: seen.as_ref().and_then(|seen| seen.number).map(Wide::new),
+            seen: seen.map(|seen| seen.text),
+            more: (more > 0).then_some(more),
+            key,
+            message,
+            file,
+            line,
+            column,
+            rows,
+            fields,
+        }
+    }
+}
+
+impl From<StoredFailure> for Failure {
+    fn from(stored: StoredFailure) -> Failure {
+        let StoredFailure { key, message, file, line, column, rows, fields, .. } = stored;
+        let (is_exact, number) = (stored.wanted_number.is_some(), stored.wanted_number.or(stored.wanted_bound));
+        let wanted = stored.wanted.map(|text| Compared { text, number: number.and_then(Wide::get), is_exact });
+        let seen = stored.seen.map(|text| Compared::spelt(text, stored.seen_number.and_then(Wide::get)));
+        Failure { key, message, file, line, column, wanted, seen, rows, fields, more: stored.more.unwrap_or(0) }
     }
 }

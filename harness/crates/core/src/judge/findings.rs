@@ -2,9 +2,9 @@
 
 use super::assertions::Check;
 use super::evidence::{Doubt, Evidence, Matching, Row, Summary, Witnesses};
-use super::{Failure, invariants, laws, loss, stored};
+use super::{ExpectationKey, Failure, FailureKey, invariants, laws, loss, stored};
 use crate::spec::Spec;
-use crate::spec::expect::{Aggregate, Assertion, Expectation, Path, Subject, Term};
+use crate::spec::expect::{Aggregate, Asserted, Expectation, Path, Subject, Term};
 use crate::spec::syntax::{Location, Source};
 use perfspec_records::abi::fields::FieldInfo;
 use perfspec_records::decode::Wanted;
@@ -16,8 +16,10 @@ pub struct Finding<'a> {
     /// The index of its expectation. An invariant has none.
     pub expectation: Option<usize>,
     /// Its assertion, and where that is written. Without one, this is the place of the selection.
-    pub assertion: Option<&'a Assertion>,
+    pub asserted: Option<&'a Asserted>,
     pub asserted_at: Location,
+    /// The field that the assertion failed for, if there is just one.
+    pub field: Option<Path>,
     pub quote: Option<Quote>,
     /// A line of advice.
     pub help: Option<&'static str>,
@@ -43,7 +45,8 @@ impl<'a> Finding<'a> {
         Finding {
             failure,
             expectation: None,
-            assertion: None,
+            asserted: None,
+            field: None,
             asserted_at: Location::default(),
             help: None,
             quote: None,
@@ -62,12 +65,27 @@ impl<'a> Finding<'a> {
         Some(Finding { rows, total, subject, fields, ..Finding::plain(failure) })
     }
 
-    pub fn to_failure(&self, source: &Source) -> Failure {
+    fn to_failure(&self, source: &Source) -> Failure {
         match &self.quote {
             Some(quote) => self.failure.clone().at(source, quote.at),
             None => self.failure.clone(),
         }
     }
+}
+
+/// Lists the failures. With `each` there may be millions, so a long list goes on with only the first failure of each
+/// key, and counts the rest. No key is ever left out.
+pub fn failures<'f>(findings: impl IntoIterator<Item = &'f Finding<'f>>, source: &Source) -> Vec<Failure> {
+    const MOST_WHOLE: usize = 100;
+    let mut listed: Vec<Failure> = Vec::new();
+    for finding in findings {
+        let is_long = listed.len() >= MOST_WHOLE;
+        match listed.iter_mut().rfind(|known| is_long && known.key == finding.failure.key) {
+            Some(known) => known.more += 1,
+            None => listed.push(finding.to_failure(source)),
+        }
+    }
+    listed
 }
 
 /// Rows that break a check of every case.
@@ -99,7 +117,6 @@ pub struct Selected<'a> {
     /// It can select the rows again.
     pub matching: Rc<Matching<'a>>,
     pub count: usize,
-    pub first_event: Option<usize>,
     pub holds: bool,
 }
 
@@ -168,7 +185,7 @@ fn offer_rows(checks: &mut [Check<'_>], evidence: &Evidence<'_>) {
 impl<'a> Checked<'a> {
     fn add(&mut self, spec: &Spec, mut check: Check<'a>) {
         let mut own = check.finish();
-        let Check { expectation, matching, summary, first_event, .. } = check;
+        let Check { expectation, matching, summary, .. } = check;
         // A doubt belongs to no expectation's own findings, so that no known bug excuses it.
         let mut of_rows = matching.take_doubts();
         of_rows.sort_by_key(|doubt| doubt.at);
@@ -181,19 +198,47 @@ impl<'a> Checked<'a> {
             doubts.iter().all(|doubt| finding.quote.as_ref().is_none_or(|quote| quote.at != doubt.at))
         });
         let (index, holds, count) = (self.selected.len(), own.is_empty() && doubts.is_empty(), summary.count);
-        self.findings.extend(doubts.into_iter().map(|doubt| of_doubt(expectation, doubt)));
-        self.findings.extend(own.into_iter().map(|finding| Finding { expectation: Some(index), ..finding }));
+        let doubts = doubts.into_iter().map(|doubt| of_doubt(expectation, doubt));
+        for mut finding in doubts.chain(own.into_iter().map(|finding| Finding { expectation: Some(index), ..finding }))
+        {
+            if let FailureKey::Expectation(key) = &mut finding.failure.key {
+                key.earlier = self.selected.iter().filter(|earlier| can_fail_as(earlier.expectation, key)).count();
+            }
+            self.findings.push(finding);
+        }
         if let Some(name) = &expectation.name {
             matching.name(name, summary);
         }
-        self.selected.push(Selected { expectation, matching: matching.into(), count, first_event, holds });
+        self.selected.push(Selected { expectation, matching: matching.into(), count, holds });
     }
 }
 
+/// Whether an expectation could have a failure with this key, which a later one must then be told from. That a
+/// selection is empty is one fact, however many expectations find it.
+fn can_fail_as(expectation: &Expectation, key: &ExpectationKey) -> bool {
+    let is_field = |path: &Path| key.field == Some(path.to_string());
+    let gives_key = |asserted: &Asserted| match &asserted.assertion.paths()[..] {
+        [only] if asserted.is_indivisible() => is_field(only),
+        _ if asserted.is_indivisible() => key.field.is_none(),
+        paths => key.field.is_none() || paths.iter().copied().any(is_field),
+    };
+    let has_assertion = match key.assertion.as_deref() {
+        None => false,
+        Some(ExpectationKey::INCOMPARABLE) => key.field.is_none() || expectation.paths().any(is_field),
+        Some(name) => expectation.assertions.iter().any(|asserted| asserted.key == name && gives_key(asserted)),
+    };
+    has_assertion && expectation.selection.key() == key.selection
+}
+
 fn of_doubt<'a>(expectation: &Expectation, Doubt { at, field, message }: Doubt) -> Finding<'a> {
-    let key = format!("{}.incomparable.{field}", expectation.selection.key());
+    let key = FailureKey::Expectation(ExpectationKey {
+        selection: expectation.selection.key(),
+        assertion: Some(ExpectationKey::INCOMPARABLE.to_owned()),
+        field: Some(field).filter(|field| !field.is_empty()),
+        earlier: 0,
+    });
     let quote = Quote { at, from: expectation.selection.at, label: "this cannot be decided".to_owned() };
-    Finding { quote: Some(quote), ..Finding::plain(Failure::new(key.trim_end_matches('.'), message)) }
+    Finding { quote: Some(quote), ..Finding::plain(Failure::new(key, message)) }
 }
 
 /// Checks what must hold in every case, except as these expectations allow otherwise.

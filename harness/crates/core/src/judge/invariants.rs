@@ -1,8 +1,8 @@
 //! What must hold in every case, whatever its spec expects. Loss has a file of its own.
 
-use super::Failure;
 use super::evidence::{Evidence, Row, RowKind, Witness};
 use super::findings::{Finding, Listed, Selected};
+use super::{Compared, Failure, FailureKey};
 use crate::spec::expect::Subject;
 use perfspec_records::abi::{fields, record_type};
 use perfspec_records::decode::Wanted;
@@ -39,7 +39,11 @@ fn unread_bytes<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Op
         "{} had bytes that no field explains, the first a {kind} with {bytes}; expect them as `unknown` if they are new",
         counted(rows.rows.count, "record"),
     );
-    Finding::showing(Failure::new("invariant.unknown_bytes", headline).comparing(0, bytes), rows, fields::UNKNOWN)
+    Finding::showing(
+        Failure::new(FailureKey::invariant("unknown_bytes"), headline).counting(bytes),
+        rows,
+        fields::UNKNOWN,
+    )
 }
 
 /// Finds timestamps that are too far apart. Whatever a clock's zero is, its readings in one run lie no further apart
@@ -62,8 +66,8 @@ fn impossible_times<'a>(evidence: &Evidence<'_>) -> Option<Finding<'a>> {
     let [earliest, latest] =
         extremes.into_values().find(|[earliest, latest]| latest.0 - earliest.0 > longest.into())?;
     let headline = format!("timestamps run from {} to {}, in a run that took {elapsed} ns", earliest.0, latest.0);
-    let failure =
-        Failure::new("invariant.time_span", headline).comparing(format!("<= {longest}"), latest.0 - earliest.0);
+    let failure = Failure::new(FailureKey::invariant("time_span"), headline)
+        .comparing(Compared::bound("<=", longest.into()), latest.0 - earliest.0);
     let first = evidence.find_map(Subject::Records, |row| (row.sequence == earliest.1.sequence).then(|| row.clone()));
     let rows = [earliest.1, Witness { index: 1, ..latest.1 }].into_iter().collect();
     Finding::showing(failure, Listed { first, rows }, fields::TYPE)

@@ -1,8 +1,8 @@
 //! Takes the values that a spec measures. Nothing is judged here, since that takes the values of another kernel.
 
-use super::Failure;
 use super::evidence::Matching;
 use super::findings::{Finding, Quote};
+use super::{Failure, FailureKey};
 use crate::spec::Spec;
 use crate::spec::measure::{Better, Measure, Tolerance};
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,8 @@ pub(super) fn take<'a>(spec: &Spec, matching: &Matching<'_>) -> (Vec<Measurement
         match matching.number(of) {
             Ok(value) => taken.push(Measurement { name: name.clone(), tolerance, better, values: vec![value] }),
             Err(why) => {
-                let failure = Failure::new(format!("measure[{name}]"), format!("{name} cannot be measured: {why}"));
+                let failure =
+                    Failure::new(FailureKey::Measure(name.clone()), format!("{name} cannot be measured: {why}"));
                 let quote = Quote { at, from: at, label: "this has no value".to_owned() };
                 findings.push(Finding { quote: Some(quote), ..Finding::plain(failure) });
             }

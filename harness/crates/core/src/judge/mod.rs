@@ -6,6 +6,7 @@ mod evidence;
 mod failure;
 mod findings;
 mod invariants;
+mod key;
 mod known_bug;
 mod laws;
 mod loss;
@@ -18,12 +19,14 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod wide;
 
-pub use failure::Failure;
+pub use failure::{Compared, Failure};
+pub use key::{ExpectationKey, FailureKey};
 pub use measures::Measurement;
-pub use outcome::{Outcome, Verdict};
+pub use outcome::{Known, Outcome, Verdict};
 pub use spoil::Spoiled;
-pub use transcript::{WrittenRow, read_transcript};
+pub use transcript::{RowRun, WrittenRow, print_transcript, read_transcript, unfold};
 
 use crate::journal::{Journal, Stop};
 use crate::needs::Cover;
@@ -32,17 +35,11 @@ use crate::spec::names::StepSite;
 use crate::spec::syntax::scalar::{errno_name, errno_names};
 use crate::spec::{KnownBug, Spec, results};
 use evidence::Evidence;
-use findings::Finding;
+use findings::{Checked, Finding};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
 use perfspec_records::symbols::Library;
 use perfspec_records::text::{counted, indented};
-use transcript::transcript;
-
-/// The most failures that an outcome lists.
-const MOST_FAILURES: usize = 100;
-/// The note of a case that passed where a known bug should have shown starts with these words.
-pub const UNEXPECTED_PASS: &str = "unexpected pass";
 
 /// The machine that made a capture, as far as a `known_bug` and a report need it.
 pub struct RecordedOn<'a> {
@@ -86,7 +83,7 @@ fn ended(
     bug: Option<&KnownBug>,
     origin: &RecordedOn<'_>,
 ) -> Result<Outcome, stream::Error> {
-    let undecodable = |damage: String| Ok(Outcome::failed(Failure::new("invariant.decodes", damage)));
+    let undecodable = |damage: String| Ok(Outcome::failed(Failure::new(FailureKey::invariant("decodes"), damage)));
     let mut evidence = match Evidence::new(spec, replay, events, journal) {
         Ok(evidence) => evidence,
         Err(damage) => return undecodable(damage),
@@ -127,8 +124,9 @@ pub fn spoil(spec: &Spec, replay: &dyn Replay, journal: &Journal) -> Option<Spoi
 }
 
 fn expected_failure(failures: Vec<Failure>, bug: &KnownBug) -> Outcome {
-    let reason = format!("known bug {}: {}", bug.link, failures[0].message);
-    Outcome { failures, ..Outcome::new(Verdict::Xfail, Some(reason)) }
+    let known = Known::Bug(bug.link.clone());
+    let reason = known.reason(&failures[0].message);
+    Outcome { failures, known: Some(known), ..Outcome::new(Verdict::Xfail, Some(reason)) }
 }
 
 fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
@@ -144,17 +142,52 @@ fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
     Outcome { details, ..if stop.is_error { Outcome::error(stop.reason) } else { Outcome::failed(failure) } }
 }
 
-/// Describes a stop. The key is such as `step.open[faults].errno` for a call that ended wrongly, and `workload` for any
-/// other stop.
 fn stop_failure(spec: &Spec, stop: &Stop, site: Option<&StepSite>) -> Failure {
-    let Some(site) = site else { return Failure::new("workload", &stop.reason) };
-    let Some(errno) = stop.errno else { return Failure::new("workload", &stop.reason).at(&spec.source, site.at) };
+    let Some(site) = site else { return Failure::new(FailureKey::Workload, &stop.reason) };
+    let Some(errno) = stop.errno else {
+        return Failure::new(FailureKey::Workload, &stop.reason).at(&spec.source, site.at);
+    };
     let name = site.name.as_ref().or(site.event.map(|event| &spec.events[event].name));
-    let key = format!("step.{}{}.errno", site.step.name, name.map(|name| format!("[{name}]")).unwrap_or_default());
+    let key = FailureKey::Step { step: site.step.name.to_owned(), name: name.cloned() };
     let word = |errno| if errno == 0 { "success".to_owned() } else { errno_name(errno) };
     let wanted = spec.wanted_errno(site).map_or_else(|| word(0), errno_names);
     let failure = Failure::new(key, &stop.reason).comparing(wanted, word(errno)).at(&spec.source, site.at);
     Failure { rows: Some(site.step.name.to_owned()), fields: vec![results::FAILS.name.to_owned()], ..failure }
+}
+
+/// The findings of a run, divided by whether its known bug accounts for them.
+struct Sorted<'a> {
+    /// Whether the run has the bug's wrong result.
+    bug_showed: bool,
+    excused: Vec<Finding<'a>>,
+    left: Vec<Finding<'a>>,
+}
+
+/// Adds the findings of the checks of every case to those of the expectations. A bug excuses none of them unless its
+/// own expectations hold.
+fn sort_findings<'a>(
+    spec: &'a Spec,
+    evidence: &'a Evidence<'a>,
+    checked: &mut Checked<'a>,
+    bug: Option<&'a KnownBug>,
+) -> Sorted<'a> {
+    let (mut invariants, own) =
+        (findings::of_invariants(spec, evidence, &checked.selected), std::mem::take(&mut checked.findings));
+    let wrong = bug
+        .filter(|bug| !bug.expect.is_empty())
+        .map(|bug| (bug, findings::of_expectations(spec, &bug.expect, evidence)));
+    let Some((bug, wrong)) = wrong.filter(|(_, wrong)| wrong.findings.is_empty()) else {
+        invariants.extend(own);
+        return Sorted { bug_showed: false, excused: Vec::new(), left: invariants };
+    };
+    // The bug's expectations can account for loss and for unknown bytes, as the spec's own can.
+    let mut left = findings::of_invariants(spec, evidence, &[wrong.selected, checked.selected.clone()].concat());
+    invariants.retain(|finding| left.iter().all(|still| still.failure.key != finding.failure.key));
+    let mut excused = invariants;
+    for finding in own {
+        if known_bug::excuses(bug, spec, &finding) { excused.push(finding) } else { left.push(finding) }
+    }
+    Sorted { bug_showed: true, excused, left }
 }
 
 fn finished<'a>(
@@ -165,70 +198,47 @@ fn finished<'a>(
 ) -> Outcome {
     let mut checked = findings::of_expectations(spec, &spec.expect, evidence);
     let selected: Vec<usize> = checked.selected.iter().map(|selected| selected.count).collect();
-    let mut findings = findings::of_invariants(spec, evidence, &checked.selected);
-    let as_failures = |findings: &[Finding<'_>]| {
-        findings.iter().take(MOST_FAILURES).map(|finding| finding.to_failure(&spec.source)).collect::<Vec<_>>()
-    };
-    let mut excused = [as_failures(&findings), as_failures(&checked.findings)].concat();
-    let wrong = bug
-        .filter(|bug| !bug.expect.is_empty())
-        .map(|bug| (bug, findings::of_expectations(spec, &bug.expect, evidence)));
-    match wrong.filter(|(_, wrong)| wrong.findings.is_empty()) {
-        Some((bug, wrong)) => {
-            findings = findings::of_invariants(spec, evidence, &[wrong.selected, checked.selected.clone()].concat());
-            let is_excused: Vec<bool> = checked
-                .findings
-                .iter()
-                .map(|finding| known_bug::excuses(bug, spec, evidence, &checked, finding))
-                .collect();
-            findings.extend(
-                checked
-                    .findings
-                    .drain(..)
-                    .zip(is_excused)
-                    .filter(|(_, is_excused)| !is_excused)
-                    .map(|(finding, _)| finding),
-            );
-        }
-        None => {
-            excused.clear();
-            findings.append(&mut checked.findings);
-        }
-    }
+    let Sorted { bug_showed, excused, mut left } = sort_findings(spec, evidence, &mut checked, bug);
     let (measures, unmeasured) = measures::take(spec, &checked.matching);
-    findings.extend(unmeasured);
-    let failures = as_failures(&findings);
-    let is_beyond_bug = excused.len() > failures.len();
-    let mut outcome = match (failures.first(), bug) {
-        (None, Some(bug)) if !excused.is_empty() => expected_failure(excused, bug),
+    left.extend(unmeasured);
+    let mut outcome = match (left.first(), bug) {
+        (None, Some(bug)) if !excused.is_empty() => expected_failure(findings::failures(&excused, &spec.source), bug),
         (None, _) => Outcome::new(Verdict::Pass, None),
         (Some(first), _) => {
-            let reason = first.message.clone();
             let machine = if origin.kernel.is_empty() {
                 String::new()
             } else {
                 format!("; Linux {} {}", origin.kernel, origin.arch)
             };
-            let details = render::render(&findings, evidence, &spec.source, &machine);
-            Outcome { details, failures, ..Outcome::new(Verdict::Fail, Some(reason)) }
+            Outcome {
+                details: render::render(&left, evidence, &spec.source, &machine),
+                failures: findings::failures(&left, &spec.source),
+                ..Outcome::new(Verdict::Fail, Some(first.failure.message.clone()))
+            }
         }
     };
-    outcome.notes.extend(bug.and_then(|bug| match outcome.verdict {
-        Verdict::Pass if origin.is_listed_for(bug).surely => {
-            Some(format!("{UNEXPECTED_PASS}: this kernel is listed for the known bug {}", bug.link))
+    match (bug, outcome.verdict) {
+        (Some(bug), Verdict::Pass) if origin.is_listed_for(bug).surely => {
+            let known = outcome.unexpected_pass.insert(Known::Bug(bug.link.clone()));
+            outcome.notes.push(known.unexpected_pass());
         }
-        Verdict::Fail if is_beyond_bug => {
-            Some(format!("the known bug {} showed too, and does not explain this; if it should, add this wrong result to its `expect`", bug.link))
+        (Some(KnownBug { link, .. }), Verdict::Fail) if bug_showed => outcome.notes.push(format!(
+            "the known bug {link} showed too, and does not explain this; if it should, add this wrong result to its \
+             `expect`, or give the expectation a `name` and list that under `replaces`"
+        )),
+        (Some(KnownBug { link, .. }), Verdict::Fail) => {
+            outcome.notes.push(format!("this is not the wrong result of the known bug {link}"));
         }
-        Verdict::Fail => Some(format!("this is not the wrong result of the known bug {}", bug.link)),
-        _ => None,
-    }));
+        _ => {}
+    }
     let pending = evidence.count(Subject::Pending);
     if pending > 0 && spec.selections().all(|selection| selection.subject != Subject::Pending) {
         outcome.notes.push(format!("{} still blocked at the end; `pending` selects them", counted(pending, "signal")));
     }
     outcome.covered = coverage::asserted(spec, (outcome.verdict == Verdict::Pass).then_some(&selected));
     outcome.measures = measures;
-    outcome.transcript = transcript(spec, evidence);
+    if let Some(rows) = transcript::rows(spec, evidence) {
+        (outcome.transcript, outcome.rows) = (Some(print_transcript(&rows)), rows);
+    }
     outcome
 }

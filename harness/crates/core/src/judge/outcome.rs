@@ -1,6 +1,6 @@
 //! What one run of one case came to, before snapshots and runner profiles have their say.
 
-use super::{Failure, Measurement, Spoiled};
+use super::{Failure, Measurement, RowRun, Spoiled};
 use crate::needs::Missing;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,43 @@ pub enum Verdict {
     Error,
 }
 
+/// A wrong result that is on record, and where it is tracked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "link", rename_all = "snake_case")]
+pub enum Known {
+    /// A spec's `known_bug`.
+    Bug(String),
+    /// An entry of a runner profile's `known_failures`.
+    Failure(String),
+}
+
+impl Known {
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Known::Bug(_) => "known bug",
+            Known::Failure(_) => "known failure",
+        }
+    }
+
+    pub fn link(&self) -> &str {
+        let (Known::Bug(link) | Known::Failure(link)) = self;
+        link
+    }
+
+    /// Gives the reason of a case that it excuses.
+    pub fn reason(&self, failure: &str) -> String {
+        format!("{} {}: {failure}", self.noun(), self.link())
+    }
+
+    /// Gives the note for a case that passed in spite of it.
+    pub fn unexpected_pass(&self) -> String {
+        match self {
+            Known::Bug(link) => format!("unexpected pass: this kernel is listed for the known bug {link}"),
+            Known::Failure(link) => format!("unexpected pass: the profile lists it as the known failure {link}"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
@@ -23,12 +60,18 @@ pub struct Outcome {
     pub details: String,
     /// Every failure, if the verdict is fail or xfail.
     pub failures: Vec<Failure>,
+    /// What makes the verdict xfail.
+    pub known: Option<Known>,
+    /// What should have shown here, if the case passed all the same.
+    pub unexpected_pass: Option<Known>,
     /// What a skipped case lacked.
     pub missing: Option<Missing>,
     /// Facts that are worth a line in any report: what the hardware forced, a repeated run, an unexpected pass.
     pub notes: Vec<String>,
     /// The transcript is absent when nothing was recorded, or the spec says `snapshot: none`.
     pub transcript: Option<String>,
+    /// The rows that the transcript was printed from.
+    pub rows: Vec<RowRun>,
     pub measures: Vec<Measurement>,
     /// The items of the kernel's interface that this run asserted or, unless it passed, was to assert.
     pub covered: Vec<String>,
@@ -43,9 +86,12 @@ impl Outcome {
             reason,
             details: String::new(),
             failures: Vec::new(),
+            known: None,
+            unexpected_pass: None,
             missing: None,
             notes: Vec::new(),
             transcript: None,
+            rows: Vec::new(),
             measures: Vec::new(),
             covered: Vec::new(),
             spoiled: None,

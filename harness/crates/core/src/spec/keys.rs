@@ -14,6 +14,11 @@ pub const ON: &[Key] = &[
 pub const KNOWN_BUG: &[Key] = &[
     key("link", Shape::Text, "The report or the commit."),
     key("on", Shape::Table(ON), "Where it is known."),
+    key(
+        "cases",
+        Shape::Named(&Shape::List(&Shape::Text)),
+        "The matrix values whose cases have the bug, such as { size: [4K, 2M] }. Default: every case.",
+    ),
     key("expect", EXPECT, "The wrong result. There, and only there, it makes the verdict xfail."),
     key("errno", Shape::Text, "The wrong result, if it is that a call ends with this errno; 0 for success."),
     key("step", Shape::Text, "The step that ends with that errno: its key, its name or its event. Default: any."),

@@ -1,9 +1,9 @@
 //! From a file's bytes to a spec for each of its cases, or to all of its problems.
 
-use super::Spec;
 use super::lower::lower_case;
 use super::shared::{self, ReadFile};
 use super::syntax::{Node, Problem, Problems, Source, matrix};
+use super::{Spec, known_bug};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -42,7 +42,8 @@ pub fn lower(document: &Node) -> Result<Vec<Spec>, LoadError> {
 }
 
 fn finish(document: Option<&Node>, source: Arc<Source>, problems: Problems) -> Result<Vec<Spec>, LoadError> {
-    let combinations = document.map(|document| matrix::expand(document, &problems)).unwrap_or_default();
+    let mut combinations = document.map(|document| matrix::expand(document, &problems)).unwrap_or_default();
+    known_bug::narrow_to_cases(&mut combinations, &problems);
     let specs = combinations.into_iter().map(|combination| lower_case(combination, &source, &problems)).collect();
     let problems = problems.into_sorted();
     if problems.is_empty() { Ok(specs) } else { Err(LoadError { source, problems }) }

@@ -1,13 +1,13 @@
 //! Checks the document of one case, and turns its names into indexes and addresses.
 
 use super::events::{self, ARCHS};
-use super::expect::{self, Expectation, Scope, SnapshotSpec};
+use super::expect::{self, Scope, SnapshotSpec};
 use super::names::{Names, StepSite};
 use super::probes::ProbeSites;
 use super::steps::{self, Steps};
-use super::syntax::{self, Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
-use super::{KnownBug, Spec, keys, measure, probes, relations};
-use crate::needs::{Capability, HAZARDOUS_TAG, Hazard, KernelRange, MachineFilter};
+use super::syntax::{Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
+use super::{Spec, keys, known_bug, measure, probes, relations};
+use crate::needs::{Capability, HAZARDOUS_TAG, Hazard};
 use perfspec_records::abi::Arch;
 use perfspec_workloads::script::Action;
 use perfspec_workloads::{Script, ioctl};
@@ -81,7 +81,7 @@ pub(super) fn lower_case(
     let measures = measure::parse(section("measure"), &scope, problems);
     let snapshot = SnapshotSpec::parse(section("snapshot"), &scope, problems);
     scope.selections.take();
-    let known_bug = top.value("known_bug").and_then(|node| known_bug(node, &expect, &scope, problems));
+    let known_bug = top.value("known_bug").and_then(|node| known_bug::parse(node, &expect, &scope, problems));
     let (traced, changed_periods) = (scope.traced.take(), scope.changed_periods.clone());
     let symbols = scope.symbols.take();
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
@@ -193,53 +193,4 @@ fn sysctls(node: &Node) -> Parsed<Vec<(String, u64)>> {
         .into_iter()
         .map(|(name, key, value)| Ok((sysctl_name(key, &name)?, scalar::unsigned(value)?)))
         .collect()
-}
-
-fn known_bug(node: &Node, replaceable: &[Expectation], scope: &Scope<'_>, problems: &Problems) -> Option<KnownBug> {
-    let table = Table::new(node, keys::KNOWN_BUG, "`known_bug`", problems);
-    let link = table.need("link", scalar::text);
-    table.need("on", Ok);
-    let on = table.inner("on", keys::ON);
-    let kernel = on.get("kernel", |node| {
-        KernelRange::try_from(scalar::text(node)?).map_err(|message| Problem::wrong_value(node, message))
-    });
-    let on = MachineFilter { kernel, arch: on.get("arch", scalar::text), runner: on.get("runner", scalar::text) };
-    let errno = table.get("errno", |node| if scalar::integer(node) == Ok(0) { Ok(0) } else { scalar::errno(node) });
-    let expect = table.value("expect").map(|list| expect::parse(list, scope, problems)).unwrap_or_default();
-    if ["expect", "errno"].iter().all(|name| table.value(name).is_none_or(|node| syntax::items(node).is_empty())) {
-        table.refuse_as(
-            ProblemKind::MissingKey,
-            "",
-            "`known_bug` needs the wrong result, as `expect` or `errno`, so that it excuses no other",
-        );
-    }
-    let named = || replaceable.iter().filter_map(|expectation| expectation.name.as_deref());
-    let replaces = table.list("replaces", |node| {
-        let name = scalar::text(node)?;
-        if named().any(|known| known == name) {
-            Ok(name)
-        } else {
-            Err(Problem::unknown(node, "expectation", &name, named()))
-        }
-    });
-    let steps = table
-        .get("step", |node| steps_named(node, scope.names))
-        .unwrap_or_else(|| (0..scope.names.sites.len() as u32).collect());
-    Some(KnownBug { link: link?, on, expect, errno, steps, replaces })
-}
-
-/// Finds the steps that have this key or this name. An event's name stands for its open.
-fn steps_named(node: &Node, names: &Names) -> Parsed<Vec<u32>> {
-    let wanted = scalar::text(node)?;
-    let words = |id: usize| {
-        let site = &names.sites[id];
-        [Some(site.step.name), site.name.as_deref(), names.events.get(id).map(String::as_str)].into_iter().flatten()
-    };
-    let ids: Vec<u32> =
-        (0..names.sites.len()).filter(|&id| words(id).any(|word| word == wanted)).map(|id| id as u32).collect();
-    if ids.is_empty() {
-        Err(Problem::unknown(node, "step", &wanted, (0..names.sites.len()).flat_map(words)))
-    } else {
-        Ok(ids)
-    }
 }

@@ -5,6 +5,7 @@ pub mod expect;
 mod features;
 mod identity;
 mod keys;
+mod known_bug;
 mod load;
 mod lower;
 pub mod measure;
@@ -19,10 +20,11 @@ pub mod syntax;
 
 pub use features::{CHECKS, features};
 pub use identity::{Identity, difference};
+pub use known_bug::KnownBug;
 pub use load::{LoadError, load, lower};
 pub use shared::{DEFAULTS_FILE, ReadFile};
 
-use crate::needs::{Capability, Hazard, KernelVersion, MachineFilter};
+use crate::needs::{Capability, Hazard, KernelVersion};
 use events::{AttrSpec, EventSpec};
 use expect::{Expectation, Selection, SnapshotSpec, TracedField};
 use names::{Names, StepSite};
@@ -73,20 +75,6 @@ pub struct Spec {
     pub known_bug: Option<KnownBug>,
     /// The events whose period a step changes.
     changed_periods: Vec<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct KnownBug {
-    pub link: String,
-    pub on: MachineFilter,
-    /// The wrong result.
-    pub expect: Vec<Expectation>,
-    /// The wrong result, if it is the errno that a step wrongly ends with. It is 0 for a wrong success.
-    pub errno: Option<i32>,
-    /// The ids of the steps that may end with that errno.
-    pub steps: Vec<u32>,
-    /// The names of the expectations that it replaces, besides those that select the same rows as its own.
-    pub replaces: Vec<String>,
 }
 
 impl Spec {

@@ -83,7 +83,7 @@ fn sentence(shown: &[&Symptom]) -> String {
     let (was, is) =
         (cut(&example.was, LONGEST_VALUE), cut(example.is.split(" or ").next().unwrap_or_default(), LONGEST_VALUE));
     let instead = if example.is_wanted { format!("where it should be {was}") } else { format!("where it was {was}") };
-    match (&example.what, example.direction()) {
+    match (&example.what, example.direction) {
         (What::Field(path), _) if was == "true" => format!("{kinds}: `{path}` is not set"),
         (What::Field(path), _) if is == "true" => format!("{kinds}: `{path}` is set where it should not be"),
         (What::Field(path), _) if example.is_wanted && example.was.len() > LONGEST_VALUE => {

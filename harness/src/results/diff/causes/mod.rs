@@ -11,6 +11,7 @@ mod symptoms;
 
 pub use symptoms::Symptom;
 
+use super::fleet::WHOLE_RUN;
 use super::{Change, Comparison, Effect};
 use perfspec_records::text::counted;
 use population::{Population, Suspect};
@@ -79,7 +80,7 @@ fn of_one_effect(
     let (mut known, mut unknown) = (BTreeMap::<&str, Vec<Suspect>>::new(), Vec::new());
     for &index in indexes {
         let change = &comparison.changes[index];
-        match (plain::of(change), change.new.as_ref().and_then(plain::known_link)) {
+        match (plain::of(change), change.new.as_ref().and_then(|new| Some(new.known.as_ref()?.link()))) {
             (Some(found), _) => plain.entry(found.words.clone()).or_insert((found, Vec::new())).1.push(index),
             (None, Some(link)) => known.entry(link).or_default().push(Suspect::new(index, change)),
             (None, None) => unknown.push(Suspect::new(index, change)),
@@ -107,7 +108,7 @@ fn cause(comparison: &Comparison, description: Description, changes: Vec<usize>)
         extent += &format!(", {}", counted(on.len(), "runner"));
     }
     let first = &comparison.changes[changes[0]];
-    if first.old.is_none() && first.new.is_none() {
+    if first.on.is_empty() || first.name == WHOLE_RUN {
         extent = counted(changes.len(), "runner");
     }
     let words = description.words.to_ascii_lowercase();

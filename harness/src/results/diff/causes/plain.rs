@@ -1,9 +1,9 @@
 //! The changes whose cause is plain from their results: a lack, a known bug, a runner that is gone.
 
 use super::Description;
+use crate::results::KERNEL_LOG;
 use crate::results::diff::{Change, Effect};
-use crate::results::{CaseResult, KERNEL_LOG};
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{FailureKey, Verdict};
 
 fn plain(words: impl Into<String>, sentence: impl Into<String>) -> Option<Description> {
     Some(Description { words: words.into(), sentence: sentence.into(), in_common: Vec::new() })
@@ -17,49 +17,37 @@ pub(super) fn of(change: &Change) -> Option<Description> {
         return plain(format!("measure {}", change.what), format!("The measure {}", change.what));
     }
     match (was, is, new) {
+        _ if change.effect == Effect::Undecided => plain(&change.what, capitalised(&change.what)),
         (None, None, _) if change.effect == Effect::Other => plain("new runners", "Runners have no old results"),
         (None, None, _) => plain("missing runners", "Runners have no new results that can be used"),
         (_, _, Some(new)) if change.name == KERNEL_LOG => {
-            let warning =
-                new.failures.iter().find(|one| old.is_none_or(|old| old.failures.iter().all(|was| was.key != one.key)));
+            let warning = change.new_failures().first().copied().or(new.failures.first());
             let sentence = warning.map(|warning| &warning.message).or(new.reason.as_ref());
             plain("kernel warning", capitalised(sentence.map_or("the kernel warned", String::as_str)))
         }
         _ if change.name == KERNEL_LOG => plain("no warning", "The kernel no longer warns"),
         (_, None, _) => plain("vanished", "Cases have vanished"),
         (None, _, Some(new)) if !new.is_bad() => plain("new cases", "There are new cases"),
-        (_, _, Some(new)) if lack(new).is_some() => {
+        (_, _, Some(new)) if new.lacks.is_some() => {
             let why = new.reason.as_deref().unwrap_or_default().split(';').next().unwrap_or_default();
-            plain(format!("lacks {}", lack(new)?), format!("Cases can no longer run: {why}"))
+            plain(format!("lacks {}", new.lacks.as_ref()?), format!("Cases can no longer run: {why}"))
         }
         (Some(Verdict::Xfail), Some(Verdict::Pass), _) => plain("known bugs gone", "Known bugs no longer show"),
         (Some(Verdict::Skip), Some(Verdict::Pass | Verdict::Xfail), _) => {
-            let lack = old.and_then(lack).unwrap_or("something");
+            let lack = old.and_then(|old| old.lacks.as_deref()).unwrap_or("something");
             plain(format!("has {lack}"), format!("Cases that needed `{lack}` now run"))
         }
-        (Some(Verdict::Fail | Verdict::Error), Some(Verdict::Xfail), _) => plain("now known", "Failures are now known"),
+        (Some(Verdict::Fail | Verdict::Error), Some(Verdict::Xfail), _) if change.effect == Effect::Other => {
+            plain("now known", "Failures are now known")
+        }
         (.., Some(new))
-            if new.failures.iter().any(|failure| failure.key == "snapshot.missing")
+            if new.failures.iter().any(|failure| failure.key == FailureKey::SnapshotMissing)
                 && change.transcripts().is_none() =>
         {
             plain("no snapshot", "Cases have no snapshot")
         }
         _ => None,
     }
-}
-
-/// Names what a case skipped for, even if a profile made a failure of that. The first result folders say it only in
-/// words.
-fn lack(result: &CaseResult) -> Option<&str> {
-    let in_words = || result.reason.as_deref()?.split(':').next().map(|words| words.trim_start_matches("needs "));
-    result.lacks.as_deref().or_else(|| (result.verdict == Verdict::Skip).then(|| in_words().unwrap_or("something")))
-}
-
-/// Gives the link of the known bug or known failure that a case showed.
-pub fn known_link(result: &CaseResult) -> Option<&str> {
-    let reason = result.reason.as_deref().filter(|_| result.verdict == Verdict::Xfail)?;
-    let rest = reason.strip_prefix("known bug ").or_else(|| reason.strip_prefix("known failure "))?;
-    rest.split(": ").next()
 }
 
 pub fn capitalised(text: &str) -> String {

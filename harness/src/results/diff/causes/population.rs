@@ -3,7 +3,7 @@
 use super::symptoms::{self, Symptom};
 use crate::results::CaseResult;
 use crate::results::diff::{Change, Comparison, Effect, folder_of};
-use perfspec_core::judge::{Verdict, read_transcript};
+use perfspec_core::judge::{Verdict, unfold};
 use perfspec_core::spec::CHECKS;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -32,7 +32,7 @@ impl Suspect {
         let (good, bad) = match change.effect {
             Effect::Fix => (change.new.as_ref(), change.old.as_ref()),
             Effect::StillFailing => (None, change.new.as_ref()),
-            Effect::Regression | Effect::Other => (change.old.as_ref(), change.new.as_ref()),
+            Effect::Regression | Effect::Undecided | Effect::Other => (change.old.as_ref(), change.new.as_ref()),
         };
         let mut symptoms = bad.map(|bad| Symptom::between(good, bad)).unwrap_or_default();
         if symptoms.is_empty() {
@@ -57,7 +57,7 @@ fn spec_of(case: &str) -> &str {
 fn features(result: &CaseResult) -> BTreeSet<String> {
     let mut all = BTreeSet::from_iter(result.features.iter().cloned());
     all.insert(format!("{FOLDER}{}", folder_of(&result.name)));
-    let rows = read_transcript(result.transcript.as_deref().unwrap_or_default());
+    let rows = unfold(&result.rows);
     let fields = rows.iter().flat_map(|row| &row.fields).map(|(path, _)| symptoms::last_name(path));
     let shown: HashSet<&str> = rows.iter().map(|row| row.kind.as_str()).chain(fields).collect();
     all.extend(shown.into_iter().map(|name| format!("{CHECKS}{name}")));

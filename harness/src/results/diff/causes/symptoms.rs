@@ -1,8 +1,10 @@
 //! What is wrong in one case, in terms that other cases can share: a field of a kind of row, or the number of such rows.
 
 use crate::results::CaseResult;
-use perfspec_core::judge::{Failure, WrittenRow, read_transcript};
-use perfspec_core::spec::syntax::scalar::parse_number;
+use crate::results::diff::worse::worse_failures;
+use crate::suite::snapshot::same_text;
+use perfspec_core::judge::{Failure, FailureKey, RowRun, WrittenRow, read_transcript, unfold};
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +15,8 @@ pub struct Symptom {
     pub what: What,
     pub was: String,
     pub is: String,
+    /// Whether `is` lies above or below `was`, if both are numbers.
+    pub direction: Option<Ordering>,
     /// Whether `was` is what a spec wants, and not what the old kernel gave.
     pub is_wanted: bool,
 }
@@ -31,11 +35,19 @@ pub enum What {
 impl Symptom {
     /// Lists what is wrong in `bad` and was not in `good`.
     pub fn between(good: Option<&CaseResult>, bad: &CaseResult) -> Vec<Symptom> {
-        let earlier = good.and_then(|good| good.transcript.as_ref()).or(bad.snapshot.as_ref());
-        let mut all =
-            earlier.zip(bad.transcript.as_ref()).map(|(old, new)| of_transcripts(old, new)).unwrap_or_default();
-        let is_new = |failure: &&Failure| good.iter().flat_map(|good| &good.failures).all(|old| old.key != failure.key);
-        all.extend(bad.failures.iter().filter(is_new).filter(|failure| failure.key != "snapshot").flat_map(of_failure));
+        let from_snapshot = || bad.snapshot.as_deref().map(|text| (text, Cow::Owned(read_transcript(text))));
+        let earlier = good.and_then(|good| Some((good.transcript.as_deref()?, Cow::from(&good.rows))));
+        let mut all = Vec::new();
+        if let Some(((old, rows), new)) = earlier.or_else(from_snapshot).zip(bad.transcript.as_deref())
+            && !same_text(old, new)
+        {
+            all = of_rows(&rows, &bad.rows);
+        }
+        let failures = match good {
+            Some(good) if !good.failures.is_empty() => worse_failures(good, bad),
+            _ => bad.failures.iter().filter(|failure| failure.key != FailureKey::Snapshot).collect(),
+        };
+        all.extend(failures.into_iter().flat_map(of_failure));
         if all.is_empty() {
             all.extend(bad.reason.as_deref().map(of_message));
         }
@@ -52,14 +64,6 @@ impl Symptom {
         }
     }
 
-    /// Says whether the new number is above the old one, if both are numbers.
-    pub fn direction(&self) -> Option<Ordering> {
-        // What is wanted may be a comparison or a sum, with its value last and in brackets.
-        let number = |text: &str| parse_number(text.rsplit([' ', '(']).next()?.trim_end_matches(')'));
-        let (was, is) = (number(&self.was)?, number(&self.is)?);
-        Some(is.cmp(&was)).filter(|order| order.is_ne())
-    }
-
     /// Gives the field's own name or the kind of rows, which is what a case must check to have this symptom.
     pub fn checked(&self) -> &str {
         match &self.what {
@@ -71,7 +75,7 @@ impl Symptom {
 
     /// Gives words that are equal for the same symptom in two cases.
     pub fn sign(&self) -> String {
-        match (&self.what, self.direction()) {
+        match (&self.what, self.direction) {
             (What::Number, Some(Ordering::Greater)) => format!("more {}", self.rows),
             (What::Number, Some(Ordering::Less)) => format!("fewer {}", self.rows),
             (What::Number, _) => format!("number of {}", self.rows),
@@ -89,31 +93,40 @@ pub fn of_message(message: &str) -> Symptom {
     let clause = message.split([':', ';', ',']).next().unwrap_or_default();
     let words = clause.split(' ').filter(|word| word.chars().all(|symbol| symbol.is_alphabetic() || symbol == '_'));
     let what = What::Other(Vec::from_iter(words).join(" "));
-    Symptom { rows: String::new(), what, was: String::new(), is: message.to_owned(), is_wanted: true }
+    Symptom { rows: String::new(), what, was: String::new(), is: message.to_owned(), direction: None, is_wanted: true }
 }
 
 fn of_failure(failure: &Failure) -> Vec<Symptom> {
     let (Some(rows), Some(was), Some(is)) = (&failure.rows, &failure.wanted, &failure.seen) else {
         return vec![of_message(&failure.message)];
     };
-    let symptom = |what| Symptom { rows: rows.clone(), what, was: was.clone(), is: is.clone(), is_wanted: true };
+    let direction = is.number.zip(was.number).map(|(is, was)| is.cmp(&was)).filter(|order| order.is_ne());
+    let symptom = |what| Symptom {
+        rows: rows.clone(),
+        what,
+        was: was.text.clone(),
+        is: is.text.clone(),
+        direction,
+        is_wanted: true,
+    };
     match &failure.fields[..] {
-        _ if failure.key.starts_with("step.") => vec![symptom(What::Errno)],
+        _ if matches!(failure.key, FailureKey::Step { .. }) => vec![symptom(What::Errno)],
         [] => vec![symptom(What::Number)],
         fields => fields.iter().map(|field| symptom(What::Field(field.clone()))).collect(),
     }
 }
 
-fn of_transcripts(old: &str, new: &str) -> Vec<Symptom> {
+/// Compares the rows of two transcripts that differ.
+fn of_rows(old: &[RowRun], new: &[RowRun]) -> Vec<Symptom> {
     let mut kinds = BTreeMap::<(String, String), [Vec<WrittenRow>; 2]>::new();
-    for (side, transcript) in [old, new].into_iter().enumerate() {
-        for row in read_transcript(transcript) {
+    for (side, rows) in [old, new].into_iter().enumerate() {
+        for row in unfold(rows) {
             kinds.entry((row.kind.clone(), row.event.clone())).or_default()[side].push(row);
         }
     }
     let mut all = Vec::new();
     for ((kind, _), [old, new]) in &kinds {
-        let symptom = |what, was, is| Symptom { rows: kind.clone(), what, was, is, is_wanted: false };
+        let symptom = |what, was, is| Symptom { rows: kind.clone(), what, was, is, direction: None, is_wanted: false };
         let [was, is] = [old, new].map(|rows| rows.iter().fold(0usize, |sum, row| sum.saturating_add(row.times)));
         let errno = |rows: &[WrittenRow]| {
             let failed = rows.iter().flat_map(|row| &row.fields).find(|(path, _)| path == "fails");
@@ -125,7 +138,10 @@ fn of_transcripts(old: &str, new: &str) -> Vec<Symptom> {
             continue;
         } else if was != is {
             // Rows no longer pair up, so their fields say nothing more.
-            all.push(symptom(What::Number, was.to_string(), is.to_string()));
+            all.push(Symptom {
+                direction: Some(is.cmp(&was)),
+                ..symptom(What::Number, was.to_string(), is.to_string())
+            });
             continue;
         }
         let mut seen = BTreeSet::new();
@@ -135,7 +151,7 @@ fn of_transcripts(old: &str, new: &str) -> Vec<Symptom> {
             }
         }
     }
-    if all.is_empty() && !crate::suite::snapshot::same_text(old, new) {
+    if all.is_empty() {
         all.push(of_message("the rows come in another order"));
     }
     all

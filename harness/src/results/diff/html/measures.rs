@@ -19,7 +19,7 @@ pub fn table(comparison: &Comparison, filters: &Filters<'_>) -> String {
         let mood = match measure.finding {
             Finding::Worse => "fail",
             Finding::Better => "pass",
-            Finding::TooFewRuns => "xfail",
+            Finding::MayBeWorse | Finding::TooFewRuns => "xfail",
             Finding::WithinNoise | Finding::WithinTolerance => "",
         };
         let (case, name, runner) = (&measure.case, escape(&measure.name), comparison.labels(&[measure.on]).concat());

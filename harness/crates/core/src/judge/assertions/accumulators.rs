@@ -1,6 +1,7 @@
 //! What each kind of assertion keeps of the rows that pass. Only `distinct` keeps more as more come.
 
-use super::wording::show;
+use super::wording::{seen, show};
+use crate::judge::Compared;
 use crate::judge::evidence::{AllBound, Bound, Lacking, Matching, Row, Witness, Witnesses};
 use crate::spec::expect::{Assertion, Condition, Path, Selection, Subject};
 use crate::spec::results;
@@ -184,7 +185,9 @@ fn difference(before: &Value, after: &Value) -> Option<i128> {
 pub struct Wrong {
     pub rows: Witnesses,
     /// The condition, as it came out for the first of them.
-    pub wanted: String,
+    pub wanted: Compared,
+    /// The number that the first of them has, if its value is one.
+    pub first_number: Option<i128>,
     /// The first few values as they are shown, each with how often it came. The rest are counted together.
     pub tally: Vec<(String, usize)>,
     pub others: usize,
@@ -199,6 +202,7 @@ impl Wrong {
         let Passing { row, matching, .. } = *passing;
         if self.rows.count == 0 {
             self.wanted = matching.wanted(condition, Some(row));
+            self.first_number = seen(row, &condition.path, matching).number;
         }
         self.rows.push(passing.witness());
         let value = row.value(&condition.path).map(Cow::into_owned);
@@ -296,7 +300,7 @@ pub struct Misses<'a> {
     pub around: Around,
     pub kind_name: String,
     pub among: &'a [Condition],
-    pub each: Vec<(&'a Condition, String, String)>,
+    pub each: Vec<(&'a Condition, Compared, Compared)>,
 }
 
 impl<'a> Misses<'a> {
@@ -306,7 +310,7 @@ impl<'a> Misses<'a> {
     ) -> Option<Box<Misses<'a>>> {
         let failed = among.iter().filter(|condition| !matching.holds(condition, row));
         let each: Vec<_> =
-            failed.map(|own| (own, show(row, &own.path, matching), matching.wanted(own, Some(row)))).collect();
+            failed.map(|own| (own, seen(row, &own.path, matching), matching.wanted(own, Some(row)))).collect();
         (!each.is_empty())
             .then(|| Box::new(Misses { around: Around::new(1, rows), kind_name: row.kind_name(), among, each }))
     }

@@ -17,8 +17,6 @@ pub struct Check<'a> {
     pub expectation: &'a Expectation,
     pub matching: Matching<'a>,
     pub summary: Summary,
-    /// The event of the first selected row.
-    pub first_event: Option<usize>,
     selector: Selector<'a>,
     /// There is one for each assertion.
     rules: Vec<Rule<'a>>,
@@ -50,7 +48,6 @@ impl<'a> Check<'a> {
         Check {
             expectation,
             summary,
-            first_event: None,
             selector: Selector::new(&expectation.selection, &matching),
             rules: assertions().map(|assertion| Rule::new(assertion, &expectation.selection, &matching)).collect(),
             keeps_previous: assertions()
@@ -94,7 +91,6 @@ impl<'a> Check<'a> {
         if self.current == self.groups.len() {
             let shown_key = self.expectation.each.as_ref().map(|path| wording::show(row, path, &self.matching));
             let (key, arrivals) = (key.as_deref().cloned(), (row.arrival, row.arrival));
-            self.first_event = if self.groups.is_empty() { row.event } else { self.first_event };
             self.groups.push(Group { key, shown_key: shown_key.unwrap_or_default(), arrivals, ..self.empty_group() });
         }
         let group = &mut self.groups[self.current];
@@ -172,7 +168,7 @@ impl<'a> Check<'a> {
                 }
                 _ => asserter.check(rule, index),
             };
-            findings.extend(own.into_iter().map(|finding| Finding { assertion: Some(&asserted.assertion), ..finding }));
+            findings.extend(own.into_iter().map(|finding| Finding { asserted: Some(asserted), ..finding }));
         }
         findings
     }

@@ -2,9 +2,9 @@
 
 use super::Group;
 use super::accumulators::{Accumulator, Distinct, Meeting, Misses, Nearest, Neighbours, Passing, Rule, Wrong};
-use crate::judge::Failure;
 use crate::judge::evidence::{Matching, Row, Witnesses, fields_of};
 use crate::judge::findings::{Finding, Quote};
+use crate::judge::{Compared, ExpectationKey, Failure, FailureKey};
 use crate::spec::expect::{Asserted, Assertion, Condition, Path, Selection, SequenceItem, Subject};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::{fields, record_type};
@@ -31,8 +31,8 @@ struct Shortfall<'p> {
     /// The field that it is about, if there is just one, and else those that the nearest row has wrong.
     field: Option<&'p Path>,
     unmet: Vec<String>,
-    wanted: String,
-    seen: String,
+    wanted: Compared,
+    seen: Compared,
     at: Location,
     /// The words beside the marked part of the spec.
     label: String,
@@ -40,6 +40,10 @@ struct Shortfall<'p> {
 
 pub fn show(row: &Row, path: &Path, matching: &Matching<'_>) -> String {
     matching.evidence.show_in(row, path).unwrap_or_else(|| "absent".to_owned())
+}
+
+pub fn seen(row: &Row, path: &Path, matching: &Matching<'_>) -> Compared {
+    Compared::spelt(show(row, path, matching), row.value(path).and_then(|value| value.number()))
 }
 
 impl<'j, 'a> Asserter<'j, 'a> {
@@ -114,8 +118,13 @@ impl<'j, 'a> Asserter<'j, 'a> {
     }
 
     /// Starts a shortfall that is about the assertion as a whole.
-    fn shortfall(&self, headline: String, wanted: impl ToString, seen: impl ToString) -> Shortfall<'static> {
-        let (wanted, seen) = (wanted.to_string(), seen.to_string());
+    fn shortfall(
+        &self,
+        headline: String,
+        wanted: impl Into<Compared>,
+        seen: impl Into<Compared>,
+    ) -> Shortfall<'static> {
+        let (wanted, seen) = (wanted.into(), seen.into());
         Shortfall { headline, field: None, unmet: Vec::new(), wanted, seen, at: self.at, label: String::new() }
     }
 
@@ -126,8 +135,12 @@ impl<'j, 'a> Asserter<'j, 'a> {
         if fields.is_empty() {
             fields.extend(field.cloned());
         }
-        let parts = [self.selection.key(), self.key.to_owned(), field.map(Path::to_string).unwrap_or_default()];
-        let key = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
+        let key = FailureKey::Expectation(ExpectationKey {
+            selection: self.selection.key(),
+            assertion: Some(self.key.to_owned()).filter(|key| !key.is_empty()),
+            field: field.map(Path::to_string),
+            earlier: 0,
+        });
         let failure = Failure {
             rows: Some(self.kind_name(rows.last().and_then(|witness| witness.record_type))),
             fields: field.map_or(unmet, |field| vec![field.declared()]),
@@ -135,6 +148,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         };
         Finding {
             asserted_at: self.at,
+            field: field.cloned(),
             quote: Some(Quote { at, from: self.selection.at, label }),
             rows: rows.clone(),
             total: self.total,
@@ -167,7 +181,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let shortfall = Shortfall {
             label: "this selects nothing".into(),
             unmet: nearest.fields(),
-            ..all.shortfall(headline, ">= 1", 0)
+            ..all.shortfall(headline, Compared::bound(">=", 1), 0usize)
         };
         all.finding(shortfall, &offered, conditions)
     }
@@ -184,7 +198,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
             return None;
         }
         let wanted = self.matching.wanted(condition, None);
-        let shortfall = self.shortfall(headline(&wanted), wanted, seen);
+        let shortfall = self.shortfall(headline(&wanted.text), wanted, seen);
         let shortfall = Shortfall { field, at: condition.at, label: format!("it was {seen}"), ..shortfall };
         Some(self.finding(shortfall, &self.group.rows, &[]))
     }
@@ -212,7 +226,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let Some(seen) = seen else {
             let headline = format!("{path} is not a number in all of the {}", self.all_rows());
             let shortfall =
-                Shortfall { field: Some(path), at: sum.at, ..self.shortfall(headline, &sum.written, "absent") };
+                Shortfall { field: Some(path), at: sum.at, ..self.shortfall(headline, &*sum.written, "absent") };
             return Some(self.finding(shortfall, &self.group.rows, &[]));
         };
         let headline = |wanted: &str| format!("{path} adds up to {seen}, not {wanted}, over {}", self.all_rows());
@@ -220,11 +234,15 @@ impl<'j, 'a> Asserter<'j, 'a> {
     }
 
     fn not_one(&self) -> Finding<'a> {
-        let shortfall = self.shortfall(format!("there were {}, not one", self.all_rows()), 1, self.total);
+        let shortfall = self.shortfall(format!("there were {}, not one", self.all_rows()), 1usize, self.total);
         self.finding(shortfall, &self.group.rows, &[])
     }
 
-    fn all(&self, condition: &Condition, Wrong { rows, wanted, tally, others, .. }: &Wrong) -> Option<Finding<'a>> {
+    fn all(
+        &self,
+        condition: &Condition,
+        Wrong { rows, wanted, first_number, tally, others, .. }: &Wrong,
+    ) -> Option<Finding<'a>> {
         rows.last()?;
         let mut tally = tally.clone();
         tally.extend((*others > 0).then(|| ("others".to_owned(), *others)));
@@ -243,7 +261,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
             field: Some(&condition.path),
             at: condition.at,
             label,
-            ..self.shortfall(headline, wanted, seen)
+            ..self.shortfall(headline, wanted.clone(), Compared::spelt(seen, *first_number))
         };
         Some(self.finding(shortfall, rows, &[]))
     }
@@ -268,7 +286,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         having.last()?;
         let headline = format!("{} of {} had {}", having.count, self.all_rows(), describe(conditions));
         let label = format!("{} had", having.count);
-        let shortfall = self.shortfall(headline, format!("none with {}", describe(conditions)), &label);
+        let shortfall = self.shortfall(headline, format!("none with {}", describe(conditions)), &*label);
         Some(self.finding(Shortfall { field: only_field(conditions), label, ..shortfall }, having, conditions))
     }
 
@@ -281,7 +299,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let headline = format!("{seen} of {} had {}, not {}", self.all_rows(), describe(of), percent.written);
         let (field, unmet, label) = (only_field(of), meeting.nearest.fields(), format!("it was {seen}"));
         let shortfall =
-            Shortfall { field, unmet, at: percent.at, label, ..self.shortfall(headline, &percent.written, seen) };
+            Shortfall { field, unmet, at: percent.at, label, ..self.shortfall(headline, &*percent.written, seen) };
         Some(self.finding(shortfall, &meeting.without, of))
     }
 
@@ -292,10 +310,11 @@ impl<'j, 'a> Asserter<'j, 'a> {
     }
 
     fn one(&self, misses: &Misses<'_>, which: &str) -> Vec<Finding<'a>> {
-        let finding = |(condition, seen, wanted): &(&Condition, String, String)| {
+        let finding = |(condition, seen, wanted): &(&Condition, Compared, Compared)| {
             let headline = format!("{} was {seen}, not {wanted}, in {which} of {}", condition.path, self.all_rows());
             let (field, label) = (Some(&condition.path), format!("it was {seen}"));
-            let shortfall = Shortfall { field, at: condition.at, label, ..self.shortfall(headline, wanted, seen) };
+            let shortfall =
+                Shortfall { field, at: condition.at, label, ..self.shortfall(headline, wanted.clone(), seen.clone()) };
             let mut finding = self.finding(shortfall, &misses.around.rows, misses.among);
             finding.failure.rows = Some(misses.kind_name.clone());
             finding
@@ -308,7 +327,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         if total == length || (cycles && total > 0 && total.is_multiple_of(length)) {
             return None;
         }
-        let wanted = if cycles { format!("a multiple of {length}") } else { length.to_string() };
+        let wanted = if cycles { format!("a multiple of {length}").into() } else { Compared::from(length) };
         let headline = format!("there {} {}, not {wanted}", self.were(), self.all_rows());
         let shortfall =
             Shortfall { label: format!("there {} {total}", self.were()), ..self.shortfall(headline, wanted, total) };
@@ -325,7 +344,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let shortfall = Shortfall {
             field: Some(path),
             label: format!("it went {change}"),
-            ..self.shortfall(headline, wanted, change)
+            ..self.shortfall(headline, wanted, change.as_str())
         };
         Some(self.finding(shortfall, &around.rows, &[]))
     }
@@ -349,7 +368,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let both = format!("number {} and number {}", earlier.index + 1, later.index + 1);
         let headline = format!("{path} was {repeated} in both {both} of {}", self.all_rows());
         let label = format!("{repeated} came twice");
-        let shortfall = self.shortfall(headline, "no value twice", &label);
+        let shortfall = self.shortfall(headline, "no value twice", &*label);
         Some(self.finding(Shortfall { field: Some(path), label, ..shortfall }, &rows.iter().copied().collect(), &[]))
     }
 
@@ -366,7 +385,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let word = if before { "before" } else { "after" };
         let headline = format!("{} of {} did not come {word} the {theirs}", wrong.count, self.all_rows());
         let label = format!("{} did not", wrong.count);
-        let shortfall = self.shortfall(headline, format!("all {word} {}", other.key()), &label);
+        let shortfall = self.shortfall(headline, format!("all {word} {}", other.key()), &*label);
         Some(self.finding(Shortfall { label, ..shortfall }, wrong, &[]))
     }
 }

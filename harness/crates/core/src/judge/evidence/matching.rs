@@ -6,6 +6,7 @@
 use super::naming::hex_bytes;
 use super::terms::{Meaning, Terms, Undecided, overflow};
 use super::{Evidence, Row, Summary};
+use crate::judge::Compared;
 use crate::spec::expect::{Condition, Expr, Matcher};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::fields::Role;
@@ -149,22 +150,22 @@ impl<'a> Matching<'a> {
     }
 
     /// Gives the condition in the spec's words, with the number that it came to if that is not plain from them.
-    pub fn wanted(&self, condition: &Condition, row: Option<&Row>) -> String {
+    pub fn wanted(&self, condition: &Condition, row: Option<&Row>) -> Compared {
         let written = &condition.written;
         let (Matcher::Is { number: Some(expr), .. } | Matcher::Compare(_, expr)) = &condition.matcher else {
-            return written.clone();
+            return written.clone().into();
         };
-        match self.terms.meaning(expr, row).as_deref() {
-            Ok(&Meaning::Numbers { ref ranges, scale })
-                if ranges.len() == 1 && expr.terms().any(|term| term.is_measured()) =>
-            {
-                match ranges[0].0 {
-                    scaled if scaled % scale == 0 => format!("{written} ({})", scaled / scale),
-                    scaled => format!("{written} ({:.2})", scaled as f64 / scale as f64),
-                }
-            }
-            _ => written.clone(),
-        }
+        let meaning = self.terms.meaning(expr, row);
+        let Ok(Meaning::Numbers { ranges, scale }) = meaning.as_deref() else { return written.clone().into() };
+        let [(low, high)] = ranges[..] else { return written.clone().into() };
+        let is_measured = expr.terms().any(|term| term.is_measured());
+        let text = match low % scale {
+            _ if !is_measured => written.clone(),
+            0 => format!("{written} ({})", low / scale),
+            _ => format!("{written} ({:.2})", low as f64 / *scale as f64),
+        };
+        let is_exact = matches!(condition.matcher, Matcher::Is { .. }) && low == high && !is_measured;
+        Compared { text, number: Some(low / scale), is_exact }
     }
 
     /// Unlike `holds`, it notes no doubt.

@@ -1,9 +1,9 @@
 //! The laws of counts.
 
 use super::Laws;
-use crate::judge::Failure;
 use crate::judge::evidence::Row;
 use crate::judge::findings::Finding;
+use crate::judge::{Compared, Failure, FailureKey};
 use crate::spec::events::{Cpus, EventSpec, Output};
 use crate::spec::results;
 use perfspec_records::abi::attr;
@@ -75,7 +75,7 @@ impl<'a> Laws<'_, 'a> {
         let (name, lost) = (&described.name, lost.unwrap_or(0));
         let message =
             format!("event \"{name}\" has {samples} samples and {lost} lost, where its count calls for {due}");
-        let failure = Failure::new(format!("law.samples[{name}]"), message).comparing(due - lost, samples);
+        let failure = Failure::new(FailureKey::law("samples", name), message).comparing(due - lost, samples);
         (!holds).then(|| Finding::plain(Failure { rows: Some("SAMPLE".to_owned()), ..failure }))
     }
 
@@ -88,7 +88,7 @@ impl<'a> Laws<'_, 'a> {
         let differs = |(member, wanted): (usize, FieldInfo)| {
             let single = self.counter(member).filter(|row| row.get(fields::VALUES).is_none())?.number(wanted)?;
             let seen = self.own(whole, member, wanted).filter(|&seen| seen != single)?;
-            self.broken("group", whole, wanted, format!("its own read's {single}"), seen)
+            self.broken("group", whole, wanted, Compared::spelt(format!("its own read's {single}"), Some(single)), seen)
         };
         self.evidence
             .group(event)
@@ -116,7 +116,7 @@ impl<'a> Laws<'_, 'a> {
         let twin = twin.filter(|_| is_untouched(event))?;
         let (row, theirs) = (self.counter(event)?, self.own(self.counter(twin)?, twin, fields::VALUE)?);
         let seen = self.own(row, event, fields::VALUE).filter(|&seen| seen != theirs)?;
-        self.broken("twins", row, fields::VALUE, format!("its twin's {theirs}"), seen)
+        self.broken("twins", row, fields::VALUE, Compared::spelt(format!("its twin's {theirs}"), Some(theirs)), seen)
     }
 }
 

@@ -5,10 +5,10 @@ mod counts;
 mod records;
 mod times;
 
-use super::Failure;
 use super::evidence::{Evidence, Row};
 use super::findings::Finding;
 use super::transcript::Masks;
+use super::{Compared, Failure, FailureKey};
 use crate::spec::Spec;
 use crate::spec::expect::Subject;
 use perfspec_records::abi::fields::{self, FieldInfo};
@@ -70,12 +70,14 @@ impl<'a> Laws<'_, 'a> {
         law: &str,
         row: &Row,
         field: FieldInfo,
-        wanted: impl ToString,
-        seen: impl ToString,
+        wanted: impl Into<Compared>,
+        seen: impl Into<Compared>,
     ) -> Option<Finding<'a>> {
-        let (name, wanted, seen) = (&self.evidence.events[row.event?].name, wanted.to_string(), seen.to_string());
+        let (name, wanted, seen) = (&self.evidence.events[row.event?].name, wanted.into(), seen.into());
         let message = format!("{} was {seen}, not {wanted}, in a {} of event \"{name}\"", field.name, row.kind_name());
-        let failure = Failure::new(format!("law.{law}[{name}]"), message).comparing(wanted, seen);
+        // What a law wants is worked out from the run itself.
+        let wanted = Compared { is_exact: false, ..wanted };
+        let failure = Failure::new(FailureKey::law(law, name), message).comparing(wanted, seen);
         Finding::showing(failure, vec![row], field)
     }
 }

@@ -95,7 +95,7 @@ impl<'a> Laws<'_, 'a> {
         let mut willing = 0;
         self.find(Subject::Records, event, |row| {
             willing += u64::from(is_bounded && is_willing(row));
-            self.broken("switches", Some(row).filter(|_| willing > voluntary + 1)?, PREEMPTED, true, false)
+            self.broken("switches", Some(row).filter(|_| willing > voluntary + 1)?, PREEMPTED, "true", "false")
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The laws of enabled and running times.
 
 use super::{Laws, read_of};
+use crate::judge::Compared;
 use crate::judge::evidence::Row;
 use crate::judge::findings::Finding;
 use crate::spec::expect::Subject;
@@ -28,7 +29,7 @@ impl<'a> Laws<'_, 'a> {
         self.find_in_reads(event, |row| {
             let (enabled, running) =
                 time(row, ENABLED).zip(time(row, RUNNING)).filter(|(enabled, running)| running > enabled)?;
-            self.broken("running", row, RUNNING, format!("<= {enabled}"), running)
+            self.broken("running", row, RUNNING, Compared::bound("<=", enabled), running)
         })
     }
 
@@ -42,7 +43,13 @@ impl<'a> Laws<'_, 'a> {
             return None;
         }
         self.find_in_reads(event, |row| {
-            self.broken("elapsed", row, ENABLED, format!("<= {most}"), time(row, ENABLED).filter(|&seen| seen > most)?)
+            self.broken(
+                "elapsed",
+                row,
+                ENABLED,
+                Compared::bound("<=", most),
+                time(row, ENABLED).filter(|&seen| seen > most)?,
+            )
         })
     }
 
@@ -54,7 +61,13 @@ impl<'a> Laws<'_, 'a> {
             let least = self.least_between(event, step(pair[0])?, step(pair[1])?)?;
             let (first, second) = (time(pair[0], ENABLED)?, time(pair[1], ENABLED)?);
             let is_short = second != first && second - first < least;
-            self.broken("covers", Some(pair[1]).filter(|_| is_short)?, ENABLED, format!(">= {}", first + least), second)
+            self.broken(
+                "covers",
+                Some(pair[1]).filter(|_| is_short)?,
+                ENABLED,
+                Compared::bound(">=", first + least),
+                second,
+            )
         })
     }
 

@@ -5,9 +5,9 @@
 
 mod accounts;
 
-use super::Failure;
 use super::evidence::{Evidence, Matching, RingCensus, Row};
 use super::findings::{Finding, Listed, Selected};
+use super::{Failure, FailureKey};
 use crate::spec::Spec;
 use crate::spec::events::Output;
 use crate::spec::expect::{Assertion, Expectation, Matcher, Path, Subject, Term};
@@ -20,7 +20,7 @@ use perfspec_records::value::Value;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-const KEY: &str = "invariant.loss";
+const KEY: &str = "loss";
 const REMEDY: &str = "and the spec does not mention loss";
 const HELP: &str = "`may_lose: true` in an event allows its loss";
 
@@ -71,7 +71,7 @@ impl<'a> Loss<'_, 'a> {
             }
         });
         let message = format!("{} reports {lost} lost, {REMEDY}", rows.first.as_ref()?.kind_name());
-        Finding::showing(Failure::new(key, message).comparing(0, lost), rows, fields::LOST)
+        Finding::showing(Failure::new(FailureKey::invariant(key), message).counting(lost), rows, fields::LOST)
     }
 
     fn counted(&self) -> Option<Finding<'a>> {
@@ -88,8 +88,8 @@ impl<'a> Loss<'_, 'a> {
         };
         self.evidence.results_of(Subject::Counter).into_iter().find_map(|row| {
             let (_, lost) = losers(self.evidence, row, None).into_iter().find(|&(event, _)| !is_allowed(event))?;
-            let failure = Failure::new(KEY, format!("a counter reports {lost} lost, {REMEDY}"));
-            Finding::showing(failure.comparing(0, lost), vec![row], fields::LOST)
+            let failure = Failure::new(FailureKey::invariant(KEY), format!("a counter reports {lost} lost, {REMEDY}"));
+            Finding::showing(failure.counting(lost), vec![row], fields::LOST)
         })
     }
 
@@ -111,10 +111,10 @@ impl<'a> Loss<'_, 'a> {
                 Some((samples, due)) => {
                     let message =
                         format!("the ring of event \"{name}\" ended full with {samples} of {due} samples, {REMEDY}");
-                    Failure::new(KEY, message).comparing(0, due - samples)
+                    Failure::new(FailureKey::invariant(KEY), message).counting(due - samples)
                 }
                 None => Failure::new(
-                    KEY,
+                    FailureKey::invariant(KEY),
                     format!("the ring of event \"{name}\" ended full, so records may be lost, {REMEDY}"),
                 ),
             };
@@ -129,9 +129,7 @@ impl<'a> Loss<'_, 'a> {
                 && !self.admits(record_type::LOST_SAMPLES, &event.into_iter().collect())
         });
         events.first()?;
-        self.report("invariant.lost_samples", |row| {
-            row.is_record(record_type::LOST_SAMPLES) && events.contains(&row.event)
-        })
+        self.report("lost_samples", |row| row.is_record(record_type::LOST_SAMPLES) && events.contains(&row.event))
     }
 
     fn cut_trace(&self) -> Option<Finding<'a>> {
@@ -153,7 +151,8 @@ impl<'a> Loss<'_, 'a> {
             });
         }
         if cut.first.is_some() {
-            let failure = Failure::new("invariant.truncated", format!("the AUX area was truncated, {REMEDY}"));
+            let failure =
+                Failure::new(FailureKey::invariant("truncated"), format!("the AUX area was truncated, {REMEDY}"));
             return Finding::showing(failure, cut, fields::AUX_OFFSET);
         }
         // A cut leaves errors in the trace, and an error does not say whose trace it is in.
@@ -164,7 +163,7 @@ impl<'a> Loss<'_, 'a> {
         let message =
             format!("the trace has {}, and the spec does not mention `trace_errors`", counted(errors.len(), "error"));
         Finding::showing(
-            Failure::new("invariant.trace_errors", message).comparing(0, errors.len()),
+            Failure::new(FailureKey::invariant("trace_errors"), message).counting(errors.len()),
             errors,
             results::MESSAGE,
         )
@@ -276,7 +275,7 @@ fn pins(expectation: &Expectation) -> bool {
 }
 
 /// Gives the number of an event's samples, and the number that its count calls for, if it has one fixed period.
-pub(super) fn samples_and_due(spec: &Spec, evidence: &Evidence<'_>, event: usize) -> Option<(i128, i128)> {
+fn samples_and_due(spec: &Spec, evidence: &Evidence<'_>, event: usize) -> Option<(i128, i128)> {
     let attr = &evidence.events.get(event)?.attr;
     let period = Some(attr.get(attr::SAMPLE_PERIOD))
         .filter(|&period| period > 0 && !attr.has(attr::FREQ) && !spec.changes_period(event))?;

@@ -122,7 +122,7 @@ fn all_and_any_not_never_agree() {
             let [one, other] = [&all, &any_not].map(|expectation| recording.expecting(expectation));
             // A row that cannot be compared fails `all`. It fails `any` too, unless another row settles that.
             let is_undecided = |failures: &[crate::judge::Failure]| {
-                failures.iter().any(|failure| failure.key.contains("incomparable"))
+                failures.iter().any(|failure| failure.key.to_string().contains("incomparable"))
             };
             if is_undecided(&other.failures) {
                 prop_assert_eq!(one.verdict, Verdict::Fail);

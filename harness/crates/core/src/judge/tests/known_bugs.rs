@@ -27,6 +27,51 @@ fn it_excuses_only_the_expectations_that_it_replaces() {
 }
 
 #[test]
+fn it_replaces_only_its_own_selection_and_assertion() {
+    let recording = Recording::of(&["period: 1, addr: 8"]).counter(&[[1, 0]]);
+    let wrong = "expect: [{ samples: { event: faults, addr: 8 }, all: { period: 1 }, any: { period: 1 } }]";
+    for (right, wanted) in [
+        ("samples: { event: faults, addr: 8 }, all: { period: 2 }", Xfail),
+        ("samples: { addr: 8, event: faults }, all: { period: 2 }, any: { period: 2 }", Xfail),
+        ("samples: faults, all: { period: 2 }", Fail),
+        ("records: { event: faults, addr: 8 }, all: { period: 2 }", Fail),
+        ("samples: { event: faults, addr: 8 }, each: addr, all: { period: 2 }", Fail),
+        ("samples: { event: faults, addr: 8 }, is: { period: 2 }", Fail),
+        ("samples: { event: faults, addr: 8 }, all: { period: 2, addr: 9 }", Fail),
+        ("samples: { event: faults, addr: 8 }, any: { period: 1, addr: 9 }", Fail),
+        ("samples: { event: faults, addr: 8 }, all: { period: 2 }, count: 2", Fail),
+    ] {
+        assert_eq!(verdict(&recording, &format!("{{ {right} }}"), wrong), wanted, "{right}");
+    }
+}
+
+#[test]
+fn one_assertion_of_the_bug_replaces_one_of_the_spec() {
+    let right = "{ samples: faults, any: { period: 2 } }, { samples: faults, any: { period: 3 } }";
+    let wrong = "{ samples: faults, any: { period: 1 } }";
+    let recording = Recording::of(&["period: 1"]);
+    assert_eq!(verdict(&recording, right, &format!("expect: [{wrong}]")), Fail);
+    assert_eq!(verdict(&recording, right, &format!("expect: [{wrong}, {wrong}]")), Xfail);
+}
+
+#[test]
+fn a_wrong_count_excuses_no_samples() {
+    let recording = Recording::of(&["period: 1"]).counter(&[[1, 0]]);
+    let right = "{ counter: faults, is: { value: 2 } }, { samples: faults, count: 2 }";
+    let wrong = "{ counter: faults, is: { value: 1 } }";
+    assert_eq!(verdict(&recording, right, &format!("expect: [{wrong}]")), Fail);
+    assert_eq!(verdict(&recording, right, &format!("expect: [{wrong}, {{ samples: faults, count: 1 }}]")), Xfail);
+}
+
+#[test]
+fn a_count_replaces_the_wish_for_at_least_one_row() {
+    let wrong = "expect: [{ records: COMM, count: 0 }]";
+    assert_eq!(verdict(&Recording::of(&[""]), "{ records: COMM }", wrong), Xfail);
+    assert_eq!(verdict(&Recording::of(&[""]), "{ records: COMM, count: 3 }", wrong), Xfail);
+    assert_eq!(verdict(&Recording::of(&[""]), "{ records: COMM, all: { misc: 0 } }", wrong), Fail);
+}
+
+#[test]
 fn it_may_name_further_expectations() {
     let right = "{ samples: faults, count: 2 }, { records: COMM, name: names }";
     let wrong = "expect: [{ samples: faults, count: 1 }]";

@@ -5,7 +5,7 @@ use super::recording::Recording;
 #[track_caller]
 fn assert_breaks(recording: &Recording, laws: &[&str]) {
     let failures = recording.outcome("laws: true\n").failures;
-    assert_eq!(Vec::from_iter(failures.iter().map(|failure| failure.key.as_str())), laws, "{failures:?}");
+    assert_eq!(Vec::from_iter(failures.iter().map(|failure| failure.key.to_string())), laws, "{failures:?}");
 }
 
 #[test]

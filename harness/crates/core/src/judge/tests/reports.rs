@@ -35,7 +35,7 @@ fn a_failure_names_its_assertion_and_points_at_it() {
         let line = format!("  - {{ samples: faults, {assertion} }}");
         let outcome = recording.outcome(&format!("expect:\n{line}"));
         let [failure] = &outcome.failures[..] else { panic!("`{assertion}` gave {:?}", outcome.failures) };
-        assert_eq!(failure.key, format!("samples[faults].{key}"));
+        assert_eq!(failure.key.to_string(), format!("samples[faults].{key}"));
         assert!(line[failure.column.unwrap() - 1..].starts_with(place), "`{assertion}` gave {failure:?}");
         assert!(outcome.details.contains(&format!("{label}\n")), "`{assertion}` gave\n{}", outcome.details);
     }
@@ -44,7 +44,7 @@ fn a_failure_names_its_assertion_and_points_at_it() {
 #[test]
 fn an_empty_selection_is_blamed_and_not_its_assertion() {
     let outcome = Recording::of(&[""]).outcome("expect:\n  - { samples: second, count: 1 }");
-    assert_eq!((&*outcome.failures[0].key, outcome.failures[0].column), ("samples[second]", Some(7)));
+    assert_eq!((&*outcome.failures[0].key.to_string(), outcome.failures[0].column), ("samples[second]", Some(7)));
     assert!(outcome.details.contains("this selects nothing"), "{}", outcome.details);
     assert!(outcome.details.contains("1 of 1  faults"), "the rows on offer are not shown:\n{}", outcome.details);
 }

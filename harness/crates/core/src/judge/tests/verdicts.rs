@@ -52,7 +52,7 @@ fn a_known_errno_excuses_only_a_stop_with_that_errno() {
 #[test]
 fn an_expected_failure_keeps_its_data_and_another_failure_says_that_it_is_another() {
     let spec = with_bug("kernel: '6.1'", "expect: [{ samples: faults, count: 1 }]");
-    assert_eq!(Recording::of(&[""]).outcome(&spec).failures[0].key, "samples[faults].count");
+    assert_eq!(Recording::of(&[""]).outcome(&spec).failures[0].key.to_string(), "samples[faults].count");
     let other = Recording::of(&["", "", ""]).outcome(&spec);
     assert_eq!(other.notes, ["this is not the wrong result of the known bug somewhere"]);
 }
@@ -71,8 +71,8 @@ fn failures(recording: &Recording, rest: &str) -> Vec<String> {
             "{}{}: {:?} {:?}",
             failure.key,
             place.unwrap_or_default(),
-            failure.wanted.unwrap(),
-            failure.seen.unwrap()
+            failure.wanted.unwrap().text,
+            failure.seen.unwrap().text
         )
     };
     recording.outcome(rest).failures.into_iter().map(show).collect()
@@ -104,4 +104,23 @@ fn a_key_stays_the_same_whatever_is_seen_and_wherever_it_is_written() {
         outcome.failures[0].key.clone()
     };
     assert_eq!(key("period: 1", ""), key("period: 2", "\n\n"));
+}
+
+#[test]
+fn only_expectations_that_could_share_a_key_are_numbered() {
+    let assertions =
+        ["all: { period: 1 }", "all: { addr: 9 }", "all: { period: 2 }", "any: { period: 2 }", "all: { period: 3 }"];
+    let expect: String =
+        assertions.iter().map(|assertion| format!("  - {{ samples: faults, {assertion} }}\n")).collect();
+    let failures = Recording::of(&["period: 1, addr: 8"]).outcome(&format!("expect:\n{expect}")).failures;
+    let keys = Vec::from_iter(failures.iter().map(|failure| failure.key.to_string().replace("samples[faults].", "")));
+    assert_eq!(keys, ["all.addr", "all.period#2", "any.period", "all.period#3"]);
+}
+
+#[test]
+fn a_failure_keeps_its_numbers_when_it_is_stored() {
+    let expect = "expect: [{ samples: faults, count: '> 1K', all: { period: 4K }, sum: { addr: 0 } }]";
+    let failures = Recording::of(&["period: 1, addr: 18446744073709551615"; 2]).outcome(expect).failures;
+    assert_eq!(Vec::from_iter(failures.iter().map(Failure::distance)), [None, Some(4095), Some((1 << 65) - 2)]);
+    assert_eq!(serde_json::from_value::<Vec<Failure>>(serde_json::to_value(&failures).unwrap()).unwrap(), failures);
 }

@@ -1,7 +1,7 @@
 //! Writes one row as one line, with nothing in it that differs between healthy runs.
 
-use super::fold::Line;
 use super::masks::Masks;
+use super::rows::{Line, Members, Written};
 use crate::judge::evidence::naming::{hex_bytes, size};
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row};
 use crate::spec::expect::{Path, Subject};
@@ -38,30 +38,28 @@ impl<'a> Cell<'a> {
 }
 
 impl Writer<'_> {
-    pub fn head(&self, row: &Row) -> String {
-        let kind = row.kind_name();
-        match row.event.and_then(|event| self.evidence.events.get(event)) {
-            Some(event) => format!("{kind} {} ", self.evidence.text(Role::Text, &event.name)),
-            None => format!("{kind} "),
-        }
+    /// Starts a row's line, with no fields.
+    pub fn head(&self, row: &Row) -> Line {
+        let event = row.event.and_then(|event| self.evidence.events.get(event));
+        let event = event.map(|event| self.evidence.text(Role::Text, &event.name));
+        Line { kind: row.kind_name(), event, ..Line::default() }
     }
 
     pub fn line(&self, row: &Row) -> Line {
-        let mut line = Line::default();
-        line.text(&self.head(row));
+        let mut line = self.head(row);
         if self.fields.is_empty() {
             for (name, field, value) in self.listed(row) {
-                self.named_value(name, Cell::new(row, name, field), value, &mut line);
+                self.named_value(name, Cell::new(row, name, field), value, &mut line.fields);
             }
         }
         for path in self.fields {
             let Some(value) = row.value(path) else { continue };
-            line.text(&format!(" {path}="));
-            if path.is_derived() {
-                line.text(&self.evidence.show(path.field(), &value));
+            let written = if path.is_derived() {
+                Written::Word(self.evidence.show(path.field(), &value))
             } else {
-                self.value(Cell::new(row, &path.declared(), path.field_among(&row.table())), &value, &mut line);
-            }
+                self.value(Cell::new(row, &path.declared(), path.field_among(&row.table())), &value)
+            };
+            line.fields.push((path.to_string(), written));
         }
         line
     }
@@ -94,63 +92,57 @@ impl Writer<'_> {
         }
     }
 
-    fn named_value(&self, name: &str, cell: Cell<'_>, value: &Value, line: &mut Line) {
+    fn named_value(&self, name: &str, cell: Cell<'_>, value: &Value, written: &mut Members) {
         match value {
             Value::Bool(false) => {}
-            Value::Bool(true) => line.text(&format!(" {name}")),
-            Value::Map(trailer) if cell.field == fields::SAMPLE_ID => self.trailer(cell, trailer, line),
-            _ => {
-                line.text(&format!(" {name}="));
-                self.value(cell, value, line);
-            }
+            Value::Bool(true) => written.push((name.to_owned(), Written::Flag(true))),
+            Value::Map(trailer) if cell.field == fields::SAMPLE_ID => self.trailer(cell, trailer, written),
+            _ => written.push((name.to_owned(), self.value(cell, value))),
         }
     }
 
     /// Writes the trailer. The trailer's members stand in the line already, unless the body has other values for them.
-    fn trailer(&self, cell: Cell<'_>, trailer: &Fields, line: &mut Line) {
+    fn trailer(&self, cell: Cell<'_>, trailer: &Fields, written: &mut Members) {
         for (name, value) in trailer {
             if name != fields::TIME.name && field(&cell.row.fields, name) != Some(value) {
                 let path = format!("{}.{name}", cell.path);
-                self.named_value(&path, Cell { path: &path, field: cell.field.member(name), ..cell }, value, line);
+                self.named_value(&path, Cell { path: &path, field: cell.field.member(name), ..cell }, value, written);
             }
         }
     }
 
-    pub fn value(&self, cell: Cell<'_>, value: &Value, line: &mut Line) {
+    pub fn value(&self, cell: Cell<'_>, value: &Value) -> Written {
         match (value, value.number()) {
             // A relation stands in place of a number.
             (Value::Text(word), _) if matches!(cell.field.varies, Varies::UnlessExact | Varies::UnlessZero) => {
-                line.text(word)
+                Written::Word(word.to_string())
             }
-            _ if self.masks.hides(cell) => line.text(MASK),
-            (Value::Map(members), _) => self.members(cell, members, line),
+            _ if self.masks.hides(cell) => Written::Word(MASK.to_owned()),
+            (Value::Map(members), _) => self.members(cell, members),
             (Value::List(items), _) => {
-                line.text("[");
-                for (index, item) in items.iter().enumerate() {
-                    line.text(if index > 0 { ", " } else { "" });
-                    self.value(Cell { counted: self.group_member(cell.row, index, items.len()), ..cell }, item, line);
-                }
-                line.text("]");
+                let counted = |index| self.group_member(cell.row, index, items.len());
+                let item = |(index, item)| self.value(Cell { counted: counted(index), ..cell }, item);
+                Written::List(items.iter().enumerate().map(item).collect())
             }
             (Value::Bytes(bytes), _) => {
                 let names =
                     cell.row.get(results::IDS).and_then(Value::as_str).filter(|_| cell.field == results::CALL_DATA);
-                line.text(&names.map_or_else(|| hex_bytes(bytes), |names| format!("[{names}]")));
+                Written::Word(names.map_or_else(|| hex_bytes(bytes), |names| format!("[{names}]")))
             }
-            (_, Some(number)) if self.evidence.has_ledger() => self.number(cell, value, number, line),
-            _ => line.text(&self.evidence.show_of(Some(cell.row), cell.field, value)),
+            (_, Some(number)) if self.evidence.has_ledger() => self.number(cell, value, number),
+            _ => Written::Word(self.evidence.show_of(Some(cell.row), cell.field, value)),
         }
     }
 
-    fn members(&self, cell: Cell<'_>, members: &Fields, line: &mut Line) {
-        line.text("{");
-        for (name, value) in members {
+    fn members(&self, cell: Cell<'_>, all: &Fields) -> Written {
+        let mut members = Members::new();
+        for (name, value) in all {
             let (path, field) = (format!("{}.{name}", cell.path), cell.field.member(name));
             if field.listing != Listing::Never {
-                self.named_value(name, Cell { path: &path, field, ..cell }, value, line);
+                self.named_value(name, Cell { path: &path, field, ..cell }, value, &mut members);
             }
         }
-        line.text(" }");
+        Written::Members { members }
     }
 
     /// Finds the event at this place in a group's read. If some have left the group, any that varies stands for all.
@@ -163,22 +155,22 @@ impl Writer<'_> {
     }
 
     /// Offsets in a region, counts and a tracepoint's plain numbers stay numbers, so that lines can fold.
-    fn number(&self, Cell { row, field, .. }: Cell<'_>, value: &Value, seen: i128, line: &mut Line) {
+    fn number(&self, Cell { row, field, .. }: Cell<'_>, value: &Value, seen: i128) -> Written {
         let may_be_address = matches!(field.role, Role::Address | Role::Traced);
         let place =
             u64::try_from(seen).ok().filter(|_| may_be_address).and_then(|address| self.evidence.place(address));
         let symbol = row.symbol_at(seen).filter(|_| field.role == Role::Address);
         let place = place.or(symbol.map(|symbol| (symbol.name.as_str(), symbol.offset)));
         if let Some((region, offset)) = place.filter(|_| !field.is_code) {
-            line.text(&format!("{}+", self.evidence.text(Role::Symbol, region)));
-            return line.number(offset.into(), true);
+            let offset_in = Some(self.evidence.text(Role::Symbol, region));
+            return Written::Number { first: offset.into(), step: 0, offset_in };
         }
         let name = self.evidence.name(field.role, seen);
         let is_plain_traced = field.role == Role::Traced && !matches!(value, Value::Hex(_)) && name.is_none();
         if field.varies == Varies::UnlessExact || is_plain_traced {
-            return line.number(seen, false);
+            return Written::Number { first: seen, step: 0, offset_in: None };
         }
-        line.text(&match (field.varies, field.role) {
+        Written::Word(match (field.varies, field.role) {
             (Varies::WithFile(part), _) => self.file_identity(row, part, seen),
             _ if seen == 0 && field.role != Role::Prot => "0".to_owned(),
             (Varies::UnlessZero, _) => MASK.to_owned(),
@@ -187,7 +179,7 @@ impl Writer<'_> {
                 name.unwrap_or_else(|| OTHER_TASK.to_owned())
             }
             _ => self.evidence.show_of(Some(row), field, value),
-        });
+        })
     }
 
     /// Gives the file's name if the number is that file's, as the ledger has it.

@@ -5,9 +5,11 @@ mod line;
 mod masks;
 mod read;
 mod relations;
+mod rows;
 mod shape;
 
-pub use read::{WrittenRow, read as read_transcript};
+pub use read::read as read_transcript;
+pub use rows::{RowRun, WrittenRow, print as print_transcript, unfold};
 
 use super::evidence::{Evidence, Matching, Row};
 use crate::spec::Spec;
@@ -19,9 +21,10 @@ pub(super) use masks::Masks;
 use perfspec_records::decode::Wanted;
 use std::collections::BTreeMap;
 
-pub fn transcript(spec: &Spec, evidence: &Evidence<'_>) -> Option<String> {
+/// Gives the rows of the transcript, or nothing if the spec has none.
+pub fn rows(spec: &Spec, evidence: &Evidence<'_>) -> Option<Vec<RowRun>> {
     let writer = Writer { evidence, masks: Masks::new(spec, evidence), fields: &spec.snapshot.fields };
-    let text = match spec.snapshot.kind {
+    Some(match spec.snapshot.kind {
         SnapshotKind::None => return None,
         SnapshotKind::Shape => shape::shape(spec, &writer),
         SnapshotKind::Relations => {
@@ -30,16 +33,19 @@ pub fn transcript(spec: &Spec, evidence: &Evidence<'_>) -> Option<String> {
                 rows.iter().for_each(|row| section.push(spec, row, &writer));
                 section.finish()
             };
-            relations::Relations::new(spec, evidence, &writer.masks).sections().into_iter().map(of_section).collect()
+            relations::Relations::new(spec, evidence, &writer.masks)
+                .sections()
+                .into_iter()
+                .flat_map(of_section)
+                .collect()
         }
         SnapshotKind::Transcript => sections(spec, &writer),
-    };
-    Some(if text.is_empty() { "nothing\n".to_owned() } else { text })
+    })
 }
 
 /// Gives each event's records in time order, and then what the steps saw. Events that fire together are kept
 /// apart, because the kernel promises no order among them.
-fn sections(spec: &Spec, writer: &Writer<'_>) -> String {
+fn sections(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
     let is_news = |row: &&Row| match row.subject() {
         Subject::Attr => row.get(results::FAILS).is_some(),
         // An event that the hardware forced is not on every machine.
@@ -62,7 +68,7 @@ fn sections(spec: &Spec, writer: &Writer<'_>) -> String {
             evidence.all_results().filter(is_news).for_each(add);
         }
     }
-    sections.into_values().map(Section::finish).collect()
+    sections.into_values().flat_map(Section::finish).collect()
 }
 
 /// Its lines are sorted by the value that `each` names, since which task or CPU comes first is chance.
@@ -75,7 +81,7 @@ impl Section {
         self.0.entry(key).or_default().push(writer.line(row));
     }
 
-    fn finish(self) -> String {
+    fn finish(self) -> Vec<RowRun> {
         let mut folders = self.0.into_values();
         let mut whole = folders.next().unwrap_or_default();
         folders.for_each(|folder| whole.append(folder));

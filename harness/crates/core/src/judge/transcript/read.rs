@@ -1,92 +1,75 @@
-//! Reads a transcript back into rows, so that two can be compared field by field.
+//! Reads the text of a snapshot into rows. A run's own transcript is data from the start, and is never read back.
 
-use crate::judge::evidence::naming::size;
+use super::rows::{Line, Members, NOTHING, RowRun, Share, Written};
 use crate::spec::syntax::scalar::parse_number;
 
-/// A folded line gives no more rows than this. Its `times` still says how many there were.
-const MOST_UNFOLDED: usize = 2000;
+/// Members nest only a few levels deep, and this limit keeps a damaged file from using up the stack.
+const DEEPEST: usize = 8;
 
-/// A row of a transcript, as it is written there.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WrittenRow {
-    /// A record type such as `MMAP2`, or a noun such as `counter`.
-    pub kind: String,
-    pub event: String,
-    /// Each field's dotted path and its value. A flag has the value `true`.
-    pub fields: Vec<(String, String)>,
-    /// How many rows it stands for.
-    pub times: usize,
-}
-
-/// Gives the rows in order, with folded lines unfolded. A line that is no row is taken for a kind with no fields.
-pub fn read(transcript: &str) -> Vec<WrittenRow> {
-    let (mut rows, mut lines) = (Vec::new(), transcript.lines().peekable());
-    while let Some(line) = lines.next() {
-        let turns = line.strip_prefix("in turn, x").and_then(|rest| rest.strip_suffix(':')?.parse().ok());
-        let repeats = line.rsplit_once("  x").and_then(|(line, times)| Some((line, times.parse().ok()?)));
-        let (turn, times): (Vec<&str>, usize) = match (turns, repeats) {
-            (Some(times), _) => (std::iter::from_fn(|| lines.next_if(|line| line.starts_with(' '))).collect(), times),
-            (None, Some((line, times))) => (vec![line], times),
-            (None, None) => (vec![line], 1),
-        };
-        let unfolded = times.min(MOST_UNFOLDED);
-        for index in 0..unfolded {
-            let times = if index + 1 == unfolded { times - index } else { 1 };
-            rows.extend(turn.iter().map(|line| row(&at_step(line.trim(), index), times)));
-        }
-    }
-    rows.retain(|row| !["", "nothing"].contains(&row.kind.as_str()));
-    rows
-}
-
-/// Replaces each `FIRST..LAST step STEP` with its value in one row.
-fn at_step(mut line: &str, index: usize) -> String {
-    let is_in_number = |symbol: char| symbol.is_ascii_alphanumeric() || symbol == '-';
-    let mut text = String::new();
-    while let Some((before, after)) = line.split_once(" step ") {
-        let (step, rest) = after.split_at(after.find(|symbol| !is_in_number(symbol)).unwrap_or(after.len()));
-        let start = before.rsplit_once("..").map_or(before, |(start, _)| start);
-        let (head, first) = start.split_at(start.trim_end_matches(is_in_number).len());
-        let moved = || parse_number(first)?.checked_add(parse_number(step)?.checked_mul(index as i128)?);
-        text += &match moved() {
-            Some(number) if head.ends_with('+') => format!("{head}{}", size(number)),
-            Some(number) => format!("{head}{number}"),
-            None => format!("{before} step {step}"),
-        };
-        line = rest;
-    }
-    text + line
-}
-
-fn row(line: &str, times: usize) -> WrittenRow {
-    let (head, body) = line.split_once("  ").unwrap_or((line, ""));
-    let (kind, event) = head.rsplit_once(' ').unwrap_or((head, ""));
-    let mut fields = Vec::new();
-    add_fields("", body, &mut fields);
-    WrittenRow { kind: kind.to_owned(), event: event.to_owned(), fields, times }
-}
-
-fn add_fields(parent: &str, text: &str, fields: &mut Vec<(String, String)>) {
-    for word in split_outside_brackets(text, ' ') {
-        let (name, value) = word.split_once('=').unwrap_or((word, "true"));
-        let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
-        let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
-        match (inside('{', '}'), inside('[', ']')) {
-            // Members nest only a few levels deep, and the limit keeps a damaged file from using up the stack.
-            _ if path.len() > 100 => fields.push((path, value.to_owned())),
-            (Some(members), _) => add_fields(&path, members, fields),
-            (_, Some(items)) if items.starts_with('{') => {
-                for item in split_outside_brackets(items, ',') {
-                    add_fields(
-                        &path,
-                        item.strip_prefix('{').and_then(|item| item.strip_suffix('}')).unwrap_or(item),
-                        fields,
-                    );
-                }
+/// A line that is no row is taken for a kind with no fields.
+pub fn read(text: &str) -> Vec<RowRun> {
+    let mut lines = text.lines().map(str::trim_end).filter(|line| !["", NOTHING].contains(line)).peekable();
+    let mut runs = Vec::new();
+    while let Some(first) = lines.next() {
+        let indented = std::iter::from_fn(|| lines.next_if(|line| line.starts_with(' '))).map(str::trim_start);
+        let turns = first.strip_prefix("in turn, x").and_then(|rest| rest.strip_suffix(':')?.parse().ok());
+        let repeats = first.rsplit_once("  x").and_then(|(line, times)| Some((line, times.parse().ok()?)));
+        runs.push(match (turns, repeats.unwrap_or((first, 1))) {
+            (Some(times), _) => RowRun { lines: indented.map(line).collect(), times },
+            (None, (own, times)) => {
+                RowRun { lines: vec![Line { shares: indented.map(share).collect(), ..line(own) }], times }
             }
-            _ => fields.push((path, value.to_owned())),
-        }
+        });
     }
+    runs
+}
+
+fn line(text: &str) -> Line {
+    let (head, body) = text.split_once("  ").unwrap_or((text, ""));
+    let (kind, event) = head.rsplit_once(' ').map_or((head, None), |(kind, event)| (kind, Some(event.to_owned())));
+    Line { kind: kind.to_owned(), event, fields: members(body, 0), shares: Vec::new() }
+}
+
+fn share(text: &str) -> Share {
+    let (share, body) = text.trim_start_matches("in ").split_once(':').unwrap_or((text, ""));
+    Share { share: share.to_owned(), fields: members(body, 0) }
+}
+
+fn members(text: &str, depth: usize) -> Members {
+    let (mut words, mut members) = (split_outside_brackets(text, ' ').peekable(), Members::new());
+    while let Some(word) = words.next() {
+        let Some((name, own)) = word.split_once('=') else {
+            members.push((word.to_owned(), Written::Flag(true)));
+            continue;
+        };
+        // A value goes on past a space in `0..8K step 4K` and in `first + 1`.
+        let mut whole = own.to_owned();
+        while let Some(joint) = words.next_if(|word| ["step", "+", "-", "*", "/", "|"].contains(word)) {
+            whole = format!("{whole} {joint} {}", words.next().unwrap_or_default());
+        }
+        members.push((name.to_owned(), value(&whole, depth)));
+    }
+    members
+}
+
+fn value(text: &str, depth: usize) -> Written {
+    let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close).filter(|_| depth < DEEPEST);
+    match (inside('{', '}'), inside('[', ']')) {
+        (Some(inner), _) => Written::Members { members: members(inner, depth + 1) },
+        (_, Some(items)) => {
+            Written::List(split_outside_brackets(items, ',').map(|item| value(item, depth + 1)).collect())
+        }
+        _ => moving_number(text).unwrap_or_else(|| Written::Word(text.to_owned())),
+    }
+}
+
+/// Reads `FIRST..LAST step STEP`, where a region may stand in front.
+fn moving_number(text: &str) -> Option<Written> {
+    let (range, step) = text.rsplit_once(" step ")?;
+    let (start, _) = range.rsplit_once("..")?;
+    let (offset_in, first) =
+        start.rsplit_once('+').map_or((None, start), |(region, first)| (Some(region.to_owned()), first));
+    Some(Written::Number { first: parse_number(first)?, step: parse_number(step)?, offset_in })
 }
 
 fn split_outside_brackets(text: &str, separator: char) -> impl Iterator<Item = &str> {
@@ -105,8 +88,14 @@ fn split_outside_brackets(text: &str, separator: char) -> impl Iterator<Item = &
 
 #[cfg(test)]
 mod tests {
+    use super::super::rows::{WrittenRow, unfold};
+
+    fn rows(text: &str) -> Vec<WrittenRow> {
+        unfold(&super::read(text))
+    }
+
     fn values(transcript: &str, field: &str) -> Vec<String> {
-        let fields = super::read(transcript).into_iter().flat_map(|row| row.fields);
+        let fields = rows(transcript).into_iter().flat_map(|row| row.fields);
         fields.filter(|(name, _)| name == field).map(|(_, value)| value).collect()
     }
 
@@ -116,7 +105,7 @@ mod tests {
         assert_eq!(values(text, "addr"), ["heap+0", "heap+4K", "heap+8K"]);
         assert_eq!(values(text, "read.value"), ["5", "3", "1"]);
         let turns = "in turn, x3:\n  SWITCH all  out\n  SWITCH all\ncounter all  value=0\n";
-        assert_eq!(super::read(turns).len(), 7);
+        assert_eq!(rows(turns).len(), 7);
         assert_eq!(values(turns, "out").len(), 3);
     }
 
@@ -130,7 +119,7 @@ mod tests {
 
     #[test]
     fn a_long_run_keeps_its_count() {
-        let rows = super::read("SAMPLE faults  ip=touch  x99999999999\n");
+        let rows = rows("SAMPLE faults  ip=touch  x99999999999\n");
         assert_eq!(rows.iter().map(|row| row.times).sum::<usize>(), 99_999_999_999);
     }
 }

@@ -1,7 +1,7 @@
 //! The snapshot of statistical sampling: only facts that hold in every run, and no counts.
 
-use super::fold::{Line, fold};
 use super::line::{Cell, MASK, Writer};
+use super::rows::{Line, Members, RowRun, Share, Written};
 use crate::judge::evidence::{Matching, Row};
 use crate::spec::Spec;
 use crate::spec::expect::{Assertion, Condition, Expectation, Matcher, Path, Selection, Subject};
@@ -10,7 +10,7 @@ use perfspec_records::decode::Wanted;
 use perfspec_records::value::{Value, field};
 
 /// Writes a line for each expectation that is sure to select records: its fields, and the values that all share.
-pub fn shape(spec: &Spec, writer: &Writer<'_>) -> String {
+pub fn shape(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
     let matching = Matching::new(writer.evidence);
     let mut lines = Vec::new();
     for expectation in &spec.expect {
@@ -19,7 +19,7 @@ pub fn shape(spec: &Spec, writer: &Writer<'_>) -> String {
         }
     }
     lines.dedup();
-    lines.concat()
+    lines.into_iter().map(|line| RowRun { lines: vec![line], times: 1 }).collect()
 }
 
 /// What the selected rows have in common.
@@ -61,7 +61,7 @@ fn may_select_nothing(expectation: &Expectation, matching: &Matching<'_>) -> boo
     })
 }
 
-fn line(spec: &Spec, expectation: &Expectation, rows: &Common, writer: &Writer<'_>) -> Option<String> {
+fn line(spec: &Spec, expectation: &Expectation, rows: &Common, writer: &Writer<'_>) -> Option<Line> {
     let (first, selection) = (rows.first.as_ref()?, &expectation.selection);
     let narrows_to_one = |field| selection.words(field).is_some_and(|words| words.len() == 1);
     let is_one_layout = (narrows_to_one(fields::EVENT) || writer.evidence.events.len() == 1)
@@ -77,25 +77,26 @@ fn line(spec: &Spec, expectation: &Expectation, rows: &Common, writer: &Writer<'
             _ => {}
         }
     }
-    let mut text = if is_one_layout { writer.head(first) } else { format!("{}s ", selection.subject.noun()) };
-    text.extend(stated.iter().copied().map(words));
+    let of_any_layout = || Line { kind: format!("{}s", selection.subject.noun()), ..Line::default() };
+    let mut line = if is_one_layout { writer.head(first) } else { of_any_layout() };
+    line.fields.extend(stated.iter().copied().map(words));
     if is_one_layout {
         let mentioned: Vec<&Condition> = stated.iter().copied().chain(shares.iter().flat_map(|(of, _)| *of)).collect();
-        text += &other_fields(spec, first, rows, &mentioned, writer);
+        line.fields.extend(other_fields(spec, first, rows, &mentioned, writer));
     }
     for (of, percent) in shares {
-        text = format!("{}\n  in {}:{}", text.trim_end(), percent.written, of.iter().map(words).collect::<String>());
+        line.shares.push(Share { share: percent.written.clone(), fields: of.iter().map(words).collect() });
     }
-    Some(format!("{}\n", text.trim_end()))
+    Some(line)
 }
 
 /// Lists the fields that every row has and no condition mentions.
-fn other_fields(spec: &Spec, first: &Row, rows: &Common, mentioned: &[&Condition], writer: &Writer<'_>) -> String {
+fn other_fields(spec: &Spec, first: &Row, rows: &Common, mentioned: &[&Condition], writer: &Writer<'_>) -> Members {
     let is_one_task = spec.script.tasks == 1
         && spec.names.commands.is_empty()
         && spec.events.iter().all(|event| !event.is_cpu_wide());
     let names_task = |info: FieldInfo| [fields::TASK.name, fields::PID.name, fields::TID.name].contains(&info.name);
-    let mut text = String::new();
+    let mut others = Members::new();
     for (name, info, seen) in writer.listed(first) {
         let is_mentioned = mentioned.iter().any(|condition| condition.path.first_name() == Some(name));
         let is_in_all = rows.fields.iter().any(|(own, ..)| own == name);
@@ -109,19 +110,19 @@ fn other_fields(spec: &Spec, first: &Row, rows: &Common, mentioned: &[&Condition
         }
         // The spec decides the task and the event's ids, though it may not assert them.
         let is_decided = is_one_task && (matches!(info.role, Role::TaskName | Role::Id) || name == fields::ID.name);
-        let mut value = Line::default();
-        if !is_decided {
-            value.text(MASK);
+        let value = if !is_decided {
+            Written::Word(MASK.to_owned())
         } else if rows.fields.iter().any(|(own, _, is_same)| own == name && *is_same) {
-            writer.value(Cell::new(first, name, info), seen, &mut value);
+            writer.value(Cell::new(first, name, info), seen)
         } else {
-            value.text("varies");
-        }
-        text += &format!(" {name}={}", fold([value]).trim_end());
+            Written::Word("varies".to_owned())
+        };
+        others.push((name.to_owned(), value));
     }
-    text
+    others
 }
 
-fn words(Condition { path, matcher, written, .. }: &Condition) -> String {
-    if matches!(matcher, Matcher::Is { .. }) { format!(" {path}={written}") } else { format!(" {path}=({written})") }
+fn words(Condition { path, matcher, written, .. }: &Condition) -> (String, Written) {
+    let word = if matches!(matcher, Matcher::Is { .. }) { written.clone() } else { format!("({written})") };
+    (path.to_string(), Written::Word(word))
 }

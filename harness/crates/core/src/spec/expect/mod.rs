@@ -1,6 +1,7 @@
 //! Expectations: a selection of rows, and what must be true of them.
 
 mod assertion;
+mod claim;
 mod expr;
 mod matcher;
 mod matcher_parser;
@@ -13,6 +14,7 @@ mod tokens;
 mod value_type;
 
 pub use assertion::{Asserted, Assertion, SequenceItem};
+pub use claim::Claim;
 pub use expr::{Aggregate, Expr, Join, Product, Scaling, Term};
 pub use matcher::{Condition, Matcher};
 pub use path::Path;

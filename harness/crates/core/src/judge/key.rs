@@ -1,0 +1,165 @@
+//! What failed, as a value. Its printed form is what reports show, result folders store and runner profiles match.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A key holds no line number and nothing that was seen, so it stays the same from run to run.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum FailureKey {
+    Expectation(ExpectationKey),
+    /// A step's call ended wrongly. The name is the step's own or its event's.
+    Step {
+        step: String,
+        name: Option<String>,
+    },
+    /// The workload crashed, hung or ended early.
+    Workload,
+    /// The check of every case that has this name.
+    Invariant(String),
+    Law {
+        law: String,
+        event: String,
+    },
+    /// The measure of this name has no value.
+    Measure(String),
+    Snapshot,
+    SnapshotMissing,
+    SnapshotUnstable,
+    /// The profile forbids a skip for want of this capability.
+    Skip(String),
+    /// The kernel logged a warning, in this function if the warning names one.
+    KernelWarning(Option<String>),
+    /// A guest died or hung.
+    KernelLost,
+    /// The failure comes from a result folder that stored only its message.
+    Unrecorded,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExpectationKey {
+    /// The selection, as in `samples[faults,addr=big]`.
+    pub selection: String,
+    /// The assertion, such as `all`. There is none if the selection was empty.
+    pub assertion: Option<String>,
+    pub field: Option<String>,
+    /// How many earlier expectations of the spec assert the same thing of the same selection.
+    pub earlier: usize,
+}
+
+impl ExpectationKey {
+    /// This word stands in place of the assertion for a condition that cannot be decided.
+    pub const INCOMPARABLE: &str = "incomparable";
+}
+
+impl FailureKey {
+    pub fn invariant(name: &str) -> FailureKey {
+        FailureKey::Invariant(name.to_owned())
+    }
+
+    pub fn law(law: &str, event: &str) -> FailureKey {
+        FailureKey::Law { law: law.to_owned(), event: event.to_owned() }
+    }
+}
+
+impl fmt::Display for FailureKey {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bracketed = |name: &Option<String>| name.as_ref().map(|name| format!("[{name}]")).unwrap_or_default();
+        match self {
+            FailureKey::Expectation(ExpectationKey { selection, assertion, field, earlier }) => {
+                out.write_str(selection)?;
+                assertion.iter().chain(field).try_for_each(|part| write!(out, ".{part}"))?;
+                if *earlier > 0 { write!(out, "#{}", earlier + 1) } else { Ok(()) }
+            }
+            FailureKey::Step { step, name } => write!(out, "step.{step}{}.errno", bracketed(name)),
+            FailureKey::Workload => out.write_str("workload"),
+            FailureKey::Invariant(name) => write!(out, "invariant.{name}"),
+            FailureKey::Law { law, event } => write!(out, "law.{law}[{event}]"),
+            FailureKey::Measure(name) => write!(out, "measure[{name}]"),
+            FailureKey::Snapshot => out.write_str("snapshot"),
+            FailureKey::SnapshotMissing => out.write_str("snapshot.missing"),
+            FailureKey::SnapshotUnstable => out.write_str("snapshot.unstable"),
+            FailureKey::Skip(capability) => write!(out, "skip[{capability}]"),
+            FailureKey::KernelWarning(function) => write!(out, "kernel.warning{}", bracketed(function)),
+            FailureKey::KernelLost => out.write_str("kernel.lost"),
+            FailureKey::Unrecorded => out.write_str("unrecorded"),
+        }
+    }
+}
+
+impl From<FailureKey> for String {
+    fn from(key: FailureKey) -> String {
+        key.to_string()
+    }
+}
+
+/// Reads a stored key.
+impl From<String> for FailureKey {
+    fn from(text: String) -> FailureKey {
+        use FailureKey::*;
+        // Only what stands in the brackets is a user's text, and it may hold anything.
+        let (head, name, tail) =
+            match text.split_once('[').and_then(|(head, rest)| Some((head, rest.rsplit_once(']')?))) {
+                Some((head, (name, tail))) => (head, Some(name.to_owned()), tail),
+                None => (&*text, None, ""),
+            };
+        let plain = [head, tail].concat();
+        let words: Vec<&str> = plain.splitn(3, '.').collect();
+        match (&words[..], name) {
+            (["step", step, "errno"], name) => Step { step: (*step).to_owned(), name },
+            (["workload"], None) => Workload,
+            (["invariant", name], None) => FailureKey::invariant(name),
+            (["law", law], Some(event)) => FailureKey::law(law, &event),
+            (["measure"], Some(name)) => Measure(name),
+            (["snapshot"], None) => Snapshot,
+            (["snapshot", "missing"], None) => SnapshotMissing,
+            (["snapshot", "unstable"], None) => SnapshotUnstable,
+            (["skip"], Some(capability)) => Skip(capability),
+            (["kernel", "warning"], function) => KernelWarning(function),
+            (["kernel", "lost"], None) => KernelLost,
+            (["unrecorded"], None) => Unrecorded,
+            (_, name) => {
+                let numbered = |(rest, number): (_, &str)| Some((rest, number.parse::<usize>().ok()?.checked_sub(1)?));
+                let (plain, earlier) = plain.rsplit_once('#').and_then(numbered).unwrap_or((&plain, 0));
+                let mut words = plain.splitn(3, '.').map(str::to_owned);
+                let selection =
+                    words.next().unwrap_or_default() + &name.map(|name| format!("[{name}]")).unwrap_or_default();
+                Expectation(ExpectationKey { selection, assertion: words.next(), field: words.next(), earlier })
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{ExpectationKey, FailureKey::*, *};
+
+    #[test]
+    fn a_stored_key_comes_back_as_it_was() {
+        let expectation = |selection: &str, parts: &[&str], earlier| {
+            let [assertion, field] = [0, 1].map(|index| parts.get(index).map(|&part| part.to_owned()));
+            Expectation(ExpectationKey { selection: selection.to_owned(), assertion, field, earlier })
+        };
+        for (key, text) in [
+            (expectation("samples", &[], 0), "samples"),
+            (expectation("samples", &["all", "regs_user.bx"], 1), "samples.all.regs_user.bx#2"),
+            (expectation("records[[a, b],comm=x.y]#3]", &["count"], 0), "records[[a, b],comm=x.y]#3].count"),
+            (Step { step: "open".into(), name: Some("faults".into()) }, "step.open[faults].errno"),
+            (Step { step: "unmap".into(), name: None }, "step.unmap.errno"),
+            (Workload, "workload"),
+            (FailureKey::invariant("loss"), "invariant.loss"),
+            (FailureKey::law("twins", "a"), "law.twins[a]"),
+            (Measure("cost".into()), "measure[cost]"),
+            (Snapshot, "snapshot"),
+            (SnapshotMissing, "snapshot.missing"),
+            (SnapshotUnstable, "snapshot.unstable"),
+            (Skip("event:a.b".into()), "skip[event:a.b]"),
+            (KernelWarning(Some("perf_a.cold".into())), "kernel.warning[perf_a.cold]"),
+            (KernelWarning(None), "kernel.warning"),
+            (KernelLost, "kernel.lost"),
+            (Unrecorded, "unrecorded"),
+        ] {
+            assert_eq!((key.to_string().as_str(), FailureKey::from(text.to_owned())), (text, key));
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! A transcript as data, and the text that it prints as. Result folders store both.
+
+use crate::judge::evidence::naming::size;
+use crate::judge::wide;
+use serde::{Deserialize, Serialize};
+use std::fmt::Write;
+
+/// The text of a transcript with no rows.
+pub(super) const NOTHING: &str = "nothing";
+/// A folded line unfolds to no more rows than this. The last one's `times` says how many are left.
+const MOST_UNFOLDED: usize = 2000;
+
+/// Lines that came `times` times in turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RowRun {
+    pub lines: Vec<Line>,
+    pub times: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Line {
+    /// A record type such as `MMAP2`, or a noun such as `counter`.
+    pub kind: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
+    #[serde(with = "in_order")]
+    pub fields: Members,
+    /// What only some of the rows have, in a `shape` snapshot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shares: Vec<Share>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    /// Words such as `>= 95%`.
+    pub share: String,
+    #[serde(with = "in_order")]
+    pub fields: Members,
+}
+
+pub type Members = Vec<(String, Written)>;
+
+/// A field's value, with nothing in it that differs between healthy runs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Written {
+    /// A flag that is set, which prints as its name alone.
+    Flag(bool),
+    Word(String),
+    List(Vec<Written>),
+    /// A number that moves by `step` from one turn of its run to the next. It may be an offset in a region or a symbol.
+    Number {
+        #[serde(with = "wide")]
+        first: i128,
+        #[serde(default, with = "wide", skip_serializing_if = "is_zero")]
+        step: i128,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        offset_in: Option<String>,
+    },
+    Members {
+        #[serde(with = "in_order")]
+        members: Members,
+    },
+}
+
+fn is_zero(number: &i128) -> bool {
+    *number == 0
+}
+
+impl Written {
+    /// Adds how far each number moves from here to `next`, and returns whether nothing else differs.
+    fn add_steps(&self, next: &Written, steps: &mut Vec<i128>) -> bool {
+        match (self, next) {
+            (Written::Number { first, offset_in, .. }, Written::Number { first: to, offset_in: theirs, .. }) => {
+                steps.push(to - first);
+                offset_in == theirs
+            }
+            (Written::List(ours), Written::List(theirs)) => {
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(one, next)| one.add_steps(next, steps))
+            }
+            (Written::Members { members }, Written::Members { members: theirs }) => add_steps(members, theirs, steps),
+            _ => self == next,
+        }
+    }
+
+    /// Calls `change` with each number and its step, in order.
+    fn change_numbers(&mut self, change: &mut impl FnMut(&mut i128, &mut i128)) {
+        match self {
+            Written::Number { first, step, .. } => change(first, step),
+            Written::List(items) => items.iter_mut().for_each(|item| item.change_numbers(change)),
+            Written::Members { members } => members.iter_mut().for_each(|(_, value)| value.change_numbers(change)),
+            Written::Flag(_) | Written::Word(_) => {}
+        }
+    }
+
+    /// Prints it as it stands in a run of `times` turns.
+    fn print(&self, times: usize) -> String {
+        match self {
+            Written::Flag(flag) => flag.to_string(),
+            Written::Word(word) => word.clone(),
+            Written::List(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(|item| item.print(times))).join(", "))
+            }
+            Written::Members { members } => format!("{{{} }}", print_members(members, times)),
+            &Written::Number { first, step, ref offset_in } => {
+                let show = |number: i128| if offset_in.is_some() { size(number) } else { number.to_string() };
+                let mut text = offset_in.as_ref().map(|region| format!("{region}+")).unwrap_or_default() + &show(first);
+                if step != 0 && times > 1 {
+                    _ = write!(text, "..{} step {}", show(moved(first, step, times - 1)), show(step));
+                }
+                text
+            }
+        }
+    }
+
+    /// Adds its dotted path and its text, or those of its members.
+    fn flatten(&self, path: &str, flat: &mut Vec<(String, String)>) {
+        match self {
+            Written::Members { members } => {
+                members.iter().for_each(|(name, value)| value.flatten(&format!("{path}.{name}"), flat));
+            }
+            Written::List(items) if matches!(items.first(), Some(Written::Members { .. })) => {
+                items.iter().for_each(|item| item.flatten(path, flat));
+            }
+            _ => flat.push((path.to_owned(), self.print(1))),
+        }
+    }
+}
+
+/// The numbers may come from a damaged file, so the arithmetic must not overflow.
+fn moved(first: i128, step: i128, turns: usize) -> i128 {
+    first.saturating_add(step.saturating_mul(turns as i128))
+}
+
+fn add_steps(ours: &Members, theirs: &Members, steps: &mut Vec<i128>) -> bool {
+    ours.len() == theirs.len()
+        && ours.iter().zip(theirs).all(|((name, one), (other, next))| name == other && one.add_steps(next, steps))
+}
+
+fn print_members(members: &Members, times: usize) -> String {
+    let member = |(name, value): &(String, Written)| match value {
+        Written::Flag(_) => format!(" {name}"),
+        _ => format!(" {name}={}", value.print(times)),
+    };
+    members.iter().map(member).collect()
+}
+
+impl Line {
+    /// Returns how far each number moves from here to `next`, if nothing else differs.
+    pub(super) fn steps_to(&self, next: &Line) -> Option<Vec<i128>> {
+        let mut steps = Vec::new();
+        let is_alike = self.kind == next.kind && self.event == next.event;
+        (is_alike && add_steps(&self.fields, &next.fields, &mut steps)).then_some(steps)
+    }
+
+    pub(super) fn with_steps(self, steps: &[i128]) -> Line {
+        let mut steps = steps.iter();
+        self.with_numbers(|_, step| *step = steps.next().copied().unwrap_or(0))
+    }
+
+    /// Gives the line that it stands for in one turn of its run, counted from 0.
+    pub(super) fn at(&self, turn: usize) -> Line {
+        self.clone().with_numbers(|first, step| *first = moved(*first, std::mem::take(step), turn))
+    }
+
+    fn with_numbers(mut self, mut change: impl FnMut(&mut i128, &mut i128)) -> Line {
+        self.fields.iter_mut().for_each(|(_, value)| value.change_numbers(&mut change));
+        self
+    }
+
+    fn print(&self, times: usize) -> String {
+        let event = self.event.as_ref().map(|event| format!(" {event}")).unwrap_or_default();
+        let own = format!("{}{event} {}", self.kind, print_members(&self.fields, times));
+        let share = |Share { share, fields }: &Share| format!("\n  in {share}:{}", print_members(fields, 1).trim_end());
+        own.trim_end().to_owned() + &self.shares.iter().map(share).collect::<String>()
+    }
+}
+
+pub fn print(runs: &[RowRun]) -> String {
+    let run = |&RowRun { ref lines, times }: &RowRun| match &lines[..] {
+        [line] if times == 1 => format!("{}\n", line.print(1)),
+        [line] => format!("{}  x{times}\n", line.print(times)),
+        _ => format!(
+            "in turn, x{times}:\n{}",
+            String::from_iter(lines.iter().map(|line| format!("  {}\n", line.print(times))))
+        ),
+    };
+    if runs.is_empty() { format!("{NOTHING}\n") } else { runs.iter().map(run).collect() }
+}
+
+/// One row of a transcript, in the form in which two are compared field by field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrittenRow {
+    pub kind: String,
+    pub event: String,
+    /// Each field's dotted path and its value. A flag has the value `true`.
+    pub fields: Vec<(String, String)>,
+    /// How many rows it stands for.
+    pub times: usize,
+}
+
+/// Gives the rows in order, with folded lines unfolded.
+pub fn unfold(runs: &[RowRun]) -> Vec<WrittenRow> {
+    let mut rows = Vec::new();
+    for RowRun { lines, times } in runs {
+        let unfolded = MOST_UNFOLDED.min(*times);
+        for (turn, line) in (0..unfolded).flat_map(|turn| lines.iter().map(move |line| (turn, line.at(turn)))) {
+            let mut fields = Vec::new();
+            let all = line.fields.iter().chain(line.shares.iter().flat_map(|share| &share.fields));
+            all.for_each(|(name, value)| value.flatten(name, &mut fields));
+            let times = if turn + 1 == unfolded { times - turn } else { 1 };
+            rows.push(WrittenRow { kind: line.kind, event: line.event.unwrap_or_default(), fields, times });
+        }
+    }
+    rows
+}
+
+/// Stores named values as a JSON object, and keeps their order.
+mod in_order {
+    use super::Members;
+    use serde::de::{MapAccess, Visitor};
+    use serde::{Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(members: &Members, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(members.iter().map(|(name, value)| (name, value)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Members, D::Error> {
+        struct Entries;
+        impl<'de> Visitor<'de> for Entries {
+            type Value = Members;
+
+            fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str("fields by name")
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Members, M::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose()).collect()
+            }
+        }
+        input.deserialize_map(Entries)
+    }
+}

@@ -1,0 +1,51 @@
+//! When two expectations assert the same thing, whatever values they want.
+
+use super::{Asserted, Assertion, Condition, Expectation, Path};
+use std::collections::BTreeSet;
+
+/// The smallest part of an expectation that can fail by itself: one assertion, and the fields that it fails for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    assertion: &'static str,
+    fields: BTreeSet<String>,
+}
+
+impl Claim {
+    /// An expectation with no assertion also makes this claim, since it wants at least one row.
+    pub const COUNT: Claim = Claim { assertion: "count", fields: BTreeSet::new() };
+
+    /// `field` is the one that failed, if the assertion's fields can fail one by one.
+    pub fn of(asserted: &Asserted, field: Option<&Path>) -> Claim {
+        let paths = if asserted.is_indivisible() { asserted.assertion.paths() } else { Vec::from_iter(field) };
+        Claim { assertion: asserted.key, fields: paths.into_iter().map(Path::to_string).collect() }
+    }
+}
+
+impl Asserted {
+    /// Whether its conditions hold or fail only together.
+    pub fn is_indivisible(&self) -> bool {
+        matches!(self.assertion, Assertion::Any(_) | Assertion::None(_) | Assertion::Share { .. })
+    }
+}
+
+impl Expectation {
+    pub fn makes(&self, claim: &Claim) -> bool {
+        let is_made_by = |asserted: &Asserted| {
+            let mut fields = asserted.assertion.paths().into_iter().map(Some).chain([None]);
+            fields.any(|field| Claim::of(asserted, field) == *claim)
+        };
+        self.assertions.iter().any(is_made_by) || (self.assertions.is_empty() && *claim == Claim::COUNT)
+    }
+
+    /// Whether both select the same rows and group them alike. The order of their conditions does not matter.
+    pub fn takes_same_rows(&self, other: &Expectation) -> bool {
+        let (ours, theirs) = (&self.selection, &other.selection);
+        let is_among = |all: &[Condition], one: &Condition| {
+            all.iter().any(|own| own.path == one.path && own.matcher == one.matcher)
+        };
+        (ours.subject, &ours.between, ours.by_arrival) == (theirs.subject, &theirs.between, theirs.by_arrival)
+            && self.each == other.each
+            && ours.conditions.iter().all(|condition| is_among(&theirs.conditions, condition))
+            && theirs.conditions.iter().all(|condition| is_among(&ours.conditions, condition))
+    }
+}

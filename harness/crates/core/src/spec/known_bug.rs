@@ -1,0 +1,122 @@
+//! Reads `known_bug`: a wrong result that some kernels are known to give.
+
+use super::expect::{self, Expectation, Scope};
+use super::keys;
+use super::names::Names;
+use super::syntax::matrix::Combination;
+use super::syntax::{Kind, Node, Parsed, Problem, ProblemKind, Problems, Table, entries, items, scalar};
+use crate::needs::{KernelRange, MachineFilter};
+
+const KNOWN_BUG: &str = "known_bug";
+const CASES: &str = "cases";
+
+#[derive(Clone, Debug)]
+pub struct KnownBug {
+    pub link: String,
+    pub on: MachineFilter,
+    /// The wrong result.
+    pub expect: Vec<Expectation>,
+    /// The wrong result, if it is the errno that a step wrongly ends with. It is 0 for a wrong success.
+    pub errno: Option<i32>,
+    /// The ids of the steps that may end with that errno.
+    pub steps: Vec<u32>,
+    /// The names of the expectations that it replaces whole.
+    pub replaces: Vec<String>,
+}
+
+/// Takes the bug out of each combination of the matrix that its `cases` does not name, and that key out of the others.
+pub(super) fn narrow_to_cases(combinations: &mut [Combination], problems: &Problems) {
+    let mut labels: Vec<String> = combinations.iter().flat_map(|one| one.labels.iter().cloned()).collect();
+    labels.sort();
+    labels.dedup();
+    for Combination { labels: own, document } in combinations {
+        let Kind::Map(top) = &mut document.kind else { continue };
+        top.retain_mut(|(key, bug)| match (key.as_str(), &mut bug.kind) {
+            (Some(KNOWN_BUG), Kind::Null) => false,
+            (Some(KNOWN_BUG), Kind::Map(keys)) => {
+                let place = keys.iter().position(|(key, _)| key.as_str() == Some(CASES));
+                place.is_none_or(|place| problems.keep(names_case(&keys.remove(place).1, own, &labels)) == Some(true))
+            }
+            _ => true,
+        });
+    }
+}
+
+/// Whether `cases` names the combination that has the labels `own`. Each label is such as `size=4K`.
+fn names_case(cases: &Node, own: &[String], all: &[String]) -> Parsed<bool> {
+    let all = || all.iter().filter_map(|label| label.split_once('='));
+    let mut is_named = true;
+    for (name, key, values) in entries(cases)? {
+        let labels = || all().filter(|(axis, _)| *axis == name).map(|(_, label)| label);
+        if labels().next().is_none() {
+            return Err(Problem::unknown(key, "matrix name", &name, all().map(|(axis, _)| axis)));
+        }
+        if items(values).is_empty() {
+            return Err(Problem::wrong_value(key, "this names no value, so the bug would apply to no case"));
+        }
+        let mut has_one = false;
+        for value in items(values) {
+            let label = scalar::text(value)?;
+            if labels().all(|known| known != label) {
+                return Err(Problem::unknown(value, "matrix value", &label, labels()));
+            }
+            has_one |= own.contains(&format!("{name}={label}"));
+        }
+        is_named &= has_one;
+    }
+    Ok(is_named)
+}
+
+pub(super) fn parse(
+    node: &Node,
+    replaceable: &[Expectation],
+    scope: &Scope<'_>,
+    problems: &Problems,
+) -> Option<KnownBug> {
+    let table = Table::new(node, keys::KNOWN_BUG, "`known_bug`", problems);
+    let link = table.need("link", scalar::text);
+    table.need("on", Ok);
+    let on = table.inner("on", keys::ON);
+    let kernel = on.get("kernel", |node| {
+        KernelRange::try_from(scalar::text(node)?).map_err(|message| Problem::wrong_value(node, message))
+    });
+    let on = MachineFilter { kernel, arch: on.get("arch", scalar::text), runner: on.get("runner", scalar::text) };
+    let errno = table.get("errno", |node| if scalar::integer(node) == Ok(0) { Ok(0) } else { scalar::errno(node) });
+    let expect = table.value("expect").map(|list| expect::parse(list, scope, problems)).unwrap_or_default();
+    if ["expect", "errno"].iter().all(|name| table.value(name).is_none_or(|node| items(node).is_empty())) {
+        table.refuse_as(
+            ProblemKind::MissingKey,
+            "",
+            "`known_bug` needs the wrong result, as `expect` or `errno`, so that it excuses no other",
+        );
+    }
+    let named = || replaceable.iter().filter_map(|expectation| expectation.name.as_deref());
+    let replaces = table.list("replaces", |node| {
+        let name = scalar::text(node)?;
+        if named().any(|known| known == name) {
+            Ok(name)
+        } else {
+            Err(Problem::unknown(node, "expectation", &name, named()))
+        }
+    });
+    let steps = table
+        .get("step", |node| steps_named(node, scope.names))
+        .unwrap_or_else(|| (0..scope.names.sites.len() as u32).collect());
+    Some(KnownBug { link: link?, on, expect, errno, steps, replaces })
+}
+
+/// Finds the steps that have this key or this name. An event's name stands for its open.
+fn steps_named(node: &Node, names: &Names) -> Parsed<Vec<u32>> {
+    let wanted = scalar::text(node)?;
+    let words = |id: usize| {
+        let site = &names.sites[id];
+        [Some(site.step.name), site.name.as_deref(), names.events.get(id).map(String::as_str)].into_iter().flatten()
+    };
+    let ids: Vec<u32> =
+        (0..names.sites.len()).filter(|&id| words(id).any(|word| word == wanted)).map(|id| id as u32).collect();
+    if ids.is_empty() {
+        Err(Problem::unknown(node, "step", &wanted, (0..names.sites.len()).flat_map(words)))
+    } else {
+        Ok(ids)
+    }
+}

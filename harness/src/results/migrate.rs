@@ -1,0 +1,133 @@
+//! Brings a stored result up to date. Earlier releases kept some facts only as prose, and only this file reads that.
+
+use super::invocation::{BUILTIN, Flag, Guest, Invocation};
+use super::{CaseResult, KERNEL_LOG};
+use crate::suite::builtin_specs;
+use crate::util::secrets::without_secrets;
+use perfspec_core::judge::{Failure, FailureKey, Known, Verdict, read_transcript};
+use perfspec_core::spec::syntax::scalar::parse_number;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub fn migrate(result: &mut CaseResult) {
+    let reason = result.reason.clone().unwrap_or_default();
+    let mut message = &*reason;
+    if result.verdict == Verdict::Xfail
+        && let Some((known, rest)) = known_in(&reason)
+    {
+        result.known.get_or_insert(known);
+        message = rest;
+    }
+    if result.verdict == Verdict::Skip && result.lacks.is_none() {
+        result.lacks = reason.split(':').next().map(|words| words.trim_start_matches("needs ").to_owned());
+    }
+    if matches!(result.verdict, Verdict::Fail | Verdict::Xfail) && result.failures.is_empty() {
+        let messages = match &*result.name {
+            KERNEL_LOG => Vec::from_iter(result.notes.iter().map(|warning| format!("the kernel warned: {warning}"))),
+            _ => {
+                let others = result.details.lines().filter_map(|line| line.strip_prefix("  and: "));
+                [message].into_iter().chain(others).map(str::to_owned).collect()
+            }
+        };
+        result.failures = messages.into_iter().map(|message| Failure::new(FailureKey::Unrecorded, message)).collect();
+    }
+    if result.invocation.is_none() {
+        result.failures.iter_mut().for_each(add_numbers);
+        result.invocation = result.rerun.as_deref().and_then(invocation_in).or_else(|| plain_invocation(result));
+        hide_secrets(result);
+    }
+    if result.rows.is_empty() {
+        result.rows = read_transcript(result.transcript.as_deref().unwrap_or_default());
+    }
+}
+
+/// Reads `known bug LINK: FAILURE`.
+fn known_in(reason: &str) -> Option<(Known, &str)> {
+    let (head, failure) = reason.split_once(": ")?;
+    let bug = head.strip_prefix("known bug ").map(|link| Known::Bug(link.to_owned()));
+    Some((bug.or_else(|| Some(Known::Failure(head.strip_prefix("known failure ")?.to_owned())))?, failure))
+}
+
+/// What is wanted may be a comparison or a sum, with its value last and in brackets.
+fn add_numbers(failure: &mut Failure) {
+    for value in failure.wanted.iter_mut().chain(&mut failure.seen).filter(|value| value.number.is_none()) {
+        value.number = value.text.rsplit([' ', '(']).next().and_then(|last| parse_number(last.trim_end_matches(')')));
+    }
+}
+
+/// Reads `perfspec [vm OPTIONS --] run SPECS OPTIONS`.
+fn invocation_in(rerun: &str) -> Option<Invocation> {
+    let words = shlex::split(rerun.strip_prefix("perfspec ")?)?;
+    let (guest, run) = match words.iter().position(|word| word == "--") {
+        Some(end) => {
+            let mut options = flags(words.get(1..end)?).into_iter();
+            (Some(Guest { kernel: options.next()?.value?, options: options.collect() }), words.get(end + 2..)?)
+        }
+        None => (None, words.get(1..)?),
+    };
+    let specs = Vec::from_iter(run.iter().take_while(|word| *word == BUILTIN || !word.starts_with("--")).cloned());
+    let mut options = flags(&run[specs.len()..]);
+    options.retain(|flag| !["exact", "filter"].contains(&&*flag.name));
+    Some(Invocation { guest, cargo_test: None, specs, options })
+}
+
+fn hide_secrets(result: &mut CaseResult) {
+    let Some(invocation @ Invocation { guest: Some(_), .. }) = &mut result.invocation else { return };
+    let options = invocation.guest.iter_mut().flat_map(|guest| &mut guest.options);
+    options.filter(|flag| flag.name == "append").for_each(|flag| flag.value = flag.value.as_deref().map(without_secrets));
+    result.rerun = Some(invocation.rerun(&result.name));
+}
+
+fn flags(words: &[String]) -> Vec<Flag> {
+    let flag =
+        |words: &[String]| Flag { name: words[0].trim_start_matches('-').to_owned(), value: words.get(1).cloned() };
+    words.chunk_by(|_, next| !next.starts_with("--")).map(flag).collect()
+}
+
+fn plain_invocation(result: &CaseResult) -> Option<Invocation> {
+    static SHIPPED: LazyLock<HashSet<(PathBuf, String)>> =
+        LazyLock::new(|| builtin_specs(Path::new("")).into_iter().map(|spec| (spec.path, spec.name)).collect());
+    let spec = (result.spec.clone()?, result.spec_name.clone()?);
+    let argument = if SHIPPED.contains(&spec) { BUILTIN.to_owned() } else { spec.0.display().to_string() };
+    Some(Invocation { specs: vec![argument], ..Invocation::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn migrated(mut stored: serde_json::Value) -> CaseResult {
+        (stored["name"], stored["seconds"], stored["expectations"]) = ("a".into(), 0.into(), stored["verdict"].clone());
+        let mut result = serde_json::from_value(stored).unwrap();
+        migrate(&mut result);
+        result
+    }
+
+    #[test]
+    fn prose_becomes_data() {
+        let known = migrated(json!({ "verdict": "xfail", "reason": "known bug https://a/b: it was 4: not 5" }));
+        assert_eq!(known.known, Some(Known::Bug("https://a/b".into())));
+        assert_eq!(known.failures, [Failure::new(FailureKey::Unrecorded, "it was 4: not 5")]);
+        let skipped = migrated(json!({ "verdict": "skip", "reason": "needs thp: it is off; turn it on" }));
+        assert_eq!(skipped.lacks.as_deref(), Some("thp"));
+        let failure = json!({ "key": "samples.count", "message": "m", "wanted": ">= a.count (7)", "seen": "4" });
+        let failed =
+            migrated(json!({ "verdict": "fail", "failures": [failure], "transcript": "SAMPLE a  ip=b  x4\n" }));
+        let Failure { wanted, seen, .. } = failed.failures[0].clone();
+        assert_eq!((wanted.unwrap().number, seen.unwrap().number, failed.rows[0].times), (Some(7), Some(4), 4));
+    }
+
+    #[test]
+    fn a_stored_command_keeps_its_options() {
+        for rerun in [
+            "perfspec run specs --exact --filter a --runner lenient",
+            "perfspec vm --kernel 'a b' --append 'x y' --cpus 4 -- run --builtin my --exact --filter a --no-snapshots --repeat 3",
+        ] {
+            assert_eq!(migrated(json!({ "verdict": "pass", "rerun": rerun })).invocation.unwrap().rerun("a"), rerun);
+        }
+        let rerun = "perfspec vm --kernel k --append token=swordfish -- run specs --exact --filter a";
+        assert!(!migrated(json!({ "verdict": "pass", "rerun": rerun })).rerun.unwrap().contains("swordfish"));
+    }
+}

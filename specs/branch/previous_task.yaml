@@ -24,6 +24,7 @@ workload:
 
 expect:
   - samples: { event: branches, task: main }
+    name: own_branches
     none: { branches.to: { contains: alpha } }
 
 snapshot: none
@@ -34,3 +35,4 @@ known_bug:
   expect:
     - samples: { event: branches, task: main }
       any: { branches.to: { contains: alpha } }
+  replaces: own_branches

@@ -27,6 +27,6 @@ known_bug:
     - counter: calls
       is: { value: 1 }
     - samples: calls
-      is: { ip: alpha+0 }
+      count: 1
 
 snapshot: transcript

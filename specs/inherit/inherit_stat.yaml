@@ -22,6 +22,7 @@ workload:
 
 expect:
   - records: READ
+    name: last_reads
     sequence:
       - { task: first, read.value: 2 }
       - { task: second, read.value: 3 }
@@ -35,5 +36,6 @@ known_bug:
   expect:
     - records: READ
       count: 0
+  replaces: last_reads
 
 snapshot: transcript

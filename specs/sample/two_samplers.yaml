@@ -9,8 +9,8 @@ workload:
   - touch: { region: heap, depth: 5 }
 
 expect:
-  - { samples: shallow, is: { id: shallow, callchain.length: 3 } }
-  - { samples: deep, is: { id: deep, callchain.length: 5 } }
+  - { samples: shallow, name: of_shallow, is: { id: shallow, callchain.length: 3 } }
+  - { samples: deep, name: of_deep, is: { id: deep, callchain.length: 5 } }
 
 known_bug:
   # What was prepared for the first event counts as done for the second.
@@ -18,3 +18,4 @@ known_bug:
   on: { kernel: ">=6.3" }
   expect:
     - { samples: {}, count: 2, all: { id: deep, callchain.length: 5 } }
+  replaces: [of_shallow, of_deep]

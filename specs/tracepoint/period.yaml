@@ -14,6 +14,7 @@ workload:
 
 expect:
   - samples: calls
+    name: sampled
     count: 2
     all: { trace.pid: 0x7fffffff }
 
@@ -26,3 +27,4 @@ known_bug:
   expect:
     - samples: calls
       sequence: [trace.pid: 0, trace.pid: 0, trace.pid: 0x7fffffff, trace.pid: 0x7fffffff]
+  replaces: sampled

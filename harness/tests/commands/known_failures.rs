@@ -52,11 +52,12 @@ fn a_second_expectation_has_a_key_of_its_own() {
 
 #[test]
 fn a_star_in_a_drafted_key_stands_for_itself() {
-    let spec = touching(5).replace("{ event: faults }", "{ event: 'f*' }") + "snapshot: none\n";
+    let spec =
+        touching(5).replace("[addr]", "[addr, tid]").replace("{ event: faults }", "{ comm: '*' }") + "snapshot: none\n";
     let Some(project) = project(&spec, "") else { return };
     project.sh(LIST).exits(0);
     project.sh(RUN).exits(0).says("XFAIL x");
-    project.edit("specs/x.yaml", "snapshot", "  - { samples: { event: faults, addr: heap }, count: 1 }\nsnapshot");
+    project.edit("specs/x.yaml", "snapshot", "  - { samples: { comm: '*', addr: heap }, count: 1 }\nsnapshot");
     project.sh(RUN).exits(1).says("is not a key");
 }
 
@@ -65,11 +66,15 @@ fn one_excused_run_hides_nothing_of_the_next() {
     // The script takes another name in each run, and only the first name fails the expectation.
     let spec = "about: x
 events: { names: { event: 'dummy:u', track: [comm] } }
-workload: [command: [sh, -c, 'read n < n; echo next > n; printf $n > /proc/self/comm']]
+workload: [command: [sh, name.sh]]
 expect: [{ records: COMM, none: { comm: known } }]
 snapshot: { records: COMM, fields: [comm] }
 ";
-    let Some(project) = project(spec, "  - { cases: x, key: 'records[COMM].none.comm', link: l }\n") else { return };
+    let Some(mut project) = project(spec, "  - { cases: x, key: 'records[COMM].none.comm', link: l }\n") else {
+        return;
+    };
+    project.write("specs/name.sh", "read name < \"$NAME\"; echo next > \"$NAME\"; printf \"$name\" > /proc/self/comm");
+    project.prologue = "export NAME=\"$PWD/n\"; ".into();
     project.sh("echo right > n; perfspec run --update").exits(0);
     project.sh(&format!("echo known > n; {RUN}")).exits(0).says("XFAIL x");
     let ran = project.sh(&format!("echo known > n; {RUN} --repeat 2 --fail-fast")).exits(1);

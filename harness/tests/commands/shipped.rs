@@ -70,16 +70,21 @@ fn the_rows_of_a_result_print_as_its_transcript_and_are_read_back_from_it() {
     use perfspec_core::judge::{RowRun, print_transcript, read_transcript, unfold};
     let Some(()) = crate::support::perf_events() else { return };
     let folders = ["mmap", "group", "sample", "switch", "tracepoint"].map(|folder| format!("--filter {folder}::"));
-    let report =
-        Project::new().sh(&format!("perfspec run --builtin {} --out out --format json", folders.join(" "))).json();
-    let with_transcripts = report["cases"].as_array().unwrap().iter().filter(|case| case.get("rows").is_some());
-    let compared = with_transcripts.inspect(|case| {
-        let (rows, text) = (
-            serde_json::from_value::<Vec<RowRun>>(case["rows"].clone()).unwrap(),
-            case["transcript"].as_str().unwrap(),
-        );
+    #[derive(serde::Deserialize)]
+    struct Stored {
+        transcript: Option<String>,
+        #[serde(default)]
+        rows: Vec<RowRun>,
+    }
+    let project = Project::new();
+    project.sh(&format!("perfspec run --builtin {} --out out", folders.join(" ")));
+    let mut compared = 0;
+    for file in project.files("out/cases") {
+        let Stored { transcript, rows } = serde_json::from_str(&project.read(&format!("out/cases/{file}"))).unwrap();
+        let Some(text) = transcript else { continue };
         assert_eq!(print_transcript(&rows), text);
-        assert_eq!(unfold(&read_transcript(text)), unfold(&rows), "{}", case["name"]);
-    });
-    assert!(compared.count() > 20);
+        assert_eq!(unfold(&read_transcript(&text)), unfold(&rows), "{file}");
+        compared += 1;
+    }
+    assert!(compared > 20);
 }

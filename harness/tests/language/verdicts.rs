@@ -42,7 +42,7 @@ fn a_known_bug_may_apply_to_one_case_of_a_matrix() {
     };
     with("").exits(0).says("3 xfail");
     with("cases: { n: 6 },").exits(1).says("XFAIL spec[n=6]").says("1 xfail, 2 fail");
-    with("cases: { n: [5, 7] },").exits(1).says("\nFAIL spec[n=6]").says("2 xfail, 1 fail");
+    with("cases: { n: [5, 7] },").exits(1).says("  FAIL spec[n=6]").says("2 xfail, 1 fail");
     with("cases: { n: 8 },").exits(2).says("unknown matrix value `8`");
     with("cases: { m: 5 },").exits(2).says("unknown matrix name `m`");
 }

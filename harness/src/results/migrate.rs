@@ -75,7 +75,9 @@ fn invocation_in(rerun: &str) -> Option<Invocation> {
 fn hide_secrets(result: &mut CaseResult) {
     let Some(invocation @ Invocation { guest: Some(_), .. }) = &mut result.invocation else { return };
     let options = invocation.guest.iter_mut().flat_map(|guest| &mut guest.options);
-    options.filter(|flag| flag.name == "append").for_each(|flag| flag.value = flag.value.as_deref().map(without_secrets));
+    options
+        .filter(|flag| flag.name == "append")
+        .for_each(|flag| flag.value = flag.value.as_deref().map(without_secrets));
     result.rerun = Some(invocation.rerun(&result.name));
 }
 

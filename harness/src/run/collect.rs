@@ -6,7 +6,7 @@ use super::settle::{Rules, Snapshots, excuse};
 use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
 use crate::host::machine::kernel_log;
 use crate::results::invocation::Invocation;
-use crate::results::{self, CaseResult, Folder, KERNEL_LOG, Run, RunHeader};
+use crate::results::{CaseResult, Folder, KERNEL_LOG, Run, RunHeader};
 use crate::suite::snapshot::SnapshotFolders;
 use crate::suite::{CaseFeatures, Profile, TranscriptId};
 use anyhow::{Context, Result};

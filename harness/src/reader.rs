@@ -53,7 +53,7 @@ impl Record {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// These describe damage that did not stop the reading, such as a bad optional section or a truncated trace.
+    /// These describe what was not read, such as a bad optional section, a truncated trace or the frames in DWARF stacks.
     pub warnings: Vec<String>,
 }
 
@@ -76,7 +76,7 @@ pub fn read(path: impl AsRef<Path>, each: impl FnMut(Record) -> ControlFlow<()>)
     let input = Input::open(path).map_err(stream::Error::from);
     match input.and_then(|input| stream::read_file(input, &mut Callback(each), |_| {}, &mut totals)) {
         Ok(()) | Err(stream::Error::Stopped) => {
-            Ok(Report { warnings: [totals.warnings, totals.trace_errors].concat() })
+            Ok(Report { warnings: [totals.unread_fields(), totals.warnings, totals.trace_errors].concat() })
         }
         Err(cause) => Err(Error { path: path.to_owned(), cause }),
     }

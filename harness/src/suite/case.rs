@@ -156,7 +156,12 @@ impl Case {
         loop {
             recordings += 1;
             let missing = match recorder::record(&self.spec, self.plan(context)?, &context.machine, notes)? {
-                Attempt::Recorded(recording) => return Ok(*recording),
+                Attempt::Recorded(mut recording) => {
+                    for (index, event) in recording.capture.events.iter_mut().enumerate() {
+                        event.period_changes = self.spec.changes_period(index);
+                    }
+                    return Ok(*recording);
+                }
                 Attempt::Disturbed(missing) => missing,
             };
             if recordings == MOST_RECORDINGS {

@@ -8,7 +8,9 @@ use crate::spec::syntax::Location;
 use crate::suggest::closest;
 use perfspec_records::abi::fields::{self, Role};
 use perfspec_records::abi::{Arch, record_type};
+use perfspec_records::capture::{Event, Gap};
 use perfspec_records::text::matches_pattern;
+use perfspec_records::value::Value;
 
 /// Notes a doubt for each event and each field that the capture lacks.
 pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
@@ -29,18 +31,15 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
     if !selection.subject.is_recorded() {
         return;
     }
+    doubt_undecoded_trace(selection, matching);
+    doubt_unlisted_mappings(expectation, matching);
     let recordable = recordable(selection, matching);
-    let is_own = |row: &Row| {
-        selection
-            .conditions
-            .iter()
-            .filter(|condition| condition.path.is(fields::EVENT))
-            .all(|condition| matching.holds(condition, row))
-    };
+
     let lacks = |at: Location, path: &Path| {
         let name = path.declared();
         let whole = Path::new(&name);
-        let has_it = |row: &Row| (is_own(row) && row.value(&whole).is_some()).then_some(());
+        let has_it =
+            |row: &Row| (is_of_its_events(selection, row, matching) && row.value(&whole).is_some()).then_some(());
         if !name.is_empty() && !recordable.contains(&name) && evidence.find_map(selection.subject, has_it).is_none() {
             matching.doubt(at, &name, || format!("the capture's events do not record `{name}`"));
         }
@@ -51,6 +50,48 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
     {
         lacks(condition.at, &condition.path);
     }
+}
+
+/// Doubts a selection that would take the samples in a trace, if that trace is not decoded.
+fn doubt_undecoded_trace(selection: &Selection, matching: &Matching<'_>) {
+    let evidence = matching.evidence;
+    let Some(gap) = evidence.ending().gaps.iter().find(|gap| matches!(gap, Gap::Trace { .. })) else { return };
+    let names_samples = selection.words(fields::TYPE).is_some_and(|types| types.contains(&"SAMPLE"));
+    let takes = |(index, event): (usize, &Event)| {
+        let (tracing, mut row) = (&evidence.census().tracing, Row::blank(Subject::Samples));
+        row.set(&Path::of(fields::EVENT), Some(Value::text(&event.name)));
+        (tracing.is_empty() || tracing.contains(&index)) && is_of_its_events(selection, &row, matching)
+    };
+    if (selection.subject == Subject::Samples || names_samples) && evidence.events.iter().enumerate().any(takes) {
+        matching.doubt(selection.at, "", || format!("the capture has samples that were not read: {gap}"));
+    }
+}
+
+/// Doubts a condition on a file or a symbol, if a sample has no file because its mapping may not have been listed.
+fn doubt_unlisted_mappings(expectation: &Expectation, matching: &Matching<'_>) {
+    let (evidence, selection) = (matching.evidence, &expectation.selection);
+    let cut = &evidence.census().partly_mapped;
+    let is_resolved = |condition: &&Condition| {
+        matches!(condition.role, Role::File | Role::Symbol) && !condition.path.is(fields::FILENAME)
+    };
+    let Some(condition) = expectation.conditions().find(is_resolved).filter(|_| !cut.is_empty()) else { return };
+    let (file, user) = (Path::new("dso"), Value::text("user"));
+    let unmapped = |row: &Row| {
+        let lacks_file = row.get(fields::CPUMODE) == Some(&user) && row.value(&file).is_none();
+        row.number(fields::PID)
+            .filter(|pid| cut.contains(pid) && lacks_file && is_of_its_events(selection, row, matching))
+    };
+    if let Some(pid) = evidence.find_map(Subject::Samples, unmapped) {
+        matching.doubt(condition.at, &condition.path.to_string(), || format!("perf ran out of time while it listed the mappings of process {pid}, so some of its samples have no file"));
+    }
+}
+
+fn is_of_its_events(selection: &Selection, row: &Row, matching: &Matching<'_>) -> bool {
+    selection
+        .conditions
+        .iter()
+        .filter(|condition| condition.path.is(fields::EVENT))
+        .all(|condition| matching.holds(condition, row))
 }
 
 /// Lists the fields that the selected events record. A tracepoint's own, and the ledger's, show only in the rows.

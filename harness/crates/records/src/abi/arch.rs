@@ -1,5 +1,6 @@
 //! The architectures, and their registers in `sample_regs_user` and `sample_regs_intr`.
 
+use super::attr::{self, Attr};
 use std::fmt;
 
 #[rustfmt::skip]
@@ -52,11 +53,24 @@ impl Arch {
         }
     }
 
+    /// Lists the registers by their bit in this event's masks. With `sample_simd_regs_enabled`, x86 has the XMM registers
+    /// in a block of their own, and gives their bits to other registers.
+    pub fn registers_of(self, event: &Attr) -> &'static [&'static str] {
+        const FIRST_XMM: usize = 32;
+        match self {
+            Arch::X86_64 if event.has(attr::SAMPLE_SIMD_REGS_ENABLED) => &X86[..FIRST_XMM],
+            _ => self.registers(),
+        }
+    }
+
     /// Names the registers of a mask. A bit that has no name is `regN`.
     pub fn register_names(self, mask: u64) -> impl Iterator<Item = String> {
-        let name =
-            move |bit: usize| self.registers().get(bit).map_or_else(|| format!("reg{bit}"), |&name| name.to_owned());
-        (0..64).filter(move |bit| mask >> bit & 1 == 1).map(name)
+        names_in(self.registers(), mask)
+    }
+
+    /// Names the registers that one of an event's masks asks for.
+    pub fn sampled_registers(self, event: &Attr, mask: attr::Field) -> impl Iterator<Item = String> + use<> {
+        names_in(self.registers_of(event), event.get(mask))
     }
 
     /// Gives the mask of those of these registers that it has.
@@ -67,6 +81,11 @@ impl Arch {
     pub fn register_bit(self, name: &str) -> Option<u64> {
         self.registers().iter().position(|&known| known == name).map(|bit| 1 << bit)
     }
+}
+
+fn names_in(registers: &'static [&'static str], mask: u64) -> impl Iterator<Item = String> {
+    let name = move |bit: usize| registers.get(bit).map_or_else(|| format!("reg{bit}"), |&name| name.to_owned());
+    (0..64).filter(move |bit| mask >> bit & 1 == 1).map(name)
 }
 
 impl fmt::Display for Arch {

@@ -98,6 +98,13 @@ fields! {
     SIG_DATA "sig_data" 120 0 64;
     CONFIG3 "config3" 128 0 64;
     CONFIG4 "config4" 136 0 64;
+    SAMPLE_SIMD_REGS_ENABLED "sample_simd_regs_enabled" 144 0 16;
+    SAMPLE_SIMD_PRED_REG_QWORDS "sample_simd_pred_reg_qwords" 146 0 16;
+    SAMPLE_SIMD_VEC_REG_QWORDS "sample_simd_vec_reg_qwords" 148 0 16;
+    SAMPLE_SIMD_PRED_REG_INTR "sample_simd_pred_reg_intr" 152 0 32;
+    SAMPLE_SIMD_PRED_REG_USER "sample_simd_pred_reg_user" 156 0 32;
+    SAMPLE_SIMD_VEC_REG_INTR "sample_simd_vec_reg_intr" 160 0 64;
+    SAMPLE_SIMD_VEC_REG_USER "sample_simd_vec_reg_user" 168 0 64;
 }
 
 /// The size of the first published attr, and so the least any kernel takes.

@@ -19,6 +19,15 @@ impl BitSet {
         self.bits.iter().find(|&&(_, known)| known == bit).map(|&(name, _)| name)
     }
 
+    /// Gives the bits of a mask that have no name.
+    pub const fn unknown(&self, mut mask: u64) -> u64 {
+        let mut bits = self.bits;
+        while let [(_, bit), rest @ ..] = bits {
+            (mask, bits) = (mask & !*bit, rest);
+        }
+        mask
+    }
+
     /// Names the set bits, lowest first. One without a name is `bitN`.
     pub fn names(&self, mask: u64) -> Vec<String> {
         let name = |index: u32| self.name(1 << index).map_or_else(|| format!("bit{index}"), str::to_owned);
@@ -117,4 +126,12 @@ bit_set! {
     OVERWRITE "overwrite" 1;
     PARTIAL "partial" 2;
     COLLISION "collision" 3;
+}
+
+bit_set! {
+    /// The `abi` word that opens a sample's registers.
+    regs_abi "perf_sample_regs_abi_":
+    BITS_32 "32" 0;
+    BITS_64 "64" 1;
+    SIMD "simd" 2;
 }

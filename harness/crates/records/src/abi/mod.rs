@@ -3,6 +3,7 @@
 mod arch;
 pub mod attr;
 pub mod bits;
+pub mod callchain;
 pub mod control_page;
 pub mod data_src;
 pub mod event_names;

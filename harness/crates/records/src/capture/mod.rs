@@ -3,12 +3,15 @@
 //! `perfdata` stores these types as JSON, and the bulk of bytes beside it. A new field needs `#[serde(default)]`.
 
 mod bulk;
+mod gap;
 mod symbols;
 
 pub use bulk::{Bulk, Spool};
+pub use gap::Gap;
 pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment};
 
 use crate::abi::Attr;
+use crate::abi::callchain::UserFrames;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +57,19 @@ pub struct Event {
     /// The sysfs name of its PMU, such as `intel_pt`.
     pub pmu: Option<String>,
     pub tracepoint: Option<Tracepoint>,
+    /// Whether its period was changed after the open, so that the attr has only the first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub period_changes: bool,
+    /// Whether hiperf has moved its callchains to a table.
+    #[serde(skip)]
+    pub has_stack_table: bool,
+}
+
+impl Event {
+    /// Says where the user frames are, if its callchains may lack them.
+    pub fn user_frames(&self) -> Option<UserFrames> {
+        if self.has_stack_table { Some(UserFrames::InTable) } else { UserFrames::of(&self.attr) }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::layout::IdPlace;
 use super::tracepoint::PayloadFormat;
-use super::{Endian, Layout, Name, Record, Source};
+use super::{Endian, Layout, Name, Record, Source, off_cpu};
 use crate::abi::attr::{self, Field};
 use crate::abi::bits::branch;
 use crate::abi::record_type as kind;
@@ -30,7 +30,9 @@ impl Catalog {
         let describe = |(index, event): (usize, &Event)| Described {
             event: event.clone(),
             name: Name::new(&event.name, index),
-            layout: Layout::new(&event.attr, arch, endian).with_branch_counters(logs_counters(events, index)),
+            layout: Layout::new(&event.attr, arch, endian)
+                .with_branch_counters(logs_counters(events, index))
+                .with_changing_period(event.period_changes),
             format: event.tracepoint.as_ref().map(|tracepoint| PayloadFormat::parse(&tracepoint.format)),
         };
         let mut bare = Layout::default();
@@ -45,6 +47,7 @@ impl Catalog {
             .map(|event| &mut event.layout)
             .chain([&mut self.bare])
             .for_each(|layout| layout.is_foreign = true);
+        self.events.iter_mut().for_each(|own| own.layout.is_off_cpu = off_cpu::is_its_event(&own.event));
         self
     }
 

@@ -43,7 +43,7 @@ pub struct Layout {
     pub regs_user: u64,
     pub regs_intr: u64,
     pub reg_names: &'static [&'static str],
-    /// Absent in frequency mode and for an event that only counts.
+    /// Absent in frequency mode, if the period was changed, and for an event that only counts.
     pub fixed_period: Option<u64>,
     /// The bits of `sample_type` that make up the trailer: none without `sample_id_all`.
     pub trailer_type: u64,
@@ -51,6 +51,8 @@ pub struct Layout {
     pub sample_size: Option<u16>,
     /// Whether another tool wrote the file, so that its dialect is no fault of a kernel under test.
     pub is_foreign: bool,
+    /// Whether the samples are those of `perf record --off-cpu`, whose true fields lie in `raw`.
+    pub is_off_cpu: bool,
     places: Places,
 }
 
@@ -106,7 +108,7 @@ impl Layout {
             branch_sample_type: attr.get(attr::BRANCH_SAMPLE_TYPE),
             regs_user: attr.get(attr::SAMPLE_REGS_USER),
             regs_intr: attr.get(attr::SAMPLE_REGS_INTR),
-            reg_names: Arch::named(arch).registers(),
+            reg_names: Arch::named(arch).registers_of(attr),
             fixed_period: Some(attr.get(attr::SAMPLE_PERIOD)).filter(|&period| period != 0 && !attr.has(attr::FREQ)),
             trailer_type: if attr.has(attr::SAMPLE_ID_ALL) { sample_type & trailer_bits } else { 0 },
             ..Layout::default()
@@ -117,6 +119,11 @@ impl Layout {
     /// The same layout for an event whose group logs counters with each branch, if it does.
     pub fn with_branch_counters(self, logged: bool) -> Layout {
         Layout { branch_sample_type: self.branch_sample_type | if logged { branch::COUNTERS } else { 0 }, ..self }
+    }
+
+    /// The same layout for an event whose period was changed, if it was.
+    pub fn with_changing_period(self, changes: bool) -> Layout {
+        Layout { fixed_period: self.fixed_period.filter(|_| !changes), ..self }
     }
 
     /// The same layout for samples with other fields.
@@ -154,9 +161,18 @@ impl Layout {
         8 * self.trailer_type.count_ones() as usize
     }
 
-    /// Whether an MMAP2 has its name where `prot` should be, as before Linux 3.16. No protection is a character.
+    /// Whether an MMAP2 has its name where `prot` should be, as before Linux 3.16.
+    ///
+    /// No protection is a character. `perf inject --jit` puts a file's mode there, which differs from a name of two
+    /// bytes by its file type, or by the flags that follow.
     pub fn lacks_prot(&self, mmap2: &[u8]) -> bool {
-        self.is_foreign && mmap2.get(MMAP2_PROT).is_some_and(|&byte| byte >= b' ')
+        const REGULAR_FILE: u8 = 0x80;
+        self.is_foreign
+            && match *mmap2.get(MMAP2_PROT..).unwrap_or_default() {
+                [_, REGULAR_FILE..=u8::MAX, 0, 0, ..] | [_, _, 0, 0, 1..=u8::MAX, ..] => false,
+                [first, ..] => first >= b' ',
+                [] => false,
+            }
     }
 
     /// Whether a record ends with its name and has no trailer, as those do that hiperf makes up.

@@ -9,6 +9,7 @@ mod fields;
 mod frames;
 mod layout;
 mod name;
+pub mod off_cpu;
 mod record;
 mod refill;
 mod sample;

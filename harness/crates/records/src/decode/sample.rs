@@ -3,19 +3,27 @@
 use super::record::{addresses, cpu, hex, task, unsigned};
 use super::{Cursor, Endian, Layout, Malformed, Nest, Record, Source, Visitor, symbols};
 use crate::abi::bits::sample::*;
-use crate::abi::bits::{branch, read};
+use crate::abi::bits::{branch, read, regs_abi};
 use crate::abi::data_src;
 
 const _: () = assert!(SET.bits.len() == 25, "decode the new bit below, where the kernel writes it, and count it here");
+
+/// Says whether the place of the next field is known. A flag of a newer kernel may announce data of any size, and then
+/// the rest of the sample stays unread.
+#[derive(PartialEq)]
+enum Next {
+    Known,
+    Unknown,
+}
 
 #[inline(always)]
 pub fn describe<V: Visitor>(record: &Record, body: &mut Cursor, out: &mut V) -> Result<(), Malformed> {
     let layout = record.layout;
     describe_head(layout, body, out)?;
-    if layout.samples(READ | CALLCHAIN | RAW | BRANCH_STACK | REGS_USER | STACK_USER) {
-        describe_lists(record, body, out)?;
+    let has_lists = layout.samples(READ | CALLCHAIN | RAW | BRANCH_STACK | REGS_USER | STACK_USER);
+    if !has_lists || describe_lists(record, body, out)? == Next::Known {
+        describe_tail(layout, body, out)?;
     }
-    describe_tail(layout, body, out)?;
 
     if let Some(comm) = record.resolved.comm {
         out.key("comm").name(comm);
@@ -70,10 +78,17 @@ fn describe_head<V: Visitor>(layout: &Layout, body: &mut Cursor, out: &mut V) ->
     Ok(())
 }
 
-fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
+fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result<Next, Malformed> {
     let layout = record.layout;
     if layout.samples(READ) {
-        read_map(layout.read_format, body, out)?;
+        let is_known = layout.read_format & const { read::SET.unknown(u64::MAX) } == 0;
+        // In a group, a newer value would lie between those of the members.
+        if is_known || layout.read_format & read::GROUP == 0 {
+            read_map(layout.read_format, body, out)?;
+        }
+        if !is_known {
+            return Ok(Next::Unknown);
+        }
     }
     if layout.samples(CALLCHAIN) {
         let chain = *body;
@@ -93,13 +108,13 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
     if layout.samples(BRANCH_STACK) {
         branches(record, body, out)?;
     }
-    if layout.samples(REGS_USER) {
-        registers("regs_user", layout.regs_user, layout, body, out)?;
+    if layout.samples(REGS_USER) && registers("regs_user", layout.regs_user, layout, body, out)? == Next::Unknown {
+        return Ok(Next::Unknown);
     }
     if layout.samples(STACK_USER) {
         stack(body, out)?;
     }
-    Ok(())
+    Ok(Next::Known)
 }
 
 #[inline(always)]
@@ -122,8 +137,8 @@ fn describe_tail(layout: &Layout, body: &mut Cursor, out: &mut impl Visitor) -> 
     if layout.samples(TRANSACTION) {
         hex("transaction", body, out)?;
     }
-    if layout.samples(REGS_INTR) {
-        registers("regs_intr", layout.regs_intr, layout, body, out)?;
+    if layout.samples(REGS_INTR) && registers("regs_intr", layout.regs_intr, layout, body, out)? == Next::Unknown {
+        return Ok(());
     }
     if layout.samples(PHYS_ADDR) {
         hex("phys_addr", body, out)?;
@@ -235,7 +250,7 @@ fn registers(
     layout: &Layout,
     body: &mut Cursor,
     out: &mut impl Visitor,
-) -> Result<(), Malformed> {
+) -> Result<Next, Malformed> {
     let abi = body.u64(name)?;
     // With no ABI, as in a kernel thread, no registers follow.
     let mut left = if abi == 0 { 0 } else { mask };
@@ -249,6 +264,26 @@ fn registers(
             Some(register) => out.key(register).hex(value),
             None => out.custom_key(&format!("reg{bit}")).hex(value),
         }
+    }
+    let is_known = abi & const { regs_abi::SET.unknown(u64::MAX) } == 0;
+    if is_known && abi & regs_abi::SIMD != 0 {
+        simd(body, out)?;
+    }
+    out.close(Nest::Map);
+    Ok(if is_known { Next::Known } else { Next::Unknown })
+}
+
+#[cold]
+fn simd(body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
+    out.key("simd").open(Nest::Map);
+    let mut next = |name| body.u64(name).inspect(|&value| out.key(name).unsigned(value));
+    let vectors = next("nr_vectors")?.saturating_mul(next("vector_qwords")?);
+    let predicates = next("nr_pred")?.saturating_mul(next("pred_qwords")?);
+    for (name, count) in [("vectors", vectors), ("predicates", predicates)] {
+        let qwords = body.array(count, 8, name)?;
+        out.key(name).open(Nest::List);
+        qwords.words().for_each(|qword| out.hex(qword));
+        out.close(Nest::List);
     }
     out.close(Nest::Map);
     Ok(())

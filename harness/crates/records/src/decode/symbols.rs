@@ -1,9 +1,7 @@
 //! The fields that name the symbol at an address.
 
 use super::{Cursor, Name, Nest, Record, Visitor};
-
-/// Words from here on are the markers in a callchain.
-const FIRST_MARKER: u64 = 4095u64.wrapping_neg();
+use crate::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
 
 /// Finds symbols for the process that a sample was taken in.
 pub trait Locate {
@@ -30,12 +28,14 @@ pub fn of_sample(record: &Record, symbols: &dyn Locate, out: &mut impl Visitor) 
     }
 }
 
-/// Names the frames of the callchain that `chain` starts with, and leaves its markers out.
+/// Names the frames of the callchain that `chain` starts with. Its markers and a cookie are no frames.
 pub fn of_callchain(chain: Cursor, symbols: &dyn Locate, out: &mut impl Visitor) {
     let mut words = chain.words();
     let count = words.next().unwrap_or(0);
     out.key("callchain_symbols").open(Nest::List);
-    for address in words.take(count as usize).filter(|&word| word < FIRST_MARKER) {
+    for address in
+        words.take(count as usize).take_while(|&word| word != USER_DEFERRED).filter(|&word| word < FIRST_MARKER)
+    {
         match symbols.symbol_at(address) {
             Some(found) => out.name(found.name),
             None => out.word(crate::abi::fields::UNKNOWN_SYMBOL),

@@ -1,6 +1,7 @@
 //! `perf record --threads` and `--kcore` write a folder. Its `data` has the header, and each thread's records are in a
 //! `data.N` beside it.
 
+use crate::capture::Gap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ pub const HEAD: &str = "data";
 pub const KALLSYMS: &str = "kcore_dir/kallsyms";
 
 /// Lists the parts in order, and says if one is missing.
-pub fn parts(folder: &Path, warnings: &mut Vec<String>) -> io::Result<Vec<PathBuf>> {
+pub fn parts(folder: &Path, gaps: &mut Vec<Gap>) -> io::Result<Vec<PathBuf>> {
     let number = |path: &Path| path.file_name()?.to_str()?.strip_prefix("data.")?.parse::<u32>().ok();
     let mut parts = Vec::new();
     for entry in folder.read_dir()? {
@@ -17,7 +18,7 @@ pub fn parts(folder: &Path, warnings: &mut Vec<String>) -> io::Result<Vec<PathBu
     }
     parts.sort();
     if let Some(missing) = (0..).zip(&parts).find(|(index, part)| *index != part.0).map(|(index, _)| index) {
-        warnings.push(format!("data.{missing} is missing from its folder, and so are its records"));
+        gaps.push(Gap::MissingPart(missing));
     }
     Ok(parts.into_iter().map(|(_, path)| path).collect())
 }

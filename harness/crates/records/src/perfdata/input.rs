@@ -3,7 +3,7 @@
 use super::format::{FILE_HEADER_SIZE, MAGIC, PIPE_HEADER_SIZE, SECTION_SIZE, Section, feature};
 use super::{Error, Metadata, attrs, features, folder, lossless, packed};
 use crate::abi::attr;
-use crate::capture::{Bulk, Capture};
+use crate::capture::{Bulk, Capture, Gap};
 use crate::decode::{Cursor, Endian, Malformed};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -111,7 +111,7 @@ impl Input {
         let around = head.parent().filter(|around| !around.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let metadata = &mut input.metadata;
         if input.has_parts || path.is_dir() {
-            metadata.parts = folder::parts(around, &mut metadata.warnings)?;
+            metadata.parts = folder::parts(around, &mut metadata.gaps)?;
         }
         metadata.kallsyms =
             Some(around.join(folder::KALLSYMS)).filter(|own| head.ends_with(folder::HEAD) && own.is_file());
@@ -171,15 +171,14 @@ impl Input {
         let header =
             FileHeader::read(&bytes, metadata.endian).map_err(|cause| Error::damaged(8, format!("header: {cause}")))?;
         let has_parts = header.features.contains(&feature::DIR_FORMAT);
-        if header.features.contains(&feature::STACK_TABLE) {
-            metadata.skip("hiperf's table of callchains is left out");
-        }
         read_events(&header, &mut sections, &mut metadata)?;
+        let has_stack_table = header.features.contains(&feature::STACK_TABLE);
+        metadata.events.iter_mut().for_each(|event| event.has_stack_table = has_stack_table);
 
         let unfinished = header.data.size == 0;
         let mut capture = None;
         if unfinished {
-            metadata.warnings.push("the data size is 0, so the writer was probably killed; reading to the end".into());
+            metadata.add_gap(Gap::Unfinished);
         } else {
             capture = read_features(&header, &mut sections, &mut metadata);
         }

@@ -2,7 +2,7 @@
 
 use super::Buffer;
 use crate::abi::attr;
-use crate::capture::{Event, Origin, Tracepoint};
+use crate::capture::{Event, Gap, Origin, Tracepoint};
 use crate::decode::{Endian, tracepoint};
 use crate::pt;
 use perf_event_open_sys::bindings::PERF_TYPE_TRACEPOINT;
@@ -32,9 +32,18 @@ pub struct Metadata {
     pub(super) pieces: Vec<u8>,
     /// The warnings are about what is left out, and damage that costs no records.
     pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
+    /// The offset of each AUXTRACE_ERROR record.
+    pub trace_errors: Vec<u64>,
 }
 
 impl Metadata {
+    pub fn add_gap(&mut self, gap: Gap) {
+        if !self.gaps.contains(&gap) {
+            self.gaps.push(gap);
+        }
+    }
+
     /// Gives each format to the events that it describes.
     pub(super) fn add_tracepoints(&mut self, tracepoints: Vec<Tracepoint>) {
         let id = |tracepoint: &Tracepoint| tracepoint::heading(&tracepoint.format, "ID")?.parse::<u64>().ok();

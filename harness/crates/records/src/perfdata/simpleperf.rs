@@ -2,8 +2,9 @@
 
 use super::Metadata;
 use super::format::until_nul;
-use crate::abi::attr;
 use crate::abi::record_type::HEADER_SIZE;
+use crate::abi::{Attr, attr, event_names};
+use crate::capture::Gap;
 use crate::decode::{Cursor, Malformed};
 
 /// A record that is too long for its header comes in pieces, which end in a record of their own.
@@ -19,22 +20,41 @@ impl Metadata {
     pub(super) fn read_meta_info(&mut self, from: &mut Cursor) -> Result<(), Malformed> {
         while !from.rest().is_empty() {
             let (key, value) = (from.c_string("key")?, until_nul(from.c_string("value")?));
-            if key == b"event_type_info" {
-                let mut is_named = vec![false; self.events.len()];
-                value.lines().for_each(|line| _ = self.name_event(line, &mut is_named));
+            match key {
+                b"event_type_info" => self.name_events(&value),
+                b"record_stat" => self.note_drops(&value),
+                _ => {}
             }
         }
         Ok(())
     }
 
-    fn name_event(&mut self, line: &str, is_named: &mut [bool]) -> Option<()> {
-        let mut parts = line.rsplitn(3, ',');
-        let (config, kind, name) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?);
-        let mut unnamed = self.events.iter_mut().zip(is_named).filter(|(_, is_named)| !**is_named);
-        let (event, is_named) =
-            unnamed.find(|(event, _)| (event.attr.get(attr::TYPE), event.attr.get(attr::CONFIG)) == (kind, config))?;
-        (event.name, *is_named) = (name.to_owned(), true);
-        Some(())
+    fn name_events(&mut self, lines: &str) {
+        let parse = |line: &str| -> Option<(String, u64, u64)> {
+            let mut parts = line.rsplitn(3, ',');
+            let (config, kind, name) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?);
+            Some((name.to_owned(), kind, config))
+        };
+        let mut listed: Vec<_> = lines.lines().filter_map(parse).collect();
+        let mut unnamed: Vec<_> = self.events.iter_mut().collect();
+        // A PMU such as `cs-etm` is listed with a config of 0, and gets its options in the attr's.
+        for allows_options in [false, true] {
+            listed.retain(|(name, kind, config)| {
+                let has_options = allows_options && *config == 0 && *kind > event_names::TYPE_BREAKPOINT;
+                let is_its =
+                    |attr: &Attr| attr.get(attr::TYPE) == *kind && (has_options || attr.get(attr::CONFIG) == *config);
+                let found = unnamed.iter().position(|event| is_its(&event.attr));
+                found.map(|index| unnamed.remove(index).name.clone_from(name)).is_none()
+            });
+        }
+    }
+
+    /// Reads `NAME=COUNT,...`. What the kernel lost has LOST records, and what simpleperf itself lost has only this.
+    fn note_drops(&mut self, counts: &str) {
+        let dropped = |pair: &str| pair.strip_prefix("userspace_lost_")?.split_once('=')?.1.parse().ok();
+        if let count @ 1.. = counts.split(',').filter_map(dropped).fold(0, u64::saturating_add) {
+            self.add_gap(Gap::Dropped(count));
+        }
     }
 
     pub(super) fn add_simpleperf_record(&mut self, kind: u32, offset: u64, from: &mut Cursor) -> Result<(), Malformed> {

@@ -106,9 +106,7 @@ impl Metadata {
             simpleperf::PIECE.. => ("simpleperf", self.add_simpleperf_record(kind, offset, from)),
             _ => {
                 match kind {
-                    tool::AUXTRACE_ERROR => {
-                        self.skip("the errors that perf met in a trace (AUXTRACE_ERROR) are left out")
-                    }
+                    tool::AUXTRACE_ERROR => self.trace_errors.push(offset),
                     tool::SCHEDSTAT_CPU | tool::SCHEDSTAT_DOMAIN => {
                         self.skip("the figures of `perf sched stats` are left out")
                     }

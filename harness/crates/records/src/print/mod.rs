@@ -61,6 +61,7 @@ fn print_with(
     let reading = stream::read_file(input, &mut printer, |offset| progress(Some(offset)), totals);
     progress(None);
     totals.warnings.extend(printer.warning().filter(|_| reading.is_ok()));
+    totals.warnings.extend(totals.unread_fields());
     if !matches!(reading, Err(stream::Error::Output(_))) {
         printer.finish(totals).map_err(stream::Error::Output)?;
     }

@@ -149,8 +149,11 @@ impl<W: Write> Printer for Summary<W> {
         write_losses("Records lost in a full ring (LOST)", &counts.lost, out)?;
         write_losses("Samples lost by the hardware (LOST_SAMPLES)", &counts.lost_samples, out)?;
         if counts.lost_by_perf.total() > 0 {
-            let what = "Ring losses as perf record counted them at its end, not additional";
-            write_losses(what, &counts.lost_by_perf, out)?;
+            let what = match counts.lost_by_perf.total().saturating_sub(counts.lost.total()) {
+                0 => "Ring losses as perf record counted them at its end, not additional".to_owned(),
+                more => format!("Ring losses as perf record counted them at its end, {more} more than LOST reports"),
+            };
+            write_losses(&what, &counts.lost_by_perf, out)?;
         }
         if counts.filtered.total() > 0 {
             write_losses("Samples that perf record's BPF filter dropped", &counts.filtered, out)?;
@@ -203,7 +206,7 @@ fn unknown_bits(event: &Event) -> Option<String> {
     let masks =
         [(attr::SAMPLE_TYPE, sample::SET), (attr::READ_FORMAT, read::SET), (attr::BRANCH_SAMPLE_TYPE, branch::SET)];
     for (field, set) in masks {
-        let unknown = set.bits.iter().fold(event.attr.get(field), |mask, (_, bit)| mask & !bit);
+        let unknown = set.unknown(event.attr.get(field));
         if unknown != 0 {
             found.push(format!("{unknown:#x} in {}", field.name));
         }

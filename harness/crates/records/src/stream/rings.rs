@@ -8,7 +8,7 @@ use super::stages::Stages;
 use super::tasks::Resolver;
 use super::trace::{Piece, PieceStorage};
 use super::{Sink, Totals};
-use crate::capture::{Capture, Ring};
+use crate::capture::{Capture, Gap, Ring};
 use crate::decode::{Catalog, Endian, Framer, Router, each_frame};
 use crate::perfdata::Buffer;
 use crate::pt;
@@ -41,7 +41,9 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
         }
     }
     let is_undecoded = pipeline.stages.pt.is_none() && capture.rings.iter().any(|ring| !ring.aux.is_empty());
-    totals.warnings.extend(is_undecoded.then(|| "its AUX trace is not Intel PT, and is left out".to_owned()));
+    if is_undecoded {
+        totals.add_gap(Gap::Trace { is_intel_pt: false });
+    }
     let delivery = pipeline.finish(None, totals);
     let damage = feeders.into_iter().find_map(|feeder| Some((feeder.index, feeder.framer.damage?)));
     match damage {

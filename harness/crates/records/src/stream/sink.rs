@@ -1,7 +1,9 @@
 //! A sink is the receiving end of a stream.
 
 use super::order::OrderEntry;
-use crate::capture::{Event, Origin};
+use crate::abi::attr;
+use crate::abi::bits::{branch, read, sample};
+use crate::capture::{Event, Gap, Origin};
 use crate::decode::{Malformed, Record};
 use crate::perfdata::Buffer;
 use crate::pt::Packet;
@@ -67,9 +69,37 @@ pub struct Totals {
     pub trace_errors: Vec<String>,
     pub trace_error_count: u64,
     pub warnings: Vec<String>,
+    /// Each of these has a warning too.
+    pub gaps: Vec<Gap>,
 }
 
 impl Totals {
+    /// Says for each event in which ways its samples' fields fall short of what it recorded.
+    pub fn unread_fields(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        for event @ Event { name, attr, .. } in &self.events {
+            all.extend(event.user_frames().map(|place| format!("the callchains of {name} are not whole: {place}")));
+            for (field, set) in [
+                (attr::SAMPLE_TYPE, sample::SET),
+                (attr::READ_FORMAT, read::SET),
+                (attr::BRANCH_SAMPLE_TYPE, branch::SET),
+            ] {
+                if let bits @ 1.. = set.unknown(attr.get(field)) {
+                    all.push(format!(
+                        "{name} has the unknown bits {bits:#x} in {}, so a sample with `unknown` bytes may be misread",
+                        field.name
+                    ));
+                }
+            }
+        }
+        all
+    }
+
+    pub(super) fn add_gap(&mut self, gap: Gap) {
+        self.warnings.push(gap.to_string());
+        self.gaps.push(gap);
+    }
+
     pub(super) fn add_trace_error(&mut self, describe: impl FnOnce() -> String) {
         const MOST_KEPT: usize = 1000;
         self.trace_error_count += 1;

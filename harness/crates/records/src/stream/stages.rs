@@ -7,7 +7,7 @@ use super::tasks::Resolver;
 use super::trace::{self, Attribution, Counter, Traces};
 use super::{Refusal, Sink};
 use crate::abi::record_type as kind;
-use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars};
+use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars, off_cpu};
 use crate::perfdata::Buffer;
 use crate::pt::{self, Items, Owner, Synthesizer, slot};
 
@@ -82,10 +82,23 @@ impl<'a, S: Sink> Stages<'a, S> {
     #[inline(always)]
     pub fn deliver(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
         let (event, layout) = (self.catalog.events.get(entry.event as usize), self.catalog.layout(entry.event));
-        if layout.endian.u32_at(bytes, 0) == Some(kind::SAMPLE) {
-            self.output.sample(bytes, layout, event, entry)
-        } else {
+        if layout.endian.u32_at(bytes, 0) != Some(kind::SAMPLE) {
             self.deliver_sideband(entry, bytes)
+        } else if layout.is_off_cpu {
+            self.deliver_off_cpu(entry, bytes)
+        } else {
+            self.output.sample(bytes, layout, event, entry)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn deliver_off_cpu(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
+        match off_cpu::unpack(bytes, self.catalog.layout(entry.event)) {
+            Ok((sample, layout)) => {
+                self.output.sample(&sample, &layout, self.catalog.events.get(entry.event as usize), entry)
+            }
+            Err(cause) => self.output.account(Err(cause.into()), kind::SAMPLE, bytes.len(), entry),
         }
     }
 

@@ -4,7 +4,7 @@ use super::table::{Symbol, SymbolTable, name_at};
 use crate::capture::{FileLayout, Segment};
 use object::elf::{self, FileHeader32, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, SectionTable, Sym};
-use object::{Endianness, FileKind, ReadCache, ReadRef};
+use object::{Endian, Endianness, FileKind, ReadCache, ReadRef};
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::fs::File;
@@ -76,6 +76,11 @@ impl ElfFile {
         self.read(headers::<FileHeader32<Endianness>>, headers::<FileHeader64<Endianness>>)
     }
 
+    /// Gives the name and the CRC-32 of the debug file that `.gnu_debuglink` names.
+    pub fn debug_link(&self) -> Option<(&[u8], u32)> {
+        self.read(debug_link::<FileHeader32<Endianness>>, debug_link::<FileHeader64<Endianness>>).ok()?
+    }
+
     /// Reads the symbols. A stripped file's are taken from its debug file, if it has one.
     pub fn symbols(&self, debug: Option<&ElfFile>) -> Result<SymbolTable, ElfError> {
         let list = |file: &ElfFile, kind: u32| {
@@ -134,6 +139,17 @@ fn headers<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::Resu
         }
     }
     Ok(Headers { layout: FileLayout { segments }, build_id, is_movable: header.e_type(endian) == elf::ET_DYN })
+}
+
+fn debug_link<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::Result<Option<(&[u8], u32)>> {
+    let header = Elf::parse(file)?;
+    let endian = header.endian()?;
+    let sections = header.sections(endian, file)?;
+    let Some((_, section)) = sections.section_by_name(endian, b".gnu_debuglink") else { return Ok(None) };
+    let data = section.data(endian, file)?;
+    let name = name_at(data, 0);
+    let sum = data.get((name.len() + 1).next_multiple_of(4)..).and_then(<[u8]>::first_chunk);
+    Ok(sum.map(|&sum| (name, endian.read_u32_bytes(sum))))
 }
 
 /// Lists the functions, the variables and the labels in code of one table, with its text. Of several names for one

@@ -3,9 +3,14 @@
 use super::elf::{ElfError, ElfFile, Headers};
 use super::{ObjectFile, VDSO, kernel};
 use crate::capture::MappedFile;
-use std::io::ErrorKind;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+const DEBUG_FILES: &str = "/usr/lib/debug";
 
 /// Gives nothing for what has no symbols to look for, such as anonymous memory. The error is a reason.
 pub fn find(wanted: &MappedFile, is_this_kernel: bool) -> Result<Option<ObjectFile>, String> {
@@ -21,12 +26,39 @@ pub fn find(wanted: &MappedFile, is_this_kernel: bool) -> Result<Option<ObjectFi
     let Some((path, Headers { layout, build_id, .. })) = own.or_else(|why| copy().map(Some).ok_or(why))? else {
         return Ok(None);
     };
+    let mapped = PathBuf::from(&wanted.path);
     Ok(Some(ObjectFile::new(layout, move || {
-        let debug =
-            by_build_id(Path::new("/usr/lib/debug"), &build_id, ".debug").and_then(|path| ElfFile::open(&path).ok());
-        let debug = debug.filter(|debug| debug.headers().is_ok_and(|headers| headers.build_id == build_id));
-        ElfFile::open(&path).and_then(|file| file.symbols(debug.as_ref())).map_err(|error| error.to_string())
+        let file = ElfFile::open(&path).map_err(|error| error.to_string())?;
+        let debug = debug_file_by_id(&build_id).or_else(|| linked_debug_file(&file, &mapped));
+        file.symbols(debug.as_ref()).map_err(|error| error.to_string())
     })))
+}
+
+fn debug_file_by_id(build_id: &[u8]) -> Option<ElfFile> {
+    let debug = ElfFile::open(&by_build_id(Path::new(DEBUG_FILES), build_id, ".debug")?).ok()?;
+    debug.headers().is_ok_and(|headers| headers.build_id == build_id).then_some(debug)
+}
+
+/// Finds the file that `.gnu_debuglink` names, in the places where debuggers look. One with another checksum belongs to
+/// another build.
+fn linked_debug_file(file: &ElfFile, path: &Path) -> Option<ElfFile> {
+    let (name, sum) = file.debug_link()?;
+    let (name, folder) = (Path::new(OsStr::from_bytes(name)).file_name()?, path.parent()?);
+    let folders =
+        [folder.to_owned(), folder.join(".debug"), Path::new(DEBUG_FILES).join(folder.strip_prefix("/").ok()?)];
+    folders.into_iter().map(|folder| folder.join(name)).find_map(|path| {
+        ElfFile::open(&path).ok().filter(|debug| debug.headers().is_ok() && checksum(&path).is_ok_and(|own| own == sum))
+    })
+}
+
+fn checksum(path: &Path) -> io::Result<u32> {
+    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), crc32fast::Hasher::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let len = chunk.len();
+        file.consume(len);
+    }
+    Ok(hasher.finalize())
 }
 
 fn checked(path: &Path, wanted: &MappedFile) -> Result<Option<(PathBuf, Headers)>, String> {

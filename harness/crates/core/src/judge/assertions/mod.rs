@@ -6,6 +6,7 @@ mod wording;
 use super::evidence::{Matching, Row, Selector, Summary, Witnesses, fields_of};
 use super::findings::Finding;
 use crate::spec::expect::{Assertion, Expectation, Path};
+use crate::spec::syntax::Location;
 use accumulators::{Accumulator, Passing, Rule};
 use perfspec_records::decode::Wanted;
 use perfspec_records::value::Value;
@@ -21,6 +22,8 @@ pub struct Check<'a> {
     /// There is one for each assertion.
     rules: Vec<Rule<'a>>,
     keeps_previous: bool,
+    /// The fields whose values it takes, and that some samples may not have whole.
+    doubtful: Vec<(Location, Path)>,
     groups: Vec<Group<'a>>,
     places: FxHashMap<Option<Value>, usize>,
     /// The group of the last row, which is most often that of the next.
@@ -45,9 +48,16 @@ struct Group<'a> {
 impl<'a> Check<'a> {
     pub fn new(expectation: &'a Expectation, matching: Matching<'a>, summary: Summary) -> Check<'a> {
         let assertions = || expectation.assertions.iter().map(|asserted| &asserted.assertion);
+        let of_summary = summary.paths().map(|path| (expectation.selection.at, path));
+        let valued = expectation.valued_paths().into_iter().chain(of_summary);
+        let doubtful = valued
+            .filter(|(_, path)| matching.evidence.may_be_unread(path))
+            .map(|(at, path)| (at, path.clone()))
+            .collect();
         Check {
             expectation,
             summary,
+            doubtful,
             selector: Selector::new(&expectation.selection, &matching),
             rules: assertions().map(|assertion| Rule::new(assertion, &expectation.selection, &matching)).collect(),
             keeps_previous: assertions()
@@ -80,6 +90,7 @@ impl<'a> Check<'a> {
     }
 
     fn take(&mut self, row: &Row) {
+        self.doubtful.iter().for_each(|(at, path)| self.matching.doubt_unread(*at, path, row));
         let key = self.expectation.each.as_ref().and_then(|path| row.value(path));
         let is_own = |place: usize| self.groups.get(place).is_some_and(|group| group.key.as_ref() == key.as_deref());
         if !is_own(self.current) {

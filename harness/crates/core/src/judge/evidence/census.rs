@@ -11,8 +11,16 @@ pub struct Census {
     pub first_time: Option<i128>,
     /// What LOST and LOST_SAMPLES report in all.
     pub lost: i128,
-    /// The events that have a LOST_SAMPLES.
+    /// The events that have a LOST_SAMPLES of the kernel's.
     pub dropping: BTreeSet<Option<usize>>,
+    /// The events whose loss only `perf record` counted, each with its ring.
+    pub closing_losses: BTreeSet<(Option<usize>, usize)>,
+    /// The events that have an AUX record.
+    pub tracing: BTreeSet<usize>,
+    /// The processes whose first mappings `perf record` did not list to their end.
+    pub partly_mapped: BTreeSet<i128>,
+    /// The types of record that this release does not know.
+    pub unknown_types: BTreeSet<u32>,
     pub has_cut_trace: bool,
     pub has_unread_bytes: bool,
     /// There is one for each event, and a last for the records that have none.
@@ -44,7 +52,7 @@ impl Census {
 
     #[inline]
     pub fn count(&mut self, row: &Row) {
-        let RowKind::Record { record_type: kind, ring, unread, .. } = row.kind else { return };
+        let RowKind::Record { record_type: kind, ring: index, unread, .. } = row.kind else { return };
         let nobody = self.events.len() - 1;
         let event = &mut self.events[row.event.unwrap_or(nobody)];
         self.records += 1;
@@ -59,10 +67,10 @@ impl Census {
                 *earliest = own;
             }
         }
-        if self.rings.len() <= ring {
-            self.rings.resize(ring + 1, RingCensus::default());
+        if self.rings.len() <= index {
+            self.rings.resize(index + 1, RingCensus::default());
         }
-        let ring = &mut self.rings[ring];
+        let ring = &mut self.rings[index];
         ring.last = ring.last.max(Some(row.arrival));
         if std::mem::replace(&mut ring.last_event, row.event) != row.event {
             ring.events.extend(row.event);
@@ -71,10 +79,19 @@ impl Census {
             record_type::SAMPLE => (self.samples, event.samples) = (self.samples + 1, event.samples + 1),
             record_type::LOST | record_type::LOST_SAMPLES => {
                 self.lost += row.number(fields::LOST).unwrap_or(0);
-                self.dropping.extend((kind == record_type::LOST_SAMPLES).then_some(row.event));
+                if row.is_closing_loss() {
+                    self.closing_losses.insert((row.event, index));
+                } else if kind == record_type::LOST_SAMPLES {
+                    self.dropping.insert(row.event);
+                }
                 ring.losses.extend((kind == record_type::LOST).then_some(row.arrival));
             }
-            _ => self.has_cut_trace |= row.number(fields::TRUNCATED) == Some(1),
+            record_type::AUX => {
+                self.has_cut_trace |= row.trace_losses().next().is_some();
+                self.tracing.extend(row.event);
+            }
+            _ if row.get(fields::MAPPINGS_CUT).is_some() => self.partly_mapped.extend(row.number(fields::PID)),
+            _ => self.unknown_types.extend(record_type::name(kind).is_none().then_some(kind)),
         }
     }
 }

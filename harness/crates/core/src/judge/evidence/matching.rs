@@ -5,9 +5,10 @@
 
 use super::naming::hex_bytes;
 use super::terms::{Meaning, Terms, Undecided, overflow};
+use super::unread::{Unread, names_deferral};
 use super::{Evidence, Row, Summary};
 use crate::judge::Compared;
-use crate::spec::expect::{Condition, Expr, Matcher};
+use crate::spec::expect::{Condition, Expr, Matcher, Path};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::fields::Role;
 use perfspec_records::symbols::is_named;
@@ -171,7 +172,60 @@ impl<'a> Matching<'a> {
     /// Unlike `holds`, it notes no doubt.
     pub fn answer(&self, condition: &Condition, row: &Row) -> Answer {
         let value = row.value(&condition.path);
-        self.matches(&condition.matcher, condition.role, value.as_deref().map_or(Seen::Absent, Seen::Field), Some(row))
+        let seen = value.as_deref().map_or(Seen::Absent, Seen::Field);
+        match self.evidence.unread(&condition.path, row) {
+            Some(unread) => self.matches_in_part(&condition.matcher, condition, seen, unread, row),
+            None => self.matches(&condition.matcher, condition.role, seen, Some(row)),
+        }
+    }
+
+    /// Decides only what the unread part of a field could not change.
+    #[cold]
+    fn matches_in_part(
+        &self,
+        matcher: &Matcher,
+        condition: &Condition,
+        seen: Seen<'_>,
+        unread: Unread,
+        row: &Row,
+    ) -> Answer {
+        let Condition { path, role, .. } = condition;
+        let test = |matcher: &Matcher| self.matches_in_part(matcher, condition, seen, unread, row);
+        let as_recorded = || self.matches(matcher, *role, seen, Some(row));
+        let item = |matcher: &Matcher, item: &Value| self.matches(matcher, *role, Seen::Field(item), Some(row));
+        let rest = || Err(Undecided::Incomparable(unread.why()));
+        let known = match (seen, unread) {
+            (Seen::Field(Value::List(items)), Unread::Frames { known, .. }) => Some(&items[..known.min(items.len())]),
+            _ => None,
+        };
+        match (matcher, known) {
+            (Matcher::Absent, Some(_)) => as_recorded(),
+            (Matcher::Absent, None) if path.first_index().is_none() => as_recorded(),
+            (Matcher::Not(inner), _) => test(inner).map(|holds| !holds),
+            (Matcher::AnyOf(options), _) | (Matcher::List(options), None) => some(options.iter().map(test)),
+            (Matcher::AllOf(all), _) => every(all.iter().map(test)),
+            (Matcher::Contains(inner), Some(known)) if !names_deferral(inner) => {
+                some(known.iter().map(|one| item(inner, one)).chain([rest()]))
+            }
+            (Matcher::Each(inner), Some(known)) => every(known.iter().map(|one| item(inner, one)).chain([rest()])),
+            _ if names_deferral(matcher) && (known.is_some() || unread.is_deferral(path)) => as_recorded(),
+            (Matcher::StartsWith(all) | Matcher::List(all), Some(known)) => {
+                let more = match matcher {
+                    Matcher::List(_) if all.len() < known.len() => Ok(false),
+                    Matcher::StartsWith(_) if all.len() <= known.len() => Ok(true),
+                    _ => rest(),
+                };
+                every(all.iter().zip(known).map(|(matcher, one)| item(matcher, one)).chain([more]))
+            }
+            _ => rest(),
+        }
+    }
+
+    /// Notes a doubt if a value that is taken from this row was not read whole. A cookie is whole, though it is no frame.
+    pub fn doubt_unread(&self, at: Location, path: &Path, row: &Row) {
+        if let Some(unread) = self.evidence.unread(path, row).filter(|unread| !unread.is_deferral(path)) {
+            self.doubt(at, &path.to_string(), || format!("{path} is not known: {}", unread.why()));
+        }
     }
 
     fn matches(&self, matcher: &Matcher, role: Role, seen: Seen<'_>, row: Option<&Row>) -> Answer {
@@ -316,7 +370,7 @@ fn not_a(wanted: &str) -> Undecided {
     Undecided::Incomparable(format!("the field is not {wanted}"))
 }
 
-/// `number` is there if YAML read the text as one.
+/// `number` is there if the text is also a number, and only the machine could tell that the field is bytes.
 fn bytes_are(text: &str, number: Option<&Meaning>, bytes: &[u8]) -> Answer {
     let hex = hex_bytes(bytes);
     if matches_pattern(&text.to_ascii_lowercase(), &hex) {

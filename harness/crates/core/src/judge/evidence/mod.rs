@@ -10,6 +10,7 @@ mod row;
 mod selector;
 mod summary;
 mod terms;
+mod unread;
 mod witnesses;
 
 pub use bound::{AllBound, Bound};
@@ -26,13 +27,13 @@ use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
 use census::Census;
 use passes::Ending;
-use perfspec_records::abi::bits::sample;
 use perfspec_records::abi::{attr, fields};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
 use perfspec_records::value::{Fields, Value, field};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
+use unread::Shortfall;
 
 /// This name stands for a task that the ledger does not know.
 pub const OTHER_TASK: &str = "other";
@@ -49,8 +50,8 @@ pub struct Evidence<'a> {
     census: OnceCell<Census>,
     ending: OnceCell<Ending>,
     error: RefCell<Option<stream::Error>>,
-    /// For each event, whether its samples have a period that is only the first. The decoder fills that in.
-    has_stale_period: Vec<bool>,
+    /// There is one for each event.
+    shortfalls: Vec<Shortfall>,
     /// The index of each tid among the ledger's tasks.
     tasks: FxHashMap<u32, usize>,
 }
@@ -67,24 +68,12 @@ impl<'a> Evidence<'a> {
         for (sequence, seen) in journal.observations.iter().enumerate().filter(|(_, seen)| !seen.parts.is_empty()) {
             results.push(Row::of_observation(sequence, seen, &events)?);
         }
-        let is_stale = |(index, event): (usize, &Event)| {
-            spec.changes_period(index) && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0
-        };
-        let has_stale_period = events.iter().enumerate().map(is_stale).collect();
+        let shortfalls =
+            events.iter().enumerate().map(|(index, event)| Shortfall::of(event, spec.changes_period(index))).collect();
         let tasks = journal.ledger.tasks.iter().enumerate().map(|(index, task)| (task.tid, index)).collect();
         let (held, census, ending, error) = Default::default();
-        let evidence = Evidence {
-            events,
-            results: Vec::new(),
-            journal,
-            replay,
-            held,
-            census,
-            ending,
-            error,
-            has_stale_period,
-            tasks,
-        };
+        let evidence =
+            Evidence { events, results: Vec::new(), journal, replay, held, census, ending, error, shortfalls, tasks };
         for row in &mut results {
             evidence.count_cpus(&mut row.fields);
             if let Some(event) = evidence.trapping_event(row) {
@@ -156,8 +145,8 @@ impl<'a> Evidence<'a> {
     /// Gives a record what the spec and the ledger know of it.
     #[inline]
     fn complete(&self, row: &mut Row, wants_task: bool) {
-        match row.event.map(|event| self.has_stale_period.get(event)) {
-            Some(Some(true)) => row.fields.retain(|(name, _)| name != fields::PERIOD.name),
+        match row.event.map(|event| self.shortfalls.get(event)) {
+            Some(Some(Shortfall { period: true, .. })) => row.fields.retain(|(name, _)| name != fields::PERIOD.name),
             // A pipe has described one more event, so the judge will start over.
             Some(None) => row.event = None,
             _ => {}

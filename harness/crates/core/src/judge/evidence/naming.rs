@@ -1,8 +1,9 @@
 //! Shows values in the spec's own words: tasks, regions, functions, events and files by name.
 
-use super::terms::{FIRST_MARKER, KERNEL_START};
+use super::terms::KERNEL_START;
 use super::{Evidence, Row};
 use crate::spec::expect::Path;
+use perfspec_records::abi::callchain::FIRST_MARKER;
 use perfspec_records::abi::fields::{FieldInfo, Role};
 use perfspec_records::symbols::short_name;
 use perfspec_records::text::one_line;

@@ -2,11 +2,12 @@
 
 use super::census::Census;
 use super::{Evidence, Row};
-use crate::spec::expect::Subject;
+use crate::spec::expect::{Path, Subject};
 use perfspec_records::abi::{fields, record_type};
-use perfspec_records::capture::Event;
+use perfspec_records::capture::{Event, Gap};
 use perfspec_records::decode::Wanted;
 use perfspec_records::stream::{self, Decoded, Totals};
+use perfspec_records::value::Value;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A source of up to this many bytes is decoded only once, and kept. That takes about twenty times as much.
@@ -20,6 +21,7 @@ pub struct Ending {
     pub trace_errors: Vec<Row>,
     /// What the reader left out, or found damaged.
     pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
 }
 
 impl<'a> Evidence<'a> {
@@ -98,11 +100,15 @@ impl<'a> Evidence<'a> {
         if wants_task {
             wanted = wanted.and(Wanted::of([fields::PID.name, fields::TID.name]));
         }
+        // The words of a callchain tell whether its symbols are whole.
+        if wanted.has(fields::CALLCHAIN_SYMBOLS.name) && self.may_be_unread(&Path::of(fields::CALLCHAIN_SYMBOLS)) {
+            wanted = wanted.and(Wanted::of([fields::CALLCHAIN.name]));
+        }
+        let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
         let mut each = |record: &mut Decoded| {
             row.refill(sequences.next().unwrap_or(usize::MAX), record);
-            // The loss that `perf record` repeats at its end has been counted already.
-            if row.is_record(record_type::LOST_SAMPLES) && row.get(fields::FROM_PERF).is_some() {
+            if !row.is_record(record_type::SAMPLE) && !keep_new_loss(&mut row, &mut reported) {
                 return Continue(());
             }
             self.complete(&mut row, wants_task);
@@ -114,10 +120,10 @@ impl<'a> Evidence<'a> {
             Err(error) => _ = self.error.borrow_mut().get_or_insert(error),
             Ok(()) => {}
         }
-        let Totals { late, events, trace_errors, warnings, .. } = totals;
+        let Totals { late, events, trace_errors, warnings, gaps, .. } = totals;
         let errors = (self.journal.observations.len()..).zip(trace_errors);
         let trace_errors = errors.map(|(sequence, text)| Row::of_trace_error(sequence, text)).collect();
-        _ = self.ending.set(Ending { late, events, trace_errors, warnings });
+        _ = self.ending.set(Ending { late, events, trace_errors, warnings, gaps });
         if let Some(census) = census {
             _ = self.census.set(census);
         }
@@ -141,4 +147,24 @@ impl<'a> Evidence<'a> {
         self.census();
         self.error.take()
     }
+}
+
+/// At its end, `perf record` counts each event's losses once more. This leaves in such a row only what no LOST has
+/// reported, and says whether the row still has news. `reported` is what LOST has reported and perf has yet to repeat.
+///
+/// A LOST belongs to whichever event next writes to the ring, so only the totals over all events can be compared.
+fn keep_new_loss(row: &mut Row, reported: &mut i128) -> bool {
+    let lost = row.number(fields::LOST).unwrap_or(0);
+    if row.is_record(record_type::LOST) {
+        *reported += lost;
+    }
+    if !row.is_closing_loss() {
+        return true;
+    } else if row.get(fields::FILTERED).is_some() {
+        return false;
+    }
+    let repeated = lost.min(*reported);
+    *reported -= repeated;
+    row.set(&Path::of(fields::LOST), Some(Value::Unsigned((lost - repeated) as u64)));
+    lost > repeated
 }

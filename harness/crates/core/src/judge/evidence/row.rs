@@ -132,6 +132,18 @@ impl Row {
         self.record_type() == Some(record_type)
     }
 
+    /// Whether it is a count of losses that `perf record` wrote at its end.
+    pub fn is_closing_loss(&self) -> bool {
+        self.is_record(record_type::LOST_SAMPLES) && self.get(fields::FROM_PERF).is_some()
+    }
+
+    /// Gives the flags by which an AUX record says that some of its trace is missing.
+    pub fn trace_losses(&self) -> impl Iterator<Item = FieldInfo> {
+        fields::TRACE_LOSSES
+            .into_iter()
+            .filter(|&flag| self.is_record(record_type::AUX) && self.number(flag) == Some(1))
+    }
+
     /// Lists the fields that a row of its kind can have.
     pub fn table(&self) -> Vec<FieldInfo> {
         match self.kind {

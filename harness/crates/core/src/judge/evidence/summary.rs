@@ -28,12 +28,17 @@ impl Summary {
         summary
     }
 
-    pub fn fields(&self) -> Wanted {
+    /// Lists the fields whose values it keeps or adds up.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let ends = self.values.iter().filter_map(|(aggregate, _)| match aggregate {
             Aggregate::First(path) | Aggregate::Last(path) => Some(path),
             _ => None,
         });
-        Wanted::of(ends.chain(self.sums.iter().map(|(path, _)| path)).filter_map(Path::first_name))
+        ends.chain(self.sums.iter().map(|(path, _)| path))
+    }
+
+    pub fn fields(&self) -> Wanted {
+        Wanted::of(self.paths().filter_map(Path::first_name))
     }
 
     #[inline]

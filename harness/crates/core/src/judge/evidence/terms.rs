@@ -4,6 +4,7 @@ use super::{Evidence, Row, Summary};
 use crate::journal::Span;
 use crate::spec::expect::{Aggregate, Expr, Join, Product, Subject, Term};
 use crate::spec::results;
+use perfspec_records::abi::callchain::FIRST_MARKER;
 use perfspec_records::symbols::is_named;
 use perfspec_records::value::Value;
 use perfspec_workloads::code::FUNCTION_SIZE;
@@ -14,7 +15,6 @@ use std::rc::Rc;
 
 /// Addresses from here on are the kernel's, up to the markers in a callchain.
 pub const KERNEL_START: u64 = 0xff00_0000_0000_0000;
-pub const FIRST_MARKER: u64 = 4095u64.wrapping_neg();
 
 /// No machine has memory at this address.
 const NOWHERE: Span = Span { start: 1 << 62, len: 1 };

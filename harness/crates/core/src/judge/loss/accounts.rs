@@ -15,8 +15,8 @@ pub struct Accounts {
     pub reports: BTreeSet<(u32, Option<usize>)>,
     /// The events whose `lost` an expectation is about, where that is not 0 or the expectation fails for it.
     pub counted: BTreeSet<usize>,
-    /// The events whose cut trace an expectation expects.
-    pub cut: BTreeSet<Option<usize>>,
+    /// The events whose cut trace an expectation expects, each with the flag that it names.
+    pub cut: BTreeSet<(Option<usize>, &'static str)>,
     /// The rings whose last record is pinned.
     pub pinned_ends: BTreeSet<usize>,
     /// The ring and the arrival of each LOST that follows a pinned record.
@@ -74,9 +74,9 @@ impl Accounts {
             let mut words = types.filter_map(|condition| condition.matcher.words()).flatten();
             self.reports.extend(words.any(|word| Some(word) == record_type::name(kind)).then_some((kind, row.event)));
         }
-        if row.number(fields::TRUNCATED) == Some(1) {
-            let mut about_it = expectation.conditions().filter(|condition| condition.path.is(fields::TRUNCATED));
-            self.cut.extend(about_it.any(|condition| matching.holds(condition, row)).then_some(row.event));
+        for flag in row.trace_losses() {
+            let mut about_it = expectation.conditions().filter(|condition| condition.path.is(flag));
+            self.cut.extend(about_it.any(|condition| matching.holds(condition, row)).then_some((row.event, flag.name)));
         }
         for path in expectation.paths().filter(is_lost) {
             self.counted.extend(losers(evidence, row, Some(path)).into_iter().map(|(event, _)| event));

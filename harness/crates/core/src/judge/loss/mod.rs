@@ -4,6 +4,7 @@
 //! records that report it, uses the event's `lost`, or pins the number of rows that reach up to it.
 
 mod accounts;
+mod unread;
 
 use super::evidence::{Evidence, Matching, RingCensus, Row};
 use super::findings::{Finding, Listed, Selected};
@@ -27,11 +28,12 @@ const HELP: &str = "`may_lose: true` in an event allows its loss";
 pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
     let (matching, rings) = (Matching::new(evidence), &evidence.census().rings);
     let loss = Loss { spec, evidence, selected, matching, rings, accounts: OnceCell::new() };
-    let of_rings = loss.reported().or_else(|| loss.counted()).or_else(|| loss.silent());
+    let of_rings = loss.reported().or_else(|| loss.closing()).or_else(|| loss.counted()).or_else(|| loss.silent());
     let mut findings: Vec<_> = [of_rings, loss.dropped_samples(), loss.cut_trace()].into_iter().flatten().collect();
     for finding in findings.iter_mut().filter(|_| spec.capture.is_none()) {
         finding.help = Some(HELP);
     }
+    findings.extend(unread::check(spec, evidence, selected));
     findings
 }
 
@@ -60,6 +62,18 @@ impl<'a> Loss<'_, 'a> {
                 })
                 && !self.is_pinned_whole(row.event)
         })
+    }
+
+    /// Finds what `perf record` counted at its end beyond all LOST records. A ring that ends full never writes its last.
+    fn closing(&self) -> Option<Finding<'a>> {
+        let mut losses = self.evidence.census().closing_losses.clone();
+        losses.retain(|&(event, ring)| {
+            !self.is_allowed(&self.writers(&self.rings[ring]))
+                && !self.admits(record_type::LOST_SAMPLES, &event.into_iter().collect())
+                && !self.is_pinned_whole(event)
+        });
+        losses.first()?;
+        self.report(KEY, |row| row.is_closing_loss() && losses.iter().any(|&(event, _)| event == row.event))
     }
 
     fn report(&self, key: &str, is_wrong: impl Fn(&Row) -> bool) -> Option<Finding<'a>> {
@@ -129,7 +143,9 @@ impl<'a> Loss<'_, 'a> {
                 && !self.admits(record_type::LOST_SAMPLES, &event.into_iter().collect())
         });
         events.first()?;
-        self.report("lost_samples", |row| row.is_record(record_type::LOST_SAMPLES) && events.contains(&row.event))
+        self.report("lost_samples", |row| {
+            row.is_record(record_type::LOST_SAMPLES) && !row.is_closing_loss() && events.contains(&row.event)
+        })
     }
 
     fn cut_trace(&self) -> Option<Finding<'a>> {
@@ -142,17 +158,24 @@ impl<'a> Loss<'_, 'a> {
         let (has_cut, mut cut) = (self.evidence.census().has_cut_trace, Listed::default());
         if has_cut {
             let expected = &self.accounts().cut;
-            let is_allowed =
-                |event: Option<usize>| expected.contains(&event) || event.is_some_and(|event| self.may_lose(event));
+
             self.evidence.each(Subject::Records, Wanted::NONE, |row| {
-                if row.number(fields::TRUNCATED) == Some(1) && !is_allowed(row.event) {
+                let is_expected = || row.trace_losses().any(|flag| expected.contains(&(row.event, flag.name)));
+                if row.trace_losses().next().is_some()
+                    && !is_expected()
+                    && !row.event.is_some_and(|event| self.may_lose(event))
+                {
                     cut.push(row);
                 }
             });
         }
-        if cut.first.is_some() {
-            let failure =
-                Failure::new(FailureKey::invariant("truncated"), format!("the AUX area was truncated, {REMEDY}"));
+        if let Some(flag) = cut.first.as_ref().and_then(|row| row.trace_losses().next()) {
+            let what = if flag == fields::TRUNCATED {
+                "the AUX area was truncated".to_owned()
+            } else {
+                format!("an AUX record has the flag `{}`", flag.name)
+            };
+            let failure = Failure::new(FailureKey::invariant("truncated"), format!("{what}, {REMEDY}"));
             return Finding::showing(failure, cut, fields::AUX_OFFSET);
         }
         // A cut leaves errors in the trace, and an error does not say whose trace it is in.

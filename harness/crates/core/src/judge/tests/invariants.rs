@@ -38,7 +38,9 @@ fn reported_loss_fails() {
 
 #[test]
 fn the_loss_that_perf_repeats_is_left_out() {
-    Recording::of(&["type: LOST_SAMPLES, lost: 2, from_perf: true"]).holds(ANY);
+    let recording = Recording::of(&["type: LOST, lost: 2", "type: LOST_SAMPLES, lost: 2, from_perf: true"]);
+    recording.fails(ANY, "LOST reports 2 lost");
+    recording.holds("records: { lost: present, type: [LOST, LOST_SAMPLES] }, sum: { lost: 2 }");
 }
 
 #[test]

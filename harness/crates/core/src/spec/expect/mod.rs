@@ -24,7 +24,7 @@ pub use snapshot::{SnapshotKind, SnapshotSpec, snapshot_keys};
 pub use subject::Subject;
 pub use value_type::ValueType;
 
-use super::syntax::{Key, Node, Problems, Shape, Table, items, key, scalar};
+use super::syntax::{Key, Location, Node, Problems, Shape, Table, items, key, scalar};
 use assertion::AssertionParser;
 use scope::Rows;
 
@@ -101,6 +101,25 @@ impl Expectation {
     /// Lists the fields that it narrows by or asserts.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.selection.conditions.iter().map(|condition| &condition.path).chain(self.asserted_paths())
+    }
+
+    /// Lists the fields whose values it takes from its rows, other than to match them, each with its place in the spec.
+    pub fn valued_paths(&self) -> Vec<(Location, &Path)> {
+        let mut all: Vec<_> = self.each.iter().map(|path| (self.selection.at, path)).collect();
+        for Asserted { at, assertion, .. } in &self.assertions {
+            match assertion {
+                Assertion::Increasing(path) | Assertion::Distinct(path) | Assertion::Same(path) => {
+                    all.push((*at, path))
+                }
+                Assertion::Stride(condition) | Assertion::Sum(condition) => all.push((condition.at, &condition.path)),
+                _ => {}
+            }
+        }
+        for condition in self.conditions() {
+            let of_row = condition.matcher.terms().into_iter().filter(|term| term.is_of_row());
+            all.extend(of_row.filter_map(Term::path).map(|path| (condition.at, path)));
+        }
+        all
     }
 
     /// Lists the terms that rows are compared with, and with `of_all` also those that a count or a sum is.

@@ -105,6 +105,11 @@ impl Path {
         self.parts.iter().find_map(|part| if let &Part::Index(index) = part { place(index, length) } else { None })
     }
 
+    /// Gives the index that follows its first name, as in `callchain.-1`.
+    pub fn first_index(&self) -> Option<isize> {
+        if let Some(&Part::Index(index)) = self.parts.get(1) { Some(index) } else { None }
+    }
+
     /// Puts a value in its place, or takes it away, making any field that leads there.
     pub fn set(&self, fields: &mut Fields, record: &mut Vec<u8>, value: Option<Value>) {
         let mut whole = match self.parts[0] {

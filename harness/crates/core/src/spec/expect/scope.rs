@@ -182,7 +182,8 @@ fn all_paths(subject: Subject, kinds: &[u32]) -> Vec<String> {
     full.set(attr::SAMPLE_REGS_INTR, u64::MAX);
     full.set(attr::SAMPLE_ID_ALL, 1);
     let mut paths = Vec::new();
-    for read_format in [all(&read::SET) & !read::GROUP, all(&read::SET)] {
+    for (read_format, simd) in [(all(&read::SET) & !read::GROUP, 0), (all(&read::SET), 1)] {
+        full.set(attr::SAMPLE_SIMD_REGS_ENABLED, simd);
         full.set(attr::READ_FORMAT, read_format);
         paths.extend(subject.paths(kinds, &full, &[Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other]));
     }

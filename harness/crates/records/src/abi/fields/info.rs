@@ -1,7 +1,7 @@
 //! What is known of one field: its form, its meaning, when it is there, and how it differs between healthy runs.
 
 use crate::abi::attr::{self, Attr};
-use crate::abi::{Arch, data_src};
+use crate::abi::{Arch, callchain, data_src};
 use perf_event_open_sys::bindings::PERF_TYPE_TRACEPOINT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,8 +257,11 @@ impl FieldInfo {
             }
             Form::Registers(mask) => {
                 paths.push(format!("{inside}abi"));
-                let registers = archs.iter().flat_map(|arch| arch.register_names(event.get(mask)));
+                let registers = archs.iter().flat_map(|arch| arch.sampled_registers(event, mask));
                 paths.extend(registers.map(|name| format!("{inside}{name}")));
+                if event.has(attr::SAMPLE_SIMD_REGS_ENABLED) {
+                    SIMD.add_paths(&inside, event, archs, paths);
+                }
             }
             Form::MemoryAccess => {
                 paths.extend(data_src::ASPECTS.iter().map(|aspect| format!("{inside}{}", aspect.name)))
@@ -268,8 +271,22 @@ impl FieldInfo {
     }
 }
 
+/// The block that follows the registers if their `abi` says so.
+const SIMD: FieldInfo = shaped(
+    "simd",
+    Form::Map(&[
+        number("nr_vectors"),
+        number("vector_qwords"),
+        number("nr_pred"),
+        number("pred_qwords"),
+        shaped("vectors", Form::Numbers),
+        shaped("predicates", Form::Numbers),
+    ]),
+);
+
 fn register(name: &str) -> FieldInfo {
     match name {
+        "simd" => SIMD,
         "abi" | "cs" | "ss" => number(""),
         // The arithmetic flags are left over from whatever ran before.
         "flags" => number("").varying(Varies::Always),
@@ -305,11 +322,12 @@ impl Role {
 
     /// Lists the words that stand for numbers in a field of this role.
     pub fn constants(self) -> &'static [(&'static str, i128)] {
-        const fn marker(number: i64) -> i128 {
-            number as u64 as i128
-        }
-        const MARKERS: &[(&str, i128)] =
-            &[("KERNEL", marker(-128)), ("USER", marker(-512)), ("USER_DEFERRED", marker(-640)), ("HV", marker(-32))];
+        const MARKERS: &[(&str, i128)] = &[
+            ("KERNEL", callchain::KERNEL as i128),
+            ("USER", callchain::USER as i128),
+            ("USER_DEFERRED", callchain::USER_DEFERRED as i128),
+            ("HV", callchain::HV as i128),
+        ];
         match self {
             Role::Address => MARKERS,
             Role::Prot => &[("none", 0), ("r", 1), ("w", 2), ("rw", 3), ("x", 4), ("rx", 5), ("wx", 6), ("rwx", 7)],

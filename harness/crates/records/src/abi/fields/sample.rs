@@ -48,6 +48,8 @@ pub const IDENTIFIER: FieldInfo = number("identifier").means(Role::Id);
 pub const CPU: FieldInfo = number("cpu").varying(Varies::UnlessPlaced);
 pub const CPU_RESERVED: FieldInfo = number("cpu_reserved");
 pub const PERIOD: FieldInfo = number("period").listed(Listing::IfSampled);
+pub const CALLCHAIN: FieldInfo = code_addresses("callchain");
+pub const CALLCHAIN_SYMBOLS: FieldInfo = FieldInfo { form: Form::Texts, ..symbol("callchain_symbols") };
 pub const RAW: FieldInfo = bytes("raw").listed(Listing::Unless(&TRACE));
 pub const TRACE: FieldInfo = shaped("trace", Form::Traced).only(When::Tracepoint);
 pub const MEM: FieldInfo = shaped("mem", Form::MemoryAccess).occasional();
@@ -136,6 +138,15 @@ impl SampleBit {
     }
 }
 
+/// Gives the size of the plain, vector and predicate registers that these three masks ask for.
+fn register_bytes(event: &Attr, masks: [attr::Field; 3]) -> u64 {
+    let [plain, vectors, predicates] = masks.map(|mask| u64::from(event.get(mask).count_ones()));
+    let simd = 4
+        + vectors * event.get(attr::SAMPLE_SIMD_VEC_REG_QWORDS)
+        + predicates * event.get(attr::SAMPLE_SIMD_PRED_REG_QWORDS);
+    8 * (plain + if event.has(attr::SAMPLE_SIMD_REGS_ENABLED) { simd } else { 0 })
+}
+
 const _: () = assert!(SAMPLE_BITS.len() == bit::SET.bits.len(), "each bit of sample_type needs a row in SAMPLE_BITS");
 
 pub const SAMPLE_BITS: &[SampleBit] = &[
@@ -163,7 +174,7 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(bit::READ, &[READ], "What `read_format` asks for").and_up_to(|_, events| 24 + 24 * events),
     word(
         bit::CALLCHAIN,
-        &[code_addresses("callchain"), FieldInfo { form: Form::Texts, ..symbol("callchain_symbols") }],
+        &[CALLCHAIN, CALLCHAIN_SYMBOLS],
         "Return addresses with the markers between them, and their symbols without",
     )
     .and_up_to(|_, _| 1100)
@@ -172,7 +183,7 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(bit::CPU, &[CPU, CPU_RESERVED], "The CPU, and the rest of its word unless that is 0")
         .batchable()
         .perf("--sample-cpu"),
-    word(bit::PERIOD, &[PERIOD], "The period. A fixed one is there without the bit").batchable().perf("-P"),
+    word(bit::PERIOD, &[PERIOD], "The period. One that never changes is there without the bit").batchable().perf("-P"),
     word(bit::STREAM_ID, &[STREAM_ID], "The id of the copy that fired").batchable(),
     word(bit::RAW, &[RAW, TRACE], "Bytes, and a tracepoint's own fields by name")
         .and_up_to(|_, _| 256)
@@ -188,9 +199,11 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(
         bit::REGS_USER,
         &[shaped("regs_user", Form::Registers(attr::SAMPLE_REGS_USER))],
-        "`abi`, and registers by name (`ax`, `xmm0_lo`, `x0`), or as `regN`",
+        "`abi`, registers by name (`ax`, `xmm0_lo`, `x0`) or as `regN`, and `simd`",
     )
-    .and_up_to(|event, _| 8 * u64::from(event.get(attr::SAMPLE_REGS_USER).count_ones()))
+    .and_up_to(|event, _| {
+        register_bytes(event, [attr::SAMPLE_REGS_USER, attr::SAMPLE_SIMD_VEC_REG_USER, attr::SAMPLE_SIMD_PRED_REG_USER])
+    })
     .batchable(),
     word(bit::STACK_USER, &[STACK_USER], "The top of the stack. Only specs see `words`, its first four")
         .and_up_to(|event, _| 8 + event.get(attr::SAMPLE_STACK_USER)),
@@ -208,7 +221,9 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
         &[shaped("regs_intr", Form::Registers(attr::SAMPLE_REGS_INTR))],
         "The registers at the event, as for `regs_user`",
     )
-    .and_up_to(|event, _| 8 * u64::from(event.get(attr::SAMPLE_REGS_INTR).count_ones()))
+    .and_up_to(|event, _| {
+        register_bytes(event, [attr::SAMPLE_REGS_INTR, attr::SAMPLE_SIMD_VEC_REG_INTR, attr::SAMPLE_SIMD_PRED_REG_INTR])
+    })
     .batchable(),
     word(bit::PHYS_ADDR, &[number("phys_addr").varying(Varies::AbovePageOffset)], "The physical address of `addr`")
         .takes(Privilege::Kernel)

@@ -19,6 +19,10 @@ pub const TRAILER: &[FieldInfo] = &[
 pub const SAMPLE_ID: FieldInfo = shaped("sample_id", Form::Map(TRAILER)).only(When::Trailer);
 /// Marks a record that `perf record` made up.
 pub const FROM_PERF: FieldInfo = flag("from_perf");
+/// Marks the count of samples that the BPF filter of `perf record` dropped, as it was told to.
+pub const FILTERED: FieldInfo = flag("lost_samples_bpf");
+/// Marks the last mapping that `perf record` listed of a process before it ran out of time.
+pub const MAPPINGS_CUT: FieldInfo = flag("proc_map_parse_timeout");
 
 pub const FILENAME: FieldInfo = text("filename").means(Role::File);
 pub const INO: FieldInfo = number("ino").varying(Varies::WithFile(2));
@@ -27,6 +31,9 @@ pub const FILE_IDENTITY: [FieldInfo; 3] =
     [number("maj").varying(Varies::WithFile(0)), number("min").varying(Varies::WithFile(1)), INO];
 pub const AUX_OFFSET: FieldInfo = number("aux_offset").means(Role::Size);
 pub const TRUNCATED: FieldInfo = flag("truncated");
+/// The flags by which an AUX record says that some of the trace is missing.
+pub const TRACE_LOSSES: [FieldInfo; 3] = [TRUNCATED, flag("partial"), flag("collision")];
+pub const COOKIE: FieldInfo = number("cookie").varying(Varies::Always);
 /// The kernel hands out a BPF program's id and tag, and the ledger has no name for them.
 pub const PROGRAM_ID: FieldInfo = ID.varying(Varies::Always);
 pub const PROGRAM_TAG: FieldInfo = bytes("tag").varying(Varies::Always);
@@ -66,7 +73,7 @@ pub fn body(record_type: u32) -> &'static [FieldInfo] {
             const { &[ADDR, number("old_len"), number("new_len"), bytes("old_bytes"), bytes("new_bytes")] }
         }
         kind::AUX_OUTPUT_HW_ID => const { &[number("hw_id")] },
-        kind::CALLCHAIN_DEFERRED => const { &[number("cookie").varying(Varies::Always), code_addresses("ips")] },
+        kind::CALLCHAIN_DEFERRED => const { &[COOKIE, code_addresses("ips")] },
         kind::STAT => STAT,
         _ => &[],
     }
@@ -94,8 +101,8 @@ const AUX: &[FieldInfo] = &[
     number("flags").listed(Listing::IfBeyond((1 << aux_flag::SET.bits.len()) - 1)),
     TRUNCATED,
     flag("overwrite"),
-    flag("partial"),
-    flag("collision"),
+    TRACE_LOSSES[1],
+    TRACE_LOSSES[2],
 ];
 
 const STAT: &[FieldInfo] = &[

@@ -1,7 +1,7 @@
 //! Holds the decoder to the table.
 
 use super::*;
-use crate::abi::bits::{BitSet, branch, read};
+use crate::abi::bits::{BitSet, branch, read, regs_abi};
 use crate::decode::{Endian, Header, Layout, Locate, Located, Name, Record, Resolved};
 use crate::value::{Fields, Value};
 use std::collections::BTreeSet;
@@ -27,10 +27,22 @@ fn specimen(kind: u32, misc: u16, event: &Attr) -> Fields {
     // The size of raw data is half a word, and would put what follows out of step.
     let layout = layout.with_sample_type(layout.sample_type & !bit::RAW);
     let mut bytes = Header { kind, misc, size: 0 }.to_le_bytes().to_vec();
-    bytes.extend(8u64.to_le_bytes().repeat(512));
+    bytes.extend(8u64.to_le_bytes().repeat(1024));
     let symbols = Everywhere(Name::new("symbol", 0));
     let resolved = Resolved { symbols: Some(&symbols), ..Resolved::default() };
-    Record { resolved, ..Record::new(&bytes, &layout) }.fields().unwrap().0
+    loop {
+        let (fields, unread) = Record { resolved, ..Record::new(&bytes, &layout) }.fields().unwrap();
+        // No `abi` is 8, so decoding ends behind such registers. They get one that announces a SIMD block.
+        let stopped = fields.iter().find_map(|(_, value)| match value {
+            Value::Map(registers) if crate::value::field(registers, "abi") == Some(&Value::Unsigned(8)) => {
+                Some(registers.len())
+            }
+            _ => None,
+        });
+        let Some(words) = stopped else { return fields };
+        let abi = bytes.len() - unread - 8 * words;
+        bytes[abi] = (regs_abi::BITS_64 | regs_abi::SIMD) as u8;
+    }
 }
 
 /// One symbol that is at every address.
@@ -71,6 +83,7 @@ fn the_decoder_gives_the_tables_names_and_forms() {
         event.set(attr::READ_FORMAT, read_format);
         event.set(attr::BRANCH_SAMPLE_TYPE, all(&branch::SET));
         event.set(attr::SAMPLE_REGS_USER, u64::MAX);
+        event.set(attr::SAMPLE_SIMD_REGS_ENABLED, 1);
         event.set(attr::SAMPLE_ID_ALL, 1);
         for &(name, kind) in record_type::ALL {
             let mut decoded = BTreeSet::new();

@@ -2,7 +2,7 @@
 
 use crate::abi::bits::{read, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
-use crate::abi::{Attr, attr};
+use crate::abi::{Attr, attr, misc};
 use crate::decode::{Catalog, Endian, Header, Layout, Router, Source};
 use crate::perfdata::{Buffer, Metadata, tool};
 use crate::stream::Sink;
@@ -119,7 +119,7 @@ impl Intake {
                 entry.source = Source::Tool;
                 // perf's closing count of losses belongs at the end. Its other records tell how things stood at the
                 // start.
-                entry.time = if header.kind == kind::LOST_SAMPLES { self.latest } else { 0 };
+                entry.time = if header.kind == kind::LOST_SAMPLES { u64::MAX } else { 0 };
             } else {
                 if let Some(time) = layout.time(header.kind, record) {
                     if time < promised {
@@ -177,6 +177,10 @@ fn is_from_perf(record_type: u32, record: &[u8], layout: &Layout) -> bool {
     }
     if layout.ends_with_name(record_type, record) {
         false
+    } else if record_type == LOST_SAMPLES
+        && Header::read(record, layout.endian).is_some_and(|header| header.misc & misc::LOST_SAMPLES_BPF != 0)
+    {
+        true
     } else if layout.trailer_type & sample::TIME != 0 {
         matches!(layout.time(record_type, record), Some(0 | u64::MAX))
     } else if layout.trailer_type & sample::TID != 0 {

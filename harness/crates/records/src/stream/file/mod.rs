@@ -13,7 +13,7 @@ use super::trace::{Piece, PieceStorage};
 use super::window::Window;
 use super::{Refusal, Sink, Totals, rings};
 use crate::abi::record_type;
-use crate::capture::{Event, Task};
+use crate::capture::{Event, Gap, Task};
 use crate::decode::{Header, Malformed, Record};
 use crate::perfdata::{self, Data, Input, Metadata, TraceHeader, compressed_payload, tool};
 use counts::Counts;
@@ -96,9 +96,18 @@ pub fn read_records(
     reader.configure()?;
     reader.hand_over()?;
     let FileReader {
-        metadata: Metadata { origin, facts, warnings, .. }, intake, pipeline, trace_store, source, ..
+        metadata: Metadata { origin, facts, warnings, gaps, trace_errors, .. },
+        intake,
+        pipeline,
+        trace_store,
+        source,
+        ..
     } = reader;
     *totals = Totals { origin, facts, warnings, late: intake.late, ..Totals::default() };
+    gaps.into_iter().for_each(|gap| totals.add_gap(gap));
+    for offset in trace_errors {
+        totals.add_trace_error(|| format!("offset {offset:#x}: perf met an error in a trace (AUXTRACE_ERROR)"));
+    }
     match pipeline.finish(Some(trace_store.as_ref().unwrap_or(source.get_ref())), totals) {
         Err(error @ (Error::Output(_) | Error::Stopped)) => Err(error),
         delivery => delivery.and(reading),
@@ -324,10 +333,7 @@ impl<S: Sink> FileReader<'_, S> {
             (offset_in_input, self.skip_attachment(offset, trace.size))
         };
         if !is_wanted {
-            self.metadata.skip(match self.metadata.pt {
-                Some(_) => "its Intel PT trace is not followed; `decode --format packets` lists that",
-                None => "its AUX trace is not Intel PT, and is left out",
-            });
+            self.metadata.add_gap(Gap::Trace { is_intel_pt: self.metadata.pt.is_some() });
             return outcome;
         }
         // What there is of a truncated trace is decoded too.

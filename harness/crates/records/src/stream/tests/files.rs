@@ -111,10 +111,10 @@ fn the_losses_that_perf_appends_are_told_from_the_kernels() {
 #[test]
 fn what_a_newer_kernel_adds_is_kept_and_shown() {
     let mut event = with(timed_event(), attr::SAMPLE_TYPE, sample::IP | sample::TID | sample::TIME | 1 << 40);
-    event.attr.set(attr::Field { name: "future", position: 8 * 152, width: 64 }, 3);
+    event.attr.set(attr::Field { name: "future", position: 8 * 184, width: 64 }, 3);
     let records =
         [record(kind::SAMPLE, 0, &[1, TASK, 5, 0xff]), record(30, 0, &[0xff, TASK, 6]), record(999, 0, &[0xff])];
-    let file = pipe(&with(event, attr::SIZE, 160), &records);
+    let file = pipe(&with(event, attr::SIZE, 192), &records);
     let (records, totals, _) = read(&file);
     assert_eq!(
         records.iter().map(|record| (record.kind, record.unread)).collect::<Vec<_>>(),
@@ -123,7 +123,7 @@ fn what_a_newer_kernel_adds_is_kept_and_shown() {
 
     let mut summary = Vec::new();
     crate::print::Printer::finish(crate::print::Summary::new(&mut summary), &totals).unwrap();
-    assert!(String::from_utf8(summary).unwrap().contains(": 0x03 in attr byte 152, 0x10000000000 in sample_type\n"));
+    assert!(String::from_utf8(summary).unwrap().contains(": 0x03 in attr byte 184, 0x10000000000 in sample_type\n"));
 }
 
 #[test]

@@ -1,0 +1,95 @@
+//! The fields of a sample that do not hold all that the recording knows: a callchain whose user frames lie elsewhere,
+//! and a period that was changed and not sampled.
+
+use super::{Evidence, Row};
+use crate::spec::expect::{Matcher, Path, Term};
+use perfspec_records::abi::bits::sample;
+use perfspec_records::abi::callchain::{FIRST_MARKER, USER, USER_DEFERRED, UserFrames};
+use perfspec_records::abi::{attr, fields, record_type};
+use perfspec_records::capture::Event;
+use perfspec_records::value::Value;
+
+/// What an event's samples may lack.
+#[derive(Clone, Copy)]
+pub(super) struct Shortfall {
+    pub period: bool,
+    frames: Option<UserFrames>,
+}
+
+impl Shortfall {
+    /// The first captures do not say that a period was changed, so the spec has to.
+    pub fn of(event: &Event, spec_changes_period: bool) -> Shortfall {
+        let period =
+            (event.period_changes || spec_changes_period) && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
+        Shortfall { period, frames: event.user_frames() }
+    }
+}
+
+/// A field of one row that was not read whole.
+#[derive(Clone, Copy)]
+pub enum Unread {
+    Period,
+    Frames {
+        place: UserFrames,
+        /// This many items at the start of the list are also the start of the whole one.
+        known: usize,
+    },
+}
+
+impl Unread {
+    pub fn why(self) -> String {
+        match self {
+            Unread::Period => "a step changed the period, and the event does not sample it".to_owned(),
+            Unread::Frames { place, .. } => place.to_string(),
+        }
+    }
+
+    /// Whether the path names the marker or the cookie that end a deferred callchain.
+    pub fn is_deferral(self, path: &Path) -> bool {
+        let Unread::Frames { place: UserFrames::Deferred, known } = self else { return false };
+        let is_at_the_end = |index: isize| matches!(index, -2 | -1) || index == known as isize;
+        path.first_name() == Some(fields::CALLCHAIN.name) && path.first_index().is_some_and(is_at_the_end)
+    }
+}
+
+/// Whether a matcher names the marker or the cookie of a deferred callchain, and so is about the record as it is.
+pub fn names_deferral(matcher: &Matcher) -> bool {
+    matcher.terms().into_iter().any(|term| match term {
+        Term::Number(number) => *number as u64 == USER_DEFERRED,
+        _ => term.path().is_some_and(|path| path.is(fields::COOKIE)),
+    })
+}
+
+fn is_of_frames(path: &Path) -> bool {
+    [fields::CALLCHAIN, fields::CALLCHAIN_SYMBOLS].iter().any(|field| path.first_name() == Some(field.name))
+}
+
+impl Evidence<'_> {
+    /// Whether any row can have this field unread.
+    pub fn may_be_unread(&self, path: &Path) -> bool {
+        self.shortfalls
+            .iter()
+            .any(|own| (own.period && path.is(fields::PERIOD)) || (own.frames.is_some() && is_of_frames(path)))
+    }
+
+    /// Gives nothing if what the path names in this row is whole.
+    pub fn unread(&self, path: &Path, row: &Row) -> Option<Unread> {
+        let shortfall = self.shortfalls.get(row.event?).filter(|_| row.is_record(record_type::SAMPLE))?;
+        if shortfall.period && path.is(fields::PERIOD) {
+            return Some(Unread::Period);
+        }
+        let place = shortfall.frames.filter(|_| is_of_frames(path))?;
+        let Some(Value::List(chain)) = row.get(fields::CALLCHAIN) else { return None };
+        let is_below = |word: &Value, limit: u64| word.number() < Some(limit.into());
+        let position = |marker: u64| chain.iter().position(|word| word.number() == Some(marker.into()));
+        let words = match place {
+            UserFrames::Deferred => position(USER_DEFERRED)? + 1,
+            UserFrames::InTable => 0,
+            _ => position(USER).or(position(USER_DEFERRED)).unwrap_or(chain.len()),
+        };
+        let has_markers = path.first_name() == Some(fields::CALLCHAIN.name);
+        let known = chain[..words].iter().filter(|word| has_markers || is_below(word, FIRST_MARKER)).count();
+        let is_known = path.first_index().is_some_and(|index| (0..known as isize).contains(&index));
+        (!is_known).then_some(Unread::Frames { place, known })
+    }
+}

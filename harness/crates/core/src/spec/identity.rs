@@ -64,8 +64,9 @@ fn plain(node: &Node) -> Value {
             let members = entries.iter().map(|(key, value)| (scalar::text(key).unwrap_or_default(), plain(value)));
             Value::Object(members.filter(|(key, _)| key != "may_lose").collect())
         }
+        Kind::Null => "".into(),
         _ => scalar::integer(node)
-            .map_or_else(|_| scalar::text(node).unwrap_or_default(), |number| number.to_string())
+            .map_or_else(|_| scalar::respelt(node).unwrap_or_default(), |number| number.to_string())
             .into(),
     }
 }

@@ -99,7 +99,7 @@ impl<'a> Filler<'a> {
             Kind::Map(entries) => Kind::Map(
                 entries.iter().map(|(key, value)| Ok((key.clone(), self.fill(value)?))).collect::<Parsed<_>>()?,
             ),
-            other => other.clone(),
+            _ => return Ok(node.clone()),
         };
         Ok(node.with(kind))
     }
@@ -132,5 +132,5 @@ fn used_at(value: &Node, reference: Location) -> Node {
         }
         other => other.clone(),
     };
-    Node { at: Location { used_at: Some(reference.range), ..value.at }, kind }
+    Node { at: Location { used_at: Some(reference.range), ..value.at }, kind, typed: value.typed.clone() }
 }

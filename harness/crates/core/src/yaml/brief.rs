@@ -53,11 +53,21 @@ fn inline(node: &Node) -> String {
         Kind::Map(entries) if entries.is_empty() => "{}".to_owned(),
         Kind::Map(entries) => format!("{{ {} }}", Vec::from_iter(entries.iter().map(entry)).join(", ")),
         Kind::Text(text) if !text.contains([',', '[', ']', '{', '}', '?']) && yaml_reads(text, text) => text.clone(),
-        // A string of JSON is one of YAML too.
-        Kind::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
-        Kind::Integer(number @ 0x10_0000_0000..) => format!("{number:#x}"),
+        Kind::Text(text) => quoted(text),
+        Kind::Integer(number @ 0x10_0000_0000..) if node.typed.is_none() => format!("{number:#x}"),
         _ => super::print(node).trim_end().to_owned(),
     }
+}
+
+/// A string of JSON is one of YAML too, except that YAML wants more characters escaped.
+fn quoted(text: &str) -> String {
+    let escaped = |symbol: char| match symbol {
+        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(symbol))
+        }
+        _ => symbol.to_string(),
+    };
+    serde_json::Value::from(text).to_string().chars().map(escaped).collect()
 }
 
 /// Whether these words, with no quotes, are read as that text.

@@ -19,10 +19,22 @@ pub fn from_str<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String>
 
 /// Writes a tree as text that parses to the same values. Of two equal keys only the later is kept.
 pub fn print(node: &Node) -> String {
-    serde_yaml::to_string(&plain_value(node)).expect("a tree without tags can be written")
+    let print =
+        |marker: Option<&str>| serde_yaml::to_string(&value(node, marker)).expect("a tree without tags can be written");
+    // The library respells numbers, and quotes text that looks like one. A word in front, which is nowhere else in the
+    // document, gets the typed characters past it.
+    let (respelt, mut marker) = (print(None), "TYPED".to_owned());
+    while respelt.contains(&marker) {
+        marker.push('_');
+    }
+    print(Some(&marker)).replace(&marker, "")
 }
 
-fn plain_value(node: &Node) -> Value {
+fn value(node: &Node, marker: Option<&str>) -> Value {
+    if let Some((marker, typed)) = marker.zip(node.typed.as_ref()) {
+        return format!("{marker}{typed}").into();
+    }
+    let plain_value = |node| value(node, marker);
     match &node.kind {
         Kind::Null => Value::Null,
         Kind::Bool(flag) => Value::Bool(*flag),

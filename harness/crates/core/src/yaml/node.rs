@@ -1,5 +1,7 @@
 //! The tree of a document.
 
+use std::sync::Arc;
+
 /// Offsets of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Range {
@@ -21,6 +23,8 @@ pub struct Location {
 pub struct Node {
     pub at: Location,
     pub kind: Kind,
+    /// The characters of a number, a flag or a null as they were typed, such as `0x10`. Where text is wanted, they are it.
+    pub typed: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +49,7 @@ impl PartialEq for Node {
 impl Node {
     /// Makes another value at the same place.
     pub fn with(&self, kind: Kind) -> Node {
-        Node { at: self.at, kind }
+        Node { at: self.at, kind, typed: None }
     }
 
     pub fn with_text(&self, text: impl Into<String>) -> Node {
@@ -68,7 +72,7 @@ impl Node {
             Kind::Text(text) => 1 + text.len() / 256,
             Kind::List(items) => 1 + items.iter().map(Node::weight).sum::<usize>(),
             Kind::Map(entries) => 1 + entries.iter().map(|(key, value)| key.weight() + value.weight()).sum::<usize>(),
-            _ => 1,
+            _ => 1 + self.typed.as_ref().map_or(0, |typed| typed.len() / 256),
         }
     }
 

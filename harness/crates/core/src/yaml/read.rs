@@ -49,7 +49,7 @@ fn document(text: &str, file: usize) -> Result<Node, YamlError> {
     let mut parser = Parser::new();
     parser.set_input(ended.as_bytes());
     let mut reader = Reader { parser, file, length: text.len() as u32, anchors: HashMap::new(), weight: 0 };
-    let mut document = Node { at: Location { file, ..Location::default() }, kind: Kind::Null };
+    let mut document = Node { at: Location { file, ..Location::default() }, kind: Kind::Null, typed: None };
     loop {
         let event = reader.next()?;
         match event.data {
@@ -117,10 +117,13 @@ impl Reader<'_> {
         }
         self.anchors.extend(anchor.clone().map(|anchor| (anchor, None)));
         self.spend(1, at)?;
+        let mut typed = None;
         let kind = match event.data {
             EventData::Scalar { value, style, .. } => {
                 self.spend(value.len() / 256, at)?;
-                scalar(value, style, tag.as_deref())
+                let kind = scalar(&value, style, tag.as_deref());
+                typed = (!value.is_empty() && !matches!(kind, Kind::Text(_))).then(|| value.into());
+                kind
             }
             EventData::SequenceStart { .. } => Kind::List(self.children(&mut at, depth)?),
             _ => {
@@ -128,7 +131,7 @@ impl Reader<'_> {
                 Kind::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
             }
         };
-        let node = Node { at, kind };
+        let node = Node { at, kind, typed };
         self.anchors.extend(anchor.map(|anchor| (anchor, Some(Rc::new(node.clone())))));
         Ok(node)
     }
@@ -170,17 +173,17 @@ impl Reader<'_> {
 }
 
 /// Decides a scalar's type. A scalar is text if it has quotes, or a tag that names no other type.
-fn scalar(text: String, style: ScalarStyle, tag: Option<&str>) -> Kind {
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&str>) -> Kind {
     let may_be_other = match tag {
         Some(tag) => matches!(tag.strip_prefix("tag:yaml.org,2002:"), Some("null" | "bool" | "int" | "float")),
         None => style == ScalarStyle::Plain,
     };
-    match text.as_str() {
-        _ if !may_be_other => Kind::Text(text),
+    match text {
+        _ if !may_be_other => Kind::Text(text.to_owned()),
         "" | "~" | "null" | "Null" | "NULL" => Kind::Null,
         "true" | "True" | "TRUE" => Kind::Bool(true),
         "false" | "False" | "FALSE" => Kind::Bool(false),
-        _ => number(&text).unwrap_or(Kind::Text(text)),
+        _ => number(text).unwrap_or_else(|| Kind::Text(text.to_owned())),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The reader against `serde_yaml`, which read the specs of earlier releases, and against the printer.
 
-use super::{Kind, Node, parse, plain_value, print};
+use super::{Kind, Node, parse, print, value};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -36,7 +36,7 @@ proptest! {
         let ended = format!("{}\n", text.strip_suffix('\n').unwrap_or(&text));
         // Our reader refuses tags, and passes over empty documents.
         if let Ok(theirs) = serde_yaml::from_str::<serde_yaml::Value>(&ended) && !text.contains('!') {
-            prop_assert_eq!(ours.as_ref().map(plain_value).ok(), Some(theirs));
+            prop_assert_eq!(ours.as_ref().map(|node| value(node, None)).ok(), Some(theirs));
         }
     }
 }
@@ -65,4 +65,17 @@ fn text_that_looks_like_something_else_is_printed_as_text() {
     let text = r#"["0x10", 16, "true", true, "", ~, "6.10", "007", "a: b", "*x", "!=1", "a\nb", "\e", -1, {"<<": []}]"#;
     let document = parse(text, 0).unwrap();
     assert_eq!(parse(&print(&document), 0).unwrap(), document);
+}
+
+#[test]
+fn numbers_and_flags_are_printed_as_they_were_typed() {
+    let document = parse("[0x10, 1.10, 1e3, +5, True, ~, TYPED]", 0).unwrap();
+    assert_eq!(print(&document), "- 0x10\n- 1.10\n- 1e3\n- +5\n- True\n- ~\n- TYPED\n");
+    assert_eq!(super::print_briefly(&document), "[0x10, 1.10, 1e3, +5, True, ~, TYPED]\n");
+}
+
+#[test]
+fn unprintable_text_reads_back_from_the_brief_form() {
+    let document = parse(r#"["a\x7f", "a\x85b", "a\u2028b", "\ufeffa", "\uffff"]"#, 0).unwrap();
+    assert_eq!(parse(&super::print_briefly(&document), 0).unwrap(), document);
 }

@@ -7,7 +7,7 @@ use super::value_type::ValueType;
 use super::{Path, Subject};
 use crate::spec::events::TYPES;
 use crate::spec::results;
-use crate::spec::syntax::{Node, Parsed, Problem, scalar};
+use crate::spec::syntax::{Kind, Node, Parsed, Problem, scalar};
 use perfspec_records::abi::fields::{FILE_IDENTITY, FieldInfo, Form, Role, number};
 use perfspec_workloads::code::{self, Function};
 
@@ -249,6 +249,11 @@ impl ExprParser<'_> {
     }
 
     fn term(&self, text: &str, in_sum: bool) -> Parsed<Term> {
+        let text = match self.node.kind {
+            Kind::Bool(true) => "true",
+            Kind::Bool(false) => "false",
+            _ => text,
+        };
         if let Some(percent) = text.strip_suffix('%').and_then(scalar::parse_number) {
             return Ok(Term::Percent(percent));
         }

@@ -6,7 +6,7 @@ use super::matcher_parser::MatcherParser;
 use super::scope::{Rows, Scope};
 use super::value_type::ValueType;
 use crate::spec::syntax::{Kind, Location, Node, Parsed, Problems, entries, scalar};
-use perfspec_records::abi::fields::{self, Role};
+use perfspec_records::abi::fields::{self, Form, Role};
 use std::cmp::Ordering;
 
 #[derive(Clone, Debug)]
@@ -84,17 +84,25 @@ pub fn condition(key: &Node, path: Path, value: &Node, rows: &Rows, scope: &Scop
     let (field, value_type) = (path.field(), path.value_type().clone());
     let (role, values) = (field.role, ExprParser { scope, rows: Some(rows), field, node: value });
     let parser = MatcherParser { values, subject: format!("`{path}`"), value_type };
-    Ok(Condition { at: key.at, matcher: parser.parse(value)?, path, role, written: written(value) })
+    let spell = if role.is_text() || field.form == Form::Unknown { scalar::text } else { scalar::respelt };
+    Ok(Condition { at: key.at, matcher: parser.parse(value)?, path, role, written: written(value, spell) })
 }
 
 /// Reads the condition on a count, a sum or another number that belongs to no row.
 pub fn quantity(key: &Node, value: &Node, path: Path, scope: &Scope<'_>) -> Parsed<Condition> {
     let values = ExprParser { scope, rows: None, field: fields::number(""), node: value };
     let parser = MatcherParser { values, subject: format!("`{path}`"), value_type: ValueType::Number };
-    Ok(Condition { at: key.at, matcher: parser.parse(value)?, path, role: Role::Number, written: written(value) })
+    Ok(Condition {
+        at: key.at,
+        matcher: parser.parse(value)?,
+        path,
+        role: Role::Number,
+        written: written(value, scalar::respelt),
+    })
 }
 
-fn written(node: &Node) -> String {
+fn written(node: &Node, spell: fn(&Node) -> Parsed<String>) -> String {
+    let written = |node| written(node, spell);
     match &node.kind {
         Kind::List(items) => format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", ")),
         Kind::Map(entries) => {
@@ -102,7 +110,7 @@ fn written(node: &Node) -> String {
                 entries.iter().map(|(key, value)| format!("{} {}", written(key).replace('_', " "), written(value)));
             each.collect::<Vec<_>>().join(" and ")
         }
-        _ => scalar::text(node).unwrap_or_default(),
+        _ => spell(node).unwrap_or_default(),
     }
 }
 

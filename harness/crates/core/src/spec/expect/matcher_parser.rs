@@ -39,7 +39,7 @@ impl MatcherParser<'_> {
                 let each = entries(node)?.into_iter().map(|(name, key, value)| self.operator(&name, key, value));
                 each.collect::<Parsed<_>>().map(Matcher::AllOf)
             }
-            _ => self.scalar(node, scalar::text(node)?.trim()),
+            _ => self.scalar(node, &scalar::text(node)?),
         }
     }
 
@@ -85,7 +85,8 @@ impl MatcherParser<'_> {
         })
     }
 
-    fn scalar(&self, node: &Node, text: &str) -> Parsed<Matcher> {
+    fn scalar(&self, node: &Node, typed: &str) -> Parsed<Matcher> {
+        let text = typed.trim();
         if let Some(rest) = text.strip_prefix("!=") {
             return Ok(Matcher::Not(self.scalar(node, rest.trim_start_matches(['!', '=', ' ']))?.into()));
         }
@@ -105,7 +106,10 @@ impl MatcherParser<'_> {
             if is_range || comparison.is_some_and(|(sign, _)| is_number(&text[sign.len()..])) {
                 return Err(self.mismatch(node, "this compares numbers"));
             }
-            return self.text(node, text);
+            // A space at either end of a command or a path is a part of it.
+            let is_free =
+                self.value_type == ValueType::Text && matches!(self.values.field.role, Role::Text | Role::File);
+            return self.text(node, if is_free { typed } else { text });
         }
         if let Some((sign, orders)) = comparison {
             let bound = self.number(node, &text[sign.len()..])?;
@@ -118,7 +122,7 @@ impl MatcherParser<'_> {
         if let Some((low, high)) = text.split_once("..") {
             return self.range(node, self.number(node, low)?, self.number(node, high.trim_start_matches('='))?);
         }
-        let text = text.trim_start_matches("==").trim();
+        let text = if text.starts_with("==") { text.trim_start_matches("==").trim() } else { typed };
         let number = match self.expr(node, text) {
             Err(_) if self.value_type == ValueType::Unknown => None,
             expr => Some(self.of_own_type(node, expr?)?),
@@ -194,8 +198,13 @@ impl MatcherParser<'_> {
         let is = |text: &str| Ok(Matcher::Is { text: text.to_owned(), number: None });
         let role = self.values.field.role;
         match role {
-            Role::RecordType => return is(record_type::name(record_kind(node, text)?).unwrap_or(text)),
-            Role::SignalCode if scalar::parse_number(text).is_some() => return is(text),
+            Role::RecordType => {
+                let kind = record_kind(node, text)?;
+                return is(record_type::name(kind).unwrap_or(&kind.to_string()));
+            }
+            Role::SignalCode if scalar::parse_number(text).is_some() => {
+                return is(&scalar::integer(&node.with_text(text))?.to_string());
+            }
             Role::File if text.contains(['/', '*', '[']) => return is(text),
             Role::CgroupPath if !stored && !text.contains('*') => {
                 return is(&cgroup_path(&names.cgroups, &node.with_text(text))?);
@@ -237,9 +246,7 @@ impl MatcherParser<'_> {
             self.plain_text(node, text)?;
             return Err(self.mismatch(node, &format!("`{text}` is not two hex digits for each byte")));
         }
-        // YAML has turned `0x1234` into the digits 4660 by now, so the judge is told of the number too.
-        let number = matches!(node.kind, Kind::Integer(_)).then(|| self.expr(node, text)).transpose()?;
-        Ok(Matcher::Is { text: text.to_owned(), number })
+        Ok(Matcher::Is { text: text.to_owned(), number: None })
     }
 
     /// Text such as `seen.frist.comm` starts with a name of the spec's, so it is a mistake and no text.
@@ -258,6 +265,7 @@ impl MatcherParser<'_> {
 }
 
 pub fn record_kind(node: &Node, text: &str) -> Parsed<u32> {
-    let kind = text.parse().ok().or_else(|| record_type::number(text));
+    let kind =
+        scalar::parse_number(text).and_then(|number| number.try_into().ok()).or_else(|| record_type::number(text));
     kind.ok_or_else(|| Problem::unknown(node, "record type", text, scalar::names(record_type::ALL)))
 }

@@ -95,7 +95,9 @@ fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
         }
         let labelled: Vec<(String, Node)> = match &values.kind {
             Kind::List(items) => items.iter().map(|item| Ok((label(item)?, item.clone()))).collect::<Parsed<_>>()?,
-            Kind::Map(_) => entries(values)?.into_iter().map(|(label, _, value)| (label, value.clone())).collect(),
+            Kind::Map(entries) => {
+                entries.iter().map(|(key, value)| Ok((scalar::respelt(key)?, value.clone()))).collect::<Parsed<_>>()?
+            }
             _ => Vec::new(),
         };
         if labelled.is_empty() {
@@ -121,7 +123,7 @@ fn label(value: &Node) -> Parsed<String> {
         Kind::List(items) => Ok(items.iter().map(label).collect::<Parsed<Vec<_>>>()?.join("+")),
         Kind::Map(_) => Err(Problem::wrong_value(value, "a mapping cannot name its case")
             .help("give each value a label: `NAME: { LABEL: { ... }, LABEL: { ... } }`")),
-        _ => scalar::text(value),
+        _ => scalar::respelt(value),
     }
 }
 
@@ -150,7 +152,7 @@ impl<'a> Substitution<'a> {
     fn apply(&self, node: &Node) -> Parsed<Node> {
         self.spend(node, 1)?;
         let kind = match &node.kind {
-            Kind::Text(text) if text.contains('$') => return self.text(node, text),
+            Kind::Text(text) if text.contains('$') && !self.chosen.is_empty() => return self.text(node, text),
             Kind::List(items) => spliced(items, |item| self.apply(item))?,
             Kind::Map(entries) => {
                 let entry = |(key, value): &(Node, Node)| Ok((self.apply(key)?, self.apply(value)?));
@@ -160,9 +162,9 @@ impl<'a> Substitution<'a> {
                 self.spend(node, text.len() / 256)?;
                 node.kind.clone()
             }
-            other => other.clone(),
+            _ => return Ok(node.clone()),
         };
-        Ok(Node { at: node.at, kind })
+        Ok(node.with(kind))
     }
 
     fn spend(&self, node: &Node, cost: usize) -> Parsed<()> {
@@ -184,7 +186,7 @@ impl<'a> Substitution<'a> {
             // Copying it with nothing chosen charges for its size and leaves any `$` in it alone.
             let value = Substitution { chosen: &[], budget: self.budget }.apply(value)?;
             if done.is_empty() && after.is_empty() {
-                return Ok(node.with(value.kind));
+                return Ok(Node { at: node.at, ..value });
             }
             done.push_str(&scalar::text(&value)?);
             rest = after;

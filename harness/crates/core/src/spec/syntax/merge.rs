@@ -9,7 +9,7 @@ pub fn merged(node: Node, problems: &Problems) -> Node {
         Kind::Map(entries) => Kind::Map(merged_entries(entries, problems)),
         scalar => scalar,
     };
-    Node { at: node.at, kind }
+    Node { kind, ..node }
 }
 
 fn merged_entries(entries: Vec<(Node, Node)>, problems: &Problems) -> Vec<(Node, Node)> {

@@ -12,23 +12,31 @@ pub fn expected(node: &Node, what: &str) -> Problem {
         Kind::Null => "nothing".to_owned(),
         Kind::List(_) => "a list".to_owned(),
         Kind::Map(_) => "a mapping".to_owned(),
-        Kind::Float(number) => format!("`{number}`"),
+
         _ => format!("`{}`", text(node).unwrap_or_default()),
     };
     Problem::wrong_value(node, format!("expected {what}, found {found}"))
 }
 
+/// Reads a value as it was typed, even if YAML takes it for a number, a flag or a null.
 pub fn text(node: &Node) -> Parsed<String> {
-    match &node.kind {
-        Kind::Text(text) if text.contains('\0') => Err(Problem::wrong_value(node, "text cannot hold a NUL character")),
-        Kind::Text(text) => Ok(text.clone()),
-        Kind::Integer(number) => Ok(number.to_string()),
-        Kind::Bool(flag) => Ok(flag.to_string()),
-        Kind::Float(_) => {
-            Err(Problem::wrong_value(node, "YAML reads this as a fraction, which makes 6.10 the same as 6.1")
-                .label("put it in quotes"))
+    match (&node.kind, &node.typed) {
+        (_, Some(typed)) => Ok(typed.to_string()),
+        (Kind::Text(text), _) if text.contains('\0') => {
+            Err(Problem::wrong_value(node, "text cannot hold a NUL character"))
         }
+        (Kind::Text(text), _) => Ok(text.clone()),
+        (Kind::Integer(number), _) => Ok(number.to_string()),
+        (Kind::Bool(flag), _) => Ok(flag.to_string()),
         _ => Err(expected(node, "a single value")),
+    }
+}
+
+/// Gives a whole number in decimal and a flag in lower case, as the names of cases and failures have them.
+pub fn respelt(node: &Node) -> Parsed<String> {
+    match node.kind {
+        Kind::Integer(_) | Kind::Bool(_) => text(&node.with(node.kind.clone())),
+        _ => text(node),
     }
 }
 

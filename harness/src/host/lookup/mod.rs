@@ -86,10 +86,10 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
             pmu::encode_generic(*generic, Some(pmu).filter(|_| machine.is_hybrid()), attr);
         }
         (EventKind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
-        (EventKind::Sysfs { terms, .. }, Some(pmu)) => pmu::encode(pmu, terms, attr)?,
+        (EventKind::Sysfs { terms, .. }, Some(pmu)) => pmu::encode(pmu, terms, &syntax.stated, attr)?,
         (EventKind::Uprobe { on_return, .. } | EventKind::Kprobe { on_return, .. }, Some(pmu)) => {
             let retprobe = on_return.then(|| PmuTerm { name: "retprobe".to_owned(), value: Some(1) });
-            pmu::encode(pmu, retprobe.as_slice(), attr)?;
+            pmu::encode(pmu, retprobe.as_slice(), &[], attr)?;
         }
         // The recorder defines the probe, and only then is its id known.
         _ if probes::named_by(syntax).is_some() => {}

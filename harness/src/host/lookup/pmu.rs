@@ -2,7 +2,7 @@
 
 use crate::host::NotRun;
 use crate::host::machine::Pmu;
-use perfspec_core::event::syntax::PmuTerm;
+use perfspec_core::event::syntax::{PmuTerm, Stated};
 use perfspec_core::event::terms;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::suggest::closest;
@@ -29,9 +29,9 @@ const MODEL_TERMS: &[&str] = &[
 ];
 
 /// Sets the type and writes the terms. Aliases go first, so that a term can override part of one.
-pub fn encode(pmu: &Pmu, terms: &[PmuTerm], attr: &mut Attr) -> Result<(), NotRun> {
+pub fn encode(pmu: &Pmu, terms: &[PmuTerm], stated: &[Stated], attr: &mut Attr) -> Result<(), NotRun> {
     attr.set(attr::TYPE, pmu.number);
-    if pmu.name == "intel_pt" && !attr.has(attr::CONFIG) {
+    if pmu.name == "intel_pt" {
         for (name, value) in intel_pt_defaults(pmu) {
             pmu.format(name).inspect(|format| format.write(value, attr));
         }
@@ -39,6 +39,10 @@ pub fn encode(pmu: &Pmu, terms: &[PmuTerm], attr: &mut Attr) -> Result<(), NotRu
     let is_alias = |term: &&PmuTerm| term.value.is_none() && pmu.format(&term.name).is_none();
     let (aliases, fields): (Vec<&PmuTerm>, Vec<&PmuTerm>) = terms.iter().partition(is_alias);
     aliases.iter().try_for_each(|alias| write_alias(pmu, &alias.name, terms, attr))?;
+    // The string's own terms, such as `config1` and `period`, replace what a default or an alias has put there.
+    for (field, value) in stated.iter().filter_map(|stated| Some((stated.field, stated.value?))) {
+        attr.set(field, value);
+    }
     fields.iter().try_for_each(|term| write_field(pmu, term, attr))
 }
 
@@ -93,7 +97,10 @@ fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[PmuTerm], attr: 
         return Err(NotRun::invalid(format!("`{name}` needs a value for `{term}`")));
     }
     let unreadable = |error| NotRun::invalid(format!("sysfs defines `{name}` as `{text}`: {error}"));
-    terms::parse(&fixed.join(","), attr).map_err(unreadable)?.iter().try_for_each(|term| write_field(pmu, term, attr))
+    terms::parse(&fixed.join(","), attr, &mut Vec::new())
+        .map_err(unreadable)?
+        .iter()
+        .try_for_each(|term| write_field(pmu, term, attr))
 }
 
 fn misspelt(pmu: &Pmu, name: &str) -> Option<NotRun> {

@@ -1,6 +1,6 @@
 //! The letters after an event's last colon or slash.
 
-use super::syntax::{Syntax, SyntaxError};
+use super::syntax::{Stated, Syntax, SyntaxError};
 use perfspec_records::abi::attr::{self, Field};
 use perfspec_records::abi::bits::sample;
 
@@ -21,15 +21,29 @@ pub fn look_like(text: &str) -> bool {
 
 pub fn apply(letters: &str, syntax: &mut Syntax) -> Result<(), SyntaxError> {
     check(letters)?;
-    let attr = &mut syntax.attr;
-    for family in FAMILIES.iter().filter(|family| family.iter().any(|&(letter, _)| letters.contains(letter))) {
-        family.iter().for_each(|&(letter, field)| attr.set(field, u64::from(!letters.contains(letter))));
-    }
-    FLAGS.iter().filter(|&&(letter, _)| letters.contains(letter)).for_each(|&(_, field)| attr.set(field, 1));
+    let Syntax { attr, stated, .. } = syntax;
     if letters.contains('S') {
         attr.set(attr::SAMPLE_TYPE, attr.get(attr::SAMPLE_TYPE) | sample::READ);
     }
-    attr.set(attr::PRECISE_IP, letters.matches('p').count() as u64);
+    let mut state = |field: Field, value: Option<u64>, by: &str| {
+        attr.set(field, value.unwrap_or(0));
+        stated.push(Stated { field, value, by: format!("the modifier `{by}`") });
+    };
+    for family in FAMILIES {
+        let named: String =
+            family.iter().map(|&(letter, _)| letter).filter(|&letter| letters.contains(letter)).collect();
+        for &(letter, field) in family.iter().filter(|_| !named.is_empty()) {
+            state(field, Some(u64::from(!named.contains(letter))), &named);
+        }
+    }
+    for (letter, field) in FLAGS.into_iter().filter(|&(letter, _)| letters.contains(letter)) {
+        state(field, Some(1), &letter.to_string());
+    }
+    match letters.matches('p').count() {
+        0 if letters.contains('P') => state(attr::PRECISE_IP, None, "P"),
+        0 => {}
+        level => state(attr::PRECISE_IP, Some(level as u64), &"p".repeat(level)),
+    }
     syntax.most_precise = letters.contains('P');
     Ok(())
 }

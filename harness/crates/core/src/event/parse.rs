@@ -1,9 +1,9 @@
 //! From an event string to its [`Syntax`].
 
-use super::syntax::{EventKind, NamedAddress, PmuTerm, Syntax, SyntaxError};
+use super::syntax::{EventKind, NamedAddress, PmuTerm, Stated, Syntax, SyntaxError};
 use super::{modifiers, terms};
 use crate::suggest::closest;
-use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
 
 const MAX_LENGTH: usize = 1024;
@@ -18,15 +18,40 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
     if text.len() > MAX_LENGTH {
         return Err(SyntaxError::new(format!("an event string is at most {MAX_LENGTH} bytes long")));
     }
-    let mut attr = Attr::default();
+    let (mut attr, mut stated) = (Attr::default(), Vec::new());
     let (kind, letters) = match text.split_once(':') {
-        Some(("mem", rest)) => breakpoint(rest, &mut attr)?,
+        Some(("mem", rest)) => breakpoint(rest, &mut attr, &mut stated)?,
         Some((probe @ ("uprobe" | "uretprobe" | "kprobe" | "kretprobe"), rest)) => self::probe(probe, rest, &mut attr)?,
-        _ => named(text, &mut attr)?,
+        _ => named(text, &mut attr, &mut stated)?,
     };
-    let mut syntax = Syntax { text: text.to_owned(), kind, attr, most_precise: false };
+    let of_name = stated_by_name(&kind, &attr, text);
+    let is_clash = |own: &&Stated| of_name.iter().any(|other| other.field == own.field);
+    // A PMU's own terms change single bits of what `config` gives.
+    if let Some(term) = stated.iter().find(is_clash).filter(|_| !matches!(kind, EventKind::Sysfs { .. })) {
+        let error = SyntaxError::new(format!("{} contradicts the name of the event", term.by));
+        return Err(error.suggest("give an event by number after its PMU, as in `software/config=12/`"));
+    }
+    stated.extend(of_name);
+    let mut syntax =
+        Syntax { text: text.to_owned(), kind, attr, most_precise: false, has_modifiers: !letters.is_empty(), stated };
     modifiers::apply(letters, &mut syntax)?;
     Ok(syntax)
+}
+
+/// Lists the fields that say which event it is.
+fn stated_by_name(kind: &EventKind, attr: &Attr, text: &str) -> Vec<Stated> {
+    let (known, of_machine): (&[Field], &[Field]) = match kind {
+        EventKind::Generic(_) | EventKind::Raw => (&[attr::TYPE, attr::CONFIG], &[]),
+        EventKind::Sysfs { terms, .. } if terms.is_empty() => (&[], &[attr::TYPE]),
+        EventKind::Sysfs { .. } => (&[], &[attr::TYPE, attr::CONFIG]),
+        EventKind::Tracepoint { .. } => (&[attr::TYPE], &[attr::CONFIG]),
+        EventKind::Breakpoint(None) => (&[attr::TYPE, attr::BP_ADDR], &[]),
+        EventKind::Breakpoint(Some(_)) => (&[attr::TYPE], &[attr::BP_ADDR]),
+        EventKind::Uprobe { .. } | EventKind::Kprobe { .. } => (&[], &[attr::TYPE, attr::CONFIG1, attr::CONFIG2]),
+    };
+    let by = format!("the event `{text}`");
+    let of_machine = of_machine.iter().map(|&field| Stated { field, value: None, by: by.clone() });
+    known.iter().map(|&field| Stated::new(field, attr, &by)).chain(of_machine).collect()
 }
 
 /// What was parsed, and the modifiers that follow it.
@@ -45,7 +70,7 @@ fn split_place(text: &str) -> (&str, &str) {
 }
 
 /// Reads `PLACE[+OFFSET][/LENGTH][:rwx]`, with perf's defaults.
-fn breakpoint<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
+fn breakpoint<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
     let (target, rest) = split_place(text);
     let (access, letters) = if rest.starts_with(['r', 'w', 'x']) { split_colon(rest) } else { ("", rest) };
     let bits: Vec<u64> = ACCESSES.iter().filter(|(letter, _)| access.contains(*letter)).map(|&(_, bit)| bit).collect();
@@ -53,6 +78,7 @@ fn breakpoint<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
         let error = SyntaxError::new(format!("`{access}` is not a breakpoint's access"));
         return Err(error.suggest("use r, w, rw or x, and put modifiers after another colon: `mem:heap:w:u`"));
     }
+    let given = [(attr::BP_TYPE, "access", !access.is_empty()), (attr::BP_LEN, "length", target.contains('/'))];
     let access = if bits.is_empty() { READ_WRITE } else { bits.iter().sum() };
     let (target, length) = match target.split_once('/') {
         Some((target, length)) => (target, terms::number(length)?),
@@ -62,6 +88,9 @@ fn breakpoint<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
     attr.set(attr::TYPE, event_names::TYPE_BREAKPOINT);
     attr.set(attr::BP_TYPE, access);
     attr.set(attr::BP_LEN, length);
+    for (field, part, _) in given.into_iter().filter(|&(.., is_given)| is_given) {
+        stated.push(Stated::new(field, attr, format!("the breakpoint's {part}")));
+    }
     let place = place(target)?;
     if !place.name.starts_with(|first: char| first.is_ascii_digit()) {
         return Ok((EventKind::Breakpoint(Some(place)), letters));
@@ -102,7 +131,7 @@ fn size(text: &str) -> Result<u64, SyntaxError> {
 }
 
 /// Reads `NAME`, `SYSTEM:NAME` or `PMU`, then `/TERMS/` or not.
-fn named<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
+fn named<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
     let (head, list, letters) = split_terms(text)?;
     let kind = match head.split_once(':') {
         Some((system, name)) => tracepoint(system, name, attr)?,
@@ -114,7 +143,7 @@ fn named<'a>(text: &'a str, attr: &mut Attr) -> Parsed<'a> {
             None => return Err(unknown_event(head)),
         },
     };
-    let left = terms::parse(list.unwrap_or(""), attr)?;
+    let left = terms::parse(list.unwrap_or(""), attr, stated)?;
     match (kind, left.first()) {
         (EventKind::Sysfs { pmu: Some(_), .. }, _) if is_misspelt(head) => Err(unknown_event(head)),
         (EventKind::Sysfs { pmu, terms }, _) => Ok((EventKind::Sysfs { pmu, terms: [terms, left].concat() }, letters)),

@@ -1,7 +1,7 @@
 //! A parsed event string.
 
+use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
-use perfspec_records::abi::{Attr, attr};
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +12,25 @@ pub struct Syntax {
     pub attr: Attr,
     /// Whether it has the modifier `:P`.
     pub most_precise: bool,
+    pub has_modifiers: bool,
+    /// The fields of the attr that it decides. No key of the event may contradict them.
+    pub stated: Vec<Stated>,
+}
+
+/// A field of the attr, and the part of an event string that decides it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stated {
+    pub field: Field,
+    /// It is absent if only the machine can tell.
+    pub value: Option<u64>,
+    /// Words such as "the modifier `u`".
+    pub by: String,
+}
+
+impl Stated {
+    pub(super) fn new(field: Field, attr: &Attr, by: impl Into<String>) -> Stated {
+        Stated { field, value: Some(attr.get(field)), by: by.into() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The list between an event's slashes.
 
-use super::syntax::{PmuTerm, SyntaxError};
+use super::syntax::{PmuTerm, Stated, SyntaxError};
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, sample};
 
@@ -31,8 +31,8 @@ pub fn own_names() -> impl Iterator<Item = &'static str> {
     FIELD_TERMS.iter().map(|&(name, _)| name).chain(["aux-action", "branch_type", "name", "no-inherit"])
 }
 
-/// Applies perf's own terms to the attr, and returns those that are left for the PMU.
-pub fn parse(list: &str, attr: &mut Attr) -> Result<Vec<PmuTerm>, SyntaxError> {
+/// Applies perf's own terms to the attr, notes them in `stated`, and returns those that are left for the PMU.
+pub fn parse(list: &str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Result<Vec<PmuTerm>, SyntaxError> {
     let mut left = Vec::new();
     let mut seen = Vec::new();
     for term in list.split(',').map(str::trim).filter(|_| !list.trim().is_empty()) {
@@ -46,18 +46,22 @@ pub fn parse(list: &str, attr: &mut Attr) -> Result<Vec<PmuTerm>, SyntaxError> {
             return Err(SyntaxError::new(format!("term `{name}` is given twice")));
         }
         seen.push(name);
-        if !apply_own(name, value, attr)? {
+        if !apply_own(name, value, attr, stated)? {
             left.push(PmuTerm { name: name.to_owned(), value: value.map(number).transpose()? });
         }
     }
-    if seen.contains(&"period") && seen.contains(&"freq") {
-        return Err(SyntaxError::new("`period` and `freq` share one attr field").suggest("keep one of them"));
+    for [one, other] in [["period", "freq"], ["inherit", "no-inherit"]] {
+        if seen.contains(&one) && seen.contains(&other) {
+            return Err(
+                SyntaxError::new(format!("`{one}` and `{other}` share one attr field")).suggest("keep one of them")
+            );
+        }
     }
     Ok(left)
 }
 
 /// Returns whether the term is one of perf's own.
-fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr) -> Result<bool, SyntaxError> {
+fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr, stated: &mut Vec<Stated>) -> Result<bool, SyntaxError> {
     if let Some((_, key)) = KEY_TERMS.iter().find(|&&(term, _)| term == name) {
         let error = SyntaxError::new(format!("term `{name}` is a key of the event here"));
         return Err(error.suggest(format!("write `{key}`")));
@@ -73,6 +77,7 @@ fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr) -> Result<bool, S
     let (field, value) = match (name, FIELD_TERMS.iter().find(|&&(term, _)| term == name)) {
         (_, Some(&(_, field))) if field.width == 1 && value.is_none() => (field, 1),
         (_, Some(&(_, field))) => (field, number(required()?)?),
+        ("no-inherit", _) if value.is_some() => return Err(SyntaxError::new("term `no-inherit` takes no value")),
         ("no-inherit", _) => (attr::INHERIT, 0),
         ("aux-action", _) => (aux_action(required()?)?, 1),
         ("branch_type", _) => (attr::BRANCH_SAMPLE_TYPE, branch_type(required()?)?),
@@ -84,6 +89,8 @@ fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr) -> Result<bool, S
         return Err(SyntaxError::new(format!("{value} is too big for `{name}`, whose maximum is {}", field.max())));
     }
     attr.set(field, value);
+    let rate = matches!(name, "period" | "freq").then_some(attr::FREQ);
+    stated.extend([field].into_iter().chain(rate).map(|field| Stated::new(field, attr, format!("the term `{name}`"))));
     Ok(true)
 }
 

@@ -58,6 +58,10 @@ fn sites(list: &Node) -> Parsed<(ProbeSites, bool)> {
     let (mut user, mut kernel, mut returns) = (Vec::new(), Vec::new(), Vec::new());
     for node in items(list) {
         let syntax = event::parse(&scalar::text(node)?).map_err(|error| Problem::wrong_value(node, error.message))?;
+        if syntax.has_modifiers {
+            return Err(Problem::wrong_value(node, "a probe's site takes no modifiers")
+                .help("put them on the event that uses the probe"));
+        }
         match syntax.kind {
             EventKind::Uprobe { place, on_return } if place.offset < FUNCTION_SIZE => {
                 let function = Function::named(&place.name)

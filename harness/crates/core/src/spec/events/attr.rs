@@ -1,5 +1,6 @@
 //! The attr that an event's keys describe, as far as that is known without a machine.
 
+use crate::event::syntax::Stated;
 use crate::event::{self, Syntax};
 use crate::spec::lower::sysctl_name;
 use crate::spec::names::Names;
@@ -15,6 +16,9 @@ pub const ARCHS: [Arch; 2] = [Arch::X86_64, Arch::Aarch64];
 
 /// The longest attr that a spec may give, which is twice the page that the kernel stops at.
 const ATTR_LIMIT: u64 = 8192;
+
+/// These masks get the bits of the event string as well as those of their keys.
+const ADDED_UP: [Field; 2] = [attr::SAMPLE_TYPE, attr::BRANCH_SAMPLE_TYPE];
 
 pub const CLOCKS: &[(&str, i32)] = &[
     ("realtime", libc::CLOCK_REALTIME),
@@ -69,7 +73,14 @@ pub enum Amount {
 }
 
 impl AttrSpec {
-    pub(super) fn parse(table: &Table<'_>, ring: &Table<'_>, aux: &Table<'_>, names: &Names) -> AttrSpec {
+    /// The keys in `overriding` are those of a `modify` step, which may differ from the event string.
+    pub(super) fn parse(
+        table: &Table<'_>,
+        ring: &Table<'_>,
+        aux: &Table<'_>,
+        names: &Names,
+        overriding: &[String],
+    ) -> AttrSpec {
         let syntax =
             if table.value("type").is_some() { table.get("event", syntax) } else { table.need("event", syntax) };
         let known = syntax.as_ref().map(|(syntax, _)| syntax.base_attr()).unwrap_or_default();
@@ -91,18 +102,26 @@ impl AttrSpec {
             (ring, "watermark", attr::WAKEUP_WATERMARK),
             (aux, "watermark", attr::AUX_WATERMARK),
         ];
-        for (table, key, field) in moved {
-            table.get(key, |node| spec.assign(field, node));
-        }
         let mut taken: Vec<(Field, &str)> = Vec::new();
-        for (name, key, value) in table.entries() {
-            let Some(Some(field)) = table.problems.keep(spec.apply(name, value, names)) else { continue };
+        let mut take = |field: Field, name: &'static str, key: &Node| {
             if let Some((_, other)) = taken.iter().find(|(known, _)| known.position == field.position) {
                 table
                     .problems
                     .add(Problem::conflict(key, format!("`{name}` and `{other}` set the same part of the attr")));
             }
             taken.push((field, name));
+        };
+        for (table, name, field) in moved {
+            if let Some((field, key)) = table.get(name, |node| spec.assign(field, node)).zip(table.key(name)) {
+                take(field, name, key);
+            }
+        }
+        for (name, key, value) in table.entries() {
+            let Some(Some(field)) = table.problems.keep(spec.apply(name, value, names)) else { continue };
+            take(field, name, key);
+            if !overriding.iter().any(|own| own == name) {
+                table.problems.keep(spec.agree_with_string(field, name, key));
+            }
         }
         for (field, amount) in &spec.settings {
             if let Amount::Registers(registers) = amount {
@@ -177,6 +196,22 @@ impl AttrSpec {
         Ok(())
     }
 
+    /// Refuses the key that has just set this field, if the event string says otherwise.
+    fn agree_with_string(&self, field: Field, name: &str, key: &Node) -> Parsed<()> {
+        let Some((syntax, _)) = self.syntax.as_ref().filter(|_| !ADDED_UP.contains(&field)) else { return Ok(()) };
+        let given = self.settings.last().map(|(_, amount)| amount);
+        let differs = |stated: &&Stated| {
+            let is_same = stated.field == field && stated.value.map(Amount::Number).as_ref() == given;
+            stated.field.position == field.position && !is_same
+        };
+        match syntax.stated.iter().find(differs) {
+            Some(stated) => {
+                Err(Problem::conflict(key, format!("`{name}` contradicts {}", stated.by)).label("keep one of the two"))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Returns the field that this key is the whole value of.
     fn apply(&mut self, name: &str, node: &Node, names: &Names) -> Parsed<Option<Field>> {
         let address = || scalar::bits(node).or_else(|_| names.place(node).map(|place| place.address));
@@ -202,7 +237,9 @@ impl AttrSpec {
             "bytes" => return self.bytes(node).map(|()| None),
             _ => return Field::named(name).map(|field| self.assign(field, node)).transpose(),
         };
-        self.set(field, value);
+        let of_string =
+            self.syntax.as_ref().filter(|_| ADDED_UP.contains(&field)).map_or(0, |(syntax, _)| syntax.attr.get(field));
+        self.set(field, value | of_string);
         Ok(Some(field))
     }
 

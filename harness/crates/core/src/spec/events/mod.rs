@@ -2,6 +2,8 @@
 
 mod attr;
 mod keys;
+#[cfg(test)]
+mod tests;
 
 pub use attr::{ARCHS, Amount, AttrSpec, CLOCKS};
 pub use keys::keys;
@@ -106,7 +108,7 @@ pub fn parse(
     let written = entries(list).unwrap_or_default();
     let mut events = Vec::new();
     for (name, _, node) in &written {
-        let event = event(name, node, &events, names, problems);
+        let event = event(name, node, &events, &[], names, problems);
         events.push(event);
     }
     spread_groups_over_cpus(&mut events);
@@ -116,9 +118,10 @@ pub fn parse(
         if let Kind::Map(entries) = &mut node.kind {
             entries.retain(|(key, _)| scalar::text(key).is_ok_and(|name| name != "start"));
         }
-        let mut attr = event(name, &node, &events[..*index], names, problems).attr;
-        let says_disabled = entries(changes).unwrap_or_default().iter().any(|(name, ..)| name == "disabled");
-        if !says_disabled {
+        let changed: Vec<String> = entries(changes).unwrap_or_default().into_iter().map(|(name, ..)| name).collect();
+        let overriding = if changes.entry("event").is_some() { &[] } else { &changed[..] };
+        let mut attr = event(name, &node, &events[..*index], overriding, names, problems).attr;
+        if !changed.iter().any(|name| name == "disabled") {
             attr.set(field::DISABLED, 0);
         }
         attr
@@ -161,11 +164,18 @@ fn overlaid(original: &Node, changes: &Node) -> Node {
     changes.with(Kind::Map(all))
 }
 
-fn event(name: &str, value: &Node, earlier: &[EventSpec], names: &Names, problems: &Problems) -> EventSpec {
+fn event(
+    name: &str,
+    value: &Node,
+    earlier: &[EventSpec],
+    overriding: &[String],
+    names: &Names,
+    problems: &Problems,
+) -> EventSpec {
     let table = Table::short(value, keys(), format!("event \"{name}\""), problems);
     let ring = table.inner("ring", keys::RING);
     let aux = table.inner("aux", keys::AUX);
-    let mut attr = AttrSpec::parse(&table, &ring, &aux, names);
+    let mut attr = AttrSpec::parse(&table, &ring, &aux, names, overriding);
     let aux = table.value("aux").map(|_| aux_area(&aux, &mut attr));
 
     let earlier_event = |node: &Node| match names.event(node)? {
@@ -308,6 +318,9 @@ fn target(table: &Table<'_>, names: &Names) -> (Followed, Cpus) {
             .collect::<Parsed<_>>()
             .map(Cpus::These),
     });
+    if cpus.is_some() && table.value("raw_cpu").is_some() {
+        table.refuse("raw_cpu", "give either `cpus` or `raw_cpu`");
+    }
     let cpus = cpus.or(table.get("raw_cpu", |node| match &node.kind {
         Kind::Text(word) if word == "absent" => Ok(Cpus::Absent),
         _ => raw(node).map(Cpus::Raw),

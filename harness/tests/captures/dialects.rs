@@ -1,5 +1,6 @@
 //! What people really have: folders, counts, packed files, and the files of other tools and old kernels.
 
+use crate::made_up::{self, words};
 use crate::support::{self, Ran, perf_events, perfspec, program, reference, run};
 use serde_json::Value;
 use std::path::Path;
@@ -89,13 +90,8 @@ fn a_packed_file_is_named_with_a_command_that_unpacks_it() {
 
 const TASK: [u8; 8] = [100, 0, 0, 0, 100, 0, 0, 0];
 
-fn words(words: &[u64]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
 fn record(kind: u32, parts: &[&[u8]]) -> Vec<u8> {
-    let body = parts.concat();
-    [&kind.to_le_bytes()[..], &[2, 0], &(8 + body.len() as u16).to_le_bytes(), &body].concat()
+    made_up::record(kind, made_up::USER, parts)
 }
 
 /// Decodes a pipe whose one event is a tracepoint with `sample_id_all`, and samples `ip`, `tid`, `time` and more.

@@ -6,10 +6,15 @@ pub mod support;
 mod against_perf;
 mod damaged;
 mod dialects;
+mod frames;
+mod losses;
+mod made_up;
 mod on_models;
 mod recorded;
 mod script;
 mod stored;
+mod true_fields;
+mod typed_text;
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};

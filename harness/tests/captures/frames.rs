@@ -1,0 +1,88 @@
+//! A callchain whose user frames lie elsewhere is never taken for the whole stack.
+
+use crate::made_up::{MadeUp, USER as IN_USER_MODE, words};
+use serde_json::json;
+
+const CALLCHAIN: u64 = 1 << 5;
+const KERNEL: u64 = 128u64.wrapping_neg();
+const USER: u64 = 512u64.wrapping_neg();
+const USER_DEFERRED: u64 = 640u64.wrapping_neg();
+const IN_KERNEL: u64 = 0xffff_ffff_8100_0010;
+
+fn deferred() -> MadeUp {
+    let sample = MadeUp::sampling(CALLCHAIN)
+        .with_attr(40, 3 << 38)
+        .sample(IN_KERNEL, &words(&[4, KERNEL, IN_KERNEL, USER_DEFERRED, 0x47]));
+    sample.sideband(22, IN_USER_MODE, &[&words(&[0x47, 1, 0x4000])])
+}
+
+fn dwarf() -> MadeUp {
+    let event = MadeUp::sampling(CALLCHAIN | 3 << 12).with_attr(40, 1 << 22).with_attr(88, 8);
+    event.sample(IN_KERNEL, &words(&[2, KERNEL, IN_KERNEL, 2, 8, 0x4000, 8]))
+}
+
+fn lbr() -> MadeUp {
+    let event = MadeUp::sampling(CALLCHAIN | 1 << 11).with_attr(72, 1 << 11 | 1);
+    event.sample(IN_KERNEL, &words(&[4, KERNEL, IN_KERNEL, USER, 0x5000, 1, 0x4000, 0x5000, 0]))
+}
+
+fn each_kind() -> [(MadeUp, &'static str); 3] {
+    [(deferred(), "frames are deferred"), (dwarf(), "DWARF stacks"), (lbr(), "LBR call stacks")]
+}
+
+#[test]
+fn a_cookie_is_no_frame() {
+    assert_eq!(deferred().pipe().samples()[0]["callchain_symbols"], json!(["[unknown]"]));
+}
+
+#[test]
+fn decode_and_the_reader_say_where_the_frames_are() {
+    for (recording, place) in each_kind() {
+        let stored = recording.pipe();
+        assert!(stored.decode("text").exits(0).stderr.contains(place));
+        let report = perfspec::reader::read(stored.path(), |_| std::ops::ControlFlow::Continue(())).unwrap();
+        assert!(report.warnings.concat().contains(place));
+    }
+}
+
+#[test]
+fn what_depends_on_the_missing_frames_cannot_be_decided() {
+    for (recording, place) in each_kind() {
+        for expectation in [
+            "samples: {}, none: { callchain: { contains: 0x4000 } }",
+            "samples: { callchain: { contains: 0x4000 } }, count: 0",
+            "samples: {}, all: { callchain_symbols: { each: '[unknown]' } }",
+            "samples: {}, all: { callchain.length: '< 5' }",
+            "samples: {}, none: { callchain.-1: 0x4000 }",
+            "samples: {}, all: { callchain.7: absent }",
+            "samples: {}, none: { callchain: { ends_with: [0x4000] } }",
+            "samples: {}, same: [callchain]",
+            "samples: {}, each: callchain_symbols, groups: 1",
+            "samples: {}, sum: { callchain.length: '< 5' }",
+            "samples: {}, none: { ip: callchain.length }",
+            "samples: {}, name: all, count: 1 }, { samples: {}, count: '< all.first.callchain.length'",
+        ] {
+            recording.fails(expectation, place);
+        }
+    }
+}
+
+#[test]
+fn the_kernels_frames_are_still_evidence() {
+    for (recording, _) in each_kind() {
+        recording.holds(&format!(
+            "samples: {{}}, is: {{ callchain: {{ starts_with: [KERNEL], contains: {IN_KERNEL} }}, callchain.1: ip }}"
+        ));
+        recording.fails("samples: {}, is: { callchain: { starts_with: [USER] } }", "callchain was");
+    }
+}
+
+#[test]
+fn the_marker_and_the_cookie_of_a_deferred_chain_can_be_matched() {
+    deferred().holds(
+        "records: CALLCHAIN_DEFERRED, name: rest, count: 1 }, \
+         { samples: {}, is: { callchain: { ends_with: [USER_DEFERRED, rest.first.cookie] }, callchain.-1: rest.first.cookie }",
+    );
+    let whole = MadeUp::sampling(CALLCHAIN).with_attr(40, 1 << 38).sample(0x5000, &words(&[2, USER, 0x5000]));
+    whole.holds("samples: {}, none: { callchain: { contains: 0x4000 } }");
+}

@@ -58,6 +58,9 @@ pub fn run(args: Args) -> Result<Status> {
         counted(causes.len(), "cause"),
         causes.len() - settled
     ))?;
+    if comparison.has_undecided() {
+        print_verdict("Some results do not show whether anything got worse; `perfspec diff` lists them.\n")?;
+    }
     Ok(Status::Success)
 }
 

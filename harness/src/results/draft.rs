@@ -19,20 +19,19 @@ pub fn known_failures(
             let reason = result.reason.as_deref().unwrap_or_default();
             bail!("it had an error in {}, which says nothing of the kernel: {reason}", run.label);
         }
-        let (transcript, mut keys) = (TranscriptId::of(result.transcript.as_deref()), Vec::new());
-        for key in result.failures.iter().map(|failure| &failure.key) {
-            match key {
-                _ if profile.known_failures.iter().any(|entry| entry.covers(case, key, &transcript)) => {}
+        let transcript = TranscriptId::of(result.transcript.as_deref());
+        let mut unlisted = Vec::new();
+        for failure in &result.failures {
+            let mut known = profile.known_failures.iter().chain(&entries);
+            match failure.key {
+                _ if known.any(|entry| entry.covers(case, failure, &transcript)) => {}
                 FailureKey::Unrecorded => bail!("these results do not say what failed; run it again"),
                 FailureKey::SnapshotMissing => bail!("it lacks a snapshot; accept it without --known-failures"),
                 FailureKey::Skip(_) => bail!("it skipped; if this class really lacks that, list it under `may_skip`"),
-                key => keys.push(key),
+                _ => unlisted.push(failure),
             }
         }
-        let entry = KnownFailure::exactly(case, &keys, transcript, link);
-        if !keys.is_empty() && !entries.contains(&entry) {
-            entries.push(entry);
-        }
+        entries.extend(KnownFailure::exactly(case, &unlisted, &transcript, link));
     }
     Ok(entries)
 }

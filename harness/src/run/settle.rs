@@ -133,9 +133,9 @@ fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, reme
 pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult, transcript: &TranscriptId) {
     let entries = profile.map_or(&[][..], |profile| &profile.known_failures);
     let Some(listed) = entries.iter().find(|entry| entry.names(&result.name)) else { return };
-    let covering = |key: &FailureKey| entries.iter().find(|entry| entry.covers(&result.name, key, transcript));
+    let covering = |failure: &Failure| entries.iter().find(|entry| entry.covers(&result.name, failure, transcript));
     let naming = |key: &FailureKey| entries.iter().find(|entry| entry.names_failure(&result.name, key));
-    let mut others = Vec::from_iter(result.failures.iter().filter(|failure| covering(&failure.key).is_none()));
+    let mut others = Vec::from_iter(result.failures.iter().filter(|failure| covering(failure).is_none()));
     others.sort_by_key(|failure| naming(&failure.key).is_some());
     match (result.verdict, others.first()) {
         (Verdict::Pass, _) => {
@@ -146,9 +146,10 @@ pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult, transcript: &T
             result.notes.push(match naming(&other.key) {
                 None => format!("`{}` is not a key of the known failure {}", other.key, listed.link),
                 Some(entry) => format!(
-                    "the known failure {} has another transcript; if this one is the same bug, list it too with \
+                    "the known failure {} has another {}; if this one is the same bug, list it too with \
                      `perfspec accept --known-failures`",
-                    entry.link
+                    entry.link,
+                    if entry.seen.is_empty() { "transcript" } else { "result" }
                 ),
             });
             // The headline is for what is new, and the details still start with the first failure.
@@ -157,7 +158,7 @@ pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult, transcript: &T
             }
         }
         (Verdict::Fail, None) => {
-            let entry = result.failures.first().and_then(|failure| covering(&failure.key)).unwrap_or(listed);
+            let entry = result.failures.first().and_then(covering).unwrap_or(listed);
             let known = Known::Failure(entry.link.clone());
             result.reason = Some(known.reason(result.reason.as_deref().unwrap_or_default()));
             (result.verdict, result.known) = (Verdict::Xfail, Some(known));

@@ -169,6 +169,11 @@ fn the_bisect_command_tells_a_changed_transcript_from_the_old_one() {
 }
 
 #[test]
+fn the_bisect_command_tells_transcripts_apart_that_have_no_snapshot() {
+    bisects(&[("specs/a.yaml", &touching(4))], "", ["heap", "other"]);
+}
+
+#[test]
 fn the_bisect_command_has_the_options_of_the_run() {
     bisects(&[("specs/a.yaml", &touching(4))], "--no-snapshots --expect-kernel '*'", ["16K", "32K"]);
     let spec = touching(4).replace("heap", "own");

@@ -73,7 +73,7 @@ snapshot: { records: COMM, fields: [comm] }
     let Some(mut project) = project(spec, "  - { cases: x, key: 'records[COMM].none.comm', link: l }\n") else {
         return;
     };
-    project.write("specs/name.sh", "read name < \"$NAME\"; echo next > \"$NAME\"; printf \"$name\" > /proc/self/comm");
+    project.write("name.sh", "read name < \"$NAME\"; echo next > \"$NAME\"; printf \"$name\" > /proc/self/comm");
     project.prologue = "export NAME=\"$PWD/n\"; ".into();
     project.sh("echo right > n; perfspec run --update").exits(0);
     project.sh(&format!("echo known > n; {RUN}")).exits(0).says("XFAIL x");
@@ -81,4 +81,13 @@ snapshot: { records: COMM, fields: [comm] }
     ran.says("the transcript differs from the snapshot").says("xfail in 1 of 2 runs").says("capture:");
     project.sh("echo other > n; perfspec run --update --repeat 2").exits(1).says("differs between runs");
     assert!(project.read("snapshots/x.snap").contains("right"));
+}
+
+#[test]
+fn a_drafted_entry_for_an_early_end_hides_no_other_end() {
+    let Some(project) = project(&crate::project::running("exit 3"), "") else { return };
+    project.sh(LIST).exits(0);
+    project.sh(RUN).exits(0).says("XFAIL x");
+    project.edit("specs/x.yaml", "exit 3", "kill -SEGV $$");
+    project.sh(RUN).exits(1).says("has another result");
 }

@@ -4,6 +4,7 @@ use super::Effect;
 use super::worse::worse_failures;
 use crate::results::{CaseResult, KERNEL_LOG, word};
 use crate::suite::snapshot::same_text;
+use perfspec_core::judge::FailureKey;
 use perfspec_core::judge::Verdict::{Error, Fail, Pass, Skip, Xfail};
 
 /// Returns the effect and a few words on it, or nothing if the case is as it was.
@@ -26,6 +27,9 @@ pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(E
         (Pass, Pass) | (Xfail, Xfail) => what_got_worse(old, new),
         (Fail, Fail) => what_got_worse(old, new).or_else(|| Some((Effect::StillFailing, word(Fail).into()))),
         (Fail, Xfail) => what_got_worse(old, new).or_else(|| verdicts(Effect::Other)),
+        (Fail | Xfail, Pass) if passes_without_a_fix(old, new) => {
+            what_got_worse(old, new).or_else(|| verdicts(Effect::Fix))
+        }
         (Pass, _) | (_, Fail | Error) => verdicts(Effect::Regression),
         // Whatever held in a case that failed is no longer checked.
         (Fail | Xfail, Skip) if old.expectations != Skip => verdicts(Effect::Regression),
@@ -33,6 +37,14 @@ pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(E
         // A skip shows nothing about the kernel, so no change to or from one is a fix.
         _ => verdicts(Effect::Other),
     }
+}
+
+/// Whether a case that only its snapshot failed now passes for a reason that says nothing of the kernel: it has been
+/// given a snapshot, or it ran without one.
+fn passes_without_a_fix(old: &CaseResult, new: &CaseResult) -> bool {
+    let is_as_wanted = old.snapshot.as_ref().zip(new.transcript.as_ref()).is_some_and(|(was, is)| same_text(was, is));
+    let had_none = old.failures.iter().any(|failure| failure.key == FailureKey::SnapshotMissing);
+    old.expectations == Pass && !is_as_wanted && (had_none || new.variant.is_none())
 }
 
 fn regression(what: impl Into<String>) -> Option<(Effect, String)> {
@@ -66,7 +78,7 @@ fn lost_measure(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)> 
 mod tests {
     use super::Effect::*;
     use super::*;
-    use perfspec_core::judge::{Failure, FailureKey, Outcome};
+    use perfspec_core::judge::{Failure, Outcome};
 
     fn effect(old: &CaseResult, new: &CaseResult) -> Option<Effect> {
         classify(Some(old), Some(new)).map(|(effect, _)| effect)

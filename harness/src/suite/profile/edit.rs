@@ -14,8 +14,8 @@ pub fn spelled(entry: &KnownFailure) -> String {
         [only] => format!(", {name}: {}", json!(only)),
         _ => format!(", {name}: [{}]", Vec::from_iter(items.iter().map(|item| json!(item).to_string())).join(", ")),
     };
-    let (key, transcript) = (listed("key", &entry.keys), listed("transcript", &entry.transcripts));
-    format!("{{ cases: {}{key}{transcript}, link: {} }}", json!(entry.cases), json!(entry.link))
+    let pins = listed("key", &entry.keys) + &listed("seen", &entry.seen) + &listed("transcript", &entry.transcripts);
+    format!("{{ cases: {}{pins}, link: {} }}", json!(entry.cases), json!(entry.link))
 }
 
 /// Gives the file's bytes with the entries at the head of its list. The result is read back, since YAML has more

@@ -21,6 +21,7 @@ const KNOWN_FAILURE: &[Key] = &[
     key("cases", Shape::Text, "A pattern of case names."),
     key("link", Shape::Text, "Where the failure is tracked."),
     key("key", Shape::List(&Shape::Text), "Patterns of the failures' keys. Any other failure still fails."),
+    key("seen", Shape::List(&Shape::Text), "Patterns of what the failures saw. Anything else still fails."),
     key("transcript", Shape::List(&Shape::Text), "The digests of its transcripts. Any other transcript still fails."),
 ];
 
@@ -83,11 +84,12 @@ fn known_failure(node: &Node, source: &Source, problems: &Problems) -> Option<Kn
     let table = Table::short(node, KNOWN_FAILURE, "an entry of `known_failures`", problems);
     let [cases, link] = ["cases", "link"].map(|key| table.need(key, |node| filled(node, key, source)));
     let keys = table.list("key", |node| filled(node, "key", source));
+    let seen = table.list("seen", |node| filled(node, "seen", source));
     let transcripts = table.list("transcript", |node| filled(node, "transcript", source));
     if cases.as_deref() == Some(KERNEL_LOG) && keys.is_empty() {
         table.refuse("cases", "this would hide every warning; give the `key` of the known one");
     }
-    Some(KnownFailure { cases: cases?, link: link?, keys, transcripts })
+    Some(KnownFailure { cases: cases?, link: link?, keys, seen, transcripts })
 }
 
 fn allowance(node: &Node, provides: &[String], problems: &Problems) -> Allowance {

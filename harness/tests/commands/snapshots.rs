@@ -25,7 +25,7 @@ fn a_snapshot_is_missing_then_written_then_compared() {
 fn a_snapshot_passes_as_an_editor_saves_it() {
     let Some(project) = project() else { return };
     project.sh("perfspec run --update").exits(0);
-    let saved = format!("\u{feff}{}\r\n", project.read(SNAPSHOT).replace('\n', "  \r\n"));
+    let saved = format!("\u{feff}{}\r\n", project.read(SNAPSHOT).replace('\n', "  \r\n").replace(" x4", "\u{a0}x4"));
     project.write(SNAPSHOT, &saved);
     project.sh("perfspec run && perfspec run --update").exits(0);
     assert_eq!(project.read(SNAPSHOT), saved);

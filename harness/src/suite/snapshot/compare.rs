@@ -9,8 +9,9 @@ pub fn same_text(one: &str, other: &str) -> bool {
     same(one, other) || ((has_cut_bytes(one) || has_cut_bytes(other)) && same(&cut_bytes(one), &cut_bytes(other)))
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_end().lines().map(str::trim_ascii_end)
+/// A text that was copied from a web page can have no-break spaces, which look like the plain ones that they replace.
+fn lines(text: &str) -> impl Iterator<Item = String> {
+    text.trim_end().lines().map(|line| line.replace('\u{a0}', " ").trim_ascii_end().to_owned())
 }
 
 pub fn has_cut_bytes(text: &str) -> bool {

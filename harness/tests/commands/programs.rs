@@ -247,7 +247,7 @@ const SAME_ARGUMENTS: &str =
 #[test]
 fn a_program_gets_the_same_words_from_a_shell_a_draft_a_shrunk_spec_and_an_export() {
     let Some(project) = with_compiler(&[("same", SAME_ARGUMENTS)]) else { return };
-    let words = "--dry-run 0x10 1e3 010 8 no True null '~' '${x}' '$$' '>' '*' '' 'a: b' '#' -- -f";
+    let words = "--dry-run 0x10 1e3 010 8 no True null '~' '${x}' '$$' '>' '*' '' 'a: b' '#' '\u{85}\u{2028}' -- -f";
     project.write("line", &format!("V=0x20 perf record -e page-faults:u -c 1 ./same {words}"));
     project
         .sh(&format!("chmod +x same && V=0x20 ./same {words} && perfspec new a --from-perf \"$(cat line)\""))
@@ -257,6 +257,16 @@ fn a_program_gets_the_same_words_from_a_shell_a_draft_a_shrunk_spec_and_an_expor
     project.edit("specs/a.yaml", "env: {", "ends: 1, env: {");
     project.sh("perfspec shrink specs/a.yaml && rm now").exits(0);
     project.sh("perfspec run shrunk.yaml").exits(1);
+    assert!(project.path("now").exists() && !project.path("differed").exists(), "{}", project.read("now"));
+}
+
+#[test]
+fn words_that_look_like_numbers_reach_a_program_as_they_were_typed() {
+    let step = "{ run: [./same, 0x10, 1e3, 010, +8, 1.50, True, $m, --mask=$m], env: { V: 0o7 }, ends: 1 }";
+    let spec = running("STEP").replace("\"STEP\"", step) + "matrix: { m: [0x20] }\n";
+    let Some(project) = with_compiler(&[("same", SAME_ARGUMENTS), ("a.yaml", &spec)]) else { return };
+    project.sh("chmod +x same && V=0o7 ./same 0x10 1e3 010 +8 1.50 True 0x20 --mask=0x20").exits(0);
+    project.sh("perfspec shrink a.yaml && rm now && perfspec export shrunk.yaml -o a.c && cc -o a a.c && ./a").exits(1);
     assert!(project.path("now").exists() && !project.path("differed").exists(), "{}", project.read("now"));
 }
 

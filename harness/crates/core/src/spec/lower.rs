@@ -9,7 +9,7 @@ use super::syntax::{Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, 
 use super::{Spec, keys, known_bug, measure, probes, relations};
 use crate::needs::{Capability, HAZARDOUS_TAG, Hazard};
 use perfspec_records::abi::Arch;
-use perfspec_workloads::script::Action;
+use perfspec_workloads::script::{Action, Argument};
 use perfspec_workloads::{Script, ioctl};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -70,7 +70,7 @@ pub(super) fn lower_case(
         names: &names,
         events: &events,
         stored,
-        changed_periods: changed_periods(&script),
+        changed_periods: changed_periods(&script, events.len()),
         has_previous: false.into(),
         selections,
         traced,
@@ -148,11 +148,19 @@ fn tags(top: &Table<'_>) -> Vec<String> {
     tags
 }
 
-fn changed_periods(script: &Script) -> Vec<usize> {
+/// Lists those of `count` events whose period a step changes.
+fn changed_periods(script: &Script, count: usize) -> Vec<usize> {
     let mut events = Vec::new();
     script.walk(&mut |step, _| {
-        if let (Action::Ioctl { event, request: ioctl::PERIOD, .. }, None) = (&step.action, step.fails) {
-            events.push(*event);
+        match (&step.action, step.fails) {
+            (Action::Ioctl { event, request: ioctl::PERIOD, .. }, None) => events.push(*event),
+            (Action::Syscall { arguments, .. }, None) => match arguments[..] {
+                [Argument::Event(event), Argument::Number(ioctl::PERIOD), ..] => events.push(event),
+                // The descriptor is given by number, or is a call's result, so it may be any event's.
+                [_, Argument::Number(ioctl::PERIOD), ..] => events.extend(0..count),
+                _ => {}
+            },
+            _ => {}
         }
     });
     events

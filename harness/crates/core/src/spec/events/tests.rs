@@ -60,3 +60,13 @@ fn a_modify_step_may_change_what_the_declared_string_says() {
     let modified = load("event: 'mem:heap/2:w'", "modify: { event: own, to: { bp_len: 8 } }").unwrap().modified;
     assert_eq!(modified[0].known.get(attr::BP_LEN), 8);
 }
+
+#[test]
+fn a_period_is_changed_by_any_step_that_makes_the_ioctl() {
+    let change = "period: { event: own, value: 4 }";
+    let in_handler = format!("on_signal: {{ signal: SIGTRAP, steps: [{change}] }}");
+    let as_call = "syscall: { call: ioctl, args: [event: own, 0x40082404, heap] }";
+    for (steps, changes) in [(change, true), (&in_handler, true), (as_call, true), ("touch: heap", false)] {
+        assert_eq!(load("event: faults, period: 1", steps).unwrap().changes_period(0), changes, "{steps}");
+    }
+}

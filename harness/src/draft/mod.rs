@@ -7,7 +7,6 @@ mod shell;
 use crate::host::machine::Machine;
 use crate::results::{CaseResult, formats};
 use crate::suite::case::{Case, Context, StoredCapture};
-use crate::suite::snapshot::yaml_string;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 pub use perf_line::BRANCH_WORDS;
 use perfspec_core::judge::{Outcome, Verdict};
@@ -103,7 +102,7 @@ fn quoted(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "_-".contains(symbol))
         && !["true", "false", "null"].contains(&text.to_lowercase().as_str());
-    if is_plain { text.to_owned() } else { yaml_string(text) }
+    if is_plain { text.to_owned() } else { perfspec_core::yaml::quoted(text) }
 }
 
 fn report(outcome: Outcome) -> String {

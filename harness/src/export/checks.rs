@@ -24,7 +24,7 @@ pub fn write(names: &Names) -> Checks {
     let against_loss = loss::statements(names);
     for (index, (expectation, node)) in spec.expect.iter().zip(written).enumerate() {
         let mut body = writer.expectation(expectation);
-        if loss::pins(expectation) && !against_loss.is_empty() {
+        if expectation.pins() && !against_loss.is_empty() {
             body += "pin(rows);\n";
         }
         if let Some(name) = &expectation.name {

@@ -2,20 +2,10 @@
 
 use super::names::Names;
 use perfspec_core::spec::Spec;
-use perfspec_core::spec::expect::{Assertion, Expectation, Matcher, Subject};
+use perfspec_core::spec::expect::{Expectation, Subject};
 use perfspec_records::abi::fields;
 
 pub const CHECK: &str = "no record is lost, unless the spec says so";
-
-/// Whether an expectation fixes the exact number of its records. Loss right after such a record is accounted for.
-pub fn pins(expectation: &Expectation) -> bool {
-    let mut assertions = expectation.assertions.iter().map(|asserted| &asserted.assertion);
-    expectation.selection.subject.is_recorded()
-        && assertions.any(|assertion| match assertion {
-            Assertion::Count(count) => matches!(count.matcher, Matcher::Is { .. }),
-            other => matches!(other, Assertion::Is(_) | Assertion::Sequence { cycles: false, .. }),
-        })
-}
 
 /// Gives a statement for each ring whose loss would fail the case.
 pub fn statements(names: &Names) -> Vec<String> {
@@ -42,7 +32,7 @@ fn may_lose(spec: &Spec, event: usize) -> bool {
             && selection.between.is_none()
             && (selection.subject == Subject::Records || named.is_some() || spec.events.len() == 1);
         paths.any(|path| path.last_name() == Some(fields::LOST.name))
-            || (is_its && if pins(expectation) { takes_all } else { names_loss })
+            || (is_its && if expectation.pins() { takes_all } else { names_loss })
     };
     event.may_lose || spec.expect.iter().any(accounts_for_it)
 }

@@ -6,7 +6,7 @@ use crate::util::files::{Kind, Output};
 use anyhow::{Context, Result, anyhow, ensure};
 use perfspec_core::needs::MachineFilter;
 use perfspec_core::spec::syntax::Source;
-use perfspec_records::text::is_unprintable;
+use perfspec_core::yaml;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -58,10 +58,10 @@ impl SnapshotFile {
 
     /// Replaces the transcript, and keeps the header that the file has.
     pub fn write(&self, transcript: &str) -> Result<()> {
-        let mut header = format!("description: {}\n", yaml_string(&self.description));
+        let mut header = format!("description: {}\n", yaml::quoted(&self.description));
         if let Some(scope) = &self.scope {
             header += "info:\n  on:\n";
-            header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", yaml_string(&value))));
+            header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", yaml::quoted(&value))));
         }
         let old = SpecStorage::Disk.read(&self.path).ok().and_then(|bytes| parse(&bytes).ok());
         let old = old.map(|(old, _)| old).filter(|old| old.info.as_ref().map(|info| &info.on) == self.scope.as_ref());
@@ -69,18 +69,6 @@ impl SnapshotFile {
         let kind = Kind::Format(|_, bytes| parse(bytes).is_ok());
         Output::new(&self.path, kind).write(format!("---\n{header}---\n{}\n", transcript.trim_end()))
     }
-}
-
-/// Writes a text in double quotes, with a number for each character that YAML would refuse or take for a line end.
-pub fn yaml_string(text: &str) -> String {
-    let spell = |symbol: char| match symbol {
-        '"' | '\\' => format!("\\{symbol}"),
-        _ if is_unprintable(symbol) || matches!(symbol, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
-            format!("\\u{:04x}", u32::from(symbol))
-        }
-        _ => symbol.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(spell).collect::<String>())
 }
 
 /// Returns the keys of an `on` clause that are given, with their values.

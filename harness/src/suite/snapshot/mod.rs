@@ -6,7 +6,7 @@ mod insta;
 
 pub use self::insta::InstaAssertion;
 pub use compare::{has_cut_bytes, same_text};
-pub use file::{SnapshotFile, yaml_string};
+pub use file::SnapshotFile;
 
 use super::case::without_core_type;
 use super::{SpecFile, SpecStorage, builtin};

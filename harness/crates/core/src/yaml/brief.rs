@@ -59,8 +59,8 @@ fn inline(node: &Node) -> String {
     }
 }
 
-/// A string of JSON is one of YAML too, except that YAML wants more characters escaped.
-fn quoted(text: &str) -> String {
+/// Writes text in double quotes. A string of JSON is one of YAML too, except that YAML wants more characters escaped.
+pub fn quoted(text: &str) -> String {
     let escaped = |symbol: char| match symbol {
         '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
             format!("\\u{:04x}", u32::from(symbol))

@@ -6,7 +6,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-pub use brief::print_briefly;
+pub use brief::{print_briefly, quoted};
 pub use node::{Kind, Location, Node, Range};
 pub use read::{YamlError, parse};
 

@@ -1,6 +1,5 @@
 //! What the expectations' rows say of loss. Finding it out takes a pass, which only a run that lost something needs.
 
-use super::pins;
 use crate::judge::evidence::{Evidence, Row, Selector};
 use crate::judge::findings::Selected;
 use crate::spec::expect::{Assertion, Path, Subject};
@@ -47,7 +46,7 @@ impl Accounts {
             for (own, selector) in &mut selectors {
                 if selector.takes(row, &own.matching) {
                     accounts.add(own, row);
-                    is_pinned |= own.holds && pins(own.expectation);
+                    is_pinned |= own.holds && own.expectation.pins();
                 }
             }
             let Some((index, ring)) = row.ring().and_then(|index| Some((index, rings.get(index)?))) else { return };

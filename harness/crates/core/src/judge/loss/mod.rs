@@ -11,7 +11,7 @@ use super::findings::{Finding, Listed, Selected};
 use super::{Failure, FailureKey};
 use crate::spec::Spec;
 use crate::spec::events::Output;
-use crate::spec::expect::{Assertion, Expectation, Matcher, Path, Subject, Term};
+use crate::spec::expect::{Assertion, Expectation, Path, Subject, Term};
 use crate::spec::results;
 use accounts::{Accounts, is_lost, losers};
 use perfspec_records::abi::{attr, fields, record_type};
@@ -268,7 +268,7 @@ impl<'a> Loss<'_, 'a> {
 
     /// Lists the expectations that hold and pin the exact number of their records.
     fn pinning(&self) -> impl Iterator<Item = &Selected<'a>> {
-        self.selected.iter().filter(|selected| selected.holds && pins(selected.expectation))
+        self.selected.iter().filter(|selected| selected.holds && selected.expectation.pins())
     }
 
     /// Whether an expectation pins the exact number of all the event's samples, even if that is 0.
@@ -284,17 +284,6 @@ impl<'a> Loss<'_, 'a> {
                     || event.is_some_and(|event| self.evidence.events[event].attr.has(attr::SAMPLE_PERIOD)))
         })
     }
-}
-
-/// Whether an expectation pins the exact number of its records.
-fn pins(expectation: &Expectation) -> bool {
-    let is_exact = |assertion: &Assertion| match assertion {
-        Assertion::Count(count) => matches!(count.matcher, Matcher::Is { .. }),
-        Assertion::Is(_) | Assertion::Sequence { cycles: false, .. } => true,
-        _ => false,
-    };
-    expectation.selection.subject.is_recorded()
-        && expectation.assertions.iter().any(|asserted| is_exact(&asserted.assertion))
 }
 
 /// Gives the number of an event's samples, and the number that its count calls for, if it has one fixed period.

@@ -93,6 +93,16 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
 }
 
 impl Expectation {
+    /// Whether it pins the exact number of its records. Loss right after such a record is accounted for.
+    pub fn pins(&self) -> bool {
+        let is_exact = |assertion: &Assertion| match assertion {
+            Assertion::Count(count) => matches!(count.matcher, Matcher::Is { .. }),
+            Assertion::Is(_) | Assertion::Sequence { cycles: false, .. } => true,
+            _ => false,
+        };
+        self.selection.subject.is_recorded() && self.assertions.iter().any(|asserted| is_exact(&asserted.assertion))
+    }
+
     /// Lists the fields that its assertions are about.
     pub fn asserted_paths(&self) -> impl Iterator<Item = &Path> {
         self.assertions.iter().flat_map(|asserted| asserted.assertion.paths())

@@ -111,6 +111,8 @@ impl Producer {
             self.context.machine.hold_dummy_event();
         }
         let warnings = self.new_warnings();
+        // What other code logged before the run is no news of it.
+        self.notes_on_other_warnings();
         let machine = &self.context.machine;
         let own_facts = || if self.identifies { machine.facts_with_identity() } else { machine.facts().clone() };
         let plan = RunPlan {
@@ -143,16 +145,28 @@ impl Producer {
         if self.coverage && outcome.verdict == Verdict::Pass {
             outcome.spoiled = recording.as_ref().and_then(|recording| case.spoil(recording));
         }
-        let finished = Finished { name: name.clone(), outcome, took: started.elapsed(), fatal: false };
+        let (took, mut warnings) = (started.elapsed(), self.new_warnings().unwrap_or_default());
+        outcome.notes.extend(self.notes_on_other_warnings());
+        let finished = Finished { name: name.clone(), outcome, took, fatal: false };
         let mut fetch = recording.map(|mut recording| move |out: &mut dyn Write| Ok(recording.write(out)?));
         let flow = self.send(consumer, RunEvent::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
-        self.send_warnings(consumer, self.new_warnings().unwrap_or_default(), Some(name))?;
+        warnings.extend(self.new_warnings().unwrap_or_default());
+        self.send_warnings(consumer, warnings, Some(name))?;
         Ok(flow)
     }
 
     fn new_warnings(&self) -> Result<Vec<String>, Unchecked> {
         let Some(log) = &self.kernel_log else { return Ok(Vec::new()) };
         log.lock().unwrap_or_else(PoisonError::into_inner).new_warnings()
+    }
+
+    fn notes_on_other_warnings(&self) -> Vec<String> {
+        let Some(log) = &self.kernel_log else { return Vec::new() };
+        let others = log.lock().unwrap_or_else(PoisonError::into_inner).other_warnings();
+        others
+            .iter()
+            .map(|text| format!("the kernel warned meanwhile, and perf's code was not in the report: {text}"))
+            .collect()
     }
 
     fn send_warnings<C: Consumer + ?Sized>(

@@ -1,0 +1,58 @@
+//! Warnings that perf's code leaves in the kernel log.
+
+mod owner;
+mod scanner;
+#[cfg(test)]
+mod tests;
+
+pub use scanner::function_in;
+
+use scanner::Scanner;
+use std::fs::File;
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::os::unix::fs::OpenOptionsExt;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the kernel log was not checked for warnings: {0}")]
+pub struct Unchecked(String);
+
+pub struct Watch {
+    log: Result<File, Unchecked>,
+    scanner: Scanner,
+}
+
+impl Watch {
+    pub fn start(since_boot: bool) -> Watch {
+        let open = || {
+            let mut log = File::options().read(true).custom_flags(libc::O_NONBLOCK).open("/dev/kmsg")?;
+            log.seek(if since_boot { SeekFrom::Start(0) } else { SeekFrom::End(0) })?;
+            Ok(log)
+        };
+        Watch { log: open().map_err(unreadable), scanner: Scanner::default() }
+    }
+
+    /// Returns the headline of each warning from perf's code since the last call.
+    pub fn new_warnings(&mut self) -> Result<Vec<String>, Unchecked> {
+        let log = self.log.as_mut().map_err(|unchecked| unchecked.clone())?;
+        let (mut warnings, mut record) = (Vec::new(), [0; 8192]);
+        loop {
+            match log.read(&mut record) {
+                Ok(0) => return Ok(warnings),
+                Ok(len) => warnings.extend(self.scanner.scan(&String::from_utf8_lossy(&record[..len]))),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(warnings),
+                // A broken pipe means that records were overwritten; the next read has the oldest left.
+                Err(error) if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::Interrupted) => {}
+                Err(error) => return Err(unreadable(error)),
+            }
+        }
+    }
+
+    /// Returns the headlines of the other warnings that `new_warnings` has passed over since the last call.
+    pub fn other_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.scanner.others)
+    }
+}
+
+fn unreadable(error: std::io::Error) -> Unchecked {
+    Unchecked(format!("cannot read /dev/kmsg: {error}"))
+}

@@ -2,21 +2,26 @@
 //!
 //! The janitor is this executable started again, in a session of its own. The harness tells it
 //! over a pipe what to undo. When the pipe closes, it undoes whatever has not been withdrawn.
+//! A change to the kernel has two more defences: the janitor leaves the job's cgroups, and the
+//! change is noted on file for the next run.
+
+mod notes;
 
 use super::{KernelFolder, cgroup, dynamic_probe, sys};
 use crate::util::terminal;
 use nix::sys::signal::{SigSet, Signal, killpg};
 use nix::unistd::Pid;
+use notes::Note;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, ErrorKind, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, Once, PoisonError};
 use std::time::Duration;
-use std::{fs, thread};
+use std::{fmt, fs, thread};
 
 /// Its `argv[0]`.
 const ROLE: &str = "perfspec-janitor";
@@ -51,7 +56,38 @@ pub enum Undo {
     },
 }
 
+impl fmt::Display for Undo {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Undo::KillGroup(group) => write!(out, "kill the process group {group}"),
+            Undo::RemoveFolder(path) | Undo::RemoveFile(path) => write!(out, "remove {}", path.display()),
+            Undo::Restore { path, value } => write!(out, "set {} back to {value}", path.display()),
+            Undo::RemoveCgroup { name, .. } => write!(out, "remove the cgroup {name}"),
+            Undo::RemoveProbe { name, .. } => write!(out, "remove the probe {name}"),
+        }
+    }
+}
+
+/// This is what the janitor is told about one change.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    undo: Undo,
+    note: Option<PathBuf>,
+}
+
+impl Entry {
+    /// Undoes the change, unless a later run has found its note and done that.
+    fn perform(&self) -> io::Result<()> {
+        let Some(path) = &self.note else { return self.undo.perform() };
+        Note::take(path)?.map_or(Ok(()), |note| self.undo.perform().map(|()| note.remove()))
+    }
+}
+
 impl Undo {
+    fn changes_kernel(&self) -> bool {
+        !matches!(self, Undo::KillGroup(_) | Undo::RemoveFolder(_) | Undo::RemoveFile(_))
+    }
+
     fn perform(&self) -> io::Result<()> {
         let result = match self {
             // 0 would mean our own group, and 1 every process.
@@ -94,13 +130,17 @@ pub(super) fn while_busy(change: impl Fn() -> io::Result<()>) -> io::Result<()> 
 pub struct Guard {
     serial: u64,
     undo: Undo,
+    note: Option<Note>,
 }
 
 impl Drop for Guard {
     fn drop(&mut self) {
         // What fails here stays with the janitor, who tries again at the end.
         match (self.undo.perform(), &self.undo) {
-            (Ok(()), _) => tell(self.serial, None),
+            (Ok(()), _) => {
+                self.note.take().into_iter().for_each(Note::remove);
+                tell(self.serial, None);
+            }
             (Err(error), Undo::Restore { path, value }) => terminal::tell(format_args!(
                 "warning: {} cannot be set back to {value} yet: {error}; it is tried for ten minutes after this run",
                 path.display()
@@ -113,27 +153,62 @@ impl Drop for Guard {
 /// Registers how to undo a change. Call it before making the change, so that there is no moment at which a kill would
 /// leave it.
 pub fn watch(undo: Undo) -> Guard {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    let serial = NEXT.fetch_add(1, Ordering::Relaxed);
-    tell(serial, Some(&undo));
-    Guard { serial, undo }
+    register(undo, None)
 }
 
-/// Sends an entry to the janitor. The janitor is a second line of defence, so the run goes on without one.
-fn tell(serial: u64, undo: Option<&Undo>) {
-    static PIPE: LazyLock<Option<Mutex<ChildStdin>>> = LazyLock::new(|| start().map(Mutex::new));
-    if let (Some(pipe), Ok(line)) = (&*PIPE, serde_json::to_string(&(serial, undo))) {
-        _ = pipe.lock().unwrap_or_else(PoisonError::into_inner).write_all((line + "\n").as_bytes());
+/// Does what [`watch`] does for a setting that is about to get a new value. Should the run be killed, a later one sets
+/// it back only if it still has that value.
+pub fn watch_setting(path: PathBuf, old: String, new: &str) -> Guard {
+    register(Undo::Restore { path, value: old }, Some(new))
+}
+
+fn register(undo: Undo, changed_to: Option<&str>) -> Guard {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    static LEAVE: Once = Once::new();
+    let (serial, mut note) = (NEXT.fetch_add(1, Ordering::Relaxed), None);
+    if undo.changes_kernel() && CAN_SERVE.load(Ordering::Relaxed) {
+        LEAVE.call_once(leave_cgroups);
+        note = Note::write(Path::new(notes::FOLDER), &undo, changed_to).ok();
+    }
+    tell(serial, Some(&Entry { undo: undo.clone(), note: note.as_ref().map(|note| note.path.clone()) }));
+    Guard { serial, undo, note }
+}
+
+/// Undoes the changes to the kernel that a run left behind when it was killed together with its janitor.
+pub fn undo_leftovers() {
+    notes::undo_leftovers(Path::new(notes::FOLDER)).into_iter().for_each(terminal::tell);
+}
+
+/// The janitor is a second line of defence, so the run goes on without one.
+static JANITOR: LazyLock<Option<Mutex<Child>>> = LazyLock::new(|| start().map(Mutex::new));
+
+fn tell(serial: u64, entry: Option<&Entry>) {
+    if let (Some(janitor), Ok(line)) = (&*JANITOR, serde_json::to_string(&(serial, entry)))
+        && let Some(pipe) = &mut janitor.lock().unwrap_or_else(PoisonError::into_inner).stdin
+    {
+        _ = pipe.write_all((line + "\n").as_bytes());
     }
 }
 
-fn start() -> Option<ChildStdin> {
+fn start() -> Option<Child> {
     if !CAN_SERVE.load(Ordering::Relaxed) {
         return None;
     }
     let mut command = Command::new("/proc/self/exe");
     command.arg0(ROLE).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    sys::in_own_session(&mut command).spawn().ok()?.stdin
+    sys::in_own_session(&mut command).spawn().ok()
+}
+
+/// Moves the janitor to the top of each hierarchy of cgroups, where that is allowed. A service manager ends a job by
+/// killing all that is in its cgroup.
+fn leave_cgroups() {
+    let Some(janitor) = &*JANITOR else { return };
+    let pid = janitor.lock().unwrap_or_else(PoisonError::into_inner).id();
+    for line in fs::read_to_string("/proc/self/mounts").unwrap_or_default().lines() {
+        if let [_, point, "cgroup" | "cgroup2", ..] = line.split(' ').collect::<Vec<_>>()[..] {
+            _ = fs::write(Path::new(&point.replace("\\040", " ")).join("cgroup.procs"), pid.to_string());
+        }
+    }
 }
 
 /// Becomes the janitor and never returns, if this process was started as one.
@@ -150,21 +225,22 @@ pub fn take_over_if_asked() {
 fn serve(pipe: impl BufRead) {
     let mut entries = BTreeMap::new();
     for line in pipe.lines().map_while(Result::ok) {
-        match serde_json::from_str::<(u64, Option<Undo>)>(&line) {
-            Ok((serial, Some(undo))) => _ = entries.insert(serial, undo),
+        match serde_json::from_str::<(u64, Option<Entry>)>(&line) {
+            Ok((serial, Some(entry))) => _ = entries.insert(serial, entry),
             Ok((serial, None)) => _ = entries.remove(&serial),
             // The harness died in the middle of a line.
             Err(_) => {}
         }
     }
     // Processes first, as they hold the rest; then the newest change first.
-    let mut left: Vec<Undo> = entries.into_values().rev().collect();
-    left.sort_by_key(|undo| !matches!(undo, Undo::KillGroup(_)));
+    let mut left: Vec<Entry> = entries.into_values().rev().collect();
+    left.sort_by_key(|entry| !matches!(entry.undo, Undo::KillGroup(_)));
     // A dying process can still add a file to a folder.
     for tries in 1..=MOST_TRIES_AT_A_SETTING {
-        left.retain(|undo| {
-            undo.perform().is_err_and(|error| {
-                tries < MOST_TRIES || (matches!(undo, Undo::Restore { .. }) && error.kind() == ErrorKind::ResourceBusy)
+        left.retain(|entry| {
+            entry.perform().is_err_and(|error| {
+                tries < MOST_TRIES
+                    || (matches!(entry.undo, Undo::Restore { .. }) && error.kind() == ErrorKind::ResourceBusy)
             })
         });
         if left.is_empty() {
@@ -194,7 +270,11 @@ mod tests {
             (4, Some(Undo::KillGroup(child.id() as i32))),
             (1, None),
         ];
-        let lines: String = messages.iter().map(|message| serde_json::to_string(message).unwrap() + "\n").collect();
+        let lines: String = messages
+            .into_iter()
+            .map(|(serial, undo)| (serial, undo.map(|undo| Entry { undo, note: None })))
+            .map(|message| serde_json::to_string(&message).unwrap() + "\n")
+            .collect();
         serve((lines + "[0,nu").as_bytes());
         assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGKILL));
         assert_eq!((left.exists(), withdrawn.exists()), (false, true));

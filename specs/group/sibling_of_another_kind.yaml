@@ -1,4 +1,5 @@
 about: A sibling of another kind than its running leader counts as soon as it is enabled.
+unpreempted: true # a switch would schedule it in
 
 events:
   leader: task-clock:u

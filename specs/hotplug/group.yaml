@@ -18,7 +18,7 @@ workload:
   - [migrate: 0, hotplug: { offline: 1 }, call: alpha, close: middle]
   - [hotplug: { online: 1 }, call: alpha, migrate: 1]
   - *calls
-  - [close: leader, close: last]
+  - [close: last, close: leader]
 
 expect:
   - { samples: leader, is: { ip: alpha } }

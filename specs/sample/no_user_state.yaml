@@ -1,4 +1,4 @@
-about: A sample of the idle task has no user registers, no user stack and no user callchain.
+about: A sample with no user registers, as of a kernel thread, has no user stack and no user callchain either.
 
 alone: true
 
@@ -19,10 +19,9 @@ workload:
   - repeat: { times: 3, steps: [sleep: 1ms] }
 
 expect:
-  # A busy CPU is never idle, so this asks only that no such sample is wrong.
-  - { samples: { pid: 0, regs_user.abi: "!= 0" }, count: 0 }
-  - { samples: { pid: 0, stack_user.size: "!= 0" }, count: 0 }
-  - { samples: { pid: 0, callchain: { contains: USER } }, count: 0 }
+  # A busy CPU may run no such task, so this asks only that no such sample is wrong.
+  - { samples: { regs_user.abi: 0, stack_user.size: "!= 0" }, count: 0 }
+  - { samples: { regs_user.abi: 0, callchain: { contains: USER } }, count: 0 }
   - { samples: { task: main }, count: ">= 3", all: { regs_user: { abi: 2, ip: workload }, stack_user.dyn_size: 16 } }
   - { samples: switches, all: { data_src: [0x5080021, 0x1e05080021] } }
 

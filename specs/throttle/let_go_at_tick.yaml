@@ -13,10 +13,11 @@ matrix:
 setup: [migrate: 1]
 
 events:
-  timer: { <<: $timer, signal: SIGRT, ring: 4 }
+  timer: { <<: $timer, ring: 4 }
 
+# This lasts for five ticks at the lowest rate. Signals cannot end the loop, since on PREEMPT_RT each is a preemption.
 workload:
-  - repeat: { times: 300, until: { signals: 4 }, steps: [spin: { for: 1ms }] }
+  - repeat: { times: 50, steps: [spin: { for: 1ms }] }
 
 expect:
   - { samples: timer, count: ">= 4" }

@@ -1,6 +1,7 @@
 about: perf_cpu_time_max_percent takes 0 to 100, and at either end the sample rate cannot be changed.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+the+perf_cpu_time_max_percent+check"
+requires: [host_changes]
 
 sysctl: { perf_event_max_sample_rate: 1000, perf_cpu_time_max_percent: 30 }
 

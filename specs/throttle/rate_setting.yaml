@@ -1,6 +1,8 @@
 about: perf_event_max_sample_rate refuses 0 and negative numbers, and stays as it was.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Enforce+1+as+lower+limit+for+perf_event_max_sample_rate"
+hazardous_before: ["3.13"]
+requires: [host_changes]
 
 sysctl: { perf_event_max_sample_rate: 1000 }
 

@@ -323,18 +323,28 @@ pub enum Argument {
     Code(u64),
 }
 
+impl Argument {
+    fn may_be_event(&self) -> bool {
+        match self {
+            Argument::Event(_) | Argument::Result(_) => true,
+            Argument::Data(_, gaps) => gaps.iter().any(|(_, inner)| inner.may_be_event()),
+            _ => false,
+        }
+    }
+}
+
 impl Script {
     /// Calls `visit` on every step, with how often it runs in all.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Step, u64)) {
         fn walk<'a>(steps: &'a [Step], runs: u64, visit: &mut dyn FnMut(&'a Step, u64)) {
             for step in steps {
                 visit(step, runs);
-                match &step.action {
-                    Action::Spawn { steps, .. } | Action::Timed(steps) => walk(steps, runs, visit),
-                    Action::Repeat { times, steps, .. } => walk(steps, runs.saturating_mul(*times), visit),
-                    Action::Handle { steps, .. } => walk(steps, USUAL_HANDLER_RUNS, visit),
-                    _ => {}
-                }
+                let inner_runs = match step.action {
+                    Action::Repeat { times, .. } => runs.saturating_mul(times),
+                    Action::Handle { .. } => USUAL_HANDLER_RUNS,
+                    _ => runs,
+                };
+                walk(step.action.inner_steps(), inner_runs, visit);
             }
         }
         walk(&self.setup, 1, visit);
@@ -360,18 +370,45 @@ pub struct Effects {
     pub populates: bool,
     /// A major fault may follow.
     pub reads_disk: bool,
+    /// A store may dirty a page that belongs to a file or to an event's ring.
+    pub dirties_shared_pages: bool,
     pub drops_privilege: bool,
     pub blocks_signals: bool,
     /// A step, and not only an event, causes signals.
     pub sends_signals: bool,
+    /// A step may poll an event, or have one send signals that its spec does not declare.
+    pub looks_for_wakeups: bool,
+    /// A task may fail to die with the harness, as the main task otherwise does.
+    pub may_outlive_harness: bool,
 }
 
 impl Action {
+    pub(crate) fn inner_steps(&self) -> &[Step] {
+        use Action::*;
+        match self {
+            Spawn { steps, .. } | Timed(steps) | Repeat { steps, .. } | Handle { steps, .. } => steps,
+            _ => &[],
+        }
+    }
+
+    /// Whether it is known to leave its task bound to die with the harness. A new action is not, until it is listed.
+    fn keeps_task_bound(&self) -> bool {
+        use Action::*;
+        matches!(self, Map(_) | Protect { .. } | Advise { .. } | Remap { .. } | Unmap(_) | Run(_) | Repeat { .. })
+            || matches!(self, Rename(_) | Migrate { .. } | Sleep(_) | Yield | Mask { .. } | Handle { .. })
+            || matches!(self, Open(_) | Close { .. } | Duplicate { .. } | Ioctl { .. } | Read { .. } | Poll { .. })
+            || matches!(self, Watch { .. } | TryRing { .. } | Drain { .. } | Mark | ReadPage(_) | ReadClocks | Timed(_))
+    }
+
     /// The match has no default, so that each new action must say what it does.
     fn add_effects(&self, effects: &mut Effects) {
         use Action::*;
+        effects.may_outlive_harness |= !self.keeps_task_bound();
         match self {
-            Map(map) => effects.populates |= map.populate || map.code || map.locked,
+            Map(map) => {
+                effects.populates |= map.populate || map.code || map.locked;
+                effects.dirties_shared_pages |= map.shared || map.event.is_some();
+            }
             Advise { advice, .. } => effects.reads_disk |= *advice == libc::MADV_PAGEOUT,
             Spawn { kind, .. } => effects.forks |= *kind != TaskKind::Thread,
             Mask { block, .. } => effects.blocks_signals |= block,
@@ -379,7 +416,9 @@ impl Action {
             Exec { .. } => (effects.runs_other_code, effects.reads_disk) = (true, true),
             Command { .. } => effects.runs_other_code = true,
             DropPrivilege => effects.drops_privilege = true,
-            Protect { .. } | Remap { .. } | Unmap(_) | Run(_) | Syscall { .. } | Repeat { .. } => {}
+            Poll { .. } => effects.looks_for_wakeups = true,
+            Syscall { arguments, .. } => effects.looks_for_wakeups |= arguments.iter().any(Argument::may_be_event),
+            Protect { .. } | Remap { .. } | Unmap(_) | Run(_) | Repeat { .. } => {}
             Wait { .. }
             | Settle { .. }
             | Post { .. }
@@ -389,7 +428,7 @@ impl Action {
             | Sleep(_)
             | Yield => {}
             Unshare { .. } | MakeCgroup(_) | EnterCgroup(_) | Hotplug { .. } | LoadBpf { .. } | UnloadBpf { .. } => {}
-            Open(_) | Close { .. } | Ioctl { .. } | Prctl { .. } | Read { .. } | Poll { .. } => {}
+            Open(_) | Close { .. } | Ioctl { .. } | Prctl { .. } | Read { .. } => {}
             TryRing { .. } | Drain { .. } | Mark | ReadPage(_) | ReadClocks | Timed(_) => {}
             Handle { .. } | Disposition { .. } | Duplicate { .. } | Pass { .. } | Watch { .. } => {}
         }

@@ -8,6 +8,10 @@ use std::path::PathBuf;
 pub struct Setting {
     /// The run may use these CPUs. A script counts them from 0.
     pub cpus: Vec<u32>,
+    /// The tasks keep to this one of them until they migrate. Without it, they may run on any.
+    pub home_cpu: Option<u32>,
+    /// The main task takes a low real-time priority for the measured steps, if it may.
+    pub holds_cpu: bool,
     pub events: Vec<EventSetting>,
     /// These events are opened between setup and workload, leaders ahead of their siblings.
     pub open_first: Vec<usize>,

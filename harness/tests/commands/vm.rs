@@ -78,7 +78,7 @@ fn a_panic_fails_its_case_and_the_rest_go_on() {
 fn a_hang_fails_its_case_and_the_rest_go_on() {
     let Some(project) = with_scripts(&[("hangs", "kill -STOP -1")]) else { return };
     let ran = project.sh("perfspec vm --kernel lab --timeout 30 -- run --no-snapshots --format json").exits(1);
-    assert_eq!(verdicts(&ran.says("the guest hung")), ["hangs fail", "z pass"]);
+    assert_eq!(verdicts(&ran.says("the guest hung").says("emulation may be the cause")), ["hangs fail", "z pass"]);
 }
 
 #[test]
@@ -119,7 +119,10 @@ fn a_library_of_perfspecs_own_may_lie_anywhere() {
 #[test]
 fn a_guest_that_does_not_boot_shows_its_console() {
     let Some(project) = lab() else { return };
-    let ran = project.sh("perfspec vm --kernel lab --append rdinit=/nothing -- run --out out").exits(2);
+    let ran = project
+        .sh("perfspec vm --kernel lab --append 'loglevel=7 db_password=hunter22 rdinit=/nothing' -- run --out out")
+        .exits(2);
+    assert!(!ran.stderr.contains("hunter22"), "{}", ran.stderr);
     ran.says("did not boot").says("Kernel panic");
     project.sh("perfspec diff out out").exits(2).says("incomplete");
     project.sh("perfspec vm --kernel lab --cpu no-such-cpu -- run").exits(2).says("no-such-cpu");
@@ -183,6 +186,16 @@ fn a_warning_from_perf_code_fails_a_run_whose_cases_pass() {
         names(&project.sh("perfspec diff old new --format json").exits(1).json()["regressions"]),
         ["(kernel log)"]
     );
+}
+
+#[test]
+fn a_warning_from_other_code_is_a_note_and_a_timeout_may_be_the_emulators() {
+    let script = "printf 'BUG: elsewhere' > /proc/$$/comm && echo 0 > /proc/$$/oom_adj";
+    let Some(project) = with_scripts(&[("warns", script)]) else { return };
+    project.write("specs/z.yaml", &(running("sleep 60") + "timeout: 1s\n"));
+    let ran = project.sh("perfspec vm --kernel lab -- run --no-snapshots --format json").exits(1);
+    let ran = ran.says("not in the report: BUG: elsewhere").says("emulation may be the cause");
+    assert_eq!(verdicts(&ran), ["warns pass", "z fail"]);
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod against_perf;
 mod containers;
 mod probe;
 mod quirks;
+mod steady;

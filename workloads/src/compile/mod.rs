@@ -4,6 +4,7 @@ mod arguments;
 mod bpf;
 mod control;
 mod descriptors;
+mod holders;
 mod listing;
 mod memory;
 mod signals;
@@ -50,13 +51,21 @@ impl Program {
             signal_room,
             blocks_signals: script.effects().blocks_signals,
             endings: HashMap::new(),
+            holders: holders::of_events(script, setting),
             data: task_blocks(script.tasks),
             ops: Vec::new(),
             buffers: Vec::new(),
             log_size: BASE_PAGE + signal_room.max(STRAY_SIGNALS) * log::entry_size(log::SIGINFO_BYTES),
             words: HashMap::new(),
             paused: Vec::new(),
-            at: Position { step: log::NO_STEP, task: MAIN_TASK, table: MAIN_TASK, runs: 1, children: Vec::new() },
+            at: Position {
+                step: log::NO_STEP,
+                task: MAIN_TASK,
+                process: MAIN_TASK,
+                table: MAIN_TASK,
+                runs: 1,
+                children: Vec::new(),
+            },
         };
         compiler.main(script);
         let Compiler { data, ops, buffers, log_size, .. } = compiler;
@@ -115,6 +124,7 @@ struct Compiler<'a> {
     blocks_signals: bool,
     /// The wait statuses that each task may end with.
     endings: HashMap<usize, OneOf>,
+    holders: Vec<holders::Holders>,
     data: Vec<u8>,
     ops: Vec<Op>,
     buffers: Vec<Buffer>,
@@ -128,6 +138,8 @@ struct Compiler<'a> {
 struct Position {
     step: u32,
     task: usize,
+    /// The first task of its process.
+    process: usize,
     /// The task whose table of descriptors it uses.
     table: usize,
     /// The operations that are being emitted will run this many times.
@@ -198,7 +210,7 @@ impl Compiler<'_> {
         if !self.setting.cgroup_root.as_os_str().is_empty() {
             self.enter_cgroup("", None);
         }
-        self.migrate(&self.setting.cpus);
+        self.migrate(self.setting.home_cpu.as_ref().map_or(&self.setting.cpus, std::slice::from_ref));
         self.rename("main");
         self.allow_faults(script.ends);
         script.walk(&mut |step, _| {
@@ -208,6 +220,9 @@ impl Compiler<'_> {
         });
         self.steps(&script.setup);
         self.open(&self.setting.open_first, None);
+        if self.setting.holds_cpu {
+            self.hold_cpu();
+        }
         self.ask(Request::Begin);
         self.window_edge(log::WINDOW_START);
         self.enable(&self.setting.open_first);
@@ -251,7 +266,10 @@ impl Compiler<'_> {
             Action::Exec { image } => self.exec_image(image),
             Action::Command { command, reports } => self.exec_command(command, reports),
             Action::Wait { task, reaps: true } => self.join(task),
-            Action::Wait { task, reaps: false } => _ = self.look_at_child(task, 0),
+            Action::Wait { task, reaps: false } => {
+                self.look_at_child(task, 0);
+                self.let_go_after_exit(task);
+            }
             Action::Post { gate } => {
                 let gate = self.shared(SharedWord::Gate(gate));
                 self.push(OpKind::Post { gate });

@@ -26,7 +26,8 @@ impl Compiler<'_> {
         self.reserve_entry(8);
         self.push(OpKind::Exit);
         self.at.children.push(task);
-        let child = Position { task, table, children: Vec::new(), ..self.at };
+        let process = if kind == TaskKind::Thread { self.at.process } else { task };
+        let child = Position { task, process, table, children: Vec::new(), ..self.at };
         let parent = std::mem::replace(&mut self.at, child);
         self.allow_faults(Some(ends));
         self.steps(steps);
@@ -45,6 +46,7 @@ impl Compiler<'_> {
 
     pub(super) fn join(&mut self, task: usize) {
         self.push(OpKind::Join { task: task as u32, ends: self.endings[&task] });
+        self.let_go_after_exit(task);
     }
 
     /// Waits for a child's end without reaping it. The operand is then its pid, or 0 if `WNOHANG` found it alive.
@@ -113,6 +115,7 @@ impl Compiler<'_> {
 
     fn exec(&mut self, path: &Path, arguments: &[OsString], environment: Operand) {
         self.join_children();
+        self.let_go_before_exec();
         let (path, list) = (self.text(path), self.list(arguments, Holds::Words));
         self.emit(syscall(libc::SYS_execve, [number(path), list, environment]));
     }
@@ -134,6 +137,13 @@ impl Compiler<'_> {
         cpus.iter().for_each(|&cpu| mask[cpu as usize / 64] |= 1 << (cpu % 64));
         let address = self.words(&mask);
         self.emit(syscall(libc::SYS_sched_setaffinity, [number(0), number(mask.len() as u64 * 8), number(address)]));
+    }
+
+    /// Keeps ordinary tasks from preempting this one. The tasks that it starts are ordinary again.
+    pub(super) fn hold_cpu(&mut self) {
+        // PREEMPT_RT's threads for timers have priority 1, and one that wakes pushes a task of its own priority aside.
+        let (policy, priority) = (libc::SCHED_FIFO | libc::SCHED_RESET_ON_FORK, self.words(&[2]));
+        self.emit(syscall(libc::SYS_sched_setscheduler, [number(0), number(policy), number(priority)]).unchecked());
     }
 
     /// Logs a `stat` for each of [`log::NAMESPACES`], all zero for one that the kernel lacks.

@@ -195,6 +195,11 @@ impl RunningTask {
             Want::Noted | Want::Anything => true,
         };
         if !as_wanted {
+            if number == libc::SYS_perf_event_open && !sys::is_error(result) {
+                // An event that should have been refused must not outlive its leader, even if the run is killed.
+                // SAFETY: the call takes no pointer, and nothing else knows of this descriptor.
+                unsafe { sys::call(libc::SYS_close, [result as u64]) };
+            }
             self.stop(log::Kind::Unexpected, number as u32, result, &[]);
         }
     }

@@ -1,6 +1,6 @@
 //! Evidence from outside perf that the machine did not give a run what its spec asked for.
 
-use super::proc;
+use super::{proc, scheduling};
 use crate::host::machine::Machine;
 use crate::host::plan::Plan;
 use perfspec_core::journal::Ledger;
@@ -11,6 +11,7 @@ use perfspec_records::capture::Mapping;
 use perfspec_workloads::script::{ARENA, Pages};
 
 const FALLBACKS: &[&str] = &["thp_fault_fallback"];
+const READS_AT_FAULTS: &[&str] = &["pgmajfault"];
 /// A page is counted as isolated before it moves, and as migrated afterwards.
 const MIGRATIONS: &[&str] = &["compact_isolated", "pgmigrate_success", "pgmigrate_fail"];
 
@@ -25,14 +26,19 @@ pub struct Baseline {
     /// The count of page migrations. It is present if a stray fault would show, and the kernel can move pages.
     migrations: Option<u64>,
     /// The interpreter's own files, and their frames when the measured steps began.
-    own_pages: (Vec<Mapping>, Vec<u64>),
+    own_pages: (Vec<Mapping>, Option<Vec<u64>>),
     huge_page_fallbacks: Option<u64>,
+    /// The machine's count of faults that had to read a page. It is present if the steps dirty shared pages: from Linux
+    /// 5.5 to 5.19 the kernel retries such a fault, and `getrusage` calls every retried fault major.
+    reads_at_faults: Option<u64>,
 }
 
 impl Baseline {
     pub fn take(spec: &Spec) -> Baseline {
         let wants_huge = spec.names.regions.iter().any(|region| region.pages == Pages::Transparent);
+        let dirties = spec.script.effects().dirties_shared_pages;
         Baseline {
+            reads_at_faults: dirties.then(|| proc::memory_events(READS_AT_FAULTS)).flatten(),
             migrations: counts_faults_exactly(spec).then(migrations).flatten(),
             own_pages: Default::default(),
             huge_page_fallbacks: wants_huge.then(|| proc::memory_events(FALLBACKS)).flatten(),
@@ -56,8 +62,10 @@ impl Baseline {
     /// meanwhile takes a fault.
     fn moved_pages(&self) -> Option<&'static str> {
         let (own, before) = &self.own_pages;
-        if before.iter().any(|&frame| frame != 0) {
-            let moved = proc::frames(own).iter().zip(before).any(|(now, before)| *before != 0 && now != before);
+        if let Some(before) = before
+            && let Some(now) = proc::frames(own)
+        {
+            let moved = now.iter().zip(before).any(|(now, before)| *before != 0 && now != before);
             return moved.then_some("pagemap shows that the kernel moved some of the workload's own pages");
         }
         (self.migrations.is_some() && migrations() != self.migrations)
@@ -78,12 +86,17 @@ impl Baseline {
         let [_, major_faults, _, preemptions] = ledger.usage.unwrap_or_default();
         let reads_disk =
             spec.names.files.iter().any(|file| file.storage == Storage::Disk) || spec.script.effects().reads_disk;
+        let were_retries =
+            || self.reads_at_faults.is_some() && proc::memory_events(READS_AT_FAULTS) == self.reads_at_faults;
         if let Some((name, _)) = plan.sysctls.iter().find(|(name, value)| machine.sysctl(name) != Some(*value)) {
             Some(busy(format!("kernel.{name} changed during the run")))
-        } else if major_faults > 0 && !reads_disk {
+        } else if major_faults > 0 && !reads_disk && !were_retries() {
             Some(busy("getrusage shows a major fault that no step asked for".to_owned()))
         } else if let Some(why) = self.moved_pages() {
             Some(busy(why.to_owned()))
+        } else if preemptions > 0 && spec.unpreempted && scheduling::signals_preempt(spec) {
+            let why = "the main task was preempted, as it is on PREEMPT_RT by the thread that sends an event's signals";
+            Some(Missing::new(Capability::QuietMachine, why, "take `signal` or `unpreempted` out of the spec"))
         } else if preemptions > 0 && spec.unpreempted {
             Some(busy("getrusage shows that the main task was preempted".to_owned()))
         } else {
@@ -124,7 +137,7 @@ mod tests {
     use std::hint::black_box;
 
     fn baseline(migrations: Option<u64>) -> Baseline {
-        Baseline { migrations, own_pages: Default::default(), huge_page_fallbacks: None }
+        Baseline { migrations, own_pages: Default::default(), huge_page_fallbacks: None, reads_at_faults: None }
     }
 
     /// A first store moves an anonymous page off the zero page, which to `pagemap` is like a migration.
@@ -137,13 +150,24 @@ mod tests {
         // No machine has had this many migrations.
         let mut watched = baseline(Some(u64::MAX));
         watched.note_own_pages(&[own], pid);
-        if watched.own_pages.1.iter().all(|&frame| frame == 0) {
+        if watched.own_pages.1.is_none() {
             assert!(watched.moved_pages().unwrap().contains("vmstat"), "frames are hidden from this user");
             return;
         }
         assert_eq!(watched.moved_pages(), None);
         *black_box(&mut memory[0]) = 1;
         assert!(watched.moved_pages().unwrap().contains("pagemap"));
+    }
+
+    #[test]
+    fn the_pages_of_a_task_that_has_ended_did_not_move() {
+        use nix::sys::wait::{Id, WaitPidFlag, waitid};
+        let mut child = std::process::Command::new("true").spawn().unwrap();
+        let pid = nix::unistd::Pid::from_raw(child.id().cast_signed());
+        waitid(Id::Pid(pid), WaitPidFlag::WEXITED | WaitPidFlag::WNOWAIT).unwrap();
+        let own = Mapping { pid: child.id(), start: 4096, len: 4096, ..Mapping::default() };
+        assert_eq!(Baseline { own_pages: (vec![own], Some(vec![7])), ..baseline(None) }.moved_pages(), None);
+        child.wait().unwrap();
     }
 
     #[test]

@@ -19,6 +19,10 @@ use perfspec_workloads::script::{Action, MAIN_TASK};
 use perfspec_workloads::{OneOf, Workload};
 use std::io;
 
+/// The report of a hang on an emulated CPU ends with this. QEMU is slow, and differs from a real CPU in corners such as a
+/// single step that hits a breakpoint.
+pub const MAY_BE_EMULATION: &str = " (emulation may be the cause, so try KVM or a real machine)";
+
 pub struct StopExplainer<'a> {
     pub spec: &'a Spec,
     pub plan: &'a Plan,
@@ -108,8 +112,9 @@ impl StopExplainer<'_> {
         });
         let whereabouts: String = each.take(4).map(|text| format!("; task {text}")).collect();
         let step = positions.iter().map(|&(_, step)| step).rfind(|&step| self.site(Some(step)).is_some());
+        let doubt = if is_emulated() { MAY_BE_EMULATION } else { "" };
         Stop::failure(
-            format!("the workload did not end within its timeout of {:?}{whereabouts}", self.spec.timeout),
+            format!("the workload did not end within its timeout of {:?}{whereabouts}{doubt}", self.spec.timeout),
             step,
         )
     }
@@ -239,6 +244,19 @@ impl StopExplainer<'_> {
         let leader = planned.described.leader.map(|leader| &self.plan.events[leader].described.attr);
         refusal::likely_field(&planned.described.attr, planned.cpu_wide, leader, Errno::from_raw(errno))
     }
+}
+
+/// Whether the CPU is QEMU's emulation, which gives its name in CPUID's leaf for hypervisors.
+#[cfg(target_arch = "x86_64")]
+fn is_emulated() -> bool {
+    let leaf = std::arch::x86_64::__cpuid(0x4000_0000);
+    [leaf.ebx, leaf.ecx, leaf.edx].map(u32::to_le_bytes).as_flattened() == b"TCGTCGTCGTCG"
+}
+
+/// No workload runs on such a CPU.
+#[cfg(not(target_arch = "x86_64"))]
+fn is_emulated() -> bool {
+    false
 }
 
 fn wait_status(status: WaitStatus) -> Option<i32> {

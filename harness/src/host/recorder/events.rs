@@ -1,5 +1,6 @@
 //! The harness's side of the events that a workload has opened: their descriptors and rings.
 
+use super::descriptors::{Descriptor, Descriptors};
 use super::mapping::{disable, event_id};
 use super::ring::MappedRing;
 use crate::host::plan::Plan;
@@ -15,13 +16,6 @@ use std::io::{self, Read};
 /// Beyond this many bytes, what was drained goes to a temporary file.
 const MOST_HELD: usize = 4 << 20;
 
-pub struct Descriptor {
-    pub event: usize,
-    pub file: File,
-    /// The ring to drain when it wakes.
-    pub wakes: Option<usize>,
-}
-
 /// The rings' positions at a mark.
 pub struct Moment {
     pub mark: String,
@@ -31,8 +25,9 @@ pub struct Moment {
 pub struct Events<'a> {
     plan: &'a Plan,
     pub described: Vec<capture::Event>,
-    pub descriptors: Vec<Descriptor>,
+    /// A mapping holds its event open, so the rings come ahead of the descriptors and are dropped first.
     pub rings: Vec<MappedRing>,
+    pub descriptors: Descriptors,
     spool: capture::Spool,
     pub moments: Vec<Moment>,
     /// The control pages and the last reads.
@@ -45,7 +40,7 @@ impl<'a> Events<'a> {
         Events {
             plan,
             described: plan.events.iter().map(|planned| planned.described.clone()).collect(),
-            descriptors: Vec::new(),
+            descriptors: Descriptors::new(),
             rings: Vec::new(),
             spool: capture::Spool::default(),
             moments: Vec::new(),
@@ -67,7 +62,8 @@ impl<'a> Events<'a> {
             wakes = (!ring.manual).then_some(self.rings.len());
             self.rings.push(ring);
         }
-        self.descriptors.push(Descriptor { event, file, wakes });
+        let is_sibling = self.plan.setting.events[event].leader.is_some();
+        self.descriptors.push(Descriptor { event, file, is_sibling, wakes });
         Ok(())
     }
 
@@ -106,7 +102,7 @@ impl<'a> Events<'a> {
     /// own switch to wait for the harness does so too, but may come after the harness has looked at the rings.
     pub fn flush_batches(&mut self) {
         let mut data = vec![0; self.read_room()];
-        for descriptor in &mut self.descriptors {
+        for descriptor in self.descriptors.iter_mut() {
             if self.described[descriptor.event].attr.has(attr::PRECISE_IP) {
                 // A read that fails is reported when the event is read for the last time.
                 _ = descriptor.file.read(&mut data);
@@ -115,7 +111,7 @@ impl<'a> Events<'a> {
     }
 
     pub fn disable_all(&self) {
-        for descriptor in &self.descriptors {
+        for descriptor in self.descriptors.iter() {
             // An event that cannot be disabled is in a state where it writes nothing.
             _ = disable(&descriptor.file);
         }
@@ -144,41 +140,33 @@ impl<'a> Events<'a> {
         }
     }
 
-    /// Reads the event for the last time, empties its rings, and gives up its descriptors.
-    pub fn finish(&mut self, event: usize) -> Result<Vec<File>, Stop> {
-        let files = self.release(event);
+    /// Reads the event for the last time, and empties and unmaps its rings. Its descriptors stay open.
+    pub fn finish(&mut self, event: usize) -> Result<(), Stop> {
+        self.read_last(event);
         for ring in self.rings_of(event) {
             self.rings[ring].close().map_err(|damage| self.damaged(ring, damage))?;
         }
-        Ok(files)
+        Ok(())
     }
 
-    /// Reads the event for the last time, and gives up its descriptors. Its rings stay mapped.
-    pub fn release(&mut self, event: usize) -> Vec<File> {
-        let files: Vec<File> = self
-            .descriptors
-            .extract_if(.., |descriptor| descriptor.event == event)
-            .map(|descriptor| descriptor.file)
-            .collect();
-        self.observations.extend(self.read(ObservationKind::Counter, event, files.iter()));
-        files
+    pub fn read_last(&mut self, event: usize) {
+        self.observations.extend(self.read(ObservationKind::Counter, event));
+    }
+
+    /// Closes the event's descriptors. Any ring that is still mapped keeps the event alive.
+    pub fn close(&mut self, event: usize) {
+        self.descriptors.retain(|descriptor| descriptor.event != event);
     }
 
     /// Reads every event, under a mark's name.
     pub fn read_all(&mut self, name: &str) {
         for event in 0..self.described.len() {
-            let own = self.descriptors.iter().filter(|descriptor| descriptor.event == event);
-            let read = self.read(ObservationKind::MarkRead, event, own.map(|descriptor| &descriptor.file));
+            let read = self.read(ObservationKind::MarkRead, event);
             self.observations.extend(read.map(|read| Observation { name: Some(name.to_owned()), ..read }));
         }
     }
 
-    fn read<'f>(
-        &self,
-        kind: ObservationKind,
-        event: usize,
-        files: impl Iterator<Item = &'f File>,
-    ) -> Option<Observation> {
+    fn read(&self, kind: ObservationKind, event: usize) -> Option<Observation> {
         let room = self.read_room();
         let read = |mut file: &File| {
             let mut data = vec![0; room];
@@ -188,7 +176,8 @@ impl<'a> Events<'a> {
             data.truncate(result.max(0) as usize);
             Part { result, data, cpu: None }
         };
-        let parts: Vec<Part> = files.map(read).collect();
+        let own = self.descriptors.iter().filter(|descriptor| descriptor.event == event);
+        let parts: Vec<Part> = own.map(|descriptor| read(&descriptor.file)).collect();
         (!parts.is_empty()).then_some(Observation {
             kind,
             event: Some(event),

@@ -2,6 +2,7 @@
 
 mod account;
 mod aux_area;
+mod descriptors;
 mod disturbance;
 mod drain;
 mod ending;
@@ -9,18 +10,22 @@ mod events;
 mod mapping;
 mod proc;
 mod ring;
+mod scheduling;
 mod scratch;
 mod session;
 mod symbols;
 
+pub use ending::MAY_BE_EMULATION;
 pub use scratch::elf_with_build_id;
 
 use super::machine::janitor::{self, Undo};
 use super::machine::{Claim, Machine};
 use super::plan::Plan;
 use crate::host::NotRun;
+use descriptors::Descriptors;
 use disturbance::Baseline;
 use ending::StopExplainer;
+use events::Events;
 use perfspec_core::journal::{Journal, Span, Stop};
 use perfspec_core::needs::Missing;
 use perfspec_core::spec::{Identity, Spec};
@@ -29,7 +34,6 @@ use perfspec_records::perfdata;
 use perfspec_workloads::{Program, Workload};
 use scratch::Scratch;
 use session::{Ending, Session};
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -58,12 +62,6 @@ pub enum Attempt {
     Disturbed(Missing),
 }
 
-/// A lone task dies with the harness, unless a step changes that. It needs no janitor, who is slow to start.
-fn can_outlive_us(spec: &Spec) -> bool {
-    const UNFORESEEABLE: [&str; 6] = ["unshare", "syscall", "command", "exec", "drop_privilege", "prctl"];
-    spec.script.tasks > 1 || spec.names.sites.iter().any(|site| UNFORESEEABLE.contains(&site.step.name))
-}
-
 /// Runs the workload once. `notes` are stored in the journal, after the plan's own.
 pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>) -> Result<Attempt, NotRun> {
     let claim = Arc::new(machine.claim(&plan.claims)?);
@@ -75,33 +73,35 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     }
     let plan = &plan;
     let mut setting = plan.setting.clone();
+    scheduling::arrange(spec, machine.allow_host_changes, &mut setting);
     let scratch = Scratch::new(&spec.names, machine, &mut setting)?;
     let program = Program::compile(&spec.script, &setting, spec.signalling_events());
 
     let (baseline, started) = (Baseline::take(spec), Instant::now());
+    // These outlive the workload on every path, so that the harness closes each event last, and in its own order.
+    let mut events = Events::new(plan);
     let mut workload = Workload::start(&program)?;
-    let _group = can_outlive_us(spec).then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
+    // The janitor is slow to start, and a workload that dies with the harness needs none.
+    let group =
+        spec.script.effects().may_outlive_harness.then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
     let stderr = workload.take_stderr();
-    let mut session = Session::new(spec, plan, &workload, stderr, baseline);
+    let mut session = Session::new(spec, plan, &workload, &mut events, stderr, baseline);
     let ending = session.serve()?;
     if !matches!(ending, Ending::Finished) {
         // The workload may still be running, and an overwritten ring can be read only while nothing writes to it.
         session.events.disable_all();
     }
     session.mark("end");
-    let (mut files, mut damage) = (Vec::new(), None);
+    let mut damage = None;
     for event in 0..plan.events.len() {
-        match session.events.finish(event) {
-            Ok(own) => files.extend(own),
-            Err(stop) => damage = damage.or(Some(stop)),
-        }
+        damage = damage.or(session.events.finish(event).err());
     }
 
     let entries = workload.log();
     let stop = StopExplainer { spec, plan, machine, workload: &workload, entries: &entries }.explain(ending)?;
     let output = String::from_utf8_lossy(&session.output).into_owned();
 
-    let mut journal = account::journal(&entries, workload.pid(), &spec.names, &session.events, &session.mappings);
+    let mut journal = account::journal(&entries, workload.pid(), &spec.names, session.events, &session.mappings);
     if workload.log_has_overflowed() {
         return Err(NotRun::Fault(account::overflow(&journal, &spec.names)));
     }
@@ -123,15 +123,16 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     {
         return Ok(Attempt::Disturbed(disturbance));
     }
-    close(spec, plan, files, &claim);
+    let Session { tasks, mappings, .. } = session;
+    drop((group, workload));
+    close(spec, plan, events.descriptors, &claim);
 
-    let events = session.events;
     let capture = Capture {
         origin: machine.origin(events.described.iter().any(|event| event.pmu.as_deref() == Some("intel_pt"))),
         events: events.described,
         rings: events.rings.into_iter().map(ring::MappedRing::into_capture).collect(),
-        tasks: session.tasks,
-        mappings: session.mappings,
+        tasks,
+        mappings,
         time_conversion: events.time_conversion,
         journal: String::new(),
         symbols: None,
@@ -146,7 +147,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
 
 /// Closes the events. For a tracepoint or a probe that takes tens of milliseconds, which the verdict need not wait
 /// for. So a thread does it, and holds the case's claim until it is done.
-fn close(spec: &Spec, plan: &Plan, files: Vec<File>, claim: &Arc<Claim>) {
+fn close(spec: &Spec, plan: &Plan, descriptors: Descriptors, claim: &Arc<Claim>) {
     let is_slow = spec
         .events
         .iter()
@@ -154,7 +155,7 @@ fn close(spec: &Spec, plan: &Plan, files: Vec<File>, claim: &Arc<Claim>) {
         .any(|(syntax, _)| syntax.is_tracepoint() || syntax.is_uprobe() || syntax.kernel_symbol().is_some());
     if is_slow && spec.probes.is_empty() && !claim.changes_host() && plan.events.iter().all(|event| !event.cpu_wide) {
         let claim = Arc::clone(claim);
-        // If no thread can be had, the files are dropped here.
-        _ = std::thread::Builder::new().spawn(move || drop((files, claim)));
+        // If no thread can be had, the descriptors are dropped here.
+        _ = std::thread::Builder::new().spawn(move || drop((descriptors, claim)));
     }
 }

@@ -94,17 +94,17 @@ pub fn balances_numa() -> bool {
     !matches!(read("/proc/sys/kernel/numa_balancing".to_owned()).trim(), "" | "0")
 }
 
-/// Returns the frame behind each page of a mapping. They are all 0 for a reader without `CAP_SYS_ADMIN`.
-pub fn frames(mappings: &[Mapping]) -> Vec<u64> {
+/// Returns the frame behind each page of a mapping. It gives `None` if the process has ended, and for a reader without
+/// `CAP_SYS_ADMIN`, to whom all frames are 0.
+pub fn frames(mappings: &[Mapping]) -> Option<Vec<u64>> {
     const FRAME_BITS: u64 = (1 << 55) - 1;
-    let Some(Ok(pagemap)) = mappings.first().map(|first| fs::File::open(format!("/proc/{}/pagemap", first.pid))) else {
-        return Vec::new();
-    };
+    let pagemap = fs::File::open(format!("/proc/{}/pagemap", mappings.first()?.pid)).ok()?;
     let of = |mapping: &Mapping| {
         let mut entries = vec![0; (mapping.len / BASE_PAGE * 8) as usize];
-        // What cannot be read stays 0, like a page that is not there.
-        _ = pagemap.read_exact_at(&mut entries, mapping.start / BASE_PAGE * 8);
-        entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS).collect::<Vec<_>>()
+        // Some kernels open the file of a process that has ended, and then read nothing.
+        pagemap.read_exact_at(&mut entries, mapping.start / BASE_PAGE * 8).ok()?;
+        Some(entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS).collect::<Vec<_>>())
     };
-    mappings.iter().flat_map(of).collect()
+    let frames = mappings.iter().map(of).collect::<Option<Vec<_>>>()?.concat();
+    frames.iter().any(|&frame| frame != 0).then_some(frames)
 }

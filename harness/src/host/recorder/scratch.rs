@@ -141,13 +141,14 @@ pub fn elf_with_build_id(id: &[u8]) -> Vec<u8> {
 /// Creates a file on an overlay. The mount is in a namespace of its own thread, and lasts only as long as the file is
 /// open.
 fn create_on_overlay(folder: &Path, name: &str) -> io::Result<File> {
-    for part in ["lower", "upper", "work", "merged"] {
-        fs::create_dir_all(folder.join(part))?;
-    }
+    fs::create_dir(folder)?;
     let in_namespace = || {
         unshare(CloneFlags::CLONE_NEWNS)?;
         mount(None::<&str>, "/", None::<&str>, MsFlags::MS_REC | MsFlags::MS_PRIVATE, None::<&str>)?;
+        // The folder's own file system may be one that cannot hold a layer, such as NFS or another overlay.
+        mount(Some("tmpfs"), folder, Some("tmpfs"), MsFlags::empty(), Some("mode=700"))?;
         std::env::set_current_dir(folder)?;
+        ["lower", "upper", "work", "merged"].into_iter().try_for_each(fs::create_dir)?;
         mount(
             Some("overlay"),
             "merged",
@@ -156,7 +157,8 @@ fn create_on_overlay(folder: &Path, name: &str) -> io::Result<File> {
             Some("lowerdir=lower,upperdir=upper,workdir=work"),
         )?;
         let file = File::create_new(Path::new("merged").join(name));
-        nix::mount::umount2("merged", nix::mount::MntFlags::MNT_DETACH)?;
+        // Detaching the tmpfs detaches the overlay on it too.
+        nix::mount::umount2(folder, nix::mount::MntFlags::MNT_DETACH)?;
         file
     };
     std::thread::scope(|scope| scope.spawn(in_namespace).join())

@@ -51,11 +51,11 @@ struct Ready {
     woken: Vec<(usize, PollFlags)>,
 }
 
-pub struct Session<'a> {
+pub struct Session<'a, 'plan> {
     spec: &'a Spec,
     plan: &'a Plan,
     pub workload: &'a Workload,
-    pub events: Events<'a>,
+    pub events: &'a mut Events<'plan>,
     /// What existed when the measured steps began.
     pub tasks: Vec<capture::Task>,
     pub mappings: Vec<capture::Mapping>,
@@ -66,21 +66,22 @@ pub struct Session<'a> {
     wants_pages: bool,
 }
 
-impl<'a> Session<'a> {
+impl<'a, 'plan> Session<'a, 'plan> {
     pub fn new(
         spec: &'a Spec,
         plan: &'a Plan,
         workload: &'a Workload,
+        events: &'a mut Events<'plan>,
         stderr: Option<ChildStderr>,
         baseline: Baseline,
-    ) -> Session<'a> {
+    ) -> Self {
         let wants_pages = spec.selections().any(|selection| selection.subject == Subject::Page);
         let (tasks, mappings, output) = Default::default();
         Session {
             spec,
             plan,
             workload,
-            events: Events::new(plan),
+            events,
             tasks,
             mappings,
             baseline,
@@ -216,11 +217,13 @@ impl<'a> Session<'a> {
                 if let Err(stop) = self.events.finish(event) {
                     return ControlFlow::Break(Ending::Broken(stop));
                 }
+                self.events.close(event);
                 // An event lives until its last descriptor is closed, and that must be the step's.
                 Workload::wait_for_starts();
             }
             Request::Releasing { event } => {
-                self.events.release(event);
+                self.events.read_last(event);
+                self.events.close(event);
                 Workload::wait_for_starts();
             }
             Request::Drain { event } => {

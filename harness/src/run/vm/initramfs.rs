@@ -13,6 +13,11 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use walkdir::WalkDir;
 
+/// Any user in the guest may read and run a file, except for data that only its owner may read on the host, such as a
+/// capture.
+const OPEN: u32 = 0o755;
+const PRIVATE: u32 = 0o600;
+
 enum ArchiveNode {
     Folder,
     Link(PathBuf),
@@ -140,31 +145,39 @@ impl Contents {
             let mut out = BufWriter::with_capacity(1 << 20, tempfile::tempfile()?);
             for (path, node) in self.0.iter().filter(|(path, _)| path.parent().is_some()) {
                 match node {
-                    ArchiveNode::Folder => append(&mut out, path, S_IFDIR, 0, io::empty())?,
+                    ArchiveNode::Folder => append(&mut out, path, S_IFDIR | OPEN, 0, io::empty())?,
                     ArchiveNode::Link(target) => {
-                        append_bytes(&mut out, path, S_IFLNK, target.as_os_str().as_encoded_bytes())?
+                        append_bytes(&mut out, path, S_IFLNK | OPEN, target.as_os_str().as_encoded_bytes())?
                     }
                     ArchiveNode::File(source) => {
                         let file = File::open(source).with_context(|| format!("cannot read {}", source.display()))?;
-                        append(&mut out, path, S_IFREG, file.metadata()?.len(), file)?;
+                        let metadata = file.metadata()?;
+                        let is_private = metadata.permissions().mode() & 0o177 == 0;
+                        append(
+                            &mut out,
+                            path,
+                            S_IFREG | if is_private { PRIVATE } else { OPEN },
+                            metadata.len(),
+                            file,
+                        )?;
                     }
                 }
             }
-            append_bytes(&mut out, Path::new(TASK), S_IFREG, &serde_json::to_vec(task)?)?;
+            append_bytes(&mut out, Path::new(TASK), S_IFREG | PRIVATE, &serde_json::to_vec(task)?)?;
             anyhow::Ok(newc::trailer(out)?.into_inner()?)
         };
         write().context("cannot build the guest's initramfs")
     }
 }
 
-fn append_bytes(out: &mut impl Write, path: &Path, kind: u32, bytes: &[u8]) -> Result<()> {
-    append(out, path, kind, bytes.len() as u64, bytes)
+fn append_bytes(out: &mut impl Write, path: &Path, mode: u32, bytes: &[u8]) -> Result<()> {
+    append(out, path, mode, bytes.len() as u64, bytes)
 }
 
-fn append(out: &mut impl Write, path: &Path, kind: u32, len: u64, content: impl Read) -> Result<()> {
+fn append(out: &mut impl Write, path: &Path, mode: u32, len: u64, content: impl Read) -> Result<()> {
     let name = path.strip_prefix("/")?.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
     let size = u32::try_from(len).with_context(|| format!("{} is larger than 4 GiB", path.display()))?;
-    let mut entry = newc::Builder::new(name).mode(kind | 0o755).nlink(1).write(out, size);
+    let mut entry = newc::Builder::new(name).mode(mode).nlink(1).write(out, size);
     ensure!(io::copy(&mut content.take(len), &mut entry)? == len, "{} shrank while it was read", path.display());
     entry.finish()?;
     Ok(())

@@ -2,6 +2,7 @@
 
 use super::qemu::{Qemu, Silence};
 use super::wire::GuestMessage;
+use crate::host::recorder::MAY_BE_EMULATION;
 use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
 use perfspec_records::text::indented;
 
@@ -31,7 +32,10 @@ impl GuestLoss {
         let (verdict, what) = match (panic, fate, instead) {
             (Some((_, cause)), ..) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
             (_, Some(fate), _) => (Verdict::Error, fate),
-            (.., Err(Silence::Hung(time))) => (Verdict::Fail, format!("the guest hung for {} s", time.as_secs())),
+            (.., Err(Silence::Hung(time))) => {
+                let doubt = if guest.is_emulated { MAY_BE_EMULATION } else { "" };
+                (Verdict::Fail, format!("the guest hung for {} s{doubt}", time.as_secs()))
+            }
             (.., Err(Silence::Ended)) => (Verdict::Fail, "the guest stopped".into()),
             (.., Ok(GuestMessage::AgentDied(how))) => (Verdict::Error, format!("perfspec died in the guest ({how})")),
             (.., Ok(_)) => (Verdict::Error, "the guest answered out of turn".into()),

@@ -59,11 +59,14 @@ pub enum Silence {
 }
 
 pub struct Qemu {
+    pub is_emulated: bool,
     child: Child,
     messages: Receiver<GuestMessage>,
     /// These two files receive the kernel's console, and QEMU's own complaints.
     console: File,
     complaints: File,
+    /// The user's part of the kernel's command line, which the console may repeat.
+    appended: String,
     _initramfs: File,
 }
 
@@ -133,7 +136,7 @@ impl Qemu {
         std::thread::spawn(
             move || while GuestMessage::receive(&mut port).is_ok_and(|message| sender.send(message).is_ok()) {},
         );
-        Ok(Qemu { child, messages, console, complaints, _initramfs: initramfs })
+        Ok(Qemu { is_emulated: !kvm, child, messages, console, complaints, appended, _initramfs: initramfs })
     }
 
     pub fn receive(&self, patience: Duration) -> Result<GuestMessage, Silence> {
@@ -179,9 +182,9 @@ impl Qemu {
         }
     }
 
-    /// Returns the console's last lines, then what QEMU said.
+    /// Returns the console's last lines, then what QEMU said, without the secrets of the command line.
     pub fn last_words(&self) -> String {
-        tail(&self.console) + &tail(&self.complaints)
+        crate::util::secrets::scrubbed(&(tail(&self.console) + &tail(&self.complaints)), &self.appended)
     }
 }
 

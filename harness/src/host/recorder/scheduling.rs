@@ -1,0 +1,57 @@
+//! Schedules the workload so that its results do not depend on what else runs.
+//!
+//! A PREEMPT_RT kernel sends perf's signals and wakeups from a thread, `irq_work/N`, and not from the interrupt. The thread
+//! takes the CPU from the task that overflowed. If that task may run elsewhere, it goes on there, ahead of its own
+//! signal, and the signals of two overflows merge. If it may not, it waits until the thread has sent the signal.
+
+use perfspec_core::spec::Spec;
+use perfspec_workloads::Setting;
+use std::sync::LazyLock;
+
+fn is_realtime() -> bool {
+    static IS: LazyLock<bool> = LazyLock::new(|| {
+        nix::sys::utsname::uname().is_ok_and(|name| names_realtime(&name.version().to_string_lossy()))
+    });
+    *IS
+}
+
+/// Takes a version such as `#1 SMP PREEMPT_RT Debian 6.12.1-1`. Before Linux 5.4 the two words stood apart.
+fn names_realtime(version: &str) -> bool {
+    version.contains(" PREEMPT_RT") || version.contains(" PREEMPT RT")
+}
+
+/// Fills in where the workload runs, and at what priority.
+pub fn arrange(spec: &Spec, may_change_host: bool, setting: &mut Setting) {
+    setting.home_cpu = home_cpu(spec, &setting.cpus);
+    // A real-time priority would hold back the thread that sends signals. It holds up the machine's other work too, so
+    // it is a host change, and no user's program gets it.
+    setting.holds_cpu =
+        spec.unpreempted && may_change_host && setting.home_cpu.is_none() && setting.commands.is_empty();
+}
+
+/// Picks the one CPU that the workload's tasks start on, if a late signal or wakeup could show.
+fn home_cpu(spec: &Spec, usable: &[u32]) -> Option<u32> {
+    if !is_realtime() || (spec.signalling_events() == 0 && !spec.script.effects().looks_for_wakeups) {
+        return None;
+    }
+    // Cases that run at once have threads on different CPUs, so this spreads them out.
+    let own = nix::sched::sched_getcpu().ok().map(|cpu| cpu as u32);
+    own.filter(|cpu| usable.contains(cpu)).or(usable.first().copied())
+}
+
+/// Whether the spec's own signals preempt its tasks.
+pub fn signals_preempt(spec: &Spec) -> bool {
+    is_realtime() && spec.events.iter().any(|event| event.signal.is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_version_tells_a_realtime_kernel() {
+        assert!(names_realtime("#1 SMP PREEMPT_RT Debian 6.12.1-1"));
+        assert!(names_realtime("#1 SMP PREEMPT RT Tue May 2 10:00:00 UTC 2023"));
+        assert!(!names_realtime("#1 SMP PREEMPT_DYNAMIC Debian 6.12.1-1"));
+    }
+}

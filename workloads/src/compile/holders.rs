@@ -1,0 +1,91 @@
+//! The harness has a descriptor of its own for each event, which must not keep the event alive. This module has the
+//! harness close it where an exec or an exit closes the workload's last one.
+
+use super::{Compiler, number, syscall};
+use crate::area;
+use crate::op::{OpKind, Operand, Request};
+use crate::script::{Action, Argument, MAIN_TASK, Script, Step, TaskKind};
+use crate::setting::{Followed, Setting};
+
+const FLAG_FD_CLOEXEC: u64 = 1 << 3;
+
+/// Who has the descriptors of an event.
+#[derive(Clone, Default)]
+pub(super) struct Holders {
+    /// The tables of descriptors that the event is opened in. The copies in a child are gone before their original.
+    tables: Vec<usize>,
+    is_sent: bool,
+    may_close_at_exec: bool,
+}
+
+/// Finds the holders of each event.
+pub(super) fn of_events(script: &Script, setting: &Setting) -> Vec<Holders> {
+    let from_flags = |flags: u64| Holders { may_close_at_exec: flags & FLAG_FD_CLOEXEC != 0, ..Holders::default() };
+    let mut all: Vec<Holders> = setting.events.iter().map(|event| from_flags(event.flags)).collect();
+    setting.open_first.iter().for_each(|&event| all[event].tables.push(MAIN_TASK));
+    for steps in [&script.setup, &script.workload] {
+        note(steps, MAIN_TASK, &mut all);
+    }
+    all
+}
+
+fn note(steps: &[Step], table: usize, all: &mut [Holders]) {
+    for step in steps {
+        match &step.action {
+            Action::Open(events) => events.iter().for_each(|&event| all[event].tables.push(table)),
+            Action::Pass { event, sends: true } => all[*event].is_sent = true,
+            Action::Syscall { number: libc::SYS_fcntl | libc::SYS_ioctl, arguments, .. } => {
+                if let Some(Argument::Event(event)) = arguments.first() {
+                    all[*event].may_close_at_exec = true;
+                }
+            }
+            Action::Spawn { task, kind: TaskKind::ForkWithOwnFiles, steps, .. } => note(steps, *task, all),
+            action => note(action.inner_steps(), table, all),
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// Lists the events that end with the table of this process, siblings ahead of their leaders.
+    fn held_only_by(&self, process: usize) -> Vec<usize> {
+        let is_alone = |&event: &usize| {
+            let Holders { tables, is_sent, .. } = &self.holders[event];
+            !is_sent && !tables.is_empty() && tables.iter().all(|&table| table == process)
+        };
+        let mut events: Vec<usize> = (0..self.holders.len()).filter(is_alone).collect();
+        events.sort_by_key(|&event| self.setting.events[event].leader.is_none());
+        events
+    }
+
+    /// Leaves it to the exec to close each event that has FD_CLOEXEC. Steps can change that flag, so the kernel is asked.
+    pub(super) fn let_go_before_exec(&mut self) {
+        for event in self.held_only_by(self.at.process) {
+            if !self.holders[event].may_close_at_exec {
+                continue;
+            }
+            let (descriptor, flags) = (self.descriptor(event, 0), self.words(&[0]));
+            self.emit(syscall(libc::SYS_fcntl, [descriptor, number(libc::F_GETFD)]).unchecked().save(flags));
+            let not_open = self.jump_if(Operand::Word(flags), area::NOTHING);
+            let closes = self.jump_if(Operand::Word(flags), libc::FD_CLOEXEC as u64);
+            let stays = self.jump_if(Operand::Word(flags), 0);
+            self.land(closes);
+            self.ask(Request::Closing { event });
+            for part in self.parts(event) {
+                let to = self.slot(event, part);
+                self.push(OpKind::Store { to, value: number(area::NOTHING) });
+            }
+            self.land(not_open);
+            self.land(stays);
+        }
+    }
+
+    /// Ends the events whose last descriptor went with a child. One that followed the child has ended by itself.
+    pub(super) fn let_go_after_exit(&mut self, child: usize) {
+        for event in self.held_only_by(child) {
+            let subject = &self.setting.events[event].subject;
+            if ![Followed::Opener, Followed::Pid(0), Followed::Task(child)].contains(subject) {
+                self.ask(Request::Closing { event });
+            }
+        }
+    }
+}

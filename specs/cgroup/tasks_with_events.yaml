@@ -1,4 +1,5 @@
 about: A cgroup's time is counted once when its tasks, which have events of their own, take turns on a CPU.
+alone: true # the time that others spend on the CPU would hide time that is counted twice
 
 setup: [migrate: 0, cgroup: { create: box }]
 
@@ -6,11 +7,12 @@ events:
   in_box: { event: dummy:u, read: [time_enabled], target: { cgroup: box, cpus: [0] } }
   own: dummy:u
 
+# With many short turns, the known bug adds far more time than a stall of the CPU can hide.
 workload:
   - cgroup: { enter: box }
-  - thread: { name: other, steps: [repeat: { times: 4, steps: [await: ping, spin: { for: 1ms }, post: pong] }] }
+  - thread: { name: other, steps: [repeat: { times: 40, steps: [await: ping, spin: { for: 100us }, post: pong] }] }
   - [clock: before, read: { event: in_box, name: first }]
-  - repeat: { times: 4, steps: [spin: { for: 1ms }, post: ping, await: pong] }
+  - repeat: { times: 40, steps: [spin: { for: 100us }, post: ping, await: pong] }
   - [read: { event: in_box, name: second }, clock: after]
 
 expect:

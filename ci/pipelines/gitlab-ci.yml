@@ -31,6 +31,8 @@ perfspec-build:
 perfspec-boot:
   extends: .perfspec-runners
   stage: build
+  # One runner that cannot boot must not keep the suite from the others. Its own suite job fails on the wrong kernel.
+  allow_failure: true
   rules:
     - if: $KERNEL
   script:

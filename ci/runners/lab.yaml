@@ -4,7 +4,7 @@ class: lab
 provides:
   [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
    two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf,
-   hotplug]
+   hotplug, idt, clear_tracepoints]
 may_skip:
   - needs: hardware
   - needs: precise

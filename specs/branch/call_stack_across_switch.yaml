@@ -4,10 +4,11 @@ requires: [branch_stack, lbr_call_stack]
 events:
   cycles:
     event: cycles:u
-    period: 8_000_009
+    period: 4_000_037
     sample: [ip, tid, branch_stack]
     branch_sample_type: [call_stack, user]
     inherit: true
+  switches: { event: context-switches, period: 1, sample: [regs_user], sample_regs_user: [ip] }
 
 setup:
   - migrate: 0
@@ -17,15 +18,16 @@ workload:
       name: child
       steps:
         - post: ready
-        - sleep: 90ms # until the main task is inside its loop
-        - repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
+        - await: go
+        - repeat: { times: 8, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
         - await: done # since 4.19, a task that ends may leave its stack to the next
   - await: ready
-  - sleep: 60ms
+  - post: go
   - spin: { loops: 150_000_000, depth: 2 }
   - post: done
 
 expect:
+  - { samples: { event: switches, regs_user.ip: spin }, count: ">= 1" }
   - samples: { event: cycles, ip: spin, task: main }
     count: ">= 5"
     share: { of: { branches.to: { starts_with: [spin+0, frame2+0, frame1+0] } }, is: ">= 80%" }

@@ -7,7 +7,7 @@ matrix:
 events:
   precise:
     event: cycles:upp
-    period: 4_000_037
+    period: 2_000_003 # the second loop fills the ring even on a CPU that takes three turns in a cycle
     sample: [ip, tid, regs_intr] # 128 bytes, so that the ring holds 32
     sample_regs_intr: [ax, bx, cx, dx, si, di, r8, r9, r10, r11, r12, r13]
     ring: { pages: 1, overwrite: true }

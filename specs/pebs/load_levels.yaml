@@ -16,8 +16,8 @@ expect:
   - samples: { event: loads, addr: [hot, cold] }
     all: { mem.op: load, mem.level: present, mem.result: present, mem.tlb: present, mem.lock: absent }
   - samples: { event: loads, addr: hot }
-    any: { mem: { level: l1, result: hit, snoop: none, tlb: l1|l2|hit, remote: absent } }
+    any: { mem: { level: [l0, l1], result: hit, snoop: none, tlb: l1|l2|hit, remote: absent } }
   - samples: { event: loads, addr: cold }
-    any: { mem.level: { not: l1 } }
+    any: { mem.level: { not: [l0, l1] } }
 
 snapshot: shape

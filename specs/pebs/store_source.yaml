@@ -12,6 +12,6 @@ expect:
   - samples: { event: stores, addr: heap }
     count: ">= 5"
     all: { mem.op: store, mem.lock: absent }
-    any: { mem.level: l1, mem.result: hit }
+    any: { mem.level: [l0, l1], mem.result: hit }
 
 snapshot: shape

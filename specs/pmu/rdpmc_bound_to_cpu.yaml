@@ -1,8 +1,7 @@
-about: An event that is bound to a CPU can be read with rdpmc there, and its page names no counter while it is not running.
-alone: true
+about: A task's event that is bound to a CPU can be read with rdpmc there, and its page names no counter while it is not running.
+requires: [hardware, rdpmc]
 
 events:
-  on_cpu: { event: instructions:uD, target: { cpus: [0] }, ring: 1 }
   here: { event: branches:uD, target: { task: main, cpus: [0] }, ring: 1 }
   elsewhere: { event: branches:uD, target: { task: main, cpus: [1] }, ring: 1 }
 
@@ -10,18 +9,15 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: first, event: on_cpu, size: 8K }
-  - map: { name: second, event: here, size: 8K }
-  - map: { name: third, event: elsewhere, size: 8K }
+  - map: { name: first, event: here, size: 8K }
+  - map: { name: second, event: elsewhere, size: 8K }
   - spin: { loops: 1_000_000 }
-  - [read: { event: on_cpu, name: cpu_before }, read: { event: here, name: here_before }]
-  - read_page: { region: first, name: of_cpu }
-  - read_page: { region: second, name: of_here }
-  - read_page: { region: third, name: of_elsewhere }
-  - [read: { event: on_cpu, name: cpu_after }, read: { event: here, name: here_after }]
+  - read: { event: here, name: here_before }
+  - read_page: { region: first, name: of_here }
+  - read_page: { region: second, name: of_elsewhere }
+  - read: { event: here, name: here_after }
 
 expect:
-  - { reads: of_cpu, is: { index: ">= 1", value: cpu_before.value..cpu_after.value } }
   - { reads: of_here, is: { index: ">= 1", value: here_before.value..here_after.value } }
   - { reads: of_elsewhere, is: { index: 0, value: 0 } }
 

@@ -1,4 +1,5 @@
 about: Each member of a group names a counter of its own, and rdpmc agrees with a read of the group.
+requires: [hardware, rdpmc]
 
 events:
   cycles: { event: cycles:uD, read: [group], ring: 1 }

@@ -1,5 +1,5 @@
 about: Whether or not a multiplexed event has a counter, its control page gives the count and the times that a read gives.
-requires: [pebs, tsc_clock] # so the PMU is Intel's
+requires: [pebs, rdpmc, tsc_clock] # so the PMU is Intel's
 
 events:
   # This code stands for the fixed counter of reference cycles.

@@ -1,4 +1,5 @@
 about: After a reset, rdpmc and the control page count from 0 again.
+requires: [hardware, rdpmc]
 
 events:
   work: { event: instructions:uD, ring: 1 }

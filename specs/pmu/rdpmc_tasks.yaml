@@ -1,6 +1,7 @@
 about: A thread or a new image can use rdpmc on its own event, whatever was mapped before.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fx86%3A+Fix+RDPMC+vs.+mm_struct+tracking"
+requires: [hardware, rdpmc]
 
 definitions:
   - &measure

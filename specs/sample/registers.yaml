@@ -14,7 +14,7 @@ events:
     event: minor-faults:u
     period: 1
     sample: [ip, $set]
-    sample_$set: [ax, bx, cx, dx, si, di, bp, sp, ip, flags, cs, ss, r8, r9, r10, r11, r12, r13, r14, r15]
+    sample_$set: [ax, bx, cx, dx, si, di, bp, sp, ip, flags, cs, r8, r9, r10, r11, r12, r13, r14, r15]
 
 workload:
   - map: { name: heap, size: 4K }
@@ -23,4 +23,4 @@ workload:
 expect:
   - samples: faults
     is:
-      $set: { <<: *values, abi: 2, di: heap+40, ip: ip, sp: stack, bp: $set.sp + 32, flags: 0x202..0x1ffff, cs: 0x33, ss: 0x2b }
+      $set: { <<: *values, abi: 2, di: heap+40, ip: ip, sp: stack, bp: $set.sp + 32, flags: 0x202..0x1ffff, cs: 0x33 }

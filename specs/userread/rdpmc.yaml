@@ -1,4 +1,5 @@
 about: A count that is read with rdpmc lies between the reads before and after it.
+requires: [hardware, rdpmc]
 
 events:
   work: { event: instructions:u, pinned: true, ring: 1 }

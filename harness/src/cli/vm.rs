@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long = "kernel", value_name = "KERNEL", required = true)]
     kernels: Vec<PathBuf>,
     /// More arguments for the command line of the last kernel alone, to compare one kernel with itself
-    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = super::guest::boot_arguments)]
     append_to_last: Vec<String>,
     /// Run Intel's driver on a model of this CPU's PMU, which ci/lab adds to a kernel; several take turns
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]

@@ -15,10 +15,12 @@ fn a_runner_leaves_only_todays_results() {
         return support::skip("the script would call sudo").unwrap_or(());
     }
     let project = Project::with(&[("any.yaml", "class: any\nmay_skip: ['*']\n"), ("results/yesterday/run.json", "")]);
+    project.write("results/notes.txt", "mine");
     let case = project.sh("perfspec list --builtin").exits(0).stdout.lines().next().unwrap().to_owned();
     // The verdict is this machine's business: its log may hold a warning from long ago.
     project.sh(&script("run-suite", &format!("spr-1 any.yaml --exact --filter '{case}'")));
-    assert!(project.files("results").iter().all(|file| file.starts_with("spr-1/")));
+    assert!(project.files("results").iter().all(|file| file.starts_with("spr-1/") || file == "notes.txt"));
+    assert_eq!(project.read("results/notes.txt"), "mine");
     assert!(project.read("junit.xml").contains("<testcase"));
     project.sh(&script("review", "baseline results")).exits(2).says("no baseline yet").says("ACCEPT=yes");
     project.sh(&format!("ACCEPT=yes {}", script("review", "baseline results"))).exits(0);

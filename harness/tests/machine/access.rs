@@ -106,3 +106,65 @@ fn host_changes_are_undone_after_sigkill() {
     assert!(during.starts_with("16\n2\n") && during.contains("/inner") && !during.contains("tracefs"), "{during}");
     assert_eq!(console.section("after"), console.section("before"));
 }
+
+#[test]
+fn hotplug_and_hazards_each_take_their_own_switch() {
+    let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
+    let console = guest.run(
+        "run() { section $1; shift; perfspec run --builtin --format json \"$@\" 2>/dev/null; }
+         run host_changes --filter hotplug::time_is_kept --filter tracepoint::bpf_link --allow-host-changes
+         run flag --filter hotplug::time_is_kept --filter tracepoint::bpf_link --allow-hotplug
+         PERFSPEC_ALLOW_HOTPLUG=1 run variable --filter hotplug::time_is_kept
+         run fixed --filter group::join_after_removal
+         echo 6.12.100 > release; mount --bind release /proc/sys/kernel/osrelease
+         run unfixed --filter group::join_after_removal --allow-host-changes --allow-hotplug
+         run asked --filter group::join_after_removal --hazardous",
+    );
+    assert_skips(case(&console.json("host_changes"), "hotplug::time_is_kept"), "--allow-hotplug");
+    assert_skips(case(&console.json("flag"), "tracepoint::bpf_link"), "needs host_changes");
+    assert_skips(case(&console.json("unfixed"), "group::join_after_removal"), "--hazardous");
+    for (section, name) in [
+        ("host_changes", "tracepoint::bpf_link"),
+        ("flag", "hotplug::time_is_kept"),
+        ("variable", "hotplug::time_is_kept"),
+        ("fixed", "group::join_after_removal"),
+        ("asked", "group::join_after_removal"),
+    ] {
+        assert_eq!(case(&console.json(section), name)["verdict"], "pass", "{section}");
+    }
+}
+
+const AGENT: &str = "
+about: Hides every exec from perf, as a monitoring agent does, until it is killed.
+timeout: 600s
+events:
+  execs: sched:sched_process_exec
+workload:
+  - bpf: { name: agent, type: tracepoint, returns: 0 }
+  - attach: { event: execs, bpf: agent }
+  - rename: ready
+  - sleep: 500s
+expect:
+  - { counter: execs, is: { value: 0 } }
+";
+
+#[test]
+fn another_programs_bpf_on_a_tracepoint_skips_the_cases_of_that_tracepoint() {
+    let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
+    guest.write("specs/agent.yaml", AGENT);
+    // With a `/dev/zero` of its own, the second run shares no lock with the first.
+    let console = guest.run(
+        "mount -t tracefs none /sys/kernel/tracing
+         perfspec run /specs --allow-host-changes > /log 2>&1 &
+         until grep -qs ready /proc/[0-9]*/comm || ! kill -0 $!; do sleep 0.1; done
+         mknod /dev/other c 1 5; mount --bind /dev/other /dev/zero
+         section run
+         perfspec run --builtin --format json --exact --filter tracepoint::exec --filter tracepoint::filter 2>/dev/null
+         section probe; perfspec probe | grep clear_tracepoints
+         kill $!",
+    );
+    let report = console.json("run");
+    assert_skips(case(&report, "tracepoint::exec"), "needs clear_tracepoints: BPF program ");
+    assert_eq!(case(&report, "tracepoint::filter")["verdict"], "pass");
+    assert!(console.section("probe").contains("is attached to `sched:sched_process_exec`"));
+}

@@ -86,7 +86,10 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
             pmu::encode_generic(*generic, Some(pmu).filter(|_| machine.is_hybrid()), attr);
         }
         (EventKind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
-        (EventKind::Sysfs { terms, .. }, Some(pmu)) => pmu::encode(pmu, terms, &syntax.stated, attr)?,
+        (EventKind::Sysfs { terms, .. }, Some(pmu)) => {
+            check_memory_aliases(terms, pmu, machine)?;
+            pmu::encode(pmu, terms, &syntax.stated, attr)?;
+        }
         (EventKind::Uprobe { on_return, .. } | EventKind::Kprobe { on_return, .. }, Some(pmu)) => {
             let retprobe = on_return.then(|| PmuTerm { name: "retprobe".to_owned(), value: Some(1) });
             pmu::encode(pmu, retprobe.as_slice(), &[], attr)?;
@@ -95,6 +98,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
         _ if probes::named_by(syntax).is_some() => {}
         (EventKind::Tracepoint { system, name }, _) => {
             let (id, tracepoint) = tracepoint::find(system, name, machine)?;
+            machine.require_clear_tracepoint(&format!("{system}:{name}"), id)?;
             attr.set(attr::CONFIG, id);
             resolved.tracepoint = Some(tracepoint);
         }
@@ -138,15 +142,30 @@ fn choose_pmu<'a>(
         EventKind::Breakpoint(_) => (Capability::Breakpoints, None),
         EventKind::Generic(_) | EventKind::Raw => return Ok(None),
     };
-    resolved.need(capability, machine)?;
+    resolved.need(capability.clone(), machine)?;
+    if pmu.is_none() && capability != Capability::Tracefs {
+        machine.unbroken(capability)?;
+    }
     Ok(pmu)
 }
 
-/// Skips a generic event that this CPU has no counter for. One that sysfs lists has to open.
+/// Keeps an alias that the kernel has lost from passing for one that the CPU lacks.
+fn check_memory_aliases(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Result<(), NotRun> {
+    let aliases = [("mem-loads", Capability::MemLoads), ("mem-stores", Capability::MemStores)].into_iter();
+    aliases
+        .filter(|(alias, _)| {
+            pmu.is_core() && terms.iter().any(|term| term.name == *alias) && pmu.alias(alias).is_none()
+        })
+        .try_for_each(|(_, capability)| machine.unbroken(capability))
+}
+
+/// Skips a generic event that this CPU has no counter for. One that sysfs lists has to open, and so do cycles, which
+/// every CPU counts.
 fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) -> Result<(), NotRun> {
     let (kind, config) = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
     let listed = Generic { kind, config: config & 0xffff_ffff }.sysfs_name().and_then(|name| core.alias(name));
-    if ![event_names::TYPE_HARDWARE, event_names::TYPE_CACHE].contains(&kind) || listed.is_some() {
+    let is_cycles = (kind, config & 0xffff_ffff) == (event_names::TYPE_HARDWARE, 0);
+    if ![event_names::TYPE_HARDWARE, event_names::TYPE_CACHE].contains(&kind) || listed.is_some() || is_cycles {
         return Ok(());
     }
     match machine.try_open(&[sys::user_event(kind, config)], false) {

@@ -11,16 +11,22 @@ use perfspec_records::abi::event_names::{self, Generic};
 
 /// Terms that some models of a PMU have and others lack, so that their absence is no mistake.
 const MODEL_TERMS: &[&str] = &[
+    "acr_mask",
     "any",
     "eq",
     "frontend",
     "in_tx",
     "in_tx_cp",
     "ldlat",
+    "metrics_clear",
     "offcore_rsp",
+    "offmodule_rsp",
     "pc",
     "snoop_rsp",
+    "cnt_ctl",
+    "fetchlat",
     "l3missonly",
+    "strmst",
     "swfilt",
     "notnt",
     "ptw",

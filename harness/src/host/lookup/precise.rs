@@ -4,10 +4,13 @@ use super::LookedUp;
 use super::pmu::no_such_event;
 use crate::host::NotRun;
 use crate::host::machine::{Machine, Pmu, sys};
+use nix::errno::Errno;
 use perfspec_core::event::syntax::Syntax;
 use perfspec_core::needs::Capability;
-use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{TYPE_HARDWARE, TYPE_RAW};
+
+const MODES: [Field; 3] = [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV];
 
 /// Finds the level for `:P`, which is the highest level that opens, since `caps/max_precise` is no promise for each
 /// event.
@@ -37,26 +40,37 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
         resolved
             .notes
             .push("the kernel forwards this precise event to `ibs_op`, whose period is a multiple of 16".into());
-        ibs_obstacle(&resolved.attr).map(str::to_owned)
+        ibs_obstacle(&resolved.attr, machine).map(str::to_owned)
     } else {
         let highest = machine.max_precise(core).filter(|&highest| highest < level);
+        if highest.is_some() {
+            machine.unbroken(Capability::Pebs)?;
+        }
         highest.map(|highest| format!("the highest precise level of PMU `{}` is {highest}", core.name))
     };
     obstacle.map_or(Ok(()), |why| Err(no_such_event(&syntax.text, why)))
 }
 
 /// Says why IBS would refuse the event. See `forward_event_to_ibs` in the kernel.
-fn ibs_obstacle(attr: &Attr) -> Option<&'static str> {
+fn ibs_obstacle(attr: &Attr, machine: &Machine) -> Option<&'static str> {
     let event = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
     if !matches!(event, (TYPE_HARDWARE, 0) | (TYPE_RAW, 0x76 | 0xc1)) {
         Some("AMD's IBS samples only cycles and retired micro-ops precisely")
     } else if attr.get(attr::PRECISE_IP) > 2 {
         Some("AMD's IBS has precise levels 1 and 2 only")
-    } else if [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV].iter().any(|&field| attr.has(field)) {
-        Some("AMD's IBS cannot tell user mode from kernel mode")
+    } else if MODES.iter().any(|&field| attr.has(field)) && !ibs_tells_modes(machine) {
+        Some("this CPU's IBS cannot tell user mode from kernel mode")
     } else if [attr::EXCLUDE_HOST, attr::EXCLUDE_GUEST, attr::EXCLUDE_IDLE].iter().any(|&field| attr.has(field)) {
         Some("AMD's IBS cannot leave out a host, a guest or the idle task")
     } else {
         None
     }
+}
+
+/// Only the newest IBS can, and sysfs does not say so.
+fn ibs_tells_modes(machine: &Machine) -> bool {
+    let mut trial = sys::user_event(TYPE_HARDWARE, 0);
+    trial.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
+    trial.set(attr::PRECISE_IP, 1);
+    !matches!(machine.try_open(&[trial], false), Err(Errno::EINVAL | Errno::EOPNOTSUPP))
 }

@@ -53,6 +53,8 @@ fn skylake() {
         ("cpu/mem-laods/", "did you mean `mem-loads`?"),
         ("cpu/colour=1/", "has no term `colour`; it has: any, cmask"),
         ("cpu/slots/", "needs event:slots"),
+        ("cpu/event=1,acr_mask=3/", "needs event:acr_mask"),
+        ("cpu/event=1,metrics_clear/", "needs event:metrics_clear"),
         ("ibs_op//", "needs pmu:ibs_op"),
     ];
     check(&model, None, &table);
@@ -133,7 +135,8 @@ fn alder_lake_has_an_encoding_and_cpus_for_each_core_type() {
 
 #[test]
 fn zen4_forwards_some_precise_events_to_ibs() {
-    let model = Model::of(&[ZEN4]);
+    let model = Model::of(&[ZEN4])
+        .refusing(|event, _| (event.has(attr::PRECISE_IP) && event.has(attr::EXCLUDE_KERNEL)).then_some(Errno::EINVAL));
     let table = [
         ("cpu/event=0x28f,umask=3/", "type=4 config=20000038f"),
         ("cycles:pp", "type=0 precise_ip=2"),
@@ -147,8 +150,10 @@ fn zen4_forwards_some_precise_events_to_ibs() {
         ("instructions:p", "needs event:instructions:p"),
         ("cpu/mem-loads,ldlat=3/upp", "needs event:mem-loads"),
         ("intel_pt//", "needs intel_pt"),
+        ("ibs_op/strmst=1/", "needs event:strmst"),
     ];
     check(&model, None, &table);
+    assert_eq!(on(&Model::of(&[ZEN4]), "cycles:upp", None).attr.get(attr::PRECISE_IP), 2, "an IBS that tells modes");
     assert!(on(&model, "cycles:p", None).notes[0].contains("ibs_op"));
 }
 
@@ -156,7 +161,8 @@ fn zen4_forwards_some_precise_events_to_ibs() {
 fn the_highest_precise_level_is_the_one_that_opens() {
     let model = Model::of(&[SKYLAKE]).refusing(|event, _| (event.get(attr::PRECISE_IP) > 2).then_some(Errno::EINVAL));
     check(&model, None, &[("cycles:P", "type=0 precise_ip=2")]);
-    let older = Model::of(&[SKYLAKE, "sys/bus/event_source/devices/cpu/caps/max_precise = 2"]);
+    let older =
+        Model::of(&[SKYLAKE, "[sys/bus/event_source/devices/cpu/caps]\nmax_precise = 2\npmu_name = sandybridge"]);
     check(&older, None, &[("cycles:ppp", "needs event:cycles:ppp")]);
 }
 

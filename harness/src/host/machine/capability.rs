@@ -1,6 +1,10 @@
 //! The probe for each capability, and what a probe can find.
+//!
+//! A regression must not turn into a skip. So where a probe asks perf itself, it also looks at evidence that perf has
+//! no part in, such as the CPU's flags. If that says that the feature is there, the probe finds it [`State::Broken`].
 
-use super::{Machine, access, hardware, pebs, probes};
+use super::{Machine, access, clock, foreign_bpf, hardware, pebs, probes, rdpmc};
+use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::Arch;
 
@@ -18,13 +22,15 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::Aarch64 => probes::arch(machine, Arch::Aarch64),
         Capability::TwoCpus => probes::two_cpus(machine),
         Capability::BasePages4k => probes::base_pages_4k(machine),
-        Capability::TscClock => probes::tsc_clock(machine),
+        Capability::TscClock => clock::tsc_clock(machine),
+        Capability::Idt => probes::idt(machine),
         Capability::Thp => probes::thp(machine),
         Capability::Hugetlb => probes::hugetlb(machine),
         Capability::Breakpoints => probes::breakpoints(machine),
         Capability::Uprobes => probes::uprobes(machine),
         Capability::Kprobes => probes::kprobes(machine),
         Capability::Tracefs => probes::tracefs(machine),
+        Capability::ClearTracepoints => foreign_bpf::clear_tracepoints(machine),
         Capability::Cgroups => probes::cgroups(machine),
         Capability::Namespaces => probes::namespaces(machine),
         Capability::GlobalPids => probes::global_pids(machine),
@@ -33,6 +39,9 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::Bpf => probes::bpf(machine),
         Capability::Overlayfs => probes::overlayfs(machine),
         Capability::Hardware => hardware::hardware(machine),
+        Capability::Rdpmc => rdpmc::rdpmc(machine),
+        Capability::CpuWideRdpmc => rdpmc::cpu_wide_rdpmc(machine),
+        Capability::FreeCycleCounter => hardware::free_cycle_counter(machine),
         Capability::Precise => pebs::precise(machine),
         Capability::Pebs => pebs::pebs(machine),
         Capability::PebsCollisions => pebs::pebs_collisions(machine),
@@ -80,7 +89,7 @@ pub enum State {
     NotPermitted,
     /// It is advertised but refused, as happens on healthy machines.
     Refused,
-    /// It is advertised but refused, as no healthy machine does. Cases run, so that they fail.
+    /// It is refused or missing, as on no healthy machine of this kind. Cases run, so that they fail.
     Broken,
 }
 
@@ -96,6 +105,16 @@ impl State {
 }
 
 impl Lack {
+    /// Blames the kernel, if there is evidence from outside perf that this machine has the capability.
+    pub(super) fn broken_if(self, is_known_to_be_there: bool) -> Lack {
+        match is_known_to_be_there {
+            true => {
+                State::Broken.because(self.why, "suspect the kernel, since this machine has it; the cases will fail")
+            }
+            false => self,
+        }
+    }
+
     pub(super) fn of(self, capability: Capability) -> Missing {
         let capability = if let Capability::Linux(_) = capability { Capability::NewerKernel } else { capability };
         Missing::new(capability, self.why, self.remedy)
@@ -105,8 +124,21 @@ impl Lack {
 impl Machine {
     /// Whether a case that needs this capability should run.
     pub fn require(&self, capability: Capability) -> Result<(), Missing> {
+        self.rests_on(capability.clone()).map_err(|lack| lack.of(capability))
+    }
+
+    /// Passes on the lack of a capability that another builds on, unless the kernel broke it.
+    pub(super) fn rests_on(&self, capability: Capability) -> Probed {
+        self.probe(capability).or_else(|lack| if lack.state == State::Broken { Ok(()) } else { Err(lack) })
+    }
+
+    /// Fails if the kernel broke this capability. It is for a case that cannot even be planned without it, and would
+    /// otherwise skip.
+    pub fn unbroken(&self, capability: Capability) -> Result<(), NotRun> {
         match self.probe(capability.clone()) {
-            Err(lack) if lack.state != State::Broken => Err(lack.of(capability)),
+            Err(lack) if lack.state == State::Broken => {
+                Err(NotRun::Fault(format!("this machine has `{capability}`, but the kernel has lost it: {}", lack.why)))
+            }
             _ => Ok(()),
         }
     }

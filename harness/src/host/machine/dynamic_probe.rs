@@ -39,7 +39,7 @@ impl Machine {
         for (index, site) in sites.iter().enumerate() {
             let line =
                 format!("{}:{name} {site} {}", if probe.on_return { 'r' } else { 'p' }, probe.arguments.join(" "));
-            append(tracefs, file, &line).map_err(|error| refusal(probe, index, site, &error))?;
+            append(tracefs, file, &line).map_err(|error| refusal(self, probe, index, site, &error))?;
         }
         let folder = tracefs.join("events").join(&name);
         let described = folder.number("id").zip(folder.read("format"));
@@ -52,15 +52,16 @@ impl Machine {
     }
 }
 
-fn refusal(probe: &Probe, index: usize, site: &str, error: &io::Error) -> NotRun {
+fn refusal(machine: &Machine, probe: &Probe, index: usize, site: &str, error: &io::Error) -> NotRun {
     let why = format!("tracefs refuses site {} of probe \"{}\": {error}", index + 1, probe.name);
     match (error.kind(), &probe.sites) {
         (io::ErrorKind::NotFound, ProbeSites::Kernel(_)) => {
             Missing::new(Capability::Event(site.to_owned()), why, "use a kernel that has that function").into()
         }
-        (io::ErrorKind::AlreadyExists, _) if index > 0 => {
-            Missing::new(Capability::NewerKernel, why, "give each site once, and use Linux 5.4 or later").into()
-        }
+        (io::ErrorKind::AlreadyExists, _) if index > 0 => match machine.is_at_least("5.4") {
+            true => NotRun::Fault(format!("{why}; give each site once")),
+            false => Missing::new(Capability::NewerKernel, why, "use Linux 5.4 or later").into(),
+        },
         (io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem, _) => {
             Missing::new(Capability::Tracefs, why, "mount tracefs for writing, or use `perfspec vm`").into()
         }

@@ -1,7 +1,8 @@
 //! Probes for the core PMU, branch stacks and Intel PT.
 
-use super::capability::State::{Absent, Broken, Refused};
+use super::capability::State::{Absent, Broken, NotPermitted, Refused};
 use super::capability::{Lack, Probed};
+use super::generation::Feature;
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
@@ -25,10 +26,7 @@ impl Machine {
     pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Probed {
         self.try_open_between_cases(group).map_err(|errno| match errno {
             Errno::EACCES | Errno::EPERM => self.denial_above(1),
-            _ if self.processor().is_virtual() => refused(what, errno),
-            _ => {
-                Lack { state: Broken, remedy: "suspect the kernel; the cases will fail".into(), ..refused(what, errno) }
-            }
+            _ => refused(what, errno).broken_if(!self.processor().is_virtual()),
         })
     }
 }
@@ -42,7 +40,8 @@ pub fn hardware(machine: &Machine) -> Probed {
         true => ("this virtual machine has no PMU", "use bare metal, or have the hypervisor pass a PMU on"),
         false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
     };
-    Absent.unless(machine.core_pmus().next().is_some(), why, remedy)?;
+    let is_known = machine.cpu_shows_pmu(&["arch_perfmon", "perfctr_core"]);
+    Absent.unless(machine.core_pmus().next().is_some(), why, remedy).map_err(|lack| lack.broken_if(is_known))?;
     machine.probe(Capability::PerfEvents)?;
     machine.advertised("the core PMU", &[sys::user_event(0, 0)])?;
     let counts = !machine.processor().is_virtual() || machine.is_hybrid() || counts_cycles() != Ok(false);
@@ -60,6 +59,12 @@ fn counts_cycles() -> Result<bool, Errno> {
     Ok(count != [0; 8])
 }
 
+pub fn free_cycle_counter(machine: &Machine) -> Probed {
+    machine.rests_on(Capability::Hardware)?;
+    let is_free = machine.sysctl("nmi_watchdog").is_none_or(|switch| switch == 0);
+    NotPermitted.unless(is_free, "the NMI watchdog is on", "`sudo sysctl kernel.nmi_watchdog=0`")
+}
+
 fn with_branches(kinds: u64) -> Attr {
     let mut event = cycles(0);
     event.set(attr::SAMPLE_TYPE, sample::BRANCH_STACK);
@@ -70,7 +75,9 @@ fn with_branches(kinds: u64) -> Attr {
 pub fn branch_stack(machine: &Machine) -> Probed {
     machine.probe(Capability::Hardware)?;
     let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
-    Absent.unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)?;
+    Absent
+        .unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)
+        .map_err(|lack| lack.broken_if(machine.is_known_to_have(Feature::PebsAndBranches)))?;
     // AMD's Zen 3 lists a depth, but samples branches for one special event only.
     machine.advertised("the branch stack", &[with_branches(branch::ANY)]).map_err(|lack| match lack.state {
         Broken if !machine.processor().is_intel() => Refused.because(lack.why, BARE_METAL),
@@ -82,13 +89,16 @@ pub fn branch_stack(machine: &Machine) -> Probed {
 pub fn lbr_call_stack(machine: &Machine) -> Probed {
     machine.probe(Capability::BranchStack)?;
     match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
-        Err(Errno::EOPNOTSUPP) => Err(Absent.because("the core PMU keeps no stack of calls", BARE_METAL)),
+        Err(Errno::EOPNOTSUPP) => Err(Absent
+            .because("the core PMU keeps no stack of calls", BARE_METAL)
+            .broken_if(machine.is_known_to_have(Feature::PebsAndBranches))),
         _ => Ok(()),
     }
 }
 
 pub(super) fn trace(machine: &Machine) -> Result<Attr, Lack> {
-    let pmu = machine.pmu("intel_pt").ok_or_else(|| Absent.because("sysfs lists no `intel_pt` PMU", BARE_METAL))?;
+    let unlisted = Absent.because("sysfs lists no `intel_pt` PMU", BARE_METAL);
+    let pmu = machine.pmu("intel_pt").ok_or_else(|| unlisted.broken_if(machine.cpu_shows_pmu(&["intel_pt"])))?;
     Ok(sys::user_event(pmu.number, 0))
 }
 

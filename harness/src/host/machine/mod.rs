@@ -4,11 +4,15 @@ mod access;
 pub mod capability;
 mod cgroup;
 mod claims;
+mod clock;
+mod cpuid;
 pub mod descriptors;
 mod dynamic_probe;
 mod facts;
 mod folder;
+mod foreign_bpf;
 mod format;
+mod generation;
 mod hardware;
 mod identity;
 pub mod janitor;
@@ -20,6 +24,7 @@ mod mounts;
 mod pebs;
 mod pmu;
 mod probes;
+mod rdpmc;
 pub mod refusal;
 pub mod sys;
 #[cfg(test)]
@@ -32,15 +37,17 @@ pub use facts::Facts;
 pub use folder::{KernelFolder, number_list};
 pub use pmu::Pmu;
 
+use crate::host::NotRun;
 use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
 use nix::sched::{CpuSet, sched_getaffinity};
 use nix::unistd::getpid;
-use perfspec_core::needs::{Capability, Hazard, KernelVersion};
+use perfspec_core::needs::{Capability, Hazard, KernelVersion, Missing};
 use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr};
+use std::collections::BTreeMap;
 use std::os::fd::OwnedFd;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 /// Opens a group, leader first, on the calling thread or CPU-wide, and closes it again.
 type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
@@ -54,6 +61,11 @@ pub struct Machine {
     /// The folder that holds `sys` and `proc`.
     root: KernelFolder,
     opener: Box<Opener>,
+    /// Gives the `capabilities` of an event's control page.
+    page_reader: fn(&Attr) -> Option<u64>,
+    /// Gives the BPF programs on the tracepoint with this id.
+    program_lister: fn(u64) -> Vec<u32>,
+    foreign_programs: Mutex<BTreeMap<u64, Vec<u32>>>,
     cpus: OnceLock<Vec<u32>>,
     online_cpus: OnceLock<Vec<u32>>,
     processor: OnceLock<facts::Processor>,
@@ -79,6 +91,9 @@ impl Machine {
             arch: Arch::named(std::env::consts::ARCH),
             root,
             opener,
+            page_reader: sys::page_capabilities,
+            program_lister: foreign_bpf::attached_programs,
+            foreign_programs: Mutex::default(),
             cpus: OnceLock::new(),
             online_cpus: OnceLock::new(),
             processor: OnceLock::new(),
@@ -139,6 +154,22 @@ impl Machine {
         let text = self.root.read(&sysctl_path(name))?;
         // `perf_event_paranoid` can be -1, which has no place in the result.
         text.parse().ok()
+    }
+
+    /// Says why a case that needs a sysctl cannot run without it. One that Linux has had since 4.8 is lost, not absent.
+    pub fn without_sysctl(&self, name: &str) -> NotRun {
+        const OLD: [&str; 6] =
+            ["paranoid", "mlock_kb", "max_stack", "max_contexts_per_stack", "max_sample_rate", "cpu_time_max_percent"];
+        let why = format!("there is no sysctl kernel.{name}");
+        let is_old = OLD.contains(&name.trim_start_matches("perf_").trim_start_matches("event_"));
+        if is_old && self.root.has("proc/sys/kernel/osrelease") && self.is_at_least("4.8") {
+            return NotRun::Fault(format!("{why}, though Linux has had it since 4.8"));
+        }
+        Missing::new(Capability::NewerKernel, why, "use a kernel that has it").into()
+    }
+
+    fn is_at_least(&self, release: &str) -> bool {
+        self.kernel() >= KernelVersion::of_release(release)
     }
 
     /// Whether the kernel takes this group, leader first. Nothing is left open.

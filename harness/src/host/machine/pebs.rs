@@ -2,41 +2,12 @@
 
 use super::capability::State::Absent;
 use super::capability::{Lack, Probed};
+use super::generation::{Feature, Generation};
 use super::hardware::{BARE_METAL, cycles, refused, trace};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr;
-
-/// Each generation's records hold all that those of the one before do.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Generation {
-    /// Only one counter is precise.
-    Single,
-    /// A record does not say for certain which counter caused it.
-    Colliding,
-    /// A record has its counters and its time.
-    Timed,
-    /// The driver chooses the groups that a record holds.
-    Adaptive,
-    /// A load has two latencies, and a store has one.
-    Latencies,
-}
-
-impl Generation {
-    /// Sysfs does not give the record format, so this goes by the driver's name for the PMU. A name that is not
-    /// listed is a newer CPU's.
-    fn of(pmu: &Pmu) -> Generation {
-        match pmu.read("caps/pmu_name").unwrap_or_default().as_str() {
-            "core2" | "bonnell" => Generation::Single,
-            "nehalem" | "westmere" | "sandybridge" | "ivybridge" | "haswell" | "broadwell" | "silvermont"
-            | "knights-landing" => Generation::Colliding,
-            "skylake" | "goldmont" | "goldmont_plus" => Generation::Timed,
-            "icelake" | "Tremont" => Generation::Adaptive,
-            _ => Generation::Latencies,
-        }
-    }
-}
 
 impl Machine {
     /// Reads the highest precise level. The driver reports 0 until a hardware event has been opened since boot, and
@@ -60,8 +31,12 @@ pub fn pebs(machine: &Machine) -> Probed {
         Absent.unless(machine.processor().is_intel(), "PEBS is Intel's, and this CPU is not", BARE_METAL)?;
     }
     machine.probe(Capability::Hardware)?;
-    let offered = machine.core_pmus().any(|pmu| machine.max_precise(pmu) > Some(0));
-    Absent.unless(offered, "the core PMU has no precise level (caps/max_precise is 0)", BARE_METAL)?;
+    let highest = machine.core_pmus().filter_map(|pmu| machine.max_precise(pmu)).max().unwrap_or(0);
+    // Firmware can switch PEBS off, and the CPU then has no flag for it.
+    let is_known = machine.is_known_to_have(Feature::PebsAndBranches) && machine.processor().has_flag("pebs");
+    let (wanted, what) = if is_known { (3, "lacks a") } else { (1, "has no") };
+    let why = format!("the core PMU {what} precise level (caps/max_precise is {highest})");
+    Absent.unless(highest >= wanted, &why, BARE_METAL).map_err(|lack| lack.broken_if(is_known))?;
     machine.advertised("PEBS", &[cycles(1)])
 }
 
@@ -87,13 +62,13 @@ pub fn pebs_latencies(machine: &Machine) -> Probed {
 }
 
 pub fn retire_latency(machine: &Machine) -> Probed {
-    machine.probe(Capability::Pebs)?;
-    let is_timed = |pmu: &Pmu| pmu.read("caps/pmu_name").is_some_and(|name| name == "granite_rapids");
-    Absent.unless(machine.core_pmus().all(is_timed), "only Granite Rapids is known to time retirement", BARE_METAL)
+    let why = "PEBS records do not time retirement before Granite Rapids and Meteor Lake";
+    generation(machine, |own| own >= Generation::Retirement, why)?;
+    Absent.unless(!machine.processor().is_virtual(), "hypervisors do not pass timed PEBS on", BARE_METAL)
 }
 
 fn generation(machine: &Machine, is_wanted: fn(Generation) -> bool, why: &str) -> Probed {
-    machine.probe(Capability::Pebs)?;
+    machine.rests_on(Capability::Pebs)?;
     Absent.unless(machine.core_pmus().map(Generation::of).all(is_wanted), why, BARE_METAL)
 }
 
@@ -108,10 +83,11 @@ pub fn mem_stores(machine: &Machine) -> Probed {
 /// Probes a precise event that sysfs lists. A guest may have PEBS and list the alias, yet lack the register that holds
 /// a load's threshold.
 fn precise_alias(machine: &Machine, alias: &str) -> Probed {
-    machine.probe(Capability::Pebs)?;
+    machine.probe(Capability::Hardware)?;
+    machine.rests_on(Capability::Pebs)?;
+    let unlisted = Absent.because(format!("the core PMU does not list `{alias}`"), BARE_METAL);
     let listed = machine.core_pmus().find_map(|pmu| pmu.alias_event(alias));
-    let mut event =
-        listed.ok_or_else(|| Absent.because(format!("the core PMU does not list `{alias}`"), BARE_METAL))?;
+    let mut event = listed.ok_or_else(|| unlisted.broken_if(machine.is_known_to_have(Feature::MemoryEvents)))?;
     event.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
     event.set(attr::PRECISE_IP, 1);
     machine.advertised(&format!("`{alias}`"), &[event])
@@ -119,14 +95,17 @@ fn precise_alias(machine: &Machine, alias: &str) -> Probed {
 
 /// Sysfs does not advertise it. A PMU that lacks it answers `EOPNOTSUPP` before it looks at the group.
 pub fn pebs_via_pt(machine: &Machine) -> Probed {
-    machine.probe(Capability::IntelPt)?;
-    machine.probe(Capability::Pebs)?;
+    machine.rests_on(Capability::IntelPt)?;
+    machine.probe(Capability::Hardware)?;
+    machine.rests_on(Capability::Pebs)?;
+    let is_known = machine.is_known_to_have(Feature::PebsViaPt) && machine.is_at_least("5.4");
     let remedy = "use an Atom server or an Alder Lake-N machine; hybrid CPUs never have it";
     let mut precise = cycles(1);
     precise.set(attr::AUX_OUTPUT, 1);
     machine.try_open_between_cases(&[trace(machine)?, precise]).map_err(|errno| match errno {
         Errno::EACCES | Errno::EPERM => machine.denial_above(1),
-        Errno::EOPNOTSUPP => Absent.because("the core PMU cannot write to the trace", remedy),
-        _ => Lack { remedy: remedy.to_owned(), ..refused("PEBS via PT", errno) },
+        Errno::EOPNOTSUPP => Absent.because("the core PMU cannot write to the trace", remedy).broken_if(is_known),
+        _ => Lack { remedy: remedy.to_owned(), ..refused("PEBS via PT", errno) }
+            .broken_if(is_known && errno != Errno::EBUSY),
     })
 }

@@ -77,6 +77,11 @@ impl Machine {
         self.pmus().iter().find(|pmu| pmu.name == name)
     }
 
+    /// Whether the run can see the list at all. A sandbox may hide it.
+    pub(super) fn lists_pmus(&self) -> bool {
+        self.pmu("software").is_some()
+    }
+
     pub fn core_pmus(&self) -> impl Iterator<Item = &Pmu> {
         self.pmus().iter().filter(|pmu| pmu.core)
     }

@@ -47,12 +47,9 @@ pub fn base_pages_4k(_: &Machine) -> Probed {
     Absent.unless(is_4k, "base pages are larger", "use a kernel built for 4K pages")
 }
 
-pub fn tsc_clock(machine: &Machine) -> Probed {
-    const CAP_USER_TIME_ZERO: u64 = 1 << 4;
+pub fn idt(machine: &Machine) -> Probed {
     machine.probe(Capability::X86_64)?;
-    machine.probe(Capability::PerfEvents)?;
-    let converts = sys::page_capabilities().is_none_or(|bits| bits & CAP_USER_TIME_ZERO != 0);
-    Absent.unless(converts, "the control page offers no conversion from the TSC", "use bare metal with a stable TSC")
+    Absent.unless(!machine.processor().has_flag("fred"), "this kernel uses FRED", "boot with `fred=off`")
 }
 
 pub fn thp(machine: &Machine) -> Probed {
@@ -78,6 +75,8 @@ pub fn hugetlb(machine: &Machine) -> Probed {
 pub fn breakpoints(machine: &Machine) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     built(machine.pmu("breakpoint").is_some(), "breakpoint PMU", "CONFIG_HAVE_HW_BREAKPOINT")
+        // No x86 kernel is built without them.
+        .map_err(|lack| lack.broken_if(machine.arch == Arch::X86_64 && machine.lists_pmus()))
 }
 
 pub fn uprobes(machine: &Machine) -> Probed {
@@ -92,7 +91,12 @@ pub fn kprobes(machine: &Machine) -> Probed {
 /// ask.
 fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Probed {
     machine.probe(Capability::PerfEvents)?;
-    let pmu = machine.pmu(name).ok_or_else(|| not_built(&format!("{name} PMU"), option))?;
+    // Since 4.17 one option gives a kernel both this PMU and the file in tracefs.
+    let is_built = || {
+        let has_file = machine.tracefs().is_ok_and(|tracefs| tracefs.has(&format!("{name}_events")));
+        has_file && machine.lists_pmus() && machine.is_at_least("4.17")
+    };
+    let pmu = machine.pmu(name).ok_or_else(|| not_built(&format!("{name} PMU"), option).broken_if(is_built()))?;
     let denied =
         matches!(machine.try_open(&[sys::user_event(pmu.number, 0)], false), Err(Errno::EACCES | Errno::EPERM));
     if denied && machine.probe(Capability::SysAdmin).is_ok() {

@@ -3,7 +3,7 @@
 
 use memmap2::MmapOptions;
 use nix::errno::Errno;
-use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, perf_event_mmap_page as Page};
+use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, PERF_TYPE_TRACEPOINT, perf_event_mmap_page as Page};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::bits::open_flag;
 use perfspec_records::abi::event_names::TYPE_SOFTWARE;
@@ -65,19 +65,46 @@ pub(super) fn open_disabled(event: &Attr, pid: i32, cpu: i32, leader: Option<&Ow
 
 pub(super) fn try_open(group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
     let (pid, cpu) = if cpu_wide { (-1, nix::sched::sched_getcpu()? as i32) } else { (0, -1) };
-    let mut open = Vec::new();
-    for event in group {
-        open.push(open_disabled(event, pid, cpu, open.first())?);
-    }
-    Ok(())
+    let Some((leader, siblings)) = group.split_first() else { return Ok(()) };
+    // The siblings close first, since on some kernels one that outlives its leader writes to freed memory.
+    let leader = open_disabled(leader, pid, cpu, None)?;
+    let siblings = siblings.iter().map(|event| open_disabled(event, pid, cpu, Some(&leader)));
+    siblings.collect::<Result<Vec<_>, _>>().map(drop)
 }
 
-/// Returns the `capabilities` word of a dummy event's control page.
-pub(super) fn page_capabilities() -> Option<u64> {
-    let event = open_disabled(&dummy(), 0, -1, None).ok()?;
+/// Returns the `capabilities` word of an event's control page.
+pub(super) fn page_capabilities(event: &Attr) -> Option<u64> {
+    let event = open_disabled(event, 0, -1, None).ok()?;
     let page = MmapOptions::new().len(size_of::<Page>()).map_raw_read_only(&event).ok()?;
     // SAFETY: an aligned word within the mapping, which the kernel leaves alone while the event is disabled.
     Some(unsafe { page.as_ptr().add(offset_of!(Page, __bindgen_anon_1)).cast::<u64>().read_volatile() })
+}
+
+/// Returns the ids of the BPF programs on the tracepoint with this id.
+pub(super) fn query_bpf(tracepoint: u64) -> Result<Vec<u32>, Errno> {
+    const MOST_PROGRAMS: usize = 64;
+    let event = open_disabled(&user_event(PERF_TYPE_TRACEPOINT.into(), tracepoint), 0, -1, None)?;
+    // The query has the room for ids, their number, and the ids.
+    let mut query = [0; 2 + MOST_PROGRAMS];
+    query[0] = MOST_PROGRAMS as u32;
+    // SAFETY: the kernel writes no more ids than the first word gives it room for.
+    Errno::result(unsafe { perf_event_open_sys::ioctls::QUERY_BPF(event.as_raw_fd(), query.as_mut_ptr().cast()) })?;
+    Ok(query[2..].iter().copied().take(query[1] as usize).collect())
+}
+
+/// Returns the lowest id above this one that a BPF program has.
+pub(super) fn next_bpf_program(after: u32) -> Result<Option<u32>, Errno> {
+    const BPF_PROG_GET_NEXT_ID: libc::c_long = 11;
+    let mut ids = [after, 0];
+    // SAFETY: the kernel reads the two ids and writes the second. Newer kernels take a second attr and size.
+    let result = unsafe {
+        libc::syscall(libc::SYS_bpf, BPF_PROG_GET_NEXT_ID, ids.as_mut_ptr(), size_of_val(&ids), 0usize, 0usize)
+    };
+    match Errno::result(result) {
+        Ok(_) => Ok(Some(ids[1])),
+        Err(Errno::ENOENT | Errno::ENOSYS) => Ok(None),
+        Err(errno) => Err(errno),
+    }
 }
 
 /// Mounts a file system on no folder: only the descriptor reaches it, and it goes when that closes.

@@ -185,7 +185,7 @@ impl Plan {
         Ok(vec![(attr::CONFIG1.position / 8, Pointer::Text(path))])
     }
 
-    fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, Missing> {
+    fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, NotRun> {
         let (name, plus) = match amount {
             Amount::Number(number) => return Ok(*number),
             Amount::Registers(names) => return Ok(machine.arch.register_mask(names)),
@@ -194,13 +194,7 @@ impl Plan {
         if let Some((_, value)) = spec.sysctls.iter().find(|(set, _)| set == name) {
             return Ok(value.wrapping_add_signed(plus));
         }
-        let absent = || {
-            Missing::new(
-                Capability::NewerKernel,
-                format!("there is no sysctl kernel.{name}"),
-                "use a kernel that has it",
-            )
-        };
+        let absent = || machine.without_sysctl(name);
         let value = if self.portable.is_some() { 1 } else { machine.sysctl(name).ok_or_else(absent)? };
         self.sysctls.push((name.clone(), value));
         Ok(value.wrapping_add_signed(plus))

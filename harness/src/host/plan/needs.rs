@@ -2,8 +2,8 @@
 
 use crate::host::machine::{Claims, Machine, descriptors};
 use perfspec_core::needs::{Capability, HAZARDOUS_TAG, Missing};
-use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::Cpus;
+use perfspec_core::spec::{Spec, probes};
 use perfspec_workloads::Setting;
 use perfspec_workloads::script::{Action, HUGE_PAGE, Pages};
 use std::collections::BTreeSet;
@@ -16,6 +16,9 @@ pub fn capabilities(spec: &Spec) -> Vec<Capability> {
     if !perfspec_workloads::SUPPORTED {
         implied.insert(Capability::X86_64);
     }
+    if filters_tracepoint(spec) {
+        implied.insert(Capability::HostChanges);
+    }
     let mut all = Vec::new();
     for capability in [Capability::PerfEvents].iter().chain(&spec.requires).chain(&implied) {
         if !all.contains(capability) {
@@ -23,6 +26,19 @@ pub fn capabilities(spec: &Spec) -> Vec<Capability> {
         }
     }
     all
+}
+
+/// Whether the spec has a BPF program for a tracepoint that is not its own. The program's verdict holds for every event
+/// on that tracepoint, so it can hide hits from other programs.
+fn filters_tracepoint(spec: &Spec) -> bool {
+    const BPF_PROG_TYPE_TRACEPOINT: u32 = 5;
+    let mut has_program = false;
+    spec.script.walk(&mut |step, _| {
+        has_program |=
+            matches!(&step.action, Action::LoadBpf { program, .. } if program.kind == BPF_PROG_TYPE_TRACEPOINT);
+    });
+    let mut syntaxes = spec.events.iter().filter_map(|event| event.attr.syntax.as_ref());
+    has_program && syntaxes.any(|(syntax, _)| syntax.is_tracepoint() && probes::named_by(syntax).is_none())
 }
 
 /// Checks that the spec is not known to crash or hang a kernel such as this one.
@@ -41,7 +57,7 @@ pub(super) fn claims(spec: &Spec) -> Claims {
     // Each side of a fork may end up with a copy.
     let copies = if spec.script.effects().forks { 2 } else { 1 };
     Claims {
-        alone: spec.alone,
+        alone: spec.alone || filters_tracepoint(spec),
         hugetlb_pages: copies * huge.map(|region| region.span.len.div_ceil(HUGE_PAGE)).sum::<u64>(),
         sysctls: spec.sysctls.iter().map(|(name, value)| (format!("kernel.{name}"), *value)).collect(),
         ..Claims::default()

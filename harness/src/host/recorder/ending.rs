@@ -141,7 +141,8 @@ impl StopExplainer<'_> {
         let what =
             format!("the ring of event \"{}\" could not be mapped: {}", planned.described.name, errno_name(errno));
         match errno {
-            libc::EPERM => Err(Missing::new(
+            // Where no limit binds the run, the kernel has no reason for this answer.
+            libc::EPERM if self.machine.ring_allowance().is_some() => Err(Missing::new(
                 Capability::LockedMemory,
                 what,
                 "raise `ulimit -l` or kernel.perf_event_mlock_kb, or run as root",

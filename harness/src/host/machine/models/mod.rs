@@ -33,7 +33,9 @@ impl Model {
                 fs::write(folder.join(name), text.replace("\\n", "\n") + "\n").unwrap();
             }
         }
-        let machine = Machine::under(KernelFolder::new(root.path()), Box::new(|_, _| Ok(())), false);
+        let mut machine = Machine::under(KernelFolder::new(root.path()), Box::new(|_, _| Ok(())), false);
+        machine.page_reader = |_| Some(u64::MAX);
+        machine.program_lister = |_| Vec::new();
         machine.cpus.set(machine.online_cpus().to_vec()).unwrap();
         Model { machine, _root: root }
     }

@@ -1,5 +1,15 @@
+use crate::host::NotRun;
 use crate::host::machine::Claims;
 use crate::host::machine::models::{Model, ORDINARY_USER};
+use perfspec_core::needs::Missing;
+
+#[track_caller]
+fn skip<T>(claimed: Result<T, NotRun>) -> Missing {
+    match claimed.map(drop) {
+        Err(NotRun::Skip(missing)) => missing,
+        other => panic!("{other:?}"),
+    }
+}
 
 fn max_stack(value: u64) -> Claims {
     Claims { sysctls: vec![("kernel.perf_event_max_stack".into(), value)], ..Claims::default() }
@@ -20,7 +30,7 @@ fn a_sysctl_is_set_for_the_claim_and_then_restored() {
 fn without_leave_the_host_is_not_changed() {
     let model = Model::of(&[]);
     assert!(model.claim(&max_stack(127)).is_ok());
-    assert!(model.claim(&max_stack(5)).err().unwrap().remedy.contains("--allow-host-changes"));
+    assert!(skip(model.claim(&max_stack(5))).remedy.contains("--allow-host-changes"));
     assert_eq!(model.sysctl("perf_event_max_stack"), Some(127));
 }
 
@@ -30,7 +40,7 @@ fn reserved_huge_pages_are_not_free() {
     let model = Model::of(&[pool]);
     let claim = |hugetlb_pages| model.claim(&Claims { hugetlb_pages, ..Claims::default() }).map(drop);
     assert_eq!(claim(2), Ok(()));
-    assert!(claim(3).unwrap_err().remedy.contains("vm.nr_hugepages=5"));
+    assert!(skip(claim(3)).remedy.contains("vm.nr_hugepages=5"));
 }
 
 #[test]
@@ -41,6 +51,24 @@ fn rings_beyond_an_ordinary_users_allowance_are_a_skip() {
     // The allowance includes this process's real `ulimit -l`, which may be unlimited.
     let allowance = model.ring_allowance();
     assert_eq!(claim(allowance.unwrap_or(u64::MAX)), Ok(()));
-    let beyond = allowance.map(|allowance| claim(allowance + 1).unwrap_err().capability);
+    let beyond = allowance.map(|allowance| skip(claim(allowance + 1)).capability);
     assert!(beyond.is_none_or(|capability| capability == perfspec_core::needs::Capability::LockedMemory));
+}
+
+#[test]
+fn a_sysctl_that_needed_no_change_is_restored_after_a_step_writes_it() {
+    let model = Model::of(&[]).with_host_changes();
+    let claim = model.claim(&max_stack(127)).unwrap();
+    std::fs::write(model.root.path().join("proc/sys/kernel/perf_event_max_stack"), "9").unwrap();
+    drop(claim);
+    assert_eq!(model.sysctl("perf_event_max_stack"), Some(127));
+}
+
+#[test]
+fn a_sample_rate_that_the_kernel_lowered_for_a_case_is_put_back() {
+    let model = Model::of(&["proc/sys/kernel/perf_event_max_sample_rate = 100000"]);
+    let claim = model.claim(&Claims { pmu: true, ..Claims::default() }).unwrap();
+    std::fs::write(model.root.path().join("proc/sys/kernel/perf_event_max_sample_rate"), "63000").unwrap();
+    drop(claim);
+    assert_eq!(model.sysctl("perf_event_max_sample_rate"), Some(100_000));
 }

@@ -120,7 +120,8 @@ fn the_name_of_the_pmu_tells_what_its_records_hold() {
     assert_eq!(offered("ivybridge"), ["pebs_collisions", "fixed_pebs"]);
     assert_eq!(offered("goldmont"), ["pebs_time", "fixed_pebs"]);
     assert_eq!(offered("Tremont"), ["pebs_time", "adaptive_pebs"]);
-    assert_eq!(offered("one_yet_to_come"), ["pebs_time", "adaptive_pebs", "pebs_latencies"]);
+    assert_eq!(offered("one_yet_to_come"), ["pebs_time", "adaptive_pebs", "pebs_latencies", "retire_latency"]);
+    assert_eq!(offered("sapphire_rapids"), ["pebs_time", "adaptive_pebs", "pebs_latencies"]);
 }
 
 #[test]
@@ -148,6 +149,41 @@ fn only_its_own_switch_lets_a_cpu_go_offline() {
     allowed.allow_hotplug = true;
     assert_eq!(allowed.probe(Capability::Hotplug), Ok(()));
     assert_lacks(&allowed, "host_changes", State::NotPermitted, "`--allow-host-changes`");
+}
+
+#[test]
+fn a_hardened_host_says_how_to_allow_rdpmc() {
+    let hardened = Model::of(&[SKYLAKE, "sys/bus/event_source/devices/cpu/rdpmc = 0"]);
+    for capability in ["rdpmc", "cpu_wide_rdpmc"] {
+        assert_lacks(&hardened, capability, State::NotPermitted, "echo 1");
+    }
+    let mut unreadable = Model::of(&[SKYLAKE, ORDINARY_USER]);
+    unreadable.page_reader = |_| Some(0);
+    assert_lacks(&unreadable, "rdpmc", State::NotPermitted, "run as root");
+}
+
+#[test]
+fn fred_and_the_watchdog_are_seen() {
+    let model = Model::of(&[SKYLAKE, "proc/cpuinfo = flags: pebs fred", "proc/sys/kernel/nmi_watchdog = 1"]);
+    assert_lacks(&model, "free_cycle_counter", State::NotPermitted, "nmi_watchdog=0");
+    assert_lacks(&model, "idt", State::Absent, if cfg!(target_arch = "x86_64") { "fred=off" } else { "x86" });
+}
+
+#[test]
+fn a_hazard_holds_unless_both_the_release_and_the_profile_have_the_fix() {
+    let is_safe = |fix: &str, profile: Option<&str>| {
+        let mut model = Model::of(&[]);
+        model.upstream_kernel = profile.map(str::to_owned);
+        model.is_safe_from(&perfspec_core::needs::Hazard(vec![fix.parse().unwrap()]))
+    };
+    assert!(is_safe("6.12.31", None) && is_safe("6.6", Some("6.6")));
+    assert!(!is_safe("6.12.32", None) && !is_safe("6.12.31", Some("6.6")) && !is_safe("7.3", Some("7.3")));
+}
+
+#[test]
+fn a_required_release_skips_only_on_older_kernels() {
+    let require = |name: &str| Model::of(&[]).require(name.parse().unwrap()).map_err(|missing| missing.capability);
+    assert_eq!([require("linux:6.12"), require("linux:6.13")], [Ok(()), Err(Capability::NewerKernel)]);
 }
 
 #[test]

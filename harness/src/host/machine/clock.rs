@@ -1,0 +1,28 @@
+//! Finds out whether perf's clock is the time-stamp counter.
+
+use super::capability::Probed;
+use super::capability::State::Absent;
+use super::{Machine, cpuid, sys};
+use perfspec_core::needs::Capability;
+
+const CLOCK_SOURCES: &str = "sys/devices/system/clocksource/clocksource0";
+
+pub fn tsc_clock(machine: &Machine) -> Probed {
+    const CAP_USER_TIME_ZERO: u64 = 1 << 4;
+    machine.probe(Capability::X86_64)?;
+    machine.probe(Capability::PerfEvents)?;
+    let converts = (machine.page_reader)(&sys::dummy()).is_none_or(|bits| bits & CAP_USER_TIME_ZERO != 0);
+    Absent
+        .unless(converts, "the control page offers no conversion from the TSC", "use bare metal with a stable TSC")
+        .map_err(|lack| lack.broken_if(scheduler_runs_on_tsc(machine)))
+}
+
+/// perf's clock is the scheduler's. That is the TSC if the kernel trusts the TSC to keep time, and no hypervisor has
+/// put a clock of its own in its place. VMware alone does that without offering a clock source too.
+fn scheduler_runs_on_tsc(machine: &Machine) -> bool {
+    let folder = machine.root.join(CLOCK_SOURCES);
+    let is_hypervisors = |source: &str| ["kvm", "xen", "hyperv"].iter().any(|name| source.starts_with(name));
+    folder.read("current_clocksource").is_some_and(|source| source == "tsc")
+        && !folder.read("available_clocksource").unwrap_or_default().split_whitespace().any(is_hypervisors)
+        && !(machine.processor().is_virtual() && cpuid::is_vmware())
+}

@@ -17,7 +17,7 @@ expect:
 
 # The cgroup's clock is not started. It stands at 0, and jumps by the uptime at the next switch.
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Add+context+time+freeze"
+  link: "https://git.kernel.org/torvalds/c/5d95a2af973d"
   on: { kernel: ">=6.12" }
   expect:
     - reads: seen

@@ -1,7 +1,7 @@
 about: When a disabled leader is removed at exec, its sibling becomes a group of its own and counts.
 links: [https://git.kernel.org/torvalds/c/037a3c43edfb]
 since: "5.13"
-hazardous_before: ["6.1.191", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
+hazardous_before: ["6.1.191", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
 events:
   # A leader that is running at the exec can crash the kernels that lack the fix.

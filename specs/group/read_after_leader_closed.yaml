@@ -1,6 +1,6 @@
 about: Once its leader is closed, a sibling's group read holds that sibling alone, and is no longer than that.
-links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+group+leader+use-after-free+after+sibling+detach"]
-hazardous_before: ["6.1.185", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
+links: ["https://git.kernel.org/torvalds/c/42c5ca1f0a28"]
+hazardous_before: ["5.10.267", "5.15.218", "6.1.185", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
 definitions:
   # A 64-byte attr for minor-faults:u with a group read format.
@@ -22,7 +22,10 @@ expect:
   - { calls: alone, is: { result: 16 } }
 
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+group+leader+use-after-free+after+sibling+detach"
-  on: { kernel: "<6.1.185 || >=6.2, <6.12.105 || >=6.13, <7.3" }
+  link: "https://git.kernel.org/torvalds/c/42c5ca1f0a28"
+  on:
+    kernel: >-
+      <5.10.267 || >=5.11, <5.15.218 || >=5.16, <6.1.185 || >=6.2, <6.6.154 ||
+      >=6.7, <6.12.105 || >=6.13, <6.18.45 || >=6.19, <7.1.9
   expect:
     - { calls: alone, is: { result: 24 } }

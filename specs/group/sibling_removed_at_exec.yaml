@@ -1,6 +1,6 @@
 about: A sibling that is removed at exec leaves its group, which goes on.
 since: "5.13"
-hazardous_before: ["6.1.191", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
+hazardous_before: ["6.1.191", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
 events:
   alphas: { event: "mem:alpha:x:u", read: [group] }

@@ -1,7 +1,7 @@
 about: A group on a CPU that goes offline keeps its counts and samples, counts no more when the CPU is back, and can be closed.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+corruption+of+sibling+list+with+hotplug"
-hazardous_before: ["6.1.185", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
+hazardous_before: ["5.10.267", "5.15.218", "6.1.185", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
 definitions: [&there { target: { cpus: [1] } }]
 

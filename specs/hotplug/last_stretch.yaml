@@ -1,7 +1,7 @@
 about: When a CPU goes offline its events have the time up to then, and stand still afterwards.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Update+ctx+time+before+detaching+events"
-hazardous_before: ["6.1.185", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
+hazardous_before: ["5.10.267", "5.15.218", "6.1.185", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
 definitions: [&timed { read: [time_enabled, time_running], target: { cpus: [1] } }]
 

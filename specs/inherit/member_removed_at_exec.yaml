@@ -1,7 +1,7 @@
 about: When a child's exec removes one member of an inherited group, the other goes on there, and the parent keeps both.
 since: "5.13"
 keep_contexts: true
-hazardous_before: ["6.1.191", "6.6.156", "6.12.105", "6.18.46", "7.1.10", "7.3"]
+hazardous_before: ["6.1.191", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
 matrix:
   removed:

@@ -1,6 +1,6 @@
 about: The callchain of a probe on a function's first instruction has the direct caller, though the frame is not yet made.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Cx86%3A+avoid+missing+caller+address+in+stack+traces+captured+in+uprobe"
+  - "https://git.kernel.org/torvalds/c/cfa7f3d2c526"
 requires: [x86_64]
 
 events:
@@ -13,7 +13,7 @@ expect:
   - { samples: calls, is: { callchain: [USER, alpha+0, frame2, frame1, enter] } }
 
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Cx86%3A+avoid+missing+caller+address+in+stack+traces+captured+in+uprobe"
+  link: "https://git.kernel.org/torvalds/c/cfa7f3d2c526"
   on: { kernel: "<6.1.113 || >=6.2, <6.11.3" }
   expect:
     - { samples: calls, is: { callchain: [USER, alpha+0, frame1, enter] } }

@@ -1,6 +1,6 @@
 about: CAP_PERFMON is not enough for a uprobe, which can corrupt a program if it is set inside an instruction.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Revert+to+requiring+CAP_SYS_ADMIN+for+uprobes"
+  - "https://git.kernel.org/torvalds/c/ba677dbe77af"
 requires: [root]
 
 # Debian's default of 3 would refuse any event.
@@ -15,6 +15,6 @@ workload:
   - open: [calls]
 
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Revert+to+requiring+CAP_SYS_ADMIN+for+uprobes"
+  link: "https://git.kernel.org/torvalds/c/ba677dbe77af"
   on: { kernel: ">=5.8, <6.1.146 || >=6.2, <6.12.39 || >=6.13, <6.16" }
   errno: 0

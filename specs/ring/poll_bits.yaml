@@ -1,6 +1,6 @@
 about: A wakeup is POLLIN and POLLRDNORM, and neither POLLPRI nor POLLOUT.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fring_buffer%3A+Allow+the+EPOLLRDNORM+flag+for+poll"
+  - "https://git.kernel.org/torvalds/c/c96fff391c09"
 
 events:
   faults: { event: minor-faults:u, period: 1, ring: { pages: 1, drain: manual, wakeup_events: 1 } }

@@ -1,6 +1,6 @@
 about: A reader that waits for POLLRDNORM alone is woken by data.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fring_buffer%3A+Allow+the+EPOLLRDNORM+flag+for+poll"
+  - "https://git.kernel.org/torvalds/c/c96fff391c09"
 
 matrix:
   wait:
@@ -20,7 +20,7 @@ expect:
   - { polls: faults, is: { revents: 0x40 } }
 
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fring_buffer%3A+Allow+the+EPOLLRDNORM+flag+for+poll"
+  link: "https://git.kernel.org/torvalds/c/c96fff391c09"
   on:
     kernel: >-
       <5.4.292 || >=5.5, <5.10.236 || >=5.11, <5.15.180 || >=5.16, <6.1.134 || >=6.2, <6.6.87 ||

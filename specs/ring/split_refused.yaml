@@ -1,6 +1,6 @@
 about: No call may split a ring's mapping, and the ring goes on working after the refusal.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Prevent+VMA+split+of+buffer+mappings"
+  - "https://git.kernel.org/torvalds/c/b024d7b56c77"
 hazardous_before: ["5.4.297", "5.10.241", "5.15.190", "6.1.148", "6.6.102", "6.12.42", "6.15.10", "6.16.1", "6.17"]
 
 matrix:

@@ -1,6 +1,6 @@
 about: In frequency mode the period falls all the way to 1 once events come less often than the frequency.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+small+negative+period+being+ignored"
+  - "https://git.kernel.org/torvalds/c/62c0b1061593"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+signed+comparison+in+perf_adjust_period%28%29"
 
 sysctl: { perf_event_max_sample_rate: 100_000 }
@@ -23,7 +23,7 @@ expect:
   - { samples: { event: faults, period: 1 }, between: [raised, end], count: ">= 1" }
 
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+small+negative+period+being+ignored"
+  link: "https://git.kernel.org/torvalds/c/62c0b1061593"
   on: { kernel: "<5.10.227 || >=5.11, <5.15.168 || >=5.16, <6.1.113 || >=6.2, <6.6.55 || >=6.7, <6.10.14 || >=6.11, <6.11.3" }
   expect:
     - { samples: { event: faults, period: 1 }, between: [raised, end], count: 0 }

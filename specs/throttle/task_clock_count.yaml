@@ -17,7 +17,7 @@ expect:
 
 # task-clock restarts from its context's last update, and so counts the time since then again.
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Rework+the+PMU+methods"
+  link: "https://git.kernel.org/torvalds/c/a4eaf7f14675"
   on: { kernel: ">=3.0" }
   expect:
     - counter: timer

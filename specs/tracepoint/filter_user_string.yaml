@@ -1,6 +1,6 @@
 about: A filter can test a string in the task's memory, and a pointer that cannot be read matches nothing.
 links:
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%3A+Fix+filter+string+testing"
+  - "https://git.kernel.org/torvalds/c/a8c5b0ed89a3"
 since: "5.17"
 
 setup: [migrate: 0]
@@ -21,7 +21,7 @@ expect:
 
 # The text of the call before is still in the kernel's buffer.
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%3A+Fix+filter+string+testing"
+  link: "https://git.kernel.org/torvalds/c/a8c5b0ed89a3"
   on: { kernel: "<6.1.135 || >=6.2, <6.12.25 || >=6.13, <6.15" }
   expect:
     - { counter: opens, is: { value: 2 } }

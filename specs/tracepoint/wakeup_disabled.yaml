@@ -21,7 +21,7 @@ expect:
 
 # The delivery to another task's events never looks at their state.
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Ftrace%3A+Add+ability+to+set+a+target+task+for+events"
+  link: "https://git.kernel.org/torvalds/c/e6dab5ffab59"
   on: { kernel: ">=3.6" }
   expect:
     - { counter: wakeups, is: { value: 1 } }

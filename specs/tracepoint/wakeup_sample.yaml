@@ -26,7 +26,7 @@ expect:
 
 # Since that change a sample needs an active event, and a sleeping task's is inactive.
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+__perf_event_overflow%28%29+vs+perf_remove_from_context%28%29+race"
+  link: "https://git.kernel.org/torvalds/c/c9bc1753b3cc"
   on: { kernel: ">=6.1.167, <6.2 || >=6.6, <6.7 || >=6.12.77" }
   expect:
     - { samples: one, count: 0 }

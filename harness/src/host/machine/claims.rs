@@ -120,7 +120,7 @@ impl Machine {
             // A step of the case may write it, even if it needs no change now.
             if may_change && self.root.number(file) == Some(value) {
                 let path = self.root.path().join(file);
-                claim.changes.push(janitor::watch(Undo::Restore { path, value: value.to_string() }));
+                claim.changes.push(janitor::watch_setting(path, value.to_string(), &value.to_string()));
             }
             claim.changes.extend(self.change(file, value)?);
         }
@@ -171,7 +171,7 @@ impl Machine {
         }
         self.require(Capability::HostChanges)
             .map_err(|_| cannot(format!("is {old}, not {value}"), HOST_CHANGE_REMEDY))?;
-        let guard = janitor::watch(Undo::Restore { path: path.clone(), value: old });
+        let guard = janitor::watch_setting(path.clone(), old, &value.to_string());
         janitor::write_setting(&path, &value.to_string()).map_err(|error| match error.kind() {
             ErrorKind::ResourceBusy => cannot(
                 "cannot change while any event on the machine samples callchains".into(),

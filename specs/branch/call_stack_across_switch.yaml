@@ -4,7 +4,7 @@ requires: [branch_stack, lbr_call_stack]
 events:
   cycles:
     event: cycles:u
-    period: 4_000_037
+    period: 8_000_009
     sample: [ip, tid, branch_stack]
     branch_sample_type: [call_stack, user]
     inherit: true
@@ -18,12 +18,12 @@ workload:
       name: child
       steps:
         - post: ready
-        - await: go
-        - repeat: { times: 8, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
+        - sleep: 90ms # until the main task is inside its loop
+        - repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
         - await: done # since 4.19, a task that ends may leave its stack to the next
   - await: ready
-  - post: go
-  - spin: { loops: 150_000_000, depth: 2 }
+  - sleep: 60ms
+  - spin: { loops: 500_000_000, depth: 2 } # at two turns a cycle, it still lasts until the child wakes
   - post: done
 
 expect:

@@ -1,6 +1,8 @@
 about: The first cgroup event on a CPU has the time from its enable on, when a task of its cgroup is running there already.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Set+cgroup+in+CPU+contexts+for+new+cgroup+events"
+alone: true # another case's cgroup event could be the first
+unpreempted: true # a switch would start the cgroup's clock
 
 setup: [migrate: 0, cgroup: { create: box }, cgroup: { enter: box }]
 

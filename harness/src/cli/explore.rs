@@ -1,7 +1,7 @@
 //! `perfspec explore`.
 
 use super::Status;
-use super::permissions::Permissions;
+use super::permissions::{Permissions, for_search};
 use super::report::{Format, Live};
 use super::site::Site;
 use crate::host::machine::Machine;
@@ -98,7 +98,7 @@ impl Args {
             repeat: self.repeat,
             jobs: self.jobs.map(usize::from),
             identifies: true,
-            ..self.permissions.job(files)?
+            ..for_search(self.permissions.job(files)?, std::slice::from_ref(site))
         };
         let options = ["no-snapshots", "show"].map(Flag::switch).into_iter().chain(job.flags(None)).collect();
         let invocation = Invocation { guest: site.guest.clone(), options, ..Invocation::default() };

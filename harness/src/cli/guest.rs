@@ -1,7 +1,6 @@
 //! The arguments of `perfspec vm` that set up the guest.
 
 use crate::run::vm::{Accel, Settings};
-use crate::util::secrets::HIDDEN;
 use clap::value_parser;
 use std::path::PathBuf;
 
@@ -13,7 +12,7 @@ pub struct GuestArgs {
     #[arg(long, value_name = "PROGRAM", env = "PERFSPEC_QEMU")]
     qemu: Option<PathBuf>,
     /// More arguments for the kernel's command line
-    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = boot_arguments)]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append: Vec<String>,
     /// QEMU's CPU model [default: host with KVM, max without]
     #[arg(long, value_name = "MODEL")]
@@ -32,11 +31,6 @@ pub struct GuestArgs {
     /// Also copy this file, folder or program to the guest
     #[arg(long, value_name = "PATH")]
     include: Vec<PathBuf>,
-}
-
-/// A printed command leaves out values that may be secret, and must not run without them.
-pub fn boot_arguments(text: &str) -> Result<String, String> {
-    if text.contains(HIDDEN) { Err(format!("put the value back in place of `{HIDDEN}`")) } else { Ok(text.to_owned()) }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

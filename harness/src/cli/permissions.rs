@@ -1,5 +1,6 @@
 //! The arguments that say what a run may do to the machine.
 
+use super::site::Site;
 use crate::host::machine::Machine;
 use crate::run::Job;
 use crate::suite::SpecFile;
@@ -32,6 +33,11 @@ impl Permissions {
         let hazardous = self.hazardous || environment::switch(HAZARDOUS)?;
         Ok(Job { allow_host_changes, allow_hotplug, hazardous, ..Job::new(specs) })
     }
+}
+
+/// Lets a search for faults run hazardous specs if it runs in guests, where a crash harms nothing.
+pub fn for_search(job: Job, sites: &[Site]) -> Job {
+    Job { hazardous: job.hazardous || sites.iter().all(|site| site.vm.is_some()), ..job }
 }
 
 impl Changes {

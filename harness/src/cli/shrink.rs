@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::filter::NameArgs;
-use super::permissions::Permissions;
+use super::permissions::{Permissions, for_search};
 use super::site::Site;
 use crate::host::machine::{Facts, Machine};
 use crate::host::program;
@@ -61,7 +61,7 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     util::interrupt::watch()?;
     let (file, spec) = args.case()?;
     let (path, document) = (file.path.clone(), standing_alone(&spec));
-    let job = args.permissions.job(vec![file])?;
+    let job = for_search(args.permissions.job(vec![file])?, sites);
     let output = Output::claim(&args.output, SHRUNK, &job.inputs())?;
     refuse_other_programs(&spec, &args.output)?;
     let snapshot = (sites.len() == 2).then(|| claim_snapshot(&output)).transpose()?;

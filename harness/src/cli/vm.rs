@@ -6,7 +6,7 @@ use super::{Cli, Command, Status};
 use crate::results::invocation::{Flag, Guest};
 use crate::run::vm::{Accel, Kernel, KernelCoverage, PmuModel, Settings, Vm};
 use crate::util::files::safe_name;
-use crate::util::secrets::without_secrets;
+use crate::util::secrets::{HIDDEN, without_secrets};
 use crate::util::terminal;
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long = "kernel", value_name = "KERNEL", required = true)]
     kernels: Vec<PathBuf>,
     /// More arguments for the command line of the last kernel alone, to compare one kernel with itself
-    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = super::guest::boot_arguments)]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append_to_last: Vec<String>,
     /// Run Intel's driver on a model of this CPU's PMU, which ci/lab adds to a kernel; several take turns
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
@@ -132,6 +132,9 @@ impl Args {
                 if index + 1 == self.kernels.len() {
                     settings.append.extend_from_slice(&self.append_to_last);
                 }
+                // A printed command leaves out values that may be secret, and must not run without them.
+                let is_whole = settings.append.iter().all(|text| !text.contains(HIDDEN));
+                ensure!(is_whole, "--append has `{HIDDEN}` in place of a value; put the value back");
                 let guest = Some(guest(kernel, &settings));
                 sites.push(Site { vm: Some(Vm::new(Rc::clone(&found), settings)?), label: labels.join("+"), guest });
             }

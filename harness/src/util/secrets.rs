@@ -17,8 +17,8 @@ const HARMLESS: &str = "acpi amd_iommu amd_pstate apic cgroup_disable cgroup_ena
     slub_debug spec_rstack_overflow spec_store_bypass_disable spectre_* split_lock_detect srbds sysctl.kernel.kptr_restrict \
     sysctl.kernel.perf_* sysctl.vm.* thp_anon thp_shmem trace_buf_size trace_clock trace_event transparent_hugepage* tsc \
     tsc_early_khz tsx tsx_async_abort vdso vsyscall watchdog_thresh workqueue.*";
-/// A value among these, or a number of up to three digits, is too short to be a secret.
-const SWITCHES: [&str; 11] = ["", "on", "off", "y", "n", "yes", "no", "true", "false", "auto", "force"];
+/// A word or a number of this length at most, such as `on` or `force`, is too short to be a secret.
+const LONGEST_SWITCH: usize = 5;
 /// No value is shown under a name that holds one of these, however short it is.
 const TELLING: [&str; 7] = ["pass", "pw", "key", "pin", "token", "secret", "cred"];
 
@@ -85,8 +85,7 @@ fn shown(word: &str) -> String {
     let plain = name.to_lowercase().replace('-', "_");
     let is_listed =
         HARMLESS.split(' ').any(|pattern| matches_pattern(pattern, &plain)) && is_made_of(value, "_-+.,:=/*");
-    let is_short = SWITCHES.contains(&value.to_lowercase().as_str())
-        || (value.len() <= 3 && value.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_short = value.len() <= LONGEST_SWITCH && is_made_of(value, "-");
     let is_harmless = (is_listed || is_short) && !TELLING.iter().any(|part| plain.replace("bypass", "").contains(part));
     if is_harmless { word.to_owned() } else { format!("{name}={HIDDEN}") }
 }

@@ -14,6 +14,8 @@ mod topics;
 
 use crate::spec::{self, CHECKS, Spec};
 use dice::Dice;
+use perfspec_records::abi::attr;
+use perfspec_workloads::script::Action;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -44,13 +46,23 @@ impl Explorer {
             [] => focused.next(),
             _ => focused.take(DRAFTS_FOR_LIKENESS).max_by_key(|(_, spec)| self.likeness(spec)),
         };
-        best.map(|(text, _)| text)
+        best.map(|(text, spec)| if may_break_up_a_group(&spec) { format!("{text}{GROUP_HAZARD}") } else { text })
     }
 
     fn likeness(&self, spec: &Spec) -> usize {
         let own = BTreeSet::from_iter(spec::features(spec));
         self.like.iter().filter(|feature| !feature.starts_with(CHECKS) && own.contains(*feature)).count()
     }
+}
+
+/// A kernel without these fixes can use a group's leader after it has freed it.
+const GROUP_HAZARD: &str =
+    "hazardous_before: [\"6.1.191\", \"6.6.156\", \"6.12.108\", \"6.18.46\", \"7.1.10\", \"7.2\"]\n";
+
+fn may_break_up_a_group(spec: &Spec) -> bool {
+    let mut removes = spec.events.iter().any(|event| event.attr.known.has(attr::REMOVE_ON_EXEC));
+    spec.script.walk(&mut |step, _| removes |= matches!(step.action, Action::Close { .. } | Action::Hotplug { .. }));
+    removes && spec.events.iter().any(|event| event.leader.is_some())
 }
 
 fn draft(dice: &mut Dice) -> String {

@@ -1,6 +1,7 @@
 //! Cuts a spec down, for as long as it still shows what it showed.
 
 use super::load;
+use crate::needs::HAZARDOUS_TAG;
 use crate::spec::syntax::{Location, items};
 use crate::yaml::{self, Kind, Node};
 
@@ -18,6 +19,7 @@ pub fn shrink<E>(document: &Node, mut shows: impl FnMut(&str) -> Result<bool, E>
             for path in paths(&best).into_iter().rev().filter(|path| path.len() == depth) {
                 let smaller = smaller_at(&best, &path).into_iter().filter_map(mended);
                 let smaller = smaller.filter(|candidate| runs_programs_as_given(document, candidate));
+                let smaller = smaller.filter(|candidate| hazard(candidate) == hazard(document));
                 for candidate in smaller.filter(|candidate| candidate.weight() <= best.weight()).collect::<Vec<_>>() {
                     let text = yaml::print_briefly(&candidate);
                     if tried.insert(text.clone()) && shows(&text)? {
@@ -31,6 +33,15 @@ pub fn shrink<E>(document: &Node, mut shows: impl FnMut(&str) -> Result<bool, E>
             return Ok(yaml::print_briefly(&best));
         }
     }
+}
+
+/// Gives what marks a spec as hazardous. A smaller spec may still crash a kernel, so it keeps that.
+fn hazard(document: &Node) -> (Option<&Node>, bool) {
+    let value = |key| document.entry(key).map(|(_, value)| value);
+    (
+        value("hazardous_before"),
+        value("tags").into_iter().flat_map(items).any(|tag| tag.as_str() == Some(HAZARDOUS_TAG)),
+    )
 }
 
 /// These steps decide which rights, namespaces, limits or files a later program has, or when it runs and stops.

@@ -39,8 +39,19 @@ fn no_case_reaches_beyond_the_workload() {
         let used = |name: &str| spec.names.sites.iter().any(|site| site.step.name == name);
         assert!(!["command", "kill", "ptrace", "drop_privilege", "bpf"].into_iter().any(used), "{case}");
         assert_eq!(case.matches("syscall:").count(), case.matches("syscall: { call: umask").count(), "{case}");
-        assert!(spec.sysctls.is_empty() && spec.tags.is_empty(), "{case}");
+        assert!(spec.sysctls.is_empty(), "{case}");
     }
+}
+
+#[test]
+fn a_case_that_may_break_up_a_group_is_hazardous_and_stays_so_when_it_is_shrunk() {
+    let splits =
+        |case: &&String| case.contains(" group: ") && (case.contains("remove_on_exec") || case.contains("close:"));
+    let is_hazardous = |case: &str| load(case).unwrap()[0].hazard.is_some();
+    assert!(CASES.iter().filter(splits).all(|case| is_hazardous(case)));
+    assert!(CASES.iter().filter(|case| is_hazardous(case)).count() < CASES.len() / 5);
+    let document = yaml::parse(CASES.iter().find(splits).unwrap(), 0).unwrap();
+    assert!(is_hazardous(&shrink::shrink(&document, |_| Ok::<_, Infallible>(true)).unwrap()));
 }
 
 #[test]

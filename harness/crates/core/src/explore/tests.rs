@@ -45,8 +45,10 @@ fn no_case_reaches_beyond_the_workload() {
 
 #[test]
 fn a_case_that_may_break_up_a_group_is_hazardous_and_stays_so_when_it_is_shrunk() {
-    let splits =
-        |case: &&String| case.contains(" group: ") && (case.contains("remove_on_exec") || case.contains("close:"));
+    let splits = |case: &&String| {
+        load(case).unwrap()[0].events.iter().any(|event| event.leader.is_some())
+            && (case.contains("remove_on_exec") || case.contains("close:"))
+    };
     let is_hazardous = |case: &str| load(case).unwrap()[0].hazard.is_some();
     assert!(CASES.iter().filter(splits).all(|case| is_hazardous(case)));
     assert!(CASES.iter().filter(|case| is_hazardous(case)).count() < CASES.len() / 5);

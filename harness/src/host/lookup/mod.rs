@@ -88,11 +88,11 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
         (EventKind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
         (EventKind::Sysfs { terms, .. }, Some(pmu)) => {
             check_memory_aliases(terms, pmu, machine)?;
-            pmu::encode(pmu, terms, &syntax.stated, attr)?;
+            pmu::encode(pmu, terms, syntax, attr)?;
         }
         (EventKind::Uprobe { on_return, .. } | EventKind::Kprobe { on_return, .. }, Some(pmu)) => {
             let retprobe = on_return.then(|| PmuTerm { name: "retprobe".to_owned(), value: Some(1) });
-            pmu::encode(pmu, retprobe.as_slice(), &[], attr)?;
+            pmu::encode(pmu, retprobe.as_slice(), syntax, attr)?;
         }
         // The recorder defines the probe, and only then is its id known.
         _ if probes::named_by(syntax).is_some() => {}

@@ -2,11 +2,11 @@
 
 use crate::host::NotRun;
 use crate::host::machine::Pmu;
-use perfspec_core::event::syntax::{PmuTerm, Stated};
+use perfspec_core::event::syntax::{PmuTerm, Syntax};
 use perfspec_core::event::terms;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::suggest::closest;
-use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
 
 /// Terms that some models of a PMU have and others lack, so that their absence is no mistake.
@@ -35,7 +35,7 @@ const MODEL_TERMS: &[&str] = &[
 ];
 
 /// Sets the type and writes the terms. Aliases go first, so that a term can override part of one.
-pub fn encode(pmu: &Pmu, terms: &[PmuTerm], stated: &[Stated], attr: &mut Attr) -> Result<(), NotRun> {
+pub fn encode(pmu: &Pmu, terms: &[PmuTerm], syntax: &Syntax, attr: &mut Attr) -> Result<(), NotRun> {
     attr.set(attr::TYPE, pmu.number);
     if pmu.name == "intel_pt" {
         for (name, value) in intel_pt_defaults(pmu) {
@@ -45,11 +45,27 @@ pub fn encode(pmu: &Pmu, terms: &[PmuTerm], stated: &[Stated], attr: &mut Attr) 
     let is_alias = |term: &&PmuTerm| term.value.is_none() && pmu.format(&term.name).is_none();
     let (aliases, fields): (Vec<&PmuTerm>, Vec<&PmuTerm>) = terms.iter().partition(is_alias);
     aliases.iter().try_for_each(|alias| write_alias(pmu, &alias.name, terms, attr))?;
-    // The string's own terms, such as `config1` and `period`, replace what a default or an alias has put there.
-    for (field, value) in stated.iter().filter_map(|stated| Some((stated.field, stated.value?))) {
+    // The string's own terms and the keys, such as `config1`, replace what a default or an alias has put there.
+    let stated = syntax.stated.iter().filter_map(|stated| Some((stated.field, stated.value?)));
+    for (field, value) in stated.chain(syntax.configs.iter().copied()) {
         attr.set(field, value);
     }
-    fields.iter().try_for_each(|term| write_field(pmu, term, attr))
+    fields.iter().try_for_each(|term| write_field(pmu, term, attr).and_then(|()| agree_with_keys(pmu, term, syntax)))
+}
+
+/// Refuses a `config` key that gives another value to the bits of a term. Bits that are all 0 are left to the term.
+fn agree_with_keys(pmu: &Pmu, term: &PmuTerm, syntax: &Syntax) -> Result<(), NotRun> {
+    let Some(format) = pmu.format(&term.name) else { return Ok(()) };
+    let [all, wanted] = [format.max(), term.value.unwrap_or(1)].map(|value| {
+        let mut alone = Attr::default();
+        format.write(value, &mut alone);
+        alone
+    });
+    let differs = |&&(field, value): &&(Field, u64)| ![0, wanted.get(field)].contains(&(value & all.get(field)));
+    match syntax.configs.iter().find(differs) {
+        Some((field, _)) => Err(NotRun::invalid(format!("`{}` contradicts the term `{}`", field.name, term.name))),
+        None => Ok(()),
+    }
 }
 
 /// Sets the type and the config. A generic event on one core type carries that PMU's type in the top half of its
@@ -141,4 +157,44 @@ fn intel_pt_defaults(pmu: &Pmu) -> Vec<(&'static str, u64)> {
         defaults.extend([("pt", 1), ("branch", 1)]);
     }
     defaults
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::host::NotRun;
+    use crate::host::lookup::look_up;
+    use crate::host::machine::models::{Model, SKYLAKE};
+    use perfspec_records::abi::attr;
+    use std::path::Path;
+
+    /// Gives the `config1` and the period that the kernel would get for an event with these keys.
+    fn encoded(keys: &str) -> Result<(u64, u64), String> {
+        let alias = "[sys/bus/event_source/devices]\ncpu/events/slow = event=0xcd,ldlat=3,period=7";
+        let text = format!("about: One event.\nevents: {{ own: {{ {keys} }} }}\nworkload: [rename: a]\n");
+        let no_files = |_: &Path| Err(std::io::ErrorKind::NotFound.into());
+        let specs = perfspec_core::spec::load(Path::new("one.yaml"), text.as_bytes(), &no_files).unwrap();
+        let wanted = &specs[0].events[0].attr;
+        assert!(wanted.settings.iter().all(|(field, _)| *field != attr::CONFIG1), "it would replace the terms");
+        match look_up(&wanted.syntax.as_ref().unwrap().0, &Model::of(&[SKYLAKE, alias]), None) {
+            Ok(found) => Ok((found.attr.get(attr::CONFIG1), found.attr.get(attr::SAMPLE_PERIOD))),
+            Err(NotRun::Invalid(problem)) => Err(problem.message),
+            Err(other) => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn terms_replace_what_an_alias_says() {
+        assert_eq!(encoded("event: cpu/slow/"), Ok((3, 7)));
+        assert_eq!(encoded("event: 'cpu/slow,config1=8,period=9/'"), Ok((8, 9)));
+        assert_eq!(encoded("event: 'cpu/period=9,ldlat=30,slow/'"), Ok((30, 9)));
+    }
+
+    #[test]
+    fn a_config_key_and_a_term_add_up_or_are_refused() {
+        assert_eq!(encoded("event: 'cpu/slow,ldlat=30/', config1: 0x10000"), Ok((0x1001e, 7)));
+        assert_eq!(encoded("event: 'cpu/slow,ldlat=30/', config1: 30"), Ok((30, 7)));
+        assert_eq!(encoded("event: cpu/slow/, config1: 8"), Ok((8, 7)));
+        let refusal = encoded("event: 'cpu/slow,ldlat=30/', config1: 8").unwrap_err();
+        assert!(refusal.contains("`config1` contradicts the term `ldlat`"), "{refusal}");
+    }
 }

@@ -32,8 +32,15 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
         return Err(error.suggest("give an event by number after its PMU, as in `software/config=12/`"));
     }
     stated.extend(of_name);
-    let mut syntax =
-        Syntax { text: text.to_owned(), kind, attr, most_precise: false, has_modifiers: !letters.is_empty(), stated };
+    let mut syntax = Syntax {
+        text: text.to_owned(),
+        kind,
+        attr,
+        most_precise: false,
+        has_modifiers: !letters.is_empty(),
+        stated,
+        configs: Vec::new(),
+    };
     modifiers::apply(letters, &mut syntax)?;
     Ok(syntax)
 }

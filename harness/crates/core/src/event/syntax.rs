@@ -15,6 +15,8 @@ pub struct Syntax {
     pub has_modifiers: bool,
     /// The fields of the attr that it decides. No key of the event may contradict them.
     pub stated: Vec<Stated>,
+    /// The `config` fields that the event's keys give. The PMU's terms are written into those.
+    pub configs: Vec<(Field, u64)>,
 }
 
 /// A field of the attr, and the part of an event string that decides it.

@@ -1,6 +1,6 @@
 //! The attr that an event's keys describe, as far as that is known without a machine.
 
-use crate::event::syntax::Stated;
+use crate::event::syntax::{EventKind, Stated};
 use crate::event::{self, Syntax};
 use crate::spec::lower::sysctl_name;
 use crate::spec::names::Names;
@@ -19,6 +19,9 @@ const ATTR_LIMIT: u64 = 8192;
 
 /// These masks get the bits of the event string as well as those of their keys.
 const ADDED_UP: [Field; 2] = [attr::SAMPLE_TYPE, attr::BRANCH_SAMPLE_TYPE];
+
+/// A PMU's terms are bits of these fields.
+const CONFIGS: [Field; 4] = [attr::CONFIG1, attr::CONFIG2, attr::CONFIG3, attr::CONFIG4];
 
 pub const CLOCKS: &[(&str, i32)] = &[
     ("realtime", libc::CLOCK_REALTIME),
@@ -121,6 +124,7 @@ impl AttrSpec {
             take(field, name, key);
             if !overriding.iter().any(|own| own == name) {
                 table.problems.keep(spec.agree_with_string(field, name, key));
+                table.problems.keep(spec.put_under_terms(field, name, key));
             }
         }
         for (field, amount) in &spec.settings {
@@ -210,6 +214,19 @@ impl AttrSpec {
             }
             None => Ok(()),
         }
+    }
+
+    /// Leaves the `config` field that a key has just set to the look-up of the string, if that has terms to write there.
+    fn put_under_terms(&mut self, field: Field, name: &str, key: &Node) -> Parsed<()> {
+        let Some((syntax, _)) = &mut self.syntax else { return Ok(()) };
+        let has_terms = matches!(&syntax.kind, EventKind::Sysfs { terms, .. } if !terms.is_empty());
+        let config = CONFIGS.into_iter().find(|config| config.position == field.position);
+        let Some(config) = config.filter(|_| has_terms) else { return Ok(()) };
+        let Some((_, Amount::Number(value))) = self.settings.pop() else {
+            return Err(Problem::conflict(key, format!("`{name}` must be a number beside the terms of `{syntax}`")));
+        };
+        syntax.configs.push((config, value));
+        Ok(())
     }
 
     /// Returns the field that this key is the whole value of.

@@ -70,3 +70,14 @@ fn a_period_is_changed_by_any_step_that_makes_the_ioctl() {
         assert_eq!(load("event: faults, period: 1", steps).unwrap().changes_period(0), changes, "{steps}");
     }
 }
+
+#[test]
+fn a_probes_site_takes_no_modifiers() {
+    let with_site = |site: &str| {
+        load("event: 'perfspec:calls'", &format!("touch: heap]\nprobes: {{ calls: {{ at: ['{site}'] }} }}\ntags: ["))
+    };
+    assert_eq!(with_site("uprobe:alpha").err(), None);
+    for site in ["uprobe:alpha:u", "kprobe:vfs_read:k"] {
+        assert!(with_site(site).unwrap_err().contains("a probe's site takes no modifiers"), "{site}");
+    }
+}

@@ -5,7 +5,7 @@
 
 use super::format::{Bytes, SECTION_SIZE, Section};
 use super::input::Sections;
-use super::{Error, Input};
+use super::{Error, Input, migration};
 use crate::capture::{Bulk, Capture};
 use crate::decode::{Cursor, Endian, Malformed};
 use std::borrow::Cow;
@@ -76,6 +76,7 @@ pub(super) fn read(file: &mut Sections, section: Section) -> Result<Option<Captu
     if checksum(&json, &capture)? != sum {
         return Err(damaged(&"its checksum is wrong"));
     }
+    migration::mark_changed_periods(&mut capture);
     Ok(Some(capture))
 }
 

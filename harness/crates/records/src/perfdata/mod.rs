@@ -8,6 +8,7 @@ mod format;
 mod input;
 mod lossless;
 mod metadata;
+mod migration;
 mod packed;
 mod project;
 mod simpleperf;

@@ -42,6 +42,8 @@ impl Rules<'_> {
             (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}")));
         }
         let transcript = match self.snapshots {
+            // Only a profile's known failures need the digest, which is slow for a long transcript.
+            _ if self.profile.is_none() => TranscriptId::Ignored,
             Snapshots::Ignore => TranscriptId::Ignored,
             _ => TranscriptId::of(result.transcript.as_deref()),
         };

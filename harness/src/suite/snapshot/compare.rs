@@ -6,7 +6,9 @@ const DIGITS_KEPT: usize = 64;
 /// Space at the end of a line or of the text does not count. A value that one side has cut is compared as far as it goes.
 pub fn same_text(one: &str, other: &str) -> bool {
     let same = |one: &str, other: &str| lines(one).eq(lines(other));
-    same(one, other) || ((has_cut_bytes(one) || has_cut_bytes(other)) && same(&cut_bytes(one), &cut_bytes(other)))
+    one.trim_end() == other.trim_end()
+        || same(one, other)
+        || ((has_cut_bytes(one) || has_cut_bytes(other)) && same(&cut_bytes(one), &cut_bytes(other)))
 }
 
 /// A text that was copied from a web page can have no-break spaces, which look like the plain ones that they replace.

@@ -94,21 +94,32 @@ impl Written {
     }
 
     /// Prints it as it stands in a run of `times` turns.
-    fn print(&self, times: usize) -> String {
+    fn print(&self, times: usize, out: &mut String) {
         match self {
-            Written::Flag(flag) => flag.to_string(),
-            Written::Word(word) => word.clone(),
+            Written::Flag(flag) => _ = write!(out, "{flag}"),
+            Written::Word(word) => out.push_str(word),
             Written::List(items) => {
-                format!("[{}]", Vec::from_iter(items.iter().map(|item| item.print(times))).join(", "))
+                out.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    out.push_str(if index > 0 { ", " } else { "" });
+                    item.print(times, out);
+                }
+                out.push(']');
             }
-            Written::Members { members } => format!("{{{} }}", print_members(members, times)),
+            Written::Members { members } => {
+                out.push('{');
+                print_members(members, times, out);
+                out.push_str(" }");
+            }
             &Written::Number { first, step, ref offset_in } => {
                 let show = |number: i128| if offset_in.is_some() { size(number) } else { number.to_string() };
-                let mut text = offset_in.as_ref().map(|region| format!("{region}+")).unwrap_or_default() + &show(first);
-                if step != 0 && times > 1 {
-                    _ = write!(text, "..{} step {}", show(moved(first, step, times - 1)), show(step));
+                if let Some(region) = offset_in {
+                    out.extend([region, "+"]);
                 }
-                text
+                out.push_str(&show(first));
+                if step != 0 && times > 1 {
+                    _ = write!(out, "..{} step {}", show(moved(first, step, times - 1)), show(step));
+                }
             }
         }
     }
@@ -122,7 +133,11 @@ impl Written {
             Written::List(items) if matches!(items.first(), Some(Written::Members { .. })) => {
                 items.iter().for_each(|item| item.flatten(path, flat));
             }
-            _ => flat.push((path.to_owned(), self.print(1))),
+            _ => {
+                let mut text = String::new();
+                self.print(1, &mut text);
+                flat.push((path.to_owned(), text));
+            }
         }
     }
 }
@@ -137,12 +152,15 @@ fn add_steps(ours: &Members, theirs: &Members, steps: &mut Vec<i128>) -> bool {
         && ours.iter().zip(theirs).all(|((name, one), (other, next))| name == other && one.add_steps(next, steps))
 }
 
-fn print_members(members: &Members, times: usize) -> String {
-    let member = |(name, value): &(String, Written)| match value {
-        Written::Flag(_) => format!(" {name}"),
-        _ => format!(" {name}={}", value.print(times)),
-    };
-    members.iter().map(member).collect()
+fn print_members(members: &Members, times: usize, out: &mut String) {
+    for (name, value) in members {
+        out.push(' ');
+        out.push_str(name);
+        if !matches!(value, Written::Flag(_)) {
+            out.push('=');
+            value.print(times, out);
+        }
+    }
 }
 
 impl Line {
@@ -168,24 +186,38 @@ impl Line {
         self
     }
 
-    fn print(&self, times: usize) -> String {
-        let event = self.event.as_ref().map(|event| format!(" {event}")).unwrap_or_default();
-        let own = format!("{}{event} {}", self.kind, print_members(&self.fields, times));
-        let share = |Share { share, fields }: &Share| format!("\n  in {share}:{}", print_members(fields, 1).trim_end());
-        own.trim_end().to_owned() + &self.shares.iter().map(share).collect::<String>()
+    fn print(&self, times: usize, out: &mut String) {
+        let trim = |out: &mut String| out.truncate(out.trim_end().len());
+        out.extend([&self.kind, " "]);
+        if let Some(event) = &self.event {
+            out.extend([event, " "]);
+        }
+        print_members(&self.fields, times, out);
+        trim(out);
+        for Share { share, fields } in &self.shares {
+            _ = write!(out, "\n  in {share}:");
+            print_members(fields, 1, out);
+            trim(out);
+        }
     }
 }
 
 pub fn print(runs: &[RowRun]) -> String {
-    let run = |&RowRun { ref lines, times }: &RowRun| match &lines[..] {
-        [line] if times == 1 => format!("{}\n", line.print(1)),
-        [line] => format!("{}  x{times}\n", line.print(times)),
-        _ => format!(
-            "in turn, x{times}:\n{}",
-            String::from_iter(lines.iter().map(|line| format!("  {}\n", line.print(times))))
-        ),
-    };
-    if runs.is_empty() { format!("{NOTHING}\n") } else { runs.iter().map(run).collect() }
+    let mut out = if runs.is_empty() { format!("{NOTHING}\n") } else { String::new() };
+    for &RowRun { ref lines, times } in runs {
+        if let [line] = &lines[..] {
+            line.print(times, &mut out);
+            _ = if times == 1 { writeln!(out) } else { writeln!(out, "  x{times}") };
+        } else {
+            _ = writeln!(out, "in turn, x{times}:");
+            for line in lines {
+                out.push_str("  ");
+                line.print(times, &mut out);
+                out.push('\n');
+            }
+        }
+    }
+    out
 }
 
 /// One row of a transcript, in the form in which two are compared field by field.

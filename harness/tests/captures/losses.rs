@@ -91,3 +91,10 @@ fn a_sample_whose_mapping_perf_did_not_list_may_be_in_any_file() {
     listed.holds("samples: {}, none: { dso: /second }");
     listed.sample(0x9000, &[]).fails("samples: {}, none: { dso: /second }", "mappings of process 7");
 }
+
+#[test]
+fn a_folder_that_lacks_a_part_fails() {
+    let recording = MadeUp::sampling(0).sample(1, &[]);
+    recording.folder(&[0, 1, 2]).judge("samples: {}, count: 1").exits(0);
+    recording.folder(&[0, 2]).judge("samples: {}, count: 1").exits(1).says("data.1 is missing");
+}

@@ -83,6 +83,20 @@ impl MadeUp {
         Stored::new(&[b"PERFILE2", &header[..], &words(&self.attr), &[0; 16], &self.records, end].concat())
     }
 
+    /// Writes the header of a folder, with an empty part for each of these numbers.
+    pub fn folder(&self, parts: &[u32]) -> Stored {
+        const DIR_FORMAT: u64 = 1 << 24;
+        let (start, size) = (104 + 192, self.records.len() as u64);
+        let header = words(&[104, 192, 104, 192, start, size, 0, 0, DIR_FORMAT, 0, 0, 0]);
+        let section = words(&[start + size + 16, 8, 1]);
+        let stored = Stored(TempDir::new().unwrap());
+        std::fs::create_dir(stored.path()).unwrap();
+        let head = [b"PERFILE2", &header[..], &words(&self.attr), &[0; 16], &self.records, &section].concat();
+        std::fs::write(stored.path().join("data"), head).unwrap();
+        parts.iter().for_each(|number| stored.add_file(&format!("in.data/data.{number}"), ""));
+        stored
+    }
+
     /// Judges one expectation, both as a small capture and as one that is too large to be held.
     #[track_caller]
     fn judged(&self, expectation: &str, code: i32) -> Ran {

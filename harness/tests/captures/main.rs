@@ -7,6 +7,7 @@ mod against_perf;
 mod damaged;
 mod dialects;
 mod frames;
+mod late;
 mod losses;
 mod made_up;
 mod on_models;
@@ -15,6 +16,7 @@ mod script;
 mod stored;
 mod true_fields;
 mod typed_text;
+mod unread_symbols;
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};

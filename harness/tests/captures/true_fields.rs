@@ -110,3 +110,19 @@ fn symbols_come_from_the_debug_file_that_a_program_links_to() {
     sh("echo >> .debug/app.debug");
     assert!(stored.samples()[0].get("symbol").is_none(), "its checksum differs");
 }
+
+#[test]
+fn no_spec_passes_on_a_field_that_an_unknown_bit_may_have_shifted() {
+    const WEIGHT: u64 = 1 << 14;
+    let of_sample = MadeUp::sampling(WEIGHT | 1 << 40);
+    let of_branch = MadeUp::sampling(WEIGHT | 1 << 11).with_attr(72, 1 << 40);
+    for (event, start) in [(of_sample, &[][..]), (of_branch, &[0])] {
+        let shifted = event.clone().sample(1, &words(&[start, &[5, 77]].concat()));
+        shifted.pipe().decode("text").says("may be misread");
+        shifted.fails("samples: {}, is: { weight: 5 }", "bytes that no field explains");
+        shifted.fails("samples: {}, is: { unknown.length: 8, weight: 5 }", "may lie ahead of this field");
+        shifted.fails("samples: {}, is: { unknown.length: 8 }, none: { weight: 77 }", "may lie ahead of this field");
+        shifted.holds("samples: {}, is: { unknown.length: 8, ip: 1 }");
+        event.sample(1, &words(&[start, &[77]].concat())).holds("samples: {}, is: { weight: 77 }");
+    }
+}

@@ -43,7 +43,8 @@ fn a_step_gets_its_text_as_it_was_typed() {
     let Some(()) = perf_events() else { return };
     let spec = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
     let text = "about: Typed.\nsnapshot: none\nevents: { names: { event: 'dummy:u', track: [comm] } }
-workload: [rename: 0x10, rename: 1.10]\nexpect: [{ records: COMM, sequence: [comm: '0x10', comm: '1.10'] }]\n";
+workload: [rename: 0x10, rename: 1.10, rename: { to: null }]
+expect: [{ records: COMM, sequence: [comm: '0x10', comm: '1.10', comm: 'null'] }]\n";
     std::fs::write(&spec, text).unwrap();
     run(perfspec(["run"]).arg(spec.path())).exits(0);
 }

@@ -102,6 +102,11 @@ fn ended(
     if ending.events.len() >= evidence.events.len() && ending.events != evidence.events {
         return ended(spec, replay, ending.events.clone(), journal, bug, origin);
     }
+    if ending.misplaced > 0
+        && let Some(ordered) = replay.waiting_for_all()
+    {
+        return ended(spec, &*ordered, ending.events.clone(), journal, bug, origin);
+    }
     if let Some(problem) = replay.library().and_then(|library| symbols::unknown(spec, library)) {
         return Ok(Outcome { details: spec.source.explain(&problem), ..Outcome::error(problem.message) });
     }

@@ -2,10 +2,17 @@
 
 use super::{Cursor, Name, Nest, Record, Visitor};
 use crate::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
+use std::rc::Rc;
 
 /// Finds symbols for the process that a sample was taken in.
 pub trait Locate {
     fn symbol_at(&self, address: u64) -> Option<Located<'_>>;
+
+    /// Gives the path of the file at an address, if the symbols of that file could not be read. It is asked only
+    /// after [`symbol_at`](Locate::symbol_at) has found nothing there.
+    fn unread_at(&self, _address: u64) -> Option<&Rc<str>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -18,7 +18,7 @@ mod window;
 
 pub use error::Error;
 pub use file::read as read_file;
-pub use replay::{Decoded, EachRecord, Replay, Stored, StoredReplay, SymbolAt, look_up_symbols};
+pub use replay::{Decoded, EachRecord, Replay, Stored, StoredReplay, SymbolAt, Symbols, look_up_symbols};
 pub use rings::read as read_capture;
 pub use sink::{Refusal, Sink, Totals};
 #[cfg(any(test, fuzzing))]

@@ -42,6 +42,10 @@ impl<'a, S: Sink> Pipeline<'a, S> {
 
     /// Delivers records up to `time`. The caller promises that no earlier one is still to come.
     pub fn release(&mut self, time: u64, slack: usize) -> Result<(), Error> {
+        if self.stages.output.sink.waits_for_all() { Ok(()) } else { self.deliver_until(time, slack) }
+    }
+
+    fn deliver_until(&mut self, time: u64, slack: usize) -> Result<(), Error> {
         if S::COUNTS {
             self.sorter.release_loosely(time, slack, |entries, block| self.stages.count(entries, block))
         } else {
@@ -54,8 +58,9 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         totals.events = self.stages.catalog.events.iter().map(|described| described.event.clone()).collect();
         match self.stages.pt {
             Some(config) => self.finish_with_traces(config, store, totals)?,
-            None => self.release(u64::MAX, 0)?,
+            None => self.deliver_until(u64::MAX, 0)?,
         }
+        totals.misplaced = self.sorter.misplaced;
         if self.sorter.misplaced > 0 {
             let records = counted(self.sorter.misplaced, "record");
             totals.warnings.push(format!("{records} came too late to be put in time order"));
@@ -83,7 +88,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
             readers.push(TraceReader::new(number, trace, setup, arrival));
         }
 
-        let mut scratch = Vec::new();
+        let (mut scratch, waits_for_all) = (Vec::new(), self.stages.output.sink.waits_for_all());
         loop {
             let lagging =
                 readers.iter_mut().filter_map(|reader| Some((reader.progress()?, reader))).min_by_key(|r| r.0);
@@ -92,7 +97,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
                 _ => self.stages.deliver(entry, bytes),
             };
             let Some((time, reader)) = lagging else { return self.sorter.finish(deliver) };
-            if let Some(settled) = time.checked_sub(1) {
+            if let Some(settled) = time.checked_sub(1).filter(|_| !waits_for_all) {
                 self.sorter.release(settled, TRACE_SLACK, deliver)?;
             }
             let mut block = self.sorter.spare_block();

@@ -27,6 +27,11 @@ pub trait Replay {
 
     /// It is there if symbols were asked for.
     fn library(&self) -> Option<&Library>;
+
+    /// Gives a replay of the same records that reads them all before it gives the first, so that none comes too late.
+    fn waiting_for_all(&self) -> Option<Box<dyn Replay + '_>> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,8 +50,21 @@ pub struct Decoded {
     pub bytes: Vec<u8>,
     /// This counts the bytes that no known field explains.
     pub unread: usize,
-    /// The symbol at each of its words that is an address with one.
-    pub symbols: Vec<SymbolAt>,
+    /// What is known of the symbol at each of its words that is an address.
+    pub symbols: Symbols,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Symbols {
+    pub found: Vec<SymbolAt>,
+    /// Each is an address, and the path of the file there, whose symbols could not be read.
+    pub unread: Vec<(u64, Rc<str>)>,
+}
+
+impl Symbols {
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty() && self.unread.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,13 +87,26 @@ pub struct StoredReplay<'a> {
     pub library: Option<Rc<Library>>,
 }
 
-impl Replay for StoredReplay<'_> {
-    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
-        let mut sink = Decoder { wanted, each, library: self.library.clone(), decoded: Decoded::default() };
+impl StoredReplay<'_> {
+    fn decode(
+        &self,
+        wanted: Wanted,
+        waits_for_all: bool,
+        each: EachRecord<'_>,
+        totals: &mut Totals,
+    ) -> Result<(), Error> {
+        let mut sink =
+            Decoder { wanted, waits_for_all, each, library: self.library.clone(), decoded: Decoded::default() };
         match self.stored {
             Stored::Capture(capture) => rings::read(capture, &mut sink, totals),
             Stored::File(path) => file::read(Input::open(path)?, &mut sink, |_| {}, totals),
         }
+    }
+}
+
+impl Replay for StoredReplay<'_> {
+    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
+        self.decode(wanted, false, each, totals)
     }
 
     fn events(&self) -> Result<Vec<Event>, Error> {
@@ -97,10 +128,35 @@ impl Replay for StoredReplay<'_> {
     fn library(&self) -> Option<&Library> {
         self.library.as_deref()
     }
+
+    fn waiting_for_all(&self) -> Option<Box<dyn Replay + '_>> {
+        Some(Box::new(WaitingForAll(self)))
+    }
+}
+
+struct WaitingForAll<'a>(&'a StoredReplay<'a>);
+
+impl Replay for WaitingForAll<'_> {
+    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
+        self.0.decode(wanted, true, each, totals)
+    }
+
+    fn events(&self) -> Result<Vec<Event>, Error> {
+        self.0.events()
+    }
+
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn library(&self) -> Option<&Library> {
+        self.0.library()
+    }
 }
 
 struct Decoder<'a> {
     wanted: Wanted,
+    waits_for_all: bool,
     each: EachRecord<'a>,
     library: Option<Rc<Library>>,
     decoded: Decoded,
@@ -116,6 +172,10 @@ impl Sink for Decoder<'_> {
     fn library(&self) -> Option<Rc<Library>> {
         self.library.clone()
     }
+
+    fn waits_for_all(&self) -> bool {
+        self.waits_for_all
+    }
 }
 
 impl Decoded {
@@ -125,7 +185,8 @@ impl Decoded {
         (self.kind, self.event) = (record.header.kind, record.event.map(|event| event.name.index));
         (self.ring, self.offset, self.arrival) = (entry.ring as usize, entry.offset as usize, entry.arrival);
         record.bytes.clone_into(&mut self.bytes);
-        self.symbols.clear();
+        self.symbols.found.clear();
+        self.symbols.unread.clear();
         match record.resolved.symbols {
             Some(symbols) => record.describe(&mut Addresses(symbols, &mut self.symbols)).map(drop),
             None => Ok(()),
@@ -134,12 +195,14 @@ impl Decoded {
 }
 
 /// This visitor looks up each word that may be an address.
-struct Addresses<'a>(&'a dyn Locate, &'a mut Vec<SymbolAt>);
+struct Addresses<'a>(&'a dyn Locate, &'a mut Symbols);
 
 impl Visitor for Addresses<'_> {
     fn hex(&mut self, address: u64) {
         if let Some(Located { name, offset, size }) = self.0.symbol_at(address) {
-            self.1.push(SymbolAt { address, name: name.text.clone(), offset, size });
+            self.1.found.push(SymbolAt { address, name: name.text.clone(), offset, size });
+        } else if let Some(path) = self.0.unread_at(address) {
+            self.1.unread.push((address, path.clone()));
         }
     }
 }

@@ -31,6 +31,11 @@ pub trait Sink {
         None
     }
 
+    /// Whether it takes no record until all have been read. That is slower, but no record can come too late.
+    fn waits_for_all(&self) -> bool {
+        false
+    }
+
     /// Gives a sink that counts a burst of well-formed samples, which share the header, event, task and `dso` of the
     /// first.
     fn samples(&mut self, _first: &Record, _count: u64) {}
@@ -65,6 +70,8 @@ pub struct Totals {
     pub facts: Vec<(&'static str, String)>,
     /// This counts the records that arrived behind a later one of their ring or, in a file, after their round.
     pub late: u64,
+    /// This counts the records that came so late that they were delivered out of order.
+    pub misplaced: usize,
     /// Only the first 1,000 errors in traces are kept, but all are counted.
     pub trace_errors: Vec<String>,
     pub trace_error_count: u64,

@@ -5,6 +5,7 @@ mod elf;
 mod kernel;
 mod search;
 mod table;
+mod unread;
 
 pub use demangle::{is_named, short_name};
 pub use elf::{ElfError, ElfFile};
@@ -66,12 +67,14 @@ pub struct Library {
     substitutes: FxHashMap<String, Rc<ObjectFile>>,
     /// Why these files cannot be used.
     unusable: RefCell<Vec<(String, String)>>,
+    /// Whether a file that was read has a symbol, by the file's own name and the symbol's.
+    namesakes: RefCell<FxHashMap<(String, String), bool>>,
 }
 
 impl Library {
     pub fn new(reach: Reach) -> Library {
-        let (whereabouts, kept, files, substitutes, unusable) = Default::default();
-        Library { reach, whereabouts, kept, files, substitutes, unusable }
+        let (whereabouts, kept, files, substitutes, unusable, namesakes) = Default::default();
+        Library { reach, whereabouts, kept, files, substitutes, unusable, namesakes }
     }
 
     pub fn substitute(&mut self, path: &str, file: ObjectFile) {
@@ -115,8 +118,11 @@ impl Library {
     fn look_for(&self, mapped: &MappedFile) -> Option<ObjectFile> {
         if let Some(kept) = self.kept.get() {
             let KeptFile { layout, symbols, .. } = kept.files.iter().find(|kept| kept.file == *mapped)?.clone();
-            let read =
-                move || Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, &**name))));
+            let problem = unread::kept_problem(kept, &mapped.path).filter(|_| symbols.is_empty()).map(str::to_owned);
+            let read = move || match &problem {
+                Some(why) => Err(why.clone()),
+                None => Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, &**name)))),
+            };
             return Some(ObjectFile::new(layout, read));
         } else if self.reach == Reach::Kept {
             return None;
@@ -182,7 +188,7 @@ impl Library {
             .into_iter()
             .filter_map(|(mapped, file)| Some((mapped.path, file.table.get()?.as_ref().err()?.clone())));
         let all = self.unusable.borrow().clone().into_iter().chain(unread);
-        let mut lines: Vec<String> = all.map(|(path, why)| format!("no symbols from {path}: {why}")).collect();
+        let mut lines: Vec<String> = all.map(|(path, why)| unread::problem(&path, &why)).collect();
         lines.extend(self.kept.get().into_iter().flat_map(|kept| kept.problems.clone()));
         lines.sort();
         lines.dedup();

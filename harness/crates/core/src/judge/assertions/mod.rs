@@ -3,7 +3,7 @@
 mod accumulators;
 mod wording;
 
-use super::evidence::{Matching, Row, Selector, Summary, Witnesses, fields_of};
+use super::evidence::{Matching, Row, Selector, Summary, Witnesses, fields_of, is_of_symbols};
 use super::findings::Finding;
 use crate::spec::expect::{Assertion, Expectation, Path};
 use crate::spec::syntax::Location;
@@ -51,7 +51,7 @@ impl<'a> Check<'a> {
         let of_summary = summary.paths().map(|path| (expectation.selection.at, path));
         let valued = expectation.valued_paths().into_iter().chain(of_summary);
         let doubtful = valued
-            .filter(|(_, path)| matching.evidence.may_be_unread(path))
+            .filter(|(_, path)| matching.evidence.may_be_unread(path) || is_of_symbols(path))
             .map(|(at, path)| (at, path.clone()))
             .collect();
         Check {

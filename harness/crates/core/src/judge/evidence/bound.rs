@@ -3,6 +3,7 @@
 use super::Row;
 use super::matching::Matching;
 use crate::spec::expect::{Condition, Expr, Matcher};
+use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
 use perfspec_records::value::Value;
 use std::cmp::Ordering;
 
@@ -45,7 +46,10 @@ impl<'a> Bound<'a> {
     #[inline(never)]
     fn decide(&mut self, value: Option<&Value>, row: &Row, matching: &Matching<'_>) -> Option<bool> {
         let holds = matching.answer(self.condition, row).ok()?;
-        if let Some(text @ Value::Text(_)) = value.filter(|_| self.is_of_value) {
+        // `[unknown]` also stands for a symbol that was not read.
+        if let Some(text @ Value::Text(name)) = value.filter(|_| self.is_of_value)
+            && name != UNKNOWN_SYMBOL
+        {
             self.last = Some((text.clone(), holds));
         }
         Some(holds)

@@ -6,14 +6,15 @@
 use super::naming::hex_bytes;
 use super::terms::{Meaning, Terms, Undecided, overflow};
 use super::unread::{Unread, names_deferral};
-use super::{Evidence, Row, Summary};
+use super::{Evidence, Row, Summary, unnamed};
 use crate::judge::Compared;
-use crate::spec::expect::{Condition, Expr, Matcher, Path};
+use crate::spec::expect::{Condition, Expr, Matcher, Path, Term};
 use crate::spec::syntax::Location;
-use perfspec_records::abi::fields::Role;
+use perfspec_records::abi::fields::{Role, UNKNOWN_SYMBOL};
 use perfspec_records::symbols::is_named;
 use perfspec_records::text::matches_pattern;
 use perfspec_records::value::Value;
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::mem::discriminant;
@@ -171,7 +172,13 @@ impl<'a> Matching<'a> {
 
     /// Unlike `holds`, it notes no doubt.
     pub fn answer(&self, condition: &Condition, row: &Row) -> Answer {
-        let value = row.value(&condition.path);
+        let value = match row.with_unnamed(&condition.path) {
+            Some((_, file)) if condition.role != Role::Symbol => {
+                return Err(Undecided::Incomparable(unnamed::why(file)));
+            }
+            Some((value, _)) => Some(Cow::Owned(value)),
+            None => row.value(&condition.path),
+        };
         let seen = value.as_deref().map_or(Seen::Absent, Seen::Field);
         match self.evidence.unread(&condition.path, row) {
             Some(unread) => self.matches_in_part(&condition.matcher, condition, seen, unread, row),
@@ -200,7 +207,9 @@ impl<'a> Matching<'a> {
         };
         match (matcher, known) {
             (Matcher::Absent, Some(_)) => as_recorded(),
-            (Matcher::Absent, None) if path.first_index().is_none() => as_recorded(),
+            (Matcher::Absent, None) if path.first_index().is_none() && !matches!(unread, Unread::Shifted(_)) => {
+                as_recorded()
+            }
             (Matcher::Not(inner), _) => test(inner).map(|holds| !holds),
             (Matcher::AnyOf(options), _) | (Matcher::List(options), None) => some(options.iter().map(test)),
             (Matcher::AllOf(all), _) => every(all.iter().map(test)),
@@ -225,6 +234,8 @@ impl<'a> Matching<'a> {
     pub fn doubt_unread(&self, at: Location, path: &Path, row: &Row) {
         if let Some(unread) = self.evidence.unread(path, row).filter(|unread| !unread.is_deferral(path)) {
             self.doubt(at, &path.to_string(), || format!("{path} is not known: {}", unread.why()));
+        } else if let Some((_, file)) = row.with_unnamed(path) {
+            self.doubt(at, &path.to_string(), || format!("{path} is not known: {}", unnamed::why(file)));
         }
     }
 
@@ -235,6 +246,13 @@ impl<'a> Matching<'a> {
             every(matchers.iter().zip(items).map(|(matcher, one)| item(matcher, one)))
         };
         match (matcher, seen) {
+            // An address stands in for a symbol that was not read.
+            (Matcher::Absent, Seen::Field(&Value::Hex(address))) if role == Role::Symbol => {
+                self.evidence.rule_out(UNKNOWN_SYMBOL, address.into(), row).map(|()| false)
+            }
+            (Matcher::Is { text, .. }, Seen::Field(&Value::Hex(address))) if role == Role::Symbol => {
+                self.evidence.rule_out(text, address.into(), row).map(|()| false)
+            }
             (Matcher::Absent, _) => Ok(matches!(seen, Seen::Absent)),
             (Matcher::Not(inner), _) => test(inner).map(|holds| !holds),
             (Matcher::List(all), Seen::Field(Value::List(items))) => {
@@ -295,6 +313,11 @@ impl<'a> Matching<'a> {
             // A CPU that the run may not use is text, and so equals no number.
             Seen::Field(Value::Text(_)) if role != Role::Traced => Ok(false),
             Seen::Field(value) => {
+                for term in expr.terms() {
+                    if let (Term::Symbol(name), Some(address)) = (term, value.number()) {
+                        self.evidence.rule_out(name, address, row)?;
+                    }
+                }
                 let fits = |end: i128| fits_a_field(if *scale == 1 { end } else { end / scale });
                 if !fits(ranges[0].0) || !fits(ranges[ranges.len() - 1].0) {
                     return Err(overflow());

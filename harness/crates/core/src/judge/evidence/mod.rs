@@ -10,6 +10,7 @@ mod row;
 mod selector;
 mod summary;
 mod terms;
+mod unnamed;
 mod unread;
 mod witnesses;
 
@@ -20,6 +21,7 @@ pub use passes::MOST_HELD;
 pub use row::{Row, RowKind};
 pub use selector::{Lacking, Selector, fields_of};
 pub use summary::Summary;
+pub use unnamed::is_of_symbols;
 pub use witnesses::{Witness, Witnesses};
 
 use crate::journal::{Journal, Ledger, Mark, Task};

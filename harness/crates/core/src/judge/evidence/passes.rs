@@ -1,7 +1,7 @@
 //! Goes through the rows. Records are not kept, unless they are few: each pass reads them from their source again.
 
 use super::census::Census;
-use super::{Evidence, Row};
+use super::{Evidence, Row, unnamed};
 use crate::spec::expect::{Path, Subject};
 use perfspec_records::abi::{fields, record_type};
 use perfspec_records::capture::{Event, Gap};
@@ -17,6 +17,8 @@ pub const MOST_HELD: u64 = 1 << 20;
 pub struct Ending {
     /// The number of records that arrived behind a later one.
     pub late: u64,
+    /// The number of those that were given out of order.
+    pub misplaced: usize,
     pub events: Vec<Event>,
     pub trace_errors: Vec<Row>,
     /// What the reader left out, or found damaged.
@@ -100,9 +102,8 @@ impl<'a> Evidence<'a> {
         if wants_task {
             wanted = wanted.and(Wanted::of([fields::PID.name, fields::TID.name]));
         }
-        // The words of a callchain tell whether its symbols are whole.
-        if wanted.has(fields::CALLCHAIN_SYMBOLS.name) && self.may_be_unread(&Path::of(fields::CALLCHAIN_SYMBOLS)) {
-            wanted = wanted.and(Wanted::of([fields::CALLCHAIN.name]));
+        if self.replay.library().is_some() {
+            wanted = unnamed::with_addresses(wanted);
         }
         let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
@@ -120,10 +121,10 @@ impl<'a> Evidence<'a> {
             Err(error) => _ = self.error.borrow_mut().get_or_insert(error),
             Ok(()) => {}
         }
-        let Totals { late, events, trace_errors, warnings, gaps, .. } = totals;
+        let Totals { late, misplaced, events, trace_errors, warnings, gaps, .. } = totals;
         let errors = (self.journal.observations.len()..).zip(trace_errors);
         let trace_errors = errors.map(|(sequence, text)| Row::of_trace_error(sequence, text)).collect();
-        _ = self.ending.set(Ending { late, events, trace_errors, warnings, gaps });
+        _ = self.ending.set(Ending { late, misplaced, events, trace_errors, warnings, gaps });
         if let Some(census) = census {
             _ = self.census.set(census);
         }

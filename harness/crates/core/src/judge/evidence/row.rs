@@ -6,7 +6,7 @@ use crate::spec::results::{self, ResultKind};
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::abi::record_type;
 use perfspec_records::capture::Event;
-use perfspec_records::stream::{Decoded, SymbolAt};
+use perfspec_records::stream::{Decoded, SymbolAt, Symbols};
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 
@@ -22,7 +22,7 @@ pub struct Row {
     /// The whole record, or the data that the kernel returned.
     pub bytes: Vec<u8>,
     /// The symbols at its addresses, if the spec uses symbols.
-    pub symbols: Vec<SymbolAt>,
+    pub symbols: Symbols,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl Row {
             arrival: sequence as u64,
             fields,
             bytes,
-            symbols: Vec::new(),
+            symbols: Symbols::default(),
         })
     }
 
@@ -77,7 +77,7 @@ impl Row {
             arrival: u64::MAX,
             fields: Fields::new(),
             bytes: Vec::new(),
-            symbols: Vec::new(),
+            symbols: Symbols::default(),
         }
     }
 
@@ -92,7 +92,15 @@ impl Row {
     pub fn of_trace_error(sequence: usize, message: String) -> Row {
         let fields = vec![(results::MESSAGE.name.into(), Value::text(message))];
         let kind = RowKind::Result(&results::TRACE_ERROR);
-        Row { kind, event: None, sequence, arrival: sequence as u64, fields, bytes: Vec::new(), symbols: Vec::new() }
+        Row {
+            kind,
+            event: None,
+            sequence,
+            arrival: sequence as u64,
+            fields,
+            bytes: Vec::new(),
+            symbols: Symbols::default(),
+        }
     }
 
     /// Returns the widest subject that selects it.
@@ -153,7 +161,7 @@ impl Row {
     }
 
     pub fn symbol_at(&self, address: i128) -> Option<&SymbolAt> {
-        self.symbols.iter().find(|symbol| i128::from(symbol.address) == address)
+        self.symbols.found.iter().find(|symbol| i128::from(symbol.address) == address)
     }
 
     #[inline(always)]

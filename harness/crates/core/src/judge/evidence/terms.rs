@@ -114,7 +114,8 @@ impl<'a> Terms<'a> {
                 of_value(self.previous.borrow().as_ref().and_then(|row| row.value(path))).map(Rc::new)
             }
             Term::Symbol(name) => {
-                let own = row.into_iter().flat_map(|row| &row.symbols).filter(|symbol| is_named(name, &symbol.name));
+                let own =
+                    row.into_iter().flat_map(|row| &row.symbols.found).filter(|symbol| is_named(name, &symbol.name));
                 let own = spans(own.map(|symbol| Span { start: symbol.address - symbol.offset, len: symbol.size }));
                 own.or_else(|| spans([NOWHERE])).map(Rc::new)
             }

@@ -1,12 +1,13 @@
 //! The fields of a sample that do not hold all that the recording knows: a callchain whose user frames lie elsewhere,
-//! and a period that was changed and not sampled.
+//! a period that was changed and not sampled, and a field that the data of an unknown bit may have shifted.
 
-use super::{Evidence, Row};
+use super::{Evidence, Row, RowKind};
 use crate::spec::expect::{Matcher, Path, Term};
-use perfspec_records::abi::bits::sample;
+use perfspec_records::abi::bits::{branch, sample};
 use perfspec_records::abi::callchain::{FIRST_MARKER, USER, USER_DEFERRED, UserFrames};
 use perfspec_records::abi::{attr, fields, record_type};
 use perfspec_records::capture::Event;
+use perfspec_records::decode::SAMPLE_HEAD;
 use perfspec_records::value::Value;
 
 /// What an event's samples may lack.
@@ -14,14 +15,40 @@ use perfspec_records::value::Value;
 pub(super) struct Shortfall {
     pub period: bool,
     frames: Option<UserFrames>,
+    unknown_bits: Option<UnknownBits>,
+}
+
+/// A mask of the attr that has bits which this release does not know.
+#[derive(Clone, Copy)]
+pub struct UnknownBits {
+    mask: attr::Field,
+    /// The fields of these bits of `sample_type` lie ahead of whatever the unknown bits add.
+    ahead: u64,
+}
+
+impl UnknownBits {
+    fn of(event: &Event) -> Option<UnknownBits> {
+        let (sampled, head): (u64, u64) = (event.attr.get(attr::SAMPLE_TYPE), SAMPLE_HEAD.iter().sum());
+        if sample::SET.unknown(sampled) != 0 {
+            return Some(UnknownBits { mask: attr::SAMPLE_TYPE, ahead: head });
+        }
+        let mask = attr::BRANCH_SAMPLE_TYPE;
+        let is_unknown = sampled & sample::BRANCH_STACK != 0 && branch::SET.unknown(event.attr.get(mask)) != 0;
+        is_unknown.then_some(UnknownBits { mask, ahead: head | sample::READ | sample::CALLCHAIN | sample::RAW })
+    }
+
+    fn may_shift(self, path: &Path) -> bool {
+        let behind = fields::SAMPLE_BITS.iter().filter(|row| row.bit & self.ahead == 0);
+        behind.flat_map(|row| row.fields).any(|field| path.first_name() == Some(field.name))
+    }
 }
 
 impl Shortfall {
-    /// The first captures do not say that a period was changed, so the spec has to.
+    /// A capture with no identity cannot say that a period was changed, so the spec has to.
     pub fn of(event: &Event, spec_changes_period: bool) -> Shortfall {
         let period =
             (event.period_changes || spec_changes_period) && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
-        Shortfall { period, frames: event.user_frames() }
+        Shortfall { period, frames: event.user_frames(), unknown_bits: UnknownBits::of(event) }
     }
 }
 
@@ -29,6 +56,7 @@ impl Shortfall {
 #[derive(Clone, Copy)]
 pub enum Unread {
     Period,
+    Shifted(UnknownBits),
     Frames {
         place: UserFrames,
         /// This many items at the start of the list are also the start of the whole one.
@@ -40,6 +68,10 @@ impl Unread {
     pub fn why(self) -> String {
         match self {
             Unread::Period => "a step changed the period, and the event does not sample it".to_owned(),
+            Unread::Shifted(UnknownBits { mask, .. }) => format!(
+                "an unknown bit in {} has added bytes, which may lie ahead of this field; read it by its offset, as in `u64@40`",
+                mask.name
+            ),
             Unread::Frames { place, .. } => place.to_string(),
         }
     }
@@ -67,9 +99,11 @@ fn is_of_frames(path: &Path) -> bool {
 impl Evidence<'_> {
     /// Whether any row can have this field unread.
     pub fn may_be_unread(&self, path: &Path) -> bool {
-        self.shortfalls
-            .iter()
-            .any(|own| (own.period && path.is(fields::PERIOD)) || (own.frames.is_some() && is_of_frames(path)))
+        self.shortfalls.iter().any(|own| {
+            (own.period && path.is(fields::PERIOD))
+                || (own.frames.is_some() && is_of_frames(path))
+                || own.unknown_bits.is_some_and(|bits| bits.may_shift(path))
+        })
     }
 
     /// Gives nothing if what the path names in this row is whole.
@@ -77,6 +111,11 @@ impl Evidence<'_> {
         let shortfall = self.shortfalls.get(row.event?).filter(|_| row.is_record(record_type::SAMPLE))?;
         if shortfall.period && path.is(fields::PERIOD) {
             return Some(Unread::Period);
+        }
+        if let (Some(bits), RowKind::Record { unread: 1.., .. }) = (shortfall.unknown_bits, row.kind)
+            && bits.may_shift(path)
+        {
+            return Some(Unread::Shifted(bits));
         }
         let place = shortfall.frames.filter(|_| is_of_frames(path))?;
         let Some(Value::List(chain)) = row.get(fields::CALLCHAIN) else { return None };

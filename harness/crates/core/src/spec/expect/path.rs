@@ -158,6 +158,12 @@ impl Path {
         self.names().last()
     }
 
+    /// Gives the path to another member of the same row or map.
+    pub fn ending_in(&self, member: &str) -> Path {
+        let owner = self.parts.iter().rposition(|part| matches!(part, Part::Name(_))).unwrap_or(0);
+        Path::new(&self.text.split('.').take(owner).chain([member]).collect::<Vec<_>>().join("."))
+    }
+
     pub fn join(&self, member: &str) -> Path {
         if self.text.is_empty() { Path::new(member) } else { Path::new(&format!("{self}.{member}")) }
     }

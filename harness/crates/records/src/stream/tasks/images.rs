@@ -4,9 +4,10 @@
 
 use super::space::FileSpan;
 use super::table::TaskTable;
+use crate::abi::callchain::FIRST_MARKER;
 use crate::capture::MappedFile;
 use crate::decode::{Locate, Located};
-use crate::symbols::{Library, ObjectFile};
+use crate::symbols::{KERNEL, Library, ObjectFile};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -15,10 +16,13 @@ const NO_SPANS: [(u32, FileSpan); 2] = [(0, FileSpan::EMPTY); 2];
 const KERNEL_HALF: u64 = 1 << 63;
 /// No architecture has larger base pages.
 const LARGEST_PAGE: u64 = 64 << 10;
+/// The variables of a file lie no further behind its code than this.
+const LARGEST_IMAGE: u64 = 2 << 30;
 
 /// A file, and how far it lies from the addresses that it was linked for.
 struct Image {
-    file: Rc<ObjectFile>,
+    /// It is absent if the file could not be used, so that only its mappings tell where it lies.
+    file: Option<Rc<ObjectFile>>,
     path: Rc<str>,
     bias: u64,
 }
@@ -35,12 +39,25 @@ pub struct Images {
     /// A symbol of the kernel's, and where it was during the recording.
     kernel_anchor: Option<(String, u64)>,
     kernel: OnceCell<Option<(Rc<ObjectFile>, u64)>>,
+    kernel_path: Rc<str>,
+    /// This is set once a mapped file has turned out to be unusable. Until then no user address needs a second look.
+    has_unread: Cell<bool>,
 }
 
 impl Images {
     pub fn new(library: Rc<Library>) -> Images {
         let (tasks, placed, pid, kernel_anchor, kernel) = Default::default();
-        Images { library, tasks, recent: NO_SPANS.into(), placed, pid, kernel_anchor, kernel }
+        Images {
+            library,
+            tasks,
+            recent: NO_SPANS.into(),
+            placed,
+            pid,
+            kernel_anchor,
+            kernel,
+            kernel_path: KERNEL.into(),
+            has_unread: false.into(),
+        }
     }
 
     pub fn tasks_mut(&mut self) -> &mut TaskTable {
@@ -50,23 +67,50 @@ impl Images {
 
     /// Takes in a mapping. `code` is its offset in the file, if it may be executed.
     pub fn map(&mut self, pid: u32, start: u64, len: u64, code: Option<u64>, mapped: &MappedFile) {
-        let image = code.and_then(|offset| {
-            let file = self.library.file(mapped)?;
-            Some(Image { bias: file.layout.bias(start, len, offset)?, file, path: mapped.path.as_str().into() })
-        });
-        if let Some(image) = image {
-            let (first, end) = (image.file.layout.start(), image.file.layout.end());
-            let index = self.placed.len() as u32;
-            self.tasks_mut().space_mut(pid).map(first.wrapping_add(image.bias), end - first, index);
-            self.placed.push(image);
-        } else if !self.belongs_to_image(pid, start, &mapped.path) {
+        let (path, file) = (mapped.path.as_str(), code.and_then(|_| self.library.file(mapped)));
+        let bias = file.as_ref().zip(code).and_then(|(file, offset)| file.layout.bias(start, len, offset));
+        if let (Some(file), Some(bias)) = (&file, bias) {
+            let (first, end) = (file.layout.start(), file.layout.end());
+            let image = Image { file: Some(file.clone()), path: path.into(), bias };
+            self.place(pid, first.wrapping_add(bias), end - first, image);
+        } else if code.is_some() && file.is_none() && self.library.has_missed(path) {
+            self.has_unread.set(true);
+            self.place(pid, start, len, Image { file: None, path: path.into(), bias: 0 });
+        } else if let Some(path) = self.unusable_owner(pid, start, path).filter(|_| code.is_none()) {
+            self.place(pid, start, len, Image { file: None, path, bias: 0 });
+        } else if !self.belongs_to_image(pid, start, path) {
             self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE);
+        }
+    }
+
+    fn place(&mut self, pid: u32, start: u64, len: u64, image: Image) {
+        let index = self.placed.len() as u32;
+        self.tasks_mut().space_mut(pid).map(start, len, index);
+        self.placed.push(image);
+    }
+
+    /// Gives the path of the unusable file whose data or `.bss` a mapping is, if there is one.
+    fn unusable_owner(&self, pid: u32, start: u64, path: &str) -> Option<Rc<str>> {
+        let below = start.checked_sub(1)?;
+        let image = self.image_reaching(pid, below).filter(|image| image.file.is_none())?;
+        let is_bss = path == "//anon" && self.span(pid, below).file.is_some();
+        (*image.path == *path || is_bss).then(|| image.path.clone())
+    }
+
+    /// Gives the image at an address. If no mapping is known there, an unusable file below may reach that far.
+    fn image_reaching(&self, pid: u32, address: u64) -> Option<&Image> {
+        let span = self.span(pid, address);
+        match span.file {
+            Some(index) => self.placed.get(index as usize),
+            None if address - span.first > LARGEST_IMAGE => None,
+            None => self.image_at(pid, span.first.checked_sub(1)?).filter(|image| image.file.is_none()),
         }
     }
 
     /// Whether a mapping is the data or the `.bss` of the image that lies there. Any other replaces it.
     fn belongs_to_image(&self, pid: u32, start: u64, path: &str) -> bool {
         self.image_at(pid, start).is_some_and(|Image { file, path: own, bias }| {
+            let Some(file) = file else { return false };
             let is_anonymous = path == "//anon" || path.starts_with('[');
             let is_behind_contents =
                 start.wrapping_sub(*bias).saturating_add(LARGEST_PAGE) > file.layout.end_of_contents();
@@ -75,23 +119,23 @@ impl Images {
     }
 
     fn image_at(&self, pid: u32, address: u64) -> Option<&Image> {
+        self.placed.get(self.span(pid, address).file? as usize)
+    }
+
+    fn span(&self, pid: u32, address: u64) -> FileSpan {
         let recent = self.recent.get();
         let known = recent.iter().find(|(owner, span)| *owner == pid && span.holds(address));
         let span = known.map_or_else(|| self.tasks.span(pid, address), |&(_, span)| span);
         if known.is_none() {
             self.recent.set([(pid, span), recent[0]]);
         }
-        self.placed.get(span.file? as usize)
+        span
     }
 
     pub fn anchor_kernel(&mut self, symbol: &str, address: u64, build_id: &[u8]) {
         self.kernel_anchor = Some((symbol.to_owned(), address));
         if !build_id.is_empty() {
-            self.library
-                .whereabouts
-                .borrow_mut()
-                .build_ids
-                .insert(crate::symbols::KERNEL.to_owned(), build_id.to_vec());
+            self.library.whereabouts.borrow_mut().build_ids.insert(KERNEL.to_owned(), build_id.to_vec());
         }
     }
 
@@ -112,8 +156,24 @@ impl Locate for Images {
         let (file, bias) = if address >= KERNEL_HALF {
             self.kernel.get_or_init(|| self.place_kernel()).as_ref().map(|(file, bias)| (file, *bias))?
         } else {
-            self.image_at(self.pid.get(), address).map(|image| (&image.file, image.bias))?
+            self.image_at(self.pid.get(), address).and_then(|image| Some((image.file.as_ref()?, image.bias)))?
         };
-        file.table()?.at(address.wrapping_sub(bias))
+        let Some(table) = file.table() else {
+            self.has_unread.set(true);
+            return None;
+        };
+        table.at(address.wrapping_sub(bias))
+    }
+
+    fn unread_at(&self, address: u64) -> Option<&Rc<str>> {
+        let (file, path) = match address {
+            FIRST_MARKER.. => return None,
+            KERNEL_HALF.. => {
+                (self.kernel.get_or_init(|| self.place_kernel()).as_ref().map(|(file, _)| file), &self.kernel_path)
+            }
+            _ if !self.has_unread.get() => return None,
+            _ => self.image_reaching(self.pid.get(), address).map(|image| (image.file.as_ref(), &image.path))?,
+        };
+        file.and_then(|file| file.table()).is_none().then_some(path)
     }
 }

@@ -1,0 +1,90 @@
+//! An address in a file whose symbols could not be read has a symbol that nobody knows. That is not the same as none.
+
+use super::terms::Undecided;
+use super::{Evidence, Row};
+use crate::spec::expect::Path;
+use perfspec_records::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
+use perfspec_records::abi::fields;
+use perfspec_records::decode::Wanted;
+use perfspec_records::value::Value;
+
+/// Each field that comes from a symbol, and the field that has its address.
+const ADDRESSES: [(&str, &str); 7] = [
+    ("symbol", fields::IP.name),
+    ("symbol_offset", fields::IP.name),
+    ("addr_symbol", fields::ADDR.name),
+    ("addr_symbol_offset", fields::ADDR.name),
+    (fields::CALLCHAIN_SYMBOLS.name, fields::CALLCHAIN.name),
+    ("from_symbol", "from"),
+    ("to_symbol", "to"),
+];
+
+/// Adds the addresses of the symbols that are wanted, since those tell whether a symbol was read.
+pub(super) fn with_addresses(wanted: Wanted) -> Wanted {
+    wanted.and(Wanted::of(ADDRESSES.into_iter().filter(|(symbol, _)| wanted.has(symbol)).map(|(_, address)| address)))
+}
+
+/// Gives the entry of [`ADDRESSES`] that a path is about. A tracepoint's own fields may have any name.
+fn entry_of(path: &Path) -> Option<(&'static str, &'static str)> {
+    let name = path.last_name().filter(|_| path.first_name() != Some(fields::TRACE.name))?;
+    ADDRESSES.into_iter().find(|&(symbol, _)| symbol == name)
+}
+
+pub fn is_of_symbols(path: &Path) -> bool {
+    entry_of(path).is_some()
+}
+
+pub(super) fn why(file: &str) -> String {
+    format!("an address lies in {file}, whose symbols were not read")
+}
+
+impl Row {
+    /// Gives the file at an address, if its symbols were not read.
+    pub(super) fn unread_file(&self, address: i128) -> Option<&str> {
+        self.symbols.unread.iter().find(|(own, _)| i128::from(*own) == address).map(|(_, file)| &**file)
+    }
+
+    /// Gives what a path names, with its address in place of each symbol that was not read, and the first file of such a
+    /// symbol. It gives nothing if all of those symbols were read.
+    #[inline]
+    pub(super) fn with_unnamed(&self, path: &Path) -> Option<(Value, &str)> {
+        if self.symbols.unread.is_empty() { None } else { self.put_addresses_in(path) }
+    }
+
+    #[cold]
+    fn put_addresses_in(&self, path: &Path) -> Option<(Value, &str)> {
+        let (symbol, address) = entry_of(path)?;
+        let addresses = if symbol == fields::CALLCHAIN_SYMBOLS.name {
+            let Value::List(chain) = self.get(fields::CALLCHAIN)? else { return None };
+            let words = chain.iter().take_while(|word| word.number() != Some(USER_DEFERRED.into()));
+            let frames: Vec<Value> = words.filter(|word| word.number() < Some(FIRST_MARKER.into())).cloned().collect();
+            match path.first_index() {
+                Some(_) => frames.get(path.index_among(frames.len())?)?.clone(),
+                None => Value::List(frames),
+            }
+        } else {
+            self.value(&path.ending_in(address))?.into_owned()
+        };
+        let file = |address: &Value| self.unread_file(address.number()?);
+        match (&addresses, self.value(path).as_deref()) {
+            (Value::List(addresses), Some(Value::List(names))) => {
+                let first = addresses.iter().find_map(file)?;
+                let known = |(address, name): (&Value, &Value)| file(address).map_or(name, |_| address).clone();
+                Some((Value::List(addresses.iter().zip(names).map(known).collect()), first))
+            }
+            (address, _) => Some((address.clone(), file(address)?)),
+        }
+    }
+}
+
+impl Evidence<'_> {
+    /// Fails if the symbol at this address was not read, and may fit the pattern.
+    pub(super) fn rule_out(&self, pattern: &str, address: i128, row: Option<&Row>) -> Result<(), Undecided> {
+        let Some((file, library)) = row.and_then(|row| row.unread_file(address)).zip(self.replay.library()) else {
+            return Ok(());
+        };
+        // The library knows all files only after a whole pass.
+        self.census();
+        if library.may_hide(file, pattern) { Err(Undecided::Incomparable(why(file))) } else { Ok(()) }
+    }
+}

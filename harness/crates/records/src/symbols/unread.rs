@@ -1,0 +1,81 @@
+//! Tells which files have symbols that could not be read, and which names may be among those.
+
+use super::{KERNEL, Library, VDSO};
+use crate::abi::fields::UNKNOWN_SYMBOL;
+use crate::capture::KeptSymbols;
+use std::path::Path;
+
+/// Memory that is no file has a path that starts like this.
+const NO_FILES: [&str; 4] = ["/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"];
+
+/// The system's libraries lie in these folders.
+const SYSTEM_FOLDERS: [&str; 7] = ["/lib", "/lib32", "/lib64", "/usr/lib", "/usr/lib32", "/usr/lib64", "/system"];
+
+/// A capture keeps this line, so its wording is a part of the format.
+pub(super) fn problem(path: &str, why: &str) -> String {
+    format!("no symbols from {path}: {why}")
+}
+
+/// Says why a file gave no symbols when the capture was made, if it gave none.
+pub(super) fn kept_problem<'a>(kept: &'a KeptSymbols, path: &str) -> Option<&'a str> {
+    let start = problem(path, "");
+    kept.problems.iter().find_map(|line| line.strip_prefix(&start))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn is_system_library(path: &str) -> bool {
+    file_name(path).contains(".so") && SYSTEM_FOLDERS.iter().any(|folder| Path::new(path).starts_with(folder))
+}
+
+impl Library {
+    /// Whether a path for which [`Library::file`] gave nothing has symbols all the same. Anonymous memory has none.
+    pub fn has_missed(&self, path: &str) -> bool {
+        let has_problem = self.unusable.borrow().iter().any(|(own, _)| own == path)
+            || self.kept().is_some_and(|kept| kept_problem(kept, path).is_some());
+        path == VDSO || (has_problem && !NO_FILES.iter().any(|start| path.starts_with(start)))
+    }
+
+    /// Whether a symbol of a file that was not read may fit this pattern.
+    ///
+    /// A spec's exact names are all found in files that were read. Such a name is taken not to be the kernel's too, nor
+    /// that of a library of the system's, unless it was found in another build of that library.
+    pub fn may_hide(&self, path: &str, pattern: &str) -> bool {
+        let is_of_system = path == KERNEL || path == VDSO || is_system_library(path);
+        !is_of_system || pattern.contains('*') || pattern == UNKNOWN_SYMBOL || self.namesake_has(path, pattern)
+    }
+
+    fn namesake_has(&self, path: &str, name: &str) -> bool {
+        let key = (file_name(path).to_owned(), name.to_owned());
+        *self.namesakes.borrow_mut().entry(key).or_insert_with(|| {
+            let mut namesakes = self.all().into_iter().filter(|(mapped, _)| file_name(&mapped.path) == file_name(path));
+            namesakes.any(|(_, file)| file.table().is_some_and(|table| table.first_like(name).is_some()))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Reach;
+    use super::*;
+    use crate::capture::{KeptFile, MappedFile};
+
+    #[test]
+    fn a_capture_keeps_which_files_were_not_read() {
+        let empty = |path: &str| KeptFile {
+            file: MappedFile { path: path.to_owned(), ..MappedFile::default() },
+            ..KeptFile::default()
+        };
+        let problems = [format!("no symbols from {KERNEL}: hidden"), "no symbols from /gone: it is not there".into()];
+        let kept =
+            KeptSymbols { files: vec![empty(KERNEL), empty("/bare")], sought: vec![], problems: problems.into() };
+        let library = Library::new(Reach::Kept);
+        library.adopt(&kept);
+        assert!(library.kernel().unwrap().table().is_none());
+        assert!(library.file(&empty("/bare").file).unwrap().table().is_some());
+        assert!(library.has_missed("/gone") && !library.has_missed("//anon"));
+        assert_eq!(library.problems().len(), 2);
+    }
+}

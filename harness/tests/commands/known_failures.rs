@@ -77,9 +77,9 @@ snapshot: { records: COMM, fields: [comm] }
     project.prologue = "export NAME=\"$PWD/n\"; ".into();
     project.sh("echo right > n; perfspec run --update").exits(0);
     project.sh(&format!("echo known > n; {RUN}")).exits(0).says("XFAIL x");
-    let ran = project.sh(&format!("echo known > n; {RUN} --repeat 2 --fail-fast")).exits(1);
+    let ran = project.sh(&format!("echo known > n; {RUN} --repeat 2 --jobs 1 --fail-fast")).exits(1);
     ran.says("the transcript differs from the snapshot").says("xfail in 1 of 2 runs").says("capture:");
-    project.sh("echo other > n; perfspec run --update --repeat 2").exits(1).says("differs between runs");
+    project.sh("echo other > n; perfspec run --update --repeat 2 --jobs 1").exits(1).says("differs between runs");
     assert!(project.read("snapshots/x.snap").contains("right"));
 }
 

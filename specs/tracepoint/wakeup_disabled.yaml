@@ -2,17 +2,16 @@ about: A disabled event does not count the wakeups that another task gives its t
 
 setup:
   - migrate: 0
-  - fork: { name: sleeper, steps: [rename: stopped-child, post: ready, await: done] }
+  - fork: { name: sleeper, steps: [rename: blocked-child, post: ready, await: go, await: done] }
   - await: ready
-  # A stopped task is sure to need exactly one wakeup. The wait is for WUNTRACED.
-  - kill: { task: sleeper, signal: SIGSTOP }
-  - syscall: { call: wait4, args: [{ task: sleeper }, 0, 2, 0] }
+  # A blocked task needs exactly one wakeup. After a signal, PREEMPT_RT may wake it again as it frees the signal lock.
+  - settle: sleeper
 
 events:
-  wakeups: { event: sched:sched_waking, filter: comm == "stopped-child", target: { task: sleeper, cpus: [0] }, start: disabled }
+  wakeups: { event: sched:sched_waking, filter: comm == "blocked-child", target: { task: sleeper, cpus: [0] }, start: disabled }
 
 workload:
-  - kill: { task: sleeper, signal: SIGCONT }
+  - post: go
   - close: wakeups
   - post: done
 

@@ -5,16 +5,15 @@ links:
 hazardous_before: ["4.19"]
 
 definitions:
-  - &waking { event: sched:sched_waking, filter: comm == "stopped-child" }
+  - &waking { event: sched:sched_waking, filter: comm == "blocked-child" }
   - &here { target: { task: sleeper, cpus: [0] } }
 
 setup:
   - migrate: 0
-  - fork: { name: sleeper, steps: [rename: stopped-child, post: ready, await: done] }
+  - fork: { name: sleeper, steps: [rename: blocked-child, post: ready, await: go, await: done] }
   - await: ready
-  # A stopped task is sure to need exactly one wakeup. The wait is for WUNTRACED.
-  - kill: { task: sleeper, signal: SIGSTOP }
-  - syscall: { call: wait4, args: [{ task: sleeper }, 0, 2, 0] }
+  # A blocked task needs exactly one wakeup. After a signal, PREEMPT_RT may wake it again as it frees the signal lock.
+  - settle: sleeper
 
 events:
   leader: { <<: [*waking, *here], read: [group] }
@@ -27,7 +26,7 @@ events:
   waker: *waking
 
 workload:
-  - kill: { task: sleeper, signal: SIGCONT }
+  - post: go
   - [read: leader, read: pinned, read: other_cpu, read: waker]
   - post: done
 

@@ -1,27 +1,26 @@
 about: A sleeping task's event takes a sample of the wakeup that another task gives it.
 
 definitions:
-  - &waking { event: sched:sched_waking, filter: comm == "stopped-child", period: 1, target: { task: sleeper, cpus: [0] } }
+  - &waking { event: sched:sched_waking, filter: comm == "blocked-child", period: 1, target: { task: sleeper, cpus: [0] } }
 
 setup:
   - migrate: 0
-  - fork: { name: sleeper, steps: [rename: stopped-child, post: ready, await: done] }
+  - fork: { name: sleeper, steps: [rename: blocked-child, post: ready, await: go, await: done] }
   - await: ready
-  # A stopped task is sure to need exactly one wakeup. The wait is for WUNTRACED.
-  - kill: { task: sleeper, signal: SIGSTOP }
-  - syscall: { call: wait4, args: [{ task: sleeper }, 0, 2, 0] }
+  # A blocked task needs exactly one wakeup. After a signal, PREEMPT_RT may wake it again as it frees the signal lock.
+  - settle: sleeper
 
 events:
   one: { <<: *waking, sample: [id, raw] }
   two: { <<: *waking, sample: [id, tid] }
 
 workload:
-  - kill: { task: sleeper, signal: SIGCONT }
+  - post: go
   - [close: one, close: two]
   - post: done
 
 expect:
-  - { samples: one, name: first_sample, is: { id: one, trace.comm: stopped-child } }
+  - { samples: one, name: first_sample, is: { id: one, trace.comm: blocked-child } }
   - { samples: two, name: second_sample, is: { id: two, task: main } }
 
 # Since that change a sample needs an active event, and a sleeping task's is inactive.

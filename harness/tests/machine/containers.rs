@@ -34,3 +34,21 @@ fn namespaces_and_limits_give_no_false_alarm() {
         "{limited:?}"
     );
 }
+
+/// An overlay cannot be the upper layer of another. The mounts are made in a namespace that ends with the test.
+#[test]
+fn the_overlay_case_runs_where_the_scratch_folder_is_on_an_overlay() {
+    let Some(unshare) = support::perf_events().and(program("unshare")) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let mount = "mount -t tmpfs tmp \"$1\" && cd \"$1\" && mkdir l u w m && \
+        mount -t overlay o -o lowerdir=l,upperdir=u,workdir=w m";
+    let inside = |script: &str| {
+        let mut command = std::process::Command::new(&unshare);
+        command.args(["--mount", "sh", "-c", script, "sh"]).arg(folder.path()).arg(env!("CARGO_BIN_EXE_perfspec"));
+        support::run(&mut command)
+    };
+    if inside(mount).code != Some(0) {
+        return support::skip("this user cannot mount an overlay").unwrap_or(());
+    }
+    inside(&format!("{mount} && TMPDIR=$1/m \"$2\" run --builtin --exact --filter mmap::overlayfs")).exits(0);
+}

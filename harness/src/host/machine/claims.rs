@@ -120,7 +120,7 @@ impl Machine {
             // A step of the case may write it, even if it needs no change now.
             if may_change && self.root.number(file) == Some(value) {
                 let path = self.root.path().join(file);
-                claim.changes.push(janitor::watch_setting(path, value.to_string(), &value.to_string()));
+                claim.changes.push(janitor::watch(Undo::Restore { path, value: value.to_string() }));
             }
             claim.changes.extend(self.change(file, value)?);
         }

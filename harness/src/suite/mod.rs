@@ -42,11 +42,20 @@ pub enum SpecStorage {
 
 impl SpecStorage {
     pub fn read(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
+        self.read_up_to(path, MOST_BYTES_READ)
+    }
+
+    /// Reads a file that has no limit, as a snapshot is as long as its transcript.
+    pub fn read_whole(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
+        self.read_up_to(path, u64::MAX)
+    }
+
+    fn read_up_to(self, path: &Path, most: u64) -> io::Result<Cow<'static, [u8]>> {
         match self {
             SpecStorage::Builtin => builtin::read(path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
             SpecStorage::Disk => {
                 let mut bytes = Vec::new();
-                File::open(path)?.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
+                File::open(path)?.take(most).read_to_end(&mut bytes)?;
                 Ok(Cow::Owned(bytes))
             }
         }

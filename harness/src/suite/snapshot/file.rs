@@ -41,7 +41,7 @@ pub(super) struct Info {
 
 impl SnapshotFile {
     pub(super) fn read(storage: SpecStorage, path: PathBuf) -> Result<SnapshotFile> {
-        let read = || parse(&storage.read(&path)?);
+        let read = || parse(&storage.read_whole(&path)?);
         let (header, text) = read().with_context(|| format!("cannot read the snapshot {}", path.display()))?;
         Ok(SnapshotFile {
             path,
@@ -63,7 +63,7 @@ impl SnapshotFile {
             header += "info:\n  on:\n";
             header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", yaml::quoted(&value))));
         }
-        let old = SpecStorage::Disk.read(&self.path).ok().and_then(|bytes| parse(&bytes).ok());
+        let old = SpecStorage::Disk.read_whole(&self.path).ok().and_then(|bytes| parse(&bytes).ok());
         let old = old.map(|(old, _)| old).filter(|old| old.info.as_ref().map(|info| &info.on) == self.scope.as_ref());
         let header = old.map(|old| old.written).filter(|written| !written.is_empty()).unwrap_or(header);
         let kind = Kind::Format(|_, bytes| parse(bytes).is_ok());
@@ -129,6 +129,13 @@ mod tests {
             let (header, text) = parse(&saved).unwrap();
             assert_eq!((header.description.as_str(), text.trim_end()), ("x", "one\n  two"), "{saved:?}");
         }
+    }
+
+    #[test]
+    fn a_long_snapshot_is_read_to_its_end() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, format!("---\n---\n{}\nend\n", "x".repeat(33 << 20))).unwrap();
+        assert!(SnapshotFile::read(SpecStorage::Disk, file.path().to_owned()).unwrap().text.unwrap().ends_with("end"));
     }
 
     #[test]

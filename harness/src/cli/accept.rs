@@ -12,7 +12,7 @@ use crate::util::files::{Kind, Output};
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::needs::{KernelRange, MachineFilter};
 use perfspec_records::text::{counted, one_line};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -83,8 +83,9 @@ pub struct Chosen {
     /// Each is labelled with its folder.
     runs: Vec<Run>,
     filter: CaseFilter,
-    /// The results that some causes consist of, by their run's label and their name. Without it, all are taken.
-    shown: Option<BTreeSet<(String, String)>>,
+    /// The results that some causes consist of, by their run's label and their name, each with its old transcript.
+    /// Without this, all are taken.
+    shown: Option<BTreeMap<(String, String), Option<String>>>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -98,7 +99,7 @@ pub fn run(args: Args) -> Result<Status> {
 impl Chosen {
     /// Takes the very results that the comparison shows for these causes. Its new runs are labelled from `folder` on.
     pub fn of_causes(comparison: &Comparison, causes: &[&Cause], folder: &Path) -> Result<Chosen> {
-        let mut shown = BTreeSet::new();
+        let mut shown = BTreeMap::new();
         for cause in causes {
             let mut changes = comparison.changes_of(cause).filter(|change| change.can_be_accepted()).peekable();
             ensure!(
@@ -107,7 +108,8 @@ impl Chosen {
                 cause.summary
             );
             for change in changes {
-                shown.extend(comparison.runs_of(change).map(|run| (label_in(folder, &run.label), change.name.clone())));
+                let results = comparison.runs_of(change).map(|run| (label_in(folder, &run.label), change.name.clone()));
+                shown.extend(results.map(|result| (result, change.old_transcript().map(str::to_owned))));
             }
         }
         let runs = comparison.new_runs().map(|run| Run { label: label_in(folder, &run.label), ..run.clone() });
@@ -167,9 +169,14 @@ impl Target {
             for result in &run.cases {
                 // The core types of a hybrid CPU share a snapshot, so they too must agree.
                 let name = if profile.is_some() { result.name.clone() } else { without_core_type(&result.name) };
-                let is_chosen =
-                    chosen.shown.as_ref().is_none_or(|shown| shown.contains(&(run.label.clone(), result.name.clone())));
-                cases.entry(name).or_default().push(RunnerResult { run, result, is_chosen });
+                let shown = chosen.shown.as_ref().map(|shown| shown.get(&(run.label.clone(), result.name.clone())));
+                cases.entry(name).or_default().push(RunnerResult {
+                    run,
+                    result,
+                    is_chosen: shown.is_none_or(|old| old.is_some()),
+                    shown_against: shown.flatten().and_then(Option::as_deref),
+                    text: result.transcript.as_deref().unwrap_or_default(),
+                });
             }
         }
         if chosen.shown.is_some() {

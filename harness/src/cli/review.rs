@@ -1,6 +1,7 @@
 //! `perfspec review`.
 
 use super::accept::{Chosen, Target};
+use super::filter::NameArgs;
 use super::{Status, print_verdict};
 use crate::results::diff::{Cause, Comparison, text};
 use anyhow::{Context, Result};
@@ -24,6 +25,8 @@ pub struct Args {
     old: PathBuf,
     /// The same for the new kernel
     new: PathBuf,
+    #[command(flatten)]
+    names: NameArgs,
     /// The runner profile to list known failures in [default: that of each runner class that has them]
     #[arg(long, value_name = "PROFILE")]
     known_failures: Option<String>,
@@ -40,7 +43,7 @@ enum Decision {
 
 pub fn run(args: Args) -> Result<Status> {
     crate::util::interrupt::watch()?;
-    let comparison = Comparison::of(&args.old, &args.new)?;
+    let comparison = Comparison::of_some(&args.old, &args.new, &args.names.to_filter())?;
     anyhow::ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
     let (causes, mut settled) = (Vec::from_iter(comparison.regression_causes()), 0);
     for (number, cause) in (1..).zip(&causes) {

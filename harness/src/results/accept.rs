@@ -4,7 +4,7 @@ use super::{CaseResult, Run};
 use crate::results;
 use crate::suite::snapshot::{SnapshotFile, Variants, same_text};
 use anyhow::{Result, bail, ensure};
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{FailureKey, Verdict};
 use perfspec_core::needs::MachineFilter;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,8 +14,12 @@ use std::path::Path;
 pub struct RunnerResult<'a> {
     pub run: &'a Run,
     pub result: &'a CaseResult,
-    /// Whether it is to be accepted. One that is not is only kept from failing by what is written for the others.
+    /// Whether it is to be accepted. One that is not only keeps the others from replacing its snapshot.
     pub is_chosen: bool,
+    /// The old transcript that a comparison showed its change against.
+    pub shown_against: Option<&'a str>,
+    /// The text that its snapshot is to have.
+    pub text: &'a str,
 }
 
 impl<'a> RunnerResult<'a> {
@@ -24,7 +28,7 @@ impl<'a> RunnerResult<'a> {
     }
 
     fn transcript(self) -> &'a str {
-        self.result.transcript.as_deref().unwrap_or_default()
+        self.text
     }
 
     fn snapshot(self, variants: &Variants) -> Result<SnapshotFile> {
@@ -37,16 +41,19 @@ pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<Runne
     let candidates = || candidates.iter().copied().filter(|candidate| candidate.result.verdict != Verdict::Xfail);
     if let Some(failed) = candidates().find(|one| one.is_chosen && results::is_bad(one.result.expectations)) {
         let reason = failed.result.reason.as_deref().unwrap_or_default();
+        let is_unstable = failed.result.failures.iter().any(|failure| failure.key == FailureKey::SnapshotUnstable);
+        ensure!(!is_unstable, "its transcript differs between the runs in {}", failed.run.label);
         bail!("its expectations did not hold in {}: {reason}", failed.run.label);
     }
     let has_transcript = |candidate: &RunnerResult<'_>| {
-        candidate.result.expectations == Verdict::Pass && candidate.result.transcript.is_some()
+        (candidate.result.expectations == Verdict::Pass || !candidate.is_chosen)
+            && candidate.result.transcript.is_some()
     };
     Ok(candidates().filter(has_transcript).collect())
 }
 
 /// Returns the files to write, with their new text, so that every chosen candidate would pass, and every other one
-/// that passes now still would.
+/// keeps the snapshot that it has.
 pub fn decide<'a>(
     variants: &Variants,
     candidates: &[RunnerResult<'a>],
@@ -54,8 +61,20 @@ pub fn decide<'a>(
 ) -> Result<Vec<(SnapshotFile, &'a str)>> {
     let mut bearing = Vec::new();
     for &candidate in candidates {
-        if candidate.is_chosen || candidate.snapshot(variants)?.matches(candidate.transcript()) {
+        let file = candidate.snapshot(variants)?;
+        let mut known =
+            [Some(candidate.text), candidate.result.snapshot.as_deref(), candidate.shown_against].into_iter().flatten();
+        let present = known.find(|text| file.matches(text));
+        if candidate.is_chosen {
+            ensure!(
+                present.is_some() || file.text.is_none() || candidate.shown_against.is_none(),
+                "{} is not the transcript that its change was shown against, so more would change than was shown; \
+                 review the case with `perfspec run`",
+                file.path.display()
+            );
             bearing.push(candidate);
+        } else {
+            bearing.extend(present.map(|text| RunnerResult { text, ..candidate }));
         }
     }
     let candidates = &bearing[..];

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use perfspec_core::judge::{FailureKey, Verdict};
 
 /// Gives the entries that make an `xfail` of each failure of this case that the profile does not cover yet. Each names
-/// one transcript, and the failures that came with it.
+/// the transcripts of one runner, and the failures that came with them.
 pub fn known_failures(
     case: &str,
     results: &[RunnerResult<'_>],
@@ -19,19 +19,21 @@ pub fn known_failures(
             let reason = result.reason.as_deref().unwrap_or_default();
             bail!("it had an error in {}, which says nothing of the kernel: {reason}", run.label);
         }
-        let transcript = TranscriptId::of(result.transcript.as_deref());
+        let others = result.other_transcripts.iter().map(|text| Some(text.as_str()));
+        let transcripts =
+            Vec::from_iter([result.transcript.as_deref()].into_iter().chain(others).map(TranscriptId::of));
         let mut unlisted = Vec::new();
         for failure in &result.failures {
-            let mut known = profile.known_failures.iter().chain(&entries);
+            let known = || profile.known_failures.iter().chain(&entries);
             match failure.key {
-                _ if known.any(|entry| entry.covers(case, failure, &transcript)) => {}
+                _ if transcripts.iter().all(|own| known().any(|entry| entry.covers(case, failure, own))) => {}
                 FailureKey::Unrecorded => bail!("these results do not say what failed; run it again"),
                 FailureKey::SnapshotMissing => bail!("it lacks a snapshot; accept it without --known-failures"),
                 FailureKey::Skip(_) => bail!("it skipped; if this class really lacks that, list it under `may_skip`"),
                 _ => unlisted.push(failure),
             }
         }
-        entries.extend(KnownFailure::exactly(case, &unlisted, &transcript, link));
+        entries.extend(KnownFailure::exactly(case, &unlisted, &transcripts, link));
     }
     Ok(entries)
 }

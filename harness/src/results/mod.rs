@@ -23,6 +23,7 @@ use invocation::Invocation;
 use perfspec_core::judge::{Failure, Known, Measurement, Outcome, RowRun, Verdict};
 use perfspec_core::needs::MachineFilter;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// The version of the result folder's layout.
@@ -88,6 +89,12 @@ pub struct CaseResult {
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// The transcripts of the other runs of `--repeat` with this verdict, where they differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_transcripts: Vec<String>,
+    /// How many runs of `--repeat` came to each verdict.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub runs: BTreeMap<Verdict, u32>,
     /// The snapshot's text, if the case failed with another transcript.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<String>,
@@ -137,6 +144,8 @@ impl CaseResult {
             rows,
             notes,
             transcript,
+            other_transcripts: Vec::new(),
+            runs: BTreeMap::new(),
             snapshot: None,
             measures,
             lacks: missing.map(|missing| missing.capability.to_string()),
@@ -157,6 +166,11 @@ impl CaseResult {
         (self.verdict, self.reason) = (Verdict::Fail, Some(failure.message.clone()));
         self.unexpected_pass = None;
         self.failures.push(failure);
+    }
+
+    /// Lists the different transcripts of its runs.
+    pub fn transcripts(&self) -> impl Iterator<Item = &str> {
+        self.transcript.iter().chain(&self.other_transcripts).map(String::as_str)
     }
 
     pub fn is_bad(&self) -> bool {
@@ -209,7 +223,7 @@ impl Run {
 }
 
 pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
-    let mut counts = std::collections::BTreeMap::<Verdict, usize>::new();
+    let mut counts = BTreeMap::<Verdict, usize>::new();
     verdicts.for_each(|verdict| *counts.entry(verdict).or_default() += 1);
     counts.iter().map(|(&verdict, count)| format!("{count} {}", word(verdict))).collect::<Vec<_>>().join(", ")
 }

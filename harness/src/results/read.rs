@@ -61,7 +61,7 @@ fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
     if indexes.len() != siblings.len() || (siblings.len() == 1 && first.label.is_empty()) {
         return siblings;
     }
-    let count = first.header.shard.filter(|_| siblings.len() > 1).map_or(0, |shard| shard.count);
+    let count = first.header.shard.map_or(0, |shard| shard.count);
     let missing = (1..=count).filter(|index| !indexes.contains(index)).take(MOST_NAMED_SHARDS);
     let whole = Run {
         label: parent.display().to_string(),

@@ -28,6 +28,29 @@ fn severity(verdict: Verdict) -> (bool, Verdict) {
     (verdict == Verdict::Fail, verdict)
 }
 
+/// Adds what is different in another run with the same verdict.
+fn gather(worst: &mut CaseResult, run: CaseResult) {
+    /// A transcript that varies may be another in each of a million runs.
+    const MOST_TRANSCRIPTS: usize = 16;
+    for transcript in run.transcripts() {
+        if worst.transcripts().all(|known| !same_text(known, transcript))
+            && worst.transcripts().count() < MOST_TRANSCRIPTS
+        {
+            worst.other_transcripts.push(transcript.to_owned());
+        }
+    }
+    let mut notes = run.notes;
+    for failure in run.failures {
+        if worst.failures.iter().filter(|known| known.is_like(&failure)).all(|known| failure.is_far_worse_than(known)) {
+            notes.extend((run.verdict == Verdict::Fail).then(|| format!("in another run, {}", failure.message)));
+            worst.failures.retain(|known| !known.is_like(&failure) || known.group != failure.group);
+            worst.failures.push(failure);
+        }
+    }
+    notes.retain(|note| !worst.notes.contains(note));
+    worst.notes.append(&mut notes);
+}
+
 impl Series {
     /// Fails a run whose expectations held with another transcript than an earlier run's did.
     pub fn check_stability(&mut self, outcome: &mut Outcome) {
@@ -63,13 +86,7 @@ impl Series {
             std::mem::swap(worst, &mut run);
         }
         if run.verdict == worst.verdict {
-            run.notes.retain(|note| !worst.notes.contains(note));
-            run.failures.retain(|failure| worst.failures.iter().all(|known| known.key != failure.key));
-            if worst.verdict == Verdict::Fail {
-                worst.notes.extend(run.failures.iter().map(|failure| format!("in another run, {}", failure.message)));
-            }
-            worst.notes.append(&mut run.notes);
-            worst.failures.append(&mut run.failures);
+            gather(worst, run);
         }
         is_worse
     }
@@ -90,7 +107,8 @@ impl Series {
         let others = self.verdicts.iter().rev().filter(|&(&verdict, _)| runs > 1 && verdict != Verdict::Pass);
         worst.notes.extend(others.map(tally));
         let (expectations, seconds) = (self.expectations?, self.took.as_secs_f64());
-        Some(CaseResult { expectations, measures: self.measures, seconds, ..worst })
+        let runs = if runs > 1 { self.verdicts } else { BTreeMap::new() };
+        Some(CaseResult { expectations, runs, measures: self.measures, seconds, ..worst })
     }
 }
 
@@ -113,6 +131,7 @@ mod tests {
     fn one_failure_fails_the_case() {
         let result = merged(&[(Pass, "a"), (Error, ""), (Fail, "b"), (Skip, ""), (Fail, "c"), (Pass, "a")]);
         assert_eq!((result.verdict, result.transcript.unwrap().as_str()), (Fail, "b"));
+        assert_eq!(result.other_transcripts, ["c"]);
         assert_eq!(result.notes, ["error in 1 of 6 runs", "fail in 2 of 6 runs", "skip in 1 of 6 runs"]);
     }
 

@@ -137,6 +137,52 @@ fn a_cause_takes_nothing_of_a_runner_that_changed_in_another_way() {
 }
 
 #[test]
+fn a_class_with_another_cause_keeps_its_snapshot() {
+    let usual = "MMAP2 side  pgoff=4K prot=r";
+    let project = Project::with(&[("specs/x.yaml", ""), ("snapshots/x.snap", &format!("---\n---\n{usual}\n"))]);
+    for (runner, now) in [("a", usual.replace("4K", "0")), ("b", usual.replace("=r", "=w"))] {
+        project.results(
+            &format!("old/{runner}"),
+            "6.1.0",
+            Some(runner),
+            &[json!({ "name": "x", "transcript": usual })],
+        );
+        let case =
+            json!({ "name": "x", "verdict": "fail", "expectations": "pass", "transcript": now, "snapshot": usual });
+        project.results(&format!("new/{runner}"), "6.1.0", Some(runner), &[case]);
+    }
+    project.sh("perfspec accept new --old old --cause pgoff").exits(0);
+    assert_eq!(project.files("snapshots"), ["x.snap", "x@a.snap"]);
+}
+
+#[test]
+fn a_snapshot_that_neither_side_was_shown_with_is_not_replaced() {
+    let project =
+        Project::with(&[("specs/x.yaml", ""), ("snapshots/x.snap", "---\n---\nMMAP2 side  pgoff=4K prot=r\n")]);
+    for (side, pgoff) in [("old", "4K"), ("new", "0")] {
+        let case = json!({ "name": "x", "transcript": format!("MMAP2 side  pgoff={pgoff} prot=w") });
+        project.results(side, "6.1.0", None, &[case]);
+    }
+    project.sh("perfspec accept new --old old --cause pgoff").exits(1).says("more would change than was shown");
+    assert!(project.read("snapshots/x.snap").contains("prot=r"));
+}
+
+#[test]
+fn the_printed_accept_lists_a_failed_expectation_as_known() {
+    let Some(project) = upgraded() else { return };
+    let diff = project.sh("perfspec diff old new --exact --filter c").exits(1);
+    project.sh(labelled(&diff, "accept:")).exits(0).says("listed 1 known failure");
+}
+
+#[test]
+fn the_printed_export_finds_a_case_that_is_named_after_its_folder() {
+    let Some(()) = perf_events() else { return };
+    let project = Project::with(&[("tests/ring/a.yaml", &touching(5))]);
+    let ran = project.sh("perfspec run tests").exits(1);
+    project.sh(labelled(&ran, "in C:")).exits(0);
+}
+
+#[test]
 fn review_shows_all_that_an_answer_would_write() {
     let Some(project) = upgraded() else { return };
     // The old run differs from this snapshot too, so accepting the new one changes more than the upgrade did.

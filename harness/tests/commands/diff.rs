@@ -174,10 +174,28 @@ fn what_the_results_leave_open_is_no_success() {
 }
 
 #[test]
+fn every_run_of_a_repeat_counts() {
+    let failure = json!([{ "key": "samples.count", "message": "m" }]);
+    let failed = json!({ "name": "x", "verdict": "fail", "failures": failure, "transcript": "a", "runs": { "pass": 9, "fail": 1 } });
+    for (key, value, words) in [
+        ("runs", json!({ "pass": 7, "fail": 3 }), "1 still failing"),
+        ("runs", json!({ "fail": 10 }), "it fails in far more of its runs"),
+        ("other_transcripts", json!(["b"]), "+b"),
+    ] {
+        let (project, mut now) = (Project::new(), failed.clone());
+        now[key] = value;
+        project.results("old", "6.1.0", None, std::slice::from_ref(&failed));
+        project.results("new", "6.1.0", None, &[now]);
+        project.sh("perfspec diff old new").says(words);
+    }
+}
+
+#[test]
 fn a_shard_that_both_sides_lack_is_missed() {
     let Some(()) = perf_events() else { return };
     let project = Project::new();
     ["a", "b", "c"].iter().for_each(|name| project.write(&format!("specs/{name}.yaml"), &touching(4)));
     project.sh("for i in 1 3; do perfspec run --no-snapshots --shard $i/3 --out s/$i; done").exits(0);
     project.sh("perfspec diff s s").exits(1).says("The new results lack shard 2/3");
+    project.sh("rm -r s/3; perfspec diff s s").exits(1).says("lack shard 3/3");
 }

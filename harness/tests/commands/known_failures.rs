@@ -91,3 +91,14 @@ fn a_drafted_entry_for_an_early_end_hides_no_other_end() {
     project.edit("specs/x.yaml", "exit 3", "kill -SEGV $$");
     project.sh(RUN).exits(1).says("has another result");
 }
+
+#[test]
+fn a_drafted_entry_with_no_transcript_excuses_only_a_number_as_far_off() {
+    let Some(project) = project(&(touching(1) + "snapshot: none\n"), "") else { return };
+    project.sh(LIST).exits(0);
+    assert!(project.read("p.yaml").contains("seen: \"2..6\""), "{}", project.read("p.yaml"));
+    for (size, status) in [("24K", 0), ("28K", 1)] {
+        project.write("specs/x.yaml", &(touching(1).replace("16K", size) + "snapshot: none\n"));
+        project.sh(RUN).exits(status);
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::{Cause, Change, Comparison, Effect};
 use crate::results::CaseResult;
-use crate::results::invocation::{BUILTIN, Flag, Invocation, only, spelled};
+use crate::results::invocation::{Flag, Invocation, only, spelled};
 use crate::util::terminal::shell_line;
 use perfspec_core::judge::Verdict;
 use std::path::Path;
@@ -64,7 +64,12 @@ impl Comparison {
         let [old, new] = self.folders.as_ref()?.each_ref().map(|folder| folder.to_string_lossy());
         let filters = self.filter.filters.iter().map(|text| Flag::with("filter", text));
         let excludes = self.filter.excludes.iter().map(|text| Flag::with("exclude", text));
-        let flags = Vec::from_iter(filters.chain(excludes).chain(self.filter.exact.then(|| Flag::switch("exact"))));
+        let mut flags = Vec::from_iter(filters.chain(excludes).chain(self.filter.exact.then(|| Flag::switch("exact"))));
+        // No snapshot can stand for a failed expectation.
+        if self.changes_of(cause).flat_map(|change| &change.new).all(|new| new.expectations != Verdict::Pass) {
+            let class = self.headers_of(cause).find_map(|header| header.runner.as_deref());
+            flags.push(Flag::with("known-failures", class.unwrap_or("PROFILE")));
+        }
         Some(shell_line(["perfspec", "accept", &new, "--old", &old, "--cause", &cause.id]) + &spelled(&flags))
     }
 }
@@ -81,8 +86,10 @@ fn shrink((old, new): (&CaseResult, &CaseResult)) -> Option<String> {
     if old_guest.options.iter().any(|flag| flag.name == "append" && !options.contains(flag)) {
         return None;
     }
-    let spec = if invocation.is_builtin() { BUILTIN.into() } else { new.spec.as_ref()?.to_string_lossy() };
+    let (argument, file) = (invocation.specs.first()?, new.spec.as_ref()?.to_string_lossy());
+    // A case's name may depend on the folder that its spec was found through.
     let is_one_of_several = invocation.is_builtin() || new.name.contains('[');
+    let spec = if is_one_of_several { argument.into() } else { file };
     let case = if is_one_of_several { spelled(&only(&new.name)) } else { String::new() };
     Some(format!("perfspec vm{} -- shrink {}{case}", spelled(&options), shell_line([&*spec])))
 }

@@ -1,7 +1,7 @@
 //! This module decides what one case's two results mean.
 
 use super::Effect;
-use super::worse::worse_failures;
+use super::worse::{fails_far_more_often, worse_failures};
 use crate::results::{CaseResult, KERNEL_LOG, word};
 use crate::suite::snapshot::same_text;
 use perfspec_core::judge::FailureKey;
@@ -54,10 +54,11 @@ fn regression(what: impl Into<String>) -> Option<(Effect, String)> {
 /// Compares two passes, or two results with failures.
 fn what_got_worse(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)> {
     let worse = worse_failures(old, new);
+    let has_changed = new.transcripts().any(|is| old.transcripts().all(|was| !same_text(was, is)));
     match (&old.variant, &new.variant, &old.transcript, &new.transcript, worse.first()) {
         (.., Some(_)) if new.name == KERNEL_LOG => regression("a new warning"),
         (Some(was), Some(is), ..) if was != is => regression(format!("snapshot variant `{was}` -> `{is}`")),
-        (.., Some(was), Some(is), _) if !same_text(was, is) => regression("the transcript changed"),
+        (.., Some(_), Some(_), _) if has_changed => regression("the transcript changed"),
         // A failure for want of a snapshot must not hide a real one.
         _ if old.expectations == Pass && new.expectations != Pass => regression("its expectations no longer hold"),
         (.., Some(failure)) if old.failures.iter().any(|was| was.key == failure.key) => {
@@ -65,6 +66,7 @@ fn what_got_worse(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)
         }
         (.., Some(failure)) => regression(format!("`{}` fails too", failure.key)),
         (.., Some(_), None, _) => regression("the transcript is gone"),
+        _ if fails_far_more_often(old, new) => regression("it fails in far more of its runs"),
         _ => lost_measure(old, new),
     }
 }

@@ -90,21 +90,25 @@ pub fn compare(old: &CaseResult, new: &CaseResult, on: usize) -> Vec<MeasureChan
 
 /// Tests the new values against the old ones moved by the tolerance, so a change must pass both that and the noise.
 fn finding(old: &[f64], measure: &Measurement) -> Finding {
+    /// A change of this many tolerances is huge.
+    const HUGE: f64 = 5.0;
     let (was, is) = (Sample::new(old), Sample::new(&measure.values));
     let margin = measure.tolerance.around(was.median());
     let moved = |by: f64| Sample::new(&Vec::from_iter(old.iter().map(|value| value + by)));
     let (rose, fell) = (is.exceeds(&moved(margin)), moved(-margin).exceeds(&is));
     let (worse, better) = if measure.better == Better::Lower { (rose, fell) } else { (fell, rose) };
-    let is_beyond = |&old: &f64| match measure.better {
+    let is_beyond = |old: f64, margin: f64| match measure.better {
         Better::Lower => is.median() > old + margin,
         Better::Higher => is.median() < old - margin,
     };
     match (worse, better) {
-        (None, _) if is_beyond(&was.median()) => Finding::MayBeWorse,
+        (None, _) if is_beyond(was.median(), margin) => Finding::MayBeWorse,
         (None, _) => Finding::TooFewRuns,
         (Some(true), _) => Finding::Worse,
-        // Noise explains a change only if the old runs had that much of it.
-        _ if old.iter().all(is_beyond) => Finding::MayBeWorse,
+        // Noise explains a change only if the old runs had that much of it, and never a huge one.
+        _ if old.iter().all(|&old| is_beyond(old, margin)) || is_beyond(was.median(), HUGE * margin) => {
+            Finding::MayBeWorse
+        }
         (_, Some(true)) => Finding::Better,
         _ if (is.median() - was.median()).abs() > margin => Finding::WithinNoise,
         _ => Finding::WithinTolerance,
@@ -129,6 +133,7 @@ mod tests {
         assert_eq!(lower(&[100.0; 10], &[110.0; 10]), Finding::WithinTolerance);
         assert_eq!(lower(&[100.0; 10], &[89.0; 10]), Finding::Better);
         assert_eq!(lower(&[100.0; 4], &[900.0; 4]), Finding::MayBeWorse);
+        assert_eq!(lower(&[1.0, 1.0, 1.0, 1.0, 9.0], &[8.0; 5]), Finding::MayBeWorse);
         assert_eq!(lower(&[100.0], &[110.0]), Finding::TooFewRuns);
         assert_eq!(lower(&[100.0], &[10.0]), Finding::TooFewRuns);
         assert_eq!(lower(&[100.0; 5], &[100.0, 100.0, 900.0, 900.0, 900.0]), Finding::MayBeWorse);

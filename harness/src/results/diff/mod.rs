@@ -99,6 +99,11 @@ impl Change {
         })
     }
 
+    /// Gives the transcript that the new one is shown against.
+    pub fn old_transcript(&self) -> Option<&str> {
+        self.old.as_ref()?.transcript.as_deref()
+    }
+
     fn reason(&self) -> Option<&str> {
         self.new.as_ref()?.reason.as_deref()
     }
@@ -112,8 +117,9 @@ impl Change {
 
     /// Returns the old and the new transcript, if there are two and they differ.
     fn transcripts(&self) -> Option<(&str, &str)> {
-        let (old, new) = (self.old.as_ref()?.transcript.as_deref()?, self.new.as_ref()?.transcript.as_deref()?);
-        if same_text(old, new) || self.effect == Effect::Other { None } else { Some((old, new)) }
+        let (old, new) = (self.old.as_ref()?, self.new.as_ref().filter(|_| self.effect != Effect::Other)?);
+        let changed = new.transcripts().find(|is| old.transcripts().all(|was| !same_text(was, is)))?;
+        Some((old.transcript.as_deref()?, changed))
     }
 
     /// Returns the failure's report, unless the transcripts say the same. They do not if the old one differed from the

@@ -1,9 +1,9 @@
-//! Which failures of a case are news, where it failed on both sides.
+//! What is news in a case that failed on both sides.
 
 use crate::results::CaseResult;
-use perfspec_core::judge::{Failure, FailureKey, Known};
+use perfspec_core::judge::{Failure, FailureKey, Known, Verdict};
 
-/// Lists the failures of `new` that `old` did not have, or had in a lesser form. Each key is listed once. A failed
+/// Lists the failures of `new` that `old` did not have, or had in a lesser form, with one of each kind. A failed
 /// snapshot is left out, since the transcripts are compared with each other.
 pub fn worse_failures<'a>(old: &CaseResult, new: &'a CaseResult) -> Vec<&'a Failure> {
     // The first result folders name only one failure of a known bug.
@@ -11,41 +11,44 @@ pub fn worse_failures<'a>(old: &CaseResult, new: &'a CaseResult) -> Vec<&'a Fail
     if is_same_bug && old.failures.iter().any(|failure| failure.key == FailureKey::Unrecorded) {
         return Vec::new();
     }
-    let times = |result: &CaseResult, key: &FailureKey| -> usize {
-        result.failures.iter().filter(|failure| failure.key == *key).map(|failure| failure.more.saturating_add(1)).sum()
+    let is_news = |is: &Failure| {
+        let [were, are] = [old, new].map(|side| Vec::from_iter(side.failures.iter().filter(|one| one.is_like(is))));
+        let times = |all: &[&Failure]| all.iter().fold(all.len(), |sum, one| sum.saturating_add(one.more));
+        match (&is.key, &were[..]) {
+            (FailureKey::Snapshot | FailureKey::SnapshotMissing, _) => false,
+            (_, []) => true,
+            // A bug's own expectations say how wrong its result may be.
+            _ if is_same_bug => false,
+            (FailureKey::KernelWarning(_), _) => false,
+            (key, [was, ..]) if was.key != *key => false,
+            _ => {
+                times(&are) > times(&were)
+                    || is_new_group(&were, is)
+                    || were.iter().all(|was| is.is_far_worse_than(was))
+            }
+        }
     };
-    let is_news = |is: &&Failure| match old.failures.iter().find(|was| is_same(was, is)) {
-        _ if matches!(is.key, FailureKey::Snapshot | FailureKey::SnapshotMissing) => false,
-        None => true,
-        // A bug's own expectations say how wrong its result may be.
-        Some(was) if is_same_bug || was.key != is.key || is_warning(is) => false,
-        Some(was) => times(new, &is.key) > times(old, &is.key) || is_further_off(was, is),
-    };
-    let firsts = new.failures.iter().enumerate();
-    let firsts = firsts.filter(|&(index, one)| new.failures[..index].iter().all(|earlier| !is_same(earlier, one)));
-    firsts.map(|(_, failure)| failure).filter(is_news).collect()
-}
-
-fn is_warning(failure: &Failure) -> bool {
-    matches!(failure.key, FailureKey::KernelWarning(_))
-}
-
-fn is_same(one: &Failure, other: &Failure) -> bool {
-    match (&one.key, &other.key) {
-        (FailureKey::Unrecorded | FailureKey::KernelWarning(_) | FailureKey::Workload, _)
-        | (_, FailureKey::Unrecorded) => words(&one.message).eq(words(&other.message)),
-        (FailureKey::Step { .. }, _) => one.key == other.key && one.seen == other.seen,
-        _ => one.key == other.key,
+    let mut news: Vec<&Failure> = Vec::new();
+    for failure in &new.failures {
+        if news.iter().all(|known| !known.is_like(failure)) && is_news(failure) {
+            news.push(failure);
+        }
     }
+    news
 }
 
-/// Gives a message's words without its numbers, since CPUs, pids, lines and offsets differ from boot to boot.
-fn words(message: &str) -> impl Iterator<Item = &str> {
-    let all = message.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_');
-    all.filter(|word| word.starts_with(|symbol: char| !symbol.is_ascii_digit()))
+/// Whether a group of an `each` fails that held before. Which CPU or which bare address fails may be chance, so only
+/// a group with a name counts.
+fn is_new_group(were: &[&Failure], is: &Failure) -> bool {
+    let is_named = is.group.as_ref().is_some_and(|group| !group.starts_with(|symbol: char| symbol.is_ascii_digit()));
+    is_named && were.iter().all(|was| was.group.is_some() && was.more == 0 && was.group != is.group)
 }
 
-/// A wrong count may vary a little from run to run, so it is worse only once it is twice as far from the right one.
-fn is_further_off(was: &Failure, is: &Failure) -> bool {
-    was.distance().zip(is.distance()).is_some_and(|(was, is)| is > was && is / 2 >= was)
+/// Whether the share of the runs of `--repeat` that did not pass has risen by a half or more.
+pub fn fails_far_more_often(old: &CaseResult, new: &CaseResult) -> bool {
+    let passing = |result: &CaseResult| {
+        let passes = result.runs.get(&Verdict::Pass).copied().unwrap_or(0);
+        f64::from(passes) / result.runs.values().copied().map(f64::from).sum::<f64>()
+    };
+    passing(old) - passing(new) >= 0.5
 }

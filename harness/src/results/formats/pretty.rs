@@ -1,5 +1,6 @@
 //! Results as a person reads them. The text is coloured; whoever prints it strips that where it is unwanted.
 
+use crate::results::invocation::{only, spelled};
 use crate::results::statistics::Sample;
 use crate::results::{self, CaseResult, Run, RunHeader};
 use crate::util::terminal::shell_line;
@@ -62,11 +63,9 @@ fn labelled_lines(result: &CaseResult) -> String {
 
 /// Only a failed expectation can be shown by an exported program.
 fn export_command(result: &CaseResult) -> Option<String> {
-    let spec =
-        result.spec.as_ref().filter(|_| result.verdict == Verdict::Fail && result.expectations == Verdict::Fail)?;
-    let is_builtin = result.invocation.as_ref()?.is_builtin();
-    let spec = if is_builtin { "--builtin".into() } else { spec.to_string_lossy() };
-    Some(shell_line(["perfspec", "export", &spec, "--exact", "--filter", &result.name, "-o", "case.c"]))
+    let is_failed = result.verdict == Verdict::Fail && result.expectations == Verdict::Fail;
+    let spec = result.invocation.as_ref().filter(|_| is_failed)?.specs.first()?;
+    Some(format!("perfspec export {}{} -o case.c", shell_line([spec.as_str()]), spelled(&only(&result.name))))
 }
 
 /// Returns `Linux 6.12.9 x86_64`, with the runner's class if it has one.

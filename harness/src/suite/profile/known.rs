@@ -4,6 +4,7 @@ use crate::suite::KERNEL_LOG;
 use crate::suite::case::without_core_type;
 use crate::util::digest;
 use perfspec_core::judge::{Failure, FailureKey};
+use perfspec_core::spec::syntax::scalar::parse_number;
 use perfspec_records::text::matches_pattern;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +16,7 @@ pub struct KnownFailure {
     pub link: String,
     /// Patterns of the failures' keys. With none, it covers any failure of those cases.
     pub keys: Vec<String>,
-    /// Patterns of what the failures saw, or of their messages if they compare nothing. With none, anything does.
+    /// Patterns or ranges of what the failures saw, or of their messages if they compare nothing. With none, anything does.
     pub seen: Vec<String>,
     /// The digests of the transcripts that go with the failure. With none, any transcript does.
     pub transcripts: Vec<String>,
@@ -37,18 +38,29 @@ impl TranscriptId {
 }
 
 impl KnownFailure {
-    /// Makes entries that cover these failures of this case with this transcript, and nothing else.
-    pub fn exactly(case: &str, failures: &[&Failure], transcript: &TranscriptId, link: &str) -> Vec<KnownFailure> {
-        let mut keys = BTreeMap::<Option<String>, BTreeSet<String>>::new();
+    /// Makes entries that cover these failures of this case with these transcripts, and nothing else.
+    pub fn exactly(case: &str, failures: &[&Failure], transcripts: &[TranscriptId], link: &str) -> Vec<KnownFailure> {
+        let digests = transcripts
+            .iter()
+            .filter_map(|id| if let TranscriptId::Digest(own) = id { Some(own.clone()) } else { None });
+        let digests = Vec::from_iter(digests);
+        let mut by_key = BTreeMap::<&FailureKey, BTreeSet<Option<String>>>::new();
         for failure in failures {
-            keys.entry(seen_pattern(failure)).or_default().insert(literal(&failure.key.to_string()));
+            by_key.entry(&failure.key).or_default().insert(seen_pattern(failure, !digests.is_empty()));
         }
-        let entry = |(seen, keys): (Option<String>, BTreeSet<String>)| KnownFailure {
+        // Keys share an entry if it says the same of them.
+        let mut keys = BTreeMap::<(Vec<String>, Vec<String>), Vec<String>>::new();
+        for (key, seen) in by_key {
+            let seen = seen.into_iter().collect::<Option<_>>().unwrap_or_default();
+            let transcripts = if *key == FailureKey::SnapshotUnstable { Vec::new() } else { digests.clone() };
+            keys.entry((seen, transcripts)).or_default().push(literal(&key.to_string()));
+        }
+        let entry = |((seen, transcripts), keys)| KnownFailure {
             cases: literal(case),
             link: link.to_owned(),
-            keys: keys.into_iter().collect(),
-            seen: seen.into_iter().collect(),
-            transcripts: if let TranscriptId::Digest(digest) = transcript { vec![digest.clone()] } else { Vec::new() },
+            keys,
+            seen,
+            transcripts,
         };
         keys.into_iter().map(entry).collect()
     }
@@ -71,7 +83,7 @@ impl KnownFailure {
             TranscriptId::Ignored => true,
             _ => self.transcripts.is_empty(),
         };
-        let is_seen = self.seen.is_empty() || self.seen.iter().any(|pattern| matches(pattern, seen(failure)));
+        let is_seen = self.seen.is_empty() || self.seen.iter().any(|pattern| saw(failure, pattern));
         is_own_transcript && is_seen && self.names_failure(case, &failure.key)
     }
 }
@@ -83,21 +95,26 @@ fn literal(text: &str) -> String {
     text.replace('*', ESCAPED_STAR)
 }
 
-fn seen(failure: &Failure) -> &str {
-    failure.seen.as_ref().map_or(&failure.message, |seen| &seen.text)
+/// Gives a pattern of what a failure saw, if its key and the transcript say too little to tell it from another.
+fn seen_pattern(failure: &Failure, has_transcript: bool) -> Option<String> {
+    match (&failure.key, failure.telling_words(), failure.like_numbers()) {
+        (FailureKey::KernelWarning(Some(_)), ..) => None,
+        (_, Some(words), _) => {
+            let pattern = Vec::from_iter(words.into_iter().map(|word| word.map_or("*".to_owned(), literal)));
+            Some(pattern.join(" ").replace(" *", "*"))
+        }
+        (.., Some(range)) if !has_transcript => Some(format!("{}..{}", range.start(), range.end())),
+        _ => None,
+    }
 }
 
-/// Gives a pattern for a failure whose key says too little to tell it from others, such as a crash from a hang. The
-/// pattern leaves out the details after a `;`, and the numbers that differ from run to run.
-fn seen_pattern(failure: &Failure) -> Option<String> {
-    let varies: fn(&str) -> bool = match failure.key {
-        FailureKey::Step { .. } | FailureKey::Workload => |word| word.contains("0x"),
-        FailureKey::KernelWarning(None) | FailureKey::KernelLost => |word| word.contains(char::is_numeric),
-        _ => return None,
-    };
-    let (start, rest) = seen(failure).split_once(';').map_or((seen(failure), ""), |(start, _)| (start, "*"));
-    let word = |word| if varies(word) { "*".to_owned() } else { literal(word) };
-    Some(Vec::from_iter(start.split(' ').map(word)).join(" ") + rest)
+/// Whether a failure saw what a pattern says, or a number in a range such as `6..9`.
+fn saw(failure: &Failure, pattern: &str) -> bool {
+    let range = pattern.split_once("..").and_then(|(low, high)| Some(parse_number(low)?..=parse_number(high)?));
+    match range {
+        Some(range) => failure.seen.as_ref().and_then(|seen| seen.number).is_some_and(|seen| range.contains(&seen)),
+        None => matches(pattern, failure.seen_text()),
+    }
 }
 
 fn matches(pattern: &str, text: &str) -> bool {

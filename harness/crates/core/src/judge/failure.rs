@@ -22,6 +22,10 @@ pub struct Failure {
     pub rows: Option<String>,
     /// Their fields that are wrong. There are none if it is about how many rows there are.
     pub fields: Vec<String>,
+    /// The value of the `each` field in the rows that fail.
+    pub group: Option<String>,
+    /// How many rows are wrong and how many were selected, for an assertion that each row must meet.
+    pub wrong_rows: Option<(usize, usize)>,
     /// How many further failures have this key, and are left out of a long list.
     pub more: usize,
 }
@@ -91,6 +95,8 @@ impl Failure {
             seen: None,
             rows: None,
             fields: Vec::new(),
+            group: None,
+            wrong_rows: None,
             more: 0,
         }
     }
@@ -113,12 +119,6 @@ impl Failure {
             column: Some(position.column),
             ..self
         }
-    }
-
-    /// Says how far what was seen is from the one number that was wanted, if the spec gives such a number.
-    pub fn distance(&self) -> Option<u128> {
-        let wanted = self.wanted.as_ref().filter(|wanted| wanted.is_exact)?;
-        Some(wanted.number?.abs_diff(self.seen.as_ref()?.number?))
     }
 }
 
@@ -148,11 +148,16 @@ struct StoredFailure {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     fields: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wrong_rows: Option<(usize, usize)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     more: Option<usize>,
 }
 
 impl From<Failure> for StoredFailure {
-    fn from(Failure { key, message, file, line, column, wanted, seen, rows, fields, more }: Failure) -> StoredFailure {
+    fn from(failure: Failure) -> StoredFailure {
+        let Failure { key, message, file, line, column, wanted, seen, rows, fields, group, wrong_rows, more } = failure;
         let wanted_if = |is_exact| wanted.as_ref().filter(|wanted| wanted.is_exact == is_exact)?.number.map(Wide::new);
         StoredFailure {
             wanted_number: wanted_if(true),
@@ -168,16 +173,31 @@ impl From<Failure> for StoredFailure {
             column,
             rows,
             fields,
+            group,
+            wrong_rows,
         }
     }
 }
 
 impl From<StoredFailure> for Failure {
     fn from(stored: StoredFailure) -> Failure {
-        let StoredFailure { key, message, file, line, column, rows, fields, .. } = stored;
+        let StoredFailure { key, message, file, line, column, rows, fields, group, wrong_rows, .. } = stored;
         let (is_exact, number) = (stored.wanted_number.is_some(), stored.wanted_number.or(stored.wanted_bound));
         let wanted = stored.wanted.map(|text| Compared { text, number: number.and_then(Wide::get), is_exact });
         let seen = stored.seen.map(|text| Compared::spelt(text, stored.seen_number.and_then(Wide::get)));
-        Failure { key, message, file, line, column, wanted, seen, rows, fields, more: stored.more.unwrap_or(0) }
+        Failure {
+            key,
+            message,
+            file,
+            line,
+            column,
+            wanted,
+            seen,
+            rows,
+            fields,
+            group,
+            wrong_rows,
+            more: stored.more.unwrap_or(0),
+        }
     }
 }

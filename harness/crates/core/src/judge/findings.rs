@@ -65,6 +65,11 @@ impl<'a> Finding<'a> {
         Some(Finding { rows, total, subject, fields, ..Finding::plain(failure) })
     }
 
+    /// Notes that its rows are all that are wrong, out of its `total`.
+    pub fn of_each_row(self) -> Self {
+        Finding { failure: Failure { wrong_rows: Some((self.rows.count, self.total)), ..self.failure }, ..self }
+    }
+
     fn to_failure(&self, source: &Source) -> Failure {
         match &self.quote {
             Some(quote) => self.failure.clone().at(source, quote.at),
@@ -79,9 +84,17 @@ pub fn failures<'f>(findings: impl IntoIterator<Item = &'f Finding<'f>>, source:
     const MOST_WHOLE: usize = 100;
     let mut listed: Vec<Failure> = Vec::new();
     for finding in findings {
+        let Failure { key, seen, .. } = &finding.failure;
         let is_long = listed.len() >= MOST_WHOLE;
-        match listed.iter_mut().rfind(|known| is_long && known.key == finding.failure.key) {
-            Some(known) => known.more += 1,
+        let same = listed.iter().rposition(|known| is_long && known.key == *key && known.seen == *seen);
+        let like = || (MOST_WHOLE..listed.len()).find(|&index| listed[index].key == *key);
+        match same.or_else(like).map(|index| &mut listed[index]) {
+            Some(known) => {
+                known.more += 1;
+                if known.seen != *seen {
+                    known.seen = Some("several values".into());
+                }
+            }
             None => listed.push(finding.to_failure(source)),
         }
     }

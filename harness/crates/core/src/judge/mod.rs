@@ -9,6 +9,7 @@ mod invariants;
 mod key;
 mod known_bug;
 mod laws;
+mod likeness;
 mod loss;
 mod measures;
 mod outcome;

@@ -85,9 +85,9 @@ pub enum Accumulator<'a> {
     /// There is one for each condition.
     Each(Vec<Wrong>),
     Meeting(Box<Meeting<'a>>),
-    /// The first row that is wrong, and how far a sequence has come: its item, and how often that has been met.
+    /// The first wrong row of each field, and how far a sequence has come: its item, and how often that has been met.
     Place {
-        wrong: Option<Box<Misses<'a>>>,
+        wrong: Vec<Misses<'a>>,
         item: usize,
         times: u64,
     },
@@ -105,7 +105,7 @@ impl<'a> Accumulator<'a> {
             Is(all) | All(all) => Accumulator::Each(all.iter().map(|_| Wrong::default()).collect()),
             None(all) => Accumulator::Meeting(Meeting::new(Lacking::new(all, subject))),
             Any(_) | Share { .. } => Accumulator::Meeting(Meeting::new(Lacking::new(&[], subject))),
-            First(_) | Following(_) | Sequence { .. } => Accumulator::Place { wrong: Option::None, item: 0, times: 0 },
+            First(_) | Following(_) | Sequence { .. } => Accumulator::Place { wrong: Vec::new(), item: 0, times: 0 },
             Increasing(_) | Same(_) | Stride(_) => Accumulator::Neighbours(Box::default()),
             Distinct(_) => Accumulator::Distinct(Box::default()),
             Sum(_) => Accumulator::Sum(Some(0)),
@@ -116,6 +116,9 @@ impl<'a> Accumulator<'a> {
     #[inline]
     pub fn take(&mut self, rule: &mut Rule<'a>, passing: &Passing<'_, 'a>) {
         let Passing { row, rows, matching, .. } = *passing;
+        if let Accumulator::Place { wrong, .. } = self {
+            wrong.iter_mut().for_each(|misses| misses.around.take(passing));
+        }
         match (self, rule.assertion) {
             (_, Assertion::Is(_)) if rows.count > 1 => {}
             (Accumulator::Each(each), _) => {
@@ -127,15 +130,14 @@ impl<'a> Accumulator<'a> {
             }
             (Accumulator::Meeting(meeting), Assertion::Any(_)) if meeting.having.count > 0 => {}
             (Accumulator::Meeting(meeting), _) => meeting.take(rule, passing),
-            (Accumulator::Place { wrong: Some(wrong), .. }, _) => wrong.around.take(passing),
             (Accumulator::Place { wrong, .. }, Assertion::First(all)) if rows.count == 1 => {
-                *wrong = Misses::of(all, passing)
+                wrong.extend(Misses::of(all, passing, wrong))
             }
             (Accumulator::Place { wrong, .. }, Assertion::Following(all)) => {
                 let Some(previous) = passing.previous else { return };
                 matching.follow(previous);
                 if !rule.conditions[0].hold(row, matching) {
-                    *wrong = Misses::of(all, passing);
+                    wrong.extend(Misses::of(all, passing, wrong));
                 }
             }
             (Accumulator::Place { wrong, item, times }, Assertion::Sequence { items, cycles }) => {
@@ -147,7 +149,7 @@ impl<'a> Accumulator<'a> {
                 }
                 *times += 1;
                 if rule.conditions.get_mut(*item).is_some_and(|conditions| !conditions.hold(row, matching)) {
-                    *wrong = Misses::of(&items[*item].conditions, passing);
+                    wrong.extend(Misses::of(&items[*item].conditions, passing, wrong));
                 }
             }
             (Accumulator::Neighbours(neighbours), Assertion::Same(path)) => neighbours.take(path, passing, Value::eq),
@@ -304,15 +306,18 @@ pub struct Misses<'a> {
 }
 
 impl<'a> Misses<'a> {
+    /// Leaves out the fields that an earlier row has wrong already.
     pub fn of(
         among: &'a [Condition],
         &Passing { row, rows, matching, .. }: &Passing<'_, '_>,
-    ) -> Option<Box<Misses<'a>>> {
-        let failed = among.iter().filter(|condition| !matching.holds(condition, row));
+        earlier: &[Misses<'a>],
+    ) -> Option<Misses<'a>> {
+        let is_new =
+            |own: &Condition| earlier.iter().flat_map(|row| &row.each).all(|(known, ..)| known.path != own.path);
+        let failed = among.iter().filter(|condition| is_new(condition) && !matching.holds(condition, row));
         let each: Vec<_> =
             failed.map(|own| (own, seen(row, &own.path, matching), matching.wanted(own, Some(row)))).collect();
-        (!each.is_empty())
-            .then(|| Box::new(Misses { around: Around::new(1, rows), kind_name: row.kind_name(), among, each }))
+        (!each.is_empty()).then(|| Misses { around: Around::new(1, rows), kind_name: row.kind_name(), among, each })
     }
 }
 

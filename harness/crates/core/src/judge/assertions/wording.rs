@@ -16,6 +16,8 @@ pub struct Asserter<'j, 'a> {
     selection: &'a Selection,
     matching: &'j Matching<'a>,
     group: &'j Group<'a>,
+    /// Whether it speaks of that one group of an `each`.
+    is_group: bool,
     /// The number of the rows that it speaks of.
     total: usize,
     /// The words that say which rows these are, such as ` { event: faults }`.
@@ -54,7 +56,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         group: &'j Group<'a>,
         matching: &'j Matching<'a>,
     ) -> Self {
-        Asserter { selection, matching, group, total, narrowing, key: "", at: selection.at }
+        Asserter { selection, matching, group, is_group: false, total, narrowing, key: "", at: selection.at }
     }
 
     pub fn at(self, asserted: &Asserted) -> Self {
@@ -62,7 +64,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
     }
 
     pub(super) fn of_group(self, group: &'j Group<'a>, narrowing: &'j str) -> Self {
-        Asserter { group, narrowing, total: group.rows.count, ..self }
+        Asserter { group, is_group: true, narrowing, total: group.rows.count, ..self }
     }
 
     /// `index` is the assertion's among those of its expectation.
@@ -79,12 +81,18 @@ impl<'j, 'a> Asserter<'j, 'a> {
                 return all.iter().zip(each).filter_map(|(condition, wrong)| self.all(condition, wrong)).collect();
             }
             (Assertion::First(_) | Assertion::Last(_), _) if self.total == 0 => Some(self.nothing_selected()),
-            (Assertion::First(_), Kept::Place { wrong: Some(wrong), .. }) => return self.one(wrong, "the first"),
-            (Assertion::Last(all), _) => return self.last(all),
-            (_, Kept::Place { wrong: Some(wrong), .. }) => {
-                return self.one(wrong, &format!("number {}", wrong.around.index + 1));
+            (Assertion::First(_), Kept::Place { wrong, .. }) => {
+                return wrong.iter().flat_map(|misses| self.one(misses, "the first")).collect();
             }
-            (Assertion::Sequence { items, cycles }, _) => self.sequence_length(items, *cycles),
+            (Assertion::Last(all), _) => return self.last(all),
+            (assertion, Kept::Place { wrong, .. }) => {
+                let of_row = |misses: &Misses<'_>| self.one(misses, &format!("number {}", misses.around.index + 1));
+                let length = match assertion {
+                    Assertion::Sequence { items, cycles } => self.sequence_length(items, *cycles),
+                    _ => None,
+                };
+                return wrong.iter().flat_map(of_row).chain(length).collect();
+            }
             (Assertion::Any(all), Kept::Meeting(meeting)) => self.any(all, meeting),
             (Assertion::None(all), Kept::Meeting(meeting)) => self.none(all, meeting),
             (Assertion::Share { of, percent }, Kept::Meeting(meeting)) => self.share(of, percent, meeting),
@@ -142,6 +150,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
             earlier: 0,
         });
         let failure = Failure {
+            group: Some(self.group.shown_key.clone()).filter(|key| self.is_group && !key.is_empty()),
             rows: Some(self.kind_name(rows.last().and_then(|witness| witness.record_type))),
             fields: field.map_or(unmet, |field| vec![field.declared()]),
             ..Failure::new(key, headline).comparing(wanted, seen)
@@ -263,7 +272,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
             label,
             ..self.shortfall(headline, wanted.clone(), Compared::spelt(seen, *first_number))
         };
-        Some(self.finding(shortfall, rows, &[]))
+        Some(self.finding(shortfall, rows, &[]).of_each_row())
     }
 
     fn any(&self, conditions: &[Condition], meeting: &Meeting<'_>) -> Option<Finding<'a>> {
@@ -287,7 +296,10 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let headline = format!("{} of {} had {}", having.count, self.all_rows(), describe(conditions));
         let label = format!("{} had", having.count);
         let shortfall = self.shortfall(headline, format!("none with {}", describe(conditions)), &*label);
-        Some(self.finding(Shortfall { field: only_field(conditions), label, ..shortfall }, having, conditions))
+        Some(
+            self.finding(Shortfall { field: only_field(conditions), label, ..shortfall }, having, conditions)
+                .of_each_row(),
+        )
     }
 
     fn share(&self, of: &[Condition], percent: &Condition, meeting: &Meeting<'_>) -> Option<Finding<'a>> {
@@ -305,7 +317,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
 
     fn last(&self, conditions: &[Condition]) -> Vec<Finding<'a>> {
         let passing = |row| Passing { row, rows: &self.group.rows, previous: None, matching: self.matching };
-        let misses = self.group.previous.as_deref().and_then(|row| Misses::of(conditions, &passing(row)));
+        let misses = self.group.previous.as_deref().and_then(|row| Misses::of(conditions, &passing(row), &[]));
         misses.map(|misses| self.one(&misses, "the last")).unwrap_or_default()
     }
 
@@ -386,7 +398,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let headline = format!("{} of {} did not come {word} the {theirs}", wrong.count, self.all_rows());
         let label = format!("{} did not", wrong.count);
         let shortfall = self.shortfall(headline, format!("all {word} {}", other.key()), &*label);
-        Some(self.finding(Shortfall { label, ..shortfall }, wrong, &[]))
+        Some(self.finding(Shortfall { label, ..shortfall }, wrong, &[]).of_each_row())
     }
 }
 

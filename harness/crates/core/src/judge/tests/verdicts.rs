@@ -121,6 +121,44 @@ fn only_expectations_that_could_share_a_key_are_numbered() {
 fn a_failure_keeps_its_numbers_when_it_is_stored() {
     let expect = "expect: [{ samples: faults, count: '> 1K', all: { period: 4K }, sum: { addr: 0 } }]";
     let failures = Recording::of(&["period: 1, addr: 18446744073709551615"; 2]).outcome(expect).failures;
-    assert_eq!(Vec::from_iter(failures.iter().map(Failure::distance)), [None, Some(4095), Some((1 << 65) - 2)]);
+    assert_eq!(Vec::from_iter(failures.iter().map(Failure::distance)), [Some(1022), Some(4095), Some((1 << 65) - 2)]);
     assert_eq!(serde_json::from_value::<Vec<Failure>>(serde_json::to_value(&failures).unwrap()).unwrap(), failures);
+}
+
+#[test]
+fn a_wrong_item_of_a_sequence_hides_no_other_field_and_not_its_length() {
+    let expect = "expect: [{ samples: faults, sequence: [period: 7, period: 7, addr: 1, addr: 8] }]";
+    let failures = Recording::of(&["period: 1, addr: 8"; 3]).outcome(expect).failures;
+    let keys = Vec::from_iter(failures.iter().map(|failure| failure.key.to_string().replace("samples[faults].", "")));
+    assert_eq!(keys, ["sequence.period", "sequence.addr", "sequence"]);
+}
+
+#[test]
+fn a_long_list_of_failures_drops_no_value_in_silence() {
+    let rows = Vec::from_iter((0..150).map(|row| format!("addr: {row}, period: {}", 2 + row / 120 * row)));
+    let recording = Recording::of(&Vec::from_iter(rows.iter().map(String::as_str)));
+    let failures = recording.outcome("expect: [{ samples: faults, each: addr, all: { period: 1 } }]").failures;
+    let last = Vec::from_iter(failures[99..].iter().map(|failure| (failure.seen_text(), failure.more)));
+    assert_eq!(last, [("2", 20), ("several values", 29)]);
+}
+
+#[test]
+fn a_failure_is_far_worse_once_it_is_twice_as_bad() {
+    for (assertion, [was, is], is_worse) in [
+        ("sum: { period: 100 }", [[50, 60], [50, 69]], false),
+        ("sum: { period: 100 }", [[50, 60], [50, 70]], true),
+        ("sum: { period: '>= 100' }", [[50, 49], [50, 41]], false),
+        ("sum: { period: '>= 100' }", [[50, 49], [1, 1]], true),
+        ("sum: { period: 1..3 }", [[2, 2], [3, 4]], false),
+        ("sum: { period: 1..3 }", [[2, 2], [4, 4]], true),
+        ("all: { period: 1 }", [[1, 2], [2, 1]], false),
+        ("all: { period: 1 }", [[1, 2], [2, 2]], true),
+    ] {
+        let [was, is] = [was, is].map(|periods| {
+            let rows = periods.map(|period| format!("period: {period}"));
+            let expect = format!("expect: [{{ samples: faults, {assertion} }}]");
+            Recording::of(&rows.each_ref().map(String::as_str)).outcome(&expect).failures.remove(0)
+        });
+        assert_eq!(is.is_far_worse_than(&was), is_worse, "{is:?}");
+    }
 }

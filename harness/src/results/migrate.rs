@@ -30,7 +30,12 @@ pub fn migrate(result: &mut CaseResult) {
                 [message].into_iter().chain(others).map(str::to_owned).collect()
             }
         };
-        result.failures = messages.into_iter().map(|message| Failure::new(FailureKey::Unrecorded, message)).collect();
+        let key = match result.expectations {
+            Verdict::Pass if reason.ends_with(" is missing") => FailureKey::SnapshotMissing,
+            Verdict::Pass => FailureKey::Snapshot,
+            _ => FailureKey::Unrecorded,
+        };
+        result.failures = messages.into_iter().map(|message| Failure::new(key.clone(), message)).collect();
     }
     if result.invocation.is_none() {
         result.failures.iter_mut().for_each(add_numbers);

@@ -47,7 +47,8 @@ impl Symptom {
             Some(good) if !good.failures.is_empty() => worse_failures(good, bad),
             _ => bad.failures.iter().filter(|failure| failure.key != FailureKey::Snapshot).collect(),
         };
-        all.extend(failures.into_iter().flat_map(of_failure));
+        let keyed = failures.into_iter().filter(|failure| failure.key != FailureKey::Unrecorded);
+        all.extend(keyed.flat_map(of_failure));
         if all.is_empty() {
             all.extend(bad.reason.as_deref().map(of_message));
         }

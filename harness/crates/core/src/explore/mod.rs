@@ -6,6 +6,7 @@
 mod dice;
 mod events;
 mod options;
+mod reach;
 pub mod shrink;
 mod steps;
 #[cfg(test)]

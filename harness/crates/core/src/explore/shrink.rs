@@ -1,6 +1,6 @@
 //! Cuts a spec down, for as long as it still shows what it showed.
 
-use super::load;
+use super::{load, reach};
 use crate::needs::HAZARDOUS_TAG;
 use crate::spec::syntax::{Location, items};
 use crate::yaml::{self, Kind, Node};
@@ -18,7 +18,7 @@ pub fn shrink<E>(document: &Node, mut shows: impl FnMut(&str) -> Result<bool, E>
         for depth in 1..=best.depth() {
             for path in paths(&best).into_iter().rev().filter(|path| path.len() == depth) {
                 let smaller = smaller_at(&best, &path).into_iter().filter_map(mended);
-                let smaller = smaller.filter(|candidate| runs_programs_as_given(document, candidate));
+                let smaller = smaller.filter(|candidate| reach::acts_as_given(document, candidate));
                 let smaller = smaller.filter(|candidate| hazard(candidate) == hazard(document));
                 for candidate in smaller.filter(|candidate| candidate.weight() <= best.weight()).collect::<Vec<_>>() {
                     let text = yaml::print_briefly(&candidate);
@@ -44,59 +44,6 @@ fn hazard(document: &Node) -> (Option<&Node>, bool) {
     )
 }
 
-/// These steps decide which rights, namespaces, limits or files a later program has, or when it runs and stops.
-const BEFORE_PROGRAMS: [&str; 14] = [
-    "command",
-    "drop_privilege",
-    "unshare",
-    "cgroup",
-    "syscall",
-    "fork",
-    "thread",
-    "exec",
-    "wait",
-    "post",
-    "await",
-    "kill",
-    "on_signal",
-    "block",
-];
-
-/// Whether each program that is left runs as in the original. A command is never altered, and neither is a step that
-/// may prepare for one, such as an earlier command. So only the last of those steps can go, or all the commands.
-fn runs_programs_as_given(original: &Node, candidate: &Node) -> bool {
-    let [given, left] = [original, candidate].map(|document| {
-        let lists = ["setup", "workload"].into_iter().filter_map(|key| document.entry(key));
-        Vec::from_iter(lists.flat_map(|(_, steps)| preparations(steps)))
-    });
-    let has = |steps: &[Node], name| steps.iter().any(|step| is_step(step, &[name]));
-    // Across a gate, a step that is written later can come first.
-    !has(&left, "command") || if has(&given, "await") { left == given } else { given.starts_with(&left) }
-}
-
-/// Lists such steps in order. One with steps of its own comes without them, and they follow.
-fn preparations(step: &Node) -> Vec<Node> {
-    let (name, value) = match &step.kind {
-        Kind::List(steps) => return steps.iter().flat_map(preparations).collect(),
-        Kind::Map(entries) if entries.len() == 1 => (&entries[0].0, &entries[0].1),
-        _ => (step, step),
-    };
-    let is_listed = name.as_str().is_some_and(|name| BEFORE_PROGRAMS.contains(&name));
-    let (own, inner) = match &value.kind {
-        _ if name.as_str() == Some("command") => (value.clone(), Vec::new()),
-        Kind::Map(entries) => {
-            let (inner, own): (Vec<_>, _) = entries.iter().cloned().partition(|(key, _)| key.as_str() == Some("steps"));
-            (value.with(Kind::Map(own)), inner.iter().flat_map(|(_, steps)| preparations(steps)).collect())
-        }
-        Kind::List(_) if is_step(step, &["fork", "thread", "exec", "timed"]) => {
-            (value.with(Kind::Null), items(value).iter().flat_map(preparations).collect())
-        }
-        _ => (value.clone(), Vec::new()),
-    };
-    let head = is_listed.then(|| step.with(Kind::Map(vec![(name.clone(), own)])));
-    head.into_iter().chain(inner).collect()
-}
-
 fn children(node: &Node) -> Vec<&Node> {
     match &node.kind {
         Kind::List(items) => items.iter().collect(),
@@ -105,13 +52,18 @@ fn children(node: &Node) -> Vec<&Node> {
     }
 }
 
-/// Lists the places in a value. A `command` step has none, since it stays or goes as a whole.
-fn paths(node: &Node) -> Vec<Path> {
-    if is_step(node, &["command"]) {
-        return Vec::new();
-    }
-    let below =
-        |(index, child)| [Vec::new()].into_iter().chain(paths(child)).map(move |rest| [vec![index], rest].concat());
+/// Lists the places in a document that may change. There are none inside a part that stays or goes whole.
+fn paths(document: &Node) -> Vec<Path> {
+    paths_outside(document, reach::is_whole)
+}
+
+/// Lists the places in a value, but none inside a part for whose key and value `is_closed` holds.
+fn paths_outside(node: &Node, is_closed: fn(Option<&str>, &Node) -> bool) -> Vec<Path> {
+    let below = |(index, child)| {
+        let key = key_at(node, &[index]).and_then(Node::as_str);
+        let inner = if is_closed(key, child) { Vec::new() } else { paths_outside(child, is_closed) };
+        [Vec::new()].into_iter().chain(inner).map(move |rest| [vec![index], rest].concat())
+    };
     children(node).into_iter().enumerate().flat_map(below).collect()
 }
 
@@ -202,7 +154,7 @@ fn removable_around(document: &Node, place: Location) -> Option<Path> {
             .chain(key_at(document, path))
             .any(|node| node.at.range.start == place.range.start)
     };
-    let mut path = paths(document).into_iter().rfind(is_there)?;
+    let mut path = paths_outside(document, |_, _| false).into_iter().rfind(is_there)?;
     let is_whole = |path: &[usize]| {
         let parent = &path[..path.len() - 1];
         let list = key_at(document, parent).and_then(Node::as_str);

@@ -119,3 +119,68 @@ workload:
         assert!(is_prepared || !candidate.contains("./clean"), "{candidate}");
     }
 }
+
+/// Gives the smallest spec that holds the text, and every spec that was tried.
+fn shrunk_to(wanted: &str, text: &str) -> (String, Vec<String>) {
+    let mut tried = Vec::new();
+    let shows = |text: &str| {
+        tried.push(text.to_owned());
+        Ok::<_, Infallible>(text.contains(wanted))
+    };
+    (shrink::shrink(&yaml::parse(text, 0).unwrap(), shows).unwrap(), tried)
+}
+
+#[test]
+fn shrinking_makes_a_raw_call_only_as_it_was_given() {
+    let text = "about: x
+events: { a: dummy:u, b: dummy:u }
+workload:
+  - sleep: 1ms
+  - { syscall: { call: chdir, args: [text: scratch] }, fails: EACCES }
+  - drop_privilege
+  - map: { name: heap, size: 16K }
+  - repeat: { times: 6, steps: [syscall: { call: lseek, args: [9, 512, 1] }] }
+  - syscall: { call: truncate, args: [text: mine.db, 4096] }
+  - rename: later
+";
+    let (shrunk, tried) = shrunk_to("truncate", text);
+    assert!(!shrunk.contains("sleep"), "{shrunk}");
+    let prepared = ["scratch", "EACCES", "drop_privilege", "16K", "times: 6", "9, 512, 1", "a: ", "b: "];
+    for candidate in tried {
+        assert_eq!(candidate.contains("truncate"), candidate.contains("4096"), "{candidate}");
+        let calls = candidate.contains("truncate") || candidate.contains("lseek");
+        assert!(!calls || prepared.iter().all(|part| candidate.contains(part)), "{candidate}");
+    }
+    let (shrunk, _) =
+        shrunk_to("truncate", &text.replace("repeat: { times: 6, steps: [", "[").replace("] }] }", "] }]"));
+    assert!(shrunk.contains("512") && !shrunk.contains("later"), "{shrunk}");
+    let (shrunk, _) = shrunk_to("later", &text.replace("repeat: { times: 6, steps: [", "[").replace("] }] }", "] }]"));
+    assert!(!shrunk.contains("syscall") && !shrunk.contains("heap"), "{shrunk}");
+}
+
+#[test]
+fn shrinking_aims_nothing_at_another_cpu_process_or_setting() {
+    let text = "about: x
+sysctl: { perf_event_max_stack: 64 }
+events: { a: { event: dummy:u, target: { raw_pid: 4242, raw_cpu: 6 } } }
+workload:
+  - fork: { name: child, steps: [sleep: 1s] }
+  - kill: { task: child, signal: SIGUSR1 }
+  - hotplug: { offline: 8 }
+  - ioctl: { event: a, request: 9217, arg: 12 }
+";
+    let pairs = [("max_stack", ": 64"), ("raw_", "4242, raw_cpu: 6"), ("kill", "SIGUSR1"), ("offline", "offline: 8")];
+    for (part, rest) in pairs.into_iter().chain([("ioctl", "9217, arg: 12")]) {
+        let (shrunk, tried) = shrunk_to(part, text);
+        assert!(shrunk.contains(rest) && shrunk.lines().count() < text.lines().count(), "{shrunk}");
+        assert!(tried.iter().all(|candidate| candidate.contains(part) == candidate.contains(rest)), "{tried:#?}");
+    }
+}
+
+#[test]
+fn the_raw_call_of_explored_cases_holds_nothing_else_back() {
+    for case in CASES.iter().filter(|case| case.contains("umask")).take(3) {
+        let (shrunk, _) = shrunk_to("umask", case);
+        assert!(shrunk.lines().count() <= 16 && shrunk.matches("umask").count() == 1, "{shrunk}");
+    }
+}

@@ -6,6 +6,7 @@ use crate::host::machine::{Facts, Machine, descriptors};
 use crate::host::recorder::Recording;
 use crate::suite::case::{Case, Context, StoredCapture};
 use crate::suite::{self, SuiteCase};
+use crate::util::secrets::Secrets;
 use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::{Outcome, Verdict};
 use perfspec_records::text::matches_pattern;
@@ -194,10 +195,16 @@ impl Producer {
     fn send<C: Consumer + ?Sized>(
         &self,
         to: &Mutex<&mut C>,
-        event: RunEvent,
+        mut event: RunEvent,
         capture: Option<Fetch<'_>>,
     ) -> Result<Flow> {
         crate::util::interrupt::halt_if_arrived();
+        // Every result comes from these events, and only this side knows the kernel's whole command line.
+        match &mut event {
+            RunEvent::Finished(finished) => Secrets::own().scrub_outcome(&mut finished.outcome),
+            RunEvent::KernelWarning { text, .. } => Secrets::own().scrub(text),
+            RunEvent::Planned(_) | RunEvent::Started { .. } => {}
+        }
         let answer = to.lock().unwrap_or_else(PoisonError::into_inner).consume(event, capture);
         if !matches!(answer, Ok(Flow::Continue)) {
             self.stopped.store(true, Ordering::SeqCst);

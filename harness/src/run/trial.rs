@@ -3,6 +3,7 @@
 use super::{Job, Producer};
 use crate::host::machine::Facts;
 use crate::suite::case::Case;
+use crate::util::secrets::Secrets;
 use perfspec_core::judge::Outcome;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -37,7 +38,7 @@ impl Bench for OwnBench {
     fn run(&mut self, trial: &Trial) -> anyhow::Result<(Outcome, Facts)> {
         let (context, read) = (&self.0.context, |_: &Path| Err(std::io::ErrorKind::NotFound.into()));
         let cases = Case::load("trial", &trial.path, trial.text.as_bytes(), &read, &context.machine);
-        let outcome = match cases.map(|cases| cases.into_iter().next()) {
+        let mut outcome = match cases.map(|cases| cases.into_iter().next()) {
             Ok(Some(mut case)) => {
                 case.spec.timeout = case.spec.timeout.min(trial.patience);
                 Outcome { covered: Vec::new(), ..case.run(context).0 }
@@ -45,6 +46,7 @@ impl Bench for OwnBench {
             Ok(None) => Outcome::error("it has no case"),
             Err(report) => Outcome::error(report),
         };
+        Secrets::own().scrub_outcome(&mut outcome);
         Ok((outcome, context.machine.facts().clone()))
     }
 }

@@ -3,7 +3,9 @@
 //! Nobody can list every name that a password goes by. So a value is hidden unless it is known to be harmless. A hidden
 //! value leaves no hash either, since a short password could be guessed from one.
 
+use perfspec_core::judge::Outcome;
 use perfspec_records::text::matches_pattern;
+use std::sync::LazyLock;
 
 pub const HIDDEN: &str = "(hidden)";
 
@@ -27,20 +29,54 @@ pub fn without_secrets(line: &str) -> String {
     Vec::from_iter(censored(line).into_iter().map(|(_, shown)| shown)).join(" ")
 }
 
-/// Hides in a text, such as a console's, whatever [`without_secrets`] hides of this command line.
-pub fn scrubbed(text: &str, line: &str) -> String {
-    /// A shorter value may well stand in the text for another reason.
-    const SHORTEST_ALONE: usize = 6;
-    let mut hidden = Vec::new();
-    for (word, shown) in censored(line).into_iter().filter(|(word, shown)| word != shown) {
-        let value = word.split_once('=').map_or(word, |(_, value)| value).trim_matches(['"', '\'']);
-        // The kernel takes the quotes away before it repeats a parameter.
-        hidden.extend([(word.to_owned(), shown.clone()), (word.replace('"', ""), shown)]);
-        hidden.extend((value.len() >= SHORTEST_ALONE).then(|| (value.to_owned(), HIDDEN.to_owned())));
+/// What [`without_secrets`] hides of one command line, each with what is shown in its place.
+pub struct Secrets(Vec<(String, String)>);
+
+impl Secrets {
+    pub fn of(line: &str) -> Secrets {
+        /// A shorter text may well stand in a report for another reason.
+        const SHORTEST_ALONE: usize = 6;
+        let (words, mut hidden) = (censored(line), Vec::new());
+        for (word, shown) in words.iter().filter(|(word, shown)| word != shown) {
+            let value = word.split_once('=').map_or(*word, |(_, value)| value).trim_matches(['"', '\'']);
+            if word.contains('=') || word.len() >= SHORTEST_ALONE {
+                // The kernel takes the quotes away before it repeats a parameter.
+                hidden.extend([(*word).to_owned(), word.replace('"', "")].map(|word| (word, shown.clone())));
+            }
+            hidden.extend((value.len() >= SHORTEST_ALONE).then(|| (value.to_owned(), HIDDEN.to_owned())));
+        }
+        // A short word for init is known by the company that it has on the line.
+        let for_init = Vec::from_iter(words.iter().map(|(word, _)| *word).skip_while(|word| *word != "--")).join(" ");
+        hidden.extend((for_init.len() > "--".len()).then(|| (for_init.clone(), without_secrets(&for_init))));
+        hidden.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
+        Secrets(hidden)
     }
-    hidden.retain(|(secret, _)| !secret.is_empty());
-    hidden.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
-    hidden.iter().fold(text.to_owned(), |text, (secret, shown)| text.replace(secret, shown))
+
+    /// Gives those of the running kernel.
+    pub fn own() -> &'static Secrets {
+        static OWN: LazyLock<Secrets> = LazyLock::new(|| {
+            Secrets::of(&String::from_utf8_lossy(&std::fs::read("/proc/cmdline").unwrap_or_default()))
+        });
+        &OWN
+    }
+
+    /// Hides them in a text, such as a console's or a program's output.
+    pub fn scrub(&self, text: &mut String) {
+        for (secret, shown) in &self.0 {
+            if text.contains(secret) {
+                *text = text.replace(secret, shown);
+            }
+        }
+    }
+
+    /// Hides them in all that an outcome says in words. Its transcript is compared with a snapshot, and stays as it is.
+    pub fn scrub_outcome(&self, outcome: &mut Outcome) {
+        let Outcome { reason, details, notes, failures, .. } = outcome;
+        let of_failures = failures.iter_mut().flat_map(|failure| {
+            [&mut failure.message].into_iter().chain(failure.seen.as_mut().map(|seen| &mut seen.text))
+        });
+        reason.iter_mut().chain([details]).chain(notes).chain(of_failures).for_each(|text| self.scrub(text));
+    }
 }
 
 /// Gives each word, with what may be shown of it.
@@ -93,6 +129,7 @@ fn shown(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use perfspec_core::judge::{Failure, FailureKey};
 
     const SECRETS: &str = "rd.iscsi.password=s3cr3t1 pin=123 anything=s3cr3t2 inst.ks=https://me:s3cr3t3@host/ks?a=b \
         a=\"s3cr3t4 words\" \"b=s3cr3t5 words\" c='s3cr3t6 words' Xs3cr3t7 czNjcjN0OA== console=me:s3cr3t9@host -- words";
@@ -114,10 +151,20 @@ mod tests {
 
     #[test]
     fn a_console_repeats_no_secret() {
-        let console =
+        let mut shown =
             format!("Command line: nosmt {SECRETS}\nUnknown: {}\nbad value s3cr3t2", SECRETS.replace('"', ""));
-        let shown = scrubbed(&console, SECRETS);
+        Secrets::of(SECRETS).scrub(&mut shown);
         assert!(shown.starts_with("Command line: nosmt rd.iscsi.password="), "{shown}");
         assert!(["s3cr3t", "words", "123", "czNj"].iter().all(|secret| !shown.contains(secret)), "{shown}");
+    }
+
+    #[test]
+    fn an_outcome_repeats_no_secret_and_keeps_its_numbers() {
+        let text = "there were 3 of s3cr3t1, under pin=123 -- 3";
+        let failure = Failure::new(FailureKey::KernelLost, text).comparing("one", text);
+        let mut outcome = Outcome { details: text.into(), notes: vec![text.into()], ..Outcome::failed(failure) };
+        Secrets::of("password=s3cr3t1 pin=123 -- 3").scrub_outcome(&mut outcome);
+        assert_eq!(outcome.details, "there were 3 of ?, under pin=? -- ?".replace('?', HIDDEN));
+        assert!(!format!("{outcome:?}").contains("s3cr3t"), "{outcome:?}");
     }
 }

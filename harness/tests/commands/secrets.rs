@@ -1,6 +1,6 @@
 //! What is secret on a kernel's command line stays out of results and reports.
 
-use crate::project::{Project, rerun_line, touching};
+use crate::project::{Project, rerun_line, running, touching};
 use crate::support::lab_kernel;
 use serde_json::{Value, json};
 
@@ -29,4 +29,15 @@ fn a_diff_of_older_results_shows_what_was_tuned_and_no_secret() {
         let ran = project.sh(&format!("perfspec diff old new --format {format}")).exits(0).says("full");
         assert!(!ran.stdout.contains("hunter2"), "{}", ran.stdout);
     }
+}
+
+#[test]
+fn a_program_that_prints_the_command_line_brings_no_secret_into_results() {
+    let Some(kernel) = lab_kernel() else { return };
+    let project = Project::with(&[("specs/a.yaml", &running("cat /proc/cmdline; exit 1"))]);
+    let guest = format!("perfspec vm --kernel '{}' --append db.password=hunter22", kernel.display());
+    let ran = project.sh(&format!("{guest} -- run --out out --format json")).exits(1);
+    assert!(!format!("{ran:?}").contains("hunter22"), "{ran:?}");
+    assert!(ran.json()["cases"][0]["details"].as_str().unwrap().contains("db.password=(hidden)"), "{ran:?}");
+    project.sh("grep -r hunter22 out/cases out/run.json").exits(1);
 }

@@ -159,7 +159,11 @@ impl<'a, 'plan> Session<'a, 'plan> {
             Some(Ok(len @ 1..)) => self.output.extend(&buffer[..len]),
             _ => self.stderr = None,
         }
-        self.output.drain(..self.output.len().saturating_sub(OUTPUT_KEPT));
+        if let excess @ 1.. = self.output.len().saturating_sub(OUTPUT_KEPT) {
+            // The rest of a word that was cut would not be recognised as a secret.
+            let rest = self.output[excess..].iter().take(OUTPUT_KEPT / 2).position(u8::is_ascii_whitespace);
+            self.output.drain(..excess + rest.unwrap_or(0));
+        }
     }
 
     fn serve_one(&mut self, message: Message) -> ControlFlow<Ending> {

@@ -184,7 +184,9 @@ impl Qemu {
 
     /// Returns the console's last lines, then what QEMU said, without the secrets of the command line.
     pub fn last_words(&self) -> String {
-        crate::util::secrets::scrubbed(&(tail(&self.console) + &tail(&self.complaints)), &self.appended)
+        let mut words = tail(&self.console) + &tail(&self.complaints);
+        crate::util::secrets::Secrets::of(&self.appended).scrub(&mut words);
+        words
     }
 }
 

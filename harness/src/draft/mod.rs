@@ -13,7 +13,7 @@ use perfspec_core::judge::{Outcome, Verdict};
 use perfspec_records::perfdata::Input;
 use perfspec_records::stream::{self, Totals};
 use perfspec_records::symbols::Reach;
-use perfspec_records::text::one_line;
+use perfspec_records::text::{counted, one_line};
 use proposals::Tally;
 use std::path::{Component, Path, PathBuf};
 
@@ -62,12 +62,20 @@ pub fn from_perf(line: &str, path: &Path) -> Result<Draft> {
 }
 
 pub fn from_capture(capture: &Path, path: &Path) -> Result<Draft> {
-    let (mut tally, mut totals) = (Tally::new(Reach::Disk), Totals::default());
+    let stored = StoredCapture::read(capture);
+    // perfspec's own capture is judged by the symbols that it keeps, which may be none.
+    let reach = if stored.origin().is_some() { Reach::Kept } else { Reach::Disk };
+    let (mut tally, mut totals) = (Tally::new(reach), Totals::default());
     let read =
         |tally: &mut Tally, totals: &mut Totals| Ok(stream::read_file(Input::open(capture)?, tally, |_| {}, totals)?);
     let outcome: Result<()> = read(&mut tally, &mut totals);
     outcome.with_context(|| capture.display().to_string())?;
-    let stored = StoredCapture::read(capture);
+    let loss = (tally.lost > 0).then(|| {
+        format!(
+            "the file reports {} lost, so its counts fall short of what happened",
+            counted(tally.lost as usize, "record")
+        )
+    });
     let name = relative(capture, path)?;
     let name = name.to_str().context("the capture's path is not UTF-8, which a spec must be")?;
     let drafter = Drafter::new(format!("{}\ncapture: {}\n", about(name), quoted(name)), path);
@@ -87,7 +95,7 @@ pub fn from_capture(capture: &Path, path: &Path) -> Result<Draft> {
             "it judges this one file. To record on each run, give --from-perf this, with its quotes put back: {command}"
         )
     });
-    Ok(Draft { text, notes: again.into_iter().collect() })
+    Ok(Draft { text, notes: loss.into_iter().chain(again).collect() })
 }
 
 fn about(source: &str) -> String {

@@ -53,6 +53,8 @@ impl Source {
 pub struct Tally {
     library: Rc<Library>,
     records: u64,
+    /// The records and samples that were reported as lost.
+    pub lost: u64,
     events: BTreeMap<usize, Samples>,
 }
 
@@ -65,13 +67,17 @@ struct Samples {
 
 impl Tally {
     pub fn new(reach: Reach) -> Tally {
-        Tally { library: Rc::new(Library::new(reach)), records: 0, events: BTreeMap::new() }
+        Tally { library: Rc::new(Library::new(reach)), records: 0, lost: 0, events: BTreeMap::new() }
     }
 }
 
 impl Sink for Tally {
     fn record(&mut self, record: &Record, _: &OrderEntry) -> Result<(), Refusal> {
         self.records += 1;
+        if [record_type::LOST, record_type::LOST_SAMPLES].contains(&record.header.kind) {
+            let lost = value::field(&record.fields()?.0, "lost").and_then(Value::number);
+            self.lost = self.lost.saturating_add(lost.and_then(|lost| lost.try_into().ok()).unwrap_or(0));
+        }
         let Some(event) = record.event.filter(|_| record.header.kind == record_type::SAMPLE) else { return Ok(()) };
         let (samples, (fields, _)) = (self.events.entry(event.name.index).or_default(), record.fields()?);
         samples.count += 1;
@@ -108,6 +114,10 @@ pub fn propose(sources: &[Source], runs: &[Tally]) -> Vec<String> {
     }
     if let ([], [only]) = (&proposals[..], runs) {
         proposals.push(format!("  - records: {{}}\n    count: {}\n", only.records));
+    }
+    if let [Tally { lost: lost @ 1.., .. }] = runs {
+        let remark = "  # Records were lost, so the other counts fall short of what happened.\n";
+        proposals.push(format!("{remark}  - records: {{ type: [LOST, LOST_SAMPLES] }}\n    sum: {{ lost: {lost} }}\n"));
     }
     proposals
 }

@@ -279,3 +279,21 @@ fn a_draft_runs_nothing_of_a_line_that_needs_a_shell() {
     }
     assert_eq!(project.files(""), ["input"]);
 }
+
+#[test]
+fn a_spec_is_drafted_from_the_capture_of_a_failure_and_mentions_its_loss() {
+    let Some(()) = crate::support::perf_events() else { return };
+    let fails = crate::project::touching(5);
+    let loses = fails.replace("period: 1", "period: 1, ring: { pages: 1, drain: manual }").replace("16K", "4M");
+    let loses =
+        loses.replace("expect:", "  - drain: faults\n  - map: { name: more, size: 4K }\n  - touch: more\nexpect:");
+    let project = Project::with(&[("fails.yaml", &fails), ("loses.yaml", &loses)]);
+    project.sh("perfspec run fails.yaml loses.yaml --out out").exits(1);
+    project.sh("perfspec new whole --from-capture out/captures/fails.data").exits(0);
+    project.sh("perfspec new lossy --from-capture out/captures/loses.data").exits(0).says("records lost");
+    assert!(
+        project.read("specs/whole.yaml").contains("count: 4") && !project.read("specs/whole.yaml").contains("lost")
+    );
+    assert!(project.read("specs/lossy.yaml").contains("sum: { lost: "));
+    project.sh("perfspec run").exits(0).says("2 pass");
+}

@@ -2,7 +2,7 @@
 
 mod settings;
 
-use crate::results::{Folder, KERNEL_LOG, Run, formats};
+use crate::results::{self, Folder, KERNEL_LOG, Run, formats};
 use crate::run::{Collector, Job, Options, Producer, Snapshots};
 use crate::suite::snapshot::InstaAssertion;
 use crate::suite::{self, BuiltinFiles, CaseFilter, SpecFile, SuiteCase};
@@ -86,6 +86,10 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
     let producer = Producer::new(&job);
     if let Err(error) = producer.check_kernel() {
         terminal::tell(format_args!("error: {error:#}"));
+        // Earlier results must not pass for this run's.
+        if let Some(path) = settings::out().filter(|path| results::is_folder(path)) {
+            Folder::claim(&path, None, &job.inputs())?;
+        }
         return Ok(ExitCode::from(WRONG_KERNEL));
     }
     let (entries, mut trials) = load(args, &job, &producer, is_asked_for(NOTHING_RUNS));

@@ -227,7 +227,8 @@ fn as_snapshots(target: &Target, cases: &Cases<'_>, scope: Option<&MachineFilter
             Ok(candidates) if candidates.is_empty() => continue,
             Ok(candidates) => folders
                 .variants(&spec_of(candidates[0], &given, &shipped)?, name)
-                .and_then(|variants| accept::decide(&variants, &candidates, scope)),
+                .and_then(|variants| accept::decide(&variants, &candidates, scope))
+                .and_then(|files| files.iter().try_for_each(|(file, _)| file.refuse_if_foreign()).map(|()| files)),
             Err(_) if *name == KERNEL_LOG => Err(anyhow::anyhow!("a kernel warning cannot be accepted")),
             Err(refusal) => Err(refusal),
         };

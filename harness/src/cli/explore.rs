@@ -11,11 +11,12 @@ use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::{self, Shard, SpecFile};
 use crate::util;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output, Seal};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::value_parser;
 use perfspec_core::explore::Explorer;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 const GENERATED: Kind = Kind::Sealed(Seal { command: "explore", comment: "#" });
 
@@ -62,10 +63,12 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let spec_folders = folders.collect::<Result<Vec<_>>>()?;
     let folders = super::run::claim_folders(&args.out, sites, &inputs)?;
     let mut runs = Vec::new();
-    for ((site, spec_folder), folder) in sites.iter().zip(spec_folders).zip(folders) {
+    for ((site, mut spec_folder), folder) in sites.iter().zip(spec_folders).zip(folders) {
         site.announce()?;
         let files = spec_folder.fill(&inputs)?;
         runs.push(args.run_at(site, files, folder)?);
+        // The earlier results were of these too, and stay if nothing ran.
+        Leftover::remove_all(&spec_folder.earlier, &inputs)?;
     }
     super::print_verdict(&formats::pretty::summary(&runs))?;
     Ok(super::run::status(&runs, false))
@@ -148,19 +151,46 @@ impl<'a> SpecFolder<'a> {
         earlier.iter().try_for_each(|leftover| leftover.check(inputs))?;
         let going = HashSet::<&PathBuf>::from_iter(earlier.iter().map(|leftover| &leftover.path));
         for (path, _) in specs.iter().filter(|(path, _)| !going.contains(path)) {
+            if is_unsealed(path) {
+                bail!(cannot_tell_edits(out, folder, &found));
+            }
             Output::claim(path, GENERATED, inputs)?;
         }
         Ok(SpecFolder { earlier, specs })
     }
 
-    fn fill(self, inputs: &Inputs) -> Result<Vec<SpecFile>> {
-        Leftover::remove_all(&self.earlier, inputs)?;
-        let mut removed = HashMap::<_, _>::from_iter(self.earlier.into_iter().map(|old| (old.path, old.metadata)));
+    /// Writes the specs. Of the earlier ones, only those whose places are not needed are left.
+    fn fill(&mut self, inputs: &Inputs) -> Result<Vec<SpecFile>> {
+        let paths = Vec::from_iter(self.specs.iter().map(|(path, _)| path.clone()));
+        let needed = HashSet::<&PathBuf>::from_iter(&paths);
+        let replaced = Vec::from_iter(self.earlier.extract_if(.., |old| needed.contains(&old.path)));
+        Leftover::remove_all(&replaced, inputs)?;
+        let mut removed = HashMap::<_, _>::from_iter(replaced.into_iter().map(|old| (old.path, old.metadata)));
         for (path, text) in &self.specs {
             Output::new(path, GENERATED).in_place_of(removed.remove(path)).unsynced().write(text)?;
         }
-        suite::discover(&Vec::from_iter(self.specs.into_iter().map(|(path, _)| path)))
+        suite::discover(&paths)
     }
+}
+
+/// Whether the file looks like a spec of the first explorations, which had neither a seal nor a comment.
+fn is_unsealed(path: &Path) -> bool {
+    std::fs::read_to_string(path).is_ok_and(|text| text.starts_with("about: Case ") && !text.contains("\n#"))
+}
+
+/// Says why a folder of specs without seals stays. Only their times hint at which one was edited.
+fn cannot_tell_edits(out: &Path, folder: &Path, found: &[PathBuf]) -> String {
+    let changed = |path: &Path| Some(path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs());
+    let started = Folder::header_at(out).and_then(|header| header.started).unwrap_or(u64::MAX);
+    let mut later = Vec::from_iter(found.iter().filter(|path| changed(path).is_some_and(|time| time > started)));
+    later.sort();
+    let hint = later.first().filter(|_| later.len() < found.len());
+    let hint = hint.map(|path| format!(" ({} is newer than their run)", path.display())).unwrap_or_default();
+    format!(
+        "the specs in {} have no seals, and at least one may have been edited{hint}; move that folder away, or name \
+         another --out",
+        folder.display()
+    )
 }
 
 /// Picks the generated specs that the results in `out` come from, provided that none has changed since. The first
@@ -174,9 +204,6 @@ fn as_run(out: &Path, found: &[PathBuf]) -> Option<HashSet<PathBuf>> {
     let mut specs = suite::discover(&Vec::from_iter(found.iter().filter(is_numbered).cloned())).ok()?;
     let planned = HashSet::<String>::from_iter(header.plan.iter().map(|case| suite::case::without_core_type(case)));
     specs.retain(|spec| planned.contains(&spec.name));
-    let is_generated = |spec: &SpecFile| {
-        std::fs::read_to_string(&spec.path).is_ok_and(|text| text.starts_with("about: Case ") && !text.contains("\n#"))
-    };
-    let is_unchanged = header.suite_hash? == suite::hash(&specs) && specs.iter().all(is_generated);
+    let is_unchanged = header.suite_hash? == suite::hash(&specs) && specs.iter().all(|spec| is_unsealed(&spec.path));
     is_unchanged.then(|| specs.into_iter().map(|spec| spec.path).collect())
 }

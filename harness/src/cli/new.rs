@@ -2,9 +2,10 @@
 
 use super::Status;
 use crate::draft::{self, Draft};
-use crate::util::files::{Inputs, Kind, Output};
+use crate::suite;
+use crate::util::files::{self, Inputs, Kind, Output};
 use crate::util::terminal::{self, shell_line};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use perfspec_records::text::one_line;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let path = path_of(&args.name)?;
     let output = Output::claim(&path, Kind::New, &Inputs::none())?;
+    refuse_namesake(&path)?;
     crate::util::interrupt::watch()?;
     let draft = match (&args.from_perf, &args.from_capture) {
         (Some(line), _) => draft::from_perf(line, &path)?,
@@ -42,6 +44,15 @@ pub fn run(args: Args) -> Result<Status> {
     let next = shell_line(["perfspec", "run", &path, "--show", "--no-snapshots"]);
     writeln!(std::io::stdout(), "wrote {}\nEdit it, then: {}", one_line(&path), one_line(&next))?;
     Ok(Status::Success)
+}
+
+/// Two specs that differ only in their endings would have one name, and then neither runs.
+fn refuse_namesake(path: &Path) -> Result<()> {
+    let beside = files::paths_in(path.parent().unwrap_or(path)).unwrap_or_default();
+    match beside.iter().find(|other| suite::is_spec(other) && other.file_stem() == path.file_stem()) {
+        Some(other) => bail!("{} has that name already; choose another", other.display()),
+        None => Ok(()),
+    }
 }
 
 fn path_of(name: &str) -> Result<PathBuf> {

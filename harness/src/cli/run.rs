@@ -86,6 +86,9 @@ pub fn run(args: &Args, sites: Result<Vec<Site>>) -> Status {
 fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     crate::util::interrupt::watch()?;
     let job = args.job()?;
+    if args.out.as_ref().is_some_and(|out| sites.iter().any(|site| results::is_folder(&out.join(&site.label)))) {
+        check_usage(&job, sites)?;
+    }
     let mut runs = Vec::new();
     let mut every_site_ran = true;
     let mut folders = args
@@ -122,7 +125,15 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     Ok(if every_site_ran { status } else { Status::Trouble })
 }
 
-/// Claims the result folder of each site. All are claimed at the start, so that a site that is never reached shows no results from an earlier day.
+/// Finds a broken spec or a choice of no case, so that such a slip leaves earlier results as they are.
+fn check_usage(job: &Job, sites: &[Site]) -> Result<()> {
+    // A guest has other PMUs, so its cases may have other names. Only it can apply the whole selection.
+    let load = if sites.iter().any(|site| site.vm.is_some()) { suite::load_all } else { suite::load };
+    load(&job.specs, &job.selection, &Machine::new(false)).map(drop)
+}
+
+/// Claims the result folder of each site. All are claimed at the start, so that an earlier day's results cannot pass for
+/// those of a site that is never reached.
 pub fn claim_folders(out: &Path, sites: &[Site], inputs: &Inputs) -> Result<Vec<Folder>> {
     let is_free = sites.len() == 1 || !results::is_folder(out);
     ensure!(is_free, "{} holds one run's results; remove it or name another", out.display());

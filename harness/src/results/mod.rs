@@ -247,6 +247,8 @@ enum State {
     Finished,
     /// It was stopped by `--fail-fast`, so planned cases may lack a result.
     StoppedEarly,
+    /// It had ended when a later run took its folder, and that run has not got as far as a plan.
+    Superseded,
 }
 
 /// A file in `cases/`.

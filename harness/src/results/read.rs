@@ -105,6 +105,11 @@ pub(super) fn run_file(folder: &Path) -> Result<RunFile> {
 
 fn read(folder: &Path, label: &str) -> Result<Run> {
     let RunFile { state, header, .. } = run_file(folder)?;
+    ensure!(
+        state != State::Superseded,
+        "they are an earlier run's, and the last run there has run nothing; to use them all the same, change the \
+         `state` in {RUN_FILE} to `finished`"
+    );
     let (mut finished, mut files, mut running) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for entry in fs::read_dir(folder.join(CASES)).into_iter().flatten() {
         let path = entry?.path();

@@ -16,6 +16,8 @@ pub struct Folder {
     shard: Option<Shard>,
     /// Whether each case's files are synced before the run goes on.
     syncs_cases: bool,
+    /// Whether the earlier run's files are still there.
+    has_earlier: bool,
     /// The files of the earlier run, whose modes carry over.
     removed: HashMap<PathBuf, Metadata>,
     /// The `cases` folder, locked for as long as the run lasts.
@@ -27,7 +29,8 @@ pub fn capture_name(case: &str) -> String {
 }
 
 impl Folder {
-    /// Takes the folder for this run and removes earlier results, which could pass for this run's.
+    /// Takes the folder for this run. Earlier results are marked, so that they cannot pass for this run's, and stay
+    /// until this run has a plan.
     /// Processes that give the same `shared_id` add to each other's results instead.
     pub fn claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
         Folder::try_claim(path, shared_id, inputs).with_context(|| format!("cannot keep results in {}", path.display()))
@@ -37,11 +40,19 @@ impl Folder {
         fs::create_dir_all(path)?;
         let _turn = take_turn(path)?;
         let earlier = super::read::run_file(path);
-        let is_empty = |name| fs::read_dir(path.join(name)).map_or(true, |mut entries| entries.next().is_none());
+        let first_file = |name| files::paths_in(&path.join(name)).ok()?.into_iter().min();
         match &earlier {
             Ok(_) => {}
             Err(error) if path.join(RUN_FILE).exists() => bail!("{error:#}; name another folder"),
-            Err(_) => ensure!(is_empty(CASES) && is_empty(CAPTURES), "it holds files that are no results of perfspec"),
+            Err(_) => {
+                if let Some(file) = first_file(CASES).or_else(|| first_file(CAPTURES)) {
+                    bail!(
+                        "it has no {RUN_FILE}, so files such as {} are no results of perfspec; move them away, or name \
+                         another folder",
+                        file.display()
+                    );
+                }
+            }
         }
         fs::create_dir_all(path.join(CASES))?;
         let mut folder = Folder {
@@ -49,22 +60,38 @@ impl Folder {
             shared_id,
             shard: None,
             syncs_cases: true,
+            has_earlier: false,
             removed: HashMap::new(),
             _claim: File::open(path.join(CASES))?,
         };
-        if folder.shared_id.is_none() || earlier.ok().and_then(|run| run.shared_id) != folder.shared_id {
+        let earlier = earlier.ok();
+        if folder.shared_id.is_none() || earlier.as_ref().is_none_or(|run| run.shared_id != folder.shared_id) {
             match folder._claim.try_lock() {
                 Err(TryLockError::WouldBlock) => bail!("another run is writing there"),
                 other => other?,
             }
-            let leftovers = leftovers(path)?;
-            leftovers.iter().try_for_each(|leftover| leftover.check(inputs))?;
-            folder.save(State::Running, RunHeader::default())?;
-            Leftover::remove_all(&leftovers, inputs)?;
-            folder.removed = leftovers.into_iter().map(|Leftover { path, metadata }| (path, metadata)).collect();
+            leftovers(path)?.iter().try_for_each(|leftover| leftover.check(inputs))?;
+            match earlier {
+                // The other processes of a shared run may bring their plans and results at any time.
+                Some(earlier) if folder.shared_id.is_none() => {
+                    let state = if earlier.state == State::Running { State::Running } else { State::Superseded };
+                    folder.save(state, earlier.header)?;
+                    folder.has_earlier = true;
+                }
+                _ => folder.clear()?,
+            }
         }
         folder._claim.lock_shared()?;
         Ok(folder)
+    }
+
+    /// Removes the earlier run's files, of which none was an input when the folder was claimed.
+    fn clear(&mut self) -> Result<()> {
+        let leftovers = leftovers(&self.path)?;
+        self.save(State::Running, RunHeader::default())?;
+        Leftover::remove_all(&leftovers, &Inputs::none())?;
+        self.removed = leftovers.into_iter().map(|Leftover { path, metadata }| (path, metadata)).collect();
+        Ok(())
     }
 
     /// Gives the header of the run whose results are at this path.
@@ -77,8 +104,11 @@ impl Folder {
         Folder { shard, syncs_cases: false, ..self }
     }
 
-    pub fn plan(&self, header: &RunHeader) -> Result<()> {
+    pub fn plan(&mut self, header: &RunHeader) -> Result<()> {
         let _turn = take_turn(&self.path)?;
+        if std::mem::take(&mut self.has_earlier) {
+            self.clear().with_context(|| format!("cannot keep results in {}", self.path.display()))?;
+        }
         let mut plan = super::read::run_file(&self.path)?.header.plan;
         plan.retain(|name| !header.plan.contains(name));
         plan.extend_from_slice(&header.plan);
@@ -97,6 +127,11 @@ impl Folder {
 
     pub fn captures(&self) -> PathBuf {
         self.path.join(CAPTURES)
+    }
+
+    /// Describes the capture that the earlier run had kept for this case.
+    pub fn earlier_capture(&self, case: &str) -> Option<Metadata> {
+        self.removed.get(&self.captures().join(capture_name(case))).cloned()
     }
 
     /// Whether other processes write there too, such as one that tried the same case before.

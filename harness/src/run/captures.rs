@@ -4,7 +4,7 @@ use super::{Fetch, Job};
 use crate::results::{self, Folder};
 use crate::util::files::{Inputs, Kind, Leftover, Output};
 use anyhow::{Result, ensure};
-use std::fs::Permissions;
+use std::fs::{Metadata, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -22,7 +22,7 @@ impl Job {
 
     /// Writes a capture that has no other place to the user's cache.
     pub fn keep_in_cache(&self, case: &str, fetch: Fetch<'_>) -> Result<PathBuf> {
-        Captures::new(None).keep(self, case, false, fetch)
+        Captures::new(None).keep(self, case, false, None, fetch)
     }
 }
 
@@ -37,8 +37,16 @@ impl Captures {
         Captures { folder: out.map(Folder::captures), is_shared: out.is_some_and(Folder::is_shared) }
     }
 
-    /// Writes a case's capture. `is_again` says that this run has kept one for the case already.
-    pub fn keep(&mut self, job: &Job, case: &str, is_again: bool, fetch: Fetch<'_>) -> Result<PathBuf> {
+    /// Writes a case's capture. `is_again` says that this run has kept one for the case already, and `earlier`
+    /// describes the one that the earlier run had kept.
+    pub fn keep(
+        &mut self,
+        job: &Job,
+        case: &str,
+        is_again: bool,
+        earlier: Option<Metadata>,
+        fetch: Fetch<'_>,
+    ) -> Result<PathBuf> {
         let folder = match &mut self.folder {
             Some(folder) => folder,
             none => none.insert(new_folder(&job.inputs())?),
@@ -47,7 +55,7 @@ impl Captures {
         // The earlier run's captures are gone by now, so the user put any other file there.
         let is_free = is_again || self.is_shared || path.symlink_metadata().is_err();
         ensure!(is_free, "{} is not from a run in this folder, so it stays", path.display());
-        Output::new(&path, Kind::Capture).write_with(fetch)?;
+        Output::new(&path, Kind::Capture).in_place_of(earlier).write_with(fetch)?;
         Ok(path)
     }
 }

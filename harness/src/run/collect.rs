@@ -126,7 +126,7 @@ impl Collector {
         if let Some(live) = &self.options.live {
             live.planned(self.cases.len() as u64 * u64::from(self.job.repeat));
         }
-        self.options.out.as_ref().map_or(Ok(()), |out| out.plan(&self.header))
+        self.options.out.as_mut().map_or(Ok(()), |out| out.plan(&self.header))
     }
 
     fn start(&mut self, name: &str) -> Result<()> {
@@ -152,7 +152,8 @@ impl Collector {
         let complete = series.runs() >= self.job.repeat || fatal || (series.is_bad() && self.options.fail_fast);
         if series.is_bad() && is_reported {
             let is_again = matches!(slot.capture, Some(Ok(_)));
-            slot.capture = capture.map(|fetch| self.captures.keep(&self.job, &name, is_again, fetch));
+            let earlier = self.options.out.as_ref().and_then(|out| out.earlier_capture(&name));
+            slot.capture = capture.map(|fetch| self.captures.keep(&self.job, &name, is_again, earlier, fetch));
         }
         if let Some(live) = &self.options.live {
             live.advance();

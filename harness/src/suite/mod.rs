@@ -10,7 +10,7 @@ pub mod snapshot;
 mod strays;
 
 pub use builtin::{BuiltinFiles, builtin_specs, set_builtin, with_builtin};
-pub use discover::{discover, snapshot_root, spec_at};
+pub use discover::{discover, is_spec, snapshot_root, spec_at};
 pub use filter::{CaseFilter, Shard};
 pub use inputs::inputs;
 pub use profile::{KnownFailure, Profile, TranscriptId};

@@ -62,7 +62,7 @@ fn a_write_that_fails_half_way_leaves_the_old_file() {
 #[test]
 fn a_folder_of_other_files_is_not_cleared_for_results() {
     let project = Project::with(&[("specs/x.yaml", &skipping()), ("mine/cases/thesis.json", "{}")]);
-    project.sh("perfspec run --out mine").exits(2).says("no results of perfspec");
+    project.sh("perfspec run --out mine").exits(2).says("mine/cases/thesis.json are no results of perfspec; move");
     assert_eq!(project.files("mine"), ["cases/thesis.json"]);
 }
 

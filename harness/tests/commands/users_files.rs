@@ -70,6 +70,8 @@ fn each_command_that_writes_leaves_a_folder_of_the_users_files_as_it_was() {
         ("perfspec shrink specs/fails.yaml", 2),
         ("perfspec shrink specs/fails.yaml -o specs/passes.yaml", 2),
         ("perfspec new taken", 2),
+        ("perfspec new taken.yml", 2),
+        ("perfspec record specs/passes.yaml -o -", 2),
         ("perfspec init --ci github", 0),
     ];
     leaves_alone(&project, &project.files(""), &scripts);
@@ -130,6 +132,57 @@ fn a_run_clears_only_the_earlier_runs_files_from_a_result_folder() {
 }
 
 #[test]
+fn a_run_that_runs_nothing_keeps_earlier_results_and_they_do_not_pass_for_its_own() {
+    let Some(project) = project() else { return };
+    project.write("broken.yaml", "about: [\n");
+    project.sh("perfspec run --out out; cp -r out old").exits(0);
+    let slips = ["--filter zzz", "--shard 3/3", "broken.yaml"].map(|slip| format!("perfspec run {slip} --out out"));
+    leaves_alone(&project, &project.files(""), &slips.each_ref().map(|slip| (slip.as_str(), 2)));
+    project.sh("perfspec diff old out").exits(0);
+
+    let results = named(&["out/cases/fails.json", "out/cases/passes.json", "out/captures/fails.data"]);
+    leaves_alone(&project, &results, &[("perfspec run --expect-kernel 1 --out out", 2); 2]);
+    for reader in ["diff old out", "accept out"] {
+        project.sh(&format!("perfspec {reader}")).exits(2).says("an earlier run's");
+    }
+    project.sh("cp -r out back && sed -i s/superseded/finished/ back/run.json && perfspec diff old back").exits(0);
+    project.sh("perfspec run specs/passes.yaml --out out && perfspec diff out out").exits(0);
+    assert_eq!(project.files("out"), ["cases/passes.json", "run.json"]);
+}
+
+#[test]
+fn a_snapshot_of_another_test_is_not_updated() {
+    let Some(project) = project() else { return };
+    project.write("specs/passes.yaml", &touching(4));
+    project.sh("perfspec run specs/passes.yaml --no-snapshots --out out").exits(0);
+    let (file, update) = ("snapshots/passes.snap", "perfspec run specs/passes.yaml --update");
+    let put = |header: &str| project.write(file, &format!("---\n{header}---\nold\n"));
+    for header in
+        ["source: x.rs\nexpression: foo\n", "source: x.rs\n", "title: Notes\n", "description: y\nexpression: z\n"]
+    {
+        put(header);
+        leaves_alone(&project, &named(&[file]), &[(update, 2), ("perfspec accept out", 1)]);
+    }
+    for header in ["", "description: other\n", "source: x.rs\ndescription: other\n", "description: passes\nby: Ann\n"] {
+        for command in [update, "perfspec accept out"] {
+            put(header);
+            project.sh(command).exits(0);
+            assert!(project.read(file).contains("SAMPLE"), "{header}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_among_specs_without_seals_is_not_blamed_on_another_spec() {
+    let Some(project) = project() else { return };
+    project.sh("perfspec explore --cases 3 --out out").exits(0);
+    let unseal = "sed -i '$d; 1s/$/ Old./' * && touch -d yesterday * && touch -d tomorrow 00003.yaml";
+    project.sh(&format!("cd out/specs/seed1 && {unseal}")).exits(0);
+    let ran = project.sh("perfspec explore --cases 3 --out out").exits(2).says("00003.yaml is newer");
+    assert!(!ran.stderr.contains("00001"), "{}", ran.stderr);
+}
+
+#[test]
 fn a_result_folder_of_the_first_release_can_be_used_again() {
     let Some(project) = project() else { return };
     project
@@ -165,6 +218,8 @@ fn a_capture_is_for_its_owner_alone() {
     for file in ["own.data", "out/captures/fails.data", labelled(&cached, "capture:")] {
         assert_eq!(mode(&project, file), 0o600, "{file}");
     }
+    project.sh(&format!("chmod 444 own.data out/captures/fails.data && {record} && perfspec run --out out")).exits(1);
+    assert_eq!(["own.data", "out/captures/fails.data"].map(|file| mode(&project, file)), [0o400; 2]);
 }
 
 #[test]

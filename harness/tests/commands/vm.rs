@@ -125,6 +125,9 @@ fn a_guest_that_does_not_boot_shows_its_console() {
     assert!(!ran.stderr.contains("hunter22"), "{}", ran.stderr);
     ran.says("did not boot").says("Kernel panic");
     project.sh("perfspec diff out out").exits(2).says("incomplete");
+    project.results("two/lab@2", "6.1.0", None, &[]);
+    project.sh("perfspec vm --kernel lab --kernel lab --qemu /bin/false -- run --out two").exits(2);
+    project.sh("perfspec diff two/lab@2 two/lab@2").exits(2).says("an earlier run's");
     project.sh("perfspec vm --kernel lab --cpu no-such-cpu -- run").exits(2).says("no-such-cpu");
     project.sh("head -c 100000 lab > cut; perfspec vm --kernel cut -- run").exits(2).says("truncated");
 }

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use perfspec_core::needs::MachineFilter;
 use perfspec_core::spec::syntax::Source;
 use perfspec_core::yaml;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,8 @@ pub struct SnapshotFile {
     pub text: Option<String>,
     /// The text is the shipped one. Writing puts a file at the path, which then stands in front of it.
     pub is_built_in: bool,
+    /// The file belongs to another test or to none, so it is never replaced.
+    pub is_foreign: bool,
 }
 
 /// The parts of insta's header that are ours.
@@ -31,6 +35,17 @@ struct Header {
     /// The lines between the two rules, which may have a person's comments.
     #[serde(skip)]
     written: String,
+    #[serde(flatten)]
+    other_keys: BTreeMap<String, IgnoredAny>,
+}
+
+impl Header {
+    /// Whether the file is a snapshot of this case, of another that it was copied from, or one written by hand. insta
+    /// notes where it was called, and for a case always adds a description and never an expression.
+    fn is_of_case(&self, case: &str) -> bool {
+        let is_instas = |key: &String| ["source", "assertion_line", "snapshot_kind"].contains(&key.as_str());
+        self.description == case || self.other_keys.keys().all(|key| is_instas(key) && !self.description.is_empty())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,12 +55,13 @@ pub(super) struct Info {
 }
 
 impl SnapshotFile {
-    pub(super) fn read(storage: SpecStorage, path: PathBuf) -> Result<SnapshotFile> {
+    pub(super) fn read(storage: SpecStorage, path: PathBuf, case: &str) -> Result<SnapshotFile> {
         let read = || parse(&storage.read_whole(&path)?);
         let (header, text) = read().with_context(|| format!("cannot read the snapshot {}", path.display()))?;
         Ok(SnapshotFile {
             path,
-            description: header.description,
+            is_foreign: !header.is_of_case(case),
+            description: if header.description.is_empty() { case.to_owned() } else { header.description },
             scope: header.info.map(|info| info.on),
             text: Some(text),
             is_built_in: storage == SpecStorage::Builtin,
@@ -56,8 +72,18 @@ impl SnapshotFile {
         self.text.as_ref().is_some_and(|text| same_text(text, transcript))
     }
 
+    pub fn refuse_if_foreign(&self) -> Result<()> {
+        ensure!(
+            !self.is_foreign,
+            "{} has the header of another test or of none, so it stays; move the file away, or rename the spec",
+            self.path.display()
+        );
+        Ok(())
+    }
+
     /// Replaces the transcript, and keeps the header that the file has.
     pub fn write(&self, transcript: &str) -> Result<()> {
+        self.refuse_if_foreign()?;
         let mut header = format!("description: {}\n", yaml::quoted(&self.description));
         if let Some(scope) = &self.scope {
             header += "info:\n  on:\n";
@@ -109,12 +135,13 @@ mod tests {
             scope: Some(scope),
             text: None,
             is_built_in: false,
+            is_foreign: false,
         };
         file.write("one\n---\ntwo\n\n").unwrap();
         let theirs = insta::Snapshot::from_file(&path).unwrap();
         assert_eq!(theirs.as_text().unwrap().to_string(), "one\n---\ntwo");
         assert_eq!(theirs.metadata().description(), Some(DESCRIPTION));
-        let ours = SnapshotFile::read(SpecStorage::Disk, path).unwrap();
+        let ours = SnapshotFile::read(SpecStorage::Disk, path, "x").unwrap();
         assert_eq!(ours.scope, file.scope);
         assert!(ours.matches("one\r\n---\r\ntwo\n") && !ours.matches("one"));
     }
@@ -135,7 +162,9 @@ mod tests {
     fn a_long_snapshot_is_read_to_its_end() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, format!("---\n---\n{}\nend\n", "x".repeat(33 << 20))).unwrap();
-        assert!(SnapshotFile::read(SpecStorage::Disk, file.path().to_owned()).unwrap().text.unwrap().ends_with("end"));
+        assert!(
+            SnapshotFile::read(SpecStorage::Disk, file.path().to_owned(), "x").unwrap().text.unwrap().ends_with("end")
+        );
     }
 
     #[test]

@@ -18,6 +18,14 @@ impl SnapshotFile {
         if self.matches(transcript) && !std::fs::read(&self.path).is_ok_and(is_as_written) {
             return true;
         }
+        // insta would replace any file, or offer to.
+        if let Err(refusal) = self.refuse_if_foreign() {
+            let matches = self.matches(transcript);
+            if !matches {
+                crate::util::terminal::tell(format_args!("error: {refusal}"));
+            }
+            return matches;
+        }
         hush_mismatch_panics();
         let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
         let mut settings = insta::Settings::clone_current();

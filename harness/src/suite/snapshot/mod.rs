@@ -65,10 +65,7 @@ impl SnapshotFolders {
         let mut files = Vec::new();
         for name in default.iter().chain(variants.take_while(|name| name.starts_with(&prefix))) {
             let Some(rest) = name[stem.len()..].strip_suffix(".snap") else { continue };
-            let mut file = SnapshotFile::read(storage, folder.join(name))?;
-            if file.description.is_empty() {
-                file.description = case.to_owned();
-            }
+            let file = SnapshotFile::read(storage, folder.join(name), case)?;
             let path = file.path.display();
             ensure!(rest.is_empty() || file.scope.is_some(), "the variant {path} has no `on` in its header");
             ensure!(!rest.is_empty() || file.scope.is_none(), "{path} has an `on`, so name it {stem}@LABEL.snap");
@@ -109,7 +106,7 @@ impl Variants {
             stem.push('+');
         }
         let (description, scope) = (self.case.clone(), scope.cloned());
-        SnapshotFile { path: path(&stem), description, scope, text: None, is_built_in: false }
+        SnapshotFile { path: path(&stem), description, scope, text: None, is_built_in: false, is_foreign: false }
     }
 }
 

@@ -49,6 +49,7 @@ impl Output {
     /// Gives an output whose path the user chose. A path that cannot be taken is refused now, before any work is done.
     pub fn claim(path: impl Into<PathBuf>, kind: Kind, inputs: &Inputs) -> Result<Output> {
         let output = Output::new(path, kind);
+        ensure!(output.path.as_os_str() != "-", "`-` does not stand for standard output here; name a file");
         let check = || inputs.spare(&output.path).and_then(|()| output.place());
         check().with_context(|| format!("cannot write {}", output.path.display()))?;
         Ok(output)
@@ -108,8 +109,13 @@ impl Output {
     fn through_draft(&self, path: &Path, old: Option<Metadata>, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
         let folder = path.parent().context("it is a folder")?;
         fs::create_dir_all(folder)?;
-        let model = old.as_ref().or(self.predecessor.as_ref()).filter(|_| !matches!(self.kind, Kind::Capture));
-        let mode = Permissions::from_mode(if model.is_some() { 0o600 } else { self.mode });
+        let (mode, model) = match (self.kind, old.as_ref().or(self.predecessor.as_ref())) {
+            (_, None) => (self.mode, None),
+            // A capture is only ever for the user who recorded it.
+            (Kind::Capture, Some(old)) => (old.mode() & self.mode, None),
+            (_, model) => (0o600, model),
+        };
+        let mode = Permissions::from_mode(mode);
         let _uninterrupted = crate::util::interrupt::postpone();
         let draft = tempfile::Builder::new().prefix(DRAFT).permissions(mode).tempfile_in(folder)?;
         fill(draft.as_file())?;

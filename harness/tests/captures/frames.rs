@@ -86,3 +86,19 @@ fn the_marker_and_the_cookie_of_a_deferred_chain_can_be_matched() {
     let whole = MadeUp::sampling(CALLCHAIN).with_attr(40, 1 << 38).sample(0x5000, &words(&[2, USER, 0x5000]));
     whole.holds("samples: {}, none: { callchain: { contains: 0x4000 } }");
 }
+
+#[test]
+fn frames_that_were_never_recorded_are_not_absent() {
+    let chain = |event: MadeUp, chain: &[u64]| event.sample(0x5000, &words(&[&[chain.len() as u64], chain].concat()));
+    let limited = |frames: u64| MadeUp::sampling(CALLCHAIN).with_attr(104, frames << 32);
+    let lacks_main = "samples: {}, none: { callchain: { contains: 0x4000 } }";
+    let excluded = chain(MadeUp::sampling(CALLCHAIN).with_attr(40, 1 << 22), &[KERNEL, IN_KERNEL]);
+    excluded.fails(lacks_main, "exclude_callchain_user");
+    excluded.holds(&format!("samples: {{}}, all: {{ callchain: {{ contains: {IN_KERNEL} }} }}"));
+    let cut = chain(limited(1), &[USER, 0x5000]);
+    cut.fails(lacks_main, "reached its limit");
+    cut.holds("samples: {}, all: { callchain: { contains: 0x5000 }, callchain.length: 2 }");
+    chain(limited(0), &[&[USER][..], &[0x5000; 127]].concat()).fails(lacks_main, "reached its limit");
+    chain(limited(0), &[&[USER, 0x5000][..], &[0; 126]].concat()).holds(lacks_main);
+    chain(limited(2), &[USER, 0x5000]).holds(lacks_main);
+}

@@ -74,6 +74,14 @@ impl MadeUp {
         Stored::new(&[b"PERFILE2", &words(&[16])[..], &attr, &self.records].concat())
     }
 
+    /// Writes it as a pipe with a second event, which is like the first but has no period, and counts context switches.
+    pub fn pipe_with_member(&self) -> Stored {
+        let mut member = self.attr;
+        member[1..3].copy_from_slice(&[3, 0]);
+        let attrs = [(self.attr, 1), (member, 2)].map(|(attr, id)| record(64, 0, &[&words(&attr), &words(&[id])]));
+        Stored::new(&[b"PERFILE2", &words(&[16])[..], &attrs.concat(), &self.records].concat())
+    }
+
     /// Writes it in file mode. simpleperf's section has these pairs of strings.
     pub fn file(&self, is_finished: bool, meta_info: &str) -> Stored {
         let (start, size) = (104 + 192, self.records.len() as u64);

@@ -17,6 +17,7 @@ mod stored;
 mod true_fields;
 mod typed_text;
 mod unread_symbols;
+mod unresolved;
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};

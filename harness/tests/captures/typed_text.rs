@@ -48,3 +48,10 @@ expect: [{ records: COMM, sequence: [comm: '0x10', comm: '1.10', comm: 'null'] }
     std::fs::write(&spec, text).unwrap();
     run(perfspec(["run"]).arg(spec.path())).exits(0);
 }
+
+#[test]
+fn the_words_absent_and_present_can_be_text() {
+    named("absent").fails("samples: {}, none: { comm: 'absent' }", "write \"== absent\"");
+    named("absent").holds("samples: {}, all: { comm: '== absent' }, none: { comm: '== present' }");
+    named("present").holds("samples: {}, all: { comm: '== present' }, none: { comm: '== absent' }");
+}

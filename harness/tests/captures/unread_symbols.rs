@@ -79,10 +79,21 @@ fn a_programs_own_function_is_not_looked_for_in_the_system() {
 }
 
 #[test]
-fn a_stripped_file_and_anonymous_code_have_no_symbols_to_miss() {
+fn a_pattern_is_not_ruled_out_in_a_stripped_program_or_in_anonymous_code() {
     let Some(app) = App::build() else { return };
     for other in [&app.path("stripped"), "//anon", "/memfd:jit (deleted)"] {
         let recording = app.beside("app", other, OTHER + 8);
-        recording.holds("samples: { symbol: absent }, count: 1 }, { samples: {}, none: { symbol: 'ma*' }");
+        recording.holds("samples: { symbol: absent }, count: 1 }, { samples: { symbol: step }, count: 1");
+        recording.holds("samples: {}, all: { callchain_symbols: { contains: 'st*' } }");
+        recording.fails("samples: {}, none: { symbol: 'ma*' }", "which has no symbol for it");
+        recording.fails("samples: {}, none: { callchain_symbols: { contains: 'ma*' } }", "which has no symbol for it");
+    }
+}
+
+#[test]
+fn a_pattern_is_ruled_out_in_the_systems_files_and_between_the_symbols_of_a_whole_file() {
+    let Some(app) = App::build() else { return };
+    for other in [&app.path("libc.so.6"), "/bin/sh"] {
+        app.beside("app", other, OTHER + 8).holds("samples: { symbol: 'st*' }, count: 1");
     }
 }

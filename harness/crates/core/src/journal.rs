@@ -18,6 +18,9 @@ pub struct Journal {
     pub stop: Option<Stop>,
     /// The rings that were too full for their largest record, and got no record after that.
     pub full_rings: Vec<usize>,
+    /// The events whose read-only forward ring was lapped, so that none of its records could be read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lapped: Vec<usize>,
     pub notes: Vec<String>,
     /// The case that was recorded. The first captures lack it.
     #[serde(default)]

@@ -401,6 +401,8 @@ static void want_no_loss(int event)
 				is_pinned = row->is_pinned;
 			is_reported |= type == PERF_RECORD_LOST;
 		}
+		if (open->ring->was_lapped)
+			complain("a read-only ring was lapped, so its records are lost", NULL);
 		if (open->ring->was_full && !is_pinned && !has_every_sample(event))
 			complain("a ring ended full, so records may be lost", NULL);
 		has_counted &= !is_pinned && !is_reported;

@@ -10,7 +10,7 @@ struct ring {
 	u64 consumed, at_mark[STEP_COUNT];
 	struct rows records;
 	/* At its last drain, one of its records would not have fitted again. */
-	bool was_full;
+	bool was_full, was_lapped;
 };
 
 static struct descriptor {
@@ -101,6 +101,7 @@ static void drain(struct ring *ring)
 	}
 	bytes = allocate(length + 8);
 	ring->was_full = false;
+	ring->was_lapped |= !backward && pending > size;
 	for (u64 i = 0; i < length; i++)
 		bytes[i] = ((const volatile u8 *)ring->control)[PAGE + ((start + i) & (size - 1))];
 	if (!events[ring->event].read_only)

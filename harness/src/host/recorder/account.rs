@@ -64,6 +64,7 @@ pub fn journal(
             .for_each(|mark| mark.rings.clone_from(&offsets));
     }
     journal.full_rings = (0..events.rings.len()).filter(|&ring| events.rings[ring].ended_full).collect();
+    journal.lapped = events.rings.iter().filter(|ring| ring.has_dropped()).map(|ring| ring.owner()).collect();
     journal
 }
 

@@ -32,6 +32,8 @@ pub struct Drain {
     pub bytes: Bulk,
     /// The length of `bytes` after each dump.
     pub ends: Vec<usize>,
+    /// Whether it is a forward ring that was lapped, and so lost all that it held.
+    pub has_dropped: bool,
 }
 
 impl Drain {
@@ -64,8 +66,10 @@ impl Drain {
             let mut newest_first = Vec::new();
             memory.append_wrapping(head, pending.min(memory.size()), &mut newest_first);
             whole_records(&newest_first, lapped)?.into_iter().rev().for_each(|record| self.bytes.held.extend(record));
-        } else if !lapped {
+        } else if lapped {
             // Once a forward ring has been lapped, nothing says where any of its records starts.
+            self.has_dropped = true;
+        } else {
             memory.append_wrapping(self.consumed, pending, &mut self.bytes.held);
         }
         self.starts.push((written - (self.bytes.len() - before) as u64, before));

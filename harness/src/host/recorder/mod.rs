@@ -14,6 +14,7 @@ mod scheduling;
 mod scratch;
 mod session;
 mod symbols;
+mod untracked;
 
 pub use ending::MAY_BE_EMULATION;
 pub use scratch::elf_with_build_id;
@@ -127,7 +128,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     drop((group, workload));
     close(spec, plan, events.descriptors, &claim);
 
-    let capture = Capture {
+    let mut capture = Capture {
         origin: machine.origin(events.described.iter().any(|event| event.pmu.as_deref() == Some("intel_pt"))),
         events: events.described,
         rings: events.rings.into_iter().map(ring::MappedRing::into_capture).collect(),
@@ -137,6 +138,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         journal: String::new(),
         symbols: None,
     };
+    untracked::forget_what_changes(spec, &mut capture);
     let programs = setting.commands.into_iter().map(|command| command.path).collect();
     let mut recording = Recording { capture, journal, programs };
     if spec.symbols.is_some() {

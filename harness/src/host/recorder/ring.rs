@@ -52,6 +52,10 @@ impl MappedRing {
         self.captured.events[0]
     }
 
+    pub fn has_dropped(&self) -> bool {
+        self.drain.has_dropped
+    }
+
     pub fn cpu(&self) -> Option<u32> {
         self.captured.cpu
     }

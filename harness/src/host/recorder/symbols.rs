@@ -21,6 +21,7 @@ impl Recording {
         for program in self.programs.iter().filter_map(|program| program.canonicalize().ok()) {
             library.add_if_unmapped(&MappedFile { path: program.display().to_string(), ..MappedFile::default() });
         }
+        library.add_if_unmapped(&MappedFile { path: self.journal.ledger.executable.clone(), ..MappedFile::default() });
         let sought: Vec<String> = spec.symbols.iter().flatten().map(|(_, name)| name.clone()).collect();
         self.capture.symbols = Some(library.to_keep(&sought));
 

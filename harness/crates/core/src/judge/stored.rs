@@ -32,7 +32,7 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
         return;
     }
     doubt_undecoded_trace(selection, matching);
-    doubt_unlisted_mappings(expectation, matching);
+    doubt_group_members(expectation, matching);
     let recordable = recordable(selection, matching);
 
     let lacks = |at: Location, path: &Path| {
@@ -56,34 +56,42 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
 fn doubt_undecoded_trace(selection: &Selection, matching: &Matching<'_>) {
     let evidence = matching.evidence;
     let Some(gap) = evidence.ending().gaps.iter().find(|gap| matches!(gap, Gap::Trace { .. })) else { return };
-    let names_samples = selection.words(fields::TYPE).is_some_and(|types| types.contains(&"SAMPLE"));
+    let tracing = &evidence.census().tracing;
     let takes = |(index, event): (usize, &Event)| {
-        let (tracing, mut row) = (&evidence.census().tracing, Row::blank(Subject::Samples));
-        row.set(&Path::of(fields::EVENT), Some(Value::text(&event.name)));
-        (tracing.is_empty() || tracing.contains(&index)) && is_of_its_events(selection, &row, matching)
+        (tracing.is_empty() || tracing.contains(&index)) && takes_samples_of(selection, event, matching)
     };
-    if (selection.subject == Subject::Samples || names_samples) && evidence.events.iter().enumerate().any(takes) {
+    if selects_samples(selection) && evidence.events.iter().enumerate().any(takes) {
         matching.doubt(selection.at, "", || format!("the capture has samples that were not read: {gap}"));
     }
 }
 
-/// Doubts a condition on a file or a symbol, if a sample has no file because its mapping may not have been listed.
-fn doubt_unlisted_mappings(expectation: &Expectation, matching: &Matching<'_>) {
-    let (evidence, selection) = (matching.evidence, &expectation.selection);
-    let cut = &evidence.census().partly_mapped;
-    let is_resolved = |condition: &&Condition| {
-        matches!(condition.role, Role::File | Role::Symbol) && !condition.path.is(fields::FILENAME)
-    };
-    let Some(condition) = expectation.conditions().find(is_resolved).filter(|_| !cut.is_empty()) else { return };
-    let (file, user) = (Path::new("dso"), Value::text("user"));
-    let unmapped = |row: &Row| {
-        let lacks_file = row.get(fields::CPUMODE) == Some(&user) && row.value(&file).is_none();
-        row.number(fields::PID)
-            .filter(|pid| cut.contains(pid) && lacks_file && is_of_its_events(selection, row, matching))
-    };
-    if let Some(pid) = evidence.find_map(Subject::Samples, unmapped) {
-        matching.doubt(condition.at, &condition.path.to_string(), || format!("perf ran out of time while it listed the mappings of process {pid}, so some of its samples have no file"));
+/// Doubts an expectation that names the samples of a group's member, if those are only counts in its leader's.
+fn doubt_group_members(expectation: &Expectation, matching: &Matching<'_>) {
+    let (selection, events) = (&expectation.selection, &matching.evidence.events);
+    for member in events.iter().filter(|event| selects_samples(selection) && event.is_sampled_by_leader(events)) {
+        let names_it = |condition: &&Condition| {
+            condition.path.is(fields::EVENT)
+                && condition.matcher.texts().into_iter().any(|pattern| matches_pattern(pattern, &member.name))
+        };
+        if let Some(condition) = expectation.conditions().find(names_it)
+            && takes_samples_of(selection, member, matching)
+        {
+            matching.doubt(condition.at, fields::EVENT.name, || {
+                format!("{} has no samples of its own; its counts are in `read.values` of its leader's", member.name)
+            });
+        }
     }
+}
+
+fn selects_samples(selection: &Selection) -> bool {
+    selection.subject == Subject::Samples
+        || selection.words(fields::TYPE).is_some_and(|types| types.contains(&"SAMPLE"))
+}
+
+fn takes_samples_of(selection: &Selection, event: &Event, matching: &Matching<'_>) -> bool {
+    let mut row = Row::blank(Subject::Samples);
+    row.set(&Path::of(fields::EVENT), Some(Value::text(&event.name)));
+    is_of_its_events(selection, &row, matching)
 }
 
 fn is_of_its_events(selection: &Selection, row: &Row, matching: &Matching<'_>) -> bool {

@@ -12,7 +12,10 @@ pub const USER: u64 = 512u64.wrapping_neg();
 /// A cookie follows this marker, in place of the user frames.
 pub const USER_DEFERRED: u64 = 640u64.wrapping_neg();
 
-/// The place where a recording keeps the user frames that its callchains lack.
+/// The limit on the frames of a chain, unless the event or a sysctl sets another.
+pub const DEFAULT_MAX_STACK: u64 = 127;
+
+/// What has become of the user frames that a callchain lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UserFrames {
     /// They must be unwound from a copy of the stack, as with `perf record --call-graph dwarf`.
@@ -23,6 +26,10 @@ pub enum UserFrames {
     Deferred,
     /// hiperf has moved whole chains to a table.
     InTable,
+    /// The event leaves them out, as with `perf record --kernel-callchains`.
+    Excluded,
+    /// The chain has as many frames as its event allows, so the outer ones may be cut off.
+    BeyondLimit,
 }
 
 impl UserFrames {
@@ -48,6 +55,8 @@ impl fmt::Display for UserFrames {
             UserFrames::InBranchStack => "the user frames are in LBR call stacks, which only `branches` shows",
             UserFrames::Deferred => "the user frames are deferred, and only CALLCHAIN_DEFERRED records show them",
             UserFrames::InTable => "the frames are in hiperf's table of callchains, which is not read",
+            UserFrames::Excluded => "the user frames were not recorded, since the event has `exclude_callchain_user`",
+            UserFrames::BeyondLimit => "a callchain has reached its limit, so its outer frames were not recorded",
         })
     }
 }

@@ -10,8 +10,9 @@ pub use bulk::{Bulk, Spool};
 pub use gap::Gap;
 pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment};
 
-use crate::abi::Attr;
+use crate::abi::bits::{read, sample};
 use crate::abi::callchain::UserFrames;
+use crate::abi::{Attr, attr};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +67,17 @@ pub struct Event {
 }
 
 impl Event {
+    /// Whether it is set up as `perf record` sets up a member of `{a,b}:S`. Such a member writes no samples, and `perf`
+    /// makes them up from the counts in its leader's.
+    pub fn is_sampled_by_leader(&self, all: &[Event]) -> bool {
+        let reads_group = |event: &Event| {
+            event.attr.get(attr::SAMPLE_TYPE) & sample::READ != 0
+                && event.attr.get(attr::READ_FORMAT) & read::GROUP != 0
+        };
+        let samples = |event: &Event| event.attr.has(attr::SAMPLE_PERIOD);
+        reads_group(self) && !samples(self) && all.iter().any(|leader| reads_group(leader) && samples(leader))
+    }
+
     /// Says where the user frames are, if its callchains may lack them.
     pub fn user_frames(&self) -> Option<UserFrames> {
         if self.has_stack_table { Some(UserFrames::InTable) } else { UserFrames::of(&self.attr) }

@@ -19,6 +19,8 @@ pub struct KeptFile {
     pub symbols: Vec<(u64, u64, String)>,
     /// Otherwise it has only the symbols that were sampled or sought.
     pub is_whole: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_stripped: bool,
 }
 
 /// A file as a mapping describes it. What the mapping does not say is 0 or empty.

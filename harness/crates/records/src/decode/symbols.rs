@@ -13,6 +13,11 @@ pub trait Locate {
     fn unread_at(&self, _address: u64) -> Option<&Rc<str>> {
         None
     }
+
+    /// Gives the path of the user's own stripped file or anonymous code at an address. It is asked last.
+    fn nameless_at(&self, _address: u64) -> Option<&Rc<str>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -59,11 +59,13 @@ pub struct Symbols {
     pub found: Vec<SymbolAt>,
     /// Each is an address, and the path of the file there, whose symbols could not be read.
     pub unread: Vec<(u64, Rc<str>)>,
+    /// Each is an address with no symbol, and the path of the user's own stripped file or anonymous code there.
+    pub nameless: Vec<(u64, Rc<str>)>,
 }
 
 impl Symbols {
     pub fn is_empty(&self) -> bool {
-        self.found.is_empty() && self.unread.is_empty()
+        self.found.is_empty() && self.unread.is_empty() && self.nameless.is_empty()
     }
 }
 
@@ -187,6 +189,7 @@ impl Decoded {
         record.bytes.clone_into(&mut self.bytes);
         self.symbols.found.clear();
         self.symbols.unread.clear();
+        self.symbols.nameless.clear();
         match record.resolved.symbols {
             Some(symbols) => record.describe(&mut Addresses(symbols, &mut self.symbols)).map(drop),
             None => Ok(()),
@@ -203,6 +206,8 @@ impl Visitor for Addresses<'_> {
             self.1.found.push(SymbolAt { address, name: name.text.clone(), offset, size });
         } else if let Some(path) = self.0.unread_at(address) {
             self.1.unread.push((address, path.clone()));
+        } else if let Some(path) = self.0.nameless_at(address) {
+            self.1.nameless.push((address, path.clone()));
         }
     }
 }

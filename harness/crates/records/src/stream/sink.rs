@@ -86,6 +86,9 @@ impl Totals {
         let mut all = Vec::new();
         for event @ Event { name, attr, .. } in &self.events {
             all.extend(event.user_frames().map(|place| format!("the callchains of {name} are not whole: {place}")));
+            if event.is_sampled_by_leader(&self.events) {
+                all.push(format!("{name} has no samples of its own; its counts are in `read.values` of its leader's"));
+            }
             for (field, set) in [
                 (attr::SAMPLE_TYPE, sample::SET),
                 (attr::READ_FORMAT, read::SET),

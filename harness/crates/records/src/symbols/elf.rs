@@ -90,16 +90,18 @@ impl ElfFile {
             )
         };
         let (mut text, mut symbols) = list(self, elf::SHT_SYMTAB)?;
-        for (file, kind) in [(debug, elf::SHT_SYMTAB), (Some(self), elf::SHT_DYNSYM)] {
-            if let Some(file) = file.filter(|_| symbols.is_empty()) {
-                (text, symbols) = list(file, kind)?;
-            }
+        if let Some(debug) = debug.filter(|_| symbols.is_empty()) {
+            (text, symbols) = list(debug, elf::SHT_SYMTAB)?;
+        }
+        let is_stripped = symbols.is_empty();
+        if is_stripped {
+            (text, symbols) = list(self, elf::SHT_DYNSYM)?;
         }
         for (start, name) in self.read(stubs::<FileHeader32<Endianness>>, stubs::<FileHeader64<Endianness>>)? {
             symbols.push(Symbol { start, size: STUB_SIZE, name: text.len() });
             text.extend([name, b"@plt\0"].concat());
         }
-        Ok(SymbolTable::new(text, symbols))
+        Ok(SymbolTable::new(text, symbols).stripped(is_stripped))
     }
 
     fn read<'a, T>(

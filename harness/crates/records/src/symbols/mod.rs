@@ -10,6 +10,7 @@ mod unread;
 pub use demangle::{is_named, short_name};
 pub use elf::{ElfError, ElfFile};
 pub use table::SymbolTable;
+pub(crate) use unread::is_users_own;
 
 use crate::capture::{FileLayout, KeptFile, KeptSymbols, MappedFile};
 use rustc_hash::FxHashMap;
@@ -117,11 +118,13 @@ impl Library {
 
     fn look_for(&self, mapped: &MappedFile) -> Option<ObjectFile> {
         if let Some(kept) = self.kept.get() {
-            let KeptFile { layout, symbols, .. } = kept.files.iter().find(|kept| kept.file == *mapped)?.clone();
+            let KeptFile { layout, symbols, is_stripped, .. } =
+                kept.files.iter().find(|kept| kept.file == *mapped)?.clone();
             let problem = unread::kept_problem(kept, &mapped.path).filter(|_| symbols.is_empty()).map(str::to_owned);
             let read = move || match &problem {
                 Some(why) => Err(why.clone()),
-                None => Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, &**name)))),
+                None => Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, &**name)))
+                    .stripped(is_stripped)),
             };
             return Some(ObjectFile::new(layout, read));
         } else if self.reach == Reach::Kept {
@@ -212,7 +215,8 @@ impl Library {
             });
             symbols.sort();
             symbols.dedup();
-            files.push(KeptFile { file, layout: object.layout.clone(), symbols, is_whole });
+            let is_stripped = table.is_some_and(|table| table.is_stripped);
+            files.push(KeptFile { file, layout: object.layout.clone(), symbols, is_whole, is_stripped });
         }
         KeptSymbols { files, sought: sought.to_vec(), problems: self.problems() }
     }

@@ -23,6 +23,8 @@ pub struct SymbolTable {
     symbols: Vec<(Symbol, OnceCell<Box<Name>>)>,
     /// The other names of those addresses.
     aliases: Vec<Symbol>,
+    /// Whether the file has lost all names but those that it exports or imports.
+    pub is_stripped: bool,
 }
 
 impl SymbolTable {
@@ -44,6 +46,10 @@ impl SymbolTable {
             text.extend(name.bytes().chain([0]));
         }
         SymbolTable::new(text, symbols)
+    }
+
+    pub fn stripped(self, is_stripped: bool) -> SymbolTable {
+        SymbolTable { is_stripped, ..self }
     }
 
     pub fn at(&self, address: u64) -> Option<Located<'_>> {

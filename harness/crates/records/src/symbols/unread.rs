@@ -11,6 +11,9 @@ const NO_FILES: [&str; 4] = ["/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"];
 /// The system's libraries lie in these folders.
 const SYSTEM_FOLDERS: [&str; 7] = ["/lib", "/lib32", "/lib64", "/usr/lib", "/usr/lib32", "/usr/lib64", "/system"];
 
+/// The system's programs lie in these folders, and in those of its libraries.
+const PROGRAM_FOLDERS: [&str; 5] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/libexec"];
+
 /// A capture keeps this line, so its wording is a part of the format.
 pub(super) fn problem(path: &str, why: &str) -> String {
     format!("no symbols from {path}: {why}")
@@ -28,6 +31,12 @@ fn file_name(path: &str) -> &str {
 
 fn is_system_library(path: &str) -> bool {
     file_name(path).contains(".so") && SYSTEM_FOLDERS.iter().any(|folder| Path::new(path).starts_with(folder))
+}
+
+/// Whether code at this path comes neither from the system's folders nor from the kernel, as `[vdso]` does.
+pub fn is_users_own(path: &str) -> bool {
+    let is_of_kernel = path.starts_with('[') && !path.starts_with("[anon");
+    !is_of_kernel && !SYSTEM_FOLDERS.iter().chain(&PROGRAM_FOLDERS).any(|folder| Path::new(path).starts_with(folder))
 }
 
 impl Library {

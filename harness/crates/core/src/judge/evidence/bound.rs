@@ -25,7 +25,7 @@ pub struct Bound<'a> {
 impl<'a> Bound<'a> {
     pub fn new(condition: &'a Condition, matching: &Matching<'_>) -> Bound<'a> {
         let is_of_value = !condition.matcher.terms().iter().any(|term| term.is_of_row())
-            && !matching.evidence.may_be_unread(&condition.path);
+            && !matching.evidence.may_be_partial(&condition.path);
         let numbers = is_of_value.then(|| numbers(&condition.matcher, matching)).flatten();
         Bound { condition, is_of_value, numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES), last: None }
     }

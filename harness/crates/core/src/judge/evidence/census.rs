@@ -2,6 +2,7 @@
 
 use super::{Evidence, Row, RowKind, Witness};
 use perfspec_records::abi::{fields, record_type};
+use perfspec_records::value::{Value, field};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Census {
     pub tracing: BTreeSet<usize>,
     /// The processes whose first mappings `perf record` did not list to their end.
     pub partly_mapped: BTreeSet<i128>,
+    /// The processes that have the record of a mapping of code, or whose parent had one.
+    pub mapped: BTreeSet<i128>,
     /// The types of record that this release does not know.
     pub unknown_types: BTreeSet<u32>,
     pub has_cut_trace: bool,
@@ -91,6 +94,15 @@ impl Census {
                 self.tracing.extend(row.event);
             }
             _ if row.get(fields::MAPPINGS_CUT).is_some() => self.partly_mapped.extend(row.number(fields::PID)),
+            record_type::MMAP | record_type::MMAP2 => {
+                let is_data = field(&row.fields, "mmap_data") == Some(&Value::Bool(true));
+                self.mapped.extend(row.number(fields::PID).filter(|_| !is_data));
+            }
+            record_type::FORK => {
+                let parent = field(&row.fields, "ppid").and_then(Value::number);
+                let inherits = parent.is_some_and(|parent| self.mapped.contains(&parent));
+                self.mapped.extend(row.number(fields::PID).filter(|_| inherits));
+            }
             _ => self.unknown_types.extend(record_type::name(kind).is_none().then_some(kind)),
         }
     }

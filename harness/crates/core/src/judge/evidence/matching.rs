@@ -172,7 +172,7 @@ impl<'a> Matching<'a> {
 
     /// Unlike `holds`, it notes no doubt.
     pub fn answer(&self, condition: &Condition, row: &Row) -> Answer {
-        let value = match row.with_unnamed(&condition.path) {
+        let value = match row.with_unnamed_for(condition) {
             Some((_, file)) if condition.role != Role::Symbol => {
                 return Err(Undecided::Incomparable(unnamed::why(file)));
             }
@@ -216,6 +216,9 @@ impl<'a> Matching<'a> {
             (Matcher::Contains(inner), Some(known)) if !names_deferral(inner) => {
                 some(known.iter().map(|one| item(inner, one)).chain([rest()]))
             }
+            (Matcher::Contains(_), None) if matches!(unread, Unread::Unresolved(_)) => {
+                some([as_recorded(), rest()].into_iter())
+            }
             (Matcher::Each(inner), Some(known)) => every(known.iter().map(|one| item(inner, one)).chain([rest()])),
             _ if names_deferral(matcher) && (known.is_some() || unread.is_deferral(path)) => as_recorded(),
             (Matcher::StartsWith(all) | Matcher::List(all), Some(known)) => {
@@ -245,14 +248,18 @@ impl<'a> Matching<'a> {
         let in_order = |matchers: &[Matcher], items: &[Value]| {
             every(matchers.iter().zip(items).map(|(matcher, one)| item(matcher, one)))
         };
+        let is_nameless = |address: u64| row.is_some_and(|row| row.nameless_file(address.into()).is_some());
         match (matcher, seen) {
             // An address stands in for a symbol that was not read.
             (Matcher::Absent, Seen::Field(&Value::Hex(address))) if role == Role::Symbol => {
-                self.evidence.rule_out(UNKNOWN_SYMBOL, address.into(), row).map(|()| false)
+                self.evidence.rule_out(UNKNOWN_SYMBOL, address.into(), row).map(|()| is_nameless(address))
             }
             (Matcher::Is { text, .. }, Seen::Field(&Value::Hex(address))) if role == Role::Symbol => {
-                self.evidence.rule_out(text, address.into(), row).map(|()| false)
+                self.evidence.rule_out(text, address.into(), row).map(|()| text == UNKNOWN_SYMBOL)
             }
+            (Matcher::Absent, Seen::Field(Value::Text(text))) if &**text == "absent" => Err(Undecided::Incomparable(
+                "the field holds the text `absent`; write \"== absent\" for that".to_owned(),
+            )),
             (Matcher::Absent, _) => Ok(matches!(seen, Seen::Absent)),
             (Matcher::Not(inner), _) => test(inner).map(|holds| !holds),
             (Matcher::List(all), Seen::Field(Value::List(items))) => {

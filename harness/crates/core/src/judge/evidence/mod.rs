@@ -12,6 +12,7 @@ mod summary;
 mod terms;
 mod unnamed;
 mod unread;
+mod unresolved;
 mod witnesses;
 
 pub use bound::{AllBound, Bound};
@@ -70,8 +71,7 @@ impl<'a> Evidence<'a> {
         for (sequence, seen) in journal.observations.iter().enumerate().filter(|(_, seen)| !seen.parts.is_empty()) {
             results.push(Row::of_observation(sequence, seen, &events)?);
         }
-        let shortfalls =
-            events.iter().enumerate().map(|(index, event)| Shortfall::of(event, spec.changes_period(index))).collect();
+        let shortfalls = events.iter().enumerate().map(|(index, event)| Shortfall::of(event, index, spec)).collect();
         let tasks = journal.ledger.tasks.iter().enumerate().map(|(index, task)| (task.tid, index)).collect();
         let (held, census, ending, error) = Default::default();
         let evidence =

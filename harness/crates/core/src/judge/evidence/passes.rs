@@ -1,7 +1,7 @@
 //! Goes through the rows. Records are not kept, unless they are few: each pass reads them from their source again.
 
 use super::census::Census;
-use super::{Evidence, Row, unnamed};
+use super::{Evidence, Row, unnamed, unresolved};
 use crate::spec::expect::{Path, Subject};
 use perfspec_records::abi::{fields, record_type};
 use perfspec_records::capture::{Event, Gap};
@@ -105,6 +105,7 @@ impl<'a> Evidence<'a> {
         if self.replay.library().is_some() {
             wanted = unnamed::with_addresses(wanted);
         }
+        wanted = unresolved::with_grounds(wanted, self.replay.library().is_some());
         let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
         let mut each = |record: &mut Decoded| {

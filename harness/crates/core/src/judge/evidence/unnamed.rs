@@ -1,12 +1,14 @@
 //! An address in a file whose symbols could not be read has a symbol that nobody knows. That is not the same as none.
+//! Nor can a pattern be ruled out in the user's own stripped file or anonymous code, whose functions have lost their names.
 
 use super::terms::Undecided;
 use super::{Evidence, Row};
-use crate::spec::expect::Path;
+use crate::spec::expect::{Condition, Matcher, Path};
 use perfspec_records::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
-use perfspec_records::abi::fields;
+use perfspec_records::abi::fields::{self, Role};
 use perfspec_records::decode::Wanted;
 use perfspec_records::value::Value;
+use std::rc::Rc;
 
 /// Each field that comes from a symbol, and the field that has its address.
 const ADDRESSES: [(&str, &str); 7] = [
@@ -38,21 +40,54 @@ pub(super) fn why(file: &str) -> String {
     format!("an address lies in {file}, whose symbols were not read")
 }
 
+fn file_at(files: &[(u64, Rc<str>)], address: i128) -> Option<&str> {
+    files.iter().find(|(own, _)| i128::from(*own) == address).map(|(_, file)| &**file)
+}
+
+fn has_pattern(matcher: &Matcher) -> bool {
+    use Matcher::*;
+    match matcher {
+        Is { text, .. } => text.contains('*'),
+        List(all) | AnyOf(all) | AllOf(all) | StartsWith(all) | EndsWith(all) => all.iter().any(has_pattern),
+        Not(inner) | Contains(inner) | Each(inner) => has_pattern(inner),
+        Absent | Compare(..) | Range(..) | MultipleOf(_) => false,
+    }
+}
+
 impl Row {
     /// Gives the file at an address, if its symbols were not read.
     pub(super) fn unread_file(&self, address: i128) -> Option<&str> {
-        self.symbols.unread.iter().find(|(own, _)| i128::from(*own) == address).map(|(_, file)| &**file)
+        file_at(&self.symbols.unread, address)
+    }
+
+    /// Gives the file at an address that has no symbol, if that is the user's own stripped file or anonymous code.
+    pub(super) fn nameless_file(&self, address: i128) -> Option<&str> {
+        file_at(&self.symbols.nameless, address)
+    }
+
+    /// Does what [`Row::with_unnamed`] does. For a pattern, it also puts in the addresses that are nameless.
+    #[inline]
+    pub(super) fn with_unnamed_for(&self, Condition { path, role, matcher, .. }: &Condition) -> Option<(Value, &str)> {
+        if !self.symbols.nameless.is_empty() && *role == Role::Symbol && has_pattern(matcher) {
+            self.put_addresses_in(path, |address| self.unread_file(address).or_else(|| self.nameless_file(address)))
+        } else {
+            self.with_unnamed(path)
+        }
     }
 
     /// Gives what a path names, with its address in place of each symbol that was not read, and the first file of such a
     /// symbol. It gives nothing if all of those symbols were read.
     #[inline]
     pub(super) fn with_unnamed(&self, path: &Path) -> Option<(Value, &str)> {
-        if self.symbols.unread.is_empty() { None } else { self.put_addresses_in(path) }
+        if self.symbols.unread.is_empty() {
+            None
+        } else {
+            self.put_addresses_in(path, |address| self.unread_file(address))
+        }
     }
 
     #[cold]
-    fn put_addresses_in(&self, path: &Path) -> Option<(Value, &str)> {
+    fn put_addresses_in<'r>(&self, path: &Path, file: impl Fn(i128) -> Option<&'r str>) -> Option<(Value, &'r str)> {
         let (symbol, address) = entry_of(path)?;
         let addresses = if symbol == fields::CALLCHAIN_SYMBOLS.name {
             let Value::List(chain) = self.get(fields::CALLCHAIN)? else { return None };
@@ -65,7 +100,7 @@ impl Row {
         } else {
             self.value(&path.ending_in(address))?.into_owned()
         };
-        let file = |address: &Value| self.unread_file(address.number()?);
+        let file = |address: &Value| file(address.number()?);
         match (&addresses, self.value(path).as_deref()) {
             (Value::List(addresses), Some(Value::List(names))) => {
                 let first = addresses.iter().find_map(file)?;
@@ -80,6 +115,9 @@ impl Row {
 impl Evidence<'_> {
     /// Fails if the symbol at this address was not read, and may fit the pattern.
     pub(super) fn rule_out(&self, pattern: &str, address: i128, row: Option<&Row>) -> Result<(), Undecided> {
+        if let Some(file) = row.and_then(|row| row.nameless_file(address)).filter(|_| pattern.contains('*')) {
+            return Err(Undecided::Incomparable(format!("an address lies in {file}, which has no symbol for it")));
+        }
         let Some((file, library)) = row.and_then(|row| row.unread_file(address)).zip(self.replay.library()) else {
             return Ok(());
         };

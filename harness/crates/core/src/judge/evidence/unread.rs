@@ -1,21 +1,29 @@
 //! The fields of a sample that do not hold all that the recording knows: a callchain whose user frames lie elsewhere,
 //! a period that was changed and not sampled, and a field that the data of an unknown bit may have shifted.
+//! What no record has resolved is not read either.
 
+use super::unresolved::{Unresolved, is_resolved};
 use super::{Evidence, Row, RowKind};
+use crate::spec::Spec;
 use crate::spec::expect::{Matcher, Path, Term};
 use perfspec_records::abi::bits::{branch, sample};
-use perfspec_records::abi::callchain::{FIRST_MARKER, USER, USER_DEFERRED, UserFrames};
+use perfspec_records::abi::callchain::{DEFAULT_MAX_STACK, FIRST_MARKER, USER, USER_DEFERRED, UserFrames};
 use perfspec_records::abi::{attr, fields, record_type};
 use perfspec_records::capture::Event;
 use perfspec_records::decode::SAMPLE_HEAD;
 use perfspec_records::value::Value;
+use perfspec_workloads::script::BASE_PAGE;
 
 /// What an event's samples may lack.
 #[derive(Clone, Copy)]
 pub(super) struct Shortfall {
     pub period: bool,
     frames: Option<UserFrames>,
+    /// A chain with this many frames may be cut. It is absent where the spec has chosen the limit itself.
+    most_frames: Option<usize>,
     unknown_bits: Option<UnknownBits>,
+    /// Whether the event of a live case also samples tasks that are not the workload's.
+    watches_others: bool,
 }
 
 /// A mask of the attr that has bits which this release does not know.
@@ -45,10 +53,19 @@ impl UnknownBits {
 
 impl Shortfall {
     /// A capture with no identity cannot say that a period was changed, so the spec has to.
-    pub fn of(event: &Event, spec_changes_period: bool) -> Shortfall {
-        let period =
-            (event.period_changes || spec_changes_period) && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
-        Shortfall { period, frames: event.user_frames(), unknown_bits: UnknownBits::of(event) }
+    pub fn of(event: &Event, index: usize, spec: &Spec) -> Shortfall {
+        let period = (event.period_changes || spec.changes_period(index))
+            && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
+        let has_foreign_chains = spec.capture.is_some() && event.attr.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0;
+        let is_excluded = has_foreign_chains && event.attr.has(attr::EXCLUDE_CALLCHAIN_USER);
+        let limit = Some(event.attr.get(attr::SAMPLE_MAX_STACK)).filter(|&limit| limit > 0);
+        Shortfall {
+            period,
+            frames: event.user_frames().or(is_excluded.then_some(UserFrames::Excluded)),
+            most_frames: has_foreign_chains.then(|| limit.unwrap_or(DEFAULT_MAX_STACK) as usize),
+            unknown_bits: UnknownBits::of(event),
+            watches_others: spec.events.get(index).is_some_and(|event| event.is_cpu_wide()),
+        }
     }
 }
 
@@ -57,6 +74,7 @@ impl Shortfall {
 pub enum Unread {
     Period,
     Shifted(UnknownBits),
+    Unresolved(Unresolved),
     Frames {
         place: UserFrames,
         /// This many items at the start of the list are also the start of the whole one.
@@ -72,6 +90,7 @@ impl Unread {
                 "an unknown bit in {} has added bytes, which may lie ahead of this field; read it by its offset, as in `u64@40`",
                 mask.name
             ),
+            Unread::Unresolved(why) => why.to_string(),
             Unread::Frames { place, .. } => place.to_string(),
         }
     }
@@ -99,9 +118,14 @@ fn is_of_frames(path: &Path) -> bool {
 impl Evidence<'_> {
     /// Whether any row can have this field unread.
     pub fn may_be_unread(&self, path: &Path) -> bool {
+        is_resolved(path) || self.may_be_partial(path)
+    }
+
+    /// Whether a row that has a value in this field can have only a part of it, or a wrong one.
+    pub(super) fn may_be_partial(&self, path: &Path) -> bool {
         self.shortfalls.iter().any(|own| {
             (own.period && path.is(fields::PERIOD))
-                || (own.frames.is_some() && is_of_frames(path))
+                || ((own.frames.is_some() || own.most_frames.is_some()) && is_of_frames(path))
                 || own.unknown_bits.is_some_and(|bits| bits.may_shift(path))
         })
     }
@@ -117,18 +141,32 @@ impl Evidence<'_> {
         {
             return Some(Unread::Shifted(bits));
         }
-        let place = shortfall.frames.filter(|_| is_of_frames(path))?;
-        let Some(Value::List(chain)) = row.get(fields::CALLCHAIN) else { return None };
-        let is_below = |word: &Value, limit: u64| word.number() < Some(limit.into());
+        let unresolved = self.unresolved(path, row, shortfall.watches_others);
+        unresolved.map(Unread::Unresolved).or_else(|| shortfall.missing_frames(path, row))
+    }
+}
+
+impl Shortfall {
+    fn missing_frames(&self, path: &Path, row: &Row) -> Option<Unread> {
+        let Some(Value::List(chain)) = is_of_frames(path).then(|| row.get(fields::CALLCHAIN))? else { return None };
+        let is_frame = |word: &&Value| word.number() < Some(FIRST_MARKER.into());
         let position = |marker: u64| chain.iter().position(|word| word.number() == Some(marker.into()));
-        let words = match place {
-            UserFrames::Deferred => position(USER_DEFERRED)? + 1,
-            UserFrames::InTable => 0,
-            _ => position(USER).or(position(USER_DEFERRED)).unwrap_or(chain.len()),
+        // In code without frame pointers, the kernel can run past the stack's end and repeat a null until the limit.
+        let has_run_off = chain.last().and_then(Value::number).is_some_and(|last| last < BASE_PAGE.into());
+        let is_cut = || !has_run_off && self.most_frames == Some(chain.iter().filter(is_frame).count());
+        let (place, words) = match (self.frames, position(USER_DEFERRED)) {
+            (Some(place @ UserFrames::Deferred), Some(marker)) => (place, marker + 1),
+            (None | Some(UserFrames::Deferred), _) => is_cut().then_some((UserFrames::BeyondLimit, chain.len()))?,
+            (Some(place @ UserFrames::InTable), _) => (place, 0),
+            (Some(place), deferred) => (place, position(USER).or(deferred).unwrap_or(chain.len())),
         };
         let has_markers = path.first_name() == Some(fields::CALLCHAIN.name);
-        let known = chain[..words].iter().filter(|word| has_markers || is_below(word, FIRST_MARKER)).count();
+        let known = chain[..words].iter().filter(|word| has_markers || is_frame(word)).count();
+        // The length of a chain shows whether the kernel has kept to the event's limit.
+        let is_of_limit = matches!(place, UserFrames::BeyondLimit | UserFrames::Excluded)
+            && has_markers
+            && path.to_string().ends_with(".length");
         let is_known = path.first_index().is_some_and(|index| (0..known as isize).contains(&index));
-        (!is_known).then_some(Unread::Frames { place, known })
+        (!is_known && !is_of_limit).then_some(Unread::Frames { place, known })
     }
 }

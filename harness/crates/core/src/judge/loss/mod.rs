@@ -29,6 +29,7 @@ pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Sel
     let (matching, rings) = (Matching::new(evidence), &evidence.census().rings);
     let loss = Loss { spec, evidence, selected, matching, rings, accounts: OnceCell::new() };
     let of_rings = loss.reported().or_else(|| loss.closing()).or_else(|| loss.counted()).or_else(|| loss.silent());
+    let of_rings = of_rings.or_else(|| loss.lapped());
     let mut findings: Vec<_> = [of_rings, loss.dropped_samples(), loss.cut_trace()].into_iter().flatten().collect();
     for finding in findings.iter_mut().filter(|_| spec.capture.is_none()) {
         finding.help = Some(HELP);
@@ -134,6 +135,14 @@ impl<'a> Loss<'_, 'a> {
             };
             Some(Finding::plain(failure))
         })
+    }
+
+    /// Finds a read-only forward ring that was lapped. The kernel counts nothing as lost there.
+    fn lapped(&self) -> Option<Finding<'a>> {
+        let must_not_lose = |&&owner: &&usize| !self.sharing(owner).any(|event| self.may_lose(event));
+        let name = &self.evidence.events.get(*self.evidence.journal.lapped.iter().find(must_not_lose)?)?.name;
+        let message = format!("the read-only ring of event \"{name}\" was lapped, so its records are lost, {REMEDY}");
+        Some(Finding::plain(Failure::new(FailureKey::invariant(KEY), message)))
     }
 
     fn dropped_samples(&self) -> Option<Finding<'a>> {

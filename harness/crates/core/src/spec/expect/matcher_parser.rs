@@ -98,6 +98,11 @@ impl MatcherParser<'_> {
             }
             return Ok(if text == "absent" { Matcher::Absent } else { Matcher::Not(Matcher::Absent.into()) });
         }
+        if let Some(word @ ("absent" | "present")) = text.strip_prefix("==").map(str::trim)
+            && self.value_type == ValueType::Text
+        {
+            return self.text(node, word);
+        }
         let comparison = COMPARISONS.into_iter().find(|(sign, _)| text.starts_with(sign));
         let is_previous = self.values.scope.has_previous.get() && text.starts_with("previous.");
         if self.values.field.role.is_text() && self.value_type.item().is_none() && !is_previous {

@@ -7,7 +7,7 @@ use super::table::TaskTable;
 use crate::abi::callchain::FIRST_MARKER;
 use crate::capture::MappedFile;
 use crate::decode::{Locate, Located};
-use crate::symbols::{KERNEL, Library, ObjectFile};
+use crate::symbols::{KERNEL, Library, ObjectFile, is_users_own};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -21,10 +21,23 @@ const LARGEST_IMAGE: u64 = 2 << 30;
 
 /// A file, and how far it lies from the addresses that it was linked for.
 struct Image {
-    /// It is absent if the file could not be used, so that only its mappings tell where it lies.
+    /// It is absent if there is no file that can be used, so that only its mappings tell where it lies.
     file: Option<Rc<ObjectFile>>,
     path: Rc<str>,
     bias: u64,
+    /// Whether it is code that never had symbols, such as a JIT compiler's.
+    is_bare: bool,
+    is_users_own: bool,
+}
+
+impl Image {
+    fn new(file: Option<Rc<ObjectFile>>, path: Rc<str>, bias: u64) -> Image {
+        Image { is_users_own: is_users_own(&path), file, path, bias, is_bare: false }
+    }
+
+    fn is_unusable(&self) -> bool {
+        self.file.is_none() && !self.is_bare
+    }
 }
 
 pub struct Images {
@@ -71,15 +84,18 @@ impl Images {
         let bias = file.as_ref().zip(code).and_then(|(file, offset)| file.layout.bias(start, len, offset));
         if let (Some(file), Some(bias)) = (&file, bias) {
             let (first, end) = (file.layout.start(), file.layout.end());
-            let image = Image { file: Some(file.clone()), path: path.into(), bias };
+            let image = Image::new(Some(file.clone()), path.into(), bias);
             self.place(pid, first.wrapping_add(bias), end - first, image);
         } else if code.is_some() && file.is_none() && self.library.has_missed(path) {
             self.has_unread.set(true);
-            self.place(pid, start, len, Image { file: None, path: path.into(), bias: 0 });
+            self.place(pid, start, len, Image::new(None, path.into(), 0));
         } else if let Some(path) = self.unusable_owner(pid, start, path).filter(|_| code.is_none()) {
-            self.place(pid, start, len, Image { file: None, path, bias: 0 });
+            self.place(pid, start, len, Image::new(None, path, 0));
         } else if !self.belongs_to_image(pid, start, path) {
-            self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE);
+            match code {
+                Some(_) => self.place(pid, start, len, Image { is_bare: true, ..Image::new(None, path.into(), 0) }),
+                None => self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE),
+            }
         }
     }
 
@@ -92,7 +108,7 @@ impl Images {
     /// Gives the path of the unusable file whose data or `.bss` a mapping is, if there is one.
     fn unusable_owner(&self, pid: u32, start: u64, path: &str) -> Option<Rc<str>> {
         let below = start.checked_sub(1)?;
-        let image = self.image_reaching(pid, below).filter(|image| image.file.is_none())?;
+        let image = self.image_reaching(pid, below).filter(|image| image.is_unusable())?;
         let is_bss = path == "//anon" && self.span(pid, below).file.is_some();
         (*image.path == *path || is_bss).then(|| image.path.clone())
     }
@@ -103,13 +119,13 @@ impl Images {
         match span.file {
             Some(index) => self.placed.get(index as usize),
             None if address - span.first > LARGEST_IMAGE => None,
-            None => self.image_at(pid, span.first.checked_sub(1)?).filter(|image| image.file.is_none()),
+            None => self.image_at(pid, span.first.checked_sub(1)?).filter(|image| image.is_unusable()),
         }
     }
 
     /// Whether a mapping is the data or the `.bss` of the image that lies there. Any other replaces it.
     fn belongs_to_image(&self, pid: u32, start: u64, path: &str) -> bool {
-        self.image_at(pid, start).is_some_and(|Image { file, path: own, bias }| {
+        self.image_at(pid, start).is_some_and(|Image { file, path: own, bias, .. }| {
             let Some(file) = file else { return false };
             let is_anonymous = path == "//anon" || path.starts_with('[');
             let is_behind_contents =
@@ -172,8 +188,17 @@ impl Locate for Images {
                 (self.kernel.get_or_init(|| self.place_kernel()).as_ref().map(|(file, _)| file), &self.kernel_path)
             }
             _ if !self.has_unread.get() => return None,
-            _ => self.image_reaching(self.pid.get(), address).map(|image| (image.file.as_ref(), &image.path))?,
+            _ => self
+                .image_reaching(self.pid.get(), address)
+                .filter(|image| !image.is_bare)
+                .map(|image| (image.file.as_ref(), &image.path))?,
         };
         file.and_then(|file| file.table()).is_none().then_some(path)
+    }
+
+    fn nameless_at(&self, address: u64) -> Option<&Rc<str>> {
+        let image = self.image_at(self.pid.get(), address).filter(|image| image.is_users_own)?;
+        let is_stripped = || image.file.as_ref().and_then(|file| file.table()).is_some_and(|table| table.is_stripped);
+        (image.is_bare || is_stripped()).then_some(&image.path)
     }
 }

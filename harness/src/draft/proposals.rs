@@ -63,6 +63,10 @@ struct Samples {
     count: u64,
     /// How many had each value, as a spec writes it, of each of [`COUNTED`].
     values: [BTreeMap<String, u64>; COUNTED.len()],
+    /// Whether one in user mode had no file, so that its symbols may be unknown.
+    has_unmapped: bool,
+    /// The values that came in a sample with no file.
+    without_file: BTreeSet<String>,
 }
 
 impl Tally {
@@ -81,8 +85,12 @@ impl Sink for Tally {
         let Some(event) = record.event.filter(|_| record.header.kind == record_type::SAMPLE) else { return Ok(()) };
         let (samples, (fields, _)) = (self.events.entry(event.name.index).or_default(), record.fields()?);
         samples.count += 1;
+        let text = |name| value::field(&fields, name).and_then(Value::as_str);
+        let lacks_file = text("dso").is_none() && value::field(&fields, "ip").is_some();
+        samples.has_unmapped |= lacks_file && text("cpumode") == Some("user");
         for ((name, _), counts) in COUNTED.iter().zip(&mut samples.values) {
             if let Some(written) = value::field(&fields, name).and_then(written) {
+                samples.without_file.extend(lacks_file.then(|| written.clone()));
                 *counts.entry(written).or_default() += 1;
             }
         }
@@ -147,6 +155,9 @@ fn of_commonest(source: &Source, runs: &[&Samples], field: usize) -> Vec<String>
     let ((name, most_shown), event) = (COUNTED[field], quoted(&source.name));
     let mut values: Vec<(&String, &u64)> = runs[0].values[field].iter().collect();
     values.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+    let has_unmapped = runs.iter().any(|run| run.has_unmapped);
+    let mapped = if has_unmapped { ", dso: present" } else { "" };
+    values.retain(|(value, _)| !has_unmapped || runs.iter().all(|run| !run.without_file.contains(*value)));
     let proposal = |(value, _): (&String, &u64)| {
         let having = |run: &Samples| run.values[field].get(value).copied().unwrap_or(0);
         let (least, most) = range(runs.iter().map(|run| having(run)));
@@ -157,10 +168,10 @@ fn of_commonest(source: &Source, runs: &[&Samples], field: usize) -> Vec<String>
         if source.steadiness == Steadiness::Stored
             || (source.steadiness == Steadiness::Counted && least == most && is_own)
         {
-            Some(format!("  - samples: {{ event: {event}, {name}: {value} }}\n    count: {least}\n"))
+            Some(format!("  - samples: {{ event: {event}{mapped}, {name}: {value} }}\n    count: {least}\n"))
         } else if has_enough {
             let share = format!("{{ of: {{ {name}: {value} }}, is: \">= {}%\" }}", percent / 2);
-            Some(format!("  - samples: {{ event: {event} }}\n    share: {share}\n"))
+            Some(format!("  - samples: {{ event: {event}{mapped} }}\n    share: {share}\n"))
         } else {
             None
         }

@@ -1,7 +1,7 @@
 //! A symbol that could not be read is unknown, which is not the same as none.
 
 use crate::made_up::{MadeUp, words};
-use crate::support::{program, run};
+use crate::support::{perfspec, program, run};
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -96,4 +96,15 @@ fn a_pattern_is_ruled_out_in_the_systems_files_and_between_the_symbols_of_a_whol
     for other in [&app.path("libc.so.6"), "/bin/sh"] {
         app.beside("app", other, OTHER + 8).holds("samples: { symbol: 'st*' }, count: 1");
     }
+}
+
+#[test]
+fn a_draft_leaves_out_the_samples_whose_mapping_was_overwritten() {
+    let Some(app) = App::build() else { return };
+    let (write_backward, mmap) = (1 << 27, 1 << 8);
+    let stored = app.beside("app", "//anon", OTHER << 1).with_attr(40, write_backward | mmap).pipe();
+    stored.judge("samples: { symbol: step }, count: 1").exits(1).says("lost or overwritten");
+    run(perfspec(["new", "drafted", "--from-capture"]).arg(stored.path()).current_dir(&app.folder)).exits(0);
+    assert!(std::fs::read_to_string(app.path("specs/drafted.yaml")).unwrap().contains("dso: present, symbol:"));
+    run(perfspec(["run", "specs/drafted.yaml"]).current_dir(&app.folder)).exits(0);
 }

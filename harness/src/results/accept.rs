@@ -27,10 +27,6 @@ impl<'a> RunnerResult<'a> {
         self.run.header.runner.as_deref()
     }
 
-    fn transcript(self) -> &'a str {
-        self.text
-    }
-
     fn snapshot(self, variants: &Variants) -> Result<SnapshotFile> {
         variants.for_machine(|scope| self.run.header.is_within(scope))
     }
@@ -147,8 +143,8 @@ fn by_class<'a>(
 
 fn agreed<'a>(candidates: &[RunnerResult<'a>]) -> Result<&'a str> {
     let first = candidates[0];
-    let Some(other) = candidates.iter().find(|other| !same_text(other.transcript(), first.transcript())) else {
-        return Ok(first.transcript());
+    let Some(other) = candidates.iter().find(|other| !same_text(other.text, first.text)) else {
+        return Ok(first.text);
     };
     ensure!(first.result.name == other.result.name, "{} and {} disagree", first.result.name, other.result.name);
     let class = first.class().filter(|_| first.class() == other.class());

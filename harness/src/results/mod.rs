@@ -19,6 +19,7 @@ pub use write::{Folder, capture_name};
 
 use crate::host::machine::Facts;
 use crate::suite::Shard;
+use crate::suite::snapshot::same_text;
 use invocation::Invocation;
 use perfspec_core::judge::{Failure, Known, Measurement, Outcome, RowRun, Verdict};
 use perfspec_core::needs::MachineFilter;
@@ -171,6 +172,11 @@ impl CaseResult {
     /// Lists the different transcripts of its runs.
     pub fn transcripts(&self) -> impl Iterator<Item = &str> {
         self.transcript.iter().chain(&self.other_transcripts).map(String::as_str)
+    }
+
+    /// Whether one of its runs had this transcript.
+    pub fn has_transcript(&self, text: &str) -> bool {
+        self.transcripts().any(|own| same_text(own, text))
     }
 
     pub fn is_bad(&self) -> bool {

@@ -179,7 +179,7 @@ impl EarlierCase {
         (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
     }
 
-    /// A known failure has a capture too, which its result does not name.
+    /// In a folder from 0.1.0, a known failure has a capture too, which its result does not name.
     fn may_have_capture(&self) -> bool {
         self.capture.is_some() || self.state == "running" || self.verdict.as_deref() == Some("xfail")
     }

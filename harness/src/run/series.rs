@@ -33,9 +33,7 @@ fn gather(worst: &mut CaseResult, run: CaseResult) {
     /// A transcript that varies may be another in each of a million runs.
     const MOST_TRANSCRIPTS: usize = 16;
     for transcript in run.transcripts() {
-        if worst.transcripts().all(|known| !same_text(known, transcript))
-            && worst.transcripts().count() < MOST_TRANSCRIPTS
-        {
+        if !worst.has_transcript(transcript) && worst.transcripts().count() < MOST_TRANSCRIPTS {
             worst.other_transcripts.push(transcript.to_owned());
         }
     }

@@ -54,7 +54,7 @@ fn regression(what: impl Into<String>) -> Option<(Effect, String)> {
 /// Compares two passes, or two results with failures.
 fn what_got_worse(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)> {
     let worse = worse_failures(old, new);
-    let has_changed = new.transcripts().any(|is| old.transcripts().all(|was| !same_text(was, is)));
+    let has_changed = new.transcripts().any(|is| !old.has_transcript(is));
     match (&old.variant, &new.variant, &old.transcript, &new.transcript, worse.first()) {
         (.., Some(_)) if new.name == KERNEL_LOG => regression("a new warning"),
         (Some(was), Some(is), ..) if was != is => regression(format!("snapshot variant `{was}` -> `{is}`")),

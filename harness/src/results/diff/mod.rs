@@ -118,7 +118,7 @@ impl Change {
     /// Returns the old and the new transcript, if there are two and they differ.
     fn transcripts(&self) -> Option<(&str, &str)> {
         let (old, new) = (self.old.as_ref()?, self.new.as_ref().filter(|_| self.effect != Effect::Other)?);
-        let changed = new.transcripts().find(|is| old.transcripts().all(|was| !same_text(was, is)))?;
+        let changed = new.transcripts().find(|is| !old.has_transcript(is))?;
         Some((old.transcript.as_deref()?, changed))
     }
 

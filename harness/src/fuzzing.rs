@@ -9,11 +9,11 @@ use perfspec_core::spec::Spec;
 use perfspec_records::abi::bits::sample;
 use perfspec_records::abi::{Attr, attr};
 use perfspec_records::capture::{AuxChunk, Capture, Event, Origin, Ring, Task, TimeConversion, Tracepoint};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::perfdata::{self, Input};
 use perfspec_records::print::{Jsonl, Lines, Packets, Printer, Summary, Text};
 use perfspec_records::stream::{self, EachRecord, Replay, Stored, StoredReplay, Totals};
-use perfspec_records::symbols::Library;
+use perfspec_records::symbols::Symbolizer;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -59,7 +59,7 @@ expect:
     });
     let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
     std::fs::write(&file, bytes).expect("it can be written to");
-    let held = StoredReplay { stored: Stored::File(file.path()), library: None };
+    let held = StoredReplay { stored: Stored::File(file.path()), symbolizer: None };
     let origin = RecordedOn { kernel: "", upstream: None, arch: "", runner: None };
     let outcome = |replay: &dyn Replay| format!("{:?}", judge(&SPECS[0], replay, &Journal::new(), &origin).ok());
     assert_eq!(outcome(&held), outcome(&Unheld(&held)));
@@ -69,7 +69,7 @@ expect:
 struct Unheld<'a>(&'a dyn Replay);
 
 impl Replay for Unheld<'_> {
-    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
+    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
         self.0.read(wanted, each, totals)
     }
 
@@ -81,7 +81,7 @@ impl Replay for Unheld<'_> {
         u64::MAX
     }
 
-    fn library(&self) -> Option<&Library> {
+    fn symbolizer(&self) -> Option<&Symbolizer> {
         None
     }
 }

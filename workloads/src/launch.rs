@@ -58,7 +58,7 @@ fn socket_pair() -> nix::Result<(OwnedFd, OwnedFd)> {
 fn spawn(socket: OwnedFd) -> io::Result<Child> {
     let _starting = STARTING.read();
     let (mut inherited, writer) = io::pipe()?;
-    // An emulator keeps its translations by address, so fixed ones save a third of a case's time there. The setting
+    // An emulator keeps its translations by address, so fixed ones save a third of a case's time there. The config
     // is this thread's own, and a container may refuse it.
     let usual = personality::get().and_then(|usual| personality::set(usual | Persona::ADDR_NO_RANDOMIZE));
     let child = Command::new("/proc/self/exe")

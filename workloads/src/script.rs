@@ -313,7 +313,7 @@ pub enum Argument {
     /// An event's descriptor, on the same CPU where it has several.
     Event(usize),
     Bpf(usize),
-    /// A pointer to one of [`crate::Setting::attrs`].
+    /// A pointer to one of [`crate::WorkloadConfig::attrs`].
     Attr(usize),
     /// A task's id.
     Task(usize),

@@ -69,6 +69,6 @@ fn pretty(coverage: &Coverage, out: &mut impl Write) -> std::io::Result<()> {
         }
     }
     let (all, empty) = (coverage.assertions, coverage.cannot_fail.len());
-    writeln!(out, "\n{} of the {all} assertions that held fail when their evidence is spoiled", all - empty)?;
+    writeln!(out, "\n{} of the {all} assertions that held fail when their evidence is mutated", all - empty)?;
     coverage.cannot_fail.iter().try_for_each(|place| writeln!(out, "  cannot fail: {}", one_line(place)))
 }

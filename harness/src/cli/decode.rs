@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use perfspec_records::perfdata::Input;
 use perfspec_records::print::{self, Style};
 use perfspec_records::stream::{self, Totals};
-use perfspec_records::symbols::{Library, Reach};
+use perfspec_records::symbols::{Reach, Symbolizer};
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
@@ -71,9 +71,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         None => bar.finish_and_clear(),
     };
     let mut totals = Totals::default();
-    let library = args.symbols.then(|| Rc::new(Library::new(Reach::Disk)));
-    let reading = print::print_file(input, style, library.clone(), out, &progress, &mut totals);
-    totals.warnings.extend(library.iter().flat_map(|library| library.problems()));
+    let symbolizer = args.symbols.then(|| Rc::new(Symbolizer::new(Reach::Disk)));
+    let reading = print::print_file(input, style, symbolizer.clone(), out, &progress, &mut totals);
+    totals.warnings.extend(symbolizer.iter().flat_map(|symbolizer| symbolizer.problems()));
     if let Err(stream::Error::Output(error)) = reading {
         return Err(error).context("cannot write the output");
     }

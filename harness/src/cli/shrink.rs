@@ -8,7 +8,7 @@ use crate::host::machine::{Facts, Machine};
 use crate::host::program;
 use crate::results::diff::Symptom;
 use crate::results::{self, CaseResult, formats};
-use crate::run::{Bench, Trial};
+use crate::run::{Trial, TrialRunner};
 use crate::suite::snapshot::{SnapshotFile, SnapshotFolders};
 use crate::suite::{self, SpecFile};
 use crate::util::files::{self, Output, Seal};
@@ -50,7 +50,7 @@ pub struct Args {
 struct Seen(Vec<(CaseResult, Facts)>);
 
 struct Shrinker<'a> {
-    benches: Vec<Box<dyn Bench + 'a>>,
+    benches: Vec<Box<dyn TrialRunner + 'a>>,
     path: PathBuf,
     patience: Duration,
     runs: usize,
@@ -65,7 +65,7 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let output = Output::claim(&args.output, SHRUNK, &job.inputs())?;
     refuse_other_programs(&spec, &args.output)?;
     let snapshot = (sites.len() == 2).then(|| claim_snapshot(&output)).transpose()?;
-    let benches = sites.iter().map(|site| site.bench(&job)).collect::<Result<_>>()?;
+    let benches = sites.iter().map(|site| site.trial_runner(&job)).collect::<Result<_>>()?;
     let mut shrinker = Shrinker { benches, path, patience: Duration::MAX, runs: 0 };
 
     let text = yaml::print_briefly(&document);
@@ -165,7 +165,11 @@ impl Shrinker<'_> {
         let trial = Trial { text: text.to_owned(), path: self.path.clone(), patience: self.patience };
         self.runs += 1;
         let result = |(outcome, facts)| (CaseResult::new("shrunk", outcome), facts);
-        self.benches.iter_mut().map(|bench| bench.run(&trial).map(result)).collect::<Result<_>>().map(Seen)
+        self.benches
+            .iter_mut()
+            .map(|trial_runner| trial_runner.run(&trial).map(result))
+            .collect::<Result<_>>()
+            .map(Seen)
     }
 
     /// Whether the spec has the symptom in every run, with the old kernel's transcript the same each time.

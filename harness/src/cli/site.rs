@@ -2,7 +2,7 @@
 
 use crate::results::invocation::Guest;
 use crate::run::vm::Vm;
-use crate::run::{self, Bench, Consumer, Job, OwnBench};
+use crate::run::{self, Consumer, Job, LocalTrialRunner, TrialRunner};
 use anyhow::Result;
 use std::io::{self, Write};
 
@@ -26,10 +26,10 @@ impl Site {
     }
 
     /// Gives a place to run variations of the job's spec in. A guest keeps running between them.
-    pub fn bench(&self, job: &Job) -> Result<Box<dyn Bench + '_>> {
+    pub fn trial_runner(&self, job: &Job) -> Result<Box<dyn TrialRunner + '_>> {
         Ok(match &self.vm {
-            Some(vm) => Box::new(vm.bench(job)?),
-            None => Box::new(OwnBench::new(job)),
+            Some(vm) => Box::new(vm.trial_runner(job)?),
+            None => Box::new(LocalTrialRunner::new(job)),
         })
     }
 

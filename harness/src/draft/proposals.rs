@@ -6,7 +6,7 @@ use perfspec_records::abi::{attr, record_type};
 use perfspec_records::decode::Record;
 use perfspec_records::stream::order::OrderEntry;
 use perfspec_records::stream::{Refusal, Sink};
-use perfspec_records::symbols::{Library, Reach};
+use perfspec_records::symbols::{Reach, Symbolizer};
 use perfspec_records::value::{self, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -51,7 +51,7 @@ impl Source {
 
 /// What one run recorded.
 pub struct Tally {
-    library: Rc<Library>,
+    symbolizer: Rc<Symbolizer>,
     records: u64,
     /// The records and samples that were reported as lost.
     pub lost: u64,
@@ -71,7 +71,7 @@ struct Samples {
 
 impl Tally {
     pub fn new(reach: Reach) -> Tally {
-        Tally { library: Rc::new(Library::new(reach)), records: 0, lost: 0, events: BTreeMap::new() }
+        Tally { symbolizer: Rc::new(Symbolizer::new(reach)), records: 0, lost: 0, events: BTreeMap::new() }
     }
 }
 
@@ -97,8 +97,8 @@ impl Sink for Tally {
         Ok(())
     }
 
-    fn library(&self) -> Option<Rc<Library>> {
-        Some(self.library.clone())
+    fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
+        Some(self.symbolizer.clone())
     }
 }
 

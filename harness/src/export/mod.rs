@@ -96,8 +96,8 @@ pub fn export(case: &Case, machine: &Machine) -> Result<Exported, Refusal> {
     let spec = &case.spec;
     usage::refuse_what_is_missing(spec)?;
     let mut plan = plan::portable(spec, machine, case.core_pmu.as_deref(), setup::program_path)?;
-    setup::leave_paths_open(spec, &mut plan.setting);
-    let program = Program::compile(&spec.script, &plan.setting, spec.signalling_events());
+    setup::leave_paths_open(spec, &mut plan.config);
+    let program = Program::compile(&spec.script, &plan.config, spec.signalling_events());
     let names = Names::new(spec, &plan, &program);
     let (runtime, steps, setup, checks) =
         (RUNTIME.join("\n"), Steps::new(&names), Setup::new(&names)?, checks::write(&names));
@@ -151,7 +151,7 @@ fn left_out(spec: &Spec) -> Vec<&'static str> {
 
 /// Gives the first kernel that knows all that the steps ask for.
 fn since(spec: &Spec, plan: &Plan) -> Option<KernelVersion> {
-    let advises = spec.script.effects().populates && plan.setting.can_advise_populate;
+    let advises = spec.script.effects().populates && plan.config.can_advise_populate;
     spec.since.clone().max(advises.then(|| KernelVersion::of_release("5.14")))
 }
 
@@ -206,7 +206,7 @@ fn own_constants(names: &Names, steps: &Steps) -> String {
         ("ROUTINE_COUNT", steps.routine_count().to_string()),
         // An entry's header is a third longer here than in a run's own log.
         ("LOG_SIZE", c::number((2 * names.program.log_size()).into())),
-        ("CPUS", c::wrapped(names.plan.setting.cpus.iter().map(u32::to_string), "\t")),
+        ("CPUS", c::wrapped(names.plan.config.cpus.iter().map(u32::to_string), "\t")),
         ("WORKLOAD_FLAG", c::string(ROLE_FLAG)),
         ("EVENT_SIGNALS", constants::event_signals()),
         (

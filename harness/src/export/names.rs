@@ -35,7 +35,7 @@ impl<'a> Names<'a> {
     }
 
     fn purpose(&self, index: usize, buffer: &Buffer) -> (&'static str, String) {
-        let (names, events) = (&self.spec.names, &self.plan.setting.events);
+        let (names, events) = (&self.spec.names, &self.plan.config.events);
         let event = |event: usize| self.plan.events[event].described.name.clone();
         let step = match (buffer.step, names.sites.get(buffer.step as usize)) {
             (_, Some(site)) => site.step.name,

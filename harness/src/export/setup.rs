@@ -15,22 +15,22 @@ use perfspec_core::spec::names::{CommandSpec, Storage};
 use perfspec_core::spec::probes::{self, ProbeSites};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{TYPE_CACHE, TYPE_HARDWARE, TYPE_RAW};
+use perfspec_workloads::config::online_file;
 use perfspec_workloads::script::Action;
-use perfspec_workloads::setting::online_file;
-use perfspec_workloads::{Holds, Setting};
+use perfspec_workloads::{Holds, WorkloadConfig};
 
 /// A path that starts with this is known only when the program runs. No spec can hold it, since it has a NUL.
 const LATER: &str = "\0later:";
 
-/// Puts placeholders in the setting for the paths that the program will make.
-pub fn leave_paths_open(spec: &Spec, setting: &mut Setting) {
+/// Puts placeholders in the config for the paths that the program will make.
+pub fn leave_paths_open(spec: &Spec, config: &mut WorkloadConfig) {
     let names = &spec.names;
-    setting.files = names.files.iter().map(|file| format!("{LATER}scratch/{}", file.name).into()).collect();
-    setting.images = names.images.iter().map(|image| format!("{LATER}scratch/.bin/{image}").into()).collect();
+    config.files = names.files.iter().map(|file| format!("{LATER}scratch/{}", file.name).into()).collect();
+    config.images = names.images.iter().map(|image| format!("{LATER}scratch/.bin/{image}").into()).collect();
     let command = |(index, command)| program::with_path(command, format!("{LATER}program/{index}").into());
-    setting.commands = names.commands.iter().enumerate().map(command).collect();
+    config.commands = names.commands.iter().enumerate().map(command).collect();
     if !names.cgroups.is_empty() {
-        setting.cgroup_root = format!("{LATER}cgroup").into();
+        config.cgroup_root = format!("{LATER}cgroup").into();
     }
 }
 
@@ -142,7 +142,7 @@ impl Setup {
             .walk(&mut |step, _| pins |= matches!(step.action, Action::Migrate { cpu: 1.. } | Action::Hotplug { .. }));
         let is_on_cpus = names.spec.events.iter().any(|event| matches!(event.cpus, Cpus::Each | Cpus::These(_)));
         let needed = if pins || is_on_cpus || needs(Capability::TwoCpus) { usize::MAX } else { 1 };
-        self.statements.extend(names.plan.setting.cpus.iter().take(needed).map(|cpu| format!("need_cpu({cpu});")));
+        self.statements.extend(names.plan.config.cpus.iter().take(needed).map(|cpu| format!("need_cpu({cpu});")));
     }
 
     fn change_host(&mut self, names: &Names) {

@@ -6,7 +6,7 @@ use perfspec_core::spec::events::Output;
 use perfspec_core::spec::names::StepSite;
 use perfspec_core::spec::steps::Yields;
 use perfspec_records::abi::attr::{self, Attr};
-use perfspec_workloads::setting::Followed;
+use perfspec_workloads::config::Followed;
 use perfspec_workloads::{Buffer, Holds};
 
 /// A command's environment has room for this many words of pointers and text.
@@ -68,13 +68,13 @@ fn attr_value(names: &Names, attr: &Attr) -> String {
 
 pub fn events(names: &Names) -> String {
     let mut rows = String::new();
-    for (index, (planned, setting)) in names.plan.events.iter().zip(&names.plan.setting.events).enumerate() {
+    for (index, (planned, config)) in names.plan.events.iter().zip(&names.plan.config.events).enumerate() {
         let list = |items: Vec<String>| format!("LIST_OF({})", items.join(", "));
-        let is_its = |buffer: &Buffer| matches!(buffer.holds, Holds::Attr(attr) if attr == setting.attr);
+        let is_its = |buffer: &Buffer| matches!(buffer.holds, Holds::Attr(attr) if attr == config.attr);
         let attr =
             names.program.buffers().iter().position(is_its).map(|buffer| format!("AT({})", names.variables[buffer]));
         let copies = names.spec.events.get(index).map_or(1, |event| event.copies as usize);
-        let cpus = &setting.cpus[..setting.cpus.len() / copies];
+        let cpus = &config.cpus[..config.cpus.len() / copies];
         let mut members = vec![
             format!(".name = {}", c::string(&planned.described.name)),
             // No step opens it, so any attr will do.
@@ -85,7 +85,7 @@ pub fn events(names: &Names) -> String {
             format!(".cpus = {}", list(cpus.iter().map(i32::to_string).collect())),
             format!(".cpu_count = {}", cpus.len()),
             format!(".leader = {}", names.events[planned.described.leader.unwrap_or(index)]),
-            format!(".task = {}", if let Followed::Task(task) = setting.subject { &names.tasks[task] } else { "NONE" }),
+            format!(".task = {}", if let Followed::Task(task) = config.subject { &names.tasks[task] } else { "NONE" }),
         ];
         if let Output::Ring(ring) = planned.output {
             let writers = [index].into_iter().chain(planned.redirected.iter().copied());

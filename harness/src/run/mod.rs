@@ -16,7 +16,7 @@ pub use collect::{Collector, Options, Progress};
 pub use produce::{Producer, produce};
 pub use settle::Snapshots;
 #[cfg(feature = "cli")]
-pub use trial::{Bench, OwnBench, Trial};
+pub use trial::{LocalTrialRunner, Trial, TrialRunner};
 
 use crate::host::machine::Facts;
 use crate::results::invocation::Flag;

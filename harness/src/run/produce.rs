@@ -144,7 +144,7 @@ impl Producer {
         let (mut outcome, recording) = self.outcome(case);
         outcome.covered.retain(|_| self.coverage);
         if self.coverage && outcome.verdict == Verdict::Pass {
-            outcome.spoiled = recording.as_ref().and_then(|recording| case.spoil(recording));
+            outcome.mutated = recording.as_ref().and_then(|recording| case.mutate(recording));
         }
         let (took, mut warnings) = (started.elapsed(), self.new_warnings().unwrap_or_default());
         outcome.notes.extend(self.notes_on_other_warnings());

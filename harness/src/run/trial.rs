@@ -20,21 +20,21 @@ pub struct Trial {
 }
 
 /// A place where trials run.
-pub trait Bench {
+pub trait TrialRunner {
     fn run(&mut self, trial: &Trial) -> anyhow::Result<(Outcome, Facts)>;
 }
 
-pub struct OwnBench(Producer);
+pub struct LocalTrialRunner(Producer);
 
-impl OwnBench {
-    pub fn new(job: &Job) -> OwnBench {
+impl LocalTrialRunner {
+    pub fn new(job: &Job) -> LocalTrialRunner {
         let producer = Producer::new(job);
         producer.context.machine.hold_dummy_event();
-        OwnBench(producer)
+        LocalTrialRunner(producer)
     }
 }
 
-impl Bench for OwnBench {
+impl TrialRunner for LocalTrialRunner {
     fn run(&mut self, trial: &Trial) -> anyhow::Result<(Outcome, Facts)> {
         let (context, read) = (&self.0.context, |_: &Path| Err(std::io::ErrorKind::NotFound.into()));
         let cases = Case::load("trial", &trial.path, trial.text.as_bytes(), &read, &context.machine);

@@ -6,13 +6,13 @@ use crate::host::machine::Machine;
 use crate::host::plan::{self, Plan};
 use crate::host::recorder::{self, Attempt, Recording};
 use perfspec_core::journal::Journal;
-use perfspec_core::judge::{Outcome, RecordedOn, Spoiled, Verdict, coverage, judge, spoil};
+use perfspec_core::judge::{Mutated, Outcome, RecordedOn, Verdict, coverage, judge, mutate};
 use perfspec_core::needs::Missing;
 use perfspec_core::spec::{self, ReadFile, Spec};
-use perfspec_records::capture::{Bulk, Capture, Origin};
+use perfspec_records::capture::{Capture, Origin, SpooledBytes};
 use perfspec_records::perfdata;
 use perfspec_records::stream::{Stored, StoredReplay};
-use perfspec_records::symbols::{Library, Reach};
+use perfspec_records::symbols::{Reach, Symbolizer};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -131,7 +131,7 @@ impl Case {
         match self.record(context) {
             Ok(mut recording) => {
                 // Expectations may come to name symbols later. With no names yet, none can be hidden.
-                let size: usize = recording.capture.bulk().map(Bulk::len).sum();
+                let size: usize = recording.capture.spooled_bytes().map(SpooledBytes::len).sum();
                 if self.spec.symbols.is_none() && size <= MOST_WITH_UNASKED_SYMBOLS {
                     _ = recording.keep_symbols(&self.spec);
                 }
@@ -185,12 +185,12 @@ impl Case {
     }
 
     fn replay<'a>(&self, stored: Stored<'a>, reach: Reach) -> StoredReplay<'a> {
-        StoredReplay { stored, library: self.spec.symbols.as_ref().map(|_| Rc::new(Library::new(reach))) }
+        StoredReplay { stored, symbolizer: self.spec.symbols.as_ref().map(|_| Rc::new(Symbolizer::new(reach))) }
     }
 
     /// Finds out which assertions could have failed, in a run that passed.
-    pub fn spoil(&self, recording: &Recording) -> Option<Spoiled> {
-        spoil(&self.spec, &self.replay(Stored::Capture(&recording.capture), Reach::Kept), &recording.journal)
+    pub fn mutate(&self, recording: &Recording) -> Option<Mutated> {
+        mutate(&self.spec, &self.replay(Stored::Capture(&recording.capture), Reach::Kept), &recording.journal)
     }
 
     /// Judges a perf.data file in place of a live recording.

@@ -2,9 +2,9 @@
 
 use super::{Compiler, Holds, SharedWord, Syscall, number, syscall};
 use crate::area;
+use crate::config::Pointer;
 use crate::op::{OpKind, Operand};
 use crate::script::{Argument, Step};
-use crate::setting::Pointer;
 
 impl Compiler<'_> {
     pub(super) fn argument(&mut self, argument: &Argument, cpu: i32) -> Operand {
@@ -38,7 +38,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn attr(&mut self, index: usize) -> u64 {
-        let attr = &self.setting.attrs[index];
+        let attr = &self.config.attrs[index];
         let address = self.holding(&attr.bytes, Holds::Attr(index));
         for (offset, pointer) in &attr.pointers {
             let value = match pointer {

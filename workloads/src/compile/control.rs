@@ -4,11 +4,11 @@
 use super::{Compiler, Syscall, number, syscall};
 use crate::OneOf;
 use crate::area;
+use crate::config::{Followed, Signalled};
 use crate::ioctl;
 use crate::log;
 use crate::op::{OpKind, Operand, Request, Want};
 use crate::script::{Argument, Step};
-use crate::setting::{Followed, Signalled};
 use std::ops::Range;
 
 const F_SETSIG: i32 = 10;
@@ -17,11 +17,11 @@ const FLAG_PID_CGROUP: u64 = 1 << 2;
 
 impl Compiler<'_> {
     pub(super) fn parts(&self, event: usize) -> Range<usize> {
-        0..self.setting.events[event].cpus.len()
+        0..self.config.events[event].cpus.len()
     }
 
     pub(super) fn may_be_refused(&self, event: usize) -> bool {
-        let event = &self.setting.events[event];
+        let event = &self.config.events[event];
         event.until.is_some() || self.refusable.contains(&event.id)
     }
 
@@ -30,7 +30,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn descriptor_on(&mut self, event: usize, cpu: i32) -> Operand {
-        let part = self.setting.events[event].cpus.iter().position(|&own| own == cpu);
+        let part = self.config.events[event].cpus.iter().position(|&own| own == cpu);
         self.descriptor(event, part.unwrap_or(0))
     }
 
@@ -40,11 +40,11 @@ impl Compiler<'_> {
 
     pub(super) fn open(&mut self, events: &[usize], fails: Option<OneOf>) {
         for &event in events {
-            if let Some(first) = self.setting.events[event].opens_first {
+            if let Some(first) = self.config.events[event].opens_first {
                 self.open(&[first], None);
             }
-            self.at.step = self.setting.events[event].id;
-            let fails = fails.or(self.setting.events[event].fails);
+            self.at.step = self.config.events[event].id;
+            let fails = fails.or(self.config.events[event].fails);
             let refused: Vec<usize> = self.parts(event).filter_map(|part| self.open_part(event, part, fails)).collect();
             refused.into_iter().for_each(|jump| self.land(jump));
         }
@@ -53,7 +53,7 @@ impl Compiler<'_> {
 
     /// Returns the jump that is taken if the kernel refuses, where the event allows that.
     fn open_part(&mut self, index: usize, part: usize, fails: Option<OneOf>) -> Option<usize> {
-        let event = &self.setting.events[index];
+        let event = &self.config.events[index];
         let cpu = event.cpus[part];
         let (mut flags, mut cgroup) = (event.flags, None);
         let pid = match event.subject {
@@ -62,18 +62,18 @@ impl Compiler<'_> {
             Followed::Pid(pid) => number(pid),
             Followed::Cgroup(ref name) => {
                 flags |= FLAG_PID_CGROUP;
-                Operand::Word(*cgroup.insert(self.open_path(self.setting.cgroup_root.join(name), libc::O_RDONLY)))
+                Operand::Word(*cgroup.insert(self.open_path(self.config.cgroup_root.join(name), libc::O_RDONLY)))
             }
         };
         let leader = match event.leader {
             // Copies of a whole group pair up.
-            Some(leader) if self.setting.events[leader].cpus == event.cpus => self.descriptor(leader, part),
+            Some(leader) if self.config.events[leader].cpus == event.cpus => self.descriptor(leader, part),
             Some(leader) => self.descriptor_on(leader, cpu),
             None => number(event.raw_group.unwrap_or(-1)),
         };
         let attr = self.attr(event.attr);
         let open = syscall(libc::SYS_perf_event_open, [number(attr), pid, number(cpu), leader, number(flags)]);
-        let open = open.fails(fails).log(attr, self.setting.attrs[event.attr].bytes.len(), part);
+        let open = open.fails(fails).log(attr, self.config.attrs[event.attr].bytes.len(), part);
         let open = Syscall { want: event.until.filter(|_| fails.is_none()).map_or(open.want, Want::SuccessOr), ..open };
         let slot = self.slot(index, part);
         // An open that is meant to fail leaves an earlier descriptor of the event alone.
@@ -119,7 +119,7 @@ impl Compiler<'_> {
 
     pub(super) fn enable(&mut self, events: &[usize]) {
         for &event in events {
-            if let Some(first) = self.setting.events[event].opens_first {
+            if let Some(first) = self.config.events[event].opens_first {
                 self.enable_one(first);
             }
             self.enable_one(event);
@@ -127,15 +127,15 @@ impl Compiler<'_> {
     }
 
     fn enable_one(&mut self, event: usize) {
-        if self.setting.events[event].enable {
-            self.at.step = self.setting.events[event].id;
+        if self.config.events[event].enable {
+            self.at.step = self.config.events[event].id;
             self.ioctl_all(event, ioctl::ENABLE, 0);
         }
     }
 
     /// Disables every event. Errors are ignored, since any event may be closed or dead by now.
     pub(super) fn disable_all(&mut self) {
-        for event in 0..self.setting.events.len() {
+        for event in 0..self.config.events.len() {
             for part in self.parts(event) {
                 let call = self.ioctl(event, part, ioctl::DISABLE, number(0));
                 self.emit(call.unchecked());
@@ -159,7 +159,7 @@ impl Compiler<'_> {
             }
         }
         self.each_part(event, |compiler, part| {
-            let operand = compiler.argument(argument, compiler.setting.events[event].cpus[part]);
+            let operand = compiler.argument(argument, compiler.config.events[event].cpus[part]);
             let call = compiler.ioctl(event, part, request, operand).fails(step.fails);
             compiler.emit(match (argument, operand) {
                 _ if !step.observed => call,
@@ -172,7 +172,7 @@ impl Compiler<'_> {
     }
 
     fn ring_of(&self, event: usize) -> usize {
-        self.setting.events[event].output.unwrap_or(event)
+        self.config.events[event].output.unwrap_or(event)
     }
 
     pub(super) fn read(&mut self, event: usize, size: usize, fails: Option<OneOf>) {
@@ -185,7 +185,7 @@ impl Compiler<'_> {
 
     pub(super) fn drain(&mut self, event: usize) {
         let ring = self.ring_of(event);
-        let must_pause = self.setting.events[ring].overwrites && !self.paused.contains(&ring);
+        let must_pause = self.config.events[ring].overwrites && !self.paused.contains(&ring);
         if must_pause {
             self.ioctl_all(ring, ioctl::PAUSE_OUTPUT, 1);
         }

@@ -18,7 +18,7 @@ impl Compiler<'_> {
 
     /// Gives a child that is about to start the descriptors that its parent has.
     pub(super) fn copy_table(&mut self, table: usize) {
-        for event in 0..self.setting.events.len() {
+        for event in 0..self.config.events.len() {
             for part in self.parts(event) {
                 let value = self.descriptor(event, part);
                 let to = self.shared(SharedWord::Descriptor { event, part, table });

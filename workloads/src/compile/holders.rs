@@ -3,9 +3,9 @@
 
 use super::{Compiler, number, syscall};
 use crate::area;
+use crate::config::{Followed, WorkloadConfig};
 use crate::op::{OpKind, Operand, Request};
 use crate::script::{Action, Argument, MAIN_TASK, Script, Step, TaskKind};
-use crate::setting::{Followed, Setting};
 
 const FLAG_FD_CLOEXEC: u64 = 1 << 3;
 
@@ -19,10 +19,10 @@ pub(super) struct Holders {
 }
 
 /// Finds the holders of each event.
-pub(super) fn of_events(script: &Script, setting: &Setting) -> Vec<Holders> {
+pub(super) fn of_events(script: &Script, config: &WorkloadConfig) -> Vec<Holders> {
     let from_flags = |flags: u64| Holders { may_close_at_exec: flags & FLAG_FD_CLOEXEC != 0, ..Holders::default() };
-    let mut all: Vec<Holders> = setting.events.iter().map(|event| from_flags(event.flags)).collect();
-    setting.open_first.iter().for_each(|&event| all[event].tables.push(MAIN_TASK));
+    let mut all: Vec<Holders> = config.events.iter().map(|event| from_flags(event.flags)).collect();
+    config.open_first.iter().for_each(|&event| all[event].tables.push(MAIN_TASK));
     for steps in [&script.setup, &script.workload] {
         note(steps, MAIN_TASK, &mut all);
     }
@@ -53,7 +53,7 @@ impl Compiler<'_> {
             !is_sent && !tables.is_empty() && tables.iter().all(|&table| table == process)
         };
         let mut events: Vec<usize> = (0..self.holders.len()).filter(is_alone).collect();
-        events.sort_by_key(|&event| self.setting.events[event].leader.is_none());
+        events.sort_by_key(|&event| self.config.events[event].leader.is_none());
         events
     }
 
@@ -82,7 +82,7 @@ impl Compiler<'_> {
     /// Ends the events whose last descriptor went with a child. One that followed the child has ended by itself.
     pub(super) fn let_go_after_exit(&mut self, child: usize) {
         for event in self.held_only_by(child) {
-            let subject = &self.setting.events[event].subject;
+            let subject = &self.config.events[event].subject;
             if ![Followed::Opener, Followed::Pid(0), Followed::Task(child)].contains(subject) {
                 self.ask(Request::Closing { event });
             }

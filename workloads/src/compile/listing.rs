@@ -18,7 +18,7 @@ pub struct Buffer {
 pub enum Holds {
     Words,
     Text,
-    /// It is this one of the setting's attrs.
+    /// It is this one of the config's attrs.
     Attr(usize),
     /// It lists these variables, and those that a command inherits.
     Environment(Vec<String>),

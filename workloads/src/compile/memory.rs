@@ -32,7 +32,7 @@ impl Compiler<'_> {
                 flags |= libc::MAP_POPULATE;
             }
         }
-        let file = map.file.map(|file| self.open_path(&self.setting.files[file], libc::O_RDWR));
+        let file = map.file.map(|file| self.open_path(&self.config.files[file], libc::O_RDWR));
         let ring = map.event.map(|event| self.descriptor(event, 0));
         let descriptor = file.map(Operand::Word).or(ring).unwrap_or(number(-1));
         let arguments =
@@ -63,7 +63,7 @@ impl Compiler<'_> {
     /// advice on page size.
     fn populate(&mut self, span: Span, prot: i32) {
         let advice = if prot & libc::PROT_WRITE != 0 { libc::MADV_POPULATE_WRITE } else { libc::MADV_POPULATE_READ };
-        if self.setting.can_advise_populate {
+        if self.config.can_advise_populate {
             self.emit(on(libc::SYS_madvise, span, advice));
         } else {
             self.emit(on(libc::SYS_mlock, span, 0));

@@ -17,10 +17,10 @@ pub use listing::{Buffer, Holds, Place};
 use crate::OneOf;
 use crate::area::{self, AreaLayout};
 use crate::code::{Call, Function};
+use crate::config::WorkloadConfig;
 use crate::log;
 use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
 use crate::script::{Action, BASE_PAGE, FunctionRun, Goal, MAIN_TASK, Script, Step, Until};
-use crate::setting::Setting;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -43,15 +43,15 @@ pub struct Program {
 
 impl Program {
     /// Compiles a script of which this many events send signals.
-    pub fn compile(script: &Script, setting: &Setting, signalling_events: u64) -> Program {
+    pub fn compile(script: &Script, config: &WorkloadConfig, signalling_events: u64) -> Program {
         let signal_room = signal_room(script, signalling_events);
         let mut compiler = Compiler {
-            setting,
+            config,
             refusable: &script.refusable,
             signal_room,
             blocks_signals: script.effects().blocks_signals,
             endings: HashMap::new(),
-            holders: holders::of_events(script, setting),
+            holders: holders::of_events(script, config),
             data: task_blocks(script.tasks),
             ops: Vec::new(),
             buffers: Vec::new(),
@@ -117,7 +117,7 @@ fn task_blocks(tasks: usize) -> Vec<u8> {
 }
 
 struct Compiler<'a> {
-    setting: &'a Setting,
+    config: &'a WorkloadConfig,
     refusable: &'a BTreeSet<u32>,
     /// The log has room for this many signals.
     signal_room: u64,
@@ -207,10 +207,10 @@ fn number(value: impl Into<i128>) -> Operand {
 impl Compiler<'_> {
     fn main(&mut self, script: &Script) {
         // Before Linux 6.2, joining another cpuset undoes a task's affinity. The case's cgroups all share this one's.
-        if !self.setting.cgroup_root.as_os_str().is_empty() {
+        if !self.config.cgroup_root.as_os_str().is_empty() {
             self.enter_cgroup("", None);
         }
-        self.migrate(self.setting.home_cpu.as_ref().map_or(&self.setting.cpus, std::slice::from_ref));
+        self.migrate(self.config.home_cpu.as_ref().map_or(&self.config.cpus, std::slice::from_ref));
         self.rename("main");
         self.allow_faults(script.ends);
         script.walk(&mut |step, _| {
@@ -219,13 +219,13 @@ impl Compiler<'_> {
             }
         });
         self.steps(&script.setup);
-        self.open(&self.setting.open_first, None);
-        if self.setting.holds_cpu {
+        self.open(&self.config.open_first, None);
+        if self.config.holds_cpu {
             self.hold_cpu();
         }
         self.ask(Request::Begin);
         self.window_edge(log::WINDOW_START);
-        self.enable(&self.setting.open_first);
+        self.enable(&self.config.open_first);
         self.steps(&script.workload);
         self.join_children();
         self.disable_all();
@@ -280,7 +280,7 @@ impl Compiler<'_> {
             }
             Action::Settle { task } => self.ask(Request::Settle { task }),
             Action::Rename(ref name) => self.rename(name),
-            Action::Migrate { cpu } => self.migrate(&self.setting.cpus[cpu..=cpu]),
+            Action::Migrate { cpu } => self.migrate(&self.config.cpus[cpu..=cpu]),
             Action::Sleep(time) => {
                 self.push(OpKind::Sleep { nanoseconds: time.as_nanos() as u64, holds_signals: self.signal_room > 0 })
             }
@@ -293,7 +293,7 @@ impl Compiler<'_> {
             Action::Handle { signal, ref steps } => self.handler(signal, steps),
             Action::Disposition { signal, ignored } => self.set_disposition(signal, ignored),
             Action::Kill { task, signal, process } => self.kill(step, task, signal, process),
-            Action::Hotplug { cpu, online } => self.hotplug(self.setting.cpus[cpu], online, fails),
+            Action::Hotplug { cpu, online } => self.hotplug(self.config.cpus[cpu], online, fails),
             Action::SetDebugRegisters { task, ref values } => self.set_debug_registers(task, values, fails),
             Action::LoadBpf { index, ref program } => self.load_bpf(index, program, fails),
             Action::UnloadBpf { program } => {

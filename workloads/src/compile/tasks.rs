@@ -1,10 +1,10 @@
 //! This module compiles the steps that start tasks or change the one that runs them.
 
 use super::{Compiler, Holds, Position, number, syscall};
+use crate::config::Command;
 use crate::interpreter::{ROLE_FLAG, SOCKET_FD};
 use crate::op::{OpKind, Operand};
 use crate::script::{Argument, Step, TaskKind};
-use crate::setting::Command;
 use crate::{OneOf, area, log};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -75,7 +75,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn hotplug(&mut self, cpu: u32, online: bool, fails: Option<OneOf>) {
-        self.write_to(Path::new("/").join(crate::setting::online_file(cpu)), if online { "1" } else { "0" }, fails);
+        self.write_to(Path::new("/").join(crate::config::online_file(cpu)), if online { "1" } else { "0" }, fails);
     }
 
     fn write_to(&mut self, path: PathBuf, text: &str, fails: Option<OneOf>) {
@@ -87,13 +87,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn exec_image(&mut self, image: usize) {
-        let path = &self.setting.images[image];
+        let path = &self.config.images[image];
         self.reserve_entry(0);
         self.exec(path, &[path.into(), ROLE_FLAG.into(), self.at.task.to_string().into()], Operand::Environment);
     }
 
     pub(super) fn exec_command(&mut self, command: usize, reports: bool) {
-        let Command { path, arguments, environment } = &self.setting.commands[command];
+        let Command { path, arguments, environment } = &self.config.commands[command];
         let mut own = environment.clone();
         if reports {
             own.push((SOCKET_VARIABLE.to_owned(), SOCKET_FD.to_string()));
@@ -103,7 +103,7 @@ impl Compiler<'_> {
             Operand::Environment
         } else {
             let inherited =
-                self.setting.environment.iter().filter(|(name, _)| own.iter().all(|(own, _)| *name != **own));
+                self.config.environment.iter().filter(|(name, _)| own.iter().all(|(own, _)| *name != **own));
             let all = inherited.cloned().chain(own.iter().map(|(name, value)| (name.into(), value.into())));
             let all: Vec<OsString> = all.map(|(name, value)| [name, value].join(OsStr::new("="))).collect();
             self.list(&all, Holds::Environment(own.iter().map(|(name, value)| format!("{name}={value}")).collect()))
@@ -160,16 +160,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn make_cgroup(&mut self, name: &str, fails: Option<OneOf>) {
-        let path = self.text(self.setting.cgroup_root.join(name));
+        let path = self.text(self.config.cgroup_root.join(name));
         self.emit(syscall(libc::SYS_mkdirat, [number(libc::AT_FDCWD), number(path), number(0o755)]).fails(fails));
     }
 
     pub(super) fn enter_cgroup(&mut self, name: &str, fails: Option<OneOf>) {
-        self.write_to(self.setting.cgroup_root.join(name).join("cgroup.procs"), "0", fails);
+        self.write_to(self.config.cgroup_root.join(name).join("cgroup.procs"), "0", fails);
     }
 
     pub(super) fn drop_privilege(&mut self) {
-        let user = self.setting.ordinary_user.unwrap_or(NOBODY);
+        let user = self.config.ordinary_user.unwrap_or(NOBODY);
         for call in [libc::SYS_setresgid, libc::SYS_setresuid] {
             self.emit(syscall(call, [number(user); 3]));
         }

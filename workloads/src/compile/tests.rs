@@ -6,7 +6,7 @@ fn step(id: u32, action: Action) -> Step {
 }
 
 fn compile(tasks: usize, workload: Vec<Step>) -> Program {
-    Program::compile(&Script { workload, tasks, ..Script::default() }, &Setting::default(), 0)
+    Program::compile(&Script { workload, tasks, ..Script::default() }, &WorkloadConfig::default(), 0)
 }
 
 #[test]

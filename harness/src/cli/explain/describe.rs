@@ -10,7 +10,7 @@ use perfspec_core::spec::syntax::scalar::errno_names;
 use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
-use perfspec_workloads::setting::{Followed, Pointer};
+use perfspec_workloads::config::{Followed, Pointer};
 
 /// Describes one case. An error is a mistake in the spec that only this machine could reveal.
 pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
@@ -84,7 +84,7 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
     };
     let cpus = match (&event.cpus, plan) {
         (Cpus::Any, _) => "any CPU".to_owned(),
-        (_, Some(plan)) => format!("CPUs {:?}, with a descriptor for each", plan.setting.events[index].cpus),
+        (_, Some(plan)) => format!("CPUs {:?}, with a descriptor for each", plan.config.events[index].cpus),
         (_, None) => "CPUs of its own".to_owned(),
     };
     let ring = match event.output {
@@ -114,7 +114,7 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
 }
 
 fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize, arch: Arch) -> Vec<(String, String)> {
-    let Some(passed) = plan.map(|plan| &plan.setting.attrs[index]) else {
+    let Some(passed) = plan.map(|plan| &plan.config.attrs[index]) else {
         return attr_fields(&event.attr.known, event.attr.known_archs()[0]);
     };
     let pointer = |(_, pointer): &(usize, Pointer)| match pointer {

@@ -8,7 +8,7 @@ use super::probes::HUGE_POOL;
 use super::{Machine, sysctl_path};
 use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
-use perfspec_workloads::setting::online_file;
+use perfspec_workloads::config::online_file;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 

@@ -10,7 +10,7 @@ use nix::errno::Errno;
 use nix::unistd::{SysconfVar, sysconf};
 use perfspec_core::needs::{Capability, KernelVersion};
 use perfspec_records::abi::Arch;
-use perfspec_workloads::setting::online_file;
+use perfspec_workloads::config::online_file;
 
 pub(super) const HUGE_POOL: &str = "sys/kernel/mm/hugepages/hugepages-2048kB";
 const RELEASE: &str = "proc/sys/kernel/osrelease";

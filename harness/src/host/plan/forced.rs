@@ -5,14 +5,14 @@ use crate::host::lookup::ForcedLeader;
 use perfspec_core::spec::events::Output;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::capture;
-use perfspec_workloads::setting;
+use perfspec_workloads::config;
 
 impl Plan {
     /// Adds the leader, unless the group has it already or the spec tests the refusal that it would avert.
     pub(super) fn force_leader(&mut self, index: usize, leader: ForcedLeader) {
-        let head = self.setting.events[index].leader.unwrap_or(index);
+        let head = self.config.events[index].leader.unwrap_or(index);
         let is_there = head != index && leader.is(&self.events[head].described.attr);
-        if is_there || self.setting.events[index].fails.is_some_and(|errnos| errnos.contains(leader.refusal)) {
+        if is_there || self.config.events[index].fails.is_some_and(|errnos| errnos.contains(leader.refusal)) {
             return;
         }
         let described = &self.events[index].described;
@@ -29,7 +29,7 @@ impl Plan {
     /// Adds the forced event. Once on, the forced event stays on, so that steps switch the spec's event as they would
     /// alone.
     fn open_ahead_of(&mut self, index: usize, name: String, mut attr: Attr, pmu: Option<String>) {
-        let (forced, own) = (self.events.len(), self.setting.events[index].clone());
+        let (forced, own) = (self.events.len(), self.config.events[index].clone());
         // A group's members must agree on these.
         for field in [attr::INHERIT, attr::USE_CLOCKID, attr::CLOCKID] {
             attr.set(field, self.events[index].described.attr.get(field));
@@ -39,9 +39,9 @@ impl Plan {
         }
         attr.set(attr::DISABLED, own.enable.into());
         let bytes = sized(&mut attr, false);
-        let (leader, attr_index) = (own.leader, self.setting.attrs.len());
-        self.setting.attrs.push(setting::AttrBuffer { bytes, pointers: Vec::new() });
-        self.setting.events.push(setting::EventSetting {
+        let (leader, attr_index) = (own.leader, self.config.attrs.len());
+        self.config.attrs.push(config::AttrBuffer { bytes, pointers: Vec::new() });
+        self.config.events.push(config::EventConfig {
             attr: attr_index,
             output: None,
             filter: None,
@@ -50,7 +50,7 @@ impl Plan {
             fails: None,
             ..own
         });
-        self.setting.events[index].opens_first = Some(forced);
+        self.config.events[index].opens_first = Some(forced);
 
         let cpu_wide = self.events[index].cpu_wide;
         let described = capture::Event { name, attr, leader, pmu, ..Default::default() };
@@ -67,12 +67,12 @@ impl Plan {
     /// Moves a group to a new leader. The new leader gets the old one's siblings, and the bits that only a leader may
     /// have.
     fn hand_over_group(&mut self, old: usize, new: usize, new_attr: &mut Attr) {
-        for (index, (planned, event)) in self.events.iter_mut().zip(&mut self.setting.events).enumerate() {
+        for (index, (planned, event)) in self.events.iter_mut().zip(&mut self.config.events).enumerate() {
             if index == old || event.leader == Some(old) {
                 (event.leader, planned.described.leader) = (Some(new), Some(new));
             }
         }
-        let bytes = &mut self.setting.attrs[self.setting.events[old].attr].bytes;
+        let bytes = &mut self.config.attrs[self.config.events[old].attr].bytes;
         let (described, mut passed) = (&mut self.events[old].described.attr, Attr::from_bytes(bytes));
         for field in [attr::PINNED, attr::EXCLUSIVE] {
             new_attr.set(field, described.get(field));

@@ -20,9 +20,9 @@ use perfspec_core::spec::{Spec, probes};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::capture;
 use perfspec_records::decode::tracepoint;
+use perfspec_workloads::config::{self, Pointer};
 use perfspec_workloads::script::Action;
-use perfspec_workloads::setting::{self, Pointer};
-use perfspec_workloads::{NO_RSEQ, Setting, code, ioctl};
+use perfspec_workloads::{NO_RSEQ, WorkloadConfig, code, ioctl};
 
 /// The least size that attrs are passed with.
 /// Every kernel takes a longer attr whose tail is zero, and `modify` needs two attrs of one size.
@@ -31,8 +31,8 @@ const USUAL_ATTR_SIZE: usize = 128;
 pub struct Plan {
     /// The spec's events, then any that the hardware forces.
     pub events: Vec<Planned>,
-    /// The setting, which is complete but for the scratch files and the cgroup folder.
-    pub setting: Setting,
+    /// The config, which is complete but for the scratch files and the cgroup folder.
+    pub config: WorkloadConfig,
     /// The capabilities that it rests on.
     pub needs: Vec<Capability>,
     pub claims: Claims,
@@ -65,18 +65,18 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
         plan.needs.push(capability);
     }
     machine.require(Capability::OwnProc)?;
-    plan.setting.ordinary_user = needs::own_user(spec);
+    plan.config.ordinary_user = needs::own_user(spec);
     for command in &spec.names.commands {
-        plan.setting.commands.push(program::prepare(spec, command)?);
+        plan.config.commands.push(program::prepare(spec, command)?);
     }
     if !spec.names.commands.is_empty() {
         let inherited = std::env::vars_os().filter(|(name, _)| name != NO_RSEQ.0);
-        plan.setting.environment = inherited.chain([(NO_RSEQ.0.into(), NO_RSEQ.1.into())]).collect();
+        plan.config.environment = inherited.chain([(NO_RSEQ.0.into(), NO_RSEQ.1.into())]).collect();
     }
     plan.add_events(spec, machine, core_pmu)?;
-    plan.claims.descriptors = needs::descriptors(spec, &plan.setting)?;
-    plan.setting.can_advise_populate = Machine::can_advise_populate();
-    if !plan.setting.can_advise_populate {
+    plan.claims.descriptors = needs::descriptors(spec, &plan.config)?;
+    plan.config.can_advise_populate = Machine::can_advise_populate();
+    if !plan.config.can_advise_populate {
         needs::room_to_lock(spec, machine)?;
     }
     Ok(plan)
@@ -85,8 +85,8 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
 impl Plan {
     fn new(spec: &Spec, cpus: Vec<u32>) -> Plan {
         let (events, needs, sysctls, notes, symbol_sites) = Default::default();
-        let (setting, claims) = (Setting { cpus, ..Setting::default() }, needs::claims(spec));
-        Plan { events, setting, needs, claims, sysctls, notes, symbol_sites, portable: None }
+        let (config, claims) = (WorkloadConfig { cpus, ..WorkloadConfig::default() }, needs::claims(spec));
+        Plan { events, config, needs, claims, sysctls, notes, symbol_sites, portable: None }
     }
 
     fn add_events(&mut self, spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<(), NotRun> {
@@ -95,10 +95,10 @@ impl Plan {
             all_attrs.map(|attr| self.resolve(attr, spec, machine, core_pmu)).collect::<Result<Vec<_>, _>>()?;
         resolved.truncate(spec.events.len());
         if let Some(cpus) = core_types::cpus(&resolved) {
-            self.setting.cpus = cpus;
+            self.config.cpus = cpus;
         }
-        needs::enough_cpus(spec, self.setting.cpus.len())?;
-        self.claims.offline_cpus = needs::offline_cpus(spec, &self.setting.cpus);
+        needs::enough_cpus(spec, self.config.cpus.len())?;
+        self.claims.offline_cpus = needs::offline_cpus(spec, &self.config.cpus);
         if self.portable.is_none() {
             check_traced_fields(spec, &resolved)?;
         }
@@ -124,12 +124,12 @@ impl Plan {
                 let (described, at) = (&mut self.events[index].described, attr::CONFIG.position / 8);
                 described.attr.set(attr::CONFIG, probe.id);
                 described.tracepoint = Some(probe.tracepoint.clone());
-                self.setting.attrs[index].bytes[at..at + 8].copy_from_slice(&probe.id.to_ne_bytes());
+                self.config.attrs[index].bytes[at..at + 8].copy_from_slice(&probe.id.to_ne_bytes());
             }
         }
     }
 
-    /// Adds the attr to the setting, and returns it as the kernel will understand it.
+    /// Adds the attr to the config, and returns it as the kernel will understand it.
     fn resolve(
         &mut self,
         wanted: &AttrSpec,
@@ -155,14 +155,14 @@ impl Plan {
         };
         let gives_size = wanted.settings.iter().any(|(field, _)| *field == attr::SIZE);
         let bytes = sized(&mut resolved.attr, gives_size);
-        self.setting.attrs.push(setting::AttrBuffer { bytes, pointers });
+        self.config.attrs.push(config::AttrBuffer { bytes, pointers });
         Ok(resolved)
     }
 
     /// Finds the symbol that a breakpoint or a uprobe names. A built-in function's name falls back on that function.
     fn symbol_of(&self, wanted: &AttrSpec) -> Result<Option<(program::Site, Location)>, NotRun> {
         let Some((syntax, at)) = wanted.syntax.as_ref().filter(|_| wanted.names_symbol) else { return Ok(None) };
-        match syntax.place().map(|place| program::find_symbol(&place, &self.setting.commands)) {
+        match syntax.place().map(|place| program::find_symbol(&place, &self.config.commands)) {
             Some(Ok(site)) => Ok(Some((site, *at))),
             Some(Err(problem)) if wanted.code_offset.is_none() => Err(NotRun::Invalid(problem).at(*at)),
             _ => Ok(None),
@@ -175,7 +175,7 @@ impl Plan {
         site: &program::Site,
         attr: &mut Attr,
     ) -> Result<Vec<(usize, Pointer)>, NotRun> {
-        self.symbol_sites.push((self.setting.attrs.len(), site.command));
+        self.symbol_sites.push((self.config.attrs.len(), site.command));
         if wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_breakpoint()) {
             attr.set(attr::BP_ADDR, if self.portable.is_some() { 0 } else { site.loaded_address()? });
             return Ok(Vec::new());
@@ -222,18 +222,18 @@ impl Plan {
                 "event \"{name}\": it is enabled before any exec; `start: disabled` leaves that to the exec"
             ));
         }
-        let usable = |index: &usize| self.setting.cpus[*index] as i32;
+        let usable = |index: &usize| self.config.cpus[*index] as i32;
         let cpus = match &event.cpus {
             Cpus::Any => vec![-1],
             Cpus::Raw(cpu) => vec![*cpu],
             Cpus::Absent => vec![machine.first_absent_cpu()],
             Cpus::Each => {
                 let all = home_cpus.filter(|_| event.is_cpu_wide()).or(own_cpus);
-                all.as_ref().unwrap_or(&self.setting.cpus).iter().map(|&cpu| cpu as i32).collect()
+                all.as_ref().unwrap_or(&self.config.cpus).iter().map(|&cpu| cpu as i32).collect()
             }
             Cpus::These(indexes) => indexes.iter().map(usable).collect(),
         };
-        self.setting.events.push(setting::EventSetting {
+        self.config.events.push(config::EventConfig {
             id: index as u32,
             attr: index,
             subject: event.subject.clone(),
@@ -273,7 +273,7 @@ impl Plan {
     /// Works out which events open before the workload, and which rings each may write to.
     fn route_outputs(&mut self, spec: &Spec) {
         let mut routes: Vec<_> =
-            self.setting.events.iter().enumerate().filter_map(|(index, event)| Some((index, event.output?))).collect();
+            self.config.events.iter().enumerate().filter_map(|(index, event)| Some((index, event.output?))).collect();
         let mut opened_by_steps = Vec::new();
         spec.script.walk(&mut |step, _| match step.action {
             Action::Open(ref events) => opened_by_steps.extend(events),
@@ -282,12 +282,12 @@ impl Plan {
                 request: ioctl::SET_OUTPUT,
                 argument: perfspec_workloads::script::Argument::Event(to),
             } if step.fails.is_none() => {
-                routes.push((event, self.setting.events[to].output.unwrap_or(to)));
+                routes.push((event, self.config.events[to].output.unwrap_or(to)));
             }
             _ => {}
         });
         routes.into_iter().for_each(|(writer, owner)| self.events[owner].redirected.push(writer));
-        self.setting.open_first = (0..spec.events.len()).filter(|index| !opened_by_steps.contains(&index)).collect();
+        self.config.open_first = (0..spec.events.len()).filter(|index| !opened_by_steps.contains(&index)).collect();
     }
 }
 

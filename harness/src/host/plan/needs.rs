@@ -4,7 +4,7 @@ use crate::host::machine::{Claims, Machine, descriptors};
 use perfspec_core::needs::{Capability, HAZARDOUS_TAG, Missing};
 use perfspec_core::spec::events::Cpus;
 use perfspec_core::spec::{Spec, probes};
-use perfspec_workloads::Setting;
+use perfspec_workloads::WorkloadConfig;
 use perfspec_workloads::script::{Action, HUGE_PAGE, Pages};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -65,8 +65,8 @@ pub(super) fn claims(spec: &Spec) -> Claims {
 }
 
 /// Counts the descriptors that the harness holds for the case, and checks that the workload has room for its own.
-pub(super) fn descriptors(spec: &Spec, setting: &Setting) -> Result<u64, Missing> {
-    let held = setting.events.iter().map(|event| event.cpus.len()).sum::<usize>() + spec.names.files.len();
+pub(super) fn descriptors(spec: &Spec, config: &WorkloadConfig) -> Result<u64, Missing> {
+    let held = config.events.iter().map(|event| event.cpus.len()).sum::<usize>() + spec.names.files.len();
     let mut opened_by_calls = 0u64;
     spec.script.walk(&mut |step, runs| {
         if let (Action::Syscall { number: libc::SYS_perf_event_open, .. }, None) = (&step.action, step.fails) {

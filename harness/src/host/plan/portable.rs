@@ -19,13 +19,13 @@ pub fn portable(
     let mut plan = Plan::new(spec, (0..=needs::highest_cpu(spec).max(1) as u32).collect());
     plan.portable = Some(path_of);
     if spec.events.iter().any(|event| event.attr.names_symbol) {
-        plan.setting.commands =
+        plan.config.commands =
             spec.names.commands.iter().map(|command| program::prepare(spec, command)).collect::<Result<_, _>>()?;
     }
     plan.needs = needs::capabilities(spec);
     plan.needs.iter().for_each(|capability| plan.claims.cover(capability));
     plan.add_events(spec, machine, core_pmu)?;
-    plan.setting.can_advise_populate = Machine::can_advise_populate();
+    plan.config.can_advise_populate = Machine::can_advise_populate();
     Ok(plan)
 }
 

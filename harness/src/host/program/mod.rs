@@ -10,7 +10,7 @@ use crate::util::files::find_program;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::CommandSpec;
-use perfspec_workloads::setting::Command;
+use perfspec_workloads::config::Command;
 use std::path::PathBuf;
 
 /// This header lets a program set marks and note values.

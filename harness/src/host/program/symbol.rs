@@ -9,7 +9,7 @@ use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::syntax::{Location, Problem};
 use perfspec_records::capture::FileLayout;
 use perfspec_records::symbols::{ElfError, ElfFile};
-use perfspec_workloads::setting::Command;
+use perfspec_workloads::config::Command;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{self, Stdio};

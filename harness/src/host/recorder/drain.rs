@@ -1,6 +1,6 @@
 //! Takes whole records out of a ring, oldest first, given only its memory and its head.
 
-use perfspec_records::capture::Bulk;
+use perfspec_records::capture::SpooledBytes;
 
 /// A ring's data pages.
 pub trait Memory {
@@ -29,7 +29,7 @@ pub struct Drain {
     consumed: u64,
     /// For each dump: the count of written bytes at which it starts, and where that is in `bytes`.
     starts: Vec<(u64, usize)>,
-    pub bytes: Bulk,
+    pub bytes: SpooledBytes,
     /// The length of `bytes` after each dump.
     pub ends: Vec<usize>,
     /// Whether it is a forward ring that was lapped, and so lost all that it held.

@@ -150,13 +150,13 @@ impl StopExplainer<'_> {
             libc::EMFILE | libc::ENOMEM => Ok(Stop::error(what)),
             _ => {
                 self.excuse_older_kernel(&what)?;
-                let on_any_cpu = self.plan.setting.events[event].cpus == [-1];
+                let on_any_cpu = self.plan.config.events[event].cpus == [-1];
                 let hint = if on_any_cpu && planned.described.attr.has(attr::INHERIT) {
                     "; an inherited event needs `ring: { per: cpu }`"
                 } else {
                     ""
                 };
-                Ok(Stop { errno: Some(errno), ..Stop::failure(what + hint, Some(self.plan.setting.events[event].id)) })
+                Ok(Stop { errno: Some(errno), ..Stop::failure(what + hint, Some(self.plan.config.events[event].id)) })
             }
         }
     }

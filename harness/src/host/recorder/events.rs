@@ -62,14 +62,14 @@ impl<'a> Events<'a> {
             wakes = (!ring.manual).then_some(self.rings.len());
             self.rings.push(ring);
         }
-        let is_sibling = self.plan.setting.events[event].leader.is_some();
+        let is_sibling = self.plan.config.events[event].leader.is_some();
         self.descriptors.push(Descriptor { event, file, is_sibling, wakes });
         Ok(())
     }
 
     /// Gives the CPU that one of the event's descriptors is bound to.
     pub fn cpu(&self, event: usize, part: usize) -> Option<u32> {
-        u32::try_from(*self.plan.setting.events[event].cpus.get(part)?).ok()
+        u32::try_from(*self.plan.config.events[event].cpus.get(part)?).ok()
     }
 
     pub fn drain_ring(&mut self, index: usize, at_wakeup: bool) -> Result<(), Stop> {
@@ -119,7 +119,7 @@ impl<'a> Events<'a> {
 
     /// Gives enough bytes for a read of all the events as one group.
     fn read_room(&self) -> usize {
-        (32 + 32 * self.plan.setting.events.iter().map(|event| event.cpus.len()).sum::<usize>()).min(1 << 16)
+        (32 + 32 * self.plan.config.events.iter().map(|event| event.cpus.len()).sum::<usize>()).min(1 << 16)
     }
 
     /// Notes where the rings are, and the control pages if `with_pages`.

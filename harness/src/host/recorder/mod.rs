@@ -73,10 +73,10 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         probes.push(defined);
     }
     let plan = &plan;
-    let mut setting = plan.setting.clone();
-    scheduling::arrange(spec, machine.allow_host_changes, &mut setting);
-    let scratch = Scratch::new(&spec.names, machine, &mut setting)?;
-    let program = Program::compile(&spec.script, &setting, spec.signalling_events());
+    let mut config = plan.config.clone();
+    scheduling::arrange(spec, machine.allow_host_changes, &mut config);
+    let scratch = Scratch::new(&spec.names, machine, &mut config)?;
+    let program = Program::compile(&spec.script, &config, spec.signalling_events());
 
     let (baseline, started) = (Baseline::take(spec), Instant::now());
     // These outlive the workload on every path, so that the harness closes each event last, and in its own order.
@@ -117,7 +117,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     ledger.stacks = Span { start: stacks.start, len: stacks.len };
     ledger.cgroups = scratch.cgroups(&spec.names);
     ledger.files.clone_from(&scratch.files);
-    ledger.cpus = setting.cpus;
+    ledger.cpus = config.cpus;
     ledger.elapsed = started.elapsed().as_nanos() as u64;
     if journal.stop.is_none()
         && let Some(disturbance) = session.baseline.disturbance(spec, plan, machine, &journal.ledger, workload.pid())
@@ -139,7 +139,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         symbols: None,
     };
     untracked::forget_what_changes(spec, &mut capture);
-    let programs = setting.commands.into_iter().map(|command| command.path).collect();
+    let programs = config.commands.into_iter().map(|command| command.path).collect();
     let mut recording = Recording { capture, journal, programs };
     if spec.symbols.is_some() {
         recording.keep_symbols(spec)?;

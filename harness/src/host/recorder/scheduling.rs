@@ -5,7 +5,7 @@
 //! signal, and the signals of two overflows merge. If it may not, it waits until the thread has sent the signal.
 
 use perfspec_core::spec::Spec;
-use perfspec_workloads::Setting;
+use perfspec_workloads::WorkloadConfig;
 use std::sync::LazyLock;
 
 fn is_realtime() -> bool {
@@ -21,12 +21,11 @@ fn names_realtime(version: &str) -> bool {
 }
 
 /// Fills in where the workload runs, and at what priority.
-pub fn arrange(spec: &Spec, may_change_host: bool, setting: &mut Setting) {
-    setting.home_cpu = home_cpu(spec, &setting.cpus);
+pub fn arrange(spec: &Spec, may_change_host: bool, config: &mut WorkloadConfig) {
+    config.home_cpu = home_cpu(spec, &config.cpus);
     // A real-time priority would hold back the thread that sends signals. It holds up the machine's other work too, so
     // it is a host change, and no user's program gets it.
-    setting.holds_cpu =
-        spec.unpreempted && may_change_host && setting.home_cpu.is_none() && setting.commands.is_empty();
+    config.holds_cpu = spec.unpreempted && may_change_host && config.home_cpu.is_none() && config.commands.is_empty();
 }
 
 /// Picks the one CPU that the workload's tasks start on, if a late signal or wakeup could show.

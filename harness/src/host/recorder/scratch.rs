@@ -13,7 +13,7 @@ use nix::sys::statvfs::FsFlags;
 use perfspec_core::journal;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::names::{self, Names, Storage};
-use perfspec_workloads::{Setting, code};
+use perfspec_workloads::{WorkloadConfig, code};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::AsRawFd;
@@ -30,31 +30,31 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Makes the files, and fills in the setting's paths.
-    pub fn new(names: &Names, machine: &Machine, setting: &mut Setting) -> Result<Scratch, NotRun> {
+    /// Makes the files, and fills in the config's paths.
+    pub fn new(names: &Names, machine: &Machine, config: &mut WorkloadConfig) -> Result<Scratch, NotRun> {
         let mut scratch = Scratch::default();
         if !names.cgroups.is_empty() {
-            setting.cgroup_root = scratch.cgroup_root.insert(machine.cgroup_root()?).path().to_owned();
+            config.cgroup_root = scratch.cgroup_root.insert(machine.cgroup_root()?).path().to_owned();
         }
         if names.files.is_empty() && names.images.is_empty() {
             return Ok(scratch);
         }
         let folder = new_folder(names.files.iter().any(|file| file.storage == Storage::Disk))?;
         scratch.folder = Some((folder.clone(), janitor::watch(Undo::RemoveFolder(folder.clone()))));
-        let filled = scratch.fill(&folder, names, setting);
+        let filled = scratch.fill(&folder, names, config);
         filled.map_err(|error| {
             NotRun::Fault(format!("cannot prepare the scratch files in {}: {error}", folder.display()))
         })?;
         Ok(scratch)
     }
 
-    fn fill(&mut self, folder: &Path, names: &Names, setting: &mut Setting) -> io::Result<()> {
+    fn fill(&mut self, folder: &Path, names: &Names, config: &mut WorkloadConfig) -> io::Result<()> {
         // No name in a spec has a dot, so these cannot clash with its files.
         let images = folder.join(".bin");
         fs::create_dir(&images)?;
         for name in &names.images {
             symlink("/proc/self/exe", images.join(name))?;
-            setting.images.push(images.join(name));
+            config.images.push(images.join(name));
         }
         for wanted in &names.files {
             let (file, path) = match wanted.storage {
@@ -68,7 +68,7 @@ impl Scratch {
             write_contents(&file, wanted)?;
             self.files.push(identify(&file, &wanted.name)?);
             self.open_files.push(file);
-            setting.files.push(path);
+            config.files.push(path);
         }
         Ok(())
     }

@@ -13,8 +13,8 @@ use perfspec_core::journal::Stop;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::expect::Subject;
 use perfspec_records::capture;
+use perfspec_workloads::config;
 use perfspec_workloads::log::{Kind, LogEntry};
-use perfspec_workloads::setting;
 use perfspec_workloads::{Message, Report, Request, TaskMessage, Workload};
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -271,9 +271,9 @@ impl<'a, 'plan> Session<'a, 'plan> {
 
     /// Finds the task that an event watches, given the one that opened it.
     fn followed(&self, event: usize, opener: usize) -> Option<capture::Task> {
-        let wanted = match self.plan.setting.events[event].subject {
-            setting::Followed::Opener | setting::Followed::Pid(0) => opener,
-            setting::Followed::Task(task) => task,
+        let wanted = match self.plan.config.events[event].subject {
+            config::Followed::Opener | config::Followed::Pid(0) => opener,
+            config::Followed::Task(task) => task,
             _ => return None,
         };
         self.tasks_so_far().into_iter().rfind(|(index, _)| *index == wanted).map(|(_, task)| task)

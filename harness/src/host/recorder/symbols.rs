@@ -6,28 +6,29 @@ use perfspec_core::spec::Spec;
 use perfspec_records::abi::attr;
 use perfspec_records::capture::{FileLayout, MappedFile, Segment};
 use perfspec_records::stream;
-use perfspec_records::symbols::{Library, ObjectFile, Reach, SymbolTable};
+use perfspec_records::symbols::{ObjectFile, Reach, SymbolTable, Symbolizer};
 use perfspec_workloads::code::{self, FUNCTION_SIZE};
 use std::rc::Rc;
 
 impl Recording {
     /// The error says that a name may be the kernel's, whose addresses this user cannot see.
     pub fn keep_symbols(&mut self, spec: &Spec) -> Result<(), Missing> {
-        let mut library = Library::new(Reach::Live);
-        library.substitute(&self.journal.ledger.executable, built_in_functions());
-        let library = Rc::new(library);
-        stream::look_up_symbols(&self.capture, library.clone());
+        let mut symbolizer = Symbolizer::new(Reach::Live);
+        symbolizer.substitute(&self.journal.ledger.executable, built_in_functions());
+        let symbolizer = Rc::new(symbolizer);
+        stream::look_up_symbols(&self.capture, symbolizer.clone());
         // If the kernel announces no mapping, that is a failure. The spec's names are right all the same.
         for program in self.programs.iter().filter_map(|program| program.canonicalize().ok()) {
-            library.add_if_unmapped(&MappedFile { path: program.display().to_string(), ..MappedFile::default() });
+            symbolizer.add_if_unmapped(&MappedFile { path: program.display().to_string(), ..MappedFile::default() });
         }
-        library.add_if_unmapped(&MappedFile { path: self.journal.ledger.executable.clone(), ..MappedFile::default() });
+        symbolizer
+            .add_if_unmapped(&MappedFile { path: self.journal.ledger.executable.clone(), ..MappedFile::default() });
         let sought: Vec<String> = spec.symbols.iter().flatten().map(|(_, name)| name.clone()).collect();
-        self.capture.symbols = Some(library.to_keep(&sought));
+        self.capture.symbols = Some(symbolizer.to_keep(&sought));
 
         let samples_kernel = self.capture.events.iter().any(|event| !event.attr.has(attr::EXCLUDE_KERNEL));
-        match sought.iter().find(|name| samples_kernel && !library.has(name)) {
-            Some(name) if library.kernel().is_some_and(|kernel| kernel.table().is_none()) => Err(Missing::new(
+        match sought.iter().find(|name| samples_kernel && !symbolizer.has(name)) {
+            Some(name) if symbolizer.kernel().is_some_and(|kernel| kernel.table().is_none()) => Err(Missing::new(
                 Capability::Privilege,
                 format!("no file has the symbol `{name}`, and the kernel's addresses are hidden"),
                 "run as root, or set kernel.kptr_restrict to 0",

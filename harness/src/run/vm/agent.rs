@@ -3,7 +3,7 @@
 use super::wire::{CHUNK, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
 use crate::run::{self, Consumer, Fetch, Flow, RunEvent};
-use crate::run::{Bench, OwnBench};
+use crate::run::{LocalTrialRunner, TrialRunner};
 use anyhow::{Context, Result, ensure};
 use nix::sys::termios::{self, SetArg};
 use std::fs::File;
@@ -48,9 +48,9 @@ fn work(port: &File) -> Result<()> {
     match task.work {
         Work::Run(job) => run::produce(&job, &mut Relay(port)),
         Work::Trials(job) => {
-            let mut bench = OwnBench::new(&job);
+            let mut trial_runner = LocalTrialRunner::new(&job);
             BufReader::new(port).lines().try_for_each(|line| {
-                let tried = bench.run(&serde_json::from_str(&line?)?)?;
+                let tried = trial_runner.run(&serde_json::from_str(&line?)?)?;
                 Ok(GuestMessage::Tried(Box::new(tried)).send(port)?)
             })
         }

@@ -7,8 +7,8 @@ use super::qemu::{Accel, Qemu, Settings};
 use super::wire::{GuestMessage, GuestTask, Work};
 use super::{Kernel, inputs};
 use crate::host::machine::Facts;
-use crate::run::{Bench, Trial};
 use crate::run::{Consumer, Job};
+use crate::run::{Trial, TrialRunner};
 use crate::util::terminal;
 use anyhow::{Result, anyhow, bail};
 use perfspec_core::judge::Outcome;
@@ -64,7 +64,7 @@ impl Vm {
         }
     }
 
-    pub fn bench(&self, job: &Job) -> Result<GuestBench<'_>> {
+    pub fn trial_runner(&self, job: &Job) -> Result<GuestBench<'_>> {
         let mut contents = self.contents()?;
         let patience = self.patience() + inputs::add(&mut contents, job)?;
         let job = Job { allow_host_changes: true, allow_hotplug: true, specs: Vec::new(), ..job.clone() };
@@ -134,7 +134,7 @@ pub struct GuestBench<'a> {
     facts: Facts,
 }
 
-impl Bench for GuestBench<'_> {
+impl TrialRunner for GuestBench<'_> {
     fn run(&mut self, trial: &Trial) -> Result<(Outcome, Facts)> {
         let boot = || self.vm.boot(&self.contents, Work::Trials(Box::new(self.job.clone())));
         let mut guest = self.guest.take().map_or_else(boot, Ok)?;

@@ -74,8 +74,8 @@ impl Compiler<'_> {
 
     /// Makes a map from each CPU to the event's descriptor for it.
     fn event_map(&mut self, event: usize, fails: Option<OneOf>) -> u64 {
-        let map = self.new_map(PERF_EVENT_ARRAY, 4, self.setting.cpus.iter().max().map_or(1, |last| last + 1));
-        for &cpu in &self.setting.cpus {
+        let map = self.new_map(PERF_EVENT_ARRAY, 4, self.config.cpus.iter().max().map_or(1, |last| last + 1));
+        for &cpu in &self.config.cpus {
             let (key, Operand::Word(value)) = (self.words(&[cpu.into()]), self.descriptor_on(event, cpu as i32)) else {
                 continue;
             };

@@ -62,7 +62,7 @@ const VALUES: &[(&str, &str, &str)] = &[
 ];
 
 /// What the steps of one task can name.
-pub struct Things<'a> {
+pub struct StepTargets<'a> {
     /// The events that it may steer.
     pub events: &'a [&'a Event],
     /// A place in its memory.
@@ -90,17 +90,17 @@ fn listed(kind: &StepKind, key: &Key) -> Option<&'static str> {
 }
 
 /// Writes the step, unless there is nothing for its first key to name.
-pub fn write(kind: &StepKind, things: &Things<'_>, dice: &mut Dice) -> Option<String> {
+pub fn write(kind: &StepKind, targets: &StepTargets<'_>, dice: &mut Dice) -> Option<String> {
     let is_fit = |event: &&&Event| !event.is_noisy() || FOR_ANY_EVENT.contains(&kind.name);
-    let events: Vec<&str> = things.events.iter().filter(is_fit).map(|event| event.name).collect();
+    let events: Vec<&str> = targets.events.iter().filter(is_fit).map(|event| event.name).collect();
     let mut options = Vec::new();
     for (index, key) in kind.keys.iter().enumerate() {
         let is_wanted = index == 0 || dice.chance(35);
         let value = match (listed(kind, key), key.name, &key.shape) {
             (Some(choices), ..) => Some(dice.one_of(choices).to_owned()),
             (_, "event" | "to", Shape::Text) => dice.pick(&events).map(|name| (*name).to_owned()),
-            (_, "region", _) => Some(things.place.clone()),
-            (_, "name", _) if index == 0 => Some(things.name.clone()),
+            (_, "region", _) => Some(targets.place.clone()),
+            (_, "name", _) if index == 0 => Some(targets.name.clone()),
             (_, _, Shape::Flag) if is_wanted => Some("true".to_owned()),
             (_, _, Shape::Words(words)) if is_wanted => dice.pick(&words()).map(|word| (*word).to_owned()),
             (_, _, Shape::Number) if is_wanted => Some(dice.between(0, 3).to_string()),

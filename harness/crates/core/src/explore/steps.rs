@@ -4,7 +4,7 @@
 
 use super::dice::Dice;
 use super::events::{Event, Source};
-use super::options::{self, Things};
+use super::options::{self, StepTargets};
 use super::topics::{self, Topic};
 use crate::spec::steps::StepKind;
 
@@ -168,8 +168,8 @@ impl Writer<'_> {
             return;
         }
         let (place, fresh) = (self.place(task, 1), self.name(name));
-        let things = Things { events: if task == MAIN { &self.events } else { &[] }, place, name: fresh };
-        match options::write(kind, &things, self.dice) {
+        let targets = StepTargets { events: if task == MAIN { &self.events } else { &[] }, place, name: fresh };
+        match options::write(kind, &targets, self.dice) {
             Some(step) => self.add(task, step),
             None => self.hit(task),
         }

@@ -1,13 +1,13 @@
 //! Collects the failures of a case: those of its expectations, and of what must hold in every case.
 
 use super::assertions::Check;
-use super::evidence::{Doubt, Evidence, Matching, Row, Summary, Witnesses};
+use super::evidence::{Evidence, Matching, Row, Summary, Undecidable, Witnesses};
 use super::{ExpectationKey, Failure, FailureKey, invariants, laws, loss, stored};
 use crate::spec::Spec;
 use crate::spec::expect::{Aggregate, Asserted, Expectation, Path, Subject, Term};
 use crate::spec::syntax::{Location, Source};
 use perfspec_records::abi::fields::FieldInfo;
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use std::rc::Rc;
 
 /// A failure, with the part of the spec and the rows that a report shows for it.
@@ -136,7 +136,7 @@ pub struct Selected<'a> {
 impl Selected<'_> {
     /// Gives the rows all at once, which is for subjects that have few.
     pub fn rows(&self) -> Vec<Row> {
-        self.matching.select(&self.expectation.selection, Wanted::ALL)
+        self.matching.select(&self.expectation.selection, FieldSet::ALL)
     }
 }
 
@@ -187,11 +187,11 @@ fn offer_rows(checks: &mut [Check<'_>], evidence: &Evidence<'_>) {
     let (mut of_records, of_results): (Vec<_>, Vec<_>) =
         checks.iter_mut().partition(|check| check.expectation.selection.subject.is_recorded());
     if !of_records.is_empty() {
-        let wanted = of_records.iter().fold(Wanted::NONE, |wanted, check| wanted.and(check.fields()));
+        let wanted = of_records.iter().fold(FieldSet::NONE, |wanted, check| wanted.and(check.fields()));
         evidence.each(Subject::Records, wanted, |row| of_records.iter_mut().for_each(|check| check.offer(row)));
     }
     for check in of_results {
-        evidence.each(check.expectation.selection.subject, Wanted::ALL, |row| check.offer(row));
+        evidence.each(check.expectation.selection.subject, FieldSet::ALL, |row| check.offer(row));
     }
 }
 
@@ -205,7 +205,7 @@ impl<'a> Checked<'a> {
         if spec.capture.is_some() {
             stored::check(expectation, &matching);
         }
-        of_rows.into_iter().for_each(|Doubt { at, field, message }| matching.doubt(at, &field, || message));
+        of_rows.into_iter().for_each(|Undecidable { at, field, message }| matching.doubt(at, &field, || message));
         let doubts = matching.take_doubts();
         own.retain(|finding| {
             doubts.iter().all(|doubt| finding.quote.as_ref().is_none_or(|quote| quote.at != doubt.at))
@@ -243,7 +243,7 @@ fn can_fail_as(expectation: &Expectation, key: &ExpectationKey) -> bool {
     has_assertion && expectation.selection.key() == key.selection
 }
 
-fn of_doubt<'a>(expectation: &Expectation, Doubt { at, field, message }: Doubt) -> Finding<'a> {
+fn of_doubt<'a>(expectation: &Expectation, Undecidable { at, field, message }: Undecidable) -> Finding<'a> {
     let key = FailureKey::Expectation(ExpectationKey {
         selection: expectation.selection.key(),
         assertion: Some(ExpectationKey::INCOMPARABLE.to_owned()),

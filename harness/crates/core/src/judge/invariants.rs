@@ -5,7 +5,7 @@ use super::findings::{Finding, Listed, Selected};
 use super::{Compared, Failure, FailureKey};
 use crate::spec::expect::Subject;
 use perfspec_records::abi::{fields, record_type};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::text::counted;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,7 +18,7 @@ fn unread_bytes<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Op
         return None;
     }
     // A spec for a field that this release does not know accounts for those bytes itself, in that event's records.
-    let (wanted, mut accounted) = (Wanted::of([fields::UNKNOWN.name]), BTreeSet::new());
+    let (wanted, mut accounted) = (FieldSet::of([fields::UNKNOWN.name]), BTreeSet::new());
     for Selected { expectation, matching, .. } in selected {
         if expectation.paths().any(|path| path.first_name() == Some(fields::UNKNOWN.name)) {
             matching.each_selected(&expectation.selection, wanted, |row| {
@@ -33,7 +33,7 @@ fn unread_bytes<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Op
         _ => None,
     };
     let mut rows = Listed::default();
-    evidence.each(Subject::Records, Wanted::NONE, |row| unread(row).into_iter().for_each(|_| rows.push(row)));
+    evidence.each(Subject::Records, FieldSet::NONE, |row| unread(row).into_iter().for_each(|_| rows.push(row)));
     let (kind, bytes) = unread(rows.first.as_ref()?)?;
     let headline = format!(
         "{} had bytes that no field explains, the first a {kind} with {bytes}; expect them as `unknown` if they are new",

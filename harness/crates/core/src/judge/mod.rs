@@ -12,9 +12,9 @@ mod laws;
 mod likeness;
 mod loss;
 mod measures;
+mod mutate;
 mod outcome;
 mod render;
-mod spoil;
 mod stored;
 mod symbols;
 #[cfg(test)]
@@ -25,8 +25,8 @@ mod wide;
 pub use failure::{Compared, Failure};
 pub use key::{ExpectationKey, FailureKey};
 pub use measures::Measurement;
+pub use mutate::Mutated;
 pub use outcome::{Known, Outcome, Verdict};
-pub use spoil::Spoiled;
 pub use transcript::{RowRun, WrittenRow, print_transcript, read_transcript, unfold};
 
 use crate::journal::{Journal, Stop};
@@ -39,7 +39,7 @@ use evidence::Evidence;
 use findings::{Checked, Finding};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
-use perfspec_records::symbols::Library;
+use perfspec_records::symbols::Symbolizer;
 use perfspec_records::text::{counted, indented};
 
 /// The machine that made a capture, as far as a `known_bug` and a report need it.
@@ -108,12 +108,12 @@ fn ended(
     {
         return ended(spec, &*ordered, ending.events.clone(), journal, bug, origin);
     }
-    if let Some(problem) = replay.library().and_then(|library| symbols::unknown(spec, library)) {
+    if let Some(problem) = replay.symbolizer().and_then(|symbolizer| symbols::unknown(spec, symbolizer)) {
         return Ok(Outcome { details: spec.source.explain(&problem), ..Outcome::error(problem.message) });
     }
     outcome.notes.splice(
         0..0,
-        replay.library().map(Library::problems).unwrap_or_default().into_iter().chain(ending.warnings.clone()),
+        replay.symbolizer().map(Symbolizer::problems).unwrap_or_default().into_iter().chain(ending.warnings.clone()),
     );
     Ok(outcome)
 }
@@ -122,11 +122,11 @@ fn quoted_output(output: &str) -> String {
     if output.is_empty() { String::new() } else { format!("  its output ends:\n{}\n", indented(output, "    ")) }
 }
 
-/// Spoils the evidence of a run that passed in many ways, to show that each assertion can fail.
-pub fn spoil(spec: &Spec, replay: &dyn Replay, journal: &Journal) -> Option<Spoiled> {
+/// Mutates the evidence of a run that passed in many ways, to show that each assertion can fail.
+pub fn mutate(spec: &Spec, replay: &dyn Replay, journal: &Journal) -> Option<Mutated> {
     let mut evidence = Evidence::new(spec, replay, replay.events().ok()?, journal).ok()?;
     evidence.hold(u64::MAX);
-    evidence.take_error().is_none().then(|| spoil::spoil(spec, &mut evidence))
+    evidence.take_error().is_none().then(|| mutate::mutate(spec, &mut evidence))
 }
 
 fn expected_failure(failures: Vec<Failure>, bug: &KnownBug) -> Outcome {

@@ -1,6 +1,6 @@
 //! What one run of one case came to, before snapshots and runner profiles have their say.
 
-use super::{Failure, Measurement, RowRun, Spoiled};
+use super::{Failure, Measurement, Mutated, RowRun};
 use crate::needs::Missing;
 use serde::{Deserialize, Serialize};
 
@@ -75,8 +75,8 @@ pub struct Outcome {
     pub measures: Vec<Measurement>,
     /// The items of the kernel's interface that this run asserted or, unless it passed, was to assert.
     pub covered: Vec<String>,
-    /// What spoiling its evidence showed, if that was asked for.
-    pub spoiled: Option<Spoiled>,
+    /// What mutation its evidence showed, if that was asked for.
+    pub mutated: Option<Mutated>,
 }
 
 impl Outcome {
@@ -94,7 +94,7 @@ impl Outcome {
             rows: Vec::new(),
             measures: Vec::new(),
             covered: Vec::new(),
-            spoiled: None,
+            mutated: None,
         }
     }
 

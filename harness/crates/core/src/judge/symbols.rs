@@ -4,18 +4,18 @@ use crate::spec::Spec;
 use crate::spec::syntax::Problem;
 use crate::suggest::closest;
 use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
-use perfspec_records::symbols::{Library, short_name};
+use perfspec_records::symbols::{Symbolizer, short_name};
 
 /// Describes the first name that no file has.
-pub(super) fn unknown(spec: &Spec, library: &Library) -> Option<Problem> {
+pub(super) fn unknown(spec: &Spec, symbolizer: &Symbolizer) -> Option<Problem> {
     let named = spec.symbols.as_deref().unwrap_or_default();
-    let (at, name) = named.iter().find(|(_, name)| name != UNKNOWN_SYMBOL && !library.has(name))?;
-    let is_unkept = match library.kept() {
+    let (at, name) = named.iter().find(|(_, name)| name != UNKNOWN_SYMBOL && !symbolizer.has(name))?;
+    let is_unkept = match symbolizer.kept() {
         Some(kept) => !kept.sought.contains(name) && kept.files.iter().any(|file| !file.is_whole),
         None => false,
     };
-    let names: Vec<String> = library.names().iter().map(|name| short_name(name).to_owned()).collect();
-    let problems = library.problems();
+    let names: Vec<String> = symbolizer.names().iter().map(|name| short_name(name).to_owned()).collect();
+    let problems = symbolizer.problems();
     let without_parameters = name.split('(').next().unwrap_or(name);
     let is_meant = |known: &&String| {
         *known == without_parameters || known.ends_with(&format!("::{name}")) || known.starts_with(&format!("{name}."))

@@ -8,9 +8,9 @@ use super::syntax::{Kind, Node, Shape, items};
 use crate::event::syntax::EventKind;
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
 use perfspec_records::abi::{attr, event_names, fields};
+use perfspec_workloads::config::Followed;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, Argument};
-use perfspec_workloads::setting::Followed;
 use std::collections::BTreeSet;
 
 /// A feature that starts so names a field or a kind of rows that the case checks.

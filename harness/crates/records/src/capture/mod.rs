@@ -2,12 +2,12 @@
 //!
 //! `perfdata` stores these types as JSON, and the bulk of bytes beside it. A new field needs `#[serde(default)]`.
 
-mod bulk;
 mod gap;
+mod spooled;
 mod symbols;
 
-pub use bulk::{Bulk, Spool};
 pub use gap::Gap;
+pub use spooled::{Spool, SpooledBytes};
 pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment};
 
 use crate::abi::bits::{read, sample};
@@ -33,7 +33,7 @@ pub struct Capture {
 
 impl Capture {
     /// Yields each ring's bytes, followed by its pieces of trace.
-    pub fn bulk(&self) -> impl Iterator<Item = &Bulk> {
+    pub fn spooled_bytes(&self) -> impl Iterator<Item = &SpooledBytes> {
         self.rings.iter().flat_map(|ring| [&ring.bytes].into_iter().chain(ring.aux.iter().map(|chunk| &chunk.bytes)))
     }
 
@@ -101,7 +101,7 @@ pub struct Ring {
     pub task: Option<Task>,
     /// Whole records, oldest first, also for a backward ring.
     #[serde(skip)]
-    pub bytes: Bulk,
+    pub bytes: SpooledBytes,
     /// The length of `bytes` after each drain.
     pub drains: Vec<usize>,
     pub aux: Vec<AuxChunk>,
@@ -115,7 +115,7 @@ pub struct AuxChunk {
     /// Taken from an overwritten area, so it may begin anywhere in a packet.
     pub snapshot: bool,
     #[serde(skip)]
-    pub bytes: Bulk,
+    pub bytes: SpooledBytes,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::{Endian, Header};
 use crate::abi::record_type::{self, HEADER_SIZE};
-use crate::capture::Bulk;
+use crate::capture::SpooledBytes;
 use std::io;
 
 /// Yields each record with its header. A bad header is the last item.
@@ -16,7 +16,7 @@ pub fn frames(mut ring: &[u8]) -> impl Iterator<Item = Result<(Header, &[u8]), S
 
 /// Shows each record of a ring to `take`. It gives the offset and the problem of a bad header, which ends the ring.
 pub fn each_frame<E: From<io::Error>>(
-    ring: &Bulk,
+    ring: &SpooledBytes,
     mut take: impl FnMut(Header, &[u8]) -> Result<(), E>,
 ) -> Result<Option<(u64, String)>, E> {
     let (mut framer, mut scratch) = (Framer::new(ring), Vec::new());
@@ -28,14 +28,14 @@ pub fn each_frame<E: From<io::Error>>(
 
 /// It goes through a ring a stretch at a time.
 pub struct Framer<'a> {
-    ring: &'a Bulk,
+    ring: &'a SpooledBytes,
     offset: usize,
     /// The offset and the problem of a bad header.
     pub damage: Option<(u64, String)>,
 }
 
 impl<'a> Framer<'a> {
-    pub fn new(ring: &'a Bulk) -> Framer<'a> {
+    pub fn new(ring: &'a SpooledBytes) -> Framer<'a> {
         Framer { ring, offset: 0, damage: None }
     }
 

@@ -28,7 +28,7 @@ pub use frames::{Framer, each_frame, frames};
 pub use layout::{Layout, SAMPLE_HEAD, TRAILER};
 pub use name::{Name, lossless_text};
 pub use record::{Header, Record, Resolved, Source};
-pub use refill::Wanted;
+pub use refill::FieldSet;
 pub use scalars::Scalars;
 pub use symbols::{Locate, Located};
 pub use visitor::{Nest, Visitor};

@@ -7,18 +7,18 @@ use std::borrow::Cow;
 
 /// A set of top-level fields. It goes by a hash of their names, so it may hold others too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wanted(u64);
+pub struct FieldSet(u64);
 
-impl Wanted {
-    pub const NONE: Wanted = Wanted(0);
-    pub const ALL: Wanted = Wanted(u64::MAX);
+impl FieldSet {
+    pub const NONE: FieldSet = FieldSet(0);
+    pub const ALL: FieldSet = FieldSet(u64::MAX);
 
-    pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Wanted {
-        Wanted(names.into_iter().fold(0, |bits, name| bits | bit(name)))
+    pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> FieldSet {
+        FieldSet(names.into_iter().fold(0, |bits, name| bits | bit(name)))
     }
 
-    pub fn and(self, other: Wanted) -> Wanted {
-        Wanted(self.0 | other.0)
+    pub fn and(self, other: FieldSet) -> FieldSet {
+        FieldSet(self.0 | other.0)
     }
 
     #[inline(always)]
@@ -38,7 +38,7 @@ fn bit(name: &str) -> u64 {
 impl Record<'_> {
     /// Replaces `fields` with the wanted ones, and returns the number of bytes that no field explains.
     #[inline(always)]
-    pub fn refill(&self, wanted: Wanted, fields: &mut Fields) -> Result<usize, Malformed> {
+    pub fn refill(&self, wanted: FieldSet, fields: &mut Fields) -> Result<usize, Malformed> {
         let mut refill =
             Refill { wanted, fields, filled: 0, key: "", is_wanted: false, depth: 0, nested: Builder::default() };
         let unread = self.describe(&mut refill);
@@ -50,7 +50,7 @@ impl Record<'_> {
 }
 
 struct Refill<'a> {
-    wanted: Wanted,
+    wanted: FieldSet,
     fields: &'a mut Fields,
     filled: usize,
     /// The top-level field that is being shown.

@@ -3,7 +3,7 @@
 use super::format::{FILE_HEADER_SIZE, MAGIC, PIPE_HEADER_SIZE, SECTION_SIZE, Section, feature};
 use super::{Error, Metadata, attrs, features, folder, lossless, packed};
 use crate::abi::attr;
-use crate::capture::{Bulk, Capture, Gap};
+use crate::capture::{Capture, Gap, SpooledBytes};
 use crate::decode::{Cursor, Endian, Malformed};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -64,17 +64,17 @@ impl<'a> Sections<'a> {
     }
 
     /// Leaves the bytes in the file, unless that is small.
-    pub fn bulk(&mut self, section: Section, name: &str) -> Result<Bulk, Error> {
+    pub fn spooled_bytes(&mut self, section: Section, name: &str) -> Result<SpooledBytes, Error> {
         const MOST_HELD: u64 = 4 << 20;
         if self.size <= MOST_HELD {
-            return self.read(section, name).map(Bulk::from);
+            return self.read(section, name).map(SpooledBytes::from);
         }
         self.claim(section, name)?;
         let file = match &mut self.shared {
             Some(file) => file,
             none => none.insert(self.file.try_clone()?.into()),
         };
-        Ok(Bulk::in_file(file.clone(), section.offset..section.end()))
+        Ok(SpooledBytes::in_file(file.clone(), section.offset..section.end()))
     }
 
     pub fn read(&mut self, section: Section, name: &str) -> Result<Vec<u8>, Error> {

@@ -6,7 +6,7 @@
 use super::format::{Bytes, SECTION_SIZE, Section};
 use super::input::Sections;
 use super::{Error, Input, migration};
-use crate::capture::{Bulk, Capture};
+use crate::capture::{Capture, SpooledBytes};
 use crate::decode::{Cursor, Endian, Malformed};
 use std::borrow::Cow;
 use std::io;
@@ -29,18 +29,22 @@ fn checksum(json: &[u8], capture: &Capture) -> io::Result<u32> {
         hasher.update(bytes);
         Ok(())
     };
-    capture.bulk().try_for_each(|bulk| bulk.each_chunk(&mut add))?;
+    capture.spooled_bytes().try_for_each(|bulk| bulk.each_chunk(&mut add))?;
     Ok(hasher.finalize())
 }
 
 /// Returns the parts of a section that starts at `offset`. `places` has, for each item of bulk, where it already is.
-pub(super) fn write<'a>(capture: &'a Capture, offset: u64, places: &[Option<u64>]) -> io::Result<Vec<Cow<'a, Bulk>>> {
+pub(super) fn write<'a>(
+    capture: &'a Capture,
+    offset: u64,
+    places: &[Option<u64>],
+) -> io::Result<Vec<Cow<'a, SpooledBytes>>> {
     let json = serde_json::to_vec(capture).expect("a capture is plain data");
     let mut head = Bytes::default();
     head.raw(MAGIC).u32(VERSION).u32(checksum(&json, capture)?).u64(json.len() as u64).raw(&json);
     let mut end = offset + head.0.len() as u64 + SECTION_SIZE * places.len() as u64;
     let mut parts = Vec::new();
-    for (bytes, place) in capture.bulk().zip(places) {
+    for (bytes, place) in capture.spooled_bytes().zip(places) {
         let size = bytes.len() as u64;
         head.section(Section { offset: place.unwrap_or(end), size });
         if place.is_none() {
@@ -65,12 +69,12 @@ pub(super) fn read(file: &mut Sections, section: Section) -> Result<Option<Captu
     let json = file.read(json_section, "stored capture")?;
     let mut capture: Capture = serde_json::from_slice(&json).map_err(|error| damaged(&error))?;
 
-    let table = Section { offset: json_section.end(), size: SECTION_SIZE * capture.bulk().count() as u64 };
+    let table = Section { offset: json_section.end(), size: SECTION_SIZE * capture.spooled_bytes().count() as u64 };
     let table = file.read(table, "stored capture")?;
     let mut table = Cursor::new(&table, Endian::Little);
     for ring in &mut capture.rings {
         for bytes in [&mut ring.bytes].into_iter().chain(ring.aux.iter_mut().map(|chunk| &mut chunk.bytes)) {
-            *bytes = file.bulk(Section::read(&mut table, "table").map_err(|e| damaged(&e))?, "records")?;
+            *bytes = file.spooled_bytes(Section::read(&mut table, "table").map_err(|e| damaged(&e))?, "records")?;
         }
     }
     if checksum(&json, &capture)? != sum {

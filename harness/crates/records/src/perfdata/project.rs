@@ -7,7 +7,7 @@ use super::tool_records::record;
 use crate::abi::bits::{read, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 use crate::abi::{Attr, attr, misc};
-use crate::capture::{Bulk, Capture, Event, Mapping, Spool, Task};
+use crate::capture::{Capture, Event, Mapping, Spool, SpooledBytes, Task};
 use crate::decode::{Catalog, Endian, Header, Layout, Record, Router, SAMPLE_HEAD, TRAILER, each_frame};
 use crate::pt;
 use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, PERF_TYPE_RAW, PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT};
@@ -60,7 +60,12 @@ impl<'a> Projection<'a> {
     }
 
     /// Returns a ring's records, borrowed if none has to change. `keep` chooses among the types.
-    pub fn ring(&self, index: usize, keep: impl Fn(u32) -> bool, spool: &mut Spool) -> io::Result<Cow<'a, Bulk>> {
+    pub fn ring(
+        &self,
+        index: usize,
+        keep: impl Fn(u32) -> bool,
+        spool: &mut Spool,
+    ) -> io::Result<Cow<'a, SpooledBytes>> {
         const MOST_HELD: usize = 1 << 20;
         let ring = &self.capture.rings[index];
         let router = Router::new(&self.recorded, ring.events.iter().copied());
@@ -87,7 +92,7 @@ impl<'a> Projection<'a> {
         let mut identity =
             Identity { pid, tid, time: self.earliest_time(), cpu: ring.cpu.unwrap_or(0), ..Identity::default() };
         let ids: Vec<u64> = (0..self.recorded.events.len()).map(|event| self.id(event, index)).collect();
-        let (mut out, mut whole) = (Bytes::default(), Bulk::default());
+        let (mut out, mut whole) = (Bytes::default(), SpooledBytes::default());
         each_readable(&mut |event, record| {
             let own_id = record.layout.id_place().read(record.header.kind, record.bytes, Endian::Little);
             identity.id = own_id.filter(|&id| router.knows(id)).unwrap_or(ids[event as usize]);

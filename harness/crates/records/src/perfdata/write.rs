@@ -5,14 +5,14 @@ use super::project::Projection;
 use super::tool_records::{self, TraceMode};
 use super::{Buffer, TraceHeader, features, lossless};
 use crate::abi::{attr, record_type};
-use crate::capture::{Bulk, Capture, Event, Spool};
+use crate::capture::{Capture, Event, Spool, SpooledBytes};
 use crate::pt;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
 /// The parts make up a stretch of the file, whose bulk is borrowed from the capture.
 struct Parts<'a> {
-    parts: Vec<Cow<'a, Bulk>>,
+    parts: Vec<Cow<'a, SpooledBytes>>,
     end: u64,
 }
 
@@ -25,7 +25,7 @@ impl<'a> Parts<'a> {
         self.add_bulk(Cow::Owned(bytes.into()))
     }
 
-    fn add_bulk(&mut self, part: Cow<'a, Bulk>) -> Section {
+    fn add_bulk(&mut self, part: Cow<'a, SpooledBytes>) -> Section {
         let section = Section { offset: self.end, size: part.len() as u64 };
         self.end = section.end();
         self.parts.push(part);

@@ -17,7 +17,7 @@ use crate::decode::{Malformed, Record};
 use crate::perfdata::Input;
 use crate::stream::order::OrderEntry;
 use crate::stream::{self, Refusal, Sink, Totals};
-use crate::symbols::Library;
+use crate::symbols::Symbolizer;
 use buffer::LineBuffer;
 use std::fs::File;
 use std::io::{self, Write};
@@ -39,14 +39,14 @@ pub enum Style {
 pub fn print_file(
     input: Input,
     style: Style,
-    library: Option<Rc<Library>>,
+    symbolizer: Option<Rc<Symbolizer>>,
     out: File,
     progress: &(dyn Fn(Option<u64>) + Sync),
     totals: &mut Totals,
 ) -> Result<(), stream::Error> {
     match style {
-        Style::Text => print_with(input, Lines::<Text, _> { library, ..Lines::new(out) }, progress, totals),
-        Style::Jsonl => print_with(input, Lines::<Jsonl, _> { library, ..Lines::new(out) }, progress, totals),
+        Style::Text => print_with(input, Lines::<Text, _> { symbolizer, ..Lines::new(out) }, progress, totals),
+        Style::Jsonl => print_with(input, Lines::<Jsonl, _> { symbolizer, ..Lines::new(out) }, progress, totals),
         Style::Summary => print_with(input, Summary::new(out), progress, totals),
         Style::Packets => print_with(input, Packets::new(out), progress, totals),
     }
@@ -86,13 +86,13 @@ pub trait LineFormat: Default {
 pub struct Lines<F, W> {
     buffer: Box<LineBuffer>,
     out: W,
-    library: Option<Rc<Library>>,
+    symbolizer: Option<Rc<Symbolizer>>,
     format: F,
 }
 
 impl<F: Default, W> Lines<F, W> {
     pub fn new(out: W) -> Self {
-        Lines { buffer: LineBuffer::new(), out, library: None, format: F::default() }
+        Lines { buffer: LineBuffer::new(), out, symbolizer: None, format: F::default() }
     }
 }
 
@@ -110,8 +110,8 @@ impl<F: LineFormat, W: Write> Sink for Lines<F, W> {
         ControlFlow::Continue(())
     }
 
-    fn library(&self) -> Option<Rc<Library>> {
-        self.library.clone()
+    fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
+        self.symbolizer.clone()
     }
 }
 

@@ -4,9 +4,9 @@ use super::order::OrderEntry;
 use super::{Error, Refusal, Sink, Totals, file, rings};
 use crate::abi::record_type;
 use crate::capture::{Capture, Event};
-use crate::decode::{Locate, Located, Malformed, Record, Visitor, Wanted};
+use crate::decode::{FieldSet, Locate, Located, Malformed, Record, Visitor};
 use crate::perfdata::Input;
-use crate::symbols::Library;
+use crate::symbols::Symbolizer;
 use crate::value::Fields;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -17,7 +17,7 @@ pub type EachRecord<'a> = &'a mut dyn FnMut(&mut Decoded) -> ControlFlow<()>;
 
 pub trait Replay {
     /// Gives the records in time order. Of a sample, only the wanted fields need to be there.
-    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error>;
+    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error>;
 
     /// Gives the events that are known ahead of the first record.
     fn events(&self) -> Result<Vec<Event>, Error>;
@@ -26,7 +26,7 @@ pub trait Replay {
     fn size(&self) -> u64;
 
     /// It is there if symbols were asked for.
-    fn library(&self) -> Option<&Library>;
+    fn symbolizer(&self) -> Option<&Symbolizer>;
 
     /// Gives a replay of the same records that reads them all before it gives the first, so that none comes too late.
     fn waiting_for_all(&self) -> Option<Box<dyn Replay + '_>> {
@@ -86,19 +86,19 @@ pub enum Stored<'a> {
 
 pub struct StoredReplay<'a> {
     pub stored: Stored<'a>,
-    pub library: Option<Rc<Library>>,
+    pub symbolizer: Option<Rc<Symbolizer>>,
 }
 
 impl StoredReplay<'_> {
     fn decode(
         &self,
-        wanted: Wanted,
+        wanted: FieldSet,
         waits_for_all: bool,
         each: EachRecord<'_>,
         totals: &mut Totals,
     ) -> Result<(), Error> {
         let mut sink =
-            Decoder { wanted, waits_for_all, each, library: self.library.clone(), decoded: Decoded::default() };
+            Decoder { wanted, waits_for_all, each, symbolizer: self.symbolizer.clone(), decoded: Decoded::default() };
         match self.stored {
             Stored::Capture(capture) => rings::read(capture, &mut sink, totals),
             Stored::File(path) => file::read(Input::open(path)?, &mut sink, |_| {}, totals),
@@ -107,7 +107,7 @@ impl StoredReplay<'_> {
 }
 
 impl Replay for StoredReplay<'_> {
-    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
+    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
         self.decode(wanted, false, each, totals)
     }
 
@@ -120,15 +120,15 @@ impl Replay for StoredReplay<'_> {
 
     fn size(&self) -> u64 {
         match self.stored {
-            Stored::Capture(capture) => capture.bulk().map(|bulk| bulk.len() as u64).sum(),
+            Stored::Capture(capture) => capture.spooled_bytes().map(|bulk| bulk.len() as u64).sum(),
             Stored::File(path) => {
                 path.metadata().ok().filter(|status| status.is_file()).map_or(u64::MAX, |status| status.len())
             }
         }
     }
 
-    fn library(&self) -> Option<&Library> {
-        self.library.as_deref()
+    fn symbolizer(&self) -> Option<&Symbolizer> {
+        self.symbolizer.as_deref()
     }
 
     fn waiting_for_all(&self) -> Option<Box<dyn Replay + '_>> {
@@ -139,7 +139,7 @@ impl Replay for StoredReplay<'_> {
 struct WaitingForAll<'a>(&'a StoredReplay<'a>);
 
 impl Replay for WaitingForAll<'_> {
-    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
+    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
         self.0.decode(wanted, true, each, totals)
     }
 
@@ -151,28 +151,28 @@ impl Replay for WaitingForAll<'_> {
         self.0.size()
     }
 
-    fn library(&self) -> Option<&Library> {
-        self.0.library()
+    fn symbolizer(&self) -> Option<&Symbolizer> {
+        self.0.symbolizer()
     }
 }
 
 struct Decoder<'a> {
-    wanted: Wanted,
+    wanted: FieldSet,
     waits_for_all: bool,
     each: EachRecord<'a>,
-    library: Option<Rc<Library>>,
+    symbolizer: Option<Rc<Symbolizer>>,
     decoded: Decoded,
 }
 
 impl Sink for Decoder<'_> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
-        let wanted = if record.header.kind == record_type::SAMPLE { self.wanted } else { Wanted::ALL };
+        let wanted = if record.header.kind == record_type::SAMPLE { self.wanted } else { FieldSet::ALL };
         self.decoded.refill(record, entry, wanted)?;
         if (self.each)(&mut self.decoded).is_break() { Err(Refusal::Stop) } else { Ok(()) }
     }
 
-    fn library(&self) -> Option<Rc<Library>> {
-        self.library.clone()
+    fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
+        self.symbolizer.clone()
     }
 
     fn waits_for_all(&self) -> bool {
@@ -182,7 +182,7 @@ impl Sink for Decoder<'_> {
 
 impl Decoded {
     #[inline(always)]
-    fn refill(&mut self, record: &Record, entry: &OrderEntry, wanted: Wanted) -> Result<(), Malformed> {
+    fn refill(&mut self, record: &Record, entry: &OrderEntry, wanted: FieldSet) -> Result<(), Malformed> {
         self.unread = record.refill(wanted, &mut self.fields)?;
         (self.kind, self.event) = (record.header.kind, record.event.map(|event| event.name.index));
         (self.ring, self.offset, self.arrival) = (entry.ring as usize, entry.offset as usize, entry.arrival);
@@ -213,33 +213,33 @@ impl Visitor for Addresses<'_> {
 }
 
 /// Looks up every address of a capture, so that the library knows which symbols it needs.
-pub fn look_up_symbols(capture: &Capture, library: Rc<Library>) {
+pub fn look_up_symbols(capture: &Capture, symbolizer: Rc<Symbolizer>) {
     struct Looker<'a>(&'a dyn Locate);
     impl Visitor for Looker<'_> {
         fn hex(&mut self, address: u64) {
             self.0.symbol_at(address);
         }
     }
-    struct Lookers(Rc<Library>);
+    struct Lookers(Rc<Symbolizer>);
     impl Sink for Lookers {
         fn record(&mut self, record: &Record, _: &OrderEntry) -> Result<(), Refusal> {
             let Some(symbols) = record.resolved.symbols else { return Ok(()) };
             Ok(Record { resolved: Default::default(), ..*record }.describe(&mut Looker(symbols)).map(drop)?)
         }
 
-        fn library(&self) -> Option<Rc<Library>> {
+        fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
             Some(self.0.clone())
         }
     }
     // Judging meets the same errors, and reports them.
-    _ = rings::read(capture, &mut Lookers(library), &mut Totals::default());
+    _ = rings::read(capture, &mut Lookers(symbolizer), &mut Totals::default());
 }
 
 #[cfg(any(test, fuzzing))]
 impl Sink for Vec<Decoded> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
         let mut decoded = Decoded::default();
-        decoded.refill(record, entry, Wanted::ALL)?;
+        decoded.refill(record, entry, FieldSet::ALL)?;
         assert_eq!(record.fields().as_ref(), Ok(&(decoded.fields.clone(), decoded.unread)));
         self.push(decoded);
         Ok(())

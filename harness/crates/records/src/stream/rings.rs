@@ -15,11 +15,11 @@ use crate::pt;
 
 pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Result<(), Error> {
     totals.origin = capture.origin.clone();
-    let library = sink.library();
-    if let Some((library, kept)) = library.as_ref().zip(capture.symbols.as_ref()) {
-        library.adopt(kept);
+    let symbolizer = sink.symbolizer();
+    if let Some((symbolizer, kept)) = symbolizer.as_ref().zip(capture.symbols.as_ref()) {
+        symbolizer.adopt(kept);
     }
-    let resolver = Resolver::new(&capture.tasks, &capture.mappings, library);
+    let resolver = Resolver::new(&capture.tasks, &capture.mappings, symbolizer);
     let mut pipeline = Pipeline::new(ORDERING_BUDGET, Stages::new(Provenance::live(capture), resolver, sink));
     pipeline.stages.catalog = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
     pipeline.stages.pt = pt::Config::of(capture);
@@ -36,7 +36,7 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
     for (index, ring) in capture.rings.iter().enumerate() {
         for chunk in &ring.aux {
             let (offset, len, snapshot) = (chunk.offset, chunk.bytes.len() as u64, chunk.snapshot);
-            let piece = Piece { offset, len, snapshot, storage: PieceStorage::Bulk(&chunk.bytes) };
+            let piece = Piece { offset, len, snapshot, storage: PieceStorage::SpooledBytes(&chunk.bytes) };
             pipeline.traces.add_piece(Buffer::of(ring), piece, (index as u32, ring.bytes.len() as u64), None);
         }
     }

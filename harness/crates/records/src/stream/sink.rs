@@ -7,7 +7,7 @@ use crate::capture::{Event, Gap, Origin};
 use crate::decode::{Malformed, Record};
 use crate::perfdata::Buffer;
 use crate::pt::Packet;
-use crate::symbols::Library;
+use crate::symbols::Symbolizer;
 use std::io;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -27,7 +27,7 @@ pub trait Sink {
     }
 
     /// Gives the library to take symbols from, if the sink wants any.
-    fn library(&self) -> Option<Rc<Library>> {
+    fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
         None
     }
 

@@ -59,7 +59,7 @@ pub struct Whereabouts {
     pub kallsyms: Option<PathBuf>,
 }
 
-pub struct Library {
+pub struct Symbolizer {
     reach: Reach,
     pub whereabouts: RefCell<Whereabouts>,
     kept: OnceCell<KeptSymbols>,
@@ -72,10 +72,10 @@ pub struct Library {
     namesakes: RefCell<FxHashMap<(String, String), bool>>,
 }
 
-impl Library {
-    pub fn new(reach: Reach) -> Library {
+impl Symbolizer {
+    pub fn new(reach: Reach) -> Symbolizer {
         let (whereabouts, kept, files, substitutes, unusable, namesakes) = Default::default();
-        Library { reach, whereabouts, kept, files, substitutes, unusable, namesakes }
+        Symbolizer { reach, whereabouts, kept, files, substitutes, unusable, namesakes }
     }
 
     pub fn substitute(&mut self, path: &str, file: ObjectFile) {

@@ -1,6 +1,6 @@
 //! Tells which files have symbols that could not be read, and which names may be among those.
 
-use super::{KERNEL, Library, VDSO};
+use super::{KERNEL, Symbolizer, VDSO};
 use crate::abi::fields::UNKNOWN_SYMBOL;
 use crate::capture::KeptSymbols;
 use std::path::Path;
@@ -39,8 +39,8 @@ pub fn is_users_own(path: &str) -> bool {
     !is_of_kernel && !SYSTEM_FOLDERS.iter().chain(&PROGRAM_FOLDERS).any(|folder| Path::new(path).starts_with(folder))
 }
 
-impl Library {
-    /// Whether a path for which [`Library::file`] gave nothing has symbols all the same. Anonymous memory has none.
+impl Symbolizer {
+    /// Whether a path for which [`Symbolizer::file`] gave nothing has symbols all the same. Anonymous memory has none.
     pub fn has_missed(&self, path: &str) -> bool {
         let has_problem = self.unusable.borrow().iter().any(|(own, _)| own == path)
             || self.kept().is_some_and(|kept| kept_problem(kept, path).is_some());
@@ -80,11 +80,11 @@ mod tests {
         let problems = [format!("no symbols from {KERNEL}: hidden"), "no symbols from /gone: it is not there".into()];
         let kept =
             KeptSymbols { files: vec![empty(KERNEL), empty("/bare")], sought: vec![], problems: problems.into() };
-        let library = Library::new(Reach::Kept);
-        library.adopt(&kept);
-        assert!(library.kernel().unwrap().table().is_none());
-        assert!(library.file(&empty("/bare").file).unwrap().table().is_some());
-        assert!(library.has_missed("/gone") && !library.has_missed("//anon"));
-        assert_eq!(library.problems().len(), 2);
+        let symbolizer = Symbolizer::new(Reach::Kept);
+        symbolizer.adopt(&kept);
+        assert!(symbolizer.kernel().unwrap().table().is_none());
+        assert!(symbolizer.file(&empty("/bare").file).unwrap().table().is_some());
+        assert!(symbolizer.has_missed("/gone") && !symbolizer.has_missed("//anon"));
+        assert_eq!(symbolizer.problems().len(), 2);
     }
 }

@@ -6,7 +6,7 @@ use crate::judge::evidence::{AllBound, Bound, Lacking, Matching, Row, Witness, W
 use crate::spec::expect::{Assertion, Condition, Path, Selection, Subject};
 use crate::spec::results;
 use perfspec_records::abi::fields::{self, Role};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -50,7 +50,7 @@ impl<'a> Rule<'a> {
             Order { other, .. } => {
                 let edges = &mut rule.other;
                 edges.by_arrival = selection.by_arrival || other.by_arrival;
-                matching.each_selected(other, Wanted::NONE, |row| {
+                matching.each_selected(other, FieldSet::NONE, |row| {
                     let rank = edges.rank(row);
                     let (first, last) = edges.ranks.unwrap_or((rank, rank));
                     (edges.rows, edges.ranks) = (edges.rows + 1, Some((first.min(rank), last.max(rank))));

@@ -8,7 +8,7 @@ use super::findings::Finding;
 use crate::spec::expect::{Assertion, Expectation, Path};
 use crate::spec::syntax::Location;
 use accumulators::{Accumulator, Passing, Rule};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -72,9 +72,9 @@ impl<'a> Check<'a> {
     }
 
     /// Gives the fields that it looks at.
-    pub fn fields(&self) -> Wanted {
+    pub fn fields(&self) -> FieldSet {
         let paths = self.expectation.paths().chain(&self.expectation.each);
-        Wanted::of(paths.filter_map(Path::first_name))
+        FieldSet::of(paths.filter_map(Path::first_name))
             .and(fields_of(self.expectation.conditions()))
             .and(self.summary.fields())
     }

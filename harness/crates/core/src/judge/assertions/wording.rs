@@ -8,7 +8,7 @@ use crate::judge::{Compared, ExpectationKey, Failure, FailureKey};
 use crate::spec::expect::{Asserted, Assertion, Condition, Path, Selection, SequenceItem, Subject};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::{fields, record_type};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::text::counted;
 
 #[derive(Clone, Copy)]
@@ -225,7 +225,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let headline = |wanted: &str| format!("`{path}` takes {values}, not {wanted}, in the {}", self.all_rows());
         let finding = self.quantity(count, None, groups as i128, headline)?;
         let mut rows = Witnesses::default();
-        self.matching.each_selected(self.selection, Wanted::NONE, |row| rows.push_row(row));
+        self.matching.each_selected(self.selection, FieldSet::NONE, |row| rows.push_row(row));
         let kind_name = self.kind_name(rows.last().and_then(|witness| witness.record_type));
         Some(Finding { rows, failure: Failure { rows: Some(kind_name), ..finding.failure }, ..finding })
     }

@@ -11,9 +11,9 @@ use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{aux_flag, branch, open_flag, read, sample};
 use perfspec_records::abi::fields::{self, FieldInfo, When};
 use perfspec_records::abi::{event_names, misc, record_type};
+use perfspec_workloads::config;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, Argument};
-use perfspec_workloads::setting;
 use std::collections::BTreeSet;
 
 /// Lists the items that a spec asserts.
@@ -90,7 +90,7 @@ impl Items {
         );
         self.add("branch", branch::SET.names(known.get(attr::BRANCH_SAMPLE_TYPE)));
         self.add("open_flag", open_flag::SET.names(event.flags));
-        self.add("open_flag", matches!(event.subject, setting::Followed::Cgroup(_)).then_some("pid_cgroup"));
+        self.add("open_flag", matches!(event.subject, config::Followed::Cgroup(_)).then_some("pid_cgroup"));
         self.add("ioctl", event.filter.as_ref().map(|_| "SET_FILTER"));
         self.add("ioctl", matches!(event.output, Output::With(_)).then_some("SET_OUTPUT"));
     }

@@ -14,7 +14,7 @@ pub struct Coverage {
     pub items: Vec<Covered>,
     /// The number of assertions in the cases that passed.
     pub assertions: usize,
-    /// Those of them that no spoiling of the evidence made fail, each with its case.
+    /// Those of them that no mutation of the evidence made fail, each with its case.
     pub cannot_fail: Vec<String>,
 }
 
@@ -48,12 +48,12 @@ impl Coverage {
             });
             Covered { name, needs_hardware, cases: passed.into_iter().map(|(case, _)| case.clone()).collect(), reason }
         };
-        let spoiled = || outcomes.iter().filter_map(|(case, outcome)| Some((case, outcome.spoiled.as_ref()?)));
+        let mutated = || outcomes.iter().filter_map(|(case, outcome)| Some((case, outcome.mutated.as_ref()?)));
         Coverage {
             items: items::items().into_iter().map(covered).collect(),
-            assertions: spoiled().map(|(_, spoiled)| spoiled.assertions).sum(),
-            cannot_fail: spoiled()
-                .flat_map(|(case, spoiled)| spoiled.empty.iter().map(move |place| format!("{case}, {place}")))
+            assertions: mutated().map(|(_, mutated)| mutated.assertions).sum(),
+            cannot_fail: mutated()
+                .flat_map(|(case, mutated)| mutated.empty.iter().map(move |place| format!("{case}, {place}")))
                 .collect(),
         }
     }

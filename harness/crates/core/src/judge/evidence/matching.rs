@@ -23,7 +23,7 @@ use std::rc::Rc;
 type Answer = Result<bool, Undecided>;
 
 /// A part of an expectation that could not be decided.
-pub struct Doubt {
+pub struct Undecidable {
     pub at: Location,
     /// The field that it is about, or nothing.
     pub field: String,
@@ -42,7 +42,7 @@ enum Seen<'v> {
 pub struct Matching<'a> {
     pub evidence: &'a Evidence<'a>,
     terms: Terms<'a>,
-    doubts: RefCell<Vec<Doubt>>,
+    doubts: RefCell<Vec<Undecidable>>,
 }
 
 impl<'a> Matching<'a> {
@@ -68,7 +68,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Gives the doubts since the last call, one for each place in the spec.
-    pub fn take_doubts(&self) -> Vec<Doubt> {
+    pub fn take_doubts(&self) -> Vec<Undecidable> {
         self.doubts.take()
     }
 
@@ -79,7 +79,7 @@ impl<'a> Matching<'a> {
     pub fn doubt(&self, at: Location, field: &str, message: impl FnOnce() -> String) {
         let mut doubts = self.doubts.borrow_mut();
         if doubts.iter().all(|doubt| doubt.at != at) {
-            doubts.push(Doubt { at, field: field.to_owned(), message: message() });
+            doubts.push(Undecidable { at, field: field.to_owned(), message: message() });
         }
     }
 

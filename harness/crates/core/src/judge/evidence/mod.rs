@@ -17,7 +17,7 @@ mod witnesses;
 
 pub use bound::{AllBound, Bound};
 pub use census::RingCensus;
-pub use matching::{Doubt, Matching};
+pub use matching::{Matching, Undecidable};
 pub use passes::MOST_HELD;
 pub use row::{Row, RowKind};
 pub use selector::{Lacking, Selector, fields_of};

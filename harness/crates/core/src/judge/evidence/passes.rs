@@ -5,7 +5,7 @@ use super::{Evidence, Row, unnamed, unresolved};
 use crate::spec::expect::{Path, Subject};
 use perfspec_records::abi::{fields, record_type};
 use perfspec_records::capture::{Event, Gap};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::stream::{self, Decoded, Totals};
 use perfspec_records::value::Value;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -35,7 +35,7 @@ impl<'a> Evidence<'a> {
             rows.push(row.clone());
             if size > most { Break(()) } else { Continue(()) }
         };
-        if self.replay.size() <= most && self.read(Wanted::ALL, &mut keep).is_continue() {
+        if self.replay.size() <= most && self.read(FieldSet::ALL, &mut keep).is_continue() {
             self.held = Some(rows);
             self.results.extend(
                 self.ending.get_mut().map(|ending| std::mem::take(&mut ending.trace_errors)).unwrap_or_default(),
@@ -63,7 +63,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Shows each of a subject's rows to `visit`. A sample may lack the fields that are not wanted.
-    pub fn each(&self, subject: Subject, wanted: Wanted, mut visit: impl FnMut(&Row)) {
+    pub fn each(&self, subject: Subject, wanted: FieldSet, mut visit: impl FnMut(&Row)) {
         _ = self.pass(subject, wanted, |row| {
             visit(row);
             Continue(())
@@ -73,7 +73,7 @@ impl<'a> Evidence<'a> {
     /// Stops at the first row for which `find` gives something.
     pub fn find_map<T>(&self, subject: Subject, mut find: impl FnMut(&Row) -> Option<T>) -> Option<T> {
         let mut found = None;
-        _ = self.pass(subject, Wanted::ALL, |row| {
+        _ = self.pass(subject, FieldSet::ALL, |row| {
             found = find(row);
             if found.is_some() { Break(()) } else { Continue(()) }
         });
@@ -83,7 +83,7 @@ impl<'a> Evidence<'a> {
     fn pass(
         &self,
         subject: Subject,
-        wanted: Wanted,
+        wanted: FieldSet,
         mut visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut visit = |row: &Row| if row.is_of(subject) { visit(row) } else { Continue(()) };
@@ -95,17 +95,17 @@ impl<'a> Evidence<'a> {
     }
 
     /// The first pass that reaches the end also takes the census.
-    fn read(&self, mut wanted: Wanted, visit: &mut impl FnMut(&Row) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn read(&self, mut wanted: FieldSet, visit: &mut impl FnMut(&Row) -> ControlFlow<()>) -> ControlFlow<()> {
         let mut census = self.census.get().is_none().then(|| Census::new(self));
         let wants_task = wanted.has(fields::TASK.name);
-        wanted = wanted.and(Wanted::of([fields::TIME.name]));
+        wanted = wanted.and(FieldSet::of([fields::TIME.name]));
         if wants_task {
-            wanted = wanted.and(Wanted::of([fields::PID.name, fields::TID.name]));
+            wanted = wanted.and(FieldSet::of([fields::PID.name, fields::TID.name]));
         }
-        if self.replay.library().is_some() {
+        if self.replay.symbolizer().is_some() {
             wanted = unnamed::with_addresses(wanted);
         }
-        wanted = unresolved::with_grounds(wanted, self.replay.library().is_some());
+        wanted = unresolved::with_grounds(wanted, self.replay.symbolizer().is_some());
         let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
         let mut each = |record: &mut Decoded| {
@@ -134,7 +134,7 @@ impl<'a> Evidence<'a> {
 
     pub fn census(&self) -> &Census {
         if self.census.get().is_none() {
-            _ = self.read(Wanted::NONE, &mut |_| Continue(()));
+            _ = self.read(FieldSet::NONE, &mut |_| Continue(()));
         }
         self.census.get().expect("a whole pass takes it")
     }

@@ -6,7 +6,7 @@ use super::{Matching, Row, RowKind};
 use crate::journal::Mark;
 use crate::spec::expect::{Condition, Path, Selection, Subject, Term};
 use perfspec_records::abi::fields::Role;
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 
 pub struct Selector<'a> {
     subject: Subject,
@@ -49,7 +49,7 @@ impl<'a> Selector<'a> {
 
 impl<'a> Matching<'a> {
     /// Shows each selected row to `visit` in time order, with the fields that are wanted.
-    pub fn each_selected(&self, selection: &'a Selection, wanted: Wanted, mut visit: impl FnMut(&Row)) {
+    pub fn each_selected(&self, selection: &'a Selection, wanted: FieldSet, mut visit: impl FnMut(&Row)) {
         let mut selector = Selector::new(selection, self);
         self.evidence.each(selection.subject, wanted.and(fields_of(&selection.conditions)), |row| {
             if selector.takes(row, self) {
@@ -60,7 +60,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Gives the selected rows all at once, in the selection's order.
-    pub fn select(&self, selection: &'a Selection, wanted: Wanted) -> Vec<Row> {
+    pub fn select(&self, selection: &'a Selection, wanted: FieldSet) -> Vec<Row> {
         let mut rows = Vec::new();
         self.each_selected(selection, wanted, |row| rows.push(row.clone()));
         if selection.by_arrival {
@@ -71,12 +71,12 @@ impl<'a> Matching<'a> {
 }
 
 /// Gives the fields that these conditions look at in a row.
-pub fn fields_of<'c>(conditions: impl IntoIterator<Item = &'c Condition>) -> Wanted {
+pub fn fields_of<'c>(conditions: impl IntoIterator<Item = &'c Condition>) -> FieldSet {
     let paths = |condition: &'c Condition| {
         let others = condition.matcher.terms().into_iter().filter(|term| term.is_of_row()).filter_map(Term::path);
         others.chain([&condition.path])
     };
-    Wanted::of(conditions.into_iter().flat_map(paths).filter_map(Path::first_name))
+    FieldSet::of(conditions.into_iter().flat_map(paths).filter_map(Path::first_name))
 }
 
 fn window<'a>(from: &str, to: &str, matching: &Matching<'a>) -> Result<(&'a Mark, &'a Mark), String> {

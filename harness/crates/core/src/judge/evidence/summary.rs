@@ -2,7 +2,7 @@
 
 use super::Row;
 use crate::spec::expect::{Aggregate, Path};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 use std::borrow::Cow;
 
@@ -37,8 +37,8 @@ impl Summary {
         ends.chain(self.sums.iter().map(|(path, _)| path))
     }
 
-    pub fn fields(&self) -> Wanted {
-        Wanted::of(self.paths().filter_map(Path::first_name))
+    pub fn fields(&self) -> FieldSet {
+        FieldSet::of(self.paths().filter_map(Path::first_name))
     }
 
     #[inline]

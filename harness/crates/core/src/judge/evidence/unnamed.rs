@@ -6,7 +6,7 @@ use super::{Evidence, Row};
 use crate::spec::expect::{Condition, Matcher, Path};
 use perfspec_records::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
 use perfspec_records::abi::fields::{self, Role};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 use std::rc::Rc;
 
@@ -22,8 +22,8 @@ const ADDRESSES: [(&str, &str); 7] = [
 ];
 
 /// Adds the addresses of the symbols that are wanted, since those tell whether a symbol was read.
-pub(super) fn with_addresses(wanted: Wanted) -> Wanted {
-    wanted.and(Wanted::of(ADDRESSES.into_iter().filter(|(symbol, _)| wanted.has(symbol)).map(|(_, address)| address)))
+pub(super) fn with_addresses(wanted: FieldSet) -> FieldSet {
+    wanted.and(FieldSet::of(ADDRESSES.into_iter().filter(|(symbol, _)| wanted.has(symbol)).map(|(_, address)| address)))
 }
 
 /// Gives the entry of [`ADDRESSES`] that a path is about. A tracepoint's own fields may have any name.
@@ -118,11 +118,12 @@ impl Evidence<'_> {
         if let Some(file) = row.and_then(|row| row.nameless_file(address)).filter(|_| pattern.contains('*')) {
             return Err(Undecided::Incomparable(format!("an address lies in {file}, which has no symbol for it")));
         }
-        let Some((file, library)) = row.and_then(|row| row.unread_file(address)).zip(self.replay.library()) else {
+        let Some((file, symbolizer)) = row.and_then(|row| row.unread_file(address)).zip(self.replay.symbolizer())
+        else {
             return Ok(());
         };
         // The library knows all files only after a whole pass.
         self.census();
-        if library.may_hide(file, pattern) { Err(Undecided::Incomparable(why(file))) } else { Ok(()) }
+        if symbolizer.may_hide(file, pattern) { Err(Undecided::Incomparable(why(file))) } else { Ok(()) }
     }
 }

@@ -6,7 +6,7 @@ use super::{Evidence, Row};
 use crate::spec::expect::Path;
 use perfspec_records::abi::attr;
 use perfspec_records::abi::fields::{self, Role};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Value, field};
 use std::fmt;
 
@@ -61,10 +61,10 @@ fn is_of_callchain(path: &Path) -> bool {
 }
 
 /// Adds the fields that tell whether the wanted ones could be resolved.
-pub(super) fn with_grounds(wanted: Wanted, has_symbols: bool) -> Wanted {
+pub(super) fn with_grounds(wanted: FieldSet, has_symbols: bool) -> FieldSet {
     let grounds = [fields::PID.name, fields::TID.name, fields::CPUMODE.name, fields::IP.name, fields::ADDR.name, DSO];
     let is_needed = has_symbols || [COMM, DSO, ADDR_FILE].into_iter().any(|name| wanted.has(name));
-    if is_needed { wanted.and(Wanted::of(grounds)) } else { wanted }
+    if is_needed { wanted.and(FieldSet::of(grounds)) } else { wanted }
 }
 
 impl Evidence<'_> {

@@ -7,9 +7,9 @@ use crate::judge::findings::Finding;
 use crate::spec::expect::Subject;
 use perfspec_records::abi::fields::{FieldInfo, number};
 use perfspec_records::value::field;
+use perfspec_workloads::config::Followed;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, FunctionRun, Until};
-use perfspec_workloads::setting::Followed;
 
 const ENABLED: FieldInfo = number("time_enabled");
 const RUNNING: FieldInfo = number("time_running");

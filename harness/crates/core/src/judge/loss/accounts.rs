@@ -4,7 +4,7 @@ use crate::judge::evidence::{Evidence, Row, Selector};
 use crate::judge::findings::Selected;
 use crate::spec::expect::{Assertion, Path, Subject};
 use perfspec_records::abi::{fields, record_type};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 use std::collections::BTreeSet;
 
@@ -41,7 +41,7 @@ impl Accounts {
         // Each LOST has the arrival of the last other record since the LOST before, and whether that is pinned.
         let mut before: Vec<Vec<Option<(u64, bool)>>> =
             rings.iter().map(|ring| vec![None; ring.losses.len()]).collect();
-        evidence.each(Subject::Records, Wanted::ALL, |row| {
+        evidence.each(Subject::Records, FieldSet::ALL, |row| {
             let mut is_pinned = false;
             for (own, selector) in &mut selectors {
                 if selector.takes(row, &own.matching) {

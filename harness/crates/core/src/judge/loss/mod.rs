@@ -15,7 +15,7 @@ use crate::spec::expect::{Assertion, Expectation, Path, Subject, Term};
 use crate::spec::results;
 use accounts::{Accounts, is_lost, losers};
 use perfspec_records::abi::{attr, fields, record_type};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::text::counted;
 use perfspec_records::value::Value;
 use std::cell::OnceCell;
@@ -79,7 +79,7 @@ impl<'a> Loss<'_, 'a> {
 
     fn report(&self, key: &str, is_wrong: impl Fn(&Row) -> bool) -> Option<Finding<'a>> {
         let (mut rows, mut lost) = (Listed::default(), 0);
-        self.evidence.each(Subject::Records, Wanted::NONE, |row| {
+        self.evidence.each(Subject::Records, FieldSet::NONE, |row| {
             if is_wrong(row) {
                 lost += row.number(fields::LOST).unwrap_or(0);
                 rows.push(row);
@@ -168,7 +168,7 @@ impl<'a> Loss<'_, 'a> {
         if has_cut {
             let expected = &self.accounts().cut;
 
-            self.evidence.each(Subject::Records, Wanted::NONE, |row| {
+            self.evidence.each(Subject::Records, FieldSet::NONE, |row| {
                 let is_expected = || row.trace_losses().any(|flag| expected.contains(&(row.event, flag.name)));
                 if row.trace_losses().next().is_some()
                     && !is_expected()

@@ -1,14 +1,14 @@
 //! A made-up recording, and the spec that it belongs to. Only this file knows the judge's own types.
 
 use crate::journal::{Cgroup, File, Image, Journal, Mark, Observation, Part, Region, Span, Stop, Task};
-use crate::judge::{Outcome, RecordedOn, Spoiled, Verdict, judge, spoil};
+use crate::judge::{Mutated, Outcome, RecordedOn, Verdict, judge, mutate};
 use crate::spec::Spec;
 use crate::{spec, yaml};
 use perfspec_records::abi::record_type;
 use perfspec_records::capture::Event;
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::stream::{self, Decoded, EachRecord, Replay, Totals};
-use perfspec_records::symbols::Library;
+use perfspec_records::symbols::Symbolizer;
 use perfspec_records::value::{Fields, Value};
 use serde_json::Value as Json;
 use std::path::Path;
@@ -179,9 +179,9 @@ impl Recording {
         self.load(&section(expectations)).err()
     }
 
-    pub fn spoiled(&self, expectations: &str) -> Spoiled {
+    pub fn mutated(&self, expectations: &str) -> Mutated {
         let spec = self.load(&section(expectations)).unwrap();
-        spoil(&spec, &self.replay(&spec, 0), &self.journal).unwrap()
+        mutate(&spec, &self.replay(&spec, 0), &self.journal).unwrap()
     }
 
     fn load(&self, rest: &str) -> Result<Spec, String> {
@@ -230,7 +230,7 @@ struct MadeUp<'a> {
 }
 
 impl Replay for MadeUp<'_> {
-    fn read(&self, wanted: Wanted, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
+    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
         for mut record in self.recording.records.clone() {
             record.fields.retain(|(name, _)| record.kind != record_type::SAMPLE || wanted.has(name));
             if each(&mut record).is_break() {
@@ -249,7 +249,7 @@ impl Replay for MadeUp<'_> {
         self.size
     }
 
-    fn library(&self) -> Option<&Library> {
+    fn symbolizer(&self) -> Option<&Symbolizer> {
         None
     }
 }

@@ -17,7 +17,7 @@ struct Repeats {
 
 /// Folds lines as they come. Of a run that goes on, it keeps only the first and the last few.
 #[derive(Default)]
-pub struct Folder {
+pub struct RunFolder {
     runs: Vec<RowRun>,
     /// The lines since the last run, less `dropped` from their middle.
     open: Vec<Line>,
@@ -25,7 +25,7 @@ pub struct Folder {
     turns: [Repeats; LONGEST_TURN],
 }
 
-impl Folder {
+impl RunFolder {
     pub fn push(&mut self, line: Line) {
         const KEPT: usize = 2 * LONGEST_TURN;
         for (turn, repeats) in (1..=self.open.len()).zip(&mut self.turns).filter(|(_, repeats)| !repeats.is_over) {
@@ -65,7 +65,7 @@ impl Folder {
     }
 
     /// Goes on with all the lines that another has taken.
-    pub fn append(&mut self, other: Folder) {
+    pub fn append(&mut self, other: RunFolder) {
         for run in other.finish() {
             for time in 0..run.times {
                 run.lines.iter().for_each(|line| self.push(line.at(time)));
@@ -84,12 +84,12 @@ mod tests {
         Line { kind: "S".to_owned(), fields: vec![("at".to_owned(), value)], ..Line::default() }
     }
 
-    fn printed(folder: Folder) -> String {
+    fn printed(folder: RunFolder) -> String {
         print(&folder.finish()).replace("S  at=", "")
     }
 
     fn folded(lines: &[(&str, i128)]) -> String {
-        let mut folder = Folder::default();
+        let mut folder = RunFolder::default();
         lines.iter().for_each(|&(region, offset)| folder.push(line(region, offset)));
         printed(folder)
     }
@@ -103,12 +103,12 @@ mod tests {
 
     #[test]
     fn a_long_run_is_not_kept_and_can_be_unfolded() {
-        let mut folder = Folder::default();
+        let mut folder = RunFolder::default();
         for index in 0..3001 {
             folder.push(line(["a", "b", "c"][index % 3], index as i128 * 1024));
             assert!(folder.open.len() < 32);
         }
-        let mut again = Folder::default();
+        let mut again = RunFolder::default();
         again.append(folder);
         assert_eq!(
             printed(again),

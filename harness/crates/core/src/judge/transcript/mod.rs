@@ -15,10 +15,10 @@ use super::evidence::{Evidence, Matching, Row};
 use crate::spec::Spec;
 use crate::spec::expect::{SnapshotKind, Subject};
 use crate::spec::results;
-use fold::Folder;
+use fold::RunFolder;
 use line::Writer;
 pub(super) use masks::Masks;
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use std::collections::BTreeMap;
 
 /// Gives the rows of the transcript, or nothing if the spec has none.
@@ -60,11 +60,11 @@ fn sections(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
     };
     match &spec.snapshot.selection {
         Some(selection) if selection.by_arrival => {
-            Matching::new(evidence).select(selection, Wanted::ALL).iter().for_each(add)
+            Matching::new(evidence).select(selection, FieldSet::ALL).iter().for_each(add)
         }
-        Some(selection) => Matching::new(evidence).each_selected(selection, Wanted::ALL, add),
+        Some(selection) => Matching::new(evidence).each_selected(selection, FieldSet::ALL, add),
         None => {
-            evidence.each(Subject::Records, Wanted::ALL, &mut add);
+            evidence.each(Subject::Records, FieldSet::ALL, &mut add);
             evidence.all_results().filter(is_news).for_each(add);
         }
     }
@@ -73,7 +73,7 @@ fn sections(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
 
 /// Its lines are sorted by the value that `each` names, since which task or CPU comes first is chance.
 #[derive(Default)]
-struct Section(BTreeMap<Option<String>, Folder>);
+struct Section(BTreeMap<Option<String>, RunFolder>);
 
 impl Section {
     fn push(&mut self, spec: &Spec, row: &Row, writer: &Writer<'_>) {

@@ -7,7 +7,7 @@ use crate::spec::events::{Output, TYPES};
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
 use perfspec_records::abi::{attr, event_names, fields, record_type};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Fields, Value, field};
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::Action;
@@ -61,7 +61,7 @@ impl<'a> Relations<'a> {
     pub fn sections(&mut self) -> Vec<Vec<Row>> {
         let mut rows = Vec::new();
         let mut keep = |row: &Row| rows.extend(self.is_decided(row).then(|| row.clone()));
-        self.evidence.each(Subject::Records, Wanted::ALL, &mut keep);
+        self.evidence.each(Subject::Records, FieldSet::ALL, &mut keep);
         self.evidence.all_results().for_each(keep);
         rows.iter_mut().for_each(|row| self.relate(row));
         // A signal can overtake the steps of another task.

@@ -6,7 +6,7 @@ use crate::judge::evidence::{Matching, Row};
 use crate::spec::Spec;
 use crate::spec::expect::{Assertion, Condition, Expectation, Matcher, Path, Selection, Subject};
 use perfspec_records::abi::fields::{self, FieldInfo, Role};
-use perfspec_records::decode::Wanted;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Value, field};
 
 /// Writes a line for each expectation that is sure to select records: its fields, and the values that all share.
@@ -33,7 +33,7 @@ struct Common {
 impl Common {
     fn of<'a>(selection: &'a Selection, matching: &Matching<'a>, writer: &Writer<'_>) -> Common {
         let mut common = Common::default();
-        matching.each_selected(selection, Wanted::ALL, |row| {
+        matching.each_selected(selection, FieldSet::ALL, |row| {
             let first = common.first.get_or_insert_with(|| {
                 common.fields =
                     writer.listed(row).into_iter().map(|(name, info, _)| (name.to_owned(), info, true)).collect();

@@ -14,8 +14,8 @@ use super::syntax::{Kind, Node, Parsed, Problem, Problems, Table, entries, items
 use perfspec_records::abi::attr::{self as field, Attr};
 use perfspec_records::abi::bits::open_flag;
 use perfspec_workloads::OneOf;
+use perfspec_workloads::config::{Followed, Signalled};
 use perfspec_workloads::script::BASE_PAGE;
-use perfspec_workloads::setting::{Followed, Signalled};
 
 pub const RING_PAGE_LIMIT: u64 = 1 << 16;
 /// The names of the fixed values of `type`, in order.

@@ -56,8 +56,8 @@ impl Intake {
             };
             stages.output.provenance = Provenance::Mixed { buffers: metadata.buffers.clone(), per_cpu };
         }
-        if let Some(library) = stages.output.sink.library() {
-            let mut whereabouts = library.whereabouts.borrow_mut();
+        if let Some(symbolizer) = stages.output.sink.symbolizer() {
+            let mut whereabouts = symbolizer.whereabouts.borrow_mut();
             whereabouts.build_ids.extend(metadata.build_ids.clone());
             whereabouts.kernel_release.clone_from(&metadata.origin.kernel_release);
             whereabouts.kallsyms.clone_from(&metadata.kallsyms);

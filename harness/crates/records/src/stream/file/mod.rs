@@ -69,7 +69,7 @@ pub fn read_records(
 ) -> Result<(), Error> {
     let Data { file, start, end, file_size, unfinished } = data;
     let provenance = Provenance::Mixed { buffers: Default::default(), per_cpu: false };
-    let resolver = Resolver::new(&[Task { pid: 0, tid: 0, comm: "swapper".into() }], &[], sink.library());
+    let resolver = Resolver::new(&[Task { pid: 0, tid: 0, comm: "swapper".into() }], &[], sink.symbolizer());
     let mut reader = FileReader {
         source: file.take(end.map_or(u64::MAX, |end| end - start)),
         end,

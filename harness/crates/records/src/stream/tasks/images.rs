@@ -7,7 +7,7 @@ use super::table::TaskTable;
 use crate::abi::callchain::FIRST_MARKER;
 use crate::capture::MappedFile;
 use crate::decode::{Locate, Located};
-use crate::symbols::{KERNEL, Library, ObjectFile, is_users_own};
+use crate::symbols::{KERNEL, ObjectFile, Symbolizer, is_users_own};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -41,7 +41,7 @@ impl Image {
 }
 
 pub struct Images {
-    library: Rc<Library>,
+    symbolizer: Rc<Symbolizer>,
     /// Its address spaces hold indexes into `placed`.
     tasks: TaskTable,
     /// The last two answers of `tasks`, each with its process. A sample has one address in code and one in data.
@@ -58,10 +58,10 @@ pub struct Images {
 }
 
 impl Images {
-    pub fn new(library: Rc<Library>) -> Images {
+    pub fn new(symbolizer: Rc<Symbolizer>) -> Images {
         let (tasks, placed, pid, kernel_anchor, kernel) = Default::default();
         Images {
-            library,
+            symbolizer,
             tasks,
             recent: NO_SPANS.into(),
             placed,
@@ -80,13 +80,13 @@ impl Images {
 
     /// Takes in a mapping. `code` is its offset in the file, if it may be executed.
     pub fn map(&mut self, pid: u32, start: u64, len: u64, code: Option<u64>, mapped: &MappedFile) {
-        let (path, file) = (mapped.path.as_str(), code.and_then(|_| self.library.file(mapped)));
+        let (path, file) = (mapped.path.as_str(), code.and_then(|_| self.symbolizer.file(mapped)));
         let bias = file.as_ref().zip(code).and_then(|(file, offset)| file.layout.bias(start, len, offset));
         if let (Some(file), Some(bias)) = (&file, bias) {
             let (first, end) = (file.layout.start(), file.layout.end());
             let image = Image::new(Some(file.clone()), path.into(), bias);
             self.place(pid, first.wrapping_add(bias), end - first, image);
-        } else if code.is_some() && file.is_none() && self.library.has_missed(path) {
+        } else if code.is_some() && file.is_none() && self.symbolizer.has_missed(path) {
             self.has_unread.set(true);
             self.place(pid, start, len, Image::new(None, path.into(), 0));
         } else if let Some(path) = self.unusable_owner(pid, start, path).filter(|_| code.is_none()) {
@@ -151,17 +151,17 @@ impl Images {
     pub fn anchor_kernel(&mut self, symbol: &str, address: u64, build_id: &[u8]) {
         self.kernel_anchor = Some((symbol.to_owned(), address));
         if !build_id.is_empty() {
-            self.library.whereabouts.borrow_mut().build_ids.insert(KERNEL.to_owned(), build_id.to_vec());
+            self.symbolizer.whereabouts.borrow_mut().build_ids.insert(KERNEL.to_owned(), build_id.to_vec());
         }
     }
 
     /// Gives the kernel's symbols and their bias. Each boot puts the kernel elsewhere.
     fn place_kernel(&self) -> Option<(Rc<ObjectFile>, u64)> {
-        if self.library.is_live() || self.library.kept().is_some() {
-            return Some((self.library.kernel()?, 0));
+        if self.symbolizer.is_live() || self.symbolizer.kept().is_some() {
+            return Some((self.symbolizer.kernel()?, 0));
         }
         let (symbol, then) = self.kernel_anchor.as_ref().filter(|&&(_, address)| address != 0)?;
-        let kernel = self.library.kernel()?;
+        let kernel = self.symbolizer.kernel()?;
         let now = kernel.table()?.start_of(symbol)?;
         Some((kernel, then.wrapping_sub(now)))
     }

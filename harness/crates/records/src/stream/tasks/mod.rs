@@ -7,7 +7,7 @@ mod table;
 use crate::abi::{misc, record_type as kind};
 use crate::capture::{MappedFile, Mapping, Task};
 use crate::decode::{Header, Layout, Locate, Name, Resolved, Scalars, lossless_text};
-use crate::symbols::{self, Library};
+use crate::symbols::{self, Symbolizer};
 use images::Images;
 use rustc_hash::FxHashMap;
 use space::{AddressSpace, FileSpan};
@@ -92,7 +92,7 @@ pub struct Resolver {
 
 impl Resolver {
     /// Starts from what existed before the first record.
-    pub fn new(tasks: &[Task], mappings: &[Mapping], library: Option<Rc<Library>>) -> Resolver {
+    pub fn new(tasks: &[Task], mappings: &[Mapping], symbolizer: Option<Rc<Symbolizer>>) -> Resolver {
         let mut resolver = Resolver {
             names: Vec::new(),
             name_indexes: FxHashMap::default(),
@@ -101,7 +101,7 @@ impl Resolver {
             kernel_code: LastSpan::default(),
             generation: 1,
             cache: std::array::from_fn(|_| ThreadCache::default()),
-            images: library.map(|library| Box::new(Images::new(library))),
+            images: symbolizer.map(|symbolizer| Box::new(Images::new(symbolizer))),
         };
         for task in tasks {
             let comm = resolver.intern(task.comm.as_bytes());

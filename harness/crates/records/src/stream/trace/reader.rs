@@ -3,7 +3,7 @@
 use super::{Announcement, Trace};
 use crate::abi::attr;
 use crate::abi::bits::{aux_flag, sample};
-use crate::capture::Bulk;
+use crate::capture::SpooledBytes;
 use crate::capture::{Event, TimeConversion};
 use crate::decode::Source;
 use crate::perfdata::Buffer;
@@ -31,7 +31,7 @@ pub struct Piece<'a> {
 
 #[derive(Clone, Copy)]
 pub enum PieceStorage<'a> {
-    Bulk(&'a Bulk),
+    SpooledBytes(&'a SpooledBytes),
     /// The bytes are at this offset of the file that holds the traces.
     File(u64),
 }
@@ -154,7 +154,7 @@ impl<'a> TraceReader<'a> {
 
         let size = (len - self.done).min(STEP).min(self.cuts.last().map_or(u64::MAX, |cut| cut - offset));
         let bytes = match piece.storage {
-            PieceStorage::Bulk(bytes) => bytes.part(self.done as usize, size as usize, scratch)?,
+            PieceStorage::SpooledBytes(bytes) => bytes.part(self.done as usize, size as usize, scratch)?,
             PieceStorage::File(start) => {
                 scratch.resize(size as usize, 0);
                 self.store.expect("a stored piece has a file").read_exact_at(scratch, start + self.done)?;

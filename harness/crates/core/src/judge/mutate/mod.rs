@@ -1,4 +1,4 @@
-//! Shows that each assertion can fail, by spoiling what it is about in a run that passed.
+//! Shows that each assertion can fail, by mutation what it is about in a run that passed.
 
 mod values;
 
@@ -12,18 +12,18 @@ use perfspec_records::value::Value;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
-/// What spoiling one case's evidence showed.
+/// What mutation one case's evidence showed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Spoiled {
+pub struct Mutated {
     /// The number of assertions, where each field of an `all`, `is`, `first` or `last` counts as one.
     pub assertions: usize,
-    /// The assertions that no spoiling made fail, each as its line and its key.
+    /// The assertions that no mutation made fail, each as its line and its key.
     pub empty: Vec<String>,
 }
 
 /// A change to the rows that an expectation selected.
 #[derive(Clone, Copy)]
-enum Spoiling<'s> {
+enum Mutation<'s> {
     RemoveAll,
     RemoveFirst,
     /// The rows go that have the first one's value in this field.
@@ -48,42 +48,42 @@ enum Spoiling<'s> {
     Shift(&'s Path, i64),
 }
 
-pub(super) fn spoil(spec: &Spec, evidence: &mut Evidence<'_>) -> Spoiled {
-    let mut spoiled = Spoiled::default();
+pub(super) fn mutate(spec: &Spec, evidence: &mut Evidence<'_>) -> Mutated {
+    let mut mutated = Mutated::default();
     for (index, expectation) in spec.expect.iter().enumerate() {
         let mut targets: Vec<_> =
             expectation.assertions.iter().flat_map(|asserted| targets(expectation, asserted)).collect();
         if targets.is_empty() {
-            targets.push((expectation.selection.at, String::new(), vec![Spoiling::RemoveAll]));
+            targets.push((expectation.selection.at, String::new(), vec![Mutation::RemoveAll]));
         }
-        for (at, key, spoilings) in targets {
-            spoiled.assertions += 1;
-            if !spoilings.into_iter().any(|spoiling| fails_after(spoiling, spec, index, at, evidence)) {
+        for (at, key, mutations) in targets {
+            mutated.assertions += 1;
+            if !mutations.into_iter().any(|mutation| fails_after(mutation, spec, index, at, evidence)) {
                 let line = spec.source.position(at).map_or(0, |position| position.line);
-                spoiled.empty.push(format!("line {line}: {}{key}", expectation.selection.key()));
+                mutated.empty.push(format!("line {line}: {}{key}", expectation.selection.key()));
             }
         }
     }
-    spoiled
+    mutated
 }
 
 /// Lists the parts of an assertion that must each be able to fail, with their places and what to try on them.
-fn targets<'s>(expectation: &'s Expectation, asserted: &'s Asserted) -> Vec<(Location, String, Vec<Spoiling<'s>>)> {
+fn targets<'s>(expectation: &'s Expectation, asserted: &'s Asserted) -> Vec<(Location, String, Vec<Mutation<'s>>)> {
     let changes = |condition| {
         (0..values::MOST_CANDIDATES)
-            .flat_map(move |candidate| [false, true].map(|all| Spoiling::Change { condition, candidate, all }))
+            .flat_map(move |candidate| [false, true].map(|all| Mutation::Change { condition, candidate, all }))
     };
-    let shifts = |path| [1, -1, 1 << 40, -(1 << 40)].map(|by| Spoiling::Shift(path, by));
+    let shifts = |path| [1, -1, 1 << 40, -(1 << 40)].map(|by| Mutation::Shift(path, by));
     let numbers = [
-        Spoiling::RemoveFirst,
-        Spoiling::Repeat(1),
-        Spoiling::Add(1),
-        Spoiling::RemoveAll,
-        Spoiling::Repeat(10_000),
-        Spoiling::Add(10_000),
+        Mutation::RemoveFirst,
+        Mutation::Repeat(1),
+        Mutation::Add(1),
+        Mutation::RemoveAll,
+        Mutation::Repeat(10_000),
+        Mutation::Add(10_000),
     ];
     let key = format!(".{}", asserted.key);
-    let spoilings: Vec<_> = match &asserted.assertion {
+    let mutations: Vec<_> = match &asserted.assertion {
         Assertion::Is(all) | Assertion::All(all) | Assertion::First(all) | Assertion::Last(all) => {
             let target = |condition: &'s Condition| {
                 (condition.at, format!("{key}.{}", condition.path), changes(condition).collect())
@@ -94,27 +94,27 @@ fn targets<'s>(expectation: &'s Expectation, asserted: &'s Asserted) -> Vec<(Loc
         Assertion::Groups(_) => expectation
             .each
             .iter()
-            .flat_map(|path| shifts(path).into_iter().chain([Spoiling::RemoveGroup(path)]))
+            .flat_map(|path| shifts(path).into_iter().chain([Mutation::RemoveGroup(path)]))
             .collect(),
         Assertion::Following(all) => all.iter().flat_map(|condition| shifts(&condition.path)).collect(),
         Assertion::Any(all) => all.iter().flat_map(changes).collect(),
-        Assertion::None(all) => vec![Spoiling::Meet(all)],
-        Assertion::Share { of, .. } => of.iter().flat_map(changes).chain([Spoiling::Meet(of)]).collect(),
+        Assertion::None(all) => vec![Mutation::Meet(all)],
+        Assertion::Share { of, .. } => of.iter().flat_map(changes).chain([Mutation::Meet(of)]).collect(),
         Assertion::Increasing(path) | Assertion::Same(path) => shifts(path).into(),
-        Assertion::Distinct(_) => vec![Spoiling::Repeat(1)],
+        Assertion::Distinct(_) => vec![Mutation::Repeat(1)],
         Assertion::Stride(condition) | Assertion::Sum(condition) => {
-            let spoilings = shifts(&condition.path).into_iter().chain([Spoiling::RemoveFirst]).collect();
-            return vec![(condition.at, format!("{key}.{}", condition.path), spoilings)];
+            let mutations = shifts(&condition.path).into_iter().chain([Mutation::RemoveFirst]).collect();
+            return vec![(condition.at, format!("{key}.{}", condition.path), mutations)];
         }
-        Assertion::Order { before, .. } => vec![Spoiling::MoveTo { front: !before }],
+        Assertion::Order { before, .. } => vec![Mutation::MoveTo { front: !before }],
     };
-    vec![(asserted.at, key, spoilings)]
+    vec![(asserted.at, key, mutations)]
 }
 
-/// Whether the assertion at this place fails on the spoiled evidence. The evidence is put back afterwards.
-fn fails_after(spoiling: Spoiling<'_>, spec: &Spec, index: usize, at: Location, evidence: &mut Evidence<'_>) -> bool {
+/// Whether the assertion at this place fails on the mutated evidence. The evidence is put back afterwards.
+fn fails_after(mutation: Mutation<'_>, spec: &Spec, index: usize, at: Location, evidence: &mut Evidence<'_>) -> bool {
     let subject = spec.expect[index].selection.subject;
-    let Some(rows) = spoiled_rows(spoiling, spec, index, evidence) else { return false };
+    let Some(rows) = mutated_rows(mutation, spec, index, evidence) else { return false };
     let replace =
         |evidence: &mut Evidence<'_>, rows| std::mem::replace(evidence.rows_mut(subject).expect("all are held"), rows);
     let original = replace(evidence, rows);
@@ -138,33 +138,33 @@ fn fails_after(spoiling: Spoiling<'_>, spec: &Spec, index: usize, at: Location, 
     fails
 }
 
-/// Gives all the records, or all the other rows, with the selected ones spoiled.
-fn spoiled_rows(spoiling: Spoiling<'_>, spec: &Spec, index: usize, evidence: &Evidence<'_>) -> Option<Vec<Row>> {
+/// Gives all the records, or all the other rows, with the selected ones mutated.
+fn mutated_rows(mutation: Mutation<'_>, spec: &Spec, index: usize, evidence: &Evidence<'_>) -> Option<Vec<Row>> {
     let checked = findings::of_expectations(spec, &spec.expect[..=index], evidence);
     let (selection, selected, matching) =
         (&spec.expect[index].selection, &checked.selected[index].rows(), &checked.matching);
     let mut rows = evidence.held(selection.subject)?.to_vec();
     let place = |row: &Row| rows.binary_search_by_key(&row.sequence, |row| row.sequence).ok();
     let places: Vec<usize> = selected.iter().filter_map(place).collect();
-    match spoiling {
-        Spoiling::RemoveAll => remove(&mut rows, selected.iter()),
-        Spoiling::RemoveGroup(path) => {
+    match mutation {
+        Mutation::RemoveAll => remove(&mut rows, selected.iter()),
+        Mutation::RemoveGroup(path) => {
             let value = selected.first()?.value(path);
             remove(&mut rows, selected.iter().filter(|row| row.value(path) == value));
         }
-        Spoiling::Add(times) => {
+        Mutation::Add(times) => {
             let mut row = made_up_row(&spec.expect[index], &[], matching);
             // A report of loss says how much.
             row.set(&Path::of(fields::LOST), Some(Value::Unsigned(1)));
             rows.extend(vec![row; times]);
         }
-        Spoiling::RemoveFirst => drop(rows.remove(*places.first()?)),
-        Spoiling::Repeat(times) => {
+        Mutation::RemoveFirst => drop(rows.remove(*places.first()?)),
+        Mutation::Repeat(times) => {
             let last = *places.last()?;
             let copies = vec![rows[last].clone(); times];
             rows.splice(last..last, copies);
         }
-        Spoiling::MoveTo { front } => {
+        Mutation::MoveTo { front } => {
             for row in &mut rows {
                 (row.sequence, row.arrival) = (row.sequence + 1, row.arrival.saturating_add(1));
             }
@@ -172,14 +172,14 @@ fn spoiled_rows(spoiling: Spoiling<'_>, spec: &Spec, index: usize, evidence: &Ev
                 (rows[place].sequence, rows[place].arrival) = if front { (0, 0) } else { (usize::MAX, u64::MAX) };
             }
         }
-        Spoiling::Change { condition, candidate, all } => {
+        Mutation::Change { condition, candidate, all } => {
             let ends = [*places.first()?, *places.last()?];
             for &place in if all { &places[..] } else { &ends } {
                 let value = values::failing(condition, selection, &rows[place], matching).nth(candidate)?;
                 rows[place].set(&condition.path, value);
             }
         }
-        Spoiling::Meet(conditions) => {
+        Mutation::Meet(conditions) => {
             if places.is_empty() {
                 rows.push(made_up_row(&spec.expect[index], conditions, matching));
             }
@@ -187,7 +187,7 @@ fn spoiled_rows(spoiling: Spoiling<'_>, spec: &Spec, index: usize, evidence: &Ev
                 values::meet(conditions, &mut rows[place], matching);
             }
         }
-        Spoiling::Shift(path, by) => {
+        Mutation::Shift(path, by) => {
             let row = &mut rows[*places.last()?];
             let value = values::shifted(&*row.value(path)?, by);
             row.set(path, Some(value));

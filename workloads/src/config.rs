@@ -1,18 +1,18 @@
-//! The setting is what a script needs to know of the machine that it runs on.
+//! The config is what a script needs to know of the machine that it runs on.
 
 use crate::OneOf;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct WorkloadConfig {
     /// The run may use these CPUs. A script counts them from 0.
     pub cpus: Vec<u32>,
     /// The tasks keep to this one of them until they migrate. Without it, they may run on any.
     pub home_cpu: Option<u32>,
     /// The main task takes a low real-time priority for the measured steps, if it may.
     pub holds_cpu: bool,
-    pub events: Vec<EventSetting>,
+    pub events: Vec<EventConfig>,
     /// These events are opened between setup and workload, leaders ahead of their siblings.
     pub open_first: Vec<usize>,
     pub attrs: Vec<AttrBuffer>,
@@ -38,7 +38,7 @@ pub struct Command {
 }
 
 #[derive(Clone, Debug)]
-pub struct EventSetting {
+pub struct EventConfig {
     /// The event's opening is logged under this step id.
     pub id: u32,
     pub attr: usize,

@@ -11,7 +11,7 @@ use std::sync::Arc;
 const CHUNK: usize = 256 << 10;
 
 #[derive(Clone, Debug, Default)]
-pub struct Bulk {
+pub struct SpooledBytes {
     /// The first bytes lie in these stretches of a file.
     file: Option<Arc<File>>,
     extents: Vec<Range<u64>>,
@@ -27,21 +27,26 @@ pub struct Spool {
     len: u64,
 }
 
-impl From<Vec<u8>> for Bulk {
-    fn from(held: Vec<u8>) -> Bulk {
-        Bulk { held, ..Bulk::default() }
+impl From<Vec<u8>> for SpooledBytes {
+    fn from(held: Vec<u8>) -> SpooledBytes {
+        SpooledBytes { held, ..SpooledBytes::default() }
     }
 }
 
-impl PartialEq for Bulk {
-    fn eq(&self, other: &Bulk) -> bool {
+impl PartialEq for SpooledBytes {
+    fn eq(&self, other: &SpooledBytes) -> bool {
         self.to_vec().ok().is_some_and(|own| Some(own) == other.to_vec().ok())
     }
 }
 
-impl Bulk {
-    pub fn in_file(file: Arc<File>, extent: Range<u64>) -> Bulk {
-        Bulk { file: Some(file), stored: (extent.end - extent.start) as usize, extents: vec![extent], held: Vec::new() }
+impl SpooledBytes {
+    pub fn in_file(file: Arc<File>, extent: Range<u64>) -> SpooledBytes {
+        SpooledBytes {
+            file: Some(file),
+            stored: (extent.end - extent.start) as usize,
+            extents: vec![extent],
+            held: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -115,7 +120,7 @@ mod tests {
 
     #[test]
     fn any_part_is_read_across_the_spool_and_memory() {
-        let (mut spool, mut own, mut other) = (Spool::default(), Bulk::default(), Bulk::default());
+        let (mut spool, mut own, mut other) = (Spool::default(), SpooledBytes::default(), SpooledBytes::default());
         let all: Vec<u8> = (0..20).collect();
         for piece in all.chunks(6) {
             own.move_to(&mut spool).unwrap();

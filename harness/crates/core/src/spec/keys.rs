@@ -6,44 +6,56 @@ use crate::needs::PROBED_NAMES;
 const EXPECT: Shape = Shape::List(&Shape::Expectation);
 
 pub const ON: &[Key] = &[
-    key("kernel", Shape::Text, "Releases, such as \">=5.19, <6.12.31 || 6.13\"."),
-    key("arch", Shape::Text, "An architecture, such as x86_64."),
-    key("runner", Shape::Text, "A runner profile's class."),
+    key("kernel", Shape::Text, "The kernel releases that have the bug, such as \">=5.19, <6.12.31 || 6.13\"."),
+    key("arch", Shape::Text, "The architecture that has the bug, such as x86_64."),
+    key("runner", Shape::Text, "The class of runner that has the bug, as its profile names it."),
 ];
 
 pub const KNOWN_BUG: &[Key] = &[
-    key("link", Shape::Text, "The report or the commit."),
-    key("on", Shape::Table(ON), "Where it is known."),
+    key("link", Shape::Text, "A link to the bug report or the commit."),
+    key("on", Shape::Table(ON), "The machines that are known to have the bug."),
     key(
         "cases",
         Shape::Named(&Shape::List(&Shape::Text)),
         "The matrix values whose cases have the bug, such as { size: [4K, 2M] }. Default: every case.",
     ),
-    key("expect", EXPECT, "The wrong result. There, and only there, it makes the verdict xfail."),
-    key("errno", Shape::Text, "The wrong result, if it is that a call ends with this errno; 0 for success."),
-    key("step", Shape::Text, "The step that ends with that errno: its key, its name or its event. Default: any."),
-    key("replaces", Shape::List(&Shape::Text), "The names of further expectations that the bug makes fail."),
+    key(
+        "expect",
+        EXPECT,
+        "Expectations that describe the wrong result. On a machine that matches `on`, this result gives the verdict xfail.",
+    ),
+    key("errno", Shape::Text, "The errno that a call wrongly ends with, or 0 if the call wrongly succeeds."),
+    key(
+        "step",
+        Shape::Text,
+        "The step that `errno` applies to: a kind of step, a step's `name`, or an event's name for its open. Default: any step.",
+    ),
+    key("replaces", Shape::List(&Shape::Text), "The names of the spec's expectations that the bug makes fail."),
 ];
 
-const LINKS: Key = key("links", Shape::List(&Shape::Text), "Commits or reports.");
-const TAGS: Key = key("tags", Shape::List(&Shape::Text), "Free labels. A spec tagged hazardous runs only on request.");
+const LINKS: Key = key("links", Shape::List(&Shape::Text), "Links to related commits or bug reports.");
+const TAGS: Key = key(
+    "tags",
+    Shape::List(&Shape::Text),
+    "Labels for selecting specs. A spec with the tag `hazardous` runs only with `--hazardous`.",
+);
 const REQUIRES: Key = key(
     "requires",
     Shape::List(&Shape::Words(|| PROBED_NAMES.to_vec())),
-    "Capabilities, pmu:NAME or linux:RELEASE, beyond those that its events and steps imply.",
+    "What the machine must have besides what the events and steps imply: capabilities, pmu:NAME or linux:RELEASE.",
 );
 const SINCE: Key = key(
     "since",
     Shape::Text,
-    "The release that brought the feature, in quotes. A refusal on an older kernel is a skip.",
+    "The kernel release that added the feature, in quotes. If an older kernel refuses a call, the case is skipped.",
 );
 const SNAPSHOT: Key =
-    key("snapshot", Shape::Snapshot, "What the snapshot holds: transcript, relations, shape or none.");
-const TIMEOUT: Key = key("timeout", Shape::Text, "How long the workload may take. Default: 30s.");
-const ALONE: Key = key("alone", Shape::Flag, "No other case runs meanwhile.");
+    key("snapshot", Shape::Snapshot, "What the snapshot shows: `transcript`, `relations`, `shape` or `none`.");
+const TIMEOUT: Key = key("timeout", Shape::Text, "How long the workload may run. Default: 30s.");
+const ALONE: Key = key("alone", Shape::Flag, "Keeps other cases from running at the same time as this one.");
 
 pub const SPEC: &[Key] = &[
-    key("about", Shape::Text, "One sentence: the behaviour promised."),
+    key("about", Shape::Text, "One sentence that states the behaviour that the spec checks."),
     LINKS,
     TAGS,
     REQUIRES,
@@ -51,44 +63,56 @@ pub const SPEC: &[Key] = &[
     key(
         "hazardous_before",
         Shape::List(&Shape::Text),
-        "The releases that fixed a crash which the spec sets up, in quotes. On any other kernel it runs only on request.",
+        "The kernel releases, in quotes, that fixed a crash or hang which the spec can trigger. On a kernel that may lack the fix, the spec runs only with `--hazardous`.",
     ),
-    key("use", Shape::Text, "A file of shared values, relative to the spec. Each is used as $name."),
+    key(
+        "use",
+        Shape::Text,
+        "The path of a file of shared values, relative to the spec. The spec refers to a value as $name.",
+    ),
     key(
         "matrix",
         Shape::Named(&Shape::Any),
-        "Lists of values, or mappings from labels to values, used as $name. Each combination is a case.",
+        "Variables, each with a list of values or a mapping from labels to values. The spec refers to a variable as $name, and each combination of values is one case.",
     ),
     key(
         "probes",
         Shape::Named(&Shape::Table(super::probes::KEYS)),
-        "Probes to define through tracefs, each for the event perfspec:NAME. This is a host change.",
+        "Dynamic probes to define through tracefs. An event uses one as perfspec:NAME. This counts as a host change.",
     ),
-    key("events", Shape::Named(&Shape::Event), "The events, by name."),
+    key("events", Shape::Named(&Shape::Event), "The perf events to open, by name."),
     key(
         "keep_contexts",
         Shape::Flag,
-        "Each child keeps its own copies of inherited events. It adds the event `anchor`, which is not inherited.",
+        "Stops the kernel from swapping a parent's and a child's inherited events at a context switch. To do so, it adds an event named `anchor` that is not inherited.",
     ),
-    key("setup", Shape::Steps, "Steps before the events open."),
-    key("workload", Shape::Steps, "The measured steps."),
+    key("setup", Shape::Steps, "The steps that run before the events are opened."),
+    key("workload", Shape::Steps, "The steps that run while the events are enabled."),
     key(
         "ends",
         Shape::List(&Shape::Text),
-        "The signal that must kill the main task or its exit status, or a list of such.",
+        "How the main task must end: with an exit status, by a signal, or in any way from a list.",
     ),
-    key("capture", Shape::Text, "A perf.data file to judge in place of events and steps, relative to the spec."),
-    key("expect", EXPECT, "Expectations. All are checked, and all failures reported."),
-    key("laws", Shape::Flag, "Checks what must hold whatever the steps are, such as that samples and losses add up."),
+    key(
+        "capture",
+        Shape::Text,
+        "The path of a perf.data file, relative to the spec. The file is judged instead of running events and steps.",
+    ),
+    key("expect", EXPECT, "The expectations. All of them are checked, and every failure is reported."),
+    key(
+        "laws",
+        Shape::Flag,
+        "Checks the rules that hold for any workload, such as that samples and lost records add up to the count.",
+    ),
     key(
         "refusals",
         Shape::Words(|| vec!["fail", "show"]),
-        "With `show`, an errno from an open or from a call under test goes into the transcript, and the steps go on.",
+        "What happens when an open or a tested call fails unexpectedly. With `show`, the errno goes into the transcript and the steps continue. Default: `fail`.",
     ),
     key(
         "measure",
         Shape::Named(&Shape::Table(super::measure::KEYS)),
-        "Numbers to compare between kernels, by name. The case runs alone.",
+        "Numbers to compare between kernels, by name. No other case runs at the same time.",
     ),
     SNAPSHOT,
     key("known_bug", Shape::Table(KNOWN_BUG), "A wrong result that some kernels are known to give."),
@@ -97,16 +121,24 @@ pub const SPEC: &[Key] = &[
     key(
         "unpreempted",
         Shape::Flag,
-        "Records again, before judging, if getrusage shows that the main task was preempted.",
+        "Records the case again, before judging it, if getrusage shows that the main task was preempted.",
     ),
-    key("sysctl", Shape::Named(&Shape::Number), "perf's sysctls to set for the case. This is a host change."),
-    key("definitions", Shape::Any, "Not read: a place for YAML anchors."),
+    key(
+        "sysctl",
+        Shape::Named(&Shape::Number),
+        "The perf sysctls to set while the case runs. This counts as a host change.",
+    ),
+    key("definitions", Shape::Any, "A place to define YAML anchors. perfspec ignores this key."),
 ];
 
 /// The keys of a file that is no spec.
 pub const SUPPORT_FILE: &[Key] = &[
-    key("shared", Shape::Named(&Shape::Any), "Values by name, for the specs that name this file under `use`."),
-    key("defaults", Shape::Table(DEFAULTS), "In defaults.yaml: keys for each spec of that folder that lacks them."),
+    key("shared", Shape::Named(&Shape::Any), "Named values for the specs that name this file in `use`."),
+    key(
+        "defaults",
+        Shape::Table(DEFAULTS),
+        "In defaults.yaml only: default values of keys, for every spec in the same folder.",
+    ),
 ];
 
 /// The keys that a folder may give its specs. None of them changes what a spec does or expects.

@@ -11,9 +11,21 @@ pub const TAG: &str = "measure";
 const DIRECTIONS: &[(&str, Better)] = &[("lower", Better::Lower), ("higher", Better::Higher)];
 
 pub const KEYS: &[Key] = &[
-    key("of", Shape::Text, "Any number that an expectation could name, such as faults.value or NAME.duration."),
-    key("tolerance", Shape::Text, "The change that is no regression: a percentage or an amount. Default: 10%."),
-    key("better", Shape::Words(|| scalar::names(DIRECTIONS)), "Which way is better. Default: lower."),
+    key(
+        "of",
+        Shape::Text,
+        "The number to measure. Any number that an expectation can refer to will do, such as faults.value or NAME.duration.",
+    ),
+    key(
+        "tolerance",
+        Shape::Text,
+        "The largest change that does not count as a regression, as a percentage or an amount. Default: 10%.",
+    ),
+    key(
+        "better",
+        Shape::Words(|| scalar::names(DIRECTIONS)),
+        "Whether a lower or a higher value is better. Default: `lower`.",
+    ),
 ];
 
 #[derive(Clone, Debug)]

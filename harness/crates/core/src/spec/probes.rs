@@ -8,8 +8,16 @@ use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
 pub const SYSTEM: &str = "perfspec";
 
 pub const KEYS: &[Key] = &[
-    key("at", Shape::List(&Shape::Text), "Its sites, all of one kind, such as uprobe:alpha or kretprobe:SYMBOL."),
-    key("args", Shape::Named(&Shape::Text), "Its own fields, each in the kernel's syntax, such as \"%bx:u64\"."),
+    key(
+        "at",
+        Shape::List(&Shape::Text),
+        "The places to probe, such as uprobe:alpha or kretprobe:SYMBOL. All must be of the same kind.",
+    ),
+    key(
+        "args",
+        Shape::Named(&Shape::Text),
+        "The fields that the probe records, by name. Each is a fetch argument in the kernel's syntax, such as \"%bx:u64\".",
+    ),
 ];
 
 #[derive(Clone, Debug)]

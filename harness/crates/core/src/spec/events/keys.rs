@@ -10,8 +10,11 @@ use perfspec_workloads::script::EVENT_SIGNALS;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-const OVERWRITE: Key =
-    key("overwrite", Shape::Flag, "A read-only mapping plus write_backward, so the newest records are kept.");
+const OVERWRITE: Key = key(
+    "overwrite",
+    Shape::Flag,
+    "Maps the ring buffer read-only and sets write_backward, so that new records overwrite the oldest.",
+);
 const SAMPLE: Shape = Shape::List(&Shape::Words(|| scalar::names(sample::SET.bits)));
 const READ: Shape = Shape::List(&Shape::Words(|| scalar::names(read::SET.bits)));
 const BRANCH: Shape = Shape::List(&Shape::Words(|| scalar::names(branch::SET.bits)));
@@ -20,54 +23,74 @@ const REGISTERS: Shape = Shape::List(&Shape::Words(|| {
 }));
 
 pub(super) const RING: &[Key] = &[
-    key("pages", Shape::Number, "Data pages, a power of two; or none, for no ring. Default: enough for the workload."),
+    key(
+        "pages",
+        Shape::Number,
+        "The number of data pages, which must be 0 or a power of two, or `none` for no ring buffer. Default: enough for the workload.",
+    ),
     key(
         "per",
         Shape::Words(|| vec!["task", "cpu"]),
-        "One ring, or a descriptor and ring for each CPU. Default: task, unless it inherits.",
+        "`task` opens one file descriptor with one ring buffer, and `cpu` opens one of each for every CPU. Default: `task`, or `cpu` for an inherited event.",
     ),
     key(
         "drain",
         Shape::Words(|| vec!["auto", "manual"]),
-        "At each wakeup, or only at `drain` steps and the end. Default: auto.",
+        "When the harness reads the ring buffer. `auto` reads at each wakeup, and `manual` only at `drain` steps and at the end. Default: `auto`.",
     ),
     OVERWRITE,
-    key("read_only", Shape::Flag, "The mapping alone, without write_backward."),
-    key("with", Shape::Text, "Writes to this earlier event's ring."),
-    key("wakeup_events", Shape::Number, "Wakes after this many samples."),
-    key("watermark", Shape::Number, "Wakes after more than this many bytes."),
+    key("read_only", Shape::Flag, "Maps the ring buffer read-only, without setting write_backward."),
+    key("with", Shape::Text, "An earlier event whose ring buffer this event writes to."),
+    key("wakeup_events", Shape::Number, "Wakes the reader after this many samples."),
+    key("watermark", Shape::Number, "Wakes the reader after more than this many bytes."),
 ];
 
 pub(super) const AUX: &[Key] = &[
-    key("pages", Shape::Number, "A power of two. Default: 64."),
-    key("snapshot", Shape::Flag, "Maps it read-only, so the newest data is kept."),
-    key("watermark", Shape::Number, "Sets aux_watermark."),
+    key("pages", Shape::Number, "The size of the AUX area in pages, which must be a power of two. Default: 64."),
+    key("snapshot", Shape::Flag, "Maps the AUX area read-only, so that new data overwrites the oldest."),
+    key(
+        "watermark",
+        Shape::Number,
+        "The value of aux_watermark, in bytes. Default: a quarter of the area, unless `snapshot` is set.",
+    ),
 ];
 
 pub(super) const SIGNAL: &[Key] = &[
-    key("name", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "Which signal."),
+    key("name", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "The signal to send."),
     key(
         "to",
         Shape::Text,
-        "The task that gets it, which must exist when the event opens. Default: the one that opens it.",
+        "The task that gets the signal, which must exist when the event is opened. Default: the task that opens the event.",
     ),
-    key("process", Shape::Flag, "Any thread of that task's process may get it."),
+    key(
+        "process",
+        Shape::Flag,
+        "Sends the signal to the task's whole process, so that any of its threads may handle it.",
+    ),
 ];
 
 pub(super) const COPIES: &[Key] = &[
-    key("most", Shape::Number, "How many."),
-    key("until", Shape::List(&Shape::Text), "Stops at the first open that fails with this errno."),
+    key("most", Shape::Number, "The number of times to open the event."),
+    key("until", Shape::List(&Shape::Text), "Stops opening copies when an open fails with this errno."),
 ];
 
 pub(super) const TARGET: &[Key] = &[
-    key("task", Shape::Text, "A task that exists when the event opens. Default: the one that opens it."),
-    key("cpus", Shape::List(&Shape::Number), "CPUs, counted from 0, or all. With no task, every task on them."),
-    key("cgroup", Shape::Text, "A cgroup that exists when the event opens."),
-    key("raw_pid", Shape::Number, "The pid argument as it is, to test refusals."),
+    key(
+        "task",
+        Shape::Text,
+        "The task to monitor, which must exist when the event is opened. Default: the task that opens the event.",
+    ),
+    key(
+        "cpus",
+        Shape::List(&Shape::Number),
+        "The CPUs to monitor, as indexes from 0 into those that the run may use, or `all`. Without `task` or `cgroup`, the event monitors every task on them.",
+    ),
+    key("cgroup", Shape::Text, "The cgroup to monitor, which must exist when the event is opened."),
+    key("raw_pid", Shape::Number, "A number to pass unchanged as the pid argument, to test how the kernel rejects it."),
     key(
         "raw_cpu",
         Shape::Any,
-        "The cpu argument as it is, to test refusals, or `absent` for the lowest that cannot exist.",
+        "A number to pass unchanged as the cpu argument, to test how the kernel rejects it. `absent` is the lowest CPU number that the machine cannot have.",
     ),
 ];
 
@@ -75,41 +98,77 @@ const OWN: &[Key] = &[
     key(
         "event",
         Shape::Text,
-        "In perf's syntax, such as minor-faults:u, cycles:upp, sched:sched_switch or mem:heap+8/2:w.",
+        "The event, in perf's syntax, such as minor-faults:u, cycles:upp, sched:sched_switch or mem:heap+8/2:w.",
     ),
-    key("period", Shape::Number, "A sample for this many events."),
-    key("freq", Shape::Number, "Samples a second, in place of a period."),
-    key("sample", SAMPLE, "The fields of a sample."),
-    key("read", READ, "The read format."),
-    key("track", Shape::List(&Shape::Words(|| SIDEBAND.map(|field| field.name).to_vec())), "Sideband bits to set."),
-    key("group", Shape::Text, "Its leader, an earlier event. It takes the leader's target."),
-    key("raw_group", Shape::Number, "The group_fd argument as it is, to test refusals."),
-    key("copies", Shape::Table(COPIES), "Opens it this many times. Steps act on every copy, and reads add them up."),
-    key("target", Shape::Table(TARGET), "Whom it watches."),
-    key("ring", Shape::Table(RING), "Where its records go."),
+    key("period", Shape::Number, "The sample period: the event takes one sample for this many occurrences."),
+    key("freq", Shape::Number, "The number of samples per second. Give either `freq` or `period`."),
+    key("sample", SAMPLE, "The fields that each sample includes (sample_type)."),
+    key("read", READ, "The values that a read returns besides the count (read_format)."),
+    key(
+        "track",
+        Shape::List(&Shape::Words(|| SIDEBAND.map(|field| field.name).to_vec())),
+        "The attr bits that request sideband records, such as `mmap` or `comm`.",
+    ),
+    key(
+        "group",
+        Shape::Text,
+        "The group leader, which must be an earlier event. The leader's target is the default for this event.",
+    ),
+    key(
+        "raw_group",
+        Shape::Number,
+        "A number to pass unchanged as the group_fd argument, to test how the kernel rejects it.",
+    ),
+    key(
+        "copies",
+        Shape::Table(COPIES),
+        "Opens the event this many times. Steps act on every copy, and a read gives the sum of all copies.",
+    ),
+    key("target", Shape::Table(TARGET), "The task, CPUs or cgroup that the event monitors."),
+    key("ring", Shape::Table(RING), "The ring buffer that the event writes its records to."),
     OVERWRITE,
     key("aux", Shape::Table(AUX), "Maps an AUX area."),
     key(
         "start",
         Shape::Words(|| scalar::names(STARTS)),
-        "auto: enabled for the measured steps. disabled: left so. open: opened enabled.",
+        "When the event is enabled. `auto` enables it before the first step of `workload`, `disabled` leaves that to a step, and `open` opens it enabled. Default: `auto`.",
     ),
-    key("signal", Shape::Table(SIGNAL), "Sends this to a task at each wakeup. SIGRT is never merged."),
-    key("filter", Shape::Text, "A tracepoint or address filter."),
-    key("flags", Shape::List(&Shape::Words(|| scalar::names(open_flag::SET.bits))), "The flags of perf_event_open."),
+    key(
+        "signal",
+        Shape::Table(SIGNAL),
+        "A signal that the event sends to a task at each wakeup. SIGRT is queued, so no two are merged.",
+    ),
+    key("filter", Shape::Text, "A tracepoint filter or an address filter, in the kernel's syntax."),
+    key(
+        "flags",
+        Shape::List(&Shape::Words(|| scalar::names(open_flag::SET.bits))),
+        "The flags argument of perf_event_open.",
+    ),
     FAILS,
-    key("may_lose", Shape::Flag, "Its lost records, dropped samples or cut trace do not fail the case."),
-    key("clockid", Shape::Words(|| scalar::names(CLOCKS)), "The clock of its timestamps. Also sets use_clockid."),
+    key(
+        "may_lose",
+        Shape::Flag,
+        "Allows the event to lose records, drop samples or truncate its trace without failing the case.",
+    ),
+    key(
+        "clockid",
+        Shape::Words(|| scalar::names(CLOCKS)),
+        "The clock for the event's timestamps. This key also sets use_clockid.",
+    ),
     key("sample_type", SAMPLE, "The same as `sample`."),
     key("read_format", READ, "The same as `read`."),
-    key("branch_sample_type", BRANCH, "Which branches a branch stack holds."),
-    key("sample_regs_user", REGISTERS, "The registers in regs_user."),
-    key("sample_regs_intr", REGISTERS, "The registers in regs_intr."),
-    key("bits", Shape::List(&Shape::Number), "Bits of the attr's flag word to set, by number; `disabled` is 0."),
+    key("branch_sample_type", BRANCH, "The kinds of branch that the branch stack records."),
+    key("sample_regs_user", REGISTERS, "The registers that the sample field regs_user holds."),
+    key("sample_regs_intr", REGISTERS, "The registers that the sample field regs_intr holds."),
+    key(
+        "bits",
+        Shape::List(&Shape::Number),
+        "The bits to set in the attr's word of flags, by number. Bit 0 is `disabled`.",
+    ),
     key(
         "bytes",
         Shape::Named(&Shape::List(&Shape::Number)),
-        "Bytes of the attr to set, by offset. The attr grows to hold them.",
+        "The bytes to set in the attr, by offset. The attr grows to hold them.",
     ),
 ];
 
@@ -118,11 +177,11 @@ pub fn keys() -> &'static [Key] {
     static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         let others = FIELDS.iter().filter(|field| OWN.iter().all(|own| own.name != field.name));
         let plain = others.map(|field| match field.width {
-            1 => key(field.name, Shape::Flag, "This bit of perf_event_attr."),
+            1 => key(field.name, Shape::Flag, "Sets the bit of this name in perf_event_attr."),
             _ => key(
                 field.name,
                 Shape::Number,
-                "This field of perf_event_attr: a number, or sysctl.NAME with an optional + or - N.",
+                "Sets the field of this name in perf_event_attr. Give a number, or sysctl.NAME with an optional + N or - N.",
             ),
         });
         OWN.iter().copied().chain(plain).collect()

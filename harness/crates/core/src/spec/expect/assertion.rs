@@ -56,8 +56,10 @@ pub struct SequenceItem {
 
 const FIELDS: Shape = Shape::Named(&Shape::Any);
 const PATHS: Shape = Shape::List(&Shape::Text);
-const SHARE: &[Key] =
-    &[key("of", FIELDS, "The rows to count."), key("is", Shape::Text, "Their share, such as \">= 95%\".")];
+const SHARE: &[Key] = &[
+    key("of", FIELDS, "The fields that a row must match to be counted."),
+    key("is", Shape::Text, "The required share of matching rows, such as \">= 95%\"."),
+];
 
 pub(super) struct AssertionKind {
     pub key: Key,
@@ -67,46 +69,46 @@ pub(super) struct AssertionKind {
 
 pub(super) const KINDS: &[AssertionKind] = &[
     AssertionKind {
-        key: key("groups", Shape::Any, "How many values the `each` field takes."),
+        key: key("groups", Shape::Any, "The field that `each` names has this many different values."),
         parse: |parser, key, value| Ok(vec![Assertion::Groups(parser.number(key, value)?)]),
     },
     AssertionKind {
         key: key(
             "count",
             Shape::Any,
-            "How many rows: a number, a range such as 2..4, or a comparison such as \">= 10\".",
+            "There are this many rows. Give a number, a range such as 2..4, or a comparison such as \">= 10\".",
         ),
         parse: |parser, key, value| Ok(vec![Assertion::Count(parser.number(key, value)?)]),
     },
     AssertionKind {
-        key: key("is", FIELDS, "There is one row, with these fields."),
+        key: key("is", FIELDS, "There is exactly one row, and it matches these fields."),
         parse: |parser, _, value| Ok(vec![Assertion::Is(parser.conditions(value)?)]),
     },
     AssertionKind {
-        key: key("all", FIELDS, "Every row has these fields."),
+        key: key("all", FIELDS, "Every row matches these fields."),
         parse: |parser, _, value| Ok(vec![Assertion::All(parser.conditions(value)?)]),
     },
     AssertionKind {
-        key: key("any", FIELDS, "At least one row has them."),
+        key: key("any", FIELDS, "At least one row matches these fields."),
         parse: |parser, _, value| Ok(vec![Assertion::Any(parser.conditions(value)?)]),
     },
     AssertionKind {
-        key: key("none", FIELDS, "No row has them all."),
+        key: key("none", FIELDS, "No row matches all of these fields at once."),
         parse: |parser, _, value| Ok(vec![Assertion::None(parser.conditions(value)?)]),
     },
     AssertionKind {
-        key: key("first", FIELDS, "The first row has them."),
+        key: key("first", FIELDS, "The first row matches these fields."),
         parse: |parser, _, value| Ok(vec![Assertion::First(parser.conditions(value)?)]),
     },
     AssertionKind {
-        key: key("last", FIELDS, "The last row has them."),
+        key: key("last", FIELDS, "The last row matches these fields."),
         parse: |parser, _, value| Ok(vec![Assertion::Last(parser.conditions(value)?)]),
     },
     AssertionKind {
         key: key(
             "following",
             FIELDS,
-            "Each row after the first has them, where `previous.FIELD` is of the row before.",
+            "Every row after the first matches these fields. `previous.FIELD` refers to the row before it.",
         ),
         parse: |parser, _, value| {
             parser.scope.has_previous.set(true);
@@ -116,49 +118,57 @@ pub(super) const KINDS: &[AssertionKind] = &[
         },
     },
     AssertionKind {
-        key: key("sequence", Shape::List(&FIELDS), "The rows are exactly these, in order. An item may say `times`."),
+        key: key(
+            "sequence",
+            Shape::List(&FIELDS),
+            "The rows match this list one by one, and none is left over. An item with `times: N` stands for N rows.",
+        ),
         parse: |parser, _, value| parser.sequence(value, false),
     },
     AssertionKind {
-        key: key("cycle", Shape::List(&FIELDS), "The rows are this sequence, a whole number of times."),
+        key: key("cycle", Shape::List(&FIELDS), "The rows match this list repeated a whole number of times."),
         parse: |parser, _, value| parser.sequence(value, true),
     },
     AssertionKind {
-        key: key("increasing", PATHS, "These fields rise from each row to the next. A time may also stay the same."),
+        key: key(
+            "increasing",
+            PATHS,
+            "Each of these fields increases from one row to the next. A timestamp may also stay the same.",
+        ),
         parse: |parser, _, value| {
             parser.some(value)?.iter().map(|item| parser.number_path(item).map(Assertion::Increasing)).collect()
         },
     },
     AssertionKind {
-        key: key("stride", FIELDS, "These fields change by this much from each row to the next."),
+        key: key("stride", FIELDS, "Each of these fields changes by the given amount from one row to the next."),
         parse: |parser, _, value| parser.quantities(value, Assertion::Stride),
     },
     AssertionKind {
-        key: key("distinct", PATHS, "No two rows have the same value in these fields."),
+        key: key("distinct", PATHS, "Each of these fields has a different value in every row."),
         parse: |parser, _, value| parser.paths(value, Assertion::Distinct),
     },
     AssertionKind {
-        key: key("same", PATHS, "All rows have the same value in these fields."),
+        key: key("same", PATHS, "Each of these fields has the same value in every row."),
         parse: |parser, _, value| parser.paths(value, Assertion::Same),
     },
     AssertionKind {
-        key: key("sum", FIELDS, "These fields add up to this."),
+        key: key("sum", FIELDS, "The sum of each of these fields over all rows is the given value."),
         parse: |parser, _, value| parser.quantities(value, Assertion::Sum),
     },
     AssertionKind {
         key: key(
             "share",
             Shape::Table(SHARE),
-            "This share of the rows has these fields: { of: FIELDS, is: \">= 95%\" }.",
+            "A given share of the rows matches some fields. Write it as `{ of: FIELDS, is: \">= 95%\" }`.",
         ),
         parse: |parser, _, value| Ok(Vec::from_iter(parser.share(value))),
     },
     AssertionKind {
-        key: key("before", Shape::Table(selection::KEYS), "Every row comes before every row of this other selection."),
+        key: key("before", Shape::Table(selection::KEYS), "Every row comes before all the rows of another selection."),
         parse: |parser, key, value| parser.order(key, value, true),
     },
     AssertionKind {
-        key: key("after", Shape::Table(selection::KEYS), "Every row comes after every row of this other selection."),
+        key: key("after", Shape::Table(selection::KEYS), "Every row comes after all the rows of another selection."),
         parse: |parser, key, value| parser.order(key, value, false),
     },
 ];

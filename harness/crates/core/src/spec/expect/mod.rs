@@ -41,9 +41,13 @@ const OWN_KEYS: &[Key] = &[
     key(
         "name",
         Shape::Text,
-        "Lets later expectations use NAME.count, NAME.first.FIELD, NAME.last.FIELD and NAME.sum.FIELD.",
+        "A name for the selected rows. Later expectations can then use NAME.count, NAME.first.FIELD, NAME.last.FIELD and NAME.sum.FIELD.",
     ),
-    key("each", Shape::Text, "Asserts for each value of this field in turn, such as task or cpu."),
+    key(
+        "each",
+        Shape::Text,
+        "Groups the rows by the value of this field, such as task or cpu, and checks the assertions on each group.",
+    ),
 ];
 
 pub fn assertion_keys() -> impl Iterator<Item = Key> {

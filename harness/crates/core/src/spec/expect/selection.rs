@@ -11,27 +11,43 @@ use perfspec_records::abi::record_type;
 use perfspec_workloads::script::EVENT_SIGNALS;
 
 pub const KEYS: &[Key] = &[
-    key("samples", Shape::Any, "Selects samples: by their fields, or by an event's name alone."),
-    key("records", Shape::Any, "Selects records of any type: by their fields, or by a type alone."),
-    key("counter", Shape::Any, "Selects an event's last read, summed over its CPUs."),
+    key("samples", Shape::Any, "Selects samples. Give the fields that they must match, or just the name of an event."),
+    key(
+        "records",
+        Shape::Any,
+        "Selects records of any type. Give the fields that they must match, or just a record type.",
+    ),
+    key("counter", Shape::Any, "Selects an event's final counter reading, summed over its CPUs."),
     key(
         "reads",
         Shape::Any,
-        "Selects the results of `read` steps: by their fields, or by a step's or an event's name alone.",
+        "Selects the results of `read` and `read_page` steps. Give the fields that they must match, or just the name of a step or an event.",
     ),
     key("polls", Shape::Any, "Selects the results of `poll` steps."),
     key(
         "signals",
         Shape::Any,
-        "Selects the signals that the workload got: by their fields, or by a signal or an event alone.",
+        "Selects the signals that the workload received. Give the fields that they must match, or just the name of a signal or an event.",
     ),
     key("pending", Shape::Any, "Selects the signals that were still blocked when their task ended."),
-    key("calls", Shape::Any, "Selects the results of named `ioctl`, `syscall`, `clock`, `bpf` and `unshare` steps."),
-    key("page", Shape::Any, "Selects an event's control page, at the end or `at` a mark."),
+    key(
+        "calls",
+        Shape::Any,
+        "Selects the results of `ioctl`, `syscall`, `clock`, `timed`, `bpf` and `unshare` steps that have a `name`.",
+    ),
+    key("page", Shape::Any, "Selects an event's control page, as it was at the end or at the mark that `at` names."),
     key("attr", Shape::Any, "Selects an event's attr as the kernel left it after the open."),
-    key("trace_errors", Shape::Any, "Selects the errors met while decoding an Intel PT trace."),
-    key("between", Shape::List(&Shape::Text), "Two marks; `start` and `end` are always there."),
-    key("order", Shape::Words(|| vec!["time", "arrival"]), "arrival is ring after ring, as written. Default: time."),
+    key("trace_errors", Shape::Any, "Selects the errors found while decoding an Intel PT trace."),
+    key(
+        "between",
+        Shape::List(&Shape::Text),
+        "Selects only the rows between these two marks. The marks `start` and `end` always exist.",
+    ),
+    key(
+        "order",
+        Shape::Words(|| vec!["time", "arrival"]),
+        "The order of the rows. `time` sorts them by timestamp. `arrival` takes one ring buffer after another, each in the order it was written. Default: `time`.",
+    ),
 ];
 
 #[derive(Clone, Debug)]

@@ -35,11 +35,11 @@ const OWN_KEYS: &[Key] = &[
     key(
         "kind",
         Shape::Words(|| scalar::names(KINDS)),
-        "transcript: every row. relations: the rows that the steps decide, and how times relate. shape: only what holds in every run. Default: transcript.",
+        "`transcript` shows every row. `relations` shows the rows that the steps determine, and how the times relate to each other. `shape` shows only what is the same in every run. Default: `transcript`.",
     ),
     key("fields", Shape::List(&Shape::Text), "Shows only these fields."),
-    key("mask", Shape::List(&Shape::Text), "Hides the values of these fields. Say why in a comment."),
-    key("each", Shape::Text, "Lists the rows for each value of this field in turn, for tasks that run side by side."),
+    key("mask", Shape::List(&Shape::Text), "Hides the values of these fields. Explain why in a comment."),
+    key("each", Shape::Text, "Groups the rows by the value of this field. Use it for tasks that run concurrently."),
 ];
 
 pub fn snapshot_keys() -> Vec<Key> {

@@ -1,7 +1,7 @@
 //! Steps that load BPF programs and attach them to events.
 
 use super::control::EVENT;
-use super::{CallRole, NAME, StepKind, StepParser, Yields};
+use super::{CallRole, StepKind, StepParser, Yields};
 use crate::needs::Capability;
 use crate::spec::names::{find, intern};
 use crate::spec::results;
@@ -15,43 +15,55 @@ const PROGRAM_TYPES: &[(&str, u32)] =
 /// The output is built on the program's stack, which has 512 bytes.
 const MOST_BYTES: usize = 256;
 
-const PROGRAM: Key = key("bpf", Shape::Text, "A program that a `bpf` step loaded.");
+const PROGRAM: Key = key("bpf", Shape::Text, "The name of a program that a `bpf` step loaded.");
 
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "bpf",
-        about: "Loads a BPF program. The events that it names must be open.",
+        about: "Builds a BPF program from these options and loads it. The events that the options name must already be open.",
         call: CallRole::Support,
         yields: Yields::Result(&results::BPF_PROGRAM),
         needs: &[Capability::Bpf],
         keys: &[
-            NAME,
-            key("type", Shape::Words(|| scalar::names(PROGRAM_TYPES)), "Its program type. Default: perf_event."),
+            key("name", Shape::Text, "The name of the program, for the kernel, other steps and expectations."),
+            key("type", Shape::Words(|| scalar::names(PROGRAM_TYPES)), "The BPF program type. Default: `perf_event`."),
             key(
                 "returns",
                 Shape::Number,
-                "What it returns, where 0 drops the overflow. Default: 0, or 1 with a filter.",
+                "The program's return value. Returning 0 makes the kernel drop the sample. Default: 0, or 1 with `within` or `every`.",
             ),
-            key("within", Shape::Text, "A filter: it returns 0 at once unless the sample's address is in this region."),
+            key(
+                "within",
+                Shape::Text,
+                "Makes the program return 0 at once unless the sample's data address is in this region.",
+            ),
             key(
                 "every",
                 Shape::Number,
-                "A filter: it returns 0 at once, except in each Nth of the runs that get this far.",
+                "Makes the program return 0 at once, except on every Nth run. Runs that `within` rejects are not counted.",
             ),
-            key("output", Shape::Text, "It writes a sample to this `bpf-output` event: the readings, then the bytes."),
+            key(
+                "output",
+                Shape::Text,
+                "A `bpf-output` event to which the program writes a sample. The sample holds the data of `read`, `read_own` and `bytes`, in that order.",
+            ),
             key(
                 "read",
                 Shape::Text,
-                "A reading of this event: four words, which are its value, its two times and the helper's result.",
+                "An event that the program reads. The output gets four 64-bit words: the count, the time enabled, the time running and the BPF helper's return value.",
             ),
-            key("read_own", Shape::Flag, "A reading, after any other, of the event that the program is attached to."),
-            key("bytes", Shape::Text, "Bytes to output, in hex and in quotes."),
+            key(
+                "read_own",
+                Shape::Flag,
+                "Makes the program read the event that it is attached to, and output the same four words as `read`.",
+            ),
+            key("bytes", Shape::Text, "Fixed bytes to output. Write them in hex and in quotes."),
         ],
         parse: load,
     },
     StepKind {
         name: "attach",
-        about: "PERF_EVENT_IOC_SET_BPF.",
+        about: "Attaches a BPF program to an event, with PERF_EVENT_IOC_SET_BPF.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -60,7 +72,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "unload",
-        about: "Closes a BPF program.",
+        about: "Closes the file descriptor of a BPF program.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],

@@ -20,19 +20,31 @@ static SYSCALLS: LazyLock<Vec<(&str, i64)>> =
 /// How many of 256 branches are taken.
 const PATTERNS: &[(&str, u64)] = &[("random", 128), ("always", 256), ("never", 0)];
 
-const DEPTH: Key = key("depth", Shape::Number, "Calls it under this many frames, named frame1 to frame8 in turn.");
-const IN: Key = key("in", Shape::Text, "Runs the copy of the function in this region, mapped with `code: true`.");
-const REGS: Key = key("regs", Shape::Named(&Shape::Number), "Values for bx, cx and r8 to r15. Default: 0.");
-const STACK: Key =
-    key("stack", Shape::List(&Shape::Number), "Up to four words to have at the stack pointer during an access.");
-const TIMES: Key = key("times", Shape::Number, "How often. Default: once.");
-const FOR: Key = key("for", Shape::Text, "How much CPU time to spend, such as 200ms.");
-const LOOPS: Key = key("loops", Shape::Number, "An exact number of iterations, in place of `for`.");
+const DEPTH: Key = key(
+    "depth",
+    Shape::Number,
+    "Adds this many stack frames between the caller and the function. The frames are named frame1 to frame8, and then frame1 again. Default: 0.",
+);
+const IN: Key =
+    key("in", Shape::Text, "Runs a copy of the function in this region, which must be mapped with `code: true`.");
+const REGS: Key = key(
+    "regs",
+    Shape::Named(&Shape::Number),
+    "The values that the registers bx, cx and r8 to r15 hold while the function runs. Default: 0.",
+);
+const STACK: Key = key(
+    "stack",
+    Shape::List(&Shape::Number),
+    "Up to four 64-bit words that lie at the stack pointer during each access.",
+);
+const TIMES: Key = key("times", Shape::Number, "The number of accesses or calls. Default: 1.");
+const FOR: Key = key("for", Shape::Text, "The CPU time to spend in the loop, such as 200ms.");
+const LOOPS: Key = key("loops", Shape::Number, "The exact number of iterations. Give either `loops` or `for`.");
 const ACCESS: &[Key] = &[
     REGION,
-    key("width", Shape::Number, "Bytes in each access: 1, 2, 4 or 8. Default: 1."),
+    key("width", Shape::Number, "The number of bytes in each access: 1, 2, 4 or 8. Default: 1."),
     TIMES,
-    key("stride", Shape::Number, "Bytes from one access to the next. Default: 0."),
+    key("stride", Shape::Number, "The distance in bytes from one access to the next. Default: 0."),
     DEPTH,
     IN,
     REGS,
@@ -42,7 +54,7 @@ const ACCESS: &[Key] = &[
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "touch",
-        about: "Stores one byte every 4K, from the place to the region's end.",
+        about: "Writes one byte to every 4K page of a region, so that each untouched page faults once.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -59,7 +71,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "load",
-        about: "Reads from a place, with one instruction each time.",
+        about: "Reads from a region. Each access is one load instruction.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -68,7 +80,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "store",
-        about: "Writes to a place, with one instruction each time.",
+        about: "Writes to a region. Each access is one store instruction.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -77,11 +89,17 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "call",
-        about: "Calls a function that only returns, for uprobes and execution breakpoints.",
+        about: "Calls an empty built-in function, as a target for uprobes and execution breakpoints.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("function", Shape::Words(|| Function::callable().to_vec()), "Which one."), TIMES, DEPTH, IN, REGS],
+        keys: &[
+            key("function", Shape::Words(|| Function::callable().to_vec()), "The function to call."),
+            TIMES,
+            DEPTH,
+            IN,
+            REGS,
+        ],
         parse: |parser, table| {
             let callable: Vec<_> =
                 Function::callable().iter().filter_map(|&name| Some((name, Function::named(name)?))).collect();
@@ -91,7 +109,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "spin",
-        about: "Runs a loop of two instructions, one of them a branch.",
+        about: "Runs a busy loop of two instructions, one of which is a branch.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -100,7 +118,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "chase",
-        about: "Makes dependent loads from all over a region.",
+        about: "Loads from scattered addresses in a region. Each load has to wait for the one before it.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -115,7 +133,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "zigzag",
-        about: "Runs a loop with two branches in each round: its own, and one that follows a pattern.",
+        about: "Runs a loop with two branches in each iteration: the loop's own branch, and one that follows `pattern`.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -125,7 +143,7 @@ pub(super) const STEPS: &[StepKind] = &[
             key(
                 "pattern",
                 Shape::Words(|| scalar::names(PATTERNS)),
-                "When that branch is taken. Default: `random`, which no CPU predicts.",
+                "When the second branch is taken. Default: `random`, which the CPU cannot predict.",
             ),
             DEPTH,
             IN,
@@ -138,16 +156,16 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "syscall",
-        about: "Makes a system call. The calls of all other steps go through this function too.",
+        about: "Makes any system call. Every other step also makes its system calls from the built-in function `syscall`.",
         call: CallRole::UnderTest,
         yields: Yields::Result(&results::SYSCALL),
         needs: &[],
         keys: &[
-            key("call", Shape::Text, "Any system call, by name or number."),
+            key("call", Shape::Text, "The system call, by name or by number."),
             key(
                 "args",
                 Shape::List(&Shape::Any),
-                "Up to six: numbers, places, functions, or { event }, { attr }, { bpf }, { task }, { result }, { text } or { words }.",
+                "Up to six arguments. Each is a number, an address in a region, a built-in function, or a mapping with one of the keys `event`, `attr`, `bpf`, `task`, `result`, `text` and `words`.",
             ),
             NAME,
             DEPTH,

@@ -8,7 +8,7 @@ use perfspec_workloads::script::Action;
 
 pub(super) const COMMAND: StepKind = StepKind {
     name: "command",
-    about: "Replaces the task with any program. What it leaves in its process group is killed.",
+    about: "Executes any program in place of the task. Processes that the program leaves in its process group are killed when the case ends.",
     call: CallRole::None,
     yields: Yields::ExitStatus,
     needs: &[],
@@ -16,17 +16,21 @@ pub(super) const COMMAND: StepKind = StepKind {
         key(
             "run",
             Shape::List(&Shape::Text),
-            "The program and its arguments as a list, or one line for sh. A program that ends in `.c` is built first.",
+            "The program and its arguments as a list, or one command line for `sh`. A program whose name ends in `.c` is compiled first.",
         ),
-        key("env", Shape::Named(&Shape::Any), "Variables to add to the environment that it inherits."),
+        key("env", Shape::Named(&Shape::Any), "Variables to add to the environment that the program inherits."),
         key(
             "ends",
             Shape::List(&Shape::Text),
-            "The signal that must kill it or its exit status, or a list of such. Default: the task's `ends`, or 0.",
+            "How the program must end: with an exit status, by a signal, or in any way from a list. Default: the task's `ends`, or status 0.",
         ),
-        key("marks", Shape::List(&Shape::Text), "The marks that it sets through `perfspec.h`."),
-        key("notes", Shape::List(&Shape::Text), "The values that it notes through `perfspec.h`, each for NAME.value."),
-        key("cflags", Shape::List(&Shape::Text), "More arguments for `cc`, if it is built."),
+        key("marks", Shape::List(&Shape::Text), "The names of the marks that the program sets through `perfspec.h`."),
+        key(
+            "notes",
+            Shape::List(&Shape::Text),
+            "The names of the values that the program reports through `perfspec.h`. Expectations refer to each as `NAME.value`.",
+        ),
+        key("cflags", Shape::List(&Shape::Text), "Extra arguments for `cc`, when the program is a C file."),
     ],
     parse: command,
 };

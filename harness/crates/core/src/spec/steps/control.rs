@@ -10,19 +10,27 @@ use perfspec_workloads::script::{Action, Argument, BASE_PAGE};
 /// The kernel caps a group's read at 16K.
 const READ_LIMIT: u64 = 64 << 10;
 
-pub(super) const EVENT: Key = key("event", Shape::Text, "Which event.");
-const GROUPED: &[Key] = &[EVENT, key("group", Shape::Flag, "Applies it to the whole group, with PERF_IOC_FLAG_GROUP.")];
-const EACH_DESCRIPTOR: Key =
-    key("each_descriptor", Shape::Flag, "Gives a row for each of the event's descriptors, with its `cpu`.");
+pub(super) const EVENT: Key = key("event", Shape::Text, "The name of the event.");
+const GROUPED: &[Key] =
+    &[EVENT, key("group", Shape::Flag, "Applies the ioctl to the event's whole group, with PERF_IOC_FLAG_GROUP.")];
+const EACH_DESCRIPTOR: Key = key(
+    "each_descriptor",
+    Shape::Flag,
+    "Gives a separate result, with a `cpu` field, for each of the event's file descriptors.",
+);
 
 /// An event that no step opens is opened by a step of this kind before the workload.
 pub const OPEN: StepKind = StepKind {
     name: "open",
-    about: "Opens events here, in place of before the workload, and then enables those with `start: auto`.",
+    about: "Opens events at this point, instead of before the first step of `workload`. Those with `start: auto` are then enabled.",
     call: CallRole::UnderTest,
     yields: Yields::Events,
     needs: &[],
-    keys: &[key("events", Shape::List(&Shape::Text), "Which, leaders first.")],
+    keys: &[key(
+        "events",
+        Shape::List(&Shape::Text),
+        "The events to open. List each group leader before its siblings.",
+    )],
     parse: |parser, table| {
         table.need("events", Ok)?;
         Some(Action::Open(table.list("events", |node| parser.names.event(node))))
@@ -33,7 +41,7 @@ pub(super) const STEPS: &[StepKind] = &[
     OPEN,
     StepKind {
         name: "enable",
-        about: "PERF_EVENT_IOC_ENABLE.",
+        about: "Enables an event, with PERF_EVENT_IOC_ENABLE.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -42,7 +50,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "disable",
-        about: "PERF_EVENT_IOC_DISABLE.",
+        about: "Disables an event, with PERF_EVENT_IOC_DISABLE.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -51,7 +59,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "reset",
-        about: "PERF_EVENT_IOC_RESET.",
+        about: "Sets an event's count to zero, with PERF_EVENT_IOC_RESET.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -60,11 +68,11 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "refresh",
-        about: "PERF_EVENT_IOC_REFRESH.",
+        about: "Enables an event for a limited number of overflows, with PERF_EVENT_IOC_REFRESH.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[EVENT, key("count", Shape::Number, "How many more overflows. Default: 1.")],
+        keys: &[EVENT, key("count", Shape::Number, "The number of further overflows to allow. Default: 1.")],
         parse: |parser, table| {
             let count = table.get("count", scalar::bits).unwrap_or(1);
             parser.ioctl(table, ioctl::REFRESH, Some(Argument::Number(count)))
@@ -72,11 +80,14 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "period",
-        about: "PERF_EVENT_IOC_PERIOD.",
+        about: "Changes an event's sample period, with PERF_EVENT_IOC_PERIOD.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[EVENT, key("value", Shape::Number, "The new period, or frequency.")],
+        keys: &[
+            EVENT,
+            key("value", Shape::Number, "The new period, or the new frequency if the event samples by frequency."),
+        ],
         parse: |parser, table| {
             let value =
                 table.need("value", scalar::bits).map(|value| Argument::Data(value.to_ne_bytes().to_vec(), Vec::new()));
@@ -85,7 +96,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "pause",
-        about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 1.",
+        about: "Pauses output to an event's ring buffer, with PERF_EVENT_IOC_PAUSE_OUTPUT.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -94,7 +105,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "resume",
-        about: "PERF_EVENT_IOC_PAUSE_OUTPUT with 0.",
+        about: "Resumes output to an event's ring buffer, with PERF_EVENT_IOC_PAUSE_OUTPUT.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -103,7 +114,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "redirect",
-        about: "PERF_EVENT_IOC_SET_OUTPUT.",
+        about: "Sends an event's records to another event's ring buffer, with PERF_EVENT_IOC_SET_OUTPUT. The kernel allows this only for an event with `ring: none`.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -112,7 +123,7 @@ pub(super) const STEPS: &[StepKind] = &[
             key(
                 "to",
                 Shape::Text,
-                "The event whose ring it writes to from now on, or none. The kernel wants an event with `ring: none`.",
+                "The event whose ring buffer gets the records from now on, or `none` to end the redirection.",
             ),
         ],
         parse: |parser, table| {
@@ -125,11 +136,11 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "filter",
-        about: "PERF_EVENT_IOC_SET_FILTER.",
+        about: "Sets an event's tracepoint filter or address filter, with PERF_EVENT_IOC_SET_FILTER.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[EVENT, key("text", Shape::Text, "The filter.")],
+        keys: &[EVENT, key("text", Shape::Text, "The filter, in the kernel's syntax.")],
         parse: |parser, table| {
             let text = table.need("text", scalar::text).map(|text| Argument::Text([text.as_bytes(), &[0]].concat()));
             parser.ioctl(table, ioctl::SET_FILTER, text)
@@ -137,7 +148,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "modify",
-        about: "PERF_EVENT_IOC_MODIFY_ATTRIBUTES.",
+        about: "Changes the attr of an open event, with PERF_EVENT_IOC_MODIFY_ATTRIBUTES.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -146,7 +157,7 @@ pub(super) const STEPS: &[StepKind] = &[
             key(
                 "to",
                 Shape::Event,
-                "The keys that differ from the event as it was declared, whatever an earlier `modify` changed. It is enabled unless these say `disabled: true`.",
+                "The event keys to change. They apply to the event as `events` declares it, so an earlier `modify` does not carry over. The event ends up enabled unless they include `disabled: true`.",
             ),
         ],
         parse: |parser, table| {
@@ -158,14 +169,14 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "ioctl",
-        about: "Any ioctl on an event. Its row is that of the first descriptor.",
+        about: "Makes any ioctl on an event. If the event has several file descriptors, the result is that of the first.",
         call: CallRole::UnderTest,
         yields: Yields::Result(&results::CALL),
         needs: &[],
         keys: &[
             EVENT,
-            key("request", Shape::Words(|| scalar::names(&ioctl::ALL)), "By name or number."),
-            key("arg", Shape::Any, "An argument, as for `syscall`. Default: 0."),
+            key("request", Shape::Words(|| scalar::names(&ioctl::ALL)), "The ioctl request, by name or by number."),
+            key("arg", Shape::Any, "The argument of the ioctl, in any form that `syscall` takes. Default: 0."),
             NAME,
             EACH_DESCRIPTOR,
         ],
@@ -178,11 +189,15 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "prctl",
-        about: "Enables or disables every event that this task opened.",
+        about: "Enables or disables every event that this task opened, with prctl.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("events", Shape::Words(|| vec!["enable", "disable"]), "Which of the two.")],
+        keys: &[key(
+            "events",
+            Shape::Words(|| vec!["enable", "disable"]),
+            "Whether to enable or to disable the events.",
+        )],
         parse: |_, table| {
             let choices = [("enable", true), ("disable", false)];
             let enable = table.need("events", |node| scalar::word(node, "prctl", "pr_task_perf_events_", &choices))?;
@@ -191,14 +206,14 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "read",
-        about: "Reads an event's counter.",
+        about: "Reads an event's counter with read(2).",
         call: CallRole::UnderTest,
         yields: Yields::Result(&results::READ),
         needs: &[],
         keys: &[
             EVENT,
             NAME,
-            key("size", Shape::Number, "The buffer's size. Default: more than enough."),
+            key("size", Shape::Number, "The size of the read buffer in bytes. Default: enough for any read format."),
             EACH_DESCRIPTOR,
         ],
         parse: |parser, table| {
@@ -209,11 +224,11 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "read_page",
-        about: "Reads a counter with no system call: from its control page under the lock, and with rdpmc if the page has an index.",
+        about: "Reads a counter without a system call, from the event's control page (`perf_event_mmap_page`). The read follows the page's sequence lock, and uses rdpmc if the page's `index` is not 0.",
         call: CallRole::None,
         yields: Yields::Result(&results::PAGE_READ),
         needs: &[],
-        keys: &[key("region", Shape::Text, "A region that maps an event."), NAME],
+        keys: &[key("region", Shape::Text, "A region that a `map` step mapped with `event`."), NAME],
         parse: |parser, table| {
             let region = &parser.names.regions[table.need("region", |node| parser.names.place(node))?.region];
             if region.event.is_none() {
@@ -226,7 +241,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "clock",
-        about: "Reads the raw monotonic clock, the task's CPU time and the time-stamp counter. Unlike a mark, it costs no context switch.",
+        about: "Reads CLOCK_MONOTONIC_RAW, the task's CPU time and the time-stamp counter. Unlike `mark`, this step causes no context switch.",
         call: CallRole::None,
         yields: Yields::Result(&results::CLOCK),
         needs: &[],
@@ -235,17 +250,21 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "map_ring",
-        about: "Maps an event's ring in the workload and unmaps it again, to see whether the kernel allows that.",
+        about: "Maps an event's ring buffer in the workload and unmaps it again, to test whether the kernel allows the mapping.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
             EVENT,
-            key("pages", Shape::Number, "The whole length, the control page included."),
-            key("offset", Shape::Number, "In bytes. Default: 0."),
+            key("pages", Shape::Number, "The length of the mapping in pages, including the control page."),
+            key("offset", Shape::Number, "The offset to pass to mmap, in bytes. Default: 0."),
             PROT,
-            key("shared", Shape::Flag, "MAP_SHARED in place of MAP_PRIVATE. Default: true."),
-            key("unmap", Shape::Number, "First unmaps only this many pages. `fails` then applies to that."),
+            key("shared", Shape::Flag, "With `false`, maps with MAP_PRIVATE instead of MAP_SHARED. Default: `true`."),
+            key(
+                "unmap",
+                Shape::Number,
+                "Unmaps this many pages before unmapping the whole. `fails` then applies to this partial munmap.",
+            ),
         ],
         parse: |parser, table| {
             let pages = || scalar::within(0..=1 << 30);
@@ -266,7 +285,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "drain",
-        about: "Has the harness empty an event's ring and AUX area. An overwritten ring is paused meanwhile, unless a step has paused it.",
+        about: "Makes the harness read everything from an event's ring buffer and AUX area. A ring with `overwrite` is paused while it is read.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -275,11 +294,11 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "mark",
-        about: "Notes the clocks, and each ring's position and control page. `start` and `end` are always there.",
+        about: "Names this moment, and records the clocks and each ring buffer's position and control page. The marks `start` and `end` always exist.",
         call: CallRole::None,
         yields: Yields::Moment,
         needs: &[],
-        keys: &[NAME],
+        keys: &[key("name", Shape::Text, "The name by which expectations refer to the mark.")],
         parse: |parser, table| {
             if parser.runs > 1 {
                 table.refuse("name", "a mark names one moment, so it cannot be in a `repeat`");

@@ -7,12 +7,12 @@ use crate::spec::syntax::{Key, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, Keep};
 
 const KEEP: &[(&str, Keep)] = &[("nothing", Keep::Nothing), ("mapping", Keep::Mapping), ("event", Keep::Event)];
-const MASK: Key = key("mask", Shape::Number, "The `events` bits to ask for. Default: 1, which is POLLIN.");
+const MASK: Key = key("mask", Shape::Number, "The poll events to ask for, as a bit mask. Default: 1, which is POLLIN.");
 
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "close",
-        about: "Drains, reads and closes an event.",
+        about: "Closes an event. The harness first drains the ring buffer and reads the counter one last time.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -21,7 +21,7 @@ pub(super) const STEPS: &[StepKind] = &[
             key(
                 "keep",
                 Shape::Words(|| scalar::names(KEEP)),
-                "With `mapping`, the ring stays mapped and is drained at the end. With `event`, only this task's descriptor is closed.",
+                "What stays open. With `mapping`, the ring buffer stays mapped and is drained at the end. With `event`, only this task's file descriptor is closed, and the harness keeps its own. Default: `nothing`.",
             ),
         ],
         parse: |parser, table| {
@@ -31,7 +31,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "dup",
-        about: "Duplicates an event's descriptor and closes the original. Later steps use the duplicate.",
+        about: "Duplicates an event's file descriptor and closes the original. Later steps use the duplicate.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -40,7 +40,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "send",
-        about: "Sends an event's descriptor over a socket, to the task that has a `receive` for it.",
+        about: "Sends an event's file descriptor over a Unix socket, to the task that has a `receive` step for the event.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -49,7 +49,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "receive",
-        about: "Waits for the descriptor that a `send` passes on. This task's later steps use it.",
+        about: "Waits for the file descriptor from a `send` step. This task's later steps use the received descriptor.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -58,11 +58,11 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "watch",
-        about: "Puts an event in an epoll set of its own. Adding it polls it once.",
+        about: "Adds an event to a new epoll set. The kernel polls the event once when it is added.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[EVENT, MASK, key("edge", Shape::Flag, "EPOLLET.")],
+        keys: &[EVENT, MASK, key("edge", Shape::Flag, "Makes the watch edge-triggered, with EPOLLET.")],
         parse: |parser, table| {
             let event = parser.event(table)?;
             parser.watched.push(event);
@@ -72,16 +72,20 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "poll",
-        about: "Polls an event, which consumes its wakeup.",
+        about: "Polls an event. Polling clears the event's pending wakeup.",
         call: CallRole::UnderTest,
         yields: Yields::Result(&results::POLL),
         needs: &[],
         keys: &[
             EVENT,
             NAME,
-            key("timeout", Shape::Text, "How long to wait for one. Default: not at all."),
+            key("timeout", Shape::Text, "How long to wait for a wakeup, such as 10ms. Default: no wait."),
             MASK,
-            key("via", Shape::Words(|| vec!["poll", "epoll"]), "With `epoll`, it waits on the set that `watch` made."),
+            key(
+                "via",
+                Shape::Words(|| vec!["poll", "epoll"]),
+                "The system call to use. `epoll` waits on the set that an earlier `watch` step created. Default: `poll`.",
+            ),
         ],
         parse: |parser, table| {
             let (event, timeout) = (parser.event(table)?, table.get("timeout", scalar::duration).unwrap_or_default());

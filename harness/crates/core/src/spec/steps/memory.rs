@@ -29,58 +29,80 @@ const ADVICE: &[(&str, i32)] = &[
     ("collapse", 25),
 ];
 
-pub(super) const REGION: Key = key("region", Shape::Text, "A region, or a place in it such as heap+8K.");
-pub(super) const SIZE: Key = key("size", Shape::Number, "How many bytes from there. Default: to the region's end.");
-pub(super) const PROT: Key = key("prot", Shape::Text, "Letters from rwx, or none.");
+pub(super) const REGION: Key =
+    key("region", Shape::Text, "The name of a region, with an optional offset, such as heap or heap+8K.");
+pub(super) const SIZE: Key =
+    key("size", Shape::Number, "The number of bytes to act on. Default: up to the end of the region.");
+pub(super) const PROT: Key = key("prot", Shape::Text, "The memory protection, as letters from `rwx`, or `none`.");
 
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "map",
-        about: "Maps a named region at a fixed address, with a gap around it.",
+        about: "Maps a region of memory and gives it a name. Unmapped gaps keep it from merging with other regions.",
         call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
-            key("name", Shape::Text, "What other steps, expectations and transcripts call it."),
-            key("size", Shape::Number, "Its size, rounded up to whole pages."),
+            key(
+                "name",
+                Shape::Text,
+                "The name by which other steps, expectations and transcripts refer to the region.",
+            ),
+            key("size", Shape::Number, "The size of the region, which is rounded up to whole pages."),
             key(
                 "pages",
                 Shape::Words(|| scalar::names(PAGES)),
-                "The pages behind it. `base` is 4K and the default; `thp` and `hugetlb` are 2M.",
+                "The kind of pages. `base` gives 4K pages, `thp` and `hugetlb` give 2M pages, and `any` lets the kernel choose. Default: `base`.",
             ),
-            key("prot", Shape::Text, "Letters from rwx, or none. Default: rw, or rx with `code`."),
-            key("shared", Shape::Flag, "MAP_SHARED in place of MAP_PRIVATE."),
-            key("locked", Shape::Flag, "MAP_LOCKED."),
-            key("populate", Shape::Flag, "Fills in its pages at once, which causes no fault event."),
-            key("at", Shape::Text, "Reuses the address of an earlier region, or of a place in it."),
+            key(
+                "prot",
+                Shape::Text,
+                "The memory protection, as letters from `rwx`, or `none`. Default: `rw`, or `rx` with `code`.",
+            ),
+            key("shared", Shape::Flag, "Maps with MAP_SHARED instead of MAP_PRIVATE."),
+            key("locked", Shape::Flag, "Maps with MAP_LOCKED."),
+            key("populate", Shape::Flag, "Fills in all the pages at once. Doing so causes no page-fault event."),
+            key(
+                "at",
+                Shape::Text,
+                "Maps at the address of an earlier region, with an optional offset. Default: an unused address.",
+            ),
             key(
                 "code",
                 Shape::Flag,
-                "Starts it with a copy of the built-in functions, for a step's `in`. An anonymous one is populated, and mapped rw first.",
+                "Puts a copy of the built-in functions at the start of the region, so that a step can run them there with `in`. An anonymous region is first mapped `rw` and populated.",
             ),
             key(
                 "file",
                 Shape::Text,
-                "The name of a scratch file to map, which is full of zeroes. Default: anonymous memory.",
+                "The name of a scratch file to map. The harness creates the file and fills it with zeroes. Default: anonymous memory.",
             ),
             key(
                 "event",
                 Shape::Text,
-                "An open event whose ring to map, shared. Beside the harness's, it must have the same size: 4K more than its `ring`.",
+                "An open event whose ring buffer to map, with MAP_SHARED. If the harness has mapped the ring too, `size` must be the size of the event's `ring` plus 4K for the control page.",
             ),
-            key("offset", Shape::Number, "Where in the file or the ring it starts."),
-            key("build_id", Shape::Text, "Makes the file an ELF image with this build id, in hex and in quotes."),
+            key(
+                "offset",
+                Shape::Number,
+                "The offset in the file or ring buffer at which the mapping starts. Default: 0.",
+            ),
+            key(
+                "build_id",
+                Shape::Text,
+                "Makes the scratch file an ELF file with this build id. Write the id in hex and in quotes.",
+            ),
             key(
                 "storage",
                 Shape::Words(|| scalar::names(STORAGE)),
-                "Where the file is. On `disk` it is not in the page cache, so a fault is major. Default: `cached`.",
+                "Where the scratch file is stored. With `disk` the file is not in the page cache, so touching it causes a major fault. Default: `cached`.",
             ),
         ],
         parse: map,
     },
     StepKind {
         name: "protect",
-        about: "Calls mprotect.",
+        about: "Changes the protection of a region with mprotect.",
         call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
@@ -92,11 +114,15 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "advise",
-        about: "Calls madvise.",
+        about: "Calls madvise on a region.",
         call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[REGION, key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice, by name or number."), SIZE],
+        keys: &[
+            REGION,
+            key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice to give, by name or by number."),
+            SIZE,
+        ],
         parse: |parser, table| {
             let span = parser.reshape(table);
             let advice = table.need("advice", |node| scalar::word_or_number(node, "advice", "madv_", ADVICE));
@@ -112,13 +138,13 @@ pub(super) const STEPS: &[StepKind] = &[
         keys: &[
             REGION,
             key("to", Shape::Text, "The name of the new region."),
-            key("size", Shape::Number, "The new size. Default: the old one."),
+            key("size", Shape::Number, "The size of the new region. Default: the size of the old one."),
         ],
         parse: remap,
     },
     StepKind {
         name: "unmap",
-        about: "Calls munmap.",
+        about: "Unmaps a region, or a part of it, with munmap.",
         call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[],

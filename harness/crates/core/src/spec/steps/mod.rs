@@ -26,9 +26,12 @@ use perfspec_workloads::script::{Action, MAIN_TASK, Script, Step};
 pub const RUN_LIMIT: u64 = 10_000_000;
 pub const STEP_LIMIT: usize = 10_000;
 
-pub const FAILS: Key =
-    key("fails", Shape::List(&Shape::Text), "The errno that it must fail with, such as EINVAL, or a list of such.");
-const NAME: Key = key("name", Shape::Text, "What expectations call its result.");
+pub const FAILS: Key = key(
+    "fails",
+    Shape::List(&Shape::Text),
+    "The errno that the call must fail with, such as EINVAL, or a list of accepted errnos.",
+);
+const NAME: Key = key("name", Shape::Text, "The name by which expectations refer to the step's result.");
 
 /// A `modify` step's new description of an event, to be parsed once all regions are known.
 pub struct Modification {

@@ -22,20 +22,24 @@ const OTHER_SIGNALS: [(&str, i32); 8] = [
 pub(super) const NOT_IN_HANDLERS: [&str; 8] =
     ["thread", "fork", "exec", "command", "wait", "mark", "open", "on_signal"];
 
-const SIGNAL: &[Key] = &[key("signal", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "Which one.")];
-const ANY_SIGNAL: Key = key("signal", Shape::Words(|| scalar::names(&all_signals())), "Which one.");
+const SIGNAL: &[Key] = &[key("signal", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "The name of the signal.")];
+const ANY_SIGNAL: Key = key("signal", Shape::Words(|| scalar::names(&all_signals())), "The name of the signal.");
 
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "on_signal",
-        about: "From here on, any task that gets the signal runs these steps in its handler. With `action`, this process leaves the signal to the kernel.",
+        about: "Installs a signal handler that runs `steps` in whichever task gets the signal. With `action`, sets this process's disposition of the signal instead.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
             ANY_SIGNAL,
             OWN_STEPS,
-            key("action", Shape::Words(|| vec!["default", "ignore"]), "In place of a handler. The default is to die."),
+            key(
+                "action",
+                Shape::Words(|| vec!["default", "ignore"]),
+                "The disposition to set instead of a handler: `default` is SIG_DFL, which for most signals kills the process, and `ignore` is SIG_IGN.",
+            ),
         ],
         parse: on_signal,
     },
@@ -46,9 +50,13 @@ pub(super) const STEPS: &[StepKind] = &[
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
-            key("task", Shape::Text, "Which one."),
-            key("signal", ANY_SIGNAL.shape, "Which one. Default: SIGKILL."),
-            key("process", Shape::Flag, "Sends it to the task's whole process, so that any thread may take it."),
+            key("task", Shape::Text, "The name of the task to send the signal to."),
+            key("signal", ANY_SIGNAL.shape, "The signal to send. Default: SIGKILL."),
+            key(
+                "process",
+                Shape::Flag,
+                "Sends the signal to the task's whole process, so that any of its threads may handle it.",
+            ),
         ],
         parse: |parser, table| {
             let signal = table.get("signal", any_signal).unwrap_or(libc::SIGKILL);
@@ -57,7 +65,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "block",
-        about: "Blocks a signal.",
+        about: "Blocks a signal in this task.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -66,7 +74,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "unblock",
-        about: "Unblocks a signal.",
+        about: "Unblocks a signal in this task.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],

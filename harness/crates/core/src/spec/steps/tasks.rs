@@ -22,35 +22,42 @@ const NAMESPACES: &[(&str, i32)] = &[
     ("cgroup", libc::CLONE_NEWCGROUP),
 ];
 
-pub(super) const OWN_STEPS: Key = key("steps", Shape::Steps, "What it does.");
-const TASK: &[Key] = &[key("name", Shape::Text, "What expectations and transcripts call it."), OWN_STEPS];
-const GATE: Key = key("gate", Shape::Text, "Any name, shared by a `post` and an `await`.");
-const CHILD: Key = key("task", Shape::Text, "Which one.");
+pub(super) const OWN_STEPS: Key = key("steps", Shape::Steps, "The list of steps to run.");
+const TASK: &[Key] = &[
+    key("name", Shape::Text, "The name by which other steps, expectations and transcripts refer to the new task."),
+    OWN_STEPS,
+];
+const GATE: Key = key(
+    "gate",
+    Shape::Text,
+    "The name of a gate, which works like a semaphore. Use the same name in the `post` and the `await`.",
+);
+const CHILD: Key = key("task", Shape::Text, "The name of a task that this task started.");
 const FORK: &[Key] = &[
     TASK[0],
     OWN_STEPS,
     key(
         "files",
         Shape::Words(|| vec!["shared", "copy"]),
-        "With `copy` it has its own descriptors, as after fork(2). Default: `shared`.",
+        "With `copy` the child gets its own table of file descriptors, as after fork(2). Default: `shared`.",
     ),
     key(
         "ends",
         Shape::List(&Shape::Text),
-        "The signal that must kill it or its exit status, or a list of such. Default: 0.",
+        "How the child must end: with an exit status, by a signal, or in any way from a list. Default: status 0.",
     ),
 ];
 const UNTIL: &[Key] = &[
-    key("signals", Shape::Number, "The tasks have had this many signals between them."),
-    key("posted", Shape::Text, "This gate has a `post` that no `await` has taken."),
-    key("ended", Shape::Text, "This child process has ended."),
+    key("signals", Shape::Number, "Stops once all tasks together have received this many signals."),
+    key("posted", Shape::Text, "Stops once this gate has a `post` that no `await` has consumed."),
+    key("ended", Shape::Text, "Stops once this child process has ended."),
 ];
 const DEBUG_REGISTERS: &[(&str, u64)] = &[("dr0", 0), ("dr1", 1), ("dr2", 2), ("dr3", 3), ("dr6", 6), ("dr7", 7)];
 
 pub(super) const STEPS: &[StepKind] = &[
     StepKind {
         name: "thread",
-        about: "Starts a thread, which runs beside this task.",
+        about: "Starts a thread, which runs concurrently with this task.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -59,7 +66,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "fork",
-        about: "Starts a child process, which runs beside this task.",
+        about: "Starts a child process, which runs concurrently with this task.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -72,21 +79,21 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "exec",
-        about: "Replaces the task's image, so its regions are gone. Its steps and any later ones run in the new image.",
+        about: "Calls execve on the workload's own program, which unmaps all regions. The nested `steps` and all later steps run after the exec.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("name", Shape::Text, "The new command name."), OWN_STEPS],
+        keys: &[key("name", Shape::Text, "The command name (`comm`) that the task has after the exec."), OWN_STEPS],
         parse: exec,
     },
     command::COMMAND,
     StepKind {
         name: "wait",
-        about: "Waits until a task that this one started is gone. Every task waits for its own at its end, and before an exec.",
+        about: "Waits for a child thread or process to end. A task also waits for all its children before it ends or calls exec.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[CHILD, key("reap", Shape::Flag, "With false, a process is left a zombie. Default: true.")],
+        keys: &[CHILD, key("reap", Shape::Flag, "With `false`, a child process is left as a zombie. Default: `true`.")],
         parse: |parser, table| {
             let reaps = table.get("reap", scalar::flag).unwrap_or(true);
             Some(Action::Wait { task: table.need("task", |node| parser.child(node, !reaps))?, reaps })
@@ -94,7 +101,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "ptrace",
-        about: "Stops a child process, writes its debug registers, and lets it go on. A hit gives it a SIGTRAP.",
+        about: "Stops a child process with ptrace, writes its debug registers, and resumes it. The child gets SIGTRAP when it hits such a breakpoint.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[],
@@ -103,7 +110,7 @@ pub(super) const STEPS: &[StepKind] = &[
             key(
                 "set",
                 Shape::Named(&Shape::Any),
-                "Values for dr0 to dr3, dr6 and dr7, written in this order. `fails` is about the last.",
+                "Values for the debug registers dr0 to dr3, dr6 and dr7. They are written in the order given, and `fails` applies to the last write.",
             ),
         ],
         parse: |parser, table| {
@@ -119,7 +126,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "post",
-        about: "Lets one `await` of that gate go on.",
+        about: "Posts a gate, which lets one `await` of that gate continue.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
@@ -132,13 +139,17 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "await",
-        about: "Waits for a `post`.",
+        about: "Waits until a task has posted the gate with `post`.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
             GATE,
-            key("busy", Shape::Flag, "Spins in place of blocking, so that only preemption takes the CPU away."),
+            key(
+                "busy",
+                Shape::Flag,
+                "Waits in a busy loop instead of sleeping, so that the task leaves its CPU only if it is preempted.",
+            ),
         ],
         parse: |parser, table| {
             let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
@@ -148,38 +159,38 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "settle",
-        about: "Waits until a task is blocked or gone, so that its events stand still. It costs this task a context switch.",
+        about: "Waits until another task is asleep or has ended, so that its counters stop changing. The waiting task makes a context switch.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("task", Shape::Text, "Which one.")],
+        keys: &[key("task", Shape::Text, "The name of the task to wait for.")],
         parse: |parser, table| Some(Action::Settle { task: parser.named_task(table)? }),
     },
     StepKind {
         name: "rename",
-        about: "Sets the task's command name, which starts as `main`.",
+        about: "Sets the task's command name (`comm`), which is `main` at the start.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("to", Shape::Text, "The new name.")],
+        keys: &[key("to", Shape::Text, "The new command name.")],
         parse: |_, table| table.need("to", scalar::text).map(Action::Rename),
     },
     StepKind {
         name: "migrate",
-        about: "Pins the task, and those it starts later, to one CPU.",
+        about: "Pins the task to one CPU. Tasks that it starts later are pinned there too.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("cpu", Shape::Number, "Counts the CPUs that the run may use, from 0.")],
+        keys: &[key("cpu", Shape::Number, "The CPU, as an index from 0 into the CPUs that the run may use.")],
         parse: |_, table| Some(Action::Migrate { cpu: table.need("cpu", scalar::within(0..=CPU_LIMIT))? as usize }),
     },
     StepKind {
         name: "sleep",
-        about: "Blocks exactly once. The signals of events wait until it is over.",
+        about: "Sleeps, with exactly one voluntary context switch. Signals from events are held back until the sleep ends.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
-        keys: &[key("for", Shape::Text, "How long, such as 1ms.")],
+        keys: &[key("for", Shape::Text, "How long to sleep, such as 1ms. The minimum is 100us.")],
         parse: |_, table| {
             let time = table.need("for", scalar::duration)?;
             if time.as_micros() < 100 {
@@ -199,11 +210,18 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "unshare",
-        about: "Moves the task to new namespaces, and notes all those it is then in.",
+        about: "Moves the task into new namespaces. The step's result lists all the namespaces that the task is then in.",
         call: CallRole::Support,
         yields: Yields::Result(&results::NAMESPACES),
         needs: &[],
-        keys: &[key("namespaces", Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))), "Which kinds."), NAME],
+        keys: &[
+            key(
+                "namespaces",
+                Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))),
+                "The kinds of namespace to create.",
+            ),
+            NAME,
+        ],
         parse: |parser, table| {
             let flags = table.list("namespaces", |node| scalar::word(node, "namespace", "", NAMESPACES));
             if !flags.is_empty() {
@@ -214,25 +232,29 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "cgroup",
-        about: "Creates a cgroup, or moves the process into one. This is a host change.",
+        about: "Creates a cgroup, or moves the process into one. This counts as a host change.",
         call: CallRole::Support,
         yields: Yields::Nothing,
         needs: &[Capability::Cgroups],
         keys: &[
-            key("create", Shape::Text, "A name, or PARENT/NAME. It is known by its last part."),
-            key("enter", Shape::Text, "A cgroup that an earlier step created."),
+            key(
+                "create",
+                Shape::Text,
+                "The cgroup to create, as NAME or PARENT/NAME. The rest of the spec can refer to it by NAME alone.",
+            ),
+            key("enter", Shape::Text, "The cgroup to enter, which an earlier step must have created."),
         ],
         parse: cgroup,
     },
     StepKind {
         name: "hotplug",
-        about: "Takes a CPU offline or brings it back. It takes `--allow-hotplug`. The case runs alone, and the CPU is online again after it.",
+        about: "Takes a CPU offline, or brings it back online. The run must have `--allow-hotplug`. No other case runs at the same time, and the CPU is put back online afterwards.",
         call: CallRole::UnderTest,
         yields: Yields::Nothing,
         needs: &[Capability::Hotplug],
         keys: &[
             key("offline", Shape::Number, "The CPU to take offline."),
-            key("online", Shape::Number, "The CPU to bring back."),
+            key("online", Shape::Number, "The CPU to bring back online."),
         ],
         parse: |_, table| {
             let online = table.value("online").is_some();
@@ -245,7 +267,7 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "drop_privilege",
-        about: "Makes the task an ordinary user under perf_event_paranoid 2, or the value in `sysctl`. From then on a denial is a result, not a skip. The user is `nobody`, or one of its own if the spec sets perf_event_mlock_kb.",
+        about: "Switches the task to an unprivileged user, with perf_event_paranoid at 2 unless `sysctl` sets it. In a spec with this step, EACCES and EPERM are results to check and do not skip the case. The user is `nobody`, or a separate user if the spec sets perf_event_mlock_kb.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[Capability::Root, Capability::UnprivilegedEvents],
@@ -254,24 +276,24 @@ pub(super) const STEPS: &[StepKind] = &[
     },
     StepKind {
         name: "repeat",
-        about: "Runs its steps several times.",
+        about: "Runs a list of steps several times.",
         call: CallRole::None,
         yields: Yields::Nothing,
         needs: &[],
         keys: &[
-            key("times", Shape::Number, "How often, at most."),
+            key("times", Shape::Number, "The number of iterations. `until` can end the loop earlier."),
             OWN_STEPS,
             key(
                 "until",
                 Shape::Table(UNTIL),
-                "Ends before any round once this holds: { signals: N }, { posted: GATE } or { ended: TASK }.",
+                "A condition that ends the loop, checked before each iteration: `{ signals: N }` (N signals have arrived), `{ posted: GATE }` or `{ ended: TASK }`.",
             ),
         ],
         parse: repeat,
     },
     StepKind {
         name: "timed",
-        about: "Runs its steps, and notes their `duration` and the task's `cpu_time` in them, in nanoseconds.",
+        about: "Runs a list of steps and times them. The result has the elapsed `duration` and the task's `cpu_time`, in nanoseconds.",
         call: CallRole::None,
         yields: Yields::Result(&results::TIMED),
         needs: &[],

@@ -41,7 +41,8 @@ pub struct Args {
     /// Run Intel's driver on a model of this CPU's PMU, which ci/lab adds to a kernel; several take turns
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
     pmu_models: Vec<String>,
-    /// Write which functions and lines of the kernel's perf code ran to this folder, as text and as lcov
+    /// Report which functions and lines of the kernel's perf code ran, as text and as lcov, in this folder. Needs a
+    /// perfspec built with `--features kernel-coverage`
     #[arg(long, value_name = "DIR")]
     kernel_coverage: Option<PathBuf>,
     /// The kernel's vmlinux, with line numbers; one for each --kernel [default: the one in its tree]
@@ -145,8 +146,8 @@ impl Args {
     fn coverage(&self, index: usize, kernel: &Kernel) -> Result<Option<KernelCoverage>> {
         let Some(folder) = &self.kernel_coverage else { return Ok(None) };
         ensure!([0, self.kernels.len()].contains(&self.vmlinux.len()), "give one --vmlinux for each --kernel");
-        let vmlinux = self.vmlinux.get(index).cloned().map_or_else(|| kernel.vmlinux(), Ok)?;
-        KernelCoverage::new(vmlinux, folder.join(self.label(index))).map(Some)
+        let find_vmlinux = || self.vmlinux.get(index).cloned().map_or_else(|| kernel.vmlinux(), Ok);
+        KernelCoverage::new(find_vmlinux, folder.join(self.label(index))).map(Some)
     }
 
     /// Returns the kernel's file name, numbered if another has the same.

@@ -24,3 +24,11 @@ fn every_command_has_an_example_in_its_help() {
         run(&mut perfspec([command, "--help"])).exits(0).says("Example").says(&format!("  perfspec {command}"));
     }
 }
+
+#[test]
+#[cfg(not(feature = "kernel-coverage"))]
+fn kernel_coverage_names_the_feature_that_it_needs() {
+    // Any ELF file passes for a kernel until it is booted.
+    let arguments = ["vm", "--kernel", "/bin/sh", "--kernel-coverage", "out", "--", "run", "--builtin"];
+    run(&mut perfspec(arguments)).exits(2).says("--features kernel-coverage");
+}

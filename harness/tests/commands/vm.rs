@@ -278,6 +278,7 @@ fn an_offline_cpu_and_a_probe_are_undone_and_a_command_gets_the_environment() {
 }
 
 #[test]
+#[cfg(feature = "kernel-coverage")]
 fn kernel_coverage_needs_the_kernels_own_vmlinux() {
     let Some(project) = lab() else { return };
     let covered = |options: &str| {

@@ -2,6 +2,7 @@
 //! gets is an initramfs, and it answers on a serial port.
 
 mod agent;
+#[cfg_attr(not(feature = "kernel-coverage"), path = "coverage/disabled.rs")]
 mod coverage;
 mod image;
 mod init;

@@ -26,7 +26,8 @@ pub struct KernelCoverage {
 }
 
 impl KernelCoverage {
-    pub fn new(vmlinux: PathBuf, folder: PathBuf) -> Result<KernelCoverage> {
+    pub fn new(find_vmlinux: impl FnOnce() -> Result<PathBuf>, folder: PathBuf) -> Result<KernelCoverage> {
+        let vmlinux = find_vmlinux()?;
         let code = PerfCode::read(&vmlinux).with_context(|| format!("cannot use {}", vmlinux.display()))?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         // Neither a kernel nor a spec can pass for one of these files.

@@ -1,4 +1,4 @@
-//! The machine under test: what it offers, how a spec becomes real attrs there, and the recording itself.
+//! The machine under test: probing it, planning a case for it, and recording the case.
 
 pub mod lookup;
 pub mod machine;

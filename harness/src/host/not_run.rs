@@ -5,16 +5,16 @@ use perfspec_core::spec::syntax::{Location, Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NotRun {
-    /// This machine lacks something that another may have.
+    /// This machine lacks a capability that the case needs.
     Skip(Missing),
-    /// The spec has a mistake that only a machine could reveal.
+    /// The spec has a mistake that shows only when it is planned for a machine.
     Invalid(Problem),
-    /// The harness itself is in trouble, which says nothing about the kernel.
+    /// The harness could not run the case, so the case ends as an error.
     Fault(String),
 }
 
 impl NotRun {
-    /// Reports a mistake in an event string. Whoever knows where the string is written adds that with `at`.
+    /// Reports a mistake in an event string. The caller that knows the string's location adds it with [`NotRun::at`].
     pub fn invalid(message: String) -> NotRun {
         NotRun::Invalid(Problem::at(Location::default(), message))
     }

@@ -285,6 +285,6 @@ fn kernel_coverage_needs_the_kernels_own_vmlinux() {
         project.sh(&format!("perfspec vm --kernel lab --kernel-coverage out {options} -- run")).exits(2)
     };
     covered("").says("--vmlinux");
-    covered("--vmlinux specs/z.yaml").says("it is no vmlinux");
+    covered("--vmlinux specs/z.yaml").says("it is not an ELF vmlinux");
     covered("--vmlinux /bin/sh").says("it has no line numbers for perf's code");
 }

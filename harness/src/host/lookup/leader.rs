@@ -1,6 +1,6 @@
-//! The events that some CPUs demand ahead of another in its group.
+//! Finds the extra event that some CPUs require before another event in its group.
 
-use super::LookedUp;
+use super::{LookedUp, MODES};
 use crate::host::machine::Pmu;
 use perfspec_records::abi::attr::{self, Attr};
 
@@ -14,14 +14,14 @@ const METRIC_NUMBER: u64 = 0x0700;
 pub struct ForcedLeader {
     pub name: String,
     pub attr: Attr,
-    /// Whether it must lead the whole group. Otherwise any place ahead of the event will do.
+    /// Whether the extra event must lead the whole group. Otherwise it may be anywhere before the event that needs it.
     pub leads: bool,
-    /// How the kernel refuses the event without it.
+    /// The errno that the kernel returns if the extra event is missing.
     pub refusal: i32,
 }
 
 impl ForcedLeader {
-    /// Whether this attr is the same event, however a spec spelt it.
+    /// Whether `other` is the same event, however the spec wrote it.
     pub fn is(&self, other: &Attr) -> bool {
         code(&self.attr) == code(other)
     }
@@ -31,9 +31,10 @@ fn code(attr: &Attr) -> (u64, u64) {
     (attr.get(attr::TYPE), attr.get(attr::CONFIG) & EVENT_CODE)
 }
 
-/// Returns the event that must come first, if any. Sapphire Rapids and its kin give a load's data source only behind
-/// `mem-loads-aux`. From Ice Lake on, the topdown metrics of a big core are shares of `slots`, which must lead them.
-pub fn demanded(core: &Pmu, resolved: &LookedUp) -> Option<ForcedLeader> {
+/// Returns the event that must come first in the group, if any. Sapphire Rapids and related cores report a load's data
+/// source only if `mem-loads-aux` comes before it. From Ice Lake on, a big core's topdown metrics are fractions of
+/// `slots`, which must lead them.
+pub fn required(core: &Pmu, resolved: &LookedUp) -> Option<ForcedLeader> {
     let (kind, event) = code(&resolved.attr);
     let is_load = core.alias_event("mem-loads").is_some_and(|loads| code(&loads) == (kind, event));
     let is_metric = kind == core.number && event & !METRIC_NUMBER == METRIC_CODE;
@@ -45,7 +46,7 @@ pub fn demanded(core: &Pmu, resolved: &LookedUp) -> Option<ForcedLeader> {
         return None;
     };
     let mut attr = core.alias_event(name)?;
-    for field in [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV] {
+    for field in MODES {
         attr.set(field, resolved.attr.get(field));
     }
     Some(ForcedLeader { name: name.to_owned(), attr, leads, refusal })

@@ -1,4 +1,4 @@
-//! From a [`Syntax`] to the attr that this machine wants for it.
+//! Turns a parsed event string, a [`Syntax`], into the attr for this machine.
 
 mod leader;
 pub mod pattern;
@@ -15,27 +15,29 @@ use nix::errno::Errno;
 use perfspec_core::event::syntax::{EventKind, PmuTerm, Syntax};
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::probes;
-use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
 use perfspec_records::capture::Tracepoint;
 use pmu::no_such_event;
 
+const MODES: [Field; 3] = [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LookedUp {
-    /// The attr, with only what the string says.
+    /// The attr, with only the fields that the event string sets.
     pub attr: Attr,
-    /// The sysfs name of its PMU, unless its type is one of the fixed software types.
+    /// The sysfs name of the event's PMU, unless the event has one of the fixed software types.
     pub pmu: Option<String>,
     pub tracepoint: Option<Tracepoint>,
-    /// It counts only on these CPUs, which are those of one core type.
+    /// On a hybrid CPU, the CPUs of the core type that counts the event.
     pub cpus: Option<Vec<u32>>,
-    /// Its PMU is shared by several CPUs, and counts for all of them through these.
+    /// For a PMU that several CPUs share, the CPUs on which to open the event.
     pub home_cpus: Option<Vec<u32>>,
-    /// An event that the hardware wants ahead of this one in its group.
+    /// An event that the hardware requires before this one in its group.
     pub forced_leader: Option<ForcedLeader>,
-    /// Whether it competes for a hardware PMU.
+    /// Whether the event competes with other cases for a hardware PMU.
     pub hardware: bool,
-    /// The capabilities it rests on, all of which were found.
+    /// The capabilities that the event needs. The machine has all of them.
     pub needs: Vec<Capability>,
     pub notes: Vec<String>,
 }
@@ -74,7 +76,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
     let mut resolved = LookedUp { attr: syntax.base_attr(), ..LookedUp::default() };
     resolved.need(Capability::PerfEvents, machine)?;
     if let Some((pmu, _)) = pattern::pattern_of(syntax) {
-        let why = format!("sysfs lists nothing like `{syntax}`");
+        let why = format!("no PMU or event in sysfs matches `{syntax}`");
         return Err(
             Missing::new(Capability::Pmu(pmu.to_owned()), why, "use a machine and a kernel that have it").into()
         );
@@ -111,7 +113,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
     if let Some(core) = core {
         check_generic(syntax, core, machine, &resolved.attr)?;
         pin_to_core_type(core, machine, &mut resolved)?;
-        resolved.forced_leader = leader::demanded(core, &resolved);
+        resolved.forced_leader = leader::required(core, &resolved);
     }
     if syntax.most_precise {
         precise::find_highest(machine, &mut resolved);
@@ -144,23 +146,23 @@ fn choose_pmu<'a>(
     };
     resolved.need(capability.clone(), machine)?;
     if pmu.is_none() && capability != Capability::Tracefs {
-        machine.unbroken(capability)?;
+        machine.fail_if_broken(capability)?;
     }
     Ok(pmu)
 }
 
-/// Keeps an alias that the kernel has lost from passing for one that the CPU lacks.
+/// Reports an error, and not a skip, if sysfs omits a memory alias that this CPU is known to have.
 fn check_memory_aliases(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Result<(), NotRun> {
     let aliases = [("mem-loads", Capability::MemLoads), ("mem-stores", Capability::MemStores)].into_iter();
     aliases
         .filter(|(alias, _)| {
             pmu.is_core() && terms.iter().any(|term| term.name == *alias) && pmu.alias(alias).is_none()
         })
-        .try_for_each(|(_, capability)| machine.unbroken(capability))
+        .try_for_each(|(_, capability)| machine.fail_if_broken(capability))
 }
 
-/// Skips a generic event that this CPU has no counter for. One that sysfs lists has to open, and so do cycles, which
-/// every CPU counts.
+/// Skips a generic event that this CPU has no counter for. An event that sysfs lists is never skipped, and neither is
+/// `cycles`, which every CPU counts.
 fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) -> Result<(), NotRun> {
     let (kind, config) = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
     let listed = Generic { kind, config: config & 0xffff_ffff }.sysfs_name().and_then(|name| core.alias(name));
@@ -171,7 +173,7 @@ fn check_generic(syntax: &Syntax, core: &Pmu, machine: &Machine, attr: &Attr) ->
     match machine.try_open(&[sys::user_event(kind, config)], false) {
         Err(errno @ (Errno::ENOENT | Errno::EOPNOTSUPP | Errno::EINVAL)) => {
             let name = syntax.text.split(':').next().unwrap_or_default();
-            Err(no_such_event(name, format!("PMU `{}` has no counter for it ({errno:?})", core.name)))
+            Err(no_such_event(name, format!("PMU `{}` has no counter for this event ({errno:?})", core.name)))
         }
         _ => Ok(()),
     }
@@ -181,7 +183,7 @@ fn pin_to_core_type(core: &Pmu, machine: &Machine, resolved: &mut LookedUp) -> R
     let Some(mut cpus) = core.cpus().filter(|_| machine.is_hybrid()) else { return Ok(()) };
     cpus.retain(|cpu| machine.cpus().contains(cpu));
     if cpus.is_empty() {
-        let why = "none of its CPUs is open to this run";
+        let why = "this run may not use any CPU of that core type";
         return Err(Missing::new(Capability::Pmu(core.name.clone()), why, "widen the run's CPU affinity or cpuset"));
     }
     resolved.notes.push(format!("counted by `{}`, and only on its CPUs", core.name));

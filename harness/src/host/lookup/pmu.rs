@@ -9,7 +9,7 @@ use perfspec_core::suggest::closest;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
 
-/// Terms that some models of a PMU have and others lack, so that their absence is no mistake.
+/// Terms that only some models of a PMU have. A missing one makes the case skip, and is not a mistake in the spec.
 const MODEL_TERMS: &[&str] = &[
     "acr_mask",
     "any",
@@ -45,7 +45,7 @@ pub fn encode(pmu: &Pmu, terms: &[PmuTerm], syntax: &Syntax, attr: &mut Attr) ->
     let is_alias = |term: &&PmuTerm| term.value.is_none() && pmu.format(&term.name).is_none();
     let (aliases, fields): (Vec<&PmuTerm>, Vec<&PmuTerm>) = terms.iter().partition(is_alias);
     aliases.iter().try_for_each(|alias| write_alias(pmu, &alias.name, terms, attr))?;
-    // The string's own terms and the keys, such as `config1`, replace what a default or an alias has put there.
+    // Attr fields that the event string or the spec's keys set, such as `config1`, override defaults and aliases.
     let stated = syntax.stated.iter().filter_map(|stated| Some((stated.field, stated.value?)));
     for (field, value) in stated.chain(syntax.configs.iter().copied()) {
         attr.set(field, value);
@@ -53,15 +53,16 @@ pub fn encode(pmu: &Pmu, terms: &[PmuTerm], syntax: &Syntax, attr: &mut Attr) ->
     fields.iter().try_for_each(|term| write_field(pmu, term, attr).and_then(|()| agree_with_keys(pmu, term, syntax)))
 }
 
-/// Refuses a `config` key that gives another value to the bits of a term. Bits that are all 0 are left to the term.
+/// Rejects a `config` key whose value contradicts a term. There is no conflict if the key has 0 in all of the term's
+/// bits.
 fn agree_with_keys(pmu: &Pmu, term: &PmuTerm, syntax: &Syntax) -> Result<(), NotRun> {
     let Some(format) = pmu.format(&term.name) else { return Ok(()) };
-    let [all, wanted] = [format.max(), term.value.unwrap_or(1)].map(|value| {
+    let [all, by_term] = [format.max(), term.value.unwrap_or(1)].map(|value| {
         let mut alone = Attr::default();
         format.write(value, &mut alone);
         alone
     });
-    let differs = |&&(field, value): &&(Field, u64)| ![0, wanted.get(field)].contains(&(value & all.get(field)));
+    let differs = |&&(field, value): &&(Field, u64)| ![0, by_term.get(field)].contains(&(value & all.get(field)));
     match syntax.configs.iter().find(differs) {
         Some((field, _)) => Err(NotRun::invalid(format!("`{}` contradicts the term `{}`", field.name, term.name))),
         None => Ok(()),
@@ -114,8 +115,8 @@ fn write_alias(pmu: &Pmu, name: &str, given: &[PmuTerm], attr: &mut Attr) -> Res
 /// Writes an alias's terms into the attr. An alias is itself a list of terms, where `term=?` asks the user for a value.
 fn write_definition(pmu: &Pmu, name: &str, text: &str, given: &[PmuTerm], attr: &mut Attr) -> Result<(), NotRun> {
     let (open, fixed): (Vec<&str>, Vec<&str>) = text.split(',').partition(|term| term.ends_with("=?"));
-    let mut wanted = open.iter().map(|term| term.trim_end_matches("=?"));
-    if let Some(term) = wanted.find(|&term| given.iter().all(|given| given.name != term)) {
+    let mut required = open.iter().map(|term| term.trim_end_matches("=?"));
+    if let Some(term) = required.find(|&term| given.iter().all(|given| given.name != term)) {
         return Err(NotRun::invalid(format!("`{name}` needs a value for `{term}`")));
     }
     let unreadable = |error| NotRun::invalid(format!("sysfs defines `{name}` as `{text}`: {error}"));
@@ -140,10 +141,10 @@ pub fn no_such_event(name: &str, why: String) -> NotRun {
     NotRun::Skip(Missing::new(Capability::Event(name.to_owned()), why, "run it on a CPU that has this event"))
 }
 
-/// Returns what `perf record` switches on unless told otherwise: branches, and enough timing to order a trace.
+/// Returns the terms that `perf record` enables by default: branches, and enough timing packets to order a trace.
 fn intel_pt_defaults(pmu: &Pmu) -> Vec<(&'static str, u64)> {
     let has = |name: &str| pmu.read(&format!("caps/{name}")).is_none_or(|value| value != "0");
-    // Of the periods in a mask, the longest up to 3, else the shortest.
+    // From a mask of supported periods, pick the largest that is at most 3, or else the smallest.
     let period = |name: &str| {
         let mask = u64::from_str_radix(&pmu.read(&format!("caps/{name}"))?, 16).ok()?;
         (0..=3).rev().chain(4..64).find(|period| mask >> period & 1 == 1)
@@ -167,15 +168,15 @@ mod tests {
     use perfspec_records::abi::attr;
     use std::path::Path;
 
-    /// Gives the `config1` and the period that the kernel would get for an event with these keys.
+    /// Returns the `config1` and the period that the kernel would get for an event with these keys.
     fn encoded(keys: &str) -> Result<(u64, u64), String> {
         let alias = "[sys/bus/event_source/devices]\ncpu/events/slow = event=0xcd,ldlat=3,period=7";
         let text = format!("about: One event.\nevents: {{ own: {{ {keys} }} }}\nworkload: [rename: a]\n");
         let no_files = |_: &Path| Err(std::io::ErrorKind::NotFound.into());
         let specs = perfspec_core::spec::load(Path::new("one.yaml"), text.as_bytes(), &no_files).unwrap();
-        let wanted = &specs[0].events[0].attr;
-        assert!(wanted.settings.iter().all(|(field, _)| *field != attr::CONFIG1), "it would replace the terms");
-        match look_up(&wanted.syntax.as_ref().unwrap().0, &Model::of(&[SKYLAKE, alias]), None) {
+        let attr_spec = &specs[0].events[0].attr;
+        assert!(attr_spec.settings.iter().all(|(field, _)| *field != attr::CONFIG1), "it would replace the terms");
+        match look_up(&attr_spec.syntax.as_ref().unwrap().0, &Model::of(&[SKYLAKE, alias]), None) {
             Ok(found) => Ok((found.attr.get(attr::CONFIG1), found.attr.get(attr::SAMPLE_PERIOD))),
             Err(NotRun::Invalid(problem)) => Err(problem.message),
             Err(other) => panic!("{other:?}"),

@@ -1,19 +1,17 @@
-//! What precise sampling takes on a core PMU: a level that it has, or AMD's IBS.
+//! Checks that a core PMU can sample an event precisely, at the requested level or through AMD's IBS.
 
-use super::LookedUp;
 use super::pmu::no_such_event;
+use super::{LookedUp, MODES};
 use crate::host::NotRun;
 use crate::host::machine::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::event::syntax::Syntax;
 use perfspec_core::needs::Capability;
-use perfspec_records::abi::attr::{self, Attr, Field};
+use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{TYPE_HARDWARE, TYPE_RAW};
 
-const MODES: [Field; 3] = [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV];
-
-/// Finds the level for `:P`, which is the highest level that opens, since `caps/max_precise` is no promise for each
-/// event.
+/// Resolves `:P` to the highest precise level that opens. `caps/max_precise` is not enough, because some events support
+/// less.
 pub fn find_highest(machine: &Machine, resolved: &mut LookedUp) {
     let opens = |level: &u64| {
         let mut trial = resolved.attr.clone();
@@ -26,7 +24,7 @@ pub fn find_highest(machine: &Machine, resolved: &mut LookedUp) {
     };
     let level = (1..=3).rev().find(opens).unwrap_or(0);
     resolved.attr.set(attr::PRECISE_IP, level);
-    resolved.notes.push(format!("`:P` came to precise_ip {level}"));
+    resolved.notes.push(format!("`:P` resolved to precise_ip {level}"));
 }
 
 /// Skips an event whose precise level this CPU lacks.
@@ -44,7 +42,7 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
     } else {
         let highest = machine.max_precise(core).filter(|&highest| highest < level);
         if highest.is_some() {
-            machine.unbroken(Capability::Pebs)?;
+            machine.fail_if_broken(Capability::Pebs)?;
         }
         highest.map(|highest| format!("the highest precise level of PMU `{}` is {highest}", core.name))
     };
@@ -58,17 +56,17 @@ fn ibs_obstacle(attr: &Attr, machine: &Machine) -> Option<&'static str> {
         Some("AMD's IBS samples only cycles and retired micro-ops precisely")
     } else if attr.get(attr::PRECISE_IP) > 2 {
         Some("AMD's IBS has precise levels 1 and 2 only")
-    } else if MODES.iter().any(|&field| attr.has(field)) && !ibs_tells_modes(machine) {
+    } else if MODES.iter().any(|&field| attr.has(field)) && !ibs_filters_modes(machine) {
         Some("this CPU's IBS cannot tell user mode from kernel mode")
     } else if [attr::EXCLUDE_HOST, attr::EXCLUDE_GUEST, attr::EXCLUDE_IDLE].iter().any(|&field| attr.has(field)) {
-        Some("AMD's IBS cannot leave out a host, a guest or the idle task")
+        Some("AMD's IBS cannot exclude the host, guests or the idle task")
     } else {
         None
     }
 }
 
-/// Only the newest IBS can, and sysfs does not say so.
-fn ibs_tells_modes(machine: &Machine) -> bool {
+/// Whether IBS can filter by privilege level. Only the newest versions can, and sysfs does not advertise it.
+fn ibs_filters_modes(machine: &Machine) -> bool {
     let mut trial = sys::user_event(TYPE_HARDWARE, 0);
     trial.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
     trial.set(attr::PRECISE_IP, 1);

@@ -17,14 +17,14 @@ fn on(model: &Model, text: &str, core: Option<&str>) -> LookedUp {
     look_up(&parse(text).unwrap(), model, core).unwrap()
 }
 
-/// Each event's attr, or the start of why there is none.
+/// Checks each event against its expected attr, missing capability or part of an error message.
 #[track_caller]
 fn check(model: &Model, core: Option<&str>, table: &[(&str, &str)]) {
-    for &(text, wanted) in table {
+    for &(text, expected) in table {
         match look_up(&parse(text).unwrap(), model, core) {
-            Ok(resolved) => assert_eq!(Attr::summary(&resolved.attr), wanted, "{text}"),
-            Err(NotRun::Skip(missing)) => assert_eq!(format!("needs {}", missing.capability), wanted, "{text}"),
-            Err(NotRun::Invalid(problem)) => assert!(problem.message.contains(wanted), "{text}: {problem:?}"),
+            Ok(resolved) => assert_eq!(Attr::summary(&resolved.attr), expected, "{text}"),
+            Err(NotRun::Skip(missing)) => assert_eq!(format!("needs {}", missing.capability), expected, "{text}"),
+            Err(NotRun::Invalid(problem)) => assert!(problem.message.contains(expected), "{text}: {problem:?}"),
             Err(NotRun::Fault(message)) => panic!("{text}: {message}"),
         }
     }

@@ -1,7 +1,7 @@
-//! What the kernel permits this process, and how to be permitted more.
+//! Probes for this process's privileges, and the remedies when the kernel denies something.
 
 use super::capability::State::{Absent, Broken, NotPermitted};
-use super::capability::{Lack, Probed};
+use super::capability::{Obstacle, Probed};
 use super::folder::keyed;
 use super::{Machine, sys};
 use nix::errno::Errno;
@@ -15,13 +15,13 @@ const CAP_IPC_LOCK: u32 = 14;
 const CAP_SYS_ADMIN: u32 = 21;
 const CAP_PERFMON: u32 = 38;
 
-const AS_ROOT: &str = "run as root, or under `perfspec vm`";
+pub(super) const AS_ROOT: &str = "run as root, or under `perfspec vm`";
 const SECCOMP_REMEDY: &str = "allow perf_event_open in the filter (Docker: `--cap-add PERFMON`), or use `perfspec vm`";
 pub(super) const HOST_CHANGE_REMEDY: &str = "run as root with `--allow-host-changes`, or under `perfspec vm`";
 
 pub(super) struct Credentials {
     root: bool,
-    /// The effective capabilities. Those in a user namespace do not count, as they do not for perf.
+    /// The effective capabilities. The mask is 0 in a user namespace, because perf ignores capabilities held there.
     capabilities: u64,
     seccomp: bool,
 }
@@ -45,7 +45,7 @@ impl Machine {
         self.credentials().capabilities >> capability & 1 == 1
     }
 
-    /// Whether `perf_event_paranoid` (up to 2) does not bind this process.
+    /// Whether this process is exempt from `perf_event_paranoid` levels up to 2.
     pub fn privileged(&self) -> bool {
         self.capable(CAP_SYS_ADMIN) || self.capable(CAP_PERFMON)
     }
@@ -54,7 +54,8 @@ impl Machine {
         self.root.read("proc/sys/kernel/perf_event_paranoid")?.parse().ok()
     }
 
-    /// Returns how many bytes of rings, control pages included, this user may map at once. `None` is no limit.
+    /// Returns how many bytes of ring buffers, control pages included, this user may map at once. `None` means no
+    /// limit.
     pub fn ring_allowance(&self) -> Option<u64> {
         let (locked, _) = getrlimit(Resource::RLIMIT_MEMLOCK).ok()?;
         if self.capable(CAP_IPC_LOCK) || locked == RLIM_INFINITY || self.paranoid()? < 0 {
@@ -63,8 +64,8 @@ impl Machine {
         Some(locked.saturating_add(self.sysctl("perf_event_mlock_kb")? * 1024 * self.online_cpus().len() as u64))
     }
 
-    /// Returns why an open of this attr gave `EACCES` or `EPERM`, and the remedy. There is no excuse for a denial that
-    /// nothing on this machine accounts for.
+    /// Explains why opening this attr gave `EACCES` or `EPERM`. Returns `None` if nothing on this machine explains the
+    /// denial, in which case the case must fail and not skip.
     pub fn denied(&self, event: &Attr, cpu_wide: bool) -> Option<Missing> {
         let is = |pmu: &str| self.pmu(pmu).is_some_and(|pmu| pmu.number == event.get(attr::TYPE));
         let mut suspects = vec![Capability::PerfEvents];
@@ -75,31 +76,32 @@ impl Machine {
             suspects.push(Capability::Kprobes);
         }
         suspects.extend(privileges(event, cpu_wide).into_iter().rev());
-        // Only newer kernels ask this of an event that excludes kernel mode, so a plan does not.
+        // Only newer kernels require this privilege for kernel callchains when the event excludes kernel mode, so the
+        // plan does not check for it in advance.
         if event.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0 && !event.has(attr::EXCLUDE_CALLCHAIN_KERNEL) {
             suspects.push(Capability::KernelEvents);
         }
-        let lacking = suspects.into_iter().find_map(|suspect| self.require(suspect).err());
-        let unexplained = || Some(self.unexplained_denial()).filter(|lack| lack.state != Broken);
-        lacking.or_else(|| Some(unexplained()?.of(Capability::Privilege)))
+        let missing = suspects.into_iter().find_map(|suspect| self.require(suspect).err());
+        let unexplained = || Some(self.unexplained_denial()).filter(|obstacle| obstacle.state != Broken);
+        missing.or_else(|| Some(unexplained()?.of(Capability::Privilege)))
     }
 
-    /// Returns the excuse for a denial of another call, if there is one. `is_pinned` says that the spec names the errno
-    /// that the call must give.
-    pub fn denied_call(&self, what: &str, is_pinned: bool) -> Option<Missing> {
+    /// Returns the reason to skip a case in which some other system call was denied, if there is one. `expects_errno`
+    /// means that the spec names the errno that the call must return.
+    pub fn denied_call(&self, what: &str, expects_errno: bool) -> Option<Missing> {
         let remedy = match self.lockdown() {
-            _ if !self.capable(CAP_SYS_ADMIN) || (!is_pinned && !(0..CAP_PERFMON).all(|one| self.capable(one))) => {
+            _ if !self.capable(CAP_SYS_ADMIN) || (!expects_errno && !(0..CAP_PERFMON).all(|one| self.capable(one))) => {
                 "run as root with every capability, outside any container that filters this call".to_owned()
             }
-            Some(lack) if !is_pinned => lack.remedy,
-            None if !is_pinned && self.credentials().seccomp => "run outside the seccomp filter".to_owned(),
+            Some(obstacle) if !expects_errno => obstacle.remedy,
+            None if !expects_errno && self.credentials().seccomp => "run outside the seccomp filter".to_owned(),
             _ => return None,
         };
         Some(Missing::new(Capability::Privilege, what, remedy))
     }
 
-    /// Says so if the kernel is locked down so far that it hides its own state from root.
-    pub(super) fn lockdown(&self) -> Option<Lack> {
+    /// Returns an obstacle if the kernel is in confidentiality lockdown, which hides kernel state even from root.
+    pub(super) fn lockdown(&self) -> Option<Obstacle> {
         let by_switch = self.root.choice("sys/kernel/security/lockdown").is_some_and(|mode| mode == "confidentiality");
         let command_line = self.root.read("proc/cmdline").unwrap_or_default();
         let by_boot = command_line.split_whitespace().any(|word| word == "lockdown=confidentiality");
@@ -111,12 +113,12 @@ impl Machine {
         })
     }
 
-    pub(super) fn unexplained_denial(&self) -> Lack {
+    pub(super) fn unexplained_denial(&self) -> Obstacle {
         match self.lockdown() {
-            Some(lack) if self.privileged() => lack,
+            Some(obstacle) if self.privileged() => obstacle,
             _ if self.capable(CAP_SYS_ADMIN) => Broken.because(
                 "the kernel denied the event despite CAP_SYS_ADMIN",
-                "suspect the kernel or a security module's policy; the cases will fail",
+                "look for a kernel bug or a security module's policy; the cases that need this capability will fail",
             ),
             _ if self.privileged() => NotPermitted.because("the kernel denied the event despite CAP_PERFMON", AS_ROOT),
             _ => NotPermitted.because("the kernel denied the event to an ordinary user", AS_ROOT),
@@ -124,7 +126,7 @@ impl Machine {
     }
 
     /// Explains a denial of something that `perf_event_paranoid` allows up to `level`.
-    pub(super) fn denial_above(&self, level: i64) -> Lack {
+    pub(super) fn denial_above(&self, level: i64) -> Obstacle {
         match self.paranoid() {
             Some(paranoid) if paranoid > level && !self.privileged() => NotPermitted.because(
                 format!("kernel.perf_event_paranoid is {paranoid}"),
@@ -134,7 +136,8 @@ impl Machine {
         }
     }
 
-    /// Tries an open. Only a denial is a lack. Any other error is the kernel's fault, and for the cases to show.
+    /// Tries to open the event. Only a denial counts as an obstacle. Any other error is a kernel bug, which the cases
+    /// should report as failures.
     fn permitted(&self, event: Attr, cpu_wide: bool, level: i64) -> Probed {
         self.probe(Capability::PerfEvents)?;
         match self.try_open(&[event], cpu_wide) {
@@ -183,11 +186,15 @@ pub fn raw_tracepoints(machine: &Machine) -> Probed {
 }
 
 pub fn sys_admin(machine: &Machine) -> Probed {
-    NotPermitted.unless(machine.capable(CAP_SYS_ADMIN), "the run lacks CAP_SYS_ADMIN", AS_ROOT)
+    NotPermitted.unless(machine.capable(CAP_SYS_ADMIN), "perfspec is running without CAP_SYS_ADMIN", AS_ROOT)
 }
 
 pub fn root(machine: &Machine) -> Probed {
-    NotPermitted.unless(machine.credentials().root && machine.capable(CAP_SETUID), "the run is not root", AS_ROOT)
+    NotPermitted.unless(
+        machine.credentials().root && machine.capable(CAP_SETUID),
+        "the current user is not root",
+        AS_ROOT,
+    )
 }
 
 pub fn unprivileged_events(machine: &Machine) -> Probed {
@@ -202,7 +209,11 @@ pub fn unprivileged_events(machine: &Machine) -> Probed {
 }
 
 pub fn host_changes(machine: &Machine) -> Probed {
-    NotPermitted.unless(machine.allow_host_changes, "this run may not change the host", HOST_CHANGE_REMEDY)?;
+    NotPermitted.unless(
+        machine.allow_host_changes,
+        "this run is not allowed to change the host's settings",
+        HOST_CHANGE_REMEDY,
+    )?;
     machine.probe(Capability::Root)?;
     machine.probe(Capability::SysAdmin)
 }

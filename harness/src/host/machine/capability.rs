@@ -1,7 +1,7 @@
-//! The probe for each capability, and what a probe can find.
+//! Maps each capability to its probe, and defines the results of a probe.
 //!
-//! A regression must not turn into a skip. So where a probe asks perf itself, it also looks at evidence that perf has
-//! no part in, such as the CPU's flags. If that says that the feature is there, the probe finds it [`State::Broken`].
+//! A kernel regression must not turn into a skip. So a probe that asks perf also checks evidence from outside perf,
+//! such as the CPU's flags. If that evidence shows that the feature exists, the result is [`State::Broken`].
 
 use super::{Machine, access, clock, foreign_bpf, hardware, pebs, probes, rdpmc};
 use crate::host::NotRun;
@@ -58,7 +58,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::PebsViaPt => pebs::pebs_via_pt(machine),
         Capability::Pmu(name) => probes::pmu(machine, name),
         Capability::Linux(release) => probes::linux(machine, release),
-        // Only running a case shows that one of these is missing.
+        // These capabilities have no probe. Only planning or running a case shows that one is missing.
         Capability::NewerKernel
         | Capability::Hazardous
         | Capability::LockedMemory
@@ -72,12 +72,13 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
     }
 }
 
-/// What a probe found: nothing in the way, or an obstacle.
-pub type Probed = Result<(), Lack>;
+/// The result of a probe: `Ok` if the capability is available.
+pub type Probed = Result<(), Obstacle>;
 
-/// Why a capability is missing. One probe may pass on another's, so it does not name the capability.
+/// Why a capability is missing. An obstacle does not name the capability, so that one probe can return another probe's
+/// result.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lack {
+pub struct Obstacle {
     pub state: State,
     pub why: String,
     pub remedy: String,
@@ -87,30 +88,32 @@ pub struct Lack {
 pub enum State {
     Absent,
     NotPermitted,
-    /// It is advertised but refused, as happens on healthy machines.
+    /// The feature is advertised but the kernel refuses it, which can happen on a healthy machine such as a guest.
     Refused,
-    /// It is refused or missing, as on no healthy machine of this kind. Cases run, so that they fail.
+    /// The feature is refused or missing although every healthy machine of this kind has it. Cases that need it still
+    /// run, so that they fail.
     Broken,
 }
 
 impl State {
-    pub(super) fn because(self, why: impl Into<String>, remedy: impl Into<String>) -> Lack {
-        Lack { state: self, why: why.into(), remedy: remedy.into() }
+    pub(super) fn because(self, why: impl Into<String>, remedy: impl Into<String>) -> Obstacle {
+        Obstacle { state: self, why: why.into(), remedy: remedy.into() }
     }
 
-    /// Passes if `present`.
+    /// Returns an obstacle in this state unless `present` is true.
     pub(super) fn unless(self, present: bool, why: &str, remedy: &str) -> Probed {
         if present { Ok(()) } else { Err(self.because(why, remedy)) }
     }
 }
 
-impl Lack {
-    /// Blames the kernel, if there is evidence from outside perf that this machine has the capability.
-    pub(super) fn broken_if(self, is_known_to_be_there: bool) -> Lack {
+impl Obstacle {
+    /// Changes the state to [`State::Broken`] if evidence from outside perf shows that this machine has the capability.
+    pub(super) fn broken_if(self, is_known_to_be_there: bool) -> Obstacle {
         match is_known_to_be_there {
-            true => {
-                State::Broken.because(self.why, "suspect the kernel, since this machine has it; the cases will fail")
-            }
+            true => State::Broken.because(
+                self.why,
+                "look for a kernel bug, because this machine has the feature; the cases that need it will fail",
+            ),
             false => self,
         }
     }
@@ -122,31 +125,32 @@ impl Lack {
 }
 
 impl Machine {
-    /// Whether a case that needs this capability should run.
+    /// Returns the reason to skip a case that needs this capability. A broken capability is no reason to skip.
     pub fn require(&self, capability: Capability) -> Result<(), Missing> {
-        self.rests_on(capability.clone()).map_err(|lack| lack.of(capability))
+        self.probe_unless_broken(capability.clone()).map_err(|obstacle| obstacle.of(capability))
     }
 
-    /// Passes on the lack of a capability that another builds on, unless the kernel broke it.
-    pub(super) fn rests_on(&self, capability: Capability) -> Probed {
-        self.probe(capability).or_else(|lack| if lack.state == State::Broken { Ok(()) } else { Err(lack) })
+    /// Probes a capability, but treats a broken one as available.
+    pub(super) fn probe_unless_broken(&self, capability: Capability) -> Probed {
+        self.probe(capability).or_else(|obstacle| if obstacle.state == State::Broken { Ok(()) } else { Err(obstacle) })
     }
 
-    /// Fails if the kernel broke this capability. It is for a case that cannot even be planned without it, and would
-    /// otherwise skip.
-    pub fn unbroken(&self, capability: Capability) -> Result<(), NotRun> {
+    /// Returns an error if the capability is broken. Call this where a case cannot be planned without the capability,
+    /// so that the case does not skip.
+    pub fn fail_if_broken(&self, capability: Capability) -> Result<(), NotRun> {
         match self.probe(capability.clone()) {
-            Err(lack) if lack.state == State::Broken => {
-                Err(NotRun::Fault(format!("this machine has `{capability}`, but the kernel has lost it: {}", lack.why)))
-            }
+            Err(obstacle) if obstacle.state == State::Broken => Err(NotRun::Fault(format!(
+                "this machine has `{capability}`, but the kernel does not provide it: {}",
+                obstacle.why
+            ))),
             _ => Ok(()),
         }
     }
 
-    /// Probes each capability of the table at most once.
+    /// Probes a capability. The result is cached for those in [`Capability::PROBED`].
     pub fn probe(&self, capability: Capability) -> Probed {
         match Capability::PROBED.iter().position(|(known, _)| *known == capability) {
-            Some(index) => self.findings[index].get_or_init(|| run_probe(&capability, self)).clone(),
+            Some(index) => self.probed[index].get_or_init(|| run_probe(&capability, self)).clone(),
             None => run_probe(&capability, self),
         }
     }

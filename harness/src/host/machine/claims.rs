@@ -1,4 +1,4 @@
-//! Shares out what is scarce among cases that run at once, in this process or another.
+//! Shares scarce resources among the cases that run at the same time, in this process or in others.
 
 use super::access::HOST_CHANGE_REMEDY;
 use super::descriptors::{self, Lease};
@@ -14,28 +14,29 @@ use std::path::PathBuf;
 
 const SAMPLE_RATE: &str = "proc/sys/kernel/perf_event_max_sample_rate";
 
-/// What a case needs to itself while it runs.
+/// The resources and host settings that a case needs while it runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Claims {
     pub pmu: bool,
-    /// These take slots from every task's breakpoints, so they imply `alone`.
+    /// CPU-wide breakpoints use debug registers that every task's breakpoints need, so they imply `alone`.
     pub cpu_wide_breakpoints: bool,
-    /// No other case runs meanwhile.
+    /// No other case may run at the same time.
     pub alone: bool,
-    /// All rings and AUX areas, with their control pages.
+    /// The total size of the ring buffers and AUX areas, including their control pages.
     pub ring_bytes: u64,
-    /// The descriptors of its events and scratch files.
+    /// The number of file descriptors for the case's events and scratch files.
     pub descriptors: u64,
     /// The number of 2M pages.
     pub hugetlb_pages: u64,
-    /// The CPUs that the workload takes offline. Any implies `alone`.
+    /// The CPUs that the workload takes offline. A non-empty list implies `alone`.
     pub offline_cpus: Vec<u32>,
-    /// The sysctls to set, with their values. Changing one is a host change; any implies `alone`.
+    /// The sysctls to set, with their values. A non-empty list implies `alone`. Changing a value counts as a host
+    /// change.
     pub sysctls: Vec<(String, u64)>,
 }
 
 impl Claims {
-    /// Adds what it takes to make good on a capability that the machine said it has.
+    /// Adds the host settings that a capability depends on.
     pub fn cover(&mut self, capability: &Capability) {
         if *capability == Capability::UnprivilegedEvents {
             self.sysctls.push(("kernel.perf_event_paranoid".to_owned(), 2));
@@ -43,10 +44,10 @@ impl Claims {
     }
 }
 
-/// A claim is the right of one case to run. Dropping it undoes the host changes, and then lets other cases in.
+/// The resources held for one running case. Dropping the claim undoes its host changes and then releases its locks.
 pub struct Claim {
     changes: Vec<janitor::Guard>,
-    /// The file of the highest sample rate, and its value before the case used the PMU.
+    /// The path of `perf_event_max_sample_rate`, and its value before the case used the PMU.
     sample_rate: Option<(PathBuf, u64)>,
     _locks: Locks,
     _descriptors: Lease,
@@ -64,7 +65,7 @@ impl Drop for Claim {
         if let Some((path, before)) = &self.sample_rate
             && std::fs::read_to_string(path).is_ok_and(|now| now.trim().parse().is_ok_and(|now: u64| now < *before))
         {
-            // Only root can put it back.
+            // The write fails unless this process is root.
             _ = janitor::write_setting(path, &before.to_string());
         }
         while self.changes.pop().is_some() {}
@@ -72,11 +73,11 @@ impl Drop for Claim {
 }
 
 impl Machine {
-    /// Waits until the case may run. Every case makes one claim, and never a second while it holds one.
+    /// Waits until the case may run. A case must not make a second claim while it holds one, or it could deadlock.
     pub fn claim(&self, claims: &Claims) -> Result<Claim, NotRun> {
         let lease = descriptors::lease(claims.descriptors)?;
         let locks = lock(claims, self.ring_parts(claims.ring_bytes)?).map_err(|error| {
-            let why = format!("cannot lock /dev/zero to keep cases apart: {error}");
+            let why = format!("cannot lock /dev/zero, which perfspec uses to coordinate concurrent cases: {error}");
             Missing::new(Capability::PerfEvents, why, "mount /dev, on a kernel built with CONFIG_FILE_LOCKING")
         })?;
         let mut claim = Claim { changes: Vec::new(), sample_rate: None, _locks: locks, _descriptors: lease };
@@ -101,14 +102,15 @@ impl Machine {
             claim.changes.push(janitor::watch(Undo::Restore { path, value: "1".to_owned() }));
         }
         if claims.hugetlb_pages > 0 {
-            claim.changes.extend(self.stock_huge_pages(claims.hugetlb_pages)?);
+            claim.changes.extend(self.grow_huge_page_pool(claims.hugetlb_pages)?);
         }
         Ok(claim)
     }
 
     fn set_sysctl(&self, file: &str, value: u64, claim: &mut Claim) -> Result<(), NotRun> {
         const USUAL_PERCENT: u64 = 25;
-        // The kernel takes a new sample rate only while it watches the time that samples cost, which 0 and 100 turn off.
+        // The kernel accepts a new sample rate only while it limits the CPU time spent on sampling. Setting
+        // `perf_cpu_time_max_percent` to 0 or 100 turns that limit off.
         let percent = sysctl_path("kernel.perf_cpu_time_max_percent");
         let may_change = self.require(Capability::HostChanges).is_ok();
         let is_new_rate = file == SAMPLE_RATE && (may_change || self.root.number(file) != Some(value));
@@ -117,7 +119,7 @@ impl Machine {
             _ => vec![(file, value)],
         };
         for (file, value) in steps {
-            // A step of the case may write it, even if it needs no change now.
+            // A step may write the sysctl, so it is restored afterwards even if it already has the right value.
             if may_change && self.root.number(file) == Some(value) {
                 let path = self.root.path().join(file);
                 claim.changes.push(janitor::watch(Undo::Restore { path, value: value.to_string() }));
@@ -135,28 +137,34 @@ impl Machine {
             }
             Some(allowance) => Err(Missing::new(
                 Capability::LockedMemory,
-                format!("the rings take {}K, and this user may lock {}K", bytes / 1024, allowance / 1024),
+                format!(
+                    "the ring buffers need {}K of locked memory, but this user may lock only {}K",
+                    bytes / 1024,
+                    allowance / 1024
+                ),
                 "raise `ulimit -l` or kernel.perf_event_mlock_kb, or run as root",
             )),
         }
     }
 
-    fn stock_huge_pages(&self, wanted: u64) -> Result<Option<janitor::Guard>, NotRun> {
+    fn grow_huge_page_pool(&self, needed: u64) -> Result<Option<janitor::Guard>, NotRun> {
         self.require(Capability::Hugetlb)?;
         let pool = self.root.join(HUGE_POOL);
         let count = |name| pool.number(name).unwrap_or(0);
-        let lacking = || wanted.saturating_sub(count("free_hugepages").saturating_sub(count("resv_hugepages")));
-        let total = count("nr_hugepages").saturating_add(lacking());
+        let shortfall = || needed.saturating_sub(count("free_hugepages").saturating_sub(count("resv_hugepages")));
+        let total = count("nr_hugepages").saturating_add(shortfall());
         let (change, remedy) = match self.require(Capability::HostChanges) {
             Ok(()) => (self.change(&format!("{HUGE_POOL}/nr_hugepages"), total)?, "free some memory".to_owned()),
             Err(_) => (None, format!("`sudo sysctl vm.nr_hugepages={total}`, or {HOST_CHANGE_REMEDY}")),
         };
-        match lacking() {
+        match shortfall() {
             0 => Ok(change),
-            short => {
-                Err(Missing::new(Capability::Hugetlb, format!("the pool lacks {short} of {wanted} 2M pages"), remedy)
-                    .into())
-            }
+            short => Err(Missing::new(
+                Capability::Hugetlb,
+                format!("the case needs {needed} free 2M pages, and the pool is {short} short"),
+                remedy,
+            )
+            .into()),
         }
     }
 
@@ -175,7 +183,7 @@ impl Machine {
         janitor::write_setting(&path, &value.to_string()).map_err(|error| match error.kind() {
             ErrorKind::ResourceBusy => cannot(
                 "cannot change while any event on the machine samples callchains".into(),
-                "stop the profiler that has one open, or use `perfspec vm`",
+                "stop the profiler that has such an event open, or use `perfspec vm`",
             ),
             ErrorKind::InvalidInput => NotRun::Fault(format!("the kernel refuses the value {value} for /{file}")),
             _ => cannot(format!("cannot be set to {value}: {error}"), "use `perfspec vm`"),
@@ -184,20 +192,20 @@ impl Machine {
     }
 }
 
-/// Looks at the CPUs while no case, in any run, has one offline.
-pub(super) fn with_all_cpus<T>(look: impl FnOnce() -> T) -> T {
-    sharing(Resource::Cpus, look)
+/// Calls `read` while no case, in any run, has a CPU offline.
+pub(super) fn with_all_cpus<T>(read: impl FnOnce() -> T) -> T {
+    sharing(Resource::Cpus, read)
 }
 
-/// Looks at the machine while no case, in any run, has it to itself.
-pub(super) fn beside_no_lone_case<T>(look: impl FnOnce() -> T) -> T {
-    sharing(Resource::Machine, look)
+/// Calls `read` while no case, in any run, holds the machine exclusively.
+pub(super) fn between_exclusive_cases<T>(read: impl FnOnce() -> T) -> T {
+    sharing(Resource::Machine, read)
 }
 
-fn sharing<T>(resource: Resource, look: impl FnOnce() -> T) -> T {
-    // Where locks do not work, no case can run either.
+fn sharing<T>(resource: Resource, read: impl FnOnce() -> T) -> T {
+    // A locking error can be ignored, because no case can run without locks either.
     let _locks = Locks::new().and_then(|locks| locks.take(resource, Share::Common).map(|()| locks));
-    look()
+    read()
 }
 
 pub(super) fn lock_pmu() -> std::io::Result<Locks> {
@@ -208,7 +216,7 @@ pub(super) fn lock_pmu() -> std::io::Result<Locks> {
 
 fn lock(claims: &Claims, ring_parts: u64) -> std::io::Result<Locks> {
     let locks = Locks::new()?;
-    let whole = |wanted: bool| if wanted { PARTS } else { 0 };
+    let whole = |is_needed: bool| if is_needed { PARTS } else { 0 };
     let scarce = [
         (Resource::Pmu, whole(claims.pmu)),
         (Resource::HugePages, whole(claims.hugetlb_pages > 0)),

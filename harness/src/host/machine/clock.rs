@@ -13,12 +13,16 @@ pub fn tsc_clock(machine: &Machine) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     let converts = (machine.page_reader)(&sys::dummy()).is_none_or(|bits| bits & CAP_USER_TIME_ZERO != 0);
     Absent
-        .unless(converts, "the control page offers no conversion from the TSC", "use bare metal with a stable TSC")
-        .map_err(|lack| lack.broken_if(scheduler_runs_on_tsc(machine)))
+        .unless(
+            converts,
+            "the control page has no parameters for converting TSC values to perf time",
+            "use bare metal with a stable TSC",
+        )
+        .map_err(|obstacle| obstacle.broken_if(scheduler_runs_on_tsc(machine)))
 }
 
-/// perf's clock is the scheduler's. That is the TSC if the kernel trusts the TSC to keep time, and no hypervisor has
-/// put a clock of its own in its place. VMware alone does that without offering a clock source too.
+/// perf uses the scheduler's clock. That clock is the TSC if the TSC is the current clock source and no hypervisor has
+/// installed a paravirtual clock. VMware is the only hypervisor that installs one without also listing a clock source.
 fn scheduler_runs_on_tsc(machine: &Machine) -> bool {
     let folder = machine.root.join(CLOCK_SOURCES);
     let is_hypervisors = |source: &str| ["kvm", "xen", "hyperv"].iter().any(|name| source.starts_with(name));

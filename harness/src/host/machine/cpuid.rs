@@ -1,4 +1,4 @@
-//! What the CPU says of itself, where `/proc/cpuinfo` has no flag for it.
+//! CPUID queries for features that have no flag in `/proc/cpuinfo`.
 
 /// Returns EAX, EBX, ECX and EDX for the first subleaf.
 #[cfg(target_arch = "x86_64")]
@@ -17,7 +17,7 @@ pub fn is_vmware() -> bool {
     leaf(HYPERVISOR)[1..].iter().flat_map(|word| word.to_le_bytes()).eq(*b"VMwareVMware")
 }
 
-/// Whether an Intel CPU can forbid `rdpmc` for each counter on its own.
+/// Whether an Intel CPU can disable user-mode `rdpmc` for individual counters.
 pub fn can_forbid_rdpmc_by_counter() -> bool {
     const PERFMON_EXTENSIONS: u32 = 0x23;
     const RDPMC_USER_DISABLE: u32 = 1 << 2;

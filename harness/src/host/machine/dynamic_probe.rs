@@ -1,7 +1,7 @@
-//! A probe that a case defines through tracefs.
+//! Defines and removes a case's kprobes and uprobes through tracefs.
 
 use super::janitor::{self, Undo};
-use super::{KernelFolder, Machine};
+use super::{KernelFolder, Machine, unique_suffix};
 use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::probes::{Probe, ProbeSites, SYSTEM};
@@ -9,10 +9,8 @@ use perfspec_records::capture::Tracepoint;
 use perfspec_workloads::code;
 use std::fs::File;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::SystemTime;
 
-/// Dropping it removes the probe, which must have no open event by then.
+/// A probe that is removed when this value is dropped. All events on the probe must be closed by then.
 pub struct DynamicProbe {
     pub id: u64,
     pub tracepoint: Tracepoint,
@@ -21,7 +19,6 @@ pub struct DynamicProbe {
 
 impl Machine {
     pub fn define_probe(&self, probe: &Probe) -> Result<DynamicProbe, NotRun> {
-        static MADE: AtomicU64 = AtomicU64::new(0);
         let tracefs = self.tracefs()?;
         let (file, sites) = match &probe.sites {
             ProbeSites::Kernel(symbols) => ("kprobe_events", symbols.clone()),
@@ -30,10 +27,7 @@ impl Machine {
                 ("uprobe_events", offsets.iter().map(site).collect())
             }
         };
-        // The time tells apart runs that have one pid in two namespaces.
-        let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
-        let group = format!("{SYSTEM}_{:x}_{nanos:x}_{:x}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
-        let name = format!("{group}/{}", probe.name);
+        let name = format!("{SYSTEM}_{}/{}", unique_suffix(), probe.name);
         let guard =
             janitor::watch(Undo::RemoveProbe { folder: tracefs.path().into(), file: file.into(), name: name.clone() });
         for (index, site) in sites.iter().enumerate() {
@@ -41,14 +35,9 @@ impl Machine {
                 format!("{}:{name} {site} {}", if probe.on_return { 'r' } else { 'p' }, probe.arguments.join(" "));
             append(tracefs, file, &line).map_err(|error| refusal(self, probe, index, site, &error))?;
         }
-        let folder = tracefs.join("events").join(&name);
-        let described = folder.number("id").zip(folder.read("format"));
-        let (id, format) = described.ok_or_else(|| NotRun::Fault(format!("tracefs does not list the probe {name}")))?;
-        Ok(DynamicProbe {
-            id,
-            tracepoint: Tracepoint { system: SYSTEM.to_owned(), format: format + "\n" },
-            _guard: guard,
-        })
+        let found = tracefs.join("events").join(&name).tracepoint(SYSTEM);
+        let (id, tracepoint) = found.ok_or_else(|| NotRun::Fault(format!("tracefs does not list the probe {name}")))?;
+        Ok(DynamicProbe { id, tracepoint, _guard: guard })
     }
 }
 
@@ -59,25 +48,28 @@ fn refusal(machine: &Machine, probe: &Probe, index: usize, site: &str, error: &i
             Missing::new(Capability::Event(site.to_owned()), why, "use a kernel that has that function").into()
         }
         (io::ErrorKind::AlreadyExists, _) if index > 0 => match machine.is_at_least("5.4") {
-            true => NotRun::Fault(format!("{why}; give each site once")),
+            true => NotRun::Fault(format!("{why}; list each site only once")),
             false => Missing::new(Capability::NewerKernel, why, "use Linux 5.4 or later").into(),
         },
         (io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem, _) => {
             Missing::new(Capability::Tracefs, why, "mount tracefs for writing, or use `perfspec vm`").into()
         }
-        _ => NotRun::Fault(format!("{why}; its `error_log` may say why")),
+        _ => NotRun::Fault(format!("{why}; the file `error_log` in tracefs may give the reason")),
     }
 }
 
-/// Opening the file to truncate it would remove everyone's probes.
+/// Appends a line to a probe file. Opening the file with `O_TRUNC` would remove every probe on the machine.
 fn append(tracefs: &KernelFolder, file: &str, line: &str) -> io::Result<()> {
     File::options().append(true).open(tracefs.path().join(file))?.write_all(format!("{line}\n").as_bytes())
 }
 
-/// Removes a probe. If `folder` went with a dead harness's private mount, tracefs is mounted again.
+/// Removes a probe. If `folder` was in the private mount of a harness that has died, tracefs is mounted again.
 pub(super) fn remove(folder: KernelFolder, file: &str, name: &str) -> io::Result<()> {
     let machine = Machine::new(true);
-    let tracefs =
-        if folder.has(file) { &folder } else { machine.tracefs().map_err(|lack| io::Error::other(lack.why))? };
+    let tracefs = if folder.has(file) {
+        &folder
+    } else {
+        machine.tracefs().map_err(|obstacle| io::Error::other(obstacle.why))?
+    };
     janitor::while_busy(|| append(tracefs, file, &format!("-:{name}")))
 }

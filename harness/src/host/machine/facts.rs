@@ -2,15 +2,15 @@
 
 use super::folder::keyed;
 use super::identity::Identity;
-use super::{Machine, sysctl_path};
+use super::{Machine, RELEASE_FILE, sysctl_path};
 use perfspec_records::capture::Origin;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
-/// The sysctls that facts list. `perf_event_max_sample_rate` is left out: the kernel lowers it by itself when
-/// interrupts run long.
+/// The sysctls that are stored in [`Facts`]. `perf_event_max_sample_rate` is left out, because the kernel lowers it
+/// automatically when interrupts take too long.
 const SYSCTLS: &[&str] = &[
     "kernel.perf_event_paranoid",
     "kernel.perf_event_mlock_kb",
@@ -30,9 +30,10 @@ pub struct Facts {
     pub cpu: String,
     pub cpus: u32,
     pub pmus: Vec<String>,
-    /// Sysctls and sysfs switches that bear on perf events.
+    /// The sysctls and sysfs settings that affect perf events.
     pub settings: BTreeMap<String, String>,
-    /// This takes longer to find than a small case takes to run, so it is filled in only where it is shown or stored.
+    /// Reading the identity takes longer than running a small case, so it is filled in only where the facts are shown
+    /// or stored.
     #[serde(flatten)]
     pub identity: Identity,
 }
@@ -64,7 +65,7 @@ impl Processor {
 }
 
 impl Machine {
-    /// Returns the machine's facts. These stay the same from one boot of a kernel to the next.
+    /// Returns the facts that stay the same across boots of one kernel. The identity is left empty.
     pub fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| Facts {
             kernel: self.release(),
@@ -116,12 +117,12 @@ impl Machine {
 
     pub(super) fn release(&self) -> String {
         let uname = || Some(nix::sys::utsname::uname().ok()?.release().to_string_lossy().into_owned());
-        self.root.read("proc/sys/kernel/osrelease").or_else(uname).unwrap_or_default()
+        self.root.read(RELEASE_FILE).or_else(uname).unwrap_or_default()
     }
 
     pub(super) fn processor(&self) -> &Processor {
         self.processor.get_or_init(|| {
-            // The whole file takes milliseconds on a large machine.
+            // Only the first paragraph is read, because the whole file takes milliseconds to read on a large machine.
             let file = File::open(self.root.path().join("proc/cpuinfo"));
             let lines = file.into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
             Processor(lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))

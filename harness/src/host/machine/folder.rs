@@ -1,9 +1,10 @@
-//! Reads the small text files of sysfs, procfs and tracefs, where an absent file is an answer.
+//! Reads the small text files of sysfs, procfs and tracefs. A missing file is a normal result here, not an error.
 
+use perfspec_records::capture::Tracepoint;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The most items that a list of CPUs or bits may have.
+/// Ranges in a list of CPUs or bits are cut off at this number.
 const MAX_LISTED: u32 = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,9 +37,14 @@ impl KernelFolder {
         self.read(name)?.parse().ok()
     }
 
-    /// Returns the chosen word of a switch such as `always [madvise] never`.
+    /// Returns the selected word of a setting such as `always [madvise] never`.
     pub fn choice(&self, name: &str) -> Option<String> {
         Some(self.read(name)?.split_once('[')?.1.split_once(']')?.0.to_owned())
+    }
+
+    /// Reads the id and the format of the tracepoint that this tracefs folder describes.
+    pub fn tracepoint(&self, system: &str) -> Option<(u64, Tracepoint)> {
+        Some((self.number("id")?, Tracepoint { system: system.to_owned(), format: self.read("format")? + "\n" }))
     }
 
     /// Returns the names in a sub-folder, sorted.
@@ -50,7 +56,7 @@ impl KernelFolder {
     }
 }
 
-/// Expands `0-3,8,10-11`.
+/// Expands a list such as `0-3,8,10-11`.
 pub fn number_list(text: &str) -> Vec<u32> {
     let range = |part: &str| {
         let (first, last) = part.split_once('-').unwrap_or((part, part));

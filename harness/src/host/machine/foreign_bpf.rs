@@ -1,5 +1,5 @@
-//! Finds the BPF that other programs have attached to a tracepoint. When such a program returns 0, as most do, the
-//! kernel hides the hit from every perf event on the machine.
+//! Finds BPF programs that other processes have attached to a tracepoint. When such a program returns 0, as most do,
+//! the kernel hides the hit from every perf event on the machine.
 
 use super::capability::Probed;
 use super::capability::State::NotPermitted;
@@ -7,7 +7,8 @@ use super::{Machine, claims, sys};
 use perfspec_core::needs::{Capability, Missing};
 use std::sync::PoisonError;
 
-/// The tracepoints that monitoring agents favour. A case looks at its own, but to look at all would take minutes.
+/// The tracepoints that monitoring agents commonly use. `perfspec probe` checks only these, because checking every
+/// tracepoint would take minutes. A case checks the tracepoints that it uses.
 const USUAL: [&str; 7] = [
     "task:task_rename",
     "sched:sched_switch",
@@ -33,24 +34,30 @@ fn clear(machine: &Machine, name: &str, id: u64) -> Probed {
     let ids: Vec<String> = programs.iter().map(u32::to_string).collect();
     known().insert(id, programs);
     let why = format!("BPF program {} is attached to `{name}`, and can hide its hits", ids.join(", "));
-    NotPermitted.unless(ids.is_empty(), &why, "stop its owner, whom `bpftool perf` shows, or use `perfspec vm`")
+    NotPermitted.unless(
+        ids.is_empty(),
+        &why,
+        "stop the process that attached it (`bpftool perf` lists them), or use `perfspec vm`",
+    )
 }
 
 impl Machine {
-    /// Checks the tracepoint with this id, once in a run.
+    /// Checks that no other process has a BPF program on this tracepoint. The result is cached for the run.
     pub fn require_clear_tracepoint(&self, name: &str, id: u64) -> Result<(), Missing> {
-        clear(self, name, id).map_err(|lack| lack.of(Capability::ClearTracepoints))
+        clear(self, name, id).map_err(|obstacle| obstacle.of(Capability::ClearTracepoints))
     }
 }
 
-/// Lists the programs on a tracepoint. Those that cases attach are not among them, since such a case runs alone.
+/// Lists the BPF programs on a tracepoint. The list never includes a case's program, because a case that attaches one
+/// runs alone and the query waits for it.
 pub(super) fn attached_programs(tracepoint: u64) -> Vec<u32> {
-    // To close an event on a tracepoint takes tens of milliseconds, so none is opened without cause.
+    // Closing a tracepoint event takes tens of milliseconds, so none is opened if the machine has no BPF programs.
     if sys::next_bpf_program(0) == Ok(None) {
         return Vec::new();
     }
-    let mut ids = claims::beside_no_lone_case(|| sys::query_bpf(tracepoint)).unwrap_or_default();
-    // The query is under test too. An id that no program has must not skip the case that would show it.
+    let mut ids = claims::between_exclusive_cases(|| sys::query_bpf(tracepoint)).unwrap_or_default();
+    // The query ioctl is under test too. An id that belongs to no program is dropped, so that it cannot skip the case
+    // that would catch the bug.
     ids.retain(|&id| id > 0 && sys::next_bpf_program(id - 1).map_or(true, |next| next == Some(id)));
     ids
 }

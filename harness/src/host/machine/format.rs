@@ -1,16 +1,16 @@
-//! A file of a PMU's `format` folder: where a term's value goes in the attr.
+//! Parses the files in a PMU's `format` folder, which say where a term's value goes in the attr.
 
 use super::number_list;
 use perfspec_records::abi::attr::{Attr, Field};
 
 pub struct TermFormat {
     field: Field,
-    /// The field's bits that take the value's bits, lowest first.
+    /// The positions in the field that receive the value's bits, starting with the value's lowest bit.
     bits: Vec<u32>,
 }
 
 impl TermFormat {
-    /// Reads `config:0-7,32-35`.
+    /// Parses a format such as `config:0-7,32-35`.
     pub fn parse(text: &str) -> Option<TermFormat> {
         let (field, bits) = text.split_once(':')?;
         let format = TermFormat { field: Field::named(field)?, bits: number_list(bits) };

@@ -1,26 +1,27 @@
-//! What an Intel PMU is known to have, by the driver's name for it.
+//! The features that each Intel PMU is known to have, looked up by the driver's name for the PMU.
 
 use super::{Machine, Pmu};
 
-/// Each generation's PEBS records hold all that those of the one before do.
+/// The generations of PEBS, oldest first. Each generation's records contain everything that the previous one's do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Generation {
-    /// Only one counter is precise.
+    /// Only one counter supports PEBS.
     Single,
-    /// A record does not say for certain which counter caused it.
+    /// A record does not reliably identify the counter that caused it.
     Colliding,
-    /// A record has its counters and its time.
+    /// A record identifies its counters and has a timestamp.
     Timed,
-    /// The driver chooses the groups that a record holds.
+    /// The driver chooses which groups of fields a record contains.
     Adaptive,
-    /// A load has two latencies, and a store has one.
+    /// Records report two latencies for a load, and one for a store.
     Latencies,
     /// A record says how long its instruction took to retire.
     Retirement,
 }
 
 impl Generation {
-    /// Sysfs does not give the record format. A name that is not listed is a newer CPU's.
+    /// Infers the generation from the PMU's name, because sysfs does not give the record format. An unknown name is
+    /// assumed to belong to a newer CPU.
     pub fn of(pmu: &Pmu) -> Generation {
         match name(pmu).as_str() {
             "core2" | "bonnell" => Generation::Single,
@@ -34,17 +35,18 @@ impl Generation {
     }
 }
 
-/// A feature that a kernel could lose without a word.
+/// A feature that a kernel bug could remove without causing any error.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Feature {
-    /// PEBS with all three precise levels, and a branch stack that can hold the calls.
+    /// PEBS with all three precise levels, and a branch stack that supports call-stack mode.
     PebsAndBranches,
     /// The aliases `mem-loads` and `mem-stores`.
     MemoryEvents,
     PebsViaPt,
 }
 
-/// A name that is not listed promises nothing, since a driver may know a new CPU before it knows all of its features.
+/// Returns no features for an unknown name, because a driver may recognise a new CPU before it supports all of that
+/// CPU's features.
 fn features(pmu: &Pmu) -> &'static [Feature] {
     use Feature::{MemoryEvents, PebsAndBranches, PebsViaPt};
     match name(pmu).as_str() {
@@ -62,12 +64,12 @@ fn name(pmu: &Pmu) -> String {
 }
 
 impl Machine {
-    /// A hypervisor may keep any feature back, so nothing is known in a guest.
+    /// Always returns false in a guest, because a hypervisor may hide any feature.
     pub(super) fn is_known_to_have(&self, feature: Feature) -> bool {
         !self.processor().is_virtual() && self.core_pmus().any(|pmu| features(pmu).contains(&feature))
     }
 
-    /// Whether the flags of a real CPU show a PMU, which sysfs must then list.
+    /// Whether a bare-metal CPU has one of these flags. If it does, sysfs must list the matching PMU.
     pub(super) fn cpu_shows_pmu(&self, flags: &[&str]) -> bool {
         let processor = self.processor();
         self.lists_pmus() && !processor.is_virtual() && flags.iter().any(|flag| processor.has_flag(flag))

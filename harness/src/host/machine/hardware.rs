@@ -1,7 +1,7 @@
 //! Probes for the core PMU, branch stacks and Intel PT.
 
 use super::capability::State::{Absent, Broken, NotPermitted, Refused};
-use super::capability::{Lack, Probed};
+use super::capability::{Obstacle, Probed};
 use super::generation::Feature;
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
@@ -11,8 +11,8 @@ use perfspec_records::abi::bits::{branch, open_flag, sample};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-pub(super) const BARE_METAL: &str = "use a bare-metal machine that has it";
-const COUNTING_PATIENCE: Duration = Duration::from_millis(500);
+pub(super) const BARE_METAL: &str = "use a bare-metal machine that has this feature";
+const COUNTING_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub(super) fn cycles(precise: u64) -> Attr {
     let mut event = sys::user_event(0, 0);
@@ -22,7 +22,8 @@ pub(super) fn cycles(precise: u64) -> Attr {
 }
 
 impl Machine {
-    /// Tries what sysfs advertises. A hypervisor may promise more than it passes on; silicon does not.
+    /// Tries to open a feature that sysfs advertises. A refusal is normal in a guest, whose hypervisor may advertise
+    /// more than it provides. On bare metal a refusal means that the kernel is broken.
     pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Probed {
         self.try_open_between_cases(group).map_err(|errno| match errno {
             Errno::EACCES | Errno::EPERM => self.denial_above(1),
@@ -31,28 +32,30 @@ impl Machine {
     }
 }
 
-pub(super) fn refused(what: &str, errno: Errno) -> Lack {
+pub(super) fn refused(what: &str, errno: Errno) -> Obstacle {
     Refused.because(format!("{what} is advertised, but the kernel refuses it with {errno:?}"), BARE_METAL)
 }
 
 pub fn hardware(machine: &Machine) -> Probed {
     let (why, remedy) = match machine.processor().is_virtual() {
-        true => ("this virtual machine has no PMU", "use bare metal, or have the hypervisor pass a PMU on"),
+        true => ("this virtual machine has no PMU", "use bare metal, or enable the hypervisor's virtual PMU"),
         false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
     };
     let is_known = machine.cpu_shows_pmu(&["arch_perfmon", "perfctr_core"]);
-    Absent.unless(machine.core_pmus().next().is_some(), why, remedy).map_err(|lack| lack.broken_if(is_known))?;
+    Absent
+        .unless(machine.core_pmus().next().is_some(), why, remedy)
+        .map_err(|obstacle| obstacle.broken_if(is_known))?;
     machine.probe(Capability::PerfEvents)?;
     machine.advertised("the core PMU", &[sys::user_event(0, 0)])?;
     let counts = !machine.processor().is_virtual() || machine.is_hybrid() || counts_cycles() != Ok(false);
     Refused.unless(counts, "the virtual PMU is advertised, but counts nothing", remedy)
 }
 
-/// Whether the cycle counter moves. Some hypervisors take the writes to a PMU's registers and ignore them.
+/// Whether the cycle counter advances. Some hypervisors accept writes to the PMU's registers and ignore them.
 fn counts_cycles() -> Result<bool, Errno> {
     let event = sys::perf_event_open(&sys::user_event(0, 0), 0, -1, None, open_flag::FD_CLOEXEC)?;
     let (start, mut count) = (Instant::now(), [0; 8]);
-    while count == [0; 8] && start.elapsed() < COUNTING_PATIENCE {
+    while count == [0; 8] && start.elapsed() < COUNTING_TIMEOUT {
         (0..10_000).for_each(|round| _ = black_box(round));
         nix::unistd::read(&event, &mut count)?;
     }
@@ -60,7 +63,7 @@ fn counts_cycles() -> Result<bool, Errno> {
 }
 
 pub fn free_cycle_counter(machine: &Machine) -> Probed {
-    machine.rests_on(Capability::Hardware)?;
+    machine.probe_unless_broken(Capability::Hardware)?;
     let is_free = machine.sysctl("nmi_watchdog").is_none_or(|switch| switch == 0);
     NotPermitted.unless(is_free, "the NMI watchdog is on", "`sudo sysctl kernel.nmi_watchdog=0`")
 }
@@ -77,26 +80,26 @@ pub fn branch_stack(machine: &Machine) -> Probed {
     let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
     Absent
         .unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)
-        .map_err(|lack| lack.broken_if(machine.is_known_to_have(Feature::PebsAndBranches)))?;
+        .map_err(|obstacle| obstacle.broken_if(machine.is_known_to_have(Feature::PebsAndBranches)))?;
     // AMD's Zen 3 lists a depth, but samples branches for one special event only.
-    machine.advertised("the branch stack", &[with_branches(branch::ANY)]).map_err(|lack| match lack.state {
-        Broken if !machine.processor().is_intel() => Refused.because(lack.why, BARE_METAL),
-        _ => lack,
+    machine.advertised("the branch stack", &[with_branches(branch::ANY)]).map_err(|obstacle| match obstacle.state {
+        Broken if !machine.processor().is_intel() => Refused.because(obstacle.why, BARE_METAL),
+        _ => obstacle,
     })
 }
 
-/// Sysfs does not advertise it. Intel has it from Haswell on.
+/// Probes by opening an event, because sysfs does not advertise call-stack mode. Intel CPUs have it from Haswell on.
 pub fn lbr_call_stack(machine: &Machine) -> Probed {
     machine.probe(Capability::BranchStack)?;
     match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
         Err(Errno::EOPNOTSUPP) => Err(Absent
-            .because("the core PMU keeps no stack of calls", BARE_METAL)
+            .because("the core PMU's branch stack has no call-stack mode", BARE_METAL)
             .broken_if(machine.is_known_to_have(Feature::PebsAndBranches))),
         _ => Ok(()),
     }
 }
 
-pub(super) fn trace(machine: &Machine) -> Result<Attr, Lack> {
+pub(super) fn trace(machine: &Machine) -> Result<Attr, Obstacle> {
     let unlisted = Absent.because("sysfs lists no `intel_pt` PMU", BARE_METAL);
     let pmu = machine.pmu("intel_pt").ok_or_else(|| unlisted.broken_if(machine.cpu_shows_pmu(&["intel_pt"])))?;
     Ok(sys::user_event(pmu.number, 0))
@@ -106,7 +109,7 @@ pub fn intel_pt(machine: &Machine) -> Probed {
     let trace = trace(machine)?;
     machine.probe(Capability::PerfEvents)?;
     match machine.try_open_between_cases(std::slice::from_ref(&trace)) {
-        // Some CPUs cannot trace while another event records branches. That passes.
+        // Some CPUs cannot trace while another event records branches. That conflict is temporary.
         Err(Errno::EBUSY) => Ok(()),
         _ => machine.advertised("Intel PT", &[trace]),
     }

@@ -1,4 +1,4 @@
-//! Which build of a kernel runs, and on which host.
+//! Identifies the running kernel's build, and the host.
 
 use super::Machine;
 use crate::util::secrets::without_secrets;
@@ -7,13 +7,14 @@ use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::Read;
 
-/// What cannot be read is absent, and so is everything in the first result folders.
+/// A field is `None` if it could not be read, or if it comes from an early result folder that did not store it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     /// The version string, as `uname -v` prints it.
     pub version: Option<String>,
     pub build_id: Option<String>,
-    /// It has no value that may be secret. The first result folders have them all, so they are hidden on reading too.
+    /// The kernel command line, with any value that may be secret hidden. Early result folders stored those values, so
+    /// they are also hidden when a folder is read.
     #[serde(default, deserialize_with = "read_without_secrets")]
     pub command_line: Option<String>,
     /// The mask in `kernel.tainted`.
@@ -52,7 +53,8 @@ impl Machine {
     }
 }
 
-/// Finds the GNU build id among ELF notes. Each has three words, then its name and its value, both padded to a word.
+/// Finds the GNU build id among ELF notes. A note has a header of three 32-bit words, then its name and its value, each
+/// padded to four bytes.
 fn build_id(mut notes: &[u8]) -> Option<&[u8]> {
     const NT_GNU_BUILD_ID: usize = 3;
     loop {

@@ -1,15 +1,15 @@
-//! Locks that hold across threads, processes and users, and go when their holder dies.
+//! Locks that work across threads, processes and users, and are released when their holder dies.
 //!
-//! They are open-file-description locks on bytes of `/dev/zero`, which every user may open for
-//! writing, so no file is made. A waiter holds the resource's turnstile, and later comers queue
-//! behind it. Taking resources in the order of [`Resource`] rules out deadlock.
+//! The locks are open file description (OFD) locks on byte ranges of `/dev/zero`. Every user may open that device for
+//! writing, so no lock file is needed. Each resource has one extra byte, its turnstile. A waiter holds the turnstile,
+//! so that later arrivals queue behind it. Taking resources in the order of [`Resource`] prevents deadlock.
 
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, fcntl};
 use std::fs::File;
 use std::io;
 
-/// How many parts each resource is shared out in.
+/// The number of parts that each resource is divided into.
 pub const PARTS: u64 = 256;
 /// The first locked offset is "perf" in ASCII, far from any range that another program might lock.
 const BASE: u64 = 0x7065_7266 << 32;
@@ -18,18 +18,19 @@ const BASE: u64 = 0x7065_7266 << 32;
 pub enum Resource {
     Pmu,
     HugePages,
-    /// Each user has an allowance of their own.
+    /// Locked memory for ring buffers. Each user has a separate allowance.
     RingMemory,
-    /// Every case shares it, and one that must be alone takes all of it.
+    /// Every case takes a shared lock on the machine, except that a case that must run alone takes an exclusive one.
     Machine,
-    /// Whoever counts the CPUs shares it, and a case that takes one offline takes all of it.
+    /// Code that lists the CPUs takes a shared lock, and a case that takes a CPU offline takes an exclusive one.
     Cpus,
 }
 
 #[derive(Clone, Copy)]
 pub enum Share {
+    /// A shared lock on the whole resource.
     Common,
-    /// This many of [`PARTS`], for the holder only.
+    /// An exclusive lock on this many of the resource's [`PARTS`].
     Parts(u64),
 }
 
@@ -77,7 +78,8 @@ impl Locks {
 }
 
 impl Drop for Locks {
-    /// Releases the locks. Closing is not enough: a child between fork and exec shares the description.
+    /// Unlocks explicitly. Closing the file is not enough, because a child between fork and exec shares the open file
+    /// description.
     fn drop(&mut self) {
         _ = self.wait(libc::F_UNLCK, 0, 0);
     }
@@ -93,7 +95,7 @@ mod tests {
     use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
     use std::thread;
 
-    /// Locks in a range of this test's own, so that real runs neither wait nor interfere.
+    /// Takes a lock in a byte range that only this test uses, so that the test and real runs do not block each other.
     fn take(test: u64, share: Share) -> Locks {
         let mut locks = Locks::new().unwrap();
         locks.base = (u64::from(std::process::id()) << 8 | test) << 16;

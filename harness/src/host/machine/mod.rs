@@ -1,4 +1,4 @@
-//! What this machine is and offers, found by probing and only when asked.
+//! Describes this machine and its capabilities. Each fact is probed when it is first needed.
 
 mod access;
 pub mod capability;
@@ -47,23 +47,28 @@ use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr};
 use std::collections::BTreeMap;
 use std::os::fd::OwnedFd;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, Mutex, OnceLock};
+use std::time::SystemTime;
 
-/// Opens a group, leader first, on the calling thread or CPU-wide, and closes it again.
+const RELEASE_FILE: &str = "proc/sys/kernel/osrelease";
+
+/// A function that opens a group, leader first, and closes it again. The flag selects a CPU-wide event in place of one
+/// on the calling thread.
 type Opener = dyn Fn(&[Attr], bool) -> Result<(), Errno> + Send + Sync;
 
 pub struct Machine {
     pub allow_host_changes: bool,
     pub allow_hotplug: bool,
-    /// The upstream release whose perf core this kernel has, if a profile says so.
+    /// The upstream release that this kernel's perf code corresponds to, if the runner profile names one.
     pub upstream_kernel: Option<String>,
     pub arch: Arch,
     /// The folder that holds `sys` and `proc`.
     root: KernelFolder,
     opener: Box<Opener>,
-    /// Gives the `capabilities` of an event's control page.
+    /// Returns the `capabilities` field of an event's control page.
     page_reader: fn(&Attr) -> Option<u64>,
-    /// Gives the BPF programs on the tracepoint with this id.
+    /// Returns the ids of the BPF programs on the tracepoint with this id.
     program_lister: fn(u64) -> Vec<u32>,
     foreign_programs: Mutex<BTreeMap<u64, Vec<u32>>>,
     cpus: OnceLock<Vec<u32>>,
@@ -72,9 +77,9 @@ pub struct Machine {
     facts: OnceLock<Facts>,
     pmus: OnceLock<Vec<Pmu>>,
     credentials: OnceLock<access::Credentials>,
-    findings: [OnceLock<capability::Probed>; Capability::PROBED.len()],
-    tracefs: OnceLock<Result<mounts::Mount, capability::Lack>>,
-    cgroups: OnceLock<Result<mounts::Mount, capability::Lack>>,
+    probed: [OnceLock<capability::Probed>; Capability::PROBED.len()],
+    tracefs: OnceLock<Result<mounts::Mount, capability::Obstacle>>,
+    cgroups: OnceLock<Result<mounts::Mount, capability::Obstacle>>,
     dummy_event: OnceLock<Option<OwnedFd>>,
 }
 
@@ -100,7 +105,7 @@ impl Machine {
             facts: OnceLock::new(),
             pmus: OnceLock::new(),
             credentials: OnceLock::new(),
-            findings: [const { OnceLock::new() }; _],
+            probed: [const { OnceLock::new() }; _],
             tracefs: OnceLock::new(),
             cgroups: OnceLock::new(),
             dummy_event: OnceLock::new(),
@@ -136,33 +141,35 @@ impl Machine {
         KernelVersion::of_release(&self.upstream_kernel.clone().unwrap_or_else(|| self.release()))
     }
 
-    /// Whether this kernel surely has the fix. A profile can make that doubtful, but cannot vouch for it: it names the
-    /// perf core of a class of machines, and not the fixes of the kernel that was booted.
+    /// Whether this kernel certainly has the fix for a hazard. The booted release must have the fix, and so must the
+    /// profile's upstream release if there is one. The profile alone is not enough, because it describes a class of
+    /// machines and not the kernel that was booted.
     pub fn is_safe_from(&self, hazard: &Hazard) -> bool {
         self.upstream_kernel.iter().chain([&self.release()]).all(|release| hazard.is_fixed_in(release))
     }
 
-    /// Whether `madvise` can fill in pages, as it can from Linux 5.14 on and on some vendors' older kernels.
+    /// Whether `madvise` supports `MADV_POPULATE_READ`, as it does from Linux 5.14 on and in some vendors' older
+    /// kernels.
     pub fn can_advise_populate() -> bool {
         static CAN: LazyLock<bool> =
             LazyLock::new(|| MmapMut::map_anon(1).and_then(|page| page.advise(Advice::PopulateRead)).is_ok());
         *CAN
     }
 
-    /// Reads a sysctl afresh. It takes `vm.nr_hugepages`; a name with no dot is under `kernel`.
+    /// Reads a sysctl such as `vm.nr_hugepages`, without caching. A name with no dot is looked up under `kernel`. A
+    /// negative value, which `perf_event_paranoid` can have, gives `None`.
     pub fn sysctl(&self, name: &str) -> Option<u64> {
-        let text = self.root.read(&sysctl_path(name))?;
-        // `perf_event_paranoid` can be -1, which has no place in the result.
-        text.parse().ok()
+        self.root.number(&sysctl_path(name))
     }
 
-    /// Says why a case that needs a sysctl cannot run without it. One that Linux has had since 4.8 is lost, not absent.
+    /// Returns the result for a case that needs a missing sysctl. That is an error if Linux has had the sysctl since
+    /// 4.8, and a skip otherwise.
     pub fn without_sysctl(&self, name: &str) -> NotRun {
         const OLD: [&str; 6] =
             ["paranoid", "mlock_kb", "max_stack", "max_contexts_per_stack", "max_sample_rate", "cpu_time_max_percent"];
         let why = format!("there is no sysctl kernel.{name}");
         let is_old = OLD.contains(&name.trim_start_matches("perf_").trim_start_matches("event_"));
-        if is_old && self.root.has("proc/sys/kernel/osrelease") && self.is_at_least("4.8") {
+        if is_old && self.root.has(RELEASE_FILE) && self.is_at_least("4.8") {
             return NotRun::Fault(format!("{why}, though Linux has had it since 4.8"));
         }
         Missing::new(Capability::NewerKernel, why, "use a kernel that has it").into()
@@ -172,26 +179,35 @@ impl Machine {
         self.kernel() >= KernelVersion::of_release(release)
     }
 
-    /// Whether the kernel takes this group, leader first. Nothing is left open.
+    /// Checks that the kernel accepts this group, whose leader comes first. Nothing is left open.
     pub fn try_open(&self, group: &[Attr], cpu_wide: bool) -> Result<(), Errno> {
         (self.opener)(group, cpu_wide)
     }
 
-    /// Tries an open as [`Machine::try_open`] does, for a caller that holds no claim. On some CPUs a branch stack and a
-    /// trace exclude each other across the machine, so a trial of either waits until no case holds the PMU.
+    /// Like [`Machine::try_open`], but for a caller that holds no claim. On some CPUs, branch stacks and Intel PT
+    /// cannot be used at the same time anywhere on the machine, so a trial of either waits until no case holds the PMU.
     pub fn try_open_between_cases(&self, group: &[Attr]) -> Result<(), Errno> {
         let is_trace = |event: &Attr| self.pmu("intel_pt").is_some_and(|pt| pt.number == event.get(attr::TYPE));
         let excludes = group.iter().any(|event| event.has(attr::BRANCH_SAMPLE_TYPE) || is_trace(event));
-        // Where locks do not work, no case can run either.
+        // A locking error can be ignored, because no case can run without locks either.
         let _locks = excludes.then(claims::lock_pmu);
         self.try_open(group, false)
     }
 
-    /// Holds an event open for the rest of the run. While none is open anywhere, the kernel patches
-    /// its scheduler hooks in and out around every case, which takes longer than a small case does.
+    /// Keeps one event open for the rest of the run. Otherwise the kernel would patch its scheduler hooks in and out
+    /// around every case, which takes longer than a small case does.
     pub fn hold_dummy_event(&self) {
         self.dummy_event.get_or_init(|| sys::open_disabled(&sys::dummy(), getpid().as_raw(), -1, None).ok());
     }
+}
+
+/// Returns 20 hex digits that make the name of a cgroup or a probe unique on the machine. The time is included because
+/// runs in different PID namespaces can have the same pid. The length is fixed, because it affects the size of records.
+fn unique_suffix() -> String {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
+    let serial = NEXT.fetch_add(1, Ordering::Relaxed) % (1 << 24);
+    format!("{:06x}{nanos:08x}{serial:06x}", std::process::id())
 }
 
 fn sysctl_path(name: &str) -> String {

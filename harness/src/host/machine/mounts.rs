@@ -1,7 +1,7 @@
-//! Finds kernel file systems, or mounts them where nobody else sees it.
+//! Finds the mounts of kernel file systems, or mounts them privately.
 
 use super::access::HOST_CHANGE_REMEDY;
-use super::capability::Lack;
+use super::capability::Obstacle;
 use super::capability::State::NotPermitted;
 use super::probes::not_built;
 use super::{KernelFolder, Machine, sys};
@@ -12,9 +12,9 @@ use std::os::fd::{AsRawFd, OwnedFd};
 
 pub(super) struct Mount {
     pub folder: KernelFolder,
-    /// The folder of the file system that appears there, with no final slash.
+    /// The path, within the file system, of the folder that is mounted at `folder`. The path has no final slash.
     pub subtree: String,
-    /// This keeps a detached mount alive.
+    /// The file descriptor that keeps a detached mount alive.
     _handle: Option<OwnedFd>,
 }
 
@@ -23,11 +23,13 @@ impl Mount {
         Mount { folder, subtree: subtree.trim_end_matches('/').to_owned(), _handle: None }
     }
 
-    /// Mounts a file system on no folder. It is in no mount table, and vanishes with this process however that ends.
-    pub fn detached(file_system: &CStr, flag: Option<&CStr>) -> Result<Mount, Lack> {
+    /// Mounts a file system without a mount point. The mount appears in no mount table, and disappears when this
+    /// process ends for any reason.
+    pub fn detached(file_system: &CStr, flag: Option<&CStr>) -> Result<Mount, Obstacle> {
         let handle = sys::detached_mount(file_system, flag).map_err(|errno| {
             let name = file_system.to_string_lossy();
-            NotPermitted.because(format!("mounting {name} gave {errno:?}"), "mount it yourself, or use `perfspec vm`")
+            NotPermitted
+                .because(format!("mounting {name} failed with {errno:?}"), "mount it yourself, or use `perfspec vm`")
         })?;
         let folder = KernelFolder::new(format!("/proc/{}/fd/{}", std::process::id(), handle.as_raw_fd()));
         Ok(Mount { folder, subtree: String::new(), _handle: Some(handle) })
@@ -51,16 +53,16 @@ impl Machine {
     }
 
     pub fn tracefs(&self) -> Result<&KernelFolder, Missing> {
-        self.tracefs_mount().map(|mount| &mount.folder).map_err(|lack| lack.of(Capability::Tracefs))
+        self.tracefs_mount().map(|mount| &mount.folder).map_err(|obstacle| obstacle.of(Capability::Tracefs))
     }
 
-    pub(super) fn tracefs_mount(&self) -> Result<&Mount, Lack> {
-        self.tracefs.get_or_init(|| self.find_tracefs()).as_ref().map_err(Lack::clone)
+    pub(super) fn tracefs_mount(&self) -> Result<&Mount, Obstacle> {
+        self.tracefs.get_or_init(|| self.find_tracefs()).as_ref().map_err(Obstacle::clone)
     }
 
-    fn find_tracefs(&self) -> Result<Mount, Lack> {
-        if let Some(lack) = self.lockdown() {
-            return Err(lack);
+    fn find_tracefs(&self) -> Result<Mount, Obstacle> {
+        if let Some(obstacle) = self.lockdown() {
+            return Err(obstacle);
         }
         let usual = Some(self.root.join("sys/kernel/tracing")).filter(|folder| folder.has("events"));
         let mount = match usual.map(|folder| Mount::at(folder, "")).or_else(|| self.mounted("tracefs", "rw")) {

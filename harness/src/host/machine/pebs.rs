@@ -1,7 +1,7 @@
 //! Probes for PEBS, and for what its records hold on this generation of CPUs.
 
 use super::capability::State::Absent;
-use super::capability::{Lack, Probed};
+use super::capability::{Obstacle, Probed};
 use super::generation::{Feature, Generation};
 use super::hardware::{BARE_METAL, cycles, refused, trace};
 use super::{Machine, Pmu, sys};
@@ -10,8 +10,9 @@ use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr;
 
 impl Machine {
-    /// Reads the highest precise level. The driver reports 0 until a hardware event has been opened since boot, and
-    /// again for a moment whenever one is opened while none is. An event that is held open rules out both.
+    /// Reads the highest precise level. The driver reports 0 until the first hardware event is opened after boot, and
+    /// again briefly whenever a hardware event is opened while no other is open. Holding an event open during the read
+    /// avoids both cases.
     pub fn max_precise(&self, pmu: &Pmu) -> Option<u64> {
         let _held = sys::open_disabled(&cycles(0), 0, -1, None);
         pmu.read("caps/max_precise")?.parse().ok()
@@ -22,30 +23,34 @@ pub fn precise(machine: &Machine) -> Probed {
     if machine.pmu("ibs_op").is_none() {
         return machine.probe(Capability::Pebs);
     }
-    // IBS cannot leave kernel mode out.
+    // IBS cannot exclude kernel mode.
     machine.probe(Capability::KernelEvents)
 }
 
 pub fn pebs(machine: &Machine) -> Probed {
     if machine.core_pmus().next().is_some() {
-        Absent.unless(machine.processor().is_intel(), "PEBS is Intel's, and this CPU is not", BARE_METAL)?;
+        Absent.unless(machine.processor().is_intel(), "PEBS needs an Intel CPU", BARE_METAL)?;
     }
     machine.probe(Capability::Hardware)?;
     let highest = machine.core_pmus().filter_map(|pmu| machine.max_precise(pmu)).max().unwrap_or(0);
     // Firmware can switch PEBS off, and the CPU then has no flag for it.
     let is_known = machine.is_known_to_have(Feature::PebsAndBranches) && machine.processor().has_flag("pebs");
-    let (wanted, what) = if is_known { (3, "lacks a") } else { (1, "has no") };
+    let (least, what) = if is_known { (3, "lacks a") } else { (1, "has no") };
     let why = format!("the core PMU {what} precise level (caps/max_precise is {highest})");
-    Absent.unless(highest >= wanted, &why, BARE_METAL).map_err(|lack| lack.broken_if(is_known))?;
+    Absent.unless(highest >= least, &why, BARE_METAL).map_err(|obstacle| obstacle.broken_if(is_known))?;
     machine.advertised("PEBS", &[cycles(1)])
 }
 
 pub fn pebs_collisions(machine: &Machine) -> Probed {
-    generation(machine, |own| own == Generation::Colliding, "PEBS records collide only from Nehalem to Broadwell")
+    generation(
+        machine,
+        |own| own == Generation::Colliding,
+        "only CPUs from Nehalem to Broadwell write PEBS records whose counter is ambiguous",
+    )
 }
 
 pub fn pebs_time(machine: &Machine) -> Probed {
-    generation(machine, |own| own >= Generation::Timed, "PEBS records have no time before Skylake")
+    generation(machine, |own| own >= Generation::Timed, "PEBS records have no timestamp before Skylake")
 }
 
 pub fn fixed_pebs(machine: &Machine) -> Probed {
@@ -57,19 +62,19 @@ pub fn adaptive_pebs(machine: &Machine) -> Probed {
 }
 
 pub fn pebs_latencies(machine: &Machine) -> Probed {
-    let why = "PEBS records have one latency before Sapphire Rapids and Gracemont";
+    let why = "PEBS records have only one latency field before Sapphire Rapids and Gracemont";
     generation(machine, |own| own >= Generation::Latencies, why)
 }
 
 pub fn retire_latency(machine: &Machine) -> Probed {
-    let why = "PEBS records do not time retirement before Granite Rapids and Meteor Lake";
+    let why = "PEBS records have no retire latency before Granite Rapids and Meteor Lake";
     generation(machine, |own| own >= Generation::Retirement, why)?;
-    Absent.unless(!machine.processor().is_virtual(), "hypervisors do not pass timed PEBS on", BARE_METAL)
+    Absent.unless(!machine.processor().is_virtual(), "hypervisors do not expose timed PEBS to guests", BARE_METAL)
 }
 
-fn generation(machine: &Machine, is_wanted: fn(Generation) -> bool, why: &str) -> Probed {
-    machine.rests_on(Capability::Pebs)?;
-    Absent.unless(machine.core_pmus().map(Generation::of).all(is_wanted), why, BARE_METAL)
+fn generation(machine: &Machine, is_suitable: fn(Generation) -> bool, why: &str) -> Probed {
+    machine.probe_unless_broken(Capability::Pebs)?;
+    Absent.unless(machine.core_pmus().map(Generation::of).all(is_suitable), why, BARE_METAL)
 }
 
 pub fn mem_loads(machine: &Machine) -> Probed {
@@ -80,11 +85,11 @@ pub fn mem_stores(machine: &Machine) -> Probed {
     precise_alias(machine, "mem-stores")
 }
 
-/// Probes a precise event that sysfs lists. A guest may have PEBS and list the alias, yet lack the register that holds
-/// a load's threshold.
+/// Probes a precise event that sysfs lists. A guest may have PEBS and list the alias, but lack the register for the
+/// load latency threshold.
 fn precise_alias(machine: &Machine, alias: &str) -> Probed {
     machine.probe(Capability::Hardware)?;
-    machine.rests_on(Capability::Pebs)?;
+    machine.probe_unless_broken(Capability::Pebs)?;
     let unlisted = Absent.because(format!("the core PMU does not list `{alias}`"), BARE_METAL);
     let listed = machine.core_pmus().find_map(|pmu| pmu.alias_event(alias));
     let mut event = listed.ok_or_else(|| unlisted.broken_if(machine.is_known_to_have(Feature::MemoryEvents)))?;
@@ -93,19 +98,22 @@ fn precise_alias(machine: &Machine, alias: &str) -> Probed {
     machine.advertised(&format!("`{alias}`"), &[event])
 }
 
-/// Sysfs does not advertise it. A PMU that lacks it answers `EOPNOTSUPP` before it looks at the group.
+/// Probes by opening a group, because sysfs does not advertise PEBS via PT. A PMU without the feature returns
+/// `EOPNOTSUPP` before it checks the group.
 pub fn pebs_via_pt(machine: &Machine) -> Probed {
-    machine.rests_on(Capability::IntelPt)?;
+    machine.probe_unless_broken(Capability::IntelPt)?;
     machine.probe(Capability::Hardware)?;
-    machine.rests_on(Capability::Pebs)?;
+    machine.probe_unless_broken(Capability::Pebs)?;
     let is_known = machine.is_known_to_have(Feature::PebsViaPt) && machine.is_at_least("5.4");
     let remedy = "use an Atom server or an Alder Lake-N machine; hybrid CPUs never have it";
     let mut precise = cycles(1);
     precise.set(attr::AUX_OUTPUT, 1);
     machine.try_open_between_cases(&[trace(machine)?, precise]).map_err(|errno| match errno {
         Errno::EACCES | Errno::EPERM => machine.denial_above(1),
-        Errno::EOPNOTSUPP => Absent.because("the core PMU cannot write to the trace", remedy).broken_if(is_known),
-        _ => Lack { remedy: remedy.to_owned(), ..refused("PEBS via PT", errno) }
+        Errno::EOPNOTSUPP => {
+            Absent.because("the core PMU cannot write PEBS records to an Intel PT trace", remedy).broken_if(is_known)
+        }
+        _ => Obstacle { remedy: remedy.to_owned(), ..refused("PEBS via PT", errno) }
             .broken_if(is_known && errno != Errno::EBUSY),
     })
 }

@@ -8,14 +8,14 @@ const DEVICES: &str = "sys/bus/event_source/devices";
 
 pub struct Pmu {
     pub name: String,
-    /// Its `attr.type`.
+    /// The value of `attr.type` that selects this PMU.
     pub number: u64,
     folder: KernelFolder,
     core: bool,
 }
 
 impl Pmu {
-    /// Whether it is the processor's own PMU, or that of one core type.
+    /// Whether this is a core PMU. A hybrid CPU has one for each core type.
     pub fn is_core(&self) -> bool {
         self.core
     }
@@ -37,7 +37,7 @@ impl Pmu {
         self.read("cpus").map(|list| number_list(&list))
     }
 
-    /// Returns the CPUs through which a PMU that several CPUs share is counted, such as one for each package.
+    /// Returns the CPUs on which to open the events of a shared PMU, such as one CPU in each package.
     pub fn home_cpus(&self) -> Option<Vec<u32>> {
         self.read("cpumask").map(|list| number_list(&list)).filter(|cpus| !cpus.is_empty())
     }
@@ -77,7 +77,7 @@ impl Machine {
         self.pmus().iter().find(|pmu| pmu.name == name)
     }
 
-    /// Whether the run can see the list at all. A sandbox may hide it.
+    /// Whether the list of PMUs is visible at all. A sandbox may hide it.
     pub(super) fn lists_pmus(&self) -> bool {
         self.pmu("software").is_some()
     }
@@ -86,7 +86,8 @@ impl Machine {
         self.pmus().iter().filter(|pmu| pmu.core)
     }
 
-    /// Whether the CPU has a PMU for each core type. An Intel one has, even with one type switched off.
+    /// Whether the CPU has a PMU for each core type. An Intel hybrid CPU counts even when one core type is switched
+    /// off.
     pub fn is_hybrid(&self) -> bool {
         self.core_pmus().count() > 1 || self.core_pmus().any(|pmu| pmu.name.starts_with("cpu_"))
     }

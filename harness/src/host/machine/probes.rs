@@ -1,10 +1,10 @@
-//! Probes for what needs no hardware PMU.
+//! Probes for the capabilities that need no hardware PMU.
 //!
-//! They ask whether a feature is there and permitted, never whether it works: that is for the cases.
+//! A probe checks only that a feature is present and permitted. The cases check that it works.
 
-use super::access::HOST_CHANGE_REMEDY;
+use super::access::{AS_ROOT, HOST_CHANGE_REMEDY};
 use super::capability::State::{Absent, NotPermitted};
-use super::capability::{Lack, Probed};
+use super::capability::{Obstacle, Probed};
 use super::{Machine, sys};
 use nix::errno::Errno;
 use nix::unistd::{SysconfVar, sysconf};
@@ -13,9 +13,8 @@ use perfspec_records::abi::Arch;
 use perfspec_workloads::config::online_file;
 
 pub(super) const HUGE_POOL: &str = "sys/kernel/mm/hugepages/hugepages-2048kB";
-const RELEASE: &str = "proc/sys/kernel/osrelease";
 
-pub(super) fn not_built(what: &str, option: &str) -> Lack {
+pub(super) fn not_built(what: &str, option: &str) -> Obstacle {
     Absent.because(format!("this kernel has no {what}"), format!("use a kernel built with {option}"))
 }
 
@@ -23,8 +22,12 @@ fn built(present: bool, what: &str, option: &str) -> Probed {
     if present { Ok(()) } else { Err(not_built(what, option)) }
 }
 
-pub fn arch(machine: &Machine, wanted: Arch) -> Probed {
-    Absent.unless(machine.arch == wanted, "this is another architecture", &format!("use an {wanted} machine"))
+pub fn arch(machine: &Machine, needed: Arch) -> Probed {
+    Absent.unless(
+        machine.arch == needed,
+        "this machine has a different architecture",
+        &format!("use an {needed} machine"),
+    )
 }
 
 pub fn pmu(machine: &Machine, name: &str) -> Probed {
@@ -33,18 +36,18 @@ pub fn pmu(machine: &Machine, name: &str) -> Probed {
 }
 
 pub fn linux(machine: &Machine, release: &KernelVersion) -> Probed {
-    let why = format!("kernels before {release} behave otherwise by design");
+    let why = format!("kernels before {release} behave differently by design");
     Absent.unless(machine.kernel().compare(release).is_ge(), &why, &format!("use Linux {release} or later"))
 }
 
 pub fn two_cpus(machine: &Machine) -> Probed {
-    Absent.unless(machine.online_cpus().len() >= 2, "one CPU is online", "use a machine with two")?;
-    NotPermitted.unless(machine.cpus().len() >= 2, "the run may use one CPU", "widen its CPU affinity or cpuset")
+    Absent.unless(machine.online_cpus().len() >= 2, "only one CPU is online", "use a machine with at least two")?;
+    NotPermitted.unless(machine.cpus().len() >= 2, "this run may use only one CPU", "widen its CPU affinity or cpuset")
 }
 
 pub fn base_pages_4k(_: &Machine) -> Probed {
     let is_4k = sysconf(SysconfVar::PAGE_SIZE) == Ok(Some(4096));
-    Absent.unless(is_4k, "base pages are larger", "use a kernel built for 4K pages")
+    Absent.unless(is_4k, "base pages are larger than 4K", "use a kernel built for 4K pages")
 }
 
 pub fn idt(machine: &Machine) -> Probed {
@@ -60,23 +63,27 @@ pub fn thp(machine: &Machine) -> Probed {
     let own_switch = "hugepages-2048kB/enabled";
     let switch = if folder.choice(own_switch).is_some_and(|mode| mode != "inherit") { own_switch } else { "enabled" };
     let remedy = format!("`echo madvise | sudo tee {}`", folder.path().join(switch).display());
-    NotPermitted.unless(folder.choice(switch).as_deref() != Some("never"), "they are switched off", &remedy)
+    NotPermitted.unless(
+        folder.choice(switch).as_deref() != Some("never"),
+        "transparent huge pages are disabled",
+        &remedy,
+    )
 }
 
 pub fn hugetlb(machine: &Machine) -> Probed {
     let pool = machine.root.join(HUGE_POOL);
     built(pool.has(""), "pool of 2M pages", "CONFIG_HUGETLBFS")?;
-    let stocked = pool.number("nr_hugepages") > Some(0) || machine.probe(Capability::HostChanges).is_ok();
+    let has_pages = pool.number("nr_hugepages") > Some(0) || machine.probe(Capability::HostChanges).is_ok();
     let remedy = format!("`sudo sysctl vm.nr_hugepages=16`, or {HOST_CHANGE_REMEDY}");
-    NotPermitted.unless(stocked, "the pool of 2M pages is empty", &remedy)
+    NotPermitted.unless(has_pages, "the pool of 2M pages is empty", &remedy)
 }
 
-/// Opens none: even a disabled breakpoint would take a slot from a running case.
+/// Checks sysfs only. Opening even a disabled breakpoint would take a debug register from a running case.
 pub fn breakpoints(machine: &Machine) -> Probed {
     machine.probe(Capability::PerfEvents)?;
     built(machine.pmu("breakpoint").is_some(), "breakpoint PMU", "CONFIG_HAVE_HW_BREAKPOINT")
-        // No x86 kernel is built without them.
-        .map_err(|lack| lack.broken_if(machine.arch == Arch::X86_64 && machine.lists_pmus()))
+        // Every x86 kernel with perf events has hardware breakpoints.
+        .map_err(|obstacle| obstacle.broken_if(machine.arch == Arch::X86_64 && machine.lists_pmus()))
 }
 
 pub fn uprobes(machine: &Machine) -> Probed {
@@ -87,11 +94,10 @@ pub fn kprobes(machine: &Machine) -> Probed {
     probe_pmu(machine, "kprobe", "CONFIG_KPROBE_EVENTS")
 }
 
-/// Probes the uprobe or the kprobe PMU. Both PMUs check privilege first, so an event that points nowhere is enough to
-/// ask.
+/// Probes the uprobe or the kprobe PMU. Both PMUs check privilege first, so the trial event needs no target.
 fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Probed {
     machine.probe(Capability::PerfEvents)?;
-    // Since 4.17 one option gives a kernel both this PMU and the file in tracefs.
+    // Since Linux 4.17, one config option provides both this PMU and its file in tracefs.
     let is_built = || {
         let has_file = machine.tracefs().is_ok_and(|tracefs| tracefs.has(&format!("{name}_events")));
         has_file && machine.lists_pmus() && machine.is_at_least("4.17")
@@ -102,8 +108,8 @@ fn probe_pmu(machine: &Machine, name: &str, option: &str) -> Probed {
     if denied && machine.probe(Capability::SysAdmin).is_ok() {
         return Err(machine.unexplained_denial());
     }
-    let why = format!("the {name} PMU takes CAP_SYS_ADMIN");
-    NotPermitted.unless(!denied, &why, "run as root, or under `perfspec vm`")
+    let why = format!("the {name} PMU requires CAP_SYS_ADMIN");
+    NotPermitted.unless(!denied, &why, AS_ROOT)
 }
 
 pub fn tracefs(machine: &Machine) -> Probed {
@@ -124,14 +130,14 @@ pub fn hotplug(machine: &Machine) -> Probed {
     built(machine.cpus().iter().any(|&cpu| machine.root.has(&online_file(cpu))), "CPU hotplug", "CONFIG_HOTPLUG_CPU")?;
     NotPermitted.unless(
         machine.allow_hotplug,
-        "taking a CPU offline would cost other programs their pinning and their events there",
+        "taking a CPU offline would break other programs' CPU affinity and their perf events on that CPU",
         "run as root with `--allow-hotplug`, or under `perfspec vm`",
     )?;
     machine.probe(Capability::Root)?;
     machine.probe(Capability::SysAdmin)?;
     let keeps_cpus =
         machine.mounted("cgroup", "cpuset").is_none() || machine.mounted("cgroup", "cpuset_v2_mode").is_some();
-    let why = "the cpusets of cgroup v1 would lose the CPU for good";
+    let why = "a CPU that goes offline is permanently removed from cgroup v1 cpusets";
     NotPermitted.unless(keeps_cpus, why, "use cgroup v2, or `perfspec vm`")
 }
 
@@ -142,15 +148,23 @@ pub fn namespaces(machine: &Machine) -> Probed {
 }
 
 pub fn global_pids(machine: &Machine) -> Probed {
-    // The first namespace has a fixed inode number, PROC_PID_INIT_INO.
+    // The initial PID namespace has a fixed inode number, PROC_PID_INIT_INO.
     let link = std::fs::read_link(machine.root.path().join("proc/self/ns/pid"));
     let is_nested = link.is_ok_and(|namespace| namespace.as_os_str() != "pid:[4026531836]");
-    NotPermitted.unless(!is_nested, "the run is in a pid namespace", "run outside the container, or with `--pid=host`")
+    NotPermitted.unless(
+        !is_nested,
+        "perfspec is running in a nested PID namespace",
+        "run outside the container, or with `--pid=host`",
+    )
 }
 
 pub fn own_proc(_: &Machine) -> Probed {
     let is_own = std::fs::read_link("/proc/self").is_ok_and(|pid| pid.as_os_str() == &*std::process::id().to_string());
-    Absent.unless(is_own, "/proc does not show this run's pids", "mount a new one, as `unshare --mount-proc` does")
+    Absent.unless(
+        is_own,
+        "/proc belongs to a different PID namespace",
+        "mount a new /proc, as `unshare --mount-proc` does",
+    )
 }
 
 pub fn bpf(machine: &Machine) -> Probed {
@@ -162,8 +176,8 @@ pub fn bpf(machine: &Machine) -> Probed {
 }
 
 pub fn overlayfs(machine: &Machine) -> Probed {
-    // The first mount loads the module.
-    let modules = || machine.root.read(&format!("lib/modules/{}/modules.dep", machine.root.read(RELEASE)?));
+    // A module on disk is enough, because the first mount loads it.
+    let modules = || machine.root.read(&format!("lib/modules/{}/modules.dep", machine.release()));
     let present = machine.has_file_system("overlay") || modules().is_some_and(|list| list.contains("/overlay.ko"));
     Absent.unless(present, "this kernel has no overlayfs", "install its `overlay` module")?;
     machine.probe(Capability::SysAdmin)

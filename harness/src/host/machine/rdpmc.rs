@@ -8,7 +8,7 @@ use perfspec_core::needs::Capability;
 const NEVER: u64 = 0;
 const ALWAYS: u64 = 2;
 
-/// Reads the core PMU's switch, which only root may.
+/// Reads the core PMU's `rdpmc` setting. Only root may read the file.
 fn switch(machine: &Machine) -> Option<u64> {
     machine.core_pmus().find_map(|pmu| pmu.read("rdpmc")?.parse().ok())
 }
@@ -19,14 +19,14 @@ fn remedy(value: u64) -> String {
 
 pub fn rdpmc(machine: &Machine) -> Probed {
     const CAP_USER_RDPMC: u64 = 1 << 2;
-    machine.rests_on(Capability::Hardware)?;
+    machine.probe_unless_broken(Capability::Hardware)?;
     if let Some(value) = switch(machine) {
         return NotPermitted.unless(value != NEVER, "the core PMU's `rdpmc` is 0", &remedy(1));
     }
-    // An ordinary user has only the control page to go by.
+    // An ordinary user can only check the control page.
     let is_offered = machine.probe(Capability::Root).is_ok()
         || (machine.page_reader)(&sys::user_event(0, 0)).is_none_or(|bits| bits & CAP_USER_RDPMC != 0);
-    let why = "the control page does not offer rdpmc, and only root can see whether that is by choice";
+    let why = "the control page does not offer rdpmc, and only root can check whether it is disabled in sysfs";
     NotPermitted.unless(is_offered, why, &format!("run as root, or {}", remedy(1)))
 }
 

@@ -1,11 +1,11 @@
-//! Finds the field behind a refused open, by trying the attr without it.
+//! Finds the attr field that made an open fail, by retrying the open without each field.
 
 use super::sys;
 use nix::errno::Errno;
 use perfspec_records::abi::attr::{self, Attr, FIELDS, Field};
 use perfspec_records::abi::bits::{BitSet, branch, read, sample};
 
-/// The fields that no trial drops, since without them it would be another event.
+/// The fields that identify the event, which no trial clears.
 const IDENTITY: [Field; 9] = [
     attr::TYPE,
     attr::SIZE,
@@ -21,9 +21,11 @@ const IDENTITY: [Field; 9] = [
 const MASKS: [(Field, &BitSet); 3] =
     [(attr::SAMPLE_TYPE, &sample::SET), (attr::READ_FORMAT, &read::SET), (attr::BRANCH_SAMPLE_TYPE, &branch::SET)];
 
-const NOT_THE_ATTR: &str = "its attr opens elsewhere, so look at its target, its flags and the other events";
+const NOT_THE_ATTR: &str =
+    "the same attr opens in a separate trial, so check the event's target, its flags and the other events";
 
-/// Gives a phrase such as "it opens without `write_backward`". The trials are opened disabled, on the calling thread.
+/// Returns a phrase such as "it opens without `write_backward`". Trial events are opened disabled, on the calling
+/// thread or, if `cpu_wide` is set, on its CPU.
 pub fn likely_field(event: &Attr, cpu_wide: bool, leader: Option<&Attr>, errno: Errno) -> Option<String> {
     explain(event, leader, errno, |group| sys::try_open(group, cpu_wide))
 }
@@ -51,7 +53,7 @@ fn explain(
     let phrase = |culprits: &[&Suspect], joint| {
         let names: Vec<&str> = culprits.iter().map(|suspect| suspect.name.as_str()).collect();
         let opens = format!("it opens without {}", names.join(joint));
-        // perf falls back to a forward ring here, so a reader may expect the same of us.
+        // The perf tool falls back to a forward ring buffer here, so a user may expect perfspec to do the same.
         if culprits.iter().any(|suspect| suspect.field == attr::WRITE_BACKWARD) {
             return Some(format!("this kernel refuses write_backward, and there is no fallback: {opens}"));
         }
@@ -64,7 +66,7 @@ fn explain(
     if leader.is_some() && open_group(std::slice::from_ref(&event)).is_ok() {
         return Some("it opens outside its group".to_owned());
     }
-    // Several at once: drop them all, then take back each one that does no harm.
+    // No single field is the cause. Clear them all, then restore each one that the kernel accepts.
     let mut dropped: Vec<&Suspect> = suspects.iter().collect();
     if !opens_without(&dropped) {
         return None;
@@ -83,7 +85,7 @@ struct Suspect {
     field: Field,
 }
 
-/// Lists each field that is set, each bit of a mask, and each bit that belongs to no known field.
+/// Lists the candidates: each field that is set, each set bit of a mask, and each set bit outside the known fields.
 fn suspects(event: &Attr) -> Vec<Suspect> {
     let bit = |position| Field { name: "", position, width: 1 };
     let mut found: Vec<Suspect> = Vec::new();

@@ -14,19 +14,19 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::ptr::null;
 
-/// A sampling period that every PMU takes; AMD's IBS wants a multiple of 16.
+/// A sampling period that every PMU accepts. AMD's IBS requires a multiple of 16.
 pub const TRIAL_PERIOD: u64 = 100_000;
 
-/// Takes ownership of what a system call returned.
+/// Takes ownership of the file descriptor that a system call returned.
 ///
 /// # Safety
 /// `result` is -1, or a descriptor that nothing else owns.
 unsafe fn descriptor(result: libc::c_long) -> Result<OwnedFd, Errno> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that nothing else owns the descriptor.
     Errno::result(result).map(|fd| unsafe { OwnedFd::from_raw_fd(fd as RawFd) })
 }
 
-/// Opens an event. An attr whose `size` is 0 is passed whole.
+/// Opens an event. If the attr's `size` is 0, the size is set to cover all of its fields.
 pub fn perf_event_open(
     attr: &Attr,
     pid: i32,
@@ -35,14 +35,14 @@ pub fn perf_event_open(
     flags: u64,
 ) -> Result<OwnedFd, Errno> {
     let mut bytes = if attr.has(attr::SIZE) { attr.bytes().to_vec() } else { attr.trimmed().bytes().to_vec() };
-    // The kernel reads `size` bytes if that is at most a page, which is never over 64K.
+    // The kernel reads `size` bytes unless `size` exceeds a page, and no page is larger than 64K.
     bytes.resize(bytes.len().max(attr::FIRST_SIZE).max((attr.get(attr::SIZE) as usize).min(1 << 16)), 0);
     let group = group.map_or(-1, |fd| fd.as_raw_fd());
     // SAFETY: the kernel reads within `bytes` and writes only its `size`; it returns a new descriptor.
     unsafe { descriptor(libc::syscall(libc::SYS_perf_event_open, bytes.as_mut_ptr(), pid, cpu, group, flags)) }
 }
 
-/// Returns an event that counts user mode only, which takes the least privilege.
+/// Returns an event that counts user mode only, which needs the least privilege.
 pub fn user_event(kind: u64, config: u64) -> Attr {
     let mut event = Attr::default();
     for (field, value) in [(attr::TYPE, kind), (attr::CONFIG, config), (attr::EXCLUDE_KERNEL, 1), (attr::EXCLUDE_HV, 1)]
@@ -84,7 +84,7 @@ pub(super) fn page_capabilities(event: &Attr) -> Option<u64> {
 pub(super) fn query_bpf(tracepoint: u64) -> Result<Vec<u32>, Errno> {
     const MOST_PROGRAMS: usize = 64;
     let event = open_disabled(&user_event(PERF_TYPE_TRACEPOINT.into(), tracepoint), 0, -1, None)?;
-    // The query has the room for ids, their number, and the ids.
+    // The query's layout is the capacity, the number of ids returned, and then the ids.
     let mut query = [0; 2 + MOST_PROGRAMS];
     query[0] = MOST_PROGRAMS as u32;
     // SAFETY: the kernel writes no more ids than the first word gives it room for.
@@ -92,7 +92,7 @@ pub(super) fn query_bpf(tracepoint: u64) -> Result<Vec<u32>, Errno> {
     Ok(query[2..].iter().copied().take(query[1] as usize).collect())
 }
 
-/// Returns the lowest id above this one that a BPF program has.
+/// Returns the lowest BPF program id that is greater than `after`.
 pub(super) fn next_bpf_program(after: u32) -> Result<Option<u32>, Errno> {
     const BPF_PROG_GET_NEXT_ID: libc::c_long = 11;
     let mut ids = [after, 0];
@@ -107,7 +107,8 @@ pub(super) fn next_bpf_program(after: u32) -> Result<Option<u32>, Errno> {
     }
 }
 
-/// Mounts a file system on no folder: only the descriptor reaches it, and it goes when that closes.
+/// Mounts a file system without a mount point. The mount is reachable only through the returned file descriptor, and
+/// disappears when that is closed.
 pub(super) fn detached_mount(file_system: &CStr, flag: Option<&CStr>) -> Result<OwnedFd, Errno> {
     const CLOSE_ON_EXEC: u32 = 1;
     const SET_FLAG: u32 = 0;
@@ -127,7 +128,7 @@ pub(super) fn detached_mount(file_system: &CStr, flag: Option<&CStr>) -> Result<
     unsafe { descriptor(libc::syscall(libc::SYS_fsmount, context.as_raw_fd(), CLOSE_ON_EXEC, 0)) }
 }
 
-/// Returns how `bpf` refuses a command that does not exist: `EINVAL` where the call itself is open to us.
+/// Returns the errno that `bpf` gives for an invalid command. That is `EINVAL` if this process may use the call.
 pub(super) fn bpf_refusal() -> Errno {
     // SAFETY: with sizes of 0 the kernel reads nothing. Newer kernels take a second attr and size.
     unsafe { libc::syscall(libc::SYS_bpf, -1, 0usize, 0usize, 0usize, 0usize) };

@@ -1,9 +1,10 @@
-//! Which CPUs of a hybrid machine a case runs on.
+//! Chooses the CPUs of a hybrid machine that a case runs on.
 
 use crate::host::lookup::LookedUp;
 
-/// Returns the CPUs of the core types that count these events, if any does. Several types take turns in the order that
-/// the events name them, so that the spec's CPU 0 is of the first type and its CPU 1 is of the second.
+/// Returns the CPUs of the core types that count these events, or `None` if no event is tied to a core type. The types
+/// are interleaved in the order that the events name them, so the spec's CPU 0 has the first type and its CPU 1 has the
+/// second.
 pub(super) fn cpus(events: &[LookedUp]) -> Option<Vec<u32>> {
     let mut types: Vec<&Vec<u32>> = Vec::new();
     for cpus in events.iter().filter_map(|event| event.cpus.as_ref()) {

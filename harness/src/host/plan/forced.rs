@@ -1,4 +1,4 @@
-//! An event that the hardware wants ahead of one of the spec's, in the same group.
+//! Adds the extra event that the hardware requires before one of the spec's events, in the same group.
 
 use super::{Plan, Planned, sized};
 use crate::host::lookup::ForcedLeader;
@@ -8,7 +8,7 @@ use perfspec_records::capture;
 use perfspec_workloads::config;
 
 impl Plan {
-    /// Adds the leader, unless the group has it already or the spec tests the refusal that it would avert.
+    /// Adds the leader, unless the group already has it or the spec expects the error that its absence causes.
     pub(super) fn force_leader(&mut self, index: usize, leader: ForcedLeader) {
         let head = self.config.events[index].leader.unwrap_or(index);
         let is_there = head != index && leader.is(&self.events[head].described.attr);
@@ -17,7 +17,7 @@ impl Plan {
         }
         let described = &self.events[index].described;
         self.notes.push(format!(
-            "event \"{}\": `{}/{}/` was added as the group's leader, as this CPU demands",
+            "event \"{}\": `{}/{}/` was added as the group's leader, because this CPU requires it",
             described.name,
             described.pmu.as_deref().unwrap_or_default(),
             leader.name
@@ -26,11 +26,11 @@ impl Plan {
         self.open_ahead_of(if leader.leads { head } else { index }, leader.name, leader.attr, pmu);
     }
 
-    /// Adds the forced event. Once on, the forced event stays on, so that steps switch the spec's event as they would
+    /// Adds the forced event. Once enabled it stays enabled, so that steps control the spec's event as if it were
     /// alone.
     fn open_ahead_of(&mut self, index: usize, name: String, mut attr: Attr, pmu: Option<String>) {
         let (forced, own) = (self.events.len(), self.config.events[index].clone());
-        // A group's members must agree on these.
+        // All members of a group must have the same values in these fields.
         for field in [attr::INHERIT, attr::USE_CLOCKID, attr::CLOCKID] {
             attr.set(field, self.events[index].described.attr.get(field));
         }

@@ -1,4 +1,4 @@
-//! Fits a spec to this machine: real attrs, CPUs and ring sizes, or the reason that it cannot run.
+//! Plans a spec for this machine: chooses the attrs, CPUs and ring buffer sizes, or says why the spec cannot run.
 
 mod core_types;
 mod forced;
@@ -24,24 +24,24 @@ use perfspec_workloads::config::{self, Pointer};
 use perfspec_workloads::script::Action;
 use perfspec_workloads::{NO_RSEQ, WorkloadConfig, code, ioctl};
 
-/// The least size that attrs are passed with.
-/// Every kernel takes a longer attr whose tail is zero, and `modify` needs two attrs of one size.
+/// The minimum size of the attrs that are passed to the kernel. Every kernel accepts a longer attr whose tail is zero,
+/// and `modify` needs two attrs of the same size.
 const USUAL_ATTR_SIZE: usize = 128;
 
 pub struct Plan {
-    /// The spec's events, then any that the hardware forces.
+    /// The spec's events, followed by any that the hardware requires.
     pub events: Vec<Planned>,
-    /// The config, which is complete but for the scratch files and the cgroup folder.
+    /// The workload's configuration. The recorder adds the scratch files and the cgroup folder later.
     pub config: WorkloadConfig,
-    /// The capabilities that it rests on.
+    /// The capabilities that the case needs.
     pub needs: Vec<Capability>,
     pub claims: Claims,
-    /// The sysctls that its attrs were worked out from.
+    /// The sysctls that the attrs were computed from.
     pub sysctls: Vec<(String, u64)>,
     pub notes: Vec<String>,
-    /// Each attr that names a symbol, and the command whose program has it.
+    /// For each attr that names a symbol, the attr's index and the index of the command whose program has the symbol.
     pub symbol_sites: Vec<(usize, usize)>,
-    /// A plan for any machine has this. It gives what stands for the path of a command's program.
+    /// Set only in a portable plan. The function returns the placeholder for the path of a command's program.
     portable: Option<fn(usize) -> String>,
 }
 
@@ -49,14 +49,14 @@ pub struct Planned {
     pub described: capture::Event,
     pub cpu_wide: bool,
     pub output: Output,
-    /// The data pages of its own ring, if it has one.
+    /// The number of data pages in the event's own ring buffer, if it has one.
     pub pages: u64,
     pub aux: Option<Aux>,
-    /// The other events that write to its ring.
+    /// The other events that write to this event's ring buffer.
     pub redirected: Vec<usize>,
 }
 
-/// Fits a spec to the machine. `core_pmu` picks the core type on a hybrid CPU.
+/// Plans a spec for the machine. `core_pmu` selects the core type on a hybrid CPU.
 pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Plan, NotRun> {
     let mut plan = Plan::new(spec, machine.cpus().to_vec());
     for capability in needs::capabilities(spec) {
@@ -117,7 +117,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Points the events on a probe at it, once it is defined.
+    /// Fills in the tracepoint id of the events that use a probe, once the probe is defined.
     pub fn aim_at(&mut self, name: &str, probe: &DynamicProbe, spec: &Spec) {
         for (index, event) in spec.events.iter().enumerate() {
             if event.attr.syntax.as_ref().and_then(|(syntax, _)| probes::named_by(syntax)) == Some(name) {
@@ -132,51 +132,52 @@ impl Plan {
     /// Adds the attr to the config, and returns it as the kernel will understand it.
     fn resolve(
         &mut self,
-        wanted: &AttrSpec,
+        attr_spec: &AttrSpec,
         spec: &Spec,
         machine: &Machine,
         core_pmu: Option<&str>,
     ) -> Result<LookedUp, NotRun> {
-        let mut resolved = match &wanted.syntax {
-            None => LookedUp { hardware: wanted.is_statistical(), ..LookedUp::default() },
+        let mut resolved = match &attr_spec.syntax {
+            None => LookedUp { hardware: attr_spec.is_statistical(), ..LookedUp::default() },
             Some((syntax, at)) => {
                 let look_up = if self.portable.is_some() { portable::look_up } else { lookup::look_up };
                 look_up(syntax, machine, core_pmu).map_err(|not_run| not_run.at(*at))?
             }
         };
-        for (field, amount) in &wanted.settings {
+        for (field, amount) in &attr_spec.settings {
             resolved.attr.set(*field, self.amount(amount, spec, machine)?);
         }
-        let pointers = match self.symbol_of(wanted)? {
+        let pointers = match self.symbol_of(attr_spec)? {
             Some((site, at)) => {
-                self.aim_at_symbol(wanted, &site, &mut resolved.attr).map_err(|not_run| not_run.at(at))?
+                self.aim_at_symbol(attr_spec, &site, &mut resolved.attr).map_err(|not_run| not_run.at(at))?
             }
-            None => pointers(wanted, &mut resolved.attr),
+            None => pointers(attr_spec, &mut resolved.attr),
         };
-        let gives_size = wanted.settings.iter().any(|(field, _)| *field == attr::SIZE);
+        let gives_size = attr_spec.settings.iter().any(|(field, _)| *field == attr::SIZE);
         let bytes = sized(&mut resolved.attr, gives_size);
         self.config.attrs.push(config::AttrBuffer { bytes, pointers });
         Ok(resolved)
     }
 
-    /// Finds the symbol that a breakpoint or a uprobe names. A built-in function's name falls back on that function.
-    fn symbol_of(&self, wanted: &AttrSpec) -> Result<Option<(program::Site, Location)>, NotRun> {
-        let Some((syntax, at)) = wanted.syntax.as_ref().filter(|_| wanted.names_symbol) else { return Ok(None) };
+    /// Finds the symbol that a breakpoint or a uprobe names. Returns `None` if no command has the symbol but the
+    /// workload has a built-in function of that name.
+    fn symbol_of(&self, attr_spec: &AttrSpec) -> Result<Option<(program::Site, Location)>, NotRun> {
+        let Some((syntax, at)) = attr_spec.syntax.as_ref().filter(|_| attr_spec.names_symbol) else { return Ok(None) };
         match syntax.place().map(|place| program::find_symbol(&place, &self.config.commands)) {
             Some(Ok(site)) => Ok(Some((site, *at))),
-            Some(Err(problem)) if wanted.code_offset.is_none() => Err(NotRun::Invalid(problem).at(*at)),
+            Some(Err(problem)) if attr_spec.code_offset.is_none() => Err(NotRun::Invalid(problem).at(*at)),
             _ => Ok(None),
         }
     }
 
     fn aim_at_symbol(
         &mut self,
-        wanted: &AttrSpec,
+        attr_spec: &AttrSpec,
         site: &program::Site,
         attr: &mut Attr,
     ) -> Result<Vec<(usize, Pointer)>, NotRun> {
         self.symbol_sites.push((self.config.attrs.len(), site.command));
-        if wanted.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_breakpoint()) {
+        if attr_spec.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_breakpoint()) {
             attr.set(attr::BP_ADDR, if self.portable.is_some() { 0 } else { site.loaded_address()? });
             return Ok(Vec::new());
         }
@@ -219,7 +220,7 @@ impl Plan {
         if event.enable && attr.has(attr::ENABLE_ON_EXEC) {
             let name = &event.name;
             self.notes.push(format!(
-                "event \"{name}\": it is enabled before any exec; `start: disabled` leaves that to the exec"
+                "event \"{name}\": the event is already enabled before any exec; add `start: disabled` so that the exec enables it"
             ));
         }
         let usable = |index: &usize| self.config.cpus[*index] as i32;
@@ -291,10 +292,10 @@ impl Plan {
     }
 }
 
-fn pointers(wanted: &AttrSpec, attr: &mut Attr) -> Vec<(usize, Pointer)> {
+fn pointers(attr_spec: &AttrSpec, attr: &mut Attr) -> Vec<(usize, Pointer)> {
     let config1 = attr::CONFIG1.position / 8;
-    let Some((syntax, _)) = &wanted.syntax else { return Vec::new() };
-    let pointer = match (wanted.code_offset, syntax.kernel_symbol()) {
+    let Some((syntax, _)) = &attr_spec.syntax else { return Vec::new() };
+    let pointer = match (attr_spec.code_offset, syntax.kernel_symbol()) {
         (Some(offset), _) if syntax.is_uprobe() => {
             attr.set(attr::CONFIG2, code::file_offset() + offset);
             Pointer::Text("/proc/self/exe".to_owned())
@@ -306,7 +307,7 @@ fn pointers(wanted: &AttrSpec, attr: &mut Attr) -> Vec<(usize, Pointer)> {
     vec![(config1, pointer)]
 }
 
-/// Returns the buffer to pass, and cuts `attr` down to the part of it that the kernel reads.
+/// Returns the buffer to pass to the kernel, and truncates `attr` to the part that the kernel reads.
 fn sized(attr: &mut Attr, has_size: bool) -> Vec<u8> {
     let room = attr.bytes().len().max(USUAL_ATTR_SIZE);
     if !has_size {
@@ -323,12 +324,13 @@ fn check_traced_fields(spec: &Spec, resolved: &[LookedUp]) -> Result<(), NotRun>
     let is_probe = |event: &usize| {
         spec.events[*event].attr.syntax.as_ref().is_some_and(|(syntax, _)| probes::named_by(syntax).is_some())
     };
-    // A probe has no format yet. A field that it turns out to lack fails its expectation.
+    // A probe has no format until it is defined. If it then lacks a field, the expectation on that field fails.
     for field in spec.traced.iter().filter(|field| !field.events.iter().any(is_probe)) {
         let formats = field.events.iter().filter_map(|&event| resolved[event].tracepoint.as_ref());
         let known: Vec<String> = formats.flat_map(|tracepoint| tracepoint::field_names(&tracepoint.format)).collect();
         if !known.contains(&field.name) {
-            let problem = Problem::at(field.at, format!("this tracepoint has no field `{}` here", field.name));
+            let problem =
+                Problem::at(field.at, format!("this tracepoint has no field `{}` on this kernel", field.name));
             return Err(NotRun::Invalid(problem.suggest(&field.name, known.iter().map(String::as_str), "it has")));
         }
     }

@@ -1,4 +1,4 @@
-//! What a spec needs of the machine, worked out from its events and steps.
+//! Works out what a spec needs from the machine, based on its events and steps.
 
 use crate::host::machine::{Claims, Machine, descriptors};
 use perfspec_core::needs::{Capability, HAZARDOUS_TAG, Missing};
@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// Lists what the spec requires ahead of what its steps imply, since a skip names the first that is missing.
+/// Lists the spec's `requires` before the capabilities that its steps imply, because a skip names the first one that is
+/// missing.
 pub fn capabilities(spec: &Spec) -> Vec<Capability> {
     let mut implied = spec.implied.clone();
     if !perfspec_workloads::SUPPORTED {
@@ -28,8 +29,8 @@ pub fn capabilities(spec: &Spec) -> Vec<Capability> {
     all
 }
 
-/// Whether the spec has a BPF program for a tracepoint that is not its own. The program's verdict holds for every event
-/// on that tracepoint, so it can hide hits from other programs.
+/// Whether the spec attaches a BPF program to a tracepoint that it did not define. The program's return value applies
+/// to every event on that tracepoint, so it can hide hits from other processes.
 fn filters_tracepoint(spec: &Spec) -> bool {
     const BPF_PROG_TYPE_TRACEPOINT: u32 = 5;
     let mut has_program = false;
@@ -45,8 +46,12 @@ fn filters_tracepoint(spec: &Spec) -> bool {
 pub fn harmless(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
     let why = match &spec.hazard {
         Some(hazard) if machine.is_safe_from(hazard) => return Ok(()),
-        Some(hazard) => format!("it can crash a kernel without the fix of Linux {hazard}, which this one may lack"),
-        None if spec.tags.iter().any(|tag| tag == HAZARDOUS_TAG) => "it is known to hang some kernels".to_owned(),
+        Some(hazard) => {
+            format!("it can crash a kernel without the fix from Linux {hazard}, which this kernel may lack")
+        }
+        None if spec.tags.iter().any(|tag| tag == HAZARDOUS_TAG) => {
+            "it is known to hang some kernels".to_owned()
+        }
         None => return Ok(()),
     };
     Err(Missing::new(Capability::Hazardous, why, "pass --hazardous, best under `perfspec vm`"))
@@ -54,7 +59,7 @@ pub fn harmless(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
 
 pub(super) fn claims(spec: &Spec) -> Claims {
     let huge = spec.names.regions.iter().filter(|region| region.pages == Pages::Hugetlb);
-    // Each side of a fork may end up with a copy.
+    // After a fork, the parent and the child may each have a copy of every page.
     let copies = if spec.script.effects().forks { 2 } else { 1 };
     Claims {
         alone: spec.alone || filters_tracepoint(spec),
@@ -64,7 +69,8 @@ pub(super) fn claims(spec: &Spec) -> Claims {
     }
 }
 
-/// Counts the descriptors that the harness holds for the case, and checks that the workload has room for its own.
+/// Counts the file descriptors that the harness holds for the case, and checks that the limit also covers those that
+/// the workload opens.
 pub(super) fn descriptors(spec: &Spec, config: &WorkloadConfig) -> Result<u64, Missing> {
     let held = config.events.iter().map(|event| event.cpus.len()).sum::<usize>() + spec.names.files.len();
     let mut opened_by_calls = 0u64;
@@ -77,7 +83,7 @@ pub(super) fn descriptors(spec: &Spec, config: &WorkloadConfig) -> Result<u64, M
     Ok(held as u64)
 }
 
-/// Gives the highest CPU that the spec names, as it counts them.
+/// Returns the highest CPU that the spec names. A spec's CPU numbers are indexes into the usable CPUs.
 pub(super) fn highest_cpu(spec: &Spec) -> usize {
     let targets = spec
         .events
@@ -97,7 +103,7 @@ pub(super) fn enough_cpus(spec: &Spec, usable: usize) -> Result<(), Missing> {
     if highest < usable {
         return Ok(());
     }
-    let why = format!("the spec uses {} CPUs, and this run may use {usable} for it", highest + 1);
+    let why = format!("the spec uses {} CPUs, but this run can give it only {usable}", highest + 1);
     Err(Missing::new(
         if highest == 1 { Capability::TwoCpus } else { Capability::MoreCpus },
         why,
@@ -115,8 +121,8 @@ pub(super) fn offline_cpus(spec: &Spec, usable: &[u32]) -> Vec<u32> {
     Vec::from_iter(cpus)
 }
 
-/// Checks that the workload may lock its memory. Before Linux 5.14 only `mlock` maps pages without a fault, which a
-/// fork and `populate` rely on.
+/// Checks that the workload may lock its memory. Forks and `populate` need pages to be mapped without a page fault, and
+/// before Linux 5.14 only `mlock` can do that.
 pub(super) fn room_to_lock(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
     const ENOUGH: u64 = 256 << 20;
     let effects = spec.script.effects();
@@ -124,12 +130,13 @@ pub(super) fn room_to_lock(spec: &Spec, machine: &Machine) -> Result<(), Missing
     if !must_lock || machine.ring_allowance().is_none_or(|bytes| bytes >= ENOUGH) {
         return Ok(());
     }
-    let why = "on this kernel the workload must lock its memory to cause no stray fault";
+    let why = "on this kernel the workload must lock its memory to avoid stray page faults";
     Err(Missing::new(Capability::LockedMemory, why, "raise `ulimit -l` to 256M, or run as root"))
 }
 
-/// The kernel keeps one account of locked ring pages for each user, and some kernels leak from it. So a case that sets
-/// the allowance gets a user whom no other process or recent case is, from ids that distributions leave unassigned.
+/// Picks a uid for a case that sets `perf_event_mlock_kb`. The kernel counts locked ring buffer pages for each user,
+/// and some kernels leak that count. So the uid is one that no recent case has used, from a range that distributions
+/// leave unassigned.
 pub(super) fn own_user(spec: &Spec) -> Option<u32> {
     const UNASSIGNED: Range<u32> = 60_706..61_184;
     static GIVEN: AtomicU32 = AtomicU32::new(0);

@@ -1,4 +1,4 @@
-//! A plan for any machine. What differs from one to the next is left for an exported program to look up.
+//! Makes a portable plan, for `export`. The exported program looks up whatever differs between machines.
 
 use super::{Plan, lookup, needs};
 use crate::host::lookup::LookedUp;
@@ -8,8 +8,8 @@ use perfspec_core::event::syntax::{EventKind, Syntax};
 use perfspec_core::spec::Spec;
 use perfspec_records::abi::attr;
 
-/// Makes the plan for the lowest CPUs, as many as the spec uses and at least two. `path_of` gives what stands for
-/// the path of each command's program.
+/// Plans the spec for the lowest-numbered CPUs, as many as the spec uses and at least two. `path_of` returns the
+/// placeholder for the path of each command's program.
 pub fn portable(
     spec: &Spec,
     machine: &Machine,
@@ -29,7 +29,8 @@ pub fn portable(
     Ok(plan)
 }
 
-/// Only a PMU's own terms need this machine. A generic event goes without it if it has no PMU.
+/// Looks an event up for a portable plan. Only sysfs terms and `:P` need this machine. A generic or raw event keeps its
+/// plain encoding if this machine cannot count it.
 pub(super) fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Result<LookedUp, NotRun> {
     let mut plain = LookedUp { attr: syntax.base_attr(), ..LookedUp::default() };
     match &syntax.kind {

@@ -1,7 +1,7 @@
-//! Chooses the size of the rings that a spec leaves open.
+//! Chooses the size of each ring buffer whose size the spec does not set.
 //!
-//! Where the steps bound the number of records, a ring holds them all, so that nothing is lost
-//! however late the harness gets to drain it.
+//! If the steps limit the number of records, the ring buffer is made large enough for all of them. Nothing is then
+//! lost, however late the harness drains it.
 
 use super::Plan;
 use crate::host::machine::Machine;
@@ -11,13 +11,14 @@ use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::fields;
 use perfspec_workloads::script::{Action, BASE_PAGE, Until};
 
-/// The size for records whose number the steps do not bound.
+/// The size to use when the steps do not limit the number of records.
 const UNBOUNDED_PAGES: u64 = 256;
-/// A rough bound, which takes every access for a sample, is followed up to this size.
+/// The cap on the rough estimate that assumes that every access causes a sample.
 const MOST_PAGES_BY_GUESS: u64 = 4096;
-/// All of a case's rings share this many pages, or else get `MOST_PAGES_BY_GUESS` each.
+/// The pages that all of a case's ring buffers share. Each may still have `MOST_PAGES_BY_GUESS`, if that is more than
+/// its share.
 const MOST_PAGES: u64 = 65536;
-/// The faults, mappings and switches that a step may cause besides its accesses.
+/// An allowance for the faults, mappings and context switches that a step may cause besides its accesses.
 const RECORDS_PER_STEP: u64 = 8;
 const SIDEBAND_RECORD: u64 = 200;
 
@@ -33,8 +34,8 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
     for index in 0..spec.events.len() {
         let Output::Ring(ring) = plan.events[index].output else { continue };
         let writers = || plan.events[index].redirected.iter().copied().chain([index]);
-        let wanted = writers().fold(0, |pages: u64, writer| pages.saturating_add(pages_for(plan, spec, writer)));
-        let pages = ring.pages.unwrap_or_else(|| wanted.clamp(1, most).next_power_of_two());
+        let needed = writers().fold(0, |pages: u64, writer| pages.saturating_add(pages_for(plan, spec, writer)));
+        let pages = ring.pages.unwrap_or_else(|| needed.clamp(1, most).next_power_of_two());
         let aux_pages = plan.events[index].aux.map_or(0, |aux| aux.pages);
         plan.claims.ring_bytes += descriptors(index) * (1 + pages + aux_pages) * BASE_PAGE;
         plan.events[index].pages = pages;
@@ -45,7 +46,7 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     let (event, attr) = (&spec.events[index], &plan.events[index].described.attr);
     let samples = attr.has(attr::SAMPLE_PERIOD);
     if !samples && event.aux.is_some() {
-        // An AUX record for each context switch.
+        // The kernel writes an AUX record at each context switch.
         return UNBOUNDED_PAGES / 8;
     } else if !samples && !event.attr.writes_records() {
         return 1;
@@ -81,7 +82,8 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     }
 }
 
-/// Counts the header, a word for each bit, and the further bytes of those that take more.
+/// Returns the largest possible sample size: the header, 8 bytes for each sample bit, and the extra bytes of larger
+/// fields.
 fn largest_sample(attr: &Attr, events: u64) -> u64 {
     let more: u64 = fields::sampled(attr).filter_map(|bit| bit.more_bytes).map(|bytes| bytes(attr, events)).sum();
     8 + 8 * u64::from(attr.get(attr::SAMPLE_TYPE).count_ones()) + more

@@ -1,7 +1,8 @@
 //! Builds a command's `.c` file, once in each run.
 //!
-//! Only the compiler and the linker know all that a program depends on, so no earlier run's build is trusted. The cache
-//! holds each program under a digest of its own bytes, where `perf` can still find the symbols for a capture.
+//! A build from an earlier run is never reused, because only the compiler and the linker know everything that a program
+//! depends on. The cache stores each program under a digest of its bytes, so that `perf` can still find the symbols for
+//! an old capture.
 
 use super::HEADER;
 use crate::host::NotRun;
@@ -19,18 +20,18 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-/// These keep functions apart and callchains whole. A step's `cflags` come later, and so override them.
+/// These flags prevent inlining and keep frame pointers. A step's `cflags` come later, and so override them.
 pub const FLAGS: [&str; 5] = ["-O1", "-g", "-fno-omit-frame-pointer", "-fno-inline", "-pthread"];
 const MOST_LINES_SHOWN: usize = 30;
 
-/// The programs that this process has built, by the path that stands for their source and flags.
+/// The programs that this process has built. The key is [`path_in_guest`], which identifies the source and the flags.
 static BUILT: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
 pub fn source(spec: &Spec, command: &CommandSpec) -> PathBuf {
     spec.source.beside(&command.arguments[0])
 }
 
-/// Gives the path that a guest has the program at, since it has no compiler.
+/// Returns the path of the built program in a guest. The host builds the program, because a guest has no compiler.
 pub fn path_in_guest(spec: &Spec, command: &CommandSpec) -> PathBuf {
     let source = source(spec, command);
     let name = digest(&[source.as_os_str().as_encoded_bytes(), command.flags.join("\0").as_bytes()]);
@@ -57,7 +58,8 @@ pub fn built(spec: &Spec, command: &CommandSpec) -> Result<PathBuf, NotRun> {
 }
 
 fn build(command: &CommandSpec, source: &Path) -> Result<PathBuf, NotRun> {
-    let cannot_cache = |error: anyhow::Error| NotRun::Fault(format!("cannot keep what was built: {error:#}"));
+    let cannot_cache =
+        |error: anyhow::Error| NotRun::Fault(format!("cannot store the built program in the cache: {error:#}"));
     let cache = cache().map_err(cannot_cache)?;
     let include = cache.join(digest(&[HEADER.as_bytes()]));
     if !holds(&include.join("perfspec.h"), HEADER.as_bytes()) {
@@ -71,7 +73,7 @@ fn build(command: &CommandSpec, source: &Path) -> Result<PathBuf, NotRun> {
         let folder = cache.join(digest(&[&bytes]));
         fs::create_dir_all(&folder)?;
         let program = folder.join(source.file_stem().unwrap_or_default());
-        // Another case may be running the same program, so a file that is whole must stay.
+        // Another case may be running the same program, so an intact file must not be replaced.
         if fs::hard_link(&draft, &program).is_err() && !holds(&program, &bytes) {
             fs::rename(&draft, &program)?;
         }
@@ -107,8 +109,8 @@ fn compile(command: &CommandSpec, source: &Path, include: &Path, program: &Path)
     if output.status.success() {
         return Ok(());
     }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let lines: Vec<&str> = complaint.lines().take(MOST_LINES_SHOWN).collect();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<&str> = stderr.lines().take(MOST_LINES_SHOWN).collect();
     let problem = Problem::at(command.at, format!("`{named}` cannot build {}", source.display()));
     Err(NotRun::Invalid(problem.help(lines.join("\n"))))
 }

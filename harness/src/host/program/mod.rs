@@ -1,4 +1,4 @@
-//! The program of a `command` step: where it is, how a `.c` file becomes one, and where its symbols will lie.
+//! Finds or builds the program of a `command` step, and locates its symbols.
 
 pub mod build;
 mod symbol;
@@ -13,7 +13,7 @@ use perfspec_core::spec::names::CommandSpec;
 use perfspec_workloads::config::Command;
 use std::path::PathBuf;
 
-/// This header lets a program set marks and note values.
+/// The C header that lets a program set marks and note values.
 pub const HEADER: &str = include_str!("perfspec.h");
 
 /// Finds the command's program, or builds it.
@@ -26,12 +26,13 @@ pub fn with_path(command: &CommandSpec, path: PathBuf) -> Command {
     Command { path, arguments: command.arguments.clone(), environment: command.environment.clone() }
 }
 
-/// Looks where a shell would, and then beside the spec.
+/// Looks for the program as a shell would, and then relative to the spec's folder.
 pub fn find(spec: &Spec, command: &CommandSpec) -> Result<PathBuf, Missing> {
     let name = &command.arguments[0];
     let beside = || find_program(std::path::absolute(spec.source.beside(name)).ok().filter(|_| name.contains('/'))?);
     find_program(name).or_else(beside).ok_or_else(|| {
-        let remedy = if name.contains('/') { "build it, or mend its path" } else { "install it, or mend PATH" };
-        Missing::new(Capability::Program, format!("`{name}` is not an executable here"), remedy)
+        let remedy =
+            if name.contains('/') { "build it, or correct its path" } else { "install it, or add its folder to PATH" };
+        Missing::new(Capability::Program, format!("`{name}` was not found or is not executable"), remedy)
     })
 }

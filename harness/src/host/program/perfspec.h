@@ -1,10 +1,10 @@
 /*
- * perfspec.h lets a program that a spec runs set marks and note values. It is for C and C++.
+ * perfspec.h lets a C or C++ program that a spec runs set marks and note values.
  *
  *	perfspec_mark("before");	sets a mark that the step's `marks` lists
- *	perfspec_note("pages", 16);	gives a value that its `notes` lists, which the spec knows as pages.value
+ *	perfspec_note("pages", 16);	reports a value that `notes` lists; the spec reads it as pages.value
  *
- * Each call waits until perfspec has seen it. It calls no library, so that it causes no page fault between two marks.
+ * Each call waits until perfspec has handled it. The calls use no library, so they cause no page fault between marks.
  * In a program that runs without perfspec, the calls do nothing.
  */
 #ifndef PERFSPEC_H
@@ -25,7 +25,7 @@ static __inline__ __attribute__((always_inline)) long perfspec_call(long number,
 	return number;
 }
 
-/* The message is eight bytes of 0xff, the value and the name. The answer is that the attached pipe is closed. */
+/* The message is eight bytes of 0xff, the value and the name. perfspec replies by closing the attached pipe. */
 static __attribute__((noinline, unused, aligned(1024))) void perfspec_send(const char *name, long length, long value)
 {
 	enum { CALL_READ = 0, CALL_CLOSE = 3, CALL_PIPE = 22, CALL_SENDMSG = 46, INTERRUPTED = -4, NO_SIGNAL = 0x4000 };
@@ -36,7 +36,7 @@ static __attribute__((noinline, unused, aligned(1024))) void perfspec_send(const
 		return;
 	head[0] = -1, head[1] = value;
 	parts[0] = (long)head, parts[1] = sizeof(head), parts[2] = (long)name, parts[3] = length;
-	/* These are a cmsghdr with SOL_SOCKET and SCM_RIGHTS, and a msghdr. */
+	/* `rights` is a cmsghdr with SOL_SOCKET and SCM_RIGHTS, and `message` is a msghdr. */
 	rights[0] = 20, rights[1] = 1L << 32 | 1, rights[2] = ends[1];
 	message[0] = 0, message[1] = 0, message[2] = (long)parts, message[3] = 2;
 	message[4] = (long)rights, message[5] = sizeof(rights), message[6] = 0;

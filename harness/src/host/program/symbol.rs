@@ -17,15 +17,15 @@ use std::process::{self, Stdio};
 /// A place in a program.
 pub struct Site {
     pub program: PathBuf,
-    /// The index of the command that runs it.
+    /// The index of the command that runs the program.
     pub command: usize,
-    /// Its address, as the program was linked.
+    /// The link-time address.
     pub address: u64,
     pub layout: FileLayout,
     pub is_movable: bool,
 }
 
-/// Looks in each program in turn.
+/// Searches the commands' programs in order, and returns the first match.
 pub fn find_symbol(place: &NamedAddress, commands: &[Command]) -> Result<Site, Problem> {
     let (name, problem) = (&place.name, |message: String| Problem::at(Location::default(), message));
     let mut known = Vec::new();
@@ -33,7 +33,7 @@ pub fn find_symbol(place: &NamedAddress, commands: &[Command]) -> Result<Site, P
         let (headers, table) = match ElfFile::open(path).and_then(|file| Ok((file.headers()?, file.symbols(None)?))) {
             Ok(read) => read,
             Err(ElfError::NotElf) => continue,
-            Err(error) => return Err(problem(format!("no symbols from {}: {error}", path.display()))),
+            Err(error) => return Err(problem(format!("cannot read symbols from {}: {error}", path.display()))),
         };
         match table.named(name)[..] {
             [] => known.extend(table.list().map(|(.., name)| name)),
@@ -60,23 +60,24 @@ pub fn find_symbol(place: &NamedAddress, commands: &[Command]) -> Result<Site, P
     let meant = perfspec_core::suggest::closest(name, known.iter().map(String::as_str));
     Err(unknown
         .label(meant.map(|meant| format!("did you mean `{meant}`?")).unwrap_or_default())
-        .help("the program is the first word of a list, as in `command: [./program]`; a line is run by `sh`"))
+        .help("write the command as a list, as in `command: [./program]`; if it is one string, its program is `sh`"))
 }
 
 impl Site {
-    /// Gives its offset in the file, which is how a uprobe names it.
+    /// Returns the site's offset in the file, which is what a uprobe takes.
     pub fn code_offset(&self) -> Result<u64, Problem> {
-        let no_code = || Problem::at(Location::default(), "a uprobe needs a function, and this is a variable");
+        let no_code = || Problem::at(Location::default(), "a uprobe needs a function, but this symbol is a variable");
         self.layout.code_offset(self.address).ok_or_else(no_code)
     }
 
-    /// Gives its address in the running program. A workload's addresses are not random, so a trial start shows them.
+    /// Returns the site's address in the running program. Workloads run without address randomisation, so starting the
+    /// program once shows where it will be loaded.
     pub fn loaded_address(&self) -> Result<u64, NotRun> {
         if !self.is_movable {
             return Ok(self.address);
         }
-        let unfixed = |why: String| {
-            let why = format!("nothing says where {} will be loaded: {why}", self.program.display());
+        let unknown_address = |why: String| {
+            let why = format!("cannot find out where {} will be loaded: {why}", self.program.display());
             Missing::new(Capability::Privilege, why, "link it with -no-pie, or allow `personality` and `ptrace`")
         };
         let mut trial = process::Command::new(&self.program);
@@ -86,20 +87,23 @@ impl Site {
             Ok(ptrace::traceme()?)
         };
         // SAFETY: the closure makes three system calls, and neither allocates nor locks.
-        let mut child = unsafe { trial.pre_exec(stop_at_exec) }.spawn().map_err(|error| unfixed(error.to_string()))?;
+        let mut child =
+            unsafe { trial.pre_exec(stop_at_exec) }.spawn().map_err(|error| unknown_address(error.to_string()))?;
         let pid = nix::unistd::Pid::from_raw(child.id() as i32);
-        // It is stopped before its first instruction, and killed there.
+        // The child stops before its first instruction, and is killed there.
         let stopped = nix::sys::wait::waitpid(pid, None);
         let status = std::fs::read_to_string(format!("/proc/{pid}/stat"));
         _ = child.kill();
         _ = child.wait();
-        stopped.map_err(|errno| unfixed(errno.to_string()))?;
+        stopped.map_err(|errno| unknown_address(errno.to_string()))?;
         const START_CODE: usize = 23;
         let start =
             status?.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(START_CODE)?.parse::<u64>().ok());
         let linked = self.layout.segments.iter().filter(|segment| segment.is_code).map(|segment| segment.address).min();
-        let (start, linked) =
-            start.filter(|&start| start > 1).zip(linked).ok_or_else(|| unfixed("/proc hides it".to_owned()))?;
+        let (start, linked) = start
+            .filter(|&start| start > 1)
+            .zip(linked)
+            .ok_or_else(|| unknown_address("/proc does not show the address".to_owned()))?;
         Ok(self.address.wrapping_add(start.wrapping_sub(linked)))
     }
 }

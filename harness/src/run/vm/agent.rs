@@ -1,14 +1,12 @@
-//! The agent is the guest's process that does the host's task and reports on the second serial port.
+//! The agent is the process in the guest that does the host's task and reports on the second serial port.
 
-use super::wire::{CHUNK, GuestMessage, GuestTask, Reply, Work};
+use super::wire::{self, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
-use crate::run::{self, Consumer, Fetch, Flow, RunEvent};
-use crate::run::{LocalTrialRunner, TrialRunner};
+use crate::run::{self, Consumer, Fetch, Flow, LocalTrialRunner, RunEvent, TrialRunner};
 use anyhow::{Context, Result, ensure};
 use nix::sys::termios::{self, SetArg};
 use std::fs::File;
-use std::io::Read;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::process::Command;
@@ -62,7 +60,7 @@ fn work(port: &File) -> Result<()> {
     }
 }
 
-/// The relay passes events to the consumer on the host.
+/// Passes a run's events to the consumer on the host.
 struct Relay<'a>(&'a File);
 
 impl Consumer for Relay<'_> {
@@ -75,21 +73,11 @@ impl Consumer for Relay<'_> {
                 Reply::Continue => return Ok(Flow::Continue),
                 Reply::Stop => return Ok(Flow::Stop),
                 Reply::SendCapture => {
-                    let sent = capture.take().context("there is none").and_then(|fetch| self.send_capture(fetch));
+                    let fetch = capture.take().context("the case has no capture");
+                    let sent = fetch.and_then(|fetch| wire::send_capture(fetch, self.0));
                     GuestMessage::CaptureEnd(sent.map_err(|error| format!("{error:#}"))).send(self.0)?;
                 }
             }
         }
-    }
-}
-
-impl Relay<'_> {
-    fn send_capture(&self, fetch: Fetch<'_>) -> Result<()> {
-        let mut compressed = zstd::Encoder::new(Vec::new(), 1)?;
-        fetch(&mut compressed)?;
-        for chunk in compressed.finish()?.chunks(CHUNK) {
-            GuestMessage::Chunk { len: chunk.len(), bytes: chunk.to_vec() }.send(self.0)?;
-        }
-        Ok(())
     }
 }

@@ -1,8 +1,8 @@
-//! A kernel image is checked before QEMU gets it, since QEMU would boot almost anything and then hang.
+//! Checks a kernel image before QEMU gets it, because QEMU would boot almost any file and then hang.
 
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 // These offsets come from the x86 boot protocol, Documentation/arch/x86/boot.rst.
@@ -10,16 +10,23 @@ const SETUP_SECTORS: usize = 0x1f1;
 const SYSTEM_PARAGRAPHS: usize = 0x1f4;
 const MAGIC: usize = 0x202;
 
-/// Messages call the image `name`.
+pub const ELF_MAGIC: &[u8] = b"\x7fELF";
+
+pub fn first_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Checks the image at `path`. Error messages refer to it as `name`.
 pub fn check(path: &Path, name: &Path) -> Result<()> {
     let name = name.display();
     let unreadable = || format!("cannot read the kernel {name}");
     let metadata = path.metadata().with_context(unreadable)?;
     ensure!(metadata.is_file(), "{name} is not a kernel image: it is not a file");
-    let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head)).with_context(unreadable)?;
-    // QEMU itself tells whether an ELF file is a vmlinux that it can start.
-    if head.starts_with(b"\x7fELF") {
+    let head = first_bytes(path, 1024).with_context(unreadable)?;
+    // QEMU reports its own error if an ELF file is not a vmlinux that it can start.
+    if head.starts_with(ELF_MAGIC) {
         return Ok(());
     }
     ensure!(

@@ -1,4 +1,4 @@
-//! This is process 1 of the guest. It makes the mounts, starts the agent and reaps orphans.
+//! The guest's init process, which mounts the file systems, starts the agent and reaps orphans.
 
 use super::wire::{GuestMessage, GuestTask};
 use super::{EXECUTABLE, PARKED, agent};
@@ -13,8 +13,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use walkdir::WalkDir;
 
-/// Each mount has a file system, a mount point and, if the guest cannot do without it, the kernel option that provides
-/// it.
+/// Each entry has a file system and a mount point. A mount that the guest cannot do without also has the kernel option
+/// that provides it.
 const MOUNTS: &[(&str, &str, Option<&str>)] = &[
     ("devtmpfs", "/dev", Some("CONFIG_DEVTMPFS")),
     ("proc", "/proc", Some("CONFIG_PROC_FS")),
@@ -34,7 +34,7 @@ pub fn main() -> ! {
         crate::util::terminal::tell(format_args!("perfspec: {error:#}"));
     }
     let _ = nix::sys::termios::tcdrain(std::io::stderr());
-    // QEMU is told to end on a reset, which unlike a power-off needs no ACPI.
+    // QEMU exits on a reset because of `-no-reboot`. A power-off would need ACPI.
     let _ = reboot(RebootMode::RB_AUTOBOOT);
     std::process::exit(1)
 }

@@ -1,4 +1,5 @@
-//! The initramfs is the guest's whole file system: this executable, and host files at their host paths.
+//! Builds the initramfs, which is the guest's whole file system. It holds this executable, and host files at their host
+//! paths.
 
 use super::wire::GuestTask;
 use super::{EXECUTABLE, INIT, PARKED, TASK};
@@ -13,8 +14,8 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use walkdir::WalkDir;
 
-/// Any user in the guest may read and run a file, except for data that only its owner may read on the host, such as a
-/// capture.
+/// File modes in the guest. Every user may read and run a file, unless it is data that only its owner may read on the
+/// host, such as a capture.
 const OPEN: u32 = 0o755;
 const PRIVATE: u32 = 0o600;
 
@@ -25,7 +26,7 @@ enum ArchiveNode {
     File(PathBuf),
 }
 
-/// The contents are sorted by path, so that a folder comes before what it holds.
+/// The files of an initramfs, sorted by path so that a folder comes before its contents.
 pub struct Contents(BTreeMap<PathBuf, ArchiveNode>);
 
 impl Contents {
@@ -63,7 +64,7 @@ impl Contents {
         self.add_libraries(program).map(drop)
     }
 
-    /// Adds one file, and returns whether it is new here.
+    /// Adds one file, and returns false if it had already been added.
     pub fn add_file(&mut self, path: &Path) -> Result<bool> {
         let real = path.canonicalize().with_context(|| format!("cannot copy {} to the guest", path.display()))?;
         ensure!(real.is_file(), "cannot copy {} to the guest: it is not a regular file", path.display());
@@ -74,7 +75,8 @@ impl Contents {
         Ok(self.insert(&real, ArchiveNode::File(real.clone())))
     }
 
-    /// Lets process 1 find a library. It starts before parked files are in place, and without `LD_LIBRARY_PATH`.
+    /// Makes a shared library available to `init`, which starts before the parked files are in place and without
+    /// `LD_LIBRARY_PATH`.
     fn offer_to_init(&mut self, library: &Path) {
         if super::init::is_mounted_over(library) {
             self.insert_as_named(library.to_owned(), ArchiveNode::File(library.to_owned()));
@@ -87,7 +89,7 @@ impl Contents {
         }
     }
 
-    /// Adds what a program needs to start, and returns its libraries.
+    /// Adds a program's interpreter or shared libraries, and returns the libraries.
     fn add_libraries(&mut self, program: &Path) -> Result<Vec<PathBuf>> {
         let mut head = Vec::new();
         BufReader::new(File::open(program)?.take(256)).read_until(b'\n', &mut head)?;
@@ -102,7 +104,7 @@ impl Contents {
         let listing = String::from_utf8_lossy(&listing);
         let libraries = listing.lines().filter_map(|line| line.get(line.find('/')?..line.rfind(" (0x")?));
         let libraries: Vec<PathBuf> = libraries.map(PathBuf::from).filter(|path| path.is_file()).collect();
-        // The cache leads the loader to libraries outside its usual folders.
+        // The dynamic loader needs this cache to find libraries outside its default folders.
         let cache = Some(PathBuf::from("/etc/ld.so.cache")).filter(|path| path.is_file());
         for file in libraries.iter().chain(&cache) {
             self.add_file(file)?;
@@ -139,7 +141,7 @@ impl Contents {
         self.0.insert(path, node).is_none()
     }
 
-    /// Writes the archive to a file without a name, which cannot be left behind.
+    /// Writes the archive to an unnamed temporary file, so that nothing is left behind.
     pub fn archive(&self, task: &GuestTask) -> Result<File> {
         let write = || {
             let mut out = BufWriter::with_capacity(1 << 20, tempfile::tempfile()?);

@@ -1,4 +1,4 @@
-//! This module finds the host's files that a job reads.
+//! Finds the host files that a job needs in the guest.
 
 use super::initramfs::Contents;
 use crate::host::machine::Machine;
@@ -12,10 +12,10 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Adds the job's files to the contents, and returns the longest timeout of the job's cases. A broken spec shows here,
-/// before any boot.
+/// Adds the job's files to the contents, and returns the longest timeout of the job's cases. A mistake in a spec is
+/// reported here, before the guest boots.
 pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
-    // The guest has other PMUs, so its cases may have other names. Only it can apply the whole selection.
+    // The guest has different PMUs, so its cases may have different names. Only the guest can apply the full selection.
     let files: Vec<_> = job.specs.iter().filter(|file| job.selection.may_reach(&file.name)).cloned().collect();
     let load = if files.is_empty() { suite::load } else { suite::load_all };
     let entries = load(&files, &job.selection, &Machine::new(false))?;
@@ -39,7 +39,7 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
             Ok(prepared) => contents.add(&prepared.path)?,
             Err(NotRun::Invalid(problem)) => bail!("{}\n{}", problem.message, spec.source.explain(&problem)),
             Err(NotRun::Fault(message)) => bail!(message),
-            // The guest lacks the program or the compiler too, and says so.
+            // The guest will also lack the program or the compiler, and will report the skip.
             Err(NotRun::Skip(_)) if command.is_source() => {
                 _ = contents.add_file(&program::build::source(spec, command))?
             }
@@ -49,16 +49,16 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     Ok(specs().map(|spec| spec.timeout).max().unwrap_or_default())
 }
 
-/// Returns the files that a spec's commands may name. Any word may be a program or a file, also in a line for `sh`. One
-/// too many only takes some room.
+/// Returns the files that a spec's commands may refer to. Every word is tried as a program and as a file, including the
+/// words of a shell line. An unneeded file only costs space.
 fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
     let arguments = spec.names.commands.iter().flat_map(|command| &command.arguments).map(String::as_str);
     let is_separator = |c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c);
     let words = arguments.flat_map(move |argument| argument.split(is_separator).chain([argument]));
-    let is_the_kernels = |path: &PathBuf| {
+    let is_pseudo_file = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|path| ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top)))
     };
     words
         .flat_map(|word| crate::util::files::find_program(word).into_iter().chain([word.into()]))
-        .filter(move |path| path.is_file() && !is_the_kernels(path) && File::open(path).is_ok())
+        .filter(move |path| path.is_file() && !is_pseudo_file(path) && File::open(path).is_ok())
 }

@@ -1,5 +1,6 @@
-//! Finds the image to boot in what people have: an image, a built tree, or a distribution's package.
+//! Finds the image to boot, given an image, a built kernel tree or a distribution's package.
 
+use super::image::{self, ELF_MAGIC, first_bytes};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -7,33 +8,31 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdout, Command, Stdio};
 
 pub struct Kernel {
-    /// This is what the user named.
+    /// The path that the user gave.
     pub given: PathBuf,
     pub image: PathBuf,
-    /// A package's image is in a file without a name, which cannot be left behind.
+    /// The unnamed temporary file that holds an image extracted from a package.
     _unpacked: Option<File>,
 }
 
 impl Kernel {
     pub fn find(given: &Path) -> Result<Kernel> {
-        let unpacked = unpack(given).with_context(|| format!("cannot take a kernel from {}", given.display()))?;
+        let unpacked = unpack(given).with_context(|| format!("cannot extract a kernel from {}", given.display()))?;
         let image = match &unpacked {
             Some(file) => super::qemu::path_of(file).into(),
             None if given.is_dir() => in_tree(given)?,
             None => given.to_owned(),
         };
-        super::image::check(&image, if unpacked.is_some() { given } else { &image })?;
+        image::check(&image, if unpacked.is_some() { given } else { &image })?;
         Ok(Kernel { given: given.to_owned(), image, _unpacked: unpacked })
     }
 
-    /// Finds its `vmlinux`: in its tree, in the file that `ci/lab/build` writes beside it, or in the image itself.
+    /// Finds the kernel's `vmlinux`. That is in its tree, or beside the image where `ci/lab/build` writes it, or is the
+    /// image itself.
     pub fn vmlinux(&self) -> Result<PathBuf> {
         let in_tree = self.image.ancestors().nth(4).filter(|_| self.image.ends_with("arch/x86/boot/bzImage"));
         let places = [in_tree.map(|tree| tree.join("vmlinux")), Some(self.image.with_added_extension("vmlinux"))];
-        let is_elf = |path: &PathBuf| {
-            let mut magic = [0; 4];
-            File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"\x7fELF"
-        };
+        let is_elf = |path: &PathBuf| first_bytes(path, 4).is_ok_and(|magic| magic == ELF_MAGIC);
         let found = places.into_iter().flatten().chain([self.image.clone()]).find(is_elf);
         found.with_context(|| format!("cannot find the vmlinux of {}; name it with --vmlinux", self.given.display()))
     }
@@ -43,19 +42,16 @@ fn in_tree(tree: &Path) -> Result<PathBuf> {
     let images = ["arch/x86/boot/bzImage", "vmlinux"].map(|name| tree.join(name));
     images.into_iter().find(|image| image.is_file()).with_context(|| {
         format!(
-            "{} is not a built kernel tree: it has no arch/x86/boot/bzImage; run `make bzImage`, or name the folder \
-             that `O=` named",
+            "{} is not a built kernel tree: it has no arch/x86/boot/bzImage; run `make bzImage`, or give the build \
+             folder that you passed as `O=`",
             tree.display()
         )
     })
 }
 
-/// Gives the image in a package, or nothing if the file is no package.
+/// Extracts the image from a package. Returns `None` if the file is not a package.
 fn unpack(path: &Path) -> Result<Option<File>> {
-    let mut magic = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(8).read_to_end(&mut magic)?;
-    }
+    let magic = if path.is_file() { first_bytes(path, 8)? } else { Vec::new() };
     let mut images = if magic == b"!<arch>\n" {
         from_archive(Command::new("dpkg-deb").arg("--fsys-tarfile").arg(std::path::absolute(path)?), images_in_tar)?
     } else if magic.starts_with(&[0xed, 0xab, 0xee, 0xdb]) {
@@ -76,7 +72,7 @@ type Archive = BufReader<ChildStdout>;
 fn from_archive(tool: &mut Command, images_in: fn(&mut Archive) -> io::Result<Vec<File>>) -> Result<Vec<File>> {
     let name = tool.get_program().display().to_string();
     let child = tool.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = child.with_context(|| format!("that takes `{name}`; install it"))?;
+    let mut child = child.with_context(|| format!("`{name}` is needed to unpack it; install `{name}`"))?;
     let mut archive = BufReader::new(child.stdout.take().context("the tool has no output")?);
     let images = images_in(&mut archive);
     io::copy(&mut archive, &mut io::sink())?;
@@ -111,7 +107,7 @@ fn images_in_cpio(archive: &mut Archive) -> io::Result<Vec<File>> {
     }
 }
 
-/// Links, checksums and placeholders have such names too, but are tiny. An EFI application cannot be booted.
+/// Links, checksums and placeholders are also named `vmlinuz*`, but are tiny. QEMU cannot boot an `.efi` file directly.
 fn is_image(path: &Path, size: u64) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with("vmlinuz") && !name.ends_with(".efi") && size > 64 << 10

@@ -1,4 +1,4 @@
-//! A guest is lost if it ends with work left. This module says how it ended, and what the console shows.
+//! Describes a lost guest, which is one that ended or hung before finishing its work.
 
 use super::qemu::{Qemu, Silence};
 use super::wire::GuestMessage;
@@ -7,14 +7,14 @@ use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
 use perfspec_records::text::indented;
 
 pub struct GuestLoss {
-    /// The cases that were running get this verdict.
+    /// The verdict for the cases that were running.
     pub verdict: Verdict,
     pub what: String,
     pub console: String,
 }
 
 impl GuestLoss {
-    /// Gives the outcome of a case that was running.
+    /// Returns the outcome of a case that was running.
     pub fn outcome(&self) -> Outcome {
         let reason = format!("{} during this case", self.what);
         let outcome = match self.verdict {
@@ -24,25 +24,25 @@ impl GuestLoss {
         Outcome { details: self.console.clone(), ..outcome }
     }
 
-    /// Explains the loss by what came in place of the expected message.
+    /// Works out what happened. `instead` is what the host received in place of the message that it expected.
     pub fn new(guest: &Qemu, instead: Result<GuestMessage, Silence>) -> GuestLoss {
-        let words = guest.last_words();
-        let panic = words.lines().find_map(|line| line.split_once("Kernel panic - not syncing: "));
-        let fate = instead.as_ref().err().and_then(|&silence| guest.own_fate(silence));
-        let (verdict, what) = match (panic, fate, instead) {
+        let tail = guest.output_tail();
+        let panic = tail.lines().find_map(|line| line.split_once("Kernel panic - not syncing: "));
+        let qemu_failure = instead.as_ref().err().and_then(|&silence| guest.own_failure(silence));
+        let (verdict, what) = match (panic, qemu_failure, instead) {
             (Some((_, cause)), ..) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
-            (_, Some(fate), _) => (Verdict::Error, fate),
+            (_, Some(qemu_failure), _) => (Verdict::Error, qemu_failure),
             (.., Err(Silence::Hung(time))) => {
-                let doubt = if guest.is_emulated { MAY_BE_EMULATION } else { "" };
-                (Verdict::Fail, format!("the guest hung for {} s{doubt}", time.as_secs()))
+                let caveat = if guest.is_emulated { MAY_BE_EMULATION } else { "" };
+                (Verdict::Fail, format!("the guest hung for {} s{caveat}", time.as_secs()))
             }
             (.., Err(Silence::Ended)) => (Verdict::Fail, "the guest stopped".into()),
             (.., Ok(GuestMessage::AgentDied(how))) => (Verdict::Error, format!("perfspec died in the guest ({how})")),
-            (.., Ok(_)) => (Verdict::Error, "the guest answered out of turn".into()),
+            (.., Ok(_)) => (Verdict::Error, "the guest sent an unexpected message".into()),
         };
-        let console = match words.as_str() {
+        let console = match tail.as_str() {
             "" => "  The console shows nothing; `--append loglevel=7` makes the kernel say more.\n".into(),
-            words => format!("  The last lines from the console and QEMU:\n{}", indented(words, "  | ")),
+            tail => format!("  The last lines from the console and QEMU:\n{}", indented(tail, "  | ")),
         };
         GuestLoss { verdict, what, console }
     }

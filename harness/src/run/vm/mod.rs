@@ -1,5 +1,5 @@
-//! This module runs this executable on another kernel, under QEMU. The guest needs no disk, network or module: all it
-//! gets is an initramfs, and it answers on a serial port.
+//! Runs perfspec on another kernel, under QEMU. The guest needs no disk, network or kernel module. It gets only an
+//! initramfs, and it reports on a serial port.
 
 mod agent;
 #[cfg_attr(not(feature = "kernel-coverage"), path = "coverage/disabled.rs")]
@@ -23,11 +23,12 @@ pub use pmu_model::PmuModel;
 pub use qemu::{Accel, Settings};
 pub use session::Vm;
 
-/// The guest finds its files at these paths.
+/// The paths of perfspec's own files in the guest.
 const EXECUTABLE: &str = "/perfspec/perfspec";
 const INIT: &str = "/perfspec/init";
 const TASK: &str = "/perfspec/task.json";
-/// This folder holds the files that a mount would hide, until `init` has made its mounts.
+/// The folder that holds the files that a mount would hide, until `init` has mounted everything and moves them into
+/// place.
 const PARKED: &str = "/perfspec/parked";
 
 /// Runs `init` or the agent if this process is one of them, and then never returns.

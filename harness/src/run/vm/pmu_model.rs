@@ -1,5 +1,4 @@
-//! This module lists the CPUs whose PMU `ci/lab/model` can supply, and how QEMU must present each for the model to take
-//! effect.
+//! The CPUs whose PMU `ci/lab/model` can simulate, and the QEMU settings that each needs.
 
 /// This kernel parameter switches the model on.
 pub const BOOT_PARAMETER: &str = "pmu_model";
@@ -46,13 +45,14 @@ impl PmuModel {
         }
     }
 
-    /// Returns the value of QEMU's `-cpu`. The driver takes other paths in a guest, so the hypervisor flag is hidden.
+    /// Returns the value of QEMU's `-cpu`. The hypervisor flag is hidden, because the PMU driver behaves differently in
+    /// a guest.
     pub fn qemu_cpu(self) -> String {
         format!("Snowridge,model={},-hypervisor,-erms,check=off", self.cpuid_model())
     }
 
-    /// Returns how many CPUs its guest gets. A hybrid CPU has two big cores, and needs two more CPUs to have small
-    /// ones.
+    /// Returns the guest's default number of CPUs. The hybrid model's first two CPUs are big cores, so it needs four to
+    /// have small cores too.
     pub fn default_cpus(self) -> u8 {
         if self == PmuModel::AlderLake { 4 } else { 2 }
     }

@@ -1,41 +1,41 @@
-//! This module passes a guest's events to the consumer, and keeps count so that a run can go on after a reboot.
+//! Passes a guest's events to the consumer, and tracks progress so that a run can continue after a reboot.
 
 use super::loss::GuestLoss;
 use super::qemu::Qemu;
-use super::wire::{GuestMessage, Reply};
+use super::wire::{self, GuestMessage, Reply};
 use crate::run::{Consumer, Fetch, Finished, Flow, RunEvent};
 use anyhow::{Result, anyhow, bail};
 use std::collections::HashMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-/// This records how far a run has come, across boots.
+/// The progress of a run, across boots.
 #[derive(Default)]
 pub struct RunProgress {
     plan: Option<Vec<String>>,
     running: Vec<(String, Instant)>,
-    /// Each case still needs this many runs.
+    /// The number of runs that each case still needs.
     left: HashMap<String, u32>,
     stopped: bool,
 }
 
 impl RunProgress {
-    /// Passes the guest's events on until it is done or lost.
+    /// Passes events to the consumer until the guest finishes or is lost.
     pub fn relay(
         &mut self,
         guest: &mut Qemu,
         repeat: u32,
-        patience: Duration,
+        timeout: Duration,
         to: &mut dyn Consumer,
     ) -> Result<Option<GuestLoss>> {
         loop {
-            let (event, has_capture) = match guest.receive(patience) {
+            let (event, has_capture) = match guest.receive(timeout) {
                 Ok(GuestMessage::Event { event, has_capture }) => (*event, has_capture),
                 Ok(GuestMessage::Done(result)) => return result.map(|()| None).map_err(|error| anyhow!(error)),
                 other => return Ok(Some(GuestLoss::new(guest, other))),
             };
             if self.note(&event, repeat) {
-                let mut fetch = |out: &mut dyn Write| fetch_capture(guest, patience, out);
+                let mut fetch = |out: &mut dyn Write| fetch_capture(guest, timeout, out);
                 self.stopped |= to.consume(event, has_capture.then_some(&mut fetch as Fetch<'_>))? == Flow::Stop;
             }
             guest.reply(if self.stopped { Reply::Stop } else { Reply::Continue });
@@ -50,7 +50,8 @@ impl RunProgress {
         self.left.iter().filter(|&(_, &left)| left == 0).map(|(name, _)| name.clone()).collect()
     }
 
-    /// Returns whether the event is news. The plan of a later boot is not.
+    /// Records the event, and returns whether to pass it on. The plan that a rebooted guest sends again is not passed
+    /// on.
     fn note(&mut self, event: &RunEvent, repeat: u32) -> bool {
         match event {
             RunEvent::Planned(_) if self.plan.is_some() => return false,
@@ -70,7 +71,7 @@ impl RunProgress {
         true
     }
 
-    /// Ends the running cases with the loss's verdict, so that each boot leaves fewer to run.
+    /// Gives the running cases the loss's verdict, so that every boot leaves fewer cases to run.
     pub fn blame(&mut self, loss: &GuestLoss, consumer: &mut dyn Consumer) -> Result<()> {
         if self.running.is_empty() {
             let next = self.plan.iter().flatten().find(|name| self.left[*name] > 0);
@@ -90,13 +91,13 @@ impl RunProgress {
     }
 }
 
-fn fetch_capture(guest: &mut Qemu, patience: Duration, out: &mut dyn Write) -> Result<()> {
+fn fetch_capture(guest: &mut Qemu, timeout: Duration, out: &mut dyn Write) -> Result<()> {
     guest.reply(Reply::SendCapture);
     let mut compressed = Vec::new();
     loop {
-        match guest.receive(patience) {
+        match guest.receive(timeout) {
             Ok(GuestMessage::Chunk { bytes, .. }) => compressed.extend(bytes),
-            Ok(GuestMessage::CaptureEnd(Ok(()))) => return Ok(zstd::stream::copy_decode(&compressed[..], out)?),
+            Ok(GuestMessage::CaptureEnd(Ok(()))) => return wire::decompress_capture(&compressed, out),
             Ok(GuestMessage::CaptureEnd(Err(error))) => bail!(error),
             other => bail!(GuestLoss::new(guest, other).what),
         }

@@ -1,4 +1,4 @@
-//! This module starts one QEMU process, talks over its two serial ports, and ends it.
+//! Starts one QEMU process, communicates over its two serial ports, and stops it.
 
 use super::pmu_model::{self, PmuModel};
 use super::wire::{GuestMessage, Reply};
@@ -19,26 +19,26 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-/// RHEL has only the second of these.
+/// The QEMU programs to look for. RHEL has only the second.
 const PROGRAMS: [&str; 2] = ["qemu-system-x86_64", "/usr/libexec/qemu-kvm"];
 const CONSOLE_LINES: usize = 60;
 
-/// The settings say how a guest is set up. What is absent has a default.
+/// The settings of a guest. A field that is `None` gets a default.
 #[derive(Clone)]
 pub struct Settings {
     pub qemu: Option<PathBuf>,
-    /// These arguments are added to the kernel's command line.
+    /// Extra arguments for the kernel's command line.
     pub append: Vec<String>,
     pub cpu: Option<String>,
     pub cpus: Option<u8>,
-    /// The size of the memory is in MiB.
+    /// The memory size, in MiB.
     pub memory: Option<u32>,
     pub accel: Accel,
-    /// A boot may take this many seconds, and a case may overrun its own timeout by as many.
+    /// The seconds allowed for a boot. A case may also overrun its own timeout by this much.
     pub timeout: u32,
-    /// These files, folders and programs are copied to the guest as well.
+    /// Extra files, folders and programs to copy to the guest.
     pub include: Vec<PathBuf>,
-    /// The kernel's model is to supply the PMU of this CPU.
+    /// The CPU whose PMU the kernel's built-in model should simulate.
     pub pmu_model: Option<PmuModel>,
     pub coverage: Option<Rc<KernelCoverage>>,
 }
@@ -51,7 +51,7 @@ pub enum Accel {
     Kvm,
 }
 
-/// This says why no message came.
+/// Why no message arrived from the guest.
 #[derive(Clone, Copy, Debug)]
 pub enum Silence {
     Ended,
@@ -62,15 +62,15 @@ pub struct Qemu {
     pub is_emulated: bool,
     child: Child,
     messages: Receiver<GuestMessage>,
-    /// These two files receive the kernel's console, and QEMU's own complaints.
+    /// The files that receive the kernel's console and QEMU's standard error.
     console: File,
-    complaints: File,
+    stderr: File,
     /// The user's part of the kernel's command line, which the console may repeat.
     appended: String,
     _initramfs: File,
 }
 
-/// Returns a path by which QEMU opens a file that has no name.
+/// Returns a path through which QEMU can open an unnamed file.
 pub fn path_of(file: &File) -> String {
     format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd())
 }
@@ -90,9 +90,9 @@ impl Settings {
 impl Qemu {
     /// Starts QEMU, which dies with the calling thread.
     pub fn start(kernel: &Path, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
-        let (console, complaints) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        // With a thread per emulated CPU, QEMU 7.2 loses a boot now and then. Emulated `rep movsb` is slow.
-        // On a busy host the kernel's check of its timer can time out, and it then panics.
+        let (console, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        // With one thread for each emulated CPU, QEMU 7.2 occasionally fails to boot. ERMS is off because emulated `rep
+        // movsb` is slow. The kernel's timer check is off because it can time out on a busy host, and then panics.
         let (accel, cpu, clock) = if kvm {
             ("kvm", "host", String::new())
         } else {
@@ -104,7 +104,7 @@ impl Qemu {
         };
         let model = settings.pmu_model;
         let switch = if model.is_some() { pmu_model::BOOT_PARAMETER } else { "" };
-        // The code must lie where vmlinux has it.
+        // Coverage needs the code to be at the addresses that vmlinux gives.
         let fixed = settings.coverage.as_ref().map(|_| "nokaslr".to_owned());
         let appended = [fixed.as_slice(), &settings.append].concat().join(" ");
         let boot = format!("console=ttyS0 quiet panic=-1 oops=panic rdinit={INIT} {clock} {switch} {appended}");
@@ -126,8 +126,9 @@ impl Qemu {
         if let Some(coverage) = &settings.coverage {
             command.args(coverage.qemu_arguments()?);
         }
-        // In its own group, it does not take Ctrl-C before we do and look like a crash.
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(complaints.try_clone()?).process_group(0);
+        // QEMU gets its own process group. Otherwise Ctrl-C could kill it before perfspec, which would look like a
+        // crash.
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr.try_clone()?).process_group(0);
         die_with_parent(&mut command);
         let mut child = command.spawn().with_context(|| format!("cannot start {}", program.display()))?;
 
@@ -136,11 +137,11 @@ impl Qemu {
         std::thread::spawn(
             move || while GuestMessage::receive(&mut port).is_ok_and(|message| sender.send(message).is_ok()) {},
         );
-        Ok(Qemu { is_emulated: !kvm, child, messages, console, complaints, appended, _initramfs: initramfs })
+        Ok(Qemu { is_emulated: !kvm, child, messages, console, stderr, appended, _initramfs: initramfs })
     }
 
-    pub fn receive(&self, patience: Duration) -> Result<GuestMessage, Silence> {
-        let mut countdown = Countdown::new(patience);
+    pub fn receive(&self, timeout: Duration) -> Result<GuestMessage, Silence> {
+        let mut countdown = Countdown::new(timeout);
         while countdown.left().is_some() {
             match self.messages.recv_timeout(LONGEST_WAIT) {
                 Ok(message) => return Ok(message),
@@ -148,11 +149,11 @@ impl Qemu {
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
             }
         }
-        Err(Silence::Hung(patience))
+        Err(Silence::Hung(timeout))
     }
 
-    /// Says what became of QEMU itself, if that was not the guest's doing.
-    pub fn own_fate(&self, silence: Silence) -> Option<String> {
+    /// Describes how QEMU failed, if QEMU itself failed and not the guest.
+    pub fn own_failure(&self, silence: Silence) -> Option<String> {
         let flags = WaitPidFlag::WEXITED | WaitPidFlag::WSTOPPED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         let status = || waitid(Id::Pid(Pid::from_raw(self.child.id().cast_signed())), flags).ok();
         // A process closes its files a moment before it has ended.
@@ -164,9 +165,9 @@ impl Qemu {
             WaitStatus::Signaled(_, signal, _) => Some(format!("QEMU was killed by {signal}")),
             WaitStatus::Stopped(_, signal) => Some(format!("QEMU was stopped by {signal}")),
             WaitStatus::Exited(_, 0) => {
-                tail(&self.complaints).contains("terminating on signal").then(|| "QEMU was killed by a signal".into())
+                tail(&self.stderr).contains("terminating on signal").then(|| "QEMU was killed by a signal".into())
             }
-            WaitStatus::Exited(_, code) => Some(format!("QEMU gave up with status {code}")),
+            WaitStatus::Exited(_, code) => Some(format!("QEMU exited with status {code}")),
             _ => None,
         }
     }
@@ -182,11 +183,11 @@ impl Qemu {
         }
     }
 
-    /// Returns the console's last lines, then what QEMU said, without the secrets of the command line.
-    pub fn last_words(&self) -> String {
-        let mut words = tail(&self.console) + &tail(&self.complaints);
-        crate::util::secrets::Secrets::of(&self.appended).scrub(&mut words);
-        words
+    /// Returns the last lines of the console and of QEMU's standard error, with the command line's secrets hidden.
+    pub fn output_tail(&self) -> String {
+        let mut text = tail(&self.console) + &tail(&self.stderr);
+        crate::util::secrets::Secrets::of(&self.appended).scrub(&mut text);
+        text
     }
 }
 
@@ -203,7 +204,7 @@ impl Drop for Qemu {
     }
 }
 
-/// Has the child killed when its parent dies, even of SIGKILL.
+/// Makes the kernel kill the child when its parent dies, even if the parent dies of SIGKILL.
 #[allow(unsafe_code)]
 fn die_with_parent(command: &mut Command) {
     let parent = nix::unistd::getpid();

@@ -1,11 +1,11 @@
-//! The rate of the host's time-stamp counter, which an emulated guest's follows.
+//! Measures the frequency of the host's time-stamp counter (TSC), which an emulated guest shares.
 //!
-//! A kernel measures it against timers as it boots, and on a busy host that can fail. perf's clock is then coarse, and
-//! differs between CPUs.
+//! A kernel calibrates the TSC against other timers as it boots, and that can fail on a busy host. perf's clock is then
+//! coarse, and differs between CPUs.
 
 use std::time::{Duration, Instant};
 
-/// Returns the boot parameter that tells Linux the rate, from 5.8 on.
+/// Returns the boot parameter that gives the kernel the TSC frequency. Linux supports it from 5.8 on.
 pub fn boot_parameter() -> String {
     let (began, first) = reading();
     std::thread::sleep(Duration::from_millis(20));
@@ -30,7 +30,7 @@ fn ticks() -> u64 {
     unsafe { std::arch::x86_64::_rdtsc() }
 }
 
-/// No guest is started on such a host.
+/// Never called, because guests run only on x86-64 hosts.
 #[cfg(not(target_arch = "x86_64"))]
 fn ticks() -> u64 {
     0

@@ -1,4 +1,4 @@
-//! Warnings that perf's code leaves in the kernel log.
+//! Watches the kernel log for warnings from perf's code.
 
 mod owner;
 mod scanner;
@@ -40,14 +40,14 @@ impl Watch {
                 Ok(0) => return Ok(warnings),
                 Ok(len) => warnings.extend(self.scanner.scan(&String::from_utf8_lossy(&record[..len]))),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(warnings),
-                // A broken pipe means that records were overwritten; the next read has the oldest left.
+                // `EPIPE` means that unread records were overwritten. The next read returns the oldest one left.
                 Err(error) if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::Interrupted) => {}
                 Err(error) => return Err(unreadable(error)),
             }
         }
     }
 
-    /// Returns the headlines of the other warnings that `new_warnings` has passed over since the last call.
+    /// Returns the headlines of the warnings from outside perf that `new_warnings` has seen since the last call.
     pub fn other_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.scanner.others)
     }

@@ -1,8 +1,8 @@
-//! Tells perf's code from the rest of the kernel, by the name of a file or a function.
+//! Decides whether a kernel source file or function belongs to perf.
 
 const SOURCES: &[&str] = &["kernel/events/", "arch/x86/events/", "drivers/perf/", "perf_event", "trace_event_perf"];
 
-/// A function whose name starts with one of these is perf's.
+/// A function belongs to perf if its name starts with one of these prefixes.
 const PREFIXES: &str = "\
     perf_ sys_perf_event_open x86_pmu_ x86_perf_ intel_pmu_ intel_pebs_ intel_bts_ intel_pt_ intel_cpuc_ amd_pmu_ \
     amd_brs_ armpmu_ pt_event_ pt_buffer_ pt_config pt_topa_ topa_ bts_event_ bts_buffer_ setup_pebs_ pebs_update_ \
@@ -10,8 +10,8 @@ const PREFIXES: &str = "\
     pmu_ctx_ exclusive_event_ event_function event_sched_ group_sched_ update_cgrp_time rb_alloc_aux rb_free_aux \
     uprobe_ xol_ delayed_uprobe_ arch_perf_ mediated_pmu_";
 
-/// These are the other functions of `kernel/events`, and the main ones of the x86 drivers. Names that are common
-/// elsewhere in the kernel are left out.
+/// The remaining functions of `kernel/events`, and the main ones of the x86 drivers. Names that are common elsewhere in
+/// the kernel are left out.
 const FUNCTIONS: &str = "\
     account_event account_event_cpu account_freq_event account_freq_event_nohz account_pmu_sb_event \
     adaptive_pebs_save_regs add_event_to_ctx add_event_to_groups alloc_bts_buffer alloc_callchain_buffers \
@@ -60,7 +60,8 @@ pub fn names_perf_source(text: &str) -> bool {
     SOURCES.iter().any(|source| text.contains(source))
 }
 
-/// Takes a symbol as a trace shows it, such as `__x64_sys_perf_event_open` or `list_del_event.part.0`.
+/// Whether a symbol from a stack trace belongs to perf. The symbol may be decorated, as in `__x64_sys_perf_event_open`
+/// or `list_del_event.part.0`.
 pub fn is_perf_function(symbol: &str) -> bool {
     let name = symbol.split('.').next().unwrap_or_default().trim_start_matches('_');
     let name = ["do_", "se_", "x64_", "ia32_", "arm64_"]

@@ -39,7 +39,7 @@ fn other_messages_are_not_warnings() {
 
 const RULE: &str = "==================================================================";
 
-/// Writes a report from its lines. One that starts with a space lists the functions of a stack.
+/// Builds a report. A line that starts with a space lists functions, and is expanded into one stack frame for each.
 fn report(lines: &[&str]) -> Vec<String> {
     let expand = |line: &&str| match line.strip_prefix(' ').filter(|stack| !stack.starts_with('<')) {
         Some(stack) => stack.split(' ').map(|function| format!(" {function}+0x1c/0x90")).collect(),
@@ -48,7 +48,7 @@ fn report(lines: &[&str]) -> Vec<String> {
     lines.iter().flat_map(expand).collect()
 }
 
-/// Returns the headlines that are perf's, and the others.
+/// Returns the headlines that come from perf, and the other headlines.
 fn sort(lines: &[&str]) -> (Vec<String>, Vec<String>) {
     let mut scanner = Scanner::default();
     let own = report(lines).iter().filter_map(|line| scanner.scan(&format!("3,7,100,-;{line}\n"))).collect();

@@ -1,4 +1,5 @@
-//! Machines for tests: sysfs and procfs trees written from the kernel's drivers, and a kernel that is a closure.
+//! Simulated machines for tests. Each has sysfs and procfs trees modelled on the kernel's drivers, and a closure in
+//! place of `perf_event_open`.
 
 use super::{KernelFolder, Machine};
 use nix::errno::Errno;
@@ -19,7 +20,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Makes up a machine from layers of files. Later layers overwrite the files of earlier ones. Every event opens.
+    /// Builds a machine from layers of files. Later layers overwrite the files of earlier ones. Every open succeeds.
     pub fn of(layers: &[&str]) -> Model {
         let root = TempDir::new().unwrap();
         for layer in [include_str!("linux.txt")].iter().chain(layers) {

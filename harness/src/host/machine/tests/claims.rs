@@ -27,7 +27,7 @@ fn a_sysctl_is_set_for_the_claim_and_then_restored() {
 }
 
 #[test]
-fn without_leave_the_host_is_not_changed() {
+fn without_permission_the_host_is_not_changed() {
     let model = Model::of(&[]);
     assert!(model.claim(&max_stack(127)).is_ok());
     assert!(skip(model.claim(&max_stack(5))).remedy.contains("--allow-host-changes"));

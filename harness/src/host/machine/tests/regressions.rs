@@ -11,7 +11,7 @@ use perfspec_records::abi::bits::branch;
 
 const DEVICES: &str = "sys/bus/event_source/devices";
 
-/// A real machine that has as many capabilities as one can.
+/// A bare-metal machine with as many capabilities as one machine can have.
 const ALDER_LAKE_N: &str = "proc/cpuinfo = vendor_id: GenuineIntel\\nflags: arch_perfmon pebs intel_pt
 [sys]
 bus/event_source/devices/cpu/caps/pmu_name = gracemont
@@ -26,7 +26,7 @@ fn healthy() -> Model {
     Model::of(&[SKYLAKE, ALDER_LAKE_N])
 }
 
-/// Takes a file or a folder out of the list of PMUs.
+/// Returns the healthy machine with one file or folder removed from the PMUs in sysfs.
 fn without(path: &str) -> Model {
     let model = healthy();
     let path = model.root.path().join(DEVICES).join(path);
@@ -90,7 +90,7 @@ fn what_sysfs_no_longer_lists_is_an_error_and_no_skip() {
     let assert_is_error = |model: &Model, event: &str| {
         assert_no_new_skip(model, event);
         let found = look_up(&perfspec_core::event::parse(event).unwrap(), model, None);
-        assert!(matches!(&found, Err(NotRun::Fault(why)) if why.contains("has lost")), "{event}: {found:?}");
+        assert!(matches!(&found, Err(NotRun::Fault(why)) if why.contains("does not provide")), "{event}: {found:?}");
     };
     for (path, event) in losses {
         assert_is_error(&without(path), event);

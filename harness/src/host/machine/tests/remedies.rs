@@ -6,13 +6,13 @@ use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
 
 #[track_caller]
-fn assert_lacks(model: &Model, capability: &str, state: State, words: &str) {
-    let lack = model.probe(capability.parse().unwrap()).expect_err(capability);
-    assert_eq!(lack.state, state, "{lack:?}");
-    assert!(format!("{}; {}", lack.why, lack.remedy).contains(words), "{lack:?}");
+fn assert_missing(model: &Model, capability: &str, state: State, words: &str) {
+    let obstacle = model.probe(capability.parse().unwrap()).expect_err(capability);
+    assert_eq!(obstacle.state, state, "{obstacle:?}");
+    assert!(format!("{}; {}", obstacle.why, obstacle.remedy).contains(words), "{obstacle:?}");
 }
 
-/// What `perf_event_paranoid` 2 does to an ordinary user.
+/// Denies the opens that `perf_event_paranoid` 2 denies to an ordinary user.
 fn paranoid(event: &Attr, cpu_wide: bool) -> Option<Errno> {
     (cpu_wide || !event.has(attr::EXCLUDE_KERNEL) || event.get(attr::TYPE) == 7).then_some(Errno::EACCES)
 }
@@ -20,28 +20,28 @@ fn paranoid(event: &Attr, cpu_wide: bool) -> Option<Errno> {
 #[test]
 fn each_way_to_have_no_perf_events_has_its_own_remedy() {
     let debian = Model::of(&[ORDINARY_USER, "proc/sys/kernel/perf_event_paranoid = 3"]);
-    assert_lacks(&debian.refusing(|_, _| Some(Errno::EACCES)), "perf_events", State::NotPermitted, "paranoid=2");
+    assert_missing(&debian.refusing(|_, _| Some(Errno::EACCES)), "perf_events", State::NotPermitted, "paranoid=2");
 
     for errno in [Errno::EPERM, Errno::ENOSYS] {
         let container = Model::of(&["proc/self/status = Seccomp: 2", "proc/sys/kernel/perf_event_paranoid = 3"]);
-        assert_lacks(&container.refusing(move |_, _| Some(errno)), "cpu_wide", State::NotPermitted, "seccomp");
+        assert_missing(&container.refusing(move |_, _| Some(errno)), "cpu_wide", State::NotPermitted, "seccomp");
     }
 
     let unbuilt = Model::of(&["proc/sys/kernel/perf_event_paranoid = "]).refusing(|_, _| Some(Errno::ENOSYS));
-    assert_lacks(&unbuilt, "perf_events", State::Absent, "CONFIG_PERF_EVENTS");
+    assert_missing(&unbuilt, "perf_events", State::Absent, "CONFIG_PERF_EVENTS");
 }
 
 #[test]
 fn a_denial_to_root_is_the_kernels_fault_unless_it_is_locked_down() {
     let root = Model::of(&[]).refusing(paranoid);
-    assert_lacks(&root, "cpu_wide", State::Broken, "despite CAP_SYS_ADMIN");
+    assert_missing(&root, "cpu_wide", State::Broken, "despite CAP_SYS_ADMIN");
     assert_eq!(root.denied(&sys::dummy(), true), None);
     for sign in
         ["sys/kernel/security/lockdown = none integrity [confidentiality]", "proc/cmdline = lockdown=confidentiality"]
     {
         let locked = Model::of(&[sign]).refusing(|event, _| (event.get(attr::TYPE) == 6).then_some(Errno::EPERM));
         for capability in ["kprobes", "tracefs"] {
-            assert_lacks(&locked, capability, State::NotPermitted, "lockdown=integrity");
+            assert_missing(&locked, capability, State::NotPermitted, "lockdown=integrity");
         }
         assert!(locked.denied(&sys::dummy(), false).is_some());
     }
@@ -49,7 +49,7 @@ fn a_denial_to_root_is_the_kernels_fault_unless_it_is_locked_down() {
 
 #[test]
 fn overlayfs_counts_as_present_while_its_module_is_on_disk() {
-    assert_lacks(&Model::of(&[]), "overlayfs", State::Absent, "module");
+    assert_missing(&Model::of(&[]), "overlayfs", State::Absent, "module");
     let modular = Model::of(&["lib/modules/6.12.31-generic/modules.dep = kernel/fs/overlayfs/overlay.ko.zst:"]);
     assert_eq!(modular.probe(Capability::Overlayfs), Ok(()));
 }
@@ -78,7 +78,7 @@ fn root_in_a_user_namespace_is_not_privileged() {
     assert!(Model::of(&["proc/self/uid_map = 0 0 4294967295"]).privileged());
     let model = Model::of(&["proc/self/uid_map = 0 1000 1"]).with_host_changes();
     assert!(!model.privileged());
-    assert_lacks(&model, "host_changes", State::NotPermitted, "not root");
+    assert_missing(&model, "host_changes", State::NotPermitted, "not root");
 }
 
 #[test]
@@ -93,20 +93,20 @@ fn a_kernel_that_refuses_for_another_reason_gets_no_skip() {
 fn pebs_is_absent_or_not_permitted_or_refused() {
     let precise = |errno| move |event: &Attr, _| event.has(attr::PRECISE_IP).then_some(errno);
     assert_eq!(Model::of(&[SKYLAKE]).probe(Capability::Pebs), Ok(()));
-    assert_lacks(&Model::of(&[]), "pebs", State::Absent, "no core PMU");
-    assert_lacks(&Model::of(&[ZEN4]), "pebs", State::Absent, "Intel's");
+    assert_missing(&Model::of(&[]), "pebs", State::Absent, "no core PMU");
+    assert_missing(&Model::of(&[ZEN4]), "pebs", State::Absent, "an Intel CPU");
     let guest = Model::of(&[SKYLAKE, "sys/bus/event_source/devices/cpu/caps/max_precise = 0"]);
-    assert_lacks(&guest, "mem_loads", State::Absent, "max_precise is 0");
+    assert_missing(&guest, "mem_loads", State::Absent, "max_precise is 0");
     let denied = Model::of(&[SKYLAKE, ORDINARY_USER]).refusing(precise(Errno::EACCES));
-    assert_lacks(&denied, "pebs", State::NotPermitted, "root");
-    assert_lacks(&Model::of(&[SKYLAKE]).refusing(precise(Errno::EINVAL)), "pebs", State::Broken, "EINVAL");
+    assert_missing(&denied, "pebs", State::NotPermitted, "root");
+    assert_missing(&Model::of(&[SKYLAKE]).refusing(precise(Errno::EINVAL)), "pebs", State::Broken, "EINVAL");
 }
 
 #[test]
 fn a_guest_without_the_threshold_register_has_stores_but_no_loads() {
     let guest = Model::of(&[SKYLAKE, "proc/cpuinfo = vendor_id: GenuineIntel\\nflags: pebs hypervisor"])
         .refusing(|event, _| event.has(attr::CONFIG1).then_some(Errno::ENXIO));
-    assert_lacks(&guest, "mem_loads", State::Refused, "ENXIO");
+    assert_missing(&guest, "mem_loads", State::Refused, "ENXIO");
     assert_eq!(guest.probe(Capability::MemStores), Ok(()));
 }
 
@@ -127,46 +127,46 @@ fn the_name_of_the_pmu_tells_what_its_records_hold() {
 #[test]
 fn pebs_via_pt_is_absent_or_denied_or_refused() {
     let model = |errno| Model::of(&[SKYLAKE]).refusing(move |event, _| event.has(attr::AUX_OUTPUT).then_some(errno));
-    assert_lacks(&model(Errno::EOPNOTSUPP), "pebs_via_pt", State::Absent, "cannot write to the trace");
-    assert_lacks(&model(Errno::EACCES), "pebs_via_pt", State::Broken, "denied");
-    assert_lacks(&model(Errno::EINVAL), "pebs_via_pt", State::Refused, "advertised");
-    assert_lacks(&Model::of(&[ZEN4]), "pebs_via_pt", State::Absent, "intel_pt");
+    assert_missing(&model(Errno::EOPNOTSUPP), "pebs_via_pt", State::Absent, "cannot write PEBS records");
+    assert_missing(&model(Errno::EACCES), "pebs_via_pt", State::Broken, "denied");
+    assert_missing(&model(Errno::EINVAL), "pebs_via_pt", State::Refused, "advertised");
+    assert_missing(&Model::of(&[ZEN4]), "pebs_via_pt", State::Absent, "intel_pt");
 }
 
 #[test]
 fn what_takes_a_host_change_says_so() {
     let model = Model::of(&["proc/sys/kernel/perf_event_paranoid = 1"]);
     for capability in ["hugetlb", "tracefs", "unprivileged_events", "host_changes"] {
-        assert_lacks(&model, capability, State::NotPermitted, "`--allow-host-changes`, or under `perfspec vm`");
+        assert_missing(&model, capability, State::NotPermitted, "`--allow-host-changes`, or under `perfspec vm`");
     }
 }
 
 #[test]
 fn only_its_own_switch_lets_a_cpu_go_offline() {
     let unpluggable = ["sys/devices/system/cpu/cpu1/online = 1"];
-    assert_lacks(&Model::of(&unpluggable).with_host_changes(), "hotplug", State::NotPermitted, "`--allow-hotplug`");
+    assert_missing(&Model::of(&unpluggable).with_host_changes(), "hotplug", State::NotPermitted, "`--allow-hotplug`");
     let mut allowed = Model::of(&unpluggable);
     allowed.allow_hotplug = true;
     assert_eq!(allowed.probe(Capability::Hotplug), Ok(()));
-    assert_lacks(&allowed, "host_changes", State::NotPermitted, "`--allow-host-changes`");
+    assert_missing(&allowed, "host_changes", State::NotPermitted, "`--allow-host-changes`");
 }
 
 #[test]
 fn a_hardened_host_says_how_to_allow_rdpmc() {
     let hardened = Model::of(&[SKYLAKE, "sys/bus/event_source/devices/cpu/rdpmc = 0"]);
     for capability in ["rdpmc", "cpu_wide_rdpmc"] {
-        assert_lacks(&hardened, capability, State::NotPermitted, "echo 1");
+        assert_missing(&hardened, capability, State::NotPermitted, "echo 1");
     }
     let mut unreadable = Model::of(&[SKYLAKE, ORDINARY_USER]);
     unreadable.page_reader = |_| Some(0);
-    assert_lacks(&unreadable, "rdpmc", State::NotPermitted, "run as root");
+    assert_missing(&unreadable, "rdpmc", State::NotPermitted, "run as root");
 }
 
 #[test]
 fn fred_and_the_watchdog_are_seen() {
     let model = Model::of(&[SKYLAKE, "proc/cpuinfo = flags: pebs fred", "proc/sys/kernel/nmi_watchdog = 1"]);
-    assert_lacks(&model, "free_cycle_counter", State::NotPermitted, "nmi_watchdog=0");
-    assert_lacks(&model, "idt", State::Absent, if cfg!(target_arch = "x86_64") { "fred=off" } else { "x86" });
+    assert_missing(&model, "free_cycle_counter", State::NotPermitted, "nmi_watchdog=0");
+    assert_missing(&model, "idt", State::Absent, if cfg!(target_arch = "x86_64") { "fred=off" } else { "x86" });
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn a_required_release_skips_only_on_older_kernels() {
 fn the_switch_for_2m_pages_overrides_the_general_one() {
     let own = "sys/kernel/mm/transparent_hugepage/hugepages-2048kB/enabled = always inherit [never]";
     assert_eq!(Model::of(&[]).probe(Capability::Thp), Ok(()));
-    assert_lacks(&Model::of(&[own]), "thp", State::NotPermitted, "hugepages-2048kB/enabled");
+    assert_missing(&Model::of(&[own]), "thp", State::NotPermitted, "hugepages-2048kB/enabled");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The perf code in a `vmlinux`: its functions, their instructions, and the line of each.
+//! Reads perf's functions from a `vmlinux`, with their instructions and the source line of each instruction.
 
 use anyhow::{Context, Result, ensure};
 use gimli::{Dwarf, EndianSlice, LittleEndian, Unit};
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// A source file is perf's if its path holds one of these.
+/// A source file belongs to perf if its path contains one of these strings.
 const SOURCES: [&str; 8] = [
     "kernel/events/",
     "arch/x86/events/",
@@ -21,9 +21,9 @@ const SOURCES: [&str; 8] = [
 ];
 
 pub struct PerfCode {
-    /// This tells one build from another.
+    /// A digest of the kernel's code, which identifies the build.
     pub digest: String,
-    /// The whole paths of the source files.
+    /// The full paths of the source files.
     pub files: Vec<String>,
     /// The functions are sorted by address, and so are the instructions.
     pub functions: Vec<Function>,
@@ -32,18 +32,18 @@ pub struct PerfCode {
 
 pub struct Function {
     pub name: String,
-    /// The file that was compiled to make it.
+    /// The function's compilation unit, as an index into `files`.
     pub unit: usize,
     pub range: Range<u64>,
 }
 
 pub struct Instruction {
     pub address: u64,
-    /// Its file and line, unless it is inlined from a file that is not perf's.
+    /// The instruction's file and line, unless it was inlined from a file outside perf.
     pub line: Option<(usize, u64)>,
 }
 
-/// One row of a line table, which holds from its address to the next row's.
+/// One row of a DWARF line table. A row applies from its address up to the next row's.
 struct Row {
     unit: usize,
     line: Option<(usize, u64)>,
@@ -51,7 +51,7 @@ struct Row {
 
 type Reader<'a> = EndianSlice<'a, LittleEndian>;
 
-/// Gives a perf source's path from the top of the tree.
+/// Returns the path relative to the top of the kernel tree, or `None` if the file does not belong to perf.
 pub fn short_name(path: &str) -> Option<&str> {
     SOURCES.iter().find_map(|source| path.rfind(source)).map(|start| &path[start..])
 }
@@ -59,13 +59,13 @@ pub fn short_name(path: &str) -> Option<&str> {
 impl PerfCode {
     pub fn read(vmlinux: &Path) -> Result<PerfCode> {
         let bytes = std::fs::read(vmlinux)?;
-        let elf = object::File::parse(&*bytes).context("it is no vmlinux")?;
+        let elf = object::File::parse(&*bytes).context("it is not an ELF vmlinux")?;
         let sections = gimli::DwarfSections::load(|id| {
             elf.section_by_name(id.name()).map_or(Ok(Default::default()), |section| section.uncompressed_data())
         })?;
         let dwarf = sections.borrow(|section| EndianSlice::new(section, LittleEndian));
         // Start-up code is in a section of its own, and so is left out.
-        let text = elf.section_by_name(".text").context("it has no code")?;
+        let text = elf.section_by_name(".text").context("it has no .text section")?;
         let (digest, files, functions, instructions) = Default::default();
         let mut code = PerfCode { digest, files, functions, instructions };
         code.digest = crate::util::digest(text.data()?);
@@ -101,7 +101,7 @@ impl PerfCode {
         Ok(code)
     }
 
-    /// Adds a unit's line table, if the unit is perf's. A gap in the code is a row of nothing.
+    /// Adds a compilation unit's line table, if the unit belongs to perf. A gap in the code is stored as `None`.
     fn add_rows<'a>(
         &mut self,
         dwarf: &Dwarf<Reader<'a>>,
@@ -144,7 +144,7 @@ impl PerfCode {
         &self.instructions[index(range.start)..index(range.end.max(range.start))]
     }
 
-    /// Gives a few ranges that hold every function.
+    /// Returns a few address ranges that together cover every function.
     pub fn ranges(&self) -> Vec<Range<u64>> {
         const PADDING: u64 = 64;
         let runs = self.functions.chunk_by(|one, next| next.range.start <= one.range.end.saturating_add(PADDING));

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-/// Gives the addresses of each block. A QEMU with a disassembler lists instructions, and one without lists bytes.
+/// Returns the address range of each block. QEMU lists instructions if it was built with a disassembler, and bytes
+/// otherwise.
 pub fn blocks(log: &str) -> Vec<Range<u64>> {
     let block = |text: &str| {
         let mut range: Option<Range<u64>> = None;

@@ -1,5 +1,5 @@
-//! Which of the kernel's perf code a run executed. An emulator logs each block of code when it first meets it, so the
-//! kernel needs no change.
+//! Measures which of the kernel's perf code a run executed. QEMU logs each block of code when it first translates it,
+//! so the kernel needs no instrumentation.
 
 mod code;
 mod log;
@@ -30,7 +30,7 @@ impl KernelCoverage {
         let vmlinux = find_vmlinux()?;
         let code = PerfCode::read(&vmlinux).with_context(|| format!("cannot use {}", vmlinux.display()))?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        // Neither a kernel nor a spec can pass for one of these files.
+        // No inputs need protecting, because a kernel or a spec is never mistaken for one of these files.
         let claim = |name: &str, kind| Output::claim(folder.join(name), kind, &Inputs::none());
         let is_addresses = |_: &Path, bytes: &[u8]| bytes.iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'\n');
         let addresses = claim(&format!("executed-{}.txt", code.digest), Kind::Format(is_addresses))?;
@@ -39,7 +39,7 @@ impl KernelCoverage {
         Ok(KernelCoverage { vmlinux, code, folder, addresses, reports, logs: RefCell::default() })
     }
 
-    /// Gives the arguments that make one QEMU log the perf code.
+    /// Returns the arguments that make one QEMU process log the perf code.
     pub(super) fn qemu_arguments(&self) -> Result<[String; 6]> {
         let log = tempfile::tempfile()?;
         let path = super::qemu::path_of(&log);
@@ -49,7 +49,8 @@ impl KernelCoverage {
         Ok(["-d", "in_asm", "-dfilter", &filter, "-D", &path].map(str::to_owned))
     }
 
-    /// Writes the reports, and returns the summary. With `adds`, what earlier runs of this build left there counts too.
+    /// Writes the reports, and returns the summary. If `adds` is set, the coverage that earlier runs of this build left
+    /// in the folder is included.
     pub fn write(&self, adds: bool) -> Result<String> {
         let mut blocks = Vec::new();
         for file in self.logs.borrow().iter() {
@@ -62,7 +63,7 @@ impl KernelCoverage {
         // The kernel patches some of its own instructions, so a few blocks start elsewhere.
         ensure!(
             blocks.iter().filter(is_instruction).count() * 10 > blocks.len() * 9,
-            "{} is not of the kernel that ran: its instructions lie elsewhere",
+            "{} does not match the kernel that ran: its instructions are at different addresses",
             self.vmlinux.display()
         );
         let ran = blocks.iter().flat_map(|block| self.code.instructions_in(block));

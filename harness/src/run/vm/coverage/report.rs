@@ -1,4 +1,4 @@
-//! The coverage as text, and in lcov's format.
+//! Writes the coverage as text and in lcov's format.
 
 use super::code::{Function, PerfCode, short_name};
 use crate::util::files::Kind;
@@ -9,7 +9,8 @@ type Executed = BTreeSet<u64>;
 
 pub type Render = fn(&PerfCode, &Executed) -> String;
 
-/// Each report's file, how a report of an earlier run is known by its lines, and what writes the report.
+/// For each report: its file name, the check that recognises an earlier report so that it may be overwritten, and the
+/// function that renders it.
 pub const FILES: [(&str, Kind, Render); 3] = [
     ("summary.txt", Kind::Format(|_, bytes| has_lines(bytes, |first| first == heading(), is_share)), summary),
     (
@@ -47,7 +48,7 @@ fn heading() -> String {
     format!("{:21}{:21}file", "instructions", "functions")
 }
 
-/// Gives the number of a function's instructions that ran, and the number that it has.
+/// Returns how many of a function's instructions ran, and how many it has.
 fn tally(code: &PerfCode, function: &Function, executed: &Executed) -> (usize, usize) {
     (executed.range(function.range.clone()).count(), code.instructions_in(&function.range).len())
 }
@@ -60,7 +61,7 @@ fn by_unit(code: &PerfCode) -> BTreeMap<&str, Vec<&Function>> {
     units
 }
 
-/// Says of each file and line of these functions whether any of its instructions ran.
+/// Maps each file and line of these functions to whether any of its instructions ran.
 fn lines<'a>(
     code: &PerfCode,
     functions: impl IntoIterator<Item = &'a Function>,
@@ -90,7 +91,8 @@ pub fn summary(code: &PerfCode, executed: &Executed) -> String {
     text
 }
 
-/// Lists each file's functions, those with the most instructions left first, with the file's lines that never ran.
+/// Lists each file's functions with the lines that never ran. Functions with the most unexecuted instructions come
+/// first.
 fn functions(code: &PerfCode, executed: &Executed) -> String {
     let (mut text, everywhere) = (String::new(), lines(code, &code.functions, executed));
     for (unit, mut functions) in by_unit(code) {

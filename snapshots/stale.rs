@@ -1,6 +1,6 @@
-//! Every snapshot here belongs to a case.
+//! Checks that every snapshot in this folder belongs to a case.
 //!
-//! This test lives among them for a second reason: `cargo insta review` searches only the folders of a package's targets.
+//! The test must stay in this folder, because `cargo insta review` searches only the folders of a package's targets.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

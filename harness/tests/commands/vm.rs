@@ -1,4 +1,4 @@
-//! `vm`, always under emulation.
+//! Tests of `perfspec vm`. The guests are always emulated.
 
 use crate::project::{Project, names, rerun_line, running, touching, verdicts, wait_for, wait_for_end};
 use crate::support::{lab_kernel, program, reference};
@@ -16,14 +16,14 @@ fn with_scripts(scripts: &[(&str, &str)]) -> Option<Project> {
     let project = lab()?;
     symlink(reference("vmlinuz-6.1")?, project.path("stock")).unwrap();
     for (name, script) in scripts {
-        // These scripts must do nothing anywhere but in a guest.
+        // The check for `/perfspec/init` keeps the script from running anywhere but in a guest.
         let spec = running(&format!("[ -e /perfspec/init ] && {script}"));
         project.write(&format!("specs/{name}.yaml"), &(spec + "timeout: 10s\n"));
     }
     Some(project)
 }
 
-/// Puts a script in QEMU's place, for commands that start with `PATH=$PWD:$PATH`.
+/// Writes a wrapper that runs a script before QEMU. Commands that start with `PATH=$PWD:$PATH` use the wrapper.
 fn wrap_qemu(project: &Project, script: &str) -> Option<()> {
     let real = program("qemu-system-x86_64")?;
     project.write("qemu-system-x86_64", &format!("#!/bin/sh\n{script}\nexec '{}' \"$@\"\n", real.display()));
@@ -144,7 +144,7 @@ fn what_is_missing_is_named() {
 #[test]
 fn a_kernel_without_perf_events_is_named() {
     let Some(project) = lab() else { return };
-    // x86 cannot be built without them, but this keeps them from showing in sysfs.
+    // An x86 kernel cannot be built without perf events, but this parameter hides them from sysfs.
     let command = "perfspec vm --kernel lab --append initcall_blacklist=perf_event_sysfs_init -- run";
     project.sh(command).exits(2).says("CONFIG_PERF_EVENTS");
 }
@@ -179,7 +179,8 @@ fn qemu_does_not_outlive_the_command() {
 
 #[test]
 fn a_warning_from_perf_code_fails_a_run_whose_cases_pass() {
-    // The kernel's note about `oom_adj` starts with the task's name, so this gets it to log a likely headline.
+    // The kernel's message about `oom_adj` starts with the task's name, so this script makes it log a line that looks
+    // like a BUG report.
     let script = "printf 'BUG: perf_event' > /proc/$$/comm && echo 0 > /proc/$$/oom_adj";
     let Some(project) = with_scripts(&[("warns", script)]) else { return };
     let ran = project.sh("perfspec vm --kernel lab -- run --no-snapshots --out new --format json").exits(1);

@@ -1,4 +1,4 @@
-//! Runs with little or no access to perf events, and what a killed run leaves of its host changes.
+//! Tests of runs with little or no access to perf events, and of undoing a killed run's host changes.
 
 use crate::support::guest::{Guest, Model};
 use crate::support::{self, perfspec, run};
@@ -152,7 +152,7 @@ expect:
 fn another_programs_bpf_on_a_tracepoint_skips_the_cases_of_that_tracepoint() {
     let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
     guest.write("specs/agent.yaml", AGENT);
-    // With a `/dev/zero` of its own, the second run shares no lock with the first.
+    // The second run gets its own `/dev/zero`, so that it shares no lock with the first.
     let console = guest.run(
         "mount -t tracefs none /sys/kernel/tracing
          perfspec run /specs --allow-host-changes > /log 2>&1 &

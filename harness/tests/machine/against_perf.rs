@@ -1,10 +1,12 @@
-//! Our attrs against those that `perf record -vv` builds for the same strings, on the model of Alder Lake-N.
+//! Compares perfspec's attrs with those that `perf record -vv` builds for the same event strings, on the PMU model of
+//! Alder Lake-N.
 
 use crate::support;
 use crate::support::guest::{Guest, Model};
 use std::collections::BTreeMap;
 
-/// Each list is one run of perf, which is slow to start under emulation and takes one trace at a time.
+/// Each list is one run of perf. Events are batched because perf starts slowly under emulation, but perf accepts only
+/// one Intel PT event in a run.
 const RUNS: [&[&str]; 3] = [EVENTS, &["intel_pt//u"], &["intel_pt/branch=0,cyc,mtc_period=6,psb_period=0/"]];
 const EVENTS: &[&str] = &[
     "cycles",
@@ -20,7 +22,8 @@ const EVENTS: &[&str] = &[
     "cpu/config=0x1234,config1=5,period=1009/",
     "cpu/branch-misses,freq=99/",
     "cpu/mem-loads/upp",
-    // perf ORs a term into its alias's value, so that `ldlat=30` comes to 31. We replace the value.
+    // perf ORs a term into its alias's value, so `ldlat=30` would become 31, whereas perfspec replaces the value. With
+    // 31 the two agree.
     "cpu/mem-loads,ldlat=31/P",
     "mem-stores:ppp",
     "minor-faults:u",
@@ -31,7 +34,8 @@ const EVENTS: &[&str] = &[
     "sched:sched_switch",
 ];
 
-/// What a string can say. `perf record` adds the rest, and `exclude_guest` unless `G` or `H` is given.
+/// The fields that an event string can set. `perf record` sets the others itself, including `exclude_guest` unless `G`
+/// or `H` is given.
 const FIELDS: &[&str] = &[
     "type",
     "config",
@@ -54,13 +58,13 @@ fn number(text: &str) -> Option<u64> {
     text.strip_prefix("0x").map_or(text.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok())
 }
 
-/// One name for both members of a union.
+/// Maps both members of a union to one name.
 fn plain(name: &str) -> String {
     let unions = [("bp_addr", "config1"), ("bp_len", "config2"), ("sample_freq", "sample_period")];
     unions.iter().find(|(member, _)| name.contains(member)).map_or(name, |(_, plain)| plain).to_owned()
 }
 
-/// Each attr that perf printed, from lines such as `  { bp_len, config2 }   0x4`.
+/// Parses each attr that perf printed, from lines such as `  { bp_len, config2 }   0x4`.
 fn perfs_attrs(log: &str) -> Vec<Fields> {
     let field = |line: &str| {
         let (name, value) = line.trim().split_once("  ")?;

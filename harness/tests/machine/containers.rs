@@ -1,10 +1,10 @@
-//! The suite in the surroundings of a container, of a tight limit and of a vendor's kernel.
+//! Tests of the suite in namespaces, under a low limit on open files, and on an overlay file system.
 
 use crate::support::guest::Guest;
 use crate::support::{self, program};
 use serde_json::Value;
 
-/// Lists the verdicts that are no pass, with their reasons.
+/// Lists the cases that did not pass, with their verdicts and reasons.
 fn others(report: &Value) -> Vec<String> {
     let cases = report["cases"].as_array().unwrap();
     assert!(!cases.is_empty());
@@ -12,7 +12,7 @@ fn others(report: &Value) -> Vec<String> {
     cases.map(|case| format!("{} {}: {}", case["verdict"], case["name"], case["reason"]).replace('"', "")).collect()
 }
 
-/// `.ci/run` has the whole suite in these surroundings. These are the cases that each would fail first.
+/// `.ci/run` runs the whole suite under these conditions. This test runs the cases that would fail first under each.
 #[test]
 fn namespaces_and_limits_give_no_false_alarm() {
     let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };

@@ -1,4 +1,4 @@
-//! Probing, event strings and access rights, on this machine and in guests.
+//! Tests of probing, event strings and access rights, on this machine and in guests.
 
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -1,9 +1,9 @@
-//! `perfspec probe` on whatever machine runs the tests.
+//! Tests of `perfspec probe` on whatever machine runs them.
 
 use crate::support::{perfspec, run};
 
 #[test]
-fn every_lack_has_a_reason_and_a_remedy() {
+fn every_missing_capability_has_a_reason_and_a_remedy() {
     let report = run(&mut perfspec(["probe", "--format", "json"])).exits(0).json();
     assert_eq!(report["facts"]["arch"], std::env::consts::ARCH);
     let pretty = run(&mut perfspec(["probe"])).exits(0).says("--allow-host-changes").stdout;

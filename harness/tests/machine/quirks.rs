@@ -1,4 +1,4 @@
-//! What some CPUs force on a spec, on the model of their PMU.
+//! Tests of how a spec is adapted to CPUs with special requirements, on the PMU model.
 
 use crate::support::guest::{Guest, Model};
 use serde_json::Value;

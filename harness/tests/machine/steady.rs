@@ -1,10 +1,11 @@
-//! Healthy machines on which a run could waver, and runs that are killed together with their janitor.
+//! Tests that verdicts are stable on healthy but awkward machines, and that settings are restored when a run is killed
+//! together with its janitor.
 
 use crate::support::guest::Guest;
 use crate::support::{self, perfspec, program, run};
 use serde_json::Value;
 
-/// Runs shipped cases on a stock kernel with four CPUs, and gives them as JSON.
+/// Runs built-in cases on a stock kernel with four CPUs, and returns their results as JSON.
 fn on_stock_kernel(kernel: &str, repeat: u32, filters: &[&str]) -> Option<Vec<Value>> {
     program("qemu-system-x86_64")?;
     let mut command = perfspec(["vm", "--cpus", "4", "--kernel"]);

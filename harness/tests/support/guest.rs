@@ -1,4 +1,5 @@
-//! A shell script as the whole life of an emulated machine, for what `perfspec vm` cannot set up.
+//! Boots an emulated machine that runs one shell script as its init. Tests use it for setups that `perfspec vm` cannot
+//! make.
 
 use super::run;
 use std::fs;
@@ -17,7 +18,7 @@ section() { echo; echo \"=== $*\"; }
 cd /tmp
 ";
 
-/// A CPU of the lab kernel's model of Intel's PMU, by its model number.
+/// A CPU whose PMU the lab kernel can simulate. The value is Intel's model number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {
     Haswell = 63,
@@ -46,7 +47,7 @@ pub struct Guest {
 }
 
 impl Guest {
-    /// Has busybox, `perfspec` and a user `nobody`, and no PMU.
+    /// Prepares a guest with busybox, `perfspec` and the user `nobody`. The guest has no PMU.
     pub fn new(kernel: PathBuf) -> Option<Guest> {
         super::program("qemu-system-x86_64")?;
         super::program("cpio")?;
@@ -59,7 +60,7 @@ impl Guest {
         Some(guest)
     }
 
-    /// The lab kernel, with its model of that CPU's PMU.
+    /// Prepares a guest that runs the lab kernel and simulates this CPU's PMU.
     pub fn on(model: Model) -> Option<Guest> {
         Some(Guest { model: Some(model), ..Guest::new(super::lab_kernel()?)? })
     }
@@ -77,12 +78,13 @@ impl Guest {
         }
     }
 
-    /// Adds the newest `perf`, given its wrapper. It brings a C library of its own, which stays apart from the system's.
+    /// Adds the reference `perf`, given the path of its wrapper. That perf has its own C library, which is kept apart
+    /// from the system's.
     pub fn install_reference_perf(&self, wrapper: &Path) {
         const LOADER: &str = "ld-linux-x86-64.so.2";
         let root = wrapper.with_file_name("perf-root");
         let (program, libraries) = (root.join("usr/bin/perf"), root.join("usr/lib/x86_64-linux-gnu"));
-        // The listing also names the system's loader, which must not take this one's place.
+        // The listing also names the system's dynamic loader, so perf's own loader is copied first.
         self.copy(&format!("perf/{LOADER}"), &libraries.join(LOADER));
         let mut list = Command::new(libraries.join(LOADER));
         let listing = run(list.arg("--library-path").arg(&libraries).arg("--list").arg(&program)).exits(0).stdout;
@@ -95,7 +97,7 @@ impl Guest {
         );
     }
 
-    /// What the script leaves in `/out` appears in this folder.
+    /// Mounts this host folder at `/out` in the guest.
     pub fn share_output(&mut self, folder: &Path) {
         self.output = Some(folder.to_owned());
     }
@@ -146,7 +148,7 @@ impl Guest {
 pub struct Console(String);
 
 impl Console {
-    /// What the script printed after `section NAME`.
+    /// Returns what the script printed after `section NAME`.
     #[track_caller]
     pub fn section(&self, name: &str) -> &str {
         let (_, rest) =

@@ -1,7 +1,8 @@
-//! What the integration tests share: running the binary, and finding what a fresh machine may lack.
+//! Helpers that the integration tests share. They run the binary, and find the tools and files that a machine may lack.
 //!
-//! A test binary takes it in with `#[path = "../support/mod.rs"] pub mod support;`. A finder that comes up empty has
-//! already reported the skip, so a test starts with `let Some(perf) = support::program("perf") else { return };`.
+//! A test binary includes this module with `#[path = "../support/mod.rs"] pub mod support;`. A function that returns
+//! `None` has already reported the skip, so a test starts with `let Some(perf) = support::program("perf") else { return
+//! };`.
 
 pub mod guest;
 
@@ -10,7 +11,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-/// If this variable is set, a test that would skip fails. The value `except-lab` still allows skips for want of the lab.
+/// If this variable is set, a test that would skip fails. The value `except-lab` still lets a test skip when the lab's
+/// files are missing.
 const FORBID_SKIPS: &str = "PERFSPEC_FORBID_SKIPS";
 
 /// Reports that the calling test cannot run here, or fails it if skips are forbidden.
@@ -21,42 +23,43 @@ pub fn skip<T>(reason: &str) -> Option<T> {
 fn skip_if_allowed<T>(is_allowed: bool, reason: &str) -> Option<T> {
     assert!(is_allowed, "skips are forbidden, and {reason}");
     let thread = std::thread::current();
-    // Written directly, since the test harness hides what `eprintln!` prints in a passing test.
+    // This writes to stderr directly, because the test harness hides what `eprintln!` prints in a passing test.
     let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a test"));
     None
 }
 
-/// A file that the lab in `../shared` holds or fetches.
+/// Finds a file that the lab in `../shared` contains or downloads.
 fn from_the_lab(path: PathBuf, remedy: &str) -> Option<PathBuf> {
     let may_skip = std::env::var_os(FORBID_SKIPS).is_none_or(|value| value == "except-lab");
     path.canonicalize().ok().or_else(|| skip_if_allowed(may_skip, &format!("{} is missing; {remedy}", path.display())))
 }
 
-/// The top of the checkout.
+/// Returns the root of the checkout.
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate lies in the workspace")
 }
 
-/// A path under `../shared`, beside the checkout.
+/// Finds a path under `../shared`, beside the checkout.
 pub fn shared(path: &str) -> Option<PathBuf> {
     from_the_lab(project().join("../shared").join(path), "it belongs beside the checkout")
 }
 
-/// `perf`, `vmlinuz-5.10`, `vmlinuz-6.1`, `vmlinuz-6.12` or `vmlinuz-newest`, as `get-reference` unpacks them.
+/// Finds a file that `get-reference` has unpacked: `perf`, `vmlinuz-5.10`, `vmlinuz-6.1`, `vmlinuz-6.12`, `vmlinuz-rt`
+/// or `vmlinuz-newest`.
 pub fn reference(name: &str) -> Option<PathBuf> {
     let home = || PathBuf::from(std::env::var_os("HOME").unwrap_or_default()).join(".cache");
     let cache = std::env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from);
     from_the_lab(cache.join("perfspec-reference").join(name), "run ../shared/lab/get-reference")
 }
 
-/// A program on `PATH`.
+/// Finds a program on `PATH`.
 pub fn program(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_default();
     let found = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file());
     found.or_else(|| skip(&format!("{name} is not installed")))
 }
 
-/// The lab kernel, provided that QEMU is there to boot it.
+/// Finds the lab kernel, provided that QEMU is installed to boot it.
 pub fn lab_kernel() -> Option<PathBuf> {
     program("qemu-system-x86_64")?;
     if std::env::consts::ARCH != "x86_64" {
@@ -65,7 +68,8 @@ pub fn lab_kernel() -> Option<PathBuf> {
     shared("lab/bzImage")
 }
 
-/// The binary under test, free of the caller's settings. Its virtual machines are emulated.
+/// Returns a command for the binary under test. The command ignores the caller's `PERFSPEC_*` settings, and its virtual
+/// machines are emulated.
 pub fn perfspec(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_perfspec"));
     for name in ["RUNNER", "OUT", "ALLOW_HOST_CHANGES", "ALLOW_HOTPLUG", "HAZARDOUS", "EXPECT_KERNEL", "KCIDB_ORIGIN"] {
@@ -78,7 +82,7 @@ pub fn perfspec(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
 /// What a finished command printed.
 #[derive(Debug)]
 pub struct Ran {
-    /// Absent if a signal ended it.
+    /// The exit status, or `None` if a signal killed the command.
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -98,7 +102,7 @@ impl Ran {
         self
     }
 
-    /// Asserts that either stream holds `text`.
+    /// Asserts that stdout or stderr contains `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Ran {
         let found = self.stdout.contains(text) || self.stderr.contains(text);
@@ -118,7 +122,7 @@ pub fn run(command: &mut Command) -> Ran {
     command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")).into()
 }
 
-/// Whether this user may open perf events on its own tasks, with 4K base pages.
+/// Skips the test unless this user may open perf events on its own tasks and the base page size is 4K.
 pub fn perf_events() -> Option<()> {
     let probe = run(&mut perfspec(["probe", "--format", "json"])).exits(0).json();
     let capabilities = probe["capabilities"].as_array().expect("a list");

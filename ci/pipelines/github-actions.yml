@@ -1,4 +1,4 @@
-# perfspec on a fleet of bare-metal runners. The page on pipelines in perfspec's manual explains it.
+# perfspec on a fleet of bare-metal runners. perfspec's docs/guides/ci.md explains this file.
 #
 # Set the repository variable PERFSPEC_RUNNERS to a list such as [{"name": "spr-1", "class": "sapphire-rapids"}].
 # `name` is a label that only one machine has; `class` is a profile in ci/runners.

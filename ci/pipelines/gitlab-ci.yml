@@ -1,4 +1,4 @@
-# perfspec on a fleet of bare-metal runners. List yours below. The page on pipelines in perfspec's manual explains it.
+# perfspec on a fleet of bare-metal runners. List yours below. perfspec's docs/guides/ci.md explains this file.
 stages: [build, test, deploy]
 
 variables:

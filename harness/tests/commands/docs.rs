@@ -1,38 +1,84 @@
-//! Every example in the README and the manual. A page runs from top to bottom in its own empty folder.
+//! Checks every example and link in the README and the manual. Each page's code blocks run from top to bottom, in an
+//! empty folder of the page's own.
 //!
 //! | Block | What happens |
 //! | --- | --- |
-//! | `yaml` | A spec. It is checked, and run to a pass or a skip. A first line `# PATH` also saves it there |
+//! | `yaml` | The block is a spec, which must load and must not fail. If its first line is `# PATH`, it is saved there |
 //! | `yaml file` | Saved at the path on its first line |
 //! | `c` | Saved at the path on its first line, `// PATH` |
 //! | `yaml fragment` | Must be YAML |
 //! | `console` | Each `$ command` must exit with 0, or as its `# exits N` says, and print the lines below it in order. `...` matches anything |
-//! | `console perf`, `console perf-tool`, `console cc`, `console vm` | The same, given perf events, `perf` too, a compiler, or QEMU and the kernels |
-//! | `console cargo` | The same, given a clone in `$CLONE`. It builds perfspec again, so `install.rs` runs its page |
+//! | `console perf`, `console thp`, `console perf-tool`, `console cc`, `console vm` | The same, but the block needs perf events, transparent huge pages, the `perf` tool, a C compiler, or QEMU and the lab's kernels |
+//! | `console cargo` | The same, with a clone in `$CLONE`. The block builds perfspec again, so `install.rs` runs its page |
 //! | `sh` | Not run, but its `perfspec` commands must be well formed |
 
 use crate::project::{Project, verdicts};
 use crate::support::{self, lab_kernel, perf_events, program, reference};
 use std::fs;
+use std::path::{Path, PathBuf};
 
-pub const PAGE_WITH_CARGO: &str = "docs/repository.md";
+pub const PAGE_WITH_CARGO: &str = "docs/guides/ci.md";
 
 #[test]
 fn every_example_works() {
-    let manual = fs::read_dir(support::project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = manual
-        .chain([support::project().join("README.md")])
-        .filter(|page| page.extension().is_some_and(|end| end == "md") && !page.ends_with(PAGE_WITH_CARGO));
     // A thread named after its page says where a failure is.
-    let start = |page: std::path::PathBuf| {
-        let thread = std::thread::Builder::new().name(page.file_name().unwrap().to_string_lossy().into());
+    let start = |page: PathBuf| {
+        let name = page.strip_prefix(support::project()).unwrap().display().to_string();
+        let thread = std::thread::Builder::new().name(name);
         thread.spawn(move || run_page(&Project::new(), &fs::read_to_string(page).unwrap())).unwrap()
     };
-    let threads: Vec<_> = pages.map(start).collect();
+    let threads: Vec<_> = pages().into_iter().filter(|page| !page.ends_with(PAGE_WITH_CARGO)).map(start).collect();
     assert_eq!(threads.into_iter().filter_map(|thread| thread.join().err()).count(), 0, "pages have broken examples");
 }
 
-/// Stops at a block that cannot run here, since later ones may build on it.
+#[test]
+fn every_relative_link_leads_to_a_file_and_a_heading() {
+    let others = ["CHANGELOG.md", "ci/lab/README.md", "specs/README.md"].map(|path| support::project().join(path));
+    let mut checked = 0;
+    let mut broken = Vec::new();
+    for page in pages().into_iter().chain(others) {
+        for link in relative_links(&page) {
+            let (path, anchor) = link.split_once('#').unwrap_or((link.as_str(), ""));
+            let target = if path.is_empty() { page.clone() } else { page.parent().unwrap().join(path) };
+            let resolves = target.exists() && (anchor.is_empty() || anchors(&target).contains(&anchor.to_owned()));
+            if !resolves {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 50, "only {checked} links were found");
+    assert!(broken.is_empty(), "these links are broken:\n{}", broken.join("\n"));
+}
+
+/// Returns the README and every page under `docs`.
+fn pages() -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(support::project().join("docs")).into_iter();
+    let files = entries.map(|entry| entry.unwrap().path().to_path_buf());
+    let manual = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    manual.chain([support::project().join("README.md")]).collect()
+}
+
+/// Returns a page's text without its code blocks, where `#` and `](` are not Markdown.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+fn relative_links(page: &Path) -> Vec<String> {
+    let text = prose(page);
+    let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+    targets.filter(|target| !target.contains("://")).map(str::to_owned).collect()
+}
+
+/// Returns the anchor that GitHub gives to each heading of a page.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = prose(page).to_lowercase();
+    let headings = text.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
+    let is_punctuation = |character: char| !character.is_alphanumeric() && !" -_".contains(character);
+    headings.map(|heading| heading.replace(is_punctuation, "").replace(' ', "-")).collect()
+}
+
+/// Runs a page's blocks, and stops at one that this machine cannot run, since later blocks may depend on it.
 pub fn run_page(project: &Project, page: &str) -> Option<()> {
     for (kind, text) in blocks(page) {
         match kind.split_whitespace().collect::<Vec<_>>()[..] {
@@ -78,6 +124,11 @@ fn run_spec(project: &Project, text: &str) {
 fn provide(project: &Project, need: &str) -> Option<()> {
     match need {
         "perf" => perf_events(),
+        "thp" => {
+            let probe = project.sh("perfspec probe --format json").json();
+            let thp = probe["capabilities"].as_array().unwrap().iter().find(|found| found["name"] == "thp").unwrap();
+            thp["why"].as_str().map_or(Some(()), support::skip)
+        }
         "cc" => program("cc").map(drop),
         "cargo" => program("cargo-nextest").and_then(|_| perf_events()),
         "perf-tool" => program("perf").and_then(|_| perf_events()),
@@ -116,7 +167,7 @@ fn fits(pattern: &str, line: &str) -> bool {
         .is_some_and(|line| (0..=line.len()).any(|at| line.get(at..).is_some_and(|end| fits(rest, end))))
 }
 
-/// The parser meets a misspelt option before it gets to the `--help` at the end, and nothing is run.
+/// Checks each `perfspec` command by appending `--help`. The parser still rejects a misspelt option, and nothing runs.
 fn check_usage(project: &Project, text: &str) {
     for line in text.replace("\\\n", "").lines() {
         let starts = ["perfspec ", "./perfspec ", "sudo perfspec ", "sudo ./perfspec ", "git bisect run perfspec "];

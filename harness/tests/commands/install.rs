@@ -1,11 +1,12 @@
-//! The ways to get perfspec. They build it anew, so only `.ci/run install` asks for them.
+//! Tests each way to install perfspec. These tests build perfspec again, so only `.ci/run install` runs them.
 
 use crate::project::{Project, names, skipping, touching};
 use crate::support::{self, Ran, perf_events, program};
 use serde_json::Value;
 use std::fs;
 
-/// A clone would miss what is not committed yet, and cargo cannot fetch from a shallow one.
+/// Copies the checkout into a new repository. A clone would miss uncommitted changes, and cargo cannot fetch from a
+/// shallow clone.
 const COPY: &str = "mkdir source; cd source
     git -C \"$CHECKOUT\" ls-files -z --cached --others --exclude-standard |
         tar -C \"$CHECKOUT\" -c --null -T - --ignore-failed-read | tar -xm
@@ -25,7 +26,7 @@ fn cargo(project: &Project, script: &str) -> Ran {
     support::run(shell.env("CHECKOUT", support::project()).env("SOURCE", project.path("source")))
 }
 
-/// The binary has the whole suite in it, snapshots too.
+/// Checks that an installed binary contains the whole suite and its snapshots.
 #[track_caller]
 fn runs_the_suite(project: &Project, binary: &str) {
     let in_empty_folder =
@@ -38,7 +39,7 @@ fn runs_the_suite(project: &Project, binary: &str) {
     assert!(project.files("empty").is_empty());
 }
 
-/// A user's build has neither the command's dependencies nor an embedded suite.
+/// Checks that a user's build has neither the command line's dependencies nor an embedded suite.
 #[track_caller]
 fn builds_no_command_line(build: &Ran) {
     let messages: Vec<Value> = build.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -56,7 +57,7 @@ fn builds_no_command_line(build: &Ran) {
 fn from_a_git_url() {
     let Some(()) = perf_events() else { return };
     let project = Project::new();
-    // Cargo takes a package from git for unchanged, so it would use what an earlier version of the project built.
+    // Cargo assumes that a package from git is unchanged, so it would reuse the build of an earlier version.
     cargo(&project, "cd source; cargo clean -p perfspec -p perfspec-core -p perfspec-records -p perfspec-workloads")
         .exits(0);
     cargo(&project, "cargo install --debug --locked --git \"file://$SOURCE\" --root root perfspec").exits(0);
@@ -110,7 +111,7 @@ fn as_a_dependency_under_cargo_test_and_nextest() {
     assert_eq!(names(&mine("perfspec diff old new --format json").json()["regressions"]), ["skips"]);
     mine("PERFSPEC_RUNNER=strict.yaml cargo nextest run --no-fail-fast").exits(100).says("may not skip");
 
-    // The environment stands in for flags, and a run of nothing fails.
+    // Environment variables take the place of flags, and a run in which every case skips fails.
     project.write("mine/specs/hangs.yaml", &(touching(4) + "tags: [hazardous]\nsnapshot: none\n"));
     mine("cargo test hangs").exits(101).says("no case could run").says("1 case: needs hazardous");
     mine("PERFSPEC_HAZARDOUS=1 cargo test hangs").exits(0).says("1 passed");
@@ -126,10 +127,10 @@ fn as_a_dependency_under_cargo_test_and_nextest() {
 
 #[test]
 #[ignore = "builds perfspec again"]
-fn the_walk_in_the_manual() {
+fn the_ci_guide() {
     let mut project = Project::new();
     let clone = support::project().display();
-    // The clone's versions of other crates are the ones that are built already.
+    // The clone's lock file selects the versions of other crates that are already built.
     project.prologue = format!("{FOR_CARGO} CLONE='{clone}'; [ -f Cargo.lock ] || cp \"$CLONE/Cargo.lock\" .; ");
     let page = fs::read_to_string(support::project().join(crate::docs::PAGE_WITH_CARGO)).unwrap();
     crate::docs::run_page(&project, &page);

@@ -1,16 +1,16 @@
-//! The tables behind docs/history.md name specs that exist and load, and the page has their counts.
+//! The tables in docs/contributing/history name specs that exist and load, and docs/figures.md has their counts.
 
 use crate::support;
 use std::collections::BTreeMap;
 
 fn table(name: &str) -> Vec<Vec<String>> {
-    let text = std::fs::read_to_string(support::project().join("docs/history").join(name)).unwrap();
+    let text = std::fs::read_to_string(support::project().join("docs/contributing/history").join(name)).unwrap();
     text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
 }
 
 fn assert_page_has(row: &str) {
-    let page = std::fs::read_to_string(support::project().join("docs/history.md")).unwrap();
-    assert!(page.contains(row), "docs/history.md lacks `{row}`");
+    let page = std::fs::read_to_string(support::project().join("docs/figures.md")).unwrap();
+    assert!(page.contains(row), "docs/figures.md lacks `{row}`");
 }
 
 #[test]

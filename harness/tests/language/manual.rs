@@ -1,6 +1,6 @@
-//! The manual's tables of steps, fields and capabilities, which are made from the tables in the code.
+//! Generates the manual's tables of steps, fields and capabilities from the code, and checks that the pages have them.
 //!
-//! `PERFSPEC_WRITE_DOCS=1 cargo test --test language manual::` writes them.
+//! `PERFSPEC_WRITE_DOCS=1 cargo test --test language manual::` rewrites the tables in the pages.
 
 use crate::support;
 use perfspec_core::needs::Capability;
@@ -14,25 +14,29 @@ use perfspec_records::abi::{misc, record_type};
 const END: &str = "<!-- end -->";
 
 #[test]
-fn its_tables_are_those_of_the_code() {
+fn generated_tables_are_up_to_date() {
     let mut tables = vec![
         ("captures", "sample fields".to_owned(), sample_fields()),
         ("captures", "record fields".to_owned(), record_fields()),
         ("expectations", "result fields".to_owned(), result_fields()),
         ("expectations", "assertions".to_owned(), assertions()),
-        ("expectations", "masks".to_owned(), masks()),
+        ("snapshots", "masks".to_owned(), masks()),
         (
             "runners",
             "capabilities".to_owned(),
-            capabilities("Means", Capability::PROBED, ["`pmu:NAME`", "Sysfs lists that PMU"]),
+            capabilities(
+                ["Capability", "Meaning"],
+                Capability::PROBED,
+                ["`pmu:NAME`", "sysfs lists a PMU with that name"],
+            ),
         ),
         (
             "runners",
             "lacks".to_owned(),
             capabilities(
-                "Is missing when",
+                ["Name", "The case skips because"],
                 Capability::UNPROBED,
-                ["`event:NAME`", "The machine has no such [event](events.md#skip-or-error)"],
+                ["`event:NAME`", "the machine does not have that [event](events.md)"],
             ),
         ),
     ];
@@ -40,16 +44,16 @@ fn its_tables_are_those_of_the_code() {
         FAMILIES.map(|(family, kinds)| ("steps", format!("{family} steps"), steps(kinds) + "\n" + &options(kinds))),
     );
     for (page, name, table) in tables {
-        let path = support::project().join(format!("docs/{page}.md"));
+        let path = support::project().join(format!("docs/reference/{page}.md"));
         let (text, start) = (std::fs::read_to_string(&path).unwrap(), format!("<!-- generated: {name} -->\n"));
         let (before, rest) = text.split_once(&start).expect(&name);
         let (stored, after) = rest.split_once(END).expect(&name);
-        let wanted = format!("\n{table}\n");
+        let generated = format!("\n{table}\n");
         if std::env::var_os("PERFSPEC_WRITE_DOCS").is_some() {
-            std::fs::write(&path, format!("{before}{start}{wanted}{END}{after}")).unwrap();
+            std::fs::write(&path, format!("{before}{start}{generated}{END}{after}")).unwrap();
         } else {
             let remedy = "run PERFSPEC_WRITE_DOCS=1 cargo test --test language manual::";
-            assert!(stored == wanted, "the table of {name} in docs/{page}.md is out of date; {remedy}");
+            assert!(stored == generated, "the table of {name} in docs/reference/{page}.md is out of date; {remedy}");
         }
     }
 }
@@ -74,7 +78,7 @@ fn cell(about: &str) -> String {
     about[..1].to_uppercase() + about[1..].trim_end_matches('.')
 }
 
-/// Joins the first cells of the rows whose second cells are the same.
+/// Merges the rows that have the same text into one row that lists all their names.
 fn merged(rows: impl IntoIterator<Item = (&'static str, String)>) -> Vec<(String, String)> {
     let mut all: Vec<(Vec<&str>, String)> = Vec::new();
     for (name, text) in rows {
@@ -89,16 +93,16 @@ fn merged(rows: impl IntoIterator<Item = (&'static str, String)>) -> Vec<(String
 fn steps(kinds: &[StepKind]) -> String {
     let row = |kind: &StepKind| {
         let keys = kind.keys.iter().map(|key| key.name).chain((kind.call != CallRole::None).then_some("fails"));
-        let needs = if kind.needs.is_empty() { String::new() } else { format!(". Needs {}", names(kind.needs)) };
+        let needs = if kind.needs.is_empty() { String::new() } else { format!(". Requires {}", names(kind.needs)) };
         [names([kind.name]), names(keys), cell(kind.about) + &needs]
     };
-    table(["Step", "Options", "Does"], kinds.iter().map(row))
+    table(["Step", "Options", "What the step does"], kinds.iter().map(row))
 }
 
 fn options(kinds: &[StepKind]) -> String {
     let meaning = |key: &Key| match key.shape {
         Shape::Words(words) | Shape::List(&Shape::Words(words)) => {
-            format!("{}. Words: {}", cell(key.about), names(words()))
+            format!("{}. Values: {}", cell(key.about), names(words()))
         }
         _ => cell(key.about),
     };
@@ -107,9 +111,10 @@ fn options(kinds: &[StepKind]) -> String {
         .flat_map(|kind| kind.keys.iter().map(|key| (kind.name, format!("`{}`\n{}", key.name, meaning(key)))));
     let row = |(steps, text): (String, String)| {
         let (name, meaning) = text.split_once('\n').unwrap();
-        [name.to_owned(), if steps.matches(' ').count() > 7 { "Most".to_owned() } else { steps }, meaning.to_owned()]
+        let steps = if steps.matches(' ').count() > 7 { "Every step that lists it".to_owned() } else { steps };
+        [name.to_owned(), steps, meaning.to_owned()]
     };
-    table(["Option", "Of", "Meaning"], merged(uses).into_iter().map(row))
+    table(["Option", "Steps", "Meaning"], merged(uses).into_iter().map(row))
 }
 
 fn field_list(fields: impl IntoIterator<Item = FieldInfo>) -> String {
@@ -125,7 +130,7 @@ fn sample_fields() -> String {
     let row = |row: &fields::SampleBit| {
         [names(sample::SET.name(row.bit)), field_list(row.fields.iter().copied()), cell(row.about)]
     };
-    table(["`sample`", "Gives", "Holds"], fields::SAMPLE_BITS.iter().map(row))
+    table(["Name in `sample`", "Fields", "Meaning"], fields::SAMPLE_BITS.iter().map(row))
 }
 
 fn record_fields() -> String {
@@ -134,17 +139,17 @@ fn record_fields() -> String {
         (name, field_list(fields::body(kind).iter().copied().chain(flags)))
     };
     let rows = record_type::ALL.iter().filter(|(_, kind)| *kind != record_type::SAMPLE).map(row);
-    table(["Type", "Fields"], merged(rows).into_iter().map(<[String; 2]>::from))
+    table(["Record type", "Fields"], merged(rows).into_iter().map(<[String; 2]>::from))
 }
 
 fn result_fields() -> String {
     let subjects = Subject::ALL.into_iter().filter(|&(_, subject)| !subject.is_recorded() && subject != Subject::Attr);
     let own = |subject: Subject| subject.fields(&[]).into_iter().filter(|&field| field != fields::EVENT);
-    table(["Key", "Fields"], subjects.map(|(key, subject)| [names([key]), field_list(own(subject))]))
+    table(["Selection", "Fields"], subjects.map(|(key, subject)| [names([key]), field_list(own(subject))]))
 }
 
 fn assertions() -> String {
-    table(["Key", "Asserts"], expect::assertion_keys().map(|key| [names([key.name]), cell(key.about)]))
+    table(["Assertion", "Meaning"], expect::assertion_keys().map(|key| [names([key.name]), cell(key.about)]))
 }
 
 fn masks() -> String {
@@ -152,16 +157,18 @@ fn masks() -> String {
         for field in fields {
             let hidden = match field.varies {
                 Varies::Never => None,
-                Varies::Always => Some("Always, since the kernel hands it out"),
-                Varies::UnlessExact => Some("Unless the steps decide the count"),
-                Varies::UnlessPlaced => Some("Unless the spec decides the CPU"),
-                Varies::UnlessZero => Some("Unless it is 0. The order of records is kept"),
-                Varies::AbovePageOffset => Some("All but its offset in the page"),
-                Varies::WithFile(_) => Some("Unless the file is the spec's, whose name stands for it"),
+                Varies::Always => Some("Always, because the value differs from run to run"),
+                Varies::UnlessExact => Some("Unless the steps determine the count"),
+                Varies::UnlessPlaced => Some("Unless the spec fixes the CPU"),
+                Varies::UnlessZero => Some("Unless the value is 0. Records still appear in time order"),
+                Varies::AbovePageOffset => Some("Always, except for the offset within the page"),
+                Varies::WithFile(_) => {
+                    Some("Unless the file is one of the spec's own, in which case its name is shown")
+                }
             };
-            // A name that is hidden only in some rows is given with theirs.
+            // Names such as `id` are hidden only in some kinds of row, so the table names the kind too.
             let name =
-                if field.varies == Varies::Always { format!("{owner} {}", field.name) } else { field.name.to_owned() };
+                if field.varies == Varies::Always { format!("{owner}: {}", field.name) } else { field.name.to_owned() };
             rows.extend(hidden.map(|hidden| (name, hidden)));
             if let Form::Map(members) | Form::Maps(members) = field.form {
                 add(owner, members, rows);
@@ -177,10 +184,10 @@ fn masks() -> String {
     }
     rows.sort_by_key(|&(_, hidden)| hidden);
     let row = |same: &[(String, &str)]| [names(same.iter().map(|(name, _)| name)), same[0].1.to_owned()];
-    table(["Field", "Is hidden"], rows.chunk_by(|one, other| one.1 == other.1).map(row))
+    table(["Fields", "When the value is hidden"], rows.chunk_by(|one, other| one.1 == other.1).map(row))
 }
 
-fn capabilities(heading: &str, known: &[(Capability, &str)], last: [&str; 2]) -> String {
+fn capabilities(heading: [&str; 2], known: &[(Capability, &str)], last: [&str; 2]) -> String {
     let rows = known.iter().map(|(capability, about)| [names([capability]), (*about).to_owned()]);
-    table(["Capability", heading], rows.chain([last.map(str::to_owned)]))
+    table(heading, rows.chain([last.map(str::to_owned)]))
 }

@@ -56,8 +56,8 @@ fn the_manual_names_every_key() {
             .chain(schema.as_array().into_iter().flatten())
             .for_each(|inner| collect(inner, keys));
     }
-    let manual: String = ["specs", "steps", "expectations", "upgrades"]
-        .map(|page| std::fs::read_to_string(support::project().join(format!("docs/{page}.md"))).unwrap())
+    let manual: String = ["specs", "steps", "expectations", "snapshots", "results"]
+        .map(|page| std::fs::read_to_string(support::project().join(format!("docs/reference/{page}.md"))).unwrap())
         .concat();
     let mut keys = Vec::new();
     collect(&schema(), &mut keys);

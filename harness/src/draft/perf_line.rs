@@ -104,7 +104,7 @@ pub fn parse(line: &str) -> Result<PerfLine> {
                 .filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument)
             {
                 Some(option) => {
-                    anyhow!("a draft has nothing for perf's option `{option}`; leave it out, and see docs/specs.md")
+                    anyhow!("a draft has nothing for perf's option `{option}`; leave it out, and edit the spec")
                 }
                 None => {
                     anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))

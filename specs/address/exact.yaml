@@ -1,4 +1,4 @@
-about: A fault's address is the very byte that was accessed, by a load or a store, before and after it is handled.
+about: A page fault's sample has the exact address that was loaded or stored, whether it is taken before or after the fault is handled.
 
 matrix:
   access: [load, store]

@@ -1,4 +1,4 @@
-about: A user's page has the same physical address when the kernel faults on it.
+about: A user page has the same physical address when the page fault happens in kernel mode.
 
 events:
   faults: { event: minor-faults, period: 1, sample: [addr, phys_addr] }

@@ -1,4 +1,4 @@
-about: A physical address has the virtual one's offset in its page, with or without `addr` in the sample.
+about: A physical address has the same page offset as the virtual address, whether or not `addr` is sampled.
 
 matrix:
   beside: [[], [addr]]
@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [phys_addr, $beside] }
 
 workload:
-  # Three views of one page, so that each access faults.
+  # One page is mapped three times, so that each access faults.
   - map: { name: first, size: 4K, file: one, shared: true }
   - map: { name: second, size: 4K, file: one, shared: true }
   - map: { name: third, size: 4K, file: one, prot: r }

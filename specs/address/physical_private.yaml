@@ -1,4 +1,4 @@
-about: Private views of a file share its physical page when read, and each has a page of its own once written.
+about: Private mappings of a file share one physical page while they are only read, and each gets its own page when it is written.
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, addr, phys_addr] }

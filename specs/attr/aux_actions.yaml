@@ -1,4 +1,4 @@
-about: A software event can neither pause nor resume an AUX area, nor start paused.
+about: A software event can neither pause nor resume an AUX trace, nor start paused.
 since: "6.13"
 
 # The actions are the low bits of byte 116: start paused, pause and resume.

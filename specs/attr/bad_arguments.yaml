@@ -1,4 +1,4 @@
-about: perf_event_open refuses an attr that it cannot read, and a leader that is no event.
+about: perf_event_open refuses an attr that it cannot read, and a group descriptor that is not an event.
 
 definitions:
   # A 64-byte attr for dummy:u.
@@ -14,5 +14,5 @@ workload:
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, { event: leader }, 0] }
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, 999, 0], fails: EBADF }
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, -2, 0], fails: EBADF }
-  # Standard error is open, but is no event.
+  # Standard error is open, but is not an event.
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, 2, 0], fails: EBADF }

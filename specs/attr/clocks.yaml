@@ -1,4 +1,4 @@
-about: Each software PMU takes the clocks that are unsafe in an NMI, and no event takes an alarm clock or an unknown one.
+about: Every software PMU accepts the clocks that are not NMI-safe, and no event accepts an alarm clock or an unknown clock.
 
 events:
   realtime: { event: dummy:u, clockid: realtime }

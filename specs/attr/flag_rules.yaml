@@ -1,4 +1,4 @@
-about: inherit_thread needs inherit, sigtrap needs remove_on_exec, and that rules out enable_on_exec.
+about: inherit_thread needs inherit, sigtrap needs remove_on_exec, and remove_on_exec cannot be combined with enable_on_exec.
 since: "5.13"
 
 events:

@@ -1,4 +1,4 @@
-about: A frequency may be as high as perf_event_max_sample_rate and no higher, while a period may be.
+about: A frequency may not exceed perf_event_max_sample_rate, but that limit does not apply to a period.
 
 definitions: [&quiet { event: minor-faults:u, start: disabled, ring: none }]
 

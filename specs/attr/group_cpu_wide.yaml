@@ -1,4 +1,4 @@
-about: An event that follows a CPU shares a group only with others that follow that CPU.
+about: A CPU-wide event can share a group only with CPU-wide events on the same CPU.
 
 events:
   on_cpu: { event: dummy:u, target: { cpus: [0] } }

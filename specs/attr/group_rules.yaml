@@ -1,4 +1,4 @@
-about: A sibling joins a leader, shares its clock and inheritance, and is neither pinned nor exclusive.
+about: A sibling must name a group leader, must have the leader's clock and inherit setting, and may not be pinned or exclusive.
 
 events:
   leader: { event: dummy:u, read: [group], pinned: true, exclusive: true }

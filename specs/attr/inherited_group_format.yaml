@@ -1,4 +1,4 @@
-about: An inherited event may have a group read format, also if it samples other fields than its counter.
+about: An inherited event may use the group read format, even if it samples fields other than its counter value.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Correct+event+creation+with+PERF_FORMAT_GROUP"]
 
 events:

@@ -5,7 +5,7 @@ hazardous_before: ["4.17"]
 definitions: [&chain { event: dummy:u, period: 1, sample: [callchain], exclude_callchain_kernel: true }]
 
 events:
-  # Tried both before and after another event has made the kernel set up its callchain buffers.
+  # The open is tried before and after another event has made the kernel allocate its callchain buffers.
   one_more: { <<: *chain, sample_max_stack: sysctl.perf_event_max_stack + 1, fails: EOVERFLOW }
   deepest: { <<: *chain, sample_max_stack: sysctl.perf_event_max_stack }
   one_more_again: { <<: *chain, sample_max_stack: sysctl.perf_event_max_stack + 1, fails: EOVERFLOW }

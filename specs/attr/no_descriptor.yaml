@@ -1,4 +1,4 @@
-about: An open past the limit on descriptors fails with EMFILE, and the events that are open go on.
+about: An open that exceeds the limit on file descriptors fails with EMFILE, and the events that are already open keep counting.
 
 events:
   faults: minor-faults:u

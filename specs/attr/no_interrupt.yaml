@@ -1,9 +1,9 @@
-about: A PMU that has no interrupt counts, and refuses to sample.
+about: A PMU without an interrupt can count, but refuses to sample.
 requires: [sys_admin]
 
 events:
   counting: msr/tsc/
-  # The driver's own check comes first on some kernels.
+  # The errno varies, because on some kernels the driver's own check comes first.
   sampling: { event: msr/tsc/, period: 1000, ring: none, fails: [EINVAL, EOPNOTSUPP] }
 
 expect:

@@ -1,4 +1,4 @@
-about: An open with FD_OUTPUT fails if the event could not be redirected to that ring.
+about: An open with FD_OUTPUT fails if the event's output cannot be redirected to the given event's ring buffer.
 
 events:
   mapped: dummy:u

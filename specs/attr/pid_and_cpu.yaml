@@ -7,6 +7,6 @@ events:
   negative_cpu: { event: dummy:u, target: { raw_cpu: -2, raw_pid: 0 }, fails: EINVAL }
   absent_cpu: { event: dummy:u, target: { raw_cpu: absent, raw_pid: 0 }, fails: EINVAL }
   absent_cpu_wide: { event: dummy:u, target: { raw_cpu: absent, raw_pid: -1 }, fails: EINVAL }
-  # Above the highest pid_max.
+  # This pid is above the highest possible pid_max.
   absent_task: { event: dummy:u, target: { raw_pid: 0x7fffffff }, fails: ESRCH }
   negative_task: { event: dummy:u, target: { raw_pid: -2 }, fails: ESRCH }

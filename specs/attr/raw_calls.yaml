@@ -1,4 +1,4 @@
-about: A descriptor that is no event's cannot lead a group.
+about: A file descriptor that is not an event cannot be a group leader.
 
 workload:
   - syscall: { call: eventfd2, name: other }

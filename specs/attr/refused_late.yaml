@@ -1,4 +1,4 @@
-about: An open that is refused at its last checks gives back its descriptor and its breakpoint slot, and leaves the group as it was.
+about: An open that fails at its last checks releases its file descriptor and its breakpoint slot, and leaves the group unchanged.
 requires: [x86_64]
 
 events:

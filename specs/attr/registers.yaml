@@ -17,6 +17,6 @@ events:
   gs: { <<: *regs, "sample_regs_${kind}": [ax, gs], fails: EINVAL }
   after_r15: { <<: *regs, "sample_regs_${kind}": 0x1000000, fails: EINVAL }
   before_xmm: { <<: *regs, "sample_regs_${kind}": 0x80000000, fails: EINVAL }
-  # A valid mask, but only some hardware can fill it in.
+  # This mask is valid, but only some hardware can provide these registers.
   xmm0: { <<: *regs, "sample_regs_${kind}": 0x300000000, fails: EOPNOTSUPP }
   not_sampled: { event: dummy:u, period: 1, "sample_regs_${kind}": [ds] }

@@ -1,6 +1,6 @@
 about: A reserved bit or byte of the attr must be zero.
 
-# The highest of each, which new features take last.
+# The highest bit of each reserved field is tested, because new features use it last.
 events:
   flag_48: { event: dummy:u, bits: [48], fails: EINVAL }
   flag_63: { event: dummy:u, bits: [63], fails: EINVAL }

@@ -1,4 +1,4 @@
-about: An event that follows a CPU has no task to send SIGTRAP to, and is refused.
+about: A CPU-wide event with sigtrap is refused, because it has no task to send SIGTRAP to.
 since: "5.13"
 
 events:

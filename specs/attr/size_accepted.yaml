@@ -1,4 +1,4 @@
-about: Any attr size from the first published one up to a page is taken, if the part that the kernel does not know is zero.
+about: The kernel accepts any attr size from the first published size up to a page, provided that the bytes it does not know are zero.
 
 events:
   # 0 stands for the first published size, 64.

@@ -1,4 +1,4 @@
-about: A software event's config is checked in all its 64 bits.
+about: The kernel checks all 64 bits of a software event's config.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Treat+attr.config+as+u64+in+perf_swevent_init%28%29"]
 hazardous_before: ["3.9"]
 

@@ -1,4 +1,4 @@
-about: A bad size of user stack is refused even if a valid mask of registers is checked after it.
+about: An invalid user stack size is refused even if the kernel checks a valid register mask after it.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Return+proper+values+for+user+stack+errors"]
 requires: [x86_64]
 

@@ -4,8 +4,8 @@ hazardous_before: ["3.0"]
 
 events:
   type: { type: 0x7ffffff0, config: 0, exclude_kernel: true, fails: ENOENT }
-  # The first free number. When a kernel gives it a meaning, move on to the next.
+  # This uses the lowest unassigned number. When a kernel assigns that number, change to the next one.
   next_software: { type: 1, config: 12, exclude_kernel: true, fails: ENOENT }
   far_software: { type: 1, config: 1000, exclude_kernel: true, fails: ENOENT }
-  # Cut to 32 bits, this would be page-faults.
+  # Truncated to 32 bits, this config would be page-faults.
   wide_software: { type: 1, config: 0x100000002, exclude_kernel: true, fails: ENOENT }

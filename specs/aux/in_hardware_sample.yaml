@@ -1,4 +1,4 @@
-about: A counter's interrupt copies the end of the trace into its sample, and the trace goes on.
+about: A counter's interrupt copies the newest trace data into its sample, and tracing then continues.
 since: "5.5"
 
 events:
@@ -12,6 +12,6 @@ expect:
   - samples: { event: cycles, ip: spin }
     count: ">= 3"
     all: { aux.length: 256 }
-    distinct: [aux] # the trace gets a timestamp each time that it goes on
+    distinct: [aux] # the trace gets a new timestamp each time it resumes
 
 snapshot: none

@@ -1,4 +1,4 @@
-about: An ordinary user's AUX area is charged to RLIMIT_MEMLOCK beside its ring, until it is unmapped.
+about: An ordinary user's AUX area is charged to RLIMIT_MEMLOCK in addition to the ring buffer, until it is unmapped.
 use: shared.yaml
 
 sysctl: { perf_event_mlock_kb: 0 }

@@ -1,11 +1,11 @@
-about: An AUX area of more pieces than one table of the hardware can list takes a trace.
+about: Tracing works in an AUX area that has more regions than one ToPA table can list.
 
 events:
-  # The watermark sets the size of a piece, and a table lists about 500.
+  # The watermark sets the size of a region, and a table lists about 500 regions.
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 1024, watermark: 4K }, start: disabled }
 
 workload:
-  - repeat: { times: 300, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each leaves at least 16 bytes
+  - repeat: { times: 300, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each pass writes 16 bytes or more
 
 expect:
   - records: AUX

@@ -1,4 +1,4 @@
-about: A ring or an AUX area can be moved whole, but not cut by munmap, mremap or a mapping laid over it.
+about: A ring buffer or an AUX area can be moved as a whole, but cannot be split by munmap, mremap or an overlapping mapping.
 use: shared.yaml
 hazardous_before: ["5.4.297", "5.10.241", "5.15.190", "6.1.148", "6.6.102", "6.12.42", "6.15.10", "6.16.1", "6.17"]
 

@@ -1,4 +1,4 @@
-about: An AUX area is mapped behind a ring, just where its control page says, and again only at the same size.
+about: An AUX area must be mapped after the ring buffer, at the offset in the control page, and can be mapped again only with the same size.
 use: shared.yaml
 
 events:
@@ -19,7 +19,7 @@ workload:
   - map_ring: { event: trace, pages: 8, offset: 8K, fails: EINVAL }
   - unmap: area
   - map_ring: { event: trace, pages: 8, offset: 8K }
-  # Three pages are no power of two.
+  # Three pages are not a power of two.
   - syscall: { call: eventfd2, args: [12K, 0], name: odd }
   - syscall: { call: read, args: [{ result: odd }, control+1080, 8] }
   - map_ring: { event: trace, pages: 3, offset: 8K, fails: EINVAL }

@@ -1,4 +1,4 @@
-about: AUX records announce the trace piece by piece, with no gap, up to aux_head.
+about: AUX records describe consecutive pieces of the trace, with no gap, up to aux_head.
 
 events:
   trace: { event: intel_pt//u, aux: { pages: 16 }, start: disabled, sample: [tid], sample_id_all: true }

@@ -1,4 +1,4 @@
-about: A sampler and its trace can be closed in either order, and a sampler without its trace is stopped for good.
+about: An event that samples a trace can be closed before or after the trace event, and stops permanently when the trace event is closed.
 since: "5.5"
 
 events:

@@ -4,7 +4,7 @@ events:
   trace: { event: intel_pt/mtc=0/u, aux: { pages: 2, snapshot: true }, ring: { pages: 16 }, start: disabled }
 
 workload:
-  - repeat: { times: 600, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each leaves at least 16 bytes
+  - repeat: { times: 600, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each pass writes 16 bytes or more
 
 expect:
   - records: AUX

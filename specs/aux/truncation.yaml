@@ -1,10 +1,10 @@
-about: A full AUX area is reported as truncated and is never overrun; once drained, it takes the trace again.
+about: A full AUX area is reported as truncated and is never overrun, and it accepts trace data again after it is drained.
 
 events:
   trace: { event: intel_pt/mtc=0/u, aux: { pages: 2 }, ring: { pages: 16, drain: manual }, start: disabled }
 
 workload:
-  - repeat: { times: 600, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each leaves at least 16 bytes
+  - repeat: { times: 600, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each pass writes 16 bytes or more
   - mark: full
   - drain: trace
   - repeat: { times: 2, steps: [enable: trace, spin: { loops: 500 }, disable: trace] }

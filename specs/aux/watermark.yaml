@@ -10,7 +10,7 @@ events:
 workload:
   - repeat: { times: 1, steps: [enable: trace, spin: { loops: 500 }, disable: trace] }
   - poll: { event: trace, name: below }
-  - repeat: { times: 300, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each leaves at least 16 bytes
+  - repeat: { times: 300, steps: [enable: trace, spin: { loops: 500 }, disable: trace] } # each pass writes 16 bytes or more
   - poll: { event: trace, name: above, timeout: 5s }
 
 expect:

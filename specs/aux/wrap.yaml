@@ -1,4 +1,4 @@
-about: A drained AUX area wraps, while aux_head and the records' offsets go on rising.
+about: A drained AUX area wraps around, while aux_head and the offsets in AUX records keep rising.
 
 events:
   trace: { event: "intel_pt/branch=0,mtc=0/u", aux: { pages: 4 }, ring: { drain: manual }, start: disabled }

@@ -1,4 +1,4 @@
-about: Each dump of an overwritten ring holds the newest records since the last, and none twice.
+about: Each dump of an overwrite ring buffer holds the newest records since the previous dump, and no record appears twice.
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], ring: { pages: 1, overwrite: true, drain: manual } }

@@ -1,4 +1,4 @@
-about: A paused ring takes no records while its event counts on, and takes them again when resumed.
+about: A paused ring buffer accepts no records while its event keeps counting, and accepts them again when it is resumed.
 
 matrix:
   ring:

@@ -1,4 +1,4 @@
-about: A pause holds for children too, on whichever CPU they run.
+about: Pausing a ring buffer also stops the records of children, on every CPU.
 keep_contexts: true
 
 setup:

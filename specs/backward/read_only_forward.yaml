@@ -1,4 +1,4 @@
-about: A forward ring that is mapped read-only ignores its tail, and writes on over its oldest records.
+about: A forward ring buffer that is mapped read-only ignores its tail, and overwrites its oldest records.
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], ring: { pages: 1, read_only: true, drain: manual } }

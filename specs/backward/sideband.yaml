@@ -33,4 +33,4 @@ expect:
       - { type: SAMPLE, addr: heap+4K }
       - { type: EXIT, task: child }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

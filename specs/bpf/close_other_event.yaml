@@ -1,7 +1,7 @@
-about: A program on a tracepoint stays when another event there is closed, and goes with the event that it was attached through.
+about: A BPF program on a tracepoint stays attached when another event on it is closed, and is detached when its own event is closed.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+one+perf+event+close+won%27t+free+bpf+program+attached+by+another+perf+event"
-alone: true # such a program acts for the whole machine
+alone: true # the BPF program affects every event on the tracepoint
 hazardous_before: ["4.14"]
 
 events:

@@ -1,4 +1,4 @@
-about: An overflow that a program drops sends no signal, and uses up none of a REFRESH.
+about: An overflow that a BPF program drops sends no signal, and does not count against the REFRESH limit.
 links: [https://git.kernel.org/torvalds/c/c4fcc7d1f415]
 requires: ["linux:6.10"]
 

@@ -1,4 +1,4 @@
-about: A program chooses among the overflows of a breakpoint and of a timer, and the count goes on.
+about: A BPF program can filter the overflows of a breakpoint and of a timer, without affecting the count.
 
 matrix:
   source:

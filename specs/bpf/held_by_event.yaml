@@ -1,4 +1,4 @@
-about: A program that is attached lives on without its descriptor, through a child's exit, and is unloaded when its event is closed.
+about: An attached BPF program survives the close of its descriptor and a child's exit, and is unloaded when its event is closed.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+restore+the+ebpf+program+ID+for+BPF_AUDIT_UNLOAD+and+PERF_BPF_EVENT_PROG_UNLOAD"
 keep_contexts: true

@@ -8,7 +8,8 @@ workload:
   - map: { name: heap, size: 8K }
   - map: { name: request, size: 4K, populate: true }
   - bpf: { name: drop, returns: 0 }
-  # BPF_LINK_CREATE takes the program, the event and BPF_PERF_EVENT in 32 bits each, so a file packs them.
+  # BPF_LINK_CREATE takes the program, the event and BPF_PERF_EVENT as 32-bit values. They are packed by writing them to
+  # a file and reading it back.
   - syscall: { call: memfd_create, args: [{ text: words }, 0], name: file }
   - syscall: { call: write, args: [{ result: file }, { words: [{ bpf: drop }] }, 4] }
   - syscall: { call: write, args: [{ result: file }, { words: [{ event: faults }] }, 4] }

@@ -1,4 +1,4 @@
-about: A program's output is a sample of the bpf-output event, with the reading and the bytes that it gave.
+about: A BPF program's output becomes a sample of the bpf-output event, which holds the counter reading and the bytes that the program wrote.
 
 events:
   out: { event: bpf-output, period: 1, sample: [raw] }

@@ -1,4 +1,4 @@
-about: Output reaches an event only while it is enabled, in either direction of ring, and counts as lost during a pause.
+about: BPF output reaches a forward or backward ring buffer only while its event is enabled, and counts as lost while the ring buffer is paused.
 
 matrix:
   direction: { forward: false, backward: true }

@@ -1,4 +1,4 @@
-about: A program on a sampling event drops each sample by returning 0, in children too, and the count goes on.
+about: A BPF program on a sampling event drops a sample by returning 0, in children too, without affecting the count.
 keep_contexts: true
 
 matrix:

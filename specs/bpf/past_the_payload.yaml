@@ -5,7 +5,7 @@ events:
   calls: syscalls:sys_enter_getsid
 
 definitions:
-  # It loads the word at offset 200 of its context, and exits.
+  # The program loads the word at offset 200 of its context, and exits.
   - &code { words: [0xc81079, 0x95] }
 
 workload:

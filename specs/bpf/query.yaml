@@ -3,14 +3,14 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+fix+bpf_prog_array_copy_to_user%28%29+issues"
 hazardous_before: ["4.16"]
 
-# A program acts on a tracepoint for the whole machine.
+# A BPF program on a tracepoint affects every event on that tracepoint, across the whole machine.
 alone: true
 
 events:
   one: syscalls:sys_enter_getsid
   two: syscalls:sys_enter_getsid
 
-# The argument is the room for ids, their number, and the ids, in 32 bits each.
+# The argument holds the capacity, the number of ids returned and the ids, each in 32 bits.
 workload:
   - bpf: { name: first, type: tracepoint, returns: 1 }
   - bpf: { name: second, type: tracepoint, returns: 1 }

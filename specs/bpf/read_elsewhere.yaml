@@ -1,4 +1,4 @@
-about: A program gets an error, and no count, for an event of another task or one that is pinned to another CPU.
+about: A BPF program gets an error, and no count, when it reads another task's event or a pinned event that is not running on its CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=bpf%3A+fix+bpf_perf_event_read%28%29+helper"
 hazardous_before: ["4.4"]
@@ -27,7 +27,7 @@ workload:
 expect:
   - { samples: out, is: { raw.u64@0: 0, raw.u64@24: $event.result } }
 
-# This change leaves the helper bpf_perf_event_read_value to the base set, which lacks it in the 6.12 series.
+# The linked commit expects bpf_perf_event_read_value to be among the base BPF helpers, but in Linux 6.12.y it is not.
 known_bug:
   link: https://git.kernel.org/torvalds/c/6aca583f90b0
   on: { kernel: ">=6.12.122, <6.13" }

@@ -1,4 +1,4 @@
-about: A program's reading has the count and the times of that moment, for an event that runs and for one that is stopped.
+about: A BPF program reads the current count and times of another event, whether that event is running or disabled.
 links:
   - https://git.kernel.org/torvalds/c/09f5e7dc7ad7
 
@@ -28,7 +28,7 @@ expect:
       raw.u64@16: before.time_running..after.time_running
       raw.u64@24: 0
 
-# This change leaves the helper bpf_perf_event_read_value to the base set, which lacks it in the 6.12 series.
+# The linked commit expects bpf_perf_event_read_value to be among the base BPF helpers, but in Linux 6.12.y it is not.
 known_bug:
   link: https://git.kernel.org/torvalds/c/6aca583f90b0
   on: { kernel: ">=6.12.122, <6.13" }

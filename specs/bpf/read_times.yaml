@@ -1,4 +1,4 @@
-about: A program's reading of its own event has the count and the times of that moment.
+about: A BPF program reads the current count and times of the event that it is attached to.
 links:
   - https://git.kernel.org/torvalds/c/09f5e7dc7ad7
 

@@ -10,7 +10,7 @@ events:
 workload:
   - open: [probe]
   - mark: set
-  - close: probe # so that it is gone before the next run
+  - close: probe # this removes the probe before the next run
 
 expect:
   - records: patches

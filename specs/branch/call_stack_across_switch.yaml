@@ -20,10 +20,10 @@ workload:
         - post: ready
         - sleep: 90ms # until the main task is inside its loop
         - repeat: { times: 2, steps: [sleep: 1ms, call: { function: alpha, depth: 4 }] }
-        - await: done # since 4.19, a task that ends may leave its stack to the next
+        - await: done # since 4.19, an exiting task may leave its LBR stack to the next task
   - await: ready
   - sleep: 60ms
-  - spin: { loops: 500_000_000, depth: 2 } # at two turns a cycle, it still lasts until the child wakes
+  - spin: { loops: 500_000_000, depth: 2 } # outlasts the child's sleep even at 2 iterations per cycle
   - post: done
 
 expect:

@@ -18,11 +18,11 @@ workload:
   - store: { region: heap, width: 4, times: 2_000_000, stride: 0 }
 
 expect:
-  - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
+  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
     count: ">= 3"
     all: { addr: heap+0 }
     share: { of: { branches.to: { starts_with: [store+0x39, store+0x20, store+0x39] } }, is: ">= 70%" }
-  - samples: { event: stores, ip: store+0x35 } # the store of four
+  - samples: { event: stores, ip: store+0x35 } # the 4-byte store
     count: ">= 3"
     share: { of: { branches.to: { starts_with: [store+0x35, store+0x20, store+0x3c] } }, is: ">= 70%" }
 

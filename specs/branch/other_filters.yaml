@@ -1,5 +1,5 @@
-about: A loop's conditional branch in user mode passes no_tx, and no filter for transactions, indirect jumps or the kernel.
-requires: [pebs, branch_stack] # so the PMU is Intel's
+about: A conditional branch in user mode passes the no_tx filter, but not the filters for transactions, indirect jumps or the kernel.
+requires: [pebs, branch_stack] # `pebs` limits this spec to Intel PMUs
 
 matrix:
   filter:

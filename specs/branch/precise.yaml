@@ -1,4 +1,4 @@
-about: A precise sample has a filtered branch stack too, on every generation.
+about: A precise sample has a filtered branch stack too, on every PEBS generation.
 requires: [pebs, branch_stack]
 
 events:

@@ -1,4 +1,4 @@
-about: Intel's branch stack has one filter at a time, and call-stack mode takes no kind of branch beside it.
+about: On Intel, the events of a group must use the same branch filter, and call-stack mode cannot be combined with a branch type.
 requires: [pebs, lbr_call_stack]
 
 events:

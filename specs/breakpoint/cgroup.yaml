@@ -1,6 +1,6 @@
 about: A cgroup's breakpoint fires for the tasks in it, and only while they are there.
 
-# It takes one of the CPU's slots.
+# A cgroup's breakpoint takes one of the CPU's slots.
 alone: true
 
 events:

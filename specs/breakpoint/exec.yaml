@@ -1,4 +1,4 @@
-about: An exec frees the slots of ptrace's breakpoints, keeps perf's, and enables those that wait for it.
+about: An exec frees the slots of ptrace's breakpoints, keeps perf's breakpoints, and enables those that have enable_on_exec.
 requires: [x86_64]
 
 setup:

@@ -1,4 +1,4 @@
-about: A breakpoint tells the kernel's writes to user memory from the task's own.
+about: A breakpoint distinguishes the kernel's writes to user memory from the task's own writes.
 
 matrix:
   # How often a copy to user memory hits one byte depends on the CPU.

@@ -1,4 +1,4 @@
-about: A write breakpoint sees stores, a read-write one loads too, and each sample has the watched address.
+about: A write breakpoint fires on stores, a read-write breakpoint also fires on loads, and each sample has the watched address.
 
 events:
   writes: { event: "mem:heap+64/8:w:u", period: 1, sample: [ip, addr] }

@@ -1,4 +1,4 @@
-about: A breakpoint that is moved and disabled in one call later fires at the new place only, on each way of attaching it.
+about: A breakpoint that is moved and disabled in one call later fires only at the new address, however it is attached.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fhw_breakpoint%3A+Modify+breakpoint+even+if+the+new+attr+has+disabled+set"
 since: "5.13"

@@ -1,4 +1,4 @@
-about: MODIFY_ATTRIBUTES refuses an invalid breakpoint and any other change, and the old breakpoint goes on.
+about: MODIFY_ATTRIBUTES refuses an invalid breakpoint and a change to any other field, and the old breakpoint keeps working.
 
 events:
   stores: { event: "mem:heap:w:u", start: open }

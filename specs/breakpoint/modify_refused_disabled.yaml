@@ -1,4 +1,4 @@
-about: MODIFY_ATTRIBUTES checks an attr that is disabled too, and a refusal changes neither the place nor the state.
+about: MODIFY_ATTRIBUTES also validates a disabled attr, and a refusal changes neither the breakpoint's address nor its state.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fhwbp%3A+Simplify+the+perf-hwbp+code%2C+fix+documentation"
 
@@ -16,7 +16,7 @@ workload:
   - call: alpha
   - enable: stopped
   - call: { function: alpha, times: 4 }
-  # Each attr must still be the one that the kernel compares a later change with.
+  # The kernel compares this change with its stored attr, so the refusals must have left that attr intact.
   - modify: { event: running, to: "mem:beta:x:u" }
   - call: beta
 

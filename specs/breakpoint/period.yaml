@@ -1,4 +1,4 @@
-about: A breakpoint with a period samples every Nth hit from the first on, across sleeps and on each way of attaching it.
+about: A breakpoint with a period of N samples every Nth hit from the start, across sleeps and however it is attached.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+hw+breakpoints+overflow+period+sampling"
 keep_contexts: true

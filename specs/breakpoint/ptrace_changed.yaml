@@ -19,7 +19,7 @@ workload:
   - ptrace: { task: child, set: { dr7: 0 } }
   - ptrace: { task: child, set: { dr0: gamma } }
   - [post: go, await: done]
-  # The first now watches reads and writes, and the second an instruction.
+  # The first breakpoint now watches reads and writes, and the second watches an instruction.
   - ptrace: { task: child, set: { dr0: cell, dr1: gamma, dr7: 0x3_0005 } }
   - [post: go, await: done]
 

@@ -7,7 +7,8 @@ matrix:
   change:
     kernel_address: { dr0: 0xffff_fdff_ffff_fff8 }
     misaligned: { dr1: cell+1 }
-    # The first breakpoint is disabled before the second turns out to be a two-byte instruction.
+    # This value disables the first breakpoint, and makes the second an execution breakpoint of length 2, which is
+    # invalid.
     control: { dr7: 0x40_0004 }
 
 setup:
@@ -15,7 +16,7 @@ setup:
   - fork: { name: child, steps: [await: go, call: alpha, store: cell+3] }
 
 workload:
-  # This watches an instruction, and writes to four bytes.
+  # dr0 watches an instruction, and dr1 watches four bytes for writes.
   - ptrace: { task: child, set: { dr0: alpha, dr1: cell, dr7: 0xd0_0005 } }
   - ptrace: { task: child, set: $change, fails: EINVAL }
   - post: go

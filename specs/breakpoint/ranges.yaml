@@ -1,4 +1,4 @@
-about: A breakpoint may watch any user address, and its whole 64-bit length must make a range that the CPU can watch.
+about: A breakpoint may watch any user address, and the kernel checks all 64 bits of its length against what the CPU supports.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Make+bp_len+type+to+u64+generic+across+the+arch"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=hw-breakpoints%3A+Accept+breakpoints+on+NULL+address"

@@ -1,4 +1,4 @@
-about: An execution breakpoint whose signal is handled fires once for that pass, and one on the handler's first instruction fires too.
+about: An execution breakpoint does not fire again when its signal handler returns, and a breakpoint on the handler's first instruction does fire.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=x86%2Fsignals%3A+Clear+RF+EFLAGS+bit+for+signal+handler"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=x86%2Fsignals%3A+Propagate+RF+EFLAGS+bit+through+the+signal+restore+call"

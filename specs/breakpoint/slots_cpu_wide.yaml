@@ -1,4 +1,4 @@
-about: A CPU's breakpoints and a task's share that CPU's four slots, and leave other CPUs theirs.
+about: CPU-wide and per-task breakpoints share a CPU's four slots, and do not use the slots of other CPUs.
 requires: [x86_64]
 
 definitions:

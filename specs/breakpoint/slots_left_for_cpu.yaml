@@ -1,4 +1,4 @@
-about: A CPU has the slots that its fullest task leaves, as breakpoints for one CPU and for any come and go.
+about: CPU-wide breakpoints can use the slots left by the task that has the most breakpoints on that CPU, as task breakpoints open and close.
 requires: [x86_64]
 
 definitions:

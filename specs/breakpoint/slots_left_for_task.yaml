@@ -1,4 +1,4 @@
-about: A task has the slots that the fullest CPU leaves, as CPU-wide breakpoints come and go.
+about: A task's breakpoints can use the slots left by the CPU that has the most CPU-wide breakpoints, as those open and close.
 requires: [x86_64]
 
 definitions: [&all { event: "mem:beta:x:u", copies: { most: 8, until: ENOSPC } }]

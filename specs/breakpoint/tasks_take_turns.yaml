@@ -1,4 +1,4 @@
-about: Two tasks that take turns on a CPU each have their own breakpoints, while the CPU's own sees both.
+about: Two tasks that alternate on a CPU each hit only their own breakpoints, while a CPU-wide breakpoint fires for both.
 
 definitions:
   - &calls [call: alpha, call: { function: beta, times: 2 }, call: gamma]

@@ -1,4 +1,4 @@
-about: An event on a cgroup has the time of the tasks below it, at any depth, and none of the time that they spend outside.
+about: A cgroup event's times include the run time of tasks in descendant cgroups at any depth, but not the time that they spend outside.
 links:
   - https://git.kernel.org/torvalds/c/c917e0f25990
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcgroup%3A+Fix+perf+cgroup+hierarchy+support"

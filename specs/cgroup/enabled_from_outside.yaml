@@ -1,4 +1,4 @@
-about: An event that is switched on and off while its cgroup is off the CPU has the count and the time of the turns in between.
+about: A cgroup event that is enabled and disabled while none of its tasks is running gets the count and time of their runs in between.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+event+cgroup+tracking"
 

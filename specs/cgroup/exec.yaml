@@ -1,4 +1,4 @@
-about: An exec that enables a task's own events costs an event on its cgroup neither counts nor time.
+about: A cgroup event loses no counts or time when an exec enables a task's own events.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_event%3A+Fix+cgrp+event+scheduling+bug+in+perf_enable_on_exec%28%29"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+cgroup+scheduling+in+perf_enable_on_exec%28%29"

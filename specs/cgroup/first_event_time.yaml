@@ -1,4 +1,4 @@
-about: The first cgroup event on a CPU has the time from its enable on, when a task of its cgroup is running there already.
+about: The first cgroup event on a CPU accumulates time from when it is enabled, even if a task of its cgroup is already running there.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Set+cgroup+in+CPU+contexts+for+new+cgroup+events"
 alone: true # another case's cgroup event could be the first
@@ -17,7 +17,8 @@ expect:
   - reads: seen
     is: { time_enabled: 1500us..101% * after.wall_time - 101% * before.wall_time }
 
-# The cgroup's clock is not started. It stands at 0, and jumps by the uptime at the next switch.
+# The kernel does not start the cgroup's clock. The clock stays at 0, and jumps by the uptime at the next context
+# switch.
 known_bug:
   link: "https://git.kernel.org/torvalds/c/5d95a2af973d"
   on: { kernel: ">=6.12" }

@@ -19,7 +19,7 @@ definitions:
   - &counter { event: minor-faults:u }
   - &turn [post: go, await: done]
 
-# The worker never sleeps, so no switch comes to the kernel's help.
+# The worker never sleeps, so no context switch can schedule the event in.
 setup:
   - [migrate: 0, map: { name: heap, size: 8K }, cgroup: { create: box }, cgroup: { create: box/inner }, cgroup: { create: other }]
   - fork:
@@ -49,7 +49,7 @@ expect:
     count: 3
     all: { value: 2 }
 
-# The first event of an idle context waits for a switch.
+# The first event in an inactive context does not start until the next context switch.
 known_bug:
   link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Always+set+cpuctx+cgrp+when+enable+cgroup+event"
   on: { kernel: "<5.18" }

@@ -1,4 +1,4 @@
-about: Switches between cgroups cost the events of the CPU and of a task neither counts nor time.
+about: CPU-wide and per-task events lose no counts or time at context switches between cgroups.
 
 definitions: [&timed { read: [time_enabled, time_running] }]
 

@@ -1,4 +1,4 @@
-about: An event on a cgroup that its last overflow disables leaves the others there counting, and can be started again.
+about: A cgroup event that reaches its REFRESH limit can be started again, and the cgroup's other events keep counting.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+event+cgroup+tracking"
 

@@ -1,4 +1,4 @@
-about: Samplers on a cgroup take samples of its tasks only, and keep their progress while it is off the CPU.
+about: A sampling event on a cgroup samples only that cgroup's tasks, and keeps its progress through the period while they are not running.
 
 setup:
   - [migrate: 0, map: { name: cell, size: 4K, populate: true }, cgroup: { create: box }]

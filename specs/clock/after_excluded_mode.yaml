@@ -1,4 +1,4 @@
-about: A timer that comes due in a mode that it excludes goes on, and samples later.
+about: A timer that expires in an excluded mode keeps running, and takes later samples.
 
 matrix:
   clock: [cpu-clock, task-clock]

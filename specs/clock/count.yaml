@@ -1,4 +1,4 @@
-about: A clock counts from its enable or its reset to its disable, and PERIOD and reads in between change nothing.
+about: A clock event counts from its enable or reset until its disable, and neither the PERIOD ioctl nor a read changes the count.
 use: ../time/shared.yaml
 
 matrix:

@@ -1,4 +1,4 @@
-about: A sample's group read has the clocks of that moment, as leader and as sibling.
+about: The group read in a sample has the current value of a clock event, whether the clock is the leader or a sibling.
 
 matrix:
   clocks:

@@ -1,4 +1,4 @@
-about: A timer's sample has its count of that moment.
+about: A timer's sample holds the timer's count at the time of the sample.
 
 matrix:
   clock: [cpu-clock, task-clock]

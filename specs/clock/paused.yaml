@@ -9,7 +9,7 @@ matrix:
 events:
   timer: { event: $clock, period: 3_000_000, ring: 4, start: disabled }
 
-# A timer that ran on would have a sample due after each pause. The bound allows for half of each pause.
+# A timer that kept running would have a sample due after each pause. The bound allows for half of each pause.
 workload:
   - [clock: before, enable: timer]
   - repeat: { times: 4, steps: [$pause, spin: { for: 100us }] }

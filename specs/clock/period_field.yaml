@@ -1,4 +1,4 @@
-about: Every sample of a timer has its period, from the first on, in a child, a sibling and an event on a CPU too.
+about: Every sample of a timer reports the timer's period, including the first, and also for an inherited, sibling or CPU-wide event.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Reset+hwc-%3Elast_period+on+sw+clock+events"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_event%3A+Initialize+data.period+in+perf_swevent_hrtimer%28%29"

@@ -1,4 +1,4 @@
-about: After PERIOD, a timer's samples have the new period.
+about: After the PERIOD ioctl, a timer's samples report the new period.
 
 matrix:
   clock: [cpu-clock, task-clock]

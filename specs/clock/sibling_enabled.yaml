@@ -1,5 +1,5 @@
-about: A clock that is enabled in the running group of another kind of software event counts at once.
-unpreempted: true # a switch would schedule it in
+about: A clock event counts at once when it is enabled in a running group whose leader is another kind of software event.
+unpreempted: true # a context switch would schedule the sibling in and hide the bug
 
 matrix:
   clock: [cpu-clock, task-clock]
@@ -13,7 +13,7 @@ workload: [enable: sibling, spin: { for: 500us }, read: { event: sibling, name: 
 expect:
   - { reads: seen, is: { value: ">= 375us" } }
 
-# Only the events of the clock's own PMU are rescheduled, and its group is not among them.
+# The kernel reschedules only the groups of the clock's own PMU, and this group belongs to its leader's PMU.
 known_bug:
   link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Optimize+context+reschedule+for+single+PMU+cases"
   on: { kernel: ">=6.12" }

@@ -1,4 +1,4 @@
-about: A context-switches event on a CPU counts the switches of every task there, including tasks that swap their events.
+about: A CPU-wide context-switches event counts the switches of every task on that CPU, including tasks that swap event contexts.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+PERF_COUNTER_CONTEXT_SWITCHES+for+cpu+counters"]
 
 events:

@@ -1,4 +1,4 @@
-about: DISABLE turns every member off with the group flag, whichever it is called on, and one event without it.
+about: DISABLE with the group flag disables every member, whichever member it is called on, and without the flag it disables only that event.
 
 # One fault comes before the call, two after it, and four once the leader alone has been enabled.
 matrix:

@@ -1,4 +1,4 @@
-about: ENABLE reaches the whole group with the group flag, whichever member it is called on, and one event without it.
+about: ENABLE with the group flag enables every member, whichever member it is called on, and without the flag it enables only that event.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+fix+ioctl%28%29s"]
 
 matrix:

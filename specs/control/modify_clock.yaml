@@ -2,7 +2,7 @@ about: MODIFY_ATTRIBUTES is refused for a clock, which goes on counting.
 refusals: show
 snapshot: relations
 
-# Since the clocks have PMUs of their own, the kernel takes the attr for one of another type.
+# On kernels where each clock has its own PMU, the attr's type no longer matches the event's, which changes the errno.
 events:
   clock: cpu-clock
 

@@ -1,4 +1,4 @@
-about: A new name, a failed exec and a child's exec neither enable nor remove a task's events that wait for its exec.
+about: A rename, a failed exec and a child's exec trigger neither enable_on_exec nor remove_on_exec on a task's events.
 links: [https://git.kernel.org/torvalds/c/e041e328c4b4]
 since: "5.13"
 

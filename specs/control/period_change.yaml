@@ -1,4 +1,4 @@
-about: PERIOD on a disabled event drops the progress so far, and the new period holds from when it is enabled.
+about: The PERIOD ioctl on a disabled event discards the progress through the old period, and the new period applies once the event is enabled.
 
 events:
   faults: { event: minor-faults:u, period: 10, sample: [addr] }

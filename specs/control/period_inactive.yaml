@@ -1,4 +1,4 @@
-about: PERIOD on an enabled event that is not running drops the progress so far, and holds when the event runs again.
+about: The PERIOD ioctl on an enabled but inactive event discards the progress through the old period, and applies when the event runs again.
 
 events:
   calls: { event: "mem:alpha:x:u", period: 1000, sample: [regs_user], sample_regs_user: [bx], target: { task: main, cpus: [0] } }

@@ -1,4 +1,4 @@
-about: PERIOD neither enables a disabled event nor changes its count or its allowance of overflows.
+about: The PERIOD ioctl does not enable a disabled event, and changes neither its count nor its REFRESH limit.
 
 events:
   faults: { event: minor-faults:u, period: 100, sample: [addr], start: disabled }

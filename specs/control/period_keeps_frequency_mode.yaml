@@ -1,4 +1,4 @@
-about: A new frequency is not taken for a period, so the next occurrence is still sampled.
+about: In frequency mode, the PERIOD ioctl does not treat its value as a period, so the next occurrence is still sampled.
 
 events:
   faults: { event: minor-faults:u, freq: 10, sample: [addr, period], start: disabled }

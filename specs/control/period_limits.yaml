@@ -1,4 +1,4 @@
-about: PERIOD takes any period but 0 and those with the highest bit, and only on a sampling event.
+about: The PERIOD ioctl works only on a sampling event, and refuses 0 and any value with the highest bit set.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+incorrect+copy_from_user%28%29+usage"
   - https://git.kernel.org/torvalds/c/913a90bc5a3a
@@ -17,7 +17,7 @@ workload:
   - period: { event: faults, value: 0x8000000000000000, fails: EINVAL }
   - ioctl: { event: faults, request: PERIOD, arg: 0, fails: EFAULT }
   - period: { event: huge, value: 0x7fffffffffffffff }
-  # Cut to 32 bits, this would be 1.
+  # Truncated to 32 bits, this period would be 1.
   - period: { event: huge, value: 0x100000001 }
   - enable: faults
   - enable: huge

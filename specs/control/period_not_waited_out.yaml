@@ -3,7 +3,7 @@ links:
   - https://git.kernel.org/torvalds/c/bad7192b842c
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+PERF_EVENT_IOC_PERIOD+to+force-reset+the+period"
 
-# A period of 1 would not show this, since it samples without looking at what is left.
+# A period of 1 would not show the bug, because the kernel then samples without checking how much of the period is left.
 events:
   faults: { event: minor-faults:u, period: 1000, sample: [addr] }
 

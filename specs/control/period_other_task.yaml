@@ -1,4 +1,4 @@
-about: PERIOD on another task's disabled event returns and then holds, whether that task sleeps or runs on another CPU.
+about: The PERIOD ioctl on another task's disabled event returns and takes effect, whether that task is asleep or running on another CPU.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+PERF_EVENT_IOC_PERIOD+deadlock"]
 hazardous_before: ["4.4"]
 

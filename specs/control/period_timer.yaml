@@ -6,7 +6,7 @@ matrix:
 events:
   timer: { event: "${clock}:u", period: 10_000_000_000, sample: [ip] }
 
-# Many short spins, since one stall of a virtual CPU can use up a long one.
+# The spins are short and many, because one stall of a virtual CPU could use up all of a long spin.
 workload:
   - period: { event: timer, value: 250_000 }
   - repeat: { times: 20, steps: [spin: { for: 1ms }] }

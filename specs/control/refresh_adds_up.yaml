@@ -1,4 +1,4 @@
-about: REFRESH adds to what is left of the allowance, which a disable or a reset does not change.
+about: REFRESH adds to the number of overflows still allowed, and neither a disable nor a reset changes that number.
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], start: disabled }

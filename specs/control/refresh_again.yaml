@@ -1,4 +1,4 @@
-about: An event that has used up its overflows takes a new allowance from REFRESH, and no limit from ENABLE.
+about: After an event reaches its REFRESH limit, another REFRESH sets a new limit, and ENABLE restarts the event with no limit.
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], start: disabled }

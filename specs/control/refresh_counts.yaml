@@ -1,4 +1,4 @@
-about: REFRESH by 0 enables an event with no limit, and a large count is not cut short.
+about: REFRESH with 0 enables an event with no limit, and a large limit is not truncated.
 
 events:
   unlimited: { event: page-faults:u, period: 1, start: disabled }

@@ -1,4 +1,4 @@
-about: A leader that uses up its overflows stops its group, and a sibling that does stops only itself.
+about: A leader that reaches its REFRESH limit stops its whole group, but a sibling that reaches its limit stops only itself.
 
 events:
   leader: { event: minor-faults:u, period: 1, read: [group], start: disabled }

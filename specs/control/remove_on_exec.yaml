@@ -1,4 +1,4 @@
-about: remove_on_exec ends an event for good at its task's exec, and leaves other events running.
+about: remove_on_exec permanently stops an event at its task's exec, and leaves other events running.
 since: "5.13"
 
 events:

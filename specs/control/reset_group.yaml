@@ -1,4 +1,4 @@
-about: RESET zeroes every member with the group flag, whichever it is called on, and one event without it.
+about: RESET with the group flag zeroes every member, whichever member it is called on, and without the flag it zeroes only that event.
 
 matrix:
   call:

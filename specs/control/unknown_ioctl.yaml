@@ -6,7 +6,7 @@ events:
 workload:
   - map: { name: heap, size: 8K }
   - ioctl: { event: faults, request: 0x247f, fails: ENOTTY }
-  # The number of DISABLE, with another driver's letter and then with a size.
+  # These requests have the number of DISABLE, first with another driver's type letter and then with an argument size.
   - ioctl: { event: faults, request: 0x2501, fails: ENOTTY }
   - ioctl: { event: faults, request: 0x40082401, fails: ENOTTY }
   - touch: heap

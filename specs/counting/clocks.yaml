@@ -27,6 +27,7 @@ expect:
     is: { value: stopped.value }
   - counter: clock
     is:
-      # Another event's time is no bound, since a virtual CPU can stall after a switch has stopped only one of the two.
+      # Another event's time cannot be the upper bound, because a virtual CPU can stall after a context switch has
+      # stopped only one of the two events.
       value: { all_of: [">= stopped.value + 1500us", "<= end.elapsed - 1500us"] }
       time_running: time_enabled

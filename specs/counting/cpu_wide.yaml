@@ -1,6 +1,6 @@
 about: An event on a CPU counts every task there, and no task elsewhere.
 
-# A breakpoint, since only this workload stores to this address.
+# The event is a breakpoint, because only this workload stores to this address.
 events:
   first: { event: "mem:heap:w:u", target: { cpus: [0] } }
   second: { event: "mem:heap:w:u", target: { cpus: [1] } }

@@ -1,4 +1,4 @@
-about: exclude_user and exclude_kernel each leave out the faults of their own mode, and the other exclude bits none.
+about: exclude_user and exclude_kernel each leave out the page faults of their own mode, and the other exclude bits leave out nothing.
 
 events:
   both: minor-faults
@@ -13,7 +13,7 @@ workload:
   - map: { name: heap, size: 20K }
   - map: { name: buffer, size: 16K }
   - touch: heap
-  # The kernel faults as it copies its answer out.
+  # The kernel takes a page fault when it copies the result to user memory.
   - syscall: { call: uname, args: [buffer] }
   - syscall: { call: uname, args: [buffer+4K] }
   - thread: { name: child, steps: [store: buffer+8K, syscall: { call: uname, args: [buffer+12K] }] }

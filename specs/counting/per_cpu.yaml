@@ -1,4 +1,4 @@
-about: Events on one task and different CPUs share its faults out by where they happen.
+about: When a task has one event for each CPU, each event counts the page faults that happen on its CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf+events%3A+Allow+per-task-per-cpu+counters"
 

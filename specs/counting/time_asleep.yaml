@@ -10,7 +10,7 @@ setup:
   - migrate: 0
   - fork: { name: sleeper, steps: [await: go] }
 
-# The two share a CPU, so the time that one spins is time that the other does not have.
+# The two tasks share a CPU, so the sleeper cannot run while the main task spins.
 workload:
   - spin: { for: 2ms }
   - post: go

@@ -1,7 +1,8 @@
 about: A deferred user callchain comes in a record of its own, tied to its sample by a cookie.
 since: "6.19"
 
-# Bits, record type and offsets are all given by number, as for a kernel that is newer than perfspec.
+# The bits, the record type and the offsets are given as numbers, as they would be for a kernel that is newer than
+# perfspec.
 events:
   faults:
     event: minor-faults:k

@@ -9,7 +9,7 @@ workload:
   - protect: { region: buffer+4K, prot: none }
   - call: alpha
   - call: { function: beta, times: 2 }
-  # Only the sibling's value falls on the sealed page.
+  # Only the sibling's value falls on the inaccessible page.
   - syscall: { call: read, args: [{ event: leader }, buffer+4080, 24], fails: EFAULT }
 
 expect:

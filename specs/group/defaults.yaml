@@ -1,3 +1,3 @@
-# The expectations say all that these specs promise, unless one asks for a snapshot.
+# The specs in this folder are checked by their expectations alone, unless a spec asks for a snapshot.
 defaults:
   snapshot: none

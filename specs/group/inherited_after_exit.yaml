@@ -1,4 +1,4 @@
-about: After a whole family has exited, a group read has each member's total, and a group call still reaches every member.
+about: After a task and all its children have exited, a group read has each member's total, and a group ioctl still reaches every member.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+tear-down+of+inherited+group+events"]
 keep_contexts: true
 hazardous_before: ["3.0"]
@@ -7,7 +7,8 @@ events:
   alphas: { event: "mem:alpha:x:u", inherit: true, read: [group, id], target: { task: parent } }
   betas: { event: "mem:beta:x:u", inherit: true, group: alphas }
   gammas: { event: "mem:gamma:x:u", inherit: true, group: alphas }
-  # This keeps the children from swapping their copies for the events that were opened.
+  # This event is not inherited, which stops the kernel from swapping event contexts between the parent and its
+  # children.
   parents_own: { event: dummy:u, target: { task: parent } }
 
 definitions:
@@ -26,5 +27,5 @@ workload:
 
 expect:
   - { reads: total, is: { values.value: [3, 6, 9], values.id: [alphas, betas, gammas] } }
-  # A reset leaves what exited children counted.
+  # A reset does not clear the counts of children that have exited.
   - { counter: alphas, is: { values.value: [2, 4, 6] } }

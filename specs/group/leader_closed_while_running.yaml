@@ -1,4 +1,4 @@
-about: A sibling whose leader is closed while they run goes on at once, and still stops when its task leaves the CPU.
+about: When a running group's leader is closed, its sibling keeps counting without a gap, and still stops when its task is switched out.
 
 definitions:
   # 64-byte attrs for dummy:u and minor-faults:u.
@@ -8,7 +8,7 @@ definitions:
 setup:
   - migrate: 0
 
-# These are raw calls, since a `close` step lets the task sleep meanwhile.
+# These are raw system calls, because a `close` step lets the task sleep.
 workload:
   - map: { name: heap, size: 60K }
   - thread: { name: neighbour, steps: [await: go, touch: heap+28K, post: done] }

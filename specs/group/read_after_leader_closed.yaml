@@ -1,4 +1,4 @@
-about: Once its leader is closed, a sibling's group read holds that sibling alone, and is no longer than that.
+about: After its leader is closed, a sibling's group read contains only that sibling, and has the matching length.
 links: ["https://git.kernel.org/torvalds/c/42c5ca1f0a28"]
 hazardous_before: ["5.10.267", "5.15.218", "6.1.185", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
@@ -9,7 +9,7 @@ definitions:
 events:
   leader: { event: dummy:u, start: open }
 
-# These are raw calls, so that a read of the wrong length is a result.
+# These are raw system calls, so that the spec can check the length that read returns.
 workload:
   - map: { name: heap, size: 12K }
   - syscall: { call: perf_event_open, args: [*faults, 0, -1, { event: leader }, 0], name: sibling }

@@ -1,4 +1,4 @@
-about: A sibling's samples hold the group as it then is, while members join and leave.
+about: The group read in a sibling's samples lists the group's current members, as members join and leave.
 
 events:
   leader: "mem:alpha:x:u"

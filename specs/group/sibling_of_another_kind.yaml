@@ -1,5 +1,5 @@
 about: A sibling of another kind than its running leader counts as soon as it is enabled.
-unpreempted: true # a switch would schedule it in
+unpreempted: true # a context switch would schedule the sibling in and hide the bug
 
 events:
   leader: task-clock:u
@@ -15,7 +15,7 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/2d17cf1abcbe
-  # Only the groups of the sibling's own PMU are scheduled again, so it waits for the next context switch.
+  # The kernel reschedules only the groups of the sibling's own PMU, so the sibling waits for the next context switch.
   on: { kernel: ">=6.12" }
   expect:
     - { counter: faults, is: { value: 0 } }

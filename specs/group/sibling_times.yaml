@@ -1,4 +1,4 @@
-about: A sibling's own times cover only what it shared with its leader, and it does not run where its group cannot.
+about: A sibling's times advance only while it and its leader are both enabled, and it does not run on a CPU where its group cannot.
 
 events:
   leader: { event: dummy:u, read: [time_enabled, time_running], target: { task: main, cpus: [0] } }

@@ -1,4 +1,4 @@
-about: A period that a handler sets before it re-arms its event holds from the next occurrence.
+about: A period that a signal handler sets before it re-arms its event applies from the next occurrence.
 
 matrix:
   period:

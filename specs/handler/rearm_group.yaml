@@ -1,4 +1,4 @@
-about: A handler that re-arms a leader starts its siblings again, which miss only what the handler did before.
+about: Re-arming a leader in a signal handler restarts its siblings, which miss only what the handler did before the re-arm.
 
 events:
   leader: { event: minor-faults:u, period: 2, read: [group], signal: SIGRT, start: disabled }

@@ -1,4 +1,4 @@
-about: A handler that resets its event reads one period each time.
+about: A signal handler that resets its event reads a count of exactly one period each time.
 
 events:
   faults: { event: minor-faults:u, period: 3, signal: SIGRT }

@@ -1,4 +1,4 @@
-about: A CPU refuses CPU-wide events while it is offline, and each kind counts there once it is back, whenever it was opened.
+about: An offline CPU refuses CPU-wide events, and every kind of event counts there once the CPU is back, whenever the event was opened.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+CPU+hotplug"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+sys_perf_event_open%28%29+vs.+hotplug"

@@ -1,4 +1,4 @@
-about: When a CPU goes offline its events have the time up to then, and stand still afterwards.
+about: When a CPU goes offline, its events' times are brought up to that moment and then stop.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Update+ctx+time+before+detaching+events"
 hazardous_before: ["5.10.267", "5.15.218", "6.1.185", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]

@@ -1,4 +1,4 @@
-about: A task that is pushed off a CPU which goes offline takes its events along.
+about: A task's events follow it when it is moved off a CPU that goes offline.
 
 setup:
   - [migrate: 0, map: { name: heap, size: 20K }]

@@ -1,4 +1,4 @@
-about: Counts stay whole when a parent and its child take turns on one CPU and swap their events.
+about: No counts are lost when a parent and its child alternate on one CPU and the kernel swaps their event contexts.
 
 events:
   plain: { event: minor-faults:u, inherit: true }

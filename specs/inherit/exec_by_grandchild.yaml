@@ -1,4 +1,4 @@
-about: enable_on_exec is handed down through tasks that do not exec, and acts in each descendant that does.
+about: enable_on_exec is inherited through tasks that do not exec, and takes effect in each descendant that does.
 keep_contexts: true
 
 events:

@@ -1,4 +1,4 @@
-about: A child whose event was enabled at its exec no longer swaps events with its parent, whose own stays disabled.
+about: After exec enables a child's event, the kernel stops swapping event contexts between child and parent, and the parent's event stays disabled.
 
 events:
   calls: { event: "mem:alpha:x:u", inherit: true, start: disabled, enable_on_exec: true }

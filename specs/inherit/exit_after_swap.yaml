@@ -1,4 +1,4 @@
-about: An event goes on counting, sampling and obeying calls after children that swapped events with its task have exited.
+about: An event still counts, samples and responds to ioctls after children that swapped event contexts with its task have exited.
 links: [https://git.kernel.org/torvalds/c/1f9a7268c67f]
 hazardous_before: ["3.16"]
 
@@ -11,7 +11,7 @@ events:
 setup:
   - migrate: 0
 
-# Each wait switches straight to the child, which then exits with the events that its parent had.
+# Each wait switches directly to the child, which then exits holding its parent's event context.
 workload:
   - fork: { name: first, steps: [*calls] }
   - wait: first

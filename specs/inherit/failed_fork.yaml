@@ -12,7 +12,7 @@ setup:
       steps:
         - await: go
         - call: alpha
-        # CLONE_PIDFD with nowhere to put the descriptor fails after the events have been copied.
+        # CLONE_PIDFD with an invalid pointer makes the fork fail after the events have been copied.
         - syscall: { call: clone, args: [0x1011, 0, 8], fails: EFAULT }
         - call: { function: alpha, times: 2 }
 

@@ -3,7 +3,7 @@ links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?q
 keep_contexts: true
 
 events:
-  # At one sample a second, any adjustment takes the period far past the child's three faults.
+  # At one sample per second, any adjustment makes the period much longer than the child's three faults.
   faults: { event: minor-faults:u, inherit: true, freq: 1, sample: [tid, period] }
 
 setup:

@@ -1,4 +1,4 @@
-about: An inherited event that is opened after a fork does not reach that child by a swap of events.
+about: An inherited event that is opened after a fork does not reach the existing child through a swap of event contexts.
 
 events:
   early: { event: "mem:alpha:x:u", inherit: true }

@@ -1,4 +1,4 @@
-about: When a child's exec removes one member of an inherited group, the other goes on there, and the parent keeps both.
+about: When a child's exec removes one member of an inherited group, the other keeps counting in the child, and the parent keeps both.
 since: "5.13"
 keep_contexts: true
 hazardous_before: ["6.1.191", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]

@@ -1,10 +1,10 @@
-about: An inherited event whose task is gone goes on counting a descendant, obeys calls, and hangs up only after the last one.
+about: After its task exits, an inherited event still counts descendants and responds to ioctls, and reports POLLHUP only when the last one exits.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Do+not+POLLHUP+event+if+it+has+children"]
 
 events:
   calls: { event: "mem:alpha:x:u", inherit: true, read: [group], target: { task: parent, cpus: [0] }, ring: { drain: manual } }
   betas: { event: "mem:beta:x:u", inherit: true, group: calls }
-  # This shows when the parent is gone, and keeps the orphan from swapping events with it.
+  # This event shows when the parent has exited, and stops the kernel from swapping event contexts with the orphan.
   parents_own: { event: dummy:u, target: { task: parent }, ring: { drain: manual } }
 
 setup:
@@ -20,7 +20,7 @@ setup:
               - repeat: { times: 2, steps: [await: go, call: { function: alpha, times: 2 }, post: done] }
               - await: go
               - thread: { name: late, steps: [call: { function: beta, times: 5 }] }
-        # At the end of its steps, a task would wait for its own.
+        # The parent calls exit itself, because a task that reaches the end of its steps waits for its children.
         - syscall: { call: exit, args: [0] }
 
 workload:

@@ -1,6 +1,6 @@
-about: With inherit_stat, a task keeps its own count when it swaps events with a relative at a context switch.
+about: With inherit_stat, each task keeps its own count when the kernel swaps event contexts between related tasks.
 since: "5.13"
-keep_contexts: true # the only two clones are then the child and the grandchild
+keep_contexts: true # only the child and the grandchild can then swap contexts
 
 events:
   faults: { event: minor-faults:u, inherit: true, inherit_stat: true, remove_on_exec: true, target: { task: main, cpus: [0] } }
@@ -8,7 +8,7 @@ events:
 setup:
   - migrate: 0
 
-# The exec makes the grandchild's count show, in a READ record.
+# The exec makes the kernel report the grandchild's count in a READ record.
 workload:
   - map: { name: heap, size: 40K }
   - fork:

@@ -1,7 +1,7 @@
-about: With several inherit_stat events, a task that swaps events with a relative keeps its own count of each.
+about: With several inherit_stat events, each task keeps its own count of each when the kernel swaps event contexts between related tasks.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+double+list+iteration+in+per+task+precise+stats"]
 since: "5.13"
-keep_contexts: true # the only two clones are then the child and the grandchild
+keep_contexts: true # only the child and the grandchild can then swap contexts
 hazardous_before: ["3.0"]
 
 definitions:
@@ -16,7 +16,7 @@ events:
 setup:
   - migrate: 0
 
-# The exec makes the grandchild's counts show, in READ records.
+# The exec makes the kernel report the grandchild's counts in READ records.
 workload:
   - fork:
       name: child

@@ -1,4 +1,4 @@
-about: A child inherits pinned and flexible events side by side, whatever lies between them that is not inherited.
+about: A child inherits both pinned and flexible events, even when events that are not inherited were opened between them.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+contexted+inheritance"]
 
 events:

@@ -1,4 +1,4 @@
-about: A child that lost one event at its exec no longer swaps events with its parent, which keeps both.
+about: After exec removes one of a child's events, the kernel stops swapping event contexts between child and parent, and the parent keeps both events.
 since: "5.13"
 
 events:

@@ -1,4 +1,4 @@
-about: remove_on_exec takes an event from the child that execs, keeps its count, and leaves the parent and other children theirs.
+about: remove_on_exec removes an event only from the child that execs, and keeps that child's count.
 since: "5.13"
 keep_contexts: true
 

@@ -1,4 +1,4 @@
-about: An event that exec has removed from several children is not brought back in them by ENABLE, and goes on in their parent.
+about: ENABLE does not restore an event in the children whose exec removed it, and the event keeps counting in their parent.
 since: "5.13"
 keep_contexts: true
 

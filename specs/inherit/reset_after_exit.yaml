@@ -1,4 +1,4 @@
-about: What an exited child counted stays in the value through a RESET, and the control page has it too.
+about: RESET does not clear the count of a child that has exited, either in a read or on the control page.
 keep_contexts: true
 
 events:

@@ -10,7 +10,8 @@ matrix:
 events:
   alphas: { event: "mem:alpha:x:u", inherit: true, start: disabled, enable_on_exec: true }
   betas: { event: "mem:beta:x:u", inherit: true, group: alphas, start: disabled, enable_on_exec: true }
-  # This keeps the grandchild from swapping its copies for the child's, which are enabled in any case.
+  # This stops the kernel from swapping the grandchild's event context with the child's, whose events are enabled
+  # anyway.
   childs_own: dummy:u
 
 workload:

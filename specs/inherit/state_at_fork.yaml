@@ -1,4 +1,4 @@
-about: A child's copy starts enabled or disabled as the forking task's event then is.
+about: A child's copy of an event starts in the state, enabled or disabled, that the forking task's event has at the fork.
 keep_contexts: true
 
 events:

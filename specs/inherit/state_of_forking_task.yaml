@@ -1,4 +1,4 @@
-about: A grandchild starts as its own parent's copy is, and not as the event was opened.
+about: A grandchild's copy of an event starts in the current state of its parent's copy, not in the state that the event was opened with.
 keep_contexts: true
 
 events:

@@ -1,4 +1,4 @@
-about: With inherit_thread, threads and their threads inherit an event, and forked children and theirs do not.
+about: With inherit_thread, threads and the threads that they start inherit an event, but forked processes and their descendants do not.
 since: "5.13"
 keep_contexts: true
 

@@ -25,7 +25,7 @@ expect:
 
 known_bug:
   link: https://git.kernel.org/torvalds/c/a3c3c66670ce
-  # The time is lost again since c418d8b4d7a4, which adds it up before it is brought up to date.
+  # Commit c418d8b4d7a4 brought the bug back, by adding the child's time to the parent's before updating it.
   on:
     kernel: >-
       >=5.10.36, <5.10.82 || >=5.11.20, <5.12 || >=5.12.3, <5.15.218 || >=5.16, <6.1.185 ||

@@ -9,7 +9,7 @@ matrix:
 events:
   timer: { <<: $timer, inherit: true, sample: [tid, period] }
 
-# Many short spins, since one stall of a virtual CPU can use up a long one.
+# The spins are short and many, because one stall of a virtual CPU could use up all of a long spin.
 workload:
   - fork: { name: child, steps: [repeat: { times: 20, steps: [spin: { for: 1ms }] }] }
 

@@ -1,4 +1,4 @@
-about: A read adds the times of live and of exited children, enabled and running each to its own total.
+about: A read includes the enabled and running times of both live and exited children.
 keep_contexts: true
 
 matrix:

@@ -1,4 +1,4 @@
-about: A child that closes its copy of a descriptor, or exits with one, changes nothing for the event or for its own inherited copy.
+about: When a child closes its copy of an event's descriptor, or exits with it open, the event and the child's inherited copy are unaffected.
 keep_contexts: true
 
 events:

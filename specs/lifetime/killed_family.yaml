@@ -1,4 +1,4 @@
-about: What the threads of a killed child counted is added to an inherited event.
+about: An inherited event includes the counts of all the threads of a child that was killed.
 keep_contexts: true
 
 events:

@@ -15,7 +15,7 @@ workload:
   - store: heap
   - $opener.end
   - poll: { event: faults, name: alive }
-  # The event is nobody's now, so this does not reach it.
+  # The event has no owner now, so this prctl does not affect it.
   - prctl: disable
   - touch: { region: heap, size: 12K }
   - disable: faults

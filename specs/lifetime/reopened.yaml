@@ -4,7 +4,7 @@ definitions:
   # A 64-byte attr for minor-faults:u.
   - &open [{ words: [0x4000000001, 5, 0, 0, 0, 0x60, 0, 0] }, 0, -1, -1, 0]
 
-# These are raw calls, since `open` and `close` steps let the task sleep meanwhile.
+# These are raw system calls, because `open` and `close` steps let the task sleep.
 workload:
   - map: { name: heap, size: 28K }
   - syscall: { call: perf_event_open, args: *open, name: old }

@@ -1,4 +1,4 @@
-about: Any kind of record brings out a pending LOST record, and both end in a whole trailer.
+about: The kernel writes a pending LOST record before any kind of record, and both records end in a complete sample_id trailer.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+perf_output_begin+parameter+is+incorrectly+invoked+in+perf_event_bpf_output"
 hazardous_before: ["5.10.177", "6.1.22", "6.3"]

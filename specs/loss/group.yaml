@@ -13,9 +13,9 @@ definitions:
   - &member { event: minor-faults:u, period: 1, read: [group, lost, $beside], inherit: $inherit, ring: { pages: 1, drain: manual } }
 
 events:
-  leader: { <<: *member, sample: [ip, tid, addr], target: { task: main, cpus: [0] } } # 127 fit
+  leader: { <<: *member, sample: [ip, tid, addr], target: { task: main, cpus: [0] } } # 127 samples fit in the ring
   roomy: { <<: *member, sample: [addr], group: leader }
-  tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 102 fit
+  tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 102 samples fit in the ring
 
 workload:
   - map: { name: heap, size: 520K }

@@ -26,7 +26,8 @@ expect:
   - { reads: leader, is: { values.lost: [5, 2] } }
 
 known_bug:
-  # Values are summed over the children, but each child's lost count, always 0, replaces the parent's.
+  # The kernel sums the values over the children, but overwrites the parent's lost count with a child's, which is always
+  # 0.
   link: https://git.kernel.org/torvalds/c/119a784c8127
   on: { kernel: ">=5.4" }
   expect:

@@ -21,7 +21,7 @@ events:
 
 workload:
   - map: { name: heap, size: 540K }
-  - touch: { region: heap, size: 516K } # 127 fit
+  - touch: { region: heap, size: 516K } # 127 samples fit in the ring
   - $task: { name: child, steps: [touch: heap+520K, post: lost, await: drained, store: heap+516K] }
   - await: lost
   - read: { event: faults, name: alive }

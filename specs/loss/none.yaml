@@ -6,7 +6,7 @@ definitions:
 
 events:
   overwritten: { <<: *faults, ring: { pages: 1, overwrite: true } }
-  read_only: { <<: *faults, ring: { pages: 1, read_only: true, drain: manual }, may_lose: true } # lapped, so unreadable
+  read_only: { <<: *faults, ring: { pages: 1, read_only: true, drain: manual }, may_lose: true } # the writer overtakes the reader
   no_data: { <<: *faults, ring: 0 }
   no_ring: { <<: *faults, ring: none }
   roomy: { <<: *faults, ring: 2 }

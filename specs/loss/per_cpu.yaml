@@ -1,4 +1,4 @@
-about: Each CPU's ring keeps its own account of loss.
+about: Each CPU's ring buffer counts its own lost records.
 since: "6.0"
 
 setup:
@@ -15,7 +15,7 @@ events:
     ring: { pages: 1, per: cpu, drain: manual }
 
 workload:
-  - map: { name: first, size: 520K } # 127 fit
+  - map: { name: first, size: 520K } # 127 samples fit in the ring
   - map: { name: second, size: 536K }
   - map: { name: after, size: 8K }
   - touch: first

@@ -8,7 +8,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost, $beside], ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: first, size: 520K } # 127 fit
+  - map: { name: first, size: 520K } # 127 samples fit in the ring
   - map: { name: second, size: 536K }
   - read: faults
   - touch: first

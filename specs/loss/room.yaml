@@ -1,7 +1,7 @@
 about: After a loss, a record is written only if a LOST record and its trailer fit as well.
 
 matrix:
-  # A sample of 4008 bytes leaves 87 free. A LOST and a COMM are 24 bytes each, plus a trailer of 8 or 24.
+  # A sample of 4008 bytes leaves 87 bytes free. A LOST and a COMM take 24 bytes each, plus a trailer of 8 or 24 bytes.
   trailer:
     fits: { sample: [tid], stack: 3976, records: [{ type: SAMPLE }, { type: LOST, lost: 1 }, { type: COMM }] }
     too_long: { sample: [tid, cpu, id], stack: 3960, records: [{ type: SAMPLE }] }

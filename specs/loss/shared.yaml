@@ -1,4 +1,4 @@
-about: In a shared ring, one LOST record sums all losses under the id of the next writer, while each event counts its own.
+about: In a shared ring buffer, one LOST record reports all losses under the id of the next event to write, and each event also counts its own.
 since: "6.0"
 
 matrix:
@@ -12,7 +12,7 @@ events:
   guest: { <<: *calls, event: mem:beta:x:u, ring: { with: owner } }
 
 workload:
-  - call: { function: alpha, times: 130 } # 127 fit
+  - call: { function: alpha, times: 130 } # 127 samples fit in the ring
   - call: { function: beta, times: 5 }
   - drain: owner
   - call: $next.function

@@ -1,4 +1,4 @@
-about: Dropped sideband records count as lost, and a sideband record brings the LOST record out.
+about: Dropped sideband records count as lost, and the next sideband record makes the kernel write the LOST record.
 since: "6.0"
 keep_contexts: true
 
@@ -15,7 +15,7 @@ events:
     ring: { pages: 1, drain: manual }
 
 workload:
-  - repeat: { times: 173, steps: [rename: filler] } # 170 fit
+  - repeat: { times: 173, steps: [rename: filler] } # 170 records fit in the ring
   - map: { name: heap, size: 4K }
   - thread: { name: child, steps: [yield] }
   - wait: child

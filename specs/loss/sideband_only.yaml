@@ -1,4 +1,4 @@
-about: A paused event that takes no samples drops its sideband, and counts more losses than 16 bits hold.
+about: A paused event that takes no samples drops its sideband records, and its lost count can exceed 16 bits.
 
 events:
   names: { event: dummy:u, track: [comm], ring: 1 }

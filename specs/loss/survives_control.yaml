@@ -5,7 +5,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost], ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: heap, size: 520K } # 127 fit
+  - map: { name: heap, size: 520K } # 127 samples fit in the ring
   - map: { name: last, size: 4K }
   - touch: heap
   - disable: faults

@@ -1,4 +1,4 @@
-about: A switch between two tasks, one of which has events, costs no more than it did.
+about: Measures the cost of a context switch between two tasks, one of which has events.
 
 matrix:
   events: [1, 100]

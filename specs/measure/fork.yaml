@@ -1,4 +1,4 @@
-about: Starting a child that inherits events costs no more than it did.
+about: Measures the cost of starting a child that inherits events.
 
 matrix:
   events: [1, 100]

@@ -1,4 +1,4 @@
-about: Mapping a ring and unmapping it again costs no more than it did.
+about: Measures the cost of mapping and unmapping a ring buffer.
 
 matrix:
   ring: { small: 2, large: 65 }

@@ -1,4 +1,4 @@
-about: Opening and closing an event costs no more than it did.
+about: Measures the cost of opening and closing an event.
 
 matrix:
   event: { faults: minor-faults:u, clock: task-clock:u }

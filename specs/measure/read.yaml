@@ -1,4 +1,4 @@
-about: Reading a counter costs no more than it did.
+about: Measures the cost of reading a counter.
 
 matrix:
   format: { value: [], times: [time_enabled, time_running, id], group: [group, time_enabled, time_running, id] }

@@ -1,4 +1,4 @@
-about: A fault that is sampled with these fields costs no more than it did.
+about: Measures the cost of a page fault that is sampled with various fields.
 
 matrix:
   fields:

@@ -5,7 +5,7 @@ events:
   new: { event: dummy:u, track: [mmap, mmap_data, mmap2] }
 
 workload:
-  - map: { name: file, size: 4K, file: one } # leaves numbers that must not linger
+  - map: { name: file, size: 4K, file: one } # its device and inode must not leak into later records
   - map: { name: heap, size: 12K }
   - map: { name: jit, size: 8K, prot: rwx }
   - map: { name: vast, size: 5G, prot: none } # more than 32 bits of length
@@ -18,4 +18,4 @@ expect:
     sequence: [{ addr: heap+0, len: 12K }, { addr: jit+0, len: 8K }, { addr: vast+0, len: 5G }]
   - { records: { type: MMAP2, filename: //anon }, all: { maj: 0, min: 0, ino: 0, ino_generation: 0 } }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

@@ -1,4 +1,4 @@
-about: Only the listeners that ask for build ids get them, or the flag that announces one.
+about: Only the events that ask for build ids get a build id or the build id flag in their MMAP2 records.
 since: "5.12"
 
 events:
@@ -16,7 +16,7 @@ expect:
   - { records: old, is: { type: MMAP, misc: 2 } }
 
 known_bug:
-  # The flag, once set for one listener, stays set for those served after it.
+  # Once the kernel sets the flag for one event, it leaves the flag set for the events that it handles afterwards.
   link: https://git.kernel.org/torvalds/c/b9d1fdc6f4ac
   on: { kernel: ">=5.12, <6.1.193 || >=6.2, <6.12.113 || >=6.13, <6.18.57 || >=6.19, <7.2.10" }
   expect:

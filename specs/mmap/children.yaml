@@ -1,4 +1,4 @@
-about: A child's mapping is reported under its own pid and tid, and only to listeners that it inherited.
+about: A child's mapping is reported with its own pid and tid, and only to the events that it inherited.
 
 matrix:
   task: [thread, fork]

@@ -1,4 +1,4 @@
-about: A listener on the CPU and one on the task each get their own kind of record, whichever of them asked for MMAP2.
+about: A CPU-wide event and a per-task event each get the record type that they asked for, whichever of them asked for MMAP2.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Restore+mmap+record+type+correctly"
 

@@ -1,4 +1,4 @@
-about: An exec reports the new program's text, its stack and the vDSO, and the listener lives on.
+about: An exec reports the new program's text, its stack and the vDSO, and the event keeps reporting afterwards.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+strncpy%28%29+use%2C+always+make+sure+it%27s+NUL+terminated"
 

@@ -16,4 +16,4 @@ workload:
 expect:
   - { records: side, sequence: [{ addr: arena+0, filename: "[heap]" }, { addr: elsewhere+0, filename: //anon }] }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

@@ -1,4 +1,4 @@
-about: Listeners with different bits each get their own kind of record, whichever was served before them.
+about: Events with different mmap bits each get their own record type, in whatever order the kernel handles them.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Restore+mmap+record+type+correctly"
 
@@ -25,4 +25,4 @@ expect:
   - { records: old_data, is: { type: MMAP, length: 56, addr: data } }
   - { records: deaf, count: 0 }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

@@ -1,4 +1,4 @@
-about: A path of over 256 bytes is whole, and that of a file with no link says that it is deleted.
+about: A path of over 256 bytes is reported in full, and the path of an unlinked file is marked as deleted.
 requires: [x86_64]
 
 matrix:

@@ -1,4 +1,4 @@
-about: A mapping that merges with its neighbours is reported as the whole that they make.
+about: A mapping that merges with its neighbours is reported as the whole merged range.
 
 events:
   side: { event: dummy:u, track: [mmap2, mmap_data] }
@@ -20,4 +20,4 @@ expect:
       - { addr: data+4K, len: 4K }
       - { addr: data+0, len: 20K }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

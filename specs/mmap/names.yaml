@@ -1,4 +1,4 @@
-about: A path of any length is whole, ends in a NUL and is padded with zeroes to 8 bytes.
+about: A path of any length is reported in full, ends in a NUL and is padded with zeroes to a multiple of 8 bytes.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Make+sure+we+dont+leak+kernel+memory+to+userspace"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Change+zero-padding+of+strings+in+perf_event_mmap_event%28%29"
@@ -11,7 +11,7 @@ events:
   new: { <<: *side, track: [mmap_data, mmap2] }
 
 workload:
-  # The long name comes first, to leave bytes behind for the padding to miss.
+  # The long name comes first, so that missing padding would show its leftover bytes.
   - map: { name: slot, size: 4K, file: a-name-long-enough-to-outgrow-any-small-buffer-on-the-stack }
   - map: { name: slot, size: 4K, file: abcdefgh }
   - map: { name: slot, size: 4K, file: abcdefg }

@@ -1,4 +1,4 @@
-about: A mapping is reported only to listeners that are enabled, whatever has become of the others.
+about: A mapping is reported only to the events that are enabled, whatever the state of the others.
 
 events:
   closed: { event: dummy:u, track: [mmap_data] }

@@ -1,4 +1,4 @@
-about: An mprotect() that joins a region to its neighbours reports the whole that they make, and one that changes nothing reports nothing.
+about: An mprotect() that merges a region with its neighbours reports the whole merged range, and one that changes nothing reports nothing.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+perf_counter_mmap%28%29+hook+in+mprotect%28%29"
 

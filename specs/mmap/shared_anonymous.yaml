@@ -15,4 +15,4 @@ expect:
   - { records: { addr: one }, same: [ino, ino_generation] }
   - { records: { prot: rw }, count: 2, distinct: [ino, ino_generation] }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

@@ -1,4 +1,4 @@
-about: A sample of a kernel thread, which has no address space of its own, has the size of the page of the kernel's code.
+about: A sample of a kernel thread reports the page size of the kernel's code, although the thread has no address space of its own.
 since: "5.11"
 requires: [global_pids]
 alone: true
@@ -11,7 +11,7 @@ events:
     { event: context-switches, period: 1, sample: [tid, regs_user, code_page_size], sample_regs_user: [ip], target: { cpus: [0] } }
 
 workload:
-  - migrate: 1 # a running task is moved by the kernel's thread on the CPU that it leaves
+  - migrate: 1 # this runs the migration kernel thread on the old CPU
   - migrate: 0
 
 expect:

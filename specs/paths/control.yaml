@@ -1,4 +1,4 @@
-about: A count survives disabling and enabling, and goes at a reset, on each way of attaching an event and for a sibling as for a leader.
+about: A count survives a disable and an enable, and a reset clears it, for a leader or a sibling and however the event is attached.
 keep_contexts: true
 use: shared.yaml
 

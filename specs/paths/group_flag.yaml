@@ -1,4 +1,4 @@
-about: The group flag reaches every member on each way of attaching a group, when the call is made on its last sibling.
+about: An ioctl with the group flag on the last sibling reaches every member, however the group is attached.
 links:
   - https://git.kernel.org/torvalds/c/724b6daa13e1
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+perf_event_for_each%28%29+to+use+sibling"

@@ -1,4 +1,4 @@
-about: Loss is reported exactly, under its own event's id, on each way of attaching an event and for a sibling as for a leader.
+about: Loss is reported exactly, under the right event's id, for a leader or a sibling and however the event is attached.
 since: "6.0"
 keep_contexts: true
 use: shared.yaml

@@ -1,4 +1,4 @@
-about: A preemption is flagged and a sleep is not, on each CPU and each way of attaching an event.
+about: A preemption has the preemption flag and a sleep does not, on each CPU and however the event is attached.
 keep_contexts: true
 
 matrix:

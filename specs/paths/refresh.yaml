@@ -1,4 +1,4 @@
-about: A REFRESH from another task allows that many overflows and signals each, for another task's event as for a CPU's.
+about: A REFRESH from another task allows that many overflows and sends a signal for each, on both per-task and CPU-wide events.
 
 matrix:
   target:

@@ -1,4 +1,4 @@
-about: Every sample field is right on each way of attaching an event, as a leader or a sibling, in either direction.
+about: Every sample field is right, for a leader or a sibling, in a forward or backward ring buffer, and however the event is attached.
 since: "5.11"
 keep_contexts: true
 use: shared.yaml

@@ -1,4 +1,4 @@
-about: Every field of a sideband record is right on each way of attaching an event, as a leader or a sibling, in either direction.
+about: Every field of a sideband record is right, for a leader or a sibling, in a forward or backward ring buffer, and however the event is attached.
 keep_contexts: true
 use: shared.yaml
 

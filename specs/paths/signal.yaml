@@ -1,4 +1,4 @@
-about: Overflows signal, and the last of a REFRESH says so, for a sibling, a backward ring and a shared ring.
+about: Each overflow sends a signal, and the last one that REFRESH allows sends POLL_HUP, for a sibling, a backward ring and a shared ring.
 
 matrix:
   path:

@@ -1,4 +1,4 @@
-about: A tracepoint's payload is right on each way of attaching an event, in either direction.
+about: A tracepoint's payload is right, in a forward or backward ring buffer and however the event is attached.
 requires: [global_pids]
 keep_contexts: true
 

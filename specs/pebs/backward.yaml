@@ -7,7 +7,7 @@ matrix:
 events:
   precise:
     event: cycles:upp
-    period: 2_000_003 # the second loop fills the ring even on a CPU that takes three turns in a cycle
+    period: 2_000_003 # the second loop fills the ring even at 3 iterations per cycle
     sample: [ip, tid, regs_intr] # 128 bytes, so that the ring holds 32
     sample_regs_intr: [ax, bx, cx, dx, si, di, r8, r9, r10, r11, r12, r13]
     ring: { pages: 1, overwrite: true }
@@ -24,6 +24,6 @@ expect:
   - samples: { event: precise, ip: spin }
     count: ">= 20"
     all: { regs_intr.bx: 22 }
-    stride: { regs_intr.si: "<= 0" } # it counts the loop down
+    stride: { regs_intr.si: "<= 0" } # si counts the loop down
 
 snapshot: shape

@@ -1,4 +1,4 @@
-about: With a clockid, precise samples bear that clock's time.
+about: With a clockid, precise samples have timestamps from that clock.
 requires: [pebs]
 
 events:

@@ -1,4 +1,4 @@
-about: Before Skylake, a record that two events share is lost, and each of the two reports that once under its own name.
+about: Before Skylake, a PEBS record that two events share is lost, and each event reports the loss once under its own id.
 requires: [pebs, pebs_collisions]
 
 matrix:

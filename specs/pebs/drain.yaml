@@ -11,7 +11,7 @@ matrix:
     migration: [migrate: 1]
 
 events:
-  # With no time among the fields, every generation batches these, and they keep the order of the ring.
+  # Without the time field, every PEBS generation batches these samples, and they stay in the ring buffer's order.
   precise: { event: "cycles:upp", period: 500_009, sample: [ip, tid, cpu] }
   names: { event: "dummy:u", track: [comm], ring: { with: precise } }
 

@@ -5,7 +5,7 @@ alone: true
 matrix:
   follows:
     cpu: { target: { cpus: [0] }, inherit: false }
-    # Parent and child swap their events at a switch, and neither event stops.
+    # The kernel swaps the parent's and the child's event contexts at a switch, so neither event stops.
     family: { target: { task: main, cpus: [0] }, inherit: true }
 
 events:

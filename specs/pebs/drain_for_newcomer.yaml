@@ -1,13 +1,14 @@
-about: A batch stays whole when another precise event joins it, with wider records or with an interrupt for each.
+about: A batch of PEBS records stays intact when another precise event starts that needs larger records, or an interrupt for each record.
 requires: [pebs]
 alone: true
 
 matrix:
-  # Not `wakeup_events`: a counter that the hardware does not reload stops for good if its record collides.
+  # `single` uses a callchain and not `wakeup_events`, because a counter that the hardware does not reload stops
+  # permanently if its record collides.
   newcomer: { wider: [], single: [callchain] }
 
 events:
-  # An event of the CPU is not stopped when one of the task is enabled.
+  # This event is CPU-wide, because the kernel does not stop such an event when it enables a per-task one.
   batched: { event: "cycles:upp", period: 500_009, sample: [ip, tid], target: { cpus: [0] }, may_lose: true }
   newcomer:
     event: instructions:upp

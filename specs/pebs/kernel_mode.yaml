@@ -1,4 +1,4 @@
-about: A precise sample's mode goes by its own instruction, wherever its batch is drained.
+about: A precise sample's CPU mode is that of the sampled instruction, not the mode in which its batch is drained.
 requires: [pebs]
 
 events:

@@ -1,4 +1,4 @@
-about: A load's data source names a level that fits its page, and no lock that it did not take.
+about: A precise load's data source names a cache level that fits the access pattern, and does not report a locked access.
 requires: [pebs, mem_loads]
 
 events:

@@ -11,7 +11,7 @@ workload:
 expect:
   - samples: { event: loads, addr: heap }
     count: ">= 10"
-    # Some CPUs hold the instruction's latency to the threshold, and report the cache's.
+    # Some CPUs compare the instruction's latency with the threshold, but report the cache latency, which is lower.
     share: { of: { weight: ">= 30" }, is: ">= 50%" }
 
 snapshot: shape

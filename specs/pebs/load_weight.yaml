@@ -9,12 +9,12 @@ events:
 
 workload:
   - map: { name: heap, size: 1M, populate: true }
-  - chase: { region: heap, loops: 5_000_000 } # silicon counts only a small share of the loads
+  - chase: { region: heap, loops: 5_000_000 } # real CPUs count only a small share of the loads
 
 expect:
   - samples: { event: loads, addr: heap }
     count: ">= 10"
-    all: { ip: chase+0x2d } # its load
+    all: { ip: chase+0x2d } # the load instruction in `chase`
     share: { of: { weight: 1..65535 }, is: ">= 90%" }
 
 snapshot: shape

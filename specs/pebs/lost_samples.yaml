@@ -4,7 +4,7 @@ requires: [pebs]
 events:
   first: &precise { event: "cycles:upp", period: 16_000_057, sample: [ip, identifier], sample_id_all: true }
   second: { <<: *precise, group: first }
-  # A precise event's own count leaves out the periods that collided, so a plain twin counts them.
+  # A precise event's own count omits the periods that collided, so a non-precise copy of the event counts them.
   twin: { event: "cycles:u", period: 16_000_057, group: first }
 
 workload:

@@ -1,4 +1,4 @@
-about: Each field that needs the memory group of an adaptive record asks for it by itself.
+about: Each sample field that needs the memory group of an adaptive PEBS record turns that group on, even as the only such field.
 since: "5.11"
 requires: [pebs, adaptive_pebs]
 
@@ -9,7 +9,7 @@ matrix:
     data_page_size: { name: data_page_size, small: { data_page_size: 4K }, big: { data_page_size: 2M } }
 
 events:
-  # All retired stores have this code on every such CPU, and Tremont lists no `mem-stores`.
+  # This encoding counts all retired stores on every CPU with adaptive PEBS. Tremont has no `mem-stores` alias.
   stores: { event: "cpu/event=0xd0,umask=0x82/upp", period: 50_021, sample: [ip, $field.name] }
 
 setup:
@@ -21,10 +21,10 @@ workload:
   - store: { region: big+1M, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
-  - samples: { event: stores, ip: store+0x35 } # the store of four bytes
+  - samples: { event: stores, ip: store+0x35 } # the 4-byte store
     count: ">= 3"
     all: $field.small
-  - samples: { event: stores, ip: store+0x39 } # the store of eight
+  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
     count: ">= 3"
     all: $field.big
 

@@ -1,4 +1,4 @@
-about: A precise event that counts no access names neither a load nor a store, nor a transaction.
+about: A precise event that does not count memory accesses reports no load, store or transaction in its samples.
 requires: [pebs]
 
 events:

@@ -15,7 +15,7 @@ setup:
   - map: { name: heap, size: 2M, pages: $heap.pages, populate: true }
 
 workload:
-  - chase: { region: heap, loops: 5_000_000 } # silicon counts only a small share of the loads
+  - chase: { region: heap, loops: 5_000_000 } # real CPUs count only a small share of the loads
 
 expect:
   - samples: { event: loads, ip: chase }

@@ -1,4 +1,4 @@
-about: A precise store has the size that its page had then, so no batch may hold it back until the page is gone.
+about: A precise store reports its page's size at the time of the store, so its sample must not wait in a batch until the page is unmapped.
 since: "5.11"
 requires: [pebs, mem_stores]
 
@@ -28,10 +28,10 @@ workload:
   - unmap: big
 
 expect:
-  - samples: { event: stores, ip: store+0x35 } # the store of four bytes
+  - samples: { event: stores, ip: store+0x35 } # the 4-byte store
     count: ">= 3"
     all: { data_page_size: 4K }
-  - samples: { event: stores, ip: store+0x39 } # the store of eight
+  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
     count: ">= 3"
     all: { data_page_size: 2M }
 

@@ -20,13 +20,13 @@ workload:
   - store: { region: heap+8, width: 8, times: 6_000_000, stride: 0, regs: *regs }
 
 expect:
-  - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
+  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
     name: taken
     count: ">= 5"
     all:
       regs_intr: { <<: *regs, ax: "> 1M", dx: 8, si: 1..6_000_000, di: heap+8, sp: stack, ip: store+0x39 }
       regs_intr.bp: regs_intr.sp + 32
-    stride: { regs_intr.si: "<= 0" } # it counts the loop down
+    stride: { regs_intr.si: "<= 0" } # si counts the loop down
     same: [regs_intr.ax]
   - samples: { event: stores, ip: store+0x39 }
     last: { regs_intr.si: "< taken.first.regs_intr.si" }

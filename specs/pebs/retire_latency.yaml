@@ -7,7 +7,7 @@ events:
 
 workload:
   - map: { name: heap, size: 1M, populate: true }
-  - chase: { region: heap, loops: 5_000_000 } # silicon counts only a small share of the loads
+  - chase: { region: heap, loops: 5_000_000 } # real CPUs count only a small share of the loads
 
 expect:
   - samples: { event: loads, addr: heap }

@@ -1,4 +1,4 @@
-about: Events that want different groups share one adaptive record format, and each still gets its own values.
+about: Events that need different groups of an adaptive PEBS record share one record format, and each still gets its own values.
 requires: [pebs, adaptive_pebs]
 
 matrix:
@@ -22,10 +22,10 @@ expect:
   - samples: bare
     count: ">= 3"
     share: { of: { ip: store }, is: ">= 60%" }
-  - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
+  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
     count: ">= 3"
     all: { addr: heap+8 }
-  - samples: { event: stores, ip: store+0x35 } # the store of four
+  - samples: { event: stores, ip: store+0x35 } # the 4-byte store
     count: ">= 3"
     all: { addr: heap+16 }
   - samples: { event: registers, ip: store }

@@ -1,4 +1,4 @@
-about: A precise event that asks for each sample gets it at once, and so does a large one beside it.
+about: A precise event that wants a wakeup for each sample turns batching off, also for another precise event that could use large PEBS.
 requires: [pebs]
 
 events:

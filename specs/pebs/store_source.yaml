@@ -1,4 +1,4 @@
-about: A precise store says that it was a store, and that a line in constant use was in the first cache.
+about: A precise store's data source says that it was a store, and that a constantly used cache line hit in L1.
 requires: [pebs, mem_stores]
 
 events:

@@ -10,12 +10,12 @@ setup:
   - map: { name: cold, size: 16M, populate: true }
 
 workload:
-  # A turn lasts a tick, which is at most 10 ms.
+  # The kernel rotates the events at each tick, which is at most 10 ms.
   - repeat: { times: 12, steps: [chase: { region: hot, for: 2ms }, chase: { region: cold, for: 3ms }] }
 
 expect:
   - samples: { event: slow, addr: cold }
-    # Some CPUs hold the instruction's latency to the threshold, and report the cache's.
+    # Some CPUs compare the instruction's latency with the threshold, but report the cache latency, which is lower.
     share: { of: { weight: ">= 40" }, is: ">= 50%" }
   - samples: { event: any, addr: hot }
     any: { weight: "< 40" }

@@ -1,9 +1,9 @@
-about: A precise event that interrupts too often is throttled, and samples again once it is let go.
+about: A precise event that interrupts too often is throttled, and samples again once it is unthrottled.
 requires: [pebs]
 sysctl: { perf_event_max_sample_rate: 1000 }
 
 events:
-  precise: { event: "cycles:upp", period: 50_021, sample: [ip, callchain] } # a callchain takes an interrupt for each
+  precise: { event: "cycles:upp", period: 50_021, sample: [ip, callchain] } # a callchain needs an interrupt per sample
 
 workload:
   - spin: { loops: 5_000_000 }

@@ -1,4 +1,4 @@
-about: The weight struct has a load's time in the cache, and then the time of its whole instruction, which includes that.
+about: The weight struct holds a load's cache latency and then its instruction latency, which includes the cache latency.
 since: "5.12"
 requires: [pebs, mem_loads, pebs_latencies]
 
@@ -7,7 +7,7 @@ events:
 
 workload:
   - map: { name: heap, size: 1M, populate: true }
-  - chase: { region: heap, loops: 5_000_000 } # silicon counts only a small share of the loads
+  - chase: { region: heap, loops: 5_000_000 } # real CPUs count only a small share of the loads
 
 expect:
   - samples: { event: loads, addr: heap }

@@ -15,7 +15,8 @@ workload:
 expect:
   - samples: { event: precise, ip: spin }
     count: ">= 10"
-    # Unless PEBS supplies them they are read at the interrupt, which may come after the function has returned.
+    # Unless PEBS supplies the registers, they are read at the interrupt, which may come after the function has
+    # returned.
     share: { of: { regs_user: { abi: 2, bx: 11, cx: 22, r8: 33, r15: 44 } }, is: ">= 80%" }
 
 snapshot: shape

@@ -1,4 +1,4 @@
-about: In a batch of adaptive records, each sample has the user registers of its own moment.
+about: In a batch of adaptive PEBS records, each sample has the user registers from the time that it was taken.
 requires: [pebs, adaptive_pebs]
 
 events:

@@ -1,4 +1,4 @@
-about: In a batch of records from before Ice Lake, each sample has the user registers of its own moment.
+about: In a batch of PEBS records from before Ice Lake, each sample has the user registers from the time that it was taken.
 requires: [pebs, fixed_pebs]
 
 events:
@@ -14,7 +14,7 @@ expect:
 
 snapshot: none
 
-# The driver copies a record's registers only for regs_intr. The link's fix mends adaptive records alone.
+# The driver copies a record's registers only for regs_intr. The linked commit fixes that only for adaptive PEBS.
 known_bug:
   link: https://git.kernel.org/torvalds/c/71dcc11c2cd9
   on: { kernel: ">=4.15" }

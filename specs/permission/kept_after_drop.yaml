@@ -1,4 +1,4 @@
-about: Permission is checked at the open, so an event outlives its owner's privilege.
+about: Permission is checked only at the open, so an event keeps working after its owner drops its privileges.
 
 events:
   faults: { event: minor-faults, start: disabled }

@@ -1,4 +1,4 @@
-about: A sigtrap event on another user's task takes CAP_KILL as well as CAP_PERFMON.
+about: A sigtrap event on another user's task requires CAP_KILL as well as CAP_PERFMON.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+required+permissions+if+sigtrap+is+requested"]
 since: "5.14"
 sysctl: { perf_event_paranoid: 2 }
@@ -10,7 +10,7 @@ events:
   without_kill: { <<: *trap, fails: EACCES }
   own_task: { <<: *trap, target: { task: main } }
 
-# Each capset leaves bit 38, CAP_PERFMON, and the first also bit 5, CAP_KILL.
+# Each capset keeps bit 38, CAP_PERFMON. The first also keeps bit 5, CAP_KILL.
 workload:
   - fork: { name: child, steps: [drop_privilege, post: ready, await: go] }
   - await: ready

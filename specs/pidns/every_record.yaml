@@ -5,7 +5,7 @@ links:
 matrix:
   way: { inherited: { inherit: true }, cpu_wide: { target: { cpus: [0] } } }
 
-# A CPU-wide fault sampler would share its fields with those of other cases.
+# Some kernels leak sample fields between events on the same fault, so a CPU-wide sampler could disturb other cases.
 alone: true
 
 definitions:
@@ -19,7 +19,7 @@ events:
   faults: { <<: $way, event: minor-faults:u, period: 1, sample: [tid, addr] }
   old: { <<: *side, track: [mmap_data, comm, namespaces] }
   new: { <<: *side, track: [mmap_data, mmap2] }
-  # This is not inherited, so each child keeps its own copies of the others.
+  # This event is not inherited, which stops the kernel from swapping event contexts between tasks.
   own: dummy:u
 
 workload:

@@ -5,7 +5,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, period: 1, inherit: true, sample: [tid, addr], track: [comm], sample_id_all: true }
-  # This is not inherited, so each child keeps its own copies of the others.
+  # This event is not inherited, which stops the kernel from swapping event contexts between tasks.
   own: dummy:u
 
 workload:

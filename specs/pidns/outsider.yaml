@@ -1,4 +1,4 @@
-about: To a reader inside a pid namespace, a live task outside it is 0 in both ids, and not -1.
+about: An event opened inside a pid namespace reports a live task outside it with pid and tid 0, not -1.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Don%27t+report+zero+PIDs+for+exiting+tasks"
 

@@ -7,7 +7,7 @@ setup:
 
 events:
   faults: { event: minor-faults:u, inherit: true, inherit_stat: true, ring: { per: cpu } }
-  # This is not inherited, so each child keeps its own copies of the others.
+  # This event is not inherited, which stops the kernel from swapping event contexts between tasks.
   own: dummy:u
 
 workload:

@@ -1,4 +1,4 @@
-about: A thread that has given up its id is -1 in its last switch, so that it is not taken for the idle task.
+about: A thread whose id has been released is reported as -1 in its last context switch, so that it is not mistaken for the idle task.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Don%27t+report+zero+PIDs+for+exiting+tasks"
 alone: true
@@ -10,7 +10,7 @@ events:
   records: { event: dummy:u, track: [context_switch], sample: [tid], sample_id_all: true, target: { cpus: [0] } }
   switches: { event: context-switches, period: 1, sample: [tid], target: { cpus: [0] } }
 
-# Once the thread is gone and its parent runs on the same CPU, the thread has been switched out without an id.
+# When the wait returns on the same CPU, the thread has already been switched out without an id.
 workload:
   - thread: { name: worker, steps: [yield] }
   - wait: worker

@@ -25,7 +25,7 @@ workload:
 
 expect:
   - { records: own, all: { type: SWITCH, sample_id: { pid: 1, tid: 1 } } }
-  # A task that is exiting, anywhere on the machine, is -1.
+  # A task that is exiting, anywhere on the machine, is reported as -1.
   - records: on_cpu
     all: { next_prev_pid: [0, 1, -1], next_prev_tid: [0, 1, 2, -1], pid: [0, 1, -1], tid: [0, 1, 2, -1] }
   - { records: { event: on_cpu, next_prev_tid: 2 }, count: ">= 2", all: { next_prev_pid: 1 } }

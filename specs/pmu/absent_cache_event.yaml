@@ -1,5 +1,5 @@
 about: A cache event that the CPU cannot count is refused.
-requires: [pebs] # so the PMU is Intel's
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 
 events:
   # These would be stores to the instruction cache.

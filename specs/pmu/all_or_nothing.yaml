@@ -1,8 +1,8 @@
 about: While one member of a group finds no counter, none of them counts, not even a software one.
-requires: [pebs] # so the PMU is Intel's
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 
 events:
-  # This code stands for the fixed counter of reference cycles.
+  # This encoding selects the fixed counter for reference cycles.
   holder: { event: "cpu/event=0,umask=3/uD" }
   leader: { event: branches:u, read: [group, time_running], start: disabled }
   faults: { event: minor-faults:u, group: leader }

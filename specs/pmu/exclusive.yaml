@@ -7,7 +7,7 @@ events:
   plain: { event: "instructions:u", read: [time_enabled, time_running] }
 
 workload:
-  - repeat: { times: 12, steps: [spin: { for: 5ms }] } # a turn lasts a tick, which is at most 10 ms
+  - repeat: { times: 12, steps: [spin: { for: 5ms }] } # events rotate each tick, which is at most 10 ms
   - prctl: disable
 
 expect:

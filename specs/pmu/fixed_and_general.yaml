@@ -1,7 +1,7 @@
 about: A fixed counter and a general one agree on the same work.
 requires: $event.requires
 
-# With `pebs` the PMU is Intel's. The index of a fixed counter has bit 30, and every index counts from 1.
+# `pebs` limits this spec to Intel PMUs. The rdpmc index of a fixed counter has bit 30 set, and indexes start at 1.
 matrix:
   event:
     instructions: { name: instructions, index: 0x4000_0001, requires: [pebs, rdpmc] }

@@ -1,5 +1,5 @@
 about: A group that needs every general counter opens beside a pinned event, and then never runs.
-requires: [pebs] # so the PMU is Intel's
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 
 events:
   pinned: branches:uD

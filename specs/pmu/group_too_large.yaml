@@ -1,5 +1,5 @@
 about: A sibling that its group could never run with is refused at the open.
-requires: [x86_64] # whose CPUs have at most ten general counters
+requires: [x86_64] # x86-64 CPUs have at most ten general-purpose counters
 
 events:
   leader: { event: branches:u, start: disabled }

@@ -13,4 +13,4 @@ workload: $where
 
 expect:
   - counter: instructions
-    is: { value: ">= 99% * 20_000_000", time_running: "> 0" } # two for each loop; some CPUs have errata
+    is: { value: ">= 99% * 20_000_000", time_running: "> 0" } # 2 instructions per iteration; 1% is for errata

@@ -1,5 +1,5 @@
 about: A counter's user and kernel counts add up to the whole, and one that excludes the host counts neither.
-requires: [pebs] # so the PMU is Intel's
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 
 events:
   whole: { event: "instructions:D" }

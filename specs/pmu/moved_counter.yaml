@@ -1,4 +1,4 @@
-about: An event that fits few counters moves a running one aside, and both count all the time.
+about: An event that only some counters support displaces a running event to another counter, and both count all the time.
 requires: [pebs, mem_stores]
 
 events:

@@ -1,5 +1,5 @@
 about: More events than counters take turns, while a pinned one keeps its counter.
-requires: [x86_64] # whose CPUs have at most ten general counters
+requires: [x86_64] # x86-64 CPUs have at most ten general-purpose counters
 
 events:
   pinned: { event: "instructions:uD", read: [time_enabled, time_running] }
@@ -17,7 +17,7 @@ events:
   l: *flexible
 
 workload:
-  - repeat: { times: 20, steps: [spin: { for: 10ms }] } # a turn lasts a tick, which is at most 10 ms
+  - repeat: { times: 20, steps: [spin: { for: 10ms }] } # events rotate each tick, which is at most 10 ms
 
 expect:
   - counter: pinned

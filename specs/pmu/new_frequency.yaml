@@ -1,4 +1,4 @@
-about: PERF_EVENT_IOC_PERIOD does not hold a frequency to the PMU's least period.
+about: PERF_EVENT_IOC_PERIOD does not apply the PMU's minimum period to a frequency.
 requires: [pebs]
 
 events:

@@ -1,8 +1,8 @@
-about: A pinned event keeps the only counter that fits, so a flexible rival never runs and a pinned one cannot be read.
-requires: [pebs] # so the PMU is Intel's
+about: A pinned event keeps the only suitable counter, so a competing flexible event never runs and a competing pinned event cannot be read.
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 
 events:
-  # This code stands for the fixed counter of reference cycles.
+  # This encoding selects the fixed counter for reference cycles.
   holder: { event: "cpu/event=0,umask=3/uD", read: [time_enabled, time_running] }
   flexible: { event: "cpu/event=0,umask=3/u", read: [time_enabled, time_running] }
   rival: { event: "cpu/event=0,umask=3/uD", start: disabled }
@@ -11,7 +11,7 @@ workload:
   - enable: rival
   - spin: { loops: 3_000_000 }
   - read: { event: rival, name: beaten }
-  - disable: flexible # or it runs once the holder has stopped
+  - disable: flexible # otherwise it would run once the holder stops
 
 expect:
   - counter: holder

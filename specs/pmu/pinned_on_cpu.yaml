@@ -1,9 +1,9 @@
-about: A CPU's pinned event takes the counter from a task's, which stays in error until it is enabled again.
-requires: [pebs] # so the PMU is Intel's
+about: A pinned CPU-wide event takes the counter from a pinned per-task event, which stays in the error state until it is enabled again.
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 alone: true
 
 events:
-  # This code stands for the fixed counter of reference cycles.
+  # This encoding selects the fixed counter for reference cycles.
   own: { event: "cpu/event=0,umask=3/uD" }
   on_cpu: { event: "cpu/event=0,umask=3/uD", target: { cpus: [0] }, start: disabled }
 

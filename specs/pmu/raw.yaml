@@ -9,6 +9,6 @@ workload:
   - spin: { loops: 10_000_000 }
 
 expect:
-  - { counter: retired, is: { value: ">= 99% * 20_000_000" } } # two for each loop; some CPUs have errata
+  - { counter: retired, is: { value: ">= 99% * 20_000_000" } } # 2 instructions per iteration; 1% is for errata
 
 snapshot: none

@@ -1,8 +1,8 @@
 about: Whether or not a multiplexed event has a counter, its control page gives the count and the times that a read gives.
-requires: [pebs, rdpmc, tsc_clock] # so the PMU is Intel's
+requires: [pebs, rdpmc, tsc_clock] # `pebs` limits this spec to Intel PMUs
 
 events:
-  # This code stands for the fixed counter of reference cycles.
+  # This encoding selects the fixed counter for reference cycles.
   holder: { event: "cpu/event=0,umask=3/uD", start: disabled }
   work: { event: "cpu/event=0,umask=3/u", target: { task: main, cpus: [0] }, read: [time_enabled, time_running], ring: 1 }
 

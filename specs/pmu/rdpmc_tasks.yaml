@@ -16,7 +16,7 @@ definitions:
 matrix:
   in:
     thread: [unmap: earlier_page, thread: { name: child, steps: *measure }, wait: child]
-    exec: [exec: { name: next, steps: *measure }] # the old image's mapping must not be taken off the new one's count
+    exec: [exec: { name: next, steps: *measure }] # unmapping the old image must not revoke the new one's rdpmc
 
 events:
   earlier: { event: cycles:u, ring: none }

@@ -1,5 +1,5 @@
 about: A reset clears a multiplexed event's count, and neither of its times.
-requires: [x86_64] # whose CPUs have at most ten general counters
+requires: [x86_64] # x86-64 CPUs have at most ten general-purpose counters
 
 events:
   shared: { event: branches:u, copies: 24, read: [time_enabled, time_running] }

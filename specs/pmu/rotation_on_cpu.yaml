@@ -1,9 +1,9 @@
 about: A CPU's events take turns at a counter, as a task's do.
-requires: [pebs] # so the PMU is Intel's
+requires: [pebs] # `pebs` limits this spec to Intel PMUs
 alone: true
 
 events:
-  # This code stands for the fixed counter of reference cycles.
+  # This encoding selects the fixed counter for reference cycles.
   first: &reference { event: "cpu/event=0,umask=3/u", target: { cpus: [0] }, read: [time_enabled, time_running] }
   second: *reference
 
@@ -11,7 +11,7 @@ setup:
   - migrate: 0
 
 workload:
-  - repeat: { times: 12, steps: [spin: { for: 5ms }] } # a turn lasts a tick, which is at most 10 ms
+  - repeat: { times: 12, steps: [spin: { for: 5ms }] } # events rotate each tick, which is at most 10 ms
 
 expect:
   - counter: { event: [first, second] }

@@ -1,5 +1,5 @@
-about: A multiplexed count, scaled by its two times, comes near that of a pinned twin.
-requires: [x86_64] # whose CPUs have at most ten general counters
+about: A multiplexed count, scaled by time_enabled / time_running, is close to the count of an identical pinned event.
+requires: [x86_64] # x86-64 CPUs have at most ten general-purpose counters
 
 events:
   pinned: { event: "branches:uD", start: disabled }
@@ -12,7 +12,7 @@ workload:
   - prctl: disable
 
 expect:
-  # These are the sums over all the copies, so the turn that one of them happened to get does not matter.
+  # The values are summed over all the copies, so it does not matter how much counter time any one copy got.
   - counter: shared
     is:
       time_running: "< time_enabled / 2"

@@ -1,4 +1,4 @@
-about: Each REFRESH of a hardware sibling allows one more overflow, whose signal says that it was the last.
+about: Each REFRESH of a hardware sibling allows one more overflow, whose signal has the code POLL_HUP.
 
 events:
   leader: instructions:u

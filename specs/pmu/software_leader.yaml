@@ -1,7 +1,7 @@
-about: A group of software events keeps its counts and goes on when a hardware event joins it, and the three then stop together.
+about: A group of software events keeps counting when a hardware event joins it, and all the members then stop together.
 
 events:
-  # The move puts each member back in the state that it was opened in.
+  # Moving the group to the hardware PMU puts each member back in the state that it was opened in.
   faults: { event: minor-faults:u, start: open, read: [group] }
   all_faults: { event: page-faults:u, group: faults }
   work: { event: instructions:u, group: faults }

@@ -1,4 +1,4 @@
-about: A hardware counter that interrupts too often is throttled, and let go again at a later tick.
+about: A hardware counter that interrupts too often is throttled, and is unthrottled at a later tick.
 sysctl: { perf_event_max_sample_rate: 1000 }
 
 events:

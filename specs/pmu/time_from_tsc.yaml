@@ -1,4 +1,4 @@
-about: The control page turns a reading of the time-stamp counter into the time of the records, unless they have a clockid.
+about: The control page converts a TSC reading to the clock of the records' timestamps, unless the event has a clockid.
 requires: [tsc_clock]
 
 events:

@@ -1,4 +1,4 @@
-about: A topdown metric that a spec names alone counts, behind the leader that its CPU demands.
+about: A topdown metric that a spec lists without a leader still counts, because perfspec adds the `slots` leader that the CPU requires.
 since: "5.10"
 
 events:

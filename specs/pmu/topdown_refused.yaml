@@ -1,4 +1,4 @@
-about: A topdown metric is refused unless it only counts, behind slots that only count.
+about: A topdown metric must be in a group led by `slots`, and neither of the two may be a sampling event.
 since: "5.10"
 
 events:

@@ -1,4 +1,4 @@
-about: A program on a probe decides whether a hit is counted, and must be of the probes' type.
+about: A BPF program on a probe decides whether a hit is counted, and must have the kprobe program type.
 requires: [x86_64]
 
 matrix:

@@ -1,4 +1,4 @@
-about: A probe that waits for a task's exec is set at every site of the new image.
+about: A probe with enable_on_exec is installed at every site in the new program.
 since: "5.4"
 
 probes:

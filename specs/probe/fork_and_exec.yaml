@@ -1,4 +1,4 @@
-about: A probe's sites follow an inherited event through forks and an exec, and a child without the event runs on uncounted.
+about: An inherited probe event fires at its sites after forks and an exec, and a child without the event runs normally and is not counted.
 since: "5.4"
 keep_contexts: true
 

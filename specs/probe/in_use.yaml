@@ -5,7 +5,7 @@ links:
 requires: [x86_64]
 hazardous_before: ["3.11"]
 
-# The deletion goes by name, and would match another run's probe.
+# The probe is deleted by name, which would also match another run's probe.
 alone: true
 
 matrix:
@@ -20,7 +20,7 @@ events:
   hits: "perfspec:perfspec_in_use"
 
 workload:
-  # These mount tracefs on no folder, and open the list of probes to append to it.
+  # These calls mount tracefs without a mount point, and open the list of probes for appending.
   - syscall: { call: fsopen, args: [{ text: tracefs }, 0], name: context }
   - syscall: { call: fsconfig, args: [{ result: context }, 6, 0, 0, 0] }
   - syscall: { call: fsmount, args: [{ result: context }, 0, 0], name: tracefs }

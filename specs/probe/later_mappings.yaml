@@ -1,4 +1,4 @@
-about: A mapping made after the open gets the probes that can be set, unless it is shared, and the file never changes.
+about: A private mapping made after the open gets every uprobe that can be installed, a shared mapping gets none, and the file never changes.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Fix+mmap_region%28%29%27s+mm-%3Emm_rb+corruption+if+uprobe_mmap%28%29+fails"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Restrict+valid_vma%28false%29+to+skip+VM_SHARED+vmas"

@@ -1,4 +1,4 @@
-about: Calls that are left by a long jump give no return, and spoil neither their callers' returns nor later ones.
+about: A call that is left by longjmp fires no uretprobe, and does not disturb the uretprobes of its callers or of later calls.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Change+prepare_uretprobe%28%29+to+%28try+to%29+flush+the+dead+return_instance%27s"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Change+handle_trampoline%28%29+to+flush+the+frames+invalidated+by+longjmp%28%29"

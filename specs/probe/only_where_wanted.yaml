@@ -1,4 +1,4 @@
-about: A task's probe changes the code at each site in that task alone, and only while its event is open.
+about: A per-task uprobe patches the code at each site only in that task, and only while its event is open.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%2Fperf%3A+Teach+trace_uprobe%2Fperf+code+to+pre-filter"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe%3A+Fix+uprobe_perf_open+probes+iteration"
@@ -8,7 +8,7 @@ requires: [x86_64, own_proc]
 probes:
   calls: { at: [uprobe:alpha, uprobe:beta] }
 
-# Another case's probe on a CPU would be set here too.
+# Another case's CPU-wide uprobe would be installed in this task too.
 alone: true
 
 setup:

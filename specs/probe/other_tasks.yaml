@@ -1,4 +1,4 @@
-about: A task keeps its probe when an unwatched child hits and sheds its copy, and when an event on a reaped task is closed.
+about: A task keeps its uprobe when an unwatched child hits the probe and has it removed, and when an event on a reaped task is closed.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+use-after-free+in+uprobe_perf_close%28%29"
 hazardous_before: ["4.17"]

@@ -1,4 +1,4 @@
-about: A probe's period runs over all its sites, and lasts through a sleep.
+about: A probe's sampling period counts the hits of all its sites together, and carries on across a sleep.
 since: "5.4"
 
 probes:

@@ -1,4 +1,4 @@
-about: A probe needs a place that exists.
+about: A probe on a location that does not exist is refused.
 
 events:
   unknown_symbol: { event: "kprobe:no_such_function_in_linux", fails: ENOENT }

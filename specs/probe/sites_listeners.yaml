@@ -8,7 +8,7 @@ hazardous_before: ["5.4.16", "5.5"]
 probes:
   calls: { at: [uprobe:alpha, uprobe:beta] }
 
-# A CPU's probe is set in every task that runs this program.
+# A CPU-wide uprobe is installed in every task that runs this program.
 alone: true
 
 definitions:

@@ -1,4 +1,4 @@
-about: Every site of a probe fires, at entry and at return, on each way of attaching an event from outside.
+about: Every site of a probe fires, at entry and at return, for an event on another task, an inherited event and a CPU-wide event.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe%3A+Fix+uprobe_perf_open+probes+iteration"
 since: "5.4"
@@ -12,7 +12,7 @@ probes:
   entries: { at: [uprobe:alpha, uprobe:beta+1] }
   returns: { at: [uretprobe:beta, uretprobe:gamma] }
 
-# A CPU's probe is set in every task that runs this program.
+# A CPU-wide uprobe is installed in every task that runs this program.
 alone: true
 
 setup: [migrate: 0]

@@ -1,4 +1,4 @@
-about: A fetched string's length counts its NUL, and one that cannot be read has length 0 and spoils no other.
+about: A fetched string's length includes its NUL, and an unreadable string has length 0 and does not corrupt the other strings.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fprobes%3A+Have+kprobes+and+uprobes+use+%24COMM+too"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe_event%3A+Fix+strncpy+corner+case"

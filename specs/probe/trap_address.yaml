@@ -1,4 +1,4 @@
-about: When a probed instruction traps, the signal has its own address and not that of its copy.
+about: When a probed instruction traps, the signal reports the instruction's original address and not that of its out-of-line copy.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%2Fx86%3A+Fix+the+wrong+-%3Esi_addr+when+xol+triggers+a+trap"
 requires: [x86_64, own_proc]

@@ -1,5 +1,5 @@
 about: A uprobe fires at its function's entry, in its own task and in children that inherit it.
-keep_contexts: true # a uprobe knows its task's memory, so it misses hits once two clones have swapped events
+keep_contexts: true # a uprobe is tied to its task's mm, so it misses hits after a context swap
 
 events:
   calls: { event: "uprobe:alpha", period: 1, sample: [ip, tid, time, regs_user], clockid: monotonic, sample_regs_user: [bx], inherit: true }

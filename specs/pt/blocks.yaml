@@ -1,4 +1,4 @@
-about: A store in the trace has its memory and register blocks, beside an event that asks for none.
+about: A store sampled into the trace has its memory and register blocks, even when another event there asks for no blocks.
 since: "5.16"
 requires: [pebs_via_pt]
 use: shared.yaml
@@ -19,7 +19,7 @@ workload:
   - store: { region: heap+0x128, width: 8, times: 6_000_000, stride: 0, regs: { bx: 11 } }
 
 expect:
-  - samples: { event: stores, ip: store+0x39 } # the store of eight bytes
+  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
     count: ">= 5"
     all: { synthesized: true, addr: heap+0x128, regs_intr: { bx: 11, di: heap+0x128 } }
   - samples: { event: bare, ip: store }

@@ -1,4 +1,4 @@
-about: A CPU's trace takes ranges of addresses, even ones that are not canonical, but no range of a file.
+about: A CPU-wide trace accepts filters on address ranges, even non-canonical ones, but not filters on a range in a file.
 since: "5.18"
 requires: [pebs_time] # Broadwell's trace has no address ranges
 alone: true
@@ -10,7 +10,7 @@ workload:
   - filter: { event: trace, text: "filter 0/16@/proc/self/exe", fails: EOPNOTSUPP }
   - filter: { event: trace, text: "filter 0xffffffff81000000/0x1000" }
   - enable: trace
-  # The CPU faults on an address that is not canonical, so the driver has to cut these to size.
+  # The CPU faults on a non-canonical address, so the driver has to clamp these ranges.
   - filter: { event: trace, text: "filter 0x8000000000000000/0x1000, filter 0xffffffffffff0000/0x20000" }
   - filter: { event: trace, text: "filter 0x1000/0x8000000000000000, filter 0x8000000000000000/0x7fffffffffffffff" }
   - disable: trace

@@ -1,4 +1,4 @@
-about: PEBS via PT in frequency mode leaves the kernel standing (it oopsed before 6.12.31).
+about: PEBS via PT in frequency mode does not crash the kernel (it oopsed before 6.12.31).
 tags: [hazardous]
 requires: [pebs_via_pt]
 use: shared.yaml

@@ -10,7 +10,7 @@ setup:
   - map: { name: heap, size: 4M, populate: true }
 
 workload:
-  - chase: { region: heap, loops: 5_000_000 } # silicon counts only a small share of the loads
+  - chase: { region: heap, loops: 5_000_000 } # real CPUs count only a small share of the loads
 
 expect:
   - samples: { event: loads, addr: heap }

@@ -1,4 +1,4 @@
-about: A CPU sends its PEBS records to one place at a time, so a pinned event that writes to memory keeps out one that writes to the trace.
+about: A CPU writes PEBS records to one destination at a time, so a pinned event that writes to memory blocks one that writes to the trace.
 requires: [pebs_via_pt]
 use: shared.yaml
 

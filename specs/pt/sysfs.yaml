@@ -1,4 +1,4 @@
-about: Sysfs tells a tool how many address ranges a trace may have, and for how many milliseconds an event has its turn.
+about: Sysfs gives the number of address filters that Intel PT supports, and its multiplexing interval in milliseconds.
 requires: [intel_pt, pebs_time] # Broadwell's trace has no address ranges
 
 workload:

@@ -1,4 +1,4 @@
-about: Samples in a CPU's trace go to the task that was running, though the records do not name it.
+about: Samples in a CPU-wide trace are attributed to the task that was running, although the PEBS records do not name it.
 requires: [pebs_via_pt, tsc_clock]
 
 definitions:

@@ -13,7 +13,7 @@ events:
 
 workload:
   - map: { name: mapping, event: bare, size: 8K }
-  # A file carries the two words to aux_offset and aux_size.
+  # The two values are written to aux_offset and aux_size by reading them from a file.
   - syscall: { call: memfd_create, args: [{ text: words }, 0], name: file }
   - syscall: { call: pwrite64, args: [{ result: file }, { words: $area.says }, 16, 0] }
   - syscall: { call: pread64, args: [{ result: file }, mapping+1072, 16, 0] }

@@ -1,4 +1,4 @@
-about: Closing one event of a shared ring leaves the ring to the others.
+about: Closing one event of a shared ring buffer leaves the ring buffer working for the others.
 
 events:
   owner: { event: page-faults:u, period: 1, sample: [identifier, addr] }

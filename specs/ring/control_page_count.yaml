@@ -1,4 +1,4 @@
-about: The control page gets the count when its event is scheduled in or reset, under an even lock that moves on.
+about: The control page gets the count when its event is scheduled in or reset, and its `lock` field is even and increases with each update.
 
 events:
   faults: { event: minor-faults:u, ring: 1 }

@@ -25,7 +25,7 @@ workload:
       name: child
       steps: [thread: { name: grandchild, steps: [post: started, await: go, $record.step, await: seen] }]
   - await: started
-  - poll: { event: faults, via: epoll } # takes the wakeup of the FORK records
+  - poll: { event: faults, via: epoll } # this consumes the wakeup from the FORK records
   - post: go
   - poll: { event: faults, via: epoll, name: woken, timeout: 5s }
   - post: seen

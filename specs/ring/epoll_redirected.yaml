@@ -1,4 +1,4 @@
-about: A waiter follows its event to a new ring, is deaf to the old one, and gets a hangup when the event is left with none.
+about: An epoll waiter follows its event to a new ring buffer, is no longer woken by the old one, and gets a hangup when the event has none.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+loss+of+notification+with+multi-event"
 

@@ -1,4 +1,4 @@
-about: An allowance of 516K lets a user who may lock nothing map 128 data pages and a control page for each CPU.
+about: With perf_event_mlock_kb at 516 and RLIMIT_MEMLOCK at 0, a user can map 128 data pages and a control page for each CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Better+fit+max+unprivileged+mlock+pages+for+tools+needs"
 requires: [x86_64, two_cpus]

@@ -1,4 +1,4 @@
-about: Once a user's allowance is spent, a further ring is charged its own pages and no more, even if the allowance has shrunk.
+about: After a user's perf_event_mlock_kb allowance is used up, another ring buffer is charged only for its own pages, even if the allowance has shrunk.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+mlock+accounting+in+perf_mmap%28%29"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Rework+memory+accounting+in+perf_mmap%28%29"
@@ -15,7 +15,7 @@ events:
   large: { event: dummy:u, ring: none }
   small: { event: dummy:u, ring: none }
 
-# The allowance is the user's, and RLIMIT_MEMLOCK is each process's own.
+# The allowance is shared by all of a user's processes, but each process has its own RLIMIT_MEMLOCK.
 workload:
   - syscall: { call: 160, args: [8, { words: [8M, 8M] }] } # setrlimit(RLIMIT_MEMLOCK)
   - fork:

@@ -1,4 +1,4 @@
-about: A ring that partly fits the user's allowance is charged to RLIMIT_MEMLOCK for the rest, and unmapping refunds both in full.
+about: The part of a ring buffer that exceeds the perf_event_mlock_kb allowance is charged to RLIMIT_MEMLOCK, and unmapping refunds both in full.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Rework+memory+accounting+in+perf_mmap%28%29"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+the+mlock+accounting%2C+again"
@@ -21,7 +21,7 @@ workload:
   - wait: child
   - unmap: mapping
   - map_ring: { event: bare, pages: 257 }
-  # With no limit to spend, a page fits only if both accounts are back at 0.
+  # With RLIMIT_MEMLOCK at 0, a page fits only if both charges have been refunded.
   - syscall: { call: 160, args: [8, { words: [0, 0] }] }
   - map_ring: { event: bare, pages: 1 }
   - map_ring: { event: bare, pages: 16385, fails: EPERM }

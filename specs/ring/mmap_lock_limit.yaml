@@ -1,4 +1,4 @@
-about: Past perf's own allowance, an ordinary user's ring is charged to RLIMIT_MEMLOCK, page for page, until it is unmapped.
+about: Beyond the perf_event_mlock_kb allowance, each page of an ordinary user's ring buffer is charged to RLIMIT_MEMLOCK until it is unmapped.
 requires: [x86_64]
 
 sysctl: { perf_event_mlock_kb: 0 }

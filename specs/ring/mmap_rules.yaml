@@ -1,4 +1,4 @@
-about: A ring is mapped shared, from offset 0, as a control page and then no pages or a power of two.
+about: A ring buffer must be mapped shared and from offset 0, as one control page followed by zero or a power of two of data pages.
 
 events:
   bare: { event: dummy:u, ring: none }

@@ -1,4 +1,4 @@
-about: A child process does not get its parent's mapping of a ring, and takes nothing from the ring when it exits.
+about: A child process does not inherit its parent's mapping of a ring buffer, and its exit does not affect the ring buffer.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+mmap%28%29+accounting+hole"
 

@@ -1,4 +1,4 @@
-about: Records run on unbroken from each page of a ring to the next, lap after lap.
+about: Records stay intact across the page boundaries of a ring buffer, however often it wraps.
 
 matrix:
   direction: { forward: false, backward: true }
@@ -10,7 +10,7 @@ events:
   stores:
     event: mem:cell/8:w:u
     period: 1
-    # 136 bytes, which divide no page. The count makes each record different.
+    # Each record has 136 bytes, which does not divide the page size. The count makes each record different.
     sample: [identifier, ip, tid, addr, read, regs_intr]
     sample_regs_intr: [bx, cx, dx, di, r8, r9, r10, r11, r12, r13]
     ring: { pages: $ring.pages, drain: manual, overwrite: $direction }

@@ -20,5 +20,5 @@ workload:
 expect:
   - { samples: { addr: here }, count: 2, all: { cpu: 0 } }
   - { samples: { addr: there }, count: 5, all: { cpu: 1 } }
-  - { page: { cpu: 0 }, is: { data_head: 2 * 24 + 32 } } # and the FORK, which `comm` brings along
-  - { page: { cpu: 1 }, is: { data_head: 5 * 24 + 24 + 32 } } # and the COMM and the EXIT
+  - { page: { cpu: 0 }, is: { data_head: 2 * 24 + 32 } } # two samples, and the FORK that `comm` turns on
+  - { page: { cpu: 1 }, is: { data_head: 5 * 24 + 24 + 32 } } # five samples, the COMM and the EXIT

@@ -7,7 +7,7 @@ events:
 
 workload:
   - map: { name: heap, size: 4K }
-  - poll: { event: faults, mask: 0x47 } # those four
+  - poll: { event: faults, mask: 0x47 } # POLLIN, POLLRDNORM, POLLPRI and POLLOUT
   - store: heap
   - poll: { event: faults, mask: 0x47 }
 

@@ -1,4 +1,4 @@
-about: An event bound to one CPU cannot be redirected to the ring of another CPU, or of any CPU.
+about: An event bound to one CPU cannot be redirected to an event on another CPU, or to one that is bound to no CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Ensure+that+IOC_OUTPUT+isn%27t+used+to+create+multi-writer+buffers"
 hazardous_before: ["3.0"]

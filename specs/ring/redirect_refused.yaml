@@ -30,7 +30,7 @@ workload:
   - redirect: { event: bare, to: other_task, fails: EINVAL }
   - redirect: { event: bare, to: one_cpu, fails: EINVAL }
   - ioctl: { event: bare, request: set_output, arg: 9999, fails: EBADF }
-  - ioctl: { event: bare, request: set_output, arg: 2, fails: EBADF } # open, but no event
+  - ioctl: { event: bare, request: set_output, arg: 2, fails: EBADF } # this descriptor is open, but is not an event
   - poll: { event: bare, name: still_bare }
   - post: done
 

@@ -19,7 +19,7 @@ events:
 workload:
   - map: { name: heap, size: 4K }
   - fork: { name: child, steps: [sleep: 2ms, touch: heap, await: woken] }
-  # At its timeout poll() would look again and find the sample, so the case's own timeout comes first.
+  # poll() checks again at its timeout and would find the sample, so the case's timeout is shorter than the poll's.
   - poll: { event: $polled, timeout: 60s }
   - post: woken
 

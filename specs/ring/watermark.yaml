@@ -1,4 +1,4 @@
-about: A watermark of N wakes the reader each time that another N bytes are exceeded, also after the ring has wrapped.
+about: With a watermark of N, the reader is woken each time the data passes another N bytes, also after the ring buffer has wrapped.
 
 matrix:
   direction: { forward: false, backward: true }

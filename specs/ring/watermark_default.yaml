@@ -1,4 +1,4 @@
-about: Without a watermark of its own, a ring wakes the reader each time that another half of it is exceeded.
+about: Without a watermark, the reader is woken each time the data passes another half of the ring buffer's size.
 links:
   - https://git.kernel.org/torvalds/c/8904b18046c2
 

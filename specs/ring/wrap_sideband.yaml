@@ -32,4 +32,4 @@ expect:
       - { type: MMAP2, length: 104, addr: heap+0, len: 12K, prot: rw, filename: //anon }
       - { type: COMM, length: 48, comm: sevench }
 
-snapshot: { mask: [flags] } # they differ before 5.14
+snapshot: { mask: [flags] } # the flags differ before Linux 5.14

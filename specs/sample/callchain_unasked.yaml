@@ -19,7 +19,7 @@ expect:
   - { samples: asks, is: { callchain: [USER, store, enter] } }
 
 known_bug:
-  # The size that was worked out for one event is kept for the event that is served next.
+  # The kernel reuses the sample size that it computed for one event for the next event.
   link: https://git.kernel.org/torvalds/c/bb447c27a467
   on: { kernel: ">=6.3" }
   expect:

@@ -20,7 +20,7 @@ workload:
   - repeat: { times: 3, steps: [sleep: 1ms] }
 
 expect:
-  # A busy CPU is never idle, so this asks only that no such sample is wrong.
+  # A busy CPU may never be idle, so the spec only checks that any such sample is right.
   - { samples: { pid: 0, regs_user.abi: "!= 0" }, count: 0 }
   - { samples: { pid: 0, stack_user.size: "!= 0" }, count: 0 }
   - { samples: { pid: 0, callchain: { contains: USER } }, count: 0 }

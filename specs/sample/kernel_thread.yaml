@@ -17,7 +17,7 @@ events:
     target: { cpus: [0] }
 
 workload:
-  - migrate: 1 # a running task is moved by the kernel's thread on the CPU that it leaves
+  - migrate: 1 # this runs the migration kernel thread on the old CPU
   - migrate: 0
 
 expect:

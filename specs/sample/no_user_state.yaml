@@ -19,7 +19,7 @@ workload:
   - repeat: { times: 3, steps: [sleep: 1ms] }
 
 expect:
-  # A busy CPU may run no such task, so this asks only that no such sample is wrong.
+  # A busy CPU may run no such task, so the spec only checks that any such sample is right.
   - { samples: { regs_user.abi: 0, stack_user.size: "!= 0" }, count: 0 }
   - { samples: { regs_user.abi: 0, callchain: { contains: USER } }, count: 0 }
   - { samples: { task: main }, count: ">= 3", all: { regs_user: { abi: 2, ip: workload }, stack_user.dyn_size: 16 } }

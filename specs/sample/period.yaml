@@ -8,7 +8,7 @@ events:
   seventh: { <<: *faults, period: 7 }
   last: { <<: *faults, period: 22 }
   never: { <<: *faults, period: 23 }
-  vast: { <<: *faults, period: 0x100000001 } # 1, if cut to 32 bits
+  vast: { <<: *faults, period: 0x100000001 } # this would be 1 if truncated to 32 bits
 
 workload:
   - map: { name: heap, size: 88K }

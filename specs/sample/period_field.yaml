@@ -1,4 +1,4 @@
-about: With the period field, a software event samples every fault and gives each its own weight of 1.
+about: When the period field is sampled, a software event samples every fault and reports a period of 1 for each.
 
 events:
   faults: { event: minor-faults:u, period: 10, sample: [addr, period] }

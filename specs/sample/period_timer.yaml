@@ -1,4 +1,4 @@
-about: A timer's samples have the period that was asked for, or that its frequency comes to.
+about: A timer's samples report the period that was requested, or the period that corresponds to its frequency.
 
 matrix:
   rate:

@@ -1,4 +1,4 @@
-about: A tracepoint whose amount spans several periods gives several samples for one hit.
+about: A tracepoint hit that adds several periods to the count at once gives several samples.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+software+counters+for+fast+moving+event+sources"
 sysctl: { perf_event_max_sample_rate: 100000 }

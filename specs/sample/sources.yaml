@@ -1,4 +1,4 @@
-about: Samples of timers, switches and breakpoints have the task, CPU and user state of the moment, as faults' do.
+about: Samples of timers, context switches and breakpoints have the current task, CPU and user state, as samples of page faults do.
 keep_contexts: true
 
 matrix:

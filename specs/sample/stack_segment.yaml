@@ -1,4 +1,4 @@
-about: The register ss holds the selector of the user's stack, and nothing above it unless the kernel uses FRED.
+about: The sampled ss register holds the user stack's selector, and its upper bits are zero unless the kernel uses FRED.
 requires: $bits.requires
 
 # FRED keeps the vector and the type of the exception above the low 16 bits.

@@ -13,7 +13,7 @@ expect:
   - { samples: deep, name: of_deep, is: { id: deep, callchain.length: 5 } }
 
 known_bug:
-  # What was prepared for the first event counts as done for the second.
+  # The kernel reuses the fields that it prepared for the first event in the second event's sample.
   link: https://git.kernel.org/torvalds/c/bb447c27a467
   on: { kernel: ">=6.3" }
   expect:

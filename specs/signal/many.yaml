@@ -1,4 +1,4 @@
-about: Two threads that trap thousands of times each get every one of their own signals.
+about: Two threads that each trap thousands of times both get every one of their own signals.
 since: "5.13"
 keep_contexts: true
 

@@ -1,4 +1,4 @@
-about: A SIGTRAP that was blocked when it was sent arrives later, and says so.
+about: A SIGTRAP that was blocked when it was sent arrives later, and is flagged as asynchronous.
 links:
   - https://git.kernel.org/torvalds/c/78ed93d72ded
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=signal%3A+Deliver+SIGTRAP+on+perf+event+asynchronously+if+blocked"

@@ -8,7 +8,7 @@ events:
 workload:
   - map: { name: heap, size: 12K }
   - enable: faults
-  # This answer straddles two pages.
+  # The result of this call straddles two pages, so it causes two faults.
   - syscall: { call: uname, args: [heap+4000] }
   - syscall: { call: uname, args: [heap+8K] }
   - disable: faults

@@ -4,7 +4,7 @@ since: "5.13"
 events:
   timer: { event: task-clock:u, period: 900_000, sigtrap: true, sig_data: 42, remove_on_exec: true }
 
-# Many short spins, since one stall of a virtual CPU can use up a long one.
+# The spins are short and many, because one stall of a virtual CPU could use up all of a long spin.
 workload:
   - repeat: { times: 20, steps: [spin: { for: 1ms }] }
 

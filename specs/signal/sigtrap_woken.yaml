@@ -1,4 +1,4 @@
-about: A tracepoint that another task hits on a sleeper's behalf does not overflow the sleeper's sigtrap event.
+about: A wakeup tracepoint that another task hits for a sleeping task does not overflow the sleeping task's sigtrap event.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Ignore+sigtrap+for+tracepoints+destined+for+other+tasks"]
 since: "5.13"
 hazardous_before: ["5.15.6", "5.16"]

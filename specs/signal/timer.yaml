@@ -1,4 +1,4 @@
-about: A timer's overflows keep sending signals, and no more than it has samples.
+about: A timer's overflows keep sending signals, and there are never more signals than samples.
 
 matrix:
   timer:

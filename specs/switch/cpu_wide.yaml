@@ -11,7 +11,7 @@ events:
     sample: [tid, cpu]
     sample_id_all: true
 
-# Nothing else of this run may keep the two threads from switching straight to each other.
+# No other case may run, because it could keep the two threads from switching directly to each other.
 alone: true
 
 setup:

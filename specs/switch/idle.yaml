@@ -1,4 +1,4 @@
-about: On a CPU, the idle task is named as 0 in both ids, and every other task by two ids that are not 0.
+about: In CPU-wide switch records, the idle task has pid and tid 0, and every other task has a nonzero pid and tid.
 
 events:
   switches: { event: dummy:u, track: [context_switch], target: { cpus: [0] }, sample: [tid], sample_id_all: true }

@@ -17,7 +17,7 @@ expect:
   - records: { task: main }
     count: ">= 6"
     cycle: [{ switch_out: true }, { switch_out: false }]
-  # A new task begins by being switched in, and has lost its events before its last switch out.
+  # A new task's first record is a switch in. Its events are removed before its last switch out.
   - records: { task: child }
     first: { switch_out: false }
     last: { switch_out: false }

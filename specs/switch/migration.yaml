@@ -1,4 +1,4 @@
-about: A task that moves is switched out on the old CPU and in on the new, and each event bound to one sees its half.
+about: A migrating task is switched out on the old CPU and in on the new one, and an event bound to either CPU sees only that CPU's record.
 
 definitions: [&tracker { event: dummy:u, track: [context_switch], sample: [tid, cpu], sample_id_all: true }]
 

@@ -1,4 +1,4 @@
-about: The sched_switch tracepoint and tracking go on in a shared ring while the sampled event is turned off and on.
+about: The sched_switch tracepoint and sideband records continue in a shared ring buffer while the sampling event is disabled and enabled.
 requires: [global_pids]
 
 definitions: [&shared { sample_id_all: true, target: { task: main, cpus: [0] } }]

@@ -1,6 +1,6 @@
-about: A listener goes on getting its records after a child that inherited it has come and gone.
+about: An event keeps getting its sideband records after a child that inherited it has exited.
 
-# The kernel skips these records unless it counts some listener on the machine.
+# The kernel skips these records unless its count of the events that want them, across the machine, is above 0.
 alone: true
 keep_contexts: true
 

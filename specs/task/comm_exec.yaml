@@ -1,4 +1,4 @@
-about: An exec's COMM record has the new image's name and the exec flag, whether or not comm_exec is set, and a rename's has not.
+about: An exec's COMM record has the new program's name and the exec flag, with or without comm_exec, and a rename's COMM record lacks the flag.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Differentiate+exec%28%29+and+non-exec%28%29+comm+events"
 

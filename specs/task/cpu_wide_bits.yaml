@@ -1,4 +1,4 @@
-about: Each tracking bit works by itself on an event that follows a CPU, until the event is disabled.
+about: Each sideband bit works by itself on a CPU-wide event, but only while the event is enabled.
 
 definitions: [&tracker { event: dummy:u, target: { cpus: [0] } }]
 

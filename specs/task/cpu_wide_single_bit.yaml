@@ -1,4 +1,4 @@
-about: A CPU-wide event with one sideband bit gets its records once, after like events have been closed or refused.
+about: A CPU-wide event with one sideband bit gets each record once, even after similar events have been closed or refused.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix+COMM+and+MMAP+events+for+cpu+wide+counters"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+duplicate+events+with+multiple-pmu+vs+software+events"
@@ -26,7 +26,7 @@ events:
   closed: *side
   kept: *side
   timer: { <<: *side, event: cpu-clock:u }
-  # The kernel has counted this event as a listener by the time that it looks at the leader.
+  # The kernel counts this event as a sideband listener before it checks the leader and refuses the event.
   refused: { <<: *side, group: kept, clockid: monotonic, fails: EINVAL }
 
 workload:

@@ -1,4 +1,4 @@
-about: When one thread renames another, COMM names the thread that was renamed and its trailer the one that did it.
+about: When one thread renames another, the COMM record names the renamed thread, and its trailer names the thread that did the renaming.
 keep_contexts: true
 
 events:

@@ -3,7 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Full+task+tracing"
 keep_contexts: true
 
-# Alone, since the kernel skips these records unless some event on the machine has asked for them.
+# The case runs alone, because the kernel skips these records unless some event on the machine has asked for them.
 alone: true
 
 matrix:

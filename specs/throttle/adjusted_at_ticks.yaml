@@ -10,7 +10,8 @@ matrix:
     cpu: { target: { cpus: [0] } }
 
 definitions:
-  # Scheduling the event in makes its period the one that samples report, and PERIOD has the next store sampled.
+  # These steps reveal the current period. Scheduling the event in makes samples report that period, and the PERIOD
+  # ioctl makes the next store take a sample.
   - &probe [disable: stores, enable: stores, period: { event: stores, value: 1000 }]
 
 setup: [migrate: 0, map: { name: cell, size: 4K, populate: true }]
@@ -18,8 +19,8 @@ setup: [migrate: 0, map: { name: cell, size: 4K, populate: true }]
 events:
   stores: { event: "mem:cell/8:w:u", <<: $path, freq: 10, sample: [period] }
 
-# The burst drives the period far up. A sleep is too long for the sample after it to adjust anything.
-# Each probe has three tries, since a preemption just after PERIOD starts a whole period.
+# The burst of stores makes the period very long. A sample that follows a long sleep does not adjust the period. Each
+# probe is tried three times, because a preemption just after the PERIOD ioctl starts a full period.
 workload:
   - [store: { region: cell, times: 8 }, mark: early]
   - repeat: { times: 3, steps: [sleep: 21ms, *probe, store: cell] }

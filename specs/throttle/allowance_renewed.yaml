@@ -16,7 +16,7 @@ setup:
 
 events:
   timer: { <<: $path, event: cpu-clock, period: 1_000_000, signal: SIGRT }
-  # Any event in frequency mode keeps the tick going on CPUs that would otherwise do without.
+  # Any event in frequency mode keeps the tick running on CPUs that would otherwise be tickless.
   ticks: { event: minor-faults:u, freq: 1, target: { task: bystander } }
 
 workload:

@@ -6,7 +6,7 @@ setup: [migrate: 0]
 
 events:
   timer: { event: cpu-clock, period: 200_000, signal: SIGRT, sample: [time], clockid: monotonic, sample_id_all: true }
-  # Its throttling has each tick look for events to let go.
+  # This event is throttled too, which makes each tick look for events to unthrottle.
   other: { event: cpu-clock, period: 200_000 }
 
 workload:

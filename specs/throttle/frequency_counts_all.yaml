@@ -12,7 +12,7 @@ matrix:
 events:
   hits: { event: $kind, freq: 100, sample: [period] }
 
-# Each tick stops and starts the event, and some ticks find nothing new.
+# Each tick stops and restarts the event, and at some ticks the count has not changed.
 workload:
   - [map: { name: heap, size: 4K }, map: { name: cell, size: 4K, populate: true }]
   - repeat: { times: 12, steps: &hit [store: heap, advise: { region: heap, advice: dontneed }, store: cell, call: alpha, syscall: getppid, spin: { for: 1ms }] }

@@ -6,7 +6,7 @@ links:
 events:
   faults: { event: minor-faults:u, freq: 50, sample: [period] }
 
-# At most 5,000 faults a second call for a period of at most 100, which the first few samples overshoot.
+# With at most 5,000 faults per second the right period is at most 100, but the first few samples overshoot it.
 workload:
   - map: { name: heap, size: 4K }
   - repeat: { times: 250, steps: [spin: { for: 200us }, store: heap, advise: { region: heap, advice: dontneed }] }

@@ -1,7 +1,7 @@
-about: A throttled timer is let go at a later tick and samples again, with THROTTLE and UNTHROTTLE in turn.
+about: A throttled timer is unthrottled at a later tick and samples again, and THROTTLE and UNTHROTTLE records alternate.
 
 sysctl: { perf_event_max_sample_rate: 100 }
-unpreempted: true # being scheduled in lets it go too
+unpreempted: true # being scheduled in also unthrottles an event
 
 matrix:
   timer:
@@ -15,7 +15,8 @@ setup: [migrate: 1]
 events:
   timer: { <<: $timer, ring: 4 }
 
-# This lasts for five ticks at the lowest rate. Signals cannot end the loop, since on PREEMPT_RT each is a preemption.
+# The loop lasts five ticks at the lowest tick rate. It does not wait for signals, because on PREEMPT_RT each signal
+# causes a preemption.
 workload:
   - repeat: { times: 50, steps: [spin: { for: 1ms }] }
 

@@ -1,4 +1,4 @@
-about: A throttled timer is let go as soon as it is scheduled in again or gets a new period.
+about: A throttled timer is unthrottled as soon as it is scheduled in again or gets a new period.
 
 sysctl: { perf_event_max_sample_rate: 100 }
 

@@ -7,7 +7,7 @@ sysctl: { perf_event_max_sample_rate: 100 }
 events:
   timer: { event: cpu-clock:u, period: 100_000 }
 
-# Many short spins, since one stall of a virtual CPU can use up a long one.
+# The spins are short and many, because one stall of a virtual CPU could use up all of a long spin.
 workload:
   - repeat: { times: 40, steps: [spin: { for: 1ms }] }
 

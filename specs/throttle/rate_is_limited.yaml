@@ -4,7 +4,7 @@ sysctl: { perf_event_max_sample_rate: 2000 }
 
 setup: [migrate: 0]
 
-# On a CPU, since being scheduled in would renew the allowance too.
+# The event is CPU-wide, because being scheduled in would also reset the count of samples in the current tick.
 events:
   timer: { event: cpu-clock, period: 100_000, target: { cpus: [0] }, start: disabled }
 

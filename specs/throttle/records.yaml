@@ -1,6 +1,6 @@
-about: A timer that samples faster than allowed is throttled and let go again, and both records name it.
+about: A timer that samples faster than allowed is throttled and then unthrottled, and both records have its id.
 
-# One sample a tick, whatever the tick rate.
+# This limit allows one sample per tick, whatever the tick rate is.
 sysctl: { perf_event_max_sample_rate: 100 }
 
 events:
@@ -11,7 +11,7 @@ events:
     sample_id_all: true
     clockid: monotonic
 
-# Many short spins, since one stall of a virtual CPU can use up a long one.
+# The spins are short and many, because one stall of a virtual CPU could use up all of a long spin.
 workload:
   - repeat: { times: 40, steps: [spin: { for: 1ms }] }
 

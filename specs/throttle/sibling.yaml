@@ -1,9 +1,9 @@
-about: A throttled sibling is let go again at a later tick, as a leader is.
+about: A throttled sibling is unthrottled at a later tick, as a leader is.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_event%3A+Adjust+frequency+and+unthrottle+for+non-group-leader+events"
 
 sysctl: { perf_event_max_sample_rate: 100 }
-unpreempted: true # being scheduled in lets it go too
+unpreempted: true # being scheduled in also unthrottles an event
 
 events:
   leader: dummy:u

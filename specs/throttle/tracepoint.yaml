@@ -1,4 +1,4 @@
-about: A tracepoint whose amount spans many periods is throttled, writes nothing until it is let go, and then samples again.
+about: A tracepoint whose hits each add many periods is throttled, writes nothing until it is unthrottled, and then samples again.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Handle+stopped+state+with+tracepoints"
 

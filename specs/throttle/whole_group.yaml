@@ -2,7 +2,7 @@ about: Throttling stops the whole group, so a sibling does not run ahead of its 
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+the+throttle+logic+for+a+group"
 
-# One sample a tick, so the leader is throttled nearly all the time.
+# This limit allows one sample per tick, so the leader is throttled nearly all the time.
 sysctl: { perf_event_max_sample_rate: 100 }
 
 events:

@@ -21,7 +21,7 @@ events:
   on_cpu: { <<: $target.keys, event: cpu-clock:uD, start: disabled }
   template: { event: page-faults:u, start: open }
 
-# A raw open, since an `open` step switches tasks, which brings the time up to date.
+# This is a raw system call, because an `open` step causes a context switch, which updates the time.
 workload:
   - $target.enter
   - clock: before

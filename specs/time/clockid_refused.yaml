@@ -1,4 +1,4 @@
-about: A clock that is unknown, unsafe in an NMI for an event that may raise one, or not its group's is refused.
+about: A clockid is refused if it is unknown, differs from the group's, or is not NMI-safe on an event that can raise an NMI.
 
 definitions:
   - &refused { event: dummy:u, fails: EINVAL }

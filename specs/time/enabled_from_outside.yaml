@@ -1,4 +1,4 @@
-about: An event that another task opens or enables has the time from then on, whether its own task is running or asleep.
+about: An event that another task opens or enables accumulates time from then on, whether its target task is running or asleep.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+task+context+scheduling"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+scaling+vs.+perf_install_in_context%28%29"

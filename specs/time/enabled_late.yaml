@@ -1,4 +1,4 @@
-about: An event gains none of the time before its first enable or between a disable and an enable, and all of the rest.
+about: An event accumulates all the time during which it is enabled, and none from before its first enable or while it is disabled.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+bogus+context+time+tracking"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+scaling+vs.+perf_event_enable%28%29"

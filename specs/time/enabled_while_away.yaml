@@ -1,4 +1,4 @@
-about: An event that is switched on and off while it cannot run is enabled for just that stretch, and never runs.
+about: An event that is enabled and disabled while its task is on another CPU gains enabled time for that interval, and no running time.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+time+on+IOC_ENABLE"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+time+tracking+for+events+with+pid+%21%3D+-1+and+cpu+%21%3D+-1"

@@ -1,4 +1,4 @@
-about: The times in a sample are those of its moment, with no switch before it, after a sleep, and after a disabled spell.
+about: The enabled and running times in a sample are up to date, with no earlier context switch, after a sleep, and after a disabled interval.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+time+tracking+in+samples"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_event%3A+Fix+broken+calc_timer_values%28%29"

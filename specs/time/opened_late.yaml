@@ -1,11 +1,11 @@
-about: An event that a running task opens on itself has the time from the open on, and none from before.
+about: An event that a running task opens on itself accumulates time from the open, and none from before.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+scaling+vs.+perf_install_in_context%28%29"
 
 events:
   template: { event: dummy:u, read: [time_enabled, time_running], start: open }
 
-# Raw calls, since an `open` step switches tasks, which brings the time up to date.
+# These are raw system calls, because an `open` step causes a context switch, which updates the time.
 workload:
   - spin: { for: 3ms }
   - clock: before

@@ -1,7 +1,8 @@
-# Ways to watch the main task, which stays on CPU 0. `keys` go into each event. `setup` comes before the events open, and
-# `enter` is the first step. On a cgroup the `keeper` event keeps its clock going, since cgroup/first_event_time.yaml
-# shows that some kernels do not start that clock in time. `most` is the share of the elapsed time that an event may have
-# beside events of the task. The exact bound for a cgroup is in cgroup/tasks_with_events.yaml, with its known bug.
+# Ways to watch the main task, which stays on CPU 0. `keys` go into each event, `setup` runs before the events open, and
+# `enter` is the first step. The `keeper` event keeps a cgroup's clock running, because some kernels start that clock
+# late (see cgroup/first_event_time.yaml). `most` is the upper bound on an event's time, as a share of the elapsed time,
+# when the task has events too. The exact bound for a cgroup is checked in cgroup/tasks_with_events.yaml, which has a
+# known bug.
 shared:
   watching:
     task: { keys: {}, setup: [migrate: 0], enter: [], most: 101%, keeper: &idle { event: dummy:u, start: disabled } }

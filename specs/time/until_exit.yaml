@@ -1,4 +1,4 @@
-about: The times include a task's last stretch before its events end, and stand still afterwards.
+about: An event's times include the task's last run before the event ends, and do not advance afterwards.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Update+the+context+time+on+exit"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Update+ctx+time+before+detaching+events"

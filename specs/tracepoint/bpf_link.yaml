@@ -1,7 +1,7 @@
 about: A program that a link attaches to a tracepoint's event acts until the link is closed.
 since: "5.15"
 
-# A program acts on a tracepoint for the whole machine.
+# A BPF program on a tracepoint affects every event on that tracepoint, across the whole machine.
 alone: true
 
 definitions: [&hit [syscall: { call: getsid, args: [0] }, read: calls]]

@@ -1,6 +1,6 @@
-about: A program that returns 0 hides a hit from all of a tracepoint's events until its own event is closed, and one that returns 1 hides none.
+about: A BPF program that returns 0 hides a hit from all of a tracepoint's events until its own event is closed, and one that returns 1 hides nothing.
 
-# A program acts on a tracepoint for the whole machine.
+# A BPF program on a tracepoint affects every event on that tracepoint, across the whole machine.
 alone: true
 
 matrix:

@@ -1,4 +1,4 @@
-about: Closing the last event on one system call leaves the others' events counting, and that call can be opened again.
+about: Closing the last event on one system call's tracepoint does not affect other system calls, and that tracepoint can be opened again.
 
 # Any other event on these calls would keep them registered.
 alone: true

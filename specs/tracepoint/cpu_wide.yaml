@@ -3,7 +3,7 @@ about: A tracepoint on a CPU fires for every task there, and for none elsewhere.
 events:
   calls:
     event: syscalls:sys_enter_lseek
-    # No other program seeks here.
+    # No other program calls lseek with this offset.
     filter: offset == 0x7065726673
     period: 1
     sample: [tid, cpu]

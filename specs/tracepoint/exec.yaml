@@ -1,4 +1,4 @@
-about: A tracepoint and its filter last through an exec, and one that the exec enables sees the rest of that call.
+about: A tracepoint event and its filter survive an exec, and an event with enable_on_exec sees the tracepoints in the rest of that exec.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Fix%2Fcomplete+ftrace+event+records+sampling"
 keep_contexts: true

@@ -1,11 +1,11 @@
-about: Only the hits that pass the filter count towards a period, across sleeps and on each way of attaching an event.
+about: Only the hits that pass the filter count towards a period, across sleeps and however the event is attached.
 keep_contexts: true
 use: ../paths/shared.yaml
 
 matrix:
   target: $every_way
 
-# No other program seeks here.
+# No other program calls lseek with this offset.
 definitions:
   - &calls { event: syscalls:sys_enter_lseek, sample: [tid, raw] }
   - &wanted { syscall: { call: lseek, args: [900, 0x7065726674, 0], fails: EBADF } }

@@ -1,4 +1,4 @@
-about: The tracepoint that a sample's own wakeup would hit again may be counted, but not sampled.
+about: The irq_work_exit tracepoint may be counted but not sampled, because each sample's wakeup would hit it again.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=ftrace%2C+perf%3A+Avoid+infinite+event+generation+loop"
 requires: [x86_64]

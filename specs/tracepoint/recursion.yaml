@@ -1,4 +1,4 @@
-about: Tracepoints go on after one was hit, and dropped, while another's sample was being written.
+about: Tracepoints keep working after the kernel drops a hit that occurred while it was writing another tracepoint's sample.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+bad+software%2Ftrace+event+recursion+counting"
 requires: [x86_64]

@@ -4,7 +4,8 @@ setup:
   - migrate: 0
   - fork: { name: sleeper, steps: [rename: blocked-child, post: ready, await: go, await: done] }
   - await: ready
-  # A blocked task needs exactly one wakeup. After a signal, PREEMPT_RT may wake it again as it frees the signal lock.
+  # A blocked task needs exactly one wakeup. A signal is not used, because PREEMPT_RT may then wake the task a second
+  # time when it releases the signal lock.
   - settle: sleeper
 
 events:
@@ -18,7 +19,7 @@ workload:
 expect:
   - { counter: wakeups, is: { value: 0 } }
 
-# The delivery to another task's events never looks at their state.
+# When the kernel delivers a hit to another task's events, it does not check whether they are enabled.
 known_bug:
   link: "https://git.kernel.org/torvalds/c/e6dab5ffab59"
   on: { kernel: ">=3.6" }

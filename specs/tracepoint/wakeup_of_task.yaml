@@ -12,7 +12,8 @@ setup:
   - migrate: 0
   - fork: { name: sleeper, steps: [rename: blocked-child, post: ready, await: go, await: done] }
   - await: ready
-  # A blocked task needs exactly one wakeup. After a signal, PREEMPT_RT may wake it again as it frees the signal lock.
+  # A blocked task needs exactly one wakeup. A signal is not used, because PREEMPT_RT may then wake the task a second
+  # time when it releases the signal lock.
   - settle: sleeper
 
 events:

@@ -7,7 +7,8 @@ setup:
   - migrate: 0
   - fork: { name: sleeper, steps: [rename: blocked-child, post: ready, await: go, await: done] }
   - await: ready
-  # A blocked task needs exactly one wakeup. After a signal, PREEMPT_RT may wake it again as it frees the signal lock.
+  # A blocked task needs exactly one wakeup. A signal is not used, because PREEMPT_RT may then wake the task a second
+  # time when it releases the signal lock.
   - settle: sleeper
 
 events:
@@ -23,7 +24,7 @@ expect:
   - { samples: one, name: first_sample, is: { id: one, trace.comm: blocked-child } }
   - { samples: two, name: second_sample, is: { id: two, task: main } }
 
-# Since that change a sample needs an active event, and a sleeping task's is inactive.
+# Since the linked commit, only an active event takes samples, and a sleeping task's event is inactive.
 known_bug:
   link: "https://git.kernel.org/torvalds/c/c9bc1753b3cc"
   on: { kernel: ">=6.1.167, <6.2 || >=6.6, <6.7 || >=6.12.77" }

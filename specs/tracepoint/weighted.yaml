@@ -1,4 +1,4 @@
-about: A tracepoint that carries an amount adds it to the count, and reports it as the period.
+about: A tracepoint that supplies its own increment adds that to the count, and reports it as the sample's period.
 
 events:
   runtime: { event: sched:sched_stat_runtime, period: 1, sample: [period, raw] }

@@ -8,7 +8,7 @@ matrix:
     KSYMBOL: { track: ksymbol, which: { name: "bpf_prog_*_short" }, length: 56 }
     BPF_EVENT: { track: bpf_event, which: { bpf_type: 1 }, length: 24 }
 
-# A listener on a CPU would be served first, and its trailer would count as well.
+# A CPU-wide listener from another case would be handled first, and its trailer size would be added too.
 alone: true
 
 definitions:
@@ -25,7 +25,7 @@ expect:
   - { records: $record.which, count: 2, all: { length: $record.length + 8 } }
 
 known_bug:
-  # The size of each listener's trailer is added to the records of those that are served later.
+  # The kernel adds each listener's trailer size to the records of the listeners that it handles later.
   link: https://git.kernel.org/torvalds/c/b9d1fdc6f4ac
   on: { kernel: "<6.1.193 || >=6.2, <6.12.113 || >=6.13, <6.18.57 || >=6.19, <7.2.10" }
   expect:

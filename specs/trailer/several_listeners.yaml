@@ -11,7 +11,7 @@ matrix:
 definitions:
   - &side { event: dummy:u, track: [$record.track] }
 
-# Whichever end the kernel starts from, it serves `plain` and one other after a listener with a trailer.
+# In either order, the kernel handles `plain` and one other event after an event that has a trailer.
 events:
   first: { <<: *side, sample: [tid, identifier], sample_id_all: true }
   plain: *side

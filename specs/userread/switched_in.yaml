@@ -1,4 +1,4 @@
-about: When a task is switched in, its control page gets the count and the times so far, with none of the sleep in them.
+about: When a task is switched in, its control page gets the count and the times so far, and the times exclude the sleep.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Update+shadow+timestamp+before+add+event"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=events%3A+Ensure+that+timers+are+updated+without+requiring+read%28%29+call"

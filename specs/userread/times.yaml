@@ -1,4 +1,4 @@
-about: The control page has the times of the event's latest start or reset, with no read to bring them up to date.
+about: The control page has the times from the event's latest start or reset, without needing a read to update them.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=events%3A+Ensure+that+timers+are+updated+without+requiring+read%28%29+call"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_event%3A+Fix+broken+calc_timer_values%28%29"

@@ -10,13 +10,13 @@ on:
   workflow_dispatch:
     inputs:
       kernel:
-        description: The installed kernel to boot first, as `uname -r` prints it (default is the one that runs)
+        description: The installed kernel to boot first, as `uname -r` prints it (default is the running kernel)
         type: string
       baseline:
         description: The run to compare with, by id (default is the last green one on the default branch)
         type: string
       accept:
-        description: The differences were reviewed, or this is the first run, so make this run the baseline
+        description: Make this run the baseline (use this on the first run, or after reviewing the differences)
         type: boolean
 
 permissions:
@@ -48,7 +48,7 @@ jobs:
         env:
           KERNEL: ${{ inputs.kernel }}
 
-  # This lets the runners go down. Each suite job then waits in the queue until its runner is back.
+  # This job gives the runners time to shut down. Each suite job then waits in the queue until its runner is back.
   restart:
     if: ${{ !cancelled() && needs.boot.result != 'skipped' }}
     needs: boot
@@ -89,7 +89,7 @@ jobs:
 
   review:
     needs: [build, suite]
-    # A runner that failed or never answered is what the review is for.
+    # The review also runs when a runner failed or never answered, because it must report that.
     if: ${{ !cancelled() && needs.build.result == 'success' }}
     runs-on: ubuntu-latest
     steps:

@@ -3,10 +3,10 @@ stages: [build, test, deploy]
 
 variables:
   KERNEL:
-    description: The installed kernel to boot first, as `uname -r` prints it. Empty keeps the one that runs
+    description: The installed kernel to boot first, as `uname -r` prints it. Leave empty to keep the running kernel
     value: ""
   ACCEPT:
-    description: The differences were reviewed, or this is the first run, so make this pipeline the baseline
+    description: Make this pipeline the baseline (use this on the first run, or after reviewing the differences)
     value: "no"
     options: ["no", "yes"]
 
@@ -31,7 +31,8 @@ perfspec-build:
 perfspec-boot:
   extends: .perfspec-runners
   stage: build
-  # One runner that cannot boot must not keep the suite from the others. Its own suite job fails on the wrong kernel.
+  # A runner that cannot boot must not stop the suite on the others. Its own suite job then fails, because it runs the
+  # wrong kernel.
   allow_failure: true
   rules:
     - if: $KERNEL
@@ -41,7 +42,7 @@ perfspec-boot:
 perfspec-suite:
   extends: .perfspec-runners
   rules:
-    # The delay lets the runners go down. The job then waits for its runner to come back.
+    # The delay gives the runners time to shut down. The job then waits for its runner to come back.
     - if: $KERNEL
       when: delayed
       start_in: 3 minutes
@@ -57,7 +58,7 @@ perfspec-suite:
 perfspec-review:
   stage: deploy
   image: rust:1
-  # A runner that failed or never answered is what the review is for.
+  # The review also runs when a runner failed or never answered, because it must report that.
   when: always
   script:
     # The baseline is what this job kept in the default branch's last green pipeline. On the Free tier the job's own

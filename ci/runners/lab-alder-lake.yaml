@@ -8,14 +8,14 @@ provides:
    hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, mem_loads, mem_stores, branch_stack,
    lbr_call_stack, intel_pt, "pmu:cpu_core", "pmu:cpu_atom"]
 may_skip:
-  # This CPU lacks these.
+  # This CPU does not have these features.
   - needs: pebs_collisions
   - needs: fixed_pebs
   - needs: retire_latency
   - needs: pebs_via_pt
   - { needs: "event:mem-loads-aux", cases: "*core:cpu_atom*" }
   - { needs: "event:slots", cases: "*core:cpu_atom*" }
-  # These do not depend on the CPU.
+  # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk

@@ -8,13 +8,13 @@ provides:
    hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, retire_latency, mem_loads, mem_stores,
    branch_stack, lbr_call_stack, intel_pt]
 may_skip:
-  # This CPU lacks these.
+  # This CPU does not have these features.
   - needs: pebs_collisions
   - needs: fixed_pebs
   - needs: pebs_via_pt
   - needs: "pmu:cpu_core"
   - needs: "event:mem-loads-aux"
-  # These do not depend on the CPU.
+  # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk

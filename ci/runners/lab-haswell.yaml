@@ -7,7 +7,7 @@ provides:
    hotplug, idt, clear_tracepoints, rdpmc, cpu_wide_rdpmc, free_cycle_counter,
    hardware, precise, pebs, pebs_collisions, fixed_pebs, mem_loads, mem_stores, branch_stack, lbr_call_stack]
 may_skip:
-  # This CPU lacks these.
+  # This CPU does not have these features.
   - needs: pebs_time
   - needs: adaptive_pebs
   - needs: pebs_latencies
@@ -18,7 +18,7 @@ may_skip:
   - needs: "event:mem-loads-aux"
   - needs: "event:slots"
   - needs: "event:topdown-retiring"
-  # These do not depend on the CPU.
+  # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk

@@ -7,7 +7,7 @@ provides:
    hotplug, idt, clear_tracepoints, rdpmc, cpu_wide_rdpmc, free_cycle_counter,
    hardware, precise, pebs, pebs_time, adaptive_pebs, branch_stack, lbr_call_stack, intel_pt, pebs_via_pt]
 may_skip:
-  # This CPU lacks these.
+  # This CPU does not have these features.
   - needs: pebs_collisions
   - needs: fixed_pebs
   - needs: pebs_latencies
@@ -17,7 +17,7 @@ may_skip:
   - needs: "pmu:cpu_core"
   - needs: "event:mem-loads"
   - needs: "event:slots"
-  # These do not depend on the CPU.
+  # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk

@@ -1,5 +1,6 @@
-# An example: a bare-metal Sapphire Rapids server, run as root with --allow-host-changes.
-# It is written from the kernel's drivers. Compare it with `perfspec probe --emit-profile` on your machine.
+# An example profile for a bare-metal Sapphire Rapids server, run as root with --allow-host-changes.
+# It was derived from the kernel's drivers, not from a real machine.
+# Compare it with the output of `perfspec probe --emit-profile` on yours.
 version: 1
 class: sapphire-rapids
 provides:

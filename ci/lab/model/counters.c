@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The counters turn time into events, at a made-up rate for each event. */
+/* Simulates the counters, by converting elapsed time into counts at an invented rate for each event. */
 #include "model.h"
 
 #include <linux/moduleparam.h>
@@ -61,7 +61,7 @@ int model_kind_counted(u64 select)
 
 static u32 event_rate(struct core *c, u64 select)
 {
-	/* This counts cycles with fewer than N events, for an N that is never reached. */
+	/* An inverted event counts cycles with fewer than N events. Assume N is never reached. */
 	if (select & SELECT_INVERT)
 		return RATE_CYCLES;
 	if (model_is_load_latency(select))
@@ -94,9 +94,10 @@ static bool counts_in(u64 select, bool user)
 }
 
 /*
- * Turn the time since the last call into events. All of it goes to the mode in
- * which @regs was interrupted; without @regs, half goes to each. A counter
- * stalls one short of overflow until there is an instruction to blame.
+ * Convert the time since the last call into counts. The time is charged to the
+ * mode in which @regs was interrupted. Without @regs, it is split evenly between
+ * user and kernel mode. A counter waits one short of overflow until the overflow
+ * can be attributed to an instruction.
  */
 void model_advance(struct core *c, struct pt_regs *regs)
 {
@@ -122,7 +123,7 @@ void model_advance(struct core *c, struct pt_regs *regs)
 	}
 }
 
-/* Tick at the next overflow, within the limits. With nothing to count, the timer lapses. */
+/* Set the timer for the next overflow, within the tick limits, if any counter is running. */
 void model_arm_timer(struct core *c, bool postpone)
 {
 	unsigned long mask = running_counters(c);
@@ -139,7 +140,7 @@ void model_arm_timer(struct core *c, bool postpone)
 
 		ns = min(ns, cycles * NSEC_PER_MSEC / tsc_khz);
 	}
-	/* Jitter keeps the ticks from falling into step with a loop. */
+	/* Jitter keeps the ticks from synchronising with a loop in the program. */
 	when = ktime_add_ns(ktime_get(), max_t(u64, ns, min_tick_ns) + random_below(c, 256));
 	if (postpone || !hrtimer_is_queued(&c->timer) || when < hrtimer_get_expires(&c->timer))
 		hrtimer_start(&c->timer, when, HRTIMER_MODE_ABS_PINNED_HARD);
@@ -161,7 +162,7 @@ unsigned long model_due(struct core *c, int kinds, bool user)
 	return mask;
 }
 
-/* Overflow the counters in @mask because of @insn, which left the state @regs. */
+/* Overflow the counters in @mask at @insn. @regs is the state after that instruction. */
 void model_overflow(struct core *c, unsigned long mask, const struct instruction *insn,
 		    struct pt_regs *regs)
 {

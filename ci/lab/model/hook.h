@@ -19,5 +19,5 @@ asm(".irp insn, rdmsr, wrmsr, rdpmc, cpuid\n"
     ".endm\n"
     ".endr\n");
 
-/* Emulated interrupts are slow, which must not count against the sample rate. */
+/* Emulated interrupts are slow, and the kernel must not lower its sample rate because of that. */
 #define perf_sample_event_took pmu_model_sample_took

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The four hooked instructions arrive here. Whatever is not the model's goes on
- * to the CPU, and so does everything if the model is off.
+ * Handles the four hooked instructions. An access that the model does not
+ * implement is passed to the CPU. If the model is off, every access is.
  */
 #include "model.h"
 
@@ -15,9 +15,10 @@
 #define RDPMC_OPCODE	0x330f
 
 /*
- * Define the function that hook.h calls in place of an instruction. It changes
- * no register by itself. It hands them to the body that follows as a pt_regs
- * whose ip is the call's, and returns to wherever the body leaves that ip.
+ * Define the function that hook.h calls in place of an instruction. The stub
+ * saves the registers in a pt_regs, with ip set to the call's address, and passes
+ * that to the body that follows the macro. The stub then restores the registers
+ * and returns to whatever ip the body has left in the pt_regs.
  */
 #define DEFINE_INSTRUCTION(name)						\
 	void pmu_model_do_##name(struct pt_regs *regs);				\
@@ -49,8 +50,8 @@
 	__visible void pmu_model_do_##name(struct pt_regs *regs)
 
 /*
- * Run the real instruction, and tell whether the CPU accepted it. The kernel's
- * own wrappers would hit their tracepoints a second time.
+ * Run the real instruction, and return whether the CPU accepted it. The kernel's
+ * wrappers are not used, because they would fire their tracepoints a second time.
  */
 #define pass_to_cpu(instruction, regs) ({					\
 	bool __accepted = false;						\
@@ -65,7 +66,7 @@
 	__accepted;								\
 })
 
-/* A refused access takes the path of a general protection fault. */
+/* A refused access is handled as a general protection fault. */
 static void finish(struct pt_regs *regs, bool accepted)
 {
 	if (accepted)
@@ -152,7 +153,7 @@ DEFINE_INSTRUCTION(cpuid)
 	finish(regs, true);
 }
 
-/* Where CR4 lets a program use rdpmc, QEMU treats it as an invalid opcode. */
+/* Emulate a user-mode rdpmc. If CR4 allows the instruction, QEMU raises an invalid opcode fault. */
 int model_invalid_opcode(struct pt_regs *regs)
 {
 	u16 opcode;

@@ -8,13 +8,14 @@
 #include <asm/apic.h>
 #include <asm/nmi.h>
 
-/* A PMI admits to having taken at most this long. With 0 it tells the truth. */
+/* The longest PMI duration that is reported to the kernel. 0 reports the real duration. */
 static unsigned int pmi_ns = 2000;
 module_param(pmi_ns, uint, 0644);
 
 /*
- * Raise a pending PMI as the local APIC's entry for it says, and mask that
- * entry. The NMI lands in this function, so its handlers are shown @regs.
+ * Raise a pending PMI if its local APIC entry allows that, and mask the entry.
+ * The NMI interrupts this function, so its handlers are given @regs in place of
+ * the real interrupted registers.
  */
 void model_interrupt(struct core *c, struct pt_regs *regs)
 {
@@ -69,7 +70,7 @@ int __init model_enclose_nmi_handlers(void)
 
 /*
  * The kernel lowers perf_event_max_sample_rate if PMIs take long, and never
- * raises it again. Under emulation it would soon be down to one for each tick.
+ * raises it again. Under emulation the rate would soon fall to one sample per tick.
  */
 void pmu_model_sample_took(u64 ns)
 {

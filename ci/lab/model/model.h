@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A model of Intel's PMU hardware, for a test kernel under QEMU's software
- * emulation. It lies below the kernel's own driver, which reaches it through
- * rdmsr, wrmsr, rdpmc and cpuid and hears from it by NMI.
+ * emulation. The kernel's own driver accesses the model through rdmsr, wrmsr,
+ * rdpmc and cpuid, and the model interrupts the driver with an NMI.
  *
- * It never looks at a perf event and shares no record layout or register number
- * with the driver, so a mistake in one is not mirrored in the other.
+ * The model never looks at a perf event and shares no record layout or register
+ * number with the driver, so a mistake in one is not mirrored in the other.
  *
  * All state is per CPU and is only touched with interrupts off.
  */
@@ -47,7 +47,7 @@
 #define STATUS_LBR_FROZEN	BIT_ULL(58)
 #define STATUS_BUFFER		BIT_ULL(62)
 
-#define ARCH_LBR	0x3f	/* This stands in place of an LBR format. */
+#define ARCH_LBR	0x3f	/* The lbr_format of a chip with architectural LBR. */
 #define MAX_LBR		32
 
 #define CTC_SHIFT	6	/* The crystal clock runs at a 64th of the TSC. */
@@ -68,7 +68,7 @@ struct chip {
 	unsigned int flags;
 };
 
-/* An instruction is of one or more kinds, and a precise event waits for one. */
+/* An instruction has one or more kinds. A precise event overflows only on the kind it counts. */
 #define KIND_ANY	BIT(0)
 #define KIND_LOAD	BIT(1)
 #define KIND_STORE	BIT(2)
@@ -108,16 +108,16 @@ struct core {
 	struct trace_unit pt;
 
 	u64 counted_to;			/* Time up to this TSC value has been counted. */
-	unsigned long due;		/* These counters wait at their maximum. */
+	unsigned long due;		/* Counters that are waiting to overflow. */
 	struct hrtimer timer;
 	bool timer_ready;
 	struct rnd_state random;
 
-	struct task_struct *stepping;	/* It is compared, never dereferenced. */
+	struct task_struct *stepping;	/* Only compared, never dereferenced. */
 	struct instruction stepped;
 	int steps_left, follow_left, skip, branches_wanted;
 
-	bool pmi;			/* It is raised once the state is consistent. */
+	bool pmi;			/* A PMI is pending until the state is consistent. */
 	struct pt_regs *pmi_regs, nmi_regs;
 	bool regs_swapped;
 
@@ -126,7 +126,7 @@ struct core {
 	struct fxregs_state fx;
 };
 
-/* A cell backs one register. Setting a bit outside @writable is a fault. */
+/* The storage of one register. Setting a bit outside @writable causes a fault. */
 struct cell {
 	u64 *at;
 	u64 writable;
@@ -135,7 +135,7 @@ struct cell {
 enum outcome { ACCESS_DONE, ACCESS_FAULT, ACCESS_NOT_MINE };
 
 /* startup.c */
-extern const struct chip *model_chip;	/* It is NULL unless the model is on. */
+extern const struct chip *model_chip;	/* NULL unless the model is on. */
 DECLARE_PER_CPU_ALIGNED(struct core, model_cores);
 
 /* counters.c */

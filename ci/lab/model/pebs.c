@@ -5,7 +5,7 @@
 #include <linux/moduleparam.h>
 #include <linux/uaccess.h>
 
-/* Counters that are due together share a record once in this many times. With 0 they never do. */
+/* One in this many simultaneous overflows shares a record. 0 means never. */
 static unsigned int collide_one_in = 8;
 module_param(collide_one_in, uint, 0644);
 
@@ -37,9 +37,9 @@ struct ds_area {
 	u64 reset[];
 };
 
-/* These are the facts of one record, before they get a layout. */
+/* The contents of one record, independent of its layout. */
 struct record {
-	struct pt_regs *regs;	/* This is the state after the instruction. */
+	struct pt_regs *regs;	/* The state after the instruction. */
 	u64 ip, tsc, groups;
 	unsigned long counters;
 	u64 memory[MEMORY_WORDS];
@@ -73,7 +73,7 @@ static void invent_access(struct core *c, int counter, struct record *r)
 		level++;
 
 	if (!load && !model_is_store_latency(select)) {
-		/* A plain store tells only whether it hit the first level. */
+		/* A plain store reports only whether it hit in L1. */
 		r->memory[MEMORY_SOURCE] = model_kind_counted(select) == KIND_STORE && !level;
 		return;
 	}
@@ -124,7 +124,7 @@ static u64 *append_branches(u64 *at, struct branch_stack *lbr, int oldest)
 	return at;
 }
 
-/* Lay out format 2 or 3. Format 2 copies the whole status, whoever caused the record. */
+/* Lay out format 2 or 3. Format 2 includes every status bit, not only this record's. */
 static u64 *lay_out_fixed(struct core *c, const struct record *r, u64 *at)
 {
 	bool format_2 = model_chip->pebs_format == 2;
@@ -243,7 +243,7 @@ static void write_one_record(struct core *c, unsigned long mask, const struct in
 		write_to_memory(c, &r);
 }
 
-/* A tick gathers overflows that were far apart, so most counters in @mask get a record each. */
+/* A tick merges overflows that were really far apart, so each usually gets its own record. */
 void model_pebs_record(struct core *c, unsigned long mask, const struct instruction *insn,
 		       struct pt_regs *regs)
 {

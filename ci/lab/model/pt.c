@@ -29,7 +29,7 @@
 #define OFFSET_SHIFT	32
 #define INDEX_SHIFT	7
 
-/* Each packet starts with these bytes, the lowest first. */
+/* The first bytes of each packet, in little-endian order. */
 #define PACKET_PAD	0x00
 #define PACKET_BIP	0x04
 #define PACKET_TSC	0x19
@@ -112,7 +112,7 @@ static void put_in_topa(struct core *c, u8 byte)
 	}
 }
 
-/* Append @len little-endian bytes. A stop cuts the packet short. */
+/* Append @len little-endian bytes. If tracing stops, the packet is truncated. */
 static void put(struct core *c, u64 value, int len)
 {
 	struct trace_unit *pt = &c->pt;

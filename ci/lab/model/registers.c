@@ -2,7 +2,7 @@
 /* The driver sees the model as model-specific registers and CPUID leaves. */
 #include "model.h"
 
-/* lbr.c, pebs.c and pt.c number their own registers. */
+/* lbr.c, pebs.c and pt.c define the numbers of their own registers. */
 enum {
 	REG_SHORT_COUNTER	= 0xc1,
 	REG_PLATFORM_INFO	= 0xce,
@@ -42,7 +42,7 @@ enum {
 #define RDPMC_METRICS	BIT(29)
 #define RDPMC_FIXED	BIT(30)
 
-/* Each byte is a made-up topdown share of 255. */
+/* Each byte is an invented topdown metric, as a fraction of 255. */
 #define METRIC_SHARES	0x101010103f404040
 
 static struct cell counter_cell(u64 *array, int counter, u64 writable)
@@ -156,7 +156,7 @@ static void change_counting(struct core *c, u64 *reg, u64 value)
 		c->due &= ~BIT(reg - c->value);
 	*reg = value;
 
-	/* Whoever raised the NMI arms the timer afterwards. */
+	/* In an NMI, the code that raised it arms the timer afterwards. */
 	if (!in_nmi())
 		model_arm_timer(c, false);
 	if (reg == &c->global_ctrl && value)
@@ -184,7 +184,7 @@ enum outcome model_write_register(struct core *c, u32 msr, u64 value)
 	if (model_pt_register(&c->pt, msr).at)
 		return model_pt_write(c, cell.at, value) ? ACCESS_DONE : ACCESS_FAULT;
 
-	/* A counter's old address takes 32 bits and extends the sign. */
+	/* A write to a counter's legacy MSR is sign-extended from 32 bits. */
 	if (msr >= REG_SHORT_COUNTER && msr < REG_SHORT_COUNTER + MAX_GENERAL)
 		value = (s32)value & COUNTER_MAX;
 
@@ -225,13 +225,13 @@ bool model_identify(u32 leaf, u32 subleaf, u32 out[4])
 		}
 	} else if (leaf == LEAF_TRACE && chip_has(HAS_PT) && !subleaf) {
 		ax = 1;				/* There is one more subleaf. */
-		bx = 0xf;			/* It has both filters, PSB periods and MTC. */
-		cx = 0x7;			/* It writes to ToPA or to a single range. */
+		bx = 0xf;			/* CR3 and IP filters, PSB periods and MTC. */
+		cx = 0x7;			/* Output to ToPA or to a single range. */
 		if (chip_has(IS_ATOM))
 			cx |= BIT(31);		/* Addresses include the segment's base. */
 	} else if (leaf == LEAF_TRACE && chip_has(HAS_PT)) {
-		ax = 0x249 << 16 | 2;		/* It has four MTC periods and two ranges. */
-		bx = 0x3f << 16 | 0x3fff;	/* These are PSB periods and cycle thresholds. */
+		ax = 0x249 << 16 | 2;		/* Four MTC periods and two address ranges. */
+		bx = 0x3f << 16 | 0x3fff;	/* PSB periods and cycle thresholds. */
 	} else if (leaf == LEAF_CRYSTAL && chip_has(HAS_PT)) {
 		ax = 1;
 		bx = BIT(CTC_SHIFT);
@@ -239,7 +239,7 @@ bool model_identify(u32 leaf, u32 subleaf, u32 out[4])
 		ax = is_big_core() ? 0x40000001 : 0x20000001;
 	} else if (leaf == LEAF_ARCH_LBR && has_arch_lbr()) {
 		ax = BIT(chip->lbr_depth / 8 - 1);
-		bx = 0x7;			/* It has both filters and call-stack mode. */
+		bx = 0x7;			/* CPL and branch filters, and call-stack mode. */
 		cx = 0x7;			/* Entries have a prediction, cycles and a type. */
 	} else {
 		return false;

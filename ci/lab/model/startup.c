@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The boot argument "pmu_model" switches the model on, as the chip that QEMU's CPU claims to be. */
+/* The boot argument "pmu_model" switches the model on. QEMU's CPU model selects the chip. */
 #include "model.h"
 
 #include <linux/init.h>
@@ -9,7 +9,7 @@
 #include <asm/cpufeature.h>
 #include <asm/trapnr.h>
 
-/* The numbers are the version, general and fixed counters, PEBS format, LBR format and depth. */
+/* Model, name, version, general and fixed counters, PEBS format, LBR format and depth, flags. */
 static const struct chip chips[] = {
 	{  63, "Haswell",	  3, 4, 3, 2, 4, 16 },
 	{  79, "Broadwell",	  3, 4, 3, 2, 4, 16 },

@@ -15,7 +15,7 @@
 #include <asm/irq_regs.h>
 
 #define MAX_STEPS	200	/* One tick takes at most this many steps. */
-#define MAX_FOLLOWED	2000	/* This many steps follow once LBR is switched on. */
+#define MAX_FOLLOWED	2000	/* The steps to take after LBR is switched on. */
 
 #define TWO_BYTE_OPCODE	0x100
 
@@ -24,7 +24,7 @@
 #define PF_USER_WORKER	PF_IO_WORKER
 #endif
 
-/* Tell how a common integer or SSE instruction uses its ModRM memory operand. */
+/* Return how a common integer or SSE instruction uses its ModRM memory operand. */
 static int access_kinds(struct insn *insn, int opcode, int ext)
 {
 	if (!insn->modrm.nbytes || X86_MODRM_MOD(insn->modrm.value) == 3)
@@ -92,7 +92,7 @@ static bool decode(struct pt_regs *regs, struct instruction *out)
 		opcode = TWO_BYTE_OPCODE | insn.opcode.bytes[1];
 	ext = X86_MODRM_REG(insn.modrm.value);
 
-	/* These would show the trap flag to the program or carry it into the kernel. */
+	/* These instructions would show the trap flag to the program or carry it into the kernel. */
 	switch (opcode) {
 	case 0x8e: case 0x9c: case 0x9d: case 0xcc ... 0xcf: case 0xf1:
 	case 0x133: case 0x134:
@@ -138,7 +138,7 @@ static bool step(struct core *c, struct pt_regs *regs)
 	return true;
 }
 
-/* Log every branch of the current task for a while: it may not last until a tick. */
+/* Log every branch of the current task for a while, as the task may end before the next tick. */
 void model_follow_branches(struct core *c)
 {
 	if (in_nmi() || !model_lbr_records_user(c) || current->ptrace ||
@@ -167,7 +167,7 @@ static void retire(struct core *c, struct pt_regs *regs)
 	unsigned long mask;
 
 	if (insn->branch == NO_BRANCH) {
-		/* A string instruction, a system call or a signal came between. */
+		/* A repeated string instruction, a system call or a signal intervened. */
 		if (jumped)
 			return;
 	} else if (jumped || insn->branch != COND_JUMP) {
@@ -221,7 +221,7 @@ enum hrtimer_restart model_tick(struct hrtimer *timer)
 			overflow_here(c, model_due(c, 0, true), regs);
 
 		c->steps_left = MAX_STEPS;
-		/* A tick lands just after a branch, but not every sample may. */
+		/* QEMU's ticks land just after a branch. Skip ahead, so that samples vary. */
 		c->skip = random_below(c, 3);
 		step(c, regs);
 	}

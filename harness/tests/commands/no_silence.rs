@@ -57,7 +57,7 @@ fn a_capture_is_judged_only_as_the_case_that_made_it() {
     let project = Project::with(&[("specs/a.yaml", &spec)]);
     project.sh("perfspec record specs/a.yaml --filter 16K -o a.data").exits(0);
     let judged = |filter: &str| project.sh(&format!("perfspec run --from a.data --filter {filter}"));
-    judged("20K").exits(2).says("it is of the case [size=16K]");
+    judged("20K").exits(2).says("was recorded for the case [size=16K]");
     project.edit("specs/a.yaml", "count: 4", "count: '> 3'");
     judged("16K").exits(0);
     project.edit("specs/a.yaml", "minor-faults", "major-faults");

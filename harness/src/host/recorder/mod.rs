@@ -110,7 +110,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         Some(stop) => journal.stop = Some(Stop { output, ..stop }),
         None => journal.output = output,
     }
-    journal.identity = Some(Identity::of(spec));
+    journal.identity = Identity::of(spec);
     journal.notes = [plan.notes.clone(), notes].concat();
     let ledger = &mut journal.ledger;
     let stacks = workload.stacks();

@@ -1,9 +1,8 @@
 //! Judges a perf.data file in place of a live recording.
 
 use super::{Case, Context};
-use perfspec_core::journal::Journal;
+use perfspec_core::journal::{self, Journal};
 use perfspec_core::judge::{Outcome, judge};
-use perfspec_core::spec;
 use perfspec_records::capture::{Capture, Origin};
 use perfspec_records::perfdata;
 use perfspec_records::stream::Stored;
@@ -39,14 +38,8 @@ impl Case {
     }
 
     fn judge_own(&self, capture: &Capture, context: &Context) -> Result<Outcome, String> {
-        let journal = match Journal::from_json(&capture.journal) {
-            Ok(journal) => journal,
-            Err(message) => return Ok(Outcome::error(message)),
-        };
-        match spec::difference(&self.spec, &capture.events, journal.identity.as_ref()) {
-            Some(difference) => Err(format!("{difference}; record this case again, or judge it with its own spec")),
-            None => Ok(self.judge(capture, &journal, context)),
-        }
+        let (capture, journal) = journal::open(capture, &self.spec)?;
+        Ok(self.judge(&capture, &journal, context))
     }
 
     fn judge_foreign(&self, path: &Path, context: &Context) -> Result<Outcome, String> {

@@ -1,19 +1,17 @@
-//! What a recording depends on, so that a capture is never judged as another case's.
+//! Identifies the case that a capture recorded, so that the capture is never judged with another case's spec.
 
 use super::Spec;
 use super::syntax::{Kind, Node, scalar};
-use perf_event_open_sys::bindings::PERF_TYPE_SOFTWARE;
-use perfspec_records::abi::attr;
 use perfspec_records::capture::Event;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// The parts of a case that decide what is recorded. Its expectations are no part of it, so they may be edited.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The parts of a case that decide what is recorded. Expectations are left out, so they can be edited after recording.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
     labels: Vec<String>,
-    /// The value of each of `KEYS` that is given, in one spelling.
+    /// The normalized value of each of `KEYS` that the spec has.
     parts: BTreeMap<String, Value>,
 }
 
@@ -21,47 +19,38 @@ const KEYS: [&str; 7] = ["probes", "events", "setup", "workload", "ends", "refus
 
 impl Identity {
     pub fn of(spec: &Spec) -> Identity {
-        let part = |key: &str| Some((key.to_owned(), plain(&spec.document.entry(key)?.1)));
+        let part = |key: &str| Some((key.to_owned(), normalized(&spec.document.entry(key)?.1)));
         Identity { labels: spec.labels.clone(), parts: KEYS.into_iter().filter_map(part).collect() }
     }
 
-    /// Says how a recording with this identity differs from one of the spec's, if it does.
-    fn difference(&self, spec: &Spec) -> Option<String> {
-        let wanted = Identity::of(spec);
-        if self.labels != wanted.labels {
-            return Some(format!("it is of the case [{}], not [{}]", self.labels.join(","), wanted.labels.join(",")));
+    /// Fails, and names the difference, unless a capture with this identity and these events is a recording of `spec`.
+    /// A spec with the key `capture` has no events or steps of its own, so it accepts any recording.
+    pub fn check(&self, spec: &Spec, events: &[Event]) -> Result<(), String> {
+        if spec.capture.is_some() {
+            return Ok(());
         }
-        let key = KEYS.into_iter().find(|&key| self.parts.get(key) != wanted.parts.get(key))?;
-        Some(format!("it was recorded with another `{key}` than this spec has"))
+        let (names, expected) = (&spec.names.events, Identity::of(spec));
+        if !events.iter().map(|event| &event.name).take(names.len()).eq(names) {
+            return Err(format!("the capture was not recorded with this spec's events, {}", names.join(", ")));
+        }
+        if self.labels != expected.labels {
+            let [recorded, expected] = [self, &expected].map(|identity| identity.labels.join(","));
+            return Err(format!("the capture was recorded for the case [{recorded}], not [{expected}]"));
+        }
+        match KEYS.into_iter().find(|&key| self.parts.get(key) != expected.parts.get(key)) {
+            Some(key) => Err(format!("the capture was recorded with another `{key}` than this spec has")),
+            None => Ok(()),
+        }
     }
 }
 
-/// Says why a capture with these events and this identity is no recording of the spec, if it is not.
-pub fn difference(spec: &Spec, events: &[Event], identity: Option<&Identity>) -> Option<String> {
-    let names = &spec.names.events;
-    if spec.capture.is_some() {
-        return None;
-    } else if !events.iter().map(|event| &event.name).take(names.len()).eq(names) {
-        return Some(format!("it was not recorded with this spec's events, {}", names.join(", ")));
-    } else if let Some(identity) = identity {
-        return identity.difference(spec);
-    }
-    // The first captures have no identity, which leaves what the spec's attrs say whatever the machine.
-    spec.events.iter().zip(events).find_map(|(wanted, recorded)| {
-        let (known, seen) = (&wanted.attr.known, &recorded.attr);
-        let is_software = [known, seen].iter().all(|attr| attr.get(attr::TYPE) == u64::from(PERF_TYPE_SOFTWARE));
-        let mut compared = is_software.then_some(attr::CONFIG).into_iter().chain([attr::SAMPLE_PERIOD]);
-        let field = compared.find(|&field| known.get(field) != seen.get(field))?;
-        Some(format!("its event \"{}\" has another `{}` than this spec's", wanted.name, field.name))
-    })
-}
-
-/// Drops what only the judge reads, the order of keys, and the spelling of numbers.
-fn plain(node: &Node) -> Value {
+/// Converts a node to JSON without what cannot affect a recording: `may_lose`, the order of keys, and how numbers are
+/// spelt.
+fn normalized(node: &Node) -> Value {
     match &node.kind {
-        Kind::List(items) => items.iter().map(plain).collect(),
+        Kind::List(items) => items.iter().map(normalized).collect(),
         Kind::Map(entries) => {
-            let members = entries.iter().map(|(key, value)| (scalar::text(key).unwrap_or_default(), plain(value)));
+            let members = entries.iter().map(|(key, value)| (scalar::text(key).unwrap_or_default(), normalized(value)));
             Value::Object(members.filter(|(key, _)| key != "may_lose").collect())
         }
         Kind::Null => "".into(),

@@ -19,7 +19,7 @@ pub mod steps;
 pub mod syntax;
 
 pub use features::{CHECKS, features};
-pub use identity::{Identity, difference};
+pub use identity::Identity;
 pub use known_bug::KnownBug;
 pub use load::{LoadError, load, lower};
 pub use shared::{DEFAULTS_FILE, ReadFile};

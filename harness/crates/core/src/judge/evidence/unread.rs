@@ -52,10 +52,8 @@ impl UnknownBits {
 }
 
 impl Shortfall {
-    /// A capture with no identity cannot say that a period was changed, so the spec has to.
     pub fn of(event: &Event, index: usize, spec: &Spec) -> Shortfall {
-        let period = (event.period_changes || spec.changes_period(index))
-            && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
+        let period = event.period_changes && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
         let has_foreign_chains = spec.capture.is_some() && event.attr.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0;
         let is_excluded = has_foreign_chains && event.attr.has(attr::EXCLUDE_CALLCHAIN_USER);
         let limit = Some(event.attr.get(attr::SAMPLE_MAX_STACK)).filter(|&limit| limit > 0);

@@ -15,7 +15,6 @@ pub struct Observation {
     pub event: Option<usize>,
     pub task: Option<String>,
     /// The id of the step that saw it. The first captures lack it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
     /// There is one for each of the event's descriptors.
     pub parts: Vec<Part>,
@@ -91,7 +90,7 @@ impl TryFrom<String> for ObservationKind {
 
     fn try_from(name: String) -> Result<ObservationKind, String> {
         let known = ObservationKind::all().find(|kind| kind.name() == name);
-        known.ok_or_else(|| format!("it has a step `{name}`, which this perfspec does not know"))
+        known.ok_or_else(|| format!("this perfspec does not know the step `{name}`"))
     }
 }
 

@@ -1,6 +1,11 @@
-//! What a recording knows besides its records: the ledger, and what the steps saw.
+//! The journal: what a recording holds besides its records, namely the ledger and what the steps observed.
 //!
-//! It is stored inside captures, so a change to these types needs a new version or a default.
+//! Captures store the journal as JSON. After a change to these types, `migration.rs` must still read every earlier
+//! form.
+
+mod migration;
+
+pub use migration::open;
 
 use crate::spec::Identity;
 pub use crate::spec::results::{Observation, ObservationKind, Part};
@@ -8,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Journal {
     version: u32,
     pub ledger: Ledger,
@@ -16,30 +21,27 @@ pub struct Journal {
     pub observations: Vec<Observation>,
     /// Why the workload did not reach its end.
     pub stop: Option<Stop>,
-    /// The rings that were too full for their largest record, and got no record after that.
+    /// The rings that had no room for their largest record at some point, and received no record afterwards.
     pub full_rings: Vec<usize>,
-    /// The events whose read-only forward ring was lapped, so that none of its records could be read.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The events whose read-only forward ring wrapped around, so that none of its records could be read.
     pub lapped: Vec<usize>,
     pub notes: Vec<String>,
-    /// The case that was recorded. The first captures lack it.
-    #[serde(default)]
-    pub identity: Option<Identity>,
-    /// The end of what the workload wrote, if it did not stop.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    /// The case that was recorded.
+    pub identity: Identity,
+    /// The end of the workload's output. If the workload stopped early, `stop` holds the output instead.
     pub output: String,
 }
 
 /// What the workload did, known without perf.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
-    /// The CPUs that the spec counts from 0.
+    /// The machine's number for each CPU that the run may use. A spec names a CPU by its index in this list.
     pub cpus: Vec<u32>,
     pub regions: Vec<Region>,
-    /// A task that is started in a loop appears once for each time.
+    /// A task that is started in a loop has one entry for each iteration.
     pub tasks: Vec<Task>,
     pub executable: String,
-    /// There is one for the start, and one for each `exec`.
+    /// The executable's mapping at the start, and again after each `exec`.
     pub images: Vec<Image>,
     pub stacks: Span,
     pub files: Vec<File>,
@@ -61,9 +63,9 @@ pub struct Span {
 pub struct Region {
     pub name: String,
     pub span: Span,
-    /// Whether it starts with a copy of the built-in functions.
+    /// Whether the region starts with a copy of the built-in functions.
     pub code: bool,
-    /// The kind of its pages, such as `thp`, for reports.
+    /// The kind of pages in the region, such as `thp`. Only reports use it.
     pub pages: String,
 }
 
@@ -85,15 +87,15 @@ pub struct Image {
 pub struct File {
     pub name: String,
     pub path: String,
-    /// Its device's major and minor numbers, and its inode.
+    /// The major and minor numbers of the file's device, and the file's inode number.
     pub identity: [u64; 3],
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cgroup {
-    /// Its path in the spec.
+    /// The path that the spec gives the cgroup.
     pub name: String,
-    /// Its path in the hierarchy.
+    /// The cgroup's real path in the hierarchy.
     pub path: String,
     pub id: u64,
 }
@@ -101,24 +103,24 @@ pub struct Cgroup {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Mark {
     pub name: String,
-    /// A clock id and its reading in nanoseconds.
+    /// Pairs of a clock id and that clock's reading in nanoseconds.
     pub clocks: Vec<(i32, u64)>,
-    /// For each ring, how many of its captured bytes had been written by then.
+    /// For each ring, how many of its captured bytes had been written when the workload reached the mark.
     pub rings: Vec<usize>,
-    /// How many observations came before it.
+    /// The number of observations that came before the mark.
     pub observations: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stop {
     pub reason: String,
-    /// The step that it happened at.
+    /// The id of the step at which the workload stopped.
     pub step: Option<u32>,
-    /// How a call ended, if that is what went wrong; 0 for a success that should not have been one.
+    /// The errno of the call that ended wrongly, if one did. 0 means that a call succeeded where it should have failed.
     pub errno: Option<i32>,
-    /// The trouble is the harness's, and says nothing about the kernel.
+    /// Whether the harness caused the stop, which then says nothing about the kernel.
     pub is_error: bool,
-    /// The end of what the workload wrote.
+    /// The end of the workload's output.
     pub output: String,
 }
 
@@ -151,19 +153,5 @@ impl Journal {
 
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a journal has only string keys")
-    }
-
-    pub fn from_json(text: &str) -> Result<Journal, String> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let damaged = |error| format!("the capture's ledger is damaged: {error}");
-        match serde_json::from_str(text).map_err(damaged)? {
-            Versioned { version: ..=VERSION } => serde_json::from_str(text).map_err(damaged),
-            Versioned { version } => {
-                Err(format!("the capture's ledger has version {version}, which needs a newer perfspec"))
-            }
-        }
     }
 }

@@ -2,15 +2,20 @@
 
 use super::evidence::{Evidence, Row, RowKind, Witness};
 use super::findings::{Finding, Listed, Selected};
-use super::{Compared, Failure, FailureKey};
+use super::{Compared, Failure, FailureKey, laws, loss};
+use crate::spec::Spec;
 use crate::spec::expect::Subject;
 use perfspec_records::abi::{fields, record_type};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::text::counted;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) fn check<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
-    [unread_bytes(evidence, selected), impossible_times(evidence)].into_iter().flatten().collect()
+/// Runs the checks that every case gets. An expectation in `selected` can account for loss or for unknown bytes.
+pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
+    let mut findings: Vec<_> = unread_bytes(evidence, selected).into_iter().chain(impossible_times(evidence)).collect();
+    // The law `samples` accounts for loss, so the laws replace the loss check.
+    findings.extend(if spec.laws { laws::check(spec, evidence) } else { loss::check(spec, evidence, selected) });
+    findings
 }
 
 fn unread_bytes<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Option<Finding<'a>> {

@@ -3,6 +3,7 @@
 mod assertions;
 pub mod coverage;
 mod evidence;
+mod expectations;
 mod failure;
 mod findings;
 mod invariants;
@@ -36,7 +37,8 @@ use crate::spec::names::StepSite;
 use crate::spec::syntax::scalar::{errno_name, errno_names};
 use crate::spec::{KnownBug, Spec, results};
 use evidence::Evidence;
-use findings::{Checked, Finding};
+use expectations::Checked;
+use findings::Finding;
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
 use perfspec_records::symbols::Symbolizer;
@@ -177,19 +179,18 @@ fn sort_findings<'a>(
     checked: &mut Checked<'a>,
     bug: Option<&'a KnownBug>,
 ) -> Sorted<'a> {
-    let (mut invariants, own) =
-        (findings::of_invariants(spec, evidence, &checked.selected), std::mem::take(&mut checked.findings));
-    let wrong = bug
-        .filter(|bug| !bug.expect.is_empty())
-        .map(|bug| (bug, findings::of_expectations(spec, &bug.expect, evidence)));
+    let mut broken = invariants::check(spec, evidence, &checked.selected);
+    let own = std::mem::take(&mut checked.findings);
+    let wrong =
+        bug.filter(|bug| !bug.expect.is_empty()).map(|bug| (bug, expectations::check(spec, &bug.expect, evidence)));
     let Some((bug, wrong)) = wrong.filter(|(_, wrong)| wrong.findings.is_empty()) else {
-        invariants.extend(own);
-        return Sorted { bug_showed: false, excused: Vec::new(), left: invariants };
+        broken.extend(own);
+        return Sorted { bug_showed: false, excused: Vec::new(), left: broken };
     };
     // The bug's expectations can account for loss and for unknown bytes, as the spec's own can.
-    let mut left = findings::of_invariants(spec, evidence, &[wrong.selected, checked.selected.clone()].concat());
-    invariants.retain(|finding| left.iter().all(|still| still.failure.key != finding.failure.key));
-    let mut excused = invariants;
+    let mut left = invariants::check(spec, evidence, &[wrong.selected, checked.selected.clone()].concat());
+    broken.retain(|finding| left.iter().all(|still| still.failure.key != finding.failure.key));
+    let mut excused = broken;
     for finding in own {
         if known_bug::excuses(bug, spec, &finding) { excused.push(finding) } else { left.push(finding) }
     }
@@ -202,7 +203,7 @@ fn finished<'a>(
     bug: Option<&'a KnownBug>,
     origin: &RecordedOn<'_>,
 ) -> Outcome {
-    let mut checked = findings::of_expectations(spec, &spec.expect, evidence);
+    let mut checked = expectations::check(spec, &spec.expect, evidence);
     let selected: Vec<usize> = checked.selected.iter().map(|selected| selected.count).collect();
     let Sorted { bug_showed, excused, mut left } = sort_findings(spec, evidence, &mut checked, bug);
     let (measures, unmeasured) = measures::take(spec, &checked.matching);

@@ -1,6 +1,5 @@
 //! What each kind of assertion keeps of the rows that pass. Only `distinct` keeps more as more come.
 
-use super::wording::{seen, show};
 use crate::judge::Compared;
 use crate::judge::evidence::{AllBound, Bound, Lacking, Matching, Row, Witness, Witnesses};
 use crate::spec::expect::{Assertion, Condition, Path, Selection, Subject};
@@ -60,6 +59,17 @@ impl<'a> Rule<'a> {
         }
         rule
     }
+}
+
+/// The rows that have one value in the field that `each` names, or else all of them.
+pub struct Group<'a> {
+    pub key: Option<Value>,
+    pub shown_key: String,
+    /// The arrivals of its first and its last row.
+    pub arrivals: (u64, u64),
+    pub rows: Witnesses,
+    pub previous: Option<Rc<Row>>,
+    pub accumulators: Vec<Accumulator<'a>>,
 }
 
 /// A selected row on its way through its group's accumulators.
@@ -176,6 +186,14 @@ impl<'a> Accumulator<'a> {
             _ => {}
         }
     }
+}
+
+pub fn show(row: &Row, path: &Path, matching: &Matching<'_>) -> String {
+    matching.evidence.show_in(row, path).unwrap_or_else(|| "absent".to_owned())
+}
+
+fn seen(row: &Row, path: &Path, matching: &Matching<'_>) -> Compared {
+    Compared::spelt(show(row, path, matching), row.value(path).and_then(|value| value.number()))
 }
 
 fn difference(before: &Value, after: &Value) -> Option<i128> {

@@ -7,7 +7,7 @@ use super::evidence::{Matching, Row, Selector, Summary, Witnesses, fields_of, is
 use super::findings::Finding;
 use crate::spec::expect::{Assertion, Expectation, Path};
 use crate::spec::syntax::Location;
-use accumulators::{Accumulator, Passing, Rule};
+use accumulators::{Accumulator, Group, Passing, Rule};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 use rustc_hash::FxHashMap;
@@ -32,17 +32,6 @@ pub struct Check<'a> {
     earlier: usize,
     /// This is set if the selection goes by arrival, and a group's rows came in another order.
     is_out_of_order: bool,
-}
-
-/// The rows that have one value in the field that `each` names, or else all of them.
-struct Group<'a> {
-    key: Option<Value>,
-    shown_key: String,
-    /// The arrivals of its first and its last row.
-    arrivals: (u64, u64),
-    rows: Witnesses,
-    previous: Option<Rc<Row>>,
-    accumulators: Vec<Accumulator<'a>>,
 }
 
 impl<'a> Check<'a> {
@@ -100,7 +89,7 @@ impl<'a> Check<'a> {
             self.earlier = std::mem::replace(&mut self.current, place);
         }
         if self.current == self.groups.len() {
-            let shown_key = self.expectation.each.as_ref().map(|path| wording::show(row, path, &self.matching));
+            let shown_key = self.expectation.each.as_ref().map(|path| accumulators::show(row, path, &self.matching));
             let (key, arrivals) = (key.as_deref().cloned(), (row.arrival, row.arrival));
             self.groups.push(Group { key, shown_key: shown_key.unwrap_or_default(), arrivals, ..self.empty_group() });
         }

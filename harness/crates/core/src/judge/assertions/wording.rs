@@ -1,7 +1,6 @@
 //! Says how the selected rows fall short of an assertion, from what its accumulator kept.
 
-use super::Group;
-use super::accumulators::{Accumulator, Distinct, Meeting, Misses, Nearest, Neighbours, Passing, Rule, Wrong};
+use super::accumulators::{Accumulator, Distinct, Group, Meeting, Misses, Nearest, Neighbours, Passing, Rule, Wrong};
 use crate::judge::evidence::{Matching, Row, Witnesses, fields_of};
 use crate::judge::findings::{Finding, Quote};
 use crate::judge::{Compared, ExpectationKey, Failure, FailureKey};
@@ -40,16 +39,8 @@ struct Shortfall<'p> {
     label: String,
 }
 
-pub fn show(row: &Row, path: &Path, matching: &Matching<'_>) -> String {
-    matching.evidence.show_in(row, path).unwrap_or_else(|| "absent".to_owned())
-}
-
-pub fn seen(row: &Row, path: &Path, matching: &Matching<'_>) -> Compared {
-    Compared::spelt(show(row, path, matching), row.value(path).and_then(|value| value.number()))
-}
-
 impl<'j, 'a> Asserter<'j, 'a> {
-    pub(super) fn new(
+    pub fn new(
         selection: &'a Selection,
         narrowing: &'j str,
         total: usize,
@@ -63,7 +54,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         Asserter { key: asserted.key, at: asserted.at, ..self }
     }
 
-    pub(super) fn of_group(self, group: &'j Group<'a>, narrowing: &'j str) -> Self {
+    pub fn of_group(self, group: &'j Group<'a>, narrowing: &'j str) -> Self {
         Asserter { group, is_group: true, narrowing, total: group.rows.count, ..self }
     }
 
@@ -156,7 +147,6 @@ impl<'j, 'a> Asserter<'j, 'a> {
             ..Failure::new(key, headline).comparing(wanted, seen)
         };
         Finding {
-            asserted_at: self.at,
             field: field.cloned(),
             quote: Some(Quote { at, from: self.selection.at, label }),
             rows: rows.clone(),
@@ -214,7 +204,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
 
     fn count(&self, count: &Condition) -> Option<Finding<'a>> {
         if self.total == 0 && !self.matching.holds_for(count, 0) {
-            return Some(Finding { asserted_at: self.at, ..self.nothing_selected() });
+            return Some(self.nothing_selected());
         }
         let headline = |wanted: &str| format!("there {} {}, not {wanted}", self.were(), self.all_rows());
         self.quantity(count, None, self.total as i128, headline)

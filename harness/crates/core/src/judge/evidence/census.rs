@@ -1,7 +1,8 @@
 //! What is counted of all records as they pass. Most checks that every case has need no more.
 
-use super::{Evidence, Row, RowKind, Witness};
+use super::{Row, RowKind, Witness};
 use perfspec_records::abi::{fields, record_type};
+use perfspec_records::capture::{Event, Gap};
 use perfspec_records::value::{Value, field};
 use std::collections::BTreeSet;
 
@@ -48,9 +49,22 @@ pub struct RingCensus {
     pub losses: Vec<u64>,
 }
 
+/// What is known once the source has been read to its end.
+pub struct Ending {
+    /// The number of records that arrived behind a later one.
+    pub late: u64,
+    /// The number of those that were given out of order.
+    pub misplaced: usize,
+    pub events: Vec<Event>,
+    pub trace_errors: Vec<Row>,
+    /// What the reader left out, or found damaged.
+    pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
+}
+
 impl Census {
-    pub fn new(evidence: &Evidence<'_>) -> Census {
-        Census { events: vec![EventCensus::default(); evidence.events.len() + 1], ..Census::default() }
+    pub fn new(events: usize) -> Census {
+        Census { events: vec![EventCensus::default(); events + 1], ..Census::default() }
     }
 
     #[inline]

@@ -8,6 +8,7 @@ pub mod naming;
 mod passes;
 mod row;
 mod selector;
+mod shortfall;
 mod summary;
 mod terms;
 mod unnamed;
@@ -19,7 +20,7 @@ pub use bound::{AllBound, Bound};
 pub use census::RingCensus;
 pub use matching::{Matching, Undecidable};
 pub use passes::MOST_HELD;
-pub use row::{Row, RowKind};
+pub use row::{OTHER_TASK, Row, RowKind};
 pub use selector::{Lacking, Selector, fields_of};
 pub use summary::Summary;
 pub use unnamed::is_of_symbols;
@@ -28,18 +29,14 @@ pub use witnesses::{Witness, Witnesses};
 use crate::journal::{Journal, Ledger, Mark, Task};
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
-use census::Census;
-use passes::Ending;
+use census::{Census, Ending};
 use perfspec_records::abi::{attr, fields};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
 use perfspec_records::value::{Fields, Value, field};
 use rustc_hash::FxHashMap;
+use shortfall::Shortfall;
 use std::cell::{OnceCell, RefCell};
-use unread::Shortfall;
-
-/// This name stands for a task that the ledger does not know.
-pub const OTHER_TASK: &str = "other";
 
 pub struct Evidence<'a> {
     pub events: Vec<Event>,

@@ -1,10 +1,9 @@
 //! Goes through the rows. Records are not kept, unless they are few: each pass reads them from their source again.
 
-use super::census::Census;
+use super::census::{Census, Ending};
 use super::{Evidence, Row, unnamed, unresolved};
 use crate::spec::expect::{Path, Subject};
 use perfspec_records::abi::{fields, record_type};
-use perfspec_records::capture::{Event, Gap};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::stream::{self, Decoded, Totals};
 use perfspec_records::value::Value;
@@ -12,19 +11,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A source of up to this many bytes is decoded only once, and kept. That takes about twenty times as much.
 pub const MOST_HELD: u64 = 1 << 20;
-
-/// What is known once the source has been read to its end.
-pub struct Ending {
-    /// The number of records that arrived behind a later one.
-    pub late: u64,
-    /// The number of those that were given out of order.
-    pub misplaced: usize,
-    pub events: Vec<Event>,
-    pub trace_errors: Vec<Row>,
-    /// What the reader left out, or found damaged.
-    pub warnings: Vec<String>,
-    pub gaps: Vec<Gap>,
-}
 
 impl<'a> Evidence<'a> {
     /// Keeps the records, if they take no more than this many bytes.
@@ -96,7 +82,7 @@ impl<'a> Evidence<'a> {
 
     /// The first pass that reaches the end also takes the census.
     fn read(&self, mut wanted: FieldSet, visit: &mut impl FnMut(&Row) -> ControlFlow<()>) -> ControlFlow<()> {
-        let mut census = self.census.get().is_none().then(|| Census::new(self));
+        let mut census = self.census.get().is_none().then(|| Census::new(self.events.len()));
         let wants_task = wanted.has(fields::TASK.name);
         wanted = wanted.and(FieldSet::of([fields::TIME.name]));
         if wants_task {

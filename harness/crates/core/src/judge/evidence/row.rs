@@ -10,6 +10,9 @@ use perfspec_records::stream::{Decoded, SymbolAt, Symbols};
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 
+/// This name stands for a task that the ledger does not know.
+pub const OTHER_TASK: &str = "other";
+
 #[derive(Clone)]
 pub struct Row {
     pub kind: RowKind,

@@ -1,6 +1,6 @@
 //! The laws of counts.
 
-use super::Laws;
+use super::context::Laws;
 use crate::judge::evidence::Row;
 use crate::judge::findings::Finding;
 use crate::judge::{Compared, Failure, FailureKey};

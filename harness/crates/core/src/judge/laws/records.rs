@@ -1,6 +1,6 @@
 //! The laws of records.
 
-use super::Laws;
+use super::context::Laws;
 use crate::judge::evidence::{OTHER_TASK, Row};
 use crate::judge::findings::Finding;
 use crate::spec::expect::Subject;

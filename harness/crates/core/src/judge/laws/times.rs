@@ -1,18 +1,26 @@
 //! The laws of enabled and running times.
 
-use super::{Laws, read_of};
+use super::context::Laws;
 use crate::judge::Compared;
 use crate::judge::evidence::Row;
 use crate::judge::findings::Finding;
 use crate::spec::expect::Subject;
-use perfspec_records::abi::fields::{FieldInfo, number};
-use perfspec_records::value::field;
+use perfspec_records::abi::fields::{self, FieldInfo, number};
+use perfspec_records::value::{Fields, Value, field};
 use perfspec_workloads::config::Followed;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, FunctionRun, Until};
 
 const ENABLED: FieldInfo = number("time_enabled");
 const RUNNING: FieldInfo = number("time_running");
+
+/// Gives the fields of a read, also where it is a part of a sample.
+fn read_of(row: &Row) -> Option<&Fields> {
+    match row.get(fields::READ) {
+        Some(Value::Map(read)) => Some(read),
+        _ => (row.subject() != Subject::Records).then_some(&row.fields),
+    }
+}
 
 fn time(row: &Row, wanted: FieldInfo) -> Option<i128> {
     field(read_of(row)?, wanted.name)?.number()

@@ -3,7 +3,8 @@
 mod values;
 
 use super::evidence::{Evidence, Matching, Row};
-use super::findings;
+use super::expectations;
+use super::findings::Finding;
 use crate::spec::Spec;
 use crate::spec::expect::{Asserted, Assertion, Condition, Expectation, Path, Term};
 use crate::spec::syntax::Location;
@@ -118,16 +119,17 @@ fn fails_after(mutation: Mutation<'_>, spec: &Spec, index: usize, at: Location, 
     let replace =
         |evidence: &mut Evidence<'_>, rows| std::mem::replace(evidence.rows_mut(subject).expect("all are held"), rows);
     let original = replace(evidence, rows);
-    let checked = findings::of_expectations(spec, &spec.expect, evidence);
-    let is_own = |finding: &findings::Finding<'_>| {
+    let checked = expectations::check(spec, &spec.expect, evidence);
+    let is_own = |finding: &Finding<'_>| {
         finding.expectation == Some(index)
-            && (finding.asserted_at == at || finding.quote.as_ref().is_some_and(|quote| quote.at == at))
+            && (finding.asserted.is_some_and(|asserted| asserted.at == at)
+                || finding.quote.as_ref().is_some_and(|quote| quote.at == at))
     };
     // A `count` may be there only to let a named selection be empty. Then those who use the name must notice.
     let own = &spec.expect[index];
     let only_names =
         own.name.is_some() && matches!(own.assertions[..], [Asserted { assertion: Assertion::Count(_), .. }]);
-    let uses_name = |finding: &findings::Finding<'_>| {
+    let uses_name = |finding: &Finding<'_>| {
         let terms = finding.expectation.into_iter().flat_map(|user| spec.expect[user].conditions());
         let mut terms = terms.flat_map(|condition| condition.matcher.terms());
         terms.any(|term| matches!(term, Term::Selected(name, _) if Some(name) == own.name.as_ref()))
@@ -140,7 +142,7 @@ fn fails_after(mutation: Mutation<'_>, spec: &Spec, index: usize, at: Location, 
 
 /// Gives all the records, or all the other rows, with the selected ones mutated.
 fn mutated_rows(mutation: Mutation<'_>, spec: &Spec, index: usize, evidence: &Evidence<'_>) -> Option<Vec<Row>> {
-    let checked = findings::of_expectations(spec, &spec.expect[..=index], evidence);
+    let checked = expectations::check(spec, &spec.expect[..=index], evidence);
     let (selection, selected, matching) =
         (&spec.expect[index].selection, &checked.selected[index].rows(), &checked.matching);
     let mut rows = evidence.held(selection.subject)?.to_vec();

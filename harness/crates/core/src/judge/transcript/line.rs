@@ -1,6 +1,6 @@
 //! Writes one row as one line, with nothing in it that differs between healthy runs.
 
-use super::masks::Masks;
+use super::masks::{Cell, Masks};
 use super::rows::{Line, Members, Written};
 use crate::judge::evidence::naming::{hex_bytes, size};
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row};
@@ -18,23 +18,6 @@ pub struct Writer<'a> {
     pub masks: Masks,
     /// The fields to show, or none to show them all.
     pub fields: &'a [Path],
-}
-
-/// A value's place in a row.
-#[derive(Clone, Copy)]
-pub struct Cell<'a> {
-    pub row: &'a Row,
-    /// The dotted path, without indexes.
-    pub path: &'a str,
-    pub field: FieldInfo,
-    /// The event that a count here belongs to, which in a group's read may not be the row's.
-    pub counted: Option<usize>,
-}
-
-impl<'a> Cell<'a> {
-    pub fn new(row: &'a Row, path: &'a str, field: FieldInfo) -> Cell<'a> {
-        Cell { row, path, field, counted: row.event }
-    }
 }
 
 impl Writer<'_> {

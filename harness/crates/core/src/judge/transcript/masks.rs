@@ -1,15 +1,31 @@
 //! Which values a transcript hides, each for a reason that it would differ between healthy runs.
 
-use super::line::Cell;
-use crate::judge::evidence::Evidence;
+use crate::judge::evidence::{Evidence, Row};
 use crate::spec::events::{Cpus, EventSpec};
 use crate::spec::expect::Path;
 use crate::spec::{Spec, probes};
 use perf_event_open_sys::bindings as perf;
 use perfspec_records::abi::attr;
-use perfspec_records::abi::fields::{SAMPLE_ID, Varies};
+use perfspec_records::abi::fields::{FieldInfo, SAMPLE_ID, Varies};
 use perfspec_records::capture::Event;
 use perfspec_workloads::script::Action;
+
+/// A value's place in a row.
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    pub row: &'a Row,
+    /// The dotted path, without indexes.
+    pub path: &'a str,
+    pub field: FieldInfo,
+    /// The event that a count here belongs to, which in a group's read may not be the row's.
+    pub counted: Option<usize>,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(row: &'a Row, path: &'a str, field: FieldInfo) -> Cell<'a> {
+        Cell { row, path, field, counted: row.event }
+    }
+}
 
 pub struct Masks {
     /// For each event, whether the steps decide its count. A stored capture has no such events.

@@ -1,6 +1,7 @@
 //! The snapshot of statistical sampling: only facts that hold in every run, and no counts.
 
-use super::line::{Cell, MASK, Writer};
+use super::line::{MASK, Writer};
+use super::masks::Cell;
 use super::rows::{Line, Members, RowRun, Share, Written};
 use crate::judge::evidence::{Matching, Row};
 use crate::spec::Spec;

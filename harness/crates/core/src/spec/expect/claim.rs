@@ -19,22 +19,31 @@ impl Claim {
         let paths = if asserted.is_indivisible() { asserted.assertion.paths() } else { Vec::from_iter(field) };
         Claim { assertion: asserted.key, fields: paths.into_iter().map(Path::to_string).collect() }
     }
+
+    /// Returns the assertion and the field as a failure key has them. A key names a field only if there is just one.
+    pub fn key(&self) -> (&str, Option<&str>) {
+        (self.assertion, self.fields.first().filter(|_| self.fields.len() == 1).map(String::as_str))
+    }
 }
 
 impl Asserted {
     /// Whether its conditions hold or fail only together.
-    pub fn is_indivisible(&self) -> bool {
+    fn is_indivisible(&self) -> bool {
         matches!(self.assertion, Assertion::Any(_) | Assertion::None(_) | Assertion::Share { .. })
     }
 }
 
 impl Expectation {
+    /// Lists every claim that one of the assertions can fail for.
+    pub fn claims(&self) -> impl Iterator<Item = Claim> {
+        self.assertions.iter().flat_map(|asserted| {
+            let fields = asserted.assertion.paths().into_iter().map(Some).chain([None]);
+            fields.map(|field| Claim::of(asserted, field))
+        })
+    }
+
     pub fn makes(&self, claim: &Claim) -> bool {
-        let is_made_by = |asserted: &Asserted| {
-            let mut fields = asserted.assertion.paths().into_iter().map(Some).chain([None]);
-            fields.any(|field| Claim::of(asserted, field) == *claim)
-        };
-        self.assertions.iter().any(is_made_by) || (self.assertions.is_empty() && *claim == Claim::COUNT)
+        self.claims().any(|own| own == *claim) || (self.assertions.is_empty() && *claim == Claim::COUNT)
     }
 
     /// Whether both select the same rows and group them alike. The order of their conditions does not matter.

@@ -18,7 +18,7 @@ fn after_key(value: &Node, indent: &str, is_open: bool) -> String {
     let line = inline(value);
     match &value.kind {
         _ if !is_open && indent.len() + line.len() < WIDTH - 16 => format!(" {line}\n"),
-        Kind::Text(text) if yaml_reads(text, text) => format!(" {text}\n"),
+        Kind::Text(text) if needs_no_quotes(text) => format!(" {text}\n"),
         Kind::List(items) if !items.is_empty() => {
             items.iter().fold("\n".to_owned(), |text, node| text + &item(node, indent))
         }
@@ -52,7 +52,7 @@ fn inline(node: &Node) -> String {
         Kind::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(item)).join(", ")),
         Kind::Map(entries) if entries.is_empty() => "{}".to_owned(),
         Kind::Map(entries) => format!("{{ {} }}", Vec::from_iter(entries.iter().map(entry)).join(", ")),
-        Kind::Text(text) if !text.contains([',', '[', ']', '{', '}', '?']) && yaml_reads(text, text) => text.clone(),
+        Kind::Text(text) if !text.contains([',', '[', ']', '{', '}', '?']) && needs_no_quotes(text) => text.clone(),
         Kind::Text(text) => quoted(text),
         Kind::Integer(number @ 0x10_0000_0000..) if node.typed.is_none() => format!("{number:#x}"),
         _ => super::print(node).trim_end().to_owned(),
@@ -70,9 +70,9 @@ pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().chars().map(escaped).collect()
 }
 
-/// Whether these words, with no quotes, are read as that text.
-fn yaml_reads(words: &str, text: &str) -> bool {
-    let is_plain = |symbol: char| symbol.is_ascii_alphabetic() || symbol == '_';
-    let is_word = words.len() > 5 && words.chars().all(is_plain);
-    is_word || super::parse(words, 0).is_ok_and(|node| node.as_str() == Some(text))
+/// Whether YAML reads the text back unchanged without quotes around it.
+fn needs_no_quotes(text: &str) -> bool {
+    // No keyword is longer than `false`, so a longer word does not need the parser.
+    let is_word = text.len() > 5 && text.chars().all(|symbol| symbol.is_ascii_alphabetic() || symbol == '_');
+    is_word || super::parse(text, 0).is_ok_and(|node| node.as_str() == Some(text))
 }

@@ -28,8 +28,6 @@ pub struct Check<'a> {
     places: FxHashMap<Option<Value>, usize>,
     /// The group of the last row, which is most often that of the next.
     current: usize,
-    /// The group before that, since two threads or CPUs often take turns.
-    earlier: usize,
     /// This is set if the selection goes by arrival, and a group's rows came in another order.
     is_out_of_order: bool,
 }
@@ -55,7 +53,6 @@ impl<'a> Check<'a> {
             groups: Vec::new(),
             places: FxHashMap::default(),
             current: 0,
-            earlier: 0,
             is_out_of_order: false,
         }
     }
@@ -81,12 +78,8 @@ impl<'a> Check<'a> {
     fn take(&mut self, row: &Row) {
         self.doubtful.iter().for_each(|(at, path)| self.matching.doubt_unread(*at, path, row));
         let key = self.expectation.each.as_ref().and_then(|path| row.value(path));
-        let is_own = |place: usize| self.groups.get(place).is_some_and(|group| group.key.as_ref() == key.as_deref());
-        if !is_own(self.current) {
-            let known = Some(self.earlier).filter(|&place| is_own(place));
-            let place =
-                known.unwrap_or_else(|| *self.places.entry(key.as_deref().cloned()).or_insert(self.groups.len()));
-            self.earlier = std::mem::replace(&mut self.current, place);
+        if self.groups.get(self.current).is_none_or(|group| group.key.as_ref() != key.as_deref()) {
+            self.current = *self.places.entry(key.as_deref().cloned()).or_insert(self.groups.len());
         }
         if self.current == self.groups.len() {
             let shown_key = self.expectation.each.as_ref().map(|path| accumulators::show(row, path, &self.matching));

@@ -2,8 +2,7 @@
 
 use crate::event::syntax::EventKind;
 use crate::spec::Spec;
-use crate::spec::events::TYPES;
-use crate::spec::events::{EventSpec, Output};
+use crate::spec::events::{EventSpec, Output, TYPES};
 use crate::spec::expect::{Assertion, Expectation, Path, Subject, Term};
 use crate::spec::results;
 use crate::spec::syntax::scalar::errno_name;
@@ -136,7 +135,7 @@ impl Items {
         match subject {
             Subject::Samples | Subject::Records => {
                 let kinds = if subject == Subject::Samples { vec!["SAMPLE"] } else { words(fields::TYPE.name) };
-                self.add("record", kinds.iter().map(|&kind| kind.to_owned()));
+                self.add("record", &kinds);
                 self.add("misc", words(fields::CPUMODE.name));
                 self.add(
                     "misc",

@@ -30,7 +30,7 @@ use crate::journal::{Journal, Ledger, Mark, Task};
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
 use census::{Census, Ending};
-use perfspec_records::abi::{attr, fields};
+use perfspec_records::abi::{attr, event_names, fields};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
 use perfspec_records::value::{Fields, Value, field};
@@ -114,6 +114,12 @@ impl<'a> Evidence<'a> {
             siblings.sort_by_key(|&sibling| self.events[sibling].ids.last());
         }
         [vec![leader], siblings].concat()
+    }
+
+    /// Whether the event is `cpu-clock` or `task-clock`.
+    pub fn is_timer(&self, event: usize) -> bool {
+        let attr = &self.events[event].attr;
+        attr.get(attr::TYPE) == event_names::TYPE_SOFTWARE && event_names::is_timer(attr.get(attr::CONFIG))
     }
 
     /// Finds the event that sent a SIGTRAP. It is the only one that traps, or the only one with that type and `sig_data`.

@@ -44,6 +44,11 @@ impl<'a> Evidence<'a> {
         self.results.iter().filter(|row| row.subject() == subject).chain(errors).collect()
     }
 
+    /// Returns the harness's final read of an event.
+    pub fn counter(&self, event: usize) -> Option<&Row> {
+        self.results.iter().rfind(|row| row.subject() == Subject::Counter && row.event == Some(event))
+    }
+
     pub fn all_results(&self) -> impl Iterator<Item = &Row> {
         self.results.iter().chain(&self.ending().trace_errors)
     }

@@ -57,31 +57,24 @@ impl Row {
     pub fn of_observation(sequence: usize, seen: &Observation, events: &[Event]) -> Result<Row, String> {
         let kind = seen.kind.result();
         let fields = kind.decode(seen, seen.event.and_then(|event| events.get(event)))?;
-        let bytes = seen.parts[0].data.clone();
         Ok(Row {
-            kind: RowKind::Result(kind),
             event: seen.event,
-            sequence,
-            arrival: sequence as u64,
             fields,
-            bytes,
-            symbols: Symbols::default(),
+            bytes: seen.parts[0].data.clone(),
+            ..Row::empty(RowKind::Result(kind), sequence)
         })
+    }
+
+    fn empty(kind: RowKind, sequence: usize) -> Row {
+        let (event, fields, bytes, symbols) = Default::default();
+        Row { kind, event, sequence, arrival: sequence as u64, fields, bytes, symbols }
     }
 
     /// Makes a row of this subject that has no fields and no place in time, so that it lies between any two marks.
     pub fn blank(subject: Subject) -> Row {
         let record = RowKind::Record { record_type: record_type::SAMPLE, ring: 0, offset: 0, unread: 0 };
         let kind = results::of_subject(subject).next().map_or(record, RowKind::Result);
-        Row {
-            kind,
-            event: None,
-            sequence: usize::MAX,
-            arrival: u64::MAX,
-            fields: Fields::new(),
-            bytes: Vec::new(),
-            symbols: Symbols::default(),
-        }
+        Row::empty(kind, usize::MAX)
     }
 
     pub fn is_blank(&self) -> bool {
@@ -94,16 +87,7 @@ impl Row {
 
     pub fn of_trace_error(sequence: usize, message: String) -> Row {
         let fields = vec![(results::MESSAGE.name.into(), Value::text(message))];
-        let kind = RowKind::Result(&results::TRACE_ERROR);
-        Row {
-            kind,
-            event: None,
-            sequence,
-            arrival: sequence as u64,
-            fields,
-            bytes: Vec::new(),
-            symbols: Symbols::default(),
-        }
+        Row { fields, ..Row::empty(RowKind::Result(&results::TRACE_ERROR), sequence) }
     }
 
     /// Returns the widest subject that selects it.

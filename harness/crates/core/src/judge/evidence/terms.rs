@@ -2,7 +2,7 @@
 
 use super::{Evidence, Row, Summary};
 use crate::journal::Span;
-use crate::spec::expect::{Aggregate, Expr, Join, Product, Subject, Term};
+use crate::spec::expect::{Aggregate, Expr, Join, Product, Term};
 use crate::spec::results;
 use perfspec_records::abi::callchain::FIRST_MARKER;
 use perfspec_records::symbols::is_named;
@@ -135,8 +135,6 @@ impl<'a> Terms<'a> {
         let ledger = self.evidence.ledger();
         let tasks =
             |name: &'_ str| ledger.tasks.iter().filter(|task| task.name == name).collect::<Vec<_>>().into_iter();
-        let last =
-            |subject, test: &dyn Fn(&Row) -> bool| self.evidence.results_of(subject).into_iter().rfind(|row| test(row));
         match term {
             Term::Number(number) | Term::Percent(number) => numbers([*number]),
             Term::Region(name) => {
@@ -156,12 +154,10 @@ impl<'a> Terms<'a> {
             Term::Cgroup(name) => {
                 numbers(ledger.cgroups.iter().filter(|cgroup| cgroup.name == *name).map(|cgroup| cgroup.id))
             }
-            Term::Counter(event, path) => {
-                of_value(last(Subject::Counter, &|row| row.event == Some(*event))?.value(path))
-            }
+            Term::Counter(event, path) => of_value(self.evidence.counter(*event)?.value(path)),
             Term::Result(subject, name, path) => {
-                let name = Value::text(name);
-                of_value(last(*subject, &|row| row.get(results::NAME) == Some(&name))?.value(path))
+                let (name, rows) = (Value::text(name), self.evidence.results_of(*subject));
+                of_value(rows.into_iter().rfind(|row| row.get(results::NAME) == Some(&name))?.value(path))
             }
             Term::Selected(name, aggregate) => of_rows(self.selected.borrow().get(name)?, aggregate),
             Term::Usage(index) => numbers(ledger.usage.map(|usage| usage[*index])),

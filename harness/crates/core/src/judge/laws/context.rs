@@ -27,10 +27,6 @@ impl<'a> Laws<'_, 'a> {
         self.evidence.find_map(subject, |row| if row.event == Some(event) { find(row) } else { None })
     }
 
-    pub fn counter(&self, event: usize) -> Option<&'a Row> {
-        self.rows(Subject::Counter, event).last()
-    }
-
     pub fn has_step(&self, test: impl Fn(&Action) -> bool) -> bool {
         self.actions.iter().copied().any(test)
     }

@@ -59,7 +59,7 @@ impl<'a> Laws<'_, 'a> {
         let is_split = described.ids.len() > 1 || described.attr.has(attr::INHERIT);
         let period = Some(described.attr.get(attr::SAMPLE_PERIOD))
             .filter(|&period| period == 1 || (period > 1 && !is_split && !is_weighted))?;
-        let counter = self.counter(event)?;
+        let counter = self.evidence.counter(event)?;
         let due = self.own(counter, event, fields::VALUE)? / i128::from(period);
         let samples = self.evidence.census().events[event].samples as i128;
         let may_have_lost = self.has_ioctl(&[ioctl::PAUSE_OUTPUT])
@@ -81,12 +81,13 @@ impl<'a> Laws<'_, 'a> {
 
     /// At the end, a group's read gives each member what that member's own read gives.
     pub(super) fn group_agrees(&self, event: usize) -> Option<Finding<'a>> {
-        let whole = self.counter(event).filter(|row| row.get(fields::VALUES).is_some())?;
+        let whole = self.evidence.counter(event).filter(|row| row.get(fields::VALUES).is_some())?;
         if self.has_step(|action| matches!(action, Action::Close { .. } | Action::Exec { .. })) {
             return None;
         }
         let differs = |(member, wanted): (usize, FieldInfo)| {
-            let single = self.counter(member).filter(|row| row.get(fields::VALUES).is_none())?.number(wanted)?;
+            let single =
+                self.evidence.counter(member).filter(|row| row.get(fields::VALUES).is_none())?.number(wanted)?;
             let seen = self.own(whole, member, wanted).filter(|&seen| seen != single)?;
             self.broken("group", whole, wanted, Compared::spelt(format!("its own read's {single}"), Some(single)), seen)
         };
@@ -114,7 +115,8 @@ impl<'a> Laws<'_, 'a> {
         let events = &self.spec.events;
         let twin = (0..event).find(|&other| are_twins(&events[event], &events[other]) && is_untouched(other));
         let twin = twin.filter(|_| is_untouched(event))?;
-        let (row, theirs) = (self.counter(event)?, self.own(self.counter(twin)?, twin, fields::VALUE)?);
+        let (row, theirs) =
+            (self.evidence.counter(event)?, self.own(self.evidence.counter(twin)?, twin, fields::VALUE)?);
         let seen = self.own(row, event, fields::VALUE).filter(|&seen| seen != theirs)?;
         self.broken("twins", row, fields::VALUE, Compared::spelt(format!("its twin's {theirs}"), Some(theirs)), seen)
     }

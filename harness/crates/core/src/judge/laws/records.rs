@@ -6,7 +6,7 @@ use crate::judge::findings::Finding;
 use crate::spec::expect::Subject;
 use perfspec_records::abi::bits::sample;
 use perfspec_records::abi::fields::{self, FieldInfo, Role, flag};
-use perfspec_records::abi::{attr, event_names, record_type};
+use perfspec_records::abi::{attr, record_type};
 use perfspec_records::value::Value;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::Action;
@@ -63,9 +63,10 @@ impl<'a> Laws<'_, 'a> {
     /// A timer's samples have the period that was asked for, or that its frequency comes to.
     pub(super) fn timer_has_its_period(&self, event: usize) -> Option<Finding<'a>> {
         let attr = &self.evidence.events[event].attr;
-        let is_timer =
-            attr.get(attr::TYPE) == event_names::TYPE_SOFTWARE && event_names::is_timer(attr.get(attr::CONFIG));
-        if !is_timer || attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0 || self.has_ioctl(&[ioctl::PERIOD]) {
+        if !self.evidence.is_timer(event)
+            || attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0
+            || self.has_ioctl(&[ioctl::PERIOD])
+        {
             return None;
         }
         let asked = i128::from(attr.get(attr::SAMPLE_PERIOD));

@@ -300,7 +300,7 @@ fn samples_and_due(spec: &Spec, evidence: &Evidence<'_>, event: usize) -> Option
     let attr = &evidence.events.get(event)?.attr;
     let period = Some(attr.get(attr::SAMPLE_PERIOD))
         .filter(|&period| period > 0 && !attr.has(attr::FREQ) && !spec.changes_period(event))?;
-    let counter = evidence.results_of(Subject::Counter).into_iter().rfind(|row| row.event == Some(event))?;
+    let counter = evidence.counter(event)?;
     let samples = evidence.census().events[event].samples;
     Some((samples as i128, counter.number(fields::VALUE)? / i128::from(period)))
 }

@@ -1,12 +1,14 @@
 //! The rows of a transcript of `relations`. What the scheduler or a timer decides is left out, and a time or a count
 //! that differs from run to run is replaced by how it relates to the one before.
 
+use super::line::MASK;
 use super::masks::Masks;
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row, RowKind};
 use crate::spec::events::{Output, TYPES};
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
-use perfspec_records::abi::{attr, event_names, fields, record_type};
+use perfspec_records::abi::callchain::USER_DEFERRED;
+use perfspec_records::abi::{attr, fields, record_type};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Fields, Value, field};
 use perfspec_workloads::ioctl;
@@ -15,7 +17,6 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 const ENABLED: &str = "time_enabled";
-const USER_DEFERRED: u64 = 640u64.wrapping_neg();
 const RUNNING: &str = "time_running";
 
 /// No step decides how many of these there are.
@@ -147,7 +148,7 @@ impl<'a> Relations<'a> {
 
     fn relate_read(&mut self, event: usize, series: Series, read: &mut Fields) {
         let enabled = field(read, ENABLED).and_then(Value::number);
-        let is_on_pmu = self.spec.events[event].attr.is_statistical() && !self.is_timer(event);
+        let is_on_pmu = self.spec.events[event].attr.is_statistical() && !self.evidence.is_timer(event);
         let group = self.evidence.group(event);
         let may_jump = self.may_split_groups && group[0] != event && field(read, fields::NR.name).is_some();
         for (name, value) in read {
@@ -161,7 +162,7 @@ impl<'a> Relations<'a> {
                     continue;
                 }
                 // Whether a counter is free depends on who else uses the PMU.
-                (RUNNING, _) if is_on_pmu => Some("*"),
+                (RUNNING, _) if is_on_pmu => Some(MASK),
                 (RUNNING, value) if value.number() == enabled && enabled != Some(0) => {
                     self.change(event, name, series, value);
                     Some("enabled")
@@ -191,15 +192,10 @@ impl<'a> Relations<'a> {
         })
     }
 
-    fn is_timer(&self, event: usize) -> bool {
-        let attr = &self.evidence.events[event].attr;
-        attr.get(attr::TYPE) == event_names::TYPE_SOFTWARE && event_names::is_timer(attr.get(attr::CONFIG))
-    }
-
     /// Whether the steps decide that the event counts, though not how far.
     fn has_related_count(&self, event: usize) -> bool {
         let Some(wanted) = self.spec.events.get(event) else { return false };
-        self.is_timer(event)
+        self.evidence.is_timer(event)
             || (wanted.attr.counts_faults() && !wanted.is_on_every_task() && !self.masks.is_exact(Some(event)))
     }
 }

@@ -11,11 +11,12 @@ use perfspec_records::decode::FieldSet;
 pub struct Checked<'a> {
     pub findings: Vec<Finding<'a>>,
     pub selected: Vec<Selected<'a>>,
-    /// It knows the named selections.
+    /// A matching context that knows the named selections.
     pub matching: Matching<'a>,
 }
 
-/// Expectations share a pass over the records, up to one that compares its rows with what an earlier one selects.
+/// Checks the expectations. They share one pass over the records, except that an expectation starts a new pass if it
+/// compares its rows with a named selection of the current pass.
 pub fn check<'a>(spec: &Spec, expectations: &'a [Expectation], evidence: &'a Evidence<'a>) -> Checked<'a> {
     let mut checked = Checked { findings: Vec::new(), selected: Vec::new(), matching: Matching::new(evidence) };
     let (used, mut rest) = (uses_of_names(spec), expectations);
@@ -54,8 +55,8 @@ fn offer_rows(checks: &mut [Check<'_>], evidence: &Evidence<'_>) {
     let (mut of_records, of_results): (Vec<_>, Vec<_>) =
         checks.iter_mut().partition(|check| check.expectation.selection.subject.is_recorded());
     if !of_records.is_empty() {
-        let wanted = of_records.iter().fold(FieldSet::NONE, |wanted, check| wanted.and(check.fields()));
-        evidence.each(Subject::Records, wanted, |row| of_records.iter_mut().for_each(|check| check.offer(row)));
+        let needed = of_records.iter().fold(FieldSet::NONE, |needed, check| needed.and(check.fields()));
+        evidence.each(Subject::Records, needed, |row| of_records.iter_mut().for_each(|check| check.offer(row)));
     }
     for check in of_results {
         evidence.each(check.expectation.selection.subject, FieldSet::ALL, |row| check.offer(row));
@@ -66,20 +67,23 @@ impl<'a> Checked<'a> {
     fn add(&mut self, spec: &Spec, mut check: Check<'a>) {
         let mut own = check.finish();
         let Check { expectation, matching, summary, .. } = check;
-        // A doubt belongs to no expectation's own findings, so that no known bug excuses it.
-        let mut of_rows = matching.take_doubts();
-        of_rows.sort_by_key(|doubt| doubt.at);
+        // The finding for an undecidable condition has no expectation index, so that no known bug can excuse it.
+        let mut of_rows = matching.take_undecidable();
+        of_rows.sort_by_key(|part| part.at);
         if spec.capture.is_some() {
             stored::check(expectation, &matching);
         }
-        of_rows.into_iter().for_each(|Undecidable { at, field, message }| matching.doubt(at, &field, || message));
-        let doubts = matching.take_doubts();
+        of_rows
+            .into_iter()
+            .for_each(|Undecidable { at, field, message }| matching.note_undecidable(at, &field, || message));
+        let undecidable = matching.take_undecidable();
         own.retain(|finding| {
-            doubts.iter().all(|doubt| finding.quote.as_ref().is_none_or(|quote| quote.at != doubt.at))
+            undecidable.iter().all(|part| finding.quote.as_ref().is_none_or(|quote| quote.at != part.at))
         });
-        let (index, holds, count) = (self.selected.len(), own.is_empty() && doubts.is_empty(), summary.count);
-        let doubts = doubts.into_iter().map(|doubt| of_doubt(expectation, doubt));
-        for mut finding in doubts.chain(own.into_iter().map(|finding| Finding { expectation: Some(index), ..finding }))
+        let (index, holds, count) = (self.selected.len(), own.is_empty() && undecidable.is_empty(), summary.count);
+        let undecidable = undecidable.into_iter().map(|part| undecidable_finding(expectation, part));
+        for mut finding in
+            undecidable.chain(own.into_iter().map(|finding| Finding { expectation: Some(index), ..finding }))
         {
             if let FailureKey::Expectation(key) = &mut finding.failure.key {
                 key.earlier = self.selected.iter().filter(|earlier| can_fail_as(earlier.expectation, key)).count();
@@ -93,8 +97,8 @@ impl<'a> Checked<'a> {
     }
 }
 
-/// Whether an expectation could have a failure with this key, which a later one must then be told from. That a
-/// selection is empty is one fact, however many expectations find it.
+/// Whether an expectation could fail with this key, in which case a later expectation's key needs a number. The key of
+/// an empty selection is never numbered, because that is one fact however many expectations find it.
 fn can_fail_as(expectation: &Expectation, key: &ExpectationKey) -> bool {
     let field = key.field.as_deref();
     let has_assertion = match key.assertion.as_deref() {
@@ -107,7 +111,7 @@ fn can_fail_as(expectation: &Expectation, key: &ExpectationKey) -> bool {
     has_assertion && expectation.selection.key() == key.selection
 }
 
-fn of_doubt<'a>(expectation: &Expectation, Undecidable { at, field, message }: Undecidable) -> Finding<'a> {
+fn undecidable_finding<'a>(expectation: &Expectation, Undecidable { at, field, message }: Undecidable) -> Finding<'a> {
     let key = FailureKey::Expectation(ExpectationKey {
         selection: expectation.selection.key(),
         assertion: Some(ExpectationKey::INCOMPARABLE.to_owned()),

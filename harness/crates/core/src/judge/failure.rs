@@ -1,4 +1,4 @@
-//! One way in which a case failed, as data. It is a part of the JSON report and of result folders.
+//! One way in which a case failed, as data. Failures are stored in the JSON report and in result folders.
 
 use super::FailureKey;
 use super::wide::Wide;
@@ -18,15 +18,15 @@ pub struct Failure {
     pub column: Option<usize>,
     pub wanted: Option<Compared>,
     pub seen: Option<Compared>,
-    /// The kind of the rows that it is about, as a transcript names it, or else the step.
+    /// The kind of the rows that failed, as a transcript names it. For a failed step, this is the step's key.
     pub rows: Option<String>,
-    /// Their fields that are wrong. There are none if it is about how many rows there are.
+    /// The fields that are wrong in those rows. The list is empty if the number of rows is what failed.
     pub fields: Vec<String>,
     /// The value of the `each` field in the rows that fail.
     pub group: Option<String>,
     /// How many rows are wrong and how many were selected, for an assertion that each row must meet.
     pub wrong_rows: Option<(usize, usize)>,
-    /// How many further failures have this key, and are left out of a long list.
+    /// How many further failures with this key were left out of a long list.
     pub more: usize,
 }
 
@@ -35,19 +35,19 @@ pub struct Failure {
 pub struct Compared {
     /// The value in the spec's words, such as `4K`, `>= 1ms` or `EINVAL`.
     pub text: String,
-    /// The number that the value is, or that bounds it.
+    /// The value as a number, or the bound if the value is a comparison.
     pub number: Option<i128>,
-    /// Whether the value is that one number in every run.
+    /// Whether the value is exactly `number` in every run, and is neither a bound nor derived from the run.
     pub is_exact: bool,
 }
 
 impl Compared {
-    /// Makes a value that must only be on one side of a number, as in `>= 1`.
+    /// Makes a bound, such as `>= 1`.
     pub fn bound(comparison: &str, number: i128) -> Compared {
         Compared { text: format!("{comparison} {number}"), number: Some(number), is_exact: false }
     }
 
-    /// Makes a number that is spelt in other words.
+    /// Makes a value whose text need not be its digits, such as `4K` for 4096.
     pub fn spelt(text: String, number: Option<i128>) -> Compared {
         Compared { text, number, is_exact: number.is_some() }
     }
@@ -105,8 +105,8 @@ impl Failure {
         Failure { wanted: Some(wanted.into()), seen: Some(seen.into()), ..self }
     }
 
-    /// Says that there were this many of something, such as lost records, where there should be none. How many there
-    /// are is chance, so 0 counts as a bound.
+    /// Records that there were `seen` of something, such as lost records, where there should be none. The count varies
+    /// between runs, so the 0 is treated as a bound.
     pub fn counting(self, seen: impl Into<Compared>) -> Failure {
         self.comparing(Compared { is_exact: false, ..Compared::from(0usize) }, seen)
     }
@@ -122,7 +122,7 @@ impl Failure {
     }
 }
 
-/// A failure as JSON has it, where `wanted` and `seen` are text and their numbers stand beside them.
+/// The JSON form of a failure. `wanted` and `seen` are text, and their numbers have keys of their own.
 #[derive(Serialize, Deserialize)]
 struct StoredFailure {
     key: FailureKey,

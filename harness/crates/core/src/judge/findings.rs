@@ -1,4 +1,4 @@
-//! Collects the failures of a case: those of its expectations, and of what must hold in every case.
+//! What the judge's checks return: findings, and what each expectation selected.
 
 use super::Failure;
 use super::evidence::{Matching, Row, Witnesses};
@@ -11,20 +11,20 @@ use std::rc::Rc;
 /// A failure, with the part of the spec and the rows that a report shows for it.
 pub struct Finding<'a> {
     pub failure: Failure,
-    /// The index of its expectation. An invariant has none.
+    /// The index of the expectation that failed. It is `None` for a finding that no expectation owns.
     pub expectation: Option<usize>,
-    /// Its assertion, and where that is written. Without one, this is the place of the selection.
+    /// The assertion that failed, if the finding has one.
     pub asserted: Option<&'a Asserted>,
     /// The field that the assertion failed for, if there is just one.
     pub field: Option<Path>,
     pub quote: Option<Quote>,
     /// A line of advice.
     pub help: Option<&'static str>,
-    /// The rows that show it, each with its index among the `total` that were selected.
+    /// The rows that the report shows, each with its index among the `total` rows that were selected.
     pub rows: Witnesses,
     pub total: usize,
     pub subject: Subject,
-    /// The fields that matter to it.
+    /// The fields that the report shows in those rows.
     pub fields: Vec<Path>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Finding<'a> {
         }
     }
 
-    /// Makes a finding whose report shows `field` in these rows. There is none without a row.
+    /// Makes a finding whose report shows `field` in these rows. Returns `None` if there are no rows.
     pub fn showing(failure: Failure, rows: impl Into<Listed>, field: FieldInfo) -> Option<Finding<'a>> {
         let Listed { first, rows } = rows.into();
         let (subject, total, fields) = (first.as_ref()?.subject(), rows.count, vec![Path::of(field)]);
@@ -61,7 +61,7 @@ impl<'a> Finding<'a> {
         Some(Finding { rows, total, subject, fields, ..Finding::plain(failure) })
     }
 
-    /// Notes that its rows are all that are wrong, out of its `total`.
+    /// Records in the failure that `rows` counts all the wrong rows, out of `total`.
     pub fn of_each_row(self) -> Self {
         Finding { failure: Failure { wrong_rows: Some((self.rows.count, self.total)), ..self.failure }, ..self }
     }
@@ -74,8 +74,8 @@ impl<'a> Finding<'a> {
     }
 }
 
-/// Lists the failures. With `each` there may be millions, so a long list goes on with only the first failure of each
-/// key, and counts the rest. No key is ever left out.
+/// Converts findings to failures. With `each` there may be millions, so after the first hundred only one more failure
+/// is listed for each key, and the rest are counted in `more`. No key is ever left out.
 pub fn failures<'f>(findings: impl IntoIterator<Item = &'f Finding<'f>>, source: &Source) -> Vec<Failure> {
     const MOST_WHOLE: usize = 100;
     let mut listed: Vec<Failure> = Vec::new();
@@ -97,7 +97,7 @@ pub fn failures<'f>(findings: impl IntoIterator<Item = &'f Finding<'f>>, source:
     listed
 }
 
-/// Rows that break a check of every case.
+/// The rows that break an invariant or a law.
 #[derive(Default)]
 pub struct Listed {
     pub first: Option<Row>,
@@ -123,14 +123,14 @@ impl From<Vec<&Row>> for Listed {
 #[derive(Clone)]
 pub struct Selected<'a> {
     pub expectation: &'a Expectation,
-    /// It can select the rows again.
+    /// The matching context of the expectation, with which its rows can be selected again.
     pub matching: Rc<Matching<'a>>,
     pub count: usize,
     pub holds: bool,
 }
 
 impl Selected<'_> {
-    /// Gives the rows all at once, which is for subjects that have few.
+    /// Collects the selected rows in memory, so use it only where there are few.
     pub fn rows(&self) -> Vec<Row> {
         self.matching.select(&self.expectation.selection, FieldSet::ALL)
     }

@@ -1,4 +1,4 @@
-//! What must hold in every case, whatever its spec expects. Loss has a file of its own.
+//! What must hold in every case, whatever its spec expects.
 
 use super::evidence::{Evidence, Row, RowKind, Witness};
 use super::findings::{Finding, Listed, Selected};
@@ -22,11 +22,12 @@ fn unread_bytes<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Op
     if !evidence.census().has_unread_bytes {
         return None;
     }
-    // A spec for a field that this release does not know accounts for those bytes itself, in that event's records.
-    let (wanted, mut accounted) = (FieldSet::of([fields::UNKNOWN.name]), BTreeSet::new());
+    // A spec can test a field that perfspec does not know by using `unknown`. That accounts for the extra bytes in the
+    // records of the selected events.
+    let (needed, mut accounted) = (FieldSet::of([fields::UNKNOWN.name]), BTreeSet::new());
     for Selected { expectation, matching, .. } in selected {
         if expectation.paths().any(|path| path.first_name() == Some(fields::UNKNOWN.name)) {
-            matching.each_selected(&expectation.selection, wanted, |row| {
+            matching.each_selected(&expectation.selection, needed, |row| {
                 accounted.extend(row.get(fields::UNKNOWN).map(|_| row.event))
             });
         }
@@ -51,8 +52,8 @@ fn unread_bytes<'a>(evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Op
     )
 }
 
-/// Finds timestamps that are too far apart. Whatever a clock's zero is, its readings in one run lie no further apart
-/// than the run was long.
+/// Finds timestamps that are too far apart. Whatever a clock's origin is, its readings in one run cannot span much more
+/// than the length of the run.
 fn impossible_times<'a>(evidence: &Evidence<'_>) -> Option<Finding<'a>> {
     const SLACK: u64 = 1_000_000_000;
     let elapsed = Some(evidence.ledger().elapsed).filter(|&elapsed| elapsed > 0)?;

@@ -1,4 +1,4 @@
-//! What failed, as a value. Its printed form is what reports show, result folders store and runner profiles match.
+//! Identifies what failed. Reports show a key's printed form, result folders store it, and runner profiles match it.
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -8,25 +8,25 @@ use std::fmt;
 #[serde(from = "String", into = "String")]
 pub enum FailureKey {
     Expectation(ExpectationKey),
-    /// A step's call ended wrongly. The name is the step's own or its event's.
+    /// A step's call ended wrongly. `name` is the step's name, or else its event's name.
     Step {
         step: String,
         name: Option<String>,
     },
     /// The workload crashed, hung or ended early.
     Workload,
-    /// The check of every case that has this name.
+    /// The invariant with this name is broken.
     Invariant(String),
     Law {
         law: String,
         event: String,
     },
-    /// The measure of this name has no value.
+    /// The measure with this name has no value.
     Measure(String),
     Snapshot,
     SnapshotMissing,
     SnapshotUnstable,
-    /// The profile forbids a skip for want of this capability.
+    /// The case skipped because this capability is missing, and the profile forbids that.
     Skip(String),
     /// The kernel logged a warning, in this function if the warning names one.
     KernelWarning(Option<String>),
@@ -48,7 +48,7 @@ pub struct ExpectationKey {
 }
 
 impl ExpectationKey {
-    /// This word stands in place of the assertion for a condition that cannot be decided.
+    /// The word that replaces the assertion in the key of a condition that cannot be decided.
     pub const INCOMPARABLE: &str = "incomparable";
 }
 
@@ -97,7 +97,7 @@ impl From<FailureKey> for String {
 impl From<String> for FailureKey {
     fn from(text: String) -> FailureKey {
         use FailureKey::*;
-        // Only what stands in the brackets is a user's text, and it may hold anything.
+        // The part in brackets is the user's text and may hold any character, so it is cut out first.
         let (head, name, tail) =
             match text.split_once('[').and_then(|(head, rest)| Some((head, rest.rsplit_once(']')?))) {
                 Some((head, (name, tail))) => (head, Some(name.to_owned()), tail),

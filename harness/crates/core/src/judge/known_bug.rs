@@ -1,10 +1,10 @@
-//! Which failures a known bug excuses: those of the assertions that its own replace, and no others.
+//! Decides which failures a known bug excuses: only those of the assertions that the bug's own assertions replace.
 
 use super::findings::Finding;
 use crate::spec::expect::{Claim, Expectation};
 use crate::spec::{KnownBug, Spec};
 
-/// Whether the bug accounts for this finding of the spec's expectations. Its own expectations must have held.
+/// Whether the bug excuses this finding. Call it only if the bug's own expectations held.
 pub(super) fn excuses(bug: &KnownBug, spec: &Spec, finding: &Finding<'_>) -> bool {
     let Some(index) = finding.expectation else { return false };
     let right = &spec.expect[index];
@@ -17,7 +17,8 @@ pub(super) fn excuses(bug: &KnownBug, spec: &Spec, finding: &Finding<'_>) -> boo
         None => return false,
     };
     let is_twin = |other: &&Expectation| other.takes_same_rows(right) && other.makes(&claim);
-    // Where several expectations claim the same of the same rows, the bug's first replaces the spec's first, and so on.
+    // Several expectations may make the same claim about the same rows. The bug's first such expectation then replaces
+    // the spec's first, its second the spec's second, and so on.
     let earlier = spec.expect[..index].iter().filter(is_twin).count();
     bug.expect.iter().filter(is_twin).count() > earlier
 }

@@ -1,4 +1,4 @@
-//! Takes the values that a spec measures. Nothing is judged here, since that takes the values of another kernel.
+//! Takes the values that a spec measures. They are judged later, when `diff` compares them with another kernel's.
 
 use super::evidence::Matching;
 use super::findings::{Finding, Quote};
@@ -7,17 +7,17 @@ use crate::spec::Spec;
 use crate::spec::measure::{Better, Measure, Tolerance};
 use serde::{Deserialize, Serialize};
 
-/// One measure of one case. It is a part of the JSON report and of result folders.
+/// One measure of one case. Measurements are stored in the JSON report and in result folders.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     pub name: String,
     pub tolerance: Tolerance,
     pub better: Better,
-    /// There is one for each run.
+    /// One value for each run.
     pub values: Vec<f64>,
 }
 
-/// Gives the values, and a finding for each measure that has none in this run.
+/// Returns the measurements, and a finding for each measure that has no value in this run.
 pub(super) fn take<'a>(spec: &Spec, matching: &Matching<'_>) -> (Vec<Measurement>, Vec<Finding<'a>>) {
     let (mut taken, mut findings) = (Vec::new(), Vec::new());
     for &Measure { ref name, ref of, at, tolerance, better } in &spec.measures {

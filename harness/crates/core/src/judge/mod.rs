@@ -1,4 +1,8 @@
-//! Judges a capture against a spec. Nothing here looks at the machine, so that a live run and a stored file get the same verdict.
+//! Judges a capture against a spec. The judge never looks at the machine, so a live run and a stored file get the same
+//! verdict.
+//!
+//! Each of these layers uses only the ones before it: `failure`; `evidence`; `findings` and `transcript`; the checks
+//! (`assertions`, `laws`, `loss`); `expectations` and `invariants`, which run the checks; and this file.
 
 mod assertions;
 pub mod coverage;
@@ -44,10 +48,10 @@ use perfspec_records::stream::{self, Replay};
 use perfspec_records::symbols::Symbolizer;
 use perfspec_records::text::{counted, indented};
 
-/// The machine that made a capture, as far as a `known_bug` and a report need it.
+/// What a `known_bug` and a report need to know about the machine that made a capture.
 pub struct RecordedOn<'a> {
     pub kernel: &'a str,
-    /// The upstream release whose perf core that kernel has, if a profile says so.
+    /// The upstream release whose perf core the kernel has, if a profile names one.
     pub upstream: Option<&'a str>,
     pub arch: &'a str,
     pub runner: Option<&'a str>,
@@ -59,7 +63,8 @@ impl RecordedOn<'_> {
     }
 }
 
-/// Comes to a verdict. It fails if the records cannot be read, unless that is the fault of the kernel under test.
+/// Judges one recording. Returns an error if the records cannot be read. If the kernel under test wrote records that
+/// cannot be decoded, the outcome is a failure instead.
 pub fn judge(
     spec: &Spec,
     replay: &dyn Replay,
@@ -100,7 +105,7 @@ fn ended(
         Some(error) => return Err(error),
         None => {}
     }
-    // A pipe can describe or rename an event after its first record.
+    // A perf.data stream in pipe mode can describe or rename an event after its first record, so judge again.
     let ending = evidence.ending();
     if ending.events.len() >= evidence.events.len() && ending.events != evidence.events {
         return ended(spec, replay, ending.events.clone(), journal, bug, origin);
@@ -124,7 +129,7 @@ fn quoted_output(output: &str) -> String {
     if output.is_empty() { String::new() } else { format!("  its output ends:\n{}\n", indented(output, "    ")) }
 }
 
-/// Mutates the evidence of a run that passed in many ways, to show that each assertion can fail.
+/// Mutates the evidence of a passing run in many ways, to find the assertions that cannot fail.
 pub fn mutate(spec: &Spec, replay: &dyn Replay, journal: &Journal) -> Option<Mutated> {
     let mut evidence = Evidence::new(spec, replay, replay.events().ok()?, journal).ok()?;
     evidence.hold(u64::MAX);
@@ -163,7 +168,7 @@ fn stop_failure(spec: &Spec, stop: &Stop, site: Option<&StepSite>) -> Failure {
     Failure { rows: Some(site.step.name.to_owned()), fields: vec![results::FAILS.name.to_owned()], ..failure }
 }
 
-/// The findings of a run, divided by whether its known bug accounts for them.
+/// The findings of a run, split by whether the spec's known bug excuses them.
 struct Sorted<'a> {
     /// Whether the run has the bug's wrong result.
     bug_showed: bool,
@@ -171,8 +176,8 @@ struct Sorted<'a> {
     left: Vec<Finding<'a>>,
 }
 
-/// Adds the findings of the checks of every case to those of the expectations. A bug excuses none of them unless its
-/// own expectations hold.
+/// Checks the invariants, and splits their findings and those of the expectations. A known bug excuses nothing unless
+/// its own expectations hold.
 fn sort_findings<'a>(
     spec: &'a Spec,
     evidence: &'a Evidence<'a>,

@@ -1,4 +1,4 @@
-//! What one run of one case came to, before snapshots and runner profiles have their say.
+//! The outcome of one run of one case, before snapshots and runner profiles are applied.
 
 use super::{Failure, Measurement, Mutated, RowRun};
 use crate::needs::Missing;
@@ -14,7 +14,7 @@ pub enum Verdict {
     Error,
 }
 
-/// A wrong result that is on record, and where it is tracked.
+/// A wrong result that is already known, with the link at which it is tracked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "link", rename_all = "snake_case")]
 pub enum Known {
@@ -37,12 +37,12 @@ impl Known {
         link
     }
 
-    /// Gives the reason of a case that it excuses.
+    /// Returns the reason line of a case whose failure is excused.
     pub fn reason(&self, failure: &str) -> String {
         format!("{} {}: {failure}", self.noun(), self.link())
     }
 
-    /// Gives the note for a case that passed in spite of it.
+    /// Returns the note for a case that passed although it was expected to fail.
     pub fn unexpected_pass(&self) -> String {
         match self {
             Known::Bug(link) => format!("unexpected pass: this kernel is listed for the known bug {link}"),
@@ -60,22 +60,22 @@ pub struct Outcome {
     pub details: String,
     /// Every failure, if the verdict is fail or xfail.
     pub failures: Vec<Failure>,
-    /// What makes the verdict xfail.
+    /// The known bug or known failure that makes the verdict xfail.
     pub known: Option<Known>,
-    /// What should have shown here, if the case passed all the same.
+    /// The known bug or known failure that was expected, if the case passed all the same.
     pub unexpected_pass: Option<Known>,
-    /// What a skipped case lacked.
+    /// The capability that a skipped case is missing.
     pub missing: Option<Missing>,
-    /// Facts that are worth a line in any report: what the hardware forced, a repeated run, an unexpected pass.
+    /// Facts that every report shows, such as what the hardware forced, a repeated recording or an unexpected pass.
     pub notes: Vec<String>,
     /// The transcript is absent when nothing was recorded, or the spec says `snapshot: none`.
     pub transcript: Option<String>,
     /// The rows that the transcript was printed from.
     pub rows: Vec<RowRun>,
     pub measures: Vec<Measurement>,
-    /// The items of the kernel's interface that this run asserted or, unless it passed, was to assert.
+    /// The items of the kernel's interface that this run asserted, or would have asserted if it had passed.
     pub covered: Vec<String>,
-    /// What mutation its evidence showed, if that was asked for.
+    /// The result of mutating the evidence, if that was asked for.
     pub mutated: Option<Mutated>,
 }
 

@@ -1,4 +1,4 @@
-//! Lays out failures for a person: the spec's lines, the rows that show it, and the facts around them.
+//! Formats failures for a person: the spec's lines, the rows that failed, and facts about the recording.
 
 use super::evidence::naming::size;
 use super::evidence::{Evidence, Row, Witness};
@@ -12,7 +12,7 @@ use perfspec_records::value::Value;
 use std::collections::{BTreeSet, HashMap};
 
 const MOST_FAILURES: usize = 20;
-/// These are shown beside the fields that failed, where the rows have them.
+/// The fields that are shown beside those that failed, if the rows have them.
 const CONTEXT: [FieldInfo; 9] = [
     fields::TYPE,
     fields::EVENT,
@@ -25,7 +25,7 @@ const CONTEXT: [FieldInfo; 9] = [
     fields::ADDR,
 ];
 
-/// Writes what follows the first failure's headline. `machine` is such as `Linux 6.12.9 x86_64`.
+/// Formats what follows the first failure's headline. `machine` ends the last line, as in `; Linux 6.12.9 x86_64`.
 pub fn render(findings: &[Finding<'_>], evidence: &Evidence<'_>, source: &Source, machine: &str) -> String {
     let (mut text, records) = (String::new(), fetch(findings, evidence));
     let mut addresses = Vec::new();
@@ -58,7 +58,7 @@ pub fn render(findings: &[Finding<'_>], evidence: &Evidence<'_>, source: &Source
     text + &facts(&addresses, evidence, machine)
 }
 
-/// Reads the records that the report shows, by their sequence.
+/// Reads the records that the report shows, keyed by their sequence numbers.
 fn fetch(findings: &[Finding<'_>], evidence: &Evidence<'_>) -> HashMap<usize, Row> {
     let shown = findings.iter().take(MOST_FAILURES).filter(|finding| finding.subject.is_recorded());
     let sequences: BTreeSet<usize> =
@@ -73,7 +73,7 @@ fn fetch(findings: &[Finding<'_>], evidence: &Evidence<'_>) -> HashMap<usize, Ro
     records
 }
 
-/// Each row comes with its index. A gap stands for those that are left out.
+/// Formats rows as a table. Each row comes with its index, and `None` marks where rows are left out.
 fn table(finding: &Finding<'_>, rows: &[Option<(usize, &Row)>], evidence: &Evidence<'_>) -> String {
     let has = |path: &Path| rows.iter().flatten().any(|(_, row)| row.value(path).is_some());
     let context =

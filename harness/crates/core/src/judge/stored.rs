@@ -1,4 +1,6 @@
-//! Checks the names in an expectation against a capture that the spec did not describe.
+//! Checks the names in an expectation against the file that a spec's `capture` key names.
+//!
+//! Such a spec declares no events, so the loader cannot check event and field names as it does for a live case.
 //!
 //! The loader knows nothing of such a capture's events, so this does for it what the loader does for a live case.
 
@@ -12,7 +14,7 @@ use perfspec_records::capture::{Event, Gap};
 use perfspec_records::text::matches_pattern;
 use perfspec_records::value::Value;
 
-/// Notes a doubt for each event and each field that the capture lacks.
+/// Marks a condition as undecidable if it names an event or a field that the capture lacks.
 pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
     let (selection, evidence) = (&expectation.selection, matching.evidence);
     let names = || evidence.events.iter().map(|event| event.name.as_str());
@@ -24,15 +26,16 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
                 || format!("it has {}", Vec::from_iter(names()).join(", ")),
                 |name| format!("did you mean `{name}`?"),
             );
-            matching
-                .doubt(condition.at, fields::EVENT.name, || format!("the capture has no event `{pattern}`; {hint}"));
+            matching.note_undecidable(condition.at, fields::EVENT.name, || {
+                format!("the capture has no event `{pattern}`; {hint}")
+            });
         }
     }
     if !selection.subject.is_recorded() {
         return;
     }
-    doubt_undecoded_trace(selection, matching);
-    doubt_group_members(expectation, matching);
+    check_undecoded_trace(selection, matching);
+    check_group_members(expectation, matching);
     let recordable = recordable(selection, matching);
 
     let lacks = |at: Location, path: &Path| {
@@ -41,7 +44,7 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
         let has_it =
             |row: &Row| (is_of_its_events(selection, row, matching) && row.value(&whole).is_some()).then_some(());
         if !name.is_empty() && !recordable.contains(&name) && evidence.find_map(selection.subject, has_it).is_none() {
-            matching.doubt(at, &name, || format!("the capture's events do not record `{name}`"));
+            matching.note_undecidable(at, &name, || format!("the capture's events do not record `{name}`"));
         }
     };
     let is_of_rows = |condition: &&Condition| expectation.paths().any(|path| *path == condition.path);
@@ -52,8 +55,8 @@ pub(super) fn check(expectation: &Expectation, matching: &Matching<'_>) {
     }
 }
 
-/// Doubts a selection that would take the samples in a trace, if that trace is not decoded.
-fn doubt_undecoded_trace(selection: &Selection, matching: &Matching<'_>) {
+/// Marks a selection as undecidable if it would select the samples in an AUX trace that was not decoded.
+fn check_undecoded_trace(selection: &Selection, matching: &Matching<'_>) {
     let evidence = matching.evidence;
     let Some(gap) = evidence.ending().gaps.iter().find(|gap| matches!(gap, Gap::Trace { .. })) else { return };
     let tracing = &evidence.census().tracing;
@@ -61,12 +64,13 @@ fn doubt_undecoded_trace(selection: &Selection, matching: &Matching<'_>) {
         (tracing.is_empty() || tracing.contains(&index)) && takes_samples_of(selection, event, matching)
     };
     if selects_samples(selection) && evidence.events.iter().enumerate().any(takes) {
-        matching.doubt(selection.at, "", || format!("the capture has samples that were not read: {gap}"));
+        matching.note_undecidable(selection.at, "", || format!("the capture has samples that were not read: {gap}"));
     }
 }
 
-/// Doubts an expectation that names the samples of a group's member, if those are only counts in its leader's.
-fn doubt_group_members(expectation: &Expectation, matching: &Matching<'_>) {
+/// Marks a condition as undecidable if it names a group member that has no samples of its own, only counts in its
+/// leader's samples.
+fn check_group_members(expectation: &Expectation, matching: &Matching<'_>) {
     let (selection, events) = (&expectation.selection, &matching.evidence.events);
     for member in events.iter().filter(|event| selects_samples(selection) && event.is_sampled_by_leader(events)) {
         let names_it = |condition: &&Condition| {
@@ -76,8 +80,11 @@ fn doubt_group_members(expectation: &Expectation, matching: &Matching<'_>) {
         if let Some(condition) = expectation.conditions().find(names_it)
             && takes_samples_of(selection, member, matching)
         {
-            matching.doubt(condition.at, fields::EVENT.name, || {
-                format!("{} has no samples of its own; its counts are in `read.values` of its leader's", member.name)
+            matching.note_undecidable(condition.at, fields::EVENT.name, || {
+                format!(
+                    "{} has no samples of its own; its counts are in `read.values` of its leader's samples",
+                    member.name
+                )
             });
         }
     }
@@ -102,7 +109,8 @@ fn is_of_its_events(selection: &Selection, row: &Row, matching: &Matching<'_>) -
         .all(|condition| matching.holds(condition, row))
 }
 
-/// Lists the fields that the selected events record. A tracepoint's own, and the ledger's, show only in the rows.
+/// Lists the fields that the attrs of the selected events imply. A tracepoint's own fields, and those that come from
+/// the ledger, can be found only by looking at the rows.
 fn recordable(selection: &Selection, matching: &Matching<'_>) -> Vec<String> {
     let kinds: Vec<u32> = match (selection.subject, selection.words(fields::TYPE)) {
         (Subject::Samples, _) => vec![record_type::SAMPLE],

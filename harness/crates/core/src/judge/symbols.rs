@@ -1,4 +1,4 @@
-//! Checks that each symbol that a spec names is there. One that is not would only select nothing.
+//! Checks that every symbol that a spec names exists. A misspelt symbol would otherwise just select nothing.
 
 use crate::spec::Spec;
 use crate::spec::syntax::Problem;
@@ -6,7 +6,7 @@ use crate::suggest::closest;
 use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
 use perfspec_records::symbols::{Symbolizer, short_name};
 
-/// Describes the first name that no file has.
+/// Describes the first symbol that no mapped file has.
 pub(super) fn unknown(spec: &Spec, symbolizer: &Symbolizer) -> Option<Problem> {
     let named = spec.symbols.as_deref().unwrap_or_default();
     let (at, name) = named.iter().find(|(_, name)| name != UNKNOWN_SYMBOL && !symbolizer.has(name))?;
@@ -24,7 +24,7 @@ pub(super) fn unknown(spec: &Spec, symbolizer: &Symbolizer) -> Option<Problem> {
         names.iter().find(is_meant).map(String::as_str).or_else(|| closest(name, names.iter().map(String::as_str)));
     let help = match meant {
         _ if is_unkept => {
-            "of a large file, a capture keeps only the symbols that were sampled or named; record it again".to_owned()
+            "a capture keeps only the sampled or named symbols of a large file; record the case again".to_owned()
         }
         _ if !problems.is_empty() => problems.join("\n"),
         Some(_) => String::new(),

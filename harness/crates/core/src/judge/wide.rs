@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A number is stored as text only if JSON's readers could not hold it.
+/// A number is stored as a string only if it does not fit 64 bits.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Wide {

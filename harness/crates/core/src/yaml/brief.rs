@@ -1,4 +1,6 @@
-//! Writes a document as a person would: a line for each event, step and expectation.
+//! Prints a spec in the compact style of the shipped ones, with one line for each event, step and expectation.
+//!
+//! `serde_yaml` prints only block style, with one line for each value, which makes a spec several times as long.
 
 use super::{Kind, Node};
 
@@ -7,22 +9,22 @@ const WIDTH: usize = 120;
 pub fn print_briefly(document: &Node) -> String {
     let Kind::Map(entries) = &document.kind else { return format!("{}\n", inline(document)) };
     let entry = |(key, value): &(Node, Node)| {
-        let is_open = matches!(key.as_str(), Some("events" | "workload" | "expect"));
-        format!("{}:{}", inline(key), after_key(value, "  ", is_open))
+        let is_expanded = matches!(key.as_str(), Some("events" | "workload" | "expect"));
+        format!("{}:{}", inline(key), after_key(value, "  ", is_expanded))
     };
     entries.iter().map(entry).collect()
 }
 
-/// Writes what follows a key and its colon, on that line if it fits there and need not be opened.
-fn after_key(value: &Node, indent: &str, is_open: bool) -> String {
+/// Prints what follows a key and its colon. The value stays on the key's line if it fits, unless `is_expanded` is set.
+fn after_key(value: &Node, indent: &str, is_expanded: bool) -> String {
     let line = inline(value);
     match &value.kind {
-        _ if !is_open && indent.len() + line.len() < WIDTH - 16 => format!(" {line}\n"),
+        _ if !is_expanded && indent.len() + line.len() < WIDTH - 16 => format!(" {line}\n"),
         Kind::Text(text) if needs_no_quotes(text) => format!(" {text}\n"),
         Kind::List(items) if !items.is_empty() => {
             items.iter().fold("\n".to_owned(), |text, node| text + &item(node, indent))
         }
-        Kind::Map(entries) if !entries.is_empty() && (is_open || value.entry("steps").is_some()) => {
+        Kind::Map(entries) if !entries.is_empty() && (is_expanded || value.entry("steps").is_some()) => {
             let entry = |(key, value): &(Node, Node)| {
                 format!("{indent}{}:{}", inline(key), after_key(value, &format!("{indent}  "), false))
             };
@@ -59,7 +61,7 @@ fn inline(node: &Node) -> String {
     }
 }
 
-/// Writes text in double quotes. A string of JSON is one of YAML too, except that YAML wants more characters escaped.
+/// Writes text in double quotes. A JSON string is valid YAML, except that YAML needs a few more characters escaped.
 pub fn quoted(text: &str) -> String {
     let escaped = |symbol: char| match symbol {
         '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {

@@ -1,4 +1,4 @@
-//! YAML as a tree whose nodes know their place in the text. Only this module knows which libraries are in use.
+//! YAML as a tree whose nodes know their place in the text. Only this module depends on the YAML libraries.
 
 mod brief;
 mod node;
@@ -12,17 +12,17 @@ pub use read::{YamlError, parse};
 
 use serde_yaml::Value;
 
-/// Reads a file whose mistakes need no place, such as a runner profile.
+/// Deserializes a file whose errors need no source excerpt, such as a runner profile.
 pub fn from_str<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_yaml::from_str(text).map_err(|error| error.to_string())
 }
 
-/// Writes a tree as text that parses to the same values. Of two equal keys only the later is kept.
+/// Prints a tree in block style, as text that parses to the same values. Of two equal keys, only the later is kept.
 pub fn print(node: &Node) -> String {
     let print =
         |marker: Option<&str>| serde_yaml::to_string(&value(node, marker)).expect("a tree without tags can be written");
-    // The library respells numbers, and quotes text that looks like one. A word in front, which is nowhere else in the
-    // document, gets the typed characters past it.
+    // `serde_yaml` would print `0x10` as `16`, and would quote it if given the text. So each typed scalar is printed as
+    // text with a marker in front, and the marker is then removed. The marker occurs nowhere else in the document.
     let (respelt, mut marker) = (print(None), "TYPED".to_owned());
     while respelt.contains(&marker) {
         marker.push('_');

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-/// Offsets of bytes in a text.
+/// A range of byte offsets in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Range {
     pub start: u32,
     pub end: u32,
 }
 
-/// Where a value is written. One that came through an alias is at its anchor, and one that a program made is nowhere.
+/// Where a value is written. A value that came through an alias has its anchor's location, and a generated value has
+/// the default location.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location {
-    /// The index of its file among those that the spec was read from, where the spec's own is 0.
+    /// The index of the file among those that the spec was read from. The spec's own file is 0.
     pub file: usize,
     pub range: Range,
-    /// The `$name` in the spec's own file that brought it in from a shared file.
+    /// For a value from a shared file, the `$name` in the spec's own file that refers to it.
     pub used_at: Option<Range>,
 }
 
@@ -23,7 +24,8 @@ pub struct Location {
 pub struct Node {
     pub at: Location,
     pub kind: Kind,
-    /// The characters of a number, a flag or a null as they were typed, such as `0x10`. Where text is wanted, they are it.
+    /// The characters of a number, a flag or a null as they were typed, such as `0x10`. A key that takes text uses
+    /// them.
     pub typed: Option<Arc<str>>,
 }
 
@@ -47,7 +49,7 @@ impl PartialEq for Node {
 }
 
 impl Node {
-    /// Makes another value at the same place.
+    /// Makes a node with another value and the same location.
     pub fn with(&self, kind: Kind) -> Node {
         Node { at: self.at, kind, typed: None }
     }
@@ -66,7 +68,7 @@ impl Node {
         entries.iter().find(|(key, _)| key.as_str() == Some(name))
     }
 
-    /// Counts its values, and a long text as several, so that a limit on the count also bounds memory.
+    /// Counts the values in the tree. A long text counts as several, so that a limit on the count also bounds memory.
     pub fn weight(&self) -> usize {
         match &self.kind {
             Kind::Text(text) => 1 + text.len() / 256,
@@ -76,7 +78,7 @@ impl Node {
         }
     }
 
-    /// Counts the levels of lists and mappings in it.
+    /// Counts how deeply lists and mappings are nested.
     pub fn depth(&self) -> usize {
         match &self.kind {
             Kind::List(items) => 1 + items.iter().map(Node::depth).max().unwrap_or(0),

@@ -1,5 +1,8 @@
 //! Builds the tree from the parser's events.
 //!
+//! `libyaml-safer` is a port of the same parser that `serde_yaml` uses. It accepts the same texts, and also gives
+//! positions.
+//!
 //! The parser is a port of the one under `serde_yaml`, so both take the same texts, and this one also gives positions.
 
 use super::{Kind, Location, Node, Range};
@@ -15,17 +18,18 @@ const NO_TAGS: &str = "YAML takes a value that starts with `!` for a tag; put it
 #[derive(Debug)]
 pub struct YamlError {
     pub message: String,
-    /// The offset of the byte where it was noticed.
+    /// The byte offset at which the error was noticed.
     pub offset: u32,
 }
 
-/// Reads a text's one document. Every location gets `file` as its file.
+/// Parses a text that holds one document. `file` is stored in the location of every node.
 pub fn parse(text: &str, file: usize) -> Result<Node, YamlError> {
     // The parser's own check gives no position.
     if let Some(offset) = text.find(is_forbidden) {
         return Err(YamlError { message: "control characters are not allowed".to_owned(), offset: offset as u32 });
     }
-    // The parser panics at a tag that touches a comma. With `@` in its place it reports the same spot as an error.
+    // The parser panics on a tag that is directly followed by a comma. With `@` in place of the `!`, it reports an
+    // ordinary error at the same offset, so that version is parsed first.
     let without_tags: String = text.split_inclusive([' ', '\t', '\n']).map(untagged).collect();
     if without_tags != text {
         let is_tag = |offset: u32| text[offset as usize..].starts_with('!');
@@ -37,14 +41,14 @@ pub fn parse(text: &str, file: usize) -> Result<Node, YamlError> {
     document(text, file)
 }
 
-/// Replaces each `!` that has a comma after it in this word.
+/// Replaces each `!` with `@` if a comma comes later in the word.
 fn untagged(word: &str) -> String {
     let (before, rest) = word.split_at(word.rfind(',').unwrap_or(0));
     before.replace('!', "@") + rest
 }
 
 fn document(text: &str, file: usize) -> Result<Node, YamlError> {
-    // The parser cannot end a block scalar at the end of its input, so it is given a last line end.
+    // The parser cannot end a block scalar at the end of its input, so the text always gets a final newline.
     let ended = format!("{}\n", text.strip_suffix('\n').unwrap_or(text));
     let mut parser = Parser::new();
     parser.set_input(ended.as_bytes());
@@ -81,9 +85,9 @@ struct Reader<'a> {
     parser: Parser<&'a [u8]>,
     file: usize,
     length: u32,
-    /// The value of each anchor. One that is still being read has none.
+    /// The value of each anchor, or `None` while that value is still being read.
     anchors: HashMap<String, Option<Rc<Node>>>,
-    /// The weight of all that has been read.
+    /// The total [`Node::weight`] of what has been read so far.
     weight: usize,
 }
 
@@ -136,7 +140,7 @@ impl Reader<'_> {
         Ok(node)
     }
 
-    /// Reads to the end of a list or a mapping, and stretches its location that far.
+    /// Reads the children of a list or a mapping, and extends `at` to its end.
     fn children(&mut self, at: &mut Location, depth: usize) -> Result<Vec<Node>, YamlError> {
         let mut children = Vec::new();
         loop {
@@ -154,7 +158,12 @@ impl Reader<'_> {
             Some(Some(node)) => node.clone(),
             // An alias inside its own anchor would be nested without end.
             Some(None) => return Err(too_deep(at)),
-            None => return Err(refusal(at, "unknown anchor")),
+            None => {
+                return Err(refusal(
+                    at,
+                    format!("unknown anchor `{anchor}`; if this is text that starts with `*`, put it in quotes"),
+                ));
+            }
         };
         if depth + node.depth() > DEPTH_LIMIT + 1 {
             return Err(too_deep(at));
@@ -197,7 +206,7 @@ fn number(text: &str) -> Option<Kind> {
     }
     for (prefix, radix) in [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)] {
         if let Some(digits) = magnitude.strip_prefix(prefix).filter(|digits| is_all(digits, radix)) {
-            // A number past 64 bits stays as it is written. It may be a build id.
+            // A number that does not fit 64 bits stays text, since it may be a build id.
             let number = i128::from_str_radix(digits, radix).ok()?;
             return u64::try_from(number).is_ok().then_some(Kind::Integer(sign * number));
         }

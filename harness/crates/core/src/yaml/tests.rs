@@ -1,4 +1,4 @@
-//! The reader against `serde_yaml`, which read the specs of earlier releases, and against the printer.
+//! Tests that the reader gives valid YAML its standard meaning, and that printed text reads back unchanged.
 
 use super::{Kind, Node, parse, print, value};
 use proptest::prelude::*;
@@ -26,7 +26,7 @@ proptest! {
     #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_text_is_read_as_serde_yaml_reads_it(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..10)) {
+    fn valid_yaml_has_its_standard_meaning_and_any_text_gives_valid_offsets(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..10)) {
         let text = pieces.concat();
         let ours = parse(&text, 0);
         match &ours {
@@ -34,7 +34,7 @@ proptest! {
             Err(error) => prop_assert!(text.is_char_boundary(error.offset as usize)),
         }
         let ended = format!("{}\n", text.strip_suffix('\n').unwrap_or(&text));
-        // Our reader refuses tags, and passes over empty documents.
+        // Profiles are read by `serde_yaml`, and specs must mean the same. Only tags differ, which our reader refuses.
         if let Ok(theirs) = serde_yaml::from_str::<serde_yaml::Value>(&ended) && !text.contains('!') {
             prop_assert_eq!(ours.as_ref().map(|node| value(node, None)).ok(), Some(theirs));
         }

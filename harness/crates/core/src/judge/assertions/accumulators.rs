@@ -1,4 +1,4 @@
-//! What each kind of assertion keeps of the rows that pass. Only `distinct` keeps more as more come.
+//! What each kind of assertion remembers about the rows during a pass. Only `distinct` needs more memory for more rows.
 
 use crate::judge::Compared;
 use crate::judge::evidence::{AllBound, Bound, Lacking, Matching, Row, Witness, Witnesses};
@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// An assertion with its names looked up. All groups share it.
 pub struct Rule<'a> {
     pub assertion: &'a Assertion,
-    /// Its conditions. A sequence has a list for each item.
+    /// The assertion's conditions. A sequence has one list for each item, and any other assertion has at most one.
     conditions: Vec<AllBound<'a>>,
     stride: Option<Bound<'a>>,
     pub other: Edges,
@@ -61,24 +61,24 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// The rows that have one value in the field that `each` names, or else all of them.
+/// The rows that have the same value in the `each` field. Without `each`, all selected rows form one group.
 pub struct Group<'a> {
     pub key: Option<Value>,
     pub shown_key: String,
-    /// The arrivals of its first and its last row.
+    /// The arrival ranks of the group's first and last row.
     pub arrivals: (u64, u64),
     pub rows: Witnesses,
     pub previous: Option<Rc<Row>>,
     pub accumulators: Vec<Accumulator<'a>>,
 }
 
-/// A selected row on its way through its group's accumulators.
+/// A selected row, with the context that its group's accumulators need.
 #[derive(Clone, Copy)]
 pub struct Passing<'p, 'a> {
     pub row: &'p Row,
-    /// The group's rows, up to and with this one.
+    /// The group's rows so far, including this one.
     pub rows: &'p Witnesses,
-    /// The row before, if any assertion needs it.
+    /// The group's previous row, if any assertion needs it.
     pub previous: Option<&'p Rc<Row>>,
     pub matching: &'p Matching<'a>,
 }
@@ -92,10 +92,10 @@ impl Passing<'_, '_> {
 pub enum Accumulator<'a> {
     /// The group's own count and last row are enough.
     Plain,
-    /// There is one for each condition.
+    /// One entry for each condition.
     Each(Vec<Wrong>),
     Meeting(Box<Meeting<'a>>),
-    /// The first wrong row of each field, and how far a sequence has come: its item, and how often that has been met.
+    /// The first wrong row for each field. For a sequence, also the current item and how many rows it has had.
     Place {
         wrong: Vec<Misses<'a>>,
         item: usize,
@@ -151,7 +151,7 @@ impl<'a> Accumulator<'a> {
                 }
             }
             (Accumulator::Place { wrong, item, times }, Assertion::Sequence { items, cycles }) => {
-                // An item may come no times at all.
+                // Skip the items that are complete, which includes any with `times: 0`.
                 for _ in 0..=items.len() {
                     if items.get(*item).is_some_and(|own| *times >= own.times) {
                         (*item, *times) = (if *cycles { (*item + 1) % items.len() } else { *item + 1 }, 0);
@@ -204,14 +204,14 @@ fn difference(before: &Value, after: &Value) -> Option<i128> {
 #[derive(Default)]
 pub struct Wrong {
     pub rows: Witnesses,
-    /// The condition, as it came out for the first of them.
+    /// What the condition wanted in the first wrong row.
     pub wanted: Compared,
-    /// The number that the first of them has, if its value is one.
+    /// The first wrong row's value, if that is a number.
     pub first_number: Option<i128>,
-    /// The first few values as they are shown, each with how often it came. The rest are counted together.
+    /// The first few wrong values as they are shown, each with how often it occurred. `others` counts the rest.
     pub tally: Vec<(String, usize)>,
     pub others: usize,
-    /// The last value, and its place in the tally.
+    /// The last wrong value and its index in `tally`, which saves formatting the same value again.
     last: Option<(Option<Value>, Option<usize>)>,
 }
 
@@ -240,7 +240,7 @@ impl Wrong {
     }
 }
 
-/// The rows that meet all of some conditions, and those that do not.
+/// The rows that meet all of a list of conditions, and the rows that do not.
 pub struct Meeting<'a> {
     pub having: Witnesses,
     pub without: Witnesses,
@@ -276,8 +276,8 @@ impl<'a> Meeting<'a> {
     }
 }
 
-/// The fields that keep the nearest row from meeting some conditions. There are none if no row is even of the right
-/// type and event.
+/// The fields that are wrong in the row that comes nearest to meeting a list of conditions. There are none if no row
+/// has even the right type, event and name.
 #[derive(Default)]
 pub struct Nearest<'a>(Option<Vec<&'a Path>>);
 
@@ -297,7 +297,7 @@ impl<'a> Nearest<'a> {
     }
 }
 
-/// One row's place, with some rows before it and the one after.
+/// One row's index, with the rows to show around it: a few before it, and one after it.
 pub struct Around {
     pub index: usize,
     pub rows: Witnesses,
@@ -324,7 +324,7 @@ pub struct Misses<'a> {
 }
 
 impl<'a> Misses<'a> {
-    /// Leaves out the fields that an earlier row has wrong already.
+    /// Lists the conditions that the row fails, except for fields that are already wrong in an earlier row.
     pub fn of(
         among: &'a [Condition],
         &Passing { row, rows, matching, .. }: &Passing<'_, '_>,
@@ -342,9 +342,9 @@ impl<'a> Misses<'a> {
 #[derive(Default)]
 pub struct Neighbours {
     before: Option<Value>,
-    /// The row before, without its fields. It says how to show its value.
+    /// The kind and the symbols of the previous row, which are needed to show its value.
     earlier: Option<Row>,
-    /// The first pair that is wrong, with words such as `from 1 to 0`.
+    /// The first wrong pair of rows, with a description such as `from 1 to 0`.
     pub first: Option<(Around, String)>,
     pub more: usize,
     pub without: Witnesses,
@@ -379,7 +379,7 @@ impl Neighbours {
             self.without.push(passing.witness());
         }
         match (&mut self.before, value.as_deref()) {
-            // Most are times, which need no call to copy or to drop.
+            // Most values are timestamps, which can be overwritten without a clone and a drop.
             (Some(Value::Unsigned(before)), Some(&Value::Unsigned(number))) => *before = number,
             _ => self.before = value.map(Cow::into_owned),
         }
@@ -388,7 +388,7 @@ impl Neighbours {
 
 #[derive(Default)]
 pub struct Distinct {
-    /// Numbers are kept apart, since they are what there are millions of.
+    /// Numbers have their own, smaller entries, since there may be millions of them.
     numbers: FxHashMap<i128, (usize, usize)>,
     others: FxHashMap<Value, (usize, usize)>,
     /// The first value that came twice, as it is shown, with its two rows.

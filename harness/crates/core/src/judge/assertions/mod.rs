@@ -1,4 +1,4 @@
-//! Checks an expectation as its rows pass. Each assertion has an accumulator, which keeps counts and a few witnesses.
+//! Checks one expectation during a pass. Each assertion has an accumulator, which keeps counts and a few rows to show.
 
 mod accumulators;
 mod wording;
@@ -19,16 +19,16 @@ pub struct Check<'a> {
     pub matching: Matching<'a>,
     pub summary: Summary,
     selector: Selector<'a>,
-    /// There is one for each assertion.
+    /// One rule for each assertion.
     rules: Vec<Rule<'a>>,
     keeps_previous: bool,
-    /// The fields whose values it takes, and that some samples may not have whole.
-    doubtful: Vec<(Location, Path)>,
+    /// The fields whose values the expectation uses, and that may not be fully known in some samples.
+    maybe_unread: Vec<(Location, Path)>,
     groups: Vec<Group<'a>>,
     places: FxHashMap<Option<Value>, usize>,
-    /// The group of the last row, which is most often that of the next.
+    /// The group of the last row, which is usually the group of the next row too.
     current: usize,
-    /// This is set if the selection goes by arrival, and a group's rows came in another order.
+    /// Whether the selection says `order: arrival`, and a group's rows have come in a different order.
     is_out_of_order: bool,
 }
 
@@ -37,14 +37,14 @@ impl<'a> Check<'a> {
         let assertions = || expectation.assertions.iter().map(|asserted| &asserted.assertion);
         let of_summary = summary.paths().map(|path| (expectation.selection.at, path));
         let valued = expectation.valued_paths().into_iter().chain(of_summary);
-        let doubtful = valued
+        let maybe_unread = valued
             .filter(|(_, path)| matching.evidence.may_be_unread(path) || is_of_symbols(path))
             .map(|(at, path)| (at, path.clone()))
             .collect();
         Check {
             expectation,
             summary,
-            doubtful,
+            maybe_unread,
             selector: Selector::new(&expectation.selection, &matching),
             rules: assertions().map(|assertion| Rule::new(assertion, &expectation.selection, &matching)).collect(),
             keeps_previous: assertions()
@@ -57,7 +57,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Gives the fields that it looks at.
+    /// Returns the fields that the expectation reads.
     pub fn fields(&self) -> FieldSet {
         let paths = self.expectation.paths().chain(&self.expectation.each);
         FieldSet::of(paths.filter_map(Path::first_name))
@@ -76,7 +76,7 @@ impl<'a> Check<'a> {
     }
 
     fn take(&mut self, row: &Row) {
-        self.doubtful.iter().for_each(|(at, path)| self.matching.doubt_unread(*at, path, row));
+        self.maybe_unread.iter().for_each(|(at, path)| self.matching.note_if_unread(*at, path, row));
         let key = self.expectation.each.as_ref().and_then(|path| row.value(path));
         if self.groups.get(self.current).is_none_or(|group| group.key.as_ref() != key.as_deref()) {
             self.current = *self.places.entry(key.as_deref().cloned()).or_insert(self.groups.len());
@@ -112,14 +112,14 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Rows pass in time order. Where the order of arrival is another, they have to be held and sorted.
+    /// Starts over with the rows sorted by arrival. A pass gives them in time order, so they must be held in memory.
     fn take_by_arrival(&mut self) {
-        self.matching.take_doubts();
+        self.matching.take_undecidable();
         (self.groups, self.places, self.current) = Default::default();
         self.matching.select(&self.expectation.selection, self.fields()).iter().for_each(|row| self.take(row));
     }
 
-    /// Gives the ways in which the rows fell short.
+    /// Returns a finding for each way in which the rows fail the expectation.
     pub fn finish(&mut self) -> Vec<Finding<'a>> {
         if self.is_out_of_order {
             self.take_by_arrival();
@@ -143,7 +143,7 @@ impl<'a> Check<'a> {
         }
         if let (Some(path), [Group { key: None, .. }]) = (&expectation.each, &self.groups[..]) {
             let message = || format!("none of the {} has `{path}` to go by", whole.all_rows());
-            self.matching.doubt(expectation.selection.at, &path.to_string(), message);
+            self.matching.note_undecidable(expectation.selection.at, &path.to_string(), message);
         }
         let mut findings = Vec::new();
         for (index, (asserted, rule)) in expectation.assertions.iter().zip(&self.rules).enumerate() {

@@ -1,4 +1,4 @@
-//! Says how the selected rows fall short of an assertion, from what its accumulator kept.
+//! Describes how the selected rows fail an assertion, from what the assertion's accumulator kept.
 
 use super::accumulators::{Accumulator, Distinct, Group, Meeting, Misses, Nearest, Neighbours, Passing, Rule, Wrong};
 use crate::judge::evidence::{Matching, Row, Witnesses, fields_of};
@@ -15,9 +15,9 @@ pub struct Asserter<'j, 'a> {
     selection: &'a Selection,
     matching: &'j Matching<'a>,
     group: &'j Group<'a>,
-    /// Whether it speaks of that one group of an `each`.
+    /// Whether the findings are about one group of an `each`, and not about the whole selection.
     is_group: bool,
-    /// The number of the rows that it speaks of.
+    /// The number of rows that the findings are about.
     total: usize,
     /// The words that say which rows these are, such as ` { event: faults }`.
     narrowing: &'j str,
@@ -26,10 +26,10 @@ pub struct Asserter<'j, 'a> {
     at: Location,
 }
 
-/// What an assertion has to say of one way in which the rows fall short.
-struct Shortfall<'p> {
+/// The description of one way in which the rows fail an assertion.
+struct Mismatch<'p> {
     headline: String,
-    /// The field that it is about, if there is just one, and else those that the nearest row has wrong.
+    /// The wrong field, if there is just one. Otherwise `unmet` lists the wrong fields of the nearest row.
     field: Option<&'p Path>,
     unmet: Vec<String>,
     wanted: Compared,
@@ -58,14 +58,14 @@ impl<'j, 'a> Asserter<'j, 'a> {
         Asserter { group, is_group: true, narrowing, total: group.rows.count, ..self }
     }
 
-    /// `index` is the assertion's among those of its expectation.
+    /// Returns the findings of one assertion. `index` is the assertion's position in its expectation.
     pub fn check(&self, rule: &Rule<'a>, index: usize) -> Vec<Finding<'a>> {
         use Accumulator as Kept;
         let single = match (rule.assertion, &self.group.accumulators[index]) {
             (Assertion::Count(count), _) => self.count(count),
             (Assertion::Is(all), _) if self.total != 1 => {
                 // The first row was tried before it was known that more would come.
-                all.iter().for_each(|condition| self.matching.withdraw_doubt(condition.at));
+                all.iter().for_each(|condition| self.matching.withdraw_undecidable(condition.at));
                 Some(self.not_one())
             }
             (Assertion::Is(all) | Assertion::All(all), Kept::Each(each)) => {
@@ -107,7 +107,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         self.selection.subject.noun()
     }
 
-    /// Gives words such as `8 samples { event: faults }`.
+    /// Returns a phrase such as `8 samples { event: faults }`.
     pub fn all_rows(&self) -> String {
         format!("{}{}", counted(self.total, self.noun()), self.narrowing)
     }
@@ -116,20 +116,15 @@ impl<'j, 'a> Asserter<'j, 'a> {
         if self.total == 1 { "was" } else { "were" }
     }
 
-    /// Starts a shortfall that is about the assertion as a whole.
-    fn shortfall(
-        &self,
-        headline: String,
-        wanted: impl Into<Compared>,
-        seen: impl Into<Compared>,
-    ) -> Shortfall<'static> {
+    /// Starts a mismatch that is about the assertion as a whole.
+    fn mismatch(&self, headline: String, wanted: impl Into<Compared>, seen: impl Into<Compared>) -> Mismatch<'static> {
         let (wanted, seen) = (wanted.into(), seen.into());
-        Shortfall { headline, field: None, unmet: Vec::new(), wanted, seen, at: self.at, label: String::new() }
+        Mismatch { headline, field: None, unmet: Vec::new(), wanted, seen, at: self.at, label: String::new() }
     }
 
     /// Completes a finding. The report shows these rows, and the fields of these conditions in them.
-    fn finding(&self, shortfall: Shortfall<'_>, rows: &Witnesses, about: &[Condition]) -> Finding<'a> {
-        let Shortfall { headline, field, unmet, wanted, seen, at, label } = shortfall;
+    fn finding(&self, mismatch: Mismatch<'_>, rows: &Witnesses, about: &[Condition]) -> Finding<'a> {
+        let Mismatch { headline, field, unmet, wanted, seen, at, label } = mismatch;
         let mut fields: Vec<Path> = about.iter().map(|condition| condition.path.clone()).collect();
         if fields.is_empty() {
             fields.extend(field.cloned());
@@ -157,7 +152,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         }
     }
 
-    /// Names the kind of the selected rows. Where the selection takes several kinds, this type stands for them.
+    /// Names the kind of the selected rows. If the selection allows several record types, `shown` represents them.
     fn kind_name(&self, shown: Option<u32>) -> String {
         match (self.selection.subject, self.selection.words(fields::TYPE).as_deref(), shown) {
             (Subject::Records, Some([only]), _) => (*only).to_owned(),
@@ -167,7 +162,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
         }
     }
 
-    /// Shows the rows that were there to choose from.
+    /// Reports an empty selection, and shows the rows that it could have selected from.
     pub fn nothing_selected(&self) -> Finding<'a> {
         let (mut offered, mut nearest, conditions) =
             (Witnesses::default(), Nearest::default(), &self.selection.conditions);
@@ -177,15 +172,15 @@ impl<'j, 'a> Asserter<'j, 'a> {
         });
         let headline = format!("no {} matches{}, of {} in all", self.noun(), self.narrowing, offered.count);
         let all = Asserter { total: offered.count, key: "", at: self.selection.at, ..*self };
-        let shortfall = Shortfall {
+        let mismatch = Mismatch {
             label: "this selects nothing".into(),
             unmet: nearest.fields(),
-            ..all.shortfall(headline, Compared::bound(">=", 1), 0usize)
+            ..all.mismatch(headline, Compared::bound(">=", 1), 0usize)
         };
-        all.finding(shortfall, &offered, conditions)
+        all.finding(mismatch, &offered, conditions)
     }
 
-    /// Compares a number that belongs to no row. `headline` is given what was wanted.
+    /// Checks a number that is not a row's field, such as a count. `headline` is given the text of what was wanted.
     fn quantity(
         &self,
         condition: &Condition,
@@ -197,9 +192,9 @@ impl<'j, 'a> Asserter<'j, 'a> {
             return None;
         }
         let wanted = self.matching.wanted(condition, None);
-        let shortfall = self.shortfall(headline(&wanted.text), wanted, seen);
-        let shortfall = Shortfall { field, at: condition.at, label: format!("it was {seen}"), ..shortfall };
-        Some(self.finding(shortfall, &self.group.rows, &[]))
+        let mismatch = self.mismatch(headline(&wanted.text), wanted, seen);
+        let mismatch = Mismatch { field, at: condition.at, label: format!("it was {seen}"), ..mismatch };
+        Some(self.finding(mismatch, &self.group.rows, &[]))
     }
 
     fn count(&self, count: &Condition) -> Option<Finding<'a>> {
@@ -224,17 +219,17 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let path = &sum.path;
         let Some(seen) = seen else {
             let headline = format!("{path} is not a number in all of the {}", self.all_rows());
-            let shortfall =
-                Shortfall { field: Some(path), at: sum.at, ..self.shortfall(headline, &*sum.written, "absent") };
-            return Some(self.finding(shortfall, &self.group.rows, &[]));
+            let mismatch =
+                Mismatch { field: Some(path), at: sum.at, ..self.mismatch(headline, &*sum.written, "absent") };
+            return Some(self.finding(mismatch, &self.group.rows, &[]));
         };
         let headline = |wanted: &str| format!("{path} adds up to {seen}, not {wanted}, over {}", self.all_rows());
         self.quantity(sum, Some(path), seen, headline)
     }
 
     fn not_one(&self) -> Finding<'a> {
-        let shortfall = self.shortfall(format!("there were {}, not one", self.all_rows()), 1usize, self.total);
-        self.finding(shortfall, &self.group.rows, &[])
+        let mismatch = self.mismatch(format!("there were {}, not one", self.all_rows()), 1usize, self.total);
+        self.finding(mismatch, &self.group.rows, &[])
     }
 
     fn all(
@@ -256,13 +251,13 @@ impl<'j, 'a> Asserter<'j, 'a> {
             (counts.join(", "), format!("{} of {}", rows.count, self.all_rows()))
         };
         let headline = format!("{} was {seen}, not {wanted}, in {among}", condition.path);
-        let shortfall = Shortfall {
+        let mismatch = Mismatch {
             field: Some(&condition.path),
             at: condition.at,
             label,
-            ..self.shortfall(headline, wanted.clone(), Compared::spelt(seen, *first_number))
+            ..self.mismatch(headline, wanted.clone(), Compared::spelt(seen, *first_number))
         };
-        Some(self.finding(shortfall, rows, &[]).of_each_row())
+        Some(self.finding(mismatch, rows, &[]).of_each_row())
     }
 
     fn any(&self, conditions: &[Condition], meeting: &Meeting<'_>) -> Option<Finding<'a>> {
@@ -271,13 +266,13 @@ impl<'j, 'a> Asserter<'j, 'a> {
         }
         let headline = format!("none of the {} has {}", self.all_rows(), describe(conditions));
         let (field, unmet) = (only_field(conditions), meeting.nearest.fields());
-        let shortfall = Shortfall {
+        let mismatch = Mismatch {
             field,
             unmet,
             label: "none has".into(),
-            ..self.shortfall(headline, describe(conditions), "none has")
+            ..self.mismatch(headline, describe(conditions), "none has")
         };
-        Some(self.finding(shortfall, &self.group.rows, conditions))
+        Some(self.finding(mismatch, &self.group.rows, conditions))
     }
 
     fn none(&self, conditions: &[Condition], Meeting { having, lacking, .. }: &Meeting<'_>) -> Option<Finding<'a>> {
@@ -285,9 +280,9 @@ impl<'j, 'a> Asserter<'j, 'a> {
         having.last()?;
         let headline = format!("{} of {} had {}", having.count, self.all_rows(), describe(conditions));
         let label = format!("{} had", having.count);
-        let shortfall = self.shortfall(headline, format!("none with {}", describe(conditions)), &*label);
+        let mismatch = self.mismatch(headline, format!("none with {}", describe(conditions)), &*label);
         Some(
-            self.finding(Shortfall { field: only_field(conditions), label, ..shortfall }, having, conditions)
+            self.finding(Mismatch { field: only_field(conditions), label, ..mismatch }, having, conditions)
                 .of_each_row(),
         )
     }
@@ -300,9 +295,9 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let seen = format!("{:.1}%", having as f64 * 100.0 / total as f64);
         let headline = format!("{seen} of {} had {}, not {}", self.all_rows(), describe(of), percent.written);
         let (field, unmet, label) = (only_field(of), meeting.nearest.fields(), format!("it was {seen}"));
-        let shortfall =
-            Shortfall { field, unmet, at: percent.at, label, ..self.shortfall(headline, &*percent.written, seen) };
-        Some(self.finding(shortfall, &meeting.without, of))
+        let mismatch =
+            Mismatch { field, unmet, at: percent.at, label, ..self.mismatch(headline, &*percent.written, seen) };
+        Some(self.finding(mismatch, &meeting.without, of))
     }
 
     fn last(&self, conditions: &[Condition]) -> Vec<Finding<'a>> {
@@ -315,9 +310,9 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let finding = |(condition, seen, wanted): &(&Condition, Compared, Compared)| {
             let headline = format!("{} was {seen}, not {wanted}, in {which} of {}", condition.path, self.all_rows());
             let (field, label) = (Some(&condition.path), format!("it was {seen}"));
-            let shortfall =
-                Shortfall { field, at: condition.at, label, ..self.shortfall(headline, wanted.clone(), seen.clone()) };
-            let mut finding = self.finding(shortfall, &misses.around.rows, misses.among);
+            let mismatch =
+                Mismatch { field, at: condition.at, label, ..self.mismatch(headline, wanted.clone(), seen.clone()) };
+            let mut finding = self.finding(mismatch, &misses.around.rows, misses.among);
             finding.failure.rows = Some(misses.kind_name.clone());
             finding
         };
@@ -331,9 +326,9 @@ impl<'j, 'a> Asserter<'j, 'a> {
         }
         let wanted = if cycles { format!("a multiple of {length}").into() } else { Compared::from(length) };
         let headline = format!("there {} {}, not {wanted}", self.were(), self.all_rows());
-        let shortfall =
-            Shortfall { label: format!("there {} {total}", self.were()), ..self.shortfall(headline, wanted, total) };
-        Some(self.finding(shortfall, &self.group.rows, items.first().map_or(&[], |item| &item.conditions)))
+        let mismatch =
+            Mismatch { label: format!("there {} {total}", self.were()), ..self.mismatch(headline, wanted, total) };
+        Some(self.finding(mismatch, &self.group.rows, items.first().map_or(&[], |item| &item.conditions)))
     }
 
     /// Fails at the first two neighbouring rows that are wrong. `verb` says what the field did there.
@@ -343,23 +338,19 @@ impl<'j, 'a> Asserter<'j, 'a> {
         if kept.more > 0 {
             headline += &format!(", and at {} more", kept.more);
         }
-        let shortfall = Shortfall {
+        let mismatch = Mismatch {
             field: Some(path),
             label: format!("it went {change}"),
-            ..self.shortfall(headline, wanted, change.as_str())
+            ..self.mismatch(headline, wanted, change.as_str())
         };
-        Some(self.finding(shortfall, &around.rows, &[]))
+        Some(self.finding(mismatch, &around.rows, &[]))
     }
 
-    /// Fails if a row lacks the field, since nothing can then be said of how it relates to the others.
+    /// Fails if a row lacks the field, since that row cannot be compared with the others.
     fn lacking(&self, path: &Path, without: &Witnesses) -> Option<Finding<'a>> {
         without.last()?;
         let headline = format!("{path} was absent in {} of {}", without.count, self.all_rows());
-        Some(self.finding(
-            Shortfall { field: Some(path), ..self.shortfall(headline, "present", "absent") },
-            without,
-            &[],
-        ))
+        Some(self.finding(Mismatch { field: Some(path), ..self.mismatch(headline, "present", "absent") }, without, &[]))
     }
 
     fn distinct(&self, path: &Path, kept: &Distinct) -> Option<Finding<'a>> {
@@ -370,14 +361,14 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let both = format!("number {} and number {}", earlier.index + 1, later.index + 1);
         let headline = format!("{path} was {repeated} in both {both} of {}", self.all_rows());
         let label = format!("{repeated} came twice");
-        let shortfall = self.shortfall(headline, "no value twice", &*label);
-        Some(self.finding(Shortfall { field: Some(path), label, ..shortfall }, &rows.iter().copied().collect(), &[]))
+        let mismatch = self.mismatch(headline, "no value twice", &*label);
+        Some(self.finding(Mismatch { field: Some(path), label, ..mismatch }, &rows.iter().copied().collect(), &[]))
     }
 
     fn order(&self, other: &Selection, before: bool, rule: &Rule<'_>, wrong: &Witnesses) -> Option<Finding<'a>> {
         if rule.other.ranks.is_none() {
-            // It is the same for every group, so it is a doubt, which is reported once.
-            self.matching.doubt(other.at, "", || {
+            // The other selection is empty for every group. Noting it as undecidable reports it only once.
+            self.matching.note_undecidable(other.at, "", || {
                 let offered = self.matching.evidence.count(other.subject);
                 format!("no {} matches{}, of {offered} in all", other.subject.noun(), other.narrowing())
             });
@@ -387,8 +378,8 @@ impl<'j, 'a> Asserter<'j, 'a> {
         let word = if before { "before" } else { "after" };
         let headline = format!("{} of {} did not come {word} the {theirs}", wrong.count, self.all_rows());
         let label = format!("{} did not", wrong.count);
-        let shortfall = self.shortfall(headline, format!("all {word} {}", other.key()), &*label);
-        Some(self.finding(Shortfall { label, ..shortfall }, wrong, &[]).of_each_row())
+        let mismatch = self.mismatch(headline, format!("all {word} {}", other.key()), &*label);
+        Some(self.finding(Mismatch { label, ..mismatch }, wrong, &[]).of_each_row())
     }
 }
 

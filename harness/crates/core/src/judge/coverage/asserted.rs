@@ -17,6 +17,8 @@ use std::collections::BTreeSet;
 
 /// Lists the items that a spec asserts.
 ///
+/// `selected` is how many rows each expectation selected. If it is `None`, each expectation is assumed to select some.
+///
 /// `selected` is how many rows each expectation selected. Without a run, each is taken to select some.
 pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
     let mut items = Items::default();
@@ -39,7 +41,7 @@ pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
     items.0.into_iter().collect()
 }
 
-/// Lists the events that it selects from, and those whose counters it compares with.
+/// Lists the events that the expectation selects from, and those whose counters it compares with.
 fn events_of<'a>(spec: &'a Spec, expectation: &Expectation) -> Vec<&'a EventSpec> {
     let words = |field| expectation.selection.words(field);
     let of_steps = |names: Vec<&str>| {
@@ -111,7 +113,7 @@ impl Items {
 
     fn rows(&mut self, expectation: &Expectation, events: &[&EventSpec]) {
         let subject = expectation.selection.subject;
-        // What a row must not be says little about what the kernel writes.
+        // A `none` assertion says little about what the kernel writes, so it does not count.
         let positive = expectation
             .assertions
             .iter()
@@ -172,7 +174,7 @@ impl Items {
         let kinds: Vec<u32> = kinds.iter().filter_map(|kind| record_type::number(kind)).collect();
         let along = path.fields_along(&[fields::SAMPLE_ID, fields::READ]);
         let names = |bits: u64| sample::SET.names(bits & sampled);
-        // These records have nothing of their own but what is named here, so the rest is their trailer.
+        // Any sample field that a switch record has is in its `sample_id` trailer.
         let is_switch = |kind: &u32| [record_type::SWITCH, record_type::SWITCH_CPU_WIDE].contains(kind);
         let first = if path.is(fields::TASK) { Some(fields::TID.name) } else { path.first_name() };
         let bits_among = |table: &[FieldInfo]| {

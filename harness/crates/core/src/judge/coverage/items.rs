@@ -7,11 +7,11 @@ use perfspec_records::text::matches_pattern;
 use perfspec_workloads::ioctl;
 
 pub struct InterfaceItem {
-    /// Its name, such as `sample.addr` or `errno.E2BIG`.
+    /// The item's name, such as `sample.addr` or `errno.E2BIG`.
     pub name: String,
-    /// Whether only a hardware PMU, or a guest watched through one, can show it.
+    /// Whether testing the item takes a hardware PMU, or a guest that is watched through one.
     pub needs_hardware: bool,
-    /// Why no spec can assert it, if none can.
+    /// Why no spec can assert the item, if none can.
     pub obstacle: Option<&'static str>,
 }
 
@@ -34,7 +34,7 @@ const ERRNOS: [&str; 16] = [
     "ESRCH",
 ];
 
-/// The items that need hardware. A `*` stands for any ending.
+/// The items that need hardware. A `*` matches any ending.
 const HARDWARE: &[&str] = &[
     "attr.precise_ip",
     "attr.branch_sample_type",

@@ -14,7 +14,7 @@ pub struct Coverage {
     pub items: Vec<Covered>,
     /// The number of assertions in the cases that passed.
     pub assertions: usize,
-    /// Those of them that no mutation of the evidence made fail, each with its case.
+    /// The assertions that survived every mutation, each with its case.
     pub cannot_fail: Vec<String>,
 }
 
@@ -22,9 +22,9 @@ pub struct Coverage {
 pub struct Covered {
     pub name: String,
     pub needs_hardware: bool,
-    /// The cases that assert it, and passed.
+    /// The cases that assert the item and passed.
     pub cases: Vec<String>,
-    /// Why there are none.
+    /// Why `cases` is empty, if it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -53,12 +53,12 @@ impl Coverage {
             items: items::items().into_iter().map(covered).collect(),
             assertions: mutated().map(|(_, mutated)| mutated.assertions).sum(),
             cannot_fail: mutated()
-                .flat_map(|(case, mutated)| mutated.empty.iter().map(move |place| format!("{case}, {place}")))
+                .flat_map(|(case, mutated)| mutated.survivors.iter().map(move |place| format!("{case}, {place}")))
                 .collect(),
         }
     }
 
-    /// Returns how many items are covered, and of how many.
+    /// Returns the number of covered items and the total number of items.
     pub fn tally(&self, needs_hardware: bool) -> (usize, usize) {
         let items = || self.items.iter().filter(|item| item.needs_hardware == needs_hardware);
         (items().filter(|item| !item.cases.is_empty()).count(), items().count())

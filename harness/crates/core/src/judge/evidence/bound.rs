@@ -9,14 +9,14 @@ use std::cmp::Ordering;
 
 type Ranges = Vec<(i128, i128)>;
 
-/// More ranges than this are left to [`Matching`], which searches them.
+/// A condition with more ranges than this is left to [`Matching`], which uses a binary search.
 const MOST_RANGES: usize = 16;
 
 pub struct Bound<'a> {
     pub condition: &'a Condition,
     /// Whether the answer depends on nothing in the row but the field.
     is_of_value: bool,
-    /// The numbers that meet it, if they are known.
+    /// The ranges of numbers that meet the condition, if they can be worked out in advance.
     numbers: Option<Ranges>,
     /// The last text that was decided, with its answer.
     last: Option<(Value, bool)>,
@@ -30,7 +30,7 @@ impl<'a> Bound<'a> {
         Bound { condition, is_of_value, numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES), last: None }
     }
 
-    /// Gives the answer, unless the row lacks the field or it cannot be compared.
+    /// Returns the answer, or `None` if the row lacks the field or the field cannot be compared.
     #[inline(always)]
     fn answer(&mut self, row: &Row, matching: &Matching<'_>) -> Option<bool> {
         let value = row.value(&self.condition.path);
@@ -46,7 +46,7 @@ impl<'a> Bound<'a> {
     #[inline(never)]
     fn decide(&mut self, value: Option<&Value>, row: &Row, matching: &Matching<'_>) -> Option<bool> {
         let holds = matching.answer(self.condition, row).ok()?;
-        // `[unknown]` also stands for a symbol that was not read.
+        // `[unknown]` is not cached, because it may also mean a symbol that was not read.
         if let Some(text @ Value::Text(name)) = value.filter(|_| self.is_of_value)
             && name != UNKNOWN_SYMBOL
         {
@@ -60,9 +60,9 @@ impl<'a> Bound<'a> {
         self.answer(row, matching).unwrap_or_else(|| matching.holds(self.condition, row))
     }
 
-    /// Whether a number that belongs to no row meets it.
+    /// Whether a number that is not a row's field, such as a difference, meets the condition.
     pub fn holds_for(&self, number: i128, matching: &Matching<'_>) -> bool {
-        // Only in a field does a negative number stand for its bits too.
+        // A negative number matches the same bits as an unsigned number only in a field, so skip those ranges.
         let ranges = self.numbers.as_ref().filter(|_| i64::try_from(number).is_ok());
         ranges.is_some_and(|ranges| ranges.iter().any(|&(low, high)| low <= number && number <= high))
             || matching.holds_for(self.condition, number)

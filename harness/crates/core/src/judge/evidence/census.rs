@@ -1,4 +1,4 @@
-//! What is counted of all records as they pass. Most checks that every case has need no more.
+//! Totals that are gathered in one pass over all records. Most invariants need nothing else.
 
 use super::{Row, RowKind, Witness};
 use perfspec_records::abi::{fields, record_type};
@@ -11,23 +11,23 @@ pub struct Census {
     pub records: usize,
     pub samples: usize,
     pub first_time: Option<i128>,
-    /// What LOST and LOST_SAMPLES report in all.
+    /// The sum of what all LOST and LOST_SAMPLES records report.
     pub lost: i128,
-    /// The events that have a LOST_SAMPLES of the kernel's.
+    /// The events for which the kernel wrote a LOST_SAMPLES record.
     pub dropping: BTreeSet<Option<usize>>,
     /// The events whose loss only `perf record` counted, each with its ring.
     pub closing_losses: BTreeSet<(Option<usize>, usize)>,
     /// The events that have an AUX record.
     pub tracing: BTreeSet<usize>,
-    /// The processes whose first mappings `perf record` did not list to their end.
+    /// The processes whose initial mappings `perf record` did not finish listing.
     pub partly_mapped: BTreeSet<i128>,
-    /// The processes that have the record of a mapping of code, or whose parent had one.
+    /// The processes that have a record of an executable mapping, or whose parent had one.
     pub mapped: BTreeSet<i128>,
-    /// The types of record that this release does not know.
+    /// The record types that perfspec does not know.
     pub unknown_types: BTreeSet<u32>,
     pub has_cut_trace: bool,
     pub has_unread_bytes: bool,
-    /// There is one for each event, and a last for the records that have none.
+    /// One entry for each event, and a last entry for the records that belong to no event.
     pub events: Vec<EventCensus>,
     pub rings: Vec<RingCensus>,
 }
@@ -41,10 +41,10 @@ pub struct EventCensus {
 
 #[derive(Clone, Default)]
 pub struct RingCensus {
-    /// The events that have records in it.
+    /// The events that have records in the ring.
     pub events: BTreeSet<usize>,
     last_event: Option<usize>,
-    /// The arrival of its last record, and of each LOST.
+    /// The arrival ranks of the ring's last record, and of each LOST record.
     pub last: Option<u64>,
     pub losses: Vec<u64>,
 }
@@ -53,7 +53,7 @@ pub struct RingCensus {
 pub struct Ending {
     /// The number of records that arrived behind a later one.
     pub late: u64,
-    /// The number of those that were given out of order.
+    /// The number of late records that were passed on out of time order.
     pub misplaced: usize,
     pub events: Vec<Event>,
     pub trace_errors: Vec<Row>,

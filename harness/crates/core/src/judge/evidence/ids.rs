@@ -1,4 +1,4 @@
-//! Names the ids that the ioctls `ID` and `QUERY_BPF` return, since the kernel hands out others in each run.
+//! Names the ids that the ioctls `ID` and `QUERY_BPF` return, since the kernel assigns different ids in each run.
 
 use super::{OTHER_TASK, Row};
 use crate::spec::{Spec, results};
@@ -27,7 +27,7 @@ pub fn add_names(spec: &Spec, events: &[Event], rows: &mut [Row]) {
                 let event = |id| events.iter().find(|event| event.ids.contains(&id)).map(|event| &event.name);
                 number_at(&row.bytes, 0, 8).map(event).into_iter().collect()
             }
-            // The ids follow the room for them and their number.
+            // `struct perf_event_query_bpf` holds the capacity, the number of ids, and then the ids.
             Some(&ioctl::QUERY_BPF) => {
                 let ids = (2..).map_while(half).take(half(1).unwrap_or(0) as usize);
                 ids.map(|id| programs.get(&id.into())).collect()

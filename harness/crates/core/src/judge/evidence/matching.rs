@@ -1,7 +1,10 @@
 //! Decides whether rows meet conditions.
 //!
+//! An answer is yes, no or undecided, and the negation of an undecided answer is undecided too. So a value that cannot
+//! be compared never counts as "not equal". Its condition is noted as undecidable, which fails the expectation.
+//!
 //! An answer is yes, no or undecided, and the negation of an undecided answer is undecided too. So what cannot be
-//! compared never counts as "not equal". It is noted as a doubt, which fails its expectation.
+//! compared never counts as "not equal". It is noted as a known, which fails its expectation.
 
 use super::naming::hex_bytes;
 use super::terms::{Meaning, Terms, Undecided, overflow};
@@ -25,7 +28,7 @@ type Answer = Result<bool, Undecided>;
 /// A part of an expectation that could not be decided.
 pub struct Undecidable {
     pub at: Location,
-    /// The field that it is about, or nothing.
+    /// The field that could not be decided, or an empty string.
     pub field: String,
     pub message: String,
 }
@@ -35,22 +38,22 @@ pub struct Undecidable {
 enum Seen<'v> {
     Absent,
     Field(&'v Value),
-    /// A count, a sum or a share, as a fraction. It may pass 64 bits.
+    /// A count, a sum or a share, as a numerator and a denominator. The numerator may exceed 64 bits.
     Quantity(i128, i128),
 }
 
 pub struct Matching<'a> {
     pub evidence: &'a Evidence<'a>,
     terms: Terms<'a>,
-    doubts: RefCell<Vec<Undecidable>>,
+    undecidable: RefCell<Vec<Undecidable>>,
 }
 
 impl<'a> Matching<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Matching<'a> {
-        Matching { evidence, terms: Terms::new(evidence), doubts: RefCell::default() }
+        Matching { evidence, terms: Terms::new(evidence), undecidable: RefCell::default() }
     }
 
-    /// Makes one with doubts of its own, which shares the names of selections with this one.
+    /// Makes a context that shares the named selections with this one, and has its own list of undecidable conditions.
     pub fn sibling(&self) -> Matching<'a> {
         let mut sibling = Matching::new(self.evidence);
         sibling.terms.selected = self.terms.selected.clone();
@@ -62,32 +65,33 @@ impl<'a> Matching<'a> {
         self.terms.selected.borrow_mut().insert(name.to_owned(), rows);
     }
 
-    /// Makes `previous` stand for this row.
+    /// Makes `previous` in an expression refer to this row.
     pub fn follow(&self, row: &Rc<Row>) {
         self.terms.previous.replace(Some(row.clone()));
     }
 
-    /// Gives the doubts since the last call, one for each place in the spec.
-    pub fn take_doubts(&self) -> Vec<Undecidable> {
-        self.doubts.take()
+    /// Returns what was noted as undecidable since the last call, with at most one entry for each place in the spec.
+    pub fn take_undecidable(&self) -> Vec<Undecidable> {
+        self.undecidable.take()
     }
 
-    pub fn withdraw_doubt(&self, at: Location) {
-        self.doubts.borrow_mut().retain(|doubt| doubt.at != at);
+    pub fn withdraw_undecidable(&self, at: Location) {
+        self.undecidable.borrow_mut().retain(|known| known.at != at);
     }
 
-    pub fn doubt(&self, at: Location, field: &str, message: impl FnOnce() -> String) {
-        let mut doubts = self.doubts.borrow_mut();
-        if doubts.iter().all(|doubt| doubt.at != at) {
-            doubts.push(Undecidable { at, field: field.to_owned(), message: message() });
+    pub fn note_undecidable(&self, at: Location, field: &str, message: impl FnOnce() -> String) {
+        let mut undecidable = self.undecidable.borrow_mut();
+        if undecidable.iter().all(|known| known.at != at) {
+            undecidable.push(Undecidable { at, field: field.to_owned(), message: message() });
         }
     }
 
     pub(super) fn cannot_compare(&self, Condition { at, path, written, .. }: &Condition, why: &str) {
-        self.doubt(*at, &path.to_string(), || format!("{path} cannot be compared with {written}: {why}"));
+        self.note_undecidable(*at, &path.to_string(), || format!("{path} cannot be compared with {written}: {why}"));
     }
 
-    /// Whether the row meets every condition. One that it plainly fails settles that, whatever the others are.
+    /// Whether the row meets every condition. One definite mismatch settles the answer, even if other conditions are
+    /// undecidable.
     pub fn all(&self, conditions: &[Condition], row: &Row) -> bool {
         let mut undecided = Vec::new();
         for condition in conditions {
@@ -122,7 +126,7 @@ impl<'a> Matching<'a> {
         self.matches(matcher, role, Seen::Field(value), Some(row)) == Ok(true)
     }
 
-    /// Gives the ranges of whole numbers that an expression stands for, rounded down.
+    /// Returns the ranges of numbers that an expression evaluates to, rounded to whole numbers.
     pub fn ranges(&self, expr: &Expr, row: Option<&Row>) -> Vec<(i128, i128)> {
         match self.terms.meaning(expr, row).as_deref() {
             Ok(Meaning::Numbers { ranges, scale }) => {
@@ -132,7 +136,8 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Gives the ranges that an expression stands for in any row, if their ends are whole numbers that a field can hold.
+    /// Returns the ranges that an expression evaluates to in every row, if their ends are whole numbers that fit a
+    /// field.
     pub(super) fn whole_ranges(&self, expr: &Expr) -> Option<Vec<(i128, i128)>> {
         match self.terms.meaning(expr, None).as_deref() {
             Ok(Meaning::Numbers { ranges, scale: 1 }) if ranges.iter().all(|range| fits_a_field(range.0)) => {
@@ -142,16 +147,16 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Gives the one number that an expression stands for, or says why there is none.
+    /// Returns the single number that an expression evaluates to, or says why there is none.
     pub fn number(&self, expr: &Expr) -> Result<f64, String> {
         match self.terms.meaning(expr, None).as_deref() {
             Ok(Meaning::Numbers { ranges, scale }) if ranges.len() == 1 => Ok(ranges[0].0 as f64 / *scale as f64),
             Err(Undecided::Incomparable(why)) => Err(why.clone()),
-            _ => Err("it is not one number".to_owned()),
+            _ => Err("the expression is not a single number".to_owned()),
         }
     }
 
-    /// Gives the condition in the spec's words, with the number that it came to if that is not plain from them.
+    /// Returns the condition as the spec wrote it. If its value depends on the run, that value follows in brackets.
     pub fn wanted(&self, condition: &Condition, row: Option<&Row>) -> Compared {
         let written = &condition.written;
         let (Matcher::Is { number: Some(expr), .. } | Matcher::Compare(_, expr)) = &condition.matcher else {
@@ -170,7 +175,7 @@ impl<'a> Matching<'a> {
         Compared { text, number: Some(low / scale), is_exact }
     }
 
-    /// Unlike `holds`, it notes no doubt.
+    /// Evaluates one condition. Unlike `holds`, this does not note an undecidable condition.
     pub fn answer(&self, condition: &Condition, row: &Row) -> Answer {
         let value = match row.with_unnamed_for(condition) {
             Some((_, file)) if condition.role != Role::Symbol => {
@@ -186,7 +191,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Decides only what the unread part of a field could not change.
+    /// Matches a field that is only partly known. The answer is undecided if the unknown part could change it.
     #[cold]
     fn matches_in_part(
         &self,
@@ -233,12 +238,13 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Notes a doubt if a value that is taken from this row was not read whole. A cookie is whole, though it is no frame.
-    pub fn doubt_unread(&self, at: Location, path: &Path, row: &Row) {
+    /// Notes the place as undecidable if this row's value is not fully known. The cookie of a deferred callchain is
+    /// known, though it is not a frame.
+    pub fn note_if_unread(&self, at: Location, path: &Path, row: &Row) {
         if let Some(unread) = self.evidence.unread(path, row).filter(|unread| !unread.is_deferral(path)) {
-            self.doubt(at, &path.to_string(), || format!("{path} is not known: {}", unread.why()));
+            self.note_undecidable(at, &path.to_string(), || format!("{path} is not known: {}", unread.why()));
         } else if let Some((_, file)) = row.with_unnamed(path) {
-            self.doubt(at, &path.to_string(), || format!("{path} is not known: {}", unnamed::why(file)));
+            self.note_undecidable(at, &path.to_string(), || format!("{path} is not known: {}", unnamed::why(file)));
         }
     }
 
@@ -250,7 +256,7 @@ impl<'a> Matching<'a> {
         };
         let is_nameless = |address: u64| row.is_some_and(|row| row.nameless_file(address.into()).is_some());
         match (matcher, seen) {
-            // An address stands in for a symbol that was not read.
+            // The value is an address in place of a symbol that was not read.
             (Matcher::Absent, Seen::Field(&Value::Hex(address))) if role == Role::Symbol => {
                 self.evidence.rule_out(UNKNOWN_SYMBOL, address.into(), row).map(|()| is_nameless(address))
             }
@@ -297,7 +303,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Brings the number and the expression to one denominator, and hands both to `test`.
+    /// Scales the seen number and the expression to a common denominator, and passes both to `test`.
     fn numeric(
         &self,
         expr: &Expr,
@@ -308,7 +314,7 @@ impl<'a> Matching<'a> {
     ) -> Answer {
         let meaning = self.terms.meaning(expr, row)?;
         let Meaning::Numbers { ranges, scale } = &*meaning else {
-            return Err(Undecided::Incomparable("that is not a number".to_owned()));
+            return Err(Undecided::Incomparable("the wanted value is not a number".to_owned()));
         };
         match seen {
             Seen::Quantity(numerator, denominator) => {
@@ -336,7 +342,8 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Where both ends stand for several numbers, as for a region that is mapped twice, they go in pairs.
+    /// Matches a range. If both ends have several values, as for a region that is mapped twice, they are paired in
+    /// order.
     fn within(&self, low: &Expr, high: &Expr, role: Role, seen: Seen<'_>, row: Option<&Row>) -> Answer {
         let (mut from_low, mut to_high) = (Vec::new(), Vec::new());
         let is_number = self.numeric(low, role, seen, row, |number, ranges| {
@@ -359,14 +366,16 @@ impl<'a> Matching<'a> {
             (Seen::Field(value), Some(Meaning::Other(other)), _) if discriminant(value) == discriminant(other) => {
                 Ok(value == other)
             }
-            (_, Some(Meaning::Other(_)), _) => Err(Undecided::Incomparable("the two have different types".to_owned())),
+            (_, Some(Meaning::Other(_)), _) => {
+                Err(Undecided::Incomparable("the two values have different types".to_owned()))
+            }
             (Seen::Field(Value::Text(seen)), ..) if role == Role::Symbol => Ok(is_named(text, seen)),
             (Seen::Field(Value::Text(seen)), ..) => {
                 Ok(self.path_of(text, role).map_or_else(|| matches_pattern(text, seen), |path| path == seen))
             }
             (Seen::Field(Value::Bytes(bytes)), number, _) => bytes_are(text, number, bytes),
             (_, _, Some(expr)) => self.numeric(expr, role, seen, row, |number, ranges| {
-                // A negative number also stands for the same bits in an unsigned field.
+                // A negative number also matches the same bits in an unsigned field.
                 let same_bits = u64::try_from(number)
                     .ok()
                     .filter(|_| matches!(seen, Seen::Field(_)))
@@ -380,7 +389,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Gives the path that a name of the spec's stands for.
+    /// Returns the real path of a file or a cgroup that the spec names.
     pub fn path_of(&self, name: &str, role: Role) -> Option<&str> {
         let ledger = self.evidence.ledger();
         match role {
@@ -400,7 +409,8 @@ fn not_a(wanted: &str) -> Undecided {
     Undecided::Incomparable(format!("the field is not {wanted}"))
 }
 
-/// `number` is there if the text is also a number, and only the machine could tell that the field is bytes.
+/// Compares bytes with hex text. `number` is set if the text also parses as a number, which happens where the loader
+/// could not know that the field holds bytes.
 fn bytes_are(text: &str, number: Option<&Meaning>, bytes: &[u8]) -> Answer {
     let hex = hex_bytes(bytes);
     if matches_pattern(&text.to_ascii_lowercase(), &hex) {
@@ -421,7 +431,7 @@ fn place(number: i128, low: i128, high: i128) -> Ordering {
     number.cmp(&number.clamp(low, high))
 }
 
-/// Searches sorted ranges, since a name may stand for thousands, such as the tids of a task in a loop.
+/// Uses a binary search, since one name may have thousands of values, such as the tids of a task in a loop.
 fn contains(ranges: &[(i128, i128)], number: i128) -> bool {
     let candidates = &ranges[..ranges.partition_point(|&(low, _)| low <= number)];
     // Only regions overlap, and their ranges are never single numbers.
@@ -430,7 +440,7 @@ fn contains(ranges: &[(i128, i128)], number: i128) -> bool {
     })
 }
 
-/// One yes is enough. Otherwise one undecided answer leaves the whole undecided.
+/// A three-valued "or". One yes is enough. Otherwise one undecided answer makes the result undecided.
 fn some(answers: impl Iterator<Item = Answer>) -> Answer {
     let mut whole = Ok(false);
     for answer in answers {

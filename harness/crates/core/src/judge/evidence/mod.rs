@@ -1,4 +1,4 @@
-//! Everything that a case is judged on, as rows with named fields: records, and what the steps saw.
+//! Everything that a case is judged on, as rows with named fields: the records, and the steps' observations.
 
 mod bound;
 mod census;
@@ -45,12 +45,12 @@ pub struct Evidence<'a> {
     /// The journal is empty for a capture that another tool made.
     pub journal: &'a Journal,
     replay: &'a dyn Replay,
-    /// All records in time order, if they are few.
+    /// All records in time order, if there are few enough to keep in memory.
     held: Option<Vec<Row>>,
     census: OnceCell<Census>,
     ending: OnceCell<Ending>,
     error: RefCell<Option<stream::Error>>,
-    /// There is one for each event.
+    /// One entry for each event.
     shortfalls: Vec<Shortfall>,
     /// The index of each tid among the ledger's tasks.
     tasks: FxHashMap<u32, usize>,
@@ -74,7 +74,7 @@ impl<'a> Evidence<'a> {
         let evidence =
             Evidence { events, results: Vec::new(), journal, replay, held, census, ending, error, shortfalls, tasks };
         for row in &mut results {
-            evidence.count_cpus(&mut row.fields);
+            evidence.renumber_cpus(&mut row.fields);
             if let Some(event) = evidence.trapping_event(row) {
                 row.fields.push((fields::EVENT.name.into(), Value::text(&event.name)));
             }
@@ -104,7 +104,8 @@ impl<'a> Evidence<'a> {
         self.ledger().marks.iter().find(|mark| mark.name == name)
     }
 
-    /// Lists the events of this one's group as a read of it does: the leader, and then the others as they were opened.
+    /// Lists the members of the event's group in the order of a group read: the leader, then the siblings as they were
+    /// opened.
     pub fn group(&self, event: usize) -> Vec<usize> {
         let leader = self.events.get(event).and_then(|event| event.leader).unwrap_or(event);
         let mut siblings: Vec<usize> =
@@ -122,7 +123,8 @@ impl<'a> Evidence<'a> {
         attr.get(attr::TYPE) == event_names::TYPE_SOFTWARE && event_names::is_timer(attr.get(attr::CONFIG))
     }
 
-    /// Finds the event that sent a SIGTRAP. It is the only one that traps, or the only one with that type and `sig_data`.
+    /// Finds the event that sent a SIGTRAP: the only event with `sigtrap`, or the only one with that type and
+    /// `sig_data`.
     fn trapping_event(&self, row: &Row) -> Option<&Event> {
         let sent = (row.number(results::PERF_TYPE)?, row.number(results::PERF_DATA)?);
         let mut senders: Vec<_> =
@@ -137,7 +139,7 @@ impl<'a> Evidence<'a> {
         self.tasks.get(&u32::try_from(tid).ok()?).map(|&index| &self.ledger().tasks[index])
     }
 
-    /// Gives the clock of a row's timestamps, unless that is perf's own.
+    /// Returns the clock of a row's timestamps, or `None` if they use perf's own clock.
     pub fn clock(&self, row: &Row) -> Option<i32> {
         self.clock_of(row.event?)
     }
@@ -147,12 +149,12 @@ impl<'a> Evidence<'a> {
         attr.has(attr::USE_CLOCKID).then(|| attr.get(attr::CLOCKID) as i32)
     }
 
-    /// Gives a record what the spec and the ledger know of it.
+    /// Adjusts a record with what the event and the ledger say about it.
     #[inline]
     fn complete(&self, row: &mut Row, wants_task: bool) {
         match row.event.map(|event| self.shortfalls.get(event)) {
             Some(Some(Shortfall { period: true, .. })) => row.fields.retain(|(name, _)| name != fields::PERIOD.name),
-            // A pipe has described one more event, so the judge will start over.
+            // A stream in pipe mode has described a new event, so the judge will start over.
             Some(None) => row.event = None,
             _ => {}
         }
@@ -162,7 +164,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn add_ledger_fields(&self, row: &mut Row, wants_task: bool) {
-        self.count_cpus(&mut row.fields);
+        self.renumber_cpus(&mut row.fields);
         if wants_task && let Some(tid) = row.number(fields::TID) {
             let task = self.task(tid).filter(|task| row.number(fields::PID) == Some(task.pid.into()));
             row.fields.push((fields::TASK.name.into(), Value::text(task.map_or(OTHER_TASK, |task| &task.name))));
@@ -177,11 +179,11 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Renumbers CPUs as the spec counts them. One that the run may not use becomes text, and so equals no number.
-    fn count_cpus(&self, members: &mut Fields) {
+    /// Renumbers CPUs as the spec counts them. A CPU that the run may not use becomes text, and so equals no number.
+    fn renumber_cpus(&self, members: &mut Fields) {
         for (name, value) in members {
             match &mut *value {
-                Value::Map(trailer) if name == fields::SAMPLE_ID.name => self.count_cpus(trailer),
+                Value::Map(trailer) if name == fields::SAMPLE_ID.name => self.renumber_cpus(trailer),
                 &mut Value::Unsigned(cpu) if name == fields::CPU.name => {
                     *value = match self.ledger().cpus.iter().position(|&usable| u64::from(usable) == cpu) {
                         Some(index) => Value::Unsigned(index as u64),

@@ -29,7 +29,7 @@ pub fn hex_bytes(bytes: &[u8]) -> String {
 }
 
 impl Evidence<'_> {
-    /// Gives the region of a data address, and the offset in it. Of regions that overlap, the smallest is meant.
+    /// Returns the region that holds a data address, and the offset in it. If regions overlap, the smallest wins.
     pub fn place(&self, address: u64) -> Option<(&str, u64)> {
         let holders = self.ledger().regions.iter().filter(|region| region.span.contains(address));
         holders.min_by_key(|region| region.span.len).map(|region| (region.name.as_str(), address - region.span.start))
@@ -59,7 +59,7 @@ impl Evidence<'_> {
         self.function(address).or_else(place).or_else(area)
     }
 
-    /// Gives the name that the ledger has for a number, if it has one.
+    /// Returns the name that the ledger has for a number, if it has one.
     pub fn name(&self, role: Role, number: i128) -> Option<String> {
         let ledger = self.ledger();
         if let Some((name, _)) = role.constants().iter().find(|(_, constant)| *constant == number) {
@@ -113,7 +113,7 @@ impl Evidence<'_> {
         self.show_of(None, field, value)
     }
 
-    /// Shows a value of this row, whose addresses go by their symbols.
+    /// Shows a value. If its row is given, addresses are shown as that row's symbols.
     pub fn show_of(&self, row: Option<&Row>, field: FieldInfo, value: &Value) -> String {
         const MOST_BYTES: usize = 32;
         let role = field.role;

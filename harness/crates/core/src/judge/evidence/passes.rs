@@ -1,4 +1,4 @@
-//! Goes through the rows. Records are not kept, unless they are few: each pass reads them from their source again.
+//! Iterates over the rows. Unless there are few records, each pass decodes them from their source again.
 
 use super::census::{Census, Ending};
 use super::{Evidence, Row, unnamed, unresolved};
@@ -9,11 +9,11 @@ use perfspec_records::stream::{self, Decoded, Totals};
 use perfspec_records::value::Value;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-/// A source of up to this many bytes is decoded only once, and kept. That takes about twenty times as much.
+/// A source of up to this many bytes is decoded once and kept in memory, where it takes about twenty times the space.
 pub const MOST_HELD: u64 = 1 << 20;
 
 impl<'a> Evidence<'a> {
-    /// Keeps the records, if they take no more than this many bytes.
+    /// Keeps the records in memory, if they take no more than `most` bytes.
     pub fn hold(&mut self, most: u64) {
         let (mut rows, mut size) = (Vec::new(), 0);
         let mut keep = |row: &Row| {
@@ -29,7 +29,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Gives the list that holds a subject's rows, among others, if it is kept.
+    /// Returns the in-memory list that holds a subject's rows among others, or `None` if the records are not kept.
     pub fn held(&self, subject: Subject) -> Option<&[Row]> {
         if subject.is_recorded() { self.held.as_deref() } else { Some(&self.results) }
     }
@@ -38,7 +38,7 @@ impl<'a> Evidence<'a> {
         if subject.is_recorded() { self.held.as_mut() } else { Some(&mut self.results) }
     }
 
-    /// Lists the rows of a subject that is not recorded.
+    /// Lists the rows of a subject other than `samples` and `records`.
     pub fn results_of(&self, subject: Subject) -> Vec<&Row> {
         let errors = if subject == Subject::TraceErrors { &self.ending().trace_errors[..] } else { &[] };
         self.results.iter().filter(|row| row.subject() == subject).chain(errors).collect()
@@ -53,15 +53,15 @@ impl<'a> Evidence<'a> {
         self.results.iter().chain(&self.ending().trace_errors)
     }
 
-    /// Shows each of a subject's rows to `visit`. A sample may lack the fields that are not wanted.
-    pub fn each(&self, subject: Subject, wanted: FieldSet, mut visit: impl FnMut(&Row)) {
-        _ = self.pass(subject, wanted, |row| {
+    /// Calls `visit` with each of a subject's rows. A sample may lack the fields that are not in `needed`.
+    pub fn each(&self, subject: Subject, needed: FieldSet, mut visit: impl FnMut(&Row)) {
+        _ = self.pass(subject, needed, |row| {
             visit(row);
             Continue(())
         });
     }
 
-    /// Stops at the first row for which `find` gives something.
+    /// Stops at the first row for which `find` returns a value.
     pub fn find_map<T>(&self, subject: Subject, mut find: impl FnMut(&Row) -> Option<T>) -> Option<T> {
         let mut found = None;
         _ = self.pass(subject, FieldSet::ALL, |row| {
@@ -74,29 +74,29 @@ impl<'a> Evidence<'a> {
     fn pass(
         &self,
         subject: Subject,
-        wanted: FieldSet,
+        needed: FieldSet,
         mut visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut visit = |row: &Row| if row.is_of(subject) { visit(row) } else { Continue(()) };
         match &self.held {
             _ if !subject.is_recorded() => self.results_of(subject).into_iter().try_for_each(visit),
             Some(rows) => rows.iter().try_for_each(visit),
-            None => self.read(wanted, &mut visit),
+            None => self.read(needed, &mut visit),
         }
     }
 
-    /// The first pass that reaches the end also takes the census.
-    fn read(&self, mut wanted: FieldSet, visit: &mut impl FnMut(&Row) -> ControlFlow<()>) -> ControlFlow<()> {
+    /// Decodes the records from their source. The first pass that reaches the end also takes the census.
+    fn read(&self, mut needed: FieldSet, visit: &mut impl FnMut(&Row) -> ControlFlow<()>) -> ControlFlow<()> {
         let mut census = self.census.get().is_none().then(|| Census::new(self.events.len()));
-        let wants_task = wanted.has(fields::TASK.name);
-        wanted = wanted.and(FieldSet::of([fields::TIME.name]));
+        let wants_task = needed.has(fields::TASK.name);
+        needed = needed.and(FieldSet::of([fields::TIME.name]));
         if wants_task {
-            wanted = wanted.and(FieldSet::of([fields::PID.name, fields::TID.name]));
+            needed = needed.and(FieldSet::of([fields::PID.name, fields::TID.name]));
         }
         if self.replay.symbolizer().is_some() {
-            wanted = unnamed::with_addresses(wanted);
+            needed = unnamed::with_addresses(needed);
         }
-        wanted = unresolved::with_grounds(wanted, self.replay.symbolizer().is_some());
+        needed = unresolved::with_prerequisites(needed, self.replay.symbolizer().is_some());
         let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
         let mut each = |record: &mut Decoded| {
@@ -108,7 +108,7 @@ impl<'a> Evidence<'a> {
             census.iter_mut().for_each(|census| census.count(&row));
             visit(&row)
         };
-        match self.replay.read(wanted, &mut each, &mut totals) {
+        match self.replay.read(needed, &mut each, &mut totals) {
             Err(stream::Error::Stopped) => return Break(()),
             Err(error) => _ = self.error.borrow_mut().get_or_insert(error),
             Ok(()) => {}
@@ -127,23 +127,27 @@ impl<'a> Evidence<'a> {
         if self.census.get().is_none() {
             _ = self.read(FieldSet::NONE, &mut |_| Continue(()));
         }
-        self.census.get().expect("a whole pass takes it")
+        self.census.get().expect("a whole pass takes the census")
     }
 
     pub fn ending(&self) -> &Ending {
         self.census();
-        self.ending.get().expect("it comes with the census")
+        self.ending.get().expect("the ending is set with the census")
     }
 
-    /// Gives the first error that any pass met.
+    /// Returns the first error that any pass met.
     pub fn take_error(&self) -> Option<stream::Error> {
         self.census();
         self.error.take()
     }
 }
 
-/// At its end, `perf record` counts each event's losses once more. This leaves in such a row only what no LOST has
-/// reported, and says whether the row still has news. `reported` is what LOST has reported and perf has yet to repeat.
+/// At its end, `perf record` reports each event's losses once more. This function reduces such a row to the losses that
+/// no LOST record has reported, and returns whether to keep the row. `reported` counts the losses that LOST records
+/// have reported and perf has not yet repeated.
+///
+/// A LOST record belongs to whichever event next writes to the ring, so only the totals over all events can be
+/// compared.
 ///
 /// A LOST belongs to whichever event next writes to the ring, so only the totals over all events can be compared.
 fn keep_new_loss(row: &mut Row, reported: &mut i128) -> bool {

@@ -1,4 +1,4 @@
-//! A row: one record, or one thing that a step or the harness saw, with its fields by name.
+//! A row is one record or one observation, with its fields by name.
 
 use crate::journal::Observation;
 use crate::spec::expect::{Path, Subject};
@@ -10,21 +10,21 @@ use perfspec_records::stream::{Decoded, SymbolAt, Symbols};
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 
-/// This name stands for a task that the ledger does not know.
+/// The name for any task that the ledger does not know.
 pub const OTHER_TASK: &str = "other";
 
 #[derive(Clone)]
 pub struct Row {
     pub kind: RowKind,
     pub event: Option<usize>,
-    /// Its rank in time, among the records or among the other rows.
+    /// The row's rank in time, among the records or among the observations.
     pub sequence: usize,
-    /// Its rank when each ring is taken whole, as it was written.
+    /// The row's rank in order of arrival, where each ring keeps the order in which it was written.
     pub arrival: u64,
     pub fields: Fields,
     /// The whole record, or the data that the kernel returned.
     pub bytes: Vec<u8>,
-    /// The symbols at its addresses, if the spec uses symbols.
+    /// The symbols at the row's addresses, if the spec uses symbols.
     pub symbols: Symbols,
 }
 
@@ -33,7 +33,7 @@ pub enum RowKind {
     Record {
         record_type: u32,
         ring: usize,
-        /// Its position in the ring's bytes.
+        /// The record's position in the ring's bytes.
         offset: usize,
         /// The number of bytes that no field explains.
         unread: usize,
@@ -42,7 +42,7 @@ pub enum RowKind {
 }
 
 impl Row {
-    /// Becomes this record, and leaves it its own buffers to fill next.
+    /// Turns this row into the record. The two swap their buffers, so that the decoder can reuse the old ones.
     #[inline]
     pub fn refill(&mut self, sequence: usize, record: &mut Decoded) {
         let Decoded { kind: record_type, event, ring, offset, arrival, unread, .. } = *record;
@@ -70,7 +70,7 @@ impl Row {
         Row { kind, event, sequence, arrival: sequence as u64, fields, bytes, symbols }
     }
 
-    /// Makes a row of this subject that has no fields and no place in time, so that it lies between any two marks.
+    /// Makes a row of this subject that has no fields and no time. It counts as lying between any two marks.
     pub fn blank(subject: Subject) -> Row {
         let record = RowKind::Record { record_type: record_type::SAMPLE, ring: 0, offset: 0, unread: 0 };
         let kind = results::of_subject(subject).next().map_or(record, RowKind::Result);
@@ -90,7 +90,7 @@ impl Row {
         Row { fields, ..Row::empty(RowKind::Result(&results::TRACE_ERROR), sequence) }
     }
 
-    /// Returns the widest subject that selects it.
+    /// Returns the widest subject that selects the row.
     pub fn subject(&self) -> Subject {
         match self.kind {
             RowKind::Record { .. } => Subject::Records,
@@ -114,7 +114,7 @@ impl Row {
         }
     }
 
-    /// Gives its record type, or a noun such as `counter`.
+    /// Returns the name of the row's record type, or a noun such as `counter`.
     pub fn kind_name(&self) -> String {
         match (self.record_type(), self.subject()) {
             (Some(kind), _) => record_type::label(kind),
@@ -127,19 +127,19 @@ impl Row {
         self.record_type() == Some(record_type)
     }
 
-    /// Whether it is a count of losses that `perf record` wrote at its end.
+    /// Whether the row is a count of losses that `perf record` wrote at its end.
     pub fn is_closing_loss(&self) -> bool {
         self.is_record(record_type::LOST_SAMPLES) && self.get(fields::FROM_PERF).is_some()
     }
 
-    /// Gives the flags by which an AUX record says that some of its trace is missing.
+    /// Returns the flags with which an AUX record says that part of its trace is missing.
     pub fn trace_losses(&self) -> impl Iterator<Item = FieldInfo> {
         fields::TRACE_LOSSES
             .into_iter()
             .filter(|&flag| self.is_record(record_type::AUX) && self.number(flag) == Some(1))
     }
 
-    /// Lists the fields that a row of its kind can have.
+    /// Lists the fields that a row of this kind can have.
     pub fn table(&self) -> Vec<FieldInfo> {
         match self.kind {
             RowKind::Record { record_type, .. } => fields::of_record(record_type).chain([fields::TASK]).collect(),
@@ -152,13 +152,13 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn get(&self, wanted: FieldInfo) -> Option<&Value> {
-        field(&self.fields, wanted.name)
+    pub fn get(&self, info: FieldInfo) -> Option<&Value> {
+        field(&self.fields, info.name)
     }
 
     #[inline(always)]
-    pub fn number(&self, wanted: FieldInfo) -> Option<i128> {
-        self.get(wanted)?.number()
+    pub fn number(&self, info: FieldInfo) -> Option<i128> {
+        self.get(info)?.number()
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Picks the rows of a selection as they pass.
+//! Picks the rows of a selection during a pass.
 
 use super::bound::AllBound;
 use super::terms::Undecided;
@@ -18,9 +18,10 @@ pub struct Selector<'a> {
 impl<'a> Selector<'a> {
     pub fn new(selection: &'a Selection, matching: &Matching<'a>) -> Selector<'a> {
         let window = selection.between.as_ref().and_then(|(from, to)| {
-            let doubt =
-                |why| matching.doubt(selection.at, "", || format!("nothing can be between {from} and {to}: {why}"));
-            window(from, to, matching).map_err(doubt).ok()
+            let note = |why| {
+                matching.note_undecidable(selection.at, "", || format!("nothing can be between {from} and {to}: {why}"))
+            };
+            window(from, to, matching).map_err(note).ok()
         });
         let (subject, conditions) = (selection.subject, &selection.conditions);
         Selector {
@@ -41,17 +42,17 @@ impl<'a> Selector<'a> {
         self.conditions.each.is_empty() || self.conditions.hold(row, matching)
     }
 
-    /// Notes the doubts that only all rows together can raise.
+    /// Notes the conditions that prove undecidable only once all rows have been seen.
     pub fn finish(&self, matching: &Matching<'_>) {
         self.lacking.finish(matching);
     }
 }
 
 impl<'a> Matching<'a> {
-    /// Shows each selected row to `visit` in time order, with the fields that are wanted.
-    pub fn each_selected(&self, selection: &'a Selection, wanted: FieldSet, mut visit: impl FnMut(&Row)) {
+    /// Calls `visit` with each selected row in time order. A sample may lack the fields that are not in `needed`.
+    pub fn each_selected(&self, selection: &'a Selection, needed: FieldSet, mut visit: impl FnMut(&Row)) {
         let mut selector = Selector::new(selection, self);
-        self.evidence.each(selection.subject, wanted.and(fields_of(&selection.conditions)), |row| {
+        self.evidence.each(selection.subject, needed.and(fields_of(&selection.conditions)), |row| {
             if selector.takes(row, self) {
                 visit(row);
             }
@@ -59,10 +60,10 @@ impl<'a> Matching<'a> {
         selector.finish(self);
     }
 
-    /// Gives the selected rows all at once, in the selection's order.
-    pub fn select(&self, selection: &'a Selection, wanted: FieldSet) -> Vec<Row> {
+    /// Collects the selected rows, in the selection's order.
+    pub fn select(&self, selection: &'a Selection, needed: FieldSet) -> Vec<Row> {
         let mut rows = Vec::new();
-        self.each_selected(selection, wanted, |row| rows.push(row.clone()));
+        self.each_selected(selection, needed, |row| rows.push(row.clone()));
         if selection.by_arrival {
             rows.sort_by_key(|row| row.arrival);
         }
@@ -70,7 +71,7 @@ impl<'a> Matching<'a> {
     }
 }
 
-/// Gives the fields that these conditions look at in a row.
+/// Returns the fields that these conditions read from a row.
 pub fn fields_of<'c>(conditions: impl IntoIterator<Item = &'c Condition>) -> FieldSet {
     let paths = |condition: &'c Condition| {
         let others = condition.matcher.terms().into_iter().filter(|term| term.is_of_row()).filter_map(Term::path);
@@ -98,14 +99,17 @@ fn is_after(row: &Row, mark: &Mark) -> bool {
     }
 }
 
-/// Doubts a condition whose field none of the rows that it could apply to has.
+/// Marks a condition as undecidable if no candidate row has its field. A candidate is a row that fails no condition.
+///
+/// A record's named fields are exempt. The loader has checked that the event records them, and they may rightly be
+/// absent, as for a sample outside any file.
 ///
 /// A record's own fields are left out. The loader has checked that its event records them, and a kernel may rightly
 /// give none, as for a sample outside any file.
 pub struct Lacking<'a> {
     conditions: &'a [Condition],
-    /// Those whose field no candidate has had so far.
-    doubted: Vec<&'a Condition>,
+    /// The conditions whose field no candidate has had so far.
+    never_present: Vec<&'a Condition>,
     candidate: Option<Subject>,
 }
 
@@ -115,23 +119,25 @@ impl<'a> Lacking<'a> {
             |path: &Path| path.reads_bytes() || (!subject.is_recorded() && path.field().role != Role::StepName);
         Lacking {
             conditions,
-            doubted: conditions.iter().filter(|condition| is_judged(&condition.path)).collect(),
+            never_present: conditions.iter().filter(|condition| is_judged(&condition.path)).collect(),
             candidate: None,
         }
     }
 
     #[inline]
     pub fn see(&mut self, row: &Row, matching: &Matching<'_>) {
-        if !self.doubted.is_empty() && self.conditions.iter().all(|other| matching.answer(other, row) != Ok(false)) {
+        if !self.never_present.is_empty()
+            && self.conditions.iter().all(|other| matching.answer(other, row) != Ok(false))
+        {
             self.candidate = Some(row.subject());
-            self.doubted.retain(|condition| matching.answer(condition, row) == Err(Undecided::Absent));
+            self.never_present.retain(|condition| matching.answer(condition, row) == Err(Undecided::Absent));
         }
     }
 
     pub fn finish(&self, matching: &Matching<'_>) {
         let Some(subject) = self.candidate else { return };
-        for condition in &self.doubted {
-            matching.cannot_compare(condition, &format!("no such {} has it", subject.noun()));
+        for condition in &self.never_present {
+            matching.cannot_compare(condition, &format!("no matching {} has that field", subject.noun()));
         }
     }
 }

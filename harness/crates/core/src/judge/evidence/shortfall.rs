@@ -13,18 +13,19 @@ use perfspec_records::decode::SAMPLE_HEAD;
 pub(super) struct Shortfall {
     pub period: bool,
     pub frames: Option<UserFrames>,
-    /// A chain with this many frames may be cut. It is absent where the spec has chosen the limit itself.
+    /// A callchain with this many frames may be truncated. Only a spec with the key `capture` has such a limit, because
+    /// any other spec chose the limit itself.
     pub most_frames: Option<usize>,
     pub unknown_bits: Option<UnknownBits>,
     /// Whether the event of a live case also samples tasks that are not the workload's.
     pub watches_others: bool,
 }
 
-/// A mask of the attr that has bits which this release does not know.
+/// A bit mask in the attr that has bits which perfspec does not know.
 #[derive(Clone, Copy)]
 pub struct UnknownBits {
     pub mask: attr::Field,
-    /// The fields of these bits of `sample_type` lie ahead of whatever the unknown bits add.
+    /// The bits of `sample_type` whose fields come before any data that the unknown bits add.
     ahead: u64,
 }
 

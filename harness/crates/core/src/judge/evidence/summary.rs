@@ -9,7 +9,7 @@ use std::borrow::Cow;
 pub struct Summary {
     pub count: usize,
     by_arrival: bool,
-    /// The arrivals of the first and the last row.
+    /// The arrival ranks of the first and the last row.
     ends: Option<(u64, u64)>,
     values: Vec<(Aggregate, Option<Value>)>,
     sums: Vec<(Path, Option<i128>)>,
@@ -28,7 +28,7 @@ impl Summary {
         summary
     }
 
-    /// Lists the fields whose values it keeps or adds up.
+    /// Lists the fields whose values the summary keeps or adds up.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let ends = self.values.iter().filter_map(|(aggregate, _)| match aggregate {
             Aggregate::First(path) | Aggregate::Last(path) => Some(path),

@@ -22,16 +22,16 @@ const NOWHERE: Span = Span { start: 1 << 62, len: 1 };
 /// Why a condition is neither true nor false of a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Undecided {
-    /// The row lacks the field. That is no mistake where rows differ, but it is never "not equal".
+    /// The row lacks the field. That is normal where rows differ, but it never counts as "not equal".
     Absent,
-    /// The two cannot be compared, for this reason. The expectation then fails.
+    /// The two values cannot be compared, for this reason. The expectation then fails.
     Incomparable(String),
 }
 
-/// What an expression stands for.
+/// What an expression evaluates to.
 #[derive(Debug)]
 pub enum Meaning {
-    /// Any number in these sorted ranges, which hold both of their ends. Each end is to be divided by `scale`.
+    /// Any number in these sorted, inclusive ranges. Each end must be divided by `scale`.
     Numbers {
         ranges: Vec<(i128, i128)>,
         scale: i128,
@@ -42,10 +42,10 @@ pub enum Meaning {
 pub struct Terms<'a> {
     evidence: &'a Evidence<'a>,
     pub selected: Rc<RefCell<FxHashMap<String, Summary>>>,
-    /// The row that `previous` stands for.
+    /// The row that `previous` refers to.
     pub previous: RefCell<Option<Rc<Row>>>,
-    /// The meaning of each expression that is the same for all rows, by the expression's address, and likewise of each
-    /// term. These keep judging linear when each row is compared with a sum over all.
+    /// Caches of the expressions and terms that are the same for all rows, keyed by address. They keep judging linear
+    /// when each row is compared with a sum over all rows.
     expressions: RefCell<FxHashMap<*const Expr, Rc<Meaning>>>,
     terms: RefCell<FxHashMap<*const Term, Option<Rc<Meaning>>>>,
 }
@@ -92,7 +92,7 @@ impl<'a> Terms<'a> {
         Ok(Meaning::Numbers { ranges: joined.into_iter().map(|number| (number, number)).collect(), scale })
     }
 
-    /// In a sum, a name for many addresses stands for their start.
+    /// In arithmetic, the name of an address range means the start of the range.
     fn starts(&self, term: &Term, row: Option<&Row>) -> Result<Vec<i128>, Undecided> {
         match &*self.term(term, row)? {
             Meaning::Numbers { ranges, .. } => Ok(ranges.iter().map(|&(start, _)| start).collect()),
@@ -122,13 +122,15 @@ impl<'a> Terms<'a> {
             Term::Mark(name) => {
                 let clock = row.and_then(|row| self.evidence.clock(row));
                 let clock = clock.ok_or_else(|| {
-                    Undecided::Incomparable("its event has no `clockid`, so its times are not a mark's".to_owned())
+                    Undecided::Incomparable(
+                        "the event needs a `clockid` for its times to be compared with a mark".to_owned(),
+                    )
                 })?;
                 numbers(self.evidence.mark(name).and_then(|mark| mark.reading(clock))).map(Rc::new)
             }
             _ => self.terms.borrow_mut().entry(term).or_insert_with(|| self.look_up(term).map(Rc::new)).clone(),
         };
-        meaning.ok_or_else(|| Undecided::Incomparable("a name in it has no value in this run".to_owned()))
+        meaning.ok_or_else(|| Undecided::Incomparable("a name in the expression has no value in this run".to_owned()))
     }
 
     fn look_up(&self, term: &Term) -> Option<Meaning> {
@@ -174,10 +176,10 @@ impl<'a> Terms<'a> {
 }
 
 pub fn overflow() -> Undecided {
-    Undecided::Incomparable("its arithmetic overflows or divides by zero".to_owned())
+    Undecided::Incomparable("the arithmetic overflows or divides by zero".to_owned())
 }
 
-/// Applies an operation to each pair of numbers, since one name may stand for several. The results are sorted.
+/// Applies an operation to each pair of numbers, since one name may have several values. The results are sorted.
 fn combine(
     left: &[i128],
     right: &[i128],
@@ -185,7 +187,7 @@ fn combine(
 ) -> Result<Vec<i128>, Undecided> {
     const MOST: usize = 1 << 20;
     if left.len() * right.len() > MOST {
-        return Err(Undecided::Incomparable(format!("it stands for more than the limit of {MOST} numbers")));
+        return Err(Undecided::Incomparable(format!("the expression has more than the limit of {MOST} values")));
     }
     let pairs = left.iter().flat_map(|&left| right.iter().map(move |&right| operation(left, right)));
     let mut all: Vec<i128> = pairs.collect::<Option<_>>().ok_or_else(overflow)?;

@@ -1,5 +1,7 @@
-//! An address in a file whose symbols could not be read has a symbol that nobody knows. That is not the same as none.
-//! Nor can a pattern be ruled out in the user's own stripped file or anonymous code, whose functions have lost their names.
+//! Handles addresses whose symbol is unknown, which is different from having no symbol.
+//!
+//! A symbol is unknown if its file's symbols could not be read. A pattern also cannot be ruled out in the user's own
+//! stripped file or in anonymous code, where functions have lost their names.
 
 use super::terms::Undecided;
 use super::{Evidence, Row};
@@ -21,12 +23,12 @@ const ADDRESSES: [(&str, &str); 7] = [
     ("to_symbol", "to"),
 ];
 
-/// Adds the addresses of the symbols that are wanted, since those tell whether a symbol was read.
-pub(super) fn with_addresses(wanted: FieldSet) -> FieldSet {
-    wanted.and(FieldSet::of(ADDRESSES.into_iter().filter(|(symbol, _)| wanted.has(symbol)).map(|(_, address)| address)))
+/// Adds the address field of each needed symbol field, since the address shows whether the symbol was read.
+pub(super) fn with_addresses(needed: FieldSet) -> FieldSet {
+    needed.and(FieldSet::of(ADDRESSES.into_iter().filter(|(symbol, _)| needed.has(symbol)).map(|(_, address)| address)))
 }
 
-/// Gives the entry of [`ADDRESSES`] that a path is about. A tracepoint's own fields may have any name.
+/// Returns the entry of [`ADDRESSES`] for a path. A tracepoint's own fields are exempt, since they may have any name.
 fn entry_of(path: &Path) -> Option<(&'static str, &'static str)> {
     let name = path.last_name().filter(|_| path.first_name() != Some(fields::TRACE.name))?;
     ADDRESSES.into_iter().find(|&(symbol, _)| symbol == name)
@@ -55,17 +57,18 @@ fn has_pattern(matcher: &Matcher) -> bool {
 }
 
 impl Row {
-    /// Gives the file at an address, if its symbols were not read.
+    /// Returns the file at an address, if its symbols were not read.
     pub(super) fn unread_file(&self, address: i128) -> Option<&str> {
         file_at(&self.symbols.unread, address)
     }
 
-    /// Gives the file at an address that has no symbol, if that is the user's own stripped file or anonymous code.
+    /// Returns the file at an address that has no symbol, if that is the user's own stripped file or anonymous code.
     pub(super) fn nameless_file(&self, address: i128) -> Option<&str> {
         file_at(&self.symbols.nameless, address)
     }
 
-    /// Does what [`Row::with_unnamed`] does. For a pattern, it also puts in the addresses that are nameless.
+    /// Like [`Row::with_unnamed`]. If the condition has a pattern, addresses in stripped or anonymous code are put in
+    /// too.
     #[inline]
     pub(super) fn with_unnamed_for(&self, Condition { path, role, matcher, .. }: &Condition) -> Option<(Value, &str)> {
         if !self.symbols.nameless.is_empty() && *role == Role::Symbol && has_pattern(matcher) {
@@ -75,8 +78,8 @@ impl Row {
         }
     }
 
-    /// Gives what a path names, with its address in place of each symbol that was not read, and the first file of such a
-    /// symbol. It gives nothing if all of those symbols were read.
+    /// Returns the path's value with an address in place of each symbol that was not read, and the file of the first
+    /// such symbol. Returns `None` if every symbol was read.
     #[inline]
     pub(super) fn with_unnamed(&self, path: &Path) -> Option<(Value, &str)> {
         if self.symbols.unread.is_empty() {
@@ -122,7 +125,7 @@ impl Evidence<'_> {
         else {
             return Ok(());
         };
-        // The library knows all files only after a whole pass.
+        // The symbolizer knows all files only after a whole pass.
         self.census();
         if symbolizer.may_hide(file, pattern) { Err(Undecided::Incomparable(why(file))) } else { Ok(()) }
     }

@@ -1,6 +1,6 @@
-//! The fields of a sample that do not hold all that the recording knows: a callchain whose user frames lie elsewhere,
-//! a period that was changed and not sampled, and a field that the data of an unknown bit may have shifted.
-//! What no record has resolved is not read either.
+//! Finds the fields of a sample that are not fully known. Examples are a callchain whose user frames are stored
+//! elsewhere, a period that was changed and not sampled, a field that the data of an unknown bit may have shifted, and
+//! a command or a file that no record identifies.
 
 use super::shortfall::{Shortfall, UnknownBits};
 use super::unresolved::{Unresolved, is_resolved};
@@ -11,7 +11,7 @@ use perfspec_records::abi::{fields, record_type};
 use perfspec_records::value::Value;
 use perfspec_workloads::script::BASE_PAGE;
 
-/// A field of one row that was not read whole.
+/// Why a field of one row is not fully known.
 #[derive(Clone, Copy)]
 pub enum Unread {
     Period,
@@ -19,7 +19,7 @@ pub enum Unread {
     Unresolved(Unresolved),
     Frames {
         place: UserFrames,
-        /// This many items at the start of the list are also the start of the whole one.
+        /// The number of items at the start of the list that are sure to be the start of the complete list.
         known: usize,
     },
 }
@@ -45,7 +45,7 @@ impl Unread {
     }
 }
 
-/// Whether a matcher names the marker or the cookie of a deferred callchain, and so is about the record as it is.
+/// Whether a matcher names the marker or the cookie of a deferred callchain, and so tests the record as it was written.
 pub fn names_deferral(matcher: &Matcher) -> bool {
     matcher.terms().into_iter().any(|term| match term {
         Term::Number(number) => *number as u64 == USER_DEFERRED,
@@ -58,12 +58,12 @@ fn is_of_frames(path: &Path) -> bool {
 }
 
 impl Evidence<'_> {
-    /// Whether any row can have this field unread.
+    /// Whether this field can be incomplete or unresolved in any row.
     pub fn may_be_unread(&self, path: &Path) -> bool {
         is_resolved(path) || self.may_be_partial(path)
     }
 
-    /// Whether a row that has a value in this field can have only a part of it, or a wrong one.
+    /// Whether a value that a row has in this field can be incomplete or wrong.
     pub(super) fn may_be_partial(&self, path: &Path) -> bool {
         self.shortfalls.iter().any(|own| {
             (own.period && path.is(fields::PERIOD))
@@ -72,7 +72,7 @@ impl Evidence<'_> {
         })
     }
 
-    /// Gives nothing if what the path names in this row is whole.
+    /// Says why the path's value in this row is not fully known, or returns `None` if it is.
     pub fn unread(&self, path: &Path, row: &Row) -> Option<Unread> {
         let shortfall = self.shortfalls.get(row.event?).filter(|_| row.is_record(record_type::SAMPLE))?;
         if shortfall.period && path.is(fields::PERIOD) {

@@ -1,5 +1,5 @@
-//! A sample's command and files come from other records. Where those are missing, the task still had a name, and the
-//! address still lay in a mapping.
+//! A sample's command and files come from other records. If those records are missing, the fields are unknown and not
+//! absent, because the task still had a name and the address still lay in a mapping.
 
 use super::terms::KERNEL_START;
 use super::{Evidence, Row};
@@ -13,7 +13,7 @@ use std::fmt;
 const COMM: &str = "comm";
 const DSO: &str = "dso";
 const ADDR_FILE: &str = "addr_file";
-/// The kernel gives this id for a task that has all but ended.
+/// The kernel gives this id for a task that is exiting and has already lost its pid.
 const NO_TASK: i128 = u32::MAX as i128;
 
 /// The reason why a sample has no command, file or symbol.
@@ -60,15 +60,16 @@ fn is_of_callchain(path: &Path) -> bool {
     path.first_name() == Some(fields::CALLCHAIN_SYMBOLS.name)
 }
 
-/// Adds the fields that tell whether the wanted ones could be resolved.
-pub(super) fn with_grounds(wanted: FieldSet, has_symbols: bool) -> FieldSet {
-    let grounds = [fields::PID.name, fields::TID.name, fields::CPUMODE.name, fields::IP.name, fields::ADDR.name, DSO];
-    let is_needed = has_symbols || [COMM, DSO, ADDR_FILE].into_iter().any(|name| wanted.has(name));
-    if is_needed { wanted.and(FieldSet::of(grounds)) } else { wanted }
+/// Adds the fields that show whether the needed ones could be resolved.
+pub(super) fn with_prerequisites(needed: FieldSet, has_symbols: bool) -> FieldSet {
+    let prerequisites =
+        [fields::PID.name, fields::TID.name, fields::CPUMODE.name, fields::IP.name, fields::ADDR.name, DSO];
+    let is_needed = has_symbols || [COMM, DSO, ADDR_FILE].into_iter().any(|name| needed.has(name));
+    if is_needed { needed.and(FieldSet::of(prerequisites)) } else { needed }
 }
 
 impl Evidence<'_> {
-    /// Says why a sample lacks what the path names, if that is for want of a record.
+    /// Says why a sample lacks the path's field, if the cause is a missing record.
     pub(super) fn unresolved(&self, path: &Path, row: &Row, watches_others: bool) -> Option<Unresolved> {
         let lacks = |name: &str| field(&row.fields, name).is_none();
         let tid = row.number(fields::TID);
@@ -84,11 +85,12 @@ impl Evidence<'_> {
             _ => return None,
         };
         // A live case knows nothing of the machine's other tasks, and its spec is not about them.
-        let is_stranger = |tid| tid == NO_TASK || (watches_others && self.task(tid).is_none());
-        (!tid.is_some_and(is_stranger)).then_some(why)
+        let is_other_task = |tid| tid == NO_TASK || (watches_others && self.task(tid).is_none());
+        (!tid.is_some_and(is_other_task)).then_some(why)
     }
 
-    /// In a whole recording of another tool's, a sample outside all of its process's mappings rightly has no file.
+    /// Says why a user-mode sample has no file. In a complete recording from another tool, a sample outside all of its
+    /// process's mappings rightly has none.
     #[cold]
     fn unmapped(&self, row: &Row) -> Option<Unresolved> {
         let is_in_user_mode = row.get(fields::CPUMODE).and_then(Value::as_str) == Some("user");

@@ -1,13 +1,13 @@
-//! The few rows of a list that a report shows. Only their places are kept, and the rows are fetched if it comes to that.
+//! The few rows of a list that a report shows. Only their positions are kept, and a report reads the rows again.
 
 use super::Row;
 
-/// A longer list shows this many at each end.
+/// A long list is shown as this many rows from each end.
 const AT_EACH_END: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 pub struct Witness {
-    /// Its place among the selected rows.
+    /// The row's index among the selected rows.
     pub index: usize,
     pub sequence: usize,
     pub record_type: Option<u32>,
@@ -23,7 +23,7 @@ impl Witness {
 pub struct Witnesses {
     pub count: usize,
     first: Vec<Witness>,
-    /// Each takes the place of the oldest.
+    /// A circular buffer of the latest rows.
     latest: [Witness; AT_EACH_END],
 }
 
@@ -37,7 +37,7 @@ impl Witnesses {
         self.count += 1;
     }
 
-    /// Adds a row of a list that is kept whole.
+    /// Adds a row whose index is its position in this list.
     #[inline]
     pub fn push_row(&mut self, row: &Row) {
         self.push(Witness::of(self.count, row));
@@ -47,12 +47,12 @@ impl Witnesses {
         self.latest(1).next()
     }
 
-    /// Gives up to four of the last, oldest first.
+    /// Returns the last `count` rows, oldest first. `count` must be at most four.
     pub fn latest(&self, count: usize) -> impl Iterator<Item = Witness> {
         (self.count.saturating_sub(count)..self.count).map(|index| self.latest[index % AT_EACH_END])
     }
 
-    /// Lists those to show, with `None` where some are left out.
+    /// Lists the rows to show, with `None` where some are left out.
     pub fn shown(&self) -> Vec<Option<Witness>> {
         let first = self.first.iter().copied().map(Some);
         if self.count <= 2 * AT_EACH_END + 1 {

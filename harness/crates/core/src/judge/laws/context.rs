@@ -13,12 +13,12 @@ pub struct Laws<'s, 'a> {
     pub spec: &'s Spec,
     pub evidence: &'a Evidence<'a>,
     pub masks: Masks,
-    /// Every step's action, wherever it runs.
+    /// The action of every step, including nested steps and those of other tasks.
     pub actions: Vec<&'s Action>,
 }
 
 impl<'a> Laws<'_, 'a> {
-    /// Lists the event's rows of a subject that is not recorded.
+    /// Lists the event's observations of one subject.
     pub fn rows(&self, subject: Subject, event: usize) -> impl Iterator<Item = &'a Row> {
         self.evidence.results_of(subject).into_iter().filter(move |row| row.event == Some(event))
     }

@@ -13,7 +13,7 @@ use perfspec_records::value::{Value, field};
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::Action;
 
-/// Two events count the same if they agree in these, and in whom they watch.
+/// Two events count the same thing only if these attr fields agree, and if the events watch the same tasks.
 const COUNTING_FIELDS: [attr::Field; 9] = [
     attr::DISABLED,
     attr::INHERIT,
@@ -27,12 +27,12 @@ const COUNTING_FIELDS: [attr::Field; 9] = [
 ];
 
 impl<'a> Laws<'_, 'a> {
-    /// Gives the event's own `value` or `lost` in a read, which may be that of its group.
-    fn own(&self, row: &Row, event: usize, wanted: FieldInfo) -> Option<i128> {
-        let Some(Value::List(members)) = row.get(fields::VALUES) else { return row.number(wanted) };
+    /// Returns the event's own `value` or `lost` from a read, which may be a read of its whole group.
+    fn own(&self, row: &Row, event: usize, info: FieldInfo) -> Option<i128> {
+        let Some(Value::List(members)) = row.get(fields::VALUES) else { return row.number(info) };
         let group = Some(self.evidence.group(event)).filter(|group| group.len() == members.len())?;
         match &members[group.iter().position(|&member| member == event)?] {
-            Value::Map(member) => field(member, wanted.name)?.number(),
+            Value::Map(member) => field(member, info.name)?.number(),
             _ => None,
         }
     }
@@ -42,10 +42,10 @@ impl<'a> Laws<'_, 'a> {
         self.evidence.all_results().any(|row| row.event == Some(event) && row.get(results::FAILS).is_some())
     }
 
-    /// Each overflow is a sample or a loss.
+    /// Each overflow of the counter produces either a sample or a loss.
     pub(super) fn samples_add_up(&self, event: usize) -> Option<Finding<'a>> {
-        let (wanted, described) = (&self.spec.events[event], &self.evidence.events[event]);
-        let owner = if let Output::With(owner) = wanted.output { owner } else { event };
+        let (declared, described) = (&self.spec.events[event], &self.evidence.events[event]);
+        let owner = if let Output::With(owner) = declared.output { owner } else { event };
         let keeps_all =
             matches!(self.spec.events[owner].output, Output::Ring(ring) if !ring.read_only && ring.pages != Some(0));
         let changes = [ioctl::RESET, ioctl::PERIOD, ioctl::SET_OUTPUT, ioctl::MODIFY_ATTRIBUTES, ioctl::SET_BPF];
@@ -55,7 +55,7 @@ impl<'a> Laws<'_, 'a> {
             return None;
         }
         let is_weighted = described.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD != 0;
-        // Each CPU and each child keeps a remainder of its own.
+        // Each CPU and each child task has its own remainder of the period.
         let is_split = described.ids.len() > 1 || described.attr.has(attr::INHERIT);
         let period = Some(described.attr.get(attr::SAMPLE_PERIOD))
             .filter(|&period| period == 1 || (period > 1 && !is_split && !is_weighted))?;
@@ -68,28 +68,27 @@ impl<'a> Laws<'_, 'a> {
         let lost = self.own(counter, event, fields::LOST);
         let holds = match lost {
             _ if !may_have_lost => samples == due && lost.unwrap_or(0) == 0,
-            // The count of losses takes in sideband records too.
-            Some(lost) if !wanted.attr.tracks_sideband() => samples + lost == due,
+            // The `lost` count also includes sideband records.
+            Some(lost) if !declared.attr.tracks_sideband() => samples + lost == due,
             lost => samples <= due && lost.is_none_or(|lost| samples + lost >= due),
         };
         let (name, lost) = (&described.name, lost.unwrap_or(0));
         let message =
-            format!("event \"{name}\" has {samples} samples and {lost} lost, where its count calls for {due}");
+            format!("event \"{name}\" has {samples} samples and {lost} lost, but its count implies {due} in all");
         let failure = Failure::new(FailureKey::law("samples", name), message).comparing(due - lost, samples);
         (!holds).then(|| Finding::plain(Failure { rows: Some("SAMPLE".to_owned()), ..failure }))
     }
 
-    /// At the end, a group's read gives each member what that member's own read gives.
+    /// At the end of the run, a group read gives the same numbers for each member as that member's own read.
     pub(super) fn group_agrees(&self, event: usize) -> Option<Finding<'a>> {
         let whole = self.evidence.counter(event).filter(|row| row.get(fields::VALUES).is_some())?;
         if self.has_step(|action| matches!(action, Action::Close { .. } | Action::Exec { .. })) {
             return None;
         }
-        let differs = |(member, wanted): (usize, FieldInfo)| {
-            let single =
-                self.evidence.counter(member).filter(|row| row.get(fields::VALUES).is_none())?.number(wanted)?;
-            let seen = self.own(whole, member, wanted).filter(|&seen| seen != single)?;
-            self.broken("group", whole, wanted, Compared::spelt(format!("its own read's {single}"), Some(single)), seen)
+        let differs = |(member, info): (usize, FieldInfo)| {
+            let single = self.evidence.counter(member).filter(|row| row.get(fields::VALUES).is_none())?.number(info)?;
+            let seen = self.own(whole, member, info).filter(|&seen| seen != single)?;
+            self.broken("group", whole, info, Compared::spelt(format!("its own read's {single}"), Some(single)), seen)
         };
         self.evidence
             .group(event)
@@ -98,7 +97,7 @@ impl<'a> Laws<'_, 'a> {
             .find_map(differs)
     }
 
-    /// Two events that count the same thing, and that no step treats apart, have the same count.
+    /// Two events that count the same thing have the same count, unless a step acts on one of them.
     pub(super) fn twins_agree(&self, event: usize) -> Option<Finding<'a>> {
         let is_untouched = |index: usize| {
             let names_it = |action: &Action| match action {

@@ -1,5 +1,5 @@
-//! What must hold whatever a workload does, for a spec that says `laws: true`. Each law first works out from the steps
-//! where it applies.
+//! The laws, which must hold whatever a workload does. They are checked if a spec says `laws: true`. Each law first
+//! works out from the steps whether it applies to an event.
 
 mod context;
 mod counts;

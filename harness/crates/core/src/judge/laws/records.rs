@@ -15,9 +15,9 @@ const SWITCH_OUT: FieldInfo = flag("switch_out");
 const PREEMPTED: FieldInfo = flag("switch_out_preempt");
 
 impl<'a> Laws<'_, 'a> {
-    /// A record has an id of its event. A sample that a step caused has one of the ledger's tasks and addresses.
+    /// A sample's id is one of its event's ids. If a step caused the sample, its task and addresses are in the ledger.
     pub(super) fn records_are_the_ledgers(&self, event: usize) -> Option<Finding<'a>> {
-        let (wanted, evidence) = (&self.spec.events[event], self.evidence);
+        let (declared, evidence) = (&self.spec.events[event], self.evidence);
         let has_own_ids = !self.has_step(|action| matches!(action, Action::Unshare { .. }));
         let is_wrong = |row: &Row, field: FieldInfo| {
             let is_sample = row.is_record(record_type::SAMPLE);
@@ -30,7 +30,7 @@ impl<'a> Laws<'_, 'a> {
                 fields::TASK => is_caused && has_own_ids && row.get(field).and_then(Value::as_str) == Some(OTHER_TASK),
                 fields::IP => is_caused && is_unknown(Role::Address),
                 fields::ADDR => {
-                    is_caused && wanted.attr.counts_faults() && !self.spec.has_uprobe() && is_unknown(Role::Address)
+                    is_caused && declared.attr.counts_faults() && !self.spec.has_uprobe() && is_unknown(Role::Address)
                 }
                 _ => false,
             }
@@ -42,16 +42,16 @@ impl<'a> Laws<'_, 'a> {
         })
     }
 
-    /// With a `clockid`, a record's time is one that this clock had during the run.
+    /// With a `clockid`, a record's time lies between that clock's readings at the start and at the end of the run.
     pub(super) fn clock_is_the_chosen_one(&self, event: usize) -> Option<Finding<'a>> {
-        /// The real-time clocks may be set meanwhile.
-        const SETTING: i128 = 3_600_000_000_000;
+        /// The slack for the real-time clocks, which may be set during the run.
+        const CLOCK_CHANGE: i128 = 3_600_000_000_000;
         let evidence = self.evidence;
         self.find(Subject::Records, event, |row| {
             let clock = evidence.clock(row)?;
             let [start, end] = ["start", "end"].map(|mark| Some(i128::from(evidence.mark(mark)?.reading(clock)?)));
-            let slack = if matches!(clock, libc::CLOCK_REALTIME | libc::CLOCK_TAI) { SETTING } else { 0 };
-            // An event can write outside the marks if it is opened enabled, or if it outlives its descriptor.
+            let slack = if matches!(clock, libc::CLOCK_REALTIME | libc::CLOCK_TAI) { CLOCK_CHANGE } else { 0 };
+            // An event can write outside the marks if it is opened enabled, or if it outlives its file descriptor.
             let margin = |is_outside: bool| slack + if is_outside { evidence.ledger().elapsed.into() } else { 0 };
             let first = start? - margin(!evidence.events[event].attr.has(attr::DISABLED));
             let last = end? + margin(self.has_step(|action| matches!(action, Action::Close { .. })));
@@ -60,7 +60,7 @@ impl<'a> Laws<'_, 'a> {
         })
     }
 
-    /// A timer's samples have the period that was asked for, or that its frequency comes to.
+    /// A timer's samples have the requested period, or the period that the requested frequency implies.
     pub(super) fn timer_has_its_period(&self, event: usize) -> Option<Finding<'a>> {
         let attr = &self.evidence.events[event].attr;
         if !self.evidence.is_timer(event)
@@ -82,21 +82,21 @@ impl<'a> Laws<'_, 'a> {
         })
     }
 
-    /// The main task leaves its CPU of its own will no more often than `getrusage` says. Some kernels take a task for
-    /// willing that is preempted on its way to sleep, so one more is allowed.
+    /// The main task has no more voluntary context switches than `getrusage` reports, plus one. Some kernels record a
+    /// switch as voluntary if the task is preempted on its way to sleep.
     pub(super) fn switches_are_of_their_kind(&self, event: usize) -> Option<Finding<'a>> {
         let [_, _, voluntary, _] = self.evidence.ledger().usage?;
-        let is_willing = |row: &Row| {
+        let is_voluntary = |row: &Row| {
             row.is_record(record_type::SWITCH)
                 && row.get(fields::TASK).and_then(Value::as_str) == Some("main")
                 && (row.number(SWITCH_OUT), row.number(PREEMPTED)) == (Some(1), Some(0))
         };
         let is_bounded = self.evidence.events[event].attr.has(attr::DISABLED)
             && !self.has_step(|action| matches!(action, Action::Close { .. }));
-        let mut willing = 0;
+        let mut recorded = 0;
         self.find(Subject::Records, event, |row| {
-            willing += u64::from(is_bounded && is_willing(row));
-            self.broken("switches", Some(row).filter(|_| willing > voluntary + 1)?, PREEMPTED, "true", "false")
+            recorded += u64::from(is_bounded && is_voluntary(row));
+            self.broken("switches", Some(row).filter(|_| recorded > voluntary + 1)?, PREEMPTED, "true", "false")
         })
     }
 }

@@ -14,7 +14,7 @@ use perfspec_workloads::script::{Action, FunctionRun, Until};
 const ENABLED: FieldInfo = number("time_enabled");
 const RUNNING: FieldInfo = number("time_running");
 
-/// Gives the fields of a read, also where it is a part of a sample.
+/// Returns the fields of a read, whether the row is that read or a sample that contains it.
 fn read_of(row: &Row) -> Option<&Fields> {
     match row.get(fields::READ) {
         Some(Value::Map(read)) => Some(read),
@@ -22,8 +22,8 @@ fn read_of(row: &Row) -> Option<&Fields> {
     }
 }
 
-fn time(row: &Row, wanted: FieldInfo) -> Option<i128> {
-    field(read_of(row)?, wanted.name)?.number()
+fn time(row: &Row, info: FieldInfo) -> Option<i128> {
+    field(read_of(row)?, info.name)?.number()
 }
 
 impl<'a> Laws<'_, 'a> {
@@ -41,8 +41,8 @@ impl<'a> Laws<'_, 'a> {
         })
     }
 
-    /// No descriptor is enabled in any task for longer than the run took. Perf's clock may be a little fast. The times
-    /// of a cgroup are left out, since many kernels count some of them twice.
+    /// No file descriptor is enabled in any task for longer than the run took, with 1% of slack for perf's clock.
+    /// Cgroup events are left out, since many kernels count some of their time twice.
     pub(super) fn enabled_is_within_the_run(&self, event: usize) -> Option<Finding<'a>> {
         let ledger = self.evidence.ledger();
         let copies = (self.evidence.events[event].ids.len() * ledger.tasks.len()) as i128;
@@ -61,7 +61,7 @@ impl<'a> Laws<'_, 'a> {
         })
     }
 
-    /// Between two reads with no change of state, the time either stands still or covers the steps between them.
+    /// Between two reads with no change of state, `time_enabled` either stands still or covers the steps between them.
     pub(super) fn enabled_covers_the_steps(&self, event: usize) -> Option<Finding<'a>> {
         let reads: Vec<&Row> = self.rows(Subject::Reads, event).collect();
         let step = |row: &Row| self.evidence.journal.observations[row.sequence].step;
@@ -79,12 +79,13 @@ impl<'a> Laws<'_, 'a> {
         })
     }
 
-    /// Gives the least time that an enabled event gets between two of the main task's steps, if nothing can change its
-    /// state there. A task's event misses what an emulator or a hypervisor takes, so it is held to less.
+    /// Returns the least time that an enabled event accrues between two steps of the main task, or `None` if its state
+    /// can change there. Only half of the CPU time is required, because a task's event misses the time that an emulator
+    /// or a hypervisor takes.
     fn least_between(&self, event: usize, from: u32, to: u32) -> Option<i128> {
-        let (wanted, steps) = (&self.spec.events[event], &self.spec.script.workload);
+        let (declared, steps) = (&self.spec.events[event], &self.spec.script.workload);
         let place = |id: u32| steps.iter().position(|step| step.id == id);
-        let is_steering = |action: &Action| {
+        let changes_state = |action: &Action| {
             use Action::*;
             matches!(
                 action,
@@ -99,21 +100,21 @@ impl<'a> Laws<'_, 'a> {
             )
         };
         let is_ioctl = |action: &&Action| matches!(action, Action::Ioctl { .. } | Action::Prctl { .. });
-        let is_steered_elsewhere = self.actions.iter().copied().filter(is_ioctl).count()
+        let is_controlled_elsewhere = self.actions.iter().copied().filter(is_ioctl).count()
             > steps.iter().map(|step| &step.action).filter(is_ioctl).count();
         let between = steps.get(place(from)?..place(to)?)?;
-        let is_own = wanted.subject == Followed::Opener
+        let is_own = declared.subject == Followed::Opener
             && !self.has_step(|action| matches!(action, Action::Open(events) if events.contains(&event)));
-        if is_steered_elsewhere
+        if is_controlled_elsewhere
             || self.has_ioctl(&[ioctl::REFRESH])
-            || between.iter().any(|step| is_steering(&step.action))
+            || between.iter().any(|step| changes_state(&step.action))
         {
             return None;
         }
         let length = |action: &Action| match *action {
-            Action::Sleep(time) if wanted.is_on_every_task() => time.as_nanos() as i128 * 9 / 10,
+            Action::Sleep(time) if declared.is_on_every_task() => time.as_nanos() as i128 * 9 / 10,
             Action::Run(FunctionRun { until: Until::CpuTime(time), .. })
-                if wanted.is_on_every_task()
+                if declared.is_on_every_task()
                     || (is_own && !self.has_step(|action| matches!(action, Action::Exec { .. }))) =>
             {
                 time.as_nanos() as i128 / 2

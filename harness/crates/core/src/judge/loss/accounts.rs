@@ -1,4 +1,5 @@
-//! What the expectations' rows say of loss. Finding it out takes a pass, which only a run that lost something needs.
+//! Works out which losses the expectations account for. That takes a pass over the records, so it is done only if
+//! something was lost.
 
 use crate::judge::evidence::{Evidence, Row, Selector};
 use crate::judge::findings::Selected;
@@ -10,15 +11,16 @@ use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Accounts {
-    /// The type and the event of each report of loss that an expectation selects, and whose type it names.
+    /// The record type and the event of each loss record that an expectation selects, if the expectation names that
+    /// type.
     pub reports: BTreeSet<(u32, Option<usize>)>,
-    /// The events whose `lost` an expectation is about, where that is not 0 or the expectation fails for it.
+    /// The events whose `lost` field an expectation uses, where that field is not 0 or fails the expectation.
     pub counted: BTreeSet<usize>,
-    /// The events whose cut trace an expectation expects, each with the flag that it names.
+    /// The events for which an expectation expects an incomplete AUX trace, each with the flag that it names.
     pub cut: BTreeSet<(Option<usize>, &'static str)>,
-    /// The rings whose last record is pinned.
+    /// The rings whose last record is pinned, which means that an expectation with an exact count selects it.
     pub pinned_ends: BTreeSet<usize>,
-    /// The ring and the arrival of each LOST that follows a pinned record.
+    /// The ring and the arrival rank of each LOST record that follows a pinned record.
     pub pinned_losses: BTreeSet<(usize, u64)>,
 }
 
@@ -38,7 +40,8 @@ impl Accounts {
             of_records.into_iter().map(|own| (own, Selector::new(&own.expectation.selection, &own.matching))).collect();
         let mut rings = evidence.census().rings.clone();
         rings.iter_mut().for_each(|ring| ring.losses.sort_unstable());
-        // Each LOST has the arrival of the last other record since the LOST before, and whether that is pinned.
+        // For each LOST record, this holds the arrival rank of the last other record since the previous LOST, and
+        // whether that record is pinned.
         let mut before: Vec<Vec<Option<(u64, bool)>>> =
             rings.iter().map(|ring| vec![None; ring.losses.len()]).collect();
         evidence.each(Subject::Records, FieldSet::ALL, |row| {
@@ -80,7 +83,7 @@ impl Accounts {
         for path in expectation.paths().filter(is_lost) {
             self.counted.extend(losers(evidence, row, Some(path)).into_iter().map(|(event, _)| event));
         }
-        // A failure for a `lost` is reported, or else a known bug replaces it.
+        // If an assertion on `lost` fails, that failure already reports the loss, or a known bug excuses it.
         for asserted in &expectation.assertions {
             if let (Assertion::Is(all) | Assertion::All(all), Some(event)) = (&asserted.assertion, row.event)
                 && all.iter().any(|condition| is_lost(&&condition.path) && !matching.holds(condition, row))
@@ -99,7 +102,7 @@ pub fn losers(evidence: &Evidence<'_>, row: &Row, path: Option<&Path>) -> Vec<(u
     };
     let mut counts = match read("values.lost").as_deref() {
         Some(Value::List(members)) => {
-            // Once a member has left the group, nothing says whose count each one is.
+            // Once a member has left the group, the read no longer says which count belongs to which event.
             let group = Some(evidence.group(event)).filter(|group| group.len() == members.len());
             let group = group.unwrap_or_else(|| vec![event; members.len()]);
             let mut counts: Vec<_> = group.into_iter().zip(members.iter().filter_map(Value::number)).collect();

@@ -1,4 +1,8 @@
-//! Loss fails a case, unless the spec allows it for the event that lost.
+//! Loss fails a case, unless the spec allows it for the event that lost records.
+//!
+//! An event may lose records if it says `may_lose`, or if an expectation accounts for the loss. An expectation does
+//! that by allowing the records that report the loss, by using the event's `lost` field, or by pinning the exact number
+//! of records up to the loss.
 //!
 //! An event may lose if it says `may_lose`, or if an expectation accounts for that loss. Such an expectation admits
 //! records that report it, uses the event's `lost`, or pins the number of rows that reach up to it.
@@ -65,7 +69,8 @@ impl<'a> Loss<'_, 'a> {
         })
     }
 
-    /// Finds what `perf record` counted at its end beyond all LOST records. A ring that ends full never writes its last.
+    /// Finds losses that `perf record` counted at its end and that no LOST record reported. A ring that ends full never
+    /// gets its last LOST record.
     fn closing(&self) -> Option<Finding<'a>> {
         let mut losses = self.evidence.census().closing_losses.clone();
         losses.retain(|&(event, ring)| {
@@ -108,7 +113,8 @@ impl<'a> Loss<'_, 'a> {
         })
     }
 
-    /// Finds a ring that ended full. The kernel writes LOST only ahead of a later record, so that never says so.
+    /// Finds a ring that ended full. The kernel writes LOST only ahead of a later record, so such a ring never reports
+    /// its loss.
     fn silent(&self) -> Option<Finding<'a>> {
         let mut events = BTreeSet::new();
         for (index, ring) in
@@ -121,7 +127,7 @@ impl<'a> Loss<'_, 'a> {
         events.into_iter().find_map(|event| {
             let name = &self.evidence.events.get(event)?.name;
             let failure = match samples_and_due(self.spec, self.evidence, event) {
-                // Only a count that the samples account for clears a full ring.
+                // A full ring is acceptable only if it holds as many samples as the event's count implies.
                 Some((samples, due)) if due <= samples => return None,
                 Some((samples, due)) => {
                     let message =
@@ -137,7 +143,7 @@ impl<'a> Loss<'_, 'a> {
         })
     }
 
-    /// Finds a read-only forward ring that was lapped. The kernel counts nothing as lost there.
+    /// Finds a read-only forward ring that wrapped around. The kernel does not count overwritten records as lost.
     fn lapped(&self) -> Option<Finding<'a>> {
         let must_not_lose = |&&owner: &&usize| !self.sharing(owner).any(|event| self.may_lose(event));
         let name = &self.evidence.events.get(*self.evidence.journal.lapped.iter().find(must_not_lose)?)?.name;
@@ -187,7 +193,7 @@ impl<'a> Loss<'_, 'a> {
             let failure = Failure::new(FailureKey::invariant("truncated"), format!("{what}, {REMEDY}"));
             return Finding::showing(failure, cut, fields::AUX_OFFSET);
         }
-        // A cut leaves errors in the trace, and an error does not say whose trace it is in.
+        // A truncated trace causes decoding errors, and an error does not say which event's trace it is in.
         if has_cut || self.spec.events.iter().any(|event| event.may_lose && event.aux.is_some()) {
             return None;
         }
@@ -201,7 +207,8 @@ impl<'a> Loss<'_, 'a> {
         )
     }
 
-    /// Whether a ring of these events may lose. Nothing says whose record a ring dropped, so one of them is enough.
+    /// Whether a ring that these events write to may lose records. The kernel does not say which event's record it
+    /// dropped, so it is enough that one of the events may lose.
     fn is_allowed(&self, writers: &BTreeSet<usize>) -> bool {
         writers.iter().any(|&event| self.may_lose(event))
             || self.admits(record_type::LOST, writers)
@@ -216,7 +223,7 @@ impl<'a> Loss<'_, 'a> {
         ring.events.iter().flat_map(|&event| self.sharing(event)).collect()
     }
 
-    /// Lists the event, and those that the spec puts in its ring.
+    /// Lists the event, and the other events that share its ring in the spec.
     fn sharing(&self, event: usize) -> impl Iterator<Item = usize> {
         let owner = |event: usize| match self.spec.events.get(event).map(|event| event.output) {
             Some(Output::With(owner)) => owner,
@@ -225,7 +232,7 @@ impl<'a> Loss<'_, 'a> {
         (0..self.evidence.events.len()).filter(move |&other| owner(other) == owner(event))
     }
 
-    /// Whether an expectation admits records of this type from one of these events.
+    /// Whether an expectation allows records of this type from one of these events.
     fn admits(&self, kind: u32, events: &BTreeSet<usize>) -> bool {
         let is_theirs =
             |&(own, event): &(u32, Option<usize>)| own == kind && event.is_none_or(|event| events.contains(&event));
@@ -244,7 +251,7 @@ impl<'a> Loss<'_, 'a> {
         in_words || self.accounts().reports.iter().any(is_theirs)
     }
 
-    /// Whether its `count`, if it has one, could be more than 0.
+    /// Whether the expectation's `count`, if it has one, allows more than 0 rows.
     fn admits_rows(&self, expectation: &Expectation) -> bool {
         expectation.assertions.iter().all(|asserted| match &asserted.assertion {
             Assertion::Count(count) if count.matcher.terms().iter().any(|term| term.is_measured()) => true,
@@ -253,7 +260,8 @@ impl<'a> Loss<'_, 'a> {
         })
     }
 
-    /// Whether an expectation is about a `lost` of this event that is not 0, or compares something with it.
+    /// Whether an expectation asserts a `lost` field of this event that is not 0, or compares something with that
+    /// field.
     fn uses_lost(&self, event: usize) -> bool {
         let shows_loss =
             |row: &Row, path: &Path| losers(self.evidence, row, Some(path)).iter().any(|&(loser, _)| loser == event);
@@ -295,7 +303,7 @@ impl<'a> Loss<'_, 'a> {
     }
 }
 
-/// Gives the number of an event's samples, and the number that its count calls for, if it has one fixed period.
+/// Returns the number of an event's samples and the number that its count implies, if the event has one fixed period.
 fn samples_and_due(spec: &Spec, evidence: &Evidence<'_>, event: usize) -> Option<(i128, i128)> {
     let attr = &evidence.events.get(event)?.attr;
     let period = Some(attr.get(attr::SAMPLE_PERIOD))

@@ -1,4 +1,5 @@
-//! Another tool's file can lack records, or hold them in a form that is not read, with no record to report a loss.
+//! Finds loss that no record reports. Another tool's file can lack records, or hold them in a form that perfspec does
+//! not read.
 
 use crate::judge::evidence::Evidence;
 use crate::judge::findings::{Finding, Selected};
@@ -7,7 +8,7 @@ use crate::spec::Spec;
 use perfspec_records::abi::fields;
 use perfspec_records::capture::Gap;
 
-/// The types of the kernel and of perf lie below this. Those of other tools hold only their own tables.
+/// The record types of the kernel and of perf are below this number. Higher types hold only other tools' own tables.
 const FIRST_FOREIGN_TYPE: u32 = 128;
 
 pub(super) fn check<'a>(spec: &Spec, evidence: &Evidence<'_>, selected: &[Selected<'_>]) -> Vec<Finding<'a>> {

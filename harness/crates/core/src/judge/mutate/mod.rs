@@ -1,4 +1,4 @@
-//! Shows that each assertion can fail, by mutation what it is about in a run that passed.
+//! Checks that each assertion can fail, by mutating the rows that it tests in a passing run.
 
 mod values;
 
@@ -13,13 +13,13 @@ use perfspec_records::value::Value;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
-/// What mutation one case's evidence showed.
+/// The result of mutating one case's evidence.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Mutated {
     /// The number of assertions, where each field of an `all`, `is`, `first` or `last` counts as one.
     pub assertions: usize,
-    /// The assertions that no mutation made fail, each as its line and its key.
-    pub empty: Vec<String>,
+    /// The assertions that survived every mutation, each as its line and its key.
+    pub survivors: Vec<String>,
 }
 
 /// A change to the rows that an expectation selected.
@@ -27,25 +27,25 @@ pub struct Mutated {
 enum Mutation<'s> {
     RemoveAll,
     RemoveFirst,
-    /// The rows go that have the first one's value in this field.
+    /// Removes the rows that have the first row's value in this field.
     RemoveGroup(&'s Path),
-    /// This many rows are made up.
+    /// Adds this many made-up rows.
     Add(usize),
-    /// The last row comes this many more times.
+    /// Repeats the last row this many times.
     Repeat(usize),
-    /// The selected rows come before all others, or after them.
+    /// Moves the selected rows before all others, or after them.
     MoveTo {
         front: bool,
     },
-    /// The field of the first and the last row, or of all, gets the candidate with this index.
+    /// Sets the condition's field to the wrong value with index `candidate`, in the first and the last row or in all.
     Change {
         condition: &'s Condition,
         candidate: usize,
         all: bool,
     },
-    /// Every row is made to meet the conditions, or one is made up that does.
+    /// Makes every row meet the conditions. If no row is selected, adds one that meets them.
     Meet(&'s [Condition]),
-    /// A number in the last row is moved by this much.
+    /// Adds this amount to a number in the last row.
     Shift(&'s Path, i64),
 }
 
@@ -61,14 +61,14 @@ pub(super) fn mutate(spec: &Spec, evidence: &mut Evidence<'_>) -> Mutated {
             mutated.assertions += 1;
             if !mutations.into_iter().any(|mutation| fails_after(mutation, spec, index, at, evidence)) {
                 let line = spec.source.position(at).map_or(0, |position| position.line);
-                mutated.empty.push(format!("line {line}: {}{key}", expectation.selection.key()));
+                mutated.survivors.push(format!("line {line}: {}{key}", expectation.selection.key()));
             }
         }
     }
     mutated
 }
 
-/// Lists the parts of an assertion that must each be able to fail, with their places and what to try on them.
+/// Lists the parts of an assertion that must each be able to fail, with their locations, keys and mutations.
 fn targets<'s>(expectation: &'s Expectation, asserted: &'s Asserted) -> Vec<(Location, String, Vec<Mutation<'s>>)> {
     let changes = |condition| {
         (0..values::MOST_CANDIDATES)
@@ -112,12 +112,13 @@ fn targets<'s>(expectation: &'s Expectation, asserted: &'s Asserted) -> Vec<(Loc
     vec![(asserted.at, key, mutations)]
 }
 
-/// Whether the assertion at this place fails on the mutated evidence. The evidence is put back afterwards.
+/// Whether the assertion at this location fails on the mutated evidence. The evidence is restored afterwards.
 fn fails_after(mutation: Mutation<'_>, spec: &Spec, index: usize, at: Location, evidence: &mut Evidence<'_>) -> bool {
     let subject = spec.expect[index].selection.subject;
     let Some(rows) = mutated_rows(mutation, spec, index, evidence) else { return false };
-    let replace =
-        |evidence: &mut Evidence<'_>, rows| std::mem::replace(evidence.rows_mut(subject).expect("all are held"), rows);
+    let replace = |evidence: &mut Evidence<'_>, rows| {
+        std::mem::replace(evidence.rows_mut(subject).expect("mutation holds all rows"), rows)
+    };
     let original = replace(evidence, rows);
     let checked = expectations::check(spec, &spec.expect, evidence);
     let is_own = |finding: &Finding<'_>| {
@@ -125,7 +126,7 @@ fn fails_after(mutation: Mutation<'_>, spec: &Spec, index: usize, at: Location, 
             && (finding.asserted.is_some_and(|asserted| asserted.at == at)
                 || finding.quote.as_ref().is_some_and(|quote| quote.at == at))
     };
-    // A `count` may be there only to let a named selection be empty. Then those who use the name must notice.
+    // A `count` may exist only to let a named selection be empty. An expectation that uses the name must then fail.
     let own = &spec.expect[index];
     let only_names =
         own.name.is_some() && matches!(own.assertions[..], [Asserted { assertion: Assertion::Count(_), .. }]);
@@ -140,7 +141,7 @@ fn fails_after(mutation: Mutation<'_>, spec: &Spec, index: usize, at: Location, 
     fails
 }
 
-/// Gives all the records, or all the other rows, with the selected ones mutated.
+/// Returns all the records, or all the observations, with the selected ones mutated.
 fn mutated_rows(mutation: Mutation<'_>, spec: &Spec, index: usize, evidence: &Evidence<'_>) -> Option<Vec<Row>> {
     let checked = expectations::check(spec, &spec.expect[..=index], evidence);
     let (selection, selected, matching) =
@@ -156,7 +157,7 @@ fn mutated_rows(mutation: Mutation<'_>, spec: &Spec, index: usize, evidence: &Ev
         }
         Mutation::Add(times) => {
             let mut row = made_up_row(&spec.expect[index], &[], matching);
-            // A report of loss says how much.
+            // A loss record needs a `lost` count.
             row.set(&Path::of(fields::LOST), Some(Value::Unsigned(1)));
             rows.extend(vec![row; times]);
         }

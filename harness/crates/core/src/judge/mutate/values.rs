@@ -5,10 +5,12 @@ use crate::spec::expect::{Condition, Expr, Matcher, Selection};
 use perfspec_records::abi::fields::Role;
 use perfspec_records::value::Value;
 
-/// How many wrong values are tried for one field. The first may also take the row out of its selection.
+/// How many wrong values are tried for one field. One is not enough, as it may take the row out of its selection.
 pub const MOST_CANDIDATES: usize = 6;
 
-/// Lists values that fail the condition in this row, where `None` leaves the field out.
+/// Lists values that fail the condition in this row. `None` means that the field is removed.
+///
+/// Removal comes last, and only for the condition `present`, since it would fail almost any other condition too.
 ///
 /// Leaving it out comes last, and only for a condition on whether it is there, since that fails almost any other.
 pub fn failing<'m>(
@@ -20,7 +22,7 @@ pub fn failing<'m>(
     let own = row.value(&condition.path).map(|value| [shifted(&value, 1), shifted(&value, -1)]);
     // No kernel could put a negative number in an unsigned field.
     let is_unsigned = matches!(row.value(&condition.path).as_deref(), Some(Value::Unsigned(_) | Value::Hex(_)));
-    // These keep the row in a selection that narrows by the same field.
+    // Values that the selection accepts come first, so that the row stays selected.
     let narrowing = selection.conditions.iter().filter(|narrowing| narrowing.path == condition.path);
     let selected = narrowing.flat_map(|Condition { matcher, role, .. }| {
         candidates(matcher, *role, row, matching)
@@ -47,7 +49,7 @@ pub fn meet(conditions: &[Condition], row: &mut Row, matching: &Matching<'_>) {
     }
 }
 
-/// Gives a value of the same type that differs. A number differs by this much.
+/// Returns a different value of the same type. A number differs by `by`.
 pub fn shifted(value: &Value, by: i64) -> Value {
     match value {
         Value::Unsigned(number) | Value::Hex(number) => Value::Unsigned(number.saturating_add_signed(by)),

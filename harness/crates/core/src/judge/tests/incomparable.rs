@@ -1,4 +1,4 @@
-//! What cannot be compared is refused at load, or else fails. It is never taken for "not equal".
+//! A comparison that cannot be made is refused at load, or else fails. It never counts as "not equal".
 
 use super::recording::Recording;
 use crate::judge::Verdict;

@@ -64,7 +64,7 @@ fn a_wrong_count_excuses_no_samples() {
 }
 
 #[test]
-fn a_count_replaces_the_wish_for_at_least_one_row() {
+fn a_count_replaces_the_implied_demand_for_one_row() {
     let wrong = "expect: [{ records: COMM, count: 0 }]";
     assert_eq!(verdict(&Recording::of(&[""]), "{ records: COMM }", wrong), Xfail);
     assert_eq!(verdict(&Recording::of(&[""]), "{ records: COMM, count: 3 }", wrong), Xfail);
@@ -80,7 +80,7 @@ fn it_may_name_further_expectations() {
 }
 
 #[test]
-fn it_excuses_no_loss_that_it_does_not_speak_of() {
+fn it_excuses_no_loss_that_it_does_not_mention() {
     let recording = Recording::of(&["period: 1", "type: LOST, lost: 1"]);
     let wrong = "expect: [{ samples: faults, all: { period: 1 } }]";
     assert_eq!(verdict(&recording, "{ samples: faults, all: { period: 2 } }", wrong), Fail);

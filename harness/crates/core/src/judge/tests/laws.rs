@@ -1,4 +1,4 @@
-//! Each law holds for a sound recording, and breaks for one that is wrong in its way.
+//! Each law holds for a correct recording, and fails for a recording that breaks it.
 
 use super::recording::Recording;
 
@@ -51,7 +51,7 @@ fn a_timer_has_the_period_of_its_frequency() {
 }
 
 #[test]
-fn no_more_switches_are_willing_than_getrusage_saw() {
+fn voluntary_switches_exceed_getrusage_by_at_most_one() {
     let switch = "type: SWITCH, pid: 100, tid: 100, switch_out: true, switch_out_preempt: false";
     assert_breaks(&Recording::of(&[switch; 14]), &[]);
     assert_breaks(&Recording::of(&[switch; 15]), &["law.switches[faults]"]);

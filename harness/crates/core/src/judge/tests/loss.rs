@@ -1,4 +1,4 @@
-//! Loss is allowed for one event at a time, and only by what accounts for it.
+//! Loss is allowed for one event at a time, and only by `may_lose` or an expectation that accounts for it.
 
 use super::recording::Recording;
 

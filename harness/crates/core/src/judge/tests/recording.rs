@@ -222,7 +222,7 @@ impl Recording {
     }
 }
 
-/// The judge keeps its records, or reads them in each pass, by the size that it claims.
+/// A replay that claims any `size`, which makes the judge either keep the records or read them in each pass.
 struct MadeUp<'a> {
     events: Vec<Event>,
     recording: &'a Recording,
@@ -230,9 +230,9 @@ struct MadeUp<'a> {
 }
 
 impl Replay for MadeUp<'_> {
-    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
+    fn read(&self, needed: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
         for mut record in self.recording.records.clone() {
-            record.fields.retain(|(name, _)| record.kind != record_type::SAMPLE || wanted.has(name));
+            record.fields.retain(|(name, _)| record.kind != record_type::SAMPLE || needed.has(name));
             if each(&mut record).is_break() {
                 return Err(stream::Error::Stopped);
             }

@@ -1,4 +1,4 @@
-//! How failures, early stops and known bugs come to a verdict.
+//! How failures, early stops and known bugs decide the verdict.
 
 use super::recording::Recording;
 use crate::judge::{Failure, Verdict};

@@ -2,24 +2,24 @@
 
 use super::rows::{Line, RowRun};
 
-/// Lines that take turns fold too, up to this many.
+/// A cycle of lines that repeat in turn is folded too, if it has at most this many lines.
 const LONGEST_TURN: usize = 4;
 
-/// How far the open lines repeat with one length of turn.
+/// Tracks how far the open lines repeat as a cycle of one given length.
 #[derive(Default)]
 struct Repeats {
-    /// The steps from each line of the first turn to the second.
+    /// For each line of the first turn, how far its numbers move in the second turn.
     steps: Vec<Vec<i128>>,
     /// The number of lines that have followed those steps.
     even: usize,
     is_over: bool,
 }
 
-/// Folds lines as they come. Of a run that goes on, it keeps only the first and the last few.
+/// Folds lines as they arrive. Only the first few and the last few lines of a long run stay in memory.
 #[derive(Default)]
 pub struct RunFolder {
     runs: Vec<RowRun>,
-    /// The lines since the last run, less `dropped` from their middle.
+    /// The lines since the last finished run, except for `dropped` lines from their middle.
     open: Vec<Line>,
     dropped: usize,
     turns: [Repeats; LONGEST_TURN],
@@ -43,7 +43,7 @@ impl RunFolder {
         }
     }
 
-    /// Takes the run that covers most of the open lines, and starts again with the rest.
+    /// Finishes the run that covers the most open lines, and starts again with the remaining lines.
     fn close_run(&mut self) {
         let mut turns = std::mem::take(&mut self.turns);
         let runs = (1..=LONGEST_TURN).rev().map(|turn| (turn, 1 + turns[turn - 1].even / turn));
@@ -64,7 +64,7 @@ impl RunFolder {
         self.runs
     }
 
-    /// Goes on with all the lines that another has taken.
+    /// Adds all the lines of another folder after this one's.
     pub fn append(&mut self, other: RunFolder) {
         for run in other.finish() {
             for time in 0..run.times {

@@ -16,7 +16,7 @@ pub const MASK: &str = "*";
 pub struct Writer<'a> {
     pub evidence: &'a Evidence<'a>,
     pub masks: Masks,
-    /// The fields to show, or none to show them all.
+    /// The fields to show. An empty list shows them all.
     pub fields: &'a [Path],
 }
 
@@ -47,7 +47,7 @@ impl Writer<'_> {
         line
     }
 
-    /// Gives the row's fields, less those that only repeat others. Its name and its task come first.
+    /// Returns the row's fields, except those that only repeat others. `name` and `task` come first.
     pub fn listed<'r>(&self, row: &'r Row) -> Vec<(&'r str, FieldInfo, &'r Value)> {
         let table = row.table();
         let all =
@@ -84,7 +84,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes the trailer. The trailer's members stand in the line already, unless the body has other values for them.
+    /// Writes the members of the `sample_id` trailer that differ from the record's own fields. The line already has the
+    /// others.
     fn trailer(&self, cell: Cell<'_>, trailer: &Fields, written: &mut Members) {
         for (name, value) in trailer {
             if name != fields::TIME.name && field(&cell.row.fields, name) != Some(value) {
@@ -96,7 +97,7 @@ impl Writer<'_> {
 
     pub fn value(&self, cell: Cell<'_>, value: &Value) -> Written {
         match (value, value.number()) {
-            // A relation stands in place of a number.
+            // In a transcript of relations, a word such as `more` has already replaced the number.
             (Value::Text(word), _) if matches!(cell.field.varies, Varies::UnlessExact | Varies::UnlessZero) => {
                 Written::Word(word.to_string())
             }
@@ -128,7 +129,8 @@ impl Writer<'_> {
         Written::Members { members }
     }
 
-    /// Finds the event at this place in a group's read. If some have left the group, any that varies stands for all.
+    /// Finds the event at this index of a group read. If some members have left the group, the index identifies no
+    /// event, so any member whose count varies is returned, and all the counts get masked.
     fn group_member(&self, row: &Row, index: usize, members: usize) -> Option<usize> {
         let group = self.evidence.group(row.event?);
         if group.len() == members {
@@ -137,7 +139,8 @@ impl Writer<'_> {
         group.into_iter().find(|&event| !self.masks.is_exact(Some(event))).or(row.event)
     }
 
-    /// Offsets in a region, counts and a tracepoint's plain numbers stay numbers, so that lines can fold.
+    /// Writes a number. Offsets in a region, counts and a tracepoint's plain numbers stay numeric, so that lines can
+    /// fold.
     fn number(&self, Cell { row, field, .. }: Cell<'_>, value: &Value, seen: i128) -> Written {
         let may_be_address = matches!(field.role, Role::Address | Role::Traced);
         let place =
@@ -165,7 +168,8 @@ impl Writer<'_> {
         })
     }
 
-    /// Gives the file's name if the number is that file's, as the ledger has it.
+    /// Writes a device or inode number. If the ledger has the same number for the row's file, the file's name replaces
+    /// it.
     fn file_identity(&self, row: &Row, part: usize, seen: i128) -> String {
         let path = row.get(fields::FILENAME).and_then(Value::as_str);
         match self.evidence.ledger().files.iter().find(|file| path == Some(&file.path)) {

@@ -1,4 +1,4 @@
-//! Which values a transcript hides, each for a reason that it would differ between healthy runs.
+//! Decides which values a transcript masks, because they would differ between healthy runs.
 
 use crate::judge::evidence::{Evidence, Row};
 use crate::spec::events::{Cpus, EventSpec};
@@ -17,7 +17,7 @@ pub struct Cell<'a> {
     /// The dotted path, without indexes.
     pub path: &'a str,
     pub field: FieldInfo,
-    /// The event that a count here belongs to, which in a group's read may not be the row's.
+    /// The event that a count in this cell belongs to. In a group read, that may not be the row's event.
     pub counted: Option<usize>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Cell<'a> {
 }
 
 pub struct Masks {
-    /// For each event, whether the steps decide its count. A stored capture has no such events.
+    /// For each event, whether the steps decide its count. The list is empty for a spec with the key `capture`.
     exact: Vec<bool>,
     /// For each event, whether the steps decide which samples it takes in the workload's tasks.
     sampled: Vec<bool>,
@@ -44,14 +44,14 @@ impl Masks {
         let is_placed = |event: &EventSpec| is_pinned || matches!(&event.cpus, Cpus::These(cpus) if cpus.len() == 1);
         let runs_other_code = spec.script.effects().runs_other_code;
         let events = || spec.events.iter().zip(&evidence.events);
-        let is_exact = |(wanted, event): (&EventSpec, &Event)| {
-            is_dummy(event) || (steps_decide_hits(wanted, event, runs_other_code) && !wanted.is_on_every_task())
+        let is_exact = |(declared, event): (&EventSpec, &Event)| {
+            is_dummy(event) || (steps_decide_hits(declared, event, runs_other_code) && !declared.is_on_every_task())
         };
-        // Other tasks use up a part of a CPU's period.
-        let is_sampled = |(wanted, event): (&EventSpec, &Event)| {
-            steps_decide_hits(wanted, event, runs_other_code)
+        // With a CPU-wide event, other tasks use up part of each period.
+        let is_sampled = |(declared, event): (&EventSpec, &Event)| {
+            steps_decide_hits(declared, event, runs_other_code)
                 && !event.attr.has(attr::FREQ)
-                && (!wanted.is_on_every_task() || event.attr.get(attr::SAMPLE_PERIOD) == 1)
+                && (!declared.is_on_every_task() || event.attr.get(attr::SAMPLE_PERIOD) == 1)
         };
         Masks {
             exact: events().map(is_exact).collect(),
@@ -89,7 +89,7 @@ fn is_dummy(event: &Event) -> bool {
 }
 
 /// Whether the steps decide how often the event happens in the workload's own tasks.
-fn steps_decide_hits(wanted: &EventSpec, event: &Event, runs_other_code: bool) -> bool {
+fn steps_decide_hits(declared: &EventSpec, event: &Event, runs_other_code: bool) -> bool {
     const BY_SCHEDULER: [u32; 3] =
         [perf::PERF_COUNT_SW_CONTEXT_SWITCHES, perf::PERF_COUNT_SW_CPU_MIGRATIONS, perf::PERF_COUNT_SW_CGROUP_SWITCHES];
     let is_software = event.attr.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE);
@@ -101,5 +101,5 @@ fn steps_decide_hits(wanted: &EventSpec, event: &Event, runs_other_code: bool) -
         Some(tracepoint) => tracepoint.system != probes::SYSTEM && (tracepoint.system != "syscalls" || runs_other_code),
         None => (is_software && runs_other_code) || BY_SCHEDULER.into_iter().any(is_software_event),
     };
-    !varies && !wanted.attr.is_statistical()
+    !varies && !declared.attr.is_statistical()
 }

@@ -1,4 +1,5 @@
-//! What a person reviews after a kernel upgrade: the evidence, short, stable and in the spec's own words.
+//! Builds the transcript, which a person reviews after a kernel upgrade: the evidence as short, stable text that uses
+//! the spec's own names.
 
 mod fold;
 mod line;
@@ -21,7 +22,7 @@ pub(super) use masks::Masks;
 use perfspec_records::decode::FieldSet;
 use std::collections::BTreeMap;
 
-/// Gives the rows of the transcript, or nothing if the spec has none.
+/// Returns the rows of the transcript, or `None` if the spec says `snapshot: none`.
 pub fn rows(spec: &Spec, evidence: &Evidence<'_>) -> Option<Vec<RowRun>> {
     let writer = Writer { evidence, masks: Masks::new(spec, evidence), fields: &spec.snapshot.fields };
     Some(match spec.snapshot.kind {
@@ -43,12 +44,12 @@ pub fn rows(spec: &Spec, evidence: &Evidence<'_>) -> Option<Vec<RowRun>> {
     })
 }
 
-/// Gives each event's records in time order, and then what the steps saw. Events that fire together are kept
-/// apart, because the kernel promises no order among them.
+/// Returns each event's records in time order, and then the observations. Each event gets its own section, because the
+/// kernel promises no order among events that fire together.
 fn sections(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
-    let is_news = |row: &&Row| match row.subject() {
+    let is_shown = |row: &&Row| match row.subject() {
         Subject::Attr => row.get(results::FAILS).is_some(),
-        // An event that the hardware forced is not on every machine.
+        // An event that was added because the hardware requires it does not exist on every machine.
         Subject::Counter => row.event.is_some_and(|event| event < spec.events.len()),
         Subject::Page | Subject::Pending => false,
         _ => true,
@@ -65,13 +66,13 @@ fn sections(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
         Some(selection) => Matching::new(evidence).each_selected(selection, FieldSet::ALL, add),
         None => {
             evidence.each(Subject::Records, FieldSet::ALL, &mut add);
-            evidence.all_results().filter(is_news).for_each(add);
+            evidence.all_results().filter(is_shown).for_each(add);
         }
     }
     sections.into_values().flat_map(Section::finish).collect()
 }
 
-/// Its lines are sorted by the value that `each` names, since which task or CPU comes first is chance.
+/// A section's lines, grouped by the value of the `each` field, because the order of tasks or CPUs varies between runs.
 #[derive(Default)]
 struct Section(BTreeMap<Option<String>, RunFolder>);
 

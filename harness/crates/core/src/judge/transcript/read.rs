@@ -1,12 +1,12 @@
-//! Reads the text of a snapshot into rows. A run's own transcript is data from the start, and is never read back.
+//! Parses the text of a snapshot into rows, so that `diff` can compare a run with its snapshot field by field.
 
 use super::rows::{Line, Members, NOTHING, RowRun, Share, Written};
 use crate::spec::syntax::scalar::parse_number;
 
-/// Members nest only a few levels deep, and this limit keeps a damaged file from using up the stack.
+/// Real members nest only a few levels deep. The limit keeps a damaged file from overflowing the stack.
 const DEEPEST: usize = 8;
 
-/// A line that is no row is taken for a kind with no fields.
+/// Parses any text. A line that is not a valid row becomes a row with no fields.
 pub fn read(text: &str) -> Vec<RowRun> {
     let mut lines = text.lines().map(str::trim_end).filter(|line| !["", NOTHING].contains(line)).peekable();
     let mut runs = Vec::new();
@@ -42,7 +42,7 @@ fn members(text: &str, depth: usize) -> Members {
             members.push((word.to_owned(), Written::Flag(true)));
             continue;
         };
-        // A value goes on past a space in `0..8K step 4K` and in `first + 1`.
+        // A value can contain spaces, as in `0..8K step 4K` and `first + 1`.
         let mut whole = own.to_owned();
         while let Some(joint) = words.next_if(|word| ["step", "+", "-", "*", "/", "|"].contains(word)) {
             whole = format!("{whole} {joint} {}", words.next().unwrap_or_default());
@@ -63,7 +63,7 @@ fn value(text: &str, depth: usize) -> Written {
     }
 }
 
-/// Reads `FIRST..LAST step STEP`, where a region may stand in front.
+/// Parses `FIRST..LAST step STEP`, with an optional `REGION+` in front.
 fn moving_number(text: &str) -> Option<Written> {
     let (range, step) = text.rsplit_once(" step ")?;
     let (start, _) = range.rsplit_once("..")?;

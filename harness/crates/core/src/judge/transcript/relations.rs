@@ -1,5 +1,5 @@
-//! The rows of a transcript of `relations`. What the scheduler or a timer decides is left out, and a time or a count
-//! that differs from run to run is replaced by how it relates to the one before.
+//! Builds the rows for `snapshot: relations`. Rows that depend on the scheduler or a timer are left out. A time or a
+//! count that varies between runs is replaced by a word that relates it to the previous one, such as `more`.
 
 use super::line::MASK;
 use super::masks::Masks;
@@ -19,7 +19,7 @@ use std::collections::HashMap;
 const ENABLED: &str = "time_enabled";
 const RUNNING: &str = "time_running";
 
-/// No step decides how many of these there are.
+/// The record types whose number the steps do not decide.
 const UNDECIDED_RECORDS: [u32; 11] = [
     record_type::SWITCH,
     record_type::SWITCH_CPU_WIDE,
@@ -34,7 +34,7 @@ const UNDECIDED_RECORDS: [u32; 11] = [
     record_type::LOST_SAMPLES,
 ];
 
-/// The ring and the task of samples that follow one another. Reads have neither.
+/// The ring and the task within which a sample is compared with the previous one. All reads share the series `None`.
 type Series = Option<(usize, Option<i128>)>;
 
 pub struct Relations<'a> {
@@ -42,7 +42,7 @@ pub struct Relations<'a> {
     evidence: &'a Evidence<'a>,
     masks: &'a Masks,
     has_reset: bool,
-    /// Whether a sibling may lose its leader, whose times its reads gave until then.
+    /// Whether a sibling may lose its leader. Until that happens, the sibling's group reads give the leader's times.
     may_split_groups: bool,
     /// The last number of each event and field in each series.
     last: HashMap<(usize, String, Series), i128>,
@@ -58,14 +58,14 @@ impl<'a> Relations<'a> {
         Relations { spec, evidence, masks, has_reset, may_split_groups, last: HashMap::new() }
     }
 
-    /// Gives each event's records ring by ring, then what the steps saw, and then the signals.
+    /// Returns each event's records ring by ring, then the steps' observations, and then the signals.
     pub fn sections(&mut self) -> Vec<Vec<Row>> {
         let mut rows = Vec::new();
         let mut keep = |row: &Row| rows.extend(self.is_decided(row).then(|| row.clone()));
         self.evidence.each(Subject::Records, FieldSet::ALL, &mut keep);
         self.evidence.all_results().for_each(keep);
         rows.iter_mut().for_each(|row| self.relate(row));
-        // A signal can overtake the steps of another task.
+        // Signals get their own sections, because a signal can overtake the steps of another task.
         let section = |row: &Row| match row.subject() {
             Subject::Records => (0, row.event, None),
             Subject::Signals | Subject::Pending => {
@@ -108,13 +108,13 @@ impl<'a> Relations<'a> {
     }
 
     fn relate(&mut self, row: &mut Row) {
-        // Only the first types are fixed. The kernel hands out the others.
+        // Only the first PMU types have fixed numbers. The kernel assigns the others dynamically.
         if row.number(results::PERF_TYPE).is_some_and(|kind| kind >= TYPES.len() as i128) {
             row.fields.retain(|(name, _)| name != results::PERF_TYPE.name);
         }
         let Some(event) = row.event else { return };
         if row.is_record(record_type::SAMPLE) {
-            // Where no format names its parts, a probe's payload hides a pid.
+            // A probe's raw data contains a pid, and there is no format to say where, so it cannot be masked.
             if self.spec.events[event]
                 .attr
                 .syntax
@@ -139,7 +139,7 @@ impl<'a> Relations<'a> {
         } else if row.number(fields::ADDR).is_some_and(|address| self.evidence.place(address as u64).is_none())
             && (row.is_record(record_type::MMAP) || row.is_record(record_type::MMAP2))
         {
-            // The kernel chose where this mapping is, and an anonymous one repeats that as its offset.
+            // The kernel chose this mapping's address, and an anonymous mapping repeats the address as its offset.
             row.fields.retain(|(name, _)| name != fields::ADDR.name && name != "pgoff");
         } else if matches!(row.subject(), Subject::Reads | Subject::Counter) {
             self.relate_read(event, None, &mut row.fields);
@@ -168,10 +168,10 @@ impl<'a> Relations<'a> {
                     Some("enabled")
                 }
                 (ENABLED | RUNNING, value) => {
-                    self.change(event, name, series, value).map(|word| unless(may_jump, word))
+                    self.change(event, name, series, value).map(|word| unless_restarted(may_jump, word))
                 }
                 ("value", value) if self.has_related_count(event) => {
-                    self.change(event, name, series, value).map(|word| unless(self.has_reset, word))
+                    self.change(event, name, series, value).map(|word| unless_restarted(self.has_reset, word))
                 }
                 _ => None,
             };
@@ -192,15 +192,15 @@ impl<'a> Relations<'a> {
         })
     }
 
-    /// Whether the steps decide that the event counts, though not how far.
+    /// Whether the steps decide that the event's count rises, though not by how much.
     fn has_related_count(&self, event: usize) -> bool {
-        let Some(wanted) = self.spec.events.get(event) else { return false };
+        let Some(declared) = self.spec.events.get(event) else { return false };
         self.evidence.is_timer(event)
-            || (wanted.attr.counts_faults() && !wanted.is_on_every_task() && !self.masks.is_exact(Some(event)))
+            || (declared.attr.counts_faults() && !declared.is_on_every_task() && !self.masks.is_exact(Some(event)))
     }
 }
 
-/// A number that may have started over is only known not to be zero.
-fn unless(may_start_over: bool, word: &'static str) -> &'static str {
+/// Replaces the relation of a number that may have restarted from zero. All that is known then is whether it is zero.
+fn unless_restarted(may_start_over: bool, word: &'static str) -> &'static str {
     if may_start_over && word != "0" { "some" } else { word }
 }

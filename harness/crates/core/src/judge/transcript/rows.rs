@@ -7,10 +7,10 @@ use std::fmt::Write;
 
 /// The text of a transcript with no rows.
 pub(super) const NOTHING: &str = "nothing";
-/// A folded line unfolds to no more rows than this. The last one's `times` says how many are left.
+/// The most rows that one folded line unfolds to. The last row's `times` then counts the rest.
 const MOST_UNFOLDED: usize = 2000;
 
-/// Lines that came `times` times in turn.
+/// Lines that repeated `times` times in turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RowRun {
     pub lines: Vec<Line>,
@@ -25,14 +25,14 @@ pub struct Line {
     pub event: Option<String>,
     #[serde(with = "in_order")]
     pub fields: Members,
-    /// What only some of the rows have, in a `shape` snapshot.
+    /// In a `shape` snapshot, the fields that only a share of the rows have.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shares: Vec<Share>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Share {
-    /// Words such as `>= 95%`.
+    /// The share as the spec wrote it, such as `>= 95%`.
     pub share: String,
     #[serde(with = "in_order")]
     pub fields: Members,
@@ -48,7 +48,8 @@ pub enum Written {
     Flag(bool),
     Word(String),
     List(Vec<Written>),
-    /// A number that moves by `step` from one turn of its run to the next. It may be an offset in a region or a symbol.
+    /// A number that moves by `step` from one turn of its run to the next. With `offset_in`, the number is an offset in
+    /// that region or symbol.
     Number {
         #[serde(with = "wide")]
         first: i128,
@@ -68,7 +69,7 @@ fn is_zero(number: &i128) -> bool {
 }
 
 impl Written {
-    /// Adds how far each number moves from here to `next`, and returns whether nothing else differs.
+    /// Appends how far each number moves from this value to `next`, and returns whether nothing else differs.
     fn add_steps(&self, next: &Written, steps: &mut Vec<i128>) -> bool {
         match (self, next) {
             (Written::Number { first, offset_in, .. }, Written::Number { first: to, offset_in: theirs, .. }) => {
@@ -93,7 +94,7 @@ impl Written {
         }
     }
 
-    /// Prints it as it stands in a run of `times` turns.
+    /// Prints the value as it appears in a run of `times` turns.
     fn print(&self, times: usize, out: &mut String) {
         match self {
             Written::Flag(flag) => _ = write!(out, "{flag}"),
@@ -124,7 +125,7 @@ impl Written {
         }
     }
 
-    /// Adds its dotted path and its text, or those of its members.
+    /// Appends the value's dotted path and text, or those of its members.
     fn flatten(&self, path: &str, flat: &mut Vec<(String, String)>) {
         match self {
             Written::Members { members } => {
@@ -176,7 +177,7 @@ impl Line {
         self.with_numbers(|_, step| *step = steps.next().copied().unwrap_or(0))
     }
 
-    /// Gives the line that it stands for in one turn of its run, counted from 0.
+    /// Returns this folded line as it is in one turn of its run, counted from 0.
     pub(super) fn at(&self, turn: usize) -> Line {
         self.clone().with_numbers(|first, step| *first = moved(*first, std::mem::take(step), turn))
     }
@@ -227,11 +228,11 @@ pub struct WrittenRow {
     pub event: String,
     /// Each field's dotted path and its value. A flag has the value `true`.
     pub fields: Vec<(String, String)>,
-    /// How many rows it stands for.
+    /// How many rows this one represents.
     pub times: usize,
 }
 
-/// Gives the rows in order, with folded lines unfolded.
+/// Returns the rows in order, with folded lines unfolded.
 pub fn unfold(runs: &[RowRun]) -> Vec<WrittenRow> {
     let mut rows = Vec::new();
     for RowRun { lines, times } in runs {

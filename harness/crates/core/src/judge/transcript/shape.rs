@@ -1,4 +1,5 @@
-//! The snapshot of statistical sampling: only facts that hold in every run, and no counts.
+//! Builds the rows for `snapshot: shape`, which suits statistical sampling: only facts that hold in every run, and no
+//! counts.
 
 use super::line::{MASK, Writer};
 use super::masks::Cell;
@@ -10,7 +11,8 @@ use perfspec_records::abi::fields::{self, FieldInfo, Role};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Value, field};
 
-/// Writes a line for each expectation that is sure to select records: its fields, and the values that all share.
+/// Writes a line for each expectation that is sure to select records, with their fields and the values that they all
+/// share.
 pub fn shape(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
     let matching = Matching::new(writer.evidence);
     let mut lines = Vec::new();
@@ -27,7 +29,7 @@ pub fn shape(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
 #[derive(Default)]
 struct Common {
     first: Option<Row>,
-    /// The fields of the first that all have, each with whether it is shown alike in all.
+    /// The fields that every row has, each with whether its value is shown the same way in all rows.
     fields: Vec<(String, FieldInfo, bool)>,
 }
 
@@ -53,7 +55,7 @@ impl Common {
     }
 }
 
-/// Whether its `count` allows 0. A count that depends on the run is taken to allow 0.
+/// Whether the expectation's `count` allows 0. A count that depends on the run is assumed to allow 0.
 fn may_select_nothing(expectation: &Expectation, matching: &Matching<'_>) -> bool {
     expectation.assertions.iter().any(|asserted| {
         let Assertion::Count(count) = &asserted.assertion else { return false };

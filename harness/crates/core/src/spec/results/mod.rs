@@ -1,4 +1,6 @@
-//! The table of what steps and the harness can see besides records: reads, polls, signals, calls and control pages.
+//! The table of what steps and the harness can observe besides records: reads, polls, signals, calls and control pages.
+//!
+//! Each kind of result has one list of fields, which is used both to check a spec and to decode an observation.
 //!
 //! One list of fields for each kind of result both checks a spec and decodes an observation.
 
@@ -29,7 +31,7 @@ pub struct ResultKind {
 /// A field, and how to get its value from an observation that has at least one part.
 type ResultField = (FieldInfo, fn(&Observation) -> Option<Value>);
 
-/// The structure of the kernel's that follows a result's own fields.
+/// The kernel structure whose fields follow a result's own fields.
 #[derive(Clone, Copy, Debug)]
 enum Rest {
     Nothing,
@@ -38,7 +40,7 @@ enum Rest {
     Attr,
 }
 
-/// The `si_code` values of the signals that events send, from 1.
+/// The names of the `si_code` values of the signals that events send. The first name is that of code 1.
 pub const POLL_CODES: [&str; 6] = ["POLL_IN", "POLL_OUT", "POLL_MSG", "POLL_ERR", "POLL_PRI", "POLL_HUP"];
 pub const TRAP_CODES: [&str; 6] = ["TRAP_BRKPT", "TRAP_TRACE", "TRAP_BRANCH", "TRAP_HWBKPT", "TRAP_UNK", "TRAP_PERF"];
 
@@ -50,11 +52,11 @@ pub const PERF_DATA: FieldInfo = number("perf_data").means(Role::Word);
 pub const PERF_TYPE: FieldInfo = number("perf_type");
 pub const POLL_IN: FieldInfo = flag("in");
 pub const POLL_HUP: FieldInfo = flag("hup");
-/// The names of the events or programs whose ids an ioctl returned. The judge works them out.
+/// The names of the events or BPF programs whose ids an ioctl returned. The judge adds this field.
 pub const IDS: FieldInfo = text("ids").listed(Listing::Never);
 pub const CALL_DATA: FieldInfo = bytes("data");
 pub const MESSAGE: FieldInfo = text("message");
-/// The errno of a call that failed. Transcripts show it, and a step's own `fails` asserts it.
+/// The errno of a call that failed. Transcripts show this field, and a step's own `fails` key asserts it.
 pub const FAILS: FieldInfo = text("fails");
 
 const NAMED: ResultField = (NAME, |seen| seen.name.as_ref().map(Value::text));
@@ -121,7 +123,8 @@ pub const SIGNAL: ResultKind = ResultKind {
 
 pub const PENDING: ResultKind = ResultKind { name: "pending", subject: Subject::Pending, ..SIGNAL };
 
-/// The kernel hands out descriptors and the like, so the number varies.
+/// A call's return value is masked in transcripts, because it may be a file descriptor or an id that varies between
+/// runs.
 const RESULT: ResultField = (number("result").means(Role::Word).varying(Varies::Always), |seen| {
     Some(seen.parts[0].result).filter(|&result| result >= 0).map(Value::Signed)
 });
@@ -136,7 +139,7 @@ pub const CALL: ResultKind = ResultKind {
     rest: Rest::Nothing,
 };
 
-/// The observation's name is the step's key.
+/// A failed call of a step that has no result of its own. The observation's name is the step's key.
 pub const REFUSAL: ResultKind = ResultKind { name: "refusal", own: &[TASK, (STEP.0, NAMED.1), FAILED], ..CALL };
 
 /// Any system call may write anything, so a transcript shows its data only on request.
@@ -161,7 +164,7 @@ pub const BPF_PROGRAM: ResultKind = ResultKind {
     rest: Rest::Nothing,
 };
 
-/// A value that a program noted.
+/// A value that a user's program reported with a note.
 pub const NOTE: ResultKind = ResultKind {
     name: "note",
     subject: Subject::Calls,
@@ -173,7 +176,7 @@ pub const NOTE: ResultKind = ResultKind {
     rest: Rest::Nothing,
 };
 
-/// A kernel lacks some of the namespaces that are looked up, which is no failure.
+/// A kernel may lack some of the namespaces that are looked up, so this result has no `fails` field.
 pub const NAMESPACES: ResultKind = ResultKind {
     name: "namespaces",
     subject: Subject::Calls,
@@ -195,7 +198,7 @@ pub const PAGE: ResultKind = ResultKind {
 
 pub const ATTR: ResultKind = ResultKind { name: "attr", subject: Subject::Attr, own: &[FAILED], rest: Rest::Attr };
 
-/// The decoder of a trace gives these, so no observation does.
+/// An error in an AUX trace. The trace decoder produces these rows, and no observation does.
 pub const TRACE_ERROR: ResultKind =
     ResultKind { name: "trace_error", subject: Subject::TraceErrors, own: &[(MESSAGE, |_| None)], rest: Rest::Nothing };
 
@@ -220,7 +223,7 @@ impl ResultKind {
         all
     }
 
-    /// Fails if the kernel's answer does not fit the event's read format.
+    /// Decodes an observation into fields. Fails if the bytes of a read do not fit the event's read format.
     pub fn decode(&self, seen: &Observation, event: Option<&Event>) -> Result<Fields, String> {
         let mut all = Fields::new();
         if let Some(event) = event {
@@ -249,7 +252,7 @@ fn word(seen: &Observation, offset: usize, width: usize) -> Option<u64> {
     number_at(&seen.parts[0].data, offset, width)
 }
 
-/// Joins the answers for all of the event's descriptors.
+/// Combines the `revents` of all of the event's file descriptors.
 fn revents(seen: &Observation) -> u64 {
     let entries = seen.parts[0].data.chunks(size_of::<libc::pollfd>());
     entries
@@ -261,7 +264,7 @@ fn polled(seen: &Observation, flag: i16) -> Option<Value> {
     Some(Value::Bool(revents(seen) & flag as u64 != 0))
 }
 
-/// A signal that a task sent has its sender where an event's has its details.
+/// Whether the kernel sent the signal. If a task sent it, `siginfo_t` holds the sender in place of the event's details.
 fn is_from_kernel(seen: &Observation) -> bool {
     word(seen, 8, 4).is_some_and(|code| code as i32 > 0)
 }
@@ -287,8 +290,8 @@ fn signal_code(seen: &Observation) -> Option<Value> {
     ))
 }
 
-/// Decodes one namespace. A part is the start of a `struct stat`. A namespace that the kernel lacks is all zero, as in
-/// a record.
+/// Decodes one namespace from the start of a `struct stat`. A namespace that the kernel lacks is all zero, as it is in
+/// a NAMESPACES record.
 fn namespace(part: &Part) -> Value {
     let member = |(field, offset): (FieldInfo, usize)| {
         (field.name.into(), Value::Unsigned(number_at(&part.data, offset, 8).unwrap_or(0)))
@@ -296,7 +299,7 @@ fn namespace(part: &Part) -> Value {
     Value::Map(fields::NAMESPACE.into_iter().zip([0, 8]).map(member).collect())
 }
 
-/// Sums one read over the event's descriptors. The ids are those of the first.
+/// Sums one read over the event's file descriptors. The ids are taken from the first descriptor.
 fn counts(parts: &[Part], event: &Event) -> Result<Fields, String> {
     let mut total = Fields::new();
     for part in parts.iter().filter(|part| !part.data.is_empty()) {

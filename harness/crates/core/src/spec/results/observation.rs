@@ -1,4 +1,7 @@
-//! What a step or the harness saw, before it is decoded.
+//! What a step or the harness observed, before it is decoded.
+//!
+//! Captures store observations in their journal. After a change to these types, `journal/migration.rs` must still read
+//! every earlier form.
 //!
 //! It is stored inside captures, so a change to these types needs a new version of the journal, or a default.
 
@@ -6,21 +9,21 @@ use crate::spec::results::{self, ResultKind};
 use crate::spec::steps::{self, StepKind};
 use serde::{Deserialize, Serialize};
 
-/// One thing that a step or the harness saw.
+/// One thing that a step or the harness observed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Observation {
     pub kind: ObservationKind,
-    /// The step's name, or the mark that a page was taken at.
+    /// The step's name, or the name of the mark at which the harness read a control page or an event.
     pub name: Option<String>,
     pub event: Option<usize>,
     pub task: Option<String>,
-    /// The id of the step that saw it. The first captures lack it.
+    /// The id of the step that made the observation, if a step did.
     pub step: Option<u32>,
-    /// There is one for each of the event's descriptors.
+    /// One part for each of the event's file descriptors.
     pub parts: Vec<Part>,
 }
 
-/// What made an observation. It is stored as its name.
+/// What made an observation. The journal stores a kind as its name.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
 pub enum ObservationKind {

@@ -1,4 +1,4 @@
-//! The results of the steps that read clocks and counters without a call to perf.
+//! The results of the steps that read clocks and counters without a perf system call.
 
 use super::{NAMED, Observation, Rest, ResultKind, STEP, TASK, word};
 use crate::spec::expect::Subject;
@@ -11,7 +11,7 @@ const fn varying(name: &'static str) -> FieldInfo {
     number(name).varying(Varies::Always)
 }
 
-/// The data is two `timespec`s and the time-stamp counter.
+/// The observation's data is two `timespec`s (wall time and CPU time) and the time-stamp counter.
 pub const CLOCK: ResultKind = ResultKind {
     name: "clock",
     subject: Subject::Calls,
@@ -26,7 +26,7 @@ pub const CLOCK: ResultKind = ResultKind {
     rest: Rest::Nothing,
 };
 
-/// The data is the two `timespec`s from before the steps, and the two from after them.
+/// The observation's data is two `timespec`s from before the steps, and two from after them.
 pub const TIMED: ResultKind = ResultKind {
     name: "timed",
     subject: Subject::Calls,
@@ -40,7 +40,7 @@ pub const TIMED: ResultKind = ResultKind {
     rest: Rest::Nothing,
 };
 
-/// The data is the start of the control page, what `rdpmc` gave, and the time-stamp counter.
+/// The observation's data is the start of the control page, the result of `rdpmc`, and the time-stamp counter.
 pub const PAGE_READ: ResultKind = ResultKind {
     name: "page_read",
     subject: Subject::Reads,
@@ -77,7 +77,8 @@ fn count(seen: &Observation) -> Option<u64> {
     Some(member(seen, "offset")?.wrapping_add_signed(counter))
 }
 
-/// Adds the time since the page's last update to one that `advances`, if the page says how.
+/// Returns one of the page's times. If that time `advances` and the page can convert the time-stamp counter, the time
+/// since the page's last update is added.
 fn time(seen: &Observation, name: &str, advances: bool) -> Option<u64> {
     let at_update = member(seen, name)?;
     if !advances || member(seen, "cap_user_time")? == 0 {

@@ -378,8 +378,6 @@ pub struct Effects {
     pub sends_signals: bool,
     /// A step may poll an event, or have one send signals that its spec does not declare.
     pub looks_for_wakeups: bool,
-    /// A task may fail to die with the harness, as the main task otherwise does.
-    pub may_outlive_harness: bool,
 }
 
 impl Action {
@@ -391,19 +389,9 @@ impl Action {
         }
     }
 
-    /// Whether it is known to leave its task bound to die with the harness. A new action is not, until it is listed.
-    fn keeps_task_bound(&self) -> bool {
-        use Action::*;
-        matches!(self, Map(_) | Protect { .. } | Advise { .. } | Remap { .. } | Unmap(_) | Run(_) | Repeat { .. })
-            || matches!(self, Rename(_) | Migrate { .. } | Sleep(_) | Yield | Mask { .. } | Handle { .. })
-            || matches!(self, Open(_) | Close { .. } | Duplicate { .. } | Ioctl { .. } | Read { .. } | Poll { .. })
-            || matches!(self, Watch { .. } | TryRing { .. } | Drain { .. } | Mark | ReadPage(_) | ReadClocks | Timed(_))
-    }
-
     /// The match has no default, so that each new action must say what it does.
     fn add_effects(&self, effects: &mut Effects) {
         use Action::*;
-        effects.may_outlive_harness |= !self.keeps_task_bound();
         match self {
             Map(map) => {
                 effects.populates |= map.populate || map.code || map.locked;

@@ -4,7 +4,7 @@ use super::names::{Names, code_offset};
 use super::{c, constants};
 use perfspec_core::spec::syntax::scalar::errno_name;
 use perfspec_workloads::op::{Call, LoggedBuffer, Op, OpKind, Operand, Request, Want};
-use perfspec_workloads::script::{EVENT_SIGNALS, TaskKind};
+use perfspec_workloads::script::{Action, EVENT_SIGNALS, TaskKind};
 use perfspec_workloads::{OneOf, Place};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
@@ -102,8 +102,13 @@ impl<'a> Steps<'a> {
         match kind {
             OpKind::Syscall { number, arguments, depth, want, save, log } => {
                 let call = self.call(number, &arguments, depth, want);
-                let is_exec = number == libc::SYS_execve
-                    && names.spec.names.sites.get(step as usize).is_some_and(|site| site.step.name == "exec");
+                let mut is_exec = false;
+                if number == libc::SYS_execve {
+                    names
+                        .spec
+                        .script
+                        .walk(&mut |own, _| is_exec |= own.id == step && matches!(own.action, Action::Exec { .. }));
+                }
                 if is_exec {
                     body.line(format!("me.resume = {at};"));
                 }

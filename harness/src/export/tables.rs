@@ -4,6 +4,7 @@ use super::names::Names;
 use super::{Refusal, c, constants, setup};
 use perfspec_core::spec::events::Output;
 use perfspec_core::spec::names::StepSite;
+use perfspec_core::spec::results;
 use perfspec_core::spec::steps::Yields;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_workloads::config::Followed;
@@ -109,10 +110,10 @@ pub fn events(names: &Names) -> String {
 
 /// Gives the runtime's name for the kind of a step's result.
 pub fn result_kind(site: &StepSite) -> &'static str {
-    match (site.step.yields, site.step.result().name) {
-        (Yields::Moment, _) => "mark",
-        (_, "syscall") => "call",
-        (_, name) => name,
+    match site.step.yields {
+        Yields::Moment => "mark",
+        _ if site.step.has_result(&results::SYSCALL) => results::CALL.name,
+        _ => site.step.result().name,
     }
 }
 

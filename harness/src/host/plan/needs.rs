@@ -49,9 +49,7 @@ pub fn harmless(spec: &Spec, machine: &Machine) -> Result<(), Missing> {
         Some(hazard) => {
             format!("it can crash a kernel without the fix from Linux {hazard}, which this kernel may lack")
         }
-        None if spec.tags.iter().any(|tag| tag == HAZARDOUS_TAG) => {
-            "it is known to hang some kernels".to_owned()
-        }
+        None if spec.tags.iter().any(|tag| tag == HAZARDOUS_TAG) => "it is known to hang some kernels".to_owned(),
         None => return Ok(()),
     };
     Err(Missing::new(Capability::Hazardous, why, "pass --hazardous, best under `perfspec vm`"))

@@ -212,8 +212,9 @@ impl StopExplainer<'_> {
         if let Some(missing) = denial {
             return Err(missing);
         }
+        let is_hotplug = site.step.needs.contains(&Capability::Hotplug);
         // perf has no say in this. Hyper-V keeps a CPU that serves a channel, and x86 one whose interrupts fit nowhere else.
-        if site.step.name == "hotplug" && site.fails.is_none() && matches!(errno, libc::EBUSY | libc::ENOSPC) {
+        if is_hotplug && site.fails.is_none() && matches!(errno, libc::EBUSY | libc::ENOSPC) {
             return Err(Missing::new(
                 Capability::Hotplug,
                 what,

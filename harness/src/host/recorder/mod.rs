@@ -83,8 +83,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     let mut events = Events::new(plan);
     let mut workload = Workload::start(&program)?;
     // The janitor is slow to start, and a workload that dies with the harness needs none.
-    let group =
-        spec.script.effects().may_outlive_harness.then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
+    let group = spec.may_outlive_harness().then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
     let stderr = workload.take_stderr();
     let mut session = Session::new(spec, plan, &workload, &mut events, stderr, baseline);
     let ending = session.serve()?;

@@ -3,7 +3,7 @@
 use super::Spec;
 use super::events::{Cpus, EventSpec, Output};
 use super::expect::{Expectation, Subject};
-use super::steps::kinds;
+use super::steps::StepKind;
 use super::syntax::{Kind, Node, Shape, items};
 use crate::event::syntax::EventKind;
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
@@ -149,7 +149,7 @@ fn add_options(steps: &Node, all: &mut BTreeSet<String>) {
             continue;
         };
         for (name, options) in entries {
-            let Some(kind) = kinds().find(|kind| name.as_str() == Some(kind.name)) else { continue };
+            let Some(kind) = name.as_str().and_then(StepKind::named) else { continue };
             for key in kind.keys {
                 let Some((_, value)) = options.entry(key.name) else { continue };
                 match (&key.shape, &value.kind) {

@@ -100,6 +100,11 @@ impl Spec {
         wanted
     }
 
+    /// Whether a task of the workload might survive if the harness is killed, so that a janitor has to watch it.
+    pub fn may_outlive_harness(&self) -> bool {
+        self.names.sites.iter().any(|site| site.step.may_outlive_harness)
+    }
+
     /// Whether a probe puts a breakpoint in the workload's code.
     pub fn has_uprobe(&self) -> bool {
         let is_uprobe = |event: &EventSpec| event.attr.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe());

@@ -3,6 +3,7 @@
 use super::Description;
 use super::population::{Clue, FOLDER, Population, Suspect};
 use super::symptoms::{Symptom, What};
+use perfspec_core::spec::steps::StepKind;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
@@ -101,5 +102,5 @@ fn sentence(shown: &[&Symptom]) -> String {
 }
 
 fn call_name(rows: &str) -> &str {
-    if rows == "open" { "perf_event_open" } else { rows }
+    if StepKind::named(rows).is_some_and(StepKind::opens_events) { "perf_event_open" } else { rows }
 }

@@ -82,8 +82,9 @@ impl Scope<'_> {
             attrs => attrs.iter().flat_map(|(attr, archs)| subject.paths(&kinds, attr, archs)).collect(),
         };
         // A control page has a count and times, whatever its event's read format.
-        let reads_page =
-            |site: &StepSite| site.step.name == "read_page" && site.event.is_some_and(|event| events.contains(&event));
+        let reads_page = |site: &StepSite| {
+            site.step.has_result(&results::PAGE_READ) && site.event.is_some_and(|event| events.contains(&event))
+        };
         if subject == Subject::Reads && self.names.sites.iter().any(reads_page) {
             paths.extend(results::PAGE_READ.fields().iter().map(|field| field.name.to_owned()));
         }

@@ -2,6 +2,7 @@
 
 use super::StepParser;
 use crate::spec::names::find;
+use crate::spec::results;
 use crate::spec::syntax::{Kind, Node, Parsed, Problem, entries, items, scalar};
 use perfspec_workloads::code::Function;
 use perfspec_workloads::script::Argument;
@@ -34,10 +35,10 @@ impl StepParser<'_> {
         }
     }
 
-    /// Finds the `syscall` step of this name. The last site is the step that asks.
+    /// Finds the earlier `syscall` step that `node` names. The last site is the current step, so it is left out.
     fn earlier_call(&self, node: &Node) -> Parsed<u32> {
         let earlier = (0..).zip(&self.names.sites[..self.names.sites.len() - 1]);
-        let calls = earlier.filter(|(_, site)| site.step.name == "syscall");
+        let calls = earlier.filter(|(_, site)| site.step.has_result(&results::SYSCALL));
         let named: Vec<(u32, &str)> = calls.filter_map(|(id, site)| Some((id, site.name.as_deref()?))).collect();
         let name = scalar::text(node)?;
         let found = named.iter().find(|(_, known)| *known == name).map(|&(id, _)| id);

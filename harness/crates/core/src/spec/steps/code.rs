@@ -1,30 +1,36 @@
 //! Steps that run a built-in function.
 
+use super::kind::{CONFINED, CallRole, Changes, DEFAULT, Explore, Reach, StepKind, Yields};
 use super::memory::{REGION, SIZE};
-use super::{CallRole, NAME, RUN_LIMIT, StepKind, StepParser, Yields};
+use super::{NAME, RUN_LIMIT, StepParser};
 use crate::spec::names::MEMORY_LIMIT;
 use crate::spec::results;
-use crate::spec::syntax::{Key, Node, Parsed, Problem, Shape, Table, entries, key, scalar};
+use crate::spec::syntax::Choice::{Number, Omit, Text};
+use crate::spec::syntax::{Draw, Key, Node, Parsed, Problem, Shape, Table, entries, key, scalar};
 use perfspec_workloads::code::{self, Function, REGISTERS};
 use perfspec_workloads::script::{Action, BASE_PAGE, FunctionRun, Until};
 use std::sync::LazyLock;
 
-/// The iterations of `spin` and `chase` between looks at the clock: about 100 microseconds' worth or more.
+/// How many iterations `spin` and `chase` run between two checks of the clock. Each batch takes 100 microseconds or
+/// more.
 const SPIN_BATCH: u64 = 1 << 18;
 const CHASE_BATCH: u64 = 1 << 14;
 
-/// Workloads run only on x86-64, so a name has that architecture's number wherever the spec is loaded.
+/// The x86-64 system call numbers. Workloads run only on x86-64, so these apply wherever the spec is loaded.
 static SYSCALLS: LazyLock<Vec<(&str, i64)>> =
     LazyLock::new(|| syscalls::x86_64::Sysno::iter().map(|call| (call.name(), call.id().into())).collect());
 
-/// How many of 256 branches are taken.
+/// The system calls that read or change only the calling task, and take no pointer.
+const CALLS_ON_ITSELF: &[&str] = &["umask", "getpid", "getppid", "gettid", "getuid", "getgid", "sched_yield"];
+
+/// Each pattern of `zigzag`, with how many out of 256 branches it takes.
 const PATTERNS: &[(&str, u64)] = &[("random", 128), ("always", 256), ("never", 0)];
 
 const DEPTH: Key = key(
     "depth",
     Shape::Number,
     "Adds this many stack frames between the caller and the function. The frames are named frame1 to frame8, and then frame1 again. Default: 0.",
-);
+).drawn(Draw::Weighted(&[(2, Omit), (1, Number(1)), (1, Number(4))]));
 const IN: Key =
     key("in", Shape::Text, "Runs a copy of the function in this region, which must be mapped with `code: true`.");
 const REGS: Key = key(
@@ -37,64 +43,80 @@ const STACK: Key = key(
     Shape::List(&Shape::Number),
     "Up to four 64-bit words that lie at the stack pointer during each access.",
 );
-const TIMES: Key = key("times", Shape::Number, "The number of accesses or calls. Default: 1.");
+const TIMES: Key = key("times", Shape::Number, "The number of accesses or calls. Default: 1.").drawn(Draw::OneOf(&[
+    Omit,
+    Number(2),
+    Number(3),
+    Number(7),
+]));
 const FOR: Key = key("for", Shape::Text, "The CPU time to spend in the loop, such as 200ms.");
 const LOOPS: Key = key("loops", Shape::Number, "The exact number of iterations. Give either `loops` or `for`.");
-const ACCESS: &[Key] = &[
-    REGION,
-    key("width", Shape::Number, "The number of bytes in each access: 1, 2, 4 or 8. Default: 1."),
-    TIMES,
-    key("stride", Shape::Number, "The distance in bytes from one access to the next. Default: 0."),
-    DEPTH,
-    IN,
-    REGS,
-    STACK,
-];
+const ACCESS: &[Key] =
+    &[
+        REGION,
+        key("width", Shape::Number, "The number of bytes in each access: 1, 2, 4 or 8. Default: 1.")
+            .drawn(Draw::OneOf(&[Omit, Number(1), Number(8)])),
+        TIMES,
+        key("stride", Shape::Number, "The distance in bytes from one access to the next. Default: 0.")
+            .drawn(Draw::NEVER),
+        DEPTH,
+        IN,
+        REGS,
+        STACK,
+    ];
 
-pub(super) const STEPS: &[StepKind] = &[
-    StepKind {
-        name: "touch",
-        about: "Writes one byte to every 4K page of a region, so that each untouched page faults once.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[REGION, SIZE, DEPTH, IN, REGS, STACK],
-        parse: |parser, table| {
-            let (run, span) = (parser.run(table, Function::TOUCH), parser.span(table)?);
-            Some(Action::Run(FunctionRun {
-                address: span.start,
-                count: span.len.div_ceil(BASE_PAGE),
-                stride: BASE_PAGE,
-                ..run
-            }))
-        },
+pub(super) const STEPS: &[StepKind] = &[TOUCH, LOAD, STORE, CALL, SPIN, CHASE, ZIGZAG, SYSCALL];
+
+pub(crate) const TOUCH: StepKind = StepKind {
+    name: "touch",
+    about: "Writes one byte to every 4K page of a region, so that each untouched page faults once.",
+    keys: &[
+        REGION,
+        SIZE.drawn(Draw::OneOf(&[Text("4K"), Text("8K"), Text("12K"), Text("20K")])),
+        DEPTH,
+        IN,
+        REGS,
+        STACK,
+    ],
+    parse: |parser, table| {
+        let (run, span) = (parser.run(table, Function::TOUCH), parser.span(table)?);
+        Some(Action::Run(FunctionRun {
+            address: span.start,
+            count: span.len.div_ceil(BASE_PAGE),
+            stride: BASE_PAGE,
+            ..run
+        }))
     },
-    StepKind {
-        name: "load",
-        about: "Reads from a region. Each access is one load instruction.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: ACCESS,
-        parse: |parser, table| access(parser, table, Function::LOAD),
-    },
-    StepKind {
-        name: "store",
-        about: "Writes to a region. Each access is one store instruction.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: ACCESS,
-        parse: |parser, table| access(parser, table, Function::STORE),
-    },
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const LOAD: StepKind = StepKind {
+    name: "load",
+    about: "Reads from a region. Each access is one load instruction.",
+    keys: ACCESS,
+    parse: |parser, table| access(parser, table, Function::LOAD),
+    changes: Changes::Nothing,
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const STORE: StepKind = StepKind {
+    name: "store",
+    about: "Writes to a region. Each access is one store instruction.",
+    keys: ACCESS,
+    parse: |parser, table| access(parser, table, Function::STORE),
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const CALL: StepKind =
     StepKind {
         name: "call",
         about: "Calls an empty built-in function, as a target for uprobes and execution breakpoints.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
         keys: &[
-            key("function", Shape::Words(|| Function::callable().to_vec()), "The function to call."),
+            key("function", Shape::Words(|| Function::callable().to_vec()), "The function to call.")
+                .drawn(Draw::OneOf(&[Text("alpha"), Text("beta"), Text("gamma"), Text("delta")])),
             TIMES,
             DEPTH,
             IN,
@@ -106,80 +128,85 @@ pub(super) const STEPS: &[StepKind] = &[
             let function = table.need("function", |node| scalar::word(node, "function", "", &callable))?;
             Some(Action::Run(FunctionRun { until: Until::Calls(times(table)), ..parser.run(table, function) }))
         },
+        changes: Changes::Nothing,
+        explore: Explore::InAnyTask,
+        ..CONFINED
+    };
+
+pub(crate) const SPIN: StepKind = StepKind {
+    name: "spin",
+    about: "Runs a busy loop of two instructions, one of which is a branch.",
+    keys: &[FOR.drawn(Draw::OneOf(&[Text("1ms"), Text("2ms")])), LOOPS.drawn(Draw::NEVER), DEPTH, IN, REGS],
+    parse: |parser, table| looped(table, parser.run(table, Function::SPIN), SPIN_BATCH),
+    changes: Changes::Nothing,
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const CHASE: StepKind = StepKind {
+    name: "chase",
+    about: "Loads from scattered addresses in a region. Each load has to wait for the one before it.",
+    keys: &[REGION, FOR, LOOPS, SIZE, DEPTH, IN],
+    parse: |parser, table| {
+        let (run, span) = (parser.run(table, Function::CHASE), parser.span(table)?);
+        if span.len < 8 {
+            table.refuse("region", "`chase` loads 8 bytes at a time, so it needs at least 8 bytes of the region");
+        }
+        looped(table, FunctionRun { address: span.start, stride: span.len / 8 * 8, ..run }, CHASE_BATCH)
     },
-    StepKind {
-        name: "spin",
-        about: "Runs a busy loop of two instructions, one of which is a branch.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[FOR, LOOPS, DEPTH, IN, REGS],
-        parse: |parser, table| looped(table, parser.run(table, Function::SPIN), SPIN_BATCH),
+    ..CONFINED
+};
+
+pub(crate) const ZIGZAG: StepKind = StepKind {
+    name: "zigzag",
+    about: "Runs a loop with two branches in each iteration: the loop's own branch, and one that follows `pattern`.",
+    keys: &[
+        LOOPS.drawn(Draw::OneOf(&[Number(10), Number(100)])),
+        FOR,
+        key(
+            "pattern",
+            Shape::Words(|| scalar::names(PATTERNS)),
+            "When the second branch is taken. Default: `random`, which the CPU cannot predict.",
+        ),
+        DEPTH,
+        IN,
+    ],
+    parse: |parser, table| {
+        let stride = table.get("pattern", |node| scalar::word(node, "pattern", "", PATTERNS)).unwrap_or(PATTERNS[0].1);
+        looped(table, FunctionRun { stride, ..parser.run(table, Function::ZIGZAG) }, CHASE_BATCH)
     },
-    StepKind {
-        name: "chase",
-        about: "Loads from scattered addresses in a region. Each load has to wait for the one before it.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[REGION, FOR, LOOPS, SIZE, DEPTH, IN],
-        parse: |parser, table| {
-            let (run, span) = (parser.run(table, Function::CHASE), parser.span(table)?);
-            if span.len < 8 {
-                table.refuse("region", "`chase` loads 8 bytes at a time");
-            }
-            looped(table, FunctionRun { address: span.start, stride: span.len / 8 * 8, ..run }, CHASE_BATCH)
-        },
+    changes: Changes::Nothing,
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const SYSCALL: StepKind = StepKind {
+    name: "syscall",
+    about: "Makes any system call. Every other step also makes its system calls from the built-in function `syscall`.",
+    call: CallRole::UnderTest,
+    yields: Yields::Result(&results::SYSCALL),
+    keys: &[
+        key("call", Shape::Text, "The system call, by name or by number."),
+        key(
+            "args",
+            Shape::List(&Shape::Any),
+            "Up to six arguments. Each is a number, an address in a region, a built-in function, or a mapping with one of the keys `event`, `attr`, `bpf`, `task`, `result`, `text` and `words`.",
+        ),
+        NAME,
+        DEPTH,
+    ],
+    parse: |parser, table| {
+        let arguments = table.list("args", |node| parser.argument(node));
+        if arguments.len() > 6 {
+            table.refuse("args", "a system call takes at most six arguments");
+        }
+        let number = table.need("call", |node| scalar::word_or_number(node, "system call", "sys_", &SYSCALLS))?;
+        Some(Action::Syscall { number, arguments, depth: depth(table) })
     },
-    StepKind {
-        name: "zigzag",
-        about: "Runs a loop with two branches in each iteration: the loop's own branch, and one that follows `pattern`.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            LOOPS,
-            FOR,
-            key(
-                "pattern",
-                Shape::Words(|| scalar::names(PATTERNS)),
-                "When the second branch is taken. Default: `random`, which the CPU cannot predict.",
-            ),
-            DEPTH,
-            IN,
-        ],
-        parse: |parser, table| {
-            let stride =
-                table.get("pattern", |node| scalar::word(node, "pattern", "", PATTERNS)).unwrap_or(PATTERNS[0].1);
-            looped(table, FunctionRun { stride, ..parser.run(table, Function::ZIGZAG) }, CHASE_BATCH)
-        },
-    },
-    StepKind {
-        name: "syscall",
-        about: "Makes any system call. Every other step also makes its system calls from the built-in function `syscall`.",
-        call: CallRole::UnderTest,
-        yields: Yields::Result(&results::SYSCALL),
-        needs: &[],
-        keys: &[
-            key("call", Shape::Text, "The system call, by name or by number."),
-            key(
-                "args",
-                Shape::List(&Shape::Any),
-                "Up to six arguments. Each is a number, an address in a region, a built-in function, or a mapping with one of the keys `event`, `attr`, `bpf`, `task`, `result`, `text` and `words`.",
-            ),
-            NAME,
-            DEPTH,
-        ],
-        parse: |parser, table| {
-            let arguments = table.list("args", |node| parser.argument(node));
-            if arguments.len() > 6 {
-                table.refuse("args", "a system call takes at most six arguments");
-            }
-            let number = table.need("call", |node| scalar::word_or_number(node, "system call", "sys_", &SYSCALLS))?;
-            Some(Action::Syscall { number, arguments, depth: depth(table) })
-        },
-    },
-];
+    reach: Reach::Anything { except: CALLS_ON_ITSELF },
+    runs_in_handler: true,
+    ..DEFAULT
+};
 
 fn times(table: &Table<'_>) -> u64 {
     table.get("times", scalar::within(0..=RUN_LIMIT * 100)).unwrap_or(1)
@@ -196,7 +223,10 @@ fn access(parser: &StepParser<'_>, table: &Table<'_>, function: Function) -> Opt
     let (count, stride) = (times(table), table.get("stride", scalar::within(0..=MEMORY_LIMIT)).unwrap_or(0));
     let (run, span) = (parser.run(table, function), parser.span(table)?);
     if count.saturating_sub(1).saturating_mul(stride).saturating_add(width) > span.len {
-        table.refuse("region", "the last access would pass the region's end");
+        table.refuse(
+            "region",
+            "the last access would be past the end of the region; lower `times` or `stride`, or map more",
+        );
     }
     Some(Action::Run(FunctionRun { address: span.start, count, stride, width, ..run }))
 }
@@ -225,11 +255,11 @@ fn registers(node: &Node) -> Parsed<[u64; REGISTERS.len()]> {
 }
 
 impl StepParser<'_> {
-    /// Makes one call of `function`, with the options that all code steps share.
+    /// Returns a single call of `function`, with the options that all code steps share.
     fn run(&self, table: &Table<'_>, function: Function) -> FunctionRun {
         let mut words = table.list("stack", scalar::bits);
         if words.len() > 4 {
-            table.refuse("stack", "there is room for four words");
+            table.refuse("stack", "`stack` takes at most four words");
         }
         words.resize(4, 0);
         let copy = table.get("in", |node| {
@@ -238,7 +268,7 @@ impl StepParser<'_> {
             if region.code && place.address == region.span.start && place.room >= code::SIZE {
                 return Ok(place.address);
             }
-            Err(Problem::new(node, "`in` names a whole region that is mapped with `code: true`"))
+            Err(Problem::new(node, "`in` must name a region that is mapped with `code: true`, with no offset"))
         });
         FunctionRun {
             function,

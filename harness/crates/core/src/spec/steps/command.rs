@@ -1,6 +1,7 @@
-//! The step that runs a program of the user's.
+//! The step that runs a user's program.
 
-use super::{CallRole, StepKind, StepParser, Yields, endings, tasks};
+use super::kind::{DEFAULT, Reach, StepKind, Yields};
+use super::{StepParser, endings, tasks};
 use crate::spec::names::{CommandSpec, StepSite};
 use crate::spec::results;
 use crate::spec::syntax::{Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
@@ -9,9 +10,7 @@ use perfspec_workloads::script::Action;
 pub(super) const COMMAND: StepKind = StepKind {
     name: "command",
     about: "Executes any program in place of the task. Processes that the program leaves in its process group are killed when the case ends.",
-    call: CallRole::None,
     yields: Yields::ExitStatus,
-    needs: &[],
     keys: &[
         key(
             "run",
@@ -33,9 +32,11 @@ pub(super) const COMMAND: StepKind = StepKind {
         key("cflags", Shape::List(&Shape::Text), "Extra arguments for `cc`, when the program is a C file."),
     ],
     parse: command,
+    reach: Reach::Program,
+    ..DEFAULT
 };
 
-/// These two stand for the calls of `perfspec.h`. No spec can write them as steps.
+/// These two rows describe the calls that a program makes through `perfspec.h`. A spec cannot write them as steps.
 pub const PROGRAM_MARK: StepKind = StepKind { name: "perfspec_mark", yields: Yields::Moment, keys: &[], ..COMMAND };
 pub const PROGRAM_NOTE: StepKind =
     StepKind { name: "perfspec_note", yields: Yields::Result(&results::NOTE), keys: &[], ..COMMAND };
@@ -60,12 +61,14 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         reports: Vec::new(),
     };
     if !command.is_source() && table.value("cflags").is_some() {
-        table.refuse("cflags", "`cflags` is for a program whose name ends in `.c`");
+        table.refuse("cflags", "`cflags` applies only to a program whose name ends in `.c`");
     }
     for (key, step) in [("marks", &PROGRAM_MARK), ("notes", &PROGRAM_NOTE)] {
         for node in table.value(key).map_or(&[][..], items) {
             if matches!(node.as_str(), Some("start" | "end")) {
-                parser.problems.add(Problem::conflict(node, "every workload has a mark of this name already"));
+                parser
+                    .problems
+                    .add(Problem::conflict(node, "the marks `start` and `end` always exist; choose another name"));
             }
             let name = parser.result_name(node);
             command.reports.push(parser.names.sites.len() as u32);
@@ -88,15 +91,18 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
 
 fn word(node: &Node) -> Parsed<String> {
     let text = scalar::text(node)?;
-    if text.contains('\0') { Err(Problem::wrong_value(node, "a program cannot be given a NUL")) } else { Ok(text) }
+    if text.contains('\0') {
+        Err(Problem::wrong_value(node, "a program's arguments and environment cannot contain a NUL character"))
+    } else {
+        Ok(text)
+    }
 }
 
 fn environment(node: &Node) -> Parsed<Vec<(String, String)>> {
     let variable = |(name, key, value): (String, &Node, &Node)| {
         if name.is_empty() || name.contains(['=', '\0']) {
-            return Err(
-                Problem::wrong_value(key, "this cannot be a variable's name").help("write `env: { NAME: value }`")
-            );
+            return Err(Problem::wrong_value(key, "this is not a valid name for an environment variable")
+                .help("write `env: { NAME: value }`"));
         }
         Ok((name, word(value)?))
     };

@@ -1,12 +1,14 @@
 //! Steps that map, change and unmap regions.
 
-use super::{CallRole, StepKind, StepParser, Yields};
+use super::StepParser;
+use super::kind::{CONFINED, CallRole, Explore, StepKind};
 use crate::needs::Capability;
 use crate::spec::names::{FileSpec, MEMORY_LIMIT, RegionSpec, Storage};
-use crate::spec::syntax::{Key, Node, Parsed, ProblemKind, Shape, Table, key, scalar};
+use crate::spec::syntax::Choice::Text;
+use crate::spec::syntax::{Draw, Key, Node, Parsed, ProblemKind, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, BASE_PAGE, HUGE_PAGE, Map, Pages, Span};
 
-/// A scratch file is written out in full.
+/// The limit for all scratch files together. The harness writes out every byte of them.
 const FILE_LIMIT: u64 = 1 << 30;
 
 const PAGES: &[(&str, Pages)] =
@@ -30,128 +32,122 @@ const ADVICE: &[(&str, i32)] = &[
 ];
 
 pub(super) const REGION: Key =
-    key("region", Shape::Text, "The name of a region, with an optional offset, such as heap or heap+8K.");
+    key("region", Shape::Text, "The name of a region, with an optional offset, such as heap or heap+8K.")
+        .drawn(Draw::Address);
 pub(super) const SIZE: Key =
     key("size", Shape::Number, "The number of bytes to act on. Default: up to the end of the region.");
 pub(super) const PROT: Key = key("prot", Shape::Text, "The memory protection, as letters from `rwx`, or `none`.");
 
-pub(super) const STEPS: &[StepKind] = &[
-    StepKind {
-        name: "map",
-        about: "Maps a region of memory and gives it a name. Unmapped gaps keep it from merging with other regions.",
-        call: CallRole::Support,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            key(
-                "name",
-                Shape::Text,
-                "The name by which other steps, expectations and transcripts refer to the region.",
-            ),
-            key("size", Shape::Number, "The size of the region, which is rounded up to whole pages."),
-            key(
-                "pages",
-                Shape::Words(|| scalar::names(PAGES)),
-                "The kind of pages. `base` gives 4K pages, `thp` and `hugetlb` give 2M pages, and `any` lets the kernel choose. Default: `base`.",
-            ),
-            key(
-                "prot",
-                Shape::Text,
-                "The memory protection, as letters from `rwx`, or `none`. Default: `rw`, or `rx` with `code`.",
-            ),
-            key("shared", Shape::Flag, "Maps with MAP_SHARED instead of MAP_PRIVATE."),
-            key("locked", Shape::Flag, "Maps with MAP_LOCKED."),
-            key("populate", Shape::Flag, "Fills in all the pages at once. Doing so causes no page-fault event."),
-            key(
-                "at",
-                Shape::Text,
-                "Maps at the address of an earlier region, with an optional offset. Default: an unused address.",
-            ),
-            key(
-                "code",
-                Shape::Flag,
-                "Puts a copy of the built-in functions at the start of the region, so that a step can run them there with `in`. An anonymous region is first mapped `rw` and populated.",
-            ),
-            key(
-                "file",
-                Shape::Text,
-                "The name of a scratch file to map. The harness creates the file and fills it with zeroes. Default: anonymous memory.",
-            ),
-            key(
-                "event",
-                Shape::Text,
-                "An open event whose ring buffer to map, with MAP_SHARED. If the harness has mapped the ring too, `size` must be the size of the event's `ring` plus 4K for the control page.",
-            ),
-            key(
-                "offset",
-                Shape::Number,
-                "The offset in the file or ring buffer at which the mapping starts. Default: 0.",
-            ),
-            key(
-                "build_id",
-                Shape::Text,
-                "Makes the scratch file an ELF file with this build id. Write the id in hex and in quotes.",
-            ),
-            key(
-                "storage",
-                Shape::Words(|| scalar::names(STORAGE)),
-                "Where the scratch file is stored. With `disk` the file is not in the page cache, so touching it causes a major fault. Default: `cached`.",
-            ),
-        ],
-        parse: map,
+pub(super) const STEPS: &[StepKind] = &[MAP, PROTECT, ADVISE, REMAP, UNMAP];
+
+pub(crate) const MAP: StepKind = StepKind {
+    name: "map",
+    about: "Maps a region of memory and gives it a name. Unmapped gaps keep it from merging with other regions.",
+    call: CallRole::Support,
+    keys: &[
+        key("name", Shape::Text, "The name by which other steps, expectations and transcripts refer to the region."),
+        key("size", Shape::Number, "The size of the region, which is rounded up to whole pages."),
+        key(
+            "pages",
+            Shape::Words(|| scalar::names(PAGES)),
+            "The kind of pages. `base` gives 4K pages, `thp` and `hugetlb` give 2M pages, and `any` lets the kernel choose. Default: `base`.",
+        ),
+        key(
+            "prot",
+            Shape::Text,
+            "The memory protection, as letters from `rwx`, or `none`. Default: `rw`, or `rx` with `code`.",
+        ),
+        key("shared", Shape::Flag, "Maps with MAP_SHARED instead of MAP_PRIVATE."),
+        key("locked", Shape::Flag, "Maps with MAP_LOCKED."),
+        key("populate", Shape::Flag, "Fills in all the pages at once. Doing so causes no page-fault event."),
+        key(
+            "at",
+            Shape::Text,
+            "Maps at the address of an earlier region, with an optional offset. Default: an unused address.",
+        ),
+        key(
+            "code",
+            Shape::Flag,
+            "Puts a copy of the built-in functions at the start of the region, so that a step can run them there with `in`. An anonymous region is first mapped `rw` and populated.",
+        ),
+        key(
+            "file",
+            Shape::Text,
+            "The name of a scratch file to map. The harness creates the file and fills it with zeroes. Default: anonymous memory.",
+        ),
+        key(
+            "event",
+            Shape::Text,
+            "An open event whose ring buffer to map, with MAP_SHARED. If the harness has mapped the ring too, `size` must be the size of the event's `ring` plus 4K for the control page.",
+        ),
+        key("offset", Shape::Number, "The offset in the file or ring buffer at which the mapping starts. Default: 0."),
+        key(
+            "build_id",
+            Shape::Text,
+            "Makes the scratch file an ELF file with this build id. Write the id in hex and in quotes.",
+        ),
+        key(
+            "storage",
+            Shape::Words(|| scalar::names(STORAGE)),
+            "Where the scratch file is stored. With `disk` the file is not in the page cache, so touching it causes a major fault. Default: `cached`.",
+        ),
+    ],
+    parse: map,
+    ..CONFINED
+};
+
+pub(crate) const PROTECT: StepKind = StepKind {
+    name: "protect",
+    about: "Changes the protection of a region with mprotect.",
+    call: CallRole::Support,
+    keys: &[REGION, PROT, SIZE],
+    parse: |parser, table| {
+        let (span, prot) = (parser.reshape(table), table.need("prot", prot));
+        Some(Action::Protect { span: span?, prot: prot? })
     },
-    StepKind {
-        name: "protect",
-        about: "Changes the protection of a region with mprotect.",
-        call: CallRole::Support,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[REGION, PROT, SIZE],
-        parse: |parser, table| {
-            let (span, prot) = (parser.reshape(table), table.need("prot", prot));
-            Some(Action::Protect { span: span?, prot: prot? })
-        },
+    ..CONFINED
+};
+
+pub(crate) const ADVISE: StepKind = StepKind {
+    name: "advise",
+    about: "Calls madvise on a region.",
+    call: CallRole::Support,
+    keys: &[
+        REGION,
+        key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice to give, by name or by number.")
+            .drawn(Draw::Weighted(&[(2, Text("dontneed")), (1, Text("populate_read")), (1, Text("populate_write"))])),
+        SIZE.drawn(Draw::OneOf(&[Text("4K"), Text("8K")])),
+    ],
+    parse: |parser, table| {
+        let span = parser.reshape(table);
+        let advice = table.need("advice", |node| scalar::word_or_number(node, "advice", "madv_", ADVICE));
+        Some(Action::Advise { span: span?, advice: advice? })
     },
-    StepKind {
-        name: "advise",
-        about: "Calls madvise on a region.",
-        call: CallRole::Support,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            REGION,
-            key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice to give, by name or by number."),
-            SIZE,
-        ],
-        parse: |parser, table| {
-            let span = parser.reshape(table);
-            let advice = table.need("advice", |node| scalar::word_or_number(node, "advice", "madv_", ADVICE));
-            Some(Action::Advise { span: span?, advice: advice? })
-        },
-    },
-    StepKind {
-        name: "remap",
-        about: "Moves a region to a new address with mremap.",
-        call: CallRole::Support,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            REGION,
-            key("to", Shape::Text, "The name of the new region."),
-            key("size", Shape::Number, "The size of the new region. Default: the size of the old one."),
-        ],
-        parse: remap,
-    },
-    StepKind {
-        name: "unmap",
-        about: "Unmaps a region, or a part of it, with munmap.",
-        call: CallRole::Support,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[REGION, SIZE],
-        parse: |parser, table| parser.reshape(table).map(Action::Unmap),
-    },
-];
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const REMAP: StepKind = StepKind {
+    name: "remap",
+    about: "Moves a region to a new address with mremap.",
+    call: CallRole::Support,
+    keys: &[
+        REGION,
+        key("to", Shape::Text, "The name of the new region."),
+        key("size", Shape::Number, "The size of the new region. Default: the size of the old one."),
+    ],
+    parse: remap,
+    ..CONFINED
+};
+
+pub(crate) const UNMAP: StepKind = StepKind {
+    name: "unmap",
+    about: "Unmaps a region, or a part of it, with munmap.",
+    call: CallRole::Support,
+    keys: &[REGION, SIZE],
+    parse: |parser, table| parser.reshape(table).map(Action::Unmap),
+    ..CONFINED
+};
 
 pub(super) fn prot(node: &Node) -> Parsed<i32> {
     let text = scalar::text(node)?.to_ascii_lowercase();
@@ -169,7 +165,7 @@ fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     let name = table.need("name", scalar::name);
     let event = table.value("event").and_then(|_| parser.event(table));
     for key in ["pages", "file", "code"].into_iter().filter(|key| event.is_some() && table.value(key).is_some()) {
-        table.refuse(key, format!("a region that maps an event has no `{key}`"));
+        table.refuse(key, format!("`{key}` cannot be combined with `event`"));
     }
     let usual = if event.is_some() { Pages::Any } else { Pages::Base };
     let pages = table.get("pages", |node| scalar::word(node, "kind of page", "", PAGES)).unwrap_or(usual);
@@ -185,7 +181,7 @@ fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
             table.refuse(key, format!("`{key}` must be a multiple of the page size"));
         }
     }
-    // With a wrong size the region still gets its name, so that later steps add no errors of their own.
+    // A region with an invalid size is still declared, so that later steps do not report it as unknown.
     let len = size.map_or(FILE_LIMIT, |size| size.next_multiple_of(BASE_PAGE));
     let span = Span { start: start.unwrap_or_else(|| parser.names.free_address()), len };
     let code = table.flag("code");
@@ -193,7 +189,7 @@ fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         table.get("prot", prot).unwrap_or(libc::PROT_READ | if code { libc::PROT_EXEC } else { libc::PROT_WRITE });
     let file = file(parser, table, offset, size.map_or(0, |_| len));
     if file.is_some() && page == HUGE_PAGE {
-        table.refuse("pages", "a scratch file has base pages only");
+        table.refuse("pages", "a scratch file cannot be mapped with huge pages");
     }
     parser.add_region(table, RegionSpec { name: name?, span, pages, code, event, reshaped: false });
     let shared = table.get("shared", scalar::flag).unwrap_or(event.is_some());
@@ -222,13 +218,13 @@ fn file(parser: &mut StepParser<'_>, table: &Table<'_>, offset: u64, len: u64) -
         parser.needs.push(Capability::Overlayfs);
     }
     if file.build_id.is_some() && file.code_at.contains(&0) {
-        table.refuse("file", "the ELF header of `build_id` is at offset 0, so `code` needs an `offset`");
+        table.refuse("file", "`build_id` puts an ELF header at offset 0, so `code` needs another `offset`");
     }
     if files.iter().map(|file| file.size).sum::<u64>() > FILE_LIMIT {
         table.refuse_as(
             ProblemKind::Limit,
             "size",
-            format!("the scratch files hold more than the limit of {} GiB", FILE_LIMIT >> 30),
+            format!("the scratch files together exceed the limit of {} GiB", FILE_LIMIT >> 30),
         );
     }
     Some(index)
@@ -260,12 +256,12 @@ impl StepParser<'_> {
             table.refuse_as(
                 ProblemKind::Limit,
                 "size",
-                format!("the regions add up to more than the limit of {} GiB", MEMORY_LIMIT >> 30),
+                format!("the regions together exceed the limit of {} GiB", MEMORY_LIMIT >> 30),
             );
         }
     }
 
-    /// Gives the bytes that `region` and `size` name.
+    /// Returns the range of addresses that the options `region` and `size` describe.
     pub(super) fn span(&self, table: &Table<'_>) -> Option<Span> {
         let place = table.need("region", |node| self.names.place(node))?;
         let len = table.get("size", scalar::within(1..=place.room)).unwrap_or(place.room);
@@ -274,9 +270,9 @@ impl StepParser<'_> {
 
     fn reshape(&mut self, table: &Table<'_>) -> Option<Span> {
         let span = self.span(table)?;
-        let holds_it =
+        let contains_span =
             |region: &&mut RegionSpec| (region.span.start..region.span.start + region.span.len).contains(&span.start);
-        self.names.regions.iter_mut().filter(holds_it).for_each(|region| region.reshaped = true);
+        self.names.regions.iter_mut().filter(contains_span).for_each(|region| region.reshaped = true);
         Some(span)
     }
 }

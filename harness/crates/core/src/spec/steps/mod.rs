@@ -2,18 +2,18 @@
 
 mod arguments;
 mod bpf;
-mod code;
+pub(crate) mod code;
 mod command;
-mod control;
-mod descriptors;
+pub(crate) mod control;
+pub(crate) mod descriptors;
 mod kind;
-mod memory;
-mod signals;
-mod tasks;
+pub(crate) mod memory;
+pub(crate) mod signals;
+pub(crate) mod tasks;
 
 pub use command::{PROGRAM_MARK, PROGRAM_NOTE};
 pub use control::OPEN;
-pub use kind::{CallRole, FAMILIES, StepKind, Yields, kinds};
+pub use kind::{CallRole, Changes, Completes, Explore, FAMILIES, Reach, StepKind, Yields, kinds};
 pub use signals::{caught_signal, ending_names, endings};
 pub use tasks::{CPU_LIMIT, cgroup_path};
 
@@ -22,7 +22,7 @@ use super::syntax::{Key, Kind, Node, Problem, ProblemKind, Problems, Shape, Tabl
 use crate::needs::Capability;
 use perfspec_workloads::script::{Action, MAIN_TASK, Script, Step};
 
-/// How often one step may run, over all the `repeat`s around it.
+/// The most times that one step may run, counting all the `repeat` steps around it.
 pub const RUN_LIMIT: u64 = 10_000_000;
 pub const STEP_LIMIT: usize = 10_000;
 
@@ -33,13 +33,13 @@ pub const FAILS: Key = key(
 );
 const NAME: Key = key("name", Shape::Text, "The name by which expectations refer to the step's result.");
 
-/// A `modify` step's new description of an event, to be parsed once all regions are known.
+/// The event keys that a `modify` step changes. They are parsed later, once all regions are known.
 pub struct Modification {
     pub event: usize,
     pub changes: Node,
 }
 
-/// What a spec's `setup` and `workload` come to.
+/// The result of parsing a spec's `setup` and `workload`.
 pub struct Steps {
     pub script: Script,
     pub modifications: Vec<Modification>,
@@ -51,8 +51,9 @@ pub struct StepParser<'a> {
     problems: &'a Problems,
     modifications: Vec<Modification>,
     needs: Vec<Capability>,
-    /// Each gate's first `await`, and the gates that are posted.
+    /// The gates that steps wait for, each with the node that names it.
     awaited: Vec<(usize, Node)>,
+    /// The gates that steps post.
     posted: Vec<usize>,
     /// The events that are in an epoll set.
     watched: Vec<usize>,
@@ -60,7 +61,7 @@ pub struct StepParser<'a> {
     threads: Vec<usize>,
     in_handler: bool,
     task: Task,
-    /// How often the steps being parsed will run.
+    /// How many times the steps that are being parsed will run.
     runs: u64,
 }
 
@@ -96,7 +97,11 @@ pub fn parse(top: &Table<'_>, names: &mut Names) -> Steps {
     for (gate, node) in parser.awaited.iter().filter(|(gate, _)| !parser.posted.contains(gate)) {
         let name = &parser.names.gates[*gate];
         let posted = parser.posted.iter().map(|&gate| parser.names.gates[gate].as_str());
-        top.problems.add(Problem::new(node, format!("nothing posts `{name}`")).suggest(name, posted, "posted"));
+        top.problems.add(Problem::new(node, format!("no step posts the gate `{name}`")).suggest(
+            name,
+            posted,
+            "gates that are posted",
+        ));
     }
     let shows = top.get("refusals", |node| scalar::word(node, "choice", "", &[("fail", false), ("show", true)]));
     let is_refusable = |site: &StepSite| shows == Some(true) && site.step.call == CallRole::UnderTest;
@@ -117,7 +122,8 @@ impl StepParser<'_> {
         }
     }
 
-    /// Reads one item of a list of steps. A list among steps is spliced, so that an anchor can name several.
+    /// Parses one item of a list of steps. A nested list is flattened, so that a YAML anchor can stand for several
+    /// steps.
     fn step_or_list(&mut self, node: &Node) -> Vec<Step> {
         if let Kind::List(_) = node.kind { self.steps(Some(node)) } else { self.step(node).into_iter().collect() }
     }
@@ -133,19 +139,19 @@ impl StepParser<'_> {
             let place = written.get(1).map_or(node, |(_, key, _)| key);
             let help =
                 "start each step with `- `, and put its options under it, as in `- map: { name: heap, size: 4K }`";
-            return self.refuse(Problem::new(place, "a step has one key").help(help));
+            return self.refuse(Problem::new(place, "a step must have exactly one key").help(help));
         };
-        let Some(kind) = kinds().find(|kind| kind.name == name) else {
+        let Some(kind) = StepKind::named(name) else {
             return self.refuse(Problem::unknown(key, "step", name, kinds().map(|kind| kind.name)));
         };
         if self.task.replaced_by_command {
             return self.refuse(Problem::new(key, "this step can never run, since `command` replaces the task"));
         }
-        if self.in_handler && signals::NOT_IN_HANDLERS.contains(&kind.name) {
+        if self.in_handler && !kind.runs_in_handler {
             return self.refuse(Problem::conflict(key, format!("a signal handler cannot run `{name}`")));
         }
         if self.names.sites.len() - self.names.events.len() >= STEP_LIMIT {
-            let message = format!("there are more than the limit of {STEP_LIMIT} steps");
+            let message = format!("the spec exceeds the limit of {STEP_LIMIT} steps");
             return self.refuse(Problem::at(Default::default(), message).of_kind(ProblemKind::Limit));
         }
         let table = Table::short(value, &[kind.keys, &[FAILS]].concat(), format!("step `{name}`"), self.problems);
@@ -169,12 +175,12 @@ impl StepParser<'_> {
         let action = (kind.parse)(self, &table)?;
         if let (Some(node), CallRole::None) = (fails_node, kind.call) {
             self.problems.add(
-                Problem::conflict(node, format!("`{name}` takes no `fails`"))
-                    .help("a `syscall` step can expect any call to fail"),
+                Problem::conflict(node, format!("the step `{name}` does not accept `fails`"))
+                    .help("to expect a failure from any system call, make the call with a `syscall` step"),
             );
         }
         if let (Some(node), Action::Unshare { flags: 0 }) = (fails_node, &action) {
-            self.problems.add(Problem::conflict(node, "with no `namespaces` this makes no call that could fail"));
+            self.problems.add(Problem::conflict(node, "without `namespaces`, `unshare` makes no call that could fail"));
         }
         Some(Step { id: id as u32, action, fails, observed })
     }

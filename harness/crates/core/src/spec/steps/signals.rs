@@ -1,12 +1,14 @@
 //! Steps that handle, block and send signals.
 
+use super::StepParser;
+use super::kind::{CONFINED, CallRole, Changes, DEFAULT, Explore, Reach, StepKind};
 use super::tasks::OWN_STEPS;
-use super::{CallRole, StepKind, StepParser, Yields};
-use crate::spec::syntax::{Key, Node, Parsed, Problem, Shape, Table, items, key, scalar};
+use crate::spec::syntax::Choice::Text;
+use crate::spec::syntax::{Draw, Key, Node, Parsed, Problem, Shape, Table, items, key, scalar};
 use perfspec_workloads::OneOf;
 use perfspec_workloads::script::{Action, EVENT_SIGNALS};
 
-/// The workload catches none of these, or takes them for a crash.
+/// Signals that a spec can send but not handle. The workload either does not catch them or reports them as a crash.
 const OTHER_SIGNALS: [(&str, i32); 8] = [
     ("SIGKILL", libc::SIGKILL),
     ("SIGTERM", libc::SIGTERM),
@@ -18,70 +20,71 @@ const OTHER_SIGNALS: [(&str, i32); 8] = [
     ("SIGABRT", libc::SIGABRT),
 ];
 
-/// A handler runs in the middle of another step, on that task's stack.
-pub(super) const NOT_IN_HANDLERS: [&str; 8] =
-    ["thread", "fork", "exec", "command", "wait", "mark", "open", "on_signal"];
-
-const SIGNAL: &[Key] = &[key("signal", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "The name of the signal.")];
+const SIGNAL: &[Key] = &[key("signal", Shape::Words(|| scalar::names(&EVENT_SIGNALS)), "The name of the signal.")
+    .drawn(Draw::OneOf(&[Text("SIGRT"), Text("SIGTRAP")]))];
 const ANY_SIGNAL: Key = key("signal", Shape::Words(|| scalar::names(&all_signals())), "The name of the signal.");
 
-pub(super) const STEPS: &[StepKind] = &[
-    StepKind {
-        name: "on_signal",
-        about: "Installs a signal handler that runs `steps` in whichever task gets the signal. With `action`, sets this process's disposition of the signal instead.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            ANY_SIGNAL,
-            OWN_STEPS,
-            key(
-                "action",
-                Shape::Words(|| vec!["default", "ignore"]),
-                "The disposition to set instead of a handler: `default` is SIG_DFL, which for most signals kills the process, and `ignore` is SIG_IGN.",
-            ),
-        ],
-        parse: on_signal,
+pub(super) const STEPS: &[StepKind] = &[ON_SIGNAL, KILL, BLOCK, UNBLOCK];
+
+pub(crate) const ON_SIGNAL: StepKind = StepKind {
+    name: "on_signal",
+    about: "Installs a signal handler that runs `steps` in whichever task gets the signal. With `action`, sets this process's disposition of the signal instead.",
+    keys: &[
+        ANY_SIGNAL,
+        OWN_STEPS,
+        key(
+            "action",
+            Shape::Words(|| vec!["default", "ignore"]),
+            "The disposition to set instead of a handler: `default` is SIG_DFL, which for most signals kills the process, and `ignore` is SIG_IGN.",
+        ),
+    ],
+    parse: on_signal,
+    changes: Changes::ProgramContext,
+    runs_in_handler: false,
+    ..CONFINED
+};
+
+pub(crate) const KILL: StepKind = StepKind {
+    name: "kill",
+    about: "Sends a signal to a task.",
+    call: CallRole::UnderTest,
+    keys: &[
+        key("task", Shape::Text, "The name of the task to send the signal to."),
+        key("signal", ANY_SIGNAL.shape, "The signal to send. Default: SIGKILL."),
+        key(
+            "process",
+            Shape::Flag,
+            "Sends the signal to the task's whole process, so that any of its threads may handle it.",
+        ),
+    ],
+    parse: |parser, table| {
+        let signal = table.get("signal", any_signal).unwrap_or(libc::SIGKILL);
+        Some(Action::Kill { task: parser.named_task(table)?, signal, process: table.flag("process") })
     },
-    StepKind {
-        name: "kill",
-        about: "Sends a signal to a task.",
-        call: CallRole::UnderTest,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            key("task", Shape::Text, "The name of the task to send the signal to."),
-            key("signal", ANY_SIGNAL.shape, "The signal to send. Default: SIGKILL."),
-            key(
-                "process",
-                Shape::Flag,
-                "Sends the signal to the task's whole process, so that any of its threads may handle it.",
-            ),
-        ],
-        parse: |parser, table| {
-            let signal = table.get("signal", any_signal).unwrap_or(libc::SIGKILL);
-            Some(Action::Kill { task: parser.named_task(table)?, signal, process: table.flag("process") })
-        },
-    },
-    StepKind {
-        name: "block",
-        about: "Blocks a signal in this task.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: SIGNAL,
-        parse: |_, table| Some(Action::Mask { signal: table.need("signal", caught_signal)?, block: true }),
-    },
-    StepKind {
-        name: "unblock",
-        about: "Unblocks a signal in this task.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: SIGNAL,
-        parse: |_, table| Some(Action::Mask { signal: table.need("signal", caught_signal)?, block: false }),
-    },
-];
+    may_block: false,
+    reach: Reach::Named,
+    runs_in_handler: true,
+    ..DEFAULT
+};
+
+pub(crate) const BLOCK: StepKind = StepKind {
+    name: "block",
+    about: "Blocks a signal in this task.",
+    keys: SIGNAL,
+    parse: |_, table| Some(Action::Mask { signal: table.need("signal", caught_signal)?, block: true }),
+    changes: Changes::ProgramContext,
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const UNBLOCK: StepKind = StepKind {
+    name: "unblock",
+    about: "Unblocks a signal in this task.",
+    keys: SIGNAL,
+    parse: |_, table| Some(Action::Mask { signal: table.need("signal", caught_signal)?, block: false }),
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
 
 fn all_signals() -> Vec<(&'static str, i32)> {
     [&EVENT_SIGNALS[..], &OTHER_SIGNALS].concat()
@@ -95,17 +98,19 @@ pub fn caught_signal(node: &Node) -> Parsed<i32> {
     scalar::word(node, "signal", "", &EVENT_SIGNALS)
 }
 
-/// Reads the ways in which a process may end, as wait statuses: signals by name, and exit statuses by number.
+/// Parses the ways in which a process may end into wait statuses. A name is a signal, and a number is an exit status.
 pub fn endings(node: &Node) -> Parsed<OneOf> {
     let status = |item| match scalar::integer(item) {
         Ok(_) => scalar::within(0..=255)(item).map(|code| (code as i32) << 8),
         Err(_) => any_signal(item),
     };
     let statuses = items(node).iter().map(status).collect::<Parsed<Vec<_>>>()?;
-    OneOf::new(&statuses).ok_or_else(|| Problem::wrong_value(node, format!("give one to {} endings", OneOf::MOST)))
+    OneOf::new(&statuses).ok_or_else(|| {
+        Problem::wrong_value(node, format!("give between one and {} signals or exit statuses", OneOf::MOST))
+    })
 }
 
-/// Gives words such as `status 0 or SIGKILL`.
+/// Formats wait statuses, as in `status 0 or SIGKILL`.
 pub fn ending_names(endings: OneOf) -> String {
     let name = |status: i32| match all_signals().into_iter().find(|&(_, signal)| signal == status) {
         Some((name, _)) => name.to_owned(),

@@ -1,10 +1,12 @@
-//! Steps that start tasks, order them, and change the one that runs them.
+//! Steps that start tasks, synchronise them, and change the current task.
 
-use super::{CallRole, NAME, RUN_LIMIT, StepKind, StepParser, Task, Yields, command, endings};
+use super::kind::{CONFINED, CallRole, Changes, DEFAULT, Explore, Reach, StepKind, Yields};
+use super::{NAME, RUN_LIMIT, StepParser, Task, command, endings};
 use crate::needs::Capability;
 use crate::spec::names::{find, intern};
 use crate::spec::results;
-use crate::spec::syntax::{Key, Node, Parsed, Problem, ProblemKind, Shape, Table, entries, key, scalar};
+use crate::spec::syntax::Choice::{Number, Text};
+use crate::spec::syntax::{Draw, Key, Node, Parsed, Problem, ProblemKind, Shape, Table, entries, key, scalar};
 use perfspec_workloads::OneOf;
 use perfspec_workloads::script::{Action, Goal, Step, TaskKind};
 
@@ -33,7 +35,7 @@ const GATE: Key = key(
     "The name of a gate, which works like a semaphore. Use the same name in the `post` and the `await`.",
 );
 const CHILD: Key = key("task", Shape::Text, "The name of a task that this task started.");
-const FORK: &[Key] = &[
+const FORK_KEYS: &[Key] = &[
     TASK[0],
     OWN_STEPS,
     key(
@@ -55,265 +57,309 @@ const UNTIL: &[Key] = &[
 const DEBUG_REGISTERS: &[(&str, u64)] = &[("dr0", 0), ("dr1", 1), ("dr2", 2), ("dr3", 3), ("dr6", 6), ("dr7", 7)];
 
 pub(super) const STEPS: &[StepKind] = &[
-    StepKind {
-        name: "thread",
-        about: "Starts a thread, which runs concurrently with this task.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: TASK,
-        parse: |parser, table| spawn(parser, table, TaskKind::Thread),
-    },
-    StepKind {
-        name: "fork",
-        about: "Starts a child process, which runs concurrently with this task.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: FORK,
-        parse: |parser, table| {
-            let kinds = [("shared", TaskKind::Fork), ("copy", TaskKind::ForkWithOwnFiles)];
-            let kind = table.get("files", |node| scalar::word(node, "kind of table", "", &kinds));
-            spawn(parser, table, kind.unwrap_or(TaskKind::Fork))
-        },
-    },
-    StepKind {
-        name: "exec",
-        about: "Calls execve on the workload's own program, which unmaps all regions. The nested `steps` and all later steps run after the exec.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[key("name", Shape::Text, "The command name (`comm`) that the task has after the exec."), OWN_STEPS],
-        parse: exec,
-    },
+    THREAD,
+    FORK,
+    EXEC,
     command::COMMAND,
-    StepKind {
-        name: "wait",
-        about: "Waits for a child thread or process to end. A task also waits for all its children before it ends or calls exec.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[CHILD, key("reap", Shape::Flag, "With `false`, a child process is left as a zombie. Default: `true`.")],
-        parse: |parser, table| {
-            let reaps = table.get("reap", scalar::flag).unwrap_or(true);
-            Some(Action::Wait { task: table.need("task", |node| parser.child(node, !reaps))?, reaps })
-        },
-    },
-    StepKind {
-        name: "ptrace",
-        about: "Stops a child process with ptrace, writes its debug registers, and resumes it. The child gets SIGTRAP when it hits such a breakpoint.",
-        call: CallRole::UnderTest,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            CHILD,
-            key(
-                "set",
-                Shape::Named(&Shape::Any),
-                "Values for the debug registers dr0 to dr3, dr6 and dr7. They are written in the order given, and `fails` applies to the last write.",
-            ),
-        ],
-        parse: |parser, table| {
-            let write = |(_, register, value)| {
-                Ok((scalar::word(register, "debug register", "", DEBUG_REGISTERS)?, parser.argument(value)?))
-            };
-            let values = table.need("set", |node| entries(node)?.into_iter().map(write).collect());
-            Some(Action::SetDebugRegisters {
-                task: table.need("task", |node| parser.child(node, true))?,
-                values: values?,
-            })
-        },
-    },
-    StepKind {
-        name: "post",
-        about: "Posts a gate, which lets one `await` of that gate continue.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[GATE],
-        parse: |parser, table| {
-            let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
-            parser.posted.push(gate);
-            Some(Action::Post { gate })
-        },
-    },
-    StepKind {
-        name: "await",
-        about: "Waits until a task has posted the gate with `post`.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            GATE,
-            key(
-                "busy",
-                Shape::Flag,
-                "Waits in a busy loop instead of sleeping, so that the task leaves its CPU only if it is preempted.",
-            ),
-        ],
-        parse: |parser, table| {
-            let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
-            parser.awaited.push((gate, table.value("gate")?.clone()));
-            Some(Action::Await { gate, busy: table.flag("busy") })
-        },
-    },
-    StepKind {
-        name: "settle",
-        about: "Waits until another task is asleep or has ended, so that its counters stop changing. The waiting task makes a context switch.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[key("task", Shape::Text, "The name of the task to wait for.")],
-        parse: |parser, table| Some(Action::Settle { task: parser.named_task(table)? }),
-    },
-    StepKind {
-        name: "rename",
-        about: "Sets the task's command name (`comm`), which is `main` at the start.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[key("to", Shape::Text, "The new command name.")],
-        parse: |_, table| table.need("to", scalar::text).map(Action::Rename),
-    },
-    StepKind {
-        name: "migrate",
-        about: "Pins the task to one CPU. Tasks that it starts later are pinned there too.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[key("cpu", Shape::Number, "The CPU, as an index from 0 into the CPUs that the run may use.")],
-        parse: |_, table| Some(Action::Migrate { cpu: table.need("cpu", scalar::within(0..=CPU_LIMIT))? as usize }),
-    },
-    StepKind {
-        name: "sleep",
-        about: "Sleeps, with exactly one voluntary context switch. Signals from events are held back until the sleep ends.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[key("for", Shape::Text, "How long to sleep, such as 1ms. The minimum is 100us.")],
-        parse: |_, table| {
-            let time = table.need("for", scalar::duration)?;
-            if time.as_micros() < 100 {
-                table.refuse("for", "a sleep of less than 100us may be over before the task has left its CPU");
-            }
-            Some(Action::Sleep(time))
-        },
-    },
-    StepKind {
-        name: "yield",
-        about: "Calls sched_yield.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[],
-        parse: |_, _| Some(Action::Yield),
-    },
-    StepKind {
-        name: "unshare",
-        about: "Moves the task into new namespaces. The step's result lists all the namespaces that the task is then in.",
-        call: CallRole::Support,
-        yields: Yields::Result(&results::NAMESPACES),
-        needs: &[],
-        keys: &[
-            key(
-                "namespaces",
-                Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))),
-                "The kinds of namespace to create.",
-            ),
-            NAME,
-        ],
-        parse: |parser, table| {
-            let flags = table.list("namespaces", |node| scalar::word(node, "namespace", "", NAMESPACES));
-            if !flags.is_empty() {
-                parser.needs.push(Capability::Namespaces);
-            }
-            Some(Action::Unshare { flags: flags.into_iter().fold(0, |all, flag| all | flag) })
-        },
-    },
-    StepKind {
-        name: "cgroup",
-        about: "Creates a cgroup, or moves the process into one. This counts as a host change.",
-        call: CallRole::Support,
-        yields: Yields::Nothing,
-        needs: &[Capability::Cgroups],
-        keys: &[
-            key(
-                "create",
-                Shape::Text,
-                "The cgroup to create, as NAME or PARENT/NAME. The rest of the spec can refer to it by NAME alone.",
-            ),
-            key("enter", Shape::Text, "The cgroup to enter, which an earlier step must have created."),
-        ],
-        parse: cgroup,
-    },
-    StepKind {
-        name: "hotplug",
-        about: "Takes a CPU offline, or brings it back online. The run must have `--allow-hotplug`. No other case runs at the same time, and the CPU is put back online afterwards.",
-        call: CallRole::UnderTest,
-        yields: Yields::Nothing,
-        needs: &[Capability::Hotplug],
-        keys: &[
-            key("offline", Shape::Number, "The CPU to take offline."),
-            key("online", Shape::Number, "The CPU to bring back online."),
-        ],
-        parse: |_, table| {
-            let online = table.value("online").is_some();
-            if online && table.value("offline").is_some() {
-                table.refuse("online", "taking a CPU offline and bringing it back are two steps");
-            }
-            let cpu = table.need(if online { "online" } else { "offline" }, scalar::within(0..=CPU_LIMIT))?;
-            Some(Action::Hotplug { cpu: cpu as usize, online })
-        },
-    },
-    StepKind {
-        name: "drop_privilege",
-        about: "Switches the task to an unprivileged user, with perf_event_paranoid at 2 unless `sysctl` sets it. In a spec with this step, EACCES and EPERM are results to check and do not skip the case. The user is `nobody`, or a separate user if the spec sets perf_event_mlock_kb.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[Capability::Root, Capability::UnprivilegedEvents],
-        keys: &[],
-        parse: |_, _| Some(Action::DropPrivilege),
-    },
-    StepKind {
-        name: "repeat",
-        about: "Runs a list of steps several times.",
-        call: CallRole::None,
-        yields: Yields::Nothing,
-        needs: &[],
-        keys: &[
-            key("times", Shape::Number, "The number of iterations. `until` can end the loop earlier."),
-            OWN_STEPS,
-            key(
-                "until",
-                Shape::Table(UNTIL),
-                "A condition that ends the loop, checked before each iteration: `{ signals: N }` (N signals have arrived), `{ posted: GATE }` or `{ ended: TASK }`.",
-            ),
-        ],
-        parse: repeat,
-    },
-    StepKind {
-        name: "timed",
-        about: "Runs a list of steps and times them. The result has the elapsed `duration` and the task's `cpu_time`, in nanoseconds.",
-        call: CallRole::None,
-        yields: Yields::Result(&results::TIMED),
-        needs: &[],
-        keys: &[super::NAME, OWN_STEPS],
-        parse: |parser, table| {
-            table.need("name", Ok);
-            Some(Action::Timed(parser.steps(table.need("steps", Ok))))
-        },
-    },
+    WAIT,
+    PTRACE,
+    POST,
+    AWAIT,
+    SETTLE,
+    RENAME,
+    MIGRATE,
+    SLEEP,
+    YIELD,
+    UNSHARE,
+    CGROUP,
+    HOTPLUG,
+    DROP_PRIVILEGE,
+    REPEAT,
+    TIMED,
 ];
+
+pub(crate) const THREAD: StepKind = StepKind {
+    name: "thread",
+    about: "Starts a thread, which runs concurrently with this task.",
+    keys: TASK,
+    parse: |parser, table| spawn(parser, table, TaskKind::Thread),
+    reach: Reach::Workload,
+    ..DEFAULT
+};
+
+pub(crate) const FORK: StepKind = StepKind {
+    name: "fork",
+    about: "Starts a child process, which runs concurrently with this task.",
+    keys: FORK_KEYS,
+    parse: |parser, table| {
+        let kinds = [("shared", TaskKind::Fork), ("copy", TaskKind::ForkWithOwnFiles)];
+        let kind = table.get("files", |node| scalar::word(node, "value of `files`", "", &kinds));
+        spawn(parser, table, kind.unwrap_or(TaskKind::Fork))
+    },
+    reach: Reach::Workload,
+    ..DEFAULT
+};
+
+pub(crate) const EXEC: StepKind = StepKind {
+    name: "exec",
+    about: "Calls execve on the workload's own program, which unmaps all regions. The nested `steps` and all later steps run after the exec.",
+    keys: &[key("name", Shape::Text, "The command name (`comm`) that the task has after the exec."), OWN_STEPS],
+    parse: exec,
+    reach: Reach::Workload,
+    ..DEFAULT
+};
+
+pub(crate) const WAIT: StepKind = StepKind {
+    name: "wait",
+    about: "Waits for a child thread or process to end. A task also waits for all its children before it ends or calls exec.",
+    keys: &[CHILD, key("reap", Shape::Flag, "With `false`, a child process is left as a zombie. Default: `true`.")],
+    parse: |parser, table| {
+        let reaps = table.get("reap", scalar::flag).unwrap_or(true);
+        Some(Action::Wait { task: table.need("task", |node| parser.child(node, !reaps))?, reaps })
+    },
+    may_block: true,
+    changes: Changes::ProgramContext,
+    runs_in_handler: false,
+    ..CONFINED
+};
+
+pub(crate) const PTRACE: StepKind = StepKind {
+    name: "ptrace",
+    about: "Stops a child process with ptrace, writes its debug registers, and resumes it. The child gets SIGTRAP when it hits such a breakpoint.",
+    call: CallRole::UnderTest,
+    keys: &[
+        CHILD,
+        key(
+            "set",
+            Shape::Named(&Shape::Any),
+            "Values for the debug registers dr0 to dr3, dr6 and dr7. They are written in the order given, and `fails` applies to the last write.",
+        ),
+    ],
+    parse: |parser, table| {
+        let write = |(_, register, value)| {
+            Ok((scalar::word(register, "debug register", "", DEBUG_REGISTERS)?, parser.argument(value)?))
+        };
+        let values = table.need("set", |node| entries(node)?.into_iter().map(write).collect());
+        Some(Action::SetDebugRegisters { task: table.need("task", |node| parser.child(node, true))?, values: values? })
+    },
+    reach: Reach::Named,
+    changes: Changes::Workload,
+    runs_in_handler: true,
+    ..DEFAULT
+};
+
+pub(crate) const POST: StepKind = StepKind {
+    name: "post",
+    about: "Posts a gate, which lets one `await` of that gate continue.",
+    keys: &[GATE],
+    parse: |parser, table| {
+        let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
+        parser.posted.push(gate);
+        Some(Action::Post { gate })
+    },
+    changes: Changes::ProgramContext,
+    ..CONFINED
+};
+
+pub(crate) const AWAIT: StepKind = StepKind {
+    name: "await",
+    about: "Waits until a task has posted the gate with `post`.",
+    keys: &[
+        GATE,
+        key(
+            "busy",
+            Shape::Flag,
+            "Waits in a busy loop instead of sleeping, so that the task leaves its CPU only if it is preempted.",
+        ),
+    ],
+    parse: |parser, table| {
+        let gate = intern(&mut parser.names.gates, table.need("gate", scalar::name)?);
+        parser.awaited.push((gate, table.value("gate")?.clone()));
+        Some(Action::Await { gate, busy: table.flag("busy") })
+    },
+    may_block: true,
+    changes: Changes::ProgramContext,
+    ..CONFINED
+};
+
+pub(crate) const SETTLE: StepKind = StepKind {
+    name: "settle",
+    about: "Waits until another task is asleep or has ended, so that its counters stop changing. The waiting task makes a context switch.",
+    keys: &[key("task", Shape::Text, "The name of the task to wait for.")],
+    parse: |parser, table| Some(Action::Settle { task: parser.named_task(table)? }),
+    may_block: true,
+    ..CONFINED
+};
+
+pub(crate) const RENAME: StepKind = StepKind {
+    name: "rename",
+    about: "Sets the task's command name (`comm`), which is `main` at the start.",
+    keys: &[key("to", Shape::Text, "The new command name.").drawn(Draw::OneOf(&[
+        Text("x"),
+        Text("renamed"),
+        Text("fifteen_letters"),
+    ]))],
+    parse: |_, table| table.need("to", scalar::text).map(Action::Rename),
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const MIGRATE: StepKind = StepKind {
+    name: "migrate",
+    about: "Pins the task to one CPU. Tasks that it starts later are pinned there too.",
+    keys: &[key("cpu", Shape::Number, "The CPU, as an index from 0 into the CPUs that the run may use.")
+        .drawn(Draw::OneOf(&[Number(0), Number(1)]))],
+    parse: |_, table| Some(Action::Migrate { cpu: table.need("cpu", scalar::within(0..=CPU_LIMIT))? as usize }),
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const SLEEP: StepKind = StepKind {
+    name: "sleep",
+    about: "Sleeps, with exactly one voluntary context switch. Signals from events are held back until the sleep ends.",
+    keys: &[key("for", Shape::Text, "How long to sleep, such as 1ms. The minimum is 100us.")
+        .drawn(Draw::OneOf(&[Text("100us"), Text("1ms")]))],
+    parse: |_, table| {
+        let time = table.need("for", scalar::duration)?;
+        if time.as_micros() < 100 {
+            table.refuse("for", "sleep for at least 100us; a shorter sleep may end before the task has left its CPU");
+        }
+        Some(Action::Sleep(time))
+    },
+    changes: Changes::Nothing,
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const YIELD: StepKind = StepKind {
+    name: "yield",
+    about: "Calls sched_yield.",
+    keys: &[],
+    parse: |_, _| Some(Action::Yield),
+    changes: Changes::Nothing,
+    explore: Explore::InAnyTask,
+    ..CONFINED
+};
+
+pub(crate) const UNSHARE: StepKind = StepKind {
+    name: "unshare",
+    about: "Moves the task into new namespaces. The step's result lists all the namespaces that the task is then in.",
+    call: CallRole::Support,
+    yields: Yields::Result(&results::NAMESPACES),
+    keys: &[
+        key(
+            "namespaces",
+            Shape::List(&Shape::Words(|| scalar::names(NAMESPACES))),
+            "The kinds of namespace to create.",
+        ),
+        NAME,
+    ],
+    parse: |parser, table| {
+        let flags = table.list("namespaces", |node| scalar::word(node, "namespace", "", NAMESPACES));
+        if !flags.is_empty() {
+            parser.needs.push(Capability::Namespaces);
+        }
+        Some(Action::Unshare { flags: flags.into_iter().fold(0, |all, flag| all | flag) })
+    },
+    may_block: false,
+    reach: Reach::Workload,
+    runs_in_handler: true,
+    ..DEFAULT
+};
+
+pub(crate) const CGROUP: StepKind = StepKind {
+    name: "cgroup",
+    about: "Creates a cgroup, or moves the process into one. This counts as a host change.",
+    call: CallRole::Support,
+    needs: &[Capability::Cgroups],
+    keys: &[
+        key(
+            "create",
+            Shape::Text,
+            "The cgroup to create, as NAME or PARENT/NAME. The rest of the spec can refer to it by NAME alone.",
+        ),
+        key("enter", Shape::Text, "The cgroup to enter, which an earlier step must have created."),
+    ],
+    parse: cgroup,
+    may_block: false,
+    reach: Reach::Named,
+    runs_in_handler: true,
+    ..DEFAULT
+};
+
+pub(crate) const HOTPLUG: StepKind = StepKind {
+    name: "hotplug",
+    about: "Takes a CPU offline, or brings it back online. The run must have `--allow-hotplug`. No other case runs at the same time, and the CPU is put back online afterwards.",
+    call: CallRole::UnderTest,
+    needs: &[Capability::Hotplug],
+    keys: &[
+        key("offline", Shape::Number, "The CPU to take offline."),
+        key("online", Shape::Number, "The CPU to bring back online."),
+    ],
+    parse: |_, table| {
+        let online = table.value("online").is_some();
+        if online && table.value("offline").is_some() {
+            table.refuse("online", "give either `offline` or `online`; use two steps to do both");
+        }
+        let cpu = table.need(if online { "online" } else { "offline" }, scalar::within(0..=CPU_LIMIT))?;
+        Some(Action::Hotplug { cpu: cpu as usize, online })
+    },
+    may_block: false,
+    reach: Reach::Named,
+    changes: Changes::Workload,
+    runs_in_handler: true,
+    ..DEFAULT
+};
+
+pub(crate) const DROP_PRIVILEGE: StepKind = StepKind {
+    name: "drop_privilege",
+    about: "Switches the task to an unprivileged user, with perf_event_paranoid at 2 unless `sysctl` sets it. In a spec with this step, EACCES and EPERM are results to check and do not skip the case. The user is `nobody`, or a separate user if the spec sets perf_event_mlock_kb.",
+    needs: &[Capability::Root, Capability::UnprivilegedEvents],
+    keys: &[],
+    parse: |_, _| Some(Action::DropPrivilege),
+    may_block: false,
+    reach: Reach::Workload,
+    runs_in_handler: true,
+    ..DEFAULT
+};
+
+pub(crate) const REPEAT: StepKind = StepKind {
+    name: "repeat",
+    about: "Runs a list of steps several times.",
+    keys: &[
+        key("times", Shape::Number, "The number of iterations. `until` can end the loop earlier."),
+        OWN_STEPS,
+        key(
+            "until",
+            Shape::Table(UNTIL),
+            "A condition that ends the loop, checked before each iteration: `{ signals: N }` (N signals have arrived), `{ posted: GATE }` or `{ ended: TASK }`.",
+        ),
+    ],
+    parse: repeat,
+    ..CONFINED
+};
+
+pub(crate) const TIMED: StepKind = StepKind {
+    name: "timed",
+    about: "Runs a list of steps and times them. The result has the elapsed `duration` and the task's `cpu_time`, in nanoseconds.",
+    yields: Yields::Result(&results::TIMED),
+    keys: &[super::NAME, OWN_STEPS],
+    parse: |parser, table| {
+        table.need("name", Ok);
+        Some(Action::Timed(parser.steps(table.need("steps", Ok))))
+    },
+    ..CONFINED
+};
 
 impl StepParser<'_> {
     pub(super) fn named_task(&self, table: &Table<'_>) -> Option<usize> {
         table.need("task", |node| find(&self.names.tasks, "task", node))
     }
 
-    /// Gives how the current task must end, as its own `ends` or its command's says.
+    /// Returns how the current task must end, from its own `ends` or from that of its `command`.
     pub(super) fn ends(&self, task: &Table<'_>) -> Option<OneOf> {
         if self.task.command_ends.is_some() && task.value("ends").is_some() {
-            task.refuse("ends", "its `command` says how it ends already");
+            task.refuse("ends", "the task's `command` already has `ends`; give it in only one place");
         }
         task.get("ends", endings).or(self.task.command_ends)
     }
@@ -321,19 +367,21 @@ impl StepParser<'_> {
     /// Finds a task that the current one started.
     fn child(&self, node: &Node, must_be_process: bool) -> Parsed<usize> {
         match find(&self.names.tasks, "task", node)? {
-            task if !self.task.children.contains(&task) => {
-                Err(Problem::conflict(node, "only the task that started it can wait for it"))
-            }
-            task if must_be_process && self.threads.contains(&task) => {
-                Err(Problem::conflict(node, "this is for a process, and that task is a thread"))
-            }
+            task if !self.task.children.contains(&task) => Err(Problem::conflict(
+                node,
+                "this task was started by another task, and only its parent can wait for it or trace it",
+            )),
+            task if must_be_process && self.threads.contains(&task) => Err(Problem::conflict(
+                node,
+                "this task is a thread, but the step needs a child process; start it with `fork`",
+            )),
             task => Ok(task),
         }
     }
 
     fn goal(&mut self, table: &Table<'_>) -> Option<Goal> {
         if table.entries().count() != 1 && !table.is_damaged() {
-            table.refuse("", "`until` takes one of `signals`, `posted` and `ended`");
+            table.refuse("", "`until` needs exactly one of `signals`, `posted` and `ended`");
         }
         let posted = table.get("posted", |node| {
             let gate = intern(&mut self.names.gates, scalar::name(node)?);
@@ -352,14 +400,14 @@ fn spawn(parser: &mut StepParser<'_>, table: &Table<'_>, kind: TaskKind) -> Opti
     if parser.names.tasks.contains(&name) {
         table.refuse("name", format!("there is already a task named `{name}`"));
     } else if task == TASK_LIMIT {
-        table.refuse_as(ProblemKind::Limit, "name", format!("there are more than the limit of {TASK_LIMIT} tasks"));
+        table.refuse_as(ProblemKind::Limit, "name", format!("the spec exceeds the limit of {TASK_LIMIT} tasks"));
     }
     parser.names.tasks.push(name);
     parser.task.children.push(task);
     if thread {
         parser.threads.push(task);
     } else {
-        // A write on either side of a fork splits a huge page.
+        // After a fork, a write by the parent or the child splits a huge page.
         parser.names.regions.iter_mut().for_each(|region| region.reshaped = true);
     }
     let parent = std::mem::replace(&mut parser.task, Task { index: task, is_thread: thread, ..Task::default() });
@@ -373,7 +421,7 @@ pub(super) fn refuse_in_thread(parser: &StepParser<'_>, table: &Table<'_>) {
     if parser.task.is_thread {
         table.refuse(
             "",
-            "a thread cannot replace its image without ending the other tasks of its process; use a `fork`",
+            "an exec in a thread would kill the other threads of its process; use a `fork` instead of the `thread`",
         );
     }
 }
@@ -387,7 +435,7 @@ fn exec(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     Some(Action::Repeat { times: 1, until: None, steps })
 }
 
-/// Gives the whole path of a cgroup that is named by its last part, or by that path.
+/// Returns the full path of a cgroup. `node` holds either that path or its last component.
 pub fn cgroup_path(cgroups: &[String], node: &Node) -> Parsed<String> {
     let name = scalar::text(node)?;
     let found = cgroups.iter().find(|path| **path == name || path.rsplit('/').next() == Some(&name));
@@ -397,7 +445,7 @@ pub fn cgroup_path(cgroups: &[String], node: &Node) -> Parsed<String> {
 fn cgroup(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     if table.value("enter").is_some() {
         if table.value("create").is_some() {
-            table.refuse("enter", "creating a cgroup and entering it are two steps");
+            table.refuse("enter", "give either `create` or `enter`; use two steps to do both");
         }
         return table.get("enter", |node| cgroup_path(&parser.names.cgroups, node)).map(Action::EnterCgroup);
     }
@@ -422,7 +470,7 @@ fn repeat(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         table.refuse_as(
             ProblemKind::Limit,
             "times",
-            format!("with the `repeat` around it, this passes the limit of {RUN_LIMIT} runs"),
+            format!("together with the enclosing `repeat`, this one exceeds the limit of {RUN_LIMIT} runs"),
         );
     } else {
         parser.runs = outer * times;

@@ -1,5 +1,6 @@
 //! From a file's bytes to checked tables and scalars, with every problem tied to its place.
 
+mod key;
 pub mod matrix;
 mod merge;
 mod problem;
@@ -8,7 +9,8 @@ mod source;
 mod table;
 
 pub use crate::yaml::{Kind, Location, Node};
+pub use key::{Choice, Draw, Key, Shape, key};
 pub use merge::merged;
 pub use problem::{Parsed, Problem, ProblemKind, Problems};
 pub use source::Source;
-pub use table::{Key, Shape, Table, entries, items, key};
+pub use table::{Table, entries, items};

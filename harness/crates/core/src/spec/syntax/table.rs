@@ -1,39 +1,6 @@
 //! Mappings with a fixed set of keys. One list of keys serves validation and the JSON Schema.
 
-use super::{Kind, Node, Parsed, Problem, ProblemKind, Problems, scalar};
-
-#[derive(Clone, Copy)]
-pub struct Key {
-    pub name: &'static str,
-    pub shape: Shape,
-    pub about: &'static str,
-}
-
-pub const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
-    Key { name, shape, about }
-}
-
-/// The form of a value, as far as an editor needs it.
-#[derive(Clone, Copy)]
-pub enum Shape {
-    Text,
-    /// A number, which may have a unit.
-    Number,
-    Flag,
-    /// One of these, or another spelling of one.
-    Words(fn() -> Vec<&'static str>),
-    /// A list, or one item alone.
-    List(&'static Shape),
-    /// A mapping, or the value of its first key alone.
-    Table(&'static [Key]),
-    /// A mapping from the author's own names.
-    Named(&'static Shape),
-    Event,
-    Steps,
-    Expectation,
-    Snapshot,
-    Any,
-}
+use super::{Key, Kind, Node, Parsed, Problem, ProblemKind, Problems, scalar};
 
 /// Gives a list's items. Anything else counts as a list of one, and no value as an empty one.
 pub fn items(node: &Node) -> &[Node] {

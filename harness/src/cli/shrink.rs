@@ -4,26 +4,22 @@ use super::Status;
 use super::filter::NameArgs;
 use super::permissions::{Permissions, for_search};
 use super::site::Site;
-use crate::host::machine::{Facts, Machine};
+use crate::host::machine::Machine;
 use crate::host::program;
 use crate::results::diff::Symptom;
-use crate::results::{self, CaseResult, formats};
-use crate::run::{Trial, TrialRunner};
+use crate::results::formats;
+use crate::run::{Kernels, Oracle, TrialResults};
 use crate::suite::snapshot::{SnapshotFile, SnapshotFolders};
 use crate::suite::{self, SpecFile};
 use crate::util::files::{self, Output, Seal};
 use crate::util::{self, terminal};
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::explore::shrink::shrink;
-use perfspec_core::judge::{FailureKey, Verdict};
 use perfspec_core::spec::{self, Spec};
 use perfspec_core::yaml::{self, Kind, Node};
 use perfspec_records::text::{counted, printable};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-/// A smaller spec is taken only if it shows the same in this many runs.
-const RUNS: usize = 3;
 const SHRUNK: files::Kind = files::Kind::Sealed(Seal { command: "shrink", comment: "#" });
 
 #[derive(clap::Args)]
@@ -46,16 +42,6 @@ pub struct Args {
     permissions: Permissions,
 }
 
-/// What one spec came to on each kernel, the oldest first.
-struct Seen(Vec<(CaseResult, Facts)>);
-
-struct Shrinker<'a> {
-    benches: Vec<Box<dyn TrialRunner + 'a>>,
-    path: PathBuf,
-    patience: Duration,
-    runs: usize,
-}
-
 pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     ensure!(sites.len() <= 2, "`shrink` takes one kernel or two");
     util::interrupt::watch()?;
@@ -65,29 +51,24 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let output = Output::claim(&args.output, SHRUNK, &job.inputs())?;
     refuse_other_programs(&spec, &args.output)?;
     let snapshot = (sites.len() == 2).then(|| claim_snapshot(&output)).transpose()?;
-    let benches = sites.iter().map(|site| site.trial_runner(&job)).collect::<Result<_>>()?;
-    let mut shrinker = Shrinker { benches, path, patience: Duration::MAX, runs: 0 };
+    let runners = sites.iter().map(|site| site.trial_runner(&job)).collect::<Result<_>>()?;
+    let mut kernels = Kernels::new(runners, path);
 
     let text = yaml::print_briefly(&document);
-    ensure!(reads_back(&spec, &text), "a command of this spec cannot be written out again as it is, so it was not run");
-    let first = shrinker.run(&text)?;
-    let symptom = first.symptom()?;
-    let started = Instant::now();
     ensure!(
-        shrinker.shows(&text, &first, &symptom)?,
-        "it does not come to the same in {RUNS} runs, so it cannot be shrunk"
+        reads_back(&spec, &text),
+        "a command in this spec would change if the spec were written out again, so nothing was run"
     );
-    // A spec without one of its steps may wait for ever.
-    shrinker.patience = Duration::from_secs(2) + 2 * started.elapsed();
-    let shrunk = shrink(&document, |text| shrinker.shows(text, &first, &symptom))?;
+    let oracle = Oracle::new(&mut kernels, &text)?;
+    let shrunk = shrink(&document, |text| oracle.reproduces(&mut kernels, text))?;
 
-    let seen = shrinker.run(&shrunk)?;
-    let shrunk = with_own_about(&shrunk, &seen, &symptom)?;
+    let results = kernels.run(&shrunk)?;
+    let shrunk = with_own_about(&shrunk, &results, &oracle.symptom)?;
     output.write(&shrunk)?;
-    let mut report = format!("{shrunk}\n{}\n", seen.evidence().trim_end());
-    let (lines, runs) = (counted(shrunk.lines().count(), "line"), counted(shrinker.runs, "run"));
+    let mut report = format!("{shrunk}\n{}\n", evidence(&results).trim_end());
+    let (lines, runs) = (counted(shrunk.lines().count(), "line"), counted(kernels.runs, "run"));
     report += &format!("\nwrote {}: {lines} of {}, after {runs}\n", args.output.display(), text.lines().count());
-    let transcript = seen.old().filter(|old| !old.is_bad()).and_then(|old| old.transcript.as_ref());
+    let transcript = results.old().filter(|old| !old.is_bad()).and_then(|old| old.transcript.as_ref());
     if let Some((snapshot, transcript)) = snapshot.zip(transcript) {
         snapshot.write(transcript)?;
         report += &format!("wrote {}\n", snapshot.path.display());
@@ -160,106 +141,32 @@ fn claim_snapshot(output: &Output) -> Result<SnapshotFile> {
     Ok(file)
 }
 
-impl Shrinker<'_> {
-    fn run(&mut self, text: &str) -> Result<Seen> {
-        let trial = Trial { text: text.to_owned(), path: self.path.clone(), patience: self.patience };
-        self.runs += 1;
-        let result = |(outcome, facts)| (CaseResult::new("shrunk", outcome), facts);
-        self.benches
-            .iter_mut()
-            .map(|trial_runner| trial_runner.run(&trial).map(result))
-            .collect::<Result<_>>()
-            .map(Seen)
+fn evidence(results: &TrialResults) -> String {
+    let mut text = String::new();
+    if let [(old, old_facts), (new, new_facts)] = &results.0[..]
+        && let (Some(old), Some(new)) = (&old.transcript, &new.transcript)
+        && old != new
+    {
+        text +=
+            &format!("- Linux {}\n+ Linux {}\n{}", old_facts.kernel, new_facts.kernel, terminal::line_diff(old, new));
     }
-
-    /// Whether the spec has the symptom in every run, with the old kernel's transcript the same each time.
-    fn shows(&mut self, text: &str, first: &Seen, symptom: &Symptom) -> Result<bool> {
-        let mut transcripts = Vec::new();
-        for _ in 0..RUNS {
-            let seen = self.run(text)?;
-            transcripts.extend(seen.old().map(|old| old.transcript.clone()));
-            transcripts.dedup();
-            if !seen.is_like(first, symptom) || transcripts.len() > 1 {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    for (result, facts) in results.0.iter().filter(|(result, _)| result.is_bad()) {
+        text += &format!("On Linux {}: {}\n", facts.kernel, formats::case_report(result));
     }
-}
-
-impl Seen {
-    fn old(&self) -> Option<&CaseResult> {
-        if let [(old, _), _] = &self.0[..] { Some(old) } else { None }
-    }
-
-    fn last(&self) -> &CaseResult {
-        &self.0[self.0.len() - 1].0
-    }
-
-    fn symptoms(&self) -> Vec<Symptom> {
-        match self.old() {
-            // A bug may also be the old kernel's.
-            Some(old) if old.is_bad() && !self.last().is_bad() => Symptom::between(Some(self.last()), old),
-            old => Symptom::between(old, self.last()),
-        }
-    }
-
-    /// Gives the symptom to keep, or says why there is none.
-    fn symptom(&self) -> Result<Symptom> {
-        if let Some((result, facts)) =
-            self.0.iter().find(|(result, _)| matches!(result.verdict, Verdict::Skip | Verdict::Error))
-        {
-            bail!("it cannot run on Linux {}: {}", facts.kernel, result.reason.as_deref().unwrap_or_default());
-        }
-        let differs = self
-            .old()
-            .is_none_or(|old| (old.verdict, &old.transcript) != (self.last().verdict, &self.last().transcript));
-        self.symptoms().into_iter().next().filter(|_| differs).context(match self.old() {
-            Some(_) => "it comes to the same on both kernels, so there is nothing to keep",
-            None => {
-                "it passes here; to keep a difference, run it under `perfspec vm` with an old --kernel and a new one"
-            }
-        })
-    }
-
-    fn is_like(&self, first: &Seen, symptom: &Symptom) -> bool {
-        let verdicts = |seen: &Seen| Vec::from_iter(seen.0.iter().map(|(result, _)| results::is_bad(result.verdict)));
-        let ran = self.0.iter().all(|(result, _)| matches!(result.verdict, Verdict::Pass | Verdict::Fail));
-        // With no kernel that passes it, a spec that has lost a step would fail as well, but with other values.
-        let is_law = first.last().failures.first().is_some_and(|failure| matches!(failure.key, FailureKey::Law { .. }));
-        let needs_values = self.old().is_none() && !is_law && !symptom.checked().starts_with("time");
-        let is_same = |own: &Symptom| own.sign() == symptom.sign() && (!needs_values || own == symptom);
-        let old_is_alike = self.old().is_none() || verdicts(self)[0] == verdicts(first)[0];
-        ran && old_is_alike && self.symptom().is_ok() && self.symptoms().iter().any(is_same)
-    }
-
-    fn evidence(&self) -> String {
-        let transcripts = self.old().and_then(|old| old.transcript.as_ref().zip(self.last().transcript.as_ref()));
-        let mut text = String::new();
-        if let Some((old, new)) = transcripts.filter(|(old, new)| old != new) {
-            text += &format!(
-                "- Linux {}\n+ Linux {}\n{}",
-                self.0[0].1.kernel,
-                self.0[1].1.kernel,
-                terminal::line_diff(old, new)
-            );
-        }
-        for (result, facts) in self.0.iter().filter(|(result, _)| result.is_bad()) {
-            text += &format!("On Linux {}: {}\n", facts.kernel, formats::case_report(result));
-        }
-        text
-    }
+    text
 }
 
 /// A generated case's sentence names its seed, which the smaller spec no longer comes from.
-fn with_own_about(text: &str, seen: &Seen, symptom: &Symptom) -> Result<String> {
+fn with_own_about(text: &str, results: &TrialResults, symptom: &Symptom) -> Result<String> {
     let mut document = yaml::parse(text, 0).ok().context("the smaller spec cannot be read back")?;
     let Kind::Map(entries) = &mut document.kind else { return Ok(text.to_owned()) };
     for (_, about) in entries.iter_mut().filter(|(key, about)| {
         key.as_str() == Some("about") && about.as_str().is_some_and(|about| about.contains(" of seed "))
     }) {
-        *about = about.with_text(match seen.old() {
-            Some(_) => format!("These steps give the same {} as on Linux {}.", symptom.subject(), seen.0[0].1.kernel),
+        *about = about.with_text(match results.old() {
+            Some(_) => {
+                format!("These steps give the same {} as on Linux {}.", symptom.subject(), results.0[0].1.kernel)
+            }
             None => format!("These steps give the right {}.", symptom.subject()),
         });
     }

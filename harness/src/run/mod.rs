@@ -3,6 +3,8 @@
 
 mod captures;
 mod collect;
+#[cfg(feature = "cli")]
+mod oracle;
 mod produce;
 pub mod roles;
 mod series;
@@ -13,6 +15,8 @@ mod trial;
 pub mod vm;
 
 pub use collect::{Collector, Options, Progress};
+#[cfg(feature = "cli")]
+pub use oracle::{Kernels, Oracle, TrialResults};
 pub use produce::{Producer, produce};
 pub use settle::Snapshots;
 #[cfg(feature = "cli")]

@@ -16,7 +16,7 @@ pub struct Trial {
     /// The spec that it was made from, beside which its programs lie.
     pub path: PathBuf,
     /// It has this long at most, whatever its `timeout`.
-    pub patience: Duration,
+    pub time_limit: Duration,
 }
 
 /// A place where trials run.
@@ -40,7 +40,7 @@ impl TrialRunner for LocalTrialRunner {
         let cases = Case::load("trial", &trial.path, trial.text.as_bytes(), &read, &context.machine);
         let mut outcome = match cases.map(|cases| cases.into_iter().next()) {
             Ok(Some(mut case)) => {
-                case.spec.timeout = case.spec.timeout.min(trial.patience);
+                case.spec.timeout = case.spec.timeout.min(trial.time_limit);
                 Outcome { covered: Vec::new(), ..case.run(context).0 }
             }
             Ok(None) => Outcome::error("it has no case"),

@@ -46,7 +46,7 @@ fn a_failing_spec_is_cut_down_to_its_failure() {
     project.sh("perfspec shrink fails.yaml -o small.yaml").exits(0).says("wrote small.yaml");
     assert!(!["idle", "rename", "sleep"].iter().any(|word| project.read("small.yaml").contains(word)));
     project.sh("perfspec run small.yaml").exits(1).says("there were 4 samples");
-    project.sh("perfspec shrink passes.yaml").exits(2).says("it passes here");
+    project.sh("perfspec shrink passes.yaml").exits(2).says("the spec passes here");
     project.sh("perfspec shrink fails.yaml -o ./fails.yaml").exits(2).says("this command reads that file");
 }
 

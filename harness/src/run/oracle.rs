@@ -1,0 +1,125 @@
+//! The oracle of `shrink`, which decides whether a smaller spec still shows the same failure or difference.
+
+use super::{Trial, TrialRunner};
+use crate::host::machine::Facts;
+use crate::results::CaseResult;
+use crate::results::diff::Symptom;
+use anyhow::{Context, Result, bail, ensure};
+use perfspec_core::judge::{FailureKey, Verdict};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// A smaller spec is accepted only if it shows the symptom in this many runs in a row.
+const RUNS: usize = 3;
+
+/// One kernel, or an old and a new one, on which specs are tried.
+pub struct Kernels<'a> {
+    runners: Vec<Box<dyn TrialRunner + 'a>>,
+    /// The path of the original spec.
+    path: PathBuf,
+    time_limit: Duration,
+    /// The number of trials so far.
+    pub runs: usize,
+}
+
+/// The result of one spec on each kernel, with the old kernel first.
+pub struct TrialResults(pub Vec<(CaseResult, Facts)>);
+
+/// The failure or difference that shrinking must preserve.
+pub struct Oracle {
+    original: TrialResults,
+    pub symptom: Symptom,
+}
+
+impl<'a> Kernels<'a> {
+    pub fn new(runners: Vec<Box<dyn TrialRunner + 'a>>, path: PathBuf) -> Kernels<'a> {
+        Kernels { runners, path, time_limit: Duration::MAX, runs: 0 }
+    }
+
+    pub fn run(&mut self, spec: &str) -> Result<TrialResults> {
+        let trial = Trial { text: spec.to_owned(), path: self.path.clone(), time_limit: self.time_limit };
+        self.runs += 1;
+        let result = |(outcome, facts)| (CaseResult::new("shrunk", outcome), facts);
+        self.runners.iter_mut().map(|runner| runner.run(&trial).map(result)).collect::<Result<_>>().map(TrialResults)
+    }
+}
+
+impl Oracle {
+    /// Runs the original spec to find its symptom, and checks that the symptom shows every time.
+    pub fn new(kernels: &mut Kernels<'_>, spec: &str) -> Result<Oracle> {
+        let original = kernels.run(spec)?;
+        let oracle = Oracle { symptom: original.symptom()?, original };
+        let started = Instant::now();
+        ensure!(
+            oracle.reproduces(kernels, spec)?,
+            "the spec does not give the same result in {RUNS} runs, so it cannot be shrunk"
+        );
+        // A spec that has lost a step may block for ever.
+        kernels.time_limit = Duration::from_secs(2) + 2 * started.elapsed();
+        Ok(oracle)
+    }
+
+    /// Whether the spec shows the symptom in every run, and has the same transcript on the old kernel each time.
+    pub fn reproduces(&self, kernels: &mut Kernels<'_>, spec: &str) -> Result<bool> {
+        let mut transcripts = Vec::new();
+        for _ in 0..RUNS {
+            let results = kernels.run(spec)?;
+            transcripts.extend(results.old().map(|old| old.transcript.clone()));
+            transcripts.dedup();
+            if !self.accepts(&results) || transcripts.len() > 1 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn accepts(&self, results: &TrialResults) -> bool {
+        let Oracle { original, symptom } = self;
+        let ran = results.0.iter().all(|(result, _)| matches!(result.verdict, Verdict::Pass | Verdict::Fail));
+        // A spec that has lost a step usually fails too, but with other values. With only one kernel, the values are
+        // all that tells such a spec apart. Times vary by themselves, and a law holds whatever the steps are.
+        let is_law = original.last().failures.first().is_some_and(|first| matches!(first.key, FailureKey::Law { .. }));
+        let needs_values = results.old().is_none() && !is_law && !symptom.checked().starts_with("time");
+        let is_same = |own: &Symptom| own.sign() == symptom.sign() && (!needs_values || own == symptom);
+        let old_is_alike = results.old().map(CaseResult::is_bad) == original.old().map(CaseResult::is_bad);
+        ran && old_is_alike && results.symptom().is_ok() && results.symptoms().iter().any(is_same)
+    }
+}
+
+impl TrialResults {
+    /// Returns the old kernel's result, if there are two kernels.
+    pub fn old(&self) -> Option<&CaseResult> {
+        if let [(old, _), _] = &self.0[..] { Some(old) } else { None }
+    }
+
+    pub fn last(&self) -> &CaseResult {
+        &self.0[self.0.len() - 1].0
+    }
+
+    fn symptoms(&self) -> Vec<Symptom> {
+        match self.old() {
+            // The bug may be in the old kernel, and fixed in the new one.
+            Some(old) if old.is_bad() && !self.last().is_bad() => Symptom::between(Some(self.last()), old),
+            old => Symptom::between(old, self.last()),
+        }
+    }
+
+    /// Returns the symptom to preserve. The error says why there is none.
+    fn symptom(&self) -> Result<Symptom> {
+        if let Some((result, facts)) =
+            self.0.iter().find(|(result, _)| matches!(result.verdict, Verdict::Skip | Verdict::Error))
+        {
+            bail!("the spec cannot run on Linux {}: {}", facts.kernel, result.reason.as_deref().unwrap_or_default());
+        }
+        let differs = self
+            .old()
+            .is_none_or(|old| (old.verdict, &old.transcript) != (self.last().verdict, &self.last().transcript));
+        self.symptoms().into_iter().next().filter(|_| differs).context(match self.old() {
+            Some(_) => "the spec gives the same result on both kernels, so there is no difference to shrink",
+            None => {
+                "the spec passes here; to shrink a difference between two kernels, run `shrink` under `perfspec vm` \
+                 with an old --kernel and a new one"
+            }
+        })
+    }
+}

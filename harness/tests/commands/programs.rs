@@ -109,12 +109,29 @@ fn a_capture_keeps_its_symbols_and_a_name_that_no_file_has_is_an_error() {
 }
 
 #[test]
+fn a_capture_of_any_size_can_be_judged_by_symbols_that_its_spec_did_not_name() {
+    // Each sample carries the user stack, so that 600 faults make a capture of over 16 MiB.
+    let events = BY_SYMBOL.replace("tid, addr]", "tid, addr, stack_user], sample_stack_user: 32768, ring: 8192");
+    let (head, _) = events.split_once("expect:").unwrap();
+    let with_symbols = format!("{head}expect: [{{ samples: {{ symbol: fill }}, count: 600 }}]\nsnapshot: none\n");
+    let source = FILL.replace("64 *", "600 *").replace(": 16", ": 600");
+    let Some(project) = with_compiler(&[("fill.c", &source), ("a.yaml", head)]) else { return };
+    if !nix::unistd::geteuid().is_root() {
+        return crate::support::skip("only root may lock a ring of 32 MiB").unwrap_or(());
+    }
+    project.sh("cc -O1 -o fill fill.c && perfspec record a.yaml -o a.data && rm fill").exits(0);
+    assert!(project.path("a.data").metadata().unwrap().len() > 16 << 20);
+    project.write("a.yaml", &with_symbols);
+    project.sh("perfspec run a.yaml --from a.data").exits(0).says("1 pass");
+}
+
+#[test]
 fn a_rebuilt_or_damaged_program_lends_no_symbols() {
     let Some((project, perf)) = with_compiler(&[("fill.c", FILL)]).zip(program("perf")) else { return };
     let record = format!("{} record -q -N -o perf.data -e minor-faults:u -c 1 ./fill", perf.display());
     project.sh(&format!("cc -O1 -o fill fill.c && {record} && cp fill good")).exits(0);
     project.sh("perfspec decode --symbols perf.data").exits(0).says("symbol=fill");
-    let spoilings = [
+    let damages = [
         ("cc -O2 -Dfill=other -o fill fill.c", "build id"),
         ("head -c 2000 good > fill", "fill"),
         (
@@ -124,12 +141,12 @@ fn a_rebuilt_or_damaged_program_lends_no_symbols() {
         ("head -c 64 good > fill && truncate -s 200G fill", "fill"),
         ("rm fill && mkfifo fill", "fill"),
     ];
-    for (spoil, word) in spoilings {
+    for (damage, word) in damages {
         let ran = project
-            .sh(&format!("{{ {spoil}; }} 2>/dev/null && HOME=$PWD perfspec decode --symbols perf.data"))
+            .sh(&format!("{{ {damage}; }} 2>/dev/null && HOME=$PWD perfspec decode --symbols perf.data"))
             .exits(0);
-        assert!(ran.stderr.contains("warning") && ran.stderr.contains(word), "{spoil}: {}", ran.stderr);
-        assert!(!ran.stdout.contains("symbol=fill ") && !ran.stdout.contains("symbol=other "), "{spoil}");
+        assert!(ran.stderr.contains("warning") && ran.stderr.contains(word), "{damage}: {}", ran.stderr);
+        assert!(!ran.stdout.contains("symbol=fill ") && !ran.stdout.contains("symbol=other "), "{damage}");
     }
 }
 

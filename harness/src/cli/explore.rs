@@ -11,12 +11,11 @@ use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::{self, Shard, SpecFile};
 use crate::util;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output, Seal};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use perfspec_core::explore::Explorer;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 const GENERATED: Kind = Kind::Sealed(Seal { command: "explore", comment: "#" });
 
@@ -143,17 +142,10 @@ impl<'a> SpecFolder<'a> {
         let specs = Vec::from_iter(specs.iter().map(|(path, text)| (out.join("specs").join(path), text.as_str())));
         let folder = specs.first().and_then(|(path, _)| path.parent()).context("there is no spec to write")?;
         let found = files::paths_in(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-        let mut unsealed = as_run(out, &found).unwrap_or_default();
-        let is_same = |(path, text): &&(PathBuf, &str)| std::fs::read(path).is_ok_and(|old| old == text.as_bytes());
-        unsealed.extend(specs.iter().filter(is_same).map(|(path, _)| path.clone()));
-        let kind = |path| if unsealed.contains(path) { Kind::Format(|_, _| true) } else { GENERATED };
-        let earlier = Vec::from_iter(found.iter().filter_map(|path| Leftover::at(path, kind(path))));
+        let earlier = Vec::from_iter(found.iter().filter_map(|path| Leftover::at(path, GENERATED)));
         earlier.iter().try_for_each(|leftover| leftover.check(inputs))?;
         let going = HashSet::<&PathBuf>::from_iter(earlier.iter().map(|leftover| &leftover.path));
         for (path, _) in specs.iter().filter(|(path, _)| !going.contains(path)) {
-            if is_unsealed(path) {
-                bail!(cannot_tell_edits(out, folder, &found));
-            }
             Output::claim(path, GENERATED, inputs)?;
         }
         Ok(SpecFolder { earlier, specs })
@@ -171,39 +163,4 @@ impl<'a> SpecFolder<'a> {
         }
         suite::discover(&paths)
     }
-}
-
-/// Whether the file looks like a spec of the first explorations, which had neither a seal nor a comment.
-fn is_unsealed(path: &Path) -> bool {
-    std::fs::read_to_string(path).is_ok_and(|text| text.starts_with("about: Case ") && !text.contains("\n#"))
-}
-
-/// Says why a folder of specs without seals stays. Only their times hint at which one was edited.
-fn cannot_tell_edits(out: &Path, folder: &Path, found: &[PathBuf]) -> String {
-    let changed = |path: &Path| Some(path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs());
-    let started = Folder::header_at(out).and_then(|header| header.started).unwrap_or(u64::MAX);
-    let mut later = Vec::from_iter(found.iter().filter(|path| changed(path).is_some_and(|time| time > started)));
-    later.sort();
-    let hint = later.first().filter(|_| later.len() < found.len());
-    let hint = hint.map(|path| format!(" ({} is newer than their run)", path.display())).unwrap_or_default();
-    format!(
-        "the specs in {} have no seals, and at least one may have been edited{hint}; move that folder away, or name \
-         another --out",
-        folder.display()
-    )
-}
-
-/// Picks the generated specs that the results in `out` come from, provided that none has changed since. The first
-/// explorations put no seal on their specs, so only the hash of their suite accounts for those.
-fn as_run(out: &Path, found: &[PathBuf]) -> Option<HashSet<PathBuf>> {
-    let header = Folder::header_at(out)?;
-    let is_numbered = |path: &&PathBuf| {
-        path.extension().is_some_and(|ending| ending == "yaml")
-            && path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| stem.parse::<u32>().is_ok())
-    };
-    let mut specs = suite::discover(&Vec::from_iter(found.iter().filter(is_numbered).cloned())).ok()?;
-    let planned = HashSet::<String>::from_iter(header.plan.iter().map(|case| suite::case::without_core_type(case)));
-    specs.retain(|spec| planned.contains(&spec.name));
-    let is_unchanged = header.suite_hash? == suite::hash(&specs) && specs.iter().all(|spec| is_unsealed(&spec.path));
-    is_unchanged.then(|| specs.into_iter().map(|spec| spec.path).collect())
 }

@@ -2,7 +2,8 @@
 
 use super::{CaseResult, Run};
 use crate::results;
-use crate::suite::snapshot::{SnapshotFile, Variants, same_text};
+use crate::suite::snapshot::migrate::same_stored_text;
+use crate::suite::snapshot::{SnapshotFile, Variants};
 use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::{FailureKey, Verdict};
 use perfspec_core::needs::MachineFilter;
@@ -25,10 +26,6 @@ pub struct RunnerResult<'a> {
 impl<'a> RunnerResult<'a> {
     fn class(self) -> Option<&'a str> {
         self.run.header.runner.as_deref()
-    }
-
-    fn snapshot(self, variants: &Variants) -> Result<SnapshotFile> {
-        variants.for_machine(|scope| self.run.header.is_within(scope))
     }
 }
 
@@ -55,9 +52,9 @@ pub fn decide<'a>(
     candidates: &[RunnerResult<'a>],
     scope: Option<&MachineFilter>,
 ) -> Result<Vec<(SnapshotFile, &'a str)>> {
-    let mut bearing = Vec::new();
+    let (mut relevant, mut files) = (Vec::new(), Vec::new());
     for &candidate in candidates {
-        let file = candidate.snapshot(variants)?;
+        let file = variants.for_machine(|scope| candidate.run.header.is_within(scope))?;
         let mut known =
             [Some(candidate.text), candidate.result.snapshot.as_deref(), candidate.shown_against].into_iter().flatten();
         let present = known.find(|text| file.matches(text));
@@ -68,18 +65,20 @@ pub fn decide<'a>(
                  review the case with `perfspec run`",
                 file.path.display()
             );
-            bearing.push(candidate);
+            relevant.push(candidate);
+        } else if let Some(text) = present {
+            relevant.push(RunnerResult { text, ..candidate });
         } else {
-            bearing.extend(present.map(|text| RunnerResult { text, ..candidate }));
+            continue;
         }
+        files.push(file);
     }
-    let candidates = &bearing[..];
+    let candidates = &relevant[..];
     if candidates.iter().all(|candidate| !candidate.is_chosen) {
         return Ok(Vec::new());
     } else if let Some(scope) = scope {
-        return into_scope(variants, candidates, scope);
+        return into_scope(variants.with_scope(Some(scope)), agreed(candidates)?, &files);
     }
-    let files = candidates.iter().map(|candidate| candidate.snapshot(variants)).collect::<Result<Vec<_>>>()?;
     let mut by_file = BTreeMap::<&Path, (&SnapshotFile, Vec<RunnerResult<'a>>)>::new();
     for (file, &candidate) in files.iter().zip(candidates) {
         by_file.entry(&file.path).or_insert((file, Vec::new())).1.push(candidate);
@@ -96,13 +95,12 @@ pub fn decide<'a>(
     Ok(writes)
 }
 
+/// Puts the transcript into the variant `file`, unless the snapshots that apply now, `current`, all have it already.
 fn into_scope<'a>(
-    variants: &Variants,
-    candidates: &[RunnerResult<'a>],
-    scope: &MachineFilter,
+    file: SnapshotFile,
+    transcript: &'a str,
+    current: &[SnapshotFile],
 ) -> Result<Vec<(SnapshotFile, &'a str)>> {
-    let (file, transcript) = (variants.with_scope(Some(scope)), agreed(candidates)?);
-    let current = candidates.iter().map(|candidate| candidate.snapshot(variants)).collect::<Result<Vec<_>>>()?;
     if current.iter().all(|current| current.matches(transcript)) {
         return Ok(Vec::new());
     }
@@ -143,7 +141,7 @@ fn by_class<'a>(
 
 fn agreed<'a>(candidates: &[RunnerResult<'a>]) -> Result<&'a str> {
     let first = candidates[0];
-    let Some(other) = candidates.iter().find(|other| !same_text(other.text, first.text)) else {
+    let Some(other) = candidates.iter().find(|other| !same_stored_text(other.text, first.text)) else {
         return Ok(first.text);
     };
     ensure!(first.result.name == other.result.name, "{} and {} disagree", first.result.name, other.result.name);

@@ -1,16 +1,32 @@
-//! Brings a stored result up to date. Earlier releases kept some facts only as prose, and only this file reads that.
+//! Brings result folders from earlier releases to the current form. No other file knows how those releases differed.
+//!
+//! They stored some facts only as prose, which is parsed here. Other facts were never stored, and can only be taken
+//! from the results that an old folder is compared with.
 
 use super::invocation::{BUILTIN, Flag, Guest, Invocation};
-use super::{CaseResult, KERNEL_LOG};
+use super::{CaseResult, KERNEL_LOG, Run, RunHeader};
 use crate::suite::builtin_specs;
+use crate::suite::snapshot::migrate::{is_outdated, upgraded};
 use crate::util::secrets::without_secrets;
 use perfspec_core::judge::{Failure, FailureKey, Known, Verdict, read_transcript};
 use perfspec_core::spec::syntax::scalar::parse_number;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
-pub fn migrate(result: &mut CaseResult) {
+/// Hides the secrets on the kernel's command line, which earlier releases stored whole.
+pub fn header(header: &mut RunHeader) {
+    let line = &mut header.machine.identity.command_line;
+    *line = line.as_deref().map(without_secrets);
+}
+
+/// The first release kept a capture for a known bug too, and did not name that capture in the result.
+pub fn may_have_unnamed_capture(verdict: Verdict) -> bool {
+    verdict == Verdict::Xfail
+}
+
+pub fn case(result: &mut CaseResult) {
     let reason = result.reason.clone().unwrap_or_default();
     let mut message = &*reason;
     if result.verdict == Verdict::Xfail
@@ -45,6 +61,54 @@ pub fn migrate(result: &mut CaseResult) {
     if result.rows.is_empty() {
         result.rows = read_transcript(result.transcript.as_deref().unwrap_or_default());
     }
+    if let Some((snapshot, transcript)) = result.snapshot.as_mut().zip(result.transcript.as_ref()) {
+        *snapshot = upgraded(snapshot, transcript).into_owned();
+    }
+}
+
+/// Fills in what the first release did not store, from the other side of a comparison. A run is copied only if it
+/// needs a change, since one baseline may be shared by a whole fleet.
+pub fn pair(old: &mut Rc<Run>, new: &mut Rc<Run>) {
+    let is_incomplete = |case: &CaseResult| case.transcripts().any(is_outdated) || lacks_keys(case);
+    if !old.cases.iter().chain(&new.cases).any(is_incomplete) {
+        return;
+    }
+    let new_cases = Rc::make_mut(new).cases.iter_mut().map(|case| (case.name.clone(), case));
+    let mut new_cases = HashMap::<String, &mut CaseResult>::from_iter(new_cases);
+    for old in &mut Rc::make_mut(old).cases {
+        let Some(new) = new_cases.get_mut(&old.name) else { continue };
+        restore_cut_values(old, new);
+        restore_cut_values(new, old);
+        match_failures(old, new);
+    }
+}
+
+fn lacks_keys(result: &CaseResult) -> bool {
+    result.failures.iter().any(|failure| failure.key == FailureKey::Unrecorded)
+}
+
+fn restore_cut_values(result: &mut CaseResult, other: &CaseResult) {
+    let Some(cut) = result.transcript.clone().filter(|text| is_outdated(text)) else { return };
+    let mut restored = other.transcripts().map(|transcript| upgraded(&cut, transcript).into_owned());
+    if let Some(first) = restored.next() {
+        (result.rows, result.transcript) = (read_transcript(&first), Some(first));
+        result.other_transcripts.extend(restored);
+    }
+}
+
+/// A failure without a key has only its message, so nothing shows whether it got worse. Where the other side has a
+/// failure with the same words, the old result takes the new failure, and the two then compare as equal.
+fn match_failures(old: &mut CaseResult, new: &CaseResult) {
+    // The first release named only one of the failures of a known bug.
+    if lacks_keys(old) && matches!(new.known, Some(Known::Bug(_))) && old.known == new.known {
+        return old.failures.clone_from(&new.failures);
+    }
+    let is_among = |failure: &Failure, others: &[Failure]| {
+        others.iter().any(|other| other.key != failure.key && other.is_like(failure))
+    };
+    let taken = Vec::from_iter(new.failures.iter().filter(|failure| is_among(failure, &old.failures)).cloned());
+    old.failures.retain(|failure| !is_among(failure, &new.failures));
+    old.failures.extend(taken);
 }
 
 /// Reads `known bug LINK: FAILURE`.
@@ -108,7 +172,7 @@ mod tests {
     fn migrated(mut stored: serde_json::Value) -> CaseResult {
         (stored["name"], stored["seconds"], stored["expectations"]) = ("a".into(), 0.into(), stored["verdict"].clone());
         let mut result = serde_json::from_value(stored).unwrap();
-        migrate(&mut result);
+        case(&mut result);
         result
     }
 

@@ -11,6 +11,7 @@ pub mod invocation;
 mod migrate;
 mod read;
 pub mod statistics;
+pub mod worse;
 mod write;
 
 pub use crate::suite::KERNEL_LOG;
@@ -167,6 +168,11 @@ impl CaseResult {
         (self.verdict, self.reason) = (Verdict::Fail, Some(failure.message.clone()));
         self.unexpected_pass = None;
         self.failures.push(failure);
+    }
+
+    /// Records that the harness could not finish its work on the case.
+    pub fn set_error(&mut self, error: &anyhow::Error) {
+        (self.verdict, self.reason) = (Verdict::Error, Some(format!("{error:#}")));
     }
 
     /// Lists the different transcripts of its runs.

@@ -1,6 +1,6 @@
 //! Reading result folders, alone or gathered from a fleet.
 
-use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, RunHeader, State};
+use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, RunHeader, State, migrate};
 use crate::suite::Shard;
 use crate::util::files::is_hidden;
 use anyhow::{Context, Result, bail, ensure};
@@ -76,13 +76,16 @@ fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
 
 /// Each shard may have the kernel's warnings. Any other case belongs to one.
 fn join_cases(all: impl Iterator<Item = CaseResult>) -> Result<Vec<CaseResult>> {
-    let (warnings, mut cases): (Vec<_>, Vec<_>) = all.partition(|case| case.name == KERNEL_LOG);
+    let (mut warnings, mut cases): (Vec<_>, Vec<_>) = all.partition(|case| case.name == KERNEL_LOG);
     let mut names = BTreeSet::new();
     if let Some(twice) = cases.iter().find(|case| !names.insert(&case.name)) {
         bail!("two of them have a result of {}, so they did not divide the same cases", twice.name);
     }
+    // A warning that the profile does not know decides the verdict.
+    warnings.sort_by_key(|log| !log.is_bad());
     cases.extend(warnings.into_iter().reduce(|mut all, more| {
         all.notes.extend(more.notes);
+        all.failures.extend(more.failures);
         all
     }));
     Ok(cases)
@@ -100,7 +103,9 @@ pub(super) fn run_file(folder: &Path) -> Result<RunFile> {
         format <= FORMAT,
         "they have the newer format {format}, and this perfspec reads up to {FORMAT}; upgrade it"
     );
-    serde_json::from_slice(&bytes).with_context(damaged)
+    let mut file: RunFile = serde_json::from_slice(&bytes).with_context(damaged)?;
+    migrate::header(&mut file.header);
+    Ok(file)
 }
 
 fn read(folder: &Path, label: &str) -> Result<Run> {
@@ -118,7 +123,7 @@ fn read(folder: &Path, label: &str) -> Result<Run> {
             match parse().with_context(|| format!("{} is damaged or half-written", path.display()))? {
                 CaseFile::Running { name } => running.push(name),
                 CaseFile::Finished(mut result) => {
-                    super::migrate::migrate(&mut result);
+                    migrate::case(&mut result);
                     if let Some(other) = files.insert(result.name.clone(), path.clone()) {
                         let (one, other) = (path.display(), other.display());
                         bail!("{one} and {other} are both results of {}; remove the stray one", result.name);

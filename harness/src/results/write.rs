@@ -1,9 +1,10 @@
 //! Writing a result folder as the run goes, so that a machine that dies leaves evidence of where.
 
-use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, RunFile, RunHeader, State, file_stem};
+use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, RunFile, RunHeader, State, file_stem, migrate};
 use crate::suite::Shard;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output};
 use anyhow::{Context, Result, bail, ensure};
+use perfspec_core::judge::Verdict;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::fs::{self, File, Metadata, TryLockError};
@@ -94,11 +95,6 @@ impl Folder {
         Ok(())
     }
 
-    /// Gives the header of the run whose results are at this path.
-    pub fn header_at(path: &Path) -> Option<RunHeader> {
-        Some(super::read::run_file(path).ok()?.header)
-    }
-
     /// Generated cases are many and quick, and can be made again, so their results are synced only at the end.
     pub fn of_generated(self, shard: Option<Shard>) -> Folder {
         Folder { shard, syncs_cases: false, ..self }
@@ -168,7 +164,7 @@ const CASE_FILE: Kind = Kind::Format(|path, bytes| bytes.is_empty() || EarlierCa
 struct EarlierCase {
     name: String,
     state: String,
-    verdict: Option<String>,
+    verdict: Option<Verdict>,
     capture: Option<PathBuf>,
 }
 
@@ -179,9 +175,8 @@ impl EarlierCase {
         (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
     }
 
-    /// In a folder from 0.1.0, a known failure has a capture too, which its result does not name.
     fn may_have_capture(&self) -> bool {
-        self.capture.is_some() || self.state == "running" || self.verdict.as_deref() == Some("xfail")
+        self.capture.is_some() || self.state == "running" || self.verdict.is_some_and(migrate::may_have_unnamed_capture)
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
 use crate::host::machine::kernel_log;
 use crate::results::invocation::Invocation;
 use crate::results::{CaseResult, Folder, KERNEL_LOG, Run, RunHeader};
-use crate::suite::snapshot::SnapshotFolders;
+use crate::suite::snapshot::{SnapshotFile, SnapshotFolders};
 use crate::suite::{CaseFeatures, Profile, TranscriptId};
 use anyhow::{Context, Result};
 use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
@@ -53,6 +53,8 @@ pub struct Collector {
 struct Slot {
     spec: usize,
     series: Option<Series>,
+    /// The snapshot that applies, from the first run that needed it until the case has its result.
+    snapshot: Option<SnapshotFile>,
     /// The kept capture, or why it could not be kept.
     capture: Option<Result<PathBuf>>,
     result: Option<CaseResult>,
@@ -121,7 +123,7 @@ impl Collector {
             plan: plan.cases.iter().map(|(name, _)| name.clone()).collect(),
             kernel_log_unchecked: plan.kernel_log_unchecked,
         };
-        let slot = |(name, spec)| (name, Slot { spec, series: None, capture: None, result: None });
+        let slot = |(name, spec)| (name, Slot { spec, series: None, snapshot: None, capture: None, result: None });
         self.cases = plan.cases.into_iter().map(slot).collect();
         if let Some(live) = &self.options.live {
             live.planned(self.cases.len() as u64 * u64::from(self.job.repeat));
@@ -148,7 +150,7 @@ impl Collector {
         let rules = Rules { snapshots, folders: &self.snapshot_folders, profile, header: &self.header };
         let series = slot.series.get_or_insert_default();
         series.check_stability(&mut outcome);
-        let is_reported = series.add(rules.settle(&name, spec, outcome), took);
+        let is_reported = series.add(rules.settle(&name, spec, &mut slot.snapshot, outcome), took);
         let complete = series.runs() >= self.job.repeat || fatal || (series.is_bad() && self.options.fail_fast);
         if series.is_bad() && is_reported {
             let is_again = matches!(slot.capture, Some(Ok(_)));
@@ -168,7 +170,9 @@ impl Collector {
         let spec = self.job.specs.get(slot.spec).context("a case has no spec")?;
         let (snapshots, profile) = (self.options.snapshots, self.job.profile.as_ref());
         let rules = Rules { snapshots, folders: &self.snapshot_folders, profile, header: &self.header };
-        rules.update_snapshot(spec, &mut result);
+        if let Some(file) = slot.snapshot.take() {
+            rules.update_snapshot(&file, &mut result);
+        }
         match slot.capture.take() {
             Some(Ok(path)) => result.capture = Some(path),
             Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),

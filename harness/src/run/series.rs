@@ -2,6 +2,7 @@
 //! itself, so what excuses one run hides nothing of another.
 
 use crate::results::CaseResult;
+use crate::results::worse::merge_failures;
 use crate::suite::snapshot::same_text;
 use crate::util::terminal::line_diff;
 use perfspec_core::judge::{Failure, FailureKey, Measurement, Outcome, Verdict};
@@ -37,13 +38,10 @@ fn gather(worst: &mut CaseResult, run: CaseResult) {
             worst.other_transcripts.push(transcript.to_owned());
         }
     }
+    let added = merge_failures(&mut worst.failures, &run.failures);
     let mut notes = run.notes;
-    for failure in run.failures {
-        if worst.failures.iter().filter(|known| known.is_like(&failure)).all(|known| failure.is_far_worse_than(known)) {
-            notes.extend((run.verdict == Verdict::Fail).then(|| format!("in another run, {}", failure.message)));
-            worst.failures.retain(|known| !known.is_like(&failure) || known.group != failure.group);
-            worst.failures.push(failure);
-        }
+    if run.verdict == Verdict::Fail {
+        notes.extend(added.iter().map(|failure| format!("in another run, {}", failure.message)));
     }
     notes.retain(|note| !worst.notes.contains(note));
     worst.notes.append(&mut notes);
@@ -131,6 +129,39 @@ mod tests {
         assert_eq!((result.verdict, result.transcript.unwrap().as_str()), (Fail, "b"));
         assert_eq!(result.other_transcripts, ["c"]);
         assert_eq!(result.notes, ["error in 1 of 6 runs", "fail in 2 of 6 runs", "skip in 1 of 6 runs"]);
+    }
+
+    /// Merges runs whose failures are given as a group and a count that should have been 5.
+    fn merged_groups(runs: [&[(&str, usize)]; 2]) -> Vec<(String, i128)> {
+        let failure = |&(group, seen): &(&str, usize)| Failure {
+            group: Some(group.to_owned()),
+            ..Failure::new("samples.count".to_owned().into(), group).comparing(5usize, seen)
+        };
+        let results = runs.map(|groups| {
+            CaseResult::new("x", Outcome { failures: groups.iter().map(failure).collect(), ..Outcome::new(Fail, None) })
+        });
+        let mut series = Series::default();
+        results.iter().for_each(|run| _ = series.add(run.clone(), Duration::ZERO));
+        let merged = series.merged().unwrap();
+        assert!(results.iter().all(|run| crate::results::worse::worse_failures(&merged, run).is_empty()), "{runs:?}");
+        merged.failures.into_iter().map(|one| (one.group.unwrap(), one.seen.unwrap().number.unwrap())).collect()
+    }
+
+    #[test]
+    fn a_later_run_adds_what_diff_would_call_worse() {
+        let check = |first: &[(&str, usize)], later: &[(&str, usize)], expected: &[(&str, i128)]| {
+            let expected = Vec::from_iter(expected.iter().map(|&(group, seen)| (group.to_owned(), seen)));
+            assert_eq!(merged_groups([first, later]), expected);
+        };
+        check(&[("main", 7)], &[("main", 8)], &[("main", 7)]);
+        check(&[("main", 7)], &[("main", 50)], &[("main", 50)]);
+        check(&[("main", 7)], &[("child", 7)], &[("main", 7), ("child", 7)]);
+        check(&[("main", 50)], &[("main", 7), ("child", 7)], &[("child", 7), ("main", 50)]);
+        check(&[], &[("0", 7), ("1", 7)], &[("0", 7), ("1", 7)]);
+        // A group with a number for its name, such as a CPU, counts only by how many there are.
+        check(&[("0", 7)], &[("1", 7)], &[("0", 7)]);
+        check(&[("0", 7)], &[("1", 7), ("2", 7)], &[("1", 7), ("2", 7)]);
+        check(&[("1", 7), ("2", 7)], &[("0", 7)], &[("1", 7), ("2", 7)]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use crate::util::terminal::line_diff;
 use anyhow::Result;
 use perfspec_core::judge::{Failure, FailureKey, Known, Outcome, Verdict};
 use perfspec_records::text::indented;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy)]
 pub enum Snapshots {
@@ -25,8 +26,15 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
-    /// Settles one run. It writes no snapshot of `--update`, since a later run may yet fail.
-    pub fn settle(&self, name: &str, spec: &SpecFile, outcome: Outcome) -> CaseResult {
+    /// Settles one run. `snapshot` keeps the case's snapshot from one run to the next, so that the file is read once.
+    /// `--update` writes nothing yet, because a later run may still fail.
+    pub fn settle(
+        &self,
+        name: &str,
+        spec: &SpecFile,
+        snapshot: &mut Option<SnapshotFile>,
+        outcome: Outcome,
+    ) -> CaseResult {
         let skipped_for = outcome.missing.clone().filter(|_| outcome.verdict == Verdict::Skip);
         let mut result = CaseResult {
             spec: Some(spec.path.clone()),
@@ -38,11 +46,16 @@ impl Rules<'_> {
         {
             result.fail(Failure::new(FailureKey::Skip(missing.capability.to_string()), why));
         }
-        if let Err(error) = self.check_snapshot(spec, &mut result) {
-            (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}")));
+        if let Some(transcript) = result.transcript.clone().filter(|_| !matches!(self.snapshots, Snapshots::Ignore)) {
+            match snapshot.take().map_or_else(|| self.snapshot_of(spec, name), Ok) {
+                Ok(file) => self.check_snapshot(snapshot.insert(file), &transcript, &mut result),
+                Err(error) if result.verdict == Verdict::Pass => result.set_error(&error),
+                // An unreadable snapshot must not hide the failure of an expectation.
+                Err(_) => {}
+            }
         }
         let transcript = match self.snapshots {
-            // Only a profile's known failures need the digest, which is slow for a long transcript.
+            // Only a profile's known failures need the digest, which is slow to compute for a long transcript.
             _ if self.profile.is_none() => TranscriptId::Ignored,
             Snapshots::Ignore => TranscriptId::Ignored,
             _ => TranscriptId::of(result.transcript.as_deref()),
@@ -51,24 +64,19 @@ impl Rules<'_> {
         result
     }
 
-    /// Under `--update`, makes the transcript of a case that passed in every run its snapshot.
-    pub fn update_snapshot(&self, spec: &SpecFile, result: &mut CaseResult) {
+    /// Under `--update`, writes the transcript to the snapshot file if the case passed in every run.
+    pub fn update_snapshot(&self, file: &SnapshotFile, result: &mut CaseResult) {
         let (Snapshots::Update, Verdict::Pass, Some(transcript)) = (self.snapshots, result.verdict, &result.transcript)
         else {
             return;
         };
-        let written = self.snapshot_of(spec, &result.name).and_then(|file| {
-            let is_cut = file.text.as_deref().is_some_and(snapshot::has_cut_bytes) && !file.is_built_in;
-            if file.matches(transcript) && (!is_cut || self.knows_wrong_transcript(&result.name)) {
-                return Ok(None);
-            }
-            file.write(transcript)?;
-            let verb = if file.text.is_some() && !file.is_built_in { "updated" } else { "wrote" };
-            Ok(Some(format!("{verb} {}", file.path.display())))
-        });
-        match written {
-            Ok(note) => result.notes.extend(note),
-            Err(error) => (result.verdict, result.reason) = (Verdict::Error, Some(format!("{error:#}"))),
+        if file.matches(transcript) && (file.upgrade_note().is_none() || self.knows_wrong_transcript(&result.name)) {
+            return;
+        }
+        let verb = if file.text.is_some() && !file.is_built_in { "updated" } else { "wrote" };
+        match file.write(transcript) {
+            Ok(()) => result.notes.push(format!("{verb} {}", file.path.display())),
+            Err(error) => result.set_error(&error),
         }
     }
 
@@ -81,47 +89,37 @@ impl Rules<'_> {
         entries.any(|entry| entry.names_failure(case, &FailureKey::Snapshot))
     }
 
-    fn check_snapshot(&self, spec: &SpecFile, result: &mut CaseResult) -> Result<()> {
-        let Some(transcript) = result.transcript.clone() else { return Ok(()) };
-        if matches!(self.snapshots, Snapshots::Ignore) {
-            return Ok(());
+    fn check_snapshot(&self, file: &SnapshotFile, transcript: &str, result: &mut CaseResult) {
+        let (matches, has_passed) = (file.matches(transcript), result.verdict == Verdict::Pass);
+        let will_be_replaced = has_passed && matches!(self.snapshots, Snapshots::Update);
+        if !matches && !will_be_replaced {
+            result.snapshot = file.text_to_compare(transcript).map(Cow::into_owned);
         }
-        let file = self.snapshot_of(spec, &result.name);
-        let text = file.as_ref().ok().filter(|file| !file.matches(&transcript)).and_then(|file| file.text.clone());
-        result.snapshot =
-            text.filter(|_| !matches!(self.snapshots, Snapshots::Update) || result.verdict != Verdict::Pass);
-        if result.verdict != Verdict::Pass {
-            return Ok(());
+        if !has_passed {
+            return;
         }
-        let file = file?;
         result.variant = Some(snapshot::describe(file.scope.as_ref()));
-        let is_cut = file.text.as_deref().is_some_and(snapshot::has_cut_bytes);
         // A transcript that is known to be wrong must not become the snapshot.
         let is_known_wrong = file.text.is_some() && self.knows_wrong_transcript(&result.name);
-        match self.snapshots {
-            _ if (file.is_built_in || is_known_wrong) && file.matches(&transcript) => {}
-            _ if is_known_wrong => mismatch(result, &file, &transcript, "remove its known failure from the profile"),
-            Snapshots::Compare | Snapshots::Insta(_) if is_cut && file.matches(&transcript) => {
-                let note = "holds only the start of long values; `perfspec run --update` stores them whole";
-                result.notes.push(format!("{} {note}", file.path.display()));
-            }
-            Snapshots::Insta(assertion) if file.passes_insta(&transcript, assertion) => {}
-            Snapshots::Insta(_) => mismatch(result, &file, &transcript, "run `cargo insta review`"),
-            _ if file.matches(&transcript) => {}
-            Snapshots::Update => {}
-            _ => mismatch(result, &file, &transcript, "run again with --update"),
-        }
-        Ok(())
+        let remedy = match self.snapshots {
+            _ if matches && (file.is_built_in || is_known_wrong) => return,
+            _ if is_known_wrong => "remove its known failure from the profile",
+            Snapshots::Update => return,
+            Snapshots::Insta(assertion) if !file.passes_insta(transcript, assertion) => "run `cargo insta review`",
+            Snapshots::Compare if !matches => "run again with --update",
+            _ => return result.notes.extend(file.upgrade_note().filter(|_| matches)),
+        };
+        mismatch(result, file, transcript, remedy);
     }
 }
 
 fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, remedy: &str) {
     let path = file.path.display();
     let kind = if file.is_built_in { "built-in snapshot" } else { "snapshot" };
-    let (reason, evidence) = match &file.text {
+    let (reason, evidence) = match file.text_to_compare(transcript) {
         Some(text) => (
             format!("the transcript differs from the {kind} {path}"),
-            format!("- the snapshot\n+ this run\n{}", line_diff(text, transcript)),
+            format!("- the snapshot\n+ this run\n{}", line_diff(&text, transcript)),
         ),
         None => (format!("the snapshot {path} is missing"), transcript.to_owned()),
     };

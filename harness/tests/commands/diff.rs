@@ -1,6 +1,6 @@
 //! Result folders, and `diff` between them.
 
-use crate::project::{Project, fixture, names, touching};
+use crate::project::{Project, names, touching};
 use crate::support::perf_events;
 use serde_json::json;
 
@@ -29,20 +29,51 @@ fn real_runs_differ_only_where_their_cases_do() {
 }
 
 #[test]
-fn a_folder_in_the_first_format_is_still_read() {
+fn a_value_that_the_first_release_cut_is_compared_as_far_as_it_goes() {
     let project = Project::new();
-    project.results(
-        "new",
-        "9.9.0",
-        None,
-        &[json!({ "name": "fails" }), json!({ "name": "passes", "verdict": "skip" })],
-    );
-    let diff = format!("perfspec diff '{}' new --format json", fixture("results-v1").display());
-    let report = project.sh(&diff).exits(1).json();
-    assert_eq!((names(&report["regressions"]), names(&report["fixes"])), (vec!["passes", "skips"], vec!["fails"]));
-    assert_eq!((names(&report["facts"]), &report["facts"][0]["new"]), (vec!["kernel"], &json!("9.9.0")));
-    let decode = format!("perfspec decode '{}'", fixture("results-v1/captures/fails.data").display());
-    assert_eq!(project.sh(&decode).exits(0).stdout.matches("SAMPLE").count(), 4);
+    for (folder, end, result) in
+        [("cut", "...(34 bytes)", 0), ("whole", "0102", 0), ("longer", "010203", 0), ("other", "0102", 1)]
+    {
+        let transcript = format!("call  result={result} data={}{end}\n", "0a".repeat(32));
+        project.results(folder, "6.1.0", None, &[json!({ "name": "x", "transcript": transcript })]);
+    }
+    project.sh("perfspec diff cut whole && perfspec diff whole cut").exits(0);
+    project.sh("perfspec diff cut longer").exits(1).says("the transcript changed");
+    let report = project.sh("perfspec diff cut other --format json").exits(1).json();
+    assert_eq!(report["causes"][0]["id"], "result");
+
+    project.write("specs/x.yaml", "");
+    project.sh("perfspec accept whole cut && perfspec accept cut && grep 0a0102 snapshots/x.snap").exits(0);
+}
+
+#[test]
+fn a_known_bug_of_the_first_release_may_have_had_more_failures_than_it_names() {
+    let project = Project::new();
+    let old = json!({ "name": "x", "verdict": "xfail", "reason": "known bug link: too few" });
+    let mut new = old.clone();
+    new["failures"] =
+        json!([{ "key": "samples.count", "message": "too few" }, { "key": "samples.sum", "message": "m" }]);
+    project.results("old", "6.1.0", None, &[old]);
+    project.results("new", "6.1.0", None, &[new]);
+    project.sh("perfspec diff old new").exits(0).says("No differences");
+}
+
+#[test]
+fn a_new_warning_in_any_shard_is_a_regression() {
+    let project = Project::new();
+    let log = |verdict: &str, function: &str| {
+        let failure = json!({ "key": format!("kernel.warning[{function}]"), "message": format!("in {function}") });
+        json!({ "name": "(kernel log)", "verdict": verdict, "failures": [failure] })
+    };
+    project.results("old", "6.1.0", None, &[log("xfail", "perf_old")]);
+    for (index, case) in [(1, log("xfail", "perf_old")), (2, log("fail", "perf_new"))] {
+        project.results(&format!("new/{index}"), "6.1.0", None, &[case]);
+        let shard = format!(r#""shard":{{"index":{index},"count":2}}"#);
+        project.edit(&format!("new/{index}/run.json"), r#""shard":null"#, &shard);
+    }
+    let report = project.sh("perfspec diff old new --format json").exits(1).json();
+    let change = &report["regressions"][0];
+    assert_eq!((&change["new"], &change["new_failures"][0]["message"]), (&json!("fail"), &json!("in perf_new")));
 }
 
 #[test]

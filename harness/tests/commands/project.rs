@@ -77,11 +77,12 @@ impl Project {
 
     /// A finished result folder. Each case needs only what differs from a pass of `specs/NAME.yaml`.
     pub fn results(&self, folder: &str, kernel: &str, class: Option<&str>, cases: &[Value]) {
-        let mut run: Value =
-            serde_json::from_str(&fs::read_to_string(fixture("results-v1/run.json")).unwrap()).unwrap();
-        run["machine"]["kernel"] = json!(kernel);
-        run["runner"] = json!(class);
-        run["plan"] = cases.iter().map(|case| case["name"].clone()).collect();
+        let run = json!({
+            "format": 1, "perfspec": "0.1.0", "state": "finished", "runner": class, "shard": null,
+            "machine": { "kernel": kernel, "arch": "x86_64", "cpu": "any", "cpus": 2, "pmus": [], "settings": {} },
+            "directory": "/tmp/project", "kernel_log_unchecked": null,
+            "plan": Value::from_iter(cases.iter().map(|case| case["name"].clone())),
+        });
         self.write(&format!("{folder}/run.json"), &run.to_string());
         for (index, given) in cases.iter().enumerate() {
             let (name, verdict) =
@@ -94,10 +95,6 @@ impl Project {
             self.write(&format!("{folder}/cases/{index}.json"), &case.to_string());
         }
     }
-}
-
-pub fn fixture(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/fixtures").join(path)
 }
 
 /// A spec that touches four pages and expects this many samples.

@@ -1,7 +1,7 @@
 //! No command replaces or removes one of its own inputs, or a file that perfspec did not write.
 
 use crate::programs::{FILL, with_compiler};
-use crate::project::{Project, fixture, labelled, running, skipping, touching};
+use crate::project::{Project, labelled, running, skipping, touching};
 use crate::support::{self, perf_events};
 use std::collections::BTreeMap;
 use std::fs;
@@ -173,21 +173,12 @@ fn a_snapshot_of_another_test_is_not_updated() {
 }
 
 #[test]
-fn an_edit_among_specs_without_seals_is_not_blamed_on_another_spec() {
-    let Some(project) = project() else { return };
-    project.sh("perfspec explore --cases 3 --out out").exits(0);
-    let unseal = "sed -i '$d; 1s/$/ Old./' * && touch -d yesterday * && touch -d tomorrow 00003.yaml";
-    project.sh(&format!("cd out/specs/seed1 && {unseal}")).exits(0);
-    let ran = project.sh("perfspec explore --cases 3 --out out").exits(2).says("00003.yaml is newer");
-    assert!(!ran.stderr.contains("00001"), "{}", ran.stderr);
-}
-
-#[test]
 fn a_result_folder_of_the_first_release_can_be_used_again() {
     let Some(project) = project() else { return };
-    project
-        .sh(&format!("cp -r '{}' out && perfspec run specs/passes.yaml --out out", fixture("results-v1").display()))
-        .exits(0);
+    let stored = support::project().join("harness/tests/released/files/results");
+    // That release also kept the capture of a known bug, and did not name it in the result.
+    let copy = format!("cp -r '{}' out && cp out/captures/fails.data out/captures/known_bug.data", stored.display());
+    project.sh(&format!("{copy} && perfspec run specs/passes.yaml --out out")).exits(0);
     assert_eq!(project.files("out"), ["cases/passes.json", "run.json"]);
 }
 

@@ -1,32 +1,47 @@
-//! What the latest release stored still opens, and gives the answers that the release gave. No test needs perf events.
-//!
-//! Each file in `answers` is one test. It holds a command, what the release printed, and its exit status.
+//! Checks that the files which releases stored still open, and hold the same data. No test needs perf events.
 
 #[path = "../support/mod.rs"]
 pub mod support;
 
 mod program;
 
-use libtest_mimic::{Arguments, Failed, Trial};
-use serde_json::Value;
+use libtest_mimic::{Arguments, Trial};
+use serde_json::{Value, json};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
+use support::Ran;
 
-/// With this variable set, the test binary is the user's program. `test_specs!` needs a `main` of its own.
+/// With this variable set, the test binary acts as the user's program, because `test_specs!` needs a `main` of its own.
 const AS_PROGRAM: &str = "RELEASED_AS_PROGRAM";
+
+const RESULT_FOLDERS: [&str; 2] = ["results", "keyed-results"];
+
+macro_rules! trials {
+    ($($test:ident),* $(,)?) => {
+        vec![$(Trial::test(stringify!($test), || {
+            $test();
+            Ok(())
+        })),*]
+    };
+}
 
 fn main() -> ExitCode {
     if env::var_os(AS_PROGRAM).is_some() {
         return program::main();
     }
-    let mut answers: Vec<_> = fs::read_dir(here("answers")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!answers.is_empty(), "there are no answers");
-    answers.sort();
-    let trial = |path: PathBuf| Trial::test(path.file_stem().unwrap().display().to_string(), move || check(&path));
-    let mut trials: Vec<Trial> = answers.into_iter().map(trial).collect();
-    trials.push(Trial::test("json_may_only_gain_fields", json_may_only_gain_fields));
+    let trials = trials![
+        specs_load,
+        captures_hold_the_same_records,
+        captures_get_the_same_verdicts,
+        profiles_allow_the_same_skips,
+        result_folders_agree_with_each_other,
+        a_change_in_a_result_folder_is_found,
+        result_folders_give_the_stored_snapshots,
+        a_program_reads_captures,
+        a_program_runs_its_specs,
+    ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -34,76 +49,129 @@ fn here(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(path)
 }
 
-fn check(answer: &Path) -> Result<(), Failed> {
-    let answer = fs::read_to_string(answer)?;
-    let (command, rest) = answer.strip_prefix("$ ").and_then(|text| text.split_once('\n')).ok_or("no command")?;
-    let (released, status) = rest.rsplit_once("exit ").ok_or("no exit status")?;
-    let today = run_on_a_copy(command)?.exits(status.trim().parse()?).stdout;
-    let difference = if command.contains("--format json") {
-        lost(&documents(released)?, &documents(&today)?, "")
-    } else if command.starts_with("perfspec diff ") {
-        // This report now lists its cases by cause, so it has more lines, in another order.
-        let mut lines: Vec<&str> = today.lines().collect();
-        let is_gone = |line: &&str| lines.iter().position(|own| own == line).map(|at| lines.swap_remove(at)).is_none();
-        released.lines().find(is_gone).map(|line| format!("`{line}` is gone from\n{today}"))
-    } else {
-        let lines = similar::TextDiff::from_lines(released, &today);
-        (released != today).then(|| lines.unified_diff().header("released", "today").to_string())
-    };
-    difference.map_or(Ok(()), |difference| Err(format!("$ {command}\n{difference}").into()))
-}
-
-/// Runs a command in a copy of the stored files, with today's `perfspec` and `program` on `PATH`.
-fn run_on_a_copy(command: &str) -> Result<support::Ran, Failed> {
-    let folder = tempfile::tempdir()?;
+/// Runs a script in a fresh copy of the stored files, with the `perfspec` and `program` under test on `PATH`.
+fn sh(script: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
     let (bin, work) = (folder.path().join("bin"), folder.path().join("work"));
-    fs::create_dir(&bin)?;
-    symlink(env!("CARGO_BIN_EXE_perfspec"), bin.join("perfspec"))?;
-    symlink(env::current_exe()?, bin.join("program"))?;
+    fs::create_dir(&bin).unwrap();
+    symlink(env!("CARGO_BIN_EXE_perfspec"), bin.join("perfspec")).unwrap();
+    symlink(env::current_exe().unwrap(), bin.join("program")).unwrap();
     support::run(Command::new("cp").arg("-RL").arg(here("files")).arg(&work)).exits(0);
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(work).env_clear();
-    shell.env("PATH", format!("{}:{}", bin.display(), env::var("PATH")?)).env("HOME", folder.path());
-    Ok(support::run(shell.env(AS_PROGRAM, "1").env("INSTA_UPDATE", "no").env("INSTA_WORKSPACE_ROOT", here(""))))
+    shell.args(["-c", script]).current_dir(work).env_clear();
+    shell.env("PATH", format!("{}:{}", bin.display(), env::var("PATH").unwrap())).env("HOME", folder.path());
+    support::run(shell.env(AS_PROGRAM, "1").env("INSTA_UPDATE", "no").env("INSTA_WORKSPACE_ROOT", here("")))
 }
 
-/// The JSON documents of a text, as one list.
-fn documents(text: &str) -> Result<Value, Failed> {
-    let documents = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    documents.collect::<Result<_, _>>().map_err(|error| format!("{error} in\n{text}").into())
-}
-
-/// The first thing in the release's JSON that today's lacks or has changed.
-fn lost(released: &Value, today: &Value, place: &str) -> Option<String> {
-    match (released, today) {
-        (Value::Object(released), Value::Object(today)) => released.iter().find_map(|(key, value)| {
-            let Some(now) = today.get(key) else { return Some(format!("{place}/{key} is gone")) };
-            lost(value, now, &format!("{place}/{key}"))
-        }),
-        (Value::Array(released), Value::Array(today)) if released.len() == today.len() => {
-            (0..today.len()).find_map(|index| lost(&released[index], &today[index], &format!("{place}/{index}")))
+/// Asserts that `actual` has all that `expected` has. An object may have more fields.
+#[track_caller]
+fn assert_includes(actual: &Value, expected: &Value) {
+    fn includes(actual: &Value, expected: &Value) -> bool {
+        match (actual, expected) {
+            (Value::Object(actual), Value::Object(expected)) => {
+                expected.iter().all(|(key, value)| actual.get(key).is_some_and(|own| includes(own, value)))
+            }
+            (Value::Array(actual), Value::Array(expected)) => {
+                actual.len() == expected.len() && actual.iter().zip(expected).all(|(own, value)| includes(own, value))
+            }
+            _ => actual == expected,
         }
-        // How long a case took differs from run to run.
-        (Value::Number(_), Value::Number(_)) if place.ends_with("/seconds") => None,
-        _ => (released != today).then(|| format!("{place} was\n{released}\nand is\n{today}")),
+    }
+    assert!(includes(actual, expected), "{actual:#}\ndoes not include\n{expected:#}");
+}
+
+fn first_case(arguments: &str) -> Value {
+    sh(&format!("perfspec run {arguments} --format json")).json()["cases"][0].take()
+}
+
+fn specs_load() {
+    assert_eq!(sh("perfspec list specs program/specs").exits(0).stdout.lines().count(), 8);
+}
+
+fn captures_hold_the_same_records() {
+    let records = |text: &str| Value::from_iter(text.lines().map(|line| line.parse::<Value>().unwrap()));
+    for name in ["children", "steps"] {
+        let decoded = sh(&format!("perfspec decode captures/{name}.data --format jsonl")).exits(0).stdout;
+        let stored = fs::read_to_string(here(&format!("records/{name}.jsonl"))).unwrap();
+        assert_includes(&records(&decoded), &records(&stored));
     }
 }
 
-fn json_may_only_gain_fields() -> Result<(), Failed> {
-    let released = documents(r#"{ "cases": [{ "name": "a", "reason": null, "seconds": 1 }] }"#)?;
-    for (cases, is_kept) in [
-        (r#"[{ "name": "a", "reason": null, "seconds": 2, "new": 1 }]"#, true),
-        (r#"[{ "name": "b", "reason": null, "seconds": 1 }]"#, false),
-        (r#"[{ "name": "a", "seconds": 1 }]"#, false),
-        (r#"[{ "name": "a", "reason": null, "seconds": "1" }]"#, false),
-        (r#"[{ "name": "a", "reason": null, "seconds": 1 }, {}]"#, false),
-        ("[]", false),
+/// A `variant` shows that the transcript was compared with a stored snapshot.
+fn captures_get_the_same_verdicts() {
+    let pass = json!({ "verdict": "pass", "variant": "default" });
+    assert_includes(&first_case("specs/steps.yaml --from captures/steps.data"), &pass);
+    assert_includes(&first_case("specs/tasks/children.yaml --filter task=fork --from captures/children.data"), &pass);
+    let miscounted = json!([{ "key": "samples[faults].count", "wanted": "5", "seen": "4" }]);
+    let variant = "kernel >=4.4, arch x86_64, runner lenient";
+    for (arguments, expected) in [
+        ("specs/fails.yaml", json!({ "verdict": "fail", "failures": miscounted })),
+        ("specs/known_bug.yaml", json!({ "verdict": "xfail", "failures": miscounted })),
+        ("specs/passes.yaml --runner lenient", json!({ "verdict": "pass", "variant": variant })),
+        (
+            "specs/passes.yaml --runner strict",
+            json!({ "verdict": "fail", "failures": [{ "key": "snapshot.missing" }] }),
+        ),
     ] {
-        assert_eq!(
-            lost(&released, &documents(&format!(r#"{{ "cases": {cases} }}"#))?, "").is_none(),
-            is_kept,
-            "{cases}"
-        );
+        for folder in RESULT_FOLDERS {
+            assert_includes(&first_case(&format!("{arguments} --from {folder}/captures/fails.data")), &expected);
+        }
     }
-    Ok(())
+}
+
+fn profiles_allow_the_same_skips() {
+    for (runner, verdict) in [("lenient", "skip"), ("strict", "fail")] {
+        let expected = json!({ "name": "skips", "verdict": verdict, "lacks": "hazardous" });
+        assert_includes(&first_case(&format!("specs/skips.yaml --runner {runner}")), &expected);
+    }
+}
+
+fn result_folders_agree_with_each_other() {
+    let expected = json!({
+        "regressions": [], "undecided": [], "fixes": [], "other_changes": [], "still_failing": [{ "name": "fails" }],
+    });
+    for old in RESULT_FOLDERS {
+        for new in RESULT_FOLDERS {
+            assert_includes(&sh(&format!("perfspec diff {old} {new} --format json")).exits(0).json(), &expected);
+        }
+    }
+}
+
+fn a_change_in_a_result_folder_is_found() {
+    let edit = "sed -i 's/comm=renamed/comm=other/' new/cases/steps.json && \
+                sed -i 's/there were 4 samples/there were no records/' new/cases/fails.json";
+    for old in RESULT_FOLDERS {
+        let report = sh(&format!("cp -R results new && {edit} && perfspec diff {old} new --format json")).exits(1);
+        assert_includes(&report.json(), &json!({ "regressions": [{ "name": "fails" }, { "name": "steps" }] }));
+    }
+}
+
+fn result_folders_give_the_stored_snapshots() {
+    for folder in RESULT_FOLDERS {
+        let accept = format!("perfspec accept {folder} --specs specs --exclude fails");
+        sh(&format!("cp -R snapshots stored && {accept} && diff -r stored snapshots")).exits(0);
+        let restore = format!("rm -r snapshots/steps.snap snapshots/tasks && {accept}");
+        sh(&format!("cp -R snapshots stored && {restore} && diff -r stored snapshots")).exits(0);
+    }
+}
+
+fn a_program_reads_captures() {
+    sh("program read captures/children.data").exits(0).says(r#"{"SAMPLE": 2}"#);
+    sh("program read perf.data").exits(0).says(r#""MMAP2": 4, "SAMPLE": 587"#).says("truncated");
+    sh("program read specs/steps.yaml").exits(1).says("specs/steps.yaml");
+    let sample = sh("program first captures/steps.data").exits(0);
+    let fields = [
+        "type: text SAMPLE, as a number None",
+        "exact_ip: flag false, as a number Some(0)",
+        "pid: signed 27132, as a number Some(27132)",
+        "addr: hex 200000000000, as a number Some(35184372088832)",
+        r#"read: map [("value", "unsigned 1"), ("id", "unsigned 3474")]"#,
+        r#"callchain: list ["hex fffffffffffffe00", "hex 555556a1d4a0", "hex 555556a1d04f"]"#,
+        r#"read.value: Some("unsigned 1")"#,
+    ];
+    fields.into_iter().fold(sample, Ran::says);
+}
+
+fn a_program_runs_its_specs() {
+    sh("program").exits(0).says("test stored ... ok");
 }

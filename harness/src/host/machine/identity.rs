@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::util::secrets::without_secrets;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::io::Read;
@@ -13,18 +13,12 @@ pub struct Identity {
     /// The version string, as `uname -v` prints it.
     pub version: Option<String>,
     pub build_id: Option<String>,
-    /// The kernel command line, with any value that may be secret hidden. Early result folders stored those values, so
-    /// they are also hidden when a folder is read.
-    #[serde(default, deserialize_with = "read_without_secrets")]
+    /// The kernel's command line, without the values that may be secret.
     pub command_line: Option<String>,
     /// The mask in `kernel.tainted`.
     pub taint: Option<u64>,
     pub config_sha256: Option<String>,
     pub host: Option<String>,
-}
-
-fn read_without_secrets<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    Ok(Option::<String>::deserialize(from)?.as_deref().map(without_secrets))
 }
 
 impl Machine {

@@ -1,7 +1,7 @@
 //! This module decides what one case's two results mean.
 
 use super::Effect;
-use super::worse::{fails_far_more_often, worse_failures};
+use crate::results::worse::{fails_far_more_often, worse_failures};
 use crate::results::{CaseResult, KERNEL_LOG, word};
 use crate::suite::snapshot::same_text;
 use perfspec_core::judge::FailureKey;

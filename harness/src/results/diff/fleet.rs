@@ -2,7 +2,7 @@
 
 use super::classify::classify;
 use super::{Change, Comparison, Effect, RunnerPair, causes, facts, measures};
-use crate::results::{CaseResult, KERNEL_LOG, Run, Stored};
+use crate::results::{CaseResult, KERNEL_LOG, Run, Stored, migrate};
 use anyhow::{Result, ensure};
 use perfspec_core::judge::FailureKey;
 use std::collections::BTreeMap;
@@ -26,10 +26,11 @@ pub fn compare(old: Vec<Stored>, new: Vec<Stored>) -> Result<Comparison> {
         comparison.note_runner(&gone.label, Effect::Regression, "missing from the new results".into());
     }
     let (old, new) = (comparison.usable(old)?, comparison.usable(new)?);
-    for new in new {
-        let old = old.iter().find(|old| one_baseline || old.label == new.label).cloned();
-        if old.is_none() {
-            comparison.note_runner(&new.label, Effect::Other, "no old results to compare with".into());
+    for mut new in new {
+        let mut old = old.iter().find(|old| one_baseline || old.label == new.label).cloned();
+        match &mut old {
+            Some(old) => migrate::pair(old, &mut new),
+            None => comparison.note_runner(&new.label, Effect::Other, "no old results to compare with".into()),
         }
         comparison.pairs.push(RunnerPair { old, new });
     }

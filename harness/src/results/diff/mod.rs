@@ -10,11 +10,10 @@ pub mod json;
 pub mod markdown;
 mod measures;
 pub mod text;
-mod worse;
 
 pub use causes::{Cause, Symptom};
 
-use super::{CaseResult, Run, RunHeader};
+use super::{CaseResult, Run, RunHeader, worse};
 use crate::results;
 use crate::suite::CaseFilter;
 use crate::suite::snapshot::same_text;

@@ -1,6 +1,6 @@
 //! One `.snap` file. insta panics, prints and calls cargo, so the command line reads and writes them itself.
 
-use super::same_text;
+use super::migrate;
 use crate::suite::SpecStorage;
 use crate::util::files::{Kind, Output};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -9,6 +9,7 @@ use perfspec_core::spec::syntax::Source;
 use perfspec_core::yaml;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -20,6 +21,8 @@ pub struct SnapshotFile {
     pub scope: Option<MachineFilter>,
     /// Its text, which is absent until the file is written.
     pub text: Option<String>,
+    /// The header of the file on disk, as it was written. A rewrite keeps it, with any comments.
+    pub(super) header: Option<String>,
     /// The text is the shipped one. Writing puts a file at the path, which then stands in front of it.
     pub is_built_in: bool,
     /// The file belongs to another test or to none, so it is never replaced.
@@ -64,12 +67,24 @@ impl SnapshotFile {
             description: if header.description.is_empty() { case.to_owned() } else { header.description },
             scope: header.info.map(|info| info.on),
             text: Some(text),
+            header: Some(header.written).filter(|written| storage == SpecStorage::Disk && !written.is_empty()),
             is_built_in: storage == SpecStorage::Builtin,
         })
     }
 
     pub fn matches(&self, transcript: &str) -> bool {
-        self.text.as_ref().is_some_and(|text| same_text(text, transcript))
+        self.text.as_ref().is_some_and(|text| migrate::same_stored_text(text, transcript))
+    }
+
+    /// Returns the text in the current form, for a comparison with this transcript.
+    pub fn text_to_compare(&self, transcript: &str) -> Option<Cow<'_, str>> {
+        self.text.as_deref().map(|text| migrate::upgraded(text, transcript))
+    }
+
+    /// Returns a note for the user, if the file on disk is in an old form that `--update` would rewrite.
+    pub fn upgrade_note(&self) -> Option<String> {
+        let is_outdated = !self.is_built_in && self.text.as_deref().is_some_and(migrate::is_outdated);
+        is_outdated.then(|| format!("{} {}", self.path.display(), migrate::UPGRADE_NOTE))
     }
 
     pub fn refuse_if_foreign(&self) -> Result<()> {
@@ -89,9 +104,7 @@ impl SnapshotFile {
             header += "info:\n  on:\n";
             header.extend(parts(scope).map(|(key, value)| format!("    {key}: {}\n", yaml::quoted(&value))));
         }
-        let old = SpecStorage::Disk.read_whole(&self.path).ok().and_then(|bytes| parse(&bytes).ok());
-        let old = old.map(|(old, _)| old).filter(|old| old.info.as_ref().map(|info| &info.on) == self.scope.as_ref());
-        let header = old.map(|old| old.written).filter(|written| !written.is_empty()).unwrap_or(header);
+        let header = self.header.as_ref().unwrap_or(&header);
         let kind = Kind::Format(|_, bytes| parse(bytes).is_ok());
         Output::new(&self.path, kind).write(format!("---\n{header}---\n{}\n", transcript.trim_end()))
     }
@@ -134,6 +147,7 @@ mod tests {
             description: DESCRIPTION.into(),
             scope: Some(scope),
             text: None,
+            header: None,
             is_built_in: false,
             is_foreign: false,
         };

@@ -3,9 +3,10 @@
 mod compare;
 mod file;
 mod insta;
+pub mod migrate;
 
 pub use self::insta::InstaAssertion;
-pub use compare::{has_cut_bytes, same_text};
+pub use compare::same_text;
 pub use file::SnapshotFile;
 
 use super::case::without_core_type;
@@ -106,7 +107,15 @@ impl Variants {
             stem.push('+');
         }
         let (description, scope) = (self.case.clone(), scope.cloned());
-        SnapshotFile { path: path(&stem), description, scope, text: None, is_built_in: false, is_foreign: false }
+        SnapshotFile {
+            path: path(&stem),
+            description,
+            scope,
+            text: None,
+            header: None,
+            is_built_in: false,
+            is_foreign: false,
+        }
     }
 }
 

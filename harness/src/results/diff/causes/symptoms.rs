@@ -1,7 +1,7 @@
 //! What is wrong in one case, in terms that other cases can share: a field of a kind of row, or the number of such rows.
 
 use crate::results::CaseResult;
-use crate::results::diff::worse::worse_failures;
+use crate::results::worse::worse_failures;
 use crate::suite::snapshot::same_text;
 use perfspec_core::judge::{Failure, FailureKey, RowRun, WrittenRow, read_transcript, unfold};
 use std::borrow::Cow;
@@ -47,8 +47,7 @@ impl Symptom {
             Some(good) if !good.failures.is_empty() => worse_failures(good, bad),
             _ => bad.failures.iter().filter(|failure| failure.key != FailureKey::Snapshot).collect(),
         };
-        let keyed = failures.into_iter().filter(|failure| failure.key != FailureKey::Unrecorded);
-        all.extend(keyed.flat_map(of_failure));
+        all.extend(failures.into_iter().flat_map(of_failure));
         if all.is_empty() {
             all.extend(bad.reason.as_deref().map(of_message));
         }

@@ -15,9 +15,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-/// This is the `main` of a test with `harness = false`. It makes a test of each case below the folder, whose path
-/// starts at the package's `Cargo.toml`. With the word `builtin` it takes the shipped suite too, and with that word
-/// alone only the shipped suite.
+/// The `main` of a test with `harness = false`. The macro makes one test for each case below the folder, whose path is
+/// relative to the package's `Cargo.toml`. Add `builtin` to include the shipped suite, or give only `builtin` to run
+/// only the shipped suite.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -52,7 +52,7 @@ macro_rules! test_specs {
 const FAILED: u8 = 101;
 /// What `perfspec run` exits with on another kernel than the expected one.
 const WRONG_KERNEL: u8 = 2;
-/// The test that stands for a listing whose cases would all skip.
+/// The name of a failing test that is listed if every case would skip.
 const NOTHING_RUNS: &str = "(no case can run)";
 
 pub fn test_specs(
@@ -71,7 +71,7 @@ pub fn test_specs(
     })
 }
 
-/// What the tests share. libtest-mimic wants it to live for ever.
+/// The state that the tests share. libtest-mimic requires it to be `'static`.
 struct Shared {
     producer: Producer,
     collector: Mutex<&'static mut Collector>,
@@ -79,14 +79,14 @@ struct Shared {
 
 fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertion: InstaAssertion) -> Result<ExitCode> {
     let mut job = settings::job(specs)?;
-    // Under nextest, one test answers for the warnings since boot, or else one warning would fail every case.
+    // Under nextest, one separate test checks the warnings since boot. Otherwise one warning would fail every case.
     let is_log_a_test = settings::is_under_nextest() && job.profile.is_some();
     let is_asked_for = |name: &str| args.exact && args.filter.as_deref() == Some(name);
     job.log_is_checked_elsewhere = is_log_a_test && !is_asked_for(KERNEL_LOG);
     let producer = Producer::new(&job);
     if let Err(error) = producer.check_kernel() {
         terminal::tell(format_args!("error: {error:#}"));
-        // Earlier results must not pass for this run's.
+        // Claiming the folder marks the earlier results, so they cannot be mistaken for this run's.
         if let Some(path) = settings::out().filter(|path| results::is_folder(path)) {
             Folder::claim(&path, None, &job.inputs())?;
         }
@@ -96,8 +96,9 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
 
     // nextest shows a skip at run time as a pass, so the listing marks those that can be foreseen.
     let foreseen_skip = |entry: &SuiteCase| {
-        let forbids = |lack: &_| job.profile.as_ref().and_then(|profile| profile.forbids_skip(&entry.case.name, lack));
-        entry.case.foreseen_skip(&producer.context).filter(|lack| forbids(lack).is_none())
+        let forbids =
+            |missing: &_| job.profile.as_ref().and_then(|profile| profile.forbids_skip(&entry.case.name, missing));
+        entry.case.foreseen_skip(&producer.context).filter(|missing| forbids(missing).is_none())
     };
     if settings::is_under_nextest()
         && (args.list || is_asked_for(NOTHING_RUNS))
@@ -132,14 +133,14 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
 
     let run = shared.collector.lock().unwrap_or_else(PoisonError::into_inner).finish()?;
     if args.filter.is_none() {
-        suite::tell_of_strays(&job.specs, job.profile.as_ref(), &shared.producer.context.machine);
+        suite::warn_of_strays(&job.specs, job.profile.as_ref(), &shared.producer.context.machine);
     }
     Ok(if holds_as_a_whole(&run) { conclusion.exit_code() } else { ExitCode::from(FAILED) })
 }
 
-/// Tells what no single test shows, and returns whether the run may pass in spite of it.
+/// Prints the findings that belong to no single test, and returns whether the run may still pass.
 fn holds_as_a_whole(run: &Run) -> bool {
-    formats::tell_if_log_unchecked(run);
+    formats::warn_if_log_unchecked(run);
     for (case, known) in run.cases.iter().filter_map(|case| Some((case, case.unexpected_pass.as_ref()?))) {
         terminal::tell(format_args!("note: {}: {}", case.name, known.unexpected_pass()));
     }
@@ -154,19 +155,19 @@ fn holds_as_a_whole(run: &Run) -> bool {
 fn load(args: &Arguments, job: &Job, producer: &Producer, takes_all: bool) -> (Vec<SuiteCase>, Vec<Trial>) {
     // nextest starts a process for each case, so loading every spec each time would add up.
     let filters = args.filter.iter().filter(|_| !takes_all).cloned().collect();
-    let wanted = CaseFilter { filters, exact: args.exact, ..CaseFilter::default() };
+    let selection = CaseFilter { filters, exact: args.exact, ..CaseFilter::default() };
     let (mut entries, mut broken) = (Vec::new(), Vec::new());
-    for (index, spec) in job.specs.iter().enumerate().filter(|(_, spec)| wanted.may_reach(&spec.name)) {
+    for (index, spec) in job.specs.iter().enumerate().filter(|(_, spec)| selection.may_reach(&spec.name)) {
         match spec.load(&producer.context.machine) {
             Ok(cases) => entries.extend(cases.into_iter().map(|case| SuiteCase { spec: index, case })),
             Err(report) => {
-                // Asking for one of its cases must not come to "0 tests, ok".
+                // A request for one case of a broken spec must fail, and not report "0 tests, ok".
                 let asked = args.filter.as_ref().filter(|filter| filter.starts_with(&format!("{}[", spec.name)));
                 broken.push(Trial::test(asked.unwrap_or(&spec.name), move || Err(printable(&report).into())));
             }
         }
     }
-    suite::leave_out_unrequested(&mut entries, &wanted);
+    suite::leave_out_unrequested(&mut entries, &selection);
     (entries, broken)
 }
 
@@ -183,7 +184,7 @@ fn test(entry: &SuiteCase, shared: &Shared) -> Result<Completion, Failed> {
     }
 }
 
-/// Returns `harness/../specs` as `specs`, for the sake of reports.
+/// Simplifies a path such as `harness/../specs`, so that reports are easier to read.
 fn tidy(folder: &Path) -> PathBuf {
     let parent = folder.parent().and_then(|parent| parent.canonicalize().ok());
     parent.zip(folder.file_name()).map_or_else(|| folder.to_owned(), |(parent, name)| parent.join(name))

@@ -1,4 +1,4 @@
-//! What a test run takes from the environment, in place of flags.
+//! Reads a test run's settings from the environment, since a test binary cannot take the flags of `run`.
 
 use crate::results::invocation::Invocation;
 use crate::run::Job;
@@ -24,7 +24,7 @@ pub fn out() -> Option<PathBuf> {
     path(OUT)
 }
 
-/// Gives the id of the nextest run that this process is a part of. Such a process runs one test, or lists them all.
+/// Returns the id of the nextest run that this process belongs to. Such a process runs one test, or lists them all.
 pub fn nextest_run() -> Option<String> {
     environment::text("NEXTEST_RUN_ID")
 }
@@ -38,7 +38,7 @@ pub fn invocation(test_name: &str, job: &Job) -> Invocation {
     Invocation { cargo_test: Some(test_name.to_owned()), options, ..Invocation::default() }
 }
 
-/// Names the variables in a remedy that names the flags of `run`.
+/// Replaces the flags of `run` in a message with the matching environment variables.
 pub fn with_variables(text: &str) -> String {
     text.replace("with `--allow-host-changes`", &format!("with {ALLOW_HOST_CHANGES}=1"))
         .replace("with `--allow-hotplug`", &format!("with {ALLOW_HOTPLUG}=1"))
@@ -50,8 +50,8 @@ fn profile() -> Result<Option<Profile>> {
     file.or(environment::text(RUNNER)).as_deref().map(Profile::load).transpose()
 }
 
-/// Returns a path from the environment. cargo starts a test in its package's folder, but leaves `PWD` where the user
-/// was.
+/// Returns a path from the environment, relative to `PWD`. cargo starts a test in its package's folder, but `PWD` is
+/// still the user's folder.
 fn path(name: &str) -> Option<PathBuf> {
     let value = env::var_os(name).filter(|value| !value.is_empty())?;
     Some(env::var_os("PWD").map(PathBuf::from).filter(|folder| folder.is_dir()).unwrap_or_default().join(value))

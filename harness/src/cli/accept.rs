@@ -22,21 +22,21 @@ use std::path::{Path, PathBuf};
   perfspec accept results/6.12 --cause pgoff         take only the cases of one of `diff`'s causes
   perfspec accept results/6.12 --on-kernel '>=6.12'  keep them, and add variants for newer kernels")]
 pub struct Args {
-    /// Folders from `run --out`, or folders of such
+    /// Result folders from `run --out`, or folders that contain them
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     #[command(flatten)]
     names: NameArgs,
-    /// Only the cases of the cause that `diff` gave this id; repeat it to take more
+    /// Accept only the cases of the cause that `diff` gave this id; may be repeated
     #[arg(long, value_name = "ID")]
     cause: Vec<String>,
-    /// The old results of that `diff` [default: the causes are worked out from the snapshots that the cases failed]
+    /// The old results that `diff` was given [default: work out the causes by comparing with the snapshots]
     #[arg(long, value_name = "DIR", requires = "cause")]
     old: Option<PathBuf>,
-    /// Write no snapshot, and list each failure as known in this runner profile
+    /// Add the failures to this runner profile as known failures, and write no snapshot
     #[arg(long, value_name = "PROFILE")]
     known_failures: Option<String>,
-    /// Where those failures are tracked
+    /// The link to store with those known failures, such as a bug report
     #[arg(long, value_name = "URL", requires = "known_failures", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     link: Option<String>,
     /// Write variants for these kernels, such as '>=6.1, <6.13'
@@ -48,7 +48,7 @@ pub struct Args {
     /// Write variants for this runner class
     #[arg(long, value_name = "CLASS")]
     on_runner: Option<String>,
-    /// Where the specs are, if not at the paths that the run had
+    /// Where to find the specs, if they have moved since the run
     #[arg(long, value_name = "PATH")]
     specs: Vec<PathBuf>,
     /// Say what would be written, and write nothing
@@ -66,25 +66,25 @@ struct Done {
     refusals: Vec<String>,
 }
 
-/// What results are to become.
+/// Says where accepted results are written.
 #[derive(Default)]
 pub struct Target {
-    /// The machines that snapshots are written for. The default is each snapshot's own.
+    /// The machines to write snapshot variants for. By default, each result goes to the snapshot that applies to it.
     pub scope: MachineFilter,
-    /// The profile that takes their failures, in place of any snapshot.
+    /// The profile to add the failures to. If it is set, no snapshot is written.
     pub known_failures: Option<String>,
     pub link: Option<String>,
     pub specs: Vec<PathBuf>,
     pub dry_run: bool,
 }
 
-/// Results, and which of them to take.
+/// A set of results, and which of them to accept.
 pub struct Chosen {
-    /// Each is labelled with its folder.
+    /// Each run is labelled with its folder.
     runs: Vec<Run>,
     filter: CaseFilter,
-    /// The results that some causes consist of, by their run's label and their name, each with its old transcript.
-    /// Without this, all are taken.
+    /// The results of the chosen causes, keyed by run label and case name, each with its old transcript. `None` chooses
+    /// all results.
     shown: Option<BTreeMap<(String, String), Option<String>>>,
 }
 
@@ -97,14 +97,15 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 impl Chosen {
-    /// Takes the very results that the comparison shows for these causes. Its new runs are labelled from `folder` on.
+    /// Chooses exactly the results that the comparison shows for these causes. `folder` is put in front of each run's
+    /// label.
     pub fn of_causes(comparison: &Comparison, causes: &[&Cause], folder: &Path) -> Result<Chosen> {
         let mut shown = BTreeMap::new();
         for cause in causes {
             let mut changes = comparison.changes_of(cause).filter(|change| change.can_be_accepted()).peekable();
             ensure!(
                 changes.peek().is_some(),
-                "no snapshot or known failure can stand for this cause: {}",
+                "this cause cannot be accepted as a snapshot or as a known failure: {}",
                 cause.summary
             );
             for change in changes {
@@ -127,11 +128,12 @@ impl Args {
                     ensure!(comparison.unusable.is_empty(), comparison.unusable.join("\nerror: "));
                     Chosen::of_causes(&comparison, &self.causes(&comparison)?, new)
                 };
-                // The filters are those of the `diff` that gave the id, or else they narrow a cause of the whole.
+                // The id may come from a `diff` with the same filters. If not, the filters narrow a cause of the
+                // unfiltered comparison.
                 let narrowed = |_| Ok(Chosen { filter: filter.clone(), ..chosen(Comparison::of(old, new)?)? });
                 Comparison::of_some(old, new, &filter).and_then(chosen).or_else(narrowed)
             }
-            (Some(_), _) => bail!("--old goes with one folder of new results, as `diff` had"),
+            (Some(_), _) => bail!("--old needs exactly one folder of new results, as `diff` does"),
             (None, folders) => {
                 let comparison = Comparison::with_snapshots(&runs_in(folders)?)?;
                 Ok(Chosen { filter, ..Chosen::of_causes(&comparison, &self.causes(&comparison)?, Path::new(""))? })
@@ -145,7 +147,7 @@ impl Args {
                 let known = Vec::from_iter(comparison.regression_causes().map(|cause| cause.id.as_str()));
                 let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
                 let hint =
-                    if self.old.is_none() { "; for those of a `diff`, give its old folder as --old" } else { "" };
+                    if self.old.is_none() { "; to use an id from `diff`, give its old folder as --old" } else { "" };
                 format!("no cause has the id `{id}`; these results have {known}{hint}")
             })
         };
@@ -271,7 +273,8 @@ fn on_disk(candidate: RunnerResult<'_>) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// Snapshots are written only for a spec that exists here, so a result folder cannot aim them anywhere else.
+/// Finds a result's spec. Snapshots are written only for a spec that exists here, so a result folder cannot direct a
+/// write anywhere else.
 fn spec_of(candidate: RunnerResult<'_>, given: &[SpecFile], shipped: &[SpecFile]) -> Result<SpecFile> {
     let case = &candidate.result.name;
     let name = candidate.result.spec_name.as_ref().with_context(|| format!("the result of {case} names no spec"))?;

@@ -19,7 +19,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let machine = Machine::new(false);
     let cases = suite::load_all(&specs, &CaseFilter::default(), &machine)?;
     anyhow::ensure!(!cases.is_empty(), "no specs found");
-    suite::tell_of_strays(&specs, None, &machine);
+    suite::warn_of_strays(&specs, None, &machine);
     // A file of shared values or defaults has no case, and is no spec.
     let with_cases = cases.chunk_by(|one, other| one.spec == other.spec).count();
     writeln!(std::io::stdout(), "ok: {} with {}", counted(with_cases, "spec"), counted(cases.len(), "case"))?;

@@ -7,6 +7,7 @@ use std::io::Write;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  perfspec completions bash > ~/.local/share/bash-completion/completions/perfspec")]
 pub struct Args {
+    /// The shell to print the script for
     shell: clap_complete::Shell,
 }
 

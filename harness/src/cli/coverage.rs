@@ -29,8 +29,8 @@ pub struct Args {
 enum Format {
     /// Each item with its first cases, then the items that nothing covers
     Pretty,
-    /// One object whose `items` have `name`, `needs_hardware`, `cases` and, if there are none, `reason`; with the
-    /// number of `assertions`, and those that `cannot_fail`
+    /// One object with `items`, `assertions` and `cannot_fail`. Each item has `name`, `needs_hardware`, `cases` and, if
+    /// no case covers it, `reason`
     Json,
 }
 

@@ -14,7 +14,7 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// Below this size a file is read before a bar could be seen.
+/// A smaller file is read so quickly that a progress bar would not be seen.
 const LONG_FILE: u64 = 64 << 20;
 const TRACE_ERRORS_SHOWN: usize = 10;
 
@@ -27,7 +27,8 @@ pub struct Args {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Add the symbols of addresses to text and jsonl: those that the capture keeps, or else those of this machine's files
+    /// Add symbols to text and jsonl output. They come from the capture if it keeps any, or else from this machine's
+    /// files
     #[arg(long)]
     symbols: bool,
 }
@@ -54,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let input = input.with_context(|| name.clone())?;
 
     let out = unbuffered(io::stdout())?;
-    // Lines on the same terminal show progress by themselves, and a bar would get in their way.
+    // Records printed to the terminal already show progress, and a bar would get mixed up with them.
     let has_room = args.format == Format::Summary || !out.is_terminal();
     let bar = match input.data.file_size {
         Some(size @ LONG_FILE..) if has_room => progress_bar(size),

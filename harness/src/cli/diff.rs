@@ -10,15 +10,15 @@ use std::path::PathBuf;
   perfspec diff results/6.1 results/6.12
   perfspec diff fleet-before fleet-after --format html > upgrade.html")]
 pub struct Args {
-    /// A folder from `run --out`, or a folder of such, one for each runner
+    /// The old kernel's result folder from `run --out`, or a folder that has one for each runner
     old: PathBuf,
-    /// The same for the new kernel. Runners pair up by their folders' names
+    /// The new kernel's results. Runners are paired by the names of their folders
     new: PathBuf,
     #[command(flatten)]
     names: NameArgs,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Exit as `git bisect run` wants: 1 for a regression, 125 if the results cannot tell
+    /// Use the exit statuses of `git bisect run`: 1 for a regression, 125 if the results are inconclusive
     #[arg(long)]
     bisect: bool,
 }

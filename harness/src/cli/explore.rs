@@ -25,28 +25,28 @@ const GENERATED: Kind = Kind::Sealed(Seal { command: "explore", comment: "#" });
   perfspec diff results/old results/new
   perfspec explore --seed 7 --focus inherit --focus refresh --out results")]
 pub struct Args {
-    /// A seed gives the same specs everywhere
+    /// The random seed. One seed generates the same specs on every machine
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// How many specs to write. More cases add to those of a smaller number
+    /// How many specs to generate. A larger number keeps the specs of a smaller one, and adds more
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
     cases: u32,
-    /// The result folder, which also gets the specs
+    /// The result folder. The specs are written there too
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Only specs that hold this text, such as a key or a step; repeat it to want several
+    /// Generate only specs that contain this text, such as a key or a step; repeat it to require several
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     focus: Vec<String>,
-    /// Specs that use what this one uses
+    /// Generate specs that use the same features as this spec
     #[arg(long, value_name = "SPEC")]
     like: Option<PathBuf>,
-    /// Only every Nth of the cases, from the Ith on
+    /// Run only every Nth case, starting with the Ith
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Run each case N times; it fails if their transcripts differ
+    /// Run each case N times; a case fails if its transcripts differ
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
     repeat: u32,
-    /// Cases to run at a time [default: one per CPU; 1 under `vm`]
+    /// How many cases to run at once [default: one per CPU; 1 under `vm`]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     #[command(flatten)]
@@ -66,7 +66,7 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
         site.announce()?;
         let files = spec_folder.fill(&inputs)?;
         runs.push(args.run_at(site, files, folder)?);
-        // The earlier results were of these too, and stay if nothing ran.
+        // The earlier specs go only now, because the earlier results refer to them and are kept if nothing ran.
         Leftover::remove_all(&spec_folder.earlier, &inputs)?;
     }
     super::print_verdict(&formats::pretty::summary(&runs))?;
@@ -74,10 +74,10 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
 }
 
 impl Args {
-    /// Gives each spec's path below the `specs` folder, and its text.
+    /// Returns each spec's path below the `specs` folder, and its text.
     fn generate(&self) -> Result<Vec<(PathBuf, String)>> {
         let like = self.like.as_deref().map(features_of).transpose()?.unwrap_or_default();
-        // Cases that were narrowed in another way are other cases, so they get other names.
+        // Other values of --focus or --like give other specs, so those get a folder of their own.
         let narrowing = [self.focus.join("\n"), like.join("\n")].join("\0");
         let mark = if narrowing.len() > 1 { format!("-{}", &util::digest(narrowing)[..6]) } else { String::new() };
         let explorer = Explorer { seed: self.seed, focus: self.focus.clone(), like };
@@ -130,7 +130,7 @@ fn features_of(path: &Path) -> Result<Vec<String>> {
     Ok(features)
 }
 
-/// The folder of one seed's specs, and what an exploration changes in it.
+/// The folder of one seed's specs, with the files to remove from it and to write to it.
 struct SpecFolder<'a> {
     earlier: Vec<Leftover>,
     specs: Vec<(PathBuf, &'a str)>,
@@ -151,7 +151,7 @@ impl<'a> SpecFolder<'a> {
         Ok(SpecFolder { earlier, specs })
     }
 
-    /// Writes the specs. Of the earlier ones, only those whose places are not needed are left.
+    /// Writes the new specs. `earlier` then holds only the old specs that were not replaced.
     fn fill(&mut self, inputs: &Inputs) -> Result<Vec<SpecFile>> {
         let paths = Vec::from_iter(self.specs.iter().map(|(path, _)| path.clone()));
         let needed = HashSet::<&PathBuf>::from_iter(&paths);

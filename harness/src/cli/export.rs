@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<Status> {
     if args.out_dir.is_none() && entries.len() > 1 {
         let names: Vec<&str> = entries.iter().take(30).map(|entry| entry.case.name.as_str()).collect();
         bail!(
-            "this takes one case, or --out-dir; pick it with --exact --filter NAME, such as:\n  {}",
+            "this takes one case, unless you pass --out-dir; pick one with --exact --filter NAME, such as:\n  {}",
             names.join("\n  ")
         );
     }

@@ -5,13 +5,13 @@ use crate::suite::{CaseFilter, Shard};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("names").multiple(true))]
 pub struct NameArgs {
-    /// Only cases whose name holds this text; repeat it to take more
+    /// Select only cases whose name contains this text; repeat it to select more
     #[arg(long = "filter", value_name = "TEXT", allow_hyphen_values = true, group = "names")]
     filters: Vec<String>,
-    /// Leave out cases whose name holds this text; repeat it to leave out more
+    /// Leave out cases whose name contains this text; may be repeated
     #[arg(long = "exclude", value_name = "TEXT", allow_hyphen_values = true, group = "names")]
     excludes: Vec<String>,
-    /// The text of --filter or --exclude must be the whole name
+    /// Make --filter and --exclude match whole names only
     #[arg(long, requires = "names")]
     exact: bool,
 }
@@ -27,10 +27,10 @@ impl NameArgs {
 pub struct FilterArgs {
     #[command(flatten)]
     names: NameArgs,
-    /// Only cases whose spec has this tag; repeat it to take more
+    /// Select only cases whose spec has this tag; repeat it to select more
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
-    /// Only every Nth of those cases, from the Ith on
+    /// Take every Nth of the selected cases, starting with the Ith
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }

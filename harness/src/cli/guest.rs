@@ -11,7 +11,7 @@ pub struct GuestArgs {
     /// The QEMU to run [default: qemu-system-x86_64, or else /usr/libexec/qemu-kvm]
     #[arg(long, value_name = "PROGRAM", env = "PERFSPEC_QEMU")]
     qemu: Option<PathBuf>,
-    /// More arguments for the kernel's command line
+    /// Add these arguments to the kernel's command line
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append: Vec<String>,
     /// QEMU's CPU model [default: host with KVM, max without]
@@ -23,6 +23,7 @@ pub struct GuestArgs {
     /// The guest's memory, in MiB [default: 1536]
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(64..))]
     memory: Option<u32>,
+    /// How QEMU runs the guest
     #[arg(long, value_enum, env = "PERFSPEC_ACCEL", default_value_t = AccelArg::Auto)]
     accel: AccelArg,
     /// Seconds that a boot may take, and that a case may overrun its own timeout, before the guest counts as hung
@@ -35,11 +36,11 @@ pub struct GuestArgs {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum AccelArg {
-    /// KVM if a guest boots with it, else emulation
+    /// Use KVM if a guest boots with it, and software emulation otherwise
     Auto,
     /// Software emulation
     Tcg,
-    /// KVM or nothing
+    /// Use KVM, and fail if it does not work
     Kvm,
 }
 

@@ -19,19 +19,19 @@ pub struct Args {
     /// Depend on perfspec from this git repository
     #[arg(long, value_name = "URL")]
     git: Option<String>,
-    /// Depend on perfspec from the folder of its crate
+    /// Depend on the perfspec crate in this folder
     #[arg(long, value_name = "DIR", conflicts_with = "git")]
     path: Option<PathBuf>,
     /// Leave the shipped suite out of `cargo test`
     #[arg(long)]
     no_builtin: bool,
-    /// Also write a pipeline for this service
+    /// Also write a CI pipeline for this service
     #[arg(long, value_enum, value_name = "SERVICE")]
     ci: Option<Service>,
 }
 
 const SAMPLE: &str = "specs/first_touch.yaml";
-/// What the sample spec gives on a healthy kernel. A test keeps it true.
+/// The sample spec's transcript on a healthy kernel. A test checks that it is up to date.
 const SAMPLE_SNAPSHOT: &str = include_str!("templates/first_touch.snap");
 const NEW_PACKAGE: &str =
     "[package]\nname = \"perf-specs\"\nversion = \"0.0.0\"\nedition = \"2024\"\npublish = false\n";
@@ -47,17 +47,17 @@ pub fn run(args: Args) -> Result<Status> {
     let manifest = with_spec_test(document, dependency.clone()).context("cannot add to Cargo.toml")?;
     let test =
         if args.no_builtin { include_str!("templates/own_specs.rs") } else { include_str!("templates/specs.rs") };
-    let mut wanted = vec![("tests/specs.rs", test)];
+    let mut files = vec![("tests/specs.rs", test)];
     if let Some(service) = args.ci {
-        wanted.extend([service.pipeline()].into_iter().chain(SCRIPTS));
+        files.extend([service.pipeline()].into_iter().chain(SCRIPTS));
     }
     if !Path::new("specs").exists() {
-        wanted.extend([(SAMPLE, super::new::TEMPLATE), ("snapshots/first_touch.snap", SAMPLE_SNAPSHOT)]);
+        files.extend([(SAMPLE, super::new::TEMPLATE), ("snapshots/first_touch.snap", SAMPLE_SNAPSHOT)]);
     }
     if before.is_none() {
-        wanted.push((".gitignore", "/target\n/perfspec\n*.snap.new\n"));
+        files.push((".gitignore", "/target\n/perfspec\n*.snap.new\n"));
     }
-    for (path, content) in wanted {
+    for (path, content) in files {
         if Path::new(path).symlink_metadata().is_ok() {
             writeln!(out, "kept {path}")?;
         } else {
@@ -104,11 +104,12 @@ fn has_dependency(manifest: &DocumentMut) -> bool {
         .any(|name| manifest.get(name).and_then(|table| table.get("perfspec")).is_some())
 }
 
-/// Adds any dependency given, and the test unless it is there. The rest stays as it was written.
+/// Adds the dependency, if one is given, and the test target, if it is missing. The rest of the manifest stays as it
+/// was written.
 fn with_spec_test(mut document: DocumentMut, dependency: Option<InlineTable>) -> Result<String> {
     anyhow::ensure!(
         document.contains_key("package"),
-        "it is a workspace with no package; run this in a member's folder"
+        "the manifest describes a workspace with no package; run this in a member's folder"
     );
     if let Some(dependency) = dependency {
         let table = document.entry("dev-dependencies").or_insert_with(toml_edit::table).as_table_like_mut();

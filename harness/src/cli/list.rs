@@ -23,9 +23,9 @@ pub struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// One name a line
+    /// One name on each line
     Names,
-    /// Each name with what it promises
+    /// Each name with its spec's `about` line
     Long,
     /// One object whose `cases` have `name`, `about`, `tags`, `spec` and `snapshots`
     Json,

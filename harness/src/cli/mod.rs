@@ -49,27 +49,27 @@ enum Command {
     Run(run::Args),
     /// Validate specs, and run nothing
     Check(check::Args),
-    /// Name the cases
+    /// List the cases
     List(list::Args),
     /// Show the attrs that a spec opens, what it requires, and the nearest perf command
     Explain(explain::Args),
     /// Run specs, and show which items of the kernel's interface they assert
     Coverage(coverage::Args),
-    /// Show what this machine offers, what it lacks, and the remedy
+    /// Show which capabilities this machine has, and how to get the missing ones
     Probe(probe::Args),
     /// Record one case as a perf.data file
     Record(record::Args),
     /// Run a command on another kernel, under QEMU
     Vm(vm::Args),
-    /// Write specs by chance and run them, to compare kernels by
+    /// Generate random specs and run them, to compare kernels
     Explore(explore::Args),
-    /// Cut a spec down to what shows a difference or a failure
+    /// Reduce a spec to the parts that show a failure or a difference
     Shrink(shrink::Args),
-    /// Write a case as a C program that stands alone, for a bug report
+    /// Write a case as a standalone C program, for a bug report
     Export(export::Args),
     /// Compare two sets of results
     Diff(diff::Args),
-    /// Walk through the causes of a diff, and settle each
+    /// Go through the causes of a diff, and accept or skip each one
     Review(review::Args),
     /// Turn reviewed results into snapshots
     Accept(accept::Args),
@@ -79,7 +79,7 @@ enum Command {
     New(new::Args),
     /// Print the records of a perf.data file, in time order
     Decode(decode::Args),
-    /// Print perfspec.h, with which a program sets marks and notes values
+    /// Print perfspec.h, the header that lets your program set marks and report values
     Header(header::Args),
     /// Print a JSON Schema of specs, for editors
     Schema(schema::Args),
@@ -122,11 +122,11 @@ pub enum Status {
     Failure = 1,
     /// Bad usage or input, a harness error, or no case could run.
     Trouble = 2,
-    /// What `git bisect run` takes for "skip this commit".
+    /// The status that makes `git bisect run` skip a commit.
     Untestable = 125,
 }
 
-/// This is the `main` of the `perfspec` binary, which embeds the shipped suite and passes it in.
+/// The `main` of the `perfspec` binary. The binary embeds the shipped suite and passes it in.
 pub fn command_line(suite: BuiltinFiles) -> ExitCode {
     suite::set_builtin(suite);
     crate::run::roles::take_over_if_asked();
@@ -145,7 +145,8 @@ fn complain(error: &anyhow::Error) {
     terminal::tell(format_args!("error: {error:#}"));
 }
 
-/// Prints a report whose exit status is already decided. A reader that leaves early must not turn that status green.
+/// Prints a report whose exit status is already decided. A closed pipe is ignored here, because as an error it would
+/// turn that status into success.
 fn print_verdict(text: &str) -> io::Result<()> {
     let mut out = anstream::stdout();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {

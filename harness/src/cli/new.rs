@@ -20,7 +20,8 @@ pub const TEMPLATE: &str = include_str!("templates/spec.yaml");
 pub struct Args {
     /// The spec's name below `specs`, with `/` or `::` between folders
     name: String,
-    /// Draft it from a `perf record` command, without pipes or other shell syntax. This runs the program five times, and needs no perf
+    /// Draft the spec from a `perf record` command, without pipes or other shell syntax. The program is run five times,
+    /// and perf is not needed
     #[arg(long, value_name = "COMMAND")]
     from_perf: Option<String>,
     /// Draft a spec that judges this perf.data file
@@ -31,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let path = path_of(&args.name)?;
     let output = Output::claim(&path, Kind::New, &Inputs::none())?;
-    refuse_namesake(&path)?;
+    refuse_duplicate_name(&path)?;
     crate::util::interrupt::watch()?;
     let draft = match (&args.from_perf, &args.from_capture) {
         (Some(line), _) => draft::from_perf(line, &path)?,
@@ -46,8 +47,9 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Success)
 }
 
-/// Two specs that differ only in their endings would have one name, and then neither runs.
-fn refuse_namesake(path: &Path) -> Result<()> {
+/// Refuses a path that differs from another spec's only in its extension. The two specs would have one name, and
+/// neither would run.
+fn refuse_duplicate_name(path: &Path) -> Result<()> {
     let beside = files::paths_in(path.parent().unwrap_or(path)).unwrap_or_default();
     match beside.iter().find(|other| suite::is_spec(other) && other.file_stem() == path.file_stem()) {
         Some(other) => bail!("{} has that name already; choose another", other.display()),

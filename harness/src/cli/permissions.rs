@@ -16,13 +16,15 @@ pub struct Permissions {
     hazardous: bool,
 }
 
-/// What a run may change. `probe` and `explain` answer for such a run.
+/// The changes that a run may make to the host. `probe` and `explain` take the same flags, and report what such a run
+/// could do.
 #[derive(clap::Args)]
 pub struct Changes {
     /// Let cases change sysctls, mounts, cgroups, probes and huge-page pools, and attach BPF to tracepoints; each change is undone [env: PERFSPEC_ALLOW_HOST_CHANGES=1]
     #[arg(long)]
     allow_host_changes: bool,
-    /// Let cases take a CPU offline; other programs lose their pinning to that CPU, and their events on it, for good [env: PERFSPEC_ALLOW_HOTPLUG=1]
+    /// Let cases take a CPU offline; other programs permanently lose their affinity to that CPU and their events on it
+    /// [env: PERFSPEC_ALLOW_HOTPLUG=1]
     #[arg(long)]
     allow_hotplug: bool,
 }
@@ -35,13 +37,13 @@ impl Permissions {
     }
 }
 
-/// Lets a search for faults run hazardous specs if it runs in guests, where a crash harms nothing.
+/// Lets `explore` and `shrink` run hazardous specs if they run only in guests, where a crash harms nothing.
 pub fn for_search(job: Job, sites: &[Site]) -> Job {
     Job { hazardous: job.hazardous || sites.iter().all(|site| site.vm.is_some()), ..job }
 }
 
 impl Changes {
-    /// Gives this machine, as a run that may make these changes sees it.
+    /// Returns this machine, as a run that may make these changes sees it.
     pub fn machine(&self) -> Result<Machine> {
         let mut machine = Machine::new(self.allow_host_changes || environment::switch(ALLOW_HOST_CHANGES)?);
         machine.allow_hotplug = self.allow_hotplug || environment::switch(ALLOW_HOTPLUG)?;

@@ -20,7 +20,8 @@ const GITLAB_TOP: &str = ".gitlab-ci.yml";
 const GITLAB_JOBS: &str = include_str!("../../pipelines/gitlab-ci.yml");
 
 impl Service {
-    /// Gives the path and the text of its pipeline. Beside a GitLab pipeline of the user's, it is a file to include.
+    /// Returns the path and the text of the service's pipeline. If the user already has a GitLab pipeline, the path is
+    /// a separate file for it to include.
     pub fn pipeline(self) -> (&'static str, &'static str) {
         let is_taken = || std::fs::read(GITLAB_TOP).is_ok_and(|text| !text.starts_with(b"# perfspec"));
         match self {

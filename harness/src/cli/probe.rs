@@ -30,7 +30,7 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     #[arg(long, value_enum, default_value_t = Format::Pretty)]
     format: Format,
-    /// Show what this event string comes to here, in place of the capabilities
+    /// Show the attr that this event string resolves to on this machine, and not the capabilities
     #[arg(long, short, value_name = "EVENT")]
     event: Vec<String>,
     /// Print a draft of a runner profile for machines like this one
@@ -63,7 +63,7 @@ struct CapabilityReport {
     description: &'static str,
     state: &'static str,
     #[serde(flatten)]
-    lack: Option<Advice>,
+    advice: Option<Advice>,
 }
 
 #[derive(Serialize)]
@@ -80,7 +80,7 @@ struct Event {
     attr: BTreeMap<&'static str, String>,
     notes: Vec<String>,
     #[serde(flatten)]
-    lack: Option<Advice>,
+    advice: Option<Advice>,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -109,15 +109,15 @@ fn report(machine: &Machine, events: &[String]) -> Result<Report> {
 }
 
 fn probe(known: &Capability, description: &'static str, machine: &Machine) -> CapabilityReport {
-    let lack = machine.probe(known.clone()).err();
-    let state = match lack.as_ref().map(|lack| lack.state) {
+    let missing = machine.probe(known.clone()).err();
+    let state = match missing.as_ref().map(|missing| missing.state) {
         None => "available",
         Some(State::Absent) => "absent",
         Some(State::NotPermitted) => "not permitted",
         Some(State::Refused | State::Broken) => "refused",
     };
-    let lack = lack.map(|lack| Advice { why: lack.why, remedy: lack.remedy });
-    CapabilityReport { name: known.to_string(), description, state, lack }
+    let advice = missing.map(|missing| Advice { why: missing.why, remedy: missing.remedy });
+    CapabilityReport { name: known.to_string(), description, state, advice }
 }
 
 /// Returns one entry, or one for each core type.
@@ -131,10 +131,10 @@ fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
     let describe = |core: Option<String>| {
         let event = text.to_owned();
         Ok(match lookup::look_up(&syntax, machine, core.as_deref()) {
-            Ok(LookedUp { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, lack: None },
+            Ok(LookedUp { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, advice: None },
             Err(NotRun::Skip(missing)) => {
-                let lack = Some(Advice { why: missing.why, remedy: missing.remedy });
-                Event { event, pmu: core, lack, ..Event::default() }
+                let advice = Some(Advice { why: missing.why, remedy: missing.remedy });
+                Event { event, pmu: core, advice, ..Event::default() }
             }
             Err(NotRun::Invalid(Problem { message, .. }) | NotRun::Fault(message)) => bail!(message),
         })
@@ -157,19 +157,19 @@ fn pretty(report: &Report) -> Result<String> {
         writeln!(out, "Linux {} on {}, {} x {}", facts.kernel, facts.arch, facts.cpus, facts.cpu)?;
         writeln!(out, "PMUs: {}\n", if facts.pmus.is_empty() { "none".to_owned() } else { facts.pmus.join(", ") })?;
     }
-    for CapabilityReport { name, description, state, lack } in &report.capabilities {
-        match lack {
+    for CapabilityReport { name, description, state, advice } in &report.capabilities {
+        match advice {
             None => writeln!(out, "{name:<20} {state:<14} {description}")?,
             Some(Advice { why, remedy }) => writeln!(out, "{name:<20} {state:<14} {why}\n{:35} remedy: {remedy}", "")?,
         }
     }
-    for Event { event, pmu, attr, notes, lack } in &report.events {
+    for Event { event, pmu, attr, notes, advice } in &report.events {
         writeln!(out, "{event}{}", pmu.as_ref().map(|pmu| format!(" on {pmu}")).unwrap_or_default())?;
         for (name, value) in FIELDS.iter().filter_map(|field| attr.get_key_value(field.name)) {
             writeln!(out, "  {name:<20} {value}")?;
         }
         notes.iter().try_for_each(|note| writeln!(out, "  note: {note}"))?;
-        if let Some(Advice { why, remedy }) = lack {
+        if let Some(Advice { why, remedy }) = advice {
             writeln!(out, "  missing: {why}\n  remedy: {remedy}")?;
         }
     }

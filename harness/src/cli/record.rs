@@ -20,7 +20,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// The spec to record
     spec: PathBuf,
-    /// The perf.data file to write, which only you can read
+    /// The perf.data file to write. Only its owner can read it
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]

@@ -22,10 +22,10 @@ pub enum Format {
 pub struct ReportArgs {
     #[arg(long, value_enum, default_value_t = Format::Pretty)]
     pub format: Format,
-    /// For kcidb: the name that KernelCI knows your CI system by
+    /// With --format kcidb: the name of your CI system in KernelCI
     #[arg(long, value_name = "NAME", env = "PERFSPEC_KCIDB_ORIGIN", default_value = "perfspec", value_parser = origin)]
     kcidb_origin: String,
-    /// For kcidb: the id of a build that was submitted already [default: describe the running kernel]
+    /// With --format kcidb: the id of a build that was already submitted [default: describe the running kernel]
     #[arg(long, value_name = "ORIGIN:ID", value_parser = build)]
     kcidb_build: Option<String>,
 }
@@ -54,7 +54,7 @@ impl ReportArgs {
 
 /// Shows a progress line on a terminal, and each case as it ends.
 pub struct Live {
-    /// Draws on standard error, and only if that is a terminal.
+    /// The bar is drawn on standard error, and only if that is a terminal.
     progress: ProgressBar,
     format: Format,
     show_transcripts: bool,

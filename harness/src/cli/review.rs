@@ -21,16 +21,16 @@ const CHOICES: &str = "  a  accept    its transcripts become the snapshots
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  perfspec review results/6.1 results/6.12")]
 pub struct Args {
-    /// A folder from `run --out`, or a folder of such, one for each runner
+    /// The old kernel's result folder from `run --out`, or a folder that has one for each runner
     old: PathBuf,
-    /// The same for the new kernel
+    /// The new kernel's results
     new: PathBuf,
     #[command(flatten)]
     names: NameArgs,
-    /// The runner profile to list known failures in [default: that of each runner class that has them]
+    /// The runner profile to add known failures to [default: the profile of each runner class that has them]
     #[arg(long, value_name = "PROFILE")]
     known_failures: Option<String>,
-    /// Where the specs are, if not at the paths that the run had
+    /// Where to find the specs, if they have moved since the run
     #[arg(long, value_name = "PATH")]
     specs: Vec<PathBuf>,
 }
@@ -67,7 +67,8 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Success)
 }
 
-/// Asks until the cause is settled or left. What could not be done is said, and asked again.
+/// Asks until the cause is settled or skipped. If an answer cannot be carried out, the error is shown and the question
+/// is asked again.
 fn decide(args: &Args, comparison: &Comparison, cause: &Cause) -> Result<Decision> {
     loop {
         let Some(answer) = ask(&format!("\n{}\n{CHOICES}Which? ", one_line(&cause.summary)))? else {
@@ -91,7 +92,7 @@ fn decide(args: &Args, comparison: &Comparison, cause: &Cause) -> Result<Decisio
     }
 }
 
-/// Gives the line that is typed, or nothing at the end of the input.
+/// Returns the line that is typed, or nothing at the end of the input.
 fn ask(question: &str) -> Result<Option<String>> {
     print_verdict(question)?;
     Ok(stdin().lines().next().transpose()?.map(|line| line.trim().to_owned()))
@@ -106,8 +107,8 @@ fn apply(args: &Args, comparison: &Comparison, cause: &Cause, targets: Vec<Targe
     Ok(status)
 }
 
-/// Gives the scope that starts at the oldest of the new kernels that show the cause. That is its whole series, unless an
-/// old kernel is of that series too.
+/// Returns a scope that starts at the oldest new kernel that shows the cause. The scope includes that kernel's whole
+/// series, such as 6.12, unless it would then include an old kernel too.
 fn from_new_kernel(comparison: &Comparison, cause: &Cause) -> Result<MachineFilter> {
     let new = comparison.headers_of(cause).map(|header| KernelVersion::of_release(header.release()));
     let new = new.min_by(KernelVersion::compare).context("no new kernel shows this cause")?;

@@ -34,34 +34,35 @@ pub struct Args {
     /// Start no more cases after the first that fails
     #[arg(long)]
     fail_fast: bool,
-    /// Run each case N times; it fails if any run does, or if their transcripts differ
+    /// Run each case N times; a case fails if any run fails, or if its transcripts differ
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
     repeat: u32,
-    /// Cases to run at a time [default: one per CPU; 1 under `vm`]
+    /// How many cases to run at once [default: one per CPU; 1 under `vm`]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Judge by expectations alone
+    /// Check only the expectations, and ignore the snapshots
     #[arg(long)]
     no_snapshots: bool,
-    /// Write the transcript of each case whose expectations hold as its snapshot
+    /// Save each case's transcript as its snapshot, if its expectations hold
     #[arg(long, conflicts_with = "no_snapshots")]
     update: bool,
     /// Print each transcript
     #[arg(long)]
     show: bool,
-    /// A runner profile, as a file or a name in ci/runners: what may skip there, and what is known to fail
+    /// The runner profile, as a path or as a name in ci/runners. It lists the allowed skips and the known failures
     #[arg(long, value_name = "PROFILE", env = environment::RUNNER)]
     runner: Option<String>,
-    /// Keep machine facts, verdicts, transcripts and the captures of failures in this folder, in place of an earlier run's
+    /// Store machine facts, verdicts, transcripts and the captures of failures in this folder, replacing an earlier
+    /// run's
     #[arg(long, value_name = "DIR", env = environment::OUT)]
     out: Option<PathBuf>,
-    /// Run nothing unless `uname -r` prints this; `*` stands for any text
+    /// Run nothing unless `uname -r` matches this pattern, in which `*` matches any text
     #[arg(long, value_name = "RELEASE", env = environment::EXPECT_KERNEL)]
     expect_kernel: Option<String>,
     /// Judge this perf.data file, and record nothing
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Exit as `git bisect run` wants: 1 for a failure or a known bug, 125 for a skip or an error
+    /// Use the exit statuses of `git bisect run`: 1 for a failure or a known bug, 125 for a skip or an error
     #[arg(long)]
     bisect: bool,
     #[command(flatten)]
@@ -70,10 +71,10 @@ pub struct Args {
     report: ReportArgs,
 }
 
-/// Reports its own errors, and that of `sites`, because `--bisect` changes their exit status.
+/// Runs the command. Errors, including one in `sites`, are printed here because `--bisect` changes their exit status.
 pub fn run(args: &Args, sites: Result<Vec<Site>>) -> Status {
     let status = sites.and_then(|sites| run_everywhere(args, &sites)).unwrap_or_else(|error| {
-        // A run that was cut short proves nothing, even if only because its reader left.
+        // A run that was cut short is never a success, even if the only cause was a closed pipe.
         if !super::is_closed_pipe(&error) {
             super::complain(&error);
         }
@@ -118,22 +119,23 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
         }
     }
     if job.selection.filters.is_empty() {
-        suite::tell_of_strays(&job.specs, job.profile.as_ref(), &Machine::new(false));
+        suite::warn_of_strays(&job.specs, job.profile.as_ref(), &Machine::new(false));
     }
     super::print_verdict(&args.report.render(&runs)?)?;
     let status = status(&runs, args.bisect);
     Ok(if every_site_ran { status } else { Status::Trouble })
 }
 
-/// Finds a broken spec or a choice of no case, so that such a slip leaves earlier results as they are.
+/// Checks for a broken spec or an empty selection before the result folder is claimed, so that such a mistake leaves
+/// earlier results alone.
 fn check_usage(job: &Job, sites: &[Site]) -> Result<()> {
-    // A guest has other PMUs, so its cases may have other names. Only it can apply the whole selection.
+    // A guest has other PMUs, so its cases may have other names. Only the guest can apply the whole selection.
     let load = if sites.iter().any(|site| site.vm.is_some()) { suite::load_all } else { suite::load };
     load(&job.specs, &job.selection, &Machine::new(false)).map(drop)
 }
 
-/// Claims the result folder of each site. All are claimed at the start, so that an earlier day's results cannot pass for
-/// those of a site that is never reached.
+/// Claims the result folder of each site. All are claimed at the start, so that old results cannot be mistaken for new
+/// ones at a site that is never reached.
 pub fn claim_folders(out: &Path, sites: &[Site], inputs: &Inputs) -> Result<Vec<Folder>> {
     let is_free = sites.len() == 1 || !results::is_folder(out);
     ensure!(is_free, "{} holds one run's results; remove it or name another", out.display());
@@ -153,7 +155,7 @@ fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option
     site.run(job, &mut collector)?;
     let run = Run { label: site.label.clone(), ..collector.finish()? };
     drop(collector);
-    formats::tell_if_log_unchecked(&run);
+    formats::warn_if_log_unchecked(&run);
     Ok(run)
 }
 
@@ -177,7 +179,7 @@ impl Args {
 
 pub fn status(runs: &[Run], bisects: bool) -> Status {
     let any = |verdict| runs.iter().any(|run| run.count(verdict) > 0);
-    // A skip says nothing of a commit, even if the profile makes a failure of it.
+    // A skip does not show that a commit is bad, even if the profile turns it into a failure.
     let failed_cases = || runs.iter().flat_map(|run| &run.cases).filter(|case| !case.failures.is_empty());
     if bisects && failed_cases().any(|case| case.lacks.is_none()) {
         Status::Failure

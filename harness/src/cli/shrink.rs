@@ -27,10 +27,10 @@ const SHRUNK: files::Kind = files::Kind::Sealed(Seal { command: "shrink", commen
   perfspec vm --kernel old --kernel new -- shrink results/new/specs/seed1/00042.yaml -o specs/found.yaml
   perfspec shrink specs/mine.yaml --filter size=4K      a case that fails on this kernel")]
 pub struct Args {
-    /// The spec, which must differ between two kernels or fail on one
+    /// The spec to shrink. It must fail, or give different results on two kernels
     #[arg(required_unless_present = "builtin")]
     spec: Option<PathBuf>,
-    /// Take a case of the suite that is built into this program
+    /// Shrink a case of the built-in suite
     #[arg(long, conflicts_with = "spec")]
     builtin: bool,
     #[command(flatten)]
@@ -88,12 +88,13 @@ impl Args {
             let names = Vec::from_iter(cases.iter().take(20).map(|entry| entry.case.name.as_str()));
             bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
         };
-        ensure!(only.case.spec.capture.is_none(), "it judges a stored capture, so it has no steps to take out");
+        ensure!(only.case.spec.capture.is_none(), "the spec judges a stored capture, so it has no steps to remove");
         Ok((files[only.spec].clone(), only.case.spec.clone()))
     }
 }
 
-/// Gives a case as a document that stands alone. A known bug would hide what is to be kept.
+/// Returns a case as a self-contained document. Its `known_bug` is removed, because it would hide the failure to
+/// preserve.
 fn standing_alone(spec: &Spec) -> Node {
     let mut document = spec.document.clone();
     if let Kind::Map(entries) = &mut document.kind {
@@ -102,7 +103,7 @@ fn standing_alone(spec: &Spec) -> Node {
     document
 }
 
-/// Whether the programs get the same words from this text as from the spec.
+/// Whether this text gives the spec's programs the same arguments, environment and compiler flags as the spec does.
 fn reads_back(spec: &Spec, text: &str) -> bool {
     let words = |spec: &Spec| {
         let commands = spec.names.commands.iter().cloned();
@@ -112,7 +113,8 @@ fn reads_back(spec: &Spec, text: &str) -> bool {
     again.iter().flatten().all(|again| words(again) == words(spec))
 }
 
-/// A spec in another folder would not find a program that lies beside this one, or would find another of that name.
+/// Refuses to write the smaller spec to another folder if it runs a program that is next to the original. From there it
+/// would not find the program, or would find another with the same name.
 fn refuse_other_programs(spec: &Spec, output: &Path) -> Result<()> {
     for command in &spec.names.commands {
         let name = &command.arguments[0];
@@ -122,14 +124,15 @@ fn refuse_other_programs(spec: &Spec, output: &Path) -> Result<()> {
             [spec.source.beside(name), output.with_file_name("").join(name)].map(|path| path.canonicalize().ok());
         ensure!(
             !is_beside || old == new,
-            "`{name}` lies beside the spec, and so must the smaller spec; pass -o {}",
+            "the program `{name}` is next to the spec, so the smaller spec must go in the same folder; pass -o {}",
             spec.source.beside("shrunk.yaml").display()
         );
     }
     Ok(())
 }
 
-/// Finds the file for the smaller spec's snapshot. One that is there already must be of an earlier such spec.
+/// Finds the file for the smaller spec's snapshot. An existing snapshot may be replaced only if an earlier shrunk spec
+/// is being replaced too.
 fn claim_snapshot(output: &Output) -> Result<SnapshotFile> {
     let spec = suite::spec_at(output.path())?;
     let file = SnapshotFolders::default().variants(&spec, &spec.name)?.with_scope(None);
@@ -156,7 +159,7 @@ fn evidence(results: &TrialResults) -> String {
     text
 }
 
-/// A generated case's sentence names its seed, which the smaller spec no longer comes from.
+/// Rewrites the `about` line of a generated spec. That line names a seed, which does not generate the smaller spec.
 fn with_own_about(text: &str, results: &TrialResults, symptom: &Symptom) -> Result<String> {
     let mut document = yaml::parse(text, 0).ok().context("the smaller spec cannot be read back")?;
     let Kind::Map(entries) = &mut document.kind else { return Ok(text.to_owned()) };

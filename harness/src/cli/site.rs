@@ -1,4 +1,4 @@
-//! Where a command's cases run.
+//! A site is a place where a command's cases run: this machine or a guest.
 
 use crate::results::invocation::Guest;
 use crate::run::vm::Vm;
@@ -7,11 +7,11 @@ use anyhow::Result;
 use std::io::{self, Write};
 
 pub struct Site {
-    /// Absent for this machine.
+    /// The virtual machine, or `None` for this machine.
     pub vm: Option<Vm>,
-    /// Tells it from the other sites of one command; empty if there are none.
+    /// Distinguishes this site from the command's other sites. It is empty if there are no others.
     pub label: String,
-    /// The arguments of `vm` that set it up again.
+    /// The arguments of `vm` that set up the same guest again.
     pub guest: Option<Guest>,
 }
 
@@ -20,12 +20,12 @@ impl Site {
         Site { vm: None, label: String::new(), guest: None }
     }
 
-    /// Heads its output, if there are other sites.
+    /// Prints a heading for this site's output, if there are other sites.
     pub fn announce(&self) -> io::Result<()> {
         if self.label.is_empty() { Ok(()) } else { writeln!(io::stdout(), "== {}", self.label) }
     }
 
-    /// Gives a place to run variations of the job's spec in. A guest keeps running between them.
+    /// Returns a runner for variations of the job's spec. A guest stays up between them.
     pub fn trial_runner(&self, job: &Job) -> Result<Box<dyn TrialRunner + '_>> {
         Ok(match &self.vm {
             Some(vm) => Box::new(vm.trial_runner(job)?),

@@ -9,13 +9,13 @@ pub struct Specs {
     /// Spec files, or folders to search for .yaml and .yml files [default: specs]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Take the suite that is built into this program, and only such PATHs as are named
+    /// Use the built-in suite, plus any PATHs that are given; `specs` is then not the default
     #[arg(long)]
     pub builtin: bool,
 }
 
 impl Specs {
-    /// Gives the paths that a run of a shipped case needs to find the user's snapshots again.
+    /// Returns the paths that a run of a shipped case needs to find the user's snapshots again.
     pub fn paths_to_snapshots(&self) -> Vec<String> {
         let paths = self.paths.iter().filter(|_| suite::snapshot_root(&self.paths) != Path::new("snapshots"));
         paths.map(|path| path.display().to_string()).collect()

@@ -32,13 +32,15 @@ fn model_names() -> PossibleValuesParser {
   perfspec vm --kernel bzImage --pmu-model sapphire-rapids -- run --builtin
   perfspec vm --kernel bzImage --append nosmt -- probe")]
 pub struct Args {
-    /// The kernel to boot: an image, a built tree, a .deb or an .rpm. Several take turns, each with its own folder under --out
+    /// The kernel to boot: an image, a built tree, a .deb or an .rpm. Several kernels run in turn, each with its own
+    /// folder under --out
     #[arg(long = "kernel", value_name = "KERNEL", required = true)]
     kernels: Vec<PathBuf>,
-    /// More arguments for the command line of the last kernel alone, to compare one kernel with itself
+    /// Add these arguments to the last kernel's command line only, to compare a kernel with itself
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append_to_last: Vec<String>,
-    /// Run Intel's driver on a model of this CPU's PMU, which ci/lab adds to a kernel; several take turns
+    /// Run Intel's PMU driver on a model of this CPU's PMU. The kernel must be built with ci/lab. Several models run in
+    /// turn
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
     pmu_models: Vec<String>,
     /// Report which functions and lines of the kernel's perf code ran, as text and as lcov, in this folder. Needs a
@@ -48,7 +50,7 @@ pub struct Args {
     /// The kernel's vmlinux, with line numbers; one for each --kernel [default: the one in its tree]
     #[arg(long, value_name = "FILE", requires = "kernel_coverage")]
     vmlinux: Vec<PathBuf>,
-    /// Also count what earlier runs of this build left in that folder
+    /// Add to the coverage that earlier runs of this kernel build left in the folder
     #[arg(long, requires = "kernel_coverage")]
     add_coverage: bool,
     #[command(flatten)]
@@ -90,7 +92,7 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
     let Some(vm) = &site.vm else { return Ok(Status::Success) };
     site.announce()?;
     let files: Vec<&Path> = words[1..].iter().map(Path::new).filter(|path| path.exists()).collect();
-    // A run in the guest may change it, so the answer should count that in.
+    // A run in a guest may always make these changes, so the answer must assume them too.
     let implied = ["--allow-host-changes", "--allow-hotplug"].map(str::to_owned);
     let all: Vec<String> = words.iter().chain(implied.iter().filter(|flag| !words.contains(flag))).cloned().collect();
     let (stdout, stderr, code) = vm.command(&all, &files)?;
@@ -133,7 +135,8 @@ impl Args {
                 if index + 1 == self.kernels.len() {
                     settings.append.extend_from_slice(&self.append_to_last);
                 }
-                // A printed command leaves out values that may be secret, and must not run without them.
+                // A printed command has placeholders for values that may be secret. It must not run until they are
+                // filled in.
                 let is_whole = settings.append.iter().all(|text| !text.contains(HIDDEN));
                 ensure!(is_whole, "--append has `{HIDDEN}` in place of a value; put the value back");
                 let guest = Some(guest(kernel, &settings));
@@ -150,7 +153,7 @@ impl Args {
         KernelCoverage::new(find_vmlinux, folder.join(self.label(index))).map(Some)
     }
 
-    /// Returns the kernel's file name, numbered if another has the same.
+    /// Returns the kernel's file name, with a number if another kernel has the same name.
     fn label(&self, index: usize) -> String {
         let name = |kernel: &PathBuf| {
             // A tree may be given as `.` or `..`.
@@ -166,9 +169,9 @@ impl Args {
     }
 }
 
-/// Gives the arguments that set up such a guest. They go into reports, so they hold no secret.
+/// Returns the arguments that set up such a guest. They go into reports, so they hold no secret.
 fn guest(kernel: &Path, settings: &Settings) -> Guest {
-    // Every member is named, so that the compiler asks here about a new one.
+    // Every field is listed, so that a new field causes a compile error here.
     let Settings { pmu_model, qemu, append, cpu, cpus, memory, include, accel, timeout, coverage: _ } = settings;
     let mut options = Vec::from_iter(pmu_model.map(|model| Flag::with("pmu-model", model.name())));
     options.extend(qemu.iter().map(|program| Flag::with("qemu", program.display())));

@@ -17,7 +17,7 @@ use perfspec_records::text::{counted, one_line};
 use proposals::Tally;
 use std::path::{Component, Path, PathBuf};
 
-/// A command is run this often, to tell what stays the same from what varies.
+/// A command is run this many times, to find out which values are stable.
 const RUNS: usize = 5;
 
 /// A spec needs an expectation in order to load, and this one says nothing about what was recorded.
@@ -45,7 +45,8 @@ pub fn from_perf(line: &str, path: &Path) -> Result<Draft> {
             }
             (Verdict::Skip, _) => {
                 let why = outcome.reason.unwrap_or_default();
-                notes.push(format!("it cannot run here, so it only expects some samples of each event. It {why}"));
+                notes
+                    .push(format!("the spec cannot run here, so it only expects some samples of each event. It {why}"));
                 let any = |name: &str| format!("  - {{ samples: {name}, count: \">= 1\" }}\n");
                 return Ok(Draft { text: drafter.text(&perf.names().map(any).collect::<String>()), notes });
             }
@@ -57,7 +58,7 @@ pub fn from_perf(line: &str, path: &Path) -> Result<Draft> {
         let outcomes = recordings.iter().map(|run| case.judge(&run.capture, &run.journal, &drafter.context));
         outcomes.into_iter().find(|outcome| outcome.verdict != Verdict::Pass)
     };
-    notes.push(format!("its expectations held in each of {RUNS} runs"));
+    notes.push(format!("the spec's expectations held in each of {RUNS} runs"));
     Ok(Draft { text: drafter.with_those_that_hold(proposals::propose(&steadiness, &tallies), judge)?, notes })
 }
 
@@ -92,7 +93,8 @@ pub fn from_capture(capture: &Path, path: &Path) -> Result<Draft> {
         .map(|(_, command)| command);
     let again = command.map(|command| {
         format!(
-            "it judges this one file. To record on each run, give --from-perf this, with its quotes put back: {command}"
+            "the spec judges only this file. To record on each run, pass this command to --from-perf, with its quotes \
+             put back: {command}"
         )
     });
     Ok(Draft { text, notes: loss.into_iter().chain(again).collect() })
@@ -105,7 +107,7 @@ fn about(source: &str) -> String {
     )
 }
 
-/// Writes a text as a YAML value.
+/// Formats a string as a YAML value, with quotes only if it needs them.
 fn quoted(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "_-".contains(symbol))
@@ -114,10 +116,10 @@ fn quoted(text: &str) -> String {
 }
 
 fn report(outcome: Outcome) -> String {
-    anstream::adapter::strip_str(formats::case_report(&CaseResult::new("draft", outcome)).trim_end()).to_string()
+    formats::case_report(&CaseResult::new("draft", outcome))
 }
 
-/// Gives the capture's path from the folder that the spec will be in.
+/// Returns the capture's path from the folder that the spec will be in.
 fn relative(capture: &Path, spec: &Path) -> Result<PathBuf> {
     let capture = capture.canonicalize()?;
     let Ok(inside) = capture.strip_prefix(Path::new(".").canonicalize()?) else { return Ok(capture) };
@@ -137,18 +139,19 @@ impl Drafter<'_> {
     }
 
     fn text(&self, expectations: &str) -> String {
-        let advice = "# Keep those that are promises, and delete the rest.";
+        let advice = "# Keep the expectations that the kernel must always meet, and delete the rest.";
         format!("{}\n{advice}\nexpect:\n{expectations}\nsnapshot: none\n", self.head)
     }
 
     fn load(&self, expectations: &str) -> Result<Case> {
         let read = |path: &Path| std::fs::read(path);
         let cases = Case::load("draft", self.path, self.text(expectations).as_bytes(), &read, &self.context.machine);
-        let cases = cases.map_err(|report| anyhow!("the draft is no valid spec:\n{}", report.trim_end()))?;
+        let cases = cases.map_err(|report| anyhow!("the draft is not a valid spec:\n{}", report.trim_end()))?;
         cases.into_iter().next().context("the draft has no case")
     }
 
-    /// A symbol's name can mean something else in a spec, so each proposal is tried. `judge` gives what goes wrong.
+    /// Returns the spec with the proposals that hold. Each is tested, because a symbol's name can mean something else
+    /// in a spec. `judge` returns the outcome if it is not a pass.
     fn with_those_that_hold(
         &self,
         mut proposals: Vec<String>,

@@ -104,7 +104,7 @@ pub fn parse(line: &str) -> Result<PerfLine> {
                 .filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument)
             {
                 Some(option) => {
-                    anyhow!("a draft has nothing for perf's option `{option}`; leave it out, and edit the spec")
+                    anyhow!("a draft does not support perf's option `{option}`; leave it out, and edit the spec")
                 }
                 None => {
                     anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
@@ -116,7 +116,10 @@ pub fn parse(line: &str) -> Result<PerfLine> {
     let command = &words[words.len() - options.command.len()..];
     command.iter().try_for_each(Word::refuse_expansion)?;
     let program = &command[0].text;
-    ensure!(command[0].assignment().is_none(), "`{program}` is no program; put it before `perf`");
+    ensure!(
+        command[0].assignment().is_none(),
+        "`{program}` sets a variable and is not a program; put it before `perf`"
+    );
     ensure!(!program.ends_with(".c"), "`{program}` is a source file; build it, and name the program");
     ensure!(
         program.contains('/') || environment.iter().all(|(name, _)| name != "PATH"),
@@ -143,13 +146,14 @@ pub fn parse(line: &str) -> Result<PerfLine> {
     Ok(perf)
 }
 
-/// Reads the words before `perf`. Any other command there would decide where and how the program runs.
+/// Reads the environment variables before `perf`. Any command there but `sudo`, `env` or `time` is refused, because it
+/// could change where and how the program runs.
 fn variables(words: &[Word]) -> Result<Vec<(String, String)>> {
     let mut variables: Vec<(String, String)> = Vec::new();
     for word in words.iter().filter(|word| !["sudo", "env", "time"].contains(&word.text.as_str())) {
         let (name, value) = word.assignment().with_context(|| {
             format!(
-                "a draft has nothing for `{}` before `perf`; leave it out, or make it part of the program",
+                "a draft does not support `{}` before `perf`; leave it out, or make it part of the program",
                 word.text
             )
         })?;
@@ -181,13 +185,13 @@ fn all_options() -> clap::Command {
     Options::command().args(ignored).args(fields)
 }
 
-/// Splits a list of events at the commas that are in no group and between no PMU's slashes.
+/// Splits a list of events at each comma that is outside a group and outside a PMU's terms.
 fn split(list: &str) -> Vec<&str> {
     let (mut parts, mut start, mut in_group, mut in_terms) = (Vec::new(), 0, false, false);
     for (at, symbol) in list.char_indices() {
         match symbol {
             '{' | '}' => in_group = symbol == '{',
-            // A breakpoint's length has one slash alone.
+            // The slash before a breakpoint's length does not open a list of terms.
             '/' if !in_group && !list[start..].trim_start().starts_with("mem:") => in_terms = !in_terms,
             ',' if !in_group && !in_terms => parts.push(list[std::mem::replace(&mut start, at + 1)..at].trim()),
             _ => {}
@@ -351,7 +355,7 @@ fn clock_name(given: &str) -> String {
     })
 }
 
-/// Says whom an event watches, and from when.
+/// Returns the keys that say which tasks or CPUs an event watches, and when it starts.
 fn attachment(options: &Options, is_sibling: bool) -> Result<Keys> {
     let (mut keys, yes) = (Keys::new(), || "true".to_owned());
     let cpus = match &options.cpu {

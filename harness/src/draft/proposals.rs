@@ -11,15 +11,16 @@ use perfspec_records::value::{self, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-/// These fields are counted by their values, each with how many of its commonest values get an expectation.
+/// The fields whose values are counted. The number says how many of a field's most common values get an expectation.
 const COUNTED: [(&str, usize); 6] =
     [("symbol", 4), ("addr_symbol", 3), ("comm", 0), ("cpumode", 0), ("data_page_size", 0), ("code_page_size", 0)];
 
-/// A value that a timer's samples have less often than this is left out, since the next run may not have it at all.
+/// A value gets no `share` expectation if fewer of the samples have it, because the next run may not have it at all.
 const LEAST_PERCENT: u64 = 20;
+/// A run needs this many samples for a share of them to be meaningful.
 const LEAST_FOR_SHARES: u64 = 40;
 
-/// An event, and how far its samples can be expected to repeat.
+/// An event, and how repeatable its samples are.
 pub struct Source {
     name: String,
     steadiness: Steadiness,
@@ -27,11 +28,11 @@ pub struct Source {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Steadiness {
-    /// They are in a file.
+    /// The samples come from a stored capture.
     Stored,
-    /// There is one for each thing that the program does.
+    /// Every occurrence of the event in the program gives one sample.
     Counted,
-    /// A timer or a period decides where they fall.
+    /// A timer or a period decides where the samples fall.
     Sampled,
 }
 
@@ -61,9 +62,9 @@ pub struct Tally {
 #[derive(Default)]
 struct Samples {
     count: u64,
-    /// How many had each value, as a spec writes it, of each of [`COUNTED`].
+    /// For each field in [`COUNTED`], the number of samples with each value. The values are in a spec's syntax.
     values: [BTreeMap<String, u64>; COUNTED.len()],
-    /// Whether one in user mode had no file, so that its symbols may be unknown.
+    /// Whether a user-mode sample had no mapped file, in which case its symbol is unknown.
     has_unmapped: bool,
     /// The values that came in a sample with no file.
     without_file: BTreeSet<String>,
@@ -110,7 +111,7 @@ fn written(value: &Value) -> Option<String> {
     }
 }
 
-/// Gives each expectation as an item of a YAML list.
+/// Returns each expectation as an item of a YAML list.
 pub fn propose(sources: &[Source], runs: &[Tally]) -> Vec<String> {
     let (mut proposals, none) = (Vec::new(), Samples::default());
     for (index, source) in sources.iter().enumerate() {
@@ -134,7 +135,7 @@ fn of_all(source: &Source, runs: &[&Samples]) -> String {
     let (least, most) = range(runs.iter().map(|run| run.count));
     let count = match source.steadiness {
         Steadiness::Stored => least.to_string(),
-        // The loader and the C library do more or less with the environment.
+        // The work of the dynamic loader and the C library varies with the environment.
         Steadiness::Counted => format!("{}..{}", (least * 3 / 4).max(1), (most * 5).div_ceil(4)),
         Steadiness::Sampled => format!("\">= {}\"", (least / 4).max(1)),
     };

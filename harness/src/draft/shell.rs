@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 #[derive(Default)]
 pub struct Word {
     pub text: String,
-    /// The same with a NUL in place of each character that was quoted, so that only a shell's own syntax shows.
+    /// The same text with a NUL in place of each quoted character, so that only unquoted shell syntax is left.
     bare: String,
 }
 
@@ -54,7 +54,7 @@ pub fn split(line: &str) -> Result<Vec<Word>> {
 }
 
 impl Word {
-    /// Gives the name and the value, if a shell would take this word for `NAME=VALUE`.
+    /// Returns the name and the value, if a shell would take this word for `NAME=VALUE`.
     pub fn assignment(&self) -> Option<(&str, &str)> {
         let (name, value) = self.text.split_once('=')?;
         let is_name = name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_');

@@ -1,4 +1,4 @@
-//! Deciding which snapshots a set of reviewed results should become.
+//! Decides which snapshot files to write for a set of reviewed results.
 
 use super::{CaseResult, Run};
 use crate::results;
@@ -15,11 +15,12 @@ use std::path::Path;
 pub struct RunnerResult<'a> {
     pub run: &'a Run,
     pub result: &'a CaseResult,
-    /// Whether it is to be accepted. One that is not only keeps the others from replacing its snapshot.
+    /// Whether the user chose to accept this result. A result that was not chosen only protects its snapshot from being
+    /// replaced by the others.
     pub is_chosen: bool,
-    /// The old transcript that a comparison showed its change against.
+    /// The old transcript that `diff` or `review` showed this result's change against.
     pub shown_against: Option<&'a str>,
-    /// The text that its snapshot is to have.
+    /// The text that this result's snapshot should have.
     pub text: &'a str,
 }
 
@@ -29,7 +30,8 @@ impl<'a> RunnerResult<'a> {
     }
 }
 
-/// Returns the results that have a transcript to offer. One failure anywhere refuses the case.
+/// Returns the results that have a usable transcript. If the expectations failed in any chosen result, the whole case
+/// is refused.
 pub fn with_transcripts<'a>(candidates: &[RunnerResult<'a>]) -> Result<Vec<RunnerResult<'a>>> {
     let candidates = || candidates.iter().copied().filter(|candidate| candidate.result.verdict != Verdict::Xfail);
     if let Some(failed) = candidates().find(|one| one.is_chosen && results::is_bad(one.result.expectations)) {
@@ -114,7 +116,8 @@ fn into_scope<'a>(
     Ok(vec![(file, transcript)])
 }
 
-/// Classes that differ from the default each get a variant, and leave it alone. Runners without a class set it.
+/// Writes a variant for each runner class that differs from the default snapshot. Only runners without a class change
+/// the default.
 fn by_class<'a>(
     variants: &Variants,
     default: &SnapshotFile,

@@ -1,4 +1,5 @@
-//! How a case was run, with all that bears on its verdict. Each command that a report suggests is printed from this.
+//! Records how a case was run, with every option that can affect its verdict. The commands that reports suggest are
+//! built from this record.
 
 use crate::suite::{SpecFile, SpecStorage};
 use crate::util::terminal::shell_line;
@@ -13,7 +14,7 @@ pub struct Invocation {
     /// The name of the test target, if the case ran under `cargo test`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cargo_test: Option<String>,
-    /// The arguments that lead `run` to the case's spec and to its snapshots.
+    /// The arguments with which `run` finds the case's spec and its snapshots.
     pub specs: Vec<String>,
     /// The options of `run`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -28,7 +29,7 @@ pub struct Guest {
     pub options: Vec<Flag>,
 }
 
-/// An option of a command. Its name has no dashes in front.
+/// A command-line option. The name has no leading dashes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Flag {
     pub name: String,
@@ -45,14 +46,14 @@ impl Flag {
         Flag { name: name.to_owned(), value: Some(value.to_string()) }
     }
 
-    /// Gives the variable that stands for it under `cargo test`.
+    /// Returns the environment variable assignment that replaces this option under `cargo test`.
     fn assignment(&self) -> String {
         let name = self.name.to_uppercase().replace('-', "_");
         format!("PERFSPEC_{name}={} ", shell_line([self.value.as_deref().unwrap_or("1")]))
     }
 }
 
-/// Prints options for a shell, each with a space in front.
+/// Formats options for a shell, each with a leading space.
 pub fn spelled<'a>(flags: impl IntoIterator<Item = &'a Flag>) -> String {
     let one = |Flag { name, value }: &Flag| match value.as_deref() {
         None => format!(" --{name}"),
@@ -62,14 +63,14 @@ pub fn spelled<'a>(flags: impl IntoIterator<Item = &'a Flag>) -> String {
     flags.into_iter().map(one).collect()
 }
 
-/// Gives the options that choose one case.
+/// Returns the options that choose one case.
 pub fn only(case: &str) -> [Flag; 2] {
     [Flag::switch("exact"), Flag::with("filter", case)]
 }
 
 impl Invocation {
-    /// Narrows the invocation of a whole run to one spec. The run's own paths stay only for a shipped spec, whose
-    /// snapshots the user may keep beside them.
+    /// Narrows the invocation of a whole run to one spec. The run's other paths are kept only for a shipped spec,
+    /// because the user's snapshots of it may be next to them.
     pub fn of_spec(&self, spec: &SpecFile) -> Invocation {
         let more = self.specs.iter().filter(|_| spec.storage == SpecStorage::Builtin).cloned();
         let specs = [spec.argument.to_string_lossy().into_owned()].into_iter().chain(more).collect();
@@ -84,7 +85,7 @@ impl Invocation {
         self.options.iter().any(|flag| flag.name == option)
     }
 
-    /// Gives the command that runs the case again.
+    /// Returns the command that runs the case again.
     pub fn rerun(&self, case: &str) -> String {
         if let Some(test) = &self.cargo_test {
             let variables: String = self.options.iter().map(Flag::assignment).collect();
@@ -96,7 +97,7 @@ impl Invocation {
         format!("perfspec{} {}", self.guest.as_ref().map(vm).unwrap_or_default(), self.run(case))
     }
 
-    /// Gives the `run` subcommand for the case, with its arguments.
+    /// Returns the `run` subcommand for the case, with its arguments.
     pub fn run(&self, case: &str) -> String {
         let specs = shell_line(self.specs.iter().map(String::as_str));
         format!("run {specs}{}", spelled(only(case).iter().chain(&self.options)))

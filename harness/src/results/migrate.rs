@@ -118,7 +118,7 @@ fn known_in(reason: &str) -> Option<(Known, &str)> {
     Some((bug.or_else(|| Some(Known::Failure(head.strip_prefix("known failure ")?.to_owned())))?, failure))
 }
 
-/// What is wanted may be a comparison or a sum, with its value last and in brackets.
+/// Parses the numbers out of `wanted` and `seen`. A comparison or a sum has its value last, perhaps in parentheses.
 fn add_numbers(failure: &mut Failure) {
     for value in failure.wanted.iter_mut().chain(&mut failure.seen).filter(|value| value.number.is_none()) {
         value.number = value.text.rsplit([' ', '(']).next().and_then(|last| parse_number(last.trim_end_matches(')')));

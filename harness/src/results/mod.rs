@@ -1,4 +1,4 @@
-//! What a run came to. These types are the stored format, so a new field needs a default.
+//! The results of a run. These types are the stored format, so a new field needs a default.
 
 #[cfg(feature = "cli")]
 pub mod accept;
@@ -37,11 +37,11 @@ const CAPTURES: &str = "captures";
 /// What is known before the first case starts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunHeader {
-    /// The release that ran.
+    /// The version of perfspec that ran.
     pub perfspec: String,
     /// A hash of every spec that the run was given, whether or not a filter chose it.
     pub suite_hash: Option<String>,
-    /// When it began, in seconds since 1970.
+    /// When the run began, in seconds since 1970.
     pub started: Option<u64>,
     pub machine: Facts,
     /// The upstream release that the runner profile names.
@@ -58,7 +58,7 @@ pub struct RunHeader {
 }
 
 impl RunHeader {
-    /// Gives the release that snapshot variants and known bugs go by.
+    /// Returns the kernel release that decides which snapshot variants and known bugs apply.
     pub fn release(&self) -> &str {
         self.upstream_kernel.as_ref().unwrap_or(&self.machine.kernel)
     }
@@ -74,17 +74,17 @@ pub struct CaseResult {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// The verdict before the snapshot and the runner profile had their say.
+    /// The verdict of the expectations alone, before the snapshot and the runner profile were applied.
     pub expectations: Verdict,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub details: String,
     /// Every failure, if the verdict is fail or xfail.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
-    /// What makes the verdict xfail.
+    /// The known bug or known failure that makes the verdict xfail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known: Option<Known>,
-    /// What should have shown here, if the case passed all the same.
+    /// The known bug or known failure that should have shown, if the case passed instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unexpected_pass: Option<Known>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -94,24 +94,24 @@ pub struct CaseResult {
     /// The transcripts of the other runs of `--repeat` with this verdict, where they differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_transcripts: Vec<String>,
-    /// How many runs of `--repeat` came to each verdict.
+    /// The number of `--repeat` runs with each verdict.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub runs: BTreeMap<Verdict, u32>,
-    /// The snapshot's text, if the case failed with another transcript.
+    /// The snapshot's text, if it differs from the transcript.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<Measurement>,
-    /// The capability that it skipped for want of.
+    /// The missing capability that made the case skip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lacks: Option<String>,
-    /// The rows that the transcript was printed from. Only result folders have this, `features` and `size`.
+    /// The rows that the transcript was printed from. Only result folders store `rows`, `features` and `size`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rows: Vec<RowRun>,
-    /// What it uses of the kernel.
+    /// The kernel features that the case uses.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
-    /// The number of its events and steps.
+    /// The number of the case's events and steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<usize>,
     /// The scope of the snapshot that applied, in words.
@@ -163,7 +163,7 @@ impl CaseResult {
         }
     }
 
-    /// Fails a case for something that its expectations had no say in.
+    /// Fails a case for a reason other than its expectations, such as its snapshot.
     pub fn fail(&mut self, failure: Failure) {
         (self.verdict, self.reason) = (Verdict::Fail, Some(failure.message.clone()));
         self.unexpected_pass = None;
@@ -175,12 +175,12 @@ impl CaseResult {
         (self.verdict, self.reason) = (Verdict::Error, Some(format!("{error:#}")));
     }
 
-    /// Lists the different transcripts of its runs.
+    /// Lists the different transcripts of the case's runs.
     pub fn transcripts(&self) -> impl Iterator<Item = &str> {
         self.transcript.iter().chain(&self.other_transcripts).map(String::as_str)
     }
 
-    /// Whether one of its runs had this transcript.
+    /// Whether one of the case's runs had this transcript.
     pub fn has_transcript(&self, text: &str) -> bool {
         self.transcripts().any(|own| same_text(own, text))
     }
@@ -208,11 +208,11 @@ pub fn word(verdict: Verdict) -> &'static str {
 /// One machine's results, in the order of the plan.
 #[derive(Clone, Debug, Default)]
 pub struct Run {
-    /// The label tells it from the other runs of one command or fleet. It is empty if it stands alone.
+    /// Distinguishes this run from the other runs of one command or fleet. It is empty if there are no others.
     pub label: String,
     pub header: RunHeader,
     pub cases: Vec<CaseResult>,
-    /// The shards that are not there, if the run was put together from several.
+    /// The missing shards, if the run was joined from several.
     pub missing_shards: Vec<Shard>,
 }
 
@@ -221,14 +221,14 @@ impl Run {
         self.cases.iter().filter(|case| case.verdict == verdict).count()
     }
 
-    /// Says why, if every case skipped.
+    /// Returns an error message if every case skipped.
     pub fn why_nothing_ran(&self) -> Option<String> {
         let cases = || self.cases.iter().filter(|case| case.name != KERNEL_LOG);
         let all_skipped = cases().next().is_some() && cases().all(|case| case.verdict == Verdict::Skip);
         all_skipped.then(|| formats::nothing_ran(cases().filter_map(|case| case.reason.clone())))
     }
 
-    /// Returns `40 pass, 2 skip`.
+    /// Counts the verdicts, as in `40 pass, 2 skip`.
     pub fn tally(&self) -> String {
         tally(self.cases.iter().map(|case| case.verdict))
     }
@@ -257,9 +257,9 @@ struct RunFile {
 enum State {
     Running,
     Finished,
-    /// It was stopped by `--fail-fast`, so planned cases may lack a result.
+    /// `--fail-fast` stopped the run, so planned cases may lack a result.
     StoppedEarly,
-    /// It had ended when a later run took its folder, and that run has not got as far as a plan.
+    /// The run had ended when a later run claimed its folder, and that later run has not yet planned its cases.
     Superseded,
 }
 
@@ -271,7 +271,7 @@ enum CaseFile {
     Finished(Box<CaseResult>),
 }
 
-/// Returns a case's name as one file name: `ring::wrap` is `ring.wrap`, and a dot in the name is spelled out.
+/// Converts a case's name to a file name: `ring::wrap` becomes `ring.wrap`, and a dot in the name is escaped as `+.`.
 fn file_stem(case: &str) -> String {
     crate::util::files::safe_name(&case.replace('+', "++").replace('.', "+.").replace("::", "."))
 }

@@ -1,4 +1,4 @@
-//! Reading result folders, alone or gathered from a fleet.
+//! Reads result folders, either one or those of a whole fleet.
 
 use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, RunHeader, State, migrate};
 use crate::suite::Shard;
@@ -14,7 +14,7 @@ const MOST_NAMED_SHARDS: usize = 100;
 
 /// One runner's results, or why they cannot be trusted.
 pub struct Stored {
-    /// Its path below the folder that was searched; empty for that folder itself.
+    /// The result folder's path below the folder that was searched. It is empty for that folder itself.
     pub label: String,
     pub run: Result<Run>,
 }
@@ -34,7 +34,7 @@ pub fn find(top: &Path) -> Result<Vec<Stored>> {
         let entry = entry.with_context(|| format!("cannot search {}", top.display()))?;
         let path = entry.path();
         if entry.file_type().is_dir() && entry.file_name() == "__MACOSX" {
-            // A zip file from macOS has a shadow of every folder there.
+            // A zip file from macOS keeps its metadata there, in a copy of the folder tree.
             walk.skip_current_dir();
         } else if entry.file_type().is_dir() && is_folder(path) {
             let relative = path.strip_prefix(top)?;
@@ -48,7 +48,7 @@ pub fn find(top: &Path) -> Result<Vec<Stored>> {
     Ok(siblings.into_iter().flat_map(|(parent, stored)| join_shards(&parent, stored)).collect())
 }
 
-/// Joins the shards of one run. A new case moves others to another shard, so only whole runs compare well.
+/// Joins the shards of one run. Adding a case moves other cases between shards, so only whole runs can be compared.
 fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
     let runs = || siblings.iter().filter_map(|stored| stored.run.as_ref().ok());
     let Some(first) = runs().next() else { return siblings };
@@ -74,12 +74,13 @@ fn join_shards(parent: &Path, siblings: Vec<Stored>) -> Vec<Stored> {
     vec![Stored { label: whole.label.clone(), run: joined.map(|cases| Run { cases, ..whole }) }]
 }
 
-/// Each shard may have the kernel's warnings. Any other case belongs to one.
+/// Merges the cases of all shards. Each shard may have its own kernel warnings, but any other case belongs to one
+/// shard.
 fn join_cases(all: impl Iterator<Item = CaseResult>) -> Result<Vec<CaseResult>> {
     let (mut warnings, mut cases): (Vec<_>, Vec<_>) = all.partition(|case| case.name == KERNEL_LOG);
     let mut names = BTreeSet::new();
     if let Some(twice) = cases.iter().find(|case| !names.insert(&case.name)) {
-        bail!("two of them have a result of {}, so they did not divide the same cases", twice.name);
+        bail!("two shards have a result for {}, so they did not come from the same list of cases", twice.name);
     }
     // A warning that the profile does not know decides the verdict.
     warnings.sort_by_key(|log| !log.is_bad());
@@ -101,7 +102,7 @@ pub(super) fn run_file(folder: &Path) -> Result<RunFile> {
     let Version { format } = serde_json::from_slice(&bytes).with_context(damaged)?;
     ensure!(
         format <= FORMAT,
-        "they have the newer format {format}, and this perfspec reads up to {FORMAT}; upgrade it"
+        "the folder has the newer format {format}, and this perfspec reads up to {FORMAT}; upgrade perfspec"
     );
     let mut file: RunFile = serde_json::from_slice(&bytes).with_context(damaged)?;
     migrate::header(&mut file.header);
@@ -112,8 +113,8 @@ fn read(folder: &Path, label: &str) -> Result<Run> {
     let RunFile { state, header, .. } = run_file(folder)?;
     ensure!(
         state != State::Superseded,
-        "they are an earlier run's, and the last run there has run nothing; to use them all the same, change the \
-         `state` in {RUN_FILE} to `finished`"
+        "the results are an earlier run's, because the last run in this folder ran no case; to use them anyway, \
+         change the `state` in {RUN_FILE} to `finished`"
     );
     let (mut finished, mut files, mut running) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for entry in fs::read_dir(folder.join(CASES)).into_iter().flatten() {

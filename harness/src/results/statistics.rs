@@ -1,14 +1,14 @@
-//! The statistics behind `measure`. They go by ranks, so that they assume nothing of how the noise is spread, and one
-//! slow run does not count for more than another.
+//! The statistics for `measure`. They are based on ranks, so they assume no distribution of the noise, and an outlier
+//! counts no more than any other run.
 
 use perfspec_records::text::counted;
 use std::fmt;
 
 /// The chance of a false alarm that the test allows, if a change lies right at the tolerance.
 pub const SIGNIFICANCE: f64 = 0.005;
-/// This many standard deviations have that chance, in a normal distribution.
+/// The one-sided z-score for [`SIGNIFICANCE`].
 const DEVIATIONS: f64 = 2.576;
-/// Up to this many pairs, the test counts its chances exactly.
+/// Up to this many pairs, the test uses the exact distribution. Above it, the test uses the normal approximation.
 const MOST_EXACT_PAIRS: usize = 2500;
 
 /// The values of one measure on one kernel, in rising order.
@@ -33,7 +33,7 @@ impl Sample {
         }
     }
 
-    /// Gives two values that hold the true median between them with 95% confidence. That takes six runs.
+    /// Returns a 95% confidence interval for the median. It needs at least six runs.
     pub fn interval(&self) -> Option<(f64, f64)> {
         // The number of runs below the true median is binomial. Its terms are kept as logarithms, since they get tiny.
         let runs = self.0.len();
@@ -46,8 +46,8 @@ impl Sample {
         (outside > 0).then(|| (self.0[outside - 1], self.0[runs - outside]))
     }
 
-    /// Whether its values lie above the other's, by the one-sided Mann-Whitney U test. A tie counts against that.
-    /// There is no answer if even the clearest difference would be too likely by chance.
+    /// Whether these values are greater than the other's, by the one-sided Mann-Whitney U test. A tie counts as not
+    /// greater. Returns `None` if the samples are too small for any difference to be significant.
     pub fn exceeds(&self, other: &Sample) -> Option<bool> {
         let not_below = |value: &f64| other.0.len() - other.0.partition_point(|theirs| theirs < value);
         Some(self.0.iter().map(not_below).sum::<usize>() <= most_contrary_pairs(self.0.len(), other.0.len())?)
@@ -61,13 +61,13 @@ impl fmt::Display for Sample {
     }
 }
 
-/// Writes a number with no more than two decimals.
+/// Formats a number with no more than two decimals.
 pub fn rounded(value: f64) -> String {
     let decimals = if value.fract() == 0.0 || value.abs() >= 1000.0 { 0 } else { 2 };
     format!("{value:.decimals$}")
 }
 
-/// Gives the test's critical value for samples of these sizes.
+/// Returns the test's critical value for samples of these sizes.
 fn most_contrary_pairs(one: usize, other: usize) -> Option<usize> {
     let (fewer, more, pairs) = (one.min(other), one.max(other), one * other);
     if pairs > MOST_EXACT_PAIRS {

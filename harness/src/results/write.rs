@@ -1,4 +1,5 @@
-//! Writing a result folder as the run goes, so that a machine that dies leaves evidence of where.
+//! Writes a result folder while the run goes on, so that a crash of the machine leaves a record of which case was
+//! running.
 
 use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, RunFile, RunHeader, State, file_stem, migrate};
 use crate::suite::Shard;
@@ -19,7 +20,7 @@ pub struct Folder {
     syncs_cases: bool,
     /// Whether the earlier run's files are still there.
     has_earlier: bool,
-    /// The files of the earlier run, whose modes carry over.
+    /// The removed files of the earlier run. A new file at the same path gets the same mode.
     removed: HashMap<PathBuf, Metadata>,
     /// The `cases` folder, locked for as long as the run lasts.
     _claim: File,
@@ -30,16 +31,15 @@ pub fn capture_name(case: &str) -> String {
 }
 
 impl Folder {
-    /// Takes the folder for this run. Earlier results are marked, so that they cannot pass for this run's, and stay
-    /// until this run has a plan.
-    /// Processes that give the same `shared_id` add to each other's results instead.
+    /// Locks the folder for this run. Earlier results are kept until this run has a plan, and are marked so that they
+    /// cannot be mistaken for this run's. Processes that give the same `shared_id` add to each other's results instead.
     pub fn claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
         Folder::try_claim(path, shared_id, inputs).with_context(|| format!("cannot keep results in {}", path.display()))
     }
 
     fn try_claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
         fs::create_dir_all(path)?;
-        let _turn = take_turn(path)?;
+        let _lock = lock_folder(path)?;
         let earlier = super::read::run_file(path);
         let first_file = |name| files::paths_in(&path.join(name)).ok()?.into_iter().min();
         match &earlier {
@@ -48,8 +48,8 @@ impl Folder {
             Err(_) => {
                 if let Some(file) = first_file(CASES).or_else(|| first_file(CAPTURES)) {
                     bail!(
-                        "it has no {RUN_FILE}, so files such as {} are no results of perfspec; move them away, or name \
-                         another folder",
+                        "the folder has no {RUN_FILE}, so files such as {} are not perfspec's results; move them \
+                         away, or name another folder",
                         file.display()
                     );
                 }
@@ -73,7 +73,7 @@ impl Folder {
             }
             leftovers(path)?.iter().try_for_each(|leftover| leftover.check(inputs))?;
             match earlier {
-                // The other processes of a shared run may bring their plans and results at any time.
+                // A shared run must clear the folder now, because its other processes may write to it at any time.
                 Some(earlier) if folder.shared_id.is_none() => {
                     let state = if earlier.state == State::Running { State::Running } else { State::Superseded };
                     folder.save(state, earlier.header)?;
@@ -86,7 +86,7 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Removes the earlier run's files, of which none was an input when the folder was claimed.
+    /// Removes the earlier run's files. `try_claim` has checked that none of them is an input.
     fn clear(&mut self) -> Result<()> {
         let leftovers = leftovers(&self.path)?;
         self.save(State::Running, RunHeader::default())?;
@@ -101,7 +101,7 @@ impl Folder {
     }
 
     pub fn plan(&mut self, header: &RunHeader) -> Result<()> {
-        let _turn = take_turn(&self.path)?;
+        let _lock = lock_folder(&self.path)?;
         if std::mem::take(&mut self.has_earlier) {
             self.clear().with_context(|| format!("cannot keep results in {}", self.path.display()))?;
         }
@@ -125,18 +125,18 @@ impl Folder {
         self.path.join(CAPTURES)
     }
 
-    /// Describes the capture that the earlier run had kept for this case.
+    /// Returns the metadata of the capture that the earlier run kept for this case.
     pub fn earlier_capture(&self, case: &str) -> Option<Metadata> {
         self.removed.get(&self.captures().join(capture_name(case))).cloned()
     }
 
-    /// Whether other processes write there too, such as one that tried the same case before.
+    /// Whether other processes write to the folder too. One of them may have run the same case before.
     pub fn is_shared(&self) -> bool {
         self.shared_id.is_some()
     }
 
     pub fn finish(&self, stopped_early: bool) -> Result<()> {
-        let _turn = take_turn(&self.path)?;
+        let _lock = lock_folder(&self.path)?;
         if !self.syncs_cases {
             nix::unistd::syncfs(&self._claim)?;
         }
@@ -159,7 +159,7 @@ impl Folder {
 
 const CASE_FILE: Kind = Kind::Format(|path, bytes| bytes.is_empty() || EarlierCase::read(path, bytes).is_some());
 
-/// As much of a file in `cases` as says whose it is.
+/// The fields of a file in `cases` that show whether perfspec wrote it, and whether it has a capture.
 #[derive(Deserialize)]
 struct EarlierCase {
     name: String,
@@ -169,7 +169,7 @@ struct EarlierCase {
 }
 
 impl EarlierCase {
-    /// A copy under another name is the user's.
+    /// Returns `None` for a copy under another name, which belongs to the user.
     fn read(path: &Path, bytes: &[u8]) -> Option<EarlierCase> {
         let case: EarlierCase = serde_json::from_slice(bytes).ok()?;
         (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
@@ -180,13 +180,14 @@ impl EarlierCase {
     }
 }
 
-/// Lists the files of the earlier run. The captures come first, since only their cases' files account for them.
+/// Lists the files of the earlier run. The captures come first, because only a case's file shows that its capture is
+/// perfspec's.
 fn leftovers(folder: &Path) -> Result<Vec<Leftover>> {
     let (mut captures, mut cases) = (Vec::new(), Vec::new());
     for path in files::paths_in(&folder.join(CASES))? {
         let is_read = path.extension().is_some_and(|extension| extension == "json") && !files::is_hidden(&path);
         let Some(own) = Leftover::at(&path, if is_read { CASE_FILE } else { Kind::New }) else {
-            ensure!(!is_read, "perfspec did not write {}, which would pass for a result; move it away", path.display());
+            ensure!(!is_read, "perfspec did not write {}, and would read it as a result; move it away", path.display());
             continue;
         };
         if let Some(case) = EarlierCase::read(&path, &fs::read(&path)?).filter(EarlierCase::may_have_capture) {
@@ -194,13 +195,13 @@ fn leftovers(folder: &Path) -> Result<Vec<Leftover>> {
         }
         cases.push(own);
     }
-    // A run that was killed may have left a draft.
+    // A run that was killed may have left a half-written temporary file.
     captures.extend(files::paths_in(&folder.join(CAPTURES))?.iter().filter_map(|path| Leftover::at(path, Kind::New)));
     Ok(captures.into_iter().chain(cases).collect())
 }
 
-/// Keeps other processes from changing `run.json` until it is dropped.
-fn take_turn(path: &Path) -> Result<File> {
+/// Locks the folder, so that no other process changes `run.json` until the returned file is dropped.
+fn lock_folder(path: &Path) -> Result<File> {
     let folder = File::open(path)?;
     folder.lock()?;
     Ok(folder)

@@ -15,19 +15,19 @@ const PREFIX: &str = "run-";
 const RANDOM_LETTERS: usize = 6;
 
 impl Job {
-    /// Gives the files that the job reads, which no capture or result may displace.
+    /// Returns the files that the job reads. No capture or result may overwrite them.
     pub fn inputs(&self) -> Inputs {
         crate::suite::inputs(&self.specs, self.mode.stored_capture().cloned())
     }
 
-    /// Writes a capture that has no other place to the user's cache.
+    /// Writes a capture to a new folder in the user's cache.
     pub fn keep_in_cache(&self, case: &str, fetch: Fetch<'_>) -> Result<PathBuf> {
         Captures::new(None).keep(self, case, false, None, fetch)
     }
 }
 
 pub struct Captures {
-    /// Without a result folder, this is made for the first capture.
+    /// Without a result folder, this folder is created when the first capture is kept.
     folder: Option<PathBuf>,
     is_shared: bool,
 }
@@ -37,8 +37,8 @@ impl Captures {
         Captures { folder: out.map(Folder::captures), is_shared: out.is_some_and(Folder::is_shared) }
     }
 
-    /// Writes a case's capture. `is_again` says that this run has kept one for the case already, and `earlier`
-    /// describes the one that the earlier run had kept.
+    /// Writes a case's capture. `is_again` says that this run has already kept one for the case. `earlier` is the
+    /// metadata of the capture that the previous run kept.
     pub fn keep(
         &mut self,
         job: &Job,
@@ -52,9 +52,9 @@ impl Captures {
             none => none.insert(new_folder(&job.inputs())?),
         };
         let path = folder.join(results::capture_name(case));
-        // The earlier run's captures are gone by now, so the user put any other file there.
+        // The previous run's captures have been removed by now, so any other file at this path is the user's.
         let is_free = is_again || self.is_shared || path.symlink_metadata().is_err();
-        ensure!(is_free, "{} is not from a run in this folder, so it stays", path.display());
+        ensure!(is_free, "{} was not written by a run in this folder, so it was not replaced", path.display());
         Output::new(&path, Kind::Capture).in_place_of(earlier).write_with(fetch)?;
         Ok(path)
     }
@@ -79,7 +79,7 @@ fn new_folder(inputs: &Inputs) -> io::Result<PathBuf> {
     Ok(folder.keep())
 }
 
-/// Removes the folders of old runs. One that holds an input, or anything but captures, is in use and stays whole.
+/// Removes the folders of old runs. A folder that holds an input, or any file that is not a capture, is left untouched.
 fn remove_old(failures: &Path, inputs: &Inputs) {
     for entry in fs::read_dir(failures).into_iter().flatten().flatten() {
         let folder = entry.metadata().ok().filter(|metadata| metadata.is_dir());

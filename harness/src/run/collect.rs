@@ -1,4 +1,4 @@
-//! The consumer behind `run` and `cargo test`: it turns events into results, and stores and shows them.
+//! The consumer that `run` and `cargo test` use. It turns events into results, and stores and shows them.
 
 use super::captures::Captures;
 use super::series::Series;
@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-/// Shows a run to a person while it lasts.
+/// Shows the progress of a run.
 pub trait Progress: Send {
     fn planned(&self, runs: u64);
     fn started(&self, name: &str);
@@ -95,7 +95,7 @@ impl Collector {
     /// Marks the result folder as complete.
     pub fn finish(&mut self) -> Result<Run> {
         for name in self.header.plan.clone() {
-            // A stop can leave a series short, and what it has shown so far still counts.
+            // A stop can end a case before all of its repeats. The runs so far still count.
             self.settle(&name)?;
         }
         let mut cases: Vec<CaseResult> =
@@ -163,7 +163,7 @@ impl Collector {
         if complete { self.settle(&name) } else { Ok(()) }
     }
 
-    /// Gives a case its final result.
+    /// Works out a case's final result, stores it and shows it.
     fn settle(&mut self, name: &str) -> Result<()> {
         let Some(slot) = self.cases.get_mut(name) else { return Ok(()) };
         let Some(mut result) = slot.series.take().and_then(Series::merged) else { return Ok(()) };
@@ -179,7 +179,7 @@ impl Collector {
             None => {}
         }
         self.stopped |= result.is_bad() && self.options.fail_fast;
-        // Only `diff` needs the rows, the features and the command of a case that did not fail.
+        // A case that did not fail needs its rows, its features and its command only in a result folder, for `diff`.
         if result.is_bad() || self.options.out.is_some() {
             result.rerun = Some(result.invocation.insert(self.options.invocation.of_spec(spec)).rerun(name));
         }

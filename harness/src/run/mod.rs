@@ -1,4 +1,4 @@
-//! Running many cases. A producer on the machine under test turns a [`Job`] into [`RunEvent`]s. A [`Consumer`] takes
+//! Runs many cases. A producer on the machine under test turns a [`Job`] into [`RunEvent`]s. A [`Consumer`] receives
 //! them where the snapshots and result folders are: in the same process, or on the host of a virtual machine.
 
 mod captures;
@@ -46,24 +46,24 @@ pub struct Job {
     pub hazardous: bool,
     pub allow_host_changes: bool,
     pub allow_hotplug: bool,
-    /// Whether outcomes list what they cover, which is much for a guest's serial port.
+    /// Whether outcomes list what they cover. The lists are long, and slow to send over a guest's serial port.
     pub coverage: bool,
-    /// A pattern of the release that must be running.
+    /// A pattern that the running kernel's release must match.
     pub expected_kernel: Option<String>,
-    /// Whether the results say which build of the kernel and which suite ran.
+    /// Whether the results identify the kernel's build and the suite.
     pub identifies: bool,
-    /// Whether another process answers for the warnings that the kernel logged before this one began.
+    /// Whether another process reports the warnings that the kernel logged before this process started.
     pub log_is_checked_elsewhere: bool,
 }
 
 /// What is done to a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Mode {
-    /// It is recorded and judged.
+    /// The case is recorded and judged.
     Run,
-    /// It is only recorded. That makes one file, so the job must have one case.
+    /// The case is only recorded. The output is one file, so the job must have one case.
     Record,
-    /// It is judged on this file, so the job must have one case.
+    /// The case is judged on this stored capture, so the job must have one case.
     Judge(PathBuf),
 }
 
@@ -97,9 +97,10 @@ impl Job {
         }
     }
 
-    /// Gives the options of `run` that bear on one case's verdict. `runner` names the profile as the user did.
+    /// Returns the options of `run` that can affect one case's verdict. `runner` is the profile's name as the user gave
+    /// it.
     pub fn flags(&self, runner: Option<&str>) -> Vec<Flag> {
-        // Every member is named, so that the compiler asks here about a new one.
+        // Every field is listed, so that a new field causes a compile error here.
         let Job {
             mode,
             repeat,
@@ -145,7 +146,7 @@ pub enum RunEvent {
         name: String,
     },
     Finished(Finished),
-    /// A warning from perf code in the kernel's log, seen after this case or else before the first.
+    /// A warning from perf code in the kernel's log. It was seen after the case `after`, or before the first case.
     KernelWarning {
         text: String,
         after: Option<String>,
@@ -166,7 +167,7 @@ pub struct Finished {
     pub name: String,
     pub outcome: Outcome,
     pub took: Duration,
-    /// It brought the machine down, so it is not repeated.
+    /// Whether the run crashed or hung the machine. Such a case is not repeated.
     pub fatal: bool,
 }
 
@@ -177,15 +178,15 @@ pub enum Flow {
     Stop,
 }
 
-/// Writes a finished run's capture as perf.data. Most are never wanted, so it is made only on demand.
+/// Writes a finished run's capture as perf.data. Most captures are never needed, so the file is made only on demand.
 pub type Fetch<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
 pub trait Consumer: Send {
-    /// Takes one event. The producer waits for the answer, so a case starts only once its start is on record.
+    /// Handles one event. The producer waits for the answer, so a case starts only after its start has been stored.
     fn consume(&mut self, event: RunEvent, capture: Option<Fetch<'_>>) -> Result<Flow>;
 }
 
-/// A consumer for commands that only want to see each run.
+/// A consumer that calls a function for each finished run, and ignores all other events.
 pub struct EachRun<F>(pub F);
 
 impl<F: FnMut(Finished, Option<Fetch<'_>>) -> Result<()> + Send> Consumer for EachRun<F> {

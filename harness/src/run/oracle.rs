@@ -80,7 +80,7 @@ impl Oracle {
         // all that tells such a spec apart. Times vary by themselves, and a law holds whatever the steps are.
         let is_law = original.last().failures.first().is_some_and(|first| matches!(first.key, FailureKey::Law { .. }));
         let needs_values = results.old().is_none() && !is_law && !symptom.checked().starts_with("time");
-        let is_same = |own: &Symptom| own.sign() == symptom.sign() && (!needs_values || own == symptom);
+        let is_same = |own: &Symptom| own.signature() == symptom.signature() && (!needs_values || own == symptom);
         let old_is_alike = results.old().map(CaseResult::is_bad) == original.old().map(CaseResult::is_bad);
         ran && old_is_alike && results.symptom().is_ok() && results.symptoms().iter().any(is_same)
     }

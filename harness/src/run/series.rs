@@ -1,5 +1,5 @@
-//! The runs of one case under `--repeat`, merged into one result. Each run meets the snapshot and the profile by
-//! itself, so what excuses one run hides nothing of another.
+//! Merges the runs of one case under `--repeat` into one result. Each run is checked against the snapshot and the
+//! profile separately, so a known failure in one run cannot hide a failure in another.
 
 use crate::results::CaseResult;
 use crate::results::worse::merge_failures;
@@ -12,11 +12,11 @@ use std::time::Duration;
 
 #[derive(Default)]
 pub struct Series {
-    /// The first of the worst runs. It also gathers the failures and the notes of later runs with its verdict.
+    /// The first run with the worst verdict. The failures and notes of later runs with that verdict are added to it.
     worst: Option<CaseResult>,
-    /// How many runs came to each verdict.
+    /// The number of runs with each verdict.
     verdicts: BTreeMap<Verdict, u32>,
-    /// The worst that any run's expectations came to.
+    /// The worst verdict of any run's expectations.
     expectations: Option<Verdict>,
     /// The transcript of the first run whose expectations held.
     transcript: Option<String>,
@@ -24,14 +24,14 @@ pub struct Series {
     took: Duration,
 }
 
-/// Ranks a verdict. One failure fails the case, whatever else happened to it.
+/// Ranks a verdict. A failure ranks highest, so one failed run fails the case even if another run had an error.
 fn severity(verdict: Verdict) -> (bool, Verdict) {
     (verdict == Verdict::Fail, verdict)
 }
 
-/// Adds what is different in another run with the same verdict.
+/// Adds the new transcripts, failures and notes of another run with the same verdict.
 fn gather(worst: &mut CaseResult, run: CaseResult) {
-    /// A transcript that varies may be another in each of a million runs.
+    /// Without a limit, an unstable case could store a million different transcripts.
     const MOST_TRANSCRIPTS: usize = 16;
     for transcript in run.transcripts() {
         if !worst.has_transcript(transcript) && worst.transcripts().count() < MOST_TRANSCRIPTS {
@@ -48,7 +48,7 @@ fn gather(worst: &mut CaseResult, run: CaseResult) {
 }
 
 impl Series {
-    /// Fails a run whose expectations held with another transcript than an earlier run's did.
+    /// Fails a run whose expectations held, if its transcript differs from that of the first such run.
     pub fn check_stability(&mut self, outcome: &mut Outcome) {
         let (Verdict::Pass, Some(transcript)) = (outcome.verdict, &outcome.transcript) else { return };
         let first = self.transcript.get_or_insert_with(|| transcript.clone());
@@ -61,7 +61,7 @@ impl Series {
         }
     }
 
-    /// Returns whether this run is now the one to report.
+    /// Adds a run, and returns whether it is now the one to report.
     pub fn add(&mut self, mut run: CaseResult, took: Duration) -> bool {
         self.took += took;
         *self.verdicts.entry(run.verdict).or_default() += 1;
@@ -95,7 +95,7 @@ impl Series {
         self.worst.as_ref().is_some_and(CaseResult::is_bad)
     }
 
-    /// Gives the case's result, if it has had a run.
+    /// Returns the case's result, or `None` if the case never ran.
     pub fn merged(self) -> Option<CaseResult> {
         let runs = self.runs();
         let mut worst = self.worst?;

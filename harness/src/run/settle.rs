@@ -1,4 +1,4 @@
-//! The last word on a case: its snapshot, and what the runner's profile lets it skip or fail.
+//! Turns an outcome into a result, by applying the snapshot and the runner profile's allowed skips and known failures.
 
 use crate::results::{CaseResult, RunHeader};
 use crate::suite::snapshot::{self, InstaAssertion, SnapshotFile, SnapshotFolders};
@@ -129,7 +129,8 @@ fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, reme
     result.notes.push(format!("every expectation held; if this transcript is right, {remedy}"));
 }
 
-/// Turns a failure that the profile knows whole into an `xfail`. Any other result of a listed case gets a note.
+/// Turns a `fail` into an `xfail` if the profile covers all of its failures. A listed case that passes, or that fails
+/// in another way, gets a note.
 pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult, transcript: &TranscriptId) {
     let entries = profile.map_or(&[][..], |profile| &profile.known_failures);
     let Some(listed) = entries.iter().find(|entry| entry.names(&result.name)) else { return };
@@ -152,7 +153,7 @@ pub fn excuse(profile: Option<&Profile>, result: &mut CaseResult, transcript: &T
                     if entry.seen.is_empty() { "transcript" } else { "result" }
                 ),
             });
-            // The headline is for what is new, and the details still start with the first failure.
+            // The headline shows the new failure. The details start with the first failure, so they get its message.
             if let Some(first) = result.reason.replace(other.message.clone()).filter(|first| *first != other.message) {
                 result.details.insert_str(0, &format!("  known: {first}\n"));
             }

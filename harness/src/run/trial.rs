@@ -1,4 +1,4 @@
-//! Runs one spec after another as each is made, on a machine that is probed only once.
+//! Runs specs one at a time as the shrinker makes them, on a machine that is probed only once.
 
 use super::{Job, Producer};
 use crate::host::machine::Facts;
@@ -11,15 +11,15 @@ use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
 pub struct Trial {
-    /// A spec that needs no other file.
+    /// The text of a spec that needs no other file.
     pub text: String,
-    /// The spec that it was made from, beside which its programs lie.
+    /// The path of the original spec. The trial's programs are found relative to it.
     pub path: PathBuf,
-    /// It has this long at most, whatever its `timeout`.
+    /// The longest time that the trial may take, even if its `timeout` is longer.
     pub time_limit: Duration,
 }
 
-/// A place where trials run.
+/// Runs trials, on this machine or in a guest.
 pub trait TrialRunner {
     fn run(&mut self, trial: &Trial) -> anyhow::Result<(Outcome, Facts)>;
 }
@@ -43,7 +43,7 @@ impl TrialRunner for LocalTrialRunner {
                 case.spec.timeout = case.spec.timeout.min(trial.time_limit);
                 Outcome { covered: Vec::new(), ..case.run(context).0 }
             }
-            Ok(None) => Outcome::error("it has no case"),
+            Ok(None) => Outcome::error("the spec has no case"),
             Err(report) => Outcome::error(report),
         };
         Secrets::own().scrub_outcome(&mut outcome);

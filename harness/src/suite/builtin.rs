@@ -9,10 +9,10 @@ use std::sync::OnceLock;
 /// Paths from the top of the project, sorted, with their contents.
 pub type BuiltinFiles = &'static [(&'static str, &'static [u8])];
 
-/// A program holds the files, so that they are no part of the library or of tests that leave them out.
+/// The executable embeds the files and passes them in, so the library and any test that omits them stay small.
 static FILES: OnceLock<BuiltinFiles> = OnceLock::new();
 
-/// Makes these files the suite that `--builtin` takes.
+/// Makes these files the suite that `--builtin` selects.
 pub fn set_builtin(files: BuiltinFiles) {
     FILES.get_or_init(|| files);
 }
@@ -41,13 +41,13 @@ pub fn names(folder: &Path) -> Vec<String> {
     starting_with(&folder).map(|(path, _)| path[folder.len()..].to_owned()).collect()
 }
 
-/// Gives the folder of a shipped spec's built-in snapshots.
+/// Returns the folder of a shipped spec's built-in snapshots.
 pub fn snapshots_of(spec: &SpecFile) -> Option<PathBuf> {
     let relative = spec.path.strip_prefix("specs").ok().filter(|_| spec.storage == SpecStorage::Builtin)?;
     Some(Path::new("snapshots").join(relative.parent()?))
 }
 
-/// Gives the shipped specs and those at these paths. A copy of a shipped spec takes its place.
+/// Returns the shipped specs and the specs at these paths. An exact copy of a shipped spec replaces the shipped one.
 pub fn with_builtin(paths: &[PathBuf]) -> Result<Vec<SpecFile>> {
     let mut specs = discover(paths)?;
     let mut shipped = builtin_specs(&snapshot_root(paths));
@@ -66,7 +66,7 @@ pub fn with_builtin(paths: &[PathBuf]) -> Result<Vec<SpecFile>> {
     Ok(specs)
 }
 
-/// Gives the shipped specs. The user's own snapshots of them lie below `root`.
+/// Returns the shipped specs. `root` is the folder that holds the user's own snapshots of them.
 pub fn builtin_specs(root: &Path) -> Vec<SpecFile> {
     let spec = |path: &str| {
         let relative = Path::new(path.strip_prefix("specs/")?);

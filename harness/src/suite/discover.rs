@@ -1,4 +1,4 @@
-//! Spec files on disk.
+//! Finds spec files on disk, and works out their names and their snapshot folders.
 
 use super::{SpecFile, SpecStorage};
 use crate::util::files::is_hidden;
@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
-/// Returns the specs at these paths, sorted by name. A file is a spec whatever it is called; a folder gives its YAML
-/// files.
+/// Returns the specs at these paths, sorted by name. A path to a file counts as a spec whatever its name. A folder is
+/// searched for YAML files.
 pub fn discover(arguments: &[PathBuf]) -> Result<Vec<SpecFile>> {
     let mut specs = Vec::new();
     let mut seen = HashSet::new();
@@ -26,7 +26,7 @@ pub fn discover(arguments: &[PathBuf]) -> Result<Vec<SpecFile>> {
     Ok(specs)
 }
 
-/// Describes the spec at this path, which may be yet to be written.
+/// Describes the spec at this path. The file need not exist yet.
 pub fn spec_at(path: &Path) -> Result<SpecFile> {
     Ok(describe(path, path.to_owned(), &resolved(path).with_context(|| format!("cannot use {}", path.display()))?))
 }
@@ -41,7 +41,7 @@ fn files_at(argument: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Lists every file below a folder that is not hidden.
+/// Lists the files below a folder, except hidden ones.
 pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name();
     let mut files = Vec::new();
@@ -49,7 +49,7 @@ pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             Ok(_) => {}
-            // Editors leave hidden, dangling links as locks, and a loop leads only to what is found anyway.
+            // Editors use hidden, dangling links as lock files. A link loop leads only to files that are found anyway.
             Err(error) if error.path().is_some_and(is_hidden) || error.loop_ancestor().is_some() => {}
             Err(error) => bail!("cannot search {}: {error}", folder.display()),
         }
@@ -61,13 +61,14 @@ pub fn is_spec(path: &Path) -> bool {
     path.extension().is_some_and(|extension| ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// Returns the folder that holds the snapshots of the specs right in this folder.
+/// Returns the snapshot folder for the specs that are directly in this folder.
 pub(super) fn snapshots_of(folder: &Path) -> Option<PathBuf> {
     let path = folder.join("any.yaml");
     Some(describe(folder, path.clone(), &resolved(&path).ok()?).snapshots)
 }
 
-/// Returns the project's folder of snapshots: beside the first `specs` folder on these paths, or else in the current one.
+/// Returns the project's snapshot folder. It is next to the first `specs` folder on these paths, or else in the current
+/// folder.
 pub fn snapshot_root(paths: &[PathBuf]) -> PathBuf {
     let beside_specs =
         |path: &PathBuf| snapshots_of(resolved(path).ok()?.ancestors().find(|folder| folder.ends_with("specs"))?);
@@ -78,8 +79,8 @@ pub(super) fn name_of(relative: &Path) -> String {
     relative.with_extension("").iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("::")
 }
 
-/// Makes a path absolute and free of `..`. Links after the last `..` are kept, since they may give a folder the name
-/// `specs`.
+/// Makes a path absolute and removes each `..`. Symbolic links after the last `..` are not followed, because a link may
+/// be what gives a folder the name `specs`.
 fn resolved(path: &Path) -> std::io::Result<PathBuf> {
     let absolute = std::path::absolute(path)?;
     match absolute.ancestors().find(|part| part.components().next_back() == Some(Component::ParentDir)) {

@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
-/// Which of a suite's cases to take.
+/// Selects some of a suite's cases.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseFilter {
-    /// A case's name must hold one of these texts, if there are any.
+    /// A case's name must contain one of these strings, unless the list is empty.
     pub filters: Vec<String>,
-    /// It must hold none of these.
+    /// A case's name must contain none of these strings.
     pub excludes: Vec<String>,
-    /// Whether such a text must be the whole name.
+    /// Whether the strings in `filters` and `excludes` must match the whole name.
     pub exact: bool,
-    /// Its spec must have one of these tags, if there are any.
+    /// A case's spec must have one of these tags, unless the list is empty.
     pub tags: Vec<String>,
     pub shard: Option<Shard>,
 }
@@ -25,7 +25,8 @@ impl CaseFilter {
         (self.filters.is_empty() || self.filters.iter().any(matches)) && !self.excludes.iter().any(matches)
     }
 
-    /// Whether a spec is worth loading. Text without `::` may be part of a matrix value, which only loading shows.
+    /// Whether the spec with this name may have a matching case. A filter without `::` may match a matrix value, which
+    /// is known only once the spec is loaded.
     pub fn may_reach(&self, spec: &str) -> bool {
         let may_reach = |filter: &String| match filter.split('[').next() {
             _ if self.exact => filter.starts_with(spec),
@@ -35,17 +36,17 @@ impl CaseFilter {
         self.filters.is_empty() || self.filters.iter().any(may_reach)
     }
 
-    /// Keeps the chosen cases, given each one's name and tags. Choosing nothing is an error.
+    /// Keeps the selected cases. `describe` returns a case's name and tags. An empty selection is an error.
     pub fn apply<T>(&self, mut cases: Vec<T>, describe: impl Fn(&T) -> (&str, &[String])) -> Result<Vec<T>> {
         ensure!(!cases.is_empty() || !self.filters.is_empty(), "no specs found");
         cases.retain(|case| self.matches(describe(case).0));
         let quoted = |texts: &[String]| format!("`{}`", texts.join("` or `"));
-        let wanted = match (&self.filters[..], &self.excludes[..]) {
+        let condition = match (&self.filters[..], &self.excludes[..]) {
             (filters, []) => format!("matches {}", quoted(filters)),
-            ([], excludes) => format!("is left without {}", quoted(excludes)),
+            ([], excludes) => format!("is left after excluding {}", quoted(excludes)),
             (filters, excludes) => format!("matches {} and not {}", quoted(filters), quoted(excludes)),
         };
-        ensure!(!cases.is_empty(), "no case {wanted}; `perfspec list` shows the names");
+        ensure!(!cases.is_empty(), "no case {condition}; `perfspec list` shows the names");
         cases.retain(|case| self.tags.is_empty() || describe(case).1.iter().any(|tag| self.tags.contains(tag)));
         let tags = quoted(&self.tags);
         ensure!(!cases.is_empty(), "no chosen case has the tag {tags}; `perfspec list --format json` shows the tags");
@@ -57,7 +58,7 @@ impl CaseFilter {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    /// Its number, counted from 1.
+    /// The shard's number, counted from 1.
     pub index: usize,
     pub count: usize,
 }

@@ -1,4 +1,4 @@
-//! Which files a command reads on behalf of its specs.
+//! Lists the files that a command reads because of its specs.
 
 use super::{SpecFile, SpecStorage};
 use crate::util::files::Inputs;
@@ -6,7 +6,7 @@ use perfspec_core::spec::{self, Spec};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-/// Gives the specs with every file that they name, and these other files.
+/// Returns the spec files, every file that they name, and `others`.
 pub fn inputs(specs: &[SpecFile], others: impl IntoIterator<Item = PathBuf>) -> Inputs {
     let on_disk = Vec::from_iter(specs.iter().filter(|spec| spec.storage == SpecStorage::Disk).cloned());
     let mut paths = Vec::from_iter(others);
@@ -20,7 +20,8 @@ pub fn inputs(specs: &[SpecFile], others: impl IntoIterator<Item = PathBuf>) -> 
     })
 }
 
-/// Any word of a command may name a file, in the current folder or beside the spec.
+/// Lists the paths that a spec may read. Any word of a command may name a file, in the current folder or next to the
+/// spec.
 fn named_by(spec: &Spec) -> Vec<PathBuf> {
     let texts = spec.names.commands.iter().flat_map(|command| {
         command.arguments.iter().chain(&command.flags).chain(command.environment.iter().map(|(_, value)| value))

@@ -1,4 +1,4 @@
-//! Spec files and their cases: finding, naming, choosing and running one, and the snapshots and profiles beside them.
+//! Finds, names and selects spec files and their cases, runs one case, and reads snapshots and runner profiles.
 
 mod builtin;
 pub mod case;
@@ -14,7 +14,7 @@ pub use discover::{discover, is_spec, snapshot_root, spec_at};
 pub use filter::{CaseFilter, Shard};
 pub use inputs::inputs;
 pub use profile::{KnownFailure, Profile, TranscriptId};
-pub use strays::tell_of_strays;
+pub use strays::warn_of_strays;
 
 use crate::host::machine::Machine;
 use anyhow::{Result, bail};
@@ -26,11 +26,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// The failed case that stands for the kernel's warnings, so that every format and `diff` show them.
-/// Each of its notes is one warning.
+/// The name of the pseudo-case that reports the kernel's warnings, so that every report format and `diff` show them.
+/// Each warning is one failure and one note of that case.
 pub const KERNEL_LOG: &str = "(kernel log)";
 
-/// This is enough for the loader to see that a file is past its limit, without reading an endless one.
+/// This limit is above the loader's own, so the loader can report a file that is too large, and an endless file is not
+/// read for ever.
 const MOST_BYTES_READ: u64 = 32 << 20;
 
 /// Where a suite's specs and snapshots are kept.
@@ -45,7 +46,7 @@ impl SpecStorage {
         self.read_up_to(path, MOST_BYTES_READ)
     }
 
-    /// Reads a file that has no limit, as a snapshot is as long as its transcript.
+    /// Reads a file without a size limit. A snapshot can be as long as any transcript.
     pub fn read_whole(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
         self.read_up_to(path, u64::MAX)
     }
@@ -86,18 +87,18 @@ impl SpecStorage {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SpecFile {
-    /// Its name, which is `folder::file` below the `specs` folder.
+    /// The spec's name: its path below the `specs` folder, written as `folder::file`.
     pub name: String,
     pub path: PathBuf,
-    /// The path on the command line that led here.
+    /// The command-line argument through which the spec was found.
     pub argument: PathBuf,
-    /// The folder on disk that holds its snapshots. Those of a shipped spec stand in front of the built-in ones.
+    /// The folder on disk for the spec's snapshots. For a shipped spec, snapshots there override the built-in ones.
     pub snapshots: PathBuf,
     pub storage: SpecStorage,
 }
 
 impl SpecFile {
-    /// Gives its cases, or its errors as a report. A file of shared values or defaults has no cases.
+    /// Returns the file's cases, or a report of its errors. A file of shared values or defaults has no cases.
     pub fn load(&self, machine: &Machine) -> Result<Vec<Case>, String> {
         let read = |path: &Path| self.storage.read(path).map(Cow::into_owned);
         match self.storage.read(&self.path) {
@@ -106,7 +107,7 @@ impl SpecFile {
         }
     }
 
-    /// Describes its cases as they are on any machine.
+    /// Returns the features of each matrix combination. They do not depend on the machine.
     pub fn features(&self) -> Vec<CaseFeatures> {
         let read = |path: &Path| self.storage.read(path).map(Cow::into_owned);
         let specs = read(&self.path).ok().and_then(|bytes| spec::load(&self.path, &bytes, &read).ok());
@@ -125,16 +126,16 @@ impl SpecFile {
     }
 }
 
-/// What one combination of a spec's matrix uses of the kernel.
+/// The kernel features that one combination of a spec's matrix uses.
 pub struct CaseFeatures {
     labels: String,
     pub features: Vec<String>,
-    /// The number of its events and steps.
+    /// The number of events and steps.
     pub size: usize,
 }
 
 impl CaseFeatures {
-    /// Whether the case of this name is that combination. A machine may add labels of its own.
+    /// Whether the case with this name comes from this combination. The name may have more labels, such as a core type.
     pub fn describes(&self, case: &str) -> bool {
         self.labels.is_empty() || [']', ','].iter().any(|end| case.contains(&format!("[{}{end}", self.labels)))
     }
@@ -153,7 +154,7 @@ pub fn load(specs: &[SpecFile], selection: &CaseFilter, machine: &Machine) -> Re
     selection.apply(entries, |entry| (&entry.case.name, &entry.case.spec.tags))
 }
 
-/// Drops the cases that run only on request, unless the selection goes by tags or has chosen no other case.
+/// Drops the cases that run only on request. They stay if the selection uses tags, or if it matches no ordinary case.
 pub fn leave_out_unrequested(entries: &mut Vec<SuiteCase>, selection: &CaseFilter) {
     let is_ordinary = |entry: &SuiteCase| !entry.case.spec.runs_only_on_request();
     let has_other = entries.iter().any(|entry| is_ordinary(entry) && selection.matches(&entry.case.name));
@@ -162,7 +163,7 @@ pub fn leave_out_unrequested(entries: &mut Vec<SuiteCase>, selection: &CaseFilte
     }
 }
 
-/// Returns every case of the specs that the selection may reach.
+/// Returns all cases of each spec that may have a selected case.
 pub fn load_all(specs: &[SpecFile], selection: &CaseFilter, machine: &Machine) -> Result<Vec<SuiteCase>> {
     let (mut entries, mut reports) = (Vec::new(), Vec::new());
     for (index, spec) in specs.iter().enumerate().filter(|(_, spec)| selection.may_reach(&spec.name)) {
@@ -179,12 +180,12 @@ pub fn load_all(specs: &[SpecFile], selection: &CaseFilter, machine: &Machine) -
     Ok(entries)
 }
 
-/// Gives a hash of the specs' names and text. Snapshots are left out, since accepting one changes no promise.
+/// Returns a hash of the specs' names and text. Snapshots are left out, so that accepting one does not change the hash.
 pub fn hash(specs: &[SpecFile]) -> String {
     let mut all = Vec::new();
     for spec in specs {
         let text = spec.storage.read(&spec.path).unwrap_or_default();
-        // A checkout may have either kind of line end.
+        // A checkout may have LF or CRLF line endings.
         all.extend(spec.name.bytes().chain([0]).chain(text.iter().copied().filter(|&byte| byte != b'\r')).chain([0]));
     }
     crate::util::digest(all)

@@ -1,4 +1,4 @@
-//! Files, and entries of a profile, that look as if they took part in a run and do not.
+//! Warns about strays: files and profile entries that seem to be part of a run, but that no case uses.
 
 use super::discover::{files_below, is_spec, snapshots_of};
 use super::{Profile, SpecFile, SpecStorage, builtin_specs, snapshot, snapshot_root};
@@ -13,30 +13,30 @@ use std::path::{Path, PathBuf};
 
 const MOST_NAMED: usize = 20;
 
-/// Warns of the strays among these specs. A spec that was named alone has none.
-pub fn tell_of_strays(specs: &[SpecFile], profile: Option<&Profile>, machine: &Machine) {
-    tell_of_files(specs, machine);
+/// Warns about strays near these specs. Only folders are searched, so a spec that was named by its own path has none.
+pub fn warn_of_strays(specs: &[SpecFile], profile: Option<&Profile>, machine: &Machine) {
+    warn_of_files(specs, machine);
     if let Some(profile) = profile.filter(|_| specs.iter().any(|spec| spec.argument != spec.path)) {
-        tell_of_known_failures(specs, profile, machine);
+        warn_of_known_failures(specs, profile, machine);
     }
 }
 
-fn tell_of_known_failures(specs: &[SpecFile], profile: &Profile, machine: &Machine) {
-    let mut idle: Vec<_> = profile.known_failures.iter().filter(|entry| !entry.names(KERNEL_LOG)).collect();
+fn warn_of_known_failures(specs: &[SpecFile], profile: &Profile, machine: &Machine) {
+    let mut unmatched: Vec<_> = profile.known_failures.iter().filter(|entry| !entry.names(KERNEL_LOG)).collect();
     for spec in specs {
-        if idle.is_empty() {
+        if unmatched.is_empty() {
             return;
         }
         for case in spec.load(machine).unwrap_or_default() {
-            idle.retain(|entry| !entry.names(&case.name));
+            unmatched.retain(|entry| !entry.names(&case.name));
         }
     }
-    for entry in idle {
+    for entry in unmatched {
         terminal::tell(format_args!("warning: the known failure `{}` ({}) matches no case", entry.cases, entry.link));
     }
 }
 
-fn tell_of_files(specs: &[SpecFile], machine: &Machine) {
+fn warn_of_files(specs: &[SpecFile], machine: &Machine) {
     let found = || specs.iter().filter(|spec| spec.storage == SpecStorage::Disk && spec.argument != spec.path);
     let folders: BTreeSet<&Path> = found().map(|spec| spec.argument.as_path()).collect();
     if folders.is_empty() {
@@ -44,26 +44,26 @@ fn tell_of_files(specs: &[SpecFile], machine: &Machine) {
     }
     let mut unread = files_in(&folders);
     unread.retain(|path| looks_like_a_spec(path) && specs.iter().all(|spec| spec.path != *path));
-    tell(&unread, "looks like a spec, and is ignored because its name does not end in .yaml");
+    warn(&unread, "looks like a spec, and is ignored because its name does not end in .yaml");
 
     let tops = folders.iter().filter_map(|folder| snapshots_of(folder));
     let mut unused = files_in(&tops.chain(found().map(|spec| spec.snapshots.clone())).collect());
     unused.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("snap")));
-    // The user's snapshots of shipped cases are in use, also where this run leaves those out.
+    // The user's snapshots of shipped cases are not strays, even if this run leaves the shipped cases out.
     let shipped = builtin_specs(&snapshot_root(&Vec::from_iter(folders.iter().map(|folder| folder.to_path_buf()))));
     for specs in [specs, &shipped] {
         let near = specs.iter().filter(|spec| unused.iter().any(|path| path.starts_with(&spec.snapshots)));
         let Some(used) = snapshots_in_use(near, machine) else { return };
         unused.retain(|path| without_label(path).is_none_or(|path| !used.contains(&path)));
     }
-    tell(&unused, "is the snapshot of no case; rename or remove it");
+    warn(&unused, "belongs to no case; rename or remove it");
 }
 
 fn files_in(folders: &BTreeSet<impl AsRef<Path>>) -> BTreeSet<PathBuf> {
     folders.iter().flat_map(|folder| files_below(folder.as_ref()).unwrap_or_default()).collect()
 }
 
-fn tell(paths: &BTreeSet<PathBuf>, what: &str) {
+fn warn(paths: &BTreeSet<PathBuf>, what: &str) {
     for path in paths.iter().take(MOST_NAMED) {
         terminal::tell(format_args!("warning: {} {what}", path.display()));
     }
@@ -72,7 +72,7 @@ fn tell(paths: &BTreeSet<PathBuf>, what: &str) {
     }
 }
 
-/// Goes by the name, as for `a.yaml.txt`, or by the key that every spec has. Backups and prose do not count.
+/// Recognises a spec by a name such as `a.yaml.txt`, or by the `about` key. Backups and documents do not count.
 fn looks_like_a_spec(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     if is_spec(path)
@@ -88,7 +88,8 @@ fn looks_like_a_spec(path: &Path) -> bool {
     has_about || name.contains(".yaml") || name.contains(".yml")
 }
 
-/// Gives the path of each case's snapshots, up to the label. A spec that does not load leaves them unknown.
+/// Returns the path of each case's snapshots, without the label and the extension. Returns `None` if a spec does not
+/// load.
 fn snapshots_in_use<'a>(specs: impl Iterator<Item = &'a SpecFile>, machine: &Machine) -> Option<HashSet<PathBuf>> {
     let mut used = HashSet::new();
     for spec in specs {

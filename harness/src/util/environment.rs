@@ -1,4 +1,4 @@
-//! The variables that stand in for the flags of `run`, also under `cargo test`.
+//! The environment variables that replace the flags of `run`. They also work under `cargo test`.
 
 use anyhow::{Result, bail};
 use std::env;
@@ -10,7 +10,8 @@ pub const EXPECT_KERNEL: &str = "PERFSPEC_EXPECT_KERNEL";
 pub const RUNNER: &str = "PERFSPEC_RUNNER";
 pub const OUT: &str = "PERFSPEC_OUT";
 
-/// Gives a variable's value. Pipelines set a variable to nothing where they mean to leave it out.
+/// Returns a variable's value. An empty value counts as unset, because CI pipelines often set unused variables that
+/// way.
 pub fn text(name: &str) -> Option<String> {
     env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
 }

@@ -1,5 +1,5 @@
-//! Ctrl-C and its kin. They end the process at once, except while a file is being written.
-//! Workloads, scratch files and host changes need no help here, since they must survive SIGKILL too.
+//! Handles SIGINT, SIGTERM and SIGHUP. They end the process at once, except while a file is being written. Workloads,
+//! scratch files and host changes are not cleaned up here, because their cleanup must work after SIGKILL too.
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -13,7 +13,7 @@ static ARRIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub fn watch() -> io::Result<()> {
     let watched = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)).collect::<Vec<_>>();
     for &signal in &watched {
-        // A second signal does not wait.
+        // A second signal ends the process even during a write.
         signal_hook::flag::register_conditional_default(signal, Arc::clone(&ARRIVED))?;
         signal_hook::flag::register(signal, Arc::clone(&ARRIVED))?;
     }
@@ -37,12 +37,13 @@ fn is_ignored(signal: i32) -> bool {
     signal == SIGHUP && ignored().is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
 }
 
-/// Keeps the process alive for as long as the guard lives.
+/// Delays the effect of these signals until the guard is dropped.
 pub fn postpone() -> MutexGuard<'static, ()> {
     WRITING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Blocks for ever once a signal has come. The signal may have hit a workload too, whose outcome then means nothing.
+/// Blocks for ever once a signal has arrived. The signal may have hit a workload too, so its outcome must not be
+/// reported.
 pub fn halt_if_arrived() {
     while ARRIVED.load(Ordering::SeqCst) {
         std::thread::park();

@@ -1,4 +1,4 @@
-//! What any stage may need of the process around it: time, files, signals and the terminal.
+//! Helpers that all stages share, for time, files, signals, secrets and the terminal.
 
 pub mod countdown;
 pub mod environment;
@@ -7,7 +7,7 @@ pub mod interrupt;
 pub mod secrets;
 pub mod terminal;
 
-/// Gives 16 hex digits that stand for these bytes in every release.
+/// Returns a hash of 16 hex digits. Stored files contain these hashes, so the function must never change.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     use sha2::Digest;
     hex::encode(&sha2::Sha256::digest(bytes)[..8])

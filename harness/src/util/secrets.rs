@@ -1,7 +1,7 @@
-//! Keeps what may be secret on a kernel's command line out of results, which get shared.
+//! Keeps secrets on a kernel's command line out of results, because results get shared.
 //!
-//! Nobody can list every name that a password goes by. So a value is hidden unless it is known to be harmless. A hidden
-//! value leaves no hash either, since a short password could be guessed from one.
+//! No list could name every parameter that holds a password, so a value is hidden unless it is known to be harmless. No
+//! hash of a hidden value is kept either, because a short password could be guessed from its hash.
 
 use perfspec_core::judge::Outcome;
 use perfspec_records::text::matches_pattern;
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 pub const HIDDEN: &str = "(hidden)";
 
-/// These parameters bear on perf events or on the boot, and their values only choose among the kernel's own options.
+/// These parameters affect perf events or the boot, and their values only select among the kernel's own options.
 const HARMLESS: &str = "acpi amd_iommu amd_pstate apic cgroup_disable cgroup_enable cgroup_no_v1 clearcpuid clocksource \
     console cpufreq.* cpuidle.* crashkernel default_hugepagesz fred gather_data_sampling hugepages hugepagesz ibt idle \
     indirect_target_selection intel_idle.* intel_iommu intel_pstate iommu irqaffinity isolcpus kasan kasan.* kfence.* \
@@ -21,38 +21,38 @@ const HARMLESS: &str = "acpi amd_iommu amd_pstate apic cgroup_disable cgroup_ena
     tsc_early_khz tsx tsx_async_abort vdso vsyscall watchdog_thresh workqueue.*";
 /// A word or a number of this length at most, such as `on` or `force`, is too short to be a secret.
 const LONGEST_SWITCH: usize = 5;
-/// No value is shown under a name that holds one of these, however short it is.
-const TELLING: [&str; 7] = ["pass", "pw", "key", "pin", "token", "secret", "cred"];
+/// If a parameter's name contains one of these words, its value is hidden however short it is.
+const SECRET_WORDS: [&str; 7] = ["pass", "pw", "key", "pin", "token", "secret", "cred"];
 
-/// Gives a kernel's command line with the names of its parameters, and only the values that are harmless.
+/// Returns a kernel's command line with the names of its parameters, and only the values that are harmless.
 pub fn without_secrets(line: &str) -> String {
     Vec::from_iter(censored(line).into_iter().map(|(_, shown)| shown)).join(" ")
 }
 
-/// What [`without_secrets`] hides of one command line, each with what is shown in its place.
+/// The strings that [`without_secrets`] hides in one command line, each with its replacement.
 pub struct Secrets(Vec<(String, String)>);
 
 impl Secrets {
     pub fn of(line: &str) -> Secrets {
-        /// A shorter text may well stand in a report for another reason.
+        /// A shorter value is hidden only together with its name, because it could appear in a report by coincidence.
         const SHORTEST_ALONE: usize = 6;
         let (words, mut hidden) = (censored(line), Vec::new());
         for (word, shown) in words.iter().filter(|(word, shown)| word != shown) {
             let value = word.split_once('=').map_or(*word, |(_, value)| value).trim_matches(['"', '\'']);
             if word.contains('=') || word.len() >= SHORTEST_ALONE {
-                // The kernel takes the quotes away before it repeats a parameter.
+                // The kernel removes the quotes before it prints a parameter.
                 hidden.extend([(*word).to_owned(), word.replace('"', "")].map(|word| (word, shown.clone())));
             }
             hidden.extend((value.len() >= SHORTEST_ALONE).then(|| (value.to_owned(), HIDDEN.to_owned())));
         }
-        // A short word for init is known by the company that it has on the line.
+        // A short argument for init is recognised only as part of the whole text from `--` on.
         let for_init = Vec::from_iter(words.iter().map(|(word, _)| *word).skip_while(|word| *word != "--")).join(" ");
         hidden.extend((for_init.len() > "--".len()).then(|| (for_init.clone(), without_secrets(&for_init))));
         hidden.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
         Secrets(hidden)
     }
 
-    /// Gives those of the running kernel.
+    /// Returns the secrets on the running kernel's command line.
     pub fn own() -> &'static Secrets {
         static OWN: LazyLock<Secrets> = LazyLock::new(|| {
             Secrets::of(&String::from_utf8_lossy(&std::fs::read("/proc/cmdline").unwrap_or_default()))
@@ -60,7 +60,7 @@ impl Secrets {
         &OWN
     }
 
-    /// Hides them in a text, such as a console's or a program's output.
+    /// Hides the secrets in a text, such as the output of a console or a program.
     pub fn scrub(&self, text: &mut String) {
         for (secret, shown) in &self.0 {
             if text.contains(secret) {
@@ -69,7 +69,8 @@ impl Secrets {
         }
     }
 
-    /// Hides them in all that an outcome says in words. Its transcript is compared with a snapshot, and stays as it is.
+    /// Hides the secrets in all of an outcome's messages. The transcript is left alone, because it is compared with a
+    /// snapshot.
     pub fn scrub_outcome(&self, outcome: &mut Outcome) {
         let Outcome { reason, details, notes, failures, .. } = outcome;
         let of_failures = failures.iter_mut().flat_map(|failure| {
@@ -79,7 +80,7 @@ impl Secrets {
     }
 }
 
-/// Gives each word, with what may be shown of it.
+/// Returns each word of the line, with the text that may be shown for it.
 fn censored(line: &str) -> Vec<(&str, String)> {
     let mut is_for_init = false;
     let censor = |word| {
@@ -107,7 +108,8 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 fn shown(word: &str) -> String {
     let is_made_of = |text: &str, signs: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c));
     let Some((name, value)) = word.split_once('=') else {
-        // A switch is spelt in words, unlike a token. Some that turn a feature off have a digit, as `no5lvl` does.
+        // A switch is made of lower-case words, unlike a token. Some switches that turn a feature off have a digit,
+        // such as `no5lvl`.
         let is_of_name =
             |c: char| c.is_ascii_lowercase() || "_-.".contains(c) || (c.is_ascii_digit() && word.starts_with("no"));
         return if word.len() <= 32 && word.chars().all(is_of_name) { word } else { HIDDEN }.to_owned();
@@ -122,7 +124,8 @@ fn shown(word: &str) -> String {
     let is_listed =
         HARMLESS.split(' ').any(|pattern| matches_pattern(pattern, &plain)) && is_made_of(value, "_-+.,:=/*");
     let is_short = value.len() <= LONGEST_SWITCH && is_made_of(value, "-");
-    let is_harmless = (is_listed || is_short) && !TELLING.iter().any(|part| plain.replace("bypass", "").contains(part));
+    let is_harmless =
+        (is_listed || is_short) && !SECRET_WORDS.iter().any(|part| plain.replace("bypass", "").contains(part));
     if is_harmless { word.to_owned() } else { format!("{name}={HIDDEN}") }
 }
 

@@ -1,4 +1,4 @@
-//! Text on its way to a person's terminal.
+//! Formats and prints text for the user's terminal.
 
 use perfspec_records::text::{is_unprintable, printable};
 use std::io::Write;
@@ -8,7 +8,7 @@ pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=/.,:@%".contains(c);
     let quoted = |word: &str| match word {
         _ if !word.is_empty() && word.chars().all(plain) => word.to_owned(),
-        // Only this form, which bash and zsh know, can spell a character out.
+        // Only the `$'...'` form of bash and zsh can escape an unprintable character.
         _ if word.contains(is_unprintable) => format!("$'{}'", word.as_bytes().escape_ascii()),
         _ => format!("'{}'", word.replace('\'', r"'\''")),
     };

@@ -6,7 +6,7 @@ use crate::support::{program, run};
 use serde_json::{Value, json};
 use std::process::Command;
 
-/// Works the page as a reviewer would, and replaces it with what was seen.
+/// A script that uses the page as a reviewer would, and then replaces the page with what it saw.
 const REVIEWER: &str = r##"<script>
 const shown = selector => [...document.querySelectorAll(selector)].filter(element => element.checkVisibility()).length;
 const look = () => [shown(".causes li"), shown("details.case")];

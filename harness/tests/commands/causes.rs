@@ -4,7 +4,7 @@ use crate::project::{Project, labelled, touching};
 use crate::support::perf_events;
 use serde_json::{Value, json};
 
-/// Gives the cases of a made-up suite. Each folder has its own features and rows.
+/// Returns the cases of a made-up suite. Each folder has its own features and rows.
 pub fn suite(size: usize, faults: &[&str]) -> Vec<Value> {
     let case = |index: usize| {
         let (folder, inherits) = (["mmap", "signal", "count", "time", "task"][index % 5], index.is_multiple_of(7));
@@ -102,7 +102,7 @@ fn accept_takes_only_the_cases_of_a_cause() {
 fn review_settles_each_cause_as_it_is_told() {
     let Some(project) = upgraded() else { return };
     project.sh("perfspec review old new </dev/null").exits(0).says("2 causes: 0 settled, 2 left");
-    // A failed expectation can be no snapshot, so the second cause is asked about again.
+    // A failed expectation cannot be accepted as a snapshot, so the second cause is asked about again.
     let ran = project.sh("printf 'what\\nv\\na\\nk\\nhttps://example.org/1\\n' | perfspec review old new").exits(0);
     ran.says("refused c: its expectations did not hold").says("2 causes: 2 settled, 0 left");
     assert_eq!(project.files("snapshots").iter().filter(|file| file.contains('@')).count(), 2);
@@ -237,7 +237,7 @@ fn the_bisect_command_passes_a_commit_with_only_the_old_failure() {
 }
 
 #[test]
-fn a_rerun_has_every_option_that_bears_on_the_verdict() {
+fn a_rerun_has_every_option_that_affects_the_verdict() {
     let Some(()) = perf_events() else { return };
     let project = Project::with(&[("specs/-a.yaml", &touching(5)), ("p.yaml", "class: c\n")]);
     let options = "--no-snapshots --hazardous --repeat 2 --jobs 1 --runner p.yaml --expect-kernel '*'";

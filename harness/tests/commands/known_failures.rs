@@ -6,7 +6,7 @@ use crate::support::perf_events;
 const RUN: &str = "perfspec run --runner p.yaml";
 const LIST: &str = "perfspec run --runner p.yaml --out out; perfspec accept out --known-failures p.yaml";
 
-/// The profile lets the kernel's log say anything, since that is this machine's business.
+/// Makes a project whose profile accepts any kernel warning, since this machine's log may have unrelated ones.
 fn project(spec: &str, entries: &str) -> Option<Project> {
     perf_events()?;
     let profile = format!("class: c\nknown_failures:\n  - {{ cases: (kernel log), key: '*', link: log }}\n{entries}");

@@ -1,4 +1,4 @@
-//! Nothing that a run was given, or came to, is dropped without a word.
+//! No input or result of a run is ignored without a message.
 
 use crate::project::{Project, rerun_line, running, touching, wait_for};
 use crate::support::perf_events;

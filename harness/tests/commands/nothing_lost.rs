@@ -6,7 +6,8 @@ use serde_json::json;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 
-/// A run whose first case has passed and whose second will not end by itself, and the pid of that workload.
+/// Starts a run whose first case passes and whose second never ends. Returns the run and the pid of the second
+/// workload.
 fn stuck_run(project: &Project) -> (Child, String) {
     let script = format!("echo $$ > '{}'; exec sleep 600", project.path("pid").display());
     project.write("specs/a.yaml", &touching(4));
@@ -62,7 +63,7 @@ fn a_write_that_fails_half_way_leaves_the_old_file() {
 #[test]
 fn a_folder_of_other_files_is_not_cleared_for_results() {
     let project = Project::with(&[("specs/x.yaml", &skipping()), ("mine/cases/thesis.json", "{}")]);
-    project.sh("perfspec run --out mine").exits(2).says("mine/cases/thesis.json are no results of perfspec; move");
+    project.sh("perfspec run --out mine").exits(2).says("mine/cases/thesis.json are not perfspec's results; move");
     assert_eq!(project.files("mine"), ["cases/thesis.json"]);
 }
 

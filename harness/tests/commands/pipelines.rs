@@ -17,7 +17,7 @@ fn a_runner_leaves_only_todays_results() {
     let project = Project::with(&[("any.yaml", "class: any\nmay_skip: ['*']\n"), ("results/yesterday/run.json", "")]);
     project.write("results/notes.txt", "mine");
     let case = project.sh("perfspec list --builtin").exits(0).stdout.lines().next().unwrap().to_owned();
-    // The verdict is this machine's business: its log may hold a warning from long ago.
+    // The verdict is not checked, because this machine's log may hold an old warning.
     project.sh(&script("run-suite", &format!("spr-1 any.yaml --exact --filter '{case}'")));
     assert!(project.files("results").iter().all(|file| file.starts_with("spr-1/") || file == "notes.txt"));
     assert_eq!(project.read("results/notes.txt"), "mine");

@@ -110,11 +110,14 @@ fn a_capture_keeps_its_symbols_and_a_name_that_no_file_has_is_an_error() {
 
 #[test]
 fn a_capture_of_any_size_can_be_judged_by_symbols_that_its_spec_did_not_name() {
-    // Each sample carries the user stack, so that 600 faults make a capture of over 16 MiB.
+    // Each sample carries 32 KiB of the user stack, so 600 faults make a capture of over 16 MiB. The kernel copies no
+    // more than the stack holds, so `main` gets a large frame.
     let events = BY_SYMBOL.replace("tid, addr]", "tid, addr, stack_user], sample_stack_user: 32768, ring: 8192");
     let (head, _) = events.split_once("expect:").unwrap();
     let with_symbols = format!("{head}expect: [{{ samples: {{ symbol: fill }}, count: 600 }}]\nsnapshot: none\n");
     let source = FILL.replace("64 *", "600 *").replace(": 16", ": 600");
+    let source =
+        source.replace("\tmadvise(", "\tchar frame[32768];\n\t__asm__ volatile(\"\" : : \"r\"(frame));\n\tmadvise(");
     let Some(project) = with_compiler(&[("fill.c", &source), ("a.yaml", head)]) else { return };
     if !nix::unistd::geteuid().is_root() {
         return crate::support::skip("only root may lock a ring of 32 MiB").unwrap_or(());
@@ -257,7 +260,7 @@ fn a_c_file_is_built_again_whatever_it_depends_on_has_changed() {
     }
 }
 
-/// It notes its arguments, and on a later run fails if they are others.
+/// A script that saves its arguments, and creates the file `differed` if a later run gets other ones.
 const SAME_ARGUMENTS: &str =
     "#!/bin/sh\nprintf '%s\\n' \"$V\" \"$@\" > now\n[ -e first ] || cp now first\ncmp first now || : > differed\n";
 

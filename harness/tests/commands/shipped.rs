@@ -16,7 +16,7 @@ fn both_are_chosen_by_name_and_tag() {
     assert_eq!(list("--builtin specs --exclude ::"), "a\nab\n");
     assert_eq!(list("--exclude a --exact"), "ab\n");
     assert_eq!(list("--builtin specs --tag quick --tag none"), "a\n");
-    project.sh("perfspec list --exclude a").exits(2).says("no case is left without `a`");
+    project.sh("perfspec list --exclude a").exits(2).says("no case is left after excluding `a`");
     project.sh("perfspec list --tag slow").exits(2).says("has the tag `slow`");
     let measures = list("--builtin --tag measure").lines().count();
     project.sh("perfspec check --builtin specs").exits(0).says(&format!("with {} cases", shipped + measures + 2));

@@ -20,7 +20,7 @@ fn mode(project: &Project, path: &str) -> u32 {
     fs::metadata(project.path(path)).unwrap().permissions().mode() & 0o777
 }
 
-/// Runs each script, and wants these files to be as they were afterwards.
+/// Runs each script, and asserts that these files have not changed.
 #[track_caller]
 fn leaves_alone(project: &Project, files: &[String], scripts: &[(&str, i32)]) {
     let state = || {
@@ -261,7 +261,8 @@ fn a_program_beside_its_spec_is_the_one_that_shrinking_runs() {
     assert!(project.read("specs/shrunk.yaml").contains("{ run: fill.c, ends: 7 }") && !project.path("wrong").exists());
 }
 
-/// These change the kernel's own files, or work in a scratch folder, a guest or the cache.
+/// The source files that may write directly. They change the kernel's own files, or work in a scratch folder, a guest
+/// or the cache.
 const OUTSIDE_USERS_FOLDERS: [&str; 7] = [
     "util/files/",
     "host/machine/",

@@ -4,7 +4,7 @@ use crate::project::{Project, names, touching, verdicts};
 use crate::support::{self, perf_events, program};
 use serde_json::{Value, json};
 
-/// The profile lets the kernel's log say anything, since that is this machine's business.
+/// Returns a profile that accepts any kernel warning, since this machine's log may have unrelated ones.
 fn profile(more: &str) -> String {
     format!("class: c\nknown_failures:\n  - {{ cases: (kernel log), key: '*', link: log }}\n{more}")
 }
@@ -88,7 +88,7 @@ fn accept_adds_known_failures_however_the_list_is_written() {
 }
 
 #[test]
-fn results_name_the_build_and_diff_doubts_what_is_no_upgrade() {
+fn results_name_the_build_and_diff_warns_if_the_kernel_is_the_same_or_the_suite_is_not() {
     let Some(()) = perf_events() else { return };
     let project = Project::with(&[("specs/x.yaml", &touching(4))]);
     project.sh("perfspec run --update --out a && perfspec run --out b").exits(0);

@@ -26,7 +26,7 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
         Err(NotRun::Skip(missing)) => (
             None,
             format!(
-                "here it would skip, as it {missing}\nWhat sysfs or tracefs would add to the attrs is left out below."
+                "here it would skip, as it {missing}\nThe attrs below lack the values that come from sysfs or tracefs."
             ),
         ),
         Err(NotRun::Invalid(problem)) => return Err(spec.source.report(&[problem])),
@@ -72,7 +72,7 @@ fn aligned(lines: &[(String, String)]) -> String {
     lines.iter().map(|(name, value)| format!("  {name:width$}  {value}\n")).collect()
 }
 
-/// Lists the other arguments of the open, and the ring.
+/// Lists the arguments of `perf_event_open` other than the attr, and the ring buffer.
 fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Vec<(String, String)> {
     let name = |event: usize| format!("event \"{}\"", spec.events[event].name);
     let subject = match &event.subject {
@@ -124,7 +124,8 @@ fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize, arch: Arch) -> V
     attr_fields(&Attr::from_bytes(&passed.bytes), arch).into_iter().chain(passed.pointers.iter().map(pointer)).collect()
 }
 
-/// Lists what is not zero, under the name that its union has in this attr, and then any bytes that have no name.
+/// Lists the attr's fields that are not zero, and then any other bytes that are set. A union is shown as the member
+/// that this attr uses.
 fn attr_fields(given: &Attr, arch: Arch) -> Vec<(String, String)> {
     let is_breakpoint = given.has(attr::BP_TYPE);
     let unused = [

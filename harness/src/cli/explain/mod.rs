@@ -22,7 +22,7 @@ pub struct Args {
     specs: Specs,
     #[command(flatten)]
     filter: FilterArgs,
-    /// Print each case as a spec that stands alone, with its matrix, shared values and defaults filled in
+    /// Print each case as a self-contained spec, with its matrix, shared values and defaults filled in
     #[arg(long)]
     spec: bool,
     #[command(flatten)]

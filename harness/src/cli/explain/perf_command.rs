@@ -66,7 +66,7 @@ pub(super) fn nearest(spec: &Spec) -> String {
         (aux.is_some_and(|aux| aux.snapshot), "-S"),
     ];
     let switches = sampled.chain(ATTR_OPTIONS.map(|(field, option)| (value(field).is_some(), option))).chain(others);
-    words.extend(switches.filter(|&(wanted, _)| wanted).map(|(_, option)| option.to_owned()));
+    words.extend(switches.filter(|&(is_set, _)| is_set).map(|(_, option)| option.to_owned()));
     words.push("--".to_owned());
     match &spec.names.commands[..] {
         [only] => words.extend(only.arguments.iter().cloned()),

@@ -8,7 +8,7 @@ use perfspec_core::judge::Verdict;
 use std::path::Path;
 
 impl Comparison {
-    /// Gives labelled lines. Only a regression has any.
+    /// Returns the advice as pairs of a label and a text. Only a regression has advice.
     pub fn advice(&self, cause: &Cause) -> Vec<(&'static str, String)> {
         if cause.effect != Effect::Regression {
             return Vec::new();
@@ -28,14 +28,14 @@ impl Comparison {
         lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }
 
-    /// Gives a command for the kernel's tree, once `git bisect` knows a good and a bad commit. It runs the case as the
-    /// new side did and from the same folder, since its snapshots, its profile and its programs are found from there.
+    /// Returns a `git bisect run` command for the kernel's source tree. The command runs the case with the new run's
+    /// options and from the same folder, because snapshots, profiles and programs are found from there.
     fn bisect(&self, change: &Change) -> Option<String> {
         let (new, pair) = (change.new.as_ref()?, &self.pairs[*change.on.first()?]);
         let mut invocation = new.invocation.clone().filter(|invocation| !invocation.has("from"))?;
-        // Each commit has a release of its own.
+        // The kernel's release changes from commit to commit.
         invocation.options.retain(|flag| flag.name != "expect-kernel");
-        // Results from another machine name a folder that is not here, and this one then stands for it.
+        // Results from another machine may name a folder that does not exist here. The current folder is used then.
         let ran_in = Path::new(&pair.new.header.directory);
         let folder = if ran_in.is_dir() { ran_in.to_owned() } else { std::env::current_dir().ok()? };
         let start = format!(
@@ -59,13 +59,13 @@ impl Comparison {
         Some(shell_line(["git", "bisect", "run", "sh", "-c", &script]))
     }
 
-    /// The command has this comparison's filters, so that its cause has the same cases.
+    /// Returns the `accept` command. It repeats this comparison's filters, so that the cause has the same cases there.
     fn accept(&self, cause: &Cause) -> Option<String> {
         let [old, new] = self.folders.as_ref()?.each_ref().map(|folder| folder.to_string_lossy());
         let filters = self.filter.filters.iter().map(|text| Flag::with("filter", text));
         let excludes = self.filter.excludes.iter().map(|text| Flag::with("exclude", text));
         let mut flags = Vec::from_iter(filters.chain(excludes).chain(self.filter.exact.then(|| Flag::switch("exact"))));
-        // No snapshot can stand for a failed expectation.
+        // A snapshot cannot excuse a failed expectation, but a known failure can.
         if self.changes_of(cause).flat_map(|change| &change.new).all(|new| new.expectations != Verdict::Pass) {
             let class = self.headers_of(cause).find_map(|header| header.runner.as_deref());
             flags.push(Flag::with("known-failures", class.unwrap_or("PROFILE")));
@@ -74,7 +74,7 @@ impl Comparison {
     }
 }
 
-/// Gives a command that boots both kernels again, if both ran under `vm` in guests that one command can set up.
+/// Returns a `shrink` command, if both kernels ran under `vm` with options that one command can reproduce.
 fn shrink((old, new): (&CaseResult, &CaseResult)) -> Option<String> {
     let invocation: &Invocation = new.invocation.as_ref()?;
     let (old_guest, new_guest) = (old.invocation.as_ref()?.guest.as_ref()?, invocation.guest.as_ref()?);

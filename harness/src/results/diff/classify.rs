@@ -1,4 +1,4 @@
-//! This module decides what one case's two results mean.
+//! Classifies the change between one case's old and new result.
 
 use super::Effect;
 use crate::results::worse::{fails_far_more_often, worse_failures};
@@ -7,7 +7,7 @@ use crate::suite::snapshot::same_text;
 use perfspec_core::judge::FailureKey;
 use perfspec_core::judge::Verdict::{Error, Fail, Pass, Skip, Xfail};
 
-/// Returns the effect and a few words on it, or nothing if the case is as it was.
+/// Returns the effect and a short description, or `None` if the case has not changed.
 pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(Effect, String)> {
     let (old, new) = match (old, new) {
         (None, None) => return None,
@@ -31,7 +31,7 @@ pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(E
             what_got_worse(old, new).or_else(|| verdicts(Effect::Fix))
         }
         (Pass, _) | (_, Fail | Error) => verdicts(Effect::Regression),
-        // Whatever held in a case that failed is no longer checked.
+        // The skip also stops checking the expectations that held in the failing case.
         (Fail | Xfail, Skip) if old.expectations != Skip => verdicts(Effect::Regression),
         (Fail | Error | Xfail, Pass) => lost_measure(old, new).or_else(|| verdicts(Effect::Fix)),
         // A skip shows nothing about the kernel, so no change to or from one is a fix.
@@ -39,12 +39,13 @@ pub fn classify(old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(E
     }
 }
 
-/// Whether a case that only its snapshot failed now passes for a reason that says nothing of the kernel: it has been
-/// given a snapshot, or it ran without one.
+/// Whether a case that failed only on its snapshot now passes without any change in the kernel, because it has been
+/// given a snapshot or ran without one.
 fn passes_without_a_fix(old: &CaseResult, new: &CaseResult) -> bool {
-    let is_as_wanted = old.snapshot.as_ref().zip(new.transcript.as_ref()).is_some_and(|(was, is)| same_text(was, is));
+    let matches_old_snapshot =
+        old.snapshot.as_ref().zip(new.transcript.as_ref()).is_some_and(|(was, is)| same_text(was, is));
     let had_none = old.failures.iter().any(|failure| failure.key == FailureKey::SnapshotMissing);
-    old.expectations == Pass && !is_as_wanted && (had_none || new.variant.is_none())
+    old.expectations == Pass && !matches_old_snapshot && (had_none || new.variant.is_none())
 }
 
 fn regression(what: impl Into<String>) -> Option<(Effect, String)> {
@@ -59,7 +60,7 @@ fn what_got_worse(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)
         (.., Some(_)) if new.name == KERNEL_LOG => regression("a new warning"),
         (Some(was), Some(is), ..) if was != is => regression(format!("snapshot variant `{was}` -> `{is}`")),
         (.., Some(_), Some(_), _) if has_changed => regression("the transcript changed"),
-        // A failure for want of a snapshot must not hide a real one.
+        // An old failure that was only about the snapshot must not hide a failed expectation.
         _ if old.expectations == Pass && new.expectations != Pass => regression("its expectations no longer hold"),
         (.., Some(failure)) if old.failures.iter().any(|was| was.key == failure.key) => {
             regression(format!("`{}` fails in a worse way", failure.key))

@@ -1,4 +1,4 @@
-//! This module compares what ran on the two sides: the machine, the kernel's build and the suite.
+//! Compares what ran on the two sides: the machine, the kernel's build and the suite.
 
 use super::{Comparison, FactChange, RunnerPair};
 use crate::results::RunHeader;
@@ -12,7 +12,7 @@ pub fn changes(pairs: &[RunnerPair]) -> Vec<FactChange> {
     let mut changes = BTreeMap::<_, Vec<usize>>::new();
     for (index, pair) in pairs.iter().enumerate() {
         let Some(old) = &pair.old else { continue };
-        // One baseline for a whole fleet is from another host as a matter of course.
+        // When a whole fleet shares one baseline, a different host name is expected.
         let is_shared = pairs.len() > 1 && old.label != pair.new.label;
         let (old, new) = (facts(&old.header), facts(&pair.new.header));
         for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
@@ -28,7 +28,7 @@ pub fn changes(pairs: &[RunnerPair]) -> Vec<FactChange> {
     changes.into_iter().map(|((name, old, new), on)| FactChange { name, old, new, on }).collect()
 }
 
-/// Lists the reasons to doubt that the comparison shows an upgrade, and nothing else.
+/// Warns if the two sides differ in more than the kernel, or do not differ in the kernel at all.
 pub fn warnings(comparison: &Comparison) -> Vec<String> {
     let warning = |text: &str, applies: fn(&RunHeader, &RunHeader) -> bool| {
         let is_on = |pair: &RunnerPair| pair.old.as_ref().is_some_and(|old| applies(&old.header, &pair.new.header));
@@ -52,7 +52,7 @@ fn is_same_build(old: &RunHeader, new: &RunHeader) -> bool {
     build(old).is_some() && build(old) == build(new)
 }
 
-/// A fact that could not be read has no value, and is compared with nothing.
+/// A fact that could not be read is `None`, and is left out of the comparison.
 type Facts = BTreeMap<String, Option<String>>;
 
 fn facts(header: &RunHeader) -> Facts {

@@ -1,4 +1,4 @@
-//! This module pairs runners, and folds the changes that they share.
+//! Pairs each runner's old and new results, and merges the changes that runners share.
 
 use super::classify::classify;
 use super::{Change, Comparison, Effect, RunnerPair, causes, facts, measures};
@@ -8,7 +8,7 @@ use perfspec_core::judge::FailureKey;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// The name of a change that is about no one case.
+/// The name of a change that concerns a whole run and not one case.
 pub const WHOLE_RUN: &str = "(whole run)";
 
 pub fn compare(old: Vec<Stored>, new: Vec<Stored>) -> Result<Comparison> {
@@ -105,7 +105,7 @@ impl Comparison {
 }
 
 impl RunnerPair {
-    /// Gives each case's old and new result.
+    /// Returns each case's old and new result.
     fn cases(&self) -> BTreeMap<&str, [Option<&CaseResult>; 2]> {
         let mut cases = BTreeMap::<&str, [Option<&CaseResult>; 2]>::new();
         for (side, run) in [self.old.as_ref(), Some(&self.new)].into_iter().enumerate() {
@@ -117,7 +117,8 @@ impl RunnerPair {
         cases
     }
 
-    /// Classifies a case's results. One that is absent for want of a look counts neither as new nor as mended.
+    /// Classifies a case's results. A result that is missing because the run stopped early, or because the kernel log
+    /// was not checked, counts neither as a new case nor as a fix.
     fn classify(&self, name: &str, old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(Effect, String)> {
         let was_planned = || self.old.as_ref().is_some_and(|old| old.header.plan.iter().any(|own| own == name));
         match (old, new) {
@@ -130,7 +131,7 @@ impl RunnerPair {
         }
     }
 
-    /// Says what the two runs as a whole leave open.
+    /// Lists the reasons why the two runs cannot be compared completely.
     fn gaps(&self) -> Vec<String> {
         let mut gaps = Vec::new();
         if self.new.why_nothing_ran().is_some() && self.old.as_ref().is_none_or(|old| old.why_nothing_ran().is_some()) {
@@ -149,8 +150,8 @@ impl RunnerPair {
     }
 }
 
-/// Gives what two runners' changes must share to be shown as one. Reasons hold counts and paths that differ between
-/// runners, so they count only as a last resort.
+/// Returns what two runners' changes must share to be shown as one. The reason is used only if there is no transcript
+/// and no failure key, because it holds counts and paths that differ between runners.
 fn likeness<'a>(
     old: Option<&'a CaseResult>,
     new: Option<&'a CaseResult>,

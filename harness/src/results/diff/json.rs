@@ -1,4 +1,4 @@
-//! This format is for programs.
+//! Formats the comparison as JSON, for programs.
 
 use super::measures::MeasureChange;
 use super::{Cause, Change, Comparison, Effect, FactChange};
@@ -22,7 +22,7 @@ pub fn render(comparison: &Comparison) -> String {
     let fact = |fact: &FactChange| json!({ "name": fact.name, "old": fact.old, "new": fact.new, "runners": comparison.labels(&fact.on) });
     let cause = |cause: &Cause| {
         let advice = comparison.advice(cause);
-        let advised = |wanted| advice.iter().find(|(label, _)| *label == wanted).map(|(_, value)| value);
+        let advised = |name| advice.iter().find(|(label, _)| *label == name).map(|(_, value)| value);
         json!({
             "id": cause.id,
             "summary": cause.summary,

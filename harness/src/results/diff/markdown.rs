@@ -1,12 +1,13 @@
-//! This format is for a merge request. Text from results that could be markup appears as code.
+//! Formats the comparison as a Markdown comment for a merge request. Text from results is shown as code if it could be
+//! read as markup.
 
 use super::{Change, Comparison};
 use crate::util::terminal::line_diff;
 use perfspec_records::text::{indented, one_line, printable};
 
-/// A comment may have 65,536 characters. What is left is for the lines that say what was cut.
+/// A comment may have 65,536 characters. The room above this budget is for the line that says what was left out.
 const BUDGET: usize = 65_000;
-/// Evidence stops at this length, to leave room for the names.
+/// Details and transcripts stop at this total length, to leave room for the names of the cases.
 const EVIDENCE_BUDGET: usize = 40_000;
 const LINES_PER_BLOCK: usize = 40;
 const LONGEST_TEXT: usize = 1000;
@@ -56,12 +57,12 @@ pub fn render(comparison: &Comparison) -> String {
     comment.text
 }
 
-/// A text that takes whole parts until one does not fit.
+/// The comment so far. Once one part does not fit, all later parts are left out too.
 #[derive(Default)]
 struct Comment {
     text: String,
     left_out: usize,
-    /// The length of all the evidence so far, whether or not it was taken.
+    /// The length of all the evidence so far, including what was left out.
     evidence: usize,
 }
 
@@ -116,7 +117,7 @@ fn prose(text: &str) -> String {
     }
 }
 
-/// Returns a sentence with its quoted names as code, and as code too any other word that could be markup.
+/// Formats a sentence. Its quoted names become code, and so does any other word that could be read as markup.
 fn sentence(text: &str) -> String {
     let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || ",:;()%+".contains(c));
     let word = |word: &str| match word.strip_prefix('`').and_then(|word| word.strip_suffix('`')) {

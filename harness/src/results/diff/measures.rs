@@ -1,4 +1,4 @@
-//! This module compares what a case measured on the two sides.
+//! Compares what a case measured on the two sides.
 
 use super::Effect;
 use crate::results::CaseResult;
@@ -56,7 +56,7 @@ impl Finding {
 }
 
 impl MeasureChange {
-    /// Gives the change of the median, such as `+18%`.
+    /// Returns the change of the median, such as `+18%`.
     pub fn amount(&self) -> String {
         let (old, change) = (self.old.median(), self.new.median() - self.old.median());
         match (100.0 * change / old.abs()).round() {
@@ -71,7 +71,7 @@ impl MeasureChange {
     }
 }
 
-/// Compares each measure that both results have. The new side's spec says how.
+/// Compares each measure that both results have. The new side's spec sets the tolerance and the better direction.
 pub fn compare(old: &CaseResult, new: &CaseResult, on: usize) -> Vec<MeasureChange> {
     let change = |measure: &Measurement| {
         let earlier = old.measures.iter().find(|earlier| earlier.name == measure.name)?;
@@ -88,9 +88,10 @@ pub fn compare(old: &CaseResult, new: &CaseResult, on: usize) -> Vec<MeasureChan
     new.measures.iter().filter_map(change).collect()
 }
 
-/// Tests the new values against the old ones moved by the tolerance, so a change must pass both that and the noise.
+/// Tests the new values against the old ones shifted by the tolerance, so a change must exceed both the tolerance and
+/// the noise.
 fn finding(old: &[f64], measure: &Measurement) -> Finding {
-    /// A change of this many tolerances is huge.
+    /// Noise never explains a change of this many times the tolerance.
     const HUGE: f64 = 5.0;
     let (was, is) = (Sample::new(old), Sample::new(&measure.values));
     let margin = measure.tolerance.around(was.median());
@@ -105,7 +106,7 @@ fn finding(old: &[f64], measure: &Measurement) -> Finding {
         (None, _) if is_beyond(was.median(), margin) => Finding::MayBeWorse,
         (None, _) => Finding::TooFewRuns,
         (Some(true), _) => Finding::Worse,
-        // Noise explains a change only if the old runs had that much of it, and never a huge one.
+        // Noise explains a change only if the old runs varied that much themselves.
         _ if old.iter().all(|&old| is_beyond(old, margin)) || is_beyond(was.median(), HUGE * margin) => {
             Finding::MayBeWorse
         }

@@ -29,23 +29,23 @@ use std::rc::Rc;
 pub struct Comparison {
     /// The old and the new folder, as they were given.
     folders: Option<[PathBuf; 2]>,
-    /// The comparison has only the cases that this names.
+    /// The comparison covers only the cases that this filter matches.
     filter: CaseFilter,
     pairs: Vec<RunnerPair>,
     /// The changes are sorted by effect, then by name.
     changes: Vec<Change>,
-    /// Each change has one cause. They are sorted by effect, and then the largest come first.
+    /// Each change has one cause. The causes are sorted by effect, and then by their number of cases, largest first.
     causes: Vec<Cause>,
     measures: Vec<MeasureChange>,
     facts: Vec<FactChange>,
     warnings: Vec<String>,
-    /// These runners have old results and no new ones.
+    /// The runners that have old results and no new ones.
     missing_runners: Vec<String>,
-    /// These messages say why some runners' results could not be used.
+    /// An error message for each runner whose results could not be used.
     pub unusable: Vec<String>,
 }
 
-/// A pair has one runner's results, before and after.
+/// One runner's results before and after the upgrade.
 struct RunnerPair {
     old: Option<Rc<Run>>,
     new: Rc<Run>,
@@ -62,16 +62,16 @@ enum Effect {
     Other,
 }
 
-/// This is one change to one case, seen on one or more runners. The results are those of the first runner.
+/// One change to one case, seen on one or more runners. `old` and `new` are the results of the first such runner.
 pub struct Change {
     pub name: String,
     effect: Effect,
     what: String,
     old: Option<CaseResult>,
     new: Option<CaseResult>,
-    /// The index of the measure that changed, if that is what it is.
+    /// The index of the measure, if the change is in a measure.
     measure: Option<usize>,
-    /// The change was seen on the pairs with these indexes.
+    /// The indexes of the runner pairs that show the change.
     on: Vec<usize>,
 }
 
@@ -82,13 +82,13 @@ struct FactChange {
     on: Vec<usize>,
 }
 
-/// Gives the folder of a case's spec, or a word for none.
+/// Returns the folder of a case's spec, or `(top)` for a spec that is in no folder.
 fn folder_of(case: &str) -> &str {
     case.split('[').next().and_then(|name| name.rsplit_once("::")).map_or("(top)", |(folder, _)| folder)
 }
 
 impl Change {
-    /// Whether a snapshot or a known failure could stand for it.
+    /// Whether `accept` can settle the change, with a snapshot or a known failure.
     pub fn can_be_accepted(&self) -> bool {
         self.new.as_ref().is_some_and(|new| match new.verdict {
             _ if self.measure.is_some() => false,
@@ -98,7 +98,7 @@ impl Change {
         })
     }
 
-    /// Gives the transcript that the new one is shown against.
+    /// Returns the transcript that the new one is shown against.
     pub fn old_transcript(&self) -> Option<&str> {
         self.old.as_ref()?.transcript.as_deref()
     }
@@ -107,7 +107,7 @@ impl Change {
         self.new.as_ref()?.reason.as_deref()
     }
 
-    /// Lists the failures that make a regression of a case that had failures already.
+    /// Lists the new or worse failures of a case that was failing already.
     fn new_failures(&self) -> Vec<&Failure> {
         let both = self.old.as_ref().zip(self.new.as_ref()).filter(|(old, _)| !old.failures.is_empty());
         let both = both.filter(|_| self.effect == Effect::Regression && self.measure.is_none());
@@ -121,8 +121,9 @@ impl Change {
         Some((old.transcript.as_deref()?, changed))
     }
 
-    /// Returns the failure's report, unless the transcripts say the same. They do not if the old one differed from the
-    /// snapshot too, since accepting the new one then changes more than they show.
+    /// Returns the failure's details, unless they would only repeat the difference between the two transcripts. The
+    /// details are kept if the old transcript differed from the snapshot too, because accepting the new one then
+    /// changes more than that difference shows.
     fn details(&self) -> Option<&str> {
         let new = self.new.as_ref().filter(|new| new.is_bad() && self.effect == Effect::Regression)?;
         let is_snapshot = |old: &str| new.snapshot.as_deref().is_some_and(|snapshot| same_text(snapshot, old));
@@ -154,9 +155,10 @@ impl Comparison {
         Ok(Comparison { folders, filter: filter.clone(), ..fleet::compare(was, is)? })
     }
 
-    /// Compares the runs with ones in which each case that failed had passed, with its snapshot as its transcript.
+    /// Compares the runs with an imaginary baseline, in which each failed case passed and had its snapshot as its
+    /// transcript.
     pub fn with_snapshots(runs: &[Run]) -> Result<Comparison> {
-        let as_wanted = |case: &CaseResult| match case.is_bad() {
+        let as_passing = |case: &CaseResult| match case.is_bad() {
             true if case.name == results::KERNEL_LOG => None,
             true => Some(CaseResult {
                 verdict: Verdict::Pass,
@@ -169,15 +171,15 @@ impl Comparison {
             false => Some(case.clone()),
         };
         let stored = |run: Run| results::Stored { label: run.label.clone(), run: Ok(run) };
-        let wanted = |run: &Run| Run { cases: run.cases.iter().filter_map(as_wanted).collect(), ..run.clone() };
-        fleet::compare(runs.iter().map(wanted).map(stored).collect(), runs.iter().cloned().map(stored).collect())
+        let baseline = |run: &Run| Run { cases: run.cases.iter().filter_map(as_passing).collect(), ..run.clone() };
+        fleet::compare(runs.iter().map(baseline).map(stored).collect(), runs.iter().cloned().map(stored).collect())
     }
 
     pub fn regression_causes(&self) -> impl Iterator<Item = &Cause> {
         self.causes.iter().filter(|cause| cause.effect == Effect::Regression)
     }
 
-    /// Gives the changes of a cause, the smallest case first.
+    /// Returns the changes of a cause, the smallest case first.
     pub fn changes_of<'a>(&'a self, cause: &'a Cause) -> impl Iterator<Item = &'a Change> {
         cause.changes.iter().map(|&index| &self.changes[index])
     }
@@ -199,17 +201,17 @@ impl Comparison {
         self.pairs.iter().map(|pair| &*pair.new)
     }
 
-    /// Gives the new runs that show a change.
+    /// Returns the new runs that show a change.
     pub fn runs_of<'a>(&'a self, change: &'a Change) -> impl Iterator<Item = &'a Run> {
         change.on.iter().map(|&index| &*self.pairs[index].new)
     }
 
-    /// Whether some results do not show that nothing got worse.
+    /// Whether some results are too incomplete to rule out a regression.
     pub fn has_undecided(&self) -> bool {
         self.with(Effect::Undecided).next().is_some()
     }
 
-    /// Whether there is a regression other than an error of the harness, which says nothing of the kernel.
+    /// Whether there is a regression other than an `error`, which says nothing about the kernel.
     pub fn blames_the_kernel(&self) -> bool {
         self.with(Effect::Regression).any(|change| change.new.as_ref().is_some_and(|new| new.verdict != Verdict::Error))
     }
@@ -232,8 +234,8 @@ impl Comparison {
         self.causes_by_effect().map(|(effect, causes)| match effect {
             Effect::Regression => ("Causes", causes),
             Effect::Undecided => ("Cannot tell", causes),
-            Effect::Fix => ("Mended", causes),
-            Effect::StillFailing => ("Not mended", causes),
+            Effect::Fix => ("Fixed", causes),
+            Effect::StillFailing => ("Not fixed", causes),
             Effect::Other => ("Neither better nor worse", causes),
         })
     }
@@ -284,7 +286,7 @@ impl Comparison {
         }
         match self.measures.iter().filter(|measure| measure.finding == measures::Finding::TooFewRuns).count() {
             0 => {}
-            untold => parts.push(format!("too few runs for {}", counted(untold, "measure"))),
+            measures => parts.push(format!("too few runs for {}", counted(measures, "measure"))),
         }
         parts.join(", ")
     }
@@ -317,8 +319,8 @@ impl Comparison {
         on.iter().map(|&index| self.pairs[index].new.label.as_str()).filter(|label| !label.is_empty()).collect()
     }
 
-    /// Says where a change was seen, as in `on 12 of 40 runners, all of class spr: ...`. There is nothing to say about
-    /// a single machine.
+    /// Describes where a change was seen, as in `on 12 of 40 runners, all of class spr: ...`. Returns `None` if there
+    /// is only one runner.
     fn spread(&self, on: &[usize]) -> Option<String> {
         const NAMED: usize = 6;
         let labels = self.labels(on);

@@ -1,4 +1,4 @@
-//! This format is for a terminal.
+//! Formats the comparison as text, for a terminal.
 
 use super::{Cause, Change, Comparison};
 use crate::util::terminal::line_diff;

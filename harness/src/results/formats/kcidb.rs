@@ -11,13 +11,13 @@ use std::collections::BTreeMap;
 
 const LONGEST_EXCERPT: usize = 16384;
 
-/// Who submits, and the build that the tests belong to if that is in the database already.
+/// The submitter's name, and the id of the tests' build if that build is already in the database.
 pub struct Submitter<'a> {
     pub origin: &'a str,
     pub build: Option<&'a str>,
 }
 
-/// Whether KCIDB takes this for the name of a submitter.
+/// Whether KCIDB accepts this as the name of a submitter.
 pub fn is_origin(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
 }
@@ -78,8 +78,9 @@ fn test(run: &Run, case: &CaseResult, origin: &str, build: &str) -> Value {
     test
 }
 
-/// Spells a case's name in the few characters that a path may have: `ring::wrap[pages=4]` is
-/// `perfspec.ring.wrap.pages-4`. A part with any other character ends in a hash, so that names stay apart.
+/// Converts a case's name to a KCIDB path, which allows few characters: `ring::wrap[pages=4]` becomes
+/// `perfspec.ring.wrap.pages-4`. A part with any other character ends in a hash, so that different names stay
+/// different.
 fn path(name: &str) -> String {
     let (spec, labels) = name.strip_suffix(']').and_then(|name| name.split_once('[')).unwrap_or((name, ""));
     let part = |text: &str| {

@@ -23,7 +23,7 @@ pub fn render(runs: &[Run]) -> String {
             Verdict::Error => ("not ok", format!(" # ERROR {reason}")),
         };
         let name = if run.label.is_empty() { case.name.clone() } else { format!("{}::{}", run.label, case.name) };
-        // KTAP has no escape for `#`, and one in a name could pose as a directive.
+        // KTAP has no escape for `#`, and one in a name could be read as a directive.
         text += &format!("{result} {} {}{directive}\n", index + 1, one_line(&name).replace('#', "%23"));
     }
     text

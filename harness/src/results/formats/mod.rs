@@ -1,4 +1,4 @@
-//! A run's results for people and for pipelines.
+//! Formats a run's results for people and for CI pipelines.
 
 #[cfg(feature = "cli")]
 pub mod json;
@@ -16,7 +16,7 @@ use super::Run;
 use perfspec_records::text::{counted, one_line};
 use std::collections::BTreeMap;
 
-/// Words the error of a run in which every case skipped, with the commonest of their reasons.
+/// Returns the error message for a run in which every case skipped, with the most common reasons.
 pub fn nothing_ran(reasons: impl Iterator<Item = String>) -> String {
     const SHOWN: usize = 3;
     let mut counts = BTreeMap::<String, usize>::new();
@@ -28,7 +28,7 @@ pub fn nothing_ran(reasons: impl Iterator<Item = String>) -> String {
     format!("no case could run; `perfspec probe` lists all that is missing{lines}")
 }
 
-pub fn tell_if_log_unchecked(run: &Run) {
+pub fn warn_if_log_unchecked(run: &Run) {
     if let Some(why) = &run.header.kernel_log_unchecked {
         crate::util::terminal::tell(format_args!("warning: {why}"));
     }

@@ -1,4 +1,4 @@
-//! Results as a person reads them. The text is coloured; whoever prints it strips that where it is unwanted.
+//! Formats results for a terminal. The text has colour codes, which the caller strips where they are unwanted.
 
 use crate::results::invocation::{only, spelled};
 use crate::results::statistics::Sample;
@@ -36,7 +36,7 @@ pub fn case_report(result: &CaseResult) -> String {
     anstream::adapter::strip_str(case(result, false).trim_end()).to_string()
 }
 
-/// Returns what follows the reason.
+/// Returns the part of a case's report below its first line: the details, notes and commands.
 pub fn evidence(result: &CaseResult) -> String {
     let details = indented(&printable(result.details.trim_end()), "");
     let lines = labelled_lines(result);
@@ -61,14 +61,14 @@ fn labelled_lines(result: &CaseResult) -> String {
         .collect()
 }
 
-/// Only a failed expectation can be shown by an exported program.
+/// Returns the `export` command for a failed expectation. An exported program cannot show any other failure.
 fn export_command(result: &CaseResult) -> Option<String> {
     let is_failed = result.verdict == Verdict::Fail && result.expectations == Verdict::Fail;
     let spec = result.invocation.as_ref().filter(|_| is_failed)?.specs.first()?;
     Some(format!("perfspec export {}{} -o case.c", shell_line([spec.as_str()]), spelled(&only(&result.name))))
 }
 
-/// Returns `Linux 6.12.9 x86_64`, with the runner's class if it has one.
+/// Describes the machine, as in `Linux 6.12.9 x86_64`, with the runner's class if it has one.
 fn machine_line(header: &RunHeader) -> String {
     let class = header.runner.as_ref().map_or_else(String::new, |class| format!(", runner class {class}"));
     let upstream = header.upstream_kernel.as_ref().map_or_else(String::new, |release| format!(" (as {release})"));
@@ -85,7 +85,7 @@ fn run_summary(run: &Run) -> String {
     let unrun = if unrun > 0 { format!(", {unrun} not run") } else { String::new() };
     let (cases, machine) = (counted(run.header.plan.len(), "case"), machine_line(&run.header));
     let mut text = format!("{prefix}{cases} on {}: {}{unrun}\n", one_line(&machine), run.tally());
-    // In a long run the reports have scrolled away by now.
+    // The failed cases are listed again, because in a long run their reports have scrolled away.
     for case in run.cases.iter().filter(|case| case.is_bad() && run.cases.len() > 1) {
         text += &format!("  {} {}\n", label(case.verdict), one_line(&case.name));
     }

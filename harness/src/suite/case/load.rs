@@ -51,8 +51,8 @@ impl Case {
     }
 }
 
-/// Returns a copy of the spec for each PMU or event alias that its first pattern matches. If nothing matches, the spec is
-/// returned unchanged, and its case will skip.
+/// Returns a copy of the spec for each PMU or event alias that its first pattern matches. If nothing matches, the spec
+/// is returned unchanged, and its case will skip.
 fn for_each_in_sysfs(spec: Spec, machine: &Machine) -> Vec<Spec> {
     let mut syntaxes = spec.events.iter().filter_map(|event| event.attr.syntax.as_ref());
     let first = syntaxes.find(|(syntax, _)| pattern::pattern_of(syntax).is_some());

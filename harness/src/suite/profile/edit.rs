@@ -7,7 +7,7 @@ use std::path::Path;
 
 const KEY: &str = "known_failures:";
 
-/// Spells an entry as one line of YAML.
+/// Formats an entry as one line of YAML.
 pub fn spelled(entry: &KnownFailure) -> String {
     let listed = |name: &str, items: &[String]| match items {
         [] => String::new(),
@@ -18,15 +18,18 @@ pub fn spelled(entry: &KnownFailure) -> String {
     format!("{{ cases: {}{pins}, link: {} }}", json!(entry.cases), json!(entry.link))
 }
 
-/// Gives the file's bytes with the entries at the head of its list. The result is read back, since YAML has more
-/// spellings than this knows.
+/// Returns the file's bytes with the entries added at the start of its list. The result is parsed again as a check,
+/// because YAML has more ways to write a list than this code handles.
 pub fn with_known_failures(path: &Path, bytes: &[u8], entries: &[KnownFailure]) -> Result<Vec<u8>> {
-    let mut wanted = read::profile(path, bytes).map_err(Error::msg)?;
-    wanted.known_failures.splice(0..0, entries.iter().cloned());
+    let mut expected = read::profile(path, bytes).map_err(Error::msg)?;
+    expected.known_failures.splice(0..0, entries.iter().cloned());
     let edited = str::from_utf8(bytes).ok().map(|text| inserted(text, entries).into_bytes());
-    edited.filter(|edited| read::profile(path, edited) == Ok(wanted)).with_context(|| {
+    edited.filter(|edited| read::profile(path, edited) == Ok(expected)).with_context(|| {
         let lines: String = entries.iter().map(|entry| format!("\n  - {}", spelled(entry))).collect();
-        format!("cannot add to {} as it is saved; put these under `{KEY}` yourself:{lines}", path.display())
+        format!(
+            "cannot edit {} in the style that it is written in; add these entries under `{KEY}` yourself:{lines}",
+            path.display()
+        )
     })
 }
 

@@ -14,15 +14,16 @@ pub struct KnownFailure {
     /// A pattern of case names.
     pub cases: String,
     pub link: String,
-    /// Patterns of the failures' keys. With none, it covers any failure of those cases.
+    /// Patterns of failure keys. If the list is empty, the entry covers any failure of those cases.
     pub keys: Vec<String>,
-    /// Patterns or ranges of what the failures saw, or of their messages if they compare nothing. With none, anything does.
+    /// Patterns or ranges of the value that a failure saw, or of its message if it compares no values. If the list is
+    /// empty, any value is covered.
     pub seen: Vec<String>,
-    /// The digests of the transcripts that go with the failure. With none, any transcript does.
+    /// The digests of the transcripts that go with the failure. If the list is empty, any transcript is covered.
     pub transcripts: Vec<String>,
 }
 
-/// What a run's transcript is, as far as a known failure asks.
+/// Identifies a run's transcript, for comparison with a known failure.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TranscriptId {
     Digest(String),
@@ -48,7 +49,7 @@ impl KnownFailure {
         for failure in failures {
             by_key.entry(&failure.key).or_default().insert(seen_pattern(failure, !digests.is_empty()));
         }
-        // Keys share an entry if it says the same of them.
+        // Keys share an entry if they have the same `seen` patterns and the same transcripts.
         let mut keys = BTreeMap::<(Vec<String>, Vec<String>), Vec<String>>::new();
         for (key, seen) in by_key {
             let seen = seen.into_iter().collect::<Option<_>>().unwrap_or_default();
@@ -88,14 +89,14 @@ impl KnownFailure {
     }
 }
 
-/// A pattern says this for a `*` that stands for itself, as in the key of a selection that has a pattern of its own.
+/// In a pattern, this sequence matches a literal `*`. A failure key has one if its selection contains a pattern.
 const ESCAPED_STAR: &str = r"\*";
 
 fn literal(text: &str) -> String {
     text.replace('*', ESCAPED_STAR)
 }
 
-/// Gives a pattern of what a failure saw, if its key and the transcript say too little to tell it from another.
+/// Returns a pattern for the value that a failure saw, if its key and the transcript are not enough to identify it.
 fn seen_pattern(failure: &Failure, has_transcript: bool) -> Option<String> {
     match (&failure.key, failure.telling_words(), failure.like_numbers()) {
         (FailureKey::KernelWarning(Some(_)), ..) => None,
@@ -108,7 +109,7 @@ fn seen_pattern(failure: &Failure, has_transcript: bool) -> Option<String> {
     }
 }
 
-/// Whether a failure saw what a pattern says, or a number in a range such as `6..9`.
+/// Whether the value that a failure saw matches a pattern, or is a number in a range such as `6..9`.
 fn saw(failure: &Failure, pattern: &str) -> bool {
     let range = pattern.split_once("..").and_then(|(low, high)| Some(parse_number(low)?..=parse_number(high)?));
     match range {

@@ -30,7 +30,7 @@ pub struct Profile {
     pub known_failures: Vec<KnownFailure>,
 }
 
-/// Patterns of the cases that may skip, and of what they may lack.
+/// Patterns of the cases that may skip, and of the missing capabilities that they may skip for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Allowance {
     cases: String,
@@ -38,7 +38,7 @@ struct Allowance {
 }
 
 impl Profile {
-    /// Returns the text of a profile that provides what this machine has, and may skip for want of the rest.
+    /// Drafts a profile that provides this machine's capabilities, and allows skips for all others.
     pub fn draft(class: String, machine: &Machine) -> Result<String> {
         ensure!(!class.trim().is_empty(), "the class needs a name");
         let (mut provides, mut may_skip) = (String::new(), String::new());
@@ -50,7 +50,10 @@ impl Profile {
             }
         }
         let any = || "*".to_owned();
-        writeln!(may_skip, "  # Only running a case shows these. Remove those that no case skips for.")?;
+        writeln!(
+            may_skip,
+            "  # These capabilities cannot be probed in advance. Remove each one that no case skips for."
+        )?;
         let unprobed = Capability::UNPROBED.iter().map(|(known, _)| known.clone());
         let of_machine = unprobed.filter(|known| *known != Capability::QuietMachine);
         for name in of_machine.chain([Capability::Event(any()), Capability::Pmu(any())]) {
@@ -65,7 +68,7 @@ impl Profile {
         ))
     }
 
-    /// Returns the file that a path names, or `ci/runners/NAME.yaml` in the current folder or one above it.
+    /// Finds a profile by its path, or as `ci/runners/NAME.yaml` in the current folder or a parent folder.
     pub fn locate(name_or_path: &str) -> Result<PathBuf> {
         let path = Path::new(name_or_path);
         if path.is_file() || name_or_path.contains('/') {
@@ -87,7 +90,7 @@ impl Profile {
         read().with_context(|| format!("runner profile {}", path.display()))
     }
 
-    /// Gives the bytes of the profile at this path, with more known failures.
+    /// Returns the bytes of the profile at this path, with more known failures.
     pub fn with_known_failures(path: &Path, entries: &[KnownFailure]) -> Result<Vec<u8>> {
         edit::with_known_failures(path, &SpecStorage::Disk.read(path)?, entries)
     }

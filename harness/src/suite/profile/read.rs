@@ -1,4 +1,4 @@
-//! Reads a profile, with the reader that specs go through.
+//! Reads a profile with the same YAML reader as specs, so that errors look the same.
 
 use super::{Allowance, KnownFailure, Profile, VERSION};
 use crate::suite::KERNEL_LOG;
@@ -11,9 +11,9 @@ use std::path::Path;
 const KEYS: &[Key] = &[
     key("version", Shape::Number, "The version of this format."),
     key("class", Shape::Text, "The name of this kind of machine."),
-    key("kernel", Shape::Text, "The upstream release whose perf core its kernel has."),
+    key("kernel", Shape::Text, "The upstream release that the kernel's perf core comes from."),
     key("provides", Shape::List(&Shape::Text), "The capabilities that no case may skip for."),
-    key("may_skip", Shape::List(&Shape::Table(ALLOWANCE)), "The skips that are no failure."),
+    key("may_skip", Shape::List(&Shape::Table(ALLOWANCE)), "The skips that do not count as failures."),
     key("known_failures", Shape::List(&Shape::Table(KNOWN_FAILURE)), "The failures that count as xfail."),
 ];
 
@@ -21,16 +21,16 @@ const KNOWN_FAILURE: &[Key] = &[
     key("cases", Shape::Text, "A pattern of case names."),
     key("link", Shape::Text, "Where the failure is tracked."),
     key("key", Shape::List(&Shape::Text), "Patterns of the failures' keys. Any other failure still fails."),
-    key("seen", Shape::List(&Shape::Text), "Patterns of what the failures saw. Anything else still fails."),
-    key("transcript", Shape::List(&Shape::Text), "The digests of its transcripts. Any other transcript still fails."),
+    key("seen", Shape::List(&Shape::Text), "Patterns of the values seen. Any other value still fails."),
+    key("transcript", Shape::List(&Shape::Text), "The digests of the known transcripts. Any other still fails."),
 ];
 
 const ALLOWANCE: &[Key] = &[
     key("cases", Shape::Text, "A pattern of case names."),
-    key("needs", Shape::Text, "A pattern of what they may lack."),
+    key("needs", Shape::Text, "A pattern of the capabilities that may be missing."),
 ];
 
-/// Gives the profile, or a report of all its problems.
+/// Returns the profile, or a report of all its problems.
 pub(super) fn profile(path: &Path, bytes: &[u8]) -> Result<Profile, String> {
     let (mut source, problems) = (Source::default(), Problems::default());
     let document = problems.keep(source.add(path, bytes)).map(|document| merged(document, &problems));
@@ -41,17 +41,18 @@ pub(super) fn profile(path: &Path, bytes: &[u8]) -> Result<Profile, String> {
 }
 
 fn from_document(document: &Node, source: &Source, problems: &Problems) -> Option<Profile> {
-    // A newer profile has keys that would only be called unknown.
+    // The version is checked first, because a newer profile would otherwise fail only with unknown keys.
     if let Some((_, node)) = document.entry("version")
         && let version = problems.keep(scalar::unsigned(node))?
         && version > VERSION.into()
     {
-        let message = format!("it has version {version}, and this perfspec reads up to {VERSION}; upgrade perfspec");
+        let message =
+            format!("the profile has version {version}, and this perfspec reads up to {VERSION}; upgrade perfspec");
         problems.add(Problem::new(node, message));
         return None;
     }
     let table = Table::new(document, KEYS, "a profile", problems);
-    let class = table.need("class", |node| filled(node, "class", source));
+    let class = table.need("class", |node| non_empty(node, "class", source));
     let kernel = table.get("kernel", |node| release(node, source));
     let provides = table.list("provides", |node| checked(node, str::parse));
     let may_skip = table.list("may_skip", |node| Ok(allowance(node, &provides, problems)));
@@ -60,8 +61,9 @@ fn from_document(document: &Node, source: &Source, problems: &Problems) -> Optio
     Some(Profile { class: class?, kernel, provides, may_skip, known_failures })
 }
 
-/// Gives a text that is not empty. One such as 6.10 is a name, however much it looks like a number.
-fn filled(node: &Node, key: &str, source: &Source) -> Parsed<String> {
+/// Returns a string that is not empty. A value such as 6.10 is kept as it was written, although YAML reads it as a
+/// number.
+fn non_empty(node: &Node, key: &str, source: &Source) -> Parsed<String> {
     match node.kind {
         Kind::Float(_) | Kind::Integer(_) => Ok(source.written(node.at).to_owned()),
         _ if scalar::text(node)?.trim().is_empty() => Err(Problem::wrong_value(node, format!("`{key}` is empty"))),
@@ -69,9 +71,9 @@ fn filled(node: &Node, key: &str, source: &Source) -> Parsed<String> {
     }
 }
 
-/// Takes `6.6`, `v6.6.30`, or a whole release as `uname -r` prints it.
+/// Accepts `6.6`, `v6.6.30`, or a whole release as `uname -r` prints it.
 fn release(node: &Node, source: &Source) -> Parsed<String> {
-    let text = filled(node, "kernel", source)?;
+    let text = non_empty(node, "kernel", source)?;
     let release = text.trim().trim_start_matches('v');
     let series: Vec<&str> = release.split(['.', '-', '+']).take(2).collect();
     if series.len() < 2 || series.join(".").parse::<KernelVersion>().is_err() {
@@ -82,12 +84,12 @@ fn release(node: &Node, source: &Source) -> Parsed<String> {
 
 fn known_failure(node: &Node, source: &Source, problems: &Problems) -> Option<KnownFailure> {
     let table = Table::short(node, KNOWN_FAILURE, "an entry of `known_failures`", problems);
-    let [cases, link] = ["cases", "link"].map(|key| table.need(key, |node| filled(node, key, source)));
-    let keys = table.list("key", |node| filled(node, "key", source));
-    let seen = table.list("seen", |node| filled(node, "seen", source));
-    let transcripts = table.list("transcript", |node| filled(node, "transcript", source));
+    let [cases, link] = ["cases", "link"].map(|key| table.need(key, |node| non_empty(node, key, source)));
+    let keys = table.list("key", |node| non_empty(node, "key", source));
+    let seen = table.list("seen", |node| non_empty(node, "seen", source));
+    let transcripts = table.list("transcript", |node| non_empty(node, "transcript", source));
     if cases.as_deref() == Some(KERNEL_LOG) && keys.is_empty() {
-        table.refuse("cases", "this would hide every warning; give the `key` of the known one");
+        table.refuse("cases", "this entry would hide every kernel warning; give the `key` of the known one");
     }
     Some(KnownFailure { cases: cases?, link: link?, keys, seen, transcripts })
 }
@@ -107,7 +109,7 @@ fn allowance(node: &Node, provides: &[String], problems: &Problems) -> Allowance
     Allowance { cases: cases.unwrap_or_else(any), needs: needs.unwrap_or_else(any) }
 }
 
-/// Gives the name of a capability that `parse` accepts.
+/// Returns the name of a capability that `parse` accepts.
 fn checked(node: &Node, parse: impl Fn(&str) -> Result<Capability, String>) -> Parsed<String> {
     let name = scalar::text(node)?;
     parse(&name).map_err(|message| Problem::wrong_value(node, message))?;

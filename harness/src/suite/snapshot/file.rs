@@ -1,4 +1,5 @@
-//! One `.snap` file. insta panics, prints and calls cargo, so the command line reads and writes them itself.
+//! Reads and writes one `.snap` file. insta panics, prints and calls cargo, so the command line does not use it for
+//! this.
 
 use super::migrate;
 use crate::suite::SpecStorage;
@@ -17,25 +18,25 @@ use std::path::PathBuf;
 pub struct SnapshotFile {
     pub path: PathBuf,
     pub description: String,
-    /// The machines that it is for. The default snapshot has no scope.
+    /// The machines that the snapshot applies to. The default snapshot has no scope.
     pub scope: Option<MachineFilter>,
-    /// Its text, which is absent until the file is written.
+    /// The stored transcript, or `None` if the file does not exist yet.
     pub text: Option<String>,
     /// The header of the file on disk, as it was written. A rewrite keeps it, with any comments.
     pub(super) header: Option<String>,
-    /// The text is the shipped one. Writing puts a file at the path, which then stands in front of it.
+    /// Whether the text is the shipped one. Writing creates a file at `path`, which then overrides the shipped text.
     pub is_built_in: bool,
-    /// The file belongs to another test or to none, so it is never replaced.
+    /// Whether the file was written by another test or another tool. Such a file is never replaced.
     pub is_foreign: bool,
 }
 
-/// The parts of insta's header that are ours.
+/// The parts of insta's header that perfspec uses.
 #[derive(Default, Deserialize)]
 struct Header {
     #[serde(default)]
     description: String,
     info: Option<Info>,
-    /// The lines between the two rules, which may have a person's comments.
+    /// The text between the two `---` lines, including any comments.
     #[serde(skip)]
     written: String,
     #[serde(flatten)]
@@ -43,8 +44,8 @@ struct Header {
 }
 
 impl Header {
-    /// Whether the file is a snapshot of this case, of another that it was copied from, or one written by hand. insta
-    /// notes where it was called, and for a case always adds a description and never an expression.
+    /// Whether the file is a snapshot of this case, a copy of another case's snapshot, or written by hand. When insta
+    /// writes the snapshot of a case, it adds keys of its own and always a description, but never an expression.
     fn is_of_case(&self, case: &str) -> bool {
         let is_instas = |key: &String| ["source", "assertion_line", "snapshot_kind"].contains(&key.as_str());
         self.description == case || self.other_keys.keys().all(|key| is_instas(key) && !self.description.is_empty())
@@ -90,7 +91,8 @@ impl SnapshotFile {
     pub fn refuse_if_foreign(&self) -> Result<()> {
         ensure!(
             !self.is_foreign,
-            "{} has the header of another test or of none, so it stays; move the file away, or rename the spec",
+            "the header of {} is not that of a perfspec snapshot, so the file was not replaced; move it away, or \
+             rename the spec",
             self.path.display()
         );
         Ok(())
@@ -110,7 +112,7 @@ impl SnapshotFile {
     }
 }
 
-/// Returns the keys of an `on` clause that are given, with their values.
+/// Returns the keys that an `on` clause sets, with their values.
 pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str, String)> {
     let parts = [
         ("kernel", scope.kernel.clone().map(String::from)),
@@ -120,12 +122,13 @@ pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str
     parts.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }
 
-/// Reads a file however an editor has saved it. A transcript quotes a value that ends with a space.
+/// Parses a file in any encoding and with any line endings. Trailing spaces can be dropped, because a transcript quotes
+/// a value that ends with one.
 fn parse(bytes: &[u8]) -> Result<(Header, String)> {
     let content = Source::text(bytes).map_err(|error| anyhow!(error))?;
     let lines: Vec<&str> = content.trim_start().lines().map(str::trim_ascii_end).collect();
-    ensure!(lines.first() == Some(&"---"), "it does not start with a `---` line");
-    let end = 1 + lines[1..].iter().position(|&line| line == "---").context("its header has no closing `---` line")?;
+    ensure!(lines.first() == Some(&"---"), "the file does not start with a `---` line");
+    let end = 1 + lines[1..].iter().position(|&line| line == "---").context("the header has no closing `---` line")?;
     let header: Option<Header> =
         perfspec_core::yaml::from_str(&lines[..end].join("\n")).map_err(|error| anyhow!(error))?;
     let written = lines[1..end].iter().map(|line| format!("{line}\n")).collect();

@@ -1,24 +1,25 @@
-//! Handing a transcript to insta, so that `cargo insta review` finds what changed.
+//! Passes a transcript to insta, so that `cargo insta review` finds what changed.
 
 use super::SnapshotFile;
 use super::file::Info;
 use std::panic;
 use std::sync::Once;
 
-/// This is `insta::assert_snapshot!(name, text)`, expanded in the test's own crate, whose workspace and settings insta
-/// uses.
+/// A call of `insta::assert_snapshot!(name, text)`. The macro is expanded in the test's own crate, so that insta uses
+/// that crate's workspace and settings.
 pub type InstaAssertion = fn(&str, &str);
 
 impl SnapshotFile {
-    /// Whether insta accepts the transcript. Its panic ends here, so the case still gets its report and its result.
+    /// Whether insta accepts the transcript. insta's panic is caught here, so the case still gets its report and its
+    /// result.
     pub fn passes_insta(&self, transcript: &str, assertion: InstaAssertion) -> bool {
-        // insta would stumble over what an editor has done to the file, such as a byte-order mark.
+        // insta would reject a file that matches but is not byte for byte the same, such as one with a byte-order mark.
         let end = format!("\n---\n{}\n", transcript.trim_end());
         let is_as_written = |bytes: Vec<u8>| bytes.starts_with(b"---\n") && bytes.ends_with(end.as_bytes());
         if self.matches(transcript) && !std::fs::read(&self.path).is_ok_and(is_as_written) {
             return true;
         }
-        // insta would replace any file, or offer to.
+        // insta would replace another test's file too, or offer to.
         if let Err(refusal) = self.refuse_if_foreign() {
             let matches = self.matches(transcript);
             if !matches {

@@ -26,18 +26,18 @@ pub struct Variants {
     files: Vec<SnapshotFile>,
 }
 
-/// Returns the name of a case's snapshot files, before any `@LABEL`. The core types of a hybrid CPU all answer to the
-/// snapshot that other CPUs do.
+/// Returns the name of a case's snapshot files, before any `@LABEL`. All core types of a hybrid CPU use the same
+/// snapshot as other CPUs.
 pub fn stem(spec: &SpecFile, case: &str) -> String {
     safe_name(&spec.short_name(&without_core_type(case)))
 }
 
-/// Keeps the sorted names in each folder of snapshots, so that a folder is listed once and not for every case.
+/// Caches the sorted file names of each snapshot folder, so that a folder is listed only once.
 #[derive(Default)]
 pub struct SnapshotFolders(RefCell<HashMap<(SpecStorage, PathBuf), Vec<String>>>);
 
 impl SnapshotFolders {
-    /// Finds a case's snapshot files. One on disk takes the place of a built-in one with the same scope.
+    /// Finds a case's snapshot files. A file on disk overrides a built-in one with the same scope.
     pub fn variants(&self, spec: &SpecFile, case: &str) -> Result<Variants> {
         let (folder, stem, case) = (spec.snapshots.clone(), stem(spec, case), without_core_type(case));
         let mut files = self.read(SpecStorage::Disk, &folder, &stem, &case)?;
@@ -61,7 +61,7 @@ impl SnapshotFolders {
         let names = &listings[&place];
         let prefix = format!("{stem}@");
         let variants = names[names.partition_point(|name| *name < prefix)..].iter();
-        // The default may have been written since, by the same case on another core type.
+        // The same case on another core type may have written the default since the folder was listed.
         let default = Some(format!("{stem}.snap")).filter(|name| storage.has(&folder.join(name)));
         let mut files = Vec::new();
         for name in default.iter().chain(variants.take_while(|name| name.starts_with(&prefix))) {
@@ -81,8 +81,8 @@ impl Variants {
         &self.files
     }
 
-    /// Returns the one variant whose scope holds, or else the default, which may be yet to be written. A variant on disk
-    /// wins over the built-in ones.
+    /// Returns the one variant that applies to the machine, or else the default, whose file may not exist yet. A
+    /// variant on disk overrides the built-in ones.
     pub fn for_machine(&self, is_within: impl Fn(&MachineFilter) -> bool) -> Result<SnapshotFile> {
         let applies = |file: &&SnapshotFile| file.scope.as_ref().is_some_and(&is_within);
         let (built_in, own): (Vec<_>, Vec<_>) = self.files.iter().filter(applies).partition(|file| file.is_built_in);
@@ -95,14 +95,14 @@ impl Variants {
         }
     }
 
-    /// Returns the file with just this scope, which may be yet to be written.
+    /// Returns the snapshot with exactly this scope. Its file may not exist yet.
     pub fn with_scope(&self, scope: Option<&MachineFilter>) -> SnapshotFile {
         if let Some(file) = self.files.iter().find(|file| file.scope.as_ref() == scope) {
             return file.clone();
         }
         let mut stem = self.stem.clone() + &scope.map_or_else(String::new, |scope| format!("@{}", label(scope)));
         let path = |stem: &str| self.folder.join(format!("{stem}.snap"));
-        // A variant's scope may have been edited since it was named.
+        // The name may be taken by a variant whose scope was edited after the file was named.
         while self.files.iter().any(|file| file.path == path(&stem)) {
             stem.push('+');
         }
@@ -119,7 +119,7 @@ impl Variants {
     }
 }
 
-/// Returns `kernel >=6.1, runner spr`, or `default`.
+/// Describes a scope, as in `kernel >=6.1, runner spr`, or `default`.
 pub fn describe(scope: Option<&MachineFilter>) -> String {
     let Some(scope) = scope else { return "default".into() };
     file::parts(scope).map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ")

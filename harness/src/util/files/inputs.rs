@@ -6,10 +6,11 @@ use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-/// A device and an inode. They name a file whichever links lead to it.
+/// A device and an inode number, which identify a file through any hard or symbolic link.
 type FileId = (u64, u64);
 
-/// A command's inputs. Listing them may load every spec, so that waits until a file is about to be replaced.
+/// A command's input files. Listing them may load every spec, so the list is made only when a file is about to be
+/// replaced.
 pub struct Inputs(LazyCell<HashSet<FileId>, Box<dyn FnOnce() -> HashSet<FileId>>>);
 
 impl Inputs {
@@ -21,7 +22,7 @@ impl Inputs {
         Inputs::of(Vec::new)
     }
 
-    pub(super) fn spare(&self, path: &Path) -> Result<()> {
+    pub(super) fn refuse_if_input(&self, path: &Path) -> Result<()> {
         let is_input = id_of(path).is_some_and(|id| self.0.contains(&id));
         ensure!(!is_input, "this command reads that file; move the file away, or name another place");
         Ok(())

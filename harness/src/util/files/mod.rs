@@ -1,4 +1,4 @@
-//! Files: the rule for writing them, names that cannot leave their folder, and the search for a program.
+//! Writes files safely, makes file names that cannot escape their folder, and finds programs.
 
 mod inputs;
 mod output;
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 /// This length leaves room within `NAME_MAX` for a variant's label and `.snap.new`.
 const LONGEST_NAME: usize = 110;
 
-/// Lists what a folder holds. A folder that is missing holds nothing.
+/// Lists the entries of a folder. A missing folder has none.
 pub fn paths_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     match std::fs::read_dir(folder) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
@@ -23,7 +23,7 @@ pub fn paths_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     }
 }
 
-/// Returns one path component for any text, and different ones for different texts. It never holds `@`.
+/// Converts any text to one path component. Different texts give different names, and no name contains `@`.
 pub fn safe_name(text: &str) -> String {
     let mut name = String::new();
     for (index, c) in text.char_indices() {
@@ -46,7 +46,7 @@ pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Gives perfspec's folder in the user's cache, which may not exist yet.
+/// Returns perfspec's folder in the user's cache, which may not exist yet.
 pub fn cache_folder() -> Option<PathBuf> {
     let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     Some(variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")))?.join("perfspec"))

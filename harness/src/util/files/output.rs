@@ -8,34 +8,34 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-/// The name of a file starts with this until the file is whole.
+/// A temporary file has this prefix until it is complete and is renamed.
 const DRAFT: &str = ".perfspec-draft-";
-/// perfspec writes no larger text, so a larger file need not be read to be refused.
+/// perfspec writes no text file larger than this, so a larger file is refused without being read.
 const LARGEST_TEXT: u64 = 256 << 20;
 /// The kernel follows no more symbolic links than this.
 const MOST_LINKS: usize = 40;
 
-/// What an output is, which decides the files whose place it may take.
+/// The kind of an output file, which decides what existing files it may replace.
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// A file that is the user's from then on. It takes no file's place.
+    /// A file that belongs to the user once it is written. It never replaces a file.
     New,
-    /// A capture, which only its owner may read. It takes the place of a capture that perfspec wrote.
+    /// A capture, which only its owner may read. It may replace a capture that perfspec wrote.
     Capture,
-    /// A text that people copy and edit. It takes the place of a file whose seal is whole.
+    /// A text file that people copy and edit. It may replace a file whose seal is intact.
     Sealed(Seal),
-    /// A file in a format of perfspec's. It takes the place of a file whose path and content this function recognises.
+    /// A file in one of perfspec's formats. It may replace a file whose path and content this function accepts.
     Format(fn(&Path, &[u8]) -> bool),
-    /// A new version of a file that the command was asked to add to, with all that the file held.
+    /// A new version of a file that the user asked the command to add to. It keeps all of the old content.
     Amended,
 }
 
 pub struct Output {
     path: PathBuf,
     kind: Kind,
-    /// The mode of a file that replaces none, before the umask.
+    /// The mode, before the umask, if the file replaces no other.
     mode: u32,
-    /// A file that was removed from this place, and whose mode and owner carry over.
+    /// A file that was removed from this path. The new file gets its mode and owner.
     predecessor: Option<Metadata>,
     syncs: bool,
 }
@@ -46,11 +46,12 @@ impl Output {
         Output { path: path.into(), kind, mode, predecessor: None, syncs: true }
     }
 
-    /// Gives an output whose path the user chose. A path that cannot be taken is refused now, before any work is done.
+    /// Returns an output at a path that the user chose. A path that may not be written is refused now, before any work
+    /// is done.
     pub fn claim(path: impl Into<PathBuf>, kind: Kind, inputs: &Inputs) -> Result<Output> {
         let output = Output::new(path, kind);
         ensure!(output.path.as_os_str() != "-", "`-` does not stand for standard output here; name a file");
-        let check = || inputs.spare(&output.path).and_then(|()| output.place());
+        let check = || inputs.refuse_if_input(&output.path).and_then(|()| output.place());
         check().with_context(|| format!("cannot write {}", output.path.display()))?;
         Ok(output)
     }
@@ -63,7 +64,7 @@ impl Output {
         Output { predecessor, ..self }
     }
 
-    /// Makes a write return before the file would survive a crash.
+    /// Skips `fsync`, so a write is faster but may not survive a crash.
     pub fn unsynced(self) -> Output {
         Output { syncs: false, ..self }
     }
@@ -77,7 +78,8 @@ impl Output {
         fs::metadata(&self.path).is_ok_and(|found| found.is_file() && found.len() > 0)
     }
 
-    /// Replaces the file in one step, makes its folder if need be, and returns once it would survive a crash.
+    /// Replaces the file atomically, and creates its folder if needed. Unless the output is `unsynced`, the file is on
+    /// disk when this returns.
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.replace(|path, out| {
             out.write_all(bytes.as_ref())?;
@@ -107,11 +109,11 @@ impl Output {
     }
 
     fn through_draft(&self, path: &Path, old: Option<Metadata>, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
-        let folder = path.parent().context("it is a folder")?;
+        let folder = path.parent().context("the path is a folder")?;
         fs::create_dir_all(folder)?;
         let (mode, model) = match (self.kind, old.as_ref().or(self.predecessor.as_ref())) {
             (_, None) => (self.mode, None),
-            // A capture is only ever for the user who recorded it.
+            // Only the user who recorded a capture may ever read it.
             (Kind::Capture, Some(old)) => (old.mode() & self.mode, None),
             (_, model) => (0o600, model),
         };
@@ -125,7 +127,7 @@ impl Output {
         if self.syncs {
             draft.as_file().sync_all()?;
         }
-        // Other runs may write a file of perfspec's own at the same time.
+        // Only a new file must not overwrite another. Concurrent runs may both write one of perfspec's own files.
         let placed = if matches!(self.kind, Kind::New) { draft.persist_noclobber(path) } else { draft.persist(path) };
         placed.map_err(|failed| failed.error)?;
         if self.syncs {
@@ -135,13 +137,13 @@ impl Output {
         Ok(())
     }
 
-    /// Finds where the content goes, unless the rule forbids that.
+    /// Finds where the content goes. Returns an error if that would replace a file that must be kept.
     fn place(&self) -> Result<Place> {
-        ensure!(!matches!(self.kind, Kind::New) || self.path.symlink_metadata().is_err(), "it exists already");
+        ensure!(!matches!(self.kind, Kind::New) || self.path.symlink_metadata().is_err(), "the file exists already");
         let old = match fs::metadata(&self.path) {
             Ok(found) if found.file_type().is_char_device() || found.file_type().is_fifo() => return Ok(Place::Stream),
-            Ok(found) if found.is_dir() => bail!("it is a folder"),
-            Ok(found) if !found.is_file() => bail!("it is not a regular file"),
+            Ok(found) if found.is_dir() => bail!("the path is a folder"),
+            Ok(found) if !found.is_file() => bail!("the path is not a regular file"),
             Ok(found) => Some(found),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error.into()),
@@ -159,7 +161,7 @@ impl Output {
 }
 
 enum Place {
-    /// A terminal or a pipe, such as /dev/stdout, which must stay what it is.
+    /// A terminal or a pipe, such as /dev/stdout. It is written to and not replaced.
     Stream,
     File {
         path: PathBuf,
@@ -173,7 +175,7 @@ impl Kind {
         match self {
             Kind::New => false,
             Kind::Capture => matches!(perfspec_records::perfdata::read_capture(path), Ok(Some(_))),
-            Kind::Sealed(seal) => text().is_some_and(|text| seal.is_whole(path, &text)),
+            Kind::Sealed(seal) => text().is_some_and(|text| seal.is_intact(path, &text)),
             Kind::Format(recognises) => text().is_some_and(|text| recognises(path, &text)),
             Kind::Amended => true,
         }
@@ -197,7 +199,7 @@ pub struct Leftover {
 }
 
 impl Leftover {
-    /// Finds the file at this path, if it is perfspec's own of that kind. A symbolic link is always a user's.
+    /// Returns the file at this path, if perfspec wrote it as this kind. A symbolic link always belongs to the user.
     pub fn at(path: &Path, kind: Kind) -> Option<Leftover> {
         let metadata = path.symlink_metadata().ok().filter(Metadata::is_file)?;
         let is_draft = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DRAFT.as_bytes()));
@@ -206,31 +208,33 @@ impl Leftover {
 
     /// Refuses the file's removal if the file is an input.
     pub fn check(&self, inputs: &Inputs) -> Result<()> {
-        inputs.spare(&self.path).with_context(|| self.trouble())
+        inputs.refuse_if_input(&self.path).with_context(|| self.error_context())
     }
 
     /// Removes all of the files, or none if one of them is an input.
     pub fn remove_all(leftovers: &[Leftover], inputs: &Inputs) -> Result<()> {
         leftovers.iter().try_for_each(|leftover| leftover.check(inputs))?;
-        leftovers.iter().try_for_each(|leftover| fs::remove_file(&leftover.path).with_context(|| leftover.trouble()))
+        leftovers
+            .iter()
+            .try_for_each(|leftover| fs::remove_file(&leftover.path).with_context(|| leftover.error_context()))
     }
 
-    fn trouble(&self) -> String {
+    fn error_context(&self) -> String {
         format!("cannot remove {}", self.path.display())
     }
 }
 
-/// Gives the absolute path that a chain of symbolic links ends at, also if no file is there yet.
+/// Follows a chain of symbolic links to an absolute path, even if no file exists there yet.
 fn behind_links(path: &Path) -> Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path = path.with_file_name("").join(target);
     }
-    bail!("it leads through too many symbolic links")
+    bail!("the path leads through too many symbolic links")
 }
 
-/// Gives a file the mode of another, and its owner and group as far as this user and the file system allow.
+/// Copies another file's mode to this file, and its owner and group as far as this user and the file system allow.
 fn take_over_access(file: &File, model: &Metadata) {
     let (user, group) = (Some(model.uid()), Some(model.gid()));
     let has_group = fchown(file, user, group).or_else(|_| fchown(file, None, group)).is_ok();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-/// A seal is a comment with a digest of the file's name and text, so an edit breaks it, and so does another name.
+/// A seal is a comment with a hash of the file's name and text. Editing or renaming the file breaks the seal.
 #[derive(Clone, Copy)]
 pub struct Seal {
     /// The subcommand that writes such files.
@@ -20,7 +20,7 @@ impl Seal {
         )
     }
 
-    pub(super) fn is_whole(self, path: &Path, content: &[u8]) -> bool {
+    pub(super) fn is_intact(self, path: &Path, content: &[u8]) -> bool {
         let Some(length) = content.len().checked_sub(self.line(path, b"").len()) else { return false };
         let (text, last) = content.split_at(length);
         last == self.line(path, text).as_bytes()

@@ -1,27 +1,29 @@
-//! Groups changed cases by the length of their description.
+//! Groups changed cases by the principle of minimum description length.
 //!
-//! To say which cases changed, one can pick them from all cases, or name one or two clues and pick them from the few
-//! cases that have those. A group is worth what the second way saves, in nats. Groups merge for as long as that pays.
+//! There are two ways to describe which cases changed: choose them from all cases, or name one or two clues and choose
+//! them from the few cases with those clues. A group's `worth` is the information that the second way saves, in nats.
+//! Groups are merged for as long as that increases the total.
 
 use super::population::{Clue, Population, Suspect};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// What it costs to name a group's first clue, and its second.
+/// The cost, in nats, of naming a group's first clue and its second.
 const FIRST_CLUE: f64 = 5.0;
 const SECOND_CLUE: f64 = 2.0;
-/// One cause is likelier than two, so a merge may lose this much, and this much more for each case that it moves.
+/// One cause is more likely than two, so a merge gets a fixed credit, and a further credit for each case that it moves.
 const MERGE_CREDIT: f64 = 3.0;
 const CREDIT_FOR_EACH: f64 = 0.5;
 /// A clue can describe a group if this share of its cases has it.
 const MOST_CASES: f64 = 0.6;
-/// Only so many of a group's best clues are tried in pairs.
+/// Only this many of a group's best clues are tried in pairs.
 const CLUES_TRIED: usize = 8;
-/// A group with no description joins another whose rare clues it has, if those are worth this much together.
+/// A group with no description joins another group if the rare clues that they share are worth at least this many nats.
 const STRAY_EVIDENCE: f64 = 5.0;
 /// A clue is rare if no more than this share of the passing cases has it.
 const RARE: f64 = 0.12;
-/// Merging takes time by the square of the cases, so it sees this many at once. Others join the groups that they fit.
+/// Merging takes quadratic time, so it works on this many groups at once. The remaining groups join a merged group that
+/// they fit.
 const BATCH: usize = 150;
 
 /// The indexes of some suspects, and the best description of them.
@@ -41,7 +43,7 @@ struct Grouping<'a> {
     passing: RefCell<HashMap<[usize; 2], f64>>,
 }
 
-/// Splits the suspects into groups. Each keeps their order.
+/// Splits the suspects into groups. Within a group, the suspects keep their order.
 pub fn groups(suspects: Vec<Suspect>, population: &Population) -> Vec<Vec<Suspect>> {
     let groups = Grouping::new(&suspects, population).groups(&suspects);
     let places =
@@ -53,7 +55,7 @@ pub fn groups(suspects: Vec<Suspect>, population: &Population) -> Vec<Vec<Suspec
     all
 }
 
-/// Gives the logarithm of the number of ways to choose `some` of `all`.
+/// Returns the natural logarithm of the binomial coefficient `all` choose `some`. The arguments may be fractions.
 fn ways(all: f64, some: f64) -> f64 {
     libm::lgamma(all + 1.0) - libm::lgamma(some + 1.0) - libm::lgamma((all - some).max(0.0) + 1.0)
 }
@@ -73,7 +75,7 @@ impl<'a> Grouping<'a> {
         // Cases of one spec with the same symptoms start out together.
         let mut alike = BTreeMap::<_, Vec<usize>>::new();
         for (index, suspect) in suspects.iter().enumerate() {
-            alike.entry((&suspect.spec, self.signs(&[index]))).or_default().push(index);
+            alike.entry((&suspect.spec, self.signatures(&[index]))).or_default().push(index);
         }
         let mut waiting: Vec<Group> = alike.into_values().map(|members| self.described(members)).collect();
         waiting.sort_by_key(|group| group.members[0]);
@@ -103,18 +105,20 @@ impl<'a> Grouping<'a> {
         2.0 * self.weight_having(members, clues) >= self.weight(members)
     }
 
-    fn signs(&self, members: &[usize]) -> BTreeSet<usize> {
+    fn signatures(&self, members: &[usize]) -> BTreeSet<usize> {
         let held = members.iter().flat_map(|&member| &self.held[member]).copied();
-        held.filter(|&clue| self.clues[clue].sign.is_some()).collect()
+        held.filter(|&clue| self.clues[clue].signature.is_some()).collect()
     }
 
-    /// Gives the weight of the passing cases that have both clues, or that could have shown them.
+    /// Returns the weight of the passing cases that have both clues. For a symptom, a case counts if it could have
+    /// shown it.
     fn passing(&self, pair: [usize; 2]) -> f64 {
         let [one, other] = pair.map(|clue| self.clues[clue].feature.as_str());
         *self.passing.borrow_mut().entry(pair).or_insert_with(|| self.population.weight(one, other))
     }
 
-    /// Gives the surprise of finding a clue in any one case, if cases of this weight have it besides the passing ones.
+    /// Returns the information, in nats, in a case having this clue. `changed` is the weight of the changed cases that
+    /// have it.
     fn rarity(&self, clue: usize, changed: f64) -> f64 {
         (self.population.specs / (1.0 + self.passing([clue; 2]) + changed)).ln()
     }
@@ -123,7 +127,7 @@ impl<'a> Grouping<'a> {
         ways(self.population.specs, changed) - ways(changed + self.passing(pair), changed)
     }
 
-    /// Lists the clues that most of these suspects have, the most telling first.
+    /// Lists the clues that most of these suspects have, with the most informative first.
     fn common_clues(&self, members: &[usize]) -> Vec<usize> {
         let mut tally = BTreeMap::<usize, f64>::new();
         for &member in members {
@@ -144,9 +148,9 @@ impl<'a> Grouping<'a> {
             for &other in &tried[index..] {
                 let covered = self.weight_having(&members, &[one, other]);
                 // A shared symptom is worth a nat for each case, and each case that the clues miss costs one.
-                let has_sign = self.clues[one].sign.is_some() || self.clues[other].sign.is_some();
+                let has_signature = self.clues[one].signature.is_some() || self.clues[other].signature.is_some();
                 let cost = FIRST_CLUE + if one == other { 0.0 } else { SECOND_CLUE };
-                let worth = self.saving([one, other], covered) + if has_sign { covered } else { 0.0 };
+                let worth = self.saving([one, other], covered) + if has_signature { covered } else { 0.0 };
                 if worth - cost - (whole - covered) > best.0 {
                     best = (worth - cost - (whole - covered), vec![one, other]);
                 }
@@ -155,15 +159,16 @@ impl<'a> Grouping<'a> {
         Group { members, worth: best.0, clues: best.1 }
     }
 
-    /// Gives the union of two groups and what it gains, if it gains anything.
+    /// Returns the union of two groups and what it gains, if it gains anything.
     fn union(&self, one: &Group, other: &Group) -> Option<(f64, Group)> {
         let both = self.described([&one.members[..], &other.members].concat());
         if both.clues.is_empty() || !self.fits(&one.members, &both.clues) || !self.fits(&other.members, &both.clues) {
             return None;
         }
         let moved = self.weight(&one.members).min(self.weight(&other.members));
-        let rarity = |&sign: &usize| self.rarity(sign, moved);
-        let shared = self.signs(&one.members).intersection(&self.signs(&other.members)).map(rarity).reduce(f64::max);
+        let rarity = |&signature: &usize| self.rarity(signature, moved);
+        let shared =
+            self.signatures(&one.members).intersection(&self.signatures(&other.members)).map(rarity).reduce(f64::max);
         let credit = MERGE_CREDIT + moved * CREDIT_FOR_EACH * (1.0 + shared.unwrap_or(-1.0));
         // Among the many features of two cases, some are shared by chance.
         let is_unfounded = shared.is_none() && one.clues.is_empty() && other.clues.is_empty();
@@ -172,7 +177,7 @@ impl<'a> Grouping<'a> {
         (gain > 0.0).then_some((gain, both))
     }
 
-    /// Makes the best merge, again and again.
+    /// Repeats the most profitable merge until no merge gains anything.
     fn merged(&self, groups: Vec<Group>) -> Vec<Group> {
         let (mut alive, mut unions) = (BTreeMap::<usize, Group>::new(), Vec::<([usize; 2], f64, Group)>::new());
         let mut fresh = groups;
@@ -192,20 +197,22 @@ impl<'a> Grouping<'a> {
         alive.into_values().collect()
     }
 
-    /// Puts each group that has no description into the one whose rare clues it has most of. Groups with the same first
-    /// symptom are joined too, if that symptom is rare or nothing else describes them.
+    /// Merges each group that has no description into the group with which it shares the most rare clues. Groups with
+    /// the same leading symptom are merged too, if that symptom is rare or neither group has a description.
     fn without_strays(&self, mut groups: Vec<Group>) -> Vec<Group> {
         let is_rare = |clue: &usize| self.passing([*clue; 2]) <= RARE * self.population.specs;
         groups.sort_by(|one, other| self.weight(&other.members).total_cmp(&self.weight(&one.members)));
         let mut kept: Vec<(Group, Vec<usize>, Option<usize>)> = Vec::new();
         for group in groups {
             let common = self.common_clues(&group.members);
-            let sign = common.iter().copied().find(|&clue| self.clues[clue].sign.is_some());
+            let signature = common.iter().copied().find(|&clue| self.clues[clue].signature.is_some());
             let evidence = |(home, rare, theirs): &(Group, Vec<usize>, Option<usize>)| {
                 let is_undescribed = group.clues.is_empty() && home.clues.is_empty();
-                // Features come in sets, so those that do not describe the group count for half.
+                // Features often occur together, so one that is not in the group's description counts for less.
                 let worth = |clue: &usize| self.rarity(*clue, 0.0) * if home.clues.contains(clue) { 1.5 } else { 0.5 };
-                match sign.filter(|sign| Some(*sign) == *theirs && (is_rare(sign) || is_undescribed)) {
+                match signature
+                    .filter(|signature| Some(*signature) == *theirs && (is_rare(signature) || is_undescribed))
+                {
                     Some(_) => f64::INFINITY,
                     None if group.clues.is_empty() && !home.clues.is_empty() => {
                         rare.iter().filter(|&&clue| self.fits(&group.members, &[clue])).map(worth).sum()
@@ -216,7 +223,7 @@ impl<'a> Grouping<'a> {
             let best = kept.iter().map(evidence).enumerate().rev().max_by(|one, other| one.1.total_cmp(&other.1));
             match best.filter(|&(_, evidence)| evidence >= STRAY_EVIDENCE) {
                 Some((home, _)) => kept[home].0.members.extend(group.members),
-                None => kept.push((group, common.into_iter().filter(is_rare).collect(), sign)),
+                None => kept.push((group, common.into_iter().filter(is_rare).collect(), signature)),
             }
         }
         kept.into_iter().map(|(group, ..)| group).collect()

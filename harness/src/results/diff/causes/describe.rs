@@ -1,4 +1,4 @@
-//! Says in one sentence what a group of cases shows of the kernel.
+//! Describes in one sentence how the kernel's behaviour changed in a group of cases.
 
 use super::Description;
 use super::population::{Clue, FOLDER, Population, Suspect};
@@ -7,31 +7,33 @@ use perfspec_core::spec::steps::StepKind;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-/// A feature is in common if this share of the cases has it, and a share of the passing cases that is this much less.
+/// A group has a feature in common if at least `NEARLY_ALL` of its cases have it, and it is `TIMES_RARER` times as rare
+/// among the passing cases.
 const NEARLY_ALL: f64 = 0.75;
 const TIMES_RARER: f64 = 2.5;
 const FEATURES_IN_SENTENCE: usize = 3;
 const FEATURES_IN_COMMON: usize = 5;
-/// A symptom that more than this share of the cases could show does not name a cause by itself.
+/// If more than this share of the passing cases could show a symptom, the cause's id also gets a feature.
 const USUAL: f64 = 0.2;
 const LONGEST_VALUE: usize = 32;
 const LONGEST_MESSAGE: usize = 120;
 
-/// The cases come smallest first, and each has a symptom.
+/// Describes a group. Its cases must be sorted with the smallest first, and each must have a symptom.
 pub(super) fn describe(group: &[Suspect], population: &Population) -> Description {
     let mut tally = BTreeMap::<&Clue, usize>::new();
     group.iter().flat_map(|suspect| &suspect.clues).for_each(|clue| *tally.entry(clue).or_default() += 1);
     let passing = |clue: &Clue| population.having(&clue.feature).len();
     let usual = |clue: &Clue| (passing(clue) + 1) as f64 / (population.cases() + 2) as f64;
     let share = |clue: &Clue| tally[clue] as f64 / group.len() as f64;
-    // A clue tells more the more of these cases have it, and the fewer of the others.
-    let telling = |clue: &Clue| share(clue).powi(2) * (1.0 - usual(clue).ln());
+    // A clue scores higher if more of the group's cases have it, and if fewer of the passing cases do.
+    let score = |clue: &Clue| share(clue).powi(2) * (1.0 - usual(clue).ln());
     let mut ranked: Vec<&Clue> = tally.keys().copied().collect();
-    ranked.sort_by(|one, other| telling(other).total_cmp(&telling(one)));
+    ranked.sort_by(|one, other| score(other).total_cmp(&score(one)));
 
-    let lead = ranked.iter().copied().find(|clue| clue.sign.is_some());
-    let is_common =
-        |clue: &&Clue| clue.sign.is_none() && share(clue) >= NEARLY_ALL && share(clue) >= TIMES_RARER * usual(clue);
+    let lead = ranked.iter().copied().find(|clue| clue.signature.is_some());
+    let is_common = |clue: &&Clue| {
+        clue.signature.is_none() && share(clue) >= NEARLY_ALL && share(clue) >= TIMES_RARER * usual(clue)
+    };
     let common: Vec<&Clue> = ranked.iter().copied().filter(is_common).take(FEATURES_IN_COMMON).collect();
     let features = common.iter().map(|clue| clue.feature.as_str()).filter(|feature| !feature.starts_with(FOLDER));
     let features: Vec<&str> = features.take(FEATURES_IN_SENTENCE.min(group.len() + 1)).collect();
@@ -50,11 +52,11 @@ pub(super) fn describe(group: &[Suspect], population: &Population) -> Descriptio
             population.cases()
         )
     };
-    let sign = lead.and_then(|lead| lead.sign.as_deref()).unwrap_or_default();
-    // A name such as `id` says too little alone.
-    let kind = shown.first().filter(|_| sign.len() <= 2).map_or("", |symptom| &symptom.rows);
+    let signature = lead.and_then(|lead| lead.signature.as_deref()).unwrap_or_default();
+    // A field name as short as `id` is unclear alone, so the kind of row is added.
+    let kind = shown.first().filter(|_| signature.len() <= 2).map_or("", |symptom| &symptom.rows);
     Description {
-        words: format!("{kind} {sign} {narrowing}"),
+        words: format!("{kind} {signature} {narrowing}"),
         sentence: sentence(&shown) + &with,
         in_common: common.iter().map(counts).collect(),
     }
@@ -74,20 +76,24 @@ fn cut(text: &str, longest: usize) -> String {
     }
 }
 
-/// Tells of one symptom by its first example. What the old kernel gave makes a better one than what a spec wants.
+/// Describes a symptom by one example. An example with the old kernel's value is preferred to one with a spec's
+/// expected value.
 fn sentence(shown: &[&Symptom]) -> String {
-    let Some(example) = shown.iter().min_by_key(|symptom| symptom.is_wanted) else { return "Something changed".into() };
+    let Some(example) = shown.iter().min_by_key(|symptom| symptom.is_from_spec) else {
+        return "Something changed".into();
+    };
     let mut kinds: Vec<&str> = shown.iter().map(|symptom| call_name(&symptom.rows)).collect();
     kinds.sort_unstable();
     kinds.dedup();
     let kinds = if kinds.len() > 3 { format!("{} and others", kinds[..2].join(", ")) } else { listed(&kinds) };
     let (was, is) =
         (cut(&example.was, LONGEST_VALUE), cut(example.is.split(" or ").next().unwrap_or_default(), LONGEST_VALUE));
-    let instead = if example.is_wanted { format!("where it should be {was}") } else { format!("where it was {was}") };
+    let instead =
+        if example.is_from_spec { format!("where it should be {was}") } else { format!("where it was {was}") };
     match (&example.what, example.direction) {
         (What::Field(path), _) if was == "true" => format!("{kinds}: `{path}` is not set"),
         (What::Field(path), _) if is == "true" => format!("{kinds}: `{path}` is set where it should not be"),
-        (What::Field(path), _) if example.is_wanted && example.was.len() > LONGEST_VALUE => {
+        (What::Field(path), _) if example.is_from_spec && example.was.len() > LONGEST_VALUE => {
             format!("{kinds}: `{path}` is out of bounds")
         }
         (What::Field(path), _) => format!("{kinds}: `{path}` is {is} {instead}"),

@@ -1,7 +1,7 @@
 //! Works out the few causes behind many changes.
 //!
-//! Some causes are plain from the results. For the rest, each case has symptoms and features, and cases belong together
-//! if one short description tells them from the cases that passed.
+//! Some causes can be read directly from the results. For the rest, each case has symptoms and features. Cases belong
+//! together if one short description separates them from the cases that passed.
 
 mod cluster;
 mod describe;
@@ -19,22 +19,22 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub struct Cause {
-    /// It comes from the symptom, so it is the same in another run with the same cause.
+    /// The id is made from the symptom, so the same cause gets the same id in another comparison.
     pub id: String,
     /// One sentence, and how many cases and runners show it.
     pub summary: String,
     pub(super) effect: Effect,
-    /// The indexes of its changes, the smallest case first.
+    /// The indexes of the cause's changes, with the smallest case first.
     pub(super) changes: Vec<usize>,
-    /// The indexes of the runners' pairs that show it.
+    /// The indexes of the runner pairs that show the cause.
     pub(super) on: Vec<usize>,
-    /// What its cases have that most passing ones lack.
+    /// The features that the cause's cases share, and that most passing cases lack.
     pub(super) in_common: Vec<String>,
 }
 
 /// A cause in words.
 struct Description {
-    /// The words that its id is made of.
+    /// The words that the cause's id is made of.
     words: String,
     sentence: String,
     in_common: Vec<String>,
@@ -59,7 +59,7 @@ pub(super) fn find(comparison: &Comparison) -> Vec<Cause> {
     causes
 }
 
-/// Ranks a case by its events and steps. The first result folders do not say, and leave only its transcript to go by.
+/// Ranks a case by its number of events and steps, and then by the length of its transcript.
 fn size(change: &Change) -> (Option<usize>, usize, &str) {
     let result = change.new.as_ref().or(change.old.as_ref());
     let transcript = result.and_then(|result| result.transcript.as_ref());
@@ -70,7 +70,7 @@ fn case_count(comparison: &Comparison, changes: &[usize]) -> usize {
     changes.iter().map(|&index| &comparison.changes[index].name).collect::<HashSet<_>>().len()
 }
 
-/// Groups changes that come smallest first. Each group keeps that order.
+/// Groups changes that are sorted with the smallest case first. Each group keeps that order.
 fn of_one_effect(
     comparison: &Comparison,
     population: &Population,

@@ -1,4 +1,5 @@
-//! The changes whose cause is plain from their results: a lack, a known bug, a runner that is gone.
+//! Describes the changes whose cause can be read directly from their results, such as a missing capability or a missing
+//! runner.
 
 use super::Description;
 use crate::results::KERNEL_LOG;
@@ -9,7 +10,7 @@ fn plain(words: impl Into<String>, sentence: impl Into<String>) -> Option<Descri
     Some(Description { words: words.into(), sentence: sentence.into(), in_common: Vec::new() })
 }
 
-/// Changes whose descriptions have equal `words` have one cause.
+/// Returns the cause, if it is obvious. Changes whose descriptions have the same `words` share one cause.
 pub(super) fn of(change: &Change) -> Option<Description> {
     let (old, new) = (change.old.as_ref(), change.new.as_ref());
     let (was, is) = (old.map(|old| old.verdict), new.map(|new| new.verdict));
@@ -34,8 +35,8 @@ pub(super) fn of(change: &Change) -> Option<Description> {
         }
         (Some(Verdict::Xfail), Some(Verdict::Pass), _) => plain("known bugs gone", "Known bugs no longer show"),
         (Some(Verdict::Skip), Some(Verdict::Pass | Verdict::Xfail), _) => {
-            let lack = old.and_then(|old| old.lacks.as_deref()).unwrap_or("something");
-            plain(format!("has {lack}"), format!("Cases that needed `{lack}` now run"))
+            let capability = old.and_then(|old| old.lacks.as_deref()).unwrap_or("something");
+            plain(format!("has {capability}"), format!("Cases that needed `{capability}` now run"))
         }
         (Some(Verdict::Fail | Verdict::Error), Some(Verdict::Xfail), _) if change.effect == Effect::Other => {
             plain("now known", "Failures are now known")

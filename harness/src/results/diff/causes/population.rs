@@ -9,18 +9,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub const FOLDER: &str = "folder ";
 
-/// Something that a changed case has.
+/// A feature or a symptom of a changed case.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Clue {
-    /// The feature that it is, or that a case needs in order to show the symptom.
+    /// The feature itself. For a symptom, this is the check that a case must make in order to show the symptom.
     pub feature: String,
-    /// The symptom's sign, if it is one.
-    pub sign: Option<String>,
+    /// The symptom's signature, if the clue is a symptom.
+    pub signature: Option<String>,
 }
 
 /// A changed case.
 pub struct Suspect {
-    /// The index of its change.
+    /// The index of the case's change in the comparison.
     pub change: usize,
     pub spec: String,
     pub symptoms: Vec<Symptom>,
@@ -39,14 +39,14 @@ impl Suspect {
             symptoms.push(symptoms::of_message(&change.what));
         }
         let own = bad.map(features).unwrap_or_default().into_iter().filter(|feature| !feature.starts_with(CHECKS));
-        let clues = own.map(|feature| Clue { feature, sign: None }).chain(symptoms.iter().map(Clue::of)).collect();
+        let clues = own.map(|feature| Clue { feature, signature: None }).chain(symptoms.iter().map(Clue::of)).collect();
         Suspect { change: index, spec: spec_of(&change.name).to_owned(), symptoms, clues }
     }
 }
 
 impl Clue {
     pub fn of(symptom: &Symptom) -> Clue {
-        Clue { feature: format!("{CHECKS}{}", symptom.checked()), sign: Some(symptom.sign()) }
+        Clue { feature: format!("{CHECKS}{}", symptom.checked()), signature: Some(symptom.signature()) }
     }
 }
 
@@ -64,12 +64,12 @@ fn features(result: &CaseResult) -> BTreeSet<String> {
     all
 }
 
-/// The cases that passed on both sides. Those of one spec are much alike, so together they weigh 1.
+/// The cases that passed on both sides. The cases of one spec are very similar, so together they have a weight of 1.
 pub struct Population {
     weights: Vec<f64>,
     /// The indexes of the cases that have each feature, in rising order.
     holders: HashMap<String, Vec<usize>>,
-    /// The number of specs, with those that changed.
+    /// The number of specs, including those that changed.
     pub specs: f64,
 }
 
@@ -97,7 +97,7 @@ impl Population {
         self.holders.get(feature).map_or(&[], Vec::as_slice)
     }
 
-    /// Gives the weight of the cases that have both features.
+    /// Returns the weight of the cases that have both features.
     pub fn weight(&self, one: &str, other: &str) -> f64 {
         let others = self.having(other);
         self.having(one).iter().filter(|case| others.binary_search(case).is_ok()).map(|&case| self.weights[case]).sum()

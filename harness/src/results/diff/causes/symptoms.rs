@@ -1,4 +1,5 @@
-//! What is wrong in one case, in terms that other cases can share: a field of a kind of row, or the number of such rows.
+//! Describes what is wrong in one case, in terms that other cases can share: a field of one kind of row, or the number
+//! of such rows.
 
 use crate::results::CaseResult;
 use crate::results::worse::worse_failures;
@@ -17,8 +18,8 @@ pub struct Symptom {
     pub is: String,
     /// Whether `is` lies above or below `was`, if both are numbers.
     pub direction: Option<Ordering>,
-    /// Whether `was` is what a spec wants, and not what the old kernel gave.
-    pub is_wanted: bool,
+    /// Whether `was` is a spec's expected value. Otherwise it is the old kernel's value.
+    pub is_from_spec: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +29,7 @@ pub enum What {
     Number,
     /// How a call ended.
     Errno,
-    /// Only a message says. These are its words, less the names and numbers.
+    /// The symptom is known only from a message. The string holds the message's words, without names and numbers.
     Other(String),
 }
 
@@ -54,7 +55,7 @@ impl Symptom {
         all
     }
 
-    /// Names what it is about, as in `number of SAMPLE rows`.
+    /// Names what the symptom is about, as in `number of SAMPLE rows`.
     pub fn subject(&self) -> String {
         match &self.what {
             What::Field(path) => format!("`{path}` in each {}", self.rows),
@@ -64,7 +65,7 @@ impl Symptom {
         }
     }
 
-    /// Gives the field's own name or the kind of rows, which is what a case must check to have this symptom.
+    /// Returns the field's own name or the kind of rows, which is what a case must check to have this symptom.
     pub fn checked(&self) -> &str {
         match &self.what {
             What::Field(path) => last_name(path),
@@ -73,8 +74,8 @@ impl Symptom {
         }
     }
 
-    /// Gives words that are equal for the same symptom in two cases.
-    pub fn sign(&self) -> String {
+    /// Returns a signature that is the same for the same symptom in any case.
+    pub fn signature(&self) -> String {
         match (&self.what, self.direction) {
             (What::Number, Some(Ordering::Greater)) => format!("more {}", self.rows),
             (What::Number, Some(Ordering::Less)) => format!("fewer {}", self.rows),
@@ -93,7 +94,14 @@ pub fn of_message(message: &str) -> Symptom {
     let clause = message.split([':', ';', ',']).next().unwrap_or_default();
     let words = clause.split(' ').filter(|word| word.chars().all(|symbol| symbol.is_alphabetic() || symbol == '_'));
     let what = What::Other(Vec::from_iter(words).join(" "));
-    Symptom { rows: String::new(), what, was: String::new(), is: message.to_owned(), direction: None, is_wanted: true }
+    Symptom {
+        rows: String::new(),
+        what,
+        was: String::new(),
+        is: message.to_owned(),
+        direction: None,
+        is_from_spec: true,
+    }
 }
 
 fn of_failure(failure: &Failure) -> Vec<Symptom> {
@@ -107,7 +115,7 @@ fn of_failure(failure: &Failure) -> Vec<Symptom> {
         was: was.text.clone(),
         is: is.text.clone(),
         direction,
-        is_wanted: true,
+        is_from_spec: true,
     };
     match &failure.fields[..] {
         _ if matches!(failure.key, FailureKey::Step { .. }) => vec![symptom(What::Errno)],
@@ -126,18 +134,20 @@ fn of_rows(old: &[RowRun], new: &[RowRun]) -> Vec<Symptom> {
     }
     let mut all = Vec::new();
     for ((kind, _), [old, new]) in &kinds {
-        let symptom = |what, was, is| Symptom { rows: kind.clone(), what, was, is, direction: None, is_wanted: false };
+        let symptom =
+            |what, was, is| Symptom { rows: kind.clone(), what, was, is, direction: None, is_from_spec: false };
         let [was, is] = [old, new].map(|rows| rows.iter().fold(0usize, |sum, row| sum.saturating_add(row.times)));
         let errno = |rows: &[WrittenRow]| {
             let failed = rows.iter().flat_map(|row| &row.fields).find(|(path, _)| path == "fails");
             failed.map_or_else(|| "success".to_owned(), |(_, errno)| errno.clone())
         };
         if was != is && errno(old) != errno(new) {
-            // A call that succeeds has no row. What follows from it comes after it.
+            // A call that succeeds has no row. The errno goes first, because the other symptoms probably follow from
+            // it.
             all.insert(0, symptom(What::Errno, errno(old), errno(new)));
             continue;
         } else if was != is {
-            // Rows no longer pair up, so their fields say nothing more.
+            // The rows no longer pair up, so their fields cannot be compared.
             all.push(Symptom {
                 direction: Some(is.cmp(&was)),
                 ..symptom(What::Number, was.to_string(), is.to_string())
@@ -159,9 +169,9 @@ fn of_rows(old: &[RowRun], new: &[RowRun]) -> Vec<Symptom> {
 
 fn changed_fields<'a>(old: &'a WrittenRow, new: &'a WrittenRow) -> Vec<(&'a str, String, String)> {
     let paths: BTreeSet<&str> = old.fields.iter().chain(&new.fields).map(|(path, _)| path.as_str()).collect();
-    let value = |row: &WrittenRow, wanted: &str| {
-        let values = Vec::from_iter(row.fields.iter().filter(|(path, _)| path == wanted).map(|(_, value)| &**value));
-        match (&values[..], wanted) {
+    let value = |row: &WrittenRow, name: &str| {
+        let values = Vec::from_iter(row.fields.iter().filter(|(path, _)| path == name).map(|(_, value)| &**value));
+        match (&values[..], name) {
             ([], "fails") => "success".to_owned(),
             ([], _) => "absent".to_owned(),
             _ => values.join(", "),

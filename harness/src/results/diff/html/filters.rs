@@ -6,7 +6,7 @@ use crate::results::word;
 use perfspec_core::judge::Verdict;
 use std::collections::BTreeSet;
 
-/// This stands for the verdict of a case that the new side lacks.
+/// The word shown in place of a verdict for a case that has no result.
 pub const ABSENT: &str = "absent";
 
 struct Filter<'a> {
@@ -20,10 +20,10 @@ pub struct Filters<'a> {
     all: [Filter<'a>; 4],
 }
 
-/// What the filters go by in one item of the page.
+/// The properties of one item on the page that the filters test.
 #[derive(Default)]
 pub struct Item<'a> {
-    /// The indexes of its runners' pairs.
+    /// The indexes of the item's runner pairs.
     pub on: BTreeSet<usize>,
     pub cases: Vec<&'a str>,
     pub verdicts: Vec<Option<Verdict>>,
@@ -75,7 +75,8 @@ impl<'a> Filters<'a> {
         self.classes(&item)
     }
 
-    /// Gives an item's classes. One such as `runners` stands for every choice of that filter.
+    /// Returns an item's CSS classes. A plural class such as `runners` means that the item matches every choice of that
+    /// filter.
     pub fn classes(&self, item: &Item<'_>) -> String {
         let runs = || item.on.iter().map(|&index| &self.comparison.pairs[index].new);
         let own: [BTreeSet<&str>; 4] = [

@@ -1,4 +1,4 @@
-//! This format shows the comparison as one page that needs no script and no other file.
+//! Formats the comparison as one HTML page that needs no script and no other file.
 
 mod filters;
 mod grid;
@@ -16,7 +16,7 @@ fn escape(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// Gives the anchor of a case, which depends only on its name.
+/// Returns the anchor of a case, which depends only on its name.
 fn anchor(case: &str) -> String {
     let spelled = |symbol: char| match symbol {
         'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | ':' | '=' | ',' => symbol.to_string(),

@@ -1,4 +1,4 @@
-//! The config is what a script needs to know of the machine that it runs on.
+//! What the compiler needs to know about the machine that a script runs on.
 
 use crate::OneOf;
 use std::ffi::OsString;
@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
 pub struct WorkloadConfig {
-    /// The run may use these CPUs. A script counts them from 0.
+    /// The CPUs that the run may use. A script numbers them from 0.
     pub cpus: Vec<u32>,
-    /// The tasks keep to this one of them until they migrate. Without it, they may run on any.
+    /// The CPU that the tasks stay on until a step migrates them. With `None`, they may run on any of `cpus`.
     pub home_cpu: Option<u32>,
     /// The main task takes a low real-time priority for the measured steps, if it may.
     pub holds_cpu: bool,
@@ -17,7 +17,7 @@ pub struct WorkloadConfig {
     pub open_first: Vec<usize>,
     pub attrs: Vec<AttrBuffer>,
     pub files: Vec<PathBuf>,
-    /// Each image is a link to this executable, whose name becomes the task's.
+    /// Each image is a link to the interpreter, whose name becomes the task's.
     pub images: Vec<PathBuf>,
     pub commands: Vec<Command>,
     /// What a command inherits, if it also has variables of its own.
@@ -25,8 +25,10 @@ pub struct WorkloadConfig {
     pub cgroup_root: PathBuf,
     /// A task that drops its privilege becomes this user, or else `nobody`.
     pub ordinary_user: Option<u32>,
-    /// This is set if the kernel knows `MADV_POPULATE_WRITE`.
+    /// Whether the kernel knows `MADV_POPULATE_WRITE`.
     pub can_advise_populate: bool,
+    /// Whether the interpreter has ambient capabilities from the harness's file, which a `command` must not inherit.
+    pub has_lent_capabilities: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -45,10 +47,10 @@ pub struct EventConfig {
     pub subject: Followed,
     /// One descriptor is opened for each of these CPUs, where -1 means any.
     pub cpus: Vec<i32>,
-    /// The opens end, with descriptors left over, at the first that gives one of these errnos.
+    /// Opening stops early at the first call that fails with one of these errnos.
     pub until: Option<OneOf>,
     pub leader: Option<usize>,
-    /// This `group_fd` argument is passed as it is.
+    /// A `group_fd` argument to pass unchanged.
     pub raw_group: Option<i32>,
     /// The kernel demands this other event at the head of the group.
     pub opens_first: Option<usize>,
@@ -57,9 +59,9 @@ pub struct EventConfig {
     pub output: Option<usize>,
     pub filter: Option<String>,
     pub signal: Option<Signalled>,
-    /// This is set if the event is enabled for the measured steps.
+    /// Whether the event is enabled for the measured steps.
     pub enable: bool,
-    /// This is set if the kernel overwrites the ring, which must then be paused to be read.
+    /// Whether the kernel overwrites the ring, which must then be paused to be read.
     pub overwrites: bool,
     pub fails: Option<OneOf>,
 }
@@ -79,7 +81,7 @@ pub enum Followed {
     /// The event follows the task that opens it.
     Opener,
     Task(usize),
-    /// This `pid` argument is passed as it is, where -1 means every task.
+    /// A `pid` argument to pass unchanged, where -1 means every task.
     Pid(i32),
     Cgroup(String),
 }
@@ -94,11 +96,11 @@ pub struct AttrBuffer {
 #[derive(Clone, Debug)]
 pub enum Pointer {
     Text(String),
-    /// It points at this offset into the built-in functions.
+    /// The address of this offset into the built-in functions.
     Code(u64),
 }
 
-/// Gives the switch of a CPU, from the top of the file system.
+/// Returns the path, without its leading slash, of the file that takes a CPU offline and online.
 pub fn online_file(cpu: u32) -> String {
     format!("sys/devices/system/cpu/cpu{cpu}/online")
 }

@@ -1,4 +1,4 @@
-//! These are the ioctls of a perf event descriptor.
+//! The ioctls of a perf event descriptor.
 
 const fn request(direction: u64, number: u64, size: u64) -> u64 {
     direction << 30 | size << 16 | (b'$' as u64) << 8 | number
@@ -21,10 +21,10 @@ pub const PAUSE_OUTPUT: u64 = request(IN, 9, 4);
 pub const QUERY_BPF: u64 = request(IN | OUT, 10, 8);
 pub const MODIFY_ATTRIBUTES: u64 = request(IN, 11, 8);
 
-/// This argument applies `ENABLE`, `DISABLE` or `RESET` to the whole group.
+/// The argument that applies `ENABLE`, `DISABLE` or `RESET` to the whole group.
 pub const FLAG_GROUP: u64 = 1;
 
-/// This lists every ioctl, by its name without `PERF_EVENT_IOC_`.
+/// Every ioctl, by its name without `PERF_EVENT_IOC_`.
 pub const ALL: [(&str, u64); 12] = [
     ("ENABLE", ENABLE),
     ("DISABLE", DISABLE),

@@ -1,32 +1,38 @@
-//! This crate is the measured side of perfspec: an interpreter of steps that causes nothing its steps do not say.
+//! The measured side of perfspec: a process that runs a spec's steps, and causes nothing that the steps do not ask for.
 //!
-//! A [`Script`] and a [`WorkloadConfig`] compile to a [`Program`]: flat operations in one block of shared
-//! memory. [`Workload::start`] runs this same executable again to interpret it, and the interpreter
-//! writes what it did to a log in that block.
+//! A [`Script`] and a [`WorkloadConfig`] compile to a [`Program`], which is a list of flat operations in one block of shared
+//! memory. [`Workload::start`] forks the interpreter to run them, and the interpreter writes what it did to a log in that
+//! block. The interpreter is a separate small executable, whose source is in `interpreter/`.
 //!
 //! This crate is a part of `perfspec` and has no stable interface of its own.
 #![doc(hidden)]
 
-mod arch;
-mod area;
+mod capabilities;
 pub mod code;
 mod compile;
 pub mod config;
-mod interpreter;
+mod executable;
+mod fork_server;
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "interpreter/linux.rs"]
+mod interpreter_constants;
 pub mod ioctl;
-mod launch;
 pub mod log;
-mod one_of;
-pub mod op;
 mod process;
+mod protocol;
 pub mod script;
 
-pub use arch::SUPPORTED;
+use libc as linux;
+use protocol::area;
+
+pub use capabilities::has_file_capabilities;
 pub use compile::{Buffer, Holds, Place, Program, SharedWord};
 pub use config::WorkloadConfig;
-pub use interpreter::{ROLE_FLAG, take_over_if_asked};
-pub use launch::{HeadStart, NO_RSEQ};
-pub use one_of::OneOf;
+pub use executable::{SUPPORTED, interpreter_path};
+pub use fork_server::{NO_RSEQ, stop_fork_server};
 pub use op::Request;
 pub use process::{Message, Report, TaskMessage, Workload};
+pub use protocol::one_of::OneOf;
+pub use protocol::{ROLE_FLAG, op};
 pub use script::Script;

@@ -1,41 +1,40 @@
-//! The harness starts a workload, answers its requests and reads its log through this module.
+//! The harness's side of a running workload: it starts the process, answers its requests and reads its log.
 #![allow(unsafe_code)]
 
 use crate::area::{self, Area, AreaLayout};
 use crate::compile::Program;
-use crate::launch::{STARTING, launch};
+use crate::fork_server::{STARTING, fork_workload, socket_pair};
 use crate::log::{self, LogEntry};
 use crate::op::{IN_HANDLER, Op, Request};
 use crate::script::Span;
-use memmap2::MmapRaw;
+use memmap2::{MmapOptions, MmapRaw};
+use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::memfd::{MFdFlags, memfd_create};
-use nix::sys::signal::{Signal, killpg};
-use nix::sys::socket::{self, ControlMessage, ControlMessageOwned, MsgFlags};
-use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::socket::{self, ControlMessageOwned, MsgFlags};
+use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid, waitpid};
 use nix::unistd::Pid;
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, IoSlice, IoSliceMut};
+use std::io::{self, IoSliceMut, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-use std::process::{Child, ChildStderr};
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
-/// A message has four words: the task, and then the request.
-const MESSAGE_SIZE: usize = 16;
-/// A program's report starts with this, and goes on with a value and a name.
+/// The first bytes of a program's report, which goes on with a value and a name.
 const REPORT: [u8; 8] = [0xff; 8];
 const LONGEST_REPORT: usize = 1024;
 
-/// This is the handle on a running workload. Dropping it kills every task.
+/// A running workload. Dropping it kills every task.
 pub struct Workload {
-    child: Child,
+    pid: Pid,
     socket: OwnedFd,
+    stderr: Option<PipeReader>,
     mapping: MmapRaw,
     layout: AreaLayout,
-    /// This has the step of each operation.
+    /// The step of each operation.
     steps: Vec<u32>,
-    /// These are all the requests that the program can make.
+    /// All the requests that the program can make.
     requests: HashSet<Request>,
 }
 
@@ -64,9 +63,10 @@ impl Workload {
     pub fn start(program: &Program) -> io::Result<Workload> {
         let file = File::from(memfd_create(c"perfspec", MFdFlags::MFD_CLOEXEC)?);
         file.set_len(program.layout.size)?;
-        let mapping = MmapRaw::map_raw(&file)?;
+        let mapping = MmapOptions::new().len(program.layout.size as usize).map_raw(&file)?;
         let layout = program.layout;
-        let area = Area::new(&mapping, layout);
+        // SAFETY: the mapping is as large as the layout says, and outlives this view.
+        let area = unsafe { Area::at(mapping.as_mut_ptr(), layout) };
         let (data, ops) = (program.data.as_slice(), program.ops.as_slice());
         // SAFETY: `pointer` checks the bounds, both typed parts start a page, and no other process has the mapping yet.
         unsafe {
@@ -74,23 +74,20 @@ impl Workload {
             area.pointer(0, size_of::<AreaLayout>()).cast::<AreaLayout>().write(layout);
             area.pointer(layout.ops, size_of_val(ops)).cast::<Op>().copy_from(ops.as_ptr(), ops.len());
         }
-        let (child, socket) = launch(|socket| {
-            let (message, rights) =
-                ([IoSlice::new(&[0; MESSAGE_SIZE])], [ControlMessage::ScmRights(&[file.as_raw_fd()])]);
-            Ok(socket::sendmsg::<()>(socket.as_raw_fd(), &message, &rights, MsgFlags::empty(), None).map(drop)?)
-        })?;
+        let ((socket, their_socket), (stderr, their_stderr)) = (socket_pair()?, io::pipe()?);
+        let pid = fork_workload([file.as_fd(), their_socket.as_fd(), their_stderr.as_fd()])?;
         let steps = program.ops.iter().map(|op| op.step).collect();
-        Ok(Workload { child, socket, mapping, layout, steps, requests: program.requests() })
+        Ok(Workload { pid, socket, stderr: Some(stderr), mapping, layout, steps, requests: program.requests() })
     }
 
-    /// Returns once no workload that is starting holds a copy of a descriptor that the caller has closed.
+    /// Returns once no fork server that is starting holds a copy of a descriptor that the caller has closed.
     pub fn wait_for_starts() {
         drop(STARTING.write());
     }
 
     /// Returns the pid of the main task, which is also the id of the process group that all tasks are in.
     pub fn pid(&self) -> u32 {
-        self.child.id()
+        self.pid.as_raw() as u32
     }
 
     /// Returns the socket, which is readable when there is a message, or when no task is left to send one.
@@ -98,8 +95,8 @@ impl Workload {
         self.socket.as_fd()
     }
 
-    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
-        self.child.stderr.take()
+    pub fn take_stderr(&mut self) -> Option<PipeReader> {
+        self.stderr.take()
     }
 
     /// Blocks for the next message, and returns `None` if there will be no more. Every index in it is in range.
@@ -108,7 +105,8 @@ impl Workload {
     }
 
     fn area(&self) -> Area<'_> {
-        Area::new(&self.mapping, self.layout)
+        // SAFETY: the mapping is as large as the layout says, and the view borrows it.
+        unsafe { Area::at(self.mapping.as_mut_ptr(), self.layout) }
     }
 
     pub fn answer(&self, task: usize, in_handler: bool) {
@@ -156,24 +154,22 @@ impl Workload {
     /// Returns how the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
     pub fn exit(&self) -> io::Result<Option<WaitStatus>> {
         let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
-        let status = waitid(Id::Pid(Pid::from_raw(self.pid() as i32)), flags)?;
+        let status = waitid(Id::Pid(self.pid), flags)?;
         Ok(if status == WaitStatus::StillAlive { None } else { Some(status) })
     }
 }
 
 impl Drop for Workload {
     fn drop(&mut self) {
-        // These fail only for what is already gone. A command may have left the group.
-        _ = killpg(Pid::from_raw(self.pid() as i32), Signal::SIGKILL);
-        _ = self.child.kill();
+        // The main task is killed first, because it may not have made its group yet, or a command may have left the group.
+        // These calls fail only for what is already gone.
+        _ = kill(self.pid, Signal::SIGKILL);
+        _ = killpg(self.pid, Signal::SIGKILL);
         // The socket hangs up when the last task has gone. A kernel bug can make one unkillable, and must not hang us.
         const PATIENCE_MS: u16 = 5000;
         let mut socket = [PollFd::new(self.socket.as_fd(), PollFlags::empty())];
-        _ = if poll(&mut socket, PATIENCE_MS) == Ok(0) {
-            self.child.try_wait().map(drop)
-        } else {
-            self.child.wait().map(drop)
-        };
+        let flags = (poll(&mut socket, PATIENCE_MS) == Ok(0)).then_some(WaitPidFlag::WNOHANG);
+        while waitpid(self.pid, flags) == Err(Errno::EINTR) {}
     }
 }
 
@@ -199,7 +195,7 @@ fn stray_message() -> io::Error {
     io::Error::other("something other than the interpreter wrote to the workload's socket")
 }
 
-pub(crate) fn receive(socket: BorrowedFd<'_>) -> io::Result<Option<(Vec<u8>, Option<OwnedFd>)>> {
+fn receive(socket: BorrowedFd<'_>) -> io::Result<Option<(Vec<u8>, Option<OwnedFd>)>> {
     let mut bytes = [0; LONGEST_REPORT];
     let mut space = nix::cmsg_space!(i32);
     let mut buffers = [IoSliceMut::new(&mut bytes)];
@@ -226,15 +222,13 @@ pub(crate) fn receive(socket: BorrowedFd<'_>) -> io::Result<Option<(Vec<u8>, Opt
 #[cfg(test)]
 mod tests {
     use super::*;
-    use nix::sys::socket::{AddressFamily, SockFlag, SockType};
 
     const OPENED: Request = Request::Opened { event: 1, part: 2 };
     const MARK: Request = Request::Mark { step: 3 };
 
     /// Returns what the harness makes of these words from a program with two tasks.
     fn received(words: &[u32]) -> io::Result<(usize, Request)> {
-        let (ours, theirs) =
-            socket::socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
+        let (ours, theirs) = socket_pair()?;
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
         nix::unistd::write(&theirs, &bytes)?;
         let message = receive_message(ours.as_fd(), 2, &HashSet::from([OPENED, MARK, Request::Stopped]))?.unwrap();

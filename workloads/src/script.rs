@@ -5,13 +5,12 @@ use crate::code::Function;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+pub use crate::op::TaskKind;
+pub use crate::protocol::{BASE_PAGE, EVENT_SIGNALS, MAIN_TASK};
+
 /// Regions live here, far from anything the kernel places by itself.
 pub const ARENA: u64 = 0x2000_0000_0000;
-pub const BASE_PAGE: u64 = 4 << 10;
 pub const HUGE_PAGE: u64 = 2 << 20;
-
-/// The task that runs `setup` and `workload`.
-pub const MAIN_TASK: usize = 0;
 
 /// How often a handler runs is not known ahead, so what is sized by the steps allows for this many runs.
 const USUAL_HANDLER_RUNS: u64 = 64;
@@ -208,14 +207,6 @@ pub enum Action {
         until: Option<Goal>,
         steps: Vec<Step>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TaskKind {
-    Thread,
-    /// A process that shares its parent's table of descriptors.
-    Fork,
-    ForkWithOwnFiles,
 }
 
 /// What a `close` leaves of an event.
@@ -422,12 +413,3 @@ impl Action {
         }
     }
 }
-
-/// Signals that the workload catches and logs. `SIGRT` is a real-time one, so none are merged.
-pub const EVENT_SIGNALS: [(&str, i32); 5] = [
-    ("SIGIO", libc::SIGIO),
-    ("SIGTRAP", libc::SIGTRAP),
-    ("SIGUSR1", libc::SIGUSR1),
-    ("SIGUSR2", libc::SIGUSR2),
-    ("SIGRT", 40),
-];

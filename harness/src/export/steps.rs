@@ -101,6 +101,7 @@ impl<'a> Steps<'a> {
         }
         match kind {
             OpKind::Syscall { number, arguments, depth, want, save, log } => {
+                let (save, log) = (save.get(), log.get());
                 let call = self.call(number, &arguments, depth, want);
                 let mut is_exec = false;
                 if number == libc::SYS_execve {
@@ -151,7 +152,7 @@ impl<'a> Steps<'a> {
                     if held.is_empty() { "0".to_owned() } else { held.join(" | ") }
                 ));
             }
-            OpKind::Ask { request, descriptor } => body.line(self.ask(request, descriptor)),
+            OpKind::Ask { request, descriptor } => body.line(self.ask(request, descriptor.get())),
             OpKind::Loop { counter, .. } => {
                 (body.depth, body.step) = (body.depth - 1, None);
                 body.line(format!("}} while (--{} > 0);", names.word(counter)));
@@ -236,7 +237,7 @@ impl<'a> Steps<'a> {
             body.line(format!("{} = or_nothing(result);", self.names.word(address)));
         }
         let call = log.map_or(call.clone(), |buffer| self.logged(&call, buffer));
-        let errnos = |errnos: OneOf| errnos.numbers().into_iter().map(errno).collect::<Vec<_>>().join(", ");
+        let errnos = |errnos: OneOf| errnos.numbers().map(errno).collect::<Vec<_>>().join(", ");
         match want {
             Want::Success => body.line(format!("must({call});")),
             Want::Errno(wanted) => body.line(format!("must_fail({call}, {});", errnos(wanted))),
@@ -315,5 +316,5 @@ pub fn statuses(ends: OneOf) -> String {
         0 => "0".to_owned(),
         _ => format!("{} << 8", status >> 8),
     };
-    format!("LIST_OF({})", ends.numbers().into_iter().map(status).collect::<Vec<_>>().join(", "))
+    format!("LIST_OF({})", ends.numbers().map(status).collect::<Vec<_>>().join(", "))
 }

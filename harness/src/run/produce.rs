@@ -2,7 +2,7 @@
 
 use super::{Consumer, Fetch, Finished, Flow, Job, Mode, RunEvent, RunPlan};
 use crate::host::machine::kernel_log::{Unchecked, Watch};
-use crate::host::machine::{Facts, Machine, descriptors};
+use crate::host::machine::{Facts, Machine};
 use crate::host::recorder::Recording;
 use crate::suite::case::{Case, Context, StoredCapture};
 use crate::suite::{self, SuiteCase};
@@ -10,7 +10,6 @@ use crate::util::secrets::Secrets;
 use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::{Outcome, Verdict};
 use perfspec_records::text::matches_pattern;
-use perfspec_workloads::HeadStart;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -20,11 +19,6 @@ use std::time::Instant;
 
 /// Runs the job on this machine.
 pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> {
-    let mut head_start = None;
-    if job.specs.len() == 1 && job.mode.stored_capture().is_none() && perfspec_workloads::SUPPORTED {
-        descriptors::raise_limit();
-        head_start = HeadStart::new().ok();
-    }
     let producer = Producer::new(job);
     producer.check_kernel()?;
     let mut entries = suite::load(&job.specs, &job.selection, &producer.context.machine)?;
@@ -33,8 +27,6 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
         bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
     }
     entries.retain(|entry| !job.done.contains(&entry.case.name));
-    // With more cases, another thread may take the first, and the process would wait beside it.
-    let _head_start = head_start.filter(|_| entries.len() == 1 && job.repeat == 1);
     let consumer = Mutex::new(consumer);
     producer.plan(entries.iter(), &consumer)?;
 

@@ -1,10 +1,9 @@
 //! The other jobs that this executable is started again to do.
 
-/// Becomes a workload or the janitor and never returns, in a process that was started for one of those jobs. Every
+/// Becomes the janitor or a guest's init and never returns, if this process was started as one of those. Every
 /// entry point calls this first, before it starts a thread or reads its arguments. Any other process first undoes what a
 /// killed run left behind, so that it probes the machine as its owner set it up.
 pub fn take_over_if_asked() {
-    perfspec_workloads::take_over_if_asked();
     crate::host::machine::janitor::take_over_if_asked();
     #[cfg(feature = "cli")]
     crate::run::vm::take_over_if_asked();

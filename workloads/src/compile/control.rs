@@ -86,7 +86,7 @@ impl Compiler<'_> {
         }
         let descriptor = Operand::Word(slot);
         let refused = self.may_be_refused(index).then(|| self.jump_if(descriptor, area::NOTHING));
-        self.push(OpKind::Ask { request: Request::Opened { event: index, part }, descriptor: Some(descriptor) });
+        self.push(OpKind::Ask { request: Request::Opened { event: index, part }, descriptor: Some(descriptor).into() });
         if let Some(output) = event.output {
             let ring = self.descriptor_on(output, cpu);
             let call = self.ioctl(index, part, ioctl::SET_OUTPUT, ring);

@@ -439,11 +439,11 @@ impl Compiler<'_> {
         if log.is_some() || want == Want::Noted {
             self.reserve_entry(log.map_or(0, |log| log.len as usize));
         }
-        self.push(OpKind::Syscall { number, arguments, depth, want, save, log });
+        self.push(OpKind::Syscall { number, arguments, depth, want, save: save.into(), log: log.into() });
     }
 
     fn ask(&mut self, request: Request) {
-        self.push(OpKind::Ask { request, descriptor: None });
+        self.push(OpKind::Ask { request, descriptor: None.into() });
     }
 
     fn reserve_entry(&mut self, data: usize) {

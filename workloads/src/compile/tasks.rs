@@ -2,8 +2,8 @@
 
 use super::{Compiler, Holds, Position, number, syscall};
 use crate::config::Command;
-use crate::interpreter::{ROLE_FLAG, SOCKET_FD};
 use crate::op::{OpKind, Operand};
+use crate::protocol::{ROLE_FLAG, SOCKET_FD};
 use crate::script::{Argument, Step, TaskKind};
 use crate::{OneOf, area, log};
 use std::ffi::{OsStr, OsString};
@@ -108,6 +108,9 @@ impl Compiler<'_> {
             let all: Vec<OsString> = all.map(|(name, value)| [name, value].join(OsStr::new("="))).collect();
             self.list(&all, Holds::Environment(own.iter().map(|(name, value)| format!("{name}={value}")).collect()))
         };
+        if self.config.has_lent_capabilities {
+            self.emit(syscall(libc::SYS_prctl, [number(libc::PR_CAP_AMBIENT), number(libc::PR_CAP_AMBIENT_CLEAR_ALL)]));
+        }
         // The harness keeps the end of standard error for its reports.
         self.emit(syscall(libc::SYS_dup3, [number(libc::STDERR_FILENO), number(libc::STDOUT_FILENO)]));
         self.exec(path, &arguments.iter().map(Into::into).collect::<Vec<_>>(), environment);

@@ -1,15 +1,15 @@
-//! The readings that take an instruction of their own, and no system call.
+//! Reads an event from user space, through its control page.
 
 use crate::arch;
-use crate::log::PAGE_WORDS;
-use std::sync::atomic::{Ordering, compiler_fence};
+use crate::protocol::log::PAGE_WORDS;
+use core::sync::atomic::{Ordering, compiler_fence};
 
-/// Gives the start of a control page, the counter that it names and the time-stamp counter, as they were between two
+/// Returns the start of a control page, the counter that it names and the time-stamp counter, as they were between two
 /// updates of the page.
 ///
 /// # Safety
 /// A control page must be mapped at this address. If a step has unmapped it, the workload crashes and says so.
-pub(super) unsafe fn control_page(address: u64) -> [u64; PAGE_WORDS + 2] {
+pub unsafe fn control_page(address: u64) -> [u64; PAGE_WORDS + 2] {
     const CAP_USER_RDPMC: u64 = 1 << 2;
     // SAFETY: the caller says that the page is there, and these words are aligned and within it.
     let word = |index: usize| unsafe { (address as *const u64).add(index).read_volatile() };

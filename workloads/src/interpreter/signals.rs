@@ -1,39 +1,54 @@
 //! A handler puts the signals that events send, and those that end the workload, in the log. It then runs any
 //! steps that the spec gives it.
 
-use super::{RunningTask, sys};
-use crate::area::{self, STACK_SIZE};
-use crate::log::{Kind, SIGINFO_BYTES};
-use crate::script::EVENT_SIGNALS;
-use std::sync::atomic::Ordering::Relaxed;
+use crate::run::RunningTask;
+use crate::{arch, linux, sys};
+use crate::protocol::area::{self, STACK_SIZE};
+use crate::protocol::log::{Kind, SIGINFO_BYTES};
+use crate::protocol::EVENT_SIGNALS;
+use core::sync::atomic::Ordering::Relaxed;
 
-const FATAL: [i32; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGSYS];
+const FATAL: [i32; 5] = [linux::SIGSEGV, linux::SIGBUS, linux::SIGILL, linux::SIGFPE, linux::SIGSYS];
 
-pub(super) fn install() {
-    // SAFETY: all zeroes is an empty action, and the handler has the signature SA_SIGINFO asks for.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        // The mask survives exec, and the harness's caller may have blocked anything.
-        libc::sigprocmask(libc::SIG_SETMASK, &action.sa_mask, std::ptr::null_mut());
-        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-        libc::sigfillset(&mut action.sa_mask);
-        action.sa_sigaction = handle as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
-        for signal in FATAL.into_iter().chain(EVENT_SIGNALS.map(|(_, signal)| signal)) {
-            libc::sigaction(signal, &action, std::ptr::null_mut());
-        }
+/// The kernel's `struct sigaction`.
+#[repr(C)]
+struct Action {
+    handler: usize,
+    flags: u64,
+    restorer: usize,
+    mask: u64,
+}
+
+/// Installs the handler. It reads the area, so signals must stay blocked until that is mapped.
+pub fn install() {
+    // An ignored signal stays ignored across an exec, and the harness's caller may have ignored these.
+    for signal in [linux::SIGCHLD, linux::SIGPIPE] {
+        set_action(signal, &Action { handler: linux::SIG_DFL, flags: 0, restorer: 0, mask: 0 });
+    }
+    let caught = Action {
+        handler: handle as *const () as usize,
+        flags: (linux::SA_SIGINFO | linux::SA_RESTART) as u64 | arch::SA_RESTORER,
+        restorer: arch::return_from_signal as *const () as usize,
+        mask: u64::MAX,
+    };
+    for signal in FATAL.into_iter().chain(EVENT_SIGNALS.map(|(_, signal)| signal)) {
+        set_action(signal, &caught);
     }
 }
 
-extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: *mut libc::c_void) {
+fn set_action(signal: i32, action: &Action) {
+    // SAFETY: the kernel only reads the action, whose handler has the signature that its flags ask for.
+    unsafe { sys::call(linux::SYS_rt_sigaction, [signal as u64, &raw const *action as u64, 0, 8]) };
+}
+
+extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: usize) {
     // The kernel put `info` on the stack of the task it interrupted.
     let layout = *RunningTask::new(0).area.layout();
     let index = (info.as_ptr() as u64).wrapping_sub(area::BASE + layout.stacks) / STACK_SIZE;
     if index >= layout.tasks {
-        // The process is still starting up, on the stack that the kernel provided.
+        // The process is still on the stack that the kernel provided, so no step has run.
         if FATAL.contains(&signal) {
-            std::process::abort();
+            arch::trap();
         }
         return;
     }
@@ -54,8 +69,8 @@ extern "C" fn handle(signal: i32, info: &[u8; SIGINFO_BYTES], _context: *mut lib
 }
 
 impl RunningTask {
-    pub(super) fn take_pending(&self) {
-        let blocked = sys::mask_signals(libc::SIG_BLOCK, 0);
+    pub fn take_pending(&self) {
+        let blocked = sys::mask_signals(linux::SIG_BLOCK, 0);
         while let Some((signal, info)) = sys::take_signal(blocked) {
             self.log(Kind::Pending, 0, signal, &info[..SIGINFO_BYTES]);
         }

@@ -20,11 +20,6 @@ static RETURNED: Condvar = Condvar::new();
 /// A reservation of file descriptors, which ends when the lease is dropped.
 pub struct Lease(u64);
 
-/// Raises the limit on open files. Call this before starting a workload that has no lease yet.
-pub fn raise_limit() {
-    LazyLock::force(&LIMIT);
-}
-
 pub fn check_room(count: u64) -> Result<(), Missing> {
     let (needed, limit) = (count.saturating_add(FOR_THE_RUN + FOR_EACH_CASE), *LIMIT);
     if needed <= limit {
@@ -38,8 +33,13 @@ pub fn check_room(count: u64) -> Result<(), Missing> {
 pub fn lease(count: u64) -> Result<Lease, Missing> {
     check_room(count)?;
     let count = count + FOR_EACH_CASE;
-    let taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
-    let taken = RETURNED.wait_while(taken, |taken| *taken + count > *LIMIT - FOR_THE_RUN);
+    let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let must_wait = |taken: &mut u64| *taken + count > *LIMIT - FOR_THE_RUN;
+    if must_wait(&mut taken) {
+        // Each waiting thread would otherwise hold a descriptor that no lease covers.
+        perfspec_workloads::stop_fork_server();
+    }
+    let taken = RETURNED.wait_while(taken, must_wait);
     *taken.unwrap_or_else(PoisonError::into_inner) += count;
     Ok(Lease(count))
 }

@@ -6,7 +6,7 @@ use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::probes::{Probe, ProbeSites, SYSTEM};
 use perfspec_records::capture::Tracepoint;
-use perfspec_workloads::code;
+use perfspec_workloads::{code, interpreter_path};
 use std::fs::File;
 use std::io::{self, Write};
 
@@ -23,7 +23,8 @@ impl Machine {
         let (file, sites) = match &probe.sites {
             ProbeSites::Kernel(symbols) => ("kprobe_events", symbols.clone()),
             ProbeSites::User(offsets) => {
-                let site = |offset| format!("/proc/self/exe:{:#x}", code::file_offset() + offset);
+                let interpreter = interpreter_path()?;
+                let site = |offset| format!("{}:{:#x}", interpreter.display(), code::file_offset() + offset);
                 ("uprobe_events", offsets.iter().map(site).collect())
             }
         };

@@ -75,6 +75,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     let plan = &plan;
     let mut config = plan.config.clone();
     scheduling::arrange(spec, machine.allow_host_changes, &mut config);
+    config.has_lent_capabilities = perfspec_workloads::has_file_capabilities();
     let scratch = Scratch::new(&spec.names, machine, &mut config)?;
     let program = Program::compile(&spec.script, &config, spec.signalling_events());
 

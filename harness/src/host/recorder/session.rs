@@ -16,10 +16,9 @@ use perfspec_records::capture;
 use perfspec_workloads::config;
 use perfspec_workloads::log::{Kind, LogEntry};
 use perfspec_workloads::{Message, Report, Request, TaskMessage, Workload};
-use std::io::{self, Read};
+use std::io::{self, PipeReader, Read};
 use std::ops::ControlFlow;
 use std::os::fd::AsFd;
-use std::process::ChildStderr;
 use std::time::Duration;
 
 /// How often to look whether the main task has ended, when a descriptor cannot tell.
@@ -60,7 +59,7 @@ pub struct Session<'a, 'plan> {
     pub tasks: Vec<capture::Task>,
     pub mappings: Vec<capture::Mapping>,
     pub baseline: Baseline,
-    stderr: Option<ChildStderr>,
+    stderr: Option<PipeReader>,
     pub output: Vec<u8>,
     socket_open: bool,
     wants_pages: bool,
@@ -72,7 +71,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
         plan: &'a Plan,
         workload: &'a Workload,
         events: &'a mut Events<'plan>,
-        stderr: Option<ChildStderr>,
+        stderr: Option<PipeReader>,
         baseline: Baseline,
     ) -> Self {
         let wants_pages = spec.selections().any(|selection| selection.subject == Subject::Page);

@@ -37,7 +37,7 @@ pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
         });
     }
     let refusals = spec.events.iter().map(|event| event.fails).chain(spec.names.sites.iter().map(|site| site.fails));
-    items.add("errno", refusals.flatten().filter_map(|errnos| Some(errno_name(*errnos.numbers().first()?))));
+    items.add("errno", refusals.flatten().filter_map(|errnos| Some(errno_name(errnos.numbers().next()?))));
     items.0.into_iter().collect()
 }
 

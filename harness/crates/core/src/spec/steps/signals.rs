@@ -116,7 +116,7 @@ pub fn ending_names(endings: OneOf) -> String {
         Some((name, _)) => name.to_owned(),
         None => format!("status {}", status >> 8),
     };
-    endings.numbers().into_iter().map(name).collect::<Vec<_>>().join(" or ")
+    endings.numbers().map(name).collect::<Vec<_>>().join(" or ")
 }
 
 fn on_signal(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {

@@ -188,7 +188,7 @@ pub fn errno_name(errno: i32) -> String {
 
 /// Gives words such as `EINVAL or ENOENT`.
 pub fn errno_names(errnos: OneOf) -> String {
-    errnos.numbers().into_iter().map(errno_name).collect::<Vec<_>>().join(" or ")
+    errnos.numbers().map(errno_name).collect::<Vec<_>>().join(" or ")
 }
 
 /// Reads one errno, or a list of those that kernels differ among.

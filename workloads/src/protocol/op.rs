@@ -1,11 +1,11 @@
-//! Steps compile to these flat operations, which hold no pointers into the harness's memory.
+//! The flat operations that steps compile to. They hold no pointers into the harness's memory.
 
-pub use crate::code::Call;
+pub use super::code::Call;
 
-use crate::OneOf;
-use crate::script::TaskKind;
+use super::one_of::OneOf;
 
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Op {
     pub step: u32,
     pub kind: OpKind,
@@ -13,14 +13,15 @@ pub struct Op {
 
 /// Addresses are those of the workload, where the shared area has a fixed place.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub enum OpKind {
     Syscall {
         number: i64,
         arguments: [Operand; 6],
         depth: u64,
         want: Want,
-        save: Option<u64>,
-        log: Option<LoggedBuffer>,
+        save: Optional<u64>,
+        log: Optional<LoggedBuffer>,
     },
     /// Calls `call.target`, an offset from `base`, `calls` times or for `nanoseconds` of CPU time.
     Run {
@@ -68,7 +69,7 @@ pub enum OpKind {
     /// Waits for the harness to act, handing it a descriptor if there is one.
     Ask {
         request: Request,
-        descriptor: Option<Operand>,
+        descriptor: Optional<Operand>,
     },
     /// Counts the word at `counter` down and jumps to `start` until it is zero.
     Loop {
@@ -91,7 +92,40 @@ pub enum OpKind {
     LogWithTimestamp(LoggedBuffer),
 }
 
+/// An `Option` whose layout is the same in the harness and in the interpreter, which are compiled apart.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub enum Optional<T> {
+    None,
+    Some(T),
+}
+
+impl<T> Optional<T> {
+    pub fn get(self) -> Option<T> {
+        match self {
+            Optional::None => None,
+            Optional::Some(value) => Some(value),
+        }
+    }
+}
+
+impl<T> From<Option<T>> for Optional<T> {
+    fn from(option: Option<T>) -> Optional<T> {
+        option.map_or(Optional::None, Optional::Some)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub enum TaskKind {
+    Thread,
+    /// A process that shares its parent's table of descriptors.
+    Fork,
+    ForkWithOwnFiles,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub enum Operand {
     Number(u64),
     /// The value is the word at this address.
@@ -104,6 +138,7 @@ pub enum Operand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub enum Want {
     Success,
     Errno(OneOf),
@@ -113,17 +148,19 @@ pub enum Want {
     Anything,
 }
 
-/// These bytes are copied to the log after a system call.
+/// The bytes that are copied to the log after a system call.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct LoggedBuffer {
     pub address: u64,
     pub len: u32,
-    /// This says which of an event's descriptors the call was on.
+    /// Which of an event's descriptors the call was on.
     pub part: u32,
 }
 
-/// A request asks for something that only the harness can do.
+/// Something that a task asks for, because only the harness can do it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub enum Request {
     /// The harness is to take the attached descriptor and map its ring.
     Opened {
@@ -143,6 +180,7 @@ pub enum Request {
     Mark {
         step: u32,
     },
+    /// The harness is to answer once the task has blocked.
     Settle {
         task: usize,
     },
@@ -154,7 +192,7 @@ pub enum Request {
     Stopped,
 }
 
-/// This bit of a message's first word says that the task is in a signal handler.
+/// The bit that is set in a message's first word if the task is in a signal handler.
 pub(crate) const IN_HANDLER: u32 = 1 << 31;
 
 impl Request {

@@ -1,4 +1,4 @@
-// These are the built-in functions, in the order of `code::NAMES`. All but `enter` take the `Call` block in
+// The built-in functions, in the order of `code::NAMES`. All but `enter` take the `Call` block in
 // rax and keep a frame pointer. They leave bx, cx and r8 to r15 alone, so those hold known values.
 
 .pushsection .text.perfspec_functions, "ax", @progbits
@@ -193,6 +193,7 @@ FUNCTION zigzag, 19
     pop rbp
     ret
 .org 20 * {size}, 0xcc
+.quad {end_mark}
 .popsection
 
 // spawn(flags, stack, parent_tid, child_tid, task). It runs from an anonymous page, the one kind

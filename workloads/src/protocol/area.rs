@@ -9,19 +9,18 @@
 //! themselves, which the workload makes read-only.
 #![allow(unsafe_code)]
 
-use crate::script::EVENT_SIGNALS;
-use memmap2::MmapRaw;
-use std::marker::PhantomData;
-use std::mem::offset_of;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use super::EVENT_SIGNALS;
+use core::marker::PhantomData;
+use core::mem::offset_of;
+use core::sync::atomic::{AtomicU32, AtomicU64};
 
 /// The workload maps the area at this address, also after an exec.
 pub const BASE: u64 = 0x1000_0000_0000;
 /// A task's stack has room for the interpreter and for a signal frame with the largest register file.
 pub const STACK_SIZE: u64 = 40 << 10;
 
-/// No task has this id and no descriptor this number, so the kernel refuses it. It would take 0 for the calling task,
-/// and -1 for "no leader" or "no ring".
+/// A number that is no task's id and no descriptor, so that the kernel refuses it. 0 would mean the calling task, and -1
+/// would mean "no leader" or "no ring".
 pub const NOTHING: u64 = i32::MAX as u64;
 
 /// The layout counts the tasks and operations, and gives the offset of each part of the area.
@@ -50,7 +49,7 @@ struct AreaHeader {
     layout: AreaLayout,
     log_used: AtomicU64,
     signals: AtomicU64,
-    /// For each signal that the workload catches, this has the first operation of its handler, or 0.
+    /// For each signal that the workload catches, the first operation of its handler, or 0.
     handlers: [AtomicU64; EVENT_SIGNALS.len()],
 }
 
@@ -71,7 +70,7 @@ pub struct TaskBlock {
     /// The kernel writes the task's id here at `clone`. It is [`NOTHING`] until then, and once the task has been
     /// waited for.
     pub tid: AtomicU64,
-    /// This is the index of the operation that the task is at.
+    /// The index of the operation that the task is at.
     pub op: AtomicU32,
     /// The harness sets the first when it has answered a request, and the second for one from a signal handler.
     pub answered: [AtomicU32; 2],
@@ -84,12 +83,12 @@ pub const fn task_offset(task: usize) -> u64 {
     (size_of::<AreaHeader>() + task * size_of::<TaskBlock>()) as u64
 }
 
-/// This view borrows a mapping of the area. Other processes write there, so it hands out only atomics and pointers.
+/// A view of a mapping of the area. Other processes write there, so the view hands out only atomics and pointers.
 pub struct Area<'a> {
     base: *mut u8,
     /// The view has its own copy of the bounds, so a workload that overwrites the header cannot mislead the harness.
     layout: AreaLayout,
-    mapping: PhantomData<&'a MmapRaw>,
+    mapping: PhantomData<&'a ()>,
 }
 
 impl Area<'static> {
@@ -106,10 +105,12 @@ impl Area<'static> {
 }
 
 impl<'a> Area<'a> {
-    /// Returns the harness's view of a writable mapping.
-    pub fn new(mapping: &'a MmapRaw, layout: AreaLayout) -> Area<'a> {
-        assert!(layout.size <= mapping.len() as u64);
-        Area { base: mapping.as_mut_ptr(), layout, mapping: PhantomData }
+    /// Returns the harness's view.
+    ///
+    /// # Safety
+    /// `base` must start a page, and `layout.size` writable bytes must stay mapped there for the lifetime `'a`.
+    pub unsafe fn at(base: *mut u8, layout: AreaLayout) -> Area<'a> {
+        Area { base, layout, mapping: PhantomData }
     }
 
     pub fn layout(&self) -> &AreaLayout {

@@ -1,15 +1,45 @@
-//! This module has the system calls, task start-up and the built-in functions on x86-64.
+//! Start-up, system calls and the built-in functions on x86-64.
 
-use super::{SPAWN_TABLE_OFFSET, TaskEntry};
-use crate::code::{self, Call};
-use std::arch::{asm, global_asm};
-use std::mem::offset_of;
+use super::TaskEntry;
+use crate::linux;
+use crate::protocol::code::{self, Call, SPAWN_TABLE_OFFSET};
+use core::arch::{asm, global_asm, naked_asm};
+use core::mem::offset_of;
 
-pub const SUPPORTED: bool = true;
+/// The flag of `sigaction` that says that the action has a restorer.
+pub const SA_RESTORER: u64 = 0x0400_0000;
+
+// The entry point, and the functions that the compiler expects of libc. `copy_within` and the like need `memmove` too, and
+// the link fails if the interpreter comes to use them.
+global_asm!(
+    ".globl _start, memcpy, memset",
+    "_start:",
+    "    xor ebp, ebp",
+    "    lea rdi, [rip + __ehdr_start]",
+    "    call {relocate}",
+    "    mov rdi, rsp",
+    "    lea rsi, [rip + __ehdr_start]",
+    "    call {start}",
+    "memcpy:",
+    "    mov rax, rdi",
+    "    mov rcx, rdx",
+    "    rep movsb",
+    "    ret",
+    "memset:",
+    "    mov r8, rdi",
+    "    mov eax, esi",
+    "    mov rcx, rdx",
+    "    rep stosb",
+    "    mov rax, r8",
+    "    ret",
+    relocate = sym crate::image::relocate,
+    start = sym crate::start::start,
+);
 
 global_asm!(
     include_str!("x86_64.s"),
     size = const code::FUNCTION_SIZE,
+    end_mark = const code::END_MARK,
     target = const offset_of!(Call, target),
     depth = const offset_of!(Call, depth),
     address = const offset_of!(Call, address),
@@ -20,11 +50,11 @@ global_asm!(
     syscall = const offset_of!(Call, syscall),
     seed = const offset_of!(Call, seed),
     table = const SPAWN_TABLE_OFFSET,
-    clone = const libc::SYS_clone,
-    clone_vm = const libc::CLONE_VM,
-    mlock = const libc::SYS_mlock,
-    madvise = const libc::SYS_madvise,
-    populate = const libc::MADV_POPULATE_READ,
+    clone = const linux::SYS_clone,
+    clone_vm = const linux::CLONE_VM,
+    mlock = const linux::SYS_mlock,
+    madvise = const linux::SYS_madvise,
+    populate = const linux::MADV_POPULATE_READ,
 );
 
 // SAFETY: x86_64.s defines both symbols, pads them to these sizes, and nothing writes to them.
@@ -41,13 +71,13 @@ pub fn spawn_stub() -> &'static [u8] {
     &perfspec_spawn
 }
 
-/// Makes a system call, and returns the result or a negated errno. Unlike libc's wrapper, it writes no `errno`.
+/// Makes a system call, and returns the result or a negated errno.
 ///
 /// # Safety
 /// The arguments must be sound for that call.
 pub unsafe fn syscall(number: i64, arguments: [u64; 6]) -> i64 {
     let result;
-    // SAFETY: this is the kernel's calling convention, and the caller answers for the arguments.
+    // SAFETY: this is the kernel's calling convention, and the caller vouches for the arguments.
     unsafe {
         asm!(
             "syscall",
@@ -59,6 +89,18 @@ pub unsafe fn syscall(number: i64, arguments: [u64; 6]) -> i64 {
         );
     }
     result
+}
+
+/// A signal handler returns here.
+#[unsafe(naked)]
+pub extern "C" fn return_from_signal() {
+    naked_asm!("mov eax, {}", "syscall", const linux::SYS_rt_sigreturn)
+}
+
+/// Ends the task with SIGILL.
+pub fn trap() -> ! {
+    // SAFETY: the instruction never returns.
+    unsafe { asm!("ud2", options(noreturn)) }
 }
 
 /// Reads a performance counter. If the kernel does not allow that, the workload crashes and says so.
@@ -82,7 +124,7 @@ pub fn timestamp() -> u64 {
 ///
 /// # Safety
 /// `functions` must be the address of a copy of the built-in functions, and the call must be sound for its target.
-pub(crate) unsafe fn enter(functions: u64, call: &mut Call) {
+pub unsafe fn enter(functions: u64, call: &mut Call) {
     // SAFETY: the loads stay within `call.registers`, and `enter` follows the C convention.
     unsafe {
         asm!(

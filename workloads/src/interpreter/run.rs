@@ -1,59 +1,41 @@
-//! The interpreter runs a compiled program in the workload process.
-//!
-//! Once a task runs operations it does not allocate, call libc's wrappers or write to private
-//! memory: any of those would cause faults and mappings that no step asked for.
-#![allow(unsafe_code)]
+//! The loop that runs a task's operations.
 
-mod budget;
-mod readings;
-mod signals;
-mod start;
-mod sys;
-mod tasks;
+use crate::budget::CpuBudget;
+use crate::protocol::SOCKET_FD;
+use crate::{arch, linux, readings, socket, sys, tasks};
+use crate::protocol::area::{self, Area};
+use crate::protocol::code::{Call, Function};
+use crate::protocol::log::{self, Entry};
+use crate::protocol::op::{IN_HANDLER, LoggedBuffer, Op, OpKind, Operand, Request, Want};
+use core::sync::atomic::Ordering::{Acquire, Relaxed};
+use core::sync::atomic::{AtomicU32, AtomicU64};
 
-pub(crate) use start::segments;
-pub use start::{ROLE_FLAG, take_over_if_asked};
+/// The address of the environment. It is written once, before any task starts.
+pub static ENVIRONMENT: AtomicU64 = AtomicU64::new(0);
 
-use crate::arch;
-use crate::area::{self, Area};
-use crate::code::{self, Call, Function};
-use crate::log::{self, LogEntry};
-use crate::op::{IN_HANDLER, LoggedBuffer, Op, OpKind, Operand, Request, Want};
-use budget::CpuBudget;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicU32, AtomicU64};
-
-/// These descriptors have fixed numbers, so that they are known again after an exec.
-const AREA_FD: i32 = 3;
-pub(crate) const SOCKET_FD: i32 = 4;
-
-/// These are written once for each image, before any task starts.
-static ENVIRONMENT: AtomicU64 = AtomicU64::new(0);
-static SPAWN_STUB: AtomicU64 = AtomicU64::new(0);
-
-struct RunningTask {
-    area: Area<'static>,
-    index: usize,
-    in_handler: bool,
+pub struct RunningTask {
+    pub area: Area<'static>,
+    pub index: usize,
+    pub in_handler: bool,
 }
 
-extern "C" fn task_entry(index: u64) -> ! {
+pub extern "C" fn task_entry(index: u64) -> ! {
     let task = RunningTask::new(index as usize);
-    // A fork does not inherit this setting, and must not outlive a harness that is killed.
+    // A task must not outlive a harness that is killed, and a fork does not inherit this setting.
     sys::die_with_parent();
     task.run_operations();
     // Only a handler's operations come to an end.
-    std::process::abort()
+    arch::trap()
 }
 
 impl RunningTask {
-    fn new(index: usize) -> RunningTask {
+    pub fn new(index: usize) -> RunningTask {
         // SAFETY: start-up maps the area before it makes a task or installs a handler, and never unmaps it.
         RunningTask { area: unsafe { Area::in_workload() }, index, in_handler: false }
     }
 
     /// Runs from the task's position until a handler's last operation.
-    fn run_operations(&self) {
+    pub fn run_operations(&self) {
         let position = &self.area.task(self.index).op;
         loop {
             let at = position.load(Relaxed);
@@ -73,7 +55,7 @@ impl RunningTask {
         let layout = self.area.layout();
         assert!(u64::from(index) < layout.op_count);
         let offset = layout.ops + u64::from(index) * size_of::<Op>() as u64;
-        // SAFETY: this same executable wrote an `Op` there before the workload began, and start-up has made its page
+        // SAFETY: the harness wrote an `Op` there before the workload began, and start-up has made its page
         // read-only.
         unsafe { &*self.area.pointer(offset, size_of::<Op>()).cast() }
     }
@@ -86,15 +68,15 @@ impl RunningTask {
     unsafe fn execute(&self, op: &Op, next: u32) -> u32 {
         match op.kind {
             OpKind::Syscall { number, ref arguments, depth, want, save, log } => {
-                // SAFETY: the caller answers for the call.
+                // SAFETY: the caller vouches for the call.
                 let result = unsafe { self.syscall(number, arguments, depth, want) };
-                if let Some(address) = save {
+                if let Some(address) = save.get() {
                     self.word(address)
                         .store(if sys::is_error(result) { area::NOTHING } else { result as u64 }, Relaxed);
                 }
-                self.account(number, result, want, log);
+                self.account(number, result, want, log.get());
             }
-            // SAFETY: the caller answers for the code at `base` and for the memory that it accesses.
+            // SAFETY: the caller vouches for the code at `base` and for the memory that it accesses.
             OpKind::Run { base, ref call, calls, nanoseconds } => unsafe {
                 self.run(self.value(base), call, calls, nanoseconds)
             },
@@ -106,7 +88,7 @@ impl RunningTask {
             }
             // SAFETY: the operations before this one mapped at least a page there, writable.
             OpKind::CopyFunctions { to } => unsafe {
-                (to as *mut u8).copy_from(code::bytes().as_ptr(), code::bytes().len())
+                (to as *mut u8).copy_from_nonoverlapping(arch::functions().as_ptr(), arch::functions().len())
             },
             OpKind::Spawn { task, kind, ends, resume } => {
                 // In a loop, the last task of this name may still be on the stack.
@@ -120,7 +102,7 @@ impl RunningTask {
             OpKind::Await { gate, busy } => tasks::take(self.word(gate), busy),
             OpKind::Sleep { nanoseconds, holds_signals } => tasks::sleep(nanoseconds, holds_signals),
             OpKind::Ask { request, descriptor } => {
-                self.ask(request, descriptor.map(|operand| self.value(operand) as i32))
+                self.ask(request, descriptor.get().map(|operand| self.value(operand) as i32))
             }
             OpKind::Loop { counter, start } => {
                 if self.word(counter).fetch_sub(1, Relaxed) > 1 {
@@ -143,7 +125,7 @@ impl RunningTask {
         next
     }
 
-    fn word(&self, address: u64) -> &AtomicU64 {
+    pub fn word(&self, address: u64) -> &AtomicU64 {
         self.area.word(address - area::BASE)
     }
 
@@ -152,7 +134,7 @@ impl RunningTask {
             Operand::Number(number) => number,
             Operand::Word(address) => self.word(address).load(Relaxed),
             Operand::Half(address) => u64::from((self.word(address & !7).load(Relaxed) >> (address % 8 * 8)) as u32),
-            Operand::Code(offset) => code::bytes().as_ptr() as u64 + offset,
+            Operand::Code(offset) => arch::functions().as_ptr() as u64 + offset,
             Operand::Environment => ENVIRONMENT.load(Relaxed),
         }
     }
@@ -169,9 +151,9 @@ impl RunningTask {
             for (slot, &operand) in call.syscall[1..].iter_mut().zip(arguments) {
                 *slot = self.value(operand);
             }
-            // SAFETY: these are the executable's own functions, and the caller answers for the system call.
+            // SAFETY: these are the interpreter's own functions, and the caller vouches for the system call.
             unsafe { enter(self.value(Operand::Code(0)), &mut call) };
-            if matches!(want, Want::Errno(errnos) if errnos.contains(libc::EINTR))
+            if matches!(want, Want::Errno(errnos) if errnos.contains(linux::EINTR))
                 || !sys::is_interrupted(call.syscall[0] as i64)
             {
                 return call.syscall[0] as i64;
@@ -183,7 +165,7 @@ impl RunningTask {
         if let Some(LoggedBuffer { address, len, part }) = log {
             let bytes = self.area.pointer(address - area::BASE, len as usize);
             // SAFETY: the buffer is in the area, and belongs to this operation alone.
-            self.log(log::Kind::Called, part, result, unsafe { std::slice::from_raw_parts(bytes, len as usize) });
+            self.log(log::Kind::Called, part, result, unsafe { core::slice::from_raw_parts(bytes, len as usize) });
         }
         if want == Want::Noted && log.is_none() && sys::is_error(result) {
             self.log(log::Kind::Refused, 0, result, &[]);
@@ -195,10 +177,10 @@ impl RunningTask {
             Want::Noted | Want::Anything => true,
         };
         if !as_wanted {
-            if number == libc::SYS_perf_event_open && !sys::is_error(result) {
+            if number == linux::SYS_perf_event_open && !sys::is_error(result) {
                 // An event that should have been refused must not outlive its leader, even if the run is killed.
                 // SAFETY: the call takes no pointer, and nothing else knows of this descriptor.
-                unsafe { sys::call(libc::SYS_close, [result as u64]) };
+                unsafe { sys::call(linux::SYS_close, [result as u64]) };
             }
             self.stop(log::Kind::Unexpected, number as u32, result, &[]);
         }
@@ -220,12 +202,12 @@ impl RunningTask {
         }
     }
 
-    fn log(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) {
+    pub fn log(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) {
         let step = self.op(self.area.task(self.index).op.load(Relaxed)).step;
-        log::append(&self.area, &LogEntry { kind, step, task: self.index, part, result, data });
+        log::append(&self.area, &Entry { kind, step, task: self.index, part, result, data });
     }
 
-    fn stop(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) -> ! {
+    pub fn stop(&self, kind: log::Kind, part: u32, result: i64, data: &[u8]) -> ! {
         self.log(kind, part, result, data);
         loop {
             self.ask(Request::Stopped, None);
@@ -233,31 +215,11 @@ impl RunningTask {
     }
 
     fn ask(&self, request: Request, descriptor: Option<i32>) {
-        #[repr(C)]
-        struct Rights {
-            header: libc::cmsghdr,
-            descriptor: i32,
-        }
         let [kind, first, second] = request.to_words();
-        let mut words = [self.index as u32 | if self.in_handler { IN_HANDLER } else { 0 }, kind, first, second];
-        let mut data = libc::iovec { iov_base: words.as_mut_ptr().cast(), iov_len: size_of_val(&words) };
-        // SAFETY: both are C structs, for which all zeroes mean empty.
-        let (mut message, mut rights): (libc::msghdr, Rights) = unsafe { std::mem::zeroed() };
-        message.msg_iov = &raw mut data;
-        message.msg_iovlen = 1;
-        if let Some(descriptor) = descriptor {
-            rights.header.cmsg_len = (size_of::<libc::cmsghdr>() + size_of::<i32>()) as _;
-            rights.header.cmsg_level = libc::SOL_SOCKET;
-            rights.header.cmsg_type = libc::SCM_RIGHTS;
-            rights.descriptor = descriptor;
-            message.msg_control = (&raw mut rights).cast();
-            message.msg_controllen = size_of::<Rights>() as _;
-        }
+        let words = [self.index as u32 | if self.in_handler { IN_HANDLER } else { 0 }, kind, first, second];
         let answered: &AtomicU32 = &self.area.task(self.index).answered[usize::from(self.in_handler)];
         answered.store(0, Relaxed);
-        let arguments = [SOCKET_FD as u64, &raw const message as u64, libc::MSG_NOSIGNAL as u64];
-        // SAFETY: the kernel only reads the message and the locals that it points to.
-        if unsafe { sys::call(libc::SYS_sendmsg, arguments) } < 0 {
+        if socket::send(SOCKET_FD, &words, descriptor) < 0 {
             sys::exit_process(1);
         }
         while answered.load(Acquire) == 0 {
@@ -273,6 +235,6 @@ impl RunningTask {
 /// What that function accesses, or asks of the kernel, must leave Rust's memory alone.
 unsafe fn enter(base: u64, call: &mut Call) {
     call.target += base;
-    // SAFETY: `enter` comes first in any copy of the functions, and the caller answers for the rest.
+    // SAFETY: `enter` comes first in any copy of the functions, and the caller vouches for the rest.
     unsafe { arch::enter(base, call) }
 }

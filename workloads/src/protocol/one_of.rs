@@ -1,6 +1,7 @@
 //! A few numbers, any of which is right: the errnos of a call, or the wait statuses of a task.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct OneOf([i32; OneOf::MOST]);
 
 impl OneOf {
@@ -10,7 +11,7 @@ impl OneOf {
         OneOf([number; OneOf::MOST])
     }
 
-    /// Gives nothing for an empty list, or one that is too long.
+    /// Returns `None` if the list is empty or too long.
     pub fn new(numbers: &[i32]) -> Option<OneOf> {
         let mut all = [*numbers.last()?; OneOf::MOST];
         all.get_mut(..numbers.len())?.copy_from_slice(numbers);
@@ -21,9 +22,8 @@ impl OneOf {
         self.0.contains(&number)
     }
 
-    pub fn numbers(self) -> Vec<i32> {
-        let mut numbers = self.0.to_vec();
-        numbers.dedup();
-        numbers
+    /// Returns the numbers as they were listed.
+    pub fn numbers(&self) -> impl Iterator<Item = i32> {
+        self.0.chunk_by(i32::eq).map(|run| run[0])
     }
 }

@@ -1,0 +1,43 @@
+//! The constants of Linux that the interpreter uses, under libc's names. The library's tests compare them with libc.
+#![allow(non_upper_case_globals)]
+
+macro_rules! constants {
+    ($test:ident, $type:ty: $($name:ident = $value:expr),* $(,)?) => {
+        $(pub const $name: $type = $value;)*
+
+        #[cfg(test)]
+        #[test]
+        fn $test() {
+            $(assert_eq!($name, libc::$name, stringify!($name));)*
+        }
+    };
+}
+
+constants! { handlers_match_libc, usize: SIG_DFL = 0 }
+
+constants! {
+    flags_match_libc, i32:
+    EINTR = 4,
+    SIGILL = 4, SIGTRAP = 5, SIGBUS = 7, SIGFPE = 8, SIGKILL = 9, SIGUSR1 = 10, SIGSEGV = 11, SIGUSR2 = 12, SIGPIPE = 13,
+    SIGCHLD = 17, SIGIO = 29, SIGSYS = 31,
+    SIG_BLOCK = 0, SIG_SETMASK = 2, SA_SIGINFO = 4, SA_RESTART = 0x1000_0000,
+    CLONE_VM = 0x100, CLONE_FS = 0x200, CLONE_FILES = 0x400, CLONE_SIGHAND = 0x800, CLONE_PARENT = 0x8000,
+    CLONE_THREAD = 0x1_0000, CLONE_PARENT_SETTID = 0x10_0000, CLONE_CHILD_CLEARTID = 0x20_0000,
+    PROT_READ = 1, PROT_WRITE = 2, PROT_EXEC = 4,
+    MAP_SHARED = 1, MAP_PRIVATE = 2, MAP_ANONYMOUS = 0x20, MAP_FIXED_NOREPLACE = 0x10_0000,
+    MADV_POPULATE_READ = 22, MPOL_LOCAL = 4,
+    SOL_SOCKET = 1, SCM_RIGHTS = 1, MSG_NOSIGNAL = 0x4000,
+    PR_SET_PDEATHSIG = 1, PR_SET_NAME = 15, FUTEX_WAIT = 0, FUTEX_WAKE = 1, SEEK_END = 2,
+    CLOCK_THREAD_CPUTIME_ID = 3, RUSAGE_THREAD = 1,
+}
+
+#[cfg(target_arch = "x86_64")]
+constants! {
+    system_calls_match_libc, i64:
+    SYS_write = 1, SYS_close = 3, SYS_lseek = 8, SYS_mmap = 9, SYS_mprotect = 10, SYS_rt_sigaction = 13,
+    SYS_rt_sigprocmask = 14, SYS_rt_sigreturn = 15, SYS_madvise = 28, SYS_nanosleep = 35, SYS_getpid = 39,
+    SYS_sendmsg = 46, SYS_recvmsg = 47, SYS_clone = 56, SYS_exit = 60, SYS_wait4 = 61, SYS_getrusage = 98,
+    SYS_setpgid = 109, SYS_rt_sigtimedwait = 128, SYS_mlock = 149, SYS_prctl = 157, SYS_futex = 202,
+    SYS_clock_gettime = 228, SYS_exit_group = 231, SYS_tgkill = 234, SYS_set_mempolicy = 238, SYS_dup3 = 292,
+    SYS_perf_event_open = 298,
+}

@@ -38,8 +38,8 @@ pub(crate) fn fork_workload(descriptors: [BorrowedFd<'_>; 3]) -> io::Result<Pid>
     })
 }
 
-/// Ends this thread's server, which frees one descriptor. The thread's next workload starts a new one.
-pub fn stop_fork_server() {
+/// Ends this thread's server. The thread's next workload starts a new one.
+pub(crate) fn stop() {
     SERVER.take();
 }
 

@@ -7,6 +7,7 @@
 //! This crate is a part of `perfspec` and has no stable interface of its own.
 #![doc(hidden)]
 
+mod area_file;
 mod capabilities;
 pub mod code;
 mod compile;
@@ -30,7 +31,7 @@ pub use capabilities::has_file_capabilities;
 pub use compile::{Buffer, Holds, Place, Program, SharedWord};
 pub use config::WorkloadConfig;
 pub use executable::{SUPPORTED, interpreter_path};
-pub use fork_server::{NO_RSEQ, stop_fork_server};
+pub use fork_server::NO_RSEQ;
 pub use op::Request;
 pub use process::{Message, Report, TaskMessage, Workload};
 pub use protocol::one_of::OneOf;

@@ -1,22 +1,20 @@
 //! The harness's side of a running workload: it starts the process, answers its requests and reads its log.
 #![allow(unsafe_code)]
 
-use crate::area::{self, Area, AreaLayout};
+use crate::area::{self, Area};
+use crate::area_file::AreaFile;
 use crate::compile::Program;
 use crate::fork_server::{STARTING, fork_workload, socket_pair};
 use crate::log::{self, LogEntry};
-use crate::op::{IN_HANDLER, Op, Request};
+use crate::op::{IN_HANDLER, Request};
 use crate::script::Span;
-use memmap2::{MmapOptions, MmapRaw};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
-use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::socket::{self, ControlMessageOwned, MsgFlags};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid, waitpid};
 use nix::unistd::Pid;
 use std::collections::HashSet;
-use std::fs::File;
 use std::io::{self, IoSliceMut, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::sync::atomic::Ordering::{Relaxed, Release};
@@ -30,8 +28,7 @@ pub struct Workload {
     pid: Pid,
     socket: OwnedFd,
     stderr: Option<PipeReader>,
-    mapping: MmapRaw,
-    layout: AreaLayout,
+    area: AreaFile,
     /// The step of each operation.
     steps: Vec<u32>,
     /// All the requests that the program can make.
@@ -61,23 +58,17 @@ pub struct TaskMessage {
 impl Workload {
     /// Starts the program in a new process, which dies with the calling thread.
     pub fn start(program: &Program) -> io::Result<Workload> {
-        let file = File::from(memfd_create(c"perfspec", MFdFlags::MFD_CLOEXEC)?);
-        file.set_len(program.layout.size)?;
-        let mapping = MmapOptions::new().len(program.layout.size as usize).map_raw(&file)?;
-        let layout = program.layout;
-        // SAFETY: the mapping is as large as the layout says, and outlives this view.
-        let area = unsafe { Area::at(mapping.as_mut_ptr(), layout) };
-        let (data, ops) = (program.data.as_slice(), program.ops.as_slice());
-        // SAFETY: `pointer` checks the bounds, both typed parts start a page, and no other process has the mapping yet.
-        unsafe {
-            area.pointer(0, data.len()).copy_from(data.as_ptr(), data.len());
-            area.pointer(0, size_of::<AreaLayout>()).cast::<AreaLayout>().write(layout);
-            area.pointer(layout.ops, size_of_val(ops)).cast::<Op>().copy_from(ops.as_ptr(), ops.len());
-        }
+        let area = AreaFile::with(program)?;
         let ((socket, their_socket), (stderr, their_stderr)) = (socket_pair()?, io::pipe()?);
-        let pid = fork_workload([file.as_fd(), their_socket.as_fd(), their_stderr.as_fd()])?;
+        let pid = fork_workload([area.as_fd(), their_socket.as_fd(), their_stderr.as_fd()])?;
         let steps = program.ops.iter().map(|op| op.step).collect();
-        Ok(Workload { pid, socket, stderr: Some(stderr), mapping, layout, steps, requests: program.requests() })
+        Ok(Workload { pid, socket, stderr: Some(stderr), area, steps, requests: program.requests() })
+    }
+
+    /// Closes the descriptors that this thread keeps from one workload to the next.
+    pub fn free_descriptors() {
+        crate::fork_server::stop();
+        crate::area_file::free_spare();
     }
 
     /// Returns once no fork server that is starting holds a copy of a descriptor that the caller has closed.
@@ -101,12 +92,11 @@ impl Workload {
 
     /// Blocks for the next message, and returns `None` if there will be no more. Every index in it is in range.
     pub fn receive(&self) -> io::Result<Option<Message>> {
-        receive_message(self.socket(), self.layout.tasks, &self.requests)
+        receive_message(self.socket(), self.area.layout.tasks, &self.requests)
     }
 
     fn area(&self) -> Area<'_> {
-        // SAFETY: the mapping is as large as the layout says, and the view borrows it.
-        unsafe { Area::at(self.mapping.as_mut_ptr(), self.layout) }
+        self.area.view()
     }
 
     pub fn answer(&self, task: usize, in_handler: bool) {
@@ -133,7 +123,7 @@ impl Workload {
     /// Returns the step that each living task is at.
     pub fn positions(&self) -> Vec<(usize, u32)> {
         let mut positions = Vec::new();
-        for task in 0..self.layout.tasks as usize {
+        for task in 0..self.area.layout.tasks as usize {
             let block = self.area().task(task);
             let thread_ended = block.is_thread.load(Relaxed) == 1 && block.running.load(Relaxed) == 0;
             if block.tid.load(Relaxed) != area::NOTHING
@@ -148,7 +138,7 @@ impl Workload {
 
     /// Returns where the stacks of all its tasks lie.
     pub fn stacks(&self) -> Span {
-        Span { start: area::BASE + self.layout.stacks, len: self.layout.size - self.layout.stacks }
+        Span { start: area::BASE + self.area.layout.stacks, len: self.area.layout.size - self.area.layout.stacks }
     }
 
     /// Returns how the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
@@ -168,8 +158,12 @@ impl Drop for Workload {
         // The socket hangs up when the last task has gone. A kernel bug can make one unkillable, and must not hang us.
         const PATIENCE_MS: u16 = 5000;
         let mut socket = [PollFd::new(self.socket.as_fd(), PollFlags::empty())];
-        let flags = (poll(&mut socket, PATIENCE_MS) == Ok(0)).then_some(WaitPidFlag::WNOHANG);
-        while waitpid(self.pid, flags) == Err(Errno::EINTR) {}
+        let hung_up = poll(&mut socket, PATIENCE_MS);
+        while waitpid(self.pid, (hung_up == Ok(0)).then_some(WaitPidFlag::WNOHANG)) == Err(Errno::EINTR) {}
+        // Another task could have closed the socket and left the group, and would still have the area mapped.
+        if hung_up == Ok(1) && self.area.layout.tasks == 1 {
+            self.area.recycle();
+        }
     }
 }
 

@@ -15,7 +15,7 @@ pub fn job(specs: Vec<SpecFile>) -> Result<Job> {
         allow_hotplug: environment::switch(ALLOW_HOTPLUG)?,
         hazardous: environment::switch(HAZARDOUS)?,
         expected_kernel: environment::text(EXPECT_KERNEL),
-        identifies: out().is_some(),
+        is_stored: out().is_some(),
         ..Job::new(specs)
     })
 }

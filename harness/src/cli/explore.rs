@@ -99,7 +99,7 @@ impl Args {
         let job = Job {
             repeat: self.repeat,
             jobs: self.jobs.map(usize::from),
-            identifies: true,
+            is_stored: true,
             ..for_search(self.permissions.job(files)?, std::slice::from_ref(site))
         };
         let options = ["no-snapshots", "show"].map(Flag::switch).into_iter().chain(job.flags(None)).collect();

@@ -171,7 +171,7 @@ impl Args {
             mode: self.from.clone().map_or(Mode::Run, Mode::Judge),
             profile: self.runner.as_deref().filter(|name| !name.is_empty()).map(Profile::load).transpose()?,
             expected_kernel: self.expect_kernel.clone().filter(|release| !release.is_empty()),
-            identifies: self.out.is_some() || matches!(self.report.format, Format::Json | Format::Kcidb),
+            is_stored: self.out.is_some() || matches!(self.report.format, Format::Json | Format::Kcidb),
             ..self.permissions.job(self.specs.find()?)?
         })
     }

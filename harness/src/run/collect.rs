@@ -113,7 +113,7 @@ impl Collector {
     fn plan(&mut self, plan: RunPlan) -> Result<()> {
         self.header = RunHeader {
             perfspec: env!("CARGO_PKG_VERSION").to_owned(),
-            suite_hash: self.job.identifies.then(|| crate::suite::hash(&self.job.specs)),
+            suite_hash: self.job.is_stored.then(|| crate::suite::hash(&self.job.specs)),
             started: SystemTime::UNIX_EPOCH.elapsed().ok().map(|time| time.as_secs()),
             machine: plan.machine,
             upstream_kernel: self.job.upstream_kernel(),

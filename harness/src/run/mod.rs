@@ -50,8 +50,9 @@ pub struct Job {
     pub coverage: bool,
     /// A pattern that the running kernel's release must match.
     pub expected_kernel: Option<String>,
-    /// Whether the results identify the kernel's build and the suite.
-    pub identifies: bool,
+    /// Whether the results are stored or exported. They then identify the kernel's build and the suite, and keep the rows of
+    /// each transcript.
+    pub is_stored: bool,
     /// Whether another process reports the warnings that the kernel logged before this process started.
     pub log_is_checked_elsewhere: bool,
 }
@@ -92,7 +93,7 @@ impl Job {
             allow_hotplug: false,
             coverage: false,
             expected_kernel: None,
-            identifies: false,
+            is_stored: false,
             log_is_checked_elsewhere: false,
         }
     }
@@ -114,7 +115,7 @@ impl Job {
             selection: _,
             done: _,
             coverage: _,
-            identifies: _,
+            is_stored: _,
             log_is_checked_elsewhere: _,
         } = self;
         let flags = [

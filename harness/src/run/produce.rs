@@ -1,4 +1,4 @@
-//! The side of a run that sits on the machine under test.
+//! The producer: the half of a run that records and judges, on the machine under test.
 
 use super::{Consumer, Fetch, Finished, Flow, Job, Mode, RunEvent, RunPlan};
 use crate::host::machine::kernel_log::{Unchecked, Watch};
@@ -8,7 +8,7 @@ use crate::suite::case::{Case, Context, StoredCapture};
 use crate::suite::{self, SuiteCase};
 use crate::util::secrets::Secrets;
 use anyhow::{Result, bail, ensure};
-use perfspec_core::judge::{Outcome, Verdict};
+use perfspec_core::judge::{Outcome, Verdict, coverage};
 use perfspec_records::text::matches_pattern;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -41,7 +41,7 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
     };
     let jobs = job.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     thread::scope(|scope| {
-        // Where no more threads can be had, those that exist do the work.
+        // If no more threads can be started, those that exist do the work.
         let spawn = |_| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
         let helpers: Vec<_> = (1..jobs.min(entries.len() * repeat)).map_while(spawn).collect();
         work()?;
@@ -49,7 +49,7 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
     })
 }
 
-/// Runs cases from any number of threads, and tells one consumer.
+/// Runs cases from any number of threads, and reports to one consumer.
 pub struct Producer {
     pub context: Context,
     mode: Mode,
@@ -57,8 +57,8 @@ pub struct Producer {
     stored: Option<StoredCapture>,
     coverage: bool,
     expected_kernel: Option<String>,
-    identifies: bool,
-    /// The log is not watched when nothing is recorded, since this kernel then has no part in the verdict.
+    is_stored: bool,
+    /// The log is not watched when nothing is recorded, since the running kernel then has no part in the verdict.
     kernel_log: Option<Mutex<Watch>>,
     stopped: AtomicBool,
 }
@@ -69,7 +69,7 @@ impl Producer {
         machine.allow_hotplug = job.allow_hotplug;
         machine.upstream_kernel = job.upstream_kernel();
         let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
-        // Most warnings fire only once, so a runner answers for those since its boot.
+        // Most warnings fire only once, so a run with a profile reports all of them since the boot.
         let since_boot = job.profile.is_some() && !job.log_is_checked_elsewhere;
         let kernel_log = job.mode.stored_capture().is_none().then(|| Mutex::new(Watch::start(since_boot)));
         Producer {
@@ -78,7 +78,7 @@ impl Producer {
             stored: job.mode.stored_capture().map(|path| StoredCapture::read(path)),
             coverage: job.coverage,
             expected_kernel: job.expected_kernel.clone(),
-            identifies: job.identifies,
+            is_stored: job.is_stored,
             kernel_log,
             stopped: AtomicBool::new(false),
         }
@@ -104,10 +104,10 @@ impl Producer {
             self.context.machine.hold_dummy_event();
         }
         let warnings = self.new_warnings();
-        // What other code logged before the run is no news of it.
+        // Discard the warnings that code other than perf logged before the run.
         self.notes_on_other_warnings();
         let machine = &self.context.machine;
-        let own_facts = || if self.identifies { machine.facts_with_identity() } else { machine.facts().clone() };
+        let own_facts = || if self.is_stored { machine.facts_with_identity() } else { machine.facts().clone() };
         let plan = RunPlan {
             machine: self.recorded_on().unwrap_or_else(own_facts),
             cases: entries.map(|entry| (entry.case.name.clone(), entry.spec)).collect(),
@@ -117,14 +117,14 @@ impl Producer {
         self.send_warnings(consumer, warnings.unwrap_or_default(), None)
     }
 
-    /// Describes the machine that a stored capture came from, whose snapshot variant it answers to.
+    /// Describes the machine that a stored capture came from, which decides the snapshot variant.
     fn recorded_on(&self) -> Option<Facts> {
         let origin = self.stored.as_ref()?.origin()?.clone();
         let (kernel, arch, cpu, cpus) = (origin.kernel_release, origin.arch, origin.cpuid, origin.cpus);
         Some(Facts { kernel, arch, cpu, cpus, ..Facts::default() })
     }
 
-    /// Runs the case once, unless the consumer has had enough.
+    /// Runs the case once, unless the consumer has asked to stop.
     pub fn run<C: Consumer + ?Sized>(&self, case: &Case, consumer: &Mutex<&mut C>) -> Result<Flow> {
         let name = case.name.clone();
         if self.stopped.load(Ordering::SeqCst)
@@ -134,14 +134,19 @@ impl Producer {
         }
         let started = Instant::now();
         let (mut outcome, recording) = self.outcome(case);
-        outcome.covered.retain(|_| self.coverage);
-        if self.coverage && outcome.verdict == Verdict::Pass {
-            outcome.mutated = recording.as_ref().and_then(|recording| case.mutate(recording));
+        if self.coverage {
+            let passed = outcome.verdict == Verdict::Pass;
+            outcome.covered = coverage::asserted(&case.spec, passed.then_some(&outcome.selected));
+            outcome.mutated = recording.as_ref().filter(|_| passed).and_then(|recording| case.mutate(recording));
+        }
+        if !self.is_stored {
+            // Only stored results have a use for the rows, and a guest would take long to send them.
+            outcome.rows = Vec::new();
         }
         let (took, mut warnings) = (started.elapsed(), self.new_warnings().unwrap_or_default());
         outcome.notes.extend(self.notes_on_other_warnings());
         let finished = Finished { name: name.clone(), outcome, took, fatal: false };
-        let mut fetch = recording.map(|mut recording| move |out: &mut dyn Write| Ok(recording.write(out)?));
+        let mut fetch = recording.map(|mut recording| move |out: &mut dyn Write| Ok(recording.write(&case.spec, out)?));
         let flow = self.send(consumer, RunEvent::Finished(finished), fetch.as_mut().map(|fetch| fetch as Fetch<'_>))?;
         warnings.extend(self.new_warnings().unwrap_or_default());
         self.send_warnings(consumer, warnings, Some(name))?;

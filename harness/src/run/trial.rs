@@ -41,7 +41,7 @@ impl TrialRunner for LocalTrialRunner {
         let mut outcome = match cases.map(|cases| cases.into_iter().next()) {
             Ok(Some(mut case)) => {
                 case.spec.timeout = case.spec.timeout.min(trial.time_limit);
-                Outcome { covered: Vec::new(), ..case.run(context).0 }
+                case.run(context).0
             }
             Ok(None) => Outcome::error("the spec has no case"),
             Err(report) => Outcome::error(report),

@@ -188,8 +188,12 @@ impl RunningTask {
 
     /// Calls a built-in function `calls` times, or for `nanoseconds` of CPU time.
     ///
+    /// The function has its own frame, so that the code runs deeper in the stack than any system call of a step. A spec's own
+    /// machine code may fork, and the child then shares this stack while its parent waits for it.
+    ///
     /// # Safety
     /// The obligations are those of [`enter`].
+    #[inline(never)]
     unsafe fn run(&self, base: u64, template: &Call, calls: u64, nanoseconds: u64) {
         let mut budget = (nanoseconds > 0).then(|| CpuBudget::new(nanoseconds));
         let mut call = *template;

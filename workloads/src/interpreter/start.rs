@@ -1,7 +1,7 @@
 //! What happens between the interpreter's entry point and a task's first operation.
 
 use crate::image::{Image, Pages};
-use crate::protocol::area::{self, Area, AreaLayout};
+use crate::protocol::area::{self, AreaLayout};
 use crate::protocol::log::Kind;
 use crate::protocol::{AREA_FD, BASE_PAGE, MAIN_TASK};
 use crate::run::{ENVIRONMENT, RunningTask, task_entry};
@@ -68,11 +68,11 @@ fn prepare_memory(image: &Image) {
 
 /// Maps the area, with its operations read-only.
 fn map_area() -> AreaLayout {
-    // SAFETY: the call takes no pointer.
-    let size = sys::required("lseek", unsafe { call(linux::SYS_lseek, [AREA_FD as u64, 0, linux::SEEK_END as u64]) });
-    sys::map(area::BASE, size, linux::MAP_SHARED, AREA_FD);
-    // SAFETY: the harness's area has just been mapped there, and is never unmapped.
-    let layout = *unsafe { Area::in_workload() }.layout();
+    let mut layout = AreaLayout::default();
+    let arguments = [AREA_FD as u64, &raw mut layout as u64, size_of_val(&layout) as u64];
+    // SAFETY: the kernel writes only to the layout, which is all integers.
+    sys::required("pread", unsafe { call(linux::SYS_pread64, arguments) });
+    sys::map(area::BASE, layout.size, linux::MAP_SHARED, AREA_FD);
     // SAFETY: these pages hold only operations, which the workload never writes.
     unsafe { sys::protect(area::BASE + layout.ops, layout.log - layout.ops, linux::PROT_READ) };
     layout

@@ -117,7 +117,7 @@ impl Machine {
 
     pub(super) fn release(&self) -> String {
         let uname = || Some(nix::sys::utsname::uname().ok()?.release().to_string_lossy().into_owned());
-        self.root.read(RELEASE_FILE).or_else(uname).unwrap_or_default()
+        self.release.get_or_init(|| self.root.read(RELEASE_FILE).or_else(uname).unwrap_or_default()).clone()
     }
 
     pub(super) fn processor(&self) -> &Processor {

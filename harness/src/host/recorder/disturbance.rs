@@ -1,5 +1,6 @@
-//! Evidence from outside perf that the machine did not give a run what its spec asked for.
+//! Looks for evidence, from outside perf, that the machine disturbed a run or denied it something that the spec asked for.
 
+use super::migration::MigrationWatch;
 use super::{proc, scheduling};
 use crate::host::machine::Machine;
 use crate::host::plan::Plan;
@@ -12,21 +13,10 @@ use perfspec_workloads::script::{ARENA, Pages};
 
 const FALLBACKS: &[&str] = &["thp_fault_fallback"];
 const READS_AT_FAULTS: &[&str] = &["pgmajfault"];
-/// A page is counted as isolated before it moves, and as migrated afterwards.
-const MIGRATIONS: &[&str] = &["compact_isolated", "pgmigrate_success", "pgmigrate_fail"];
-
-/// Counts the migrations that may have hit the workload. NUMA balancing adds to the last two counters all the time, and
-/// leaves the workload alone because it has a memory policy.
-fn migrations() -> Option<u64> {
-    proc::memory_events(if proc::balances_numa() { &MIGRATIONS[..1] } else { MIGRATIONS })
-}
-
 /// What the machine was like before the run.
 pub struct Baseline {
-    /// The count of page migrations. It is present if a stray fault would show, and the kernel can move pages.
-    migrations: Option<u64>,
-    /// The interpreter's own files, and their frames when the measured steps began.
-    own_pages: (Vec<Mapping>, Option<Vec<u64>>),
+    /// Present from the start of the measured steps, if a stray fault would change a result.
+    migration: Option<MigrationWatch>,
     huge_page_fallbacks: Option<u64>,
     /// The machine's count of faults that had to read a page. It is present if the steps dirty shared pages: from Linux
     /// 5.5 to 5.19 the kernel retries such a fault, and `getrusage` calls every retried fault major.
@@ -39,37 +29,18 @@ impl Baseline {
         let dirties = spec.script.effects().dirties_shared_pages;
         Baseline {
             reads_at_faults: dirties.then(|| proc::memory_events(READS_AT_FAULTS)).flatten(),
-            migrations: counts_faults_exactly(spec).then(migrations).flatten(),
-            own_pages: Default::default(),
+            migration: None,
             huge_page_fallbacks: wants_huge.then(|| proc::memory_events(FALLBACKS)).flatten(),
         }
     }
 
     /// Notes where the workload's own pages are. Call it just before the measured steps.
-    pub fn note_own_pages(&mut self, mappings: &[Mapping], pid: u32) {
+    pub fn note_own_pages(&mut self, spec: &Spec, mappings: &[Mapping], pid: u32) {
         let is_own = |mapping: &&Mapping| {
-            mapping.pid == pid
-                && mapping.inode != 0
-                && !(ARENA..2 * ARENA).contains(&mapping.start)
-                && self.migrations.is_some()
+            mapping.pid == pid && mapping.inode != 0 && !(ARENA..2 * ARENA).contains(&mapping.start)
         };
-        let own: Vec<Mapping> = mappings.iter().filter(is_own).cloned().collect();
-        let frames = proc::frames(&own);
-        self.own_pages = (own, frames);
-    }
-
-    /// Looks for evidence that the workload's pages moved. Compaction moves even locked pages, and a task that uses one
-    /// meanwhile takes a fault.
-    fn moved_pages(&self) -> Option<&'static str> {
-        let (own, before) = &self.own_pages;
-        if let Some(before) = before
-            && let Some(now) = proc::frames(own)
-        {
-            let moved = now.iter().zip(before).any(|(now, before)| *before != 0 && now != before);
-            return moved.then_some("pagemap shows that the kernel moved some of the workload's own pages");
-        }
-        (self.migrations.is_some() && migrations() != self.migrations)
-            .then_some("/proc/vmstat shows that the kernel was moving pages")
+        let watch = || MigrationWatch::start(pid, mappings.iter().filter(is_own), spec.script.ends.is_some());
+        self.migration = counts_faults_exactly(spec).then(watch);
     }
 
     /// Looks for a disturbance. Call it while the workload's main task is still there. It never looks at the records.
@@ -92,7 +63,7 @@ impl Baseline {
             Some(busy(format!("kernel.{name} changed during the run")))
         } else if major_faults > 0 && !reads_disk && !were_retries() {
             Some(busy("getrusage shows a major fault that no step asked for".to_owned()))
-        } else if let Some(why) = self.moved_pages() {
+        } else if let Some(why) = self.migration.as_ref().and_then(MigrationWatch::evidence) {
             Some(busy(why.to_owned()))
         } else if preemptions > 0 && spec.unpreempted && scheduling::signals_preempt(spec) {
             let why = "the main task was preempted, as it is on PREEMPT_RT by the thread that sends an event's signals";
@@ -116,7 +87,7 @@ impl Baseline {
                 Some((_, all, huge)) if !region.reshaped => {
                     Some(format!("smaps shows {huge}K of the {all}K in region \"{name}\" in huge pages"))
                 }
-                // The steps have split or removed its pages, which leaves only the machine's own count.
+                // The steps have split or removed the region's pages, so only the machine's count of fallbacks can tell.
                 _ => (proc::memory_events(FALLBACKS) > self.huge_page_fallbacks)
                     .then(|| format!("thp_fault_fallback rose, so region \"{name}\" may not have got huge pages")),
             }
@@ -125,53 +96,8 @@ impl Baseline {
 }
 
 /// Whether one stray fault would change a result. An exec faults in a new image, and a uprobe replaces a page of the
-/// old one, so neither is exact to begin with.
+/// old one, so with either the count is not exact anyway.
 fn counts_faults_exactly(spec: &Spec) -> bool {
     let attrs = || spec.events.iter().map(|event| &event.attr);
     attrs().any(|wanted| wanted.counts_faults()) && !spec.has_uprobe() && !spec.script.effects().runs_other_code
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::hint::black_box;
-
-    fn baseline(migrations: Option<u64>) -> Baseline {
-        Baseline { migrations, own_pages: Default::default(), huge_page_fallbacks: None, reads_at_faults: None }
-    }
-
-    /// A first store moves an anonymous page off the zero page, which to `pagemap` is like a migration.
-    #[test]
-    fn a_moved_page_shows_in_pagemap_or_else_in_vmstat() {
-        let mut memory = memmap2::MmapMut::map_anon(1).unwrap();
-        black_box(*black_box(&memory[0]));
-        let pid = std::process::id();
-        let own = Mapping { pid, start: memory.as_ptr() as u64, len: 4096, inode: 1, ..Mapping::default() };
-        // No machine has had this many migrations.
-        let mut watched = baseline(Some(u64::MAX));
-        watched.note_own_pages(&[own], pid);
-        if watched.own_pages.1.is_none() {
-            assert!(watched.moved_pages().unwrap().contains("vmstat"), "frames are hidden from this user");
-            return;
-        }
-        assert_eq!(watched.moved_pages(), None);
-        *black_box(&mut memory[0]) = 1;
-        assert!(watched.moved_pages().unwrap().contains("pagemap"));
-    }
-
-    #[test]
-    fn the_pages_of_a_task_that_has_ended_did_not_move() {
-        use nix::sys::wait::{Id, WaitPidFlag, waitid};
-        let mut child = std::process::Command::new("true").spawn().unwrap();
-        let pid = nix::unistd::Pid::from_raw(child.id().cast_signed());
-        waitid(Id::Pid(pid), WaitPidFlag::WEXITED | WaitPidFlag::WNOWAIT).unwrap();
-        let own = Mapping { pid: child.id(), start: 4096, len: 4096, ..Mapping::default() };
-        assert_eq!(Baseline { own_pages: (vec![own], Some(vec![7])), ..baseline(None) }.moved_pages(), None);
-        child.wait().unwrap();
-    }
-
-    #[test]
-    fn migrations_do_not_disturb_a_spec_that_counts_no_faults() {
-        assert_eq!(baseline(None).moved_pages(), None);
-    }
 }

@@ -8,6 +8,7 @@ mod drain;
 mod ending;
 mod events;
 mod mapping;
+mod migration;
 mod proc;
 mod ring;
 mod scheduling;
@@ -50,8 +51,9 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Writes it as a perf.data file, with the journal inside.
-    pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the recording as a perf.data file. The file holds the journal, and the identity of the spec that was recorded.
+    pub fn write(&mut self, spec: &Spec, out: &mut dyn Write) -> io::Result<()> {
+        self.journal.identity = Identity::of(spec);
         self.capture.journal = self.journal.to_json();
         perfdata::write(&self.capture, out)
     }
@@ -110,7 +112,6 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         Some(stop) => journal.stop = Some(Stop { output, ..stop }),
         None => journal.output = output,
     }
-    journal.identity = Identity::of(spec);
     journal.notes = [plan.notes.clone(), notes].concat();
     let ledger = &mut journal.ledger;
     let stacks = workload.stacks();

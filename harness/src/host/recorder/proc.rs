@@ -2,12 +2,17 @@
 
 use perfspec_records::capture::Mapping;
 use perfspec_workloads::script::BASE_PAGE;
-use std::fs;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 
 fn read(path: String) -> String {
-    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+    // These files have no size, so `fs::read` would take many small reads.
+    let mut bytes = Vec::with_capacity(8 << 10);
+    _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Lists a process's mappings. There are none if the process is gone.
@@ -45,7 +50,7 @@ pub fn is_runnable(tid: u32) -> bool {
     is_marked || read(format!("/proc/{tid}/syscall")).starts_with("running")
 }
 
-/// Returns for each mapping: its start, its resident KiB, and how many of those are in transparent huge pages.
+/// Returns the start of each mapping, its resident KiB, and how many of those KiB are in transparent huge pages.
 pub fn huge_page_use(pid: u32) -> Vec<(u64, u64, u64)> {
     let mut all = Vec::new();
     for line in read(format!("/proc/{pid}/smaps")).lines() {
@@ -94,17 +99,35 @@ pub fn balances_numa() -> bool {
     !matches!(read("/proc/sys/kernel/numa_balancing".to_owned()).trim(), "" | "0")
 }
 
-/// Returns the frame behind each page of a mapping. It gives `None` if the process has ended, and for a reader without
-/// `CAP_SYS_ADMIN`, to whom all frames are 0.
-pub fn frames(mappings: &[Mapping]) -> Option<Vec<u64>> {
-    const FRAME_BITS: u64 = (1 << 55) - 1;
-    let pagemap = fs::File::open(format!("/proc/{}/pagemap", mappings.first()?.pid)).ok()?;
-    let of = |mapping: &Mapping| {
-        let mut entries = vec![0; (mapping.len / BASE_PAGE * 8) as usize];
-        // Some kernels open the file of a process that has ended, and then read nothing.
-        pagemap.read_exact_at(&mut entries, mapping.start / BASE_PAGE * 8).ok()?;
-        Some(entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS).collect::<Vec<_>>())
-    };
-    let frames = mappings.iter().map(of).collect::<Option<Vec<_>>>()?.concat();
-    frames.iter().any(|&frame| frame != 0).then_some(frames)
+/// Some of a process's pages, whose physical frames can be read repeatedly.
+pub struct Pagemap {
+    file: File,
+    /// The addresses of the pages. Adjacent mappings are joined, so that one read covers them.
+    ranges: Vec<Range<u64>>,
+}
+
+impl Pagemap {
+    pub fn open<'a>(pid: u32, mappings: impl Iterator<Item = &'a Mapping>) -> Option<Pagemap> {
+        let mut ranges = Vec::<Range<u64>>::new();
+        for &Mapping { start, len, .. } in mappings {
+            match ranges.last_mut() {
+                Some(last) if last.end == start => last.end += len,
+                _ => ranges.push(start..start + len),
+            }
+        }
+        Some(Pagemap { file: File::open(format!("/proc/{pid}/pagemap")).ok()?, ranges })
+    }
+
+    /// Returns the frame behind each page. It returns `None` if the process has ended, or if the reader lacks
+    /// `CAP_SYS_ADMIN` and so sees every frame as 0.
+    pub fn frames(&self) -> Option<Vec<u64>> {
+        const FRAME_BITS: u64 = (1 << 55) - 1;
+        let mut frames = Vec::new();
+        for range in &self.ranges {
+            let mut entries = vec![0; ((range.end - range.start) / BASE_PAGE * 8) as usize];
+            self.file.read_exact_at(&mut entries, range.start / BASE_PAGE * 8).ok()?;
+            frames.extend(entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS));
+        }
+        frames.iter().any(|&frame| frame != 0).then_some(frames)
+    }
 }

@@ -241,7 +241,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
             Request::Settle { task } => self.settle(task),
             Request::Begin => {
                 self.note_what_exists();
-                self.baseline.note_own_pages(&self.mappings, self.workload.pid());
+                self.baseline.note_own_pages(self.spec, &self.mappings, self.workload.pid());
                 self.mark("start");
             }
             Request::End => return ControlFlow::Break(Ending::Finished),

@@ -10,11 +10,11 @@ use nix::sys::signal::Signal;
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
 use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -132,7 +132,7 @@ impl Qemu {
         die_with_parent(&mut command);
         let mut child = command.spawn().with_context(|| format!("cannot start {}", program.display()))?;
 
-        let mut port = BufReader::new(child.stdout.take().context("QEMU has no output")?);
+        let mut port = BufReader::new(InBatches(child.stdout.take().context("QEMU has no output")?));
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(
             move || while GuestMessage::receive(&mut port).is_ok_and(|message| sender.send(message).is_ok()) {},
@@ -188,6 +188,20 @@ impl Qemu {
         let mut text = tail(&self.console) + &tail(&self.stderr);
         crate::util::secrets::Secrets::of(&self.appended).scrub(&mut text);
         text
+    }
+}
+
+/// Reads the serial port, which QEMU writes one byte at a time. Waking for each byte would slow down QEMU as much as the
+/// reader, so in the middle of a line it lets more bytes arrive.
+struct InBatches(ChildStdout);
+
+impl Read for InBatches {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.0.read(buffer)?;
+        if len < buffer.len() && !buffer[..len].ends_with(b"}\n") {
+            std::thread::sleep(Duration::from_micros(300));
+        }
+        Ok(len)
     }
 }
 

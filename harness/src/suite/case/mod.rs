@@ -12,7 +12,7 @@ use crate::host::NotRun;
 use crate::host::machine::Machine;
 use crate::host::plan::{self, Plan};
 use crate::host::recorder::Recording;
-use perfspec_core::judge::{Outcome, Verdict, coverage};
+use perfspec_core::judge::{Outcome, Verdict};
 use perfspec_core::needs::Missing;
 use perfspec_core::spec::Spec;
 
@@ -57,9 +57,7 @@ impl Case {
         }
         match self.record(context) {
             Ok(recording) => (self.judge(&recording.capture, &recording.journal, context), Some(recording)),
-            Err(not_run) => {
-                (Outcome { covered: coverage::asserted(&self.spec, None), ..self.outcome_of(not_run) }, None)
-            }
+            Err(not_run) => (self.outcome_of(not_run), None),
         }
     }
 

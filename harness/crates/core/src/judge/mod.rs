@@ -247,7 +247,7 @@ fn finished<'a>(
     if pending > 0 && spec.selections().all(|selection| selection.subject != Subject::Pending) {
         outcome.notes.push(format!("{} still blocked at the end; `pending` selects them", counted(pending, "signal")));
     }
-    outcome.covered = coverage::asserted(spec, (outcome.verdict == Verdict::Pass).then_some(&selected));
+    outcome.selected = selected;
     outcome.measures = measures;
     if let Some(rows) = transcript::rows(spec, evidence) {
         (outcome.transcript, outcome.rows) = (Some(print_transcript(&rows)), rows);

@@ -51,31 +51,48 @@ impl Known {
     }
 }
 
+/// A guest sends each outcome over a slow serial port, so empty members are left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
     /// One line that says why the case did not pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// Plain text that follows the reason: the spec's lines, wanted and seen, the records.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub details: String,
     /// Every failure, if the verdict is fail or xfail.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
     /// The known bug or known failure that makes the verdict xfail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known: Option<Known>,
     /// The known bug or known failure that was expected, if the case passed all the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unexpected_pass: Option<Known>,
     /// The capability that a skipped case is missing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing: Option<Missing>,
     /// Facts that every report shows, such as what the hardware forced, a repeated recording or an unexpected pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// The transcript is absent when nothing was recorded, or the spec says `snapshot: none`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
     /// The rows that the transcript was printed from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rows: Vec<RowRun>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<Measurement>,
-    /// The items of the kernel's interface that this run asserted, or would have asserted if it had passed.
+    /// How many rows each expectation selected. Only `covered` is worked out from it.
+    #[serde(skip)]
+    pub selected: Vec<usize>,
+    /// The items of the kernel's interface that this run asserted, or would have asserted if it had passed. They are
+    /// listed only if that was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub covered: Vec<String>,
     /// The result of mutating the evidence, if that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mutated: Option<Mutated>,
 }
 
@@ -93,6 +110,7 @@ impl Outcome {
             transcript: None,
             rows: Vec::new(),
             measures: Vec::new(),
+            selected: Vec::new(),
             covered: Vec::new(),
             mutated: None,
         }

@@ -9,6 +9,7 @@ use perfspec_records::capture::Event;
 use perfspec_records::stream::{Decoded, SymbolAt, Symbols};
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 /// The name for any task that the ledger does not know.
 pub const OTHER_TASK: &str = "other";
@@ -140,10 +141,17 @@ impl Row {
     }
 
     /// Lists the fields that a row of this kind can have.
-    pub fn table(&self) -> Vec<FieldInfo> {
+    pub fn table(&self) -> Cow<'static, [FieldInfo]> {
+        // A transcript asks for each row, so the table of each of the kernel's record types is built only once.
+        static OF_RECORDS: [OnceLock<Vec<FieldInfo>>; 32] = [const { OnceLock::new() }; 32];
         match self.kind {
-            RowKind::Record { record_type, .. } => fields::of_record(record_type).chain([fields::TASK]).collect(),
-            RowKind::Result(kind) => kind.fields(),
+            RowKind::Record { record_type, .. } => {
+                let build = || fields::of_record(record_type).chain([fields::TASK]).collect();
+                OF_RECORDS
+                    .get(record_type as usize)
+                    .map_or_else(|| Cow::Owned(build()), |table| table.get_or_init(build).into())
+            }
+            RowKind::Result(kind) => kind.fields().into(),
         }
     }
 

@@ -50,8 +50,8 @@ impl Writer<'_> {
     /// Returns the row's fields, except those that only repeat others. `name` and `task` come first.
     pub fn listed<'r>(&self, row: &'r Row) -> Vec<(&'r str, FieldInfo, &'r Value)> {
         let table = row.table();
-        let all =
-            row.fields.iter().map(|(name, value)| (name.as_ref(), fields::find(table.iter().copied(), name), value));
+        let describe = |name: &str| fields::find(table.iter().find(|field| field.name == name).copied(), name);
+        let all = row.fields.iter().map(|(name, value)| (name.as_ref(), describe(name), value));
         let mut listed: Vec<_> = all.filter(|&(_, field, value)| self.lists(row, field, value)).collect();
         listed.sort_by_key(|&(name, ..)| (name != results::NAME.name, name != fields::TASK.name));
         listed

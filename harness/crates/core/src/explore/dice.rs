@@ -1,10 +1,11 @@
-//! The choices of one case.
+//! The random choices of one case.
 
 pub struct Dice(fastrand::Rng);
 
 impl Dice {
     pub fn new(seed: u64, case: u64) -> Dice {
-        // The generator counts up from its seed, so each case starts from a number that was itself drawn.
+        // The generator's state counts up from its seed, so nearby seeds would overlap. Each case starts from a random
+        // one.
         let draw = |seed| fastrand::Rng::with_seed(seed).u64(..);
         Dice(fastrand::Rng::with_seed(draw(draw(seed) ^ case)))
     }
@@ -27,8 +28,7 @@ impl Dice {
         items.iter().find(is_drawn).expect("the draw is below the sum")
     }
 
-    /// Picks one of several texts that are joined by `|`.
-    pub fn one_of<'a>(&mut self, choices: &'a str) -> &'a str {
-        self.pick(&Vec::from_iter(choices.split('|'))).copied().unwrap_or_default()
+    pub fn one_of<T: Clone>(&mut self, choices: &[T]) -> T {
+        self.pick(choices).expect("there is at least one choice").clone()
     }
 }

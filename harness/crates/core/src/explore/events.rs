@@ -1,19 +1,24 @@
-//! Chooses the events of a case, from the tables of keys and fields, and takes out what would make its run uncertain.
+//! Chooses the events of a case from the tables of keys and fields, and removes whatever would make a run
+//! unpredictable.
 
 use super::dice::Dice;
-use super::topics::{self, Topic};
+use super::nodes::{OMIT, list, map, mapping};
+use super::topics::{self, CGROUPS, EARLIER, FIRST_CHILD, Move, Topic};
 use crate::spec::events::keys;
+use crate::spec::steps::control::REDIRECT;
 use crate::spec::syntax::Shape;
+use crate::yaml::Node;
 use perfspec_records::abi::attr;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 /// What an event counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     MinorFaults,
     Faults,
+    /// A data breakpoint on the region `cell`.
     Store,
+    /// An execution breakpoint on a built-in function.
     Entry,
     Tracepoint,
     Uprobe,
@@ -43,8 +48,10 @@ const ANY_SOURCE: &[Source] = &[
     Scheduler,
 ];
 const NAMES: [&str; 4] = ["one", "two", "three", "four"];
+/// The event that is opened inside a new pid namespace.
+pub const INSIDE: &str = "inside";
 const LISTS: [&str; 3] = ["sample", "read", "track"];
-/// These would make it another event, or are set by the keys that need them.
+/// The keys that are never set at random, because they select the event or are set along with another key.
 const NOT_BY_CHANCE: [&str; 14] = [
     "type",
     "config",
@@ -61,7 +68,7 @@ const NOT_BY_CHANCE: [&str; 14] = [
     "use_clockid",
     "watermark",
 ];
-/// The kernel reports these to every listener, whoever caused them.
+/// Tracking bits whose records depend on what the rest of the machine does.
 const MACHINE_WIDE: [&str; 4] = ["context_switch", "ksymbol", "bpf_event", "text_poke"];
 const MAPPINGS: [&str; 2] = ["mmap", "mmap_data"];
 
@@ -69,36 +76,39 @@ const MAPPINGS: [&str; 2] = ["mmap", "mmap_data"];
 pub struct Event {
     pub name: &'static str,
     pub source: Source,
-    /// A member of `ring` has a key such as `ring.pages`.
-    keys: BTreeMap<&'static str, String>,
-    lists: BTreeMap<&'static str, BTreeSet<&'static str>>,
-    /// Whether a step opens it.
+    /// The event's keys. A member of `ring` has a dotted key, such as `ring.pages`.
+    keys: BTreeMap<&'static str, Node>,
+    lists: BTreeMap<&'static str, BTreeSet<String>>,
+    /// Whether an `open` step opens the event.
     pub is_late: bool,
+    /// Whether the event exists only for a scene, so that no other step may use it.
+    pub is_companion: bool,
 }
 
 impl Source {
     fn syntax(self, dice: &mut Dice) -> &'static str {
-        dice.one_of(match self {
-            MinorFaults => "minor-faults:u",
-            Faults => "page-faults:u",
-            Store => "mem:cell/8:w:u|mem:cell/1:rw:u",
-            Entry => "mem:alpha:x:u",
-            Tracepoint => "syscalls:sys_enter_umask",
-            Uprobe => "uprobe:gamma|uprobe:gamma|uretprobe:gamma",
-            Sites => "perfspec:sites",
-            CpuClock => "cpu-clock",
-            TaskClock => "task-clock",
-            Dummy => "dummy:u",
-            Scheduler => "context-switches|cpu-migrations",
-            Hardware => "cycles:u|instructions:u|branches:u",
-        })
+        let choices: &[&str] = match self {
+            MinorFaults => &["minor-faults:u"],
+            Faults => &["page-faults:u"],
+            Store => &["mem:cell/8:w:u", "mem:cell/1:rw:u"],
+            Entry => &["mem:alpha:x:u"],
+            Tracepoint => &["syscalls:sys_enter_umask"],
+            Uprobe => &["uprobe:gamma", "uprobe:gamma", "uretprobe:gamma"],
+            Sites => &["perfspec:sites"],
+            CpuClock => &["cpu-clock"],
+            TaskClock => &["task-clock"],
+            Dummy => &["dummy:u"],
+            Scheduler => &["context-switches", "cpu-migrations"],
+            Hardware => &["cycles:u", "instructions:u", "branches:u"],
+        };
+        dice.one_of(choices)
     }
 
     fn is_fault(self) -> bool {
         matches!(self, MinorFaults | Faults)
     }
 
-    /// Whether the kernel has one PMU for both.
+    /// Whether both sources belong to the same PMU.
     pub fn shares_pmu(self, other: Source) -> bool {
         let is_software = |source: Source| source.is_fault() || matches!(source, Dummy | Scheduler);
         self == other || (is_software(self) && is_software(other))
@@ -111,12 +121,21 @@ impl Source {
 
 impl Event {
     fn new(name: &'static str, source: Source, dice: &mut Dice) -> Event {
-        let keys = [("event", source.syntax(dice).to_owned())].into();
-        Event { name, source, keys, lists: BTreeMap::new(), is_late: false }
+        let keys = [("event", source.syntax(dice).into())].into();
+        Event { name, source, keys, lists: BTreeMap::new(), is_late: false, is_companion: false }
     }
 
-    pub fn get(&self, key: &str) -> &str {
-        self.keys.get(key).map_or("", String::as_str)
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.keys.get(key)
+    }
+
+    /// Returns the key's value if that is text, and otherwise an empty string.
+    pub fn text(&self, key: &str) -> &str {
+        self.get(key).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    fn target(&self, member: &str) -> Option<&Node> {
+        Some(&self.get("target")?.entry(member)?.1)
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -127,17 +146,18 @@ impl Event {
         self.lists.get(list).is_some_and(|items| items.contains(item))
     }
 
-    fn set(&mut self, key: &'static str, value: &'static str) {
-        match value {
-            "" => {}
-            _ if LISTS.contains(&key) => _ = self.lists.entry(key).or_default().insert(value),
-            _ => _ = self.keys.insert(key, value.to_owned()),
+    /// Sets a key, or adds an item to it if it is one of [`LISTS`].
+    fn set(&mut self, key: &'static str, value: impl Into<Node>) {
+        match value.into() {
+            value if value == OMIT => {}
+            item if LISTS.contains(&key) => self.lists.entry(key).or_default().extend(item.as_str().map(str::to_owned)),
+            value => _ = self.keys.insert(key, value),
         }
     }
 
     fn remove(&mut self, keys: &[&str]) {
         self.keys.retain(|key, _| !keys.contains(key));
-        self.lists.entry("track").or_default().retain(|item| !keys.contains(item));
+        self.lists.entry("track").or_default().retain(|item| !keys.contains(&item.as_str()));
     }
 
     fn copy(&mut self, other: &Event, keys: &[&'static str]) {
@@ -149,30 +169,38 @@ impl Event {
         self.has("period") || self.has("freq")
     }
 
-    pub fn is_on_every_task(&self) -> bool {
-        self.get("target").starts_with("{ cpus")
+    pub fn is_on_child(&self) -> bool {
+        self.target("task").and_then(Node::as_str) == Some(FIRST_CHILD)
     }
 
-    /// Whether anything but the steps decides what it writes.
+    fn is_cpu_wide(&self) -> bool {
+        self.has("target") && self.target("task").is_none()
+    }
+
+    fn is_on_every_task(&self) -> bool {
+        self.is_cpu_wide() && self.target("cgroup").is_none()
+    }
+
+    /// Whether the event's records depend on anything other than the steps.
     pub fn is_noisy(&self) -> bool {
         let is_statistical = self.source.is_timer() || matches!(self.source, Hardware | Scheduler) || self.has("freq");
         (self.samples() && is_statistical) || self.is_on_every_task() || MACHINE_WIDE.iter().any(|key| self.has(key))
     }
 
-    /// Gives it a few keys from the table of all, so that each is tried with the others.
+    /// Sets a few random keys from the table of all event keys, so that every key gets combined with the others.
     fn add_by_chance(&mut self, dice: &mut Dice) {
         for key in keys().iter().filter(|key| !NOT_BY_CHANCE.contains(&key.name)) {
             let field = attr::Field::named(key.name);
             match (&key.shape, field) {
-                (Shape::Flag, _) if dice.chance(1) && key.name != "may_lose" => self.set(key.name, "true"),
+                (Shape::Flag, _) if dice.chance(1) && key.name != "may_lose" => self.set(key.name, true),
                 (Shape::Number, Some(field)) if dice.chance(1) && dice.chance(25) => {
                     let limits = [1, 8, field.max()].map(|number| number.min(field.max()));
-                    self.keys.insert(key.name, dice.pick(&limits).unwrap_or(&1).to_string());
+                    self.set(key.name, dice.one_of(&limits));
                 }
                 (Shape::List(Shape::Words(words)), _) if LISTS.contains(&key.name) => {
                     let percent = if key.name == "sample" { 7 } else { 5 };
                     for word in words() {
-                        // These two need hardware, and would get most opens refused.
+                        // These two fields need hardware support, so most opens with them would fail.
                         if dice.chance(percent) && (!["aux", "branch_stack"].contains(&word) || dice.chance(10)) {
                             self.set(key.name, word.trim_start_matches("total_"));
                         }
@@ -183,10 +211,10 @@ impl Event {
         }
     }
 
-    /// Applies the rules that concern it alone.
-    fn tame(&mut self, has_exec: bool) {
+    /// Removes or changes the keys that would make this event's records differ from run to run.
+    fn make_predictable(&mut self, has_exec: bool) {
         let is_private = matches!(self.source, Store | Entry | Uprobe | Sites | Tracepoint) || self.source.is_timer();
-        // A new image takes faults and makes mappings that no step says.
+        // An exec causes page faults and mappings that the steps do not determine.
         let is_uncounted = self.source.is_fault() && has_exec;
         if matches!(self.source, Dummy | Scheduler) || is_uncounted || (self.is_on_every_task() && !is_private) {
             self.remove(&["period", "freq"]);
@@ -194,14 +222,14 @@ impl Event {
         if self.has("period") {
             self.remove(&["freq"]);
             match self.source {
-                CpuClock | TaskClock => self.set("period", "500_000"),
-                Hardware => self.set("period", "100_003"),
-                _ if self.is_on_every_task() => self.set("period", "1"),
+                CpuClock | TaskClock => self.set("period", 500_000),
+                Hardware => self.set("period", 100_003),
+                _ if self.is_on_every_task() => self.set("period", 1),
                 _ => {}
             }
         }
         // A timer at the highest frequency leaves a slow machine no time for anything else.
-        if self.get("freq").starts_with("sysctl") && self.source.is_timer() {
+        if self.text("freq").starts_with("sysctl") && self.source.is_timer() {
             self.set("start", "disabled");
             self.remove(&["enable_on_exec", "group"]);
             self.set("freq", "sysctl.perf_event_max_sample_rate + 1");
@@ -209,7 +237,7 @@ impl Event {
         if has_exec || self.is_on_every_task() {
             self.remove(&MAPPINGS);
         }
-        // With this bit alone, an event gets records only while some other event on the machine asks for them.
+        // With only `mmap2`, an event gets mapping records only while some other event on the machine asks for them.
         if !MAPPINGS.iter().any(|key| self.has(key)) {
             self.remove(&["mmap2"]);
         }
@@ -218,11 +246,11 @@ impl Event {
         }
         if self.is_on_every_task() {
             self.set("sample", "tid");
-            self.set("sample_id_all", "true");
+            self.set("sample_id_all", true);
         }
         if !self.samples() {
             self.remove(&["sigtrap", "sig_data", "sample_max_stack"]);
-            let is_in_trailer = |field: &&str| ["tid", "time", "id", "stream_id", "cpu", "identifier"].contains(field);
+            let is_in_trailer = |field: &str| ["tid", "time", "id", "stream_id", "cpu", "identifier"].contains(&field);
             let has_trailer = self.has("sample_id_all");
             self.lists.entry("sample").or_default().retain(|field| has_trailer && is_in_trailer(field));
         }
@@ -237,30 +265,31 @@ impl Event {
 
     fn add_what_keys_need(&mut self) {
         let needs = [
-            (self.has("sigtrap"), "remove_on_exec", "true"),
-            (self.has("ring.pages") && self.get("ring.pages") != "none", "ring.drain", "manual"),
-            (self.lists("sample", "regs_user"), "sample_regs_user", "[bx, cx, ip]"),
-            (self.lists("sample", "regs_intr"), "sample_regs_intr", "[ip]"),
-            (self.lists("sample", "stack_user"), "sample_stack_user", "8"),
-            (self.lists("sample", "branch_stack"), "branch_sample_type", "[any, user]"),
-            (self.has("enable_on_exec"), "start", "disabled"),
+            (self.has("sigtrap"), "remove_on_exec", true.into()),
+            (self.has("ring.pages") && self.text("ring.pages") != "none", "ring.drain", "manual".into()),
+            (self.lists("sample", "regs_user"), "sample_regs_user", list(["bx", "cx", "ip"])),
+            (self.lists("sample", "regs_intr"), "sample_regs_intr", list(["ip"])),
+            (self.lists("sample", "stack_user"), "sample_stack_user", 8.into()),
+            (self.lists("sample", "branch_stack"), "branch_sample_type", list(["any", "user"])),
+            (self.has("enable_on_exec"), "start", "disabled".into()),
         ];
         needs.into_iter().filter(|&(is_needed, ..)| is_needed).for_each(|(_, key, value)| self.set(key, value));
-        if self.has("ring.with") || self.get("ring.pages") == "none" {
+        if self.has("ring.with") || self.text("ring.pages") == "none" {
             let kept = if self.has("ring.with") { "ring.with" } else { "ring.pages" };
             self.keys.retain(|key, _| *key == kept || !(key.starts_with("ring.") || *key == "overwrite"));
         }
     }
 
-    /// Turns each `earlier` into an event that it can go with.
+    /// Replaces each [`EARLIER`] with a compatible earlier event, or removes its key if there is none.
     fn join(&mut self, earlier: &mut [Event], dice: &mut Dice) {
         const ALIKE: [&str; 5] = ["target", "inherit", "inherit_thread", "clockid", "size"];
-        // A timer that is throttled stops its group, and a hardware group runs only when there is room.
-        let is_apart = |event: &Event| (event.source == Hardware, event.source.is_timer() && event.samples());
-        // Some kernels start a sibling of another PMU only at a context switch, which no step can force on a CPU.
-        let is_prompt = |other: &Event| other.source.shares_pmu(self.source) || !other.get("target").starts_with("{ c");
+        // A throttled timer stops its whole group, and a group with a hardware event runs only when counters are free.
+        let scheduling = |event: &Event| (event.source == Hardware, event.source.is_timer() && event.samples());
+        // Some kernels start a sibling of another PMU only when its group is next scheduled in, which no step can force
+        // for a CPU-wide event.
+        let starts_at_once = |other: &Event| other.source.shares_pmu(self.source) || !other.is_cpu_wide();
         let can_lead = |other: &&Event| {
-            !other.has("group") && is_apart(other) == is_apart(self) && !is_apart(self).1 && is_prompt(other)
+            !other.has("group") && scheduling(other) == scheduling(self) && !scheduling(self).1 && starts_at_once(other)
         };
         let leader = earlier.iter().find(can_lead).filter(|_| self.has("group"));
         self.remove(&["group"]);
@@ -269,20 +298,20 @@ impl Event {
             self.set("group", leader.name);
             self.is_late |= leader.is_late;
         }
-        let is_guest = self.has("ring.with") && !self.is_noisy();
+        let shares_ring = self.has("ring.with") && !self.is_noisy();
         self.remove(&["ring.with"]);
         let can_own = |other: &&mut Event| {
             !other.is_noisy()
                 && !other.has("ring.with")
-                && other.get("ring.pages") != "none"
+                && other.text("ring.pages") != "none"
                 && other.samples()
                 && (!self.has("group") || ALIKE.iter().all(|key| other.get(key) == self.get(key)))
                 && (other.source != self.source || !other.has("ring.pages"))
         };
-        if let Some(owner) = earlier.iter_mut().find(can_own).filter(|_| is_guest) {
+        if let Some(owner) = earlier.iter_mut().find(can_own).filter(|_| shares_ring) {
             self.copy(owner, &ALIKE);
             self.copy(owner, &["write_backward"]);
-            self.set("write_backward", if owner.has("overwrite") { "true" } else { "" });
+            self.set("write_backward", owner.has("overwrite").then_some(true));
             self.set("ring.with", owner.name);
             self.is_late |= owner.is_late;
         }
@@ -290,19 +319,19 @@ impl Event {
 }
 
 pub fn choose(dice: &mut Dice, topics: &[&Topic]) -> Vec<Event> {
-    let has_exec = topics::has_step(topics, "exec");
+    let has_exec = topics::favour(topics, Move::Exec);
     let mut events: Vec<Event> = Vec::new();
-    let joins = topics.iter().any(|topic| topic.keys.iter().any(|key| key.ends_with("=earlier")));
+    let joins = topics.iter().flat_map(|topic| &topic.keys).any(|(_, choices)| *choices == [EARLIER.into()]);
     for name in &NAMES[..dice.between(1 + u32::from(joins), 3 + u32::from(joins)) as usize] {
         let source = source(dice, topics, &events);
         let mut event = Event::new(name, source, dice);
         event.add_by_chance(dice);
-        for (key, choices) in topics.iter().flat_map(|topic| topic.keys).filter_map(|key| key.split_once('=')) {
+        for (key, choices) in topics.iter().flat_map(|topic| &topic.keys) {
             if dice.chance(85) {
                 event.set(key, dice.one_of(choices));
             }
         }
-        // Since Linux 6.3, two samplers of one software counter get each other's fields.
+        // Since Linux 6.3, two events that sample the same software counter get each other's sample fields.
         if source.is_fault() && events.iter().any(|other| other.source == source && other.samples()) {
             event.remove(&["period", "freq"]);
         }
@@ -311,14 +340,14 @@ pub fn choose(dice: &mut Dice, topics: &[&Topic]) -> Vec<Event> {
         }
         event.is_late = dice.chance(6);
         event.join(&mut events, dice);
-        event.is_late |= event.get("target").contains("child");
-        event.tame(has_exec);
+        event.is_late |= event.is_on_child();
+        event.make_predictable(has_exec);
         events.push(event);
     }
-    if events.iter().any(|event| event.has("ring.with")) || topics::has_step(topics, "redirect") {
+    if events.iter().any(|event| event.has("ring.with")) || topics::favour(topics, Move::Step(&REDIRECT)) {
         for event in &mut events {
             event.set("sample", "identifier");
-            event.set("sample_id_all", "true");
+            event.set("sample_id_all", true);
         }
     }
     add_companions(&mut events, topics, dice);
@@ -327,11 +356,11 @@ pub fn choose(dice: &mut Dice, topics: &[&Topic]) -> Vec<Event> {
 
 fn source(dice: &mut Dice, topics: &[&Topic], earlier: &[Event]) -> Source {
     let own = dice.pick(topics).map(|topic| topic.sources).filter(|sources| !sources.is_empty());
-    let wanted = own.filter(|_| dice.chance(90)).unwrap_or(ANY_SOURCE);
-    let source = dice.pick(wanted).copied().unwrap_or(Dummy);
+    let sources = own.filter(|_| dice.chance(90)).unwrap_or(ANY_SOURCE);
+    let source = dice.pick(sources).copied().unwrap_or(Dummy);
     let is_probe = |source: Source| matches!(source, Uprobe | Sites);
     let clashes = |other: &Event| {
-        // Emulators confuse two breakpoints of a kind, and a probe takes faults of its own.
+        // Emulators confuse two breakpoints of the same kind, and a uprobe causes page faults of its own.
         (source == other.source && matches!(source, Store | Entry))
             || (is_probe(source) && other.source.is_fault())
             || (source.is_fault() && is_probe(other.source))
@@ -347,54 +376,41 @@ fn source(dice: &mut Dice, topics: &[&Topic], earlier: &[Event]) -> Source {
 
 /// Adds the events that only some scenes use.
 fn add_companions(events: &mut Vec<Event>, topics: &[&Topic], dice: &mut Dice) {
-    // Some kernels start a cgroup's clock late, unless an event was there before its tasks.
-    for (name, target) in [("on_box", "{ cgroup: box, cpus: all }"), ("on_inner", "{ cgroup: box/inner, cpus: all }")] {
-        if events.iter().any(|event| event.get("target") == target) {
-            let mut keeper = Event::new(name, Dummy, dice);
+    // Some kernels start a cgroup's clock late, unless it already had an event when its first task entered.
+    for (name, target) in ["on_box", "on_inner"].into_iter().zip(CGROUPS.map(topics::on_cgroup)) {
+        if events.iter().any(|event| event.get("target") == Some(&target)) {
+            let mut keeper = Event { is_companion: true, ..Event::new(name, Dummy, dice) };
             keeper.set("target", target);
             events.insert(0, keeper);
         }
     }
-    if topics::has_step(topics, "pid namespace") {
-        let mut inside = Event::new("inside", Dummy, dice);
-        [("track", "comm"), ("track", "task"), ("sample", "tid"), ("sample_id_all", "true")]
-            .into_iter()
-            .for_each(|(key, value)| inside.set(key, value));
+    if topics::favour(topics, Move::PidNamespace) {
+        let mut inside = Event { is_companion: true, ..Event::new(INSIDE, Dummy, dice) };
+        for (key, item) in [("track", "comm"), ("track", "task"), ("sample", "tid")] {
+            inside.set(key, item);
+        }
+        inside.set("sample_id_all", true);
         events.push(inside);
     }
 }
 
-/// Gives the keys at the top of the spec that these events call for.
-pub fn top_level(events: &[Event]) -> String {
-    let any = |test: fn(&Event) -> bool| events.iter().any(test);
-    let keys = [
-        (any(|event| event.has("inherit")), "keep_contexts: true\n"),
-        (
-            any(|event| event.source == Sites),
-            "probes: { sites: { at: [uprobe:gamma, uprobe:delta], args: { mark: \"%bx:u64\" } } }\n",
-        ),
-    ];
-    keys.into_iter().filter(|&(is_needed, _)| is_needed).map(|(_, line)| line).collect()
+/// Returns the top-level keys that a spec with these events needs.
+pub fn top_level(events: &[Event]) -> [(&'static str, Node); 2] {
+    let sites = map! { "at": list(["uprobe:gamma", "uprobe:delta"]), "args": map! { "mark": "%bx:u64" } };
+    [
+        ("keep_contexts", events.iter().any(|event| event.has("inherit")).into()),
+        ("probes", events.iter().any(|event| event.source == Sites).then(|| map! { "sites": sites }).into()),
+    ]
 }
 
-impl fmt::Display for Event {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entry = |(key, value): (&str, &String)| match key {
-            "event" | "filter" => format!("{key}: \"{value}\""),
-            _ => format!("{key}: {value}"),
-        };
-        let plain = self.keys.iter().filter(|(key, _)| !key.contains('.')).map(|(key, value)| (*key, value));
-        let (event, others): (Vec<_>, Vec<_>) = plain.partition(|&(key, _)| key == "event");
-        let mut entries: Vec<String> = event.into_iter().chain(others).map(entry).collect();
-        for (list, items) in self.lists.iter().filter(|(_, items)| !items.is_empty()) {
-            entries.push(format!("{list}: [{}]", Vec::from_iter(items.iter().copied()).join(", ")));
-        }
-        let ring = self.keys.iter().filter_map(|(key, value)| Some(entry((key.strip_prefix("ring.")?, value))));
-        entries.extend(
-            Some(Vec::from_iter(ring))
-                .filter(|ring| !ring.is_empty())
-                .map(|ring| format!("ring: {{ {} }}", ring.join(", "))),
-        );
-        write!(out, "{{ {} }}", entries.join(", "))
+impl From<&Event> for Node {
+    fn from(event: &Event) -> Node {
+        let keys = || event.keys.iter().map(|(key, value)| (*key, value.clone()));
+        let (syntax, others): (Vec<_>, Vec<_>) =
+            keys().filter(|(key, _)| !key.contains('.')).partition(|&(key, _)| key == "event");
+        let lists = event.lists.iter().filter(|(_, items)| !items.is_empty()).map(|(key, items)| (*key, list(items)));
+        let ring = Vec::from_iter(keys().filter_map(|(key, value)| Some((key.strip_prefix("ring.")?, value))));
+        let ring = (!ring.is_empty()).then(|| ("ring", mapping(ring)));
+        mapping(syntax.into_iter().chain(others).chain(lists).chain(ring))
     }
 }

@@ -1,23 +1,27 @@
-//! Cuts a spec down, for as long as it still shows what it showed.
+//! Shrinks a spec for as long as it still shows the same symptom.
 
 use super::{load, reach};
 use crate::needs::HAZARDOUS_TAG;
+use crate::spec::steps::StepKind;
+use crate::spec::steps::tasks::{AWAIT, MIGRATE, POST, SETTLE, SLEEP, WAIT};
 use crate::spec::syntax::{Location, items};
 use crate::yaml::{self, Kind, Node};
 
-/// A place in a document: the index of an item or an entry at each level.
+/// A position in a document, as the index of an item or an entry at each level.
 type Path = Vec<usize>;
 
-/// Tries smaller and smaller specs, and gives the last for which `shows` was true. That is asked only of specs that load.
+/// Tries smaller and smaller specs, and returns the last one for which `shows` was true. `shows` is called only with
+/// specs that load.
 pub fn shrink<E>(document: &Node, mut shows: impl FnMut(&str) -> Result<bool, E>) -> Result<String, E> {
     let mut best = document.clone();
     let mut tried = std::collections::HashSet::new();
     loop {
         let before = best.weight();
-        // Whole parts go first, and later ones before earlier ones, so that the paths that are left stay right.
+        // Outer parts are removed before inner ones, and later parts before earlier ones, so that the remaining paths
+        // stay valid.
         for depth in 1..=best.depth() {
             for path in paths(&best).into_iter().rev().filter(|path| path.len() == depth) {
-                let smaller = smaller_at(&best, &path).into_iter().filter_map(mended);
+                let smaller = smaller_at(&best, &path).into_iter().filter_map(repaired);
                 let smaller = smaller.filter(|candidate| reach::acts_as_given(document, candidate));
                 let smaller = smaller.filter(|candidate| hazard(candidate) == hazard(document));
                 for candidate in smaller.filter(|candidate| candidate.weight() <= best.weight()).collect::<Vec<_>>() {
@@ -35,7 +39,7 @@ pub fn shrink<E>(document: &Node, mut shows: impl FnMut(&str) -> Result<bool, E>
     }
 }
 
-/// Gives what marks a spec as hazardous. A smaller spec may still crash a kernel, so it keeps that.
+/// Returns the keys that mark a spec as hazardous. A shrunk spec may still crash a kernel, so it must keep them.
 fn hazard(document: &Node) -> (Option<&Node>, bool) {
     let value = |key| document.entry(key).map(|(_, value)| value);
     (
@@ -52,12 +56,12 @@ fn children(node: &Node) -> Vec<&Node> {
     }
 }
 
-/// Lists the places in a document that may change. There are none inside a part that stays or goes whole.
+/// Lists the paths of the values that may change. Nothing inside an indivisible value may.
 fn paths(document: &Node) -> Vec<Path> {
-    paths_outside(document, reach::is_whole)
+    paths_outside(document, reach::is_indivisible)
 }
 
-/// Lists the places in a value, but none inside a part for whose key and value `is_closed` holds.
+/// Lists the paths inside `node`, without descending into a value for which `is_closed(key, value)` is true.
 fn paths_outside(node: &Node, is_closed: fn(Option<&str>, &Node) -> bool) -> Vec<Path> {
     let below = |(index, child)| {
         let key = key_at(node, &[index]).and_then(Node::as_str);
@@ -76,7 +80,7 @@ fn key_at<'a>(document: &'a Node, path: &[usize]) -> Option<&'a Node> {
     if let Kind::Map(entries) = &at(document, parent)?.kind { Some(&entries.get(index)?.0) } else { None }
 }
 
-/// Gives the document with another value at this place, or with none.
+/// Returns a copy of `node` in which the value at `path` is replaced, or removed if `value` is `None`.
 fn changed(node: &Node, path: &[usize], value: Option<&Node>) -> Node {
     let (mut copy, Some((&index, rest))) = (node.clone(), path.split_first()) else {
         return value.unwrap_or(node).clone();
@@ -91,11 +95,16 @@ fn changed(node: &Node, path: &[usize], value: Option<&Node>) -> Node {
     copy
 }
 
-fn is_step(node: &Node, names: &[&str]) -> bool {
-    names.iter().any(|name| node.entry(name).is_some())
+fn is_step(node: &Node, kinds: &[StepKind]) -> bool {
+    kinds.iter().any(|kind| options_of(node, kind).is_some())
 }
 
-/// Lists the ways to make the value at this place smaller, the boldest first.
+/// Returns the options of `node`, if it is a step of this kind.
+fn options_of<'a>(node: &'a Node, kind: &StepKind) -> Option<&'a Node> {
+    StepKind::of(node).filter(|(own, _)| *own == kind)?.1
+}
+
+/// Lists the documents in which the value at `path` is removed or smaller, starting with the biggest change.
 fn smaller_at(document: &Node, path: &[usize]) -> Vec<Node> {
     let (Some(node), Some(parent)) = (at(document, path), at(document, &path[..path.len() - 1])) else {
         return Vec::new();
@@ -112,32 +121,32 @@ fn smaller_at(document: &Node, path: &[usize]) -> Vec<Node> {
     all
 }
 
-/// Whether the spec would mean something else without this part, or depend on chance.
+/// Whether removing this part would change the spec's meaning, or make its result depend on chance.
 fn is_needed(document: &Node, path: &[usize], node: &Node, parent: &Node) -> bool {
     let key = |depth: usize| key_at(document, &path[..depth]).and_then(Node::as_str);
-    let has_step = |names: &[&str]| children(node).into_iter().any(|step| is_step(step, names));
-    let is_in_step = |names: &[&str]| is_step(node, names) || is_step(parent, names);
-    let is_bracket = key(path.len()).is_none();
+    let has_step = |kinds: &[StepKind]| children(node).into_iter().any(|step| is_step(step, kinds));
+    let is_in_step = |kinds: &[StepKind]| is_step(node, kinds) || is_step(parent, kinds);
+    let is_list_item = key(path.len()).is_none();
     match key(1).unwrap_or_default() {
         "keep_contexts" => yaml::print_briefly(document).contains("inherit"),
         "about" | "snapshot" | "requires" | "alone" | "unpreempted" => true,
-        "setup" if is_in_step(&["migrate"]) || has_step(&["migrate"]) => true,
-        // Tasks take turns by these, so they go only with the task or the gate that they are about.
-        _ if is_in_step(&["post", "await", "wait", "settle"]) || (is_bracket && has_step(&["wait"])) => true,
-        // A sleep that is bracketed with a step makes a context switch certain.
-        _ if is_step(node, &["sleep"]) && key(path.len() - 1).is_none() => true,
-        _ if is_step(parent, &["sleep"]) => true,
-        _ => is_bracket && is_pause(&children(node)),
+        "setup" if is_in_step(&[MIGRATE]) || has_step(&[MIGRATE]) => true,
+        // These steps make tasks take turns, so they are removed only together with their task or gate.
+        _ if is_in_step(&[POST, AWAIT, WAIT, SETTLE]) || (is_list_item && has_step(&[WAIT])) => true,
+        // A sleep in a nested list forces the context switch that the step beside it needs.
+        _ if is_step(node, &[SLEEP]) && key(path.len() - 1).is_none() => true,
+        _ if is_step(parent, &[SLEEP]) => true,
+        _ => is_list_item && ends_turn(&children(node)),
     }
 }
 
-/// Whether these steps end a child's turn. They go when the other side's do.
-fn is_pause(steps: &[&Node]) -> bool {
-    matches!(steps, [first, second] if is_step(first, &["post"]) && is_step(second, &["await"]))
+/// Whether these steps end a child's turn. They are removed only when the main task's matching steps are.
+fn ends_turn(steps: &[&Node]) -> bool {
+    matches!(steps, [first, second] if is_step(first, &[POST]) && is_step(second, &[AWAIT]))
 }
 
-/// Also removes whatever named the part that is gone, until the spec loads.
-fn mended(mut document: Node) -> Option<Node> {
+/// Removes whatever still refers to a removed part, until the spec loads.
+fn repaired(mut document: Node) -> Option<Node> {
     loop {
         let text = yaml::print_briefly(&tidied(document));
         document = yaml::parse(&text, 0).ok()?;
@@ -146,7 +155,7 @@ fn mended(mut document: Node) -> Option<Node> {
     }
 }
 
-/// Finds the step, the event or the expectation that a place in the text is in.
+/// Finds the step, event, measure or expectation that contains a location in the text.
 fn removable_around(document: &Node, place: Location) -> Option<Path> {
     let is_there = |path: &Path| {
         at(document, path)
@@ -168,12 +177,12 @@ fn removable_around(document: &Node, place: Location) -> Option<Path> {
     Some(path).filter(|path| path.len() > 1)
 }
 
-/// Drops empty lists, and each `post` that nothing awaits any more.
+/// Removes empty lists, and each `post` that no step awaits any more.
 fn tidied(mut document: Node) -> Node {
     loop {
         let all = paths(&document);
         let awaits = |gate: &Node| {
-            let awaited = all.iter().filter_map(|path| Some(&at(&document, path)?.entry("await")?.1));
+            let awaited = all.iter().filter_map(|path| options_of(at(&document, path)?, &AWAIT));
             awaited
                 .into_iter()
                 .any(|awaited| awaited == gate || awaited.entry("gate").is_some_and(|(_, own)| own == gate))
@@ -183,7 +192,7 @@ fn tidied(mut document: Node) -> Node {
             let is_empty = node.is_some_and(|node| matches!(&node.kind, Kind::List(items) if items.is_empty()));
             let is_in_expect = key_at(&document, &path[..1]).and_then(Node::as_str) == Some("expect") && path.len() > 1;
             (is_empty && !is_in_expect)
-                || node.and_then(|node| node.entry("post")).is_some_and(|(_, gate)| !awaits(gate))
+                || node.and_then(|node| options_of(node, &POST)).is_some_and(|gate| !awaits(gate))
         };
         let Some(path) = all.iter().find(is_idle) else { return document };
         document = changed(&document, path, None);

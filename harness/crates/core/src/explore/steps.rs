@@ -1,28 +1,37 @@
-//! Writes the steps of a case: plain ones from the table, and scenes of several that only work together.
+//! Writes the steps of a case: single steps from the table, and scenes of several steps that only work together.
 //!
-//! One task runs at a time. Only the main task steers the events, and only once the others have settled.
+//! Only one task runs at a time. Only the main task controls the events, and only while the other tasks are asleep.
 
 use super::dice::Dice;
-use super::events::{Event, Source};
+use super::events::{Event, INSIDE, Source};
+use super::nodes::{NOWHERE, OMIT, list, map, step};
 use super::options::{self, StepTargets};
-use super::topics::{self, Topic};
-use crate::spec::steps::StepKind;
+use super::topics::{self, CGROUPS, Move, Topic};
+use crate::spec::steps::code::{CALL, LOAD, SPIN, STORE, SYSCALL, TOUCH};
+use crate::spec::steps::control::{DISABLE, IOCTL, MODIFY, OPEN, PERIOD, READ, REFRESH, RESET};
+use crate::spec::steps::descriptors::{POLL, WATCH};
+use crate::spec::steps::memory::{MAP, PROTECT, REMAP, UNMAP};
+use crate::spec::steps::signals::ON_SIGNAL;
+use crate::spec::steps::tasks::{
+    AWAIT, CGROUP, EXEC, FORK, HOTPLUG, MIGRATE, POST, RENAME, REPEAT, SETTLE, SLEEP, THREAD, UNSHARE, WAIT, YIELD,
+};
+use crate::spec::steps::{Completes, Explore, StepKind};
+use crate::spec::syntax::items;
+use crate::yaml::{Kind, Location, Node, Range};
 
 const MAIN: usize = 0;
 const HEAP_PAGES: u32 = 256;
-/// A step reaches no further than this from its place.
+/// The most pages that one step touches, counted from its address.
 const MOST_PAGES: u32 = 100;
-/// Every case does these, besides what its topics do.
-const USUAL: [&str; 4] = ["hit", "hit", "hit", "read"];
-/// These come once, at the end, since little can follow them.
-const ENDINGS: [&str; 2] = ["pid namespace", "hotplug"];
-
-const SWITCH: &str = "sleep: 100us";
-/// These can start an event.
-const STARTING: [&str; 6] = ["enable", "refresh", "prctl", "modify", "ioctl", "open"];
+/// The moves that every case favours, besides those of its topics.
+const USUAL: [Move; 4] = [Move::Hit, Move::Hit, Move::Hit, Move::Step(&READ)];
+/// The moves that come only once, at the end, because few steps can follow them.
+const ENDINGS: [Move; 2] = [Move::PidNamespace, Move::Hotplug];
 
 enum Item {
-    Step(String),
+    /// A step, or a list of steps that must be kept or dropped together.
+    Steps(Node),
+    /// The start of the task with this index.
     Task(usize),
 }
 
@@ -30,10 +39,11 @@ struct Task {
     name: String,
     is_thread: bool,
     items: Vec<Item>,
-    /// The region that it takes faults in.
+    /// The region in which the task causes page faults.
     heap: String,
+    /// Whether the region `cell`, which data breakpoints watch, is still mapped.
     has_cell: bool,
-    /// The gate that it waits at, if it is alive.
+    /// The gate that the task is waiting at. Every live child waits at one between its turns.
     waits_at: Option<String>,
 }
 
@@ -41,15 +51,18 @@ struct Writer<'a> {
     dice: &'a mut Dice,
     topics: &'a [&'a Topic],
     events: Vec<&'a Event>,
-    plain: Vec<&'static StepKind>,
+    single_steps: Vec<&'static StepKind>,
     tasks: Vec<Task>,
     next_page: u32,
-    names: u32,
-    cgroups: Vec<String>,
+    name_count: u32,
+    item_count: u32,
+    cgroups: &'static [&'static str],
 }
 
-/// Gives the steps of `setup`, and the lines of `workload`.
-pub fn write(dice: &mut Dice, topics: &[&Topic], events: &[Event]) -> (Vec<String>, String) {
+/// Returns the lists of steps for `setup` and for `workload`.
+///
+/// Each item of `workload` or of a child's steps has a location of its own, so that a problem can be traced to it.
+pub fn write(dice: &mut Dice, topics: &[&Topic], events: &[Event]) -> (Node, Node) {
     let main = Task {
         name: "main".into(),
         is_thread: false,
@@ -58,117 +71,151 @@ pub fn write(dice: &mut Dice, topics: &[&Topic], events: &[Event]) -> (Vec<Strin
         has_cell: true,
         waits_at: None,
     };
-    let steered = events.iter().filter(|event| !["on_box", "on_inner", "inside"].contains(&event.name)).collect();
-    let (plain, tasks) = (options::plain_steps().collect(), vec![main]);
-    let mut writer =
-        Writer { dice, topics, events: steered, plain, tasks, next_page: 0, names: 0, cgroups: Vec::new() };
-    let mut setup = vec!["migrate: 0".to_owned(), "map: { name: heap, size: 1M }".to_owned()];
-    if events.iter().any(|event| event.source == Source::Store || event.get("sig_data") == "cell") {
-        setup.push("map: { name: cell, size: 4K, populate: true }".to_owned());
+    let mut writer = Writer {
+        dice,
+        topics,
+        events: events.iter().filter(|event| !event.is_companion).collect(),
+        single_steps: options::single_steps().collect(),
+        tasks: vec![main],
+        next_page: 0,
+        name_count: 0,
+        item_count: 0,
+        cgroups: if topics::favour(topics, Move::Cgroup) { &CGROUPS } else { &[] },
+    };
+    let mut setup = vec![step(&MIGRATE, 0), map_heap("heap")];
+    if events.iter().any(|event| event.source == Source::Store || event.text("sig_data") == "cell") {
+        setup.push(step(&MAP, map! { "name": "cell", "size": "4K", "populate": true }));
     }
-    if topics::has_step(topics, "cgroup") {
-        writer.cgroups = ["box", "box/inner", "other"].map(str::to_owned).into();
-        setup.extend(writer.cgroups.iter().map(|name| format!("cgroup: {{ create: {name} }}")));
-    }
+    setup.extend(writer.cgroups.iter().map(|&name| step(&CGROUP, map! { "create": name })));
     writer.workload();
-    (setup, writer.lines(MAIN, "  "))
+    (list(setup), writer.steps_of(MAIN))
+}
+
+fn map_heap(name: &str) -> Node {
+    step(&MAP, map! { "name": name, "size": "1M" })
+}
+
+fn context_switch() -> Node {
+    step(&SLEEP, "100us")
+}
+
+fn locate(node: &mut Node, at: Location) {
+    node.at = at;
+    match &mut node.kind {
+        Kind::List(items) => items.iter_mut().for_each(|item| locate(item, at)),
+        Kind::Map(entries) => {
+            entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|part| locate(part, at))
+        }
+        _ => {}
+    }
+}
+
+fn sets_period(step: &Node) -> bool {
+    let is_period = |options: &Node| options.entry("request").is_some_and(|(_, name)| name.as_str() == Some("PERIOD"));
+    StepKind::of(step)
+        .is_some_and(|(kind, options)| *kind == PERIOD || (*kind == IOCTL && options.is_some_and(is_period)))
 }
 
 impl Writer<'_> {
     fn workload(&mut self) {
         let late: Vec<&str> = self.events.iter().filter(|event| event.is_late).map(|event| event.name).collect();
         if self.has_mixed_group() {
-            self.add(MAIN, SWITCH);
+            self.add(MAIN, context_switch());
         }
         let length = self.dice.between(5, 16);
         let opens_at = self.dice.between(0, 2);
-        if self.events.iter().any(|event| event.get("target").contains("child")) {
+        if self.events.iter().any(|event| event.is_on_child()) {
             self.start_child();
         }
         for index in 0..length {
             if index == opens_at && !late.is_empty() {
-                self.add(MAIN, format!("open: {{ events: [{}] }}", late.join(", ")));
+                self.add(MAIN, step(&OPEN, map! { "events": list(late.iter().copied()) }));
             }
-            // The first child must live until the events on it are open.
-            self.any_step(MAIN, index >= opens_at);
+            // The first child must stay alive until the events that monitor it are open.
+            self.any_move(MAIN, index >= opens_at);
         }
         self.hit(MAIN);
         self.end_children();
-        if topics::has_step(self.topics, "hotplug") {
-            self.add(MAIN, "migrate: 0");
+        if topics::favour(self.topics, Move::Hotplug) {
+            self.add(MAIN, step(&MIGRATE, 0));
             self.read_all();
-            self.add(MAIN, "[sleep: 1ms, hotplug: { offline: 1 }]");
+            self.add(MAIN, list([step(&SLEEP, "1ms"), step(&HOTPLUG, map! { "offline": 1 })]));
         }
-        if topics::has_step(self.topics, "pid namespace") {
-            let inside = "[open: inside, rename: first, thread: { name: second, steps: [rename: next] }]";
-            self.add(MAIN, format!("[unshare: {{ namespaces: [pid] }}, fork: {{ name: init, steps: {inside} }}]"));
+        if topics::favour(self.topics, Move::PidNamespace) {
+            let thread = step(&THREAD, map! { "name": "second", "steps": list([step(&RENAME, "next")]) });
+            let inside = list([step(&OPEN, INSIDE), step(&RENAME, "first"), thread]);
+            let unshare = step(&UNSHARE, map! { "namespaces": list(["pid"]) });
+            self.add(MAIN, list([unshare, step(&FORK, map! { "name": "init", "steps": inside })]));
         }
     }
 
-    fn add(&mut self, task: usize, step: impl Into<String>) {
-        let step: String = step.into();
-        let is_one_of = |names: &[&str]| step.split(':').next().is_some_and(|name| names.contains(&name));
-        // A context switch starts a new period, the siblings of a closed leader, and on some kernels a sibling of another
-        // PMU. So one is made certain.
-        let needs_switch = is_one_of(&["period", "close"]) || (is_one_of(&STARTING) && self.has_mixed_group());
-        self.tasks[task].items.push(Item::Step(if needs_switch { format!("[{step}, {SWITCH}]") } else { step }));
+    /// Adds a step or a list of steps to a task. A step that completes only at a context switch is followed by one.
+    fn add(&mut self, task: usize, steps: Node) {
+        let needs_switch = StepKind::of(&steps).is_some_and(|(kind, _)| match kind.completes {
+            Completes::AtOnce => false,
+            Completes::AtContextSwitch => true,
+            Completes::AtContextSwitchInMixedGroup => self.has_mixed_group(),
+        });
+        let mut steps = if needs_switch { list([steps, context_switch()]) } else { steps };
+        self.item_count += 1;
+        locate(&mut steps, Location { range: Range { start: self.item_count, end: self.item_count }, ..NOWHERE });
+        self.tasks[task].items.push(Item::Steps(steps));
     }
 
+    /// Whether some group has a leader and a sibling that belong to different PMUs.
     fn has_mixed_group(&self) -> bool {
         let leads = |leader: &Event, other: &Event| {
-            other.get("group") == leader.name && !leader.source.shares_pmu(other.source)
+            other.text("group") == leader.name && !leader.source.shares_pmu(other.source)
         };
         self.events.iter().any(|leader| self.events.iter().any(|other| leads(leader, other)))
     }
 
-    fn name(&mut self, stem: &str) -> String {
-        self.names += 1;
-        format!("{stem}{}", self.names)
+    fn new_name(&mut self, stem: &str) -> String {
+        self.name_count += 1;
+        format!("{stem}{}", self.name_count)
     }
 
-    /// Gives a place with this many pages after it that are likely to be fresh.
-    fn place(&mut self, task: usize, pages: u32) -> String {
+    /// Returns an address in the task's heap, at the start of `pages` pages that probably have not been touched yet.
+    fn fresh_address(&mut self, task: usize, pages: u32) -> String {
         let page = self.next_page;
         self.next_page = (page + pages) % (HEAP_PAGES - MOST_PAGES);
         format!("{}+{}K", self.tasks[task].heap, 4 * page)
     }
 
-    fn any_step(&mut self, task: usize, has_children: bool) {
-        let favoured =
-            self.topics.iter().flat_map(|topic| topic.steps).chain(&USUAL).filter(|name| !ENDINGS.contains(name));
-        let name = match self.dice.chance(88) {
-            true => self.dice.pick(&Vec::from_iter(favoured)).map_or("", |name| name),
-            false => self.dice.pick(&self.plain).map_or("", |kind| kind.name),
+    fn any_move(&mut self, task: usize, may_run_children: bool) {
+        let favoured = self.topics.iter().flat_map(|topic| &topic.moves).chain(&USUAL);
+        let chosen = match self.dice.chance(88) {
+            true => *self.dice.one_of(&Vec::from_iter(favoured.filter(|one| !ENDINGS.contains(one)))),
+            false => Move::Step(self.dice.one_of(&self.single_steps)),
         };
-        match (name, task) {
-            ("hit", _) => self.hit(task),
-            ("flood", _) => {
+        match (chosen, task) {
+            (Move::Step(kind), _) => self.single_step(task, kind),
+            (Move::Flood, _) => {
                 let times = self.dice.between(30, MOST_PAGES);
                 self.cause(task, times);
             }
-            ("mapping", _) => self.mapping(task),
-            ("huge page", MAIN) => self.huge_page(),
-            ("exec", _) => self.exec(task),
-            ("cgroup", _) => self.cgroup(task),
-            ("child", MAIN) if has_children => self.child(),
-            ("child", MAIN) => {}
-            ("child", _) => self.grandchild(task),
-            ("gap", MAIN) => self.gap(),
-            ("crowd", MAIN) => self.crowd(),
-            ("epoll", MAIN) => self.epoll(),
-            ("handler", MAIN) => self.handler(),
-            ("modify", MAIN) => self.modify(),
-            _ => self.plain_step(task, name),
+            (Move::Mapping, _) => self.mapping(task),
+            (Move::HugePage, MAIN) => self.huge_page(),
+            (Move::Exec, _) => self.exec(task),
+            (Move::Cgroup, _) => self.cgroup(task),
+            (Move::Child, MAIN) if may_run_children => self.child(),
+            (Move::Child, MAIN) => {}
+            (Move::Child, _) => self.grandchild(task),
+            (Move::Gap, MAIN) => self.gap(),
+            (Move::Preemption, MAIN) => self.preemption(),
+            (Move::Epoll, MAIN) => self.epoll(),
+            (Move::Handler, MAIN) => self.handler(),
+            (Move::Modify, MAIN) => self.modify(),
+            _ => self.hit(task),
         }
     }
 
-    fn plain_step(&mut self, task: usize, name: &str) {
-        let Some(&kind) = self.plain.iter().find(|kind| kind.name == name) else { return self.hit(task) };
-        if task != MAIN && ["prctl", "mark"].contains(&name) {
+    fn single_step(&mut self, task: usize, kind: &StepKind) {
+        if task != MAIN && kind.explore == Explore::InMainTask {
             return;
         }
-        let (place, fresh) = (self.place(task, 1), self.name(name));
-        let targets = StepTargets { events: if task == MAIN { &self.events } else { &[] }, place, name: fresh };
+        let (address, new_name) = (self.fresh_address(task, 1), self.new_name(kind.name));
+        let targets = StepTargets { events: if task == MAIN { &self.events } else { &[] }, address, new_name };
         match options::write(kind, &targets, self.dice) {
             Some(step) => self.add(task, step),
             None => self.hit(task),
@@ -180,64 +227,72 @@ impl Writer<'_> {
         self.cause(task, times);
     }
 
-    /// Makes one of the events happen so many times.
+    /// Adds a step that makes one of the events occur, `times` times if the step can do that.
     fn cause(&mut self, task: usize, times: u32) {
         let Some(&event) = self.dice.pick(&self.events) else { return };
-        let depth = self.dice.one_of("||, depth: 2|, depth: 5");
-        let step = match event.source {
+        let depth = self.dice.one_of(&[None, None, Some(2), Some(5)]);
+        let call = |function: &str| step(&CALL, map! { "function": function, "times": times, "depth": depth });
+        let cause = match event.source {
             Source::MinorFaults | Source::Faults => {
-                format!("touch: {{ region: {}, size: {}K{depth} }}", self.place(task, times), 4 * times)
+                let (region, size) = (self.fresh_address(task, times), format!("{}K", 4 * times));
+                step(&TOUCH, map! { "region": region, "size": size, "depth": depth })
             }
             Source::Store if self.tasks[task].has_cell => {
-                format!(
-                    "{}: {{ region: {}, times: {times}{depth} }}",
-                    self.dice.one_of("store|store|load"),
-                    self.dice.one_of("cell|cell|cell+8")
-                )
+                let access = self.dice.one_of(&[&STORE, &STORE, &LOAD]);
+                let region = self.dice.one_of(&["cell", "cell", "cell+8"]);
+                step(access, map! { "region": region, "times": times, "depth": depth })
             }
-            Source::Entry => {
-                format!("call: {{ function: {}, times: {times}{depth} }}", self.dice.one_of("alpha|alpha|alpha|beta"))
-            }
-            Source::Uprobe => format!("call: {{ function: gamma, times: {times}{depth} }}"),
+            Source::Entry => call(self.dice.one_of(&["alpha", "alpha", "alpha", "beta"])),
+            Source::Uprobe => call("gamma"),
             Source::Sites => {
-                format!("call: {{ function: {}, regs: {{ bx: {times} }} }}", self.dice.one_of("gamma|delta"))
+                let function = self.dice.one_of(&["gamma", "delta"]);
+                step(&CALL, map! { "function": function, "regs": map! { "bx": times } })
             }
-            Source::Tracepoint => format!("syscall: {{ call: umask, args: [{}] }}", self.dice.between(1, 3)),
-            Source::CpuClock | Source::TaskClock | Source::Hardware if event.samples() => "spin: 1ms".to_owned(),
+            Source::Tracepoint => step(&SYSCALL, map! { "call": "umask", "args": list([self.dice.between(1, 3)]) }),
+            Source::CpuClock | Source::TaskClock | Source::Hardware if event.samples() => step(&SPIN, "1ms"),
             _ if event.has("mmap") || event.has("mmap_data") => return self.mapping(task),
-            _ => format!("rename: {}", self.name("name")),
+            _ => step(&RENAME, self.new_name("name")),
         };
-        self.add(task, step);
+        self.add(task, cause);
     }
 
     fn mapping(&mut self, task: usize) {
-        let name = self.name("area");
-        let file = format!(", file: {name}_file, offset: {}", self.dice.one_of("0|8K"));
-        let backing = if self.dice.chance(30) { &file } else { "" };
-        let (prot, kind) = (self.dice.one_of("rw|rw|r|rx|none"), self.dice.one_of("|||, shared: true|, locked: true"));
-        self.add(task, format!("map: {{ name: {name}, size: 16K, prot: {prot}{kind}{backing} }}"));
-        let step = match self.dice.between(0, 4) {
-            0 | 1 => format!("protect: {{ region: {name}+4K, size: 8K, prot: {} }}", self.dice.one_of("r|rx|rw")),
-            2 => format!("remap: {{ region: {name}, to: {name}_moved }}"),
-            3 => format!("unmap: {name}"),
+        let name = self.new_name("area");
+        let offset = self.dice.one_of(&[Node::from(0), "8K".into()]);
+        let (file, offset) = self.dice.chance(30).then(|| (format!("{name}_file"), offset)).unzip();
+        let prot = self.dice.one_of(&["rw", "rw", "r", "rx", "none"]);
+        let (shared, locked) =
+            self.dice.weighted(&[(3, (false, false)), (1, (true, false)), (1, (false, true))], |it| it.0).1;
+        let options = map! {
+            "name": &name, "size": "16K", "prot": prot, "shared": shared, "locked": locked, "file": file, "offset": offset,
+        };
+        self.add(task, step(&MAP, options));
+        let change = match self.dice.between(0, 4) {
+            0 | 1 => {
+                let prot = self.dice.one_of(&["r", "rx", "rw"]);
+                step(&PROTECT, map! { "region": format!("{name}+4K"), "size": "8K", "prot": prot })
+            }
+            2 => step(&REMAP, map! { "region": &name, "to": format!("{name}_moved") }),
+            3 => step(&UNMAP, name),
             _ => return,
         };
-        self.add(task, step);
+        self.add(task, change);
     }
 
-    /// Whether a fork shares or splits a huge page is the kernel's choice, so the page is gone again at once.
+    /// Unmaps the huge page again at once, because the kernel is free to either share or split it at a fork.
     fn huge_page(&mut self) {
-        let name = self.name("huge");
-        self.add(MAIN, format!("[map: {{ name: {name}, size: 2M, pages: thp }}, store: {name}+8K, unmap: {name}]"));
+        let name = self.new_name("huge");
+        let mapping = step(&MAP, map! { "name": &name, "size": "2M", "pages": "thp" });
+        self.add(MAIN, list([mapping, step(&STORE, format!("{name}+8K")), step(&UNMAP, name)]));
     }
 
     fn exec(&mut self, task: usize) {
-        let has_threads = self.tasks.iter().any(|other| other.waits_at.is_some()) && task == MAIN;
-        if self.tasks[task].is_thread || has_threads || (task == MAIN && self.dice.chance(70)) {
+        let has_children = self.tasks.iter().any(|other| other.waits_at.is_some()) && task == MAIN;
+        if self.tasks[task].is_thread || has_children || (task == MAIN && self.dice.chance(70)) {
             return self.hit(task);
         }
-        let (image, heap) = (self.name("image"), self.name("heap"));
-        self.add(task, format!("[exec: {image}, map: {{ name: {heap}, size: 1M }}]"));
+        let (image, heap) = (self.new_name("image"), self.new_name("heap"));
+        self.add(task, list([step(&EXEC, image), map_heap(&heap)]));
         (self.tasks[task].heap, self.tasks[task].has_cell) = (heap, false);
         if task != MAIN && self.dice.chance(50) {
             self.grandchild(task);
@@ -245,68 +300,67 @@ impl Writer<'_> {
     }
 
     fn cgroup(&mut self, task: usize) {
-        let Some(name) = self.dice.pick(&self.cgroups).cloned() else { return };
-        if task == MAIN && self.dice.chance(25) {
-            let made = format!("{name}/{}", self.name("below"));
-            self.add(MAIN, format!("cgroup: {{ create: {made} }}"));
-        } else {
-            self.add(task, format!("cgroup: {{ enter: {name} }}"));
-        }
+        let Some(&name) = self.dice.pick(self.cgroups) else { return };
+        let options = match task == MAIN && self.dice.chance(25) {
+            true => map! { "create": format!("{name}/{}", self.new_name("below")) },
+            false => map! { "enter": name },
+        };
+        self.add(task, step(&CGROUP, options));
     }
 
     fn read_all(&mut self) {
-        let reads: Vec<String> = self.events.iter().map(|event| format!("read: {}", event.name)).collect();
+        let reads = Vec::from_iter(self.events.iter().map(|event| step(&READ, event.name)));
         reads.into_iter().for_each(|read| self.add(MAIN, read));
     }
 
-    /// Lets time pass between two reads.
     fn gap(&mut self) {
         self.read_all();
-        let step = self.dice.one_of("sleep: 2ms|sleep: 2ms|spin: 1ms");
-        self.add(MAIN, step);
+        let (kind, time) = self.dice.one_of(&[(&SLEEP, "2ms"), (&SLEEP, "2ms"), (&SPIN, "1ms")]);
+        self.add(MAIN, step(kind, time));
         self.read_all();
     }
 
-    /// Has another task take the CPU away from this one.
-    fn crowd(&mut self) {
-        let (name, gate) = (self.name("rival"), self.name("stop"));
-        let rival = format!("thread: {{ name: {name}, steps: [await: {{ gate: {gate}, busy: true }}] }}");
-        self.add(MAIN, format!("[{rival}, repeat: {{ times: 4, steps: [yield] }}, post: {gate}, wait: {name}]"));
+    fn preemption(&mut self) {
+        let (name, gate) = (self.new_name("rival"), self.new_name("stop"));
+        let spins = list([step(&AWAIT, map! { "gate": &gate, "busy": true })]);
+        let rival = step(&THREAD, map! { "name": &name, "steps": spins });
+        let yields = step(&REPEAT, map! { "times": 4, "steps": list([step(&YIELD, OMIT)]) });
+        self.add(MAIN, list([rival, yields, step(&POST, gate), step(&WAIT, name)]));
     }
 
     fn epoll(&mut self) {
         let Some(event) = self.dice.pick(&self.events).filter(|event| !event.is_noisy()).map(|event| event.name) else {
             return;
         };
-        let edge = self.dice.one_of("|, edge: true|, mask: 64");
-        self.add(MAIN, format!("watch: {{ event: {event}{edge} }}"));
+        let (edge, mask) = self.dice.one_of(&[(false, None), (true, None), (false, Some(64))]);
+        self.add(MAIN, step(&WATCH, map! { "event": event, "edge": edge, "mask": mask }));
         for _ in 0..2 {
             self.hit(MAIN);
-            self.add(MAIN, format!("poll: {{ event: {event}, via: epoll }}"));
+            self.add(MAIN, step(&POLL, map! { "event": event, "via": "epoll" }));
         }
     }
 
-    /// A handler runs at a known place only if the main task alone causes its signal.
+    /// Adds a handler only if the main task alone causes its signal. Otherwise it would run at an unpredictable point.
     fn handler(&mut self) {
         let senders: Vec<_> = self.events.iter().filter(|event| event.has("signal")).collect();
         if let [sender] = senders[..]
             && !["inherit", "target"].iter().any(|key| sender.has(key))
             && !self.has_mixed_group()
         {
-            let (name, step) = (sender.name, self.dice.one_of("refresh|disable|read|reset"));
-            self.add(MAIN, format!("on_signal: {{ signal: SIGRT, steps: [{step}: {name}] }}"));
+            let steps = list([step(self.dice.one_of(&[&REFRESH, &DISABLE, &READ, &RESET]), sender.name)]);
+            self.add(MAIN, step(&ON_SIGNAL, map! { "signal": "SIGRT", "steps": steps }));
         }
     }
 
     fn modify(&mut self) {
         let Some(&event) = self.dice.pick(&self.events) else { return };
         let to = match event.source {
-            Source::Entry => self.dice.one_of("mem:beta:x:u|mem:alpha:x:u"),
-            Source::Store => self.dice.one_of("mem:cell+8/8:w:u|mem:cell/4:rw:u|mem:cell+1/8:w:u"),
-            _ => event.get("event"),
+            Source::Entry => self.dice.one_of(&["mem:beta:x:u", "mem:alpha:x:u"]),
+            Source::Store => self.dice.one_of(&["mem:cell+8/8:w:u", "mem:cell/4:rw:u", "mem:cell+1/8:w:u"]),
+            _ => event.text("event"),
         };
-        let state = self.dice.one_of("|||, disabled: true");
-        self.add(MAIN, format!("modify: {{ event: {}, to: {{ event: \"{to}\"{state} }} }}", event.name));
+        let to = map! { "event": to, "disabled": self.dice.one_of(&[false, false, false, true]) };
+        self.add(MAIN, step(&MODIFY, map! { "event": event.name, "to": to }));
     }
 
     fn new_task(&mut self, parent: usize) -> usize {
@@ -325,9 +379,9 @@ impl Writer<'_> {
         task
     }
 
-    fn some_steps(&mut self, task: usize) {
+    fn some_moves(&mut self, task: usize) {
         for _ in 0..self.dice.between(1, 4) {
-            self.any_step(task, true);
+            self.any_move(task, true);
         }
     }
 
@@ -340,8 +394,8 @@ impl Writer<'_> {
             None if self.dice.chance(50) => self.start_child(),
             None => {
                 let task = self.new_task(MAIN);
-                self.some_steps(task);
-                self.add(MAIN, format!("wait: {}", self.tasks[task].name));
+                self.some_moves(task);
+                self.add(MAIN, step(&WAIT, &self.tasks[task].name));
             }
         }
     }
@@ -353,56 +407,52 @@ impl Writer<'_> {
 
     /// Lets a child run some steps while the main task waits.
     fn turn(&mut self, task: usize) {
-        let go = self.tasks[task].waits_at.take().map(|gate| format!("post: {gate}, ")).unwrap_or_default();
-        self.some_steps(task);
-        let (back, again) = (self.name("back"), self.name("go"));
-        self.add(task, format!("[post: {back}, await: {again}]"));
-        self.add(MAIN, format!("[{go}await: {back}, settle: {}]", self.tasks[task].name));
+        let go = self.tasks[task].waits_at.take().map(|gate| step(&POST, gate));
+        self.some_moves(task);
+        let (back, again) = (self.new_name("back"), self.new_name("go"));
+        self.add(task, list([step(&POST, &back), step(&AWAIT, &again)]));
+        self.add(MAIN, list(go.into_iter().chain([step(&AWAIT, back), step(&SETTLE, &self.tasks[task].name)])));
         self.tasks[task].waits_at = Some(again);
     }
 
     fn end(&mut self, task: usize) {
         let Some(gate) = self.tasks[task].waits_at.take() else { return };
-        self.some_steps(task);
-        self.add(MAIN, format!("[post: {gate}, wait: {}]", self.tasks[task].name));
+        self.some_moves(task);
+        self.add(MAIN, list([step(&POST, gate), step(&WAIT, &self.tasks[task].name)]));
     }
 
     fn end_children(&mut self) {
         (0..self.tasks.len()).for_each(|task| self.end(task));
     }
 
-    /// A child and its own child swap their events at a context switch, so neither may keep anything in them.
+    /// Starts a child of a child. The kernel may swap the inherited events of those two tasks at a context switch, so
+    /// this is done only if no inherited event has state that would reveal the swap.
     fn grandchild(&mut self, parent: usize) {
-        // A new copy takes the period that the event has by then, and an older copy keeps its own.
-        let sets_period =
-            |item: &Item| matches!(item, Item::Step(step) if step.contains("period: {") || step.contains("PERIOD"));
-        let has_new_period = self.tasks[MAIN].items.iter().any(sets_period);
-        let keeps_state = |event: &&Event| {
-            let has_remainder = has_new_period || !["", "1"].contains(&event.get("period"));
+        // A new copy of an event inherits its current period, while an older copy keeps the old period.
+        let changes_period = |item: &Item| matches!(item, Item::Steps(steps) if items(steps).iter().any(sets_period));
+        let has_new_period = self.tasks[MAIN].items.iter().any(changes_period);
+        let has_state = |event: &&Event| {
+            let has_remainder = has_new_period || event.get("period").is_some_and(|period| *period != 1.into());
             let has_own_count = event.has("inherit_stat") || event.lists("sample", "read");
-            // A probe's event knows its task, and one that was opened on the child has an id of its own.
-            let knows_task =
-                matches!(event.source, Source::Uprobe | Source::Sites) || event.get("target").contains("child");
-            event.has("inherit") && (has_remainder || has_own_count || knows_task)
+            // A probe's event is tied to its task, and an event that was opened on the child has an id of its own.
+            let is_tied_to_task = matches!(event.source, Source::Uprobe | Source::Sites) || event.is_on_child();
+            event.has("inherit") && (has_remainder || has_own_count || is_tied_to_task)
         };
-        if self.tasks.len() > 4 || self.events.iter().any(keeps_state) {
+        if self.tasks.len() > 4 || self.events.iter().any(has_state) {
             return self.hit(parent);
         }
         let task = self.new_task(parent);
         self.hit(task);
-        self.add(parent, format!("wait: {}", self.tasks[task].name));
+        self.add(parent, step(&WAIT, &self.tasks[task].name));
     }
 
-    fn lines(&self, task: usize, indent: &str) -> String {
-        let line = |item: &Item| match *item {
-            Item::Step(ref step) => format!("{indent}- {step}\n"),
+    fn steps_of(&self, task: usize) -> Node {
+        list(self.tasks[task].items.iter().map(|item| match *item {
+            Item::Steps(ref steps) => steps.clone(),
             Item::Task(child) => {
                 let Task { name, is_thread, .. } = &self.tasks[child];
-                let (kind, steps) =
-                    (if *is_thread { "thread" } else { "fork" }, self.lines(child, &format!("{indent}      ")));
-                format!("{indent}- {kind}:\n{indent}    name: {name}\n{indent}    steps:\n{steps}")
+                step(if *is_thread { &THREAD } else { &FORK }, map! { "name": name, "steps": self.steps_of(child) })
             }
-        };
-        self.tasks[task].items.iter().map(line).collect()
+        }))
     }
 }

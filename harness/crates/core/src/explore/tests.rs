@@ -1,5 +1,6 @@
-use super::{Explorer, load, options, shrink, topics};
-use crate::spec::steps::kinds;
+use super::topics::{Move, TOPICS};
+use super::{Explorer, load, options, shrink};
+use crate::spec::steps::{Explore, kinds};
 use crate::yaml;
 use std::convert::Infallible;
 use std::sync::LazyLock;
@@ -20,15 +21,10 @@ fn a_case_depends_only_on_its_seed_and_its_number() {
 }
 
 #[test]
-fn each_step_that_its_keys_describe_is_explored() {
-    for kind in options::plain_steps() {
-        assert!(
-            CASES
-                .iter()
-                .any(|case| case.contains(&format!("- {}", kind.name)) || case.contains(&format!("- [{}", kind.name))),
-            "{}",
-            kind.name
-        );
+fn each_step_whose_row_allows_it_is_explored() {
+    let sites = Vec::from_iter(CASES.iter().flat_map(|case| load(case).unwrap().remove(0).names.sites));
+    for kind in kinds().filter(|kind| kind.explore != Explore::Never) {
+        assert!(sites.iter().any(|site| site.step == kind), "{kind:?}");
     }
 }
 
@@ -57,13 +53,13 @@ fn a_case_that_may_break_up_a_group_is_hazardous_and_stays_so_when_it_is_shrunk(
 }
 
 #[test]
-fn topics_name_only_keys_and_steps_that_exist() {
-    let scenes = ["hit", "flood", "mapping", "huge page", "child", "gap", "crowd", "epoll", "handler", "pid namespace"];
-    for topic in topics::all() {
-        for step in topic.steps {
-            assert!(scenes.contains(step) || kinds().any(|kind| kind.name == *step), "{step}");
+fn topics_use_only_keys_that_exist_and_steps_that_are_safe_alone() {
+    for topic in TOPICS.iter() {
+        for favoured in &topic.moves {
+            let Move::Step(kind) = favoured else { continue };
+            assert!(options::single_steps().any(|single| single == *kind), "{kind:?}");
         }
-        for key in topic.keys.iter().map(|key| key.split(['=', '.']).next().unwrap()) {
+        for key in topic.keys.iter().map(|(key, _)| key.split('.').next().unwrap()) {
             assert!(crate::spec::events::keys().iter().any(|known| known.name == key), "{key}");
         }
     }
@@ -120,12 +116,12 @@ workload:
     }
 }
 
-/// Gives the smallest spec that holds the text, and every spec that was tried.
-fn shrunk_to(wanted: &str, text: &str) -> (String, Vec<String>) {
+/// Returns the smallest spec that still contains `kept`, and every spec that was tried.
+fn shrunk_to(kept: &str, text: &str) -> (String, Vec<String>) {
     let mut tried = Vec::new();
     let shows = |text: &str| {
         tried.push(text.to_owned());
-        Ok::<_, Infallible>(text.contains(wanted))
+        Ok::<_, Infallible>(text.contains(kept))
     };
     (shrink::shrink(&yaml::parse(text, 0).unwrap(), shows).unwrap(), tried)
 }

@@ -1,240 +1,333 @@
-//! The places where kernels break. A case has a few topics, and they make some keys and steps likelier. Any key or step
-//! that no topic names still comes up now and then.
+//! The areas in which kernels tend to break. Each case has a few topics, which make certain event keys and steps more
+//! likely. Keys and steps that no topic lists still come up occasionally.
 
 use super::dice::Dice;
 use super::events::Source::{self, *};
+use super::nodes::{OMIT, list, map};
+use crate::spec::steps::StepKind;
+use crate::spec::steps::code::SPIN;
+use crate::spec::steps::control::{
+    DISABLE, DRAIN, ENABLE, FILTER, IOCTL, MAP_RING, PAUSE, PERIOD, PRCTL, READ, REDIRECT, REFRESH, RESET, RESUME,
+};
+use crate::spec::steps::descriptors::{CLOSE, DUP, POLL};
+use crate::spec::steps::signals::{BLOCK, UNBLOCK};
+use crate::spec::steps::tasks::{MIGRATE, RENAME, SLEEP};
+use crate::yaml::Node;
+use Move::*;
+use std::sync::LazyLock;
+
+/// A placeholder in `group` and `ring.with`, which is later replaced by a suitable earlier event.
+pub const EARLIER: &str = "earlier";
+pub const FIRST_CHILD: &str = "child1";
+/// The cgroups that `setup` creates for a case that uses cgroups.
+pub const CGROUPS: [&str; 3] = ["box", "box/inner", "other"];
 
 pub struct Topic {
     weight: u32,
-    /// What its events count. With none, they count anything.
+    /// What the topic's events count. If the list is empty, they may count anything.
     pub sources: &'static [Source],
-    /// Most of its events get each of these. One is `KEY=VALUE`, where `|` parts values to choose from.
-    pub keys: &'static [&'static str],
-    /// Steps by name, and the scenes that `steps.rs` writes.
-    pub steps: &'static [&'static str],
+    /// Event keys, each with the values to choose from. Most events of the case get each of these keys.
+    pub keys: Vec<(&'static str, Vec<Node>)>,
+    pub moves: Vec<Move>,
 }
 
-const fn topic(
-    weight: u32,
-    sources: &'static [Source],
-    keys: &'static [&'static str],
-    steps: &'static [&'static str],
-) -> Topic {
-    Topic { weight, sources, keys, steps }
+/// Something that the explorer can add to a task: a single step, or a scene that `steps.rs` writes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    Step(&'static StepKind),
+    /// Makes one of the events occur a few times.
+    Hit,
+    /// Makes one of the events occur often enough to fill a small ring buffer.
+    Flood,
+    /// Maps a region, and may then change or unmap it.
+    Mapping,
+    HugePage,
+    Exec,
+    Cgroup,
+    /// Starts a child, lets one take a turn, or ends one.
+    Child,
+    /// Lets time pass between two reads.
+    Gap,
+    /// Makes another task take the CPU away from the main task.
+    Preemption,
+    Epoll,
+    Handler,
+    Modify,
+    PidNamespace,
+    Hotplug,
 }
 
+/// Lists values of any type. A value that is listed twice is twice as likely.
+macro_rules! choices {
+    ($($value:expr),*) => { vec![$(Node::from($value)),*] };
+}
+
+fn topic(weight: u32, sources: &'static [Source]) -> Topic {
+    Topic { weight, sources, keys: Vec::new(), moves: Vec::new() }
+}
+
+impl Topic {
+    fn key(self, key: &'static str, value: impl Into<Node>) -> Topic {
+        self.one_of(key, vec![value.into()])
+    }
+
+    fn one_of(mut self, key: &'static str, values: Vec<Node>) -> Topic {
+        self.keys.push((key, values));
+        self
+    }
+
+    fn sampling(self) -> Topic {
+        self.one_of("period", choices![1, 1, 1, 2, 3])
+    }
+
+    fn times(self) -> Topic {
+        self.key("read", "time_enabled").key("read", "time_running")
+    }
+
+    fn moves(self, moves: impl Into<Vec<Move>>) -> Topic {
+        Topic { moves: moves.into(), ..self }
+    }
+}
+
+fn on_task(task: &str, cpus: Node) -> Node {
+    map! { "task": task, "cpus": cpus }
+}
+
+fn on_cpu(cpu: u32) -> Node {
+    map! { "cpus": list([cpu]) }
+}
+
+pub fn on_cgroup(cgroup: &str) -> Node {
+    map! { "cgroup": cgroup, "cpus": "all" }
+}
+
+/// The sources whose counts depend only on the steps.
 const EXACT: &[Source] = &[MinorFaults, MinorFaults, Faults, Store, Entry];
-const ENABLED: &str = "read=time_enabled";
-const RUNNING: &str = "read=time_running";
-const SAMPLING: &str = "period=1|1|1|2|3";
 
-const TOPICS: &[Topic] = &[
-    // Samples and their fields.
-    topic(5, EXACT, &[SAMPLING, "sample=period", "sample=ip", "sample=addr"], &[]),
-    topic(3, EXACT, &[SAMPLING, "sample=callchain", "sample_max_stack=1|2|3|5"], &["hit"]),
-    topic(
-        3,
-        EXACT,
-        &[SAMPLING, "sample=cpu", "sample=tid", "track=comm", "sample_id_all=true"],
-        &["migrate", "rename"],
-    ),
-    topic(
-        2,
-        &[MinorFaults],
-        &["period=1", "sample=addr", "sample=data_page_size", "sample=code_page_size"],
-        &["huge page"],
-    ),
-    topic(
-        4,
-        EXACT,
-        &[SAMPLING, "sample=read", "sample=tid", ENABLED, RUNNING, "read=id|lost|group"],
-        &["sleep", "child"],
-    ),
-    topic(
-        3,
-        &[],
-        &[
-            SAMPLING,
-            "sample=time",
-            "clockid=monotonic|monotonic_raw|realtime|boottime|tai",
-            "track=task|comm",
-            "sample_id_all=true",
-        ],
-        &["rename", "child"],
-    ),
-    // Rings.
-    topic(
-        4,
-        EXACT,
-        &["period=1", "ring.pages=1|1|2", "sample=ip", "sample=addr", "sample=tid", "sample=id", "read=lost"],
-        &["flood", "drain"],
-    ),
-    topic(
-        4,
-        EXACT,
-        &["period=1", "overwrite=true", "ring.pages=1|2|8", "sample=addr", "sample=tid"],
-        &["flood", "drain", "pause", "resume"],
-    ),
-    topic(4, EXACT, &[SAMPLING, "read=lost"], &["pause", "resume", "read"]),
-    topic(5, EXACT, &["period=1", "ring.drain=manual", "wakeup_events=1|1|2|3"], &["poll", "poll", "epoll"]),
-    topic(
-        2,
-        EXACT,
-        &["period=1", "ring.drain=manual", "ring.watermark=8|40|100|5000", "track=comm"],
-        &["poll", "epoll", "rename"],
-    ),
-    topic(
-        5,
-        EXACT,
-        &[SAMPLING, "ring.with=earlier", "ring.drain=manual", "wakeup_events=1|2"],
-        &["poll", "epoll", "redirect", "close"],
-    ),
-    topic(1, &[], &["ring.pages=0|1|none"], &["map_ring", "redirect", "close", "dup"]),
-    // Sideband.
-    topic(
-        5,
-        &[Dummy, Dummy, MinorFaults],
-        &["track=mmap", "track=mmap_data", "track=mmap2|mmap2|comm|build_id"],
-        &["mapping", "mapping"],
-    ),
-    topic(
-        5,
-        &[Dummy, Entry],
-        &[
-            "track=task",
-            "track=comm",
-            "track=comm_exec|namespaces",
-            "sample_id_all=true",
-            "sample=tid",
-            "sample=id",
-            "sample=stream_id",
-            "inherit=true",
-        ],
-        &["child", "rename", "exec"],
-    ),
-    topic(2, &[Dummy], &["track=context_switch", "sample_id_all=true", "sample=tid"], &["crowd", "sleep"]),
-    topic(1, EXACT, &["period=1", "sample=tid", "track=task|comm", "inherit=true"], &["pid namespace"]),
-    // Groups, inheritance and lifetimes.
-    topic(
-        9,
-        &[],
-        &["group=earlier", "read=group", "read=id|lost|time_enabled"],
-        &["enable", "disable", "reset", "read", "close"],
-    ),
-    topic(
-        3,
-        EXACT,
-        &["group=earlier", "read=group", "read=lost", SAMPLING, "ring.pages=1"],
-        &["flood", "pause", "read"],
-    ),
-    topic(
-        9,
-        &[],
-        &["inherit=true", "inherit_stat=true|||", "inherit_thread=true||||"],
-        &["child", "child", "read", "enable", "disable"],
-    ),
-    topic(
-        5,
-        &[Entry, Entry, Dummy, TaskClock],
-        &["inherit=true", "enable_on_exec=true", "start=disabled"],
-        &["child", "child", "exec", "rename", "read"],
-    ),
-    topic(2, &[Entry, Dummy, Faults], &["remove_on_exec=true", "inherit=true"], &["child", "exec", "read"]),
-    topic(
-        6,
-        &[],
-        &["target={ task: child1 }", "group=earlier|", "read=group|time_enabled", "ring.drain=manual|"],
-        &["child", "child", "read", "poll"],
-    ),
-    // Control calls and signals.
-    topic(
-        5,
-        EXACT,
-        &["period=1|2|5|1000", "start=disabled|auto"],
-        &["refresh", "period", "enable", "disable", "reset"],
-    ),
-    topic(2, &[], &["start=disabled|open|auto"], &["prctl", "enable", "disable", "read", "ioctl"]),
-    topic(3, &[Store, Entry], &["inherit=true|", "period=1|"], &["modify", "child"]),
-    topic(
-        5,
-        EXACT,
-        &[SAMPLING, "signal=SIGRT", "inherit=true||"],
-        &["child", "refresh", "handler", "block", "unblock"],
-    ),
-    topic(3, EXACT, &[SAMPLING, "sigtrap=true", "sig_data=7|cell", "inherit=true|"], &["child", "block", "unblock"]),
-    // Time.
-    topic(
-        6,
-        &[],
-        &[ENABLED, RUNNING, "target=||{ task: main, cpus: [0] }|{ task: main, cpus: [1] }"],
-        &["gap", "read", "migrate", "enable", "disable"],
-    ),
-    topic(
-        4,
-        &[Dummy, CpuClock, Entry],
-        &[ENABLED, RUNNING, "target={ cpus: [0] }|{ cpus: [0] }|{ cpus: [1] }|"],
-        &["gap", "gap", "child", "disable", "enable"],
-    ),
-    topic(
-        3,
-        &[CpuClock, TaskClock],
-        &["period=500_000|", "freq=2000|1000", "sample=period"],
-        &["spin", "read", "disable", "enable"],
-    ),
-    topic(1, &[Dummy, CpuClock], &[ENABLED, RUNNING, "target={ cpus: [1] }"], &["hotplug"]),
-    // Cgroups.
-    topic(
-        4,
-        &[MinorFaults, Entry, CpuClock],
-        &["target={ cgroup: box, cpus: all }|{ cgroup: box/inner, cpus: all }", ENABLED, RUNNING],
-        &["cgroup", "cgroup", "read", "child"],
-    ),
-    topic(1, &[Dummy, MinorFaults], &["track=cgroup", "period=1", "sample=cgroup"], &["cgroup"]),
-    // Tracing.
-    topic(
-        4,
-        &[Tracepoint],
-        &[SAMPLING, "sample=raw|id|tid", "sample=id|time|period", "filter=mask > 1|mask == 2|", "inherit=true|"],
-        &["child", "filter"],
-    ),
-    topic(1, &[Uprobe], &[SAMPLING, "sample=ip", "inherit=true|"], &["child"]),
-    topic(1, &[Sites], &["period=1|", "sample=ip|raw"], &["child"]),
-    // Values at a limit and past it.
-    topic(2, &[], &["size=0|63|64|72|96|128|4096|4097"], &[]),
-    topic(
-        2,
-        &[MinorFaults, CpuClock],
-        &["freq=1|sysctl.perf_event_max_sample_rate|sysctl.perf_event_max_sample_rate + 1"],
-        &["period"],
-    ),
-    topic(
-        1,
-        EXACT,
-        &[
-            "period=0x7fff_ffff_ffff_ffff|0x8000_0000_0000_0000|1",
-            "sample=callchain",
-            "sample_max_stack=sysctl.perf_event_max_stack|sysctl.perf_event_max_stack + 1",
-        ],
-        &["period"],
-    ),
-    topic(
-        4,
-        &[Hardware],
-        &["period=100_003|", "precise_ip=1|2|||", "sample=ip", "group=earlier|", ENABLED],
-        &["spin", "read", "enable", "disable"],
-    ),
-];
+pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
+    vec![
+        // Samples and their fields.
+        topic(5, EXACT).sampling().key("sample", "period").key("sample", "ip").key("sample", "addr"),
+        topic(3, EXACT)
+            .sampling()
+            .key("sample", "callchain")
+            .one_of("sample_max_stack", choices![1, 2, 3, 5])
+            .moves([Hit]),
+        topic(3, EXACT)
+            .sampling()
+            .key("sample", "cpu")
+            .key("sample", "tid")
+            .key("track", "comm")
+            .key("sample_id_all", true)
+            .moves([Step(&MIGRATE), Step(&RENAME)]),
+        topic(2, &[MinorFaults])
+            .key("period", 1)
+            .key("sample", "addr")
+            .key("sample", "data_page_size")
+            .key("sample", "code_page_size")
+            .moves([HugePage]),
+        topic(4, EXACT)
+            .sampling()
+            .key("sample", "read")
+            .key("sample", "tid")
+            .times()
+            .one_of("read", choices!["id", "lost", "group"])
+            .moves([Step(&SLEEP), Child]),
+        topic(3, &[])
+            .sampling()
+            .key("sample", "time")
+            .one_of("clockid", choices!["monotonic", "monotonic_raw", "realtime", "boottime", "tai"])
+            .one_of("track", choices!["task", "comm"])
+            .key("sample_id_all", true)
+            .moves([Step(&RENAME), Child]),
+        // Rings.
+        topic(4, EXACT)
+            .key("period", 1)
+            .one_of("ring.pages", choices![1, 1, 2])
+            .key("sample", "ip")
+            .key("sample", "addr")
+            .key("sample", "tid")
+            .key("sample", "id")
+            .key("read", "lost")
+            .moves([Flood, Step(&DRAIN)]),
+        topic(4, EXACT)
+            .key("period", 1)
+            .key("overwrite", true)
+            .one_of("ring.pages", choices![1, 2, 8])
+            .key("sample", "addr")
+            .key("sample", "tid")
+            .moves([Flood, Step(&DRAIN), Step(&PAUSE), Step(&RESUME)]),
+        topic(4, EXACT).sampling().key("read", "lost").moves([Step(&PAUSE), Step(&RESUME), Step(&READ)]),
+        topic(5, EXACT)
+            .key("period", 1)
+            .key("ring.drain", "manual")
+            .one_of("wakeup_events", choices![1, 1, 2, 3])
+            .moves([Step(&POLL), Step(&POLL), Epoll]),
+        topic(2, EXACT)
+            .key("period", 1)
+            .key("ring.drain", "manual")
+            .one_of("ring.watermark", choices![8, 40, 100, 5000])
+            .key("track", "comm")
+            .moves([Step(&POLL), Epoll, Step(&RENAME)]),
+        topic(5, EXACT)
+            .sampling()
+            .key("ring.with", EARLIER)
+            .key("ring.drain", "manual")
+            .one_of("wakeup_events", choices![1, 2])
+            .moves([Step(&POLL), Epoll, Step(&REDIRECT), Step(&CLOSE)]),
+        topic(1, &[]).one_of("ring.pages", choices![0, 1, "none"]).moves([
+            Step(&MAP_RING),
+            Step(&REDIRECT),
+            Step(&CLOSE),
+            Step(&DUP),
+        ]),
+        // Sideband.
+        topic(5, &[Dummy, Dummy, MinorFaults])
+            .key("track", "mmap")
+            .key("track", "mmap_data")
+            .one_of("track", choices!["mmap2", "mmap2", "comm", "build_id"])
+            .moves([Mapping, Mapping]),
+        topic(5, &[Dummy, Entry])
+            .key("track", "task")
+            .key("track", "comm")
+            .one_of("track", choices!["comm_exec", "namespaces"])
+            .key("sample_id_all", true)
+            .key("sample", "tid")
+            .key("sample", "id")
+            .key("sample", "stream_id")
+            .key("inherit", true)
+            .moves([Child, Step(&RENAME), Exec]),
+        topic(2, &[Dummy])
+            .key("track", "context_switch")
+            .key("sample_id_all", true)
+            .key("sample", "tid")
+            .moves([Preemption, Step(&SLEEP)]),
+        topic(1, EXACT)
+            .key("period", 1)
+            .key("sample", "tid")
+            .one_of("track", choices!["task", "comm"])
+            .key("inherit", true)
+            .moves([PidNamespace]),
+        // Groups, inheritance and lifetimes.
+        topic(9, &[])
+            .key("group", EARLIER)
+            .key("read", "group")
+            .one_of("read", choices!["id", "lost", "time_enabled"])
+            .moves([Step(&ENABLE), Step(&DISABLE), Step(&RESET), Step(&READ), Step(&CLOSE)]),
+        topic(3, EXACT)
+            .key("group", EARLIER)
+            .key("read", "group")
+            .key("read", "lost")
+            .sampling()
+            .key("ring.pages", 1)
+            .moves([Flood, Step(&PAUSE), Step(&READ)]),
+        topic(9, &[])
+            .key("inherit", true)
+            .one_of("inherit_stat", choices![true, OMIT, OMIT, OMIT])
+            .one_of("inherit_thread", choices![true, OMIT, OMIT, OMIT, OMIT])
+            .moves([Child, Child, Step(&READ), Step(&ENABLE), Step(&DISABLE)]),
+        topic(5, &[Entry, Entry, Dummy, TaskClock])
+            .key("inherit", true)
+            .key("enable_on_exec", true)
+            .key("start", "disabled")
+            .moves([Child, Child, Exec, Step(&RENAME), Step(&READ)]),
+        topic(2, &[Entry, Dummy, Faults]).key("remove_on_exec", true).key("inherit", true).moves([
+            Child,
+            Exec,
+            Step(&READ),
+        ]),
+        topic(6, &[])
+            .key("target", on_task(FIRST_CHILD, OMIT))
+            .one_of("group", choices![EARLIER, OMIT])
+            .one_of("read", choices!["group", "time_enabled"])
+            .one_of("ring.drain", choices!["manual", OMIT])
+            .moves([Child, Child, Step(&READ), Step(&POLL)]),
+        // Control calls and signals.
+        topic(5, EXACT)
+            .one_of("period", choices![1, 2, 5, 1000])
+            .one_of("start", choices!["disabled", "auto"])
+            .moves([Step(&REFRESH), Step(&PERIOD), Step(&ENABLE), Step(&DISABLE), Step(&RESET)]),
+        topic(2, &[]).one_of("start", choices!["disabled", "open", "auto"]).moves([
+            Step(&PRCTL),
+            Step(&ENABLE),
+            Step(&DISABLE),
+            Step(&READ),
+            Step(&IOCTL),
+        ]),
+        topic(3, &[Store, Entry])
+            .one_of("inherit", choices![true, OMIT])
+            .one_of("period", choices![1, OMIT])
+            .moves([Modify, Child]),
+        topic(5, EXACT).sampling().key("signal", "SIGRT").one_of("inherit", choices![true, OMIT, OMIT]).moves([
+            Child,
+            Step(&REFRESH),
+            Handler,
+            Step(&BLOCK),
+            Step(&UNBLOCK),
+        ]),
+        topic(3, EXACT)
+            .sampling()
+            .key("sigtrap", true)
+            .one_of("sig_data", choices![7, "cell"])
+            .one_of("inherit", choices![true, OMIT])
+            .moves([Child, Step(&BLOCK), Step(&UNBLOCK)]),
+        // Time.
+        topic(6, &[])
+            .times()
+            .one_of("target", choices![OMIT, OMIT, on_task("main", list([0])), on_task("main", list([1]))])
+            .moves([Gap, Step(&READ), Step(&MIGRATE), Step(&ENABLE), Step(&DISABLE)]),
+        topic(4, &[Dummy, CpuClock, Entry])
+            .times()
+            .one_of("target", choices![on_cpu(0), on_cpu(0), on_cpu(1), OMIT])
+            .moves([Gap, Gap, Child, Step(&DISABLE), Step(&ENABLE)]),
+        topic(3, &[CpuClock, TaskClock])
+            .one_of("period", choices![500_000, OMIT])
+            .one_of("freq", choices![2000, 1000])
+            .key("sample", "period")
+            .moves([Step(&SPIN), Step(&READ), Step(&DISABLE), Step(&ENABLE)]),
+        topic(1, &[Dummy, CpuClock]).times().key("target", on_cpu(1)).moves([Hotplug]),
+        // Cgroups.
+        topic(4, &[MinorFaults, Entry, CpuClock])
+            .one_of("target", choices![on_cgroup(CGROUPS[0]), on_cgroup(CGROUPS[1])])
+            .times()
+            .moves([Cgroup, Cgroup, Step(&READ), Child]),
+        topic(1, &[Dummy, MinorFaults]).key("track", "cgroup").key("period", 1).key("sample", "cgroup").moves([Cgroup]),
+        // Tracing.
+        topic(4, &[Tracepoint])
+            .sampling()
+            .one_of("sample", choices!["raw", "id", "tid"])
+            .one_of("sample", choices!["id", "time", "period"])
+            .one_of("filter", choices!["mask > 1", "mask == 2", OMIT])
+            .one_of("inherit", choices![true, OMIT])
+            .moves([Child, Step(&FILTER)]),
+        topic(1, &[Uprobe]).sampling().key("sample", "ip").one_of("inherit", choices![true, OMIT]).moves([Child]),
+        topic(1, &[Sites]).one_of("period", choices![1, OMIT]).one_of("sample", choices!["ip", "raw"]).moves([Child]),
+        // Values at a limit and past it.
+        topic(2, &[]).one_of("size", choices![0, 63, 64, 72, 96, 128, 4096, 4097]),
+        topic(2, &[MinorFaults, CpuClock])
+            .one_of("freq", choices![1, "sysctl.perf_event_max_sample_rate", "sysctl.perf_event_max_sample_rate + 1"])
+            .moves([Step(&PERIOD)]),
+        topic(1, EXACT)
+            .one_of("period", choices![(1u64 << 63) - 1, 1u64 << 63, 1])
+            .key("sample", "callchain")
+            .one_of("sample_max_stack", choices!["sysctl.perf_event_max_stack", "sysctl.perf_event_max_stack + 1"])
+            .moves([Step(&PERIOD)]),
+        topic(4, &[Hardware])
+            .one_of("period", choices![100_003, OMIT])
+            .one_of("precise_ip", choices![1, 2, OMIT, OMIT, OMIT])
+            .key("sample", "ip")
+            .one_of("group", choices![EARLIER, OMIT])
+            .key("read", "time_enabled")
+            .moves([Step(&SPIN), Step(&READ), Step(&ENABLE), Step(&DISABLE)]),
+    ]
+});
 
 pub fn choose(dice: &mut Dice) -> Vec<&'static Topic> {
-    let count = *dice.weighted(&[(1, 3), (2, 5), (3, 2)], |&(_, weight)| weight);
-    (0..count.0).map(|_| dice.weighted(TOPICS, |topic| topic.weight)).collect()
+    let (count, _) = *dice.weighted(&[(1, 3), (2, 5), (3, 2)], |&(_, weight)| weight);
+    (0..count).map(|_| dice.weighted(&TOPICS, |topic| topic.weight)).collect()
 }
 
-pub fn has_step(topics: &[&Topic], name: &str) -> bool {
-    topics.iter().any(|topic| topic.steps.contains(&name))
-}
-
-#[cfg(test)]
-pub fn all() -> &'static [Topic] {
-    TOPICS
+/// Whether any of the topics favours this move.
+pub fn favour(topics: &[&Topic], favoured: Move) -> bool {
+    topics.iter().any(|topic| topic.moves.contains(&favoured))
 }

@@ -1,6 +1,6 @@
-//! This module compiles the step that loads a BPF program. Each `union bpf_attr` is written as 64-bit words.
+//! Compiles the step that loads a BPF program. Each `union bpf_attr` is written as 64-bit words.
 
-mod assembler;
+pub(super) mod assembler;
 
 use super::{Compiler, SharedWord, Syscall, number, syscall};
 use crate::OneOf;
@@ -23,10 +23,10 @@ fn pair(first: u32, second: u32) -> u64 {
 }
 
 impl Compiler<'_> {
-    /// Loads a program, and logs its type, id and tag. With `fails`, the call under test is the one that puts an event
-    /// in a map, if there is such a call.
+    /// Loads a program, and logs its type, id and tag. If the program uses an event, `fails` applies to the call that
+    /// puts the event in a map. Otherwise it applies to the load.
     pub(super) fn load_bpf(&mut self, index: usize, program: &BpfProgram, fails: Option<OneOf>) {
-        // Before Linux 5.11 a program counts against this limit, which the user's rings may have used up.
+        // Before Linux 5.11 a program counts against RLIMIT_MEMLOCK, which the user's ring buffers may have used up.
         let unlimited = number(self.words(&[libc::RLIM_INFINITY; 2]));
         self.emit(syscall(libc::SYS_prlimit64, [number(0), number(libc::RLIMIT_MEMLOCK), unlimited]).unchecked());
         if let Some((event, _)) = program.read.or(program.output).zip(fails) {
@@ -64,7 +64,7 @@ impl Compiler<'_> {
         (address, syscall(libc::SYS_bpf, [number(command), number(address), number(size_of_val(attr) as u64)]))
     }
 
-    /// Returns the address of the word that holds the map's descriptor.
+    /// Creates a map, and returns the address of the word that holds its file descriptor.
     fn new_map(&mut self, kind: u32, value_size: u32, entries: u32) -> u64 {
         let (descriptor, (_, call)) =
             (self.words(&[0]), self.bpf(MAP_CREATE, &[pair(kind, 4), pair(value_size, entries)]));
@@ -72,7 +72,7 @@ impl Compiler<'_> {
         descriptor
     }
 
-    /// Makes a map from each CPU to the event's descriptor for it.
+    /// Creates a map from each CPU to the event's file descriptor for that CPU.
     fn event_map(&mut self, event: usize, fails: Option<OneOf>) -> u64 {
         let map = self.new_map(PERF_EVENT_ARRAY, 4, self.config.cpus.iter().max().map_or(1, |last| last + 1));
         for &cpu in &self.config.cpus {

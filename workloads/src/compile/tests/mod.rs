@@ -1,3 +1,7 @@
+mod bpf;
+mod notation;
+mod operations;
+
 use super::*;
 use crate::script::{BpfProgram, TaskKind};
 
@@ -19,8 +23,8 @@ fn the_operations_have_whole_pages_to_themselves() {
 
 #[test]
 fn a_program_knows_the_requests_that_it_can_make() {
-    let wanted = [Request::Begin, Request::Mark { step: 4 }, Request::End, Request::Stopped];
-    assert_eq!(compile(1, vec![step(4, Action::Mark)]).requests(), HashSet::from(wanted));
+    let expected = [Request::Begin, Request::Mark { step: 4 }, Request::End, Request::Stopped];
+    assert_eq!(compile(1, vec![step(4, Action::Mark)]).requests(), HashSet::from(expected));
 }
 
 #[test]

@@ -30,9 +30,8 @@ fn every_spec_that_must_fail_by_an_expectation_or_by_loss_fails_in_c() {
         if case["verdict"] == "fail" && keys.any(|key| !key.starts_with("invariant.") || key == "invariant.loss") {
             let export =
                 format!("perfspec export '{}' --exact --filter '{}'", specs.display(), case["name"].as_str().unwrap());
-            let ran = project.sh(&format!("{export} {BUILD_AND_RUN}"));
-            assert!(ran.stdout.contains("not ok") || ran.stderr.contains("cannot export"), "{}: {ran:?}", case["name"]);
-            tried += usize::from(ran.code == Some(1));
+            project.sh(&format!("{export} {BUILD_AND_RUN}")).exits(1).says("not ok");
+            tried += 1;
         }
     }
     assert!(tried >= 10, "only {tried} were tried");

@@ -1,4 +1,4 @@
-//! The spec language as its author meets it: errors, spellings, limits, reports and tools.
+//! Tests the spec language from an author's side: errors, spellings, limits, reports and tools.
 
 #[path = "../support/mod.rs"]
 pub mod support;
@@ -13,6 +13,7 @@ mod printing;
 mod reports;
 mod sharing;
 mod spelling;
+mod step_names;
 mod tools;
 mod verdicts;
 

@@ -1,4 +1,4 @@
-//! From a file's bytes to a spec for each of its cases, or to all of its problems.
+//! Turns a file's bytes into a [`Spec`] for each of its cases, or into a list of all its problems.
 
 use super::lower::lower_case;
 use super::shared::{self, ReadFile};
@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-/// All that is wrong with a spec. Its `Display` is the report for a person.
+/// Everything that is wrong with a spec. `Display` prints the report for the user.
 #[derive(Debug)]
 pub struct LoadError {
     pub source: Arc<Source>,
@@ -33,15 +33,15 @@ pub fn load(path: &Path, bytes: &[u8], read: ReadFile<'_>) -> Result<Vec<Spec>, 
         Some(document) => problems.keep(shared::completed(document, &mut source, read, &problems)),
         None => None,
     };
-    finish(document.as_ref(), Arc::new(source), problems)
+    finish(document, Arc::new(source), problems)
 }
 
-/// Makes specs of a document that a program built, and that so has no text to quote.
+/// Loads a document that was built in code. Its problems have no source text to quote.
 pub fn lower(document: &Node) -> Result<Vec<Spec>, LoadError> {
-    finish(Some(document), Arc::default(), Problems::default())
+    finish(Some(document.clone()), Arc::default(), Problems::default())
 }
 
-fn finish(document: Option<&Node>, source: Arc<Source>, problems: Problems) -> Result<Vec<Spec>, LoadError> {
+fn finish(document: Option<Node>, source: Arc<Source>, problems: Problems) -> Result<Vec<Spec>, LoadError> {
     let mut combinations = document.map(|document| matrix::expand(document, &problems)).unwrap_or_default();
     known_bug::narrow_to_cases(&mut combinations, &problems);
     let specs = combinations.into_iter().map(|combination| lower_case(combination, &source, &problems)).collect();

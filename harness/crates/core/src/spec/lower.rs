@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const EVENT_LIMIT: usize = 2048;
-/// The default is generous, because an emulated machine on a busy host can be a hundred times slower.
+/// The default timeout is generous, because an emulated machine on a busy host can be a hundred times slower.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The event that `keep_contexts` adds.
 const ANCHOR: &str = "anchor";
@@ -34,7 +34,7 @@ pub(super) fn lower_case(
     let event_list = with_anchor(section("events"), &top);
     let written_events = problems.keep(entries(&event_list)).unwrap_or_default();
     if written_events.len() > EVENT_LIMIT {
-        top.refuse_as(ProblemKind::Limit, "events", format!("there are more than the limit of {EVENT_LIMIT} events"));
+        top.refuse_as(ProblemKind::Limit, "events", format!("the spec exceeds the limit of {EVENT_LIMIT} events"));
     }
     for (index, (name, key, value)) in written_events.into_iter().enumerate() {
         problems.keep(scalar::name(key));
@@ -61,7 +61,10 @@ pub(super) fn lower_case(
     let mut archs = ARCHS.to_vec();
     archs.retain(|arch| events.iter().map(|event| &event.attr).chain(&modified).all(|attr| attr.archs.contains(arch)));
     if archs.is_empty() {
-        top.refuse("events", "these events name the registers of different architectures");
+        top.refuse(
+            "events",
+            "these events name registers of different architectures, so no machine could run them all",
+        );
         archs = ARCHS.to_vec();
     }
     let stored = top.value("capture").is_some();
@@ -87,9 +90,9 @@ pub(super) fn lower_case(
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
     let implied = implied(needs, &scope.archs.take(), &sysctls);
 
-    let spec = Spec {
+    let mut spec = Spec {
         source: source.clone(),
-        document: document.clone(),
+        document: nothing.clone(),
         labels,
         about: top.need("about", scalar::text).unwrap_or_default().trim().to_owned(),
         links: top.list("links", scalar::text),
@@ -118,13 +121,15 @@ pub(super) fn lower_case(
         changed_periods,
     };
     relations::check(&spec, &top);
+    // `top` borrows the document until here.
+    spec.document = document;
     spec
 }
 
-/// Adds an event that no child inherits, if the spec says `keep_contexts`.
+/// Adds an event that no child inherits, if the spec has `keep_contexts`.
 ///
-/// While a child's events are an exact copy of its parent's, the kernel swaps the two sets at a context switch in
-/// place of switching them, and each task goes on with the other's. One event that is not copied prevents that.
+/// As long as a child's events are an exact copy of its parent's, the kernel optimises a context switch between the two
+/// tasks by swapping their sets of events. One event that is not inherited prevents the swap.
 fn with_anchor(events: &Node, top: &Table<'_>) -> Node {
     let mut all = events.clone();
     if let (true, Some(key), Kind::Map(entries)) = (top.flag("keep_contexts"), top.key("keep_contexts"), &mut all.kind)
@@ -132,7 +137,7 @@ fn with_anchor(events: &Node, top: &Table<'_>) -> Node {
         match events.entry(ANCHOR) {
             Some(_) => top.refuse(
                 "keep_contexts",
-                format!("`keep_contexts` adds the event `{ANCHOR}`, so rename the spec's own"),
+                format!("`keep_contexts` adds an event named `{ANCHOR}`, so rename the spec's own event of that name"),
             ),
             None => entries.push((key.with_text(ANCHOR), key.with_text("dummy:u"))),
         }
@@ -148,7 +153,7 @@ fn tags(top: &Table<'_>) -> Vec<String> {
     tags
 }
 
-/// Lists those of `count` events whose period a step changes.
+/// Lists the events whose period a step changes. `count` is the number of events.
 fn changed_periods(script: &Script, count: usize) -> Vec<usize> {
     let mut events = Vec::new();
     script.walk(&mut |step, _| {
@@ -156,7 +161,7 @@ fn changed_periods(script: &Script, count: usize) -> Vec<usize> {
             (Action::Ioctl { event, request: ioctl::PERIOD, .. }, None) => events.push(*event),
             (Action::Syscall { arguments, .. }, None) => match arguments[..] {
                 [Argument::Event(event), Argument::Number(ioctl::PERIOD), ..] => events.push(event),
-                // The descriptor is given by number, or is a call's result, so it may be any event's.
+                // The file descriptor is a number or the result of a call, so it may belong to any event.
                 [_, Argument::Number(ioctl::PERIOD), ..] => events.extend(0..count),
                 _ => {}
             },
@@ -173,7 +178,7 @@ fn implied(of_steps: Vec<Capability>, archs: &[Arch], sysctls: &[(String, u64)])
         [Arch::Aarch64] => all.extend([Capability::Aarch64]),
         _ => {}
     }
-    // A spec that sets the level itself does not depend on the machine's.
+    // A spec that sets perf_event_paranoid itself does not depend on the machine's setting.
     if sysctls.iter().any(|(name, _)| name == "perf_event_paranoid") {
         all.remove(&Capability::UnprivilegedEvents);
     }
@@ -184,7 +189,7 @@ fn parsed<T: std::str::FromStr<Err = String>>(node: &Node) -> Parsed<T> {
     scalar::text(node)?.parse().map_err(|message: String| Problem::wrong_value(node, message))
 }
 
-/// Takes only the names of perf's own settings, so that a name is never a path.
+/// Accepts only the names of perf's own sysctls, so that a name can never be a path.
 pub(super) fn sysctl_name(node: &Node, name: &str) -> Parsed<String> {
     let name = name.strip_prefix("kernel.").unwrap_or(name);
     if name.starts_with("perf_") && name.chars().all(|symbol| symbol.is_ascii_lowercase() || symbol == '_') {

@@ -1,4 +1,4 @@
-//! What a spec takes from other files: the values of the file that it names under `use`, and its folder's defaults.
+//! Fills in what a spec takes from other files: the shared values that `use` names, and its folder's defaults.
 
 use super::keys;
 use super::syntax::matrix::spliced;
@@ -8,18 +8,18 @@ use std::path::Path;
 
 /// The file in a spec's folder that holds the folder's defaults.
 pub const DEFAULTS_FILE: &str = "defaults.yaml";
-/// The most values that a spec may take from a shared file, over all of its uses.
+/// The most values that a spec may take from a shared file, counting every use.
 const NODE_LIMIT: usize = 100_000;
 
-/// Gives the bytes of a file. The loader reads none itself.
+/// Reads a file for the loader, which does no I/O itself.
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
-/// Whether this is a file of shared values or of defaults, and so no spec.
+/// Whether the document is a file of shared values or defaults rather than a spec.
 pub fn is_support_file(document: &Node) -> bool {
     keys::SUPPORT_FILE.iter().any(|key| document.entry(key.name).is_some()) && document.entry("about").is_none()
 }
 
-/// Checks the keys of a file that is no spec.
+/// Checks the keys of a file of shared values or defaults.
 pub fn support_table<'a>(document: &'a Node, problems: &'a Problems) -> Table<'a> {
     let table = Table::new(document, keys::SUPPORT_FILE, "a file of shared values or defaults", problems);
     table.get("shared", entries);
@@ -29,19 +29,20 @@ pub fn support_table<'a>(document: &'a Node, problems: &'a Problems) -> Table<'a
     table
 }
 
-/// Gives the document with its `use` and its folder's defaults filled in, so that it stands alone.
-pub fn completed(document: Node, source: &mut Source, read: ReadFile<'_>, problems: &Problems) -> Parsed<Node> {
-    let Kind::Map(top) = &document.kind else { return Ok(document) };
-    let (uses, own): (Vec<_>, Vec<_>) = top.iter().cloned().partition(|(key, _)| key.as_str() == Some("use"));
-    let mut document = document.with(Kind::Map(own));
+/// Returns the document with its shared values and its folder's defaults filled in, so that it needs no other file.
+pub fn completed(mut document: Node, source: &mut Source, read: ReadFile<'_>, problems: &Problems) -> Parsed<Node> {
+    let Kind::Map(top) = &mut document.kind else { return Ok(document) };
+    let uses = Vec::from_iter(top.extract_if(.., |(key, _)| key.as_str() == Some("use")));
     match &uses[..] {
         [] => {}
         [(_, name)] => document = with_shared_values(&document, &shared_values(name, source, read, problems)?)?,
-        [_, (key, _), ..] => return Err(Problem::conflict(key, "duplicate key `use`").label("a spec uses one file")),
+        [_, (key, _), ..] => {
+            return Err(Problem::conflict(key, "duplicate key `use`").label("a spec can use only one file"));
+        }
     }
     let defaults = folder_defaults(source, read, problems)?;
     if let (Kind::Map(top), Some(defaults)) = (&mut document.kind, defaults) {
-        // As the last merge key, the defaults yield to every other key.
+        // The defaults are the last merge key, so every other key overrides them.
         top.push((defaults.with_text("<<"), defaults));
     }
     Ok(document)
@@ -67,7 +68,7 @@ fn folder_defaults(source: &mut Source, read: ReadFile<'_>, problems: &Problems)
         Err(error) => return Err(Problem::at(Location::default(), format!("cannot read {}: {error}", path.display()))),
     };
     let file = merged(source.add(&path, &bytes)?, problems);
-    // A spec may have this name too.
+    // A file of this name may also be an ordinary spec.
     if !is_support_file(&file) {
         return Ok(None);
     }
@@ -87,7 +88,7 @@ fn with_shared_values(document: &Node, values: &Node) -> Parsed<Node> {
 
 struct Filler<'a> {
     values: &'a Node,
-    /// The weight of all that has been filled in.
+    /// The total [`Node::weight`] of the values filled in so far.
     weight: usize,
 }
 
@@ -104,7 +105,7 @@ impl<'a> Filler<'a> {
         Ok(node.with(kind))
     }
 
-    /// Replaces a whole `$name` or `$name.member`. Other text is left for the matrix, or for a shell.
+    /// Replaces a value that is exactly `$name` or `$name.member`. Other text is left for the matrix or for a shell.
     fn reference(&mut self, node: &Node, text: &str) -> Parsed<Node> {
         let mut names = text.strip_prefix('$').unwrap_or_default().split('.');
         let Some((_, value)) = names.next().and_then(|name| self.values.entry(name)) else { return Ok(node.clone()) };
@@ -116,14 +117,14 @@ impl<'a> Filler<'a> {
         }
         self.weight += value.weight();
         if self.weight > NODE_LIMIT {
-            let message = format!("this spec takes more than the limit of {NODE_LIMIT} values from its shared file");
+            let message = format!("this spec exceeds the limit of {NODE_LIMIT} values taken from its shared file");
             return Err(Problem::limit(node, message));
         }
         Ok(used_at(value, node.at))
     }
 }
 
-/// Copies a shared value, and notes in each of its parts where it is used.
+/// Copies a shared value, and records in each of its nodes where the spec uses it.
 fn used_at(value: &Node, reference: Location) -> Node {
     let kind = match &value.kind {
         Kind::List(items) => Kind::List(items.iter().map(|item| used_at(item, reference)).collect()),

@@ -1,4 +1,4 @@
-//! Checks the fields that expectations name against what their events record.
+//! Checks that the events record the fields which expectations name.
 
 use super::value_type::ValueType;
 use super::{Path, Subject};
@@ -9,38 +9,44 @@ use crate::spec::syntax::{Location, Node, Parsed, Problem};
 use perfspec_records::abi::bits::{BitSet, branch, read, sample};
 use perfspec_records::abi::fields::{self, FieldInfo, Form, Role, When};
 use perfspec_records::abi::{Arch, Attr, attr, record_type};
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::sync::OnceLock;
 
 /// Everything that a value in an expectation may refer to.
 pub struct Scope<'a> {
     pub names: &'a Names,
     pub events: &'a [EventSpec],
-    /// Whether the events are those of a stored capture, so that nothing is known of them yet.
+    /// Whether the events come from a stored capture, so that nothing is known about them yet.
     pub stored: bool,
-    /// The events whose period a step changes.
+    /// The events subject period a step changes.
     pub changed_periods: Vec<usize>,
-    /// Whether the assertion that is being read compares each row with the one before.
+    /// Whether the assertion being parsed compares each row with the one before it.
     pub has_previous: Cell<bool>,
     /// The earlier expectations that have a name.
     pub selections: RefCell<Vec<(String, Rows)>>,
     pub traced: RefCell<Vec<TracedField>>,
-    /// The symbols that the spec names. It is there once anything needs symbols.
+    /// The symbols that the spec names. This becomes `Some` as soon as anything needs symbols.
     pub symbols: RefCell<Option<Vec<(Location, String)>>>,
     /// The architectures that have every register that the spec has named so far.
     pub archs: RefCell<Vec<Arch>>,
 }
 
-/// What the rows of one selection can be.
+/// Describes the rows that one selection can match.
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub subject: Subject,
     pub kinds: Vec<u32>,
     pub events: Vec<usize>,
-    /// The dotted paths of the fields that these events record.
-    paths: Vec<String>,
+    /// The fields that such rows can have, for any event.
+    table: Cow<'static, [FieldInfo]>,
+    /// The attrs that decide which of those fields are recorded, each with the architectures it is valid for.
+    attrs: Vec<(Attr, Vec<Arch>)>,
+    /// The fields of the rows from `read_page` steps, which do not depend on the event's read format.
+    page_fields: Vec<FieldInfo>,
 }
 
-/// A tracepoint's own field, to be checked once its format has been read.
+/// A tracepoint's own field, which can be checked only once the tracepoint's format has been read.
 #[derive(Clone, Debug)]
 pub struct TracedField {
     pub at: Location,
@@ -50,19 +56,39 @@ pub struct TracedField {
 
 impl Rows {
     pub fn has_field(&self, path: &Path) -> bool {
-        // Only the machine can tell whether an event is a tracepoint with this field, so raw data is enough here.
+        // A tracepoint's fields depend on the machine, so at this stage it is enough that raw data is recorded.
         let name = if traced_member(path).is_some() { fields::RAW.name.to_owned() } else { path.declared() };
-        name.is_empty() || self.paths.contains(&name)
+        name.is_empty() || self.records(&name)
     }
 
-    fn table(&self) -> Vec<FieldInfo> {
-        self.subject.fields(&self.kinds)
+    /// Whether `name` is among [`Rows::paths`]. Listing all of those would be slow, so only one field is expanded.
+    fn records(&self, name: &str) -> bool {
+        // A record's task can be identified only if the record has a tid.
+        let name = if self.subject.is_recorded() && name == fields::TASK.name { fields::TID.name } else { name };
+        let first = name.split('.').next().unwrap_or_default();
+        let has_path = |field: &FieldInfo| {
+            self.attrs.iter().any(|(attr, archs)| {
+                let mut paths = Vec::new();
+                field.add_paths("", attr, archs, &mut paths);
+                paths.iter().any(|path| path == name)
+            })
+        };
+        self.table.iter().filter(|field| field.name == first).any(has_path)
+            || self.page_fields.iter().any(|field| field.name == name)
+    }
+
+    /// Lists the dotted paths of all the fields that the events record.
+    fn paths(&self) -> Vec<String> {
+        let of_events = self.attrs.iter().flat_map(|(attr, archs)| self.subject.paths(&self.kinds, attr, archs));
+        of_events.chain(self.page_fields.iter().map(|field| field.name.to_owned())).collect()
     }
 }
 
 impl Scope<'_> {
     /// Describes the rows of a selection. `None` for `kinds` or `events` means any.
     pub fn rows(&self, subject: Subject, kinds: Option<Vec<u32>>, events: Option<Vec<usize>>) -> Rows {
+        static TABLES: [OnceLock<Vec<FieldInfo>>; Subject::ALL.len()] = [const { OnceLock::new() }; _];
+        let is_narrowed = kinds.is_some();
         let mut kinds = kinds.unwrap_or_else(|| match subject {
             Subject::Records => record_type::ALL.iter().map(|&(_, kind)| kind).collect(),
             _ => vec![record_type::SAMPLE],
@@ -73,25 +99,33 @@ impl Scope<'_> {
         let mut attrs: Vec<_> = events
             .iter()
             .map(|&event| &self.events[event].attr)
-            .map(|wanted| (&wanted.known, wanted.known_archs()))
+            .map(|attr| (&attr.known, attr.known_archs()))
             .collect();
         attrs.dedup();
-        let mut paths = match &attrs[..] {
-            [] if self.stored => all_paths(subject, &kinds),
-            [] => subject.paths(&kinds, &Attr::default(), &[]),
-            attrs => attrs.iter().flat_map(|(attr, archs)| subject.paths(&kinds, attr, archs)).collect(),
+        let attrs = match &attrs[..] {
+            [] if self.stored => attrs_that_record_everything(),
+            [] => vec![(Attr::default(), Vec::new())],
+            attrs => attrs.iter().map(|&(attr, archs)| (attr.clone(), archs.to_vec())).collect(),
         };
-        // A control page has a count and times, whatever its event's read format.
+        let table = match is_narrowed {
+            true => Cow::Owned(subject.fields(&kinds)),
+            false => Cow::Borrowed(TABLES[subject as usize].get_or_init(|| subject.fields(&kinds)).as_slice()),
+        };
         let reads_page = |site: &StepSite| {
             site.step.has_result(&results::PAGE_READ) && site.event.is_some_and(|event| events.contains(&event))
         };
-        if subject == Subject::Reads && self.names.sites.iter().any(reads_page) {
-            paths.extend(results::PAGE_READ.fields().iter().map(|field| field.name.to_owned()));
+        let has_page_reads = subject == Subject::Reads && self.names.sites.iter().any(reads_page);
+        Rows {
+            subject,
+            kinds,
+            events,
+            table,
+            attrs,
+            page_fields: if has_page_reads { results::PAGE_READ.fields() } else { Vec::new() },
         }
-        Rows { subject, kinds, events, paths }
     }
 
-    /// Checks that the rows can have this field, and ties the path to the field's entry in the table.
+    /// Checks that the rows can have this field, and binds the path to the field's description.
     pub fn field(&self, rows: &Rows, node: &Node, path: Path) -> Parsed<Path> {
         if !rows.has_field(&path) {
             return Err(self.missing_field(rows, node, &path));
@@ -99,33 +133,35 @@ impl Scope<'_> {
         if let Some(name) = traced_member(&path) {
             self.traced.borrow_mut().push(TracedField { at: node.at, name, events: rows.events.clone() });
         }
-        let table = rows.table();
+        let table = &rows.table;
         if let [Form::Registers(_), ..] =
-            path.fields_along(&table).iter().map(|field| field.form).collect::<Vec<_>>()[..]
+            path.fields_along(table).iter().map(|field| field.form).collect::<Vec<_>>()[..]
         {
             self.note_register(node, &path)?;
         }
-        let is_made_up = |event: &usize| {
+        let has_unknown_period = |event: &usize| {
             self.changed_periods.contains(event)
                 && self.events[*event].attr.known.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0
         };
-        if let Some(&event) = rows.events.iter().find(|event| path.is(fields::PERIOD) && is_made_up(event)) {
-            let message =
-                format!("a step changes the period of event \"{}\", which does not record it", self.events[event].name);
+        if let Some(&event) = rows.events.iter().find(|event| path.is(fields::PERIOD) && has_unknown_period(event)) {
+            let message = format!(
+                "a step changes the period of event \"{}\", so its samples must record the period",
+                self.events[event].name
+            );
             return Err(Problem::conflict(node, message).label("add `period` to its `sample`"));
         }
-        if path.fields_along(&table).last().is_some_and(|field| matches!(field.role, Role::Symbol | Role::SymbolOffset))
+        if path.fields_along(table).last().is_some_and(|field| matches!(field.role, Role::Symbol | Role::SymbolOffset))
         {
             self.symbols.borrow_mut().get_or_insert_default();
         }
-        path.bound(&table).map_err(|message| Problem::conflict(node, message))
+        path.bound(table).map_err(|message| Problem::conflict(node, message))
     }
 
     pub fn name_symbol(&self, node: &Node, name: &str) {
         self.symbols.borrow_mut().get_or_insert_default().push((node.at, name.to_owned()));
     }
 
-    /// Checks a field as `field` does, for arithmetic.
+    /// Like [`Scope::field`], but also requires the field to be a number.
     pub fn number_field(&self, rows: &Rows, node: &Node, path: Path) -> Parsed<Path> {
         let path = self.field(rows, node, path)?;
         if path.value_type().fits(&ValueType::Number) {
@@ -134,8 +170,8 @@ impl Scope<'_> {
         Err(Problem::conflict(node, format!("`{path}` is {}, not a number", path.value_type())))
     }
 
-    /// Narrows the architectures to those with this register. A live case runs only where the register exists. A stored
-    /// capture brings its own architecture.
+    /// Narrows the spec's architectures to those that have this register, so that a live case runs only there. A stored
+    /// capture already has an architecture.
     fn note_register(&self, node: &Node, path: &Path) -> Parsed<()> {
         let name = path.last_name().unwrap_or_default();
         let has_it = |arch: &Arch| arch.register_bit(name).is_some();
@@ -146,7 +182,7 @@ impl Scope<'_> {
         if !archs.iter().any(has_it) {
             return Err(Problem::conflict(
                 node,
-                format!("no architecture has both `{name}` and the other registers here"),
+                format!("no architecture has both `{name}` and the other registers that this spec names"),
             ));
         }
         archs.retain(has_it);
@@ -155,26 +191,27 @@ impl Scope<'_> {
 
     fn missing_field(&self, rows: &Rows, node: &Node, path: &Path) -> Problem {
         let name = path.declared();
-        if !all_paths(rows.subject, &rows.kinds).contains(&name) && path.first_name() != Some(fields::TRACE.name) {
-            let problem = Problem::new(node, format!("no such {} has a field `{name}`", rows.subject.noun()));
-            return problem.suggest(&name, rows.paths.iter().map(String::as_str), "it has");
+        let of_any_event = Rows { attrs: attrs_that_record_everything(), page_fields: Vec::new(), ..rows.clone() };
+        if !of_any_event.records(&name) && path.first_name() != Some(fields::TRACE.name) {
+            let problem = Problem::new(node, format!("the selected {}s have no field `{name}`", rows.subject.noun()));
+            return problem.suggest(&name, rows.paths().iter().map(String::as_str), "recorded fields");
         }
-        let whose = match rows.events[..] {
+        let subject = match rows.events[..] {
             [only] => format!("event \"{}\" does not record", self.events[only].name),
             _ => "none of these events records".to_owned(),
         };
-        Problem::conflict(node, format!("{whose} `{name}`")).label(remedy(rows, path))
+        Problem::conflict(node, format!("{subject} `{name}`")).label(remedy(rows, path))
     }
 }
 
-/// Gives `NAME` for the path `trace.NAME`.
+/// Returns `NAME` if the path is `trace.NAME`.
 fn traced_member(path: &Path) -> Option<String> {
     let declared = path.declared();
     Some(declared.strip_prefix(fields::TRACE.name)?.strip_prefix('.')?.to_owned())
 }
 
-/// Lists the fields that any event can record, on any architecture.
-fn all_paths(subject: Subject, kinds: &[u32]) -> Vec<String> {
+/// Returns attrs that together record every field, on every architecture.
+fn attrs_that_record_everything() -> Vec<(Attr, Vec<Arch>)> {
     let all = |set: &BitSet| set.bits.iter().fold(0, |all, (_, bit)| all | bit);
     let mut full = Attr::default();
     full.set(attr::SAMPLE_TYPE, all(&sample::SET));
@@ -182,20 +219,20 @@ fn all_paths(subject: Subject, kinds: &[u32]) -> Vec<String> {
     full.set(attr::SAMPLE_REGS_USER, u64::MAX);
     full.set(attr::SAMPLE_REGS_INTR, u64::MAX);
     full.set(attr::SAMPLE_ID_ALL, 1);
-    let mut paths = Vec::new();
+    let mut attrs = Vec::new();
     for (read_format, simd) in [(all(&read::SET) & !read::GROUP, 0), (all(&read::SET), 1)] {
         full.set(attr::SAMPLE_SIMD_REGS_ENABLED, simd);
         full.set(attr::READ_FORMAT, read_format);
-        paths.extend(subject.paths(kinds, &full, &[Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other]));
+        attrs.push((full.clone(), vec![Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other]));
     }
-    paths
+    attrs
 }
 
-/// Says what the event must ask for, so that it records the field.
+/// Says what to add to the event so that it records the field.
 fn remedy(rows: &Rows, path: &Path) -> String {
-    let mut along = path.fields_along(&rows.table());
+    let mut along = path.fields_along(&rows.table);
     if along.first() == Some(&fields::TASK) {
-        along = Path::of(fields::TID).fields_along(&rows.table());
+        along = Path::of(fields::TID).fields_along(&rows.table);
     }
     let (Some(first), Some(last)) = (along.first(), along.last()) else { return String::new() };
     let (first_name, last_name) = (first.name, path.last_name().unwrap_or_default());
@@ -204,7 +241,7 @@ fn remedy(rows: &Rows, path: &Path) -> String {
         along.iter().any(|field| matches!(field.when, When::Read { with, .. } if with & read::GROUP != 0));
     match (first.form, last.when) {
         _ if needs_group => "its `read` needs `group`, and each format that you name".to_owned(),
-        (_, When::Read { with: 0, .. }) => "a group's read has `values` in its place".to_owned(),
+        (_, When::Read { with: 0, .. }) => "a read with `group` has this field inside `values`".to_owned(),
         (_, When::Read { .. }) => format!("add `{last_name}` to its `read`"),
         (_, When::Branch(bit)) => {
             format!(

@@ -1,4 +1,4 @@
-//! The kinds of rows that an expectation can select, and the fields that each has.
+//! The kinds of row that an expectation can select, and the fields of each kind.
 
 use crate::spec::results;
 use perfspec_records::abi::fields::{self, FieldInfo};
@@ -61,7 +61,8 @@ impl Subject {
         Subject::ALL.iter().find(|(_, subject)| *subject == self).map_or("", |(key, _)| key)
     }
 
-    /// Lists the fields that a spec can name in its rows, for any event. `kinds` are the types of its records.
+    /// Lists the fields that this subject's rows can have, for any event. `kinds` lists the record types, if the rows
+    /// are records.
     pub fn fields(self, kinds: &[u32]) -> Vec<FieldInfo> {
         if self.is_recorded() {
             return kinds.iter().flat_map(|&kind| fields::of_record(kind)).chain([fields::TASK]).collect();
@@ -75,11 +76,11 @@ impl Subject {
         all
     }
 
-    /// Lists the dotted paths of the fields that its rows can have for this event.
+    /// Lists the dotted paths of the fields that this subject's rows can have for `event`.
     pub fn paths(self, kinds: &[u32], event: &Attr, archs: &[Arch]) -> Vec<String> {
         let mut paths = Vec::new();
         for field in self.fields(kinds) {
-            // A record's task is known only by its tid.
+            // A record's task can be identified only if the record has a tid.
             let is_unknown =
                 self.is_recorded() && field == fields::TASK && !paths.iter().any(|path| path == fields::TID.name);
             if !is_unknown {

@@ -4,10 +4,10 @@ use super::{Kind, Node, Parsed, Problem, Problems, entries, merged, scalar};
 use std::cell::Cell;
 
 pub const CASE_LIMIT: usize = 1024;
-/// The most values that all of a spec's cases may hold together.
+/// The most values that all of a spec's cases may contain together.
 const NODE_LIMIT: usize = 500_000;
 
-/// One document, and the `name=label` pairs that chose it.
+/// The document of one case, and the `name=label` pairs that identify it.
 pub struct Combination {
     pub labels: Vec<String>,
     pub document: Node,
@@ -20,19 +20,17 @@ struct Axis {
     used: Cell<bool>,
 }
 
-pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
-    let Kind::Map(top) = &document.kind else {
-        return vec![Combination { labels: Vec::new(), document: document.clone() }];
+pub fn expand(mut body: Node, problems: &Problems) -> Vec<Combination> {
+    let Kind::Map(top) = &mut body.kind else {
+        return vec![Combination { labels: Vec::new(), document: body }];
     };
-    let is_matrix = |key: &Node| matches!(&key.kind, Kind::Text(name) if name == "matrix");
-    let (matrices, rest): (Vec<_>, Vec<_>) = top.iter().cloned().partition(|(key, _)| is_matrix(key));
-    let body = document.with(Kind::Map(rest));
-    let matrices = merged(document.with(Kind::Map(matrices)), problems);
+    let matrices = top.extract_if(.., |(key, _)| key.as_str() == Some("matrix")).collect();
+    let matrices = merged(body.with(Kind::Map(matrices)), problems);
     let matrix = entries(&matrices).unwrap_or_default().pop();
     let axis_names = matrix.as_ref().and_then(|(.., matrix)| entries(matrix).ok()).unwrap_or_default();
     let axis_names: Vec<&str> = axis_names.iter().map(|(name, ..)| name.as_str()).collect();
-    for (_, judged) in ["expect", "known_bug", "snapshot"].into_iter().filter_map(|name| document.entry(name)) {
-        refuse_strange_references(judged, &axis_names, problems);
+    for (_, judged) in ["expect", "known_bug", "snapshot"].into_iter().filter_map(|name| body.entry(name)) {
+        refuse_unknown_references(judged, &axis_names, problems);
     }
     let Some((_, key, matrix)) = matrix else {
         return vec![Combination { labels: Vec::new(), document: merged(body, problems) }];
@@ -41,7 +39,7 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
 
     let cases = axes.iter().fold(1usize, |cases, axis| cases.saturating_mul(axis.values.len()));
     if cases > CASE_LIMIT {
-        problems.add(Problem::limit(key, format!("this matrix makes more than the limit of {CASE_LIMIT} cases")));
+        problems.add(Problem::limit(key, format!("this matrix exceeds the limit of {CASE_LIMIT} cases")));
         return Vec::new();
     }
     let budget = Cell::new(NODE_LIMIT);
@@ -59,27 +57,30 @@ pub fn expand(document: &Node, problems: &Problems) -> Vec<Combination> {
     });
     let Some(combinations) = problems.keep(combinations.collect::<Parsed<_>>()) else { return Vec::new() };
     for axis in axes.iter().filter(|axis| !axis.used.get()) {
-        problems.add(Problem::new(&axis.key, format!("nothing uses `${}`, so its cases would be the same", axis.name)));
+        problems
+            .add(Problem::new(&axis.key, format!("nothing uses `${}`, so its cases would all be the same", axis.name)));
     }
     combinations
 }
 
-/// In a step, an unknown `$name` is left for a shell. In an expectation it would be text that never matches.
-fn refuse_strange_references(node: &Node, known: &[&str], problems: &Problems) {
+/// Rejects an unknown `$name` in an expectation, where it would be text that never matches. In a step, such a name is
+/// left for a shell.
+fn refuse_unknown_references(node: &Node, known: &[&str], problems: &Problems) {
     match &node.kind {
-        Kind::List(items) => items.iter().for_each(|item| refuse_strange_references(item, known, problems)),
-        Kind::Map(entries) => entries.iter().for_each(|(_, value)| refuse_strange_references(value, known, problems)),
+        Kind::List(items) => items.iter().for_each(|item| refuse_unknown_references(item, known, problems)),
+        Kind::Map(entries) => entries.iter().for_each(|(_, value)| refuse_unknown_references(value, known, problems)),
         Kind::Text(text) => {
             for after in text.replace("$$", "").split('$').skip(1) {
                 let name =
                     after.trim_start_matches('{').split(|symbol| !is_name_symbol(symbol)).next().unwrap_or_default();
-                // Without a matrix there is no way to escape `$`, so only a whole value can be taken for a name.
+                // Without a matrix there is no way to escape `$`, so only a value that is exactly `$name` is a
+                // reference.
                 let is_reference = name.starts_with(char::is_alphabetic)
                     && (!known.is_empty() || text.strip_prefix('$') == Some(name));
                 if is_reference && !known.contains(&name) {
                     let problem = Problem::unknown(node, "value", name, known.iter().copied());
                     problems.add(
-                        problem.help("no matrix or shared file has it; to match a `$` itself, write `*` in its place"),
+                        problem.help("neither the matrix nor a shared file defines this name; to match a literal `$`, write `*` in its place"),
                     );
                 }
             }
@@ -91,7 +92,7 @@ fn refuse_strange_references(node: &Node, known: &[&str], problems: &Problems) {
 fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
     let axis = |(name, key, values): (String, &Node, &Node)| {
         if name.is_empty() || !name.chars().all(is_name_symbol) {
-            return Err(Problem::wrong_value(key, "a matrix name is made of letters, digits and `_`"));
+            return Err(Problem::wrong_value(key, "a matrix name can have only letters, digits and `_`"));
         }
         let labelled: Vec<(String, Node)> = match &values.kind {
             Kind::List(items) => items.iter().map(|item| Ok((label(item)?, item.clone()))).collect::<Parsed<_>>()?,
@@ -106,10 +107,9 @@ fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
         let mut seen = std::collections::HashSet::new();
         for (label, value) in &labelled {
             if label.len() > 64 || label.contains(char::is_control) || !seen.insert(label) {
-                let message = "values name their cases, so each must be different, short and printable";
-                return Err(
-                    Problem::wrong_value(value, message).help("to name them yourself, write `{ LABEL: VALUE, ... }`")
-                );
+                let message = "matrix values become part of case names, so each must be unique, printable and at most 64 bytes long";
+                return Err(Problem::wrong_value(value, message)
+                    .help("to choose the names yourself, write `{ LABEL: VALUE, ... }`"));
             }
         }
         Ok(Axis { key: key.clone(), name, values: labelled, used: Cell::new(false) })
@@ -121,7 +121,7 @@ fn label(value: &Node) -> Parsed<String> {
     match &value.kind {
         Kind::List(items) if items.is_empty() => Ok("none".to_owned()),
         Kind::List(items) => Ok(items.iter().map(label).collect::<Parsed<Vec<_>>>()?.join("+")),
-        Kind::Map(_) => Err(Problem::wrong_value(value, "a mapping cannot name its case")
+        Kind::Map(_) => Err(Problem::wrong_value(value, "a mapping cannot be part of a case's name")
             .help("give each value a label: `NAME: { LABEL: { ... }, LABEL: { ... } }`")),
         _ => scalar::respelt(value),
     }
@@ -131,7 +131,8 @@ fn is_name_symbol(symbol: char) -> bool {
     symbol.is_alphanumeric() || symbol == '_'
 }
 
-/// Fills in each item of a list. A name that stands for a list is spliced in, so `[tid, $more]` and whole steps work.
+/// Applies `fill` to each item of a list. If a name expands to a list, that list is flattened into the outer one, so
+/// that `[tid, $more]` works.
 pub fn spliced(items: &[Node], mut fill: impl FnMut(&Node) -> Parsed<Node>) -> Parsed<Kind> {
     let mut list = Vec::new();
     for item in items {
@@ -169,7 +170,7 @@ impl<'a> Substitution<'a> {
 
     fn spend(&self, node: &Node, cost: usize) -> Parsed<()> {
         let left = self.budget.get().checked_sub(cost);
-        let message = || format!("this spec's cases hold more than the limit of {NODE_LIMIT} values between them");
+        let message = || format!("this spec's cases together exceed the limit of {NODE_LIMIT} values");
         self.budget.set(left.ok_or_else(|| Problem::limit(node, message()))?);
         Ok(())
     }
@@ -183,7 +184,7 @@ impl<'a> Substitution<'a> {
                 rest = after.strip_prefix('$').unwrap_or(after);
                 continue;
             };
-            // Copying it with nothing chosen charges for its size and leaves any `$` in it alone.
+            // Copying the value with no variables charges the budget for its size, and leaves any `$` in it unchanged.
             let value = Substitution { chosen: &[], budget: self.budget }.apply(value)?;
             if done.is_empty() && after.is_empty() {
                 return Ok(Node { at: node.at, ..value });
@@ -195,7 +196,7 @@ impl<'a> Substitution<'a> {
         Ok(node.with(Kind::Text(done + rest)))
     }
 
-    /// Reads `name`, `name.member` or either in braces. Other text after `$` is left for a shell.
+    /// Parses `name` or `name.member` after a `$`, with or without braces. Any other text is left for a shell.
     fn reference<'t>(&self, node: &Node, text: &'t str) -> Parsed<Option<(&'a Node, &'t str)>> {
         let word = |text: &'t str| text.split_at(text.find(|symbol| !is_name_symbol(symbol)).unwrap_or(text.len()));
         let braced = text.strip_prefix('{');

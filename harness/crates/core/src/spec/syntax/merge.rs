@@ -1,7 +1,7 @@
-//! Applies merge keys and refuses duplicate ones.
+//! Applies YAML merge keys, and rejects duplicate keys.
 
 use super::{Kind, Node, Problem, Problems, scalar};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 pub fn merged(node: Node, problems: &Problems) -> Node {
     let kind = match node.kind {
@@ -13,8 +13,8 @@ pub fn merged(node: Node, problems: &Problems) -> Node {
 }
 
 fn merged_entries(entries: Vec<(Node, Node)>, problems: &Problems) -> Vec<(Node, Node)> {
-    let mut seen = HashSet::new();
-    let (mut own, mut inherited) = (Vec::new(), Vec::new());
+    let mut seen = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());
+    let (mut own, mut inherited) = (Vec::with_capacity(entries.len()), Vec::new());
     for (key, value) in entries {
         let Some(name) = problems.keep(scalar::text(&key)) else { continue };
         let value = merged(value, problems);
@@ -22,16 +22,19 @@ fn merged_entries(entries: Vec<(Node, Node)>, problems: &Problems) -> Vec<(Node,
             for source in super::items(&value) {
                 match &source.kind {
                     Kind::Map(entries) => inherited.extend(entries.iter().cloned()),
-                    _ => problems.add(Problem::wrong_value(source, "`<<` merges a mapping, or a list of mappings")),
+                    _ => problems.add(Problem::wrong_value(source, "`<<` needs a mapping or a list of mappings")),
                 }
             }
-        } else if seen.insert(name.clone()) {
+        } else if !seen.contains(&name) {
+            seen.insert(name);
             own.push((key, value));
         } else {
-            problems.add(Problem::conflict(&key, format!("duplicate key `{name}`")).label("it is already given above"));
+            problems.add(
+                Problem::conflict(&key, format!("duplicate key `{name}`")).label("this key is already given above"),
+            );
         }
     }
     inherited.retain(|(key, _)| scalar::text(key).is_ok_and(|name| seen.insert(name)));
-    inherited.extend(own);
-    inherited
+    own.splice(..0, inherited);
+    own
 }

@@ -1,4 +1,4 @@
-//! What a workload does, with every name already turned into an address or an index.
+//! Describes what a workload does, with every name already resolved to an address or an index.
 
 use crate::OneOf;
 use crate::code::Function;
@@ -8,20 +8,21 @@ use std::time::Duration;
 pub use crate::op::TaskKind;
 pub use crate::protocol::{BASE_PAGE, EVENT_SIGNALS, MAIN_TASK};
 
-/// Regions live here, far from anything the kernel places by itself.
+/// The address at which regions start, far from anything that the kernel maps on its own.
 pub const ARENA: u64 = 0x2000_0000_0000;
 pub const HUGE_PAGE: u64 = 2 << 20;
 
-/// How often a handler runs is not known ahead, so what is sized by the steps allows for this many runs.
+/// The number of runs that [`Script::walk`] assumes for a signal handler, since the real number is not known in
+/// advance.
 const USUAL_HANDLER_RUNS: u64 = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub setup: Vec<Step>,
     pub workload: Vec<Step>,
-    /// How many tasks it names, the main one included.
+    /// The number of tasks, including the main task.
     pub tasks: usize,
-    /// The wait statuses that the main task may end with, if it is not to reach its last step.
+    /// The wait statuses that the main task may end with, if it is expected to end before its last step.
     pub ends: Option<OneOf>,
     /// The ids of the steps whose calls may fail with any errno, which is then logged.
     pub refusable: BTreeSet<u32>,
@@ -29,12 +30,12 @@ pub struct Script {
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// The step's number, which comes back in its entries of the log.
+    /// The step's id, which its entries in the log carry.
     pub id: u32,
     pub action: Action,
-    /// The errnos that it must end with one of.
+    /// If set, the step's call must fail with one of these errnos.
     pub fails: Option<OneOf>,
-    /// Whether an ioctl or a system call has its result logged. Reads and polls always do.
+    /// Whether the result of an ioctl or a system call is logged. The results of reads and polls always are.
     pub observed: bool,
 }
 
@@ -71,23 +72,23 @@ pub enum Action {
     Spawn {
         task: usize,
         kind: TaskKind,
-        /// The wait statuses that it may end with.
+        /// The wait statuses that the new task may end with.
         ends: OneOf,
         steps: Vec<Step>,
     },
-    /// Starts this executable again under a name, and goes on with the next step there.
+    /// Executes the workload's own program under another name, and continues there with the next step.
     Exec {
         image: usize,
     },
     /// Replaces the task with another program.
     Command {
         command: usize,
-        /// Whether it sets marks or notes values.
+        /// Whether the program sets marks or reports values through `perfspec.h`.
         reports: bool,
     },
     Wait {
         task: usize,
-        /// If this is not set, the task is left a zombie.
+        /// If false, the task is left as a zombie.
         reaps: bool,
     },
     Post {
@@ -97,7 +98,7 @@ pub enum Action {
         gate: usize,
         busy: bool,
     },
-    /// Waits until the task is blocked or gone.
+    /// Waits until the task is asleep or has ended.
     Settle {
         task: usize,
     },
@@ -121,7 +122,7 @@ pub enum Action {
         signal: i32,
         steps: Vec<Step>,
     },
-    /// Leaves a signal to the kernel.
+    /// Sets a signal's disposition to SIG_IGN or SIG_DFL.
     Disposition {
         signal: i32,
         ignored: bool,
@@ -135,7 +136,7 @@ pub enum Action {
         cpu: usize,
         online: bool,
     },
-    /// Stops a child, writes its debug registers of these numbers in order, and lets it go on.
+    /// Stops a child, writes each value to the debug register of that number, and resumes the child.
     SetDebugRegisters {
         task: usize,
         values: Vec<(u64, Argument)>,
@@ -156,7 +157,7 @@ pub enum Action {
     Duplicate {
         event: usize,
     },
-    /// Sends or receives an event's descriptors.
+    /// Sends or receives an event's file descriptors over a socket.
     Pass {
         event: usize,
         sends: bool,
@@ -180,7 +181,7 @@ pub enum Action {
     Poll {
         event: usize,
         timeout: Duration,
-        /// Without one, it waits on the event's epoll set.
+        /// The poll events to ask for. With `None`, the step waits on the event's epoll set instead.
         mask: Option<u16>,
     },
     /// Reads a counter through the control page at this address.
@@ -188,7 +189,7 @@ pub enum Action {
     ReadClocks,
     /// Runs these steps between two readings of the clocks.
     Timed(Vec<Step>),
-    /// Maps the event's ring in the workload itself and unmaps it again, to see whether it may.
+    /// Maps the event's ring buffer in the workload and unmaps it again, to test whether the kernel allows that.
     TryRing {
         event: usize,
         len: u64,
@@ -209,7 +210,7 @@ pub enum Action {
     },
 }
 
-/// What a `close` leaves of an event.
+/// What stays open after a `close` step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     Nothing,
@@ -217,10 +218,10 @@ pub enum Keep {
     Event,
 }
 
-/// What ends a loop early.
+/// A condition that ends a loop early.
 #[derive(Clone, Copy, Debug)]
 pub enum Goal {
-    /// The tasks have had this many signals between them.
+    /// All tasks together have received this many signals.
     Signals(u64),
     Posted(usize),
     Ended(usize),
@@ -231,11 +232,11 @@ pub struct BpfProgram {
     pub name: String,
     pub kind: u32,
     pub returns: i32,
-    /// It does nothing for a sample whose address is outside this.
+    /// The program returns 0 at once for a sample whose address is outside this range.
     pub within: Option<Span>,
-    /// It acts only once in this many runs.
+    /// The program returns 0 at once, except on every Nth run.
     pub every: Option<u64>,
-    /// The event that it writes a sample to.
+    /// The event that the program writes a sample to.
     pub output: Option<usize>,
     /// The event whose value goes into that sample.
     pub read: Option<usize>,
@@ -251,11 +252,12 @@ pub struct Map {
     pub locked: bool,
     pub pages: Pages,
     pub file: Option<usize>,
-    /// The event whose ring this maps, in place of a file.
+    /// The event whose ring buffer is mapped instead of a file.
     pub event: Option<usize>,
     pub offset: u64,
     pub populate: bool,
-    /// Whether it starts with a copy of the built-in functions. A file is given one beforehand.
+    /// Whether the region starts with a copy of the built-in functions. For a file, the harness writes the copy
+    /// beforehand.
     pub code: bool,
 }
 
@@ -271,12 +273,13 @@ pub enum Pages {
 #[derive(Clone, Debug)]
 pub struct FunctionRun {
     pub function: Function,
-    /// The address of a copy of the functions to use in place of the executable's.
+    /// The address of a copy of the built-in functions to run instead of the executable's own.
     pub copy: Option<u64>,
     pub address: u64,
-    /// Accesses or loops in one call.
+    /// The number of accesses or iterations in one call.
     pub count: u64,
-    /// Bytes between accesses; for `chase`, the size of the region; for `zigzag`, the share of branches taken, of 256.
+    /// The bytes between accesses. For `chase` this is the size of the region, and for `zigzag` it is how many out of
+    /// 256 branches are taken.
     pub stride: u64,
     pub width: u64,
     pub depth: u64,
@@ -290,18 +293,18 @@ pub struct FunctionRun {
 #[derive(Clone, Copy, Debug)]
 pub enum Until {
     Calls(u64),
-    /// CPU time, so that a busy machine does not shorten the work.
+    /// Calls the function for this much CPU time. Wall time would give less work on a busy machine.
     CpuTime(Duration),
 }
 
 #[derive(Clone, Debug)]
 pub enum Argument {
     Number(u64),
-    /// A pointer to these bytes. The words with these indexes are filled in when the step runs.
+    /// A pointer to these bytes. Each listed 64-bit word is filled in with its argument when the step runs.
     Data(Vec<u8>, Vec<(usize, Argument)>),
     /// A pointer to this text, which ends in a NUL.
     Text(Vec<u8>),
-    /// An event's descriptor, on the same CPU where it has several.
+    /// An event's file descriptor. If the event has one for each CPU, the one for the call's CPU is used.
     Event(usize),
     Bpf(usize),
     /// A pointer to one of [`crate::WorkloadConfig::attrs`].
@@ -325,7 +328,7 @@ impl Argument {
 }
 
 impl Script {
-    /// Calls `visit` on every step, with how often it runs in all.
+    /// Calls `visit` with every step and the total number of times that it runs.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Step, u64)) {
         fn walk<'a>(steps: &'a [Step], runs: u64, visit: &mut dyn FnMut(&'a Step, u64)) {
             for step in steps {
@@ -342,7 +345,7 @@ impl Script {
         walk(&self.workload, 1, visit);
     }
 
-    /// What its steps do between them, besides what each says.
+    /// Returns the combined side effects of all the steps.
     pub fn effects(&self) -> Effects {
         let mut effects = Effects::default();
         self.walk(&mut |step, _| step.action.add_effects(&mut effects));
@@ -353,7 +356,7 @@ impl Script {
 /// The side effects of steps that planning, recording and judging must allow for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effects {
-    /// A program's start-up runs, which causes faults and mappings that no step says.
+    /// A program's start-up code runs, which causes faults and mappings that no step describes.
     pub runs_other_code: bool,
     /// A child process gets a copy of the memory.
     pub forks: bool,
@@ -365,9 +368,9 @@ pub struct Effects {
     pub dirties_shared_pages: bool,
     pub drops_privilege: bool,
     pub blocks_signals: bool,
-    /// A step, and not only an event, causes signals.
+    /// A step sends signals, in addition to any that events send.
     pub sends_signals: bool,
-    /// A step may poll an event, or have one send signals that its spec does not declare.
+    /// A step may poll an event, or make one send signals that the spec does not declare.
     pub looks_for_wakeups: bool,
 }
 
@@ -380,7 +383,7 @@ impl Action {
         }
     }
 
-    /// The match has no default, so that each new action must say what it does.
+    /// The match has no default arm, so that each new action has to declare its effects.
     fn add_effects(&self, effects: &mut Effects) {
         use Action::*;
         match self {

@@ -1,4 +1,4 @@
-//! Mistakes are found before anything runs, each with its place and a way out.
+//! Mistakes are found before anything runs, and each is reported with its location and a remedy.
 
 use crate::{fixtures, on_spec, stem};
 

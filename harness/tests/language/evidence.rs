@@ -1,4 +1,4 @@
-//! A run gives the judge whole and true evidence, and a healthy machine gives no alarm.
+//! A run gives the judge complete and correct evidence, and a healthy machine causes no failure.
 
 use crate::{on_spec, support};
 
@@ -57,7 +57,7 @@ fn a_period_that_a_step_has_changed_is_not_made_up() {
 #[test]
 fn a_named_system_call_has_the_words_that_it_wrote() {
     let Some(()) = support::perf_events() else { return };
-    // PR_GET_NAME.
+    // 16 is PR_GET_NAME.
     let steps = "syscall: { call: prctl, args: [16, { words: [0, 0] }], name: own }";
     run("e: 'dummy:u'", steps, "{ calls: own, is: { data: '6d61696e00*' } }").exits(0);
     run("e: 'dummy:u'", steps, "{ calls: own, none: { data: '6d61696e00*' } }").exits(1);
@@ -105,7 +105,7 @@ fn an_older_kernel_is_no_excuse_for_an_open_that_should_fail() {
 #[test]
 fn a_denial_to_root_in_place_of_the_wanted_errno_fails() {
     let Some(()) = support::perf_events().and_then(|()| root()) else { return };
-    // No process may join a group outside its session.
+    // A process may not join a process group outside its session, even as root.
     let steps = format!("syscall: {{ call: {}, args: [0, 999999], fails: EINVAL }}", libc::SYS_setpgid);
     run("e: 'dummy:u'", &steps, "").exits(1).says("failed with EPERM, not EINVAL");
 }
@@ -115,5 +115,5 @@ fn root() -> Option<()> {
         on_spec(&["run", "--no-snapshots"], "about: x\nrequires: [root, sys_admin]\nevents: { e: 'dummy:u' }")
             .stdout
             .starts_with("PASS");
-    if is_admin { Some(()) } else { support::skip("this takes root") }
+    if is_admin { Some(()) } else { support::skip("this test needs root") }
 }

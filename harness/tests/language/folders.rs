@@ -1,8 +1,8 @@
-//! The folders of each crate show its pipeline, so none may use a later one.
+//! Each crate's modules form a pipeline, so no module may use a later one.
 
 use crate::{files_under, support};
 
-/// Each crate's modules, in the order that they may use each other.
+/// Each crate's modules, in order. A module may use only those before it.
 const ORDERS: [(&str, &[&str]); 3] = [
     (
         "harness/crates/records/src",

@@ -1,4 +1,4 @@
-//! Past a limit, a spec is refused by name, and in little memory.
+//! A spec that exceeds a limit is refused with a message that names the limit, and without using much memory.
 
 use crate::support;
 use std::process::Command;
@@ -67,7 +67,7 @@ fn a_capture_has_no_limit() {
     let record = |kind: u32, body: &[u8]| {
         [&kind.to_le_bytes()[..], &[0, 0], &(8 + body.len() as u16).to_le_bytes(), body].concat()
     };
-    // A pipe-mode file: one attr of the first size, and then very many of the smallest record.
+    // The file is in pipe mode, with one attr of the oldest size followed by two million of the smallest record.
     let attr = [&1u32.to_le_bytes()[..], &64u32.to_le_bytes(), &[0; 56]].concat();
     let file =
         [&b"PERFILE2"[..], &16u64.to_le_bytes(), &record(64, &attr), &record(14, &[]).repeat(2_000_000)].concat();

@@ -1,4 +1,4 @@
-//! Specs as data: printing and loading again, typed problems, and the table of steps against its parsers.
+//! Tests specs as data: printing and reloading them, typed problems, and the table of steps against its parsers.
 
 use crate::{files_under, support};
 use perfspec_core::needs::Capability;
@@ -44,10 +44,10 @@ fn loading_what_the_printer_wrote_gives_back_each_shipped_case() {
     }
 }
 
-/// Gives nonsense to one option of the first step of this kind, and says whether there was such a step.
-fn spoil(node: &mut Node, kind: &steps::StepKind, option: &str, in_steps: bool) -> bool {
+/// Gives an invalid value to one option of the first step of this kind. Returns whether there was such a step.
+fn corrupt(node: &mut Node, kind: &steps::StepKind, option: &str, in_steps: bool) -> bool {
     match &mut node.kind {
-        Kind::List(items) => items.iter_mut().any(|item| spoil(item, kind, option, in_steps)),
+        Kind::List(items) => items.iter_mut().any(|item| corrupt(item, kind, option, in_steps)),
         Kind::Map(entries) => entries.iter_mut().any(|(key, value)| match key.as_str() {
             Some(name) if in_steps && name == kind.name => {
                 let mut options = match &value.kind {
@@ -59,26 +59,26 @@ fn spoil(node: &mut Node, kind: &steps::StepKind, option: &str, in_steps: bool) 
                 value.kind = Kind::Map(options);
                 true
             }
-            Some("setup" | "workload" | "steps") => spoil(value, kind, option, true),
-            _ => in_steps && spoil(value, kind, option, false),
+            Some("setup" | "workload" | "steps") => corrupt(value, kind, option, true),
+            _ => in_steps && corrupt(value, kind, option, false),
         }),
         _ => false,
     }
 }
 
-/// A key that is declared and never read would be accepted in silence.
+/// A key that is declared but never read would be silently ignored.
 #[test]
 fn every_step_reads_each_of_its_options() {
     let (specs, mut unread) = (shipped(), BTreeMap::<&str, Vec<&str>>::new());
     for kind in steps::kinds() {
         let users: Vec<&Spec> = specs
             .iter()
-            .filter(|spec| spec.names.sites[spec.events.len()..].iter().any(|site| site.step.name == kind.name))
+            .filter(|spec| spec.names.sites[spec.events.len()..].iter().any(|site| site.step == kind))
             .collect();
         for key in kind.keys {
             let is_noticed = |spec: &&Spec| {
                 let mut document = spec.document.clone();
-                spoil(&mut document, kind, key.name, false) && spec::lower(&document).is_err()
+                corrupt(&mut document, kind, key.name, false) && spec::lower(&document).is_err()
             };
             if !users.is_empty() && !users.iter().take(3).any(is_noticed) {
                 unread.entry(kind.name).or_default().push(key.name);

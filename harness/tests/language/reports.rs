@@ -4,7 +4,7 @@ use crate::{fixtures, stem, support};
 use std::io::Write;
 use std::path::Path;
 
-/// Times, the kernel's release, and what follows the report vary between runs.
+/// Removes what varies between runs: times, notes, the kernel's release, and everything after the report.
 fn steady(report: &str) -> String {
     let line = |line: &str| {
         let line = line.split("; Linux ").next().unwrap_or(line);
@@ -40,20 +40,20 @@ fn each_gets_its_pinned_report_and_leaves_nothing_behind() {
         std::fs::copy(&path, folder.path().join(name)).unwrap();
         let mut command = support::perfspec(["run", "--no-snapshots", "--out", "results"]);
         let ran = support::run(command.arg(name).current_dir(&folder).env("TMPDIR", &scratch));
-        if let Some(lack) = ran.stdout.lines().find(|line| line.starts_with("SKIP")) {
-            // Only these are the machine's to give, whatever is installed on it.
+        if let Some(skip) = ran.stdout.lines().find(|line| line.starts_with("SKIP")) {
+            // Only the machine itself can cause these skips. A missing program must not cause one.
             assert!(
-                lack.contains("needs thp") || lack.contains("needs two_cpus") || lack.contains("needs newer_kernel"),
-                "{lack}"
+                skip.contains("needs thp") || skip.contains("needs two_cpus") || skip.contains("needs newer_kernel"),
+                "{skip}"
             );
-            writeln!(std::io::stderr(), "{lack}").unwrap();
+            writeln!(std::io::stderr(), "{skip}").unwrap();
             continue;
         }
         insta::with_settings!({ snapshot_path => "pinned", omit_expression => true, prepend_module_to_snapshot => false }, {
             insta::assert_snapshot!(format!("must_fail_{}", stem(&path)), steady(&ran.exits(1).stdout));
         });
         assert_eq!(scratch.read_dir().unwrap().count(), 0, "{}", path.display());
-        // A killed process that is not the harness's own child takes a moment to go.
+        // A killed process that is not the harness's own child takes a moment to disappear.
         let gone = (0..500).any(|_| {
             std::thread::sleep(std::time::Duration::from_millis(10));
             processes_in(folder.path()).is_empty()

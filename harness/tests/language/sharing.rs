@@ -1,4 +1,4 @@
-//! Shared values, a folder's defaults and `keep_contexts`.
+//! Tests shared values, a folder's defaults and `keep_contexts`.
 
 use crate::support::{self, Ran};
 

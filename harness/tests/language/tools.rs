@@ -1,4 +1,4 @@
-//! `schema`, `explain` and `coverage`.
+//! Tests `schema`, `explain` and `coverage`.
 
 use crate::{files_under, on_spec, support};
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! This module lays out the arguments of system calls and ioctls.
+//! Lays out the arguments of system calls and ioctls.
 
 use super::{Compiler, Holds, SharedWord, Syscall, number, syscall};
 use crate::area;
@@ -13,7 +13,7 @@ impl Compiler<'_> {
         operand
     }
 
-    /// Gives the argument's value. The words that it points to may still have gaps.
+    /// Returns the argument's operand. Words in its buffer that are known only at run time are left for `fill`.
     fn place(&mut self, argument: &Argument, cpu: i32) -> Operand {
         match *argument {
             Argument::Number(value) => number(value),
@@ -52,7 +52,7 @@ impl Compiler<'_> {
 
     pub(super) fn plain_syscall(&mut self, step: &Step, number: i64, arguments: &[Argument], depth: u64) {
         let mut call = Syscall { depth, ..syscall(number, []) };
-        // The `words` come last and lie together, so that one entry of the log holds them all.
+        // The `words` arguments are placed last and next to each other, so that one log entry can hold them all.
         let (words, others): (Vec<_>, Vec<_>) =
             arguments.iter().enumerate().partition(|(_, argument)| matches!(argument, Argument::Data(..)));
         for (index, argument) in others {

@@ -1,5 +1,6 @@
-//! This module compiles the steps that open and control events. An event with a descriptor for each CPU gets each call
-//! on all.
+//! Compiles the steps that open and control events.
+//!
+//! An event has one *part* for each of its file descriptors, and a step makes its call on every part.
 
 use super::{Compiler, Syscall, number, syscall};
 use crate::OneOf;
@@ -51,7 +52,7 @@ impl Compiler<'_> {
         self.at.step = log::NO_STEP;
     }
 
-    /// Returns the jump that is taken if the kernel refuses, where the event allows that.
+    /// Opens one part of an event. If the open is allowed to fail, returns the jump that is taken when it does.
     fn open_part(&mut self, index: usize, part: usize, fails: Option<OneOf>) -> Option<usize> {
         let event = &self.config.events[index];
         let cpu = event.cpus[part];
@@ -66,7 +67,7 @@ impl Compiler<'_> {
             }
         };
         let leader = match event.leader {
-            // Copies of a whole group pair up.
+            // If the leader has the same parts, each part joins the leader's part with the same index.
             Some(leader) if self.config.events[leader].cpus == event.cpus => self.descriptor(leader, part),
             Some(leader) => self.descriptor_on(leader, cpu),
             None => number(event.raw_group.unwrap_or(-1)),
@@ -76,7 +77,7 @@ impl Compiler<'_> {
         let open = open.fails(fails).log(attr, self.config.attrs[event.attr].bytes.len(), part);
         let open = Syscall { want: event.until.filter(|_| fails.is_none()).map_or(open.want, Want::SuccessOr), ..open };
         let slot = self.slot(index, part);
-        // An open that is meant to fail leaves an earlier descriptor of the event alone.
+        // An open that is meant to fail must not overwrite an earlier file descriptor of the event.
         self.emit(if fails.is_some() { open } else { open.save(slot) });
         if let Some(cgroup) = cgroup {
             self.close(cgroup);
@@ -104,7 +105,8 @@ impl Compiler<'_> {
     }
 
     fn send_signals(&mut self, descriptor: Operand, Signalled { signal, task, process }: Signalled) {
-        // `f_owner_ex` is a type, where 0 means one thread and 1 a process, and then its id.
+        // `f_owner_ex` has a 32-bit type, 0 for a thread or 1 for a process, followed by the id. It starts 4 bytes into
+        // this buffer, so that the id can be stored as an aligned word.
         let owner = self.words(&[u64::from(process) << 32, 0]);
         match task {
             Some(task) => self.push(OpKind::Store { to: owner + 8, value: Operand::Word(area::tid_address(task)) }),
@@ -133,7 +135,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Disables every event. Errors are ignored, since any event may be closed or dead by now.
+    /// Disables every event. Errors are ignored, since any event may have been closed or may be dead by now.
     pub(super) fn disable_all(&mut self) {
         for event in 0..self.config.events.len() {
             for part in self.parts(event) {

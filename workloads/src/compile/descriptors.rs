@@ -1,4 +1,4 @@
-//! This module compiles the steps that close, copy, pass on and wait on an event's descriptors.
+//! Compiles the steps that close, duplicate, send and poll an event's file descriptors.
 
 use super::{Compiler, SharedWord, number, syscall};
 use crate::OneOf;
@@ -7,16 +7,16 @@ use crate::op::{OpKind, Operand, Request};
 use crate::script::Keep;
 use std::time::Duration;
 
-/// `revents` lies at this offset in a `pollfd`.
+/// The offset of `revents` in a `pollfd`.
 const REVENTS: u64 = 6;
 
 impl Compiler<'_> {
-    /// Returns the address of the word that holds a descriptor in the current task's table.
+    /// Returns the address of the word that holds one of the event's file descriptors, in the current task's table.
     pub(super) fn slot(&mut self, event: usize, part: usize) -> u64 {
         self.shared(SharedWord::Descriptor { event, part, table: self.at.table })
     }
 
-    /// Gives a child that is about to start the descriptors that its parent has.
+    /// Copies the words that hold the parent's file descriptors, for a child that is about to get its own table.
     pub(super) fn copy_table(&mut self, table: usize) {
         for event in 0..self.config.events.len() {
             for part in self.parts(event) {
@@ -48,7 +48,7 @@ impl Compiler<'_> {
         });
     }
 
-    /// Opens the sockets that descriptors are passed through, before any task has a table of its own.
+    /// Opens the sockets that an event is sent through. This must happen before any task gets its own table.
     pub(super) fn open_channel(&mut self, event: usize) {
         let ends = self.shared(SharedWord::Channel(event));
         self.emit(syscall(
@@ -86,7 +86,7 @@ impl Compiler<'_> {
             let value = self.descriptor(event, part);
             self.push(OpKind::StoreHalf { to: entries + 8 * part as u64, value });
         }
-        // The kernel counts the timeout down in place.
+        // The kernel overwrites the timeout with the time that is left, so it is set again before each call.
         let left = self.words(&[0, 0]);
         self.push(OpKind::Store { to: left, value: number(timeout.as_secs()) });
         self.push(OpKind::Store { to: left + 8, value: number(timeout.subsec_nanos()) });
@@ -95,16 +95,17 @@ impl Compiler<'_> {
     }
 
     pub(super) fn watch(&mut self, event: usize, mask: u32, fails: Option<OneOf>) {
-        let (set, wanted) = (self.shared(SharedWord::Epoll(event)), self.words(&[mask.into(), 0]));
+        let (set, interest) = (self.shared(SharedWord::Epoll(event)), self.words(&[mask.into(), 0]));
         self.emit(syscall(libc::SYS_epoll_create1, [number(0)]).save(set));
         self.each_part(event, |compiler, part| {
             let arguments =
-                [Operand::Word(set), number(libc::EPOLL_CTL_ADD), compiler.descriptor(event, part), number(wanted)];
+                [Operand::Word(set), number(libc::EPOLL_CTL_ADD), compiler.descriptor(event, part), number(interest)];
             compiler.emit(syscall(libc::SYS_epoll_ctl, arguments).fails(fails));
         });
     }
 
-    /// Waits on the event's epoll set. The answer lands where a `pollfd` has it, so that both are logged alike.
+    /// Waits on the event's epoll set. The ready events are stored at the offset of `revents`, so that the log entry
+    /// looks like that of a poll.
     pub(super) fn epoll_wait(&mut self, event: usize, timeout: Duration, fails: Option<OneOf>) {
         let (set, entry) = (self.shared(SharedWord::Epoll(event)), self.words(&[0; 3]));
         self.push(OpKind::Store { to: entry, value: number(0) });
@@ -113,8 +114,8 @@ impl Compiler<'_> {
         self.emit(syscall(libc::SYS_epoll_pwait, arguments).fails(fails).log(entry, 8, 0));
     }
 
-    /// Emits the operations for each of the event's descriptors. Where the kernel may have refused some, they are left
-    /// out.
+    /// Calls `emit` for each part of the event. If the open was allowed to fail, the operations are skipped for a part
+    /// that is not open.
     pub(super) fn each_part(&mut self, event: usize, mut emit: impl FnMut(&mut Self, usize)) {
         for part in self.parts(event) {
             let descriptor = self.descriptor(event, part);

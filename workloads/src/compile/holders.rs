@@ -1,5 +1,5 @@
-//! The harness has a descriptor of its own for each event, which must not keep the event alive. This module has the
-//! harness close it where an exec or an exit closes the workload's last one.
+//! The harness holds its own file descriptor for each event, which must not keep the event alive. This module asks the
+//! harness to close it wherever an exec or an exit closes the workload's last one.
 
 use super::{Compiler, number, syscall};
 use crate::area;
@@ -9,10 +9,11 @@ use crate::script::{Action, Argument, MAIN_TASK, Script, Step, TaskKind};
 
 const FLAG_FD_CLOEXEC: u64 = 1 << 3;
 
-/// Who has the descriptors of an event.
+/// Describes which tasks hold an event's file descriptors.
 #[derive(Clone, Default)]
 pub(super) struct Holders {
-    /// The tables of descriptors that the event is opened in. The copies in a child are gone before their original.
+    /// The tables of file descriptors in which the event is opened. A child's copies do not count, since they are
+    /// closed before the originals.
     tables: Vec<usize>,
     is_sent: bool,
     may_close_at_exec: bool,
@@ -46,7 +47,7 @@ fn note(steps: &[Step], table: usize, all: &mut [Holders]) {
 }
 
 impl Compiler<'_> {
-    /// Lists the events that end with the table of this process, siblings ahead of their leaders.
+    /// Lists the events that only this process holds, with siblings before their leaders.
     fn held_only_by(&self, process: usize) -> Vec<usize> {
         let is_alone = |&event: &usize| {
             let Holders { tables, is_sent, .. } = &self.holders[event];
@@ -57,8 +58,9 @@ impl Compiler<'_> {
         events
     }
 
-    /// Leaves it to the exec to close each event that has FD_CLOEXEC. Steps can change that flag, so the kernel is asked.
-    pub(super) fn let_go_before_exec(&mut self) {
+    /// Makes the harness release each event that has FD_CLOEXEC, so that the exec really closes it. Steps can change
+    /// that flag, so it is read at run time.
+    pub(super) fn release_before_exec(&mut self) {
         for event in self.held_only_by(self.at.process) {
             if !self.holders[event].may_close_at_exec {
                 continue;
@@ -79,8 +81,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// Ends the events whose last descriptor went with a child. One that followed the child has ended by itself.
-    pub(super) fn let_go_after_exit(&mut self, child: usize) {
+    /// Makes the harness close the events that only this child held. An event that monitored the child itself has
+    /// already ended.
+    pub(super) fn release_after_exit(&mut self, child: usize) {
         for event in self.held_only_by(child) {
             let subject = &self.config.events[event].subject;
             if ![Followed::Opener, Followed::Pid(0), Followed::Task(child)].contains(subject) {

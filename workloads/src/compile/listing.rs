@@ -1,4 +1,4 @@
-//! What each part of a program's data is for, so that the program can be written out in another language.
+//! Describes each part of a program's data, so that the program can be printed or translated to another language.
 
 use super::{Compiler, Program, SharedWord};
 use crate::area;
@@ -9,7 +9,7 @@ use crate::script::EVENT_SIGNALS;
 pub struct Buffer {
     pub address: u64,
     pub len: u64,
-    /// The step that first used it.
+    /// The step that first used the buffer.
     pub step: u32,
     pub holds: Holds,
 }
@@ -18,9 +18,9 @@ pub struct Buffer {
 pub enum Holds {
     Words,
     Text,
-    /// It is this one of the config's attrs.
+    /// The attr with this index in the config.
     Attr(usize),
-    /// It lists these variables, and those that a command inherits.
+    /// An environment with these variables, plus those that a command inherits.
     Environment(Vec<String>),
     Shared(SharedWord),
 }
@@ -34,7 +34,7 @@ pub enum Place {
 }
 
 impl Compiler<'_> {
-    /// Places the bytes as `buffer` does, and notes what they are.
+    /// Places the bytes as `buffer` does, and records what they are.
     pub(super) fn holding(&mut self, bytes: &[u8], holds: Holds) -> u64 {
         let address = self.buffer(bytes);
         if let Some(last) = self.buffers.last_mut().filter(|last| last.address == address) {

@@ -1,4 +1,4 @@
-//! This module compiles the steps that map memory.
+//! Compiles the steps that map memory.
 
 use super::{Compiler, Syscall, number, syscall};
 use crate::OneOf;
@@ -45,7 +45,7 @@ impl Compiler<'_> {
             return;
         }
         match map.pages {
-            // A kernel without transparent huge pages refuses this, and needs no telling.
+            // A kernel without transparent huge pages rejects this advice, but does not need it either.
             Pages::Base => self.emit(on(libc::SYS_madvise, span, libc::MADV_NOHUGEPAGE).unchecked()),
             Pages::Transparent => self.emit(on(libc::SYS_madvise, span, libc::MADV_HUGEPAGE)),
             Pages::Hugetlb | Pages::Any => {}
@@ -59,8 +59,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Faults the pages in, by advice or, before Linux 5.14, by locking them. `MAP_POPULATE` would act before the
-    /// advice on page size.
+    /// Populates the pages with madvise, or with mlock before Linux 5.14. `MAP_POPULATE` is not used, because it would
+    /// take effect before the advice about the page size.
     fn populate(&mut self, span: Span, prot: i32) {
         let advice = if prot & libc::PROT_WRITE != 0 { libc::MADV_POPULATE_WRITE } else { libc::MADV_POPULATE_READ };
         if self.config.can_advise_populate {
@@ -71,8 +71,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Maps with these arguments, and unmaps again. With `partly` set, unmapping that many bytes is the call under
-    /// test.
+    /// Calls mmap with these arguments, and unmaps again. If `partly` is not 0, that many bytes are unmapped first, and
+    /// `fails` applies to that call.
     pub(super) fn try_mapping(
         &mut self,
         [len, prot, flags, descriptor, offset]: [Operand; 5],

@@ -1,4 +1,4 @@
-//! The compiler lowers a script to operations, with every buffer they need laid out ahead of time.
+//! Compiles a script to flat operations, and lays out in advance every buffer that they need.
 
 mod arguments;
 mod bpf;
@@ -25,24 +25,25 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-/// A log may take this much at most, since all of it is kept in memory.
+/// The largest size of the log, which is kept entirely in memory.
 const LOG_LIMIT: u64 = 256 << 20;
-/// The log has room for this many signals besides those that the steps can be seen to cause, and for no more than this.
+/// The log has room for this many signals besides those that can be predicted from the steps.
 const SIGNALS: u64 = 4096;
+/// The most signals that the log ever has room for.
 const MOST_SIGNALS: u64 = 1 << 20;
-/// Where nothing is set to send signals, this many show that some came, and the rest are left out of the log.
+/// How many signals are logged when nothing should send any. That is enough to show that some arrived.
 const STRAY_SIGNALS: u64 = 32;
 
 pub struct Program {
     pub(crate) layout: AreaLayout,
-    /// These bytes are the start of the area, up to the operations.
+    /// The initial contents of the shared area, up to where the operations start.
     pub(crate) data: Vec<u8>,
     pub(crate) ops: Vec<Op>,
     buffers: Vec<Buffer>,
 }
 
 impl Program {
-    /// Compiles a script of which this many events send signals.
+    /// Compiles a script. `signalling_events` is the number of events that send signals.
     pub fn compile(script: &Script, config: &WorkloadConfig, signalling_events: u64) -> Program {
         let signal_room = signal_room(script, signalling_events);
         let mut compiler = Compiler {
@@ -91,7 +92,7 @@ impl Program {
     }
 }
 
-/// Allows each event a signal for each access and each call.
+/// Returns how many signals the log needs room for. Each event may send one for every access and every call.
 fn signal_room(script: &Script, signalling_events: u64) -> u64 {
     let senders = signalling_events + u64::from(script.effects().sends_signals);
     let (mut causes, mut awaited) = (0u64, 0);
@@ -107,7 +108,7 @@ fn signal_room(script: &Script, signalling_events: u64) -> u64 {
     if senders == 0 { 0 } else { causes.saturating_mul(senders).saturating_add(SIGNALS + awaited).min(MOST_SIGNALS) }
 }
 
-/// Returns the start of an area in which no task has begun. A block's first word is its task's id.
+/// Returns the initial bytes of the area, in which no task has started. The first word of each task's block is its id.
 fn task_blocks(tasks: usize) -> Vec<u8> {
     let mut data = vec![0; area::task_offset(tasks) as usize];
     for task in 0..tasks {
@@ -130,25 +131,26 @@ struct Compiler<'a> {
     buffers: Vec<Buffer>,
     log_size: u64,
     words: HashMap<SharedWord, u64>,
-    /// The steps so far have paused the output of these events.
+    /// The events whose output the steps so far have paused.
     paused: Vec<usize>,
     at: Position,
 }
 
+/// The step and the task that operations are being emitted for.
 struct Position {
     step: u32,
     task: usize,
-    /// The first task of its process.
+    /// The first task of the current process.
     process: usize,
-    /// The task whose table of descriptors it uses.
+    /// The task whose table of file descriptors the current task uses.
     table: usize,
-    /// The operations that are being emitted will run this many times.
+    /// How many times the operations that are being emitted will run.
     runs: u64,
-    /// The task has started these others, and waits for them before it ends.
+    /// The tasks that the current task has started. It waits for them before it ends.
     children: Vec<usize>,
 }
 
-/// This names a word that several steps use.
+/// Identifies a word in the area that several steps use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SharedWord {
     Descriptor {
@@ -156,8 +158,9 @@ pub enum SharedWord {
         part: usize,
         table: usize,
     },
-    /// This has both sockets of the pair that an event is passed through, and the next has the receiving one.
+    /// The two 32-bit file descriptors of the socket pair that an event is sent through.
     Channel(usize),
+    /// The receiving socket of that pair.
     ChannelEnd(usize),
     Epoll(usize),
     Result(u32),
@@ -165,7 +168,7 @@ pub enum SharedWord {
     Bpf(usize),
 }
 
-/// This is a system call under construction. `Compiler::emit` adds it to the program.
+/// A system call that is being built. [`Compiler::emit`] adds it to the program.
 #[must_use]
 struct Syscall {
     number: i64,
@@ -206,7 +209,8 @@ fn number(value: impl Into<i128>) -> Operand {
 
 impl Compiler<'_> {
     fn main(&mut self, script: &Script) {
-        // Before Linux 6.2, joining another cpuset undoes a task's affinity. The case's cgroups all share this one's.
+        // The cgroup is entered first, because before Linux 6.2 joining another cpuset resets a task's affinity. All of
+        // the case's cgroups share this cgroup's cpuset.
         if !self.config.cgroup_root.as_os_str().is_empty() {
             self.enter_cgroup("", None);
         }
@@ -268,7 +272,7 @@ impl Compiler<'_> {
             Action::Wait { task, reaps: true } => self.join(task),
             Action::Wait { task, reaps: false } => {
                 self.look_at_child(task, 0);
-                self.let_go_after_exit(task);
+                self.release_after_exit(task);
             }
             Action::Post { gate } => {
                 let gate = self.shared(SharedWord::Gate(gate));
@@ -355,7 +359,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Emits the call that a step stands for. It is held to the step's `fails`, and logged if the step has a result.
+    /// Emits a step's own system call, which is checked against the step's `fails` and logged if the step has a result.
     fn emit_as(&mut self, step: &Step, call: Syscall) {
         let call = call.fails(step.fails);
         self.emit(if step.observed && call.log.is_none() { call.log(area::BASE, 0, 0) } else { call });
@@ -386,13 +390,13 @@ impl Compiler<'_> {
         done.into_iter().for_each(|jump| self.land(jump));
     }
 
-    /// Emits a jump that is taken if the value is at least this much, and returns it for [`Compiler::land`].
+    /// Emits a jump that is taken if `value >= at_least`. Returns its index, for [`Compiler::land`].
     fn jump_if(&mut self, value: Operand, at_least: u64) -> usize {
         self.push(OpKind::Jump { value, at_least, to: 0 });
         self.ops.len() - 1
     }
 
-    /// Makes a jump lead to the next operation.
+    /// Sets a jump's target to the next operation that is emitted.
     fn land(&mut self, jump: usize) {
         let here = self.ops.len() as u32;
         if let OpKind::Jump { to, .. } = &mut self.ops[jump].kind {
@@ -450,7 +454,7 @@ impl Compiler<'_> {
         self.log_size = self.log_size.saturating_add(log::entry_size(data).saturating_mul(self.at.runs));
     }
 
-    /// Places the bytes in the area, and returns their address in the workload.
+    /// Places the bytes in the shared area, and returns their address in the workload.
     fn buffer(&mut self, bytes: &[u8]) -> u64 {
         self.data.resize(self.data.len().next_multiple_of(8), 0);
         let address = area::BASE + self.data.len() as u64;
@@ -479,7 +483,7 @@ impl Compiler<'_> {
         address
     }
 
-    /// Opens a file, and returns the address of the word that holds the descriptor.
+    /// Opens a file, and returns the address of the word that holds its file descriptor.
     fn open_path(&mut self, path: impl AsRef<OsStr>, flags: i32) -> u64 {
         let (path, descriptor) = (self.text(path), self.words(&[0]));
         self.emit(syscall(libc::SYS_openat, [number(libc::AT_FDCWD), number(path), number(flags)]).save(descriptor));

@@ -1,4 +1,4 @@
-//! This module compiles the steps that handle, block and send signals.
+//! Compiles the steps that handle, block and send signals.
 
 use super::{Compiler, Position, number, syscall};
 use crate::OneOf;
@@ -7,11 +7,11 @@ use crate::op::{OpKind, Operand};
 use crate::script::Step;
 
 impl Compiler<'_> {
-    /// Lays the handler's operations out here, jumps over them, and makes them the ones that the signal runs.
+    /// Emits the handler's operations with a jump over them, and then installs them for the signal.
     pub(super) fn handler(&mut self, signal: i32, steps: &[Step]) {
         let (id, over) = (self.at.step, self.jump_if(number(0), 0));
         let start = self.ops.len() as u64;
-        // The steps have one set of buffers, so tasks take turns.
+        // The handler has only one set of buffers, so the gate lets one task at a time run it.
         let gate = self.words(&[1]);
         let inside = Position { runs: self.signal_room, children: Vec::new(), ..self.at };
         let outside = std::mem::replace(&mut self.at, inside);
@@ -26,7 +26,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Leaves the signal to the kernel. One that kills must leave no core file.
+    /// Sets the signal's disposition to SIG_IGN or SIG_DFL, and disables core dumps in case the signal kills the
+    /// process.
     pub(super) fn set_disposition(&mut self, signal: i32, ignored: bool) {
         let no_core = self.words(&[0, 0]);
         self.emit(syscall(libc::SYS_prlimit64, [number(0), number(libc::RLIMIT_CORE), number(no_core)]));
@@ -34,7 +35,8 @@ impl Compiler<'_> {
         self.emit(syscall(libc::SYS_rt_sigaction, [number(signal), number(action), number(0), number(8)]));
     }
 
-    /// Lets a fault kill the process where it is meant to end so. Otherwise the workload reports it as a crash.
+    /// Lets a fault kill the process if `ends` expects that. Otherwise the workload catches the fault and reports a
+    /// crash.
     pub(super) fn allow_faults(&mut self, ends: Option<OneOf>) {
         for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL] {
             if ends.is_some_and(|ends| ends.contains(signal)) {
@@ -53,7 +55,7 @@ impl Compiler<'_> {
         self.emit_as(step, syscall(call, [Operand::Word(area::tid_address(task)), number(signal)]));
     }
 
-    /// Logs the signals that the task has blocked to its end.
+    /// Logs the signals that are still blocked and pending when the task ends.
     pub(super) fn take_pending(&mut self) {
         if self.blocks_signals {
             self.push(OpKind::TakePending);

@@ -1,4 +1,4 @@
-//! This module compiles the steps that start tasks or change the one that runs them.
+//! Compiles the steps that start tasks or change the current task.
 
 use super::{Compiler, Holds, Position, number, syscall};
 use crate::config::Command;
@@ -10,7 +10,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 const NOBODY: u32 = 65534;
-/// `perfspec.h` finds the socket through this variable.
+/// The environment variable through which `perfspec.h` finds the socket.
 const SOCKET_VARIABLE: &str = "PERFSPEC_SOCKET";
 /// The log has room for this many marks and notes of a command.
 const MOST_REPORTS: u64 = 4096;
@@ -46,10 +46,11 @@ impl Compiler<'_> {
 
     pub(super) fn join(&mut self, task: usize) {
         self.push(OpKind::Join { task: task as u32, ends: self.endings[&task] });
-        self.let_go_after_exit(task);
+        self.release_after_exit(task);
     }
 
-    /// Waits for a child's end without reaping it. The operand is then its pid, or 0 if `WNOHANG` found it alive.
+    /// Waits for a child to end, without reaping it. The returned operand is its pid, or 0 if `WNOHANG` found it still
+    /// alive.
     pub(super) fn look_at_child(&mut self, task: usize, options: i32) -> Operand {
         const PID_IN_SIGINFO: u64 = 16;
         let (pid, info) = (Operand::Word(area::tid_address(task)), self.words(&[0; 16]));
@@ -58,9 +59,9 @@ impl Compiler<'_> {
         Operand::Half(info + PID_IN_SIGINFO)
     }
 
-    /// With `fails`, the last write is the call under test.
+    /// Writes a child's debug registers. `fails` applies only to the last write.
     pub(super) fn set_debug_registers(&mut self, task: usize, values: &[(u64, Argument)], fails: Option<OneOf>) {
-        /// This is the offset of `u_debugreg` in `struct user` on x86-64.
+        /// The offset of `u_debugreg` in `struct user` on x86-64.
         const DEBUG_REGISTERS: u64 = 848;
         let pid = Operand::Word(area::tid_address(task));
         let ptrace = |request, address, data| syscall(libc::SYS_ptrace, [number(request), pid, number(address), data]);
@@ -111,14 +112,14 @@ impl Compiler<'_> {
         if self.config.has_lent_capabilities {
             self.emit(syscall(libc::SYS_prctl, [number(libc::PR_CAP_AMBIENT), number(libc::PR_CAP_AMBIENT_CLEAR_ALL)]));
         }
-        // The harness keeps the end of standard error for its reports.
+        // Standard output is redirected to standard error, whose last lines the harness keeps for its reports.
         self.emit(syscall(libc::SYS_dup3, [number(libc::STDERR_FILENO), number(libc::STDOUT_FILENO)]));
         self.exec(path, &arguments.iter().map(Into::into).collect::<Vec<_>>(), environment);
     }
 
     fn exec(&mut self, path: &Path, arguments: &[OsString], environment: Operand) {
         self.join_children();
-        self.let_go_before_exec();
+        self.release_before_exec();
         let (path, list) = (self.text(path), self.list(arguments, Holds::Words));
         self.emit(syscall(libc::SYS_execve, [number(path), list, environment]));
     }
@@ -130,7 +131,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn rename(&mut self, name: &str) {
-        // The kernel reads whole words, up to the longest name.
+        // The name is padded, because the kernel reads whole words up to the longest possible name.
         let name = self.holding(&[name.as_bytes(), &[0; 16]].concat(), Holds::Text);
         self.emit(syscall(libc::SYS_prctl, [number(libc::PR_SET_NAME), number(name)]));
     }
@@ -142,14 +143,16 @@ impl Compiler<'_> {
         self.emit(syscall(libc::SYS_sched_setaffinity, [number(0), number(mask.len() as u64 * 8), number(address)]));
     }
 
-    /// Keeps ordinary tasks from preempting this one. The tasks that it starts are ordinary again.
+    /// Gives the task a real-time priority, so that ordinary tasks cannot preempt it. Its children do not inherit that.
     pub(super) fn hold_cpu(&mut self) {
-        // PREEMPT_RT's threads for timers have priority 1, and one that wakes pushes a task of its own priority aside.
+        // The priority is 2, because PREEMPT_RT's timer threads have priority 1, and a waking thread can displace a
+        // task of equal priority.
         let (policy, priority) = (libc::SCHED_FIFO | libc::SCHED_RESET_ON_FORK, self.words(&[2]));
         self.emit(syscall(libc::SYS_sched_setscheduler, [number(0), number(policy), number(priority)]).unchecked());
     }
 
-    /// Logs a `stat` for each of [`log::NAMESPACES`], all zero for one that the kernel lacks.
+    /// Unshares the namespaces, and logs a `stat` for each of [`log::NAMESPACES`]. It is all zero for one that the
+    /// kernel lacks.
     pub(super) fn unshare(&mut self, flags: i32, fails: Option<OneOf>) {
         if flags != 0 {
             self.emit(syscall(libc::SYS_unshare, [number(flags)]).fails(fails));
@@ -176,7 +179,7 @@ impl Compiler<'_> {
         for call in [libc::SYS_setresgid, libc::SYS_setresuid] {
             self.emit(syscall(call, [number(user); 3]));
         }
-        // A change of user resets both, and a task that is not dumpable loses its events at exec.
+        // Changing the user resets both of these settings, and a task that is not dumpable loses its events at exec.
         self.emit(syscall(libc::SYS_prctl, [number(libc::PR_SET_DUMPABLE), number(1)]));
         self.emit(syscall(libc::SYS_prctl, [number(libc::PR_SET_PDEATHSIG), number(libc::SIGKILL)]));
     }

@@ -1,5 +1,5 @@
-//! The spec language and the judge. Text and records go in, and an outcome comes out. It reads no file, and probes
-//! no machine.
+//! The spec language and the judge: given a spec's text and a run's records, this crate produces an outcome. It reads
+//! no files and does not probe the machine.
 //!
 //! This crate is a part of `perfspec` and has no stable interface of its own.
 #![forbid(unsafe_code)]

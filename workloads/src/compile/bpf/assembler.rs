@@ -1,4 +1,4 @@
-//! This module writes the instructions of a BPF program. They follow `include/uapi/linux/bpf.h`.
+//! Writes the instructions of a BPF program, in the encoding of `include/uapi/linux/bpf.h`.
 
 use crate::script::BpfProgram;
 
@@ -11,7 +11,7 @@ const ADD: u8 = 0x07;
 const REMAINDER: u8 = 0x97;
 const MOVE: u8 = 0xbf;
 const MOVE_NUMBER: u8 = 0xb7;
-/// This one leaves the upper half zero.
+/// A 32-bit move, which clears the upper half of the register.
 const MOVE_HALF: u8 = 0xb4;
 const IF_EQUAL: u8 = 0x15;
 const IF_AT_LEAST: u8 = 0x3d;
@@ -28,23 +28,23 @@ const PERF_PROG_READ_VALUE: i32 = 56;
 const CONTEXT: u8 = 6;
 const FRAME: u8 = 10;
 const CURRENT_CPU: i32 = -1;
-/// On x86-64 a `bpf_perf_event_data` has 21 registers and the period ahead of the address.
+/// The offset of `addr` in `bpf_perf_event_data`. On x86-64, 21 registers and the period come before it.
 const CONTEXT_ADDRESS: i16 = 22 * 8;
-/// A reading is a count, two times, and what the helper returned.
+/// The size of one reading, which has a count, two times and the helper's return value.
 const READING: i16 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapRole {
     Output,
     Read,
-    /// This map has one word, which counts the program's runs.
+    /// A map of one word, which counts the program's runs.
     Runs,
 }
 
 #[derive(Default)]
 pub struct Assembly {
     pub bytes: Vec<u8>,
-    /// The descriptor of each of these maps belongs at that offset.
+    /// The maps that the program uses, each with the offset in `bytes` where its file descriptor must be stored.
     pub maps: Vec<(MapRole, usize)>,
 }
 
@@ -69,7 +69,7 @@ pub fn assemble(program: &BpfProgram) -> Assembly {
     if program.output.is_some() {
         code.output(program);
     }
-    code.give(program.returns);
+    code.exit_with(program.returns);
     code
 }
 
@@ -78,15 +78,15 @@ impl Assembly {
         self.bytes.extend([code, from << 4 | to].into_iter().chain(offset.to_le_bytes()).chain(number.to_le_bytes()));
     }
 
-    fn give(&mut self, result: i32) {
+    fn exit_with(&mut self, result: i32) {
         self.add(MOVE_NUMBER, 0, 0, 0, result);
         self.add(EXIT, 0, 0, 0, 0);
     }
 
-    /// Returns 0 unless the test holds.
+    /// Emits a test that makes the program return 0 unless it holds.
     fn go_on_if(&mut self, test: u8, register: u8, other: u8, number: i32) {
         self.add(test, register, other, 2, number);
-        self.give(0);
+        self.exit_with(0);
     }
 
     fn load_map(&mut self, register: u8, role: MapRole) {
@@ -101,7 +101,7 @@ impl Assembly {
         self.add(ADD, register, 0, 0, offset.into());
     }
 
-    /// Leaves the number of this run, from 1, in register 1.
+    /// Counts this run, and leaves its number, starting from 1, in register 1.
     fn count_run(&mut self) {
         self.add(STORE_NUMBER, FRAME, 0, -8, 0);
         self.load_map(1, MapRole::Runs);
@@ -139,7 +139,7 @@ impl Assembly {
         self.add(CALL, 0, 0, 0, PERF_EVENT_OUTPUT);
     }
 
-    /// Calls a helper whose last two arguments, from this register on, are a buffer and its size.
+    /// Calls a helper whose last two arguments are a buffer and its size. `register` is the one that takes the buffer.
     fn reading(&mut self, helper: i32, register: u8, at: &mut i16) {
         self.point_at_stack(register, *at);
         self.add(MOVE_NUMBER, register + 1, 0, 0, i32::from(READING) - 8);

@@ -7,7 +7,7 @@ use perfspec_records::abi::fields::SAMPLE_BITS;
 /// A PEBS record holds the general registers, ip and flags, but no segment registers.
 const PEBS_REGISTERS: u64 = 0xff_03ff;
 
-/// Gives a line for the report, if the event is sampled precisely into its ring.
+/// Returns a note for the report, if the event writes precise samples to its ring buffer.
 pub fn large_pebs(attr: &Attr) -> Option<String> {
     if !attr.has(attr::PRECISE_IP) || !attr.has(attr::SAMPLE_PERIOD) || attr.has(attr::AUX_OUTPUT) {
         return None;

@@ -1,4 +1,4 @@
-//! perf's event syntax, parsed with no machine at hand. The host looks the result up in sysfs and tracefs.
+//! Parses perf's event syntax without looking at the machine. The host later looks the result up in sysfs and tracefs.
 
 mod large_pebs;
 mod modifiers;

@@ -1,14 +1,14 @@
-//! The letters after an event's last colon or slash.
+//! Parses an event's modifiers, which are the letters after its last colon or slash.
 
 use super::syntax::{Stated, Syntax, SyntaxError};
 use perfspec_records::abi::attr::{self, Field};
 use perfspec_records::abi::bits::sample;
 
 const LETTERS: &str = "ukhGHIDepPS";
-/// These steer the perf tool and never reach the kernel.
+/// The modifiers that only affect the perf tool and never reach the kernel.
 const TOOL_LETTERS: &str = "WbRX";
 
-/// Naming one member of a family excludes the members that are not named.
+/// The families of modifiers. Giving one member of a family excludes the members that are not given.
 const FAMILIES: [&[(char, Field)]; 2] = [
     &[('u', attr::EXCLUDE_USER), ('k', attr::EXCLUDE_KERNEL), ('h', attr::EXCLUDE_HV)],
     &[('G', attr::EXCLUDE_GUEST), ('H', attr::EXCLUDE_HOST)],
@@ -52,10 +52,14 @@ fn check(letters: &str) -> Result<(), SyntaxError> {
     for letter in letters.chars() {
         let count = letters.matches(letter).count();
         let message = match letter {
-            _ if TOOL_LETTERS.contains(letter) => format!("modifier `{letter}` steers the perf tool, not the kernel"),
+            _ if TOOL_LETTERS.contains(letter) => {
+                format!("modifier `{letter}` affects only the perf tool, not the kernel")
+            }
             _ if !LETTERS.contains(letter) => format!("unknown modifier `{letter}`"),
             'p' if count > 3 => "the highest precise level is `ppp`".to_owned(),
-            'p' if letters.contains('P') => "`p` asks for one precise level and `P` for the highest".to_owned(),
+            'p' if letters.contains('P') => {
+                "`p` asks for a fixed precise level and `P` for the highest, so give only one of them".to_owned()
+            }
             _ if letter != 'p' && count > 1 => format!("modifier `{letter}` is given twice"),
             _ => continue,
         };

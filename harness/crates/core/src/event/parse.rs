@@ -1,4 +1,4 @@
-//! From an event string to its [`Syntax`].
+//! Parses an event string into a [`Syntax`].
 
 use super::syntax::{EventKind, NamedAddress, PmuTerm, Stated, Syntax, SyntaxError};
 use super::{modifiers, terms};
@@ -16,7 +16,7 @@ const EXECUTE: u64 = 4;
 pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
     let text = text.trim();
     if text.len() > MAX_LENGTH {
-        return Err(SyntaxError::new(format!("an event string is at most {MAX_LENGTH} bytes long")));
+        return Err(SyntaxError::new(format!("an event string can be at most {MAX_LENGTH} bytes long")));
     }
     let (mut attr, mut stated) = (Attr::default(), Vec::new());
     let (kind, letters) = match text.split_once(':') {
@@ -26,10 +26,10 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
     };
     let of_name = stated_by_name(&kind, &attr, text);
     let is_clash = |own: &&Stated| of_name.iter().any(|other| other.field == own.field);
-    // A PMU's own terms change single bits of what `config` gives.
+    // A sysfs event may have both `config` and the PMU's terms, since the terms change single bits of that value.
     if let Some(term) = stated.iter().find(is_clash).filter(|_| !matches!(kind, EventKind::Sysfs { .. })) {
         let error = SyntaxError::new(format!("{} contradicts the name of the event", term.by));
-        return Err(error.suggest("give an event by number after its PMU, as in `software/config=12/`"));
+        return Err(error.suggest("to choose an event by number, name its PMU, as in `software/config=12/`"));
     }
     stated.extend(of_name);
     let mut syntax = Syntax {
@@ -45,7 +45,7 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
     Ok(syntax)
 }
 
-/// Lists the fields that say which event it is.
+/// Lists the attr fields that the event's name determines.
 fn stated_by_name(kind: &EventKind, attr: &Attr, text: &str) -> Vec<Stated> {
     let (known, of_machine): (&[Field], &[Field]) = match kind {
         EventKind::Generic(_) | EventKind::Raw => (&[attr::TYPE, attr::CONFIG], &[]),
@@ -61,14 +61,14 @@ fn stated_by_name(kind: &EventKind, attr: &Attr, text: &str) -> Vec<Stated> {
     known.iter().map(|&field| Stated::new(field, attr, &by)).chain(of_machine).collect()
 }
 
-/// What was parsed, and the modifiers that follow it.
+/// The kind of event that was parsed, and the modifiers that follow it.
 type Parsed<'a> = Result<(EventKind, &'a str), SyntaxError>;
 
 fn split_colon(text: &str) -> (&str, &str) {
     text.split_once(':').unwrap_or((text, ""))
 }
 
-/// Splits behind a place, whose name may be such as `grid::fill`.
+/// Splits `text` at the colon after a symbol or an address. A symbol may itself contain `::`, as in `grid::fill`.
 fn split_place(text: &str) -> (&str, &str) {
     let is_alone = |&at: &usize| !text[..at].ends_with(':') && !text[at + 1..].starts_with(':');
     let is_number = text.starts_with(|first: char| first.is_ascii_digit());
@@ -76,20 +76,20 @@ fn split_place(text: &str) -> (&str, &str) {
     end.map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
 
-/// Reads `PLACE[+OFFSET][/LENGTH][:rwx]`, with perf's defaults.
+/// Parses `ADDRESS[+OFFSET][/LENGTH][:rwx]`, with the same defaults as perf.
 fn breakpoint<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
     let (target, rest) = split_place(text);
     let (access, letters) = if rest.starts_with(['r', 'w', 'x']) { split_colon(rest) } else { ("", rest) };
     let bits: Vec<u64> = ACCESSES.iter().filter(|(letter, _)| access.contains(*letter)).map(|&(_, bit)| bit).collect();
     if bits.len() != access.len() {
-        let error = SyntaxError::new(format!("`{access}` is not a breakpoint's access"));
+        let error = SyntaxError::new(format!("`{access}` is not an access type of a breakpoint"));
         return Err(error.suggest("use r, w, rw or x, and put modifiers after another colon: `mem:heap:w:u`"));
     }
     let given = [(attr::BP_TYPE, "access", !access.is_empty()), (attr::BP_LEN, "length", target.contains('/'))];
     let access = if bits.is_empty() { READ_WRITE } else { bits.iter().sum() };
     let (target, length) = match target.split_once('/') {
         Some((target, length)) => (target, terms::number(length)?),
-        // x86 wants the size of a long for an instruction breakpoint.
+        // x86 requires the length of an instruction breakpoint to be the size of a long.
         None => (target, if access == EXECUTE && cfg!(target_arch = "x86_64") { 8 } else { 4 }),
     };
     attr.set(attr::TYPE, event_names::TYPE_BREAKPOINT);
@@ -103,7 +103,10 @@ fn breakpoint<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> P
         return Ok((EventKind::Breakpoint(Some(place)), letters));
     }
     let address = terms::number(&place.name)?.checked_add(place.offset);
-    attr.set(attr::BP_ADDR, address.ok_or_else(|| SyntaxError::new(format!("`{target}` is beyond 64 bits")))?);
+    attr.set(
+        attr::BP_ADDR,
+        address.ok_or_else(|| SyntaxError::new(format!("the address `{target}` does not fit in 64 bits")))?,
+    );
     Ok((EventKind::Breakpoint(None), letters))
 }
 
@@ -123,7 +126,8 @@ fn probe<'a>(probe: &str, text: &'a str, attr: &mut Attr) -> Parsed<'a> {
 fn place(text: &str) -> Result<NamedAddress, SyntaxError> {
     let (name, offset) = text.split_once('+').map_or((text, Ok(0)), |(name, offset)| (name, size(offset.trim())));
     match name.trim() {
-        "" => Err(SyntaxError::new("the event names no place").suggest("write `mem:heap+8/4:w` or `uprobe:FUNCTION`")),
+        "" => Err(SyntaxError::new("the event names no address or function")
+            .suggest("write `mem:heap+8/4:w` or `uprobe:FUNCTION`")),
         name => Ok(NamedAddress { name: name.to_owned(), offset: offset? }),
     }
 }
@@ -137,7 +141,7 @@ fn size(text: &str) -> Result<u64, SyntaxError> {
         .ok_or_else(|| SyntaxError::new(format!("`{text}` is not an offset")).suggest("write 8, 0x10 or 4K"))
 }
 
-/// Reads `NAME`, `SYSTEM:NAME` or `PMU`, then `/TERMS/` or not.
+/// Parses `NAME`, `SYSTEM:NAME` or `PMU`, optionally followed by `/TERMS/`.
 fn named<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
     let (head, list, letters) = split_terms(text)?;
     let kind = match head.split_once(':') {
@@ -159,13 +163,13 @@ fn named<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed
             let error = SyntaxError::new(format!("`{head}` takes no term `{name}`"));
             Err(error.suggest(match closest(name, terms::own_names()) {
                 Some(known) => format!("did you mean `{known}`?"),
-                None => "a PMU's terms follow its name: `cpu/event=0x3c,cmask=1/`".to_owned(),
+                None => "a PMU's terms must follow the PMU's name, as in `cpu/event=0x3c,cmask=1/`".to_owned(),
             }))
         }
     }
 }
 
-/// Whether what stands for a PMU's name is more likely a misspelt event.
+/// Whether a supposed PMU name is more likely a misspelt event.
 fn is_misspelt(pmu: &str) -> bool {
     pmu.len() > 5 && closest(pmu, event_names::usual().iter().map(String::as_str)).is_some()
 }
@@ -201,7 +205,7 @@ fn plain_name(name: &str, attr: &mut Attr) -> Option<EventKind> {
 
 fn tracepoint(system: &str, name: &str, attr: &mut Attr) -> Result<EventKind, SyntaxError> {
     if !terms::is_name(system) || !terms::is_name(name) {
-        let error = SyntaxError::new(format!("`{system}:{name}` is not one tracepoint"));
+        let error = SyntaxError::new(format!("`{system}:{name}` is not the name of a single tracepoint"));
         return Err(error.suggest("write SYSTEM:NAME with no wildcard, such as `sched:sched_switch`"));
     }
     attr.set(attr::TYPE, event_names::TYPE_TRACEPOINT);
@@ -212,7 +216,7 @@ fn unknown_event(name: &str) -> SyntaxError {
     let suggestion = match closest(name, event_names::usual().iter().map(String::as_str)) {
         _ if name.contains([',', '{']) => "give each event its own entry, and join them with `group`".to_owned(),
         Some(known) => format!("did you mean `{known}`?"),
-        None => "an event that sysfs lists is written PMU/NAME/, and a tracepoint SYSTEM:NAME".to_owned(),
+        None => "write an event from sysfs as PMU/NAME/, and a tracepoint as SYSTEM:NAME".to_owned(),
     };
     SyntaxError::new(format!("unknown event `{name}`")).suggest(suggestion)
 }

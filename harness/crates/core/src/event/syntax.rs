@@ -8,24 +8,25 @@ use std::fmt;
 pub struct Syntax {
     pub text: String,
     pub kind: EventKind,
-    /// What the modifiers and perf's own terms say, and the type and config where those are fixed.
+    /// The fields that the modifiers and perf's own terms set, plus `type` and `config` if they are the same on every
+    /// machine.
     pub attr: Attr,
-    /// Whether it has the modifier `:P`.
+    /// Whether the string has the modifier `:P`.
     pub most_precise: bool,
     pub has_modifiers: bool,
-    /// The fields of the attr that it decides. No key of the event may contradict them.
+    /// The attr fields that the string determines. The event's keys must not contradict them.
     pub stated: Vec<Stated>,
-    /// The `config` fields that the event's keys give. The PMU's terms are written into those.
+    /// The `config` fields that the event's keys set. The PMU's terms are later written over these values.
     pub configs: Vec<(Field, u64)>,
 }
 
-/// A field of the attr, and the part of an event string that decides it.
+/// An attr field, and the part of an event string that determines it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stated {
     pub field: Field,
-    /// It is absent if only the machine can tell.
+    /// The field's value, or `None` if that depends on the machine.
     pub value: Option<u64>,
-    /// Words such as "the modifier `u`".
+    /// The part of the string, worded for a message, as in "the modifier `u`".
     pub by: String,
 }
 
@@ -39,7 +40,7 @@ impl Stated {
 pub enum EventKind {
     Generic(Generic),
     Raw,
-    /// It is written `pmu/terms/`. A bare sysfs alias has no PMU, and is the first of its terms.
+    /// An event written as `pmu/terms/`. A bare sysfs alias has no `pmu`, and the alias is its first term.
     Sysfs {
         pmu: Option<String>,
         terms: Vec<PmuTerm>,
@@ -48,7 +49,7 @@ pub enum EventKind {
         system: String,
         name: String,
     },
-    /// It has no place if its address is a number.
+    /// A breakpoint. It holds `None` if its address is given as a number.
     Breakpoint(Option<NamedAddress>),
     Uprobe {
         place: NamedAddress,
@@ -60,7 +61,7 @@ pub enum EventKind {
     },
 }
 
-/// A term that only the PMU's sysfs folder can explain.
+/// A term whose meaning is defined in the PMU's sysfs folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PmuTerm {
     pub name: String,
@@ -75,8 +76,8 @@ pub struct NamedAddress {
 }
 
 impl Syntax {
-    /// Returns what a breakpoint or uprobe points at. Whoever opens the event fills in `bp_addr`, or the path and file
-    /// offset in `config1` and `config2`.
+    /// Returns what a breakpoint or uprobe points at. The code that opens the event fills in `bp_addr`, or the path and
+    /// file offset in `config1` and `config2`.
     pub fn place(&self) -> Option<NamedAddress> {
         match &self.kind {
             EventKind::Breakpoint(place) => place.clone(),
@@ -93,7 +94,7 @@ impl Syntax {
         }
     }
 
-    /// Whether it is driven by hardware or a timer, so that its samples cannot be counted ahead.
+    /// Whether hardware or a timer drives the event, so that the number of samples cannot be predicted.
     pub fn is_statistical(&self) -> bool {
         match &self.kind {
             EventKind::Generic(generic) => {
@@ -121,7 +122,7 @@ impl Syntax {
         matches!(self.kind, EventKind::Uprobe { .. })
     }
 
-    /// Returns the bits that are known with no machine at hand.
+    /// Returns the part of the attr that does not depend on the machine.
     pub fn base_attr(&self) -> Attr {
         self.attr.clone()
     }
@@ -137,7 +138,7 @@ impl fmt::Display for Syntax {
 #[error("{message}")]
 pub struct SyntaxError {
     pub message: String,
-    /// A whole phrase, such as "did you mean `minor-faults`?".
+    /// A complete phrase, such as "did you mean `minor-faults`?".
     pub suggestion: Option<String>,
 }
 

@@ -1,10 +1,10 @@
-//! The list between an event's slashes.
+//! Parses an event's terms, which are the list between its slashes.
 
 use super::syntax::{PmuTerm, Stated, SyntaxError};
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, sample};
 
-/// perf's own terms that are one attr field each.
+/// The perf tool's own terms that each set one attr field.
 const FIELD_TERMS: &[(&str, Field)] = &[
     ("config", attr::CONFIG),
     ("config1", attr::CONFIG1),
@@ -19,7 +19,7 @@ const FIELD_TERMS: &[(&str, Field)] = &[
     ("aux-sample-size", attr::AUX_SAMPLE_SIZE),
 ];
 
-/// perf's own terms that mean more than attr bits, and how a spec says the same.
+/// The perf tool's own terms that do more than set attr bits, each with the event key to use instead.
 const KEY_TERMS: &[(&str, &str)] = &[
     ("overwrite", "ring: { overwrite: true }"),
     ("call-graph", "sample: [callchain]"),
@@ -31,7 +31,8 @@ pub fn own_names() -> impl Iterator<Item = &'static str> {
     FIELD_TERMS.iter().map(|&(name, _)| name).chain(["aux-action", "branch_type", "name", "no-inherit"])
 }
 
-/// Applies perf's own terms to the attr, notes them in `stated`, and returns those that are left for the PMU.
+/// Applies perf's own terms to the attr and adds them to `stated`. Returns the remaining terms, which belong to the
+/// PMU.
 pub fn parse(list: &str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Result<Vec<PmuTerm>, SyntaxError> {
     let mut left = Vec::new();
     let mut seen = Vec::new();
@@ -63,7 +64,7 @@ pub fn parse(list: &str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Result<Ve
 /// Returns whether the term is one of perf's own.
 fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr, stated: &mut Vec<Stated>) -> Result<bool, SyntaxError> {
     if let Some((_, key)) = KEY_TERMS.iter().find(|&&(term, _)| term == name) {
-        let error = SyntaxError::new(format!("term `{name}` is a key of the event here"));
+        let error = SyntaxError::new(format!("a spec gives `{name}` as a key of the event, not as a term"));
         return Err(error.suggest(format!("write `{key}`")));
     }
     let mut also_sample = |bit| attr.set(attr::SAMPLE_TYPE, attr.get(attr::SAMPLE_TYPE) | bit);
@@ -81,7 +82,7 @@ fn apply_own(name: &str, value: Option<&str>, attr: &mut Attr, stated: &mut Vec<
         ("no-inherit", _) => (attr::INHERIT, 0),
         ("aux-action", _) => (aux_action(required()?)?, 1),
         ("branch_type", _) => (attr::BRANCH_SAMPLE_TYPE, branch_type(required()?)?),
-        // The spec's key names the event.
+        // The event already has a name in the spec, so this term is ignored.
         ("name", _) => return Ok(true),
         _ => return Ok(false),
     };
@@ -112,18 +113,18 @@ fn branch_type(name: &str) -> Result<u64, SyntaxError> {
     })
 }
 
-/// Whether it can name a PMU, term, tracepoint or symbol. Such a name is safe as part of a path.
+/// Whether `text` can name a PMU, term, tracepoint or symbol. Such a name is safe to use in a path.
 pub fn is_name(text: &str) -> bool {
     let is_part = |letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter);
     !text.is_empty() && !text.starts_with('.') && text.chars().all(is_part)
 }
 
-/// Whether it is a name in which `*` may stand for any text.
+/// Whether `text` is a name in which `*` may stand for any characters.
 pub fn is_pattern(text: &str) -> bool {
     is_name(&text.replace('*', "_"))
 }
 
-/// Reads decimal or `0x` hexadecimal.
+/// Parses a decimal number, or a hexadecimal one that starts with `0x`.
 pub fn number(text: &str) -> Result<u64, SyntaxError> {
     let digits = text.replace('_', "");
     let parsed = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 #[test]
 fn a_string_sets_what_it_says_and_nothing_else() {
-    for (text, wanted) in [
+    for (text, expected) in [
         ("cycles", "type=0"),
         ("minor-faults:u", "type=1 config=5 exclude_kernel=1 exclude_hv=1"),
         ("cs:kh", "type=1 config=3 exclude_user=1"),
@@ -27,7 +27,7 @@ fn a_string_sets_what_it_says_and_nothing_else() {
         ("sched:sched_switch:I", "type=2 exclude_idle=1"),
         ("xhci-hcd:xhci_dbg_init/period=2/", "type=2 sample_period=2"),
     ] {
-        assert_eq!(Attr::summary(&parse(text).unwrap().base_attr()), wanted, "{text}");
+        assert_eq!(Attr::summary(&parse(text).unwrap().base_attr()), expected, "{text}");
     }
 }
 
@@ -57,7 +57,7 @@ fn hardware_and_timers_are_statistical() {
 
 #[test]
 fn a_mistake_is_named() {
-    for (text, wanted) in [
+    for (text, expected) in [
         ("minor-fautls", "did you mean `minor-faults`?"),
         ("minor-fautls:u", "did you mean `minor-faults`?"),
         ("minor-fautls/period=1/", "did you mean `minor-faults`?"),
@@ -78,15 +78,15 @@ fn a_mistake_is_named() {
         ("cpu/../", "not a term"),
         ("cpu/overwrite/", "ring: { overwrite: true }"),
         ("sched:sched_*", "wildcard"),
-        ("mem:", "no place"),
+        ("mem:", "no address or function"),
         ("mem:heap:wu", "after another colon"),
         ("mem:heap+1X", "not an offset"),
-        ("mem:0xffffffffffffffff+1", "beyond 64 bits"),
+        ("mem:0xffffffffffffffff+1", "does not fit in 64 bits"),
         ("uretprobe:leaf+1", "no offset"),
     ] {
         let error = parse(text).expect_err(text);
         let said = format!("{error}; {}", error.suggestion.as_deref().unwrap_or(""));
-        assert!(said.contains(wanted), "{text}: {said}");
+        assert!(said.contains(expected), "{text}: {said}");
     }
 }
 
@@ -107,7 +107,7 @@ fn the_large_pebs_note_names_what_rules_it_out() {
     assert_eq!(note(0, &[(attr::PRECISE_IP, 0)]), "");
 }
 
-/// Returns the same cases in every run, and no files left behind.
+/// Makes proptest try the same cases in every run, and write no files.
 fn seeded() -> proptest::test_runner::Config {
     proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(0x7065_7266),

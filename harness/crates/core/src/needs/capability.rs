@@ -11,23 +11,23 @@ macro_rules! capabilities {
         probed { $($probed:ident $name:literal $description:literal,)* }
         unprobed { $($unprobed:ident $other_name:literal $reason:literal,)* }
     ) => {
-        /// Something that a case needs of a machine. A skip names the first that is missing, in this order.
+        /// Something that a case needs from a machine. A skip names the first missing capability, in this order.
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum Capability {
             $(#[doc = $description] $probed,)*
             $(#[doc = $reason] $unprobed,)*
-            /// Sysfs lists the PMU of this name.
+            /// sysfs lists a PMU of this name.
             Pmu(String),
             /// The machine has the event of this name.
             Event(String),
-            /// The kernel is this release or a later one. A case that lacks it skips for want of `newer_kernel`.
+            /// The kernel is this release or a later one. On an older kernel, the skip names `newer_kernel`.
             Linux(KernelVersion),
         }
 
         impl Capability {
-            /// The capabilities that have a probe, each with what it means to have it.
+            /// The capabilities that have a probe, each with a description of a machine that has it.
             pub const PROBED: &[(Capability, &str)] = &[$((Capability::$probed, $description)),*];
-            /// The capabilities that only a skip can name, each with what it means to lack it.
+            /// The capabilities that appear only in skips, each with a description of when it is missing.
             pub const UNPROBED: &[(Capability, &str)] = &[$((Capability::$unprobed, $reason)),*];
         }
 
@@ -111,7 +111,7 @@ capabilities! {
 }
 
 impl Capability {
-    /// Reads any name that a skip can give, as a profile's `may_skip` may.
+    /// Parses any capability that a skip can name. A profile's `may_skip` accepts all of them.
     pub fn of_skip(name: &str) -> Result<Capability, String> {
         if let Some(event) = name.strip_prefix("event:") {
             return Ok(Capability::Event(event.to_owned()));
@@ -123,7 +123,7 @@ impl Capability {
     }
 }
 
-/// Reads a name that can be probed, as `requires` and `provides` must. The error is a whole message.
+/// Parses a capability that can be probed, as `requires` and `provides` need. The error is a complete message.
 impl FromStr for Capability {
     type Err = String;
 
@@ -140,7 +140,7 @@ impl FromStr for Capability {
         Err(match closest(name, PROBED_NAMES.iter().copied()) {
             Some(known) => format!("unknown capability `{name}`; did you mean `{known}`?"),
             None => format!(
-                "unknown capability `{name}`; there are {}, pmu:NAME and linux:RELEASE",
+                "unknown capability `{name}`; the capabilities are {}, pmu:NAME and linux:RELEASE",
                 PROBED_NAMES.join(", ")
             ),
         })

@@ -4,19 +4,20 @@ use super::KernelVersion;
 use std::cmp::Ordering;
 use std::fmt;
 
-/// A spec with this tag runs only on request, unless it has a [`Hazard`] that this kernel is safe from.
+/// A spec with this tag runs only with `--hazardous`, unless it has a [`Hazard`] that is fixed in the running kernel.
 pub const HAZARDOUS_TAG: &str = "hazardous";
 
-/// The releases that brought the fix for a crash, a hang or a memory error that a spec sets up. One with two numbers is
-/// a mainline release, and stands for all later ones too. One with three stands for the rest of its stable series.
+/// The releases that fixed a crash, a hang or a memory error which a spec can trigger. A release with two numbers is a
+/// mainline release, and covers all later releases too. A release with three numbers covers the rest of its stable
+/// series.
 ///
-/// There is no lower bound, because vendors bring a feature to an older kernel together with its bugs.
+/// There is no lower bound, because vendors backport features to older kernels together with their bugs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hazard(pub Vec<KernelVersion>);
 
 impl Hazard {
-    /// Whether a release, as `uname -r` prints it, shows that its kernel has the fix. A distribution's `6.1.0-50` shows
-    /// no more than 6.1.0 does, and a release candidate may be older than the fixes of its release.
+    /// Whether `release`, as `uname -r` prints it, proves that the kernel has the fix. A distribution's `6.1.0-50`
+    /// proves no more than 6.1.0, and a release candidate may predate the fixes of its release.
     pub fn is_fixed_in(&self, release: &str) -> bool {
         let kernel = KernelVersion::of_release(release);
         let is_candidate = release.split("rc").skip(1).any(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));

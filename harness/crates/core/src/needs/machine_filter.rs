@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
-/// A release has up to three numbers. Those left out match anything, so `6.12` covers 6.12.31.
+/// A kernel release of up to three numbers. A missing number matches anything, so `6.12` covers 6.12.31.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct KernelVersion(Vec<u32>);
 
@@ -17,7 +17,7 @@ impl KernelVersion {
         KernelVersion(parts)
     }
 
-    /// Gives the first two numbers, as in `6.12`.
+    /// Returns the first two numbers, as in `6.12`.
     pub fn series(&self) -> KernelVersion {
         KernelVersion(self.0.iter().copied().take(2).collect())
     }
@@ -45,7 +45,7 @@ impl fmt::Display for KernelVersion {
     }
 }
 
-/// A range of releases is comparisons joined by `,` (all hold) and `||` (any holds): `>=5.19, <6.12.31 || 6.13`.
+/// A set of releases, written as comparisons joined by `,` (and) and `||` (or), as in `>=5.19, <6.12.31 || 6.13`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct KernelRange(Vec<Vec<(&'static str, KernelVersion)>>);
@@ -90,7 +90,7 @@ impl From<KernelRange> for String {
     }
 }
 
-/// An `on` clause. Every part that is given must hold.
+/// An `on` clause. A machine must match every part that is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MachineFilter {
@@ -103,14 +103,15 @@ pub struct MachineFilter {
     pub runner: Option<String>,
 }
 
-/// Whether a filter holds for some of the kernels that a machine may have, and whether for all of them.
+/// Whether a filter matches some (`perhaps`) or all (`surely`) of the kernels that a release name may stand for.
 pub struct Cover {
     pub perhaps: bool,
     pub surely: bool,
 }
 
 impl MachineFilter {
-    /// Tries every stable release that `release` may stand for. A distribution's `6.1.0-50` can be any 6.1, and so can `6.1`.
+    /// Tries every stable release that `release` may stand for. Both `6.1` and a distribution's `6.1.0-50` can be any
+    /// release of the 6.1 series.
     pub fn covers(&self, release: &str, arch: &str, runner: Option<&str>) -> Cover {
         const MOST_STABLE_RELEASES: u32 = 400;
         let hidden = match release.split_once(".0-") {
@@ -127,10 +128,10 @@ impl MachineFilter {
         Cover { perhaps: answers.contains(&true), surely: !answers.contains(&false) }
     }
 
-    /// Whether it covers this machine. `release` is as `uname -r` prints it.
+    /// Whether the filter matches this machine. `release` is what `uname -r` prints.
     pub fn applies(&self, release: &str, arch: &str, runner: Option<&str>) -> bool {
         self.kernel.as_ref().is_none_or(|range| range.contains(&KernelVersion::of_release(release)))
-            && self.arch.as_ref().is_none_or(|wanted| wanted == arch)
+            && self.arch.as_ref().is_none_or(|required| required == arch)
             && self.runner.as_deref().is_none_or(|class| Some(class) == runner)
     }
 }

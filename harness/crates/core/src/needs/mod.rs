@@ -1,4 +1,5 @@
-//! What a case needs of a machine, and which machines a clause applies to. These are plain data, and probe nothing.
+//! Describes what a case needs from a machine, and which machines an `on` clause applies to. Nothing here probes the
+//! machine.
 
 mod capability;
 mod hazard;

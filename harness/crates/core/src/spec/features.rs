@@ -1,4 +1,5 @@
-//! Lists what a case uses of the kernel, in words. Cases that fail together are told from the rest by these.
+//! Lists the kernel features that a case uses, as short phrases. `diff` uses them to find what failing cases have in
+//! common.
 
 use super::Spec;
 use super::events::{Cpus, EventSpec, Output};
@@ -13,14 +14,14 @@ use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, Argument};
 use std::collections::BTreeSet;
 
-/// A feature that starts so names a field or a kind of rows that the case checks.
+/// The prefix of the features that name a field or a kind of row which the case checks.
 pub const CHECKS: &str = "checks ";
 
-/// An event can have these from its start, or get them from a step.
+/// Two features that an event can either be opened with or get from a step.
 const FILTER: &str = "a filter";
 const SHARED_RING: &str = "a shared ring";
 
-/// Nearly every event sets these, or they have features of their own.
+/// The attr fields that are not features, because nearly every event sets them or they are described separately.
 const COMMON_FIELDS: [attr::Field; 10] = [
     attr::TYPE,
     attr::CONFIG,
@@ -34,12 +35,12 @@ const COMMON_FIELDS: [attr::Field; 10] = [
     attr::EXCLUDE_HV,
 ];
 
-/// Gives words such as `inherit`, `sample addr`, `step fork`, `ioctl REFRESH` and `map pages thp`.
+/// Returns phrases such as `inherit`, `sample addr`, `step fork`, `ioctl REFRESH` and `map pages thp`.
 pub fn features(spec: &Spec) -> Vec<String> {
     let mut all = BTreeSet::new();
     for event in &spec.events {
         all.extend(of_attr(event));
-        all.extend(of_placing(event).map(str::to_owned));
+        all.extend(of_placement(event).map(str::to_owned));
     }
     spec.script.walk(&mut |step, _| match &step.action {
         Action::Ioctl { request, argument, .. } => {
@@ -65,7 +66,7 @@ pub fn features(spec: &Spec) -> Vec<String> {
     all.into_iter().collect()
 }
 
-/// Lists the kinds of rows that an expectation selects, and the last name of each field that it looks at.
+/// Lists the kinds of row that an expectation selects, and the last component of each field that it uses.
 fn checked(expectation: &Expectation) -> Vec<String> {
     let selection = &expectation.selection;
     let kinds = match selection.subject {
@@ -118,7 +119,7 @@ fn kind(event: &EventSpec) -> Option<&'static str> {
     }
 }
 
-fn of_placing(event: &EventSpec) -> impl Iterator<Item = &'static str> {
+fn of_placement(event: &EventSpec) -> impl Iterator<Item = &'static str> {
     let ring = if let Output::Ring(ring) = event.output { Some(ring) } else { None };
     let features = [
         ("a group", event.leader.is_some()),
@@ -139,7 +140,7 @@ fn of_placing(event: &EventSpec) -> impl Iterator<Item = &'static str> {
     features.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name)
 }
 
-/// Adds the options of steps that choose among words or are switches. Names and sizes say nothing of the kernel.
+/// Adds the step options that are flags or a choice among words. Names and sizes do not select kernel features.
 fn add_options(steps: &Node, all: &mut BTreeSet<String>) {
     for step in items(steps) {
         let Kind::Map(entries) = &step.kind else {

@@ -1,4 +1,4 @@
-//! The keys at the top of a spec.
+//! The top-level keys of a spec.
 
 use super::syntax::{Key, Shape, key};
 use crate::needs::PROBED_NAMES;
@@ -131,7 +131,7 @@ pub const SPEC: &[Key] = &[
     key("definitions", Shape::Any, "A place to define YAML anchors. perfspec ignores this key."),
 ];
 
-/// The keys of a file that is no spec.
+/// The keys of a file of shared values or defaults.
 pub const SUPPORT_FILE: &[Key] = &[
     key("shared", Shape::Named(&Shape::Any), "Named values for the specs that name this file in `use`."),
     key(
@@ -141,5 +141,5 @@ pub const SUPPORT_FILE: &[Key] = &[
     ),
 ];
 
-/// The keys that a folder may give its specs. None of them changes what a spec does or expects.
+/// The keys that `defaults.yaml` may set. None of them changes what a spec does or expects.
 pub const DEFAULTS: &[Key] = &[LINKS, TAGS, REQUIRES, SINCE, SNAPSHOT, TIMEOUT, ALONE];

@@ -1,4 +1,4 @@
-//! Reads `known_bug`: a wrong result that some kernels are known to give.
+//! Parses `known_bug`, which describes a wrong result that some kernels are known to give.
 
 use super::expect::{self, Expectation, Scope};
 use super::keys;
@@ -14,17 +14,17 @@ const CASES: &str = "cases";
 pub struct KnownBug {
     pub link: String,
     pub on: MachineFilter,
-    /// The wrong result.
+    /// The expectations that describe the wrong result.
     pub expect: Vec<Expectation>,
-    /// The wrong result, if it is the errno that a step wrongly ends with. It is 0 for a wrong success.
+    /// The errno that a step wrongly ends with, or 0 if it wrongly succeeds.
     pub errno: Option<i32>,
     /// The ids of the steps that may end with that errno.
     pub steps: Vec<u32>,
-    /// The names of the expectations that it replaces whole.
+    /// The names of the spec's expectations that the bug makes fail.
     pub replaces: Vec<String>,
 }
 
-/// Takes the bug out of each combination of the matrix that its `cases` does not name, and that key out of the others.
+/// Removes `known_bug` from each matrix combination that its `cases` does not list, and removes `cases` from the rest.
 pub(super) fn narrow_to_cases(combinations: &mut [Combination], problems: &Problems) {
     let mut labels: Vec<String> = combinations.iter().flat_map(|one| one.labels.iter().cloned()).collect();
     labels.sort();
@@ -42,7 +42,7 @@ pub(super) fn narrow_to_cases(combinations: &mut [Combination], problems: &Probl
     }
 }
 
-/// Whether `cases` names the combination that has the labels `own`. Each label is such as `size=4K`.
+/// Whether `cases` lists the combination with the labels `own`. A label looks like `size=4K`.
 fn names_case(cases: &Node, own: &[String], all: &[String]) -> Parsed<bool> {
     let all = || all.iter().filter_map(|label| label.split_once('='));
     let mut is_named = true;
@@ -52,7 +52,7 @@ fn names_case(cases: &Node, own: &[String], all: &[String]) -> Parsed<bool> {
             return Err(Problem::unknown(key, "matrix name", &name, all().map(|(axis, _)| axis)));
         }
         if items(values).is_empty() {
-            return Err(Problem::wrong_value(key, "this names no value, so the bug would apply to no case"));
+            return Err(Problem::wrong_value(key, "this list has no values, so the bug would apply to no case"));
         }
         let mut has_one = false;
         for value in items(values) {
@@ -87,7 +87,7 @@ pub(super) fn parse(
         table.refuse_as(
             ProblemKind::MissingKey,
             "",
-            "`known_bug` needs the wrong result, as `expect` or `errno`, so that it excuses no other",
+            "`known_bug` needs the wrong result, in `expect` or `errno`, so that it cannot excuse other failures",
         );
     }
     let named = || replaceable.iter().filter_map(|expectation| expectation.name.as_deref());
@@ -105,17 +105,17 @@ pub(super) fn parse(
     Some(KnownBug { link: link?, on, expect, errno, steps, replaces })
 }
 
-/// Finds the steps that have this key or this name. An event's name stands for its open.
+/// Finds the steps of the kind or with the name that `node` gives. An event's name stands for its open.
 fn steps_named(node: &Node, names: &Names) -> Parsed<Vec<u32>> {
-    let wanted = scalar::text(node)?;
+    let given = scalar::text(node)?;
     let words = |id: usize| {
         let site = &names.sites[id];
         [Some(site.step.name), site.name.as_deref(), names.events.get(id).map(String::as_str)].into_iter().flatten()
     };
     let ids: Vec<u32> =
-        (0..names.sites.len()).filter(|&id| words(id).any(|word| word == wanted)).map(|id| id as u32).collect();
+        (0..names.sites.len()).filter(|&id| words(id).any(|word| word == given)).map(|id| id as u32).collect();
     if ids.is_empty() {
-        Err(Problem::unknown(node, "step", &wanted, (0..names.sites.len()).flat_map(words)))
+        Err(Problem::unknown(node, "step", &given, (0..names.sites.len()).flat_map(words)))
     } else {
         Ok(ids)
     }

@@ -1,4 +1,4 @@
-//! The `measure` of a spec: numbers to compare between kernels.
+//! Parses a spec's `measure`, which lists numbers to compare between kernels.
 
 use super::expect::{Expr, Scope};
 use super::syntax::{Key, Location, Node, Parsed, Problem, Problems, Shape, Table, entries, key, scalar};
@@ -40,7 +40,7 @@ pub struct Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tolerance {
-    /// A share of the old value.
+    /// A percentage of the old value.
     Percent(f64),
     Amount(f64),
 }
@@ -53,7 +53,7 @@ pub enum Better {
 }
 
 impl Tolerance {
-    /// Gives how far a value may move from this one.
+    /// Returns how far a new value may differ from `value`.
     pub fn around(self, value: f64) -> f64 {
         match self {
             Tolerance::Percent(percent) => value.abs() * percent / 100.0,
@@ -88,7 +88,8 @@ fn measured(node: &Node, scope: &Scope<'_>) -> Parsed<Expr> {
     if expr.terms().any(|term| term.is_measured()) {
         Ok(expr)
     } else {
-        Err(Problem::wrong_value(node, "this is the same in every run").help("name a result, such as faults.value"))
+        Err(Problem::wrong_value(node, "this value is the same in every run, so there is nothing to measure")
+            .help("name a result, such as faults.value"))
     }
 }
 

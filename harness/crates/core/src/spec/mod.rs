@@ -1,4 +1,4 @@
-//! Loads and validates a spec. Nothing here looks at the machine, so `check` gives one answer everywhere.
+//! Loads and validates a spec. Nothing here looks at the machine, so `check` gives the same answer everywhere.
 
 pub mod events;
 pub mod expect;
@@ -36,23 +36,23 @@ use std::sync::Arc;
 use std::time::Duration;
 use syntax::{Node, Source};
 
-/// One combination of a spec's matrix.
+/// One case of a spec, which is one combination of its matrix values.
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub source: Arc<Source>,
-    /// Its values, with those of the matrix, the shared file and the folder filled in.
+    /// The spec's document, with the matrix values, the shared values and the folder's defaults filled in.
     pub document: Node,
-    /// There is a `name=label` for each matrix value.
+    /// One `name=label` for each variable of the matrix.
     pub labels: Vec<String>,
     pub about: String,
     pub links: Vec<String>,
     pub tags: Vec<String>,
-    /// The capabilities that it names.
+    /// The capabilities that `requires` lists.
     pub requires: Vec<Capability>,
-    /// The capabilities that its steps and registers need.
+    /// The capabilities that the steps, probes and named registers need.
     pub implied: BTreeSet<Capability>,
     pub since: Option<KernelVersion>,
-    /// With this, its tag `hazardous` counts only on the kernels that may lack the fix.
+    /// If this is set, the tag `hazardous` applies only on kernels that may lack the fix.
     pub hazard: Option<Hazard>,
     pub timeout: Duration,
     pub alone: bool,
@@ -69,7 +69,7 @@ pub struct Spec {
     pub laws: bool,
     pub measures: Vec<measure::Measure>,
     pub traced: Vec<TracedField>,
-    /// The symbols that it names, each with its place. It is absent if the spec makes no use of symbols.
+    /// The symbols that the spec names, each with its location. `None` means that the spec needs no symbols at all.
     pub symbols: Option<Vec<(syntax::Location, String)>>,
     pub snapshot: SnapshotSpec,
     pub known_bug: Option<KnownBug>,
@@ -78,26 +78,26 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Writes it as a spec of one case that needs no other file but its `capture`.
+    /// Prints the case as a spec that needs no other file, except for its `capture`.
     pub fn to_yaml(&self) -> String {
         crate::yaml::print(&self.document)
     }
 
-    /// Lists the expectations, with those of `known_bug`.
+    /// Lists the expectations, including those of `known_bug`.
     pub fn expectations(&self) -> impl Iterator<Item = &Expectation> {
         self.expect.iter().chain(self.known_bug.iter().flat_map(|bug| &bug.expect))
     }
 
-    /// Gives the errno that a step must fail with. The `fails` of an `open` step counts for each of its events.
+    /// Returns the errnos that a step must fail with. The `fails` of an `open` step applies to each of its events.
     pub fn wanted_errno(&self, site: &StepSite) -> Option<OneOf> {
         let Some(event) = site.event.filter(|_| site.step.opens_events()) else { return site.fails };
-        let mut wanted = self.events[event].fails;
+        let mut errnos = self.events[event].fails;
         self.script.walk(&mut |step, _| {
             if matches!(&step.action, Action::Open(events) if events.contains(&event)) {
-                wanted = wanted.or(step.fails);
+                errnos = errnos.or(step.fails);
             }
         });
-        wanted
+        errnos
     }
 
     /// Whether a task of the workload might survive if the harness is killed, so that a janitor has to watch it.
@@ -105,21 +105,21 @@ impl Spec {
         self.names.sites.iter().any(|site| site.step.may_outlive_harness)
     }
 
-    /// Whether a probe puts a breakpoint in the workload's code.
+    /// Whether a uprobe puts a breakpoint instruction in the workload's code.
     pub fn has_uprobe(&self) -> bool {
         let is_uprobe = |event: &EventSpec| event.attr.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe());
         self.events.iter().any(is_uprobe)
             || self.probes.iter().any(|probe| matches!(probe.sites, probes::ProbeSites::User(_)))
     }
 
-    /// Counts the events that send signals, with their copies.
+    /// Counts the events that send signals, including their copies.
     pub fn signalling_events(&self) -> u64 {
         let signals =
             |event: &&EventSpec| event.signal.is_some() || event.attr.known.has(perfspec_records::abi::attr::SIGTRAP);
         self.events.iter().filter(signals).map(|event| event.copies).sum()
     }
 
-    /// Whether an ordinary run leaves it out.
+    /// Whether the case runs only when it is asked for.
     pub fn runs_only_on_request(&self) -> bool {
         !self.measures.is_empty() && self.tags.iter().any(|tag| tag == measure::TAG)
     }

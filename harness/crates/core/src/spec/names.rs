@@ -1,4 +1,4 @@
-//! The things that a spec names, in the order that its script numbers them.
+//! The events, regions, tasks and other objects that a spec names. The script refers to each by its index here.
 
 use super::steps::{StepKind, Yields};
 use super::syntax::{Location, Node, Parsed, Problem, scalar};
@@ -11,9 +11,9 @@ pub const MEMORY_LIMIT: u64 = 16 << 30;
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     pub events: Vec<String>,
-    /// The number of events, with each of their copies counted.
+    /// The number of events, counting each copy.
     pub copies: u64,
-    /// The regions, in the order that they are mapped. A name that is mapped again appears again.
+    /// The regions, in the order they are mapped. A name that is mapped twice appears twice.
     pub regions: Vec<RegionSpec>,
     pub tasks: Vec<String>,
     pub files: Vec<FileSpec>,
@@ -24,25 +24,25 @@ pub struct Names {
     pub gates: Vec<String>,
     pub cgroups: Vec<String>,
     pub programs: Vec<String>,
-    /// The steps, by id. The events come first, since their opening is a step too.
+    /// The steps, indexed by id. The events come first, because opening an event is a step too.
     pub sites: Vec<StepSite>,
 }
 
 #[derive(Clone, Debug)]
 pub struct CommandSpec {
     pub at: Location,
-    /// The task that it replaces.
+    /// The task that the program replaces.
     pub task: usize,
     pub arguments: Vec<String>,
     pub environment: Vec<(String, String)>,
-    /// More arguments for the compiler.
+    /// Extra arguments for the compiler.
     pub flags: Vec<String>,
-    /// The ids of its marks and notes, which count as steps.
+    /// The ids of the program's marks and notes, which count as steps.
     pub reports: Vec<u32>,
 }
 
 impl CommandSpec {
-    /// Whether its program is a C file, to be built first.
+    /// Whether the program is a C file that must be compiled first.
     pub fn is_source(&self) -> bool {
         self.arguments.first().is_some_and(|program| program.ends_with(".c"))
     }
@@ -54,9 +54,9 @@ pub struct RegionSpec {
     pub span: Span,
     pub pages: Pages,
     pub code: bool,
-    /// The event whose ring it maps.
+    /// The event whose ring buffer the region maps.
     pub event: Option<usize>,
-    /// Whether a later step may split its huge pages on purpose.
+    /// Whether a later step may deliberately split the region's huge pages.
     pub reshaped: bool,
 }
 
@@ -87,7 +87,7 @@ pub struct StepSite {
     pub name: Option<String>,
     pub event: Option<usize>,
     pub fails: Option<OneOf>,
-    /// Whether each of the event's descriptors gives a row of its own.
+    /// Whether each of the event's file descriptors produces its own row.
     pub by_descriptor: bool,
 }
 
@@ -96,11 +96,11 @@ pub struct StepSite {
 pub struct RegionAddress {
     pub region: usize,
     pub address: u64,
-    /// The number of bytes from there to the region's end.
+    /// The number of bytes from `address` to the end of the region.
     pub room: u64,
 }
 
-/// Gives the index of `name`, which is added if it is new.
+/// Returns the index of `name`, after adding it if it is new.
 pub fn intern(names: &mut Vec<String>, name: String) -> usize {
     names.iter().position(|known| *known == name).unwrap_or_else(|| {
         names.push(name);
@@ -123,7 +123,7 @@ impl Names {
         self.regions.iter().map(|region| region.name.as_str())
     }
 
-    /// Reads `REGION` or `REGION+OFFSET`, in the latest mapping of that name.
+    /// Parses `REGION` or `REGION+OFFSET`. If the name has been mapped more than once, the latest mapping counts.
     pub fn place(&self, node: &Node) -> Parsed<RegionAddress> {
         let text = scalar::text(node)?;
         let mut parts = text.split('+');
@@ -132,7 +132,7 @@ impl Names {
             return Err(Problem::new(node, format!("unknown region `{name}`")).suggest(
                 name,
                 self.region_names(),
-                "mapped by now",
+                "regions mapped so far",
             ));
         };
         let Span { start, len } = self.regions[region].span;
@@ -146,18 +146,19 @@ impl Names {
         }
     }
 
-    /// Gives an aligned address with a gap before it, so that the kernel merges it with nothing.
+    /// Returns an unused, aligned address with a gap before it, so that the kernel cannot merge a mapping there with
+    /// another.
     pub fn free_address(&self) -> u64 {
         let end = self.regions.iter().map(|region| region.span.start + region.span.len).max();
         end.map_or(ARENA, |end| end.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)
     }
 
-    /// Lists the marks, with the two that every workload has.
+    /// Lists the marks, including the two that every workload has.
     pub fn marks(&self) -> impl Iterator<Item = &str> {
         ["start", "end"].into_iter().chain(self.sites.iter().filter_map(StepSite::mark))
     }
 
-    /// Lists the marks that programs set. Each event is read at those.
+    /// Lists the marks that programs set. The harness reads every event at each of them.
     pub fn program_marks(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().flat_map(|command| &command.reports).filter_map(|&id| self.sites[id as usize].mark())
     }
@@ -170,7 +171,7 @@ impl Names {
 }
 
 impl StepSite {
-    /// Gives the name of the mark that it sets.
+    /// Returns the name of the mark that the step sets, if it sets one.
     pub fn mark(&self) -> Option<&str> {
         self.name.as_deref().filter(|_| matches!(self.step.yields, Yields::Moment))
     }

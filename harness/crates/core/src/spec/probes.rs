@@ -1,10 +1,10 @@
-//! The `probes` of a spec: events that the harness defines through tracefs, each with any number of sites.
+//! Parses a spec's `probes`, which are events that the harness defines through tracefs. A probe may have many sites.
 
 use super::syntax::{Key, Node, Parsed, Problem, Problems, Shape, Table, entries, items, key, scalar};
 use crate::event::{self, Syntax, syntax::EventKind};
 use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
 
-/// An event names a probe as a tracepoint of this system.
+/// The tracepoint system under which an event refers to a probe.
 pub const SYSTEM: &str = "perfspec";
 
 pub const KEYS: &[Key] = &[
@@ -25,7 +25,7 @@ pub struct Probe {
     pub name: String,
     pub on_return: bool,
     pub sites: ProbeSites,
-    /// Each is `NAME=FETCH`.
+    /// The fetch arguments, each as `NAME=FETCH`.
     pub arguments: Vec<String>,
 }
 
@@ -33,14 +33,17 @@ pub struct Probe {
 pub enum ProbeSites {
     /// Offsets into the built-in functions.
     User(Vec<u64>),
-    /// Each is a symbol, with its offset if it has one.
+    /// Kernel addresses, each as `SYMBOL+OFFSET`.
     Kernel(Vec<String>),
 }
 
 pub(super) fn parse(node: &Node, problems: &Problems) -> Vec<Probe> {
     let probe = |(name, key, value): (String, &Node, &Node)| {
         if name.len() > 32 || !is_identifier(&name) {
-            problems.add(Problem::wrong_value(key, "a probe's name has up to 32 ASCII letters, digits and `_`"));
+            problems.add(Problem::wrong_value(
+                key,
+                "a probe's name can have at most 32 ASCII letters, digits and `_`, and cannot start with a digit",
+            ));
         }
         let table = Table::short(value, KEYS, format!("probe \"{name}\""), problems);
         let (sites, on_return) = table.need("at", sites)?;
@@ -49,7 +52,7 @@ pub(super) fn parse(node: &Node, problems: &Problems) -> Vec<Probe> {
     problems.keep(entries(node)).unwrap_or_default().into_iter().filter_map(probe).collect()
 }
 
-/// Gives the name of the probe that an event is on.
+/// Returns the name of the probe that an event string refers to, if it refers to one.
 pub fn named_by(syntax: &Syntax) -> Option<&str> {
     match &syntax.kind {
         EventKind::Tracepoint { system, name } if system == SYSTEM => Some(name),
@@ -88,16 +91,23 @@ fn sites(list: &Node) -> Parsed<(ProbeSites, bool)> {
     match (&returns[..], user.is_empty(), kernel.is_empty()) {
         (&[on_return], false, true) => Ok((ProbeSites::User(user), on_return)),
         (&[on_return], true, false) => Ok((ProbeSites::Kernel(kernel), on_return)),
-        _ => Err(Problem::wrong_value(list, "a probe needs sites, all of one kind")),
+        _ => Err(Problem::wrong_value(
+            list,
+            "a probe needs at least one site, and all its sites must be of the same kind",
+        )),
     }
 }
 
-/// The kernel reads one command from each line, so an argument must stay one word.
+/// Parses the fetch arguments. Each must be a single word, because the kernel reads the definition as one line of
+/// words.
 fn arguments(node: &Node) -> Parsed<Vec<String>> {
     let argument = |(name, key, value): (String, &Node, &Node)| {
         let fetch = scalar::text(value)?;
         if !is_identifier(&name) {
-            return Err(Problem::wrong_value(key, "a field's name has ASCII letters, digits and `_`"));
+            return Err(Problem::wrong_value(
+                key,
+                "a field's name can have only ASCII letters, digits and `_`, and cannot start with a digit",
+            ));
         } else if fetch.is_empty() || fetch.contains(|symbol: char| !symbol.is_ascii_graphic() || symbol == '#') {
             return Err(scalar::expected(value, "one word, such as \"%bx:u64\""));
         }

@@ -1,4 +1,4 @@
-//! Mistakes that lie between the parts of a spec, each of which is right by itself.
+//! Finds conflicts between parts of a spec that are each valid on their own.
 
 use super::Spec;
 use super::events::{Cpus, EventSpec, Output};
@@ -11,7 +11,10 @@ use perfspec_workloads::script::Action;
 pub(super) fn check(spec: &Spec, top: &Table<'_>) {
     if spec.capture.is_some() {
         for key in ["events", "setup", "workload"].into_iter().filter(|key| top.value(key).is_some()) {
-            top.refuse(key, format!("a spec with `capture` judges that file, so it has no `{key}`"));
+            top.refuse(
+                key,
+                format!("a spec with `capture` judges that file and runs nothing, so it cannot have `{key}`"),
+            );
         }
     } else if spec.events.is_empty() && spec.script.workload.is_empty() && top.problems.count() == 0 {
         top.refuse_as(ProblemKind::MissingKey, "events", "the spec needs `events`, or a `capture` to judge");
@@ -26,7 +29,7 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
         && spec.script.ends.is_none()
         && top.problems.count() == 0
     {
-        top.refuse("snapshot", "with no transcript and no `expect`, this spec could not fail");
+        top.refuse("snapshot", "this spec could not fail, because it has neither a transcript nor `expect`");
     }
     spec.script.walk(&mut |step, _| {
         if let Some(message) = misuse(&step.action, &spec.events) {
@@ -40,7 +43,7 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
             top.problems.add(Problem::at(*at, format!("unknown probe `{name}`")).suggest(
                 name,
                 known(),
-                "`probes` has",
+                "`probes` defines",
             ));
         }
     }
@@ -55,30 +58,29 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
         if let Some(event) = spec.events.iter().filter(is_named).find(|event| traps_like_another(event, &spec.events)) {
             let problem = Problem::at(
                 condition.at,
-                format!("nothing tells the SIGTRAPs of event \"{}\" from another's", event.name),
+                format!("the SIGTRAPs of event \"{}\" cannot be told apart from those of another event", event.name),
             );
             top.problems.add(problem.of_kind(ProblemKind::Conflict).help("give each event its own `sig_data`"));
         }
     }
-    if let Some(remedy) = lack_for_symbols(spec).filter(|_| top.problems.count() == 0) {
+    if let Some(remedy) = missing_for_symbols(spec).filter(|_| top.problems.count() == 0) {
         let at = spec.symbols.iter().flatten().next().map_or(spec.names.commands[0].at, |(at, _)| *at);
-        let problem = Problem::at(at, "a program's symbols are found through the records of its mappings");
+        let problem = Problem::at(at, "looking up a program's symbols needs the records of its mappings");
         top.problems.add(problem.of_kind(ProblemKind::Conflict).help(remedy));
     }
     let has_clock = spec.events.iter().any(|event| event.attr.known.has(attr::USE_CLOCKID));
     let conditions = spec.expectations().flat_map(Expectation::conditions);
     for condition in conditions.filter(|condition| !has_clock && names_mark(&condition.matcher)) {
-        let problem = Problem::at(condition.at, "a time can be compared with a mark only under a `clockid`")
+        let problem = Problem::at(condition.at, "a time can be compared with a mark only if the event has a `clockid`")
             .of_kind(ProblemKind::Conflict);
         top.problems.add(
-            problem
-                .help("set `clockid: monotonic` in the event, or select with `between`, which goes by ring positions"),
+            problem.help("set `clockid: monotonic` in the event, or select with `between`, which needs no timestamps"),
         );
     }
 }
 
-/// Says what the events must ask for, so that each sample of a command follows the mapping that it is in.
-fn lack_for_symbols(spec: &Spec) -> Option<&'static str> {
+/// Says what the events still need, so that every sample of a command comes after the record of the mapping it lies in.
+fn missing_for_symbols(spec: &Spec) -> Option<&'static str> {
     let samples = |event: &EventSpec, bits: u64| event.attr.known.get(attr::SAMPLE_TYPE) & bits == bits;
     let tracks = |event: &&EventSpec| event.attr.known.has(attr::MMAP);
     let has_addresses = |event: &&EventSpec| {
@@ -127,7 +129,7 @@ fn misuse(action: &Action, events: &[EventSpec]) -> Option<String> {
         }
         Action::Poll { event, .. } | Action::Watch { event, .. } if matches!(ring(event)?, Output::Ring(ring) if !ring.manual) => {
             Some(format!(
-                "the harness would consume the wakeups of \"{}\" first; give its ring `drain: manual`",
+                "the harness would consume the wakeups of \"{}\" before this step; give its ring `drain: manual`",
                 events[event].name
             ))
         }

@@ -1,4 +1,4 @@
-//! The JSON Schema of a spec, made from the same lists of keys that the loader goes by.
+//! Builds the JSON Schema of a spec from the same lists of keys that the loader uses.
 
 use super::syntax::{Key, Shape};
 use super::{events, expect, keys, steps};
@@ -15,10 +15,10 @@ pub fn schema() -> Value {
     let mut root = table(&[keys::SPEC, keys::SUPPORT_FILE].concat());
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["title"] = "perfspec spec".into();
-    root["description"] = "A workload, some perf events, and what must come out.".into();
+    root["description"] = "A workload, the perf events that monitor it, and the results that are expected.".into();
     root["anyOf"] = json!([{ "required": ["about"] }, { "required": ["shared"] }, { "required": ["defaults"] }]);
     root["definitions"] = json!({
-        "variable": { "type": "string", "pattern": "\\$", "description": "A value from the matrix, or a shared one." },
+        "variable": { "type": "string", "pattern": "\\$", "description": "A value from the matrix or from a shared file." },
         "event": short_table(events::keys()),
         "step": { "anyOf": [object(kinds), { "enum": alone }, reference("variable"), shape(Shape::Steps)] },
         "expectation": { "anyOf": [table(&expect::keys()), reference("variable")] },
@@ -39,7 +39,7 @@ fn property(key: &Key) -> Value {
     described(json!({ "anyOf": [shape(key.shape), reference("variable")] }), key.about)
 }
 
-/// Describes a mapping, in which a key may also be a merge key, or come from the matrix.
+/// Describes a mapping. Besides its own keys, it may have a merge key or a key that comes from the matrix.
 fn object(properties: Map<String, Value>) -> Value {
     json!({ "type": "object", "properties": properties, "patternProperties": { "^<<$|\\$": {} }, "additionalProperties": false })
 }
@@ -48,7 +48,7 @@ fn table(keys: &[Key]) -> Value {
     object(keys.iter().map(|key| (key.name.to_owned(), property(key))).collect())
 }
 
-/// Describes the table, or the value of its first key alone.
+/// Describes a mapping that may also be written as just the value of its first key.
 fn short_table(keys: &[Key]) -> Value {
     json!({ "anyOf": [table(keys), shape(keys[0].shape), { "type": "null" }, reference("variable")] })
 }
@@ -61,7 +61,7 @@ fn shape(form: Shape) -> Value {
         Shape::Flag => {
             json!({ "anyOf": [{ "type": "boolean" }, { "enum": [0, 1, "true", "false", "yes", "no", "on", "off"] }] })
         }
-        // The list is for completion. The loader also takes other spellings and numbers, and checks them all.
+        // The list serves editors' completion. The loader also accepts other spellings and numbers, and validates them.
         Shape::Words(words) => json!({ "anyOf": [{ "enum": words() }, shape(Shape::Number)] }),
         Shape::List(item) => {
             json!({ "anyOf": [list(json!({ "anyOf": [shape(*item), reference("variable")] })), shape(*item)] })

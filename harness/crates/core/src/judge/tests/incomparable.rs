@@ -12,7 +12,7 @@ fn what_the_tables_rule_out_is_refused() {
     for (expectation, words) in [
         ("samples: faults, none: { callchain: touch }", "is a list"),
         ("samples: faults, all: { callchain: '!= USER' }", "is a list"),
-        ("samples: faults, none: { addr: { contains: heap } }", "is for a list"),
+        ("samples: faults, none: { addr: { contains: heap } }", "can match only a list"),
         ("samples: faults, none: { addr.0: heap }", "addr"),
         ("samples: faults, none: { comm: 1..3 }", "compares numbers"),
         ("samples: faults, none: { raw: xyz }", "hex digits"),
@@ -24,7 +24,7 @@ fn what_the_tables_rule_out_is_refused() {
         ("samples: faults, all: { addr: { not: [] } }", "empty"),
         ("samples: faults, count: { all_of: [] }", "empty"),
         ("samples: faults, all: { callchain: { starts_with: [] } }", "empty"),
-        ("samples: faults, none: { period: 50% }", "percentage of nothing"),
+        ("samples: faults, none: { period: 50% }", "no value to take the percentage of"),
         ("samples: faults, none: { period: 0xffffffffffffffff * 2 }", "64 bits"),
     ] {
         let report = Recording::of(&[]).refusal(expectation).unwrap_or_else(|| panic!("`{expectation}` loads"));

@@ -1,4 +1,4 @@
-//! The attr that an event's keys describe, as far as that is known without a machine.
+//! Builds the attr that an event's keys describe, as far as that is possible without looking at the machine.
 
 use crate::event::syntax::{EventKind, Stated};
 use crate::event::{self, Syntax};
@@ -14,13 +14,13 @@ use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
 /// The architectures whose registers a spec may name.
 pub const ARCHS: [Arch; 2] = [Arch::X86_64, Arch::Aarch64];
 
-/// The longest attr that a spec may give, which is twice the page that the kernel stops at.
+/// The longest attr that a spec may give. The kernel accepts one page, and a spec may test up to twice that.
 const ATTR_LIMIT: u64 = 8192;
 
-/// These masks get the bits of the event string as well as those of their keys.
+/// The masks that combine the bits from the event string with the bits from their keys.
 const ADDED_UP: [Field; 2] = [attr::SAMPLE_TYPE, attr::BRANCH_SAMPLE_TYPE];
 
-/// A PMU's terms are bits of these fields.
+/// The fields, besides `config`, that a PMU's terms can write to.
 const CONFIGS: [Field; 4] = [attr::CONFIG1, attr::CONFIG2, attr::CONFIG3, attr::CONFIG4];
 
 pub const CLOCKS: &[(&str, i32)] = &[
@@ -49,18 +49,18 @@ pub(super) const SIDEBAND: [Field; 13] = [
 
 #[derive(Clone, Debug, Default)]
 pub struct AttrSpec {
-    /// The event string and its place. It is absent if `type` and `config` are given by number.
+    /// The event string and its location, or `None` if `type` and `config` are given as numbers.
     pub syntax: Option<(Syntax, Location)>,
-    /// The values to set in order, over what the syntax resolves to.
+    /// The values to set, in order, on top of the attr that the event string resolves to.
     pub settings: Vec<(Field, Amount)>,
     /// A breakpoint's or uprobe's offset into the built-in functions.
     pub code_offset: Option<u64>,
-    /// Whether a breakpoint or uprobe is first looked for among the symbols of the commands' programs.
+    /// Whether the target of a breakpoint or uprobe is first looked up in the symbols of the commands' programs.
     pub names_symbol: bool,
-    /// All of the above that needs no machine. A sysctl stands in as 1, and registers have the bits of the first of
-    /// `archs`.
+    /// The attr as far as it is known without a machine. A value from a sysctl is 1 here, and register masks are those
+    /// of `archs[0]`.
     pub known: Attr,
-    /// The architectures that have all the registers that it names.
+    /// The architectures that have every register that the event names.
     pub archs: Vec<Arch>,
 }
 
@@ -76,7 +76,7 @@ pub enum Amount {
 }
 
 impl AttrSpec {
-    /// The keys in `overriding` are those of a `modify` step, which may differ from the event string.
+    /// `overriding` lists the keys of a `modify` step, which are allowed to contradict the event string.
     pub(super) fn parse(
         table: &Table<'_>,
         ring: &Table<'_>,
@@ -88,9 +88,9 @@ impl AttrSpec {
             if table.value("type").is_some() { table.get("event", syntax) } else { table.need("event", syntax) };
         let known = syntax.as_ref().map(|(syntax, _)| syntax.base_attr()).unwrap_or_default();
         let mut spec = AttrSpec { syntax, known, archs: ARCHS.to_vec(), ..AttrSpec::default() };
-        table.problems.keep(spec.aim(names));
+        table.problems.keep(spec.resolve_target(names));
 
-        // What a shorthand implies comes first, so that a field's own key overrides it.
+        // The bits that other keys imply are set first, so that a field's own key can override them.
         if table.flag("overwrite") || ring.flag("overwrite") {
             spec.set(attr::WRITE_BACKWARD, 1);
         }
@@ -140,7 +140,7 @@ impl AttrSpec {
         self.settings.push((field, Amount::Number(value)));
     }
 
-    /// Lists the architectures by which the register masks in `known` can be read.
+    /// Lists the architectures for which the register masks in `known` are valid.
     pub fn known_archs(&self) -> &[Arch] {
         let names_registers = self.settings.iter().any(|(_, amount)| matches!(amount, Amount::Registers(_)));
         if names_registers { &self.archs[..1] } else { &self.archs }
@@ -152,7 +152,7 @@ impl AttrSpec {
             || self.settings.iter().any(is_unknown)
     }
 
-    /// Whether hardware or a timer drives it, so that its counts cannot be known ahead.
+    /// Whether hardware or a timer drives the event, so that its count cannot be predicted.
     pub fn is_statistical(&self) -> bool {
         match (&self.syntax, self.known.get(attr::TYPE)) {
             (Some((syntax, _)), _) => syntax.is_statistical(),
@@ -173,7 +173,7 @@ impl AttrSpec {
     }
 
     /// Points a breakpoint or a uprobe at the region or function that its string names.
-    fn aim(&mut self, names: &Names) -> Parsed<()> {
+    fn resolve_target(&mut self, names: &Names) -> Parsed<()> {
         let Some((syntax, node)) = &self.syntax else { return Ok(()) };
         let Some(place) = syntax.place() else { return Ok(()) };
         let regions = || names.regions.iter().filter(|_| syntax.is_breakpoint());
@@ -200,7 +200,7 @@ impl AttrSpec {
         Ok(())
     }
 
-    /// Refuses the key that has just set this field, if the event string says otherwise.
+    /// Rejects the key that has just set `field`, if the event string gives the field another value.
     fn agree_with_string(&self, field: Field, name: &str, key: &Node) -> Parsed<()> {
         let Some((syntax, _)) = self.syntax.as_ref().filter(|_| !ADDED_UP.contains(&field)) else { return Ok(()) };
         let given = self.settings.last().map(|(_, amount)| amount);
@@ -216,20 +216,24 @@ impl AttrSpec {
         }
     }
 
-    /// Leaves the `config` field that a key has just set to the look-up of the string, if that has terms to write there.
+    /// Moves a `config` field that a key has just set into the event string, if that has PMU terms. The terms are then
+    /// written over the key's value.
     fn put_under_terms(&mut self, field: Field, name: &str, key: &Node) -> Parsed<()> {
         let Some((syntax, _)) = &mut self.syntax else { return Ok(()) };
         let has_terms = matches!(&syntax.kind, EventKind::Sysfs { terms, .. } if !terms.is_empty());
         let config = CONFIGS.into_iter().find(|config| config.position == field.position);
         let Some(config) = config.filter(|_| has_terms) else { return Ok(()) };
         let Some((_, Amount::Number(value))) = self.settings.pop() else {
-            return Err(Problem::conflict(key, format!("`{name}` must be a number beside the terms of `{syntax}`")));
+            return Err(Problem::conflict(
+                key,
+                format!("`{name}` must be a plain number, because `{syntax}` has terms that write to it"),
+            ));
         };
         syntax.configs.push((config, value));
         Ok(())
     }
 
-    /// Returns the field that this key is the whole value of.
+    /// Applies one key. Returns the attr field, if the key gives that field's whole value.
     fn apply(&mut self, name: &str, node: &Node, names: &Names) -> Parsed<Option<Field>> {
         let address = || scalar::bits(node).or_else(|_| names.place(node).map(|place| place.address));
         let (field, value) = match name {
@@ -280,7 +284,7 @@ impl AttrSpec {
         Ok(field)
     }
 
-    /// Reads a mask, or the names of registers that one architecture has.
+    /// Parses a register mask, given as a number or as names that all belong to one architecture.
     fn registers(&mut self, field: Field, node: &Node) -> Parsed<Field> {
         if let Ok(mask) = scalar::unsigned(node) {
             self.set(field, mask);
@@ -331,7 +335,7 @@ fn syntax(node: &Node) -> Parsed<(Syntax, Location)> {
     }
 }
 
-/// Reads a `read_format`. It also takes the names that the values have in a read: `time_enabled` and `time_running`.
+/// Parses a `read_format`. `time_enabled` and `time_running` are accepted without their prefix `total_`.
 fn read_format(node: &Node) -> Parsed<u64> {
     let one = |item| match scalar::text(item).ok().and_then(|name| read::SET.bit(&format!("total_{name}"))) {
         Some(bit) => Ok(bit),

@@ -172,7 +172,7 @@ const OWN: &[Key] = &[
     ),
 ];
 
-/// Lists the harness's own keys, and then every other field of the attr by its kernel name.
+/// Lists perfspec's own event keys, and then every other attr field under its kernel name.
 pub fn keys() -> &'static [Key] {
     static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         let others = FIELDS.iter().filter(|field| OWN.iter().all(|own| own.name != field.name));

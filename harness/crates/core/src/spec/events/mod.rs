@@ -1,4 +1,4 @@
-//! The `events` of a spec: what to open, on whom, and where its records go.
+//! Parses a spec's `events`: what to open, what each event monitors, and where its records go.
 
 mod attr;
 mod keys;
@@ -29,19 +29,19 @@ pub struct EventSpec {
     pub leader: Option<usize>,
     pub raw_group: Option<i32>,
     pub copies: u64,
-    /// The copies end at the first open that gives one of these errnos.
+    /// Opening more copies stops at the first open that fails with one of these errnos.
     pub until: Option<OneOf>,
     pub subject: Followed,
     pub cpus: Cpus,
     pub output: Output,
     pub aux: Option<Aux>,
-    /// Whether the harness enables it for the measured steps.
+    /// Whether the event is enabled automatically before the first step of `workload`.
     pub enable: bool,
     pub signal: Option<Signalled>,
     pub filter: Option<String>,
     pub flags: u64,
     pub fails: Option<OneOf>,
-    /// Whether the spec allows it to lose records.
+    /// Whether the spec allows the event to lose records.
     pub may_lose: bool,
 }
 
@@ -49,9 +49,9 @@ pub struct EventSpec {
 pub enum Cpus {
     Any,
     Each,
-    /// These are counted among those that the run may use.
+    /// Indexes into the CPUs that the run may use.
     These(Vec<usize>),
-    /// The `cpu` argument as it is.
+    /// A number to pass unchanged as the `cpu` argument.
     Raw(i32),
     /// One past the last CPU that the machine could have.
     Absent,
@@ -66,7 +66,7 @@ pub enum Output {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RingSpec {
-    /// The number of data pages, which is absent if the harness is to choose.
+    /// The number of data pages, or `None` to let the harness choose.
     pub pages: Option<u64>,
     pub read_only: bool,
     pub manual: bool,
@@ -88,7 +88,7 @@ enum Start {
 const STARTS: &[(&str, Start)] = &[("auto", Start::Auto), ("disabled", Start::Disabled), ("open", Start::Open)];
 
 impl EventSpec {
-    /// Whether it sees tasks that are not the workload's. A cgroup's event does not.
+    /// Whether the event also sees tasks outside the workload. An event on a cgroup does not.
     pub fn is_on_every_task(&self) -> bool {
         self.subject == Followed::Pid(-1)
     }
@@ -98,7 +98,7 @@ impl EventSpec {
     }
 }
 
-/// Reads the events, and the attrs that `modify` steps pass.
+/// Parses the events, and the attrs that `modify` steps pass to the kernel.
 pub fn parse(
     list: &Node,
     modifications: &[Modification],
@@ -130,16 +130,16 @@ pub fn parse(
     (events, modified)
 }
 
-/// Gives how often an event may be opened. Its own parser reports any mistake.
+/// Returns the most copies that an event may have. An invalid value is reported later, when the event is parsed.
 pub fn most_copies(event: &Node) -> u64 {
     let Some((_, copies)) = event.entry("copies") else { return 1 };
     let most = copies.entry("most").map_or(copies, |(_, most)| most);
     scalar::within(1..=COPY_LIMIT)(most).unwrap_or(COPY_LIMIT)
 }
 
-/// Gives a group a descriptor on each CPU if a member has one.
+/// Opens a whole group on each CPU if one of its members is opened that way.
 ///
-/// The kernel wants a group, and a ring's writers, on one CPU. So a sibling with a ring on each takes the rest along.
+/// The kernel requires all members of a group, and all writers of a ring buffer, to be on the same CPU.
 fn spread_groups_over_cpus(events: &mut [EventSpec]) {
     let spread = events.iter().filter(|event| event.cpus == Cpus::Each && event.fails.is_none());
     let leaders: Vec<usize> = spread.filter_map(|event| event.leader).collect();
@@ -180,7 +180,9 @@ fn event(
 
     let earlier_event = |node: &Node| match names.event(node)? {
         index if index < earlier.len() => Ok(index),
-        _ => Err(Problem::new(node, "this event must be listed earlier, since it has to be open first")),
+        _ => {
+            Err(Problem::new(node, "this event must be listed earlier in `events`, because it has to be opened first"))
+        }
     };
     let leader = table.get("group", earlier_event);
     let start = match (table.get("start", |node| scalar::word(node, "start", "", STARTS)), table.value("disabled")) {
@@ -210,7 +212,7 @@ fn event(
     };
     let per_cpu = ring.get("per", |node| scalar::word(node, "kind of ring", "", &[("task", false), ("cpu", true)]));
     if cpus == Cpus::Any {
-        // The kernel maps an inherited event only on a given CPU.
+        // The kernel maps an inherited event's ring buffer only if the event is bound to one CPU.
         let must = attr.known.has(field::INHERIT) && output != Output::None && fails.is_none();
         if let Some(Cpus::Each) = shared_with.map(|other| &earlier[other].cpus) {
             cpus = Cpus::Each;
@@ -252,10 +254,10 @@ fn raw(node: &Node) -> Parsed<i32> {
     i32::try_from(scalar::integer(node)?).map_err(|_| scalar::expected(node, "a 32-bit number"))
 }
 
-/// Reads `aux`. The watermark defaults to a quarter of the area.
+/// Parses `aux`. The watermark defaults to a quarter of the area.
 ///
-/// At the kernel's default of half, the driver places the next stop
-/// before any reader can have made room, so a trace longer than the area is always truncated.
+/// With the kernel's default of one half, the driver decides where to stop next before any reader can have made room. A
+/// trace that is longer than the area would then always be truncated.
 fn aux_area(table: &Table<'_>, attr: &mut AttrSpec) -> Aux {
     let aux = Aux { pages: table.get("pages", pages).unwrap_or(64), snapshot: table.flag("snapshot") };
     if !aux.snapshot && attr.settings.iter().all(|(set, _)| *set != field::AUX_WATERMARK) {
@@ -271,10 +273,10 @@ fn pages(node: &Node) -> Parsed<u64> {
     }
 }
 
-fn own_output(table: &Table<'_>, ring: &Table<'_>, wanted: &AttrSpec) -> Output {
-    let attr = &wanted.known;
+fn own_output(table: &Table<'_>, ring: &Table<'_>, attr_spec: &AttrSpec) -> Output {
+    let attr = &attr_spec.known;
     let says_none = matches!(ring.value("pages"), Some(Node { kind: Kind::Text(word), .. }) if word == "none");
-    let only_counts = table.value("ring").is_none() && !wanted.writes_records();
+    let only_counts = table.value("ring").is_none() && !attr_spec.writes_records();
     if says_none || (only_counts && (attr.has(field::INHERIT) || table.value("copies").is_some())) {
         return Output::None;
     }
@@ -289,7 +291,7 @@ fn own_output(table: &Table<'_>, ring: &Table<'_>, wanted: &AttrSpec) -> Output 
 
 fn shared_output(other: usize, attr: &Attr, earlier: &[EventSpec], ring: &Table<'_>) -> Output {
     if let Some(key) = ["pages", "drain", "read_only"].into_iter().find(|key| ring.value(key).is_some()) {
-        ring.refuse(key, format!("`{key}` belongs to the event that owns the ring"));
+        ring.refuse(key, format!("`{key}` can be set only in the event that owns the ring buffer"));
     }
     let owner = match earlier[other].output {
         Output::With(owner) => owner,
@@ -302,7 +304,7 @@ fn shared_output(other: usize, attr: &Attr, earlier: &[EventSpec], ring: &Table<
     if !attr::can_share_ring(attr, &earlier[owner].attr.known) {
         ring.refuse(
             "with",
-            "nothing in this ring's samples would say whose they are; sample `identifier` in both events",
+            "the samples in this ring buffer would not show which event they belong to; sample `identifier` in both events",
         );
     }
     Output::With(owner)

@@ -1,4 +1,4 @@
-//! What an event string says is applied, or else the key that contradicts it is refused.
+//! Everything that an event string says is applied, and a key that contradicts it is refused.
 
 use crate::spec::{self, Spec};
 use perfspec_records::abi::attr;

@@ -1,4 +1,4 @@
-//! The table of assertions: what an expectation can demand of its rows.
+//! The table of assertions that an expectation can make about its rows.
 
 use super::scope::{Rows, Scope};
 use super::{Condition, Path, Selection, Subject, matcher, select, selection};
@@ -25,7 +25,7 @@ pub enum Assertion {
     None(Vec<Condition>),
     First(Vec<Condition>),
     Last(Vec<Condition>),
-    /// Each row after the first meets these, which may refer to the row before.
+    /// Each row after the first meets these conditions, which may refer to the row before it.
     Following(Vec<Condition>),
     Sequence {
         items: Vec<SequenceItem>,
@@ -37,7 +37,7 @@ pub enum Assertion {
     /// The difference between each row's field and the next one's.
     Stride(Condition),
     Sum(Condition),
-    /// `percent` is matched by the share of rows, in percent.
+    /// The percentage of rows that meet the conditions in `of` must match `percent`.
     Share {
         of: Vec<Condition>,
         percent: Condition,
@@ -63,7 +63,7 @@ const SHARE: &[Key] = &[
 
 pub(super) struct AssertionKind {
     pub key: Key,
-    /// Reads the key and its value. A value that names several fields gives an assertion for each.
+    /// Parses the key's value. A value that names several fields produces one assertion for each.
     pub parse: fn(&AssertionParser<'_>, &Node, &Node) -> Parsed<Vec<Assertion>>,
 }
 
@@ -180,7 +180,7 @@ pub(super) struct AssertionParser<'a> {
 }
 
 impl AssertionParser<'_> {
-    /// Reads the condition on a number that the key itself names, such as `count`.
+    /// Parses a condition on the number that the key itself names, such as `count`.
     fn number(&self, key: &Node, value: &Node) -> Parsed<Condition> {
         matcher::quantity(key, value, Path::new(&scalar::text(key)?), self.scope)
     }
@@ -200,10 +200,10 @@ impl AssertionParser<'_> {
         Ok(vec![Assertion::Sequence { items, cycles }])
     }
 
-    /// Gives a value's items. It refuses an empty one, which would hold for anything.
+    /// Returns a value's items. An empty value is rejected, because it would match anything.
     fn some<'n>(&self, node: &'n Node) -> Parsed<&'n [Node]> {
         if items(node).is_empty() || node.kind == Kind::Map(Vec::new()) {
-            return Err(Problem::wrong_value(node, "this is empty, so it would assert nothing"));
+            return Err(Problem::wrong_value(node, "this value is empty, so it would assert nothing"));
         }
         Ok(items(node))
     }
@@ -251,14 +251,14 @@ impl AssertionParser<'_> {
             |subject| matches!(subject, Subject::Reads | Subject::Polls | Subject::Signals | Subject::Calls);
         let both = [self.rows.subject, other.subject];
         if !both.into_iter().all(Subject::is_recorded) && !both.into_iter().all(is_logged) {
-            table.refuse("", "records have an order among themselves, and so have the results of steps and signals; use marks to compare the two");
+            table.refuse("", "records cannot be ordered against the results of steps or signals; select them with `between` two marks instead");
         }
         Ok(vec![Assertion::Order { other, before }])
     }
 }
 
 impl Assertion {
-    /// Lists the fields that it is about.
+    /// Lists the fields that the assertion checks.
     pub fn paths(&self) -> Vec<&Path> {
         match self {
             Assertion::Increasing(path) | Assertion::Distinct(path) | Assertion::Same(path) => vec![path],

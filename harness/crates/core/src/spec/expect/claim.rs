@@ -1,4 +1,4 @@
-//! When two expectations assert the same thing, whatever values they want.
+//! Decides when two expectations assert the same thing, even if they expect different values.
 
 use super::{Asserted, Assertion, Condition, Expectation, Path};
 use std::collections::BTreeSet;
@@ -11,7 +11,7 @@ pub struct Claim {
 }
 
 impl Claim {
-    /// An expectation with no assertion also makes this claim, since it wants at least one row.
+    /// An expectation with no assertion also makes this claim, since it requires at least one row.
     pub const COUNT: Claim = Claim { assertion: "count", fields: BTreeSet::new() };
 
     /// `field` is the one that failed, if the assertion's fields can fail one by one.
@@ -20,14 +20,14 @@ impl Claim {
         Claim { assertion: asserted.key, fields: paths.into_iter().map(Path::to_string).collect() }
     }
 
-    /// Returns the assertion and the field as a failure key has them. A key names a field only if there is just one.
+    /// Returns the assertion and the field as a failure key names them. A key names a field only if there is just one.
     pub fn key(&self) -> (&str, Option<&str>) {
         (self.assertion, self.fields.first().filter(|_| self.fields.len() == 1).map(String::as_str))
     }
 }
 
 impl Asserted {
-    /// Whether its conditions hold or fail only together.
+    /// Whether the assertion's conditions can only hold or fail together.
     fn is_indivisible(&self) -> bool {
         matches!(self.assertion, Assertion::Any(_) | Assertion::None(_) | Assertion::Share { .. })
     }
@@ -46,7 +46,8 @@ impl Expectation {
         self.claims().any(|own| own == *claim) || (self.assertions.is_empty() && *claim == Claim::COUNT)
     }
 
-    /// Whether both select the same rows and group them alike. The order of their conditions does not matter.
+    /// Whether both expectations select the same rows and group them in the same way. The order of their conditions
+    /// does not matter.
     pub fn takes_same_rows(&self, other: &Expectation) -> bool {
         let (ours, theirs) = (&self.selection, &other.selection);
         let is_among = |all: &[Condition], one: &Condition| {

@@ -1,4 +1,4 @@
-//! Numeric values: numbers, the ledger's names and other fields, joined by `+`, `-`, `*`, `/`, `>>` and `|`.
+//! Numeric expressions: numbers, names from the ledger and other fields, joined by `+`, `-`, `*`, `/`, `>>` and `|`.
 
 use super::scope::{Rows, Scope};
 use super::subject::USAGE_FIELDS;
@@ -11,7 +11,7 @@ use crate::spec::syntax::{Kind, Node, Parsed, Problem, scalar};
 use perfspec_records::abi::fields::{FILE_IDENTITY, FieldInfo, Form, Role, number};
 use perfspec_workloads::code::{self, Function};
 
-/// An expression is a list of products, each joined to those before it. `|` binds least.
+/// An expression, as a list of products that are each joined to those before them. `|` has the lowest precedence.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr(pub Vec<Product>);
 
@@ -19,7 +19,7 @@ pub struct Expr(pub Vec<Product>);
 pub struct Product {
     pub join: Join,
     pub factors: Vec<Term>,
-    /// How each factor acts on the product so far, from left to right.
+    /// How each factor is applied to the product so far, from left to right.
     pub scalings: Vec<Scaling>,
 }
 
@@ -31,7 +31,7 @@ pub enum Scaling {
 }
 
 impl Scaling {
-    /// Rounds down, and gives nothing for an overflow or a division by zero.
+    /// Rounds down. Returns `None` on overflow or division by zero.
     pub fn apply(self, left: i128, right: i128) -> Option<i128> {
         match self {
             Scaling::Times => left.checked_mul(right),
@@ -45,19 +45,19 @@ impl Scaling {
 pub enum Join {
     Add,
     Subtract,
-    /// It starts a new sum, whose bits are joined to those of the others.
+    /// Starts a new sum, which is combined with the other sums by bitwise or.
     Or,
 }
 
-/// A term is a number or a name. Alone, a name for many addresses or ids matches any of them. In a sum it stands for
-/// their start.
+/// A number or a name. A name that stands for many addresses or ids matches any of them when it is used alone, and
+/// stands for the first of them in arithmetic.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     Number(i128),
     Percent(i128),
     Region(String),
     Function(Function),
-    /// A symbol of a program. It stands for addresses only in a row that has one in it.
+    /// A symbol of a program. Its addresses are known only in a row whose address lies inside the symbol.
     Symbol(String),
     /// The kernel's half of the address space.
     Kernel,
@@ -82,9 +82,9 @@ pub enum Term {
     Result(Subject, String, Path),
     /// A summary of the rows that an earlier expectation selected.
     Selected(String, Aggregate),
-    /// One of `USAGE_FIELDS`.
+    /// An index into `USAGE_FIELDS`.
     Usage(usize),
-    /// One part of a scratch file's identity.
+    /// A scratch file, and an index into `FILE_IDENTITY`.
     File(String, usize),
 }
 
@@ -97,13 +97,13 @@ pub enum Aggregate {
 }
 
 impl Expr {
-    /// Reads a number that belongs to no row.
+    /// Parses a number that does not depend on a single row.
     pub fn parse_number(node: &Node, scope: &Scope<'_>) -> Parsed<Expr> {
         let expr = ExprParser { scope, rows: None, field: number(""), node }.parse(&scalar::text(node)?)?;
         if expr.value_type().fits(&ValueType::Number) {
             Ok(expr)
         } else {
-            Err(Problem::conflict(node, format!("this is {}, not a number", expr.value_type())))
+            Err(Problem::conflict(node, format!("this value is {}, not a number", expr.value_type())))
         }
     }
 
@@ -115,7 +115,7 @@ impl Expr {
         self.only_term().map_or(ValueType::Number, Term::value_type)
     }
 
-    /// Works it out, if it has only whole numbers and they do not overflow.
+    /// Evaluates the expression, if it has only literal numbers and does not overflow.
     pub fn constant(&self) -> Option<i128> {
         let number = |term: &Term| if let Term::Number(number) = *term { Some(number) } else { None };
         let add = |total: i128, product: &Product| {
@@ -158,17 +158,17 @@ impl Term {
         }
     }
 
-    /// Whether it is a number that the run gave, and so is not plain from the spec.
+    /// Whether the term's value comes from the run, so that a reader cannot see it in the spec.
     pub fn is_measured(&self) -> bool {
         matches!(self, Term::Usage(_) | Term::Elapsed(_) | Term::File(..) | Term::Selected(..)) || self.path().is_some()
     }
 
-    /// Whether it stands for something else in each row.
+    /// Whether the term can have a different value in each row.
     pub fn is_of_row(&self) -> bool {
         matches!(self, Term::Own(_) | Term::Previous(_) | Term::Mark(_) | Term::Symbol(_))
     }
 
-    /// Gives the field that it takes its value from.
+    /// Returns the field that the term takes its value from.
     pub fn path(&self) -> Option<&Path> {
         match self {
             Term::Own(path) | Term::Previous(path) | Term::Counter(_, path) | Term::Result(_, _, path) => Some(path),
@@ -178,11 +178,11 @@ impl Term {
     }
 }
 
-/// Reads the values that one field is compared with.
+/// Parses the values that one field is compared with.
 #[derive(Clone, Copy)]
 pub struct ExprParser<'a> {
     pub scope: &'a Scope<'a>,
-    /// The rows are absent where there is none to take other fields from.
+    /// The rows whose other fields a value may name, or `None` if the value does not belong to a row.
     pub rows: Option<&'a Rows>,
     pub field: FieldInfo,
     pub node: &'a Node,
@@ -197,7 +197,10 @@ impl ExprParser<'_> {
         let mut product = Product::new(Join::Add);
         loop {
             let Some(Token::Operand(operand)) = tokens.next() else {
-                return Err(Problem::wrong_value(self.node, format!("`{}` lacks a number or a name", text.trim())));
+                return Err(Problem::wrong_value(
+                    self.node,
+                    format!("`{}` is missing a number or a name", text.trim()),
+                ));
             };
             product.factors.push(self.term(operand, in_sum)?);
             let join = match tokens.next() {
@@ -223,13 +226,12 @@ impl ExprParser<'_> {
     fn checked(&self, expr: Expr, text: &str) -> Parsed<Expr> {
         let wrong = |what: &str| Problem::wrong_value(self.node, format!("`{text}` {what}"));
         if expr.0.iter().any(|product| product.percents() as usize == product.factors.len()) {
-            return Err(
-                wrong("has a percentage of nothing").help("write it as in \"90% * faults.value\", or use `share`")
-            );
+            return Err(wrong("has a percentage, but no value to take the percentage of")
+                .help("write it as in \"90% * faults.value\", or use `share`"));
         }
         if expr.0.iter().any(|product| product.join == Join::Or) && expr.0.iter().any(|product| product.percents() > 0)
         {
-            return Err(wrong("takes the bits of a percentage"));
+            return Err(wrong("uses `|` together with a percentage"));
         }
         let divisors = || expr.0.iter().flat_map(Product::parts).filter(|&(scaling, _)| scaling != Scaling::Times);
         if divisors().any(|part| matches!(part, (_, Term::Percent(_)) | (Scaling::Divide, Term::Number(0)))) {
@@ -265,14 +267,14 @@ impl ExprParser<'_> {
         {
             return self.scope.field(rows, self.node, Path::new(path)).map(Term::Previous);
         }
-        // An address or an id says nothing of a plain number, but a sum can take one from another.
+        // A plain number is never equal to an address or an id, but arithmetic may subtract one of those from another.
         let as_word = ExprParser { field: self.field.means(Role::Word), ..*self };
         let is_plain = matches!(self.field.role, Role::Number | Role::Size);
         let names = if in_sum && is_plain { as_word.names() } else { self.names() };
         let own_field = self.rows.filter(|rows| rows.has_field(&Path::new(text)));
         let mut meanings = names.iter().filter(|(name, _)| *name == text).map(|(_, term)| term);
         if let Some(term) = meanings.next() {
-            // Nobody compares a field with itself, so `id: id` can only mean an event of that name.
+            // Comparing a field with itself is pointless, so `id: id` can only mean an event named `id`.
             let hides_field = own_field.is_some() && text != self.field.name;
             let is_ambiguous = meanings.any(|other| other != term)
                 || (hides_field && !matches!(term, Term::Number(_) | Term::Function(_)));
@@ -300,8 +302,11 @@ impl ExprParser<'_> {
             _ => "name",
         };
         if self.scope.names.events.iter().any(|event| event == text) {
-            let problem = Problem::conflict(self.node, format!("`{text}` is an event, which stands only for its id"));
-            return Err(problem.label(format!("its count is `{text}.value`")));
+            let problem = Problem::conflict(
+                self.node,
+                format!("`{text}` is an event, and an event's name stands only for its id"),
+            );
+            return Err(problem.label(format!("for its count, write `{text}.value`")));
         }
         Err(Problem::unknown(self.node, what, text, names.iter().map(|(name, _)| *name)))
     }
@@ -312,7 +317,7 @@ impl ExprParser<'_> {
         let is = |roles: &[Role]| roles.contains(&self.field.role);
         let mut all: Vec<_> =
             self.field.role.constants().iter().map(|&(name, number)| (name, Term::Number(number))).collect();
-        // The markers of a callchain stand only in a list of addresses.
+        // The context markers of a callchain are valid only in a list of addresses.
         if self.field.role == Role::Address && self.field.form != Form::Numbers {
             all.clear();
         }

@@ -1,4 +1,4 @@
-//! What a field must be: a value, a comparison, a range, or a pattern over a list.
+//! Matchers, which say what a field must be: a value, a comparison, a range, or a pattern over a list.
 
 use super::Path;
 use super::expr::{Expr, ExprParser, Term};
@@ -15,28 +15,28 @@ pub struct Condition {
     pub path: Path,
     pub role: Role,
     pub matcher: Matcher,
-    /// The matcher in the spec's own words.
+    /// The matcher as the spec writes it.
     pub written: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Matcher {
     Absent,
-    /// Text is compared with `text`, where `*` matches anything, and a number with `number`.
+    /// A text field is compared with `text`, in which `*` matches anything. A numeric field is compared with `number`.
     Is {
         text: String,
         number: Option<Expr>,
     },
-    /// It holds if the value orders in one of these ways.
+    /// Comparing the value with the expression gives one of these orderings.
     Compare(&'static [Ordering], Expr),
-    /// The value lies in this range, which holds both of its ends.
+    /// The value lies in this range, including both ends.
     Range(Expr, Expr),
     MultipleOf(Expr),
-    /// A single value matches any of these, and a list matches them in order.
+    /// A single value must match one of these. A list must match them item by item.
     List(Vec<Matcher>),
     AnyOf(Vec<Matcher>),
     AllOf(Vec<Matcher>),
-    /// The field is there, and does not match.
+    /// The field is present and does not match.
     Not(Box<Matcher>),
     StartsWith(Vec<Matcher>),
     EndsWith(Vec<Matcher>),
@@ -47,7 +47,7 @@ pub enum Matcher {
 pub(super) const OPERATORS: [&str; 8] =
     ["not", "any_of", "all_of", "multiple_of", "starts_with", "ends_with", "contains", "each"];
 
-/// Reads a mapping from fields to matchers. A field's members may be nested under it or joined with dots.
+/// Parses a mapping from fields to matchers. A field's members may be nested under it or joined to it with dots.
 pub fn conditions(node: &Node, rows: &Rows, scope: &Scope<'_>, problems: &Problems) -> Vec<Condition> {
     let mut all = Vec::new();
     collect(node, &Path::new(""), rows, scope, problems, &mut all);
@@ -88,7 +88,7 @@ pub fn condition(key: &Node, path: Path, value: &Node, rows: &Rows, scope: &Scop
     Ok(Condition { at: key.at, matcher: parser.parse(value)?, path, role, written: written(value, spell) })
 }
 
-/// Reads the condition on a count, a sum or another number that belongs to no row.
+/// Parses a condition on a count, a sum or another number that does not belong to a single row.
 pub fn quantity(key: &Node, value: &Node, path: Path, scope: &Scope<'_>) -> Parsed<Condition> {
     let values = ExprParser { scope, rows: None, field: fields::number(""), node: value };
     let parser = MatcherParser { values, subject: format!("`{path}`"), value_type: ValueType::Number };
@@ -130,7 +130,7 @@ impl Matcher {
         exprs.into_iter().flat_map(Expr::terms).collect()
     }
 
-    /// Lists every text that it compares with, also under `not`.
+    /// Lists every text that the matcher compares with, including those under `not`.
     pub fn texts(&self) -> Vec<&str> {
         match self {
             Matcher::Is { text, .. } => vec![text],
@@ -142,7 +142,7 @@ impl Matcher {
         }
     }
 
-    /// Gives the words that it is one of, if it is that simple.
+    /// Returns the words that the value must be one of, if the matcher is that simple.
     pub fn words(&self) -> Option<Vec<&str>> {
         match self {
             Matcher::Is { text, .. } if !text.contains('*') => Some(vec![text]),

@@ -1,4 +1,4 @@
-//! Reads a matcher, and refuses one that could not be compared with its field.
+//! Parses a matcher, and rejects one that cannot be compared with its field.
 
 use super::expr::{Expr, ExprParser, Join, Term};
 use super::matcher::{Matcher, OPERATORS};
@@ -21,7 +21,7 @@ const COMPARISONS: [(&str, &[Ordering]); 4] = [
 
 pub(super) struct MatcherParser<'a> {
     pub values: ExprParser<'a>,
-    /// What is matched, as messages name it.
+    /// The name of the matched value, for messages.
     pub subject: String,
     pub value_type: ValueType,
 }
@@ -58,7 +58,7 @@ impl MatcherParser<'_> {
         })
     }
 
-    /// Reads a list of matchers. It refuses an empty one, which would hold for everything or for nothing.
+    /// Parses a list of matchers. An empty list is rejected, because it would match everything or nothing.
     fn some(&self, list: &Node) -> Parsed<Vec<Matcher>> {
         if items(list).is_empty() {
             return Err(Problem::wrong_value(list, "this list is empty, so it would compare nothing"));
@@ -68,12 +68,12 @@ impl MatcherParser<'_> {
 
     fn for_items(&self, node: &Node, matcher: &str) -> Parsed<MatcherParser<'_>> {
         let value_type =
-            self.value_type.item().ok_or_else(|| self.mismatch(node, &format!("{matcher} is for a list")))?;
+            self.value_type.item().ok_or_else(|| self.mismatch(node, &format!("{matcher} can match only a list")))?;
         Ok(MatcherParser { values: self.values, subject: format!("an item of {}", self.subject), value_type })
     }
 
     fn mismatch(&self, node: &Node, clash: &str) -> Problem {
-        let problem = Problem::conflict(node, format!("{} is {}, and {clash}", self.subject, self.value_type));
+        let problem = Problem::conflict(node, format!("{} is {}, but {clash}", self.subject, self.value_type));
         problem.help(match self.value_type {
             ValueType::List(_) => "match a list with [a, b], or with `contains`, `each`, `starts_with` or `ends_with`",
             ValueType::Map => "name one of its members, as in `regs_user.bx`",
@@ -109,9 +109,9 @@ impl MatcherParser<'_> {
             let is_number = |text: &str| scalar::parse_number(text.trim()).is_some();
             let is_range = text.split_once("..").is_some_and(|(low, high)| is_number(low) && is_number(high));
             if is_range || comparison.is_some_and(|(sign, _)| is_number(&text[sign.len()..])) {
-                return Err(self.mismatch(node, "this compares numbers"));
+                return Err(self.mismatch(node, "this matcher compares numbers"));
             }
-            // A space at either end of a command or a path is a part of it.
+            // Leading and trailing spaces are significant in a command name or a path.
             let is_free =
                 self.value_type == ValueType::Text && matches!(self.values.field.role, Role::Text | Role::File);
             return self.text(node, if is_free { typed } else { text });
@@ -119,7 +119,7 @@ impl MatcherParser<'_> {
         if let Some((sign, orders)) = comparison {
             let bound = self.number(node, &text[sign.len()..])?;
             if bound.terms().any(|term| matches!(term, Term::Symbol(_))) {
-                let problem = Problem::conflict(node, "an address cannot be ordered against a symbol");
+                let problem = Problem::conflict(node, "an address cannot be compared with a symbol by `<` or `>`");
                 return Err(problem.help("give a range such as `buffer+4K..8K`, or compare `symbol_offset`"));
             }
             return Ok(Matcher::Compare(orders, bound));
@@ -141,7 +141,7 @@ impl MatcherParser<'_> {
 
     fn range(&self, node: &Node, low: Expr, mut high: Expr) -> Parsed<Matcher> {
         let mut start = low.constant();
-        // As in a transcript, `heap+4K..12K` ends at an offset of the same region.
+        // As in a transcript, the end of `heap+4K..12K` is an offset into the same region.
         let end = high.constant();
         if end.is_some() && matches!(low.0[0].factors[..], [Term::Region(_) | Term::Function(_) | Term::Symbol(_)]) {
             start = Expr(low.0[1..].to_vec()).constant();
@@ -158,10 +158,10 @@ impl MatcherParser<'_> {
         ExprParser { node, ..self.values }.parse(text)
     }
 
-    /// Reads a number that the value is ordered against.
+    /// Parses a number for a comparison, a range or `multiple_of`.
     fn number(&self, node: &Node, text: &str) -> Parsed<Expr> {
         if !self.value_type.fits(&ValueType::Number) {
-            return Err(self.mismatch(node, "this compares numbers"));
+            return Err(self.mismatch(node, "this matcher compares numbers"));
         }
         let expr = self.expr(node, text)?;
         match expr.value_type() {
@@ -172,10 +172,14 @@ impl MatcherParser<'_> {
 
     fn of_own_type(&self, node: &Node, expr: Expr) -> Parsed<Expr> {
         let other = expr.value_type();
-        if self.value_type.fits(&other) { Ok(expr) } else { Err(self.mismatch(node, &format!("this is {other}"))) }
+        if self.value_type.fits(&other) {
+            Ok(expr)
+        } else {
+            Err(self.mismatch(node, &format!("this value is {other}")))
+        }
     }
 
-    /// Gives the values of a text field, where those are a closed set.
+    /// Returns a noun for the values of a text field, and all its possible values, if they form a closed set.
     fn words(&self) -> Option<(&'static str, Vec<&str>)> {
         let Scope { names, stored, .. } = *self.values.scope;
         Some(match self.values.field.role {
@@ -197,7 +201,8 @@ impl MatcherParser<'_> {
         })
     }
 
-    /// Reads the value of a text field, or of bytes. A misspelt one must not quietly match nothing.
+    /// Parses the value for a field of text or bytes. A misspelt word is rejected, since it would silently match
+    /// nothing.
     fn text(&self, node: &Node, text: &str) -> Parsed<Matcher> {
         let Scope { names, stored, .. } = *self.values.scope;
         let is = |text: &str| Ok(Matcher::Is { text: text.to_owned(), number: None });
@@ -217,8 +222,8 @@ impl MatcherParser<'_> {
             _ => {}
         }
         let is_aspect = matches!(role, Role::MemoryAspect(_));
-        // It may be compared with a field of a step's result or of another selection. Bytes may also be compared with
-        // a field of their own row, whose name is no hex.
+        // The value may name a field of a step's result or of another selection. For bytes it may also name a field of
+        // the same row, since no field's name is valid hex.
         let may_name_field = text.contains('.') || self.value_type == ValueType::Bytes;
         let other = self
             .expr(node, text)
@@ -254,7 +259,8 @@ impl MatcherParser<'_> {
         Ok(Matcher::Is { text: text.to_owned(), number: None })
     }
 
-    /// Text such as `seen.frist.comm` starts with a name of the spec's, so it is a mistake and no text.
+    /// Parses free text. Text that starts with the name of an expectation, such as `seen.frist.comm`, is taken for a
+    /// misspelt reference.
     fn plain_text(&self, node: &Node, text: &str) -> Parsed<Matcher> {
         let is_summary = |(owner, member): (&str, &str)| {
             member.contains('.') && self.values.scope.selections.borrow().iter().any(|(name, _)| name == owner)

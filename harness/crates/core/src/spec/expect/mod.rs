@@ -1,4 +1,4 @@
-//! Expectations: a selection of rows, and what must be true of them.
+//! Parses expectations. An expectation selects some rows and makes assertions about them.
 
 mod assertion;
 mod claim;
@@ -32,7 +32,7 @@ use scope::Rows;
 pub struct Expectation {
     pub name: Option<String>,
     pub selection: Selection,
-    /// The assertions hold for each value of this field in turn.
+    /// The field to group the rows by. The assertions must hold for each group.
     pub each: Option<Path>,
     pub assertions: Vec<Asserted>,
 }
@@ -64,7 +64,10 @@ pub fn parse(list: &Node, scope: &Scope<'_>, problems: &Problems) -> Vec<Expecta
 
 fn select(table: &Table<'_>, scope: &Scope<'_>) -> Option<(Selection, Rows)> {
     if Subject::ALL.iter().all(|(name, _)| table.value(name).is_none()) && !table.is_damaged() {
-        table.refuse("", format!("this selects nothing; it needs one of {}", scalar::names(&Subject::ALL).join(", ")));
+        table.refuse(
+            "",
+            format!("this expectation selects no rows; it needs one of {}", scalar::names(&Subject::ALL).join(", ")),
+        );
     }
     Selection::parse(table, scope)
 }
@@ -75,7 +78,7 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
     let parser = AssertionParser { scope, rows: &rows, problems };
     let each = table.get("each", |node| parser.path(node));
     if table.value("groups").is_some() && table.value("each").is_none() {
-        table.refuse("groups", "`groups` counts the values of the field that `each` names");
+        table.refuse("groups", "`groups` needs `each`, because it counts the values of the field that `each` names");
     }
     let mut assertions = Vec::new();
     for (name, key, value) in table.entries() {
@@ -97,7 +100,7 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
 }
 
 impl Expectation {
-    /// Whether it pins the exact number of its records. Loss right after such a record is accounted for.
+    /// Whether the expectation asserts an exact number of records. Loss right after such a record counts as expected.
     pub fn pins(&self) -> bool {
         let is_exact = |assertion: &Assertion| match assertion {
             Assertion::Count(count) => matches!(count.matcher, Matcher::Is { .. }),
@@ -107,17 +110,18 @@ impl Expectation {
         self.selection.subject.is_recorded() && self.assertions.iter().any(|asserted| is_exact(&asserted.assertion))
     }
 
-    /// Lists the fields that its assertions are about.
+    /// Lists the fields that the assertions check.
     pub fn asserted_paths(&self) -> impl Iterator<Item = &Path> {
         self.assertions.iter().flat_map(|asserted| asserted.assertion.paths())
     }
 
-    /// Lists the fields that it narrows by or asserts.
+    /// Lists the fields that the selection or the assertions use.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.selection.conditions.iter().map(|condition| &condition.path).chain(self.asserted_paths())
     }
 
-    /// Lists the fields whose values it takes from its rows, other than to match them, each with its place in the spec.
+    /// Lists the fields whose values are read from the rows rather than just matched, each with its location in the
+    /// spec.
     pub fn valued_paths(&self) -> Vec<(Location, &Path)> {
         let mut all: Vec<_> = self.each.iter().map(|path| (self.selection.at, path)).collect();
         for Asserted { at, assertion, .. } in &self.assertions {
@@ -136,7 +140,8 @@ impl Expectation {
         all
     }
 
-    /// Lists the terms that rows are compared with, and with `of_all` also those that a count or a sum is.
+    /// Lists the terms that single rows are compared with. With `of_all`, also lists those that a count, a sum or a
+    /// share is compared with.
     pub fn terms(&self, of_all: bool) -> Vec<&Term> {
         let mut conditions: Vec<&Condition> = self.selection.conditions.iter().collect();
         for Asserted { assertion, .. } in &self.assertions {
@@ -151,7 +156,7 @@ impl Expectation {
         conditions.into_iter().flat_map(|condition| condition.matcher.terms()).collect()
     }
 
-    /// Lists every condition on its own rows, in the selection and in the assertions.
+    /// Lists every condition on the expectation's own rows, from both the selection and the assertions.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
         self.selection
             .conditions

@@ -1,4 +1,4 @@
-//! Names a field, or a part of one: `addr`, `read.values.1.lost`, `callchain.length`, `raw.u32@4`.
+//! Paths, which name a field or a part of one: `addr`, `read.values.1.lost`, `callchain.length`, `raw.u32@4`.
 
 use super::value_type::ValueType;
 use perfspec_records::abi::fields::{self, FieldInfo, Role};
@@ -11,12 +11,12 @@ use std::fmt;
 pub struct Path {
     text: String,
     parts: Vec<Part>,
-    /// The table's entry for what it names. It is a plain number until the path is bound.
+    /// The description of the field that the path names. Until the path is bound, this describes a plain number.
     field: FieldInfo,
     value_type: ValueType,
 }
 
-/// Two paths are equal if they are written alike.
+/// Two paths are equal if they are written the same way.
 impl PartialEq for Path {
     fn eq(&self, other: &Path) -> bool {
         self.text == other.text
@@ -26,7 +26,7 @@ impl PartialEq for Path {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Part {
     Name(String),
-    /// A negative one counts from the end.
+    /// An index into a list. A negative index counts from the end.
     Index(isize),
     Length,
     /// A little-endian number in a field's bytes, or in the whole record's.
@@ -60,10 +60,11 @@ impl Path {
         Path { field, value_type: ValueType::of(field), ..Path::new(field.name) }
     }
 
-    /// Ties it to its entry among the fields that its rows can have. It fails at a part that its field cannot have.
+    /// Binds the path to its entry in `table`, which lists the fields of the rows. Fails at the first part that does
+    /// not exist.
     pub fn bound(self, table: &[FieldInfo]) -> Result<Path, String> {
         let mut fields = self.fields_along(table).into_iter();
-        // The record itself is bytes.
+        // The path starts from the whole record, which counts as bytes.
         let (mut value_type, mut is_in_list) = (ValueType::Bytes, false);
         for (index, part) in self.parts.iter().enumerate() {
             let is_unknown = value_type == ValueType::Unknown;
@@ -95,22 +96,22 @@ impl Path {
         &self.value_type
     }
 
-    /// Whether it is a number cut from bytes.
+    /// Whether the path reads a number at a byte offset.
     pub fn reads_bytes(&self) -> bool {
         matches!(self.parts.last(), Some(Part::Bytes { .. }))
     }
 
-    /// Gives the place that its first index names in a list of this length.
+    /// Resolves the path's first index against a list of this length.
     pub fn index_among(&self, length: usize) -> Option<usize> {
         self.parts.iter().find_map(|part| if let &Part::Index(index) = part { place(index, length) } else { None })
     }
 
-    /// Gives the index that follows its first name, as in `callchain.-1`.
+    /// Returns the index that directly follows the first name, as in `callchain.-1`.
     pub fn first_index(&self) -> Option<isize> {
         if let Some(&Part::Index(index)) = self.parts.get(1) { Some(index) } else { None }
     }
 
-    /// Puts a value in its place, or takes it away, making any field that leads there.
+    /// Sets the value at this path, or removes it if `value` is `None`. Missing fields along the path are created.
     pub fn set(&self, fields: &mut Fields, record: &mut Vec<u8>, value: Option<Value>) {
         let mut whole = match self.parts[0] {
             Part::Name(_) => Value::Map(std::mem::take(fields)),
@@ -128,18 +129,19 @@ impl Path {
         self.field
     }
 
-    /// Whether it names this field of a row, and no part of it.
+    /// Whether the path names exactly this top-level field.
     pub fn is(&self, field: FieldInfo) -> bool {
         self.text == field.name
     }
 
-    /// Finds what it names. A length, a number cut from bytes, and what the table lacks are plain numbers.
+    /// Looks up the field that the path names. A length, a number at a byte offset and an unknown field all count as
+    /// plain numbers.
     pub fn field_among(&self, table: &[FieldInfo]) -> FieldInfo {
         let plain = fields::number("").means(if self.reads_bytes() { Role::Word } else { Role::Number });
         self.fields_along(table).pop().filter(|_| !self.is_derived()).unwrap_or(plain)
     }
 
-    /// Finds the field that it starts at, and each member that it goes through.
+    /// Looks up the field that the path starts with, and each member that it goes through.
     pub fn fields_along(&self, table: &[FieldInfo]) -> Vec<FieldInfo> {
         let mut names = self.names();
         let first = names.next().and_then(|name| table.iter().copied().find(|field| field.name == name));
@@ -158,7 +160,7 @@ impl Path {
         self.names().last()
     }
 
-    /// Gives the path to another member of the same row or map.
+    /// Returns the path to another member of the same row or mapping.
     pub fn ending_in(&self, member: &str) -> Path {
         let owner = self.parts.iter().rposition(|part| matches!(part, Part::Name(_))).unwrap_or(0);
         Path::new(&self.text.split('.').take(owner).chain([member]).collect::<Vec<_>>().join("."))
@@ -168,12 +170,13 @@ impl Path {
         if self.text.is_empty() { Path::new(member) } else { Path::new(&format!("{self}.{member}")) }
     }
 
-    /// Gives the path without indexes and the like, as the table lists it. It is empty for a record's own bytes.
+    /// Returns the path with only its names, as the table of fields lists it. The result is empty for a record's own
+    /// bytes.
     pub fn declared(&self) -> String {
         self.names().collect::<Vec<_>>().join(".")
     }
 
-    /// Whether it is a length or a number cut from bytes, whatever field that is of.
+    /// Whether the path ends in a length or in a number at a byte offset.
     pub fn is_derived(&self) -> bool {
         matches!(self.parts.last(), Some(Part::Length | Part::Bytes { .. }))
     }

@@ -1,4 +1,4 @@
-//! Which rows an expectation or a snapshot is about.
+//! Parses the selection of rows in an expectation or a snapshot.
 
 use super::matcher::{self, Condition};
 use super::matcher_parser::record_kind;
@@ -60,7 +60,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Gives `None` if the table selects nothing, or does so wrongly.
+    /// Returns `None` if the table has no selection or an invalid one.
     pub(super) fn parse(table: &Table<'_>, scope: &Scope<'_>) -> Option<(Selection, Rows)> {
         let mut given = Subject::ALL.into_iter().filter(|(name, _)| table.value(name).is_some());
         let (name, subject) = given.next()?;
@@ -87,10 +87,10 @@ impl Selection {
             };
             match items(node) {
                 _ if scope.stored || matches!(subject, Subject::Counter | Subject::Page | Subject::TraceErrors) => {
-                    Err(Problem::new(node, format!("these `{name}` have no place between marks")))
+                    Err(Problem::new(node, format!("`between` does not apply to `{name}` here, since these rows have no position relative to marks")))
                 }
                 [from, to] if from == to || from.as_str() == Some("end") => {
-                    Err(Problem::wrong_value(node, "nothing can be between these marks; the earlier comes first"))
+                    Err(Problem::wrong_value(node, "nothing can be between these marks; give two different marks, with the earlier one first"))
                 }
                 [from, to] => Ok((mark(from)?, mark(to)?)),
                 _ => Err(scalar::expected(node, "two marks, as in [first, second]")),
@@ -100,16 +100,16 @@ impl Selection {
             table.get("order", |node| scalar::word(node, "order", "", &[("time", false), ("arrival", true)]));
         let selection =
             Selection { at: table.key(name)?.at, subject, conditions, between, by_arrival: by_arrival == Some(true) };
-        // Assertions over rows that are themselves in doubt would only add noise.
+        // Parsing the assertions of an invalid selection would only produce more errors.
         (table.problems.count() == before).then_some((selection, rows))
     }
 
-    /// Gives the words that it narrows a field to, if it does so that simply.
+    /// Returns the words that the selection requires `field` to be one of, if its condition is that simple.
     pub fn words(&self, field: FieldInfo) -> Option<Vec<&str>> {
         self.conditions.iter().find(|condition| condition.path.is(field))?.matcher.words()
     }
 
-    /// Names it in a failure's key, as in `samples[faults,addr=big]` or `records[MMAP2,start..end]`.
+    /// Names the selection in a failure's key, as in `samples[faults,addr=big]` or `records[MMAP2,start..end]`.
     pub fn key(&self) -> String {
         let is_name =
             |path: &Path| [fields::TYPE, fields::EVENT, results::NAME].into_iter().any(|field| path.is(field));
@@ -125,7 +125,7 @@ impl Selection {
         }
     }
 
-    /// Gives words such as ` { event: faults, addr: big }`, or none if it takes every row.
+    /// Formats the conditions, as in ` { event: faults, addr: big }`. The text is empty if every row is selected.
     pub fn narrowing(&self) -> String {
         let each = self.conditions.iter().map(|condition| format!("{}: {}", condition.path, condition.written));
         let mut text = each.collect::<Vec<_>>().join(", ");
@@ -136,7 +136,7 @@ impl Selection {
     }
 }
 
-/// Writes a selection as a mapping. A name alone stands for the field that it can only be a value of.
+/// Converts a selection to a mapping. A bare name is assigned to the only field that it can be a value of.
 fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Parsed<Node> {
     let text = |text: &str| node.with_text(text);
     let mut narrowing = match &node.kind {

@@ -1,4 +1,4 @@
-//! The `snapshot` key: what a case's transcript shows.
+//! Parses the `snapshot` key, which chooses what a case's transcript shows.
 
 use super::scope::Scope;
 use super::{Path, Selection, Subject, selection};
@@ -7,10 +7,10 @@ use crate::spec::syntax::{Key, Node, Problems, Shape, Table, key, scalar};
 #[derive(Clone, Debug, Default)]
 pub struct SnapshotSpec {
     pub kind: SnapshotKind,
-    /// The rows to show. It is absent if all are shown.
+    /// The rows to show, or `None` for all of them.
     pub selection: Option<Selection>,
     pub each: Option<Path>,
-    /// The fields to show. It is empty if all are shown.
+    /// The fields to show. An empty list means all of them.
     pub fields: Vec<Path>,
     pub mask: Vec<Path>,
 }

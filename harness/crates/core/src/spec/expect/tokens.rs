@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
-    /// A number or a name, without the space around it. It may hold spaces, as `16 KiB` does.
+    /// A number or a name, trimmed. It may contain spaces, as in `16 KiB`.
     Operand(&'a str),
     Operator(Operator),
 }
@@ -17,7 +17,7 @@ pub enum Operator {
     Or,
 }
 
-/// Splits the text. An operand reaches to the next operator, so two operands never follow each other.
+/// Splits the text into tokens. An operand extends to the next operator, so two operands never follow each other.
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let operand = |text| Some(str::trim(text)).filter(|text| !text.is_empty()).map(Token::Operand);
     let (mut tokens, mut start) = (Vec::new(), 0);
@@ -29,7 +29,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             '/' => Operator::Divide,
             '>' if text[at..].starts_with(">>") => Operator::ShiftRight,
             '|' => Operator::Or,
-            // A name may hold `-`, and a number may start with it, so subtraction needs its spaces.
+            // A name may contain `-` and a number may start with it, so subtraction needs a space on both sides.
             '-' if text[..at].ends_with(' ') && text[at + 1..].starts_with(' ') => Operator::Minus,
             _ => continue,
         };

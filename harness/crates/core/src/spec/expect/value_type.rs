@@ -1,4 +1,4 @@
-//! The type of what a path names. A matcher of another type could never hold, so the loader refuses it.
+//! The type of the value that a path names. The loader rejects a matcher of another type, since it could never match.
 
 use perfspec_records::abi::fields::{FieldInfo, Form, Role};
 use std::fmt;
@@ -10,7 +10,7 @@ pub enum ValueType {
     Bytes,
     List(Box<ValueType>),
     Map,
-    /// Only the machine can tell, as for a tracepoint's own field.
+    /// The type depends on the machine, as for a tracepoint's own field.
     Unknown,
 }
 
@@ -30,7 +30,7 @@ impl ValueType {
         }
     }
 
-    /// Gives the type of its items, if it can be a list.
+    /// Returns the type of the items, if the value can be a list.
     pub fn item(&self) -> Option<ValueType> {
         match self {
             ValueType::List(item) => Some((**item).clone()),

@@ -1,4 +1,4 @@
-//! From a file's bytes to checked tables and scalars, with every problem tied to its place.
+//! Turns a file's bytes into checked tables and scalars, and ties every problem to its location.
 
 mod key;
 pub mod matrix;

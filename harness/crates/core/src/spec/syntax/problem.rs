@@ -1,4 +1,4 @@
-//! Mistakes in a spec, gathered so that all are reported together.
+//! Mistakes in a spec, which are collected so that all can be reported together.
 
 use super::{Location, Node};
 use crate::suggest::closest;
@@ -10,9 +10,9 @@ pub struct Problem {
     pub at: Location,
     pub kind: ProblemKind,
     pub message: String,
-    /// The words beside the marked text.
+    /// The text to print beside the underlined part of the excerpt.
     pub label: String,
-    /// The words under the excerpt.
+    /// The text to print below the excerpt.
     pub help: String,
 }
 
@@ -20,17 +20,17 @@ pub struct Problem {
 pub enum ProblemKind {
     /// The file is not YAML.
     Syntax,
-    /// The spec passes a stated limit.
+    /// The spec exceeds a documented limit.
     Limit,
-    /// A key, a word or a name is not one of those that can stand here.
+    /// A key, a word or a name is not valid in this position.
     Unknown,
-    /// A key that must be given is absent.
+    /// A required key is missing.
     MissingKey,
     /// A value has the wrong form, or is out of range.
     WrongValue,
-    /// Two parts of the spec, each right by itself, do not go together.
+    /// Two parts of the spec are each valid, but contradict each other.
     Conflict,
-    /// It is some other mistake.
+    /// Any other mistake.
     Invalid,
 }
 
@@ -57,10 +57,10 @@ impl Problem {
         Problem::new(node, message).of_kind(ProblemKind::Limit)
     }
 
-    /// Reports a word that has two meanings where it stands.
+    /// Reports a word that has two meanings in its position.
     pub fn ambiguous(node: &Node, word: &str) -> Problem {
         let problem = Problem::conflict(node, format!("`{word}` has two meanings here"));
-        problem.help("rename the spec's own, so that it hides no built-in word, no field and no other name")
+        problem.help("choose another name in the spec, one that is not also a built-in word, a field or another name")
     }
 
     pub fn of_kind(self, kind: ProblemKind) -> Problem {
@@ -75,7 +75,7 @@ impl Problem {
         Problem { help: help.into(), ..self }
     }
 
-    /// Reports a name that is none of `known`. It suggests the nearest, and lists them.
+    /// Reports a name that is not in `known`, suggests the closest one, and lists them all.
     pub fn unknown<'a>(node: &Node, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
         Problem::new(node, format!("unknown {what} `{name}`")).suggest(name, known, "known here")
     }
@@ -101,7 +101,7 @@ impl Problems {
         self.0.borrow_mut().push(problem);
     }
 
-    /// Gives the value, or else notes the problem.
+    /// Returns the parsed value, or records the problem and returns `None`.
     pub fn keep<T>(&self, parsed: Parsed<T>) -> Option<T> {
         parsed.map_err(|problem| self.add(problem)).ok()
     }
@@ -110,7 +110,8 @@ impl Problems {
         self.0.borrow().len()
     }
 
-    /// Puts them in the order of the text. Each case of a matrix meets the same mistake, so a place is reported once.
+    /// Sorts the problems by location. Each location is reported once, because every case of a matrix hits the same
+    /// mistake.
     pub fn into_sorted(self) -> Vec<Problem> {
         let mut problems = self.0.into_inner();
         problems.sort_by_key(|&Problem { at, .. }| match at.used_at {

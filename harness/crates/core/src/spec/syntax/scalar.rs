@@ -1,4 +1,4 @@
-//! Single values, in the spellings that people use.
+//! Parses single values, in all the spellings that people commonly use.
 
 use super::{Kind, Node, Parsed, Problem, items};
 use nix::errno::Errno;
@@ -18,12 +18,12 @@ pub fn expected(node: &Node, what: &str) -> Problem {
     Problem::wrong_value(node, format!("expected {what}, found {found}"))
 }
 
-/// Reads a value as it was typed, even if YAML takes it for a number, a flag or a null.
+/// Returns a value as it was typed, even if YAML reads it as a number, a boolean or a null.
 pub fn text(node: &Node) -> Parsed<String> {
     match (&node.kind, &node.typed) {
         (_, Some(typed)) => Ok(typed.to_string()),
         (Kind::Text(text), _) if text.contains('\0') => {
-            Err(Problem::wrong_value(node, "text cannot hold a NUL character"))
+            Err(Problem::wrong_value(node, "text cannot contain a NUL character"))
         }
         (Kind::Text(text), _) => Ok(text.clone()),
         (Kind::Integer(number), _) => Ok(number.to_string()),
@@ -32,7 +32,7 @@ pub fn text(node: &Node) -> Parsed<String> {
     }
 }
 
-/// Gives a whole number in decimal and a flag in lower case, as the names of cases and failures have them.
+/// Returns a value as case names and failure keys spell it: an integer in decimal, and a boolean in lower case.
 pub fn respelt(node: &Node) -> Parsed<String> {
     match node.kind {
         Kind::Integer(_) | Kind::Bool(_) => text(&node.with(node.kind.clone())),
@@ -52,7 +52,7 @@ const SIZES: [(&str, u32); 4] = [("k", 10), ("m", 20), ("g", 30), ("t", 40)];
 const TIMES: [(&str, u64); 6] =
     [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
 
-/// Reads `16384`, `16_384`, `0x4000`, `16K`, `16 KiB` or `-1`. A time such as `2ms` gives nanoseconds.
+/// Parses `16384`, `16_384`, `0x4000`, `16K`, `16 KiB` or `-1`. A time such as `2ms` is converted to nanoseconds.
 pub fn parse_number(text: &str) -> Option<i128> {
     let text = text.trim().to_lowercase();
     let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
@@ -79,7 +79,7 @@ fn unit_scale(unit: &str) -> Option<u64> {
     size.map(|(_, shift)| 1 << shift).or(time).or(matches!(unit, "" | "b").then_some(1))
 }
 
-/// Multiplies digits by their unit. A fraction is taken only before a unit, and only if the result is whole.
+/// Multiplies a number by its unit. A fraction is accepted only with a unit, and only if the result is a whole number.
 fn scaled(digits: &str, scale: u64) -> Option<u64> {
     let Some((whole, fraction)) = digits.split_once('.') else { return digits.parse::<u64>().ok()?.checked_mul(scale) };
     let divisor = 10u128.checked_pow(fraction.len() as u32).filter(|_| scale > 1 && !fraction.is_empty())?;
@@ -97,7 +97,9 @@ pub fn integer(node: &Node) -> Parsed<i128> {
         let problem = expected(node, "a whole number of at most 64 bits");
         let lower = text(node).unwrap_or_default().to_lowercase();
         match SIZES.iter().find(|(letter, _)| lower.ends_with(&format!("{letter}b"))) {
-            Some(_) => problem.label("this unit could count in 1000s or 1024s; write K, M or G, or KiB, MiB or GiB"),
+            Some(_) => {
+                problem.label("this unit could mean powers of 1000 or of 1024; write K, M or G, or KiB, MiB or GiB")
+            }
             None => problem.help("numbers are written as 16384, 16_384, 0x4000, 16K or 16 KiB"),
         }
     })
@@ -106,8 +108,9 @@ pub fn integer(node: &Node) -> Parsed<i128> {
 pub fn within(range: RangeInclusive<u64>) -> impl Fn(&Node) -> Parsed<u64> {
     move |node| {
         let number = u64::try_from(integer(node)?).ok().filter(|number| range.contains(number));
-        number
-            .ok_or_else(|| expected(node, &format!("a number from {} to the limit of {}", range.start(), range.end())))
+        number.ok_or_else(|| {
+            expected(node, &format!("a number from {} up to the limit of {}", range.start(), range.end()))
+        })
     }
 }
 
@@ -115,7 +118,7 @@ pub fn unsigned(node: &Node) -> Parsed<u64> {
     within(0..=u64::MAX)(node)
 }
 
-/// Reads a register's worth of bits, so negative numbers wrap.
+/// Parses a 64-bit value. A negative number becomes its two's complement.
 pub fn bits(node: &Node) -> Parsed<u64> {
     integer(node).map(|number| number as u64)
 }
@@ -128,7 +131,7 @@ pub fn duration(node: &Node) -> Parsed<Duration> {
     time.ok_or_else(|| expected(node, "a time with its unit, such as 200ms or 5s, of at most a day"))
 }
 
-/// Reads one of `choices`, in any case, with or without `prefix`.
+/// Parses one of `choices`, in upper or lower case, with or without `prefix`.
 pub fn word<T: Copy>(node: &Node, what: &str, prefix: &str, choices: &[(&'static str, T)]) -> Parsed<T> {
     let written = text(node)?;
     let name = written.trim();
@@ -140,7 +143,7 @@ pub fn word<T: Copy>(node: &Node, what: &str, prefix: &str, choices: &[(&'static
     found.map(|&(_, value)| value).ok_or_else(|| Problem::unknown(node, what, name, names(choices)))
 }
 
-/// Reads a word as `word` does, or the number itself.
+/// Parses either a number or, as [`word`] does, one of `choices`.
 pub fn word_or_number<T: Copy + TryFrom<i128>>(
     node: &Node,
     what: &str,
@@ -158,7 +161,8 @@ pub fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
     choices.iter().map(|(name, _)| *name).collect()
 }
 
-/// Reads a whole mask as a number, or its bits: by name, or as `bit40`, in a list or joined by `|` or `,`.
+/// Parses a mask, given as one number or as its bits. Each bit is a name or looks like `bit40`, and bits are given as a
+/// list or joined by `|` or `,`.
 pub fn mask(node: &Node, what: &str, set: &BitSet) -> Parsed<u64> {
     if let Ok(mask) = unsigned(node) {
         return Ok(mask);
@@ -186,15 +190,15 @@ pub fn errno_name(errno: i32) -> String {
     }
 }
 
-/// Gives words such as `EINVAL or ENOENT`.
+/// Formats errnos, as in `EINVAL or ENOENT`.
 pub fn errno_names(errnos: OneOf) -> String {
     errnos.numbers().map(errno_name).collect::<Vec<_>>().join(" or ")
 }
 
-/// Reads one errno, or a list of those that kernels differ among.
+/// Parses one errno, or a list of them for a call on which kernels differ.
 pub fn errnos(node: &Node) -> Parsed<OneOf> {
     let all = super::items(node).iter().map(errno).collect::<Parsed<Vec<_>>>()?;
-    OneOf::new(&all).ok_or_else(|| Problem::wrong_value(node, format!("give one to {} errnos", OneOf::MOST)))
+    OneOf::new(&all).ok_or_else(|| Problem::wrong_value(node, format!("give between one and {} errnos", OneOf::MOST)))
 }
 
 pub fn hex_bytes(node: &Node, most: usize) -> Parsed<Vec<u8>> {
@@ -205,7 +209,7 @@ pub fn hex_bytes(node: &Node, most: usize) -> Parsed<Vec<u8>> {
         .ok_or_else(|| expected(node, &format!("1 to {most} bytes in hex")))
 }
 
-/// This errno is internal to the kernel, but some calls let it out.
+/// An errno that is meant to stay inside the kernel, but that some system calls return.
 const ENOTSUPP: i32 = 524;
 
 pub fn errno(node: &Node) -> Parsed<i32> {
@@ -225,7 +229,7 @@ pub fn is_name_symbol(symbol: char) -> bool {
     symbol.is_alphanumeric() || symbol == '_' || symbol == '-'
 }
 
-/// Reads a name that values can refer to. It also names scratch files, so it is never a path.
+/// Parses a name that other values can refer to. Names are also used for scratch files, so a name can never be a path.
 pub fn name(node: &Node) -> Parsed<String> {
     let name = text(node)?;
     let starts_well = name.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '_');
@@ -251,7 +255,7 @@ mod tests {
     }
 
     #[test]
-    fn doubtful_numbers_are_refused() {
+    fn ambiguous_and_malformed_numbers_are_refused() {
         for text in ["16KB", "1.234", "16,384", "1.0001K", "K", "", "0x", "1e3", "18446744073709551616", "99999999999T"]
         {
             assert_eq!(parse_number(text), None, "{text}");

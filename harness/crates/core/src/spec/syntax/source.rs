@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 pub const SIZE_LIMIT: usize = 256 << 10;
 const MOST_PROBLEMS: usize = 50;
 
-/// The spec's own file comes first, and then those that it takes shared values and defaults from.
+/// The files that a spec was read from: its own file first, then the files of its shared values and defaults.
 #[derive(Debug, Default)]
 pub struct Source {
     files: Vec<SourceFile>,
@@ -20,7 +20,7 @@ struct SourceFile {
     text: String,
 }
 
-/// A place as a person counts it, from line 1 and column 1.
+/// A position for messages. Lines and columns count from 1.
 pub struct Position<'a> {
     pub path: &'a Path,
     pub line: usize,
@@ -28,7 +28,7 @@ pub struct Position<'a> {
 }
 
 impl Source {
-    /// Decodes a file. It may be UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends.
+    /// Decodes a file from UTF-8 or UTF-16, with or without a byte-order mark, and normalises its line ends.
     pub fn text(bytes: &[u8]) -> Result<String, String> {
         let text = decode(bytes).map_err(|before| {
             let line = before.matches('\n').count() + 1;
@@ -50,12 +50,12 @@ impl Source {
         yaml::parse(&self.files[file].text, file).map_err(|error| self.files[file].syntax_problem(file, error))
     }
 
-    /// Lists the files, with the spec's own first. A spec that a program made has none.
+    /// Lists the files, with the spec's own first. A spec that was built in code has none.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|file| file.path.as_path())
     }
 
-    /// Gives the path of a file that the spec names, which is relative to the spec.
+    /// Resolves a path that is relative to the spec's folder.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.paths().next().and_then(Path::parent).unwrap_or(Path::new("")).join(name)
     }
@@ -71,13 +71,13 @@ impl Source {
         each.join("\n")
     }
 
-    /// Gives what follows a problem's message.
+    /// Renders the excerpt and the help that follow a problem's message.
     pub fn explain(&self, problem: &Problem) -> String {
         let lines_before = if problem.kind == ProblemKind::Syntax { 0 } else { 2 };
         self.render(problem.at, lines_before, &problem.label, &problem.help)
     }
 
-    /// Quotes the line at `at` with the value marked, after the lines from `from` on.
+    /// Quotes the lines from `from` to `at`, and underlines the value at `at`.
     pub fn excerpt(&self, at: Location, from: Location, label: &str) -> String {
         let file = self.files.get(at.file).filter(|_| at.file == from.file);
         let between = file.and_then(|file| file.text.get(from.range.start as usize..at.range.start as usize));
@@ -91,13 +91,13 @@ impl Source {
         Some(Position { path: &file.path, line: before.matches('\n').count() + 1, column })
     }
 
-    /// Gives the text at a place, as it is written.
+    /// Returns the text at a location, exactly as it is written.
     pub fn written(&self, at: Location) -> &str {
         let text = self.files.get(at.file).map_or("", |file| &file.text);
         text.get(at.range.start as usize..at.range.end as usize).unwrap_or_default()
     }
 
-    /// Gives the whole line that a place starts in.
+    /// Returns the whole line in which a location starts.
     pub fn line(&self, at: Location) -> &str {
         let file = self.files.get(at.file).filter(|file| at.range.start as usize <= file.text.len());
         file.and_then(|file| file.text[file.line_start(at.range.start as usize)..].lines().next()).unwrap_or_default()
@@ -126,18 +126,21 @@ impl Source {
 }
 
 impl SourceFile {
-    /// Names the usual causes, which the parser's own words do not.
+    /// Converts a YAML error, and names the common causes that the parser's own message does not explain.
     fn syntax_problem(&self, file: usize, YamlError { message, offset }: YamlError) -> Problem {
         let line = self.text[self.line_start(offset as usize)..].lines().next().unwrap_or("");
         let indentation = &line[..line.len() - line.trim_start().len()];
         let (message, help) = if indentation.contains('\t') {
-            ("this line is indented with a tab".to_owned(), "YAML takes only spaces for indentation")
+            ("this line is indented with a tab".to_owned(), "YAML allows only spaces for indentation")
         } else if line.contains('\u{a0}') {
-            ("this line has a no-break space".to_owned(), "YAML takes it for a letter; type a plain space")
+            (
+                "this line has a no-break space".to_owned(),
+                "YAML treats a no-break space as a letter; type a plain space",
+            )
         } else if line.starts_with("```") {
             ("this is a Markdown fence, not YAML".to_owned(), "remove the lines that start with ```")
         } else if line.contains(": >") || line.contains(": *") || line.contains("${") {
-            (message, "a value that starts with `>` or `*`, or holds `${...}`, needs quotes, as in count: \">= 10\"")
+            (message, "a value that starts with `>` or `*`, or contains `${...}`, needs quotes, as in count: \">= 10\"")
         } else {
             (message, "")
         };
@@ -145,7 +148,7 @@ impl SourceFile {
         Problem::at(at, message).of_kind(ProblemKind::Syntax).help(help)
     }
 
-    /// Marks as much of the range as lies in its first line.
+    /// Builds an excerpt that underlines the part of `range` on its first line.
     fn snippet<'a>(
         &'a self,
         range: Range,
@@ -169,7 +172,7 @@ impl SourceFile {
     }
 }
 
-/// Decodes a file. On failure, this gives the text before the bad byte.
+/// Decodes a file. The error holds the text before the first invalid byte.
 fn decode(bytes: &[u8]) -> Result<String, String> {
     let unit: fn([u8; 2]) -> u16 = match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,

@@ -1,8 +1,8 @@
-//! Mappings with a fixed set of keys. One list of keys serves validation and the JSON Schema.
+//! Validates and reads mappings that have a fixed set of keys.
 
 use super::{Key, Kind, Node, Parsed, Problem, ProblemKind, Problems, scalar};
 
-/// Gives a list's items. Anything else counts as a list of one, and no value as an empty one.
+/// Returns a list's items. A null counts as an empty list, and any other value as a list of one.
 pub fn items(node: &Node) -> &[Node] {
     match &node.kind {
         Kind::List(items) => items,
@@ -11,7 +11,7 @@ pub fn items(node: &Node) -> &[Node] {
     }
 }
 
-/// Gives each key's text, the key and the value.
+/// Returns a mapping's entries, each as the key's text, the key's node and the value.
 pub fn entries(node: &Node) -> Parsed<Vec<(String, &Node, &Node)>> {
     match &node.kind {
         Kind::Map(entries) => entries.iter().map(|(key, value)| Ok((scalar::text(key)?, key, value))).collect(),
@@ -25,12 +25,12 @@ pub struct Table<'a> {
     pub problems: &'a Problems,
     what: String,
     entries: Vec<(&'static str, &'a Node, &'a Node)>,
-    /// A key or the table itself was wrong, which explains anything that seems to be missing.
+    /// Whether the mapping or one of its keys was invalid. If so, missing keys are not reported as well.
     damaged: bool,
 }
 
 impl<'a> Table<'a> {
-    /// Checks a mapping's keys. `what` completes "unknown key in ...".
+    /// Checks a mapping's keys. `what` completes the message "unknown key in ...".
     pub fn new(node: &'a Node, keys: &[Key], what: impl Into<String>, problems: &'a Problems) -> Table<'a> {
         let mut table = Table { node, problems, what: what.into(), entries: Vec::new(), damaged: false };
         let before = problems.count();
@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
                 None => problems.add(Problem::new(key, format!("unknown key `{name}` in {}", table.what)).suggest(
                     &name,
                     keys.iter().map(|key| key.name),
-                    "it accepts",
+                    "accepted keys",
                 )),
             }
         }
@@ -48,7 +48,7 @@ impl<'a> Table<'a> {
         table
     }
 
-    /// Makes a table as `new` does, but a value that is no mapping stands for the first key's.
+    /// Like [`Table::new`], but a value that is not a mapping is taken as the value of the first key.
     pub fn short(node: &'a Node, keys: &[Key], what: impl Into<String>, problems: &'a Problems) -> Table<'a> {
         match (&node.kind, keys.first()) {
             (Kind::Map(_) | Kind::Null, _) | (_, None) => Table::new(node, keys, what, problems),
@@ -58,7 +58,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Gives the table under `name`, which is empty if there is none.
+    /// Returns the nested table under `name`, or an empty table if that key is missing.
     pub fn inner(&self, name: &str, keys: &[Key]) -> Table<'a> {
         let what = format!("`{name}` of {}", self.what);
         match self.value(name) {
@@ -71,7 +71,7 @@ impl<'a> Table<'a> {
         self.damaged
     }
 
-    /// Gives each key's name, the key and the value, in the order written.
+    /// Lists the entries in the order they are written, each as the key's name, the key's node and the value.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, &'a Node, &'a Node)> {
         self.entries.iter().copied()
     }
@@ -104,7 +104,7 @@ impl<'a> Table<'a> {
         self.value(name).map_or(&[][..], items).iter().filter_map(|item| self.problems.keep(parse(item))).collect()
     }
 
-    /// Notes a conflict at the key `name`, or at the table if that key is absent.
+    /// Reports a conflict at the key `name`, or at the whole table if that key is missing.
     pub fn refuse(&self, name: &str, message: impl Into<String>) {
         self.refuse_as(ProblemKind::Conflict, name, message);
     }

@@ -98,3 +98,11 @@ impl Drop for ForkServer {
         _ = self.process.kill().and_then(|()| self.process.wait());
     }
 }
+
+#[cfg(test)]
+pub(crate) fn kill_server() {
+    SERVER.with_borrow_mut(|server| {
+        let process = &mut server.as_mut().unwrap().process;
+        process.kill().and_then(|()| process.wait()).unwrap();
+    });
+}

@@ -23,6 +23,8 @@ pub mod log;
 mod process;
 mod protocol;
 pub mod script;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests;
 
 use libc as linux;
 use protocol::area;

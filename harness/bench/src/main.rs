@@ -4,6 +4,7 @@ mod baseline;
 mod decoding;
 mod measure;
 mod running;
+mod suite;
 mod trace;
 mod workloads;
 
@@ -13,7 +14,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// This is the first argument with which this program starts itself, as a workload or as the baseline.
+/// The first argument with which this program starts itself, as a workload or as the baseline.
 const WORKLOAD: &str = "--as-workload";
 const BASELINE: &str = "--as-baseline";
 
@@ -28,6 +29,15 @@ struct Args {
     /// The perf to compare with
     #[arg(long, default_value = "perf")]
     perf: PathBuf,
+    /// An earlier release build, with which `suite` and `emulated` compare
+    #[arg(long)]
+    baseline: Option<PathBuf>,
+    /// The specs that `suite` and `emulated` run; the baseline must be able to load them
+    #[arg(long, value_name = "DIR", default_value = "specs")]
+    specs: PathBuf,
+    /// The kernel that `emulated` boots
+    #[arg(long, value_name = "IMAGE")]
+    kernel: Option<PathBuf>,
     /// Run each command this often, and take the best
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -46,6 +56,10 @@ enum Part {
     Scaling,
     /// One small case, start to verdict
     Case,
+    /// Short cases and the whole suite, on this machine
+    Suite,
+    /// The whole suite, under emulation
+    Emulated,
     /// Loss and CPU time while recording
     Recording,
     /// Judging many samples
@@ -102,6 +116,8 @@ fn main() -> Result<()> {
             Part::Trace => decoding::trace(&bench),
             Part::Scaling => decoding::scaling(&bench),
             Part::Case => running::small_case(&bench),
+            Part::Suite => suite::on_host(&bench),
+            Part::Emulated => suite::emulated(&bench),
             Part::Recording => running::recording(&bench),
             Part::Judging => running::judging(&bench),
         }?;

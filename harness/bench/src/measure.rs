@@ -1,4 +1,4 @@
-//! This module measures what a command costs.
+//! Measures what a command costs.
 
 use anyhow::{Context, Result, ensure};
 use std::io::{Read, Seek};
@@ -25,9 +25,20 @@ pub fn cpu_seconds(usage: &libc::rusage) -> f64 {
 
 /// Runs a command once, with its output discarded.
 pub fn once(command: &mut Command) -> Result<Cost> {
+    run(command.stdout(Stdio::null()), &[0])
+}
+
+/// Runs `perfspec run` once, and also returns its report. Its cases may fail.
+pub fn with_report(command: &mut Command) -> Result<(Cost, String)> {
+    let report = tempfile::NamedTempFile::new()?;
+    let cost = run(command.stdout(report.reopen()?), &[0, 1])?;
+    Ok((cost, std::fs::read_to_string(report)?))
+}
+
+fn run(command: &mut Command, good_statuses: &[i32]) -> Result<Cost> {
     let mut errors = tempfile::tempfile()?;
     let start = Instant::now();
-    let child = command.stdout(Stdio::null()).stderr(errors.try_clone()?).spawn();
+    let child = command.stderr(errors.try_clone()?).spawn();
     let pid = child.with_context(|| format!("cannot start {command:?}"))?.id();
     let mut status = 0;
     // SAFETY: an all-zero rusage is valid, and wait4 writes only through the two pointers.
@@ -39,7 +50,8 @@ pub fn once(command: &mut Command) -> Result<Cost> {
     let mut message = String::new();
     errors.rewind()?;
     errors.read_to_string(&mut message)?;
-    ensure!(reaped > 0 && status == 0, "{command:?} failed with wait status {status:#x}\n{message}");
+    let succeeded = libc::WIFEXITED(status) && good_statuses.contains(&libc::WEXITSTATUS(status));
+    ensure!(reaped > 0 && succeeded, "{command:?} failed with wait status {status:#x}\n{message}");
     Ok(Cost { cpu: cpu_seconds(&usage), wall, memory: usage.ru_maxrss as f64 / 1024.0 })
 }
 
@@ -48,7 +60,7 @@ pub fn best_of(runs: u32, command: Command) -> Result<Cost> {
     in_turns(runs, [command]).map(|[cost]| cost)
 }
 
-/// Does the same for commands that take turns, so that a slow spell of the machine falls on them all.
+/// Does the same for several commands. They take turns, so that a slow period of the machine affects them all.
 pub fn in_turns<const N: usize>(runs: u32, mut commands: [Command; N]) -> Result<[Cost; N]> {
     let mut best = [Cost { cpu: f64::MAX, wall: f64::MAX, memory: 0.0 }; N];
     for index in (0..N).cycle().take(N * runs as usize) {

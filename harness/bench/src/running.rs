@@ -1,4 +1,4 @@
-//! These parts measure `perfspec run` and `perfspec record`.
+//! Measures `perfspec run` and `perfspec record`.
 
 use crate::decoding::{USUAL_SAMPLES, capture, perf_record, samples_and_losses};
 use crate::measure::{self, best_of, in_turns, verdict};

@@ -9,3 +9,4 @@ mod containers;
 mod probe;
 mod quirks;
 mod steady;
+mod workload;

@@ -2,11 +2,11 @@
 
 use crate::budget::CpuBudget;
 use crate::protocol::SOCKET_FD;
-use crate::{arch, linux, readings, socket, sys, tasks};
 use crate::protocol::area::{self, Area};
 use crate::protocol::code::{Call, Function};
 use crate::protocol::log::{self, Entry};
 use crate::protocol::op::{IN_HANDLER, LoggedBuffer, Op, OpKind, Operand, Request, Want};
+use crate::{arch, linux, readings, socket, sys, tasks};
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use core::sync::atomic::{AtomicU32, AtomicU64};
 

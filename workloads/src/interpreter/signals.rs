@@ -1,11 +1,11 @@
 //! A handler puts the signals that events send, and those that end the workload, in the log. It then runs any
 //! steps that the spec gives it.
 
-use crate::run::RunningTask;
-use crate::{arch, linux, sys};
+use crate::protocol::EVENT_SIGNALS;
 use crate::protocol::area::{self, STACK_SIZE};
 use crate::protocol::log::{Kind, SIGINFO_BYTES};
-use crate::protocol::EVENT_SIGNALS;
+use crate::run::RunningTask;
+use crate::{arch, linux, sys};
 use core::sync::atomic::Ordering::Relaxed;
 
 const FATAL: [i32; 5] = [linux::SIGSEGV, linux::SIGBUS, linux::SIGILL, linux::SIGFPE, linux::SIGSYS];

@@ -33,7 +33,8 @@ impl<const N: usize> Rights<N> {
 
 /// Sends one message, and returns its length or a negated errno.
 pub fn send(socket: i32, words: &[u32], descriptor: Option<i32>) -> i64 {
-    let (vector, rights) = ([words.as_ptr() as u64, size_of_val(words) as u64], Rights::new([descriptor.unwrap_or(-1)]));
+    let (vector, rights) =
+        ([words.as_ptr() as u64, size_of_val(words) as u64], Rights::new([descriptor.unwrap_or(-1)]));
     let mut header = Header { vectors: vector.as_ptr() as u64, vector_count: 1, ..Header::default() };
     if descriptor.is_some() {
         (header.control, header.control_len) = (&raw const rights as u64, size_of_val(&rights) as u64);
@@ -47,7 +48,8 @@ pub fn receive_descriptors<const N: usize>(socket: i32) -> Option<[i32; N]> {
     let (mut byte, mut rights) = (0u8, Rights::new([-1; N]));
     let vector = [&raw mut byte as u64, 1];
     let (control, control_len) = (&raw mut rights as u64, size_of_val(&rights) as u64);
-    let mut header = Header { vectors: vector.as_ptr() as u64, vector_count: 1, control, control_len, ..Header::default() };
+    let mut header =
+        Header { vectors: vector.as_ptr() as u64, vector_count: 1, control, control_len, ..Header::default() };
     // SAFETY: the kernel writes only to the header and to the locals that it points to.
     let len = unsafe { sys::call(linux::SYS_recvmsg, [socket as u64, &raw mut header as u64]) };
     (len > 0 && rights.descriptors.iter().all(|&descriptor| descriptor >= 0)).then_some(rights.descriptors)

@@ -1,12 +1,12 @@
 //! Starts tasks, waits for them, and does the handshakes between them.
 
-use crate::run::RunningTask;
-use crate::{linux, spawn_stub, sys};
-use crate::protocol::one_of::OneOf;
+use crate::protocol::EVENT_SIGNALS;
 use crate::protocol::area::NOTHING;
 use crate::protocol::log::Kind;
-use crate::protocol::EVENT_SIGNALS;
+use crate::protocol::one_of::OneOf;
 use crate::protocol::op::TaskKind;
+use crate::run::RunningTask;
+use crate::{linux, spawn_stub, sys};
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 

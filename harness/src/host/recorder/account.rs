@@ -1,4 +1,4 @@
-//! Turns the workload's raw ledger entries into a journal, in the spec's own names.
+//! Turns the entries of the workload's log into a journal, in the spec's own names.
 
 use super::events::Events;
 use perfspec_core::journal::{Image, Journal, Mark, Observation, ObservationKind, Part, Region, Span, Task};
@@ -68,7 +68,7 @@ pub fn journal(
     journal
 }
 
-/// Says what filled the ledger.
+/// Explains why the log overflowed.
 pub fn overflow(journal: &Journal, names: &Names) -> String {
     let signals = || journal.observations.iter().filter(|seen| matches!(seen.kind, ObservationKind::Signal));
     let most = (0..names.events.len()).max_by_key(|&event| signals().filter(|seen| seen.event == Some(event)).count());
@@ -92,8 +92,8 @@ fn region(region: &perfspec_core::spec::names::RegionSpec) -> Region {
     Region { name: region.name.clone(), span, code: region.code, pages: pages.to_owned() }
 }
 
-/// Finds the executable's path, and its place after each exec.
-/// Every image is the same file, so its extent around the functions is the same too.
+/// Finds the interpreter's path, and where it was mapped after each exec. Every image is the same file, so the functions
+/// have the same offset in each.
 fn images(entries: &[LogEntry], mappings: &[capture::Mapping]) -> (String, Vec<Image>) {
     let functions: Vec<u64> =
         entries.iter().filter(|entry| entry.kind == Kind::Image).map(|entry| entry.result as u64).collect();
@@ -126,7 +126,7 @@ fn usage(entries: &[LogEntry]) -> Option<[u64; 4]> {
 
 fn observations(entries: &[LogEntry], names: &Names, events: &Events<'_>) -> (Vec<Observation>, Vec<Mark>) {
     let (mut observations, mut marks) = (Vec::<Observation>::new(), Vec::new());
-    // For each step, the observation that its further descriptors add to; for each descriptor, its event.
+    // `latest` has each step's last observation, to which further descriptors add parts. `owners` has each descriptor's event.
     let (mut latest, mut owners) = (HashMap::<u32, usize>::new(), HashMap::new());
     for entry in entries {
         let task = names.tasks.get(entry.task).cloned();
@@ -151,7 +151,7 @@ fn observations(entries: &[LogEntry], names: &Names, events: &Events<'_>) -> (Ve
                     parts: vec![part],
                 });
             }
-            // An event's other descriptors are refused alike.
+            // The same refusal on another of the event's descriptors adds nothing.
             (Kind::Refused, _, Some(_))
                 if observations
                     .last()

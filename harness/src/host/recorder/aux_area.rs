@@ -18,7 +18,7 @@ enum Reader {
     Stream {
         tail: u64,
     },
-    /// The head is an offset that wraps and can come round to where it was, so only the bytes show what is new.
+    /// The head is an offset that wraps, and can return to its last value. Only the bytes then show whether there is new trace.
     Snapshot {
         last: Vec<u8>,
     },
@@ -33,7 +33,7 @@ impl AuxArea {
         Ok(AuxArea { area, reader })
     }
 
-    /// Whether the area is overwritten. An overwritten area is still only while its event is stopped, so it is not read
+    /// Whether the area is overwritten. Such an area is safe to read only while its event is stopped, so it is not read
     /// at wakeups.
     pub fn is_snapshot(&self) -> bool {
         matches!(self.reader, Reader::Snapshot { .. })
@@ -65,7 +65,7 @@ impl Reader {
             }
             Reader::Snapshot { last } => {
                 area.append_wrapping(head, size, &mut bytes);
-                // What the trace never reached is still zero.
+                // The part of the area that the trace never reached is still zero.
                 let unreached = (size - head % size) as usize;
                 if bytes[..unreached].iter().all(|&byte| byte == 0) {
                     bytes.drain(..unreached);

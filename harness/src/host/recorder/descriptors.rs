@@ -7,12 +7,12 @@ pub struct Descriptor<F = File> {
     pub event: usize,
     pub file: F,
     pub is_sibling: bool,
-    /// The ring to drain when it wakes.
+    /// The ring to drain when the descriptor becomes readable.
     pub wakes: Option<usize>,
 }
 
-/// Dropping it closes every sibling before any leader. On some kernels, a sibling that outlives a leader which an exec or
-/// a hotplug has removed goes on using that leader's freed memory.
+/// Dropping the list closes every sibling before any leader. On some kernels, if an exec or a hotplug has removed a leader,
+/// a sibling that outlives it uses its freed memory.
 pub struct Descriptors<F = File>(Vec<Descriptor<F>>);
 
 impl<F> Descriptors<F> {

@@ -18,8 +18,8 @@ pub struct Baseline {
     /// Present from the start of the measured steps, if a stray fault would change a result.
     migration: Option<MigrationWatch>,
     huge_page_fallbacks: Option<u64>,
-    /// The machine's count of faults that had to read a page. It is present if the steps dirty shared pages: from Linux
-    /// 5.5 to 5.19 the kernel retries such a fault, and `getrusage` calls every retried fault major.
+    /// The machine's count of faults that had to read a page. It is taken if the steps dirty shared pages, because
+    /// Linux 5.5 to 5.19 retries such a fault, and `getrusage` calls every retried fault major.
     reads_at_faults: Option<u64>,
 }
 

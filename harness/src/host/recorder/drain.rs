@@ -1,16 +1,16 @@
-//! Takes whole records out of a ring, oldest first, given only its memory and its head.
+//! Takes whole records out of a ring, oldest first, given only the ring's memory and head.
 
 use perfspec_records::capture::SpooledBytes;
 
 /// A ring's data pages.
 pub trait Memory {
-    /// Returns its size, which is a power of two.
+    /// Returns the size, which is a power of two.
     fn size(&self) -> u64;
 
     /// Appends bytes that do not cross the end.
     fn append(&self, offset: u64, len: u64, out: &mut Vec<u8>);
 
-    /// Appends at most a whole ring from any position, across the end if need be.
+    /// Appends at most a whole ring from any position, wrapping around its end if necessary.
     fn append_wrapping(&self, position: u64, len: u64, out: &mut Vec<u8>) {
         if len > 0 {
             let offset = position % self.size();
@@ -27,12 +27,12 @@ pub struct Drain {
     overwrites: bool,
     /// How many of the bytes that the kernel wrote have been dealt with.
     consumed: u64,
-    /// For each dump: the count of written bytes at which it starts, and where that is in `bytes`.
+    /// For each drain, how many bytes the kernel had written before its first record, and that record's offset in `bytes`.
     starts: Vec<(u64, usize)>,
     pub bytes: SpooledBytes,
-    /// The length of `bytes` after each dump.
+    /// The length of `bytes` after each drain.
     pub ends: Vec<usize>,
-    /// Whether it is a forward ring that was lapped, and so lost all that it held.
+    /// Whether the kernel overwrote unread records of a forward ring, which loses all that the ring held.
     pub has_dropped: bool,
 }
 
@@ -50,7 +50,7 @@ impl Drain {
         self.written(head).wrapping_sub(self.consumed)
     }
 
-    /// Adds the records written since the last call. An error describes a ring that no sound kernel leaves.
+    /// Adds the records written since the last call. An error means that the kernel broke the protocol.
     pub fn take(&mut self, head: u64, memory: &impl Memory) -> Result<(), String> {
         let (written, pending) = (self.written(head), self.pending(head));
         let lapped = pending > memory.size();
@@ -148,7 +148,7 @@ mod tests {
         header.into_iter().chain(std::iter::repeat(serial as u8)).take(8 * words).collect()
     }
 
-    /// Returns the same cases in every run, and no files left behind.
+    /// Returns settings that give the same cases in every run, and write no files.
     fn seeded() -> proptest::test_runner::Config {
         proptest::test_runner::Config {
             rng_seed: proptest::test_runner::RngSeed::Fixed(0x7065_7266),

@@ -1,4 +1,4 @@
-//! Says what it means that a workload did not reach its end: a failure, a skip, or our own error.
+//! Decides what it means that a workload stopped early: a failure, a skip, or an error of the harness.
 
 use super::session::Ending;
 use crate::host::machine::{Machine, refusal};
@@ -19,7 +19,7 @@ use perfspec_workloads::script::{Action, MAIN_TASK};
 use perfspec_workloads::{OneOf, Workload};
 use std::io;
 
-/// The report of a hang on an emulated CPU ends with this. QEMU is slow, and differs from a real CPU in corners such as a
+/// The end of the report of a hang on an emulated CPU. QEMU is slow, and differs from a real CPU in corners such as a
 /// single step that hits a breakpoint.
 pub const MAY_BE_EMULATION: &str = " (emulation may be the cause, so try KVM or a real machine)";
 
@@ -32,7 +32,7 @@ pub struct StopExplainer<'a> {
 }
 
 impl StopExplainer<'_> {
-    /// Gives `None` if it ended as it should.
+    /// Returns `None` if the workload ended as the spec says.
     pub fn explain(&self, ending: Ending) -> Result<Option<Stop>, Missing> {
         let cause = self
             .entries
@@ -92,7 +92,7 @@ impl StopExplainer<'_> {
         self.spec.names.tasks.get(task).map_or("?", String::as_str)
     }
 
-    /// Says how the task should have ended, if the spec has a word on that.
+    /// Says how the task should have ended, if the spec says so.
     fn instead(&self, task: usize) -> String {
         let mut wanted = self.spec.script.ends.filter(|_| task == MAIN_TASK);
         self.spec.script.walk(&mut |step, _| match step.action {
@@ -112,9 +112,9 @@ impl StopExplainer<'_> {
         });
         let whereabouts: String = each.take(4).map(|text| format!("; task {text}")).collect();
         let step = positions.iter().map(|&(_, step)| step).rfind(|&step| self.site(Some(step)).is_some());
-        let doubt = if is_emulated() { MAY_BE_EMULATION } else { "" };
+        let caveat = if is_emulated() { MAY_BE_EMULATION } else { "" };
         Stop::failure(
-            format!("the workload did not end within its timeout of {:?}{whereabouts}{doubt}", self.spec.timeout),
+            format!("the workload did not end within its timeout of {:?}{whereabouts}{caveat}", self.spec.timeout),
             step,
         )
     }
@@ -141,7 +141,7 @@ impl StopExplainer<'_> {
         let what =
             format!("the ring of event \"{}\" could not be mapped: {}", planned.described.name, errno_name(errno));
         match errno {
-            // Where no limit binds the run, the kernel has no reason for this answer.
+            // If the run has no limit on locked memory, EPERM is the kernel's fault and no reason to skip.
             libc::EPERM if self.machine.ring_allowance().is_some() => Err(Missing::new(
                 Capability::LockedMemory,
                 what,
@@ -198,7 +198,7 @@ impl StopExplainer<'_> {
             (_, Some(wanted)) => format!("{subject} failed with {}, not {}", errno_name(errno), errno_names(wanted)),
             (_, None) => format!("{subject} failed with {}", errno_name(errno)),
         };
-        // Once a spec has dropped privilege, what is denied to it is the thing under test.
+        // After a spec has dropped privilege, a denial is what it tests, and no reason to skip.
         let is_denied = matches!(errno, libc::EACCES | libc::EPERM) && !self.spec.script.effects().drops_privilege;
         let denial = match site.event {
             _ if !is_denied => None,
@@ -213,7 +213,7 @@ impl StopExplainer<'_> {
             return Err(missing);
         }
         let is_hotplug = site.step.needs.contains(&Capability::Hotplug);
-        // perf has no say in this. Hyper-V keeps a CPU that serves a channel, and x86 one whose interrupts fit nowhere else.
+        // Hyper-V refuses to take a CPU offline if it serves a channel, and x86 if its interrupts fit nowhere else.
         if is_hotplug && site.fails.is_none() && matches!(errno, libc::EBUSY | libc::ENOSPC) {
             return Err(Missing::new(
                 Capability::Hotplug,
@@ -221,7 +221,7 @@ impl StopExplainer<'_> {
                 "use a machine that can spare the CPU, or `perfspec vm`",
             ));
         }
-        // An older kernel refuses what it does not know. That is no reason for it to accept what it should refuse.
+        // An older kernel may refuse a feature that it does not know, but it may never accept a call that should fail.
         if errno != 0 {
             self.excuse_older_kernel(&what)?;
         }
@@ -255,7 +255,7 @@ fn is_emulated() -> bool {
     [leaf.ebx, leaf.ecx, leaf.edx].map(u32::to_le_bytes).as_flattened() == b"TCGTCGTCGTCG"
 }
 
-/// No workload runs on such a CPU.
+/// Workloads run only on x86-64.
 #[cfg(not(target_arch = "x86_64"))]
 fn is_emulated() -> bool {
     false

@@ -13,7 +13,7 @@ use perfspec_records::value::field;
 use std::fs::File;
 use std::io::{self, Read};
 
-/// Beyond this many bytes, what was drained goes to a temporary file.
+/// Drained bytes move to a temporary file once there are more than this many.
 const MOST_HELD: usize = 4 << 20;
 
 /// The rings' positions at a mark.
@@ -67,7 +67,7 @@ impl<'a> Events<'a> {
         Ok(())
     }
 
-    /// Gives the CPU that one of the event's descriptors is bound to.
+    /// Returns the CPU that one of the event's descriptors is bound to.
     pub fn cpu(&self, event: usize, part: usize) -> Option<u32> {
         u32::try_from(*self.plan.config.events[event].cpus.get(part)?).ok()
     }
@@ -99,7 +99,7 @@ impl<'a> Events<'a> {
     }
 
     /// Reads each precise event, which makes the driver deliver the samples that large PEBS holds back. The workload's
-    /// own switch to wait for the harness does so too, but may come after the harness has looked at the rings.
+    /// context switch while it waits for the harness flushes them too, but may come after the harness has read the rings.
     pub fn flush_batches(&mut self) {
         let mut data = vec![0; self.read_room()];
         for descriptor in self.descriptors.iter_mut() {
@@ -117,12 +117,12 @@ impl<'a> Events<'a> {
         }
     }
 
-    /// Gives enough bytes for a read of all the events as one group.
+    /// Returns enough bytes for a read of all the events as one group.
     fn read_room(&self) -> usize {
         (32 + 32 * self.plan.config.events.iter().map(|event| event.cpus.len()).sum::<usize>()).min(1 << 16)
     }
 
-    /// Notes where the rings are, and the control pages if `with_pages`.
+    /// Notes each ring's position, and the control pages if `with_pages`.
     pub fn mark(&mut self, name: &str, with_pages: bool) {
         self.moments
             .push(Moment { mark: name.to_owned(), written: self.rings.iter().map(MappedRing::written).collect() });

@@ -72,7 +72,7 @@ impl SharedPages {
         }
     }
 
-    /// Returns a copy of the control page that no update of the kernel's is half way through.
+    /// Returns a consistent copy of the control page, by the page's sequence lock.
     pub fn control_page(&self) -> Vec<u8> {
         const TRIES: usize = 100;
         let sequence = || self.load(LOCK) as u32;

@@ -41,12 +41,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// What one run of a workload left.
+/// The result of one run of a workload.
 pub struct Recording {
-    /// The records. Its own `journal` stays empty until it is written.
+    /// The records. The capture's `journal` member stays empty until the recording is written.
     pub capture: Capture,
     pub journal: Journal,
-    /// The programs of its commands.
+    /// The programs that the `command` steps ran.
     programs: Vec<PathBuf>,
 }
 
@@ -61,7 +61,7 @@ impl Recording {
 
 pub enum Attempt {
     Recorded(Box<Recording>),
-    /// The machine disturbed the run. Nothing has been judged, so it may be recorded again.
+    /// The machine disturbed the run. Nothing has been judged, so the case may be recorded again.
     Disturbed(Missing),
 }
 
@@ -82,10 +82,10 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     let program = Program::compile(&spec.script, &config, spec.signalling_events());
 
     let (baseline, started) = (Baseline::take(spec), Instant::now());
-    // These outlive the workload on every path, so that the harness closes each event last, and in its own order.
+    // `events` outlives the workload on every path, so the harness makes the last close of each event and chooses the order.
     let mut events = Events::new(plan);
     let mut workload = Workload::start(&program)?;
-    // The janitor is slow to start, and a workload that dies with the harness needs none.
+    // The janitor kills any task that would survive the harness's death.
     let group = spec.may_outlive_harness().then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
     let stderr = workload.take_stderr();
     let mut session = Session::new(spec, plan, &workload, &mut events, stderr, baseline);
@@ -148,8 +148,8 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     Ok(Attempt::Recorded(Box::new(recording)))
 }
 
-/// Closes the events. For a tracepoint or a probe that takes tens of milliseconds, which the verdict need not wait
-/// for. So a thread does it, and holds the case's claim until it is done.
+/// Closes the events. Closing a tracepoint or a probe takes tens of milliseconds, so a thread does that and holds the
+/// case's claim meanwhile. The verdict does not wait for it.
 fn close(spec: &Spec, plan: &Plan, descriptors: Descriptors, claim: &Arc<Claim>) {
     let is_slow = spec
         .events
@@ -158,7 +158,7 @@ fn close(spec: &Spec, plan: &Plan, descriptors: Descriptors, claim: &Arc<Claim>)
         .any(|(syntax, _)| syntax.is_tracepoint() || syntax.is_uprobe() || syntax.kernel_symbol().is_some());
     if is_slow && spec.probes.is_empty() && !claim.changes_host() && plan.events.iter().all(|event| !event.cpu_wide) {
         let claim = Arc::clone(claim);
-        // If no thread can be had, the descriptors are dropped here.
+        // If no thread can be started, the descriptors are dropped here.
         _ = std::thread::Builder::new().spawn(move || drop((descriptors, claim)));
     }
 }

@@ -15,13 +15,14 @@ pub struct MappedRing {
     mapped: Option<(SharedPages, Option<AuxArea>)>,
     drain: Drain,
     captured: capture::Ring,
-    /// This many pieces of its trace have left memory.
+    /// The number of trace chunks that have moved to the temporary file.
     spooled_chunks: usize,
     pub manual: bool,
     overwrites: bool,
-    /// How much had been written when a drain last found too little room left for its largest record.
+    /// The count of written bytes at the last drain that found the ring too full for another of its records.
     full_at: Option<u64>,
-    /// Whether it was once that full and got no record afterwards, which would have come with a LOST.
+    /// Whether the ring was full and got no later record. The kernel reports loss only with the next record, so there may
+    /// have been loss that no LOST record shows.
     pub ended_full: bool,
 }
 
@@ -60,7 +61,7 @@ impl MappedRing {
         self.captured.cpu
     }
 
-    /// Gives how much of what was drained is in memory.
+    /// Returns how many drained bytes are in memory.
     pub fn held_bytes(&self) -> usize {
         self.drain.bytes.held.len()
             + self.captured.aux[self.spooled_chunks..].iter().map(|chunk| chunk.bytes.len()).sum::<usize>()
@@ -108,7 +109,7 @@ impl MappedRing {
         Ok(())
     }
 
-    /// Drains it for the last time, and unmaps it.
+    /// Drains the ring for the last time, and unmaps it.
     pub fn close(&mut self) -> Result<(), String> {
         if self.mapped.is_none() {
             return Ok(());
@@ -124,7 +125,7 @@ impl MappedRing {
     }
 }
 
-/// Whether one of these records would not fit into this room again.
+/// Whether one of these records is too large for the room that is left.
 fn is_full(room: u64, records: &[u8]) -> bool {
     let fills = |record: &&[u8]| room <= record.len() as u64;
     room <= u16::MAX.into() && whole_records(records, true).unwrap_or_default().iter().any(fills)

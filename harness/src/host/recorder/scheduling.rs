@@ -1,8 +1,8 @@
 //! Schedules the workload so that its results do not depend on what else runs.
 //!
 //! A PREEMPT_RT kernel sends perf's signals and wakeups from a thread, `irq_work/N`, and not from the interrupt. The thread
-//! takes the CPU from the task that overflowed. If that task may run elsewhere, it goes on there, ahead of its own
-//! signal, and the signals of two overflows merge. If it may not, it waits until the thread has sent the signal.
+//! takes the CPU from the task that overflowed. If that task may run on another CPU, it continues there before its
+//! signal is sent, and the signals of two overflows can merge. A pinned task waits until the thread has sent the signal.
 
 use perfspec_core::spec::Spec;
 use perfspec_workloads::WorkloadConfig;
@@ -15,7 +15,7 @@ fn is_realtime() -> bool {
     *IS
 }
 
-/// Takes a version such as `#1 SMP PREEMPT_RT Debian 6.12.1-1`. Before Linux 5.4 the two words stood apart.
+/// Takes a version such as `#1 SMP PREEMPT_RT Debian 6.12.1-1`. Before Linux 5.4 a space stood between the two words.
 fn names_realtime(version: &str) -> bool {
     version.contains(" PREEMPT_RT") || version.contains(" PREEMPT RT")
 }
@@ -23,12 +23,12 @@ fn names_realtime(version: &str) -> bool {
 /// Fills in where the workload runs, and at what priority.
 pub fn arrange(spec: &Spec, may_change_host: bool, config: &mut WorkloadConfig) {
     config.home_cpu = home_cpu(spec, &config.cpus);
-    // A real-time priority would hold back the thread that sends signals. It holds up the machine's other work too, so
-    // it is a host change, and no user's program gets it.
+    // A real-time priority would hold back the thread that sends signals. The priority also delays the machine's other
+    // work, so it counts as a host change, and a user's program never gets it.
     config.holds_cpu = spec.unpreempted && may_change_host && config.home_cpu.is_none() && config.commands.is_empty();
 }
 
-/// Picks the one CPU that the workload's tasks start on, if a late signal or wakeup could show.
+/// Picks the one CPU that the workload's tasks start on, if a late signal or wakeup could change a result.
 fn home_cpu(spec: &Spec, usable: &[u32]) -> Option<u32> {
     if !is_realtime() || (spec.signalling_events() == 0 && !spec.script.effects().looks_for_wakeups) {
         return None;

@@ -73,7 +73,7 @@ impl Scratch {
         Ok(())
     }
 
-    /// Lists the cgroups that the workload got as far as creating.
+    /// Lists the cgroups that the workload has created.
     pub fn cgroups(&self, names: &Names) -> Vec<journal::Cgroup> {
         let describe = |name: &String| {
             let root = self.cgroup_root.as_ref()?;
@@ -107,7 +107,7 @@ fn new_folder(on_disk: bool) -> Result<PathBuf, Missing> {
 }
 
 fn write_contents(mut file: &File, wanted: &names::FileSpec) -> io::Result<()> {
-    // Real zeroes, since filling a hole would be one more thing that a fault does.
+    // The zeroes are really written, because a fault on a hole would also have to allocate a page.
     io::copy(&mut io::repeat(0).take(wanted.size), &mut file)?;
     for &offset in &wanted.code_at {
         file.write_all_at(code::bytes(), offset)?;

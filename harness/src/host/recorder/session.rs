@@ -21,19 +21,19 @@ use std::ops::ControlFlow;
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-/// How often to look whether the main task has ended, when a descriptor cannot tell.
+/// How often to check whether the main task has ended. The socket cannot show that while another task has it open.
 const EXIT_CHECK: Duration = LONGEST_WAIT;
 const EXIT_CHECK_WHEN_SILENT: Duration = Duration::from_millis(1);
 const SETTLE_CHECK: Duration = Duration::from_micros(50);
 const OUTPUT_KEPT: usize = 2048;
 
 pub enum Ending {
-    /// It ran its last step, and is waiting.
+    /// The workload ran its last step, and is waiting.
     Finished,
-    /// Its ledger says why.
+    /// A task could not go on, and the log says why.
     Stopped,
     Exited(WaitStatus),
-    /// It ran out of time. The step that each task was at is noted here, since closing its events may let it go on.
+    /// The workload ran out of time. Each task's step is noted here at once, since closing the events may unblock the task.
     TimedOut(Vec<(usize, u32)>),
     /// The harness could not take an event over, or map its ring.
     NoRing {
@@ -55,7 +55,7 @@ pub struct Session<'a, 'plan> {
     plan: &'a Plan,
     pub workload: &'a Workload,
     pub events: &'a mut Events<'plan>,
-    /// What existed when the measured steps began.
+    /// The tasks and mappings that existed when the measured steps began.
     pub tasks: Vec<capture::Task>,
     pub mappings: Vec<capture::Mapping>,
     pub baseline: Baseline,
@@ -97,8 +97,8 @@ impl<'a, 'plan> Session<'a, 'plan> {
             let Some(left) = countdown.left() else {
                 return Ok(Ending::TimedOut(self.workload.positions()));
             };
-            let patience = left.min(if self.socket_open { EXIT_CHECK } else { EXIT_CHECK_WHEN_SILENT });
-            let Ready { has_message, has_output, woken } = self.wait(patience)?;
+            let timeout = left.min(if self.socket_open { EXIT_CHECK } else { EXIT_CHECK_WHEN_SILENT });
+            let Ready { has_message, has_output, woken } = self.wait(timeout)?;
             if has_output {
                 self.keep_output();
             }
@@ -120,13 +120,13 @@ impl<'a, 'plan> Session<'a, 'plan> {
         }
     }
 
-    fn wait(&self, patience: Duration) -> io::Result<Ready> {
+    fn wait(&self, timeout: Duration) -> io::Result<Ready> {
         let watched: Vec<_> =
             self.events.descriptors.iter().enumerate().filter(|(_, descriptor)| descriptor.wakes.is_some()).collect();
         let own = [self.socket_open.then(|| self.workload.socket()), self.stderr.as_ref().map(AsFd::as_fd)];
         let all = watched.iter().map(|(_, descriptor)| descriptor.file.as_fd()).chain(own.into_iter().flatten());
         let mut entries: Vec<_> = all.map(|descriptor| PollFd::new(descriptor, PollFlags::POLLIN)).collect();
-        match poll(&mut entries, PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX)) {
+        match poll(&mut entries, PollTimeout::try_from(timeout).unwrap_or(PollTimeout::MAX)) {
             Ok(_) | Err(Errno::EINTR) => {}
             Err(errno) => return Err(errno.into()),
         }
@@ -145,7 +145,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
     fn drain(&mut self, woken: Vec<(usize, PollFlags)>) -> Result<(), Stop> {
         for (index, state) in woken {
             let wakes = &mut self.events.descriptors[index].wakes;
-            // An event whose task is gone stays ready for ever.
+            // An event whose task is gone stays ready forever, so it is no longer polled.
             let ring = if state == PollFlags::POLLIN { *wakes } else { wakes.take() };
             ring.into_iter().try_for_each(|ring| self.events.drain_ring(ring, true))?;
         }
@@ -204,7 +204,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
         Ok(())
     }
 
-    /// Does what the workload asks, and lets it go on unless that was its end.
+    /// Does what the workload asks, and lets it continue unless the request ends the run.
     fn handle(&mut self, TaskMessage { task, in_handler, request, descriptor }: TaskMessage) -> ControlFlow<Ending> {
         match request {
             Request::Opened { event, part } => {
@@ -251,7 +251,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
         ControlFlow::Continue(())
     }
 
-    /// Waits until the task is off its CPU for want of anything to do. A task that never is gets the case's timeout.
+    /// Waits until the task has blocked and left its CPU, or until the case's timeout.
     fn settle(&self, task: usize) {
         let mut countdown = Countdown::new(self.spec.timeout);
         let found = self.tasks_so_far().into_iter().rfind(|(index, _)| *index == task);

@@ -1,4 +1,4 @@
-//! Puts the symbols that a recording needs into its capture, while its files are still what they were.
+//! Puts the symbols that a recording needs into its capture, before the files can change.
 
 use super::Recording;
 use perfspec_core::needs::{Capability, Missing};
@@ -11,13 +11,13 @@ use perfspec_workloads::code::{self, FUNCTION_SIZE};
 use std::rc::Rc;
 
 impl Recording {
-    /// The error says that a name may be the kernel's, whose addresses this user cannot see.
+    /// Fails if a name in the spec may be a kernel symbol and this user cannot see the kernel's addresses.
     pub fn keep_symbols(&mut self, spec: &Spec) -> Result<(), Missing> {
         let mut symbolizer = Symbolizer::new(Reach::Live);
         symbolizer.substitute(&self.journal.ledger.executable, built_in_functions());
         let symbolizer = Rc::new(symbolizer);
         stream::look_up_symbols(&self.capture, symbolizer.clone());
-        // If the kernel announces no mapping, that is a failure. The spec's names are right all the same.
+        // If the kernel reports no mapping of a program, the case should fail for that, and not for an unknown symbol.
         for program in self.programs.iter().filter_map(|program| program.canonicalize().ok()) {
             symbolizer.add_if_unmapped(&MappedFile { path: program.display().to_string(), ..MappedFile::default() });
         }
@@ -38,7 +38,7 @@ impl Recording {
     }
 }
 
-/// Stands for this executable. Its other symbols change from build to build, so no spec should rest on them.
+/// Returns the interpreter's symbols that a spec may name. The others change from build to build.
 fn built_in_functions() -> ObjectFile {
     let start = code::file_offset();
     let segment =

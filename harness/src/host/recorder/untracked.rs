@@ -1,5 +1,5 @@
-//! The names and mappings from before the start stay true only while records tell of each change. This leaves out of a
-//! capture those that a step changes with no record, so that no sample gets a command or a file that is out of date.
+//! A capture lists the task names and mappings from before the start, and relies on records for each later change. This
+//! module removes those that a step changes without a record, so that no sample gets an outdated command or file.
 
 use perfspec_core::spec::Spec;
 use perfspec_records::abi::attr;

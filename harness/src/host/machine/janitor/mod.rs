@@ -1,9 +1,9 @@
-//! Leaves nothing behind, even when the harness is killed.
+//! Undoes a run's changes, even if the harness is killed.
 //!
 //! The janitor is this executable started again, in a session of its own. The harness tells it
 //! over a pipe what to undo. When the pipe closes, it undoes whatever has not been withdrawn.
-//! A change to the kernel has two more defences: the janitor leaves the job's cgroups, and the
-//! change is noted on file for the next run.
+//! A change to the kernel is protected in two more ways: the janitor leaves the job's cgroups, and the
+//! change is noted in a file that the next run finds.
 
 mod notes;
 
@@ -23,23 +23,24 @@ use std::sync::{LazyLock, Mutex, Once, PoisonError};
 use std::time::Duration;
 use std::{fmt, fs, thread};
 
-/// Its `argv[0]`.
+/// The janitor's `argv[0]`.
 const ROLE: &str = "perfspec-janitor";
 const PAUSE: Duration = Duration::from_millis(50);
-/// How often it tries to undo something. A profiler can hold a setting for minutes, and a try at that takes a second.
+/// How many times the janitor tries to undo a change. A profiler can keep a setting busy for minutes, and each try at a
+/// busy setting takes a second.
 const MOST_TRIES: usize = 20;
 const MOST_TRIES_AT_A_SETTING: usize = 600;
 
-/// Whether this executable would become the janitor if started again. A unit test's would not.
+/// Whether this executable would become the janitor if started again. A unit test's executable would not.
 static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Undo {
-    /// It sends SIGKILL to a process group. Drop the guard before reaping the leader, whose pid could be reused.
+    /// Sends SIGKILL to a process group. Drop the guard before reaping the leader, whose pid could be reused.
     KillGroup(i32),
     RemoveFolder(PathBuf),
     RemoveFile(PathBuf),
-    /// It writes a kernel setting's old value back.
+    /// Writes a kernel setting's old value back.
     Restore {
         path: PathBuf,
         value: String,
@@ -48,7 +49,7 @@ pub enum Undo {
         name: String,
         folder: PathBuf,
     },
-    /// It takes a probe out of this file of tracefs.
+    /// Removes a probe from this file of tracefs.
     RemoveProbe {
         folder: PathBuf,
         file: String,
@@ -68,7 +69,7 @@ impl fmt::Display for Undo {
     }
 }
 
-/// This is what the janitor is told about one change.
+/// What the janitor is told about one change.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     undo: Undo,
@@ -106,7 +107,8 @@ impl Undo {
     }
 }
 
-/// Writes a kernel setting, unless it has that value. One that an event holds is busy until a moment after its close.
+/// Writes a kernel setting, unless it has that value. A setting that an event uses stays busy for a moment after
+/// the event is closed.
 pub(super) fn write_setting(path: &Path, value: &str) -> io::Result<()> {
     if fs::read_to_string(path).is_ok_and(|now| now.trim_end() == value) {
         return Ok(());
@@ -135,7 +137,7 @@ pub struct Guard {
 
 impl Drop for Guard {
     fn drop(&mut self) {
-        // What fails here stays with the janitor, who tries again at the end.
+        // If this fails, the entry stays with the janitor, which tries again at the end.
         match (self.undo.perform(), &self.undo) {
             (Ok(()), _) => {
                 self.note.take().into_iter().for_each(Note::remove);
@@ -179,7 +181,7 @@ pub fn undo_leftovers() {
     notes::undo_leftovers(Path::new(notes::FOLDER)).into_iter().for_each(terminal::tell);
 }
 
-/// The janitor is a second line of defence, so the run goes on without one.
+/// The janitor is only a backup, so the run continues if it cannot be started.
 static JANITOR: LazyLock<Option<Mutex<Child>>> = LazyLock::new(|| start().map(Mutex::new));
 
 fn tell(serial: u64, entry: Option<&Entry>) {
@@ -232,7 +234,7 @@ fn serve(pipe: impl BufRead) {
             Err(_) => {}
         }
     }
-    // Processes first, as they hold the rest; then the newest change first.
+    // Processes are killed first, because they keep the other things busy. Changes are then undone, newest first.
     let mut left: Vec<Entry> = entries.into_values().rev().collect();
     left.sort_by_key(|entry| !matches!(entry.undo, Undo::KillGroup(_)));
     // A dying process can still add a file to a folder.

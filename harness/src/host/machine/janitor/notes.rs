@@ -1,7 +1,7 @@
 //! Notes of the host changes that are in force, for when the harness and its janitor are both killed.
 //!
-//! Each change has a file, which its maker keeps locked. A file that anyone can lock is therefore a change that was left
-//! behind, and whoever holds the lock may undo it.
+//! Each change has a file, which the process that made the change keeps locked. If another process can lock the file, the
+//! change was left behind, and that process may undo it.
 
 use super::Undo;
 use nix::unistd::geteuid;
@@ -36,7 +36,7 @@ impl Note {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let contents = Contents { boot: boot(), undo: undo.clone(), changed_to: changed_to.map(str::to_owned) };
-        // It gets its name once it is whole and locked. The names sort by age, as that clock never steps back.
+        // The file gets its name only once it is complete and locked. Names sort by age, because the clock is monotonic.
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.as_file().lock()?;
         file.write_all(&serde_json::to_vec(&contents)?)?;
@@ -45,7 +45,7 @@ impl Note {
         Ok(Note { _lock: file.persist_noclobber(&path)?, path })
     }
 
-    /// Takes a note over. It gives `None` if its change has been undone, and `WouldBlock` if another process has it.
+    /// Locks a note. Returns `None` if the change has been undone, and `WouldBlock` if another process holds the note.
     pub fn take(path: &Path) -> io::Result<Option<Note>> {
         let file = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -56,7 +56,7 @@ impl Note {
     }
 
     pub fn remove(self) {
-        // A note that stays only has its change undone a second time.
+        // If the note cannot be removed, its change is undone once more later, which is harmless.
         _ = fs::remove_file(&self.path);
     }
 }
@@ -72,7 +72,7 @@ pub fn undo_leftovers(folder: &Path) -> Vec<String> {
 
 fn undo_leftover(note: Note) -> Option<String> {
     let Contents { boot: its_boot, undo, changed_to } = serde_json::from_slice(&fs::read(&note.path).ok()?).ok()?;
-    // A value that someone has set since then is theirs.
+    // If someone has changed the value since, it is left alone.
     let is_stale = match (&undo, changed_to) {
         (Undo::Restore { path, .. }, Some(ours)) => fs::read_to_string(path).is_ok_and(|now| now.trim_end() != ours),
         _ => false,
@@ -90,7 +90,7 @@ fn undo_leftover(note: Note) -> Option<String> {
     })
 }
 
-/// A note says what to write where, so only a folder that no other user can write to is believed.
+/// A note says what to write where, so the folder is trusted only if no other user can write to it.
 fn is_ours(folder: &Path) -> bool {
     fs::symlink_metadata(folder)
         .is_ok_and(|own| own.is_dir() && own.uid() == geteuid().as_raw() && own.mode() & 0o022 == 0)
@@ -125,7 +125,7 @@ mod tests {
         }
     }
 
-    /// Lets go as a killed run does. Closing is not enough, since another test may be between its fork and its exec.
+    /// Releases the lock as a killed run would. Closing is not enough, since another test may be between its fork and its exec.
     fn abandon(note: Note) {
         note._lock.unlock().unwrap();
     }

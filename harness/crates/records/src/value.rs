@@ -50,15 +50,15 @@ impl Value {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub fn field<'a>(fields: &'a Fields, name: &str) -> Option<&'a Value> {
     fields.iter().find(|(key, _)| is_same_name(key.as_bytes(), name.as_bytes())).map(|(_, value)| value)
 }
 
 /// Names are so short that their two ends cover them, and comparing those is much faster than calling `memcmp`.
-#[inline(always)]
+#[inline]
 fn is_same_name(one: &[u8], other: &[u8]) -> bool {
-    #[inline(always)]
+    #[inline]
     fn same_ends<const N: usize>(one: &[u8], other: &[u8]) -> bool {
         one.first_chunk::<N>() == other.first_chunk() && one.last_chunk::<N>() == other.last_chunk()
     }

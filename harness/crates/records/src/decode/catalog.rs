@@ -51,12 +51,12 @@ impl Catalog {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn layout(&self, event: u32) -> &Layout {
         self.events.get(event as usize).map_or(&self.bare, |event| &event.layout)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn record<'a>(&'a self, event: u32, bytes: &'a [u8], source: Source) -> Record<'a> {
         Record { event: self.events.get(event as usize), source, ..Record::new(bytes, self.layout(event)) }
     }
@@ -102,7 +102,7 @@ impl Router {
 
     /// Returns a place such that samples which agree there belong to one event. There is none for a sample that is
     /// routed by guessing.
-    #[inline(always)]
+    #[inline]
     pub fn deciding_place(&self, sample: &[u8], endian: Endian) -> Option<IdPlace> {
         match (&self.events[..], &self.places[..]) {
             ([_], _) => Some(IdPlace::default()),
@@ -111,7 +111,7 @@ impl Router {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn route(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
         if let [only] = self.events[..] {
             return only;

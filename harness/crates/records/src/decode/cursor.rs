@@ -25,24 +25,17 @@ pub enum Endian {
 macro_rules! integers {
     ($($type:ident)*) => {
         impl Endian {$(
-            #[inline(always)]
+            #[inline]
             pub fn $type(self, bytes: [u8; size_of::<$type>()]) -> $type {
-                // Big-endian input goes through a cold call. The choice is then a branch that is well predicted, and
-                // delays nothing that depends on the value.
-                #[cold]
-                #[inline(never)]
-                fn big(bytes: [u8; size_of::<$type>()]) -> $type {
-                    $type::from_be_bytes(bytes)
-                }
                 match self {
                     Endian::Little => $type::from_le_bytes(bytes),
-                    Endian::Big => big(bytes),
+                    Endian::Big => $type::from_be_bytes(bytes),
                 }
             }
         )*}
 
         impl Cursor<'_> {$(
-            #[inline(always)]
+            #[inline]
             pub fn $type(&mut self, field: &'static str) -> Result<$type, Malformed> {
                 let (bytes, rest) = self.rest.split_first_chunk().ok_or(Malformed::Short(field))?;
                 self.rest = rest;
@@ -55,7 +48,7 @@ macro_rules! integers {
 integers!(u16 u32 u64);
 
 impl Endian {
-    #[inline(always)]
+    #[inline]
     pub fn u32_at(self, bytes: &[u8], offset: usize) -> Option<u32> {
         Some(self.u32(*bytes.get(offset..)?.first_chunk()?))
     }
@@ -72,17 +65,17 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(bytes: &'a [u8], endian: Endian) -> Cursor<'a> {
         Cursor { rest: bytes, endian }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         self.rest
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn take(&mut self, len: u64, field: &'static str) -> Result<&'a [u8], Malformed> {
         let split = usize::try_from(len).ok().and_then(|len| self.rest.split_at_checked(len));
         let (taken, rest) = split.ok_or(Malformed::Short(field))?;
@@ -91,13 +84,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes `count` items of `size` bytes each, as a cursor of their own.
-    #[inline(always)]
+    #[inline]
     pub fn array(&mut self, count: u64, size: u64, field: &'static str) -> Result<Cursor<'a>, Malformed> {
         Ok(Cursor::new(self.take(count.saturating_mul(size), field)?, self.endian))
     }
 
     /// Returns the rest, as 64-bit words.
-    #[inline(always)]
+    #[inline]
     pub fn words(self) -> impl Iterator<Item = u64> + 'a {
         self.rest.as_chunks().0.iter().map(move |&word| self.endian.u64(word))
     }

@@ -66,7 +66,7 @@ impl<'a> Framer<'a> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn first_frame(bytes: &[u8]) -> Result<(Header, &[u8]), String> {
     let header = Header::read(bytes, Endian::Little).ok_or("the ring ends within a record's header")?;
     let size = usize::from(header.size);

@@ -81,7 +81,7 @@ impl Word {
     /// Beyond any record, so that the one bounds check also finds an absent field.
     const ABSENT: Word = Word(u16::MAX);
 
-    #[inline(always)]
+    #[inline]
     fn in_body(self, record: &[u8]) -> Option<[u8; 8]> {
         record.as_chunks().0.get(usize::from(self.0)).copied()
     }
@@ -152,7 +152,7 @@ impl Layout {
         Layout { sample_type, sample_size, places, ..self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn samples(&self, fields: u64) -> bool {
         self.sample_type & fields != 0
     }
@@ -200,17 +200,12 @@ impl Layout {
         if is_there { bytes.len() - rest.rest().len() } else { 0 }
     }
 
-    /// The indexes of the words that hold a sample's `time`, `ip` and `addr`. An absent one lies beyond any record.
-    pub fn time_and_address_words(&self) -> [usize; 3] {
-        [self.places.time, self.places.ip, self.places.addr].map(|word| word.0.into())
-    }
-
     pub fn id_place(&self) -> IdPlace {
         self.places.id
     }
 
     /// The time by which a record is ordered.
-    #[inline(always)]
+    #[inline]
     pub fn time(&self, record_type: u32, record: &[u8]) -> Option<u64> {
         let word = match record_type {
             kind::SAMPLE => self.places.time.in_body(record),
@@ -225,17 +220,17 @@ impl Layout {
         Some(self.endian.u64(word?))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn ip(&self, sample: &[u8]) -> Option<u64> {
         Some(self.endian.u64(self.places.ip.in_body(sample)?))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn addr(&self, sample: &[u8]) -> Option<u64> {
         Some(self.endian.u64(self.places.addr.in_body(sample)?))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pid_and_tid(&self, sample: &[u8]) -> Option<(u32, u32)> {
         let word = self.places.tid.in_body(sample)?;
         self.endian.u32_at(&word, 0).zip(self.endian.u32_at(&word, 4))
@@ -247,7 +242,7 @@ impl IdPlace {
         self.sample != Word::ABSENT && self.trailer != Word::ABSENT
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn read(self, record_type: u32, record: &[u8], endian: Endian) -> Option<u64> {
         let word = match record_type {
             kind::SAMPLE => self.sample.in_body(record),

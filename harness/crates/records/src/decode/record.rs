@@ -103,14 +103,6 @@ impl<'a> Record<'a> {
         Ok(unknown.len())
     }
 
-    /// Shows the symbols at a sample's `ip` and `addr`, if they are wanted.
-    #[inline(always)]
-    pub fn describe_symbols(&self, out: &mut impl Visitor) {
-        if let Some(symbols) = self.resolved.symbols {
-            super::symbols::of_sample(self, symbols, out);
-        }
-    }
-
     #[inline(always)]
     fn describe_header<V: Visitor>(&self, record_type: u32, out: &mut V) {
         let bits = self.header.misc;

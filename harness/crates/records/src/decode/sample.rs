@@ -34,7 +34,9 @@ pub fn describe<V: Visitor>(record: &Record, body: &mut Cursor, out: &mut V) -> 
     if let Some(file) = record.resolved.addr_file {
         out.key("addr_file").name(file);
     }
-    record.describe_symbols(out);
+    if let Some(symbols) = record.resolved.symbols {
+        symbols::of_sample(record, symbols, out);
+    }
     if record.source == Source::Trace {
         out.flag("synthesized", true);
     }

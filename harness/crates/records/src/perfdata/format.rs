@@ -28,7 +28,7 @@ pub mod tool {
     pub const SCHEDSTAT_DOMAIN: u32 = 86;
 
     /// Whether the reader deals with this type itself. Any other goes to the decoder.
-    #[inline(always)]
+    #[inline]
     pub fn is_known(kind: u32) -> bool {
         use crate::perfdata::simpleperf::{EVENT_IDS, PIECE, TRACING_DATA};
         matches!(kind, ATTR..=SCHEDSTAT_DOMAIN | PIECE..=EVENT_IDS | TRACING_DATA)

@@ -2,17 +2,11 @@
 
 use crate::decode::Name;
 use std::io::{self, Write};
-use std::ops::Range;
 
 /// Beyond this the buffer is written out between lines.
 const FULL: u16 = 56 << 10;
 /// One step copies at most this many bytes.
 const STEP: usize = 128;
-
-const PART_STEP: u8 = 96;
-
-/// It has up to 255 bytes of text. The padding lets any part be copied in steps of one size.
-pub type ShortText = [u8; u8::MAX as usize + PART_STEP as usize];
 
 /// The buffer is laid out for speed. A 16-bit length into an array that it cannot overrun needs no bounds check. With
 /// the length ahead of the array, the compiler also knows that no byte overwrites it, and keeps it in a register.
@@ -24,19 +18,16 @@ pub struct LineBuffer {
     recent: [u8; u16::MAX as usize + STEP],
 }
 
-impl LineBuffer {
-    pub fn new() -> Box<LineBuffer> {
-        Box::new(LineBuffer { len: 0, earlier: Vec::new(), recent: [0; _] })
+impl Default for LineBuffer {
+    fn default() -> LineBuffer {
+        LineBuffer { len: 0, earlier: Vec::new(), recent: [0; _] }
     }
+}
 
+impl LineBuffer {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.earlier.len() + usize::from(self.len)
-    }
-
-    /// Gives what was put since the buffer had this length, if that is in one piece.
-    pub fn since(&self, len: usize) -> Option<&[u8]> {
-        self.recent.get(len.checked_sub(self.earlier.len())?..self.len.into())
     }
 
     #[cold]
@@ -77,16 +68,6 @@ impl LineBuffer {
     #[cold]
     fn put_long(&mut self, bytes: &[u8]) -> &mut LineBuffer {
         bytes.chunks(STEP).fold(self, |buffer, part| buffer.put_prefix(part, part.len()))
-    }
-
-    #[inline(always)]
-    pub fn put_part(&mut self, text: &ShortText, Range { mut start, end }: Range<u8>) -> &mut LineBuffer {
-        while start < end {
-            let len = PART_STEP.min(end - start);
-            self.put_prefix(&text[start.into()..][..PART_STEP.into()], len.into());
-            start += len;
-        }
-        self
     }
 
     /// Appends a name as it is, with no quoting.
@@ -247,7 +228,7 @@ mod tests {
 
     #[test]
     fn a_line_longer_than_the_buffer_is_kept_or_taken_back_whole() {
-        let (mut buffer, long) = (LineBuffer::new(), "0123456789".repeat(20_000));
+        let (mut buffer, long) = (LineBuffer::default(), "0123456789".repeat(20_000));
         buffer.put(b"first ").put(long.as_bytes()).put(b",").unput(b',');
         let kept = buffer.len();
         buffer.put(long.as_bytes()).truncate(kept);
@@ -261,7 +242,7 @@ mod tests {
         fn numbers_come_out_as_the_standard_library_prints_them(bits: u64) {
             let powers = (0..20).flat_map(|power| [10u64.pow(power) - 1, 10u64.pow(power)]);
             for value in (0..64).map(|shift| bits >> shift).chain(powers).chain([u64::MAX]) {
-                let mut buffer = LineBuffer::new();
+                let mut buffer = LineBuffer::default();
                 buffer.unsigned(value).put(b" ").hex(value).put(b" ").signed(value as i64).put(b" ").seconds(value);
                 let (seconds, rest) = (value / 1_000_000_000, value % 1_000_000_000);
                 let wanted = format!("{value} {value:x} {} {seconds}.{rest:09}", value as i64);
@@ -272,7 +253,7 @@ mod tests {
         #[test]
         fn quoted_text_is_json_without_control_characters(chars: Vec<char>) {
             let text: String = chars.into_iter().collect();
-            let mut buffer = LineBuffer::new();
+            let mut buffer = LineBuffer::default();
             let quoted = &text_of(buffer.quoted(&text));
             prop_assert!(!quoted.contains(char::is_control));
             prop_assert_eq!(serde_json::from_str::<String>(quoted).unwrap(), text);

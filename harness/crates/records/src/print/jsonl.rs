@@ -3,22 +3,25 @@
 use super::{LineBuffer, LineFormat};
 use crate::decode::{Malformed, Name, Nest, Record, Visitor, lossless_text};
 
+/// The visitor ends every value with a comma, which is taken back before a closing bracket.
 #[derive(Default)]
-pub struct Jsonl;
+pub struct Jsonl(LineBuffer);
 
 impl LineFormat for Jsonl {
-    #[inline(always)]
-    fn line(&mut self, record: &Record, out: &mut LineBuffer) -> Result<(), Malformed> {
-        record.describe(&mut Members(out.put(b"{")))?;
-        out.unput(b',').put(b"}\n");
+    fn buffer(&mut self) -> &mut LineBuffer {
+        &mut self.0
+    }
+
+    #[inline(never)]
+    fn line(&mut self, record: &Record) -> Result<(), Malformed> {
+        self.0.put(b"{");
+        record.describe(self)?;
+        self.0.unput(b',').put(b"}\n");
         Ok(())
     }
 }
 
-/// This visitor ends every value with a comma, which a closing bracket takes back.
-struct Members<'a>(&'a mut LineBuffer);
-
-impl Visitor for Members<'_> {
+impl Visitor for Jsonl {
     #[inline(always)]
     fn key(&mut self, name: &'static str) -> &mut Self {
         self.custom_key(name)

@@ -3,7 +3,6 @@
 mod buffer;
 mod jsonl;
 mod packets;
-mod stencil;
 mod summary;
 mod text;
 
@@ -12,7 +11,6 @@ pub use packets::Packets;
 pub use summary::Summary;
 pub use text::Text;
 
-use crate::capture::Event;
 use crate::decode::{Malformed, Record};
 use crate::perfdata::Input;
 use crate::stream::order::OrderEntry;
@@ -21,7 +19,6 @@ use crate::symbols::Symbolizer;
 use buffer::LineBuffer;
 use std::fs::File;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
 /// The style chooses what is printed of a file.
@@ -78,36 +75,32 @@ pub trait Printer: Sink {
     fn finish(self, totals: &Totals) -> io::Result<()>;
 }
 
-/// Such a format has one line for each record.
+/// A format that prints one line for each record.
+///
+/// A format owns its buffer, because a pointer to the buffer would have to be loaded again after every write.
 pub trait LineFormat: Default {
-    fn line(&mut self, record: &Record, out: &mut LineBuffer) -> Result<(), Malformed>;
+    fn buffer(&mut self) -> &mut LineBuffer;
+    fn line(&mut self, record: &Record) -> Result<(), Malformed>;
 }
 
 pub struct Lines<F, W> {
-    buffer: Box<LineBuffer>,
+    format: Box<F>,
     out: W,
     symbolizer: Option<Rc<Symbolizer>>,
-    format: F,
 }
 
 impl<F: Default, W> Lines<F, W> {
     pub fn new(out: W) -> Self {
-        Lines { buffer: LineBuffer::new(), out, symbolizer: None, format: F::default() }
+        Lines { format: Box::default(), out, symbolizer: None }
     }
 }
 
 impl<F: LineFormat, W: Write> Sink for Lines<F, W> {
-    #[inline(always)]
+    #[inline]
     fn record(&mut self, record: &Record, _entry: &OrderEntry) -> Result<(), Refusal> {
-        let start = self.buffer.len();
-        self.format.line(record, &mut self.buffer).inspect_err(|_| self.buffer.truncate(start))?;
-        self.buffer.drain_if_full(&mut self.out).map_err(Refusal::Output)
-    }
-
-    /// What a format remembers may hold an event's old name.
-    fn describe(&mut self, _events: &[Event]) -> ControlFlow<()> {
-        self.format = F::default();
-        ControlFlow::Continue(())
+        let start = self.format.buffer().len();
+        self.format.line(record).inspect_err(|_| self.format.buffer().truncate(start))?;
+        self.format.buffer().drain_if_full(&mut self.out).map_err(Refusal::Output)
     }
 
     fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
@@ -117,6 +110,6 @@ impl<F: LineFormat, W: Write> Sink for Lines<F, W> {
 
 impl<F: LineFormat, W: Write> Printer for Lines<F, W> {
     fn finish(mut self, _totals: &Totals) -> io::Result<()> {
-        self.buffer.drain(&mut self.out)
+        self.format.buffer().drain(&mut self.out)
     }
 }

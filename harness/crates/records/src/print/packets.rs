@@ -22,7 +22,7 @@ pub struct Packets<W> {
 
 impl<W: Write> Packets<W> {
     pub fn new(out: W) -> Self {
-        Packets { buffer: LineBuffer::new(), out, has_printed: false, unsplit: 0 }
+        Packets { buffer: Box::default(), out, has_printed: false, unsplit: 0 }
     }
 
     /// Such a piece is the end of a trace, and may begin within a packet. So it is split from its first PSB on.

@@ -43,7 +43,7 @@ struct SumsByName {
 }
 
 impl SumsByName {
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, name: Option<&Name>, amount: u64) {
         let sum = match name {
             None => &mut self.nameless,
@@ -101,7 +101,7 @@ impl<W> Summary<W> {
 impl<W> Sink for Summary<W> {
     const COUNTS: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn record(&mut self, record: &Record, _entry: &OrderEntry) -> Result<(), Refusal> {
         if record.header.kind != kind::SAMPLE {
             return self.count_sideband(record);
@@ -111,7 +111,7 @@ impl<W> Sink for Summary<W> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn samples(&mut self, first: &Record, count: u64) {
         let counts = &mut self.counts;
         if first.source == Source::Trace {

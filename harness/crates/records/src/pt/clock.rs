@@ -56,7 +56,6 @@ impl Clock {
         self.crystal = None;
     }
 
-    #[inline(always)]
     pub fn observe(&mut self, packet: Packet) {
         match packet {
             Packet::Tsc(low_bits) => {

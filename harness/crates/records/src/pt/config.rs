@@ -63,13 +63,9 @@ fn config_mask(format: &str) -> Option<u64> {
 
 impl TimeConversion {
     /// Converts a TSC value by the formula that the control page documents.
-    #[inline]
     pub fn perf_time(self, tsc: u64) -> u64 {
         let product = u128::from(tsc) * u128::from(self.mult);
-        // A shift that is known to be small takes one instruction.
-        let scaled =
-            if self.shift < 64 { product >> (self.shift % 64) } else { product.unbounded_shr(self.shift.into()) };
-        self.zero.wrapping_add(scaled as u64)
+        self.zero.wrapping_add(product.unbounded_shr(self.shift.into()) as u64)
     }
 
     pub fn tsc(self, perf_time: u64) -> u64 {

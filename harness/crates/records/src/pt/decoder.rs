@@ -1,7 +1,7 @@
 //! The decoder turns a trace's bytes, fed in pieces of any size, into PEBS records.
 
 use super::clock::Clock;
-use super::packet::{Expected, LONGEST, NoPacket, PSB};
+use super::packet::{LONGEST, NoPacket, PSB};
 use super::{Config, Items, Packet, Splitter, slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,16 +102,6 @@ impl Decoder {
                 }
                 self.state = DecoderState::BetweenRecords;
             }
-            // Most packets come in this order, and any other is taken below.
-            let start = used;
-            used += self.expect(Expected::Tsc, offset, bytes, used, receiver);
-            used += self.expect(Expected::BlockBegin, offset, bytes, used, receiver);
-            used += self.take_items(offset.wrapping_add(used as u64), &bytes[used..], receiver);
-            used += self.expect(Expected::BlockEnd, offset, bytes, used, receiver);
-            used += self.expect(Expected::Fup, offset, bytes, used, receiver);
-            if used > start {
-                continue;
-            }
             let at = offset.wrapping_add(used as u64);
             match self.splitter.next(&bytes[used..]) {
                 Ok((packet, len)) => {
@@ -125,37 +115,10 @@ impl Decoder {
         }
     }
 
-    /// Takes the packet at `used` if it is of this kind, and returns its length or else 0.
-    #[inline(always)]
-    fn expect(&mut self, kind: Expected, offset: u64, bytes: &[u8], used: usize, to: &mut impl TraceReceiver) -> usize {
-        let Some(next) = bytes[used..].first_chunk().filter(|_| self.state != DecoderState::SeekingPsb) else {
-            return 0;
-        };
-        let Some((packet, len)) = self.splitter.expect(kind, next) else { return 0 };
-        let at = offset.wrapping_add(used as u64);
-        to.packet(at, &next[..len], packet);
-        self.take(at, packet, to);
-        len
-    }
-
-    /// Takes the items of the open block, and returns their length.
-    #[inline(always)]
-    fn take_items(&mut self, offset: u64, bytes: &[u8], receiver: &mut impl TraceReceiver) -> usize {
-        let DecoderState::InBlock(Some(first)) = self.state else { return 0 };
-        let mut rest = bytes;
-        self.items.set_block(first, || {
-            let (id, value, len) = self.splitter.item(rest)?;
-            let at = offset.wrapping_add((bytes.len() - rest.len()) as u64);
-            receiver.packet(at, rest.split_off(..len)?, Packet::BlockItem { id, value });
-            Some((id, value))
-        });
-        bytes.len() - rest.len()
-    }
-
-    #[inline(always)]
     fn take(&mut self, offset: u64, packet: Packet, receiver: &mut impl TraceReceiver) {
         match (packet, self.state) {
-            // Only the items of an unknown type of block get here.
+            (Packet::BlockItem { id, value }, DecoderState::InBlock(Some(first))) => self.items.set(first | id, value),
+            // The items of an unknown type of block are ignored.
             (Packet::BlockItem { .. } | Packet::Pad | Packet::Aside(_), _) => {}
             (Packet::Tsc(_) | Packet::Tma { .. } | Packet::Mtc(_) | Packet::Cyc(_) | Packet::Cbr(_), _) => {
                 self.clock.observe(packet);
@@ -203,7 +166,6 @@ impl Decoder {
         }
     }
 
-    #[inline(always)]
     fn deliver(&mut self, offset: u64, receiver: &mut impl TraceReceiver) {
         if let Some(ip) = self.last_ip.filter(|_| self.items.ip().is_none()) {
             self.items.set(slot::TRACE_IP, ip);

@@ -53,53 +53,35 @@ impl Default for Items {
 }
 
 impl Items {
-    #[inline]
     pub fn clear(&mut self) {
         self.present = [0; 4];
     }
 
-    #[inline(always)]
     pub fn set(&mut self, slot: u8, value: u64) {
         self.present[usize::from(slot / 64)] |= 1 << (slot % 64);
         self.values[usize::from(slot)] = value;
     }
 
-    /// Sets the items that `next` gives by id, in the block that starts at the slot `first`.
-    #[inline(always)]
-    pub fn set_block(&mut self, first: u8, mut next: impl FnMut() -> Option<(u8, u64)>) {
-        let mut present = 0u32;
-        while let Some((id, value)) = next() {
-            present |= 1 << id;
-            self.values[usize::from(first | id)] = value;
-        }
-        self.present[usize::from(first / 64)] |= u64::from(present) << (first % 64);
-    }
-
-    #[inline(always)]
     pub fn get(&self, slot: u8) -> Option<u64> {
         (self.present[usize::from(slot / 64)] >> (slot % 64) & 1 == 1).then(|| self.values[usize::from(slot)])
     }
 
     /// Returns the address of the instruction itself if possible, since the registers and the trace are already past
     /// it.
-    #[inline]
     pub fn ip(&self) -> Option<u64> {
         self.get(slot::IP).or(self.get(slot::RIP)).or(self.get(slot::TRACE_IP))
     }
 
-    #[inline]
     pub fn tsc(&self) -> Option<u64> {
         self.get(slot::TIMESTAMP).or(self.get(slot::TRACE_TSC)).filter(|&tsc| tsc != 0)
     }
 
     /// Appends the compact form in which a record waits to be put in order: which items it has, then their values.
-    #[inline(always)]
     pub fn pack(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(self.present.map(u64::to_le_bytes).as_flattened());
         each_slot(self.present, |slot| out.extend_from_slice(&self.values[slot].to_le_bytes()));
     }
 
-    #[inline(always)]
     pub fn unpack(&mut self, packed: &[u8]) {
         let Some((present, values)) = packed.as_chunks().0.split_first_chunk() else { return self.clear() };
         let mut values = values.iter();
@@ -108,7 +90,6 @@ impl Items {
     }
 }
 
-#[inline(always)]
 fn each_slot(present: [u64; 4], mut visit: impl FnMut(usize)) {
     for (word, mut left) in present.into_iter().enumerate() {
         while left != 0 {

@@ -91,52 +91,19 @@ pub struct Splitter {
     item_size: Option<usize>,
 }
 
-/// The packets around a PEBS record's items.
-#[derive(Clone, Copy)]
-pub enum Expected {
-    Tsc,
-    BlockBegin,
-    BlockEnd,
-    Fup,
-}
-
 type Split = Result<(Packet, usize), NoPacket>;
 
 impl Splitter {
-    /// Returns the id, value and length of the BIP that `bytes` starts with, if it is all there.
-    #[inline(always)]
-    pub fn item(&self, bytes: &[u8]) -> Option<(u8, u64, usize)> {
-        match (self.item_size?, bytes.split_first().filter(|&(first, _)| first & 7 == 4)?) {
-            (4, (first, rest)) => Some((first >> 3, u32::from_le_bytes(*rest.first_chunk()?).into(), 5)),
-            (_, (first, rest)) => Some((first >> 3, u64::from_le_bytes(*rest.first_chunk()?), 9)),
-        }
-    }
-
-    /// Returns the packet that `bytes` starts with, if it is of this kind. The compiler knows the kind, which makes
-    /// this much faster than [`next`](Splitter::next).
-    #[inline(always)]
-    pub fn expect(&mut self, kind: Expected, bytes: &[u8; LONGEST]) -> Option<(Packet, usize)> {
-        let split = match (kind, bytes) {
-            (Expected::Tsc, [0x19, ..]) => time_stamp(bytes),
-            (Expected::BlockBegin, [0x02, 0x63, ..]) | (Expected::BlockEnd, [0x02, 0x33 | 0xb3, ..]) => extended(bytes),
-            (Expected::Fup, [first, ..]) if first & 0x1f == 0x1d => with_ip(*first, bytes),
-            _ => return None,
-        };
-        split.ok().inspect(|&(packet, _)| self.follow(packet))
-    }
-
     /// Returns the packet that `bytes` starts with, and its length.
-    #[inline(always)]
     pub fn next(&mut self, bytes: &[u8]) -> Split {
         let first = byte(bytes, 0)?;
-        if self.item_size.is_some() && first & 7 == 4 {
-            let (id, value, len) = self.item(bytes).ok_or(NoPacket::Incomplete)?;
-            return Ok((Packet::BlockItem { id, value }, len));
+        if let Some(size) = self.item_size.filter(|_| first & 7 == 4) {
+            return Ok((Packet::BlockItem { id: first >> 3, value: number(bytes, 1, size)? }, 1 + size));
         }
         let (packet, len) = match first {
             0x00 => (Packet::Pad, 1),
             0x02 => extended(bytes)?,
-            0x19 => time_stamp(bytes)?,
+            0x19 => (Packet::Tsc(number(bytes, 1, 7)?), 8),
             0x59 => (Packet::Mtc(byte(bytes, 1)?), 2),
             0x99 => (mode(byte(bytes, 1)?)?, 2),
             _ if first & 1 == 0 => (Packet::Other("TNT"), 1),
@@ -150,7 +117,6 @@ impl Splitter {
         Ok((packet, len))
     }
 
-    #[inline(always)]
     fn follow(&mut self, packet: Packet) {
         match packet {
             Packet::BlockBegin { narrow, .. } => self.item_size = Some(if narrow { 4 } else { 8 }),
@@ -162,18 +128,11 @@ impl Splitter {
     }
 }
 
-#[inline(always)]
-fn time_stamp(bytes: &[u8]) -> Split {
-    Ok((Packet::Tsc(number(bytes, 1, 7)?), 8))
-}
-
-#[inline(always)]
 fn byte(bytes: &[u8], index: usize) -> Result<u8, NoPacket> {
     bytes.get(index).copied().ok_or(NoPacket::Incomplete)
 }
 
 /// Reads a little-endian number of up to 8 bytes.
-#[inline(always)]
 fn number(bytes: &[u8], start: usize, len: usize) -> Result<u64, NoPacket> {
     let rest = bytes.get(start..).ok_or(NoPacket::Incomplete)?;
     match rest.first_chunk() {
@@ -182,7 +141,6 @@ fn number(bytes: &[u8], start: usize, len: usize) -> Result<u64, NoPacket> {
     }
 }
 
-#[inline(always)]
 fn extended(bytes: &[u8]) -> Split {
     use Packet::{Aside, Other};
     Ok(match byte(bytes, 1)? {
@@ -236,7 +194,6 @@ fn cycles(bytes: &[u8]) -> Split {
     Ok((Packet::Cyc(count), len))
 }
 
-#[inline(always)]
 fn with_ip(first: u8, bytes: &[u8]) -> Split {
     let form = first >> 5;
     let size = match form {

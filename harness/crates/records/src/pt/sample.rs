@@ -42,7 +42,6 @@ impl Synthesizer {
     }
 
     /// Builds a sample. It has the fields that its event asks for and the record can give, and always says whose it is.
-    #[inline(always)]
     pub fn sample(&mut self, items: &Items, owner: &Owner) -> (&[u8], &Layout) {
         let wanted = &owner.event.layout;
         let asked = |field, value: Option<u64>| value.filter(|_| wanted.samples(field));
@@ -83,7 +82,6 @@ impl Synthesizer {
         (self.words[..=self.len.into()].as_flattened(), layout)
     }
 
-    #[inline(always)]
     fn put(&mut self, field: u64, value: Option<u64>) {
         if let Some(value) = value {
             self.fields |= field;

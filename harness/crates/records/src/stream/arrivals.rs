@@ -12,13 +12,13 @@ pub struct Arrivals {
 }
 
 impl Arrivals {
-    #[inline(always)]
+    #[inline]
     pub fn next(&mut self) -> u64 {
         self.after(0)
     }
 
     /// Returns the next number, with `room` left free before it.
-    #[inline(always)]
+    #[inline]
     pub fn after(&mut self, room: u64) -> u64 {
         let number = self.next.wrapping_add(room);
         self.next = number.wrapping_add(1);

@@ -2,7 +2,7 @@
 
 use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
 use super::order::{OrderEntry, Sorter};
-use super::stages::{Owners, Pebs, Stages};
+use super::stages::{Pebs, Stages};
 use super::trace::{self, TraceReader, TraceSetup, Traces};
 use super::{Error, Sink, Totals};
 use crate::abi::{attr, record_type as kind};
@@ -30,7 +30,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
     }
 
     /// Notes what a record that has arrived says about a trace, and returns its number.
-    #[inline(always)]
+    #[inline]
     pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: OrderEntry) -> u64 {
         if trace::concerns(record_type) && self.stages.pt.is_some() {
             let arrival = self.arrivals.after(if record_type == kind::AUX { ROOM_FOR_TRACE } else { 0 });
@@ -78,12 +78,12 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         let setup = TraceSetup::new(config, &totals.events, store);
         let first_event = totals.events.iter().enumerate().find(|(_, event)| event.attr.has(attr::AUX_OUTPUT));
         let synthesizer = Synthesizer::new(config.conversion, &totals.origin.cpuid);
-        let mut pebs = Pebs { owners: Vec::new(), synthesizer, items: Items::default() };
+        let mut pebs = Pebs { traces: Vec::new(), synthesizer, items: Items::default() };
         let mut readers = Vec::new();
         for (number, trace) in (0..).zip(std::mem::take(&mut self.traces).into_vec()) {
             let counter =
                 |(index, event)| (index as u32, self.stages.output.provenance.id_on(trace.buffer, index, event));
-            pebs.owners.push(Owners::new(trace.buffer, first_event.map(counter)));
+            pebs.traces.push((trace.buffer, first_event.map(counter)));
             let arrival = self.arrivals.after(ROOM_FOR_TRACE).wrapping_sub(ROOM_FOR_TRACE);
             readers.push(TraceReader::new(number, trace, setup, arrival));
         }

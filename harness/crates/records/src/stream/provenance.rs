@@ -31,7 +31,7 @@ impl Provenance<'_> {
     }
 
     /// Returns the process whose mappings apply to a sample without a `pid`.
-    #[inline(always)]
+    #[inline]
     pub fn owner(&self, entry: &OrderEntry) -> Option<u32> {
         if let Provenance::Live { owners, .. } = self { owners[entry.ring as usize] } else { None }
     }

@@ -181,7 +181,7 @@ impl Sink for Decoder<'_> {
 }
 
 impl Decoded {
-    #[inline(always)]
+    #[inline]
     fn refill(&mut self, record: &Record, entry: &OrderEntry, wanted: FieldSet) -> Result<(), Malformed> {
         self.unread = record.refill(wanted, &mut self.fields)?;
         (self.kind, self.event) = (record.header.kind, record.event.map(|event| event.name.index));

@@ -9,7 +9,7 @@ use super::{Refusal, Sink};
 use crate::abi::record_type as kind;
 use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars, off_cpu};
 use crate::perfdata::Buffer;
-use crate::pt::{self, Items, Owner, Synthesizer, slot};
+use crate::pt::{self, Items, Owner, Synthesizer};
 
 pub struct Stages<'a, S> {
     pub catalog: Catalog,
@@ -17,8 +17,6 @@ pub struct Stages<'a, S> {
     pub pt: Option<pt::Config>,
     attribution: Attribution,
     scalars: Scalars,
-    /// This many sideband records have been delivered.
-    sideband: u64,
     pub output: Delivery<'a, S>,
 }
 
@@ -31,35 +29,17 @@ pub struct Delivery<'a, S> {
 
 /// This state turns the PEBS records of traces into samples.
 pub struct Pebs {
-    /// There is one for each trace. An entry's `event` is the index.
-    pub owners: Vec<Owners>,
+    /// Each trace's buffer, and the counter to assume where the sideband names none. An entry's `event` is the index.
+    pub traces: Vec<(Buffer, Option<Counter>)>,
     pub synthesizer: Synthesizer,
     pub items: Items,
-}
-
-/// Whose a trace's last record was. The next is nearly always theirs too.
-pub struct Owners {
-    buffer: Buffer,
-    /// The counter to assume where the sideband names none.
-    assumed: Option<Counter>,
-    /// What the rest was worked out from: the count of sideband records, and the record's task and counters.
-    basis: Option<(u64, Option<u64>, Option<u64>)>,
-    task: Option<(u32, u32)>,
-    cpu: Option<u32>,
-    counters: Vec<Counter>,
-}
-
-impl Owners {
-    pub fn new(buffer: Buffer, assumed: Option<Counter>) -> Owners {
-        Owners { buffer, assumed, basis: None, task: None, cpu: None, counters: Vec::new() }
-    }
 }
 
 impl<'a, S: Sink> Stages<'a, S> {
     pub fn new(provenance: Provenance<'a>, resolver: Resolver, sink: &'a mut S) -> Self {
         let output = Delivery { sink, provenance, resolver, first_malformed: None };
         let (catalog, attribution, scalars) = Default::default();
-        Stages { catalog, pt: None, attribution, scalars, sideband: 0, output }
+        Stages { catalog, pt: None, attribution, scalars, output }
     }
 
     /// Notes what a record says about a trace, ahead of the record's turn.
@@ -79,7 +59,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         self.output.first_malformed.map_or(Ok(()), Err)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn deliver(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
         let (event, layout) = (self.catalog.events.get(entry.event as usize), self.catalog.layout(entry.event));
         if layout.endian.u32_at(bytes, 0) != Some(kind::SAMPLE) {
@@ -132,7 +112,6 @@ impl<'a, S: Sink> Stages<'a, S> {
     #[inline(never)]
     fn deliver_sideband(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
         let record = self.catalog.record(entry.event, bytes, entry.source);
-        self.sideband += 1;
         let for_trace = trace::concerns(record.header.kind) && self.pt.is_some();
         if (for_trace || Resolver::follows(record.header.kind))
             && let Ok(fields) = self.scalars.read(&record)
@@ -150,41 +129,26 @@ impl<'a, S: Sink> Stages<'a, S> {
     /// Delivers one sample for each event that a PEBS record names.
     pub fn deliver_pebs(&mut self, pebs: &mut Pebs, entry: &OrderEntry, packed: &[u8]) -> Result<(), Error> {
         pebs.items.unpack(packed);
-        let owners = &mut pebs.owners[entry.event as usize];
-        let basis = (self.sideband, pebs.items.get(slot::TASK), pebs.items.get(slot::COUNTERS));
-        if owners.basis != Some(basis) {
-            owners.basis = Some(basis);
-            self.find_owners(owners, &pebs.items);
-        }
-        for &(index, id) in &owners.counters {
-            let event = &self.catalog.events[index as usize];
-            let owner = Owner { event, id, task: owners.task, cpu: owners.cpu };
-            let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &owner);
-            self.output.sample(bytes, layout, Some(event), entry)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn find_owners(&self, owners: &mut Owners, items: &Items) {
-        let (task, counters) = self.attribution.of(owners.buffer, items);
-        (owners.task, owners.cpu) = match owners.buffer {
+        let (buffer, assumed) = pebs.traces[entry.event as usize];
+        let (task, mut counters) = self.attribution.of(buffer, &pebs.items);
+        let (task, cpu) = match buffer {
             Buffer::Cpu(cpu) => (task, Some(cpu)),
             Buffer::Thread(tid) => {
                 let pid = self.output.resolver.pid(tid).or(task.map(|(pid, _)| pid));
                 (Some((pid.unwrap_or(tid), tid)), None)
             }
         };
-        owners.counters.clear();
-        owners.counters.extend(counters);
-        if owners.counters.is_empty() {
-            owners.counters.extend(owners.assumed);
+        for (index, id) in counters.next().or(assumed).into_iter().chain(counters) {
+            let event = &self.catalog.events[index as usize];
+            let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &Owner { event, id, task, cpu });
+            self.output.sample(bytes, layout, Some(event), entry)?;
         }
+        Ok(())
     }
 }
 
 impl<S: Sink> Delivery<'_, S> {
-    #[inline(always)]
+    #[inline]
     fn sample(
         &mut self,
         bytes: &[u8],
@@ -199,7 +163,7 @@ impl<S: Sink> Delivery<'_, S> {
         self.account(outcome, kind::SAMPLE, bytes.len(), entry)
     }
 
-    #[inline(always)]
+    #[inline]
     fn account(
         &mut self,
         outcome: Result<(), Refusal>,

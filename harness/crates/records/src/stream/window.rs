@@ -19,18 +19,18 @@ impl Window {
     }
 
     /// Returns the offset in the stream of the first unread byte.
-    #[inline(always)]
+    #[inline]
     pub fn offset(&self) -> u64 {
         self.base + self.next as u64
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn unread(&self) -> &[u8] {
         &self.block.bytes[self.next..self.filled]
     }
 
     /// Returns all that has been read, and the entries of what is framed.
-    #[inline(always)]
+    #[inline]
     pub fn parts(&mut self) -> (&[u8], &mut Vec<OrderEntry>) {
         (&self.block.bytes[..self.filled], &mut self.block.entries)
     }
@@ -44,11 +44,6 @@ impl Window {
         let count = read(&mut self.block.bytes[self.filled..])?;
         self.filled += count;
         Ok(count)
-    }
-
-    /// Passes over what is unread, and this many bytes behind it that will never be read.
-    pub fn jump(&mut self, len: u64) {
-        (self.next, self.base) = (self.filled, self.base + len);
     }
 
     /// Gives the framed records to the sorter.

@@ -73,8 +73,7 @@ pub fn read_records(
     let mut reader = FileReader {
         source: file.take(end.map_or(u64::MAX, |end| end - start)),
         end,
-        rereadable: file_size,
-        is_among_traces: false,
+        is_rereadable: file_size.is_some(),
         progress,
         metadata,
         changed: true,
@@ -117,10 +116,8 @@ pub fn read_records(
 struct FileReader<'a, S> {
     source: io::Take<File>,
     end: Option<u64>,
-    /// The size of the source, if it is a file that can be read again.
-    rereadable: Option<u64>,
-    /// This is set after a trace was passed over. Another is likely to follow, so little is read ahead.
-    is_among_traces: bool,
+    /// Whether the source is a file that can be read again, unlike a pipe.
+    is_rereadable: bool,
     progress: &'a dyn Fn(u64),
     metadata: Metadata,
     /// This is set while the intake has yet to learn of a change to the metadata.
@@ -159,8 +156,8 @@ impl<S: Sink> FileReader<'_, S> {
             Err(error) => return Ok(Err(perfdata::Error::Io(error).into())),
         };
         let head = std::mem::replace(&mut self.source, part);
-        (self.end, self.rereadable, self.plain, self.unpacked, self.zstd) =
-            (None, None, Window::at(0), Window::at(0), None);
+        (self.end, self.is_rereadable, self.plain, self.unpacked, self.zstd) =
+            (None, false, Window::at(0), Window::at(0), None);
         self.intake.start_part();
         let reading = self.run_to_end(unfinished);
         self.source = head;
@@ -209,9 +206,8 @@ impl<S: Sink> FileReader<'_, S> {
             self.plain.slide();
             (self.progress)(self.plain.offset());
         }
-        let most = if std::mem::take(&mut self.is_among_traces) { 4096 } else { u64::MAX };
         loop {
-            match self.plain.fill(|space| self.source.by_ref().take(most).read(space)) {
+            match self.plain.fill(|space| self.source.read(space)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => return Ok(result.map_err(perfdata::Error::Io)? > 0),
             }
@@ -308,29 +304,16 @@ impl<S: Sink> FileReader<'_, S> {
         Ok(())
     }
 
-    fn skip_attachment(&mut self, offset: u64, len: u64) -> Result<(), Error> {
-        let end = self.rereadable.unwrap_or(0).min(self.end.unwrap_or(u64::MAX));
-        let beyond = len.saturating_sub(self.plain.unread().len() as u64);
-        if beyond == 0 || self.plain.offset().saturating_add(len) > end {
-            return self.copy_attachment(offset, len, &mut io::sink());
-        }
-        self.source.get_mut().seek_relative(beyond as i64).map_err(perfdata::Error::Io)?;
-        self.source.set_limit(self.source.limit().saturating_sub(beyond));
-        self.plain.jump(beyond);
-        self.is_among_traces = true;
-        Ok(())
-    }
-
     fn put_trace_aside(&mut self, offset: u64, trace: TraceHeader) -> Result<(), Error> {
         self.configure()?;
         let (is_wanted, offset_in_input) = (self.pipeline.stages.pt.is_some(), self.plain.offset());
-        let (start, outcome) = if is_wanted && self.rereadable.is_none() {
+        let (start, outcome) = if is_wanted && !self.is_rereadable {
             let mut store = self.trace_store.take().map_or_else(tempfile::tempfile, Ok)?;
             let copied = (store.stream_position()?, self.copy_attachment(offset, trace.size, &mut store));
             self.trace_store = Some(store);
             copied
         } else {
-            (offset_in_input, self.skip_attachment(offset, trace.size))
+            (offset_in_input, self.copy_attachment(offset, trace.size, &mut io::sink()))
         };
         if !is_wanted {
             self.metadata.add_gap(Gap::Trace { is_intel_pt: self.metadata.pt.is_some() });

@@ -26,12 +26,12 @@ pub struct OrderEntry {
 impl OrderEntry {
     /// Starts the entry of a record of this type. Only samples are inert, since any other record may change how
     /// the samples after it are resolved.
-    #[inline(always)]
+    #[inline]
     pub fn for_type(kind: u32) -> OrderEntry {
         OrderEntry { is_inert: kind == record_type::SAMPLE, ..OrderEntry::default() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn key(&self) -> u128 {
         u128::from(self.time) << 64 | u128::from(self.arrival)
     }
@@ -53,7 +53,7 @@ impl Block {
         self.bytes.extend_from_slice(record);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn record(&self, entry: &OrderEntry) -> &[u8] {
         &self.bytes[entry.start as usize..][..entry.len.into()]
     }

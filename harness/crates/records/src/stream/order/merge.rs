@@ -34,14 +34,14 @@ pub struct Head {
 }
 
 impl Ord for Head {
-    #[inline(always)]
+    #[inline]
     fn cmp(&self, other: &Head) -> Ordering {
         other.key.cmp(&self.key)
     }
 }
 
 impl PartialOrd for Head {
-    #[inline(always)]
+    #[inline]
     fn partial_cmp(&self, other: &Head) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -55,13 +55,13 @@ struct Rest<'a> {
 }
 
 impl<'a> Rest<'a> {
-    #[inline(always)]
+    #[inline]
     fn of(head: Head, runs: &'a [SortedRun]) -> Rest<'a> {
         let SortedRun { block, next, .. } = &runs[head.slot];
         Rest { head, entries: &block.entries[next.get()..], block }
     }
 
-    #[inline(always)]
+    #[inline]
     fn put_back(&self, runs: &[SortedRun]) -> Head {
         runs[self.head.slot].next.set(self.block.entries.len() - self.entries.len());
         self.head
@@ -72,7 +72,7 @@ impl<'a> Rest<'a> {
 /// the run that stopped it by needing its next block. That run is no longer in `heads`.
 ///
 /// The two earliest runs are kept out of the heap, so that they take turns at the cost of a comparison.
-#[inline(always)]
+#[inline]
 pub fn until_a_block_ends<E>(
     runs: &[SortedRun],
     heads: &mut BinaryHeap<Head>,

@@ -138,7 +138,7 @@ impl Sorter {
         self.heads.push(Head { key: first, slot });
     }
 
-    #[inline(always)]
+    #[inline]
     fn merge<E: From<io::Error>>(
         &mut self,
         until: u64,

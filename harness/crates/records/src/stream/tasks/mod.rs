@@ -44,7 +44,7 @@ impl Default for LastSpan {
 impl LastSpan {
     /// Returns the file at an address, and the span around it. `look_up` runs only if the address is outside the last
     /// span.
-    #[inline(always)]
+    #[inline]
     fn at(
         &mut self,
         address: u64,
@@ -187,13 +187,13 @@ impl Resolver {
     }
 
     /// Names a sample's command and files. `owner` is the process to assume for a sample that names none.
-    #[inline(always)]
+    #[inline]
     pub fn resolve(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> Resolved<'_> {
         self.resolve_with_code(misc, sample, layout, owner).0
     }
 
     /// Also returns the addresses around the sample's `ip` that have the same `dso` for its task and mode.
-    #[inline(always)]
+    #[inline]
     pub fn resolve_with_code(
         &mut self,
         misc: u16,

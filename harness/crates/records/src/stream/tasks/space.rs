@@ -17,7 +17,7 @@ impl FileSpan {
     /// This span has every address, and no file.
     pub const UNMAPPED: FileSpan = FileSpan { first: 0, last: u64::MAX, file: None };
 
-    #[inline(always)]
+    #[inline]
     pub fn holds(&self, address: u64) -> bool {
         self.first <= address && address <= self.last
     }

@@ -66,7 +66,6 @@ impl Attribution {
     }
 
     /// Returns the record's thread, and the counters that it names and whose events are known.
-    #[inline]
     pub fn of<'a>(
         &'a self,
         buffer: Buffer,

@@ -89,7 +89,6 @@ impl Announcement {
 }
 
 /// Says whether a type of record bears on traces.
-#[inline(always)]
 pub fn concerns(record_type: u32) -> bool {
     matches!(
         record_type,

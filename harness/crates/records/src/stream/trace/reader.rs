@@ -187,7 +187,6 @@ impl<'a> TraceReader<'a> {
 }
 
 impl<S: Sink> TraceReceiver for StepReceiver<'_, S> {
-    #[inline(never)]
     fn record(&mut self, offset: u64, items: &mut Items) {
         let placer = &mut *self.placer;
         let tsc = items.tsc();
@@ -223,7 +222,6 @@ impl<S: Sink> TraceReceiver for StepReceiver<'_, S> {
         self.totals.add_trace_error(|| format!("trace of {}, offset {offset:#x}: {problem}", self.placer.buffer));
     }
 
-    #[inline(always)]
     fn packet(&mut self, offset: u64, bytes: &[u8], packet: Packet) {
         if S::WANTS_PACKETS && self.output.is_ok() {
             self.output = self.sink.packet(self.placer.buffer, offset, bytes, packet);

@@ -1,4 +1,4 @@
-//! This module reads perf.data files, from `perf record` or from `perfspec record`, as ordered and resolved records.
+//! Reads perf.data files, from `perf record` or from `perfspec record`, as ordered and resolved records.
 //!
 //! The fields are those of `perfspec decode --format jsonl`.
 //!
@@ -27,12 +27,13 @@ use perfspec_records::value::{self, Fields};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-/// This is one record, of any type. Its `type` field tells which.
+/// One record. Its `type` field gives its type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record(Fields);
 
 impl Record {
-    /// Returns a field by name, or by a dotted path such as `regs_user.ip`. It is `None` if the field was not recorded.
+    /// Returns a field by name, or by a dotted path such as `regs_user.ip`. Returns `None` if the field was not
+    /// recorded.
     pub fn get(&self, path: &str) -> Option<&Value> {
         let mut names = path.split('.');
         let mut found = value::field(&self.0, names.next()?)?;
@@ -49,11 +50,12 @@ impl Record {
     }
 }
 
-/// The report holds what a reading noticed besides the records.
+/// What the reader found besides the records.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// These describe what was not read, such as a bad optional section, a truncated trace or the frames in DWARF stacks.
+    /// Each warning describes something that was not read, such as a damaged optional section, a truncated trace or the
+    /// frames in DWARF stacks.
     pub warnings: Vec<String>,
 }
 
@@ -65,11 +67,11 @@ pub struct Error {
     cause: stream::Error,
 }
 
-/// Calls `each` with every record in time order, until it breaks.
+/// Calls `each` with every record in time order, until `each` returns `Break`.
 ///
 /// # Errors
 ///
-/// A damaged file gives its error after every whole record that lies before the damage.
+/// If the file is damaged, every whole record before the damage is delivered, and then the error is returned.
 pub fn read(path: impl AsRef<Path>, each: impl FnMut(Record) -> ControlFlow<()>) -> Result<Report, Error> {
     let path = path.as_ref();
     let mut totals = Totals::default();

@@ -1,4 +1,5 @@
-//! Our fields, put in the words of `perf report -D` and `perf script`, against what the newest `perf` prints.
+//! These tests format perfspec's fields as `perf report -D` and `perf script` do, and compare them with the newest
+//! `perf`.
 
 use super::*;
 use std::collections::BTreeSet;
@@ -7,7 +8,7 @@ fn corpus(name: &str) -> Option<PathBuf> {
     support::shared(&format!("corpus/files/{name}"))
 }
 
-/// The rest of the line on which `perf report -D` names a sideband record.
+/// Formats a sideband record as `perf report -D` does, from the record's type to the end of the line.
 fn sideband_line(record: &Value) -> Option<String> {
     let hex = |name: &str| match number(&record[name]) {
         0 => "0".into(),
@@ -78,7 +79,7 @@ pub fn compare_sideband(perf: &Path, file: &Path) {
     assert_same(ours, trimmed.filter(|line| kinds.contains(&kind(line))).map(str::to_owned).collect(), file);
 }
 
-/// The lines with a sample's header flags, registers, read values, branches and physical address.
+/// Formats a sample's header flags, registers, read values, branches and physical address as lines.
 fn payload_lines(sample: &Value) -> Vec<String> {
     let mut lines = vec![format!("misc {}", text(&sample["misc"]))];
     for (name, value) in ["regs_user", "regs_intr"].iter().filter_map(|set| sample[set].as_object()).flatten() {
@@ -104,7 +105,7 @@ fn payload_lines(sample: &Value) -> Vec<String> {
     lines
 }
 
-/// Such a line of `perf report -D`, without what we do not compare.
+/// Reduces a line of `perf report -D` to the form of `payload_lines`, if it is one that is compared.
 fn payload_line(line: &str) -> Option<String> {
     let words: Vec<&str> = line.split(' ').collect();
     let kept = match words[..] {
@@ -224,7 +225,7 @@ fn a_truncated_trace_differs_only_up_to_the_next_psb() {
     let Some(perf) = support::reference("perf") else { return };
     let file = fixture("model-pt-truncated");
     let [ours, mut theirs] = script::both_readings(&perf, &file, "comm,pid,tid,cpu,time,period,event,ip");
-    // perf goes on at once after the cut, where we wait for a PSB.
+    // perf resumes right after the truncation, while perfspec waits for a PSB.
     let (cut, psb) = ("43.655119730", "43.675038257");
     theirs.retain(|line| !line.split(' ').any(|word| word.contains('.') && (cut..psb).contains(&word)));
     assert_same(ours, theirs, &file);
@@ -237,9 +238,9 @@ fn a_real_trace_splits_into_the_same_packets() {
     assert!(compare_packets(&perf, &file) > 50_000);
 }
 
-/// Returns their number.
+/// Compares the packets of a trace with perf's, and returns the number of packets.
 pub fn compare_packets(perf: &Path, file: &Path) -> usize {
-    // perf prints padding on the line of the packet before it, so only the other packets' starts compare.
+    // perf prints padding on the line of the packet before it, so only the offsets of the other packets are compared.
     let ours = decode(file, "packets").exits(0);
     assert_eq!(ours.stderr, "");
     let ours =

@@ -59,7 +59,7 @@ fn a_truncated_file_gives_every_whole_record_and_then_the_offset() {
         assert_eq!(sample_count(ran), 100);
     }
     capture.cut(12).decode().exits(2).says("offset 0x8: the file ends within its header");
-    capture.cut(60).decode().exits(2).says("do not fit a file of 60");
+    capture.cut(60).decode().exits(2).says("do not fit in a file of 60 bytes");
 }
 
 #[test]
@@ -105,14 +105,14 @@ fn damaged_optional_sections_cost_no_samples() {
 #[test]
 fn a_damaged_capture_of_ours_falls_back_on_the_records_for_perf() {
     let capture = Capture::of("perfspec-v1");
-    let ran = capture.cut(capture.0.len() - 1).decode().exits(0).says("reading the records that are there for perf");
+    let ran = capture.cut(capture.0.len() - 1).decode().exits(0).says("reading the file's ordinary perf records");
     assert_eq!(sample_count(ran), sample_count(capture.decode()));
 }
 
 #[test]
 fn no_size_is_trusted() {
     let capture = Capture::of("lab-remap");
-    capture.with_word(ATTRS_SIZE, 1 << 50).decode().exits(2).says("bytes of attrs are too many");
+    capture.with_word(ATTRS_SIZE, 1 << 50).decode().exits(2).says("bytes of attrs, which is over the limit");
     capture.with_word(DATA_OFFSET, 1 << 50).decode().exits(2).says("the file ends before its records");
     let endless = capture.with_word(DATA_SIZE, u64::MAX).decode().exits(2);
     assert_eq!(sample_count(endless), capture.sample_offsets().len());

@@ -1,4 +1,4 @@
-//! What people really have: folders, counts, packed files, and the files of other tools and old kernels.
+//! These tests read folders, counts from `perf stat`, compressed files, and files from other tools and old kernels.
 
 use crate::made_up::{self, words};
 use crate::support::{self, Ran, perf_events, perfspec, program, reference, run};

@@ -1,4 +1,4 @@
-//! A stored capture that lacks something does not pass in silence.
+//! A spec must not pass silently on an incomplete capture.
 
 use crate::made_up::{MadeUp, TASK, USER, name, record, words};
 
@@ -8,7 +8,7 @@ fn one_sample() -> MadeUp {
     MadeUp::sampling(0).sample(0x1000, &[])
 }
 
-/// `perf record` gives these no task and no time.
+/// Makes the LOST_SAMPLES record that `perf record` writes at its end, which has no task and no time.
 fn closing(lost: u64, misc: u16) -> Vec<u8> {
     record(13, misc, &[&words(&[lost, 0, 0])])
 }

@@ -11,7 +11,7 @@ pub fn words(words: &[u64]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
-/// Gives text with a NUL, padded to whole words.
+/// Returns text with a NUL, padded to whole words.
 pub fn name(text: &str) -> Vec<u8> {
     [text.as_bytes(), &[0; 8][text.len() % 8..]].concat()
 }
@@ -21,8 +21,8 @@ pub fn record(kind: u32, misc: u16, parts: &[&[u8]]) -> Vec<u8> {
     [&kind.to_le_bytes()[..], &misc.to_le_bytes(), &(8 + body.len() as u16).to_le_bytes(), &body].concat()
 }
 
-/// A recording of one software event, whose samples start with `ip`, `tid` and `time`, and whose other records end with
-/// the last two.
+/// A recording of one software event. Its samples start with `ip`, `tid` and `time`, and its other records end with
+/// `tid` and `time`.
 #[derive(Clone)]
 pub struct MadeUp {
     attr: [u64; 22],
@@ -74,7 +74,8 @@ impl MadeUp {
         Stored::new(&[b"PERFILE2", &words(&[16])[..], &attr, &self.records].concat())
     }
 
-    /// Writes it as a pipe with a second event, which is like the first but has no period, and counts context switches.
+    /// Writes the recording as a pipe with a second event, which is like the first but has no period and counts context
+    /// switches.
     pub fn pipe_with_member(&self) -> Stored {
         let mut member = self.attr;
         member[1..3].copy_from_slice(&[3, 0]);
@@ -82,7 +83,7 @@ impl MadeUp {
         Stored::new(&[b"PERFILE2", &words(&[16])[..], &attrs.concat(), &self.records].concat())
     }
 
-    /// Writes it in file mode. simpleperf's section has these pairs of strings.
+    /// Writes the recording in file mode. `meta_info` has the pairs of strings for simpleperf's section.
     pub fn file(&self, is_finished: bool, meta_info: &str) -> Stored {
         let (start, size) = (104 + 192, self.records.len() as u64);
         let header = words(&[104, 192, 104, 192, start, if is_finished { size } else { 0 }, 0, 0, 0, 0, 2, 0]);
@@ -105,7 +106,8 @@ impl MadeUp {
         stored
     }
 
-    /// Judges one expectation, both as a small capture and as one that is too large to be held.
+    /// Judges one expectation twice: on a small capture, which is held in memory, and on a large one, which is
+    /// streamed.
     #[track_caller]
     fn judged(&self, expectation: &str, code: i32) -> Ran {
         const FINISHED_INIT: u32 = 82;
@@ -147,7 +149,7 @@ impl Stored {
         all.into_iter().filter(|record| record["type"] == "SAMPLE").collect()
     }
 
-    /// Takes the expectation as a mapping without its braces.
+    /// Judges an expectation, which is written as a YAML mapping without its braces.
     pub fn judge(&self, expectation: &str) -> Ran {
         self.run(&format!("expect: [{{ {expectation} }}]"))
     }

@@ -1,4 +1,4 @@
-//! `perfspec decode`, the files that `perfspec record` writes, and the reader's API.
+//! These tests cover `perfspec decode`, the files that `perfspec record` writes, and the reader's API.
 
 #[path = "../support/mod.rs"]
 pub mod support;
@@ -48,7 +48,7 @@ fn samples(file: &Path) -> Vec<Value> {
     records(file).into_iter().filter(|record| record["type"] == "SAMPLE").collect()
 }
 
-/// A JSON number, or a `"0x..."` string.
+/// Reads a JSON number, or a `"0x..."` string.
 #[track_caller]
 fn number(value: &Value) -> u64 {
     match value.as_str() {
@@ -66,20 +66,20 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// A sample's time as `perf script --ns` prints it.
+/// Formats a sample's time as `perf script --ns` does.
 fn seconds(sample: &Value) -> String {
     let time = number(&sample["time"]);
     format!("{}.{:09}:", time / 1_000_000_000, time % 1_000_000_000)
 }
 
-/// The lines that a `perf` prints for a file, each with single spaces between its words.
+/// Returns the lines that `perf` prints for a file, with single spaces between their words.
 #[track_caller]
 fn perf_lines(perf: &Path, words: &str, file: &Path) -> Vec<String> {
     let ran = run(Command::new(perf).args(words.split(' ')).arg("--force").arg("-i").arg(file)).exits(0);
     ran.stdout.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
 }
 
-/// Compares two lists whatever their order, and shows the first difference alone.
+/// Compares two lists in any order, and shows only the first difference.
 #[track_caller]
 fn assert_same(mut ours: Vec<String>, mut theirs: Vec<String>, what: &Path) {
     ours.sort();

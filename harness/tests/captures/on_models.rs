@@ -1,4 +1,5 @@
-//! Both recorders on each CPU of the PMU model, and both readers on what either wrote.
+//! On each CPU of the PMU model, these tests record with `perf` and with perfspec, and check that both tools read each
+//! file alike.
 //!
 //! The kernel's own driver makes the records, but the hardware under it is a model, not silicon.
 
@@ -12,20 +13,20 @@ use support::guest::Model::{self, *};
 #[derive(Default)]
 struct Recording {
     name: &'static str,
-    /// Each must give samples, under its name here.
+    /// Each event must have samples under this name.
     events: Vec<Event>,
     period: u64,
-    /// Whether Intel PT leads the events, and takes their PEBS records.
+    /// Whether Intel PT leads the group, and receives the events' PEBS records.
     traced: bool,
-    /// `perf record`'s options and `workload.c`'s arguments, unless it cannot make this recording.
+    /// `perf record`'s options and `workload.c`'s arguments, if `perf` can make this recording.
     perf: Option<(String, &'static str)>,
     /// The spec's sample fields beyond the usual ones, and other keys of each event.
     sample: &'static str,
     keys: String,
     steps: &'static [&'static str],
-    /// Those of `perf script` beyond the usual ones.
+    /// The fields of `perf script` to compare, beyond the usual ones.
     fields: &'static str,
-    /// Paths into a record, and values that must turn up there: agreement on a file without them would show little.
+    /// Values that some record must have, each with its path. Without them, the comparison would prove little.
     shows: Vec<(&'static str, Value)>,
 }
 
@@ -45,7 +46,7 @@ const ACCESSES: &[&str] = &[
     "store: { region: huge, width: 8, times: 1_500_000, stride: 0 }",
 ];
 
-/// Those events on each type of core.
+/// Returns these events on each type of core.
 fn events(model: Model, kinds: &[(&str, &'static str, &'static str)]) -> Vec<Event> {
     let pmus: &[&str] = if model == AlderLake { &["cpu_core", "cpu_atom"] } else { &["cpu"] };
     let on = |pmu| {
@@ -88,7 +89,7 @@ fn memory(model: Model) -> Recording {
     }
 }
 
-/// `perf record -W` always asks for the struct.
+/// Only perfspec makes this recording, since `perf record -W` always asks for the weight struct.
 fn plain_weight(model: Model) -> Recording {
     Recording {
         name: "plain_weight",
@@ -101,7 +102,7 @@ fn plain_weight(model: Model) -> Recording {
     }
 }
 
-/// From the registers at an interrupt, and from a PEBS record where that holds them.
+/// Records branch stacks from the LBR registers at an interrupt, and from PEBS records on CPUs that store them there.
 fn branches(model: Model) -> Recording {
     const CALL: u8 = 4;
     const RETURN: u8 = 6;
@@ -260,7 +261,7 @@ fn agree_on(model: Model) {
     else {
         return;
     };
-    // Kept if the test fails.
+    // The folder is kept if the test fails.
     let mut folder = tempfile::Builder::new().prefix(&format!("{model:?}-")).disable_cleanup(true).tempdir().unwrap();
     let workload = folder.path().join("workload");
     run(Command::new(cc).arg("-O1").arg(here("workload.c")).arg("-o").arg(&workload)).exits(0);

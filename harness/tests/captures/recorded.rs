@@ -1,4 +1,4 @@
-//! What `perfspec record` writes, as the system's `perf` and the newest one read it.
+//! These tests check that the system's `perf` and the newest one can read what `perfspec record` writes.
 
 use super::*;
 use tempfile::TempDir;
@@ -25,7 +25,8 @@ fn record_on_model(spec: &str) -> Option<(TempDir, PathBuf)> {
     Some(record(vm, spec))
 }
 
-/// Both perfs must find our samples, with `line` of each as they print `fields`.
+/// Checks that both versions of perf find the same samples as perfspec. `line` formats a sample as perf prints
+/// `fields`.
 fn compare(file: &Path, options: &str, fields: &str, line: impl Fn(&Value) -> String) {
     let Some(perfs) = both_perfs() else { return };
     let ours: Vec<String> = samples(file).iter().map(line).collect();

@@ -1,15 +1,15 @@
-//! Our samples in the words of `perf script -F`, against what it prints.
+//! These helpers format perfspec's samples as `perf script -F` does, and compare them with its output.
 
 use super::*;
 
-/// In the order in which `perf script` prints them, whatever the order of `-F`.
+/// The fields, in the order in which `perf script` prints them whatever the order of `-F`.
 const FIELDS: &str = "comm pid tid cpu time period event addr data_src weight ins_lat retire_lat ip dso iregs uregs \
     brstack phys_addr data_page_size code_page_size";
 
-/// By their bit in the mask.
+/// The registers, by their bit in the mask.
 const REGISTERS: &str = "ax bx cx dx si di bp sp ip flags cs ss ds es fs gs r8 r9 r10 r11 r12 r13 r14 r15";
 
-/// By `PERF_BR_*`.
+/// The names of the branch types, by their `PERF_BR_*` number.
 const BRANCH_TYPES: [&str; 13] = [
     "",
     "COND",
@@ -82,7 +82,7 @@ fn our_line(sample: &Value, fields: &str) -> String {
     words.join(" ").replace("/ ", "/")
 }
 
-/// Without what differs between versions: the data source in words, and a branch's empty speculation field.
+/// Removes what differs between versions of perf: the data source in words, and a branch's empty speculation field.
 fn their_line(line: &str) -> String {
     let line = match line.split_once(" |OP ") {
         Some((front, rest)) => {
@@ -104,13 +104,13 @@ fn script(perf: &Path, file: &Path, fields: &str) -> Vec<String> {
     perf_lines(perf, &format!("script --ns --itrace=o -F {fields}"), file)
 }
 
-/// Our line and perf's for each sample of the file.
+/// Returns perfspec's line and perf's line for each sample of the file.
 pub fn both_readings(perf: &Path, file: &Path, fields: &str) -> [Vec<String>; 2] {
     let ours = samples(file).iter().map(|sample| our_line(sample, fields)).collect();
     [ours, script(perf, file, fields).iter().map(|line| their_line(line)).collect()]
 }
 
-/// Every sample of the file must be there, with the same `fields`. Returns their number.
+/// Checks that both tools find the same samples with the same `fields`, and returns the number of samples.
 pub fn compare(perf: &Path, file: &Path, fields: &str) -> usize {
     let [ours, theirs] = both_readings(perf, file, fields);
     let count = ours.len();
@@ -118,7 +118,8 @@ pub fn compare(perf: &Path, file: &Path, fields: &str) -> usize {
     count
 }
 
-/// Our `mem` against the newest perf's words, such as `|OP LOAD|LVL L1 hit|SNP None|TLB L1 or L2 hit|LCK No|BLK N/A`.
+/// Compares the `mem` field with the newest perf's words, such as `|OP LOAD|LVL L1 hit|SNP None|TLB L1 or L2 hit|LCK
+/// No|BLK N/A`.
 pub fn compare_memory_words(perf: &Path, file: &Path) {
     let ours = |sample: &Value| {
         let aspects = ["op", "remote", "level", "result", "snoop", "tlb", "lock", "blocked"];

@@ -1,5 +1,5 @@
-//! Stored captures, which need no PMU and no `perf`. The counts are those that perf 7.3 reads from them,
-//! but for five samples between the cut in the truncated trace and its next PSB.
+//! These tests read stored captures, so they need no PMU and no `perf`. The counts are those that perf 7.3 finds,
+//! except for five samples between the end of a truncated trace and the next PSB.
 
 use super::*;
 use perfspec::reader;
@@ -85,7 +85,7 @@ fn a_compressed_pipe_has_named_tracepoint_fields() {
 fn a_capture_in_format_version_1_is_still_judged_and_decoded() {
     let (spec, file) = (here("specs/mixed.yaml"), fixture("perfspec-v1"));
     run(perfspec(["run", "--no-snapshots"]).arg(spec).arg("--from").arg(&file)).exits(0);
-    // What was really recorded: without the ids that were put in for perf.
+    // `decode` shows what was really recorded, without the ids that were added for perf.
     let samples = samples(&file);
     assert_eq!((count(&samples, "event", "faults"), count(&samples, "identifier", Value::Null)), (8, samples.len()));
 }

@@ -1,4 +1,4 @@
-//! Fields that do not lie where they usually do, or that the attr no longer gives.
+//! These tests cover fields that are not in their usual place, or whose value the attr no longer gives.
 
 use crate::made_up::{MadeUp, TASK, name, record, words};
 use crate::support::{perf_events, perfspec, program, run};
@@ -36,7 +36,8 @@ fn an_off_cpu_sample_is_of_the_task_that_slept() {
     off_cpu(&[700, 9, 0x1010]).pipe().decode("text").exits(2).says("too short for `raw.callchain`");
 }
 
-/// Each has the bit of `sample_type`, the offset of its mask, and the bit and the name of a field that follows.
+/// Each set of registers has its name, its bit of `sample_type`, the offset of its mask in the attr, and the bit and
+/// the name of a field that follows it.
 const REGISTERS: [(&str, u64, usize, u64, &str); 2] =
     [("regs_user", 1 << 12, 80, 1 << 14, "weight"), ("regs_intr", 1 << 18, 96, 1 << 21, "cgroup")];
 

@@ -1,4 +1,4 @@
-//! Text is compared as it was typed, whatever YAML takes it for.
+//! Text is compared as it was typed, even if YAML would read it as a number, a boolean or null.
 
 use crate::made_up::{MadeUp, TASK};
 use crate::support::{perf_events, perfspec, run};

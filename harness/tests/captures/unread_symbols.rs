@@ -1,4 +1,4 @@
-//! A symbol that could not be read is unknown, which is not the same as none.
+//! A symbol that could not be read is unknown, which is not the same as absent.
 
 use crate::made_up::{MadeUp, words};
 use crate::support::{perfspec, program, run};
@@ -32,7 +32,7 @@ impl App {
         self.folder.path().join(name).display().to_string()
     }
 
-    /// Takes one sample in `step`, and one at an address that is also its data's and its first frame.
+    /// Makes two samples. One is in `step`, and the other has `address` as its `ip`, its `addr` and its first frame.
     fn beside(&self, own: &str, other: &str, address: u64) -> MadeUp {
         MadeUp::sampling(ADDR | CALLCHAIN)
             .mapping(APP, CODE, &self.path(own))

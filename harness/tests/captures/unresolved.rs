@@ -1,4 +1,4 @@
-//! A command, a file or a sample that no record gives is unknown, which is not the same as none.
+//! A command, a file or a sample that no record gives is unknown, which is not the same as absent.
 
 use crate::made_up::{MadeUp, TASK, words};
 use crate::support::{Ran, perf_events, perfspec, run};

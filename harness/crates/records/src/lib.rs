@@ -1,4 +1,5 @@
-//! From bytes to ordered, resolved records: the kernel's layouts, perf.data, Intel PT, and the formats of `decode`.
+//! Turns perf_event bytes into ordered, resolved records. The crate has the kernel's layouts, the perf.data format, an
+//! Intel PT decoder and the output formats of `decode`.
 //!
 //! This crate is a part of `perfspec` and has no stable interface of its own. Use `perfspec::reader`.
 #![forbid(unsafe_code)]

@@ -36,7 +36,7 @@ pub fn name(text: &str) -> u64 {
     text.bytes().rfold(0, |word, byte| word << 8 | u64::from(byte))
 }
 
-/// Makes a nameless file with this content, positioned at its start.
+/// Makes an unnamed temporary file with this content, positioned at its start.
 pub fn file_of(bytes: &[u8]) -> File {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).and_then(|()| file.rewind()).unwrap();

@@ -2,27 +2,27 @@
 
 use std::borrow::Cow;
 
-/// Spells out control characters other than line ends and tabs, so that a name cannot steer the terminal.
+/// Escapes control characters other than newlines and tabs, so that a name cannot send commands to the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     escape_where(text, |c| is_unprintable(c) && c != '\n' && c != '\t')
 }
 
-/// Like [`printable`], for text that must stay on its line.
+/// Works like [`printable`], and escapes newlines and tabs too.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     escape_where(text, is_unprintable)
 }
 
-/// Whether it is a control character, or one of the two others that XML and YAML forbid.
+/// Whether a character is a control character, or one of the two others that XML and YAML forbid.
 pub fn is_unprintable(symbol: char) -> bool {
     symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}')
 }
 
-/// `1 case`, `2 cases`.
+/// Returns a count with its noun, such as `1 case` or `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The text with a margin before each line.
+/// Returns the text with a margin before each line.
 pub fn indented(text: &str, margin: &str) -> String {
     text.lines().map(|line| format!("{}\n", format!("{margin}{line}").trim_end())).collect()
 }

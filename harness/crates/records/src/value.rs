@@ -2,25 +2,25 @@
 
 use std::borrow::Cow;
 
-/// This is the value of one field.
+/// The value of one field.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {
-    /// It is a count, a size, a time or an id.
+    /// A count, a size, a time or an id.
     Unsigned(u64),
-    /// It is a pid or another number that can be negative.
+    /// A pid or another number that can be negative.
     Signed(i64),
-    /// It is an address or a bit mask.
+    /// An address or a bit mask.
     Hex(u64),
-    /// It is a flag.
+    /// A flag.
     Bool(bool),
-    /// It is a name, in which bytes that are not UTF-8 are written `\xNN`.
+    /// A name, in which bytes that are not UTF-8 are written `\xNN`.
     Text(Cow<'static, str>),
-    /// It is data with no further structure.
+    /// Data with no further structure.
     Bytes(Vec<u8>),
-    /// It is a sequence, such as a callchain.
+    /// A sequence, such as a callchain.
     List(Vec<Value>),
-    /// It has named members, such as a set of registers.
+    /// Named members, such as a set of registers.
     Map(Fields),
 }
 
@@ -55,7 +55,8 @@ pub fn field<'a>(fields: &'a Fields, name: &str) -> Option<&'a Value> {
     fields.iter().find(|(key, _)| is_same_name(key.as_bytes(), name.as_bytes())).map(|(_, value)| value)
 }
 
-/// Names are so short that their two ends cover them, and comparing those is much faster than calling `memcmp`.
+/// Compares two field names. The first and last few bytes cover a short name, and comparing them is faster than calling
+/// `memcmp`.
 #[inline]
 fn is_same_name(one: &[u8], other: &[u8]) -> bool {
     #[inline]

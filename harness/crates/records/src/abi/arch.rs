@@ -27,7 +27,7 @@ const ARM: &[&str] = &["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9
 pub enum Arch {
     X86_64,
     Aarch64,
-    /// Only its captures can be read.
+    /// 32-bit Arm is supported only for reading captures.
     Arm,
     Other,
 }
@@ -73,7 +73,7 @@ impl Arch {
         names_in(self.registers_of(event), event.get(mask))
     }
 
-    /// Gives the mask of those of these registers that it has.
+    /// Returns the mask of the named registers. Names that the architecture lacks are ignored.
     pub fn register_mask(self, names: &[&str]) -> u64 {
         names.iter().filter_map(|name| self.register_bit(name)).fold(0, |mask, bit| mask | bit)
     }

@@ -1,12 +1,12 @@
-//! `struct perf_event_attr` of any length, with its fields by kernel name.
+//! A `struct perf_event_attr` of any length, whose fields have the kernel's names.
 
 use serde::{Deserialize, Serialize};
 
-/// A run of bits in the attr. Members of a union are separate fields at one place.
+/// A range of bits in the attr. The members of a union are separate fields at the same position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: &'static str,
-    /// Bits from the start of the attr, in little-endian order.
+    /// The offset in bits from the start of the attr, in little-endian order.
     pub position: usize,
     pub width: usize,
 }
@@ -29,7 +29,7 @@ macro_rules! fields {
     };
 }
 
-// Constant, kernel name, byte offset, bit offset, width in bits.
+// The columns are the constant, the kernel's name, the byte offset, the bit offset and the width in bits.
 fields! {
     TYPE "type" 0 0 32;
     SIZE "size" 4 0 32;
@@ -107,15 +107,15 @@ fields! {
     SAMPLE_SIMD_VEC_REG_USER "sample_simd_vec_reg_user" 168 0 64;
 }
 
-/// The size of the first published attr, and so the least any kernel takes.
+/// The size of the first published attr, which is the smallest that any kernel accepts.
 pub const FIRST_SIZE: usize = 64;
 
-/// Little-endian attr bytes. What lies past the end reads as zero, as it does to the kernel.
+/// The attr's bytes, in little-endian order. A field past the end reads as zero, as it does in the kernel.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attr(Vec<u8>);
 
 impl Attr {
-    /// The type and the other fields that are set, each as `name=hex`.
+    /// Lists the type and every other field that is set, each as `name=hex`.
     pub fn summary(&self) -> String {
         let set = FIELDS.iter().filter(|&&field| field == TYPE || self.has(field));
         let set = set.filter(|&&field| self.member_in_use(field) == field);
@@ -157,7 +157,7 @@ impl Attr {
         }
     }
 
-    /// The member of `field`'s union that this attr's type and flags select.
+    /// Returns the member of `field`'s union that this attr's type and flags select.
     pub fn member_in_use(&self, field: Field) -> Field {
         let is_breakpoint = self.get(TYPE) == super::event_names::TYPE_BREAKPOINT;
         let unions = [
@@ -170,7 +170,8 @@ impl Attr {
         union.map_or(field, |(usual, other, selected)| if selected { other } else { usual })
     }
 
-    /// The attr without its zero tail and with `size` to match, which the oldest reader accepts.
+    /// Returns the attr without its trailing zeros and with `size` to match, so that the oldest possible kernel or tool
+    /// accepts it.
     pub fn trimmed(&self) -> Attr {
         let used = self.0.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         let mut attr = self.clone();

@@ -1,6 +1,6 @@
 //! The attr's bit masks, by name.
 
-/// Names for the bits of one mask: the kernel's, in lower case and without their prefix.
+/// The names of the bits in one mask. They are the kernel's names, in lower case and without their prefix.
 #[derive(Debug)]
 pub struct BitSet {
     pub prefix: &'static str,
@@ -19,7 +19,7 @@ impl BitSet {
         self.bits.iter().find(|&&(_, known)| known == bit).map(|&(name, _)| name)
     }
 
-    /// Gives the bits of a mask that have no name.
+    /// Returns the bits of a mask that have no name.
     pub const fn unknown(&self, mut mask: u64) -> u64 {
         let mut bits = self.bits;
         while let [(_, bit), rest @ ..] = bits {
@@ -28,7 +28,7 @@ impl BitSet {
         mask
     }
 
-    /// Names the set bits, lowest first. One without a name is `bitN`.
+    /// Names the set bits, lowest first. A bit without a name is `bitN`.
     pub fn names(&self, mask: u64) -> Vec<String> {
         let name = |index: u32| self.name(1 << index).map_or_else(|| format!("bit{index}"), str::to_owned);
         (0..64).filter(|index| mask >> index & 1 == 1).map(name).collect()

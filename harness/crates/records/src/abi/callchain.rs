@@ -4,7 +4,7 @@ use super::attr::{self, Attr};
 use super::bits::{branch, sample};
 use std::fmt;
 
-/// Words from here on are markers.
+/// A word with this value or a higher one is a context marker, not an address.
 pub const FIRST_MARKER: u64 = 4095u64.wrapping_neg();
 pub const HV: u64 = 32u64.wrapping_neg();
 pub const KERNEL: u64 = 128u64.wrapping_neg();
@@ -15,25 +15,25 @@ pub const USER_DEFERRED: u64 = 640u64.wrapping_neg();
 /// The limit on the frames of a chain, unless the event or a sysctl sets another.
 pub const DEFAULT_MAX_STACK: u64 = 127;
 
-/// What has become of the user frames that a callchain lacks.
+/// The reason why a callchain lacks user frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UserFrames {
-    /// They must be unwound from a copy of the stack, as with `perf record --call-graph dwarf`.
+    /// The frames must be unwound from a copy of the stack, as with `perf record --call-graph dwarf`.
     InStackCopy,
-    /// They are the branch stack, as with `perf record --call-graph lbr`.
+    /// The frames are in the branch stack, as with `perf record --call-graph lbr`.
     InBranchStack,
-    /// They are in a CALLCHAIN_DEFERRED record, if the chain has the marker for that.
+    /// The frames are in a CALLCHAIN_DEFERRED record, if the chain has the `USER_DEFERRED` marker.
     Deferred,
     /// hiperf has moved whole chains to a table.
     InTable,
-    /// The event leaves them out, as with `perf record --kernel-callchains`.
+    /// The event excludes user frames, as with `perf record --kernel-callchains`.
     Excluded,
     /// The chain has as many frames as its event allows, so the outer ones may be cut off.
     BeyondLimit,
 }
 
 impl UserFrames {
-    /// Gives nothing for an event whose callchains hold all the frames that it asks for.
+    /// Returns `None` for an event whose callchains hold all the frames that it asks for.
     pub fn of(event: &Attr) -> Option<UserFrames> {
         let samples = |field: u64| event.get(attr::SAMPLE_TYPE) & field != 0;
         if !samples(sample::CALLCHAIN) {

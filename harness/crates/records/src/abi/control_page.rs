@@ -27,7 +27,7 @@ pub const TIME_SHIFT: FieldInfo = time("time_shift");
 pub const TIME_MULT: FieldInfo = time("time_mult");
 pub const TIME_ZERO: FieldInfo = time("time_zero");
 
-/// Each member has an offset in the page.
+/// Each member with its offset in the page and its width.
 const MEMBERS: &[(FieldInfo, usize, Width)] = &[
     (number("version"), 0, Width::U32),
     (number("compat_version"), 4, Width::U32),
@@ -46,7 +46,7 @@ const MEMBERS: &[(FieldInfo, usize, Width)] = &[
     (number("pmc_width"), 48, Width::U16),
     (TIME_SHIFT, 50, Width::U16),
     (TIME_MULT, 52, Width::U32),
-    // The kernel declares these two unsigned, and relies on sums with them to wrap.
+    // The kernel declares these two as unsigned, but they can be negative: it relies on wrapping addition.
     (time("time_offset"), 56, Width::I64),
     (TIME_ZERO, 64, Width::I64),
     (number("size"), 72, Width::U32),
@@ -66,7 +66,7 @@ pub fn members() -> impl Iterator<Item = FieldInfo> {
     MEMBERS.iter().map(|&(field, ..)| field)
 }
 
-/// Gives each member's name, its first bit and its width in bits, and whether it is signed.
+/// Returns each member's name, its first bit, its width in bits, and whether it is signed.
 pub fn layout() -> impl Iterator<Item = (&'static str, usize, usize, bool)> {
     MEMBERS.iter().map(|&(field, offset, width)| match width {
         Width::U16 => (field.name, 8 * offset, 16, false),

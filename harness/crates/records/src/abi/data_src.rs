@@ -1,4 +1,4 @@
-//! `union perf_mem_data_src` in words.
+//! The names for the parts of `union perf_mem_data_src`.
 
 use perf_event_open_sys::bindings as sys;
 
@@ -6,11 +6,11 @@ use perf_event_open_sys::bindings as sys;
 pub struct Aspect {
     pub name: &'static str,
     words: &'static [Word],
-    /// Used when none of `words` applies.
+    /// The words to use when none of `words` applies.
     older_words: &'static [Word],
 }
 
-/// Applies when `data_src & mask == value`.
+/// A word applies when `data_src & mask == value`.
 struct Word {
     text: &'static str,
     mask: u64,
@@ -79,7 +79,7 @@ pub const ASPECTS: &[Aspect] = &[
         "mem5" PERF_MEM_REGION_MEM5, "mem6" PERF_MEM_REGION_MEM6, "mem7" PERF_MEM_REGION_MEM7)),
 ];
 
-/// `PERF_MEM_NA`: what an event reports that knows nothing about the access.
+/// The kernel's `PERF_MEM_NA`, which an event reports if it knows nothing about the access.
 pub const NOT_AVAILABLE: u64 = OLD_NOT_AVAILABLE | (sys::PERF_MEM_LVLNUM_NA as u64) << sys::PERF_MEM_LVLNUM_SHIFT;
 const OLD_NOT_AVAILABLE: u64 = 1 << sys::PERF_MEM_OP_SHIFT
     | 1 << sys::PERF_MEM_LVL_SHIFT
@@ -93,12 +93,12 @@ pub fn says_nothing(data_src: u64) -> bool {
 }
 
 impl Aspect {
-    /// Lists every word that it can have.
+    /// Lists every word that the aspect can have.
     pub fn vocabulary(&self) -> impl Iterator<Item = &'static str> {
         self.words.iter().chain(self.older_words).map(|word| word.text)
     }
 
-    /// None where the hardware did not say.
+    /// Returns the words that apply to `data_src`. There are none if the hardware did not report this aspect.
     pub fn words(&self, data_src: u64) -> impl Iterator<Item = &'static str> + Clone + use<> {
         let applies = move |word: &&Word| data_src & word.mask == word.value;
         let words = if self.words.iter().any(|word| applies(&word)) { self.words } else { self.older_words };

@@ -78,13 +78,13 @@ impl Generic {
         find(TYPE_HARDWARE, HARDWARE).or_else(|| find(TYPE_SOFTWARE, SOFTWARE)).or_else(cache)
     }
 
-    /// The usual spelling of a hardware or software event.
+    /// Returns the usual spelling of a hardware or software event.
     pub fn name(self) -> Option<&'static str> {
         let table = [HARDWARE, SOFTWARE].get(self.kind as usize).copied()?;
         table.get(self.config as usize).map(|names| names[0])
     }
 
-    /// The file in a core PMU's `events` folder that advertises it.
+    /// Returns the name of the file that advertises this event in a core PMU's `events` folder.
     pub fn sysfs_name(self) -> Option<&'static str> {
         self.name().filter(|_| self.kind == TYPE_HARDWARE)
     }
@@ -94,13 +94,13 @@ fn number(table: Table, name: &str) -> Option<u64> {
     table.iter().position(|names| names.iter().any(|known| known.eq_ignore_ascii_case(name))).map(|index| index as u64)
 }
 
-/// Takes a name of the table off the front of a dashed word.
+/// Splits one of the table's names off the front of a hyphenated name, and returns its number and the rest.
 fn take(table: Table, text: &str) -> Option<(u64, &str)> {
     let ends = text.match_indices('-').map(|(at, _)| at).chain([text.len()]);
     ends.take(3).find_map(|end| Some((number(table, &text[..end])?, text.get(end + 1..).unwrap_or(""))))
 }
 
-/// `CACHE[-OPERATION][-RESULT]`, with the last two in either order.
+/// Parses `CACHE[-OPERATION][-RESULT]`, where the last two parts may come in either order.
 fn cache_config(name: &str) -> Option<u64> {
     let (cache, mut rest) = take(CACHES, name)?;
     let (mut operation, mut result) = (None, None);
@@ -117,7 +117,7 @@ fn cache_config(name: &str) -> Option<u64> {
     (!name.ends_with('-')).then(|| cache | operation.unwrap_or(0) << 8 | result.unwrap_or(0) << 16)
 }
 
-/// The config of `r01c2` or `r0x01c2`.
+/// Parses a raw event such as `r01c2` or `r0x01c2`.
 pub fn raw_config(name: &str) -> Option<u64> {
     let digits = name.strip_prefix("r0x").or(name.strip_prefix('r'))?;
     u64::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
@@ -140,7 +140,7 @@ pub fn is_hardware_pmu(name: &str) -> bool {
     !["software", "tracepoint", "breakpoint", "uprobe", "kprobe"].contains(&name)
 }
 
-/// The names to suggest for a misspelt one.
+/// Lists the names to suggest in place of a misspelt one.
 pub fn usual() -> Vec<String> {
     let plain = HARDWARE.iter().chain(SOFTWARE).copied().flatten().chain(BARE_ALIASES).map(|&name| name.to_owned());
     let accesses = CACHES.iter().flat_map(|cache| CACHE_OPERATIONS.iter().map(|operation| (cache[0], operation)));

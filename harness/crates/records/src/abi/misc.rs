@@ -24,7 +24,7 @@ pub fn cpumode(misc: u16) -> &'static str {
     NAMES[usize::from(misc & CPUMODE_MASK)]
 }
 
-/// The flags that the kernel can set on a type of record.
+/// Returns the flags that the kernel can set on a type of record.
 #[inline]
 pub fn flags(record_type: u32) -> &'static [(&'static str, u16)] {
     match record_type {
@@ -39,7 +39,7 @@ pub fn flags(record_type: u32) -> &'static [(&'static str, u16)] {
     }
 }
 
-/// The flags that only `perf record` sets, on records that it makes up.
+/// Returns the flags that only `perf record` sets, on the records that it synthesizes.
 #[inline]
 pub fn tool_flags(record_type: u32) -> &'static [(&'static str, u16)] {
     match record_type {

@@ -3,7 +3,7 @@
 macro_rules! record_types {
     ($($name:ident $number:literal,)*) => {
         $(pub const $name: u32 = $number;)*
-        /// Names without `PERF_RECORD_`, in order from 1.
+        /// Each type's name without `PERF_RECORD_`, and its number. The list is in order, starting from 1.
         pub const ALL: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
     };
 }
@@ -33,10 +33,10 @@ record_types! {
     CALLCHAIN_DEFERRED 22,
 }
 
-/// From here on the types are left to tools, whose records have no trailer.
+/// Types from this number on are reserved for tools. Their records have no trailer.
 pub const FIRST_OF_TOOLS: u32 = 64;
 
-/// One count of `perf stat record`. It is the only record of perf's own that is shown.
+/// A count from `perf stat record`. This is the only one of perf's own record types that is decoded and printed.
 pub const STAT: u32 = 76;
 
 /// The size of `struct perf_event_header`.
@@ -47,7 +47,7 @@ pub fn name(number: u32) -> Option<&'static str> {
     ALL.get((number as usize).wrapping_sub(1)).map(|&(name, _)| name).or((number == STAT).then_some("STAT"))
 }
 
-/// The name, or else the number.
+/// Returns a type's name, or its number if the type is unknown.
 pub fn label(number: u32) -> String {
     name(number).map_or_else(|| format!("type {number}"), str::to_owned)
 }

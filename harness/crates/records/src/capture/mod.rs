@@ -1,6 +1,7 @@
-//! Everything one recording produced, with nothing interpreted and nothing dropped.
+//! A capture holds everything that one recording produced, with nothing interpreted and nothing dropped.
 //!
-//! `perfdata` stores these types as JSON, and the bulk of bytes beside it. A new field needs `#[serde(default)]`.
+//! `perfdata` stores these types as JSON, with the bytes of the rings and traces beside it. Stored captures must keep
+//! opening, so a new field needs a step in `perfdata/migration.rs` unless leaving it out has a true meaning.
 
 mod gap;
 mod spooled;
@@ -19,10 +20,10 @@ use serde::{Deserialize, Serialize};
 pub struct Capture {
     pub events: Vec<Event>,
     pub rings: Vec<Ring>,
-    /// Tasks and mappings that existed before the events opened, so no record announces them.
+    /// The tasks and mappings that existed before the events were opened, which no record describes.
     pub tasks: Vec<Task>,
     pub mappings: Vec<Mapping>,
-    /// How to turn a TSC value into perf time, where the control page offered it.
+    /// The conversion from a TSC value to perf time, if the control page offered one.
     pub time_conversion: Option<TimeConversion>,
     pub origin: Origin,
     /// The ledger and what the steps observed, as JSON. Only the judge reads it.
@@ -37,7 +38,7 @@ impl Capture {
         self.rings.iter().flat_map(|ring| [&ring.bytes].into_iter().chain(ring.aux.iter().map(|chunk| &chunk.bytes)))
     }
 
-    /// The id of the event's descriptor on a ring. Ids are in the order of the event's rings.
+    /// Returns the id of the event's file descriptor on a ring. An event's ids are in the order of its rings.
     pub fn id_in_ring(&self, event: usize, ring: usize) -> Option<u64> {
         let earlier = self.rings.iter().take(ring).filter(|ring| ring.events.contains(&event)).count();
         let ids = &self.events.get(event)?.ids;
@@ -47,28 +48,28 @@ impl Capture {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Event {
-    /// The spec's name for it.
+    /// The event's name in the spec, or in the perf.data file.
     pub name: String,
-    /// As given to the kernel.
+    /// The attr as it was given to the kernel.
     pub attr: Attr,
-    /// One for each descriptor that was opened.
+    /// One id for each file descriptor that was opened.
     pub ids: Vec<u64>,
-    /// The index of its group's leader, if it is a sibling.
+    /// The index of the group's leader, if the event is a sibling.
     pub leader: Option<usize>,
-    /// The sysfs name of its PMU, such as `intel_pt`.
+    /// The sysfs name of the event's PMU, such as `intel_pt`.
     pub pmu: Option<String>,
     pub tracepoint: Option<Tracepoint>,
-    /// Whether its period was changed after the open, so that the attr has only the first.
+    /// Whether the period was changed after the event was opened. The attr has only the first period.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub period_changes: bool,
-    /// Whether hiperf has moved its callchains to a table.
+    /// Whether hiperf has moved the event's callchains to a table.
     #[serde(skip)]
     pub has_stack_table: bool,
 }
 
 impl Event {
-    /// Whether it is set up as `perf record` sets up a member of `{a,b}:S`. Such a member writes no samples, and `perf`
-    /// makes them up from the counts in its leader's.
+    /// Whether the event is set up as `perf record` sets up a member of `{a,b}:S`. Such a member writes no samples, and
+    /// `perf` synthesizes them from the counts in the leader's samples.
     pub fn is_sampled_by_leader(&self, all: &[Event]) -> bool {
         let reads_group = |event: &Event| {
             event.attr.get(attr::SAMPLE_TYPE) & sample::READ != 0
@@ -78,7 +79,7 @@ impl Event {
         reads_group(self) && !samples(self) && all.iter().any(|leader| reads_group(leader) && samples(leader))
     }
 
-    /// Says where the user frames are, if its callchains may lack them.
+    /// Says where the user frames are, if the event's callchains may lack them.
     pub fn user_frames(&self) -> Option<UserFrames> {
         if self.has_stack_table { Some(UserFrames::InTable) } else { UserFrames::of(&self.attr) }
     }
@@ -87,17 +88,17 @@ impl Event {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tracepoint {
     pub system: String,
-    /// The text of its `format` file in tracefs.
+    /// The text of the tracepoint's `format` file in tracefs.
     pub format: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ring {
-    /// Indexes of the events that write here; the first owns the mapping. A record with no
-    /// known id belongs to the first of them that can have written it.
+    /// The indexes of the events that write to this ring. The first event owns the mapping. A record with no known id
+    /// belongs to the first event that can have written it.
     pub events: Vec<usize>,
     pub cpu: Option<u32>,
-    /// The task the owner follows, unless it is CPU-wide.
+    /// The task that the first event monitors, unless that event is CPU-wide.
     pub task: Option<Task>,
     /// Whole records, oldest first, also for a backward ring.
     #[serde(skip)]
@@ -110,9 +111,9 @@ pub struct Ring {
 /// Bytes copied from an AUX area in one go.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AuxChunk {
-    /// Position in the trace, as AUX records count it.
+    /// The position in the trace, as in the `aux_offset` of an AUX record.
     pub offset: u64,
-    /// Taken from an overwritten area, so it may begin anywhere in a packet.
+    /// Whether the bytes come from an overwritten area, and so may begin within a packet.
     pub snapshot: bool,
     #[serde(skip)]
     pub bytes: SpooledBytes,
@@ -138,7 +139,7 @@ pub struct Mapping {
     pub major: u32,
     pub minor: u32,
     pub inode: u64,
-    /// `//anon` for an anonymous mapping, as in the kernel's records.
+    /// The path is `//anon` for an anonymous mapping, as in the kernel's records.
     pub path: String,
 }
 
@@ -155,10 +156,11 @@ pub struct TimeConversion {
 pub struct Origin {
     pub kernel_release: String,
     pub arch: String,
-    /// In perf's form: `GenuineIntel,6,190,0`.
+    /// The CPU's identity in perf's form, such as `GenuineIntel,6,190,0`.
     pub cpuid: String,
     /// One more than the highest CPU number.
     pub cpus: u32,
-    /// For an `intel_pt` event: its PMU's `format/*`, `tsc_art_ratio` and `max_nonturbo_ratio` files, by relative path.
+    /// The relative path and the text of the `intel_pt` PMU's `format/*`, `tsc_art_ratio` and `max_nonturbo_ratio`
+    /// files, if an event uses that PMU.
     pub pt_files: Vec<(String, String)>,
 }

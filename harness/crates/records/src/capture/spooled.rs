@@ -1,4 +1,4 @@
-//! The bytes of a ring or a trace. Few are kept in memory, and many in a file.
+//! The bytes of a ring or a trace. A small amount stays in memory, and a large amount goes to a file.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -12,15 +12,15 @@ const CHUNK: usize = 256 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct SpooledBytes {
-    /// The first bytes lie in these stretches of a file.
+    /// The first `stored` bytes are in this file, at the ranges in `extents`.
     file: Option<Arc<File>>,
     extents: Vec<Range<u64>>,
     stored: usize,
-    /// The rest follow here.
+    /// The bytes that follow those in the file.
     pub held: Vec<u8>,
 }
 
-/// A nameless temporary file, which is made when the first bytes come.
+/// An unnamed temporary file, which is created at the first write.
 #[derive(Default)]
 pub struct Spool {
     file: Option<Arc<File>>,
@@ -57,7 +57,7 @@ impl SpooledBytes {
         self.len() == 0
     }
 
-    /// Moves what is in memory to the spool, which must be the same one each time.
+    /// Moves the bytes that are in memory to the spool. Every call must pass the same spool.
     pub fn move_to(&mut self, spool: &mut Spool) -> io::Result<()> {
         if self.held.is_empty() {
             self.held = Vec::new();
@@ -71,7 +71,7 @@ impl SpooledBytes {
         self.file = Some(file.clone());
         self.extents.push(spool.len..spool.len + self.held.len() as u64);
         (spool.len, self.stored) = (spool.len + self.held.len() as u64, self.len());
-        // Fresh memory is slow, so a busy ring keeps what it has just needed.
+        // New memory costs page faults, so the buffer is kept unless it is much larger than the ring needs.
         let needed = self.held.len();
         self.held.clear();
         if self.held.capacity() > 4 * needed {
@@ -80,7 +80,7 @@ impl SpooledBytes {
         Ok(())
     }
 
-    /// Gives `len` bytes from `offset` on, which must all be there. They are read into `scratch` if need be.
+    /// Returns `len` bytes from `offset` on, which must all exist. Bytes from the file are read into `scratch`.
     pub fn part<'a>(&'a self, offset: usize, len: usize, scratch: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         let Some(file) = self.file.as_ref().filter(|_| offset < self.stored) else {
             return Ok(&self.held[offset - self.stored..][..len]);
@@ -97,7 +97,7 @@ impl SpooledBytes {
         Ok(scratch)
     }
 
-    /// Shows all the bytes to `take`, a stretch at a time.
+    /// Passes all the bytes to `take`, one chunk at a time.
     pub fn each_chunk(&self, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
         let mut scratch = Vec::new();
         (0..self.len())

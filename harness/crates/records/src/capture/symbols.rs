@@ -7,7 +7,7 @@ pub struct KeptSymbols {
     pub files: Vec<KeptFile>,
     /// The names that were searched for in the whole of each file.
     pub sought: Vec<String>,
-    /// Why some files gave no symbols.
+    /// One line for each file whose symbols could not be read, with the reason.
     pub problems: Vec<String>,
 }
 
@@ -15,15 +15,15 @@ pub struct KeptSymbols {
 pub struct KeptFile {
     pub file: MappedFile,
     pub layout: FileLayout,
-    /// Each has a start, a size and a name.
+    /// The start, the size and the name of each symbol.
     pub symbols: Vec<(u64, u64, String)>,
-    /// Otherwise it has only the symbols that were sampled or sought.
+    /// Whether `symbols` is the file's whole table, and not just the symbols that were sampled or searched for.
     pub is_whole: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_stripped: bool,
 }
 
-/// A file as a mapping describes it. What the mapping does not say is 0 or empty.
+/// A file as a mapping describes it. A field that the mapping does not give is 0 or empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MappedFile {
     pub path: String,
@@ -31,7 +31,7 @@ pub struct MappedFile {
     pub build_id: Vec<u8>,
 }
 
-/// Where the parts of an ELF file go, in the addresses that it was linked for.
+/// The loadable segments of an ELF file, at the addresses that the file was linked for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileLayout {
     pub segments: Vec<Segment>,
@@ -47,7 +47,7 @@ pub struct Segment {
 }
 
 impl FileLayout {
-    /// Gives how far the file was moved, if this mapping of it holds its code.
+    /// Returns the load bias, if this mapping holds the file's code.
     pub fn bias(&self, start: u64, len: u64, offset: u64) -> Option<u64> {
         let overlaps = |segment: &&Segment| {
             segment.offset < offset.saturating_add(len) && offset < segment.offset.saturating_add(segment.file_size)
@@ -64,12 +64,12 @@ impl FileLayout {
         self.segments.iter().map(|segment| segment.address.saturating_add(segment.memory_size)).max().unwrap_or(0)
     }
 
-    /// Gives where `.bss` begins, which is mapped as anonymous memory.
+    /// Returns the start of `.bss`, which is mapped as anonymous memory.
     pub fn end_of_contents(&self) -> u64 {
         self.segments.iter().map(|segment| segment.address.saturating_add(segment.file_size)).max().unwrap_or(0)
     }
 
-    /// Gives the offset in the file of an address in its code.
+    /// Returns the file offset of an address in the file's code.
     pub fn code_offset(&self, address: u64) -> Option<u64> {
         self.segments.iter().filter(|segment| segment.is_code).find_map(|segment| {
             address

@@ -9,10 +9,10 @@ use crate::abi::record_type as kind;
 use crate::capture::Event;
 use rustc_hash::FxHashMap;
 
-/// This is an event, with what decoding needs worked out once.
+/// An event, with everything that decoding needs to know about it.
 pub struct Described {
     pub event: Event,
-    /// The name's `index` is the event's.
+    /// The name's `index` is the event's index in the catalog.
     pub name: Name,
     pub layout: Layout,
     pub format: Option<PayloadFormat>,
@@ -21,7 +21,7 @@ pub struct Described {
 #[derive(Default)]
 pub struct Catalog {
     pub events: Vec<Described>,
-    /// This layout serves records that have no event.
+    /// The layout of records that belong to no event.
     bare: Layout,
 }
 
@@ -40,7 +40,7 @@ impl Catalog {
         Catalog { events: events.iter().enumerate().map(describe).collect(), bare }
     }
 
-    /// Has it read the dialects of other tools and of old kernels.
+    /// Makes the catalog accept the dialects of other tools and of old kernels.
     pub fn foreign(mut self) -> Catalog {
         self.events
             .iter_mut()
@@ -74,13 +74,13 @@ fn logs_counters(events: &[Event], member: usize) -> bool {
 #[derive(Default)]
 pub struct Router {
     events: Vec<u32>,
-    /// These are the places where the events keep their ids. There is seldom more than one.
+    /// The places where the events' records hold their ids. There is seldom more than one.
     places: Vec<IdPlace>,
     by_id: FxHashMap<u64, (u32, IdPlace)>,
 }
 
 impl Router {
-    /// This index stands for no event.
+    /// The event index of a record that belongs to no event.
     pub const NOBODY: u32 = u32::MAX;
 
     pub fn new(catalog: &Catalog, events: impl IntoIterator<Item = usize>) -> Router {
@@ -100,8 +100,8 @@ impl Router {
         self.by_id.contains_key(&id)
     }
 
-    /// Returns a place such that samples which agree there belong to one event. There is none for a sample that is
-    /// routed by guessing.
+    /// Returns the place of an id that decides this sample's event: other samples with the same id there belong to the
+    /// same event. Returns `None` if the sample's event has to be guessed.
     #[inline]
     pub fn deciding_place(&self, sample: &[u8], endian: Endian) -> Option<IdPlace> {
         match (&self.events[..], &self.places[..]) {
@@ -127,7 +127,8 @@ impl Router {
         self.guess(catalog, record_type, record)
     }
 
-    /// Picks an event for a record without a known id: the first whose layout fits and that asked for such records.
+    /// Picks an event for a record without a known id: the first one whose layout fits and that asked for this type of
+    /// record.
     #[cold]
     fn guess(&self, catalog: &Catalog, record_type: u32, record: &[u8]) -> u32 {
         let mut best = (0, self.events.first().copied().unwrap_or(Router::NOBODY));
@@ -146,7 +147,7 @@ impl Router {
     }
 }
 
-/// Returns the attr fields of which an event needs one to write this type of record.
+/// Returns the attr fields that enable this type of record. An event needs any one of them.
 fn asking_fields(record_type: u32) -> Option<&'static [Field]> {
     Some(match record_type {
         kind::SAMPLE | kind::THROTTLE | kind::UNTHROTTLE => &[attr::SAMPLE_PERIOD],

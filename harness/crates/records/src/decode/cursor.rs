@@ -1,8 +1,8 @@
-//! A cursor reads in either byte order, and checks the bounds. Every read names its field, for the error.
+//! A cursor reads numbers in either byte order, with bounds checks. Every read names its field for the error message.
 
 use thiserror::Error;
 
-/// This error says how bytes fail to fit their layout.
+/// The ways in which bytes can fail to fit their layout.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub enum Malformed {
     #[error("too short for `{0}`")]

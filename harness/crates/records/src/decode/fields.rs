@@ -1,4 +1,4 @@
-//! This visitor turns a record into owned [`Fields`].
+//! The visitor that turns a record into owned [`Fields`].
 
 use super::{Cursor, Endian, Malformed, Nest, Record, Visitor, lossless_text, sample};
 use crate::value::{Fields, Value};
@@ -6,9 +6,9 @@ use std::borrow::Cow;
 use std::mem::{replace, take};
 
 impl Record<'_> {
-    /// Returns the fields, and the number of bytes that none explains.
+    /// Returns the fields, and the number of bytes that belong to no known field.
     pub fn fields(&self) -> Result<(Fields, usize), Malformed> {
-        // Most records have one field for each word, and those of the header and the resolver.
+        // Most records have one field for each word, and a few more from the header and the resolver.
         let mut builder =
             Builder { members: Vec::with_capacity(self.bytes.len().min(128) / 8 + 9), ..Builder::default() };
         let unread = self.describe(&mut builder)?;
@@ -30,9 +30,9 @@ pub fn read_values(read_format: u64, bytes: &[u8]) -> Result<Fields, Malformed> 
 #[derive(Default)]
 pub(super) struct Builder {
     key: Cow<'static, str>,
-    /// These are the members of the innermost open map or list. Those of a list have empty keys.
+    /// The members of the innermost open map or list. The members of a list have empty keys.
     members: Fields,
-    /// Each open map or list has its key here, and the members of what holds it.
+    /// For each open map or list, its key and the members that its parent has so far.
     outer: Vec<(Cow<'static, str>, Fields)>,
 }
 
@@ -41,7 +41,7 @@ impl Builder {
         self.members.push((take(&mut self.key), value));
     }
 
-    /// Ends the innermost map or list, and gives it.
+    /// Ends the innermost map or list, and returns it.
     pub(super) fn finish(&mut self, nest: Nest) -> Value {
         let (key, outer) = self.outer.pop().expect("descriptions close only what they opened");
         let members = replace(&mut self.members, outer);

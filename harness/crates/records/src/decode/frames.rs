@@ -14,7 +14,8 @@ pub fn frames(mut ring: &[u8]) -> impl Iterator<Item = Result<(Header, &[u8]), S
     })
 }
 
-/// Shows each record of a ring to `take`. It gives the offset and the problem of a bad header, which ends the ring.
+/// Passes each record of a ring to `take`. A bad header ends the ring, and then its offset and its problem are
+/// returned.
 pub fn each_frame<E: From<io::Error>>(
     ring: &SpooledBytes,
     mut take: impl FnMut(Header, &[u8]) -> Result<(), E>,
@@ -26,7 +27,7 @@ pub fn each_frame<E: From<io::Error>>(
     Ok(framer.damage)
 }
 
-/// It goes through a ring a stretch at a time.
+/// A framer splits a ring into records, one chunk at a time.
 pub struct Framer<'a> {
     ring: &'a SpooledBytes,
     offset: usize,
@@ -51,7 +52,7 @@ impl<'a> Framer<'a> {
         const STRETCH: usize = 256 << 10;
         let left = self.ring.len() - self.offset;
         let mut rest = self.ring.part(self.offset, left.min(STRETCH), scratch)?;
-        // Any record is whole within this many bytes.
+        // No record is longer than the margin, so one that starts before the margin lies wholly in this chunk.
         let margin = if left <= STRETCH { 0 } else { u16::MAX.into() };
         while rest.len() > margin && self.damage.is_none() {
             match first_frame(rest) {

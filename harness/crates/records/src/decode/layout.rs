@@ -1,4 +1,4 @@
-//! What an attr says about the shape of its records.
+//! A layout is what an attr says about the shape of its event's records.
 
 use super::visitor::Skip;
 use super::{Cursor, Endian};
@@ -43,20 +43,21 @@ pub struct Layout {
     pub regs_user: u64,
     pub regs_intr: u64,
     pub reg_names: &'static [&'static str],
-    /// Absent in frequency mode, if the period was changed, and for an event that only counts.
+    /// The period of every sample. There is none in frequency mode, after a change of period, or for a counting event.
     pub fixed_period: Option<u64>,
-    /// The bits of `sample_type` that make up the trailer: none without `sample_id_all`.
+    /// The bits of `sample_type` that make up the trailer. No bit is set without `sample_id_all`.
     pub trailer_type: u64,
     /// The size of every sample, unless one of the fields varies in size.
     pub sample_size: Option<u16>,
-    /// Whether another tool wrote the file, so that its dialect is no fault of a kernel under test.
+    /// Whether another tool wrote the file. Known deviations from the ABI are then accepted, since they are not bugs of
+    /// a kernel under test.
     pub is_foreign: bool,
     /// Whether the samples are those of `perf record --off-cpu`, whose true fields lie in `raw`.
     pub is_off_cpu: bool,
     places: Places,
 }
 
-/// Where the fields lie that ordering and resolving need, so that they need not walk a record.
+/// The positions of the fields that ordering and resolving need, so that neither has to decode the whole record.
 #[derive(Clone, Copy, Debug, Default)]
 struct Places {
     ip: Word,
@@ -78,7 +79,7 @@ impl Default for Word {
 }
 
 impl Word {
-    /// Beyond any record, so that the one bounds check also finds an absent field.
+    /// This index lies beyond any record, so the bounds check also detects an absent field.
     const ABSENT: Word = Word(u16::MAX);
 
     #[inline]
@@ -91,7 +92,7 @@ impl Word {
     }
 }
 
-/// Where an event's records hold its id.
+/// The position of the event's id in its records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct IdPlace {
     sample: Word,
@@ -116,19 +117,19 @@ impl Layout {
         layout.with_sample_type(sample_type)
     }
 
-    /// The same layout for an event whose group logs counters with each branch, if it does.
+    /// Returns the layout with branch counters, if the event's group logs them.
     pub fn with_branch_counters(self, logged: bool) -> Layout {
         Layout { branch_sample_type: self.branch_sample_type | if logged { branch::COUNTERS } else { 0 }, ..self }
     }
 
-    /// The same layout for an event whose period was changed, if it was.
+    /// Returns the layout without a fixed period, if the period was changed.
     pub fn with_changing_period(self, changes: bool) -> Layout {
         Layout { fixed_period: self.fixed_period.filter(|_| !changes), ..self }
     }
 
-    /// The same layout for samples with other fields.
+    /// Returns the layout for samples with other fields.
     pub fn with_sample_type(self, sample_type: u64) -> Layout {
-        // Each takes the first of `fields` that is there.
+        // Both closures find the first of `fields` that the event records.
         let in_sample = |fields: u64| {
             let index = SAMPLE_HEAD.iter().filter(|&bit| sample_type & bit != 0).position(|bit| fields & bit != 0);
             index.map_or(Word::ABSENT, |index| Word(1 + index as u16))
@@ -163,8 +164,8 @@ impl Layout {
 
     /// Whether an MMAP2 has its name where `prot` should be, as before Linux 3.16.
     ///
-    /// No protection is a character. `perf inject --jit` puts a file's mode there, which differs from a name of two
-    /// bytes by its file type, or by the flags that follow.
+    /// No valid `prot` is a printable character. `perf inject --jit` puts a file's mode there, which may be one. A mode
+    /// is told from a name of two bytes by its file type bits, or by the `flags` that follow.
     pub fn lacks_prot(&self, mmap2: &[u8]) -> bool {
         const REGULAR_FILE: u8 = 0x80;
         self.is_foreign
@@ -175,7 +176,7 @@ impl Layout {
             }
     }
 
-    /// Whether a record ends with its name and has no trailer, as those do that hiperf makes up.
+    /// Whether a record ends with its name and has no trailer, like the records that hiperf synthesizes.
     #[inline]
     pub fn ends_with_name(&self, record_type: u32, record: &[u8]) -> bool {
         let start = match record_type {
@@ -192,7 +193,7 @@ impl Layout {
         is_odd && behind.is_ok_and(|behind| behind.len() < 8 && behind.iter().all(|&byte| byte == 0))
     }
 
-    /// The size of a sample's `read` field, which `bytes` start with.
+    /// Returns the size of the `read` field at the start of `bytes`.
     pub fn read_values_size(&self, bytes: &[u8]) -> usize {
         let mut rest = Cursor::new(bytes, self.endian);
         let is_there =
@@ -204,20 +205,28 @@ impl Layout {
         self.places.id
     }
 
-    /// The time by which a record is ordered.
+    /// Returns the time by which a record is ordered.
     #[inline]
     pub fn time(&self, record_type: u32, record: &[u8]) -> Option<u64> {
         let word = match record_type {
             kind::SAMPLE => self.places.time.in_body(record),
+            _ => self.sideband_time(record_type, record),
+        };
+        Some(self.endian.u64(word?))
+    }
+
+    /// This function stays out of line, so that [`time`](Layout::time) is small enough to be inlined for samples.
+    #[inline(never)]
+    fn sideband_time(&self, record_type: u32, record: &[u8]) -> Option<[u8; 8]> {
+        match record_type {
             kind::FIRST_OF_TOOLS.. => None,
             _ if self.ends_with_name(record_type, record) => None,
             _ if self.trailer_type & sample::TIME != 0 => self.places.trailer_time.in_trailer(record),
-            // These have a time of their own, which helps only where samples have one too.
+            // These types have a time in their body. It is useful for ordering only if samples have a time too.
             kind::FORK | kind::EXIT if self.samples(sample::TIME) => Word(3).in_body(record),
             kind::THROTTLE | kind::UNTHROTTLE if self.samples(sample::TIME) => Word(1).in_body(record),
             _ => None,
-        };
-        Some(self.endian.u64(word?))
+        }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! From a record's bytes to its fields.
+//! Decodes a record's bytes into fields.
 //!
 //! Each record type is described once, as calls on a [`Visitor`]. Text, JSON and [`Fields`](crate::value::Fields)
 //! are visitors, and so is the check that a record is whole.

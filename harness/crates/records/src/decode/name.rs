@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// This is the name of an event, command or file, which many records share.
+/// The name of an event, a command, a file or a symbol, which many records share.
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
+    /// Whether the text needs no quoting.
     pub plain: bool,
-    /// This is the start of the text, padded with zeros. Printing copies all of it, since a copy of a fixed size needs
-    /// no call.
+    /// The start of the text, padded with zeros. Printing copies the whole array, since a copy of a fixed size needs no
+    /// call to `memcpy`.
     pub padded: [u8; 48],
-    /// The index is small, and distinct among names of its kind.
+    /// A small number that differs between events, and between the names of commands and files. A symbol has 0.
     pub index: usize,
 }
 

@@ -1,7 +1,7 @@
 //! The samples of `perf record --off-cpu`.
 //!
-//! A BPF program writes each as a task is switched in, so the kernel's fields describe the task that is switched out.
-//! The task that slept, the time that it slept, its callchain and its cgroup are in `raw`.
+//! A BPF program writes each sample as a task is switched in, so the kernel's fields describe the task that is switched
+//! out. The `raw` field has the task that slept, how long it slept, its callchain and its cgroup.
 
 use super::{Cursor, Header, Layout, Malformed, SAMPLE_HEAD};
 use crate::abi::bits::sample;
@@ -10,7 +10,8 @@ use crate::abi::{attr, callchain, event_names, misc};
 use crate::capture::Event;
 use perf_event_open_sys::bindings::PERF_COUNT_SW_BPF_OUTPUT;
 
-/// Older versions of `perf record` write ordinary samples for this event, with no `raw`.
+/// Whether this is the off-CPU event. Older versions of `perf record` write ordinary samples for it, with no `raw`, and
+/// those need no unpacking.
 pub fn is_its_event(Event { name, attr, .. }: &Event) -> bool {
     name == "offcpu-time"
         && (attr.get(attr::TYPE), attr.get(attr::CONFIG))
@@ -18,7 +19,7 @@ pub fn is_its_event(Event { name, attr, .. }: &Event) -> bool {
         && attr.get(attr::SAMPLE_TYPE) & sample::RAW != 0
 }
 
-/// Makes an ordinary sample of the task that slept, and gives it with its layout.
+/// Builds an ordinary sample of the task that slept, and returns it with its layout.
 pub fn unpack(record: &[u8], layout: &Layout) -> Result<(Vec<u8>, Layout), Malformed> {
     let endian = layout.endian;
     let header = Header::read(record, endian).ok_or(Malformed::Short("header"))?;
@@ -59,7 +60,7 @@ pub fn unpack(record: &[u8], layout: &Layout) -> Result<(Vec<u8>, Layout), Malfo
     fields.extend([chain, raw, cgroup].concat());
     let cpumode = if marker == Some(callchain::KERNEL) { misc::KERNEL } else { misc::USER };
     let size = u16::try_from(HEADER_SIZE + fields.len()).map_err(|_| Malformed::TooLarge("raw.callchain"))?;
-    // Each conversion is its own inverse, so these come out in the file's byte order.
+    // A byte swap is its own inverse, so reading these values puts them in the file's byte order.
     let [misc, size] =
         [header.misc & !misc::CPUMODE_MASK | cpumode, size].map(|half| endian.u16(half.to_le_bytes()).to_le_bytes());
     Ok(([&record[..4], &misc, &size, &fields].concat(), layout.with_sample_type(sample_type)))

@@ -1,4 +1,4 @@
-//! This module has the borrowed form of a record, and describes the header and the trailer, which all types share.
+//! The borrowed form of a record, and the header and the trailer that all types of record share.
 
 use super::visitor::Skip;
 use super::{Cursor, Described, Endian, Layout, Locate, Malformed, Name, Nest, Visitor, sample, sideband};
@@ -6,7 +6,7 @@ use crate::abi::bits::sample as field;
 use crate::abi::misc;
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 
-/// This is `struct perf_event_header`.
+/// The kernel's `struct perf_event_header`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub kind: u32,
@@ -15,7 +15,7 @@ pub struct Header {
 }
 
 impl Header {
-    #[inline(always)]
+    #[inline]
     pub fn read(bytes: &[u8], endian: Endian) -> Option<Header> {
         let &[a, b, c, d, e, f, g, h] = bytes.first_chunk()?;
         Some(Header { kind: endian.u32([a, b, c, d]), misc: endian.u16([e, f]), size: endian.u16([g, h]) })
@@ -31,26 +31,27 @@ impl Header {
 pub enum Source {
     #[default]
     Kernel,
-    /// `perf record` made it, to describe what was there before it began, or to repeat the losses at its end.
+    /// `perf record` synthesized the record, to describe what existed before it began or to repeat the losses at its
+    /// end.
     Tool,
-    /// The trace decoder made it, from a PEBS record in Intel PT.
+    /// The trace decoder synthesized the record from a PEBS record in Intel PT.
     Trace,
 }
 
-/// These names are what the task and mapping tables said when a sample was taken.
+/// The names that the task and mapping tables had for a sample at the time when it was taken.
 #[derive(Clone, Copy, Default)]
 pub struct Resolved<'a> {
     pub comm: Option<&'a Name>,
     pub dso: Option<&'a Name>,
     pub addr_file: Option<&'a Name>,
-    /// It is there if the sink wants symbols.
+    /// The symbol lookup, if the sink asked for symbols.
     pub symbols: Option<&'a dyn Locate>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub header: Header,
-    /// These bytes are the whole record, with its header.
+    /// The whole record, with its header.
     pub bytes: &'a [u8],
     pub event: Option<&'a Described>,
     /// The layout is the event's, except that a sample from a trace has only the fields that the hardware gave.
@@ -60,21 +61,21 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// Makes a record of the kernel's, not yet tied to an event.
-    #[inline(always)]
+    /// Wraps a record from the kernel, whose event is not yet known.
+    #[inline]
     pub fn new(bytes: &'a [u8], layout: &'a Layout) -> Record<'a> {
         let header = Header::read(bytes, layout.endian).unwrap_or_default();
         Record { header, bytes, event: None, layout, source: Source::Kernel, resolved: Resolved::default() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn time(&self) -> Option<u64> {
         self.layout.time(self.header.kind, self.bytes)
     }
 
     /// Checks that the record is whole, and returns the number of bytes that no field explains. A sample of the fixed
     /// size that its layout gives needs no walk.
-    #[inline(always)]
+    #[inline]
     pub fn check(&self) -> Result<usize, Malformed> {
         let is_usual =
             self.header.kind == kind::SAMPLE && self.layout.sample_size.map(usize::from) == Some(self.bytes.len());
@@ -85,7 +86,7 @@ impl<'a> Record<'a> {
         self.describe(&mut Skip)
     }
 
-    /// Shows every field to `out`, and returns the number of bytes that none explains.
+    /// Passes every field to `out`, and returns the number of bytes that belong to no known field.
     #[inline(always)]
     pub fn describe<V: Visitor>(&self, out: &mut V) -> Result<usize, Malformed> {
         let payload = self.bytes.get(HEADER_SIZE..).ok_or(Malformed::Short("header"))?;
@@ -116,7 +117,7 @@ impl<'a> Record<'a> {
             }
         }
         out.key("misc").hex(bits.into());
-        // The usual modes are spelt out, so that they are copied as constants.
+        // The common modes have their own arms, so that their names are copied as constants.
         match bits & misc::CPUMODE_MASK {
             misc::USER => out.key("cpumode").word(misc::cpumode(misc::USER)),
             misc::KERNEL => out.key("cpumode").word(misc::cpumode(misc::KERNEL)),
@@ -144,7 +145,7 @@ impl<'a> Record<'a> {
             return sideband::describe(self, &mut Cursor::new(&padded, self.layout.endian), out).map(|()| &[][..]);
         }
         let Some(body_size) = payload.len().checked_sub(self.layout.trailer_size()) else {
-            // A type of the future need not have a trailer.
+            // A type of record that this release does not know may have no trailer.
             return kind::name(self.header.kind).map_or(Ok(payload), |_| Err(Malformed::Short("sample_id")));
         };
         let (body, trailer) = payload.split_at(body_size);
@@ -163,7 +164,7 @@ impl<'a> Record<'a> {
             return Ok(body.rest());
         }
         out.flag("from_perf", true);
-        // perf pads the names in its own records freely.
+        // perf adds any amount of padding to the names in the records that it synthesizes.
         Ok(if sideband::ends_in_name(self.header.kind) { &[] } else { body.rest() })
     }
 
@@ -184,7 +185,7 @@ impl<'a> Record<'a> {
     }
 }
 
-// Each of these reads one field and shows it under its name.
+// Each function below reads one field and passes it to the visitor under its name.
 
 #[inline(always)]
 pub fn unsigned(name: &'static str, from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
@@ -212,7 +213,6 @@ pub fn task(from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> 
     pid("tid", from, out)
 }
 
-#[inline(always)]
 pub fn cpu(from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     unsigned32("cpu", from, out)?;
     let reserved = from.u32("cpu")?;
@@ -222,8 +222,7 @@ pub fn cpu(from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     Ok(())
 }
 
-/// A count, then that many addresses.
-#[inline(always)]
+/// Reads a count, and then that many addresses.
 pub fn addresses(name: &'static str, from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     let count = from.u64(name)?;
     let addresses = from.array(count, 8, name)?;

@@ -1,11 +1,12 @@
-//! Decodes only some fields of a record, into the space that the last record's took.
+//! Decodes selected fields of a record, and reuses the memory that held the previous record's fields.
 
 use super::fields::Builder;
 use super::{Malformed, Name, Nest, Record, Visitor, lossless_text};
 use crate::value::{Fields, Value};
 use std::borrow::Cow;
 
-/// A set of top-level fields. It goes by a hash of their names, so it may hold others too.
+/// A set of top-level fields. The set stores one bit for each name's hash, so it may also contain fields that were not
+/// added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FieldSet(u64);
 
@@ -21,14 +22,14 @@ impl FieldSet {
         FieldSet(self.0 | other.0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has(self, name: &str) -> bool {
         self.0 & bit(name) != 0
     }
 }
 
-/// The compiler works this out ahead of time for the decoder's keys.
-#[inline(always)]
+/// Hashes a name to one bit. The decoder's keys are constants, so their bits are computed at compile time.
+#[inline]
 fn bit(name: &str) -> u64 {
     let [first, last] =
         [name.as_bytes().first(), name.as_bytes().last()].map(|byte| byte.map_or(0, |&byte| byte as usize));
@@ -36,11 +37,11 @@ fn bit(name: &str) -> u64 {
 }
 
 impl Record<'_> {
-    /// Replaces `fields` with the wanted ones, and returns the number of bytes that no field explains.
-    #[inline(always)]
-    pub fn refill(&self, wanted: FieldSet, fields: &mut Fields) -> Result<usize, Malformed> {
+    /// Replaces `fields` with the selected fields of this record, and returns the number of bytes that belong to no
+    /// known field.
+    pub fn refill(&self, selected: FieldSet, fields: &mut Fields) -> Result<usize, Malformed> {
         let mut refill =
-            Refill { wanted, fields, filled: 0, key: "", is_wanted: false, depth: 0, nested: Builder::default() };
+            Refill { selected, fields, filled: 0, key: "", is_selected: false, depth: 0, nested: Builder::default() };
         let unread = self.describe(&mut refill);
         if refill.fields.len() > refill.filled {
             refill.fields.truncate(refill.filled);
@@ -50,30 +51,30 @@ impl Record<'_> {
 }
 
 struct Refill<'a> {
-    wanted: FieldSet,
+    selected: FieldSet,
     fields: &'a mut Fields,
     filled: usize,
-    /// The top-level field that is being shown.
+    /// The top-level field that is being visited.
     key: &'static str,
-    is_wanted: bool,
+    is_selected: bool,
     depth: usize,
-    /// It builds what lies within a map or a list.
+    /// The builder for the contents of a map or a list.
     nested: Builder,
 }
 
 impl Refill<'_> {
-    #[inline(always)]
+    #[inline]
     fn put(&mut self, value: impl FnOnce() -> Value) {
-        if self.is_wanted {
+        if self.is_selected {
             self.store(value());
         }
     }
 
-    /// Most records have the fields of the one before. So this gives `update` the value in this place, and stores a new
-    /// one only if it cannot be changed where it is.
-    #[inline(always)]
+    /// Stores a value. Most records have the same fields as the previous one, so `update` first tries to change the old
+    /// value in place.
+    #[inline]
     fn update(&mut self, update: impl FnOnce(&mut Value) -> Option<()>, value: impl FnOnce() -> Value) {
-        if self.is_wanted
+        if self.is_selected
             && self.depth == 0
             && let Some((Cow::Borrowed(key), earlier)) = self.fields.get_mut(self.filled)
             && update(earlier).is_some()
@@ -96,7 +97,7 @@ impl Refill<'_> {
         self.filled += 1;
     }
 
-    #[inline(always)]
+    #[inline]
     fn put_text(&mut self, text: &str) {
         self.update(|earlier| (earlier.as_str() == Some(text)).then_some(()), || Value::text(text));
     }
@@ -114,44 +115,44 @@ macro_rules! replace {
 }
 
 impl Visitor for Refill<'_> {
-    #[inline(always)]
+    #[inline]
     fn key(&mut self, name: &'static str) -> &mut Self {
         if self.depth == 0 {
-            (self.key, self.is_wanted) = (name, self.wanted.has(name));
-        } else if self.is_wanted {
+            (self.key, self.is_selected) = (name, self.selected.has(name));
+        } else if self.is_selected {
             self.nested.key(name);
         }
         self
     }
 
     fn custom_key(&mut self, name: &str) -> &mut Self {
-        if self.is_wanted {
+        if self.is_selected {
             self.nested.custom_key(name);
         }
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn flag(&mut self, name: &'static str, set: bool) {
         self.key(name).update(replace!(Value::Bool, set), || Value::Bool(set));
     }
 
-    #[inline(always)]
+    #[inline]
     fn unsigned(&mut self, value: u64) {
         self.update(replace!(Value::Unsigned, value), || Value::Unsigned(value));
     }
 
-    #[inline(always)]
+    #[inline]
     fn signed(&mut self, value: i64) {
         self.update(replace!(Value::Signed, value), || Value::Signed(value));
     }
 
-    #[inline(always)]
+    #[inline]
     fn hex(&mut self, value: u64) {
         self.update(replace!(Value::Hex, value), || Value::Hex(value));
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(&mut self, word: &'static str) {
         self.update(replace!(Value::Text, word.into()), || Value::Text(word.into()));
     }
@@ -161,12 +162,12 @@ impl Visitor for Refill<'_> {
     }
 
     fn text(&mut self, text: &[u8]) {
-        if self.is_wanted {
+        if self.is_selected {
             self.put_text(&lossless_text(text));
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn name(&mut self, name: &Name) {
         self.put_text(&name.text);
     }
@@ -177,14 +178,14 @@ impl Visitor for Refill<'_> {
 
     fn open(&mut self, nest: Nest) {
         self.depth += 1;
-        if self.is_wanted {
+        if self.is_selected {
             self.nested.open(nest);
         }
     }
 
     fn close(&mut self, nest: Nest) {
         self.depth -= 1;
-        if self.is_wanted {
+        if self.is_selected {
             let whole = self.nested.finish(nest);
             self.store(whole);
         }

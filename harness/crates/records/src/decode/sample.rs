@@ -1,7 +1,7 @@
 //! The body of a SAMPLE, in the order of the kernel's `perf_output_sample`.
 
 use super::record::{addresses, cpu, hex, task, unsigned};
-use super::{Cursor, Endian, Layout, Malformed, Nest, Record, Source, Visitor, symbols};
+use super::{Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, Visitor, symbols};
 use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read, regs_abi};
 use crate::abi::data_src;
@@ -20,8 +20,9 @@ enum Next {
 pub fn describe<V: Visitor>(record: &Record, body: &mut Cursor, out: &mut V) -> Result<(), Malformed> {
     let layout = record.layout;
     describe_head(layout, body, out)?;
+    let has_more = layout.samples(!SAMPLE_HEAD.iter().sum::<u64>());
     let has_lists = layout.samples(READ | CALLCHAIN | RAW | BRANCH_STACK | REGS_USER | STACK_USER);
-    if !has_lists || describe_lists(record, body, out)? == Next::Known {
+    if has_more && (!has_lists || describe_lists(record, body, out)? == Next::Known) {
         describe_tail(layout, body, out)?;
     }
 
@@ -84,7 +85,7 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
     let layout = record.layout;
     if layout.samples(READ) {
         let is_known = layout.read_format & const { read::SET.unknown(u64::MAX) } == 0;
-        // In a group, a newer value would lie between those of the members.
+        // In a group, an unknown value would lie between the members' values, so none of them can be read.
         if is_known || layout.read_format & read::GROUP == 0 {
             read_map(layout.read_format, body, out)?;
         }
@@ -119,7 +120,7 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
     Ok(Next::Known)
 }
 
-#[inline(always)]
+#[inline(never)]
 fn describe_tail(layout: &Layout, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     if layout.samples(WEIGHT_STRUCT) {
         let weight = body.u64("weight")?;
@@ -169,7 +170,7 @@ pub fn read_map(format: u64, body: &mut Cursor, out: &mut impl Visitor) -> Resul
     Ok(())
 }
 
-/// `struct read_format`.
+/// Reads a `struct read_format`.
 pub fn read_values(format: u64, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     const TIMES: [(u64, &str); 2] =
         [(read::TOTAL_TIME_ENABLED, "time_enabled"), (read::TOTAL_TIME_RUNNING, "time_running")];
@@ -199,7 +200,7 @@ pub fn read_values(format: u64, body: &mut Cursor, out: &mut impl Visitor) -> Re
 fn branches(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     let layout = record.layout;
     let count = body.u64("branches")?;
-    // A sample with no branch stack at all has the count alone, which only the size can tell.
+    // A sample with no branch stack has the count but no `hw_idx`. Only the record's size shows that.
     if layout.branch_sample_type & branch::HW_INDEX != 0 && (count > 0 || !body.rest().is_empty()) {
         let index = body.u64("hw_idx")?;
         out.key("hw_idx").signed(index.cast_signed());

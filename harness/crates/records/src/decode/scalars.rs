@@ -2,7 +2,7 @@
 
 use super::{Malformed, Nest, Record, Visitor};
 
-/// This holds the top-level numbers of one record, and the name that it ends in. It is reused from record to record.
+/// The top-level numbers of one record, and the name at its end. One instance is reused for many records.
 #[derive(Default)]
 pub struct Scalars {
     numbers: Vec<(&'static str, u64)>,
@@ -30,8 +30,8 @@ impl Scalars {
     /// Returns a field that every record of this type has.
     ///
     /// # Panics
-    /// No input can lack such a field, since [`read`](Scalars::read) refuses a short record. A missing one is
-    /// therefore a misspelt name.
+    /// Panics if the field's name is misspelt. No input can cause that, since [`read`](Scalars::read) refuses a short
+    /// record.
     #[inline]
     #[track_caller]
     pub fn get(&self, name: &'static str) -> u64 {

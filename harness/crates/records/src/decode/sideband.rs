@@ -1,4 +1,4 @@
-//! This module describes the bodies of all records but SAMPLE.
+//! The bodies of all records other than SAMPLE.
 
 use super::record::{addresses, hex, pid, task, unsigned, unsigned32};
 use super::{Cursor, Malformed, Nest, Record, Visitor, sample};
@@ -6,7 +6,7 @@ use crate::abi::bits::{aux_flag, sample as field};
 use crate::abi::misc;
 use crate::abi::record_type::*;
 
-/// Shows a record's body to `out`. An unknown type leaves `body` unread.
+/// Passes the fields of a record's body to `out`. The body of an unknown type stays unread.
 pub fn describe(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     match record.header.kind {
         MMAP | MMAP2 => mapping(record, body, out),
@@ -79,7 +79,7 @@ fn mapping(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result
     name("filename", body, out)
 }
 
-/// Shows a STAT with the words that the reader has added, and returns what is left.
+/// Passes on the fields of a STAT record, with the words that the file reader has appended. Returns the unread bytes.
 pub fn count<'a>(mut body: Cursor<'a>, out: &mut impl Visitor) -> Result<&'a [u8], Malformed> {
     unsigned("id", &mut body, out)?;
     let cpu = body.u32("cpu")?;
@@ -132,7 +132,7 @@ fn ksymbol(body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
 }
 
 fn bpf_event(body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
-    // The kernel calls it `type`, which is taken.
+    // The kernel calls this field `type`, but that name is used for the record's type.
     out.key("bpf_type").unsigned(body.u16("bpf_type")?.into());
     out.key("flags").hex(body.u16("flags")?.into());
     unsigned32("id", body, out)?;

@@ -8,13 +8,14 @@ use std::rc::Rc;
 pub trait Locate {
     fn symbol_at(&self, address: u64) -> Option<Located<'_>>;
 
-    /// Gives the path of the file at an address, if the symbols of that file could not be read. It is asked only
-    /// after [`symbol_at`](Locate::symbol_at) has found nothing there.
+    /// Returns the path of the file at an address, if that file's symbols could not be read. Call this only after
+    /// [`symbol_at`](Locate::symbol_at) has found nothing.
     fn unread_at(&self, _address: u64) -> Option<&Rc<str>> {
         None
     }
 
-    /// Gives the path of the user's own stripped file or anonymous code at an address. It is asked last.
+    /// Returns the path at an address that lies in the user's own stripped file or anonymous code. Call this only after
+    /// the other two methods have found nothing.
     fn nameless_at(&self, _address: u64) -> Option<&Rc<str>> {
         None
     }
@@ -40,7 +41,8 @@ pub fn of_sample(record: &Record, symbols: &dyn Locate, out: &mut impl Visitor) 
     }
 }
 
-/// Names the frames of the callchain that `chain` starts with. Its markers and a cookie are no frames.
+/// Names the frames of the callchain at the start of `chain`. Context markers and a deferred chain's cookie are not
+/// frames.
 pub fn of_callchain(chain: Cursor, symbols: &dyn Locate, out: &mut impl Visitor) {
     let mut words = chain.words();
     let count = words.next().unwrap_or(0);

@@ -1,4 +1,4 @@
-//! This module decodes a tracepoint's payload, by the `format` file in tracefs.
+//! Decodes a tracepoint's payload according to its `format` file in tracefs.
 
 use super::{Endian, Nest, Visitor};
 
@@ -47,7 +47,7 @@ pub fn heading<'a>(format: &'a str, key: &str) -> Option<&'a str> {
 }
 
 impl PayloadFormat {
-    /// Lines that describe no field are passed over.
+    /// Lines that describe no field are ignored.
     pub fn parse(text: &str) -> PayloadFormat {
         PayloadFormat { fields: text.lines().filter_map(PayloadField::parse).collect() }
     }

@@ -8,10 +8,10 @@ pub enum Nest {
     List,
 }
 
-/// In a map each value follows its key; in a list values stand alone. By default everything is ignored.
+/// In a map, each value follows its key. In a list, values have no keys. By default a visitor ignores everything.
 pub trait Visitor: Sized {
-    /// A terse visitor is not shown what a line of text shows elsewhere: the type, the event, the time, and the
-    /// trailer's second copy.
+    /// A terse visitor does not receive the type, the event and the time, which start a line of text. It receives the
+    /// trailer only once, as `sample_id`.
     const TERSE: bool = false;
 
     fn key(&mut self, _name: &'static str) -> &mut Self {
@@ -37,7 +37,7 @@ pub trait Visitor: Sized {
     fn close(&mut self, _nest: Nest) {}
 }
 
-/// This visitor looks at nothing, which leaves only the bounds checks.
+/// A visitor that ignores every field, so that decoding only checks the record's bounds.
 pub struct Skip;
 
 impl Visitor for Skip {}

@@ -1,4 +1,4 @@
-//! This module reads attrs as a file holds them.
+//! Reads attrs from a perf.data file.
 
 use crate::abi::event_names::Generic;
 use crate::abi::{Attr, attr};
@@ -20,7 +20,7 @@ pub fn little_endian(bytes: &[u8], endian: Endian) -> Attr {
         let mut next_position = 0;
         for field in attr::FIELDS {
             let start = field.position / 8;
-            // Members of a union share their bytes, which are turned once.
+            // Members of a union share their bytes, which must be swapped only once.
             if field.width >= 16 && field.position >= next_position {
                 bytes.get_mut(start..start + field.width / 8).unwrap_or_default().reverse();
                 next_position = field.position + field.width;
@@ -38,7 +38,7 @@ pub fn little_endian(bytes: &[u8], endian: Endian) -> Attr {
     attr
 }
 
-/// Makes an event whose name the file has not given yet, and may never give.
+/// Makes an event with a default name, which the file may replace later.
 pub fn unnamed_event(attr: Attr, ids: Vec<u64>) -> Event {
     Event { name: default_name(&attr), attr, ids, ..Event::default() }
 }

@@ -1,4 +1,4 @@
-//! These errors say why a file cannot be read. The caller names the file.
+//! The reasons why a file cannot be read. The caller adds the file's name.
 
 use std::io;
 
@@ -8,11 +8,11 @@ pub enum Error {
     Io(#[from] io::Error),
     #[error("not a perf.data file: {0}")]
     NotPerfData(&'static str),
-    #[error("it is packed with {packer}; unpack it first: {command}")]
+    #[error("the file is packed with {packer}; unpack it first: {command}")]
     Packed { packer: &'static str, command: String },
     #[error("offset {offset:#x}: {problem}")]
     Damaged { offset: u64, problem: String },
-    #[error("its capture has format version {found}, and this perfspec reads up to {known}: use a newer one")]
+    #[error("the capture has format version {found}, but this perfspec reads only up to {known}; use a newer perfspec")]
     TooNew { found: u32, known: u32 },
 }
 

@@ -1,4 +1,4 @@
-//! The optional sections of the header are read into [`Metadata`], and written from a capture.
+//! Reads the header's optional sections (perf's "features") into [`Metadata`], and writes them for a capture.
 
 use super::format::feature::*;
 use super::format::{Bytes, Section, string, until_nul};
@@ -30,31 +30,31 @@ pub fn name(feature: u8) -> Option<&'static str> {
 }
 
 impl Metadata {
-    /// Takes in a section. `offset` is for the warning, should the section be damaged.
+    /// Reads a section. `offset` is used in the warning if the section is damaged.
     pub fn add_feature(&mut self, feature: u8, offset: u64, bytes: &[u8]) {
         let Some(name) = name(feature) else { return };
         if let Err(cause) = self.read_feature(feature, name, &mut Cursor::new(bytes, self.endian)) {
-            self.pass_over(name, offset, cause);
+            self.warn_of_damage(name, offset, cause);
         }
     }
 
-    /// Says once that something is left out.
+    /// Warns that something is left out, unless the same warning has been given already.
     pub fn skip(&mut self, warning: &str) {
         if !self.warnings.iter().any(|known| known == warning) {
             self.warnings.push(warning.to_owned());
         }
     }
 
-    pub(super) fn pass_over(&mut self, section: &str, offset: u64, cause: impl std::fmt::Display) {
+    pub(super) fn warn_of_damage(&mut self, section: &str, offset: u64, cause: impl std::fmt::Display) {
         const MOST_WARNINGS: usize = 20;
         if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(format!("offset {offset:#x}: passing over damaged {section} information: {cause}"));
+            self.warnings.push(format!("offset {offset:#x}: ignoring damaged {section} information: {cause}"));
         }
     }
 
     fn read_feature(&mut self, feature: u8, name: &'static str, from: &mut Cursor) -> Result<(), Malformed> {
         match feature {
-            // A machine that cannot tell, such as which CPU it has, leaves the section empty.
+            // perf leaves a section empty if it cannot find the information, such as the CPU's model.
             _ if from.rest().is_empty() => {}
             TRACING_DATA => self.add_tracepoints(tracing::read(from.rest())?),
             BUILD_ID => self.read_build_ids(from)?,
@@ -178,7 +178,8 @@ fn pmu_names(events: &[Event]) -> Option<Vec<u8>> {
     (!names.is_empty()).then(|| out.take())
 }
 
-/// Returns the section of groups. The format can express only the siblings that directly follow their leader.
+/// Returns the section that describes groups. The format can express only the siblings that directly follow their
+/// leader.
 fn groups(events: &[Event]) -> Option<Vec<u8>> {
     let siblings = |leader: usize| events[leader + 1..].iter().take_while(|event| event.leader == Some(leader)).count();
     let leaders = (0..events.len()).filter(|&index| events[index].leader.is_none());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 pub const HEAD: &str = "data";
 pub const KALLSYMS: &str = "kcore_dir/kallsyms";
 
-/// Lists the parts in order, and says if one is missing.
+/// Lists the `data.N` files in order, and adds a gap if one is missing.
 pub fn parts(folder: &Path, gaps: &mut Vec<Gap>) -> io::Result<Vec<PathBuf>> {
     let number = |path: &Path| path.file_name()?.to_str()?.strip_prefix("data.")?.parse::<u32>().ok();
     let mut parts = Vec::new();

@@ -1,4 +1,4 @@
-//! This module has the numbers of the perf.data format, and reads and writes its small building blocks.
+//! The constants of the perf.data format, and helpers that read and write its smallest parts.
 
 use crate::decode::{Cursor, Malformed, lossless_text};
 
@@ -8,7 +8,7 @@ pub const PIPE_HEADER_SIZE: u64 = 16;
 pub const FILE_HEADER_SIZE: u64 = 104;
 pub const SECTION_SIZE: u64 = 16;
 
-/// These are the types of `perf`'s own records.
+/// The types of `perf`'s own records.
 pub mod tool {
     pub const ATTR: u32 = 64;
     pub const EVENT_TYPE: u32 = 65;
@@ -27,7 +27,7 @@ pub mod tool {
     pub const SCHEDSTAT_CPU: u32 = 85;
     pub const SCHEDSTAT_DOMAIN: u32 = 86;
 
-    /// Whether the reader deals with this type itself. Any other goes to the decoder.
+    /// Whether the file reader handles this type itself. Any other type goes to the decoder.
     #[inline]
     pub fn is_known(kind: u32) -> bool {
         use crate::perfdata::simpleperf::{EVENT_IDS, PIECE, TRACING_DATA};
@@ -35,7 +35,7 @@ pub mod tool {
     }
 }
 
-/// These are the numbers of the optional sections.
+/// The numbers of the optional sections.
 pub mod feature {
     pub const TRACING_DATA: u8 = 1;
     pub const BUILD_ID: u8 = 2;
@@ -52,10 +52,11 @@ pub mod feature {
     pub const GROUP_DESC: u8 = 17;
     pub const AUXTRACE: u8 = 18;
     pub const DIR_FORMAT: u8 = 24;
-    /// This one is simpleperf's, and the next hiperf's.
+    /// simpleperf writes this section.
     pub const META_INFO: u8 = 129;
+    /// hiperf writes this section.
     pub const STACK_TABLE: u8 = 197;
-    /// This section is perfspec's own, and `perf` passes over it.
+    /// perfspec writes this section, and `perf` ignores it.
     pub const CAPTURE: u8 = 255;
 }
 
@@ -85,7 +86,7 @@ pub fn until_nul(bytes: &[u8]) -> String {
     lossless_text(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
 }
 
-/// This builds little-endian output.
+/// A builder for little-endian output.
 #[derive(Default)]
 pub struct Bytes(pub Vec<u8>);
 

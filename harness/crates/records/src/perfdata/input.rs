@@ -1,4 +1,4 @@
-//! This module opens a perf.data file or pipe, and reads what lies outside its records.
+//! Opens a perf.data file or pipe, and reads everything but its records.
 
 use super::format::{FILE_HEADER_SIZE, MAGIC, PIPE_HEADER_SIZE, SECTION_SIZE, Section, feature};
 use super::{Error, Metadata, attrs, features, folder, lossless, packed};
@@ -11,15 +11,15 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
-/// No real section that is read whole comes near this.
+/// The limit for a section that is read into memory. No real section comes near it.
 const LARGEST_SECTION: u64 = 256 << 20;
 
 pub struct Input {
     pub metadata: Metadata,
     pub data: Data,
-    /// This is present if the header announces a capture of ours, even one that cannot be found.
+    /// The section with a perfspec capture, if the header announces one. The error says why it cannot be found.
     capture: Option<Result<Section, Error>>,
-    /// This is set if the header says that more records are in other files.
+    /// Whether the header says that more records are in other files.
     has_parts: bool,
 }
 
@@ -30,19 +30,20 @@ pub struct Data {
     pub start: u64,
     /// The records end here, if the header says where.
     pub end: Option<u64>,
-    /// This is the length of the whole input, unless it is a pipe.
+    /// The length of the whole input, unless it is a pipe.
     pub file_size: Option<u64>,
-    /// This is set if the writer never came back to complete the header.
+    /// Whether the writer stopped before it completed the header.
     pub unfinished: bool,
 }
 
-/// This reads parts of a file whose offsets and sizes are not to be trusted.
+/// A reader for sections whose offsets and sizes cannot be trusted.
 pub(super) struct Sections<'a> {
     file: &'a File,
     size: u64,
-    /// This many bytes may still be read. Parts do not overlap, so a sound file needs no more than its size.
+    /// The number of bytes that may still be read. Sections do not overlap, so a valid file needs no more than its
+    /// size.
     allowance: u64,
-    /// The same file, for the bulk that stays in it.
+    /// Another handle to the file, shared by the `SpooledBytes` that stay in it.
     shared: Option<Arc<File>>,
 }
 
@@ -56,14 +57,14 @@ impl<'a> Sections<'a> {
             let (size, file_size) = (section.size, self.size);
             return Err(Error::damaged(
                 section.offset,
-                format!("{size} bytes of {name} do not fit a file of {file_size}"),
+                format!("{size} bytes of {name} do not fit in a file of {file_size} bytes"),
             ));
         }
         self.allowance -= section.size;
         Ok(())
     }
 
-    /// Leaves the bytes in the file, unless that is small.
+    /// Returns a section as `SpooledBytes`. The bytes stay in the file unless the file is small.
     pub fn spooled_bytes(&mut self, section: Section, name: &str) -> Result<SpooledBytes, Error> {
         const MOST_HELD: u64 = 4 << 20;
         if self.size <= MOST_HELD {
@@ -86,7 +87,10 @@ impl<'a> Sections<'a> {
 
     fn read_small(&mut self, section: Section, name: &str) -> Result<Vec<u8>, Error> {
         if section.size > LARGEST_SECTION {
-            return Err(Error::damaged(section.offset, format!("{} bytes of {name} are too many", section.size)));
+            return Err(Error::damaged(
+                section.offset,
+                format!("the header gives {} bytes of {name}, which is over the limit", section.size),
+            ));
         }
         self.read(section, name)
     }
@@ -105,7 +109,7 @@ impl Input {
     pub fn open(path: &Path) -> Result<Input, Error> {
         let head = if path.is_dir() { path.join(folder::HEAD) } else { path.to_owned() };
         if path.is_dir() && !head.is_file() {
-            return Err(Error::NotPerfData("it is a directory, and has no `data` as those of `perf record` do"));
+            return Err(Error::NotPerfData("it is a directory without the `data` file that `perf record` writes"));
         }
         let mut input = Input::read(File::open(&head)?, Some(&head))?;
         let around = head.parent().filter(|around| !around.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -125,7 +129,7 @@ impl Input {
     fn with_its_parts(self) -> Result<Input, Error> {
         if self.has_parts && self.metadata.parts.is_empty() {
             return Err(Error::NotPerfData(
-                "it is only the head of a `perf record --threads` folder; give the whole folder",
+                "it is only the header file of a `perf record --threads` folder; give the whole folder",
             ));
         }
         Ok(self)
@@ -149,7 +153,7 @@ impl Input {
             return Ok(Input { metadata, data, capture: None, has_parts: false });
         }
         let Some(file_size) = file_size else {
-            // The names and formats lie behind the records.
+            // The event names and tracepoint formats come after the records, so the pipe is copied to a file first.
             let mut copy = tempfile::tempfile()?;
             copy.write_all(&start)?;
             let size = PIPE_HEADER_SIZE + io::copy(&mut file, &mut copy)?;
@@ -218,7 +222,7 @@ impl FileHeader {
         let has = |words: &[u64], feature: u8| {
             words.get(usize::from(feature / 64)).is_some_and(|word| word >> (feature % 64) & 1 == 1)
         };
-        // The bitmap is made of longs. perf always names the host, so that bit shows how wide they were.
+        // The bitmap is an array of longs. perf always sets the HOSTNAME bit, so its position shows the size of a long.
         if endian == Endian::Big && !has(&words, feature::HOSTNAME) && has(&words, feature::HOSTNAME + 32) {
             words.iter_mut().for_each(|word| *word = word.rotate_left(32));
         }
@@ -231,7 +235,10 @@ fn read_events(header: &FileHeader, sections: &mut Sections, metadata: &mut Meta
     let endian = metadata.endian;
     if header.attr_size < attr::FIRST_SIZE as u64 + SECTION_SIZE || header.attr_size > header.attrs.size {
         let (size, total) = (header.attr_size, header.attrs.size);
-        return Err(Error::damaged(16, format!("the header gives {total} bytes of attrs, each of {size}")));
+        return Err(Error::damaged(
+            16,
+            format!("the header has impossible sizes: {total} bytes of attrs, and {size} bytes for each"),
+        ));
     }
     for entry in sections.read_small(header.attrs, "attrs")?.chunks_exact(header.attr_size as usize) {
         let (attr, ids) = entry.split_at(entry.len() - SECTION_SIZE as usize);
@@ -247,7 +254,7 @@ fn read_events(header: &FileHeader, sections: &mut Sections, metadata: &mut Meta
     Ok(())
 }
 
-/// Returns where our own section is, if the header announces it.
+/// Reads the optional sections. Returns the position of perfspec's own section, if the header announces it.
 fn read_features(
     header: &FileHeader,
     sections: &mut Sections,
@@ -269,7 +276,7 @@ fn read_features(
         let Some(name) = features::name(feature) else { continue };
         match sections.read_small(last, name) {
             Ok(bytes) => metadata.add_feature(feature, last.offset, &bytes),
-            Err(_) => metadata.pass_over(name, last.offset, "it does not fit the file"),
+            Err(_) => metadata.warn_of_damage(name, last.offset, "the section does not fit in the file"),
         }
     }
     is_ours.then_some(Ok(last))

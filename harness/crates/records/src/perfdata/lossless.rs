@@ -1,7 +1,7 @@
-//! The whole capture is stored in a header section that `perf` passes over.
+//! The whole capture is stored in a header section that `perf` ignores.
 //!
-//! The section has a prelude, the capture without its bulk as JSON, and a table that says where in the file each
-//! ring and each piece of trace lies. Most lie unchanged among the records for `perf`; the others follow the table.
+//! The section has a prelude, the capture as JSON without the bytes of its rings and traces, and a table of where those
+//! bytes lie in the file. Most rings and traces are in the data section unchanged. The others follow the table.
 
 use super::format::{Bytes, SECTION_SIZE, Section};
 use super::input::Sections;
@@ -14,7 +14,7 @@ use std::path::Path;
 
 const MAGIC: &[u8] = b"PERFSPEC";
 const VERSION: u32 = 1;
-/// The prelude has the magic, the version, a CRC-32 of the JSON and the bulk, and the size of the JSON.
+/// The prelude has the magic, the version, a CRC-32 of the JSON, rings and traces, and the size of the JSON.
 const PRELUDE_SIZE: u64 = 24;
 
 /// Reads a stored capture, or returns `None` for a perf.data file that `perfspec` did not write.
@@ -29,11 +29,12 @@ fn checksum(json: &[u8], capture: &Capture) -> io::Result<u32> {
         hasher.update(bytes);
         Ok(())
     };
-    capture.spooled_bytes().try_for_each(|bulk| bulk.each_chunk(&mut add))?;
+    capture.spooled_bytes().try_for_each(|bytes| bytes.each_chunk(&mut add))?;
     Ok(hasher.finalize())
 }
 
-/// Returns the parts of a section that starts at `offset`. `places` has, for each item of bulk, where it already is.
+/// Returns the parts of a section that starts at `offset`. `places` has the offset of each ring and piece of trace that
+/// is in the file already.
 pub(super) fn write<'a>(
     capture: &'a Capture,
     offset: u64,
@@ -80,7 +81,7 @@ pub(super) fn read(file: &mut Sections, section: Section) -> Result<Option<Captu
     if checksum(&json, &capture)? != sum {
         return Err(damaged(&"its checksum is wrong"));
     }
-    migration::mark_changed_periods(&mut capture);
+    migration::migrate(&mut capture);
     Ok(Some(capture))
 }
 

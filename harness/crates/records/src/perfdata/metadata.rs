@@ -15,22 +15,22 @@ pub struct Metadata {
     pub endian: Endian,
     pub events: Vec<Event>,
     pub origin: Origin,
-    /// These labelled facts are for people: the host, the command line and the like.
+    /// Labelled facts for the summary, such as the host and the command line.
     pub facts: Vec<(&'static str, String)>,
     pub pt: Option<pt::Config>,
-    /// This is set if the AUX areas were overwritten, and copied on request.
+    /// Whether the AUX areas were in snapshot mode.
     pub aux_snapshots: bool,
-    /// A descriptor's id leads to the buffer that it wrote to.
+    /// The buffer that each file descriptor wrote to, by the descriptor's id.
     pub buffers: FxHashMap<u64, Buffer>,
     /// The build id of each file that was sampled, by its path.
     pub build_ids: FxHashMap<String, Vec<u8>>,
-    /// The further files of a folder, which hold only records.
+    /// The `data.N` files of a folder, which hold only records.
     pub parts: Vec<PathBuf>,
     /// The folder's copy of the kernel's symbols.
     pub kallsyms: Option<PathBuf>,
     /// The pieces so far of a record that simpleperf has split.
     pub(super) pieces: Vec<u8>,
-    /// The warnings are about what is left out, and damage that costs no records.
+    /// Warnings about anything that is left out, and about damage that loses no records.
     pub warnings: Vec<String>,
     pub gaps: Vec<Gap>,
     /// The offset of each AUXTRACE_ERROR record.

@@ -1,10 +1,12 @@
-//! Brings a stored capture from an earlier release up to date, as it is read.
+//! Converts a capture from an earlier release to today's form as it is read, so that no other code sees an old form.
+//!
+//! The capture's journal is opaque here, and `perfspec-core` migrates it when it is parsed.
 
 use crate::capture::Capture;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// `PERF_EVENT_IOC_PERIOD`, spelt as an identity spells numbers.
+/// `PERF_EVENT_IOC_PERIOD` in decimal, which is how a journal's identity stores numbers.
 const PERIOD_REQUEST: &str = "1074275332";
 
 /// The part of a journal that has the steps as they were written.
@@ -26,8 +28,12 @@ struct Steps {
     workload: Value,
 }
 
-/// The first captures do not mark the events whose period a step changed. Their journals have the steps.
-pub(super) fn mark_changed_periods(capture: &mut Capture) {
+pub(super) fn migrate(capture: &mut Capture) {
+    mark_changed_periods(capture);
+}
+
+/// Sets `period_changes`, which early captures lack, from the steps in the capture's journal.
+fn mark_changed_periods(capture: &mut Capture) {
     if capture.events.iter().any(|event| event.period_changes) {
         return;
     }
@@ -37,7 +43,7 @@ pub(super) fn mark_changed_periods(capture: &mut Capture) {
     }
 }
 
-/// Looks through steps, and the steps within those.
+/// Whether any of these steps, or a step nested in them, changes the event's period.
 fn changes_period(steps: &Value, event: &str) -> bool {
     match steps {
         Value::Array(items) => items.iter().any(|item| changes_period(item, event)),
@@ -57,7 +63,7 @@ fn is_change(step: &str, keys: &Value, event: &str) -> bool {
     match step {
         "period" => keys["event"] == event,
         "ioctl" => keys["event"] == event && is_request(&keys["request"]),
-        // A descriptor that is given by number, or is a call's result, may be any event's.
+        // A file descriptor that is given by number, or is a call's result, may be any event's.
         "syscall" => is_request(&keys["args"][1]) && keys["args"][0].get("event").is_none_or(|own| own == event),
         _ => false,
     }

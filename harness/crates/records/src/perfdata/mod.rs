@@ -1,4 +1,4 @@
-//! This module handles the perf.data container, which is everything in a file but the kernel's records.
+//! Reads and writes the perf.data container, which is everything in a file but the kernel's records.
 
 mod attrs;
 mod error;

@@ -1,8 +1,8 @@
-//! Tells a packed file by its first bytes.
+//! Recognises a compressed file by its first bytes.
 
 use std::path::Path;
 
-/// Each has its magic, its name, and a command that unpacks its standard input.
+/// Each compressor's magic, its name, and a command that decompresses standard input.
 const PACKERS: [(&[u8], &str, &str); 6] = [
     (b"\x1f\x8b", "gzip", "gzip -dc"),
     (b"\xfd7zXZ\0", "xz", "xz -dc"),
@@ -12,9 +12,9 @@ const PACKERS: [(&[u8], &str, &str); 6] = [
     (b"PK\x03\x04", "zip", "funzip"),
 ];
 
-/// Gives the packer and a command that unpacks the file. Without a path the command is a filter.
+/// Returns the compressor's name and a command that decompresses the file. Without a path, the command is a filter.
 pub fn identify(start: &[u8], path: Option<&Path>) -> Option<(&'static str, String)> {
-    // A zstd file may start with a frame that is to be skipped, as those of `pzstd` do.
+    // A zstd file may start with a skippable frame, as those from `pzstd` do.
     let is_skippable = matches!(start, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]);
     let (_, packer, filter) =
         PACKERS.into_iter().find(|(magic, name, _)| start.starts_with(magic) || (is_skippable && *name == "zstd"))?;

@@ -1,4 +1,4 @@
-//! A projection shows a capture's events and records, changed as little as `perf` needs in order to read them.
+//! A projection is a capture's events and records, changed only as much as `perf` needs in order to read them.
 //!
 //! `perf` tells events apart by an id in the same place in every record, and stops at a record that it does not know.
 
@@ -14,18 +14,18 @@ use perf_event_open_sys::bindings::{PERF_COUNT_SW_DUMMY, PERF_TYPE_RAW, PERF_TYP
 use std::borrow::Cow;
 use std::io;
 
-/// These limits are what perf 6.1 knows.
+/// The largest attr and the last record type that perf 6.1 knows.
 const LARGEST_ATTR: usize = 128;
 const LAST_RECORD_TYPE: u32 = kind::AUX_OUTPUT_HW_ID;
 
 pub struct Projection<'a> {
     capture: &'a Capture,
     recorded: Catalog,
-    /// These are the same events as `perf` gets them.
+    /// The same events as `perf` will see them.
     shown: Catalog,
 }
 
-/// These values fill the fields that the kernel did not write.
+/// The values for the fields that the kernel did not write.
 #[derive(Clone, Copy, Default)]
 struct Identity {
     pid: u32,
@@ -46,12 +46,12 @@ impl<'a> Projection<'a> {
         self.shown.events.iter().map(|described| described.event.clone()).collect()
     }
 
-    /// Returns the id under which an event's records in a ring are shown, unless they carry one.
+    /// Returns the id to give an event's records in a ring, if they have none.
     pub fn id(&self, event: usize, ring: usize) -> u64 {
         self.capture.id_in_ring(event, ring).or_else(|| Some(self.shown.events.get(event)?.event.ids[0])).unwrap_or(0)
     }
 
-    /// Makes COMM and MMAP2 records for what was there from the start.
+    /// Makes COMM and MMAP2 records for the tasks and mappings that existed before the recording began.
     pub fn initial_state(&self) -> Vec<u8> {
         let mut trailer = Bytes::default();
         Identity::default().fill(&TRAILER, (&[], 0), self.shown.layout(0).trailer_type, &mut trailer);
@@ -59,7 +59,7 @@ impl<'a> Projection<'a> {
         comms.chain(self.capture.mappings.iter().map(|mapping| mmap2(mapping, &trailer.0))).flatten().collect()
     }
 
-    /// Returns a ring's records, borrowed if none has to change. `keep` chooses among the types.
+    /// Returns a ring's records, borrowed if none has to change. `keep` says which types of record to include.
     pub fn ring(
         &self,
         index: usize,
@@ -154,20 +154,22 @@ fn shown_events(capture: &Capture) -> Vec<Event> {
 
 fn fit_sample_type(event: &mut Event) {
     let mut sample_type = event.attr.get(attr::SAMPLE_TYPE);
-    // `perf script` will not print a field that any event lacks, even one without samples. It insists on an address.
+    // `perf script` will not print a field that any event lacks, even an event without samples. It also requires `ip`
+    // or `addr`.
     if !event.attr.has(attr::SAMPLE_PERIOD) || event.pmu.as_deref() == Some(pt::PMU_NAME) {
         sample_type |= sample::IP | sample::TID | sample::TIME;
     } else if sample_type & sample::ADDR == 0 {
         sample_type |= sample::IP;
     }
-    // perf refuses a file whose read values do not say whose they are.
+    // perf refuses a file whose read values have no ids.
     if event.attr.get(attr::READ_FORMAT) & read::ID == 0 {
         sample_type &= !sample::READ;
     }
     event.attr.set(attr::SAMPLE_TYPE, sample_type);
 }
 
-/// Appends a well-formed record in the layout `shown`. One that would outgrow its size field is left out.
+/// Appends a well-formed record in the layout `shown`. A record that would grow too large for its `size` field is left
+/// out.
 fn reshape(record: &Record, shown: &Layout, identity: Identity, out: &mut Bytes) {
     let (recorded, start) = (record.layout, out.0.len());
     if record.header.kind == kind::SAMPLE {
@@ -186,10 +188,10 @@ fn reshape(record: &Record, shown: &Layout, identity: Identity, out: &mut Bytes)
 }
 
 impl Identity {
-    /// Writes a word for each of the `wanted` fields in `order`: from `bytes` if it is among those `present`.
-    /// Returns the rest of `bytes`.
-    fn fill<'a>(self, order: &[u64], (mut bytes, present): (&'a [u8], u64), wanted: u64, out: &mut Bytes) -> &'a [u8] {
-        for &field in order.iter().filter(|&field| wanted & field != 0) {
+    /// Writes one word for each field of `order` that is in `shown`. The word comes from `bytes` if the field is
+    /// `present`, and from this identity otherwise. Returns the rest of `bytes`.
+    fn fill<'a>(self, order: &[u64], (mut bytes, present): (&'a [u8], u64), shown: u64, out: &mut Bytes) -> &'a [u8] {
+        for &field in order.iter().filter(|&field| shown & field != 0) {
             match field {
                 _ if present & field != 0 => out.raw(bytes.split_off(..8).expect("the record was checked")),
                 sample::IP => out.u64(0),
@@ -203,7 +205,7 @@ impl Identity {
     }
 }
 
-/// Cuts a name short enough for any record.
+/// Shortens a name so that it fits in any record.
 fn clipped(name: &str) -> &str {
     &name[..name.floor_char_boundary(libc::PATH_MAX as usize - 1)]
 }

@@ -1,4 +1,4 @@
-//! What Android's simpleperf adds to the format.
+//! Reads what Android's simpleperf adds to the format.
 
 use super::Metadata;
 use super::format::until_nul;
@@ -7,7 +7,7 @@ use crate::abi::{Attr, attr, event_names};
 use crate::capture::Gap;
 use crate::decode::{Cursor, Malformed};
 
-/// A record that is too long for its header comes in pieces, which end in a record of their own.
+/// simpleperf splits a record that is too long for its `size` field into pieces, and ends them with `END_OF_PIECES`.
 pub const PIECE: u32 = 32772;
 pub const END_OF_PIECES: u32 = 32773;
 pub const EVENT_IDS: u32 = 32774;
@@ -49,7 +49,8 @@ impl Metadata {
         }
     }
 
-    /// Reads `NAME=COUNT,...`. What the kernel lost has LOST records, and what simpleperf itself lost has only this.
+    /// Reads `NAME=COUNT,...`. The kernel's losses have LOST records, but simpleperf's own losses are reported only
+    /// here.
     fn note_drops(&mut self, counts: &str) {
         let dropped = |pair: &str| pair.strip_prefix("userspace_lost_")?.split_once('=')?.1.parse().ok();
         if let count @ 1.. = counts.split(',').filter_map(dropped).fold(0, u64::saturating_add) {
@@ -70,7 +71,7 @@ impl Metadata {
                     _ => self.skip("simpleperf's long records, such as the kernel's symbols, are left out"),
                 }
             }
-            // A CPU that came online while it recorded has ids that the header lacks.
+            // The header lacks the ids of a CPU that came online during the recording.
             EVENT_IDS => {
                 for _ in 0..from.u64("count")? {
                     let (index, id) = (from.u64("attr")?, from.u64("id")?);

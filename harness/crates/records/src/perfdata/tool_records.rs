@@ -1,4 +1,4 @@
-//! This module reads and writes `perf`'s own records, which lie among the kernel's.
+//! Reads and writes `perf`'s own records, which lie among the kernel's.
 
 use super::format::{Bytes, tool, until_nul};
 use super::{Metadata, attrs, simpleperf};
@@ -12,7 +12,7 @@ use perf_event_open_sys::bindings::PERF_TYPE_SOFTWARE;
 const NONE: u32 = u32::MAX;
 const INTEL_PT: u32 = 1;
 
-/// A buffer is a ring with its AUX area, named by the CPU or thread that it follows.
+/// A buffer is a ring with its AUX area, identified by the CPU or thread that it monitors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Buffer {
     Cpu(u32),
@@ -45,7 +45,7 @@ impl std::fmt::Display for Buffer {
     }
 }
 
-/// This is an AUXTRACE record. The trace follows it, and is not counted in its header's size.
+/// An AUXTRACE record. The trace follows the record, and is not counted in the header's size.
 #[derive(Clone, Copy)]
 pub struct TraceHeader {
     /// The size includes zeros that pad the trace to a multiple of 8.
@@ -87,11 +87,11 @@ fn body(record: &[u8], endian: Endian) -> Cursor<'_> {
 }
 
 impl Metadata {
-    /// Takes in a record that describes the recording, and says whether the events may have changed.
+    /// Reads a record that describes the recording, and says whether the events may have changed.
     pub fn add_record(&mut self, kind: u32, offset: u64, record: &[u8]) -> Result<bool, Malformed> {
         let from = &mut body(record, self.endian);
         let (section, outcome) = match kind {
-            // Without its attr no record of an event can be read, so this one is not optional.
+            // An event's records cannot be read without its attr, so damage here is an error and not a warning.
             tool::ATTR => {
                 let attr = attrs::read_sized(from)?;
                 self.events.push(attrs::unnamed_event(attr, from.words().collect()));
@@ -117,13 +117,13 @@ impl Metadata {
             }
         };
         if let Err(cause) = outcome {
-            self.pass_over(section, offset, cause);
+            self.warn_of_damage(section, offset, cause);
         }
         Ok(kind != simpleperf::PIECE)
     }
 
-    /// Takes in a TRACING_DATA record, and returns the size of the data if that follows it. In old files of
-    /// simpleperf's, the data is within the record.
+    /// Reads a TRACING_DATA record, and returns the size of the data if that follows the record. In old simpleperf
+    /// files, the data is inside the record.
     pub fn tracing_data_size(&mut self, offset: u64, record: &[u8]) -> Result<Option<u64>, Malformed> {
         let mut from = body(record, self.endian);
         let size = from.u32("size")?.into();
@@ -208,11 +208,11 @@ pub(super) fn record(kind: u32, misc: u16, body: &[u8]) -> Vec<u8> {
     [&Header { kind, misc, size: (HEADER_SIZE + body.len()) as u16 }.to_le_bytes(), body].concat()
 }
 
-/// The mode says how a trace was recorded, beyond its [`pt::Config`].
+/// How a trace was recorded, beyond what its [`pt::Config`] says.
 pub(super) struct TraceMode {
     pub snapshots: bool,
     pub per_cpu: bool,
-    /// This is set if SWITCH records tell which thread each CPU runs.
+    /// Whether SWITCH records say which thread each CPU runs.
     pub switches: bool,
 }
 

@@ -1,4 +1,4 @@
-//! This module lays a capture out as a perf.data file: header, ids, attrs, records, optional sections.
+//! Writes a capture as a perf.data file: the header, the ids, the attrs, the records and the optional sections.
 
 use super::format::{Bytes, FILE_HEADER_SIZE, MAGIC, SECTION_SIZE, Section, feature, tool};
 use super::project::Projection;
@@ -10,7 +10,7 @@ use crate::pt;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-/// The parts make up a stretch of the file, whose bulk is borrowed from the capture.
+/// Consecutive parts of the file. The bytes of rings and traces are borrowed from the capture.
 struct Parts<'a> {
     parts: Vec<Cow<'a, SpooledBytes>>,
     end: u64,
@@ -22,10 +22,10 @@ impl<'a> Parts<'a> {
     }
 
     fn add(&mut self, bytes: Vec<u8>) -> Section {
-        self.add_bulk(Cow::Owned(bytes.into()))
+        self.add_spooled(Cow::Owned(bytes.into()))
     }
 
-    fn add_bulk(&mut self, part: Cow<'a, SpooledBytes>) -> Section {
+    fn add_spooled(&mut self, part: Cow<'a, SpooledBytes>) -> Section {
         let section = Section { offset: self.end, size: part.len() as u64 };
         self.end = section.end();
         self.parts.push(part);
@@ -33,11 +33,11 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// This is the data section, and what other sections have to know about it.
+/// The data section, and what other sections need to know about it.
 struct Records<'a> {
     parts: Parts<'a>,
-    /// This says where each ring and piece of trace lies, if it is there unchanged.
-    bulk: Vec<Option<u64>>,
+    /// The offset of each ring and piece of trace, if the data section has it unchanged.
+    places: Vec<Option<u64>>,
     trace_headers: Vec<Section>,
 }
 
@@ -61,7 +61,8 @@ pub fn write(capture: &Capture, out: impl Write) -> io::Result<()> {
         table.section(back.add(bytes));
     }
     let offset = back.end;
-    let size = lossless::write(capture, offset, &records.bulk)?.into_iter().map(|part| back.add_bulk(part).size).sum();
+    let size =
+        lossless::write(capture, offset, &records.places)?.into_iter().map(|part| back.add_spooled(part).size).sum();
     table.section(Section { offset, size });
 
     let mut header = Bytes::default();
@@ -87,8 +88,8 @@ fn add_events(events: &[Event], file: &mut Parts) -> Section {
 
 /// Lays out the data section. The rings go in one after another, as one round, which `perf` sorts as a whole.
 fn records<'a>(capture: &'a Capture, projection: &Projection<'a>, offset: u64) -> io::Result<Records<'a>> {
-    let mut records = Records { parts: Parts::at(offset), bulk: Vec::new(), trace_headers: Vec::new() };
-    // `perf` has a queue for each AUX area. It can be given only a trace that it is told how to decode.
+    let mut records = Records { parts: Parts::at(offset), places: Vec::new(), trace_headers: Vec::new() };
+    // `perf` has a queue for each AUX area. A trace is written only if the file can say how to decode it.
     let config = pt::Config::of(capture);
     let traced = capture.rings.iter().filter(|ring| config.is_some() && !ring.aux.is_empty());
     let queues: Vec<Buffer> = traced.map(Buffer::of).collect();
@@ -103,23 +104,23 @@ fn records<'a>(capture: &'a Capture, projection: &Projection<'a>, offset: u64) -
     for (index, ring) in capture.rings.iter().enumerate() {
         let buffer = Buffer::of(ring);
         let queue = queues.iter().position(|&queue| queue == buffer);
-        // `perf` stops at a counter's assignment to a trace that it does not have.
+        // `perf` stops at an AUX_OUTPUT_HW_ID record whose trace is not in the file.
         let shown =
             projection.ring(index, |kind| kind != record_type::AUX_OUTPUT_HW_ID || queue.is_some(), &mut spool)?;
         let unchanged = matches!(shown, Cow::Borrowed(_));
-        let offset = records.parts.add_bulk(shown).offset;
-        records.bulk.push(unchanged.then_some(offset));
+        let offset = records.parts.add_spooled(shown).offset;
+        records.places.push(unchanged.then_some(offset));
         for chunk in &ring.aux {
             let place = queue.filter(|_| !chunk.bytes.is_empty()).map(|queue| {
                 let size = chunk.bytes.len().next_multiple_of(8);
                 // `perf` takes the top bits of the time from the reference, and ignores a TSC packet without one.
                 let header = TraceHeader { size: size as u64, offset: chunk.offset, reference: 1, buffer };
                 records.trace_headers.push(records.parts.add(header.write(queue)));
-                let place = records.parts.add_bulk(Cow::Borrowed(&chunk.bytes)).offset;
+                let place = records.parts.add_spooled(Cow::Borrowed(&chunk.bytes)).offset;
                 records.parts.add(vec![0; size - chunk.bytes.len()]);
                 place
             });
-            records.bulk.push(place);
+            records.places.push(place);
         }
     }
     records.parts.add(tool_records::record(tool::FINISHED_ROUND, 0, &[]));

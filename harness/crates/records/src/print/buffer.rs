@@ -1,21 +1,24 @@
-//! This output buffer formats numbers itself, since `core::fmt` would take most of the time.
+//! The output buffer of the line formats. It formats numbers itself, since `core::fmt` would take most of the time.
 
 use crate::decode::Name;
 use std::io::{self, Write};
 
-/// Beyond this the buffer is written out between lines.
+/// The buffer is written out at the end of a line once it has this many bytes.
 const FULL: u16 = 56 << 10;
-/// One step copies at most this many bytes.
-const STEP: usize = 128;
+/// The longest text that is appended without a check for room.
+const SHORT: usize = 128;
 
-/// The buffer is laid out for speed. A 16-bit length into an array that it cannot overrun needs no bounds check. With
-/// the length ahead of the array, the compiler also knows that no byte overwrites it, and keeps it in a register.
+/// A buffer for lines of any length, which checks for room only once for each value.
+///
+/// Every value must be followed by [`end`](LineBuffer::end), which makes room for at least 4 KiB. Long text makes its
+/// own room. The array is larger than any 16-bit length, so the appends in between need no bounds checks.
+// With `len` before the array, the compiler knows that no write to the array changes it.
 #[repr(C)]
 pub struct LineBuffer {
     len: u16,
-    /// This holds what came before `recent`, when a long line did not fit.
+    /// The text that came before `recent`, if a long line did not fit.
     earlier: Vec<u8>,
-    recent: [u8; u16::MAX as usize + STEP],
+    recent: [u8; u16::MAX as usize + SHORT],
 }
 
 impl Default for LineBuffer {
@@ -25,30 +28,35 @@ impl Default for LineBuffer {
 }
 
 impl LineBuffer {
-    #[inline(always)]
     pub fn len(&self) -> usize {
         self.earlier.len() + usize::from(self.len)
     }
 
     #[cold]
     pub fn truncate(&mut self, len: usize) {
-        self.make_room();
+        self.move_to_earlier();
         self.earlier.truncate(len);
     }
 
     #[cold]
-    fn make_room(&mut self) {
+    fn move_to_earlier(&mut self) {
         self.earlier.extend_from_slice(&self.recent[..self.len.into()]);
         self.len = 0;
     }
 
-    /// Copies all of `bytes`, which is fastest if their size is a constant, and keeps `len` of them.
-    #[inline(always)]
-    fn put_prefix(&mut self, bytes: &[u8], len: usize) -> &mut LineBuffer {
-        if self.len > u16::MAX - STEP as u16 {
-            self.make_room();
+    #[inline]
+    fn make_room(&mut self) -> &mut LineBuffer {
+        if self.len > u16::MAX - (4 << 10) {
+            self.move_to_earlier();
+            // The compiler can now keep the length in a register on both paths.
             self.len = 0;
         }
+        self
+    }
+
+    /// Appends the first `len` of `bytes`. All of them are copied, which is fastest if their number is a constant.
+    #[inline]
+    fn put_prefix(&mut self, bytes: &[u8], len: usize) -> &mut LineBuffer {
         let start = self.len;
         self.recent[start.into()..][..bytes.len()].copy_from_slice(bytes);
         self.len = start + len as u16;
@@ -57,33 +65,29 @@ impl LineBuffer {
 
     #[inline(always)]
     pub fn put(&mut self, bytes: &[u8]) -> &mut LineBuffer {
-        if bytes.len() <= STEP {
-            self.put_prefix(bytes, bytes.len())
+        if bytes.len() <= SHORT {
+            self.put_prefix(bytes, bytes.len());
         } else {
-            self.put_long(bytes)
-        };
+            self.put_long(bytes);
+        }
         self
     }
 
-    #[cold]
-    fn put_long(&mut self, bytes: &[u8]) -> &mut LineBuffer {
-        bytes.chunks(STEP).fold(self, |buffer, part| buffer.put_prefix(part, part.len()))
+    #[inline(never)]
+    fn put_long(&mut self, bytes: &[u8]) {
+        for part in bytes.chunks(SHORT) {
+            self.make_room().put_prefix(part, part.len());
+        }
     }
 
-    /// Appends a name as it is, with no quoting.
-    #[inline(always)]
-    pub fn put_name(&mut self, name: &Name) -> &mut LineBuffer {
-        let len = name.text.len();
-        if len <= name.padded.len() {
-            self.put_prefix(&name.padded, len)
-        } else {
-            self.put_long(name.text.as_bytes())
-        };
-        self
+    /// Appends the separator that ends a value or a line.
+    #[inline]
+    pub fn end(&mut self, separator: u8) -> &mut LineBuffer {
+        self.make_room().put(&[separator])
     }
 
     /// Takes back the last byte if it is this separator.
-    #[inline(always)]
+    #[inline]
     pub fn unput(&mut self, separator: u8) -> &mut LineBuffer {
         if self.len > 0 && self.recent[usize::from(self.len - 1)] == separator {
             self.len -= 1;
@@ -91,83 +95,94 @@ impl LineBuffer {
         self
     }
 
-    /// Appends three pieces in one copy. The compiler joins them ahead of time if they are constants.
-    #[inline(always)]
-    pub fn put_between(&mut self, before: &[u8], word: &str, after: &[u8]) -> &mut LineBuffer {
-        let mut joined = [0; 32];
-        let (start, end) = (before.len(), before.len() + word.len());
-        let Some(space) = joined.get_mut(..end + after.len()) else {
-            return self.put(before).put(word.as_bytes()).put(after);
-        };
-        space[..start].copy_from_slice(before);
-        space[start..end].copy_from_slice(word.as_bytes());
-        space[end..].copy_from_slice(after);
-        self.put(space)
+    /// Appends a name with no quoting.
+    #[inline]
+    pub fn put_name(&mut self, name: &Name) -> &mut LineBuffer {
+        let len = name.text.len();
+        if len <= name.padded.len() {
+            self.put_prefix(&name.padded, len);
+        } else {
+            self.put_long(name.text.as_bytes());
+        }
+        self
     }
 
     #[inline(always)]
     pub fn unsigned(&mut self, value: u64) -> &mut LineBuffer {
-        if value < 10 {
-            return self.put(&[b'0' + value as u8]);
+        match value {
+            0..10_000 => self.put_digits(four_digits(value), 4),
+            10_000..EIGHT_DIGITS => self.put_digits(eight_digits(value), 8),
+            _ => {
+                self.long_unsigned(value);
+                self
+            }
         }
-        if value >= EIGHT_DIGITS {
-            self.long_unsigned(value);
-            return self;
-        }
-        let digits = eight_digits(value);
-        let zeros = digits.trailing_zeros() / 8;
-        self.put_prefix(&((digits | ASCII_ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros as usize)
+    }
+
+    /// Appends `count` digits without their leading zeros. The last digit always stays.
+    #[inline]
+    fn put_digits(&mut self, digits: u64, count: u32) -> &mut LineBuffer {
+        let zeros = ((digits ^ u64::from_le_bytes([b'0'; 8])) | 1 << (8 * count - 1)).trailing_zeros() / 8;
+        self.put_prefix(&(digits >> (8 * zeros)).to_le_bytes(), (count - zeros) as usize)
     }
 
     fn long_unsigned(&mut self, value: u64) {
-        self.unsigned(value / EIGHT_DIGITS).put(&(eight_digits(value % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes());
+        self.unsigned(value / EIGHT_DIGITS).put(&eight_digits(value % EIGHT_DIGITS).to_le_bytes());
     }
 
     #[inline(always)]
     pub fn signed(&mut self, value: i64) -> &mut LineBuffer {
-        if value < 0 {
-            self.put(b"-");
+        if value >= 0 {
+            return self.unsigned(value.cast_unsigned());
         }
-        self.unsigned(value.unsigned_abs())
+        self.negative(value);
+        self
+    }
+
+    #[cold]
+    fn negative(&mut self, value: i64) {
+        self.put(b"-").unsigned(value.unsigned_abs());
     }
 
     /// Appends nanoseconds as seconds, with all nine decimals.
-    #[inline(always)]
+    #[inline]
     pub fn seconds(&mut self, nanoseconds: u64) -> &mut LineBuffer {
-        let tenths = nanoseconds / EIGHT_DIGITS;
-        self.unsigned(tenths / 10).put(&[b'.', b'0' + (tenths % 10) as u8]);
-        self.put(&(eight_digits(nanoseconds % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes())
+        let (whole, fraction) = (nanoseconds / 1_000_000_000, nanoseconds % 1_000_000_000);
+        self.unsigned(whole).put(&[b'.', b'0' + (fraction / EIGHT_DIGITS) as u8]);
+        self.put(&eight_digits(fraction % EIGHT_DIGITS).to_le_bytes())
     }
 
     /// Appends the hexadecimal digits, without `0x`.
     #[inline(always)]
     pub fn hex(&mut self, value: u64) -> &mut LineBuffer {
-        let zeros = (value | 1).leading_zeros() / 4;
-        let aligned = value << (4 * zeros);
-        if zeros >= 8 {
-            return self.put_prefix(&eight_hex_digits((aligned >> 32) as u32), 16 - zeros as usize);
+        if value < 10 {
+            return self.put(&[b'0' + value as u8]);
         }
-        self.put(&eight_hex_digits((aligned >> 32) as u32))
-            .put_prefix(&eight_hex_digits(aligned as u32), 8 - zeros as usize)
+        let (start, zeros) = (self.len, value.leading_zeros() / 4);
+        for (index, byte) in (value << (4 * zeros)).to_be_bytes().into_iter().enumerate() {
+            self.recent[usize::from(start) + 2 * index..][..2].copy_from_slice(&HEX_PAIRS[usize::from(byte)]);
+        }
+        self.len = start + (16 - zeros) as u16;
+        self
     }
 
-    /// Appends two digits for each byte.
+    /// Appends two hexadecimal digits for each byte.
     pub fn hex_bytes(&mut self, bytes: &[u8]) -> &mut LineBuffer {
-        let (words, rest) = bytes.as_chunks();
-        for &word in words {
-            self.put(&eight_hex_digits(u32::from_be_bytes(word)));
+        for part in bytes.chunks(SHORT) {
+            part.iter().fold(self.make_room(), |buffer, &byte| buffer.put(&HEX_PAIRS[usize::from(byte)]));
         }
-        rest.iter().fold(self, |buffer, &byte| buffer.put(&eight_hex_digits(byte.into())[6..]))
+        self
     }
 
     pub fn joined(&mut self, words: impl Iterator<Item = &'static str>) -> &mut LineBuffer {
-        words.fold(self, |buffer, word| buffer.put(word.as_bytes()).put(b"|")).unput(b'|')
+        words.fold(self, |buffer, word| buffer.put(word.as_bytes()).end(b'|')).unput(b'|')
     }
 
     /// Appends the text as a JSON string, which is also safe on a terminal.
     pub fn quoted(&mut self, text: &str) -> &mut LineBuffer {
         self.put(b"\"");
         for c in text.chars() {
+            self.make_room();
             match c {
                 '"' | '\\' => self.put(&[b'\\', c as u8]),
                 '\n' => self.put(b"\\n"),
@@ -178,7 +193,7 @@ impl LineBuffer {
         self.put(b"\"")
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn drain_if_full(&mut self, out: &mut impl Write) -> io::Result<()> {
         if self.len < FULL && self.earlier.is_empty() { Ok(()) } else { self.drain(out) }
     }
@@ -191,28 +206,33 @@ impl LineBuffer {
 }
 
 const EIGHT_DIGITS: u64 = 100_000_000;
-const ASCII_ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// Spreads the nibbles over the bytes of a word, and turns them into digits all at once.
-#[inline(always)]
-fn eight_hex_digits(value: u32) -> [u8; 8] {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut nibbles = u64::from(value);
-    nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
-    nibbles = (nibbles | nibbles << 8) & 0x00ff_00ff_00ff_00ff;
-    nibbles = (nibbles | nibbles << 4) & (15 * ONES);
-    let letters = (nibbles + 6 * ONES) >> 4 & ONES;
-    (nibbles + ASCII_ZEROS + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
+static HEX_PAIRS: [[u8; 2]; 256] = {
+    let (mut table, digits, mut byte) = ([[0; 2]; 256], b"0123456789abcdef", 0);
+    while byte < 256 {
+        table[byte] = [digits[byte / 16], digits[byte % 16]];
+        byte += 1;
+    }
+    table
+};
+
+/// Returns the four ASCII digits of a value below 10,000, with the first digit in the lowest byte.
+#[inline]
+fn four_digits(value: u64) -> u64 {
+    static TABLE: [u32; 10_000] = {
+        let (mut table, mut n) = ([0x3030_3030; 10_000], 0);
+        while n < 10_000 {
+            table[n as usize] |= (n / 1000) | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;
+            n += 1;
+        }
+        table
+    };
+    TABLE[value as usize].into()
 }
 
-/// Returns one decimal digit in each byte, the first in the lowest. Each step halves all groups of digits at once.
-#[inline(always)]
+#[inline]
 fn eight_digits(value: u64) -> u64 {
-    let fours = (value / 10_000) | (value % 10_000) << 32;
-    let hundreds = (fours * 10_486) >> 20 & 0x7f_0000_007f;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
-    tens | (twos - 10 * tens) << 8
+    four_digits(value / 10_000) | four_digits(value % 10_000) << 32
 }
 
 #[cfg(test)]
@@ -229,10 +249,19 @@ mod tests {
     #[test]
     fn a_line_longer_than_the_buffer_is_kept_or_taken_back_whole() {
         let (mut buffer, long) = (LineBuffer::default(), "0123456789".repeat(20_000));
-        buffer.put(b"first ").put(long.as_bytes()).put(b",").unput(b',');
+        buffer.put(b"first ").put(long.as_bytes()).end(b',').unput(b',');
         let kept = buffer.len();
         buffer.put(long.as_bytes()).truncate(kept);
         assert_eq!(text_of(buffer.put(b" last")), format!("first {long} last"));
+    }
+
+    #[test]
+    fn every_kind_of_value_makes_room_for_itself() {
+        let (mut buffer, many) = (LineBuffer::default(), 70_000);
+        (0..many).for_each(|_| _ = buffer.put(b"0x").hex(u64::MAX).end(b' '));
+        buffer.hex_bytes(&vec![0xab; many]).quoted(&"\n".repeat(many)).joined(std::iter::repeat_n("w", many));
+        let [numbers, bytes, newlines, words] = ["0xffffffffffffffff ", "ab", "\\n", "|w"].map(|one| one.repeat(many));
+        assert!(text_of(&mut buffer) == format!("{numbers}{bytes}\"{newlines}\"{}", &words[1..]));
     }
 
     proptest! {
@@ -245,8 +274,8 @@ mod tests {
                 let mut buffer = LineBuffer::default();
                 buffer.unsigned(value).put(b" ").hex(value).put(b" ").signed(value as i64).put(b" ").seconds(value);
                 let (seconds, rest) = (value / 1_000_000_000, value % 1_000_000_000);
-                let wanted = format!("{value} {value:x} {} {seconds}.{rest:09}", value as i64);
-                prop_assert_eq!(text_of(&mut buffer), wanted);
+                let expected = format!("{value} {value:x} {} {seconds}.{rest:09}", value as i64);
+                prop_assert_eq!(text_of(&mut buffer), expected);
             }
         }
 

@@ -1,4 +1,4 @@
-//! These are the formats of `perfspec decode`.
+//! The output formats of `perfspec decode`.
 
 mod buffer;
 mod jsonl;
@@ -21,7 +21,6 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::rc::Rc;
 
-/// The style chooses what is printed of a file.
 #[derive(Clone, Copy)]
 pub enum Style {
     Text,
@@ -30,9 +29,10 @@ pub enum Style {
     Packets,
 }
 
-/// Prints all that can be read of a file. `progress` is told the offset now and then, and `None` when reading ends.
+/// Prints all that can be read of a file. `progress` is called with the offset now and then, and with `None` when
+/// reading ends.
 ///
-/// It is not generic, so that the decoder's hot loops are compiled once, in this crate.
+/// The function is not generic, so that the decoder's hot loops are compiled once, in this crate.
 pub fn print_file(
     input: Input,
     style: Style,
@@ -67,7 +67,7 @@ fn print_with(
 
 /// A printer is a sink that writes text, and may have more to write at the end.
 pub trait Printer: Sink {
-    /// Says what it has left out.
+    /// Returns a warning about anything that the printer has left out.
     fn warning(&self) -> Option<String> {
         None
     }

@@ -1,4 +1,5 @@
-//! This format has a line for each packet of an Intel PT trace: whose trace it is, the offset, the name and the bytes.
+//! The packets format, which prints one line for each packet of an Intel PT trace: the CPU or thread, the offset, the
+//! packet's name and its bytes.
 
 use super::{LineBuffer, Printer};
 use crate::abi::bits::sample;
@@ -16,7 +17,7 @@ pub struct Packets<W> {
     buffer: Box<LineBuffer>,
     out: W,
     has_printed: bool,
-    /// The number of bytes in samples' `aux` fields that are in no packet.
+    /// The number of bytes in samples' `aux` fields that belong to no packet.
     unsplit: usize,
 }
 
@@ -25,7 +26,8 @@ impl<W: Write> Packets<W> {
         Packets { buffer: Box::default(), out, has_printed: false, unsplit: 0 }
     }
 
-    /// Such a piece is the end of a trace, and may begin within a packet. So it is split from its first PSB on.
+    /// Prints the packets in a sample's `aux` field. The field holds the latest part of a trace and may begin within a
+    /// packet, so splitting starts at the first PSB.
     fn of_sample(&mut self, trace: &[u8], owner: Buffer) -> io::Result<()> {
         let mut offset = 0;
         while offset < trace.len() {
@@ -63,7 +65,8 @@ impl<W: Write> Sink for Packets<W> {
             Buffer::Thread(tid) => self.buffer.put(b"tid=").unsigned(tid.into()),
         };
         self.has_printed = true;
-        self.buffer.put(b" 0x").hex(offset).put_between(b" ", packet.name(), b" ").hex_bytes(bytes).put(b"\n");
+        self.buffer.put(b" 0x").hex(offset).end(b' ').put(packet.name().as_bytes()).end(b' ');
+        self.buffer.hex_bytes(bytes).end(b'\n');
         self.buffer.drain_if_full(&mut self.out)
     }
 }
@@ -72,9 +75,9 @@ impl<W: Write> Printer for Packets<W> {
     fn warning(&self) -> Option<String> {
         match (self.unsplit, self.has_printed) {
             (0, true) => None,
-            (0, false) => Some("it has no Intel PT trace, and so no packets".to_owned()),
+            (0, false) => Some("the file has no Intel PT trace, so there are no packets to print".to_owned()),
             (bytes, _) => Some(format!(
-                "{} in samples' `aux` fields follow no PSB of Intel PT, and are left out",
+                "left out {} in samples' `aux` fields, because Intel PT can only be decoded from a PSB packet on",
                 counted(bytes, "byte")
             )),
         }

@@ -25,18 +25,19 @@ struct Counts {
     events: SumsByName,
     commands: SumsByName,
     files: SumsByName,
-    /// This counts the kernel samples in no known mapping.
+    /// The number of kernel samples in no known mapping.
     in_kernel: u64,
     lost: SumsByName,
     lost_samples: SumsByName,
     filtered: SumsByName,
-    /// This is what `perf record` read from `PERF_FORMAT_LOST` at its end, which includes what LOST reported.
+    /// The totals that `perf record` read from `PERF_FORMAT_LOST` when it ended. They include what LOST records
+    /// reported.
     lost_by_perf: SumsByName,
 }
 
 #[derive(Default)]
 struct SumsByName {
-    /// A name's index leads to its sum, so that counting needs no hashing.
+    /// The sums, indexed by `Name::index` so that counting needs no hashing.
     sums: Vec<u64>,
     names: BTreeMap<usize, String>,
     nameless: u64,
@@ -197,7 +198,7 @@ fn write_facts(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// Describes what an event asks for that is newer than this release.
+/// Describes the bits of an event's attr that this release does not know.
 fn unknown_bits(event: &Event) -> Option<String> {
     let mut rest = event.attr.clone();
     attr::FIELDS.iter().for_each(|&field| rest.set(field, 0));

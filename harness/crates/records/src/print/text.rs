@@ -1,5 +1,5 @@
-//! This format has a line for each record: the time, the type, the event, and `name=value` for the rest. A set flag is
-//! its name.
+//! The text format, which prints one line for each record: the time, the type, the event, and `name=value` for the
+//! other fields. A flag is printed as its name, and only if it is set.
 
 use super::{LineBuffer, LineFormat};
 use crate::abi::record_type;
@@ -17,7 +17,7 @@ impl LineFormat for Text {
     #[inline(never)]
     fn line(&mut self, record: &Record) -> Result<(), Malformed> {
         if let Some(time) = record.time() {
-            self.0.seconds(time).put(b" ");
+            self.0.seconds(time).end(b' ');
         }
         match record_type::name(record.header.kind) {
             _ if record.header.kind == record_type::SAMPLE => self.word("SAMPLE"),
@@ -28,7 +28,7 @@ impl LineFormat for Text {
             self.name(&event.name);
         }
         record.describe(self)?;
-        self.0.unput(b' ').put(b"\n");
+        self.0.unput(b' ').end(b'\n');
         Ok(())
     }
 }
@@ -36,18 +36,18 @@ impl LineFormat for Text {
 impl Visitor for Text {
     const TERSE: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn key(&mut self, name: &'static str) -> &mut Self {
         self.custom_key(name)
     }
 
-    #[inline(always)]
+    #[inline]
     fn custom_key(&mut self, name: &str) -> &mut Self {
-        self.0.put_between(b"", name, b"=");
+        self.0.put(name.as_bytes()).put(b"=");
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn flag(&mut self, name: &'static str, set: bool) {
         if set {
             self.word(name);
@@ -56,48 +56,46 @@ impl Visitor for Text {
 
     #[inline(always)]
     fn unsigned(&mut self, value: u64) {
-        self.0.unsigned(value).put(b" ");
+        self.0.unsigned(value).end(b' ');
     }
 
     #[inline(always)]
     fn signed(&mut self, value: i64) {
-        self.0.signed(value).put(b" ");
+        self.0.signed(value).end(b' ');
     }
 
     #[inline(always)]
     fn hex(&mut self, value: u64) {
-        self.0.put(b"0x").hex(value).put(b" ");
+        self.0.put(b"0x").hex(value).end(b' ');
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(&mut self, word: &'static str) {
-        self.0.put(word.as_bytes()).put(b" ");
+        self.0.put(word.as_bytes()).end(b' ');
     }
 
     fn words(&mut self, words: impl Iterator<Item = &'static str>) {
-        self.0.joined(words).put(b" ");
+        self.0.joined(words).end(b' ');
     }
 
     fn text(&mut self, text: &[u8]) {
-        if Name::is_plain(text) { self.0.put(text) } else { self.0.quoted(&lossless_text(text)) }.put(b" ");
+        if Name::is_plain(text) { self.0.put(text) } else { self.0.quoted(&lossless_text(text)) }.end(b' ');
     }
 
-    #[inline(always)]
+    #[inline]
     fn name(&mut self, name: &Name) {
-        if name.plain { self.0.put_name(name) } else { self.0.quoted(&name.text) }.put(b" ");
+        if name.plain { self.0.put_name(name) } else { self.0.quoted(&name.text) }.end(b' ');
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
-        self.0.hex_bytes(bytes).put(b" ");
+        self.0.hex_bytes(bytes).end(b' ');
     }
 
-    #[inline(always)]
     fn open(&mut self, nest: Nest) {
         self.0.put(if nest == Nest::Map { b"{" } else { b"[" });
     }
 
-    #[inline(always)]
     fn close(&mut self, nest: Nest) {
-        self.0.unput(b' ').put(if nest == Nest::Map { b"} " } else { b"] " });
+        self.0.unput(b' ').put(if nest == Nest::Map { b"}" } else { b"]" }).end(b' ');
     }
 }

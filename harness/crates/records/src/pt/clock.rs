@@ -1,7 +1,7 @@
-//! The clock is the trace's own idea of the time, in TSC ticks.
+//! The clock tracks the time within a trace, in TSC ticks.
 //!
-//! A TSC packet sets it. MTC packets then count periods of the crystal clock, from where TMA tied the two together.
-//! CYC packets count core cycles in between. Only a TSC packet may set it back.
+//! A TSC packet sets the clock. MTC packets then count periods of the crystal clock, from the point where a TMA packet
+//! related the two clocks. CYC packets count core cycles in between. Only a TSC packet may move the clock backward.
 
 use super::{Config, Packet};
 
@@ -17,7 +17,7 @@ pub struct Clock {
     last_tsc: u64,
     crystal: Option<Crystal>,
     core_ratio: u8,
-    /// This counts the core cycles since `anchor`, which the last TSC, MTC or CBR set.
+    /// The number of core cycles since `anchor`, which the last TSC, MTC or CBR packet set.
     cycles: u64,
     anchor: u64,
 }
@@ -25,9 +25,9 @@ pub struct Clock {
 struct Crystal {
     /// The base is the TSC and the crystal count at one instant.
     base: (u64, u64),
-    /// This is the latest count, in MTC periods.
+    /// The latest crystal count, in MTC periods.
     periods: u64,
-    /// This many low bits of `periods` are the hardware's. TMA gives only 16 bits of the count.
+    /// The number of low bits of `periods` that are known to match the hardware. TMA gives only 16 bits of the count.
     known_bits: u32,
 }
 

@@ -15,7 +15,7 @@ pub struct Config {
     pub mtc_mask: u64,
     pub mtc_period_mask: u64,
     pub cyc_mask: u64,
-    /// This fraction gives the TSC ticks in one tick of the crystal clock.
+    /// The number of TSC ticks in one tick of the crystal clock, as a fraction.
     pub tsc_per_crystal: (u32, u32),
     /// At this core-to-bus ratio the core runs as fast as the TSC.
     pub max_nonturbo_ratio: u32,

@@ -18,9 +18,9 @@ pub enum TraceProblem {
     Gap,
 }
 
-/// This receives what the decoder finds, each with its offset in the trace.
+/// A receiver gets what the decoder finds, with its offset in the trace.
 pub trait TraceReceiver {
-    /// Takes a PEBS record. `offset` is that of its BEP.
+    /// Takes a PEBS record. `offset` is the offset of its BEP packet.
     fn record(&mut self, offset: u64, items: &mut Items);
     fn problem(&mut self, offset: u64, problem: TraceProblem);
     fn packet(&mut self, _offset: u64, _bytes: &[u8], _packet: Packet) {}
@@ -32,7 +32,7 @@ enum DecoderState {
     BetweenRecords,
     /// A block is open. The number is its first slot, unless its type is unknown.
     InBlock(Option<u8>),
-    /// The record that ended at this offset has no IP but that of the FUP to come.
+    /// The record that ended at this offset has no IP, and will take it from the next FUP packet.
     AwaitingIp(u64),
 }
 
@@ -40,11 +40,11 @@ pub struct Decoder {
     state: DecoderState,
     splitter: Splitter,
     clock: Clock,
-    /// Compressed addresses are relative to this one. A PSB clears it.
+    /// Compressed addresses are relative to this address. A PSB resets it to 0.
     ip_base: u64,
     last_ip: Option<u64>,
     items: Items,
-    /// These bytes are the start of a packet whose end is still to come.
+    /// The start of a packet whose end has not arrived yet.
     partial: Vec<u8>,
 }
 
@@ -62,7 +62,8 @@ impl Decoder {
         }
     }
 
-    /// `bytes` lie at `offset`, and continue the last piece unless the decoder was [reset](Decoder::reset).
+    /// Decodes the piece of trace at `offset`. It continues the last piece unless the decoder was
+    /// [reset](Decoder::reset).
     pub fn feed(&mut self, offset: u64, mut bytes: &[u8], receiver: &mut impl TraceReceiver) {
         let end = offset.wrapping_add(bytes.len() as u64);
         if !self.partial.is_empty() {
@@ -80,7 +81,7 @@ impl Decoder {
         self.partial.extend_from_slice(&bytes[used..]);
     }
 
-    /// Drops what is unfinished and waits for a PSB. Says whether that lost a record.
+    /// Drops any partial packet or record, and waits for a PSB. Says whether a record was lost.
     pub fn reset(&mut self) -> bool {
         self.partial.clear();
         self.clock.lose_track();
@@ -91,7 +92,7 @@ impl Decoder {
         )
     }
 
-    /// Decodes packets, and returns how many bytes it used: all but fewer than [`LONGEST`].
+    /// Decodes packets, and returns how many bytes it used. Fewer than [`LONGEST`] bytes are left over.
     fn consume(&mut self, offset: u64, bytes: &[u8], receiver: &mut impl TraceReceiver) -> usize {
         let mut used = 0;
         loop {
@@ -154,7 +155,7 @@ impl Decoder {
                 }
             }
             (Packet::Tip(_, ip), DecoderState::BetweenRecords) => self.follow(ip.expand(self.ip_base)),
-            // A BEP alone ends a record whose blocks an overflow took.
+            // A BEP with no block before it ends a record whose blocks were lost in an overflow.
             (Packet::Other(_) | Packet::BlockEnd { .. }, DecoderState::BetweenRecords) => {}
             _ => self.give_up(offset, TraceProblem::BrokenRecord, receiver),
         }

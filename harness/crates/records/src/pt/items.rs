@@ -1,6 +1,6 @@
 //! A PEBS record consists of the items of its blocks, and what the trace adds to them.
 
-/// A slot is where an item is kept. Each known type of block has 32, by item id.
+/// A slot is where an item is kept. Each known type of block has 32 slots, indexed by item id.
 pub mod slot {
     /// The registers are in the order flags, ip, ax, cx, dx, bx, sp, bp, si, di, r8 to r15.
     pub const REGISTERS: u8 = 0;
@@ -25,7 +25,7 @@ pub mod slot {
     pub const TRACE_TSC: u8 = 225;
     /// This slot is filled if the registers came in 4-byte items.
     pub const NARROW_REGISTERS: u8 = 226;
-    /// This slot has the pid and, above it, the tid that the covering AUX record names.
+    /// This slot has the pid and the tid from the covering AUX record, with the tid in the upper half.
     pub const TASK: u8 = 227;
 
     /// Returns the first slot for a type of block.
@@ -66,8 +66,8 @@ impl Items {
         (self.present[usize::from(slot / 64)] >> (slot % 64) & 1 == 1).then(|| self.values[usize::from(slot)])
     }
 
-    /// Returns the address of the instruction itself if possible, since the registers and the trace are already past
-    /// it.
+    /// Returns the sampled IP. The basic block's IP is preferred, since RIP and the trace's IP are already past the
+    /// instruction.
     pub fn ip(&self) -> Option<u64> {
         self.get(slot::IP).or(self.get(slot::RIP)).or(self.get(slot::TRACE_IP))
     }
@@ -76,7 +76,7 @@ impl Items {
         self.get(slot::TIMESTAMP).or(self.get(slot::TRACE_TSC)).filter(|&tsc| tsc != 0)
     }
 
-    /// Appends the compact form in which a record waits to be put in order: which items it has, then their values.
+    /// Appends the compact form that the sorter holds: a bitmap of the items that are present, and then their values.
     pub fn pack(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(self.present.map(u64::to_le_bytes).as_flattened());
         each_slot(self.present, |slot| out.extend_from_slice(&self.values[slot].to_le_bytes()));

@@ -1,6 +1,7 @@
-//! This module turns the "auxiliary info" word of a PEBS memory block into a `data_src`.
+//! Turns the "auxiliary info" word of a PEBS memory block into a `data_src`.
 //!
-//! Its meaning depends on the core. These are the values that the kernel reports for the same word in ordinary PEBS.
+//! The word's meaning depends on the core. The results are those that the kernel reports for the same word in ordinary
+//! PEBS.
 
 use crate::abi::{Attr, attr, data_src};
 use perf_event_open_sys::bindings::*;

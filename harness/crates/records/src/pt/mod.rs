@@ -1,5 +1,4 @@
-//! This module decodes Intel Processor Trace as far as PEBS needs it: packets, time and blocks, but no branches through
-//! code.
+//! Decodes as much of Intel Processor Trace as PEBS needs: packets, time and blocks. Control flow is not reconstructed.
 //!
 //! The formats are those of the Intel SDM, volume 3, chapter "Intel Processor Trace".
 

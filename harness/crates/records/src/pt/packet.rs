@@ -1,4 +1,4 @@
-//! This module splits a trace into packets.
+//! Splits a trace into packets.
 
 pub const PSB: [u8; 16] = [2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82, 2, 0x82];
 /// No packet is longer than this.
@@ -30,13 +30,13 @@ pub enum Packet {
     BlockEnd {
         ip_follows: bool,
     },
-    /// The packet means nothing here, and may come within a block.
+    /// A packet that the decoder ignores, and that may come within a block.
     Aside(&'static str),
-    /// The packet means nothing here, and cannot come within a block.
+    /// A packet that the decoder ignores, and that cannot come within a block.
     Other(&'static str),
 }
 
-/// This is an address, compressed against the one before it.
+/// An address, compressed against the previous one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ip {
     form: u8,
@@ -87,7 +87,7 @@ impl Packet {
 /// The splitter remembers whether a block is open, since a BIP starts like a short TNT.
 #[derive(Default)]
 pub struct Splitter {
-    /// This is the size of the open block's items.
+    /// The size of the items in the open block, if there is one.
     item_size: Option<usize>,
 }
 
@@ -95,6 +95,7 @@ type Split = Result<(Packet, usize), NoPacket>;
 
 impl Splitter {
     /// Returns the packet that `bytes` starts with, and its length.
+    #[inline(always)]
     pub fn next(&mut self, bytes: &[u8]) -> Split {
         let first = byte(bytes, 0)?;
         if let Some(size) = self.item_size.filter(|_| first & 7 == 4) {
@@ -179,8 +180,8 @@ fn mode(byte: u8) -> Result<Packet, NoPacket> {
     }
 }
 
-/// Reads a CYC packet. It has five bits of the count in the first byte and seven in each further one, while a byte says
-/// that more follow.
+/// Reads a CYC packet. The first byte has five bits of the count, and each further byte has seven. A flag in each byte
+/// says whether another follows.
 fn cycles(bytes: &[u8]) -> Split {
     let (mut count, mut more, mut len) = (u64::from(bytes[0] >> 3), bytes[0] & 4 != 0, 1);
     while more {

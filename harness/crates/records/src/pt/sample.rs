@@ -5,10 +5,10 @@ use super::{Items, slot};
 use crate::abi::bits::sample::*;
 use crate::abi::{misc, record_type};
 use crate::capture::TimeConversion;
-use crate::decode::{Described, Header, Layout};
+use crate::decode::{Described, Endian, Header, Layout};
 use perf_event_open_sys::bindings::{PERF_SAMPLE_REGS_ABI_32, PERF_SAMPLE_REGS_ABI_64, PERF_TXN_TRANSACTION};
 
-/// The owner says whose a record is, since the record itself does not.
+/// The event, the task and the CPU of a PEBS record, which the record itself does not give.
 pub struct Owner<'a> {
     pub event: &'a Described,
     pub id: Option<u64>,
@@ -19,32 +19,23 @@ pub struct Owner<'a> {
 pub struct Synthesizer {
     conversion: Option<TimeConversion>,
     core: Option<Core>,
-    /// These are the header and `len` words. With every field there are under 180, and a byte as the index needs no
-    /// bounds check.
+    /// The header and `len` words. A sample with every field has fewer than 180 words.
     words: [[u8; 8]; 256],
     len: u8,
-    /// This mask has the fields written so far.
+    /// The `sample_type` bits of the fields written so far.
     fields: u64,
-    /// This is the layout of the last sample, which the next one nearly always shares, and the index of its event.
-    layout: (Layout, Option<usize>),
 }
 
 impl Synthesizer {
     pub fn new(conversion: Option<TimeConversion>, cpuid: &str) -> Synthesizer {
-        Synthesizer {
-            conversion,
-            core: Core::of(cpuid),
-            words: [[0; 8]; _],
-            len: 0,
-            fields: 0,
-            layout: Default::default(),
-        }
+        Synthesizer { conversion, core: Core::of(cpuid), words: [[0; 8]; _], len: 0, fields: 0 }
     }
 
-    /// Builds a sample. It has the fields that its event asks for and the record can give, and always says whose it is.
-    pub fn sample(&mut self, items: &Items, owner: &Owner) -> (&[u8], &Layout) {
-        let wanted = &owner.event.layout;
-        let asked = |field, value: Option<u64>| value.filter(|_| wanted.samples(field));
+    /// Builds a sample with the fields that its event asks for and the record can supply. The IP, the task, the id and
+    /// the CPU are included whenever they are known.
+    pub fn sample(&mut self, items: &Items, owner: &Owner) -> (&[u8], Layout) {
+        let recorded = &owner.event.layout;
+        let asked = |field, value: Option<u64>| value.filter(|_| recorded.samples(field));
         (self.len, self.fields) = (0, 0);
 
         self.put(IDENTIFIER, asked(IDENTIFIER, owner.id));
@@ -55,30 +46,26 @@ impl Synthesizer {
         self.put(ID, owner.id);
         self.put(STREAM_ID, owner.id);
         self.put(CPU, owner.cpu.map(u64::from));
-        if wanted.samples(BRANCH_STACK) {
+        if recorded.samples(BRANCH_STACK) {
             self.put_branches(items);
         }
-        if wanted.samples(WEIGHT | WEIGHT_STRUCT) {
-            self.put(wanted.sample_type & (WEIGHT | WEIGHT_STRUCT), weight(items, wanted.samples(WEIGHT_STRUCT)));
+        if recorded.samples(WEIGHT | WEIGHT_STRUCT) {
+            self.put(recorded.sample_type & (WEIGHT | WEIGHT_STRUCT), weight(items, recorded.samples(WEIGHT_STRUCT)));
         }
         if let Some(word) = asked(DATA_SRC, items.get(slot::MEMORY_SOURCE)) {
             let core = self.core.filter(|_| memory_source::is_reported_by(&owner.event.event.attr));
             self.put(DATA_SRC, Some(memory_source::data_src(core, word)));
         }
         self.put(TRANSACTION, asked(TRANSACTION, transaction(items)));
-        let registers = if wanted.samples(REGS_INTR) { self.put_registers(items, wanted.regs_intr) } else { 0 };
+        let registers = if recorded.samples(REGS_INTR) { self.put_registers(items, recorded.regs_intr) } else { 0 };
 
         let in_kernel = items.ip().is_some_and(|ip| ip >> 63 == 1);
         let misc = misc::EXACT_IP | if in_kernel { misc::KERNEL } else { misc::USER };
         let header = Header { kind: record_type::SAMPLE, misc, size: 8 * (1 + u16::from(self.len)) };
         self.words[0] = header.to_le_bytes();
 
-        let (layout, event) = &mut self.layout;
-        if *event != Some(owner.event.name.index) || layout.sample_type != self.fields {
-            (*layout, *event) = (wanted.with_sample_type(self.fields), Some(owner.event.name.index));
-            (layout.endian, layout.branch_sample_type) = Default::default();
-        }
-        layout.regs_intr = registers;
+        let mut layout = recorded.with_sample_type(self.fields);
+        (layout.endian, layout.branch_sample_type, layout.regs_intr) = (Endian::Little, 0, registers);
         (self.words[..=self.len.into()].as_flattened(), layout)
     }
 
@@ -98,9 +85,9 @@ impl Synthesizer {
         branches.flatten().for_each(|word| self.put(BRANCH_STACK, Some(word)));
     }
 
-    /// Appends the wanted registers, and returns the mask of those that the record has.
-    fn put_registers(&mut self, items: &Items, wanted: u64) -> u64 {
-        let bits = (0..64).filter(|bit| wanted >> bit & 1 == 1);
+    /// Appends the requested registers, and returns the mask of those that the record has.
+    fn put_registers(&mut self, items: &Items, requested: u64) -> u64 {
+        let bits = (0..64).filter(|bit| requested >> bit & 1 == 1);
         let mut mask = 0;
         for (bit, value) in bits.filter_map(|bit| Some((bit, items.get(register_slot(bit)?)?))) {
             if mask == 0 {
@@ -131,7 +118,7 @@ fn register_slot(bit: u8) -> Option<u8> {
 fn weight(items: &Items, as_struct: bool) -> Option<u64> {
     let latency = items.get(slot::LATENCY).map(|word| match word >> 32 {
         0 => word,
-        // Newer cores keep the cache's latency above and the instruction's below.
+        // Newer cores have the cache latency in the upper half, and the instruction latency in the lower half.
         cache => cache & 0xffff | if as_struct { (word & 0xffff) << 32 } else { 0 },
     });
     let transaction_cycles = items.get(slot::TSX).map(|word| word & 0xffff_ffff);

@@ -1,13 +1,13 @@
 //! Each record gets an arrival number, which follows the order in which records were written.
 
-/// This many numbers are left free ahead of each AUX record, for the samples in the trace that it announces.
+/// This many numbers are left free before each AUX record, for the samples in the part of the trace that it covers.
 pub const ROOM_FOR_TRACE: u64 = 1 << 30;
 const ROOM_FOR_DUMP: u64 = 1 << 32;
 
 #[derive(Default)]
 pub struct Arrivals {
     next: u64,
-    /// This number counts down through the dump of a backward ring, which a file holds newest first.
+    /// The next number for a dump of a backward ring. It counts down, since a file holds such a dump newest first.
     backward: Option<u64>,
 }
 
@@ -25,12 +25,12 @@ impl Arrivals {
         number
     }
 
-    /// Passes over numbers that the caller has handed out itself.
+    /// Skips numbers that the caller has assigned itself.
     pub fn skip(&mut self, count: u64) {
         self.next = self.next.wrapping_add(count);
     }
 
-    /// Sets this many numbers aside, and returns the first.
+    /// Reserves `count` numbers, and returns the first.
     pub fn take(&mut self, count: u64) -> u64 {
         let first = self.next;
         self.skip(count);

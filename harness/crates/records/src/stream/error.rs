@@ -1,4 +1,4 @@
-//! These errors can arise between bytes and records.
+//! The errors that can occur while records are read, ordered and delivered.
 
 use crate::abi::record_type;
 use crate::decode::Malformed;
@@ -15,16 +15,16 @@ pub enum Error {
     InPart { name: String, error: Box<Error> },
     #[error(transparent)]
     File(#[from] perfdata::Error),
-    #[error("cannot use a temporary file (TMPDIR says where they go): {0}")]
+    #[error("cannot use a temporary file: {0}; set TMPDIR to a writable folder with free space")]
     Scratch(io::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
-    /// The sink asked for this with [`Refusal::Stop`](super::Refusal::Stop), and the input may be sound.
-    #[error("the reading was stopped before its end")]
+    /// The sink returned [`Refusal::Stop`](super::Refusal::Stop). The input may be valid.
+    #[error("reading was stopped before the end of the input")]
     Stopped,
 }
 
-/// The sorter's only input and output is its temporary file.
+/// A bare I/O error comes from a temporary file, such as the sorter's.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Error {
         Error::Scratch(error)

@@ -1,4 +1,5 @@
-//! A source feeds the pipeline, which has the sorter, the traces that join it at the end, and the stages behind it.
+//! The pipeline takes records from a file or a capture, sorts them, merges in the samples from traces, and passes them
+//! all to the stages.
 
 use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
 use super::order::{OrderEntry, Sorter};
@@ -11,7 +12,7 @@ use crate::pt::{self, Items, Synthesizer};
 use crate::text::counted;
 use std::fs::File;
 
-/// Records that wait for their turn may take this much memory.
+/// Records that are waiting in the sorter may take this much memory.
 pub const ORDERING_BUDGET: usize = 20 << 20;
 /// This many bytes of records are held back, since the time in a trace can step back a little.
 const TRACE_SLACK: usize = 1 << 20;
@@ -29,7 +30,7 @@ impl<'a, S: Sink> Pipeline<'a, S> {
         Pipeline { sorter: Sorter::new(budget), arrivals: Arrivals::default(), traces: Traces::default(), stages }
     }
 
-    /// Notes what a record that has arrived says about a trace, and returns its number.
+    /// Returns the arrival number of a new record, and notes anything that the record says about a trace.
     #[inline]
     pub fn admit(&mut self, record_type: u32, bytes: &[u8], entry: OrderEntry) -> u64 {
         if trace::concerns(record_type) && self.stages.pt.is_some() {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub enum Provenance<'a> {
     Live {
         capture: &'a Capture,
-        /// This names, for each ring, the only process that writes to it, if there is just one.
+        /// For each ring, the process that writes to it, if only one does.
         owners: Vec<Option<u32>>,
     },
     /// A file mixes its rings, but may say which one each id belongs to.

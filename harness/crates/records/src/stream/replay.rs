@@ -1,4 +1,5 @@
-//! A replay gives a recording's records with owned fields, as often as it is asked. The judge works on it.
+//! A replay reads a recording's records with owned fields, any number of times. The judge reads records only through a
+//! replay.
 
 use super::order::OrderEntry;
 use super::{Error, Refusal, Sink, Totals, file, rings};
@@ -12,23 +13,23 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::rc::Rc;
 
-/// It is given each record in turn, and may take its parts.
+/// The callback for each record. It may swap out the record's buffers.
 pub type EachRecord<'a> = &'a mut dyn FnMut(&mut Decoded) -> ControlFlow<()>;
 
 pub trait Replay {
-    /// Gives the records in time order. Of a sample, only the wanted fields need to be there.
-    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error>;
+    /// Passes the records to `each` in time order. A sample may lack the fields that are not in `selected`.
+    fn read(&self, selected: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error>;
 
-    /// Gives the events that are known ahead of the first record.
+    /// Returns the events that are known before the first record.
     fn events(&self) -> Result<Vec<Event>, Error>;
 
-    /// Gives roughly how many bytes there are to read.
+    /// Returns roughly how many bytes there are to read.
     fn size(&self) -> u64;
 
-    /// It is there if symbols were asked for.
+    /// Returns the symbolizer, if symbols were asked for.
     fn symbolizer(&self) -> Option<&Symbolizer>;
 
-    /// Gives a replay of the same records that reads them all before it gives the first, so that none comes too late.
+    /// Returns a replay that reads all records before it delivers the first, so that none can be out of order.
     fn waiting_for_all(&self) -> Option<Box<dyn Replay + '_>> {
         None
     }
@@ -40,26 +41,26 @@ pub struct Decoded {
     pub event: Option<usize>,
     /// The ring's index is zero in a file that `perf` wrote.
     pub ring: usize,
-    /// The offset is into the ring's bytes, or into the file. A sample from Intel PT has that of the AUX record that
+    /// The offset in the ring's bytes or in the file. A sample from Intel PT has the offset of the AUX record that
     /// covers it.
     pub offset: usize,
-    /// This number rises in the order of arrival: ring after ring, oldest first.
+    /// The arrival number, which rises ring after ring, and within a ring from the oldest record on.
     pub arrival: u64,
     pub fields: Fields,
-    /// These bytes are the whole record, with its header.
+    /// The whole record, with its header.
     pub bytes: Vec<u8>,
-    /// This counts the bytes that no known field explains.
+    /// The number of bytes that belong to no known field.
     pub unread: usize,
-    /// What is known of the symbol at each of its words that is an address.
+    /// The symbols at the addresses in the record.
     pub symbols: Symbols,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Symbols {
     pub found: Vec<SymbolAt>,
-    /// Each is an address, and the path of the file there, whose symbols could not be read.
+    /// Addresses in files whose symbols could not be read, each with the file's path.
     pub unread: Vec<(u64, Rc<str>)>,
-    /// Each is an address with no symbol, and the path of the user's own stripped file or anonymous code there.
+    /// Addresses with no symbol in the user's own stripped files or anonymous code, each with its path.
     pub nameless: Vec<(u64, Rc<str>)>,
 }
 
@@ -80,7 +81,7 @@ pub struct SymbolAt {
 #[derive(Clone, Copy)]
 pub enum Stored<'a> {
     Capture(&'a Capture),
-    /// Any perf.data file. Errors do not name it.
+    /// Any perf.data file. Errors do not include its path.
     File(&'a Path),
 }
 
@@ -92,13 +93,13 @@ pub struct StoredReplay<'a> {
 impl StoredReplay<'_> {
     fn decode(
         &self,
-        wanted: FieldSet,
+        selected: FieldSet,
         waits_for_all: bool,
         each: EachRecord<'_>,
         totals: &mut Totals,
     ) -> Result<(), Error> {
         let mut sink =
-            Decoder { wanted, waits_for_all, each, symbolizer: self.symbolizer.clone(), decoded: Decoded::default() };
+            Decoder { selected, waits_for_all, each, symbolizer: self.symbolizer.clone(), decoded: Decoded::default() };
         match self.stored {
             Stored::Capture(capture) => rings::read(capture, &mut sink, totals),
             Stored::File(path) => file::read(Input::open(path)?, &mut sink, |_| {}, totals),
@@ -107,8 +108,8 @@ impl StoredReplay<'_> {
 }
 
 impl Replay for StoredReplay<'_> {
-    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
-        self.decode(wanted, false, each, totals)
+    fn read(&self, selected: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
+        self.decode(selected, false, each, totals)
     }
 
     fn events(&self) -> Result<Vec<Event>, Error> {
@@ -120,7 +121,7 @@ impl Replay for StoredReplay<'_> {
 
     fn size(&self) -> u64 {
         match self.stored {
-            Stored::Capture(capture) => capture.spooled_bytes().map(|bulk| bulk.len() as u64).sum(),
+            Stored::Capture(capture) => capture.spooled_bytes().map(|bytes| bytes.len() as u64).sum(),
             Stored::File(path) => {
                 path.metadata().ok().filter(|status| status.is_file()).map_or(u64::MAX, |status| status.len())
             }
@@ -139,8 +140,8 @@ impl Replay for StoredReplay<'_> {
 struct WaitingForAll<'a>(&'a StoredReplay<'a>);
 
 impl Replay for WaitingForAll<'_> {
-    fn read(&self, wanted: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
-        self.0.decode(wanted, true, each, totals)
+    fn read(&self, selected: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), Error> {
+        self.0.decode(selected, true, each, totals)
     }
 
     fn events(&self) -> Result<Vec<Event>, Error> {
@@ -157,7 +158,7 @@ impl Replay for WaitingForAll<'_> {
 }
 
 struct Decoder<'a> {
-    wanted: FieldSet,
+    selected: FieldSet,
     waits_for_all: bool,
     each: EachRecord<'a>,
     symbolizer: Option<Rc<Symbolizer>>,
@@ -166,8 +167,8 @@ struct Decoder<'a> {
 
 impl Sink for Decoder<'_> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
-        let wanted = if record.header.kind == record_type::SAMPLE { self.wanted } else { FieldSet::ALL };
-        self.decoded.refill(record, entry, wanted)?;
+        let selected = if record.header.kind == record_type::SAMPLE { self.selected } else { FieldSet::ALL };
+        self.decoded.refill(record, entry, selected)?;
         if (self.each)(&mut self.decoded).is_break() { Err(Refusal::Stop) } else { Ok(()) }
     }
 
@@ -182,8 +183,8 @@ impl Sink for Decoder<'_> {
 
 impl Decoded {
     #[inline]
-    fn refill(&mut self, record: &Record, entry: &OrderEntry, wanted: FieldSet) -> Result<(), Malformed> {
-        self.unread = record.refill(wanted, &mut self.fields)?;
+    fn refill(&mut self, record: &Record, entry: &OrderEntry, selected: FieldSet) -> Result<(), Malformed> {
+        self.unread = record.refill(selected, &mut self.fields)?;
         (self.kind, self.event) = (record.header.kind, record.event.map(|event| event.name.index));
         (self.ring, self.offset, self.arrival) = (entry.ring as usize, entry.offset as usize, entry.arrival);
         record.bytes.clone_into(&mut self.bytes);
@@ -197,7 +198,7 @@ impl Decoded {
     }
 }
 
-/// This visitor looks up each word that may be an address.
+/// A visitor that looks up each word that may be an address.
 struct Addresses<'a>(&'a dyn Locate, &'a mut Symbols);
 
 impl Visitor for Addresses<'_> {
@@ -212,19 +213,19 @@ impl Visitor for Addresses<'_> {
     }
 }
 
-/// Looks up every address of a capture, so that the library knows which symbols it needs.
+/// Looks up every address in a capture, so that the symbolizer knows which symbols the capture must keep.
 pub fn look_up_symbols(capture: &Capture, symbolizer: Rc<Symbolizer>) {
-    struct Looker<'a>(&'a dyn Locate);
-    impl Visitor for Looker<'_> {
+    struct LookupVisitor<'a>(&'a dyn Locate);
+    impl Visitor for LookupVisitor<'_> {
         fn hex(&mut self, address: u64) {
             self.0.symbol_at(address);
         }
     }
-    struct Lookers(Rc<Symbolizer>);
-    impl Sink for Lookers {
+    struct LookupSink(Rc<Symbolizer>);
+    impl Sink for LookupSink {
         fn record(&mut self, record: &Record, _: &OrderEntry) -> Result<(), Refusal> {
             let Some(symbols) = record.resolved.symbols else { return Ok(()) };
-            Ok(Record { resolved: Default::default(), ..*record }.describe(&mut Looker(symbols)).map(drop)?)
+            Ok(Record { resolved: Default::default(), ..*record }.describe(&mut LookupVisitor(symbols)).map(drop)?)
         }
 
         fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
@@ -232,7 +233,7 @@ pub fn look_up_symbols(capture: &Capture, symbolizer: Rc<Symbolizer>) {
         }
     }
     // Judging meets the same errors, and reports them.
-    _ = rings::read(capture, &mut Lookers(symbolizer), &mut Totals::default());
+    _ = rings::read(capture, &mut LookupSink(symbolizer), &mut Totals::default());
 }
 
 #[cfg(any(test, fuzzing))]
@@ -246,7 +247,7 @@ impl Sink for Vec<Decoded> {
     }
 }
 
-/// All of a capture at once, for tests.
+/// All the records of a capture, for tests.
 #[cfg(any(test, fuzzing))]
 pub struct Replayed {
     pub records: Vec<Decoded>,

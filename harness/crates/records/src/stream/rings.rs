@@ -1,4 +1,4 @@
-//! This source reads a live capture, whose records are numbered ring after ring.
+//! Reads a capture that perfspec recorded. Its records get their arrival numbers ring after ring.
 
 use super::error::{Error, InputPosition};
 use super::order::OrderEntry;
@@ -54,23 +54,25 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
     }
 }
 
-/// It gives a ring to the sorter a block at a time. The ring that lags most goes next, so that few records wait.
+/// A feeder passes one ring to the sorter, a block at a time. The ring that is furthest behind goes next, so that few
+/// records have to wait.
 struct Feeder<'a> {
     index: u32,
     framer: Framer<'a>,
     router: Router,
     offset: u64,
-    /// The time of the last record that had one, and the latest so far.
+    /// The time of the last record that had one. `latest` is the highest time so far.
     time: u64,
     latest: u64,
-    /// It is absent if there are traces. All records wait for those, so the rings are fed one after another.
+    /// There is no survey if the capture has traces. All records wait for the traces, so the rings are then fed one
+    /// after another.
     survey: Option<Survey>,
 }
 
-/// What a first look at the whole ring has found.
+/// The results of a first pass over the whole ring.
 struct Survey {
     next_arrival: u64,
-    /// No record is behind an earlier one by more than this.
+    /// The most by which any record's time is below that of a record before it.
     lateness: u64,
 }
 
@@ -95,7 +97,7 @@ impl<'a> Feeder<'a> {
         Ok(Feeder { index, framer: Framer::new(&ring.bytes), router, offset: 0, time: 0, latest: 0, survey })
     }
 
-    /// No record that is still to come is earlier than this.
+    /// Returns a lower bound on the times of the records that are still to come.
     fn earliest(&self) -> u64 {
         self.survey.as_ref().map_or(0, |survey| self.latest.saturating_sub(survey.lateness))
     }

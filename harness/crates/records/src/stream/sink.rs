@@ -12,32 +12,32 @@ use std::io;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-/// A sink receives each record, in time order. Decoding is lazy, so it is the sink that finds a malformed one.
+/// A sink receives each record in time order. Records are decoded only by the sink, so the sink detects malformed ones.
 pub trait Sink {
     const WANTS_PACKETS: bool = false;
-    /// This is set if the sink only counts samples. Those between two other records may then come in any order, and
-    /// many at once.
+    /// Whether the sink only counts samples. The samples between two other records may then come in any order, and many
+    /// at once through [`samples`](Sink::samples).
     const COUNTS: bool = false;
 
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal>;
 
-    /// Is told of a file's events ahead of its first record, and again if they change. It may end the stream.
+    /// Receives a file's events before its first record, and again if they change. `Break` ends the stream.
     fn describe(&mut self, _events: &[Event]) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 
-    /// Gives the library to take symbols from, if the sink wants any.
+    /// Returns the symbolizer to use, if the sink needs symbols.
     fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
         None
     }
 
-    /// Whether it takes no record until all have been read. That is slower, but no record can come too late.
+    /// Whether all records must be read before the first is delivered. That is slower, but no record can be out of
+    /// order.
     fn waits_for_all(&self) -> bool {
         false
     }
 
-    /// Gives a sink that counts a burst of well-formed samples, which share the header, event, task and `dso` of the
-    /// first.
+    /// Receives `count` well-formed samples that all have the header, event, task and `dso` of `first`.
     fn samples(&mut self, _first: &Record, _count: u64) {}
 
     /// Takes a packet of an Intel PT trace, if the sink wants them.
@@ -47,7 +47,7 @@ pub trait Sink {
 }
 
 pub enum Refusal {
-    /// The record is malformed. The stream goes on, and ends in this error.
+    /// The record is malformed. The stream continues, and returns the first such error at its end.
     Malformed(Malformed),
     /// The sink cannot write, so the stream ends at once.
     Output(io::Error),
@@ -61,33 +61,33 @@ impl From<Malformed> for Refusal {
     }
 }
 
-/// The totals hold what is known once the stream has ended, well or badly.
+/// What is known once the stream has ended, with or without an error.
 #[derive(Debug, Default)]
 pub struct Totals {
     pub events: Vec<Event>,
     pub origin: Origin,
-    /// These labelled facts are what else a file says about its recording.
+    /// Other facts that a file gives about its recording, each with a label.
     pub facts: Vec<(&'static str, String)>,
-    /// This counts the records that arrived behind a later one of their ring or, in a file, after their round.
+    /// The number of records that arrived after a later record of their ring or, in a file, after their round.
     pub late: u64,
-    /// This counts the records that came so late that they were delivered out of order.
+    /// The number of records that arrived so late that they were delivered out of order.
     pub misplaced: usize,
     /// Only the first 1,000 errors in traces are kept, but all are counted.
     pub trace_errors: Vec<String>,
     pub trace_error_count: u64,
     pub warnings: Vec<String>,
-    /// Each of these has a warning too.
+    /// Each gap also has an entry in `warnings`.
     pub gaps: Vec<Gap>,
 }
 
 impl Totals {
-    /// Says for each event in which ways its samples' fields fall short of what it recorded.
+    /// Returns a warning for each way in which an event's decoded samples are incomplete.
     pub fn unread_fields(&self) -> Vec<String> {
         let mut all = Vec::new();
         for event @ Event { name, attr, .. } in &self.events {
-            all.extend(event.user_frames().map(|place| format!("the callchains of {name} are not whole: {place}")));
+            all.extend(event.user_frames().map(|place| format!("the callchains of {name} are incomplete: {place}")));
             if event.is_sampled_by_leader(&self.events) {
-                all.push(format!("{name} has no samples of its own; its counts are in `read.values` of its leader's"));
+                all.push(format!("{name} has no samples of its own; its counts are in the leader's `read.values`"));
             }
             for (field, set) in [
                 (attr::SAMPLE_TYPE, sample::SET),

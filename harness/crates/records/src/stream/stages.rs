@@ -1,4 +1,4 @@
-//! The stages resolve a record once its turn has come, and hand it to the sink.
+//! The stages take records in time order, resolve each one, and pass it to the sink.
 
 use super::error::{Error, InputPosition};
 use super::order::{Block, OrderEntry};
@@ -27,7 +27,7 @@ pub struct Delivery<'a, S> {
     first_malformed: Option<Error>,
 }
 
-/// This state turns the PEBS records of traces into samples.
+/// The state for turning the PEBS records of traces into samples.
 pub struct Pebs {
     /// Each trace's buffer, and the counter to assume where the sideband names none. An entry's `event` is the index.
     pub traces: Vec<(Buffer, Option<Counter>)>,
@@ -42,7 +42,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         Stages { catalog, pt: None, attribution, scalars, output }
     }
 
-    /// Notes what a record says about a trace, ahead of the record's turn.
+    /// Notes what a record says about a trace when the record arrives, before it is sorted.
     #[cold]
     pub fn preview(&mut self, entry: &OrderEntry, bytes: &[u8], traces: &mut Traces) {
         let record = self.catalog.record(entry.event, bytes, entry.source);
@@ -82,8 +82,8 @@ impl<'a, S: Sink> Stages<'a, S> {
         }
     }
 
-    /// Delivers a series to a sink that counts. Samples come in bursts from one task and file, so only the first of
-    /// each burst is resolved, and the rest are just compared with it.
+    /// Delivers a series to a sink that only counts. Consecutive samples are usually from one task and file, so only
+    /// the first is resolved, and the following ones are just compared with it.
     pub fn count(&mut self, mut entries: &[OrderEntry], block: &Block) -> Result<(), Error> {
         while let Some(first) = entries.split_off_first() {
             let record = self.catalog.record(first.event, block.record(first), first.source);
@@ -141,7 +141,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         for (index, id) in counters.next().or(assumed).into_iter().chain(counters) {
             let event = &self.catalog.events[index as usize];
             let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &Owner { event, id, task, cpu });
-            self.output.sample(bytes, layout, Some(event), entry)?;
+            self.output.sample(bytes, &layout, Some(event), entry)?;
         }
         Ok(())
     }

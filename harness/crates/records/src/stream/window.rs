@@ -1,5 +1,5 @@
-//! The window is a buffer that slides over a stream of records. The sorter takes it over once it is full, which saves
-//! copying them.
+//! The window is a buffer that slides over a stream of records. The sorter takes over a full buffer, so that the
+//! records need not be copied.
 
 use super::order::{Block, OrderEntry, Sorter};
 use std::io;
@@ -9,7 +9,7 @@ pub struct Window {
     /// `block.bytes[next..filled]` is read but not yet framed.
     pub next: usize,
     filled: usize,
-    /// This is the offset in the stream of `block.bytes[0]`.
+    /// The offset of `block.bytes[0]` in the stream.
     base: u64,
 }
 
@@ -29,7 +29,7 @@ impl Window {
         &self.block.bytes[self.next..self.filled]
     }
 
-    /// Returns all that has been read, and the entries of what is framed.
+    /// Returns all the bytes that have been read, and the entries of the framed records.
     #[inline]
     pub fn parts(&mut self) -> (&[u8], &mut Vec<OrderEntry>) {
         (&self.block.bytes[..self.filled], &mut self.block.entries)
@@ -54,7 +54,8 @@ impl Window {
         let mut records = Block::default();
         let used = |entries: &[OrderEntry]| entries.iter().map(|entry| usize::from(entry.len)).sum::<usize>();
         if self.block.entries.len() < 1024 && used(&self.block.entries) < Block::SIZE / 2 {
-            // A few records among traces or compressed data are not worth the whole buffer.
+            // A few records among traces or compressed data are copied out, so that they do not hold on to the whole
+            // buffer.
             self.block.entries.iter().for_each(|entry| records.append(*entry, self.block.record(entry)));
             self.block.entries.clear();
         } else {

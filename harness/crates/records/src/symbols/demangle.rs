@@ -1,11 +1,12 @@
-//! Names as `perf` shows them: C++ in full, and Rust without its hash. A spec may leave out a C++ function's types.
+//! Demangles names as `perf` shows them: C++ in full, and Rust without its hash. A spec may leave out a C++ function's
+//! types.
 
 use crate::text::matches_pattern;
 use cpp_demangle::DemangleOptions;
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-/// A short mangled name can stand for gigabytes. One that passes this length stays mangled.
+/// A short mangled name can expand to gigabytes, so a name that would exceed this length stays mangled.
 const LONGEST: usize = 16 << 10;
 
 struct Bounded(String);
@@ -26,7 +27,7 @@ pub fn demangled(name: &str) -> Cow<'_, str> {
 }
 
 fn rust(name: &str) -> Option<String> {
-    // The older scheme looks like a C++ variable's, but for the hash at its end.
+    // A name in Rust's legacy scheme looks like a C++ variable's, except for the hash at its end.
     let parsed = rustc_demangle::try_demangle(name).ok().filter(|_| name.starts_with("_R") || name.contains("17h"))?;
     let mut out = Bounded(String::new());
     write!(out, "{parsed:#}").ok().map(|()| out.0)
@@ -38,7 +39,7 @@ fn cpp(name: &str) -> Option<String> {
     symbol.structured_demangle(&mut out, &DemangleOptions::new()).ok().map(|()| out.0)
 }
 
-/// Whether a pattern matches a symbol's name, in full or in short.
+/// Whether a pattern matches a symbol's full name or its short name.
 pub fn is_named(pattern: &str, name: &str) -> bool {
     matches_pattern(pattern, name) || matches_pattern(pattern, short_name(name))
 }
@@ -56,10 +57,10 @@ pub fn short_name(name: &str) -> &str {
     last_outside_brackets(scope, ' ').map_or(name, |space| &name[space + 1..])
 }
 
-fn last_outside_brackets(text: &str, wanted: char) -> Option<usize> {
+fn last_outside_brackets(text: &str, target: char) -> Option<usize> {
     let mut depth = 0;
     text.rfind(|symbol| {
-        let is_found = symbol == wanted && depth == 0;
+        let is_found = symbol == target && depth == 0;
         depth += i32::from(")>}".contains(symbol)) - i32::from("(<{".contains(symbol));
         is_found
     })

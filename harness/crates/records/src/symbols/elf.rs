@@ -1,4 +1,4 @@
-//! Reads the layout, the build id and the symbols of an ELF file, and only the parts of it that hold them.
+//! Reads the layout, the build id and the symbols of an ELF file, without reading the rest of the file.
 
 use super::table::{Symbol, SymbolTable, name_at};
 use crate::capture::{FileLayout, Segment};
@@ -29,14 +29,14 @@ pub enum ElfError {
 
 pub struct ElfFile {
     cache: ReadCache<File>,
-    /// How many more bytes may be read. It is absent once more were asked for.
+    /// The number of bytes that may still be read, or `None` once the limit has been exceeded.
     allowance: Cell<Option<u64>>,
 }
 
 pub struct Headers {
     pub layout: FileLayout,
     pub build_id: Vec<u8>,
-    /// Whether it can be loaded at any address.
+    /// Whether the file is position-independent.
     pub is_movable: bool,
 }
 
@@ -61,7 +61,7 @@ impl<'a> ReadRef<'a> for &'a ElfFile {
 
 impl ElfFile {
     pub fn open(path: &Path) -> Result<ElfFile, ElfError> {
-        // Opening a pipe or a device could block, or do something.
+        // Opening a pipe or a device could block, or have side effects.
         if !path.metadata()?.is_file() {
             return Err(ElfError::NotElf);
         }
@@ -76,12 +76,12 @@ impl ElfFile {
         self.read(headers::<FileHeader32<Endianness>>, headers::<FileHeader64<Endianness>>)
     }
 
-    /// Gives the name and the CRC-32 of the debug file that `.gnu_debuglink` names.
+    /// Returns the name and the CRC-32 of the debug file that `.gnu_debuglink` names.
     pub fn debug_link(&self) -> Option<(&[u8], u32)> {
         self.read(debug_link::<FileHeader32<Endianness>>, debug_link::<FileHeader64<Endianness>>).ok()?
     }
 
-    /// Reads the symbols. A stripped file's are taken from its debug file, if it has one.
+    /// Reads the symbols. If the file is stripped, they come from its debug file, or else from its dynamic symbols.
     pub fn symbols(&self, debug: Option<&ElfFile>) -> Result<SymbolTable, ElfError> {
         let list = |file: &ElfFile, kind: u32| {
             file.read(
@@ -133,7 +133,7 @@ fn headers<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::Resu
                 is_code: segment.p_flags(endian) & elf::PF_X != 0,
             });
         }
-        // A debug file has the headers of notes that it may not hold.
+        // A debug file may have the program headers of notes whose contents it lacks.
         for note in segment.notes(endian, file).ok().flatten().into_iter().flatten().map_while(Result::ok) {
             if note.name() == elf::ELF_NOTE_GNU && note.n_type(endian) == elf::NT_GNU_BUILD_ID {
                 build_id = note.desc().to_vec();
@@ -154,8 +154,8 @@ fn debug_link<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::R
     Ok(sum.map(|&sum| (name, endian.read_u32_bytes(sum))))
 }
 
-/// Lists the functions, the variables and the labels in code of one table, with its text. Of several names for one
-/// address, the one that `perf` shows comes first.
+/// Returns the string table and the functions, variables and code labels of one symbol table. If an address has several
+/// names, the one that `perf` shows comes first.
 fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> object::Result<(Vec<u8>, Vec<Symbol>)> {
     let header = Elf::parse(file)?;
     let endian = header.endian()?;
@@ -188,7 +188,7 @@ fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> obje
     found.sort_by(|(one, one_rank, _), (other, other_rank, _)| {
         (one.start, one_rank).cmp(&(other.start, other_rank)).then_with(|| by_name(one).cmp(&by_name(other)))
     });
-    // A symbol with no size reaches to the next one.
+    // A symbol with no size extends to the next symbol, or to the end of its section.
     let (mut next, mut start) = (u64::MAX, u64::MAX);
     for (symbol, _, section_end) in found.iter_mut().rev() {
         if symbol.start < start {

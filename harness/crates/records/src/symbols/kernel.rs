@@ -1,4 +1,4 @@
-//! What the running kernel says of itself: its symbols, its build id and its vDSO.
+//! Reads the running kernel's symbols, its build id and its vDSO.
 
 use super::table::{Symbol, SymbolTable};
 use object::Endianness;
@@ -8,10 +8,10 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::FileExt;
 
-/// The image ends, or a module does, where the next symbol is further away than this.
+/// A larger distance to the next symbol means that the kernel image or a module ends there.
 const LARGEST_SYMBOL: u64 = 16 << 20;
 
-/// Reads text in the form of `/proc/kallsyms`. It gives nothing if the addresses are hidden.
+/// Parses text in the form of `/proc/kallsyms`. Returns `None` if the addresses are hidden.
 pub fn kallsyms(mut text: Vec<u8>) -> Option<SymbolTable> {
     let (mut symbols, mut offset) = (Vec::new(), 0);
     for line in text.split_inclusive_mut(|&byte| byte == b'\n') {
@@ -49,7 +49,7 @@ pub fn build_id() -> Option<Vec<u8>> {
     Some(notes.find(|note| note.name() == ELF_NOTE_GNU && note.n_type(endian) == NT_GNU_BUILD_ID)?.desc().to_vec())
 }
 
-/// Copies this process's vDSO to a nameless file.
+/// Copies this process's vDSO to an unnamed temporary file.
 pub fn vdso() -> Option<File> {
     let maps = fs::read_to_string("/proc/self/maps").ok()?;
     let (start, end) = maps.lines().find(|line| line.ends_with(super::VDSO))?.split_once(' ')?.0.split_once('-')?;

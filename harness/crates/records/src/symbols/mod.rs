@@ -1,4 +1,4 @@
-//! The symbols of the files that a recording mapped, and of its kernel: from the disk, or as its capture keeps them.
+//! Finds the symbols of a recording's mapped files and of its kernel, either on disk or in the capture.
 
 mod demangle;
 mod elf;
@@ -23,7 +23,7 @@ const VDSO: &str = "[vdso]";
 /// A capture keeps the whole of a table with up to this many symbols.
 const KEPT_WHOLE: usize = 5000;
 
-/// A file with symbols, which are read when the first is wanted.
+/// A file whose symbols are read at the first lookup.
 pub struct ObjectFile {
     pub layout: FileLayout,
     table: OnceCell<Result<SymbolTable, String>>,
@@ -40,17 +40,18 @@ impl ObjectFile {
     }
 }
 
-/// Where a library gets its symbols.
+/// Where a symbolizer gets its symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// The recording was made here a moment ago.
+    /// Use this machine's files and kernel, because the recording has just been made here.
     Live,
-    /// It takes those that a capture keeps, and reads this machine's files only if it keeps none.
+    /// Use the symbols that the capture keeps, or this machine's files if it keeps none.
     Disk,
+    /// Use only the symbols that the capture keeps.
     Kept,
 }
 
-/// What a file says about where its symbols are.
+/// What a perf.data file says about where its symbols can be found.
 #[derive(Clone, Debug, Default)]
 pub struct Whereabouts {
     pub build_ids: FxHashMap<String, Vec<u8>>,
@@ -64,11 +65,11 @@ pub struct Symbolizer {
     pub whereabouts: RefCell<Whereabouts>,
     kept: OnceCell<KeptSymbols>,
     files: RefCell<FxHashMap<MappedFile, Option<Rc<ObjectFile>>>>,
-    /// These stand in for the files at their paths.
+    /// Symbol tables to use in place of the files at these paths.
     substitutes: FxHashMap<String, Rc<ObjectFile>>,
-    /// Why these files cannot be used.
+    /// The path of each file that cannot be used, and the reason.
     unusable: RefCell<Vec<(String, String)>>,
-    /// Whether a file that was read has a symbol, by the file's own name and the symbol's.
+    /// A cache of whether any file with a given base name has a given symbol.
     namesakes: RefCell<FxHashMap<(String, String), bool>>,
 }
 
@@ -82,7 +83,7 @@ impl Symbolizer {
         self.substitutes.insert(path.to_owned(), Rc::new(file));
     }
 
-    /// Takes the symbols that a capture keeps.
+    /// Loads the symbols that a capture keeps.
     pub fn adopt(&self, kept: &KeptSymbols) {
         for file in &self.kept.get_or_init(|| kept.clone()).files {
             self.file(&file.file);
@@ -130,16 +131,16 @@ impl Symbolizer {
         } else if self.reach == Reach::Kept {
             return None;
         }
-        let mut wanted = mapped.clone();
+        let mut recorded = mapped.clone();
         if let Some(id) = self.whereabouts.borrow().build_ids.get(&mapped.path).filter(|_| mapped.build_id.is_empty()) {
-            wanted.build_id.clone_from(id);
+            recorded.build_id.clone_from(id);
         }
         let found = if mapped.path == KERNEL {
             self.kallsyms().map(Some)
         } else {
-            search::find(&wanted, self.is_this_kernel())
+            search::find(&recorded, self.is_this_kernel())
         };
-        found.map_err(|why| self.unusable.borrow_mut().push((wanted.path, why))).ok()?
+        found.map_err(|why| self.unusable.borrow_mut().push((recorded.path, why))).ok()?
     }
 
     fn is_this_kernel(&self) -> bool {
@@ -184,7 +185,7 @@ impl Symbolizer {
         tables.flat_map(SymbolTable::list).map(|(.., name)| name).collect()
     }
 
-    /// Says of each file that gave no symbols why that was.
+    /// Returns one line for each file whose symbols could not be read, with the reason.
     pub fn problems(&self) -> Vec<String> {
         let unread = self
             .all()
@@ -198,9 +199,9 @@ impl Symbolizer {
         lines
     }
 
-    /// Gives what a capture must keep, once all of its addresses have been looked up.
+    /// Returns the symbols that a capture must keep. All of the capture's addresses must have been looked up first.
     pub fn to_keep(&self, sought: &[String]) -> KeptSymbols {
-        // Looking for a name brings in the kernel's symbols if no file has it.
+        // Searching for a name loads the kernel's symbols if no file has it.
         let mut left: Vec<&String> = sought.iter().filter(|pattern| self.has(pattern)).collect();
         let mut files = Vec::new();
         for (file, object) in self.all() {

@@ -5,30 +5,31 @@ use crate::decode::{Located, Name, lossless_text};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-/// A symbol within another hides the outer one from a search. This many are looked past.
+/// A lookup goes back through this many symbols, since a nested symbol can lie between an address and the start of the
+/// symbol that holds it.
 const MOST_NESTED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Symbol {
     pub start: u64,
     pub size: u64,
-    /// Its name starts at this offset of the table's text, and ends in a NUL.
+    /// The offset of the symbol's NUL-terminated name in the table's text.
     pub name: usize,
 }
 
 #[derive(Default)]
 pub struct SymbolTable {
     text: Vec<u8>,
-    /// There is one for each address.
+    /// One symbol for each address, with its demangled name once that has been needed.
     symbols: Vec<(Symbol, OnceCell<Box<Name>>)>,
     /// The other names of those addresses.
     aliases: Vec<Symbol>,
-    /// Whether the file has lost all names but those that it exports or imports.
+    /// Whether the file is stripped of all names but those that it exports or imports.
     pub is_stripped: bool,
 }
 
 impl SymbolTable {
-    /// Of the symbols at one address, the first in `symbols` names it.
+    /// If several symbols have the same address, the first in `symbols` gives it its name.
     pub fn new(text: Vec<u8>, mut symbols: Vec<Symbol>) -> SymbolTable {
         symbols.sort_by_key(|symbol| symbol.start);
         let mut table = SymbolTable { text, ..SymbolTable::default() };
@@ -77,7 +78,7 @@ impl SymbolTable {
         self.symbols.iter().map(|(symbol, _)| (symbol.start, symbol.size, self.shown(symbol)))
     }
 
-    /// Lists the symbols that have named an address so far.
+    /// Lists the symbols that lookups have found so far.
     pub fn sampled(&self) -> impl Iterator<Item = (u64, u64, String)> {
         self.symbols.iter().filter_map(|(symbol, shown)| Some((symbol.start, symbol.size, shown.get()?.text.clone())))
     }
@@ -102,7 +103,7 @@ impl SymbolTable {
     }
 }
 
-/// Gives the name at an offset of a string table. One that a damaged file leaves open is cut short.
+/// Returns the name at an offset of a string table. A name with no NUL, as in a damaged file, is cut short.
 pub fn name_at(text: &[u8], offset: usize) -> &[u8] {
     const LONGEST: usize = 4096;
     let rest = text.get(offset..).unwrap_or_default();

@@ -1,11 +1,11 @@
-//! Tells which files have symbols that could not be read, and which names may be among those.
+//! Tracks the files whose symbols could not be read, and decides which names those files may contain.
 
 use super::{KERNEL, Symbolizer, VDSO};
 use crate::abi::fields::UNKNOWN_SYMBOL;
 use crate::capture::KeptSymbols;
 use std::path::Path;
 
-/// Memory that is no file has a path that starts like this.
+/// Anonymous and shared memory can have a path with one of these prefixes.
 const NO_FILES: [&str; 4] = ["/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"];
 
 /// The system's libraries lie in these folders.
@@ -14,12 +14,12 @@ const SYSTEM_FOLDERS: [&str; 7] = ["/lib", "/lib32", "/lib64", "/usr/lib", "/usr
 /// The system's programs lie in these folders, and in those of its libraries.
 const PROGRAM_FOLDERS: [&str; 5] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/libexec"];
 
-/// A capture keeps this line, so its wording is a part of the format.
+/// Words a problem with a file. A capture stores this line, so its wording is a part of the capture format.
 pub(super) fn problem(path: &str, why: &str) -> String {
     format!("no symbols from {path}: {why}")
 }
 
-/// Says why a file gave no symbols when the capture was made, if it gave none.
+/// Returns the reason why a file's symbols could not be read when the capture was made, if there was one.
 pub(super) fn kept_problem<'a>(kept: &'a KeptSymbols, path: &str) -> Option<&'a str> {
     let start = problem(path, "");
     kept.problems.iter().find_map(|line| line.strip_prefix(&start))
@@ -33,14 +33,16 @@ fn is_system_library(path: &str) -> bool {
     file_name(path).contains(".so") && SYSTEM_FOLDERS.iter().any(|folder| Path::new(path).starts_with(folder))
 }
 
-/// Whether code at this path comes neither from the system's folders nor from the kernel, as `[vdso]` does.
+/// Whether code at this path is the user's own: it is not in the system's folders, and is not supplied by the kernel
+/// like `[vdso]`.
 pub fn is_users_own(path: &str) -> bool {
     let is_of_kernel = path.starts_with('[') && !path.starts_with("[anon");
     !is_of_kernel && !SYSTEM_FOLDERS.iter().chain(&PROGRAM_FOLDERS).any(|folder| Path::new(path).starts_with(folder))
 }
 
 impl Symbolizer {
-    /// Whether a path for which [`Symbolizer::file`] gave nothing has symbols all the same. Anonymous memory has none.
+    /// Whether a path for which [`Symbolizer::file`] returned `None` has symbols that were not read. Anonymous memory
+    /// has no symbols at all.
     pub fn has_missed(&self, path: &str) -> bool {
         let has_problem = self.unusable.borrow().iter().any(|(own, _)| own == path)
             || self.kept().is_some_and(|kept| kept_problem(kept, path).is_some());
@@ -49,8 +51,8 @@ impl Symbolizer {
 
     /// Whether a symbol of a file that was not read may fit this pattern.
     ///
-    /// A spec's exact names are all found in files that were read. Such a name is taken not to be the kernel's too, nor
-    /// that of a library of the system's, unless it was found in another build of that library.
+    /// Every exact name in a spec has been found in a file that was read. Such a name is assumed not to be in the
+    /// kernel or in a system library as well, unless it was found in another build of that library.
     pub fn may_hide(&self, path: &str, pattern: &str) -> bool {
         let is_of_system = path == KERNEL || path == VDSO || is_system_library(path);
         !is_of_system || pattern.contains('*') || pattern == UNKNOWN_SYMBOL || self.namesake_has(path, pattern)

@@ -1,4 +1,4 @@
-//! What is known of one field: its form, its meaning, when it is there, and how it differs between healthy runs.
+//! The description of one field: its type, its meaning, when it is present, and how it differs between correct runs.
 
 use crate::abi::attr::{self, Attr};
 use crate::abi::{Arch, callchain, data_src};
@@ -14,9 +14,9 @@ pub struct FieldInfo {
     pub when: When,
     pub varies: Varies,
     pub listing: Listing,
-    /// Whether it holds the addresses of instructions, which are shown by their function.
+    /// Whether the field holds instruction addresses, which are shown as function names.
     pub is_code: bool,
-    /// Whether one CPU or one run has it and another has not, so that a `shape` leaves it out.
+    /// Whether the field's presence depends on the CPU or the run, so that a `shape` snapshot leaves it out.
     pub is_occasional: bool,
 }
 
@@ -44,10 +44,10 @@ pub enum Form {
     Unknown,
 }
 
-/// What a field's value means. This decides the names that it can be compared with and shown as.
+/// The meaning of a field's value. The role decides which names the value can be compared with and shown as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// An amount, which no name stands for.
+    /// A plain quantity, which has no names.
     Number,
     /// A word that may hold anything, such as an address, a tid or an id.
     Word,
@@ -85,7 +85,7 @@ pub enum Role {
     SignalCode,
 }
 
-/// What the attr must say for the field to be there, besides its bit of `sample_type`.
+/// What the attr must have for the field to be present, besides the field's bit of `sample_type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum When {
     Always,
@@ -102,38 +102,39 @@ pub enum When {
     Trailer,
 }
 
-/// How a value differs between healthy runs, and so how much of it a transcript hides.
+/// How a value differs between correct runs, which decides how much of it a transcript hides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Varies {
     Never,
     Always,
-    /// It is a count, which varies unless the steps decide it.
+    /// The value is a count, which varies unless the steps determine it.
     UnlessExact,
-    /// It is a CPU, which varies unless the spec decides it.
+    /// The value is a CPU number, which varies unless the spec determines it.
     UnlessPlaced,
-    /// Only whether it is zero stays the same.
+    /// Only whether the value is zero stays the same.
     UnlessZero,
-    /// Only its offset in the page stays the same.
+    /// Only the value's offset within its page stays the same.
     AbovePageOffset,
-    /// It is this part of a file's identity, for which the file's name stands.
+    /// The value is this element of `FILE_IDENTITY`, so a transcript shows the file's name for it.
     WithFile(usize),
 }
 
-/// When a transcript lists a field. It leaves out what only repeats another.
+/// When a transcript lists a field. A transcript leaves out a field that only repeats another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
     Always,
     Never,
-    /// The event asked for it.
+    /// The event asked for the field.
     IfSampled,
     /// The ledger knows the row's task.
     IfTaskKnown,
     UnlessTaskKnown,
-    /// It has a bit outside this mask. The bits in the mask have fields of their own.
+    /// The value has a bit outside this mask. The bits in the mask have fields of their own.
     IfBeyond(u64),
     /// The row lacks this other field, which says the same in more detail.
     Unless(&'static FieldInfo),
-    /// It comes from other records, so it is news only in a stored capture or if it names one of the spec's files.
+    /// The value comes from other records, so it is listed only for a stored capture or if it names one of the spec's
+    /// files.
     IfNews,
 }
 
@@ -175,7 +176,7 @@ pub const fn code_addresses(name: &'static str) -> FieldInfo {
     FieldInfo { form: Form::Numbers, ..code_address(name) }
 }
 
-/// A transcript shows the address by this name, and so leaves the field out.
+/// Describes a symbol field. A transcript leaves it out, because it already shows the address as that symbol.
 pub const fn symbol(name: &'static str) -> FieldInfo {
     text(name).means(Role::Symbol).listed(Listing::Never)
 }
@@ -229,7 +230,7 @@ impl FieldInfo {
         holds && sampled & self.sample_bit == self.sample_bit
     }
 
-    /// Describes a member of this field. One that no table lists counts as a plain number.
+    /// Describes a member of this field. A member that no table lists counts as a plain number.
     pub fn member(&self, name: &str) -> FieldInfo {
         match self.form {
             Form::Map(members) | Form::Maps(members) => super::find(members.iter().copied(), name),
@@ -243,7 +244,8 @@ impl FieldInfo {
         }
     }
 
-    /// Adds its dotted path, such as `read.values.id`, and those of its members, if the event can record it.
+    /// Adds the dotted paths of this field and its members, such as `read.values.id`, if the event can record the
+    /// field.
     pub fn add_paths(&self, parent: &str, event: &Attr, archs: &[Arch], paths: &mut Vec<String>) {
         if !self.is_recorded_by(event) {
             return;
@@ -295,7 +297,8 @@ fn register(name: &str) -> FieldInfo {
     }
 }
 
-/// A format file gives no meanings, so the kernel's habits of naming have to.
+/// Describes a tracepoint's own field. A format file gives no meanings, so they are guessed from the kernel's usual
+/// names.
 fn traced(name: &str) -> FieldInfo {
     let any = shaped("", Form::Unknown).means(Role::Traced);
     match name {

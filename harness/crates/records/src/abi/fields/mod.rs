@@ -1,7 +1,7 @@
 //! The table of every field that a record can have.
 //!
-//! The decoder is written out for speed, and a test holds it to these names. The loader, the judge, transcripts and
-//! the manual all go by this table.
+//! The decoder does not read this table, for speed, so a test checks that the two agree. The loader, the judge,
+//! transcripts and the manual all use the table.
 
 mod info;
 mod sample;
@@ -46,12 +46,13 @@ pub fn header(kind: u32) -> impl Iterator<Item = FieldInfo> {
     [TYPE, EVENT, misc, CPUMODE].into_iter().chain(flags)
 }
 
-/// Finds a field by its name. One that is not listed counts as a plain number.
+/// Finds a field by its name. A field that is not listed counts as a plain number.
 pub fn find(fields: impl IntoIterator<Item = FieldInfo>, name: &str) -> FieldInfo {
     fields.into_iter().find(|field| field.name == name).unwrap_or(number(""))
 }
 
-/// Lists the dotted paths of all that this type of record can hold for this event, on any of these architectures.
+/// Lists the dotted path of every field that this type of record can have for this event, on any of these
+/// architectures.
 pub fn paths(kind: u32, event: &Attr, archs: &[Arch]) -> Vec<String> {
     let mut paths = Vec::new();
     of_record(kind).for_each(|field| field.add_paths("", event, archs, &mut paths));

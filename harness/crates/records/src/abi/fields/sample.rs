@@ -9,22 +9,24 @@ pub struct SampleBit {
     pub fields: &'static [FieldInfo],
     /// What the fields hold, for the manual.
     pub about: &'static str,
-    /// Gives the most bytes that it takes beyond its first word, for an event among so many. It is absent for one word.
+    /// Returns the most bytes that the field takes beyond its first word, given the attr and the number of events. A
+    /// field of one word has `None`.
     pub more_bytes: Option<fn(&Attr, u64) -> u64>,
     pub privilege: Privilege,
-    /// Whether a PEBS record holds it, or it stays the same between two context switches. Large PEBS needs that.
+    /// Whether large PEBS can supply the field: either a PEBS record holds it, or it stays the same between context
+    /// switches.
     pub is_batchable: bool,
-    /// The option of `perf record` that asks for it, if one does that alone.
+    /// The option of `perf record` that asks for this bit, if there is a simple one.
     pub perf_option: Option<&'static str>,
 }
 
-/// What the kernel asks of whoever samples a field.
+/// The permission that the kernel requires for sampling a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Privilege {
     None,
-    /// The right to watch kernel mode.
+    /// Permission to profile the kernel.
     Kernel,
-    /// The right to raw data, if the event is a tracepoint.
+    /// Permission to read raw data, if the event is a tracepoint.
     RawTracepoints,
 }
 
@@ -34,7 +36,7 @@ pub fn sampled(event: &Attr) -> impl Iterator<Item = &'static SampleBit> {
     SAMPLE_BITS.iter().filter(move |row| sample_type & row.bit != 0)
 }
 
-/// This stands in a list for an address that has no symbol.
+/// The name that a list of symbols has for an address with no symbol.
 pub const UNKNOWN_SYMBOL: &str = "[unknown]";
 
 pub const IP: FieldInfo = code_address("ip");
@@ -138,7 +140,7 @@ impl SampleBit {
     }
 }
 
-/// Gives the size of the plain, vector and predicate registers that these three masks ask for.
+/// Returns the size of the general, vector and predicate registers that these three masks ask for.
 fn register_bytes(event: &Attr, masks: [attr::Field; 3]) -> u64 {
     let [plain, vectors, predicates] = masks.map(|mask| u64::from(event.get(mask).count_ones()));
     let simd = 4
@@ -153,12 +155,16 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(
         bit::IP,
         &[IP, text("dso").means(Role::File).listed(Listing::IfNews), symbol("symbol"), symbol_offset("symbol_offset")],
-        "The instruction, and the file and the symbol there",
+        "The instruction's address, with the file and the symbol at that address",
     )
     .batchable(),
-    word(bit::TID, &[PID, TID, text("comm").listed(Listing::IfNews)], "The task, and its command at that time")
-        .batchable(),
-    word(bit::TIME, &[TIME], "Nanoseconds on the event's clock").batchable().perf("-T"),
+    word(
+        bit::TID,
+        &[PID, TID, text("comm").listed(Listing::IfNews)],
+        "The process and the thread, with the thread's command name at that time",
+    )
+    .batchable(),
+    word(bit::TIME, &[TIME], "The time in nanoseconds, on the event's clock").batchable().perf("-T"),
     word(
         bit::ADDR,
         &[
@@ -167,25 +173,28 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
             symbol("addr_symbol"),
             symbol_offset("addr_symbol_offset"),
         ],
-        "The data address, and the file and the symbol there",
+        "The data address, with the file and the symbol at that address",
     )
     .batchable()
     .perf("-d"),
-    word(bit::READ, &[READ], "What `read_format` asks for").and_up_to(|_, events| 24 + 24 * events),
+    word(bit::READ, &[READ], "The counter values that `read_format` asks for").and_up_to(|_, events| 24 + 24 * events),
     word(
         bit::CALLCHAIN,
         &[CALLCHAIN, CALLCHAIN_SYMBOLS],
-        "Return addresses with the markers between them, and their symbols without",
+        "The call stack's addresses and context markers, and a symbol for each address",
     )
     .and_up_to(|_, _| 1100)
     .perf("-g"),
     word(bit::ID, &[ID], "The event's id, which its inherited copies share").batchable(),
-    word(bit::CPU, &[CPU, CPU_RESERVED], "The CPU, and the rest of its word unless that is 0")
+    word(bit::CPU, &[CPU, CPU_RESERVED], "The CPU number. The reserved half of its word appears only if it is not 0")
         .batchable()
         .perf("--sample-cpu"),
-    word(bit::PERIOD, &[PERIOD], "The period. One that never changes is there without the bit").batchable().perf("-P"),
-    word(bit::STREAM_ID, &[STREAM_ID], "The id of the copy that fired").batchable(),
-    word(bit::RAW, &[RAW, TRACE], "Bytes, and a tracepoint's own fields by name")
+    word(bit::PERIOD, &[PERIOD], "The sampling period. A fixed period is present even without this bit")
+        .batchable()
+        .perf("-P"),
+    word(bit::STREAM_ID, &[STREAM_ID], "The id of the event, or of the inherited copy, that took the sample")
+        .batchable(),
+    word(bit::RAW, &[RAW, TRACE], "The raw data as bytes, and a tracepoint's own fields by name")
         .and_up_to(|_, _| 256)
         .takes(Privilege::RawTracepoints)
         .perf("-R"),
@@ -199,27 +208,33 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(
         bit::REGS_USER,
         &[shaped("regs_user", Form::Registers(attr::SAMPLE_REGS_USER))],
-        "`abi`, registers by name (`ax`, `xmm0_lo`, `x0`) or as `regN`, and `simd`",
+        "The user-mode registers, by name (`ax`, `xmm0_lo`, `x0`) or as `regN`, with `abi` and `simd`",
     )
     .and_up_to(|event, _| {
         register_bytes(event, [attr::SAMPLE_REGS_USER, attr::SAMPLE_SIMD_VEC_REG_USER, attr::SAMPLE_SIMD_PRED_REG_USER])
     })
     .batchable(),
-    word(bit::STACK_USER, &[STACK_USER], "The top of the stack. Only specs see `words`, its first four")
-        .and_up_to(|event, _| 8 + event.get(attr::SAMPLE_STACK_USER)),
+    word(
+        bit::STACK_USER,
+        &[STACK_USER],
+        "A copy of the top of the user stack. `words` has its first four words, and exists only in specs",
+    )
+    .and_up_to(|event, _| 8 + event.get(attr::SAMPLE_STACK_USER)),
     word(bit::WEIGHT, &[number("weight")], "The cost of the event, such as a load's latency").batchable().perf("-W"),
     word(
         bit::DATA_SRC,
         &[number("data_src").listed(Listing::Unless(&MEM)).occasional(), MEM],
-        "Where the data came from, and the same in words",
+        "Where the data came from. `mem` is the same value decoded into words",
     )
     .batchable(),
-    word(bit::IDENTIFIER, &[IDENTIFIER], "The id, at a fixed place").batchable().perf("--sample-identifier"),
+    word(bit::IDENTIFIER, &[IDENTIFIER], "The event's id, at the same position in every sample")
+        .batchable()
+        .perf("--sample-identifier"),
     word(bit::TRANSACTION, &[number("transaction")], "Why a transaction was aborted").batchable().perf("--transaction"),
     word(
         bit::REGS_INTR,
         &[shaped("regs_intr", Form::Registers(attr::SAMPLE_REGS_INTR))],
-        "The registers at the event, as for `regs_user`",
+        "The registers at the interrupt or PEBS event, in the same form as `regs_user`",
     )
     .and_up_to(|event, _| {
         register_bytes(event, [attr::SAMPLE_REGS_INTR, attr::SAMPLE_SIMD_VEC_REG_INTR, attr::SAMPLE_SIMD_PRED_REG_INTR])
@@ -229,7 +244,7 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
         .takes(Privilege::Kernel)
         .batchable()
         .perf("--phys-data"),
-    word(bit::AUX, &[bytes("aux")], "The end of the leader's AUX area")
+    word(bit::AUX, &[bytes("aux")], "The latest bytes of the group leader's AUX area")
         .and_up_to(|event, _| event.get(attr::AUX_SAMPLE_SIZE)),
     word(bit::CGROUP, &[number("cgroup").means(Role::Cgroup)], "The id of the task's cgroup").perf("--all-cgroups"),
     word(bit::DATA_PAGE_SIZE, &[number("data_page_size").means(Role::Size)], "The size of the page at `addr`")
@@ -240,7 +255,7 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(
         bit::WEIGHT_STRUCT,
         &[number("weight"), number("var2_w"), number("var3_w")],
-        "The three members of the weight struct",
+        "The three members of `union perf_sample_weight`",
     )
     .batchable()
     .perf("-W"),

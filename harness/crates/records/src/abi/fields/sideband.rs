@@ -5,7 +5,7 @@ use super::sample::{ADDR, CPU, CPU_RESERVED, ID, IDENTIFIER, LOST, PID, READ, ST
 use crate::abi::bits::{aux_flag, sample as bit};
 use crate::abi::record_type as kind;
 
-/// The members of the `sample_id` trailer. They are at the top level too, unless the body uses the name.
+/// The members of the `sample_id` trailer. Each is also a top-level field, unless the body has a field of that name.
 pub const TRAILER: &[FieldInfo] = &[
     PID.sampled_by(bit::TID),
     TID.sampled_by(bit::TID),
@@ -17,11 +17,11 @@ pub const TRAILER: &[FieldInfo] = &[
     IDENTIFIER.sampled_by(bit::IDENTIFIER),
 ];
 pub const SAMPLE_ID: FieldInfo = shaped("sample_id", Form::Map(TRAILER)).only(When::Trailer);
-/// Marks a record that `perf record` made up.
+/// Marks a record that `perf record` synthesized.
 pub const FROM_PERF: FieldInfo = flag("from_perf");
-/// Marks the count of samples that the BPF filter of `perf record` dropped, as it was told to.
+/// Marks a count of samples that the BPF filter of `perf record` dropped on purpose.
 pub const FILTERED: FieldInfo = flag("lost_samples_bpf");
-/// Marks the last mapping that `perf record` listed of a process before it ran out of time.
+/// Marks the last mapping of a process that `perf record` listed before it timed out reading `/proc/PID/maps`.
 pub const MAPPINGS_CUT: FieldInfo = flag("proc_map_parse_timeout");
 
 pub const FILENAME: FieldInfo = text("filename").means(Role::File);
@@ -34,7 +34,7 @@ pub const TRUNCATED: FieldInfo = flag("truncated");
 /// The flags by which an AUX record says that some of the trace is missing.
 pub const TRACE_LOSSES: [FieldInfo; 3] = [TRUNCATED, flag("partial"), flag("collision")];
 pub const COOKIE: FieldInfo = number("cookie").varying(Varies::Always);
-/// The kernel hands out a BPF program's id and tag, and the ledger has no name for them.
+/// The kernel assigns a BPF program's id and tag, and the ledger has no name for them.
 pub const PROGRAM_ID: FieldInfo = ID.varying(Varies::Always);
 pub const PROGRAM_TAG: FieldInfo = bytes("tag").varying(Varies::Always);
 pub const NAMESPACE: [FieldInfo; 2] = [number("dev"), number("inode")];
@@ -63,7 +63,7 @@ pub fn body(record_type: u32) -> &'static [FieldInfo] {
             const { &[number("next_prev_pid").means(Role::Pid), number("next_prev_tid").means(Role::Tid)] }
         }
         kind::NAMESPACES => const { &[PID, TID, number("nr_namespaces").listed(Listing::Never), NAMESPACES] },
-        // The length is that of compiled code.
+        // The length is that of JIT-compiled code, so it varies.
         kind::KSYMBOL => {
             const { &[ADDR, LEN.varying(Varies::Always), number("ksym_type"), number("flags"), text("name")] }
         }

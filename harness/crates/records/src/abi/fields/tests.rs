@@ -1,4 +1,4 @@
-//! Holds the decoder to the table.
+//! Checks that the decoder agrees with the table.
 
 use super::*;
 use crate::abi::bits::{BitSet, branch, read, regs_abi};
@@ -6,7 +6,7 @@ use crate::decode::{Endian, Header, Layout, Locate, Located, Name, Record, Resol
 use crate::value::{Fields, Value};
 use std::collections::BTreeSet;
 
-/// These come from other records, a tracepoint's format, the ledger or bits that the specimen leaves clear.
+/// These fields come from other records, a tracepoint's format, the ledger, or bits that the specimen leaves clear.
 const NOT_IN_A_SPECIMEN: &[&str] = &[
     "event",
     "comm",
@@ -24,7 +24,7 @@ const NOT_IN_A_SPECIMEN: &[&str] = &[
 /// Decodes a record in which every word is 8, which is a valid count, size and string alike.
 fn specimen(kind: u32, misc: u16, event: &Attr) -> Fields {
     let layout = Layout::new(event, "x86_64", Endian::Little);
-    // The size of raw data is half a word, and would put what follows out of step.
+    // The `size` of raw data has 32 bits, so it would misalign the fields that follow.
     let layout = layout.with_sample_type(layout.sample_type & !bit::RAW);
     let mut bytes = Header { kind, misc, size: 0 }.to_le_bytes().to_vec();
     bytes.extend(8u64.to_le_bytes().repeat(1024));
@@ -32,7 +32,8 @@ fn specimen(kind: u32, misc: u16, event: &Attr) -> Fields {
     let resolved = Resolved { symbols: Some(&symbols), ..Resolved::default() };
     loop {
         let (fields, unread) = Record { resolved, ..Record::new(&bytes, &layout) }.fields().unwrap();
-        // No `abi` is 8, so decoding ends behind such registers. They get one that announces a SIMD block.
+        // 8 is not a valid `abi`, so decoding stops after such registers. Their `abi` is then replaced by one that
+        // announces a SIMD block.
         let stopped = fields.iter().find_map(|(_, value)| match value {
             Value::Map(registers) if crate::value::field(registers, "abi") == Some(&Value::Unsigned(8)) => {
                 Some(registers.len())

@@ -288,7 +288,7 @@ fn leaves(prefix: &str, fields: &Fields, found: &mut Vec<(String, Leaf)>) {
     }
 }
 
-/// Says whether a field only restates the header or another field.
+/// Says whether a field only repeats the header or another field.
 fn is_derived(path: &str, record_type: u32) -> bool {
     ["type", "misc", "cpumode", "truncated", "overwrite", "partial", "collision"].contains(&path)
         || path.starts_with("mem.")

@@ -1,4 +1,5 @@
-//! The counts that `perf stat record` writes. Each STAT waits for the end of its round, which says when it was read.
+//! The counts that `perf stat record` writes. Each STAT record waits for the next STAT_ROUND, which says when the count
+//! was read.
 
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
 use crate::decode::{Cursor, Endian, Malformed};
@@ -12,27 +13,28 @@ const BODY_SIZE: usize = 40;
 
 #[derive(Default)]
 pub struct Counts {
-    /// Each has its offset in the file.
+    /// The offset in the file and the body of each STAT record that is waiting.
     waiting: Vec<(u64, [u8; BODY_SIZE])>,
-    /// A count is the total so far. This has the one before, by its id, CPU and thread.
+    /// The previous value of each count, by its id, CPU and thread. A STAT record holds the total so far.
     totals: FxHashMap<[u8; 16], u64>,
     rounds: u64,
 }
 
 impl Counts {
-    /// Says whether the round must end now.
+    /// Adds a STAT record, and says whether the round must end now.
     pub fn add(&mut self, offset: u64, record: &[u8]) -> Result<bool, Malformed> {
         self.waiting.push((offset, *record[HEADER_SIZE..].first_chunk().ok_or(Malformed::Short("time_running"))?));
         Ok(self.waiting.len() >= MOST_WAITING)
     }
 
-    /// Gives the time since the start that a STAT_ROUND states.
+    /// Returns the time since the start of counting, from a STAT_ROUND record.
     pub fn elapsed(record: &[u8], endian: Endian) -> Result<u64, Malformed> {
         let mut from = Cursor::new(&record[HEADER_SIZE..], endian);
         from.u64("type").and_then(|_| from.u64("time"))
     }
 
-    /// Gives the waiting records, each with more words: its rise and, if a round has ended, its number and time.
+    /// Returns the waiting records with words appended: the increase since the previous count and, if a round has
+    /// ended, the round's number and time.
     pub fn end_round(
         &mut self,
         elapsed: Option<u64>,
@@ -52,7 +54,7 @@ impl Counts {
             let before = self.totals.insert(std::array::from_fn(|at| body[at]), value).unwrap_or(0);
             let mut more = vec![value.wrapping_sub(before)];
             more.extend(elapsed.into_iter().flat_map(|elapsed| [self.rounds, elapsed]));
-            // Each conversion is its own inverse, so these come out in the file's byte order.
+            // A byte swap is its own inverse, so reading these values puts them in the file's byte order.
             let size = (HEADER_SIZE + BODY_SIZE + 8 * more.len()) as u16;
             let mut record = [
                 &endian.u32(kind::STAT.to_le_bytes()).to_le_bytes()[..],

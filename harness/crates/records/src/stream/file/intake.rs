@@ -1,4 +1,4 @@
-//! The intake gives each of a file's kernel records its event and its time, and follows the rounds.
+//! The intake finds the event and the time of each kernel record in a file, and tracks the rounds.
 
 use crate::abi::bits::{read, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
@@ -11,14 +11,14 @@ use crate::stream::pipeline::Pipeline;
 use crate::stream::provenance::Provenance;
 use crate::stream::window::Window;
 
-/// No record type comes near this, so a higher one means that the header is not a header.
+/// No real record type comes near this number, so a higher one means that the header is damaged.
 const HIGHEST_TYPE: u32 = 0xffff;
 
-/// This says why a scan stopped framing records.
+/// The reason why a scan stopped framing records.
 pub enum ScanEnd {
-    /// The next record is not all there yet.
+    /// The next record has not been read completely yet.
     Incomplete,
-    /// The next record is one of `perf`'s own, and is all there.
+    /// The next record is one of `perf`'s own, and has been read completely.
     Tool(Header),
     BadHeader(Header),
 }
@@ -27,22 +27,21 @@ pub enum ScanEnd {
 pub struct Intake {
     endian: Endian,
     router: Router,
-    /// This says for each event whether it writes backward. It is empty if none does.
+    /// For each event, whether it has `write_backward`. The list is empty if no event has.
     backward: Vec<bool>,
-    /// This is set if every record comes at most one round after those that were written at the same time.
+    /// Whether every record comes at most one round after the records that were written at the same time.
     rounds_hold: bool,
-    /// This is the time of the last record that had one.
+    /// The time of the last record that had one.
     pub time: u64,
     latest: u64,
-    /// These are the values of `latest` at the end of the last round, and of the one before.
+    /// The values of `latest` at the end of the last round, and of the round before.
     round_ends: (u64, Option<u64>),
-    /// This counts the records that came after their round.
+    /// The number of records that came after their round.
     pub late: u64,
 }
 
 impl Intake {
-    /// Sets the intake and the stages up for the file's events. It must be called again whenever the metadata has
-    /// changed.
+    /// Sets up the intake and the stages for the file's events. Call this again whenever the metadata has changed.
     pub fn configure<S: Sink>(&mut self, metadata: &Metadata, pipeline: &mut Pipeline<S>) {
         let (events, stages) = (&metadata.events, &mut pipeline.stages);
         let any = |test: fn(&Attr) -> bool| events.iter().any(|event| test(&event.attr));
@@ -73,12 +72,12 @@ impl Intake {
         self.rounds_hold = !may_batch && self.backward.is_empty() && stages.pt.is_none() && metadata.parts.is_empty();
     }
 
-    /// Notes the end of a round. The [sorter's module](crate::stream::order) draws the rule of rounds.
+    /// Notes the end of a round. The [sorter's module](crate::stream::order) explains rounds.
     pub fn end_round(&mut self) {
         self.round_ends = (self.latest, Some(self.round_ends.0));
     }
 
-    /// Starts on another part of a folder, whose times begin again.
+    /// Starts another file of a folder, whose times begin again.
     pub fn start_part(&mut self) {
         (self.time, self.round_ends) = (0, (0, None));
     }
@@ -88,14 +87,14 @@ impl Intake {
         if self.rounds_hold { self.round_ends.1 } else { None }
     }
 
-    /// Returns how many bytes the sorter is to hold back for late records. A small slack is faster, as it stays in the
-    /// cache, but is risked only once a file has kept to its rounds for 5 MiB.
+    /// Returns how many bytes the sorter should hold back for late records. A small slack is faster, because it stays
+    /// in the CPU's cache. It is used only after 5 MiB of the file have had no late record.
     pub fn slack(&self, bytes_read: u64) -> usize {
         if self.late == 0 && bytes_read > 5 << 20 { 1 << 20 } else { 12 << 20 }
     }
 
-    /// Frames records until something else has to be done. Records from compressed data all get the `offset` that is
-    /// given.
+    /// Frames records until it meets one that it cannot handle. If `offset` is given, as it is for compressed data,
+    /// every record gets that offset.
     #[inline(never)]
     pub fn scan<S: Sink>(&mut self, window: &mut Window, offset: Option<u64>, pipeline: &mut Pipeline<S>) -> ScanEnd {
         let (promised, offset_is_own) = (self.round_ends.1.unwrap_or(0), offset.is_none());
@@ -117,8 +116,7 @@ impl Intake {
             let mut entry = OrderEntry { offset, event, start, len, ..OrderEntry::for_type(header.kind) };
             if header.kind != kind::SAMPLE && is_from_perf(header.kind, record, layout) {
                 entry.source = Source::Tool;
-                // perf's closing count of losses belongs at the end. Its other records tell how things stood at the
-                // start.
+                // perf's final count of losses belongs at the end. Its other records describe the state at the start.
                 entry.time = if header.kind == kind::LOST_SAMPLES { u64::MAX } else { 0 };
             } else {
                 if let Some(time) = layout.time(header.kind, record) {
@@ -141,8 +139,8 @@ impl Intake {
         }
     }
 
-    /// Frames the samples that follow `last` from the same descriptor. Most samples do, and this fast path spares them
-    /// the routing and the other decisions of [`scan`](Intake::scan).
+    /// Frames the samples that follow `last` and come from the same file descriptor. Most samples do, and they need
+    /// neither the routing nor the other decisions of [`scan`](Intake::scan).
     #[inline(never)]
     fn scan_series<S: Sink>(&mut self, window: &mut Window, last: OrderEntry, pipeline: &mut Pipeline<S>) {
         let (layout, promised) = (pipeline.stages.catalog.layout(last.event), self.round_ends.1.unwrap_or(0));
@@ -169,7 +167,7 @@ impl Intake {
     }
 }
 
-/// Says whether `perf record` made the record up. It leaves the time and the task out of the trailers of those.
+/// Says whether `perf record` synthesized the record. The trailer of such a record has no time and no task.
 fn is_from_perf(record_type: u32, record: &[u8], layout: &Layout) -> bool {
     use kind::*;
     if !matches!(record_type, MMAP | MMAP2 | COMM | FORK | NAMESPACES | CGROUP | KSYMBOL | BPF_EVENT | LOST_SAMPLES) {

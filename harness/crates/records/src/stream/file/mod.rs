@@ -1,4 +1,4 @@
-//! This source reads a perf.data file or pipe.
+//! Reads a perf.data file or pipe.
 
 mod counts;
 mod intake;
@@ -24,22 +24,25 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
-/// One compressed record may unpack to this much. The best real case, empty stacks, stays far below.
+/// One compressed record may decompress to this many bytes. Even empty stack copies, which compress best, stay far
+/// below.
 const MOST_UNPACKED: usize = 256 << 20;
 const MOST_TRACING_DATA: u64 = 64 << 20;
 
-/// Delivers every whole record, also of a damaged file, and then returns the first error.
-/// `progress` is told how far into the input the reader is.
+/// Delivers every whole record, even of a damaged file, and then returns the first error. `progress` is called with the
+/// reader's offset in the input.
 pub fn read(mut input: Input, sink: &mut impl Sink, progress: impl Fn(u64), totals: &mut Totals) -> Result<(), Error> {
     match input.capture() {
         Ok(Some(capture)) => return rings::read(&capture, sink, totals),
         Ok(None) => {}
-        Err(error) => input.metadata.warnings.push(format!("{error}; reading the records that are there for perf")),
+        Err(error) => {
+            input.metadata.warnings.push(format!("{error}; reading the file's ordinary perf records instead"))
+        }
     }
     read_records(input, ORDERING_BUDGET, sink, &progress, totals)
 }
 
-/// Gives the events that a file or a pipe describes ahead of its first record.
+/// Returns the events that a file or a pipe describes before its first record.
 pub fn first_events(input: Input) -> Result<Vec<Event>, Error> {
     struct Listener(Vec<Event>);
     impl Sink for Listener {
@@ -59,7 +62,7 @@ pub fn first_events(input: Input) -> Result<Vec<Event>, Error> {
     }
 }
 
-/// Delivers the records as `perf` sees them, whoever wrote the file.
+/// Delivers the records of the data section, as `perf` sees them, even if the file also holds a perfspec capture.
 pub fn read_records(
     Input { metadata, data, .. }: Input,
     budget: usize,
@@ -120,22 +123,23 @@ struct FileReader<'a, S> {
     is_rereadable: bool,
     progress: &'a dyn Fn(u64),
     metadata: Metadata,
-    /// This is set while the intake has yet to learn of a change to the metadata.
+    /// Whether the metadata has changed since the intake was last configured.
     changed: bool,
     intake: Intake,
     plain: Window,
-    /// This window has what compressed records hold. That is one stream, so a record may start in one of them and end
-    /// in the next.
+    /// The decompressed contents of the compressed records. They form one stream, so a record may start in one
+    /// compressed record and end in the next.
     unpacked: Window,
     zstd: Option<Decoder<'static>>,
-    /// This temporary file holds the traces of a pipe.
+    /// A temporary file for the traces of a pipe.
     trace_store: Option<File>,
     counts: Counts,
     pipeline: Pipeline<'a, S>,
 }
 
 impl<S: Sink> FileReader<'_, S> {
-    /// The outer error ends all reading. After the inner one, what has been read is still delivered.
+    /// Reads the rest of the source. The outer error ends all work. After the inner error, the records that were read
+    /// are still delivered.
     fn run_to_end(&mut self, unfinished: bool) -> Result<Result<(), Error>, Error> {
         match self.run() {
             Err(error @ (Error::Output(_) | Error::Stopped | Error::Scratch(_))) => Err(error),
@@ -147,7 +151,7 @@ impl<S: Sink> FileReader<'_, S> {
         }
     }
 
-    /// Reads one more file of a folder. Each has a compressed stream of its own.
+    /// Reads one more file of a folder. Each file has its own compressed stream.
     fn run_part(&mut self, path: &Path, unfinished: bool) -> Result<Result<(), Error>, Error> {
         self.configure()?;
         self.hand_over()?;
@@ -173,7 +177,8 @@ impl<S: Sink> FileReader<'_, S> {
 
     fn run(&mut self) -> Result<(), Error> {
         loop {
-            // A pipe describes its events in a long series of records, and only the end of it counts.
+            // A pipe describes its events in a long series of records, so the intake is configured only after the last
+            // of them.
             let next = Header::read(self.plain.unread(), self.metadata.endian);
             if next.is_some_and(|header| !tool::is_known(header.kind)) {
                 self.configure()?;
@@ -214,7 +219,7 @@ impl<S: Sink> FileReader<'_, S> {
         }
     }
 
-    /// Passes on all that is framed, and delivers what is due.
+    /// Passes the framed records to the sorter, and delivers those that are settled.
     fn hand_over(&mut self) -> Result<(), Error> {
         self.plain.hand_over(&mut self.pipeline.sorter)?;
         self.unpacked.hand_over(&mut self.pipeline.sorter)?;
@@ -226,10 +231,14 @@ impl<S: Sink> FileReader<'_, S> {
         let (offset, unread) = (self.plain.offset(), self.plain.unread());
         let problem = match (Header::read(unread, self.metadata.endian), self.end) {
             (Some(Header { kind, size, .. }), _) => {
-                format!("truncated: {} of a {} record's {size} bytes are there", unread.len(), record_type::label(kind))
+                format!(
+                    "truncated: only {} of a {} record's {size} bytes are there",
+                    unread.len(),
+                    record_type::label(kind)
+                )
             }
             _ if !unread.is_empty() => "truncated within a record's header".into(),
-            (_, Some(end)) if offset < end => format!("truncated: the records should go on to {end:#x}"),
+            (_, Some(end)) if offset < end => format!("truncated: the header says that the records end at {end:#x}"),
             _ if !self.unpacked.unread().is_empty() => "truncated: the compressed data ends within a record".into(),
             _ if self.metadata.events.is_empty() => "the stream describes no event".into(),
             _ => return Ok(()),
@@ -272,7 +281,10 @@ impl<S: Sink> FileReader<'_, S> {
                 (self.plain.next, self.changed) = (self.plain.next + size, true);
                 let Some(len) = len else { return Ok(()) };
                 if len > MOST_TRACING_DATA {
-                    return Err(damage(offset, format!("{len} bytes of tracepoint formats are too many")));
+                    return Err(damage(
+                        offset,
+                        format!("the tracepoint formats take {len} bytes, which is over the limit"),
+                    ));
                 }
                 let mut bytes = Vec::new();
                 self.copy_attachment(offset, len, &mut bytes)?;
@@ -292,7 +304,7 @@ impl<S: Sink> FileReader<'_, S> {
             if self.plain.unread().is_empty() && !self.refill()? {
                 return Err(damage(
                     offset,
-                    format!("truncated: {left} of the {len} bytes behind this record are missing"),
+                    format!("truncated: {left} of the {len} bytes that follow this record are missing"),
                 ));
             }
             let unread = self.plain.unread();
@@ -306,8 +318,8 @@ impl<S: Sink> FileReader<'_, S> {
 
     fn put_trace_aside(&mut self, offset: u64, trace: TraceHeader) -> Result<(), Error> {
         self.configure()?;
-        let (is_wanted, offset_in_input) = (self.pipeline.stages.pt.is_some(), self.plain.offset());
-        let (start, outcome) = if is_wanted && !self.is_rereadable {
+        let (is_decoded, offset_in_input) = (self.pipeline.stages.pt.is_some(), self.plain.offset());
+        let (start, outcome) = if is_decoded && !self.is_rereadable {
             let mut store = self.trace_store.take().map_or_else(tempfile::tempfile, Ok)?;
             let copied = (store.stream_position()?, self.copy_attachment(offset, trace.size, &mut store));
             self.trace_store = Some(store);
@@ -315,11 +327,11 @@ impl<S: Sink> FileReader<'_, S> {
         } else {
             (offset_in_input, self.copy_attachment(offset, trace.size, &mut io::sink()))
         };
-        if !is_wanted {
+        if !is_decoded {
             self.metadata.add_gap(Gap::Trace { is_intel_pt: self.metadata.pt.is_some() });
             return outcome;
         }
-        // What there is of a truncated trace is decoded too.
+        // A truncated trace is decoded as far as it goes.
         let (len, snapshot) = (self.plain.offset() - offset_in_input, self.metadata.aux_snapshots);
         let piece = Piece { offset: trace.offset, len, snapshot, storage: PieceStorage::File(start) };
         self.pipeline.traces.add_piece(trace.buffer, piece, (0, offset), Some(trace.reference));

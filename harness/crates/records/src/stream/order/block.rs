@@ -6,20 +6,20 @@ use crate::decode::Source;
 /// An entry holds what is known of a record before it is decoded, which is enough to put it in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OrderEntry {
-    /// A record without a time of its own takes that of the record before it.
+    /// A record without a time of its own takes the time of the record before it.
     pub time: u64,
     /// The arrival number breaks ties in time. No two entries have the same.
     pub arrival: u64,
-    /// The record lay at this offset of its ring or file.
+    /// The record's offset in its ring or file.
     pub offset: u64,
     pub ring: u32,
     pub event: u32,
-    /// The record lies at this offset of the block.
+    /// The record's offset in the block.
     pub start: u32,
     pub len: u16,
     pub source: Source,
-    /// An inert record changes no table, so a [loose](super::Sorter::release_loosely) order may let it pass others like
-    /// it.
+    /// Whether the record changes no task or mapping table. A [loose](super::Sorter::release_loosely) order may reorder
+    /// such records among themselves.
     pub is_inert: bool,
 }
 
@@ -44,10 +44,11 @@ pub struct Block {
 }
 
 impl Block {
-    /// This size of `bytes` is large enough to be worth a system call, and small enough to stay in the cache.
+    /// The usual size of `bytes`. It is large enough to need few system calls, and small enough to stay in the CPU's
+    /// cache.
     pub const SIZE: usize = 256 << 10;
 
-    /// Copies a record in, and fills in where it lies.
+    /// Copies a record into the block, and sets its entry's `start` and `len`.
     pub fn append(&mut self, entry: OrderEntry, record: &[u8]) {
         self.entries.push(OrderEntry { start: self.bytes.len() as u32, len: record.len() as u16, ..entry });
         self.bytes.extend_from_slice(record);
@@ -59,7 +60,7 @@ impl Block {
     }
 
     pub(super) fn sort(&mut self) {
-        // The stable sort is used because it merges the stretches that are in order already.
+        // The stable sort is faster here, because it merges the sequences that are already in order.
         self.entries.sort_by_key(OrderEntry::key);
     }
 

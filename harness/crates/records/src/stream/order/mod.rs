@@ -1,8 +1,8 @@
 //! The sorter puts records in time order, in bounded memory.
 //!
-//! Records come in [`Block`]s and stay where they are. Only their entries are sorted, which makes each block a run, and
-//! the runs are then merged. When too much is waiting, as in a file without rounds, it is merged into a temporary
-//! file, and that run takes part in later merges like any block.
+//! Records arrive in [`Block`]s and are never moved. Only their entries are sorted, which makes each block a sorted
+//! run, and the runs are then merged. When too many records are waiting, as in a file without rounds, they are merged
+//! into one run in a temporary file. That run takes part in later merges like any block.
 //!
 //! # Rounds
 //!
@@ -55,8 +55,9 @@ mod tests;
 pub use block::{Block, OrderEntry};
 
 use crate::decode::Source;
-use merge::{Head, SortedRun};
+use merge::{Head, Progress, SortedRun};
 use spill::Spill;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::io;
 
@@ -67,12 +68,12 @@ pub struct Sorter {
     runs: Vec<SortedRun>,
     free_slots: Vec<usize>,
     spare: Vec<Block>,
-    /// The blocks that were pushed and are not used up hold this much memory.
+    /// The memory held by blocks that still have records to deliver.
     resident: usize,
     spill: Spill,
-    /// This is the time of the last record that was released.
+    /// The time of the last record that was released.
     released: u64,
-    /// This counts the records that were pushed after a later one had been released.
+    /// The number of records that were pushed after a later one had been released.
     pub misplaced: usize,
 }
 
@@ -99,8 +100,8 @@ impl Sorter {
         if self.resident > self.budget { self.spill_resident() } else { Ok(()) }
     }
 
-    /// Delivers records up to `time`, after which the caller expects no earlier one.
-    /// `slack` bytes are held back all the same, for the sake of records that come later than expected.
+    /// Delivers records up to `time`, after which the caller expects no earlier record. About `slack` bytes are still
+    /// held back, in case a record comes later than expected.
     pub fn release<E: From<io::Error>>(
         &mut self,
         time: u64,
@@ -110,8 +111,8 @@ impl Sorter {
         self.merge(time, slack, |runs, heads, last_key| merge::until_a_block_ends(runs, heads, last_key, &mut deliver))
     }
 
-    /// Works like [`release`](Sorter::release), for a receiver to which the order of inert records among themselves
-    /// means nothing. Each still comes after every earlier record that is not inert, and before every later one.
+    /// Works like [`release`](Sorter::release), for a receiver that does not care about the order of inert records
+    /// among themselves. An inert record never passes one that is not inert.
     pub fn release_loosely<E: From<io::Error>>(
         &mut self,
         time: u64,
@@ -135,22 +136,21 @@ impl Sorter {
             self.runs.len() - 1
         });
         self.runs[slot] = run;
-        self.heads.push(Head { key: first, slot });
+        self.heads.push((Reverse(first), slot));
     }
 
-    #[inline]
     fn merge<E: From<io::Error>>(
         &mut self,
         until: u64,
         slack: usize,
-        mut step: impl FnMut(&[SortedRun], &mut BinaryHeap<Head>, u128) -> Result<(u64, Option<usize>), E>,
+        mut step: impl FnMut(&mut [SortedRun], &mut BinaryHeap<Head>, u128) -> Result<Progress, E>,
     ) -> Result<(), E> {
         let last_key = OrderEntry { time: until, arrival: u64::MAX, ..OrderEntry::default() }.key();
-        while let Some(&Head { key, slot }) = self.heads.peek()
+        while let Some(&(Reverse(key), slot)) = self.heads.peek()
             && key <= last_key
             && (self.resident >= slack || self.runs[slot].on_disk.is_some())
         {
-            let (time, used_up) = step(&self.runs, &mut self.heads, last_key)?;
+            let (time, used_up) = step(&mut self.runs, &mut self.heads, last_key)?;
             self.released = self.released.max(time);
             if let Some(slot) = used_up {
                 self.next_block(slot)?;
@@ -165,7 +165,7 @@ impl Sorter {
         let Some(extent) = run.on_disk.as_mut().filter(|extent| !extent.is_empty()) else { return self.retire(slot) };
         self.spill.load(extent, &mut run.block)?;
         (run.next, run.fence) = Default::default();
-        self.heads.push(Head { key: run.block.entries[0].key(), slot });
+        self.heads.push((Reverse(run.block.entries[0].key()), slot));
         Ok(())
     }
 
@@ -186,16 +186,16 @@ impl Sorter {
     #[cold]
     fn spill_resident(&mut self) -> io::Result<()> {
         let heads = std::mem::take(&mut self.heads).into_iter();
-        let (on_disk, resident): (Vec<Head>, _) = heads.partition(|head| self.runs[head.slot].on_disk.is_some());
+        let (on_disk, resident): (Vec<Head>, _) = heads.partition(|&(_, slot)| self.runs[slot].on_disk.is_some());
         self.heads = resident.into();
-        let Some(&Head { key: first, .. }) = self.heads.peek() else { unreachable!("a block was just pushed") };
+        let Some(&(Reverse(first), _)) = self.heads.peek() else { unreachable!("a block was just pushed") };
         let (mut spill, released) = (std::mem::take(&mut self.spill), self.released);
         let mut writer = spill.begin_run()?;
         self.finish(|entry, record| writer.write(entry, record))?;
         let extent = writer.finish()?;
         (self.spill, self.released) = (spill, released);
         self.heads = on_disk.into();
-        // Its first block is read when its time comes.
+        // The run's first block is loaded when the merge reaches it.
         self.add(first, SortedRun { on_disk: Some(extent), ..SortedRun::default() });
         Ok(())
     }

@@ -1,6 +1,6 @@
-//! Sorted runs that do not fit in memory are spilled to a nameless temporary file.
+//! Sorted runs that do not fit in memory are spilled to an unnamed temporary file.
 //!
-//! A run is a series of frames: a length, then records, each behind its entry.
+//! A run is a series of frames. A frame has its length, and then each record preceded by its entry.
 
 use super::{Block, OrderEntry};
 use crate::decode::{Cursor, Endian, Malformed, Source};
@@ -40,7 +40,7 @@ impl Spill {
         Ok(SpillWriter { file, start: self.len, end: &mut self.len, frame: vec![0; LENGTH_SIZE] })
     }
 
-    /// Gives the space back once no run needs it.
+    /// Truncates the file once no run needs it.
     pub fn end_run(&mut self) -> io::Result<()> {
         self.runs -= 1;
         if let (0, Some(file)) = (self.runs, &self.file) {

@@ -1,7 +1,7 @@
 use super::*;
 use proptest::prelude::*;
 
-/// Makes bytes that depend on the entry, so that a record which parted from its entry shows.
+/// Makes bytes that depend on the entry, so that the test notices a record that is delivered with the wrong entry.
 fn payload(entry: &OrderEntry) -> Vec<u8> {
     entry.arrival.to_le_bytes().repeat(1 + 400 * (entry.time as usize % 3))
 }
@@ -19,7 +19,7 @@ proptest! {
         // Time drifts upward from block to block, and is in any order within one.
         let times: Vec<Vec<u64>> = blocks.iter().zip(0..).map(|(block, n)| block.iter().map(|t| t + 9 * n).collect()).collect();
         let mut sorter = Sorter::new(budget);
-        let (mut wanted, mut seen) = (Vec::new(), Vec::new());
+        let (mut expected, mut seen) = (Vec::new(), Vec::new());
         let mut deliver = |entry: &OrderEntry, bytes: &[u8]| {
             assert_eq!(bytes, payload(entry));
             seen.push(OrderEntry { start: 0, len: 0, ..*entry });
@@ -34,10 +34,10 @@ proptest! {
         for (index, block_times) in times.iter().enumerate() {
             let mut block = Block::default();
             for &time in block_times {
-                let arrival = wanted.len() as u64;
+                let arrival = expected.len() as u64;
                 let entry = OrderEntry { time, arrival, offset: 3 * arrival, ring: 5, event: 7, is_inert: !arrival.is_multiple_of(7), ..OrderEntry::default() };
                 block.append(entry, &payload(&entry));
-                wanted.push(entry);
+                expected.push(entry);
             }
             sorter.push(block).unwrap();
             prop_assert!(sorter.resident <= budget);
@@ -48,8 +48,8 @@ proptest! {
         if loosely {
             seen.split_mut(|entry| !entry.is_inert).for_each(|inert| inert.sort_by_key(OrderEntry::key));
         }
-        wanted.sort_by_key(|entry| entry.time);
-        prop_assert_eq!(seen, wanted);
+        expected.sort_by_key(|entry| entry.time);
+        prop_assert_eq!(seen, expected);
         prop_assert_eq!((sorter.resident, sorter.misplaced), (0, 0));
     }
 }

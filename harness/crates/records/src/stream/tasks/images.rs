@@ -1,6 +1,7 @@
-//! Follows where each process has loaded its ELF files, and so finds the symbol at an address.
+//! Tracks where each process has loaded its ELF files, in order to find the symbol at an address.
 //!
-//! The mapping of a file's code places all of it. Its data has symbols even if no record tells of those mappings.
+//! The mapping of a file's code gives the position of the whole file. The file's data therefore has symbols even if no
+//! record describes its mappings.
 
 use super::space::FileSpan;
 use super::table::TaskTable;
@@ -16,16 +17,16 @@ const NO_SPANS: [(u32, FileSpan); 2] = [(0, FileSpan::EMPTY); 2];
 const KERNEL_HALF: u64 = 1 << 63;
 /// No architecture has larger base pages.
 const LARGEST_PAGE: u64 = 64 << 10;
-/// The variables of a file lie no further behind its code than this.
+/// A file's variables are at most this far above its code.
 const LARGEST_IMAGE: u64 = 2 << 30;
 
-/// A file, and how far it lies from the addresses that it was linked for.
+/// A loaded ELF file and its load bias.
 struct Image {
-    /// It is absent if there is no file that can be used, so that only its mappings tell where it lies.
+    /// There is no file if it cannot be used. Only the image's mappings then show where it lies.
     file: Option<Rc<ObjectFile>>,
     path: Rc<str>,
     bias: u64,
-    /// Whether it is code that never had symbols, such as a JIT compiler's.
+    /// Whether the image is code that never had symbols, such as a JIT compiler's output.
     is_bare: bool,
     is_users_own: bool,
 }
@@ -42,18 +43,19 @@ impl Image {
 
 pub struct Images {
     symbolizer: Rc<Symbolizer>,
-    /// Its address spaces hold indexes into `placed`.
+    /// The address spaces in this table hold indexes into `placed`.
     tasks: TaskTable,
-    /// The last two answers of `tasks`, each with its process. A sample has one address in code and one in data.
+    /// A cache of the last two lookups in `tasks`, each with its pid. A sample has one address in code and one in data.
     recent: Cell<[(u32, FileSpan); 2]>,
     placed: Vec<Image>,
     /// The process whose addresses are being looked up.
     pub pid: Cell<u32>,
-    /// A symbol of the kernel's, and where it was during the recording.
+    /// The name of a kernel symbol, and its address during the recording.
     kernel_anchor: Option<(String, u64)>,
     kernel: OnceCell<Option<(Rc<ObjectFile>, u64)>>,
     kernel_path: Rc<str>,
-    /// This is set once a mapped file has turned out to be unusable. Until then no user address needs a second look.
+    /// Whether any mapped file has turned out to be unusable. Until one has, `unread_at` need not look up user
+    /// addresses.
     has_unread: Cell<bool>,
 }
 
@@ -78,7 +80,7 @@ impl Images {
         &mut self.tasks
     }
 
-    /// Takes in a mapping. `code` is its offset in the file, if it may be executed.
+    /// Adds a mapping. `code` is its offset in the file, if it is executable.
     pub fn map(&mut self, pid: u32, start: u64, len: u64, code: Option<u64>, mapped: &MappedFile) {
         let (path, file) = (mapped.path.as_str(), code.and_then(|_| self.symbolizer.file(mapped)));
         let bias = file.as_ref().zip(code).and_then(|(file, offset)| file.layout.bias(start, len, offset));
@@ -105,7 +107,7 @@ impl Images {
         self.placed.push(image);
     }
 
-    /// Gives the path of the unusable file whose data or `.bss` a mapping is, if there is one.
+    /// Returns the path of an unusable file, if this mapping is that file's data or `.bss`.
     fn unusable_owner(&self, pid: u32, start: u64, path: &str) -> Option<Rc<str>> {
         let below = start.checked_sub(1)?;
         let image = self.image_reaching(pid, below).filter(|image| image.is_unusable())?;
@@ -113,7 +115,8 @@ impl Images {
         (*image.path == *path || is_bss).then(|| image.path.clone())
     }
 
-    /// Gives the image at an address. If no mapping is known there, an unusable file below may reach that far.
+    /// Returns the image at an address. If no mapping is known there, an unusable file below the address may extend
+    /// that far.
     fn image_reaching(&self, pid: u32, address: u64) -> Option<&Image> {
         let span = self.span(pid, address);
         match span.file {
@@ -123,7 +126,7 @@ impl Images {
         }
     }
 
-    /// Whether a mapping is the data or the `.bss` of the image that lies there. Any other replaces it.
+    /// Whether a mapping is the data or the `.bss` of the image at its address. Any other mapping replaces the image.
     fn belongs_to_image(&self, pid: u32, start: u64, path: &str) -> bool {
         self.image_at(pid, start).is_some_and(|Image { file, path: own, bias, .. }| {
             let Some(file) = file else { return false };
@@ -155,7 +158,7 @@ impl Images {
         }
     }
 
-    /// Gives the kernel's symbols and their bias. Each boot puts the kernel elsewhere.
+    /// Returns the kernel's symbols and their bias, which KASLR changes at each boot.
     fn place_kernel(&self) -> Option<(Rc<ObjectFile>, u64)> {
         if self.symbolizer.is_live() || self.symbolizer.kept().is_some() {
             return Some((self.symbolizer.kernel()?, 0));

@@ -1,4 +1,4 @@
-//! The resolver follows tasks and mappings through ordered records, and names each sample's command and files.
+//! The resolver tracks tasks and mappings through the ordered records, and finds each sample's command and files.
 
 mod images;
 mod space;
@@ -14,15 +14,14 @@ use space::{AddressSpace, FileSpan};
 use std::rc::Rc;
 use table::TaskTable;
 
-/// This id stands for the task of a sample that names none, where it could be one of several.
+/// The pid and tid that are used for a sample whose task is unknown.
 const NO_TASK: u32 = u32::MAX;
 const CACHE_SIZE: usize = 64;
 
-/// The cache keeps the last answers for one thread. Samples come in bursts from the same code and data, so most need no
-/// lookup.
+/// The last lookups for one thread. Consecutive samples are usually in the same code and data, so most need no lookup.
 #[derive(Default)]
 struct ThreadCache {
-    /// The answers are valid while this equals the resolver's generation.
+    /// The cache is valid while this equals the resolver's generation.
     generation: u64,
     task: (u32, u32),
     comm: Option<Rc<Name>>,
@@ -86,7 +85,7 @@ pub struct Resolver {
     /// The generation counts changes to the tables.
     generation: u64,
     cache: [ThreadCache; CACHE_SIZE],
-    /// They are followed only if the sink wants symbols.
+    /// The loaded ELF files, which are tracked only if the sink needs symbols.
     images: Option<Box<Images>>,
 }
 
@@ -134,7 +133,7 @@ impl Resolver {
         matches!(record_type, kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK | kind::EXIT)
     }
 
-    /// Takes in a record of a type that it [follows](Resolver::follows).
+    /// Updates the tables from a record whose type the resolver [follows](Resolver::follows).
     pub fn apply(&mut self, header: Header, fields: &Scalars) {
         self.generation += 1;
         let id = |name| fields.get(name) as u32;
@@ -147,7 +146,8 @@ impl Resolver {
                 }
             }
             kind::FORK => {
-                // perf marks the forks that it makes up for running processes, whose mappings it lists in full.
+                // perf sets this flag on the FORK records that it synthesizes for running processes, whose mappings it
+                // lists in full.
                 let inherits_mappings = header.misc & misc::FORK_EXEC == 0;
                 self.change_tasks(|tasks| {
                     tasks.fork((id("ppid"), id("ptid")), (id("pid"), id("tid")), inherits_mappings)
@@ -186,14 +186,14 @@ impl Resolver {
         }
     }
 
-    /// Names a sample's command and files. `owner` is the process to assume for a sample that names none.
+    /// Finds a sample's command and files. `owner` is the process to assume for a sample that has no `pid`.
     #[inline]
     pub fn resolve(&mut self, misc: u16, sample: &[u8], layout: &Layout, owner: Option<u32>) -> Resolved<'_> {
         self.resolve_with_code(misc, sample, layout, owner).0
     }
 
     /// Also returns the addresses around the sample's `ip` that have the same `dso` for its task and mode.
-    #[inline]
+    #[inline(always)]
     pub fn resolve_with_code(
         &mut self,
         misc: u16,

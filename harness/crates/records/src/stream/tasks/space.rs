@@ -14,7 +14,7 @@ pub struct FileSpan {
 
 impl FileSpan {
     pub const EMPTY: FileSpan = FileSpan { first: 1, last: 0, file: None };
-    /// This span has every address, and no file.
+    /// A span that covers every address, and has no file.
     pub const UNMAPPED: FileSpan = FileSpan { first: 0, last: u64::MAX, file: None };
 
     #[inline]
@@ -28,7 +28,7 @@ impl FileSpan {
 #[derive(Default)]
 pub struct AddressSpace {
     shared: Rc<Layer>,
-    /// This layer lies over `shared`.
+    /// The mappings in this layer hide those in `shared`.
     own: Layer,
 }
 
@@ -41,7 +41,7 @@ impl AddressSpace {
 
     /// Returns the space that a child starts with.
     pub fn fork(&mut self) -> AddressSpace {
-        // Copying either layer costs as much as it holds. This keeps the sum of the two costs least.
+        // Each fork copies `own`, and a merge may copy `shared`. The threshold balances the two costs.
         if self.own.mappings.len().pow(2) > self.shared.mappings.len() {
             let shared = Rc::make_mut(&mut self.shared);
             for (first, (last, file)) in std::mem::take(&mut self.own.mappings) {
@@ -51,7 +51,7 @@ impl AddressSpace {
         AddressSpace { shared: self.shared.clone(), own: self.own.clone() }
     }
 
-    /// Returns a part of the mapping or the gap around an address.
+    /// Returns a range around an address that lies within one mapping, or within one gap between mappings.
     pub fn span(&self, address: u64) -> FileSpan {
         let above = self.own.span(address);
         if above.file.is_some() {
@@ -64,12 +64,12 @@ impl AddressSpace {
 
 #[derive(Clone, Default)]
 struct Layer {
-    /// A mapping's first address leads to its last address and its file. No two overlap.
+    /// Each mapping's last address and file, by its first address. No two mappings overlap.
     mappings: BTreeMap<u64, (u64, u32)>,
 }
 
 impl Layer {
-    /// Adds a mapping, which cuts away whatever lay beneath it, since the kernel reports no unmapping.
+    /// Adds a mapping. It replaces any range that it overlaps, since the kernel does not report `munmap`.
     fn map(&mut self, first: u64, last: u64, file: u32) {
         let mappings = &mut self.mappings;
         while let Some((&old_first, &(old_last, old_file))) = mappings.range(..=last).next_back()

@@ -4,13 +4,13 @@ use super::space::{AddressSpace, FileSpan};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// A task is still sampled for a moment after its EXIT, so it is forgotten only after this many more.
+/// A task can still be sampled just after its EXIT record, so it is forgotten only after this many more exits.
 const REMEMBERED_EXITS: usize = 512;
 
 struct Thread {
     pid: u32,
     comm: Option<u32>,
-    /// This is the serial number of the thread's EXIT, which tells it from a later thread with the same id.
+    /// The serial number of the thread's EXIT, which distinguishes the thread from a later one with the same tid.
     exit: Option<u64>,
 }
 

@@ -1,4 +1,4 @@
-//! A sink that counts takes samples in bursts, and must come to what it would one by one.
+//! A counting sink takes many samples at once, and must get the same totals as it would one by one.
 
 use super::*;
 use crate::decode::{Name, Record};
@@ -39,7 +39,7 @@ proptest! {
     #[test]
     fn bursts_add_up_to_the_same(steps in prop::collection::vec((0..12u8, 0..2u32, 0..6u64, 1..60u64), 1..80)) {
         let to_record = |(serial, &(what, process, place, time)): (usize, &(u8, u32, u64, u64))| {
-            // The two share a slot of the resolver's cache.
+            // The two processes share a slot in the resolver's cache.
             let (task, label, address) = (pair(7 + 64 * process, 7 + 64 * process), serial.to_string(), 0x800 * place);
             match what {
                 0 => mmap(task, address, &label, time),

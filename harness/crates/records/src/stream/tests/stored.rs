@@ -1,4 +1,4 @@
-//! These tests cover the files that we write: the capture that they hold, and the records that they show to `perf`.
+//! These tests cover the files that perfspec writes: the stored capture, and the records that `perf` reads.
 
 use super::*;
 use crate::abi::bits::read;
@@ -94,5 +94,5 @@ fn a_newer_version_is_named_as_such() {
     let magic = file.windows(8).position(|window| window == b"PERFSPEC").unwrap();
     file[magic + 8] = 2;
     let message = stored(&file).unwrap_err().to_string();
-    assert_eq!(message, "its capture has format version 2, and this perfspec reads up to 1: use a newer one");
+    assert_eq!(message, "the capture has format version 2, but this perfspec reads only up to 1; use a newer perfspec");
 }

@@ -12,7 +12,7 @@ const MEMORY: u8 = 5;
 const BRANCHES: u8 = 8;
 const BEP: &[u8] = &[2, 0x33];
 const BEP_IP: &[u8] = &[2, 0xb3];
-/// Perf time is the TSC plus this.
+/// Perf time is the TSC plus this offset.
 const ZERO: u64 = 1_000_000;
 
 fn psb() -> Vec<u8> {
@@ -72,7 +72,8 @@ fn ticks(records: &[Decoded]) -> Vec<u64> {
 
 #[test]
 fn every_packet_is_skipped_by_its_length() {
-    // A payload byte that was left over would be a bad packet, and a byte too many would spoil the record.
+    // A packet that is read too short would leave a bad packet behind, and one that is read too long would corrupt the
+    // record.
     #[rustfmt::skip]
     let packets: [(&[u8], usize); 34] = [
         (&[0], 1), (&[0x06], 1), (&[0x04], 1), (&[2, 0xa3], 8), (&[0x0d], 1), (&[0x2d], 3), (&[0x51], 5), (&[0x61], 7),
@@ -126,9 +127,10 @@ fn memory_registers_and_branches_are_given_where_present() {
 #[test]
 fn without_a_timestamp_the_time_is_the_traces() {
     let bare = [&block(BASIC, &[(0, 1)]), BEP].concat();
-    // The crystal is at 0x13f0 when the TSC is at 5000 - 4. An MTC period has 1024 ticks of it, each 3 of the TSC.
+    // The crystal clock is at 0x13f0 when the TSC is at 5000 - 4. An MTC period has 1024 crystal ticks, each of 3 TSC
+    // ticks.
     let tma = [2, 0x73, 0xf0, 0x13, 0, 4, 0];
-    // With its two bits beyond TMA's 16, the next period is 0x85.
+    // The next period is 0x85, which includes two bits above the 16 that TMA gives.
     let (mtc, later_mtc, cbr, forty_cycles) = ([0x59, 0x85], [0x59, 0x04], [2, 3, 10, 0], [0x47, 2]);
     let packets: [&[u8]; 12] = [
         &psb(),

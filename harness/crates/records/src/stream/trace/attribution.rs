@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 /// A counter is an event's index, and its id on this buffer.
 pub type Counter = (u32, Option<u64>);
 
-/// This is what the sideband has said so far about one buffer.
+/// What the sideband has said so far about one buffer.
 #[derive(Default)]
 struct BufferState {
     task: Option<(u32, u32)>,
-    /// This is set if switch records keep `task` up to date.
+    /// Whether switch records keep `task` up to date.
     follows_switches: bool,
-    /// Each counter has the bit that stands for it in a record, and they are sorted by that.
+    /// The counters, each with its bit in a PEBS record's counter mask, sorted by that bit.
     counters: Vec<(u64, Counter)>,
 }
 
@@ -25,12 +25,12 @@ pub struct Attribution {
 }
 
 impl Attribution {
-    /// Notes a buffer's first task and each counter's first event, as records arrive. They serve a PEBS record that is
-    /// ordered ahead of all the sideband.
+    /// Notes a buffer's first task and each counter's first event as records arrive. These are used for a PEBS record
+    /// that sorts before all the sideband.
     pub fn preview(&mut self, buffer: Buffer, record: &Record, fields: &Scalars, id: Option<u64>) {
         let state = self.states.entry(buffer).or_default();
-        // Until the first switch, ITRACE_START's thread runs. An AUX record names only the last of those it covers.
-        // A switch with no time has no place among the samples.
+        // The thread in ITRACE_START runs until the first switch. An AUX record names only the last of the threads that
+        // it covers. A switch with no time cannot be ordered among the samples.
         let is_switch = matches!(record.header.kind, kind::SWITCH | kind::SWITCH_CPU_WIDE);
         state.follows_switches |= is_switch && record.time().is_some();
         let is_first = match record.header.kind {
@@ -43,7 +43,7 @@ impl Attribution {
         }
     }
 
-    /// Takes in a sideband record in its turn. `id` is that of the record's event on this buffer.
+    /// Applies a sideband record, in time order. `id` is the id of the record's event on this buffer.
     pub fn apply(&mut self, buffer: Buffer, record: &Record, fields: &Scalars, id: Option<u64>) {
         let state = self.states.entry(buffer).or_default();
         let leaves = record.header.misc & misc::SWITCH_OUT != 0;
@@ -65,7 +65,7 @@ impl Attribution {
         state.task = task.or(state.task);
     }
 
-    /// Returns the record's thread, and the counters that it names and whose events are known.
+    /// Returns a PEBS record's thread, and those counters in its mask whose events are known.
     pub fn of<'a>(
         &'a self,
         buffer: Buffer,

@@ -1,8 +1,8 @@
-//! This module brings PEBS samples from Intel PT into the ordered stream.
+//! Merges PEBS samples from Intel PT into the ordered stream.
 //!
-//! While records arrive, the pieces of trace are put aside and the AUX records are noted. Then each trace is decoded,
-//! knowing where it was truncated, and its PEBS records are ordered with the rest. Only when its turn comes does a
-//! record learn its thread and its events, from the sideband that went before it.
+//! While records arrive, the pieces of trace are put aside and the AUX records are noted. Each trace is then decoded,
+//! with its truncation points known, and its PEBS records are sorted with the other records. A PEBS record gets its
+//! thread and its events only when it is delivered, from the sideband that came before it.
 
 mod attribution;
 mod reader;
@@ -24,23 +24,23 @@ pub struct Announcement {
     end: u64,
     flags: u64,
     task: Option<(u32, u32)>,
-    /// This is the AUX record's place in the ordered stream. There is room for the trace's records before its
-    /// `arrival`.
+    /// The AUX record's place in the ordered stream. The numbers before its `arrival` are reserved for the trace's
+    /// records.
     entry: OrderEntry,
 }
 
-/// This is the trace of one AUX area.
+/// The trace of one AUX area.
 pub struct Trace<'a> {
     pub buffer: Buffer,
     pieces: Vec<Piece<'a>>,
     announcements: Vec<Announcement>,
-    /// This ring and offset are reported for a record that no AUX record covers.
+    /// The ring and the offset that are reported for a record that no AUX record covers.
     home: (u32, u64),
     /// The reference is a TSC value from about the time of the trace.
     reference: Option<u64>,
 }
 
-/// These are the traces of a recording, in the order of their first mention.
+/// The traces of a recording, in the order in which they first appear.
 #[derive(Default)]
 pub struct Traces<'a> {
     indexes: FxHashMap<Buffer, usize>,
@@ -82,13 +82,13 @@ impl<'a> Traces<'a> {
 }
 
 impl Announcement {
-    /// Says whether the offsets can be trusted. Those of an overwritten area say nothing about a copy of it.
+    /// Says whether the offsets can be trusted. Those of an overwritten area do not match the offsets of its snapshots.
     fn is_exact(&self) -> bool {
         self.flags & aux_flag::OVERWRITE == 0
     }
 }
 
-/// Says whether a type of record bears on traces.
+/// Says whether a type of record is needed to decode or attribute a trace.
 pub fn concerns(record_type: u32) -> bool {
     matches!(
         record_type,

@@ -59,11 +59,11 @@ pub struct TraceReader<'a> {
     store: Option<&'a File>,
     decoder: Decoder,
     pieces: VecDeque<Piece<'a>>,
-    /// This many bytes of the first piece are decoded.
+    /// The number of bytes of the first piece that have been decoded.
     done: u64,
     /// The decoder has reached this offset of the trace.
     position: Option<u64>,
-    /// The trace was truncated at these offsets, last first.
+    /// The offsets at which the trace was truncated, highest first.
     cuts: Vec<u64>,
     placer: Placer,
 }
@@ -71,12 +71,12 @@ pub struct TraceReader<'a> {
 /// The placer gives each PEBS record its place in the ordered stream.
 struct Placer {
     buffer: Buffer,
-    /// The trace's number stands in an entry's `event`, until the record's events are known.
+    /// The trace's number, which is stored in an entry's `event` because the record's events are not yet known.
     number: u32,
     conversion: Option<TimeConversion>,
-    /// These are sorted by `end`, last first.
+    /// The announcements, sorted by `end`, highest first.
     announcements: Vec<Announcement>,
-    /// This entry is the template for records that no AUX record covers.
+    /// The template for the entries of records that no AUX record covers.
     uncovered: OrderEntry,
     /// Earlier snapshots reached this TSC value. Snapshots overlap, so only a later record is new.
     seen_until: Option<u64>,
@@ -179,7 +179,7 @@ impl<'a> TraceReader<'a> {
     }
 
     /// Returns a piece's length without the zeros that perf.data pads it with, since they may fall within a packet. The
-    /// next piece shows where they start.
+    /// next piece's offset shows where the padding starts.
     fn unpadded_len(&self, piece: &Piece) -> u64 {
         let to_next = self.pieces.get(1).filter(|_| !piece.snapshot).map(|next| next.offset.wrapping_sub(piece.offset));
         to_next.filter(|&len| len < piece.len && piece.len - len < 8).unwrap_or(piece.len)

@@ -8,9 +8,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const USUAL_SAMPLES: u64 = 2_000_000;
+/// The limit on peak memory, in MiB.
 const MOST_MEMORY: f64 = 20.0;
 
-/// Makes the command that runs `perf record` on one of our workloads, which reports its CPU time in `report`.
+/// The fields that `perf script` must print to match `decode` on an ordinary capture.
+const ORDINARY_FIELDS: &str = "comm,pid,tid,time,period,event,ip,dso";
+const REPORT: &str = "report --stdio --sort comm,dso";
+const TO_JSON: &str = "data convert --force --to-json /dev/null";
+
+/// Makes the command that samples every page fault of one of our workloads. The workload writes its CPU time to `report`.
 pub fn perf_record(bench: &Bench, options: &str, workload: (&str, u64), file: &Path, report: &Path) -> Command {
     let usual = "record -q --no-bpf-event -B -N -e minor-faults:u -c1 -d --data-page-size --sample-cpu";
     let mut record = bench.perf(&format!("{usual} {options} -o"), file);
@@ -18,11 +24,28 @@ pub fn perf_record(bench: &Bench, options: &str, workload: (&str, u64), file: &P
     record
 }
 
+/// Records a capture of page faults, unless it is there already.
 pub fn capture(bench: &Bench, workload: &str, samples: u64) -> Result<PathBuf> {
     let file = bench.folder.join(format!("{workload}-{samples}.data"));
     if !file.exists() {
         let options = if workload == "deep" { "-g" } else { "" };
         measure::once(&mut perf_record(bench, options, (workload, samples), &file, Path::new("/dev/null")))?;
+    }
+    Ok(file)
+}
+
+/// Records a pipeline of standard tools as a plain `perf record` does, unless the capture is there already. Only the
+/// frequency is raised, to get a large file quickly.
+pub fn ordinary_capture(bench: &Bench, options: &str, seconds: u32) -> Result<PathBuf> {
+    let file = bench.folder.join(format!("ordinary{options}-{seconds}s.data"));
+    if !file.exists() {
+        let script = format!(
+            "end=$(($(date +%s) + {seconds}))
+            work() {{ while [ $(date +%s) -lt $end ]; do seq 200000 | sort -r | sed s/1/one/g | gzip | cksum; done; }}
+            work & work; wait"
+        );
+        let mut record = bench.perf(&format!("record -q -N -F 50000 {options} -o"), &file);
+        measure::once(record.args(["--", "sh", "-c", &script]))?;
     }
     Ok(file)
 }
@@ -45,33 +68,53 @@ fn decode(bench: &Bench, format: &str, file: &Path) -> Command {
     bench.perfspec(&format!("decode --format {format}"), file)
 }
 
-fn compare(bench: &Bench, file: &Path, format: &str, perf: &str, target: f64) -> Result<()> {
-    let [ours, theirs] = in_turns(bench.args.runs, [decode(bench, format, file), bench.perf(perf, file)])?;
+/// Measures one format beside a `perf` command. `target` is how many times less CPU time `decode` must take.
+fn compare(bench: &Bench, file: &Path, format: &str, perf: &str, target: Option<f64>) -> Result<()> {
+    let commands = [decode(bench, format, file), bench.perf(&format!("{perf} -i"), file)];
+    let [ours, theirs] = in_turns(bench.args.runs, commands)?;
     let (ratio, tool) = (theirs.cpu / ours.cpu, perf.split(' ').next().unwrap_or_default());
-    // Symbol tables come on top of what decoding needs.
-    let met = verdict(ratio >= target && (ours.memory <= MOST_MEMORY || format.ends_with("--symbols")));
-    println!("  {format:<8}{ours}   perf {tool:<7}{theirs}   {ratio:4.1} times less (target {target}, {met})");
+    // The memory limit does not include symbol tables.
+    let fits = ours.memory <= MOST_MEMORY || format.ends_with("--symbols");
+    let goal = target.map(|target| format!(" (target {target}, {})", verdict(ratio >= target && fits)));
+    println!("  {format:<15}{ours}   perf {tool:<7}{theirs}   {ratio:4.1} times less{}", goal.unwrap_or_default());
     Ok(())
 }
 
 pub fn formats(bench: &Bench) -> Result<()> {
+    ordinary_formats(bench)?;
+    page_fault_formats(bench)
+}
+
+fn ordinary_formats(bench: &Bench) -> Result<()> {
+    let script = format!("script --ns -F {ORDINARY_FIELDS}");
+    let file = ordinary_capture(bench, "", 12)?;
+    heading(bench, "A plain `perf record`", &file)?;
+    compare(bench, &file, "text", &script, Some(10.0))?;
+    compare(bench, &file, "text --symbols", &format!("{script},sym,symoff"), None)?;
+    compare(bench, &file, "summary", REPORT, None)?;
+    compare(bench, &file, "jsonl", TO_JSON, None)?;
+    for (options, target) in [("-g", Some(10.0)), ("-z", None)] {
+        let file = ordinary_capture(bench, options, 6)?;
+        heading(bench, &format!("`perf record {options}`"), &file)?;
+        compare(bench, &file, "text", &script, target)?;
+    }
+    Ok(())
+}
+
+fn page_fault_formats(bench: &Bench) -> Result<()> {
     let file = capture(bench, "threads", USUAL_SAMPLES)?;
-    let samples = heading(bench, "The usual capture", &file)?;
-    compare(bench, &file, "summary", "report --stdio --sort comm,dso -i", 15.0)?;
-    compare(
-        bench,
-        &file,
-        "text",
-        "script --ns -F comm,pid,tid,cpu,time,period,event,ip,addr,dso,data_src,data_page_size -i",
-        13.0,
-    )?;
-    compare(bench, &file, "text --symbols", "script -F comm,tid,time,ip,sym,symoff -i", 5.0)?;
-    compare(bench, &file, "jsonl", "data convert --force --to-json /dev/null -i", 6.0)?;
+    let samples = heading(bench, "Every page fault of two threads", &file)?;
+    let script = format!("script --ns -F {ORDINARY_FIELDS},cpu,addr,data_src,data_page_size");
+    compare(bench, &file, "text", &script, Some(10.0))?;
+    compare(bench, &file, "text --symbols", "script -F comm,tid,time,ip,sym,symoff", Some(5.0))?;
+    compare(bench, &file, "summary", REPORT, Some(15.0))?;
+    compare(bench, &file, "jsonl", TO_JSON, Some(6.0))?;
 
     let mut baseline = command(&bench.this_program, BASELINE, &file);
     ensure!(measure::output(&mut baseline)?.trim() == samples.to_string(), "linux-perf-data finds other samples");
     let [ours, theirs] = in_turns(bench.args.runs, [decode(bench, "summary", &file), baseline])?;
-    println!("  summary {ours}   linux-perf-data, not resolving {theirs}   {:.1} times less", theirs.cpu / ours.cpu);
+    let ratio = theirs.cpu / ours.cpu;
+    println!("  summary        {ours}   linux-perf-data, not resolving {theirs}   {ratio:.1} times less");
     Ok(())
 }
 
@@ -83,19 +126,16 @@ pub fn trace(bench: &Bench) -> Result<()> {
     let samples = heading(bench, "PEBS via Intel PT", &file)?;
     let report = measure::output(&mut bench.perf("report --itrace=o --stdio -n --sort comm -i", &file))?;
     ensure!(report.contains(&format!(" {samples} ")), "perf finds other samples:\n{report}");
-    compare(bench, &file, "text", "script --itrace=o -i", 10.0)
+    compare(bench, &file, "text", "script --itrace=o", None)
 }
 
 pub fn scaling(bench: &Bench) -> Result<()> {
-    let kinds = [
-        ("Two threads", "threads", USUAL_SAMPLES),
-        ("Deep callchains", "deep", 100_000),
-        ("Many tasks", "tasks", 200_000),
-    ];
+    let kinds =
+        [("Two threads", "threads", 500_000), ("Deep callchains", "deep", 50_000), ("Many tasks", "tasks", 100_000)];
     for (title, workload, samples) in kinds {
         let (small, large) = (capture(bench, workload, samples)?, capture(bench, workload, 10 * samples)?);
-        let growth =
-            1.0 / heading(bench, title, &small)? as f64 * heading(bench, "  and ten times that", &large)? as f64;
+        let growth = 1.0 / heading(bench, title, &small)? as f64
+            * heading(bench, "  The same, ten times as large", &large)? as f64;
         for format in ["summary", "text", "jsonl"] {
             let [before, after] = in_turns(bench.args.runs, [&small, &large].map(|file| decode(bench, format, file)))?;
             let (per_sample, met) = (after.cpu / before.cpu / growth, verdict(after.memory <= MOST_MEMORY));

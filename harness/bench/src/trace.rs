@@ -1,11 +1,10 @@
-//! This module makes up a recording of PEBS via Intel PT, since few machines can record one. It is in perf's pipe
-//! format.
+//! Generates a recording of PEBS via Intel PT in perf's pipe format, since few machines can record one.
 
 use std::io::{self, Write};
 
 const PT_TYPE: u64 = 8;
 const TSC_BIT: u64 = 1 << 10;
-/// This word holds the pid and the tid.
+/// The pid and the tid, in one word.
 const TASK: u64 = 100 << 32 | 100;
 const CODE: u64 = 0x40_0000;
 const RECORDS_PER_PIECE: u64 = 4096;
@@ -43,7 +42,7 @@ fn piece(tsc: &mut u64) -> Vec<u8> {
         *tsc += 10_007;
         let (time, ip) = ((*tsc << 8 | 0x19).to_le_bytes(), CODE + *tsc % 4096);
         if index % 64 == 0 {
-            // A piece starts with PSB, TSC and PSBEND.
+            // Every 64th sample is preceded by PSB, TSC and PSBEND.
             trace.extend([&[2, 0x82].repeat(8)[..], &time, &[2, 0x23]].concat());
         }
         // A sample is a TSC, a basic block with its three items, BEP and FUP.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 const PAGE: usize = 4096;
 
-/// Writes the CPU time that it used to `report`, so that a recorder's share can be told from it.
+/// Runs a workload and writes its CPU time to `report`, so that the time can be subtracted from a recorder's.
 pub fn run(name: &str, count: usize, report: &Path) -> Result<()> {
     match name {
         "threads" => std::thread::scope(|scope| {
@@ -53,9 +53,9 @@ fn descend(depth: usize, faults: usize) {
     black_box(&local.0);
 }
 
-/// A process with a thousand mappings forks a child for every hundred faults, which maps some more.
+/// Makes a thousand mappings, and then forks one child for every hundred faults. Each child adds mappings of its own.
 fn spawn_many(faults: usize) {
-    // Neighbours with the same protection would merge.
+    // The protections alternate, because adjacent mappings with the same protection would merge.
     let alternate = |_| (touched(1), touched(1).make_read_only());
     let _inherited: Vec<_> = (0..500).map(alternate).collect();
     for _ in 0..faults / 100 {

@@ -2,8 +2,6 @@
 //!
 //! `libyaml-safer` is a port of the same parser that `serde_yaml` uses. It accepts the same texts, and also gives
 //! positions.
-//!
-//! The parser is a port of the one under `serde_yaml`, so both take the same texts, and this one also gives positions.
 
 use super::{Kind, Location, Node, Range};
 use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
@@ -30,8 +28,10 @@ pub fn parse(text: &str, file: usize) -> Result<Node, YamlError> {
     }
     // The parser panics on a tag that is directly followed by a comma. With `@` in place of the `!`, it reports an
     // ordinary error at the same offset, so that version is parsed first.
-    let without_tags: String = text.split_inclusive([' ', '\t', '\n']).map(untagged).collect();
-    if without_tags != text {
+    if text.contains('!')
+        && let without_tags = text.split_inclusive([' ', '\t', '\n']).map(untagged).collect::<String>()
+        && without_tags != text
+    {
         let is_tag = |offset: u32| text[offset as usize..].starts_with('!');
         let explain = |error: YamlError| {
             if is_tag(error.offset) { YamlError { message: NO_TAGS.to_owned(), ..error } } else { error }

@@ -29,6 +29,14 @@ macro_rules! fields {
     };
 }
 
+const _: () = {
+    let mut index = 0;
+    while index < FIELDS.len() {
+        assert!(FIELDS[index].position % 64 + FIELDS[index].width <= 64, "`Attr::get` reads only one word");
+        index += 1;
+    }
+};
+
 // The columns are the constant, the kernel's name, the byte offset, the bit offset and the width in bits.
 fields! {
     TYPE "type" 0 0 32;
@@ -132,11 +140,13 @@ impl Attr {
 
     #[inline]
     pub fn get(&self, field: Field) -> u64 {
-        (0..field.width).fold(0, |value, index| {
-            let bit = field.position + index;
-            let byte = self.0.get(bit / 8).copied().unwrap_or(0);
-            value | u64::from(byte >> (bit % 8) & 1) << index
-        })
+        // No field crosses a word of the attr, but the attr may end in the middle of one.
+        let bytes = self.0.get(field.position / 64 * 8..).unwrap_or_default();
+        let word = bytes.first_chunk().map_or_else(
+            || bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            |word| u64::from_le_bytes(*word),
+        );
+        word >> (field.position % 64) & field.max()
     }
 
     #[inline]

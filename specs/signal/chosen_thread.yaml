@@ -4,7 +4,7 @@ setup:
   - thread: { name: listener, steps: [await: done] }
 
 events:
-  faults: { event: minor-faults:u, period: 1, signal: { name: SIGRT, to: listener } }
+  faults: { event: minor-faults:u, period: 1, signal: { name: SIGRT, to: listener }, ring: { pages: 1 } }
 
 workload:
   - map: { name: heap, size: 12K }

@@ -1,4 +1,4 @@
-//! These parts measure the CPU time and peak memory of `perfspec decode`.
+//! Measures the CPU time and peak memory of `perfspec decode`.
 
 use crate::measure::{self, in_turns, verdict};
 use crate::{BASELINE, Bench, WORKLOAD, command, trace};
@@ -7,7 +7,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const USUAL_SAMPLES: u64 = 2_000_000;
+pub const PAGE_FAULTS: u64 = 2_000_000;
 /// The limit on peak memory, in MiB.
 const MOST_MEMORY: f64 = 20.0;
 
@@ -18,8 +18,8 @@ const TO_JSON: &str = "data convert --force --to-json /dev/null";
 
 /// Makes the command that samples every page fault of one of our workloads. The workload writes its CPU time to `report`.
 pub fn perf_record(bench: &Bench, options: &str, workload: (&str, u64), file: &Path, report: &Path) -> Command {
-    let usual = "record -q --no-bpf-event -B -N -e minor-faults:u -c1 -d --data-page-size --sample-cpu";
-    let mut record = bench.perf(&format!("{usual} {options} -o"), file);
+    let faults = "record -q --no-bpf-event -B -N -e minor-faults:u -c1 -d --data-page-size --sample-cpu";
+    let mut record = bench.perf(&format!("{faults} {options} -o"), file);
     record.arg("--").arg(&bench.this_program).args([WORKLOAD, workload.0, &workload.1.to_string()]).arg(report);
     record
 }
@@ -102,7 +102,7 @@ fn ordinary_formats(bench: &Bench) -> Result<()> {
 }
 
 fn page_fault_formats(bench: &Bench) -> Result<()> {
-    let file = capture(bench, "threads", USUAL_SAMPLES)?;
+    let file = capture(bench, "threads", PAGE_FAULTS)?;
     let samples = heading(bench, "Every page fault of two threads", &file)?;
     let script = format!("script --ns -F {ORDINARY_FIELDS},cpu,addr,data_src,data_page_size");
     compare(bench, &file, "text", &script, Some(10.0))?;

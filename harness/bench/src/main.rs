@@ -48,7 +48,7 @@ struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// The three formats, on the usual capture
+    /// The three formats, on a plain `perf record` and on page faults
     Formats,
     /// PEBS via Intel PT
     Trace,

@@ -1,6 +1,6 @@
 //! Measures `perfspec run` and `perfspec record`.
 
-use crate::decoding::{USUAL_SAMPLES, capture, perf_record, samples_and_losses};
+use crate::decoding::{PAGE_FAULTS, capture, perf_record, samples_and_losses};
 use crate::measure::{self, best_of, in_turns, verdict};
 use crate::{Bench, WORKLOAD};
 use anyhow::Result;
@@ -52,10 +52,10 @@ pub fn small_case(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// Writes a spec that records the usual workload, which reports its CPU time in `report`.
-fn usual_spec(bench: &Bench, report: &Path) -> Result<PathBuf> {
+/// Writes a spec that records every page fault of two threads. The workload reports its CPU time in `report`.
+fn threads_spec(bench: &Bench, report: &Path) -> Result<PathBuf> {
     let text = format!(
-        "about: The usual capture.
+        "about: Every page fault of two threads is sampled.
 timeout: 300s
 events:
   faults:
@@ -66,7 +66,7 @@ events:
     track: [mmap, mmap2, mmap_data, comm, task]
     ring: {{ per: cpu, pages: {RING_PAGES} }}
 workload:
-  - command: [{:?}, '{WORKLOAD}', threads, '{USUAL_SAMPLES}', {report:?}]
+  - command: [{:?}, '{WORKLOAD}', threads, '{PAGE_FAULTS}', {report:?}]
 expect:
   - samples: {{ event: faults }}
     count: '> 0'
@@ -79,11 +79,11 @@ snapshot: none
 
 pub fn recording(bench: &Bench) -> Result<()> {
     let (file, report) = (bench.folder.join("recording.data"), bench.folder.join("workload-time"));
-    let mut ours = bench.perfspec("record", &usual_spec(bench, &report)?);
+    let mut ours = bench.perfspec("record", &threads_spec(bench, &report)?);
     ours.arg("-o").arg(&file);
-    let theirs = perf_record(bench, &format!("-m {RING_PAGES}"), ("threads", USUAL_SAMPLES), &file, &report);
+    let theirs = perf_record(bench, &format!("-m {RING_PAGES}"), ("threads", PAGE_FAULTS), &file, &report);
 
-    println!("Recording the usual workload, with rings of {RING_PAGES} pages");
+    println!("Recording every page fault of two threads, with rings of {RING_PAGES} pages");
     let ours = recorder_cost(bench, "perfspec", ours, &file, &report)?;
     let theirs = recorder_cost(bench, "perf", theirs, &file, &report)?;
     let (cpu, loss) = (verdict(ours.0 <= theirs.0), verdict(ours.1 <= theirs.1));
@@ -124,14 +124,14 @@ pub fn judging(bench: &Bench) -> Result<()> {
         Ok(bench
             .perfspec("run", &spec(bench, &name, &format!("about: It is judged.\ncapture: {file:?}\n{EXPECTATIONS}"))?))
     };
-    let (usual, large) = (capture(bench, "threads", USUAL_SAMPLES)?, capture(bench, "threads", 10 * USUAL_SAMPLES)?);
+    let (faults, large) = (capture(bench, "threads", PAGE_FAULTS)?, capture(bench, "threads", 10 * PAGE_FAULTS)?);
     let own = bench.folder.join("judged.data");
-    measure::once(bench.perfspec("record", &usual_spec(bench, Path::new("/dev/null"))?).arg("-o").arg(&own))?;
-    let commands = [judge(&usual)?, judge(&own)?, judge(&large)?, bench.perf("script -i", &usual)];
+    measure::once(bench.perfspec("record", &threads_spec(bench, Path::new("/dev/null"))?).arg("-o").arg(&own))?;
+    let commands = [judge(&faults)?, judge(&own)?, judge(&large)?, bench.perf("script -i", &faults)];
     let [ours, own, large, theirs] = in_turns(bench.args.runs, commands)?;
-    println!("Judging with count, increasing, share, each and all; perf script takes {theirs}");
+    println!("Judging page faults with count, increasing, share, each and all; perf script takes {theirs}");
     for (what, cost, size) in
-        [("the usual capture", ours, 1.0), ("recorded by perfspec", own, 1.0), ("ten times the size", large, 10.0)]
+        [("recorded by perf", ours, 1.0), ("recorded by perfspec", own, 1.0), ("ten times the size", large, 10.0)]
     {
         let ratio = size * theirs.cpu / cost.cpu;
         let met = verdict(ratio >= 4.0 && cost.memory <= 64.0);

@@ -106,7 +106,7 @@ pub fn parse(
     problems: &Problems,
 ) -> (Vec<EventSpec>, Vec<AttrSpec>) {
     let written = entries(list).unwrap_or_default();
-    let mut events = Vec::new();
+    let mut events = Vec::with_capacity(written.len());
     for (name, _, node) in &written {
         let event = event(name, node, &events, &[], names, problems);
         events.push(event);

@@ -138,7 +138,7 @@ impl Expr {
 
 impl Product {
     fn new(join: Join) -> Product {
-        Product { join, factors: Vec::new(), scalings: vec![Scaling::Times] }
+        Product { join, factors: Vec::with_capacity(1), scalings: vec![Scaling::Times] }
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (Scaling, &Term)> {
@@ -193,7 +193,8 @@ impl ExprParser<'_> {
         let mut tokens = tokens(text).into_iter().peekable();
         tokens.next_if_eq(&Token::Operator(Operator::Plus));
         let in_sum = tokens.len() > 1;
-        let mut products = Vec::new();
+        // Nearly every expression is a single term, and a run keeps those of all its specs in memory.
+        let mut products = Vec::with_capacity(1);
         let mut product = Product::new(Join::Add);
         loop {
             let Some(Token::Operand(operand)) = tokens.next() else {

@@ -49,7 +49,7 @@ pub(super) const OPERATORS: [&str; 8] =
 
 /// Parses a mapping from fields to matchers. A field's members may be nested under it or joined to it with dots.
 pub fn conditions(node: &Node, rows: &Rows, scope: &Scope<'_>, problems: &Problems) -> Vec<Condition> {
-    let mut all = Vec::new();
+    let mut all = Vec::with_capacity(1);
     collect(node, &Path::new(""), rows, scope, problems, &mut all);
     all
 }

@@ -80,7 +80,7 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
     if table.value("groups").is_some() && table.value("each").is_none() {
         table.refuse("groups", "`groups` needs `each`, because it counts the values of the field that `each` names");
     }
-    let mut assertions = Vec::new();
+    let mut assertions = Vec::with_capacity(1);
     for (name, key, value) in table.entries() {
         let Some(kind) = assertion::KINDS.iter().find(|kind| kind.key.name == name) else { continue };
         let parsed = problems.keep((kind.parse)(&parser, key, value)).unwrap_or_default();

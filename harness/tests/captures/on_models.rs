@@ -113,7 +113,7 @@ fn branches(model: Model) -> Recording {
         perf: Some(("-j any,u,save_type".into(), "calls 20")),
         sample: "branch_stack",
         keys: "branch_sample_type: [any, user, type_save]".into(),
-        steps: &["call: { function: alpha, times: 100_000, depth: 1 }"],
+        steps: &["call: { function: alpha, times: 400_000, depth: 8 }"],
         fields: "brstack",
         shows: vec![
             ("/branches/0/type", CALL.into()),

@@ -9,12 +9,12 @@ use nix::fcntl::{FcntlArg, SealFlag, fcntl};
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use std::cell::Cell;
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek, SeekFrom};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::rc::Rc;
 
-/// A file has at least this size, which fits nearly every program. Only a file of this size is used again.
-const USUAL_SIZE: u64 = 512 << 10;
+/// A larger file than this is not kept for the next workload.
+const MOST_KEPT: usize = 512 << 10;
 
 thread_local! {
     /// The memory of this thread's last workload. Clearing it is much cheaper than having the kernel allocate new pages.
@@ -30,8 +30,10 @@ impl Memory {
     fn new(size: u64) -> io::Result<Memory> {
         let file = File::from(memfd_create(c"perfspec", MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING)?);
         file.set_len(size)?;
-        // A `syscall` step can reach the file, and shrinking it would crash the harness.
-        fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_SHRINK | SealFlag::F_SEAL_GROW | SealFlag::F_SEAL_SEAL))?;
+        // A step or a program can reach the descriptor. Its writes must land after the area, and shrinking the file would
+        // crash the harness.
+        (&file).seek(SeekFrom::Start(size))?;
+        fcntl(&file, FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_SHRINK))?;
         Ok(Memory { mapping: MmapRaw::map_raw(&file)?, file })
     }
 }
@@ -45,9 +47,9 @@ impl AreaFile {
     /// Makes an area that holds the program, and zeros everywhere else.
     pub fn with(program: &Program) -> io::Result<AreaFile> {
         let (layout, data, ops) = (program.layout, program.data.as_slice(), program.ops.as_slice());
-        let spare = SPARE.take().filter(|_| layout.size <= USUAL_SIZE);
+        let spare = SPARE.take().filter(|spare| layout.size <= spare.mapping.len() as u64);
         let stale_bytes = if spare.is_some() { layout.size as usize } else { 0 };
-        let memory = spare.map_or_else(|| Memory::new(layout.size.max(USUAL_SIZE)).map(Rc::new), Ok)?;
+        let memory = spare.map_or_else(|| Memory::new(layout.size).map(Rc::new), Ok)?;
         let file = AreaFile { memory, layout };
         let area = file.view();
         // SAFETY: `pointer` checks the bounds, both typed parts start a page, and no other process has the mapping.
@@ -65,9 +67,10 @@ impl AreaFile {
         unsafe { Area::at(self.memory.mapping.as_mut_ptr(), self.layout) }
     }
 
-    /// Offers the memory to this thread's next workload. Call it only once every task that had the area is gone.
+    /// Offers the memory to this thread's next workload. Call it only if the workload is gone, and cannot have
+    /// changed the descriptor or passed it on.
     pub fn recycle(&self) {
-        SPARE.set((self.layout.size <= USUAL_SIZE).then(|| Rc::clone(&self.memory)));
+        SPARE.set((self.memory.mapping.len() <= MOST_KEPT).then(|| Rc::clone(&self.memory)));
     }
 }
 

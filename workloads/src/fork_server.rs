@@ -4,19 +4,22 @@
 use crate::{capabilities, executable};
 use nix::errno::Errno;
 use nix::sys::personality::{self, Persona};
-use nix::sys::socket::{self, AddressFamily, ControlMessage, MsgFlags, SockFlag, SockType};
+use nix::sys::socket::{self, AddressFamily, ControlMessage, MsgFlags, SockFlag, SockType, sockopt};
+use nix::sys::time::TimeVal;
 use nix::unistd::Pid;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, IoSlice, Read};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::RwLock;
 
 /// A variable that every `command` inherits. It stops glibc from registering an rseq area, to which the kernel would write
 /// after a fork, causing a stray fault.
 pub const NO_RSEQ: (&str, &str) = ("GLIBC_TUNABLES", "glibc.pthread.rseq=0");
+
+const LONGEST_FORK: TimeVal = TimeVal::new(10, 0);
 
 /// Read-locked while a new server holds copies of the harness's descriptors, which is from its fork to its exec.
 pub(crate) static STARTING: RwLock<()> = RwLock::new(());
@@ -28,14 +31,15 @@ thread_local! {
 
 /// Forks a workload, and returns its pid. The descriptors are its area, its socket and its standard error.
 pub(crate) fn fork_workload(descriptors: [BorrowedFd<'_>; 3]) -> io::Result<Pid> {
-    SERVER.with_borrow_mut(|server| {
-        // A server that something has killed since the last case is replaced.
-        let pid = match server.as_ref().map(|server| server.fork(descriptors)) {
-            Some(Ok(pid)) => pid,
-            _ => server.insert(ForkServer::start()?).fork(descriptors)?,
-        };
-        if pid < 0 { Err(Errno::from_raw(-pid).into()) } else { Ok(Pid::from_raw(pid)) }
-    })
+    // A server that something has killed since the last case is replaced. One that fails in any other way is dropped, and is
+    // not asked again, because it may have forked already.
+    let server = match SERVER.take().filter(|server| server.request(descriptors).is_ok()) {
+        Some(server) => server,
+        None => ForkServer::start().and_then(|server| server.request(descriptors).map(|()| server))?,
+    };
+    let answer = server.answer()?;
+    SERVER.set(Some(server));
+    if answer < 0 { Err(Errno::from_raw(-answer).into()) } else { Ok(Pid::from_raw(answer)) }
 }
 
 /// Ends this thread's server. The thread's next workload starts a new one.
@@ -55,10 +59,10 @@ struct ForkServer {
 impl ForkServer {
     fn start() -> io::Result<ForkServer> {
         let (socket, theirs) = socket_pair()?;
-        let null = File::options().read(true).write(true).open("/dev/null")?;
+        socket::setsockopt(&socket, sockopt::ReceiveTimeout, &LONGEST_FORK)?;
         let mut command = Command::new(executable::interpreter_path()?);
         command.arg0("perfspec-workload").env(NO_RSEQ.0, NO_RSEQ.1).process_group(0);
-        command.stdin(null.try_clone()?).stdout(null).stderr(theirs);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(theirs);
         if capabilities::has_file_capabilities() {
             // SAFETY: the function only makes system calls, which is safe between a fork and an exec.
             unsafe { command.pre_exec(capabilities::make_ambient) };
@@ -75,19 +79,25 @@ impl ForkServer {
         drop(writer);
         inherited.read_to_end(&mut Vec::new())?;
         let explain = |error: io::Error| {
-            let remedy = "it runs from a memfd, or from TMPDIR if vm.memfd_noexec is 2, so that must allow executables";
-            io::Error::new(error.kind(), format!("cannot execute the workload's interpreter: {error}; {remedy}"))
+            let remedy = "perfspec must be allowed to execute a memfd, or a file in TMPDIR if vm.memfd_noexec is 2";
+            let is_denied = error.kind() == io::ErrorKind::PermissionDenied;
+            if is_denied { io::Error::other(format!("its executable was refused: {error}; {remedy}")) } else { error }
         };
         Ok(ForkServer { process: process.map_err(explain)?, socket: socket.into() })
     }
 
-    /// Returns the server's answer, which is a pid or a negated errno.
-    fn fork(&self, descriptors: [BorrowedFd<'_>; 3]) -> io::Result<i32> {
+    fn request(&self, descriptors: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         let descriptors = descriptors.map(|descriptor| descriptor.as_raw_fd());
         let (message, rights) = ([IoSlice::new(&[0])], [ControlMessage::ScmRights(&descriptors)]);
-        socket::sendmsg::<()>(self.socket.as_raw_fd(), &message, &rights, MsgFlags::MSG_NOSIGNAL, None)?;
+        Ok(socket::sendmsg::<()>(self.socket.as_raw_fd(), &message, &rights, MsgFlags::MSG_NOSIGNAL, None).map(drop)?)
+    }
+
+    /// Waits for the answer to a request, which is a pid or a negated errno.
+    fn answer(&self) -> io::Result<i32> {
         let mut answer = [0; 4];
-        (&self.socket).read_exact(&mut answer).map_err(|_| io::Error::other("the workload's fork server has ended"))?;
+        let silent =
+            |_| io::Error::other("its fork server did not answer; something has stopped or killed that process");
+        (&self.socket).read_exact(&mut answer).map_err(silent)?;
         Ok(i32::from_ne_bytes(answer))
     }
 }
@@ -100,9 +110,6 @@ impl Drop for ForkServer {
 }
 
 #[cfg(test)]
-pub(crate) fn kill_server() {
-    SERVER.with_borrow_mut(|server| {
-        let process = &mut server.as_mut().unwrap().process;
-        process.kill().and_then(|()| process.wait()).unwrap();
-    });
+pub(crate) fn server_pid() -> Pid {
+    SERVER.with_borrow(|server| Pid::from_raw(server.as_ref().unwrap().process.id().cast_signed()))
 }

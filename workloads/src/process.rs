@@ -29,6 +29,7 @@ pub struct Workload {
     socket: OwnedFd,
     stderr: Option<PipeReader>,
     area: AreaFile,
+    is_confined: bool,
     /// The step of each operation.
     steps: Vec<u32>,
     /// All the requests that the program can make.
@@ -57,16 +58,19 @@ pub struct TaskMessage {
 
 impl Workload {
     /// Starts the program in a new process, which dies with the calling thread.
-    pub fn start(program: &Program) -> io::Result<Workload> {
+    ///
+    /// `is_confined` promises that the program starts no other task and touches only the descriptors of its own steps. Only
+    /// then is its memory used again.
+    pub fn start(program: &Program, is_confined: bool) -> io::Result<Workload> {
         let area = AreaFile::with(program)?;
         let ((socket, their_socket), (stderr, their_stderr)) = (socket_pair()?, io::pipe()?);
         let pid = fork_workload([area.as_fd(), their_socket.as_fd(), their_stderr.as_fd()])?;
         let steps = program.ops.iter().map(|op| op.step).collect();
-        Ok(Workload { pid, socket, stderr: Some(stderr), area, steps, requests: program.requests() })
+        Ok(Workload { pid, socket, stderr: Some(stderr), area, is_confined, steps, requests: program.requests() })
     }
 
-    /// Closes the descriptors that this thread keeps from one workload to the next.
-    pub fn free_descriptors() {
+    /// Ends this thread's fork server, and frees the memory that it keeps for its next workload.
+    pub fn free_spares() {
         crate::fork_server::stop();
         crate::area_file::free_spare();
     }
@@ -160,8 +164,7 @@ impl Drop for Workload {
         let mut socket = [PollFd::new(self.socket.as_fd(), PollFlags::empty())];
         let hung_up = poll(&mut socket, PATIENCE_MS);
         while waitpid(self.pid, (hung_up == Ok(0)).then_some(WaitPidFlag::WNOHANG)) == Err(Errno::EINTR) {}
-        // Another task could have closed the socket and left the group, and would still have the area mapped.
-        if hung_up == Ok(1) && self.area.layout.tasks == 1 {
+        if hung_up == Ok(1) && self.is_confined {
             self.area.recycle();
         }
     }

@@ -4,6 +4,8 @@ use crate::log::{Kind, LogEntry, USAGE};
 use crate::script::{Action, Argument, Step, TaskKind};
 use crate::{Message, OneOf, Program, Request, Script, Workload, WorkloadConfig, area, executable, fork_server};
 use nix::sched::{CpuSet, sched_getaffinity};
+use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{Id, WaitPidFlag, waitid};
 use nix::unistd::Pid;
 
 fn step(action: Action) -> Step {
@@ -16,11 +18,17 @@ fn syscall(number: i64, arguments: &[u64]) -> Step {
 
 /// Starts a workload, and answers it until it has run all of its steps.
 fn run(tasks: usize, workload: Vec<Step>) -> Workload {
+    finish(start(tasks, workload, false).unwrap())
+}
+
+fn start(tasks: usize, workload: Vec<Step>, is_confined: bool) -> std::io::Result<Workload> {
     let allowed = sched_getaffinity(Pid::from_raw(0)).unwrap();
     let cpus = (0..CpuSet::count()).filter(|&cpu| allowed.is_set(cpu).unwrap()).map(|cpu| cpu as u32).collect();
     let script = Script { workload, tasks, ..Script::default() };
-    let workload =
-        Workload::start(&Program::compile(&script, &WorkloadConfig { cpus, ..Default::default() }, 0)).unwrap();
+    Workload::start(&Program::compile(&script, &WorkloadConfig { cpus, ..Default::default() }, 0), is_confined)
+}
+
+fn finish(workload: Workload) -> Workload {
     loop {
         let Some(Message::Task(message)) = workload.receive().unwrap() else { panic!("the workload is gone") };
         match message.request {
@@ -59,7 +67,15 @@ fn the_steps_cause_no_page_fault_of_their_own() {
 
 #[test]
 fn a_workload_inherits_no_state_from_the_one_before() {
-    let steps = || vec![syscall(libc::SYS_umask, &[0o757]), syscall(libc::SYS_dup, &[0])];
+    let (get_flags, set_flags) = (libc::F_GETFL as u64, libc::F_SETFL as u64);
+    let steps = || {
+        let mut steps = vec![syscall(libc::SYS_umask, &[0o757]), syscall(libc::SYS_dup, &[0])];
+        for descriptor in 0..5 {
+            steps.push(syscall(libc::SYS_fcntl, &[descriptor, get_flags]));
+            steps.push(syscall(libc::SYS_fcntl, &[descriptor, set_flags, libc::O_APPEND as u64]));
+        }
+        steps
+    };
     let first = results(&run(1, steps()).log());
     assert_ne!(first[0], 0o757);
     assert_eq!(results(&run(1, steps()).log()), first);
@@ -75,7 +91,7 @@ fn a_reused_area_is_cleared() {
         file.read_exact_at(&mut word, bottom_of_stack - area::BASE).unwrap();
         (file.metadata().unwrap().ino(), word)
     };
-    let (file, word) = memory_of(&run(1, vec![syscall(libc::SYS_uname, &[bottom_of_stack])]));
+    let (file, word) = memory_of(&finish(start(1, vec![syscall(libc::SYS_uname, &[bottom_of_stack])], true).unwrap()));
     assert_eq!(&word, b"Linux\0\0\0");
     assert_eq!(memory_of(&run(1, vec![syscall(libc::SYS_getpid, &[])])), (file, [0; 8]));
 }
@@ -83,6 +99,22 @@ fn a_reused_area_is_cleared() {
 #[test]
 fn a_server_that_was_killed_is_replaced() {
     drop(run(1, Vec::new()));
-    fork_server::kill_server();
+    kill(fork_server::server_pid(), Signal::SIGKILL).unwrap();
+    waitid(Id::Pid(fork_server::server_pid()), WaitPidFlag::WEXITED | WaitPidFlag::WNOWAIT).unwrap();
     assert_eq!(results(&run(1, vec![syscall(libc::SYS_getppid, &[])]).log()), [i64::from(std::process::id())]);
+}
+
+#[test]
+fn a_server_that_was_stopped_fails_one_start_and_is_replaced() {
+    drop(run(1, Vec::new()));
+    kill(fork_server::server_pid(), Signal::SIGSTOP).unwrap();
+    waitid(Id::Pid(fork_server::server_pid()), WaitPidFlag::WSTOPPED).unwrap();
+    assert!(start(1, Vec::new(), true).is_err_and(|error| error.to_string().contains("did not answer")));
+    drop(run(1, Vec::new()));
+}
+
+#[test]
+fn a_write_to_the_descriptor_of_the_area_leaves_the_area_alone() {
+    let write = syscall(libc::SYS_write, &[3, area::BASE + 8, 256]);
+    assert_eq!(results(&run(1, vec![write.clone(), write]).log()), [256, 256]);
 }

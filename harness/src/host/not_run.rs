@@ -35,6 +35,8 @@ impl From<Missing> for NotRun {
 
 impl From<std::io::Error> for NotRun {
     fn from(error: std::io::Error) -> NotRun {
-        NotRun::Fault(format!("cannot run the workload: {error}"))
+        let is_limited = error.raw_os_error() == Some(libc::EAGAIN);
+        let remedy = if is_limited { "; raise `ulimit -u` or the cgroup's pids.max, or lower --jobs" } else { "" };
+        NotRun::Fault(format!("cannot run the workload: {error}{remedy}"))
     }
 }

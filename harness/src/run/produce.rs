@@ -10,6 +10,7 @@ use crate::util::secrets::Secrets;
 use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::{Outcome, Verdict, coverage};
 use perfspec_records::text::matches_pattern;
+use perfspec_workloads::Workload;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -61,6 +62,13 @@ pub struct Producer {
     /// The log is not watched when nothing is recorded, since the running kernel then has no part in the verdict.
     kernel_log: Option<Mutex<Watch>>,
     stopped: AtomicBool,
+}
+
+impl Drop for Producer {
+    fn drop(&mut self) {
+        // A worker thread does this as it ends, but the main thread's destructors may never run.
+        Workload::free_spares();
+    }
 }
 
 impl Producer {

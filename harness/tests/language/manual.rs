@@ -161,6 +161,7 @@ fn masks() -> String {
                 Varies::UnlessExact => Some("Unless the steps determine the count"),
                 Varies::UnlessPlaced => Some("Unless the spec fixes the CPU"),
                 Varies::UnlessZero => Some("Unless the value is 0. Records still appear in time order"),
+                Varies::IfPartlyFilled => Some("Unless the value is 0 or the size that the event asked for"),
                 Varies::AbovePageOffset => Some("Always, except for the offset within the page"),
                 Varies::WithFile(_) => {
                     Some("Unless the file is one of the spec's own, in which case its name is shown")

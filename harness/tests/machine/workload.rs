@@ -42,3 +42,52 @@ fn capabilities_from_setcap_reach_the_workload_but_not_its_commands() {
     assert_eq!(console.json("plain")["cases"][0]["verdict"], "skip");
     assert_eq!(console.json("capable")["cases"][0]["verdict"], "pass", "{}", console.section("capable"));
 }
+
+/// Runs specs one after another in one worker, after a prefix of commands such as `env`.
+fn run_specs(prefix: &[&str], specs: &[(&str, &str)]) -> Option<serde_json::Value> {
+    support::perf_events()?;
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in specs {
+        std::fs::write(folder.path().join(format!("{name}.yaml")), text).unwrap();
+    }
+    let mut command = std::process::Command::new("env");
+    command.args(prefix).args([env!("CARGO_BIN_EXE_perfspec"), "run", "-j1", "--format=json", "--no-snapshots"]);
+    Some(support::run(command.arg(folder.path())).exits(0).json())
+}
+
+fn spec(event: &str, steps: &str) -> String {
+    format!(
+        "about: The steps run.
+events: {{ faults: {{ event: 'minor-faults:u', {event} }} }}
+workload: [map: {{ name: heap, size: 4K }}, touch: heap, {steps}]
+expect: [{{ counter: faults, is: {{ value: '> 0' }} }}]
+"
+    )
+}
+
+#[test]
+fn a_process_that_one_case_leaves_behind_cannot_reach_the_next() {
+    let scribbler =
+        "setsid sh -c \"exec 4>&-; sleep 0.1; yes | head -c 4096 1<>/dev/fd/3\" 4>&- 2>/dev/null & sleep 0.02";
+    let leaves = spec("", &format!("command: [sh, -c, '{scribbler}']"));
+    if let Some(report) = run_specs(&[], &[("a", &leaves), ("b", &spec("", "sleep: 300ms"))]) {
+        assert_eq!([0, 1].map(|case| &report["cases"][case]["verdict"]), ["pass"; 2]);
+    }
+}
+
+#[test]
+fn a_command_is_waited_for_even_if_the_caller_ignores_sigchld() {
+    if let Some(report) = run_specs(&["--ignore-signal=CHLD"], &[("a", &spec("", "command: ['true']"))]) {
+        assert_eq!(report["cases"][0]["verdict"], "pass");
+    }
+}
+
+#[test]
+fn a_transcript_hides_how_deep_the_workloads_stack_is() {
+    let dumping = |size| spec(&format!("period: 1, sample: [stack_user], sample_stack_user: {size}"), "yield:");
+    if let Some(report) = run_specs(&[], &[("a", &dumping(8192)), ("b", &dumping(16))]) {
+        for (case, shown) in [(0, "size=8192 dyn_size=* "), (1, "size=16 dyn_size=16 ")] {
+            assert!(report["cases"][case]["transcript"].as_str().unwrap().contains(shown), "{report}");
+        }
+    }
+}

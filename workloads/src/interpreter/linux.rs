@@ -17,7 +17,7 @@ constants! { handlers_match_libc, usize: SIG_DFL = 0 }
 
 constants! {
     flags_match_libc, i32:
-    EINTR = 4,
+    EINTR = 4, AT_FDCWD = -100, O_RDWR = 2,
     SIGILL = 4, SIGTRAP = 5, SIGBUS = 7, SIGFPE = 8, SIGKILL = 9, SIGUSR1 = 10, SIGSEGV = 11, SIGUSR2 = 12, SIGPIPE = 13,
     SIGCHLD = 17, SIGIO = 29, SIGSYS = 31,
     SIG_BLOCK = 0, SIG_SETMASK = 2, SA_SIGINFO = 4, SA_RESTART = 0x1000_0000,
@@ -38,6 +38,6 @@ constants! {
     SYS_rt_sigprocmask = 14, SYS_rt_sigreturn = 15, SYS_madvise = 28, SYS_nanosleep = 35, SYS_getpid = 39,
     SYS_sendmsg = 46, SYS_recvmsg = 47, SYS_clone = 56, SYS_exit = 60, SYS_wait4 = 61, SYS_getrusage = 98,
     SYS_setpgid = 109, SYS_rt_sigtimedwait = 128, SYS_mlock = 149, SYS_prctl = 157, SYS_futex = 202,
-    SYS_clock_gettime = 228, SYS_exit_group = 231, SYS_tgkill = 234, SYS_set_mempolicy = 238, SYS_dup3 = 292,
+    SYS_clock_gettime = 228, SYS_exit_group = 231, SYS_tgkill = 234, SYS_set_mempolicy = 238, SYS_openat = 257, SYS_dup3 = 292,
     SYS_perf_event_open = 298,
 }

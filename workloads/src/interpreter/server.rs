@@ -18,8 +18,13 @@ pub fn serve() {
         // SAFETY: without `CLONE_VM` the call is a fork, and this process has one thread.
         let pid = unsafe { call(linux::SYS_clone, [(linux::CLONE_PARENT | linux::SIGCHLD) as u64]) };
         if pid == 0 {
-            // SAFETY: neither call takes a pointer, and a workload has no use for the server's socket.
+            // Standard input and output are opened anew, or else all workloads would share their flags.
+            sys::close(0);
+            // SAFETY: the kernel only reads the path, and nothing uses the descriptors that are replaced.
             unsafe {
+                let null = [linux::AT_FDCWD as u64, c"/dev/null".as_ptr() as u64, linux::O_RDWR as u64];
+                sys::required("opening /dev/null", call(linux::SYS_openat, null));
+                sys::required("dup3", call(linux::SYS_dup3, [0, 1]));
                 sys::required("dup3", call(linux::SYS_dup3, [stderr as u64, SERVER_FD as u64]));
                 sys::required("setpgid", call(linux::SYS_setpgid, [0, 0]));
             }

@@ -37,7 +37,7 @@ pub fn lease(count: u64) -> Result<Lease, Missing> {
     let must_wait = |taken: &mut u64| *taken + count > *LIMIT - FOR_THE_RUN;
     if must_wait(&mut taken) {
         // Each waiting thread would otherwise hold descriptors that no lease covers.
-        perfspec_workloads::Workload::free_descriptors();
+        perfspec_workloads::Workload::free_spares();
     }
     let taken = RETURNED.wait_while(taken, must_wait);
     *taken.unwrap_or_else(PoisonError::into_inner) += count;

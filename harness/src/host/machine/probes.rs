@@ -162,7 +162,7 @@ pub fn own_proc(_: &Machine) -> Probed {
     let is_own = std::fs::read_link("/proc/self").is_ok_and(|pid| pid.as_os_str() == &*std::process::id().to_string());
     Absent.unless(
         is_own,
-        "/proc belongs to a different PID namespace",
+        "/proc is not mounted, or belongs to a different PID namespace",
         "mount a new /proc, as `unshare --mount-proc` does",
     )
 }

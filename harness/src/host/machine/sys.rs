@@ -140,3 +140,9 @@ pub(super) fn in_own_session(command: &mut Command) -> &mut Command {
     // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
     unsafe { command.pre_exec(|| nix::unistd::setsid().map(drop).map_err(Into::into)) }
 }
+
+/// Undoes an inherited `SIG_IGN` for SIGCHLD, with which the kernel would reap children before they can be waited for.
+pub fn keep_ended_children() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+}

@@ -84,7 +84,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     let (baseline, started) = (Baseline::take(spec), Instant::now());
     // `events` outlives the workload on every path, so the harness makes the last close of each event and chooses the order.
     let mut events = Events::new(plan);
-    let mut workload = Workload::start(&program)?;
+    let mut workload = Workload::start(&program, !spec.may_outlive_harness())?;
     // The janitor kills any task that would survive the harness's death.
     let group = spec.may_outlive_harness().then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
     let stderr = workload.take_stderr();

@@ -6,8 +6,9 @@ use crate::spec::expect::Path;
 use crate::spec::{Spec, probes};
 use perf_event_open_sys::bindings as perf;
 use perfspec_records::abi::attr;
-use perfspec_records::abi::fields::{FieldInfo, SAMPLE_ID, Varies};
+use perfspec_records::abi::fields::{FieldInfo, SAMPLE_ID, STACK_USER, Varies};
 use perfspec_records::capture::Event;
+use perfspec_records::value::{Value, field};
 use perfspec_workloads::script::Action;
 
 /// A value's place in a row.
@@ -76,11 +77,18 @@ impl Masks {
             Varies::Always => true,
             Varies::UnlessExact => !self.is_exact(cell.counted),
             Varies::UnlessPlaced => cell.row.event.is_none_or(|event| self.placed.get(event) != Some(&true)),
+            Varies::IfPartlyFilled => has_partial_stack(cell.row),
             Varies::Never | Varies::UnlessZero | Varies::AbovePageOffset | Varies::WithFile(_) => false,
         };
         let outside_trailer = cell.path.strip_prefix(SAMPLE_ID.name).and_then(|rest| rest.strip_prefix('.'));
         by_rule || self.by_spec.iter().any(|masked| masked == cell.path || outside_trailer == Some(masked))
     }
+}
+
+fn has_partial_stack(row: &Row) -> bool {
+    let Some(Value::Map(dump)) = row.get(STACK_USER) else { return false };
+    let [size, filled] = ["size", "dyn_size"].map(|name| field(dump, name).and_then(Value::number).unwrap_or(0));
+    (1..size).contains(&filled)
 }
 
 fn is_dummy(event: &Event) -> bool {

@@ -113,6 +113,9 @@ pub enum Varies {
     UnlessPlaced,
     /// Only whether the value is zero stays the same.
     UnlessZero,
+    /// The value is the filled part of a stack dump. If it is neither empty nor full, it depends on the compiler that built
+    /// the workload.
+    IfPartlyFilled,
     /// Only the value's offset within its page stays the same.
     AbovePageOffset,
     /// The value is this element of `FILE_IDENTITY`, so a transcript shows the file's name for it.

@@ -85,8 +85,10 @@ const fn reading_alone(with: u64) -> When {
 pub const STACK_DATA: FieldInfo = bytes("data").listed(Listing::Never);
 /// The first four words of the stack, which the judge adds.
 pub const STACK_WORDS: FieldInfo = shaped("words", Form::Numbers).means(Role::Address);
-pub const STACK_USER: FieldInfo =
-    shaped("stack_user", Form::Map(&[number("size"), number("dyn_size"), STACK_DATA, STACK_WORDS]));
+pub const STACK_USER: FieldInfo = shaped(
+    "stack_user",
+    Form::Map(&[number("size"), number("dyn_size").varying(Varies::IfPartlyFilled), STACK_DATA, STACK_WORDS]),
+);
 
 const BRANCH: &[FieldInfo] = &[
     code_address("from"),

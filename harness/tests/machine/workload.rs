@@ -30,12 +30,13 @@ snapshot: none
 
 #[test]
 fn capabilities_from_setcap_reach_the_workload_but_not_its_commands() {
-    let Some(guest) = support::lab_kernel().and_then(Guest::new) else { return };
+    let Some(guest) = support::reference("vmlinuz-6.12").and_then(Guest::new) else { return };
     let Some(setcap) = program("setcap") else { return };
     guest.install("setcap", &setcap);
     guest.write("needs_perfmon.yaml", NEEDS_PERFMON);
     let console = guest.run(
         "run() { section $1; su nobody -c '/tmp/perfspec run /needs_perfmon.yaml --format json 2>/dev/null'; }
+         echo 2 > /proc/sys/kernel/perf_event_paranoid
          cp $(which perfspec) /tmp; run plain
          /bin/setcap cap_perfmon=ep /tmp/perfspec; run capable",
     );
@@ -84,7 +85,7 @@ fn a_command_is_waited_for_even_if_the_caller_ignores_sigchld() {
 
 #[test]
 fn a_transcript_hides_how_deep_the_workloads_stack_is() {
-    let dumping = |size| spec(&format!("period: 1, sample: [stack_user], sample_stack_user: {size}"), "yield:");
+    let dumping = |size| spec(&format!("period: 1, sample: [stack_user], sample_stack_user: {size}"), "sleep: 1us");
     if let Some(report) = run_specs(&[], &[("a", &dumping(8192)), ("b", &dumping(16))]) {
         for (case, shown) in [(0, "size=8192 dyn_size=* "), (1, "size=16 dyn_size=16 ")] {
             assert!(report["cases"][case]["transcript"].as_str().unwrap().contains(shown), "{report}");

@@ -21,7 +21,7 @@ fn init_adds_to_a_package_once_and_overwrites_nothing() {
     project.sh("perfspec init --git https://example.org/perfspec").exits(0).says("kept tests/specs.rs");
     let added = "perfspec = { git = \"https://example.org/perfspec\", default-features = false }\n\n[[test]]\nname = \"specs\"\nharness = false\n";
     assert_eq!(project.read("Cargo.toml"), format!("{manifest}{added}"));
-    project.sh("perfspec init").exits(0).says("keep the dependency");
+    project.sh("perfspec init").exits(0).says("depend on `perfspec = { git =");
     assert_eq!(
         (project.read("Cargo.toml"), project.read("tests/specs.rs")),
         (format!("{manifest}{added}"), "// mine".into())
@@ -37,8 +37,34 @@ fn init_depends_on_its_version_unless_given_a_source_and_says_so() {
         ("--path ../perfspec/harness", "path = \"../perfspec/harness\""),
     ] {
         let (project, dependency) = (Project::new(), format!("perfspec = {{ {source}, default-features = false }}"));
-        project.sh(&format!("perfspec init {options}")).exits(0).says(&dependency).says("`--git URL` or `--path DIR`");
+        let ran = project.sh(&format!("perfspec init {options}")).exits(0).says(&dependency);
+        assert_eq!(ran.stderr.contains("not on crates.io"), options.is_empty());
         assert!(project.read("Cargo.toml").lines().any(|line| line == dependency));
+    }
+}
+
+#[test]
+fn init_changes_the_source_of_a_dependency_only_to_another_one() {
+    for (before, after) in [
+        ("'0.1'", "{ git = \"URL\" }"),
+        ("{ version = '0.1', default-features = false }", "{ git = \"URL\", default-features = false }"),
+        ("{ git = 'other', rev = 'abc' }", "{ git = \"URL\" }"),
+        ("{ git = 'URL', rev = 'abc' }", "{ git = 'URL', rev = 'abc' }"),
+    ] {
+        let manifest = |dependency| format!("[package]\nname = 'mine'\n[dependencies]\nperfspec = {dependency}\n");
+        let project = Project::with(&[("Cargo.toml", &manifest(before))]);
+        project.sh("perfspec init --git URL").exits(0);
+        let written = project.read("Cargo.toml");
+        assert!(written.starts_with(&manifest(after)) && !written.contains("dev-dependencies"), "{written}");
+    }
+}
+
+#[test]
+fn git_ignores_what_the_pipelines_write() {
+    let project = Project::new();
+    project.sh("perfspec init").exits(0);
+    for path in ["/perfspec", "/results", "/review", "/junit.xml"] {
+        assert!(project.read(".gitignore").lines().any(|line| line == path), "{path}");
     }
 }
 

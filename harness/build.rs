@@ -1,4 +1,4 @@
-//! Writes a macro that gives the shipped specs and snapshots. Only a program that expands it embeds them.
+//! Writes a macro that gives the built-in specs and snapshots. Only a program that expands it embeds them.
 //! They are reached through links inside the crate, which `cargo package` follows.
 
 use std::error::Error;

@@ -1,4 +1,4 @@
-//! The `perfspec` command, with the shipped suite built in.
+//! The `perfspec` command, with the built-in suite built in.
 
 fn main() -> std::process::ExitCode {
     perfspec::command_line(perfspec::builtin_files!())

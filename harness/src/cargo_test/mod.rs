@@ -16,8 +16,8 @@ use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
 /// The `main` of a test with `harness = false`. The macro makes one test for each case below the folder, whose path is
-/// relative to the package's `Cargo.toml`. Add `builtin` to include the shipped suite, or give only `builtin` to run
-/// only the shipped suite.
+/// relative to the package's `Cargo.toml`. Add `builtin` to include the built-in suite, or give only `builtin` to run
+/// only the built-in suite.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {

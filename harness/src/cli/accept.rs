@@ -18,9 +18,9 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   perfspec accept results/6.12                       update the snapshots that apply there
-  perfspec accept results --known-failures rhel9     list the failures in ci/runners/rhel9.yaml
+  perfspec accept results --known-failures rhel9     add the failures to ci/runners/rhel9.yaml
   perfspec accept results/6.12 --cause pgoff         take only the cases of one of `diff`'s causes
-  perfspec accept results/6.12 --on-kernel '>=6.12'  keep them, and add variants for newer kernels")]
+  perfspec accept results/6.12 --on-kernel '>=6.12'  write variants for 6.12 and later only")]
 pub struct Args {
     /// Result folders from `run --out`, or folders that contain them
     #[arg(value_name = "DIR", required = true)]
@@ -208,15 +208,15 @@ fn as_known_failures(target: &Target, cases: &Cases<'_>, path: &Path, profile: &
     if !target.dry_run && !entries.is_empty() {
         Output::new(path, Kind::Amended).write(Profile::with_known_failures(path, &entries)?)?;
     }
-    let verb = if target.dry_run { "would list" } else { "listed" };
+    let verb = if target.dry_run { "would add" } else { "added" };
     let lines = entries.iter().map(|entry| format!("{verb} {}: {}", entry.cases, entry.keys.join(", "))).collect();
-    let total = format!("{verb} {} in {}", counted(entries.len(), "known failure"), path.display());
+    let total = format!("{verb} {} to {}", counted(entries.len(), "known failure"), path.display());
     Ok(Done { lines, total, refusals })
 }
 
 fn as_snapshots(target: &Target, cases: &Cases<'_>, scope: Option<&MachineFilter>) -> Result<Done> {
     let given = suite::discover(&target.specs)?;
-    // The snapshots of shipped cases go beside those of the run's other specs.
+    // The snapshots of built-in cases go beside those of the run's other specs.
     let own = cases.iter().filter_map(|(_, results)| on_disk(results[0]));
     let places = Vec::from_iter(target.specs.iter().cloned().chain(own.take(1)));
     let shipped = suite::builtin_specs(&suite::snapshot_root(&places));

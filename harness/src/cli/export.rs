@@ -16,7 +16,7 @@ const PROGRAM: Kind = Kind::Sealed(Seal { command: "export", comment: "//" });
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   perfspec export specs/faults.yaml -o faults.c && cc -o faults faults.c && ./faults
-  perfspec export --builtin --exact --filter 'ring::wrap[pages=1]' -o wrap.c
+  perfspec export --builtin --exact --filter 'ring::wrap_sample[direction=forward]' -o wrap.c
   perfspec export specs --out-dir programs")]
 pub struct Args {
     #[command(flatten)]

@@ -14,8 +14,8 @@ pub struct GuestArgs {
     /// Add these arguments to the kernel's command line
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append: Vec<String>,
-    /// QEMU's CPU model [default: host with KVM, max without]
-    #[arg(long, value_name = "MODEL")]
+    /// The guest's CPU, as QEMU's -cpu option takes it [default: host with KVM, max without]
+    #[arg(long, value_name = "NAME")]
     cpu: Option<String>,
     /// The guest's number of CPUs [default: 2; 4 for a hybrid --pmu-model]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]

@@ -45,7 +45,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run specs and judge what the kernel did
+    /// Run specs, and give each case a verdict
     Run(run::Args),
     /// Validate specs, and run nothing
     Check(check::Args),
@@ -126,7 +126,7 @@ pub enum Status {
     Untestable = 125,
 }
 
-/// The `main` of the `perfspec` binary. The binary embeds the shipped suite and passes it in.
+/// The `main` of the `perfspec` binary. The binary embeds the built-in suite and passes it in.
 pub fn command_line(suite: BuiltinFiles) -> ExitCode {
     suite::set_builtin(suite);
     crate::run::roles::take_over_if_asked();

@@ -24,7 +24,7 @@ pub struct Args {
     /// and perf is not needed
     #[arg(long, value_name = "COMMAND")]
     from_perf: Option<String>,
-    /// Draft a spec that judges this perf.data file
+    /// Draft a spec that checks this perf.data file
     #[arg(long, value_name = "FILE", conflicts_with = "from_perf")]
     from_capture: Option<PathBuf>,
 }

@@ -51,7 +51,7 @@ pub fn run(args: Args, site: &Site) -> Result<Status> {
             terminal::tell(format_args!("kept {old}, and wrote this run's capture to {}", new.display()));
         } else {
             output.write_with(fetch)?;
-            terminal::tell(format_args!("wrote {}; `perfspec run --from` judges it", output.path().display()));
+            terminal::tell(format_args!("wrote {}; `perfspec run --from` checks it", output.path().display()));
         }
         status = match result.verdict {
             Verdict::Pass | Verdict::Xfail => Status::Success,

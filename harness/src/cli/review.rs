@@ -11,11 +11,11 @@ use std::collections::BTreeSet;
 use std::io::stdin;
 use std::path::PathBuf;
 
-const CHOICES: &str = "  a  accept    its transcripts become the snapshots
-  v  variant   they become variants, from the new kernel on
-  k  known     its failures become known failures in a profile
-  s  skip      leave it as it is
-  q  quit      leave the rest too
+const CHOICES: &str = "  a  accept    save the new transcripts as the snapshots
+  v  variant   save them as variants for the new kernel and later ones
+  k  known     add the failures to the profile that --known-failures names, or else to the one that the run used
+  s  skip      change nothing for this cause
+  q  quit      skip this cause and all the remaining ones
 ";
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
     new: PathBuf,
     #[command(flatten)]
     names: NameArgs,
-    /// The runner profile to add known failures to [default: the profile of each runner class that has them]
+    /// The runner profile to add known failures to [default: the profile that each failing runner used]
     #[arg(long, value_name = "PROFILE")]
     known_failures: Option<String>,
     /// Where to find the specs, if they have moved since the run

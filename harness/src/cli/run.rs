@@ -20,12 +20,12 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  perfspec run --builtin                           the shipped suite, on this kernel
+  perfspec run --builtin                           the built-in suite, on this kernel
   perfspec run --builtin specs --exclude pt::      with your own specs, and without some cases
   perfspec run specs/mine.yaml --show --update     print the transcript and make it the snapshot
   perfspec run specs --filter ring:: --repeat 100  look for a flaky case
   perfspec run --builtin --out results/6.12        keep results for `perfspec diff`
-  perfspec run specs/mine.yaml --from kept.data    judge a capture from another machine")]
+  perfspec run specs/mine.yaml --from kept.data    check a capture from another machine")]
 pub struct Args {
     #[command(flatten)]
     specs: Specs,
@@ -59,7 +59,7 @@ pub struct Args {
     /// Run nothing unless `uname -r` matches this pattern, in which `*` matches any text
     #[arg(long, value_name = "RELEASE", env = environment::EXPECT_KERNEL)]
     expect_kernel: Option<String>,
-    /// Judge this perf.data file, and record nothing
+    /// Check this perf.data file instead of recording
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Use the exit statuses of `git bisect run`: 1 for a failure or a known bug, 125 for a skip or an error

@@ -88,7 +88,7 @@ impl Args {
             let names = Vec::from_iter(cases.iter().take(20).map(|entry| entry.case.name.as_str()));
             bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
         };
-        ensure!(only.case.spec.capture.is_none(), "the spec judges a stored capture, so it has no steps to remove");
+        ensure!(only.case.spec.capture.is_none(), "the spec checks a stored capture, so it has no steps to remove");
         Ok((files[only.spec].clone(), only.case.spec.clone()))
     }
 }

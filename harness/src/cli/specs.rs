@@ -15,7 +15,7 @@ pub struct Specs {
 }
 
 impl Specs {
-    /// Returns the paths that a run of a shipped case needs to find the user's snapshots again.
+    /// Returns the paths that a run of a built-in case needs to find the user's snapshots again.
     pub fn paths_to_snapshots(&self) -> Vec<String> {
         let paths = self.paths.iter().filter(|_| suite::snapshot_root(&self.paths) != Path::new("snapshots"));
         paths.map(|path| path.display().to_string()).collect()
@@ -26,7 +26,7 @@ impl Specs {
             return suite::with_builtin(&self.paths);
         }
         if self.paths.is_empty() {
-            let hint = "name a spec or a folder, or take the shipped suite with --builtin";
+            let hint = "name a spec or a folder, or take the built-in suite with --builtin";
             ensure!(Path::new("specs").is_dir(), "no specs found: there is no `specs` folder here; {hint}");
             return suite::discover(&["specs".into()]);
         }

@@ -63,7 +63,7 @@ fn subjects(spec: &Spec) -> Vec<Subject> {
 pub fn refuse_what_is_missing(spec: &Spec) -> Result<(), Refusal> {
     let any_event = |test: fn(&perfspec_core::spec::events::EventSpec) -> bool| spec.events.iter().any(test);
     let whole = [
-        (spec.capture.is_some(), "a spec that judges a stored capture"),
+        (spec.capture.is_some(), "a spec that checks a stored capture"),
         (spec.laws, "`laws`; write the broken law as an expectation"),
         (
             any_event(|event| event.aux.is_some()) || subjects(spec).contains(&Subject::TraceErrors),

@@ -69,7 +69,7 @@ pub fn only(case: &str) -> [Flag; 2] {
 }
 
 impl Invocation {
-    /// Narrows the invocation of a whole run to one spec. The run's other paths are kept only for a shipped spec,
+    /// Narrows the invocation of a whole run to one spec. The run's other paths are kept only for a built-in spec,
     /// because the user's snapshots of it may be next to them.
     pub fn of_spec(&self, spec: &SpecFile) -> Invocation {
         let more = self.specs.iter().filter(|_| spec.storage == SpecStorage::Builtin).cloned();

@@ -121,7 +121,7 @@ fn mismatch(result: &mut CaseResult, file: &SnapshotFile, transcript: &str, reme
             format!("the transcript differs from the {kind} {path}"),
             format!("- the snapshot\n+ this run\n{}", line_diff(&text, transcript)),
         ),
-        None => (format!("the snapshot {path} is missing"), transcript.to_owned()),
+        None => (format!("the snapshot {path} is missing"), format!("transcript:\n{}", indented(transcript, "  "))),
     };
     let key = if file.text.is_some() { FailureKey::Snapshot } else { FailureKey::SnapshotMissing };
     result.fail(Failure { file: Some(file.path.clone()), ..Failure::new(key, reason) });

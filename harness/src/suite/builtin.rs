@@ -1,4 +1,4 @@
-//! The shipped specs and snapshots, as `build.rs` found them.
+//! The built-in specs and snapshots, as `build.rs` found them.
 
 use super::discover::{discover, is_spec, name_of, snapshot_root};
 use super::{SpecFile, SpecStorage};
@@ -41,13 +41,13 @@ pub fn names(folder: &Path) -> Vec<String> {
     starting_with(&folder).map(|(path, _)| path[folder.len()..].to_owned()).collect()
 }
 
-/// Returns the folder of a shipped spec's built-in snapshots.
+/// Returns the folder of a built-in spec's built-in snapshots.
 pub fn snapshots_of(spec: &SpecFile) -> Option<PathBuf> {
     let relative = spec.path.strip_prefix("specs").ok().filter(|_| spec.storage == SpecStorage::Builtin)?;
     Some(Path::new("snapshots").join(relative.parent()?))
 }
 
-/// Returns the shipped specs and the specs at these paths. An exact copy of a shipped spec replaces the shipped one.
+/// Returns the built-in specs and the specs at these paths. An exact copy of a built-in spec replaces the built-in one.
 pub fn with_builtin(paths: &[PathBuf]) -> Result<Vec<SpecFile>> {
     let mut specs = discover(paths)?;
     let mut shipped = builtin_specs(&snapshot_root(paths));
@@ -55,7 +55,7 @@ pub fn with_builtin(paths: &[PathBuf]) -> Result<Vec<SpecFile>> {
         if let Some(index) = shipped.iter().position(|spec| spec.name == own.name) {
             ensure!(
                 own.storage.read(&own.path).ok().as_deref() == read(&shipped.remove(index).path),
-                "{} and a shipped spec both give the name `{}`; rename yours",
+                "{} and a built-in spec both give the name `{}`; rename yours",
                 own.path.display(),
                 own.name
             );
@@ -66,7 +66,7 @@ pub fn with_builtin(paths: &[PathBuf]) -> Result<Vec<SpecFile>> {
     Ok(specs)
 }
 
-/// Returns the shipped specs. `root` is the folder that holds the user's own snapshots of them.
+/// Returns the built-in specs. `root` is the folder that holds the user's own snapshots of them.
 pub fn builtin_specs(root: &Path) -> Vec<SpecFile> {
     let spec = |path: &str| {
         let relative = Path::new(path.strip_prefix("specs/")?);

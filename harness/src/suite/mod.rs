@@ -92,7 +92,7 @@ pub struct SpecFile {
     pub path: PathBuf,
     /// The command-line argument through which the spec was found.
     pub argument: PathBuf,
-    /// The folder on disk for the spec's snapshots. For a shipped spec, snapshots there override the built-in ones.
+    /// The folder on disk for the spec's snapshots. For a built-in spec, snapshots there override the built-in ones.
     pub snapshots: PathBuf,
     pub storage: SpecStorage,
 }

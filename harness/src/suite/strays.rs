@@ -49,7 +49,7 @@ fn warn_of_files(specs: &[SpecFile], machine: &Machine) {
     let tops = folders.iter().filter_map(|folder| snapshots_of(folder));
     let mut unused = files_in(&tops.chain(found().map(|spec| spec.snapshots.clone())).collect());
     unused.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("snap")));
-    // The user's snapshots of shipped cases are not strays, even if this run leaves the shipped cases out.
+    // The user's snapshots of built-in cases are not strays, even if this run leaves the built-in cases out.
     let shipped = builtin_specs(&snapshot_root(&Vec::from_iter(folders.iter().map(|folder| folder.to_path_buf()))));
     for specs in [specs, &shipped] {
         let near = specs.iter().filter(|spec| unused.iter().any(|path| path.starts_with(&spec.snapshots)));

@@ -92,7 +92,7 @@ fn accept_takes_only_the_cases_of_a_cause() {
     project
         .sh(&format!("perfspec accept new --cause {failing} --known-failures box"))
         .exits(0)
-        .says("listed 1 known failure");
+        .says("added 1 known failure");
     let advice = project.sh("perfspec diff old new | grep -m1 accept:").exits(0);
     project.sh(labelled(&advice, "accept:")).exits(0).says("wrote 2 snapshots");
     project.sh("perfspec run --runner box").exits(0).says("3 pass, 1 xfail");
@@ -171,7 +171,7 @@ fn a_snapshot_that_neither_side_was_shown_with_is_not_replaced() {
 fn the_printed_accept_lists_a_failed_expectation_as_known() {
     let Some(project) = upgraded() else { return };
     let diff = project.sh("perfspec diff old new --exact --filter c").exits(1);
-    project.sh(labelled(&diff, "accept:")).exits(0).says("listed 1 known failure");
+    project.sh(labelled(&diff, "accept:")).exits(0).says("added 1 known failure");
 }
 
 #[test]

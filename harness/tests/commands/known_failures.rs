@@ -19,13 +19,13 @@ fn a_drafted_entry_hides_no_later_change_of_the_transcript() {
         let Some(project) = project(&touching(4), "") else { return };
         project.sh("perfspec run --update").exits(0);
         project.edit("specs/x.yaml", from, to);
-        project.sh(LIST).exits(0).says("listed 1 known failure");
+        project.sh(LIST).exits(0).says("added 1 known failure");
         project.sh(RUN).exits(0).says("XFAIL x");
         project.edit("specs/x.yaml", "[addr]", "[addr, ip]");
         project.sh(RUN).exits(1).says("has another transcript");
         project.sh(&format!("{RUN} --update")).exits(1);
         project.sh(&format!("{RUN} --no-snapshots")).exits(0);
-        project.sh(LIST).exits(0).says("listed 1 known failure");
+        project.sh(LIST).exits(0).says("added 1 known failure");
         project.sh(RUN).exits(0).says("XFAIL x");
     }
 }

@@ -136,3 +136,15 @@ fn coverage_names_an_assertion_that_cannot_fail() {
     let coverage = project.sh("perfspec coverage --format json").exits(0).json();
     assert_eq!(coverage["cannot_fail"], json!(["a, line 10: samples[faults].all.addr"]));
 }
+
+#[test]
+fn a_failure_gives_the_ends_of_a_range_that_depends_on_the_run() {
+    let Some(()) = perf_events() else { return };
+    let spec = "about: x\nevents: { faults: minor-faults:u }\n\
+        workload: [map: { name: heap, size: 8K }, touch: heap, read: { event: faults, name: early }]\n\
+        expect: [{ counter: faults, is: { value: 3..early.value * 5 } }]\n";
+    let ran = Project::with(&[("specs/range.yaml", spec)]).sh("perfspec run --format json").exits(1);
+    let failure = &ran.json()["cases"][0]["failures"][0];
+    assert!(failure["message"].as_str().unwrap().contains("(from 3 to 10)"), "{failure}");
+    assert_eq!(failure["wanted"], "3..early.value * 5");
+}

@@ -14,6 +14,8 @@ fn project() -> Option<Project> {
 fn a_snapshot_is_missing_then_written_then_compared() {
     let Some(project) = project() else { return };
     project.sh("perfspec run").exits(1).says("snapshots/mem/touch.snap is missing").says("--update");
+    let shown = project.sh("perfspec run --show").exits(1).says("\n  transcript:\n    SAMPLE").stdout;
+    assert_eq!(shown.matches("SAMPLE").count(), 1, "{shown}");
     assert!(project.files("snapshots").is_empty());
     project.sh("perfspec run --update && cd specs/mem && perfspec run touch.yaml").exits(0);
     project.edit(SNAPSHOT, "x4", "x5");

@@ -75,8 +75,8 @@ fn accept_adds_known_failures_however_the_list_is_written() {
         "known_failures: # ours\r\n\r\n# first\r\n- cases: z\r\n  link: l\r\nprovides: [thp]\r\n",
     ] {
         project.write("p.yaml", &format!("\u{feff}class: c # kept\n{list}"));
-        project.sh("perfspec accept out --known-failures p.yaml").exits(0).says("listed 1 known failure");
-        project.sh("perfspec accept out --known-failures p.yaml").exits(0).says("listed 0 known failures");
+        project.sh("perfspec accept out --known-failures p.yaml").exits(0).says("added 1 known failure");
+        project.sh("perfspec accept out --known-failures p.yaml").exits(0).says("added 0 known failures");
         assert!(project.read("p.yaml").contains("# kept"));
     }
     project.write("p.yaml", "{ class: c }");

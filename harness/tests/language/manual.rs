@@ -21,24 +21,8 @@ fn generated_tables_are_up_to_date() {
         ("expectations", "result fields".to_owned(), result_fields()),
         ("expectations", "assertions".to_owned(), assertions()),
         ("snapshots", "masks".to_owned(), masks()),
-        (
-            "runners",
-            "capabilities".to_owned(),
-            capabilities(
-                ["Capability", "Meaning"],
-                Capability::PROBED,
-                ["`pmu:NAME`", "sysfs lists a PMU with that name"],
-            ),
-        ),
-        (
-            "runners",
-            "lacks".to_owned(),
-            capabilities(
-                ["Name", "The case skips because"],
-                Capability::UNPROBED,
-                ["`event:NAME`", "the machine does not have that [event](events.md)"],
-            ),
-        ),
+        ("runners", "capabilities".to_owned(), names(Capability::PROBED.iter().map(|(name, _)| name)) + "\n"),
+        ("runners", "skip reasons".to_owned(), skip_reasons()),
     ];
     tables.extend(
         FAMILIES.map(|(family, kinds)| ("steps", format!("{family} steps"), steps(kinds) + "\n" + &options(kinds))),
@@ -101,7 +85,9 @@ fn steps(kinds: &[StepKind]) -> String {
 
 fn options(kinds: &[StepKind]) -> String {
     let meaning = |key: &Key| match key.shape {
-        Shape::Words(words) | Shape::List(&Shape::Words(words)) => {
+        Shape::Words(words) | Shape::List(&Shape::Words(words))
+            if !words().into_iter().all(|word| key.about.contains(&format!("`{word}`"))) =>
+        {
             format!("{}. Values: {}", cell(key.about), names(words()))
         }
         _ => cell(key.about),
@@ -153,24 +139,21 @@ fn assertions() -> String {
 }
 
 fn masks() -> String {
-    fn add(owner: &str, fields: &[FieldInfo], rows: &mut Vec<(String, &'static str)>) {
+    fn add(owner: &str, fields: &[FieldInfo], rows: &mut Vec<(&'static str, String, &'static str)>) {
         for field in fields {
-            let hidden = match field.varies {
+            let shown = match field.varies {
                 Varies::Never => None,
-                Varies::Always => Some("Always, because the value differs from run to run"),
-                Varies::UnlessExact => Some("Unless the steps determine the count"),
-                Varies::UnlessPlaced => Some("Unless the spec fixes the CPU"),
-                Varies::UnlessZero => Some("Unless the value is 0. Records still appear in time order"),
-                Varies::IfPartlyFilled => Some("Unless the value is 0 or the size that the event asked for"),
-                Varies::AbovePageOffset => Some("Always, except for the offset within the page"),
-                Varies::WithFile(_) => {
-                    Some("Unless the file is one of the spec's own, in which case its name is shown")
-                }
+                Varies::Always => Some("Never"),
+                Varies::UnlessExact => Some("If the steps determine the count"),
+                Varies::UnlessPlaced => Some("If the spec fixes the CPU"),
+                Varies::UnlessZero => Some("If it is 0. Records still appear in time order"),
+                Varies::IfPartlyFilled => Some("If it is 0 or the size that the event asked for"),
+                Varies::AbovePageOffset => Some("Only as the offset within the page"),
+                Varies::WithFile(_) => Some("As the file's name, if the file is one of the spec's own"),
             };
             // Names such as `id` are hidden only in some kinds of row, so the table names the kind too.
-            let name =
-                if field.varies == Varies::Always { format!("{owner}: {}", field.name) } else { field.name.to_owned() };
-            rows.extend(hidden.map(|hidden| (name, hidden)));
+            let place = if field.varies == Varies::Always { format!(" in `{owner}`") } else { String::new() };
+            rows.extend(shown.map(|shown| (shown, place, field.name)));
             if let Form::Map(members) | Form::Maps(members) = field.form {
                 add(owner, members, rows);
             }
@@ -183,12 +166,16 @@ fn masks() -> String {
     for (key, subject) in Subject::ALL {
         add(key, &subject.fields(&[]), &mut rows);
     }
-    rows.sort_by_key(|&(_, hidden)| hidden);
-    let row = |same: &[(String, &str)]| [names(same.iter().map(|(name, _)| name)), same[0].1.to_owned()];
-    table(["Fields", "When the value is hidden"], rows.chunk_by(|one, other| one.1 == other.1).map(row))
+    rows.sort_by_key(|&(shown, ..)| shown);
+    let place = |same: &[(&str, String, &str)]| names(same.iter().map(|row| row.2)) + &same[0].1;
+    let row = |same: &[(&str, String, &str)]| {
+        [Vec::from_iter(same.chunk_by(|one, other| one.1 == other.1).map(place)).join("; "), same[0].0.to_owned()]
+    };
+    table(["Fields", "The value is shown"], rows.chunk_by(|one, other| one.0 == other.0).map(row))
 }
 
-fn capabilities(heading: [&str; 2], known: &[(Capability, &str)], last: [&str; 2]) -> String {
-    let rows = known.iter().map(|(capability, about)| [names([capability]), (*about).to_owned()]);
-    table(heading, rows.chain([last.map(str::to_owned)]))
+fn skip_reasons() -> String {
+    let rows = Capability::UNPROBED.iter().map(|(capability, about)| [names([capability]), (*about).to_owned()]);
+    let event = ["`event:NAME`", "the machine does not have that [event](events.md)"];
+    table(["Name", "The case skips because"], rows.chain([event.map(str::to_owned)]))
 }

@@ -78,7 +78,7 @@ fn explain_shows_the_attr_the_needs_and_a_perf_command() {
     let shown = on_spec(&["explain"], WATCH).exits(0).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
     let parts = [
         "requires perf_events, base_pages_4k",
-        "1 + 2 pages, read-only",
+        "2 data pages, read-only",
         "sample_period 3 sample_type 0x9 (ip|addr)",
         "write_backward 1",
         "bp_addr 0x200000000008 bp_len 2 byte 47 0x40 besides byte 200 0x07 besides",

@@ -18,7 +18,7 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
     let mut text = format!("{}\n  {}\n", case.name, spec.about);
     text.extend(spec.links.iter().map(|link| format!("  see {link}\n")));
     if let Some(file) = &spec.capture {
-        return Ok(text + &format!("\nIt judges {}, and opens no event.\n", file.display()));
+        return Ok(text + &format!("\nThe case checks {}, and opens no event.\n", file.display()));
     }
     let arch = context.machine.arch;
     let (plan, verdict) = match case.plan(context) {
@@ -26,7 +26,7 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
         Err(NotRun::Skip(missing)) => (
             None,
             format!(
-                "here it would skip, as it {missing}\nThe attrs below lack the values that come from sysfs or tracefs."
+                "here the case would skip, because it {missing}\nThe attrs below lack the values that come from sysfs or tracefs."
             ),
         ),
         Err(NotRun::Invalid(problem)) => return Err(spec.source.report(&[problem])),
@@ -64,7 +64,11 @@ fn steps(spec: &Spec) -> String {
             lines.push(line);
         }
     }
-    if lines.is_empty() { String::new() } else { format!("\nsteps\n{}", aligned(&lines)) }
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("\nkinds of step (--spec prints the steps themselves)\n{}", aligned(&lines))
+    }
 }
 
 fn aligned(lines: &[(String, String)]) -> String {
@@ -76,7 +80,7 @@ fn aligned(lines: &[(String, String)]) -> String {
 fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Vec<(String, String)> {
     let name = |event: usize| format!("event \"{}\"", spec.events[event].name);
     let subject = match &event.subject {
-        Followed::Opener => "the task that opens it".to_owned(),
+        Followed::Opener => "the task that opens the event".to_owned(),
         Followed::Task(task) => format!("task \"{}\"", spec.names.tasks[*task]),
         Followed::Pid(-1) => "every task".to_owned(),
         Followed::Pid(pid) => format!("pid {pid}"),
@@ -97,13 +101,13 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
                 .map_or("some".to_owned(), |pages| pages.to_string());
             let access = if ring.read_only { "read-only" } else { "writable" };
             format!(
-                "1 + {pages} pages, {access}, drained {}",
+                "{pages} data pages, {access}, drained {}",
                 if ring.manual { "by steps and at the end" } else { "at each wakeup" }
             )
         }
     };
     let lines = [
-        ("watches", Some(format!("{subject} on {cpus}"))),
+        ("watches", Some(format!("{subject}, on {cpus}"))),
         ("group", event.leader.map(name)),
         ("flags", (event.flags != 0).then(|| open_flag::SET.names(event.flags).join("|"))),
         ("ring", event.fails.is_none().then_some(ring)),

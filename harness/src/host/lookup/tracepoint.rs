@@ -23,7 +23,7 @@ pub fn find(system: &str, name: &str, machine: &Machine) -> Result<(u64, Tracepo
         None => NotRun::Skip(Missing::new(
             Capability::Event(given.to_owned()),
             format!("this kernel has no tracepoint `{given}`"),
-            "use a kernel that is built with it, or load its module",
+            "use a kernel that is built with it, or load its module (`perfspec vm` loads none)",
         )),
     })
 }

@@ -91,7 +91,9 @@ impl Machine {
     pub fn denied_call(&self, what: &str, expects_errno: bool) -> Option<Missing> {
         let remedy = match self.lockdown() {
             _ if !self.capable(CAP_SYS_ADMIN) || (!expects_errno && !(0..CAP_PERFMON).all(|one| self.capable(one))) => {
-                "run as root with every capability, outside any container that filters this call".to_owned()
+                "run as root with every Linux capability (`capsh --print` shows yours), outside any container that \
+                 filters this call"
+                    .to_owned()
             }
             Some(obstacle) if !expects_errno => obstacle.remedy,
             None if !expects_errno && self.credentials().seccomp => "run outside the seccomp filter".to_owned(),

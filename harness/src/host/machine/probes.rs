@@ -179,6 +179,8 @@ pub fn overlayfs(machine: &Machine) -> Probed {
     // A module on disk is enough, because the first mount loads it.
     let modules = || machine.root.read(&format!("lib/modules/{}/modules.dep", machine.release()));
     let present = machine.has_file_system("overlay") || modules().is_some_and(|list| list.contains("/overlay.ko"));
-    Absent.unless(present, "this kernel has no overlayfs", "install its `overlay` module")?;
+    let remedy =
+        "use a kernel with CONFIG_OVERLAY_FS=y; a module is enough except under `perfspec vm`, which loads none";
+    Absent.unless(present, "this kernel has no overlayfs", remedy)?;
     machine.probe(Capability::SysAdmin)
 }

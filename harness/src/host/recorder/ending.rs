@@ -207,7 +207,11 @@ impl StopExplainer<'_> {
                 self.machine.denied(&planned.described.attr, planned.cpu_wide)
             }
             Some(_) if self.machine.privileged() => None,
-            _ => self.machine.denied_call(&what, site.fails.is_some()),
+            _ => {
+                let call =
+                    syscalls::x86_64::Sysno::new(entry.part as usize).map(|call| format!(" in {}(2)", call.name()));
+                self.machine.denied_call(&format!("{what}{}", call.unwrap_or_default()), site.fails.is_some())
+            }
         };
         if let Some(missing) = denial {
             return Err(missing);

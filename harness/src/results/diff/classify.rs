@@ -58,7 +58,10 @@ fn what_got_worse(old: &CaseResult, new: &CaseResult) -> Option<(Effect, String)
     let has_changed = new.transcripts().any(|is| !old.has_transcript(is));
     match (&old.variant, &new.variant, &old.transcript, &new.transcript, worse.first()) {
         (.., Some(_)) if new.name == KERNEL_LOG => regression("a new warning"),
-        (Some(was), Some(is), ..) if was != is => regression(format!("snapshot variant `{was}` -> `{is}`")),
+        (Some(was), Some(is), ..) if was != is => {
+            let accepted = if new.verdict == Pass { ", which is already accepted" } else { "" };
+            regression(format!("snapshot variant `{was}` -> `{is}`{accepted}"))
+        }
         (.., Some(_), Some(_), _) if has_changed => regression("the transcript changed"),
         // An old failure that was only about the snapshot must not hide a failed expectation.
         _ if old.expectations == Pass && new.expectations != Pass => regression("its expectations no longer hold"),

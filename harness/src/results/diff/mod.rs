@@ -232,11 +232,11 @@ impl Comparison {
     /// Returns the headings that a report opens with, and their causes.
     fn overview(&self) -> impl Iterator<Item = (&'static str, &[Cause])> {
         self.causes_by_effect().map(|(effect, causes)| match effect {
-            Effect::Regression => ("Causes", causes),
-            Effect::Undecided => ("Cannot tell", causes),
-            Effect::Fix => ("Fixed", causes),
-            Effect::StillFailing => ("Not fixed", causes),
-            Effect::Other => ("Neither better nor worse", causes),
+            Effect::Regression => ("Causes of regressions", causes),
+            Effect::Undecided => ("Causes of undecided results", causes),
+            Effect::Fix => ("Causes of fixes", causes),
+            Effect::StillFailing => ("Causes of failures on both sides", causes),
+            Effect::Other => ("Causes of other changes", causes),
         })
     }
 

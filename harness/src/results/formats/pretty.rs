@@ -5,7 +5,7 @@ use crate::results::statistics::Sample;
 use crate::results::{self, CaseResult, Run, RunHeader};
 use crate::util::terminal::shell_line;
 use anstyle::AnsiColor;
-use perfspec_core::judge::Verdict;
+use perfspec_core::judge::{FailureKey, Verdict};
 use perfspec_records::text::{counted, indented, one_line, printable};
 
 fn label(verdict: Verdict) -> String {
@@ -25,7 +25,9 @@ pub fn case(result: &CaseResult, show_transcript: bool) -> String {
     }
     text += "\n";
     text += &if result.is_bad() { evidence(result) } else { labelled_lines(result) };
-    if let Some(transcript) = result.transcript.as_ref().filter(|_| show_transcript) {
+    // The evidence for a missing snapshot is the transcript.
+    let is_shown = result.is_bad() && result.failures.iter().any(|failure| failure.key == FailureKey::SnapshotMissing);
+    if let Some(transcript) = result.transcript.as_ref().filter(|_| show_transcript && !is_shown) {
         text += &format!("  transcript:\n{}", indented(&printable(transcript), "    "));
     }
     if result.is_bad() { text + "\n" } else { text }

@@ -65,7 +65,7 @@ impl Case {
     pub fn record_unjudged(&self, context: &Context) -> (Outcome, Option<Recording>) {
         if let Some(file) = &self.spec.capture {
             return (
-                Outcome::error(format!("the spec judges the file {}, so it has nothing to record", file.display())),
+                Outcome::error(format!("the spec checks the file {}, so it has nothing to record", file.display())),
                 None,
             );
         }

@@ -44,7 +44,7 @@ impl Case {
 
     fn judge_foreign(&self, path: &Path, context: &Context) -> Result<Outcome, String> {
         if self.spec.capture.is_none() {
-            let remedy = "judge it with a spec that has `capture` in place of events and steps";
+            let remedy = "check it with a spec that has `capture` in place of events and steps";
             return Err(format!("another tool recorded this file, so it has no ledger; {remedy}"));
         }
         let replay = self.replay(Stored::File(path), Reach::Disk);

@@ -52,7 +52,9 @@ impl Profile {
         let any = || "*".to_owned();
         writeln!(
             may_skip,
-            "  # These capabilities cannot be probed in advance. Remove each one that no case skips for."
+            "  # Only a run shows whether a case skips for the reasons below. Keep `newer_kernel` and `hazardous`.\n  \
+             # Delete the others, run the suite with this profile, and put back those that its failures name.\n  \
+             # Narrow each to the cases that need it, as in {{ needs: privilege, cases: \"mmap::heap\" }}."
         )?;
         let unprobed = Capability::UNPROBED.iter().map(|(known, _)| known.clone());
         let of_machine = unprobed.filter(|known| *known != Capability::QuietMachine);

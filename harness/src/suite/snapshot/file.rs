@@ -24,7 +24,7 @@ pub struct SnapshotFile {
     pub text: Option<String>,
     /// The header of the file on disk, as it was written. A rewrite keeps it, with any comments.
     pub(super) header: Option<String>,
-    /// Whether the text is the shipped one. Writing creates a file at `path`, which then overrides the shipped text.
+    /// Whether the text is the built-in one. Writing creates a file at `path`, which then overrides the built-in text.
     pub is_built_in: bool,
     /// Whether the file was written by another test or another tool. Such a file is never replaced.
     pub is_foreign: bool,

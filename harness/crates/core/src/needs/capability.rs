@@ -98,7 +98,7 @@ capabilities! {
         PebsViaPt "pebs_via_pt" "the CPU can write PEBS records into the Intel PT trace",
     }
     unprobed {
-        NewerKernel "newer_kernel" "the kernel refused a call and is older than the spec's `since`, or it is older than the `linux:RELEASE` in `requires`",
+        NewerKernel "newer_kernel" "the kernel is older than the `linux:RELEASE` in `requires`, or a kernel older than `since` refused a call",
         Hazardous "hazardous" "the spec can crash or hang this kernel, and the run does not have `--hazardous`",
         LockedMemory "locked_memory" "the ring buffers need more memory than this user may lock",
         Descriptors "descriptors" "the case needs more file descriptors than the hard limit allows",

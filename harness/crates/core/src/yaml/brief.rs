@@ -1,4 +1,4 @@
-//! Prints a spec in the compact style of the shipped ones, with one line for each event, step and expectation.
+//! Prints a spec in the compact style of the built-in ones, with one line for each event, step and expectation.
 //!
 //! `serde_yaml` prints only block style, with one line for each value, which makes a spec several times as long.
 

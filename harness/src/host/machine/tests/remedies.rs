@@ -49,7 +49,7 @@ fn a_denial_to_root_is_the_kernels_fault_unless_it_is_locked_down() {
 
 #[test]
 fn overlayfs_counts_as_present_while_its_module_is_on_disk() {
-    assert_missing(&Model::of(&[]), "overlayfs", State::Absent, "module");
+    assert_missing(&Model::of(&[]), "overlayfs", State::Absent, "CONFIG_OVERLAY_FS=y");
     let modular = Model::of(&["lib/modules/6.12.31-generic/modules.dep = kernel/fs/overlayfs/overlay.ko.zst:"]);
     assert_eq!(modular.probe(Capability::Overlayfs), Ok(()));
 }

@@ -33,7 +33,9 @@ pub(super) fn of(change: &Change) -> Option<Description> {
             let why = new.reason.as_deref().unwrap_or_default().split(';').next().unwrap_or_default();
             plain(format!("lacks {}", new.lacks.as_ref()?), format!("Cases can no longer run: {why}"))
         }
-        (Some(Verdict::Xfail), Some(Verdict::Pass), _) => plain("known bugs gone", "Known bugs no longer show"),
+        (Some(Verdict::Xfail), Some(Verdict::Pass), _) => {
+            plain("known bugs gone", "Cases that had a known bug or a known failure now pass")
+        }
         (Some(Verdict::Skip), Some(Verdict::Pass | Verdict::Xfail), _) => {
             let capability = old.and_then(|old| old.lacks.as_deref()).unwrap_or("something");
             plain(format!("has {capability}"), format!("Cases that needed `{capability}` now run"))

@@ -206,6 +206,8 @@ pub struct Wrong {
     pub rows: Witnesses,
     /// What the condition wanted in the first wrong row.
     pub wanted: Compared,
+    /// The ends of the wanted range in that row, if they depend on the run.
+    pub range: Option<(i128, i128)>,
     /// The first wrong row's value, if that is a number.
     pub first_number: Option<i128>,
     /// The first few wrong values as they are shown, each with how often it occurred. `others` counts the rest.
@@ -222,6 +224,7 @@ impl Wrong {
         let Passing { row, matching, .. } = *passing;
         if self.rows.count == 0 {
             self.wanted = matching.wanted(condition, Some(row));
+            self.range = matching.measured_range(condition, row);
             self.first_number = seen(row, &condition.path, matching).number;
         }
         self.rows.push(passing.witness());

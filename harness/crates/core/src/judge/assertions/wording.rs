@@ -235,7 +235,7 @@ impl<'j, 'a> Asserter<'j, 'a> {
     fn all(
         &self,
         condition: &Condition,
-        Wrong { rows, wanted, first_number, tally, others, .. }: &Wrong,
+        Wrong { rows, wanted, range, first_number, tally, others, .. }: &Wrong,
     ) -> Option<Finding<'a>> {
         rows.last()?;
         let mut tally = tally.clone();
@@ -250,7 +250,8 @@ impl<'j, 'a> Asserter<'j, 'a> {
             let counts: Vec<String> = tally.iter().map(|(seen, count)| format!("{count} had {seen}")).collect();
             (counts.join(", "), format!("{} of {}", rows.count, self.all_rows()))
         };
-        let headline = format!("{} was {seen}, not {wanted}, in {among}", condition.path);
+        let range = range.map(|(low, high)| format!(" (from {low} to {high})")).unwrap_or_default();
+        let headline = format!("{} was {seen}, not {wanted}{range}, in {among}", condition.path);
         let mismatch = Mismatch {
             field: Some(&condition.path),
             at: condition.at,

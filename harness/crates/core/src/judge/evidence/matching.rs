@@ -175,6 +175,17 @@ impl<'a> Matching<'a> {
         Compared { text, number: Some(low / scale), is_exact }
     }
 
+    /// Returns the two ends of the condition's range, if it is a range that depends on the run.
+    pub fn measured_range(&self, condition: &Condition, row: &Row) -> Option<(i128, i128)> {
+        let Matcher::Range(low, high) = &condition.matcher else { return None };
+        [low, high].iter().flat_map(|end| end.terms()).find(|term| term.is_measured())?;
+        let number = |end| match self.terms.meaning(end, Some(row)).as_deref() {
+            Ok(Meaning::Numbers { ranges, scale }) => ranges.first().map(|(first, _)| first / scale),
+            _ => None,
+        };
+        number(low).zip(number(high))
+    }
+
     /// Evaluates one condition. Unlike `holds`, this does not note an undecidable condition.
     pub fn answer(&self, condition: &Condition, row: &Row) -> Answer {
         let value = match row.with_unnamed_for(condition) {

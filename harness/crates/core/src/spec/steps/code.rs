@@ -36,7 +36,7 @@ const IN: Key =
 const REGS: Key = key(
     "regs",
     Shape::Named(&Shape::Number),
-    "The values that the registers bx, cx and r8 to r15 hold while the function runs. Default: 0.",
+    "The values that the registers bx, cx and r8 to r15 hold while the function runs, such as `{ bx: 7 }`. Default: 0.",
 );
 const STACK: Key = key(
     "stack",

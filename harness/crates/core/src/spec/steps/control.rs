@@ -331,7 +331,7 @@ pub(crate) const MAP_RING: StepKind = StepKind {
         key(
             "unmap",
             Shape::Number,
-            "Unmaps this many pages before unmapping the whole. `fails` then applies to this partial munmap.",
+            "First tries to unmap only this many pages at the start of the mapping. `fails` then applies to that munmap.",
         )
         .drawn(Draw::NEVER),
     ],

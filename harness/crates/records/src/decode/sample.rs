@@ -1,4 +1,7 @@
 //! The body of a SAMPLE, in the order of the kernel's `perf_output_sample`.
+//!
+//! The fields are written out one by one, because a decoder that walked the table of fields would be much slower. A test
+//! checks that the two agree.
 
 use super::record::{addresses, cpu, hex, task, unsigned};
 use super::{Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, Visitor, symbols};

@@ -85,7 +85,7 @@ fn a_command_is_waited_for_even_if_the_caller_ignores_sigchld() {
 
 #[test]
 fn a_transcript_hides_how_deep_the_workloads_stack_is() {
-    let dumping = |size| spec(&format!("period: 1, sample: [stack_user], sample_stack_user: {size}"), "sleep: 1us");
+    let dumping = |size| spec(&format!("period: 1, sample: [stack_user], sample_stack_user: {size}"), "sleep: 100us");
     if let Some(report) = run_specs(&[], &[("a", &dumping(8192)), ("b", &dumping(16))]) {
         for (case, shown) in [(0, "size=8192 dyn_size=* "), (1, "size=16 dyn_size=16 ")] {
             assert!(report["cases"][case]["transcript"].as_str().unwrap().contains(shown), "{report}");

@@ -6,9 +6,11 @@ use crate::host::machine::Machine;
 use crate::suite::KERNEL_LOG;
 use crate::util::terminal;
 use perfspec_core::spec::expect::SnapshotKind;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 const MOST_NAMED: usize = 20;
@@ -51,11 +53,23 @@ fn warn_of_files(specs: &[SpecFile], machine: &Machine) {
     unused.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("snap")));
     // The user's snapshots of built-in cases are not strays, even if this run leaves the built-in cases out.
     let shipped = builtin_specs(&snapshot_root(&Vec::from_iter(folders.iter().map(|folder| folder.to_path_buf()))));
-    for specs in [specs, &shipped] {
-        let near = specs.iter().filter(|spec| unused.iter().any(|path| path.starts_with(&spec.snapshots)));
-        let Some(used) = snapshots_in_use(near, machine) else { return };
-        unused.retain(|path| without_label(path).is_none_or(|path| !used.contains(&path)));
+    // Loading a spec is slow. Most snapshots start with their spec's name, so those specs come first, and the others are
+    // loaded only if their folder still has a snapshot without a case.
+    let stem_of = |spec: &SpecFile, case: &str| as_text(&spec.snapshots.join(snapshot::stem(spec, case)));
+    let mut unused = by_stem(unused);
+    for by_name in [true, false] {
+        for spec in specs.iter().chain(&shipped) {
+            let start = if by_name { stem_of(spec, &spec.name) } else { as_text(&spec.snapshots) };
+            let next = unused.range(start.clone()..).next();
+            if next.is_some_and(|(stem, _)| stem.as_bytes().starts_with(start.as_bytes())) {
+                let Ok(cases) = spec.load(machine) else { return };
+                for case in cases.iter().filter(|case| case.spec.snapshot.kind != SnapshotKind::None) {
+                    unused.remove(&stem_of(spec, &case.name));
+                }
+            }
+        }
     }
+    let unused = unused.into_values().flatten().collect();
     warn(&unused, "belongs to no case; rename or remove it");
 }
 
@@ -88,16 +102,18 @@ fn looks_like_a_spec(path: &Path) -> bool {
     has_about || name.contains(".yaml") || name.contains(".yml")
 }
 
-/// Returns the path of each case's snapshots, without the label and the extension. Returns `None` if a spec does not
-/// load.
-fn snapshots_in_use<'a>(specs: impl Iterator<Item = &'a SpecFile>, machine: &Machine) -> Option<HashSet<PathBuf>> {
-    let mut used = HashSet::new();
-    for spec in specs {
-        let cases = spec.load(machine).ok()?;
-        let with_snapshot = cases.iter().filter(|case| case.spec.snapshot.kind != SnapshotKind::None);
-        used.extend(with_snapshot.map(|case| spec.snapshots.join(snapshot::stem(spec, &case.name))));
+/// Groups snapshots by their path without the label and the extension.
+fn by_stem(snapshots: BTreeSet<PathBuf>) -> BTreeMap<OsString, Vec<PathBuf>> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for path in snapshots {
+        groups.entry(as_text(without_label(&path).as_ref().unwrap_or(&path))).or_default().push(path);
     }
-    Some(used)
+    groups
+}
+
+/// Spells equal paths alike, such as `a/b` and `a//b/`, so that they can be compared as text.
+fn as_text(path: &Path) -> OsString {
+    path.components().collect::<PathBuf>().into_os_string()
 }
 
 fn without_label(snapshot: &Path) -> Option<PathBuf> {

@@ -1,10 +1,10 @@
 //! The agent is the process in the guest that does the host's task and reports on the second serial port.
 
-use super::wire::{self, GuestMessage, GuestTask, Reply, Work};
+use super::wire::{self, EventCoder, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
 use crate::run::{self, Consumer, Fetch, Flow, LocalTrialRunner, RunEvent, TrialRunner};
 use anyhow::{Context, Result, ensure};
-use nix::sys::termios::{self, SetArg};
+use nix::sys::termios::{self, BaudRate, SetArg};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -18,6 +18,8 @@ pub fn open_port() -> Result<File> {
         let port = File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open("/dev/ttyS1")?;
         let mut mode = termios::tcgetattr(&port)?;
         termios::cfmakeraw(&mut mode);
+        // The UART announces a lone byte after the time that four would take, which is 4 ms at the default speed.
+        termios::cfsetspeed(&mut mode, BaudRate::B115200)?;
         termios::tcsetattr(&port, SetArg::TCSADRAIN, &mode)?;
         anyhow::Ok(port)
     };
@@ -44,7 +46,7 @@ fn work(port: &File) -> Result<()> {
          build again, or let `ci/lab/build bzImage TREE` do both"
     );
     match task.work {
-        Work::Run(job) => run::produce(&job, &mut Relay(port)),
+        Work::Run(job) => run::produce(&job, &mut Relay { port, coder: EventCoder::default() }),
         Work::Trials(job) => {
             let mut trial_runner = LocalTrialRunner::new(&job);
             BufReader::new(port).lines().try_for_each(|line| {
@@ -61,21 +63,24 @@ fn work(port: &File) -> Result<()> {
 }
 
 /// Passes a run's events to the consumer on the host.
-struct Relay<'a>(&'a File);
+struct Relay<'a> {
+    port: &'a File,
+    coder: EventCoder,
+}
 
 impl Consumer for Relay<'_> {
     fn consume(&mut self, event: RunEvent, mut capture: Option<Fetch<'_>>) -> Result<Flow> {
-        GuestMessage::Event { event: Box::new(event), has_capture: capture.is_some() }.send(self.0)?;
+        self.coder.encode(event, capture.is_some()).send(self.port)?;
         loop {
             let mut byte = [0];
-            self.0.read_exact(&mut byte)?;
+            self.port.read_exact(&mut byte)?;
             match Reply::from_byte(byte[0]).context("the host's reply is garbled")? {
                 Reply::Continue => return Ok(Flow::Continue),
                 Reply::Stop => return Ok(Flow::Stop),
                 Reply::SendCapture => {
                     let fetch = capture.take().context("the case has no capture");
-                    let sent = fetch.and_then(|fetch| wire::send_capture(fetch, self.0));
-                    GuestMessage::CaptureEnd(sent.map_err(|error| format!("{error:#}"))).send(self.0)?;
+                    let sent = fetch.and_then(|fetch| wire::send_capture(fetch, self.port));
+                    GuestMessage::CaptureEnd(sent.map_err(|error| format!("{error:#}"))).send(self.port)?;
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::loss::GuestLoss;
 use super::qemu::Qemu;
-use super::wire::{self, GuestMessage, Reply};
+use super::wire::{self, EventCoder, GuestMessage, Reply};
 use crate::run::{Consumer, Fetch, Finished, Flow, RunEvent};
 use anyhow::{Result, anyhow, bail};
 use std::collections::HashMap;
@@ -28,11 +28,13 @@ impl RunProgress {
         timeout: Duration,
         to: &mut dyn Consumer,
     ) -> Result<Option<GuestLoss>> {
+        let mut coder = EventCoder::default();
         loop {
-            let (event, has_capture) = match guest.receive(timeout) {
-                Ok(GuestMessage::Event { event, has_capture }) => (*event, has_capture),
-                Ok(GuestMessage::Done(result)) => return result.map(|()| None).map_err(|error| anyhow!(error)),
-                other => return Ok(Some(GuestLoss::new(guest, other))),
+            let (event, has_capture) = match guest.receive(timeout).map(|message| coder.decode(message)) {
+                Ok(Ok(event)) => event,
+                Ok(Err(GuestMessage::Done(result))) => return result.map(|()| None).map_err(|error| anyhow!(error)),
+                Ok(Err(other)) => return Ok(Some(GuestLoss::new(guest, Ok(other)))),
+                Err(silence) => return Ok(Some(GuestLoss::new(guest, Err(silence)))),
             };
             if self.note(&event, repeat) {
                 let mut fetch = |out: &mut dyn Write| fetch_capture(guest, timeout, out);

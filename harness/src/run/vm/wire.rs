@@ -1,14 +1,16 @@
 //! The messages between the host and the guest. Both run the same executable, so the protocol has no version.
 
 use crate::host::machine::Facts;
-use crate::run::{Fetch, Job, RunEvent};
+use crate::run::{Fetch, Finished, Job, RunEvent};
 use anyhow::{Context, Result, ensure};
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
 use perfspec_core::judge::Outcome;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// What the guest must do. The task is stored in the initramfs.
 #[derive(Serialize, Deserialize)]
@@ -45,6 +47,11 @@ pub enum GuestMessage {
         event: Box<RunEvent>,
         has_capture: bool,
     },
+    /// Short for an [`Event`](Self::Event) that a case has started. The number is the case's index in the plan.
+    Started(usize),
+    /// Short for an [`Event`](Self::Event) that a case has finished, with its index, its outcome, the microseconds that
+    /// it took, and whether it has a capture.
+    Finished(usize, Box<Outcome>, u64, bool),
     /// One part of a compressed capture. The bytes follow the line of JSON.
     Chunk {
         len: usize,
@@ -62,6 +69,54 @@ pub enum GuestMessage {
     Done(Result<(), String>),
     /// The agent process ended. The string is its wait status.
     AgentDied(String),
+}
+
+/// Turns a run's events into messages and back. Every byte on the serial port is slow under emulation, so the two
+/// events that each case has are sent in short. Each side keeps one of these for one boot.
+#[derive(Default)]
+pub struct EventCoder {
+    /// The names of the planned cases.
+    names: Vec<String>,
+    indices: HashMap<String, usize>,
+}
+
+impl EventCoder {
+    pub fn encode(&mut self, event: RunEvent, has_capture: bool) -> GuestMessage {
+        match event {
+            RunEvent::Started { name } if self.indices.contains_key(&name) => {
+                GuestMessage::Started(self.indices[&name])
+            }
+            RunEvent::Finished(Finished { name, outcome, took, fatal: false }) if self.indices.contains_key(&name) => {
+                GuestMessage::Finished(self.indices[&name], Box::new(outcome), took.as_micros() as u64, has_capture)
+            }
+            event => {
+                if let RunEvent::Planned(plan) = &event {
+                    self.indices = plan.cases.iter().map(|(name, _)| name.clone()).zip(0..).collect();
+                }
+                GuestMessage::Event { event: Box::new(event), has_capture }
+            }
+        }
+    }
+
+    /// Returns the event and whether it has a capture, or gives the message back if it is not an event.
+    pub fn decode(&mut self, message: GuestMessage) -> Result<(RunEvent, bool), GuestMessage> {
+        match message {
+            GuestMessage::Started(index) if index < self.names.len() => {
+                Ok((RunEvent::Started { name: self.names[index].clone() }, false))
+            }
+            GuestMessage::Finished(index, outcome, micros, has_capture) if index < self.names.len() => {
+                let (name, took) = (self.names[index].clone(), Duration::from_micros(micros));
+                Ok((RunEvent::Finished(Finished { name, outcome: *outcome, took, fatal: false }), has_capture))
+            }
+            GuestMessage::Event { event, has_capture } => {
+                if let RunEvent::Planned(plan) = &*event {
+                    self.names = plan.cases.iter().map(|(name, _)| name.clone()).collect();
+                }
+                Ok((*event, has_capture))
+            }
+            other => Err(other),
+        }
+    }
 }
 
 /// The host sends each reply as one byte.
@@ -129,7 +184,35 @@ impl GuestMessage {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::run::RunPlan;
     use sha2::{Digest, Sha256};
+
+    #[test]
+    fn events_arrive_as_they_were_sent_and_a_planned_case_is_not_named_again() {
+        let cases = vec![("first".to_owned(), 0), ("second".to_owned(), 0)];
+        let finished = |name: &str| {
+            let (outcome, took) = (Outcome::error("it broke".to_owned()), Duration::from_micros(1500));
+            RunEvent::Finished(Finished { name: name.to_owned(), outcome, took, fatal: false })
+        };
+        let events = [
+            (RunEvent::Planned(RunPlan { machine: Facts::default(), cases, kernel_log_unchecked: None }), false),
+            (RunEvent::Started { name: "second".to_owned() }, false),
+            (finished("second"), true),
+            (finished("unplanned"), false),
+        ];
+        let (mut guest, mut host, mut port) = (EventCoder::default(), EventCoder::default(), Vec::new());
+        let sent: Vec<_> = events.iter().map(|event| format!("{event:?}")).collect();
+        for (event, has_capture) in events {
+            guest.encode(event, has_capture).send(&mut port).unwrap();
+        }
+        assert_eq!(String::from_utf8_lossy(&port).matches("second").count(), 1);
+
+        let mut port = &port[..];
+        for event in sent {
+            assert_eq!(format!("{:?}", host.decode(GuestMessage::receive(&mut port).unwrap()).unwrap()), event);
+        }
+        assert!(host.decode(GuestMessage::Started(2)).is_err());
+    }
 
     #[test]
     fn a_capture_of_several_chunks_arrives_whole_and_damage_is_noticed() {

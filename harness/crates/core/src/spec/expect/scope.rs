@@ -68,6 +68,9 @@ impl Rows {
         let first = name.split('.').next().unwrap_or_default();
         let has_path = |field: &FieldInfo| {
             self.attrs.iter().any(|(attr, archs)| {
+                if name == first {
+                    return field.is_recorded_by(attr);
+                }
                 let mut paths = Vec::new();
                 field.add_paths("", attr, archs, &mut paths);
                 paths.iter().any(|path| path == name)

@@ -54,12 +54,12 @@ const TIMES: [(&str, u64); 6] =
 
 /// Parses `16384`, `16_384`, `0x4000`, `16K`, `16 KiB` or `-1`. A time such as `2ms` is converted to nanoseconds.
 pub fn parse_number(text: &str) -> Option<i128> {
-    let text = text.trim().to_lowercase();
+    let text = text.trim();
     let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
     if !text.starts_with(|symbol: char| symbol.is_ascii_digit()) {
         return None;
     }
-    let text = text.replace('_', "");
+    let text = text.to_lowercase().replace('_', "");
     let radix =
         [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find(|(prefix, _)| text.len() > 2 && text.starts_with(prefix));
     let magnitude = match radix {
@@ -87,13 +87,17 @@ fn scaled(digits: &str, scale: u64) -> Option<u64> {
     product.is_multiple_of(divisor).then(|| u64::try_from(product / divisor).ok())?
 }
 
-pub fn integer(node: &Node) -> Parsed<i128> {
-    let number = match &node.kind {
+/// Returns the number that a value spells, if it spells one.
+fn as_integer(node: &Node) -> Option<i128> {
+    match &node.kind {
         Kind::Integer(number) => Some(*number).filter(|number| number.unsigned_abs() <= u64::MAX.into()),
         Kind::Text(text) => parse_number(text),
         _ => None,
-    };
-    number.ok_or_else(|| {
+    }
+}
+
+pub fn integer(node: &Node) -> Parsed<i128> {
+    as_integer(node).ok_or_else(|| {
         let problem = expected(node, "a whole number of at most 64 bits");
         let lower = text(node).unwrap_or_default().to_lowercase();
         match SIZES.iter().find(|(letter, _)| lower.ends_with(&format!("{letter}b"))) {
@@ -164,12 +168,12 @@ pub fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
 /// Parses a mask, given as one number or as its bits. Each bit is a name or looks like `bit40`, and bits are given as a
 /// list or joined by `|` or `,`.
 pub fn mask(node: &Node, what: &str, set: &BitSet) -> Parsed<u64> {
-    if let Ok(mask) = unsigned(node) {
+    if let Some(mask) = as_integer(node).and_then(|number| u64::try_from(number).ok()) {
         return Ok(mask);
     }
     let mut mask = 0;
     for item in items(node) {
-        if integer(item).is_ok() {
+        if as_integer(item).is_some() {
             let help = "write `bit25` for bit 25, or give the whole mask as one number outside a list";
             return Err(Problem::wrong_value(item, "a number in this list could be a bit or a mask").help(help));
         }

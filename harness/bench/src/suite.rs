@@ -7,6 +7,8 @@ use std::path::Path;
 use std::process::Command;
 
 const REPEAT: usize = 10;
+/// An emulated run takes a minute or more.
+const MOST_EMULATED_RUNS: u32 = 3;
 
 /// What one build took for some specs.
 struct Measured {
@@ -34,11 +36,10 @@ pub fn emulated(bench: &Bench) -> Result<()> {
         return Ok(());
     };
     println!("CPU time under emulation, on {}", kernel.display());
-    // One run is long enough to even out the machine's noise.
     let arguments = |run: &mut Command| {
         run.args(["vm", "--accel=tcg", "--kernel"]).arg(kernel).args(["--", "run"]).arg(&bench.args.specs);
     };
-    compare(bench, "The whole suite", 2.5, 1, arguments).map(drop)
+    compare(bench, "The whole suite", 2.5, bench.args.runs.min(MOST_EMULATED_RUNS), arguments).map(drop)
 }
 
 /// Runs this build and the baseline in turn, prints the best time of each, and returns this build's.

@@ -68,3 +68,21 @@ fn the_built_in_suite_is_the_shipped_one() {
     };
     assert_eq!(listing("--builtin"), listing("specs"));
 }
+
+#[test]
+fn a_snapshot_that_no_case_uses_is_named() {
+    let Some(project) = project() else { return };
+    let sizes = touching(4) + "matrix: { size: [a, b] }\ntags: [$size]\n";
+    project.write("specs/mem/sizes.yaml", &sizes);
+    project.write(&format!("specs/mem/{}.yaml", "long".repeat(60)), &touching(4));
+    project.sh("perfspec run --update").exits(0);
+    for command in ["perfspec check", "perfspec run specs//mem/"] {
+        assert!(!project.sh(command).exits(0).stderr.contains("belongs to no case"));
+    }
+
+    project.write("specs/mem/sizes.yaml", &sizes.replace("[a, b]", "[a]"));
+    project.sh(&format!("cp {SNAPSHOT} snapshots/mem/touched.snap")).exits(0);
+    let warnings = project.sh("perfspec check").exits(0).stderr;
+    let strays: Vec<_> = warnings.lines().filter(|line| line.contains("belongs to no case")).collect();
+    assert!(matches!(strays[..], [one, other] if one.contains("size=b") && other.contains("touched")), "{warnings}");
+}

@@ -13,7 +13,9 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 const NO_IMAGE: u32 = u32::MAX;
-const NO_SPANS: [(u32, FileSpan); 2] = [(0, FileSpan::EMPTY); 2];
+/// Samples in a row mostly come from a few threads, each with one address in code and one in data.
+const RECENT: usize = 8;
+const NO_SPANS: [(u32, FileSpan); RECENT] = [(0, FileSpan::EMPTY); RECENT];
 const KERNEL_HALF: u64 = 1 << 63;
 /// No architecture has larger base pages.
 const LARGEST_PAGE: u64 = 64 << 10;
@@ -45,8 +47,9 @@ pub struct Images {
     symbolizer: Rc<Symbolizer>,
     /// The address spaces in this table hold indexes into `placed`.
     tasks: TaskTable,
-    /// A cache of the last two lookups in `tasks`, each with its pid. A sample has one address in code and one in data.
-    recent: Cell<[(u32, FileSpan); 2]>,
+    /// A cache of the last lookups in `tasks`, each with its pid, and the index of the oldest.
+    recent: Cell<[(u32, FileSpan); RECENT]>,
+    oldest: Cell<usize>,
     placed: Vec<Image>,
     /// The process whose addresses are being looked up.
     pub pid: Cell<u32>,
@@ -66,6 +69,7 @@ impl Images {
             symbolizer,
             tasks,
             recent: NO_SPANS.into(),
+            oldest: 0.into(),
             placed,
             pid,
             kernel_anchor,
@@ -142,13 +146,13 @@ impl Images {
     }
 
     fn span(&self, pid: u32, address: u64) -> FileSpan {
-        let recent = self.recent.get();
-        let known = recent.iter().find(|(owner, span)| *owner == pid && span.holds(address));
-        let span = known.map_or_else(|| self.tasks.span(pid, address), |&(_, span)| span);
-        if known.is_none() {
-            self.recent.set([(pid, span), recent[0]]);
-        }
-        span
+        let recent = self.recent.as_array_of_cells();
+        let known = recent.iter().map(Cell::get).find(|(owner, span)| *owner == pid && span.holds(address));
+        known.map(|(_, span)| span).unwrap_or_else(|| {
+            let span = self.tasks.span(pid, address);
+            recent[self.oldest.replace((self.oldest.get() + 1) % RECENT)].set((pid, span));
+            span
+        })
     }
 
     pub fn anchor_kernel(&mut self, symbol: &str, address: u64, build_id: &[u8]) {

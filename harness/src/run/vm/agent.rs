@@ -4,7 +4,7 @@ use super::wire::{self, EventCoder, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
 use crate::run::{self, Consumer, Fetch, Flow, LocalTrialRunner, RunEvent, TrialRunner};
 use anyhow::{Context, Result, ensure};
-use nix::sys::termios::{self, BaudRate, SetArg};
+use nix::sys::termios::{self, ControlFlags, SetArg};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -19,7 +19,8 @@ pub fn open_port() -> Result<File> {
         let mut mode = termios::tcgetattr(&port)?;
         termios::cfmakeraw(&mut mode);
         // The UART announces a lone byte after the time that four would take, which is 4 ms at the default speed.
-        termios::cfsetspeed(&mut mode, BaudRate::B115200)?;
+        // `cfsetspeed` cannot be linked into a static build.
+        mode.control_flags = (mode.control_flags - ControlFlags::CBAUD) | ControlFlags::from_bits_retain(libc::B115200);
         termios::tcsetattr(&port, SetArg::TCSADRAIN, &mode)?;
         anyhow::Ok(port)
     };

@@ -4,10 +4,11 @@ matrix:
   clock: [cpu-clock, task-clock]
 
 events:
-  timer: { event: $clock, period: 25_000_000, sample: [tid] }
+  timer: { event: $clock, period: 60_000_000, sample: [tid] }
 
 workload:
-  - repeat: { times: 40, steps: [spin: { for: 1ms }, sleep: 100us] }
+  # Two runs make a period. The third leaves time for the interrupt, which can reach a virtual CPU milliseconds late.
+  - repeat: { times: 3, steps: [spin: { for: 30ms }, sleep: 100us] }
 
 expect:
   - { samples: timer, count: ">= 1" }

@@ -60,7 +60,7 @@ expect:
     let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
     std::fs::write(&file, bytes).expect("it can be written to");
     let held = StoredReplay { stored: Stored::File(file.path()), symbolizer: None };
-    let origin = RecordedOn { kernel: "", upstream: None, arch: "", runner: None };
+    let origin = RecordedOn { kernel: "", upstream: None, arch: "", runner: None, perf: None };
     let outcome = |replay: &dyn Replay| format!("{:?}", judge(&SPECS[0], replay, &Journal::new(), &origin).ok());
     assert_eq!(outcome(&held), outcome(&Unheld(&held)));
 }

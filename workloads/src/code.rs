@@ -45,5 +45,7 @@ pub fn assembly() -> String {
         ("populate", libc::MADV_POPULATE_READ as usize),
     ];
     let fill = |text: String, (name, value): (&str, usize)| text.replace(&format!("{{{name}}}"), &value.to_string());
-    constants.into_iter().fold(include_str!("interpreter/arch/x86_64.s").to_owned(), fill)
+    // In the interpreter, a profiler sees the names that specs use. In a C program they would clash with libc's.
+    let source = include_str!("interpreter/arch/x86_64.s").replace(r"SYMBOL \name", r"SYMBOL perfspec_\name");
+    constants.into_iter().fold(source, fill)
 }

@@ -10,7 +10,7 @@ use nix::unistd::Pid;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, IoSlice, Read};
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::RwLock;
@@ -21,7 +21,7 @@ pub const NO_RSEQ: (&str, &str) = ("GLIBC_TUNABLES", "glibc.pthread.rseq=0");
 
 const LONGEST_FORK: TimeVal = TimeVal::new(10, 0);
 
-/// Read-locked while a new server holds copies of the harness's descriptors, which is from its fork to its exec.
+/// Read-locked while a new process holds copies of the harness's descriptors, which is from its fork to its exec.
 pub(crate) static STARTING: RwLock<()> = RwLock::new(());
 
 thread_local! {
@@ -47,6 +47,24 @@ pub(crate) fn stop() {
     SERVER.take();
 }
 
+/// Starts a program, so that [`Workload::wait_for_starts`](crate::Workload::wait_for_starts) knows of it.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    let _starting = STARTING.read();
+    let (mut inherited, writer) = io::pipe()?;
+    let process = command.spawn();
+    // `spawn` can return before the exec has closed the copied descriptors. The pipe reaches its end once it has.
+    drop(writer);
+    inherited.read_to_end(&mut Vec::new())?;
+    process
+}
+
+/// Sends a workload's descriptors to the interpreter at the other end of a socket.
+pub(crate) fn send(socket: BorrowedFd<'_>, descriptors: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    let descriptors = descriptors.map(|descriptor| descriptor.as_raw_fd());
+    let (message, rights) = ([IoSlice::new(&[0])], [ControlMessage::ScmRights(&descriptors)]);
+    Ok(socket::sendmsg::<()>(socket.as_raw_fd(), &message, &rights, MsgFlags::MSG_NOSIGNAL, None).map(drop)?)
+}
+
 pub(crate) fn socket_pair() -> nix::Result<(OwnedFd, OwnedFd)> {
     socket::socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)
 }
@@ -68,16 +86,11 @@ impl ForkServer {
             unsafe { command.pre_exec(capabilities::make_ambient) };
         }
 
-        let _starting = STARTING.read();
-        let (mut inherited, writer) = io::pipe()?;
         // An emulator caches translated code by address, so fixed addresses save it work. The personality is this thread's
         // own, and a container may refuse to change it.
         let usual = personality::get().and_then(|usual| personality::set(usual | Persona::ADDR_NO_RANDOMIZE));
-        let process = command.spawn();
+        let process = spawn(&mut command);
         _ = usual.and_then(personality::set);
-        // `spawn` can return before the exec has closed the copied descriptors. The pipe reaches its end once it has.
-        drop(writer);
-        inherited.read_to_end(&mut Vec::new())?;
         let explain = |error: io::Error| {
             let remedy = "perfspec must be allowed to execute a memfd, or a file in TMPDIR if vm.memfd_noexec is 2";
             let is_denied = error.kind() == io::ErrorKind::PermissionDenied;
@@ -87,9 +100,7 @@ impl ForkServer {
     }
 
     fn request(&self, descriptors: [BorrowedFd<'_>; 3]) -> io::Result<()> {
-        let descriptors = descriptors.map(|descriptor| descriptor.as_raw_fd());
-        let (message, rights) = ([IoSlice::new(&[0])], [ControlMessage::ScmRights(&descriptors)]);
-        Ok(socket::sendmsg::<()>(self.socket.as_raw_fd(), &message, &rights, MsgFlags::MSG_NOSIGNAL, None).map(drop)?)
+        send(self.socket.as_fd(), descriptors)
     }
 
     /// Waits for the answer to a request, which is a pid or a negated errno.

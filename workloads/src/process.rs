@@ -4,7 +4,7 @@
 use crate::area::{self, Area};
 use crate::area_file::AreaFile;
 use crate::compile::Program;
-use crate::fork_server::{STARTING, fork_workload, socket_pair};
+use crate::fork_server::{STARTING, fork_workload, send, socket_pair};
 use crate::log::{self, LogEntry};
 use crate::op::{IN_HANDLER, Request};
 use crate::script::Span;
@@ -23,18 +23,23 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 const REPORT: [u8; 8] = [0xff; 8];
 const LONGEST_REPORT: usize = 1024;
 
-/// A running workload. Dropping it kills every task.
+/// A running workload. Dropping it kills every task, unless another program has started it.
 pub struct Workload {
     pid: Pid,
     socket: OwnedFd,
     stderr: Option<PipeReader>,
     area: AreaFile,
     is_confined: bool,
+    /// How to learn of the end of a workload that is another program's child.
+    adopted: Option<Ending>,
     /// The step of each operation.
     steps: Vec<u32>,
     /// All the requests that the program can make.
     requests: HashSet<Request>,
 }
+
+/// Returns a process's wait status, once it has ended.
+pub type Ending = Box<dyn Fn() -> Option<i32>>;
 
 pub enum Message {
     Task(TaskMessage),
@@ -62,11 +67,31 @@ impl Workload {
     /// `is_confined` promises that the program starts no other task and touches only the descriptors of its own steps. Only
     /// then is its memory used again.
     pub fn start(program: &Program, is_confined: bool) -> io::Result<Workload> {
+        Workload::new(program, is_confined, None, fork_workload)
+    }
+
+    /// Gives the program to an interpreter that another program has started, and that has made this connection. Whoever
+    /// watches that program must also kill the workload.
+    pub fn adopt(program: &Program, connection: BorrowedFd<'_>, pid: Pid, ending: Ending) -> io::Result<Workload> {
+        Workload::new(program, false, Some(ending), |descriptors| send(connection, descriptors).map(|()| pid))
+    }
+
+    fn new(
+        program: &Program,
+        is_confined: bool,
+        adopted: Option<Ending>,
+        hand_over: impl FnOnce([BorrowedFd<'_>; 3]) -> io::Result<Pid>,
+    ) -> io::Result<Workload> {
         let area = AreaFile::with(program)?;
         let ((socket, their_socket), (stderr, their_stderr)) = (socket_pair()?, io::pipe()?);
-        let pid = fork_workload([area.as_fd(), their_socket.as_fd(), their_stderr.as_fd()])?;
-        let steps = program.ops.iter().map(|op| op.step).collect();
-        Ok(Workload { pid, socket, stderr: Some(stderr), area, is_confined, steps, requests: program.requests() })
+        let pid = hand_over([area.as_fd(), their_socket.as_fd(), their_stderr.as_fd()])?;
+        let (steps, requests) = (program.ops.iter().map(|op| op.step).collect(), program.requests());
+        Ok(Workload { pid, socket, stderr: Some(stderr), area, is_confined, adopted, steps, requests })
+    }
+
+    /// Lets a main task that has run its last step exit by itself.
+    pub fn let_exit(&self) {
+        self.answer(crate::script::MAIN_TASK, false);
     }
 
     /// Ends this thread's fork server, and frees the memory that it keeps for its next workload.
@@ -75,7 +100,7 @@ impl Workload {
         crate::area_file::free_spare();
     }
 
-    /// Returns once no fork server that is starting holds a copy of a descriptor that the caller has closed.
+    /// Returns once no program that is starting holds a copy of a descriptor that the caller has closed.
     pub fn wait_for_starts() {
         drop(STARTING.write());
     }
@@ -147,6 +172,9 @@ impl Workload {
 
     /// Returns how the main task ended, if it has. It stays unreaped, so that its group's id is not reused.
     pub fn exit(&self) -> io::Result<Option<WaitStatus>> {
+        if let Some(ending) = &self.adopted {
+            return Ok(ending().map(|status| WaitStatus::from_raw(self.pid, status)).transpose()?);
+        }
         let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         let status = waitid(Id::Pid(self.pid), flags)?;
         Ok(if status == WaitStatus::StillAlive { None } else { Some(status) })
@@ -155,6 +183,9 @@ impl Workload {
 
 impl Drop for Workload {
     fn drop(&mut self) {
+        if self.adopted.is_some() {
+            return;
+        }
         // The main task is killed first, because it may not have made its group yet, or a command may have left the group.
         // These calls fail only for what is already gone.
         _ = kill(self.pid, Signal::SIGKILL);

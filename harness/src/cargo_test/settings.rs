@@ -1,10 +1,11 @@
 //! Reads a test run's settings from the environment, since a test binary cannot take the flags of `run`.
 
+use crate::host::tool::named_perf;
 use crate::results::invocation::Invocation;
 use crate::run::Job;
 use crate::suite::{Profile, SpecFile};
-use crate::util::environment::{self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, EXPECT_KERNEL, HAZARDOUS, OUT, RUNNER};
-use anyhow::Result;
+use crate::util::environment::{self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, EXPECT_KERNEL, HAZARDOUS, OUT, PERF, RUNNER};
+use anyhow::{Result, anyhow};
 use std::env;
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ pub fn job(specs: Vec<SpecFile>) -> Result<Job> {
         allow_host_changes: environment::switch(ALLOW_HOST_CHANGES)?,
         allow_hotplug: environment::switch(ALLOW_HOTPLUG)?,
         hazardous: environment::switch(HAZARDOUS)?,
+        perf: perf()?,
         expected_kernel: environment::text(EXPECT_KERNEL),
         is_stored: out().is_some(),
         ..Job::new(specs)
@@ -42,7 +44,14 @@ pub fn invocation(test_name: &str, job: &Job) -> Invocation {
 pub fn with_variables(text: &str) -> String {
     text.replace("with `--allow-host-changes`", &format!("with {ALLOW_HOST_CHANGES}=1"))
         .replace("with `--allow-hotplug`", &format!("with {ALLOW_HOTPLUG}=1"))
+        .replace("with --perf", &format!("with {PERF}"))
         .replace("pass --hazardous", &format!("set {HAZARDOUS}=1"))
+}
+
+fn perf() -> Result<Option<PathBuf>> {
+    let named =
+        environment::text(PERF).and_then(|name| if name.contains('/') { path(PERF) } else { Some(name.into()) });
+    named.map(|name| named_perf(&name).map_err(|error| anyhow!(error.to_string().replace("--perf", PERF)))).transpose()
 }
 
 fn profile() -> Result<Option<Profile>> {

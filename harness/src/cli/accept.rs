@@ -48,6 +48,9 @@ pub struct Args {
     /// Write variants for this runner class
     #[arg(long, value_name = "CLASS")]
     on_runner: Option<String>,
+    /// Write variants for these versions of the `perf` tool, such as '>=6.12'
+    #[arg(long, value_name = "RANGE", value_parser = |text: &str| KernelRange::try_from(text.to_owned()))]
+    on_perf: Option<KernelRange>,
     /// Where to find the specs, if they have moved since the run
     #[arg(long, value_name = "PATH")]
     specs: Vec<PathBuf>,
@@ -91,8 +94,8 @@ pub struct Chosen {
 pub fn run(args: Args) -> Result<Status> {
     crate::util::interrupt::watch()?;
     let chosen = args.chosen()?;
-    let Args { known_failures, link, on_kernel, on_arch, on_runner, specs, dry_run, .. } = args;
-    let scope = MachineFilter { kernel: on_kernel, arch: on_arch, runner: on_runner };
+    let Args { known_failures, link, on_kernel, on_arch, on_runner, on_perf, specs, dry_run, .. } = args;
+    let scope = MachineFilter { kernel: on_kernel, arch: on_arch, runner: on_runner, perf: on_perf };
     Target { scope, known_failures, link, specs, dry_run }.apply(&chosen)
 }
 

@@ -1,11 +1,13 @@
-//! The arguments that say what a run may do to the machine.
+//! The arguments that say what a run may do to the machine, and which `perf` it tests.
 
 use super::site::Site;
 use crate::host::machine::Machine;
+use crate::host::tool::named_perf;
 use crate::run::Job;
 use crate::suite::SpecFile;
 use crate::util::environment::{self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, HAZARDOUS};
 use anyhow::Result;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Permissions {
@@ -16,7 +18,7 @@ pub struct Permissions {
     hazardous: bool,
 }
 
-/// The changes that a run may make to the host. `probe` and `explain` take the same flags, and report what such a run
+/// The changes that a run may make to the host, and its `perf`. `probe` and `explain` take the same flags, and report what such a run
 /// could do.
 #[derive(clap::Args)]
 pub struct Changes {
@@ -27,13 +29,16 @@ pub struct Changes {
     /// [env: PERFSPEC_ALLOW_HOTPLUG=1]
     #[arg(long)]
     allow_hotplug: bool,
+    /// The `perf` tool for specs that have a recorder [default: perf on PATH] [env: PERFSPEC_PERF]
+    #[arg(long, value_name = "PROGRAM")]
+    perf: Option<PathBuf>,
 }
 
 impl Permissions {
     pub fn job(&self, specs: Vec<SpecFile>) -> Result<Job> {
-        let Machine { allow_host_changes, allow_hotplug, .. } = self.changes.machine()?;
+        let Machine { allow_host_changes, allow_hotplug, chosen_perf: perf, .. } = self.changes.machine()?;
         let hazardous = self.hazardous || environment::switch(HAZARDOUS)?;
-        Ok(Job { allow_host_changes, allow_hotplug, hazardous, ..Job::new(specs) })
+        Ok(Job { allow_host_changes, allow_hotplug, perf, hazardous, ..Job::new(specs) })
     }
 }
 
@@ -47,6 +52,8 @@ impl Changes {
     pub fn machine(&self) -> Result<Machine> {
         let mut machine = Machine::new(self.allow_host_changes || environment::switch(ALLOW_HOST_CHANGES)?);
         machine.allow_hotplug = self.allow_hotplug || environment::switch(ALLOW_HOTPLUG)?;
+        let perf = self.perf.clone().or_else(|| environment::text(environment::PERF).map(PathBuf::from));
+        machine.chosen_perf = perf.as_deref().map(named_perf).transpose()?;
         Ok(machine)
     }
 }

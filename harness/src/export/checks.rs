@@ -200,6 +200,7 @@ impl Writer<'_> {
                 );
                 format!("{{\n{}}}\n", c::indented(&body))
             }
+            Assertion::Agrees(_) => unreachable!("a spec with a recorder is refused before its checks are written"),
             Assertion::Order { other, before } => {
                 let (earlier, later) = if *before { (rows, "others") } else { ("others", rows) };
                 let body = format!(

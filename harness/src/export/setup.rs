@@ -5,7 +5,7 @@ use super::names::{Names, code_offset};
 use super::{Refusal, c};
 use crate::host::plan::Planned;
 use crate::host::program::{self, build};
-use crate::host::recorder::elf_with_build_id;
+use crate::host::recorder::Elf;
 use crate::util::environment::{ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, HAZARDOUS};
 use perfspec_core::event::syntax::{EventKind, Syntax};
 use perfspec_core::needs::Capability;
@@ -187,7 +187,7 @@ impl Setup {
             self.statements.extend(
                 file.code_at.iter().map(|at| format!("write_at({name}, {at}, perfspec_enter, FUNCTIONS_SIZE);")),
             );
-            if let Some(header) = file.build_id.as_deref().map(elf_with_build_id) {
+            if let Some(Elf { head: header, .. }) = Elf::of(file) {
                 self.add(format!(
                     "/* This is an ELF file with nothing in it but a build id. */\nwrite_at({name}, 0, {}, {});",
                     c::string(&header),

@@ -64,6 +64,8 @@ pub fn refuse_what_is_missing(spec: &Spec) -> Result<(), Refusal> {
     let any_event = |test: fn(&perfspec_core::spec::events::EventSpec) -> bool| spec.events.iter().any(test);
     let whole = [
         (spec.capture.is_some(), "a spec that checks a stored capture"),
+        (spec.tool.is_some(), "a spec with a `recorder`; the report of its failure lists the commands to run"),
+        (spec.names.files.iter().any(|file| !file.segments.is_empty()), "a scratch file with `symbols`"),
         (spec.laws, "`laws`; write the broken law as an expectation"),
         (
             any_event(|event| event.aux.is_some()) || subjects(spec).contains(&Subject::TraceErrors),

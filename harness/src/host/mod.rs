@@ -6,5 +6,6 @@ mod not_run;
 pub mod plan;
 pub mod program;
 pub mod recorder;
+pub mod tool;
 
 pub use not_run::NotRun;

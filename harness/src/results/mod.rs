@@ -64,7 +64,8 @@ impl RunHeader {
     }
 
     pub fn is_within(&self, scope: &MachineFilter) -> bool {
-        scope.applies(self.release(), &self.machine.arch, self.runner.as_deref())
+        let (arch, runner, perf) = (&self.machine.arch, self.runner.as_deref(), self.machine.perf.as_deref());
+        scope.applies(perfspec_core::needs::MachineTraits { release: self.release(), arch, runner, perf })
     }
 }
 

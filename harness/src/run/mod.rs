@@ -46,6 +46,8 @@ pub struct Job {
     pub hazardous: bool,
     pub allow_host_changes: bool,
     pub allow_hotplug: bool,
+    /// The `perf` tool to test, in place of the one on `PATH`.
+    pub perf: Option<PathBuf>,
     /// Whether outcomes list what they cover. The lists are long, and slow to send over a guest's serial port.
     pub coverage: bool,
     /// A pattern that the running kernel's release must match.
@@ -91,6 +93,7 @@ impl Job {
             hazardous: false,
             allow_host_changes: false,
             allow_hotplug: false,
+            perf: None,
             coverage: false,
             expected_kernel: None,
             is_stored: false,
@@ -109,6 +112,7 @@ impl Job {
             hazardous,
             allow_host_changes,
             allow_hotplug,
+            perf,
             expected_kernel,
             profile,
             specs: _,
@@ -122,6 +126,7 @@ impl Job {
             allow_host_changes.then(|| Flag::switch("allow-host-changes")),
             allow_hotplug.then(|| Flag::switch("allow-hotplug")),
             hazardous.then(|| Flag::switch("hazardous")),
+            perf.as_ref().map(|path| Flag::with("perf", path.display())),
             (*repeat > 1).then(|| Flag::with("repeat", repeat)),
             jobs.map(|jobs| Flag::with("jobs", jobs)),
             runner.filter(|_| profile.is_some()).map(|runner| Flag::with("runner", runner)),

@@ -75,6 +75,7 @@ impl Producer {
     pub fn new(job: &Job) -> Producer {
         let mut machine = Machine::new(job.allow_host_changes);
         machine.allow_hotplug = job.allow_hotplug;
+        machine.chosen_perf.clone_from(&job.perf);
         machine.upstream_kernel = job.upstream_kernel();
         let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
         // Most warnings fire only once, so a run with a profile reports all of them since the boot.
@@ -116,9 +117,12 @@ impl Producer {
         self.notes_on_other_warnings();
         let machine = &self.context.machine;
         let own_facts = || if self.is_stored { machine.facts_with_identity() } else { machine.facts().clone() };
+        let entries = Vec::from_iter(entries);
+        let uses_perf = entries.iter().any(|entry| entry.case.spec.uses_perf());
+        let perf = || uses_perf.then(|| machine.perf().ok()?.version.clone()).flatten();
         let plan = RunPlan {
-            machine: self.recorded_on().unwrap_or_else(own_facts),
-            cases: entries.map(|entry| (entry.case.name.clone(), entry.spec)).collect(),
+            machine: self.recorded_on().unwrap_or_else(|| Facts { perf: perf(), ..own_facts() }),
+            cases: entries.into_iter().map(|entry| (entry.case.name.clone(), entry.spec)).collect(),
             kernel_log_unchecked: warnings.as_ref().err().map(Unchecked::to_string),
         };
         self.send(consumer, RunEvent::Planned(plan), None)?;
@@ -127,9 +131,10 @@ impl Producer {
 
     /// Describes the machine that a stored capture came from, which decides the snapshot variant.
     fn recorded_on(&self) -> Option<Facts> {
-        let origin = self.stored.as_ref()?.origin()?.clone();
+        let stored = self.stored.as_ref()?;
+        let origin = stored.origin()?.clone();
         let (kernel, arch, cpu, cpus) = (origin.kernel_release, origin.arch, origin.cpuid, origin.cpus);
-        Some(Facts { kernel, arch, cpu, cpus, ..Facts::default() })
+        Some(Facts { kernel, arch, cpu, cpus, perf: stored.perf_version(), ..Facts::default() })
     }
 
     /// Runs the case once, unless the consumer has asked to stop.

@@ -8,6 +8,7 @@ pub const ALLOW_HOTPLUG: &str = "PERFSPEC_ALLOW_HOTPLUG";
 pub const HAZARDOUS: &str = "PERFSPEC_HAZARDOUS";
 pub const EXPECT_KERNEL: &str = "PERFSPEC_EXPECT_KERNEL";
 pub const RUNNER: &str = "PERFSPEC_RUNNER";
+pub const PERF: &str = "PERFSPEC_PERF";
 pub const OUT: &str = "PERFSPEC_OUT";
 
 /// Returns a variable's value. An empty value counts as unset, because CI pipelines often set unused variables that

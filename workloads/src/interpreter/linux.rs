@@ -26,7 +26,7 @@ constants! {
     PROT_READ = 1, PROT_WRITE = 2, PROT_EXEC = 4,
     MAP_SHARED = 1, MAP_PRIVATE = 2, MAP_ANONYMOUS = 0x20, MAP_FIXED_NOREPLACE = 0x10_0000,
     MADV_POPULATE_READ = 22, MPOL_LOCAL = 4,
-    SOL_SOCKET = 1, SCM_RIGHTS = 1, MSG_NOSIGNAL = 0x4000,
+    AF_UNIX = 1, SOCK_SEQPACKET = 5, SOL_SOCKET = 1, SCM_RIGHTS = 1, MSG_NOSIGNAL = 0x4000,
     PR_SET_PDEATHSIG = 1, PR_SET_NAME = 15, FUTEX_WAIT = 0, FUTEX_WAKE = 1,
     CLOCK_THREAD_CPUTIME_ID = 3, RUSAGE_THREAD = 1,
 }
@@ -39,5 +39,5 @@ constants! {
     SYS_sendmsg = 46, SYS_recvmsg = 47, SYS_clone = 56, SYS_exit = 60, SYS_wait4 = 61, SYS_getrusage = 98,
     SYS_setpgid = 109, SYS_rt_sigtimedwait = 128, SYS_mlock = 149, SYS_prctl = 157, SYS_futex = 202,
     SYS_clock_gettime = 228, SYS_exit_group = 231, SYS_tgkill = 234, SYS_set_mempolicy = 238, SYS_openat = 257, SYS_dup3 = 292,
-    SYS_perf_event_open = 298,
+    SYS_perf_event_open = 298, SYS_socket = 41, SYS_connect = 42,
 }

@@ -31,6 +31,28 @@ impl<const N: usize> Rights<N> {
     }
 }
 
+/// The kernel's `struct sockaddr_un`, with a name in the abstract namespace.
+#[repr(C)]
+struct Address {
+    family: u16,
+    zero: u8,
+    name: [u8; 107],
+}
+
+/// Connects to the abstract socket of this name, and returns the descriptor.
+pub fn connect(name: &[u8]) -> i32 {
+    let mut address = Address { family: linux::AF_UNIX as u16, zero: 0, name: [0; _] };
+    address.name.iter_mut().zip(name).for_each(|(place, byte)| *place = *byte);
+    let len = core::mem::offset_of!(Address, name) + name.len().min(address.name.len());
+    // SAFETY: the kernel only reads the address.
+    unsafe {
+        let kind = [linux::AF_UNIX as u64, linux::SOCK_SEQPACKET as u64];
+        let socket = sys::required("socket", sys::call(linux::SYS_socket, kind));
+        sys::required("connect", sys::call(linux::SYS_connect, [socket, &raw const address as u64, len as u64]));
+        socket as i32
+    }
+}
+
 /// Sends one message, and returns its length or a negated errno.
 pub fn send(socket: i32, words: &[u32], descriptor: Option<i32>) -> i64 {
     let (vector, rights) =

@@ -9,7 +9,8 @@ use crate::sys::{self, call};
 use crate::{arch, linux, server, signals, spawn_stub};
 use core::sync::atomic::Ordering::Relaxed;
 
-/// Runs as the fork server, or resumes the task whose `exec` step started this process.
+/// Runs as the fork server, as a workload that a recorder has started, or as the task whose `exec` step started this
+/// process.
 ///
 /// # Safety
 /// `stack` must be the stack pointer with which the kernel started the process, and the image must be relocated.
@@ -27,11 +28,15 @@ pub unsafe extern "C" fn start(stack: *const u64, image: &Image) -> ! {
     unsafe { call(linux::SYS_set_mempolicy, [linux::MPOL_LOCAL as u64]) };
 
     // SAFETY: each argument ends with a NUL.
-    let resumed = arguments.get(2).map(|&index| unsafe { decimal(index) });
+    let resumed = arguments.get(2).map(|&index| decimal(unsafe { text(index) }));
     if resumed.is_none() {
         // SAFETY: the one static has been written.
         unsafe { image.freeze() };
-        server::serve();
+        match arguments.get(1) {
+            // SAFETY: the argument ends with a NUL.
+            Some(&name) => server::call_harness(unsafe { text(name) }),
+            None => server::serve(),
+        }
     }
     prepare_memory(image);
 
@@ -48,11 +53,14 @@ pub unsafe extern "C" fn start(stack: *const u64, image: &Image) -> ! {
 }
 
 /// # Safety
-/// The text must end with a NUL.
-unsafe fn decimal(text: *const u8) -> usize {
-    // SAFETY: reading stops at the NUL, or before it.
-    let digits = (0..).map(|index| unsafe { text.add(index).read() }).take_while(u8::is_ascii_digit);
-    digits.fold(0, |number, digit| 10 * number + usize::from(digit - b'0'))
+/// The text must end with a NUL, and stay for the rest of the process's life.
+unsafe fn text(start: *const u8) -> &'static [u8] {
+    // SAFETY: reading stops at the NUL. The reads are volatile, or the compiler would call libc's `strlen`.
+    unsafe { core::slice::from_raw_parts(start, (0..).take_while(|&at| start.add(at).read_volatile() != 0).count()) }
+}
+
+fn decimal(digits: &[u8]) -> usize {
+    digits.iter().fold(0, |number, digit| 10 * number + usize::from(digit - b'0'))
 }
 
 /// Maps the area, and locks every page that a task will touch.

@@ -24,7 +24,8 @@ pub const SOCKET_FD: i32 = 4;
 /// The fork server's socket to the harness. In each workload, the pipe for standard error replaces it.
 pub const SERVER_FD: i32 = 2;
 
-/// The first argument with which an `exec` step starts the interpreter. The second is the index of the task.
+/// The first argument with which an `exec` step starts the interpreter. The second is the index of the task. An
+/// interpreter with only one argument takes that as the name of the abstract socket at which the harness waits for it.
 pub const ROLE_FLAG: &str = "--perfspec-workload";
 
 /// Signals that the workload catches and logs. `SIGRT` is a real-time one, so none are merged.

@@ -9,6 +9,7 @@ pub mod explore;
 pub mod journal;
 pub mod judge;
 pub mod needs;
+pub mod printed;
 pub mod spec;
 pub mod suggest;
 pub mod yaml;

@@ -41,3 +41,15 @@ fn escape_where(text: &str, unsafe_char: impl Fn(char) -> bool) -> Cow<'_, str> 
     }
     text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
+
+/// Returns at most the last `most` bytes. A word that is cut is left out whole, because its rest would not be recognised
+/// as a secret.
+pub fn tail(text: &str, most: usize) -> &str {
+    match text.len().checked_sub(most) {
+        None | Some(0) => text,
+        Some(excess) => {
+            let rest = &text[text.ceil_char_boundary(excess)..];
+            rest.find(char::is_whitespace).filter(|&at| at < most / 2).map_or(rest, |at| &rest[at..])
+        }
+    }
+}

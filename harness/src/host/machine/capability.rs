@@ -38,6 +38,8 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::OwnProc => probes::own_proc(machine),
         Capability::Bpf => probes::bpf(machine),
         Capability::Overlayfs => probes::overlayfs(machine),
+        Capability::Perf => probes::perf(machine),
+        Capability::Ptrace => probes::ptrace(),
         Capability::Hardware => hardware::hardware(machine),
         Capability::Rdpmc => rdpmc::rdpmc(machine),
         Capability::CpuWideRdpmc => rdpmc::cpu_wide_rdpmc(machine),
@@ -60,6 +62,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::Linux(release) => probes::linux(machine, release),
         // These capabilities have no probe. Only planning or running a case shows that one is missing.
         Capability::NewerKernel
+        | Capability::NewerPerf
         | Capability::Hazardous
         | Capability::LockedMemory
         | Capability::Descriptors

@@ -30,3 +30,20 @@ fn scheduler_runs_on_tsc(machine: &Machine) -> bool {
         && !folder.read("available_clocksource").unwrap_or_default().split_whitespace().any(is_hypervisors)
         && !(machine.processor().is_virtual() && cpuid::is_vmware())
 }
+
+/// Returns by how many nanoseconds a workload's clock is ahead of the kernel's own, which perf's records use. They
+/// differ in a time namespace.
+pub fn clock_offset(clock: i32) -> i64 {
+    static OFFSETS: std::sync::LazyLock<String> =
+        std::sync::LazyLock::new(|| std::fs::read_to_string("/proc/self/timens_offsets").unwrap_or_default());
+    let name = match clock {
+        libc::CLOCK_MONOTONIC | libc::CLOCK_MONOTONIC_RAW => "monotonic",
+        libc::CLOCK_BOOTTIME => "boottime",
+        _ => return 0,
+    };
+    let line = OFFSETS.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
+    match line.split_whitespace().filter_map(|number| number.parse::<i64>().ok()).collect::<Vec<_>>()[..] {
+        [seconds, nanoseconds] => seconds.wrapping_mul(1_000_000_000).wrapping_add(nanoseconds),
+        _ => 0,
+    }
+}

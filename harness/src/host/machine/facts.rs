@@ -32,6 +32,9 @@ pub struct Facts {
     pub pmus: Vec<String>,
     /// The sysctls and sysfs settings that affect perf events.
     pub settings: BTreeMap<String, String>,
+    /// The version of the `perf` tool, if a case of the run used it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub perf: Option<String>,
     /// Reading the identity takes longer than running a small case, so it is filled in only where the facts are shown
     /// or stored.
     #[serde(flatten)]
@@ -74,6 +77,7 @@ impl Machine {
             cpus: self.online_cpus().len() as u32,
             pmus: self.pmus().iter().map(|pmu| pmu.name.clone()).collect(),
             settings: self.settings(),
+            perf: None,
             identity: Identity::default(),
         })
     }

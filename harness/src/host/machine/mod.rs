@@ -32,12 +32,14 @@ mod tests;
 
 pub use cgroup::CgroupRoot;
 pub use claims::{Claim, Claims};
+pub use clock::clock_offset;
 pub use dynamic_probe::DynamicProbe;
 pub use facts::Facts;
 pub use folder::{KernelFolder, number_list};
 pub use pmu::Pmu;
 
 use crate::host::NotRun;
+use crate::host::tool::{Perf, find_perf};
 use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
 use nix::sched::{CpuSet, sched_getaffinity};
@@ -47,6 +49,7 @@ use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr};
 use std::collections::BTreeMap;
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::SystemTime;
@@ -62,6 +65,8 @@ pub struct Machine {
     pub allow_hotplug: bool,
     /// The upstream release that this kernel's perf code corresponds to, if the runner profile names one.
     pub upstream_kernel: Option<String>,
+    /// The program that `--perf` names.
+    pub chosen_perf: Option<PathBuf>,
     pub arch: Arch,
     /// The folder that holds `sys` and `proc`.
     root: KernelFolder,
@@ -82,6 +87,7 @@ pub struct Machine {
     tracefs: OnceLock<Result<mounts::Mount, capability::Obstacle>>,
     cgroups: OnceLock<Result<mounts::Mount, capability::Obstacle>>,
     dummy_event: OnceLock<Option<OwnedFd>>,
+    perf: OnceLock<Result<Perf, String>>,
 }
 
 impl Machine {
@@ -94,6 +100,7 @@ impl Machine {
             allow_host_changes,
             allow_hotplug: false,
             upstream_kernel: None,
+            chosen_perf: None,
             arch: Arch::named(std::env::consts::ARCH),
             root,
             opener,
@@ -111,7 +118,13 @@ impl Machine {
             tracefs: OnceLock::new(),
             cgroups: OnceLock::new(),
             dummy_event: OnceLock::new(),
+            perf: OnceLock::new(),
         }
+    }
+
+    /// Returns the `perf` tool under test, or says why there is none.
+    pub fn perf(&self) -> Result<&Perf, &String> {
+        self.perf.get_or_init(|| find_perf(self.chosen_perf.as_deref())).as_ref()
     }
 
     /// Returns the CPUs that this run may use, in order. There may be gaps.
@@ -203,9 +216,9 @@ impl Machine {
     }
 }
 
-/// Returns 20 hex digits that make the name of a cgroup or a probe unique on the machine. The time is included because
+/// Returns 20 hex digits that make the name of a cgroup, a probe or a socket unique on the machine. The time is included because
 /// runs in different PID namespaces can have the same pid. The length is fixed, because it affects the size of records.
-fn unique_suffix() -> String {
+pub fn unique_suffix() -> String {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
     let serial = NEXT.fetch_add(1, Ordering::Relaxed) % (1 << 24);

@@ -184,3 +184,17 @@ pub fn overlayfs(machine: &Machine) -> Probed {
     Absent.unless(present, "this kernel has no overlayfs", remedy)?;
     machine.probe(Capability::SysAdmin)
 }
+
+pub(super) fn perf(machine: &Machine) -> Probed {
+    // The tool's version is asked for under the tracer.
+    machine.probe(Capability::Ptrace)?;
+    let remedy = "install perf (the package linux-perf, linux-tools or perf), or name one with --perf";
+    machine.perf().map(drop).map_err(|why| Absent.because(why, remedy))
+}
+
+pub(super) fn ptrace() -> Probed {
+    let remedy =
+        "allow ptrace in the container, set kernel.yama.ptrace_scope to 1 or less, and run outside `strace -f`";
+    crate::host::tool::may_trace()
+        .map_err(|why| NotPermitted.because(format!("a program cannot be started under ptrace: {why}"), remedy))
+}

@@ -23,6 +23,7 @@ use perfspec_records::decode::tracepoint;
 use perfspec_workloads::config::{self, Pointer};
 use perfspec_workloads::script::Action;
 use perfspec_workloads::{NO_RSEQ, WorkloadConfig, code, ioctl};
+use std::path::PathBuf;
 
 /// The minimum size of the attrs that are passed to the kernel. Every kernel accepts a longer attr whose tail is zero,
 /// and `modify` needs two attrs of the same size.
@@ -41,6 +42,8 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// For each attr that names a symbol, the attr's index and the index of the command whose program has the symbol.
     pub symbol_sites: Vec<(usize, usize)>,
+    /// The program of each of the recorder's and readers' commands, in the order in which they run.
+    pub tool_programs: Vec<PathBuf>,
     /// Set only in a portable plan. The function returns the placeholder for the path of a command's program.
     portable: Option<fn(usize) -> String>,
 }
@@ -69,11 +72,22 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
     for command in &spec.names.commands {
         plan.config.commands.push(program::prepare(spec, command)?);
     }
+    for command in spec.tool.iter().flat_map(|tool| tool.commands()) {
+        let path = match command.is_perf() {
+            true => machine.perf().map_err(|why| NotRun::Fault(why.clone()))?.path.clone(),
+            false => program::prepare(spec, &command.program)?.path,
+        };
+        plan.tool_programs.push(std::path::absolute(path)?);
+    }
     if !spec.names.commands.is_empty() {
         let inherited = std::env::vars_os().filter(|(name, _)| name != NO_RSEQ.0);
         plan.config.environment = inherited.chain([(NO_RSEQ.0.into(), NO_RSEQ.1.into())]).collect();
     }
     plan.add_events(spec, machine, core_pmu)?;
+    if spec.tool.is_some() {
+        // Another recorder's rings may take all the memory that an ordinary user may lock.
+        plan.claims.ring_bytes = machine.ring_allowance().unwrap_or(0);
+    }
     plan.claims.descriptors = needs::descriptors(spec, &plan.config)?;
     plan.config.can_advise_populate = Machine::can_advise_populate();
     if !plan.config.can_advise_populate {
@@ -86,7 +100,7 @@ impl Plan {
     fn new(spec: &Spec, cpus: Vec<u32>) -> Plan {
         let (events, needs, sysctls, notes, symbol_sites) = Default::default();
         let (config, claims) = (WorkloadConfig { cpus, ..WorkloadConfig::default() }, needs::claims(spec));
-        Plan { events, config, needs, claims, sysctls, notes, symbol_sites, portable: None }
+        Plan { events, config, needs, claims, sysctls, notes, symbol_sites, tool_programs: Vec::new(), portable: None }
     }
 
     fn add_events(&mut self, spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<(), NotRun> {

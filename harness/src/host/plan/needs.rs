@@ -3,6 +3,7 @@
 use crate::host::machine::{Claims, Machine, descriptors};
 use perfspec_core::needs::{Capability, HAZARDOUS_TAG, Missing};
 use perfspec_core::spec::events::Cpus;
+use perfspec_core::spec::tool::Placeholder;
 use perfspec_core::spec::{Spec, probes};
 use perfspec_workloads::WorkloadConfig;
 use perfspec_workloads::script::{Action, HUGE_PAGE, Pages};
@@ -61,6 +62,8 @@ pub(super) fn claims(spec: &Spec) -> Claims {
     let copies = if spec.script.effects().forks { 2 } else { 1 };
     Claims {
         alone: spec.alone || filters_tracepoint(spec),
+        // perfspec cannot foresee another recorder's events, so a spec says with `requires` that they use the PMU.
+        pmu: spec.tool.is_some() && spec.requires.iter().any(Capability::is_of_pmu),
         hugetlb_pages: copies * huge.map(|region| region.span.len.div_ceil(HUGE_PAGE)).sum::<u64>(),
         sysctls: spec.sysctls.iter().map(|(name, value)| (format!("kernel.{name}"), *value)).collect(),
         ..Claims::default()
@@ -87,7 +90,9 @@ pub(super) fn highest_cpu(spec: &Spec) -> usize {
         .events
         .iter()
         .filter_map(|event| if let Cpus::These(cpus) = &event.cpus { cpus.iter().max() } else { None });
-    let mut highest = targets.copied().max().unwrap_or(0);
+    let placeholders = spec.tool.iter().flat_map(|tool| tool.commands()).flat_map(|command| command.placeholders());
+    let named = placeholders.filter_map(|own| if let Placeholder::Cpu(cpu) = own { Some(cpu) } else { None });
+    let mut highest = targets.chain(named).copied().max().unwrap_or(0);
     spec.script.walk(&mut |step, _| {
         if let Action::Migrate { cpu } | Action::Hotplug { cpu, .. } = step.action {
             highest = highest.max(cpu);

@@ -26,11 +26,15 @@ pub fn with_path(command: &CommandSpec, path: PathBuf) -> Command {
     Command { path, arguments: command.arguments.clone(), environment: command.environment.clone() }
 }
 
-/// Looks for the program as a shell would, and then relative to the spec's folder.
+/// Looks for a program as a shell would, and then relative to the spec's folder.
+pub fn find_named(spec: &Spec, name: &str) -> Option<PathBuf> {
+    let beside = || find_program(std::path::absolute(spec.source.beside(name)).ok().filter(|_| name.contains('/'))?);
+    find_program(name).or_else(beside)
+}
+
 pub fn find(spec: &Spec, command: &CommandSpec) -> Result<PathBuf, Missing> {
     let name = &command.arguments[0];
-    let beside = || find_program(std::path::absolute(spec.source.beside(name)).ok().filter(|_| name.contains('/'))?);
-    find_program(name).or_else(beside).ok_or_else(|| {
+    find_named(spec, name).ok_or_else(|| {
         let remedy =
             if name.contains('/') { "build it, or correct its path" } else { "install it, or add its folder to PATH" };
         Missing::new(Capability::Program, format!("`{name}` was not found or is not executable"), remedy)

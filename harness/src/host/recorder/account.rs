@@ -164,8 +164,9 @@ fn observations(entries: &[LogEntry], names: &Names, events: &Events<'_>) -> (Ve
             (Kind::Called, Some(name), _) => {
                 let reading =
                     |index: usize| word(&entry.data, 16 * index) * 1_000_000_000 + word(&entry.data, 16 * index + 8);
-                let of_kernel =
-                    |(index, clock)| (clock, reading(index).wrapping_sub_signed(super::proc::clock_offset(clock)));
+                let of_kernel = |(index, clock)| {
+                    (clock, reading(index).wrapping_sub_signed(crate::host::machine::clock_offset(clock)))
+                };
                 let clocks = CLOCKS.into_iter().enumerate().map(of_kernel).collect();
                 marks.push(Mark { name: name.to_owned(), clocks, rings: Vec::new(), observations: observations.len() });
             }

@@ -5,8 +5,10 @@ mod aux_area;
 mod descriptors;
 mod disturbance;
 mod drain;
+mod elf;
 mod ending;
 mod events;
+mod foreign;
 mod mapping;
 mod migration;
 mod proc;
@@ -14,32 +16,30 @@ mod ring;
 mod scheduling;
 mod scratch;
 mod session;
+mod steps;
 mod symbols;
 mod untracked;
 
+pub use elf::Elf;
 pub use ending::MAY_BE_EMULATION;
-pub use scratch::elf_with_build_id;
 
 use super::machine::janitor::{self, Undo};
 use super::machine::{Claim, Machine};
 use super::plan::Plan;
 use crate::host::NotRun;
 use descriptors::Descriptors;
-use disturbance::Baseline;
-use ending::StopExplainer;
 use events::Events;
-use perfspec_core::journal::{Journal, Span, Stop};
+use perfspec_core::journal::Journal;
 use perfspec_core::needs::Missing;
 use perfspec_core::spec::{Identity, Spec};
 use perfspec_records::capture::Capture;
 use perfspec_records::perfdata;
 use perfspec_workloads::{Program, Workload};
 use scratch::Scratch;
-use session::{Ending, Session};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use steps::{Ran, Steps};
 
 /// The result of one run of a workload.
 pub struct Recording {
@@ -67,6 +67,9 @@ pub enum Attempt {
 
 /// Runs the workload once. `notes` are stored in the journal, after the plan's own.
 pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>) -> Result<Attempt, NotRun> {
+    if let Some(tool) = &spec.tool {
+        return foreign::record(spec, tool, &plan, machine, notes);
+    }
     let claim = Arc::new(machine.claim(&plan.claims)?);
     let mut probes = Vec::new();
     for probe in &spec.probes {
@@ -75,57 +78,20 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         probes.push(defined);
     }
     let plan = &plan;
-    let mut config = plan.config.clone();
-    scheduling::arrange(spec, machine.allow_host_changes, &mut config);
-    config.has_lent_capabilities = perfspec_workloads::has_file_capabilities();
-    let scratch = Scratch::new(&spec.names, machine, &mut config)?;
+    let (scratch, config) = Scratch::for_steps(spec, plan, machine)?;
     let program = Program::compile(&spec.script, &config, spec.signalling_events());
 
-    let (baseline, started) = (Baseline::take(spec), Instant::now());
+    let steps = Steps::new(spec, plan, machine, &scratch, &config.cpus);
     // `events` outlives the workload on every path, so the harness makes the last close of each event and chooses the order.
     let mut events = Events::new(plan);
     let mut workload = Workload::start(&program, !spec.may_outlive_harness())?;
     // The janitor kills any task that would survive the harness's death.
     let group = spec.may_outlive_harness().then(|| janitor::watch(Undo::KillGroup(workload.pid() as i32)));
-    let stderr = workload.take_stderr();
-    let mut session = Session::new(spec, plan, &workload, &mut events, stderr, baseline);
-    let ending = session.serve()?;
-    if !matches!(ending, Ending::Finished) {
-        // The workload may still be running, and an overwritten ring can be read only while nothing writes to it.
-        session.events.disable_all();
-    }
-    session.mark("end");
-    let mut damage = None;
-    for event in 0..plan.events.len() {
-        damage = damage.or(session.events.finish(event).err());
-    }
-
-    let entries = workload.log();
-    let stop = StopExplainer { spec, plan, machine, workload: &workload, entries: &entries }.explain(ending)?;
-    let output = String::from_utf8_lossy(&session.output).into_owned();
-
-    let mut journal = account::journal(&entries, workload.pid(), &spec.names, session.events, &session.mappings);
-    if workload.log_has_overflowed() {
-        return Err(NotRun::Fault(account::overflow(&journal, &spec.names)));
-    }
-    match stop.or(damage) {
-        Some(stop) => journal.stop = Some(Stop { output, ..stop }),
-        None => journal.output = output,
-    }
-    journal.notes = [plan.notes.clone(), notes].concat();
-    let ledger = &mut journal.ledger;
-    let stacks = workload.stacks();
-    ledger.stacks = Span { start: stacks.start, len: stacks.len };
-    ledger.cgroups = scratch.cgroups(&spec.names);
-    ledger.files.clone_from(&scratch.files);
-    ledger.cpus = config.cpus;
-    ledger.elapsed = started.elapsed().as_nanos() as u64;
-    if journal.stop.is_none()
-        && let Some(disturbance) = session.baseline.disturbance(spec, plan, machine, &journal.ledger, workload.pid())
-    {
+    let Ran { mut journal, tasks, mappings, disturbance } = steps.run(&mut workload, &mut events, None)?;
+    if let Some(disturbance) = disturbance {
         return Ok(Attempt::Disturbed(disturbance));
     }
-    let Session { tasks, mappings, .. } = session;
+    journal.notes = [plan.notes.clone(), notes].concat();
     drop((group, workload));
     close(spec, plan, events.descriptors, &claim);
 
@@ -138,6 +104,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
         time_conversion: events.time_conversion,
         journal: String::new(),
         symbols: None,
+        foreign: None,
     };
     untracked::forget_what_changes(spec, &mut capture);
     let programs = config.commands.into_iter().map(|command| command.path).collect();

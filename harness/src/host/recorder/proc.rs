@@ -6,7 +6,6 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
-use std::sync::LazyLock;
 
 fn read(path: String) -> String {
     // These files have no size, so `fs::read` would take many small reads.
@@ -69,22 +68,6 @@ pub fn memory_events(names: &[&str]) -> Option<u64> {
     let all = read("/proc/vmstat".to_owned());
     let wanted = all.lines().filter_map(|line| line.split_once(' ')).filter(|(name, _)| names.contains(name));
     wanted.filter_map(|(_, count)| count.parse::<u64>().ok()).reduce(u64::wrapping_add)
-}
-
-/// Returns by how many nanoseconds a workload's clock is ahead of the kernel's own, which perf's records use. They
-/// differ in a time namespace.
-pub fn clock_offset(clock: i32) -> i64 {
-    static OFFSETS: LazyLock<String> = LazyLock::new(|| read("/proc/self/timens_offsets".to_owned()));
-    let name = match clock {
-        libc::CLOCK_MONOTONIC | libc::CLOCK_MONOTONIC_RAW => "monotonic",
-        libc::CLOCK_BOOTTIME => "boottime",
-        _ => return 0,
-    };
-    let line = OFFSETS.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
-    match line.split_whitespace().filter_map(|number| number.parse::<i64>().ok()).collect::<Vec<_>>()[..] {
-        [seconds, nanoseconds] => seconds.wrapping_mul(1_000_000_000).wrapping_add(nanoseconds),
-        _ => 0,
-    }
 }
 
 /// Reads the clocks as a `mark` step does.

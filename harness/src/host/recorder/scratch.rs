@@ -1,9 +1,10 @@
 //! The files, links and cgroup folder that one case uses, all removed when it ends.
 
-use super::proc;
+use super::{Elf, proc, scheduling};
 use crate::host::NotRun;
 use crate::host::machine::janitor::{self, Undo};
 use crate::host::machine::{CgroupRoot, Machine};
+use crate::host::plan::Plan;
 use memmap2::MmapOptions;
 use nix::fcntl::{PosixFadviseAdvice, posix_fadvise};
 use nix::mount::{MsFlags, mount};
@@ -12,12 +13,13 @@ use nix::sys::statfs::{TMPFS_MAGIC, statfs};
 use nix::sys::statvfs::FsFlags;
 use perfspec_core::journal;
 use perfspec_core::needs::{Capability, Missing};
+use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::{self, Names, Storage};
-use perfspec_workloads::{WorkloadConfig, code};
+use perfspec_workloads::{INTERPRETER, Workload, WorkloadConfig, code};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{FileExt, MetadataExt, symlink};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -30,22 +32,50 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Makes the files, and fills in the config's paths.
-    pub fn new(names: &Names, machine: &Machine, config: &mut WorkloadConfig) -> Result<Scratch, NotRun> {
-        let mut scratch = Scratch::default();
+    /// Makes what the steps need, and returns the plan's config with the paths and the scheduling filled in.
+    pub fn for_steps(spec: &Spec, plan: &Plan, machine: &Machine) -> Result<(Scratch, WorkloadConfig), NotRun> {
+        let (names, mut scratch, mut config) = (&spec.names, Scratch::default(), plan.config.clone());
+        scheduling::arrange(spec, machine.allow_host_changes, &mut config);
+        config.has_lent_capabilities = perfspec_workloads::has_file_capabilities();
         if !names.cgroups.is_empty() {
             config.cgroup_root = scratch.cgroup_root.insert(machine.cgroup_root()?).path().to_owned();
         }
-        if names.files.is_empty() && names.images.is_empty() {
-            return Ok(scratch);
+        if names.files.is_empty() && names.images.is_empty() && spec.tool.is_none() {
+            return Ok((scratch, config));
         }
         let folder = new_folder(names.files.iter().any(|file| file.storage == Storage::Disk))?;
         scratch.folder = Some((folder.clone(), janitor::watch(Undo::RemoveFolder(folder.clone()))));
-        let filled = scratch.fill(&folder, names, config);
+        let filled = scratch
+            .fill(&folder, names, &mut config)
+            .and_then(|()| spec.tool.iter().try_for_each(|_| scratch.write_executable()));
         filled.map_err(|error| {
             NotRun::Fault(format!("cannot prepare the scratch files in {}: {error}", folder.display()))
         })?;
-        Ok(scratch)
+        Ok((scratch, config))
+    }
+
+    /// Returns the folder, which exists if the spec has scratch files, an `exec` step or a recorder.
+    pub fn folder(&self) -> &Path {
+        self.folder.as_ref().map_or(Path::new(""), |(folder, _)| folder)
+    }
+
+    /// Returns the path of the copy of the interpreter that runs under another recorder, which must be able to read
+    /// its symbols.
+    pub fn executable(&self) -> PathBuf {
+        self.folder().join(".exe/workload")
+    }
+
+    /// Returns the link by which that copy is started, so that its task has the name `main` from the exec on.
+    pub fn launcher(&self) -> PathBuf {
+        self.executable().with_file_name("main")
+    }
+
+    fn write_executable(&self) -> io::Result<()> {
+        fs::create_dir(self.folder().join(".exe"))?;
+        File::options().write(true).create_new(true).mode(0o555).open(self.executable())?.write_all(INTERPRETER)?;
+        // A file cannot be executed while a process that another thread is starting can still write to it.
+        Workload::wait_for_starts();
+        symlink(self.executable(), self.launcher())
     }
 
     fn fill(&mut self, folder: &Path, names: &Names, config: &mut WorkloadConfig) -> io::Result<()> {
@@ -94,8 +124,10 @@ fn new_folder(on_disk: bool) -> Result<PathBuf, Missing> {
             .is_ok_and(|system| !(system.flags().contains(FsFlags::ST_NOEXEC) || (on_disk && in_memory(&system))))
     };
     let parents = std::env::var_os("TMPDIR").map(PathBuf::from).into_iter().chain(usual.iter().map(PathBuf::from));
-    let made =
-        parents.filter(suits).find_map(|parent| tempfile::Builder::new().prefix("perfspec-").tempdir_in(parent).ok());
+    let made = parents
+        .filter(suits)
+        .filter_map(|parent| parent.canonicalize().ok())
+        .find_map(|parent| tempfile::Builder::new().prefix("perfspec-").tempdir_in(parent).ok());
     made.map(tempfile::TempDir::keep).ok_or_else(|| {
         let kind = if on_disk { "writable, on a disk" } else { "writable" };
         Missing::new(
@@ -112,30 +144,15 @@ fn write_contents(mut file: &File, wanted: &names::FileSpec) -> io::Result<()> {
     for &offset in &wanted.code_at {
         file.write_all_at(code::bytes(), offset)?;
     }
-    if let Some(id) = &wanted.build_id {
-        file.write_all_at(&elf_with_build_id(id), 0)?;
+    if let Some(Elf { head, tail }) = Elf::of(wanted) {
+        file.write_all_at(&head, 0)?;
+        file.write_all_at(&tail, wanted.size)?;
     }
     if wanted.storage == Storage::Disk {
         file.sync_all()?;
         posix_fadvise(file, 0, 0, PosixFadviseAdvice::POSIX_FADV_DONTNEED)?;
     }
     Ok(())
-}
-
-/// Returns a 64-bit shared object with nothing in it but one note.
-pub fn elf_with_build_id(id: &[u8]) -> Vec<u8> {
-    const HEADERS: u64 = 64 + 56;
-    let note_size = 16 + (id.len() as u64).next_multiple_of(4);
-    let numbers = |fields: &[(u64, usize)]| -> Vec<u8> {
-        fields.iter().flat_map(|&(value, width)| value.to_le_bytes().into_iter().take(width)).collect()
-    };
-    let (shared_object, x86_64, note, gnu_build_id) = (3, 62, 4, 3);
-    let file_header =
-        numbers(&[(shared_object, 2), (x86_64, 2), (1, 4), (0, 8), (64, 8), (0, 8), (0, 4), (64, 2), (56, 2), (1, 8)]);
-    let segment =
-        numbers(&[(note, 4), (4, 4), (HEADERS, 8), (HEADERS, 8), (HEADERS, 8), (note_size, 8), (note_size, 8), (4, 8)]);
-    let note_header = numbers(&[(4, 4), (id.len() as u64, 4), (gnu_build_id, 4)]);
-    [&b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0"[..], &file_header, &segment, &note_header, b"GNU\0", id].concat()
 }
 
 /// Creates a file on an overlay. The mount is in a namespace of its own thread, and lasts only as long as the file is

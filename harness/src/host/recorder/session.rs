@@ -9,7 +9,7 @@ use crate::util::countdown::{Countdown, LONGEST_WAIT};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::wait::WaitStatus;
-use perfspec_core::journal::Stop;
+use perfspec_core::journal::{Journal, Stop};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::expect::Subject;
 use perfspec_records::capture;
@@ -41,6 +41,19 @@ pub enum Ending {
         error: io::Error,
     },
     Broken(Stop),
+}
+
+/// A point at which the workload waits for the harness.
+pub enum Moment<'a> {
+    /// The measured steps are about to begin. The journal has what `setup` did.
+    Begin(&'a Journal),
+    /// The workload is at the `mark` step with this id.
+    Mark(u32),
+}
+
+/// Something that must act while the workload waits, such as another recorder.
+pub trait Observer {
+    fn observe(&mut self, moment: Moment<'_>) -> Result<(), Stop>;
 }
 
 struct Ready {
@@ -91,7 +104,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
         }
     }
 
-    pub fn serve(&mut self) -> Result<Ending, NotRun> {
+    pub fn serve(&mut self, mut observer: Option<&mut dyn Observer>) -> Result<Ending, NotRun> {
         let mut countdown = Countdown::new(self.spec.timeout);
         loop {
             let Some(left) = countdown.left() else {
@@ -107,7 +120,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
             }
             if has_message {
                 match self.workload.receive()? {
-                    Some(message) => match self.serve_one(message) {
+                    Some(message) => match self.serve_one(message, &mut observer) {
                         ControlFlow::Continue(()) => continue,
                         ControlFlow::Break(ending) => return Ok(ending),
                     },
@@ -165,9 +178,17 @@ impl<'a, 'plan> Session<'a, 'plan> {
         }
     }
 
-    fn serve_one(&mut self, message: Message) -> ControlFlow<Ending> {
+    fn serve_one(&mut self, message: Message, observer: &mut Option<&mut dyn Observer>) -> ControlFlow<Ending> {
         match message {
-            Message::Task(message) => self.handle(message),
+            Message::Task(message) => {
+                let (task, in_handler, request) = (message.task, message.in_handler, message.request);
+                self.handle(message)?;
+                if let Some(Err(stop)) = observer.as_mut().map(|observer| self.show(request, *observer)) {
+                    return ControlFlow::Break(Ending::Broken(stop));
+                }
+                self.workload.answer(task, in_handler);
+                ControlFlow::Continue(())
+            }
             Message::Program(report) => match self.take_report(&report) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(reason) => ControlFlow::Break(Ending::Broken(Stop::error(reason))),
@@ -204,8 +225,8 @@ impl<'a, 'plan> Session<'a, 'plan> {
         Ok(())
     }
 
-    /// Does what the workload asks, and lets it continue unless the request ends the run.
-    fn handle(&mut self, TaskMessage { task, in_handler, request, descriptor }: TaskMessage) -> ControlFlow<Ending> {
+    /// Does what the workload asks, and says whether the request ends the run.
+    fn handle(&mut self, TaskMessage { task, request, descriptor, .. }: TaskMessage) -> ControlFlow<Ending> {
         match request {
             Request::Opened { event, part } => {
                 let descriptor = descriptor.ok_or(Errno::EMFILE).map_err(io::Error::from);
@@ -247,8 +268,24 @@ impl<'a, 'plan> Session<'a, 'plan> {
             Request::End => return ControlFlow::Break(Ending::Finished),
             Request::Stopped => return ControlFlow::Break(Ending::Stopped),
         }
-        self.workload.answer(task, in_handler);
         ControlFlow::Continue(())
+    }
+
+    fn show(&self, request: Request, observer: &mut dyn Observer) -> Result<(), Stop> {
+        match request {
+            Request::Begin => {
+                let (entries, names) = (self.workload.log(), &self.spec.names);
+                observer.observe(Moment::Begin(&account::journal(
+                    &entries,
+                    self.workload.pid(),
+                    names,
+                    self.events,
+                    &self.mappings,
+                )))
+            }
+            Request::Mark { step } => observer.observe(Moment::Mark(step)),
+            _ => Ok(()),
+        }
     }
 
     /// Waits until the task has blocked and left its CPU, or until the case's timeout.

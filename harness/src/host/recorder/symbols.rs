@@ -26,7 +26,8 @@ impl Recording {
         let sought: Vec<String> = spec.symbols.iter().flatten().map(|(_, name)| name.clone()).collect();
         self.capture.symbols = Some(symbolizer.to_keep(&sought));
 
-        let samples_kernel = self.capture.events.iter().any(|event| !event.attr.has(attr::EXCLUDE_KERNEL));
+        let samples_kernel = self.capture.foreign.is_some()
+            || self.capture.events.iter().any(|event| !event.attr.has(attr::EXCLUDE_KERNEL));
         match sought.iter().find(|name| samples_kernel && !symbolizer.has(name)) {
             Some(name) if symbolizer.kernel().is_some_and(|kernel| kernel.table().is_none()) => Err(Missing::new(
                 Capability::Privilege,

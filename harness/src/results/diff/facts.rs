@@ -47,7 +47,7 @@ fn suites_differ(old: &RunHeader, new: &RunHeader) -> bool {
 fn is_same_build(old: &RunHeader, new: &RunHeader) -> bool {
     let build = |header: &RunHeader| {
         let identity = header.machine.identity.clone();
-        Some((header.machine.kernel.clone(), identity.version?, identity.build_id))
+        Some((header.machine.kernel.clone(), identity.version?, identity.build_id, header.machine.perf.clone()))
     };
     build(old).is_some() && build(old) == build(new)
 }

@@ -58,6 +58,12 @@ impl Contents {
         Ok(())
     }
 
+    /// Adds a file that a program loads. Only one that can be executed needs more files in its turn.
+    pub fn add_loaded(&mut self, path: &Path) -> Result<()> {
+        let is_library = path.file_name().is_some_and(|name| name.to_string_lossy().contains(".so"));
+        if is_library { self.add_file(path).map(drop) } else { self.add(path) }
+    }
+
     /// Adds a program under another path.
     pub fn add_as(&mut self, program: &Path, in_guest: &Path) -> Result<()> {
         self.insert(in_guest, ArchiveNode::File(program.to_owned()));

@@ -2,11 +2,13 @@
 
 use super::initramfs::Contents;
 use crate::host::machine::Machine;
+use crate::host::tool::find_perf;
 use crate::host::{NotRun, program};
 use crate::run::Job;
 use crate::suite::{self, SpecStorage};
 use anyhow::{Result, bail};
 use perfspec_core::spec::Spec;
+use perfspec_core::spec::names::CommandSpec;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::PathBuf;
@@ -31,7 +33,11 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     for path in specs().flat_map(named_in_commands).collect::<BTreeSet<_>>() {
         contents.add(&path)?;
     }
-    for (spec, command) in specs().flat_map(|spec| spec.names.commands.iter().map(move |command| (spec, command))) {
+    // Without a tool on the host, the guest has none either, and reports the skip.
+    if let Some(Ok(perf)) = specs().any(Spec::uses_perf).then(|| find_perf(job.perf.as_deref())) {
+        perf.files().iter().try_for_each(|path| contents.add_loaded(path))?;
+    }
+    for (spec, command) in specs().flat_map(|spec| programs(spec).map(move |command| (spec, command))) {
         match program::prepare(spec, command) {
             Ok(prepared) if command.is_source() => {
                 contents.add_as(&prepared.path, &program::build::path_in_guest(spec, command))?
@@ -49,12 +55,24 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     Ok(specs().map(|spec| spec.timeout).max().unwrap_or_default())
 }
 
+/// Lists the commands of a spec's steps, recorder and readers, except those that run `perf`.
+fn programs(spec: &Spec) -> impl Iterator<Item = &CommandSpec> {
+    let of_tool = spec.tool.iter().flat_map(|tool| tool.commands()).filter(|command| !command.is_perf());
+    spec.names.commands.iter().chain(of_tool.map(|command| &command.program))
+}
+
 /// Returns the files that a spec's commands may refer to. Every word is tried as a program and as a file, including the
 /// words of a shell line. An unneeded file only costs space.
 fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
-    let arguments = spec.names.commands.iter().flat_map(|command| &command.arguments).map(String::as_str);
+    // Words of perf's own, such as `script`, are also the names of programs. Only what follows `--` can be a command.
+    let of_perf = spec.tool.iter().flat_map(|tool| tool.commands()).filter(|command| command.is_perf());
+    let of_perf = of_perf
+        .flat_map(|command| command.program.arguments.iter().skip_while(|word| *word != "--" && !word.contains("./")));
+    let arguments = programs(spec).flat_map(|command| &command.arguments).chain(of_perf).map(String::as_str);
     let is_separator = |c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c);
-    let words = arguments.flat_map(move |argument| argument.split(is_separator).chain([argument]));
+    let words = arguments
+        .filter(|argument| !argument.starts_with('<'))
+        .flat_map(move |argument| argument.split(is_separator).chain([argument]));
     let is_pseudo_file = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|path| ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top)))
     };

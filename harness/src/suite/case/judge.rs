@@ -11,14 +11,29 @@ use std::rc::Rc;
 
 impl Context {
     pub(super) fn recorded_on<'a>(&'a self, kernel: &'a str, arch: &'a str) -> RecordedOn<'a> {
-        RecordedOn { kernel, upstream: self.machine.upstream_kernel.as_deref(), arch, runner: self.runner.as_deref() }
+        RecordedOn {
+            kernel,
+            upstream: self.machine.upstream_kernel.as_deref(),
+            arch,
+            runner: self.runner.as_deref(),
+            perf: None,
+        }
     }
 }
 
 impl Case {
     pub fn judge(&self, capture: &Capture, journal: &Journal, context: &Context) -> Outcome {
         let Origin { kernel_release, arch, .. } = &capture.origin;
-        let recorded_on = context.recorded_on(kernel_release, arch);
+        let perf = journal.tool.as_ref().and_then(|run| run.version.as_deref());
+        let recorded_on = RecordedOn { perf, ..context.recorded_on(kernel_release, arch) };
+        if self.spec.selects_tool_calls()
+            && journal.stop.is_none()
+            && journal.tool.as_ref().is_none_or(|run| run.calls.is_none())
+        {
+            return Outcome::error(
+                "the spec selects the recorder's calls, and this capture keeps none; record it again",
+            );
+        }
         if self.spec.symbols.is_some() && capture.symbols.is_none() {
             return Outcome::error("the spec uses symbols, and this capture keeps none; record it again");
         }

@@ -75,7 +75,7 @@ impl Case {
         };
         match self.record(context) {
             Ok(mut recording) => {
-                if self.spec.symbols.is_none() {
+                if recording.capture.symbols.is_none() {
                     // The user may add a symbol to the spec later, and judge this capture again. The call cannot fail,
                     // because the spec names no symbol yet.
                     _ = recording.keep_symbols(&self.spec);

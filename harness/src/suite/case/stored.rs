@@ -25,6 +25,11 @@ impl StoredCapture {
     pub fn origin(&self) -> Option<&Origin> {
         Some(&self.own.as_ref().ok()?.as_ref()?.origin)
     }
+
+    /// Returns the version of the `perf` tool that the recorded case used.
+    pub fn perf_version(&self) -> Option<String> {
+        journal::perf_version(self.own.as_ref().ok()?.as_ref()?)
+    }
 }
 
 impl Case {

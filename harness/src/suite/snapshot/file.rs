@@ -118,6 +118,7 @@ pub(super) fn parts(scope: &MachineFilter) -> impl Iterator<Item = (&'static str
         ("kernel", scope.kernel.clone().map(String::from)),
         ("arch", scope.arch.clone()),
         ("runner", scope.runner.clone()),
+        ("perf", scope.perf.clone().map(String::from)),
     ];
     parts.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }

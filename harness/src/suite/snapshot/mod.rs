@@ -127,7 +127,8 @@ pub fn describe(scope: Option<&MachineFilter>) -> String {
 
 fn label(scope: &MachineFilter) -> String {
     let words = [(">=", "from-"), ("<=", "to-"), (">", "after-"), ("<", "before-"), (" || ", "-or-"), (", ", "-")];
-    let label = file::parts(scope).map(|(_, value)| value).collect::<Vec<_>>().join(",");
+    let label = file::parts(scope).map(|(key, value)| if key == "perf" { format!("perf-{value}") } else { value });
+    let label = label.collect::<Vec<_>>().join(",");
     safe_name(&words.iter().fold(label, |label, (sign, word)| label.replace(sign, word)))
 }
 
@@ -149,7 +150,9 @@ mod tests {
             SnapshotFolders::default().variants(&spec, case).unwrap().with_scope(scope.as_ref()).write(text).unwrap();
         };
         let on = |kernel: &str| {
-            let is_within = |scope: &MachineFilter| scope.applies(kernel, "", None);
+            let is_within = |scope: &MachineFilter| {
+                scope.applies(perfspec_core::needs::MachineTraits { release: kernel, ..Default::default() })
+            };
             SnapshotFolders::default().variants(&spec, "x").unwrap().for_machine(is_within).map(|file| file.text)
         };
         write("x[a=../1]", None, "another case");

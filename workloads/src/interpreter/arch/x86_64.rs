@@ -59,12 +59,13 @@ global_asm!(
 
 // SAFETY: x86_64.s defines both symbols, pads them to these sizes, and nothing writes to them.
 unsafe extern "C" {
-    safe static perfspec_enter: [u8; code::SIZE as usize];
+    #[link_name = "enter"]
+    safe static FUNCTIONS: [u8; code::SIZE as usize];
     safe static perfspec_spawn: [u8; SPAWN_TABLE_OFFSET];
 }
 
 pub fn functions() -> &'static [u8] {
-    &perfspec_enter
+    &FUNCTIONS
 }
 
 pub fn spawn_stub() -> &'static [u8] {

@@ -4,13 +4,17 @@
 .pushsection .text.perfspec_functions, "ax", @progbits
 .balign 4096
 
+.macro SYMBOL name
+.globl \name
+.hidden \name
+.type \name, @function
+.size \name, {size}
+\name:
+.endm
+
 .macro FUNCTION name, index
 .org \index * {size}, 0xcc
-.globl perfspec_\name
-.hidden perfspec_\name
-.type perfspec_\name, @function
-.size perfspec_\name, {size}
-perfspec_\name:
+SYMBOL \name
 .Lperfspec_\name:
     push rbp
 .endm

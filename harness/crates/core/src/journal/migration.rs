@@ -5,9 +5,10 @@
 //! | `identity` | Checks the attrs against the spec, and then takes the spec's identity |
 //! | An event's `period_changes` | Takes it from the spec's steps |
 //! | `lapped`, `output` | Leaves them empty |
+//! | `tool`, the ledger's `programs`, a stop's `command` | Leaves them empty, as for any case without a `recorder` |
 //! | An observation's `step` | Leaves it `None`, as for an observation that the harness made |
 
-use super::{Journal, Ledger, Observation, Stop, VERSION};
+use super::{Journal, Ledger, Observation, Stop, ToolRun, VERSION};
 use crate::spec::{Identity, Spec};
 use perf_event_open_sys::bindings::PERF_TYPE_SOFTWARE;
 use perfspec_records::abi::attr;
@@ -33,18 +34,25 @@ struct StoredJournal {
     identity: Option<Identity>,
     #[serde(default)]
     output: String,
+    tool: Option<ToolRun>,
 }
 
 /// Returns a stored capture and its journal, ready to be judged with `spec`. Fails if the journal cannot be read, or if
 /// the capture is a recording of another case.
 pub fn open<'c>(capture: &'c Capture, spec: &Spec) -> Result<(Cow<'c, Capture>, Journal), String> {
-    let StoredJournal { ledger, observations, stop, full_rings, lapped, notes, identity, output } =
+    let StoredJournal { ledger, observations, stop, full_rings, lapped, notes, identity, output, tool } =
         parse(&capture.journal)?;
     let with_advice = |difference| format!("{difference}; record this case again, or judge it with its own spec");
     let identity = identity.map_or_else(|| assumed_identity(spec, &capture.events), Ok).map_err(with_advice)?;
     identity.check(spec, &capture.events).map_err(with_advice)?;
-    let journal = Journal { version: VERSION, ledger, observations, stop, full_rings, lapped, notes, identity, output };
+    let journal =
+        Journal { version: VERSION, ledger, observations, stop, full_rings, lapped, notes, identity, output, tool };
     Ok((with_changed_periods(capture, spec), journal))
+}
+
+/// Returns the version of the `perf` tool that a stored capture's case used.
+pub fn perf_version(capture: &Capture) -> Option<String> {
+    capture.foreign.as_ref().and_then(|_| parse(&capture.journal).ok()?.tool?.version)
 }
 
 fn parse(text: &str) -> Result<StoredJournal, String> {

@@ -4,8 +4,10 @@
 //! form.
 
 mod migration;
+mod tool;
 
-pub use migration::open;
+pub use migration::{open, perf_version};
+pub use tool::{Call, CallKind, CommandRun, IoctlArgument, Open, ToolRun};
 
 use crate::spec::Identity;
 pub use crate::spec::results::{Observation, ObservationKind, Part};
@@ -30,6 +32,9 @@ pub struct Journal {
     pub identity: Identity,
     /// The end of the workload's output. If the workload stopped early, `stop` holds the output instead.
     pub output: String,
+    /// What the spec's recorder and readers did, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<ToolRun>,
 }
 
 /// What the workload did, known without perf.
@@ -41,6 +46,9 @@ pub struct Ledger {
     /// A task that is started in a loop has one entry for each iteration.
     pub tasks: Vec<Task>,
     pub executable: String,
+    /// The programs of the `command` steps. They are listed only for a case with another recorder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
     /// The executable's mapping at the start, and again after each `exec`.
     pub images: Vec<Image>,
     pub stacks: Span,
@@ -122,11 +130,21 @@ pub struct Stop {
     pub is_error: bool,
     /// The end of the workload's output.
     pub output: String,
+    /// The recorder or reader that went wrong, if one did. The output is then that command's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<FailedCommand>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FailedCommand {
+    pub name: String,
+    /// The wait status, if the command ended wrongly by itself.
+    pub status: Option<i32>,
 }
 
 impl Stop {
     pub fn failure(reason: String, step: Option<u32>) -> Stop {
-        Stop { reason, step, errno: None, is_error: false, output: String::new() }
+        Stop { reason, step, errno: None, is_error: false, output: String::new(), command: None }
     }
 
     pub fn error(reason: String) -> Stop {

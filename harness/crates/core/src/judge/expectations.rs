@@ -70,7 +70,7 @@ impl<'a> Checked<'a> {
         // The finding for an undecidable condition has no expectation index, so that no known bug can excuse it.
         let mut of_rows = matching.take_undecidable();
         of_rows.sort_by_key(|part| part.at);
-        if spec.capture.is_some() {
+        if spec.capture.is_some() || (spec.tool.is_some() && expectation.selection.subject.is_recorded()) {
             stored::check(expectation, &matching);
         }
         of_rows

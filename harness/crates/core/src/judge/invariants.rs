@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Row, RowKind, Witness};
 use super::findings::{Finding, Listed, Selected};
-use super::{Compared, Failure, FailureKey, laws, loss};
+use super::{Compared, Failure, FailureKey, laws, loss, tool};
 use crate::spec::Spec;
 use crate::spec::expect::Subject;
 use perfspec_records::abi::{fields, record_type};
@@ -12,7 +12,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Runs the checks that every case gets. An expectation in `selected` can account for loss or for unknown bytes.
 pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
-    let mut findings: Vec<_> = unread_bytes(evidence, selected).into_iter().chain(impossible_times(evidence)).collect();
+    let mut findings: Vec<_> = unread_bytes(evidence, selected).into_iter().collect();
+    // Another recorder gives the records that it makes up the time 0.
+    findings.extend(spec.tool.is_none().then(|| impossible_times(evidence)).flatten());
+    findings.extend(spec.tool.as_ref().and_then(|_| tool::unreadable_lines(evidence, selected)));
     // The law `samples` accounts for loss, so the laws replace the loss check.
     findings.extend(if spec.laws { laws::check(spec, evidence) } else { loss::check(spec, evidence, selected) });
     findings

@@ -15,6 +15,8 @@ pub enum FailureKey {
     },
     /// The workload crashed, hung or ended early.
     Workload,
+    /// The recorder or reader with this name crashed, hung, ended wrongly or did not do its job.
+    Command(String),
     /// The invariant with this name is broken.
     Invariant(String),
     Law {
@@ -73,6 +75,7 @@ impl fmt::Display for FailureKey {
             }
             FailureKey::Step { step, name } => write!(out, "step.{step}{}.errno", bracketed(name)),
             FailureKey::Workload => out.write_str("workload"),
+            FailureKey::Command(name) => write!(out, "command.{name}"),
             FailureKey::Invariant(name) => write!(out, "invariant.{name}"),
             FailureKey::Law { law, event } => write!(out, "law.{law}[{event}]"),
             FailureKey::Measure(name) => write!(out, "measure[{name}]"),
@@ -108,6 +111,7 @@ impl From<String> for FailureKey {
         match (&words[..], name) {
             (["step", step, "errno"], name) => Step { step: (*step).to_owned(), name },
             (["workload"], None) => Workload,
+            (["command", name], None) => Command((*name).to_owned()),
             (["invariant", name], None) => FailureKey::invariant(name),
             (["law", law], Some(event)) => FailureKey::law(law, &event),
             (["measure"], Some(name)) => Measure(name),

@@ -24,6 +24,7 @@ mod stored;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod tool;
 mod transcript;
 mod wide;
 
@@ -35,7 +36,7 @@ pub use outcome::{Known, Outcome, Verdict};
 pub use transcript::{RowRun, WrittenRow, print_transcript, read_transcript, unfold};
 
 use crate::journal::{Journal, Stop};
-use crate::needs::Cover;
+use crate::needs::{Cover, MachineTraits};
 use crate::spec::expect::Subject;
 use crate::spec::names::StepSite;
 use crate::spec::syntax::scalar::{errno_name, errno_names};
@@ -55,11 +56,14 @@ pub struct RecordedOn<'a> {
     pub upstream: Option<&'a str>,
     pub arch: &'a str,
     pub runner: Option<&'a str>,
+    /// The version of `perf`, if the case used it.
+    pub perf: Option<&'a str>,
 }
 
 impl RecordedOn<'_> {
     fn is_listed_for(&self, bug: &KnownBug) -> Cover {
-        bug.on.covers(self.upstream.unwrap_or(self.kernel), self.arch, self.runner)
+        let RecordedOn { kernel, upstream, arch, runner, perf } = *self;
+        bug.on.covers(MachineTraits { release: upstream.unwrap_or(kernel), arch, runner, perf })
     }
 }
 
@@ -74,11 +78,19 @@ pub fn judge(
     let bug = spec.known_bug.as_ref().filter(|bug| origin.is_listed_for(bug).perhaps);
     let mut outcome = match &journal.stop {
         Some(stop) => stopped(spec, stop.clone(), bug),
-        None => ended(spec, replay, replay.events()?, journal, bug, origin)?,
+        None => match replay.events().and_then(|events| ended(spec, replay, events, journal, bug, origin)) {
+            Err(error) if spec.tool.is_some() && !matches!(error, stream::Error::Scratch(_)) => Outcome::failed(
+                Failure::new(FailureKey::invariant("decodes"), format!("what was recorded cannot be read: {error}")),
+            ),
+            outcome => outcome?,
+        },
     };
     outcome.notes.splice(0..0, journal.notes.clone());
     if outcome.verdict == Verdict::Fail {
         outcome.details += &quoted_output(&journal.output);
+        if let Some(run) = &journal.tool {
+            outcome.details += &tool::commands(spec, run, journal.stop.as_ref(), &outcome.failures);
+        }
     }
     Ok(outcome)
 }
@@ -99,7 +111,9 @@ fn ended(
     evidence.hold(evidence::MOST_HELD);
     let mut outcome = finished(spec, &evidence, bug, origin);
     match evidence.take_error() {
-        Some(damage @ (stream::Error::Record { .. } | stream::Error::Framing { .. })) if evidence.has_ledger() => {
+        Some(damage @ (stream::Error::Record { .. } | stream::Error::Framing { .. }))
+            if evidence.has_ledger() && spec.tool.is_none() =>
+        {
             return undecodable(damage.to_string());
         }
         Some(error) => return Err(error),
@@ -146,16 +160,23 @@ fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
     let site = stop.step.and_then(|step| spec.names.sites.get(step as usize));
     let failure = stop_failure(spec, &stop, site);
     if let Some(bug) = bug.filter(|bug| {
-        bug.errno.is_some() && bug.errno == stop.errno && stop.step.is_none_or(|step| bug.steps.contains(&step))
+        let status = stop.command.as_ref().and_then(|command| command.status);
+        (bug.errno.is_some() && bug.errno == stop.errno && stop.step.is_none_or(|step| bug.steps.contains(&step)))
+            || bug.ends.zip(status).is_some_and(|(ends, status)| ends.contains(status))
     }) {
         return expected_failure(vec![failure], bug);
     }
-    let excerpt = site.map(|site| spec.source.excerpt(site.at, site.at, "") + "\n").unwrap_or_default();
+    let at = site.map(|site| site.at).or_else(|| tool::failed_command(spec, &stop).map(|command| command.program.at));
+    let excerpt = at.map(|at| spec.source.excerpt(at, at, "") + "\n").unwrap_or_default();
     let details = excerpt + &quoted_output(&stop.output);
     Outcome { details, ..if stop.is_error { Outcome::error(stop.reason) } else { Outcome::failed(failure) } }
 }
 
 fn stop_failure(spec: &Spec, stop: &Stop, site: Option<&StepSite>) -> Failure {
+    if let Some(command) = tool::failed_command(spec, stop) {
+        return Failure::new(FailureKey::Command(command.name.clone()), &stop.reason)
+            .at(&spec.source, command.program.at);
+    }
     let Some(site) = site else { return Failure::new(FailureKey::Workload, &stop.reason) };
     let Some(errno) = stop.errno else {
         return Failure::new(FailureKey::Workload, &stop.reason).at(&spec.source, site.at);

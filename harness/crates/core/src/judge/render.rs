@@ -3,15 +3,18 @@
 use super::evidence::naming::size;
 use super::evidence::{Evidence, Row, Witness};
 use super::findings::Finding;
+use crate::printed::fields::LINE;
 use crate::spec::expect::{Path, Subject};
 use crate::spec::results;
 use crate::spec::syntax::Source;
 use perfspec_records::abi::fields::{self, FieldInfo};
-use perfspec_records::text::{counted, indented};
+use perfspec_records::text::{counted, indented, one_line};
 use perfspec_records::value::Value;
 use std::collections::{BTreeSet, HashMap};
 
 const MOST_FAILURES: usize = 20;
+/// The most characters of a printed line that a table shows.
+const LONGEST_LINE: usize = 200;
 /// The fields that are shown beside those that failed, if the rows have them.
 const CONTEXT: [FieldInfo; 9] = [
     fields::TYPE,
@@ -76,16 +79,33 @@ fn fetch(findings: &[Finding<'_>], evidence: &Evidence<'_>) -> HashMap<usize, Ro
 /// Formats rows as a table. Each row comes with its index, and `None` marks where rows are left out.
 fn table(finding: &Finding<'_>, rows: &[Option<(usize, &Row)>], evidence: &Evidence<'_>) -> String {
     let has = |path: &Path| rows.iter().flatten().any(|(_, row)| row.value(path).is_some());
+    let is_useful = |&field: &FieldInfo| match field {
+        fields::TYPE => finding.subject == Subject::Records,
+        fields::TIME => !finding.subject.is_tool_call(),
+        _ => true,
+    };
     let context =
-        CONTEXT.into_iter().filter(|&field| field != fields::TYPE || finding.subject != Subject::Samples).map(Path::of);
+        CONTEXT.into_iter().chain([results::tool::REQUEST, results::tool::ERRNO, LINE]).filter(is_useful).map(Path::of);
     let mut columns: Vec<Path> = context.filter(|path| !finding.fields.contains(path)).collect();
     columns.extend(finding.fields.iter().cloned());
     columns.retain(has);
+    if finding.subject == Subject::Printed {
+        // The line has every field, as the reader wrote it.
+        columns.retain(|path| {
+            finding.fields.contains(path) && !path.is(LINE)
+                || [fields::TASK, fields::IP].into_iter().any(|field| path.is(field))
+        });
+        columns.push(Path::of(LINE));
+    }
 
     let start = evidence.census().first_time;
     let cell = |row: &Row, path: &Path| match (row.value(path).as_deref(), start) {
         (Some(&Value::Unsigned(time)), Some(start)) if path.is(fields::TIME) && !finding.fields.contains(path) => {
             format!("{:+.3} ms", (i128::from(time) - start) as f64 / 1e6)
+        }
+        (Some(Value::Text(line)), _) if path.is(LINE) => {
+            let squeezed = one_line(&Vec::from_iter(line.split_whitespace()).join(" ")).into_owned();
+            squeezed.chars().take(LONGEST_LINE).collect()
         }
         _ => evidence.show_in(row, path).unwrap_or_else(|| "-".to_owned()),
     };

@@ -78,6 +78,8 @@ capabilities! {
         Root "root" "the run is root and can switch to another user",
         UnprivilegedEvents "unprivileged_events" "perf_event_paranoid is 2, which specs that drop privilege rely on",
         HostChanges "host_changes" "the run may make temporary changes to the host, such as setting a sysctl",
+        Perf "perf" "the `perf` tool is installed, or `--perf` names one",
+        Ptrace "ptrace" "the run may trace the programs that it starts, which is how it watches a recorder",
         Hardware "hardware" "the CPU has a working core PMU",
         Rdpmc "rdpmc" "a task may read its own counters with rdpmc",
         CpuWideRdpmc "cpu_wide_rdpmc" "a task may also read CPU-wide counters with rdpmc",
@@ -99,18 +101,24 @@ capabilities! {
     }
     unprobed {
         NewerKernel "newer_kernel" "the kernel is older than the `linux:RELEASE` in `requires`, or a kernel older than `since` refused a call",
+        NewerPerf "newer_perf" "a `perf` tool older than the spec's `since` refused a command",
         Hazardous "hazardous" "the spec can crash or hang this kernel, and the run does not have `--hazardous`",
         LockedMemory "locked_memory" "the ring buffers need more memory than this user may lock",
         Descriptors "descriptors" "the case needs more file descriptors than the hard limit allows",
         Privilege "privilege" "the kernel denied a call, and no other capability describes the missing privilege",
         MoreCpus "more_cpus" "the spec needs three or more CPUs, and the run may use fewer than it needs",
-        Program "program" "the program of a `command` step is not installed",
+        Program "program" "the program of a `command` step, a recorder or a reader is not installed",
         ScratchFolder "scratch_folder" "no folder is suitable for the spec's scratch files",
         QuietMachine "quiet_machine" "other activity on the machine disturbed every attempt to record the case",
     }
 }
 
 impl Capability {
+    /// Whether this is the core PMU or one of its features, which come last in the table.
+    pub fn is_of_pmu(&self) -> bool {
+        (Capability::Hardware..=Capability::PebsViaPt).contains(self)
+    }
+
     /// Parses any capability that a skip can name. A profile's `may_skip` accepts all of them.
     pub fn of_skip(name: &str) -> Result<Capability, String> {
         if let Some(event) = name.strip_prefix("event:") {

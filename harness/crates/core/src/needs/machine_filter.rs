@@ -101,6 +101,20 @@ pub struct MachineFilter {
     /// The class that a runner profile names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runner: Option<String>,
+    /// The versions of the `perf` tool, which has the release numbers of the kernel that it came with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub perf: Option<KernelRange>,
+}
+
+/// What a filter is matched against.
+#[derive(Clone, Copy, Default)]
+pub struct MachineTraits<'a> {
+    /// The kernel's release, as `uname -r` prints it.
+    pub release: &'a str,
+    pub arch: &'a str,
+    pub runner: Option<&'a str>,
+    /// The version of `perf`, if it is known.
+    pub perf: Option<&'a str>,
 }
 
 /// Whether a filter matches some (`perhaps`) or all (`surely`) of the kernels that a release name may stand for.
@@ -112,7 +126,8 @@ pub struct Cover {
 impl MachineFilter {
     /// Tries every stable release that `release` may stand for. Both `6.1` and a distribution's `6.1.0-50` can be any
     /// release of the 6.1 series.
-    pub fn covers(&self, release: &str, arch: &str, runner: Option<&str>) -> Cover {
+    pub fn covers(&self, machine: MachineTraits<'_>) -> Cover {
+        let release = machine.release;
         const MOST_STABLE_RELEASES: u32 = 400;
         let hidden = match release.split_once(".0-") {
             Some((series, build)) => build.starts_with(|digit| matches!(digit, '1'..='9')).then_some(series),
@@ -121,17 +136,20 @@ impl MachineFilter {
         let hidden = hidden.filter(|series| series.matches('.').count() == 1);
         let answers: Vec<bool> = match hidden {
             Some(series) => (0..MOST_STABLE_RELEASES)
-                .map(|stable| self.applies(&format!("{series}.{stable}"), arch, runner))
+                .map(|stable| self.applies(MachineTraits { release: &format!("{series}.{stable}"), ..machine }))
                 .collect(),
-            None => vec![self.applies(release, arch, runner)],
+            None => vec![self.applies(machine)],
         };
         Cover { perhaps: answers.contains(&true), surely: !answers.contains(&false) }
     }
 
-    /// Whether the filter matches this machine. `release` is what `uname -r` prints.
-    pub fn applies(&self, release: &str, arch: &str, runner: Option<&str>) -> bool {
+    pub fn applies(&self, MachineTraits { release, arch, runner, perf }: MachineTraits<'_>) -> bool {
         self.kernel.as_ref().is_none_or(|range| range.contains(&KernelVersion::of_release(release)))
             && self.arch.as_ref().is_none_or(|required| required == arch)
             && self.runner.as_deref().is_none_or(|class| Some(class) == runner)
+            && self
+                .perf
+                .as_ref()
+                .is_none_or(|range| perf.is_some_and(|perf| range.contains(&KernelVersion::of_release(perf))))
     }
 }

@@ -9,6 +9,6 @@ mod privileges;
 
 pub use capability::{Capability, PROBED_NAMES};
 pub use hazard::{HAZARDOUS_TAG, Hazard};
-pub use machine_filter::{Cover, KernelRange, KernelVersion, MachineFilter};
+pub use machine_filter::{Cover, KernelRange, KernelVersion, MachineFilter, MachineTraits};
 pub use missing::Missing;
 pub use privileges::privileges;

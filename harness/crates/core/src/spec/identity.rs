@@ -15,7 +15,8 @@ pub struct Identity {
     parts: BTreeMap<String, Value>,
 }
 
-const KEYS: [&str; 7] = ["probes", "events", "setup", "workload", "ends", "refusals", "sysctl"];
+const KEYS: [&str; 10] =
+    ["probes", "events", "setup", "workload", "ends", "refusals", "sysctl", "recorder", "inject", "readers"];
 
 impl Identity {
     pub fn of(spec: &Spec) -> Identity {

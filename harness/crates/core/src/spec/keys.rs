@@ -1,6 +1,7 @@
 //! The top-level keys of a spec.
 
 use super::syntax::{Key, Shape, key};
+use super::tool;
 use crate::needs::PROBED_NAMES;
 
 const EXPECT: Shape = Shape::List(&Shape::Expectation);
@@ -9,6 +10,7 @@ pub const ON: &[Key] = &[
     key("kernel", Shape::Text, "The kernel releases that have the bug, such as \">=5.19, <6.12.31 || 6.13\"."),
     key("arch", Shape::Text, "The architecture that has the bug, such as x86_64."),
     key("runner", Shape::Text, "The class of runner that has the bug, as its profile names it."),
+    key("perf", Shape::Text, "The versions of the `perf` tool that have the bug, in the same form as `kernel`."),
 ];
 
 pub const KNOWN_BUG: &[Key] = &[
@@ -30,6 +32,11 @@ pub const KNOWN_BUG: &[Key] = &[
         Shape::Text,
         "The step that `errno` applies to: a kind of step, a step's `name`, or an event's name for its open. Default: any step.",
     ),
+    key(
+        "ends",
+        Shape::List(&Shape::Text),
+        "The exit status or the signal with which a recorder or a reader wrongly ends.",
+    ),
     key("replaces", Shape::List(&Shape::Text), "The names of the spec's expectations that the bug makes fail."),
 ];
 
@@ -44,10 +51,22 @@ const REQUIRES: Key = key(
     Shape::List(&Shape::Words(|| PROBED_NAMES.to_vec())),
     "What the machine must have besides what the events and steps imply: capabilities, pmu:NAME or linux:RELEASE.",
 );
+pub const SINCE_KEYS: &[Key] = &[
+    key(
+        "linux",
+        Shape::Text,
+        "The kernel release that added the feature. If an older kernel refuses a call, the case is skipped.",
+    ),
+    key(
+        "perf",
+        Shape::Text,
+        "The version of `perf` that added the feature. If an older one refuses a command, the case is skipped.",
+    ),
+];
 const SINCE: Key = key(
     "since",
-    Shape::Text,
-    "The kernel release that added the feature, in quotes. If an older kernel refuses a call, the case is skipped.",
+    Shape::Table(SINCE_KEYS),
+    "The kernel release that added the feature, in quotes, or a mapping with the keys `linux` and `perf`.",
 );
 const SNAPSHOT: Key =
     key("snapshot", Shape::Snapshot, "What the snapshot shows: `transcript`, `relations`, `shape` or `none`.");
@@ -97,6 +116,21 @@ pub const SPEC: &[Key] = &[
         "capture",
         Shape::Text,
         "The path of a perf.data file, relative to the spec. The file is judged instead of running events and steps.",
+    ),
+    key(
+        tool::RECORDER,
+        Shape::Table(tool::RECORDER_KEYS),
+        "A command such as `perf record` or `perf stat` that records the workload, in place of `events`.",
+    ),
+    key(
+        tool::INJECT,
+        Shape::Table(tool::COMMAND_KEYS),
+        "A command such as `perf inject` that rewrites the recorder's data before anything reads them.",
+    ),
+    key(
+        tool::READERS,
+        Shape::Named(&Shape::Table(tool::COMMAND_KEYS)),
+        "Commands such as `perf script` and `perf report` that read the recorder's data, by name.",
     ),
     key("expect", EXPECT, "The expectations. All of them are checked, and every failure is reported."),
     key(

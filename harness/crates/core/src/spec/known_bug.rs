@@ -20,6 +20,8 @@ pub struct KnownBug {
     pub errno: Option<i32>,
     /// The ids of the steps that may end with that errno.
     pub steps: Vec<u32>,
+    /// The wait statuses that a recorder or a reader wrongly ends with.
+    pub ends: Option<perfspec_workloads::OneOf>,
     /// The names of the spec's expectations that the bug makes fail.
     pub replaces: Vec<String>,
 }
@@ -77,13 +79,18 @@ pub(super) fn parse(
     let link = table.need("link", scalar::text);
     table.need("on", Ok);
     let on = table.inner("on", keys::ON);
-    let kernel = on.get("kernel", |node| {
-        KernelRange::try_from(scalar::text(node)?).map_err(|message| Problem::wrong_value(node, message))
-    });
-    let on = MachineFilter { kernel, arch: on.get("arch", scalar::text), runner: on.get("runner", scalar::text) };
+    let range =
+        |node: &Node| KernelRange::try_from(scalar::text(node)?).map_err(|message| Problem::wrong_value(node, message));
+    for (table, key) in [(&on, "perf"), (&table, "ends")] {
+        if table.value(key).is_some() && !scope.has_recorder {
+            table.refuse(key, format!("`{key}` applies only to a spec that has a `recorder`"));
+        }
+    }
+    let (kernel, perf) = (on.get("kernel", range), on.get("perf", range));
+    let on = MachineFilter { kernel, arch: on.get("arch", scalar::text), runner: on.get("runner", scalar::text), perf };
     let errno = table.get("errno", |node| if scalar::integer(node) == Ok(0) { Ok(0) } else { scalar::errno(node) });
     let expect = table.value("expect").map(|list| expect::parse(list, scope, problems)).unwrap_or_default();
-    if ["expect", "errno"].iter().all(|name| table.value(name).is_none_or(|node| items(node).is_empty())) {
+    if ["expect", "errno", "ends"].iter().all(|name| table.value(name).is_none_or(|node| items(node).is_empty())) {
         table.refuse_as(
             ProblemKind::MissingKey,
             "",
@@ -102,7 +109,7 @@ pub(super) fn parse(
     let steps = table
         .get("step", |node| steps_named(node, scope.names))
         .unwrap_or_else(|| (0..scope.names.sites.len() as u32).collect());
-    Some(KnownBug { link: link?, on, expect, errno, steps, replaces })
+    Some(KnownBug { link: link?, on, expect, errno, steps, ends: table.get("ends", super::steps::endings), replaces })
 }
 
 /// Finds the steps of the kind or with the name that `node` gives. An event's name stands for its open.

@@ -6,7 +6,7 @@ use super::names::{Names, StepSite};
 use super::probes::ProbeSites;
 use super::steps::{self, Steps};
 use super::syntax::{Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
-use super::{Spec, keys, known_bug, measure, probes, relations};
+use super::{Spec, keys, known_bug, measure, probes, relations, tool};
 use crate::needs::{Capability, HAZARDOUS_TAG, Hazard};
 use perfspec_records::abi::Arch;
 use perfspec_workloads::script::{Action, Argument};
@@ -68,11 +68,18 @@ pub(super) fn lower_case(
         archs = ARCHS.to_vec();
     }
     let stored = top.value("capture").is_some();
+    let tool = tool::parse(&top, &names);
+    needs.extend(
+        tool.iter()
+            .flat_map(|tool| tool.uses_perf().then_some(Capability::Perf).into_iter().chain([Capability::Ptrace])),
+    );
     let (selections, traced) = Default::default();
     let scope = Scope {
         names: &names,
         events: &events,
         stored,
+        has_recorder: top.value(tool::RECORDER).is_some(),
+        tool: tool.as_ref(),
         changed_periods: changed_periods(&script, events.len()),
         has_previous: false.into(),
         selections,
@@ -86,7 +93,9 @@ pub(super) fn lower_case(
     scope.selections.take();
     let known_bug = top.value("known_bug").and_then(|node| known_bug::parse(node, &expect, &scope, problems));
     let (traced, changed_periods) = (scope.traced.take(), scope.changed_periods.clone());
-    let symbols = scope.symbols.take();
+    let mut symbols = scope.symbols.take();
+    symbols.iter_mut().for_each(|named| named.retain(|(_, name)| !names.has_symbol(name)));
+    let since = top.inner("since", keys::SINCE_KEYS);
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
     let implied = implied(needs, &scope.archs.take(), &sysctls);
 
@@ -99,13 +108,15 @@ pub(super) fn lower_case(
         tags: tags(&top),
         requires: top.list("requires", parsed),
         implied,
-        since: top.get("since", parsed),
+        since: since.get("linux", parsed),
+        perf_since: since.get("perf", parsed),
         hazard: top.value("hazardous_before").map(|_| Hazard(top.list("hazardous_before", parsed))),
         timeout: top.get("timeout", scalar::duration).unwrap_or(DEFAULT_TIMEOUT),
         alone: top.flag("alone") || !measures.is_empty(),
         unpreempted: top.flag("unpreempted"),
         sysctls,
         capture: top.get("capture", scalar::text).map(|file| source.beside(&file)),
+        tool,
         names,
         probes,
         events,

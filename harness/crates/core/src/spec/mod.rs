@@ -17,6 +17,7 @@ pub mod schema;
 mod shared;
 pub mod steps;
 pub mod syntax;
+pub mod tool;
 
 pub use features::{CHECKS, features};
 pub use identity::Identity;
@@ -52,6 +53,8 @@ pub struct Spec {
     /// The capabilities that the steps, probes and named registers need.
     pub implied: BTreeSet<Capability>,
     pub since: Option<KernelVersion>,
+    /// The version of `perf` that added what the spec uses.
+    pub perf_since: Option<KernelVersion>,
     /// If this is set, the tag `hazardous` applies only on kernels that may lack the fix.
     pub hazard: Option<Hazard>,
     pub timeout: Duration,
@@ -59,6 +62,8 @@ pub struct Spec {
     pub unpreempted: bool,
     pub sysctls: Vec<(String, u64)>,
     pub capture: Option<PathBuf>,
+    /// The commands that record and read the case, if perfspec does not record it itself.
+    pub tool: Option<tool::ToolSpec>,
     pub names: Names,
     pub probes: Vec<probes::Probe>,
     pub events: Vec<EventSpec>,
@@ -122,6 +127,20 @@ impl Spec {
     /// Whether the case runs only when it is asked for.
     pub fn runs_only_on_request(&self) -> bool {
         !self.measures.is_empty() && self.tags.iter().any(|tag| tag == measure::TAG)
+    }
+
+    /// Whether the records come from a file whose events the spec does not declare.
+    pub fn has_foreign_events(&self) -> bool {
+        self.capture.is_some() || self.tool.is_some()
+    }
+
+    pub fn uses_perf(&self) -> bool {
+        self.tool.as_ref().is_some_and(tool::ToolSpec::uses_perf)
+    }
+
+    /// Whether the spec looks at the recorder's calls.
+    pub fn selects_tool_calls(&self) -> bool {
+        self.selections().any(|selection| selection.subject.is_tool_call())
     }
 
     pub fn changes_period(&self, event: usize) -> bool {

@@ -26,6 +26,10 @@ pub struct Names {
     pub programs: Vec<String>,
     /// The steps, indexed by id. The events come first, because opening an event is a step too.
     pub sites: Vec<StepSite>,
+    /// What `mark` steps ask of the recorder, each with the step's id.
+    pub prompts: Vec<(u32, super::tool::Prompt)>,
+    /// The symbols of anonymous regions, each with its address as its offset.
+    pub jit_symbols: Vec<SymbolSpec>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +72,38 @@ pub struct FileSpec {
     pub code_at: Vec<u64>,
     pub build_id: Option<Vec<u8>>,
     pub storage: Storage,
+    /// The parts of the file that have symbols. Each becomes a segment of an ELF file.
+    pub segments: Vec<SegmentSpec>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SegmentSpec {
+    /// The segment's place in the file.
+    pub span: Span,
+    /// The address that the file is linked to have the segment at.
+    pub address: u64,
+    /// Whether that is the address at which it is mapped, as in an executable that is not position-independent.
+    pub is_fixed: bool,
+    pub is_code: bool,
+    pub symbols: Vec<SymbolSpec>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SymbolSpec {
+    pub name: String,
+    /// The offset in the symbol's region.
+    pub offset: u64,
+    pub size: u64,
+    pub binding: Binding,
+    pub is_dynamic: bool,
+}
+
+/// The values are those of ELF.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Local = 0,
+    Global = 1,
+    Weak = 2,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,6 +153,12 @@ pub fn find(names: &[String], what: &str, node: &Node) -> Parsed<usize> {
 impl Names {
     pub fn event(&self, node: &Node) -> Parsed<usize> {
         find(&self.events, "event", node)
+    }
+
+    /// Whether a `map` step gives a symbol this name.
+    pub fn has_symbol(&self, name: &str) -> bool {
+        let of_files = self.files.iter().flat_map(|file| &file.segments).flat_map(|segment| &segment.symbols);
+        of_files.chain(&self.jit_symbols).any(|symbol| symbol.name == name)
     }
 
     pub fn region_names(&self) -> impl Iterator<Item = &str> {

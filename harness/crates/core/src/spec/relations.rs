@@ -4,6 +4,7 @@ use super::Spec;
 use super::events::{Cpus, EventSpec, Output};
 use super::expect::{Expectation, Matcher, SnapshotKind, Subject, Term};
 use super::syntax::{Problem, ProblemKind, Table};
+use super::tool::{self, Placeholder, Prompt};
 use perfspec_records::abi::bits::sample;
 use perfspec_records::abi::{attr, fields};
 use perfspec_workloads::script::Action;
@@ -16,9 +17,18 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
                 format!("a spec with `capture` judges that file and runs nothing, so it cannot have `{key}`"),
             );
         }
-    } else if spec.events.is_empty() && spec.script.workload.is_empty() && top.problems.count() == 0 {
-        top.refuse_as(ProblemKind::MissingKey, "events", "the spec needs `events`, or a `capture` to judge");
+    } else if top.value(tool::RECORDER).is_none()
+        && spec.events.is_empty()
+        && spec.script.workload.is_empty()
+        && top.problems.count() == 0
+    {
+        top.refuse_as(
+            ProblemKind::MissingKey,
+            "events",
+            "the spec needs `events`, a `recorder`, or a `capture` to judge",
+        );
     }
+    check_tool(spec, top);
     let expects_refusal = spec.events.iter().any(|event| event.fails.is_some())
         || spec.names.sites.iter().any(|site| site.fails.is_some());
     if matches!(spec.snapshot.kind, SnapshotKind::Shape | SnapshotKind::None)
@@ -27,6 +37,8 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
         && spec.measures.is_empty()
         && !expects_refusal
         && spec.script.ends.is_none()
+        && spec.names.commands.is_empty()
+        && spec.tool.is_none()
         && top.problems.count() == 0
     {
         top.refuse("snapshot", "this spec could not fail, because it has neither a transcript nor `expect`");
@@ -68,7 +80,7 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
         let problem = Problem::at(at, "looking up a program's symbols needs the records of its mappings");
         top.problems.add(problem.of_kind(ProblemKind::Conflict).help(remedy));
     }
-    let has_clock = spec.events.iter().any(|event| event.attr.known.has(attr::USE_CLOCKID));
+    let has_clock = spec.tool.is_some() || spec.events.iter().any(|event| event.attr.known.has(attr::USE_CLOCKID));
     let conditions = spec.expectations().flat_map(Expectation::conditions);
     for condition in conditions.filter(|condition| !has_clock && names_mark(&condition.matcher)) {
         let problem = Problem::at(condition.at, "a time can be compared with a mark only if the event has a `clockid`")
@@ -76,6 +88,43 @@ pub(super) fn check(spec: &Spec, top: &Table<'_>) {
         top.problems.add(
             problem.help("set `clockid: monotonic` in the event, or select with `between`, which needs no timestamps"),
         );
+    }
+}
+
+fn check_tool(spec: &Spec, top: &Table<'_>) {
+    let conflict = |at, message: &str| top.problems.add(Problem::at(at, message).of_kind(ProblemKind::Conflict));
+    let has_recorder = top.value(tool::RECORDER).is_some();
+    for (step, prompt) in &spec.names.prompts {
+        let at = spec.names.sites[*step as usize].at;
+        let lacks_fifo = spec.tool.as_ref().is_some_and(|tool| !tool.recorder.has(&Placeholder::Control));
+        match prompt {
+            _ if !has_recorder => conflict(at, "a mark's `signal` and `control` need a `recorder`"),
+            Prompt::Control(_) if lacks_fifo => {
+                conflict(at, "`control` needs the recorder to use `<control>`, as in `--control fifo:<control>`")
+            }
+            _ => {}
+        }
+    }
+    for key in ["capture", "events", "probes", "laws", "keep_contexts"]
+        .into_iter()
+        .filter(|key| has_recorder && top.value(key).is_some())
+    {
+        top.refuse(
+            key,
+            format!("the `recorder` opens its own events and writes its own file, so the spec cannot have `{key}`"),
+        );
+    }
+    let Some(tool) = &spec.tool else { return };
+    let recorder = &tool.recorder;
+    let needs_running_task =
+        recorder.placeholders().any(|own| matches!(own, Placeholder::Task(_) | Placeholder::Cgroup(_)));
+    if needs_running_task && tool.starts_workload() {
+        conflict(
+            recorder.program.at,
+            "a recorder that starts `<workload>` cannot name its tasks or cgroups, which do not exist yet",
+        );
+    } else if needs_running_task && spec.script.workload.is_empty() {
+        conflict(recorder.program.at, "a recorder that attaches to a task needs steps in `workload`");
     }
 }
 
@@ -95,7 +144,12 @@ fn missing_for_symbols(spec: &Spec) -> Option<&'static str> {
             .iter()
             .filter(tracks)
             .any(|event| event.attr.known.has(attr::SAMPLE_ID_ALL) && samples(event, sample::TIME));
-    if spec.symbols.is_none() || spec.names.commands.is_empty() || has_one_ring || is_in_time_order {
+    if spec.symbols.is_none()
+        || spec.tool.is_some()
+        || spec.names.commands.is_empty()
+        || has_one_ring
+        || is_in_time_order
+    {
         None
     } else if sampling().all(|event| event.cpus == Cpus::Any) {
         Some("add `track: [mmap]` to each event that samples")

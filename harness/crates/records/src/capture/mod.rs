@@ -3,10 +3,12 @@
 //! `perfdata` stores these types as JSON, with the bytes of the rings and traces beside it. Stored captures must keep
 //! opening, so a new field needs a step in `perfdata/migration.rs` unless leaving it out has a true meaning.
 
+mod foreign;
 mod gap;
 mod spooled;
 mod symbols;
 
+pub use foreign::ForeignData;
 pub use gap::Gap;
 pub use spooled::{Spool, SpooledBytes};
 pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment};
@@ -30,12 +32,25 @@ pub struct Capture {
     pub journal: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbols: Option<KeptSymbols>,
+    /// What another recorder wrote, if one took the place of perfspec's own. There are then no events and no rings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub foreign: Option<ForeignData>,
 }
 
 impl Capture {
-    /// Yields each ring's bytes, followed by its pieces of trace.
+    /// Yields each ring's bytes followed by its pieces of trace, and then the files of another recorder.
     pub fn spooled_bytes(&self) -> impl Iterator<Item = &SpooledBytes> {
-        self.rings.iter().flat_map(|ring| [&ring.bytes].into_iter().chain(ring.aux.iter().map(|chunk| &chunk.bytes)))
+        let rings = self.rings.iter();
+        let own = rings.flat_map(|ring| [&ring.bytes].into_iter().chain(ring.aux.iter().map(|chunk| &chunk.bytes)));
+        own.chain(self.foreign.iter().flat_map(|data| &data.files).map(|file| &file.bytes))
+    }
+
+    pub fn spooled_bytes_mut(&mut self) -> impl Iterator<Item = &mut SpooledBytes> {
+        let own = self
+            .rings
+            .iter_mut()
+            .flat_map(|ring| [&mut ring.bytes].into_iter().chain(ring.aux.iter_mut().map(|chunk| &mut chunk.bytes)));
+        own.chain(self.foreign.iter_mut().flat_map(|data| &mut data.files).map(|file| &mut file.bytes))
     }
 
     /// Returns the id of the event's file descriptor on a ring. An event's ids are in the order of its rings.

@@ -56,7 +56,7 @@ pub mod feature {
     pub const META_INFO: u8 = 129;
     /// hiperf writes this section.
     pub const STACK_TABLE: u8 = 197;
-    /// perfspec writes this section, and `perf` ignores it.
+    /// Early releases of perfspec stored their capture in this section, at which `perf inject` crashes.
     pub const CAPTURE: u8 = 255;
 }
 

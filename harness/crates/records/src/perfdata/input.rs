@@ -17,7 +17,7 @@ const LARGEST_SECTION: u64 = 256 << 20;
 pub struct Input {
     pub metadata: Metadata,
     pub data: Data,
-    /// The section with a perfspec capture, if the header announces one. The error says why it cannot be found.
+    /// The section with a perfspec capture, if the file has one. The error says why it cannot be found.
     capture: Option<Result<Section, Error>>,
     /// Whether the header says that more records are in other files.
     has_parts: bool,
@@ -186,6 +186,7 @@ impl Input {
         } else {
             capture = read_features(&header, &mut sections, &mut metadata);
         }
+        let capture = capture.or_else(|| lossless::find(&file, size));
         let Section { offset: start, .. } = header.data;
         if start > size {
             return Err(Error::damaged(size, format!("the file ends before its records, which start at {start:#x}")));
@@ -194,6 +195,18 @@ impl Input {
         let end = (!unfinished).then(|| header.data.end());
         Ok(Input { metadata, data: Data { file, start, end, file_size: Some(size), unfinished }, capture, has_parts })
     }
+}
+
+/// Whether these first bytes of a file are the header of file mode, with sections that lie within the file's size.
+pub(crate) fn is_finished_file(start: &[u8], size: u64) -> bool {
+    let Ok((endian, FILE_HEADER_SIZE)) = identify(start) else { return false };
+    let header = start.get(..FILE_HEADER_SIZE as usize).and_then(|bytes| FileHeader::read(bytes, endian).ok());
+    header.is_some_and(|FileHeader { attr_size, attrs, data, features, .. }| {
+        (attr::FIRST_SIZE as u64 + SECTION_SIZE..=attrs.size).contains(&attr_size)
+            && attrs.end().max(data.end()) <= size
+            && data.size > 0
+            && !features.contains(&feature::DIR_FORMAT)
+    })
 }
 
 /// Returns the byte order, and the size of the header.
@@ -254,7 +267,7 @@ fn read_events(header: &FileHeader, sections: &mut Sections, metadata: &mut Meta
     Ok(())
 }
 
-/// Reads the optional sections. Returns the position of perfspec's own section, if the header announces it.
+/// Reads the optional sections. Returns the position of an early release's capture, if the header announces one.
 fn read_features(
     header: &FileHeader,
     sections: &mut Sections,

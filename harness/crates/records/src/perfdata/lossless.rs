@@ -1,18 +1,23 @@
-//! The whole capture is stored in a header section that `perf` ignores.
+//! The whole capture is stored at the end of the file, behind everything that the header tells `perf` about.
 //!
 //! The section has a prelude, the capture as JSON without the bytes of its rings and traces, and a table of where those
-//! bytes lie in the file. Most rings and traces are in the data section unchanged. The others follow the table.
+//! bytes lie in the file. Most rings and traces are in the data section unchanged. The others follow the table. The
+//! file ends with a footer, which is the section's offset and the magic.
 
-use super::format::{Bytes, SECTION_SIZE, Section};
+use super::format::{Bytes, FILE_HEADER_SIZE, SECTION_SIZE, Section};
 use super::input::Sections;
 use super::{Error, Input, migration};
 use crate::capture::{Capture, SpooledBytes};
 use crate::decode::{Cursor, Endian, Malformed};
 use std::borrow::Cow;
+use std::fs::File;
 use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-const MAGIC: &[u8] = b"PERFSPEC";
+/// The magic also follows the header that perfspec writes, so that a file which has lost its end is still recognised.
+pub(super) const MAGIC: &[u8] = b"PERFSPEC";
+const FOOTER_SIZE: u64 = 16;
 const VERSION: u32 = 1;
 /// The prelude has the magic, the version, a CRC-32 of the JSON, rings and traces, and the size of the JSON.
 const PRELUDE_SIZE: u64 = 24;
@@ -54,7 +59,22 @@ pub(super) fn write<'a>(
         }
     }
     parts.insert(0, Cow::Owned(head.take().into()));
+    parts.push(Cow::Owned(Bytes::default().u64(offset).raw(MAGIC).take().into()));
     Ok(parts)
+}
+
+/// Finds the section through the footer. Returns `None` for a file that perfspec did not write.
+pub(super) fn find(file: &File, size: u64) -> Option<Result<Section, Error>> {
+    let word = |offset: u64| {
+        let mut bytes = [0; 8];
+        file.read_exact_at(&mut bytes, offset).ok().map(|()| bytes)
+    };
+    let footer = size.checked_sub(FOOTER_SIZE)?;
+    if word(footer + 8)? == MAGIC {
+        let offset = u64::from_le_bytes(word(footer)?).min(footer);
+        return Some(Ok(Section { offset, size: footer - offset }));
+    }
+    (word(FILE_HEADER_SIZE)? == MAGIC).then(|| Err(Error::damaged(size, "stored capture: the file has lost its end")))
 }
 
 pub(super) fn read(file: &mut Sections, section: Section) -> Result<Option<Capture>, Error> {
@@ -73,10 +93,8 @@ pub(super) fn read(file: &mut Sections, section: Section) -> Result<Option<Captu
     let table = Section { offset: json_section.end(), size: SECTION_SIZE * capture.spooled_bytes().count() as u64 };
     let table = file.read(table, "stored capture")?;
     let mut table = Cursor::new(&table, Endian::Little);
-    for ring in &mut capture.rings {
-        for bytes in [&mut ring.bytes].into_iter().chain(ring.aux.iter_mut().map(|chunk| &mut chunk.bytes)) {
-            *bytes = file.spooled_bytes(Section::read(&mut table, "table").map_err(|e| damaged(&e))?, "records")?;
-        }
+    for bytes in capture.spooled_bytes_mut() {
+        *bytes = file.spooled_bytes(Section::read(&mut table, "table").map_err(|e| damaged(&e))?, "records")?;
     }
     if checksum(&json, &capture)? != sum {
         return Err(damaged(&"its checksum is wrong"));

@@ -18,6 +18,7 @@ mod write;
 
 pub use error::Error;
 pub use format::tool;
+pub(crate) use input::is_finished_file;
 pub use input::{Data, Input};
 pub use lossless::read_capture;
 pub use metadata::Metadata;

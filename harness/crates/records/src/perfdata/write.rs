@@ -1,11 +1,11 @@
 //! Writes a capture as a perf.data file: the header, the ids, the attrs, the records and the optional sections.
 
-use super::format::{Bytes, FILE_HEADER_SIZE, MAGIC, SECTION_SIZE, Section, feature, tool};
+use super::format::{Bytes, FILE_HEADER_SIZE, MAGIC, SECTION_SIZE, Section, tool};
 use super::project::Projection;
 use super::tool_records::{self, TraceMode};
 use super::{Buffer, TraceHeader, features, lossless};
 use crate::abi::{attr, record_type};
-use crate::capture::{Capture, Event, Spool, SpooledBytes};
+use crate::capture::{Capture, Event, ForeignData, Spool, SpooledBytes};
 use crate::pt;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
@@ -43,38 +43,45 @@ struct Records<'a> {
 
 /// Writes a capture. `perf` reads the result, and [`read_capture`](super::read_capture) gives the capture back exactly.
 pub fn write(capture: &Capture, out: impl Write) -> io::Result<()> {
+    let (mut file, mut places) = match capture.foreign.as_ref().and_then(ForeignData::plain_file) {
+        Some(bytes) => (Parts { parts: vec![Cow::Borrowed(bytes)], end: bytes.len() as u64 }, vec![Some(0)]),
+        None => for_perf(capture)?,
+    };
+    places.resize(capture.spooled_bytes().count(), None);
+    file.parts.extend(lossless::write(capture, file.end, &places)?);
+    let mut out = BufWriter::new(out);
+    file.parts.iter().try_for_each(|part| part.each_chunk(|bytes| out.write_all(bytes)))?;
+    out.flush()
+}
+
+/// Lays out what `perf` reads. Also returns the offset of each ring and piece of trace that is in it unchanged.
+fn for_perf(capture: &Capture) -> io::Result<(Parts<'_>, Vec<Option<u64>>)> {
     let projection = Projection::new(capture);
     let events = projection.events();
     let mut front = Parts::at(FILE_HEADER_SIZE);
+    front.add(lossless::MAGIC.to_vec());
     let attrs = add_events(&events, &mut front);
     let records = records(capture, &projection, front.end)?;
     let data = Section { offset: front.end, size: records.parts.end - front.end };
 
     let sections = features::write(&events, &capture.origin, &records.trace_headers);
     let mut bitmap = [0; 4];
-    for &feature in sections.keys().chain(&[feature::CAPTURE]) {
+    for &feature in sections.keys() {
         bitmap[usize::from(feature / 64)] |= 1 << (feature % 64);
     }
     let mut table = Bytes::default();
-    let mut back = Parts::at(data.end() + SECTION_SIZE * (sections.len() as u64 + 1));
+    let mut back = Parts::at(data.end() + SECTION_SIZE * sections.len() as u64);
     for bytes in sections.into_values() {
         table.section(back.add(bytes));
     }
-    let offset = back.end;
-    let size =
-        lossless::write(capture, offset, &records.places)?.into_iter().map(|part| back.add_spooled(part).size).sum();
-    table.section(Section { offset, size });
 
     let mut header = Bytes::default();
     header.words(&[MAGIC, FILE_HEADER_SIZE, attrs.size / events.len() as u64]);
     header.section(attrs).section(data).section(Section::default()).words(&bitmap);
 
-    let mut out = BufWriter::new(out);
     let [header, table] = [header, table].map(|bytes| vec![Cow::Owned(bytes.0.into())]);
-    for part in [header, front.parts, records.parts.parts, table, back.parts].into_iter().flatten() {
-        part.each_chunk(|bytes| out.write_all(bytes))?;
-    }
-    out.flush()
+    let parts = [header, front.parts, records.parts.parts, table, back.parts].concat();
+    Ok((Parts { parts, end: back.end }, records.places))
 }
 
 /// Returns the section of the attrs.

@@ -114,7 +114,7 @@ impl Replay for StoredReplay<'_> {
 
     fn events(&self) -> Result<Vec<Event>, Error> {
         match self.stored {
-            Stored::Capture(capture) => Ok(capture.events.clone()),
+            Stored::Capture(capture) => rings::first_events(capture),
             Stored::File(path) => file::first_events(Input::open(path)?),
         }
     }

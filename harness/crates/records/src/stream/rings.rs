@@ -7,10 +7,10 @@ use super::provenance::Provenance;
 use super::stages::Stages;
 use super::tasks::Resolver;
 use super::trace::{Piece, PieceStorage};
-use super::{Sink, Totals};
-use crate::capture::{Capture, Gap, Ring};
+use super::{Sink, Totals, file};
+use crate::capture::{Capture, Event, ForeignData, Gap, Ring};
 use crate::decode::{Catalog, Endian, Framer, Router, each_frame};
-use crate::perfdata::Buffer;
+use crate::perfdata::{Buffer, Input};
 use crate::pt;
 
 pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Result<(), Error> {
@@ -18,6 +18,9 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
     let symbolizer = sink.symbolizer();
     if let Some((symbolizer, kept)) = symbolizer.as_ref().zip(capture.symbols.as_ref()) {
         symbolizer.adopt(kept);
+    }
+    if let Some(data) = &capture.foreign {
+        return with_unpacked(data, |input| file::read_records(input, ORDERING_BUDGET, sink, &|_| {}, totals));
     }
     let resolver = Resolver::new(&capture.tasks, &capture.mappings, symbolizer);
     let mut pipeline = Pipeline::new(ORDERING_BUDGET, Stages::new(Provenance::live(capture), resolver, sink));
@@ -52,6 +55,18 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
         }
         None => delivery,
     }
+}
+
+/// Returns the events that are known before the first record.
+pub fn first_events(capture: &Capture) -> Result<Vec<Event>, Error> {
+    capture.foreign.as_ref().map_or_else(|| Ok(capture.events.clone()), |data| with_unpacked(data, file::first_events))
+}
+
+fn with_unpacked<T>(data: &ForeignData, read: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("perf.data");
+    data.unpack(&path)?;
+    read(Input::open(&path)?)
 }
 
 /// A feeder passes one ring to the sorter, a block at a time. The ring that is furthest behind goes next, so that few

@@ -1,4 +1,4 @@
-//! What each kind of assertion remembers about the rows during a pass. Only `distinct` needs more memory for more rows.
+//! What each kind of assertion remembers about the rows during a pass. Only `distinct` and `agrees` need more memory for more rows.
 
 use crate::judge::Compared;
 use crate::judge::evidence::{AllBound, Bound, Lacking, Matching, Row, Witness, Witnesses};
@@ -55,7 +55,7 @@ impl<'a> Rule<'a> {
                     (edges.rows, edges.ranks) = (edges.rows + 1, Some((first.min(rank), last.max(rank))));
                 });
             }
-            Count(_) | Groups(_) | First(_) | Last(_) | Increasing(_) | Distinct(_) | Same(_) | Sum(_) => {}
+            Count(_) | Groups(_) | First(_) | Last(_) | Increasing(_) | Distinct(_) | Same(_) | Sum(_) | Agrees(_) => {}
         }
         rule
     }
@@ -105,6 +105,8 @@ pub enum Accumulator<'a> {
     Distinct(Box<Distinct>),
     Sum(Option<i128>),
     OutOfOrder(Box<Witnesses>),
+    /// All the rows. Printed rows are in memory anyway.
+    Rows(Vec<Row>),
 }
 
 impl<'a> Accumulator<'a> {
@@ -120,6 +122,7 @@ impl<'a> Accumulator<'a> {
             Distinct(_) => Accumulator::Distinct(Box::default()),
             Sum(_) => Accumulator::Sum(Some(0)),
             Order { .. } => Accumulator::OutOfOrder(Box::default()),
+            Agrees(_) => Accumulator::Rows(Vec::new()),
         }
     }
 
@@ -131,6 +134,7 @@ impl<'a> Accumulator<'a> {
         }
         match (self, rule.assertion) {
             (_, Assertion::Is(_)) if rows.count > 1 => {}
+            (Accumulator::Rows(all), _) => all.push(row.clone()),
             (Accumulator::Each(each), _) => {
                 for (wrong, bound) in each.iter_mut().zip(&mut rule.conditions[0].each) {
                     if !bound.holds(row, matching) {

@@ -1,6 +1,7 @@
 //! Checks one expectation during a pass. Each assertion has an accumulator, which keeps counts and a few rows to show.
 
 mod accumulators;
+mod agreement;
 mod wording;
 
 use super::evidence::{Matching, Row, Selector, Summary, Witnesses, fields_of, is_of_symbols};

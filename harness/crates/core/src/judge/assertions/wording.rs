@@ -1,6 +1,8 @@
 //! Describes how the selected rows fail an assertion, from what the assertion's accumulator kept.
 
 use super::accumulators::{Accumulator, Distinct, Group, Meeting, Misses, Nearest, Neighbours, Passing, Rule, Wrong};
+use super::agreement::{self, Disagreement};
+use crate::judge::evidence::Witness;
 use crate::judge::evidence::{Matching, Row, Witnesses, fields_of};
 use crate::judge::findings::{Finding, Quote};
 use crate::judge::{Compared, ExpectationKey, Failure, FailureKey};
@@ -98,9 +100,29 @@ impl<'j, 'a> Asserter<'j, 'a> {
             (Assertion::Distinct(path), Kept::Distinct(kept)) => self.distinct(path, kept),
             (Assertion::Sum(sum), Kept::Sum(seen)) => self.sum(sum, *seen),
             (Assertion::Order { other, before }, Kept::OutOfOrder(wrong)) => self.order(other, *before, rule, wrong),
+            (Assertion::Agrees(samples), Kept::Rows(rows)) => {
+                let all = agreement::compare(rows, samples, self.matching);
+                return all.into_iter().map(|one| self.disagreement(one, rows)).collect();
+            }
             _ => None,
         };
         single.into_iter().collect()
+    }
+
+    fn disagreement(
+        &self,
+        Disagreement { row, field, wanted, seen, about }: Disagreement,
+        rows: &[Row],
+    ) -> Finding<'a> {
+        let headline = format!(
+            "{} and the file disagree on {about}: {seen} is printed, and the file has {wanted}",
+            self.all_rows()
+        );
+        let (label, path) = (format!("the file has {wanted}"), field.map(Path::of));
+        let mismatch = Mismatch { field: path.as_ref(), label, ..self.mismatch(headline, wanted, seen) };
+        let shown = row
+            .map_or_else(|| self.group.rows.clone(), |index| [Witness::of(index, &rows[index])].into_iter().collect());
+        self.finding(mismatch, &shown, &[])
     }
 
     fn noun(&self) -> &'static str {

@@ -18,9 +18,11 @@ use std::collections::BTreeSet;
 /// Lists the items that a spec asserts.
 ///
 /// `selected` is how many rows each expectation selected. If it is `None`, each expectation is assumed to select some.
-///
-/// `selected` is how many rows each expectation selected. Without a run, each is taken to select some.
 pub fn asserted(spec: &Spec, selected: Option<&[usize]>) -> Vec<String> {
+    // Such a spec tests its recorder, and not the kernel's interface.
+    if spec.tool.is_some() {
+        return Vec::new();
+    }
     let mut items = Items::default();
     for (index, expectation) in spec.expect.iter().enumerate() {
         let events = events_of(spec, expectation);
@@ -155,6 +157,7 @@ impl Items {
             Subject::Counter | Subject::Reads => {
                 paths.iter().for_each(|path| self.read_format(&path.fields_along(fields::READ_FORMAT)))
             }
+            Subject::Opens | Subject::Mmaps | Subject::Ioctls | Subject::Printed | Subject::Messages => {}
             Subject::Page => self.add("page", paths.iter().map(|path| path.declared())),
             Subject::Attr => {
                 self.add("attr", paths.iter().map(|path| path.declared()).filter(|name| name == attr::SIZE.name))

@@ -2,9 +2,6 @@
 //!
 //! An answer is yes, no or undecided, and the negation of an undecided answer is undecided too. So a value that cannot
 //! be compared never counts as "not equal". Its condition is noted as undecidable, which fails the expectation.
-//!
-//! An answer is yes, no or undecided, and the negation of an undecided answer is undecided too. So what cannot be
-//! compared never counts as "not equal". It is noted as a known, which fails its expectation.
 
 use super::naming::hex_bytes;
 use super::terms::{Meaning, Terms, Undecided, overflow};

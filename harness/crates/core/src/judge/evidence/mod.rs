@@ -11,6 +11,7 @@ mod selector;
 mod shortfall;
 mod summary;
 mod terms;
+mod tool;
 mod unnamed;
 mod unread;
 mod unresolved;
@@ -80,6 +81,7 @@ impl<'a> Evidence<'a> {
             }
         }
         ids::add_names(spec, &evidence.events, &mut results);
+        results.extend(spec.tool.iter().zip(&journal.tool).flat_map(|(tool, run)| evidence.tool_rows(tool, run)));
         Ok(Evidence { results, ..evidence })
     }
 
@@ -110,7 +112,7 @@ impl<'a> Evidence<'a> {
         let leader = self.events.get(event).and_then(|event| event.leader).unwrap_or(event);
         let mut siblings: Vec<usize> =
             (0..self.events.len()).filter(|&other| self.events[other].leader == Some(leader)).collect();
-        if self.has_ledger() {
+        if self.has_ledger() && self.journal.tool.is_none() {
             siblings.retain(|&sibling| !self.events[sibling].ids.is_empty());
             siblings.sort_by_key(|&sibling| self.events[sibling].ids.last());
         }
@@ -141,7 +143,11 @@ impl<'a> Evidence<'a> {
 
     /// Returns the clock of a row's timestamps, or `None` if they use perf's own clock.
     pub fn clock(&self, row: &Row) -> Option<i32> {
-        self.clock_of(row.event?)
+        if row.subject().is_tool_call() {
+            Some(libc::CLOCK_MONOTONIC)
+        } else {
+            self.clock_of(row.event.or(self.events.len().checked_sub(1).filter(|_| row.subject() == Subject::Printed))?)
+        }
     }
 
     pub fn clock_of(&self, event: usize) -> Option<i32> {

@@ -114,7 +114,7 @@ impl<'a> Evidence<'a> {
             Ok(()) => {}
         }
         let Totals { late, misplaced, events, trace_errors, warnings, gaps, .. } = totals;
-        let errors = (self.journal.observations.len()..).zip(trace_errors);
+        let errors = (self.journal.observations.len() + self.results.len()..).zip(trace_errors);
         let trace_errors = errors.map(|(sequence, text)| Row::of_trace_error(sequence, text)).collect();
         _ = self.ending.set(Ending { late, misplaced, events, trace_errors, warnings, gaps });
         if let Some(census) = census {
@@ -148,8 +148,6 @@ impl<'a> Evidence<'a> {
 ///
 /// A LOST record belongs to whichever event next writes to the ring, so only the totals over all events can be
 /// compared.
-///
-/// A LOST belongs to whichever event next writes to the ring, so only the totals over all events can be compared.
 fn keep_new_loss(row: &mut Row, reported: &mut i128) -> bool {
     let lost = row.number(fields::LOST).unwrap_or(0);
     if row.is_record(record_type::LOST) {

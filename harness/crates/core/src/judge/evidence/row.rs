@@ -66,6 +66,10 @@ impl Row {
         })
     }
 
+    pub fn of_fields(kind: &'static ResultKind, sequence: usize, fields: Fields) -> Row {
+        Row { fields, ..Row::empty(RowKind::Result(kind), sequence) }
+    }
+
     fn empty(kind: RowKind, sequence: usize) -> Row {
         let (event, fields, bytes, symbols) = Default::default();
         Row { kind, event, sequence, arrival: sequence as u64, fields, bytes, symbols }
@@ -87,8 +91,7 @@ impl Row {
     }
 
     pub fn of_trace_error(sequence: usize, message: String) -> Row {
-        let fields = vec![(results::MESSAGE.name.into(), Value::text(message))];
-        Row { fields, ..Row::empty(RowKind::Result(&results::TRACE_ERROR), sequence) }
+        Row::of_fields(&results::TRACE_ERROR, sequence, vec![(results::MESSAGE.name.into(), Value::text(message))])
     }
 
     /// Returns the widest subject that selects the row.
@@ -119,7 +122,8 @@ impl Row {
     pub fn kind_name(&self) -> String {
         match (self.record_type(), self.subject()) {
             (Some(kind), _) => record_type::label(kind),
-            (None, Subject::Attr) => "open".to_owned(),
+            (None, Subject::Attr) if self.get(results::FAILS).is_some() || !self.bytes.is_empty() => "open".to_owned(),
+            (None, Subject::Printed) => "printed".to_owned(),
             (None, other) => other.noun().to_owned(),
         }
     }

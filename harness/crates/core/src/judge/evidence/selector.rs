@@ -4,11 +4,14 @@ use super::bound::AllBound;
 use super::terms::Undecided;
 use super::{Matching, Row, RowKind};
 use crate::journal::Mark;
+use crate::printed::fields as printed;
 use crate::spec::expect::{Condition, Path, Selection, Subject, Term};
-use perfspec_records::abi::fields::Role;
+use crate::spec::results::tool;
+use perfspec_records::abi::fields::{self, Role};
 use perfspec_records::decode::FieldSet;
 
 pub struct Selector<'a> {
+    selection: &'a Selection,
     subject: Subject,
     window: Option<(&'a Mark, &'a Mark)>,
     conditions: AllBound<'a>,
@@ -25,6 +28,7 @@ impl<'a> Selector<'a> {
         });
         let (subject, conditions) = (selection.subject, &selection.conditions);
         Selector {
+            selection,
             subject,
             window,
             conditions: AllBound::new(conditions, matching),
@@ -34,12 +38,31 @@ impl<'a> Selector<'a> {
 
     #[inline(always)]
     pub fn takes(&mut self, row: &Row, matching: &Matching<'_>) -> bool {
-        let is_between = |(from, to)| row.is_blank() || (is_after(row, from) && !is_after(row, to));
+        let is_between =
+            |(from, to)| row.is_blank() || (self.is_after(row, from, matching) && !self.is_after(row, to, matching));
         if !row.is_of(self.subject) || !self.window.is_none_or(is_between) {
             return false;
         }
         self.lacking.see(row, matching);
         self.conditions.each.is_empty() || self.conditions.hold(row, matching)
+    }
+
+    /// Records are placed by their position in the ring, and results by the order that they were seen in. What another
+    /// recorder did or wrote can be placed only by its time.
+    fn is_after(&self, row: &Row, mark: &Mark, matching: &Matching<'_>) -> bool {
+        let evidence = matching.evidence;
+        match row.kind {
+            _ if evidence.journal.tool.is_some() && (row.ring().is_some() || row.subject().is_of_tool()) => {
+                let times = row.number(fields::TIME).zip(evidence.clock(row).and_then(|clock| mark.reading(clock)));
+                if times.is_none() {
+                    let why = "`between` needs the rows' times on a clock that marks read, which `perf record -k monotonic` gives";
+                    matching.note_undecidable(self.selection.at, "", || why.to_owned());
+                }
+                times.is_some_and(|(time, mark)| time >= mark.into())
+            }
+            RowKind::Record { ring, offset, .. } => offset >= mark.rings.get(ring).copied().unwrap_or(0),
+            RowKind::Result(_) => row.sequence >= mark.observations,
+        }
     }
 
     /// Notes the conditions that prove undecidable only once all rows have been seen.
@@ -91,21 +114,10 @@ fn window<'a>(from: &str, to: &str, matching: &Matching<'a>) -> Result<(&'a Mark
     }
 }
 
-/// Records are placed by their position in the ring, and other rows by the order that they were seen in.
-fn is_after(row: &Row, mark: &Mark) -> bool {
-    match row.kind {
-        RowKind::Record { ring, offset, .. } => offset >= mark.rings.get(ring).copied().unwrap_or(0),
-        RowKind::Result(_) => row.sequence >= mark.observations,
-    }
-}
-
 /// Marks a condition as undecidable if no candidate row has its field. A candidate is a row that fails no condition.
 ///
 /// A record's named fields are exempt. The loader has checked that the event records them, and they may rightly be
 /// absent, as for a sample outside any file.
-///
-/// A record's own fields are left out. The loader has checked that its event records them, and a kernel may rightly
-/// give none, as for a sample outside any file.
 pub struct Lacking<'a> {
     conditions: &'a [Condition],
     /// The conditions whose field no candidate has had so far.
@@ -115,8 +127,13 @@ pub struct Lacking<'a> {
 
 impl<'a> Lacking<'a> {
     pub fn new(conditions: &'a [Condition], subject: Subject) -> Lacking<'a> {
-        let is_judged =
-            |path: &Path| path.reads_bytes() || (!subject.is_recorded() && path.field().role != Role::StepName);
+        let occasional = [tool::ERRNO, tool::LEADER, printed::UNREADABLE, printed::STATUS];
+        let is_occasional = |path: &Path| subject.is_of_tool() && occasional.into_iter().any(|field| path.is(field));
+        let is_judged = |path: &Path| {
+            path.reads_bytes()
+                || (!subject.is_recorded() && path.field().role != Role::StepName && !is_occasional(path))
+        };
+
         Lacking {
             conditions,
             never_present: conditions.iter().filter(|condition| is_judged(&condition.path)).collect(),

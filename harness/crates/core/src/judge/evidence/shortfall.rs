@@ -13,8 +13,8 @@ use perfspec_records::decode::SAMPLE_HEAD;
 pub(super) struct Shortfall {
     pub period: bool,
     pub frames: Option<UserFrames>,
-    /// A callchain with this many frames may be truncated. Only a spec with the key `capture` has such a limit, because
-    /// any other spec chose the limit itself.
+    /// A callchain with this many frames may be truncated. Only another recorder's event has such a limit, because a
+    /// spec with its own events chose the limit itself.
     pub most_frames: Option<usize>,
     pub unknown_bits: Option<UnknownBits>,
     /// Whether the event of a live case also samples tasks that are not the workload's.
@@ -49,7 +49,8 @@ impl UnknownBits {
 impl Shortfall {
     pub fn of(event: &Event, index: usize, spec: &Spec) -> Shortfall {
         let period = event.period_changes && event.attr.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0;
-        let has_foreign_chains = spec.capture.is_some() && event.attr.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0;
+        let has_foreign_chains =
+            spec.has_foreign_events() && event.attr.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0;
         let is_excluded = has_foreign_chains && event.attr.has(attr::EXCLUDE_CALLCHAIN_USER);
         let limit = Some(event.attr.get(attr::SAMPLE_MAX_STACK)).filter(|&limit| limit > 0);
         Shortfall {
@@ -57,7 +58,7 @@ impl Shortfall {
             frames: event.user_frames().or(is_excluded.then_some(UserFrames::Excluded)),
             most_frames: has_foreign_chains.then(|| limit.unwrap_or(DEFAULT_MAX_STACK) as usize),
             unknown_bits: UnknownBits::of(event),
-            watches_others: spec.events.get(index).is_some_and(|event| event.is_cpu_wide()),
+            watches_others: spec.tool.is_some() || spec.events.get(index).is_some_and(|event| event.is_cpu_wide()),
         }
     }
 }

@@ -102,7 +102,7 @@ impl Evidence<'_> {
         match pid {
             Some(pid) if census.partly_mapped.contains(&pid) => Some(Unresolved::CodeUnlisted { pid }),
             _ if has_loss || overwrites_mappings => Some(Unresolved::CodeLost),
-            Some(pid) if census.mapped.contains(&pid) && !self.has_ledger() => None,
+            Some(pid) if census.mapped.contains(&pid) && (!self.has_ledger() || self.journal.tool.is_some()) => None,
             _ => Some(Unresolved::Code),
         }
     }

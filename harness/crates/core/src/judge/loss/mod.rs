@@ -3,9 +3,6 @@
 //! An event may lose records if it says `may_lose`, or if an expectation accounts for the loss. An expectation does
 //! that by allowing the records that report the loss, by using the event's `lost` field, or by pinning the exact number
 //! of records up to the loss.
-//!
-//! An event may lose if it says `may_lose`, or if an expectation accounts for that loss. Such an expectation admits
-//! records that report it, uses the event's `lost`, or pins the number of rows that reach up to it.
 
 mod accounts;
 mod unread;
@@ -28,6 +25,7 @@ use std::collections::BTreeSet;
 const KEY: &str = "loss";
 const REMEDY: &str = "and the spec does not mention loss";
 const HELP: &str = "`may_lose: true` in an event allows its loss";
+const TOOL_HELP: &str = "`may_lose: true` in the `recorder` allows loss";
 
 pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
     let (matching, rings) = (Matching::new(evidence), &evidence.census().rings);
@@ -36,8 +34,9 @@ pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Sel
     let of_rings = of_rings.or_else(|| loss.lapped());
     let mut findings: Vec<_> = [of_rings, loss.dropped_samples(), loss.cut_trace()].into_iter().flatten().collect();
     for finding in findings.iter_mut().filter(|_| spec.capture.is_none()) {
-        finding.help = Some(HELP);
+        finding.help = Some(if spec.tool.is_some() { TOOL_HELP } else { HELP });
     }
+    findings.retain(|_| spec.tool.as_ref().is_none_or(|tool| !tool.may_lose));
     findings.extend(unread::check(spec, evidence, selected));
     findings
 }

@@ -23,7 +23,7 @@ pub(super) fn check<'a>(spec: &Spec, evidence: &Evidence<'_>, selected: &[Select
         types.any(|word| word.parse() == Ok(kind))
     };
     let unknown = evidence.census().unknown_types.range(..FIRST_FOREIGN_TYPE);
-    for kind in unknown.filter(|&&kind| spec.capture.is_some() && !is_selected(kind)) {
+    for kind in unknown.filter(|&&kind| spec.has_foreign_events() && !is_selected(kind)) {
         let message = format!(
             "the capture has records of the unknown type {kind}, which may hold samples or report loss; \
              select them with `records: {{ type: {kind} }}` if they do not"

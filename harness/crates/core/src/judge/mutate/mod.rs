@@ -107,6 +107,7 @@ fn targets<'s>(expectation: &'s Expectation, asserted: &'s Asserted) -> Vec<(Loc
             let mutations = shifts(&condition.path).into_iter().chain([Mutation::RemoveFirst]).collect();
             return vec![(condition.at, format!("{key}.{}", condition.path), mutations)];
         }
+        Assertion::Agrees(_) => vec![Mutation::RemoveFirst, Mutation::Repeat(1), Mutation::Add(1)],
         Assertion::Order { before, .. } => vec![Mutation::MoveTo { front: !before }],
     };
     vec![(asserted.at, key, mutations)]

@@ -105,7 +105,7 @@ fn a_release_that_hides_its_stable_number_may_be_any_of_its_series() {
         ("6.1.0-00123-gabcdef", false, false),
         ("6.2.0-39-generic", false, false),
     ] {
-        let cover = on.covers(release, "x86_64", None);
+        let cover = on.covers(crate::needs::MachineTraits { release, ..Default::default() });
         assert_eq!((cover.perhaps, cover.surely), (perhaps, surely), "{release}");
     }
 }

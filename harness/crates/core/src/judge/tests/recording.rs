@@ -167,7 +167,7 @@ impl Recording {
     #[track_caller]
     pub fn outcome(&self, rest: &str) -> Outcome {
         let spec = self.load(rest).unwrap_or_else(|report| panic!("{report}"));
-        let origin = RecordedOn { kernel: "6.1.0", upstream: None, arch: "x86_64", runner: None };
+        let origin = RecordedOn { kernel: "6.1.0", upstream: None, arch: "x86_64", runner: None, perf: None };
         let [held, streamed] =
             [0, u64::MAX].map(|size| judge(&spec, &self.replay(&spec, size), &self.journal, &origin).unwrap());
         assert_eq!(format!("{held:#?}"), format!("{streamed:#?}"));

@@ -62,7 +62,7 @@ impl Writer<'_> {
         let is_own_file = || self.evidence.ledger().files.iter().any(|file| value.as_str() == Some(&file.path));
         let sample_type = |event: usize| self.evidence.events[event].attr.get(attr::SAMPLE_TYPE);
         match field.listing {
-            _ if row.subject() == Subject::Attr => field == results::FAILS,
+            _ if row.subject() == Subject::Attr && self.evidence.journal.tool.is_none() => field == results::FAILS,
             _ if field.role == Role::CpuMode => value.as_str() != Some(misc::cpumode(0)),
             Listing::Always => *value != Value::Bool(false),
             Listing::Never => false,

@@ -36,6 +36,10 @@ pub struct Masks {
     /// For each event, whether the spec decides the CPU that it fires on.
     placed: Vec<bool>,
     by_spec: Vec<String>,
+    /// Whether the spec checks a stored capture, in which nothing varies.
+    is_stored: bool,
+    /// Whether the spec decides the CPU of another recorder's events.
+    is_foreign_placed: bool,
 }
 
 impl Masks {
@@ -59,6 +63,8 @@ impl Masks {
             sampled: events().map(is_sampled).collect(),
             placed: spec.events.iter().map(is_placed).collect(),
             by_spec: spec.snapshot.mask.iter().map(Path::declared).collect(),
+            is_stored: spec.events.is_empty() && spec.tool.is_none(),
+            is_foreign_placed: spec.tool.is_some() && is_pinned,
         }
     }
 
@@ -72,8 +78,8 @@ impl Masks {
 
     pub fn hides(&self, cell: Cell<'_>) -> bool {
         let by_rule = match cell.field.varies {
-            // Nothing varies in a stored capture.
-            _ if self.exact.is_empty() => false,
+            _ if self.is_stored => false,
+            Varies::UnlessPlaced if self.is_foreign_placed || cell.row.subject().is_tool_call() => false,
             Varies::Always => true,
             Varies::UnlessExact => !self.is_exact(cell.counted),
             Varies::UnlessPlaced => cell.row.event.is_none_or(|event| self.placed.get(event) != Some(&true)),

@@ -1,6 +1,7 @@
 //! Builds the transcript, which a person reviews after a kernel upgrade: the evidence as short, stable text that uses
 //! the spec's own names.
 
+mod caused;
 mod fold;
 mod line;
 mod masks;
@@ -64,6 +65,12 @@ fn sections(spec: &Spec, writer: &Writer<'_>) -> Vec<RowRun> {
             Matching::new(evidence).select(selection, FieldSet::ALL).iter().for_each(add)
         }
         Some(selection) => Matching::new(evidence).each_selected(selection, FieldSet::ALL, add),
+        None if spec.tool.is_some() => {
+            evidence.each(Subject::Records, FieldSet::ALL, |row| {
+                Some(row).filter(|row| caused::by_steps(row, spec, evidence)).into_iter().for_each(&mut add)
+            });
+            evidence.all_results().filter(is_shown).filter(|row| caused::by_steps(row, spec, evidence)).for_each(add);
+        }
         None => {
             evidence.each(Subject::Records, FieldSet::ALL, &mut add);
             evidence.all_results().filter(is_shown).for_each(add);

@@ -46,6 +46,8 @@ pub enum Assertion {
         other: Selection,
         before: bool,
     },
+    /// The printed rows say the same as these samples.
+    Agrees(Selection),
 }
 
 #[derive(Clone, Debug)]
@@ -171,6 +173,14 @@ pub(super) const KINDS: &[AssertionKind] = &[
         key: key("after", Shape::Table(selection::KEYS), "Every row comes after all the rows of another selection."),
         parse: |parser, key, value| parser.order(key, value, false),
     },
+    AssertionKind {
+        key: key(
+            "agrees",
+            Shape::Any,
+            "The printed rows say the same as perfspec's own decoding of the file. Give `true` for all samples, or the fields that the samples to compare with must match.",
+        ),
+        parse: |parser, key, value| parser.agreement(key, value),
+    },
 ];
 
 pub(super) struct AssertionParser<'a> {
@@ -244,13 +254,31 @@ impl AssertionParser<'_> {
         Some(Assertion::Share { of: of?, percent: percent? })
     }
 
+    fn agreement(&self, key: &Node, node: &Node) -> Parsed<Vec<Assertion>> {
+        if self.rows.subject != Subject::Printed {
+            return Err(Problem::conflict(key, "`agrees` applies only to the rows of `printed`"));
+        }
+        let narrowing = match node.kind {
+            Kind::Bool(true) => node.with(Kind::Null),
+            Kind::Map(_) => node.clone(),
+            _ => return Err(scalar::expected(node, "`true`, or fields such as { comm: worker }")),
+        };
+        let whole = node.with(Kind::Map(vec![(key.with_text(Subject::Samples.key()), narrowing)]));
+        // Symbols are compared whenever the reader prints them.
+        self.scope.symbols.borrow_mut().get_or_insert_default();
+        let samples = select(&Table::new(&whole, selection::KEYS, "`agrees`", self.problems), self.scope);
+        Ok(Vec::from_iter(samples.map(|(samples, _)| Assertion::Agrees(samples))))
+    }
+
     fn order(&self, key: &Node, node: &Node, before: bool) -> Parsed<Vec<Assertion>> {
         let table = Table::new(node, selection::KEYS, format!("`{}`", scalar::text(key)?), self.problems);
         let Some((other, _)) = select(&table, self.scope) else { return Ok(Vec::new()) };
         let is_logged =
             |subject| matches!(subject, Subject::Reads | Subject::Polls | Subject::Signals | Subject::Calls);
         let both = [self.rows.subject, other.subject];
-        if !both.into_iter().all(Subject::is_recorded) && !both.into_iter().all(is_logged) {
+        let families: [fn(Subject) -> bool; 4] =
+            [Subject::is_recorded, is_logged, Subject::is_tool_call, |subject| subject == Subject::Printed];
+        if !families.into_iter().any(|family| both.into_iter().all(family)) {
             table.refuse("", "records cannot be ordered against the results of steps or signals; select them with `between` two marks instead");
         }
         Ok(vec![Assertion::Order { other, before }])
@@ -280,7 +308,7 @@ impl Assertion {
             | Share { of: all, .. } => all.iter().collect(),
             Sequence { items, .. } => items.iter().flat_map(|item| &item.conditions).collect(),
             Count(one) | Groups(one) | Stride(one) | Sum(one) => vec![one],
-            Increasing(_) | Distinct(_) | Same(_) | Order { .. } => Vec::new(),
+            Increasing(_) | Distinct(_) | Same(_) | Order { .. } | Agrees(_) => Vec::new(),
         }
     }
 }

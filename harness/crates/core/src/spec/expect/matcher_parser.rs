@@ -181,12 +181,14 @@ impl MatcherParser<'_> {
 
     /// Returns a noun for the values of a text field, and all its possible values, if they form a closed set.
     fn words(&self) -> Option<(&'static str, Vec<&str>)> {
-        let Scope { names, stored, .. } = *self.values.scope;
+        let Scope { names, stored, has_recorder, tool, .. } = *self.values.scope;
         Some(match self.values.field.role {
             Role::CpuMode => ("mode", (0..6).map(misc::cpumode).collect()),
             Role::SignalName => ("signal", scalar::names(&EVENT_SIGNALS)),
             Role::SignalCode => ("signal code", [POLL_CODES, TRAP_CODES].concat()),
-            Role::EventName if !stored => ("event", names.events.iter().map(String::as_str).collect()),
+            Role::CommandName => ("command", tool?.commands().map(|command| command.name.as_str()).collect()),
+            Role::IoctlName => ("request", scalar::names(&perfspec_workloads::ioctl::ALL)),
+            Role::EventName if !stored && !has_recorder => ("event", names.events.iter().map(String::as_str).collect()),
             Role::TaskName => ("task", names.tasks.iter().map(String::as_str).chain(["other"]).collect()),
             Role::MarkName => ("mark", names.marks().collect()),
             Role::StepName => {

@@ -86,6 +86,9 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
         let parsed = problems.keep((kind.parse)(&parser, key, value)).unwrap_or_default();
         assertions.extend(parsed.into_iter().map(|assertion| Asserted { key: name, at: key.at, assertion }));
     }
+    if table.value("agrees").is_some() && rows.subject == Subject::Printed {
+        check_agreement(&table, &selection, scope);
+    }
     let name = table.get("name", scalar::name);
     if let Some(name) = &name {
         let taken = scope.selections.borrow().iter().any(|(known, _)| known == name)
@@ -97,6 +100,18 @@ fn expectation(node: &Node, scope: &Scope<'_>, problems: &Problems) -> Option<Ex
         scope.selections.borrow_mut().push((name.clone(), rows));
     }
     Some(Expectation { name, selection, each, assertions })
+}
+
+/// Refuses `agrees` unless the rows come from one reader whose output stands for samples.
+fn check_agreement(table: &Table<'_>, selection: &Selection, scope: &Scope<'_>) {
+    let Some(tool) = scope.tool else { return };
+    let names = selection.words(crate::printed::fields::BY).unwrap_or_default();
+    let is_comparable =
+        matches!(names[..], [name] if tool.commands().any(|own| own.name == name && own.format.shows_samples()));
+    if !is_comparable || table.value("each").is_some() {
+        let message = "`agrees` needs the rows of one reader, without `each`; that reader must be `perf report`, or `perf script` with fields that perfspec parses";
+        table.refuse("agrees", message);
+    }
 }
 
 impl Expectation {
@@ -148,7 +163,7 @@ impl Expectation {
             match assertion {
                 Assertion::Count(_) | Assertion::Groups(_) | Assertion::Sum(_) if !of_all => continue,
                 Assertion::Share { percent, .. } if of_all => conditions.push(percent),
-                Assertion::Order { other, .. } => conditions.extend(&other.conditions),
+                Assertion::Order { other, .. } | Assertion::Agrees(other) => conditions.extend(&other.conditions),
                 _ => {}
             }
             conditions.extend(assertion.conditions());

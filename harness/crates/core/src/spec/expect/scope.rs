@@ -6,6 +6,7 @@ use crate::spec::events::{ARCHS, EventSpec};
 use crate::spec::names::{Names, StepSite};
 use crate::spec::results;
 use crate::spec::syntax::{Location, Node, Parsed, Problem};
+use crate::spec::tool::ToolSpec;
 use perfspec_records::abi::bits::{BitSet, branch, read, sample};
 use perfspec_records::abi::fields::{self, FieldInfo, Form, Role, When};
 use perfspec_records::abi::{Arch, Attr, attr, record_type};
@@ -17,9 +18,12 @@ use std::sync::OnceLock;
 pub struct Scope<'a> {
     pub names: &'a Names,
     pub events: &'a [EventSpec],
-    /// Whether the events come from a stored capture, so that nothing is known about them yet.
+    /// Whether the spec checks a stored capture, and so has no ledger.
     pub stored: bool,
-    /// The events subject period a step changes.
+    pub has_recorder: bool,
+    /// The recorder and its readers, unless they have a mistake.
+    pub tool: Option<&'a ToolSpec>,
+    /// The events whose period a step changes.
     pub changed_periods: Vec<usize>,
     /// Whether the assertion being parsed compares each row with the one before it.
     pub has_previous: Cell<bool>,
@@ -88,6 +92,11 @@ impl Rows {
 }
 
 impl Scope<'_> {
+    /// Whether the events come from a file or from another recorder, so that nothing is known about them yet.
+    pub fn has_foreign_events(&self) -> bool {
+        self.stored || self.has_recorder
+    }
+
     /// Describes the rows of a selection. `None` for `kinds` or `events` means any.
     pub fn rows(&self, subject: Subject, kinds: Option<Vec<u32>>, events: Option<Vec<usize>>) -> Rows {
         static TABLES: [OnceLock<Vec<FieldInfo>>; Subject::ALL.len()] = [const { OnceLock::new() }; _];
@@ -106,7 +115,7 @@ impl Scope<'_> {
             .collect();
         attrs.dedup();
         let attrs = match &attrs[..] {
-            [] if self.stored => attrs_that_record_everything(),
+            [] if self.has_foreign_events() => attrs_that_record_everything(),
             [] => vec![(Attr::default(), Vec::new())],
             attrs => attrs.iter().map(|&(attr, archs)| (attr.clone(), archs.to_vec())).collect(),
         };
@@ -178,7 +187,7 @@ impl Scope<'_> {
     fn note_register(&self, node: &Node, path: &Path) -> Parsed<()> {
         let name = path.last_name().unwrap_or_default();
         let has_it = |arch: &Arch| arch.register_bit(name).is_some();
-        if self.stored || !ARCHS.iter().any(has_it) {
+        if self.has_foreign_events() || !ARCHS.iter().any(has_it) {
             return Ok(());
         }
         let mut archs = self.archs.borrow_mut();

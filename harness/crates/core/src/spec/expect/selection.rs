@@ -4,10 +4,12 @@ use super::matcher::{self, Condition};
 use super::matcher_parser::record_kind;
 use super::scope::{Rows, Scope};
 use super::{Path, Subject};
+use crate::printed::fields as printed;
 use crate::spec::results;
 use crate::spec::syntax::{Key, Kind, Location, Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::abi::record_type;
+use perfspec_workloads::ioctl;
 use perfspec_workloads::script::EVENT_SIGNALS;
 
 pub const KEYS: &[Key] = &[
@@ -38,6 +40,23 @@ pub const KEYS: &[Key] = &[
     key("page", Shape::Any, "Selects an event's control page, as it was at the end or at the mark that `at` names."),
     key("attr", Shape::Any, "Selects an event's attr as the kernel left it after the open."),
     key("trace_errors", Shape::Any, "Selects the errors found while decoding an Intel PT trace."),
+    key(
+        "opens",
+        Shape::Any,
+        "Selects the recorder's calls of perf_event_open. Give the fields that they must match, or just the name of an event.",
+    ),
+    key("mmaps", Shape::Any, "Selects the recorder's mappings of ring buffers and AUX areas."),
+    key(
+        "ioctls",
+        Shape::Any,
+        "Selects the recorder's ioctls on events. Give the fields that they must match, or just a request or an event.",
+    ),
+    key(
+        "printed",
+        Shape::Any,
+        "Selects the rows that a reader or `perf stat` printed. Give the fields that they must match, or just the command's name.",
+    ),
+    key("messages", Shape::Any, "Selects the other lines that the recorder or a reader wrote to standard error."),
     key(
         "between",
         Shape::List(&Shape::Text),
@@ -71,6 +90,16 @@ impl Selection {
         if scope.stored && !subject.is_recorded() && subject != Subject::TraceErrors {
             table.refuse(name, "a stored capture has only samples, records and trace errors");
         }
+        if subject.is_of_tool() && !scope.has_recorder && !scope.stored {
+            table.refuse(name, format!("`{name}` needs a `recorder`"));
+        } else if matches!(subject, Subject::Counter | Subject::Page | Subject::Reads | Subject::Polls)
+            && scope.has_recorder
+        {
+            table.refuse(
+                name,
+                format!("`{name}` is for a spec's own events; the counts of `perf stat` are under `printed: recorder`"),
+            );
+        }
         let before = table.problems.count();
         let narrowing = table.problems.keep(long_form(table.value(name)?, subject, scope))?;
         let rows = possible_rows(&narrowing, subject, scope);
@@ -86,7 +115,7 @@ impl Selection {
                 }
             };
             match items(node) {
-                _ if scope.stored || matches!(subject, Subject::Counter | Subject::Page | Subject::TraceErrors) => {
+                _ if scope.stored || matches!(subject, Subject::Counter | Subject::Page | Subject::TraceErrors | Subject::Messages) => {
                     Err(Problem::new(node, format!("`between` does not apply to `{name}` here, since these rows have no position relative to marks")))
                 }
                 [from, to] if from == to || from.as_str() == Some("end") => {
@@ -111,8 +140,11 @@ impl Selection {
 
     /// Names the selection in a failure's key, as in `samples[faults,addr=big]` or `records[MMAP2,start..end]`.
     pub fn key(&self) -> String {
-        let is_name =
-            |path: &Path| [fields::TYPE, fields::EVENT, results::NAME].into_iter().any(|field| path.is(field));
+        let is_name = |path: &Path| {
+            [fields::TYPE, fields::EVENT, results::NAME, printed::BY, results::tool::REQUEST]
+                .into_iter()
+                .any(|field| path.is(field))
+        };
         let word = |Condition { path, written, .. }: &Condition| {
             if is_name(path) { written.clone() } else { format!("{path}={written}") }
         };
@@ -162,6 +194,14 @@ fn long_form(node: &Node, subject: Subject, scope: &Scope<'_>) -> Parsed<Node> {
                 Subject::Reads | Subject::Polls | Subject::Calls if !is_event => results::NAME,
                 Subject::Signals | Subject::Pending if !is_event => results::SIGNAL_NAME,
                 Subject::TraceErrors => results::MESSAGE,
+                Subject::Printed | Subject::Messages => printed::BY,
+                Subject::Ioctls
+                    if items(node)
+                        .iter()
+                        .all(|item| item.as_str().is_some_and(|word| scalar::names(&ioctl::ALL).contains(&word))) =>
+                {
+                    results::tool::REQUEST
+                }
                 _ => fields::EVENT,
             };
             vec![(text(field.name), node.clone())]

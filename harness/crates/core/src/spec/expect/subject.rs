@@ -17,13 +17,18 @@ pub enum Subject {
     Page,
     Attr,
     TraceErrors,
+    Opens,
+    Mmaps,
+    Ioctls,
+    Printed,
+    Messages,
 }
 
 pub const USAGE_FIELDS: [&str; 4] = ["minor_faults", "major_faults", "voluntary_switches", "preemptions"];
 
 impl Subject {
     /// Each subject, with the key that selects it.
-    pub const ALL: [(&str, Subject); 11] = [
+    pub const ALL: [(&str, Subject); 16] = [
         ("samples", Subject::Samples),
         ("records", Subject::Records),
         ("counter", Subject::Counter),
@@ -35,6 +40,11 @@ impl Subject {
         ("page", Subject::Page),
         ("attr", Subject::Attr),
         ("trace_errors", Subject::TraceErrors),
+        ("opens", Subject::Opens),
+        ("mmaps", Subject::Mmaps),
+        ("ioctls", Subject::Ioctls),
+        ("printed", Subject::Printed),
+        ("messages", Subject::Messages),
     ];
 
     pub fn noun(self) -> &'static str {
@@ -50,11 +60,30 @@ impl Subject {
             Subject::Page => "control page",
             Subject::Attr => "attr",
             Subject::TraceErrors => "trace error",
+            Subject::Opens => "open",
+            Subject::Mmaps => "mmap",
+            Subject::Ioctls => "ioctl",
+            Subject::Printed => "printed row",
+            Subject::Messages => "message",
         }
     }
 
     pub fn is_recorded(self) -> bool {
         matches!(self, Subject::Samples | Subject::Records)
+    }
+
+    /// Whether the rows come from the file of another recorder, if the spec has one.
+    pub fn is_of_file(self) -> bool {
+        self.is_recorded() || matches!(self, Subject::Attr | Subject::TraceErrors)
+    }
+
+    pub fn is_tool_call(self) -> bool {
+        matches!(self, Subject::Opens | Subject::Mmaps | Subject::Ioctls)
+    }
+
+    /// Whether only a spec with a `recorder` has such rows.
+    pub fn is_of_tool(self) -> bool {
+        self.is_tool_call() || matches!(self, Subject::Printed | Subject::Messages)
     }
 
     pub fn key(self) -> &'static str {

@@ -1,11 +1,10 @@
 //! The table of what steps and the harness can observe besides records: reads, polls, signals, calls and control pages.
 //!
 //! Each kind of result has one list of fields, which is used both to check a spec and to decode an observation.
-//!
-//! One list of fields for each kind of result both checks a spec and decodes an observation.
 
 mod observation;
 mod readings;
+pub mod tool;
 
 pub use observation::{Observation, ObservationKind, Part};
 pub use readings::{CLOCK, PAGE_READ, TIMED};
@@ -13,7 +12,7 @@ pub use readings::{CLOCK, PAGE_READ, TIMED};
 use crate::spec::expect::Subject;
 use crate::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::fields::{self, FieldInfo, Listing, Role, Varies, address, bytes, flag, number, text};
-use perfspec_records::abi::{Attr, attr, control_page, number_at};
+use perfspec_records::abi::{Attr, attr, bits, control_page, number_at};
 use perfspec_records::capture::Event;
 use perfspec_records::decode;
 use perfspec_records::value::{Fields, Value};
@@ -37,7 +36,10 @@ enum Rest {
     Nothing,
     ReadFormat,
     ControlPage,
-    Attr,
+    /// The fields in these lists, which the judge fills in, and then those of an attr.
+    AttrAfter(&'static [&'static [FieldInfo]]),
+    /// The fields in these lists, which the judge fills in.
+    Listed(&'static [&'static [FieldInfo]]),
 }
 
 /// The names of the `si_code` values of the signals that events send. The first name is that of code 1.
@@ -196,7 +198,8 @@ pub const PAGE: ResultKind = ResultKind {
     rest: Rest::ControlPage,
 };
 
-pub const ATTR: ResultKind = ResultKind { name: "attr", subject: Subject::Attr, own: &[FAILED], rest: Rest::Attr };
+pub const ATTR: ResultKind =
+    ResultKind { name: "attr", subject: Subject::Attr, own: &[FAILED], rest: Rest::AttrAfter(&[]) };
 
 /// An error in an AUX trace. The trace decoder produces these rows, and no observation does.
 pub const TRACE_ERROR: ResultKind =
@@ -207,18 +210,24 @@ pub fn of_subject(subject: Subject) -> impl Iterator<Item = &'static ResultKind>
     ObservationKind::all()
         .map(ObservationKind::result)
         .chain([&TRACE_ERROR])
+        .chain(tool::ALL)
         .filter(move |kind| kind.subject == subject)
 }
 
 impl ResultKind {
     pub fn fields(&self) -> Vec<FieldInfo> {
-        let mut all = if self.subject == Subject::TraceErrors { Vec::new() } else { vec![fields::EVENT] };
+        let mut all =
+            if self.subject == Subject::TraceErrors || self.own.is_empty() { Vec::new() } else { vec![fields::EVENT] };
         all.extend(self.own.iter().map(|&(field, _)| field));
         match self.rest {
             Rest::Nothing => {}
             Rest::ReadFormat => all.extend(fields::READ_FORMAT),
             Rest::ControlPage => all.extend(control_page::members()),
-            Rest::Attr => all.extend(attr::FIELDS.iter().map(|&field| attr_field(field))),
+            Rest::AttrAfter(lists) => {
+                all.extend(lists.concat());
+                all.extend(attr::FIELDS.iter().map(|&field| attr_field(field)).chain([SAMPLE_NAMES, READ_NAMES]));
+            }
+            Rest::Listed(lists) => all.extend(lists.concat()),
         }
         all
     }
@@ -234,18 +243,33 @@ impl ResultKind {
         match (self.rest, event) {
             (Rest::ReadFormat, Some(event)) => all.extend(counts(&seen.parts, event)?),
             (Rest::ControlPage, _) => all.extend(control_page::fields(data)),
-            (Rest::Attr, _) => {
-                let given = Attr::from_bytes(data);
-                all.extend(attr::FIELDS.iter().map(|&field| (field.name.into(), Value::Unsigned(given.get(field)))));
-            }
-            (Rest::Nothing | Rest::ReadFormat, _) => {}
+            (Rest::AttrAfter(_), _) => all.extend(attr_fields(&Attr::from_bytes(data))),
+            (Rest::Nothing | Rest::ReadFormat | Rest::Listed(_), _) => {}
         }
         Ok(all)
     }
 }
 
+/// The bits of `sample_type` and of `read_format`, by the names that an event's keys use for them.
+const SAMPLE_NAMES: FieldInfo = fields::shaped("sample", fields::Form::Texts).means(Role::Text);
+const READ_NAMES: FieldInfo = fields::shaped("read", fields::Form::Texts).means(Role::Text);
+
+/// Describes a field of an attr. A transcript lists only those that are set, and not `size`, which every release raises.
 fn attr_field(field: attr::Field) -> FieldInfo {
-    if field == attr::BP_ADDR { address(field.name) } else { number(field.name).means(Role::Word) }
+    let info = if field == attr::BP_ADDR { address(field.name) } else { number(field.name).means(Role::Word) };
+    let is_repeated = [attr::SIZE, attr::SAMPLE_TYPE, attr::READ_FORMAT].contains(&field);
+    info.listed(if is_repeated { Listing::Never } else { Listing::IfBeyond(0) })
+}
+
+pub fn attr_fields(given: &Attr) -> Fields {
+    let mut all: Fields =
+        attr::FIELDS.iter().map(|&field| (field.name.into(), Value::Unsigned(given.get(field)))).collect();
+    for (info, set, field) in
+        [(SAMPLE_NAMES, bits::sample::SET, attr::SAMPLE_TYPE), (READ_NAMES, bits::read::SET, attr::READ_FORMAT)]
+    {
+        all.push((info.name.into(), Value::List(set.names(given.get(field)).into_iter().map(Value::text).collect())));
+    }
+    all
 }
 
 fn word(seen: &Observation, offset: usize, width: usize) -> Option<u64> {

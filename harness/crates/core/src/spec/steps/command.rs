@@ -4,8 +4,13 @@ use super::kind::{DEFAULT, Reach, StepKind, Yields};
 use super::{StepParser, endings, tasks};
 use crate::spec::names::{CommandSpec, StepSite};
 use crate::spec::results;
-use crate::spec::syntax::{Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
+use crate::spec::syntax::{Key, Node, Parsed, Problem, Shape, Table, entries, items, key, scalar};
 use perfspec_workloads::script::Action;
+
+pub const ENV: Key =
+    key("env", Shape::Named(&Shape::Any), "Variables to add to the environment that the program inherits.");
+pub const CFLAGS: Key =
+    key("cflags", Shape::List(&Shape::Text), "Extra arguments for `cc`, when the program is a C file.");
 
 pub(super) const COMMAND: StepKind = StepKind {
     name: "command",
@@ -17,7 +22,7 @@ pub(super) const COMMAND: StepKind = StepKind {
             Shape::List(&Shape::Text),
             "The program and its arguments as a list, or one command line for `sh`. A program whose name ends in `.c` is compiled first.",
         ),
-        key("env", Shape::Named(&Shape::Any), "Variables to add to the environment that the program inherits."),
+        ENV,
         key(
             "ends",
             Shape::List(&Shape::Text),
@@ -29,7 +34,7 @@ pub(super) const COMMAND: StepKind = StepKind {
             Shape::List(&Shape::Text),
             "The names of the values that the program reports through `perfspec.h`. Expectations refer to each as `NAME.value`.",
         ),
-        key("cflags", Shape::List(&Shape::Text), "Extra arguments for `cc`, when the program is a C file."),
+        CFLAGS,
     ],
     parse: command,
     reach: Reach::Program,
@@ -60,9 +65,7 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         flags: table.list("cflags", word),
         reports: Vec::new(),
     };
-    if !command.is_source() && table.value("cflags").is_some() {
-        table.refuse("cflags", "`cflags` applies only to a program whose name ends in `.c`");
-    }
+    refuse_idle_flags(&command, table);
     for (key, step) in [("marks", &PROGRAM_MARK), ("notes", &PROGRAM_NOTE)] {
         for node in table.value(key).map_or(&[][..], items) {
             if matches!(node.as_str(), Some("start" | "end")) {
@@ -89,7 +92,13 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     Some(Action::Command { command: parser.names.commands.len() - 1, reports })
 }
 
-fn word(node: &Node) -> Parsed<String> {
+pub fn refuse_idle_flags(command: &CommandSpec, table: &Table<'_>) {
+    if !command.is_source() && table.value("cflags").is_some() {
+        table.refuse("cflags", "`cflags` applies only to a program whose name ends in `.c`");
+    }
+}
+
+pub fn word(node: &Node) -> Parsed<String> {
     let text = scalar::text(node)?;
     if text.contains('\0') {
         Err(Problem::wrong_value(node, "a program's arguments and environment cannot contain a NUL character"))
@@ -98,7 +107,7 @@ fn word(node: &Node) -> Parsed<String> {
     }
 }
 
-fn environment(node: &Node) -> Parsed<Vec<(String, String)>> {
+pub fn environment(node: &Node) -> Parsed<Vec<(String, String)>> {
     let variable = |(name, key, value): (String, &Node, &Node)| {
         if name.is_empty() || name.contains(['=', '\0']) {
             return Err(Problem::wrong_value(key, "this is not a valid name for an environment variable")

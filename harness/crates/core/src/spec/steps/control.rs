@@ -6,6 +6,7 @@ use super::{Modification, NAME, StepParser};
 use crate::spec::results;
 use crate::spec::syntax::Choice::{Number, Omit, Text};
 use crate::spec::syntax::{Choice, Draw, Key, Kind, Shape, Table, key, scalar};
+use crate::spec::tool::Prompt;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::{Action, Argument, BASE_PAGE};
 
@@ -364,8 +365,21 @@ pub(crate) const MARK: StepKind = StepKind {
     name: "mark",
     about: "Names this moment, and records the clocks and each ring buffer's position and control page. The marks `start` and `end` always exist.",
     yields: Yields::Moment,
-    keys: &[key("name", Shape::Text, "The name by which expectations refer to the mark.").drawn(Draw::NewName)],
+    keys: &[
+        key("name", Shape::Text, "The name by which expectations refer to the mark.").drawn(Draw::NewName),
+        key("signal", Shape::Text, "A signal to send to the spec's `recorder`, such as SIGUSR2.").drawn(Draw::NEVER),
+        key(
+            "control",
+            Shape::Text,
+            "A line to write to the FIFO `<control>` of the spec's `recorder`, such as `enable`.",
+        )
+        .drawn(Draw::NEVER),
+    ],
     parse: |parser, table| {
+        let signal = table.get("signal", super::signals::any_signal).map(Prompt::Signal);
+        let control = table.get("control", scalar::text).map(Prompt::Control);
+        let id = parser.names.sites.len() as u32 - 1;
+        parser.names.prompts.extend(control.into_iter().chain(signal).map(|prompt| (id, prompt)));
         if parser.runs > 1 {
             table.refuse("name", "a mark names a single moment, so it cannot be inside a `repeat`");
         }

@@ -3,13 +3,16 @@
 use super::StepParser;
 use super::kind::{CONFINED, CallRole, Explore, StepKind};
 use crate::needs::Capability;
-use crate::spec::names::{FileSpec, MEMORY_LIMIT, RegionSpec, Storage};
+use crate::spec::names::{FileSpec, MEMORY_LIMIT, RegionSpec, SegmentSpec, Storage, SymbolSpec};
 use crate::spec::syntax::Choice::Text;
 use crate::spec::syntax::{Draw, Key, Node, Parsed, ProblemKind, Shape, Table, key, scalar};
 use perfspec_workloads::script::{Action, BASE_PAGE, HUGE_PAGE, Map, Pages, Span};
 
 /// The limit for all scratch files together. The harness writes out every byte of them.
 const FILE_LIMIT: u64 = 1 << 30;
+
+/// The ELF headers of a file with this many segments fit in its first page.
+const SEGMENT_LIMIT: usize = 32;
 
 const PAGES: &[(&str, Pages)] =
     &[("base", Pages::Base), ("thp", Pages::Transparent), ("hugetlb", Pages::Hugetlb), ("any", Pages::Any)];
@@ -85,6 +88,16 @@ pub(crate) const MAP: StepKind = StepKind {
             "build_id",
             Shape::Text,
             "Makes the scratch file an ELF file with this build id. Write the id in hex and in quotes.",
+        ),
+        key(
+            "symbols",
+            Shape::Any,
+            "Gives the region symbols: `true` for the names of the built-in functions, or a mapping from names to places. A scratch file then becomes an ELF file, so `offset` must be at least 4K.",
+        ),
+        key(
+            "linked_at",
+            Shape::Text,
+            "The address that the ELF file gives this part of itself. With `region`, it is the region's own address, as in a program that is not position-independent. Default: the `offset`.",
         ),
         key(
             "storage",
@@ -191,15 +204,62 @@ fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     if file.is_some() && page == HUGE_PAGE {
         table.refuse("pages", "a scratch file cannot be mapped with huge pages");
     }
+    add_symbols(parser, table, file, Span { start: offset, len }, span.start, code);
     parser.add_region(table, RegionSpec { name: name?, span, pages, code, event, reshaped: false });
     let shared = table.get("shared", scalar::flag).unwrap_or(event.is_some());
     let (locked, populate) = (table.flag("locked"), table.flag("populate"));
     Some(Action::Map(Map { span, prot, shared, locked, pages, file, event, offset, populate, code }))
 }
 
+/// Notes the symbols of a region at `address`. `span` is the region's place in its file, if it has a file.
+fn add_symbols(
+    parser: &mut StepParser<'_>,
+    table: &Table<'_>,
+    file: Option<usize>,
+    span: Span,
+    address: u64,
+    is_code: bool,
+) {
+    let symbols = table.get("symbols", |node| super::symbols::parse(node, span.len, parser.problems));
+    let Some(file) = file.map(|file| &mut parser.names.files[file]) else {
+        let placed = |symbol: SymbolSpec| SymbolSpec { offset: address + symbol.offset, ..symbol };
+        return parser.names.jit_symbols.extend(symbols.into_iter().flatten().map(placed));
+    };
+    let is_fixed = table.value("linked_at").and_then(Node::as_str) == Some("region");
+    let linked_at = if is_fixed { Some(address) } else { table.get("linked_at", scalar::within(0..=1 << 47)) };
+    match symbols {
+        Some(symbols) => file.segments.push(SegmentSpec {
+            span,
+            address: linked_at.unwrap_or(span.start),
+            is_fixed,
+            is_code,
+            symbols,
+        }),
+        None if linked_at.is_some() && table.value("symbols").is_none() => {
+            table.refuse("linked_at", "`linked_at` needs `symbols`")
+        }
+        None => {}
+    }
+    if file.segments.len() > SEGMENT_LIMIT {
+        table.refuse_as(
+            ProblemKind::Limit,
+            "symbols",
+            format!("the file exceeds the limit of {SEGMENT_LIMIT} parts with symbols"),
+        );
+    }
+    if file.segments.iter().any(|segment| segment.span.start == 0)
+        || (!file.segments.is_empty() && file.code_at.contains(&0))
+    {
+        table.refuse(
+            "symbols",
+            "`symbols` puts an ELF header at offset 0, so code and symbols need an `offset` of at least 4K",
+        );
+    }
+}
+
 fn file(parser: &mut StepParser<'_>, table: &Table<'_>, offset: u64, len: u64) -> Option<usize> {
     if table.value("file").is_none() && table.value("event").is_none() && !table.is_damaged() {
-        for key in ["offset", "build_id", "storage"].into_iter().filter(|key| table.value(key).is_some()) {
+        for key in ["offset", "build_id", "storage", "linked_at"].into_iter().filter(|key| table.value(key).is_some()) {
             table.refuse(key, format!("`{key}` needs a `file`"));
         }
     }

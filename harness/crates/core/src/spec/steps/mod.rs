@@ -3,12 +3,13 @@
 mod arguments;
 mod bpf;
 pub(crate) mod code;
-mod command;
+pub(super) mod command;
 pub(crate) mod control;
 pub(crate) mod descriptors;
 mod kind;
 pub(crate) mod memory;
 pub(crate) mod signals;
+pub mod symbols;
 pub(crate) mod tasks;
 
 pub use command::{PROGRAM_MARK, PROGRAM_NOTE};

@@ -90,7 +90,7 @@ fn all_signals() -> Vec<(&'static str, i32)> {
     [&EVENT_SIGNALS[..], &OTHER_SIGNALS].concat()
 }
 
-fn any_signal(node: &Node) -> Parsed<i32> {
+pub(super) fn any_signal(node: &Node) -> Parsed<i32> {
     scalar::word(node, "signal", "", &all_signals())
 }
 

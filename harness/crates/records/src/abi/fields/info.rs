@@ -81,6 +81,9 @@ pub enum Role {
     /// The words of the entry with this index in `data_src::ASPECTS`.
     MemoryAspect(usize),
     MarkName,
+    /// The name of a recorder or a reader in the spec.
+    CommandName,
+    IoctlName,
     SignalName,
     SignalCode,
 }
@@ -322,7 +325,7 @@ impl Role {
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
             SymbolOffset => false,
-            Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) => true,
+            Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }
     }
 

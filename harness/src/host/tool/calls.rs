@@ -1,0 +1,166 @@
+//! Picks the uses of the perf interface out of a traced program's system calls.
+
+use super::ptrace::{self, SyscallStop};
+use nix::errno::Errno;
+use nix::time::{ClockId, clock_gettime};
+use nix::unistd::Pid;
+use perfspec_core::journal::{Call, CallKind, IoctlArgument, Open};
+use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::number_at;
+use perfspec_workloads::ioctl;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// A program that makes more calls than this on its events fails its case.
+const CALL_LIMIT: usize = 1 << 20;
+/// The kernel reads no longer attr, filter or path than this.
+const LONGEST_ARGUMENT: usize = 4096;
+
+#[derive(Default)]
+pub struct CallLog {
+    calls: Vec<Call>,
+    /// The files that the program has opened or executed.
+    pub files: BTreeSet<PathBuf>,
+    /// Why the log is incomplete, if it is.
+    pub problem: Option<String>,
+    /// The call that each task is in, if it is one that matters.
+    entered: HashMap<Pid, Entered>,
+    /// For each process and descriptor of an event, the index of the call that opened the event.
+    descriptors: HashMap<(Pid, i32), usize>,
+    processes: HashMap<Pid, Pid>,
+}
+
+enum Entered {
+    Event { time: u64, kind: CallKind, pointer: u64 },
+    File(PathBuf),
+}
+
+impl CallLog {
+    /// Returns the calls in the order in which they ended.
+    pub fn calls(&self) -> Vec<Call> {
+        let mut used = BTreeSet::new();
+        for call in &self.calls {
+            if let CallKind::Mmap { open, .. } | CallKind::Ioctl { open, .. } | CallKind::Read { open } = call.kind {
+                used.insert(open);
+            }
+        }
+        let mut calls = self.calls.clone();
+        for (index, call) in calls.iter_mut().enumerate() {
+            if let (0.., CallKind::Open(open)) = (call.result, &mut call.kind) {
+                open.is_used = used.contains(&index) || open.leader.is_some_and(|leader| used.contains(&leader));
+            }
+        }
+        calls
+    }
+
+    pub(super) fn take_fork(&mut self, parent: Pid, child: Pid) {
+        let parent = self.process(parent);
+        let inherited = self.descriptors.iter().filter(|((owner, _), _)| *owner == parent);
+        let inherited: Vec<_> = inherited.map(|(&(_, descriptor), &open)| ((child, descriptor), open)).collect();
+        self.descriptors.extend(inherited);
+    }
+
+    pub(super) fn take_stop(&mut self, task: Pid) {
+        match ptrace::syscall_stop(task) {
+            Ok(SyscallStop::Entry { number, arguments }) => {
+                let entered = self.enter(task, number, arguments);
+                self.entered.extend(entered.map(|entered| (task, entered)));
+            }
+            Ok(SyscallStop::Exit { result }) => match self.entered.remove(&task) {
+                Some(Entered::Event { time, kind, pointer }) => self.leave(task, Call { time, result, kind }, pointer),
+                Some(Entered::File(path)) => self.files.extend((result >= 0).then_some(path)),
+                None => {}
+            },
+            Err(Errno::ESRCH) => {}
+            Err(errno) => {
+                self.problem = Some(format!("ptrace does not describe system calls ({errno}); that needs Linux 5.3"))
+            }
+        }
+    }
+
+    fn enter(&mut self, task: Pid, number: i64, arguments: [u64; 6]) -> Option<Entered> {
+        let process = self.process(task);
+        let event = |descriptor: u64| self.descriptors.get(&(process, descriptor as i32)).copied();
+        let [first, second, third, fourth, fifth, sixth] = arguments;
+        let kind = match number {
+            libc::SYS_perf_event_open => CallKind::Open(Open {
+                attr: attr_at(task, first),
+                caller: task.as_raw() as u32,
+                pid: second as i32,
+                cpu: third as i32,
+                leader: event(fourth),
+                flags: fifth,
+                is_used: false,
+            }),
+            libc::SYS_mmap if fourth as i32 & libc::MAP_ANONYMOUS == 0 => {
+                CallKind::Mmap { open: event(fifth)?, len: second, offset: sixth, prot: third as u32 }
+            }
+            libc::SYS_ioctl => {
+                let (open, request) = (event(first)?, u64::from(second as u32));
+                let argument = match (request, event(third)) {
+                    (ioctl::SET_OUTPUT, Some(other)) => IoctlArgument::Event(other),
+                    (ioctl::SET_FILTER, _) => {
+                        IoctlArgument::Text(String::from_utf8_lossy(&text_at(task, third)).into_owned())
+                    }
+                    _ => IoctlArgument::Number(third),
+                };
+                CallKind::Ioctl { open, request, argument }
+            }
+            libc::SYS_read => CallKind::Read { open: event(first)? },
+            libc::SYS_close => CallKind::Close { open: self.descriptors.remove(&(process, first as i32))? },
+            libc::SYS_openat => return Some(Entered::File(OsString::from_vec(text_at(task, second)).into())),
+            libc::SYS_execve => return Some(Entered::File(OsString::from_vec(text_at(task, first)).into())),
+            _ => return None,
+        };
+        let now = clock_gettime(ClockId::CLOCK_MONOTONIC).map_or(0, |time| Duration::from(time).as_nanos() as u64);
+        // Marks have the kernel's own clock, which differs from this process's in a time namespace.
+        let time = now.wrapping_sub_signed(crate::host::machine::clock_offset(libc::CLOCK_MONOTONIC));
+        Some(Entered::Event { time, kind, pointer: third })
+    }
+
+    fn leave(&mut self, task: Pid, mut call: Call, pointer: u64) {
+        if self.calls.len() == CALL_LIMIT {
+            self.problem = Some(format!("it made more than the limit of {CALL_LIMIT} calls on events"));
+            return;
+        }
+        match &mut call.kind {
+            CallKind::Open(_) if call.result >= 0 => {
+                let process = self.process(task);
+                self.descriptors.insert((process, call.result as i32), self.calls.len());
+            }
+            CallKind::Ioctl { request: ioctl::ID | ioctl::PERIOD, argument, .. } => {
+                *argument = IoctlArgument::Number(number_at(&bytes_at(task, pointer, 8), 0, 8).unwrap_or(0));
+            }
+            _ => {}
+        }
+        self.calls.push(call);
+    }
+
+    fn process(&mut self, task: Pid) -> Pid {
+        *self.processes.entry(task).or_insert_with(|| super::idle::process_of(task).unwrap_or(task))
+    }
+}
+
+/// Reads up to `len` bytes of a task's memory. There are fewer where its mapping ends.
+fn bytes_at(task: Pid, address: u64, len: usize) -> Vec<u8> {
+    let mut bytes = vec![0; len];
+    let read = File::open(format!("/proc/{task}/mem")).and_then(|memory| memory.read_at(&mut bytes, address));
+    bytes.truncate(read.unwrap_or(0));
+    bytes
+}
+
+fn text_at(task: Pid, address: u64) -> Vec<u8> {
+    bytes_at(task, address, LONGEST_ARGUMENT).into_iter().take_while(|&byte| byte != 0).collect()
+}
+
+/// Reads as much of an attr as the kernel will.
+fn attr_at(task: Pid, address: u64) -> Attr {
+    let bytes = bytes_at(task, address, LONGEST_ARGUMENT);
+    let size = (Attr::from_bytes(&bytes).get(attr::SIZE) as usize).max(attr::FIRST_SIZE);
+    Attr::from_bytes(&bytes[..size.min(bytes.len())])
+}

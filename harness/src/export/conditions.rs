@@ -197,7 +197,7 @@ impl Conditions<'_> {
         Some(match term {
             Term::Tid(task) => format!("is_tid_of({value}, {})", self.names.task(task)),
             Term::Pid(task) => format!("is_pid_of({value}, {})", self.names.task(task)),
-            Term::EventId(event) => format!("is_id_of({value}, {})", self.names.events[*event]),
+            Term::EventId(event) => format!("is_id_of({value}, {})", self.names.event(event)),
             Term::Workload => format!("in_workload({value})"),
             Term::Function(function) => {
                 let own = format!("in_function({value}, {})", code_offset(function.offset()));
@@ -263,7 +263,7 @@ impl Conditions<'_> {
         vec![match term {
             Term::Number(number) | Term::Percent(number) => c::number(*number),
             Term::Tid(task) | Term::Pid(task) => format!("tid_of({})", self.names.task(task)),
-            Term::EventId(event) => format!("first_id_of({})", self.names.events[*event]),
+            Term::EventId(event) => format!("first_id_of({})", self.names.event(event)),
             Term::Cgroup(name) => format!("status_of(cgroup_root, {}).st_ino", c::string(name)),
             Term::Mark(name) => format!("mark_time({}, clock_of(row))", self.names.mark(name)),
             Term::Elapsed(name) => {

@@ -18,6 +18,11 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    pub fn event(&self, name: &str) -> &str {
+        let mut all = self.spec.names.events.iter().zip(&self.events);
+        all.find(|(own, _)| *own == name).map_or("", |(_, constant)| constant)
+    }
+
     pub fn new(spec: &'a Spec, plan: &'a Plan, program: &'a Program) -> Names<'a> {
         let mut all = Identifiers::default();
         let events = plan.events.iter().map(|event| all.make("EVENT", &event.described.name)).collect();

@@ -15,6 +15,9 @@ impl Recording {
     pub fn keep_symbols(&mut self, spec: &Spec) -> Result<(), Missing> {
         let mut symbolizer = Symbolizer::new(Reach::Live);
         symbolizer.substitute(&self.journal.ledger.executable, built_in_functions());
+        let files = spec.names.files.iter().zip(&self.journal.ledger.files);
+        symbolizer.data_paths =
+            files.filter(|(file, _)| !file.segments.is_empty()).map(|(_, file)| file.path.clone()).collect();
         let symbolizer = Rc::new(symbolizer);
         stream::look_up_symbols(&self.capture, symbolizer.clone());
         // If the kernel reports no mapping of a program, the case should fail for that, and not for an unknown symbol.

@@ -168,7 +168,11 @@ impl Process {
 
     /// Sends a signal to the command's processes that have events open. A wrapper script would not pass it on.
     pub fn signal(&self, signal: i32) {
-        let traced = self.traced.lock();
+        let mut traced = self.traced.lock();
+        if signal == libc::SIGCONT {
+            // The tracer learns of this only later, and until then the tasks must not count as idle.
+            traced.stopped.clear();
+        }
         event_holders(&traced.tasks).into_iter().for_each(|process| ptrace::signal(process, signal));
     }
 

@@ -62,6 +62,9 @@ pub const CPUS: FieldInfo = number("cpus");
 pub const TIME_RUNNING: FieldInfo = number("time_running").varying(Varies::UnlessZero);
 pub const RUNNING: FieldInfo = number("running");
 pub const VARIANCE: FieldInfo = number("variance").varying(Varies::Always);
+/// What perf derives from a count, such as its rate, in thousandths.
+pub const METRIC: FieldInfo = number("metric").listed(Listing::Never);
+pub const METRIC_UNIT: FieldInfo = text("metric_unit").listed(Listing::Never);
 
 pub const OF_ANY: &[FieldInfo] = &[BY, LINE, UNREADABLE];
 pub const OF_SCRIPT: &[FieldInfo] = &[
@@ -151,4 +154,6 @@ pub const OF_STAT: &[FieldInfo] = &[
     TIME_RUNNING,
     RUNNING,
     VARIANCE,
+    METRIC,
+    METRIC_UNIT,
 ];

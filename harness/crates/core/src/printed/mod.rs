@@ -119,6 +119,10 @@ fn text(text: &str) -> Option<Value> {
     Some(Value::text(text.trim()))
 }
 
+fn nonempty(own: &str) -> Option<Value> {
+    text(own).filter(|_| !own.trim().is_empty())
+}
+
 fn decimal(text: &str) -> Option<Value> {
     let text = text.trim();
     text.parse().map(Value::Unsigned).or_else(|_| text.parse().map(Value::Signed)).ok()

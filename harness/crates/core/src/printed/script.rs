@@ -1,7 +1,7 @@
 //! Parses the output of `perf script`: a line for each record, and below a sample a line for each frame of its callchain.
 
 use super::fields::*;
-use super::{Parse, Row, decimal, hex, page_size, pattern, seconds, text};
+use super::{Parse, Row, decimal, hex, nonempty, page_size, pattern, seconds, text};
 use perfspec_records::abi::fields::FieldInfo;
 use perfspec_records::value::{Fields, Value};
 use regex::{Captures, Regex};
@@ -49,7 +49,7 @@ const OF_SAMPLE: &[(FieldInfo, Parse)] = &[
     (TIME, seconds),
     (PERIOD, decimal),
     (EVENT, text),
-    (DETAILS, |details| text(details).filter(|_| !details.trim().is_empty())),
+    (DETAILS, nonempty),
     (ADDR, hex),
     (ADDR_SYMBOL, text),
     (ADDR_SYMBOL_OFFSET, hex),
@@ -147,7 +147,7 @@ impl Columns {
         // An unknown symbol has no offset.
         let offset = self.part("symoff", &format!(r"(?:\+0x(?<{symbol}_offset>[0-9a-f]+))?"));
         let in_file = self.part("dsoff", &format!(r"(?:\+0x(?<{file}_offset>[0-9a-f]+))?"));
-        let file = format!(r" \((?<{file}>(?:[/\[]|inlined).*?){in_file}\)");
+        let file = format!(r" \((?<{file}>(?:[/\[]|inlined|bpf_|[a-z_]+:[^:]).*?){in_file}\)");
         let has_file = if self.always.contains("dsoff") { "dsoff" } else { "dso" };
         self.part("sym", &format!(" (?<{symbol}>[^ ].*?){offset}")) + &self.part(has_file, &file)
     }

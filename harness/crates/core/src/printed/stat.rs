@@ -1,7 +1,7 @@
 //! Parses the counts that `perf stat` prints: in columns, with the separator of `-x`, or as JSON.
 
 use super::fields::*;
-use super::{Parse, Printed, Row, decimal, pattern, percent, scaled, seconds, text};
+use super::{Parse, Printed, Row, decimal, nonempty, pattern, percent, scaled, seconds, text};
 use perfspec_records::abi::fields::FieldInfo;
 use perfspec_records::value::Value;
 use regex::{Captures, Regex};
@@ -16,16 +16,19 @@ const PARTS: &[(FieldInfo, Parse)] = &[
     (COMM, text),
     (TID, decimal),
     (EVENT, text),
-    (CGROUP, |name| text(name).filter(|_| !name.is_empty())),
+    (CGROUP, nonempty),
     (TIME_RUNNING, decimal),
     (RUNNING, percent),
     (VARIANCE, percent),
+    (METRIC, thousandths),
+    (METRIC_UNIT, nonempty),
 ];
 
 static IN_COLUMNS: LazyLock<Regex> = LazyLock::new(|| {
-    let notes = r"(?:#.*?)? *(?:\( *\+- *(?<variance>[0-9.]+)% *\))? *(?:\((?<running>[0-9.]+)%\))?";
+    let metric = r"(?:# *(?:(?<metric>[0-9.]+)(?<metric_unit>.*?)|.*?))?";
+    let notes = r"(?:\( *\+- *(?<variance>[0-9.]+)% *\))? *(?:\((?<running>[0-9.]+)%\))?";
     let event = r"(?:(?<unit>msec|ns|Joules|MiB|Bytes|C) +)?(?<event>[^ #(]+) *(?<cgroup>[^ #(]*)";
-    pattern(&format!("^ *{}{COUNT} +{event} *{notes} *$", prefix(" +")))
+    pattern(&format!("^ *{}{COUNT} +{event} *{metric} *{notes} *$", prefix(" +")))
 });
 /// The times below the counts get the events `time elapsed`, `user` and `sys`.
 static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,6 +36,10 @@ static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
         r"^ *(?<value>[0-9.]+)(?: \+- [0-9.]+)? seconds (?<event>time elapsed|user|sys) *(?:\( *\+- *(?<variance>[0-9.]+)% *\))? *$",
     )
 });
+
+fn thousandths(text: &str) -> Option<Value> {
+    scaled(text, 3)
+}
 
 /// Returns the pattern for what comes before a count: the end of an interval, and what was counted on.
 fn prefix(gap: &str) -> String {
@@ -46,7 +53,8 @@ fn separated(separator: &str) -> Regex {
     // An event's terms may hold the separator, and a cgroup's name comes only with `-G`.
     let event = format!("(?<event>[^/]*?/[^/]*/[A-Za-z]*|.+?)(?:{gap}(?<cgroup>[^0-9].*?)?)??");
     let times = format!(r"(?:(?<variance>[0-9.]+)%{gap})?(?<time_running>[0-9]+){gap}(?<running>[0-9]+\.[0-9]+)");
-    pattern(&format!("^ *{}{COUNT}{gap}(?<unit>[A-Za-z/]*){gap}{event}{gap}{times}(?:{gap}.*)?$", prefix(&gap)))
+    let metric = format!("(?:{gap}(?<metric>[0-9.]+){gap}(?<metric_unit>.*)|{gap}.*)?");
+    pattern(&format!("^ *{}{COUNT}{gap}(?<unit>[A-Za-z/]*){gap}{event}{gap}{times}{metric}$", prefix(&gap)))
 }
 
 /// perf prints the counts and its messages to standard error, unless `--log-fd` sends the counts elsewhere.
@@ -88,7 +96,7 @@ fn count(line: &str, separated: Option<&Regex>) -> Option<Row> {
 
 /// Sets the value, in nanoseconds if it is a time, or else the reason why there is none.
 fn take_count(row: &mut Row, count: &str, unit: &str) -> Option<()> {
-    row.set(UNIT, text(unit).filter(|_| !unit.is_empty()));
+    row.set(UNIT, nonempty(unit));
     match count.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
         Some(status) => row.set(STATUS, text(status)),
         None => row.set(VALUE, Some(scaled(count, if unit == "msec" { 6 } else { 0 })?)),
@@ -99,7 +107,7 @@ fn take_count(row: &mut Row, count: &str, unit: &str) -> Option<()> {
 fn take_json(row: &mut Row, object: &serde_json::Map<String, serde_json::Value>) -> Option<()> {
     let member =
         |key: &str| object.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    let members: [(&[&str], FieldInfo, Parse); 9] = [
+    let members: [(&[&str], FieldInfo, Parse); 11] = [
         (&["interval"], ELAPSED, seconds),
         (&["cpu"], CPU, decimal),
         (&["core", "cache", "cluster", "die", "socket", "node"], AGGREGATE, text),
@@ -109,6 +117,8 @@ fn take_json(row: &mut Row, object: &serde_json::Map<String, serde_json::Value>)
         (&["event-runtime"], TIME_RUNNING, decimal),
         (&["pcnt-running"], RUNNING, percent),
         (&["variance"], VARIANCE, percent),
+        (&["metric-value"], METRIC, thousandths),
+        (&["metric-unit"], METRIC_UNIT, nonempty),
     ];
     for (keys, field, parse) in members {
         row.set(field, keys.iter().find_map(|key| parse(&member(key)?)));

@@ -46,14 +46,29 @@ pub struct Segment {
     pub is_code: bool,
 }
 
+impl Segment {
+    /// Returns the load bias, given that the file's `offset` is mapped at `start`.
+    pub fn bias(&self, start: u64, offset: u64) -> u64 {
+        start.wrapping_sub(offset).wrapping_add(self.offset).wrapping_sub(self.address)
+    }
+}
+
 impl FileLayout {
-    /// Returns the load bias, if this mapping holds the file's code.
-    pub fn bias(&self, start: u64, len: u64, offset: u64) -> Option<u64> {
+    /// Returns the first segment that a mapping holds a part of. Segments may share a page, so those that are
+    /// executable exactly if the mapping is come first.
+    pub fn segment_in(&self, offset: u64, len: u64, is_code: bool) -> Option<&Segment> {
         let overlaps = |segment: &&Segment| {
             segment.offset < offset.saturating_add(len) && offset < segment.offset.saturating_add(segment.file_size)
         };
-        let code = self.segments.iter().filter(|segment| segment.is_code).find(overlaps)?;
-        Some(start.wrapping_sub(offset).wrapping_add(code.offset).wrapping_sub(code.address))
+        self.segments.iter().filter(overlaps).min_by_key(|segment| segment.is_code != is_code)
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.segments.iter().any(|segment| !segment.is_code) || self.has_bss()
+    }
+
+    pub fn has_bss(&self) -> bool {
+        self.end() > self.end_of_contents()
     }
 
     pub fn start(&self) -> u64 {

@@ -81,7 +81,7 @@ impl ElfFile {
         self.read(debug_link::<FileHeader32<Endianness>>, debug_link::<FileHeader64<Endianness>>).ok()?
     }
 
-    /// Reads the symbols. If the file is stripped, they come from its debug file, or else from its dynamic symbols.
+    /// Reads the symbols. If the file is stripped, all but the dynamic ones come from its debug file.
     pub fn symbols(&self, debug: Option<&ElfFile>) -> Result<SymbolTable, ElfError> {
         let list = |file: &ElfFile, kind: u32| {
             file.read(
@@ -94,9 +94,9 @@ impl ElfFile {
             (text, symbols) = list(debug, elf::SHT_SYMTAB)?;
         }
         let is_stripped = symbols.is_empty();
-        if is_stripped {
-            (text, symbols) = list(self, elf::SHT_DYNSYM)?;
-        }
+        let (dynamic_text, dynamic) = list(self, elf::SHT_DYNSYM)?;
+        symbols.extend(dynamic.into_iter().map(|symbol| Symbol { name: text.len() + symbol.name, ..symbol }));
+        text.extend(dynamic_text);
         for (start, name) in self.read(stubs::<FileHeader32<Endianness>>, stubs::<FileHeader64<Endianness>>)? {
             symbols.push(Symbol { start, size: STUB_SIZE, name: text.len() });
             text.extend([name, b"@plt\0"].concat());

@@ -63,6 +63,8 @@ pub struct Whereabouts {
 pub struct Symbolizer {
     reach: Reach,
     pub whereabouts: RefCell<Whereabouts>,
+    /// The files that have symbols even if only their data are mapped.
+    pub data_paths: Vec<String>,
     kept: OnceCell<KeptSymbols>,
     files: RefCell<FxHashMap<MappedFile, Option<Rc<ObjectFile>>>>,
     /// Symbol tables to use in place of the files at these paths.
@@ -75,8 +77,8 @@ pub struct Symbolizer {
 
 impl Symbolizer {
     pub fn new(reach: Reach) -> Symbolizer {
-        let (whereabouts, kept, files, substitutes, unusable, namesakes) = Default::default();
-        Symbolizer { reach, whereabouts, kept, files, substitutes, unusable, namesakes }
+        let (whereabouts, data_paths, kept, files, substitutes, unusable, namesakes) = Default::default();
+        Symbolizer { reach, whereabouts, data_paths, kept, files, substitutes, unusable, namesakes }
     }
 
     pub fn substitute(&mut self, path: &str, file: ObjectFile) {
@@ -105,6 +107,13 @@ impl Symbolizer {
         let found = self.substitutes.get(&mapped.path).cloned().or_else(|| self.look_for(mapped).map(Rc::new));
         self.files.borrow_mut().insert(mapped.clone(), found.clone());
         found
+    }
+
+    /// Returns the file of a mapping that is not executable. Most such files are no ELF files, so this looks only for those
+    /// that are known already, or that `data_paths` names.
+    pub fn data_file(&self, mapped: &MappedFile) -> Option<Rc<ObjectFile>> {
+        let is_known = self.files.borrow().contains_key(mapped);
+        (is_known || self.data_paths.contains(&mapped.path)).then(|| self.file(mapped))?
     }
 
     pub fn add_if_unmapped(&self, file: &MappedFile) {

@@ -45,6 +45,11 @@ impl Data {
         Ok(Data { path, is_piped: false })
     }
 
+    /// Stands for the data of a command that wrote none, so that the readers still run in its folder.
+    pub fn unwritten(commands: &Commands<'_>, command: &ToolCommand) -> Data {
+        Data { path: commands.folder_of(command).join(DATA_FILE), is_piped: false }
+    }
+
     pub fn keep(&self) -> io::Result<ForeignData> {
         ForeignData::read(&self.path)
     }

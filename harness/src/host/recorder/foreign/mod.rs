@@ -14,7 +14,7 @@ use commands::{Commands, Halt};
 use data::Data;
 use perfspec_core::journal::{Journal, ToolRun};
 use perfspec_core::spec::Spec;
-use perfspec_core::spec::tool::ToolSpec;
+use perfspec_core::spec::tool::{DATA_FILE, ToolCommand, ToolSpec};
 use perfspec_records::capture::{Capture, ForeignData};
 
 pub fn record(
@@ -55,16 +55,16 @@ pub fn record(
 fn read(commands: &mut Commands<'_>, journal: &Journal, foreign: &mut Option<ForeignData>) -> Result<(), Halt> {
     let tool = commands.tool;
     let is_needed = tool.inject.is_some()
-        || !tool.readers.is_empty()
+        || tool.readers.iter().any(ToolCommand::reads_data)
         || commands.spec.selections().any(|selection| selection.subject.is_of_file());
     let mut data = match Data::of(commands, &tool.recorder, &tool.output, tool.nth) {
-        Err(Halt::Stop(_)) if !is_needed => return Ok(()),
-        data => data?,
+        Ok(data) => data.keep().map(|kept| *foreign = Some(kept)).map(|()| data)?,
+        Err(Halt::Stop(_)) if !is_needed => Data::unwritten(commands, &tool.recorder),
+        Err(halt) => return Err(halt),
     };
-    *foreign = Some(data.keep()?);
     if let Some(inject) = &tool.inject {
         commands.run(inject, &data, journal)?;
-        data = Data::of(commands, inject, perfspec_core::spec::tool::DATA_FILE, None)?;
+        data = Data::of(commands, inject, DATA_FILE, None)?;
         *foreign = Some(data.keep()?);
     }
     tool.readers.iter().try_for_each(|reader| commands.run(reader, &data, journal))

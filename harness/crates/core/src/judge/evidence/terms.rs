@@ -152,7 +152,9 @@ impl<'a> Terms<'a> {
             Term::Workload => spans(ledger.images.iter().map(|image| image.span)),
             Term::Pid(name) => numbers(tasks(name).map(|task| task.pid)),
             Term::Tid(name) => numbers(tasks(name).map(|task| task.tid)),
-            Term::EventId(event) => numbers(self.evidence.events.get(*event)?.ids.iter().copied()),
+            Term::EventId(name) => {
+                numbers(self.evidence.events.iter().find(|event| event.name == *name)?.ids.iter().copied())
+            }
             Term::Cgroup(name) => {
                 numbers(ledger.cgroups.iter().filter(|cgroup| cgroup.name == *name).map(|cgroup| cgroup.id))
             }

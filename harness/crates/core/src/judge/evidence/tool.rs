@@ -89,8 +89,10 @@ impl Evidence<'_> {
                     (tool::LEADER, leader),
                     (tool::FLAGS, number(*flags)),
                     (tool::USED, Some(Value::Bool(*is_used))),
+                    (tool::TRACK_TASK, Some(Value::Bool(attr.has(attr::TASK)))),
                 ];
-                (&tool::OPEN, index, [present(own), results::attr_fields(attr)].concat())
+                let of_attr = results::attr_fields(attr).into_iter().filter(|(name, _)| name != attr::TASK.name);
+                (&tool::OPEN, index, present(own).into_iter().chain(of_attr).collect())
             }
             &CallKind::Mmap { open, len, offset, prot } => (
                 &tool::MMAP,

@@ -67,7 +67,7 @@ pub enum Term {
     Workload,
     Pid(String),
     Tid(String),
-    EventId(usize),
+    EventId(String),
     Cgroup(String),
     Mark(String),
     /// The nanoseconds from `start` to a mark.
@@ -294,6 +294,9 @@ impl ExprParser<'_> {
             self.scope.name_symbol(self.node, text);
             return Ok(Term::Symbol(text.to_owned()));
         }
+        if self.field.role == Role::Id && self.scope.has_recorder {
+            return Ok(Term::EventId(text.to_owned()));
+        }
         let what = match self.field.role {
             Role::Address => "region or function",
             Role::Pid | Role::Tid => "task",
@@ -332,7 +335,7 @@ impl ExprParser<'_> {
             all.extend(names.tasks.iter().map(|name| (name.as_str(), term(name.clone()))));
         }
         if is(&[Role::Id, Role::Word]) {
-            all.extend(names.events.iter().enumerate().map(|(index, name)| (name.as_str(), Term::EventId(index))));
+            all.extend(names.events.iter().map(|name| (name.as_str(), Term::EventId(name.clone()))));
         }
         if is(&[Role::Id, Role::Cgroup]) {
             for path in &names.cgroups {

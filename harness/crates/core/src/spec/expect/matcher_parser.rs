@@ -8,7 +8,7 @@ use crate::spec::results::{POLL_CODES, TRAP_CODES};
 use crate::spec::steps::{self, cgroup_path};
 use crate::spec::syntax::{Kind, Node, Parsed, Problem, entries, items, scalar};
 use perfspec_records::abi::fields::{Form, Role};
-use perfspec_records::abi::{data_src, misc, record_type};
+use perfspec_records::abi::{bits, data_src, misc, record_type};
 use perfspec_workloads::script::EVENT_SIGNALS;
 use std::cmp::Ordering;
 
@@ -188,6 +188,8 @@ impl MatcherParser<'_> {
             Role::SignalCode => ("signal code", [POLL_CODES, TRAP_CODES].concat()),
             Role::CommandName => ("command", tool?.commands().map(|command| command.name.as_str()).collect()),
             Role::IoctlName => ("request", scalar::names(&perfspec_workloads::ioctl::ALL)),
+            Role::SampleBitName => ("sample field", scalar::names(bits::sample::SET.bits)),
+            Role::ReadBitName => ("read format", scalar::names(bits::read::SET.bits)),
             Role::EventName if !stored && !has_recorder => ("event", names.events.iter().map(String::as_str).collect()),
             Role::TaskName => ("task", names.tasks.iter().map(String::as_str).chain(["other"]).collect()),
             Role::MarkName => ("mark", names.marks().collect()),
@@ -216,6 +218,9 @@ impl MatcherParser<'_> {
             }
             Role::SignalCode if scalar::parse_number(text).is_some() => {
                 return is(&scalar::integer(&node.with_text(text))?.to_string());
+            }
+            Role::ReadBitName if bits::read::SET.bit(&format!("total_{text}")).is_some() => {
+                return is(&format!("total_{text}"));
             }
             Role::File if text.contains(['/', '*', '[']) => return is(text),
             Role::CgroupPath if !stored && !text.contains('*') => {
@@ -270,7 +275,9 @@ impl MatcherParser<'_> {
         if text.split_once('.').is_some_and(is_summary) {
             self.expr(node, text)?;
         }
-        if self.values.field.role == Role::Symbol {
+        // A reader may print names that no file has, such as those of a JIT compiler.
+        let is_printed = self.values.rows.is_some_and(|rows| rows.subject == super::Subject::Printed);
+        if self.values.field.role == Role::Symbol && !is_printed {
             self.values.scope.name_symbol(node, text);
         }
         Ok(Matcher::Is { text: text.to_owned(), number: None })

@@ -251,8 +251,8 @@ impl ResultKind {
 }
 
 /// The bits of `sample_type` and of `read_format`, by the names that an event's keys use for them.
-const SAMPLE_NAMES: FieldInfo = fields::shaped("sample", fields::Form::Texts).means(Role::Text);
-const READ_NAMES: FieldInfo = fields::shaped("read", fields::Form::Texts).means(Role::Text);
+const SAMPLE_NAMES: FieldInfo = fields::shaped("sample", fields::Form::Texts).means(Role::SampleBitName);
+const READ_NAMES: FieldInfo = fields::shaped("read", fields::Form::Texts).means(Role::ReadBitName);
 
 /// Describes a field of an attr. A transcript lists only those that are set, and not `size`, which every release raises.
 fn attr_field(field: attr::Field) -> FieldInfo {

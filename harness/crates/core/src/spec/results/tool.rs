@@ -9,6 +9,8 @@ use perfspec_records::abi::fields::{CPU, EVENT, FieldInfo, Listing, Role, TASK, 
 pub const TARGET: FieldInfo = number("pid").means(Role::Tid).listed(Listing::UnlessTaskKnown);
 pub const LEADER: FieldInfo = text("leader").means(Role::EventName);
 pub const FLAGS: FieldInfo = number("flags");
+/// The attr's bit `task`, whose own name a call uses for its target.
+pub const TRACK_TASK: FieldInfo = flag("track_task").listed(Listing::Never);
 pub const USED: FieldInfo = flag("used");
 pub const ERRNO: FieldInfo = text("errno");
 pub const LEN: FieldInfo = number("len").means(Role::Size);
@@ -25,7 +27,8 @@ const fn kind(name: &'static str, subject: Subject, rest: Rest) -> ResultKind {
     ResultKind { name, subject, own: &[], rest }
 }
 
-pub const OPEN: ResultKind = kind("open", Subject::Opens, Rest::AttrAfter(&[OF_CALL, &[LEADER, FLAGS, USED]]));
+pub const OPEN: ResultKind =
+    kind("open", Subject::Opens, Rest::AttrAfter(&[OF_CALL, &[LEADER, FLAGS, USED, TRACK_TASK]]));
 pub const MMAP: ResultKind = kind("mmap", Subject::Mmaps, Rest::Listed(&[OF_CALL, &[LEN, OFFSET, PROT]]));
 pub const IOCTL: ResultKind = kind("ioctl", Subject::Ioctls, Rest::Listed(&[OF_CALL, &[REQUEST, ARG, TO, TEXT]]));
 pub const FILE_ATTR: ResultKind = kind("file_attr", Subject::Attr, Rest::AttrAfter(&[&[EVENT, LEADER]]));

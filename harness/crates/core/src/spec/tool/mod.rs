@@ -111,6 +111,11 @@ impl ToolCommand {
         self.placeholders().any(|own| own == placeholder)
     }
 
+    /// Whether the command, as a reader, is known to need the recorder's data.
+    pub fn reads_data(&self) -> bool {
+        self.format.shows_samples() || self.has(&Placeholder::Input)
+    }
+
     /// Names the command in a sentence.
     pub fn title(&self) -> String {
         match self.name.as_str() {

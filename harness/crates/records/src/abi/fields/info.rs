@@ -84,6 +84,9 @@ pub enum Role {
     /// The name of a recorder or a reader in the spec.
     CommandName,
     IoctlName,
+    /// The name of a bit of `sample_type`, or of `read_format`.
+    SampleBitName,
+    ReadBitName,
     SignalName,
     SignalCode,
 }
@@ -325,6 +328,7 @@ impl Role {
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
             SymbolOffset => false,
+            SampleBitName | ReadBitName => true,
             Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }
     }

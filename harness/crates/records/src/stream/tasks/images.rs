@@ -1,6 +1,6 @@
 //! Tracks where each process has loaded its ELF files, in order to find the symbol at an address.
 //!
-//! The mapping of a file's code gives the position of the whole file. The file's data therefore has symbols even if no
+//! A mapping from the start of a file's code gives the position of the whole file. The file's data therefore has symbols even if no
 //! record describes its mappings.
 
 use super::space::FileSpan;
@@ -21,6 +21,15 @@ const KERNEL_HALF: u64 = 1 << 63;
 const LARGEST_PAGE: u64 = 64 << 10;
 /// A file's variables are at most this far above its code.
 const LARGEST_IMAGE: u64 = 2 << 30;
+
+/// Where a mapping lies, and where it starts in its file.
+#[derive(Clone, Copy)]
+pub struct Mapped {
+    pub start: u64,
+    pub len: u64,
+    pub offset: u64,
+    pub is_code: bool,
+}
 
 /// A loaded ELF file and its load bias.
 struct Image {
@@ -84,24 +93,32 @@ impl Images {
         &mut self.tasks
     }
 
-    /// Adds a mapping. `code` is its offset in the file, if it is executable.
-    pub fn map(&mut self, pid: u32, start: u64, len: u64, code: Option<u64>, mapped: &MappedFile) {
-        let (path, file) = (mapped.path.as_str(), code.and_then(|_| self.symbolizer.file(mapped)));
-        let bias = file.as_ref().zip(code).and_then(|(file, offset)| file.layout.bias(start, len, offset));
-        if let (Some(file), Some(bias)) = (&file, bias) {
-            let (first, end) = (file.layout.start(), file.layout.end());
-            let image = Image::new(Some(file.clone()), path.into(), bias);
-            self.place(pid, first.wrapping_add(bias), end - first, image);
-        } else if code.is_some() && file.is_none() && self.symbolizer.has_missed(path) {
+    pub fn map(&mut self, pid: u32, Mapped { start, len, offset, is_code }: Mapped, mapped: &MappedFile) {
+        let path = mapped.path.as_str();
+        if !is_code && self.belongs_to_image(pid, start, path) {
+            return;
+        }
+        let file = if is_code { self.symbolizer.file(mapped) } else { self.symbolizer.data_file(mapped) };
+        if let Some(file) = &file
+            && let Some(segment) = file.layout.segment_in(offset, len, is_code)
+        {
+            let (layout, bias) = (&file.layout, segment.bias(start, offset));
+            // Any other mapping is a mere piece of the file, and says nothing about its neighbours.
+            let is_loaded = is_code && segment.is_code && offset <= segment.offset && layout.has_data();
+            let (first, len) = match is_loaded {
+                true => (layout.start().wrapping_add(bias), layout.end() - layout.start()),
+                false => (start, len),
+            };
+            self.place(pid, first, len, Image::new(Some(file.clone()), path.into(), bias));
+        } else if is_code && file.is_none() && self.symbolizer.has_missed(path) {
             self.has_unread.set(true);
             self.place(pid, start, len, Image::new(None, path.into(), 0));
-        } else if let Some(path) = self.unusable_owner(pid, start, path).filter(|_| code.is_none()) {
+        } else if let Some(path) = self.unusable_owner(pid, start, path).filter(|_| !is_code) {
             self.place(pid, start, len, Image::new(None, path, 0));
+        } else if !is_code {
+            self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE);
         } else if !self.belongs_to_image(pid, start, path) {
-            match code {
-                Some(_) => self.place(pid, start, len, Image { is_bare: true, ..Image::new(None, path.into(), 0) }),
-                None => self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE),
-            }
+            self.place(pid, start, len, Image { is_bare: true, ..Image::new(None, path.into(), 0) });
         }
     }
 
@@ -137,7 +154,7 @@ impl Images {
             let is_anonymous = path == "//anon" || path.starts_with('[');
             let is_behind_contents =
                 start.wrapping_sub(*bias).saturating_add(LARGEST_PAGE) > file.layout.end_of_contents();
-            **own == *path || (is_anonymous && is_behind_contents)
+            file.layout.has_data() && **own == *path || (is_anonymous && is_behind_contents && file.layout.has_bss())
         })
     }
 

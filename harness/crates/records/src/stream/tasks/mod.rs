@@ -8,7 +8,7 @@ use crate::abi::{misc, record_type as kind};
 use crate::capture::{MappedFile, Mapping, Task};
 use crate::decode::{Header, Layout, Locate, Name, Resolved, Scalars, lossless_text};
 use crate::symbols::{self, Symbolizer};
-use images::Images;
+use images::{Images, Mapped};
 use rustc_hash::FxHashMap;
 use space::{AddressSpace, FileSpan};
 use std::rc::Rc;
@@ -110,9 +110,10 @@ impl Resolver {
             let file = resolver.intern(mapping.path.as_bytes());
             resolver.tasks.space_mut(mapping.pid).map(mapping.start, mapping.len, file);
             if let Some(images) = &mut resolver.images {
-                let code = (mapping.prot & libc::PROT_EXEC as u32 != 0).then_some(mapping.offset);
+                let Mapping { start, len, offset, prot, .. } = *mapping;
+                let place = Mapped { start, len, offset, is_code: prot & libc::PROT_EXEC as u32 != 0 };
                 let mapped = MappedFile { path: mapping.path.clone(), inode: mapping.inode, build_id: Vec::new() };
-                images.map(mapping.pid, mapping.start, mapping.len, code, &mapped);
+                images.map(mapping.pid, place, &mapped);
             }
         }
         resolver
@@ -179,8 +180,9 @@ impl Resolver {
                 if let Some(images) = &mut self.images {
                     let (path, inode) = (lossless_text(fields.name()).into_owned(), fields.find("ino").unwrap_or(0));
                     let mapped = MappedFile { path, inode, build_id: fields.build_id.clone() };
-                    let code = (misc & misc::MMAP_DATA == 0).then(|| fields.get("pgoff"));
-                    images.map(fields.get("pid") as u32, first, len, code, &mapped);
+                    let is_code = misc & misc::MMAP_DATA == 0;
+                    let place = Mapped { start: first, len, offset: fields.get("pgoff"), is_code };
+                    images.map(fields.get("pid") as u32, place, &mapped);
                 }
             }
         }

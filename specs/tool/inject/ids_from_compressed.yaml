@@ -1,0 +1,21 @@
+about: -b finds the files that have samples in compressed data too.
+use: shared.yaml
+
+recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -z --no-buildid-mmap -p <main>
+readers:
+  ids: sh -c '<perf> inject -b -i perf.data -o ids.data && <perf> buildid-list -i ids.data'
+
+setup: $files
+workload: $faults
+
+expect:
+  - printed: { by: ids, line: "3333333333333333333333333333333333333303 */late" }
+    count: 1
+
+# perf inject copies compressed records without looking into them.
+known_bug:
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/builtin-inject.c?h=v6.12
+  on: { perf: ">=6.1" }
+  expect:
+    - printed: { by: ids, line: "3333333333333333333333333333333333333303 */late" }
+      count: 0

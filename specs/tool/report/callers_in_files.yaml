@@ -1,0 +1,34 @@
+about: Functions at the same place in two files stay apart as callers, in callchains and in Children.
+
+recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -g -p <main>
+readers:
+  chains: perf report --no-children -s comm -g folded,0,caller,count
+  by_address: perf report --no-children -s comm -g folded,0,caller,address,count
+  children: perf report -s sym -g none
+  files: perf report -s dso -g none
+
+definitions:
+  - &code { offset: 4K, size: 4K, code: true, populate: true }
+setup:
+  - map: { name: heap, size: 256K }
+  - map: { <<: *code, name: one, file: libone, symbols: { start: enter, left: frame1, leaf: touch } }
+  - map: { <<: *code, name: two, file: libtwo, symbols: { start: enter, right: frame1, leaf: touch } }
+workload:
+  - touch: { region: heap, size: 12K, in: one, depth: 1 }
+  - touch: { region: heap+64K, size: 44K, in: two, depth: 1 }
+  - touch: { region: heap+128K, size: 16K, in: one }
+  - touch: { region: heap+192K, size: 8K, in: two }
+
+expect:
+  - printed: { by: chains, folded: true }
+    sequence:
+      - { samples: 11, callchain_symbols: [start, right, leaf] }
+      - { samples: 4, callchain_symbols: [start, leaf] }
+      - { samples: 3, callchain_symbols: [start, left, leaf] }
+      - { samples: 2, callchain_symbols: [start, leaf] }
+  - printed: { by: by_address, folded: true }
+    sequence: [samples: 11, samples: 4, samples: 3, samples: 2]
+  - printed: { by: children, symbol: [start, left, right] }
+    sequence: [children: 6500, { symbol: right, children: 5500 }, children: 3500, { symbol: left, children: 1500 }]
+  - printed: files
+    sequence: [{ dso: libtwo, children: 6500 }, { dso: libone, children: 3500 }]

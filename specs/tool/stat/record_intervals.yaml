@@ -1,0 +1,26 @@
+about: perf stat report prints each interval with just its own count.
+use: shared.yaml
+
+recorder: perf stat record -o - -I 40 --control fifo:<control> -e minor-faults/name=faults/u -p <main>
+readers:
+  again: perf stat report -i -
+
+setup: [$heap]
+workload:
+  - touch: { region: heap, size: 12K }
+  - $boundary
+  - touch: { region: heap+64K, size: 20K }
+  - $second_boundary
+
+expect:
+  - printed: again
+    sum: { value: 8 }
+
+# process_stat_round_event() does not reset the aggregated counts, so each row includes the rows before it.
+known_bug:
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/builtin-stat.c?h=v6.12
+  on: { perf: ">=6.12" }
+  expect:
+    - printed: again
+      sum: { value: ">= 11" }
+      last: { value: 8 }

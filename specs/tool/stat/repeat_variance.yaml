@@ -1,0 +1,26 @@
+about: -r prints the standard error of the mean, as a share of the mean.
+use: shared.yaml
+requires: [breakpoints]
+matrix: { format: $formats }
+
+# The three runs start the workload 1, 2 and 3 times.
+recorder: >-
+  perf stat ${format.option} -r 3 -e mem:<heap>:w:u --
+  sh -c 'echo >> runs; while read line; do "$@"; done << runs' sh <workload>
+
+workload:
+  - $heap
+  - store: { region: heap, times: 10 }
+
+expect:
+  # The standard deviation of 10, 20 and 30 is 10, and 10 / sqrt(3) / 20 is 28.87%.
+  - printed: $breakpoints
+    is: { variance: 2887 }
+
+# perf 6.1 divides by the count of the last run, and not by the mean.
+known_bug:
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/util/stat-display.c?h=v6.1
+  on: { perf: ">=6.1, <6.2" }
+  expect:
+    - printed: $breakpoints
+      is: { variance: 1925 }

@@ -103,6 +103,9 @@ pub struct CaseResult {
     pub snapshot: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<Measurement>,
+    /// Whether another program recorded the case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_recorder: bool,
     /// The missing capability that made the case skip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lacks: Option<String>,
@@ -142,6 +145,7 @@ impl CaseResult {
             expectations: verdict,
             details,
             failures,
+            has_recorder: outcome.has_recorder,
             known: outcome.known,
             unexpected_pass: outcome.unexpected_pass,
             rows,

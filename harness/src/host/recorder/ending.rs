@@ -66,7 +66,8 @@ impl StopExplainer<'_> {
                 if self.spec.script.ends.zip(wait_status(status)).is_some_and(|(ends, status)| ends.contains(status)) {
                     return Ok(None);
                 }
-                Stop::failure(format!("the workload {}{}", ended(status), self.instead(MAIN_TASK)), main_step)
+                let reason = format!("the workload {}{}", ended(status), self.instead(MAIN_TASK));
+                Stop { status: wait_status(status), ..Stop::failure(reason, main_step) }
             }
             (Ending::Exited(WaitStatus::Exited(_, 0)), None)
                 if self.site(main_step).is_some_and(|site| matches!(site.step.yields, Yields::ExitStatus)) =>
@@ -74,9 +75,13 @@ impl StopExplainer<'_> {
                 return Ok(None);
             }
             (Ending::Exited(status), None) if main_step.is_none() => {
-                Stop::error(format!("the workload {} before its first step", ended(status)))
+                let reason = format!("the workload {} before its first step", ended(status));
+                Stop { status: wait_status(status), ..Stop::error(reason) }
             }
-            (Ending::Exited(status), None) => Stop::failure(format!("the workload {}", ended(status)), main_step),
+            (Ending::Exited(status), None) => Stop {
+                status: wait_status(status),
+                ..Stop::failure(format!("the workload {}", ended(status)), main_step)
+            },
             (Ending::TimedOut(positions), None) => self.hang(&positions),
             (Ending::Stopped, None) => {
                 Stop::error("the workload stopped, and its ledger had no room to say why".to_owned())

@@ -20,6 +20,8 @@ use std::time::Duration;
 const CALL_LIMIT: usize = 1 << 20;
 /// The kernel reads no longer attr, filter or path than this.
 const LONGEST_ARGUMENT: usize = 4096;
+/// A task that makes this many writes in a row is taken to be recording the stops of the tracer.
+const ECHO_WRITES: u32 = 1000;
 
 #[derive(Default)]
 pub struct CallLog {
@@ -33,6 +35,10 @@ pub struct CallLog {
     /// For each process and descriptor of an event, the index of the call that opened the event.
     descriptors: HashMap<(Pid, i32), usize>,
     processes: HashMap<Pid, Pid>,
+    /// Whether the program has opened a CPU-wide event, which may see the program's own context switches.
+    sees_itself: bool,
+    /// How many writes each task has made since its last call of another kind.
+    writes: HashMap<Pid, u32>,
 }
 
 enum Entered {
@@ -65,9 +71,17 @@ impl CallLog {
         self.descriptors.extend(inherited);
     }
 
-    pub(super) fn take_stop(&mut self, task: Pid) {
+    /// Returns false if the task must run freely for now. Each stop is a context switch, so a recorder of all switches
+    /// would get new records with each write, and would never finish draining its ring.
+    pub(super) fn take_stop(&mut self, task: Pid) -> bool {
         match ptrace::syscall_stop(task) {
             Ok(SyscallStop::Entry { number, arguments }) => {
+                let writes = self.writes.entry(task).or_default();
+                *writes = if number == libc::SYS_write && self.sees_itself { *writes + 1 } else { 0 };
+                if *writes == ECHO_WRITES {
+                    *writes = 0;
+                    return false;
+                }
                 let entered = self.enter(task, number, arguments);
                 self.entered.extend(entered.map(|entered| (task, entered)));
             }
@@ -81,6 +95,7 @@ impl CallLog {
                 self.problem = Some(format!("ptrace does not describe system calls ({errno}); that needs Linux 5.3"))
             }
         }
+        true
     }
 
     fn enter(&mut self, task: Pid, number: i64, arguments: [u64; 6]) -> Option<Entered> {
@@ -129,7 +144,8 @@ impl CallLog {
             return;
         }
         match &mut call.kind {
-            CallKind::Open(_) if call.result >= 0 => {
+            CallKind::Open(open) if call.result >= 0 => {
+                self.sees_itself |= open.pid == -1;
                 let process = self.process(task);
                 self.descriptors.insert((process, call.result as i32), self.calls.len());
             }

@@ -85,10 +85,9 @@ impl Traced {
         }
         self.stopped.remove(&task);
         let signal = match (status >> 16, libc::WSTOPSIG(status)) {
-            (0, SYSCALL_STOP) => {
-                self.log.take_stop(task);
-                0
-            }
+            (0, SYSCALL_STOP) if self.log.take_stop(task) => 0,
+            // The task's next signal brings it back under watch.
+            (0, SYSCALL_STOP) => return (Resume::Run, 0),
             (0, signal) => signal,
             (EVENT_STOP, libc::SIGSTOP | libc::SIGTSTP | libc::SIGTTIN | libc::SIGTTOU) => {
                 self.stopped.insert(task);

@@ -66,7 +66,7 @@ fn labelled_lines(result: &CaseResult) -> String {
 /// Returns the `export` command for a failed expectation. An exported program cannot show any other failure.
 fn export_command(result: &CaseResult) -> Option<String> {
     let is_failed = result.verdict == Verdict::Fail && result.expectations == Verdict::Fail;
-    let spec = result.invocation.as_ref().filter(|_| is_failed)?.specs.first()?;
+    let spec = result.invocation.as_ref().filter(|_| is_failed && !result.has_recorder)?.specs.first()?;
     Some(format!("perfspec export {}{} -o case.c", shell_line([spec.as_str()]), spelled(&only(&result.name))))
 }
 

@@ -133,6 +133,9 @@ pub struct Stop {
     /// The recorder or reader that went wrong, if one did. The output is then that command's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<FailedCommand>,
+    /// The wait status of the workload, if its sudden end is the stop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<i32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -144,7 +147,7 @@ pub struct FailedCommand {
 
 impl Stop {
     pub fn failure(reason: String, step: Option<u32>) -> Stop {
-        Stop { reason, step, errno: None, is_error: false, output: String::new(), command: None }
+        Stop { reason, step, errno: None, is_error: false, output: String::new(), command: None, status: None }
     }
 
     pub fn error(reason: String) -> Stop {

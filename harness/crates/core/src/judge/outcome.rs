@@ -70,6 +70,9 @@ pub struct Outcome {
     /// The known bug or known failure that was expected, if the case passed all the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unexpected_pass: Option<Known>,
+    /// Whether another program recorded the case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_recorder: bool,
     /// The capability that a skipped case is missing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing: Option<Missing>,
@@ -105,6 +108,7 @@ impl Outcome {
             failures: Vec::new(),
             known: None,
             unexpected_pass: None,
+            has_recorder: false,
             missing: None,
             notes: Vec::new(),
             transcript: None,

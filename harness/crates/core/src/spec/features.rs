@@ -6,6 +6,7 @@ use super::events::{Cpus, EventSpec, Output};
 use super::expect::{Expectation, Subject};
 use super::steps::StepKind;
 use super::syntax::{Kind, Node, Shape, items};
+use super::tool::{PERF, ToolCommand, ToolSpec};
 use crate::event::syntax::EventKind;
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
 use perfspec_records::abi::{attr, event_names, fields};
@@ -60,6 +61,7 @@ pub fn features(spec: &Spec) -> Vec<String> {
     for section in ["setup", "workload"] {
         spec.document.entry(section).into_iter().for_each(|(_, steps)| add_options(steps, &mut all));
     }
+    all.extend(spec.tool.iter().flat_map(ToolSpec::commands).flat_map(of_command));
     all.extend(spec.sysctls.iter().map(|(name, _)| name.clone()));
     all.extend(spec.probes.first().map(|_| "dynamic probe".to_owned()));
     all.extend(spec.expect.iter().flat_map(checked).map(|name| format!("{CHECKS}{name}")));
@@ -76,6 +78,18 @@ fn checked(expectation: &Expectation) -> Vec<String> {
     };
     let names = expectation.paths().filter_map(|path| path.declared().rsplit('.').next().map(str::to_owned));
     kinds.into_iter().map(str::to_owned).chain(names).collect()
+}
+
+/// Returns phrases such as `perf record` and `perf record --overwrite`.
+fn of_command(command: &ToolCommand) -> Vec<String> {
+    let words = &command.program.arguments;
+    let Some(name) = words.get(1).filter(|_| command.is_perf()).map(|name| format!("{PERF} {name}")) else {
+        return vec![format!("program {}", words[0])];
+    };
+    let options =
+        words[2..].iter().take_while(|word| *word != "--").filter(|word| word.len() > 1 && word.starts_with('-'));
+    let options = options.filter_map(|word| Some(format!("{name} {}", word.split('=').next()?)));
+    options.chain([name.clone()]).collect()
 }
 
 fn of_attr(event: &EventSpec) -> Vec<String> {

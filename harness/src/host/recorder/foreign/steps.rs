@@ -87,8 +87,8 @@ impl Recorder<'_, '_> {
             also.extend(INTERRUPTED);
         }
         // A workload dies with the recorder that started it, and the recorder's end is then the cause.
-        let may_be_cause = !attaches
-            && stop.as_ref().is_some_and(|stop| stop.reason.ends_with("SIGKILL") || stop.reason.ends_with("SIGTERM"));
+        let may_be_cause =
+            !attaches && stop.as_ref().is_some_and(|stop| matches!(stop.status, Some(libc::SIGKILL | libc::SIGTERM)));
         match (self.halt, stop) {
             (Some(halt), _) => self.commands.keep_output(command, process).and(Err(halt)),
             (None, Some(stop)) if !may_be_cause => {

@@ -42,10 +42,14 @@ pub fn postpone() -> MutexGuard<'static, ()> {
     WRITING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub fn has_arrived() -> bool {
+    ARRIVED.load(Ordering::SeqCst)
+}
+
 /// Blocks for ever once a signal has arrived. The signal may have hit a workload too, so its outcome must not be
 /// reported.
 pub fn halt_if_arrived() {
-    while ARRIVED.load(Ordering::SeqCst) {
+    while has_arrived() {
         std::thread::park();
     }
 }

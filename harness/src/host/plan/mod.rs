@@ -27,7 +27,7 @@ use std::path::PathBuf;
 
 /// The minimum size of the attrs that are passed to the kernel. Every kernel accepts a longer attr whose tail is zero,
 /// and `modify` needs two attrs of the same size.
-const USUAL_ATTR_SIZE: usize = 128;
+pub const USUAL_ATTR_SIZE: usize = 128;
 
 pub struct Plan {
     /// The spec's events, followed by any that the hardware requires.

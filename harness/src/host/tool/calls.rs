@@ -1,5 +1,6 @@
 //! Picks the uses of the perf interface out of a traced program's system calls.
 
+use super::history::History;
 use super::ptrace::{self, SyscallStop};
 use nix::errno::Errno;
 use nix::time::{ClockId, clock_gettime};
@@ -28,6 +29,8 @@ pub struct CallLog {
     pub files: BTreeSet<PathBuf>,
     /// Why the log is incomplete, if it is.
     pub problem: Option<String>,
+    /// What else happened, if the command is studied.
+    pub history: Option<History>,
     /// The call that each task is in, if it is one that matters.
     entered: HashMap<Pid, Entered>,
     /// For each process and descriptor of an event, the index of the call that opened the event.
@@ -38,6 +41,7 @@ pub struct CallLog {
 enum Entered {
     Event { time: u64, kind: CallKind, pointer: u64 },
     File(PathBuf),
+    Duplicate { open: usize },
 }
 
 impl CallLog {
@@ -65,8 +69,25 @@ impl CallLog {
         self.descriptors.extend(inherited);
     }
 
+    /// Forgets the descriptors that a process has lost by an exec or by its end.
+    pub(super) fn forget_closed(&mut self, process: Pid) {
+        let is_open = |descriptor| std::fs::read_link(format!("/proc/{process}/fd/{descriptor}")).is_ok();
+        self.descriptors.retain(|&(owner, descriptor), _| owner != process || is_open(descriptor));
+    }
+
+    /// Calls `note` with the history, if there is one, and with the number of calls so far.
+    pub(super) fn in_history(&mut self, note: impl FnOnce(&mut History, usize)) {
+        if let Some(history) = &mut self.history {
+            note(history, self.calls.len());
+        }
+    }
+
     pub(super) fn take_stop(&mut self, task: Pid) {
-        match ptrace::syscall_stop(task) {
+        let stop = ptrace::syscall_stop(task);
+        if let (Some(history), Ok(stop)) = (&mut self.history, &stop) {
+            history.take_stop(task, stop, self.calls.len(), &self.descriptors);
+        }
+        match stop {
             Ok(SyscallStop::Entry { number, arguments }) => {
                 let entered = self.enter(task, number, arguments);
                 self.entered.extend(entered.map(|entered| (task, entered)));
@@ -74,7 +95,11 @@ impl CallLog {
             Ok(SyscallStop::Exit { result }) => match self.entered.remove(&task) {
                 Some(Entered::Event { time, kind, pointer }) => self.leave(task, Call { time, result, kind }, pointer),
                 Some(Entered::File(path)) => self.files.extend((result >= 0).then_some(path)),
-                None => {}
+                Some(Entered::Duplicate { open }) if result >= 0 => {
+                    let process = self.process(task);
+                    self.descriptors.insert((process, result as i32), open);
+                }
+                Some(Entered::Duplicate { .. }) | None => {}
             },
             Err(Errno::ESRCH) => {}
             Err(errno) => {
@@ -112,7 +137,11 @@ impl CallLog {
                 CallKind::Ioctl { open, request, argument }
             }
             libc::SYS_read => CallKind::Read { open: event(first)? },
-            libc::SYS_close => CallKind::Close { open: self.descriptors.remove(&(process, first as i32))? },
+            libc::SYS_close => {
+                let open = self.descriptors.remove(&(process, first as i32))?;
+                self.descriptors.values().all(|&other| other != open).then_some(CallKind::Close { open })?
+            }
+            _ if is_duplication(number, second) => return Some(Entered::Duplicate { open: event(first)? }),
             libc::SYS_openat => return Some(Entered::File(OsString::from_vec(text_at(task, second)).into())),
             libc::SYS_execve => return Some(Entered::File(OsString::from_vec(text_at(task, first)).into())),
             _ => return None,
@@ -146,20 +175,30 @@ impl CallLog {
     }
 }
 
+fn is_duplication(number: i64, second_argument: u64) -> bool {
+    match number {
+        libc::SYS_dup | libc::SYS_dup3 => true,
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_dup2 => true,
+        libc::SYS_fcntl => [libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&(second_argument as i32)),
+        _ => false,
+    }
+}
+
 /// Reads up to `len` bytes of a task's memory. There are fewer where its mapping ends.
-fn bytes_at(task: Pid, address: u64, len: usize) -> Vec<u8> {
+pub(super) fn bytes_at(task: Pid, address: u64, len: usize) -> Vec<u8> {
     let mut bytes = vec![0; len];
     let read = File::open(format!("/proc/{task}/mem")).and_then(|memory| memory.read_at(&mut bytes, address));
     bytes.truncate(read.unwrap_or(0));
     bytes
 }
 
-fn text_at(task: Pid, address: u64) -> Vec<u8> {
+pub(super) fn text_at(task: Pid, address: u64) -> Vec<u8> {
     bytes_at(task, address, LONGEST_ARGUMENT).into_iter().take_while(|&byte| byte != 0).collect()
 }
 
 /// Reads as much of an attr as the kernel will.
-fn attr_at(task: Pid, address: u64) -> Attr {
+pub(super) fn attr_at(task: Pid, address: u64) -> Attr {
     let bytes = bytes_at(task, address, LONGEST_ARGUMENT);
     let size = (Attr::from_bytes(&bytes).get(attr::SIZE) as usize).max(attr::FIRST_SIZE);
     Attr::from_bytes(&bytes[..size.min(bytes.len())])

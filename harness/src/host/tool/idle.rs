@@ -17,6 +17,10 @@ pub fn process_of(task: Pid) -> Option<Pid> {
     status_line(&read(task, "status")?, "Tgid")?.parse().ok().map(Pid::from_raw)
 }
 
+pub fn parent_of(task: Pid) -> Option<Pid> {
+    status_line(&read(task, "status")?, "PPid")?.parse().ok().map(Pid::from_raw)
+}
+
 /// Lists the processes of these tasks that have a perf event open.
 pub fn event_holders(tasks: &BTreeSet<Pid>) -> BTreeSet<Pid> {
     let holds_event = |task: &&Pid| {

@@ -59,8 +59,9 @@ impl Perf {
     /// Lists the programs, scripts and libraries that the tool loads as it starts. A wrapper script has those of its
     /// own and those of the real tool.
     pub fn files(&self) -> Vec<PathBuf> {
-        let used =
-            ask_version(&self.path, Watch { calls: true, workload: None }).map(|(_, files)| files).unwrap_or_default();
+        let used = ask_version(&self.path, Watch { calls: true, ..Watch::default() })
+            .map(|(_, files)| files)
+            .unwrap_or_default();
         let is_code = |path: &PathBuf| {
             let mut start = [0; 4];
             let is_read = path.is_absolute()

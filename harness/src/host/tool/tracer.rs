@@ -1,6 +1,7 @@
 //! Follows every task of a command with ptrace, so that its calls can be seen and none of its tasks outlives it.
 
 use super::calls::CallLog;
+use super::history::{History, Study};
 use super::ptrace::{self, EVENT_STOP, Resume, SYSCALL_STOP};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
@@ -23,6 +24,8 @@ pub struct Watch {
     pub calls: bool,
     /// A process that executes this file is a workload. Only its end is watched, and its own tasks are not followed.
     pub workload: Option<PathBuf>,
+    /// Keeps a [`History`] beside the calls, and diverts the files that `perf` writes. This needs `calls`.
+    pub study: Option<Study>,
 }
 
 /// What is known about a command so far.
@@ -50,6 +53,7 @@ impl Shared {
 
 /// Serves the stops of a command's tasks. When `leader` ends, it kills the others, and returns once they are gone.
 pub fn follow(leader: Pid, watch: &Watch, shared: &Shared) {
+    shared.lock().log.history = watch.study.clone().map(History::new);
     shared.lock().executed(leader, watch);
     while let Ok((task, status)) = ptrace::wait(None, 0) {
         let mut traced = shared.lock();
@@ -59,6 +63,8 @@ pub fn follow(leader: Pid, watch: &Watch, shared: &Shared) {
             continue;
         }
         traced.tasks.remove(&task);
+        traced.log.forget_closed(task);
+        traced.log.in_history(|history, calls| history.take_end(task, status, calls));
         traced.workloads.entry(task).and_modify(|ending| *ending = Some(status));
         if task == leader {
             traced.status = Some(status);
@@ -84,6 +90,7 @@ impl Traced {
             _ = kill(task, Signal::SIGKILL);
         }
         self.stopped.remove(&task);
+        self.log.in_history(|history, _| history.meet(task));
         let signal = match (status >> 16, libc::WSTOPSIG(status)) {
             (0, SYSCALL_STOP) => {
                 self.log.take_stop(task);
@@ -97,6 +104,8 @@ impl Traced {
             (libc::PTRACE_EVENT_EXEC, _) => {
                 // A thread that calls exec takes over the id of its process.
                 ptrace::event_task(task).into_iter().for_each(|former| _ = self.tasks.remove(&former));
+                self.log.forget_closed(task);
+                self.log.in_history(|history, _| history.take_exec(task));
                 self.executed(task, watch);
                 0
             }
@@ -106,7 +115,11 @@ impl Traced {
             }
             _ => 0,
         };
-        (if watch.calls && !self.is_workload(task) { Resume::ToNextSyscall } else { Resume::Run }, signal)
+        let is_profiled = self.log.history.as_ref().is_some_and(|history| history.is_profiled(task));
+        (
+            if watch.calls && !self.is_workload(task) && !is_profiled { Resume::ToNextSyscall } else { Resume::Run },
+            signal,
+        )
     }
 
     fn is_workload(&self, task: Pid) -> bool {

@@ -101,7 +101,7 @@ impl<'a> Commands<'a> {
     pub fn start_workload(&self) -> io::Result<Process> {
         let mut command = Command::new(self.scratch.launcher());
         command.arg(&self.door.name).envs([perfspec_workloads::NO_RSEQ]);
-        let watch = Watch { calls: false, workload: Some(self.scratch.executable()) };
+        let watch = Watch { calls: false, workload: Some(self.scratch.executable()), study: None };
         Process::start(command, Setup { watch, input: Input::Nothing, has_output_pipe: true, has_own_mounts: false })
     }
 
@@ -135,7 +135,7 @@ impl<'a> Commands<'a> {
         // Without privilege, the calls also tell a denied open from a fault of the recorder.
         let calls = is_recorder && (self.spec.selects_tool_calls() || !self.machine.privileged());
         let setup = Setup {
-            watch: Watch { calls, workload: is_recorder.then(|| self.scratch.executable()) },
+            watch: Watch { calls, workload: is_recorder.then(|| self.scratch.executable()), study: None },
             input: data
                 .filter(|data| data.is_piped)
                 .map_or(Ok(Input::Nothing), |data| File::open(&data.path).map(Input::Piped))?,

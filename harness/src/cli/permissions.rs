@@ -48,6 +48,11 @@ pub fn for_search(job: Job, sites: &[Site]) -> Job {
 }
 
 impl Changes {
+    /// Leaves all but the choice of `perf` to the environment.
+    pub fn of_perf(perf: Option<PathBuf>) -> Changes {
+        Changes { allow_host_changes: false, allow_hotplug: false, perf }
+    }
+
     /// Returns this machine, as a run that may make these changes sees it.
     pub fn machine(&self) -> Result<Machine> {
         let mut machine = Machine::new(self.allow_host_changes || environment::switch(ALLOW_HOST_CHANGES)?);

@@ -1,21 +1,40 @@
-//! Drafts a spec from a `perf record` command or from a capture, with expectations that hold now.
+//! Drafts a spec from what a program does with perf events, or from a capture, with expectations that hold now.
 
-mod perf_line;
+mod attr_keys;
+mod controls;
+mod counts;
+mod events;
+mod invocation;
+mod naming;
+mod opens;
+mod outline;
+mod profiled;
 mod proposals;
 mod shell;
+#[cfg(test)]
+mod tests;
+mod value;
+mod watch;
+mod workload;
 
 use crate::host::machine::Machine;
 use crate::results::{CaseResult, formats};
 use crate::suite::case::{Case, Context, StoredCapture};
+use crate::util::interrupt;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-pub use perf_line::BRANCH_WORDS;
+pub use invocation::Invocation;
+use outline::Outline;
 use perfspec_core::judge::{Outcome, Verdict};
+use perfspec_core::spec::DEFAULT_TIMEOUT;
+use perfspec_core::spec::events::{EventSpec, Output};
+use perfspec_records::abi::attr;
 use perfspec_records::perfdata::Input;
 use perfspec_records::stream::{self, Totals};
 use perfspec_records::symbols::Reach;
 use perfspec_records::text::{counted, one_line};
 use proposals::Tally;
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 /// A command is run this many times, to find out which values are stable.
 const RUNS: usize = 5;
@@ -28,38 +47,76 @@ pub struct Draft {
     pub notes: Vec<String>,
 }
 
-pub fn from_perf(line: &str, path: &Path) -> Result<Draft> {
-    let perf = perf_line::parse(line)?;
-    let head = format!("{}\n{}", about(&format!("`{}`", perf.command_line())), perf.to_yaml());
-    let (drafter, mut notes) = (Drafter::new(head, path), Vec::new());
-    let case = drafter.load(PLACEHOLDER)?;
+/// Watches a command, and drafts a spec that uses perf events as it did. `timeout` is the user's, if there is one.
+pub fn from_program(
+    invocation: &Invocation,
+    timeout: Option<Duration>,
+    machine: Machine,
+    path: &Path,
+) -> Result<Draft> {
+    let observed = watch::watch(invocation, timeout.unwrap_or(DEFAULT_TIMEOUT))?;
+    let mut outline = Outline::of(invocation, &observed, &machine)?;
+    outline.timeout = timeout.filter(|&timeout| timeout > DEFAULT_TIMEOUT);
+    let mut drafter = Drafter::new(outline.to_string(), path, machine);
+    let mut notes = Vec::from_iter(outline.remarks.iter().map(|remark| as_note(remark)));
+    let mut case = drafter.load(PLACEHOLDER)?;
     let (mut recordings, mut tallies) = (Vec::new(), Vec::new());
-    for _ in 0..RUNS {
+    while recordings.len() < RUNS {
         let (outcome, recording) = case.record_unjudged(&drafter.context);
-        match (outcome.verdict, recording) {
-            (Verdict::Pass, Some(recording)) => {
-                let mut tally = Tally::new(Reach::Kept);
-                stream::read_capture(&recording.capture, &mut tally, &mut Totals::default())?;
-                tallies.push(tally);
-                recordings.push(recording);
-            }
+        interrupt::halt_if_arrived();
+        let recording = match (outcome.verdict, recording) {
+            (Verdict::Pass, Some(recording)) => recording,
             (Verdict::Skip, _) => {
                 let why = outcome.reason.unwrap_or_default();
-                notes
-                    .push(format!("the spec cannot run here, so it only expects some samples of each event. It {why}"));
-                let any = |name: &str| format!("  - {{ samples: {name}, count: \">= 1\" }}\n");
-                return Ok(Draft { text: drafter.text(&perf.names().map(any).collect::<String>()), notes });
+                notes.push(format!("the spec cannot run here, so it expects very little of each event. It {why}"));
+                return Ok(Draft { text: drafter.text(&unmeasured(&case).concat()), notes });
             }
-            _ => bail!("the command cannot be recorded:\n{}", report(outcome)),
+            _ => bail!("the drafted spec cannot be recorded:\n{}", report(outcome)),
+        };
+        let mut tally = Tally::new(Reach::Kept);
+        stream::read_capture(&recording.capture, &mut tally, &mut Totals::default())?;
+        let journal = &recording.journal;
+        if !outline.may_lose && (tally.lost > 0 || !journal.full_rings.is_empty() || !journal.lapped.is_empty()) {
+            outline.may_lose = true;
+            drafter.head = outline.to_string();
+            (case, recordings, tallies) = (drafter.load(PLACEHOLDER)?, Vec::new(), Vec::new());
+            continue;
         }
+        tallies.push(tally);
+        recordings.push(recording);
     }
-    let steadiness: Vec<_> = case.spec.events.iter().map(proposals::Source::of_spec).collect();
+    let sources: Vec<_> = case.spec.events.iter().map(proposals::Source::of_spec).collect();
+    let mut proposals = [proposals::propose(&sources, &tallies), counts::propose(&case.spec, &recordings)].concat();
+    if proposals.is_empty() {
+        proposals.extend(case.spec.events.iter().filter(|event| event.fails.is_none()).map(counts::is_readable));
+    }
+    if proposals.is_empty() {
+        return Ok(Draft { text: drafter.text(""), notes });
+    }
     let judge = |case: &Case| {
         let outcomes = recordings.iter().map(|run| case.judge(&run.capture, &run.journal, &drafter.context));
         outcomes.into_iter().find(|outcome| outcome.verdict != Verdict::Pass)
     };
     notes.push(format!("the spec's expectations held in each of {RUNS} runs"));
-    Ok(Draft { text: drafter.with_those_that_hold(proposals::propose(&steadiness, &tallies), judge)?, notes })
+    Ok(Draft { text: drafter.with_those_that_hold(proposals, judge)?, notes })
+}
+
+/// Turns a comment's sentence into the clause that follows `note:`.
+fn as_note(remark: &str) -> String {
+    let (first, rest) = remark.split_at(remark.ceil_char_boundary(1));
+    first.to_lowercase() + rest.trim_end_matches('.')
+}
+
+/// Returns the expectations for a case that could not be run.
+fn unmeasured(case: &Case) -> Vec<String> {
+    let expectation = |event: &EventSpec| {
+        let known = &event.attr.known;
+        match known.has(attr::SAMPLE_PERIOD) && event.output != Output::None && !opens::is_dummy(known) {
+            true => format!("  - {{ samples: {}, count: \">= 1\" }}\n", quoted(&event.name)),
+            false => counts::is_readable(event),
+        }
+    };
+    case.spec.events.iter().filter(|event| event.fails.is_none()).map(expectation).collect()
 }
 
 pub fn from_capture(capture: &Path, path: &Path) -> Result<Draft> {
@@ -79,7 +136,7 @@ pub fn from_capture(capture: &Path, path: &Path) -> Result<Draft> {
     });
     let name = relative(capture, path)?;
     let name = name.to_str().context("the capture's path is not UTF-8, which a spec must be")?;
-    let drafter = Drafter::new(format!("{}\ncapture: {}\n", about(name), quoted(name)), path);
+    let drafter = Drafter::new(format!("{}\ncapture: {}\n", about(name), quoted(name)), path, Machine::new(false));
     let sources: Vec<_> = totals.events.iter().map(|event| proposals::Source::stored(&event.name)).collect();
     let judge = |case: &Case| {
         Some(case.judge_file(&stored, &drafter.context)).filter(|outcome| outcome.verdict != Verdict::Pass)
@@ -134,11 +191,14 @@ struct Drafter<'a> {
 }
 
 impl Drafter<'_> {
-    fn new(head: String, path: &Path) -> Drafter<'_> {
-        Drafter { head, path, context: Context { machine: Machine::new(false), runner: None, hazardous: false } }
+    fn new(head: String, path: &Path, machine: Machine) -> Drafter<'_> {
+        Drafter { head, path, context: Context { machine, runner: None, hazardous: false } }
     }
 
     fn text(&self, expectations: &str) -> String {
+        if expectations.is_empty() {
+            return format!("{}\nsnapshot: none\n", self.head);
+        }
         let advice = "# Keep the expectations that the kernel must always meet, and delete the rest.";
         format!("{}\n{advice}\nexpect:\n{expectations}\nsnapshot: none\n", self.head)
     }

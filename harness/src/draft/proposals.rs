@@ -20,6 +20,9 @@ const LEAST_PERCENT: u64 = 20;
 /// A run needs this many samples for a share of them to be meaningful.
 const LEAST_FOR_SHARES: u64 = 40;
 
+/// A count that depends on timing gets no expectation if a run had less than this, because the next may have none.
+pub const LEAST_UNSTEADY: u64 = 8;
+
 /// An event, and how repeatable its samples are.
 pub struct Source {
     name: String,
@@ -45,7 +48,11 @@ impl Source {
         let known = &event.attr.known;
         let is_statistical = event.attr.syntax.as_ref().is_none_or(|(syntax, _)| syntax.is_statistical());
         let takes_all = !is_statistical && !known.has(attr::FREQ) && known.get(attr::SAMPLE_PERIOD) == 1;
-        let steadiness = if takes_all && !event.is_cpu_wide() { Steadiness::Counted } else { Steadiness::Sampled };
+        let steadiness = if takes_all && !event.is_cpu_wide() && !event.may_lose {
+            Steadiness::Counted
+        } else {
+            Steadiness::Sampled
+        };
         Source { name: event.name.clone(), steadiness }
     }
 }
@@ -116,7 +123,8 @@ pub fn propose(sources: &[Source], runs: &[Tally]) -> Vec<String> {
     let (mut proposals, none) = (Vec::new(), Samples::default());
     for (index, source) in sources.iter().enumerate() {
         let samples: Vec<&Samples> = runs.iter().map(|run| run.events.get(&index).unwrap_or(&none)).collect();
-        if samples.iter().all(|run| run.count > 0) {
+        let least = if source.steadiness == Steadiness::Sampled { LEAST_UNSTEADY } else { 1 };
+        if samples.iter().all(|run| run.count >= least) {
             proposals.push(of_all(source, &samples));
             proposals.extend((0..COUNTED.len()).flat_map(|field| of_commonest(source, &samples, field)));
         }
@@ -136,8 +144,8 @@ fn of_all(source: &Source, runs: &[&Samples]) -> String {
     let count = match source.steadiness {
         Steadiness::Stored => least.to_string(),
         // The work of the dynamic loader and the C library varies with the environment.
-        Steadiness::Counted => format!("{}..{}", (least * 3 / 4).max(1), (most * 5).div_ceil(4)),
-        Steadiness::Sampled => format!("\">= {}\"", (least / 4).max(1)),
+        Steadiness::Counted => roughly(least, most),
+        Steadiness::Sampled => at_least(least),
     };
     let constant = |field: usize| {
         let name = COUNTED[field].0;
@@ -180,6 +188,16 @@ fn of_commonest(source: &Source, runs: &[&Samples], field: usize) -> Vec<String>
     values.into_iter().take(most_shown).filter_map(proposal).collect()
 }
 
-fn range(numbers: impl Iterator<Item = u64> + Clone) -> (u64, u64) {
+/// Returns a range with some room around the counts that were seen.
+pub fn roughly(least: u64, most: u64) -> String {
+    format!("{}..{}", (least * 3 / 4).max(1), (most * 5).div_ceil(4))
+}
+
+/// Returns a lower bound for a count that depends on timing.
+pub fn at_least(least: u64) -> String {
+    format!("\">= {}\"", (least / 4).max(1))
+}
+
+pub fn range(numbers: impl Iterator<Item = u64> + Clone) -> (u64, u64) {
     (numbers.clone().min().unwrap_or(0), numbers.max().unwrap_or(0))
 }

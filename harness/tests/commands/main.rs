@@ -10,6 +10,7 @@ mod browser;
 mod causes;
 mod diff;
 mod docs;
+mod drafts;
 mod explore;
 mod export;
 mod install;

@@ -225,27 +225,6 @@ fn symbols_agree_with_perf_in_c_cpp_and_rust() {
 }
 
 #[test]
-fn a_draft_from_a_command_or_a_capture_passes_until_the_program_changes() {
-    let Some(project) = with_compiler(&[("fill.c", FILL)]) else { return };
-    project.sh("cc -O1 -o fill fill.c").exits(0);
-    project.sh("perfspec new live --from-perf 'PAGES=20 perf record -e page-faults:u -c 1 -d -o x ./fill'").exits(0);
-    assert!(project.read("specs/live.yaml").contains("addr_symbol: buffer }\n    count: 20\n"));
-    project.sh("perfspec record specs/live.yaml -o a.data && perfspec new in/stored --from-capture a.data").exits(0);
-    assert!(project.read("specs/in/stored.yaml").contains("symbol: fill }\n    count: 20\n"));
-    project.sh("perfspec run").exits(0).says("2 pass");
-    project.edit("specs/live.yaml", "\"20\"", "21");
-    project.sh("perfspec run").exits(1).says("there were 21 samples");
-    for (line, message) in [
-        ("perf stat ls", "give a whole command"),
-        ("perf record -p 1", "`-p`"),
-        ("perf record -e no-such ls", "no-such"),
-    ] {
-        project.sh(&format!("perfspec new other --from-perf '{line}'")).exits(2).says(message);
-    }
-    assert!(!project.path("specs/other.yaml").exists());
-}
-
-#[test]
 fn a_c_file_is_built_again_whatever_it_depends_on_has_changed() {
     let main = "int status(void);\nint main(void) { return status(); }\n";
     let Some(project) = with_compiler(&[("main.c", main)]).filter(|_| program("ar").is_some()) else { return };
@@ -266,7 +245,7 @@ const SAME_ARGUMENTS: &str =
 
 #[test]
 fn a_program_gets_the_same_words_from_a_shell_a_draft_a_shrunk_spec_and_an_export() {
-    let Some(project) = with_compiler(&[("same", SAME_ARGUMENTS)]) else { return };
+    let Some((project, _)) = with_compiler(&[("same", SAME_ARGUMENTS)]).zip(program("perf")) else { return };
     let words = "--dry-run 0x10 1e3 010 8 no True null '~' '${x}' '$$' '>' '*' '' 'a: b' '#' '\u{85}\u{2028}' -- -f";
     project.write("line", &format!("V=0x20 perf record -e page-faults:u -c 1 ./same {words}"));
     project
@@ -288,16 +267,6 @@ fn words_that_look_like_numbers_reach_a_program_as_they_were_typed() {
     project.sh("chmod +x same && V=0o7 ./same 0x10 1e3 010 +8 1.50 True 0x20 --mask=0x20").exits(0);
     project.sh("perfspec shrink a.yaml && rm now && perfspec export shrunk.yaml -o a.c && cc -o a a.c && ./a").exits(1);
     assert!(project.path("now").exists() && !project.path("differed").exists(), "{}", project.read("now"));
-}
-
-#[test]
-fn a_draft_runs_nothing_of_a_line_that_needs_a_shell() {
-    let project = Project::with(&[("input", "mine")]);
-    for rest in ["< input", "x > input", "x; ls input", "inp*", "$F"] {
-        let line = format!("F=input perfspec new a --from-perf 'perf record -e page-faults:u rm -f {rest}'");
-        project.sh(&line).exits(2).says("no shell reads the command");
-    }
-    assert_eq!(project.files(""), ["input"]);
 }
 
 #[test]

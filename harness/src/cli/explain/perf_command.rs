@@ -1,6 +1,5 @@
 //! The `perf record` command that comes closest to a spec's events. perf adds fields and tracking of its own.
 
-use crate::draft::BRANCH_WORDS;
 use crate::util::terminal::shell_line;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
@@ -95,6 +94,18 @@ fn event_string(event: &EventSpec) -> String {
         _ => text,
     }
 }
+
+/// perf's short words for the bits of `branch_sample_type`, and the kernel's.
+const BRANCH_WORDS: [(&str, &str); 8] = [
+    ("u", "user"),
+    ("k", "kernel"),
+    ("any_ret", "any_return"),
+    ("ind_jmp", "ind_jump"),
+    ("stack", "call_stack"),
+    ("save_type", "type_save"),
+    ("priv", "priv_save"),
+    ("counter", "counters"),
+];
 
 fn branch_filter(mask: u64) -> String {
     let spelling = |name: String| {

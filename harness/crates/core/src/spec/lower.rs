@@ -17,7 +17,7 @@ use std::time::Duration;
 
 const EVENT_LIMIT: usize = 2048;
 /// The default timeout is generous, because an emulated machine on a busy host can be a hundred times slower.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The event that `keep_contexts` adds.
 const ANCHOR: &str = "anchor";
 

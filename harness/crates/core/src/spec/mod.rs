@@ -23,6 +23,7 @@ pub use features::{CHECKS, features};
 pub use identity::Identity;
 pub use known_bug::KnownBug;
 pub use load::{LoadError, load, lower};
+pub use lower::DEFAULT_TIMEOUT;
 pub use shared::{DEFAULTS_FILE, ReadFile};
 
 use crate::needs::{Capability, Hazard, KernelVersion};

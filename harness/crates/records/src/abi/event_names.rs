@@ -84,6 +84,17 @@ impl Generic {
         table.get(self.config as usize).map(|names| names[0])
     }
 
+    /// Returns the usual spelling of a cache event.
+    pub fn cache_name(self) -> Option<String> {
+        let cache = CACHES.get(self.config as usize & 0xff).filter(|_| self.kind == TYPE_CACHE)?[0];
+        let operation = CACHE_OPERATIONS.get(self.config as usize >> 8 & 0xff)?;
+        match self.config >> 16 {
+            0 => Some(format!("{cache}-{}", operation[1])),
+            1 => Some(format!("{cache}-{}-misses", operation[0])),
+            _ => None,
+        }
+    }
+
     /// Returns the name of the file that advertises this event in a core PMU's `events` folder.
     pub fn sysfs_name(self) -> Option<&'static str> {
         self.name().filter(|_| self.kind == TYPE_HARDWARE)

@@ -31,7 +31,7 @@ pub const CLOCKS: &[(&str, i32)] = &[
     ("tai", libc::CLOCK_TAI),
 ];
 
-pub(super) const SIDEBAND: [Field; 13] = [
+pub const SIDEBAND: [Field; 13] = [
     attr::MMAP,
     attr::MMAP2,
     attr::MMAP_DATA,
@@ -345,7 +345,7 @@ fn read_format(node: &Node) -> Parsed<u64> {
 }
 
 /// Whether a reader of one ring can tell the samples of these two events apart.
-pub(super) fn can_share_ring(one: &Attr, other: &Attr) -> bool {
+pub fn can_share_ring(one: &Attr, other: &Attr) -> bool {
     let samples_here = |attr: &Attr| attr.has(attr::SAMPLE_PERIOD) && !attr.has(attr::AUX_OUTPUT);
     let (fields, other_fields) = (one.get(attr::SAMPLE_TYPE), other.get(attr::SAMPLE_TYPE));
     let same_id_place = fields & sample::ID != 0 && fields == other_fields;

@@ -5,7 +5,7 @@ mod keys;
 #[cfg(test)]
 mod tests;
 
-pub use attr::{ARCHS, Amount, AttrSpec, CLOCKS};
+pub use attr::{ARCHS, Amount, AttrSpec, CLOCKS, SIDEBAND, can_share_ring};
 pub use keys::keys;
 
 use super::names::{Names, find};

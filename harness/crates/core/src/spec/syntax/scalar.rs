@@ -127,12 +127,17 @@ pub fn bits(node: &Node) -> Parsed<u64> {
     integer(node).map(|number| number as u64)
 }
 
-pub fn duration(node: &Node) -> Parsed<Duration> {
-    let written = text(node).unwrap_or_default().trim().to_lowercase();
+/// Parses a time with its unit, of at most a day.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    let written = text.trim().to_lowercase();
     let has_unit = written == "0" || TIMES.iter().any(|(unit, _)| written.ends_with(unit));
     let nanoseconds = parse_number(&written).filter(|_| has_unit).and_then(|number| u64::try_from(number).ok());
-    let time = nanoseconds.map(Duration::from_nanos).filter(|time| time.as_secs() <= 24 * 3600);
-    time.ok_or_else(|| expected(node, "a time with its unit, such as 200ms or 5s, of at most a day"))
+    nanoseconds.map(Duration::from_nanos).filter(|time| time.as_secs() <= 24 * 3600)
+}
+
+pub fn duration(node: &Node) -> Parsed<Duration> {
+    parse_duration(&text(node).unwrap_or_default())
+        .ok_or_else(|| expected(node, "a time with its unit, such as 200ms or 5s, of at most a day"))
 }
 
 /// Parses one of `choices`, in upper or lower case, with or without `prefix`.

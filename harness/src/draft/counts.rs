@@ -5,7 +5,7 @@ use super::quoted;
 use crate::host::recorder::Recording;
 use perfspec_core::journal::{Observation, ObservationKind};
 use perfspec_core::spec::Spec;
-use perfspec_core::spec::events::EventSpec;
+use perfspec_core::spec::events::{EventSpec, Output};
 use perfspec_records::abi::attr;
 use perfspec_records::abi::bits::read;
 use perfspec_records::value::{self, Value};
@@ -21,7 +21,7 @@ pub fn propose(spec: &Spec, runs: &[Recording]) -> Vec<String> {
         let path = member.map_or_else(|| "value".to_owned(), |member| format!("values.{member}.value"));
         let of_runs = |kind| Vec::from_iter(runs.iter().map(|run| values(run, index, member, kind)));
         let (counters, reads) = (of_runs(ObservationKind::Counter.name()), of_runs("read"));
-        if let Some(value) = matcher(spec, event, &counters, 0).filter(|_| !event.attr.known.has(attr::SAMPLE_PERIOD)) {
+        if let Some(value) = matcher(spec, event, &counters, 0).filter(|_| !has_samples(event)) {
             proposals.push(format!("  - counter: {name}\n    is: {{ {path}: {value} }}\n"));
         }
         let Some(count @ 1..) = reads.first().map(Vec::len) else { continue };
@@ -36,6 +36,10 @@ pub fn propose(spec: &Spec, runs: &[Recording]) -> Vec<String> {
         proposals.push(format!("  - reads: {{ event: {name} }}\n    {assertion}\n"));
     }
     proposals
+}
+
+pub fn has_samples(event: &EventSpec) -> bool {
+    event.attr.known.has(attr::SAMPLE_PERIOD) && event.output != Output::None
 }
 
 /// Returns the expectation that an event can be read at the end, for when nothing more is known about it.

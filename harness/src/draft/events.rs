@@ -131,6 +131,9 @@ impl<'a> Event<'a> {
         keys.extend((flags != 0).then(|| ("flags", Value::words(open_flag::SET.names(flags)))));
         keys.extend(first.errno.map(|errno| ("fails", Value::text(errno_name(errno)))));
 
+        if attr.get(attr::SIG_DATA) > u32::MAX.into() {
+            remarks.push("If `sig_data` was an address in the program, it points to nothing here.".to_owned());
+        }
         if first.is_on_cgroup() {
             remarks.push("The program limited this event to a cgroup, and here it sees every task.".to_owned());
         }

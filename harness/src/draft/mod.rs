@@ -26,8 +26,7 @@ pub use invocation::Invocation;
 use outline::Outline;
 use perfspec_core::judge::{Outcome, Verdict};
 use perfspec_core::spec::DEFAULT_TIMEOUT;
-use perfspec_core::spec::events::{EventSpec, Output};
-use perfspec_records::abi::attr;
+use perfspec_core::spec::events::EventSpec;
 use perfspec_records::perfdata::Input;
 use perfspec_records::stream::{self, Totals};
 use perfspec_records::symbols::Reach;
@@ -109,12 +108,9 @@ fn as_note(remark: &str) -> String {
 
 /// Returns the expectations for a case that could not be run.
 fn unmeasured(case: &Case) -> Vec<String> {
-    let expectation = |event: &EventSpec| {
-        let known = &event.attr.known;
-        match known.has(attr::SAMPLE_PERIOD) && event.output != Output::None && !opens::is_dummy(known) {
-            true => format!("  - {{ samples: {}, count: \">= 1\" }}\n", quoted(&event.name)),
-            false => counts::is_readable(event),
-        }
+    let expectation = |event: &EventSpec| match counts::has_samples(event) && !opens::is_dummy(&event.attr.known) {
+        true => format!("  - {{ samples: {}, count: \">= 1\" }}\n", quoted(&event.name)),
+        false => counts::is_readable(event),
     };
     case.spec.events.iter().filter(|event| event.fails.is_none()).map(expectation).collect()
 }

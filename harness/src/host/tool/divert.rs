@@ -105,7 +105,7 @@ impl Diversion {
                 continue;
             }
             let path = parent.canonicalize().unwrap_or_else(|_| parent.to_owned()).join(name);
-            if is_guarded && self.stand_in(&path).is_none() && self.is_users(&path) {
+            if is_guarded && self.stand_in(&path).is_none() && self.needs_stand_in(&path) {
                 self.add_stand_in(&path)?;
             }
             replacements.extend(self.stand_in(&path).map(|stand_in| (*argument, stand_in)));
@@ -129,7 +129,11 @@ impl Diversion {
     }
 
     /// Whether a path is an ordinary file or folder, or could become one, outside the scratch folder.
-    fn is_users(&self, path: &Path) -> bool {
+    fn needs_stand_in(&self, path: &Path) -> bool {
+        // Standard output is a socket here, which cannot be opened by its name.
+        if path == Path::new("/dev/stdout") {
+            return true;
+        }
         let is_kernels = ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top));
         let is_special = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         (!is_kernels || path.starts_with("/dev/shm")) && !is_special && !path.starts_with(&self.folder)

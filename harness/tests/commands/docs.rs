@@ -174,7 +174,9 @@ fn check_usage(project: &Project, text: &str) {
         let Some(arguments) = starts.iter().find_map(|start| line.trim().strip_prefix(start)) else { continue };
         let arguments =
             [" #", " >", " |", " &&", ";"].iter().fold(arguments, |text, end| text.split(end).next().unwrap());
-        for part in arguments.split(" -- ") {
+        // What follows `--` is another command of perfspec's, except where it is the user's own program.
+        let parts = if arguments.contains("--from-program") { 1 } else { usize::MAX };
+        for part in arguments.split(" -- ").take(parts) {
             let ran = project.sh(&format!("perfspec {part} --help"));
             assert_eq!(ran.code, Some(0), "{line}\n{}", ran.stderr);
         }

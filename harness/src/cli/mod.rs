@@ -75,7 +75,7 @@ enum Command {
     Accept(accept::Args),
     /// Set up this folder so that `cargo test` runs its specs
     Init(init::Args),
-    /// Start a spec from a commented template
+    /// Start a spec from a template, or draft one from a program or a capture
     New(new::Args),
     /// Print the records of a perf.data file, in time order
     Decode(decode::Args),

@@ -85,11 +85,14 @@ impl Outline {
 /// Lists the refused events by errno, as in "cpu-cycles, instructions (ENOENT)".
 fn refusals(refused: &[Opened], naming: &Naming) -> Option<String> {
     let mut names: BTreeMap<i32, BTreeSet<String>> = BTreeMap::new();
-    for open in refused {
+    // Of several tries at one event, the last says why the program gave up.
+    for open in refused.iter().rev() {
         let attr = &open.call.attr;
         let numbers = || format!("config {:#x} of type {}", attr.get(attr::CONFIG), attr.get(attr::TYPE));
         let name = naming.event_string(attr, open.probed).map_or_else(numbers, |string| string.stem);
-        names.entry(open.errno?).or_default().insert(name);
+        if names.values().all(|listed| !listed.contains(&name)) {
+            names.entry(open.errno?).or_default().insert(name);
+        }
     }
     let lists =
         names.into_iter().map(|(errno, names)| format!("{} ({})", Vec::from_iter(names).join(", "), errno_name(errno)));

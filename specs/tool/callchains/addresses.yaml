@@ -1,0 +1,26 @@
+about: perf script prints the frames of a callchain at the addresses that they had in the process.
+use: shared.yaml
+
+known_bug:
+  # sample__fprintf_callchain() converts each address to an offset in its file before it prints it.
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/util/evsel_fprintf.c?h=v6.1
+  on: { perf: "<6.12" }
+  replaces: [whole]
+  expect:
+    - printed: { by: lines, addr: heap }
+      all: { callchain: { each: 4K..8K } }
+
+recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -g -- <workload>
+readers:
+  lines: perf script -F addr,ip,sym,symoff,dso
+
+workload:
+  - map: { name: heap, size: 8K }
+  - map: { <<: $code, name: text, file: lib, linked_at: 0x41000, symbols: true }
+  - touch: { region: heap, depth: 3, in: text }
+
+expect:
+  - printed: { by: lines, addr: heap }
+    count: 2
+    all: { callchain: { each: text } }
+  - { printed: lines, name: whole, agrees: true }

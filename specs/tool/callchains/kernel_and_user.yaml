@@ -1,0 +1,45 @@
+about: A callchain that starts in the kernel has each half looked up in its own address space, in either direction.
+requires: [kernel_events, root]
+
+known_bug:
+  # A kernel function that only calls the sampled one has the kernel as its file, but the mark `[.]` of user code.
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/util/callchain.c?h=v7.3
+  on: { perf: ">=6.13, <7.4" }
+  expect:
+    - { printed: { by: totals, symbol: "*syscall_64*", overhead: 0 }, all: { cpumode: user } }
+
+recorder: perf record --no-bpf-event -e page-faults/name=faults/ -c 1 -d -g -- <workload>
+readers:
+  lines: perf script -F addr,ip,sym,dso
+  callees: perf report -n --no-children --sort symbol -g folded,0,callee,count
+  callers: perf report -n --no-children --sort symbol -g folded,0,caller,count
+  totals: perf report --children --sort dso,symbol -g none
+
+workload:
+  - map: { name: heap, size: 8K }
+  - syscall: { call: getcpu, args: [heap, 0, 0], depth: 2 }
+  - syscall: { call: getcpu, args: [heap+4K, 0, 0], depth: 2 }
+
+expect:
+  - printed: { by: lines, addr: heap }
+    count: 2
+    all:
+      callchain_symbols: { all_of: [{ contains: do_syscall_64 }, { ends_with: [syscall, frame2, frame1, enter] }] }
+      callchain_dsos:
+        all_of:
+          - starts_with: ["[kernel.kallsyms]"]
+          - ends_with: ["[kernel.kallsyms]", workload, workload, workload, workload]
+  - printed: { by: callees, folded: true, callchain_symbols: { contains: frame2 } }
+    is:
+      samples: 2
+      callchain_symbols: { all_of: [{ contains: do_syscall_64 }, { ends_with: [syscall, frame2, frame1, enter] }] }
+  - printed: { by: callers, folded: true, callchain_symbols: { contains: frame2 } }
+    is:
+      samples: 2
+      callchain_symbols: { all_of: [{ contains: do_syscall_64 }, { starts_with: [enter, frame1, frame2, syscall] }] }
+  - printed: { by: totals, symbol: [frame1, frame2] }
+    count: 2
+    all: { dso: workload, cpumode: user, overhead: 0, children: "> 0" }
+  - printed: { by: totals, symbol: do_syscall_64 }
+    is: { dso: "[kernel.kallsyms]", children: "> 0" }
+  - { printed: { by: totals, symbol: "*syscall_64*", overhead: 0 }, all: { cpumode: kernel } }

@@ -1,0 +1,2 @@
+shared:
+  code: { size: 4K, offset: 4K, code: true, populate: true }

@@ -1,0 +1,29 @@
+about: --switch-on and --switch-off keep the samples between those of two events, and hide those two unless asked.
+requires: [breakpoints]
+since: { perf: "6.5" }
+
+recorder: >-
+  perf record --no-bpf-event -e page-faults/name=faults/u -e mem:<cells>:w/name=on/u -e mem:<cells+64>:w/name=off/u
+  -c 1 -d -k monotonic -- <workload>
+readers:
+  between: perf script -F event,addr --switch-on on --switch-off off
+  shown: perf script -F event,addr --switch-on on --switch-off off --show-on-off-events
+  after: perf script -F event,addr --switch-on on
+
+workload:
+  - map: { name: cells, size: 4K, populate: true }
+  - map: { name: heap, size: 20K }
+  - store: heap
+  - store: cells
+  - store: heap+4K
+  - store: cells+64
+  - store: heap+8K
+  - store: cells
+  - store: heap+12K
+  - store: cells+64
+  - store: heap+16K
+
+expect:
+  - { printed: between, sequence: [{ addr: heap+4K }, { addr: heap+12K }] }
+  - { printed: shown, count: 6, cycle: [{ event: "on" }, { event: faults }, { event: "off" }] }
+  - { printed: { by: after, event: faults, addr: heap }, count: 4, first: { addr: heap+4K } }

@@ -1,0 +1,100 @@
+about: perf names the functions and variables of a real program, whether its symbols are in it or in a debug file.
+
+matrix:
+  link:
+    pie: { flags: -fPIE -pie }
+    fixed: { flags: -fno-PIE -no-pie }
+
+known_bug:
+  # With libdw, perf finds no source lines in a position-independent program. With addr2line.style=addr2line it does.
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/util/srcline.c?h=v7.3
+  on: { perf: ">=7.0, <7.4" }
+  cases: { link: pie }
+  replaces: [source_lines]
+  expect:
+    - { printed: { by: source, line: "program[*]" }, count: ">= 2" }
+
+recorder:
+  run:
+    - sh
+    - -ec
+    - |
+      printenv SOURCE > program.c
+      cc -O1 -g -fno-inline -Wl,-z,now ${link.flags} -Wl,--build-id program.c -o program
+      <perf> record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -k monotonic ./program
+  env:
+    SOURCE: |
+      #include <sys/mman.h>
+      #include <sys/wait.h>
+      #include <time.h>
+      #include <unistd.h>
+      volatile char filled[3 * 4096 + 8] __attribute__((aligned(4096))) = { 1 };
+      volatile char zeroed[16] __attribute__((aligned(256)));
+      void in_data(void) { filled[4096 + 1] = 1; }
+      static void in_bss(void) { zeroed[2] = 1; }
+      void in_label(char *);
+      /* A label has neither a type nor a size. in_ifunc starts four bytes later, and not_loaded must hide neither. */
+      asm(".text; in_label: movb $$1, (%rdi); ret\n"
+          ".type in_ifunc, @gnu_indirect_function; in_ifunc: movb $$1, (%rdi); ret; .size in_ifunc, 4\n"
+          ".section .unloaded, \"\"; .type not_loaded, @object; not_loaded: .skip 65536; .size not_loaded, 65536\n"
+          ".text");
+      /* Runs `movb $$1, (%rdi); ret` in the given page. */
+      static void run_in(void *page, char *target)
+      {
+              *(volatile int *)page = 0xc30107c6;
+              mprotect(page, 4096, PROT_READ | PROT_WRITE | PROT_EXEC);
+              ((void (*)(char *))page)(target);
+      }
+      int main(void)
+      {
+              char *fresh = (char *)0x300000000000;
+
+              mmap(fresh, 16384, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+              madvise(fresh, 16384, MADV_NOHUGEPAGE);
+              in_data(), in_label(fresh), ((void (*)(char *))((char *)in_label + 4))(fresh + 4096);
+              run_in((void *)((long)sbrk(3 * 4096) + 4096 & -4096), fresh + 8192);
+              time(0);
+              /* The kernel has already written to the first page of .bss, so only a child faults there. */
+              if (fork() == 0)
+                      in_bss(), _exit(0);
+              wait(0);
+              return 0;
+      }
+readers:
+  # The case skips without these programs.
+  compiler: cc --version
+  copier: objcopy --version
+  whole: perf script -F addr,ip,sym,symoff,dso
+  whole_top: perf report -n --sort dso,symbol
+  source: perf script -F ip,sym,srcline --symbols in_data,in_bss
+  bytes: perf script -F ip,sym,insn,insnlen --symbols in_label
+  purge: perf buildid-cache --purge-all
+  split: >-
+    sh -ec 'objcopy --only-keep-debug program program.debug;
+    objcopy --strip-all --add-gnu-debuglink=program.debug program'
+  linked: perf script -F addr,ip,sym,symoff,dso
+  linked_top: perf report -n --sort dso,symbol
+  lose: rm program.debug
+  stripped: perf script -F addr,ip,sym,dso
+
+expect:
+  - printed: { by: [whole, linked], symbol: "in_*", dso: "*/program", addr_symbol: { not: "in_*" } }
+    each: by
+    groups: 2
+    sequence:
+      - { symbol: in_data, addr_symbol: filled, addr_symbol_offset: 4097 }
+      - { symbol: in_label, symbol_offset: 0 }
+      - { symbol: in_ifunc, symbol_offset: 0 }
+      - { symbol: in_bss, addr_symbol: zeroed, addr_symbol_offset: 2 }
+  - printed: { by: [whole_top, linked_top], symbol: [in_data, in_label, in_ifunc, in_bss] }
+    count: 8
+    all: { dso: "*program" }
+  # Code in the heap counts as a JIT compiler's.
+  - { printed: { by: whole, addr: 0x300000002000 }, is: { dso: "/tmp/perf-*.map" } }
+  - { printed: { by: whole, dso: "[vdso]" }, any: { symbol: "*time" } }
+  - printed: { by: source, line: "program.c:*" }
+    name: source_lines
+    first: { line: "program.c:7" }
+    last: { line: "program.c:8" }
+  - { printed: bytes, last: { line: "* in_label ilen: 3 insn: c6 07 01" } }
+  - { printed: { by: stripped, addr: 0x300000000000 }, is: { symbol: "[unknown]", dso: "*/program" } }

@@ -1,0 +1,28 @@
+about: A report keeps functions apart that lie at the same place in two files with the same name.
+use: shared.yaml
+
+known_bug:
+  # The sort key `symbol` compares the files' names without their folders, and then only the addresses.
+  link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/util/sort.c?h=v6.12
+  on: { perf: ">=6.1, <7.4" }
+  expect:
+    - { printed: { by: top, line: "*] only_in_*" }, count: 1, all: { samples: 2 } }
+
+recorder:
+  run:
+    - sh
+    - -ec
+    - |
+      printenv SOURCE > program.c
+      mkdir a b
+      cc -O1 -fno-inline -no-pie -Wl,--build-id=0x0a0a0a0a0a0a0a0a -DNAME=only_in_a program.c -o a/program
+      cc -O1 -fno-inline -no-pie -Wl,--build-id=0x0b0b0b0b0b0b0b0b -DNAME=only_in_b program.c -o b/program
+      <perf> record --no-bpf-event -e page-faults/name=faults/u -c 1 -k monotonic -N sh -ec 'a/program; b/program'
+  env: { SOURCE: $one_fault }
+readers:
+  # The case skips without a compiler.
+  compiler: cc --version
+  top: perf report -n --sort symbol
+
+expect:
+  - { printed: { by: top, line: "*] only_in_*" }, count: 2, all: { samples: 1 } }

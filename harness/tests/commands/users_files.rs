@@ -263,7 +263,7 @@ fn a_program_beside_its_spec_is_the_one_that_shrinking_runs() {
 
 /// The source files that may write directly. They change the kernel's own files, or work in a scratch folder, a guest
 /// or the cache.
-const OUTSIDE_USERS_FOLDERS: [&str; 8] = [
+const OUTSIDE_USERS_FOLDERS: [&str; 9] = [
     "util/files/",
     "host/machine/",
     "host/recorder/",
@@ -272,6 +272,7 @@ const OUTSIDE_USERS_FOLDERS: [&str; 8] = [
     "run/vm/init.rs",
     "run/vm/agent.rs",
     "fuzzing.rs",
+    "capture/foreign.rs",
 ];
 
 #[test]

@@ -135,7 +135,10 @@ fn one_by_one(rows: &[(usize, &Row)], own: &[Row], evidence: &Evidence<'_>) -> V
     let first_difference = |field: FieldInfo| {
         rows.iter().zip(own).find_map(|(&(index, row), own)| {
             let seen = row.get(field)?;
-            let wanted = differs(field, seen, row, own, evidence)?;
+            let wanted = differs(field, seen, row, own, evidence)?.map(|wanted| match (wanted, seen) {
+                (Value::Unsigned(number), Value::Hex(_)) => Value::Hex(number),
+                (wanted, _) => wanted,
+            });
             // Two addresses in one function have the same name.
             let are_alike =
                 wanted.as_ref().is_some_and(|wanted| evidence.show(field, wanted) == evidence.show(field, seen));
@@ -227,7 +230,7 @@ fn is_spec_file(path: Option<&Value>, evidence: &Evidence<'_>) -> bool {
 fn file_key<'p>(path: Option<&'p str>, own: &Row) -> &'p str {
     match path.unwrap_or(UNKNOWN_SYMBOL) {
         _ if own.get(fields::CPUMODE).and_then(Value::as_str).is_some_and(|mode| mode != "user") => ANY,
-        path if path == "//anon"
+        path if ["//anon", "/anon_hugepage", "/dev/zero"].iter().any(|start| path.starts_with(start))
             || path.starts_with("[JIT]")
             || path.starts_with("/tmp/perf-") && path.ends_with(".map") =>
         {

@@ -95,7 +95,7 @@ impl Images {
 
     pub fn map(&mut self, pid: u32, Mapped { start, len, offset, is_code }: Mapped, mapped: &MappedFile) {
         let path = mapped.path.as_str();
-        if !is_code && self.belongs_to_image(pid, start, path) {
+        if !is_code && self.belongs_to_image(pid, start, offset, path) {
             return;
         }
         let file = if is_code { self.symbolizer.file(mapped) } else { self.symbolizer.data_file(mapped) };
@@ -117,7 +117,7 @@ impl Images {
             self.place(pid, start, len, Image::new(None, path, 0));
         } else if !is_code {
             self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE);
-        } else if !self.belongs_to_image(pid, start, path) {
+        } else if !self.belongs_to_image(pid, start, offset, path) {
             self.place(pid, start, len, Image { is_bare: true, ..Image::new(None, path.into(), 0) });
         }
     }
@@ -148,13 +148,14 @@ impl Images {
     }
 
     /// Whether a mapping is the data or the `.bss` of the image at its address. Any other mapping replaces the image.
-    fn belongs_to_image(&self, pid: u32, start: u64, path: &str) -> bool {
+    fn belongs_to_image(&self, pid: u32, start: u64, offset: u64, path: &str) -> bool {
         self.image_at(pid, start).is_some_and(|Image { file, path: own, bias, .. }| {
             let Some(file) = file else { return false };
             let is_anonymous = path == "//anon" || path.starts_with('[');
             let is_behind_contents =
                 start.wrapping_sub(*bias).saturating_add(LARGEST_PAGE) > file.layout.end_of_contents();
-            file.layout.has_data() && **own == *path || (is_anonymous && is_behind_contents && file.layout.has_bss())
+            let is_in_place = file.layout.segments.iter().any(|segment| segment.bias(start, offset) == *bias);
+            (**own == *path && is_in_place) || (is_anonymous && is_behind_contents && file.layout.has_bss())
         })
     }
 

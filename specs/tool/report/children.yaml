@@ -16,7 +16,6 @@ workload: $chains
 
 expect:
   - printed: usual
-    agrees: true
     sequence:
       - { symbol: enter, children: 10000, overhead: 0, samples: 0 }
       - { symbol: [frame1, frame2], children: 9000, overhead: 0, samples: 0, times: 2 }

@@ -4,9 +4,9 @@ matrix: { input: $inputs }
 
 recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 ${input.option} -p <main>
 readers:
-  whole: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso | tr -s " "'
-  filtered: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso -c main,other | tr -s " "'
-  limit: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso --percent-limit 18 | tr -s " "'
+  whole: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso'
+  filtered: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso -c main,other'
+  limit: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso --percent-limit 18'
 
 setup: $files
 workload: $hundred
@@ -16,22 +16,22 @@ expect:
   - printed: whole
     name: whole
     sequence:
-      - line: "*38.00% 38 worker"
-      - line: "*21.00% 21 libone"
-      - line: "*17.00% 17 libtwo"
-      - line: "*35.00% 35 main"
-      - line: "*20.00% 20 workload"
-      - line: "*15.00% 15 libone"
-      - line: "*27.00% 27 other"
-      - line: "*27.00% 27 libtwo"
+      - line: "*38.00% * 38 *worker"
+      - line: "*21.00% * 21 *libone"
+      - line: "*17.00% * 17 *libtwo"
+      - line: "*35.00% * 35 *main"
+      - line: "*20.00% * 20 *workload"
+      - line: "*15.00% * 15 *libone"
+      - line: "*27.00% * 27 *other"
+      - line: "*27.00% * 27 *libtwo"
   - printed: filtered
     name: filtered
     sequence:
-      - line: "*35.00% 35 main"
-      - line: "*20.00% 20 workload"
-      - line: "*15.00% 15 libone"
-      - line: "*27.00% 27 other"
-      - line: "*27.00% 27 libtwo"
+      - line: "*35.00% * 35 *main"
+      - line: "*20.00% * 20 *workload"
+      - line: "*15.00% * 15 *libone"
+      - line: "*27.00% * 27 *other"
+      - line: "*27.00% * 27 *libtwo"
   - printed: limit
     name: limit
     sequence: [line: "*38.*", line: "*21.*", line: "*35.*", line: "*20.*", { line: "*27.*", times: 2 }]

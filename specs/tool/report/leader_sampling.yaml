@@ -15,9 +15,11 @@ readers:
 setup:
   - map: { name: heap, size: 4K, populate: true }
 workload:
+  # QEMU credits a hit to the member too, if the member was hit since the last context switch.
   - store: { region: heap+0xb8, times: 90 }
+  - sleep: 100us
   - load: { region: heap+0xa8, depth: 1 }
-  - repeat: { times: 5, steps: [store: { region: heap+0xb8, times: 2 }, store: heap+0xa8] }
+  - repeat: { times: 5, steps: [store: { region: heap+0xb8, times: 2 }, sleep: 100us, store: heap+0xa8] }
   # The member does not move here, so it gets no samples.
   - store: { region: heap+0xa8, times: 4 }
   # No sample follows these stores.

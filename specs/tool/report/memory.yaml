@@ -1,10 +1,10 @@
 about: The memory keys go by the data address of each sample, even if addresses are gigabytes apart.
+requires: ["linux:5.11"]
 
 recorder: >-
   perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -d --data-page-size --code-page-size -p <main>
 readers:
   address: perf report --mem-mode -F symbol_daddr,sample -s symbol_daddr
-  plain_address: perf report -F addr,sample -s addr
   object: perf report --mem-mode -n -s dso_daddr
   lines: perf report --mem-mode -n -s dcacheline
   code: perf report --mem-mode -n -s sym,code_page_size

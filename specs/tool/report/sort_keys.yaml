@@ -17,7 +17,7 @@ readers:
   by_name: perf report -F comm,sample,overhead -s comm
   by_samples: perf report -F period,dso -s sample,dso
   sizes: perf report -n -s symbol_size
-  separator: sh -c '<perf> report --stdio -q -t o -F sample,comm -s sample,comm | tr -d " "'
+  separator: sh -c '<perf> report --stdio -q -t o -F sample,comm -s sample,comm'
   more_fields: perf report -F +period -s dso
 
 setup: $files
@@ -85,4 +85,4 @@ expect:
     sum: { samples: 96 }
   # A dot replaces the separator within a name.
   - printed: separator
-    sequence: [line: 38ow.rker, line: 35omain, line: 27o.ther]
+    sequence: [line: "38*ow.rker", line: "35*omain", line: "27*o.ther"]

@@ -7,7 +7,7 @@ recorder: >-
   --switch-events ${input.option} -p <main>
 readers:
   stats: perf report -i <input> --stats
-  tasks: sh -c '<perf> report -i <input> --tasks | tr -s " "'
+  tasks: sh -c '<perf> report -i <input> --tasks'
 
 setup: $files
 workload: $hundred

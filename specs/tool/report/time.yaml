@@ -15,7 +15,7 @@ readers:
   exact: perf report -F time,sample -s time --time-quantum 1ns --ns
   compared: >-
     sh -c '<perf> diff -s dso --time <start>,<after_main>:<after_main>,<after_second> perf.data perf.data
-    | grep "lib\|workload" | tr -s " "'
+    | grep "lib\|workload"'
   usual: perf report -n -s time
 
 setup: $files
@@ -59,4 +59,4 @@ expect:
     any: { time: taken.first.time / 100ms * 100ms }
   # libone goes from 15 of 35 samples to 21 of 38, and libtwo is new with the other 17.
   - printed: compared
-    sequence: [line: +44.74% libtwo, line: 42.86% +12.41% libone, line: 57.14% workload]
+    sequence: [line: "+44.74% *libtwo", line: "42.86% *+12.41% *libone", line: "57.14% *workload"]

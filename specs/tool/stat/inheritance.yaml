@@ -9,7 +9,7 @@ matrix:
     process_alone: { options: "--no-inherit -p <main>", inherit: false, stores: 1 }
     thread: { options: "-t <main>", inherit: true, stores: 11111 }
 
-recorder: perf stat -x, -e mem:<heap>:w:u,{mem:<heap>:w:u,mem:<heap>:w:u} ${mode.options}
+recorder: perf stat -x, -e minor-faults:u,{mem:<heap+8>:w:u,mem:<heap>:w:u} ${mode.options}
 
 setup: [$heap]
 workload:
@@ -28,7 +28,6 @@ workload:
 
 expect:
   - printed: $breakpoints
-    count: 3
-    all: { value: $mode.stores }
+    sequence: [value: 0, value: $mode.stores]
   - opens: { used: true }
     all: { task: main, inherit: $mode.inherit }

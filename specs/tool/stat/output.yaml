@@ -11,7 +11,7 @@ readers:
   stdout: sh -c '<perf> stat -x, -e minor-faults/name=faults/u -- echo own 2> /dev/null'
   descriptor: sh -c '<perf> stat -x, --log-fd 3 -e minor-faults/name=faults/u -- true 3>&1 2> /dev/null'
   quiet: perf stat record --quiet -o perf.data -e minor-faults:u -- true
-  fields: sh -c '<perf> stat -x";" -e software/config=999/u,minor-faults:u -- true 2>&1 | grep ";" | tr -cd ";\n"'
+  fields: perf stat -x; -e software/config=999/u,minor-faults:u -- true
   tabs: perf stat -x '\t' -e minor-faults/name=faults/u -- true
 
 workload:
@@ -31,6 +31,6 @@ expect:
     is: { line: "*,,faults,*" }
   - printed: fields
     count: 2
-    same: line
+    all: { line: { all_of: ["*;*;*;*;*;*;*", not: "*;*;*;*;*;*;*;*"] } }
   - printed: tabs
     is: { event: faults, value: "> 0" }

@@ -18,7 +18,7 @@ readers:
   die: perf stat report --per-die
   socket: perf stat report --per-socket
   node: perf stat report --per-node
-  script: sh -c '<perf> script | tr -s " "'
+  script: sh -c '<perf> script'
 
 setup: [$heap]
 workload: $on_two_cpus
@@ -34,7 +34,7 @@ expect:
     each: by
     groups: 4
     sum: { value: $cpus.stores, cpus: $cpus.count }
-  - printed: { by: script, line: "* -1 30 * mem:*" }
+  - printed: { by: script, line: "* -1 * 30 * mem:*" }
     count: 1
 
 known_bug: $unreadable_file

@@ -10,7 +10,7 @@ readers:
 workload:
   - $heap
   - store: { region: heap, times: 3 }
-  - fork: { name: child, steps: [store: { region: heap+8, times: 5 }, touch: heap] }
+  - fork: { name: child, steps: [touch: heap, store: { region: heap+8, times: 5 }] }
 
 expect:
   - printed: { by: recorder, event: "minor-faults*" }

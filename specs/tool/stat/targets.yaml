@@ -8,7 +8,7 @@ matrix:
     thread: { is: "-t <helper>", stores: 10, tasks: [helper], count: 1 }
     threads: { is: "-t <nested>,<main>", stores: 1001, tasks: [main, nested], count: 2 }
 
-recorder: perf stat -x, -e minor-faults/name=faults/u,{mem:<heap>:w:u,mem:<heap>:w:u} ${target.is}
+recorder: perf stat -x, -e minor-faults/name=faults/u,{mem:<heap+8>:w:u,mem:<heap>:w:u} ${target.is}
 
 setup:
   - $heap
@@ -30,8 +30,7 @@ workload:
 
 expect:
   - printed: $breakpoints
-    count: 2
-    all: { value: $target.stores }
+    sequence: [value: 0, value: $target.stores]
   - opens: minor-faults
     count: $target.count
     distinct: task

@@ -11,6 +11,9 @@ readers:
   limit: perf report -n -s sym -g none --percent-limit 35
   below: perf report -n -s sym -g folded,0,caller,count
   above: perf report -n -s sym -g folded,0,callee,count
+  parents: perf report -n --no-children -g none -s parent -p frame[34]
+  matching: perf report -n --no-children -g none -s parent,sym -p frame[34] -x
+  relative: perf report -n --no-children -g none -s parent -p frame[34] -x --percentage relative
 
 workload: $chains
 
@@ -50,3 +53,10 @@ expect:
       - { samples: 3, callchain_symbols: [frame3, frame4, touch] }
   - printed: { by: above, symbol: frame3, folded: true }
     is: { samples: 20, callchain_symbols: [frame3, frame2, frame1, enter] }
+  # The parent is the innermost function of the callchain that matches -p.
+  - printed: parents
+    sequence: [{ parent: "[other]", samples: 30 }, { parent: frame3, samples: 11 }, { parent: frame4, samples: 9 }]
+  - printed: matching
+    sequence: [{ parent: frame3, symbol: touch, overhead: 2200 }, { parent: frame4, symbol: touch, overhead: 1800 }]
+  - printed: relative
+    sequence: [{ parent: frame3, overhead: 5500 }, { parent: frame4, overhead: 4500 }]

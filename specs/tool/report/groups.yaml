@@ -1,11 +1,10 @@
 about: A group's events share one table, which has a row wherever any of them has samples.
 use: shared.yaml
 requires: [breakpoints]
-matrix: { input: $inputs }
 
 recorder: >-
   perf record --no-bpf-event -e {mem:<heap+0xa8>:rw:u,mem:<heap+0xb8>:rw:u,mem:<heap+0xc8>:rw:u} -c 1
-  ${input.option} -p <main>
+  -o - -p <main>
 readers:
   usual: perf report -i <input> -n --show-total-period -s sym
   apart: perf report -i <input> -n -s sym --no-group

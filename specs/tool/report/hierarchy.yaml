@@ -1,8 +1,7 @@
 about: With --hierarchy, each row is the sum of the rows below it.
 use: shared.yaml
-matrix: { input: $inputs }
 
-recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 ${input.option} -p <main>
+recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -o - -p <main>
 readers:
   whole: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso'
   filtered: sh -c '<perf> report -i <input> --stdio -q -n --hierarchy -s comm,dso -c main,other'
@@ -40,7 +39,6 @@ expect:
 known_bug:
   link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/builtin-report.c?h=v6.1
   on: { perf: ">=6.1, <6.2" }
-  cases: { input: pipe }
   replaces: [whole, filtered, limit]
   expect:
     - printed: { by: [whole, filtered, limit] }

@@ -18,6 +18,8 @@ readers:
   by_samples: perf report -F period,dso -s sample,dso
   sizes: perf report -n -s symbol_size
   separator: sh -c '<perf> report --stdio -q -t o -F sample,comm -s sample,comm'
+  nested: sh -c '<perf> report --stdio -q --hierarchy -s comm,dso'
+  stats: perf report --stats
   more_fields: perf report -F +period -s dso
 
 setup: $files
@@ -86,3 +88,8 @@ expect:
   # A dot replaces the separator within a name.
   - printed: separator
     sequence: [line: "38*ow.rker", line: "35*omain", line: "27*o.ther"]
+  - printed: nested
+    count: 8
+    first: { line: "38.00% *worker" }
+  - printed: { by: stats, type: SAMPLE }
+    sequence: [{ event: absent, records: 100 }, { event: faults, records: 100 }]

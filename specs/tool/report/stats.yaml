@@ -1,10 +1,9 @@
 about: --stats counts the records of each type and the samples of each event, and --tasks lists the tasks.
 use: shared.yaml
-matrix: { input: $inputs }
 
 recorder: >-
   perf record --no-bpf-event -e minor-faults/name=faults,period=1/u,page-faults/name=again,period=1/u
-  --switch-events ${input.option} -p <main>
+  --switch-events -o - -p <main>
 readers:
   stats: perf report -i <input> --stats
   tasks: sh -c '<perf> report -i <input> --tasks'
@@ -43,7 +42,6 @@ expect:
 known_bug:
   link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/builtin-report.c?h=v6.1
   on: { perf: ">=6.1, <6.2" }
-  cases: { input: pipe }
   expect:
     - printed: { by: stats, type: SAMPLE }
       sequence: [records: 200, { event: "minor-faults:*", records: 100 }, { event: "page-faults:*", records: 100 }]

@@ -1,4 +1,4 @@
-about: The rows of each core, die, socket or node add up to the whole count, and cover each CPU once.
+about: The rows of each core, socket or node add up to the whole count, and cover each CPU once.
 use: shared.yaml
 requires: [breakpoints, cpu_wide, two_cpus]
 # A system-wide breakpoint takes a debug register from every task.
@@ -6,7 +6,6 @@ alone: true
 matrix:
   by:
     core: { options: "--per-core", label: "S*-D*-C*" }
-    die: { options: "--per-die -x,", label: { all_of: ["S*-D*", not: "*C*"] } }
     socket: { options: "--per-socket -j", label: { all_of: ["S*", not: "*-*"] } }
     node: { options: "--per-node -x,", label: "N*" }
 

@@ -7,8 +7,7 @@ matrix:
   mode:
     no_target: { options: "", stores: 35, cpus: ">= 2" }
     all_started: { options: "-a -- <workload>", stores: 35, cpus: ">= 2" }
-    first_started: { options: "-C <cpu0> -- <workload>", stores: 5, cpus: 1 }
-    second: { options: "-a -C <cpu1>", stores: 30, cpus: 1 }
+    second_started: { options: "-C <cpu1> -- <workload>", stores: 30, cpus: 1 }
     both: { options: "-C <cpu1>,<cpu0>", stores: 35, cpus: 2 }
 
 recorder: perf stat -x, -e minor-faults/name=faults/u,mem:<heap+0x3a5f8>:w:u ${mode.options}

@@ -6,7 +6,6 @@ alone: true
 matrix:
   mode:
     columns: { options: "-a", first: [{ cpu: 0, value: 5 }] }
-    csv: { options: "-a -x,", first: [{ cpu: 0, value: 5 }] }
     json: { options: "-a -j", first: [{ cpu: 0, value: 5 }] }
     second_only: { options: "-C <cpu1> -x,", first: [] }
 

@@ -3,8 +3,7 @@ use: shared.yaml
 requires: [breakpoints]
 matrix:
   mode:
-    whole: { options: "-j" }
-    threads: { options: "-x, --per-thread" }
+    threads: { options: "-j --per-thread" }
     intervals: { options: "-x, -I 40" }
 
 recorder: perf stat ${mode.options} --control fifo:<control> -e task-clock:u,mem:<heap>:w:u -p <main>

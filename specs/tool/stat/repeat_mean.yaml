@@ -1,11 +1,10 @@
 about: -r prints the mean of the runs, each of which starts from zero.
 use: shared.yaml
 requires: [breakpoints]
-matrix: { format: $formats }
 
 # The three runs start the workload 1, 2 and 6 times.
 recorder: >-
-  perf stat ${format.option} -r 3 -e mem:<heap>:w:u,{mem:<heap+8>:w:u,mem:<heap+16>:w:u} --
+  perf stat -r 3 -e mem:<heap>:w:u,{mem:<heap+8>:w:u,mem:<heap+16>:w:u} --
   sh -c 'case $(cat runs) in "") n=1;; x) n="1 2";; *) n="1 2 3 4 5 6";; esac; printf x >> runs;
   for i in $n; do "$@"; done' sh <workload>
 

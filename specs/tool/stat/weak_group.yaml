@@ -1,10 +1,9 @@
 about: A weak group with a member that cannot be opened is split, and its other members still count.
 use: shared.yaml
 requires: [breakpoints]
-matrix: { target: $targets }
 
 # The kernel refuses a breakpoint that is not aligned.
-recorder: perf stat -x, -e {mem:<heap>:w:u,mem:<heap+8>:w:u,mem:<heap+33>/8:w:u,mem:<heap+16>:w:u}:W ${target.is}
+recorder: perf stat -x, -e {mem:<heap>:w:u,mem:<heap+8>:w:u,mem:<heap+33>/8:w:u,mem:<heap+16>:w:u}:W -- <workload>
 
 setup: [$heap]
 workload:

@@ -1,0 +1,42 @@
+about: With -C, samples come from that CPU alone, but names and maps are tracked on all of them.
+use: shared.yaml
+requires: [cpu_wide, two_cpus]
+alone: true
+
+recorder:
+  run: perf record --no-bpf-event -B --synth no -c 1 -d -m 4M -C <cpu0> -e minor-faults/name=faults/u -- <workload>
+  may_lose: true
+readers:
+  lines: perf script -F comm,tid,cpu,event,addr,ip,sym,dso --tid <main>
+
+workload:
+  - migrate: 1
+  - map: { name: heap, size: 32K }
+  - map: { name: text, size: 4K, file: lib, offset: 4K, code: true, populate: true, symbols: { fill: touch } }
+  - rename: moved
+  - touch: { region: heap, size: 12K, in: text }
+  - migrate: 0
+  - touch: { region: heap+12K, in: text }
+
+expect:
+  - opens: faults
+    name: opened
+    is: { pid: -1, disabled: true, enable_on_exec: false, sample: { contains: cpu } }
+  - samples: { task: main, addr: heap+0..32K }
+    count: 5
+    all: { addr: heap+12K..32K, cpu: opened.first.cpu }
+  - records: { from_perf: true, type: [FORK, MMAP2], cpumode: { not: kernel } }
+    count: 0
+  - records: { type: COMM, tid: main }
+    first: { comm: perf-exec, from_perf: true }
+  - printed: { by: lines, task: main, addr: heap }
+    count: 5
+    all: { comm: moved, symbol: fill, dso: lib }
+
+# Older versions open the tracking event only on the CPUs of -C.
+known_bug:
+  link: https://git.kernel.org/torvalds/c/74b4f3ecdf64
+  on: { perf: "<6.7" }
+  expect:
+    - printed: { by: lines, task: main, addr: heap }
+      all: { comm: { not: moved }, symbol: "[unknown]", dso: "[unknown]" }

@@ -1,0 +1,57 @@
+shared:
+  # Six faults in the main task, then twelve in a thread and eighteen in a child process.
+  family:
+    - map: { name: own, size: 24K }
+    - map: { name: threads, size: 48K }
+    - map: { name: childs, size: 72K }
+    - touch: own
+    - thread: { name: worker, steps: [touch: threads] }
+    - wait: worker
+    - fork: { name: child, steps: [touch: childs] }
+    - wait: child
+
+  # Two processes with two threads each, which wait for the workload and then touch a region each.
+  waiting:
+    - map: { name: of_main, size: 8K }
+    - map: { name: of_worker, size: 12K }
+    - map: { name: of_peer, size: 16K }
+    - map: { name: of_helper, size: 20K }
+    - map: { name: of_late, size: 24K }
+    - map: { name: of_child, size: 28K }
+    - fork:
+        name: peer
+        steps:
+          - rename: peer
+          - thread: { name: helper, steps: [rename: helper, post: ready, await: go, touch: of_helper] }
+          - await: go
+          - touch: of_peer
+    - thread:
+        name: worker
+        steps:
+          - rename: worker
+          - post: ready
+          - await: go
+          - touch: of_worker
+          - thread: { name: late, steps: [touch: of_late] }
+          - fork: { name: child, steps: [touch: of_child] }
+    - repeat: { times: 2, steps: [await: ready] }
+  released:
+    - repeat: { times: 3, steps: [post: go] }
+    - wait: peer
+    - wait: worker
+    - touch: of_main
+
+  tracks: { mmap: true, mmap2: true, comm: true, comm_exec: true, task: true }
+  tracks_nothing:
+    mmap: false
+    mmap2: false
+    mmap_data: false
+    build_id: false
+    comm: false
+    comm_exec: false
+    task: false
+    ksymbol: false
+    namespaces: false
+    cgroup: false
+    context_switch: false
+  user_only: { exclude_user: false, exclude_kernel: true, exclude_hv: true }

@@ -1,0 +1,34 @@
+about: With --max-size, perf stops once it has written that much, and --tail-synthesize then adds the final names.
+
+setup:
+  - migrate: 0
+  - map: { name: heap, size: 4000K }
+
+recorder: >-
+  perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -d -m 8 --max-size 30K --tail-synthesize
+  --affinity=cpu -p <main>
+readers:
+  lines: perf script -F tid,time,addr --ns
+
+# A sample has 48 bytes, so each burst wakes perf, and the second passes the limit.
+workload:
+  - rename: final
+  - mark: { name: stop1, signal: SIGSTOP }
+  - touch: { region: heap, size: 1400K }
+  - mark: { name: go1, signal: SIGCONT }
+  - mark: { name: stop2, signal: SIGSTOP }
+  - touch: { region: heap+1400K, size: 1400K }
+  - mark: { name: go2, signal: SIGCONT }
+  - touch: heap+2800K
+
+expect:
+  - samples: faults
+    count: 700
+    stride: { addr: 4K }
+  - records: { type: COMM, from_perf: true }
+    is: { comm: final }
+  - records: { type: MMAP2, addr: heap }
+    is: { from_perf: true, len: 4000K }
+  - printed: lines
+    agrees: true
+  - messages: { by: recorder, line: "*size limit reached*" }

@@ -1,0 +1,43 @@
+about: With -s, the file and perf report -T have the count of each thread, and -n takes away the default period.
+
+# An event that is not inherited keeps the kernel from swapping the events of parent and child at a context switch.
+recorder: >-
+  perf record --no-bpf-event -e minor-faults/name=faults/u,faults/name=anchor,period=1,no-inherit/u -s -n
+  -- <workload>
+readers:
+  threads:
+    run: sh -c '(<perf> report -T --stdio) | grep -E "^ *[0-9]+ +[0-9]+ +[0-9]+" | grep -oE "[0-9]+ *$"'
+    ends: [0, 1]
+
+workload:
+  - map: { name: heap, size: 48K }
+  - thread: { name: first, steps: [touch: { region: heap, size: 20K }] }
+  - wait: first
+  - thread: { name: second, steps: [touch: heap+20K] }
+
+expect:
+  - attr: faults
+    is:
+      inherit_stat: true
+      sample_period: 0
+      read: { starts_with: [total_time_enabled, total_time_running, id] }
+  - samples: faults
+    count: 0
+  - records: { type: READ, tid: first }
+    name: of_first
+    sum: { read.value: 5 }
+  - records: { type: READ, tid: second }
+    name: of_second
+    sum: { read.value: 7 }
+  - printed: threads
+    name: reported
+    sequence: [line: "5", line: "7"]
+
+# These kernels write no READ record when a task ends.
+known_bug:
+  link: https://git.kernel.org/torvalds/c/ef54c1a476ae
+  on: { kernel: ">=5.10.36, <5.10.82 || >=5.11.20, <5.12 || >=5.12.3, <6.17.13 || >=6.18, <6.18.2" }
+  expect:
+    - records: READ
+      count: 0
+  replaces: [of_first, of_second, reported]

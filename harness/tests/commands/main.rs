@@ -26,6 +26,7 @@ mod scaffold;
 mod secrets;
 mod shipped;
 mod snapshots;
+mod tool;
 mod usage;
 mod users_files;
 mod vendor;

@@ -115,8 +115,18 @@ impl Machine {
             arch: std::env::consts::ARCH.to_owned(),
             cpuid: self.processor().cpuid(),
             cpus: self.online_cpus().last().map_or(1, |last| last + 1),
+            nodes: self.nodes.get_or_init(|| self.numa_nodes()).clone(),
             pt_files: pt_files.unwrap_or_default(),
         }
+    }
+
+    fn numa_nodes(&self) -> Vec<(u32, String)> {
+        let folder = self.root.join("sys/devices/system/node");
+        let node =
+            |name: String| Some((name.strip_prefix("node")?.parse().ok()?, folder.read(&format!("{name}/cpulist"))?));
+        let mut nodes: Vec<_> = folder.list("").into_iter().filter_map(node).collect();
+        nodes.sort();
+        nodes
     }
 
     pub(super) fn release(&self) -> String {

@@ -11,7 +11,7 @@ use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::CommandSpec;
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Adds the job's files to the contents, and returns the longest timeout of the job's cases. A mistake in a spec is
@@ -36,6 +36,8 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     // Without a tool on the host, the guest has none either, and reports the skip.
     if let Some(Ok(perf)) = specs().any(Spec::uses_perf).then(|| find_perf(job.perf.as_deref())) {
         perf.files().iter().try_for_each(|path| contents.add_loaded(path))?;
+        // perf runs some commands through `system`.
+        Some(Path::new("/bin/sh")).filter(|shell| shell.is_file()).map_or(Ok(()), |shell| contents.add(shell))?;
     }
     for (spec, command) in specs().flat_map(|spec| programs(spec).map(move |command| (spec, command))) {
         match program::prepare(spec, command) {
@@ -71,7 +73,7 @@ fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
     let arguments = programs(spec).flat_map(|command| &command.arguments).chain(of_perf).map(String::as_str);
     let is_separator = |c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c);
     let words = arguments
-        .filter(|argument| !argument.starts_with('<'))
+        .filter(|argument| !argument.starts_with('<') || argument.contains(' '))
         .flat_map(move |argument| argument.split(is_separator).chain([argument]));
     let is_pseudo_file = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|path| ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top)))

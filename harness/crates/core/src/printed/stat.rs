@@ -15,7 +15,7 @@ const PARTS: &[(FieldInfo, Parse)] = &[
     (CPUS, decimal),
     (COMM, text),
     (TID, decimal),
-    (EVENT, text),
+    (EVENT, event),
     (CGROUP, nonempty),
     (TIME_RUNNING, decimal),
     (RUNNING, percent),
@@ -27,7 +27,7 @@ const PARTS: &[(FieldInfo, Parse)] = &[
 static IN_COLUMNS: LazyLock<Regex> = LazyLock::new(|| {
     let metric = r"(?:# *(?:(?<metric>[0-9.]+)(?<metric_unit>.*?)|.*?))?";
     let notes = r"(?:\( *\+- *(?<variance>[0-9.]+)% *\))? *(?:\((?<running>[0-9.]+)%\))?";
-    let event = r"(?:(?<unit>msec|ns|Joules|MiB|Bytes|C) +)?(?<event>[^ #(]+) *(?<cgroup>[^ #(]*)";
+    let event = r"(?:(?<unit>msec|ns|Joules|MiB|Bytes|C) +)?(?<event>[^ #(]+)(?: \[[^ ]+\])? *(?<cgroup>[^ #(]*)";
     pattern(&format!("^ *{}{COUNT} +{event} *{metric} *{notes} *$", prefix(" +")))
 });
 /// The times below the counts get the events `time elapsed`, `user` and `sys`.
@@ -36,6 +36,11 @@ static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
         r"^ *(?<value>[0-9.]+)(?: \+- [0-9.]+)? seconds (?<event>time elapsed|user|sys) *(?:\( *\+- *(?<variance>[0-9.]+)% *\))? *$",
     )
 });
+
+/// Drops the PMU that perf adds to a name, as in `task-clock [software]`, when it does not merge counts.
+fn event(name: &str) -> Option<Value> {
+    text(name.split(" [").next()?)
+}
 
 fn thousandths(text: &str) -> Option<Value> {
     scaled(text, 3)
@@ -112,7 +117,7 @@ fn take_json(row: &mut Row, object: &serde_json::Map<String, serde_json::Value>)
         (&["cpu"], CPU, decimal),
         (&["core", "cache", "cluster", "die", "socket", "node"], AGGREGATE, text),
         (&["aggregate-number", "counters"], CPUS, decimal),
-        (&["event"], EVENT, text),
+        (&["event"], EVENT, event),
         (&["cgroup"], CGROUP, text),
         (&["event-runtime"], TIME_RUNNING, decimal),
         (&["pcnt-running"], RUNNING, percent),

@@ -175,6 +175,9 @@ pub struct Origin {
     pub cpuid: String,
     /// One more than the highest CPU number.
     pub cpus: u32,
+    /// The number of each NUMA node, and its CPUs as a list such as `0-3,8`. A kernel without NUMA has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nodes: Vec<(u32, String)>,
     /// The relative path and the text of the `intel_pt` PMU's `format/*`, `tsc_art_ratio` and `max_nonturbo_ratio`
     /// files, if an event uses that PMU.
     pub pt_files: Vec<(String, String)>,

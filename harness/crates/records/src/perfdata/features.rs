@@ -143,12 +143,15 @@ pub fn write(events: &[Event], origin: &Origin, traces: &[Section]) -> BTreeMap<
     let cpus = origin.cpus.max(1);
     let sections = [
         (TRACING_DATA, tracing::write(events)),
+        // `perf data convert` crashes without a name. Captures get shared, so they do not have the real one.
+        (HOSTNAME, text("(not recorded)")),
         (OSRELEASE, text(&origin.kernel_release)),
         (VERSION, text(concat!("perfspec ", env!("CARGO_PKG_VERSION")))),
         (ARCH, text(&origin.arch)),
         (NRCPUS, Some(Bytes::default().u32(cpus).u32(cpus).take())),
         (CPUID, text(&origin.cpuid)),
         (EVENT_DESC, Some(event_names(events))),
+        (NUMA_TOPOLOGY, Some(nodes(&origin.nodes, cpus))),
         (PMU_MAPPINGS, pmu_names(events)),
         (GROUP_DESC, groups(events)),
         (AUXTRACE, trace_index(traces)),
@@ -161,6 +164,17 @@ fn event_names(events: &[Event]) -> Vec<u8> {
     out.u32(events.len() as u32).u32(events.first().map_or(0, |event| event.attr.bytes().len() as u32));
     for event in events {
         out.raw(event.attr.bytes()).u32(event.ids.len() as u32).string(&event.name).words(&event.ids);
+    }
+    out.take()
+}
+
+/// Returns the section without which `perf c2c` refuses a file. The sizes of each node's memory are left at 0.
+fn nodes(nodes: &[(u32, String)], cpus: u32) -> Vec<u8> {
+    let only = [(0, format!("0-{}", cpus - 1))];
+    let (nodes, mut out) = (if nodes.is_empty() { &only } else { nodes }, Bytes::default());
+    out.u32(nodes.len() as u32);
+    for (number, cpus) in nodes {
+        out.u32(*number).words(&[0, 0]).string(cpus);
     }
     out.take()
 }

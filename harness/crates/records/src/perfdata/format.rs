@@ -48,6 +48,7 @@ pub mod feature {
     pub const CPUID: u8 = 9;
     pub const CMDLINE: u8 = 11;
     pub const EVENT_DESC: u8 = 12;
+    pub const NUMA_TOPOLOGY: u8 = 14;
     pub const PMU_MAPPINGS: u8 = 16;
     pub const GROUP_DESC: u8 = 17;
     pub const AUXTRACE: u8 = 18;

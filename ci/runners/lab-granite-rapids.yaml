@@ -4,7 +4,7 @@ class: lab-granite-rapids
 provides:
   [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
    two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf,
-   hotplug, idt, clear_tracepoints, rdpmc, cpu_wide_rdpmc, free_cycle_counter,
+   hotplug, idt, clear_tracepoints, perf, ptrace, rdpmc, cpu_wide_rdpmc, free_cycle_counter,
    hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, retire_latency, mem_loads, mem_stores,
    branch_stack, lbr_call_stack, intel_pt]
 may_skip:
@@ -19,4 +19,6 @@ may_skip:
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel
+  - needs: newer_perf
+  - { needs: program, cases: "tool::*" } # the guest has no compiler
   - needs: hazardous

@@ -4,7 +4,7 @@ class: lab
 provides:
   [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
    two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf,
-   hotplug, idt, clear_tracepoints]
+   hotplug, idt, clear_tracepoints, perf, ptrace]
 may_skip:
   - needs: hardware
   - needs: precise
@@ -26,4 +26,6 @@ may_skip:
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel
+  - needs: newer_perf
+  - { needs: program, cases: "tool::*" } # the guest has no compiler
   - needs: hazardous

@@ -7,7 +7,7 @@ provides:
   [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, x86_64,
    two_cpus, base_pages_4k, tsc_clock, thp, hugetlb, breakpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf, overlayfs,
    hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, mem_loads, mem_stores, branch_stack, lbr_call_stack,
-   intel_pt, idt, clear_tracepoints, rdpmc, cpu_wide_rdpmc]
+   intel_pt, idt, clear_tracepoints, perf, ptrace, rdpmc, cpu_wide_rdpmc]
 may_skip:
   - needs: pebs_via_pt # only some Atom cores have it
   - needs: pebs_collisions
@@ -17,4 +17,5 @@ may_skip:
   - needs: free_cycle_counter # unless the NMI watchdog is off
   - needs: hotplug # unless the run has --allow-hotplug
   - needs: newer_kernel
+  - needs: newer_perf
   - needs: hazardous

@@ -1,7 +1,7 @@
 about: With -D, events are enabled only after the delay, but names and maps are tracked from the exec on.
 use: shared.yaml
 
-recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -d -I --no-buffering -D 40 -- <workload>
+recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -d --intr-regs=sp --no-buffering -D 40 -- <workload>
 
 workload:
   - map: $text

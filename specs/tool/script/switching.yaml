@@ -18,6 +18,8 @@ workload:
   - store: heap+4K
   - store: cells+64
   - store: heap+8K
+  # Until the next context switch, QEMU reports a breakpoint that has been hit along with every other.
+  - sleep: 1ms
   - store: cells
   - store: heap+12K
   - store: cells+64

@@ -14,6 +14,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// The compiler needs far more files than its libraries. Without it, a recorder or reader that runs it skips its case.
+const COMPILER: &str = "cc";
+
 /// Adds the job's files to the contents, and returns the longest timeout of the job's cases. A mistake in a spec is
 /// reported here, before the guest boots.
 pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
@@ -57,10 +60,11 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
     Ok(specs().map(|spec| spec.timeout).max().unwrap_or_default())
 }
 
-/// Lists the commands of a spec's steps, recorder and readers, except those that run `perf`.
+/// Lists the commands of a spec's steps, recorder and readers, except those that run `perf` or the compiler.
 fn programs(spec: &Spec) -> impl Iterator<Item = &CommandSpec> {
     let of_tool = spec.tool.iter().flat_map(|tool| tool.commands()).filter(|command| !command.is_perf());
-    spec.names.commands.iter().chain(of_tool.map(|command| &command.program))
+    let of_tool = of_tool.map(|command| &command.program).filter(|program| program.arguments[0] != COMPILER);
+    spec.names.commands.iter().chain(of_tool)
 }
 
 /// Returns the files that a spec's commands may refer to. Every word is tried as a program and as a file, including the
@@ -71,14 +75,17 @@ fn named_in_commands(spec: &Spec) -> impl Iterator<Item = PathBuf> {
     let of_perf = of_perf
         .flat_map(|command| command.program.arguments.iter().skip_while(|word| *word != "--" && !word.contains("./")));
     let arguments = programs(spec).flat_map(|command| &command.arguments).chain(of_perf).map(String::as_str);
+    let variables = programs(spec).flat_map(|command| &command.environment).map(|(_, value)| value.as_str());
     let is_separator = |c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c);
     let words = arguments
+        .chain(variables)
         .filter(|argument| !argument.starts_with('<') || argument.contains(' '))
         .flat_map(move |argument| argument.split(is_separator).chain([argument]));
     let is_pseudo_file = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|path| ["/proc", "/sys", "/dev"].iter().any(|top| path.starts_with(top)))
     };
     words
+        .filter(|word| spec.tool.is_none() || *word != COMPILER)
         .flat_map(|word| crate::util::files::find_program(word).into_iter().chain([word.into()]))
         .filter(move |path| path.is_file() && !is_pseudo_file(path) && File::open(path).is_ok())
 }

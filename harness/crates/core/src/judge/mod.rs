@@ -133,10 +133,10 @@ fn ended(
     if let Some(problem) = replay.symbolizer().and_then(|symbolizer| symbols::unknown(spec, symbolizer)) {
         return Ok(Outcome { details: spec.source.explain(&problem), ..Outcome::error(problem.message) });
     }
-    outcome.notes.splice(
-        0..0,
-        replay.symbolizer().map(Symbolizer::problems).unwrap_or_default().into_iter().chain(ending.warnings.clone()),
-    );
+    // Another recorder also sees files that have nothing to do with the case, and its readers find their own symbols.
+    let symbolizer = replay.symbolizer().filter(|_| spec.tool.is_none() || outcome.verdict == Verdict::Fail);
+    let problems = symbolizer.map(Symbolizer::problems).unwrap_or_default();
+    outcome.notes.splice(0..0, problems.into_iter().chain(ending.warnings.clone()));
     Ok(outcome)
 }
 

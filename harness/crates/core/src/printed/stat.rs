@@ -48,7 +48,7 @@ fn thousandths(text: &str) -> Option<Value> {
 
 /// Returns the pattern for what comes before a count: the end of an interval, and what was counted on.
 fn prefix(gap: &str) -> String {
-    let aggregate = format!("(?<aggregate>[SN][0-9]+(?:-[A-Z]+[0-9]+)*){gap}(?<cpus>[0-9]+)");
+    let aggregate = format!("(?<aggregate>[SN]-?[0-9]+(?:-[A-Z]+[0-9]+)*){gap}(?<cpus>[0-9]+)");
     let interval = format!(r"(?:(?:(?<elapsed>[0-9]+\.[0-9]{{9}})|summary){gap})?");
     format!("{interval}(?:(?:CPU(?<cpu>[0-9]+)|{aggregate}|(?<comm>[^ ].*?)-(?<tid>[0-9]+)){gap})??")
 }

@@ -143,8 +143,9 @@ pub fn write(events: &[Event], origin: &Origin, traces: &[Section]) -> BTreeMap<
     let cpus = origin.cpus.max(1);
     let sections = [
         (TRACING_DATA, tracing::write(events)),
-        // `perf data convert` crashes without a name. Captures get shared, so they do not have the real one.
+        // `perf data convert` crashes without these two. Captures get shared, so they do not name the host.
         (HOSTNAME, text("(not recorded)")),
+        (CPUDESC, text(&origin.cpuid)),
         (OSRELEASE, text(&origin.kernel_release)),
         (VERSION, text(concat!("perfspec ", env!("CARGO_PKG_VERSION")))),
         (ARCH, text(&origin.arch)),

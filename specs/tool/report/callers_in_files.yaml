@@ -3,6 +3,8 @@ about: Functions at the same place in two files stay apart as callers, in callch
 recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -g -p <main>
 readers:
   chains: perf report --no-children -s comm -g folded,0,caller,count
+  # Some versions of perf die if they cannot start this program, so the case skips without it.
+  line_finder: addr2line --version
   by_address: perf report --no-children -s comm -g folded,0,caller,address,count
   children: perf report -s sym -g none
   files: perf report -s dso -g none

@@ -8,7 +8,9 @@ recorder: >-
   -e mem:<heap>:rw:u -c 3 ${input.option} -t <main> --per-thread
 readers:
   tables: perf report -i <input> -n --show-total-period -s sym
-  forced: perf report -i <input> -n --show-total-period -s sym --group --no-skip-empty
+  # With data in pipe form, --group writes a byte into perf's table of event ids, which crashes it for some ids.
+  to_file: perf inject -i <input> -o file.data
+  forced: perf report -i file.data -n --show-total-period -s sym --group --no-skip-empty
   relative: perf report -i <input> -n -s sym -S store,load --percentage relative
 
 setup:

@@ -7,7 +7,9 @@ recorder: >-
   -o - -p <main>
 readers:
   usual: perf report -i <input> -n --show-total-period -s sym
-  apart: perf report -i <input> -n -s sym --no-group
+  # With data in pipe form, --no-group writes a byte into perf's table of event ids, which crashes it for some ids.
+  to_file: perf inject -i <input> -o file.data
+  apart: perf report -i file.data -n -s sym --no-group
   collapsed: perf report -i <input> -n -s comm,sym
   relative: perf report -i <input> -n -s sym -S load,touch --percentage relative
 

@@ -13,6 +13,22 @@ readers:
   header: sh -c '<perf> report --header-only | grep "^# \(group\|clockid\|os release\|time of\)"'
   tables: perf report -n --show-total-period -s comm
   halves: perf report -n --no-group -s comm --time 0%-100%
+  # This makes a file seem to come from another kernel, and prints what each copy of it says about the machine.
+  machine:
+    - sh
+    - -ec
+    - |
+      cp perf.data foreign.data
+      for at in $(grep -aboF "$(uname -r)" perf.data | cut -d : -f 1); do
+        printf X | dd of=foreign.data bs=1 seek=$at conv=notrunc status=none
+      done
+      <perf> inject -i foreign.data -o plain.data
+      <perf> inject -b -i foreign.data -o ids.data
+      for file in foreign.data plain.data ids.data; do
+        <perf> report --header-only -I -i $file > header
+        grep '^# os release' header
+        grep '^# \(hostname\|perf version\|arch\|nrcpus\|cpu\|total memory\|node\|sibling\|reference\)' header | cksum
+      done
 
 setup: $files
 workload: $faults
@@ -41,6 +57,9 @@ expect:
     any: { line: "# group: {faults,again}" }
   - printed: { by: header, line: "# clockid: monotonic (1)" }
     count: 1
+  # The header still describes the machine that recorded, and not the one that ran perf inject.
+  - { printed: { by: machine, line: "# os release : X*" }, count: 3, same: line }
+  - { printed: { by: machine, line: { not: "#*" } }, count: 3, same: line }
   - printed: { by: [tables, halves], event: faults }
     each: by
     groups: 2

@@ -13,6 +13,21 @@ known_bug:
 recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -g -- <workload>
 readers:
   lines: perf script -F addr,ip,sym,symoff,dso
+  # For each frame, this prints how far its address less its offset is from the start of its function, within a page.
+  starts:
+    - sh
+    - -c
+    - |
+      <perf> script -F ip,sym,symoff --dsos lib | while read -r ip place; do
+        case $place in
+          touch+*) start=<text+touch> ;;
+          frame1+*) start=<text+frame1> ;;
+          frame2+*) start=<text+frame2> ;;
+          frame3+*) start=<text+frame3> ;;
+          *) continue ;;
+        esac
+        echo "${place%+*} $(((0x$ip - ${place#*+} - start) % 4096))"
+      done
 
 workload:
   - map: { name: heap, size: 8K }
@@ -24,3 +39,6 @@ expect:
     count: 2
     all: { callchain: { each: text } }
   - { printed: lines, name: whole, agrees: true }
+  - printed: starts
+    count: 8
+    cycle: [line: touch 0, line: frame3 0, line: frame2 0, line: frame1 0]

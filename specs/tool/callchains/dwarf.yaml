@@ -77,6 +77,7 @@ readers:
   two: perf script -F addr,ip,sym --no-inline --symbols leaf --max-stack 2
   callees: perf report -n --no-children --no-inline --sort symbol -g folded,0,callee,count --symbols leaf
   callers: perf report -n --no-children --no-inline --sort symbol -g folded,0,caller,count --symbols leaf
+  merged: perf report -n --no-children --no-inline --sort srcfile,symbol -g folded,0,callee,count --symbols leaf
 
 definitions:
   - &region 0x300000000000..0x300000010000
@@ -102,3 +103,6 @@ expect:
     is: { samples: 1 }
   - printed: { by: callers, folded: true, callchain_symbols: { ends_with: [ends_with_call, never_returns, leaf] } }
     is: { samples: 1 }
+  # In the child, leaf faults at two addresses. Their rows become one, which keeps the callchains of both.
+  - { printed: { by: callees, folded: true }, name: chains }
+  - { printed: { by: merged, folded: true }, sum: { samples: chains.sum.samples } }

@@ -6,10 +6,13 @@ readers:
   modes: perf report -n --no-children -g none -s comm --show-cpu-utilization
   symbols: perf report -n --no-children -g none -s dso,sym
   callers: perf report -n -g none -s dso
+  nested: >-
+    sh -c '<perf> report --stdio -q --no-children -g none --hierarchy -s comm,sym --show-cpu-utilization'
 
 workload:
   - map: { name: heap, size: 256K }
-  - touch: { region: heap, size: 20K }
+  - touch: { region: heap, size: 12K }
+  - load: { region: heap+32K, times: 2, stride: 4K }
   - thread:
       name: helper
       steps:
@@ -28,6 +31,12 @@ expect:
       - { comm: helper, overhead: 4000, overhead_us: 2000, overhead_sys: 2000 }
   - printed: symbols
     agrees: true
-    sequence: [{ cpumode: user, symbol: touch, samples: 7 }, { cpumode: kernel, samples: 3 }]
+    sequence:
+      - { cpumode: user, symbol: touch, samples: 5 }
+      - { cpumode: kernel, samples: 3 }
+      - { cpumode: user, symbol: load, samples: 2 }
   - printed: callers
     sequence: [{ dso: workload, children: 10000, overhead: 7000 }, { children: 3000, overhead: 3000 }]
+  # In a hierarchy, each mode of a row is the sum of that mode in the rows below it.
+  - printed: { by: nested, line: ["* main", "* helper"] }
+    sequence: [line: "60.00% *10.00% *50.00% *main", line: "40.00% *20.00% *20.00% *helper"]

@@ -20,7 +20,7 @@ recorder:
     - -ec
     - |
       printenv SOURCE > program.c
-      cc -O1 -g -fno-inline -Wl,-z,now ${link.flags} -Wl,--build-id program.c -o program
+      cc -O1 -g -fno-inline -fcf-protection=none -Wl,-z,now ${link.flags} -Wl,--build-id program.c -o program
       <perf> record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -k monotonic ./program
   env:
     SOURCE: |
@@ -45,6 +45,16 @@ recorder:
               mprotect(page, 4096, PROT_READ | PROT_WRITE | PROT_EXEC);
               ((void (*)(char *))page)(target);
       }
+      /* The stubs that call the C library lie below this function. Once their page is dropped, the next stub faults. */
+      extern char __executable_start[];
+      __attribute__((aligned(4096))) void through_stubs(void)
+      {
+              long below = (char *)through_stubs - __executable_start;
+
+              madvise(__executable_start, below, MADV_DONTNEED), getppid();
+              madvise(__executable_start, below, MADV_DONTNEED), getuid();
+              madvise(__executable_start, below, MADV_DONTNEED), getgid();
+      }
       int main(void)
       {
               char *fresh = (char *)0x300000000000;
@@ -54,6 +64,7 @@ recorder:
               in_data(), in_label(fresh), ((void (*)(char *))((char *)in_label + 4))(fresh + 4096);
               run_in((void *)((long)sbrk(3 * 4096) + 4096 & -4096), fresh + 8192);
               time(0);
+              through_stubs();
               /* The kernel has already written to the first page of .bss, so only a child faults there. */
               if (fork() == 0)
                       in_bss(), _exit(0);
@@ -89,6 +100,11 @@ expect:
   - printed: { by: [whole_top, linked_top], symbol: [in_data, in_label, in_ifunc, in_bss] }
     count: 8
     all: { dso: "*program" }
+  # A stub has no symbol of its own, and is named after the function that it calls.
+  - printed: { by: [whole, linked], symbol: "get*@plt", dso: "*/program" }
+    each: by
+    groups: 2
+    sequence: [symbol: getppid@plt, symbol: getuid@plt, symbol: getgid@plt]
   # Code in the heap counts as a JIT compiler's.
   - { printed: { by: whole, addr: 0x300000002000 }, is: { dso: "/tmp/perf-*.map" } }
   - { printed: { by: whole, dso: "[vdso]" }, any: { symbol: "*time" } }

@@ -27,6 +27,7 @@ use outline::Outline;
 use perfspec_core::judge::{Outcome, Verdict};
 use perfspec_core::spec::DEFAULT_TIMEOUT;
 use perfspec_core::spec::events::EventSpec;
+use perfspec_core::spec::tool::DATA_FILE;
 use perfspec_records::perfdata::Input;
 use perfspec_records::stream::{self, Totals};
 use perfspec_records::symbols::Reach;
@@ -53,12 +54,21 @@ pub fn from_program(
     machine: Machine,
     path: &Path,
 ) -> Result<Draft> {
+    let data_file = || Path::new(DATA_FILE).metadata().and_then(|found| found.modified()).ok();
+    let before = data_file();
     let observed = watch::watch(invocation, timeout.unwrap_or(DEFAULT_TIMEOUT))?;
     let mut outline = Outline::of(invocation, &observed, &machine)?;
     outline.timeout = timeout.filter(|&timeout| timeout > DEFAULT_TIMEOUT);
     let mut drafter = Drafter::new(outline.to_string(), path, machine);
     let mut notes = Vec::from_iter(outline.remarks.iter().map(|remark| as_note(remark)));
     let mut case = drafter.load(PLACEHOLDER)?;
+    // A program that runs `perf record` itself has moved the user's file to perf.data.old, where one more run would destroy it.
+    if data_file() != before {
+        notes.push(format!(
+            "the measured program writes {DATA_FILE}, so it was not run again, and the spec expects very little"
+        ));
+        return Ok(Draft { text: drafter.text(&unmeasured(&case).concat()), notes });
+    }
     let (mut recordings, mut tallies) = (Vec::new(), Vec::new());
     while recordings.len() < RUNS {
         let (outcome, recording) = case.record_unjudged(&drafter.context);

@@ -71,6 +71,50 @@ fn each_way_to_go_wrong_is_named() {
 }
 
 #[test]
+fn a_mistake_in_a_spec_does_not_pass_for_an_empty_selection() {
+    let mistakes = [
+        (
+            "by: lines, addr: heap }, count: 4, all: { symbol: touch }",
+            "by: lines, symbol: tuoch }, count: 0",
+            "`touch`?",
+        ),
+        (
+            "printed: { by: lines, addr: heap }, count: 4, all: { symbol: touch }",
+            "opens: fualts, count: 0",
+            "`faults`?",
+        ),
+        ("count: 4, all: { symbol: touch }", "none: { status: not-counted }", "`not counted`?"),
+        ("-- <workload>", "-- true", "the recorder ended before the workload did"),
+        ("recorder: perf", "recorder: A=1 perf", "env: { A:"),
+    ];
+    for (right, wrong, message) in mistakes {
+        let Some(project) = with_fake("") else { return };
+        project.edit("specs/a.yaml", right, wrong);
+        project.edit("specs/a.yaml", "  - touch: heap", "  - sleep: 1s\n  - touch: heap");
+        project.sh("! perfspec run 2>&1").exits(0).says(message);
+    }
+}
+
+#[test]
+fn a_right_tool_agrees_on_odd_names() {
+    let Some(project) = with_fake("") else { return };
+    project.edit("specs/a.yaml", "-F tid,addr,ip,sym,dso'", "-F comm,tid,addr,ip,sym', top: perf report -n");
+    project.edit("specs/a.yaml", "  - touch: heap", "  - rename: 'a;b 1 [3] é '\n  - touch: heap");
+    project.edit("specs/a.yaml", "expect:", "expect:\n  - { printed: top, agrees: true }");
+    project.sh("perfspec run").exits(0);
+    project.sh("perfspec explain specs/a.yaml").exits(0).says("top: perf report -n --stdio");
+}
+
+#[test]
+fn a_draft_does_not_repeat_a_program_that_replaces_the_users_data() {
+    let Some(project) = with_fake("") else { return };
+    project.write("perf.data", "precious");
+    project.write("inner", "mv perf.data perf.data.old; echo new >perf.data");
+    project.sh("perfspec new b --from-perf 'perf stat -e minor-faults:u sh inner'").exits(0).says("not run again");
+    assert_eq!(project.read("perf.data.old"), "precious");
+}
+
+#[test]
 fn the_tool_gets_the_environment_but_not_the_users_configuration_or_cache() {
     let Some(project) = with_fake("record) echo \"$GREETING\" >\"$HOME/seen\";;") else { return };
     project.write("home/.perfconfig", "this is no configuration\n");

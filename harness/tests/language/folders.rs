@@ -8,7 +8,10 @@ const ORDERS: [(&str, &[&str]); 3] = [
         "harness/crates/records/src",
         &["text", "value", "abi", "capture", "decode", "symbols", "pt", "perfdata", "stream", "print", "testing"],
     ),
-    ("harness/crates/core/src", &["suggest", "yaml", "needs", "event", "spec", "journal", "judge", "explore"]),
+    (
+        "harness/crates/core/src",
+        &["suggest", "yaml", "needs", "event", "printed", "spec", "journal", "judge", "explore"],
+    ),
     (
         "harness/src",
         &["util", "reader", "host", "suite", "results", "export", "draft", "run", "cargo_test", "cli", "fuzzing"],

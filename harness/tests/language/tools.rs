@@ -56,7 +56,7 @@ fn the_manual_names_every_key() {
             .chain(schema.as_array().into_iter().flatten())
             .for_each(|inner| collect(inner, keys));
     }
-    let manual: String = ["specs", "steps", "expectations", "snapshots", "results"]
+    let manual: String = ["specs", "steps", "expectations", "snapshots", "results", "tool"]
         .map(|page| std::fs::read_to_string(support::project().join(format!("docs/reference/{page}.md"))).unwrap())
         .concat();
     let mut keys = Vec::new();

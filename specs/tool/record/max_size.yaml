@@ -4,9 +4,11 @@ setup:
   - migrate: 0
   - map: { name: heap, size: 4000K }
 
-recorder: >-
-  perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -d -m 8 --max-size 30K --tail-synthesize
-  --affinity=cpu -p <main>
+recorder:
+  run: >-
+    perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -d -m 8 --max-size 30K --tail-synthesize
+    --affinity=cpu -p <main>
+  ends: 0
 readers:
   lines: perf script -F tid,time,addr --ns
 

@@ -1,7 +1,9 @@
 about: --interval-count ends perf stat after that many intervals.
 use: shared.yaml
 
-recorder: perf stat -x, -I 15 --interval-count 2 -e minor-faults/name=faults/u,task-clock/name=clock/u -p <main>
+recorder:
+  run: perf stat -x, -I 15 --interval-count 2 -e minor-faults/name=faults/u,task-clock/name=clock/u -p <main>
+  ends: 0
 
 workload:
   - sleep: 60ms

@@ -12,8 +12,9 @@ workload:
   - touch: { region: heap+64K, size: 20K }
   - $second_boundary
 
+# An interval in which the task never ran has the status `not counted`.
 expect:
-  - printed: again
+  - printed: { by: again, status: absent }
     sum: { value: 8 }
 
 # process_stat_round_event() does not reset the aggregated counts, so each row includes the rows before it.
@@ -21,6 +22,6 @@ known_bug:
   link: https://git.kernel.org/pub/scm/linux/kernel/git/torvalds/linux.git/tree/tools/perf/builtin-stat.c?h=v6.12
   on: { perf: ">=6.12" }
   expect:
-    - printed: again
+    - printed: { by: again, status: absent }
       sum: { value: ">= 11" }
       last: { value: 8 }

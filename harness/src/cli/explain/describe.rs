@@ -4,12 +4,15 @@ use crate::cli::explain::perf_command;
 use crate::host::NotRun;
 use crate::host::plan::{self, Plan};
 use crate::suite::case::{Case, Context};
+use crate::util::terminal::shell_line;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::scalar::errno_names;
+use perfspec_core::spec::tool::ToolCommand;
 use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
+use perfspec_records::text::one_line;
 use perfspec_workloads::config::{Followed, Pointer};
 
 /// Describes one case. An error is a mistake in the spec that only this machine could reveal.
@@ -52,6 +55,14 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
     }
     text += &steps(spec);
     text.extend(plan.iter().flat_map(|plan| &plan.notes).map(|note| format!("\nnote: {note}\n")));
+    if let Some(tool) = &spec.tool {
+        let line = |command: &ToolCommand| {
+            let words =
+                command.program.arguments.iter().map(String::as_str).chain(command.format.options().iter().copied());
+            format!("  {}: {}\n", command.name, one_line(&shell_line(words)))
+        };
+        return Ok(text + "\ncommands\n" + &tool.commands().map(line).collect::<String>());
+    }
     Ok(text + &format!("\nnearest perf command\n  {}\n", perf_command::nearest(spec)))
 }
 

@@ -129,7 +129,7 @@ fn is_needed(document: &Node, path: &[usize], node: &Node, parent: &Node) -> boo
     let is_list_item = key(path.len()).is_none();
     match key(1).unwrap_or_default() {
         "keep_contexts" => yaml::print_briefly(document).contains("inherit"),
-        "about" | "snapshot" | "requires" | "alone" | "unpreempted" => true,
+        "about" | "recorder" | "snapshot" | "requires" | "alone" | "unpreempted" => true,
         "setup" if is_in_step(&[MIGRATE]) || has_step(&[MIGRATE]) => true,
         // These steps make tasks take turns, so they are removed only together with their task or gate.
         _ if is_in_step(&[POST, AWAIT, WAIT, SETTLE]) || (is_list_item && has_step(&[WAIT])) => true,

@@ -72,6 +72,8 @@ impl<'a> Checked<'a> {
         of_rows.sort_by_key(|part| part.at);
         if spec.capture.is_some() || (spec.tool.is_some() && expectation.selection.subject.is_recorded()) {
             stored::check(expectation, &matching);
+        } else if spec.tool.is_some() {
+            super::misspelt::check(spec, expectation, &matching);
         }
         of_rows
             .into_iter()

@@ -17,6 +17,7 @@ mod laws;
 mod likeness;
 mod loss;
 mod measures;
+mod misspelt;
 mod mutate;
 mod outcome;
 mod render;

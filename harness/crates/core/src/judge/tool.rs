@@ -52,8 +52,8 @@ pub(super) fn commands(spec: &Spec, run: &ToolRun, stop: Option<&Stop>, failures
         FailureKey::Expectation(key) => key.selection.split(['[', ']', ',', ' ']).skip(1).any(|word| word == name),
         _ => failure.message.starts_with(&format!("\"{name}\"")),
     };
-    let mut text =
-        run.version.as_ref().map(|version| format!("  perf:    {}\n", one_line(version))).unwrap_or_default();
+    let version = run.version.as_deref().or(spec.uses_perf().then_some("`perf --version` gave no version, or hung"));
+    let mut text = version.map(|version| format!("  perf:    {}\n", one_line(version))).unwrap_or_default();
     for CommandRun { name, words, stdout, stderr } in &run.commands {
         if is_reader(name) && failed != Some(name) && !failures.iter().any(|failure| selects(name, failure)) {
             continue;

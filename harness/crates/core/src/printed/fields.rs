@@ -54,7 +54,7 @@ pub const RECORDS: FieldInfo = number("records").varying(Varies::Always);
 
 pub const VALUE: FieldInfo = number("value").varying(Varies::Always);
 /// Why there is no value: `not counted` or `not supported`.
-pub const STATUS: FieldInfo = text("status");
+pub const STATUS: FieldInfo = text("status").means(Role::CountStatus);
 pub const UNIT: FieldInfo = text("unit");
 pub const ELAPSED: FieldInfo = number("elapsed").varying(Varies::Always);
 pub const AGGREGATE: FieldInfo = text("aggregate");

@@ -11,6 +11,9 @@ use perfspec_records::abi::fields::FieldInfo;
 use perfspec_records::value::{Fields, Value};
 use regex::{Captures, Regex};
 
+/// The events of the rows for the times that `perf stat` prints below its counts.
+pub const STAT_TIMES: [&str; 3] = ["time elapsed", "user", "sys"];
+
 /// How a command's output is laid out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -152,6 +155,9 @@ fn percent(text: &str) -> Option<Value> {
 /// Parses a page size such as `4K`. perf prints `N/A` for 0.
 fn page_size(text: &str) -> Option<Value> {
     let text = text.trim();
-    let size = if text == "N/A" { Some(0) } else { crate::spec::syntax::scalar::parse_number(text) };
-    size.and_then(|size| size.try_into().ok()).map(Value::Unsigned)
+    if text == "N/A" {
+        return Some(Value::Unsigned(0));
+    }
+    let (number, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    number.parse::<u64>().ok()?.checked_mul(1 << (10 * "BKMGT".find(unit)?)).map(Value::Unsigned)
 }

@@ -1,7 +1,7 @@
 //! Finds the perf.data that a command wrote.
 
 use super::commands::{Commands, Halt};
-use perfspec_core::spec::tool::{DATA_FILE, ToolCommand};
+use perfspec_core::spec::tool::{DATA_FILE, RECORDER, ToolCommand};
 use perfspec_records::capture::ForeignData;
 use perfspec_records::text::{counted, matches_pattern};
 use std::path::PathBuf;
@@ -31,8 +31,11 @@ impl Data {
         let mut found = crate::util::files::paths_in(&folder)?;
         found.retain(|path| matches_pattern(pattern, &path.file_name().unwrap_or_default().to_string_lossy()));
         found.sort();
+        let hint = if command.name == RECORDER { "; for a file with another name, set `output`" } else { "" };
         let chosen = match (&found[..], nth) {
-            ([], _) => Err(format!("wrote no {pattern} in its current folder, and no perf.data to standard output")),
+            ([], _) => {
+                Err(format!("wrote no {pattern} in its current folder, and no perf.data to standard output{hint}"))
+            }
             ([only], None) => Ok(only),
             (all, None) => {
                 Err(format!("wrote {} that match {pattern}; choose one with `nth`", counted(all.len(), "file")))

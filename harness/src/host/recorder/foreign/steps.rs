@@ -10,6 +10,7 @@ use nix::sys::stat::Mode;
 use perfspec_core::journal::{Journal, Stop};
 use perfspec_core::spec::names::SymbolSpec;
 use perfspec_core::spec::tool::{Placeholder, Prompt};
+use perfspec_workloads::script::MAIN_TASK;
 use perfspec_workloads::{Program, Workload, WorkloadConfig};
 use std::fs::File;
 use std::io::{self, Write};
@@ -26,6 +27,8 @@ struct Recorder<'c, 'a> {
     control: Option<File>,
     /// What went wrong while the workload was waiting.
     halt: Option<Halt>,
+    /// Whether the recorder ended while the workload that it had attached to was still there.
+    left_early: bool,
     countdown: Countdown,
 }
 
@@ -43,6 +46,7 @@ pub fn record(commands: &mut Commands<'_>, config: &WorkloadConfig, journal: &mu
         process,
         control: control.transpose()?,
         halt: None,
+        left_early: false,
         countdown: Countdown::new(spec.timeout),
     };
     let own = attaches.then(|| recorder.commands.start_workload()).transpose()?;
@@ -63,9 +67,17 @@ pub fn record(commands: &mut Commands<'_>, config: &WorkloadConfig, journal: &mu
 
 impl Recorder<'_, '_> {
     fn serve(&mut self, mut workload: Workload, steps: Steps<'_>) -> Result<Journal, Halt> {
-        let Commands { spec, plan, .. } = *self.commands;
+        let Commands { spec, tool, plan, .. } = *self.commands;
         let Ran { journal, disturbance, .. } = steps.run(&mut workload, &mut Events::new(plan), Some(self))?;
         self.countdown = Countdown::new(spec.timeout);
+        // A recorder also ends with its target, which may be a task other than the main one.
+        let follows_other =
+            |own: &Placeholder| matches!(own, Placeholder::Task(name) if *name != spec.names.tasks[MAIN_TASK]);
+        let must_stay =
+            !tool.starts_workload() && tool.recorder.ends.is_none() && !tool.recorder.placeholders().any(follows_other);
+        self.left_early = must_stay
+            && self.process.as_ref().is_some_and(|process| process.status().is_some())
+            && workload.exit()?.is_none();
         if journal.stop.is_none() {
             workload.let_exit();
         }
@@ -100,6 +112,10 @@ impl Recorder<'_, '_> {
                 match stop {
                     Some(stop) => Err(Halt::Stop(stop.into())),
                     None if runs == 0 && must_run => Err(Halt::of(command, "ended without running the workload", None)),
+                    None if self.left_early => {
+                        let what = "ended before the workload did; if it should start the workload, give it `<workload>`, and if it should end early, give it `ends: 0`";
+                        Err(Halt::of(command, what, None))
+                    }
                     None => Ok(()),
                 }
             }

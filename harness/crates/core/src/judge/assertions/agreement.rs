@@ -169,6 +169,8 @@ fn differs(info: FieldInfo, seen: &Value, row: &Row, own: &Row, evidence: &Evide
         }
         // perf makes up a name from the thread id.
         (printed::COMM, _, None) => text.starts_with(':'),
+        // A space at the end of a name cannot be told from the padding of its column.
+        (printed::COMM, ..) => own_text.map(str::trim) == Some(text),
         (printed::DSO, ..) => file_key(Some(text), own) == file_key(own_text, own),
         (printed::ADDR_FILE, ..) => {
             own_text.is_none_or(|own| !is_of_spec(own, evidence) || own == text)
@@ -335,7 +337,8 @@ fn report_key(key: FieldInfo, row: &Row, compared: &[&str], evidence: &Evidence<
             .and_then(|text| compared.iter().find(|own| **own == text || is_named(text, own)))
             .unwrap_or(&ANY)
             .to_string(),
-        printed::COMM => text.filter(|name| !name.starts_with(':')).unwrap_or(ANY).to_owned(),
+        // perf replaces the separator of the columns wherever a name has it.
+        printed::COMM => text.filter(|name| !name.starts_with(':')).unwrap_or(ANY).trim().replace(';', "."),
         // perf prints -1 or 0 for what the event did not sample.
         _ => row
             .get(key)

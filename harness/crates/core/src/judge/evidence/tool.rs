@@ -20,6 +20,11 @@ fn present(members: Members) -> Fields {
 }
 
 impl Evidence<'_> {
+    /// Whether a file that was mapped is known to have a symbol that fits this pattern.
+    pub fn has_symbol(&self, pattern: &str) -> bool {
+        self.replay.symbolizer().is_some_and(|symbolizer| symbolizer.has(pattern))
+    }
+
     /// Returns the attrs of the recorder's file, then its calls, and then what each command printed.
     pub(super) fn tool_rows(&self, spec: &ToolSpec, run: &ToolRun) -> Vec<Row> {
         let mut all: Vec<(&'static ResultKind, Fields)> = Vec::new();

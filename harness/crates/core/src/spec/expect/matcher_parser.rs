@@ -188,6 +188,7 @@ impl MatcherParser<'_> {
             Role::SignalCode => ("signal code", [POLL_CODES, TRAP_CODES].concat()),
             Role::CommandName => ("command", tool?.commands().map(|command| command.name.as_str()).collect()),
             Role::IoctlName => ("request", scalar::names(&perfspec_workloads::ioctl::ALL)),
+            Role::CountStatus => ("status", vec!["not counted", "not supported"]),
             Role::SampleBitName => ("sample field", scalar::names(bits::sample::SET.bits)),
             Role::ReadBitName => ("read format", scalar::names(bits::read::SET.bits)),
             Role::EventName if !stored && !has_recorder => ("event", names.events.iter().map(String::as_str).collect()),

@@ -109,7 +109,7 @@ fn check_agreement(table: &Table<'_>, selection: &Selection, scope: &Scope<'_>) 
     let is_comparable =
         matches!(names[..], [name] if tool.commands().any(|own| own.name == name && own.format.shows_samples()));
     if !is_comparable || table.value("each").is_some() {
-        let message = "`agrees` needs the rows of one reader, without `each`; that reader must be `perf report`, or `perf script` with fields that perfspec parses";
+        let message = "`agrees` needs the rows of one reader, without `each`; its command must start with exactly `perf report`, or with `perf script` with fields that perfspec parses";
         table.refuse("agrees", message);
     }
 }

@@ -153,11 +153,11 @@ pub(super) fn parse(top: &Table<'_>, names: &Names) -> Option<ToolSpec> {
         later(name, value)
     };
     let (inject, readers) =
-        (top.value(INJECT).and_then(|node| later(INJECT, node)), written.iter().filter_map(reader).collect());
+        (top.value(INJECT).and_then(|node| later(INJECT, node)), written.iter().map(reader).collect::<Vec<_>>());
     Some(ToolSpec {
         recorder: tool_command(RECORDER, &table, names, problems)?,
         inject,
-        readers,
+        readers: readers.into_iter().collect::<Option<_>>()?,
         output: table.get("output", scalar::text).unwrap_or_else(|| DATA_FILE.to_owned()),
         nth: table.get("nth", scalar::within(1..=1 << 16)).map(|nth| nth as usize),
         may_lose: table.flag("may_lose"),
@@ -198,9 +198,16 @@ fn written_words(line: &Node) -> Parsed<Vec<String>> {
                     line,
                     format!("`{word}` is a shell's syntax, and no shell reads this command"),
                 );
-                return Err(
-                    problem.help("give a later command under `inject` or `readers`, or write the arguments as a list")
+                return Err(problem.help("give a later command under `inject` or `readers`, or write `sh -c '...'` with `<perf>` for the tool"));
+            }
+            if let Some((name, _)) =
+                words.first().and_then(|first| first.split_once('=')).filter(|(name, _)| !name.contains('/'))
+            {
+                let problem = Problem::wrong_value(
+                    line,
+                    format!("`{name}=` is a shell's syntax, and no shell reads this command"),
                 );
+                return Err(problem.help(format!("write the command as `{{ run: ..., env: {{ {name}: ... }} }}`")));
             }
             words
         }

@@ -87,6 +87,8 @@ pub enum Role {
     /// The name of a bit of `sample_type`, or of `read_format`.
     SampleBitName,
     ReadBitName,
+    /// The reason why `perf stat` prints no count.
+    CountStatus,
     SignalName,
     SignalCode,
 }
@@ -328,7 +330,7 @@ impl Role {
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
             SymbolOffset => false,
-            SampleBitName | ReadBitName => true,
+            SampleBitName | ReadBitName | CountStatus => true,
             Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }
     }

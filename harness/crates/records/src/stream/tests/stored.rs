@@ -91,7 +91,7 @@ fn no_damage_changes_a_capture_silently() {
 #[test]
 fn a_newer_version_is_named_as_such() {
     let mut file = written(&mixed());
-    let magic = file.windows(12).position(|window| window == b"PERFSPEC\x01\0\0\0").unwrap();
+    let magic = u64::from_le_bytes(*file[file.len() - 16..].first_chunk().unwrap()) as usize;
     file[magic + 8] = 2;
     let message = stored(&file).unwrap_err().to_string();
     assert_eq!(message, "the capture has format version 2, but this perfspec reads only up to 1; use a newer perfspec");

@@ -21,6 +21,11 @@ pub fn parent_of(task: Pid) -> Option<Pid> {
     status_line(&read(task, "status")?, "PPid")?.parse().ok().map(Pid::from_raw)
 }
 
+/// A task counts as traced until its tracer has been told of its end.
+pub fn is_traced(task: Pid) -> bool {
+    read(task, "status").and_then(|status| status_line(&status, "TracerPid")).is_some_and(|tracer| tracer != "0")
+}
+
 /// Lists the processes of these tasks that have a perf event open.
 pub fn event_holders(tasks: &BTreeSet<Pid>) -> BTreeSet<Pid> {
     let holds_event = |task: &&Pid| {

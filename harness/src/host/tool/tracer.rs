@@ -108,8 +108,16 @@ impl Traced {
                 self.executed(task, watch);
                 0
             }
-            (libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK, _) => {
-                ptrace::event_task(task).into_iter().for_each(|child| self.log.take_fork(task, child));
+            (event @ (libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK | libc::PTRACE_EVENT_CLONE), _) => {
+                for child in ptrace::event_task(task).into_iter() {
+                    if event != libc::PTRACE_EVENT_CLONE {
+                        self.log.take_fork(task, child);
+                    }
+                    // The child may not have stopped yet, and the command must not seem idle while its parent waits for it.
+                    if super::idle::is_traced(child) && !self.is_workload(child) {
+                        self.tasks.insert(child);
+                    }
+                }
                 0
             }
             _ => 0,

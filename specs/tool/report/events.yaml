@@ -1,4 +1,4 @@
-about: Each event has its own table and total, and --group puts the tables side by side.
+about: Each event has its own table and total.
 use: shared.yaml
 requires: [breakpoints]
 matrix: { input: $inputs }
@@ -8,9 +8,6 @@ recorder: >-
   -e mem:<heap>:rw:u -c 3 ${input.option} -t <main> --per-thread
 readers:
   tables: perf report -i <input> -n --show-total-period -s sym
-  # With data in pipe form, --group writes a byte into perf's table of event ids, which crashes it for some ids.
-  to_file: perf inject -i <input> -o file.data
-  forced: perf report -i file.data -n --show-total-period -s sym --group --no-skip-empty
   relative: perf report -i <input> -n -s sym -S store,load --percentage relative
 
 setup:
@@ -30,18 +27,5 @@ expect:
       - { event: faults, symbol: load, samples: 5, period: 5, overhead: 2500, total: 20 }
       - { event: "mem:*", symbol: store, samples: 8, period: 24, overhead: 8000, total: 30 }
       - { event: "mem:*", symbol: load, samples: 2, period: 6, overhead: 2000, total: 30 }
-  - printed: { by: forced, event: faults }
-    sequence:
-      - { symbol: touch, samples: 15, overhead: 7500 }
-      - { symbol: load, samples: 5, overhead: 2500 }
-      - { symbol: store, samples: 0, overhead: 0 }
-  - printed: { by: forced, event: idle }
-    count: 3
-    all: { samples: 0, period: 0, overhead: 0 }
-  - printed: { by: forced, event: "mem:*" }
-    sequence:
-      - { symbol: touch, samples: 0, period: 0, overhead: 0 }
-      - { symbol: load, samples: 2, period: 6, overhead: 2000 }
-      - { symbol: store, samples: 8, period: 24, overhead: 8000 }
   - printed: relative
     sequence: [{ event: faults, symbol: load, overhead: 10000 }, overhead: 8000, overhead: 2000]

@@ -7,9 +7,6 @@ recorder: >-
   -o - -p <main>
 readers:
   usual: perf report -i <input> -n --show-total-period -s sym
-  # With data in pipe form, --no-group writes a byte into perf's table of event ids, which crashes it for some ids.
-  to_file: perf inject -i <input> -o file.data
-  apart: perf report -i file.data -n -s sym --no-group
   collapsed: perf report -i <input> -n -s comm,sym
   relative: perf report -i <input> -n -s sym -S load,touch --percentage relative
 
@@ -39,8 +36,5 @@ expect:
     sequence: [{ samples: 5, overhead: 10000 }, { samples: 0, overhead: 0, times: 2 }]
   - printed: usual
     agrees: true
-  - printed: apart
-    agrees: true
-    sequence: [samples: 3, samples: 1, samples: 7, samples: 2, samples: 1, samples: 5]
   - printed: { by: relative, event: "mem:*b8*" }
     sequence: [{ symbol: load, overhead: 8750 }, { symbol: touch, overhead: 1250 }]

@@ -53,12 +53,10 @@ impl ForeignData {
         Ok(())
     }
 
-    /// Returns the bytes if they are one finished file in file mode, behind which `perf` reads nothing.
-    pub(crate) fn plain_file(&self) -> Option<&SpooledBytes> {
+    /// Returns the bytes if they are one file, and not a folder.
+    pub(crate) fn only_file(&self) -> Option<&SpooledBytes> {
         let [ForeignFile { member: None, bytes }] = &self.files[..] else { return None };
-        let mut scratch = Vec::new();
-        let start = bytes.part(0, bytes.len().min(1 << 10), &mut scratch).ok()?;
-        crate::perfdata::is_finished_file(start, bytes.len() as u64).then_some(bytes)
+        Some(bytes)
     }
 }
 

@@ -43,7 +43,7 @@ struct Records<'a> {
 
 /// Writes a capture. `perf` reads the result, and [`read_capture`](super::read_capture) gives the capture back exactly.
 pub fn write(capture: &Capture, out: impl Write) -> io::Result<()> {
-    let (mut file, mut places) = match capture.foreign.as_ref().and_then(ForeignData::plain_file) {
+    let (mut file, mut places) = match capture.foreign.as_ref().and_then(plain_file) {
         Some(bytes) => (Parts { parts: vec![Cow::Borrowed(bytes)], end: bytes.len() as u64 }, vec![Some(0)]),
         None => for_perf(capture)?,
     };
@@ -52,6 +52,13 @@ pub fn write(capture: &Capture, out: impl Write) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     file.parts.iter().try_for_each(|part| part.each_chunk(|bytes| out.write_all(bytes)))?;
     out.flush()
+}
+
+/// Returns the bytes if they are one finished file in file mode, behind which `perf` reads nothing.
+fn plain_file(data: &ForeignData) -> Option<&SpooledBytes> {
+    let (bytes, mut scratch) = (data.only_file()?, Vec::new());
+    let start = bytes.part(0, bytes.len().min(1 << 10), &mut scratch).ok()?;
+    super::is_finished_file(start, bytes.len() as u64).then_some(bytes)
 }
 
 /// Lays out what `perf` reads. Also returns the offset of each ring and piece of trace that is in it unchanged.

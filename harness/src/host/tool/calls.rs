@@ -1,6 +1,7 @@
 //! Picks the uses of the perf interface out of a traced program's system calls.
 
 use super::history::History;
+use super::memory::path_at;
 use super::ptrace::{self, SyscallStop};
 use nix::errno::Errno;
 use nix::time::{ClockId, clock_gettime};
@@ -10,9 +11,7 @@ use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::number_at;
 use perfspec_workloads::ioctl;
 use std::collections::{BTreeSet, HashMap};
-use std::ffi::OsString;
 use std::fs::File;
-use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -159,8 +158,8 @@ impl CallLog {
                 self.descriptors.values().all(|&other| other != open).then_some(CallKind::Close { open })?
             }
             _ if is_duplication(number, second) => return Some(Entered::Duplicate { open: event(first)? }),
-            libc::SYS_openat => return Some(Entered::File(OsString::from_vec(text_at(task, second)).into())),
-            libc::SYS_execve => return Some(Entered::File(OsString::from_vec(text_at(task, first)).into())),
+            libc::SYS_openat => return Some(Entered::File(path_at(task, second))),
+            libc::SYS_execve => return Some(Entered::File(path_at(task, first))),
             _ => return None,
         };
         let now = clock_gettime(ClockId::CLOCK_MONOTONIC).map_or(0, |time| Duration::from(time).as_nanos() as u64);

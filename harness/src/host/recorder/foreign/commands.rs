@@ -132,8 +132,7 @@ impl<'a> Commands<'a> {
             .envs(self.environment.clone())
             .envs(command.program.environment.clone());
         let is_recorder = command.name == RECORDER;
-        // Without privilege, the calls also tell a denied open from a fault of the recorder.
-        let calls = is_recorder && (self.spec.selects_tool_calls() || !self.machine.privileged());
+        let calls = self.watches_calls(command);
         let setup = Setup {
             watch: Watch { calls, workload: is_recorder.then(|| self.scratch.executable()), study: None },
             input: data
@@ -145,6 +144,11 @@ impl<'a> Commands<'a> {
         let words = [path.display().to_string()].into_iter().chain(arguments).collect();
         self.run.commands.push(CommandRun { name: command.name.clone(), words, ..CommandRun::default() });
         Process::start(process, setup).map_err(|error| Halt::of(command, &format!("cannot be started: {error}"), None))
+    }
+
+    /// Without privilege, the calls also tell a denied open from a fault of the recorder.
+    fn watches_calls(&self, command: &ToolCommand) -> bool {
+        command.name == RECORDER && (self.spec.selects_tool_calls() || !self.machine.privileged())
     }
 
     /// Returns the arguments that a word stands for.
@@ -214,7 +218,7 @@ impl<'a> Commands<'a> {
         if let Some(ran) = self.run.commands.last_mut() {
             [ran.stdout, ran.stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         }
-        if command.name == RECORDER && (self.spec.selects_tool_calls() || !self.machine.privileged()) {
+        if self.watches_calls(command) {
             self.run.calls = Some(log.calls());
         }
         match (passed_limit, log.problem) {

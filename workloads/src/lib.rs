@@ -30,7 +30,7 @@ use libc as linux;
 use protocol::area;
 
 pub use capabilities::has_file_capabilities;
-pub use compile::{Buffer, Holds, Place, Program, SharedWord};
+pub use compile::{Program, assembler as bpf};
 pub use config::WorkloadConfig;
 pub use executable::{INTERPRETER, SUPPORTED, interpreter_path};
 pub use fork_server::{NO_RSEQ, spawn};

@@ -383,6 +383,22 @@ impl Action {
         }
     }
 
+    /// Lists the arguments of a system call or an ioctl, and those in the words that they point to.
+    pub fn arguments(&self) -> impl Iterator<Item = &Argument> {
+        let mut all = match self {
+            Action::Syscall { arguments, .. } => Vec::from_iter(arguments),
+            Action::Ioctl { argument, .. } => vec![argument],
+            _ => Vec::new(),
+        };
+        std::iter::from_fn(move || {
+            let argument = all.pop()?;
+            if let Argument::Data(_, gaps) = argument {
+                all.extend(gaps.iter().map(|(_, inner)| inner));
+            }
+            Some(argument)
+        })
+    }
+
     /// The match has no default arm, so that each new action has to declare its effects.
     fn add_effects(&self, effects: &mut Effects) {
         use Action::*;

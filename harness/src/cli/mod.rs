@@ -102,7 +102,7 @@ impl Command {
             Command::Vm(args) => vm::run(args),
             Command::Explore(args) => explore::run(&args, &[Site::here()]),
             Command::Shrink(args) => shrink::run(&args, &[Site::here()]),
-            Command::Export(args) => export::run(args),
+            Command::Export(args) => export::run(&args, &[Site::here()]),
             Command::Diff(args) => diff::run(args),
             Command::Review(args) => review::run(args),
             Command::Accept(args) => accept::run(args),

@@ -42,7 +42,7 @@ impl Permissions {
     }
 }
 
-/// Lets `explore` and `shrink` run hazardous specs if they run only in guests, where a crash harms nothing.
+/// Lets `explore`, `shrink` and `export` run hazardous specs if they run only in guests, where a crash harms nothing.
 pub fn for_search(job: Job, sites: &[Site]) -> Job {
     Job { hazardous: job.hazardous || sites.iter().all(|site| site.vm.is_some()), ..job }
 }

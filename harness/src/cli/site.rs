@@ -1,8 +1,9 @@
 //! A site is a place where a command's cases run: this machine or a guest.
 
+use crate::host::program::{Ended, Standalone};
 use crate::results::invocation::Guest;
 use crate::run::vm::Vm;
-use crate::run::{self, Consumer, Job, LocalTrialRunner, TrialRunner};
+use crate::run::{self, Consumer, Job, LocalTrialRunner, Producer, TrialRunner};
 use anyhow::Result;
 use std::io::{self, Write};
 
@@ -31,6 +32,14 @@ impl Site {
             Some(vm) => Box::new(vm.trial_runner(job)?),
             None => Box::new(LocalTrialRunner::new(job)),
         })
+    }
+
+    pub fn run_programs(&self, job: &Job, programs: &[Standalone]) -> Result<Vec<Ended>> {
+        if let Some(vm) = &self.vm {
+            return vm.run_programs(job, programs);
+        }
+        let machine = &Producer::new(job).context.machine;
+        Ok(Vec::from_iter(programs.iter().map(|program| program.run(machine))))
     }
 
     pub fn run(&self, job: &Job, consumer: &mut dyn Consumer) -> Result<()> {

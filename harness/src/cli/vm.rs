@@ -55,7 +55,7 @@ pub struct Args {
     add_coverage: bool,
     #[command(flatten)]
     guest: GuestArgs,
-    /// `run`, `explore`, `shrink`, `record`, `coverage`, `probe` or `explain`, and its arguments. Paths are the host's
+    /// `run`, `explore`, `shrink`, `export`, `record`, `coverage`, `probe` or `explain`, and its arguments. Paths are the host's
     #[arg(last = true, required = true, value_name = "COMMAND")]
     words: Vec<String>,
 }
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Status> {
     let command = Cli::parse_from(["perfspec".to_owned()].iter().chain(&args.words)).command;
     let is_relayed = RELAYED.contains(&args.words[0].as_str());
     match command {
-        Command::Run(_) | Command::Explore(_) | Command::Shrink(_) => {}
+        Command::Run(_) | Command::Explore(_) | Command::Shrink(_) | Command::Export(_) => {}
         Command::Record(_) | Command::Coverage(_) => {
             ensure!(args.is_one_guest(), "`{}` takes one --kernel and one --pmu-model", args.words[0]);
         }
@@ -78,6 +78,7 @@ pub fn run(args: Args) -> Result<Status> {
         Command::Run(run) => super::run::run(&run, sites),
         Command::Explore(explore) => super::explore::run(&explore, &sites?)?,
         Command::Shrink(shrink) => super::shrink::run(&shrink, &sites?)?,
+        Command::Export(export) => super::export::run(&export, &sites?)?,
         Command::Record(record) => super::record::run(record, &sites?[0])?,
         Command::Coverage(coverage) => super::coverage::run(coverage, &sites?[0])?,
         _ => sites?.iter().try_fold(Status::Success, |worst, site| anyhow::Ok(worst.max(relay(site, &args.words)?)))?,

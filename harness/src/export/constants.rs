@@ -1,12 +1,20 @@
-//! The kernel's constants by name. The program defines perf's own, so that it builds with headers of any age.
+//! The kernel's and libc's constants by name.
 
-use super::c;
 use perfspec_core::spec::events::TYPES;
-use perfspec_records::abi::attr::{self, Field};
+use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{BitSet, branch, open_flag, read, sample};
-use perfspec_records::abi::record_type;
 use perfspec_workloads::ioctl;
 use perfspec_workloads::script::EVENT_SIGNALS;
+
+/// The constants that the headers of Linux 5.15 lack. A program defines those that it uses.
+pub const NEWER: [(&str, &str); 6] = [
+    ("PERF_FORMAT_LOST", "(1U << 4)"),
+    ("PERF_SAMPLE_BRANCH_PRIV_SAVE", "(1U << 18)"),
+    ("PERF_SAMPLE_BRANCH_COUNTERS", "(1U << 19)"),
+    ("PERF_RECORD_AUX_OUTPUT_HW_ID", "21"),
+    ("PERF_RECORD_CALLCHAIN_DEFERRED", "22"),
+    ("PERF_CONTEXT_USER_DEFERRED", "((__u64)-640)"),
+];
 
 type Names = Vec<(String, i64)>;
 
@@ -20,14 +28,6 @@ fn numbered(prefix: &str, names: &[&str]) -> Names {
 
 fn of_bits(set: &BitSet) -> Names {
     set.bits.iter().map(|&(name, bit)| (format!("{}{name}", set.prefix).to_uppercase(), bit as i64)).collect()
-}
-
-fn ioctls() -> Names {
-    ioctl::ALL.iter().map(|&(name, request)| (format!("PERF_EVENT_IOC_{name}"), request as i64)).collect()
-}
-
-fn types() -> Names {
-    numbered("PERF_TYPE_", &TYPES)
 }
 
 fn software_events() -> Names {
@@ -50,36 +50,12 @@ fn accesses() -> Names {
     given(&[("HW_BREAKPOINT_R", 1), ("HW_BREAKPOINT_W", 2), ("HW_BREAKPOINT_X", 4)])
 }
 
-fn bpf_commands() -> Names {
-    given(&[("BPF_MAP_CREATE", 0), ("BPF_MAP_UPDATE_ELEM", 2), ("BPF_PROG_LOAD", 5), ("BPF_OBJ_GET_INFO_BY_FD", 15)])
-}
-
-/// An older libc lacks these.
-fn newer_advice() -> Names {
-    [of_libc!(MADV_FREE MADV_PAGEOUT MADV_POPULATE_READ MADV_POPULATE_WRITE), given(&[("MADV_COLLAPSE", 25)])].concat()
-}
-
 fn clocks() -> Names {
     of_libc!(CLOCK_REALTIME CLOCK_MONOTONIC CLOCK_THREAD_CPUTIME_ID CLOCK_MONOTONIC_RAW CLOCK_BOOTTIME CLOCK_TAI)
 }
 
 fn signals() -> Names {
     of_libc!(SIGHUP SIGINT SIGILL SIGTRAP SIGABRT SIGBUS SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGTERM SIGCONT SIGSTOP SIGIO)
-}
-
-/// Defines each in a paragraph of its own, so that those that go unused can be dropped.
-pub fn definitions() -> String {
-    let records = record_type::ALL.iter().map(|&(name, kind)| (format!("PERF_RECORD_{name}"), kind.into())).collect();
-    let sets = [sample::SET, read::SET, branch::SET, open_flag::SET].map(|set| of_bits(&set)).concat();
-    let futex = given(&[("FUTEX_WAIT", 0), ("FUTEX_WAKE", 1)]);
-    let own =
-        [types(), software_events(), hardware_events(), accesses(), sets, records, ioctls(), bpf_commands(), futex];
-    let own = own.concat().into_iter().map(|(name, number)| format!("#define {name} {}\n\n", c::number(number.into())));
-    own.chain(newer_advice().iter().map(|(name, number)| unless_defined(name, *number))).collect()
-}
-
-pub fn unless_defined(name: &str, number: i64) -> String {
-    format!("#ifndef {name}\n#define {name} {number}\n#endif\n\n")
 }
 
 fn one_of(names: Names, value: u64) -> Option<String> {
@@ -94,63 +70,76 @@ fn some_of(names: Names, value: u64) -> Option<String> {
     (rest != value).then(|| words.join(" | "))
 }
 
-pub fn signal(number: i32) -> String {
-    one_of(signals(), number as u64).unwrap_or_else(|| number.to_string())
+fn or_number(name: Option<String>, value: impl ToString) -> String {
+    name.unwrap_or_else(|| value.to_string())
 }
 
-pub fn event_signals() -> String {
-    EVENT_SIGNALS.map(|(_, number)| signal(number)).join(", ")
+/// Names a signal. The one signal that libc has no name for is the spec's real-time signal.
+pub fn signal(number: i32) -> String {
+    let is_real_time = EVENT_SIGNALS.iter().any(|&(_, own)| own == number);
+    or_number(one_of(signals(), number as u64).or(is_real_time.then(|| "SIGRTMIN".to_owned())), number)
 }
 
 pub fn clock(number: i32) -> String {
-    one_of(clocks(), number as u64).unwrap_or_else(|| number.to_string())
+    or_number(one_of(clocks(), number as u64), number)
 }
 
-/// Names the argument at this position of a system call.
-pub fn argument(call: i64, position: usize, value: u64) -> Option<String> {
+pub fn request(number: u64) -> String {
+    let known = ioctl::ALL.iter().find(|&&(_, own)| own == number);
+    known.map_or_else(|| format!("{number:#x}"), |(name, _)| format!("PERF_EVENT_IOC_{name}"))
+}
+
+pub fn protection(bits: i32) -> String {
+    or_number(some_of(of_libc!(PROT_READ PROT_WRITE PROT_EXEC), bits as u64), "PROT_NONE")
+}
+
+pub fn map_flags(bits: i32) -> String {
+    let names = of_libc!(MAP_SHARED MAP_PRIVATE MAP_ANONYMOUS MAP_FIXED MAP_LOCKED MAP_HUGETLB);
+    or_number(some_of(names, bits as u64), 0)
+}
+
+/// Names an advice of `madvise`. The newest ones stay numbers, because an older libc lacks them.
+pub fn advice(number: i32) -> String {
+    let names = of_libc!(MADV_NORMAL MADV_RANDOM MADV_SEQUENTIAL MADV_WILLNEED MADV_DONTNEED MADV_FREE MADV_DONTFORK
+        MADV_HUGEPAGE MADV_NOHUGEPAGE MADV_PAGEOUT MADV_POPULATE_READ MADV_POPULATE_WRITE);
+    or_number(one_of(names, number as u64), number)
+}
+
+pub fn namespaces(bits: i32) -> String {
+    let names = of_libc!(CLONE_NEWNET CLONE_NEWUTS CLONE_NEWIPC CLONE_NEWPID CLONE_NEWUSER CLONE_NEWNS CLONE_NEWCGROUP);
+    or_number(some_of(names, bits as u64), 0)
+}
+
+pub fn open_flags(bits: u64) -> String {
+    or_number(some_of(of_bits(&open_flag::SET), bits), format!("{bits:#x}").replace("0x0", "0"))
+}
+
+/// Names the bits of a mask for `poll`. Those of `epoll` have the same values, and names that start with `E`.
+pub fn poll_bits(bits: u64, prefix: &str) -> String {
+    let names = of_libc!(POLLIN POLLPRI POLLOUT POLLERR POLLHUP POLLRDNORM).into_iter();
+    let mut names: Names = names.map(|(name, bit)| (format!("{prefix}{name}"), bit)).collect();
+    names.push(("EPOLLET".to_owned(), (libc::EPOLLET as u32).into()));
+    or_number(some_of(names, bits), bits)
+}
+
+/// Names a number that a raw system call gets, where the call and the position say what it means.
+pub fn argument(call: &str, position: usize, value: u64) -> Option<String> {
     match (call, position) {
-        (libc::SYS_mmap | libc::SYS_mprotect, 2) if value == 0 => Some("PROT_NONE".to_owned()),
-        (libc::SYS_mmap | libc::SYS_mprotect, 2) => some_of(of_libc!(PROT_READ PROT_WRITE PROT_EXEC), value),
-        (libc::SYS_mmap, 3) => {
-            some_of(of_libc!(MAP_SHARED MAP_PRIVATE MAP_FIXED MAP_ANONYMOUS MAP_LOCKED MAP_POPULATE MAP_HUGETLB), value)
-        }
-        (libc::SYS_mremap, 3) => some_of(of_libc!(MREMAP_MAYMOVE MREMAP_FIXED), value),
-        (libc::SYS_madvise, 2) => {
-            let older = of_libc!(MADV_NORMAL MADV_RANDOM MADV_SEQUENTIAL MADV_WILLNEED MADV_DONTNEED MADV_DONTFORK MADV_HUGEPAGE MADV_NOHUGEPAGE);
-            one_of([older, newer_advice()].concat(), value)
-        }
-        (libc::SYS_ioctl, 1) => one_of(ioctls(), value),
-        (libc::SYS_perf_event_open, 4) => some_of(of_bits(&open_flag::SET), value),
-        (libc::SYS_prctl, 0) => one_of(
-            of_libc!(PR_SET_NAME PR_SET_DUMPABLE PR_SET_PDEATHSIG PR_TASK_PERF_EVENTS_ENABLE PR_TASK_PERF_EVENTS_DISABLE),
-            value,
-        ),
-        (libc::SYS_fcntl, 1) => {
-            one_of([of_libc!(F_SETFL F_GETFD), given(&[("F_SETSIG", 10), ("F_SETOWN_EX", 15)])].concat(), value)
-        }
-        (libc::SYS_clock_gettime, 0) => one_of(clocks(), value),
-        (libc::SYS_getrusage, 0) => one_of(of_libc!(RUSAGE_THREAD), value),
-        (libc::SYS_kill | libc::SYS_tkill, 1) | (libc::SYS_rt_sigaction, 0) => one_of(signals(), value),
-        (libc::SYS_rt_sigprocmask, 0) => one_of(of_libc!(SIG_BLOCK SIG_UNBLOCK), value),
-        (libc::SYS_unshare, 0) => some_of(
-            of_libc!(CLONE_NEWNET CLONE_NEWUTS CLONE_NEWIPC CLONE_NEWPID CLONE_NEWUSER CLONE_NEWNS CLONE_NEWCGROUP),
-            value,
-        ),
-        (libc::SYS_ptrace, 0) => one_of(of_libc!(PTRACE_SEIZE PTRACE_INTERRUPT PTRACE_POKEUSER PTRACE_DETACH), value),
-        (libc::SYS_waitid, 3) => some_of(of_libc!(WEXITED WNOWAIT WNOHANG), value),
-        (libc::SYS_prlimit64, 1) => one_of(of_libc!(RLIMIT_CORE RLIMIT_MEMLOCK), value),
-        (libc::SYS_openat | libc::SYS_mkdirat | libc::SYS_newfstatat, 0) => one_of(of_libc!(AT_FDCWD), value),
-        (libc::SYS_openat, 2) => one_of(of_libc!(O_RDONLY O_WRONLY O_RDWR), value),
-        (libc::SYS_bpf, 0) => one_of(bpf_commands(), value),
+        ("mmap" | "mprotect", 2) if value < 8 => Some(protection(value as i32)),
+        ("mmap", 3) if value < 1 << 31 => Some(map_flags(value as i32)),
+        ("ioctl", 1) => Some(request(value)),
+        ("perf_event_open", 4) => Some(open_flags(value)),
+        ("fcntl", 1) => one_of(of_libc!(F_GETFD F_SETFD F_GETFL F_SETFL), value),
+        ("setrlimit", 0) | ("prlimit64", 1) => one_of(of_libc!(RLIMIT_CORE RLIMIT_NOFILE RLIMIT_MEMLOCK), value),
         _ => None,
     }
 }
 
 /// Names the value of one of an attr's fields.
-pub fn in_attr(attr: &attr::Attr, field: Field) -> Option<String> {
+pub fn in_attr(attr: &Attr, field: Field) -> Option<String> {
     let value = attr.get(field);
     match (field, TYPES.get(attr.get(attr::TYPE) as usize).copied()) {
-        (attr::TYPE, _) => one_of(types(), value),
+        (attr::TYPE, _) => one_of(numbered("PERF_TYPE_", &TYPES), value),
         (attr::CONFIG, Some("software")) => one_of(software_events(), value),
         (attr::CONFIG, Some("hardware")) => one_of(hardware_events(), value),
         (attr::SAMPLE_TYPE, _) => some_of(of_bits(&sample::SET), value),
@@ -158,33 +147,7 @@ pub fn in_attr(attr: &attr::Attr, field: Field) -> Option<String> {
         (attr::BRANCH_SAMPLE_TYPE, _) => some_of(of_bits(&branch::SET), value),
         (attr::BP_TYPE, _) => some_of(accesses(), value),
         (attr::CLOCKID, _) if attr.has(attr::USE_CLOCKID) => one_of(clocks(), value),
+        (attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR, _) if value != 0 => Some(format!("{value:#x}")),
         _ => None,
     }
-}
-
-/// The size of the attr that [`attr_struct`] declares.
-pub fn attr_size() -> usize {
-    attr::FIELDS.iter().map(|field| (field.position + field.width).div_ceil(64) * 8).max().unwrap_or(0)
-}
-
-pub fn attr_struct() -> String {
-    let (mut lines, mut bits, mut end) = (Vec::new(), Vec::new(), 0);
-    for same in attr::FIELDS.chunk_by(|one, next| one.position == next.position) {
-        let Field { name, position, width } = same[0];
-        bits.extend((position > end).then(|| format!(": {}", position - end)));
-        end = position + width;
-        if width < 32 {
-            bits.push(format!("{name} : {width}"));
-            continue;
-        }
-        lines.extend((!bits.is_empty()).then(|| format!("u64 {};", c::wrapped(std::mem::take(&mut bits), "\t"))));
-        let members = format!("u{width} {};", same.iter().map(|field| field.name).collect::<Vec<_>>().join(", "));
-        lines.push(if same.len() > 1 { format!("union {{ {members} }};") } else { members });
-    }
-    lines.extend((!bits.is_empty()).then(|| format!("u64 {};", c::wrapped(bits, "\t"))));
-    let check = format!(
-        "_Static_assert(sizeof(struct perf_event_attr) == {}, \"the attr has the kernel's layout\");",
-        attr_size()
-    );
-    format!("struct perf_event_attr {{\n{}}};\n{check}\n\n", c::indented(&lines.join("\n")))
 }

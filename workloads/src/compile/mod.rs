@@ -12,7 +12,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
-pub use listing::{Buffer, Holds, Place};
+pub use bpf::assembler;
 
 use crate::OneOf;
 use crate::area::{self, AreaLayout};
@@ -21,6 +21,7 @@ use crate::config::WorkloadConfig;
 use crate::log;
 use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
 use crate::script::{Action, BASE_PAGE, FunctionRun, Goal, MAIN_TASK, Script, Step, Until};
+use listing::{Buffer, Holds};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -39,6 +40,7 @@ pub struct Program {
     /// The initial contents of the shared area, up to where the operations start.
     pub(crate) data: Vec<u8>,
     pub(crate) ops: Vec<Op>,
+    #[cfg_attr(not(test), allow(dead_code))]
     buffers: Vec<Buffer>,
 }
 
@@ -152,7 +154,7 @@ struct Position {
 
 /// Identifies a word in the area that several steps use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SharedWord {
+enum SharedWord {
     Descriptor {
         event: usize,
         part: usize,

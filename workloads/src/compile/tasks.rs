@@ -107,7 +107,7 @@ impl Compiler<'_> {
                 self.config.environment.iter().filter(|(name, _)| own.iter().all(|(own, _)| *name != **own));
             let all = inherited.cloned().chain(own.iter().map(|(name, value)| (name.into(), value.into())));
             let all: Vec<OsString> = all.map(|(name, value)| [name, value].join(OsStr::new("="))).collect();
-            self.list(&all, Holds::Environment(own.iter().map(|(name, value)| format!("{name}={value}")).collect()))
+            self.list(&all)
         };
         if self.config.has_lent_capabilities {
             self.emit(syscall(libc::SYS_prctl, [number(libc::PR_CAP_AMBIENT), number(libc::PR_CAP_AMBIENT_CLEAR_ALL)]));
@@ -120,14 +120,14 @@ impl Compiler<'_> {
     fn exec(&mut self, path: &Path, arguments: &[OsString], environment: Operand) {
         self.join_children();
         self.release_before_exec();
-        let (path, list) = (self.text(path), self.list(arguments, Holds::Words));
+        let (path, list) = (self.text(path), self.list(arguments));
         self.emit(syscall(libc::SYS_execve, [number(path), list, environment]));
     }
 
-    fn list(&mut self, texts: &[OsString], holds: Holds) -> Operand {
+    fn list(&mut self, texts: &[OsString]) -> Operand {
         let pointers: Vec<u8> =
             texts.iter().map(|text| self.text(text)).chain([0]).flat_map(u64::to_ne_bytes).collect();
-        number(self.holding(&pointers, holds))
+        number(self.buffer(&pointers))
     }
 
     pub(super) fn rename(&mut self, name: &str) {

@@ -39,6 +39,15 @@ impl Function {
         NAMES.iter().position(|&known| known == name).map(Function)
     }
 
+    /// Returns the function that contains this offset.
+    pub fn at(offset: u64) -> Function {
+        Function((offset / FUNCTION_SIZE) as usize)
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES[self.0]
+    }
+
     pub fn offset(self) -> u64 {
         self.0 as u64 * FUNCTION_SIZE
     }

@@ -9,13 +9,14 @@ use super::{Machine, sysctl_path};
 use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_workloads::config::online_file;
+use serde::{Deserialize, Serialize};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
 const SAMPLE_RATE: &str = "proc/sys/kernel/perf_event_max_sample_rate";
 
 /// The resources and host settings that a case needs while it runs.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claims {
     pub pmu: bool,
     /// CPU-wide breakpoints use debug registers that every task's breakpoints need, so they imply `alone`.

@@ -6,7 +6,7 @@ mod needs;
 mod portable;
 mod rings;
 
-pub use needs::{capabilities, harmless};
+pub use needs::{UNASSIGNED_USERS, capabilities, harmless};
 pub use portable::portable;
 
 use super::lookup::{self, LookedUp};
@@ -44,8 +44,8 @@ pub struct Plan {
     pub symbol_sites: Vec<(usize, usize)>,
     /// The program of each of the recorder's and readers' commands, in the order in which they run.
     pub tool_programs: Vec<PathBuf>,
-    /// Set only in a portable plan. The function returns the placeholder for the path of a command's program.
-    portable: Option<fn(usize) -> String>,
+    /// Whether the plan is for an exported program, which looks up what differs between machines.
+    is_portable: bool,
 }
 
 pub struct Planned {
@@ -100,7 +100,17 @@ impl Plan {
     fn new(spec: &Spec, cpus: Vec<u32>) -> Plan {
         let (events, needs, sysctls, notes, symbol_sites) = Default::default();
         let (config, claims) = (WorkloadConfig { cpus, ..WorkloadConfig::default() }, needs::claims(spec));
-        Plan { events, config, needs, claims, sysctls, notes, symbol_sites, tool_programs: Vec::new(), portable: None }
+        Plan {
+            events,
+            config,
+            needs,
+            claims,
+            sysctls,
+            notes,
+            symbol_sites,
+            tool_programs: Vec::new(),
+            is_portable: false,
+        }
     }
 
     fn add_events(&mut self, spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<(), NotRun> {
@@ -113,7 +123,7 @@ impl Plan {
         }
         needs::enough_cpus(spec, self.config.cpus.len())?;
         self.claims.offline_cpus = needs::offline_cpus(spec, &self.config.cpus);
-        if self.portable.is_none() {
+        if !self.is_portable {
             check_traced_fields(spec, &resolved)?;
         }
 
@@ -154,7 +164,7 @@ impl Plan {
         let mut resolved = match &attr_spec.syntax {
             None => LookedUp { hardware: attr_spec.is_statistical(), ..LookedUp::default() },
             Some((syntax, at)) => {
-                let look_up = if self.portable.is_some() { portable::look_up } else { lookup::look_up };
+                let look_up = if self.is_portable { portable::look_up } else { lookup::look_up };
                 look_up(syntax, machine, core_pmu).map_err(|not_run| not_run.at(*at))?
             }
         };
@@ -192,12 +202,11 @@ impl Plan {
     ) -> Result<Vec<(usize, Pointer)>, NotRun> {
         self.symbol_sites.push((self.config.attrs.len(), site.command));
         if attr_spec.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_breakpoint()) {
-            attr.set(attr::BP_ADDR, if self.portable.is_some() { 0 } else { site.loaded_address()? });
+            attr.set(attr::BP_ADDR, site.loaded_address()?);
             return Ok(Vec::new());
         }
         attr.set(attr::CONFIG2, site.code_offset().map_err(NotRun::Invalid)?);
-        let path = self.portable.map_or_else(|| site.program.display().to_string(), |path_of| path_of(site.command));
-        Ok(vec![(attr::CONFIG1.position / 8, Pointer::Text(path))])
+        Ok(vec![(attr::CONFIG1.position / 8, Pointer::Text(site.program.display().to_string()))])
     }
 
     fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, NotRun> {
@@ -210,7 +219,7 @@ impl Plan {
             return Ok(value.wrapping_add_signed(plus));
         }
         let absent = || machine.without_sysctl(name);
-        let value = if self.portable.is_some() { 1 } else { machine.sysctl(name).ok_or_else(absent)? };
+        let value = if self.is_portable { 1 } else { machine.sysctl(name).ok_or_else(absent)? };
         self.sysctls.push((name.clone(), value));
         Ok(value.wrapping_add_signed(plus))
     }
@@ -218,7 +227,7 @@ impl Plan {
     fn add(&mut self, index: usize, event: &EventSpec, resolved: LookedUp, machine: &Machine) -> Result<(), Missing> {
         let LookedUp { attr, pmu, tracepoint, hardware, needs, notes, cpus: own_cpus, home_cpus, .. } = resolved;
         for capability in needs.into_iter().chain(privileges(&attr, event.is_cpu_wide())) {
-            if self.portable.is_none() {
+            if !self.is_portable {
                 machine.require(capability.clone())?;
             }
             if !self.needs.contains(&capability) {

@@ -11,6 +11,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+/// The uids that distributions leave unassigned.
+pub const UNASSIGNED_USERS: Range<u32> = 60_706..61_184;
+
 /// Lists the spec's `requires` before the capabilities that its steps imply, because a skip names the first one that is
 /// missing.
 pub fn capabilities(spec: &Spec) -> Vec<Capability> {
@@ -138,13 +141,11 @@ pub(super) fn room_to_lock(spec: &Spec, machine: &Machine) -> Result<(), Missing
 }
 
 /// Picks a uid for a case that sets `perf_event_mlock_kb`. The kernel counts locked ring buffer pages for each user,
-/// and some kernels leak that count. So the uid is one that no recent case has used, from a range that distributions
-/// leave unassigned.
+/// and some kernels leak that count. So the uid is one that no recent case has used.
 pub(super) fn own_user(spec: &Spec) -> Option<u32> {
-    const UNASSIGNED: Range<u32> = 60_706..61_184;
     static GIVEN: AtomicU32 = AtomicU32::new(0);
     spec.sysctls.iter().any(|(name, _)| name.ends_with("perf_event_mlock_kb")).then(|| {
         let turn = std::process::id().wrapping_add(GIVEN.fetch_add(1, Ordering::Relaxed));
-        UNASSIGNED.start + turn % (UNASSIGNED.end - UNASSIGNED.start)
+        UNASSIGNED_USERS.start + turn % (UNASSIGNED_USERS.end - UNASSIGNED_USERS.start)
     })
 }

@@ -1,31 +1,21 @@
 //! Makes a portable plan, for `export`. The exported program looks up whatever differs between machines.
 
 use super::{Plan, lookup, needs};
+use crate::host::NotRun;
 use crate::host::lookup::LookedUp;
 use crate::host::machine::Machine;
-use crate::host::{NotRun, program};
 use perfspec_core::event::syntax::{EventKind, Syntax};
 use perfspec_core::spec::Spec;
 use perfspec_records::abi::attr;
 
-/// Plans the spec for the lowest-numbered CPUs, as many as the spec uses and at least two. `path_of` returns the
-/// placeholder for the path of each command's program.
-pub fn portable(
-    spec: &Spec,
-    machine: &Machine,
-    core_pmu: Option<&str>,
-    path_of: fn(usize) -> String,
-) -> Result<Plan, NotRun> {
+/// Plans a spec that has no `command` step for the lowest-numbered CPUs, as many as it uses and at least two.
+pub fn portable(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Plan, NotRun> {
     let mut plan = Plan::new(spec, (0..=needs::highest_cpu(spec).max(1) as u32).collect());
-    plan.portable = Some(path_of);
-    if spec.events.iter().any(|event| event.attr.names_symbol) {
-        plan.config.commands =
-            spec.names.commands.iter().map(|command| program::prepare(spec, command)).collect::<Result<_, _>>()?;
-    }
+    plan.is_portable = true;
     plan.needs = needs::capabilities(spec);
     plan.needs.iter().for_each(|capability| plan.claims.cover(capability));
+    plan.config.ordinary_user = needs::own_user(spec);
     plan.add_events(spec, machine, core_pmu)?;
-    plan.config.can_advise_populate = Machine::can_advise_populate();
     Ok(plan)
 }
 

@@ -21,7 +21,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 /// These flags prevent inlining and keep frame pointers. A step's `cflags` come later, and so override them.
-pub const FLAGS: [&str; 5] = ["-O1", "-g", "-fno-omit-frame-pointer", "-fno-inline", "-pthread"];
+const FLAGS: [&str; 5] = ["-O1", "-g", "-fno-omit-frame-pointer", "-fno-inline", "-pthread"];
 const MOST_LINES_SHOWN: usize = 30;
 
 /// The programs that this process has built. The key is [`path_in_guest`], which identifies the source and the flags.
@@ -94,23 +94,30 @@ fn cache() -> anyhow::Result<PathBuf> {
 }
 
 fn compile(command: &CommandSpec, source: &Path, include: &Path, program: &Path) -> Result<(), NotRun> {
-    let named = environment::text("CC").unwrap_or_else(|| "cc".to_owned());
+    let complaint = run_compiler(|compiler| {
+        compiler.arg("-o").arg(program).args(FLAGS).arg("-I").arg(include);
+        compiler.arg(Path::new(".").join(source)).args(&command.flags)
+    })?;
+    let problem = || Problem::at(command.at, format!("`{}` cannot build {}", compiler_name(), source.display()));
+    complaint.map_or(Ok(()), |complaint| Err(NotRun::Invalid(problem().help(complaint))))
+}
+
+fn compiler_name() -> String {
+    environment::text("CC").unwrap_or_else(|| "cc".to_owned())
+}
+
+/// Runs the C compiler with the arguments that `add` gives it. Returns the start of its messages if it fails.
+pub fn run_compiler(add: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<String>, Missing> {
+    let named = compiler_name();
     let mut words = named.split_whitespace();
     let mut compiler = Command::new(words.next().unwrap_or("cc"));
-    compiler.args(words).arg("-o").arg(program).args(FLAGS).arg("-I").arg(include);
-    compiler.arg(Path::new(".").join(source)).args(&command.flags).stdin(Stdio::null());
-    let output = compiler.output().map_err(|error| {
+    let output = add(compiler.args(words)).stdin(Stdio::null()).output().map_err(|error| {
         Missing::new(
             Capability::Program,
             format!("`{named}` cannot be run: {error}"),
             "install a C compiler, or set CC",
         )
     })?;
-    if output.status.success() {
-        return Ok(());
-    }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let lines: Vec<&str> = stderr.lines().take(MOST_LINES_SHOWN).collect();
-    let problem = Problem::at(command.at, format!("`{named}` cannot build {}", source.display()));
-    Err(NotRun::Invalid(problem.help(lines.join("\n"))))
+    Ok((!output.status.success()).then(|| Vec::from_iter(stderr.lines().take(MOST_LINES_SHOWN)).join("\n")))
 }

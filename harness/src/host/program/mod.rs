@@ -1,8 +1,10 @@
-//! Finds or builds the program of a `command` step, and locates its symbols.
+//! Finds or builds the program of a `command` step, and locates its symbols. Also runs exported programs.
 
+mod alone;
 pub mod build;
 mod symbol;
 
+pub use alone::{Ended, Standalone};
 pub use symbol::{Site, find_symbol};
 
 use crate::host::NotRun;
@@ -19,11 +21,7 @@ pub const HEADER: &str = include_str!("perfspec.h");
 /// Finds the command's program, or builds it.
 pub fn prepare(spec: &Spec, command: &CommandSpec) -> Result<Command, NotRun> {
     let path = if command.is_source() { build::built(spec, command)? } else { find(spec, command)? };
-    Ok(with_path(command, path))
-}
-
-pub fn with_path(command: &CommandSpec, path: PathBuf) -> Command {
-    Command { path, arguments: command.arguments.clone(), environment: command.environment.clone() }
+    Ok(Command { path, arguments: command.arguments.clone(), environment: command.environment.clone() })
 }
 
 /// Looks for a program as a shell would, and then relative to the spec's folder.

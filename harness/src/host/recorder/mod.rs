@@ -20,7 +20,6 @@ mod steps;
 mod symbols;
 mod untracked;
 
-pub use elf::Elf;
 pub use ending::MAY_BE_EMULATION;
 
 use super::machine::janitor::{self, Undo};

@@ -1,6 +1,7 @@
 //! The files, links and cgroup folder that one case uses, all removed when it ends.
 
-use super::{Elf, proc, scheduling};
+use super::elf::Elf;
+use super::{proc, scheduling};
 use crate::host::NotRun;
 use crate::host::machine::janitor::{self, Undo};
 use crate::host::machine::{CgroupRoot, Machine};

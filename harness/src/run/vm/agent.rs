@@ -2,7 +2,7 @@
 
 use super::wire::{self, EventCoder, GuestMessage, GuestTask, Reply, Work};
 use super::{EXECUTABLE, pmu_model};
-use crate::run::{self, Consumer, Fetch, Flow, LocalTrialRunner, RunEvent, TrialRunner};
+use crate::run::{self, Consumer, Fetch, Flow, LocalTrialRunner, Producer, RunEvent, TrialRunner};
 use anyhow::{Context, Result, ensure};
 use nix::sys::termios::{self, ControlFlags, SetArg};
 use std::fs::File;
@@ -54,6 +54,10 @@ fn work(port: &File) -> Result<()> {
                 let tried = trial_runner.run(&serde_json::from_str(&line?)?)?;
                 Ok(GuestMessage::Tried(Box::new(tried)).send(port)?)
             })
+        }
+        Work::Programs(job, programs) => {
+            let machine = &Producer::new(&job).context.machine;
+            programs.iter().try_for_each(|program| Ok(GuestMessage::Ended(program.run(machine)).send(port)?))
         }
         Work::Command(args) => {
             let output = Command::new(EXECUTABLE).args(args).output()?;

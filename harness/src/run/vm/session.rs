@@ -7,11 +7,13 @@ use super::qemu::{Accel, Qemu, Settings};
 use super::wire::{GuestMessage, GuestTask, Work};
 use super::{Kernel, inputs};
 use crate::host::machine::Facts;
+use crate::host::program::{Ended, Standalone};
 use crate::run::{Consumer, Job, Trial, TrialRunner};
 use crate::util::terminal;
 use anyhow::{Result, anyhow, bail};
 use perfspec_core::judge::Outcome;
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -69,6 +71,30 @@ impl Vm {
         let timeout = self.timeout() + inputs::add(&mut contents, job)?;
         let job = Job { allow_host_changes: true, allow_hotplug: true, specs: Vec::new(), ..job.clone() };
         Ok(GuestTrialRunner { vm: self, contents, job, timeout, guest: None, facts: Facts::default() })
+    }
+
+    /// Runs exported programs in turn, with host changes allowed. If one crashes the guest, another guest runs the rest.
+    pub fn run_programs(&self, job: &Job, programs: &[Standalone]) -> Result<Vec<Ended>> {
+        let (mut contents, mut ended) = (self.contents()?, Vec::new());
+        BTreeSet::from_iter(programs.iter().map(|program| &program.path))
+            .into_iter()
+            .try_for_each(|path| contents.add(path))?;
+        let job = Box::new(Job { allow_host_changes: true, specs: Vec::new(), ..job.clone() });
+        while ended.len() < programs.len() {
+            let rest = &programs[ended.len()..];
+            let guest = self.boot(&contents, Work::Programs(job.clone(), rest.to_vec()))?;
+            for program in rest {
+                match guest.receive(self.timeout() + program.time_limit) {
+                    Ok(GuestMessage::Ended(own)) => ended.push(own),
+                    Ok(GuestMessage::Done(Err(error))) => bail!(error),
+                    other => {
+                        ended.push(Ended { status: None, output: GuestLoss::new(&guest, other).to_string() });
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(ended)
     }
 
     /// Runs a subcommand that only prints, with copies of these host files. Returns its standard output, standard error

@@ -1,6 +1,7 @@
 //! The messages between the host and the guest. Both run the same executable, so the protocol has no version.
 
 use crate::host::machine::Facts;
+use crate::host::program::{Ended, Standalone};
 use crate::run::{Fetch, Finished, Job, RunEvent};
 use anyhow::{Context, Result, ensure};
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
@@ -36,6 +37,8 @@ pub enum Work {
     Command(Vec<String>),
     /// The guest runs each trial that the host sends as a line of JSON, with this job's permissions.
     Trials(Box<Job>),
+    /// The guest runs these exported programs in turn, with this job's permissions.
+    Programs(Box<Job>, Vec<Standalone>),
 }
 
 /// The guest sends each message as a line of JSON.
@@ -61,6 +64,7 @@ pub enum GuestMessage {
     /// The capture is complete, or could not be written. The guest waits for another [`Reply`].
     CaptureEnd(Result<(), String>),
     Tried(Box<(Outcome, Facts)>),
+    Ended(Ended),
     Printed {
         stdout: String,
         stderr: String,

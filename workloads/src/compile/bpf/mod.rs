@@ -1,6 +1,6 @@
 //! Compiles the step that loads a BPF program. Each `union bpf_attr` is written as 64-bit words.
 
-pub(super) mod assembler;
+pub mod assembler;
 
 use super::{Compiler, SharedWord, Syscall, number, syscall};
 use crate::OneOf;

@@ -13,8 +13,9 @@
 //! An expected text names its constants, which [`expand`] replaces with this architecture's values. A line that ends in
 //! `..` matches any line that starts the same way.
 
-use crate::compile::{Holds, Place, Program, SharedWord};
+use crate::compile::{Buffer, Holds, Program, SharedWord};
 use crate::op::{LoggedBuffer, OpKind, Operand, Want};
+use crate::script::EVENT_SIGNALS;
 use crate::script::MAIN_TASK;
 use crate::{OneOf, area, code, ioctl, log};
 use std::ops::Range;
@@ -236,7 +237,7 @@ impl Printer<'_> {
 
     fn pointer(&mut self, address: u64) -> Option<String> {
         if let Place::Buffer { index, offset: 0 } = self.program.place(address)?
-            && let buffer @ super::Buffer { holds: Holds::Text, .. } = &self.program.buffers[index]
+            && let buffer @ Buffer { holds: Holds::Text, .. } = &self.program.buffers[index]
         {
             let text = std::ffi::CStr::from_bytes_until_nul(self.program.first_contents(buffer));
             return Some(format!("{:?}", text.expect("a string ends in a NUL")));
@@ -265,7 +266,7 @@ impl Printer<'_> {
             Holds::Shared(SharedWord::Result(step)) => format!("result{step}"),
             Holds::Shared(SharedWord::Gate(gate)) => format!("gate{gate}"),
             Holds::Shared(SharedWord::Bpf(program)) => format!("program{program}"),
-            Holds::Words | Holds::Text | Holds::Environment(_) => {
+            Holds::Words | Holds::Text => {
                 if !self.lettered.contains(&index) {
                     self.lettered.push(index);
                 }
@@ -295,4 +296,33 @@ impl Printer<'_> {
 
 fn numbers(one_of: OneOf) -> String {
     Vec::from_iter(one_of.numbers().map(|number| number.to_string())).join(" or ")
+}
+
+/// What an address in the area stands for.
+enum Place {
+    SignalCount,
+    Handler(i32),
+    Tid(usize),
+    Buffer { index: usize, offset: u64 },
+}
+
+impl Program {
+    fn first_contents(&self, buffer: &Buffer) -> &[u8] {
+        &self.data[(buffer.address - area::BASE) as usize..][..buffer.len as usize]
+    }
+
+    fn place(&self, address: u64) -> Option<Place> {
+        let signal = EVENT_SIGNALS.iter().find(|&&(_, signal)| area::handler_address(signal) == Some(address));
+        let task = || (0..self.layout.tasks as usize).find(|&task| area::tid_address(task) == address);
+        let in_buffer = || {
+            let index = self.buffers.partition_point(|buffer| buffer.address <= address).checked_sub(1)?;
+            let offset = address - self.buffers[index].address;
+            (offset < self.buffers[index].len.next_multiple_of(8)).then_some(Place::Buffer { index, offset })
+        };
+        let count = (address == area::SIGNAL_COUNT).then_some(Place::SignalCount);
+        count
+            .or(signal.map(|&(_, signal)| Place::Handler(signal)))
+            .or_else(in_buffer)
+            .or_else(|| task().map(Place::Tid))
+    }
 }

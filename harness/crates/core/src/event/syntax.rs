@@ -114,6 +114,11 @@ impl Syntax {
         matches!(self.kind, EventKind::Tracepoint { .. })
     }
 
+    /// Returns a tracepoint's folder under `events` in tracefs.
+    pub fn tracepoint_folder(&self) -> Option<String> {
+        if let EventKind::Tracepoint { system, name } = &self.kind { Some(format!("{system}/{name}")) } else { None }
+    }
+
     pub fn is_breakpoint(&self) -> bool {
         matches!(self.kind, EventKind::Breakpoint(_))
     }

@@ -5,7 +5,7 @@ use super::evidence::{Evidence, Matching, Summary, Undecidable};
 use super::findings::{Finding, Quote, Selected};
 use super::{ExpectationKey, Failure, FailureKey, stored};
 use crate::spec::Spec;
-use crate::spec::expect::{Aggregate, Expectation, Path, Subject, Term};
+use crate::spec::expect::{Aggregate, Expectation, Subject, Term};
 use perfspec_records::decode::FieldSet;
 
 pub struct Checked<'a> {
@@ -88,7 +88,7 @@ impl<'a> Checked<'a> {
             undecidable.chain(own.into_iter().map(|finding| Finding { expectation: Some(index), ..finding }))
         {
             if let FailureKey::Expectation(key) = &mut finding.failure.key {
-                key.earlier = self.selected.iter().filter(|earlier| can_fail_as(earlier.expectation, key)).count();
+                key.earlier = self.selected.iter().filter(|earlier| key.may_be_of(earlier.expectation)).count();
             }
             self.findings.push(finding);
         }
@@ -97,20 +97,6 @@ impl<'a> Checked<'a> {
         }
         self.selected.push(Selected { expectation, matching: matching.into(), count, holds });
     }
-}
-
-/// Whether an expectation could fail with this key, in which case a later expectation's key needs a number. The key of
-/// an empty selection is never numbered, because that is one fact however many expectations find it.
-fn can_fail_as(expectation: &Expectation, key: &ExpectationKey) -> bool {
-    let field = key.field.as_deref();
-    let has_assertion = match key.assertion.as_deref() {
-        None => false,
-        Some(ExpectationKey::INCOMPARABLE) => {
-            field.is_none_or(|field| expectation.paths().map(Path::to_string).any(|path| path == field))
-        }
-        Some(assertion) => expectation.claims().any(|claim| claim.key() == (assertion, field)),
-    };
-    has_assertion && expectation.selection.key() == key.selection
 }
 
 fn undecidable_finding<'a>(expectation: &Expectation, Undecidable { at, field, message }: Undecidable) -> Finding<'a> {

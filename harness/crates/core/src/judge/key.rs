@@ -1,5 +1,6 @@
 //! Identifies what failed. Reports show a key's printed form, result folders store it, and runner profiles match it.
 
+use crate::spec::expect::{Expectation, Path};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -52,9 +53,37 @@ pub struct ExpectationKey {
 impl ExpectationKey {
     /// The word that replaces the assertion in the key of a condition that cannot be decided.
     pub const INCOMPARABLE: &str = "incomparable";
+
+    /// Whether an expectation could fail with this key, in which case a later expectation's key needs a number. The key
+    /// of an empty selection is never numbered, because that is one fact however many expectations find it.
+    pub(super) fn may_be_of(&self, expectation: &Expectation) -> bool {
+        let field = self.field.as_deref();
+        let has_assertion = match self.assertion.as_deref() {
+            None => false,
+            Some(ExpectationKey::INCOMPARABLE) => {
+                field.is_none_or(|field| expectation.paths().map(Path::to_string).any(|path| path == field))
+            }
+            Some(assertion) => expectation.claims().any(|claim| claim.key() == (assertion, field)),
+        };
+        has_assertion && expectation.selection.key() == self.selection
+    }
+
+    /// Lists the indexes of the expectations that failed with this key. Only an empty selection can fail several.
+    pub fn places_among(&self, all: &[Expectation]) -> Vec<usize> {
+        let alike = (0..all.len()).filter(|&index| all[index].selection.key() == self.selection);
+        match self.assertion {
+            None => alike.collect(),
+            Some(_) => Vec::from_iter(alike.filter(|&index| self.may_be_of(&all[index])).nth(self.earlier)),
+        }
+    }
 }
 
 impl FailureKey {
+    /// Whether a step or an expectation failed, and not one of the checks that every case gets.
+    pub fn is_of_spec(&self) -> bool {
+        matches!(self, FailureKey::Expectation(_) | FailureKey::Step { .. } | FailureKey::Workload)
+    }
+
     pub fn invariant(name: &str) -> FailureKey {
         FailureKey::Invariant(name.to_owned())
     }

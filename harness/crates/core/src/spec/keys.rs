@@ -15,6 +15,11 @@ pub const ON: &[Key] = &[
 
 pub const KNOWN_BUG: &[Key] = &[
     key("link", Shape::Text, "A link to the bug report or the commit."),
+    key(
+        "introduced_by",
+        Shape::Text,
+        "The commit that caused the bug, as its id and its subject. `export --report` cites it.",
+    ),
     key("on", Shape::Table(ON), "The machines that are known to have the bug."),
     key(
         "cases",

@@ -1,6 +1,6 @@
 //! Parses `known_bug`, which describes a wrong result that some kernels are known to give.
 
-use super::expect::{self, Expectation, Scope};
+use super::expect::{self, Claim, Expectation, Scope};
 use super::keys;
 use super::names::Names;
 use super::syntax::matrix::Combination;
@@ -13,6 +13,8 @@ const CASES: &str = "cases";
 #[derive(Clone, Debug)]
 pub struct KnownBug {
     pub link: String,
+    /// The commit that caused the bug, as a report cites it.
+    pub introduced_by: Option<String>,
     pub on: MachineFilter,
     /// The expectations that describe the wrong result.
     pub expect: Vec<Expectation>,
@@ -24,6 +26,22 @@ pub struct KnownBug {
     pub ends: Option<perfspec_workloads::OneOf>,
     /// The names of the spec's expectations that the bug makes fail.
     pub replaces: Vec<String>,
+}
+
+impl KnownBug {
+    /// Whether `replaces` names the expectation.
+    pub fn replaces_whole(&self, expectation: &Expectation) -> bool {
+        expectation.name.as_ref().is_some_and(|name| self.replaces.contains(name))
+    }
+
+    /// Whether the bug takes the place of a claim that the expectation with this index makes.
+    pub fn replaces_claim(&self, all: &[Expectation], index: usize, claim: &Claim) -> bool {
+        let is_twin = |other: &&Expectation| other.takes_same_rows(&all[index]) && other.makes(claim);
+        // Several expectations may make the same claim about the same rows. The bug's first such expectation then
+        // replaces the spec's first, its second the spec's second, and so on.
+        let earlier = all[..index].iter().filter(is_twin).count();
+        self.replaces_whole(&all[index]) || self.expect.iter().filter(is_twin).count() > earlier
+    }
 }
 
 /// Removes `known_bug` from each matrix combination that its `cases` does not list, and removes `cases` from the rest.
@@ -109,7 +127,8 @@ pub(super) fn parse(
     let steps = table
         .get("step", |node| steps_named(node, scope.names))
         .unwrap_or_else(|| (0..scope.names.sites.len() as u32).collect());
-    Some(KnownBug { link: link?, on, expect, errno, steps, ends: table.get("ends", super::steps::endings), replaces })
+    let (introduced_by, ends) = (table.get("introduced_by", scalar::text), table.get("ends", super::steps::endings));
+    Some(KnownBug { link: link?, introduced_by, on, expect, errno, steps, ends, replaces })
 }
 
 /// Finds the steps of the kind or with the name that `node` gives. An event's name stands for its open.

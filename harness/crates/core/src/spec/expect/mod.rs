@@ -17,7 +17,7 @@ pub use assertion::{Asserted, Assertion, SequenceItem};
 pub use claim::Claim;
 pub use expr::{Aggregate, Expr, Join, Product, Scaling, Term};
 pub use matcher::{Condition, Matcher};
-pub use path::Path;
+pub use path::{Part as PathPart, Path};
 pub use scope::{Scope, TracedField};
 pub use selection::Selection;
 pub use snapshot::{SnapshotKind, SnapshotSpec, snapshot_keys};

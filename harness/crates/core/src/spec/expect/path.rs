@@ -24,7 +24,7 @@ impl PartialEq for Path {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Part {
+pub enum Part {
     Name(String),
     /// An index into a list. A negative index counts from the end.
     Index(isize),
@@ -90,6 +90,10 @@ impl Path {
         }
         let value_type = if is_in_list { ValueType::List(value_type.into()) } else { value_type };
         Ok(Path { field: self.field_among(table), value_type, ..self })
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
     }
 
     pub fn value_type(&self) -> &ValueType {

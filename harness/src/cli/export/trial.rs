@@ -1,0 +1,175 @@
+//! Runs the cases to see what fails, and then builds and runs their programs to see that they agree.
+
+use crate::cli::site::Site;
+use crate::export::report::Tried;
+use crate::export::{Program, Refusal, Reproducer, agreement};
+use crate::host::program::{Standalone, build};
+use crate::results::{CaseResult, Run};
+use crate::run::{Collector, Job, Options, Snapshots};
+use crate::suite::CaseFilter;
+use crate::suite::case::without_core_type;
+use anyhow::{Result, anyhow};
+use perfspec_core::judge::{Failure, Verdict};
+use perfspec_core::spec::expect::SnapshotKind;
+use perfspec_records::text::counted;
+use std::path::Path;
+use std::time::Duration;
+
+/// How often the case and its program run on each kernel.
+const RUNS: usize = 3;
+/// A program ends a hang by itself at the spec's timeout, and may start over for ten seconds.
+const GRACE: Duration = Duration::from_secs(30);
+
+/// A program that has agreed with its case on every kernel on which the case ran.
+pub struct Verified<'a> {
+    pub reproducer: Reproducer<'a>,
+    pub program: Program,
+    pub tried: Vec<Tried>,
+    /// Why the case did not run on the other kernels.
+    pub skipped: Vec<String>,
+    built: Standalone,
+}
+
+type Attempts<T> = Vec<Result<T, Refusal>>;
+
+pub fn verify<'a>(foreseen: Attempts<Reproducer<'a>>, job: &Job, sites: &[Site]) -> Result<Attempts<Verified<'a>>> {
+    let cases = Vec::from_iter(foreseen.iter().flatten().map(|own| own.case.name.as_str()));
+    let sites = if cases.is_empty() { &[] } else { sites };
+    let runs = sites.iter().map(|site| run_cases(&cases, job, site)).collect::<Result<Vec<_>>>()?;
+    let folder = tempfile::tempdir()?;
+    let mut all = Vec::new();
+    for (index, attempt) in foreseen.into_iter().enumerate() {
+        let attempt = attempt.and_then(|reproducer| focus(reproducer, &runs));
+        all.push(match attempt {
+            Ok(reproducer) => build(reproducer, &folder.path().join(index.to_string()))?,
+            Err(refusal) => Err(refusal),
+        });
+    }
+    for (site, run) in sites.iter().zip(&runs) {
+        try_programs(&mut all, job, site, run)?;
+    }
+    Ok(all)
+}
+
+fn run_cases(names: &[&str], job: &Job, site: &Site) -> Result<Run> {
+    let selection = CaseFilter {
+        filters: Vec::from_iter(names.iter().map(|&name| name.to_owned())),
+        exact: true,
+        ..CaseFilter::default()
+    };
+    let job = Job { selection, repeat: RUNS as u32, ..job.clone() };
+    let options = Options {
+        snapshots: Snapshots::Compare,
+        fail_fast: false,
+        out: None,
+        live: None,
+        invocation: Default::default(),
+    };
+    let mut collector = Collector::new(&job, options);
+    site.run(&job, &mut collector)?;
+    collector.finish()
+}
+
+fn result_in<'r>(run: &'r Run, reproducer: &Reproducer<'_>) -> Option<&'r CaseResult> {
+    let name = &reproducer.case.name;
+    run.cases.iter().find(|result| result.name == *name || without_core_type(&result.name) == *name)
+}
+
+fn focus<'a>(reproducer: Reproducer<'a>, runs: &[Run]) -> Result<Reproducer<'a>, Refusal> {
+    let mut failures: Vec<Vec<&Failure>> = Vec::new();
+    for (run, result) in runs.iter().filter_map(|run| Some((run, result_in(run, &reproducer)?))) {
+        agreement::check_result(result, &run.header.machine.kernel)?;
+        failures.push(agreement::failures(result));
+    }
+    reproducer.focus(&failures.concat())
+}
+
+/// Builds the program in this folder. The outer error is for a machine that cannot build any program.
+fn build<'a>(reproducer: Reproducer<'a>, folder: &Path) -> Result<Result<Verified<'a>, Refusal>> {
+    let program = match reproducer.program() {
+        Ok(program) => program,
+        Err(refusal) => return Ok(Err(refusal)),
+    };
+    let (source, path) = (folder.join("repro.c"), folder.join("repro"));
+    std::fs::create_dir(folder)?;
+    std::fs::write(&source, &program.text)?;
+    let complaint = build::run_compiler(|compiler| compiler.arg("-o").arg(&path).arg(&source));
+    if let Some(complaint) = complaint
+        .map_err(|missing| anyhow!("`export` builds each program to try it, but {}; {}", missing.why, missing.remedy))?
+    {
+        return Ok(Err(Refusal::of(
+            "a program that does not build here; it needs glibc and the headers of Linux 5.15 or later",
+        )
+        .help(complaint)));
+    }
+    let spec = &reproducer.case.spec;
+    let built = Standalone {
+        path,
+        claims: reproducer.plan.claims.clone(),
+        cgroups: spec.names.cgroups.clone(),
+        time_limit: spec.timeout + GRACE,
+    };
+    Ok(Ok(Verified { reproducer, program, tried: Vec::new(), skipped: Vec::new(), built }))
+}
+
+/// Runs each program whose case ran at the site, and refuses those that disagree.
+fn try_programs(all: &mut Attempts<Verified<'_>>, job: &Job, site: &Site, run: &Run) -> Result<()> {
+    let ran = |own: &Verified| result_in(run, &own.reproducer).filter(|result| result.verdict != Verdict::Skip);
+    let programs = all.iter().flatten().filter(|own| ran(own).is_some()).flat_map(|own| vec![own.built.clone(); RUNS]);
+    let ended = site.run_programs(job, &Vec::from_iter(programs))?;
+    let (mut ended, machine) = (ended.chunks(RUNS), &run.header.machine);
+    for attempt in all {
+        let Ok(own) = attempt else { continue };
+        let Some((result, ended)) = ran(own).and_then(|result| Some((result, ended.next()?))) else {
+            let reason = result_in(run, &own.reproducer).and_then(|result| result.reason.as_deref());
+            own.skipped.push(format!("on Linux {} the case {}", machine.kernel, reason.unwrap_or("does not exist")));
+            continue;
+        };
+        match ended.iter().try_for_each(|ended| agreement::check(&own.reproducer, result, ended, &machine.kernel)) {
+            Ok(()) => {
+                let boot_arguments = site
+                    .vm
+                    .iter()
+                    .flat_map(|vm| &vm.settings.append)
+                    .map(|text| crate::util::secrets::without_secrets(text));
+                let boot_arguments = Vec::from_iter(boot_arguments).join(" ");
+                own.tried.push(Tried {
+                    machine: machine.clone(),
+                    result: result.clone(),
+                    output: ended[0].output.clone(),
+                    boot_arguments,
+                });
+            }
+            Err(refusal) => *attempt = Err(refusal),
+        }
+    }
+    Ok(())
+}
+
+impl Verified<'_> {
+    /// Says what the program checks, and where it was tried.
+    pub fn summary(&self) -> String {
+        let (case, checked) = (self.reproducer.case, self.reproducer.checked_count());
+        let mut lines = vec![format!(
+            "{}: exported, with {checked} of {}",
+            case.name,
+            counted(case.spec.expect.len(), "expectation")
+        )];
+        for tried @ Tried { machine, .. } in &self.tried {
+            let verb = if tried.passes() { "passes" } else { "fails" };
+            lines.push(format!("on Linux {} the program {verb}, as the case does", machine.kernel));
+        }
+        lines.extend(self.skipped.iter().map(|why| format!("the program was not tried, because {why}")));
+        lines.extend(
+            self.reproducer.left_out.iter().map(|refusal| format!("it leaves out what needs {}", refusal.what)),
+        );
+        let unchecked = [(case.spec.snapshot.kind != SnapshotKind::None, "the snapshot"), (case.spec.laws, "the laws")];
+        lines.extend(
+            unchecked.iter().filter(|(applies, _)| *applies).map(|(_, what)| format!("it does not check {what}")),
+        );
+        lines.extend(
+            self.program.commands.iter().map(|command| format!("it changes no setting, and may ask for `{command}`")),
+        );
+        lines.join("\n  ")
+    }
+}

@@ -1,0 +1,574 @@
+//! The few macros and functions that programs share. A program gets only those that it calls.
+//!
+//! Four spaces at the start of a line stand for a tab.
+
+pub struct Helper {
+    pub name: &'static str,
+    /// The headers that the text needs, without `.h`.
+    pub includes: &'static [&'static str],
+    pub uses: &'static [&'static Helper],
+    pub text: &'static str,
+}
+
+/// The function `checked` depends on the case, so the writer adds it before this.
+pub const MUST: Helper = Helper {
+    name: "must",
+    includes: &[],
+    uses: &[],
+    text: r#"#define must(call) checked((long)(call), #call, "success")"#,
+};
+
+pub const OPEN: Helper = Helper {
+    name: "perf_event_open",
+    includes: &["sys/syscall"],
+    uses: &[],
+    text: "#define perf_event_open(...) syscall(SYS_perf_event_open, __VA_ARGS__)",
+};
+
+pub const MUST_FAIL: Helper = Helper {
+    name: "must_fail",
+    includes: &["errno"],
+    uses: &[],
+    text: r"#define must_fail(call, how) \
+    (errno = (long)(call) == -1 ? errno : 0, checked((how) ? 0 : -1, #call, #how))",
+};
+
+pub const IS_OLDER: Helper = Helper {
+    name: "is_older_than",
+    includes: &["string", "sys/utsname"],
+    uses: &[],
+    text: r"static int is_older_than(const char *release)
+{
+    struct utsname kernel;
+
+    return !uname(&kernel) && strverscmp(kernel.release, release) < 0;
+}",
+};
+
+/// The macros whose names start with `expect` need either this or [`CHECK_IN_LOOP`].
+pub const CHECK: Helper = Helper {
+    name: "check",
+    includes: &["stdio"],
+    uses: &[],
+    text: r#"#define check(ok, format, ...) \
+    (failed |= !(ok), printf("%s: " format "\n", (ok) ? "ok" : "FAIL", __VA_ARGS__))"#,
+};
+
+pub const CHECK_IN_LOOP: Helper = Helper {
+    name: "check",
+    includes: &["stdio"],
+    uses: &[],
+    text: r#"/* In a loop, a check prints only its first success and its first failure. */
+#define check(condition, format, ...) do { \
+    static int seen[2]; \
+    int ok = !!(condition); \
+    if (!seen[ok]++) \
+        printf("%s: " format "\n", ok ? "ok" : "FAIL", __VA_ARGS__); \
+    failed |= !ok; \
+} while (0)"#,
+};
+
+pub const EXPECT: Helper = Helper {
+    name: "expect",
+    includes: &[],
+    uses: &[],
+    text: r#"#define expect(got, op, want) check((got) op (want), "%s: expected %s %lld, got %lld", \
+    #got, #op, (long long)(want), (long long)(got))"#,
+};
+
+pub const EXPECT_THAT: Helper = Helper {
+    name: "expect_that",
+    includes: &[],
+    uses: &[],
+    text: r#"#define expect_that(got, is) check(is, "expected %s, got %lld", #is, (long long)(got))"#,
+};
+
+pub const EXPECT_TEXT: Helper = Helper {
+    name: "expect_text",
+    includes: &[],
+    uses: &[&MATCHES],
+    text: r#"#define expect_text(got, want) check(matches(got, want), "%s: expected %s, got %s", #got, want, got)"#,
+};
+
+pub const MATCHES: Helper = Helper {
+    name: "matches",
+    includes: &["fnmatch"],
+    uses: &[],
+    text: "#define matches(text, pattern) (!fnmatch(pattern, text, 0))",
+};
+
+pub const NUMBER_IN: Helper = Helper {
+    name: "number_in",
+    includes: &["fcntl", "stdlib", "unistd"],
+    uses: &[],
+    text: r"/* Reads the number in a file, or returns -1. */
+static long number_in(int folder, const char *path)
+{
+    char text[32] = { 0 };
+    int fd = openat(folder, path, O_RDONLY), len = read(fd, text, sizeof(text) - 1);
+
+    close(fd);
+    return len > 0 ? atol(text) : -1;
+}",
+};
+
+pub const HAS_HUGE_PAGES: Helper = Helper {
+    name: "has_huge_pages",
+    includes: &["fcntl", "string", "unistd"],
+    uses: &[],
+    text: r#"static int has_huge_pages(void)
+{
+    char modes[64] = { 0 };
+    int fd = open("/sys/kernel/mm/transparent_hugepage/enabled", O_RDONLY);
+
+    return read(fd, modes, sizeof(modes) - 1) > 0 && !close(fd) && !strstr(modes, "[never]");
+}"#,
+};
+
+pub const TRACED: Helper = Helper {
+    name: "traced",
+    includes: &["fcntl", "stdio", "string"],
+    uses: &[&MUST],
+    text: r#"/* Finds a field in a tracepoint's raw data. The format file describes the layout. */
+static void *traced(int tracefs, const char *path, const char *name, char *raw, int *size)
+{
+    FILE *format = fdopen(must(openat(tracefs, path, O_RDONLY)), "r");
+    char line[512], field[256], own[256];
+    int offset, is_signed;
+
+    while (fgets(line, sizeof(line), format)) {
+        if (sscanf(line, " field:%255[^;]; offset:%d; size:%d; signed:%d",
+               field, &offset, size, &is_signed) != 4 ||
+            sscanf(strrchr(field, ' '), " %255[^[]", own) != 1 || strcmp(own, name))
+            continue;
+        fclose(format);
+        *size = is_signed ? -*size : *size;
+        return raw + (strstr(field, "__data_loc") ? *(__u32 *)(raw + offset) & 0xffff : offset);
+    }
+    errx(1, "FAIL: %s: expected the field %s, got none", path, name);
+}"#,
+};
+
+pub const TRACED_NUMBER: Helper = Helper {
+    name: "traced_number",
+    includes: &[],
+    uses: &[&TRACED],
+    text: r"static __s64 traced_number(int tracefs, const char *path, const char *name, char *raw)
+{
+    int size;
+    void *at = traced(tracefs, path, name, raw, &size);
+
+    return size == 1 ? *(__u8 *)at : size == -1 ? *(__s8 *)at :
+           size == 2 ? *(__u16 *)at : size == -2 ? *(__s16 *)at :
+           size == 4 ? *(__u32 *)at : size == -4 ? *(__s32 *)at : *(__s64 *)at;
+}",
+};
+
+pub const NOW: Helper = Helper {
+    name: "now",
+    includes: &["time"],
+    uses: &[],
+    text: r"static __u64 now(clockid_t clock)
+{
+    struct timespec time;
+
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}",
+};
+
+pub const BUSY_FOR: Helper = Helper {
+    name: "busy_for",
+    includes: &[],
+    uses: &[&NOW],
+    text: r"/* Runs in user mode for this many nanoseconds of CPU time. */
+static void busy_for(__u64 time)
+{
+    __u64 end = now(CLOCK_THREAD_CPUTIME_ID) + time;
+
+    while (now(CLOCK_THREAD_CPUTIME_ID) < end)
+        for (volatile int i = 0; i < 50000; i++)
+            continue;
+}",
+};
+
+pub const TOUCH_PAGES: Helper = Helper {
+    name: "touch_pages",
+    includes: &[],
+    uses: &[],
+    text: r"static void touch_pages(volatile char *start, size_t pages)
+{
+    for (size_t page = 0; page < pages; page++)
+        start[page * 4096] = 1;
+}",
+};
+
+pub const OWN_SECTION: Helper = Helper {
+    name: "OWN_SECTION",
+    includes: &[],
+    uses: &[],
+    text: r#"#define OWN_SECTION(function) __attribute__((noinline, used, section(#function "_code")))"#,
+};
+
+pub const IN_FUNCTION: Helper = Helper {
+    name: "in_function",
+    includes: &[],
+    uses: &[&OWN_SECTION],
+    text: r"/* Each function has a section of its own, so the linker tells where it starts and ends. */
+#define in_function(ip, function) ({ \
+    extern char __start_##function##_code[], __stop_##function##_code[]; \
+    (ip) >= (unsigned long)__start_##function##_code && (ip) < (unsigned long)__stop_##function##_code; \
+})",
+};
+
+pub const FRAME_POINTERS: Helper = Helper {
+    name: "frame pointers",
+    includes: &[],
+    uses: &[],
+    text: r#"/* Callchains need frame pointers, and no tail calls. */
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+#pragma GCC optimize("O0", "no-omit-frame-pointer")
+#endif"#,
+};
+
+pub const FRAME: Helper = Helper {
+    name: "FRAME",
+    includes: &[],
+    uses: &[&FRAME_POINTERS, &OWN_SECTION],
+    text: r"/* Defines a function that calls the leaf through `depth` more frames. */
+#define FRAME(name, next) \
+    static OWN_SECTION(name) void name(int depth, void (*leaf)(char *), char *address) \
+    { depth ? next(depth - 1, leaf, address) : leaf(address); }",
+};
+
+pub const CHAIN_LENGTH: Helper = Helper {
+    name: "chain_length",
+    includes: &[],
+    uses: &[&IN_FUNCTION],
+    text: r"/* Counts the entries of a callchain up to the function `outermost`, and so leaves out libc's. */
+#define chain_length(ips, nr, outermost) ({ \
+    __u64 last = 0; \
+    while (last + 1 < (nr) && !in_function((ips)[last], outermost)) \
+        last++; \
+    (nr) ? last + 1 : 0; \
+})",
+};
+
+pub const PIN: Helper = Helper {
+    name: "pin_to",
+    includes: &["err", "sched"],
+    uses: &[],
+    text: r#"static void pin_to(int cpu)
+{
+    cpu_set_t set;
+
+    CPU_ZERO(&set);
+    CPU_SET(cpu, &set);
+    if (sched_setaffinity(0, sizeof(set), &set))
+        errx(4, "SKIP: this needs CPU %d", cpu);
+}"#,
+};
+
+pub const TIME_LIMIT: Helper = Helper {
+    name: "on_alarm",
+    includes: &["err", "signal", "unistd"],
+    uses: &[],
+    text: r#"static void on_alarm(int signal)
+{
+    errx(1, "FAIL: expected the steps to end, got a hang");
+}"#,
+};
+
+pub const THREAD: Helper = Helper {
+    name: "THREAD",
+    includes: &["sched"],
+    uses: &[],
+    text: r"/* Unlike pthread_create(), clone() maps nothing and causes no page fault. */
+#define THREAD (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_PARENT_SETTID)",
+};
+
+pub const PROCESS: Helper = Helper {
+    name: "PROCESS",
+    includes: &["sched", "signal"],
+    uses: &[],
+    text: "#define PROCESS (CLONE_PARENT_SETTID | SIGCHLD)",
+};
+
+pub const JOIN: Helper = Helper {
+    name: "join",
+    includes: &["sys/syscall", "unistd"],
+    uses: &[],
+    text: r"/* Waits until a thread is gone. Only then has the kernel finished with its events. */
+static void join(pid_t tid)
+{
+    while (!syscall(SYS_tgkill, getpid(), tid, 0))
+        usleep(100);
+}",
+};
+
+pub const REAP: Helper = Helper {
+    name: "reap",
+    includes: &["err", "sys/wait"],
+    uses: &[&MUST],
+    text: r#"static void reap(pid_t child, int wanted)
+{
+    int status;
+
+    must(waitpid(child, &status, 0));
+    if ((status & ~WCOREFLAG) != wanted)
+        errx(status == 4 << 8 ? 4 : 1, "FAIL: child: expected wait status %#x, got status %#x",
+             wanted, status);
+}"#,
+};
+
+pub const SETTLE: Helper = Helper {
+    name: "wait_until_asleep",
+    includes: &["fcntl", "stdio", "string", "unistd"],
+    uses: &[],
+    text: r#"static void wait_until_asleep(pid_t tid)
+{
+    char path[32], stat[128];
+    int fd, len;
+
+    snprintf(path, sizeof(path), "/proc/%d/stat", tid);
+    do {
+        usleep(1000);
+        fd = open(path, O_RDONLY);
+        len = read(fd, memset(stat, 0, sizeof(stat)), sizeof(stat) - 1);
+        close(fd);
+    } while (len > 0 && !strchr("SZ", strrchr(stat, ')')[2]));
+}"#,
+};
+
+pub const CATCH: Helper = Helper {
+    name: "catch",
+    includes: &["signal"],
+    uses: &[&MUST],
+    text: r"static void catch(int signal, void (*handler)(int, siginfo_t *, void *))
+{
+    struct sigaction action = { .sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART };
+
+    sigfillset(&action.sa_mask);
+    must(sigaction(signal, &action, NULL));
+}",
+};
+
+pub const MASK: Helper = Helper {
+    name: "mask",
+    includes: &["signal"],
+    uses: &[&MUST],
+    text: r"static void mask(int how, int signal)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    must(sigprocmask(how, &set, NULL));
+}",
+};
+
+pub const SEND_SIGNALS: Helper = Helper {
+    name: "send_signals",
+    includes: &["fcntl"],
+    uses: &[&MUST],
+    text: r"static void send_signals(int fd, int signal, int owner_type, pid_t owner)
+{
+    must(fcntl(fd, F_SETOWN_EX, &(struct f_owner_ex){ owner_type, owner }));
+    must(fcntl(fd, F_SETSIG, signal));
+    must(fcntl(fd, F_SETFL, O_ASYNC));
+}",
+};
+
+pub const POLL: Helper = Helper {
+    name: "revents",
+    includes: &["poll"],
+    uses: &[&MUST],
+    text: r"static int revents(int fd, short events, int milliseconds)
+{
+    struct pollfd entry = { fd, events };
+
+    must(poll(&entry, 1, milliseconds));
+    return entry.revents;
+}",
+};
+
+pub const EPOLL: Helper = Helper {
+    name: "ready_events",
+    includes: &["sys/epoll"],
+    uses: &[&MUST],
+    text: r"static int ready_events(int epoll, int milliseconds)
+{
+    struct epoll_event ready = { 0 };
+
+    must(epoll_wait(epoll, &ready, 1, milliseconds));
+    return ready.events;
+}",
+};
+
+pub const MAP_RING: Helper = Helper {
+    name: "map_ring",
+    includes: &["sys/mman", "unistd"],
+    uses: &[&MUST],
+    text: r"#define map_ring(fd, pages, prot) \
+    ((void *)must(mmap(NULL, (1 + (pages)) * getpagesize(), prot, MAP_SHARED | MAP_POPULATE, fd, 0)))",
+};
+
+/// This macro uses `union record`, so it goes after the types.
+pub const FOR_EACH_RECORD: Helper = Helper {
+    name: "for_each_record",
+    includes: &[],
+    uses: &[],
+    text: r"#define for_each_record(r, data, len) for (union record *r = (void *)(data); \
+    (char *)r < (data) + (len) && r->header.size; r = (void *)r + r->header.size)",
+};
+
+pub const COUNT_WHERE: Helper = Helper {
+    name: "count_where",
+    includes: &[],
+    uses: &[],
+    text: r"#define count_where(k, length, condition) ({ \
+    __u64 count = 0; \
+    for (__u64 k = 0; k < (length); k++) \
+        count += !!(condition); \
+    count; \
+})",
+};
+
+pub const IN_KERNEL: Helper = Helper {
+    name: "in_kernel",
+    includes: &[],
+    uses: &[],
+    text: "#define in_kernel(address) ((__s64)(address) < 0 && (address) < PERF_CONTEXT_MAX)",
+};
+
+pub const DATA: Helper = Helper {
+    name: "data_of",
+    includes: &[],
+    uses: &[],
+    text: "#define data_of(ring) ((char *)(ring) + (ring)->data_offset)",
+};
+
+pub const DRAIN: Helper = Helper {
+    name: "drain",
+    includes: &[],
+    uses: &[&DATA],
+    text: r"/* Moves the new records from the ring to `to`, and returns their size. */
+static size_t drain(struct perf_event_mmap_page *ring, char *to)
+{
+    __u64 size = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE) - ring->data_tail;
+
+    for (__u64 i = 0; i < size; i++)
+        to[i] = data_of(ring)[(ring->data_tail + i) % ring->data_size];
+    __atomic_store_n(&ring->data_tail, ring->data_tail + size, __ATOMIC_RELEASE);
+    return size;
+}",
+};
+
+pub const DRAIN_BACKWARD: Helper = Helper {
+    name: "drain_backward",
+    includes: &["string"],
+    uses: &[&DATA],
+    text: r"/* Copies the whole records that are newer than `*seen` to `to`, oldest first. Returns their size. */
+static size_t drain_backward(struct perf_event_mmap_page *ring, __u64 *seen, char *to)
+{
+    __u64 head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE), size = ring->data_size;
+    __u64 room = *seen - head < size ? *seen - head : size, used = 0;
+
+    while (used < room) {
+        struct perf_event_header *header = (void *)(data_of(ring) + (head + used) % size);
+
+        if (!header->size || used + header->size > room)
+            break;
+        for (int i = 0; i < header->size; i++)
+            to[room - used - header->size + i] = data_of(ring)[(head + used + i) % size];
+        used += header->size;
+    }
+    *seen = head;
+    memmove(to, to + room - used, used);
+    return used;
+}",
+};
+
+pub const ADD_DISTINCT: Helper = Helper {
+    name: "add_distinct",
+    includes: &["search"],
+    uses: &[],
+    text: r"static int differ(const void *one, const void *other)
+{
+    return *(__u64 *)one != *(__u64 *)other;
+}
+
+static void add_distinct(__u64 *set, size_t *count, __u64 value)
+{
+    lsearch(&value, set, count, sizeof(value), differ);
+}",
+};
+
+pub const NEW_FILE: Helper = Helper {
+    name: "new_file",
+    includes: &["sys/mman", "unistd"],
+    uses: &[&MUST],
+    text: r"static int new_file(const char *name, off_t size)
+{
+    int fd = must(memfd_create(name, 0));
+
+    must(ftruncate(fd, size));
+    return fd;
+}",
+};
+
+pub const STAT_OF: Helper = Helper {
+    name: "stat_of",
+    includes: &["fcntl", "sys/stat"],
+    uses: &[&MUST],
+    text: r"static struct stat stat_of(int fd, const char *path)
+{
+    struct stat stat;
+
+    must(fstatat(fd, path, &stat, AT_EMPTY_PATH));
+    return stat;
+}",
+};
+
+pub const WRITE_BUILD_ID: Helper = Helper {
+    name: "write_build_id",
+    includes: &["elf", "string", "unistd"],
+    uses: &[&MUST],
+    text: r#"/* Makes the file an ELF file with nothing in it but a build id. */
+static void write_build_id(int fd, const char *id, unsigned int size)
+{
+    struct { Elf64_Ehdr file; Elf64_Phdr segment; Elf64_Nhdr note; char name[4], id[64]; } elf = {
+        { ELFMAG "\2", ET_DYN, .e_phoff = sizeof(elf.file), .e_phnum = 1 },
+        { PT_NOTE, .p_offset = sizeof(elf.file) + sizeof(elf.segment), .p_filesz = 16 + (size + 3) / 4 * 4 },
+        { 4, size, NT_GNU_BUILD_ID }, "GNU",
+    };
+
+    memcpy(elf.id, id, size);
+    must(write(fd, &elf, sizeof(elf)));
+}"#,
+};
+
+pub const ENTER_CGROUP: Helper = Helper {
+    name: "enter_cgroup",
+    includes: &["fcntl", "unistd"],
+    uses: &[&MUST],
+    text: r#"static void enter_cgroup(int cgroups, const char *procs)
+{
+    int fd = must(openat(cgroups, procs, O_WRONLY));
+
+    must(write(fd, "0", 1));
+    close(fd);
+}"#,
+};
+
+pub const BPF: Helper = Helper {
+    name: "bpf",
+    includes: &["linux/bpf", "string", "sys/syscall", "unistd"],
+    uses: &[],
+    text: r"#define bpf(command, ...) ({ \
+    union bpf_attr attr; \
+    memset(&attr, 0, sizeof(attr)); \
+    __VA_ARGS__; \
+    syscall(SYS_bpf, command, &attr, sizeof(attr)); \
+})",
+};

@@ -1,0 +1,78 @@
+//! Drafts the text of a bug report, in the plain form that the kernel's mailing lists use.
+
+use super::standalone::{Program, paragraph};
+use crate::host::machine::Facts;
+use crate::results::CaseResult;
+use crate::suite::case::Case;
+use perfspec_core::judge::Verdict;
+use perfspec_core::needs::KernelVersion;
+use perfspec_records::text::{indented, one_line, printable};
+
+const LIST: &str = "linux-perf-users@vger.kernel.org";
+
+/// What the case and its program did on one kernel.
+pub struct Tried {
+    pub machine: Facts,
+    pub result: CaseResult,
+    pub output: String,
+    /// The arguments that this kernel was booted with, if the user added any.
+    pub boot_arguments: String,
+}
+
+impl Tried {
+    pub fn passes(&self) -> bool {
+        super::agreement::failures(&self.result).is_empty()
+    }
+}
+
+/// `tried` must have a kernel on which the case fails. `guilty` replaces the commit that the spec names.
+pub fn write(case: &Case, program: &Program, tried: &[Tried], guilty: Option<&str>) -> String {
+    let (good, bad): (Vec<&Tried>, Vec<&Tried>) = tried.iter().partition(|own| own.passes());
+    // The spec's known bug says nothing about another failure.
+    let bug = case.spec.known_bug.as_ref().filter(|_| bad.iter().all(|own| own.result.verdict == Verdict::Xfail));
+    let guilty = guilty.or(bug.and_then(|bug| bug.introduced_by.as_deref())).map(one_line);
+    let version = |own: &Tried| KernelVersion::of_release(&own.machine.kernel);
+    let is_newer = |own: &&Tried| good.iter().any(|good| version(good).compare(&version(own)).is_lt());
+    let is_regression = guilty.is_some() || bad.iter().any(is_newer);
+    let promise = one_line(case.spec.about.trim()).into_owned();
+
+    // The subject names the promise, since the failure's own words mean little without the spec.
+    let subject = if is_regression { "[REGRESSION] perf: no longer true" } else { "[BUG] perf: not true" };
+    let mut parts = vec![format!("To: {LIST}\nSubject: {subject}: {}", promise.trim_end_matches('.'))];
+    parts.push(format!("This should hold, but does not:\n\n{}", indented(&paragraph(&promise), "  ")));
+    let failures = bad.iter().take(1).flat_map(|own| &own.result.failures).filter(|failure| failure.key.is_of_spec());
+    let failures = Vec::from_iter(failures.take(3).map(|failure| indented(&paragraph(&failure.message), "  ")));
+    parts.push(format!("What happens instead:\n\n{}", failures.join("\n")));
+
+    let mut kernels = Vec::from_iter(good.iter().map(|own| format!("Good: {}", kernel(own))));
+    kernels.extend(good.is_empty().then(|| "Good: none was tested".to_owned()));
+    kernels.extend(bad.iter().map(|own| format!("Bad:  {}", kernel(own))));
+    parts.push(kernels.join("\n"));
+    let range = bug.and_then(|bug| bug.on.kernel.clone());
+    parts.extend(range.map(|range| {
+        paragraph(&format!("The releases that are believed to have the bug are {}.", String::from(range)))
+    }));
+    parts.push(match &guilty {
+        Some(commit) => format!("It was introduced by commit\n\n  {commit}"),
+        None => "The commit that introduced it is not known.".to_owned(),
+    });
+    parts.extend(bug.map(|bug| format!("Link: {}", one_line(&bug.link))));
+
+    let commands = program.commands.iter().map(|command| format!("# {command}\n"));
+    parts.push(format!(
+        "To reproduce it, save the program below as repro.c, and run:\n\n{}",
+        indented(&(String::from_iter(commands) + "$ cc -o repro repro.c && ./repro"), "  ")
+    ));
+    for own in bad.iter().take(1).chain(good.first()) {
+        parts.push(format!("On {} it prints:\n\n{}", kernel(own), indented(own.output.trim_end(), "  ")));
+    }
+    let parts = Vec::from_iter(parts.iter().map(|part| printable(part.trim_end()).into_owned()));
+    format!("{}\n\n{}", parts.join("\n\n"), program.text)
+}
+
+fn kernel(tried: &Tried) -> String {
+    let Facts { kernel, arch, .. } = &tried.machine;
+    let booted =
+        if tried.boot_arguments.is_empty() { String::new() } else { format!(", booted with {}", tried.boot_arguments) };
+    format!("Linux {kernel} ({arch}{booted})")
+}

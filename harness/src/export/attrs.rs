@@ -25,14 +25,19 @@ impl<'a> Writer<'a> {
         let given = Attr::from_bytes(&self.plan.config.attrs[index].bytes);
         let late = self.late_values(index, &given)?;
         let name = self.attr_name(index);
+        // What `config` means is not known if the type is filled in later.
+        let named = |field| {
+            constants::in_attr(&given, field)
+                .filter(|_| field != attr::CONFIG || late.iter().all(|(own, _)| *own != attr::TYPE))
+        };
         let lvalue = self.attr_lvalue(index);
         self.include(if given.has(attr::BP_TYPE) { &["linux/hw_breakpoint"] } else { &[] });
         self.include(if given.has(attr::USE_CLOCKID) { &["time"] } else { &[] });
         let mut members = Vec::new();
         for &field in attr::FIELDS.iter().filter(|&&field| is_in_header(field) && given.member_in_use(field) == field) {
-            let is_set = given.has(field) || constants::in_attr(&given, field).is_some();
+            let is_set = given.has(field) || named(field).is_some();
             if is_set && late.iter().all(|(own, _)| own.position != field.position) {
-                let value = match constants::in_attr(&given, field) {
+                let value = match named(field) {
                     Some(named) => self.with_constants(named),
                     None if field == attr::SIZE && !self.gives_size(index) => format!("sizeof({name})"),
                     None if field == attr::BP_LEN && given.get(attr::BP_TYPE) == 4 && given.get(field) == 8 => {
@@ -43,8 +48,10 @@ impl<'a> Writer<'a> {
                 members.push(format!(".{} = {value},", field.name));
             }
         }
-        let lines: String =
-            c::filled(members.iter().map(String::as_str), 92).lines().map(|line| c::wrapped(line, 1)).collect();
+        let lines: String = c::filled(members.iter().map(String::as_str), c::LINE_LENGTH - 8)
+            .lines()
+            .map(|line| c::wrapped(line, 1))
+            .collect();
         let text = match self.words_of(index) {
             None => format!("static struct perf_event_attr {name} = {{\n{lines}}};"),
             Some(words) => {

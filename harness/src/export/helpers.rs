@@ -29,20 +29,21 @@ pub const MUST_FAIL: Helper = Helper {
     name: "must_fail",
     includes: &["errno"],
     uses: &[],
-    text: r"#define must_fail(call, how) \
-    (errno = (long)(call) == -1 ? errno : 0, checked((how) ? 0 : -1, #call, #how))",
+    text: r"#define must_fail(call, how) (errno = (long)(call) == -1 ? errno : 0, checked(-!(how), #call, #how))",
+};
+
+pub const NEED: Helper = Helper {
+    name: "need",
+    includes: &["err"],
+    uses: &[],
+    text: r#"#define need(ok, what) ((ok) ? (void)0 : errx(4, "SKIP: this needs %s", what))"#,
 };
 
 pub const IS_OLDER: Helper = Helper {
     name: "is_older_than",
     includes: &["string", "sys/utsname"],
     uses: &[],
-    text: r"static int is_older_than(const char *release)
-{
-    struct utsname kernel;
-
-    return !uname(&kernel) && strverscmp(kernel.release, release) < 0;
-}",
+    text: "#define is_older_than(version) ({ struct utsname u; !uname(&u) && strverscmp(u.release, version) < 0; })",
 };
 
 /// The macros whose names start with `expect` need either this or [`CHECK_IN_LOOP`].
@@ -50,8 +51,7 @@ pub const CHECK: Helper = Helper {
     name: "check",
     includes: &["stdio"],
     uses: &[],
-    text: r#"#define check(ok, format, ...) \
-    (failed |= !(ok), printf("%s: " format "\n", (ok) ? "ok" : "FAIL", __VA_ARGS__))"#,
+    text: r#"#define check(ok, says, ...) (failed |= !(ok), printf("%s: " says "\n", (ok) ? "ok" : "FAIL", __VA_ARGS__))"#,
 };
 
 pub const CHECK_IN_LOOP: Helper = Helper {
@@ -101,28 +101,16 @@ pub const NUMBER_IN: Helper = Helper {
     name: "number_in",
     includes: &["fcntl", "stdlib", "unistd"],
     uses: &[],
-    text: r"/* Reads the number in a file, or returns -1. */
-static long number_in(int folder, const char *path)
-{
-    char text[32] = { 0 };
-    int fd = openat(folder, path, O_RDONLY), len = read(fd, text, sizeof(text) - 1);
-
-    close(fd);
-    return len > 0 ? atol(text) : -1;
-}",
+    text: r#"#define number_in(folder, path) ({ char text[32] = ""; int fd = openat(folder, path, O_RDONLY); \
+    read(fd, text, sizeof(text) - 1) >= 0 && !close(fd) ? atol(text) : -1; })"#,
 };
 
-pub const HAS_HUGE_PAGES: Helper = Helper {
-    name: "has_huge_pages",
+pub const FILE_HAS: Helper = Helper {
+    name: "file_has",
     includes: &["fcntl", "string", "unistd"],
     uses: &[],
-    text: r#"static int has_huge_pages(void)
-{
-    char modes[64] = { 0 };
-    int fd = open("/sys/kernel/mm/transparent_hugepage/enabled", O_RDONLY);
-
-    return read(fd, modes, sizeof(modes) - 1) > 0 && !close(fd) && !strstr(modes, "[never]");
-}"#,
+    text: r#"#define file_has(path, word) ({ char text[64] = ""; int fd = open(path, O_RDONLY); \
+    read(fd, text, sizeof(text) - 1) > 0 && !close(fd) && strstr(text, word); })"#,
 };
 
 pub const TRACED: Helper = Helper {
@@ -168,39 +156,27 @@ pub const NOW: Helper = Helper {
     name: "now",
     includes: &["time"],
     uses: &[],
-    text: r"static __u64 now(clockid_t clock)
-{
-    struct timespec time;
-
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}",
+    text: "#define now(id) ({ struct timespec t; clock_gettime(id, &t); t.tv_sec * 1000000000ULL + t.tv_nsec; })",
 };
 
 pub const BUSY_FOR: Helper = Helper {
     name: "busy_for",
     includes: &[],
     uses: &[&NOW],
-    text: r"/* Runs in user mode for this many nanoseconds of CPU time. */
-static void busy_for(__u64 time)
+    text: r"static void busy_for(__u64 nanoseconds)
 {
-    __u64 end = now(CLOCK_THREAD_CPUTIME_ID) + time;
-
-    while (now(CLOCK_THREAD_CPUTIME_ID) < end)
+    for (__u64 end = now(CLOCK_THREAD_CPUTIME_ID) + nanoseconds; now(CLOCK_THREAD_CPUTIME_ID) < end;)
         for (volatile int i = 0; i < 50000; i++)
             continue;
 }",
 };
 
-pub const TOUCH_PAGES: Helper = Helper {
-    name: "touch_pages",
+pub const EMPTY_FUNCTION: Helper = Helper {
+    name: "EMPTY_FUNCTION",
     includes: &[],
-    uses: &[],
-    text: r"static void touch_pages(volatile char *start, size_t pages)
-{
-    for (size_t page = 0; page < pages; page++)
-        start[page * 4096] = 1;
-}",
+    uses: &[&OWN_SECTION],
+    text: r"#define EMPTY_FUNCTION(name, parameter) \
+    static OWN_SECTION(name) void name(parameter) { static volatile int calls; calls = calls + 1; }",
 };
 
 pub const OWN_SECTION: Helper = Helper {
@@ -210,25 +186,20 @@ pub const OWN_SECTION: Helper = Helper {
     text: r#"#define OWN_SECTION(function) __attribute__((noinline, used, section(#function "_code")))"#,
 };
 
+/// Each function has a section of its own, so the linker tells where it starts and ends.
 pub const IN_FUNCTION: Helper = Helper {
     name: "in_function",
     includes: &[],
     uses: &[&OWN_SECTION],
-    text: r"/* Each function has a section of its own, so the linker tells where it starts and ends. */
-#define in_function(ip, function) ({ \
-    extern char __start_##function##_code[], __stop_##function##_code[]; \
-    (ip) >= (unsigned long)__start_##function##_code && (ip) < (unsigned long)__stop_##function##_code; \
-})",
+    text: r"#define in_function(ip, name) ({ extern char __start_##name##_code[], __stop_##name##_code[]; \
+    (ip) >= (unsigned long)__start_##name##_code && (ip) < (unsigned long)__stop_##name##_code; })",
 };
 
 pub const FRAME_POINTERS: Helper = Helper {
     name: "frame pointers",
     includes: &[],
     uses: &[],
-    text: r#"/* Callchains need frame pointers, and no tail calls. */
-#if defined(__OPTIMIZE__) && !defined(__clang__)
-#pragma GCC optimize("O0", "no-omit-frame-pointer")
-#endif"#,
+    text: r#"#pragma GCC optimize("O0", "no-omit-frame-pointer") /* Callchains need every frame. */"#,
 };
 
 pub const FRAME: Helper = Helper {
@@ -236,8 +207,7 @@ pub const FRAME: Helper = Helper {
     includes: &[],
     uses: &[&FRAME_POINTERS, &OWN_SECTION],
     text: r"/* Defines a function that calls the leaf through `depth` more frames. */
-#define FRAME(name, next) \
-    static OWN_SECTION(name) void name(int depth, void (*leaf)(char *), char *address) \
+#define FRAME(name, next) static OWN_SECTION(name) void name(int depth, void (*leaf)(char *), char *address) \
     { depth ? next(depth - 1, leaf, address) : leaf(address); }",
 };
 
@@ -256,17 +226,9 @@ pub const CHAIN_LENGTH: Helper = Helper {
 
 pub const PIN: Helper = Helper {
     name: "pin_to",
-    includes: &["err", "sched"],
-    uses: &[],
-    text: r#"static void pin_to(int cpu)
-{
-    cpu_set_t set;
-
-    CPU_ZERO(&set);
-    CPU_SET(cpu, &set);
-    if (sched_setaffinity(0, sizeof(set), &set))
-        errx(4, "SKIP: this needs CPU %d", cpu);
-}"#,
+    includes: &["sched"],
+    uses: &[&NEED],
+    text: r#"#define pin_to(cpu) need(!sched_setaffinity(0, sizeof(long), (void *)&(long){ 1L << (cpu) }), "CPU " #cpu)"#,
 };
 
 pub const TIME_LIMIT: Helper = Helper {
@@ -283,42 +245,16 @@ pub const THREAD: Helper = Helper {
     name: "THREAD",
     includes: &["sched"],
     uses: &[],
-    text: r"/* Unlike pthread_create(), clone() maps nothing and causes no page fault. */
-#define THREAD (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_PARENT_SETTID)",
+    text: "#define THREAD (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD)",
 };
 
-pub const PROCESS: Helper = Helper {
-    name: "PROCESS",
+/// Unlike `pthread_create` and `fork`, `clone` maps nothing and runs no code of libc around the new task.
+pub const SPAWN: Helper = Helper {
+    name: "spawn",
     includes: &["sched", "signal"],
-    uses: &[],
-    text: "#define PROCESS (CLONE_PARENT_SETTID | SIGCHLD)",
-};
-
-pub const JOIN: Helper = Helper {
-    name: "join",
-    includes: &["sys/syscall", "unistd"],
-    uses: &[],
-    text: r"/* Waits until a thread is gone. Only then has the kernel finished with its events. */
-static void join(pid_t tid)
-{
-    while (!syscall(SYS_tgkill, getpid(), tid, 0))
-        usleep(100);
-}",
-};
-
-pub const REAP: Helper = Helper {
-    name: "reap",
-    includes: &["err", "sys/wait"],
     uses: &[&MUST],
-    text: r#"static void reap(pid_t child, int wanted)
-{
-    int status;
-
-    must(waitpid(child, &status, 0));
-    if ((status & ~WCOREFLAG) != wanted)
-        errx(status == 4 << 8 ? 4 : 1, "FAIL: child: expected wait status %#x, got status %#x",
-             wanted, status);
-}"#,
+    text: r"#define spawn(steps, flags, tid) ({ static _Alignas(16) char stack[65536]; \
+    must(clone(steps, stack + sizeof(stack), (flags) | CLONE_PARENT_SETTID, NULL, tid)); })",
 };
 
 pub const SETTLE: Helper = Helper {
@@ -327,16 +263,14 @@ pub const SETTLE: Helper = Helper {
     uses: &[],
     text: r#"static void wait_until_asleep(pid_t tid)
 {
-    char path[32], stat[128];
-    int fd, len;
+    char path[32], stat[128] = "";
+    int fd;
 
-    snprintf(path, sizeof(path), "/proc/%d/stat", tid);
-    do {
+    sprintf(path, "/proc/%d/stat", tid);
+    fd = open(path, O_RDONLY);
+    while (pread(fd, stat, 127, 0) > 0 && !strchr("SZ", strrchr(stat, ')')[2]))
         usleep(1000);
-        fd = open(path, O_RDONLY);
-        len = read(fd, memset(stat, 0, sizeof(stat)), sizeof(stat) - 1);
-        close(fd);
-    } while (len > 0 && !strchr("SZ", strrchr(stat, ')')[2]));
+    close(fd);
 }"#,
 };
 
@@ -344,65 +278,31 @@ pub const CATCH: Helper = Helper {
     name: "catch",
     includes: &["signal"],
     uses: &[&MUST],
-    text: r"static void catch(int signal, void (*handler)(int, siginfo_t *, void *))
-{
-    struct sigaction action = { .sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART };
-
-    sigfillset(&action.sa_mask);
-    must(sigaction(signal, &action, NULL));
-}",
+    text: r"#define catch(signal, handler) ({ struct sigaction new = { .sa_flags = SA_SIGINFO | SA_RESTART }; \
+    new.sa_sigaction = handler; sigfillset(&new.sa_mask); must(sigaction(signal, &new, NULL)); })",
 };
 
 pub const MASK: Helper = Helper {
     name: "mask",
     includes: &["signal"],
     uses: &[&MUST],
-    text: r"static void mask(int how, int signal)
-{
-    sigset_t set;
-
-    sigemptyset(&set);
-    sigaddset(&set, signal);
-    must(sigprocmask(how, &set, NULL));
-}",
-};
-
-pub const SEND_SIGNALS: Helper = Helper {
-    name: "send_signals",
-    includes: &["fcntl"],
-    uses: &[&MUST],
-    text: r"static void send_signals(int fd, int signal, int owner_type, pid_t owner)
-{
-    must(fcntl(fd, F_SETOWN_EX, &(struct f_owner_ex){ owner_type, owner }));
-    must(fcntl(fd, F_SETSIG, signal));
-    must(fcntl(fd, F_SETFL, O_ASYNC));
-}",
+    text: r"#define mask(how, signal) \
+    ({ sigset_t set; sigemptyset(&set); sigaddset(&set, signal); must(sigprocmask(how, &set, NULL)); })",
 };
 
 pub const POLL: Helper = Helper {
     name: "revents",
     includes: &["poll"],
     uses: &[&MUST],
-    text: r"static int revents(int fd, short events, int milliseconds)
-{
-    struct pollfd entry = { fd, events };
-
-    must(poll(&entry, 1, milliseconds));
-    return entry.revents;
-}",
+    text: "#define revents(fd, events, ms) ({ struct pollfd p = { fd, events }; must(poll(&p, 1, ms)); p.revents; })",
 };
 
 pub const EPOLL: Helper = Helper {
     name: "ready_events",
     includes: &["sys/epoll"],
     uses: &[&MUST],
-    text: r"static int ready_events(int epoll, int milliseconds)
-{
-    struct epoll_event ready = { 0 };
-
-    must(epoll_wait(epoll, &ready, 1, milliseconds));
-    return ready.events;
-}",
+    text: r"#define ready_events(epoll, ms) \
+    ({ struct epoll_event ready = { 0 }; must(epoll_wait(epoll, &ready, 1, ms)); ready.events; })",
 };
 
 pub const MAP_RING: Helper = Helper {
@@ -508,26 +408,14 @@ pub const NEW_FILE: Helper = Helper {
     name: "new_file",
     includes: &["sys/mman", "unistd"],
     uses: &[&MUST],
-    text: r"static int new_file(const char *name, off_t size)
-{
-    int fd = must(memfd_create(name, 0));
-
-    must(ftruncate(fd, size));
-    return fd;
-}",
+    text: "#define new_file(name, size) ({ int fd = must(memfd_create(name, 0)); must(ftruncate(fd, size)); fd; })",
 };
 
 pub const STAT_OF: Helper = Helper {
     name: "stat_of",
     includes: &["fcntl", "sys/stat"],
     uses: &[&MUST],
-    text: r"static struct stat stat_of(int fd, const char *path)
-{
-    struct stat stat;
-
-    must(fstatat(fd, path, &stat, AT_EMPTY_PATH));
-    return stat;
-}",
+    text: "#define stat_of(fd, path) ({ struct stat stat; must(fstatat(fd, path, &stat, AT_EMPTY_PATH)); stat; })",
 };
 
 pub const WRITE_BUILD_ID: Helper = Helper {
@@ -552,23 +440,14 @@ pub const ENTER_CGROUP: Helper = Helper {
     name: "enter_cgroup",
     includes: &["fcntl", "unistd"],
     uses: &[&MUST],
-    text: r#"static void enter_cgroup(int cgroups, const char *procs)
-{
-    int fd = must(openat(cgroups, procs, O_WRONLY));
-
-    must(write(fd, "0", 1));
-    close(fd);
-}"#,
+    text: r#"#define enter_cgroup(folder, name) \
+    ({ int fd = must(openat(folder, name "/cgroup.procs", O_WRONLY)); must(write(fd, "0", 1)); close(fd); })"#,
 };
 
 pub const BPF: Helper = Helper {
     name: "bpf",
     includes: &["linux/bpf", "string", "sys/syscall", "unistd"],
     uses: &[],
-    text: r"#define bpf(command, ...) ({ \
-    union bpf_attr attr; \
-    memset(&attr, 0, sizeof(attr)); \
-    __VA_ARGS__; \
-    syscall(SYS_bpf, command, &attr, sizeof(attr)); \
-})",
+    text: r"#define bpf(command, ...) ({ union bpf_attr attr; memset(&attr, 0, sizeof(attr)); __VA_ARGS__; \
+    syscall(SYS_bpf, command, &attr, sizeof(attr)); })",
 };

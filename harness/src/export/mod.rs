@@ -42,6 +42,8 @@ pub struct Reproducer<'a> {
     pub case: &'a Case,
     pub plan: Plan,
     checked: Vec<Expectation>,
+    /// Whether the case's failure is a step that goes wrong, after which other tasks may wait for ever.
+    may_hang: bool,
     /// The parts of the chosen expectations that the program leaves out, each with the reason.
     pub left_out: Vec<Refusal>,
 }
@@ -62,7 +64,7 @@ impl<'a> Reproducer<'a> {
         limits::check_spec(spec)?;
         let plan = plan::portable(spec, machine, case.core_pmu.as_deref())?;
         limits::check_plan(spec, &plan)?;
-        let reproducer = Reproducer { case, plan, checked: Vec::new(), left_out: Vec::new() };
+        let reproducer = Reproducer { case, plan, checked: Vec::new(), may_hang: false, left_out: Vec::new() };
         reproducer.program().map(|_| reproducer)
     }
 
@@ -71,6 +73,7 @@ impl<'a> Reproducer<'a> {
     pub fn focus(mut self, failures: &[&Failure]) -> Result<Reproducer<'a>, Refusal> {
         let spec = &self.case.spec;
         let Focus { wanted, steps_suffice } = Focus::new(spec, failures)?;
+        self.may_hang = steps_suffice;
         let mut dropped = Vec::new();
         for own @ Wanted { index, claims, fails } in &wanted {
             let Err(refusal) = self.try_to_check(spec.expect[*index].clone()) else { continue };
@@ -107,13 +110,10 @@ impl<'a> Reproducer<'a> {
     /// Writes the case twice if it has several address spaces. The first draft shows which variables they must share.
     fn with_draft<T>(&self, style: Style, finish: impl FnOnce(Draft<'_>) -> T) -> Result<T, Refusal> {
         let spec = &self.case.spec;
-        let outline = Outline::new(spec, &self.plan, &self.checked)?;
+        let outline = Outline { may_hang: self.may_hang, ..Outline::new(spec, &self.plan, &self.checked)? };
         let draft = |shared| {
             let (mut out, mut tests) = (Writer::new(spec, &self.plan, &outline, style, shared), c::Block::default());
-            let mut checks = checks::write(&mut out, &self.checked)?;
-            if style == Style::Standalone {
-                checks.append(standalone::ending(&mut out));
-            }
+            let checks = checks::write(&mut out, &self.checked)?;
             let code = steps::write(&mut out, checks)?;
             let commands = out.test_machine(&mut tests);
             Ok::<_, Refusal>(Draft { out, code, tests, commands })

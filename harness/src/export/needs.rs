@@ -5,13 +5,13 @@ use super::c::{self, Block};
 use super::helpers;
 use super::variables::Key;
 use super::writer::Writer;
+use crate::host::plan::Planned;
 use crate::host::program::Standalone;
-use perfspec_core::event::syntax::EventKind;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::events::{EventSpec, Output, TYPES};
 use perfspec_records::abi::attr;
 use perfspec_records::abi::bits::sample;
-use perfspec_workloads::script::{Action, BASE_PAGE};
+use perfspec_workloads::script::{Action, BASE_PAGE, MAIN_TASK};
 use std::collections::BTreeSet;
 
 const TRACEFS: &str = "tracefs";
@@ -19,6 +19,14 @@ const TRACEFS_FOLDER: &str = "/sys/kernel/tracing";
 const CGROUPS: &str = "cgroups";
 const CGROUP_FOLDER: &str = "/sys/fs/cgroup/repro";
 const FREE_HUGE_PAGES: &str = "/sys/kernel/mm/hugepages/hugepages-2048kB/free_hugepages";
+const THP: &str = "/sys/kernel/mm/transparent_hugepage/enabled";
+
+struct Setting {
+    /// What holds if the machine has the setting.
+    condition: String,
+    what: String,
+    command: String,
+}
 
 impl Writer<'_> {
     /// Returns the file descriptor of tracefs.
@@ -34,56 +42,78 @@ impl Writer<'_> {
     /// Writes the tests. Call it after the steps and the checks have been written. Returns the commands that the
     /// program may ask for.
     pub fn test_machine(&mut self, block: &mut Block) -> Vec<String> {
-        let (spec, plan) = (self.spec, self.plan);
+        let plan = self.plan;
         let needs = |capability| plan.needs.contains(&capability);
         if self.depends_on_page_size() {
-            self.skip_if("getpagesize() != 4096", "this needs pages of 4K", block);
+            self.need("getpagesize() == 4096", "pages of 4K", block);
         }
         if needs(Capability::Root) {
-            self.skip_if("geteuid()", "this needs root", block);
+            self.need("!geteuid()", "root", block);
         }
-        for release in
-            plan.needs.iter().filter_map(|need| if let Capability::Linux(own) = need { Some(own) } else { None })
-        {
-            let is_older = self.call(&helpers::IS_OLDER, &[&c::string(release.to_string())]);
-            self.skip_if(&is_older, &format!("this needs Linux {release}"), block);
+        for need in &plan.needs {
+            if let Capability::Linux(release) = need {
+                let is_older = self.call(&helpers::IS_OLDER, &[&c::string(release.to_string())]);
+                self.need(&format!("!{is_older}"), &format!("Linux {release}"), block);
+            }
         }
-        let mut settings = Vec::new();
+        // A child's skip would look like a failure, so the CPUs that children use are tested here.
+        let of_children = self.outline.steps.iter().filter(|placed| placed.task != MAIN_TASK);
+        let cpus = of_children.filter_map(|placed| {
+            if let Action::Migrate { cpu: cpu @ 1.. } = placed.step.action { Some(cpu) } else { None }
+        });
+        if let Some(highest) = cpus.max() {
+            self.need(&format!("sysconf(_SC_NPROCESSORS_ONLN) > {highest}"), &format!("{} CPUs", highest + 1), block);
+        }
+        self.test_pmus(block);
+        let settings = self.settings(block);
+        for Setting { condition, what, command } in &settings {
+            self.need(condition, &format!("{what}; as root, run: {command}"), block);
+        }
+        let mut commands = Vec::from_iter(settings.into_iter().map(|setting| setting.command));
+        commands.dedup();
+        commands
+    }
+
+    /// Lists the settings, and adds the statements that their conditions rely on.
+    fn settings(&mut self, block: &mut Block) -> Vec<Setting> {
+        let (spec, plan, mut all) = (self.spec, self.plan, Vec::new());
+        let mut add = |condition: String, what: &str, command: String| {
+            all.push(Setting { condition, what: what.to_owned(), command })
+        };
         for (name, value) in &plan.claims.sysctls {
             let now = self.number_in(&format!("/proc/sys/{}", name.replace('.', "/")));
-            settings.push((format!("{now} != {value}"), format!("sysctl -w {name}={value}")));
+            add(format!("{now} == {value}"), "a setting", format!("sysctl -w {name}={value}"));
         }
         if let pages @ 1.. = plan.claims.hugetlb_pages {
-            let free = self.number_in(FREE_HUGE_PAGES);
-            settings.push((format!("{free} < {pages}"), format!("sysctl -w vm.nr_hugepages={pages}")));
+            add(
+                format!("{} >= {pages}", self.number_in(FREE_HUGE_PAGES)),
+                "huge pages",
+                format!("sysctl -w vm.nr_hugepages={pages}"),
+            );
         }
-        if needs(Capability::Thp) {
-            let command = "echo madvise > /sys/kernel/mm/transparent_hugepage/enabled".to_owned();
-            settings.push((format!("!{}", self.call(&helpers::HAS_HUGE_PAGES, &[])), command));
+        if plan.needs.contains(&Capability::Thp) {
+            let [always, advised] = ["[always]", "[madvise]"]
+                .map(|mode| self.call(&helpers::FILE_HAS, &[&c::string(THP), &c::string(mode)]));
+            add(format!("{always} || {advised}"), "huge pages", format!("echo madvise > {THP}"));
         }
         if let Some(tracefs) = self.wanted(Key::Single(TRACEFS)) {
             self.open_folder(&tracefs, Standalone::TRACEFS, TRACEFS_FOLDER, block);
-            self.skip_if(&format!("{tracefs} < 0 && geteuid()"), "this needs root", block);
-            settings.push((
-                format!("faccessat({tracefs}, \"events\", F_OK, 0)"),
-                format!("mount -t tracefs nodev {TRACEFS_FOLDER}"),
-            ));
+            let syntaxes = spec.events.iter().filter_map(|event| event.attr.syntax.as_ref());
+            for folder in BTreeSet::from_iter(syntaxes.filter_map(|(syntax, _)| syntax.tracepoint_folder())) {
+                let is_there = format!("!faccessat({tracefs}, {}, R_OK, 0)", c::string(format!("events/{folder}/id")));
+                add(is_there, "root and this tracepoint", format!("mount -t tracefs nodev {TRACEFS_FOLDER}"));
+            }
         }
         if let Some(cgroups) = self.wanted(Key::Single(CGROUPS)) {
             self.open_folder(&cgroups, Standalone::CGROUP, CGROUP_FOLDER, block);
-            let all = &spec.names.cgroups;
-            let leaves = || all.iter().filter(|own| !all.iter().any(|other| other.starts_with(&format!("{own}/"))));
-            let lacks = leaves()
-                .map(|own| format!("faccessat({cgroups}, {}, F_OK, 0)", c::string(format!("{own}/cgroup.procs"))));
+            let names = &spec.names.cgroups;
+            let leaves = || names.iter().filter(|own| !names.iter().any(|other| other.starts_with(&format!("{own}/"))));
+            let exist = leaves()
+                .map(|own| format!("!faccessat({cgroups}, {}, F_OK, 0)", c::string(format!("{own}/cgroup.procs"))));
             let paths = leaves().map(|own| format!("{CGROUP_FOLDER}/{own}"));
-            settings
-                .push((Vec::from_iter(lacks).join(" || "), format!("mkdir -p {}", Vec::from_iter(paths).join(" "))));
+            add(Vec::from_iter(exist).join(" && "), "cgroups", format!("mkdir -p {}", Vec::from_iter(paths).join(" ")));
         }
-        for (condition, command) in &settings {
-            self.skip_if(condition, &format!("as root, first run: {}", command.replace('%', "%%")), block);
-        }
-        self.test_events(block);
-        settings.into_iter().map(|(_, command)| command).collect()
+        all
     }
 
     /// A region of one page behaves alike with any page size, unless a record gives its size.
@@ -110,29 +140,19 @@ impl Writer<'_> {
         block.line(format!("{variable} = open(getenv(\"{environment}\") ?: \"{usual}\", O_RDONLY);"));
     }
 
-    /// Tests for the PMUs and the tracepoints that the events name.
-    fn test_events(&mut self, block: &mut Block) {
-        let (mut pmus, mut tracepoints) = (BTreeSet::new(), BTreeSet::new());
-        for (event, planned) in self.spec.events.iter().zip(&self.plan.events) {
-            let is_numbered_late = planned.described.attr.get(attr::TYPE) >= TYPES.len() as u64;
-            match event.attr.syntax.as_ref().map(|(syntax, _)| &syntax.kind) {
-                Some(EventKind::Tracepoint { system, name }) => _ = tracepoints.insert(format!("{system}/{name}")),
-                Some(EventKind::Uprobe { .. } | EventKind::Kprobe { .. }) => pmus.extend(&planned.described.pmu),
-                _ => pmus.extend(planned.described.pmu.as_ref().filter(|_| is_numbered_late)),
-            }
-        }
-        for pmu in pmus {
-            let lacks = format!("access({}, F_OK)", c::string(pmu_type_file(pmu)));
-            self.skip_if(&lacks, &format!("this needs the PMU {}", pmu.replace('%', "%%")), block);
-        }
-        for tracepoint in tracepoints {
-            let lacks =
-                format!("faccessat({}, {}, R_OK, 0)", self.tracefs(), c::string(format!("events/{tracepoint}/id")));
-            self.skip_if(
-                &lacks,
-                &format!("this needs to read the tracepoint {}", tracepoint.replace('%', "%%")),
-                block,
-            );
+    /// Tests for the PMUs whose types the program looks up.
+    fn test_pmus(&mut self, block: &mut Block) {
+        let is_looked_up = |(event, planned): &(&EventSpec, &Planned)| {
+            let is_probe = event
+                .attr
+                .syntax
+                .as_ref()
+                .is_some_and(|(syntax, _)| syntax.is_uprobe() || syntax.kernel_symbol().is_some());
+            is_probe || planned.described.attr.get(attr::TYPE) >= TYPES.len() as u64
+        };
+        let events = self.spec.events.iter().zip(&self.plan.events).filter(is_looked_up);
+        for pmu in BTreeSet::from_iter(events.filter_map(|(_, planned)| planned.described.pmu.as_ref())) {
+            self.need(&format!("!access({}, F_OK)", c::string(pmu_type_file(pmu))), &format!("the PMU {pmu}"), block);
         }
     }
 }

@@ -49,6 +49,8 @@ pub struct Outline<'a> {
     pub cpus: Vec<i32>,
     /// Whether the program must start by pinning itself to CPU 0, to stay on those CPUs.
     pub pins_first: bool,
+    /// Whether a hang must be reported as a failure. Otherwise a plain alarm ends it.
+    pub may_hang: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -63,6 +65,7 @@ impl<'a> Outline<'a> {
             has_fixed_addresses: true,
             cpus: Vec::new(),
             pins_first: false,
+            may_hang: false,
         };
         for (steps, in_setup) in [(&spec.script.setup, true), (&spec.script.workload, false)] {
             for step in steps {

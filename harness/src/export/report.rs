@@ -1,6 +1,7 @@
 //! Drafts the text of a bug report, in the plain form that the kernel's mailing lists use.
 
-use super::standalone::{Program, paragraph};
+use super::c;
+use super::standalone::Program;
 use crate::host::machine::Facts;
 use crate::results::CaseResult;
 use crate::suite::case::Case;
@@ -75,4 +76,9 @@ fn kernel(tried: &Tried) -> String {
     let booted =
         if tried.boot_arguments.is_empty() { String::new() } else { format!(", booted with {}", tried.boot_arguments) };
     format!("Linux {kernel} ({arch}{booted})")
+}
+
+/// Wraps text as a mail should be, with room for a margin and for quoting.
+fn paragraph(text: &str) -> String {
+    c::filled(text.split_whitespace(), 70)
 }

@@ -1,8 +1,7 @@
 //! Finishes a draft as a program with a `main` of its own.
 
 use super::c::{self, Block, File};
-use super::checks::FAILED;
-use super::variables::{Key, SHARED};
+use super::variables::SHARED;
 use super::writer::Writer;
 use super::{Draft, helpers};
 use crate::suite::case::Case;
@@ -10,7 +9,7 @@ use perfspec_core::needs::{Capability, HAZARDOUS_TAG};
 
 pub const LICENCE: &str = "// SPDX-License-Identifier: GPL-2.0\n";
 /// The width of the text in a comment.
-pub const WIDTH: usize = 76;
+const WIDTH: usize = 100;
 /// The file descriptor of the shared variables, in a program that executes itself. No step uses so high a number.
 const SHARED_FD: u32 = 500;
 
@@ -40,21 +39,10 @@ pub fn program(case: &Case, draft: Draft<'_>) -> Program {
     main.append(code.body);
     out.variables.add_to(&mut out.file);
     let signature = if execs { "int main(int argc, char **argv)" } else { "int main(void)" };
-    let usage = "It exits with 0 if the kernel does that, 1 if not, and 4 if it cannot tell.";
+    let usage = "This program exits with 0 if that holds, with 1 if it does not, and with 4 if it cannot tell.";
     let about = [promise(case), usage.to_owned()].into_iter().chain(warnings(&out, &commands));
     let text = source(&Vec::from_iter(about).join("\n"), &out.file, "") + "\n" + &main.function(signature);
     Program { text, commands }
-}
-
-/// Writes the statements with which the main task ends, after the checks.
-pub fn ending(out: &mut Writer<'_>) -> Block {
-    if let Some(failed) = out.wanted(Key::Single(FAILED)) {
-        return Block::of(format!("return {failed};"));
-    }
-    out.include(&["stdio"]);
-    let mut block = Block::of("puts(\"ok: every call ended as expected\");");
-    block.line("return 0;");
-    block
 }
 
 pub fn map_shared(out: &mut Writer<'_>, execs: bool, block: &mut Block) {
@@ -74,10 +62,10 @@ pub fn map_shared(out: &mut Writer<'_>, execs: bool, block: &mut Block) {
 }
 
 pub fn promise(case: &Case) -> String {
-    paragraph(&case.spec.about) + "\n"
+    paragraph(&case.spec.about)
 }
 
-pub fn paragraph(text: &str) -> String {
+fn paragraph(text: &str) -> String {
     c::filled(text.split_whitespace(), WIDTH)
 }
 

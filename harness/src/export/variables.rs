@@ -1,6 +1,6 @@
 //! A program's variables. The checks ask for what they need, and the steps then store only that.
 
-use super::c::{File, Identifiers, Section};
+use super::c::{self, File, Identifiers, Section};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a variable holds. A pair of numbers is an event and one of its file descriptors.
@@ -29,6 +29,8 @@ pub enum Key {
     /// A clock's reading at a mark.
     Time(String, i32),
     Tid(usize),
+    /// The wait status of a child process.
+    Status(usize),
     Gate(usize),
     Region(usize),
     File(usize),
@@ -121,18 +123,22 @@ impl Variables {
     }
 
     pub fn add_to(&self, file: &mut File) {
-        let mut members = String::new();
+        let mut members: Vec<(&str, Vec<String>)> = Vec::new();
         for (key, Variable { name, kind, dimensions, .. }) in &self.all {
             let (kind, star) = kind.strip_suffix(" *").map_or((&**kind, ""), |kind| (kind, "*"));
             if self.shared.contains(key) {
-                members += &format!("\t{kind} {star}{name}{dimensions};\n");
+                let declarator = format!("{star}{name}{dimensions}");
+                match members.iter_mut().find(|(own, _)| *own == kind) {
+                    Some((_, all)) => all.push(declarator),
+                    None => members.push((kind, vec![declarator])),
+                }
             } else {
                 file.add(Section::Variables, name, format!("{kind}\t{star}{name}{dimensions}"));
             }
         }
         if self.has_shared() {
-            let about = "/* The variables that more than one address space uses. */";
-            file.add(Section::Types, SHARED, format!("{about}\nstruct {SHARED} {{\n{members}}};"));
+            let members = Vec::from_iter(members.iter().map(|(kind, all)| format!("{kind} {}", all.join(", "))));
+            file.add(Section::Types, SHARED, c::aggregate(&format!("struct {SHARED}"), &members));
             file.add(Section::Variables, SHARED, format!("struct {SHARED}\t*{SHARED}"));
         }
     }

@@ -8,7 +8,7 @@ use super::{Refusal, constants};
 use crate::host::plan::Plan;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
-use perfspec_core::spec::events::{Cpus, Output};
+use perfspec_core::spec::events::{Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::Attr;
 use perfspec_workloads::OneOf;
@@ -38,6 +38,8 @@ pub struct Writer<'a> {
     pub named_functions: BTreeSet<&'static str>,
     /// The events whose rings the checks read.
     pub read_rings: BTreeSet<usize>,
+    /// Whether a check may run for more rows than it should print.
+    pub checks_many_rows: bool,
     /// The x86 registers whose values the checks look at.
     pub checked_registers: BTreeSet<&'static str>,
     /// Whether the program has assembly or numbers that are right only on x86-64.
@@ -68,6 +70,7 @@ impl<'a> Writer<'a> {
             memory: LAST_MEMORY,
             named_functions: BTreeSet::new(),
             read_rings: BTreeSet::new(),
+            checks_many_rows: false,
             checked_registers: BTreeSet::new(),
             is_for_x86: false,
             defined: BTreeMap::new(),
@@ -101,32 +104,27 @@ impl<'a> Writer<'a> {
 
     /// Adds the function that ends the program after a failed call. It skips where `run` would.
     fn add_checked(&mut self) {
-        let mut body = Block::default();
-        let mut end = |condition: &str, status: u8, message: &str, more: &str| {
-            body.nest(
-                format!("if (result == -1{condition})"),
-                Block::of(format!("errx({status}, \"{message}\", call{more});")),
-            );
-        };
+        let mut excuses = Vec::new();
         if !self.spec.script.effects().drops_privilege {
-            end(" && geteuid() && (errno == EACCES || errno == EPERM)", 4, "SKIP: %s needs root", "");
+            excuses.push(("!geteuid() || (errno != EACCES && errno != EPERM)".to_owned(), "root".to_owned()));
         }
         let is_optional = |need: &Capability| need.is_of_pmu() || *need == Capability::Breakpoints;
         if self.plan.claims.pmu || self.plan.needs.iter().any(is_optional) {
-            end(" && (errno == ENOENT || errno == EOPNOTSUPP)", 4, "SKIP: %s needs other hardware", "");
+            excuses.push(("errno != ENOENT && errno != EOPNOTSUPP".to_owned(), "other hardware".to_owned()));
         }
         if let Some(since) = &self.spec.since {
             let is_older = self.call(&helpers::IS_OLDER, &[&c::string(since.to_string())]);
-            end(&format!(" && errno && {is_older}"), 4, &format!("SKIP: %s needs Linux {since}"), "");
+            excuses.push((format!("!errno || !{is_older}"), format!("Linux {since}")));
         }
-        end("", 1, "FAIL: %s: expected %s, got %m", ", wanted");
+        let mut body = Block::default();
+        for (condition, what) in excuses {
+            body.line(self.call(&helpers::NEED, &[&format!("result != -1 || {condition}"), &c::string(what)]) + ";");
+        }
+        body.nest("if (result == -1)", Block::of("errx(1, \"FAIL: %s: expected %s, got %m\", call, wanted);"));
         body.line("return result;");
         self.include(&["err", "errno"]);
-        self.file.add(
-            Section::Helpers,
-            "checked",
-            body.function("static long checked(long result, const char *call, const char *wanted)"),
-        );
+        let signature = "static long checked(long result, const char *call, const char *wanted)";
+        self.file.add(Section::Helpers, "checked", body.function(signature));
     }
 
     pub fn must(&mut self, call: &str) -> String {
@@ -142,14 +140,17 @@ impl<'a> Writer<'a> {
         self.call(&helpers::MUST_FAIL, &[call, &Condition::any(how).to_string()]) + ";"
     }
 
-    /// Makes the program skip if the condition holds. The message is a format for `printf`, with no arguments.
-    pub fn skip_if(&mut self, condition: &str, message: &str, block: &mut Block) {
-        let skip = match self.style {
-            Style::Standalone => format!("errx(4, {});", c::string(format!("SKIP: {message}"))),
-            Style::Kselftest => format!("SKIP(return, {});", c::string(message)),
-        };
-        self.include(&["err"]);
-        block.nest(format!("if ({condition})"), Block::of(skip));
+    /// Makes the program skip unless the condition holds. `what` completes the sentence "this needs".
+    pub fn need(&mut self, condition: &str, what: &str, block: &mut Block) {
+        match self.style {
+            Style::Standalone => block.line(self.call(&helpers::NEED, &[condition, &c::string(what)]) + ";"),
+            Style::Kselftest => {
+                let lacks = condition.strip_prefix('!').filter(|rest| c::operand(rest) == **rest);
+                let lacks = lacks.map_or_else(|| format!("!{}", c::operand(condition)), str::to_owned);
+                let message = c::string(format!("this needs {}", what.replace('%', "%%")));
+                block.nest(format!("if ({lacks})"), Block::of(format!("SKIP(return, {message});")));
+            }
+        }
     }
 
     /// Defines the constants in this expression that older headers lack, and returns the expression.
@@ -163,14 +164,13 @@ impl<'a> Writer<'a> {
     /// Declares a struct unless there is one with these members, and returns its tag. If `tag` is taken, the new tag
     /// starts with `owner`.
     pub fn structure(&mut self, owner: &str, tag: &str, members: &[String]) -> String {
-        let body: String = members.iter().map(|member| format!("\t{member};\n")).collect();
-        let key = format!("{tag}\n{body}");
+        let key = c::aggregate(&format!("struct {tag}"), members);
         if let Some(known) = self.defined.get(&key) {
             return known.clone();
         }
         let is_taken = self.file.has(Section::Types, tag);
         let tag = if is_taken { self.tags.make(owner, tag) } else { tag.to_owned() };
-        self.file.add(Section::Types, &tag, format!("struct {tag} {{\n{body}}};"));
+        self.file.add(Section::Types, &tag, c::aggregate(&format!("struct {tag}"), members));
         self.defined.insert(key, tag.clone());
         tag
     }
@@ -233,6 +233,13 @@ impl<'a> Writer<'a> {
     /// Returns the event that owns the ring to which this event writes.
     pub fn ring_owner(&self, event: usize) -> usize {
         self.plan.config.events[event].output.unwrap_or(event)
+    }
+
+    /// Whether the event writes records. A leader gets the THROTTLE records of its whole group.
+    pub fn writes_records(&self, event: usize) -> bool {
+        let is_throttled =
+            |own: &EventSpec| own.leader == Some(event) && own.attr.is_statistical() && own.attr.writes_records();
+        self.spec.events[event].attr.writes_records() || self.spec.events.iter().any(is_throttled)
     }
 
     /// Returns the number of data pages. A size that the spec leaves open has room for what libc does after a fork.

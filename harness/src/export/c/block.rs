@@ -2,7 +2,7 @@
 
 use super::Condition;
 
-const LINE_LENGTH: usize = 100;
+pub const LINE_LENGTH: usize = 110;
 const TAB: usize = 8;
 
 #[derive(Clone, Debug, Default)]
@@ -59,7 +59,11 @@ impl Block {
     /// Makes the body of a loop that passes over the turns in which the condition does not hold.
     pub fn only_if(self, condition: &Condition) -> Block {
         let mut body = Block::default();
-        if self.0.len() == 1 {
+        if let [Statement::Line(line)] = &self.0[..]
+            && let Some(counter) = line.strip_suffix("++;").filter(|_| condition.constant().is_none())
+        {
+            body.line(format!("{counter} += {condition};"));
+        } else if self.0.len() == 1 {
             body.when(condition, self);
         } else {
             body.when(&condition.clone().negated(), Block::of("continue;"));
@@ -93,6 +97,12 @@ impl Block {
             }
         }
     }
+}
+
+/// Defines a struct or a union, on one line if it fits.
+pub fn aggregate(head: &str, members: &[String]) -> String {
+    let short = format!("{head} {{ {}; }};", members.join("; "));
+    if short.len() <= LINE_LENGTH { short } else { format!("{head} {{\n\t{};\n}};", members.join(";\n\t")) }
 }
 
 /// Indents a line of code, and breaks it after commas and logical operators if it is too long.

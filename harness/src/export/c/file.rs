@@ -80,22 +80,25 @@ impl File {
         self.includes.iter().map(|header| format!("#include <{header}.h>\n")).collect()
     }
 
-    /// Prints the items. Short macros follow each other directly, and all else is set apart by blank lines.
+    /// Prints the items. Short ones follow each other directly, and the others are set apart by blank lines.
     pub fn declarations(&self) -> String {
         let mut items: Vec<&Item> = self.items.iter().collect();
         // A macro may come before what it uses, so the short ones go first.
         items.sort_by_key(|item| (item.section, item.section == Section::Helpers && !is_short(&item.text)));
-        let mut text = String::new();
-        for section in items.chunk_by(|one, next| one.section == next.section) {
-            let texts = match section[0].section {
-                Section::Variables => vec![variable_lines(section)],
-                _ => section.iter().map(|item| item.text.trim_end().to_owned() + "\n").collect(),
-            };
-            for paragraph in texts.chunk_by(|one, next| is_short(one) && is_short(next)) {
-                text += &format!("\n{}", paragraph.concat());
-            }
+        let mut texts: Vec<(Section, String)> = Vec::new();
+        for own in items.chunk_by(|one, next| (one.section, next.section) == (Section::Variables, Section::Variables)) {
+            let text = if own[0].section == Section::Variables { variable_lines(own) } else { own[0].text.clone() };
+            texts.push((own[0].section, text.trim_end().to_owned() + "\n"));
         }
-        text
+        let belong_together =
+            |(section, text): &(Section, String), (next, next_text): &(Section, String)| match (section, next) {
+                (Section::Data, Section::Data) => true,
+                (Section::Variables, _) | (_, Section::Variables) | (Section::Helpers, Section::Types) => false,
+                _ => is_short(text) && is_short(next_text),
+            };
+        let paragraph =
+            |own: &[(Section, String)]| format!("\n{}", String::from_iter(own.iter().map(|(_, text)| &**text)));
+        texts.chunk_by(belong_together).map(paragraph).collect()
     }
 }
 

@@ -16,7 +16,7 @@ use super::{Refusal, helpers};
 use perfspec_core::spec::expect::{Aggregate, Assertion, Expectation, Matcher, Subject, Term};
 
 /// The variable that becomes 1 when a check fails.
-pub const FAILED: &str = "failed";
+const FAILED: &str = "failed";
 
 /// Writes the checks. Before them go the named selections whose rows they use.
 pub fn write(out: &mut Writer<'_>, checked: &[Expectation]) -> Result<Block, Refusal> {
@@ -47,13 +47,9 @@ pub fn write(out: &mut Writer<'_>, checked: &[Expectation]) -> Result<Block, Ref
         let own =
             used.iter().filter(|(name, _)| expectation.name.as_ref() == Some(name)).map(|(_, aggregate)| aggregate);
         let code = tally::write(out, expectation, *is_checked, &Vec::from_iter(own), &mut named);
-        block.blank();
         block.append(code.map_err(|refusal| refusal.or_at(expectation.selection.at))?);
     }
-    if out.variables.has(&Key::Single(FAILED)) {
-        let repeats = checked.iter().any(may_print_much);
-        out.helper(if repeats { &helpers::CHECK_IN_LOOP } else { &helpers::CHECK });
-    }
+    out.checks_many_rows = checked.iter().any(may_print_much);
     if !out.read_rings.is_empty() {
         out.declare_record_union();
     }
@@ -81,8 +77,23 @@ fn may_print_much(expectation: &Expectation) -> bool {
 }
 
 impl Writer<'_> {
+    /// Writes the statements with which the main task ends, after all checks.
+    pub fn ending(&mut self) -> Block {
+        if let Some(failed) = self.wanted(Key::Single(FAILED)) {
+            self.helper(if self.checks_many_rows { &helpers::CHECK_IN_LOOP } else { &helpers::CHECK });
+            return Block::of(format!("return {failed};"));
+        }
+        let mut block = Block::default();
+        if self.style == Style::Standalone {
+            self.include(&["stdio"]);
+            block.line("puts(\"ok: every call ended as expected\");");
+            block.line("return 0;");
+        }
+        block
+    }
+
     /// Writes the statements that check a condition and print what they compared.
-    fn expect(&mut self, condition: &Condition, block: &mut Block) -> Result<(), Refusal> {
+    pub fn expect(&mut self, condition: &Condition, block: &mut Block) -> Result<(), Refusal> {
         let uses_harness = self.style == Style::Kselftest;
         let line = match condition {
             _ if condition.constant() == Some(true) => return Ok(()),

@@ -2,13 +2,14 @@
 
 use super::value::{Code, Value};
 use crate::export::Refusal;
-use crate::export::c::{Block, Condition, Section};
+use crate::export::c::{self, Block, Condition, Section};
 use crate::export::writer::Writer;
 use perfspec_core::spec::expect::{Path, PathPart};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::bits::sample as bit;
 use perfspec_records::abi::{fields, misc, record_type as kind};
-use perfspec_records::text::indented;
+
+pub(super) const HEADER: &str = "struct perf_event_header header";
 
 /// A record that a loop has reached.
 #[derive(Clone)]
@@ -109,13 +110,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn declare_record_union(&mut self) {
-        let members: String = self.record_structs.iter().map(|tag| format!("struct {tag} {tag};\n")).collect();
-        let members = format!("struct perf_event_header header;\n{members}");
-        let text = match self.record_structs.len() {
-            0 | 1 => format!("union record {{ {}}};", members.replace('\n', " ")),
-            _ => format!("union record {{\n{}\n}};", indented(&members, "\t").trim_end()),
-        };
-        self.file.add(Section::Types, "record", text);
+        let members = self.record_structs.iter().map(|tag| format!("struct {tag} {tag}"));
+        let members = Vec::from_iter([HEADER.to_owned()].into_iter().chain(members));
+        self.file.add(Section::Types, "record", c::aggregate("union record", &members));
     }
 
     pub(super) fn type_name(&mut self, record_type: u32) -> String {
@@ -207,8 +204,7 @@ impl Writer<'_> {
         } else if fields::body(own).iter().all(|field| field.name != name) {
             return Ok(self.trailer(event, name, at).unwrap_or(Value::Absent));
         }
-        let mut members =
-            Vec::from_iter(["struct perf_event_header header"].iter().chain(body(own)).map(|&line| line.to_owned()));
+        let mut members = Vec::from_iter([HEADER].iter().chain(body(own)).map(|&line| line.to_owned()));
         if own == kind::READ {
             members.push(format!("{} read", self.counts_type(event)?));
         }

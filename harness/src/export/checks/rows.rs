@@ -69,7 +69,7 @@ impl<'a> Writer<'a> {
                     selection.words(fields::EVENT).is_some_and(|names| names.contains(&&*spec.events[event].name))
                 };
                 let writes = |&event: &usize| {
-                    has_ring(self.ring_owner(event)) && (spec.events[event].attr.writes_records() || is_named(event))
+                    has_ring(self.ring_owner(event)) && (self.writes_records(event) || is_named(event))
                 };
                 let samples = |&event: &usize| {
                     subject == Subject::Records || is_named(event) || self.attr(event).has(attr::SAMPLE_PERIOD)

@@ -97,7 +97,7 @@ impl Writer<'_> {
     fn owner_of(&mut self, event: usize, wanted: u64, at: &str) -> Result<String, Refusal> {
         let (name, sampled) = (&self.spec.events[event].name, self.attr(event).get(attr::SAMPLE_TYPE));
         let mut rest = ORDER.into_iter().filter(|own| sampled & own != 0).peekable();
-        let (mut members, mut start) = (vec!["struct perf_event_header header".to_owned()], None::<(u64, String)>);
+        let (mut members, mut start) = (vec![super::records::HEADER.to_owned()], None::<(u64, String)>);
         loop {
             let (mut has_wanted, mut end) = (false, None);
             while let Some(one) = rest.next_if(|_| end.is_none()) {

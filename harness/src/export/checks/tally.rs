@@ -58,10 +58,11 @@ pub fn write(
         .clone()
         .or(Some(Vec::from_iter(words.take(2)).join("_")).filter(|label| !label.is_empty()))
         .unwrap_or("all".to_owned());
-    let mut block = Block::of(c::comment(&c::filled(
-        format!("{}{}", selection.subject.key(), selection.narrowing()).split(' '),
-        84,
-    )));
+    let mut block = Block::default();
+    if selected.iter().any(|own| own.head.is_some()) {
+        let rows = format!("{}{}", selection.subject.key(), selection.narrowing());
+        block.line(c::comment(&c::filled(rows.split(' '), c::LINE_LENGTH - 16)));
+    }
     let event_of = |own: &Selected| if let Row::Record(record) = &own.row { Some(record.event) } else { None };
     let by_event: Vec<&[Selected]> =
         selected.chunk_by(|one, next| event_of(one).is_some() && event_of(one) == event_of(next)).collect();

@@ -62,11 +62,6 @@ impl<'a> Steps<'_, 'a> {
             }
             (_, Until::CpuTime(_)) => (SPIN_BATCH.to_string(), 1),
             (Function::SPIN, Until::Calls(calls)) => (run.count.to_string(), calls),
-            (Function::TOUCH, _) if !is_function && run.count > 1 => {
-                let start = self.out.address(run.address)?;
-                self.call(&helpers::TOUCH_PAGES, &[&start, &run.count.to_string()]);
-                return Ok(());
-            }
             (_, Until::Calls(calls)) if is_access => {
                 let further = format!(" + {counter} * {}", c::number(run.stride));
                 (
@@ -141,10 +136,8 @@ impl<'a> Steps<'_, 'a> {
             }
             Some(_) if !registers.is_empty() => return Err(Refusal::of("`regs` of a `call` step")),
             _ => {
-                let mut body = Block::of("static volatile int calls;");
-                body.blank();
-                body.line("calls = calls + 1;");
-                (if is_framed { "char *unused" } else { "void" }, body)
+                let parameter = if is_framed { "char *unused" } else { "void" };
+                return Ok(self.out.call(&helpers::EMPTY_FUNCTION, &[name, parameter]));
             }
         };
         Ok(body.function(&format!("static OWN_SECTION({name}) void {name}({parameter})")))

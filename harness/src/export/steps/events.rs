@@ -111,7 +111,10 @@ impl Steps<'_, '_> {
             let own = if process { "getpid()" } else { "gettid()" };
             let owner = task.map_or_else(|| own.to_owned(), |task| self.out.tid(task));
             let kind = if process { "F_OWNER_PID" } else { "F_OWNER_TID" };
-            self.call(&helpers::SEND_SIGNALS, &[&fd, &constants::signal(signal), kind, &owner]);
+            self.out.include(&["fcntl", "signal"]);
+            self.must(&format!("fcntl({fd}, F_SETOWN_EX, &(struct f_owner_ex){{ {kind}, {owner} }})"));
+            self.must(&format!("fcntl({fd}, F_SETSIG, {})", constants::signal(signal)));
+            self.must(&format!("fcntl({fd}, F_SETFL, O_ASYNC)"));
         }
     }
 
@@ -131,7 +134,7 @@ impl Steps<'_, '_> {
             Action::Syscall { arguments, .. } => arguments.iter().any(is_own),
             _ => false,
         };
-        self.out.spec.events[event].attr.writes_records()
+        self.out.writes_records(event)
             || !self.out.plan.events[event].redirected.is_empty()
             || self.out.variables.has(&Key::Ring(event, 0))
             || self.out.outline.has(depends_on_ring)

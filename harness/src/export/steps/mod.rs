@@ -83,7 +83,10 @@ pub fn write(out: &mut Writer<'_>, checks: Block) -> Result<Code, Refusal> {
     steps.take_pending();
     steps.collect_all()?;
     steps.at.block.blank();
+    steps.check_endings()?;
     steps.at.block.append(checks);
+    let ending = steps.out.ending();
+    steps.at.block.append(ending);
     steps.define_functions()?;
     let body = steps.end_task();
     Ok(Code { prologue, body, after_exec: steps.after_exec })
@@ -129,6 +132,7 @@ impl Steps<'_, '_> {
             Action::Prctl { enable } => {
                 self.prctl(&format!("PR_TASK_PERF_EVENTS_{}", if enable { "ENABLE" } else { "DISABLE" }), step)
             }
+            Action::Migrate { cpu: 31.. } => return Err(Refusal::of("a CPU above 30")),
             Action::Migrate { cpu } => self.call(&helpers::PIN, &[&cpu.to_string()]),
             Action::Sleep(time) => self.line(format!("usleep({});", time.as_micros())),
             Action::Yield => self.library("sched", "sched_yield()", step),
@@ -276,7 +280,11 @@ impl Steps<'_, '_> {
             let again = Block::of("execl(\"/proc/self/exe\", program_invocation_name, NULL);");
             block.nest(format!("if ({is_preempted} && clock() < 10 * CLOCKS_PER_SEC)"), again);
         }
-        self.out.skip_if(&is_preempted, "the task was preempted, which hides the result", &mut block);
+        self.out.need(
+            &is_preempted.replace(" > ", " == "),
+            "a run with no preemption, which hides the result",
+            &mut block,
+        );
         self.at.block.append(block);
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Writes the steps that start tasks, wait for them, or change the current task.
 
 use super::{Position, Steps, Written};
-use crate::export::c::{self, Block, Section};
+use crate::export::c::{self, Block, Condition, Section};
 use crate::export::variables::{Key, LAST_MEMORY};
 use crate::export::writer::Style;
-use crate::export::{Refusal, helpers};
+use crate::export::{Refusal, constants, helpers};
 use crate::host::plan::UNASSIGNED_USERS;
 use perfspec_records::abi::attr;
 use perfspec_workloads::OneOf;
@@ -28,8 +28,10 @@ impl Steps<'_, '_> {
             self.call(&helpers::PIN, &["0"]);
         }
         if outline.tasks.len() > 1 || outline.has(|action| matches!(action, Action::Await { .. })) {
-            let handler = self.out.helper(&helpers::TIME_LIMIT);
-            self.line(format!("signal(SIGALRM, {handler});"));
+            if outline.may_hang {
+                let handler = self.out.helper(&helpers::TIME_LIMIT);
+                self.line(format!("signal(SIGALRM, {handler});"));
+            }
             self.line(format!("alarm({});", spec.timeout.as_secs().max(1)));
         }
         let names_main = spec.events.iter().any(|event| {
@@ -58,7 +60,6 @@ impl Steps<'_, '_> {
         if !self.out.outline.counts_faults {
             return;
         }
-        self.line("/* From here on, only the steps cause page faults. */");
         let reads_clocks = self.out.variables.keys().iter().any(Key::is_time);
         if reads_clocks
             || self
@@ -69,7 +70,11 @@ impl Steps<'_, '_> {
             self.call(&helpers::NOW, &["CLOCK_MONOTONIC"]);
         }
         self.out.include(&["sys/mman"]);
-        self.out.skip_if("mlockall(MCL_CURRENT)", "this needs a higher `ulimit -l`, or root", &mut self.at.block);
+        self.out.need(
+            "!mlockall(MCL_CURRENT)",
+            "root or a higher `ulimit -l`, to avoid stray page faults",
+            &mut self.at.block,
+        );
     }
 
     pub(super) fn spawn(&mut self, task: usize, kind: TaskKind, ends: OneOf, steps: &[Step]) -> Written {
@@ -106,15 +111,12 @@ impl Steps<'_, '_> {
         );
         (self.at, self.out.memory) = (parent, memory);
 
-        let mut flags = vec![self.out.helper(if is_process { &helpers::PROCESS } else { &helpers::THREAD })];
+        let mut flags = vec![if is_process { "SIGCHLD" } else { self.out.helper(&helpers::THREAD) }];
         flags.extend((kind == TaskKind::Fork).then_some("CLONE_FILES"));
-        if is_process && outline.shares_memory {
-            self.line("/* A process that shares its parent's memory starts with no page fault. */");
-            flags.push("CLONE_VM");
-        }
-        let stack = self.out.variables.identifiers.make(name, "stack");
-        self.out.file.add(Section::Variables, &stack, format!("_Alignas(16) char\t{stack}[65536]"));
-        self.must(&format!("clone({function}, {stack} + sizeof({stack}), {}, NULL, &{tid})", flags.join(" | ")));
+        let shares_memory = is_process && outline.shares_memory;
+        flags.extend(shares_memory.then_some("CLONE_VM"));
+        let spawn = self.out.call(&helpers::SPAWN, &[&function, &flags.join(" | "), &format!("&{tid}")]);
+        self.line(spawn + if shares_memory { "; /* CLONE_VM avoids stray faults. */" } else { ";" });
         self.at.children.push(task);
         Ok(())
     }
@@ -128,23 +130,51 @@ impl Steps<'_, '_> {
             return Ok(());
         }
         let tid = self.out.tid(task);
-        let ends = self.out.outline.actions().find_map(|action| match *action {
-            Action::Spawn { task: own, kind, ends, .. } if own == task && kind != TaskKind::Thread => {
-                ends.numbers().next()
-            }
-            _ => None,
-        });
-        match ends {
-            None => self.call(&helpers::JOIN, &[&tid]),
-            Some(_) if !reaps => {
-                self.out.include(&["sys/wait"]);
-                self.must(&format!("waitid(P_PID, {tid}, &(siginfo_t){{ 0 }}, WEXITED | WNOWAIT)"));
-                return Ok(());
-            }
-            Some(signal @ 1..128) => self.call(&helpers::REAP, &[&tid, &crate::export::constants::signal(signal)]),
-            Some(status) => self.call(&helpers::REAP, &[&tid, &status.to_string()]),
+        self.out.include(&["signal"]);
+        if self.out.outline.tasks[&task].process != task {
+            // The kernel has finished with a thread's events only when the thread is gone.
+            self.at.block.nest(format!("while (!tgkill(getpid(), {tid}, 0))"), Block::of("usleep(100);"));
+        } else if reaps {
+            let status = self.status(task);
+            self.out.include(&["sys/wait"]);
+            self.must(&format!("waitpid({tid}, &{status}, 0)"));
+        } else {
+            self.out.include(&["sys/wait"]);
+            self.must(&format!("waitid(P_PID, {tid}, &(siginfo_t){{ 0 }}, WEXITED | WNOWAIT)"));
+            return Ok(());
         }
         self.at.children.retain(|&child| child != task);
+        Ok(())
+    }
+
+    fn status(&mut self, task: usize) -> String {
+        self.out.declare(Key::Status(task), (&self.out.spec.names.tasks[task], "status"), "int")
+    }
+
+    /// Checks how each child process ended. A task that is killed does not get to wait for its own children.
+    pub(super) fn check_endings(&mut self) -> Written {
+        let outline = self.out.outline;
+        let ending = |action: &Action, wanted: usize| match *action {
+            Action::Spawn { task, ends, .. } if task == wanted => ends.numbers().next(),
+            _ => None,
+        };
+        let ends = |task: usize| outline.actions().find_map(|action| ending(action, task)).unwrap_or(0);
+        for placed in &outline.steps {
+            let Action::Spawn { task, kind: TaskKind::Fork | TaskKind::ForkWithOwnFiles, .. } = placed.step.action
+            else {
+                continue;
+            };
+            if ends(outline.tasks[&placed.task].process) == 0 {
+                let status = self.status(task);
+                let as_wanted = match ends(task) {
+                    signal @ 1..128 => {
+                        Condition::compare(format!("WTERMSIG({status})"), "==", constants::signal(signal))
+                    }
+                    other => Condition::compare(status, "==", other),
+                };
+                self.out.expect(&as_wanted, &mut self.at.block)?;
+            }
+        }
         Ok(())
     }
 
@@ -223,7 +253,7 @@ impl Steps<'_, '_> {
             return Err(Refusal::of("`fails` of the step `cgroup`"));
         }
         let cgroups = self.out.cgroups();
-        self.call(&helpers::ENTER_CGROUP, &[&cgroups, &c::string(format!("{name}/cgroup.procs"))]);
+        self.call(&helpers::ENTER_CGROUP, &[&cgroups, &c::string(name)]);
         Ok(())
     }
 

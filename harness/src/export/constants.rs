@@ -94,7 +94,7 @@ pub fn protection(bits: i32) -> String {
 }
 
 pub fn map_flags(bits: i32) -> String {
-    let names = of_libc!(MAP_SHARED MAP_PRIVATE MAP_ANONYMOUS MAP_FIXED MAP_LOCKED MAP_HUGETLB);
+    let names = of_libc!(MAP_SHARED MAP_PRIVATE MAP_ANON MAP_FIXED MAP_LOCKED MAP_HUGETLB);
     or_number(some_of(names, bits as u64), 0)
 }
 

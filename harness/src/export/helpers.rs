@@ -10,6 +10,10 @@ pub struct Helper {
     pub text: &'static str,
 }
 
+/// The helpers that nearly every program has. They are macros, so they may come before what they use.
+pub const FIRST: [&Helper; 9] =
+    [&NEED, &MUST, &MUST_FAIL, &CHECK, &EXPECT, &EXPECT_THAT, &EXPECT_TEXT, &OPEN, &MAP_RING];
+
 /// The function `checked` depends on the case, so the writer adds it before this.
 pub const MUST: Helper = Helper {
     name: "must",
@@ -105,12 +109,12 @@ pub const NUMBER_IN: Helper = Helper {
     read(fd, text, sizeof(text) - 1) >= 0 && !close(fd) ? atol(text) : -1; })"#,
 };
 
-pub const FILE_HAS: Helper = Helper {
-    name: "file_has",
+pub const FILE_LACKS: Helper = Helper {
+    name: "file_lacks",
     includes: &["fcntl", "string", "unistd"],
     uses: &[],
-    text: r#"#define file_has(path, word) ({ char text[64] = ""; int fd = open(path, O_RDONLY); \
-    read(fd, text, sizeof(text) - 1) > 0 && !close(fd) && strstr(text, word); })"#,
+    text: r#"#define file_lacks(path, word) ({ char text[64] = ""; int fd = open(path, O_RDONLY); \
+    read(fd, text, sizeof(text) - 1) > 0 && !close(fd) && !strstr(text, word); })"#,
 };
 
 pub const TRACED: Helper = Helper {
@@ -313,7 +317,7 @@ pub const MAP_RING: Helper = Helper {
     ((void *)must(mmap(NULL, (1 + (pages)) * getpagesize(), prot, MAP_SHARED | MAP_POPULATE, fd, 0)))",
 };
 
-/// This macro uses `union record`, so it goes after the types.
+/// This macro uses `union record`, so it goes after the types, and so does the next.
 pub const FOR_EACH_RECORD: Helper = Helper {
     name: "for_each_record",
     includes: &[],
@@ -322,16 +326,18 @@ pub const FOR_EACH_RECORD: Helper = Helper {
     (char *)r < (data) + (len) && r->header.size; r = (void *)r + r->header.size)",
 };
 
+pub const FOR_EACH_SAMPLE: Helper = Helper {
+    name: "for_each_sample",
+    includes: &[],
+    uses: &[],
+    text: "#define for_each_sample(r, data, len) for_each_record(r, data, len) if (r->header.type == PERF_RECORD_SAMPLE)",
+};
+
 pub const COUNT_WHERE: Helper = Helper {
     name: "count_where",
     includes: &[],
     uses: &[],
-    text: r"#define count_where(k, length, condition) ({ \
-    __u64 count = 0; \
-    for (__u64 k = 0; k < (length); k++) \
-        count += !!(condition); \
-    count; \
-})",
+    text: r"#define count_where(k, len, is) ({ __u64 n = 0; for (__u64 k = 0; k < (len); k++) n += !!(is); n; })",
 };
 
 pub const IN_KERNEL: Helper = Helper {
@@ -391,17 +397,10 @@ static size_t drain_backward(struct perf_event_mmap_page *ring, __u64 *seen, cha
 
 pub const ADD_DISTINCT: Helper = Helper {
     name: "add_distinct",
-    includes: &["search"],
-    uses: &[],
-    text: r"static int differ(const void *one, const void *other)
-{
-    return *(__u64 *)one != *(__u64 *)other;
-}
-
-static void add_distinct(__u64 *set, size_t *count, __u64 value)
-{
-    lsearch(&value, set, count, sizeof(value), differ);
-}",
+    includes: &[],
+    uses: &[&COUNT_WHERE],
+    text: r"#define add_distinct(set, count, value) \
+    (count += count < sizeof(set) / 8 && !count_where(k, count, set[k] == (value)) && (set[count] = value, 1))",
 };
 
 pub const NEW_FILE: Helper = Helper {

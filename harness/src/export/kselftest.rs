@@ -45,7 +45,7 @@ fn as_function(draft: Draft<'_>) -> (File, Vec<String>) {
     let mut body = Block::default();
     map_shared(&mut out, false, &mut body);
     [code.prologue, tests, code.body].into_iter().for_each(|part| body.append(part));
-    out.variables.add_to(&mut out.file);
+    out.finish();
     out.file.add(Section::Functions, ENTRY, body.function(&format!("static void {ENTRY}({PARAMETER})")));
     let warnings = warnings(&out, &commands);
     (out.file, warnings)

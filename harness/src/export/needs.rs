@@ -92,9 +92,8 @@ impl Writer<'_> {
             );
         }
         if plan.needs.contains(&Capability::Thp) {
-            let [always, advised] = ["[always]", "[madvise]"]
-                .map(|mode| self.call(&helpers::FILE_HAS, &[&c::string(THP), &c::string(mode)]));
-            add(format!("{always} || {advised}"), "huge pages", format!("echo madvise > {THP}"));
+            let is_on = self.call(&helpers::FILE_LACKS, &[&c::string(THP), "\"[never]\""]);
+            add(is_on, "huge pages", format!("echo madvise > {THP}"));
         }
         if let Some(tracefs) = self.wanted(Key::Single(TRACEFS)) {
             self.open_folder(&tracefs, Standalone::TRACEFS, TRACEFS_FOLDER, block);

@@ -37,7 +37,7 @@ pub fn program(case: &Case, draft: Draft<'_>) -> Program {
     }
     main.append(tests);
     main.append(code.body);
-    out.variables.add_to(&mut out.file);
+    out.finish();
     let signature = if execs { "int main(int argc, char **argv)" } else { "int main(void)" };
     let usage = "This program exits with 0 if that holds, with 1 if it does not, and with 4 if it cannot tell.";
     let about = [promise(case), usage.to_owned()].into_iter().chain(warnings(&out, &commands));
@@ -50,7 +50,7 @@ pub fn map_shared(out: &mut Writer<'_>, execs: bool, block: &mut Block) {
         return;
     }
     let (flags, fd) =
-        if execs { ("MAP_SHARED", SHARED_FD.to_string()) } else { ("MAP_SHARED | MAP_ANONYMOUS", "-1".to_owned()) };
+        if execs { ("MAP_SHARED", SHARED_FD.to_string()) } else { ("MAP_SHARED | MAP_ANON", "-1".to_owned()) };
     if execs {
         out.include(&["fcntl"]);
         let file = out.call(&helpers::NEW_FILE, &["\"shared\"", &format!("sizeof(*{SHARED})")]);

@@ -82,6 +82,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Adds the variables to the file, and puts its helpers in the order in which a reader needs them.
+    pub fn finish(&mut self) {
+        self.variables.add_to(&mut self.file);
+        self.file.put_first(Section::Helpers, &helpers::FIRST.map(|helper| helper.name));
+    }
+
     pub fn include(&mut self, headers: &[&'static str]) {
         self.file.includes.extend(headers);
     }
@@ -112,16 +118,19 @@ impl<'a> Writer<'a> {
         if self.plan.claims.pmu || self.plan.needs.iter().any(is_optional) {
             excuses.push(("errno != ENOENT && errno != EOPNOTSUPP".to_owned(), "other hardware".to_owned()));
         }
+        if !self.spec.names.cgroups.is_empty() {
+            excuses.push(("errno != ENOENT".to_owned(), "cgroups with the perf_event controller".to_owned()));
+        }
         if let Some(since) = &self.spec.since {
             let is_older = self.call(&helpers::IS_OLDER, &[&c::string(since.to_string())]);
             excuses.push((format!("!errno || !{is_older}"), format!("Linux {since}")));
         }
         let mut body = Block::default();
+        body.nest("if (result != -1)", Block::of("return result;"));
         for (condition, what) in excuses {
-            body.line(self.call(&helpers::NEED, &[&format!("result != -1 || {condition}"), &c::string(what)]) + ";");
+            body.line(self.call(&helpers::NEED, &[&condition, &c::string(what)]) + ";");
         }
-        body.nest("if (result == -1)", Block::of("errx(1, \"FAIL: %s: expected %s, got %m\", call, wanted);"));
-        body.line("return result;");
+        body.line("errx(1, \"FAIL: %s: expected %s, got %m\", call, wanted);");
         self.include(&["err", "errno"]);
         let signature = "static long checked(long result, const char *call, const char *wanted)";
         self.file.add(Section::Helpers, "checked", body.function(signature));

@@ -25,6 +25,10 @@ impl Block {
         self.0.is_empty()
     }
 
+    pub fn starts_with_comment(&self) -> bool {
+        matches!(self.0.first(), Some(Statement::Line(line)) if line.starts_with("/*"))
+    }
+
     pub fn line(&mut self, line: impl Into<String>) {
         self.0.push(Statement::Line(line.into()));
     }

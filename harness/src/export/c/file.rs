@@ -45,6 +45,12 @@ impl File {
         }
     }
 
+    /// Moves these items to the start of their section, in this order.
+    pub fn put_first(&mut self, section: Section, names: &[&str]) {
+        let place = |item: &Item| names.iter().position(|name| item.section == section && *name == item.name);
+        self.items.sort_by_key(|item| place(item).unwrap_or(names.len()));
+    }
+
     /// Takes in another file's items. One that is already here is shared, and one whose name is taken gets the suffix.
     /// Returns the name that `entry` has afterwards.
     pub fn merge(&mut self, mut other: File, entry: &str, suffix: &str) -> String {

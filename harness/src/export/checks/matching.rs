@@ -3,7 +3,7 @@
 use super::rows::Row;
 use super::terms::Context;
 use super::value::{Code, Value};
-use crate::export::c::{self, Condition};
+use crate::export::c::{self, Condition, Section};
 use crate::export::writer::Writer;
 use crate::export::{Refusal, constants, helpers};
 use perfspec_core::spec::expect::{self, Expr, Matcher};
@@ -139,18 +139,24 @@ impl<'a> Writer<'a> {
             }
             Value::Absent => (Condition::Constant(false), "0".to_owned()),
             Value::Optional { present, value } => (present, self.number_of(*value)?.1),
-            Value::Traced { event, raw, name } => {
-                (Condition::TRUE, self.traced(&helpers::TRACED_NUMBER, event, &name, &[&raw]))
-            }
+            Value::Traced { event, raw, name } => (Condition::TRUE, self.traced(event, &name, &raw, false)),
             _ => return Err(Refusal::of("this use of a field that is not a number")),
         })
     }
 
-    fn traced(&mut self, helper: &helpers::Helper, event: usize, name: &str, rest: &[&str]) -> String {
-        let tracepoint =
-            self.spec.events[event].attr.syntax.as_ref().and_then(|(syntax, _)| syntax.tracepoint_folder());
-        let (tracefs, path) = (self.tracefs(), c::string(format!("events/{}/format", tracepoint.unwrap_or_default())));
-        self.call(helper, &[&[&*tracefs, &path, &c::string(name)], rest].concat())
+    /// Defines a macro that finds a tracepoint's field in raw data, and returns its use.
+    fn traced(&mut self, event: usize, name: &str, raw: &str, is_text: bool) -> String {
+        let syntax = self.spec.events[event].attr.syntax.as_ref();
+        let folder = syntax.and_then(|(syntax, _)| syntax.tracepoint_folder()).unwrap_or_default();
+        let (tracefs, path, field) = (self.tracefs(), c::string(format!("events/{folder}/format")), c::string(name));
+        let value = match is_text {
+            true => {
+                format!("((char *){})", self.call(&helpers::TRACED, &[&tracefs, &path, &field, "raw", "&(int){ 0 }"]))
+            }
+            false => self.call(&helpers::TRACED_NUMBER, &[&tracefs, &path, &field, "raw"]),
+        };
+        let wish = c::Identifiers::default().make("traced", name);
+        format!("{}({raw})", self.define(Section::Accessors, &wish, |own| format!("#define {own}(raw) {value}")))
     }
 
     fn is_text(&mut self, text: &str, value: &Value, role: Role) -> Matched {
@@ -159,7 +165,7 @@ impl<'a> Writer<'a> {
             Value::Word(word) => Condition::Constant(matches_pattern(text, word)),
             Value::Text(got) => self.is_like(got, text, role)?,
             Value::Traced { event, raw, name } => {
-                let got = format!("(char *){}", self.traced(&helpers::TRACED, *event, name, &[raw, "&(int){ 0 }"]));
+                let got = self.traced(*event, name, raw, true);
                 self.is_like(&got, text, role)?
             }
             Value::Bytes { at, len } => {

@@ -47,7 +47,11 @@ pub fn write(out: &mut Writer<'_>, checked: &[Expectation]) -> Result<Block, Ref
         let own =
             used.iter().filter(|(name, _)| expectation.name.as_ref() == Some(name)).map(|(_, aggregate)| aggregate);
         let code = tally::write(out, expectation, *is_checked, &Vec::from_iter(own), &mut named);
-        block.append(code.map_err(|refusal| refusal.or_at(expectation.selection.at))?);
+        let code = code.map_err(|refusal| refusal.or_at(expectation.selection.at))?;
+        if code.starts_with_comment() {
+            block.blank();
+        }
+        block.append(code);
     }
     out.checks_many_rows = checked.iter().any(may_print_much);
     if !out.read_rings.is_empty() {

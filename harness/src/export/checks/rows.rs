@@ -183,17 +183,13 @@ impl<'a> Writer<'a> {
             }
             None => (start, size),
         };
-        self.file.add(Section::Accessors, helpers::FOR_EACH_RECORD.name, with_tabs(helpers::FOR_EACH_RECORD.text));
-        let mut belongs = vec![if selection.subject == Subject::Samples {
-            self.has_type("r", &[record_type::SAMPLE])
-        } else {
-            Condition::TRUE
-        }];
+        let loops = [&helpers::FOR_EACH_RECORD, &helpers::FOR_EACH_SAMPLE];
+        let loops = &loops[..if selection.subject == Subject::Samples { 2 } else { 1 }];
+        loops.iter().for_each(|own| self.file.add(Section::Accessors, own.name, with_tabs(own.text)));
         let others = self.plan.events[owner].redirected.iter().chain([&owner]).filter(|&&other| other != record.event);
-        if Vec::from_iter(others).into_iter().any(|&other| self.spec.events[other].attr.writes_records()) {
-            belongs.push(self.is_written_by(record, part)?);
-        }
-        Ok((Some(format!("for_each_record(r, {start}, {size})")), Condition::all(belongs)))
+        let is_shared = Vec::from_iter(others).into_iter().any(|&other| self.writes_records(other));
+        let belongs = if is_shared { self.is_written_by(record, part)? } else { Condition::TRUE };
+        Ok((Some(format!("{}(r, {start}, {size})", loops[loops.len() - 1].name)), belongs))
     }
 
     /// Tells an event's samples from the others in a shared ring.

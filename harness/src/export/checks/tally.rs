@@ -129,7 +129,7 @@ impl<'t, 'a> Tally<'t, 'a> {
                 }
                 Assertion::Sum(_) => vec![tally.variable("sum", "__u64")],
                 Assertion::Distinct(_) | Assertion::Groups(_) => vec![
-                    tally.variable("distinct", "size_t"),
+                    tally.variable("distinct", "__u64"),
                     tally.variable("values", &format!("__u64[{MOST_DISTINCT}]")),
                 ],
                 _ => Vec::new(),
@@ -262,7 +262,11 @@ impl<'t, 'a> Tally<'t, 'a> {
         block: &mut Block,
     ) -> Written {
         if applies.constant() != Some(false) {
-            let (met, mut checks) = (self.meets(conditions, row)?, Block::default());
+            let (mut met, mut checks) = (self.meets(conditions, row)?, Block::default());
+            if let (Condition::Constant(false), Row::Record(record)) = (&met, row) {
+                let (got, expression) = (format!("{}->header.type", record.at), "!\"no such record here\"".to_owned());
+                met = Condition::Holds { got, expression };
+            }
             self.out.expect(&met, &mut checks)?;
             block.when(&applies, checks);
         }
@@ -280,6 +284,11 @@ impl<'t, 'a> Tally<'t, 'a> {
     /// Writes what is done for the row with this index among the selected ones.
     fn for_row(&mut self, row: &Row<'a>, index: &str) -> Result<Block, Refusal> {
         let mut block = Block::default();
+        // Where every row must have one type, the other assertions need not test it again.
+        let row = &self.expectation.assertions.iter().fold(row.clone(), |row, asserted| match &asserted.assertion {
+            Assertion::All(all) => row.narrowed(all),
+            _ => row,
+        });
         let (is_first, is_later) = (Condition::compare(index, "==", 0), Condition::compare(index, ">", 0));
         for (Asserted { assertion, .. }, totals) in self.expectation.assertions.iter().zip(self.totals.clone()) {
             match assertion {
@@ -317,8 +326,7 @@ impl<'t, 'a> Tally<'t, 'a> {
                     let path = assertion.paths().first().copied().or(self.expectation.each.as_ref());
                     let (present, value) = self.out.number_at(Some(row), path.unwrap_or(&Path::new("")))?;
                     self.out.expect(&present, &mut block)?;
-                    let add = self.out.call(&helpers::ADD_DISTINCT, &[&totals[1], &format!("&{}", totals[0]), &value]);
-                    block.when(&Condition::compare(&totals[0], "<", MOST_DISTINCT), Block::of(add + ";"));
+                    block.line(self.out.call(&helpers::ADD_DISTINCT, &[&totals[1], &totals[0], &value]) + ";");
                 }
                 Assertion::Count(_) | Assertion::Last(_) | Assertion::Order { .. } | Assertion::Agrees(_) => {}
             }

@@ -12,6 +12,7 @@ use perfspec_records::abi::bits::open_flag;
 use perfspec_workloads::config::{Followed, Signalled};
 use perfspec_workloads::script::{Action, Argument, Keep, MAIN_TASK, Step};
 use perfspec_workloads::{OneOf, ioctl};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -165,18 +166,15 @@ impl Steps<'_, '_> {
         self.out.variables.keys().iter().any(is_own) || self.out.read_rings.contains(&ring)
     }
 
-    /// Stops the events that the checks look at, with the rest of their groups, and those that send signals.
+    /// Stops the events that the checks look at, and those that send signals. A leader stops its whole group.
     pub(super) fn disable_observed(&mut self) {
         let events = &self.out.spec.events;
-        let group = |event: usize| events[event].leader.unwrap_or(event);
         let signals = |event: usize| events[event].signal.is_some() || events[event].attr.known.has(attr::SIGTRAP);
-        let open = Vec::from_iter(self.open.iter().copied());
-        let matters = |&&event: &&usize| {
-            self.is_observed(event)
-                || signals(event)
-                || (group(event) == event && open.iter().any(|&other| group(other) == event && self.is_observed(other)))
-        };
-        for event in Vec::from_iter(open.iter().filter(matters).copied()) {
+        let stays_whole = !self.out.outline.has(|action| matches!(action, Action::Exec { .. } | Action::Close { .. }));
+        let leader = |event: usize| events[event].leader.filter(|leader| self.open.contains(leader));
+        let watched = self.open.iter().copied().filter(|&event| self.is_observed(event) || signals(event));
+        let own = |event: usize| Some(event).filter(|_| !stays_whole || leader(event).is_none());
+        for event in BTreeSet::from_iter(watched.flat_map(|event| [leader(event), own(event)]).flatten()) {
             for part in self.parts(event) {
                 self.out.include(&["sys/ioctl"]);
                 let fd = self.out.fd(event, part);

@@ -3,6 +3,8 @@
 use super::{Steps, Written};
 use crate::export::c;
 use crate::export::{Refusal, constants, helpers};
+use perfspec_records::abi::attr;
+use perfspec_records::abi::bits::sample;
 use perfspec_workloads::OneOf;
 use perfspec_workloads::script::{BASE_PAGE, Map, Pages, Span, Step};
 
@@ -60,7 +62,7 @@ impl Steps<'_, '_> {
         }
         match map.pages {
             // A kernel without transparent huge pages rejects this advice, but does not need it either.
-            Pages::Base if map.span.len > BASE_PAGE && map.event.is_none() => {
+            Pages::Base if map.span.len > BASE_PAGE && map.event.is_none() && self.sees_pages(map) => {
                 self.line(format!("madvise({start}, {len}, MADV_NOHUGEPAGE);"))
             }
             Pages::Transparent => self.must(&format!("madvise({start}, {len}, MADV_HUGEPAGE)")),
@@ -72,6 +74,16 @@ impl Steps<'_, '_> {
             self.must(&format!("munlock({start}, {len})"));
         }
         Ok(())
+    }
+
+    /// Whether an event could tell the size of the region's pages, or that it has merged with a neighbour.
+    fn sees_pages(&self, map: &Map) -> bool {
+        let sees = |event: usize| {
+            let attr = self.out.attr(event);
+            attr.get(attr::SAMPLE_TYPE) & (sample::DATA_PAGE_SIZE | sample::PHYS_ADDR) != 0
+                || (map.file.is_none() && attr.has(attr::MMAP_DATA))
+        };
+        self.out.outline.counts_faults || (0..self.out.spec.events.len()).any(sees)
     }
 
     pub(super) fn on_span(&mut self, function: &str, span: Span, more: &[&str], step: &Step) -> Written {

@@ -67,7 +67,8 @@ impl Steps<'_, '_> {
                 .outline
                 .has(|action| matches!(action, Action::Run(run) if matches!(run.until, Until::CpuTime(_))))
         {
-            self.call(&helpers::NOW, &["CLOCK_MONOTONIC"]);
+            let now = self.out.call(&helpers::NOW, &["CLOCK_MONOTONIC"]);
+            self.line(now + "; /* The first call faults in the vDSO. */");
         }
         self.out.include(&["sys/mman"]);
         self.out.need(

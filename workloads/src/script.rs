@@ -244,7 +244,7 @@ pub struct BpfProgram {
     pub bytes: Vec<u8>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
     pub span: Span,
     pub prot: i32,
@@ -270,7 +270,7 @@ pub enum Pages {
 }
 
 /// A call of one built-in function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FunctionRun {
     pub function: Function,
     /// The address of a copy of the built-in functions to run instead of the executable's own.
@@ -290,7 +290,7 @@ pub struct FunctionRun {
     pub until: Until,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Until {
     Calls(u64),
     /// Calls the function for this much CPU time. Wall time would give less work on a busy machine.
@@ -375,7 +375,7 @@ pub struct Effects {
 }
 
 impl Action {
-    pub(crate) fn inner_steps(&self) -> &[Step] {
+    pub fn inner_steps(&self) -> &[Step] {
         use Action::*;
         match self {
             Spawn { steps, .. } | Timed(steps) | Repeat { steps, .. } | Handle { steps, .. } => steps,

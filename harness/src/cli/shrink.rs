@@ -14,11 +14,13 @@ use crate::suite::{self, SpecFile};
 use crate::util::files::{self, Output, Seal};
 use crate::util::{self, terminal};
 use anyhow::{Context, Result, bail, ensure};
-use perfspec_core::explore::shrink::shrink;
+use perfspec_core::explore::answer::Doubt;
+use perfspec_core::explore::shrink::{LeftStep, left_steps, shrink, shrink_keeping_answer};
+use perfspec_core::spec::names::CommandSpec;
 use perfspec_core::spec::{self, Spec};
 use perfspec_core::yaml::{self, Kind, Node};
 use perfspec_records::text::{counted, printable};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 const SHRUNK: files::Kind = files::Kind::Sealed(Seal { command: "shrink", comment: "#" });
 
@@ -46,11 +48,13 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     ensure!(sites.len() <= 2, "`shrink` takes one kernel or two");
     util::interrupt::watch()?;
     let (file, spec) = args.case()?;
-    let (path, document) = (file.path.clone(), standing_alone(&spec));
+    let (path, has_old) = (file.path.clone(), sites.len() == 2);
+    let document = if has_old { standing_alone(&spec) } else { without_snapshot(standing_alone(&spec)) };
     let job = for_search(args.permissions.job(vec![file])?, sites);
     let output = Output::claim(&args.output, SHRUNK, &job.inputs())?;
     refuse_other_programs(&spec, &args.output)?;
-    let snapshot = (sites.len() == 2).then(|| claim_snapshot(&output)).transpose()?;
+    let way_back = way_to_sources(&spec, &args.output)?;
+    let snapshot = has_old.then(|| claim_snapshot(&output)).transpose()?;
     let runners = sites.iter().map(|site| site.trial_runner(&job)).collect::<Result<_>>()?;
     let mut kernels = Kernels::new(runners, path);
 
@@ -60,12 +64,21 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
         "a command in this spec would change if the spec were written out again, so nothing was run"
     );
     let oracle = Oracle::new(&mut kernels, &text)?;
-    let shrunk = shrink(&document, |text| oracle.reproduces(&mut kernels, text))?;
+    let reproduces = |text: &str| oracle.reproduces(&mut kernels, text);
+    let (shrunk, left) = if has_old {
+        (shrink(&document, reproduces)?, Vec::new())
+    } else {
+        let shrunk = shrink_keeping_answer(&document, &oracle.failures, reproduces)?;
+        let left = left_steps(&read_back(&shrunk)?, &oracle.failures, |text| oracle.fails_alike(&mut kernels, text))?;
+        (shrunk, left)
+    };
 
     let results = kernels.run(&shrunk)?;
     let shrunk = with_own_about(&shrunk, &results, &oracle.symptom)?;
+    let shrunk = with_sources_in(&shrunk, &way_back)?;
     output.write(&shrunk)?;
     let mut report = format!("{shrunk}\n{}\n", evidence(&results).trim_end());
+    report += &reasons(&left);
     let (lines, runs) = (counted(shrunk.lines().count(), "line"), counted(kernels.runs, "run"));
     report += &format!("\nwrote {}: {lines} of {}, after {runs}\n", args.output.display(), text.lines().count());
     let transcript = results.old().filter(|old| !old.is_bad()).and_then(|old| old.transcript.as_ref());
@@ -103,6 +116,41 @@ fn standing_alone(spec: &Spec) -> Node {
     document
 }
 
+/// Turns the snapshot off. One kernel gives no transcript that is known to be right, and a spec that lacks its snapshot
+/// fails on every kernel.
+fn without_snapshot(mut document: Node) -> Node {
+    let entry = (document.with_text("snapshot"), document.with_text("none"));
+    if let Kind::Map(entries) = &mut document.kind {
+        entries.retain(|(key, _)| *key != entry.0);
+        entries.push(entry);
+    }
+    document
+}
+
+fn read_back(text: &str) -> Result<Node> {
+    yaml::parse(text, 0).ok().context("the smaller spec cannot be read back")
+}
+
+/// Says why each of these steps stays.
+fn reasons(left: &[LeftStep]) -> String {
+    if left.is_empty() {
+        return String::new();
+    }
+    let mut text =
+        "\nThe spec also fails without each of these steps, but then it might fail on every kernel:\n".to_owned();
+    for LeftStep { step, doubt } in left {
+        let why = match doubt {
+            Doubt::OtherHits => "the right answer would be different",
+            Doubt::Step => "perfspec cannot tell what the right answer would be",
+            Doubt::Expectation => "an expectation would mean something else",
+            Doubt::Event => "an event that the result depends on would change",
+            Doubt::Setting => "a key that the result depends on would change",
+        };
+        text += &format!("  kept `{step}`: without it, {why}\n");
+    }
+    text + "With two kernels under `perfspec vm`, one of them without the bug, `shrink` may get further.\n"
+}
+
 /// Whether this text gives the spec's programs the same arguments, environment and compiler flags as the spec does.
 fn reads_back(spec: &Spec, text: &str) -> bool {
     let words = |spec: &Spec| {
@@ -113,13 +161,13 @@ fn reads_back(spec: &Spec, text: &str) -> bool {
     again.iter().flatten().all(|again| words(again) == words(spec))
 }
 
-/// Refuses to write the smaller spec to another folder if it runs a program that is next to the original. From there it
-/// would not find the program, or would find another with the same name.
+/// Refuses to write the smaller spec to another folder if it runs an executable that is next to the original. From there
+/// it would not find the program, or would find another with the same name.
 fn refuse_other_programs(spec: &Spec, output: &Path) -> Result<()> {
     for command in &spec.names.commands {
         let name = &command.arguments[0];
         let is_beside =
-            command.is_source() || files::find_program(name).is_none() && program::find(spec, command).is_ok();
+            !command.is_source() && files::find_program(name).is_none() && program::find(spec, command).is_ok();
         let [old, new] =
             [spec.source.beside(name), output.with_file_name("").join(name)].map(|path| path.canonicalize().ok());
         ensure!(
@@ -129,6 +177,52 @@ fn refuse_other_programs(spec: &Spec, output: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Returns the path from the smaller spec's folder to the original's, from which the names of C files start.
+fn way_to_sources(spec: &Spec, output: &Path) -> Result<PathBuf> {
+    if !spec.names.commands.iter().any(CommandSpec::is_source) {
+        return Ok(PathBuf::new());
+    }
+    // The output's folder may not exist yet.
+    let real = |folder: PathBuf| {
+        let folder = std::path::absolute(Path::new(".").join(folder))?;
+        let resolved =
+            folder.ancestors().find_map(|top| Some(top.canonicalize().ok()?.join(folder.strip_prefix(top).ok()?)));
+        resolved.with_context(|| format!("cannot find the folder {}", folder.display()))
+    };
+    let (from, to) = (real(output.with_file_name(""))?, real(spec.source.beside(""))?);
+    let shared = from.components().zip(to.components()).take_while(|(from, to)| from == to).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    Ok(up.chain(to.components().skip(shared)).collect())
+}
+
+/// Puts `folder` before the name of each C file that a step runs.
+fn with_sources_in(text: &str, folder: &Path) -> Result<String> {
+    fn replace(node: &mut Node, command: &CommandSpec, path: &str) {
+        let (is_line, name) = (node.at == command.at, node.with_text(path));
+        match &mut node.kind {
+            Kind::List(words) if is_line => words[0] = name,
+            // A single word with a space in it would be a line for the shell.
+            Kind::Text(_) if is_line && path.contains(char::is_whitespace) => *node = node.with(Kind::List(vec![name])),
+            Kind::Text(_) if is_line => *node = name,
+            Kind::List(items) => items.iter_mut().for_each(|item| replace(item, command, path)),
+            Kind::Map(entries) => entries.iter_mut().for_each(|(_, value)| replace(value, command, path)),
+            _ => {}
+        }
+    }
+    if folder.as_os_str().is_empty() {
+        return Ok(text.to_owned());
+    }
+    let mut document = read_back(text)?;
+    let specs = spec::lower(&document).ok().context("the smaller spec cannot be loaded")?;
+    for command in specs.iter().flat_map(|spec| &spec.names.commands).filter(|command| command.is_source()) {
+        let path = folder.join(&command.arguments[0]);
+        let path =
+            path.to_str().context("the spec's folder has a name that a spec cannot hold; pass -o in that folder")?;
+        replace(&mut document, command, &path.replace('$', "$$"));
+    }
+    Ok(yaml::print_briefly(&document))
 }
 
 /// Finds the file for the smaller spec's snapshot. An existing snapshot may be replaced only if an earlier shrunk spec
@@ -161,7 +255,7 @@ fn evidence(results: &TrialResults) -> String {
 
 /// Rewrites the `about` line of a generated spec. That line names a seed, which does not generate the smaller spec.
 fn with_own_about(text: &str, results: &TrialResults, symptom: &Symptom) -> Result<String> {
-    let mut document = yaml::parse(text, 0).ok().context("the smaller spec cannot be read back")?;
+    let mut document = read_back(text)?;
     let Kind::Map(entries) = &mut document.kind else { return Ok(text.to_owned()) };
     for (_, about) in entries.iter_mut().filter(|(key, about)| {
         key.as_str() == Some("about") && about.as_str().is_some_and(|about| about.contains(" of seed "))

@@ -5,7 +5,9 @@ use crate::host::machine::Facts;
 use crate::results::CaseResult;
 use crate::results::diff::Symptom;
 use anyhow::{Context, Result, bail, ensure};
+use perfspec_core::explore::answer::is_wrong_for_any_workload;
 use perfspec_core::judge::{FailureKey, Verdict};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -29,6 +31,10 @@ pub struct TrialResults(pub Vec<(CaseResult, Facts)>);
 pub struct Oracle {
     original: TrialResults,
     pub symptom: Symptom,
+    /// The failures of the original spec on the last kernel, in any of its runs.
+    pub failures: Vec<FailureKey>,
+    /// Whether a smaller spec must show the symptom with the same values.
+    needs_values: bool,
 }
 
 impl<'a> Kernels<'a> {
@@ -48,10 +54,19 @@ impl Oracle {
     /// Runs the original spec to find its symptom, and checks that the symptom shows every time.
     pub fn new(kernels: &mut Kernels<'_>, spec: &str) -> Result<Oracle> {
         let original = kernels.run(spec)?;
-        let oracle = Oracle { symptom: original.symptom()?, original };
-        let started = Instant::now();
+        let (symptom, started) = (original.symptom()?, Instant::now());
+        let again = (0..RUNS).map(|_| kernels.run(spec)).collect::<Result<Vec<_>>>()?;
+        let failures = again.iter().chain([&original]).flat_map(|results| &results.last().failures);
+        let failures = Vec::from_iter(BTreeSet::from_iter(failures.map(|failure| failure.key.clone())));
+        // A smaller spec with the same right answer should also get the same wrong one. That does not hold for values
+        // that vary by themselves, or for a failure that any workload can show.
+        let is_steady = again.iter().all(|results| results.symptoms().contains(&symptom));
+        let is_general = original.last().failures.first().is_some_and(|first| is_wrong_for_any_workload(&first.key));
+        let needs_values =
+            original.old().is_none() && is_steady && !is_general && !symptom.checked().starts_with("time");
+        let oracle = Oracle { original, symptom, failures, needs_values };
         ensure!(
-            oracle.reproduces(kernels, spec)?,
+            oracle.accepts_all(again.into_iter().map(Ok))?,
             "the spec does not give the same result in {RUNS} runs, so it cannot be shrunk"
         );
         // A spec that has lost a step may block for ever.
@@ -61,9 +76,20 @@ impl Oracle {
 
     /// Whether the spec shows the symptom in every run, and has the same transcript on the old kernel each time.
     pub fn reproduces(&self, kernels: &mut Kernels<'_>, spec: &str) -> Result<bool> {
+        self.accepts_all((0..RUNS).map(|_| kernels.run(spec)))
+    }
+
+    /// Whether one run of the spec has one of the original's failures, with any values.
+    pub fn fails_alike(&self, kernels: &mut Kernels<'_>, spec: &str) -> Result<bool> {
+        let results = kernels.run(spec)?;
+        let is_empty = |key: &FailureKey| matches!(key, FailureKey::Expectation(key) if key.assertion.is_none());
+        Ok(results.last().failures.iter().any(|failure| self.had(&failure.key) || is_empty(&failure.key)))
+    }
+
+    fn accepts_all(&self, runs: impl Iterator<Item = Result<TrialResults>>) -> Result<bool> {
         let mut transcripts = Vec::new();
-        for _ in 0..RUNS {
-            let results = kernels.run(spec)?;
+        for results in runs {
+            let results = results?;
             transcripts.extend(results.old().map(|old| old.transcript.clone()));
             transcripts.dedup();
             if !self.accepts(&results) || transcripts.len() > 1 {
@@ -74,15 +100,25 @@ impl Oracle {
     }
 
     fn accepts(&self, results: &TrialResults) -> bool {
-        let Oracle { original, symptom } = self;
+        let Oracle { original, symptom, needs_values, .. } = self;
         let ran = results.0.iter().all(|(result, _)| matches!(result.verdict, Verdict::Pass | Verdict::Fail));
-        // A spec that has lost a step usually fails too, but with other values. With only one kernel, the values are
-        // all that tells such a spec apart. Times vary by themselves, and a law holds whatever the steps are.
-        let is_law = original.last().failures.first().is_some_and(|first| matches!(first.key, FailureKey::Law { .. }));
-        let needs_values = results.old().is_none() && !is_law && !symptom.checked().starts_with("time");
         let is_same = |own: &Symptom| own.signature() == symptom.signature() && (!needs_values || own == symptom);
-        let old_is_alike = results.old().map(CaseResult::is_bad) == original.old().map(CaseResult::is_bad);
-        ran && old_is_alike && results.symptom().is_ok() && results.symptoms().iter().any(is_same)
+        let is_valid = match results.old() {
+            Some(old) => Some(old.is_bad()) == original.old().map(CaseResult::is_bad),
+            // With no kernel to confirm it, a new failure may be the smaller spec's own fault.
+            None => results.last().failures.iter().all(|failure| self.had(&failure.key)),
+        };
+        ran && is_valid && results.symptom().is_ok() && results.symptoms().iter().any(is_same)
+    }
+
+    /// Whether the original spec had this failure. The rest of an expectation's key changes when others are removed.
+    fn had(&self, key: &FailureKey) -> bool {
+        self.failures.iter().any(|own| match (own, key) {
+            (FailureKey::Expectation(own), FailureKey::Expectation(key)) => {
+                (&own.selection, &own.assertion) == (&key.selection, &key.assertion)
+            }
+            _ => own == key,
+        })
     }
 }
 

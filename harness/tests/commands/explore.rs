@@ -1,6 +1,7 @@
 //! `explore` and `shrink`.
 
-use crate::project::{Project, labelled, touching};
+use crate::programs::with_compiler;
+use crate::project::{Project, labelled, running, touching};
 use crate::support::{lab_kernel, perf_events};
 
 #[test]
@@ -48,6 +49,48 @@ fn a_failing_spec_is_cut_down_to_its_failure() {
     project.sh("perfspec run small.yaml").exits(1).says("there were 4 samples");
     project.sh("perfspec shrink passes.yaml").exits(2).says("the spec passes here");
     project.sh("perfspec shrink fails.yaml -o ./fails.yaml").exits(2).says("this command reads that file");
+}
+
+#[test]
+fn with_one_kernel_the_steps_that_decide_the_answer_stay_and_the_report_says_why() {
+    let Some(()) = perf_events() else { return };
+    let spec =
+        touching(0).replace("expect:", "  - store: heap\n  - call: alpha\nexpect:").replace("count: 0", "count: '> 4'");
+    let project = Project::with(&[("a.yaml", &spec)]);
+    project
+        .sh("perfspec shrink a.yaml")
+        .exits(0)
+        .says("kept `touch: heap`: without it, the right answer would be different")
+        .says("With two kernels");
+    let shrunk = project.read("shrunk.yaml");
+    assert!(shrunk.contains("16K") && !["store", "alpha", "addr"].iter().any(|word| shrunk.contains(word)), "{shrunk}");
+    project.edit("shrunk.yaml", "> 4", "> 3");
+    project.sh("perfspec run shrunk.yaml").exits(0).says("1 pass");
+}
+
+#[test]
+fn a_shrunk_spec_finds_its_c_file_from_any_folder() {
+    let spec = running("exits.c").replace(">= 0", "0");
+    let files = [("my $pecs/a.yaml", &*spec), ("my $pecs/exits.c", "int main(void) { return 0; }\n")];
+    let Some(project) = with_compiler(&files) else { return };
+    let guest = lab_kernel().map(|kernel| format!("vm --kernel {} --", kernel.display()));
+    for (site, output) in [(String::new(), "shrunk.yaml")].into_iter().chain(guest.map(|vm| (vm, "new/deep/b.yaml"))) {
+        project.sh(&format!("perfspec {site} shrink 'my $pecs/a.yaml' -o {output}")).exits(0);
+        project.edit(output, "value: '0'", "value: '> 0'");
+        project.sh(&format!("perfspec {site} run {output}")).exits(0).says("1 pass");
+    }
+}
+
+#[test]
+fn a_spec_that_is_shrunk_on_a_faulty_kernel_passes_on_a_healthy_one() {
+    let Some(kernel) = lab_kernel() else { return };
+    let project = Project::new();
+    std::os::unix::fs::symlink(kernel, project.path("lab")).unwrap();
+    let faulty = "perfspec vm --kernel lab --append lab_fault=19 --";
+    project.sh(&format!("{faulty} shrink --builtin --exact --filter group::side_by_side -o a.yaml")).exits(0);
+    assert_eq!(project.read("a.yaml").matches("counter:").count(), 1);
+    project.sh(&format!("{faulty} run a.yaml")).exits(1).says("1 fail");
+    project.sh("perfspec vm --kernel lab -- run a.yaml").exits(0).says("1 pass");
 }
 
 #[test]

@@ -256,9 +256,19 @@ fn a_program_beside_its_spec_is_the_one_that_shrinking_runs() {
         return;
     };
     project.write("specs/a.yaml", &spec.replace("\"fill.c\"", "{ run: fill.c, ends: 7 }"));
-    project.sh("perfspec shrink specs/a.yaml").exits(2).says("pass -o specs/shrunk.yaml");
+    project.sh("perfspec shrink specs/a.yaml && perfspec run shrunk.yaml").exits(1).says("wrote shrunk.yaml");
+    assert!(project.read("shrunk.yaml").contains("{ run: specs/fill.c, ends: 7 }"));
     project.sh("perfspec shrink specs/a.yaml -o specs/shrunk.yaml").exits(0);
     assert!(project.read("specs/shrunk.yaml").contains("{ run: fill.c, ends: 7 }") && !project.path("wrong").exists());
+}
+
+#[test]
+fn a_spec_is_not_shrunk_away_from_the_executable_beside_it() {
+    let spec = running("STEP").replace("\"STEP\"", "[./own]").replace(">= 0", "0");
+    let Some(()) = perf_events() else { return };
+    let project = Project::with(&[("specs/a.yaml", &spec), ("specs/own", "#!/bin/sh\n")]);
+    project.sh("chmod +x specs/own && perfspec shrink specs/a.yaml").exits(2).says("pass -o specs/shrunk.yaml");
+    project.sh("perfspec shrink specs/a.yaml -o specs/shrunk.yaml").exits(0);
 }
 
 /// The source files that may write directly. They change the kernel's own files, or work in a scratch folder, a guest

@@ -4,6 +4,7 @@
 //! achieve that, its tasks take turns, and an event whose records depend on a timer or the scheduler shares nothing
 //! with other events.
 
+pub mod answer;
 mod dice;
 mod events;
 mod nodes;

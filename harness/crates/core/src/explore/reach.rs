@@ -41,8 +41,9 @@ fn is_prepared(given: &[Step], left: &[Step], acts: fn(&Step) -> bool, prepares:
     left.iter().rposition(|step| acts(step)).is_none_or(|last| given.starts_with(&left[..=last]))
 }
 
-#[derive(PartialEq)]
-struct Step {
+/// A step as it is written.
+#[derive(Debug, PartialEq)]
+pub(super) struct Step {
     kind: &'static StepKind,
     /// The step's options, without its nested steps.
     options: Option<Node>,
@@ -59,8 +60,13 @@ impl Step {
         self.kind.changes == Changes::ProgramContext
     }
 
+    /// Returns the step without anything that depends on its nested steps.
+    pub fn alone(self) -> Step {
+        Step { holds_preparation: false, ..self }
+    }
+
     /// Whether the step can do anything at all to the machine, through a system call or a BPF program.
-    fn is_raw(&self) -> bool {
+    pub fn is_raw(&self) -> bool {
         let Reach::Anything { except } = self.kind.reach else { return false };
         let options = self.options.as_ref().zip(self.kind.keys.first());
         let first = options.map(|(options, key)| options.entry(key.name).map_or(options, |(_, value)| value));
@@ -69,7 +75,7 @@ impl Step {
 }
 
 /// Lists steps in the order they are written. A step with nested steps is listed without them, and they follow it.
-fn flattened(node: &Node, depth: usize) -> Vec<Step> {
+pub(super) fn flattened(node: &Node, depth: usize) -> Vec<Step> {
     if let Kind::List(steps) = &node.kind {
         return steps.iter().flat_map(|step| flattened(step, depth)).collect();
     }

@@ -1,6 +1,8 @@
 //! Shrinks a spec for as long as it still shows the same symptom.
 
+use super::answer::{self, Doubt};
 use super::{load, reach};
+use crate::judge::FailureKey;
 use crate::needs::HAZARDOUS_TAG;
 use crate::spec::steps::StepKind;
 use crate::spec::steps::tasks::{AWAIT, MIGRATE, POST, SETTLE, SLEEP, WAIT};
@@ -12,31 +14,112 @@ type Path = Vec<usize>;
 
 /// Tries smaller and smaller specs, and returns the last one for which `shows` was true. `shows` is called only with
 /// specs that load.
-pub fn shrink<E>(document: &Node, mut shows: impl FnMut(&str) -> Result<bool, E>) -> Result<String, E> {
-    let mut best = document.clone();
+pub fn shrink<E>(document: &Node, shows: impl FnMut(&str) -> Result<bool, E>) -> Result<String, E> {
+    search(document, |_, _| true, shows)
+}
+
+/// Shrinks a spec that has these failures on the only kernel at hand. `shows` is called only with specs that a kernel
+/// must pass if it passes the original.
+pub fn shrink_keeping_answer<E>(
+    document: &Node,
+    failures: &[FailureKey],
+    shows: impl FnMut(&str) -> Result<bool, E>,
+) -> Result<String, E> {
+    search(document, |best, candidate| doubt(best, candidate, failures).is_none(), shows)
+}
+
+/// A step that stays in a shrunk spec only because the right answer might change without it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct LeftStep {
+    /// The step in one line, without its nested steps.
+    pub step: String,
+    pub doubt: Doubt,
+}
+
+/// Lists the steps that [`shrink_keeping_answer`] left in a spec although the spec `fails` without them too.
+pub fn left_steps<E>(
+    shrunk: &Node,
+    failures: &[FailureKey],
+    mut fails: impl FnMut(&str) -> Result<bool, E>,
+) -> Result<Vec<LeftStep>, E> {
+    let (text, mut left) = (yaml::print_briefly(shrunk), Vec::new());
+    for path in paths(shrunk) {
+        let Some(step) = step_at(shrunk, &path) else { continue };
+        for candidate in candidates(shrunk, shrunk, &path).iter().map(yaml::print_briefly) {
+            if let Some(doubt) = doubt(&text, &candidate, failures)
+                && fails(&candidate)?
+            {
+                left.push(LeftStep { step: in_one_line(step), doubt });
+            }
+        }
+    }
+    Ok(left)
+}
+
+/// `may_follow` says whether the second spec may be tried in place of the first.
+fn search<E>(
+    document: &Node,
+    may_follow: impl Fn(&str, &str) -> bool,
+    mut shows: impl FnMut(&str) -> Result<bool, E>,
+) -> Result<String, E> {
+    let (mut best, mut best_text) = (document.clone(), yaml::print_briefly(document));
     let mut tried = std::collections::HashSet::new();
     loop {
-        let before = best.weight();
+        let before = best_text.clone();
         // Outer parts are removed before inner ones, and later parts before earlier ones, so that the remaining paths
         // stay valid.
         for depth in 1..=best.depth() {
             for path in paths(&best).into_iter().rev().filter(|path| path.len() == depth) {
-                let smaller = smaller_at(&best, &path).into_iter().filter_map(repaired);
-                let smaller = smaller.filter(|candidate| reach::acts_as_given(document, candidate));
-                let smaller = smaller.filter(|candidate| hazard(candidate) == hazard(document));
-                for candidate in smaller.filter(|candidate| candidate.weight() <= best.weight()).collect::<Vec<_>>() {
+                for candidate in candidates(document, &best, &path) {
                     let text = yaml::print_briefly(&candidate);
-                    if tried.insert(text.clone()) && shows(&text)? {
-                        best = candidate;
+                    if !tried.contains(&text)
+                        && may_follow(&best_text, &text)
+                        && tried.insert(text.clone())
+                        && shows(&text)?
+                    {
+                        (best, best_text) = (candidate, text);
                         break;
                     }
                 }
             }
         }
-        if best.weight() == before {
-            return Ok(yaml::print_briefly(&best));
+        if best_text == before {
+            return Ok(best_text);
         }
     }
+}
+
+/// Lists the specs that are smaller than `best` at this path, that load, and that are as safe to run as the original.
+fn candidates(original: &Node, best: &Node, path: &[usize]) -> Vec<Node> {
+    let smaller = smaller_at(best, path).into_iter().filter_map(repaired);
+    let smaller = smaller.filter(|candidate| reach::acts_as_given(original, candidate));
+    let smaller = smaller.filter(|candidate| hazard(candidate) == hazard(original));
+    smaller.filter(|candidate| candidate.weight() <= best.weight()).collect()
+}
+
+fn doubt(before: &str, after: &str, failures: &[FailureKey]) -> Option<Doubt> {
+    match (load(before).as_deref(), load(after).as_deref()) {
+        (Ok([before]), Ok([after])) => answer::is_kept(before, after, failures).err(),
+        _ => Some(Doubt::Setting),
+    }
+}
+
+/// Returns the value at `path`, if it is a step.
+fn step_at<'a>(document: &'a Node, path: &[usize]) -> Option<&'a Node> {
+    let key = |depth: usize| key_at(document, &path[..depth]).and_then(Node::as_str);
+    let list = (1..=path.len()).rev().find_map(key);
+    let is_in_steps =
+        matches!(key(1), Some("setup" | "workload")) && matches!(list, Some("setup" | "workload" | "steps"));
+    at(document, path).filter(|node| is_in_steps && key(path.len()).is_none() && StepKind::of(node).is_some())
+}
+
+fn in_one_line(step: &Node) -> String {
+    let nested = paths_outside(step, |_, _| false).into_iter();
+    let mut nested = nested.filter(|path| key_at(step, path).and_then(Node::as_str) == Some("steps"));
+    let step = nested.next().map_or_else(|| step.clone(), |path| changed(step, &path, None));
+    // A list is printed on one line, and the step needs no braces in it.
+    let line = yaml::print_briefly(&step.with(Kind::List(vec![step.clone()])));
+    line[1..line.len() - "]\n".len()].to_owned()
 }
 
 /// Returns the keys that mark a spec as hazardous. A shrunk spec may still crash a kernel, so it must keep them.

@@ -49,7 +49,8 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     util::interrupt::watch()?;
     let (file, spec) = args.case()?;
     let (path, has_old) = (file.path.clone(), sites.len() == 2);
-    let document = if has_old { standing_alone(&spec) } else { without_snapshot(standing_alone(&spec)) };
+    // A spec with a plain transcript stays valid when its last expectation goes.
+    let document = if has_old { standing_alone(&spec) } else { with_snapshot(standing_alone(&spec), "transcript") };
     let job = for_search(args.permissions.job(vec![file])?, sites);
     let output = Output::claim(&args.output, SHRUNK, &job.inputs())?;
     refuse_other_programs(&spec, &args.output)?;
@@ -68,9 +69,9 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let (shrunk, left) = if has_old {
         (shrink(&document, reproduces)?, Vec::new())
     } else {
-        let shrunk = shrink_keeping_answer(&document, &oracle.failures, reproduces)?;
-        let left = left_steps(&read_back(&shrunk)?, &oracle.failures, |text| oracle.fails_alike(&mut kernels, text))?;
-        (shrunk, left)
+        let shrunk = read_back(&shrink_keeping_answer(&document, &oracle.failures, reproduces)?)?;
+        let left = left_steps(&shrunk, &oracle.failures, |text| oracle.fails_alike(&mut kernels, text))?;
+        (without_snapshot(shrunk), left)
     };
 
     let results = kernels.run(&shrunk)?;
@@ -116,15 +117,26 @@ fn standing_alone(spec: &Spec) -> Node {
     document
 }
 
-/// Turns the snapshot off. One kernel gives no transcript that is known to be right, and a spec that lacks its snapshot
-/// fails on every kernel.
-fn without_snapshot(mut document: Node) -> Node {
-    let entry = (document.with_text("snapshot"), document.with_text("none"));
+/// Sets a top-level key, and puts it last.
+fn with_entry(mut document: Node, key: &str, value: Kind) -> Node {
+    let entry = (document.with_text(key), document.with(value));
     if let Kind::Map(entries) = &mut document.kind {
         entries.retain(|(key, _)| *key != entry.0);
         entries.push(entry);
     }
     document
+}
+
+fn with_snapshot(document: Node, kind: &str) -> Node {
+    with_entry(document, "snapshot", Kind::Text(kind.to_owned()))
+}
+
+/// Turns the snapshot off. One kernel gives no transcript that is known to be right, and a spec that lacks its snapshot
+/// fails on every kernel. A spec must check something, so one with nothing else left gets the laws.
+fn without_snapshot(document: Node) -> String {
+    let plain = with_snapshot(document.clone(), "none");
+    let with_laws = with_entry(plain.clone(), "laws", Kind::Bool(true));
+    yaml::print_briefly(&[plain, with_laws].into_iter().find(|own| spec::lower(own).is_ok()).unwrap_or(document))
 }
 
 fn read_back(text: &str) -> Result<Node> {
@@ -220,7 +232,7 @@ fn with_sources_in(text: &str, folder: &Path) -> Result<String> {
         let path = folder.join(&command.arguments[0]);
         let path =
             path.to_str().context("the spec's folder has a name that a spec cannot hold; pass -o in that folder")?;
-        replace(&mut document, command, &path.replace('$', "$$"));
+        replace(&mut document, command, path);
     }
     Ok(yaml::print_briefly(&document))
 }

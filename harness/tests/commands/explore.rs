@@ -69,6 +69,17 @@ fn with_one_kernel_the_steps_that_decide_the_answer_stay_and_the_report_says_why
 }
 
 #[test]
+fn a_call_that_fails_is_shrunk_to_a_spec_that_needs_no_snapshot() {
+    let Some(()) = perf_events() else { return };
+    let spec = touching(4).replace("expect:", "  - period: { event: faults, value: 0 }\nexpect:");
+    let project = Project::with(&[("a.yaml", &spec)]);
+    project.sh("perfspec shrink a.yaml").exits(0).says("EINVAL");
+    assert!(!["heap", "expect"].iter().any(|word| project.read("shrunk.yaml").contains(word)));
+    project.edit("shrunk.yaml", "value: 0", "value: 2");
+    project.sh("perfspec run shrunk.yaml").exits(0).says("1 pass");
+}
+
+#[test]
 fn a_shrunk_spec_finds_its_c_file_from_any_folder() {
     let spec = running("exits.c").replace(">= 0", "0");
     let files = [("my $pecs/a.yaml", &*spec), ("my $pecs/exits.c", "int main(void) { return 0; }\n")];
@@ -76,7 +87,7 @@ fn a_shrunk_spec_finds_its_c_file_from_any_folder() {
     let guest = lab_kernel().map(|kernel| format!("vm --kernel {} --", kernel.display()));
     for (site, output) in [(String::new(), "shrunk.yaml")].into_iter().chain(guest.map(|vm| (vm, "new/deep/b.yaml"))) {
         project.sh(&format!("perfspec {site} shrink 'my $pecs/a.yaml' -o {output}")).exits(0);
-        project.edit(output, "value: '0'", "value: '> 0'");
+        project.edit(output, "value: \"0\"", "value: '> 0'");
         project.sh(&format!("perfspec {site} run {output}")).exits(0).says("1 pass");
     }
 }

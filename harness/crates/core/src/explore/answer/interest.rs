@@ -6,6 +6,7 @@
 use super::claims::{self, excludes_zero, may_allow_loss};
 use super::is_wrong_for_any_workload;
 use super::traits::{self, Trigger, events_of, has_tight_ring, ioctls, is_software, may_write, ring_owner, steps};
+use crate::event::syntax::EventKind;
 use crate::judge::FailureKey;
 use crate::spec::events::{Cpus, EventSpec, Output};
 use crate::spec::expect::{Assertion, Expectation, Matcher, Path, Selection, Subject, Term};
@@ -255,6 +256,8 @@ impl Interest {
             },
             Subject::Signals | Subject::Pending => {
                 (self.lasts_to_end, self.wakeups) = (true, true);
+                // A signal that no event sent can come from any step.
+                self.every_step |= named.is_none();
                 let signalling =
                     events.into_iter().filter(|&event| named.is_some() || traits::signals(&spec.events[event]));
                 signalling.for_each(|event| self.watch(event).widen());
@@ -420,6 +423,10 @@ impl Interest {
             self.add_everything(spec);
         }
         self.cpus |= matches!(event.cpus, Cpus::These(_) | Cpus::Raw(_)) || event.cpus == Cpus::Each && has_output;
+        // A return probe reports the caller's address, which depends on the call's depth.
+        self.manner |= has_hits && matches!(traits::kind(event), Some(EventKind::Uprobe { on_return: true, .. }));
+        // The flags of the open can take an event out of the group that it names.
+        self.every_step |= has_output && (event.leader.is_some() && event.flags != 0 || event.raw_group.is_some());
         self.waits |= self.sizes || has_tight_ring(spec, index);
 
         let has_tasks = after.script.tasks > 1;

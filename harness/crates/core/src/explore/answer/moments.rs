@@ -5,7 +5,8 @@
 
 use super::Doubt;
 use super::interest::{Interest, Watch, group, samples_each_hit};
-use super::traits::{Trigger, events_of, may_write, steps};
+use super::traits::{Trigger, events_of, kind, may_write, steps};
+use crate::event::syntax::EventKind;
 use crate::explore::reach;
 use crate::spec::Spec;
 use crate::spec::events::{Cpus, EventSpec};
@@ -134,6 +135,7 @@ enum Page {
 /// What both specs are reduced by.
 struct Scope<'a> {
     before: &'a Spec,
+    after: &'a Spec,
     interest: &'a Interest,
     /// The regions that the smaller spec accesses or that an expectation names.
     used: BTreeSet<&'a str>,
@@ -173,6 +175,7 @@ impl<'a> Scope<'a> {
         }
         Scope {
             before,
+            after,
             interest,
             used,
             is_tangled: shares_pages || regions.iter().enumerate().any(clashes),
@@ -465,7 +468,8 @@ impl<'a> Walk<'a> {
                 is_selected || on_watched && interest.asserts(self.spec, step)
             }
             // These steps wait for the harness, which is a context switch.
-            Open(_) | Close { .. } | Drain { .. } => on_watched || interest.waits,
+            Open(_) | Close { .. } => on_watched || interest.waits || self.moves_breakpoint(step),
+            Drain { .. } => on_watched || interest.waits,
             Duplicate { .. } | Watch { .. } | Ioctl { .. } | TryRing { .. } => on_watched,
             Poll { .. } | Pass { .. } => on_watched || self.scope.is_concurrent,
             LoadBpf { .. } | UnloadBpf { .. } => on_watched || interest.asserts(self.spec, step),
@@ -473,6 +477,14 @@ impl<'a> Walk<'a> {
             Unshare { .. } | MakeCgroup(_) | EnterCgroup(_) | DropPrivilege | Hotplug { .. } => true,
             Mask { .. } | Handle { .. } | Disposition { .. } | Kill { .. } | SetDebugRegisters { .. } => true,
         }
+    }
+
+    /// Whether a step takes or frees a debug register for an event that the smaller spec still has.
+    fn moves_breakpoint(&self, step: &Step) -> bool {
+        let mut events = events_of(self.spec, step).into_iter().map(|event| &self.spec.events[event]);
+        events.any(|event| {
+            matches!(kind(event), Some(EventKind::Breakpoint(_))) && self.scope.after.names.events.contains(&event.name)
+        })
     }
 
     /// Returns a walk that knows nothing about the state, as is right for steps that run later or more than once.

@@ -91,6 +91,35 @@ fn a_breakpoint_depends_only_on_what_hits_it() {
 }
 
 #[test]
+fn the_depth_of_a_call_matters_only_if_a_sample_shows_it() {
+    let depth = |event: &str| {
+        let event = format!("f: {{ event: '{event}', period: 1, sample: [ip] }}");
+        cut(&event, "call: { function: alpha<<, depth: 1>> }", "{ samples: f, is: { ip: [alpha, frame1] } }")
+    };
+    assert_eq!((depth("uprobe:alpha"), depth("uretprobe:alpha")), (Ok(()), Err(Doubt::Step)));
+}
+
+#[test]
+fn an_event_that_left_its_group_counts_without_its_leader() {
+    let events = "g: { event: dummy:u, start: disabled }, f: { event: minor-faults:u, group: g, flags: [fd_no_group] }";
+    assert_eq!(cut(events, &format!("{HEAP}, <<touch: heap>>"), COUNT), Err(Doubt::Step));
+}
+
+#[test]
+fn a_breakpoint_is_still_closed_before_the_next_one_opens() {
+    let events = "g: 'mem:beta:x:u', f: 'mem:alpha:x:u'";
+    assert_eq!(cut(events, "<<close: g,>> open: f, call: alpha", COUNT), Err(Doubt::Step));
+}
+
+#[test]
+fn any_step_may_cause_a_signal_that_names_no_event() {
+    let event = "f: { event: 'mem:alpha:x:u', period: 1, signal: SIGRT }";
+    let cut_for =
+        |selection| cut(event, "call: alpha, <<call: beta>>", &format!("{{ signals: {selection}, count: 1 }}"));
+    assert_eq!((cut_for("f"), cut_for("SIGTRAP")), (Ok(()), Err(Doubt::Step)));
+}
+
+#[test]
 fn every_step_matters_to_time_hardware_and_the_kernel() {
     for event in ["task-clock:u", "instructions:u", "minor-faults", "context-switches", "syscalls:sys_enter_prctl"] {
         assert_eq!(cut(&format!("f: '{event}'"), "yield, <<rename: x>>", COUNT), Err(Doubt::Step), "{event}");

@@ -158,9 +158,13 @@ pub(super) fn may_write(event: &EventSpec, kind: u32) -> bool {
     }
 }
 
+pub(super) fn kind(event: &EventSpec) -> Option<&EventKind> {
+    event.attr.syntax.as_ref().map(|(syntax, _)| &syntax.kind)
+}
+
 /// Whether the event surely needs no counter of a PMU, and so cannot keep another event from running.
 pub(super) fn is_software(event: &EventSpec) -> bool {
-    event.attr.syntax.as_ref().is_some_and(|(syntax, _)| match &syntax.kind {
+    kind(event).is_some_and(|kind| match kind {
         EventKind::Generic(generic) => generic.kind == event_names::TYPE_SOFTWARE,
         EventKind::Raw | EventKind::Sysfs { .. } => false,
         EventKind::Tracepoint { .. }
@@ -173,7 +177,7 @@ pub(super) fn is_software(event: &EventSpec) -> bool {
 /// Whether the event may see the calls that open and enable other events.
 pub(super) fn sees_other_events(event: &EventSpec) -> bool {
     let is_on_from_open = !event.attr.known.has(attr::DISABLED) && event.leader.is_none();
-    match event.attr.syntax.as_ref().map(|(syntax, _)| &syntax.kind) {
+    match kind(event) {
         _ if Trigger::of(&event.attr) != Trigger::Unknown => false,
         _ if is_on_from_open => true,
         Some(EventKind::Tracepoint { system, name }) => match system.as_str() {

@@ -173,8 +173,8 @@ fn reads_back(spec: &Spec, text: &str) -> bool {
     again.iter().flatten().all(|again| words(again) == words(spec))
 }
 
-/// Refuses to write the smaller spec to another folder if it runs an executable that is next to the original. From there
-/// it would not find the program, or would find another with the same name.
+/// Refuses to write the smaller spec to another folder if it runs an executable that is next to the original. From
+/// there it would not find the program, or would find another with the same name.
 fn refuse_other_programs(spec: &Spec, output: &Path) -> Result<()> {
     for command in &spec.names.commands {
         let name = &command.arguments[0];

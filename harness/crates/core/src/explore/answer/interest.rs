@@ -197,8 +197,9 @@ impl Interest {
             paths.into_iter().for_each(|path| self.add_path(path, has_samples));
         }
         expectation.terms(true).into_iter().for_each(|term| self.add_term(before, after, term));
-        self.addresses |= expectation.assertions.iter().any(|asserted| {
-            matches!(&asserted.assertion, Assertion::Stride(own) | Assertion::Sum(own) if own.path.field().role == Role::Address)
+        self.addresses |= expectation.assertions.iter().any(|asserted| match &asserted.assertion {
+            Assertion::Stride(own) | Assertion::Sum(own) => own.path.field().role == Role::Address,
+            _ => false,
         });
     }
 

@@ -538,14 +538,12 @@ impl<'a> Walk<'a> {
 
     /// Follows an `enable` or a `disable` of an event that is alone in its group. Returns whether it did.
     fn follow_switch(&mut self, step: &Step) -> bool {
-        let Action::Ioctl { event, request: request @ (ioctl::ENABLE | ioctl::DISABLE), argument: Argument::Number(0) } =
-            step.action
-        else {
+        let Action::Ioctl { event, request, argument: Argument::Number(0) } = step.action else {
             return false;
         };
         let (before, own) = (self.scope.before, &self.spec.events[event]);
         let is_led = |other: &EventSpec| other.leader.is_some_and(|leader| before.events[leader].name == own.name);
-        let is_simple = own.leader.is_none()
+        let is_simple = matches!(request, ioctl::ENABLE | ioctl::DISABLE) && own.leader.is_none()
             && !before.events.iter().any(is_led)
             // A longer period may start again when the event does.
             && own.attr.known.get(attr::SAMPLE_PERIOD) <= 1
@@ -638,11 +636,12 @@ impl<'a> Walk<'a> {
 /// Whether the model's pages and switches are still right after a step.
 fn leaves_state_alone(action: &Action) -> bool {
     use Action::*;
-    matches!(
-        action,
-        Map(_) | Rename(_) | Sleep(_) | Yield | Mark | Migrate { .. } | Read { .. } | Poll { .. } | Drain { .. }
-    ) || matches!(action, Ioctl { request: ioctl::RESET, .. })
-        || matches!(action, Run(run) if run.copy.is_none() && [Function::SPIN, Function::ZIGZAG].contains(&run.function))
+    match action {
+        Map(_) | Rename(_) | Sleep(_) | Yield | Mark | Migrate { .. } => true,
+        Read { .. } | Poll { .. } | Drain { .. } | Ioctl { request: ioctl::RESET, .. } => true,
+        Run(run) => run.copy.is_none() && [Function::SPIN, Function::ZIGZAG].contains(&run.function),
+        _ => false,
+    }
 }
 
 /// Whether each page of a mapping faults at its first load and at its first store, and never else.

@@ -203,7 +203,10 @@ pub(super) fn ring_owner(spec: &Spec, event: usize) -> usize {
 pub(super) fn has_tight_ring(spec: &Spec, event: usize) -> bool {
     let owner = ring_owner(spec, event);
     let is_unbounded = spec.events[event].attr.is_statistical() || spec.script.effects().runs_other_code;
-    let is_limited = matches!(spec.events[owner].output, Output::Ring(ring) if ring.pages.is_some() || ring.read_only && is_unbounded);
+    let is_limited = match spec.events[owner].output {
+        Output::Ring(ring) => ring.pages.is_some() || ring.read_only && is_unbounded,
+        Output::None | Output::With(_) => false,
+    };
     let is_paused = [event, owner].into_iter().any(|event| ioctls(spec, event, ioctl::PAUSE_OUTPUT).next().is_some());
     is_limited || is_paused || spec.events[event].aux.is_some()
 }

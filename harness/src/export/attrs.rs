@@ -1,6 +1,7 @@
 //! Writes an attr as an initializer. What differs between machines is filled in by statements before its use.
 
 use super::c::{self, Block, Section};
+use super::variables::Key;
 use super::writer::Writer;
 use super::{Refusal, constants, helpers};
 use crate::host::plan::USUAL_ATTR_SIZE;
@@ -106,8 +107,10 @@ impl<'a> Writer<'a> {
         let pmu = self.plan.events.get(index).and_then(|event| event.described.pmu.as_deref());
         match wanted.syntax.as_ref().map(|(syntax, _)| &syntax.kind) {
             Some(EventKind::Tracepoint { system, name }) => {
-                let (tracefs, path) = (self.tracefs(), c::string(format!("events/{system}/{name}/id")));
-                let id = self.call(&helpers::NUMBER_IN, &[&tracefs, &path]);
+                let id = match self.spec.script.effects().drops_privilege && index < self.spec.events.len() {
+                    true => self.declare(Key::Tracepoint(index), (&self.spec.events[index].name, "config"), "long"),
+                    false => self.tracepoint_id(&format!("{system}/{name}")),
+                };
                 let more = Some(given.get(attr::CONFIG)).filter(|&more| more != 0);
                 values.push((attr::CONFIG, more.map_or(id.clone(), |more| format!("{id} | {more:#x}"))));
             }

@@ -119,25 +119,24 @@ pub const FILE_LACKS: Helper = Helper {
 
 pub const TRACED: Helper = Helper {
     name: "traced",
-    includes: &["fcntl", "stdio", "string"],
+    includes: &["stdio", "string", "unistd"],
     uses: &[&MUST],
     text: r#"/* Finds a field in a tracepoint's raw data. The format file describes the layout. */
-static void *traced(int tracefs, const char *path, const char *name, char *raw, int *size)
+static void *traced(int format, const char *name, char *raw, int *size)
 {
-    FILE *format = fdopen(must(openat(tracefs, path, O_RDONLY)), "r");
-    char line[512], field[256], own[256];
+    char text[8192] = "", field[256], own[256];
     int offset, is_signed;
 
-    while (fgets(line, sizeof(line), format)) {
+    must(pread(format, text, sizeof(text) - 1, 0));
+    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
         if (sscanf(line, " field:%255[^;]; offset:%d; size:%d; signed:%d",
                field, &offset, size, &is_signed) != 4 ||
             sscanf(strrchr(field, ' '), " %255[^[]", own) != 1 || strcmp(own, name))
             continue;
-        fclose(format);
         *size = is_signed ? -*size : *size;
         return raw + (strstr(field, "__data_loc") ? *(__u32 *)(raw + offset) & 0xffff : offset);
     }
-    errx(1, "FAIL: %s: expected the field %s, got none", path, name);
+    errx(1, "FAIL: expected the tracepoint to have the field %s, got none", name);
 }"#,
 };
 
@@ -145,10 +144,10 @@ pub const TRACED_NUMBER: Helper = Helper {
     name: "traced_number",
     includes: &[],
     uses: &[&TRACED],
-    text: r"static __s64 traced_number(int tracefs, const char *path, const char *name, char *raw)
+    text: r"static __s64 traced_number(int format, const char *name, char *raw)
 {
     int size;
-    void *at = traced(tracefs, path, name, raw, &size);
+    void *at = traced(format, name, raw, &size);
 
     return size == 1 ? *(__u8 *)at : size == -1 ? *(__s8 *)at :
            size == 2 ? *(__u16 *)at : size == -2 ? *(__s16 *)at :

@@ -134,7 +134,7 @@ fn must_share(mut crossing: BTreeSet<Key>, outline: &Outline) -> Result<BTreeSet
         outline.steps.iter().any(|placed| placed.in_setup && matches!(placed.step.action, Action::Spawn { .. }));
     let is_set_first = |key: &Key| match *key {
         Key::Fd(event, _) => !forks_in_setup && outline.opener(event).is_none(),
-        Key::File(_) | Key::Tid(0) => true,
+        Key::File(_) | Key::Tid(0) | Key::Tracepoint(_) => true,
         _ => false,
     };
     crossing.retain(|key| outline.execs() || !is_set_first(key));

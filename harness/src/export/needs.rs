@@ -29,9 +29,28 @@ struct Setting {
 }
 
 impl Writer<'_> {
-    /// Returns the file descriptor of tracefs.
-    pub fn tracefs(&mut self) -> String {
-        self.single(TRACEFS, "int")
+    /// Writes the lookup of a tracepoint's id. `folder` is as in `sched/sched_switch`.
+    pub fn tracepoint_id(&mut self, folder: &str) -> String {
+        let tracefs = self.single(TRACEFS, "int");
+        self.call(&helpers::NUMBER_IN, &[&tracefs, &c::string(format!("events/{folder}/id"))])
+    }
+
+    /// Writes the statements that take from tracefs what the steps and the checks may no longer be allowed to read.
+    fn read_tracefs(&mut self) -> Block {
+        let mut block = Block::default();
+        for (index, event) in self.spec.events.iter().enumerate() {
+            let Some(folder) = event.attr.syntax.as_ref().and_then(|(syntax, _)| syntax.tracepoint_folder()) else {
+                continue;
+            };
+            if let Some(id) = self.wanted(Key::Tracepoint(index)) {
+                block.line(format!("{id} = {};", self.tracepoint_id(&folder)));
+            }
+            if let Some(format) = self.wanted(Key::Format(index)) {
+                let (tracefs, path) = (self.single(TRACEFS, "int"), c::string(format!("events/{folder}/format")));
+                block.line(format!("{format} = {};", self.must(&format!("openat({tracefs}, {path}, O_RDONLY)"))));
+            }
+        }
+        block
     }
 
     /// Returns the file descriptor of the folder that holds the spec's cgroups.
@@ -42,6 +61,7 @@ impl Writer<'_> {
     /// Writes the tests. Call it after the steps and the checks have been written. Returns the commands that the
     /// program may ask for.
     pub fn test_machine(&mut self, block: &mut Block) -> Vec<String> {
+        self.memory = self.outline.first_memory();
         let plan = self.plan;
         let needs = |capability| plan.needs.contains(&capability);
         if self.depends_on_page_size() {
@@ -65,10 +85,12 @@ impl Writer<'_> {
             self.need(&format!("sysconf(_SC_NPROCESSORS_ONLN) > {highest}"), &format!("{} CPUs", highest + 1), block);
         }
         self.test_pmus(block);
+        let lookups = self.read_tracefs();
         let settings = self.settings(block);
         for Setting { condition, what, command } in &settings {
             self.need(condition, &format!("{what}; as root, run: {command}"), block);
         }
+        block.append(lookups);
         let mut commands = Vec::from_iter(settings.into_iter().map(|setting| setting.command));
         commands.dedup();
         commands

@@ -1,6 +1,7 @@
 //! What is known about a case before any C is written: its tasks, where each step runs, and how memory is laid out.
 
 use super::Refusal;
+use super::variables::{LAST_MEMORY, Memory};
 use crate::host::plan::Plan;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, Output};
@@ -121,6 +122,13 @@ impl<'a> Outline<'a> {
 
     pub fn execs(&self) -> bool {
         self.has(|action| matches!(action, Action::Exec { .. }))
+    }
+
+    /// Returns the address space in which the program starts. Each exec of the main task counts it down, to the one in
+    /// which the checks run.
+    pub fn first_memory(&self) -> Memory {
+        let is_exec = |placed: &&Placed| placed.task == MAIN_TASK && matches!(placed.step.action, Action::Exec { .. });
+        LAST_MEMORY + self.steps.iter().filter(is_exec).count()
     }
 
     /// Returns the step that opens an event, unless it is opened before the workload.

@@ -22,6 +22,10 @@ pub enum Key {
     /// The size of that read, which is 0 for a pinned event that could not be scheduled.
     CounterSize(usize),
     Epoll(usize),
+    /// The file descriptor of a tracepoint event's format file.
+    Format(usize),
+    /// A tracepoint's id, if it must be looked up before the program gives up its privilege.
+    Tracepoint(usize),
     /// One of the results of the step with this id.
     Result(u32, Outcome),
     /// How often a step in a loop has run.

@@ -40,6 +40,8 @@ pub struct Writer<'a> {
     pub read_rings: BTreeSet<usize>,
     /// Whether a check may run for more rows than it should print.
     pub checks_many_rows: bool,
+    /// What is true of the row that is being checked, and so needs no check.
+    pub assumed: Condition,
     /// The x86 registers whose values the checks look at.
     pub checked_registers: BTreeSet<&'static str>,
     /// Whether the program has assembly or numbers that are right only on x86-64.
@@ -71,6 +73,7 @@ impl<'a> Writer<'a> {
             named_functions: BTreeSet::new(),
             read_rings: BTreeSet::new(),
             checks_many_rows: false,
+            assumed: Condition::TRUE,
             checked_registers: BTreeSet::new(),
             is_for_x86: false,
             defined: BTreeMap::new(),
@@ -307,7 +310,7 @@ impl<'a> Writer<'a> {
     /// Returns the name of the built-in function that starts at this offset, and makes sure that the program has it.
     pub fn function(&mut self, offset: u64) -> Result<&'static str, Refusal> {
         let function = Function::at(offset);
-        let name = function.name();
+        let name = function_name(function);
         if offset != function.offset() {
             return Err(Refusal::of(format!("an offset into the machine code of `{name}`")));
         } else if ["syscall", "chase", "zigzag"].contains(&name) {
@@ -316,6 +319,11 @@ impl<'a> Writer<'a> {
         self.named_functions.insert(name);
         Ok(name)
     }
+}
+
+/// Names a built-in function in C, where `gamma` belongs to the maths library.
+pub fn function_name(function: Function) -> &'static str {
+    Some(function.name()).filter(|&name| name != "gamma").unwrap_or("gamma_")
 }
 
 /// Turns each four spaces at the start of a line into a tab.

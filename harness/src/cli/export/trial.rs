@@ -150,11 +150,11 @@ impl Verified<'_> {
     /// Says what the program checks, and where it was tried.
     pub fn summary(&self) -> String {
         let (case, checked) = (self.reproducer.case, self.reproducer.checked_count());
-        let mut lines = vec![format!(
-            "{}: exported, with {checked} of {}",
-            case.name,
-            counted(case.spec.expect.len(), "expectation")
-        )];
+        let checks = match (checked, case.spec.expect.len()) {
+            (0, _) => "how each call ends".to_owned(),
+            (_, all) => format!("{checked} of {}", counted(all, "expectation")),
+        };
+        let mut lines = vec![format!("{}: exported a program that checks {checks}", case.name)];
         for tried @ Tried { machine, .. } in &self.tried {
             let verb = if tried.passes() { "passes" } else { "fails" };
             lines.push(format!("on Linux {} the program {verb}, as the case does", machine.kernel));

@@ -51,12 +51,15 @@ impl Block {
         }
     }
 
-    /// Adds statements that run only if the condition holds.
+    /// Adds statements that run only if the condition holds. They join an `if` with the same condition just before.
     pub fn when(&mut self, condition: &Condition, body: Block) {
         match condition.constant() {
             Some(true) => self.append(body),
             Some(false) => {}
-            None => self.nest(format!("if ({condition})"), body),
+            None => match (format!("if ({condition})"), self.0.last_mut()) {
+                (head, Some(Statement::Nested(same, earlier))) if head == *same => earlier.append(body),
+                (head, _) => self.nest(head, body),
+            },
         }
     }
 

@@ -99,6 +99,11 @@ impl Condition {
         }
     }
 
+    /// Whether the other condition is this one, or one of those that it joins with `&&`.
+    pub fn implies(&self, other: &Condition) -> bool {
+        self == other || matches!(self, Condition::All(parts) if parts.contains(other))
+    }
+
     /// Returns the first number that the condition looks at.
     pub fn subject(&self) -> Option<&str> {
         match self {

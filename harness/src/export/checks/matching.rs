@@ -4,6 +4,7 @@ use super::rows::Row;
 use super::terms::Context;
 use super::value::{Code, Value};
 use crate::export::c::{self, Condition, Section};
+use crate::export::variables::Key;
 use crate::export::writer::Writer;
 use crate::export::{Refusal, constants, helpers};
 use perfspec_core::spec::expect::{self, Expr, Matcher};
@@ -76,6 +77,12 @@ impl<'a> Writer<'a> {
             | (Matcher::Is { text, .. }, Value::Word(_) | Value::Coded(..) | Value::Bytes { .. }) => {
                 self.is_text(text, value, context.role)?
             }
+            // A task's name also stands for its id. Only the field's name tells which is meant before the program runs.
+            (Matcher::Is { text, .. }, Value::Traced { name, .. })
+                if self.spec.names.tasks.contains(text) && (name.ends_with("comm") || name.ends_with("name")) =>
+            {
+                self.is_text(text, value, context.role)?
+            }
             (Matcher::Is { number: Some(expr), .. }, _) => self.equals(value, expr, context)?,
             (Matcher::Compare(orders, expr), _) => self.compared(value, operator(orders), expr, context)?,
             (Matcher::Range(low, high), _) => {
@@ -146,14 +153,11 @@ impl<'a> Writer<'a> {
 
     /// Defines a macro that finds a tracepoint's field in raw data, and returns its use.
     fn traced(&mut self, event: usize, name: &str, raw: &str, is_text: bool) -> String {
-        let syntax = self.spec.events[event].attr.syntax.as_ref();
-        let folder = syntax.and_then(|(syntax, _)| syntax.tracepoint_folder()).unwrap_or_default();
-        let (tracefs, path, field) = (self.tracefs(), c::string(format!("events/{folder}/format")), c::string(name));
+        let format = self.declare(Key::Format(event), (&self.spec.events[event].name, "format"), "int");
+        let field = c::string(name);
         let value = match is_text {
-            true => {
-                format!("((char *){})", self.call(&helpers::TRACED, &[&tracefs, &path, &field, "raw", "&(int){ 0 }"]))
-            }
-            false => self.call(&helpers::TRACED_NUMBER, &[&tracefs, &path, &field, "raw"]),
+            true => format!("((char *){})", self.call(&helpers::TRACED, &[&format, &field, "raw", "&(int){ 0 }"])),
+            false => self.call(&helpers::TRACED_NUMBER, &[&format, &field, "raw"]),
         };
         let wish = c::Identifiers::default().make("traced", name);
         format!("{}({raw})", self.define(Section::Accessors, &wish, |own| format!("#define {own}(raw) {value}")))

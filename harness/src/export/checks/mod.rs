@@ -100,7 +100,7 @@ impl Writer<'_> {
     pub fn expect(&mut self, condition: &Condition, block: &mut Block) -> Result<(), Refusal> {
         let uses_harness = self.style == Style::Kselftest;
         let line = match condition {
-            _ if condition.constant() == Some(true) => return Ok(()),
+            _ if condition.constant() == Some(true) || self.assumed.implies(condition) => return Ok(()),
             Condition::Constant(_) => return Err(Refusal::of("an expectation that no run can meet")),
             Condition::All(parts) => return parts.iter().try_for_each(|part| self.expect(part, block)),
             Condition::Compare { got, operator, want } if uses_harness => {

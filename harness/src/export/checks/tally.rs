@@ -181,7 +181,9 @@ impl<'t, 'a> Tally<'t, 'a> {
         let (mut last, mut turn) = (selected.last().map(|own| own.row.clone()), Block::default());
         for (position, Selected { row, head, filter }) in selected.iter().enumerate() {
             let index = if is_fixed { position.to_string() } else { count.clone() };
+            self.out.assumed = filter.clone();
             let mut body = self.for_row(row, &index)?;
+            self.out.assumed = Condition::TRUE;
             for (summary, variable) in summaries.iter().zip(&kept) {
                 let (applies, operator, path) = match summary {
                     Aggregate::Count => continue,

@@ -3,6 +3,7 @@
 
 use super::{Steps, Written};
 use crate::export::c::{self, Block, Section};
+use crate::export::writer::function_name;
 use crate::export::{Refusal, helpers};
 use perfspec_records::abi::attr;
 use perfspec_records::abi::bits::sample;
@@ -42,7 +43,7 @@ impl<'a> Steps<'_, 'a> {
     }
 
     pub(super) fn run(&mut self, run: &FunctionRun) -> Written {
-        let name = run.function.name();
+        let name = function_name(run.function);
         if [Function::CHASE, Function::ZIGZAG].contains(&run.function) {
             return Err(Refusal::of(format!("the step `{name}`")));
         } else if run.count == 0 {
@@ -103,7 +104,7 @@ impl<'a> Steps<'_, 'a> {
     }
 
     fn leaf(&mut self, name: &'static str) -> Result<String, Refusal> {
-        let runs: Vec<&FunctionRun> = self.runs().filter(|run| run.function.name() == name).collect();
+        let runs: Vec<&FunctionRun> = self.runs().filter(|run| function_name(run.function) == name).collect();
         let registers = |run: &FunctionRun| {
             let all = REGISTERS.into_iter().zip(run.registers);
             Vec::from_iter(all.filter(|(name, _)| self.out.checked_registers.contains(name)))

@@ -2,7 +2,7 @@
 
 use super::{Steps, Written};
 use crate::export::c;
-use crate::export::outline::Placed;
+use crate::export::outline::{Placed, call_name};
 use crate::export::variables::{Key, Outcome};
 use crate::export::writer::Style;
 use crate::export::{Refusal, constants, helpers};
@@ -40,6 +40,8 @@ impl Steps<'_, '_> {
             if fails.is_none() && self.is_observed(event) {
                 if self.has_several_opens(event) || self.at.loops > 0 {
                     return Err(Refusal::of("a check of an event that is opened more than once"));
+                } else if self.may_close_at_exec(event) {
+                    return Err(Refusal::of("a check of an event that an `exec` may close"));
                 } else if self.has_own_files() {
                     return Err(Refusal::of("a check of an event that a child opens around an `exec`"));
                 }
@@ -59,6 +61,16 @@ impl Steps<'_, '_> {
             self.line("usleep(100); /* Some kernels start a new sibling only at a context switch. */");
         }
         Ok(())
+    }
+
+    fn may_close_at_exec(&self, event: usize) -> bool {
+        let sets_flag = |action: &Action| {
+            matches!(action, Action::Syscall { number, arguments, .. } if call_name(*number) == "fcntl"
+                && matches!(arguments[..], [Argument::Event(own), Argument::Number(command), ..]
+                    if own == event && command == libc::F_SETFD as u64))
+        };
+        let has_flag = self.out.spec.events[event].flags & open_flag::FD_CLOEXEC != 0;
+        self.out.outline.execs() && (has_flag || self.out.outline.has(sets_flag))
     }
 
     fn has_several_opens(&self, event: usize) -> bool {

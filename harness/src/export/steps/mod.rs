@@ -12,10 +12,10 @@ pub use signals::SIGNAL_LOG;
 
 use super::c::{self, Block};
 use super::outline::MOST_SIGNALS;
-use super::variables::{Key, LAST_MEMORY, Memory, Outcome};
+use super::variables::{Key, Memory, Outcome};
 use super::writer::{Style, Writer};
 use super::{Refusal, constants, helpers};
-use perfspec_workloads::script::{Action, Goal, MAIN_TASK, Step};
+use perfspec_workloads::script::{Action, Goal, Step};
 use std::collections::BTreeSet;
 
 type Written = Result<(), Refusal>;
@@ -56,11 +56,7 @@ struct Position {
 /// Writes the steps, followed by `checks`.
 pub fn write(out: &mut Writer<'_>, checks: Block) -> Result<Code, Refusal> {
     let (spec, plan) = (out.spec, out.plan);
-    let is_exec_of_main = |placed: &&super::outline::Placed| {
-        placed.task == MAIN_TASK && matches!(placed.step.action, Action::Exec { .. })
-    };
-    // Each exec of the main task counts its address space down, to the one in which the checks run.
-    let memories = LAST_MEMORY + out.outline.steps.iter().filter(is_exec_of_main).count();
+    let memories = out.outline.first_memory();
     (out.memory, out.mapped) = (memories, 0);
     let (open, paused, after_exec) = Default::default();
     let mut steps = Steps { out, at: Position::default(), open, paused, memories, after_exec };

@@ -3,7 +3,7 @@
 use super::{Steps, Written};
 use crate::export::c::{Block, Section};
 use crate::export::outline::{MOST_SIGNALS, call_name};
-use crate::export::variables::Key;
+use crate::export::variables::{Key, Memory};
 use crate::export::writer::{Writer, with_tabs};
 use crate::export::{Refusal, constants, helpers};
 use perfspec_records::abi::attr;
@@ -81,6 +81,12 @@ impl Steps<'_, '_> {
             block.line(self.out.call(&helpers::CATCH, &[&constants::signal(signal), "on_signal"]) + ";");
         }
         Ok(block)
+    }
+
+    /// Goes on in another address space. A handler may run there too, so it uses the log of signals.
+    pub(super) fn enter_memory(&mut self, memory: Memory) {
+        self.out.memory = memory;
+        self.out.wanted(Key::Single(CAUGHT));
     }
 
     fn start_handler(&mut self) -> Block {

@@ -32,7 +32,7 @@ impl Steps<'_, '_> {
                 let handler = self.out.helper(&helpers::TIME_LIMIT);
                 self.line(format!("signal(SIGALRM, {handler});"));
             }
-            self.line(format!("alarm({});", spec.timeout.as_secs().max(1)));
+            self.set_alarm();
         }
         let names_main = spec.events.iter().any(|event| {
             event.subject == Followed::Task(MAIN_TASK)
@@ -40,6 +40,7 @@ impl Steps<'_, '_> {
         });
         let is_named = |action: &Action| match action {
             Action::Kill { task, .. } | Action::Settle { task } => *task == MAIN_TASK,
+            Action::DropPrivilege => self.out.plan.config.ordinary_user.is_some(),
             _ => action.arguments().any(|argument| matches!(argument, Argument::Task(MAIN_TASK))),
         };
         if outline.tasks.len() > 1 && (names_main || outline.has(is_named)) {
@@ -53,6 +54,10 @@ impl Steps<'_, '_> {
             self.line(format!("sem_init(&{gate}, 1, 0);"));
         }
         self.lock_memory();
+    }
+
+    fn set_alarm(&mut self) {
+        self.line(format!("alarm({});", self.out.spec.timeout.as_secs().max(1)));
     }
 
     /// Faults in the program and libc, if their page faults would be counted.
@@ -89,14 +94,17 @@ impl Steps<'_, '_> {
         let (is_process, memory, tid) = (kind != TaskKind::Thread, self.out.memory, self.out.tid(task));
         if is_process && !outline.shares_memory {
             self.memories += 1;
-            self.out.memory = self.memories;
+            self.enter_memory(self.memories);
         }
         let is_expected_to_die = if is_process { !ends.contains(0) } else { self.at.is_expected_to_die };
         let parent = std::mem::replace(&mut self.at, Position { task, is_expected_to_die, ..Position::default() });
         let waits = outline.steps.iter().any(|placed| {
             outline.tasks[&placed.task].process == task && matches!(placed.step.action, Action::Await { .. })
         });
-        if is_process && waits && !parent.is_expected_to_die {
+        // A child that waits must not outlive a parent that fails. A change of user defeats the usual way to ensure it.
+        if is_process && waits && self.out.spec.script.effects().drops_privilege {
+            self.set_alarm();
+        } else if is_process && waits && !parent.is_expected_to_die {
             self.out.include(&["sys/prctl"]);
             self.line("prctl(PR_SET_PDEATHSIG, SIGKILL);");
         }
@@ -194,10 +202,10 @@ impl Steps<'_, '_> {
         let before = std::mem::take(&mut self.at.block);
         self.at.before_exec.push((before, function));
         if task == MAIN_TASK {
-            self.out.memory -= 1;
+            self.enter_memory(self.out.memory - 1);
         } else {
             self.memories += 1;
-            self.out.memory = self.memories;
+            self.enter_memory(self.memories);
         }
         self.lock_memory();
         Ok(())
@@ -262,7 +270,7 @@ impl Steps<'_, '_> {
         let mut user = NOBODY.to_owned();
         if self.out.plan.config.ordinary_user.is_some() {
             self.line("/* The kernel counts locked pages for each user, so each run takes a new one. */");
-            user = format!("{} + getpid() % {}", UNASSIGNED_USERS.start, UNASSIGNED_USERS.len());
+            user = format!("{} + {} % {}", UNASSIGNED_USERS.start, self.out.tid(MAIN_TASK), UNASSIGNED_USERS.len());
         }
         self.must(&format!("setgid({user})"));
         self.must(&format!("setuid({user})"));

@@ -15,7 +15,8 @@ expect:
 
 # The kernel reschedules only the groups of the clock's own PMU, and this group belongs to its leader's PMU.
 known_bug:
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Optimize+context+reschedule+for+single+PMU+cases"
+  link: https://git.kernel.org/torvalds/c/2d17cf1abcbe
+  introduced_by: '2d17cf1abcbe ("perf: Optimize context reschedule for single PMU cases")'
   on: { kernel: ">=6.12" }
   expect:
     - { reads: seen, is: { value: 0 } }

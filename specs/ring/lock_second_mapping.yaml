@@ -6,7 +6,7 @@ events:
   bare: { event: dummy:u, ring: none }
 
 workload:
-  - syscall: { call: 160, args: [8, { words: [1M, 1M] }] } # setrlimit(RLIMIT_MEMLOCK), one page short of the ring
+  - syscall: { call: setrlimit, args: [8, { words: [1M, 1M] }] } # RLIMIT_MEMLOCK, one page short of the ring
   - drop_privilege
   - map: { name: first, event: bare, size: 1028K }
   - map: { name: second, event: bare, size: 1028K }
@@ -20,7 +20,8 @@ expect:
 
 known_bug:
   # Each mapping is charged to the user's allowance, and only the last one is refunded.
-  link: "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Further+simplify+perf_mmap%28%29"
+  link: https://git.kernel.org/torvalds/c/0c8a4e4139ad
+  introduced_by: '0c8a4e4139ad ("perf/core: Further simplify perf_mmap()")'
   on: { kernel: ">=6.15" }
   step: map_ring
   errno: EPERM

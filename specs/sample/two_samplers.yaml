@@ -15,6 +15,7 @@ expect:
 known_bug:
   # The kernel reuses the fields that it prepared for the first event in the second event's sample.
   link: https://git.kernel.org/torvalds/c/bb447c27a467
+  introduced_by: 'bb447c27a467 ("perf/core: Set data->sample_flags in perf_prepare_sample()")'
   on: { kernel: ">=6.3" }
   expect:
     - { samples: {}, count: 2, all: { id: deep, callchain.length: 5 } }

@@ -65,7 +65,7 @@ enum Command {
     Explore(explore::Args),
     /// Reduce a spec to the parts that show a failure or a difference
     Shrink(shrink::Args),
-    /// Write a case as a standalone C program, for a bug report
+    /// Write a failing case as a short C program, a kselftest or a bug report
     Export(export::Args),
     /// Compare two sets of results
     Diff(diff::Args),

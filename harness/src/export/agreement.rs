@@ -73,7 +73,9 @@ fn fails_alike(reproducer: &Reproducer<'_>, failures: &[Failure], output: &str) 
     }
     let spec = &reproducer.case.spec;
     let is_exact = spec.events.iter().all(|event| !event.attr.is_statistical() && !event.is_on_every_task())
-        && reproducer.left_out.is_empty();
+        && reproducer.left_out.is_empty()
+        // A run and a program may get different distances into a ring that is damaged.
+        && failures.iter().all(|failure| !matches!(failure.key, FailureKey::Invariant(_)));
     let mut counts = failures.iter().filter(|_| is_exact).filter_map(exact_count);
     calls.is_empty() && !checks.is_empty() && counts.all(|count| got.contains(&count))
 }

@@ -10,6 +10,8 @@ pub struct Focus {
     pub wanted: Vec<Wanted>,
     /// Whether a step's call is known to go wrong, so that the steps show the bug with no expectation at all.
     pub steps_suffice: bool,
+    /// Whether the workload hung or crashed.
+    pub hangs: bool,
 }
 
 pub struct Wanted {
@@ -30,8 +32,8 @@ impl Focus {
         let keys = Vec::from_iter(
             keys.flat_map(|key| key.places_among(&spec.expect).into_iter().map(move |index| (index, key))),
         );
-        let stops =
-            failures.iter().any(|failure| matches!(failure.key, FailureKey::Step { .. } | FailureKey::Workload));
+        let hangs = failures.iter().any(|failure| failure.key == FailureKey::Workload);
+        let stops = hangs || failures.iter().any(|failure| matches!(failure.key, FailureKey::Step { .. }));
         if let Some(first) = failures.first().filter(|_| keys.is_empty() && !stops) {
             return Err(Refusal::of(format!("the failure `{}`, which is no comparison of two values", first.key))
                 .help(first.message.clone()));
@@ -62,7 +64,7 @@ impl Focus {
         if wanted.is_empty() {
             wanted.extend((0..spec.expect.len()).map(|index| Wanted { index, claims: Vec::new(), fails: false }));
         }
-        Ok(Focus { wanted, steps_suffice })
+        Ok(Focus { wanted, steps_suffice, hangs })
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Reproducer<'a> {
     pub case: &'a Case,
     pub plan: Plan,
     checked: Vec<Expectation>,
-    /// Whether the case's failure is a step that goes wrong, after which other tasks may wait for ever.
+    /// Whether the case's failure is a hang, or a step that goes wrong and can leave other tasks waiting for ever.
     may_hang: bool,
     /// The parts of the chosen expectations that the program leaves out, each with the reason.
     pub left_out: Vec<Refusal>,
@@ -72,8 +72,8 @@ impl<'a> Reproducer<'a> {
     /// otherwise only in the parts that show the bug.
     pub fn focus(mut self, failures: &[&Failure]) -> Result<Reproducer<'a>, Refusal> {
         let spec = &self.case.spec;
-        let Focus { wanted, steps_suffice } = Focus::new(spec, failures)?;
-        self.may_hang = steps_suffice;
+        let Focus { wanted, steps_suffice, hangs } = Focus::new(spec, failures)?;
+        self.may_hang = hangs || (steps_suffice && Outline::new(spec, &self.plan, &[])?.waits());
         let mut dropped = Vec::new();
         for own @ Wanted { index, claims, fails } in &wanted {
             let Err(refusal) = self.try_to_check(spec.expect[*index].clone()) else { continue };

@@ -120,6 +120,11 @@ impl<'a> Outline<'a> {
         self.actions().any(test)
     }
 
+    /// Whether a task waits for another.
+    pub fn waits(&self) -> bool {
+        self.tasks.len() > 1 || self.has(|action| matches!(action, Action::Await { .. }))
+    }
+
     pub fn execs(&self) -> bool {
         self.has(|action| matches!(action, Action::Exec { .. }))
     }

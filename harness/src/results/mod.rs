@@ -103,9 +103,9 @@ pub struct CaseResult {
     pub snapshot: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<Measurement>,
-    /// Whether another program recorded the case.
+    /// Whether the case has a recorder or a `command` step.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_recorder: bool,
+    pub runs_program: bool,
     /// The missing capability that made the case skip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lacks: Option<String>,
@@ -145,7 +145,7 @@ impl CaseResult {
             expectations: verdict,
             details,
             failures,
-            has_recorder: outcome.has_recorder,
+            runs_program: outcome.runs_program,
             known: outcome.known,
             unexpected_pass: outcome.unexpected_pass,
             rows,

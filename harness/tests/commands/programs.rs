@@ -158,7 +158,7 @@ fn a_c_file_is_built_and_its_marks_notes_and_ending_count() {
     let Some(project) = with_compiler(&[("specs/marked.c", MARKED), ("specs/a.yaml", WITH_MARKS)]) else { return };
     project.sh("perfspec run").exits(0).says("1 pass");
     project.edit("specs/marked.c", "page <= PAGES", "page < PAGES");
-    project.sh("perfspec run").exits(1).says("there were 4 samples").says("it says hello").says("perfspec export");
+    project.sh("perfspec run").exits(1).says("there were 4 samples").says("it says hello");
     project.edit("specs/a.yaml", "ends: 3", "ends: SIGSEGV");
     project.sh("perfspec run").exits(1).says("status 3").says("it says hello");
     project.edit("specs/marked.c", "return 3", "return three");
@@ -244,14 +244,14 @@ const SAME_ARGUMENTS: &str =
     "#!/bin/sh\nprintf '%s\\n' \"$V\" \"$@\" > now\n[ -e first ] || cp now first\ncmp first now || : > differed\n";
 
 #[test]
-fn a_program_gets_the_same_words_from_a_shell_a_draft_a_shrunk_spec_and_an_export() {
+fn a_program_gets_the_same_words_from_a_shell_a_draft_and_a_shrunk_spec() {
     let Some((project, _)) = with_compiler(&[("same", SAME_ARGUMENTS)]).zip(program("perf")) else { return };
     let words = "--dry-run 0x10 1e3 010 8 no True null '~' '${x}' '$$' '>' '*' '' 'a: b' '#' '\u{85}\u{2028}' -- -f";
     project.write("line", &format!("V=0x20 perf record -e page-faults:u -c 1 ./same {words}"));
     project
         .sh(&format!("chmod +x same && V=0x20 ./same {words} && perfspec new a --from-perf \"$(cat line)\""))
         .exits(0);
-    project.sh("perfspec export specs/a.yaml -o a.c && cc -o a a.c && ./a").says("ok 1 ");
+    project.sh("perfspec run specs/a.yaml --no-snapshots").exits(0);
     project.edit("specs/a.yaml", "expect:\n", "expect:\n  - { counter: page_faults, is: { value: 0 } }\n");
     project.edit("specs/a.yaml", "env: {", "ends: 1, env: {");
     project.sh("perfspec shrink specs/a.yaml && rm now").exits(0);
@@ -265,7 +265,7 @@ fn words_that_look_like_numbers_reach_a_program_as_they_were_typed() {
     let spec = running("STEP").replace("\"STEP\"", step) + "matrix: { m: [0x20] }\n";
     let Some(project) = with_compiler(&[("same", SAME_ARGUMENTS), ("a.yaml", &spec)]) else { return };
     project.sh("chmod +x same && V=0o7 ./same 0x10 1e3 010 +8 1.50 True 0x20 --mask=0x20").exits(0);
-    project.sh("perfspec shrink a.yaml && rm now && perfspec export shrunk.yaml -o a.c && cc -o a a.c && ./a").exits(1);
+    project.sh("perfspec shrink a.yaml && rm now && perfspec run shrunk.yaml").exits(1);
     assert!(project.path("now").exists() && !project.path("differed").exists(), "{}", project.read("now"));
 }
 

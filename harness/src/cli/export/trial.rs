@@ -161,7 +161,10 @@ impl Verified<'_> {
         }
         lines.extend(self.skipped.iter().map(|why| format!("the program was not tried, because {why}")));
         lines.extend(
-            self.reproducer.left_out.iter().map(|refusal| format!("it leaves out what needs {}", refusal.what)),
+            self.reproducer
+                .left_out
+                .iter()
+                .map(|refusal| format!("it leaves out a check, because it cannot say {}", refusal.what)),
         );
         let unchecked = [(case.spec.snapshot.kind != SnapshotKind::None, "the snapshot"), (case.spec.laws, "the laws")];
         lines.extend(

@@ -27,11 +27,11 @@ impl Steps<'_, '_> {
         if outline.pins_first {
             self.call(&helpers::PIN, &["0"]);
         }
-        if outline.tasks.len() > 1 || outline.has(|action| matches!(action, Action::Await { .. })) {
-            if outline.may_hang {
-                let handler = self.out.helper(&helpers::TIME_LIMIT);
-                self.line(format!("signal(SIGALRM, {handler});"));
-            }
+        if outline.may_hang {
+            let handler = self.out.helper(&helpers::TIME_LIMIT);
+            self.line(format!("signal(SIGALRM, {handler});"));
+        }
+        if outline.may_hang || outline.waits() {
             self.set_alarm();
         }
         let names_main = spec.events.iter().any(|event| {

@@ -63,10 +63,10 @@ fn labelled_lines(result: &CaseResult) -> String {
         .collect()
 }
 
-/// Returns the `export` command for a failed expectation. An exported program cannot show any other failure.
+/// Returns the `export` command for a failed expectation. It exports no other failure, and no other program.
 fn export_command(result: &CaseResult) -> Option<String> {
     let is_failed = result.verdict == Verdict::Fail && result.expectations == Verdict::Fail;
-    let spec = result.invocation.as_ref().filter(|_| is_failed && !result.has_recorder)?.specs.first()?;
+    let spec = result.invocation.as_ref().filter(|_| is_failed && !result.runs_program)?.specs.first()?;
     Some(format!("perfspec export {}{} -o case.c", shell_line([spec.as_str()]), spelled(&only(&result.name))))
 }
 

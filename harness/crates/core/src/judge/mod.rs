@@ -86,7 +86,7 @@ pub fn judge(
             outcome => outcome?,
         },
     };
-    outcome.has_recorder = spec.tool.is_some();
+    outcome.runs_program = spec.tool.is_some() || !spec.names.commands.is_empty();
     outcome.notes.splice(0..0, journal.notes.clone());
     if outcome.verdict == Verdict::Fail {
         outcome.details += &quoted_output(&journal.output);

@@ -70,9 +70,9 @@ pub struct Outcome {
     /// The known bug or known failure that was expected, if the case passed all the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unexpected_pass: Option<Known>,
-    /// Whether another program recorded the case.
+    /// Whether the case has a recorder or a `command` step.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_recorder: bool,
+    pub runs_program: bool,
     /// The capability that a skipped case is missing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing: Option<Missing>,
@@ -108,7 +108,7 @@ impl Outcome {
             failures: Vec::new(),
             known: None,
             unexpected_pass: None,
-            has_recorder: false,
+            runs_program: false,
             missing: None,
             notes: Vec::new(),
             transcript: None,

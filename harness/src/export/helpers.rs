@@ -11,15 +11,28 @@ pub struct Helper {
 }
 
 /// The helpers that nearly every program has. They are macros, so they may come before what they use.
-pub const FIRST: [&Helper; 9] =
-    [&NEED, &MUST, &MUST_FAIL, &CHECK, &EXPECT, &EXPECT_THAT, &EXPECT_TEXT, &OPEN, &MAP_RING];
+pub const FIRST: [&str; 10] = [
+    NEED.name,
+    GIVE_UP,
+    MUST.name,
+    MUST_FAIL.name,
+    CHECK.name,
+    EXPECT.name,
+    EXPECT_THAT.name,
+    EXPECT_TEXT.name,
+    OPEN.name,
+    MAP_RING.name,
+];
 
-/// The function `checked` depends on the case, so the writer adds it before this.
+/// The name of the macro that ends the program after a failed call. Its text depends on the case.
+pub const GIVE_UP: &str = "give_up";
+
+/// The writer adds [`GIVE_UP`] before this.
 pub const MUST: Helper = Helper {
     name: "must",
     includes: &[],
     uses: &[],
-    text: r#"#define must(call) checked((long)(call), #call, "success")"#,
+    text: r#"#define must(call) ({ long got = (long)(call); got != -1 ? (void)0 : give_up(#call, "success"); got; })"#,
 };
 
 pub const OPEN: Helper = Helper {
@@ -33,7 +46,7 @@ pub const MUST_FAIL: Helper = Helper {
     name: "must_fail",
     includes: &["errno"],
     uses: &[],
-    text: r"#define must_fail(call, how) (errno = (long)(call) == -1 ? errno : 0, checked(-!(how), #call, #how))",
+    text: r"#define must_fail(call, how) (errno = (long)(call) == -1 ? errno : 0, (how) ? (void)0 : give_up(#call, #how))",
 };
 
 pub const NEED: Helper = Helper {
@@ -63,13 +76,8 @@ pub const CHECK_IN_LOOP: Helper = Helper {
     includes: &["stdio"],
     uses: &[],
     text: r#"/* In a loop, a check prints only its first success and its first failure. */
-#define check(condition, format, ...) do { \
-    static int seen[2]; \
-    int ok = !!(condition); \
-    if (!seen[ok]++) \
-        printf("%s: " format "\n", ok ? "ok" : "FAIL", __VA_ARGS__); \
-    failed |= !ok; \
-} while (0)"#,
+#define check(is, says, ...) ({ static int seen[2]; int ok = !!(is); failed |= !ok; \
+    seen[ok]++ ? 0 : printf("%s: " says "\n", ok ? "ok" : "FAIL", __VA_ARGS__); })"#,
 };
 
 pub const EXPECT: Helper = Helper {
@@ -160,6 +168,15 @@ pub const NOW: Helper = Helper {
     includes: &["time"],
     uses: &[],
     text: "#define now(id) ({ struct timespec t; clock_gettime(id, &t); t.tv_sec * 1000000000ULL + t.tv_nsec; })",
+};
+
+/// On a stalled CPU, the timer of a plain `usleep` can expire before the task has left the CPU.
+pub const SWITCH_OUT: Helper = Helper {
+    name: "switch_out_for",
+    includes: &["sys/resource", "unistd"],
+    uses: &[],
+    text: r"#define switch_out_for(us) ({ struct rusage a, b; getrusage(RUSAGE_THREAD, &a); \
+    do usleep(us); while (!getrusage(RUSAGE_THREAD, &b) && b.ru_nvcsw == a.ru_nvcsw); })",
 };
 
 pub const BUSY_FOR: Helper = Helper {

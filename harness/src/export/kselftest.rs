@@ -35,7 +35,7 @@ pub fn write(name: &str, cases: &[Reproducer<'_>]) -> Result<String, (usize, Ref
         ["SETUP", "TEARDOWN"].map(|part| Block::default().function(&format!("FIXTURE_{part}({fixture})")));
     Ok(format!(
         "{}\nFIXTURE({fixture}) {{\n}};\n\nFIXTURE_VARIANT({fixture}) {{\n\tvoid (*run)({PARAMETER});\n}};\n{variants}\n{setup}\n{teardown}\n{test}\nTEST_HARNESS_MAIN\n",
-        source(&about.join("\n"), &file, HARNESS)
+        source(&about.join("\n"), file, HARNESS)
     ))
 }
 
@@ -45,7 +45,7 @@ fn as_function(draft: Draft<'_>) -> (File, Vec<String>) {
     let mut body = Block::default();
     map_shared(&mut out, false, &mut body);
     [code.prologue, tests, code.body].into_iter().for_each(|part| body.append(part));
-    out.finish();
+    out.variables.add_to(&mut out.file);
     out.file.add(Section::Functions, ENTRY, body.function(&format!("static void {ENTRY}({PARAMETER})")));
     let warnings = warnings(&out, &commands);
     (out.file, warnings)

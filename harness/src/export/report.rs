@@ -10,6 +10,7 @@ use perfspec_core::needs::KernelVersion;
 use perfspec_records::text::{indented, one_line, printable};
 
 const LIST: &str = "linux-perf-users@vger.kernel.org";
+const REGRESSIONS_LIST: &str = "regressions@lists.linux.dev";
 
 /// What the case and its program did on one kernel.
 pub struct Tried {
@@ -39,7 +40,8 @@ pub fn write(case: &Case, program: &Program, tried: &[Tried], guilty: Option<&st
 
     // The subject names the promise, since the failure's own words mean little without the spec.
     let subject = if is_regression { "[REGRESSION] perf: no longer true" } else { "[BUG] perf: not true" };
-    let mut parts = vec![format!("To: {LIST}\nSubject: {subject}: {}", promise.trim_end_matches('.'))];
+    let copy = if is_regression { format!("\nCc: {REGRESSIONS_LIST}") } else { String::new() };
+    let mut parts = vec![format!("To: {LIST}{copy}\nSubject: {subject}: {}", promise.trim_end_matches('.'))];
     parts.push(format!("This should hold, but does not:\n\n{}", indented(&paragraph(&promise), "  ")));
     let failures = bad.iter().take(1).flat_map(|own| &own.result.failures).filter(|failure| failure.key.is_of_spec());
     let failures = Vec::from_iter(failures.take(3).map(|failure| indented(&paragraph(&failure.message), "  ")));
@@ -50,19 +52,19 @@ pub fn write(case: &Case, program: &Program, tried: &[Tried], guilty: Option<&st
     kernels.extend(bad.iter().map(|own| format!("Bad:  {}", kernel(own))));
     parts.push(kernels.join("\n"));
     let range = bug.and_then(|bug| bug.on.kernel.clone());
-    parts.extend(range.map(|range| {
-        paragraph(&format!("The releases that are believed to have the bug are {}.", String::from(range)))
-    }));
+    parts.extend(range.map(|range| paragraph(&format!("The bug is believed to be in Linux {}.", String::from(range)))));
     parts.push(match &guilty {
         Some(commit) => format!("It was introduced by commit\n\n  {commit}"),
         None => "The commit that introduced it is not known.".to_owned(),
     });
-    parts.extend(bug.map(|bug| format!("Link: {}", one_line(&bug.link))));
+    let id = guilty.as_deref().and_then(|commit| commit.split_whitespace().next());
+    let link = bug.map(|bug| &bug.link).filter(|link| id.is_none_or(|id| !link.ends_with(id)));
+    parts.extend(link.map(|link| format!("Link: {}", one_line(link))));
 
-    let commands = program.commands.iter().map(|command| format!("# {command}\n"));
+    let commands = program.commands.iter().map(|command| format!("{command}\n"));
     parts.push(format!(
-        "To reproduce it, save the program below as repro.c, and run:\n\n{}",
-        indented(&(String::from_iter(commands) + "$ cc -o repro repro.c && ./repro"), "  ")
+        "To reproduce it, save the program below as repro.c, and run as root:\n\n{}",
+        indented(&(String::from_iter(commands) + "cc -o repro repro.c && ./repro"), "  ")
     ));
     for own in bad.iter().take(1).chain(good.first()) {
         parts.push(format!("On {} it prints:\n\n{}", kernel(own), indented(own.output.trim_end(), "  ")));

@@ -1,6 +1,6 @@
 //! Finishes a draft as a program with a `main` of its own.
 
-use super::c::{self, Block, File};
+use super::c::{self, Block, File, Section};
 use super::variables::SHARED;
 use super::writer::Writer;
 use super::{Draft, helpers};
@@ -37,11 +37,11 @@ pub fn program(case: &Case, draft: Draft<'_>) -> Program {
     }
     main.append(tests);
     main.append(code.body);
-    out.finish();
+    out.variables.add_to(&mut out.file);
     let signature = if execs { "int main(int argc, char **argv)" } else { "int main(void)" };
     let usage = "This program exits with 0 if that holds, with 1 if it does not, and with 4 if it cannot tell.";
     let about = [promise(case), usage.to_owned()].into_iter().chain(warnings(&out, &commands));
-    let text = source(&Vec::from_iter(about).join("\n"), &out.file, "") + "\n" + &main.function(signature);
+    let text = source(&Vec::from_iter(about).join("\n"), out.file, "") + "\n" + &main.function(signature);
     Program { text, commands }
 }
 
@@ -86,7 +86,8 @@ pub fn warnings(out: &Writer<'_>, commands: &[String]) -> Vec<String> {
 }
 
 /// Prints a file up to its last declaration. `more_includes` follows the system's headers.
-pub fn source(about: &str, file: &File, more_includes: &str) -> String {
+pub fn source(about: &str, mut file: File, more_includes: &str) -> String {
+    file.put_first(Section::Helpers, &helpers::FIRST);
     format!(
         "{LICENCE}{}\n#define _GNU_SOURCE\n{}{more_includes}{}",
         c::comment(about),

@@ -85,12 +85,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Adds the variables to the file, and puts its helpers in the order in which a reader needs them.
-    pub fn finish(&mut self) {
-        self.variables.add_to(&mut self.file);
-        self.file.put_first(Section::Helpers, &helpers::FIRST.map(|helper| helper.name));
-    }
-
     pub fn include(&mut self, headers: &[&'static str]) {
         self.file.includes.extend(headers);
     }
@@ -98,7 +92,7 @@ impl<'a> Writer<'a> {
     /// Adds a helper to the program, and returns its name.
     pub fn helper(&mut self, helper: &Helper) -> &'static str {
         if [helpers::MUST.name, helpers::MUST_FAIL.name].contains(&helper.name) {
-            self.add_checked();
+            self.add_give_up();
         }
         helper.uses.iter().for_each(|used| _ = self.helper(used));
         self.include(helper.includes);
@@ -111,8 +105,8 @@ impl<'a> Writer<'a> {
         format!("{}({})", self.helper(helper), arguments.join(", "))
     }
 
-    /// Adds the function that ends the program after a failed call. It skips where `run` would.
-    fn add_checked(&mut self) {
+    /// Adds the macro that ends the program after a failed call. It skips where `run` would.
+    fn add_give_up(&mut self) {
         let mut excuses = Vec::new();
         if !self.spec.script.effects().drops_privilege {
             excuses.push(("!geteuid() || (errno != EACCES && errno != EPERM)".to_owned(), "root".to_owned()));
@@ -128,15 +122,13 @@ impl<'a> Writer<'a> {
             let is_older = self.call(&helpers::IS_OLDER, &[&c::string(since.to_string())]);
             excuses.push((format!("!errno || !{is_older}"), format!("Linux {since}")));
         }
-        let mut body = Block::default();
-        body.nest("if (result != -1)", Block::of("return result;"));
-        for (condition, what) in excuses {
-            body.line(self.call(&helpers::NEED, &[&condition, &c::string(what)]) + ";");
-        }
-        body.line("errx(1, \"FAIL: %s: expected %s, got %m\", call, wanted);");
+        let mut lines = Vec::from_iter(
+            excuses.iter().map(|(condition, what)| self.call(&helpers::NEED, &[condition, &c::string(what)])),
+        );
+        lines.push("errx(1, \"FAIL: %s: expected %s, got %m\", call, wanted)".to_owned());
         self.include(&["err", "errno"]);
-        let signature = "static long checked(long result, const char *call, const char *wanted)";
-        self.file.add(Section::Helpers, "checked", body.function(signature));
+        let text = format!("#define {}(call, wanted) ({})", helpers::GIVE_UP, lines.join(", \\\n\t"));
+        self.file.add(Section::Helpers, helpers::GIVE_UP, text);
     }
 
     pub fn must(&mut self, call: &str) -> String {

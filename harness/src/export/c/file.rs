@@ -109,7 +109,7 @@ impl File {
 }
 
 fn is_short(text: &str) -> bool {
-    text.lines().count() <= if text.starts_with("#define") { 2 } else { 1 }
+    text.starts_with("#define") || text.lines().count() == 1
 }
 
 /// Separates an item's own name from the suffix that a merge gives it.

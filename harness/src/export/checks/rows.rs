@@ -6,7 +6,7 @@ use crate::export::c::{Condition, Section};
 use crate::export::outline::{MOST_SIGNALS, Placed};
 use crate::export::steps::SIGNAL_LOG;
 use crate::export::variables::{Key, Outcome};
-use crate::export::writer::{Writer, with_tabs};
+use crate::export::writer::{Style, Writer, with_tabs};
 use crate::export::{Refusal, helpers};
 use perfspec_core::spec::events::Output;
 use perfspec_core::spec::expect::{Path, PathPart, Selection, Subject};
@@ -184,12 +184,18 @@ impl<'a> Writer<'a> {
             None => (start, size),
         };
         let loops = [&helpers::FOR_EACH_RECORD, &helpers::FOR_EACH_SAMPLE];
-        let loops = &loops[..if selection.subject == Subject::Samples { 2 } else { 1 }];
+        // checkpatch.pl takes a macro that ends in an `if` for an error.
+        let is_of_samples = selection.subject == Subject::Samples;
+        let has_own_loop = is_of_samples && self.style == Style::Standalone;
+        let loops = &loops[..if has_own_loop { 2 } else { 1 }];
         loops.iter().for_each(|own| self.file.add(Section::Accessors, own.name, with_tabs(own.text)));
         let others = self.plan.events[owner].redirected.iter().chain([&owner]).filter(|&&other| other != record.event);
         let is_shared = Vec::from_iter(others).into_iter().any(|&other| self.writes_records(other));
         let belongs = if is_shared { self.is_written_by(record, part)? } else { Condition::TRUE };
-        Ok((Some(format!("{}(r, {start}, {size})", loops[loops.len() - 1].name)), belongs))
+        let is_sample =
+            (is_of_samples && !has_own_loop).then(|| Condition::compare("r->header.type", "==", "PERF_RECORD_SAMPLE"));
+        let head = format!("{}(r, {start}, {size})", loops[loops.len() - 1].name);
+        Ok((Some(head), Condition::all(is_sample.into_iter().chain([belongs]))))
     }
 
     /// Tells an event's samples from the others in a shared ring.

@@ -58,9 +58,20 @@ impl Steps<'_, '_> {
                     .is_some_and(|leader| is_running(leader) || !events.contains(&leader))
         };
         if events.iter().any(joins_running) {
-            self.line("usleep(100); /* Some kernels start a new sibling only at a context switch. */");
+            let sleep = self.out.call(&helpers::SWITCH_OUT, &["100"]);
+            self.line(sleep + "; /* Some kernels start a new sibling only at a context switch. */");
         }
         Ok(())
+    }
+
+    /// Whether an event counts or records context switches.
+    pub(super) fn sees_switches(&self) -> bool {
+        self.out.spec.events.iter().any(|event| {
+            let folder = event.attr.syntax.as_ref().and_then(|(syntax, _)| syntax.tracepoint_folder());
+            event.attr.known.has(attr::CONTEXT_SWITCH)
+                || constants::in_attr(&event.attr.known, attr::CONFIG).is_some_and(|name| name.ends_with("_SWITCHES"))
+                || folder.is_some_and(|folder| folder.starts_with("sched/"))
+        })
     }
 
     fn may_close_at_exec(&self, event: usize) -> bool {
@@ -290,7 +301,7 @@ impl Steps<'_, '_> {
             let call = match self.slot(step.id, Outcome::Read(part)) {
                 Some(counts) if size == fits => format!("read({fd}, &{counts}, sizeof({counts}))"),
                 Some(counts) => format!("read({fd}, &{counts}, {size})"),
-                None => format!("read({fd}, (char[{}]){{ 0 }}, {size})", size.max(1)),
+                None => format!("read({fd}, (char[{}]) {{ 0 }}, {size})", size.max(1)),
             };
             self.call_of_step(step, &call, part == 0);
         }

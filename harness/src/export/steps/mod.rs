@@ -130,6 +130,9 @@ impl Steps<'_, '_> {
             }
             Action::Migrate { cpu: 31.. } => return Err(Refusal::of("a CPU above 30")),
             Action::Migrate { cpu } => self.call(&helpers::PIN, &[&cpu.to_string()]),
+            Action::Sleep(time) if self.sees_switches() => {
+                self.call(&helpers::SWITCH_OUT, &[&time.as_micros().to_string()])
+            }
             Action::Sleep(time) => self.line(format!("usleep({});", time.as_micros())),
             Action::Yield => self.library("sched", "sched_yield()", step),
             Action::Unshare { flags: 0 } => {}

@@ -65,9 +65,9 @@ fn fails_alike(reproducer: &Reproducer<'_>, failures: &[Failure], output: &str) 
     let (checks, calls): (Vec<&str>, Vec<&str>) =
         output.lines().filter(|line| line.contains("FAIL: ")).partition(|line| line.starts_with("FAIL: "));
     let got = Vec::from_iter(checks.iter().filter_map(|line| line.rsplit_once(", got ")?.1.parse::<i128>().ok()));
-    // A child that ends wrongly shows in the check of its wait status.
+    // A run also stops early for a child that ends wrongly and for a damaged ring, which a program's checks show.
     if failures.iter().any(|failure| failure.key == FailureKey::Workload) {
-        return !calls.is_empty() || checks.iter().any(|line| line.contains("_status"));
+        return !calls.is_empty() || !checks.is_empty();
     } else if failures.iter().any(|failure| matches!(failure.key, FailureKey::Step { .. })) {
         return !calls.is_empty();
     }

@@ -2,7 +2,7 @@
 
 use super::rows::Row;
 use super::terms::Context;
-use super::value::{Code, Value};
+use super::value::{Coding, Value};
 use crate::export::c::{self, Condition, Section};
 use crate::export::variables::Key;
 use crate::export::writer::Writer;
@@ -217,18 +217,18 @@ impl<'a> Writer<'a> {
         Ok(Condition::Matches { got: got.to_owned(), pattern: c::string(pattern) })
     }
 
-    fn coded(&mut self, code: Code, word: &str) -> String {
+    fn coded(&mut self, code: Coding, word: &str) -> String {
         match (code, word) {
-            (Code::RecordType, _) => {
+            (Coding::RecordType, _) => {
                 record_type::number(word).map_or_else(|| word.to_owned(), |own| self.type_name(own))
             }
-            (Code::CpuMode, "unknown") => "PERF_RECORD_MISC_CPUMODE_UNKNOWN".to_owned(),
-            (Code::CpuMode, _) => format!("PERF_RECORD_MISC_{}", word.to_uppercase()),
-            (Code::Signal, _) => {
+            (Coding::CpuMode, "unknown") => "PERF_RECORD_MISC_CPUMODE_UNKNOWN".to_owned(),
+            (Coding::CpuMode, _) => format!("PERF_RECORD_MISC_{}", word.to_uppercase()),
+            (Coding::Signal, _) => {
                 constants::signal(EVENT_SIGNALS.iter().find(|(own, _)| *own == word).map_or(0, |signal| signal.1))
             }
-            (Code::SignalCode, "TRAP_PERF") => "6 /* TRAP_PERF */".to_owned(),
-            (Code::SignalCode, _) => word.to_owned(),
+            (Coding::SignalCode, "TRAP_PERF") => "6 /* TRAP_PERF */".to_owned(),
+            (Coding::SignalCode, _) => word.to_owned(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finds the fields of records: in the header, in the body of each type, and in the trailer.
 
-use super::value::{Code, Value};
+use super::value::{Coding, Value};
 use crate::export::Refusal;
 use crate::export::c::{self, Block, Condition, Section};
 use crate::export::writer::Writer;
@@ -134,10 +134,10 @@ impl Writer<'_> {
                 .descend(&path.parts()[0]);
         };
         Ok(match name.as_str() {
-            "type" => Value::Coded(Code::RecordType, format!("{at}->header.type")),
+            "type" => Value::Coded(Coding::RecordType, format!("{at}->header.type")),
             "event" => Value::Word(self.spec.events[record.event].name.clone()),
             "misc" => Value::Number(format!("{at}->header.misc")),
-            "cpumode" => Value::Coded(Code::CpuMode, format!("{at}->header.misc & PERF_RECORD_MISC_CPUMODE_MASK")),
+            "cpumode" => Value::Coded(Coding::CpuMode, format!("{at}->header.misc & PERF_RECORD_MISC_CPUMODE_MASK")),
             "task" => {
                 let [pid, tid] = [fields::PID, fields::TID].map(|field| self.by_type(record, field.name, path));
                 let ((present, pid), (_, tid)) = (self.number_of(pid?)?, self.number_of(tid?)?);

@@ -1,7 +1,7 @@
 //! Lists where a selection's rows come from, and finds the fields of the rows that are not records.
 
 use super::records::{self, Record};
-use super::value::{Code, Value};
+use super::value::{Coding, Value};
 use crate::export::c::{Condition, Section};
 use crate::export::outline::{MOST_SIGNALS, Placed};
 use crate::export::steps::SIGNAL_LOG;
@@ -376,8 +376,8 @@ fn signal_field(entry: &str, name: &str) -> Option<Value> {
     Some(match name {
         "task" => Value::Task { pid: None, tid: format!("{entry}.tid") },
         "event" => Value::Sender(info),
-        "signal" => Value::Coded(Code::Signal, format!("{info}.si_signo")),
-        "code" => Value::Coded(Code::SignalCode, format!("{info}.si_code")),
+        "signal" => Value::Coded(Coding::Signal, format!("{info}.si_signo")),
+        "code" => Value::Coded(Coding::SignalCode, format!("{info}.si_code")),
         "band" => Value::Number(format!("{info}.si_band")),
         "addr" => Value::Number(format!("(unsigned long){info}.si_addr")),
         "perf_data" => Value::Number(format!("(unsigned long)(&{info}.si_addr)[1]")),

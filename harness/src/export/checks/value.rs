@@ -18,7 +18,7 @@ pub enum Value {
     /// A word that is known without running the program, such as an event's name.
     Word(String),
     /// A number that the spec gives as a word.
-    Coded(Code, String),
+    Coded(Coding, String),
     Task {
         pid: Option<String>,
         tid: String,
@@ -53,7 +53,7 @@ pub enum Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
+pub enum Coding {
     RecordType,
     CpuMode,
     Signal,

@@ -64,16 +64,6 @@ impl Steps<'_, '_> {
         Ok(())
     }
 
-    /// Whether an event counts or records context switches.
-    pub(super) fn sees_switches(&self) -> bool {
-        self.out.spec.events.iter().any(|event| {
-            let folder = event.attr.syntax.as_ref().and_then(|(syntax, _)| syntax.tracepoint_folder());
-            event.attr.known.has(attr::CONTEXT_SWITCH)
-                || constants::in_attr(&event.attr.known, attr::CONFIG).is_some_and(|name| name.ends_with("_SWITCHES"))
-                || folder.is_some_and(|folder| folder.starts_with("sched/"))
-        })
-    }
-
     fn may_close_at_exec(&self, event: usize) -> bool {
         let sets_flag = |action: &Action| {
             matches!(action, Action::Syscall { number, arguments, .. } if call_name(*number) == "fcntl"

@@ -130,10 +130,7 @@ impl Steps<'_, '_> {
             }
             Action::Migrate { cpu: 31.. } => return Err(Refusal::of("a CPU above 30")),
             Action::Migrate { cpu } => self.call(&helpers::PIN, &[&cpu.to_string()]),
-            Action::Sleep(time) if self.sees_switches() => {
-                self.call(&helpers::SWITCH_OUT, &[&time.as_micros().to_string()])
-            }
-            Action::Sleep(time) => self.line(format!("usleep({});", time.as_micros())),
+            Action::Sleep(time) => self.call(&helpers::SWITCH_OUT, &[&time.as_micros().to_string()]),
             Action::Yield => self.library("sched", "sched_yield()", step),
             Action::Unshare { flags: 0 } => {}
             Action::Unshare { flags } => {

@@ -7,8 +7,6 @@ use super::{Compiler, SharedWord};
 pub(super) struct Buffer {
     pub address: u64,
     pub len: u64,
-    /// The step that first used the buffer.
-    pub step: u32,
     pub holds: Holds,
 }
 

@@ -462,7 +462,7 @@ impl Compiler<'_> {
         let address = area::BASE + self.data.len() as u64;
         self.data.extend(bytes);
         if !bytes.is_empty() {
-            self.buffers.push(Buffer { address, len: bytes.len() as u64, step: self.at.step, holds: Holds::Words });
+            self.buffers.push(Buffer { address, len: bytes.len() as u64, holds: Holds::Words });
         }
         address
     }

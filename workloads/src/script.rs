@@ -45,6 +45,17 @@ pub struct Span {
     pub len: u64,
 }
 
+impl Span {
+    /// An empty span holds its start.
+    pub fn holds(self, address: u64) -> bool {
+        address.checked_sub(self.start).is_some_and(|offset| offset < self.len.max(1))
+    }
+
+    pub fn overlaps(self, other: Span) -> bool {
+        self.holds(other.start) || other.holds(self.start)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Action {
     Map(Map),

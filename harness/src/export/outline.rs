@@ -161,8 +161,8 @@ impl<'a> Outline<'a> {
 
     fn needs_fixed_addresses(&self, spec: &Spec, plan: &Plan) -> bool {
         let regions = &spec.names.regions;
-        let is_in_region = |address: u64| regions.iter().any(|region| holds(region.span, address));
-        let overlap = |index: usize| regions[..index].iter().any(|earlier| overlap(earlier.span, regions[index].span));
+        let is_in_region = |address: u64| regions.iter().any(|region| region.span.holds(address));
+        let overlap = |index: usize| regions[..index].iter().any(|earlier| earlier.span.overlaps(regions[index].span));
         let uses_addresses = |event: &crate::host::plan::Planned| {
             let attr = &event.described.attr;
             [attr::MMAP, attr::MMAP_DATA].into_iter().any(|field| attr.has(field))
@@ -222,13 +222,13 @@ impl<'a> Outline<'a> {
             self.steps.iter().filter_map(|placed| Some((self.tasks[&placed.task], pages(used(&placed.step.action)?))));
         let uses: Vec<(Task, Span)> = uses.collect();
         let clash = uses.iter().find(|(task, span)| {
-            let is_other = |(other, own): &(Task, Span)| other.process != task.process && overlap(*span, *own);
+            let is_other = |(other, own): &(Task, Span)| other.process != task.process && span.overlaps(*own);
             self.tasks[&task.process].repeats || uses.iter().any(is_other)
         });
         spec.names
             .regions
             .iter()
-            .find(|region| clash.is_some_and(|(_, span)| overlap(region.span, *span)))
+            .find(|region| clash.is_some_and(|(_, span)| region.span.overlaps(*span)))
             .map(|region| &*region.name)
     }
 }
@@ -241,14 +241,6 @@ pub fn is_raw_open(action: &Action) -> bool {
 /// Names a system call by its number in a spec.
 pub fn call_name(number: i64) -> &'static str {
     usize::try_from(number).ok().and_then(Sysno::new).map_or("", |call| call.name())
-}
-
-pub fn holds(span: Span, address: u64) -> bool {
-    (span.start..span.start + span.len).contains(&address)
-}
-
-fn overlap(one: Span, other: Span) -> bool {
-    holds(one, other.start) || holds(other, one.start)
 }
 
 /// Whether page faults outside the regions could change the expectation's result.

@@ -2,7 +2,7 @@
 
 use super::c::{self, Block, Condition, File, Identifiers, Section};
 use super::helpers::{self, Helper};
-use super::outline::{Outline, Placed, holds};
+use super::outline::{Outline, Placed};
 use super::variables::{Key, LAST_MEMORY, Memory, Variables};
 use super::{Refusal, constants};
 use crate::host::plan::Plan;
@@ -285,7 +285,7 @@ impl<'a> Writer<'a> {
     /// Returns a pointer for an address in one of the spec's regions. The region that was mapped there last is used.
     pub fn address(&mut self, address: u64) -> Result<String, Refusal> {
         let regions = &self.spec.names.regions;
-        let is_there = |index: &usize| holds(regions[*index].span, address);
+        let is_there = |index: &usize| regions[*index].span.holds(address);
         let index = (0..self.mapped).rev().chain(self.mapped..regions.len()).find(is_there);
         let index = index.ok_or_else(|| Refusal::of(format!("the address {address:#x}, which is in no region")))?;
         Ok(c::sum(&self.region(index), address - regions[index].span.start))

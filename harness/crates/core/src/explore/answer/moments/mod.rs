@@ -3,26 +3,22 @@
 //! While one task runs simple steps one after another, the model follows which pages are present and which events are
 //! enabled, and so knows each hit. From the first step that it cannot follow, every step that might matter is a moment.
 
+mod hits;
+mod relevance;
+
 use super::Doubt;
-use super::interest::{Interest, Watch, group, samples_each_hit};
-use super::traits::{Trigger, events_of, kind, may_write, steps};
-use crate::event::syntax::EventKind;
+use super::interest::{Interest, Watch, group};
+use super::traits::{Trigger, steps};
 use crate::explore::reach;
 use crate::spec::Spec;
-use crate::spec::events::{Cpus, EventSpec};
 use crate::spec::names::RegionSpec;
 use crate::spec::steps::Reach;
 use crate::yaml::{Kind, Node};
-use perf_event_open_sys::bindings as perf;
-use perfspec_records::abi::{attr, record_type as record};
+use perfspec_records::abi::attr;
 use perfspec_workloads::code::Function;
-use perfspec_workloads::config::Followed;
 use perfspec_workloads::ioctl;
-use perfspec_workloads::script::{Action, Argument, BASE_PAGE, FunctionRun, Map, Pages, Span, Step, TaskKind, Until};
+use perfspec_workloads::script::{Action, FunctionRun, Map, Pages, Span, Step};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// The model follows the faults of a step only if the step makes at most this many accesses to different addresses.
-const MOST_FOLLOWED: u64 = 1 << 14;
 
 pub(super) fn compare(before: &Spec, after: &Spec, interest: &Interest) -> Result<(), Doubt> {
     if !interest.has_assertions {
@@ -149,7 +145,7 @@ impl<'a> Scope<'a> {
     fn new(before: &'a Spec, after: &'a Spec, interest: &'a Interest) -> Scope<'a> {
         let regions = &before.names.regions;
         let clashes = |(index, one): (usize, &RegionSpec)| {
-            regions[..index].iter().any(|other| one.name == other.name || overlap(one.span, other.span))
+            regions[..index].iter().any(|other| one.name == other.name || one.span.overlaps(other.span))
         };
         let mut files = BTreeSet::new();
         let shares_pages = steps(before).into_iter().any(|step| match &step.action {
@@ -388,249 +384,6 @@ impl<'a> Walk<'a> {
     fn watches(&self, event: usize) -> bool {
         self.watched.iter().any(|own| own.index == event)
     }
-
-    /// Whether a watched event may now write a record of this type that matters.
-    fn records(&self, kind: u32) -> bool {
-        self.writers(kind).next().is_some()
-    }
-
-    fn writers(&self, kind: u32) -> impl Iterator<Item = &Watched<'a>> {
-        // An event gets sideband records even while its leader is disabled.
-        let is_on = |event| self.state.as_ref().is_none_or(|state| state.switched_on.contains(&event));
-        self.watched.iter().filter(move |own| {
-            own.watch.records.has(&kind) && may_write(&self.spec.events[own.index], kind) && is_on(own.index)
-        })
-    }
-
-    /// Whether a mapping with this protection may cause a record that matters.
-    fn is_recorded(&self, prot: i32) -> bool {
-        let mut writers = self.writers(record::MMAP).chain(self.writers(record::MMAP2));
-        writers.any(|own| prot & libc::PROT_EXEC != 0 || self.spec.events[own.index].attr.known.has(attr::MMAP_DATA))
-    }
-
-    /// Whether the state of the pages at this address may matter.
-    fn pages_matter(&self, address: u64) -> bool {
-        let has_mappings = |own: &Watched<'_>| {
-            let event = &self.spec.events[own.index];
-            [record::MMAP, record::MMAP2].into_iter().any(|kind| own.watch.records.has(&kind) && may_write(event, kind))
-        };
-        // The record of a later `protect` describes the mapping as the earlier steps left it.
-        let is_changed_later = |region: &RegionSpec| {
-            let changes =
-                |step: &Step| matches!(step.action, Action::Protect { span, .. } if overlap(span, region.span));
-            self.watched.iter().any(has_mappings) && steps(self.spec).into_iter().any(changes)
-        };
-        self.interest.memory
-            || self.scope.is_tangled
-            || region_at(self.spec, address)
-                .is_none_or(|region| self.scope.used.contains(region.name.as_str()) || is_changed_later(region))
-    }
-
-    /// Whether a step may change what an assertion sees. The match has no default arm, so that each new action has to
-    /// be decided.
-    fn matters(&self, step: &Step) -> bool {
-        use Action::*;
-        let interest = self.interest;
-        let site = &self.spec.names.sites[step.id as usize];
-        let is_named = site.name.as_ref().is_some_and(|name| interest.names.contains(name));
-        let on_watched = events_of(self.spec, step).into_iter().any(|event| self.watches(event));
-        let waits = interest.waits || self.scope.is_concurrent;
-        let has_raw_calls = self.watched.iter().any(|own| own.triggers.contains(&Trigger::RawCall));
-        let inner_matter = || self.unfollowed().any_matters(step.action.inner_steps());
-        if interest.every_step || is_named {
-            return true;
-        }
-        match &step.action {
-            Map(map) => {
-                let prot = if map.code { map.prot | libc::PROT_EXEC } else { map.prot };
-                on_watched || self.is_recorded(prot) || self.pages_matter(map.span.start)
-            }
-            Protect { span, prot } => self.is_recorded(*prot) || self.pages_matter(span.start),
-            Advise { span, .. } | Unmap(span) => self.pages_matter(span.start),
-            Remap { .. } => true,
-            Run(run) => self.may_hit(run) || waits && is_slow(run),
-            Syscall { .. } => {
-                has_raw_calls || waits || step.fails.is_some() || self.written(step).is_none_or(|own| own.is_raw())
-            }
-            Spawn { task, kind, .. } => self.task_matters(*task, *kind) || inner_matter(),
-            Wait { task, .. } | Settle { task } => {
-                let spawns = |own: &&Step| matches!(own.action, Spawn { task: started, .. } if started == *task);
-                waits || steps(self.spec).into_iter().find(spawns).is_none_or(|spawn| self.matters(spawn))
-            }
-            Repeat { until, .. } => until.is_some() || inner_matter(),
-            Timed(_) => inner_matter(),
-            Rename(_) => interest.resolves || self.records(record::COMM),
-            Migrate { .. } => interest.cpus || waits || takes_cpu_offline(self.spec),
-            Sleep(_) | Yield | Mark => waits,
-            ReadClocks | ReadPage(_) => false,
-            Read { event, .. } => {
-                let is_selected = self.watched.iter().any(|own| own.index == *event && own.watch.reads);
-                is_selected || on_watched && interest.asserts(self.spec, step)
-            }
-            // These steps wait for the harness, which is a context switch.
-            Open(_) | Close { .. } => on_watched || interest.waits || self.moves_breakpoint(step),
-            Drain { .. } => on_watched || interest.waits,
-            Duplicate { .. } | Watch { .. } | Ioctl { .. } | TryRing { .. } => on_watched,
-            Poll { .. } | Pass { .. } => on_watched || self.scope.is_concurrent,
-            LoadBpf { .. } | UnloadBpf { .. } => on_watched || interest.asserts(self.spec, step),
-            Exec { .. } | Command { .. } | Post { .. } | Await { .. } | Prctl { .. } => true,
-            Unshare { .. } | MakeCgroup(_) | EnterCgroup(_) | DropPrivilege | Hotplug { .. } => true,
-            Mask { .. } | Handle { .. } | Disposition { .. } | Kill { .. } | SetDebugRegisters { .. } => true,
-        }
-    }
-
-    /// Whether a step takes or frees a debug register for an event that the smaller spec still has.
-    fn moves_breakpoint(&self, step: &Step) -> bool {
-        let mut events = events_of(self.spec, step).into_iter().map(|event| &self.spec.events[event]);
-        events.any(|event| {
-            matches!(kind(event), Some(EventKind::Breakpoint(_))) && self.scope.after.names.events.contains(&event.name)
-        })
-    }
-
-    /// Returns a walk that knows nothing about the state, as is right for steps that run later or more than once.
-    fn unfollowed(&self) -> Walk<'a> {
-        let watched = self.watched.iter().map(|own| Watched { triggers: own.triggers.clone(), ..*own }).collect();
-        Walk { nodes: self.nodes.clone(), watched, state: None, moments: Vec::new(), ..*self }
-    }
-
-    fn any_matters(&self, steps: &[Step]) -> bool {
-        steps.iter().any(|step| self.matters(step))
-    }
-
-    /// Whether a task matters even if none of its steps does.
-    fn task_matters(&self, task: usize, kind: TaskKind) -> bool {
-        let sees_task = |own: &Watched<'_>| {
-            let event = &self.spec.events[own.index];
-            let is_told = [record::FORK, record::NAMESPACES]
-                .iter()
-                .any(|kind| own.watch.records.has(kind) && may_write(event, *kind));
-            // After a fork, each store to a private page faults again.
-            let copies_pages = kind != TaskKind::Thread && own.triggers.contains(&Trigger::Fault);
-            is_told
-                || copies_pages
-                || event.attr.known.has(attr::INHERIT)
-                || event.is_cpu_wide()
-                || event.subject == Followed::Task(task)
-        };
-        self.interest.waits || self.interest.memory || self.watched.iter().any(sees_task)
-    }
-
-    fn may_hit(&self, run: &FunctionRun) -> bool {
-        let region = region_at(self.spec, run.address);
-        let has_memory = region.is_some() || run.copy.is_some();
-        // A store to a mapped ring can move its tail.
-        let is_ring = region.is_some_and(|region| region.event.is_some());
-        is_ring
-            || has_memory && (self.interest.memory || self.scope.is_tangled)
-            || self.watched.iter().any(|own| {
-                let is_selected = run.copy.is_some() || region.is_none_or(|region| own.watch.hits.has(&region.name));
-                own.triggers.iter().any(|trigger| match *trigger {
-                    Trigger::Nothing | Trigger::RawCall => false,
-                    Trigger::Fault => has_memory && is_selected,
-                    Trigger::Access { span, loads } => {
-                        region.is_some() && overlap(span, reach_of(run)) && (loads || writes(run.function))
-                    }
-                    Trigger::Call(function) => function == run.function,
-                    Trigger::Unknown => true,
-                })
-            })
-    }
-
-    /// Follows an `enable` or a `disable` of an event that is alone in its group. Returns whether it did.
-    fn follow_switch(&mut self, step: &Step) -> bool {
-        let Action::Ioctl { event, request, argument: Argument::Number(0) } = step.action else {
-            return false;
-        };
-        let (before, own) = (self.scope.before, &self.spec.events[event]);
-        let is_led = |other: &EventSpec| other.leader.is_some_and(|leader| before.events[leader].name == own.name);
-        let is_simple = matches!(request, ioctl::ENABLE | ioctl::DISABLE) && own.leader.is_none()
-            && !before.events.iter().any(is_led)
-            // A longer period may start again when the event does.
-            && own.attr.known.get(attr::SAMPLE_PERIOD) <= 1
-            && self.watches(event)
-            && !self.interest.asserts(self.spec, step)
-            && !step.observed;
-        let Some(state) = self.state.as_mut().filter(|_| is_simple) else { return false };
-        _ = if request == ioctl::ENABLE { state.switched_on.insert(event) } else { state.switched_on.remove(&event) };
-        true
-    }
-
-    /// Follows a function whose hits are known. Returns whether it did.
-    fn follow_run(&mut self, run: &FunctionRun) -> bool {
-        let (Some(state), Until::Calls(calls), None) = (&self.state, run.until, run.copy) else { return false };
-        let region = region_at(self.spec, run.address);
-        let is_access = [Function::TOUCH, Function::LOAD, Function::STORE].contains(&run.function);
-        let places = if run.stride == 0 { run.count.min(1) } else { run.count };
-        let is_known = match region {
-            Some(region) => is_access && calls == 1 && places <= MOST_FOLLOWED && state.plain.contains(&region.name),
-            None => !is_slow(run),
-        };
-        if !is_known {
-            return false;
-        }
-        let (placed, label) = self.placed(run);
-        let offsets = || (0..places).map(|index| placed.address + index * run.stride);
-        let mut faults = Vec::new();
-        if let (Some(region), Some(state)) = (region, &mut self.state) {
-            let needed = if writes(run.function) { Page::Writable } else { Page::Readable };
-            for offset in offsets() {
-                for page in offset / BASE_PAGE..=(offset + run.width.max(1) - 1) / BASE_PAGE {
-                    let key = (region.name.clone(), page);
-                    if state.pages.get(&key).is_none_or(|&present| present < needed) {
-                        state.pages.insert(key, needed);
-                        faults.push(offset);
-                    }
-                }
-            }
-        }
-        let start = region.map_or(0, |region| region.span.start);
-        let mut all = Vec::new();
-        for own in self.watched.iter().filter(|own| self.may_count(own.index)) {
-            let is_selected = region.is_none_or(|region| own.watch.hits.has(&region.name));
-            let (offsets, times) = match own.triggers.first().filter(|_| is_selected) {
-                Some(Trigger::Fault) => (faults.clone(), 1),
-                Some(&Trigger::Access { span, loads }) if region.is_some() && (loads || writes(run.function)) => {
-                    let hits = |offset: &u64| overlap(span, Span { start: start + offset, len: run.width.max(1) });
-                    (offsets().filter(hits).collect(), run.count / places.max(1))
-                }
-                Some(&Trigger::Call(function)) if function == run.function => (vec![0], calls),
-                _ => continue,
-            };
-            if !offsets.is_empty() && times > 0 {
-                all.push((offsets, times, self.sees_each_hit(own)));
-            }
-        }
-        // The registers hold the step's numbers, and the hits of two events may alternate.
-        let by = match all.len() {
-            1 if !self.interest.fields.iter().any(|field| field.starts_with("regs_")) => {
-                FunctionRun { address: 0, count: 0, stride: 0, until: Until::Calls(0), ..placed }
-            }
-            _ => placed,
-        };
-        for (offsets, times, sure) in all {
-            self.push(What::Hits { by: by.clone(), region: label.clone(), offsets, times, sure });
-        }
-        true
-    }
-
-    /// Whether an enabled event surely counts each hit of the main task, and samples it if it takes samples.
-    fn sees_each_hit(&self, own: &Watched<'_>) -> bool {
-        let event = &self.spec.events[own.index];
-        let known = &event.attr.known;
-        let is_major =
-            event.attr.counts_faults() && known.get(attr::CONFIG) == u64::from(perf::PERF_COUNT_SW_PAGE_FAULTS_MAJ);
-        event.subject == Followed::Opener
-            && matches!(event.cpus, Cpus::Any | Cpus::Each)
-            && event.filter.is_none()
-            && !known.has(attr::EXCLUDE_USER)
-            && !is_major
-            && (!self.interest.any_sample_will_do || samples_each_hit(self.spec, own.index) && self.only_hits_so_far())
-    }
-
-    /// Whether no step so far can have kept an event from writing its samples.
-    fn only_hits_so_far(&self) -> bool {
-        self.moments.iter().all(|moment| matches!(moment.what, What::Begin | What::Map { .. } | What::Hits { .. }))
-    }
 }
 
 /// Whether the model's pages and switches are still right after a step.
@@ -659,19 +412,6 @@ fn writes(function: Function) -> bool {
     function != Function::LOAD
 }
 
-/// Returns addresses that include all that a function accesses.
-fn reach_of(run: &FunctionRun) -> Span {
-    Span { start: run.address, len: run.count.saturating_mul(run.stride).saturating_add(run.width.max(1)) }
-}
-
-fn overlap(one: Span, other: Span) -> bool {
-    one.start < other.start.saturating_add(other.len.max(1)) && other.start < one.start.saturating_add(one.len.max(1))
-}
-
 fn region_at(spec: &Spec, address: u64) -> Option<&RegionSpec> {
-    spec.names.regions.iter().find(|region| overlap(region.span, Span { start: address, len: 1 }))
-}
-
-fn takes_cpu_offline(spec: &Spec) -> bool {
-    steps(spec).into_iter().any(|step| matches!(step.action, Action::Hotplug { .. }))
+    spec.names.regions.iter().find(|region| region.span.holds(address))
 }

@@ -150,7 +150,10 @@ fn reasons(left: &[LeftStep]) -> String {
     }
     let mut text =
         "\nThe spec also fails without each of these steps, but then it might fail on every kernel:\n".to_owned();
-    for LeftStep { step, doubt } in left {
+    let mut doubts = Vec::from_iter(left.iter().map(|own| own.doubt));
+    doubts.sort();
+    doubts.dedup();
+    for doubt in doubts {
         let why = match doubt {
             Doubt::OtherHits => "the right answer would be different",
             Doubt::Step => "perfspec cannot tell what the right answer would be",
@@ -158,7 +161,8 @@ fn reasons(left: &[LeftStep]) -> String {
             Doubt::Event => "an event that the result depends on would change",
             Doubt::Setting => "a key that the result depends on would change",
         };
-        text += &format!("  kept `{step}`: without it, {why}\n");
+        text += &format!("  Kept, because {why}:\n");
+        text.extend(left.iter().filter(|own| own.doubt == doubt).map(|own| format!("    {}\n", own.step)));
     }
     text + "With two kernels under `perfspec vm`, one of them without the bug, `shrink` may get further.\n"
 }

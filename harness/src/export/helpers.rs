@@ -11,18 +11,22 @@ pub struct Helper {
 }
 
 /// The helpers that nearly every program has. They are macros, so they may come before what they use.
-pub const FIRST: [&str; 10] = [
+pub const FIRST: [&str; 11] = [
     NEED.name,
     GIVE_UP,
     MUST.name,
     MUST_FAIL.name,
     CHECK.name,
     EXPECT.name,
+    EXPECT_ADDRESS.name,
     EXPECT_THAT.name,
     EXPECT_TEXT.name,
     OPEN.name,
     MAP_RING.name,
 ];
+
+/// The helpers whose names a spec's own names could produce, as an event `map` does for its ring.
+pub const LIKE_VARIABLES: [&Helper; 3] = [&MAP_RING, &NEW_FILE, &WRITE_BUILD_ID];
 
 /// The name of the macro that ends the program after a failed call. Its text depends on the case.
 pub const GIVE_UP: &str = "give_up";
@@ -80,19 +84,28 @@ pub const CHECK_IN_LOOP: Helper = Helper {
     seen[ok]++ ? 0 : printf("%s: " says "\n", ok ? "ok" : "FAIL", __VA_ARGS__); })"#,
 };
 
+/// A `long double` holds a fraction, and a signed or an unsigned number of 64 bits.
 pub const EXPECT: Helper = Helper {
     name: "expect",
     includes: &[],
     uses: &[],
-    text: r#"#define expect(got, op, want) check((got) op (want), "%s: expected %s %lld, got %lld", \
-    #got, #op, (long long)(want), (long long)(got))"#,
+    text: r#"#define expect(got, op, want) check((got) op (want), "%s: expected %s %.20Lg, got %.20Lg", \
+    #got, #op, (long double)(want), (long double)(got))"#,
+};
+
+pub const EXPECT_ADDRESS: Helper = Helper {
+    name: "expect_address",
+    includes: &[],
+    uses: &[],
+    text: r#"#define expect_address(got, op, want) check((got) op (want), "%s: expected %s %#llx, got %#llx", \
+    #got, #op, (unsigned long long)(want), (unsigned long long)(got))"#,
 };
 
 pub const EXPECT_THAT: Helper = Helper {
     name: "expect_that",
     includes: &[],
     uses: &[],
-    text: r#"#define expect_that(got, is) check(is, "expected %s, got %lld", #is, (long long)(got))"#,
+    text: r#"#define expect_that(got, is) check(is, "expected %s, got %.20Lg", #is, (long double)(got))"#,
 };
 
 pub const EXPECT_TEXT: Helper = Helper {

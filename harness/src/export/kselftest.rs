@@ -13,6 +13,22 @@ const HARNESS: &str = r#"
 #include "../kselftest_harness.h"
 #endif
 "#;
+/// Enough of the harness's interface to let a compiler check a test's own code.
+pub const STAND_IN: &str = "struct __test_metadata;
+#define FIXTURE(name) struct fixture
+#define FIXTURE_VARIANT(name) struct variant
+#define FIXTURE_VARIANT_ADD(name, own) struct variant variant_##own =
+#define FIXTURE_SETUP(name) void setup(void)
+#define FIXTURE_TEARDOWN(name) void teardown(void)
+#define TEST_F(name, test) void test(struct __test_metadata *_metadata, struct variant *variant)
+#define TEST_HARNESS_MAIN
+#define SKIP(statement, text) statement
+#define ASSERT_TRUE(is) (void)(is)
+#define EXPECT_TRUE(is) (void)(is)
+#define BOTH(verb) int verb##_EQ(long, long), verb##_NE(long, long), verb##_LT(long, long), \\
+    verb##_LE(long, long), verb##_GT(long, long), verb##_GE(long, long);
+BOTH(ASSERT) BOTH(EXPECT)
+";
 const ENTRY: &str = "run";
 const PARAMETER: &str = "struct __test_metadata *_metadata";
 

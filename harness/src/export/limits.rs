@@ -2,11 +2,13 @@
 
 use super::Refusal;
 use crate::host::plan::Plan;
+use perf_event_open_sys::bindings as perf;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, Output};
 use perfspec_core::spec::names::Storage;
 use perfspec_records::abi::attr;
+use perfspec_workloads::script::Action;
 
 /// A maintainer will not read a longer program.
 const MOST_LINES: usize = 250;
@@ -39,9 +41,17 @@ pub fn check_plan(spec: &Spec, plan: &Plan) -> Result<(), Refusal> {
     {
         return Err(Refusal::of("a spec whose steps change the host"));
     }
+    let mut has_mark = false;
+    spec.script.walk(&mut |step, _| has_mark |= matches!(step.action, Action::Mark));
     for (event, site) in spec.events.iter().zip(&spec.names.sites) {
         let is_backward = event.attr.known.has(attr::WRITE_BACKWARD);
+        let counts_switches = event.attr.known.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE)
+            && event.attr.known.get(attr::CONFIG) == u64::from(perf::PERF_COUNT_SW_CONTEXT_SWITCHES);
         let all = [
+            (
+                counts_switches && has_mark,
+                "a count of context switches around a `mark`, which causes one only in a run",
+            ),
             (event.copies > 1, "`copies`"),
             (event.aux.is_some(), "an AUX area"),
             (event.cpus == Cpus::Absent, "`raw_cpu: absent`"),

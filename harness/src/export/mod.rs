@@ -91,6 +91,21 @@ impl<'a> Reproducer<'a> {
         Ok(self)
     }
 
+    /// Adds the other expectations, as a test that stays should have them.
+    pub fn check_the_rest(&mut self) {
+        for expectation in &self.case.spec.expect {
+            if self
+                .checked
+                .iter()
+                .all(|own| own.selection.at != expectation.selection.at || !own.takes_same_rows(expectation))
+                && let Err(refusal) = self.try_to_check(expectation.clone())
+                && self.left_out.iter().all(|own| own.what != refusal.what)
+            {
+                self.left_out.push(refusal);
+            }
+        }
+    }
+
     pub fn checked_count(&self) -> usize {
         self.checked.len()
     }

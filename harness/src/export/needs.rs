@@ -76,12 +76,14 @@ impl Writer<'_> {
                 self.need(&format!("!{is_older}"), &format!("Linux {release}"), block);
             }
         }
-        // A child's skip would look like a failure, so the CPUs that children use are tested here.
+        // A child's skip would look like a failure, and so would an event on a CPU that is not there.
         let of_children = self.outline.steps.iter().filter(|placed| placed.task != MAIN_TASK);
         let cpus = of_children.filter_map(|placed| {
             if let Action::Migrate { cpu: cpu @ 1.. } = placed.step.action { Some(cpu) } else { None }
         });
-        if let Some(highest) = cpus.max() {
+        let opened = (0..self.spec.events.len()).filter(|&event| self.outline.opens(self.spec, event));
+        let watched = opened.flat_map(|event| self.cpus(event)).filter_map(|&cpu| usize::try_from(cpu).ok());
+        if let Some(highest @ 1..) = cpus.chain(watched).max() {
             self.need(&format!("sysconf(_SC_NPROCESSORS_ONLN) > {highest}"), &format!("{} CPUs", highest + 1), block);
         }
         self.test_pmus(block);

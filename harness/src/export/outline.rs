@@ -198,7 +198,7 @@ impl<'a> Outline<'a> {
             None => Ok(false),
             Some(expectation) => Err(Refusal::at(
                 expectation.selection.at,
-                format!("a count of page faults while two processes use the region `{region}`"),
+                format!("a check that stray page faults could change, while two processes use the region `{region}`"),
             )),
         }
     }

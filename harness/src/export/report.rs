@@ -11,6 +11,8 @@ use perfspec_records::text::{indented, one_line, printable};
 
 const LIST: &str = "linux-perf-users@vger.kernel.org";
 const REGRESSIONS_LIST: &str = "regressions@lists.linux.dev";
+/// The most characters of the promise that the subject repeats.
+const MOST_IN_SUBJECT: usize = 90;
 
 /// What the case and its program did on one kernel.
 pub struct Tried {
@@ -39,9 +41,12 @@ pub fn write(case: &Case, program: &Program, tried: &[Tried], guilty: Option<&st
     let promise = one_line(case.spec.about.trim()).into_owned();
 
     // The subject names the promise, since the failure's own words mean little without the spec.
-    let subject = if is_regression { "[REGRESSION] perf: no longer true" } else { "[BUG] perf: not true" };
+    let subject =
+        if is_regression { "[REGRESSION] perf: this no longer holds" } else { "[BUG] perf: this does not hold" };
+    let short = c::filled(promise.trim_end_matches('.').split_whitespace(), MOST_IN_SUBJECT);
+    let short = short.split_once('\n').map_or(short.clone(), |(start, _)| format!("{start} ..."));
     let copy = if is_regression { format!("\nCc: {REGRESSIONS_LIST}") } else { String::new() };
-    let mut parts = vec![format!("To: {LIST}{copy}\nSubject: {subject}: {}", promise.trim_end_matches('.'))];
+    let mut parts = vec![format!("To: {LIST}{copy}\nSubject: {subject}: {short}")];
     parts.push(format!("This should hold, but does not:\n\n{}", indented(&paragraph(&promise), "  ")));
     let failures = bad.iter().take(1).flat_map(|own| &own.result.failures).filter(|failure| failure.key.is_of_spec());
     let failures = Vec::from_iter(failures.take(3).map(|failure| indented(&paragraph(&failure.message), "  ")));

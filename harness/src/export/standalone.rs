@@ -1,6 +1,7 @@
 //! Finishes a draft as a program with a `main` of its own.
 
 use super::c::{self, Block, File, Section};
+use super::checks::Origin;
 use super::variables::SHARED;
 use super::writer::Writer;
 use super::{Draft, helpers};
@@ -17,6 +18,8 @@ pub struct Program {
     pub text: String,
     /// The commands that the program asks for if the machine is not set up for it.
     pub commands: Vec<String>,
+    /// The checks, each with the start of what it prints.
+    pub(super) checks: Vec<(String, Origin)>,
 }
 
 pub fn program(case: &Case, draft: Draft<'_>) -> Program {
@@ -42,7 +45,7 @@ pub fn program(case: &Case, draft: Draft<'_>) -> Program {
     let usage = "This program exits with 0 if that holds, with 1 if it does not, and with 4 if it cannot tell.";
     let about = [promise(case), usage.to_owned()].into_iter().chain(warnings(&out, &commands));
     let text = source(&Vec::from_iter(about).join("\n"), out.file, "") + "\n" + &main.function(signature);
-    Program { text, commands }
+    Program { text, commands, checks: out.checks }
 }
 
 pub fn map_shared(out: &mut Writer<'_>, execs: bool, block: &mut Block) {

@@ -1,16 +1,18 @@
 //! The state of a program that is being written, and the small pieces that all its parts use.
 
 use super::c::{self, Block, Condition, File, Identifiers, Section};
+use super::checks::Origin;
 use super::helpers::{self, Helper};
 use super::outline::{Outline, Placed};
 use super::variables::{Key, LAST_MEMORY, Memory, Variables};
 use super::{Refusal, constants};
 use crate::host::plan::Plan;
+use perf_event_open_sys::bindings as perf;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::scalar::errno_name;
-use perfspec_records::abi::Attr;
+use perfspec_records::abi::{Attr, attr};
 use perfspec_workloads::OneOf;
 use perfspec_workloads::code::Function;
 use perfspec_workloads::script::{ARENA, Action, MAIN_TASK};
@@ -18,6 +20,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Fixed regions start here, which is free on every architecture, also with 32 bits.
 const LOW_ARENA: u64 = 0x6000_0000;
+
+/// The types of the events that need the CPU's own PMU.
+const CORE_TYPES: [u32; 3] = [perf::PERF_TYPE_HARDWARE, perf::PERF_TYPE_HW_CACHE, perf::PERF_TYPE_RAW];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -40,6 +45,10 @@ pub struct Writer<'a> {
     pub read_rings: BTreeSet<usize>,
     /// Whether a check may run for more rows than it should print.
     pub checks_many_rows: bool,
+    /// What the checks that are being written stand for.
+    pub origin: Option<Origin>,
+    /// The checks so far, each with the start of what it prints.
+    pub checks: Vec<(String, Origin)>,
     /// What is true of the row that is being checked, and so needs no check.
     pub assumed: Condition,
     /// The x86 registers whose values the checks look at.
@@ -62,17 +71,21 @@ impl<'a> Writer<'a> {
     pub fn new(spec: &'a Spec, plan: &'a Plan, outline: &'a Outline<'a>, style: Style, shared: BTreeSet<Key>) -> Self {
         let mut file = File::default();
         file.includes.extend(["linux/perf_event", "unistd"]);
+        let mut variables = Variables::sharing(shared);
+        helpers::LIKE_VARIABLES.iter().for_each(|helper| _ = variables.identifiers.unique(helper.name));
         Writer {
             spec,
             plan,
             outline,
             style,
             file,
-            variables: Variables::sharing(shared),
+            variables,
             memory: LAST_MEMORY,
             named_functions: BTreeSet::new(),
             read_rings: BTreeSet::new(),
             checks_many_rows: false,
+            origin: None,
+            checks: Vec::new(),
             assumed: Condition::TRUE,
             checked_registers: BTreeSet::new(),
             is_for_x86: false,
@@ -112,7 +125,10 @@ impl<'a> Writer<'a> {
             excuses.push(("!geteuid() || (errno != EACCES && errno != EPERM)".to_owned(), "root".to_owned()));
         }
         let is_optional = |need: &Capability| need.is_of_pmu() || *need == Capability::Breakpoints;
-        if self.plan.claims.pmu || self.plan.needs.iter().any(is_optional) {
+        let is_of_core = |event: usize| CORE_TYPES.contains(&(self.attr(event).get(attr::TYPE) as u32));
+        let has_core_event =
+            (0..self.spec.events.len()).any(|event| is_of_core(event) && self.outline.opens(self.spec, event));
+        if has_core_event || self.plan.claims.pmu || self.plan.needs.iter().any(is_optional) {
             excuses.push(("errno != ENOENT && errno != EOPNOTSUPP".to_owned(), "other hardware".to_owned()));
         }
         if !self.spec.names.cgroups.is_empty() {

@@ -60,7 +60,9 @@ fn with_one_kernel_the_steps_that_decide_the_answer_stay_and_the_report_says_why
     project
         .sh("perfspec shrink a.yaml")
         .exits(0)
-        .says("kept `touch: heap`: without it, the right answer would be different")
+        .says(
+            "Kept, because the right answer would be different:\n    map: { name: heap, size: 16K }\n    touch: heap\n",
+        )
         .says("With two kernels");
     let shrunk = project.read("shrunk.yaml");
     assert!(shrunk.contains("16K") && !["store", "alpha", "addr"].iter().any(|word| shrunk.contains(word)), "{shrunk}");

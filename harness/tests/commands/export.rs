@@ -56,7 +56,9 @@ fn every_spec_that_must_fail_is_refused_by_name_or_fails_in_c() {
     let ran = project.sh(&format!("perfspec export '{}' --out-dir all", specs.display())).exits(2);
     assert!(!ran.stderr.contains("disagrees") && !ran.stderr.contains("does not build"), "{}", ran.stderr);
     let failing = ran.stderr.matches("the program fails, as the case does").count();
-    assert!(failing >= 10, "{}", ran.stderr);
+    let refused = ran.stderr.lines().filter_map(|line| line.strip_prefix("error: ")?.split(':').next());
+    assert_eq!(Vec::from_iter(refused), ["command", "loss_counted", "loss_reported", "loss_silent", "remap"]);
+    assert!(failing > 0 && !ran.stderr.contains("the program passes"), "{}", ran.stderr);
     let statuses = project.sh("for c in all/*.c; do cc -Wall -Werror -o case \"$c\" && ./case >&2; echo $?; done");
     assert_eq!(statuses.stdout.lines().filter(|status| *status == "1").count(), failing, "{}", statuses.stderr);
 }
@@ -121,6 +123,63 @@ fn a_program_that_disagrees_with_its_case_is_not_kept() {
     let ran = project.sh("chmod +x wrong-cc && CC=./wrong-cc perfspec export a.yaml -o case.c").exits(2);
     ran.says("the case fails, but the program passes");
     assert!(!project.path("case.c").exists());
+}
+
+#[test]
+fn a_real_failure_does_not_hide_a_check_that_only_the_program_fails() {
+    // This compiler breaks the count, which holds in the case.
+    let compiler = "#!/bin/sh\nsed -i 's/faults_samples++/faults_samples += 2/' \"$3\"\nexec cc \"$@\"\n";
+    let spec = touching(4) + "    all: { addr: 1 }\n";
+    let Some(project) = with_compiler(&[("a.yaml", &spec), ("wrong-cc", compiler)]) else { return };
+    project.sh("chmod +x wrong-cc && perfspec export a.yaml").exits(0);
+    project.sh("CC=./wrong-cc perfspec export a.yaml").exits(2).says("the program fails in another way");
+}
+
+#[test]
+fn a_program_that_runs_out_of_room_gives_no_verdict() {
+    let Some(project) = with_compiler(&[]) else { return };
+    let sampled = "faults: { event: 'minor-faults:u', period: 1, sample: [addr]";
+    let many = spec(
+        &format!("{sampled} }}"),
+        "map: { name: heap, size: 17M }, touch: heap",
+        "{ samples: faults, distinct: [addr], all: { addr: 1 } }",
+    );
+    let rounds = "repeat: { times: 4, steps: [map: { name: heap, size: 400K }, touch: heap, sleep: 20ms] }";
+    let small =
+        spec(&format!("{sampled}, ring: 1, may_lose: true }}"), rounds, "{ samples: faults, all: { addr: 1 } }");
+    for (text, need) in [(many, "fewer than 4096 different values"), (small, "a larger `ring`")] {
+        project.write("a.yaml", &text);
+        project.sh("perfspec export a.yaml").exits(2).says(need);
+    }
+}
+
+#[test]
+fn a_program_skips_where_its_case_does() {
+    let Some(project) = with_compiler(&[]) else { return };
+    for event in ["{ event: 'minor-faults:u', target: { cpus: [4000] } }", "{ event: 'cycles:u' }"] {
+        project.write("a.yaml", &spec(&format!("one: {event}"), "yield", "{ counter: one, is: { value: '>= 0' } }"));
+        let status = if project.sh("perfspec run a.yaml").stdout.contains("SKIP") { 4 } else { 0 };
+        project.sh(&format!("perfspec export a.yaml {BUILD_AND_RUN}")).exits(status);
+    }
+}
+
+#[test]
+fn fractions_and_large_numbers_are_printed_as_they_are() {
+    let both =
+        "{ counter: faults, is: { value: '>= 150% * value' } }, { counter: faults, is: { value: 0xffffffffffffffff } }";
+    let text = spec("faults: 'minor-faults:u'", "map: { name: heap, size: 4K }, touch: heap", both);
+    let Some(project) = with_compiler(&[("a.yaml", &text)]) else { return };
+    let ran = project.sh(&format!("perfspec export a.yaml {BUILD_AND_RUN}")).exits(1);
+    ran.says("expected >= 1.5, got 1").says("expected == 18446744073709551615, got 1");
+}
+
+#[test]
+fn a_kselftest_checks_what_passes_too_and_keeps_names_apart() {
+    let text = (touching(5) + "  - { counter: faults, is: { value: 4 } }\n")
+        .replace("faults:", "map:")
+        .replace(": faults", ": map");
+    let Some(project) = with_compiler(&[("a.yaml", &text.replace("minor-map:", "minor-faults:"))]) else { return };
+    project.sh("perfspec export --kselftest a.yaml").exits(0).says("2 of 2 expectations").says("map_ring2 = map_ring(");
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "kselftest")]
     report: bool,
     /// The commit that caused the bug, for the report, as in '0123456789ab ("perf: Its subject")'
-    #[arg(long, value_name = "COMMIT", requires = "report")]
+    #[arg(long, value_name = "COMMIT", requires = "report", value_parser = commit)]
     introduced_by: Option<String>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -48,6 +48,12 @@ pub struct Args {
     out_dir: Option<PathBuf>,
     #[command(flatten)]
     permissions: Permissions,
+}
+
+fn commit(text: &str) -> Result<String, &'static str> {
+    let id = text.split_whitespace().next().unwrap_or_default();
+    let is_id = (7..=64).contains(&id.len()) && id.chars().all(|symbol| symbol.is_ascii_hexdigit());
+    is_id.then(|| text.trim().to_owned()).ok_or("it must start with the commit's id, of at least 7 hexadecimal digits")
 }
 
 pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
@@ -68,10 +74,16 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let outputs = files.iter().map(|cases| args.claim(&name(cases), &job)).collect::<Result<Vec<_>>>()?;
 
     let foreseen = Vec::from_iter(entries.iter().map(|entry| Reproducer::foresee(&entry.case, &machine)));
-    let mut verified = trial::verify(foreseen, &job, sites)?.into_iter();
+    let mut verified = trial::verify(foreseen, args.kselftest, &job, sites)?.into_iter();
     let mut status = Status::Success;
     for (cases, output) in files.into_iter().zip(outputs) {
-        match args.write(&name(cases), Vec::from_iter(verified.by_ref().take(cases.len()))) {
+        let mut written = args.write(&name(cases), Vec::from_iter(verified.by_ref().take(cases.len())));
+        if let (true, Ok((text, _))) = (args.kselftest, &written)
+            && let Err(refusal) = trial::check_kselftest(text)?
+        {
+            written = Err((0, refusal));
+        }
+        match written {
             Ok((text, notes)) => {
                 match output {
                     Some(output) => output.write(&text)?,

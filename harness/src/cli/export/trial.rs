@@ -2,18 +2,21 @@
 
 use crate::cli::site::Site;
 use crate::export::report::Tried;
-use crate::export::{Program, Refusal, Reproducer, agreement};
+use crate::export::{Program, Refusal, Reproducer, agreement, kselftest};
+use crate::host::machine::janitor::{self, Undo};
 use crate::host::program::{Standalone, build};
 use crate::results::{CaseResult, Run};
 use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::CaseFilter;
 use crate::suite::case::without_core_type;
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use perfspec_core::judge::{Failure, Verdict};
 use perfspec_core::spec::expect::SnapshotKind;
 use perfspec_records::text::counted;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
+use tempfile::TempDir;
 
 /// How often the case and its program run on each kernel.
 const RUNS: usize = 3;
@@ -32,14 +35,21 @@ pub struct Verified<'a> {
 
 type Attempts<T> = Vec<Result<T, Refusal>>;
 
-pub fn verify<'a>(foreseen: Attempts<Reproducer<'a>>, job: &Job, sites: &[Site]) -> Result<Attempts<Verified<'a>>> {
+/// With `checks_all`, a program also checks the expectations that do not show the bug.
+pub fn verify<'a>(
+    foreseen: Attempts<Reproducer<'a>>,
+    checks_all: bool,
+    job: &Job,
+    sites: &[Site],
+) -> Result<Attempts<Verified<'a>>> {
     let cases = Vec::from_iter(foreseen.iter().flatten().map(|own| own.case.name.as_str()));
     let sites = if cases.is_empty() { &[] } else { sites };
     let runs = sites.iter().map(|site| run_cases(&cases, job, site)).collect::<Result<Vec<_>>>()?;
-    let folder = tempfile::tempdir()?;
+    let (folder, _removal) = scratch_folder()?;
     let mut all = Vec::new();
     for (index, attempt) in foreseen.into_iter().enumerate() {
-        let attempt = attempt.and_then(|reproducer| focus(reproducer, &runs));
+        let mut attempt = attempt.and_then(|reproducer| focus(reproducer, &runs));
+        attempt.iter_mut().filter(|_| checks_all).for_each(Reproducer::check_the_rest);
         all.push(match attempt {
             Ok(reproducer) => build(reproducer, &folder.path().join(index.to_string()))?,
             Err(refusal) => Err(refusal),
@@ -93,14 +103,8 @@ fn build<'a>(reproducer: Reproducer<'a>, folder: &Path) -> Result<Result<Verifie
     let (source, path) = (folder.join("repro.c"), folder.join("repro"));
     std::fs::create_dir(folder)?;
     std::fs::write(&source, &program.text)?;
-    let complaint = build::run_compiler(|compiler| compiler.arg("-o").arg(&path).arg(&source));
-    if let Some(complaint) = complaint
-        .map_err(|missing| anyhow!("`export` builds each program to try it, but {}; {}", missing.why, missing.remedy))?
-    {
-        return Ok(Err(Refusal::of(
-            "a program that does not build here; it needs glibc and the headers of Linux 5.15 or later",
-        )
-        .help(complaint)));
+    if let Err(refusal) = compile(|compiler| compiler.arg("-o").arg(&path).arg(&source))? {
+        return Ok(Err(refusal));
     }
     let spec = &reproducer.case.spec;
     let built = Standalone {
@@ -110,6 +114,31 @@ fn build<'a>(reproducer: Reproducer<'a>, folder: &Path) -> Result<Result<Verifie
         time_limit: spec.timeout + GRACE,
     };
     Ok(Ok(Verified { reproducer, program, tried: Vec::new(), skipped: Vec::new(), built }))
+}
+
+/// Checks that a kselftest builds. The kernel's harness is not at hand, so its macros are stood in for.
+pub fn check_kselftest(text: &str) -> Result<Result<(), Refusal>> {
+    let (folder, _removal) = scratch_folder()?;
+    let source = folder.path().join("test.c");
+    std::fs::write(folder.path().join("kselftest_harness.h"), kselftest::STAND_IN)?;
+    std::fs::write(&source, text)?;
+    compile(|compiler| compiler.arg("-fsyntax-only").arg(&source))
+}
+
+fn compile(arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Result<(), Refusal>> {
+    let complaint = build::run_compiler(arguments).map_err(|missing| {
+        anyhow!("`export` builds each program to try it, but {}; {}", missing.why, missing.remedy)
+    })?;
+    let refusal =
+        Refusal::of("a program that does not build here; it needs glibc and the headers of Linux 5.15 or later");
+    Ok(complaint.map_or(Ok(()), |complaint| Err(refusal.help(complaint))))
+}
+
+/// Makes a folder that is removed even if perfspec is killed.
+fn scratch_folder() -> Result<(TempDir, janitor::Guard)> {
+    let folder = tempfile::tempdir().context("cannot make a folder to build the programs in; check TMPDIR")?;
+    let removal = janitor::watch(Undo::RemoveFolder(folder.path().to_owned()));
+    Ok((folder, removal))
 }
 
 /// Runs each program whose case ran at the site, and refuses those that disagree.
@@ -125,7 +154,10 @@ fn try_programs(all: &mut Attempts<Verified<'_>>, job: &Job, site: &Site, run: &
             own.skipped.push(format!("on Linux {} the case {}", machine.kernel, reason.unwrap_or("does not exist")));
             continue;
         };
-        match ended.iter().try_for_each(|ended| agreement::check(&own.reproducer, result, ended, &machine.kernel)) {
+        match ended
+            .iter()
+            .try_for_each(|ended| agreement::check((&own.reproducer, &own.program), result, ended, &machine.kernel))
+        {
             Ok(()) => {
                 let boot_arguments = site
                     .vm
@@ -164,7 +196,7 @@ impl Verified<'_> {
             self.reproducer
                 .left_out
                 .iter()
-                .map(|refusal| format!("it leaves out a check, because it cannot say {}", refusal.what)),
+                .map(|refusal| format!("it leaves out a check, because C cannot simply say {}", refusal.what)),
         );
         let unchecked = [(case.spec.snapshot.kind != SnapshotKind::None, "the snapshot"), (case.spec.laws, "the laws")];
         lines.extend(

@@ -54,7 +54,8 @@ impl Condition {
                 other => vec![other],
             };
             for part in flat {
-                if !kept.contains(&part) {
+                let is_implied = needs_all && kept.iter().any(|earlier: &Condition| earlier.implies(&part));
+                if !is_implied && !kept.contains(&part) {
                     kept.push(part);
                 }
             }
@@ -99,9 +100,17 @@ impl Condition {
         }
     }
 
-    /// Whether the other condition is this one, or one of those that it joins with `&&`.
+    /// Whether the other condition plainly holds whenever this one does.
     pub fn implies(&self, other: &Condition) -> bool {
-        self == other || matches!(self, Condition::All(parts) if parts.contains(other))
+        match (self, other) {
+            _ if self == other => true,
+            (Condition::All(parts), _) => parts.iter().any(|part| part.implies(other)),
+            (
+                Condition::Compare { got, operator: "==", want: known },
+                Condition::Compare { got: same, operator, want },
+            ) => got == same && Condition::compare(known, operator, want).constant() == Some(true),
+            _ => false,
+        }
     }
 
     /// Returns the first number that the condition looks at.

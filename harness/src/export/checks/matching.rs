@@ -123,6 +123,11 @@ impl<'a> Writer<'a> {
     }
 
     fn compared(&mut self, value: &Value, operator: &'static str, expr: &Expr, context: Context<'_, 'a>) -> Matched {
+        if let (Value::Number(_), Some(bound)) = (value, expr.constant())
+            && (bound < 0 || (bound == 0 && [">=", "<"].contains(&operator)))
+        {
+            return Ok(Condition::Constant(operator.starts_with(['>', '!'])));
+        }
         let ((_, got), want) = (self.number_of(value.clone())?, self.amount(expr, context)?);
         // An unsigned comparison would take a negative bound for a huge one.
         let is_signed = matches!(value, Value::Signed(_) | Value::Traced { .. });

@@ -1,5 +1,6 @@
 //! Writes one expectation: what is done for each selected row, and what is checked after the last.
 
+use super::is_few;
 use super::rows::{Row, Source};
 use super::terms::Context;
 use super::value::Value;
@@ -292,7 +293,8 @@ impl<'t, 'a> Tally<'t, 'a> {
             _ => row,
         });
         let (is_first, is_later) = (Condition::compare(index, "==", 0), Condition::compare(index, ">", 0));
-        for (Asserted { assertion, .. }, totals) in self.expectation.assertions.iter().zip(self.totals.clone()) {
+        for (Asserted { key, assertion, .. }, totals) in self.expectation.assertions.iter().zip(self.totals.clone()) {
+            self.out.check_for(Some(key));
             match assertion {
                 Assertion::Is(all) | Assertion::All(all) => self.expect_of(Condition::TRUE, all, row, &mut block)?,
                 Assertion::First(all) => self.expect_of(is_first.clone(), all, row, &mut block)?,
@@ -368,13 +370,22 @@ impl<'t, 'a> Tally<'t, 'a> {
             Assertion::Sequence { items, cycles: false } => items.iter().any(|item| item.times > 0),
             other => matches!(other, Assertion::Is(_) | Assertion::Any(_)),
         });
+        self.out.check_for(None);
         if (needs_a_row || !has_count) && !implies_a_row {
             self.out.expect(&has_rows, block)?;
         }
-        for (assertion, totals) in assertions().zip(self.totals.clone()) {
+        for (Asserted { key, assertion, .. }, totals) in self.expectation.assertions.iter().zip(self.totals.clone()) {
             let total = || totals[0].clone();
+            self.out.check_for(Some(key));
+            if matches!(assertion, Assertion::Distinct(_) | Assertion::Groups(_)) && !is_few(self.expectation) {
+                let what = format!("fewer than {MOST_DISTINCT} different values for `{key}`");
+                self.out.need(&format!("{} < {MOST_DISTINCT}", total()), &what, block);
+            }
             match assertion {
                 Assertion::Count(wanted) => self.expect_amount(wanted, Value::Number(count.to_owned()), block)?,
+                Assertion::Sum(wanted) if wanted.role == Role::Traced => {
+                    self.expect_amount(wanted, Value::Signed(format!("(__s64){}", total())), block)?
+                }
                 Assertion::Sum(wanted) | Assertion::Groups(wanted) => {
                     self.expect_amount(wanted, Value::Number(total()), block)?
                 }

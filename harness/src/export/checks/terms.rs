@@ -142,6 +142,10 @@ impl<'a> Writer<'a> {
                 self.include(&["sys/mman"]);
                 constants::protection(number as i32)
             }
+            (Role::MapFlags, Some(_)) => {
+                self.include(&["sys/mman"]);
+                constants::map_flags(number as i32)
+            }
             _ => c::number(number),
         })
     }

@@ -203,10 +203,24 @@ impl Steps<'_, '_> {
                 self.read_last(event);
             }
             if !self.is_unmapped_by_step(event) {
+                self.need_room(event);
                 self.copy_records(event);
             }
         }
         Ok(())
+    }
+
+    /// A run drains a ring while the steps go on. A program does not, so it cannot tell once such a ring is full.
+    fn need_room(&mut self, event: usize) {
+        let Output::Ring(ring) = self.out.spec.events[event].output else { return };
+        if ring.pages.is_none() || ring.manual || ring.read_only || !self.out.read_rings.contains(&event) {
+            return;
+        }
+        for part in self.parts(event) {
+            let (ring, room) = (self.out.ring(event, part), self.out.plan.events[event].largest_record);
+            let has_room = format!("{ring}->data_head - {ring}->data_tail + {room} < {ring}->data_size");
+            self.out.need(&has_room, "a larger `ring`, because nothing drains this one", &mut self.at.block);
+        }
     }
 
     fn read_last(&mut self, event: usize) {

@@ -25,7 +25,8 @@ impl Steps<'_, '_> {
             self.line("prctl(PR_SET_NAME, \"main\");");
         }
         if outline.pins_first {
-            self.call(&helpers::PIN, &["0"]);
+            let pin = self.out.call(&helpers::PIN, &["0"]);
+            self.line(pin + "; /* The events are only on the CPUs that the steps use. */");
         }
         if outline.may_hang {
             let handler = self.out.helper(&helpers::TIME_LIMIT);

@@ -59,6 +59,7 @@ impl Plan {
             cpu_wide,
             output: Output::None,
             pages: 0,
+            largest_record: 0,
             aux: None,
             redirected: Vec::new(),
         });

@@ -54,6 +54,8 @@ pub struct Planned {
     pub output: Output,
     /// The number of data pages in the event's own ring buffer, if it has one.
     pub pages: u64,
+    /// The size of the largest record that the ring buffer is likely to get.
+    pub largest_record: u64,
     pub aux: Option<Aux>,
     /// The other events that write to this event's ring buffer.
     pub redirected: Vec<usize>,
@@ -288,6 +290,7 @@ impl Plan {
             cpu_wide,
             output: event.output,
             pages: 0,
+            largest_record: 0,
             aux: event.aux,
             redirected: Vec::new(),
         });

@@ -38,6 +38,9 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
         let pages = ring.pages.unwrap_or_else(|| needed.clamp(1, most).next_power_of_two());
         let aux_pages = plan.events[index].aux.map_or(0, |aux| aux.pages);
         plan.claims.ring_bytes += descriptors(index) * (1 + pages + aux_pages) * BASE_PAGE;
+        let samples =
+            writers().map(|writer| largest_sample(&plan.events[writer].described.attr, plan.events.len() as u64));
+        plan.events[index].largest_record = samples.fold(SIDEBAND_RECORD, u64::max);
         plan.events[index].pages = pages;
     }
 }

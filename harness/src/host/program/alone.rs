@@ -60,7 +60,13 @@ impl Standalone {
         }
         let (reader, writer) = io::pipe()?;
         let mut child =
-            command.process_group(0).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+            command.process_group(0).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn().map_err(
+                |error| {
+                    NotRun::Fault(format!(
+                        "it cannot be started: {error}. The compiler, `cc` or $CC, must build for this machine"
+                    ))
+                },
+            )?;
         drop(command);
         let group = child.id().cast_signed();
         let _guard = janitor::watch(Undo::KillGroup(group));

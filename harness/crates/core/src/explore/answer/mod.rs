@@ -20,7 +20,7 @@ use crate::spec::Spec;
 use interest::Interest;
 
 /// Why a smaller spec might fail on a kernel that passes the larger one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
     /// The steps cause other samples or counts than before.
     OtherHits,

@@ -321,7 +321,7 @@ impl<'a> Writer<'a> {
         let name = function_name(function);
         if offset != function.offset() {
             return Err(Refusal::of(format!("an offset into the machine code of `{name}`")));
-        } else if ["syscall", "chase", "zigzag"].contains(&name) {
+        } else if [Function::SYSCALL, Function::CHASE, Function::ZIGZAG].contains(&function) {
             return Err(Refusal::of(format!("an address in the built-in function `{name}`")));
         }
         self.named_functions.insert(name);

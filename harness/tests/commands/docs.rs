@@ -145,8 +145,10 @@ fn provide(project: &Project, need: &str) -> Option<()> {
 }
 
 fn run_session(project: &Project, text: &str) {
-    for step in format!("\n{}", text.replace("\\\n", "")).split("\n$ ").skip(1) {
-        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+    for step in format!("\n{text}").split("\n$ ").skip(1) {
+        let end =
+            step.match_indices('\n').find(|(at, _)| !step[..*at].ends_with('\\')).map_or(step.len(), |(at, _)| at);
+        let (command, shown) = (step[..end].replace("\\\n", ""), &step[end..]);
         let code = command.rsplit_once("# exits ").map_or(0, |(_, code)| code.trim().parse().unwrap());
         let ran = project.sh(&format!("exec 2>&1; {command}"));
         assert_eq!(ran.code, Some(code), "$ {command}\n{}", ran.stdout);

@@ -28,7 +28,7 @@ impl Function {
     pub const SPIN: Function = Function(12);
     pub const CHASE: Function = Function(13);
     pub const ZIGZAG: Function = Function(19);
-    pub(crate) const SYSCALL: Function = Function(14);
+    pub const SYSCALL: Function = Function(14);
 
     /// Lists the functions that do nothing but return, which a `call` step may name.
     pub fn callable() -> &'static [&'static str] {

@@ -3,20 +3,18 @@
 use crate::cli::site::Site;
 use crate::export::report::Tried;
 use crate::export::{Program, Refusal, Reproducer, agreement, kselftest};
-use crate::host::machine::janitor::{self, Undo};
-use crate::host::program::{Standalone, build};
+use crate::host::program::Standalone;
+use crate::host::program::build::{self, BuildFolder};
 use crate::results::{CaseResult, Run};
 use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::CaseFilter;
 use crate::suite::case::without_core_type;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use perfspec_core::judge::{Failure, Verdict};
 use perfspec_core::spec::expect::SnapshotKind;
 use perfspec_records::text::counted;
-use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
-use tempfile::TempDir;
 
 /// How often the case and its program run on each kernel.
 const RUNS: usize = 3;
@@ -45,13 +43,13 @@ pub fn verify<'a>(
     let cases = Vec::from_iter(foreseen.iter().flatten().map(|own| own.case.name.as_str()));
     let sites = if cases.is_empty() { &[] } else { sites };
     let runs = sites.iter().map(|site| run_cases(&cases, job, site)).collect::<Result<Vec<_>>>()?;
-    let (folder, _removal) = scratch_folder()?;
+    let folder = BuildFolder::new()?;
     let mut all = Vec::new();
     for (index, attempt) in foreseen.into_iter().enumerate() {
         let mut attempt = attempt.and_then(|reproducer| focus(reproducer, &runs));
         attempt.iter_mut().filter(|_| checks_all).for_each(Reproducer::check_the_rest);
         all.push(match attempt {
-            Ok(reproducer) => build(reproducer, &folder.path().join(index.to_string()))?,
+            Ok(reproducer) => build(reproducer, &folder, index)?,
             Err(refusal) => Err(refusal),
         });
     }
@@ -94,15 +92,14 @@ fn focus<'a>(reproducer: Reproducer<'a>, runs: &[Run]) -> Result<Reproducer<'a>,
     reproducer.focus(&failures.concat())
 }
 
-/// Builds the program in this folder. The outer error is for a machine that cannot build any program.
-fn build<'a>(reproducer: Reproducer<'a>, folder: &Path) -> Result<Result<Verified<'a>, Refusal>> {
+/// Builds the program with this index. The outer error is for a machine that cannot build any program.
+fn build<'a>(reproducer: Reproducer<'a>, folder: &BuildFolder, index: usize) -> Result<Result<Verified<'a>, Refusal>> {
     let program = match reproducer.program() {
         Ok(program) => program,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    let (source, path) = (folder.join("repro.c"), folder.join("repro"));
-    std::fs::create_dir(folder)?;
-    std::fs::write(&source, &program.text)?;
+    let source = folder.write(&format!("{index}/repro.c"), &program.text)?;
+    let path = source.with_extension("");
     if let Err(refusal) = compile(|compiler| compiler.arg("-o").arg(&path).arg(&source))? {
         return Ok(Err(refusal));
     }
@@ -118,10 +115,9 @@ fn build<'a>(reproducer: Reproducer<'a>, folder: &Path) -> Result<Result<Verifie
 
 /// Checks that a kselftest builds. The kernel's harness is not at hand, so its macros are stood in for.
 pub fn check_kselftest(text: &str) -> Result<Result<(), Refusal>> {
-    let (folder, _removal) = scratch_folder()?;
-    let source = folder.path().join("test.c");
-    std::fs::write(folder.path().join("kselftest_harness.h"), kselftest::STAND_IN)?;
-    std::fs::write(&source, text)?;
+    let folder = BuildFolder::new()?;
+    folder.write("kselftest_harness.h", kselftest::STAND_IN)?;
+    let source = folder.write("test.c", text)?;
     compile(|compiler| compiler.arg("-fsyntax-only").arg(&source))
 }
 
@@ -132,13 +128,6 @@ fn compile(arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Resul
     let refusal =
         Refusal::of("a program that does not build here; it needs glibc and the headers of Linux 5.15 or later");
     Ok(complaint.map_or(Ok(()), |complaint| Err(refusal.help(complaint))))
-}
-
-/// Makes a folder that is removed even if perfspec is killed.
-fn scratch_folder() -> Result<(TempDir, janitor::Guard)> {
-    let folder = tempfile::tempdir().context("cannot make a folder to build the programs in; check TMPDIR")?;
-    let removal = janitor::watch(Undo::RemoveFolder(folder.path().to_owned()));
-    Ok((folder, removal))
 }
 
 /// Runs each program whose case ran at the site, and refuses those that disagree.

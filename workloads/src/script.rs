@@ -356,6 +356,13 @@ impl Script {
         walk(&self.workload, 1, visit);
     }
 
+    /// Lists all the steps, including nested ones.
+    pub fn steps(&self) -> Vec<&Step> {
+        let mut all = Vec::new();
+        self.walk(&mut |step, _| all.push(step));
+        all
+    }
+
     /// Returns the combined side effects of all the steps.
     pub fn effects(&self) -> Effects {
         let mut effects = Effects::default();
@@ -392,6 +399,10 @@ impl Action {
             Spawn { steps, .. } | Timed(steps) | Repeat { steps, .. } | Handle { steps, .. } => steps,
             _ => &[],
         }
+    }
+
+    pub fn opens(&self, event: usize) -> bool {
+        matches!(self, Action::Open(events) if events.contains(&event))
     }
 
     /// Lists the arguments of a system call or an ioctl, and those in the words that they point to.

@@ -1,7 +1,7 @@
 //! Runs a command once under the tracer, and says why there is nothing to draft from if it goes wrong.
 
 use super::invocation::Invocation;
-use crate::host::machine::janitor::{self, Undo};
+use crate::host::machine::janitor::ScratchFolder;
 use crate::host::tool::{self, History, Input, Output, Process, Setup, Study, Watch};
 use crate::util::countdown::{Countdown, LONGEST_WAIT};
 use crate::util::{interrupt, terminal};
@@ -85,9 +85,8 @@ pub fn watch(invocation: &Invocation, limit: Duration) -> Result<Observed> {
 
 /// Also returns the wait status, unless the command had to be killed.
 fn run(invocation: &Invocation, limit: Duration) -> Result<(Observed, Option<i32>)> {
-    let scratch = tempfile::Builder::new().prefix("perfspec-").tempdir().context("cannot make a scratch folder")?;
-    let folder = scratch.path().canonicalize()?;
-    let _removal = janitor::watch(Undo::RemoveFolder(folder.clone()));
+    let scratch = ScratchFolder::new()?;
+    let folder = scratch.path().to_owned();
     let (name, environment) = (one_line(&invocation.words[0]), tool::environment(&folder)?);
     let mut command = Command::new(&invocation.program);
     command.args(&invocation.words[1..]).env_clear().envs(environment.clone());

@@ -7,7 +7,7 @@ use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, Output};
 use perfspec_core::spec::names::Storage;
-use perfspec_records::abi::attr;
+use perfspec_records::abi::{attr, event_names};
 use perfspec_workloads::script::Action;
 
 /// A maintainer will not read a longer program.
@@ -41,11 +41,10 @@ pub fn check_plan(spec: &Spec, plan: &Plan) -> Result<(), Refusal> {
     {
         return Err(Refusal::of("a spec whose steps change the host"));
     }
-    let mut has_mark = false;
-    spec.script.walk(&mut |step, _| has_mark |= matches!(step.action, Action::Mark));
+    let has_mark = spec.script.steps().iter().any(|step| matches!(step.action, Action::Mark));
     for (event, site) in spec.events.iter().zip(&spec.names.sites) {
         let is_backward = event.attr.known.has(attr::WRITE_BACKWARD);
-        let counts_switches = event.attr.known.get(attr::TYPE) == u64::from(perf::PERF_TYPE_SOFTWARE)
+        let counts_switches = event.attr.known.get(attr::TYPE) == event_names::TYPE_SOFTWARE
             && event.attr.known.get(attr::CONFIG) == u64::from(perf::PERF_COUNT_SW_CONTEXT_SWITCHES);
         let all = [
             (

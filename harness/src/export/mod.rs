@@ -33,7 +33,7 @@ use outline::Outline;
 use perfspec_core::judge::Failure;
 use perfspec_core::spec::expect::Expectation;
 use perfspec_workloads::script::Action;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use variables::Key;
 use writer::{Style, Writer};
 
@@ -41,12 +41,15 @@ use writer::{Style, Writer};
 pub struct Reproducer<'a> {
     pub case: &'a Case,
     pub plan: Plan,
-    checked: Vec<Expectation>,
+    checked: Checked,
     /// Whether the case's failure is a hang, or a step that goes wrong and can leave other tasks waiting for ever.
     may_hang: bool,
     /// The parts of the chosen expectations that the program leaves out, each with the reason.
     pub left_out: Vec<Refusal>,
 }
+
+/// The expectations that a program checks, by their index in the spec. One may be narrowed to some of its claims.
+type Checked = BTreeMap<usize, Expectation>;
 
 /// The code of one case, before it is given a `main` or a test harness.
 struct Draft<'a> {
@@ -64,7 +67,7 @@ impl<'a> Reproducer<'a> {
         limits::check_spec(spec)?;
         let plan = plan::portable(spec, machine, case.core_pmu.as_deref())?;
         limits::check_plan(spec, &plan)?;
-        let reproducer = Reproducer { case, plan, checked: Vec::new(), may_hang: false, left_out: Vec::new() };
+        let reproducer = Reproducer { case, plan, checked: Checked::new(), may_hang: false, left_out: Vec::new() };
         reproducer.program().map(|_| reproducer)
     }
 
@@ -73,11 +76,12 @@ impl<'a> Reproducer<'a> {
     pub fn focus(mut self, failures: &[&Failure]) -> Result<Reproducer<'a>, Refusal> {
         let spec = &self.case.spec;
         let Focus { wanted, steps_suffice, hangs } = Focus::new(spec, failures)?;
-        self.may_hang = hangs || (steps_suffice && Outline::new(spec, &self.plan, &[])?.waits());
+        self.may_hang = hangs || (steps_suffice && Outline::new(spec, &self.plan, &Checked::new())?.waits());
         let mut dropped = Vec::new();
         for own @ Wanted { index, claims, fails } in &wanted {
-            let Err(refusal) = self.try_to_check(spec.expect[*index].clone()) else { continue };
-            let of_part = if claims.is_empty() { Err(refusal.clone()) } else { self.try_to_check(own.narrowed(spec)) };
+            let Err(refusal) = self.try_to_check(*index, spec.expect[*index].clone()) else { continue };
+            let of_part =
+                if claims.is_empty() { Err(refusal.clone()) } else { self.try_to_check(*index, own.narrowed(spec)) };
             match of_part {
                 Ok(()) => self.left_out.push(refusal),
                 Err(refusal) if *fails || steps_suffice => dropped.push(refusal),
@@ -93,12 +97,9 @@ impl<'a> Reproducer<'a> {
 
     /// Adds the other expectations, as a test that stays should have them.
     pub fn check_the_rest(&mut self) {
-        for expectation in &self.case.spec.expect {
-            if self
-                .checked
-                .iter()
-                .all(|own| own.selection.at != expectation.selection.at || !own.takes_same_rows(expectation))
-                && let Err(refusal) = self.try_to_check(expectation.clone())
+        for (index, expectation) in self.case.spec.expect.iter().enumerate() {
+            if !self.checked.contains_key(&index)
+                && let Err(refusal) = self.try_to_check(index, expectation.clone())
                 && self.left_out.iter().all(|own| own.what != refusal.what)
             {
                 self.left_out.push(refusal);
@@ -110,9 +111,9 @@ impl<'a> Reproducer<'a> {
         self.checked.len()
     }
 
-    fn try_to_check(&mut self, expectation: Expectation) -> Result<(), Refusal> {
-        self.checked.push(expectation);
-        self.program().map(drop).inspect_err(|_| _ = self.checked.pop())
+    fn try_to_check(&mut self, index: usize, expectation: Expectation) -> Result<(), Refusal> {
+        self.checked.insert(index, expectation);
+        self.program().map(drop).inspect_err(|_| _ = self.checked.remove(&index))
     }
 
     /// Writes the program that stands alone.

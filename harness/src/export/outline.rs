@@ -1,7 +1,7 @@
 //! What is known about a case before any C is written: its tasks, where each step runs, and how memory is laid out.
 
-use super::Refusal;
 use super::variables::{LAST_MEMORY, Memory};
+use super::{Checked, Refusal};
 use crate::host::plan::Plan;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, Output};
@@ -55,7 +55,7 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(spec: &'a Spec, plan: &Plan, checked: &[Expectation]) -> Result<Outline<'a>, Refusal> {
+    pub fn new(spec: &'a Spec, plan: &Plan, checked: &Checked) -> Result<Outline<'a>, Refusal> {
         let main = Task { process: MAIN_TASK, repeats: false };
         let counts_faults = spec.events.iter().any(|event| event.attr.counts_faults());
         let mut outline = Outline {
@@ -138,14 +138,17 @@ impl<'a> Outline<'a> {
 
     /// Returns the step that opens an event, unless it is opened before the workload.
     pub fn opener(&self, event: usize) -> Option<&Placed<'a>> {
-        self.steps.iter().find(|placed| matches!(&placed.step.action, Action::Open(events) if events.contains(&event)))
+        self.steps.iter().find(|placed| placed.step.action.opens(event))
+    }
+
+    /// Counts the steps that open the event and are meant to succeed.
+    pub fn successful_opens(&self, event: usize) -> usize {
+        self.steps.iter().filter(|placed| placed.step.action.opens(event) && placed.step.fails.is_none()).count()
     }
 
     /// Whether an open of the event is meant to succeed.
     pub fn opens(&self, spec: &Spec, event: usize) -> bool {
-        let is_own = |placed: &&Placed| matches!(&placed.step.action, Action::Open(events) if events.contains(&event));
-        let succeeds = self.steps.iter().filter(is_own).any(|placed| placed.step.fails.is_none());
-        spec.events[event].fails.is_none() && (succeeds || self.opener(event).is_none())
+        spec.events[event].fails.is_none() && (self.successful_opens(event) > 0 || self.opener(event).is_none())
     }
 
     /// Keeps the program on the CPUs that its steps name, so that few events are needed to cover it.
@@ -186,7 +189,7 @@ impl<'a> Outline<'a> {
 
     /// Decides whether child processes share memory. After a real fork, libc and the stack take page faults that the
     /// steps do not ask for, and a ring that a child maps is out of its parent's reach.
-    fn choose_memory(&self, spec: &Spec, checked: &[Expectation]) -> Result<bool, Refusal> {
+    fn choose_memory(&self, spec: &Spec, checked: &Checked) -> Result<bool, Refusal> {
         let is_mapped_by_child = |event: usize| {
             matches!(spec.events[event].output, Output::Ring(_))
                 && spec.events[event].attr.writes_records()
@@ -194,7 +197,7 @@ impl<'a> Outline<'a> {
         };
         let would_help = self.counts_faults || (0..spec.events.len()).any(is_mapped_by_child);
         let Some(region) = self.region_of_two_processes(spec) else { return Ok(would_help) };
-        match checked.iter().find(|expectation| self.counts_faults && sees_stray_faults(spec, expectation)) {
+        match checked.values().find(|expectation| self.counts_faults && sees_stray_faults(spec, expectation)) {
             None => Ok(false),
             Some(expectation) => Err(Refusal::at(
                 expectation.selection.at,

@@ -7,12 +7,11 @@ use super::outline::{Outline, Placed};
 use super::variables::{Key, LAST_MEMORY, Memory, Variables};
 use super::{Refusal, constants};
 use crate::host::plan::Plan;
-use perf_event_open_sys::bindings as perf;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::scalar::errno_name;
-use perfspec_records::abi::{Attr, attr};
+use perfspec_records::abi::{Attr, attr, event_names};
 use perfspec_workloads::OneOf;
 use perfspec_workloads::code::Function;
 use perfspec_workloads::script::{ARENA, Action, MAIN_TASK};
@@ -22,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const LOW_ARENA: u64 = 0x6000_0000;
 
 /// The types of the events that need the CPU's own PMU.
-const CORE_TYPES: [u32; 3] = [perf::PERF_TYPE_HARDWARE, perf::PERF_TYPE_HW_CACHE, perf::PERF_TYPE_RAW];
+const CORE_TYPES: [u64; 3] = [event_names::TYPE_HARDWARE, event_names::TYPE_CACHE, event_names::TYPE_RAW];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -125,7 +124,7 @@ impl<'a> Writer<'a> {
             excuses.push(("!geteuid() || (errno != EACCES && errno != EPERM)".to_owned(), "root".to_owned()));
         }
         let is_optional = |need: &Capability| need.is_of_pmu() || *need == Capability::Breakpoints;
-        let is_of_core = |event: usize| CORE_TYPES.contains(&(self.attr(event).get(attr::TYPE) as u32));
+        let is_of_core = |event: usize| CORE_TYPES.contains(&self.attr(event).get(attr::TYPE));
         let has_core_event =
             (0..self.spec.events.len()).any(|event| is_of_core(event) && self.outline.opens(self.spec, event));
         if has_core_event || self.plan.claims.pmu || self.plan.needs.iter().any(is_optional) {
@@ -250,11 +249,6 @@ impl<'a> Writer<'a> {
         self.of_part(Key::Ring(event, part), (event, part), "ring", "struct perf_event_mmap_page *")
     }
 
-    /// Returns the event that owns the ring to which this event writes.
-    pub fn ring_owner(&self, event: usize) -> usize {
-        self.plan.config.events[event].output.unwrap_or(event)
-    }
-
     /// Whether the event writes records. A leader gets the THROTTLE records of its whole group.
     pub fn writes_records(&self, event: usize) -> bool {
         let is_throttled =
@@ -271,7 +265,7 @@ impl<'a> Writer<'a> {
 
     /// Counts how often steps drain the event's ring.
     pub fn drains(&self, event: usize) -> u64 {
-        let is_own = |placed: &&Placed| matches!(placed.step.action, Action::Drain { event: own } if self.ring_owner(own) == event);
+        let is_own = |placed: &&Placed| matches!(placed.step.action, Action::Drain { event: own } if self.spec.ring_owner(own) == event);
         self.outline.steps.iter().filter(is_own).map(|placed| placed.runs).sum()
     }
 

@@ -96,9 +96,7 @@ fn a_shrunk_spec_finds_its_c_file_from_any_folder() {
 
 #[test]
 fn a_spec_that_is_shrunk_on_a_faulty_kernel_passes_on_a_healthy_one() {
-    let Some(kernel) = lab_kernel() else { return };
-    let project = Project::new();
-    std::os::unix::fs::symlink(kernel, project.path("lab")).unwrap();
+    let Some(project) = Project::new().with_lab() else { return };
     let faulty = "perfspec vm --kernel lab --append lab_fault=19 --";
     project.sh(&format!("{faulty} shrink --builtin --exact --filter group::side_by_side -o a.yaml")).exits(0);
     assert_eq!(project.read("a.yaml").matches("counter:").count(), 1);
@@ -108,9 +106,7 @@ fn a_spec_that_is_shrunk_on_a_faulty_kernel_passes_on_a_healthy_one() {
 
 #[test]
 fn in_guests_a_fault_is_found_and_shrunk_to_a_spec_with_the_old_snapshot() {
-    let Some(kernel) = lab_kernel() else { return };
-    let project = Project::new();
-    std::os::unix::fs::symlink(kernel, project.path("lab")).unwrap();
+    let Some(project) = Project::new().with_lab() else { return };
     let both = "perfspec vm --kernel lab --kernel lab --append-to-last lab_fault=11 --";
     project.sh(&format!("{both} explore --cases 3 --focus mmap_data --focus _file --out results")).exits(0);
     let diff = project.sh("perfspec diff results/lab@1 results/lab@2").exits(1).says("`pgoff` is");

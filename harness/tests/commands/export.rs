@@ -2,7 +2,7 @@
 
 use crate::programs::with_compiler;
 use crate::project::{Project, running, skipping, touching};
-use crate::support::{self, lab_kernel, reference};
+use crate::support::{self, reference};
 use std::os::unix::fs::symlink;
 
 const BUILD_AND_RUN: &str = "-o case.c && cc -O2 -Wall -Werror -o case case.c && ./case";
@@ -14,8 +14,7 @@ fn spec(events: &str, workload: &str, expect: &str) -> String {
 
 /// A project with the lab kernel as `lab`, and Linux 6.1 as `old`.
 fn with_kernels() -> Option<Project> {
-    let project = with_compiler(&[])?;
-    symlink(lab_kernel()?, project.path("lab")).unwrap();
+    let project = with_compiler(&[])?.with_lab()?;
     symlink(reference("vmlinuz-6.1")?, project.path("old")).unwrap();
     Some(project)
 }

@@ -24,6 +24,12 @@ impl Project {
         project
     }
 
+    /// Adds the lab kernel as `lab`.
+    pub fn with_lab(self) -> Option<Project> {
+        std::os::unix::fs::symlink(support::lab_kernel()?, self.path("lab")).unwrap();
+        Some(self)
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
     }

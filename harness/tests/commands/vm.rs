@@ -1,14 +1,12 @@
 //! Tests of `perfspec vm`. The guests are always emulated.
 
 use crate::project::{Project, names, rerun_line, running, touching, verdicts, wait_for, wait_for_end};
-use crate::support::{lab_kernel, program, reference};
+use crate::support::{program, reference};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 /// A project with a passing spec and the lab kernel as `lab`.
 fn lab() -> Option<Project> {
-    let project = Project::with(&[("specs/z.yaml", &touching(4))]);
-    symlink(lab_kernel()?, project.path("lab")).unwrap();
-    Some(project)
+    Project::with(&[("specs/z.yaml", &touching(4))]).with_lab()
 }
 
 /// Like [`lab`], with a stock kernel as `stock` and these scripts as specs.

@@ -3,8 +3,8 @@
 use crate::cli::site::Site;
 use crate::export::report::Tried;
 use crate::export::{Program, Refusal, Reproducer, agreement, kselftest};
-use crate::host::program::Standalone;
-use crate::host::program::build::{self, BuildFolder};
+use crate::host::machine::janitor::ScratchFolder;
+use crate::host::program::{Standalone, build};
 use crate::results::{CaseResult, Run};
 use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::CaseFilter;
@@ -43,7 +43,7 @@ pub fn verify<'a>(
     let cases = Vec::from_iter(foreseen.iter().flatten().map(|own| own.case.name.as_str()));
     let sites = if cases.is_empty() { &[] } else { sites };
     let runs = sites.iter().map(|site| run_cases(&cases, job, site)).collect::<Result<Vec<_>>>()?;
-    let folder = BuildFolder::new()?;
+    let folder = ScratchFolder::new()?;
     let mut all = Vec::new();
     for (index, attempt) in foreseen.into_iter().enumerate() {
         let mut attempt = attempt.and_then(|reproducer| focus(reproducer, &runs));
@@ -93,7 +93,11 @@ fn focus<'a>(reproducer: Reproducer<'a>, runs: &[Run]) -> Result<Reproducer<'a>,
 }
 
 /// Builds the program with this index. The outer error is for a machine that cannot build any program.
-fn build<'a>(reproducer: Reproducer<'a>, folder: &BuildFolder, index: usize) -> Result<Result<Verified<'a>, Refusal>> {
+fn build<'a>(
+    reproducer: Reproducer<'a>,
+    folder: &ScratchFolder,
+    index: usize,
+) -> Result<Result<Verified<'a>, Refusal>> {
     let program = match reproducer.program() {
         Ok(program) => program,
         Err(refusal) => return Ok(Err(refusal)),
@@ -115,7 +119,7 @@ fn build<'a>(reproducer: Reproducer<'a>, folder: &BuildFolder, index: usize) -> 
 
 /// Checks that a kselftest builds. The kernel's harness is not at hand, so its macros are stood in for.
 pub fn check_kselftest(text: &str) -> Result<Result<(), Refusal>> {
-    let folder = BuildFolder::new()?;
+    let folder = ScratchFolder::new()?;
     folder.write("kselftest_harness.h", kselftest::STAND_IN)?;
     let source = folder.write("test.c", text)?;
     compile(|compiler| compiler.arg("-fsyntax-only").arg(&source))

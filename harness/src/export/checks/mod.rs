@@ -12,7 +12,7 @@ mod value;
 use super::c::{self, Block, Condition};
 use super::variables::Key;
 use super::writer::{Style, Writer};
-use super::{Refusal, helpers};
+use super::{Checked, Refusal, helpers};
 use perfspec_core::spec::expect::{Aggregate, Asserted, Assertion, Expectation, Matcher, Subject, Term};
 
 /// The variable that becomes 1 when a check fails.
@@ -28,13 +28,11 @@ pub struct Origin {
 }
 
 /// Writes the checks. Before them go the named selections whose rows they use.
-pub fn write(out: &mut Writer<'_>, checked: &[Expectation]) -> Result<Block, Refusal> {
+pub fn write(out: &mut Writer<'_>, checked: &Checked) -> Result<Block, Refusal> {
     let mut all: Vec<(usize, Expectation, bool)> = Vec::new();
     let mut used: Vec<(String, Aggregate)> = Vec::new();
     for (index, own) in out.spec.expect.iter().enumerate().rev() {
-        let narrowed = checked
-            .iter()
-            .find(|expectation| expectation.selection.at == own.selection.at && expectation.takes_same_rows(own));
+        let narrowed = checked.get(&index);
         let is_used = used.iter().any(|(name, _)| own.name.as_ref() == Some(name));
         let Some(expectation) = narrowed
             .cloned()
@@ -52,7 +50,7 @@ pub fn write(out: &mut Writer<'_>, checked: &[Expectation]) -> Result<Block, Ref
         all.push((index, expectation, narrowed.is_some()));
     }
     let (mut block, mut named) = (Block::default(), Vec::new());
-    out.checks_many_rows = checked.iter().any(may_print_much);
+    out.checks_many_rows = checked.values().any(may_print_much);
     for (index, expectation, is_checked) in all.iter().rev() {
         out.origin = Some(Origin { expectation: *index, assertion: None });
         let own =

@@ -69,7 +69,7 @@ impl<'a> Writer<'a> {
                     selection.words(fields::EVENT).is_some_and(|names| names.contains(&&*spec.events[event].name))
                 };
                 let writes = |&event: &usize| {
-                    has_ring(self.ring_owner(event)) && (self.writes_records(event) || is_named(event))
+                    has_ring(self.spec.ring_owner(event)) && (self.writes_records(event) || is_named(event))
                 };
                 let samples = |&event: &usize| {
                     subject == Subject::Records || is_named(event) || self.attr(event).has(attr::SAMPLE_PERIOD)
@@ -149,7 +149,7 @@ impl<'a> Writer<'a> {
         part: usize,
         selection: &Selection,
     ) -> Result<(Option<String>, Condition), Refusal> {
-        let owner = self.ring_owner(record.event);
+        let owner = self.spec.ring_owner(record.event);
         let cpu = self.cpus(record.event)[part];
         let ring = (owner, self.cpus(owner).iter().position(|&own| own == cpu).unwrap_or(0));
         self.read_rings.insert(owner);

@@ -77,7 +77,7 @@ impl Steps<'_, '_> {
 
     pub(super) fn ioctl(&mut self, step: &Step, event: usize, request: u64, argument: &Argument) -> Written {
         if let (ioctl::PAUSE_OUTPUT, Argument::Number(pauses), None) = (request, argument, step.fails) {
-            let ring = self.out.ring_owner(event);
+            let ring = self.out.spec.ring_owner(event);
             _ = if *pauses == 0 { self.paused.remove(&ring) } else { self.paused.insert(ring) };
         }
         self.out.include(&["sys/ioctl"]);

@@ -75,9 +75,7 @@ impl Steps<'_, '_> {
     }
 
     fn has_several_opens(&self, event: usize) -> bool {
-        let is_open = |action: &&Action| matches!(action, Action::Open(events) if events.contains(&event));
-        let succeeding = self.out.outline.steps.iter().filter(|placed| placed.step.fails.is_none());
-        succeeding.map(|placed| &placed.step.action).filter(is_open).count() > 1
+        self.out.outline.successful_opens(event) > 1
     }
 
     fn open_part(&mut self, index: usize, part: usize, attr: &str, fails: Option<OneOf>) {
@@ -174,7 +172,7 @@ impl Steps<'_, '_> {
 
     /// Whether a check looks at the event's final count, its control page or its records.
     fn is_observed(&self, event: usize) -> bool {
-        let ring = self.out.ring_owner(event);
+        let ring = self.out.spec.ring_owner(event);
         let is_own = |key: &Key| matches!(*key, Key::Counter(own, _) | Key::PageAt(own, ..) if own == event);
         self.out.variables.keys().iter().any(is_own) || self.out.read_rings.contains(&ring)
     }
@@ -182,10 +180,10 @@ impl Steps<'_, '_> {
     /// Stops the events that the checks look at, and those that send signals. A leader stops its whole group.
     pub(super) fn disable_observed(&mut self) {
         let events = &self.out.spec.events;
-        let signals = |event: usize| events[event].signal.is_some() || events[event].attr.known.has(attr::SIGTRAP);
         let stays_whole = !self.out.outline.has(|action| matches!(action, Action::Exec { .. } | Action::Close { .. }));
         let leader = |event: usize| events[event].leader.filter(|leader| self.open.contains(leader));
-        let watched = self.open.iter().copied().filter(|&event| self.is_observed(event) || signals(event));
+        let watched =
+            self.open.iter().copied().filter(|&event| self.is_observed(event) || events[event].sends_signals());
         let own = |event: usize| Some(event).filter(|_| !stays_whole || leader(event).is_none());
         for event in BTreeSet::from_iter(watched.flat_map(|event| [leader(event), own(event)]).flatten()) {
             for part in self.parts(event) {
@@ -256,7 +254,7 @@ impl Steps<'_, '_> {
     }
 
     pub(super) fn drain(&mut self, event: usize) -> Written {
-        let owner = self.out.ring_owner(event);
+        let owner = self.out.spec.ring_owner(event);
         let Output::Ring(ring) = self.out.spec.events[owner].output else { return Ok(()) };
         let pauses = ring.read_only && !self.paused.contains(&owner);
         if pauses {

@@ -27,30 +27,6 @@ const MOST_LINES_SHOWN: usize = 30;
 /// The programs that this process has built. The key is [`path_in_guest`], which identifies the source and the flags.
 static BUILT: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
-/// A folder for sources and programs, which is removed even if perfspec is killed.
-#[cfg(feature = "cli")]
-pub struct BuildFolder {
-    folder: tempfile::TempDir,
-    _removal: crate::host::machine::janitor::Guard,
-}
-
-#[cfg(feature = "cli")]
-impl BuildFolder {
-    pub fn new() -> anyhow::Result<BuildFolder> {
-        use crate::host::machine::janitor::{self, Undo};
-        use anyhow::Context;
-        let folder = tempfile::tempdir().context("cannot make a folder to build programs in; check TMPDIR")?;
-        Ok(BuildFolder { _removal: janitor::watch(Undo::RemoveFolder(folder.path().to_owned())), folder })
-    }
-
-    /// Writes a file below the folder, and returns its path.
-    pub fn write(&self, name: &str, text: &str) -> io::Result<PathBuf> {
-        let path = self.folder.path().join(name);
-        path.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(&path, text).map(|()| path)
-    }
-}
-
 pub fn source(spec: &Spec, command: &CommandSpec) -> PathBuf {
     spec.source.beside(&command.arguments[0])
 }

@@ -30,7 +30,6 @@ use crate::needs::{Capability, Hazard, KernelVersion};
 use events::{AttrSpec, EventSpec};
 use expect::{Expectation, Selection, SnapshotSpec, TracedField};
 use names::{Names, StepSite};
-use perfspec_workloads::script::Action;
 use perfspec_workloads::{OneOf, Script};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -99,7 +98,7 @@ impl Spec {
         let Some(event) = site.event.filter(|_| site.step.opens_events()) else { return site.fails };
         let mut errnos = self.events[event].fails;
         self.script.walk(&mut |step, _| {
-            if matches!(&step.action, Action::Open(events) if events.contains(&event)) {
+            if step.action.opens(event) {
                 errnos = errnos.or(step.fails);
             }
         });
@@ -120,9 +119,16 @@ impl Spec {
 
     /// Counts the events that send signals, including their copies.
     pub fn signalling_events(&self) -> u64 {
-        let signals =
-            |event: &&EventSpec| event.signal.is_some() || event.attr.known.has(perfspec_records::abi::attr::SIGTRAP);
-        self.events.iter().filter(signals).map(|event| event.copies).sum()
+        self.events.iter().filter(|event| event.sends_signals()).map(|event| event.copies).sum()
+    }
+
+    /// Returns the event that owns the ring which this event writes to. An event that the spec does not declare owns its
+    /// own.
+    pub fn ring_owner(&self, event: usize) -> usize {
+        match self.events.get(event).map(|event| event.output) {
+            Some(events::Output::With(owner)) => owner,
+            _ => event,
+        }
     }
 
     /// Whether the case runs only when it is asked for.

@@ -6,6 +6,11 @@
 //! change is noted in a file that the next run finds.
 
 mod notes;
+#[cfg(feature = "cli")]
+mod scratch;
+
+#[cfg(feature = "cli")]
+pub use scratch::ScratchFolder;
 
 use super::{KernelFolder, cgroup, dynamic_probe, sys};
 use crate::util::terminal;

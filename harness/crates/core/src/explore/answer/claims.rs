@@ -1,7 +1,7 @@
 //! Checks that the expectations of a smaller spec follow from those of the larger one.
 
 use super::Doubt;
-use super::traits::{has_tight_ring, ring_owner};
+use super::traits::has_tight_ring;
 use crate::spec::Spec;
 use crate::spec::expect::{Assertion, Condition, Expectation, Expr, Matcher, Path, Selection, Subject, Term};
 use perfspec_records::abi::fields;
@@ -35,7 +35,7 @@ pub(super) fn may_allow_loss(spec: &Spec, expectation: &Expectation, event: usiz
     let Selection { subject, .. } = expectation.selection;
     let shares_ring = |name: &&str| {
         let named = spec.names.events.iter().position(|known| known == name);
-        named.is_none_or(|named| ring_owner(spec, named) == ring_owner(spec, event))
+        named.is_none_or(|named| spec.ring_owner(named) == spec.ring_owner(event))
     };
     let selects = || expectation.selection.words(fields::EVENT).is_none_or(|names| names.iter().any(shares_ring));
     let may_pin = expectation.pins() || matches!(subject, Subject::Records | Subject::TraceErrors);

@@ -2,7 +2,7 @@
 
 use super::Doubt;
 use super::interest::{Interest, Watch, samples_each_hit};
-use super::traits::{TRACKED, has_tight_ring, ioctls, is_software, may_write, signals};
+use super::traits::{TRACKED, has_tight_ring, ioctls, is_software, may_write};
 use crate::printed::fields::BY;
 use crate::spec::events::{ARCHS, Cpus, EventSpec, Output};
 use crate::spec::expect::{Assertion, Selection, Subject};
@@ -130,7 +130,7 @@ impl Change<'_> {
 
     fn is_controlled(&self) -> bool {
         let mut requests = [ioctl::REFRESH, ioctl::PERIOD].into_iter();
-        requests.any(|request| ioctls(self.before, self.index, request).next().is_some()) || signals(self.new)
+        requests.any(|request| ioctls(self.before, self.index, request).next().is_some()) || self.new.sends_signals()
     }
 
     /// Whether an expectation depends on the order of records that lie in several rings.

@@ -5,7 +5,7 @@
 
 use super::claims::{self, excludes_zero, may_allow_loss};
 use super::is_wrong_for_any_workload;
-use super::traits::{self, Trigger, events_of, has_tight_ring, ioctls, is_software, may_write, ring_owner, steps};
+use super::traits::{self, Trigger, events_of, has_tight_ring, ioctls, is_software, may_write};
 use crate::event::syntax::EventKind;
 use crate::judge::FailureKey;
 use crate::spec::events::{Cpus, EventSpec, Output};
@@ -250,7 +250,7 @@ impl Interest {
                         (self.watch(event).hits, self.watch(event).reads) = (Among::All, true);
                     }
                     // A `read_page` step finds its event through a region.
-                    if steps(spec).iter().any(|step| matches!(step.action, Action::ReadPage(_))) {
+                    if spec.script.steps().iter().any(|step| matches!(step.action, Action::ReadPage(_))) {
                         self.add_everything(spec);
                     }
                 }
@@ -260,7 +260,7 @@ impl Interest {
                 // A signal that no event sent can come from any step.
                 self.every_step |= named.is_none();
                 let signalling =
-                    events.into_iter().filter(|&event| named.is_some() || traits::signals(&spec.events[event]));
+                    events.into_iter().filter(|&event| named.is_some() || spec.events[event].sends_signals());
                 signalling.for_each(|event| self.watch(event).widen());
             }
             Subject::Attr => events.into_iter().for_each(|event| self.watch(event).is_fixed = true),
@@ -282,7 +282,7 @@ impl Interest {
     fn add_result(&mut self, spec: &Spec, name: &str) {
         self.names.insert(name.to_owned());
         let is_named = |step: &&Step| spec.names.sites[step.id as usize].name.as_deref() == Some(name);
-        match steps(spec).into_iter().find(is_named).map(|step| &step.action) {
+        match spec.script.steps().into_iter().find(is_named).map(|step| &step.action) {
             Some(Action::Read { event, .. }) => self.watch(*event).hits = Among::All,
             Some(Action::Poll { event, .. }) => (self.wakeups, self.watch(*event).hits) = (true, Among::All),
             Some(Action::Ioctl { event, .. }) => self.watch(*event).is_fixed = true,
@@ -349,8 +349,8 @@ impl Interest {
             let site = &spec.names.sites[step.id as usize];
             (site.step, site.event.map(|event| spec.events[event].name.clone()))
         };
-        let left = Vec::from_iter(steps(after).into_iter().map(|step| likeness(after, step)));
-        for step in steps(before) {
+        let left = Vec::from_iter(after.script.steps().into_iter().map(|step| likeness(after, step)));
+        for step in before.script.steps() {
             if !self.asserts(before, step) || !left.contains(&likeness(before, step)) {
                 continue;
             }
@@ -399,7 +399,7 @@ impl Interest {
         let could_lose = has_tight_ring(spec, index)
             && (event.may_lose
                 || spec.laws
-                || matches!(spec.events[ring_owner(spec, index)].output, Output::Ring(ring) if ring.read_only)
+                || matches!(spec.events[spec.ring_owner(index)].output, Output::Ring(ring) if ring.read_only)
                 || spec.expect.iter().any(|expectation| may_allow_loss(spec, expectation, index)));
         self.sizes |= has_output && could_lose || self.wakeups;
         if self.sizes && has_output {
@@ -408,7 +408,7 @@ impl Interest {
         }
         // By default a reader wakes when the ring is half full, and the harness sizes the ring by the steps.
         let has_own_size = matches!(event.output, Output::Ring(ring) if ring.pages.is_none());
-        self.every_step |= self.wakeups && has_own_size && !known.has(attr::WAKEUP_EVENTS) && !traits::signals(event);
+        self.every_step |= self.wakeups && has_own_size && !known.has(attr::WAKEUP_EVENTS) && !event.sends_signals();
 
         let triggers = if has_hits { Trigger::all_of(spec, index) } else { Vec::new() };
         let sees_kernel = writes(&[record::KSYMBOL, record::TEXT_POKE]);
@@ -443,7 +443,7 @@ impl Interest {
             if in_group && has_hits && known.get(attr::READ_FORMAT) & read::GROUP != 0 {
                 self.watch(other).hits = Among::All;
             }
-            let shares_ring = ring_owner(spec, index) == ring_owner(spec, other)
+            let shares_ring = spec.ring_owner(index) == spec.ring_owner(other)
                 || in_group && (event.flags | theirs.flags) != 0
                 || redirects(index, other)
                 || redirects(other, index);
@@ -475,7 +475,7 @@ impl Interest {
             self.watch(index).is_fixed = true;
         }
         let is_grouped = all.filter(|&other| group(spec, other) == group(spec, index)).count() > 1;
-        self.waits |= steps(spec).into_iter().any(|step| {
+        self.waits |= spec.script.steps().into_iter().any(|step| {
             let site = &spec.names.sites[step.id as usize];
             let is_late = match site.step.completes {
                 Completes::AtOnce => false,
@@ -489,7 +489,7 @@ impl Interest {
     /// Adds what can reach any event: BPF programs, signal handlers, and tasks that end early.
     fn add_side_effects(&mut self, spec: &Spec) {
         let mut reacts_to_signals = self.wakeups || self.every_step;
-        for step in steps(spec) {
+        for step in spec.script.steps() {
             match &step.action {
                 Action::Ioctl { request: ioctl::SET_BPF, .. } | Action::SetDebugRegisters { .. } => {
                     self.add_everything(spec)
@@ -511,7 +511,7 @@ impl Interest {
             }
         }
         self.every_step |= spec.script.ends.is_some_and(|ends| ends != OneOf::only(0));
-        for event in (0..spec.events.len()).filter(|&event| reacts_to_signals && traits::signals(&spec.events[event])) {
+        for event in (0..spec.events.len()).filter(|&event| reacts_to_signals && spec.events[event].sends_signals()) {
             self.sizes = true;
             self.watch(event).widen();
         }

@@ -99,16 +99,9 @@ impl Trigger {
     }
 }
 
-/// Lists all the steps, including nested ones.
-pub(super) fn steps(spec: &Spec) -> Vec<&Step> {
-    let mut all = Vec::new();
-    spec.script.walk(&mut |step, _| all.push(step));
-    all
-}
-
 /// Lists the arguments with which steps make this request on an event.
 pub(super) fn ioctls(spec: &Spec, on: usize, wanted: u64) -> impl Iterator<Item = &Argument> {
-    steps(spec).into_iter().filter_map(move |step| match &step.action {
+    spec.script.steps().into_iter().filter_map(move |step| match &step.action {
         Action::Ioctl { event, request, argument } if (*event, *request) == (on, wanted) => Some(argument),
         _ => None,
     })
@@ -116,19 +109,13 @@ pub(super) fn ioctls(spec: &Spec, on: usize, wanted: u64) -> impl Iterator<Item 
 
 /// Lists the events that a step names.
 pub(super) fn events_of(spec: &Spec, step: &Step) -> Vec<usize> {
-    fn named(argument: &Argument) -> Vec<usize> {
-        match argument {
-            Argument::Event(event) | Argument::Attr(event) => vec![*event],
-            Argument::Data(_, gaps) => gaps.iter().flat_map(|(_, inner)| named(inner)).collect(),
-            _ => Vec::new(),
-        }
-    }
     let mut all = match &step.action {
         Action::Open(events) => events.clone(),
-        Action::Ioctl { argument, .. } => named(argument),
-        Action::Syscall { arguments, .. } => arguments.iter().flat_map(named).collect(),
         Action::LoadBpf { program, .. } => program.output.into_iter().chain(program.read).collect(),
-        _ => Vec::new(),
+        other => Vec::from_iter(other.arguments().filter_map(|argument| match *argument {
+            Argument::Event(event) | Argument::Attr(event) => Some(event),
+            _ => None,
+        })),
     };
     all.extend(spec.names.sites[step.id as usize].event);
     // The attrs of `modify` steps are numbered after those of the events.
@@ -190,18 +177,9 @@ pub(super) fn sees_other_events(event: &EventSpec) -> bool {
     }
 }
 
-pub(super) fn signals(event: &EventSpec) -> bool {
-    event.signal.is_some() || event.attr.known.has(attr::SIGTRAP)
-}
-
-/// Returns the event that owns the ring which this event writes to.
-pub(super) fn ring_owner(spec: &Spec, event: usize) -> usize {
-    if let Output::With(owner) = spec.events[event].output { owner } else { event }
-}
-
 /// Whether the spec limits the room for the event's records. Otherwise the harness makes room for all of them.
 pub(super) fn has_tight_ring(spec: &Spec, event: usize) -> bool {
-    let owner = ring_owner(spec, event);
+    let owner = spec.ring_owner(event);
     let is_unbounded = spec.events[event].attr.is_statistical() || spec.script.effects().runs_other_code;
     let is_limited = match spec.events[owner].output {
         Output::Ring(ring) => ring.pages.is_some() || ring.read_only && is_unbounded,

@@ -45,7 +45,7 @@ impl<'a> Laws<'_, 'a> {
     /// Each overflow of the counter produces either a sample or a loss.
     pub(super) fn samples_add_up(&self, event: usize) -> Option<Finding<'a>> {
         let (declared, described) = (&self.spec.events[event], &self.evidence.events[event]);
-        let owner = if let Output::With(owner) = declared.output { owner } else { event };
+        let owner = self.spec.ring_owner(event);
         let keeps_all =
             matches!(self.spec.events[owner].output, Output::Ring(ring) if !ring.read_only && ring.pages != Some(0));
         let changes = [ioctl::RESET, ioctl::PERIOD, ioctl::SET_OUTPUT, ioctl::MODIFY_ATTRIBUTES, ioctl::SET_BPF];

@@ -13,8 +13,7 @@ use crate::spec::Spec;
 use context::Laws;
 
 pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>) -> Vec<Finding<'a>> {
-    let mut actions = Vec::new();
-    spec.script.walk(&mut |step, _| actions.push(&step.action));
+    let actions = Vec::from_iter(spec.script.steps().into_iter().map(|step| &step.action));
     let laws = Laws { spec, evidence, masks: Masks::new(spec, evidence), actions };
     let all = [
         Laws::samples_add_up,

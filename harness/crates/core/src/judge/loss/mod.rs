@@ -11,7 +11,6 @@ use super::evidence::{Evidence, Matching, RingCensus, Row};
 use super::findings::{Finding, Listed, Selected};
 use super::{Failure, FailureKey};
 use crate::spec::Spec;
-use crate::spec::events::Output;
 use crate::spec::expect::{Assertion, Expectation, Path, Subject, Term};
 use crate::spec::results;
 use accounts::{Accounts, is_lost, losers};
@@ -224,10 +223,7 @@ impl<'a> Loss<'_, 'a> {
 
     /// Lists the event, and the other events that share its ring in the spec.
     fn sharing(&self, event: usize) -> impl Iterator<Item = usize> {
-        let owner = |event: usize| match self.spec.events.get(event).map(|event| event.output) {
-            Some(Output::With(owner)) => owner,
-            _ => event,
-        };
+        let owner = |event| self.spec.ring_owner(event);
         (0..self.evidence.events.len()).filter(move |&other| owner(other) == owner(event))
     }
 

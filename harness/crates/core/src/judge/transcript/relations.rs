@@ -4,7 +4,7 @@
 use super::line::MASK;
 use super::masks::Masks;
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row, RowKind};
-use crate::spec::events::{Output, TYPES};
+use crate::spec::events::TYPES;
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
 use perfspec_records::abi::callchain::USER_DEFERRED;
@@ -98,7 +98,7 @@ impl<'a> Relations<'a> {
     /// Whether the steps decide all that is written to the event's ring.
     fn has_decided_ring(&self, event: usize) -> bool {
         let events = &self.spec.events;
-        let owner = |event: usize| if let Output::With(owner) = events[event].output { owner } else { event };
+        let owner = |event| self.spec.ring_owner(event);
         (0..events.len()).filter(|&other| owner(other) == owner(event)).all(|other| {
             let known = &events[other].attr.known;
             (self.masks.has_decided_samples(other) || !known.has(attr::SAMPLE_PERIOD))

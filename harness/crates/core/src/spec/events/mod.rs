@@ -93,6 +93,10 @@ impl EventSpec {
         self.subject == Followed::Pid(-1)
     }
 
+    pub fn sends_signals(&self) -> bool {
+        self.signal.is_some() || self.attr.known.has(perfspec_records::abi::attr::SIGTRAP)
+    }
+
     pub fn is_cpu_wide(&self) -> bool {
         matches!(self.subject, Followed::Pid(-1) | Followed::Cgroup(_))
     }

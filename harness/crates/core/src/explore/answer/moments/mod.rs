@@ -8,7 +8,7 @@ mod relevance;
 
 use super::Doubt;
 use super::interest::{Interest, Watch, group};
-use super::traits::{Trigger, steps};
+use super::traits::Trigger;
 use crate::explore::reach;
 use crate::spec::Spec;
 use crate::spec::names::RegionSpec;
@@ -148,13 +148,13 @@ impl<'a> Scope<'a> {
             regions[..index].iter().any(|other| one.name == other.name || one.span.overlaps(other.span))
         };
         let mut files = BTreeSet::new();
-        let shares_pages = steps(before).into_iter().any(|step| match &step.action {
+        let shares_pages = before.script.steps().into_iter().any(|step| match &step.action {
             Action::Map(map) => map.file.is_some_and(|file| !files.insert(file)),
             action => matches!(action, Action::Remap { .. }),
         });
         let mut used = BTreeSet::from_iter(interest.names.iter().map(String::as_str));
         let mut is_concurrent = after.script.tasks > 1;
-        for step in steps(after) {
+        for step in after.script.steps() {
             match &step.action {
                 Action::Run(run) => {
                     let regions =
@@ -242,9 +242,8 @@ impl<'a> Walk<'a> {
     }
 
     fn begin(&mut self) {
-        let all = steps(self.spec);
-        let opens_later =
-            |event| all.iter().any(|step| matches!(&step.action, Action::Open(own) if own.contains(&event)));
+        let all = self.spec.script.steps();
+        let opens_later = |event| all.iter().any(|step| step.action.opens(event));
         for Watched { index, .. } in &self.watched {
             let event = &self.spec.events[*index];
             let is_on = !opens_later(*index) && (event.enable || !event.attr.known.has(attr::DISABLED));

@@ -1,7 +1,7 @@
 //! Decides whether a step that the model does not follow may change what an assertion sees.
 
 use crate::event::syntax::EventKind;
-use crate::explore::answer::traits::{Trigger, events_of, kind, may_write, steps};
+use crate::explore::answer::traits::{Trigger, events_of, kind, may_write};
 use crate::spec::Spec;
 use crate::spec::names::RegionSpec;
 use perfspec_records::abi::{attr, record_type as record};
@@ -40,7 +40,7 @@ impl<'a> Walk<'a> {
         let is_changed_later = |region: &RegionSpec| {
             let changes =
                 |step: &Step| matches!(step.action, Action::Protect { span, .. } if span.overlaps(region.span));
-            self.watched.iter().any(has_mappings) && steps(self.spec).into_iter().any(changes)
+            self.watched.iter().any(has_mappings) && self.spec.script.steps().into_iter().any(changes)
         };
         self.interest.memory
             || self.scope.is_tangled
@@ -77,7 +77,7 @@ impl<'a> Walk<'a> {
             Spawn { task, kind, .. } => self.task_matters(*task, *kind) || inner_matter(),
             Wait { task, .. } | Settle { task } => {
                 let spawns = |own: &&Step| matches!(own.action, Spawn { task: started, .. } if started == *task);
-                waits || steps(self.spec).into_iter().find(spawns).is_none_or(|spawn| self.matters(spawn))
+                waits || self.spec.script.steps().into_iter().find(spawns).is_none_or(|spawn| self.matters(spawn))
             }
             Repeat { until, .. } => until.is_some() || inner_matter(),
             Timed(_) => inner_matter(),
@@ -165,5 +165,5 @@ fn reach_of(run: &FunctionRun) -> Span {
 }
 
 fn takes_cpu_offline(spec: &Spec) -> bool {
-    steps(spec).into_iter().any(|step| matches!(step.action, Action::Hotplug { .. }))
+    spec.script.steps().into_iter().any(|step| matches!(step.action, Action::Hotplug { .. }))
 }

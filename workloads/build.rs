@@ -8,15 +8,14 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-/// The architectures that have a file in `src/interpreter/arch`.
-const SUPPORTED: [&str; 1] = ["x86_64"];
-
-const CODEGEN: [&str; 9] = [
+const CODEGEN: [&str; 10] = [
     "opt-level=2",
     "lto=fat",
     "panic=abort",
     "strip=debuginfo",
-    "target-feature=+crt-static",
+    // The executable is position-independent and needs no loader. `crt-static` gives that only on some architectures.
+    "target-feature=-crt-static",
+    "link-arg=-Wl,--no-dynamic-linker",
     "link-arg=-nostdlib",
     "link-arg=-Wl,--build-id",
     "link-arg=-Wl,-z,norelro",
@@ -28,10 +27,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/interpreter");
     println!("cargo::rerun-if-changed=src/protocol");
     let executable = PathBuf::from(env::var("OUT_DIR")?).join("interpreter");
-    if !SUPPORTED.contains(&env::var("CARGO_CFG_TARGET_ARCH")?.as_str()) {
+    let folder = PathBuf::from(env::var("DEP_PERFSPEC_ARCH_FOLDER")?);
+    if !folder.is_dir() {
         return Ok(fs::write(executable, [])?);
     }
+    println!("cargo::rerun-if-changed={}", folder.display());
     let mut rustc = Command::new(env::var("RUSTC")?);
+    rustc.env("PERFSPEC_ARCH_FOLDER", folder);
     rustc.args(["src/interpreter/main.rs", "--crate-name=interpreter", "--edition=2024"]);
     rustc.args(["--target", &env::var("TARGET")?]).arg("-o").arg(executable);
     rustc.args(CODEGEN.map(|option| format!("-C{option}")));

@@ -8,7 +8,7 @@ events:
   after: { event: minor-faults:u, period: 1, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - $access: { region: heap+1, width: 1 }
   - $access: { region: heap+0x1ffe, width: 2 }
   - $access: { region: heap+0x2a53, width: 4 }

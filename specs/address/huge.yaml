@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr] }
 
 workload:
-  - map: { name: big, size: 4M, pages: thp }
+  - map: { name: big, size: 2 huge, pages: thp }
   - store: { region: big+0x123457, width: 1 }
   - store: { region: big+0x3fffff, width: 1 }
 

@@ -4,7 +4,7 @@ events:
   faults: { event: page-faults:u, period: 1, sample: [ip, addr] }
 
 workload:
-  - map: { name: text, size: 4K, file: program, code: true }
+  - map: { name: text, size: 1 page, file: program, code: true }
   - call: { function: alpha, in: text }
 
 expect:

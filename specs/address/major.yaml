@@ -4,7 +4,7 @@ events:
   faults: { event: major-faults:u, period: 1, sample: [ip, addr] }
 
 workload:
-  - map: { name: data, size: 8K, file: cold, storage: disk }
+  - map: { name: data, size: 2 pages, file: cold, storage: disk }
   - load: { region: data+0x1234, width: 1 }
 
 expect:

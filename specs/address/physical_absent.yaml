@@ -4,8 +4,8 @@ events:
   faults: { event: page-faults:u, period: 1, sample: [addr, phys_addr] }
 
 workload:
-  - map: { name: heap, size: 4K }
-  - map: { name: data, size: 4K, file: one }
+  - map: { name: heap, size: 1 page }
+  - map: { name: data, size: 1 page, file: one }
   - store: heap+0x128
   - load: data+0x238
   - store: data+0x238 # the file's page is there by now, read-only

@@ -2,7 +2,7 @@ about: A forked child sees its parent's physical page until it writes to it.
 keep_contexts: true
 
 setup:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
 
 events:
   accesses: { event: mem:heap/8:rw:u, period: 1, sample: [ip, tid, time, phys_addr], clockid: monotonic, inherit: true }

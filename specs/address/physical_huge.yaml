@@ -4,7 +4,7 @@ matrix:
   pages: [thp, hugetlb]
 
 setup:
-  - map: { name: big, size: 2M, pages: $pages, populate: true }
+  - map: { name: big, size: 1 huge, pages: $pages, populate: true }
 
 definitions:
   - &store { period: 1, sample: [addr, phys_addr] }
@@ -20,6 +20,6 @@ workload:
   - store: { region: big+0x1fffff, width: 1 }
 
 expect:
-  - { samples: bottom, name: base, is: { phys_addr: { all_of: ["> 0", "!= addr", { multiple_of: 2M }] } } }
+  - { samples: bottom, name: base, is: { phys_addr: { all_of: ["> 0", "!= addr", { multiple_of: 1 huge }] } } }
   - { samples: middle, is: { phys_addr: base.first.phys_addr + 0x123457 } }
   - { samples: top, is: { phys_addr: base.first.phys_addr + 0x1fffff } }

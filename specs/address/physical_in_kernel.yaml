@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults, period: 1, sample: [addr, phys_addr] }
 
 workload:
-  - map: { name: mine, size: 4K, file: one, shared: true }
-  - map: { name: given, size: 4K, file: one, shared: true }
+  - map: { name: mine, size: 1 page, file: one, shared: true }
+  - map: { name: given, size: 1 page, file: one, shared: true }
   - store: mine
   - syscall: { call: uname, args: [given] }
 

@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, addr, phys_addr] }
 
 workload:
-  - map: { name: first, size: 4K, file: one }
-  - map: { name: second, size: 4K, file: one }
+  - map: { name: first, size: 1 page, file: one }
+  - map: { name: second, size: 1 page, file: one }
   - load: first
   - load: second
   - store: first

@@ -8,7 +8,7 @@ events:
   leader: dummy:u
 
 workload:
-  - map: { name: sealed, size: 4K, prot: none }
+  - map: { name: sealed, size: 1 page, prot: none }
   - syscall: { call: perf_event_open, args: [0, 0, -1, -1, 0], fails: EFAULT }
   - syscall: { call: perf_event_open, args: [sealed, 0, -1, -1, 0], fails: EFAULT }
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, { event: leader }, 0] }

@@ -8,7 +8,7 @@ events:
   sampled_single_read: { event: dummy:u, inherit: true, period: 1, sample: [read], fails: EINVAL }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - fork: { name: child, steps: [touch: heap] }
 
 expect:

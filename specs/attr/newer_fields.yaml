@@ -12,7 +12,7 @@ events:
   faults: { <<: $field.keys, event: minor-faults:u }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

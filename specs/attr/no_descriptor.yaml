@@ -5,8 +5,8 @@ events:
   one_more: { event: dummy:u, fails: EMFILE }
 
 workload:
-  - map: { name: heap, size: 8K }
-  - syscall: { call: 160, args: [7, { words: [0, 0] }] } # setrlimit(RLIMIT_NOFILE)
+  - map: { name: heap, size: 2 pages }
+  - syscall: { call: setrlimit, args: [7, { words: [0, 0] }] } # RLIMIT_NOFILE
   - open: one_more
   - touch: heap
 

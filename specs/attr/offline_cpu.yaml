@@ -8,7 +8,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - hotplug: { offline: 1 }
   - open: faults
   - store: heap

@@ -10,7 +10,7 @@ events:
   all_ones: { event: minor-faults:u, period: 0xffffffffffffffff, fails: EINVAL }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip], precise_ip: $level }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: heap
 
 expect:

@@ -1,12 +1,14 @@
 about: An open that fails at its last checks releases its file descriptor and its breakpoint slot, and leaves the group unchanged.
-requires: [x86_64]
+requires: [four_watchpoints]
+
+setup: [map: { name: cell, size: 1 page }]
 
 events:
   leader: { event: dummy:u, read: [group], ring: none }
-  pinned: { event: "mem:alpha:x:u", group: leader, pinned: true, fails: EINVAL }
-  bad_clock: { event: "mem:alpha:x:u", clockid: 12, fails: EINVAL }
-  no_ring: { event: "mem:alpha:x:u", group: leader, flags: [fd_output], ring: none, fails: EINVAL }
-  every_slot: { event: "mem:alpha:x:u", copies: 4 }
+  pinned: { event: "mem:cell:w:u", group: leader, pinned: true, fails: EINVAL }
+  bad_clock: { event: "mem:cell:w:u", clockid: 12, fails: EINVAL }
+  no_ring: { event: "mem:cell:w:u", group: leader, flags: [fd_output], ring: none, fails: EINVAL }
+  every_slot: { event: "mem:cell:w:u", copies: 4 }
 
 workload:
   - syscall: { call: dup, args: [{ event: leader }], name: lowest }
@@ -14,7 +16,7 @@ workload:
   - open: [pinned, bad_clock, no_ring]
   - syscall: { call: dup, args: [{ event: leader }], name: lowest_again }
   - open: every_slot
-  - call: alpha
+  - store: cell
 
 expect:
   - { calls: lowest_again, is: { result: lowest.result } }

@@ -11,7 +11,7 @@ events:
   page: { event: minor-faults:u, size: 4096 }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

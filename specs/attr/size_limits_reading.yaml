@@ -9,7 +9,7 @@ events:
   tail: { event: minor-faults:u, size: 256, bytes: { 256: [1] } }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
 
 expect:

@@ -1,8 +1,7 @@
 about: An invalid user stack size is refused even if the kernel checks a valid register mask after it.
 links: ["https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Return+proper+values+for+user+stack+errors"]
-requires: [x86_64]
 
-definitions: [&stack { event: dummy:u, period: 1, sample: [stack_user, regs_intr], sample_regs_intr: [ax], ring: none }]
+definitions: [&stack { event: dummy:u, period: 1, sample: [stack_user, regs_intr], sample_regs_intr: [arg0], ring: none }]
 
 events:
   valid: { <<: *stack, sample_stack_user: 8 }

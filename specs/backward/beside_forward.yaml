@@ -9,11 +9,11 @@ events:
   forward_sibling: { <<: *faults, group: forward, ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: heap, size: 800K }
+  - map: { name: heap, size: 200 pages }
   - touch: heap
 
 expect:
-  - { samples: forward, count: 127, first: { addr: heap+0 }, stride: { addr: 4K } }
-  - { samples: forward_sibling, count: 127, first: { addr: heap+0 }, stride: { addr: 4K } }
-  - { samples: backward, count: 128, last: { addr: heap+796K }, stride: { addr: 4K } }
+  - { samples: forward, count: 127, first: { addr: heap+0 }, stride: { addr: 1 page } }
+  - { samples: forward_sibling, count: 127, first: { addr: heap+0 }, stride: { addr: 1 page } }
+  - { samples: backward, count: 128, last: { addr: heap+199 pages }, stride: { addr: 1 page } }
   - { records: LOST, count: 0 }

@@ -11,7 +11,7 @@ events:
   unfilled: { <<: *faults, sample: [addr], ring: 4 }
 
 workload:
-  - map: { name: heap, size: 2400K }
+  - map: { name: heap, size: 600 pages }
   - touch: heap
 
 expect:
@@ -20,5 +20,5 @@ expect:
   - { samples: two_pages, count: 341 }
   - { samples: four_pages, count: 512 }
   - { samples: unfilled, count: 600 }
-  - { samples: {}, each: event, groups: 5, last: { addr: heap+2396K }, stride: { addr: 4K } }
+  - { samples: {}, each: event, groups: 5, last: { addr: heap+599 pages }, stride: { addr: 1 page } }
   - { records: LOST, count: 0 }

@@ -4,9 +4,9 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], ring: { pages: 1, overwrite: true, drain: manual } }
 
 workload:
-  - map: { name: lapping, size: 600K }
-  - map: { name: few, size: 12K }
-  - map: { name: lapping_twice, size: 1200K }
+  - map: { name: lapping, size: 150 pages }
+  - map: { name: few, size: 3 pages }
+  - map: { name: lapping_twice, size: 300 pages }
   - touch: lapping
   - drain: faults
   - drain: faults
@@ -15,7 +15,7 @@ workload:
   - touch: lapping_twice
 
 expect:
-  - { samples: { addr: lapping }, count: 128, last: { addr: lapping+596K }, stride: { addr: 4K } }
-  - { samples: { addr: few }, count: 3, stride: { addr: 4K } }
-  - { samples: { addr: lapping_twice }, count: 128, last: { addr: lapping_twice+1196K }, stride: { addr: 4K } }
+  - { samples: { addr: lapping }, count: 128, last: { addr: lapping+149 pages }, stride: { addr: 1 page } }
+  - { samples: { addr: few }, count: 3, stride: { addr: 1 page } }
+  - { samples: { addr: lapping_twice }, count: 128, last: { addr: lapping_twice+299 pages }, stride: { addr: 1 page } }
   - { records: LOST, count: 0 }

@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, addr], ring: { pages: 1, overwrite: true } }
 
 workload:
-  - map: { name: few, size: 12K }
-  - map: { name: many, size: 800K }
+  - map: { name: few, size: 3 pages }
+  - map: { name: many, size: 200 pages }
   - touch: few
   - mark: three
   - touch: many

@@ -11,19 +11,19 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], inherit: true, ring: { pages: 1, overwrite: true } }
 
 workload:
-  - map: { name: heap, size: 560K }
-  - touch: { region: heap, size: 400K }
+  - map: { name: heap, size: 140 pages }
+  - touch: { region: heap, size: 100 pages }
   - $task:
       name: child
       steps:
-        - touch: { region: heap+400K, size: 120K }
-        - $task: { name: grandchild, steps: [touch: { region: heap+520K, size: 28K }] }
+        - touch: { region: heap+100 pages, size: 30 pages }
+        - $task: { name: grandchild, steps: [touch: { region: heap+130 pages, size: 7 pages }] }
   - wait: child
-  - touch: heap+548K
+  - touch: heap+137 pages
 
 expect:
   - samples: faults
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
     sequence:
       - { task: main, times: 88 }
       - { task: child, times: 30 }

@@ -15,23 +15,23 @@ events:
     ring: { <<: $ring, pages: 1 }
 
 workload:
-  - map: { name: kept, size: 12K }
-  - map: { name: dropped, size: 20K }
+  - map: { name: kept, size: 3 pages }
+  - map: { name: dropped, size: 5 pages }
   - store: kept
   - pause: faults
-  - touch: { region: dropped, size: 8K }
+  - touch: { region: dropped, size: 2 pages }
   - rename: unseen
   - resume: faults
-  - store: kept+4K
+  - store: kept+1 page
   - pause: faults
   - pause: faults # pauses do not nest
-  - touch: dropped+8K
+  - touch: dropped+2 pages
   - rename: unseen
   - resume: faults
-  - store: kept+8K
+  - store: kept+2 pages
 
 expect:
-  - { samples: faults, sequence: [{ addr: kept+0 }, { addr: kept+4K }, { addr: kept+8K }] }
+  - { samples: faults, sequence: [{ addr: kept+0 }, { addr: kept+1 page }, { addr: kept+2 pages }] }
   - { records: COMM, count: 0 }
   - { records: LOST, sequence: [{ id: faults, lost: 3 }, { id: faults, lost: 4 }] }
   - { counter: faults, is: { value: 8 } }

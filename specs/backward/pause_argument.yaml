@@ -4,16 +4,16 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], overwrite: true }
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - resume: faults
   - store: heap
   - ioctl: { event: faults, request: pause_output, arg: 2 }
-  - store: heap+4K
+  - store: heap+1 page
   - ioctl: { event: faults, request: pause_output, arg: 0x100 }
-  - store: heap+8K
+  - store: heap+2 pages
   - resume: faults
-  - store: heap+12K
+  - store: heap+3 pages
 
 expect:
-  - { samples: faults, sequence: [{ addr: heap+0 }, { addr: heap+12K }] }
+  - { samples: faults, sequence: [{ addr: heap+0 }, { addr: heap+3 pages }] }
   - { records: LOST, is: { lost: 2 } }

@@ -5,10 +5,10 @@ events:
   guest: { event: minor-faults:u, period: 1, sample: [identifier, addr], write_backward: true, ring: none }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - pause: owner
   - redirect: { event: guest, to: owner }
-  - touch: heap+4K
+  - touch: heap+1 page
   - resume: owner
   - store: heap
 

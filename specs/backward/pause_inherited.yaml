@@ -8,8 +8,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, addr], inherit: true, ring: { pages: 1, overwrite: true } }
 
 workload:
-  - map: { name: heap, size: 12K }
-  - fork: { name: child, steps: [migrate: 1, await: paused, touch: heap+4K, post: touched, await: resumed, store: heap] }
+  - map: { name: heap, size: 3 pages }
+  - fork: { name: child, steps: [migrate: 1, await: paused, touch: heap+1 page, post: touched, await: resumed, store: heap] }
   - pause: faults
   - post: paused
   - await: touched

@@ -9,7 +9,7 @@ workload:
   - resume: { event: bare, fails: EINVAL }
   - pause: { event: no_data, fails: EINVAL }
   - resume: { event: no_data, fails: EINVAL }
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - touch: heap
 
 expect:

@@ -6,14 +6,14 @@ events:
   apart: { event: mem:heap/1:w:u, period: 1, sample: [addr], overwrite: true }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - pause: guest
   - store: heap
   - resume: owner
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
-  - { samples: owner, is: { addr: heap+4K } }
-  - { samples: guest, is: { addr: heap+4K } }
+  - { samples: owner, is: { addr: heap+1 page } }
+  - { samples: guest, is: { addr: heap+1 page } }
   - { samples: apart, is: { addr: heap+0 } }
   - { records: LOST, is: { id: owner, lost: 2 } }

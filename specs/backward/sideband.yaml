@@ -15,10 +15,10 @@ events:
     ring: { pages: 1, overwrite: true }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - store: heap
   - rename: parent
-  - thread: { name: child, steps: [rename: worker, map: { name: text, size: 4K, file: one, prot: rx }, store: heap+4K] }
+  - thread: { name: child, steps: [rename: worker, map: { name: text, size: 1 page, file: one, prot: rx }, store: heap+1 page] }
   - wait: child
 
 expect:
@@ -30,7 +30,7 @@ expect:
       - { type: FORK, task: child }
       - { type: COMM, comm: worker }
       - { type: MMAP2, filename: one }
-      - { type: SAMPLE, addr: heap+4K }
+      - { type: SAMPLE, addr: heap+1 page }
       - { type: EXIT, task: child }
 
 snapshot: { mask: [flags] } # the flags differ before Linux 5.14

@@ -6,7 +6,7 @@ events:
   faults: { event: minor-faults:u, period: 1, signal: SIGRT, start: disabled }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - bpf: { name: drop, returns: 0 }
   - attach: { event: faults, bpf: drop }
   - refresh: { event: faults, count: 1 }

@@ -11,14 +11,14 @@ events:
   programs: { event: dummy:u, track: [bpf_event] }
 
 workload:
-  - map: { name: heap, size: 16K }
-  - bpf: { name: verdict, within: heap+12K }
+  - map: { name: heap, size: 4 pages }
+  - bpf: { name: verdict, within: heap+3 pages }
   - attach: { event: faults, bpf: verdict }
   - unload: verdict
-  - thread: { name: child, steps: [touch: { region: heap, size: 8K }] }
+  - thread: { name: child, steps: [touch: { region: heap, size: 2 pages }] }
   - wait: child
-  - touch: heap+8K
+  - touch: heap+2 pages
 
 expect:
-  - { samples: faults, is: { addr: heap+12K } }
+  - { samples: faults, is: { addr: heap+3 pages } }
   - { records: programs, is: { bpf_type: 1, id: verdict.id } }

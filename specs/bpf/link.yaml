@@ -5,8 +5,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 8K }
-  - map: { name: request, size: 4K, populate: true }
+  - map: { name: heap, size: 2 pages }
+  - map: { name: request, size: 1 page, populate: true }
   - bpf: { name: drop, returns: 0 }
   # BPF_LINK_CREATE takes the program, the event and BPF_PERF_EVENT as 32-bit values. They are packed by writing them to
   # a file and reading it back.
@@ -19,7 +19,7 @@ workload:
   - attach: { event: faults, bpf: drop, fails: EEXIST }
   - store: heap
   - syscall: { call: close, args: [{ result: link }] }
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
-  - { samples: { addr: heap }, is: { addr: heap+4K } }
+  - { samples: { addr: heap }, is: { addr: heap+1 page } }

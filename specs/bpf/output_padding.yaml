@@ -10,15 +10,15 @@ matrix:
     8: { bytes: "a1a2a3a4a5a6a7a8", raw: "a1a2a3a4a5a6a7a800000000" }
 
 events:
-  out: { event: bpf-output, period: 1, sample: [raw, regs_user], sample_regs_user: [bx], ring: 1 }
+  out: { event: bpf-output, period: 1, sample: [raw, regs_user], sample_regs_user: [val0], ring: 1 }
   faults: { event: minor-faults:u, period: 1, start: disabled, ring: 1 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - bpf: { name: writer, output: out, bytes: $data.bytes }
   - attach: { event: faults, bpf: writer }
   - enable: faults
-  - store: { region: heap, regs: { bx: 7 } }
+  - store: { region: heap, regs: { val0: 7 } }
 
 expect:
-  - { samples: out, is: { raw: $data.raw, regs_user.bx: 7 } }
+  - { samples: out, is: { raw: $data.raw, regs_user.val0: 7 } }

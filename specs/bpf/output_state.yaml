@@ -8,18 +8,18 @@ events:
   faults: { event: minor-faults:u, period: 1, start: disabled, ring: 1 }
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - bpf: { name: writer, output: out, read_own: true }
   - attach: { event: faults, bpf: writer }
   - enable: faults
   - store: heap
   - disable: out
-  - store: heap+4K
+  - store: heap+1 page
   - enable: out
   - pause: out
-  - store: heap+8K
+  - store: heap+2 pages
   - resume: out
-  - store: heap+12K
+  - store: heap+3 pages
 
 expect:
   - { samples: out, all: { task: main }, sequence: [raw.u64@0: 1, raw.u64@0: 4] }

@@ -8,11 +8,11 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], inherit: true }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - bpf: { name: verdict, returns: $program.returns }
   - store: heap
   - attach: { event: faults, bpf: verdict }
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - thread: { name: child, steps: [touch: heap] }
 
 expect:

@@ -11,7 +11,7 @@ events:
   faults: { event: minor-faults:u, period: 1, start: disabled, ring: 1 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - bpf: { name: reader, output: out, read: counted }
   - attach: { event: faults, bpf: reader }
   - enable: faults

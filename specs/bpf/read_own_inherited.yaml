@@ -11,7 +11,7 @@ events:
   faults: { event: minor-faults:u, period: 1, inherit: true, start: disabled, target: { task: main, cpus: [0] }, ring: 1 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - bpf: { name: reader, output: out, read_own: true }
   - attach: { event: faults, bpf: reader }
   - enable: faults

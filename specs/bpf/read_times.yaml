@@ -10,7 +10,7 @@ events:
   faults: { event: minor-faults:u, period: 1, read: [time_enabled, time_running], start: disabled, ring: 1 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - bpf: { name: reader, output: out, read_own: true }
   - attach: { event: faults, bpf: reader }
   - enable: faults

@@ -1,11 +1,10 @@
 about: Setting a kprobe patches the kernel, and each patch is a TEXT_POKE record with the old and the new bytes.
-requires: [x86_64]
 since: "5.9"
 alone: true # a second probe in the same place patches nothing
 
 events:
   patches: { event: dummy, track: [text_poke], sample: [tid, identifier], sample_id_all: true }
-  probe: "kprobe:__x64_sys_getsid"
+  probe: "kprobe:sys_getsid"
 
 workload:
   - open: [probe]

@@ -7,10 +7,9 @@ matrix:
   source:
     system_call: { event: syscalls:sys_enter_getsid, type: tracepoint, step: &getsid { syscall: { call: getsid, args: [0] } } }
     tracepoint: { event: task:task_rename, type: tracepoint, step: { rename: renamed } }
-    kprobe: { event: "kprobe:__x64_sys_getsid", type: kprobe, step: *getsid }
+    kprobe: { event: "kprobe:sys_getsid", type: kprobe, step: *getsid }
     uprobe: { event: "uprobe:alpha", type: kprobe, step: { call: alpha } }
 
-requires: [x86_64]
 
 events:
   out: { event: bpf-output, period: 1, sample: [raw], ring: 1 }

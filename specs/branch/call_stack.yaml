@@ -17,7 +17,7 @@ expect:
     count: ">= 5"
     share:
       of:
-        branches.from: { starts_with: [frame2+0x11, frame1+0xa, enter+0x45] }
+        branches.from: { starts_with: [frame2.indirect_call, frame1.call, enter.call] }
         branches.to: { starts_with: [spin+0, frame2+0, frame1+0] }
       is: ">= 80%" # the interrupt may come after the function has returned
     none: { branches.to: { contains: alpha } }

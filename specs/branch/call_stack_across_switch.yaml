@@ -8,7 +8,7 @@ events:
     sample: [ip, tid, branch_stack]
     branch_sample_type: [call_stack, user]
     inherit: true
-  switches: { event: context-switches, period: 1, sample: [regs_user], sample_regs_user: [ip] }
+  switches: { event: context-switches, period: 1, sample: [regs_user], sample_regs_user: [pc] }
 
 setup:
   - migrate: 0
@@ -27,7 +27,7 @@ workload:
   - post: done
 
 expect:
-  - { samples: { event: switches, regs_user.ip: spin }, count: ">= 1" }
+  - { samples: { event: switches, regs_user.pc: spin }, count: ">= 1" }
   - samples: { event: cycles, ip: spin, task: main }
     count: ">= 5"
     share: { of: { branches.to: { starts_with: [spin+0, frame2+0, frame1+0] } }, is: ">= 80%" }

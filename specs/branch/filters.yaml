@@ -2,11 +2,11 @@ about: A branch filter keeps its own type of branch, and no other.
 requires: [branch_stack]
 
 definitions:
-  - &direct_call frame1+0xa
-  - &conditional frame2+8
-  - &indirect_call frame2+0x11
-  - &return alpha+6
-  - &jump enter+0x4a
+  - &direct_call frame1.call
+  - &conditional frame2.branch
+  - &indirect_call frame2.indirect_call
+  - &return alpha.return
+  - &jump enter.jump
 
 matrix:
   filter:

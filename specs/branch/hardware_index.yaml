@@ -12,6 +12,6 @@ expect:
   - samples: { event: cycles, ip: spin }
     count: ">= 5"
     all: { hw_idx: [0..63, -1] }
-    share: { of: { branches.from: { contains: spin+7 } }, is: ">= 80%" }
+    share: { of: { branches.from: { contains: spin.branch } }, is: ">= 80%" }
 
 snapshot: shape

@@ -13,17 +13,17 @@ events:
     wakeup_events: $pebs
 
 workload:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
   - store: { region: heap, width: 8, times: 2_000_000, stride: 0 }
   - store: { region: heap, width: 4, times: 2_000_000, stride: 0 }
 
 expect:
-  - samples: { event: stores, ip: store+0x39 } # the 8-byte store
+  - samples: { event: stores, ip: store.access8 } # the 8-byte store
     count: ">= 3"
     all: { addr: heap+0 }
-    share: { of: { branches.to: { starts_with: [store+0x39, store+0x20, store+0x39] } }, is: ">= 70%" }
-  - samples: { event: stores, ip: store+0x35 } # the 4-byte store
+    share: { of: { branches.to: { starts_with: [store.access8, store.loop, store.access8] } }, is: ">= 70%" }
+  - samples: { event: stores, ip: store.access4 } # the 4-byte store
     count: ">= 3"
-    share: { of: { branches.to: { starts_with: [store+0x35, store+0x20, store+0x3c] } }, is: ">= 70%" }
+    share: { of: { branches.to: { starts_with: [store.access4, store.loop, store.next] } }, is: ">= 70%" }
 
 snapshot: shape

@@ -13,8 +13,8 @@ expect:
     share:
       of:
         branches.length: { all_of: ["> 0", multiple_of: 8] }
-        branches.from: { each: spin+7 }
-        branches.to: { each: spin+4 }
+        branches.from: { each: spin.branch }
+        branches.to: { each: spin.loop }
         branches.predicted: { contains: true }
         branches.abort: { each: false }
         branches.in_tx: { each: false }

@@ -17,6 +17,6 @@ workload:
 expect:
   - samples: { event: cycles, ip: spin }
     count: ">= 5"
-    share: { of: { branches.to: { contains: spin+4 } }, is: $filter.kept }
+    share: { of: { branches.to: { contains: spin.loop } }, is: $filter.kept }
 
 snapshot: none

@@ -10,7 +10,7 @@ workload:
 
 expect:
   - samples: precise
-    any: { branches.from: { contains: alpha+6 }, branches.type: { each: 6 } } # PERF_BR_RET
+    any: { branches.from: { contains: alpha.return }, branches.type: { each: 6 } } # PERF_BR_RET
     none: { branches.to: { contains: alpha } }
 
 snapshot: shape

@@ -2,7 +2,7 @@ about: A breakpoint that ptrace sets takes one of the task's slots, and fires be
 requires: [x86_64]
 
 setup:
-  - map: { name: cell, size: 4K, populate: true, shared: true }
+  - map: { name: cell, size: 1 page, populate: true, shared: true }
   - fork: { name: child, steps: [await: go, call: alpha, store: cell] }
 
 events:

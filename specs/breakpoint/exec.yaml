@@ -2,14 +2,14 @@ about: An exec frees the slots of ptrace's breakpoints, keeps perf's breakpoints
 requires: [x86_64]
 
 setup:
-  - map: { name: old, size: 4K }
+  - map: { name: old, size: 1 page }
   - fork:
       name: child
       steps:
         - await: go
         - store: old
         - store: old+8
-        - exec: { name: next, steps: [map: { name: new, size: 4K, at: old }, store: new, store: new+8, post: ready, await: done] }
+        - exec: { name: next, steps: [map: { name: new, size: 1 page, at: old }, store: new, store: new+8, post: ready, await: done] }
 
 definitions: [&child { target: { task: child } }]
 

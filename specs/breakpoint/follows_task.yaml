@@ -7,7 +7,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: heap
   - thread: { name: other, steps: [store: heap] }
   - wait: other

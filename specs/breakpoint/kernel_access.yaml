@@ -8,7 +8,7 @@ events:
   watch: "mem:heap/1:w:${mode.letter}"
 
 workload:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
   - store: { region: heap, times: 2 }
   - read: { event: watch, name: before }
   - syscall: { call: read, args: [{ event: watch }, heap, 8] }

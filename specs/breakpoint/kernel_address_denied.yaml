@@ -1,5 +1,4 @@
 about: An ordinary user who may count kernel events still cannot set a breakpoint on a kernel address, at the open or later.
-requires: [x86_64]
 
 sysctl: { perf_event_paranoid: 1 }
 

@@ -5,7 +5,7 @@ events:
   accesses: { event: "mem:heap+128/8:rw:u", period: 1, sample: [ip, addr] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap+64, times: 2 }
   - load: { region: heap+64, times: 3 }
   - store: { region: heap+131, times: 4 }

@@ -4,7 +4,7 @@ events:
   watch: { event: "mem:heap/1:w:u", period: 1, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: heap
   - modify: { event: watch, to: "mem:heap+16/4:w:u" }
   - store: { region: heap, times: 32, stride: 1 }

@@ -4,7 +4,7 @@ events:
   stores: { event: "mem:heap:w:u", start: open }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - modify: { event: stores, to: { event: "mem:heap+9/4:w:u" }, fails: EINVAL }
   - modify: { event: stores, to: { event: "mem:heap+8:w:u", period: 5 }, fails: EINVAL }
   - modify: { event: stores, to: { event: "mem:heap+8:w:u", sample: [ip] }, fails: EINVAL }

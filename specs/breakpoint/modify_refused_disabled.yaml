@@ -7,7 +7,7 @@ events:
   stopped: { event: "mem:alpha:x:u", start: disabled }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - modify: { event: running, to: { event: "mem:heap+9/4:w:u", disabled: true }, fails: EINVAL }
   - modify: { event: running, to: { event: "mem:0xfffffdfffffffff8/8:w:u", disabled: true }, fails: EINVAL }
   - modify: { event: stopped, to: { event: "mem:heap+9/4:w:u", disabled: true }, fails: EINVAL }

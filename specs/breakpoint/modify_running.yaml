@@ -5,7 +5,7 @@ requires: ["linux:5.13"]
 
 setup:
   - migrate: 0
-  - map: { name: cell, size: 4K, populate: true }
+  - map: { name: cell, size: 1 page, populate: true }
 
 events:
   watch: { event: "mem:alpha:x:u", inherit: true }

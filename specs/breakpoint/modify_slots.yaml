@@ -8,7 +8,7 @@ events:
   spare: { event: "mem:gamma:x:u", copies: { most: 8, until: ENOSPC } }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - repeat:
       times: 3
       steps:

@@ -9,9 +9,9 @@ matrix:
 
 setup:
   - migrate: 0
-  - map: { name: cell, size: 4K, populate: true }
+  - map: { name: cell, size: 1 page, populate: true }
 
-definitions: [&marked { sample: [tid, regs_user], sample_regs_user: [bx] }]
+definitions: [&marked { sample: [tid, regs_user], sample_regs_user: [val0] }]
 
 events:
   first: { <<: [$target.keys, *marked], event: "mem:alpha:x:u", period: 3 }
@@ -32,12 +32,12 @@ workload:
               - call: { function: alpha, times: 2 }
               - store: cell
               - sleep: 100us
-              - call: { function: alpha, regs: { bx: 1 } }
-              - store: { region: cell, regs: { bx: 2 } }
+              - call: { function: alpha, regs: { val0: 1 } }
+              - store: { region: cell, regs: { val0: 2 } }
   - await: ready
   - $target.after
   - post: go
 
 expect:
-  - { samples: first, count: 2, all: { task: worker, regs_user.bx: 1 } }
-  - { samples: second, count: 2, all: { task: worker, regs_user.bx: 2 } }
+  - { samples: first, count: 2, all: { task: worker, regs_user.val0: 1 } }
+  - { samples: second, count: 2, all: { task: worker, regs_user.val0: 2 } }

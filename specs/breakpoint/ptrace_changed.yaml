@@ -5,7 +5,7 @@ definitions:
   - &everything [call: alpha, call: beta, call: gamma, load: cell]
 
 setup:
-  - map: { name: cell, size: 4K, populate: true }
+  - map: { name: cell, size: 1 page, populate: true }
   - fork:
       name: child
       steps:

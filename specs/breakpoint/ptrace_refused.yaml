@@ -12,7 +12,7 @@ matrix:
     control: { dr7: 0x40_0004 }
 
 setup:
-  - map: { name: cell, size: 4K, populate: true }
+  - map: { name: cell, size: 1 page, populate: true }
   - fork: { name: child, steps: [await: go, call: alpha, store: cell+3] }
 
 workload:

@@ -1,5 +1,4 @@
 about: A breakpoint that takes over a debug register has its own kind and length, and the others go on.
-requires: [x86_64]
 
 events:
   first: "mem:alpha:x:u"
@@ -9,7 +8,7 @@ events:
   narrow: "mem:heap+16/1:w:u"
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - load: heap+7
   - close: wide
   - open: [narrow]

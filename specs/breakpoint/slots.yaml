@@ -20,7 +20,7 @@ setup:
   - thread: { name: helper, steps: [await: done] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - close: third
   - open: [replacement]
   - call: { function: delta, times: 2 }

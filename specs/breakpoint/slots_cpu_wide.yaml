@@ -1,9 +1,9 @@
 about: CPU-wide and per-task breakpoints share a CPU's four slots, and do not use the slots of other CPUs.
-requires: [x86_64]
+requires: [four_watchpoints]
 
 definitions:
-  - &cpu { event: "mem:alpha:x:u", target: { cpus: [0] } }
-  - &task { event: "mem:beta:x:u" }
+  - &cpu { event: "mem:alpha:w:u", target: { cpus: [0] } }
+  - &task { event: "mem:beta:w:u" }
 
 events:
   cpu_1: *cpu

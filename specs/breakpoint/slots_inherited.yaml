@@ -1,12 +1,12 @@
 about: An inherited breakpoint takes one of the child's slots, and gives it back when the parent's event is closed.
-requires: [x86_64]
+requires: [four_watchpoints]
 keep_contexts: true
 
-definitions: [&all { event: "mem:gamma:x:u", target: { task: child }, copies: { most: 8, until: ENOSPC } }]
+definitions: [&all { event: "mem:gamma:w:u", target: { task: child }, copies: { most: 8, until: ENOSPC } }]
 
 events:
-  handed_down: { event: "mem:alpha:x:u", inherit: true, copies: 3 }
-  kept: "mem:beta:x:u"
+  handed_down: { event: "mem:alpha:w:u", inherit: true, copies: 3 }
+  kept: "mem:beta:w:u"
   beside: *all
   after: *all
 

@@ -1,9 +1,9 @@
 about: CPU-wide breakpoints can use the slots left by the task that has the most breakpoints on that CPU, as task breakpoints open and close.
-requires: [x86_64]
+requires: [four_watchpoints]
 
 definitions:
-  - &any { event: "mem:alpha:x:u" }
-  - &first { event: "mem:beta:x:u", target: { cpus: [0] }, copies: { most: 8, until: ENOSPC } }
+  - &any { event: "mem:alpha:w:u" }
+  - &first { event: "mem:beta:w:u", target: { cpus: [0] }, copies: { most: 8, until: ENOSPC } }
   - &second { <<: *first, target: { cpus: [1] } }
 
 setup:

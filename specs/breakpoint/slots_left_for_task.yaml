@@ -1,11 +1,11 @@
 about: A task's breakpoints can use the slots left by the CPU that has the most CPU-wide breakpoints, as those open and close.
-requires: [x86_64]
+requires: [four_watchpoints]
 
-definitions: [&all { event: "mem:beta:x:u", copies: { most: 8, until: ENOSPC } }]
+definitions: [&all { event: "mem:beta:w:u", copies: { most: 8, until: ENOSPC } }]
 
 events:
-  one: { event: "mem:alpha:x:u", target: { cpus: [0] } }
-  three: { event: "mem:alpha:x:u", target: { cpus: [1] }, copies: 3 }
+  one: { event: "mem:alpha:w:u", target: { cpus: [0] } }
+  three: { event: "mem:alpha:w:u", target: { cpus: [1] }, copies: 3 }
   beside_three: *all
   on_first: { <<: *all, target: { task: main, cpus: [0] } }
   beside_one: *all

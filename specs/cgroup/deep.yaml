@@ -18,8 +18,8 @@ events:
   beside: { event: minor-faults:u, target: { cgroup: a/b/x } }
 
 workload:
-  - [map: { name: heap, size: 20K }, cgroup: { enter: a/b/c/d/e }]
-  - [touch: { region: heap, size: 8K }, sleep: 1ms, touch: heap]
+  - [map: { name: heap, size: 5 pages }, cgroup: { enter: a/b/c/d/e }]
+  - [touch: { region: heap, size: 2 pages }, sleep: 1ms, touch: heap]
 
 expect:
   - { counter: { event: [on_a, on_b, on_c, on_d, on_e, sibling] }, all: { value: 5 } }

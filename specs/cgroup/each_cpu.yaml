@@ -9,8 +9,8 @@ events:
   second: { <<: *timed, target: { cgroup: box, cpus: [1] } }
 
 workload:
-  - [map: { name: heap, size: 20K }, cgroup: { enter: box }]
-  - [touch: { region: heap, size: 8K }, spin: { for: 2ms }, read: { event: second, name: unvisited }]
+  - [map: { name: heap, size: 5 pages }, cgroup: { enter: box }]
+  - [touch: { region: heap, size: 2 pages }, spin: { for: 2ms }, read: { event: second, name: unvisited }]
   - [clock: before, migrate: 1, read: { event: first, name: left }, touch: heap, spin: { for: 2ms }]
   - [read: { event: first, name: still }, read: { event: second, name: visited }, clock: after]
 

@@ -7,7 +7,7 @@ definitions:
   - &timed { event: minor-faults:u, read: [time_enabled, time_running], target: { cgroup: box, cpus: [0] } }
 
 setup:
-  - [migrate: 0, map: { name: heap, size: 4K }, cgroup: { create: box }]
+  - [migrate: 0, map: { name: heap, size: 1 page }, cgroup: { create: box }]
   - fork:
       name: worker
       steps:

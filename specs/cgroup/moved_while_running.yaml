@@ -1,13 +1,13 @@
 about: A thread that is moved while it runs on another CPU counts for its new cgroup at once, and no longer for the old.
 
 setup:
-  - [migrate: 0, map: { name: heap, size: 28K }, cgroup: { create: old }, cgroup: { create: new }]
+  - [migrate: 0, map: { name: heap, size: 7 pages }, cgroup: { create: old }, cgroup: { create: new }]
   - thread:
       name: worker
       steps:
         - [migrate: 1, post: done]
         - [await: { gate: go, busy: true }, store: heap, post: done]
-        - [await: { gate: go, busy: true }, touch: { region: heap, size: 12K }, post: done]
+        - [await: { gate: go, busy: true }, touch: { region: heap, size: 3 pages }, post: done]
         - [await: { gate: go, busy: true }, touch: heap, spin: { for: 2ms }]
   - await: done
 

@@ -21,7 +21,7 @@ definitions:
 
 # The worker never sleeps, so no context switch can schedule the event in.
 setup:
-  - [migrate: 0, map: { name: heap, size: 8K }, cgroup: { create: box }, cgroup: { create: box/inner }, cgroup: { create: other }]
+  - [migrate: 0, map: { name: heap, size: 2 pages }, cgroup: { create: box }, cgroup: { create: box/inner }, cgroup: { create: other }]
   - fork:
       name: worker
       steps:

@@ -11,10 +11,10 @@ events:
   steady: { <<: *box, event: page-faults:u }
 
 workload:
-  - [map: { name: heap, size: 20K }, cgroup: { enter: box }]
-  - [refresh: limited, store: heap, sleep: 100us, store: heap+4K]
-  - [refresh: limited, sleep: 100us, store: heap+8K, sleep: 100us, store: heap+12K]
-  - [close: limited, sleep: 100us, store: heap+16K]
+  - [map: { name: heap, size: 5 pages }, cgroup: { enter: box }]
+  - [refresh: limited, store: heap, sleep: 100us, store: heap+1 page]
+  - [refresh: limited, sleep: 100us, store: heap+2 pages, sleep: 100us, store: heap+3 pages]
+  - [close: limited, sleep: 100us, store: heap+4 pages]
 
 expect:
   - { counter: limited, is: { value: 2 } }

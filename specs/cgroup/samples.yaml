@@ -1,7 +1,7 @@
 about: A sampling event on a cgroup samples only that cgroup's tasks, and keeps its progress through the period while they are not running.
 
 setup:
-  - [migrate: 0, map: { name: cell, size: 4K, populate: true }, cgroup: { create: box }]
+  - [migrate: 0, map: { name: cell, size: 1 page, populate: true }, cgroup: { create: box }]
   - fork: { name: stranger, steps: [repeat: { times: 30, steps: [await: ping, store: cell, spin: { for: 500us }, post: pong] }] }
   - cgroup: { enter: box }
 

@@ -14,7 +14,7 @@ definitions:
   - &hit [store: heap, advise: { region: heap, advice: dontneed }, call: alpha, syscall: getppid]
 
 setup:
-  - [migrate: 0, map: { name: heap, size: 4K }, cgroup: { create: box }, cgroup: { create: other }]
+  - [migrate: 0, map: { name: heap, size: 1 page }, cgroup: { create: box }, cgroup: { create: other }]
   - fork: { name: first, steps: [cgroup: { enter: box }, post: round, repeat: { times: 3, steps: [await: a, *hit, post: b] }] }
   - fork: { name: second, steps: [cgroup: { enter: box }, post: round, repeat: { times: 3, steps: [await: b, *hit, *hit, post: c] }] }
   - fork: { name: third, steps: [cgroup: { enter: other }, post: round, repeat: { times: 3, steps: [await: c, *hit, post: round] }] }

@@ -8,7 +8,7 @@ events:
 
 # Filling in the pages keeps the task in the kernel for more than a period.
 workload:
-  - map: { name: heap, size: 8M, populate: true }
+  - map: { name: heap, size: 2048 pages, populate: true }
   - repeat: { times: 500, until: { signals: 3 }, steps: [spin: { for: 500us }] }
 
 expect:

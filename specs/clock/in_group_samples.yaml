@@ -11,8 +11,8 @@ events:
   sibling: { event: "$clocks.sibling:u", group: leader }
 
 workload:
-  - map: { name: heap, size: 12K }
-  - [spin: { for: 1ms }, store: heap, spin: { for: 1ms }, store: heap+4K, sleep: 2ms, spin: { for: 1ms }, store: heap+8K]
+  - map: { name: heap, size: 3 pages }
+  - [spin: { for: 1ms }, store: heap, spin: { for: 1ms }, store: heap+1 page, sleep: 2ms, spin: { for: 1ms }, store: heap+2 pages]
   - read: { event: leader, name: later }
 
 expect:

@@ -11,7 +11,7 @@ events:
   kept: minor-faults:u
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
   - $set.steps
   - exec: next

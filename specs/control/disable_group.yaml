@@ -14,10 +14,10 @@ events:
   last: { event: minor-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - store: heap
   - disable: { event: $call.event, group: $call.group }
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - enable: leader
   - touch: heap
 

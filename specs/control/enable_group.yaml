@@ -14,7 +14,7 @@ events:
   last: { event: minor-faults:u, group: leader, start: disabled }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - enable: { event: $call.event, group: $call.group }
   - touch: heap
 

@@ -13,7 +13,7 @@ events:
 workload:
   - read: { event: leader, name: before }
   - exec: next
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, times: 3 }
   - store: { region: heap+8, times: 2 }
 

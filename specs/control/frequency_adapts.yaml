@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, freq: 10, sample: [addr, period] }
 
 workload:
-  - map: { name: heap, size: 1M }
+  - map: { name: heap, size: 256 pages }
   - touch: heap
 
 expect:

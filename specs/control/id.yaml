@@ -5,7 +5,7 @@ events:
   sibling: { event: page-faults:u, group: leader, read: [id], period: 1, sample: [id] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - touch: heap
   - ioctl: { event: leader, request: ID, arg: { words: [0xffffffffffffffff, 7] }, name: of_leader }
   - ioctl: { event: sibling, request: ID, arg: { words: [0xffffffffffffffff, 7] }, name: of_sibling }

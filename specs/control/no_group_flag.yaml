@@ -5,7 +5,7 @@ events:
   apart: { event: minor-faults:u, group: leader, flags: [fd_no_group] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

@@ -5,7 +5,7 @@ events:
   idle: { event: minor-faults:u, start: disabled }
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - store: heap
   - open: [eager, idle]
   - touch: heap

@@ -7,7 +7,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - enable: stores
   - migrate: 1
   - store: { region: heap, times: 3 }

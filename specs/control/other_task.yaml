@@ -8,16 +8,16 @@ events:
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 60K }
+  - map: { name: heap, size: 15 pages }
   - thread:
       name: worker
       steps:
         - migrate: 1
         - await: { gate: go, busy: $busy }
-        - touch: { region: heap, size: 12K }
+        - touch: { region: heap, size: 3 pages }
         - post: done
         - await: { gate: go, busy: $busy }
-        - touch: { region: heap, size: 28K }
+        - touch: { region: heap, size: 7 pages }
         - post: done
         - await: { gate: go, busy: $busy }
         - touch: heap

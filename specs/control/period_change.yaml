@@ -4,12 +4,12 @@ events:
   faults: { event: minor-faults:u, period: 10, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 76K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 19 pages }
+  - touch: { region: heap, size: 2 pages }
   - disable: faults
   - period: { event: faults, value: 3 }
   - enable: faults
-  - touch: { region: heap, size: 36K }
+  - touch: { region: heap, size: 9 pages }
   - disable: faults
   - period: { event: faults, value: 5 }
   - enable: faults
@@ -17,6 +17,6 @@ workload:
 
 expect:
   - samples: faults
-    sequence: [{ addr: heap+16K }, { addr: heap+28K }, { addr: heap+52K }, { addr: heap+72K }]
+    sequence: [{ addr: heap+4 pages }, { addr: heap+7 pages }, { addr: heap+13 pages }, { addr: heap+18 pages }]
   - counter: faults
     is: { value: 19 }

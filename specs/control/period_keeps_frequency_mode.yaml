@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, freq: 10, sample: [addr, period], start: disabled }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - period: { event: faults, value: 100 }
   - enable: faults
   - touch: heap

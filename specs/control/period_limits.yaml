@@ -11,7 +11,7 @@ events:
   counting: minor-faults:u
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - period: { event: counting, value: 1, fails: EINVAL }
   - period: { event: faults, value: 0, fails: EINVAL }
   - period: { event: faults, value: 0x8000000000000000, fails: EINVAL }
@@ -25,5 +25,5 @@ workload:
 
 expect:
   - samples: faults
-    sequence: [{ addr: heap+4K }, { addr: heap+12K }]
+    sequence: [{ addr: heap+1 page }, { addr: heap+3 pages }]
   - { samples: huge, count: 0 }

@@ -8,10 +8,10 @@ events:
   faults: { event: minor-faults:u, period: 1000, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 20K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 5 pages }
+  - touch: { region: heap, size: 2 pages }
   - period: { event: faults, value: 3 }
   - touch: heap
 
 expect:
-  - { samples: faults, is: { addr: heap+8K..20K } }
+  - { samples: faults, is: { addr: heap+2 pages..5 pages } }

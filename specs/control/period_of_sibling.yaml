@@ -5,13 +5,13 @@ events:
   sibling: { event: minor-faults:u, group: leader, period: 100, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - period: { event: sibling, value: 3 }
   - enable: leader
   - touch: heap
 
 expect:
   - samples: sibling
-    sequence: [{ addr: heap+8K }, { addr: heap+20K }]
+    sequence: [{ addr: heap+2 pages }, { addr: heap+5 pages }]
   - samples: leader
-    sequence: [{ addr: heap+12K }, { addr: heap+28K }]
+    sequence: [{ addr: heap+3 pages }, { addr: heap+7 pages }]

@@ -10,7 +10,7 @@ events:
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - thread:
       name: worker
       steps: [migrate: 1, await: go, store: heap, post: ready, await: { gate: go, busy: $busy }, touch: heap]
@@ -25,4 +25,4 @@ workload:
 
 expect:
   - samples: faults
-    sequence: [addr: heap+12K, addr: heap+24K]
+    sequence: [addr: heap+3 pages, addr: heap+6 pages]

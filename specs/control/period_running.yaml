@@ -5,13 +5,13 @@ events:
   sibling: { event: page-faults:u, group: faults, period: 1000, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 20K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 5 pages }
+  - touch: { region: heap, size: 2 pages }
   - period: { event: faults, value: 1 }
   - touch: heap
 
 expect:
   - samples: faults
-    sequence: [{ addr: heap+8K }, { addr: heap+12K }, { addr: heap+16K }]
+    sequence: [{ addr: heap+2 pages }, { addr: heap+3 pages }, { addr: heap+4 pages }]
   - { samples: sibling, count: 0 }
   - { counter: faults, is: { value: 5 } }

@@ -7,12 +7,12 @@ events:
   foreign: { event: minor-faults:u, target: { task: main } }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - thread: { name: observer, steps: [open: [foreign], post: opened, await: done] }
   - await: opened
   - store: heap
   - prctl: disable
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - prctl: enable
   - touch: heap
   - post: done

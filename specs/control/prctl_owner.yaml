@@ -5,11 +5,11 @@ events:
   on_elder: { event: minor-faults:u, target: { task: elder } }
 
 setup:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - fork: { name: elder, steps: [await: go, store: heap, post: done, await: go, touch: heap] }
 
 workload:
-  - fork: { name: child, steps: [prctl: disable, touch: heap+16K] }
+  - fork: { name: child, steps: [prctl: disable, touch: heap+4 pages] }
   - wait: child
   - post: go
   - await: done

@@ -7,7 +7,7 @@ events:
   already_on: { event: minor-faults:u, period: 1, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 48K }
+  - map: { name: heap, size: 12 pages }
   - refresh: { event: once, count: 1 }
   - refresh: { event: thrice, count: 3 }
   - refresh: { event: every_third, count: 2 }
@@ -18,7 +18,7 @@ expect:
   - { samples: once, count: 1 }
   - { samples: thrice, count: 3 }
   - samples: every_third
-    sequence: [{ addr: heap+8K }, { addr: heap+20K }]
+    sequence: [{ addr: heap+2 pages }, { addr: heap+5 pages }]
   - { samples: already_on, count: 4 }
   - counter: {}
     sequence: [{ value: 1 }, { value: 3 }, { value: 6 }, { value: 4 }]

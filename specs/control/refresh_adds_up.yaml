@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], start: disabled }
 
 workload:
-  - map: { name: heap, size: 64K }
+  - map: { name: heap, size: 16 pages }
   - refresh: { event: faults, count: 3 }
   - store: heap
   - refresh: { event: faults, count: 4 }
@@ -16,6 +16,6 @@ workload:
 expect:
   - samples: faults
     count: 7
-    last: { addr: heap+24K }
+    last: { addr: heap+6 pages }
 
 snapshot: transcript

@@ -7,7 +7,7 @@ events:
   stores: { event: "mem:heap:w:u", period: 1, start: disabled }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - repeat:
       times: 3
       steps:

@@ -5,7 +5,7 @@ events:
   large: { event: minor-faults:u, period: 1, start: disabled }
 
 workload:
-  - map: { name: heap, size: 1200K }
+  - map: { name: heap, size: 300 pages }
   - refresh: { event: unlimited, count: 0 }
   - refresh: { event: large, count: 259 }
   - touch: heap

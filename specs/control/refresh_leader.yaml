@@ -7,7 +7,7 @@ events:
   counting: { event: page-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - refresh: { event: limited, count: 2 }
   - refresh: { event: leader, count: 5 }
   - touch: heap

@@ -6,7 +6,7 @@ events:
   inherited: { event: minor-faults:u, period: 1, inherit: true, start: disabled }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - refresh: { event: counting, fails: EINVAL }
   - refresh: { event: inherited, fails: EINVAL }
   - touch: heap

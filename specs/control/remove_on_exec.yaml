@@ -8,12 +8,12 @@ events:
   after: minor-faults:u
 
 workload:
-  - map: { name: old, size: 12K }
+  - map: { name: old, size: 3 pages }
   - touch: old
   - poll: { event: also_removed, name: alive }
   - exec: next
   - enable: removed
-  - map: { name: new, size: 20K }
+  - map: { name: new, size: 5 pages }
   - touch: new
   - poll: { event: also_removed, name: gone }
 

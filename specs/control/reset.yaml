@@ -4,11 +4,11 @@ events:
   faults: { event: minor-faults:u, read: [time_enabled, time_running, id] }
 
 workload:
-  - map: { name: heap, size: 40K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 10 pages }
+  - touch: { region: heap, size: 2 pages }
   - reset: faults
   - read: { event: faults, name: running }
-  - touch: { region: heap, size: 20K }
+  - touch: { region: heap, size: 5 pages }
   - disable: faults
   - read: { event: faults, name: before }
   - reset: faults

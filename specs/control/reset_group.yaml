@@ -13,8 +13,8 @@ events:
   last: { event: minor-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 28K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 7 pages }
+  - touch: { region: heap, size: 2 pages }
   - reset: { event: $call.event, group: $call.group }
   - touch: heap
 

@@ -5,7 +5,7 @@ events:
   leader: { event: minor-faults:u, read: [group] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
   - read: { event: single, size: 0, fails: ENOSPC }
   - syscall: { call: read, args: [{ event: single }, 0, 8], fails: EFAULT }

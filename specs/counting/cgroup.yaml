@@ -14,17 +14,17 @@ setup:
   - cgroup: { create: beside }
 
 workload:
-  - map: { name: heap, size: 72K }
+  - map: { name: heap, size: 18 pages }
   - store: heap
   - cgroup: { enter: outer }
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - cgroup: { enter: outer/inner }
   - sleep: 1ms
-  - touch: { region: heap, size: 24K }
-  - fork: { name: child, steps: [touch: { region: heap, size: 40K }] }
+  - touch: { region: heap, size: 6 pages }
+  - fork: { name: child, steps: [touch: { region: heap, size: 10 pages }] }
   - wait: child
   - cgroup: { enter: beside }
-  - touch: heap+44K
+  - touch: heap+11 pages
 
 expect:
   - { counter: outer, is: { value: 15 } }

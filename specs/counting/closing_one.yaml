@@ -7,10 +7,10 @@ events:
   late: minor-faults:u
 
 workload:
-  - map: { name: heap, size: 40K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 10 pages }
+  - touch: { region: heap, size: 2 pages }
   - close: middle
-  - touch: { region: heap, size: 20K }
+  - touch: { region: heap, size: 5 pages }
   - close: first
   - open: [late]
   - touch: heap

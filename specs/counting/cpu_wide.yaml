@@ -9,7 +9,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, times: 2 }
   - fork: { name: child, steps: [store: heap, migrate: 1, store: { region: heap, times: 4 }] }
   - wait: child

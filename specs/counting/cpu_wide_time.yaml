@@ -8,7 +8,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - touch: heap
   - sleep: 2ms
 

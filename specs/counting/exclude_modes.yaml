@@ -10,13 +10,13 @@ events:
   inherited_kernel: { event: page-faults:k, inherit: true }
 
 workload:
-  - map: { name: heap, size: 20K }
-  - map: { name: buffer, size: 16K }
+  - map: { name: heap, size: 5 pages }
+  - map: { name: buffer, size: 4 pages }
   - touch: heap
   # The kernel takes a page fault when it copies the result to user memory.
   - syscall: { call: uname, args: [buffer] }
-  - syscall: { call: uname, args: [buffer+4K] }
-  - thread: { name: child, steps: [store: buffer+8K, syscall: { call: uname, args: [buffer+12K] }] }
+  - syscall: { call: uname, args: [buffer+1 page] }
+  - thread: { name: child, steps: [store: buffer+2 pages, syscall: { call: uname, args: [buffer+3 pages] }] }
 
 expect:
   - counter: {}

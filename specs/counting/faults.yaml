@@ -10,7 +10,7 @@ events:
   bpf_output: bpf-output:u
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - touch: heap
   - touch: heap
 

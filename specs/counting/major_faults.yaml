@@ -6,8 +6,8 @@ events:
   major: major-faults:u
 
 workload:
-  - map: { name: cold, size: 4K, file: data, storage: disk, prot: r }
-  - map: { name: heap, size: 12K }
+  - map: { name: cold, size: 1 page, file: data, storage: disk, prot: r }
+  - map: { name: heap, size: 3 pages }
   - load: cold
   - touch: heap
 

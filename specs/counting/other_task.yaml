@@ -10,13 +10,13 @@ events:
   own: minor-faults:u
 
 setup:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - $task:
       name: other
-      steps: [await: go, touch: { region: heap, size: 8K }, post: halfway, await: finish, touch: { region: heap, size: 28K }]
+      steps: [await: go, touch: { region: heap, size: 2 pages }, post: halfway, await: finish, touch: { region: heap, size: 7 pages }]
 
 workload:
-  - touch: heap+28K
+  - touch: heap+7 pages
   - post: go
   - await: halfway
   - read: { event: theirs, name: alive }

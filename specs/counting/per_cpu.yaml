@@ -11,10 +11,10 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 40K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 10 pages }
+  - touch: { region: heap, size: 2 pages }
   - migrate: 1
-  - touch: { region: heap, size: 36K }
+  - touch: { region: heap, size: 9 pages }
   - read: { event: first, name: from_afar }
   - migrate: 0
   - touch: heap

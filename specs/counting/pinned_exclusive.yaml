@@ -9,10 +9,10 @@ events:
   inherited: { event: minor-faults:uD, read: [time_enabled, time_running], inherit: true }
 
 workload:
-  - map: { name: heap, size: 28K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 7 pages }
+  - touch: { region: heap, size: 2 pages }
   - sleep: 1ms
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - thread: { name: child, steps: [touch: heap] }
 
 expect:

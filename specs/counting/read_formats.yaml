@@ -11,7 +11,7 @@ events:
   all: { event: minor-faults:u, read: [time_enabled, time_running, id] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

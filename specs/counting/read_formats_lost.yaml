@@ -15,7 +15,7 @@ events:
   running_id: { <<: *counter, read: [$group.read, time_running, id, lost] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

@@ -11,11 +11,11 @@ events:
   faults: { event: minor-faults:u, read: $format.read }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
   - read: { event: faults, size: $format.short, fails: ENOSPC }
   - read: { event: faults, size: $format.size, name: exact }
-  - read: { event: faults, size: 4K, name: roomy }
+  - read: { event: faults, size: 1 page, name: roomy }
 
 expect:
   - reads: { name: [exact, roomy] }

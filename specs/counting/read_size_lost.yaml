@@ -7,7 +7,7 @@ events:
   sibling: { event: dummy:u, group: leader, read: [lost] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
   - read: { event: single, size: 39, fails: ENOSPC }
   - read: { event: single, size: 40, name: one }

@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, read: [time_enabled, time_running] }
 
 workload:
-  - map: { name: heap, size: 1200K }
+  - map: { name: heap, size: 300 pages }
   - read: faults
   - store: heap
   - read: faults

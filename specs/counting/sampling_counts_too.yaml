@@ -7,7 +7,7 @@ events:
   unmapped: { event: minor-faults:u, period: 2, ring: none }
 
 workload:
-  - map: { name: heap, size: 44K }
+  - map: { name: heap, size: 11 pages }
   - touch: heap
 
 expect:
@@ -17,6 +17,6 @@ expect:
   - { samples: counting, count: 0 }
   - { samples: each, count: 11 }
   - samples: third
-    sequence: [{ addr: heap+8K }, { addr: heap+20K }, { addr: heap+32K }]
+    sequence: [{ addr: heap+2 pages }, { addr: heap+5 pages }, { addr: heap+8 pages }]
 
 snapshot: transcript

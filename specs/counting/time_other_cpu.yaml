@@ -17,8 +17,8 @@ setup:
   - migrate: $cpus.away
 
 workload:
-  - map: { name: heap, size: 28K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 7 pages }
+  - touch: { region: heap, size: 2 pages }
   - spin: { for: 1ms }
   - read: { event: faults, name: away }
   - read: { event: only_running, name: not_run }

@@ -11,7 +11,7 @@ events:
     bits: [38, 39] # defer_callchain and defer_output
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - syscall: { call: uname, args: [heap], depth: 2 }
 
 expect:

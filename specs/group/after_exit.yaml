@@ -15,7 +15,7 @@ events:
   betas: { event: "mem:beta:x:u", group: faults, read: [group, id] }
 
 setup:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - $task.kind:
       <<: $task.keys
       name: child

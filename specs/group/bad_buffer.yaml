@@ -5,8 +5,8 @@ events:
   sibling: { event: "mem:beta:x:u", group: leader }
 
 workload:
-  - map: { name: buffer, size: 8K, populate: true }
-  - protect: { region: buffer+4K, prot: none }
+  - map: { name: buffer, size: 2 pages, populate: true }
+  - protect: { region: buffer+1 page, prot: none }
   - call: alpha
   - call: { function: beta, times: 2 }
   # Only the sibling's value falls on the inaccessible page.

@@ -7,7 +7,7 @@ events:
   task: { event: task-clock:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
   - spin: { for: 2ms }
   - read: leader

@@ -11,14 +11,14 @@ events:
   running: { event: "${clock}:u", group: faults }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - spin: { for: 1ms }
   - disable: stopped
   - read: { event: stopped, name: at_stop }
   - spin: { for: 1ms }
   - store: heap
   - spin: { for: 1ms }
-  - store: heap+4K
+  - store: heap+1 page
   - read: { event: faults, name: whole }
 
 expect:

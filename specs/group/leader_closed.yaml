@@ -6,8 +6,8 @@ events:
   alphas: { event: "mem:alpha:x:u", group: leader }
 
 workload:
-  - map: { name: heap, size: 20K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 5 pages }
+  - touch: { region: heap, size: 2 pages }
   - call: alpha
   - close: leader
   - sleep: 1ms

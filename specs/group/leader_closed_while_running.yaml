@@ -10,16 +10,16 @@ setup:
 
 # These are raw system calls, because a `close` step lets the task sleep.
 workload:
-  - map: { name: heap, size: 60K }
-  - thread: { name: neighbour, steps: [await: go, touch: heap+28K, post: done] }
+  - map: { name: heap, size: 15 pages }
+  - thread: { name: neighbour, steps: [await: go, touch: heap+7 pages, post: done] }
   - syscall: { call: perf_event_open, args: [*dummy, 0, -1, -1, 0], name: leader }
   - syscall: { call: perf_event_open, args: [*faults, 0, -1, { result: leader }, 0], name: sibling }
   - store: heap
   - syscall: { call: close, args: [{ result: leader }] }
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - post: go
   - await: done
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
   - syscall: { call: read, args: [{ result: sibling }, { words: [0] }, 8], name: total }
 
 expect:

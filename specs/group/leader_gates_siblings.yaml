@@ -6,14 +6,14 @@ events:
   last: { event: page-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 60K }
+  - map: { name: heap, size: 15 pages }
   - store: heap
   - read: { event: faults, name: before }
   - enable: leader
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - disable: leader
   - read: { event: faults, name: stopped }
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
   - sleep: 1ms
   - read: { event: faults, name: later }
   - enable: leader

@@ -16,24 +16,24 @@ events:
   i: *member
 
 workload:
-  - map: { name: heap, size: 36K }
+  - map: { name: heap, size: 9 pages }
   - store: heap
   - enable: i
-  - store: heap+4K
+  - store: heap+1 page
   - enable: b
-  - store: heap+8K
+  - store: heap+2 pages
   - enable: h
-  - store: heap+12K
+  - store: heap+3 pages
   - enable: c
-  - store: heap+16K
+  - store: heap+4 pages
   - enable: g
-  - store: heap+20K
+  - store: heap+5 pages
   - enable: d
-  - store: heap+24K
+  - store: heap+6 pages
   - enable: f
-  - store: heap+28K
+  - store: heap+7 pages
   - enable: e
-  - store: heap+32K
+  - store: heap+8 pages
 
 expect:
   - counter: a

@@ -11,7 +11,7 @@ events:
 
 # These are raw system calls, so that the spec can check the length that read returns.
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - syscall: { call: perf_event_open, args: [*faults, 0, -1, { event: leader }, 0], name: sibling }
   - touch: heap
   - close: leader

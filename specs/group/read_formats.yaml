@@ -15,7 +15,7 @@ events:
   betas: { event: "mem:beta:x:u", group: faults }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - touch: heap
   - call: { function: alpha, times: 7 }
   - call: { function: beta, times: 2 }

@@ -8,7 +8,7 @@ events:
   lonely: { event: minor-faults:u, read: [group, id] }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - touch: heap
   - call: { function: alpha, times: 7 }
   - call: { function: beta, times: 2 }

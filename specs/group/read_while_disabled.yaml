@@ -5,7 +5,7 @@ events:
   calls: { event: "mem:alpha:x:u", group: faults }
 
 setup:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - thread:
       name: child
       steps: [await: go, touch: heap, call: { function: alpha, times: 2 }, post: done, await: leave, call: alpha]

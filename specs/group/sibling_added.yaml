@@ -6,8 +6,8 @@ events:
   late: { event: minor-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 28K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 7 pages }
+  - touch: { region: heap, size: 2 pages }
   - read: { event: leader, name: before }
   - open: [late]
   - touch: heap

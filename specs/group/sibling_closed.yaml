@@ -6,7 +6,7 @@ events:
   betas: { event: "mem:beta:x:u", group: faults, read: [group] }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - store: heap
   - call: { function: alpha, times: 7 }
   - call: beta

@@ -7,12 +7,12 @@ events:
   last: { event: minor-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 60K }
+  - map: { name: heap, size: 15 pages }
   - store: heap
   - disable: paused
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - enable: late
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
   - enable: paused
   - touch: heap
 

@@ -6,7 +6,7 @@ events:
   faults: { event: minor-faults:u, group: leader, start: disabled }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - enable: faults
   - store: heap
 

@@ -7,10 +7,10 @@ events:
   of_two: { event: page-faults:u, group: two }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - store: heap
   - reset: { event: two, group: true }
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - disable: { event: one, group: true }
   - touch: heap
 

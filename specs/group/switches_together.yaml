@@ -13,8 +13,8 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: own, size: 4K }
-  - map: { name: other, size: 16K }
+  - map: { name: own, size: 1 page }
+  - map: { name: other, size: 4 pages }
   - thread:
       name: neighbour
       steps: [repeat: { times: 4, steps: [await: ping, touch: other, advise: { region: other, advice: dontneed }, call: alpha, post: pong] }]

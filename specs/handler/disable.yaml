@@ -9,7 +9,7 @@ events:
   faults: { event: minor-faults:u, period: 3, signal: SIGRT }
 
 workload:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - on_signal: { signal: SIGRT, steps: [$by] }
   - touch: heap
 

@@ -4,11 +4,11 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], signal: SIGRT, ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: heap, size: 2M }
+  - map: { name: heap, size: 512 pages }
   - on_signal: { signal: SIGRT, steps: [drain: faults] }
   - touch: heap
 
 expect:
   - samples: faults
     count: 512
-    stride: { addr: 4K }
+    stride: { addr: 1 page }

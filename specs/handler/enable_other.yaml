@@ -5,10 +5,10 @@ events:
   window: { event: page-faults:u, period: 1, sample: [addr], start: disabled }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - on_signal: { signal: SIGRT, steps: [enable: window] }
   - refresh: trigger
   - touch: heap
 
 expect:
-  - { samples: window, sequence: [addr: heap+12K, addr: heap+16K] }
+  - { samples: window, sequence: [addr: heap+3 pages, addr: heap+4 pages] }

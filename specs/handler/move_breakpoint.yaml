@@ -5,7 +5,7 @@ events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, remove_on_exec: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - on_signal: { signal: SIGTRAP, steps: [modify: { event: stores, to: { event: "mem:heap+16:w:u" } }] }
   - store: { region: heap, times: 3 }
   - store: { region: heap+16, times: 2 }

@@ -9,7 +9,7 @@ events:
   faults: { event: minor-faults:u, period: 4, signal: SIGRT, start: disabled }
 
 workload:
-  - map: { name: heap, size: 44K }
+  - map: { name: heap, size: 11 pages }
   - on_signal:
       signal: SIGRT
       steps: [read: { event: faults, name: seen }, period: { event: faults, value: $period.value }, refresh: faults]

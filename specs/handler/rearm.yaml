@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], signal: SIGRT, start: disabled }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - on_signal: { signal: SIGRT, steps: [read: { event: faults, name: seen }, refresh: faults] }
   - refresh: faults
   - touch: heap

@@ -5,7 +5,7 @@ events:
   sibling: { event: "mem:beta:x:u", group: leader }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - on_signal: { signal: SIGRT, steps: [call: beta, read: { event: leader, name: seen }, refresh: leader] }
   - refresh: leader
   - repeat: { times: 6, steps: [call: { function: beta, times: 5 }, store: heap, advise: { region: heap, advice: dontneed }] }

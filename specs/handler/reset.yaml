@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 3, signal: SIGRT }
 
 workload:
-  - map: { name: heap, size: 44K }
+  - map: { name: heap, size: 11 pages }
   - on_signal: { signal: SIGRT, steps: [read: { event: faults, name: seen }, reset: faults] }
   - touch: heap
 

@@ -4,7 +4,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+sys_perf_event_open%28%29+vs.+hotplug"
 hazardous_before: ["5.10.267", "5.15.218", "6.1.185", "6.6.154", "6.12.105", "6.18.45", "7.1.9", "7.2"]
 
-setup: [migrate: 0, map: { name: heap, size: 12K }, cgroup: { create: box }, cgroup: { enter: box }]
+setup: [migrate: 0, map: { name: heap, size: 3 pages }, cgroup: { create: box }, cgroup: { enter: box }]
 
 events:
   before: minor-faults:u

@@ -1,20 +1,20 @@
 about: Breakpoints that a task takes or gives up while a CPU is offline are accounted for on that CPU too.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=hw_breakpoint%3A+Use+cpu_possible_mask+in+%7Breserve%2Crelease%7D_bp_slot%28%29"
-requires: [x86_64]
+requires: [four_watchpoints]
 hazardous_before: ["3.11"]
 
-setup: [migrate: 0]
+setup: [migrate: 0, map: { name: cell, size: 1 page }]
 
 events:
-  given_up: { event: "mem:alpha:x:u", copies: 4 }
-  taken: { event: "mem:beta:x:u", copies: 3 }
-  fourth: { event: "mem:gamma:x:u", target: { cpus: [1] } }
-  fifth: { event: "mem:delta:x:u", target: { cpus: [1] }, fails: ENOSPC }
+  given_up: { event: "mem:cell:w:u", copies: 4 }
+  taken: { event: "mem:cell+8:w:u", copies: 3 }
+  fourth: { event: "mem:cell+16:w:u", target: { cpus: [1] } }
+  fifth: { event: "mem:cell+24:w:u", target: { cpus: [1] }, fails: ENOSPC }
 
 workload:
   - [hotplug: { offline: 1 }, close: given_up, open: taken, hotplug: { online: 1 }]
-  - [open: fourth, open: fifth, migrate: 1, call: beta, call: gamma]
+  - [open: fourth, open: fifth, migrate: 1, store: cell+8, store: cell+16]
 
 expect:
   - { counter: taken, is: { value: 3 } }

@@ -1,11 +1,11 @@
 about: A task's events follow it when it is moved off a CPU that goes offline.
 
 setup:
-  - [migrate: 0, map: { name: heap, size: 20K }]
+  - [migrate: 0, map: { name: heap, size: 5 pages }]
   - thread:
       name: worker
       steps:
-        - [migrate: 1, post: ready, await: go, touch: { region: heap, size: 8K }, call: alpha, post: ready]
+        - [migrate: 1, post: ready, await: go, touch: { region: heap, size: 2 pages }, call: alpha, post: ready]
         - [await: { gate: go, busy: true }, touch: heap, call: alpha, spin: { for: 2ms }]
   - await: ready
 

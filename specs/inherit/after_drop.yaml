@@ -7,7 +7,7 @@ events:
   kernel_faults: { event: minor-faults:k, inherit: true, period: 1, sample: [tid, addr] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - drop_privilege
   - fork: { name: child, steps: [rename: renamed, syscall: { call: uname, args: [heap] }] }
 

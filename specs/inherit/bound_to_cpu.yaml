@@ -11,8 +11,8 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 28K }
-  - fork: { name: child, steps: [touch: { region: heap, size: 8K }, migrate: 1, touch: heap] }
+  - map: { name: heap, size: 7 pages }
+  - fork: { name: child, steps: [touch: { region: heap, size: 2 pages }, migrate: 1, touch: heap] }
 
 expect:
   - { counter: first, is: { value: 2 } }

@@ -10,7 +10,7 @@ events:
   faults: { <<: $exclude.bits, event: minor-faults:k, period: 1, sample: [ip, addr, callchain], inherit: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - thread: { name: child, steps: [syscall: { call: uname, args: [heap], depth: 1 }] }
 
 expect:

@@ -6,10 +6,10 @@ events:
   kept: { event: minor-faults:u, inherit: true }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - fork:
       name: child
-      steps: [touch: { region: heap, size: 8K }, post: ready, await: go, fork: { name: grandchild, steps: [touch: heap+8K] }]
+      steps: [touch: { region: heap, size: 2 pages }, post: ready, await: go, fork: { name: grandchild, steps: [touch: heap+2 pages] }]
   - await: ready
   - close: closed
   - post: go

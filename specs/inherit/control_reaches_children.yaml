@@ -12,13 +12,13 @@ events:
   faults: { event: minor-faults:u, inherit: true, group: leader, start: disabled }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - fork:
       name: child
       steps:
         - fork: { name: grandchild, steps: [post: done, await: first, store: heap, post: done, await: second, touch: heap] }
         - await: first
-        - touch: { region: heap, size: 8K }
+        - touch: { region: heap, size: 2 pages }
         - post: done
         - await: second
         - touch: heap

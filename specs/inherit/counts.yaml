@@ -11,16 +11,16 @@ events:
   plain: minor-faults:u
 
 workload:
-  - map: { name: heap, size: 60K }
+  - map: { name: heap, size: 15 pages }
   - store: heap
   - $child:
       name: child
       steps:
-        - touch: { region: heap+4K, size: 8K }
-        - $grandchild: { name: grandchild, steps: [touch: { region: heap+12K, size: 16K }] }
+        - touch: { region: heap+1 page, size: 2 pages }
+        - $grandchild: { name: grandchild, steps: [touch: { region: heap+3 pages, size: 4 pages }] }
   - wait: child
   - read: { event: inherited, name: one_child }
-  - $child: { name: second, steps: [touch: heap+28K] }
+  - $child: { name: second, steps: [touch: heap+7 pages] }
 
 expect:
   - { reads: one_child, is: { value: 7 } }

@@ -9,12 +9,12 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 40K }
-  - thread: { name: child, steps: [await: ping, store: heap+4K, post: pong, await: ping, touch: heap+20K] }
+  - map: { name: heap, size: 10 pages }
+  - thread: { name: child, steps: [await: ping, store: heap+1 page, post: pong, await: ping, touch: heap+5 pages] }
   - store: heap
   - post: ping
   - await: pong
-  - touch: { region: heap+8K, size: 12K }
+  - touch: { region: heap+2 pages, size: 3 pages }
   - post: ping
 
 expect:

@@ -11,13 +11,13 @@ events:
   stores: { <<: $start.keys, event: "mem:heap:w:u", inherit: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - fork:
       name: child
       steps:
         - store: heap
         - exec: next
-        - map: { name: again, size: 4K, at: heap }
+        - map: { name: again, size: 1 page, at: heap }
         - store: { region: again, times: 2 }
         - fork: { name: grandchild, steps: [store: { region: again, times: 4 }] }
   - wait: child

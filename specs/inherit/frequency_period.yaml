@@ -10,8 +10,8 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 256K }
-  - map: { name: later, size: 12K }
+  - map: { name: heap, size: 64 pages }
+  - map: { name: later, size: 3 pages }
   - touch: heap
   - thread: { name: child, steps: [touch: later] }
 

@@ -11,7 +11,7 @@ events:
   late: { event: minor-faults:u, inherit: true, group: leader }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - fork: { name: child, steps: [await: go, touch: heap] }
   - open: [late]
   - read: { event: leader, fails: ECHILD }

@@ -12,12 +12,12 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 32K }
-  - fork: { name: first, steps: [touch: { region: heap, size: 8K }] }
+  - map: { name: heap, size: 8 pages }
+  - fork: { name: first, steps: [touch: { region: heap, size: 2 pages }] }
   - wait: first
-  - fork: { name: second, steps: [touch: { region: heap, size: 12K }] }
+  - fork: { name: second, steps: [touch: { region: heap, size: 3 pages }] }
   - wait: second
-  - thread: { name: third, steps: [touch: { region: heap, size: 20K }] }
+  - thread: { name: third, steps: [touch: { region: heap, size: 5 pages }] }
   - wait: third
 
 expect:

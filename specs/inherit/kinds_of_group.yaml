@@ -14,7 +14,7 @@ events:
   fourth: { <<: *sibling, event: page-faults:u }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - fork:
       name: child
       steps:

@@ -7,10 +7,10 @@ events:
   calls: { event: "mem:alpha:x:u", inherit: true, group: leader }
 
 workload:
-  - map: { name: heap, size: 28K }
-  - fork: { name: first, steps: [touch: { region: heap, size: 8K }, call: alpha, post: ready, await: first_go] }
-  - thread: { name: second, steps: [touch: heap+12K, call: { function: alpha, times: 2 }, post: ready, await: go] }
-  - store: heap+8K
+  - map: { name: heap, size: 7 pages }
+  - fork: { name: first, steps: [touch: { region: heap, size: 2 pages }, call: alpha, post: ready, await: first_go] }
+  - thread: { name: second, steps: [touch: heap+3 pages, call: { function: alpha, times: 2 }, post: ready, await: go] }
+  - store: heap+2 pages
   - await: ready
   - await: ready
   - read: single

@@ -8,10 +8,10 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - period: { event: faults, value: 3 }
   - fork: { name: child, steps: [touch: heap] }
 
 expect:
   - samples: faults
-    sequence: [{ task: child, addr: heap+8K }, { task: child, addr: heap+20K }]
+    sequence: [{ task: child, addr: heap+2 pages }, { task: child, addr: heap+5 pages }]

@@ -5,12 +5,12 @@ events:
   faults: { event: minor-faults:u, inherit: true }
 
 setup:
-  - map: { name: heap, size: 28K }
-  - fork: { name: elder, steps: [await: go, store: heap, fork: { name: nephew, steps: [store: heap+4K] }] }
+  - map: { name: heap, size: 7 pages }
+  - fork: { name: elder, steps: [await: go, store: heap, fork: { name: nephew, steps: [store: heap+1 page] }] }
 
 workload:
   - post: go
-  - fork: { name: younger, steps: [touch: heap+12K] }
+  - fork: { name: younger, steps: [touch: heap+3 pages] }
 
 expect:
   - counter: faults

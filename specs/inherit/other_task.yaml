@@ -6,8 +6,8 @@ events:
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 28K }
-  - fork: { name: parent, steps: [await: go, store: heap, fork: { name: child, steps: [touch: heap+4K, post: ready, await: done] }] }
+  - map: { name: heap, size: 7 pages }
+  - fork: { name: parent, steps: [await: go, store: heap, fork: { name: child, steps: [touch: heap+1 page, post: ready, await: done] }] }
 
 workload:
   - post: go

@@ -10,12 +10,12 @@ setup:
 
 # The exec makes the kernel report the grandchild's count in a READ record.
 workload:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - fork:
       name: child
       steps:
-        - fork: { name: grandchild, steps: [await: ping, store: heap, post: pong, await: ping, touch: heap+32K, exec: next] }
-        - touch: { region: heap, size: 20K }
+        - fork: { name: grandchild, steps: [await: ping, store: heap, post: pong, await: ping, touch: heap+8 pages, exec: next] }
+        - touch: { region: heap, size: 5 pages }
         - post: ping
         - await: pong
         - post: ping

@@ -13,8 +13,8 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 12K }
-  - fork: { name: child, steps: [store: heap, call: alpha, thread: { name: grandchild, steps: [touch: heap+4K, call: { function: alpha, times: 2 }] }] }
+  - map: { name: heap, size: 3 pages }
+  - fork: { name: child, steps: [store: heap, call: alpha, thread: { name: grandchild, steps: [touch: heap+1 page, call: { function: alpha, times: 2 }] }] }
 
 expect:
   - { counter: { event: [pinned, flexible, pinned_calls, flexible_calls] }, all: { value: 3 } }

@@ -19,11 +19,11 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 24K }
+  - map: { name: heap, size: 6 pages }
   - store: heap
-  - fork: { name: first, steps: [touch: { region: heap+4K, size: 8K }, exec: one] }
+  - fork: { name: first, steps: [touch: { region: heap+1 page, size: 2 pages }, exec: one] }
   - wait: first
-  - fork: { name: second, steps: [touch: heap+12K, migrate: 1, spin: { for: 1ms }, migrate: 0, exec: two] }
+  - fork: { name: second, steps: [touch: heap+3 pages, migrate: 1, spin: { for: 1ms }, migrate: 0, exec: two] }
 
 expect:
   - records: READ

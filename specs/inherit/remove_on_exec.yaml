@@ -6,13 +6,13 @@ events:
   faults: { event: minor-faults:u, inherit: true, remove_on_exec: true }
 
 workload:
-  - map: { name: heap, size: 28K }
-  - fork: { name: execs, steps: [store: heap, exec: next, map: { name: new, size: 64K }, touch: new] }
+  - map: { name: heap, size: 7 pages }
+  - fork: { name: execs, steps: [store: heap, exec: next, map: { name: new, size: 16 pages }, touch: new] }
   - wait: execs
   - enable: faults
-  - fork: { name: stays, steps: [touch: { region: heap, size: 8K }] }
+  - fork: { name: stays, steps: [touch: { region: heap, size: 2 pages }] }
   - wait: stays
-  - touch: heap+12K
+  - touch: heap+3 pages
 
 expect:
   - counter: faults

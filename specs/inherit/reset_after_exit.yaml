@@ -8,10 +8,10 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 20K }
-  - fork: { name: child, steps: [touch: heap+8K] }
+  - map: { name: heap, size: 5 pages }
+  - fork: { name: child, steps: [touch: heap+2 pages] }
   - wait: child
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - read: faults
   - reset: faults
   - read: faults

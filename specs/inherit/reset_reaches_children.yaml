@@ -7,9 +7,9 @@ events:
   sibling: { event: page-faults:u, inherit: true, group: leader }
 
 workload:
-  - map: { name: heap, size: 40K }
-  - fork: { name: first, steps: [touch: { region: heap, size: 8K }, post: ready, await: go, touch: heap+28K] }
-  - thread: { name: second, steps: [touch: { region: heap, size: 16K }, post: ready, await: go, store: heap+16K] }
+  - map: { name: heap, size: 10 pages }
+  - fork: { name: first, steps: [touch: { region: heap, size: 2 pages }, post: ready, await: go, touch: heap+7 pages] }
+  - thread: { name: second, steps: [touch: { region: heap, size: 4 pages }, post: ready, await: go, store: heap+4 pages] }
   - repeat: { times: 2, steps: [await: ready] }
   - reset: single
   - reset: { event: leader, group: true }

@@ -8,21 +8,21 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 56K }
-  - touch: { region: heap, size: 8K }
-  - fork: { name: child, steps: [touch: { region: heap+8K, size: 28K }] }
+  - map: { name: heap, size: 14 pages }
+  - touch: { region: heap, size: 2 pages }
+  - fork: { name: child, steps: [touch: { region: heap+2 pages, size: 7 pages }] }
   - wait: child
-  - thread: { name: worker, steps: [touch: { region: heap+36K, size: 16K }] }
+  - thread: { name: worker, steps: [touch: { region: heap+9 pages, size: 4 pages }] }
   - wait: worker
-  - store: heap+52K
+  - store: heap+13 pages
 
 expect:
   - samples: faults
     all: { id: faults }
     sequence:
-      - { task: child, addr: heap+16K }
-      - { task: child, addr: heap+28K }
-      - { task: worker, addr: heap+44K }
-      - { task: main, addr: heap+52K }
+      - { task: child, addr: heap+4 pages }
+      - { task: child, addr: heap+7 pages }
+      - { task: worker, addr: heap+11 pages }
+      - { task: main, addr: heap+13 pages }
 
 snapshot: transcript

@@ -7,8 +7,8 @@ events:
   zeroed: { event: minor-faults:u, inherit: true, group: leader }
 
 workload:
-  - map: { name: heap, size: 28K }
-  - fork: { name: child, steps: [touch: { region: heap, size: 8K }, post: ready, await: go, touch: heap] }
+  - map: { name: heap, size: 7 pages }
+  - fork: { name: child, steps: [touch: { region: heap, size: 2 pages }, post: ready, await: go, touch: heap] }
   - await: ready
   - disable: stopped
   - reset: zeroed

@@ -12,10 +12,10 @@ events:
   held_back: { event: minor-faults:u, inherit: true, group: off_leader }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - enable: turned_on
   - disable: turned_off
-  - fork: { name: child, steps: [store: heap, thread: { name: grandchild, steps: [touch: heap+4K] }] }
+  - fork: { name: child, steps: [store: heap, thread: { name: grandchild, steps: [touch: heap+1 page] }] }
 
 expect:
   - counter: { event: [turned_on, sibling_on] }

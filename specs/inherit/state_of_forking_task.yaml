@@ -6,7 +6,7 @@ events:
   stopped: { event: minor-faults:u, inherit: true, start: open }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - fork: { name: child, steps: [await: go, fork: { name: grandchild, steps: [touch: heap] }] }
   - enable: faults
   - disable: stopped

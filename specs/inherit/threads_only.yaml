@@ -7,20 +7,20 @@ events:
   everyone: { event: minor-faults:u, inherit: true }
 
 workload:
-  - map: { name: heap, size: 124K }
+  - map: { name: heap, size: 31 pages }
   - thread:
       name: worker
       steps:
         - store: heap
-        - thread: { name: helper, steps: [touch: { region: heap+4K, size: 8K }] }
+        - thread: { name: helper, steps: [touch: { region: heap+1 page, size: 2 pages }] }
         - wait: helper
-        - fork: { name: spawned, steps: [touch: { region: heap+12K, size: 16K }] }
+        - fork: { name: spawned, steps: [touch: { region: heap+3 pages, size: 4 pages }] }
   - wait: worker
   - fork:
       name: child
       steps:
-        - touch: { region: heap+28K, size: 32K }
-        - thread: { name: childs_thread, steps: [touch: heap+60K] }
+        - touch: { region: heap+7 pages, size: 8 pages }
+        - thread: { name: childs_thread, steps: [touch: heap+15 pages] }
 
 expect:
   - { counter: threads, is: { value: 3 } }

@@ -8,7 +8,7 @@ events:
   leader: { event: dummy:u, read: [group] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - syscall: { call: perf_event_open, args: [*faults, 0, -1, { event: leader }, 0], name: original }
   - syscall: { call: dup, args: [{ result: original }], name: duplicate }
   - syscall: { call: close, args: [{ result: original }] }

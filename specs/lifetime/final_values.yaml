@@ -9,7 +9,7 @@ events:
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - fork: { name: child, steps: [await: go, touch: heap, spin: { for: 2ms }] }
 
 workload:

@@ -1,7 +1,7 @@
 about: An event keeps the count of a target that was killed, and hangs up, before the zombie is reaped and after.
 
 setup:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - fork: { name: child, ends: SIGKILL, steps: [await: go, touch: heap, post: done, await: go] }
 
 events:

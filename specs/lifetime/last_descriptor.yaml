@@ -4,10 +4,10 @@ events:
   faults: minor-faults:u
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - fork: { name: child, files: copy, steps: [await: closed, read: { event: faults, name: late }] }
   - dup: faults
-  - touch: { region: heap, size: 4K }
+  - touch: { region: heap, size: 1 page }
   - close: faults
   - touch: heap
   - post: closed

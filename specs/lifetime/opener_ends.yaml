@@ -9,7 +9,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [tid], target: { task: main }, ring: { drain: manual } }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - $opener.kind: { <<: $opener.keys, name: opener, steps: [open: faults, post: opened, await: leave] }
   - await: opened
   - store: heap
@@ -17,7 +17,7 @@ workload:
   - poll: { event: faults, name: alive }
   # The event has no owner now, so this prctl does not affect it.
   - prctl: disable
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - disable: faults
   - touch: heap
 

@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, target: { task: main }, start: disabled, ring: none }
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - fork: { name: opener, files: copy, steps: [open: faults, send: faults] }
   - wait: opener
   - receive: faults

@@ -6,12 +6,12 @@ definitions:
 
 # These are raw system calls, because `open` and `close` steps let the task sleep.
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - syscall: { call: perf_event_open, args: *open, name: old }
   - store: heap
   - syscall: { call: close, args: [{ result: old }] }
   - syscall: { call: perf_event_open, args: *open, name: new }
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - sleep: 1ms
   - touch: heap
   - syscall: { call: read, args: [{ result: new }, { words: [0] }, 8], name: total }

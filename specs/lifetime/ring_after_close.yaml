@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 16K }
-  - touch: { region: heap, size: 4K }
+  - map: { name: heap, size: 4 pages }
+  - touch: { region: heap, size: 1 page }
   - close: { event: faults, keep: mapping }
   - touch: heap
 
@@ -14,4 +14,4 @@ expect:
     is: { value: 1 }
   - samples: faults
     count: 4
-    stride: { addr: 4K }
+    stride: { addr: 1 page }

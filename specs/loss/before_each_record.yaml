@@ -5,7 +5,7 @@ hazardous_before: ["5.10.177", "6.1.22", "6.3"]
 
 matrix:
   record:
-    MMAP2: { type: MMAP2, track: [mmap_data, mmap2], step: { map: { name: heap, size: 4K } } }
+    MMAP2: { type: MMAP2, track: [mmap_data, mmap2], step: { map: { name: heap, size: 1 page } } }
     FORK: { type: FORK, track: [task], step: { thread: { name: child, steps: [] } } }
     NAMESPACES: { type: NAMESPACES, track: [namespaces], step: { unshare: { namespaces: [uts] } } }
     CGROUP: { type: CGROUP, track: [cgroup], step: { cgroup: { create: inner } } }

@@ -5,11 +5,11 @@ events:
 
 workload:
   # The ring takes 127 of these 32-byte samples, with or without a 24-byte LOST.
-  - map: { name: one_over, size: 512K }
-  - map: { name: many_over, size: 1708K }
-  - map: { name: fits, size: 508K }
-  - map: { name: two_over, size: 516K }
-  - map: { name: last, size: 8K }
+  - map: { name: one_over, size: 128 pages }
+  - map: { name: many_over, size: 427 pages }
+  - map: { name: fits, size: 127 pages }
+  - map: { name: two_over, size: 129 pages }
+  - map: { name: last, size: 2 pages }
   - touch: one_over
   - drain: faults
   - touch: many_over

@@ -18,7 +18,7 @@ events:
   tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 102 samples fit in the ring
 
 workload:
-  - map: { name: heap, size: 520K }
+  - map: { name: heap, size: 130 pages }
   - touch: heap
   - thread: { name: child, steps: [yield] }
   - wait: child

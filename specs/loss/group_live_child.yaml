@@ -13,11 +13,11 @@ events:
   sibling: { <<: *member, group: leader }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - pause: leader
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - pause: sibling
-  - touch: heap+12K
+  - touch: heap+3 pages
   - thread: { name: child, steps: [await: done] }
   - read: leader
   - post: done

@@ -9,7 +9,7 @@ events:
   faults: { event: minor-faults:u, read: [id, lost], inherit: true, inherit_stat: true, target: { task: main, cpus: [0] } }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - thread: { name: child, steps: [touch: heap] }
   - wait: child
 

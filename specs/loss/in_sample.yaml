@@ -8,13 +8,13 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [read], read: [lost, $beside] }
 
 workload:
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - store: heap
   - pause: faults
-  - touch: heap+12K
+  - touch: heap+3 pages
   - resume: faults
-  - store: heap+4K
-  - store: heap+8K
+  - store: heap+1 page
+  - store: heap+2 pages
 
 expect:
   - samples: faults

@@ -20,9 +20,9 @@ events:
     ring: { pages: 1, drain: manual }
 
 workload:
-  - map: { name: heap, size: 540K }
-  - touch: { region: heap, size: 516K } # 127 samples fit in the ring
-  - $task: { name: child, steps: [touch: heap+520K, post: lost, await: drained, store: heap+516K] }
+  - map: { name: heap, size: 135 pages }
+  - touch: { region: heap, size: 129 pages } # 127 samples fit in the ring
+  - $task: { name: child, steps: [touch: heap+130 pages, post: lost, await: drained, store: heap+129 pages] }
   - await: lost
   - read: { event: faults, name: alive }
   - drain: faults

@@ -12,7 +12,7 @@ events:
   roomy: { <<: *faults, ring: 2 }
 
 workload:
-  - map: { name: heap, size: 600K }
+  - map: { name: heap, size: 150 pages }
   - touch: heap
 
 expect:

@@ -12,7 +12,7 @@ events:
   too_large: { <<: *dumps, event: minor-faults:u, sample_stack_user: 4072 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - touch: heap
 
 expect:

@@ -8,9 +8,9 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], track: [comm], read: [lost], ring: { pages: 1, overwrite: $direction } }
 
 workload:
-  - map: { name: heap, size: 24K }
+  - map: { name: heap, size: 6 pages }
   - pause: faults
-  - touch: heap+4K
+  - touch: heap+1 page
   - rename: unseen
   - read: { event: faults, name: paused }
   - resume: faults

@@ -15,16 +15,16 @@ events:
     ring: { pages: 1, per: cpu, drain: manual }
 
 workload:
-  - map: { name: first, size: 520K } # 127 samples fit in the ring
-  - map: { name: second, size: 536K }
-  - map: { name: after, size: 8K }
+  - map: { name: first, size: 130 pages } # 127 samples fit in the ring
+  - map: { name: second, size: 134 pages }
+  - map: { name: after, size: 2 pages }
   - touch: first
   - migrate: 1
   - touch: second
   - drain: faults
   - store: after
   - migrate: 0
-  - store: after+4K
+  - store: after+1 page
 
 expect:
   - { records: LOST, sequence: [{ lost: 7, cpu: 1 }, { lost: 3, cpu: 0 }] }

@@ -5,7 +5,7 @@ events:
   stores: { event: mem:cell/8:w:u, period: 3, sample: [ip, tid, addr], read: [lost], ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: { region: cell, times: 396 } # 132 samples, of which 127 fit
   - drain: stores
   - store: { region: cell, times: 3 }

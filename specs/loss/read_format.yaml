@@ -8,8 +8,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost, $beside], ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: first, size: 520K } # 127 samples fit in the ring
-  - map: { name: second, size: 536K }
+  - map: { name: first, size: 130 pages } # 127 samples fit in the ring
+  - map: { name: second, size: 134 pages }
   - read: faults
   - touch: first
   - read: faults

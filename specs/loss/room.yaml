@@ -17,7 +17,7 @@ events:
     ring: { pages: 1, drain: manual }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
   - rename: short
 

@@ -16,7 +16,7 @@ events:
 
 workload:
   - repeat: { times: 173, steps: [rename: filler] } # 170 records fit in the ring
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - thread: { name: child, steps: [yield] }
   - wait: child
   - drain: side

@@ -5,8 +5,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost], ring: { pages: 1, drain: manual } }
 
 workload:
-  - map: { name: heap, size: 520K } # 127 samples fit in the ring
-  - map: { name: last, size: 4K }
+  - map: { name: heap, size: 130 pages } # 127 samples fit in the ring
+  - map: { name: last, size: 1 page }
   - touch: heap
   - disable: faults
   - period: { event: faults, value: 1 }

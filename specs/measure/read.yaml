@@ -9,7 +9,7 @@ events:
 
 workload:
   - migrate: 0
-  - map: { name: buffer, size: 4K, populate: true }
+  - map: { name: buffer, size: 1 page, populate: true }
   - timed:
       name: all
       steps: [repeat: { times: 20_000, steps: [syscall: { call: read, args: [{ event: faults }, buffer, 4096] }] }]

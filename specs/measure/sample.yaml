@@ -6,7 +6,7 @@ matrix:
     ids: { sample: [identifier, ip, tid, time, cpu, period] }
     read: { sample: [read], read: [time_enabled, time_running] }
     callchain: { sample: [callchain] }
-    registers: { sample: [regs_user], sample_regs_user: [ip, sp, bp, ax, bx, cx, dx] }
+    registers: { sample: [regs_user], sample_regs_user: [pc, sp, fp, ax, val0, val1, arg2] }
     stack: { sample: [stack_user], sample_stack_user: 4096 }
     page_sizes: { sample: [addr, phys_addr, data_page_size, code_page_size] }
 since: "5.11"
@@ -17,7 +17,7 @@ events:
 
 workload:
   - migrate: 0
-  - map: { name: page, size: 4K }
+  - map: { name: page, size: 1 page }
   - timed:
       name: all
       steps: [repeat: { times: 5000, steps: [store: page, advise: { region: page, advice: dontneed }] }]

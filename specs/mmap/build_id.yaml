@@ -5,10 +5,10 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap, mmap_data, build_id] }
 
 workload:
-  - map: { name: sha1, size: 4K, file: one, prot: rx, build_id: "0102030405060708090a0b0c0d0e0f1011121314" }
-  - map: { name: md5, size: 4K, file: two, prot: rx, build_id: "a1a2a3a4a5a6a7a8a9aaabacadaeafb0" }
-  - map: { name: odd, size: 4K, file: three, prot: rx, build_id: "c1c2c3c4c5" }
-  - map: { name: data, size: 4K, file: one, offset: 8K, shared: true }
+  - map: { name: sha1, size: 1 page, file: one, prot: rx, build_id: "0102030405060708090a0b0c0d0e0f1011121314" }
+  - map: { name: md5, size: 1 page, file: two, prot: rx, build_id: "a1a2a3a4a5a6a7a8a9aaabacadaeafb0" }
+  - map: { name: odd, size: 1 page, file: three, prot: rx, build_id: "c1c2c3c4c5" }
+  - map: { name: data, size: 1 page, file: one, offset: 2 pages, shared: true }
 
 expect:
   - records: MMAP2

@@ -8,9 +8,9 @@ events:
 
 workload:
   - close: closed
-  - fork: { name: child, steps: [map: { name: text, size: 4K, file: elf, prot: rx, build_id: "0102030405060708" }] }
+  - fork: { name: child, steps: [map: { name: text, size: 1 page, file: elf, prot: rx, build_id: "0102030405060708" }] }
   - wait: child
-  - map: { name: again, size: 4K, file: elf, prot: rx }
+  - map: { name: again, size: 1 page, file: elf, prot: rx }
 
 expect:
   - { records: MMAP2, count: 2, all: { build_id: "0102030405060708" } }

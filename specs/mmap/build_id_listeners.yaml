@@ -8,7 +8,7 @@ events:
   after: { event: dummy:u, track: [mmap, mmap2] }
 
 workload:
-  - map: { name: text, size: 4K, file: elf, prot: rx, build_id: "0102030405060708" }
+  - map: { name: text, size: 1 page, file: elf, prot: rx, build_id: "0102030405060708" }
 
 expect:
   - { records: asks, is: { build_id: "0102030405060708" } }

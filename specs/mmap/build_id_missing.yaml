@@ -5,10 +5,10 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap, build_id] }
 
 workload:
-  - map: { name: fine, size: 4K, file: elf, prot: rx, build_id: "0102030405060708" }
-  - map: { name: not_elf, size: 4K, file: zeroes, prot: rx }
-  - map: { name: too_long, size: 4K, file: long, prot: rx, build_id: "0102030405060708090a0b0c0d0e0f101112131415" }
-  - map: { name: jit, size: 4K, prot: rx }
+  - map: { name: fine, size: 1 page, file: elf, prot: rx, build_id: "0102030405060708" }
+  - map: { name: not_elf, size: 1 page, file: zeroes, prot: rx }
+  - map: { name: too_long, size: 1 page, file: long, prot: rx, build_id: "0102030405060708090a0b0c0d0e0f101112131415" }
+  - map: { name: jit, size: 1 page, prot: rx }
 
 expect:
   - records: MMAP2

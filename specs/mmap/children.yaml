@@ -15,17 +15,17 @@ workload:
   - $task:
       name: child
       steps:
-        - map: { name: data, size: 8K, file: one, offset: 4K }
+        - map: { name: data, size: 2 pages, file: one, offset: 1 page }
         - migrate: 1
-        - thread: { name: grandchild, steps: [map: { name: text, size: 12K, file: two, prot: rx }] }
+        - thread: { name: grandchild, steps: [map: { name: text, size: 3 pages, file: two, prot: rx }] }
 
 expect:
   - records: { type: [MMAP, MMAP2] }
     each: type
     groups: 2
     sequence:
-      - { task: child, addr: data+0, len: 8K, pgoff: 4K, filename: one, mmap_data: true }
-      - { task: grandchild, addr: text+0, len: 12K, pgoff: 0, filename: two, mmap_data: false }
+      - { task: child, addr: data+0, len: 2 pages, pgoff: 1 page, filename: one, mmap_data: true }
+      - { task: grandchild, addr: text+0, len: 3 pages, pgoff: 0, filename: two, mmap_data: false }
   - { records: { event: not_inherited, type: MMAP }, count: 0 }
 
 snapshot: { records: { type: [MMAP, MMAP2] } }

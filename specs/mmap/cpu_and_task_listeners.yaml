@@ -15,7 +15,7 @@ events:
   on_task: { event: dummy:u, track: [mmap, $new.task] }
 
 workload:
-  - map: { name: text, size: 8K, prot: rx, file: one }
+  - map: { name: text, size: 2 pages, prot: rx, file: one }
 
 expect:
   - { records: { event: on_cpu, task: main }, is: { type: $new.cpu_type, addr: text+0, filename: one, identifier: on_cpu } }

@@ -6,12 +6,12 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap, mmap_data] }
 
 workload:
-  - exec: { name: second, steps: [map: { name: heap, size: 8K, file: one }] }
+  - exec: { name: second, steps: [map: { name: heap, size: 2 pages, file: one }] }
 
 expect:
   - { records: { filename: workload, prot: rx }, all: { task: main, addr: workload, ino: "> 0", mmap_data: false } }
   - { records: { filename: "[stack]" }, all: { prot: rw, ino: 0, mmap_data: true } }
   - { records: { filename: "[vdso]" }, is: { prot: rx, pgoff: 0, ino: 0, mmap_data: false } }
-  - { records: { filename: one }, is: { addr: heap+0, len: 8K } }
+  - { records: { filename: one }, is: { addr: heap+0, len: 2 pages } }
 
 snapshot: none

@@ -13,14 +13,14 @@ events:
   side: { event: dummy:u, track: [mmap, mmap_data, $format.track] }
 
 workload:
-  - map: { name: data, size: 20K, file: one }
-  - map: { name: text, size: 8K, file: two, offset: 12K, prot: rx }
-  - map: { name: later, size: 4K, file: one, offset: 68K, shared: true }
+  - map: { name: data, size: 5 pages, file: one }
+  - map: { name: text, size: 2 pages, file: two, offset: 3 pages, prot: rx }
+  - map: { name: later, size: 1 page, file: one, offset: 17 pages, shared: true }
 
 expect:
   - records: side
     all: { type: $format.type, task: main, cpumode: user }
     sequence:
-      - { <<: $format.one, addr: data+0, len: 20K, pgoff: 0, filename: one, mmap_data: true }
-      - { <<: $format.two, addr: text+0, len: 8K, pgoff: 12K, filename: two, mmap_data: false }
-      - { <<: $format.one, addr: later+0, len: 4K, pgoff: 68K, filename: one, mmap_data: true }
+      - { <<: $format.one, addr: data+0, len: 5 pages, pgoff: 0, filename: one, mmap_data: true }
+      - { <<: $format.two, addr: text+0, len: 2 pages, pgoff: 3 pages, filename: two, mmap_data: false }
+      - { <<: $format.one, addr: later+0, len: 1 page, pgoff: 17 pages, filename: one, mmap_data: true }

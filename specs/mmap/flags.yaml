@@ -9,12 +9,12 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap, mmap_data] }
 
 workload:
-  - map: { name: plain, size: 4K, prot: $prot }
-  - map: { name: held, size: 4K, prot: $prot, locked: true }
-  - map: { name: file, size: 4K, prot: $prot, file: one }
-  - map: { name: held_file, size: 4K, prot: $prot, file: one, locked: true }
-  - map: { name: common, size: 4K, prot: $prot, file: one, shared: true }
-  - map: { name: held_common, size: 4K, prot: $prot, file: one, shared: true, locked: true }
+  - map: { name: plain, size: 1 page, prot: $prot }
+  - map: { name: held, size: 1 page, prot: $prot, locked: true }
+  - map: { name: file, size: 1 page, prot: $prot, file: one }
+  - map: { name: held_file, size: 1 page, prot: $prot, file: one, locked: true }
+  - map: { name: common, size: 1 page, prot: $prot, file: one, shared: true }
+  - map: { name: held_common, size: 1 page, prot: $prot, file: one, shared: true, locked: true }
 
 expect:
   # Before 5.14, every mapping that could be made executable also had MAP_EXECUTABLE.

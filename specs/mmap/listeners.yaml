@@ -14,8 +14,8 @@ events:
   deaf: { <<: *side, track: [comm, task] }
 
 workload:
-  - map: { name: text, size: 4K, prot: rx }
-  - map: { name: data, size: 4K }
+  - map: { name: text, size: 1 page, prot: rx }
+  - map: { name: data, size: 1 page }
 
 expect:
   - { records: old_text, is: { type: MMAP, length: 48, addr: text } }

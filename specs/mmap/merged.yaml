@@ -4,20 +4,20 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap_data] }
 
 setup:
-  - map: { name: data, size: 20K, pages: any }
-  - unmap: data+8K
+  - map: { name: data, size: 5 pages, pages: any }
+  - unmap: data+2 pages
 
 workload:
-  - map: { name: more, size: 12K, at: data+8K, pages: any }
-  - protect: { region: data+4K, size: 4K, prot: r }
-  - protect: { region: data+4K, size: 4K, prot: rw }
+  - map: { name: more, size: 3 pages, at: data+2 pages, pages: any }
+  - protect: { region: data+1 page, size: 1 page, prot: r }
+  - protect: { region: data+1 page, size: 1 page, prot: rw }
 
 expect:
   - records: side
     all: { pgoff: addr }
     sequence:
-      - { addr: data+0, len: 20K }
-      - { addr: data+4K, len: 4K }
-      - { addr: data+0, len: 20K }
+      - { addr: data+0, len: 5 pages }
+      - { addr: data+1 page, len: 1 page }
+      - { addr: data+0, len: 5 pages }
 
 snapshot: { mask: [flags] } # the flags differ before Linux 5.14

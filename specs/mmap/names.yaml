@@ -12,15 +12,15 @@ events:
 
 workload:
   # The long name comes first, so that missing padding would show its leftover bytes.
-  - map: { name: slot, size: 4K, file: a-name-long-enough-to-outgrow-any-small-buffer-on-the-stack }
-  - map: { name: slot, size: 4K, file: abcdefgh }
-  - map: { name: slot, size: 4K, file: abcdefg }
-  - map: { name: slot, size: 4K, file: abcdef }
-  - map: { name: slot, size: 4K, file: abcde }
-  - map: { name: slot, size: 4K, file: abcd }
-  - map: { name: slot, size: 4K, file: abc }
-  - map: { name: slot, size: 4K, file: ab }
-  - map: { name: slot, size: 4K, file: a }
+  - map: { name: slot, size: 1 page, file: a-name-long-enough-to-outgrow-any-small-buffer-on-the-stack }
+  - map: { name: slot, size: 1 page, file: abcdefgh }
+  - map: { name: slot, size: 1 page, file: abcdefg }
+  - map: { name: slot, size: 1 page, file: abcdef }
+  - map: { name: slot, size: 1 page, file: abcde }
+  - map: { name: slot, size: 1 page, file: abcd }
+  - map: { name: slot, size: 1 page, file: abc }
+  - map: { name: slot, size: 1 page, file: ab }
+  - map: { name: slot, size: 1 page, file: a }
 
 expect:
   - records: {}

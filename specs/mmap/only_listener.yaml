@@ -16,8 +16,8 @@ events:
   side: { <<: $target, event: dummy:u, track: [$track.bits] }
 
 workload:
-  - map: { name: text, size: 4K, file: one, prot: rx }
-  - map: { name: data, size: 4K, file: one }
+  - map: { name: text, size: 1 page, file: one, prot: rx }
+  - map: { name: data, size: 1 page, file: one }
 
 expect:
   - { records: { filename: one }, sequence: [$track.seen], all: { task: main } }

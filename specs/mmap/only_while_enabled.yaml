@@ -5,12 +5,12 @@ events:
   toggled: { event: dummy:u, track: [mmap_data] }
 
 workload:
-  - map: { name: first, size: 4K }
+  - map: { name: first, size: 1 page }
   - disable: toggled
-  - map: { name: second, size: 4K }
+  - map: { name: second, size: 1 page }
   - close: closed
   - enable: toggled
-  - map: { name: third, size: 4K }
+  - map: { name: third, size: 1 page }
 
 expect:
   - { records: closed, sequence: [addr: first, addr: second] }

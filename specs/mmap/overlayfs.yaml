@@ -8,7 +8,7 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap] }
 
 workload:
-  - map: { name: text, size: 4K, file: layered, storage: overlayfs, prot: rx }
+  - map: { name: text, size: 1 page, file: layered, storage: overlayfs, prot: rx }
 
 expect:
   - { records: MMAP2, is: { filename: layered, maj: layered.maj, min: layered.min, ino: layered.ino } }

@@ -9,14 +9,14 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap, mmap_data] }
 
 workload:
-  - map: { <<: $backing, name: no_access, size: 4K, prot: none }
-  - map: { <<: $backing, name: r, size: 4K, prot: r }
-  - map: { <<: $backing, name: w, size: 4K, prot: w }
-  - map: { <<: $backing, name: rw, size: 4K, prot: rw }
-  - map: { <<: $backing, name: x, size: 4K, prot: x }
-  - map: { <<: $backing, name: rx, size: 4K, prot: rx }
-  - map: { <<: $backing, name: wx, size: 4K, prot: wx }
-  - map: { <<: $backing, name: rwx, size: 4K, prot: rwx }
+  - map: { <<: $backing, name: no_access, size: 1 page, prot: none }
+  - map: { <<: $backing, name: r, size: 1 page, prot: r }
+  - map: { <<: $backing, name: w, size: 1 page, prot: w }
+  - map: { <<: $backing, name: rw, size: 1 page, prot: rw }
+  - map: { <<: $backing, name: x, size: 1 page, prot: x }
+  - map: { <<: $backing, name: rx, size: 1 page, prot: rx }
+  - map: { <<: $backing, name: wx, size: 1 page, prot: wx }
+  - map: { <<: $backing, name: rwx, size: 1 page, prot: rwx }
 
 expect:
   - { records: { mmap_data: true }, sequence: [prot: none, prot: r, prot: w, prot: rw] }

@@ -5,20 +5,20 @@ events:
   text_only: { event: dummy:u, track: [mmap] }
 
 setup:
-  - map: { name: data, size: 40K, file: one, offset: 8K }
+  - map: { name: data, size: 10 pages, file: one, offset: 2 pages }
 
 workload:
-  - protect: { region: data+12K, size: 8K, prot: rx }
-  - protect: { region: data, size: 4K, prot: r }
-  - protect: { region: data+28K, prot: none }
-  - protect: { region: data+12K, size: 4K, prot: r }
+  - protect: { region: data+3 pages, size: 2 pages, prot: rx }
+  - protect: { region: data, size: 1 page, prot: r }
+  - protect: { region: data+7 pages, prot: none }
+  - protect: { region: data+3 pages, size: 1 page, prot: r }
 
 expect:
   - records: side
     all: { filename: one, ino: one.ino }
     sequence:
-      - { addr: data+12K, len: 8K, pgoff: 20K, prot: rx, mmap_data: false }
-      - { addr: data+0, len: 4K, pgoff: 8K, prot: r, mmap_data: true }
-      - { addr: data+28K, len: 12K, pgoff: 36K, prot: none, mmap_data: true }
-      - { addr: data+12K, len: 4K, pgoff: 20K, prot: r, mmap_data: true }
-  - { records: text_only, is: { addr: data+12K, len: 8K, pgoff: 20K } }
+      - { addr: data+3 pages, len: 2 pages, pgoff: 5 pages, prot: rx, mmap_data: false }
+      - { addr: data+0, len: 1 page, pgoff: 2 pages, prot: r, mmap_data: true }
+      - { addr: data+7 pages, len: 3 pages, pgoff: 9 pages, prot: none, mmap_data: true }
+      - { addr: data+3 pages, len: 1 page, pgoff: 5 pages, prot: r, mmap_data: true }
+  - { records: text_only, is: { addr: data+3 pages, len: 2 pages, pgoff: 5 pages } }

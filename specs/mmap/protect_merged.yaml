@@ -6,23 +6,23 @@ events:
   text: { event: dummy:u, track: [mmap] }
 
 setup:
-  - map: { name: code, size: 20K, file: one, prot: r }
+  - map: { name: code, size: 5 pages, file: one, prot: r }
 
 workload:
-  - protect: { region: code+8K, size: 4K, prot: rx }
-  - protect: { region: code+12K, size: 4K, prot: rx } # joins the one before it
-  - protect: { region: code+4K, size: 4K, prot: rx } # joins the one after it
-  - protect: { region: code+4K, size: 12K, prot: rx }
+  - protect: { region: code+2 pages, size: 1 page, prot: rx }
+  - protect: { region: code+3 pages, size: 1 page, prot: rx } # joins the one before it
+  - protect: { region: code+1 page, size: 1 page, prot: rx } # joins the one after it
+  - protect: { region: code+1 page, size: 3 pages, prot: rx }
   - protect: { region: code, prot: rx } # two changes, of which the second joins everything
 
 expect:
   - records: text
     all: { filename: one }
     sequence:
-      - { addr: code+8K, len: 4K, pgoff: 8K }
-      - { addr: code+8K, len: 8K, pgoff: 8K }
-      - { addr: code+4K, len: 12K, pgoff: 4K }
-      - { addr: code+0, len: 16K, pgoff: 0 }
-      - { addr: code+0, len: 20K, pgoff: 0 }
+      - { addr: code+2 pages, len: 1 page, pgoff: 2 pages }
+      - { addr: code+2 pages, len: 2 pages, pgoff: 2 pages }
+      - { addr: code+1 page, len: 3 pages, pgoff: 1 page }
+      - { addr: code+0, len: 4 pages, pgoff: 0 }
+      - { addr: code+0, len: 5 pages, pgoff: 0 }
 
 snapshot: none

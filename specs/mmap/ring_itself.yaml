@@ -6,9 +6,9 @@ events:
 
 workload:
   - map_ring: { event: bare, pages: 4, fails: EINVAL }
-  - map: { name: mapping, event: bare, size: 12K }
+  - map: { name: mapping, event: bare, size: 3 pages }
 
 expect:
-  - { records: side, is: { addr: mapping+0, len: 12K, pgoff: 0, prot: rw, filename: "*[perf_event]" } }
+  - { records: side, is: { addr: mapping+0, len: 3 pages, pgoff: 0, prot: rw, filename: "*[perf_event]" } }
 
 snapshot: none

@@ -4,8 +4,8 @@ events:
   side: { event: dummy:u, track: [mmap2, mmap_data] }
 
 workload:
-  - map: { name: one, size: 8K, shared: true }
-  - map: { name: two, size: 4K, shared: true }
+  - map: { name: one, size: 2 pages, shared: true }
+  - map: { name: two, size: 1 page, shared: true }
   - protect: { region: one, prot: r }
 
 expect:

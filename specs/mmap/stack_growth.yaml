@@ -7,16 +7,16 @@ events:
 
 setup:
   # The hole below it is wider than the gap that the kernel keeps under a stack.
-  - map: { name: room, size: 4M, pages: any }
+  - map: { name: room, size: 1024 pages, pages: any }
   - unmap: room
 
 workload:
-  - syscall: { call: mmap, args: [room+4092K, 4K, 3, 0x132, -1, 0] } # private, fixed, anonymous and MAP_GROWSDOWN
-  - syscall: { call: uname, args: [room+4088K] }
-  - syscall: { call: uname, args: [room+4076K] }
+  - syscall: { call: mmap, args: [room+1023 pages, 1 page, 3, 0x132, -1, 0] } # private, fixed, anonymous and MAP_GROWSDOWN
+  - syscall: { call: uname, args: [room+1022 pages] }
+  - syscall: { call: uname, args: [room+1019 pages] }
 
 expect:
   - records: side
-    sequence: [{ addr: room+4092K, len: 4K }, { addr: room+4088K, len: 8K }, { addr: room+4076K, len: 20K }]
+    sequence: [{ addr: room+1023 pages, len: 1 page }, { addr: room+1022 pages, len: 2 pages }, { addr: room+1019 pages, len: 5 pages }]
 
 snapshot: none

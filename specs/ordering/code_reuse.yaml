@@ -12,12 +12,12 @@ events:
 
 workload:
   - migrate: 1
-  - map: { name: heap, size: 8K }
-  - map: { name: text, file: one, size: 4K, code: true }
+  - map: { name: heap, size: 2 pages }
+  - map: { name: text, file: one, size: 1 page, code: true }
   - store: { region: heap, in: text }
   - migrate: 0
-  - map: { name: text, file: two, size: 4K, code: true, at: text }
-  - store: { region: heap+4K, in: text }
+  - map: { name: text, file: two, size: 1 page, code: true, at: text }
+  - store: { region: heap+1 page, in: text }
 
 expect:
   - { samples: { addr: heap }, sequence: [dso: one, dso: two] }

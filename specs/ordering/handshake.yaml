@@ -10,7 +10,7 @@ events:
   stores: { event: mem:cell/8:w:u, period: 1, sample: [tid, time, cpu], inherit: true, clockid: $clock }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - thread:
       name: partner
       steps: [migrate: 1, repeat: { times: 4, steps: [await: yours, store: cell, post: mine] }]

@@ -4,8 +4,8 @@ events:
   faults: { event: page-faults:u, period: 1, sample: [tid, time, addr], track: [mmap_data], sample_id_all: true }
 
 workload:
-  - map: { name: outer, file: one, size: 12K }
-  - map: { name: inner, file: two, size: 4K, at: outer+4K }
+  - map: { name: outer, file: one, size: 3 pages }
+  - map: { name: inner, file: two, size: 1 page, at: outer+1 page }
   - touch: outer
 
 expect:

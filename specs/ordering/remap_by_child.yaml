@@ -12,10 +12,10 @@ events:
 
 workload:
   - migrate: 1
-  - map: { name: slot, file: one, size: 4K }
+  - map: { name: slot, file: one, size: 1 page }
   - fork:
       name: child
-      steps: [migrate: 0, touch: slot, map: { name: slot, file: two, size: 4K, at: slot }, touch: slot]
+      steps: [migrate: 0, touch: slot, map: { name: slot, file: two, size: 1 page, at: slot }, touch: slot]
   - wait: child
   - touch: slot
 

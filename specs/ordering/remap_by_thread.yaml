@@ -12,15 +12,15 @@ events:
     { event: dummy:u, track: [mmap2, mmap_data], sample: [tid, time], sample_id_all: true, inherit: true, clockid: monotonic }
 
 workload:
-  - map: { name: slot, file: one, size: 4K }
+  - map: { name: slot, file: one, size: 1 page }
   - thread:
       name: mapper
-      steps: [migrate: 0, await: used, map: { name: slot, file: two, size: 4K, at: slot }, post: mapped]
+      steps: [migrate: 0, await: used, map: { name: slot, file: two, size: 1 page, at: slot }, post: mapped]
   - touch: slot
   - post: used
   - await: mapped
   - touch: slot
-  - map: { name: slot, file: three, size: 4K, at: slot }
+  - map: { name: slot, file: three, size: 1 page, at: slot }
   - touch: slot
 
 expect:

@@ -12,13 +12,13 @@ events:
 
 workload:
   - migrate: 1
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - rename: first
   - migrate: 0
   - store: heap
   - rename: second
   - migrate: 1
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
   - { samples: faults, sequence: [comm: first, comm: second] }

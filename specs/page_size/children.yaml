@@ -16,9 +16,9 @@ workload:
       name: child
       steps:
         - migrate: 1
-        - map: { name: text, size: 2M, pages: thp, code: true }
-        - map: { name: small, size: 4K }
-        - map: { name: big, size: 2M, pages: thp }
+        - map: { name: text, size: 1 huge, pages: thp, code: true }
+        - map: { name: small, size: 1 page }
+        - map: { name: big, size: 1 huge, pages: thp }
         - store: { region: small, in: text }
         - store: big
 
@@ -26,5 +26,5 @@ expect:
   - samples: faults
     all: { task: child }
     sequence:
-      - { addr: small, data_page_size: 4K, code_page_size: 2M }
-      - { addr: big, data_page_size: 2M, code_page_size: 4K }
+      - { addr: small, data_page_size: 1 page, code_page_size: 1 huge }
+      - { addr: big, data_page_size: 1 huge, code_page_size: 1 page }

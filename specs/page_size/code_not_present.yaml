@@ -6,9 +6,9 @@ events:
   after: { event: minor-faults:u, period: 1, sample: [ip, code_page_size] }
 
 workload:
-  - map: { name: text, size: 4K, file: program, code: true }
+  - map: { name: text, size: 1 page, file: program, code: true }
   - call: { function: alpha, in: text }
 
 expect:
   - { samples: before, is: { ip: text, code_page_size: 0 } }
-  - { samples: after, is: { ip: text, code_page_size: 4K } }
+  - { samples: after, is: { ip: text, code_page_size: 1 page } }

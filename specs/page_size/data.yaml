@@ -3,9 +3,9 @@ since: "5.11"
 
 matrix:
   pages:
-    base: { kind: base, size: 4K, region: 8K }
-    thp: { kind: thp, size: 2M, region: 4M }
-    hugetlb: { kind: hugetlb, size: 2M, region: 4M }
+    base: { kind: base, size: 1 page, region: 2 pages }
+    thp: { kind: thp, size: 1 huge, region: 2 huge }
+    hugetlb: { kind: hugetlb, size: 1 huge, region: 2 huge }
   beside: [[], [addr]]
 
 events:

@@ -5,8 +5,8 @@ definitions:
   - &store { period: 1, sample: [addr, data_page_size] }
 
 setup:
-  - map: { name: big, size: 4M, pages: thp, populate: true }
-  - map: { name: small, size: 8K, at: big+2M, populate: true }
+  - map: { name: big, size: 2 huge, pages: thp, populate: true }
+  - map: { name: small, size: 2 pages, at: big+1 huge, populate: true }
 
 events:
   big_middle: { <<: *store, event: mem:big+0x101001/1:w:u }
@@ -21,5 +21,5 @@ workload:
   - store: { region: small+0xfff, width: 1 }
 
 expect:
-  - { samples: { event: [big_middle, big_last] }, count: 2, all: { data_page_size: 2M } }
-  - { samples: { event: [small_first, small_last] }, count: 2, all: { data_page_size: 4K } }
+  - { samples: { event: [big_middle, big_last] }, count: 2, all: { data_page_size: 1 huge } }
+  - { samples: { event: [small_first, small_last] }, count: 2, all: { data_page_size: 1 page } }

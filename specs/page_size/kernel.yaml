@@ -5,14 +5,14 @@ events:
   faults: { event: minor-faults:k, period: 1, sample: [ip, addr, data_page_size, code_page_size] }
 
 workload:
-  - map: { name: small, size: 4K }
-  - map: { name: big, size: 2M, pages: thp }
+  - map: { name: small, size: 1 page }
+  - map: { name: big, size: 1 huge, pages: thp }
   - syscall: { call: uname, args: [small] }
   - syscall: { call: uname, args: [big] }
 
 expect:
   - samples: faults
-    all: { ip: kernel, code_page_size: [4K, 2M] } # how its text is mapped depends on the kernel
-    sequence: [{ addr: small, data_page_size: 4K }, { addr: big, data_page_size: 2M }]
+    all: { ip: kernel, code_page_size: [1 page, 1 huge] } # how its text is mapped depends on the kernel
+    sequence: [{ addr: small, data_page_size: 1 page }, { addr: big, data_page_size: 1 huge }]
 
 snapshot: { mask: [code_page_size] }

@@ -8,13 +8,13 @@ setup:
 
 events:
   switches:
-    { event: context-switches, period: 1, sample: [tid, regs_user, code_page_size], sample_regs_user: [ip], target: { cpus: [0] } }
+    { event: context-switches, period: 1, sample: [tid, regs_user, code_page_size], sample_regs_user: [pc], target: { cpus: [0] } }
 
 workload:
   - migrate: 1 # this runs the migration kernel thread on the old CPU
   - migrate: 0
 
 expect:
-  - { samples: { pid: "!= 0", regs_user.abi: 0 }, all: { code_page_size: [4K, 2M] } }
+  - { samples: { pid: "!= 0", regs_user.abi: 0 }, all: { code_page_size: [1 page, 1 huge] } }
 
 snapshot: none

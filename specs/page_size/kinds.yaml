@@ -5,14 +5,14 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr, data_page_size] }
 
 workload:
-  - map: { name: read_only, size: 4K, file: one, prot: r }
-  - map: { name: copied, size: 4K, file: two }
-  - map: { name: shared, size: 4K, shared: true }
-  - map: { name: zero, size: 4K }
+  - map: { name: read_only, size: 1 page, file: one, prot: r }
+  - map: { name: copied, size: 1 page, file: two }
+  - map: { name: shared, size: 1 page, shared: true }
+  - map: { name: zero, size: 1 page }
   - load: read_only
   - store: copied
   - store: shared
   - load: zero
 
 expect:
-  - { samples: faults, count: 4, all: { data_page_size: 4K } }
+  - { samples: faults, count: 4, all: { data_page_size: 1 page } }

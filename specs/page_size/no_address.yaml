@@ -8,6 +8,6 @@ workload:
   - sleep: 1ms
 
 expect:
-  - { samples: switches, all: { addr: 0, phys_addr: 0, data_page_size: 0, code_page_size: [4K, 2M] } }
+  - { samples: switches, all: { addr: 0, phys_addr: 0, data_page_size: 0, code_page_size: [1 page, 1 huge] } }
 
 snapshot: none

@@ -3,22 +3,22 @@ since: "5.11"
 
 matrix:
   by:
-    mprotect: { protect: { region: big+1M, size: 4K, prot: r } }
-    munmap: { unmap: { region: big+1M, size: 4K } }
+    mprotect: { protect: { region: big+256 pages, size: 1 page, prot: r } }
+    munmap: { unmap: { region: big+256 pages, size: 1 page } }
 
 events:
-  split: { event: mem:big+8K/8:w:u, period: 1, sample: [addr, data_page_size] }
-  whole: { event: mem:big+2M/8:w:u, period: 1, sample: [addr, data_page_size] }
+  split: { event: mem:big+2 pages/8:w:u, period: 1, sample: [addr, data_page_size] }
+  whole: { event: mem:big+1 huge/8:w:u, period: 1, sample: [addr, data_page_size] }
 
 setup:
-  - map: { name: big, size: 4M, pages: thp, populate: true }
+  - map: { name: big, size: 2 huge, pages: thp, populate: true }
 
 workload:
-  - store: big+8K
+  - store: big+2 pages
   - $by
-  - store: big+8K
-  - store: big+2M
+  - store: big+2 pages
+  - store: big+1 huge
 
 expect:
-  - { samples: split, sequence: [{ data_page_size: 2M }, { data_page_size: 4K }] }
-  - { samples: whole, is: { data_page_size: 2M } }
+  - { samples: split, sequence: [{ data_page_size: 1 huge }, { data_page_size: 1 page }] }
+  - { samples: whole, is: { data_page_size: 1 huge } }

@@ -9,13 +9,13 @@ matrix:
 
 definitions:
   - &all
-    { <<: $target.keys, period: 1, clockid: monotonic, sample_regs_user: [bx, r15], sample_regs_intr: [cx], sample_stack_user: 16,
+    { <<: $target.keys, period: 1, clockid: monotonic, sample_regs_user: [val0, val9], sample_regs_intr: [val1], sample_stack_user: 16,
       sample_max_stack: 3,
       sample: [identifier, ip, tid, time, addr, id, stream_id, cpu, period, callchain, regs_user, stack_user, regs_intr, phys_addr,
                cgroup, data_page_size, code_page_size] }
-  - &hit { depth: 4, regs: { bx: 11, cx: 12, r15: 13 }, stack: [21, 22] }
+  - &hit { depth: 4, regs: { val0: 11, val1: 12, val9: 13 }, stack: [21, 22] }
 
-setup: [migrate: 0, map: { name: heap, size: 4K, populate: true }]
+setup: [migrate: 0, map: { name: heap, size: 1 page, populate: true }]
 
 events:
   first: { <<: *all, event: "mem:heap+24/8:w:u", overwrite: $backward.first }
@@ -37,5 +37,5 @@ expect:
     stride: { phys_addr: 48 }
     all:
       { ip: store, task: worker, cpumode: user, time: start..end, cpu: 1, period: 1, callchain: [USER, ip, frame4, frame3],
-        regs_user: { bx: 11, r15: 13 }, stack_user: { dyn_size: 16, words: [21, 22] }, regs_intr: { cx: 12 }, cgroup: "> 0",
-        data_page_size: 4K, code_page_size: 4K }
+        regs_user: { val0: 11, val9: 13 }, stack_user: { dyn_size: 16, words: [21, 22] }, regs_intr: { val1: 12 }, cgroup: "> 0",
+        data_page_size: 1 page, code_page_size: 1 page }

@@ -21,8 +21,8 @@ workload:
   - thread:
       name: worker
       steps:
-        [migrate: 1, $target.inside, post: ready, await: go, map: { name: data, size: 8K, file: one, offset: 4K, shared: true },
-         map: { name: text, size: 12K, file: two, offset: 20K, prot: rx }, rename: later, fork: { name: child, steps: [] }]
+        [migrate: 1, $target.inside, post: ready, await: go, map: { name: data, size: 2 pages, file: one, offset: 1 page, shared: true },
+         map: { name: text, size: 3 pages, file: two, offset: 5 pages, prot: rx }, rename: later, fork: { name: child, steps: [] }]
   - await: ready
   - $target.after
   - post: go
@@ -32,8 +32,8 @@ expect:
     each: event
     groups: 2
     sequence:
-      - { task: worker, addr: data+0, len: 8K, pgoff: 4K, filename: one, mmap_data: true, cpumode: user }
-      - { task: worker, addr: text+0, len: 12K, pgoff: 20K, filename: two, mmap_data: false, cpumode: user }
+      - { task: worker, addr: data+0, len: 2 pages, pgoff: 1 page, filename: one, mmap_data: true, cpumode: user }
+      - { task: worker, addr: text+0, len: 3 pages, pgoff: 5 pages, filename: two, mmap_data: false, cpumode: user }
       - { task: worker, comm: later, comm_exec: false }
       - { type: FORK, task: child, ppid: main, ptid: worker, time: start..end }
   - records: { type: MMAP2, sample_id.tid: worker }

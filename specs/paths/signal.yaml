@@ -11,7 +11,7 @@ events:
   faults: { <<: $path, event: minor-faults:u, period: 1, sample: [identifier], signal: SIGRT, start: disabled }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - refresh: { event: faults, count: 3 }
   - touch: heap
 

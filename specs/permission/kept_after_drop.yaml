@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults, start: disabled }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - drop_privilege
   - enable: faults
   - touch: heap

@@ -7,8 +7,8 @@ events:
   stores: "mem:heap:w:u"
 
 workload:
-  - map: { name: heap, size: 12K }
-  - fork: { name: child, steps: [drop_privilege, post: ready, await: go, touch: { region: heap, size: 8K }] }
+  - map: { name: heap, size: 3 pages }
+  - fork: { name: child, steps: [drop_privilege, post: ready, await: go, touch: { region: heap, size: 2 pages }] }
   - drop_privilege
   - await: ready
   - open: [own, bound, other, stores]

@@ -33,7 +33,7 @@ workload:
             steps:
               - thread:
                   name: worker
-                  steps: [map: { name: heap, size: 4K }, store: heap, rename: inside, unshare: { namespaces: [uts] }]
+                  steps: [map: { name: heap, size: 1 page }, store: heap, rename: inside, unshare: { namespaces: [uts] }]
 
 expect:
   - { samples: { addr: heap, pid: "!= 0" }, is: { pid: 2, tid: 3 } }

@@ -9,7 +9,7 @@ events:
   own: dummy:u
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - unshare: { namespaces: [pid] }
   - fork:
       name: first_init

@@ -11,7 +11,7 @@ events:
   own: dummy:u
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - unshare: { namespaces: [pid] }
   - fork: { name: init, steps: [open: [faults, own], thread: { name: worker, steps: [touch: heap] }] }
 

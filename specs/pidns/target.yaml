@@ -5,15 +5,15 @@ events:
   nobody: { event: dummy:u, target: { raw_pid: 3 }, fails: ESRCH }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - unshare: { namespaces: [pid] }
   - fork:
       name: init
       steps:
-        - fork: { name: child, steps: [await: go, store: heap+4K] }
+        - fork: { name: child, steps: [await: go, store: heap+1 page] }
         - open: [second, nobody]
         - store: heap
         - post: go
 
 expect:
-  - { samples: { addr: heap }, is: { pid: 2, tid: 2, addr: heap+4K } }
+  - { samples: { addr: heap }, is: { pid: 2, tid: 2, addr: heap+1 page } }

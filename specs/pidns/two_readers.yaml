@@ -25,7 +25,7 @@ workload:
             name: second_init
             steps:
               - open: [inner]
-              - fork: { name: child, steps: [rename: deep, map: { name: heap, size: 4K }] }
+              - fork: { name: child, steps: [rename: deep, map: { name: heap, size: 1 page }] }
 
 expect:
   - records: { event: inner, pid: 2, tid: 2 }

@@ -9,9 +9,9 @@ events:
   rival: { event: "cpu/event=0,umask=3/u", group: leader }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - enable: leader
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - spin: { loops: 1_000_000 }
   - read: { event: leader, name: blocked }
   - disable: holder

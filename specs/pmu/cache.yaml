@@ -4,7 +4,7 @@ events:
   loads: L1-dcache-loads:uD
 
 workload:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
   - load: { region: heap, times: 1_000_000, stride: 0 }
 
 expect:

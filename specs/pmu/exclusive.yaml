@@ -1,9 +1,13 @@
 about: An exclusive event and a plain one take turns, though there are counters for both.
 since: "5.10"
-requires: [x86_64]
+
+# Not all Arm CPUs count branches.
+per_arch:
+  x86_64: branches
+  aarch64: cycles
 
 events:
-  sole: { event: "branches:ue", read: [time_enabled, time_running] }
+  sole: { event: "${arch}:ue", read: [time_enabled, time_running] }
   plain: { event: "instructions:u", read: [time_enabled, time_running] }
 
 workload:

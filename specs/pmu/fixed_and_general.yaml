@@ -12,8 +12,8 @@ events:
   second: { event: "${event.name}:u", group: first, ring: 1 } # there is one fixed counter for each of these events
 
 workload:
-  - map: { name: first_page, event: first, size: 8K }
-  - map: { name: second_page, event: second, size: 8K }
+  - map: { name: first_page, event: first, size: 2 pages }
+  - map: { name: second_page, event: second, size: 2 pages }
   - spin: { loops: 5_000_000 }
   - read_page: { region: first_page, name: fixed }
   - read_page: { region: second_page, name: general }

@@ -6,7 +6,7 @@ events:
   faults: { event: "minor-faults:u", group: cycles }
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - touch: heap
   - spin: { loops: 2_000_000 }
 

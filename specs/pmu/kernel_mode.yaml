@@ -4,7 +4,7 @@ events:
   cycles: { event: "cycles:k", period: 50_021, sample: [ip, tid] }
 
 workload:
-  - map: { name: heap, size: 8M }
+  - map: { name: heap, size: 2048 pages }
   - touch: heap
 
 expect:

@@ -8,7 +8,7 @@ events:
   in_guest: { event: "instructions:G", group: whole }
 
 workload:
-  - map: { name: heap, size: 2M }
+  - map: { name: heap, size: 512 pages }
   - touch: heap
   - spin: { loops: 2_000_000 }
 

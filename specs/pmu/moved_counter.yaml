@@ -11,7 +11,7 @@ events:
     start: disabled
 
 workload:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
   - spin: { loops: 1_000_000 }
   - read: { event: flexible, name: alone }
   - enable: stores

@@ -1,9 +1,13 @@
 about: More events than counters take turns, while a pinned one keeps its counter.
-requires: [x86_64] # x86-64 CPUs have at most ten general-purpose counters
+
+# Arm CPUs have up to 31 counters, and not all of them count branches. x86-64 CPUs have at most ten.
+per_arch:
+  x86_64: { event: "branches:u" }
+  aarch64: { event: "instructions:u", copies: 3 }
 
 events:
   pinned: { event: "instructions:uD", read: [time_enabled, time_running] }
-  a: &flexible { event: "branches:u", read: [time_enabled, time_running] }
+  a: &flexible { <<: $arch, read: [time_enabled, time_running] }
   b: *flexible
   c: *flexible
   d: *flexible

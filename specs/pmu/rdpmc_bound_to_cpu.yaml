@@ -9,8 +9,8 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: first, event: here, size: 8K }
-  - map: { name: second, event: elsewhere, size: 8K }
+  - map: { name: first, event: here, size: 2 pages }
+  - map: { name: second, event: elsewhere, size: 2 pages }
   - spin: { loops: 1_000_000 }
   - read: { event: here, name: here_before }
   - read_page: { region: first, name: of_here }

@@ -9,7 +9,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: page, event: on_cpu, size: 8K }
+  - map: { name: page, event: on_cpu, size: 2 pages }
   - spin: { loops: 1_000_000 }
   - read: { event: on_cpu, name: before }
   - read_page: { region: page, name: direct }

@@ -7,9 +7,9 @@ events:
   sampling: { event: instructions:u, group: cycles, period: 500_009, ring: 1 }
 
 workload:
-  - map: { name: first, event: cycles, size: 8K }
-  - map: { name: second, event: branches, size: 8K }
-  - map: { name: third, event: sampling, size: 8K }
+  - map: { name: first, event: cycles, size: 2 pages }
+  - map: { name: second, event: branches, size: 2 pages }
+  - map: { name: third, event: sampling, size: 2 pages }
   - spin: { loops: 2_000_000 }
   - read: { event: cycles, name: before }
   - read_page: { region: first, name: of_cycles }

@@ -10,7 +10,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: page, event: work, size: 8K }
+  - map: { name: page, event: work, size: 2 pages }
   - spin: { loops: 2_000_000 }
   - enable: holder
   - spin: { for: 5ms }

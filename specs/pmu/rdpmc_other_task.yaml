@@ -9,7 +9,7 @@ setup:
       steps: [repeat: { times: 2, steps: [await: go, spin: { loops: 2_000_000 }, post: done] }, await: finish]
 
 workload:
-  - map: { name: page, event: work, size: 8K }
+  - map: { name: page, event: work, size: 2 pages }
   - &round [enable: work, post: go, await: done, disable: work]
   - read_page: { region: page, name: first }
   - *round

@@ -5,7 +5,7 @@ events:
   work: { event: instructions:uD, ring: 1 }
 
 workload:
-  - map: { name: page, event: work, size: 8K }
+  - map: { name: page, event: work, size: 2 pages }
   - spin: { loops: 2_000_000 }
   - disable: work
   - read_page: { region: page, name: stopped }

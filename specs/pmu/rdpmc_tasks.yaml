@@ -6,7 +6,7 @@ requires: [hardware, rdpmc]
 definitions:
   - &measure
     - open: [work]
-    - map: { name: page, event: work, size: 8K }
+    - map: { name: page, event: work, size: 2 pages }
     - spin: { loops: 1_000_000 }
     - sleep: 1ms
     - read: { event: work, name: before }
@@ -23,7 +23,7 @@ events:
   work: { event: instructions:uD, ring: none }
 
 workload:
-  - map: { name: earlier_page, event: earlier, size: 4K }
+  - map: { name: earlier_page, event: earlier, size: 1 page }
   - $in
 
 expect:

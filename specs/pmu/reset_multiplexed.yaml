@@ -1,8 +1,12 @@
 about: A reset clears a multiplexed event's count, and neither of its times.
-requires: [x86_64] # x86-64 CPUs have at most ten general-purpose counters
+
+# Arm CPUs have up to 31 counters, and not all of them count branches. x86-64 CPUs have at most ten.
+per_arch:
+  x86_64: { event: "branches:u", copies: 24 }
+  aarch64: { event: "instructions:u", copies: 40 }
 
 events:
-  shared: { event: branches:u, copies: 24, read: [time_enabled, time_running] }
+  shared: { <<: $arch, read: [time_enabled, time_running] }
 
 workload:
   - spin: { for: 10ms }

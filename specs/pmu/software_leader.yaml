@@ -7,13 +7,13 @@ events:
   work: { event: instructions:u, group: faults }
 
 setup:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
 
 workload:
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - read: { event: faults, name: alone }
   - open: [work]
-  - touch: { region: heap+8K, size: 12K }
+  - touch: { region: heap+2 pages, size: 3 pages }
   - spin: { loops: 2_000_000 }
   - disable: faults
   - read: { event: faults, name: joined }

@@ -9,7 +9,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - clock: before
   - touch: heap
   - clock: after

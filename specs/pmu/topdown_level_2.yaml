@@ -9,7 +9,7 @@ events:
   memory: { event: "topdown-mem-bound:u", group: slots }
 
 setup:
-  - map: { name: heap, size: 8M, populate: true }
+  - map: { name: heap, size: 2048 pages, populate: true }
 
 workload:
   - chase: { region: heap, loops: 300_000 }

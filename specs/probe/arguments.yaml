@@ -1,24 +1,23 @@
 about: A probe fetches registers, memory, strings and the task's name into fields of their own, which a filter can test.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobes%3A+Fix+output+for+multiple+string+arguments"
-requires: [x86_64]
 
 probes:
   loads:
     at: [uprobe:load]
     args:
-      narrow: "%bx:u8"
-      negative: "%bx:s16"
-      word: "+1(%di):u32"
-      bits: "+0(%di):b4@4/8"
-      first: "+0(%di):string"
+      narrow: "%val0:u8"
+      negative: "%val0:s16"
+      word: "+1(%arg0):u32"
+      bits: "+0(%arg0):b4@4/8"
+      first: "+0(%arg0):string"
       name: "$comm"
-      second: "+16(%di):string"
-      empty: "+32(%di):string"
-      last: "%cx:u64"
+      second: "+16(%arg0):string"
+      empty: "+32(%arg0):string"
+      last: "%val1:u64"
 
 setup:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
   - syscall: { call: memfd_create, args: [{ text: strings }, 0], name: file }
   - syscall: { call: pwrite64, args: [{ result: file }, { text: abcde }, 5, 0] }
   - syscall: { call: pwrite64, args: [{ result: file }, { text: a-longer-one }, 12, 16] }
@@ -30,10 +29,10 @@ events:
   by_text: { event: "perfspec:loads", filter: first == "cde" }
 
 workload:
-  - load: { region: heap, regs: { bx: 0x1fffe, cx: 7 } }
+  - load: { region: heap, regs: { val0: 0x1fffe, val1: 7 } }
   - rename: other
-  - load: { region: heap+2, regs: { bx: 1, cx: 8 } }
-  - load: { region: heap+2, regs: { bx: 1, cx: 8 } }
+  - load: { region: heap+2, regs: { val0: 1, val1: 8 } }
+  - load: { region: heap+2, regs: { val0: 1, val1: 8 } }
 
 expect:
   - samples: hits

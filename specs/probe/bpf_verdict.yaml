@@ -1,8 +1,7 @@
 about: A BPF program on a probe decides whether a hit is counted, and must have the kprobe program type.
-requires: [x86_64]
 
 matrix:
-  site: { uprobe: "uprobe:alpha", kprobe: "kprobe:__x64_sys_getsid", kretprobe: "kretprobe:__x64_sys_getsid" }
+  site: { uprobe: "uprobe:alpha", kprobe: "kprobe:sys_getsid", kretprobe: "kretprobe:sys_getsid" }
 
 probes:
   calls: { at: [$site] }

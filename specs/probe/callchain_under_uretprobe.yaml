@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr, callchain], exclude_callchain_kernel: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, depth: 2 }
 
 expect:

@@ -1,7 +1,6 @@
 about: The callchain of a probe on a function's first instruction has the direct caller, though the frame is not yet made.
 links:
   - "https://git.kernel.org/torvalds/c/cfa7f3d2c526"
-requires: [x86_64]
 
 events:
   calls: { event: "uprobe:alpha:u", period: 1, sample: [callchain] }

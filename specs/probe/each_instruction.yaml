@@ -2,15 +2,19 @@ about: Probes on moves, branches, calls and returns each fire once in turn, and 
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%2Fx86%3A+Emulate+relative+call%27s"
 since: "5.4"
-requires: [x86_64]
 
-# A frame is a push, a move, a decrement and a branch, then a direct or an indirect call, a leave and a return.
+# The instruction that sets the frame pointer has no label.
+per_arch:
+  x86_64: frame1+1
+  aarch64: frame1+8
+
+# A frame saves and sets the frame pointer, counts down and branches, makes a direct or an indirect call, and returns.
 probes:
   steps:
     at:
       [
-        uprobe:frame1, uprobe:frame1+1, uprobe:frame1+4, uprobe:frame1+8, uprobe:frame1+10, uprobe:frame1+15,
-        uprobe:frame1+16, uprobe:frame2+8, uprobe:frame2+17, uprobe:alpha+4,
+        uprobe:frame1, "uprobe:$arch", uprobe:frame1.body, uprobe:frame1.branch, uprobe:frame1.call, uprobe:frame1.called,
+        uprobe:frame1.return, uprobe:frame2.branch, uprobe:frame2.indirect_call, uprobe:alpha.body,
       ]
 
 events:
@@ -23,12 +27,12 @@ expect:
   - samples: hits
     sequence:
       - ip: frame1+0
-      - ip: frame1+1
-      - ip: frame1+4
-      - ip: frame1+8
-      - ip: frame1+10
-      - ip: frame2+8
-      - ip: frame2+17
-      - { ip: alpha+4, callchain: [USER, alpha+4, frame2+20, frame1+15, enter] }
-      - ip: frame1+15
-      - ip: frame1+16
+      - ip: $arch
+      - ip: frame1.body
+      - ip: frame1.branch
+      - ip: frame1.call
+      - ip: frame2.branch
+      - ip: frame2.indirect_call
+      - { ip: alpha.body, callchain: [USER, alpha.body, frame2.indirectly_called, frame1.called, enter] }
+      - ip: frame1.called
+      - ip: frame1.return

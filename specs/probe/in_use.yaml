@@ -2,7 +2,6 @@ about: A probe cannot be deleted while an event uses it, and the event goes on.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobes%3A+Fail+to+unregister+if+probe+event+files+are+in+use"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fkprobes%3A+Fail+to+unregister+if+probe+event+files+are+in+use"
-requires: [x86_64]
 hazardous_before: ["3.11"]
 
 # The probe is deleted by name, which would also match another run's probe.
@@ -11,7 +10,7 @@ alone: true
 matrix:
   kind:
     uprobe: { at: "uprobe:alpha", file: uprobe_events }
-    kprobe: { at: "kprobe:__x64_sys_getsid", file: kprobe_events }
+    kprobe: { at: "kprobe:sys_getsid", file: kprobe_events }
 
 probes:
   perfspec_in_use: { at: [$kind.at] }

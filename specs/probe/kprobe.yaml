@@ -1,9 +1,8 @@
 about: A kprobe fires at the entry of a kernel function, and a kretprobe elsewhere as it returns.
-requires: [x86_64]
 
 events:
-  entries: { event: "kprobe:__x64_sys_getppid", period: 1, sample: [ip, tid] }
-  returns: { event: "kretprobe:__x64_sys_getppid", period: 1, sample: [ip, tid] }
+  entries: { event: "kprobe:sys_getppid", period: 1, sample: [ip, tid] }
+  returns: { event: "kretprobe:sys_getppid", period: 1, sample: [ip, tid] }
 
 workload:
   - repeat: { times: 3, steps: [syscall: getppid] }

@@ -1,12 +1,11 @@
 about: Kprobes on one function each keep their own tasks and filter, and one goes on when the other is closed.
-requires: [x86_64]
 keep_contexts: true
 
 definitions: [&call { syscall: { call: getsid, args: [0] } }]
 
 events:
-  own: "kprobe:__x64_sys_getsid"
-  inherited: { event: "kprobe:__x64_sys_getsid", inherit: true, filter: comm != "ignored" }
+  own: "kprobe:sys_getsid"
+  inherited: { event: "kprobe:sys_getsid", inherit: true, filter: comm != "ignored" }
 
 workload:
   - *call

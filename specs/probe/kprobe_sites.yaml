@@ -2,12 +2,11 @@ about: A kprobe with several sites fires at each and on each CPU, and a return p
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Ftracing%3A+Fix+regression+of+perf+losing+kprobe+events"
 since: "5.4"
-requires: [x86_64]
 keep_contexts: true
 
 probes:
-  entries: { at: [kprobe:__x64_sys_getsid, kprobe:__x64_sys_getpgid], args: { name: "$comm" } }
-  returns: { at: [kretprobe:__x64_sys_getsid, kretprobe:__x64_sys_sched_get_priority_max], args: { result: "$retval:s64" } }
+  entries: { at: [kprobe:sys_getsid, kprobe:sys_getpgid], args: { name: "$comm" } }
+  returns: { at: [kretprobe:sys_getsid, kretprobe:sys_sched_get_priority_max], args: { result: "$retval:s64" } }
 
 events:
   entered: { event: "perfspec:entries", period: 1, sample: [ip, cpu, raw], inherit: true }

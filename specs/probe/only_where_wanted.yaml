@@ -3,7 +3,12 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%2Fperf%3A+Teach+trace_uprobe%2Fperf+code+to+pre-filter"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fuprobe%3A+Fix+uprobe_perf_open+probes+iteration"
 since: "5.4"
-requires: [x86_64, own_proc]
+requires: [own_proc]
+
+# The first byte of each function, and that of a probe.
+per_arch:
+  x86_64: { own: 0x55, probe: 0xcc }
+  aarch64: { own: 0xfd, probe: 0xa0 }
 
 probes:
   calls: { at: [uprobe:alpha, uprobe:beta] }
@@ -33,10 +38,9 @@ workload:
   - syscall: { call: pread64, args: [{ result: memory }, { words: [0] }, 1, beta], name: second_after }
   - post: finish
 
-# Each function starts with 0x55, and a probe is 0xcc.
 expect:
-  - { calls: elsewhere, is: { data.u8@0: 0x55 } }
-  - { calls: while_open, is: { data.u8@0: 0xcc } }
-  - { calls: first_after, is: { data.u8@0: 0x55 } }
-  - { calls: second_after, is: { data.u8@0: 0x55 } }
+  - { calls: elsewhere, is: { data.u8@0: $arch.own } }
+  - { calls: while_open, is: { data.u8@0: $arch.probe } }
+  - { calls: first_after, is: { data.u8@0: $arch.own } }
+  - { calls: second_after, is: { data.u8@0: $arch.own } }
   - { counter: keepers, is: { value: 2 } }

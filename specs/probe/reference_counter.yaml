@@ -1,23 +1,28 @@
 about: A uprobe raises its reference counter in the task while its event is open.
-requires: [x86_64, own_proc]
+requires: [own_proc]
 use: code.yaml
+
+per_arch:
+  x86_64:
+    size: 8
+    code:
+      - 0x90909090909090c3 # 0: ret
+  aarch64:
+    size: 8
+    code:
+      - 0xd503201fd65f03c0 # 0: ret
 
 setup:
   - $new_file
-  - syscall:
-      call: write
-      args:
-        - 60
-        - words:
-            - 0x90909090909090c3 # 0: ret
-        - 8
+  - syscall: { call: write, args: [60, { words: $arch.code }, $arch.size] }
   - $map_file
-  - map: { name: data, size: 4K }
-  - syscall: { call: mmap, args: [data, 4K, 3, 0x12, 60, 4K] }
+  - syscall: { call: ftruncate, args: [60, 128K] }
+  - map: { name: data, size: 1 page }
+  - syscall: { call: mmap, args: [data, 1 page, 3, 0x12, 60, 64K] }
   - syscall: { call: openat, args: [0, { text: /proc/self/mem }, 0], name: memory }
 
 events:
-  calls: { <<: $uprobe, event: uprobe/ref_ctr_offset=0x1002/ }
+  calls: { <<: $uprobe, event: uprobe/ref_ctr_offset=0x10002/ }
 
 workload:
   - syscall: { call: pread64, args: [{ result: memory }, { words: [0] }, 8, data], name: while_open }

@@ -5,16 +5,16 @@ since: "5.4"
 snapshot: none
 
 probes:
-  calls: { at: [uprobe:alpha, uprobe:beta, uprobe:gamma], args: { mark: "%bx:u64" } }
+  calls: { at: [uprobe:alpha, uprobe:beta, uprobe:gamma], args: { mark: "%val0:u64" } }
 
 events:
   hits: { event: "perfspec:calls", period: 1, sample: [ip, raw] }
 
 workload:
-  - call: { function: gamma, regs: { bx: 3 } }
-  - call: { function: alpha, regs: { bx: 1 } }
+  - call: { function: gamma, regs: { val0: 3 } }
+  - call: { function: alpha, regs: { val0: 1 } }
   - call: delta
-  - call: { function: beta, regs: { bx: 2 } }
+  - call: { function: beta, regs: { val0: 2 } }
 
 expect:
   - samples: hits

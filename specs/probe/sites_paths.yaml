@@ -9,7 +9,7 @@ matrix:
   target: $from_outside
 
 probes:
-  entries: { at: [uprobe:alpha, uprobe:beta+1] }
+  entries: { at: [uprobe:alpha, uprobe:beta.body] }
   returns: { at: [uretprobe:beta, uretprobe:gamma] }
 
 # A CPU-wide uprobe is installed in every task that runs this program.
@@ -31,7 +31,7 @@ workload:
   - post: go
 
 expect:
-  - { samples: { event: first, task: worker }, sequence: [ip: beta+1, ip: alpha+0] }
+  - { samples: { event: first, task: worker }, sequence: [ip: beta.body, ip: alpha+0] }
   - samples: { event: second, task: worker }
     all: { trace.__probe_ret_ip: ip }
     sequence: [{ trace.__probe_func: gamma+0, ip: enter }, { trace.__probe_func: beta+0, ip: frame1 }]

@@ -2,7 +2,6 @@ about: A uprobe needs a path of bounded length to a regular file, and an offset 
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fperf%3A+Use+strndup_user%28%29+instead+of+buggy+open-coded+version"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+perf_uprobe_init%28%29"
-requires: [x86_64]
 use: code.yaml
 hazardous_before: ["5.1"]
 
@@ -11,7 +10,7 @@ setup:
   - syscall: { call: pwrite64, args: [60, { text: / }, 1, 64] }
   - syscall: { call: pwrite64, args: [60, { text: /proc/self/none }, 15, 128] }
   - $map_file
-  - map: { name: long, size: 8K }
+  - map: { name: long, size: 2 pages }
   - store: { region: long, times: 4K, stride: 1 }
 
 events:

@@ -2,17 +2,17 @@ about: An AUX area must lie behind the ring, where the control page says, and a 
 
 matrix:
   area:
-    inside_the_ring: { says: [4K, 4K], offset: 4K, pages: 1, fails: EINVAL }
-    other_offset: { says: [8K, 4K], offset: 12K, pages: 1, fails: EINVAL }
-    other_size: { says: [8K, 4K], offset: 8K, pages: 2, fails: EINVAL }
-    no_power_of_two: { says: [8K, 12K], offset: 8K, pages: 3, fails: EINVAL }
-    well_formed: { says: [8K, 8K], offset: 8K, pages: 2, fails: EOPNOTSUPP }
+    inside_the_ring: { says: [1 page, 1 page], offset: 1 page, pages: 1, fails: EINVAL }
+    other_offset: { says: [2 pages, 1 page], offset: 3 pages, pages: 1, fails: EINVAL }
+    other_size: { says: [2 pages, 1 page], offset: 2 pages, pages: 2, fails: EINVAL }
+    no_power_of_two: { says: [2 pages, 3 pages], offset: 2 pages, pages: 3, fails: EINVAL }
+    well_formed: { says: [2 pages, 2 pages], offset: 2 pages, pages: 2, fails: EOPNOTSUPP }
 
 events:
   bare: { event: dummy:u, ring: none }
 
 workload:
-  - map: { name: mapping, event: bare, size: 8K }
+  - map: { name: mapping, event: bare, size: 2 pages }
   # The two values are written to aux_offset and aux_size by reading them from a file.
   - syscall: { call: memfd_create, args: [{ text: words }, 0], name: file }
   - syscall: { call: pwrite64, args: [{ result: file }, { words: $area.says }, 16, 0] }

@@ -5,12 +5,12 @@ events:
   guest: { event: minor-faults:u, period: 1, sample: [identifier, addr], ring: { with: owner } }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - store: heap
   - close: guest
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
   - samples: {}
     order: arrival
-    sequence: [{ event: owner, addr: heap+0 }, { event: guest, addr: heap+0 }, { event: owner, addr: heap+4K }]
+    sequence: [{ event: owner, addr: heap+0 }, { event: guest, addr: heap+0 }, { event: owner, addr: heap+1 page }]

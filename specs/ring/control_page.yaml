@@ -22,7 +22,7 @@ expect:
     is:
       { version: 0, compat_version: 0, lock: { all_of: ["> 0", multiple_of: 2] }, index: 0, offset: 0, time_enabled: 0, time_running: 0,
         cap_bit0: false, cap_bit0_is_deprecated: true, cap_user_rdpmc: false, size: 96,
-        data_head: 0, data_tail: 0, data_offset: 4K, data_size: $ring.pages * 4K,
+        data_head: 0, data_tail: 0, data_offset: 1 page, data_size: $ring.pages * 1 page,
         aux_head: 0, aux_tail: 0, aux_offset: 0, aux_size: 0 }
 
 snapshot: none

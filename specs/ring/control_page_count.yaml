@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, ring: 1 }
 
 workload:
-  - map: { name: few, size: 20K }
-  - map: { name: more, size: 28K }
+  - map: { name: few, size: 5 pages }
+  - map: { name: more, size: 7 pages }
   - touch: few
   - disable: faults
   - enable: faults

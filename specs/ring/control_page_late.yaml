@@ -4,10 +4,10 @@ events:
   faults: { event: minor-faults:u, read: [time_enabled, time_running], ring: none }
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - touch: heap
   - disable: faults
-  - map: { name: mapping, event: faults, size: 4K }
+  - map: { name: mapping, event: faults, size: 1 page }
   - read_page: { region: mapping, name: direct }
 
 expect:

@@ -9,7 +9,7 @@ events:
   work: { event: $event, read: [time_enabled, time_running], ring: 1 }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
   - read: { event: work, name: before }
   - sleep: 1ms

@@ -4,11 +4,11 @@ keep_contexts: true
 matrix:
   record:
     sample: { wakeup: { wakeup_events: 1 }, step: { store: heap } }
-    sideband: { wakeup: { watermark: 8 }, step: { map: { name: text, size: 4K, prot: rx } } }
+    sideband: { wakeup: { watermark: 8 }, step: { map: { name: text, size: 1 page, prot: rx } } }
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
 
 events:
   faults:

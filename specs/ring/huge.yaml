@@ -7,11 +7,11 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], ring: 1024 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: heap
 
 expect:
-  - { page: faults, is: { data_size: 4M } }
+  - { page: faults, is: { data_size: 1024 pages } }
   - { samples: faults, is: { addr: heap+0 } }
 
 snapshot: none

@@ -1,7 +1,7 @@
 about: With perf_event_mlock_kb at 516 and RLIMIT_MEMLOCK at 0, a user can map 128 data pages and a control page for each CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Better+fit+max+unprivileged+mlock+pages+for+tools+needs"
-requires: [x86_64, two_cpus]
+requires: [two_cpus]
 sysctl: { perf_event_mlock_kb: 516 }
 
 events:
@@ -10,9 +10,9 @@ events:
 
 workload:
   - drop_privilege
-  - syscall: { call: 160, args: [8, { words: [0, 0] }] } # setrlimit(RLIMIT_MEMLOCK)
-  - map: { name: one, event: first, size: 516K }
-  - map: { name: two, event: second, size: 516K }
+  - syscall: { call: setrlimit, args: [8, { words: [0, 0] }] } # RLIMIT_MEMLOCK
+  - map: { name: one, event: first, size: 129 pages }
+  - map: { name: two, event: second, size: 129 pages }
   - poll: first
   - poll: second
 

@@ -4,15 +4,15 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], ring: 2 }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - store: heap
   - map_ring: { event: faults, pages: 1, fails: EINVAL }
   - map_ring: { event: faults, pages: 2, fails: EINVAL }
   - map_ring: { event: faults, pages: 5, fails: EINVAL }
-  - map_ring: { event: faults, pages: 1, offset: 12K, fails: EINVAL } # an AUX area that the control page does not describe
+  - map_ring: { event: faults, pages: 1, offset: 3 pages, fails: EINVAL } # an AUX area that the control page does not describe
   - map_ring: { event: faults, pages: 3 }
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
   - samples: faults
-    sequence: [{ addr: heap+0 }, { addr: heap+4K }]
+    sequence: [{ addr: heap+0 }, { addr: heap+1 page }]

@@ -11,6 +11,6 @@ workload:
   - map_ring: { event: any_cpu, pages: 1, prot: r, fails: EINVAL }
 
 expect:
-  - { page: one_cpu, is: { data_size: 4K } }
+  - { page: one_cpu, is: { data_size: 1 page } }
 
 snapshot: none

@@ -1,5 +1,4 @@
 about: Beyond the perf_event_mlock_kb allowance, each page of an ordinary user's ring buffer is charged to RLIMIT_MEMLOCK until it is unmapped.
-requires: [x86_64]
 
 sysctl: { perf_event_mlock_kb: 0 }
 
@@ -8,10 +7,10 @@ events:
 
 workload:
   - drop_privilege
-  - syscall: { call: 160, args: [8, { words: [20K, 20K] }] } # setrlimit(RLIMIT_MEMLOCK)
+  - syscall: { call: setrlimit, args: [8, { words: [5 pages, 5 pages] }] } # RLIMIT_MEMLOCK
   - map_ring: { event: bare, pages: 9, fails: EPERM }
   - repeat: { times: 3, steps: [map_ring: { event: bare, pages: 5 }] }
-  - syscall: { call: 160, args: [8, { words: [16K, 16K] }] }
+  - syscall: { call: setrlimit, args: [8, { words: [4 pages, 4 pages] }] }
   - map_ring: { event: bare, pages: 5, fails: EPERM }
   - map_ring: { event: bare, pages: 3 }
 

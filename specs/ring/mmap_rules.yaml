@@ -9,7 +9,7 @@ workload:
   - map_ring: { event: bare, pages: 8, fails: EINVAL }
   - map_ring: { event: bare, pages: 2, shared: false, fails: EINVAL }
   - map_ring: { event: bare, pages: 2, shared: false, prot: r, fails: EINVAL }
-  - map_ring: { event: bare, pages: 2, offset: 4K, fails: EINVAL }
+  - map_ring: { event: bare, pages: 2, offset: 1 page, fails: EINVAL }
   # Each is unmapped again, which frees the ring, so the next may have another size.
   - map_ring: { event: bare, pages: 1 }
   - map_ring: { event: bare, pages: 2 }

@@ -4,9 +4,9 @@ events:
   faults: { event: minor-faults:u, ring: none, start: disabled }
 
 workload:
-  - map: { name: heap, size: 12K }
-  - map: { name: first, event: faults, size: 8K }
-  - remap: { region: first, to: grown, size: 12K, fails: EFAULT }
+  - map: { name: heap, size: 3 pages }
+  - map: { name: first, event: faults, size: 2 pages }
+  - remap: { region: first, to: grown, size: 3 pages, fails: EFAULT }
   - remap: { region: first, to: second }
   - enable: faults
   - touch: heap

@@ -5,10 +5,10 @@ events:
   timer: { event: cpu-clock, period: 100000, sample: [identifier], ring: { with: faults } }
 
 workload:
-  - map: { name: heap, size: 512K }
+  - map: { name: heap, size: 128 pages }
   - touch: heap
 
 expect:
-  - { samples: faults, count: 128, first: { addr: heap+0 }, stride: { addr: 4K } }
+  - { samples: faults, count: 128, first: { addr: heap+0 }, stride: { addr: 1 page } }
 
 snapshot: none

@@ -6,7 +6,7 @@ events:
   bare: { event: dummy:u, ring: none }
 
 workload:
-  - map: { name: mapping, event: bare, size: 8K }
+  - map: { name: mapping, event: bare, size: 2 pages }
   - fork: { name: child, steps: [advise: { region: mapping, advice: normal, fails: ENOMEM }] }
   - wait: child
   - poll: { event: bare, name: mapped }

@@ -12,15 +12,15 @@ events:
     period: 1
     # Each record has 136 bytes, which does not divide the page size. The count makes each record different.
     sample: [identifier, ip, tid, addr, read, regs_intr]
-    sample_regs_intr: [bx, cx, dx, di, r8, r9, r10, r11, r12, r13]
+    sample_regs_intr: [val0, val1, arg2, arg0, val2, val3, val4, val5, val6, val7]
     ring: { pages: $ring.pages, drain: manual, overwrite: $direction }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - repeat:
       times: 3
       steps:
-        - store: { region: cell, times: $ring.burst, regs: &regs { bx: 1, cx: 2, r8: 3, r9: 4, r10: 5, r11: 6, r12: 7, r13: 8 } }
+        - store: { region: cell, times: $ring.burst, regs: &regs { val0: 1, val1: 2, val2: 3, val3: 4, val4: 5, val5: 6, val6: 7, val7: 8 } }
         - drain: stores
 
 expect:

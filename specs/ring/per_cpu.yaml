@@ -11,8 +11,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr, cpu], track: [comm], inherit: true, ring: { pages: 1, per: cpu } }
 
 workload:
-  - map: { name: here, size: 8K }
-  - map: { name: there, size: 20K }
+  - map: { name: here, size: 2 pages }
+  - map: { name: there, size: 5 pages }
   - touch: here
   - $task: { name: child, steps: [migrate: 1, touch: there, rename: moved] }
   - wait: child

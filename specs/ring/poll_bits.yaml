@@ -6,7 +6,7 @@ events:
   faults: { event: minor-faults:u, period: 1, ring: { pages: 1, drain: manual, wakeup_events: 1 } }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - poll: { event: faults, mask: 0x47 } # POLLIN, POLLRDNORM, POLLPRI and POLLOUT
   - store: heap
   - poll: { event: faults, mask: 0x47 }

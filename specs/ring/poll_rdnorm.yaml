@@ -11,7 +11,7 @@ events:
   faults: { event: minor-faults:u, period: 1, ring: { pages: 1, drain: manual, wakeup_events: 1 } }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - $wait.steps
   - store: heap
   - poll: { <<: $wait.how, event: faults }

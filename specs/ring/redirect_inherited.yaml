@@ -13,9 +13,9 @@ events:
   faults: { <<: *here, event: minor-faults:u, period: 1, inherit: true, ring: none }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - redirect: { event: faults, to: one }
-  - thread: { name: child, steps: [store: heap, post: stored, await: moved, touch: heap+4K] }
+  - thread: { name: child, steps: [store: heap, post: stored, await: moved, touch: heap+1 page] }
   - await: stored
   - redirect: { event: faults, to: two }
   - post: moved

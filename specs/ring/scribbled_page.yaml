@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, period: 1, signal: SIGRT, ring: none, start: disabled }
 
 workload:
-  - map: { name: page, event: faults, size: 8K }
-  - map: { name: heap, size: 12K }
+  - map: { name: page, event: faults, size: 2 pages }
+  - map: { name: heap, size: 3 pages }
   - store: { region: page, width: 8, times: 512, stride: 8 }
   - [enable: faults, touch: heap, disable: faults]
 

@@ -9,7 +9,7 @@ events:
   side: { event: dummy:u, track: [comm], sample: [identifier], sample_id_all: true, write_backward: $direction, ring: { with: before } }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
   - rename: done
 
@@ -19,6 +19,6 @@ expect:
     sequence:
       - { identifier: before, addr: heap+0 }
       - { identifier: after, ip: touch, task: main }
-      - { identifier: before, addr: heap+4K }
+      - { identifier: before, addr: heap+1 page }
       - { identifier: after, ip: touch, task: main }
       - { identifier: side, comm: done }

@@ -12,7 +12,7 @@ events:
 
 workload:
   - open: guest # once the owner's ring is mapped
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
 
 expect:

@@ -2,8 +2,8 @@ about: Events on different tasks can share a ring if they are bound to the same 
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 8K }
-  - fork: { name: child, steps: [await: go, store: heap+4K] }
+  - map: { name: heap, size: 2 pages }
+  - fork: { name: child, steps: [await: go, store: heap+1 page] }
 
 events:
   mine: { event: minor-faults:u, period: 1, sample: [identifier, tid, addr], target: { task: main, cpus: [0] } }
@@ -16,6 +16,6 @@ workload:
 
 expect:
   - samples: { addr: heap }
-    sequence: [{ identifier: mine, task: main, addr: heap+0 }, { identifier: theirs, task: child, addr: heap+4K }]
+    sequence: [{ identifier: mine, task: main, addr: heap+0 }, { identifier: theirs, task: child, addr: heap+1 page }]
 
 snapshot: { samples: { addr: heap } }

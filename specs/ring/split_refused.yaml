@@ -5,16 +5,16 @@ hazardous_before: ["5.4.297", "5.10.241", "5.15.190", "6.1.148", "6.6.102", "6.1
 
 matrix:
   call:
-    unmap_end: { unmap: { region: mapping+8K, fails: EINVAL } }
-    protect: { protect: { region: mapping+4K, prot: r, fails: EINVAL } }
-    map_over: { map: { name: cover, size: 4K, at: mapping+8K, pages: any, fails: [EINVAL, ENOMEM] } }
+    unmap_end: { unmap: { region: mapping+2 pages, fails: EINVAL } }
+    protect: { protect: { region: mapping+1 page, prot: r, fails: EINVAL } }
+    map_over: { map: { name: cover, size: 1 page, at: mapping+2 pages, pages: any, fails: [EINVAL, ENOMEM] } }
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], ring: 2 }
 
 workload:
-  - map: { name: heap, size: 4K }
-  - map: { name: mapping, event: faults, size: 12K }
+  - map: { name: heap, size: 1 page }
+  - map: { name: mapping, event: faults, size: 3 pages }
   - $call
   - store: heap
 

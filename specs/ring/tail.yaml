@@ -8,9 +8,9 @@ events:
     ring: { pages: 1, drain: manual }
 
 workload:
-  - map: { name: early, size: 120K }
-  - map: { name: exact, size: 292K }
-  - map: { name: excess, size: 296K }
+  - map: { name: early, size: 30 pages }
+  - map: { name: exact, size: 73 pages }
+  - map: { name: excess, size: 74 pages }
   - touch: early
   - mark: unread
   - drain: faults
@@ -20,8 +20,8 @@ workload:
   - touch: excess
 
 expect:
-  - { samples: { addr: exact }, count: 73, stride: { addr: 4K } }
-  - { samples: { addr: excess }, count: 73, last: { addr: excess+288K } }
+  - { samples: { addr: exact }, count: 73, stride: { addr: 1 page } }
+  - { samples: { addr: excess }, count: 73, last: { addr: excess+72 pages } }
   - { records: LOST, count: 0 }
   - { page: { at: unread }, is: { data_head: 30 * 56, data_tail: 0 } }
   - { page: { at: full }, is: { data_head: 103 * 56, data_tail: 30 * 56 } }

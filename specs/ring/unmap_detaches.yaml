@@ -10,8 +10,8 @@ events:
   spare: { event: dummy:u, sample: [identifier, addr], ring: 1 }
 
 workload:
-  - map: { name: heap, size: 8K }
-  - map: { name: mapping, event: owner, size: 8K }
+  - map: { name: heap, size: 2 pages }
+  - map: { name: mapping, event: owner, size: 2 pages }
   - redirect: { event: first, to: owner }
   - redirect: { event: second, to: owner }
   - poll: first
@@ -23,10 +23,10 @@ workload:
   - map_ring: { event: first, pages: 5 } # another size than that of the old ring
   - store: heap
   - redirect: { event: second, to: spare }
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
   - { polls: {}, sequence: [{ hup: false, times: 2 }, { hup: true, times: 2 }] }
-  - { samples: second, is: { addr: heap+4K } }
+  - { samples: second, is: { addr: heap+1 page } }
 
 snapshot: none

@@ -17,7 +17,7 @@ events:
   guest: { <<: *shared, event: major-faults:u, ring: { with: owner } }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - fork: { name: child, steps: [sleep: 2ms, touch: heap, await: woken] }
   # poll() checks again at its timeout and would find the sample, so the case's timeout is shorter than the poll's.
   - poll: { event: $polled, timeout: 60s }

@@ -14,7 +14,7 @@ events:
     ring: { pages: 4, drain: manual, wakeup_events: $every.n, overwrite: $every.overwrite }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - repeat:
       times: 5
       steps:

@@ -8,14 +8,14 @@ events:
     ring: { pages: 1, drain: manual, wakeup_events: 2 }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - rename: one
   - rename: two
   - poll: { event: faults, name: sideband }
   - store: heap
   - rename: three
   - poll: { event: faults, name: one_sample }
-  - store: heap+4K
+  - store: heap+1 page
   - poll: { event: faults, name: two_samples }
 
 expect:

@@ -8,7 +8,7 @@ events:
     ring: { pages: 1, drain: manual, wakeup_events: 3 }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - repeat:
       times: 3
       steps:

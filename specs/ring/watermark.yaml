@@ -12,7 +12,7 @@ events:
     ring: { pages: 1, drain: manual, watermark: $watermark.bytes, overwrite: $direction }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: cell
   - repeat:
       times: 3

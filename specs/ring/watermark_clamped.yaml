@@ -8,7 +8,7 @@ events:
     ring: { pages: 1, drain: manual, watermark: 1M }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: { region: cell, times: 100 }
   - drain: stores
   - store: { region: cell, times: 28 }

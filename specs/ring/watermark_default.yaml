@@ -17,7 +17,7 @@ events:
     ring: { <<: $ring.wakeup, pages: $ring.pages, drain: manual }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: cell
   - repeat:
       times: 3

@@ -14,7 +14,7 @@ events:
     may_lose: true
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: cell
   - repeat:
       times: 10

@@ -12,15 +12,15 @@ events:
     period: 1
     sample: [identifier, ip, tid, time, addr, id, stream_id, cpu, period, read, callchain, raw, regs_user, stack_user, data_src, regs_intr]
     read: [id]
-    sample_regs_user: [bx, di, r15]
-    sample_regs_intr: [cx, r8]
+    sample_regs_user: [val0, arg0, val9]
+    sample_regs_intr: [val1, val2]
     sample_stack_user: 32
     exclude_callchain_kernel: true
     clockid: monotonic
     ring: { pages: 1, drain: manual, overwrite: $direction }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   # 512 records of an odd number of words start once at each of the ring's 512 words.
   - repeat:
       times: 37
@@ -28,7 +28,7 @@ workload:
         - repeat:
             times: 14
             steps:
-              - store: { region: heap+24, depth: 2, regs: { bx: -2, cx: -3, r8: -4, r15: -5 }, stack: [-6, -7, -8, -9] }
+              - store: { region: heap+24, depth: 2, regs: { val0: -2, val1: -3, val2: -4, val9: -5 }, stack: [-6, -7, -8, -9] }
               - advise: { region: heap, advice: dontneed }
         - drain: faults
 
@@ -39,7 +39,7 @@ expect:
     all:
       { length: 33 * 8, identifier: faults, ip: store, task: main, time: start..end, addr: heap+24, id: faults, stream_id: faults,
         cpu: 0, period: 1, read.id: faults, callchain: [USER, store, frame2, frame1, enter], raw: "00000000",
-        regs_user: { abi: 2, bx: -2, di: heap+24, r15: -5 }, regs_intr: { abi: 2, cx: -3, r8: -4 }, data_src: "!= 0",
+        regs_user: { abi: 2, val0: -2, arg0: heap+24, val9: -5 }, regs_intr: { abi: 2, val1: -3, val2: -4 }, data_src: "!= 0",
         stack_user: { size: 32, dyn_size: 32, words: [-6, -7, -8, -9] } }
 
 snapshot: none

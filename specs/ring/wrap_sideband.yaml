@@ -20,7 +20,7 @@ workload:
         - repeat:
             times: 26
             steps:
-              - map: { name: heap, size: 12K }
+              - map: { name: heap, size: 3 pages }
               - rename: sevench
         - drain: side
 
@@ -29,7 +29,7 @@ expect:
     count: 1040
     all: { task: main, sample_id: { pid: main, tid: main, time: start..end, identifier: side } }
     cycle:
-      - { type: MMAP2, length: 104, addr: heap+0, len: 12K, prot: rw, filename: //anon }
+      - { type: MMAP2, length: 104, addr: heap+0, len: 3 pages, prot: rw, filename: //anon }
       - { type: COMM, length: 48, comm: sevench }
 
 snapshot: { mask: [flags] } # the flags differ before Linux 5.14

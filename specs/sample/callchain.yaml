@@ -4,10 +4,10 @@ events:
   faults: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain] }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - store: { region: heap, depth: 8 }
-  - store: { region: heap+4K }
-  - load: { region: heap+8K, depth: 2 }
+  - store: { region: heap+1 page }
+  - load: { region: heap+2 pages, depth: 2 }
 
 expect:
   - samples: faults

@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain], sample_max_stack: 102 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, depth: 100 }
 
 expect:

@@ -1,7 +1,6 @@
 about: A kernel callchain taken at a tracepoint lists its first address once.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=Revert+%22perf%2Fx86%3A+Always+store+regs-%3Eip+in+perf_callchain_kernel%28%29%22"
-requires: [x86_64]
 
 events:
   switches: { event: sched:sched_switch, period: 1, sample: [ip, callchain] }

@@ -17,9 +17,9 @@ events:
   faults: { <<: $exclude.bits, event: minor-faults, period: 1, sample: [ip, addr, callchain] }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - syscall: { call: uname, args: [heap], depth: 1 }
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
   - { samples: { cpumode: kernel, addr: heap }, is: { callchain: $exclude.in_kernel } }

@@ -11,7 +11,7 @@ events:
   after: { <<: *faults, sample: [addr] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: heap
 
 expect:

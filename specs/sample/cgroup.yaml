@@ -15,11 +15,11 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [cgroup, $beside], inherit: true }
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - store: heap
-  - fork: { name: child, steps: [store: heap+4K, cgroup: { enter: outer/inner }, store: heap+8K] }
+  - fork: { name: child, steps: [store: heap+1 page, cgroup: { enter: outer/inner }, store: heap+2 pages] }
   - wait: child
-  - store: heap+12K
+  - store: heap+3 pages
 
 expect:
   - { samples: faults, sequence: [cgroup: outer, cgroup: outer, cgroup: inner, cgroup: outer] }

@@ -8,13 +8,13 @@ events:
 
 workload:
   - migrate: 1
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - store: heap
   - migrate: 0
-  - store: heap+4K
+  - store: heap+1 page
   - migrate: 1
-  - store: heap+8K
+  - store: heap+2 pages
 
 expect:
-  - { samples: { cpu: 1 }, sequence: [addr: heap+0, addr: heap+8K] }
-  - { samples: { cpu: 0 }, is: { addr: heap+4K } }
+  - { samples: { cpu: 1 }, sequence: [addr: heap+0, addr: heap+2 pages] }
+  - { samples: { cpu: 0 }, is: { addr: heap+1 page } }

@@ -8,12 +8,12 @@ matrix:
     breakpoint: { event: mem:alpha:x:u, period: 1, step: { call: { function: alpha, times: 3 } } }
 
 events:
-  source: { event: $source.event, period: $source.period, sample: [ip, raw, regs_user], sample_regs_user: [ip] }
+  source: { event: $source.event, period: $source.period, sample: [ip, raw, regs_user], sample_regs_user: [pc] }
 
 workload:
   - $source.step
 
 expect:
-  - { samples: source, all: { length: 40, raw: "00000000", regs_user.ip: ip } }
+  - { samples: source, all: { length: 40, raw: "00000000", regs_user.pc: ip } }
 
 snapshot: none

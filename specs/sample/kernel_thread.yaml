@@ -12,7 +12,7 @@ events:
     event: context-switches
     period: 1
     sample: [tid, callchain, regs_user, stack_user]
-    sample_regs_user: [ip]
+    sample_regs_user: [pc]
     sample_stack_user: 16
     target: { cpus: [0] }
 

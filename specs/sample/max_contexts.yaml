@@ -6,9 +6,9 @@ events:
   faults: { event: minor-faults, period: 1, sample: [addr, callchain] }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - syscall: { call: uname, args: [heap] }
-  - store: heap+4K
+  - store: heap+1 page
 
 expect:
   - samples: { addr: heap }

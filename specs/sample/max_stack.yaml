@@ -13,8 +13,8 @@ events:
   other: { event: page-faults:u, period: 1, exclude_callchain_kernel: true, sample: [callchain], sample_max_stack: 2 }
 
 workload:
-  - map: { name: heap, size: 8K }
-  - store: { region: heap, depth: 3, times: 2, stride: 4K }
+  - map: { name: heap, size: 2 pages }
+  - store: { region: heap, depth: 3, times: 2, stride: 1 page }
 
 expect:
   - { samples: limited, count: 2, all: { callchain: [USER, $limit.chain] } }

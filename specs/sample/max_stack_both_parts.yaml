@@ -5,7 +5,7 @@ events:
   long: { event: minor-faults:k, period: 1, sample: [callchain], sample_max_stack: 40 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - syscall: { call: uname, args: [heap], depth: 50 }
 
 expect:

@@ -11,7 +11,7 @@ events:
   past_limit: { event: dummy:u, sample: [callchain], sample_max_stack: sysctl.perf_event_max_stack + 1, fails: EOVERFLOW }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, depth: 130 }
 
 expect:

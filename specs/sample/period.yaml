@@ -11,11 +11,11 @@ events:
   vast: { <<: *faults, period: 0x100000001 } # this would be 1 if truncated to 32 bits
 
 workload:
-  - map: { name: heap, size: 88K }
+  - map: { name: heap, size: 22 pages }
   - touch: heap
 
 expect:
-  - { samples: second, count: 11, first: { addr: heap+4K }, stride: { addr: 8K } }
-  - { samples: seventh, count: 3, first: { addr: heap+24K }, stride: { addr: 28K } }
-  - { samples: last, is: { addr: heap+84K } }
+  - { samples: second, count: 11, first: { addr: heap+1 page }, stride: { addr: 2 pages } }
+  - { samples: seventh, count: 3, first: { addr: heap+6 pages }, stride: { addr: 7 pages } }
+  - { samples: last, is: { addr: heap+21 pages } }
   - { samples: { event: [never, vast] }, count: 0 }

@@ -9,18 +9,18 @@ events:
   faults: { event: minor-faults:u, period: 3, sample: [addr], start: disabled }
 
 workload:
-  - map: { name: heap, size: 48K }
+  - map: { name: heap, size: 12 pages }
   - refresh: { event: faults, count: 3 }
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - sleep: 100us
-  - touch: { region: heap+8K, size: 8K }
+  - touch: { region: heap+2 pages, size: 2 pages }
   - migrate: 1
-  - touch: { region: heap+16K, size: 20K }
+  - touch: { region: heap+4 pages, size: 5 pages }
   - sleep: 100us
-  - touch: heap+36K
+  - touch: heap+9 pages
 
 expect:
-  - { samples: faults, sequence: [addr: heap+8K, addr: heap+20K, addr: heap+32K] }
+  - { samples: faults, sequence: [addr: heap+2 pages, addr: heap+5 pages, addr: heap+8 pages] }
   - { counter: faults, is: { value: 9 } }
 
 snapshot: none

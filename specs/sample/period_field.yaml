@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 10, sample: [addr, period] }
 
 workload:
-  - map: { name: heap, size: 48K }
+  - map: { name: heap, size: 12 pages }
   - touch: heap
 
 expect:

@@ -7,7 +7,7 @@ events:
     event: syscalls:sys_enter_lseek
     period: 1
     sample: [period, callchain, raw, regs_user, data_src]
-    sample_regs_user: [di]
+    sample_regs_user: [arg0]
     exclude_callchain_kernel: true
 
 workload:
@@ -18,7 +18,7 @@ expect:
   - samples: calls
     all: { period: 1, callchain: [USER, syscall, enter], raw.length: 44, data_src: [0x5080021, 0x1e05080021] }
     sequence:
-      - { trace: { fd: 9998, offset: 0x1122334455667788, whence: 77 }, regs_user.di: 9998 }
-      - { trace: { fd: 9999, offset: 5, whence: 78 }, regs_user.di: 9999 }
+      - { trace: { fd: 9998, offset: 0x1122334455667788, whence: 77 }, regs_user.arg0: 9998 }
+      - { trace: { fd: 9999, offset: 5, whence: 78 }, regs_user.arg0: 9999 }
 
 snapshot: none

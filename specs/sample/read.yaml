@@ -11,7 +11,7 @@ events:
   faults: { event: minor-faults:u, period: 3, sample: [read], read: [$format.read] }
 
 workload:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - touch: heap
 
 expect:

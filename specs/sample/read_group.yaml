@@ -15,7 +15,7 @@ events:
   sibling: { <<: *member, event: mem:beta:x:u, period: 3, sample: [read], group: leader }
 
 workload:
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - touch: heap
   - call: { function: alpha, times: 2 }
   - call: { function: beta, times: 3 }

@@ -14,11 +14,11 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, read], read: [$format.read], inherit: true }
 
 workload:
-  - map: { name: heap, size: 24K }
-  - touch: { region: heap, size: 12K }
-  - thread: { name: child, steps: [touch: { region: heap+12K, size: 8K }] }
+  - map: { name: heap, size: 6 pages }
+  - touch: { region: heap, size: 3 pages }
+  - thread: { name: child, steps: [touch: { region: heap+3 pages, size: 2 pages }] }
   - wait: child
-  - touch: heap+20K
+  - touch: heap+5 pages
 
 expect:
   - { samples: { task: main }, count: 4, first: { $format.value: 1 }, stride: { $format.value: 1 } }

@@ -15,7 +15,7 @@ events:
     target: { task: main, cpus: [0] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - spin: { for: 2ms }
   - migrate: 0
   - read: { event: faults, name: before }

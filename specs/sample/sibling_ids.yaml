@@ -8,7 +8,7 @@ events:
   sibling: { <<: *ids, event: minor-faults:u, group: leader }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
   - rename: later
 

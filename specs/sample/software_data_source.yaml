@@ -6,5 +6,5 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [data_src] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - touch: heap

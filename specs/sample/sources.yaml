@@ -15,16 +15,16 @@ events:
     event: $source.event
     period: $source.period
     sample: [ip, tid, id, cpu, callchain, regs_user, regs_intr]
-    sample_regs_user: [ip]
-    sample_regs_intr: [ip]
+    sample_regs_user: [pc]
+    sample_regs_intr: [pc]
     inherit: true
 
 workload:
   - thread: { name: child, steps: [$source.step, mark: done] }
 
 expect:
-  - samples: { task: child, regs_user.ip: workload }
+  - samples: { task: child, regs_user.pc: workload }
     between: [start, done] # an exiting task has no user stack left
-    all: { cpumode: $source.mode, id: source, cpu: 1, regs_intr.ip: ip, callchain.1: ip, callchain: { contains: regs_user.ip } }
+    all: { cpumode: $source.mode, id: source, cpu: 1, regs_intr.pc: ip, callchain.1: ip, callchain: { contains: regs_user.pc } }
 
 snapshot: none

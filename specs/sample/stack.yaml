@@ -15,8 +15,8 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [stack_user, data_src], sample_stack_user: $dump.size }
 
 workload:
-  - map: { name: heap, size: 8K }
-  - store: { region: heap, times: 2, stride: 4K, depth: 64, stack: [0x1111111111111111, 2, 3, -4] }
+  - map: { name: heap, size: 2 pages }
+  - store: { region: heap, times: 2, stride: 1 page, depth: 64, stack: [0x1111111111111111, 2, 3, -4] }
 
 expect:
   - { samples: faults, count: 2, all: { <<: $dump.is, data_src: [0x5080021, 0x1e05080021] } }

@@ -16,7 +16,7 @@ events:
     ring: 32
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, stack: [1, 2, 3, 4] }
 
 expect:

@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [stack_user], sample_stack_user: 4104 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, depth: 300, stack: [1, 2, 3, 4] }
 
 expect:

@@ -11,7 +11,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [regs_user, regs_intr], sample_regs_user: &around [cs, ss, r8], sample_regs_intr: *around }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, regs: { r8: 8 } }
 
 expect:

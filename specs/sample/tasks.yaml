@@ -8,13 +8,13 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - store: heap
-  - thread: { name: worker, steps: [store: heap+4K] }
+  - thread: { name: worker, steps: [store: heap+1 page] }
   - wait: worker
   - fork:
       name: child
-      steps: [store: heap+8K, thread: { name: helper, steps: [store: heap+12K] }]
+      steps: [store: heap+2 pages, thread: { name: helper, steps: [store: heap+3 pages] }]
 
 expect:
   - samples: faults

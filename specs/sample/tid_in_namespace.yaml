@@ -6,7 +6,7 @@ events:
 
 workload:
   - unshare: { namespaces: [pid] }
-  - fork: { name: init, steps: [map: { name: heap, size: 4K }, touch: heap] }
+  - fork: { name: init, steps: [map: { name: heap, size: 1 page }, touch: heap] }
 
 expect:
   - { samples: faults, is: { task: init, pid: "> 1", tid: pid } }

@@ -4,14 +4,14 @@ matrix:
   task: [thread, fork]
 
 setup:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - $task: { name: child, steps: [await: go, store: heap] }
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [tid, addr], target: { task: child } }
 
 workload:
-  - store: heap+4K
+  - store: heap+1 page
   - post: go
   - wait: child
 

@@ -5,7 +5,7 @@ events:
   deep: { event: minor-faults:u, period: 1, exclude_callchain_kernel: true, sample: [id, callchain], sample_max_stack: 4 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - touch: { region: heap, depth: 5 }
 
 expect:

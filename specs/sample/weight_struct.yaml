@@ -5,7 +5,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr, weight_struct, data_src] }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
 
 expect:

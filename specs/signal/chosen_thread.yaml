@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, period: 1, signal: { name: SIGRT, to: listener }, ring: { pages: 1 } }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
   - repeat: { times: 30000, until: { signals: 3 }, steps: [sleep: 1ms] }
   - post: done

@@ -6,7 +6,7 @@ events:
   faults: { event: minor-faults:u, period: 1, inherit: true, signal: SIGRT, ring: none }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - fork: { name: child, steps: [touch: heap] }
   - wait: child
 

@@ -5,7 +5,7 @@ events:
   faults: { event: minor-faults:u, inherit: true, period: 1, signal: SIGRT, wakeup_events: 1 }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - block: SIGRT
   - fork: { name: child, steps: [touch: heap] }
 

@@ -8,7 +8,7 @@ events:
       sig_data: cell, ring: none }
 
 setup:
-  - map: { name: cell, size: 4K, populate: true }
+  - map: { name: cell, size: 1 page, populate: true }
 
 workload:
   - thread: { name: one, steps: [store: { region: cell, width: 8, times: 2500 }] }

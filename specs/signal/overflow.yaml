@@ -8,7 +8,7 @@ events:
   silent: { event: page-faults:u, period: 1 }
 
 workload:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - touch: heap
 
 expect:

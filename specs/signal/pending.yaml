@@ -4,7 +4,7 @@ events:
   faults: { event: minor-faults:u, period: 1, signal: SIGRT }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - block: SIGRT
   - touch: heap
 

@@ -5,11 +5,11 @@ events:
   faults: { event: minor-faults:u, period: 1, signal: SIGRT, start: disabled }
 
 workload:
-  - map: { name: heap, size: 48K }
+  - map: { name: heap, size: 12 pages }
   - refresh: { event: faults, count: 3 }
-  - touch: { region: heap, size: 20K }
+  - touch: { region: heap, size: 5 pages }
   - refresh: { event: faults, count: 1 }
-  - touch: { region: heap, size: 40K }
+  - touch: { region: heap, size: 10 pages }
   - enable: faults
   - touch: heap
 

@@ -9,8 +9,8 @@ events:
   faults: { <<: *trap, event: minor-faults:u, period: 2, sig_data: 0x99 }
 
 workload:
-  - map: { name: watched, size: 4K, populate: true }
-  - map: { name: heap, size: 20K }
+  - map: { name: watched, size: 1 page, populate: true }
+  - map: { name: heap, size: 5 pages }
   - store: { region: watched+8, times: 2 }
   - touch: heap+24
 

@@ -6,10 +6,10 @@ events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, remove_on_exec: true, inherit: true, ring: none }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - fork:
       name: child
-      steps: [store: heap, exec: next, map: { name: again, size: 4K, at: heap }, store: again]
+      steps: [store: heap, exec: next, map: { name: again, size: 1 page, at: heap }, store: again]
   - wait: child
   - store: heap
 

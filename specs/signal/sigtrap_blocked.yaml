@@ -8,7 +8,7 @@ events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, remove_on_exec: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - block: SIGTRAP
   - store: heap
   - unblock: SIGTRAP

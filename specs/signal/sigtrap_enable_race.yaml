@@ -8,7 +8,7 @@ events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, sig_data: 1, remove_on_exec: true, ring: none }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - thread: { name: toggler, steps: [repeat: { times: 100, steps: [disable: stores, enable: stores] }] }
   - store: { region: heap, times: 100 }
   - wait: toggler

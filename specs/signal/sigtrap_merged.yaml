@@ -6,13 +6,13 @@ events:
   faults: { event: minor-faults:k, period: 1, sample: [addr], sigtrap: true, remove_on_exec: true, start: disabled }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - enable: faults
   # The result of this call straddles two pages, so it causes two faults.
   - syscall: { call: uname, args: [heap+4000] }
-  - syscall: { call: uname, args: [heap+8K] }
+  - syscall: { call: uname, args: [heap+2 pages] }
   - disable: faults
 
 expect:
   - { samples: faults, count: 3 }
-  - { signals: SIGTRAP, sequence: [addr: heap+0..8K, addr: heap+8K..12K] }
+  - { signals: SIGTRAP, sequence: [addr: heap+0..2 pages, addr: heap+2 pages..3 pages] }

@@ -7,7 +7,7 @@ events:
   stores: { event: "mem:heap:w:u", period: 1, sigtrap: true, sig_data: 1, remove_on_exec: true, inherit: true, ring: none }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - thread: { name: worker, steps: [await: go, store: heap+16] }
   - store: heap
   - modify: { event: stores, to: { event: "mem:heap+16:w:u", sig_data: 0x200000002 } }

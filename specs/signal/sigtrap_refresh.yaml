@@ -8,7 +8,7 @@ definitions:
   - &hits { repeat: { times: 4, steps: [store: heap, advise: { region: heap, advice: dontneed }] } }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - refresh: { event: traps, count: 2 }
   - *hits
   - refresh: traps

@@ -15,7 +15,7 @@ events:
     ring: none
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - thread: { name: early, steps: [store: heap, post: ready, await: go, store: { region: heap, times: 2 }] }
   - await: ready
   - enable: stores

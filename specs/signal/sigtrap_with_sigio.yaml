@@ -5,7 +5,7 @@ events:
   faults: { event: minor-faults:u, period: 2, sigtrap: true, remove_on_exec: true, signal: SIGRT }
 
 workload:
-  - map: { name: heap, size: 24K }
+  - map: { name: heap, size: 6 pages }
   - touch: heap
 
 expect:

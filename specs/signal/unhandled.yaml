@@ -5,10 +5,10 @@ events:
   faults: { event: minor-faults:u, period: 2, sample: [addr], signal: SIGIO }
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - on_signal: { signal: SIGIO, action: default }
   - touch: heap
 
 expect:
   - samples: faults
-    is: { addr: heap+4K }
+    is: { addr: heap+1 page }

@@ -12,7 +12,7 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [addr], signal: SIGRT, ring: $ring.keys, may_lose: true, start: disabled }
 
 workload:
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - $ring.steps
   - refresh: { event: faults, count: 6 }
   - touch: heap

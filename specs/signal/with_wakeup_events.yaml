@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, period: 1, signal: SIGRT, wakeup_events: $wakeup }
 
 workload:
-  - map: { name: heap, size: 24K }
+  - map: { name: heap, size: 6 pages }
   - touch: heap
 
 expect:

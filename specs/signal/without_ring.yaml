@@ -8,7 +8,7 @@ events:
   counting: { event: minor-faults:u, signal: SIGUSR1 }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: { region: heap, times: 7 }
 
 expect:

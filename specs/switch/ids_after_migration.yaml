@@ -11,7 +11,7 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - store: heap
   - thread: { name: worker, steps: [store: heap, migrate: 1, store: heap] }
   - wait: worker

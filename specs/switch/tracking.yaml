@@ -12,15 +12,15 @@ setup:
   - migrate: 0
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - store: heap
   - disable: faults
   - rename: paused
-  - store: heap+4K
+  - store: heap+1 page
   - sleep: 1ms
   - rename: resumed
   - enable: faults
-  - store: heap+8K
+  - store: heap+2 pages
   - sleep: 1ms
 
 expect:

@@ -6,7 +6,7 @@ keep_contexts: true
 
 matrix:
   record:
-    mmap_data: { bit: mmap_data, type: MMAP, step: { map: { name: heap, size: 4K } } }
+    mmap_data: { bit: mmap_data, type: MMAP, step: { map: { name: heap, size: 1 page } } }
     comm: { bit: comm, type: COMM, step: { rename: renamed } }
     task: { bit: task, type: FORK, step: { thread: { name: later, steps: [] } } }
     context_switch: { bit: context_switch, type: SWITCH, step: { sleep: 1ms } }

@@ -10,8 +10,8 @@ alone: true
 
 matrix:
   record:
-    mmap: { bit: mmap, which: { type: MMAP, task: main }, step: { map: { name: text, size: 4K, prot: rx } } }
-    mmap_data: { bit: mmap_data, which: { type: MMAP, task: main }, step: { map: { name: heap, size: 4K } } }
+    mmap: { bit: mmap, which: { type: MMAP, task: main }, step: { map: { name: text, size: 1 page, prot: rx } } }
+    mmap_data: { bit: mmap_data, which: { type: MMAP, task: main }, step: { map: { name: heap, size: 1 page } } }
     comm: { bit: comm, which: { type: COMM, task: main }, step: { rename: renamed } }
     ksymbol: { bit: ksymbol, which: { name: "bpf_prog_*_single_bit", flags: 0 }, step: { bpf: { name: single_bit } } }
     bpf_event: { bit: bpf_event, which: { bpf_type: 1, id: program.id }, step: { bpf: { name: program } } }

@@ -20,7 +20,7 @@ events:
 workload:
   - disable: stopped
   - rename: parent
-  - fork: { name: child, steps: [rename: renamed, map: { name: heap, size: 4K }, sleep: 1ms] }
+  - fork: { name: child, steps: [rename: renamed, map: { name: heap, size: 1 page }, sleep: 1ms] }
   - wait: child
 
 expect:

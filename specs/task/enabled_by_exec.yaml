@@ -5,7 +5,7 @@ keep_contexts: true
 
 matrix:
   task:
-    own: { name: main, steps: &steps [rename: early, map: { name: text, size: 4K, prot: rx }, exec: next] }
+    own: { name: main, steps: &steps [rename: early, map: { name: text, size: 1 page, prot: rx }, exec: next] }
     child: { name: child, steps: [fork: { name: child, steps: *steps }] }
 
 setup:

@@ -11,7 +11,7 @@ events:
   side: { event: minor-faults:u, period: 1, track: [comm], inherit: true, sample: [tid, time], sample_id_all: true, clockid: monotonic }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - $task: { name: child, steps: [store: heap, rename: renamed] }
   - wait: child
 

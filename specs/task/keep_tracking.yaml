@@ -5,15 +5,15 @@ events:
   faults: { event: minor-faults:u, period: 1, sample: [identifier], sample_id_all: true, ring: { with: tracker } }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - store: heap
   - disable: faults
-  - store: heap+4K
+  - store: heap+1 page
   - rename: tracked
   - enable: faults
   - disable: tracker
   - rename: missed
-  - store: heap+8K
+  - store: heap+2 pages
   - enable: tracker
   - rename: again
 

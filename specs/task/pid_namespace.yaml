@@ -4,7 +4,7 @@ events:
   tasks: { event: minor-faults:u, period: 1, track: [comm], inherit: true, sample: [tid, time], clockid: monotonic, sample_id_all: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - unshare: { namespaces: [pid] }
   - fork: { name: child, steps: [rename: inside, store: heap, fork: { name: grandchild, steps: [rename: deeper] }] }
 

@@ -4,13 +4,13 @@ keep_contexts: true
 events:
   names: { event: dummy:u, track: [comm], inherit: true, sample: [tid], sample_id_all: true }
 
-# /proc/self is the main thread. The file opens as descriptor 0, which has just been freed; 257 is openat.
+# /proc/self is the main thread. The file opens as descriptor 0, which has just been freed.
 workload:
   - thread:
       name: worker
       steps:
         - syscall: { call: close, args: [0] }
-        - syscall: { call: 257, args: [-100, { text: /proc/self/comm }, 1] }
+        - syscall: { call: openat, args: [-100, { text: /proc/self/comm }, 1] }
         - syscall: { call: write, args: [0, { text: from-outside }, 12] }
 
 expect:

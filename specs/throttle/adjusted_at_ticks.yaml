@@ -14,7 +14,7 @@ definitions:
   # ioctl makes the next store take a sample.
   - &probe [disable: stores, enable: stores, period: { event: stores, value: 1000 }]
 
-setup: [migrate: 0, map: { name: cell, size: 4K, populate: true }]
+setup: [migrate: 0, map: { name: cell, size: 1 page, populate: true }]
 
 events:
   stores: { event: "mem:cell/8:w:u", <<: $path, freq: 10, sample: [period] }

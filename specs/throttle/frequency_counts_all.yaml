@@ -14,7 +14,7 @@ events:
 
 # Each tick stops and restarts the event, and at some ticks the count has not changed.
 workload:
-  - [map: { name: heap, size: 4K }, map: { name: cell, size: 4K, populate: true }]
+  - [map: { name: heap, size: 1 page }, map: { name: cell, size: 1 page, populate: true }]
   - repeat: { times: 12, steps: &hit [store: heap, advise: { region: heap, advice: dontneed }, store: cell, call: alpha, syscall: getppid, spin: { for: 1ms }] }
   - spin: { for: 12ms }
   - *hit

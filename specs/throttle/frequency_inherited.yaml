@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, freq: 1, sample: [tid, period], inherit: true }
 
 workload:
-  - [map: { name: heap, size: 64K }, map: { name: more, size: 8K }, touch: heap]
+  - [map: { name: heap, size: 16 pages }, map: { name: more, size: 2 pages }, touch: heap]
   - thread: { name: child, steps: [touch: more] }
 
 expect:

@@ -8,7 +8,7 @@ events:
 
 # With at most 5,000 faults per second the right period is at most 100, but the first few samples overshoot it.
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - repeat: { times: 250, steps: [spin: { for: 200us }, store: heap, advise: { region: heap, advice: dontneed }] }
 
 expect:

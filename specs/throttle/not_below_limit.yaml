@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, period: 1 }
 
 workload:
-  - map: { name: heap, size: 2M }
+  - map: { name: heap, size: 512 pages }
   - touch: heap
   - spin: { for: 10ms }
 

@@ -8,7 +8,7 @@ events:
   clock: task-clock
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - repeat: { times: 30, steps: [spin: { for: 1ms }, touch: heap, advise: { region: heap, advice: dontneed }] }
 
 expect:

@@ -13,7 +13,7 @@ events:
 
 # After PERIOD the next fault is sampled, and each sample adjusts the period by an eighth of the way, or at least by 1.
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - repeat: { times: 20, steps: [*hit] }
   - mark: raised
   - repeat: { times: 120, steps: [period: { event: faults, value: 100_000 }, *hit] }

@@ -8,13 +8,13 @@ events:
     { event: minor-faults:u, period: 1, sample: [time], track: [comm, mmap_data], sample_id_all: true, clockid: $clock }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - mark: mapped
   - store: heap
   - mark: stored
   - rename: later
   - mark: renamed
-  - touch: heap+4K
+  - touch: heap+1 page
 
 expect:
   - records: faults

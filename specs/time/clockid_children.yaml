@@ -12,7 +12,7 @@ events:
     { event: minor-faults:u, period: 1, sample: [tid, time], track: [task], sample_id_all: true, inherit: true, clockid: $clock }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - fork:
       name: child
       steps:
@@ -20,7 +20,7 @@ workload:
         - store: heap
         - migrate: 1
         - mark: moved
-        - thread: { name: grandchild, steps: [store: heap+4K] }
+        - thread: { name: grandchild, steps: [store: heap+1 page] }
         - wait: grandchild
         - mark: leaving
   - mark: forked

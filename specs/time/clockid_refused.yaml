@@ -19,7 +19,7 @@ events:
   default_clock: { <<: *refused, group: leader }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: cell
 
 expect:

@@ -5,7 +5,7 @@ events:
   unused: { event: minor-faults:u, period: 1, sample: [time], clockid: 99, use_clockid: false }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - touch: heap
 
 expect:

@@ -10,7 +10,7 @@ events:
   tai: { <<: *side, clockid: tai }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - rename: later
   - thread: { name: child, steps: [yield] }
 

@@ -5,10 +5,10 @@ events:
 
 workload:
   - migrate: 0
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - repeat:
       times: 8
-      steps: [store: heap, migrate: 1, store: heap+4K, migrate: 0, advise: { region: heap, advice: dontneed }]
+      steps: [store: heap, migrate: 1, store: heap+1 page, migrate: 0, advise: { region: heap, advice: dontneed }]
 
 expect:
   - { samples: faults, order: arrival, count: 16, cycle: [cpu: 0, cpu: 1], increasing: [time] }

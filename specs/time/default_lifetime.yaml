@@ -14,7 +14,7 @@ events:
   side: { event: dummy:u, track: [task, comm], sample: [tid, time], sample_id_all: true, inherit: true }
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - $task: { name: child, steps: [rename: working, touch: heap] }
   - wait: child
   - rename: done

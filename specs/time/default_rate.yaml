@@ -9,16 +9,16 @@ events:
   known: { event: minor-faults:u, period: 1, sample: [time, addr], clockid: monotonic_raw }
 
 workload:
-  - map: { name: heap, size: 16K }
-  - touch: { region: heap, size: 8K }
+  - map: { name: heap, size: 4 pages }
+  - touch: { region: heap, size: 2 pages }
   - sleep: 10ms
-  - touch: heap+8K
+  - touch: heap+2 pages
 
 expect:
   - { samples: { event: known }, name: outer, count: 4 }
-  - { samples: { event: known, addr: heap+4K..8K }, name: inner, count: 2 }
-  - { samples: { event: default, addr: heap+4K }, name: begin, count: 1 }
-  - samples: { event: default, addr: heap+12K }
+  - { samples: { event: known, addr: heap+1 page..2 pages }, name: inner, count: 2 }
+  - { samples: { event: default, addr: heap+1 page }, name: begin, count: 1 }
+  - samples: { event: default, addr: heap+3 pages }
     is:
       time:
         all_of:

@@ -17,7 +17,7 @@ setup:
   - thread:
       name: worker
       steps:
-        - [migrate: 1, map: { name: heap, size: 12K }, post: ready, await: { gate: warm, busy: $busy }]
+        - [migrate: 1, map: { name: heap, size: 3 pages }, post: ready, await: { gate: warm, busy: $busy }]
         - [spin: { for: 3ms }, post: ready, await: { gate: go, busy: $busy }]
         - [touch: heap, spin: { for: 2ms }, post: ready, await: { gate: done, busy: $busy }]
   - await: ready

@@ -18,7 +18,7 @@ events:
 
 workload:
   - $target.enter
-  - map: { name: cell, size: 4K, populate: true }
+  - map: { name: cell, size: 1 page, populate: true }
   - [bpf: { name: reader, output: out, read_own: true }, attach: { event: stores, bpf: reader }]
   - [*run, store: cell, read: { event: stores, name: one }]
   - [sleep: 2ms, *run, store: cell, read: { event: stores, name: two }]

@@ -10,7 +10,7 @@ events:
   backward: { <<: *timed, event: minor-faults:u, period: 1, clockid: realtime, overwrite: true }
 
 workload:
-  - map: { name: cell, size: 4K }
+  - map: { name: cell, size: 1 page }
   - store: cell
   - sleep: 1ms
   - spin: { for: 5ms }

@@ -5,7 +5,7 @@ events:
 
 # The sleep makes sure that the overflow has taken effect.
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - [clock: a, refresh: faults, spin: { for: 2ms }, store: heap, sleep: 100us, clock: b]
   - [spin: { for: 3ms }, read: { event: faults, name: stopped }]
   - [clock: c, refresh: faults, spin: { for: 2ms }, read: { event: faults, name: again }, clock: d]

@@ -13,17 +13,17 @@ readers:
 
 # Each file is mapped on one CPU and run on the other, so neither ring alone has the right order.
 workload:
-  - map: { name: heap, size: 24K }
+  - map: { name: heap, size: 6 pages }
   - migrate: 0
-  - map: { name: text, file: first, offset: 4K, size: 4K, code: true, populate: true, symbols: { early: touch } }
+  - map: { name: text, file: first, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { early: touch } }
   - migrate: 1
-  - touch: { region: heap, size: 4K, in: text }
-  - map: { name: again, at: text, file: second, offset: 4K, size: 4K, code: true, populate: true, symbols: { middle: touch } }
+  - touch: { region: heap, size: 1 page, in: text }
+  - map: { name: again, at: text, file: second, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { middle: touch } }
   - migrate: 0
-  - touch: { region: heap+4K, size: 8K, in: again }
-  - map: { name: last, at: text, file: third, offset: 4K, size: 4K, code: true, populate: true, symbols: { late: touch } }
+  - touch: { region: heap+1 page, size: 2 pages, in: again }
+  - map: { name: last, at: text, file: third, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { late: touch } }
   - migrate: 1
-  - touch: { region: heap+12K, in: last }
+  - touch: { region: heap+3 pages, in: last }
 
 expect:
   - samples: { event: faults, addr: heap }

@@ -11,7 +11,7 @@ readers:
 
 workload:
   - migrate: 0
-  - map: { name: heap, size: 4000K }
+  - map: { name: heap, size: 1000 pages }
   - touch: heap
 
 expect:
@@ -20,11 +20,11 @@ expect:
   - attr: faults
     is: { write_backward: true }
   - mmaps: faults
-    all: { prot: r, len: 8K }
+    all: { prot: r, len: 2 pages }
   - ioctls: { request: PAUSE_OUTPUT, event: faults, arg: 1 }
   # One page holds fewer than a hundred of these samples.
   - samples: { event: faults, addr: heap }
     count: 40..100
-    stride: { addr: 4K }
-    last: { addr: heap+3996K }
+    stride: { addr: 1 page }
+    last: { addr: heap+999 pages }
   - { printed: lines, agrees: true }

@@ -11,7 +11,7 @@ events:
   faults: minor-faults:u
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - repeat: { times: 3, steps: [syscall: { call: getsid, args: [0] }] }
   - touch: heap
 

@@ -2,8 +2,12 @@ about: A system call whose number is out of range does not fire the tracepoint o
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fsyscalls%3A+Fix+perf+syscall+tracing+when+syscall_nr+%3D%3D+-1"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=tracing%2Fsyscalls%3A+Ignore+numbers+outside+NR_syscalls%27+range"
-requires: [x86_64]
 hazardous_before: ["3.18"]
+
+# These numbers are getsid's number plus a power of two.
+per_arch:
+  x86_64: { plus_4096: 4220, plus_2_to_the_29: 0x2000_007c }
+  aarch64: { plus_4096: 4252, plus_2_to_the_29: 0x2000_009c }
 
 events:
   enter: syscalls:sys_enter_getsid
@@ -11,9 +15,8 @@ events:
 
 workload:
   - syscall: { call: 0xffff_ffff, fails: ENOSYS }
-  # These numbers are getsid's number plus 4096, and getsid's number plus 2^29.
-  - syscall: { call: 4220, fails: ENOSYS }
-  - syscall: { call: 0x2000_007c, fails: ENOSYS }
+  - syscall: { call: $arch.plus_4096, fails: ENOSYS }
+  - syscall: { call: $arch.plus_2_to_the_29, fails: ENOSYS }
   - syscall: { call: getsid, args: [0] }
 
 expect:

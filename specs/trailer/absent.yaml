@@ -8,7 +8,7 @@ events:
   other_fields: { <<: *side, sample: [ip, addr, period, read, raw, weight, data_src], sample_id_all: true }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - rename: later
   - thread: { name: child, steps: [yield] }
 

@@ -14,7 +14,7 @@ events:
     ring: { pages: 128, overwrite: true } # other tasks write here too
 
 workload:
-  - thread: { name: child, steps: [map: { name: heap, size: 4K }, rename: later, sleep: 1ms] }
+  - thread: { name: child, steps: [map: { name: heap, size: 1 page }, rename: later, sleep: 1ms] }
   - wait: child
 
 expect:

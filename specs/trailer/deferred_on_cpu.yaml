@@ -11,7 +11,7 @@ events:
   listener: { event: dummy:u, sample: [tid], sample_id_all: true, bits: [39], target: { cpus: [0] } } # defer_output
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - syscall: { call: uname, args: [heap] }
 
 expect:

@@ -22,7 +22,7 @@ events:
     inherit: true
 
 workload:
-  - $ids.task: { name: child, steps: [map: { name: heap, size: 4K }, touch: heap, rename: later, sleep: 1ms] }
+  - $ids.task: { name: child, steps: [map: { name: heap, size: 1 page }, touch: heap, rename: later, sleep: 1ms] }
   - wait: child
 
 expect:

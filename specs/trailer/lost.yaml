@@ -16,9 +16,9 @@ events:
     overwrite: $direction
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - pause: faults
-  - touch: heap+4K
+  - touch: heap+1 page
   - resume: faults
   - mark: resumed
   - store: heap

@@ -15,7 +15,7 @@ events:
   switches: { <<: *side, track: [context_switch] }
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - fork: { name: child, steps: [yield] }
   - pause: side
   - rename: unseen

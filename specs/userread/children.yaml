@@ -7,7 +7,7 @@ events:
   faults: { event: minor-faults:u, inherit: true, read: [time_enabled, time_running], target: { task: main, cpus: [0] }, ring: 1 }
 
 workload:
-  - [map: { name: page, event: faults, size: 8K }, map: { name: heap, size: 20K }]
+  - [map: { name: page, event: faults, size: 2 pages }, map: { name: heap, size: 5 pages }]
   - fork: { name: child, steps: [touch: heap, spin: { for: 5ms }] }
   - [wait: child, sleep: 100us]
   - [read_page: { region: page, name: mapped }, read: { event: faults, name: called }]

@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, ring: 1 }
 
 workload:
-  - map: { name: page, event: faults, size: 8K }
-  - map: { name: heap, size: 16K }
+  - map: { name: page, event: faults, size: 2 pages }
+  - map: { name: heap, size: 4 pages }
   - read_page: { region: page, name: first }
   - touch: heap
   - disable: faults

@@ -4,8 +4,8 @@ events:
   faults: { event: minor-faults:u, read: [time_enabled, time_running], ring: none }
 
 workload:
-  - [map: { name: heap, size: 12K }, touch: heap, spin: { for: 2ms }]
-  - map: { name: page, event: faults, size: 8K }
+  - [map: { name: heap, size: 3 pages }, touch: heap, spin: { for: 2ms }]
+  - map: { name: page, event: faults, size: 2 pages }
   - [read_page: { region: page, name: mapped }, read: { event: faults, name: called }]
 
 expect:

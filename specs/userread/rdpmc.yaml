@@ -5,7 +5,7 @@ events:
   work: { event: instructions:u, pinned: true, ring: 1 }
 
 workload:
-  - map: { name: page, event: work, size: 8K }
+  - map: { name: page, event: work, size: 2 pages }
   - read: { event: work, name: before }
   - zigzag: { loops: 200 }
   - read_page: { region: page, name: direct }

@@ -13,7 +13,7 @@ events:
   watched: { event: $kind.event, read: [time_enabled, time_running], ring: 1 }
 
 workload:
-  - [map: { name: page, event: watched, size: 8K }, map: { name: heap, size: 12K }]
+  - [map: { name: page, event: watched, size: 2 pages }, map: { name: heap, size: 3 pages }]
   - [touch: heap, spin: { for: 2ms }, sleep: 3ms]
   - [read_page: { region: page, name: mapped }, read: { event: watched, name: called }]
 

@@ -1,12 +1,9 @@
 //! The built-in functions, as the harness sees them in the interpreter's file.
 
 use crate::executable::INTERPRETER;
-use crate::protocol::BASE_PAGE;
+use crate::protocol::SMALLEST_PAGE;
 
 pub use crate::protocol::code::*;
-
-/// The registers to which a step can give known values, in the order of `Call::registers`.
-pub const REGISTERS: [&str; 10] = ["bx", "cx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"];
 
 /// Returns the functions as position-independent bytes. An architecture with no interpreter has none.
 pub fn bytes() -> &'static [u8] {
@@ -17,5 +14,5 @@ pub fn bytes() -> &'static [u8] {
 pub fn file_offset() -> u64 {
     let has_mark =
         |page: &[u8]| page.get(SIZE as usize..).is_some_and(|rest| rest.starts_with(&END_MARK.to_ne_bytes()));
-    INTERPRETER.chunks(BASE_PAGE as usize).position(has_mark).map_or(0, |page| page as u64 * BASE_PAGE)
+    INTERPRETER.chunks(SMALLEST_PAGE as usize).position(has_mark).map_or(0, |page| page as u64 * SMALLEST_PAGE)
 }

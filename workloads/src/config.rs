@@ -1,11 +1,13 @@
 //! What the compiler needs to know about the machine that a script runs on.
 
 use crate::OneOf;
+use perfspec_arch::Target;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
 pub struct WorkloadConfig {
+    pub target: Target,
     /// The CPUs that the run may use. A script numbers them from 0.
     pub cpus: Vec<u32>,
     /// The CPU that the tasks stay on until a step migrates them. With `None`, they may run on any of `cpus`.

@@ -1,12 +1,14 @@
 //! The ioctls of a perf event descriptor.
 
+use perfspec_arch::native::IOCTL_DIRECTIONS;
+
 const fn request(direction: u64, number: u64, size: u64) -> u64 {
-    direction << 30 | size << 16 | (b'$' as u64) << 8 | number
+    direction | size << 16 | (b'$' as u64) << 8 | number
 }
 
-const NONE: u64 = 0;
-const IN: u64 = 1;
-const OUT: u64 = 2;
+const NONE: u64 = IOCTL_DIRECTIONS[0];
+const IN: u64 = IOCTL_DIRECTIONS[1];
+const OUT: u64 = IOCTL_DIRECTIONS[2];
 
 pub const ENABLE: u64 = request(NONE, 0, 0);
 pub const DISABLE: u64 = request(NONE, 1, 0);

@@ -23,10 +23,11 @@ pub mod log;
 mod process;
 mod protocol;
 pub mod script;
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(test)]
 mod tests;
 
 use libc as linux;
+use perfspec_arch::native;
 use protocol::area;
 
 pub use capabilities::has_file_capabilities;

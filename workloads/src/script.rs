@@ -6,11 +6,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub use crate::op::TaskKind;
-pub use crate::protocol::{BASE_PAGE, EVENT_SIGNALS, MAIN_TASK};
-
-/// The address at which regions start, far from anything that the kernel maps on its own.
-pub const ARENA: u64 = 0x2000_0000_0000;
-pub const HUGE_PAGE: u64 = 2 << 20;
+pub use crate::protocol::{EVENT_SIGNALS, MAIN_TASK};
 
 /// The number of runs that [`Script::walk`] assumes for a signal handler, since the real number is not known in
 /// advance.
@@ -262,6 +258,8 @@ pub struct Map {
     pub shared: bool,
     pub locked: bool,
     pub pages: Pages,
+    /// The size of each page that `pages` asks for.
+    pub page_size: u64,
     pub file: Option<usize>,
     /// The event whose ring buffer is mapped instead of a file.
     pub event: Option<usize>,
@@ -294,7 +292,7 @@ pub struct FunctionRun {
     pub stride: u64,
     pub width: u64,
     pub depth: u64,
-    /// Values for [`crate::code::REGISTERS`].
+    /// Values for the registers `val0` to `val9`.
     pub registers: [u64; 10],
     /// The words at the stack pointer during an access.
     pub stack: [u64; 4],

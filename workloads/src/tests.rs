@@ -25,7 +25,14 @@ fn start(tasks: usize, workload: Vec<Step>, is_confined: bool) -> std::io::Resul
     let allowed = sched_getaffinity(Pid::from_raw(0)).unwrap();
     let cpus = (0..CpuSet::count()).filter(|&cpu| allowed.is_set(cpu).unwrap()).map(|cpu| cpu as u32).collect();
     let script = Script { workload, tasks, ..Script::default() };
-    Workload::start(&Program::compile(&script, &WorkloadConfig { cpus, ..Default::default() }, 0), is_confined)
+    Workload::start(
+        &Program::compile(
+            &script,
+            &WorkloadConfig { cpus, target: perfspec_arch::Target::native(), ..Default::default() },
+            0,
+        ),
+        is_confined,
+    )
 }
 
 fn finish(workload: Workload) -> Workload {

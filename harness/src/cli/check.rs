@@ -4,6 +4,7 @@ use super::Status;
 use super::specs::Specs;
 use crate::host::machine::Machine;
 use crate::suite::{self, CaseFilter};
+use perfspec_arch::Target;
 use perfspec_records::text::counted;
 use std::io::Write;
 
@@ -12,11 +13,14 @@ use std::io::Write;
 pub struct Args {
     #[command(flatten)]
     specs: Specs,
+    /// Check the specs for this architecture and page size, such as aarch64-64K [default: this machine's]
+    #[arg(long, value_name = "TARGET")]
+    target: Option<Target>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let specs = args.specs.find()?;
-    let machine = Machine::new(false);
+    let machine = Machine::loading_for(args.target.unwrap_or_else(Target::native));
     let cases = suite::load_all(&specs, &CaseFilter::default(), &machine)?;
     anyhow::ensure!(!cases.is_empty(), "no specs found");
     suite::warn_of_strays(&specs, None, &machine);

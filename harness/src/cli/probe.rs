@@ -122,7 +122,7 @@ fn probe(known: &Capability, description: &'static str, machine: &Machine) -> Ca
 
 /// Returns one entry, or one for each core type.
 fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
-    let syntax = event::parse(text).map_err(|error| match &error.suggestion {
+    let syntax = event::parse(text, machine.target).map_err(|error| match &error.suggestion {
         Some(suggestion) => anyhow!("{error}; {suggestion}"),
         None => anyhow!(error),
     })?;

@@ -131,7 +131,7 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
 fn check_usage(job: &Job, sites: &[Site]) -> Result<()> {
     // A guest has other PMUs, so its cases may have other names. Only the guest can apply the whole selection.
     let load = if sites.iter().any(|site| site.vm.is_some()) { suite::load_all } else { suite::load };
-    load(&job.specs, &job.selection, &Machine::new(false)).map(drop)
+    load(&job.specs, &job.selection, &Machine::loading_for(sites[0].target())).map(drop)
 }
 
 /// Claims the result folder of each site. All are claimed at the start, so that old results cannot be mistaken for new

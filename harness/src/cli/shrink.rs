@@ -14,6 +14,7 @@ use crate::suite::{self, SpecFile};
 use crate::util::files::{self, Output, Seal};
 use crate::util::{self, terminal};
 use anyhow::{Context, Result, bail, ensure};
+use perfspec_arch::Target;
 use perfspec_core::explore::answer::Doubt;
 use perfspec_core::explore::shrink::{LeftStep, left_steps, shrink, shrink_keeping_answer};
 use perfspec_core::spec::names::CommandSpec;
@@ -47,7 +48,7 @@ pub struct Args {
 pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     ensure!(sites.len() <= 2, "`shrink` takes one kernel or two");
     util::interrupt::watch()?;
-    let (file, spec) = args.case()?;
+    let (file, spec) = args.case(sites[sites.len() - 1].target())?;
     let (path, has_old) = (file.path.clone(), sites.len() == 2);
     // A spec with a plain transcript stays valid when its last expectation goes.
     let document = if has_old { standing_alone(&spec) } else { with_snapshot(standing_alone(&spec), "transcript") };
@@ -67,16 +68,16 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let oracle = Oracle::new(&mut kernels, &text)?;
     let reproduces = |text: &str| oracle.reproduces(&mut kernels, text);
     let (shrunk, left) = if has_old {
-        (shrink(&document, reproduces)?, Vec::new())
+        (shrink(&document, spec.target, reproduces)?, Vec::new())
     } else {
-        let shrunk = read_back(&shrink_keeping_answer(&document, &oracle.failures, reproduces)?)?;
-        let left = left_steps(&shrunk, &oracle.failures, |text| oracle.fails_alike(&mut kernels, text))?;
-        (without_snapshot(shrunk), left)
+        let shrunk = read_back(&shrink_keeping_answer(&document, spec.target, &oracle.failures, reproduces)?)?;
+        let left = left_steps(&shrunk, spec.target, &oracle.failures, |text| oracle.fails_alike(&mut kernels, text))?;
+        (without_snapshot(shrunk, spec.target), left)
     };
 
     let results = kernels.run(&shrunk)?;
     let shrunk = with_own_about(&shrunk, &results, &oracle.symptom)?;
-    let shrunk = with_sources_in(&shrunk, &way_back)?;
+    let shrunk = with_sources_in(&shrunk, &way_back, spec.target)?;
     output.write(&shrunk)?;
     let mut report = format!("{shrunk}\n{}\n", evidence(&results).trim_end());
     report += &reasons(&left);
@@ -92,12 +93,12 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
 }
 
 impl Args {
-    fn case(&self) -> Result<(SpecFile, Spec)> {
+    fn case(&self, target: Target) -> Result<(SpecFile, Spec)> {
         let files = match &self.spec {
             Some(path) => suite::discover(std::slice::from_ref(path))?,
             None => suite::with_builtin(&[])?,
         };
-        let cases = suite::load(&files, &self.names.to_filter(), &Machine::new(false))?;
+        let cases = suite::load(&files, &self.names.to_filter(), &Machine::loading_for(target))?;
         let [only] = &cases[..] else {
             let names = Vec::from_iter(cases.iter().take(20).map(|entry| entry.case.name.as_str()));
             bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
@@ -133,10 +134,12 @@ fn with_snapshot(document: Node, kind: &str) -> Node {
 
 /// Turns the snapshot off. One kernel gives no transcript that is known to be right, and a spec that lacks its snapshot
 /// fails on every kernel. A spec must check something, so one with nothing else left gets the laws.
-fn without_snapshot(document: Node) -> String {
+fn without_snapshot(document: Node, target: Target) -> String {
     let plain = with_snapshot(document.clone(), "none");
     let with_laws = with_entry(plain.clone(), "laws", Kind::Bool(true));
-    yaml::print_briefly(&[plain, with_laws].into_iter().find(|own| spec::lower(own).is_ok()).unwrap_or(document))
+    yaml::print_briefly(
+        &[plain, with_laws].into_iter().find(|own| spec::lower(own, target).is_ok()).unwrap_or(document),
+    )
 }
 
 fn read_back(text: &str) -> Result<Node> {
@@ -173,7 +176,7 @@ fn reads_back(spec: &Spec, text: &str) -> bool {
         let commands = spec.names.commands.iter().cloned();
         Vec::from_iter(commands.map(|command| (command.arguments, command.environment, command.flags)))
     };
-    let again = yaml::parse(text, 0).ok().and_then(|document| spec::lower(&document).ok());
+    let again = yaml::parse(text, 0).ok().and_then(|document| spec::lower(&document, spec.target).ok());
     again.iter().flatten().all(|again| words(again) == words(spec))
 }
 
@@ -214,7 +217,7 @@ fn way_to_sources(spec: &Spec, output: &Path) -> Result<PathBuf> {
 }
 
 /// Puts `folder` before the name of each C file that a step runs.
-fn with_sources_in(text: &str, folder: &Path) -> Result<String> {
+fn with_sources_in(text: &str, folder: &Path, target: Target) -> Result<String> {
     fn replace(node: &mut Node, command: &CommandSpec, path: &str) {
         let (is_line, name) = (node.at == command.at, node.with_text(path));
         match &mut node.kind {
@@ -231,7 +234,7 @@ fn with_sources_in(text: &str, folder: &Path) -> Result<String> {
         return Ok(text.to_owned());
     }
     let mut document = read_back(text)?;
-    let specs = spec::lower(&document).ok().context("the smaller spec cannot be loaded")?;
+    let specs = spec::lower(&document, target).ok().context("the smaller spec cannot be loaded")?;
     for command in specs.iter().flat_map(|spec| &spec.names.commands).filter(|command| command.is_source()) {
         let path = folder.join(&command.arguments[0]);
         let path =

@@ -5,6 +5,7 @@ use crate::results::invocation::Guest;
 use crate::run::vm::Vm;
 use crate::run::{self, Consumer, Job, LocalTrialRunner, Producer, TrialRunner};
 use anyhow::Result;
+use perfspec_arch::Target;
 use std::io::{self, Write};
 
 pub struct Site {
@@ -19,6 +20,10 @@ pub struct Site {
 impl Site {
     pub fn here() -> Site {
         Site { vm: None, label: String::new(), guest: None }
+    }
+
+    pub fn target(&self) -> Target {
+        self.vm.as_ref().map_or_else(Target::native, |vm| vm.kernel.target)
     }
 
     /// Prints a heading for this site's output, if there are other sites.

@@ -11,6 +11,7 @@ use crate::util::terminal;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
+use perfspec_arch::{Arch, Target};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -30,6 +31,7 @@ fn model_names() -> PossibleValuesParser {
   perfspec vm --kernel kernel-core-5.14.0-503.el9.x86_64.rpm -- run --builtin specs
   perfspec vm --kernel vmlinuz-6.1 --kernel vmlinuz-6.12 -- run specs --out results
   perfspec vm --kernel bzImage --pmu-model sapphire-rapids -- run --builtin
+  perfspec vm --kernel Image --guest perfspec-aarch64 -- run --builtin
   perfspec vm --kernel bzImage --append nosmt -- probe")]
 pub struct Args {
     /// The kernel to boot: an image, a built tree, a .deb or an .rpm. Several kernels run in turn, each with its own
@@ -40,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append_to_last: Vec<String>,
     /// Run Intel's PMU driver on a model of this CPU's PMU. The kernel must include the model, which the script
-    /// ci/lab/build in perfspec's repository adds. Several models run in turn
+    /// ci/lab/build in perfspec's repository adds. `qemu` gives any arm64 kernel QEMU's own PMU. Several models run in turn
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
     pmu_models: Vec<String>,
     /// Report which functions and lines of the kernel's perf code ran, as text and as lcov, in this folder. Needs a
@@ -66,7 +68,9 @@ pub fn run(args: Args) -> Result<Status> {
     match command {
         Command::Run(_) | Command::Explore(_) | Command::Shrink(_) | Command::Export(_) => {}
         Command::Record(_) | Command::Coverage(_) => {
-            ensure!(args.is_one_guest(), "`{}` takes one --kernel and one --pmu-model", args.words[0]);
+            let is_one = args.kernels.len() == 1
+                && args.pmu_models.iter().all(|name| *name == args.pmu_models[0] && name != ALL_MODELS);
+            ensure!(is_one, "`{}` takes one --kernel and one --pmu-model", args.words[0]);
         }
         _ => ensure!(is_relayed, "`{}` does not depend on the kernel; run it without `vm`", args.words[0]),
     }
@@ -107,11 +111,13 @@ fn relay(site: &Site, words: &[String]) -> Result<Status> {
 
 impl Args {
     /// Returns the models in the order given, each once. Without the flag there is one guest, with no model.
-    fn models(&self) -> Vec<Option<PmuModel>> {
+    fn models(&self, target: Target) -> Vec<Option<PmuModel>> {
         let mut models = Vec::new();
         for name in &self.pmu_models {
             for model in PmuModel::ALL {
-                if (name == ALL_MODELS || *name == model.name()) && !models.contains(&Some(model)) {
+                if ((name == ALL_MODELS && model.qemu_cpu(target).is_some()) || *name == model.name())
+                    && !models.contains(&Some(model))
+                {
                     models.push(Some(model));
                 }
             }
@@ -119,14 +125,11 @@ impl Args {
         if models.is_empty() { vec![None] } else { models }
     }
 
-    fn is_one_guest(&self) -> bool {
-        self.kernels.len() == 1 && self.models().len() == 1
-    }
-
     fn sites(&self) -> Result<Vec<Site>> {
-        let (models, mut sites) = (self.models(), Vec::new());
+        let mut sites = Vec::new();
         for (index, kernel) in self.kernels.iter().enumerate() {
             let found = Rc::new(Kernel::find(kernel)?);
+            let models = self.models(found.target);
             let coverage = self.coverage(index, &found)?.map(Rc::new);
             for &pmu_model in &models {
                 let model_label = pmu_model.filter(|_| models.len() > 1).map(PmuModel::name).unwrap_or_default();
@@ -150,6 +153,7 @@ impl Args {
     fn coverage(&self, index: usize, kernel: &Kernel) -> Result<Option<KernelCoverage>> {
         let Some(folder) = &self.kernel_coverage else { return Ok(None) };
         ensure!([0, self.kernels.len()].contains(&self.vmlinux.len()), "give one --vmlinux for each --kernel");
+        ensure!(kernel.target.arch() == Arch::X86_64, "--kernel-coverage works only for x86-64 kernels");
         let find_vmlinux = || self.vmlinux.get(index).cloned().map_or_else(|| kernel.vmlinux(), Ok);
         KernelCoverage::new(find_vmlinux, folder.join(self.label(index))).map(Some)
     }
@@ -173,9 +177,12 @@ impl Args {
 /// Returns the arguments that set up such a guest. They go into reports, so they hold no secret.
 fn guest(kernel: &Path, settings: &Settings) -> Guest {
     // Every field is listed, so that a new field causes a compile error here.
-    let Settings { pmu_model, qemu, append, cpu, cpus, memory, include, accel, timeout, coverage: _ } = settings;
+    let Settings { pmu_model, qemu, guest, root, append, cpu, cpus, memory, include, accel, timeout, coverage: _ } =
+        settings;
     let mut options = Vec::from_iter(pmu_model.map(|model| Flag::with("pmu-model", model.name())));
     options.extend(qemu.iter().map(|program| Flag::with("qemu", program.display())));
+    options.extend(guest.iter().map(|file| Flag::with("guest", file.display())));
+    options.extend(root.iter().map(|folder| Flag::with("root", folder.display())));
     options.extend(append.iter().map(|text| Flag::with("append", without_secrets(text))));
     options.extend(cpu.iter().map(|model| Flag::with("cpu", model)));
     options.extend(cpus.map(|count| Flag::with("cpus", count)));

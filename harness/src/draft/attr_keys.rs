@@ -4,9 +4,9 @@ use super::naming::EventString;
 use super::value::{Keys, Value};
 use crate::host::plan::USUAL_ATTR_SIZE;
 use perfspec_core::spec::events::{CLOCKS, SIDEBAND};
-use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr, FIELDS, Field};
 use perfspec_records::abi::bits::{branch, read, sample};
+use perfspec_records::abi::{Arch, registers};
 
 /// These fields hold addresses or codes, which are easier to read in hex.
 const IN_HEX: [Field; 7] =
@@ -54,8 +54,8 @@ fn key(attr: &Attr, field: Field, arch: Arch) -> Option<(&'static str, Value)> {
         }
         attr::BRANCH_SAMPLE_TYPE => (field.name, Value::words(branch::SET.names(value))),
         attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR => {
-            let has_names = (value.ilog2() as usize) < arch.registers_of(attr).len() && arch != Arch::Arm;
-            (field.name, if has_names { Value::words(arch.register_names(value)) } else { Value::Hex(value) })
+            let has_names = (value.ilog2() as usize) < registers::of_event(arch, attr).len() && arch != Arch::Arm;
+            (field.name, if has_names { Value::words(registers::names(arch, value)) } else { Value::Hex(value) })
         }
         _ if field.width == 1 => (field.name, Value::Flag(true)),
         _ if IN_HEX.contains(&field) => (field.name, Value::Hex(value)),

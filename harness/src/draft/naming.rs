@@ -2,11 +2,11 @@
 
 use crate::host::machine::{Machine, Pmu};
 use crate::host::{NotRun, lookup};
+use perfspec_arch::PageSizes;
 use perfspec_core::event;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{Generic, TYPE_BREAKPOINT, TYPE_RAW, TYPE_TRACEPOINT};
 use perfspec_records::text::one_line;
-use perfspec_workloads::script::BASE_PAGE;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -102,7 +102,7 @@ impl Naming<'_> {
     /// Whether a string gives the attr's values to its own fields, and sets no others. One that this machine cannot
     /// look up is taken on trust, as far as it depends on the machine.
     fn means(&self, string: &EventString, attr: &Attr) -> bool {
-        let Ok(syntax) = event::parse(&string.text) else { return false };
+        let Ok(syntax) = event::parse(&string.text, self.machine.target) else { return false };
         let expected = |field: Field| if string.fields.contains(&field) { attr.get(field) } else { 0 };
         match lookup::look_up(&syntax, self.machine, None) {
             Ok(found) => attr::FIELDS.iter().all(|&field| found.attr.get(field) == expected(field)),
@@ -133,7 +133,7 @@ impl Naming<'_> {
                 format!("The address {address:#x} may differ in another build or run. A symbol can replace it.");
             return Some(EventString { remark: Some(remark), ..at(&format!("{address:#x}")) });
         }
-        let offset = address % BASE_PAGE;
+        let offset = address % PageSizes::SMALLEST.page();
         let (place, trigger) = match kind {
             EXECUTE => (WATCHED_FUNCTION.to_owned(), Trigger::Call),
             _ => (format!("{WATCHED_REGION}+{offset}"), Trigger::Access { offset }),

@@ -4,12 +4,12 @@ use super::watch::Observed;
 use crate::host::tool::Detail;
 use nix::unistd::Pid;
 use perf_event_open_sys::bindings::PERF_COUNT_SW_DUMMY;
+use perfspec_arch::Target;
 use perfspec_core::journal::{Call, CallKind, IoctlArgument, Open};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::bits::open_flag;
 use perfspec_records::abi::event_names::TYPE_SOFTWARE;
 use perfspec_workloads::ioctl;
-use perfspec_workloads::script::BASE_PAGE;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
@@ -131,7 +131,8 @@ fn all(observed: &Observed) -> BTreeMap<usize, Opened<'_>> {
             }
             _ if *result < 0 => {}
             &CallKind::Mmap { open, len, offset, prot } => {
-                let (pages, is_read_only) = (len.div_ceil(BASE_PAGE), prot.cast_signed() & libc::PROT_WRITE == 0);
+                let (pages, is_read_only) =
+                    (len.div_ceil(Target::native().page()), prot.cast_signed() & libc::PROT_WRITE == 0);
                 all.entry(open).and_modify(|open| match offset {
                     0 => open.ring = Some(Mapping { pages: pages - 1, is_read_only }),
                     _ => open.aux = Some(Mapping { pages, is_read_only }),

@@ -106,9 +106,9 @@ pub fn around_work(controls: &Controls, events: &[Event], machine: &Machine) -> 
 fn setup(events: &[Event], machine: &Machine) -> Vec<Step> {
     let map =
         |name, size| Step::Plain("map", Value::map(vec![("name", Value::text(name)), ("size", Value::text(size))]));
-    let mut steps = vec![map("heap", "64K")];
+    let mut steps = vec![map("heap", "16 pages")];
     if events.iter().any(|event| event.attr().get(attr::TYPE) == TYPE_BREAKPOINT) {
-        steps.extend([map(WATCHED_REGION, "4K"), Step::Plain("touch", Value::text(WATCHED_REGION))]);
+        steps.extend([map(WATCHED_REGION, "1 page"), Step::Plain("touch", Value::text(WATCHED_REGION))]);
     }
     let cpus = events.iter().filter(|event| event.first().errno.is_none()).find_map(|event| event.some_cpus(machine));
     steps.extend(cpus.map(|cpus| Step::Plain("migrate", Value::number(cpus[0]))));

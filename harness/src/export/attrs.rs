@@ -8,7 +8,6 @@ use crate::host::plan::USUAL_ATTR_SIZE;
 use perfspec_core::event::syntax::EventKind;
 use perfspec_core::spec::events::{Amount, AttrSpec, TYPES};
 use perfspec_records::abi::attr::{self, Attr, Field};
-use perfspec_workloads::script::ARENA;
 
 /// The fields that the header of Linux 5.15 lacks, besides all that follow `sig_data`.
 const NEWER: [Field; 5] =
@@ -144,7 +143,7 @@ impl<'a> Writer<'a> {
                         format!("{value} {} {}", if *plus < 0 { '-' } else { '+' }, plus.unsigned_abs())
                     })
                 }
-                Amount::Number(number) if (ARENA..2 * ARENA).contains(number) => Some(self.word(*number)?),
+                Amount::Number(number) if self.spec.target.facts().arena.contains(number) => Some(self.word(*number)?),
                 _ => None,
             };
             // The type that a spec gives beside a probe is what the kernel must get.

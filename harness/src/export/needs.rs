@@ -5,20 +5,20 @@ use super::c::{self, Block};
 use super::helpers;
 use super::variables::Key;
 use super::writer::Writer;
+use crate::host::machine::huge_pool;
 use crate::host::plan::Planned;
 use crate::host::program::Standalone;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::events::{EventSpec, Output, TYPES};
 use perfspec_records::abi::attr;
 use perfspec_records::abi::bits::sample;
-use perfspec_workloads::script::{Action, BASE_PAGE, MAIN_TASK};
+use perfspec_workloads::script::{Action, MAIN_TASK};
 use std::collections::BTreeSet;
 
 const TRACEFS: &str = "tracefs";
 const TRACEFS_FOLDER: &str = "/sys/kernel/tracing";
 const CGROUPS: &str = "cgroups";
 const CGROUP_FOLDER: &str = "/sys/fs/cgroup/repro";
-const FREE_HUGE_PAGES: &str = "/sys/kernel/mm/hugepages/hugepages-2048kB/free_hugepages";
 const THP: &str = "/sys/kernel/mm/transparent_hugepage/enabled";
 
 struct Setting {
@@ -65,7 +65,8 @@ impl Writer<'_> {
         let plan = self.plan;
         let needs = |capability| plan.needs.contains(&capability);
         if self.depends_on_page_size() {
-            self.need("getpagesize() == 4096", "pages of 4K", block);
+            let page = self.spec.target.page();
+            self.need(&format!("getpagesize() == {page}"), &format!("pages of {}K", page >> 10), block);
         }
         if needs(Capability::Root) {
             self.need("!geteuid()", "root", block);
@@ -108,11 +109,12 @@ impl Writer<'_> {
             let now = self.number_in(&format!("/proc/sys/{}", name.replace('.', "/")));
             add(format!("{now} == {value}"), "a setting", format!("sysctl -w {name}={value}"));
         }
-        if let pages @ 1.. = plan.claims.hugetlb_pages {
+        for &(size, pages) in &plan.claims.hugetlb_pages {
+            let pool = huge_pool(size);
             add(
-                format!("{} >= {pages}", self.number_in(FREE_HUGE_PAGES)),
+                format!("{} >= {pages}", self.number_in(&format!("/{pool}/free_hugepages"))),
                 "huge pages",
-                format!("sysctl -w vm.nr_hugepages={pages}"),
+                format!("echo {pages} > /{pool}/nr_hugepages"),
             );
         }
         if plan.needs.contains(&Capability::Thp) {
@@ -152,7 +154,7 @@ impl Writer<'_> {
             .names
             .regions
             .iter()
-            .any(|region| region.span.len > BASE_PAGE || (0..self.spec.events.len()).any(shows_sizes))
+            .any(|region| region.span.len > self.spec.target.page() || (0..self.spec.events.len()).any(shows_sizes))
             || self.spec.events.iter().any(fills_ring)
             || self.outline.has(|action| matches!(action, Action::TryRing { .. }))
             || self.variables.keys().iter().any(|key| matches!(key, Key::Drained(..)))

@@ -9,7 +9,6 @@ use perfspec_core::spec::expect::{Expectation, Matcher, Subject, Term};
 use perfspec_records::abi::{attr, fields};
 use perfspec_workloads::script::{Action, Argument, MAIN_TASK, Pages, Span, Step, TaskKind};
 use std::collections::{BTreeMap, BTreeSet};
-use syscalls::x86_64::Sysno;
 
 /// A program keeps at most this many results of a signal handler's step, and this many signals.
 pub const MOST_SIGNALS: u64 = 4096;
@@ -81,7 +80,7 @@ impl<'a> Outline<'a> {
                 });
             }
         }
-        outline.counts_faults |= outline.has(is_raw_open);
+        outline.counts_faults |= outline.has(|action| is_raw_open(spec, action));
         outline.choose_cpus(spec);
         outline.has_fixed_addresses = outline.needs_fixed_addresses(spec, plan);
         if spec.script.effects().forks {
@@ -217,9 +216,10 @@ impl<'a> Outline<'a> {
             Action::Map(ref map) if map.populate || map.locked => Some(map.span),
             _ => None,
         };
+        let page = spec.target.page();
         let pages = |span: Span| Span {
-            start: span.start & !0xfff,
-            len: (span.start % 4096 + span.len).next_multiple_of(4096),
+            start: span.start - span.start % page,
+            len: (span.start % page + span.len).next_multiple_of(page),
         };
         let uses =
             self.steps.iter().filter_map(|placed| Some((self.tasks[&placed.task], pages(used(&placed.step.action)?))));
@@ -237,13 +237,8 @@ impl<'a> Outline<'a> {
 }
 
 /// Whether the step opens an event that the spec does not declare.
-pub fn is_raw_open(action: &Action) -> bool {
-    matches!(*action, Action::Syscall { number, .. } if call_name(number) == "perf_event_open")
-}
-
-/// Names a system call by its number in a spec.
-pub fn call_name(number: i64) -> &'static str {
-    usize::try_from(number).ok().and_then(Sysno::new).map_or("", |call| call.name())
+pub fn is_raw_open(spec: &Spec, action: &Action) -> bool {
+    matches!(*action, Action::Syscall { number, .. } if spec.call_name(number) == "perf_event_open")
 }
 
 /// Whether page faults outside the regions could change the expectation's result.

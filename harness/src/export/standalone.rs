@@ -78,7 +78,7 @@ pub fn warnings(out: &Writer<'_>, commands: &[String]) -> Vec<String> {
     let hardware = out.plan.needs.iter().filter(|need| need.is_of_pmu());
     let hardware = hardware.filter_map(|need| Capability::PROBED.iter().find(|(own, _)| own == need));
     let mut all = Vec::from_iter(hardware.map(|(_, description)| format!("It assumes that {description}.")));
-    all.extend(out.is_for_x86.then(|| "It is for x86-64.".to_owned()));
+    all.extend(out.is_for_one_arch.then(|| format!("It is for {}.", out.spec.target.arch())));
     all.extend(match &spec.hazard {
         Some(hazard) => Some(format!("It can CRASH a kernel that lacks the fix from Linux {hazard}.")),
         None => spec.tags.iter().any(|tag| tag == HAZARDOUS_TAG).then(|| "It can HANG some kernels.".to_owned()),

@@ -14,7 +14,7 @@ use perfspec_core::spec::syntax::scalar::errno_name;
 use perfspec_records::abi::{Attr, attr, event_names};
 use perfspec_workloads::OneOf;
 use perfspec_workloads::code::Function;
-use perfspec_workloads::script::{ARENA, Action, MAIN_TASK};
+use perfspec_workloads::script::{Action, MAIN_TASK};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Fixed regions start here, which is free on every architecture, also with 32 bits.
@@ -50,10 +50,10 @@ pub struct Writer<'a> {
     pub checks: Vec<(String, Origin)>,
     /// What is true of the row that is being checked, and so needs no check.
     pub assumed: Condition,
-    /// The x86 registers whose values the checks look at.
+    /// The registers whose values the checks look at.
     pub checked_registers: BTreeSet<&'static str>,
-    /// Whether the program has assembly or numbers that are right only on x86-64.
-    pub is_for_x86: bool,
+    /// Whether the program has assembly or numbers that are right only on the spec's architecture.
+    pub is_for_one_arch: bool,
     /// The names of the structs, macros and functions that were made for this case, by their text.
     defined: BTreeMap<String, String>,
     tags: Identifiers,
@@ -87,7 +87,7 @@ impl<'a> Writer<'a> {
             checks: Vec::new(),
             assumed: Condition::TRUE,
             checked_registers: BTreeSet::new(),
-            is_for_x86: false,
+            is_for_one_arch: false,
             defined: BTreeMap::new(),
             tags: Identifiers::default(),
             record_structs: Vec::new(),
@@ -287,7 +287,7 @@ impl<'a> Writer<'a> {
             return self.declare(Key::Region(index), (&region.name, "mem"), "char *");
         }
         let name = self.regions.entry(index).or_insert_with(|| self.variables.identifiers.make(&region.name, "mem"));
-        let address = region.span.start - ARENA + LOW_ARENA;
+        let address = region.span.start - self.spec.target.facts().arena.start + LOW_ARENA;
         self.file.add(Section::Data, name, format!("static char *const {name} = (char *){address:#x};"));
         name.clone()
     }
@@ -303,7 +303,7 @@ impl<'a> Writer<'a> {
 
     /// Writes a 64-bit word of the spec, which may be an address in a region.
     pub fn word(&mut self, word: u64) -> Result<String, Refusal> {
-        if (ARENA..2 * ARENA).contains(&word) {
+        if self.spec.target.facts().arena.contains(&word) {
             return Ok(format!("(unsigned long){}", self.address(word)?));
         }
         Ok(if (word as i64) < 0 && (word as i64) > -4096 { format!("{}L", word as i64) } else { c::number(word) })

@@ -5,12 +5,12 @@
 
 use super::invocation::{BUILTIN, Flag, Guest, Invocation};
 use super::{CaseResult, KERNEL_LOG, Run, RunHeader};
-use crate::suite::snapshot::migrate::{is_outdated, upgraded};
+use crate::suite::snapshot::migrate::{is_outdated, respelt, upgraded};
 use crate::suite::{CaseFeatures, SpecFile, builtin_specs};
 use crate::util::secrets::without_secrets;
 use perfspec_core::judge::{Failure, FailureKey, Known, Verdict, read_transcript};
+use perfspec_core::number::parse_number;
 use perfspec_core::spec::Bug;
-use perfspec_core::spec::syntax::scalar::parse_number;
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -90,6 +90,8 @@ fn shipped_spec(result: &CaseResult) -> Option<&'static SpecFile> {
 /// Fills in what the first release did not store, from the other side of a comparison. A run is copied only if it
 /// needs a change, since one baseline may be shared by a whole fleet.
 pub fn pair(old: &mut Rc<Run>, new: &mut Rc<Run>) {
+    respell(old, new);
+    respell(new, old);
     let is_incomplete = |case: &CaseResult| case.transcripts().any(is_outdated) || lacks_keys(case);
     if !old.cases.iter().chain(&new.cases).any(is_incomplete) {
         return;
@@ -102,6 +104,25 @@ pub fn pair(old: &mut Rc<Run>, new: &mut Rc<Run>) {
         restore_cut_values(old, new);
         restore_cut_values(new, old);
         match_failures(old, new);
+    }
+}
+
+/// Gives a run that has bytes and register names the pages and roles of the other run.
+fn respell(run: &mut Rc<Run>, other: &Run) {
+    // The same specs give the same words.
+    if run.header.suite_hash == other.header.suite_hash {
+        return;
+    }
+    let theirs =
+        HashMap::<_, _>::from_iter(other.cases.iter().filter_map(|case| Some((&case.name, case.transcript.as_ref()?))));
+    for index in 0..run.cases.len() {
+        let Some(words) = theirs.get(&run.cases[index].name) else { continue };
+        let Some(text) = run.cases[index].transcript.as_ref().and_then(|own| respelt(own, words)) else { continue };
+        let case = &mut Rc::make_mut(run).cases[index];
+        for other in case.other_transcripts.iter_mut().chain(&mut case.snapshot) {
+            *other = upgraded(other, words).into_owned();
+        }
+        (case.rows, case.transcript, case.stored_hash) = (read_transcript(&text), Some(text), None);
     }
 }
 

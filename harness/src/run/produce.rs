@@ -77,6 +77,8 @@ impl Producer {
         machine.allow_hotplug = job.allow_hotplug;
         machine.chosen_perf.clone_from(&job.perf);
         machine.upstream_kernel = job.upstream_kernel();
+        let stored = job.mode.stored_capture().map(|path| StoredCapture::read(path));
+        machine.target = stored.as_ref().and_then(|stored| stored.origin()?.target()).unwrap_or(machine.target);
         let context = Context { machine, runner: job.runner_class(), hazardous: job.hazardous };
         // Most warnings fire only once, so a run with a profile reports all of them since the boot.
         let since_boot = job.profile.is_some() && !job.log_is_checked_elsewhere;
@@ -84,7 +86,7 @@ impl Producer {
         Producer {
             context,
             mode: job.mode.clone(),
-            stored: job.mode.stored_capture().map(|path| StoredCapture::read(path)),
+            stored,
             coverage: job.coverage,
             expected_kernel: job.expected_kernel.clone(),
             is_stored: job.is_stored,

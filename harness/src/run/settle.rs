@@ -55,13 +55,14 @@ impl Rules<'_> {
                 Err(_) => {}
             }
         }
+        let known = known_failures(self.profile, self.header);
         let transcript = match self.snapshots {
             // Only a profile's known failures need the digest, which is slow to compute for a long transcript.
             _ if self.profile.is_none() => TranscriptId::Ignored,
             Snapshots::Ignore => TranscriptId::Ignored,
-            _ => TranscriptId::of(result.transcript.as_deref()),
+            _ => TranscriptId::among(result.transcript.as_deref(), &known),
         };
-        excuse(&known_failures(self.profile, self.header), &mut result, &transcript);
+        excuse(&known, &mut result, &transcript);
         // An outline has no part in the verdict, so it is added last.
         result.is_outline = outline.is_some();
         result.transcript = outline.or(result.transcript);
@@ -74,7 +75,9 @@ impl Rules<'_> {
         else {
             return;
         };
-        if file.matches(transcript) && (file.upgrade_note().is_none() || self.knows_wrong_transcript(&result.name)) {
+        let is_as_written =
+            file.is_built_in || file.text.as_ref().is_some_and(|text| snapshot::same_text(text, transcript));
+        if file.matches(transcript) && (is_as_written || self.knows_wrong_transcript(&result.name)) {
             return;
         }
         result.snapshot_updated = !file.matches(transcript);

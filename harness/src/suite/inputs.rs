@@ -13,7 +13,7 @@ pub fn inputs(specs: &[SpecFile], others: impl IntoIterator<Item = PathBuf>) -> 
     Inputs::of(move || {
         let read = |path: &Path| SpecStorage::Disk.read(path).map(Cow::into_owned);
         for SpecFile { path, .. } in on_disk {
-            let cases = read(&path).ok().and_then(|bytes| spec::load(&path, &bytes, &read).ok());
+            let cases = read(&path).ok().and_then(|bytes| spec::load(&path, &bytes, &read, Default::default()).ok());
             paths.extend(cases.iter().flatten().flat_map(named_by).chain([path]));
         }
         paths

@@ -20,6 +20,7 @@ pub use strays::warn_of_strays;
 use crate::host::machine::Machine;
 use anyhow::{Result, bail};
 use case::Case;
+use perfspec_arch::Target;
 use perfspec_core::spec::{self, Bug, Spec};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -111,7 +112,8 @@ impl SpecFile {
     /// Returns the features of each matrix combination. They do not depend on the machine.
     pub fn features(&self) -> Vec<CaseFeatures> {
         let read = |path: &Path| self.storage.read(path).map(Cow::into_owned);
-        let specs = read(&self.path).ok().and_then(|bytes| spec::load(&self.path, &bytes, &read).ok());
+        let specs =
+            read(&self.path).ok().and_then(|bytes| spec::load(&self.path, &bytes, &read, Target::default()).ok());
         let describe = |spec: Spec| CaseFeatures {
             features: spec::features(&spec),
             size: spec.names.sites.len(),

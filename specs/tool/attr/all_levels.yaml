@@ -11,7 +11,7 @@ recorder: >-
   -e faults/name=both/,major-faults/name=user/u,minor-faults/name=kernel/k -- <workload>
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - touch: heap
 
 expect:

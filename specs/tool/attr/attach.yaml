@@ -54,7 +54,7 @@ expect:
   # Rings are rounded up to a power of two, and every event that has none is redirected to one.
   - mmaps: {}
     name: rings
-    all: { event: lead, len: 36K, prot: rw }
+    all: { event: lead, len: 9 pages, prot: rw }
   - ioctls: { request: SET_OUTPUT }
     count: 2 * leaders.count - rings.count
   - ioctls: { request: ENABLE }

@@ -9,8 +9,8 @@ matrix:
 # Each CPU counts towards a period of its own, so the task stays on one.
 setup:
   - migrate: 0
-  - map: { name: data, size: 4K, populate: true }
-  - map: { name: text, size: 4K, code: true, file: lib, offset: 4K, symbols: { target: alpha } }
+  - map: { name: data, size: 1 page, populate: true }
+  - map: { name: text, size: 1 page, code: true, file: lib, offset: 1 page, symbols: { target: alpha } }
 
 recorder: >-
   perf record --no-bpf-event ${option.flags} -p <main> -e mem:<data>/8:w:u,mem:<data+64>:u -e mem:<text+alpha>:x:u

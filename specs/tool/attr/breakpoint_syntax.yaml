@@ -18,7 +18,7 @@ recorder: perf stat -x, -e ${syntax.events} -- <workload>
 
 # Each byte is written once, and the first byte of each breakpoint is read once.
 workload:
-  - map: { name: data, size: 4K, populate: true }
+  - map: { name: data, size: 1 page, populate: true }
   - store: { region: data, times: 64, stride: 1 }
   - load: { region: data, times: 4, stride: 16 }
 

@@ -6,7 +6,7 @@ recorder: >-
   perf stat -x, -e mem:<data>/2:w/name=narrow/u,mem:<data+16>/name=any/u,mem:<data+32>/8/name=wide/u -- <workload>
 
 workload:
-  - map: { name: data, size: 4K, populate: true }
+  - map: { name: data, size: 1 page, populate: true }
   - store: { region: data, times: 48, stride: 1 }
   - load: { region: data, times: 3, stride: 16 }
 

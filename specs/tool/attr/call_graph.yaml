@@ -31,7 +31,7 @@ readers:
   top: perf report -n --sort symbol --no-children -g none
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: { region: heap, depth: 6, stack: [7, 8, 9] }
 
 expect:

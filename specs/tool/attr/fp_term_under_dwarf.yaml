@@ -5,7 +5,7 @@ recorder: >-
   perf record --no-bpf-event -c 1 --call-graph dwarf,64 -e minor-faults/name=faults,call-graph=fp/u -- <workload>
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - touch: heap
 
 expect:

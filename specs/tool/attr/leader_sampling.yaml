@@ -9,7 +9,7 @@ readers:
   lines: perf script -F event,period,addr
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - touch: heap
 
 expect:

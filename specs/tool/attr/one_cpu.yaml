@@ -11,20 +11,20 @@ readers:
 
 workload:
   - migrate: 1
-  - map: { name: heap, size: 32K }
-  - map: { name: text, size: 4K, file: lib, offset: 4K, code: true, populate: true, symbols: { fill: touch } }
+  - map: { name: heap, size: 8 pages }
+  - map: { name: text, size: 1 page, file: lib, offset: 1 page, code: true, populate: true, symbols: { fill: touch } }
   - rename: moved
-  - touch: { region: heap, size: 12K, in: text }
+  - touch: { region: heap, size: 3 pages, in: text }
   - migrate: 0
-  - touch: { region: heap+12K, in: text }
+  - touch: { region: heap+3 pages, in: text }
 
 expect:
   - opens: faults
     name: opened
     is: { pid: -1, disabled: true, enable_on_exec: false, sample: { contains: cpu } }
-  - samples: { task: main, addr: heap+0..32K }
+  - samples: { task: main, addr: heap+0..8 pages }
     count: 5
-    all: { addr: heap+12K..32K, cpu: opened.first.cpu }
+    all: { addr: heap+3 pages..8 pages, cpu: opened.first.cpu }
   - records: { from_perf: true, type: [FORK, MMAP2], cpumode: { not: kernel } }
     count: 0
   - records: { type: COMM, tid: main }

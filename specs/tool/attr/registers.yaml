@@ -2,14 +2,14 @@ about: -I and --user-regs each sample the registers that they name, in every eve
 requires: [x86_64]
 
 recorder: >-
-  perf record --no-bpf-event -c 1 -d --intr-regs=bx,R15,di --user-regs=r8,cx,ip,r12
+  perf record --no-bpf-event -c 1 -d --intr-regs=<val0>,R15,<arg0> --user-regs=<val2>,<val1>,<pc>,<val6>
   -e minor-faults/name=faults/u,dummy/name=idle/u -- <workload>
 readers:
   lines: perf script -F event,addr,ip,sym,iregs,uregs
 
 workload:
-  - map: { name: heap, size: 8K }
-  - touch: { region: heap, regs: { bx: 11, cx: 12, r8: 18, r12: 22, r15: 0x1122334455667788 } }
+  - map: { name: heap, size: 2 pages }
+  - touch: { region: heap, regs: { val0: 11, val1: 12, val2: 18, val6: 22, val9: 0x1122334455667788 } }
 
 expect:
   - attr: faults
@@ -22,5 +22,5 @@ expect:
   - samples: { addr: heap }
     count: 2
     all: &values
-      regs_intr: { bx: 11, r15: 0x1122334455667788, di: addr }
-      regs_user: { cx: 12, r8: 18, r12: 22, ip: touch }
+      regs_intr: { val0: 11, val9: 0x1122334455667788, arg0: addr }
+      regs_user: { val1: 12, val2: 18, val6: 22, pc: touch }

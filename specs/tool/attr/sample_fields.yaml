@@ -16,7 +16,7 @@ matrix:
       sample: [ip, tid, time, period, identifier, transaction, code_page_size]
       attr: { use_clockid: true, clockid: 4, read: { starts_with: [id] } }
       fields: tid,time,code_page_size
-      values: { code_page_size: 4K, transaction: 0 }
+      values: { code_page_size: 1 page, transaction: 0 }
     raw:
       flags: -R --no-timestamp -W -k boottime
       sample: { starts_with: [ip, tid, time, id, cpu, raw] }

@@ -1,9 +1,9 @@
 shared:
   # Six faults in the main task, then twelve in a thread and eighteen in a child process.
   family:
-    - map: { name: own, size: 24K }
-    - map: { name: threads, size: 48K }
-    - map: { name: childs, size: 72K }
+    - map: { name: own, size: 6 pages }
+    - map: { name: threads, size: 12 pages }
+    - map: { name: childs, size: 18 pages }
     - touch: own
     - thread: { name: worker, steps: [touch: threads] }
     - wait: worker
@@ -12,12 +12,12 @@ shared:
 
   # Two processes with two threads each, which wait for the workload and then touch a region each.
   waiting:
-    - map: { name: of_main, size: 8K }
-    - map: { name: of_worker, size: 12K }
-    - map: { name: of_peer, size: 16K }
-    - map: { name: of_helper, size: 20K }
-    - map: { name: of_late, size: 24K }
-    - map: { name: of_child, size: 28K }
+    - map: { name: of_main, size: 2 pages }
+    - map: { name: of_worker, size: 3 pages }
+    - map: { name: of_peer, size: 4 pages }
+    - map: { name: of_helper, size: 5 pages }
+    - map: { name: of_late, size: 6 pages }
+    - map: { name: of_child, size: 7 pages }
     - fork:
         name: peer
         steps:

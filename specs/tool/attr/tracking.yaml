@@ -13,8 +13,8 @@ readers:
     else echo PERF_RECORD_CGROUP /; fi'
 
 workload:
-  - map: { name: heap, size: 8K }
-  - map: { name: text, size: 4K, file: lib, code: true }
+  - map: { name: heap, size: 2 pages }
+  - map: { name: text, size: 1 page, file: lib, code: true }
   - fork: { name: child, steps: [rename: sleeper, sleep: 1ms, touch: heap] }
 
 expect:

@@ -4,7 +4,7 @@ about: When perf record splits a weak group that the kernel refuses, the events 
 recorder: perf record --no-bpf-event -c 1 -e '{minor-faults/name=lead/,faults/name=member/D}:uW' -- <workload>
 
 workload:
-  - map: { name: heap, size: 12K }
+  - map: { name: heap, size: 3 pages }
   - touch: heap
 
 expect:

@@ -6,7 +6,7 @@ known_bug:
   replaces: [whole]
   expect:
     - printed: { by: lines, addr: heap }
-      all: { callchain: { each: 4K..8K } }
+      all: { callchain: { each: 1 page..2 pages } }
 
 recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -g -- <workload>
 readers:
@@ -28,7 +28,7 @@ readers:
       done
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - map: { <<: $code, name: text, file: lib, linked_at: 0x41000, symbols: true }
   - touch: { region: heap, depth: 3, in: text }
 

@@ -18,14 +18,14 @@ readers:
   short: perf report -i <input> -n --no-children --sort symbol -g folded,0,callee,count --max-stack 2
 
 workload:
-  - map: { name: heap, size: 64K }
+  - map: { name: heap, size: 16 pages }
   - map: { <<: $code, name: text, file: lib, linked_at: 0x41000, symbols: { in_lib: touch, lib_frame: frame1 } }
-  - touch: { region: heap, size: 4K }
-  - touch: { region: heap+4K, size: 8K, depth: 3 }
-  - store: { region: heap+12K, depth: 10 }
-  - touch: { region: heap+16K, size: 12K, depth: 1, in: text }
+  - touch: { region: heap, size: 1 page }
+  - touch: { region: heap+1 page, size: 2 pages, depth: 3 }
+  - store: { region: heap+3 pages, depth: 10 }
+  - touch: { region: heap+4 pages, size: 3 pages, depth: 1, in: text }
   - map: { <<: $code, name: text2, at: text, file: newer, symbols: { in_newer: touch, newer_frame: frame1 } }
-  - thread: { name: worker, steps: [touch: { region: heap+28K, size: 4K, depth: 1, in: text2 }] }
+  - thread: { name: worker, steps: [touch: { region: heap+7 pages, size: 1 page, depth: 1, in: text2 }] }
 
 expect:
   - printed: { by: lines, addr: heap }

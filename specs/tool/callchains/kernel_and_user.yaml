@@ -14,9 +14,9 @@ readers:
   totals: perf report --children --sort dso,symbol -g none
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - syscall: { call: getcpu, args: [heap, 0, 0], depth: 2 }
-  - syscall: { call: getcpu, args: [heap+4K, 0, 0], depth: 2 }
+  - syscall: { call: getcpu, args: [heap+1 page, 0, 0], depth: 2 }
 
 expect:
   - printed: { by: lines, addr: heap }

@@ -15,9 +15,9 @@ readers:
   top: perf report -n --no-children --sort symbol -g folded,0,callee,count
 
 workload:
-  - map: { name: heap, size: 8K }
-  - touch: { region: heap, size: 4K, depth: 3 }
-  - store: { region: heap+4K, depth: 125 }
+  - map: { name: heap, size: 2 pages }
+  - touch: { region: heap, size: 1 page, depth: 3 }
+  - store: { region: heap+1 page, depth: 125 }
 
 expect:
   - printed: { by: [lines, five, one], event: "mem*" }

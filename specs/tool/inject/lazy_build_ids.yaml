@@ -15,9 +15,9 @@ readers:
 
 setup: $files
 workload:
-  - touch: { region: heap, size: 12K, in: one, depth: 2 }
+  - touch: { region: heap, size: 3 pages, in: one, depth: 2 }
   # The kernel takes this fault, so the workload's own file appears only in the callchain.
-  - syscall: { call: uname, args: [heap+64K] }
+  - syscall: { call: uname, args: [heap+16 pages] }
 
 expect:
   - printed: { by: callers, line: "*/workload" }

@@ -12,7 +12,7 @@ readers:
   lines: perf script -i ids.data -F event,period,ip,sym
 
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - touch: heap
 
 expect:

@@ -5,7 +5,7 @@ matrix:
 
 recorder: >-
   perf record --no-bpf-event -e {minor-faults/name=faults,period=1/u,page-faults/name=again,period=1/u}
-  -g -d -W --sample-cpu --user-regs=bx,r8 --switch-events ${input.option} -p <main>
+  -g -d -W --sample-cpu --user-regs=<val0>,<val2> --switch-events ${input.option} -p <main>
 readers:
   to_file: perf inject -i <input> -o plain.data
   to_pipe: sh -c '<perf> inject -i <input> > plain.pipe'

@@ -1,12 +1,12 @@
 shared:
   # The first file gets samples, the second is only mapped, and the third gets samples in a child process.
   files:
-    - map: { name: heap, size: 256K }
+    - map: { name: heap, size: 64 pages }
     - map:
         name: one
         file: hit
-        offset: 4K
-        size: 4K
+        offset: 1 page
+        size: 1 page
         code: true
         populate: true
         symbols: { first: touch }
@@ -14,16 +14,16 @@ shared:
     - map:
         name: two
         file: unused
-        offset: 4K
-        size: 4K
+        offset: 1 page
+        size: 1 page
         code: true
         populate: true
         symbols: { never: touch }
         build_id: "2222222222222222222222222222222222222202"
   # These steps take 15 faults.
   faults:
-    - touch: { region: heap, size: 12K, in: one, depth: 2, regs: { bx: 7 } }
-    - thread: { name: helper, steps: [rename: helper, touch: { region: heap+64K, size: 20K, depth: 3 }] }
+    - touch: { region: heap, size: 3 pages, in: one, depth: 2, regs: { val0: 7 } }
+    - thread: { name: helper, steps: [rename: helper, touch: { region: heap+16 pages, size: 5 pages, depth: 3 }] }
     - wait: helper
     - fork:
         name: child
@@ -32,11 +32,11 @@ shared:
           - map:
               name: three
               file: late
-              offset: 4K
-              size: 4K
+              offset: 1 page
+              size: 1 page
               code: true
               populate: true
               symbols: { third: touch }
               build_id: "3333333333333333333333333333333333333303"
-          - touch: { region: heap+192K, size: 28K, in: three }
+          - touch: { region: heap+48 pages, size: 7 pages, in: three }
     - wait: child

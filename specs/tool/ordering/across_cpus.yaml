@@ -20,32 +20,32 @@ readers:
   top: perf report -i <input> -n --sort comm,cpu,dso,symbol
 
 workload:
-  - map: { name: heap, size: 128K }
+  - map: { name: heap, size: 32 pages }
   - migrate: 1
   - rename: one
   - map: { <<: $code, name: text, file: first, symbols: { step1: touch } }
   - migrate: 0
-  - touch: { region: heap, size: 4K, in: text }
+  - touch: { region: heap, size: 1 page, in: text }
   - migrate: 1
-  - touch: { region: heap+4K, size: 4K, in: text }
+  - touch: { region: heap+1 page, size: 1 page, in: text }
   - rename: two
   - map: { <<: $code, name: text2, at: text, file: second, symbols: { step2: touch } }
   - migrate: 0
-  - touch: { region: heap+8K, size: 12K, in: text2 }
+  - touch: { region: heap+2 pages, size: 3 pages, in: text2 }
   - rename: three
   - map: { <<: $code, name: text3, at: text, file: third, symbols: { step3: touch } }
   - migrate: 1
-  - touch: { region: heap+20K, size: 16K, in: text3 }
+  - touch: { region: heap+5 pages, size: 4 pages, in: text3 }
   # The thread starts and ends on one CPU, and has its samples on the other.
-  - thread: { name: worker, steps: [migrate: 0, touch: { region: heap+36K, size: 20K, in: text3 }, migrate: 1] }
+  - thread: { name: worker, steps: [migrate: 0, touch: { region: heap+9 pages, size: 5 pages, in: text3 }, migrate: 1] }
   - wait: worker
-  - thread: { name: helper, steps: [touch: { region: heap+56K, size: 24K, in: text3 }, migrate: 0] }
+  - thread: { name: helper, steps: [touch: { region: heap+14 pages, size: 6 pages, in: text3 }, migrate: 0] }
   - wait: helper
   - migrate: 0
   - rename: four
   - map: { <<: $code, name: text4, at: text, file: fourth, symbols: { step4: touch } }
   - migrate: 1
-  - touch: { region: heap+80K, size: 28K, in: text4 }
+  - touch: { region: heap+20 pages, size: 7 pages, in: text4 }
 
 expect:
   - printed: { by: lines, ip: text }

@@ -21,7 +21,7 @@ definitions:
   - &two [migrate: 1, rename: two, *fault]
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - [*one, mark: m1, *two, mark: m2, *one, mark: m3, *two, mark: m4]
   - [*one, mark: m5, *two, mark: m6, *one, mark: m7, *two, mark: m8]
   - [*one, mark: m9, *two, mark: m10, *one, mark: m11, *two, mark: m12]

@@ -24,7 +24,7 @@ definitions:
         - [migrate: 0, store: heap, advise: { region: heap, advice: dontneed }, rename: even]
 
 workload:
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - rename: even
   - [*turns, mark: { name: round1, control: ping }]
   - [*turns, mark: { name: round2, control: ping }]

@@ -1,5 +1,5 @@
 shared:
-  code: { size: 4K, offset: 4K, code: true, populate: true }
+  code: { size: 1 page, offset: 1 page, code: true, populate: true }
   # Shell functions that write perf.data in pipe form. They give records that a real run has only by chance.
   # A spec lists its records in the variable RECORDS.
   writer: |

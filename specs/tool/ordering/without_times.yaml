@@ -7,12 +7,12 @@ readers:
   top: perf report -n --sort comm,dso,symbol
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - map: { <<: $code, name: text, file: first, symbols: { step1: touch } }
-  - touch: { region: heap, size: 8K, in: text }
+  - touch: { region: heap, size: 2 pages, in: text }
   - rename: next
   - map: { <<: $code, name: text2, at: text, file: second, symbols: { step2: touch } }
-  - touch: { region: heap+8K, in: text2 }
+  - touch: { region: heap+2 pages, in: text2 }
 
 expect:
   - printed: { by: lines, ip: text }

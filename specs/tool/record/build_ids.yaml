@@ -19,16 +19,16 @@ readers:
   lines: perf script -F ip,sym,dso
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - map: { <<: $text, build_id: "00112233445566778899aabbccddeeff01234567" }
   - map: { <<: $text, name: idle, file: unused, build_id: "1111111111111111111111111111111111111111" }
-  - touch: { region: heap, size: 8K, in: text }
+  - touch: { region: heap, size: 2 pages, in: text }
   # This file is mapped only by a process that has ended when perf looks for hits.
   - fork:
       name: child
       steps:
         - map: { <<: $text, name: other, file: plugin, build_id: "fedcba9876543210fedcba9876543210fedcba98" }
-        - touch: { region: heap+8K, in: other }
+        - touch: { region: heap+2 pages, in: other }
 
 expect:
   - printed: { by: ids, line: "*lib" }

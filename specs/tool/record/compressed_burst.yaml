@@ -10,11 +10,11 @@ readers:
 
 # perf is stopped during the burst, so it compresses all of it at once. The last samples are less than --mmap-flush.
 workload:
-  - map: { name: heap, size: 1M }
+  - map: { name: heap, size: 256 pages }
   - mark: { name: stop, signal: SIGSTOP }
   - repeat: { times: 100, steps: [touch: heap, advise: { region: heap, advice: dontneed }] }
   - mark: { name: go, signal: SIGCONT }
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
 
 expect:
   - samples: { addr: heap }

@@ -9,22 +9,22 @@ readers:
 
 # The code is mapped and the task is renamed while the events are still disabled.
 workload:
-  - map: { name: heap, size: 28K }
+  - map: { name: heap, size: 7 pages }
   - map: $text
   - rename: waiting
-  - touch: { region: heap, size: 4K, in: text }
+  - touch: { region: heap, size: 1 page, in: text }
   - mark: { name: all_on, control: enable }
-  - touch: { region: heap+4K, size: 4K, in: text }
+  - touch: { region: heap+1 page, size: 1 page, in: text }
   - mark: { name: one_off, control: disable faults }
-  - touch: { region: heap+8K, size: 4K, in: text }
+  - touch: { region: heap+2 pages, size: 1 page, in: text }
   - mark: { name: all_off, control: disable }
-  - touch: { region: heap+12K, size: 4K, in: text }
+  - touch: { region: heap+3 pages, size: 1 page, in: text }
   - mark: { name: one_on, control: enable faults }
-  - touch: { region: heap+16K, size: 4K, in: text }
+  - touch: { region: heap+4 pages, size: 1 page, in: text }
   - mark: { name: unchanged, control: ping }
-  - touch: { region: heap+20K, size: 4K, in: text }
+  - touch: { region: heap+5 pages, size: 1 page, in: text }
   - mark: { name: group_on, control: enable lead }
-  - touch: { region: heap+24K, size: 4K, in: text }
+  - touch: { region: heap+6 pages, size: 1 page, in: text }
 
 expect:
   - attr: { event: [faults, lead] }
@@ -33,9 +33,9 @@ expect:
   - attr: { config: 9 }
     is: { enable_on_exec: true, mmap: true, comm: true, task: true }
   - samples: faults
-    sequence: [addr: heap+4K, addr: heap+16K, addr: heap+20K, addr: heap+24K]
+    sequence: [addr: heap+1 page, addr: heap+4 pages, addr: heap+5 pages, addr: heap+6 pages]
   - samples: member
-    sequence: [addr: heap+4K, addr: heap+8K, addr: heap+24K]
+    sequence: [addr: heap+1 page, addr: heap+2 pages, addr: heap+6 pages]
   - printed: lines
     agrees: true
     all: { comm: waiting, symbol: fill, dso: lib }

@@ -2,12 +2,12 @@ about: When perf attaches, it writes a name for each thread and one exact record
 use: shared.yaml
 
 setup:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - map: $text
-  - map: { name: table, file: rows, offset: 8K, size: 12K, shared: true, prot: r }
-  - map: { name: jit, size: 8K, code: true, prot: rwx }
-  - map: { name: guard, size: 4K, prot: none }
-  - thread: { name: worker, steps: [rename: "a: b c", post: ready, await: go, touch: { region: heap+8K, in: text }] }
+  - map: { name: table, file: rows, offset: 2 pages, size: 3 pages, shared: true, prot: r }
+  - map: { name: jit, size: 2 pages, code: true, prot: rwx }
+  - map: { name: guard, size: 1 page, prot: none }
+  - thread: { name: worker, steps: [rename: "a: b c", post: ready, await: go, touch: { region: heap+2 pages, in: text }] }
   - await: ready
   - rename: fifteen-letters
 
@@ -17,7 +17,7 @@ readers:
   top: perf report -i <input> -n --sort dso,symbol
 
 workload:
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - post: go
 
 expect:
@@ -26,11 +26,11 @@ expect:
     all: { pid: main, from_perf: true, comm_exec: false }
   - records: { type: MMAP2, addr: [heap, text, table, jit, guard] }
     sequence:
-      - { addr: heap+0, len: 20K, prot: rw, flags: private, filename: //anon, ino: 0, mmap_data: true }
-      - { addr: text+0, len: 4K, pgoff: 4K, prot: rx, flags: private, filename: lib, mmap_data: false,
+      - { addr: heap+0, len: 5 pages, prot: rw, flags: private, filename: //anon, ino: 0, mmap_data: true }
+      - { addr: text+0, len: 1 page, pgoff: 1 page, prot: rx, flags: private, filename: lib, mmap_data: false,
           maj: lib.maj, min: lib.min, ino: lib.ino }
-      - { addr: table+0, len: 12K, pgoff: 8K, prot: r, flags: shared, filename: rows, mmap_data: true, ino: rows.ino }
-      - { addr: jit+0, len: 8K, prot: rwx, flags: private, filename: //anon, mmap_data: false }
+      - { addr: table+0, len: 3 pages, pgoff: 2 pages, prot: r, flags: shared, filename: rows, mmap_data: true, ino: rows.ino }
+      - { addr: jit+0, len: 2 pages, prot: rwx, flags: private, filename: //anon, mmap_data: false }
     all: { pid: main, tid: main, from_perf: true, cpumode: user }
   - records: { type: MMAP2 }
     distinct: [addr]

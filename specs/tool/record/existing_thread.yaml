@@ -3,7 +3,7 @@ use: shared.yaml
 requires: ["linux:5.12"]
 
 setup:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - map: { <<: $text, build_id: "00112233445566778899aabbccddeeff01234567" }
   - thread:
       name: worker
@@ -11,11 +11,11 @@ setup:
         - rename: worker
         - post: ready
         - await: go
-        - touch: { region: heap, size: 8K, in: text }
+        - touch: { region: heap, size: 2 pages, in: text }
         - map:
-            { name: later, file: plugin, offset: 4K, size: 4K, code: true, populate: true, symbols: { refill: touch },
+            { name: later, file: plugin, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { refill: touch },
               build_id: "fedcba9876543210fedcba9876543210fedcba98" }
-        - touch: { region: heap+8K, in: later }
+        - touch: { region: heap+2 pages, in: later }
   - await: ready
 
 recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 --buildid-mmap -t <worker>

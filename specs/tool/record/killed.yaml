@@ -10,7 +10,7 @@ readers:
 
 ends: SIGKILL
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - map: $text
   - touch: { region: heap, in: text }
   - kill: main

@@ -3,7 +3,7 @@ requires: ["linux:6.0"]
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 840K }
+  - map: { name: heap, size: 210 pages }
 
 recorder: >-
   perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -d
@@ -15,9 +15,9 @@ readers:
 
 workload:
   - mark: { name: stop, signal: SIGSTOP }
-  - touch: { region: heap, size: 800K }
+  - touch: { region: heap, size: 200 pages }
   - mark: { name: go, signal: SIGCONT }
-  - touch: heap+800K
+  - touch: heap+200 pages
 
 expect:
   # 73 samples of 56 bytes fit in the ring, and 15 more are taken after it has been emptied.
@@ -26,7 +26,7 @@ expect:
   - samples: faults
     name: kept
     first: { addr: heap+0 }
-    last: { addr: heap+836K }
+    last: { addr: heap+209 pages }
   - samples: half
     name: halves
   - records: LOST

@@ -2,7 +2,7 @@ about: With --max-size, perf stops once it has written that much, and --tail-syn
 
 setup:
   - migrate: 0
-  - map: { name: heap, size: 4000K }
+  - map: { name: heap, size: 1000 pages }
 
 recorder:
   run: >-
@@ -16,21 +16,21 @@ readers:
 workload:
   - rename: final
   - mark: { name: stop1, signal: SIGSTOP }
-  - touch: { region: heap, size: 1400K }
+  - touch: { region: heap, size: 350 pages }
   - mark: { name: go1, signal: SIGCONT }
   - mark: { name: stop2, signal: SIGSTOP }
-  - touch: { region: heap+1400K, size: 1400K }
+  - touch: { region: heap+350 pages, size: 350 pages }
   - mark: { name: go2, signal: SIGCONT }
-  - touch: heap+2800K
+  - touch: heap+700 pages
 
 expect:
   - samples: faults
     count: 700
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
   - records: { type: COMM, from_perf: true }
     is: { comm: final }
   - records: { type: MMAP2, addr: heap }
-    is: { from_perf: true, len: 4000K }
+    is: { from_perf: true, len: 1000 pages }
   - printed: lines
     agrees: true
   - messages: { by: recorder, line: "*size limit reached*" }

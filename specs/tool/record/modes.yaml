@@ -26,38 +26,38 @@ readers:
 ends: 3
 workload:
   - migrate: 0
-  - map: { name: heap, size: 3000K }
+  - map: { name: heap, size: 750 pages }
   - map: $text
   - mark: { name: stop1, signal: SIGSTOP }
-  - touch: { region: heap, size: 400K }
+  - touch: { region: heap, size: 100 pages }
   - mark: { name: go1, signal: SIGCONT }
   - mark: { name: stop2, signal: SIGSTOP }
-  - touch: { region: heap+400K, size: 400K }
+  - touch: { region: heap+100 pages, size: 100 pages }
   - thread:
       name: worker
       steps:
         - migrate: 1
         - rename: worker
-        - touch: { region: heap+800K, size: 400K, in: text }
+        - touch: { region: heap+200 pages, size: 100 pages, in: text }
         - mark: { name: go2, signal: SIGCONT }
         - mark: { name: stop3, signal: SIGSTOP }
-        - touch: { region: heap+1200K, size: 400K, in: text }
+        - touch: { region: heap+300 pages, size: 100 pages, in: text }
         - mark: { name: go3, signal: SIGCONT }
         - mark: { name: stop4, signal: SIGSTOP }
-        - touch: { region: heap+1600K, size: 400K, in: text }
+        - touch: { region: heap+400 pages, size: 100 pages, in: text }
   - wait: worker
   # These samples are newer than those in the second ring, but are written before them.
-  - touch: { region: heap+2000K, size: 400K }
+  - touch: { region: heap+500 pages, size: 100 pages }
   - mark: { name: go4, signal: SIGCONT }
   - mark: { name: stop5, signal: SIGSTOP }
-  - fork: { name: child, steps: [rename: child, touch: { region: heap+2400K, size: 360K }] }
+  - fork: { name: child, steps: [rename: child, touch: { region: heap+600 pages, size: 90 pages }] }
   - wait: child
   - mark: { name: go5, signal: SIGCONT }
   - mark: { name: stop6, signal: SIGSTOP }
-  - touch: { region: heap+2760K, size: 236K }
+  - touch: { region: heap+690 pages, size: 59 pages }
   - mark: { name: go6, signal: SIGCONT }
   - migrate: 1
-  - touch: heap+2996K
+  - touch: heap+749 pages
   - syscall: { call: exit_group, args: [3] }
 
 expect:
@@ -65,7 +65,7 @@ expect:
     each: event
     groups: 2
     count: 750
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
   - samples: { event: faults, addr: heap }
     between: [stop3, go3]
     count: 100

@@ -14,16 +14,16 @@ readers:
 setup:
   - migrate: 0
 workload:
-  - map: { name: heap, size: 2M }
+  - map: { name: heap, size: 512 pages }
   - map: $text
   - rename: first
-  - touch: { region: heap, size: 800K, in: text }
+  - touch: { region: heap, size: 200 pages, in: text }
   - mark: { name: one, signal: SIGUSR2 }
   - rename: second
-  - touch: { region: heap+800K, size: 40K, in: text }
+  - touch: { region: heap+200 pages, size: 10 pages, in: text }
   - sleep: 11ms
   - mark: { name: two, signal: SIGUSR2 }
-  - touch: { region: heap+840K, in: text }
+  - touch: { region: heap+210 pages, in: text }
   - sleep: 11ms
   - mark: { name: three, signal: SIGUSR2 }
   - sleep: 11ms
@@ -32,16 +32,16 @@ expect:
   # A sample has 48 bytes, so 85 fit in the ring. It wraps before the first and third dumps.
   - samples: { addr: heap }
     count: 85
-    first: { addr: heap+1708K }
-    stride: { addr: 4K }
+    first: { addr: heap+427 pages }
+    stride: { addr: 1 page }
   - mmaps: {}
-    all: { prot: r, len: 8K }
+    all: { prot: r, len: 2 pages }
   - ioctls: { request: PAUSE_OUTPUT }
     each: cpu
     sequence: [arg: 1, arg: 0, arg: 1, arg: 0, arg: 1, arg: 0, arg: 1]
   - printed: { by: lines, addr: heap }
     count: 85
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
     all: { comm: second, symbol: fill, dso: lib }
   - printed: { by: top, symbol: fill }
     is: { samples: 85, comm: second }

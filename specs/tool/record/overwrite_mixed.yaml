@@ -12,37 +12,37 @@ readers:
 setup:
   - migrate: 0
 workload:
-  - map: { name: heap, size: 1600K }
+  - map: { name: heap, size: 400 pages }
   - map: $text
   - mark: { name: stop1, signal: SIGSTOP }
-  - touch: { region: heap, size: 400K, in: text }
+  - touch: { region: heap, size: 100 pages, in: text }
   - mark: { name: go1, signal: SIGCONT }
   - mark: { name: stop2, signal: SIGSTOP }
-  - touch: { region: heap+400K, size: 400K, in: text }
+  - touch: { region: heap+100 pages, size: 100 pages, in: text }
   - mark: { name: go2, signal: SIGCONT }
   - mark: { name: stop3, signal: SIGSTOP }
-  - touch: { region: heap+800K, size: 400K, in: text }
+  - touch: { region: heap+200 pages, size: 100 pages, in: text }
   - mark: { name: go3, signal: SIGCONT }
   - mark: { name: stop4, signal: SIGSTOP }
-  - touch: { region: heap+1200K, size: 400K, in: text }
+  - touch: { region: heap+300 pages, size: 100 pages, in: text }
   - mark: { name: go4, signal: SIGCONT }
 
 expect:
   - mmaps: {}
     each: cpu
-    sequence: [{ event: faults, prot: rw, len: 20K }, { event: quiet, prot: r, len: 20K }]
+    sequence: [{ event: faults, prot: rw, len: 5 pages }, { event: quiet, prot: r, len: 5 pages }]
   - ioctls: { request: SET_OUTPUT }
     all: { event: newest, to: quiet }
   - ioctls: { request: PAUSE_OUTPUT }
     all: { event: quiet, arg: 1 }
   - samples: { event: faults, addr: heap }
     count: 400
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
   # 292 samples of 56 bytes fit in the ring.
   - samples: { event: newest, addr: heap }
     count: 292
-    stride: { addr: 4K }
-    last: { addr: heap+1596K }
+    stride: { addr: 1 page }
+    last: { addr: heap+399 pages }
   # The overwrite ring is written last, so perf sorts each ring's samples but may already have printed later ones.
   - printed: { by: lines, event: faults }
     agrees: { event: faults }

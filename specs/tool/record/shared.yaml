@@ -1,2 +1,2 @@
 shared:
-  text: { name: text, file: lib, offset: 4K, size: 4K, code: true, populate: true, symbols: { fill: touch } }
+  text: { name: text, file: lib, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { fill: touch } }

@@ -14,20 +14,20 @@ readers:
 
 # The files are named after the time in hundredths of a second, hence the sleeps. The first of the four is removed.
 workload:
-  - map: { name: heap, size: 56K }
+  - map: { name: heap, size: 14 pages }
   - map: $text
   - rename: early
-  - touch: { region: heap, size: 8K, in: text }
+  - touch: { region: heap, size: 2 pages, in: text }
   - mark: { name: one, signal: SIGUSR2 }
-  - touch: { region: heap+8K, size: 12K, in: text }
+  - touch: { region: heap+2 pages, size: 3 pages, in: text }
   - sleep: 11ms
   - mark: { name: two, signal: SIGUSR2 }
-  - touch: { region: heap+20K, size: 12K, in: text }
+  - touch: { region: heap+5 pages, size: 3 pages, in: text }
   - rename: later
-  - touch: { region: heap+32K, size: 4K, in: text }
+  - touch: { region: heap+8 pages, size: 1 page, in: text }
   - sleep: 11ms
   - mark: { name: three, signal: SIGUSR2 }
-  - touch: { region: heap+36K, in: text }
+  - touch: { region: heap+9 pages, in: text }
   - sleep: 11ms
 
 expect:
@@ -35,8 +35,8 @@ expect:
     each: event
     groups: 2
     count: 4
-    first: { addr: heap+20K }
-    stride: { addr: 4K }
+    first: { addr: heap+5 pages }
+    stride: { addr: 1 page }
   - records: { type: MMAP2, addr: [heap, text] }
     count: 2
     all: { from_perf: true, pid: main }

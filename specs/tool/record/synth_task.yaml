@@ -2,7 +2,7 @@ about: With --synth task, perf names existing threads but leaves out existing ma
 use: shared.yaml
 
 setup:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - map: $text
   - rename: old
 
@@ -14,9 +14,9 @@ readers:
   ids: sh -c '<perf> report --header-only'
 
 workload:
-  - map: { name: later, file: plugin, offset: 4K, size: 4K, code: true, populate: true, symbols: { refill: touch } }
-  - touch: { region: heap, size: 4K, in: text }
-  - touch: { region: heap+4K, size: 8K, in: later }
+  - map: { name: later, file: plugin, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { refill: touch } }
+  - touch: { region: heap, size: 1 page, in: text }
+  - touch: { region: heap+1 page, size: 2 pages, in: later }
   - mark: { name: stop, signal: SIGTERM }
   - touch: heap
 

@@ -10,10 +10,10 @@ readers:
     ends: [0, 1]
 
 workload:
-  - map: { name: heap, size: 48K }
-  - thread: { name: first, steps: [touch: { region: heap, size: 20K }] }
+  - map: { name: heap, size: 12 pages }
+  - thread: { name: first, steps: [touch: { region: heap, size: 5 pages }] }
   - wait: first
-  - thread: { name: second, steps: [touch: heap+20K] }
+  - thread: { name: second, steps: [touch: heap+5 pages] }
 
 expect:
   - attr: faults

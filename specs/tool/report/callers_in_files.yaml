@@ -10,16 +10,16 @@ readers:
   files: perf report -s dso -g none
 
 definitions:
-  - &code { offset: 4K, size: 4K, code: true, populate: true }
+  - &code { offset: 1 page, size: 1 page, code: true, populate: true }
 setup:
-  - map: { name: heap, size: 256K }
+  - map: { name: heap, size: 64 pages }
   - map: { <<: *code, name: one, file: libone, symbols: { start: enter, left: frame1, leaf: touch } }
   - map: { <<: *code, name: two, file: libtwo, symbols: { start: enter, right: frame1, leaf: touch } }
 workload:
-  - touch: { region: heap, size: 12K, in: one, depth: 1 }
-  - touch: { region: heap+64K, size: 44K, in: two, depth: 1 }
-  - touch: { region: heap+128K, size: 16K, in: one }
-  - touch: { region: heap+192K, size: 8K, in: two }
+  - touch: { region: heap, size: 3 pages, in: one, depth: 1 }
+  - touch: { region: heap+16 pages, size: 11 pages, in: two, depth: 1 }
+  - touch: { region: heap+32 pages, size: 4 pages, in: one }
+  - touch: { region: heap+48 pages, size: 2 pages, in: two }
 
 expect:
   - printed: { by: chains, folded: true }

@@ -10,19 +10,19 @@ readers:
     sh -c '<perf> report --stdio -q --no-children -g none --hierarchy -s comm,sym --show-cpu-utilization'
 
 workload:
-  - map: { name: heap, size: 256K }
-  - touch: { region: heap, size: 12K }
-  - load: { region: heap+32K, times: 2, stride: 4K }
+  - map: { name: heap, size: 64 pages }
+  - touch: { region: heap, size: 3 pages }
+  - load: { region: heap+8 pages, times: 2, stride: 1 page }
   - thread:
       name: helper
       steps:
         - rename: helper
-        - touch: { region: heap+64K, size: 8K }
+        - touch: { region: heap+16 pages, size: 2 pages }
         # The kernel takes one fault when it writes the result.
-        - syscall: { call: uname, args: [heap+128K] }
-        - syscall: { call: uname, args: [heap+132K] }
+        - syscall: { call: uname, args: [heap+32 pages] }
+        - syscall: { call: uname, args: [heap+33 pages] }
   - wait: helper
-  - syscall: { call: uname, args: [heap+136K] }
+  - syscall: { call: uname, args: [heap+34 pages] }
 
 expect:
   - printed: modes

@@ -11,14 +11,14 @@ readers:
   socket: perf report -n -s socket
 
 workload:
-  - map: { name: heap, size: 256K }
+  - map: { name: heap, size: 64 pages }
   - migrate: 0
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - migrate: 1
-  - touch: { region: heap+64K, size: 44K }
-  - load: { region: heap+128K, times: 5, stride: 4K }
+  - touch: { region: heap+16 pages, size: 11 pages }
+  - load: { region: heap+32 pages, times: 5, stride: 1 page }
   - migrate: 0
-  - load: { region: heap+192K }
+  - load: { region: heap+48 pages }
 
 expect:
   - printed: cpu

@@ -5,9 +5,9 @@ readers:
   top: perf report -n -s comm
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - rename: a_longer_name
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - rename: short
   - touch: heap
 

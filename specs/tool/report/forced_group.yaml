@@ -9,11 +9,11 @@ readers:
   forced: perf report -n --show-total-period -s sym --group --no-skip-empty
 
 setup:
-  - map: { name: heap, size: 256K }
+  - map: { name: heap, size: 64 pages }
   - store: heap
 workload:
-  - touch: { region: heap+4K, size: 60K }
-  - load: { region: heap+128K, times: 5, stride: 4K }
+  - touch: { region: heap+1 page, size: 15 pages }
+  - load: { region: heap+32 pages, times: 5, stride: 1 page }
   - load: { region: heap, times: 6 }
   - store: { region: heap, times: 24 }
 

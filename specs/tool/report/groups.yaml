@@ -11,7 +11,7 @@ readers:
   relative: perf report -i <input> -n -s sym -S load,touch --percentage relative
 
 setup:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
 workload:
   - store: { region: heap+0xa8, times: 3 }
   - load: { region: heap+0xa8, times: 1 }

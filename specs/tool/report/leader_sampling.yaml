@@ -13,7 +13,7 @@ readers:
   periods: perf report -s comm --no-group --no-children -g folded,0,caller,period
 
 setup:
-  - map: { name: heap, size: 4K, populate: true }
+  - map: { name: heap, size: 1 page, populate: true }
 workload:
   # QEMU credits a hit to the member too, if the member was hit since the last context switch.
   - store: { region: heap+0xb8, times: 90 }

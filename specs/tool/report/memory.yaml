@@ -12,19 +12,19 @@ readers:
 
 setup:
   - map: { name: wide, size: 8G, prot: r }
-  - map: { name: table, file: data, size: 64K }
+  - map: { name: table, file: data, size: 16 pages }
 workload:
   - load: wide+4G
   - load: wide+3G
   - load: wide
-  - advise: { region: wide, size: 4K, advice: dontneed }
+  - advise: { region: wide, size: 1 page, advice: dontneed }
   - load: wide+8
-  - advise: { region: wide, size: 4K, advice: dontneed }
+  - advise: { region: wide, size: 1 page, advice: dontneed }
   - load: wide+8
-  - advise: { region: wide, size: 4K, advice: dontneed }
+  - advise: { region: wide, size: 1 page, advice: dontneed }
   - load: wide+512
   - load: wide+7G
-  - touch: { region: table, size: 12K }
+  - touch: { region: table, size: 3 pages }
 
 expect:
   - printed: { by: address, addr: wide }

@@ -2,20 +2,20 @@ shared:
   inputs: { file: { option: "" }, pipe: { option: "-o -" } }
   # Two files with the same layout, and with one symbol of the same name.
   files:
-    - map: { name: heap, size: 1M }
+    - map: { name: heap, size: 256 pages }
     - map:
         name: one
         file: libone
-        offset: 4K
-        size: 4K
+        offset: 1 page
+        size: 1 page
         code: true
         populate: true
         symbols: { common: touch, only_one: load }
     - map:
         name: two
         file: libtwo
-        offset: 4K
-        size: 4K
+        offset: 1 page
+        size: 1 page
         code: true
         populate: true
         symbols: { common: touch, only_two: load }
@@ -28,33 +28,33 @@ shared:
   #   second  worker  10                4                   6                   20
   #   child   other                                 27                          27
   hundred:
-    - touch: { region: heap, size: 52K, in: one }
-    - load: { region: heap+64K, times: 2, stride: 4K, in: one }
-    - touch: { region: heap+128K, size: 80K }
+    - touch: { region: heap, size: 13 pages, in: one }
+    - load: { region: heap+16 pages, times: 2, stride: 1 page, in: one }
+    - touch: { region: heap+32 pages, size: 20 pages }
     - mark: after_main
     - thread:
         name: first
         steps:
           - rename: worker
-          - touch: { region: heap+256K, size: 28K, in: one }
-          - touch: { region: heap+320K, size: 44K, in: two }
+          - touch: { region: heap+64 pages, size: 7 pages, in: one }
+          - touch: { region: heap+80 pages, size: 11 pages, in: two }
     - wait: first
     - mark: after_first
     - thread:
         name: second
         steps:
           - rename: worker
-          - touch: { region: heap+384K, size: 40K, in: one }
-          - store: { region: heap+448K, times: 4, stride: 4K, in: one }
-          - load: { region: heap+512K, times: 6, stride: 4K, in: two }
+          - touch: { region: heap+96 pages, size: 10 pages, in: one }
+          - store: { region: heap+112 pages, times: 4, stride: 1 page, in: one }
+          - load: { region: heap+128 pages, times: 6, stride: 1 page, in: two }
     - wait: second
     - mark: after_second
     - fork:
         name: child
         steps:
           - rename: other
-          - map: { name: again, file: libtwo, offset: 4K, size: 4K, code: true, populate: true }
-          - touch: { region: heap+640K, size: 108K, in: again }
+          - map: { name: again, file: libtwo, offset: 1 page, size: 1 page, code: true, populate: true }
+          - touch: { region: heap+160 pages, size: 27 pages, in: again }
     - wait: child
   # These steps take 50 faults. A depth of 10 passes through frame1 and frame2 twice.
   #
@@ -62,15 +62,15 @@ shared:
   #   touch      15  11  3   6
   #   load    5  10
   chains:
-    - map: { name: heap, size: 1M }
-    - touch: { region: heap, size: 12K, depth: 4 }
-    - touch: { region: heap+64K, size: 28K, depth: 2 }
-    - load: { region: heap+128K, times: 5, stride: 4K }
+    - map: { name: heap, size: 256 pages }
+    - touch: { region: heap, size: 3 pages, depth: 4 }
+    - touch: { region: heap+16 pages, size: 7 pages, depth: 2 }
+    - load: { region: heap+32 pages, times: 5, stride: 1 page }
     - thread:
         name: helper
         steps:
-          - touch: { region: heap+256K, size: 44K, depth: 3 }
-          - touch: { region: heap+320K, size: 32K, depth: 2 }
-          - touch: { region: heap+384K, size: 24K, depth: 10 }
-          - load: { region: heap+448K, times: 10, stride: 4K, depth: 2 }
+          - touch: { region: heap+64 pages, size: 11 pages, depth: 3 }
+          - touch: { region: heap+80 pages, size: 8 pages, depth: 2 }
+          - touch: { region: heap+96 pages, size: 6 pages, depth: 10 }
+          - load: { region: heap+112 pages, times: 10, stride: 1 page, depth: 2 }
     - wait: helper

@@ -11,14 +11,14 @@ readers:
   resolved: perf report -n -s dso -U
 
 setup:
-  - map: { name: heap, size: 512K }
+  - map: { name: heap, size: 128 pages }
 workload:
-  - map: { name: text, file: lib, offset: 4K, size: 4K, code: true, populate: true, symbols: { named: touch } }
-  - touch: { region: heap, size: 44K }
-  - load: { region: heap+64K, times: 1 }
-  - touch: { region: heap+128K, size: 20K, in: text }
-  - load: { region: heap+192K, times: 3, stride: 4K, in: text }
-  - store: { region: heap+256K, times: 2, stride: 4K, in: text }
+  - map: { name: text, file: lib, offset: 1 page, size: 1 page, code: true, populate: true, symbols: { named: touch } }
+  - touch: { region: heap, size: 11 pages }
+  - load: { region: heap+16 pages, times: 1 }
+  - touch: { region: heap+32 pages, size: 5 pages, in: text }
+  - load: { region: heap+48 pages, times: 3, stride: 1 page, in: text }
+  - store: { region: heap+64 pages, times: 2, stride: 1 page, in: text }
 
 expect:
   - printed: files

@@ -26,9 +26,9 @@ readers:
   not_for_type: { run: "perf script -F sw:trace", ends: 129 }
 
 workload:
-  - map: { name: heap, size: 8K }
+  - map: { name: heap, size: 2 pages }
   - store: { region: heap+8, times: 3 }
-  - touch: heap+4K
+  - touch: heap+1 page
 
 expect:
   - printed: usual

@@ -9,14 +9,14 @@ readers:
   range: perf script -F comm,tid,cpu,addr -C <cpu0>-<cpu1>
 
 workload:
-  - map: { name: heap, size: 20K }
+  - map: { name: heap, size: 5 pages }
   - migrate: 0
   - rename: on_zero
   - migrate: 1
-  - touch: { region: heap, size: 8K }
+  - touch: { region: heap, size: 2 pages }
   - rename: on_one
   - migrate: 0
-  - touch: heap+8K
+  - touch: heap+2 pages
 
 expect:
   - { printed: { by: zero, addr: heap }, count: 3, all: { comm: on_one } }

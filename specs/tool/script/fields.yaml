@@ -10,7 +10,7 @@ matrix:
 # The two masks of registers differ, and each has gaps.
 recorder: >-
   perf record --no-bpf-event -e page-faults/name=faults/u -e minor-faults/name=every_third,period=3/u -c 1 -d -P -W
-  --sample-cpu --data-page-size --code-page-size --intr-regs=cx,di,r9,r14 --user-regs=bx,r8,r15 ${form.options}
+  --sample-cpu --data-page-size --code-page-size --intr-regs=<val1>,<arg0>,<val3>,<val8> --user-regs=<val0>,<val2>,<val9> ${form.options}
   -- <workload>
 readers:
   only_comm: perf script -i <input> -F comm
@@ -43,15 +43,15 @@ readers:
   reversed: perf script -i <input> -F dso,sym,ip,addr,event,time,tid,comm
 
 workload:
-  - map: { name: heap, size: 32K }
-  - map: { <<: $code, name: text, file: lib, offset: 8K, symbols: { in_lib: store } }
+  - map: { name: heap, size: 8 pages }
+  - map: { <<: $code, name: text, file: lib, offset: 2 pages, symbols: { in_lib: store } }
   # On one CPU, one of the next three faults is certainly a third.
   - migrate: 0
   - rename: fifteen_letters
-  - touch: { region: heap, size: 12K, regs: { bx: 1, cx: 2, r8: 3, r9: 4, r14: 5, r15: 0xfedcba9876543210 } }
-  - thread: { name: worker, steps: [rename: two words, store: { region: heap+12295, in: text, regs: { r8: 8 } }] }
+  - touch: { region: heap, size: 3 pages, regs: { val0: 1, val1: 2, val2: 3, val3: 4, val8: 5, val9: 0xfedcba9876543210 } }
+  - thread: { name: worker, steps: [rename: two words, store: { region: heap+12295, in: text, regs: { val2: 8 } }] }
   - wait: worker
-  - fork: { name: child, steps: [touch: heap+16K] }
+  - fork: { name: child, steps: [touch: heap+4 pages] }
 
 expect:
   - { printed: only_comm, agrees: true }
@@ -82,16 +82,16 @@ expect:
   - { printed: only_time, all: { time_step: 1us } }
   - { printed: nanoseconds, all: { time_step: 1 } }
   - printed: { by: all, event: faults, addr: heap }
-    all: { misc: U, period: 1, code_page_size: 4K }
+    all: { misc: U, period: 1, code_page_size: 1 page }
     sequence:
       - { task: main, comm: fifteen_letters, symbol: touch, dso: workload, times: 3 }
       - { task: worker, comm: two words, symbol: in_lib, dso: lib, addr: heap+12295 }
       - { task: child, comm: fifteen_letters, symbol: touch, dso: workload, times: 4 }
   - printed: { by: all, event: every_third, addr: heap }
-    all: { data_page_size: 4K }
+    all: { data_page_size: 1 page }
   - printed: { by: registers, event: faults, addr: heap }
     first:
-      regs_user: { abi: 2, bx: 1, r8: 3, r15: 0xfedcba9876543210 }
-      regs_intr: { abi: 2, cx: 2, di: heap+0, r9: 4, r14: 5 }
+      regs_user: { abi: 2, val0: 1, val2: 3, val9: 0xfedcba9876543210 }
+      regs_intr: { abi: 2, val1: 2, arg0: heap+0, val3: 4, val8: 5 }
   - printed: usual
     all: { cpu: present, time: present, period: present, addr: absent, symbol_offset: present }

@@ -28,26 +28,26 @@ readers:
   time_and_name: perf script -F tid,addr --time <first_mark>,<third_mark> -c work
 
 workload:
-  - map: { name: heap, size: 64K }
+  - map: { name: heap, size: 16 pages }
   - map: { <<: $code, name: text, file: lib, symbols: { poke: touch, peek: load } }
   - map: { <<: $code, name: text2, file: lib2, symbols: { poke_more: touch } }
-  - touch: { region: heap, size: 4K, in: text }
+  - touch: { region: heap, size: 1 page, in: text }
   - mark: first_mark
   - rename: work
-  - load: { region: heap+4K, in: text }
+  - load: { region: heap+1 page, in: text }
   - thread:
       name: worker
       steps:
-        - touch: { region: heap+8K, size: 4K, in: text2 }
+        - touch: { region: heap+2 pages, size: 1 page, in: text2 }
         - rename: worker
-        - touch: { region: heap+12K, size: 8K, in: text }
-        - store: heap+20K
+        - touch: { region: heap+3 pages, size: 2 pages, in: text }
+        - store: heap+5 pages
   - wait: worker
   - mark: second_mark
-  - fork: { name: child, steps: [rename: kid, touch: { region: heap+24K, size: 4K, in: text }, store: heap+28K] }
+  - fork: { name: child, steps: [rename: kid, touch: { region: heap+6 pages, size: 1 page, in: text }, store: heap+7 pages] }
   - wait: child
   - mark: third_mark
-  - fork: { name: second, steps: [touch: { region: heap+32K, size: 4K, in: text2 }] }
+  - fork: { name: second, steps: [touch: { region: heap+8 pages, size: 1 page, in: text2 }] }
 
 expect:
   - { printed: comm, agrees: { comm: work } }
@@ -64,9 +64,9 @@ expect:
   - { printed: { by: [not_a_process, no_match, below_range] }, count: 0 }
   - { printed: in_range, agrees: { symbol: peek } }
   - { printed: wide_range, agrees: { symbol: [poke, peek] } }
-  - { printed: together, sequence: [{ addr: heap+12K }, { addr: heap+16K }] }
+  - { printed: together, sequence: [{ addr: heap+3 pages }, { addr: heap+4 pages }] }
   - { printed: since, agrees: { time: ">= first_mark" } }
   - { printed: until, agrees: { time: "<= first_mark" } }
-  - { printed: { by: during, addr: heap }, count: 5, first: { addr: heap+4K }, stride: { addr: 4K } }
-  - { printed: { by: twice, addr: heap }, sequence: [{ addr: heap+0 }, { addr: heap+24K }, { addr: heap+28K }] }
-  - { printed: { by: time_and_name, addr: heap }, sequence: [{ addr: heap+4K }, { addr: heap+8K }] }
+  - { printed: { by: during, addr: heap }, count: 5, first: { addr: heap+1 page }, stride: { addr: 1 page } }
+  - { printed: { by: twice, addr: heap }, sequence: [{ addr: heap+0 }, { addr: heap+6 pages }, { addr: heap+7 pages }] }
+  - { printed: { by: time_and_name, addr: heap }, sequence: [{ addr: heap+1 page }, { addr: heap+2 pages }] }

@@ -10,28 +10,28 @@ readers:
   top: perf report -n --show-total-period --no-group --sort symbol
 
 setup:
-  - map: { name: heap, size: 48K }
+  - map: { name: heap, size: 12 pages }
   - migrate: 0
 
 workload:
-  - touch: { region: heap, size: 24K }
+  - touch: { region: heap, size: 6 pages }
   - migrate: 1
-  - store: { region: heap+24K, times: 3, stride: 4K }
+  - store: { region: heap+6 pages, times: 3, stride: 1 page }
   - migrate: 0
-  - load: { region: heap+36K, times: 3, stride: 4K }
+  - load: { region: heap+9 pages, times: 3, stride: 1 page }
 
 expect:
   # The kernel counts a minor fault only after the leader has sampled that fault.
   - printed: { by: lines, event: [faults, minor] }
     sequence:
-      - { event: faults, period: 3, addr: heap+8K, symbol: touch }
-      - { event: minor, period: 2, addr: heap+8K, symbol: touch }
-      - { event: faults, period: 3, addr: heap+20K }
-      - { event: minor, period: 3, addr: heap+20K }
-      - { event: faults, period: 3, addr: heap+32K, symbol: store }
-      - { event: minor, period: 2, addr: heap+32K, symbol: store }
-      - { event: faults, period: 3, addr: heap+44K, symbol: load }
-      - { event: minor, period: 3, addr: heap+44K, symbol: load }
+      - { event: faults, period: 3, addr: heap+2 pages, symbol: touch }
+      - { event: minor, period: 2, addr: heap+2 pages, symbol: touch }
+      - { event: faults, period: 3, addr: heap+5 pages }
+      - { event: minor, period: 3, addr: heap+5 pages }
+      - { event: faults, period: 3, addr: heap+8 pages, symbol: store }
+      - { event: minor, period: 2, addr: heap+8 pages, symbol: store }
+      - { event: faults, period: 3, addr: heap+11 pages, symbol: load }
+      - { event: minor, period: 3, addr: heap+11 pages, symbol: load }
   - { printed: { by: lines, event: never }, count: 0 }
   - { printed: lines, agrees: true }
   - { printed: { by: top, event: minor, symbol: touch }, is: { samples: 2, period: 5 } }

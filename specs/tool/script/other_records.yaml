@@ -14,19 +14,19 @@ readers:
   header_only: sh -c '<perf> script -F addr --header-only'
 
 workload:
-  - map: { name: heap, size: 12K }
-  - map: { <<: $code, name: text, file: lib, offset: 12K, size: 8K }
-  - map: { name: table, file: numbers, offset: 4K, size: 4K, prot: r, shared: true }
+  - map: { name: heap, size: 3 pages }
+  - map: { <<: $code, name: text, file: lib, offset: 3 pages, size: 2 pages }
+  - map: { name: table, file: numbers, offset: 1 page, size: 1 page, prot: r, shared: true }
   - rename: boss
   - thread:
       name: worker
       steps:
         - store: heap
-        - fork: { name: child, steps: [rename: kid, store: heap+4K] }
+        - fork: { name: child, steps: [rename: kid, store: heap+1 page] }
   - wait: worker
   - mark: awake
   - sleep: { for: 1ms }
-  - store: heap+8K
+  - store: heap+2 pages
 
 expect:
   - { printed: { by: [plain, losses] }, all: { type: SAMPLE } }
@@ -49,9 +49,9 @@ expect:
   - printed: { by: maps, type: MMAP2, addr: [heap, text, table] }
     all: { task: main }
     sequence:
-      - { addr: heap+0, len: 12K, filename: //anon, misc: UM, line: "*]: rw-p *" }
-      - { addr: text+0, len: 8K, pgoff: 12K, filename: lib, misc: U, line: "*]: r-xp *" }
-      - { addr: table+0, len: 4K, pgoff: 4K, filename: numbers, misc: UM, line: "*]: r--s *" }
+      - { addr: heap+0, len: 3 pages, filename: //anon, misc: UM, line: "*]: rw-p *" }
+      - { addr: text+0, len: 2 pages, pgoff: 3 pages, filename: lib, misc: U, line: "*]: r-xp *" }
+      - { addr: table+0, len: 1 page, pgoff: 1 page, filename: numbers, misc: UM, line: "*]: r--s *" }
   - { records: { type: SWITCH, switch_out: false }, name: ins }
   - { records: { type: SWITCH, switch_out: true, switch_out_preempt: false }, name: outs }
   - { records: { type: SWITCH, switch_out_preempt: true }, name: preemptions, count: ">= 0" }

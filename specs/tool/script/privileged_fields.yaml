@@ -12,16 +12,16 @@ readers:
   spaces: perf script -F comm,pid,tid --show-namespace-events
 
 workload:
-  - map: { name: data, file: table, offset: 8K, size: 4K }
-  - map: { <<: $code, name: text, file: lib, offset: 12K, linked_at: 64K, symbols: { code: { at: 0, size: 4K } } }
+  - map: { name: data, file: table, offset: 2 pages, size: 1 page }
+  - map: { <<: $code, name: text, file: lib, offset: 3 pages, linked_at: 16 pages, symbols: { code: { at: 0, size: 1 page } } }
   - store: { region: data+24, in: text }
   - unshare: { namespaces: [uts] }
 
 expect:
   - { printed: physical, agrees: true }
-  - { printed: { by: physical, event: minor, addr: data }, is: { phys_addr: "> 0", data_page_size: 4K } }
+  - { printed: { by: physical, event: minor, addr: data }, is: { phys_addr: "> 0", data_page_size: 1 page } }
   - printed: { by: offsets, event: faults, addr: data }
-    is: { symbol: code, dso: lib, dso_offset: symbol_offset + 12K, line: "*/table+0x2018)*" }
+    is: { symbol: code, dso: lib, dso_offset: symbol_offset + 3 pages, line: "*/table+0x2018)*" }
   - { records: NAMESPACES, name: changes }
   - printed: { by: spaces, type: NAMESPACES }
     count: changes.count

@@ -1,2 +1,2 @@
 shared:
-  code: { size: 4K, offset: 4K, code: true, populate: true }
+  code: { size: 1 page, offset: 1 page, code: true, populate: true }

@@ -12,7 +12,7 @@ readers:
   steps: perf script -F time,addr --ns --deltatime
 
 workload:
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - repeat: { times: 12, steps: [sleep: { for: 1ms }, touch: heap, advise: { region: heap, advice: dontneed }] }
 
 expect:

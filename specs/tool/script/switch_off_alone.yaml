@@ -13,7 +13,7 @@ readers:
   lines: perf script -F event,ip --switch-off third
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - touch: heap
 
 expect:

@@ -11,21 +11,21 @@ readers:
   after: perf script -F event,addr --switch-on on
 
 workload:
-  - map: { name: cells, size: 4K, populate: true }
-  - map: { name: heap, size: 20K }
+  - map: { name: cells, size: 1 page, populate: true }
+  - map: { name: heap, size: 5 pages }
   - store: heap
   - store: cells
-  - store: heap+4K
+  - store: heap+1 page
   - store: cells+64
-  - store: heap+8K
+  - store: heap+2 pages
   # Until the next context switch, QEMU reports a breakpoint that has been hit along with every other.
   - sleep: 1ms
   - store: cells
-  - store: heap+12K
+  - store: heap+3 pages
   - store: cells+64
-  - store: heap+16K
+  - store: heap+4 pages
 
 expect:
-  - { printed: between, sequence: [{ addr: heap+4K }, { addr: heap+12K }] }
+  - { printed: between, sequence: [{ addr: heap+1 page }, { addr: heap+3 pages }] }
   - { printed: shown, count: 6, cycle: [{ event: "on" }, { event: faults }, { event: "off" }] }
-  - { printed: { by: after, event: faults, addr: heap }, count: 4, first: { addr: heap+4K } }
+  - { printed: { by: after, event: faults, addr: heap }, count: 4, first: { addr: heap+1 page } }

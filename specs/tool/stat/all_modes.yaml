@@ -10,8 +10,8 @@ recorder: perf stat -x, ${mode.option} -e minor-faults,{page-faults,minor-faults
 
 setup: [$heap]
 workload:
-  - touch: { region: heap, size: 28K }
-  - syscall: { call: uname, args: [heap+64K] }
+  - touch: { region: heap, size: 7 pages }
+  - syscall: { call: uname, args: [heap+16 pages] }
 
 expect:
   - printed: recorder

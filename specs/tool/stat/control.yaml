@@ -12,15 +12,15 @@ workload:
   - store: heap
   - mark: { name: on, control: enable }
   - store: { region: heap, times: 10 }
-  - touch: { region: heap+4K, size: 12K }
+  - touch: { region: heap+1 page, size: 3 pages }
   - mark: { name: ping, control: ping }
   - store: { region: heap, times: 20 }
   - mark: { name: off, control: disable }
   - store: { region: heap, times: 100 }
-  - touch: { region: heap+64K, size: 20K }
+  - touch: { region: heap+16 pages, size: 5 pages }
   - mark: { name: again, control: enable }
   - store: { region: heap, times: 1000 }
-  - touch: { region: heap+128K, size: 28K }
+  - touch: { region: heap+32 pages, size: 7 pages }
   - mark: { name: over, control: disable }
   - store: { region: heap, times: 5000 }
 

@@ -10,8 +10,8 @@ recorder: >-
 
 workload:
   - $heap
-  - map: { name: text, size: 4K, code: true }
-  - map: { name: large, size: 4400K }
+  - map: { name: text, size: 1 page, code: true }
+  - map: { name: large, size: 1100 pages }
   - touch: large
   - store: { region: heap, times: 1234 }
   - load: { region: heap, times: 100 }

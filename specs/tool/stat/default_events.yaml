@@ -6,7 +6,7 @@ recorder: perf stat -x, -p <main>
 
 setup: [$heap]
 workload:
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
   - repeat: { times: 5, steps: [sleep: 200us] }
 
 expect:

@@ -7,7 +7,7 @@ recorder: >-
 
 setup: [$heap]
 workload:
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
 
 expect:
   - printed: recorder

@@ -14,7 +14,7 @@ setup: [$heap]
 workload:
   - store: { region: heap, times: 3 }
   - store: { region: heap+8, times: 5 }
-  - thread: { name: helper, steps: [store: { region: heap+16, times: 700 }, touch: heap+4K] }
+  - thread: { name: helper, steps: [store: { region: heap+16, times: 700 }, touch: heap+1 page] }
   - wait: helper
   - fork: { name: child, steps: [store: { region: heap+8, times: 200 }] }
   - wait: child

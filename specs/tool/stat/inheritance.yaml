@@ -21,7 +21,7 @@ workload:
         - store: { region: heap, times: 100 }
         - fork: { name: grandchild, steps: [store: { region: heap, times: 1000 }] }
         - exec: other
-        - map: { name: again, size: 4K, at: heap }
+        - map: { name: again, size: 1 page, at: heap }
         - store: { region: again, times: 10000 }
   - wait: helper
   - wait: child

@@ -12,7 +12,7 @@ workload:
   - store: { region: heap+0xa8, times: 3 }
   - store: { region: heap+0xb8, times: 50 }
   - $boundary
-  - touch: { region: heap+4K, size: 28K }
+  - touch: { region: heap+1 page, size: 7 pages }
   - store: { region: heap+0xb8, times: 400 }
   - $second_boundary
 

@@ -8,10 +8,10 @@ recorder: >-
 
 setup: [$heap]
 workload:
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
   # The kernel takes one fault when it writes the result.
-  - syscall: { call: uname, args: [heap+64K] }
-  - syscall: { call: uname, args: [heap+128K] }
+  - syscall: { call: uname, args: [heap+16 pages] }
+  - syscall: { call: uname, args: [heap+32 pages] }
 
 expect:
   - printed: recorder

@@ -8,12 +8,12 @@ recorder: >-
 
 setup:
   - $heap
-  - thread: { name: busy, steps: [rename: a-1 b, post: ready, await: go, touch: { region: heap, size: 44K }] }
-  - thread: { name: calm, steps: [rename: calm, post: ready, await: go, touch: { region: heap+64K, size: 12K }] }
+  - thread: { name: busy, steps: [rename: a-1 b, post: ready, await: go, touch: { region: heap, size: 11 pages }] }
+  - thread: { name: calm, steps: [rename: calm, post: ready, await: go, touch: { region: heap+16 pages, size: 3 pages }] }
   - repeat: { times: 2, steps: [await: ready] }
 workload:
   - repeat: { times: 2, steps: [post: go] }
-  - touch: { region: heap+128K, size: 20K }
+  - touch: { region: heap+32 pages, size: 5 pages }
   - wait: busy
   - wait: calm
 

@@ -7,9 +7,9 @@ readers:
 
 setup: [$heap]
 workload:
-  - touch: { region: heap, size: 12K }
+  - touch: { region: heap, size: 3 pages }
   - $boundary
-  - touch: { region: heap+64K, size: 20K }
+  - touch: { region: heap+16 pages, size: 5 pages }
   - $second_boundary
 
 # An interval in which the task never ran has the status `not counted`.

@@ -7,11 +7,11 @@ readers:
 
 setup:
   - $heap
-  - thread: { name: helper, steps: [rename: helper, post: ready, await: go, touch: { region: heap, size: 44K }] }
+  - thread: { name: helper, steps: [rename: helper, post: ready, await: go, touch: { region: heap, size: 11 pages }] }
   - await: ready
 workload:
   - post: go
-  - touch: { region: heap+128K, size: 12K }
+  - touch: { region: heap+32 pages, size: 3 pages }
   - wait: helper
 
 expect:

@@ -6,7 +6,7 @@ recorder: perf stat -x, --timeout 25000 -e minor-faults/name=faults/u -p <main> 
 
 setup: [$heap]
 workload:
-  - touch: { region: heap, size: 28K }
+  - touch: { region: heap, size: 7 pages }
 
 expect:
   - printed: recorder

@@ -10,43 +10,43 @@ workload:
   - map:
       name: data
       file: table
-      offset: 4K
-      size: 52K
+      offset: 1 page
+      size: 13 pages
       symbols:
         # A symbol that is not weak wins, even if it is local.
         _l0: { at: 0, binding: local }
         weak_alias0: { at: 0, binding: weak }
-        weak_alias1: { at: 4K, binding: weak }
-        _l1: { at: 4K, binding: local }
-        _g2: 8K
-        weak_alias2: { at: 8K, binding: weak }
-        weak_alias3: { at: 12K, binding: weak }
-        _g3: 12K
+        weak_alias1: { at: 1 page, binding: weak }
+        _l1: { at: 1 page, binding: local }
+        _g2: 2 pages
+        weak_alias2: { at: 2 pages, binding: weak }
+        weak_alias3: { at: 3 pages, binding: weak }
+        _g3: 3 pages
         # A global symbol wins over a local one.
-        _g4: 16K
-        local_alias4: { at: 16K, binding: local }
-        local_alias5: { at: 20K, binding: local }
-        _g5: 20K
+        _g4: 4 pages
+        local_alias4: { at: 4 pages, binding: local }
+        local_alias5: { at: 5 pages, binding: local }
+        _g5: 5 pages
         # Then the name with fewer underscores at its start wins.
-        u6: 24K
-        _underscored6: 24K
-        _underscored7: 28K
-        u7: 28K
-        _v8: 32K
-        __underscored8: 32K
-        __underscored9: 36K
-        _v9: 36K
+        u6: 6 pages
+        _underscored6: 6 pages
+        _underscored7: 7 pages
+        u7: 7 pages
+        _v8: 8 pages
+        __underscored8: 8 pages
+        __underscored9: 9 pages
+        _v9: 9 pages
         # Then the longer name wins.
-        longer10: 40K
-        s10: 40K
-        s11: 44K
-        longer11: 44K
+        longer10: 10 pages
+        s10: 10 pages
+        s11: 11 pages
+        longer11: 11 pages
         # A symbol with a size wins over a label that is listed before it.
-        label_without_size: { at: 48K, size: 0 }
-        _sized: 48K
+        label_without_size: { at: 12 pages, size: 0 }
+        _sized: 12 pages
   - touch: data
 
-  - map: { name: heap, size: 4K }
+  - map: { name: heap, size: 1 page }
   - map:
       <<: $code
       name: text

@@ -12,8 +12,8 @@ workload:
   - map:
       name: data
       file: table
-      offset: 4K
-      size: 48K
+      offset: 1 page
+      size: 12 pages
       symbols:
         # The table is not in the order of the addresses.
         unsized_last: { at: 45100, size: 0 }
@@ -40,7 +40,7 @@ workload:
   - store: data+44000
   - store: data+45200
 
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - map:
       <<: $code
       name: text
@@ -49,9 +49,9 @@ workload:
         too_short: { at: touch, size: 1 }
         label: { at: load, size: 0 }
         sized: alpha
-  - touch: { region: heap, size: 4K, in: text }
-  - load: { region: heap+4K, in: text }
-  - store: { region: heap+8K, in: text }
+  - touch: { region: heap, size: 1 page, in: text }
+  - load: { region: heap+1 page, in: text }
+  - store: { region: heap+2 pages, in: text }
 
 expect:
   - printed: { by: lines, addr: data }

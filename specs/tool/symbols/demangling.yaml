@@ -9,7 +9,7 @@ readers:
   raw_top: perf report -n --sort dso,symbol --no-demangle
 
 workload:
-  - map: { name: heap, size: 40K }
+  - map: { name: heap, size: 10 pages }
   - map:
       <<: $code
       name: text
@@ -19,10 +19,10 @@ workload:
         "Ljava/lang/String;indexOf([BI)I": load
         _ZN5space4workEv: store
   - map: { <<: $code, name: more, file: plain, symbols: { caml_alloc__small: touch } }
-  - touch: { region: heap, size: 16K, in: text }
-  - load: { region: heap+16K, in: text, times: 3, stride: 4K }
-  - store: { region: heap+28K, in: text, times: 2, stride: 4K }
-  - touch: { region: heap+36K, in: more }
+  - touch: { region: heap, size: 4 pages, in: text }
+  - load: { region: heap+4 pages, in: text, times: 3, stride: 1 page }
+  - store: { region: heap+7 pages, in: text, times: 2, stride: 1 page }
+  - touch: { region: heap+9 pages, in: more }
 
 expect:
   # perf can be built without a demangler for C++.

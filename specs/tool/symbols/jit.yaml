@@ -5,30 +5,30 @@ recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -p <ma
 readers: { lines: $lines, top: $top }
 
 setup:
-  - map: { name: heap, size: 64K }
+  - map: { name: heap, size: 16 pages }
   - map:
       name: text
-      size: 4K
+      size: 1 page
       code: true
       symbols:
         "LazyCompile:*run app.js:12": touch
         too_short: { at: load, size: 1 }
         abc: store
-  - map: { name: common, size: 4K, code: true, shared: true, symbols: { in_shared: touch } }
-  - map: { name: data, size: 4K, symbols: { not_code: 0 } }
+  - map: { name: common, size: 1 page, code: true, shared: true, symbols: { in_shared: touch } }
+  - map: { name: data, size: 1 page, symbols: { not_code: 0 } }
 
 workload:
-  - touch: { region: heap, size: 20K, in: text }
-  - load: { region: heap+20K, in: text }
-  - store: { region: heap+24K, in: text, times: 4, stride: 4K }
-  - touch: { region: heap+40K, size: 12K, in: common }
+  - touch: { region: heap, size: 5 pages, in: text }
+  - load: { region: heap+5 pages, in: text }
+  - store: { region: heap+6 pages, in: text, times: 4, stride: 1 page }
+  - touch: { region: heap+10 pages, size: 3 pages, in: common }
   - thread:
       name: compiler
       steps:
-        - map: { name: later, size: 4K, code: true, symbols: { by_thread: touch } }
-        - touch: { region: heap+52K, size: 4K, in: later }
+        - map: { name: later, size: 1 page, code: true, symbols: { by_thread: touch } }
+        - touch: { region: heap+13 pages, size: 1 page, in: later }
   - wait: compiler
-  - touch: { region: heap+56K, size: 4K, in: later }
+  - touch: { region: heap+14 pages, size: 1 page, in: later }
   - touch: data
 
 expect:

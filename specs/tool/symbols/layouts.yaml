@@ -8,18 +8,18 @@ readers:
   names: perf report -n --sort symbol
 
 workload:
-  - map: { name: heap, size: 56K }
+  - map: { name: heap, size: 14 pages }
   - map: { <<: $code, name: plain, file: plain_file, symbols: { in_plain: touch } }
   - map: { <<: $code, name: twin, file: twin_file, symbols: { in_twin: touch } }
-  - map: { <<: $code, name: shifted, file: shifted_file, linked_at: 8K, symbols: { in_shifted: touch } }
-  - map: { <<: $code, name: lowered, file: lowered_file, offset: 20K, linked_at: 4K, symbols: { in_lowered: touch } }
+  - map: { <<: $code, name: shifted, file: shifted_file, linked_at: 2 pages, symbols: { in_shifted: touch } }
+  - map: { <<: $code, name: lowered, file: lowered_file, offset: 5 pages, linked_at: 1 page, symbols: { in_lowered: touch } }
   - map: { <<: $code, name: prelinked, file: far_file, linked_at: 0x3400001000, symbols: { in_prelinked: touch } }
   - map: { <<: $code, name: fixed, file: program, linked_at: region, symbols: { in_fixed: touch } }
-  - map: { name: fixed_data, file: program, offset: 8K, size: 4K, linked_at: region, symbols: { fixed_variable: 64 } }
-  - map: { <<: $code, name: hot, file: parts, offset: 4K, linked_at: 0x11000, symbols: { in_hot: touch } }
-  - map: { <<: $code, name: cold, file: parts, offset: 8K, linked_at: 0x12000, symbols: { in_cold: touch } }
-  - map: { <<: $code, name: apart, file: parts, offset: 12K, linked_at: 0x40000, symbols: { in_apart: touch } }
-  - map: { name: variables, file: parts, offset: 16K, size: 4K, linked_at: 0x41000, symbols: { variable: 0 } }
+  - map: { name: fixed_data, file: program, offset: 2 pages, size: 1 page, linked_at: region, symbols: { fixed_variable: 64 } }
+  - map: { <<: $code, name: hot, file: parts, offset: 1 page, linked_at: 0x11000, symbols: { in_hot: touch } }
+  - map: { <<: $code, name: cold, file: parts, offset: 2 pages, linked_at: 0x12000, symbols: { in_cold: touch } }
+  - map: { <<: $code, name: apart, file: parts, offset: 3 pages, linked_at: 0x40000, symbols: { in_apart: touch } }
+  - map: { name: variables, file: parts, offset: 4 pages, size: 1 page, linked_at: 0x41000, symbols: { variable: 0 } }
   - map: { <<: $code, name: stripped, file: stripped_file, symbols: { exported: { at: touch, dynamic: true } } }
   - map:
       <<: $code
@@ -28,19 +28,19 @@ workload:
       symbols: { only_dynamic: { at: touch, dynamic: true }, only_static: { at: store, binding: local } }
   - map: { <<: $code, name: bare, file: no_elf, offset: 0 }
 
-  - touch: { region: heap, size: 4K, in: plain }
-  - touch: { region: heap+4K, size: 8K, in: twin }
-  - touch: { region: heap+12K, size: 4K, in: shifted }
-  - touch: { region: heap+16K, size: 4K, in: lowered }
-  - touch: { region: heap+20K, size: 4K, in: prelinked }
-  - touch: { region: heap+24K, size: 4K, in: fixed }
-  - touch: { region: heap+28K, size: 4K, in: hot }
-  - touch: { region: heap+32K, size: 4K, in: cold }
-  - touch: { region: heap+36K, size: 4K, in: apart }
-  - touch: { region: heap+40K, size: 4K, in: stripped }
-  - touch: { region: heap+44K, size: 4K, in: both }
-  - store: { region: heap+48K, in: both }
-  - touch: { region: heap+52K, size: 4K, in: bare }
+  - touch: { region: heap, size: 1 page, in: plain }
+  - touch: { region: heap+1 page, size: 2 pages, in: twin }
+  - touch: { region: heap+3 pages, size: 1 page, in: shifted }
+  - touch: { region: heap+4 pages, size: 1 page, in: lowered }
+  - touch: { region: heap+5 pages, size: 1 page, in: prelinked }
+  - touch: { region: heap+6 pages, size: 1 page, in: fixed }
+  - touch: { region: heap+7 pages, size: 1 page, in: hot }
+  - touch: { region: heap+8 pages, size: 1 page, in: cold }
+  - touch: { region: heap+9 pages, size: 1 page, in: apart }
+  - touch: { region: heap+10 pages, size: 1 page, in: stripped }
+  - touch: { region: heap+11 pages, size: 1 page, in: both }
+  - store: { region: heap+12 pages, in: both }
+  - touch: { region: heap+13 pages, size: 1 page, in: bare }
   - store: fixed_data+70
   - store: variables
 

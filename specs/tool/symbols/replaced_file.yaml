@@ -23,7 +23,7 @@ readers:
   removed: $lines
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - map:
       <<: $code
       name: text
@@ -38,8 +38,8 @@ workload:
       build_id: "00112233445566778899aabbccddeeff00112234"
       symbols: { impostor: touch }
   - map: { <<: $code, name: short, file: md5, build_id: "0123456789abcdef0123456789abcdef", symbols: { id16: touch } }
-  - touch: { region: heap, size: 8K, in: text }
-  - touch: { region: heap+8K, size: 4K, in: short }
+  - touch: { region: heap, size: 2 pages, in: text }
+  - touch: { region: heap+2 pages, size: 1 page, in: short }
 
 expect:
   - { printed: { by: [before, elsewhere], ip: text }, count: 4, all: { symbol: original, dso: lib } }

@@ -1,7 +1,7 @@
 shared:
   lines: perf script -F addr,ip,sym,symoff,dso
   top: perf report -n --sort dso,symbol
-  code: { size: 4K, offset: 4K, code: true, populate: true }
+  code: { size: 1 page, offset: 1 page, code: true, populate: true }
   # A program with one fault at a fixed address, in a function that the macro NAME names.
   one_fault: |
     #include <sys/mman.h>

@@ -7,24 +7,24 @@ readers:
   data: perf report -n --mem-mode --sort symbol_daddr,dso_daddr
 
 workload:
-  - map: { name: private, size: 4K }
-  - map: { name: shared, size: 4K, shared: true }
-  - map: { name: plain, size: 4K, file: no_elf }
-  - map: { name: pair, size: 8K }
-  - map: { name: lower, at: pair, size: 4K, file: low, offset: 4K, symbols: { ending: { at: 4095, size: 1 } } }
-  - map: { name: upper, at: pair+4K, size: 4K, file: high, offset: 4K, symbols: { starting: { at: 0, size: 1 } } }
-  - map: { name: guarded, size: 12K, file: table, offset: 4K, prot: r, symbols: { t0: 0, t1: 4K, t2: 8K } }
-  - map: { name: moving, size: 4K, file: mover, offset: 4K, symbols: { moved_away: 0 } }
+  - map: { name: private, size: 1 page }
+  - map: { name: shared, size: 1 page, shared: true }
+  - map: { name: plain, size: 1 page, file: no_elf }
+  - map: { name: pair, size: 2 pages }
+  - map: { name: lower, at: pair, size: 1 page, file: low, offset: 1 page, symbols: { ending: { at: 4095, size: 1 } } }
+  - map: { name: upper, at: pair+1 page, size: 1 page, file: high, offset: 1 page, symbols: { starting: { at: 0, size: 1 } } }
+  - map: { name: guarded, size: 3 pages, file: table, offset: 1 page, prot: r, symbols: { t0: 0, t1: 1 page, t2: 2 pages } }
+  - map: { name: moving, size: 1 page, file: mover, offset: 1 page, symbols: { moved_away: 0 } }
   - touch: private
   - touch: shared
   - touch: plain
   - store: lower+4095
   - store: upper
-  - protect: { region: guarded+4K, size: 4K, prot: rw }
-  - store: guarded+4K
+  - protect: { region: guarded+1 page, size: 1 page, prot: rw }
+  - store: guarded+1 page
   - protect: { region: guarded, prot: rw }
   - store: guarded
-  - store: guarded+8K
+  - store: guarded+2 pages
   # The kernel reports a moved mapping only once its protection changes.
   - remap: { region: moving, to: moved }
   - protect: { region: moved, prot: rwx }

@@ -8,31 +8,31 @@ readers:
   tasks: perf script -F comm,pid,tid,misc --show-task-events
 
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - map: { <<: $code, name: text, file: old, symbols: { before_exec: touch } }
   - fork:
       name: child
       steps:
-        - touch: { region: heap, size: 4K, in: text }
+        - touch: { region: heap, size: 1 page, in: text }
         - exec: second
-        - map: { name: childs_heap, at: heap+4K, size: 4K }
+        - map: { name: childs_heap, at: heap+1 page, size: 1 page }
         - map: { <<: $code, name: childs, at: text, file: young, symbols: { in_child: touch } }
         - touch: { region: childs_heap, in: childs }
   - wait: child
-  - touch: { region: heap+8K, size: 4K, in: text }
+  - touch: { region: heap+2 pages, size: 1 page, in: text }
   - rename: renamed
   - exec: third
-  - map: { name: new_heap, at: heap+12K, size: 12K }
+  - map: { name: new_heap, at: heap+3 pages, size: 3 pages }
   - map: { <<: $code, name: new_text, at: text, file: new, symbols: { after_exec: touch } }
-  - touch: { region: new_heap, size: 4K, in: new_text }
-  - thread: { name: worker, steps: [touch: { region: new_heap+4K, size: 4K, in: new_text }] }
+  - touch: { region: new_heap, size: 1 page, in: new_text }
+  - thread: { name: worker, steps: [touch: { region: new_heap+1 page, size: 1 page, in: new_text }] }
   - wait: worker
   # The workload's own code is at a new address as well.
-  - touch: { region: new_heap+8K, size: 4K }
+  - touch: { region: new_heap+2 pages, size: 1 page }
 
 expect:
   - printed: { by: lines, addr: [heap, new_heap] }
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
     sequence:
       - { task: child, comm: main, symbol: before_exec, dso: old }
       - { task: child, comm: second, symbol: in_child, dso: young }

@@ -8,10 +8,10 @@ readers:
   top: perf report -n --sort comm,dso,symbol
 
 workload:
-  - map: { name: data, size: 12K, file: table, offset: 4K, symbols: { by_user: 0, by_kernel: 4K, in_child: 8K } }
+  - map: { name: data, size: 3 pages, file: table, offset: 1 page, symbols: { by_user: 0, by_kernel: 1 page, in_child: 2 pages } }
   - store: data+8
   - syscall: { call: getcpu, args: [data+4112, 0, 0] }
-  - fork: { name: child, steps: [syscall: { call: getcpu, args: [data+8K, 0, 0] }] }
+  - fork: { name: child, steps: [syscall: { call: getcpu, args: [data+2 pages, 0, 0] }] }
 
 expect:
   - printed: { by: lines, addr: data }

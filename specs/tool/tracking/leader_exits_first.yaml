@@ -8,7 +8,7 @@ readers:
   tasks: perf script -F comm,pid,tid,addr --show-task-events
 
 workload:
-  - map: { name: heap, size: 32K }
+  - map: { name: heap, size: 8 pages }
   - map: { <<: $code, name: text, file: old, symbols: { early: touch } }
   - fork:
       name: leader
@@ -20,19 +20,19 @@ workload:
               - rename: orphan
               - await: leaving
               - settle: leader
-              - touch: { region: heap+4K, size: 4K, in: text }
+              - touch: { region: heap+1 page, size: 1 page, in: text }
               - map: { <<: $code, name: late_text, file: new, symbols: { late: touch } }
-              - touch: { region: heap+8K, size: 4K, in: late_text }
-              - touch: { region: heap+12K, size: 4K }
-        - touch: { region: heap, size: 4K, in: text }
+              - touch: { region: heap+2 pages, size: 1 page, in: late_text }
+              - touch: { region: heap+3 pages, size: 1 page }
+        - touch: { region: heap, size: 1 page, in: text }
         - post: leaving
         - syscall: { call: exit, args: [0] }
   - wait: leader
-  - touch: { region: heap+16K, size: 4K, in: text }
+  - touch: { region: heap+4 pages, size: 1 page, in: text }
 
 expect:
   - printed: { by: lines, addr: heap }
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
     sequence:
       - { task: leader, comm: boss, symbol: early, dso: old }
       - { task: orphan, comm: orphan, symbol: early, dso: old }

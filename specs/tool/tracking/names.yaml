@@ -11,43 +11,43 @@ readers:
   tasks: perf script -F comm,pid,tid,addr --show-task-events
 
 workload:
-  - map: { name: heap, size: 128K }
-  - touch: { region: heap, size: 4K }
+  - map: { name: heap, size: 32 pages }
+  - touch: { region: heap, size: 1 page }
   - rename: first
-  - touch: { region: heap+4K, size: 8K }
+  - touch: { region: heap+1 page, size: 2 pages }
   - thread:
       name: worker
       steps:
         - await: renamed
-        - touch: { region: heap+16K, size: 4K }
+        - touch: { region: heap+4 pages, size: 1 page }
         - rename: a b:c
-        - touch: { region: heap+20K, size: 12K }
+        - touch: { region: heap+5 pages, size: 3 pages }
         # These two get the name of this thread, and not that of its process.
-        - thread: { name: helper, steps: [touch: { region: heap+32K, size: 4K }] }
+        - thread: { name: helper, steps: [touch: { region: heap+8 pages, size: 1 page }] }
         - wait: helper
-        - fork: { name: nephew, steps: [touch: { region: heap+36K, size: 4K }] }
+        - fork: { name: nephew, steps: [touch: { region: heap+9 pages, size: 1 page }] }
   - fork:
       name: child
       steps:
         - await: finished
-        - touch: { region: heap+44K, size: 4K }
+        - touch: { region: heap+11 pages, size: 1 page }
         - rename: cousin
-        - touch: { region: heap+48K, size: 24K }
+        - touch: { region: heap+12 pages, size: 6 pages }
   - rename: second
-  - touch: { region: heap+12K, size: 4K }
+  - touch: { region: heap+3 pages, size: 1 page }
   - post: renamed
   - wait: worker
-  - touch: { region: heap+40K, size: 4K }
+  - touch: { region: heap+10 pages, size: 1 page }
   - post: finished
   - wait: child
-  - touch: { region: heap+72K, size: 4K }
+  - touch: { region: heap+18 pages, size: 1 page }
   # A name can come back.
   - rename: first
-  - touch: { region: heap+76K, size: 12K }
+  - touch: { region: heap+19 pages, size: 3 pages }
 
 expect:
   - printed: { by: lines, addr: heap }
-    stride: { addr: 4K }
+    stride: { addr: 1 page }
     sequence:
       - { task: main, comm: main }
       - { task: main, comm: first, times: 2 }

@@ -7,78 +7,78 @@ recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -k mon
 readers: { lines: $lines }
 
 workload:
-  - map: { name: old_pages, file: old, offset: 4K, size: 28K,
-           symbols: { o0: 0, o1: 4K, o2: 8K, o3: 12K, o4: 16K, o5: 20K, o6: 24K } }
-  - map: { name: new_pages, file: new, offset: 4K, size: 16K, symbols: { n0: 0, n1: 4K, n2: 8K, n3: 12K } }
+  - map: { name: old_pages, file: old, offset: 1 page, size: 7 pages,
+           symbols: { o0: 0, o1: 1 page, o2: 2 pages, o3: 3 pages, o4: 4 pages, o5: 5 pages, o6: 6 pages } }
+  - map: { name: new_pages, file: new, offset: 1 page, size: 4 pages, symbols: { n0: 0, n1: 1 page, n2: 2 pages, n3: 3 pages } }
 
   # The new mapping covers the middle of an old mapping.
-  - map: { name: middle, size: 20K }
-  - map: { name: middle_old, at: middle, size: 20K, file: old, offset: 4K }
-  - map: { name: middle_new, at: middle+8K, size: 4K, file: new, offset: 4K }
+  - map: { name: middle, size: 5 pages }
+  - map: { name: middle_old, at: middle, size: 5 pages, file: old, offset: 1 page }
+  - map: { name: middle_new, at: middle+2 pages, size: 1 page, file: new, offset: 1 page }
 
   # The new mapping covers its head.
-  - map: { name: head, size: 12K }
-  - map: { name: head_old, at: head, size: 12K, file: old, offset: 4K }
-  - map: { name: head_new, at: head, size: 4K, file: new, offset: 4K }
+  - map: { name: head, size: 3 pages }
+  - map: { name: head_old, at: head, size: 3 pages, file: old, offset: 1 page }
+  - map: { name: head_new, at: head, size: 1 page, file: new, offset: 1 page }
 
   # The new mapping covers its tail.
-  - map: { name: tail, size: 12K }
-  - map: { name: tail_old, at: tail, size: 12K, file: old, offset: 4K }
-  - map: { name: tail_new, at: tail+8K, size: 4K, file: new, offset: 4K }
+  - map: { name: tail, size: 3 pages }
+  - map: { name: tail_old, at: tail, size: 3 pages, file: old, offset: 1 page }
+  - map: { name: tail_new, at: tail+2 pages, size: 1 page, file: new, offset: 1 page }
 
   # The new mapping covers it exactly.
-  - map: { name: same, size: 8K }
-  - map: { name: same_old, at: same, size: 8K, file: old, offset: 4K }
-  - map: { name: same_new, at: same, size: 8K, file: new, offset: 4K }
+  - map: { name: same, size: 2 pages }
+  - map: { name: same_old, at: same, size: 2 pages, file: old, offset: 1 page }
+  - map: { name: same_new, at: same, size: 2 pages, file: new, offset: 1 page }
 
   # The new mapping reaches beyond it on both sides.
-  - map: { name: around, size: 12K }
-  - map: { name: around_old, at: around+4K, size: 4K, file: old, offset: 4K }
-  - map: { name: around_new, at: around, size: 12K, file: new, offset: 4K }
+  - map: { name: around, size: 3 pages }
+  - map: { name: around_old, at: around+1 page, size: 1 page, file: old, offset: 1 page }
+  - map: { name: around_new, at: around, size: 3 pages, file: new, offset: 1 page }
 
   # The new mapping starts below it and ends inside it.
-  - map: { name: below, size: 16K }
-  - map: { name: below_old, at: below+4K, size: 12K, file: old, offset: 4K }
-  - map: { name: below_new, at: below, size: 8K, file: new, offset: 4K }
+  - map: { name: below, size: 4 pages }
+  - map: { name: below_old, at: below+1 page, size: 3 pages, file: old, offset: 1 page }
+  - map: { name: below_new, at: below, size: 2 pages, file: new, offset: 1 page }
 
   # The new mapping starts inside it and ends above it.
-  - map: { name: above, size: 16K }
-  - map: { name: above_old, at: above, size: 12K, file: old, offset: 4K }
-  - map: { name: above_new, at: above+8K, size: 8K, file: new, offset: 4K }
+  - map: { name: above, size: 4 pages }
+  - map: { name: above_old, at: above, size: 3 pages, file: old, offset: 1 page }
+  - map: { name: above_new, at: above+2 pages, size: 2 pages, file: new, offset: 1 page }
 
   # The new mapping covers the tail of one and the head of the next.
-  - map: { name: bridge, size: 16K }
-  - map: { name: bridge_old1, at: bridge, size: 8K, file: old, offset: 4K }
-  - map: { name: bridge_old2, at: bridge+8K, size: 8K, file: old, offset: 20K }
-  - map: { name: bridge_new, at: bridge+4K, size: 8K, file: new, offset: 4K }
+  - map: { name: bridge, size: 4 pages }
+  - map: { name: bridge_old1, at: bridge, size: 2 pages, file: old, offset: 1 page }
+  - map: { name: bridge_old2, at: bridge+2 pages, size: 2 pages, file: old, offset: 5 pages }
+  - map: { name: bridge_new, at: bridge+1 page, size: 2 pages, file: new, offset: 1 page }
 
   # The new mapping covers a tail, two whole mappings and a head.
-  - map: { name: many, size: 28K }
-  - map: { name: many_old1, at: many, size: 8K, file: old, offset: 4K }
-  - map: { name: many_old2, at: many+8K, size: 4K, file: old, offset: 20K }
-  - map: { name: many_old3, at: many+12K, size: 4K, file: old, offset: 12K }
-  - map: { name: many_old4, at: many+16K, size: 12K, file: old, offset: 16K }
-  - map: { name: many_new, at: many+4K, size: 16K, file: new, offset: 4K }
+  - map: { name: many, size: 7 pages }
+  - map: { name: many_old1, at: many, size: 2 pages, file: old, offset: 1 page }
+  - map: { name: many_old2, at: many+2 pages, size: 1 page, file: old, offset: 5 pages }
+  - map: { name: many_old3, at: many+3 pages, size: 1 page, file: old, offset: 3 pages }
+  - map: { name: many_old4, at: many+4 pages, size: 3 pages, file: old, offset: 4 pages }
+  - map: { name: many_new, at: many+1 page, size: 4 pages, file: new, offset: 1 page }
 
   # The new mapping covers three whole mappings, and is then split itself.
-  - map: { name: swallow, size: 12K }
-  - map: { name: swallow_old1, at: swallow, size: 4K, file: old, offset: 4K }
-  - map: { name: swallow_old2, at: swallow+4K, size: 4K, file: old, offset: 20K }
-  - map: { name: swallow_old3, at: swallow+8K, size: 4K, file: old, offset: 12K }
-  - map: { name: swallow_new1, at: swallow, size: 12K, file: new, offset: 4K }
-  - map: { name: swallow_new2, at: swallow+4K, size: 4K, file: new, offset: 16K }
+  - map: { name: swallow, size: 3 pages }
+  - map: { name: swallow_old1, at: swallow, size: 1 page, file: old, offset: 1 page }
+  - map: { name: swallow_old2, at: swallow+1 page, size: 1 page, file: old, offset: 5 pages }
+  - map: { name: swallow_old3, at: swallow+2 pages, size: 1 page, file: old, offset: 3 pages }
+  - map: { name: swallow_new1, at: swallow, size: 3 pages, file: new, offset: 1 page }
+  - map: { name: swallow_new2, at: swallow+1 page, size: 1 page, file: new, offset: 4 pages }
 
   # The new mapping splits a mapping, and another splits what was left above it.
-  - map: { name: twice, size: 24K }
-  - map: { name: twice_old, at: twice, size: 24K, file: old, offset: 4K }
-  - map: { name: twice_new1, at: twice+4K, size: 4K, file: new, offset: 4K }
-  - map: { name: twice_new2, at: twice+12K, size: 4K, file: new, offset: 16K }
+  - map: { name: twice, size: 6 pages }
+  - map: { name: twice_old, at: twice, size: 6 pages, file: old, offset: 1 page }
+  - map: { name: twice_new1, at: twice+1 page, size: 1 page, file: new, offset: 1 page }
+  - map: { name: twice_new2, at: twice+3 pages, size: 1 page, file: new, offset: 4 pages }
 
   # The new mapping fills the gap between two mappings, and covers neither.
-  - map: { name: between, size: 12K }
-  - map: { name: between_old1, at: between, size: 4K, file: old, offset: 4K }
-  - map: { name: between_old2, at: between+8K, size: 4K, file: old, offset: 24K }
-  - map: { name: between_new, at: between+4K, size: 4K, file: new, offset: 4K }
+  - map: { name: between, size: 3 pages }
+  - map: { name: between_old1, at: between, size: 1 page, file: old, offset: 1 page }
+  - map: { name: between_old2, at: between+2 pages, size: 1 page, file: old, offset: 6 pages }
+  - map: { name: between_new, at: between+1 page, size: 1 page, file: new, offset: 1 page }
 
   # The first byte of each page is the first byte after the mapping below it.
   - touch: middle

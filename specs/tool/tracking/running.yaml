@@ -5,17 +5,17 @@ recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -k mon
 readers: { lines: $lines, top: $top }
 
 setup:
-  - map: { name: heap, size: 32K }
-  - map: { <<: $code, name: text, file: old, offset: 12K, symbols: { before_fork: touch } }
-  - map: { name: data, file: table, size: 8K, offset: 8K, symbols: { lower: 0, upper: 4K } }
+  - map: { name: heap, size: 8 pages }
+  - map: { <<: $code, name: text, file: old, offset: 3 pages, symbols: { before_fork: touch } }
+  - map: { name: data, file: table, size: 2 pages, offset: 2 pages, symbols: { lower: 0, upper: 1 page } }
   - fork:
       name: child
       steps:
         - rename: kid (1)
         - post: ready
         - await: childs_turn
-        - touch: { region: heap+12K, size: 4K, in: text }
-        - touch: { region: data, size: 4K }
+        - touch: { region: heap+3 pages, size: 1 page, in: text }
+        - touch: { region: data, size: 1 page }
   - map: { <<: $code, name: parents, at: text, file: new, symbols: { after_fork: touch } }
   - thread:
       name: worker
@@ -23,20 +23,20 @@ setup:
         - rename: worker
         - post: ready
         - await: workers_turn
-        - touch: { region: heap+4K, size: 4K, in: parents }
+        - touch: { region: heap+1 page, size: 1 page, in: parents }
         - map: { <<: $code, name: workers, file: live, symbols: { while_recording: touch } }
   - await: ready
   - await: ready
   - rename: boss
 
 workload:
-  - touch: { region: heap, size: 4K, in: parents }
+  - touch: { region: heap, size: 1 page, in: parents }
   - post: workers_turn
   - wait: worker
-  - touch: { region: heap+8K, size: 4K, in: workers }
+  - touch: { region: heap+2 pages, size: 1 page, in: workers }
   - post: childs_turn
   - wait: child
-  - touch: { region: data+4K, size: 4K }
+  - touch: { region: data+1 page, size: 1 page }
 
 expect:
   - printed: { by: lines, addr: [heap, data] }

@@ -12,11 +12,11 @@ readers:
   top: perf report -n --sort comm,pid,dso,symbol --pid <main>,<child>,<late>
 
 setup:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - map: { <<: $code, name: text, file: old, symbols: { before_fork: touch } }
   - fork:
       name: child
-      steps: [rename: kid, post: ready, await: turn, touch: { region: heap+4K, size: 4K, in: text }]
+      steps: [rename: kid, post: ready, await: turn, touch: { region: heap+1 page, size: 1 page, in: text }]
   - map: { <<: $code, name: parents, at: text, file: new, symbols: { after_fork: touch } }
   - thread:
       name: worker
@@ -24,12 +24,12 @@ setup:
         - rename: worker
         - post: ready
         - await: last_turn
-        - fork: { name: late, steps: [touch: { region: heap+8K, size: 4K, in: parents }] }
+        - fork: { name: late, steps: [touch: { region: heap+2 pages, size: 1 page, in: parents }] }
   - await: ready
   - await: ready
 
 workload:
-  - touch: { region: heap, size: 4K, in: parents }
+  - touch: { region: heap, size: 1 page, in: parents }
   - post: turn
   - wait: child
   - post: last_turn

@@ -27,7 +27,7 @@ impl Compiler<'_> {
             flags |= libc::MAP_LOCKED;
         }
         if map.pages == Pages::Hugetlb {
-            flags |= libc::MAP_HUGETLB | libc::MAP_HUGE_2MB;
+            flags |= libc::MAP_HUGETLB | (map.page_size.ilog2() as i32) << libc::MAP_HUGE_SHIFT;
             if map.populate || copies_code {
                 flags |= libc::MAP_POPULATE;
             }

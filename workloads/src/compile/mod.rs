@@ -20,7 +20,8 @@ use crate::code::{Call, Function};
 use crate::config::WorkloadConfig;
 use crate::log;
 use crate::op::{LoggedBuffer, Op, OpKind, Operand, Request, Want};
-use crate::script::{Action, BASE_PAGE, FunctionRun, Goal, MAIN_TASK, Script, Step, Until};
+use crate::protocol::SMALLEST_PAGE;
+use crate::script::{Action, FunctionRun, Goal, MAIN_TASK, Script, Step, Until};
 use listing::{Buffer, Holds};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
@@ -58,7 +59,7 @@ impl Program {
             data: task_blocks(script.tasks),
             ops: Vec::new(),
             buffers: Vec::new(),
-            log_size: BASE_PAGE + signal_room.max(STRAY_SIGNALS) * log::entry_size(log::SIGINFO_BYTES),
+            log_size: SMALLEST_PAGE + signal_room.max(STRAY_SIGNALS) * log::entry_size(log::SIGINFO_BYTES),
             words: HashMap::new(),
             paused: Vec::new(),
             at: Position {
@@ -72,11 +73,13 @@ impl Program {
         };
         compiler.main(script);
         let Compiler { data, ops, buffers, log_size, .. } = compiler;
-        let ops_at = (data.len() as u64).next_multiple_of(BASE_PAGE);
-        let log = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(BASE_PAGE);
-        let stacks = (log + log_size.min(LOG_LIMIT)).next_multiple_of(BASE_PAGE);
+        let page = config.target.page();
+        let ops_at = (data.len() as u64).next_multiple_of(page);
+        let log = (ops_at + size_of_val(ops.as_slice()) as u64).next_multiple_of(page);
         let tasks = script.tasks as u64;
-        let size = stacks + tasks * area::STACK_SIZE;
+        // The last stack ends with the mapping, so that a stack dump ends with the stack.
+        let size = (log + log_size.min(LOG_LIMIT) + tasks * area::STACK_SIZE).next_multiple_of(page);
+        let stacks = size - tasks * area::STACK_SIZE;
         let logged_signals = if signal_room == 0 { STRAY_SIGNALS } else { u64::MAX };
         let layout = AreaLayout { tasks, ops: ops_at, op_count: ops.len() as u64, log, stacks, size, logged_signals };
         Program { layout, data, ops, buffers }

@@ -61,15 +61,14 @@ impl Compiler<'_> {
 
     /// Writes a child's debug registers. `fails` applies only to the last write.
     pub(super) fn set_debug_registers(&mut self, task: usize, values: &[(u64, Argument)], fails: Option<OneOf>) {
-        /// The offset of `u_debugreg` in `struct user` on x86-64.
-        const DEBUG_REGISTERS: u64 = 848;
+        let first = self.config.target.facts().breakpoints.debug_registers.expect("the loader has checked the target");
         let pid = Operand::Word(area::tid_address(task));
         let ptrace = |request, address, data| syscall(libc::SYS_ptrace, [number(request), pid, number(address), data]);
         self.emit(ptrace(libc::PTRACE_SEIZE, 0, number(0)));
         self.emit(ptrace(libc::PTRACE_INTERRUPT, 0, number(0)));
         self.emit(syscall(libc::SYS_wait4, [pid, number(0), number(libc::__WALL)]));
         for (index, (register, value)) in values.iter().enumerate() {
-            let write = ptrace(libc::PTRACE_POKEUSER, DEBUG_REGISTERS + 8 * register, self.argument(value, -1));
+            let write = ptrace(libc::PTRACE_POKEUSER, first + 8 * register, self.argument(value, -1));
             self.emit(write.fails(fails.filter(|_| index + 1 == values.len())));
         }
         self.emit(ptrace(libc::PTRACE_DETACH, 0, number(0)));

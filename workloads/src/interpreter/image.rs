@@ -1,6 +1,6 @@
 //! The interpreter's own pages, as its ELF headers describe them.
 
-use crate::protocol::BASE_PAGE;
+use crate::start::page_size;
 use crate::{linux, sys};
 
 const PT_LOAD: u32 = 1;
@@ -80,8 +80,8 @@ impl Image {
 
     fn pages_of(&self, segment: &Segment) -> Pages {
         let first = self.base() + segment.address;
-        let start = first - first % BASE_PAGE;
-        Pages { start, len: (first + segment.memory_size).next_multiple_of(BASE_PAGE) - start }
+        let start = first - first % page_size();
+        Pages { start, len: (first + segment.memory_size).next_multiple_of(page_size()) - start }
     }
 
     /// Returns all of the image's pages, with adjacent segments joined so that one call can lock them.

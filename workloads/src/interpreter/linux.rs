@@ -1,5 +1,7 @@
 //! The constants of Linux that the interpreter uses, under libc's names. The library's tests compare them with libc.
-#![allow(non_upper_case_globals)]
+
+#[cfg(not(test))]
+pub use crate::native::*;
 
 macro_rules! constants {
     ($test:ident, $type:ty: $($name:ident = $value:expr),* $(,)?) => {
@@ -29,15 +31,4 @@ constants! {
     AF_UNIX = 1, SOCK_SEQPACKET = 5, SOL_SOCKET = 1, SCM_RIGHTS = 1, MSG_NOSIGNAL = 0x4000,
     PR_SET_PDEATHSIG = 1, PR_SET_NAME = 15, FUTEX_WAIT = 0, FUTEX_WAKE = 1,
     CLOCK_THREAD_CPUTIME_ID = 3, RUSAGE_THREAD = 1,
-}
-
-#[cfg(target_arch = "x86_64")]
-constants! {
-    system_calls_match_libc, i64:
-    SYS_write = 1, SYS_close = 3, SYS_pread64 = 17, SYS_mmap = 9, SYS_mprotect = 10, SYS_rt_sigaction = 13,
-    SYS_rt_sigprocmask = 14, SYS_rt_sigreturn = 15, SYS_madvise = 28, SYS_nanosleep = 35, SYS_getpid = 39,
-    SYS_sendmsg = 46, SYS_recvmsg = 47, SYS_clone = 56, SYS_exit = 60, SYS_wait4 = 61, SYS_getrusage = 98,
-    SYS_setpgid = 109, SYS_rt_sigtimedwait = 128, SYS_mlock = 149, SYS_prctl = 157, SYS_futex = 202,
-    SYS_clock_gettime = 228, SYS_exit_group = 231, SYS_tgkill = 234, SYS_set_mempolicy = 238, SYS_openat = 257, SYS_dup3 = 292,
-    SYS_perf_event_open = 298, SYS_socket = 41, SYS_connect = 42,
 }

@@ -9,6 +9,10 @@ mod arch;
 mod budget;
 mod image;
 mod linux;
+#[allow(dead_code, non_upper_case_globals)]
+mod native {
+    include!(concat!(env!("PERFSPEC_ARCH_FOLDER"), "/numbers.rs"));
+}
 #[path = "../protocol/mod.rs"]
 mod protocol;
 mod readings;

@@ -88,7 +88,9 @@ impl RunningTask {
             }
             // SAFETY: the operations before this one mapped at least a page there, writable.
             OpKind::CopyFunctions { to } => unsafe {
-                (to as *mut u8).copy_from_nonoverlapping(arch::functions().as_ptr(), arch::functions().len())
+                let copy = core::slice::from_raw_parts_mut(to as *mut u8, arch::functions().len());
+                copy.copy_from_slice(arch::functions());
+                arch::publish_code(copy);
             },
             OpKind::Spawn { task, kind, ends, resume } => {
                 // In a loop, the last task of this name may still be on the stack.

@@ -5,9 +5,10 @@
 
 use crate::arch::{self, TaskEntry};
 use crate::image::Pages;
-use crate::protocol::BASE_PAGE;
+use crate::protocol::SMALLEST_PAGE;
 use crate::protocol::area::{self, AreaLayout};
 use crate::protocol::code::SPAWN_TABLE_OFFSET;
+use crate::start::page_size;
 use crate::{linux, run, sys};
 
 /// The table that follows the stub in its page. The machine code reads it by offset.
@@ -20,14 +21,14 @@ struct SpawnTable {
 
 /// Returns the address of the stub. A gap parts it from the last stack, so that a stack dump ends with the stack.
 pub fn address(layout: &AreaLayout) -> u64 {
-    area::BASE + layout.size + BASE_PAGE
+    area::BASE + layout.size + page_size()
 }
 
 /// Puts the stub in place, with the ranges that it is to lock.
 pub fn install(layout: &AreaLayout, ranges: impl Iterator<Item = Pages>) {
-    const { assert!(SPAWN_TABLE_OFFSET + size_of::<SpawnTable>() <= BASE_PAGE as usize) };
+    const { assert!(SPAWN_TABLE_OFFSET + size_of::<SpawnTable>() <= SMALLEST_PAGE as usize) };
     let page = address(layout);
-    sys::map(page, BASE_PAGE, linux::MAP_PRIVATE | linux::MAP_ANONYMOUS, -1);
+    sys::map(page, page_size(), linux::MAP_PRIVATE | linux::MAP_ANONYMOUS, -1);
     // SAFETY: the page is new and writable, and holds both parts. Once it has an entry, the zeroed table is a valid one.
     let table = unsafe {
         (page as *mut u8).copy_from_nonoverlapping(arch::spawn_stub().as_ptr(), arch::spawn_stub().len());
@@ -39,6 +40,8 @@ pub fn install(layout: &AreaLayout, ranges: impl Iterator<Item = Pages>) {
         table.ranges[table.count as usize] = range;
         table.count += 1;
     }
+    // SAFETY: the stub has just been copied there.
+    arch::publish_code(unsafe { core::slice::from_raw_parts(page as *const u8, arch::spawn_stub().len()) });
     // SAFETY: nothing writes to the page again.
-    unsafe { sys::protect(page, BASE_PAGE, linux::PROT_READ | linux::PROT_EXEC) };
+    unsafe { sys::protect(page, page_size(), linux::PROT_READ | linux::PROT_EXEC) };
 }

@@ -3,11 +3,19 @@
 use crate::image::{Image, Pages};
 use crate::protocol::area::{self, AreaLayout};
 use crate::protocol::log::Kind;
-use crate::protocol::{AREA_FD, BASE_PAGE, MAIN_TASK};
+use crate::protocol::{AREA_FD, MAIN_TASK};
 use crate::run::{ENVIRONMENT, RunningTask, task_entry};
 use crate::sys::{self, call};
 use crate::{arch, linux, server, signals, spawn_stub};
+use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::Relaxed;
+
+/// It is written once, before anything uses it.
+static PAGE_SIZE: AtomicU64 = AtomicU64::new(0);
+
+pub fn page_size() -> u64 {
+    PAGE_SIZE.load(Relaxed)
+}
 
 /// Runs as the fork server, as a workload that a recorder has started, or as the task whose `exec` step started this
 /// process.
@@ -21,6 +29,8 @@ pub unsafe extern "C" fn start(stack: *const u64, image: &Image) -> ! {
         (core::slice::from_raw_parts(stack.add(1).cast::<*const u8>(), count), stack.add(count + 2))
     };
     ENVIRONMENT.store(environment as u64, Relaxed);
+    // SAFETY: this is the environment with which the kernel started the process.
+    PAGE_SIZE.store(unsafe { page_size_behind(environment) }, Relaxed);
     sys::mask_signals(linux::SIG_SETMASK, u64::MAX);
     signals::install();
     // NUMA balancing unmaps pages to see who touches them, unless the task has a memory policy.
@@ -30,7 +40,7 @@ pub unsafe extern "C" fn start(stack: *const u64, image: &Image) -> ! {
     // SAFETY: each argument ends with a NUL.
     let resumed = arguments.get(2).map(|&index| decimal(unsafe { text(index) }));
     if resumed.is_none() {
-        // SAFETY: the one static has been written.
+        // SAFETY: both statics have been written.
         unsafe { image.freeze() };
         match arguments.get(1) {
             // SAFETY: the argument ends with a NUL.
@@ -50,6 +60,21 @@ pub unsafe extern "C" fn start(stack: *const u64, image: &Image) -> ! {
     sys::mask_signals(linux::SIG_SETMASK, 0);
     // SAFETY: the task's stack is its own, and any earlier image of the task is gone.
     unsafe { arch::run_on_stack(task.area.layout().stack_top(task.index), task_entry, task.index as u64) }
+}
+
+/// # Safety
+/// The environment must end with a null, and be followed by the kernel's auxiliary vector, which has the page size.
+unsafe fn page_size_behind(environment: *const u64) -> u64 {
+    const AT_PAGESZ: u64 = 6;
+    // SAFETY: each search stops at an entry that the caller says is there.
+    unsafe {
+        let variables = (0..).take_while(|&at| environment.add(at).read() != 0).count();
+        let mut entry = environment.add(variables + 1);
+        while entry.read() != AT_PAGESZ {
+            entry = entry.add(2);
+        }
+        entry.add(1).read()
+    }
 }
 
 /// # Safety
@@ -93,7 +118,7 @@ fn map_area() -> AreaLayout {
 unsafe fn keep_mapped(Pages { start, len }: Pages) {
     // SAFETY: locking changes no memory.
     if unsafe { call(linux::SYS_mlock, [start, len]) } != 0 {
-        for page in (start..start + len).step_by(BASE_PAGE as usize) {
+        for page in (start..start + len).step_by(page_size() as usize) {
             // SAFETY: the caller says that the page is readable.
             unsafe { (page as *const u8).read_volatile() };
         }

@@ -15,7 +15,7 @@ use core::mem::offset_of;
 use core::sync::atomic::{AtomicU32, AtomicU64};
 
 /// The workload maps the area at this address, also after an exec.
-pub const BASE: u64 = 0x1000_0000_0000;
+pub const BASE: u64 = crate::native::AREA;
 /// A task's stack has room for the interpreter and for a signal frame with the largest register file.
 pub const STACK_SIZE: u64 = 40 << 10;
 

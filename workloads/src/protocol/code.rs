@@ -12,7 +12,7 @@ pub const NAMES: [&str; 20] = [
 
 pub const SIZE: u64 = NAMES.len() as u64 * FUNCTION_SIZE;
 
-/// The functions start a page of the interpreter's file, and this word follows them. The harness finds them by it.
+/// The functions start at a multiple of 4K in the interpreter's file, and this word follows them. The harness finds them by it.
 pub const END_MARK: u64 = u64::from_ne_bytes(*b"perfspec");
 
 /// The offset of the table in the page of the stub that starts a task.

@@ -12,7 +12,8 @@ pub mod op;
 
 use crate::linux;
 
-pub const BASE_PAGE: u64 = 4 << 10;
+/// No machine has smaller pages than this.
+pub const SMALLEST_PAGE: u64 = 4 << 10;
 
 /// The index of the task that runs `setup` and `workload`.
 pub const MAIN_TASK: usize = 0;

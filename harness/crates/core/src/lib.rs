@@ -9,6 +9,7 @@ pub mod explore;
 pub mod journal;
 pub mod judge;
 pub mod needs;
+pub mod number;
 pub mod printed;
 pub mod spec;
 pub mod suggest;

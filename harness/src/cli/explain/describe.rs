@@ -9,9 +9,9 @@ use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{Cpus, EventSpec, Output};
 use perfspec_core::spec::syntax::scalar::errno_names;
 use perfspec_core::spec::tool::ToolCommand;
-use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
+use perfspec_records::abi::{Arch, registers};
 use perfspec_records::text::one_line;
 use perfspec_workloads::config::{Followed, Pointer};
 
@@ -130,7 +130,7 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
 
 fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize, arch: Arch) -> Vec<(String, String)> {
     let Some(passed) = plan.map(|plan| &plan.config.attrs[index]) else {
-        return attr_fields(&event.attr.known, event.attr.known_archs()[0]);
+        return attr_fields(&event.attr.known, arch);
     };
     let pointer = |(_, pointer): &(usize, Pointer)| match pointer {
         Pointer::Text(text) => ("config1".to_owned(), format!("a pointer to {text:?}")),
@@ -168,7 +168,7 @@ fn value(field: Field, value: u64, arch: Arch) -> String {
         attr::SAMPLE_TYPE => sample::SET.names(value),
         attr::READ_FORMAT => read::SET.names(value),
         attr::BRANCH_SAMPLE_TYPE => branch::SET.names(value),
-        attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR => arch.register_names(value).collect(),
+        attr::SAMPLE_REGS_USER | attr::SAMPLE_REGS_INTR => registers::names(arch, value).collect(),
         attr::CONFIG
         | attr::CONFIG1
         | attr::CONFIG2

@@ -1,13 +1,12 @@
 //! The `perf record` command that comes closest to a spec's events. perf adds fields and tracking of its own.
 
 use crate::util::terminal::shell_line;
-use perfspec_core::needs::Capability;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{CLOCKS, EventSpec, Output};
-use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Field};
 use perfspec_records::abi::bits::branch;
 use perfspec_records::abi::fields::SAMPLE_BITS;
+use perfspec_records::abi::registers;
 
 const ATTR_OPTIONS: [(Field, &str); 5] = [
     (attr::WRITE_BACKWARD, "--overwrite"),
@@ -42,8 +41,8 @@ pub(super) fn nearest(spec: &Spec) -> String {
         .map(|pages| pages.map(|pages| pages.to_string()).unwrap_or_default())
         .join(",");
     let clock = CLOCKS.iter().find(|&&(_, id)| value(attr::USE_CLOCKID).is_some() && id as u64 == mask(attr::CLOCKID));
-    let arch = if spec.implied.contains(&Capability::Aarch64) { Arch::Aarch64 } else { Arch::X86_64 };
-    let registers = |mask| arch.register_names(mask).collect::<Vec<_>>().join(",");
+    let arch = spec.target.arch();
+    let registers = |mask| registers::names(arch, mask).collect::<Vec<_>>().join(",");
     let with_values = [
         (
             if value(attr::FREQ).is_some() { "--freq" } else { "--count" },

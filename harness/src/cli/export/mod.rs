@@ -63,7 +63,12 @@ fn commit(text: &str) -> Result<String, &'static str> {
 pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     util::interrupt::watch()?;
     let job = for_search(args.permissions.job(args.specs.find()?)?, sites);
-    let machine = Machine::new(false);
+    let target = sites[0].target();
+    ensure!(
+        sites.iter().all(|site| site.target() == target),
+        "a program is for one architecture and page size, and these kernels differ in that"
+    );
+    let machine = Machine::loading_for(target);
     let entries = suite::load(&job.specs, &args.filter.to_filter(), &machine)?;
     let files: Vec<&[SuiteCase]> = entries.chunk_by(|one, next| args.kselftest && one.spec == next.spec).collect();
     let name = |cases: &[SuiteCase]| {
@@ -83,7 +88,7 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     for (cases, output) in files.into_iter().zip(outputs) {
         let mut written = args.write(&name(cases), Vec::from_iter(verified.by_ref().take(cases.len())));
         if let (true, Ok((text, _))) = (args.kselftest, &written)
-            && let Err(refusal) = trial::check_kselftest(text)?
+            && let Err(refusal) = trial::check_kselftest(text, cases[0].case.spec.target)?
         {
             written = Err((0, refusal));
         }

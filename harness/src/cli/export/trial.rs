@@ -10,6 +10,7 @@ use crate::run::{Collector, Job, Options, Snapshots};
 use crate::suite::CaseFilter;
 use crate::suite::case::without_core_type;
 use anyhow::{Result, anyhow};
+use perfspec_arch::Target;
 use perfspec_core::judge::{Failure, Verdict};
 use perfspec_core::spec::expect::SnapshotKind;
 use perfspec_records::text::counted;
@@ -104,7 +105,7 @@ fn build<'a>(
     };
     let source = folder.write(&format!("{index}/repro.c"), &program.text)?;
     let path = source.with_extension("");
-    if let Err(refusal) = compile(|compiler| compiler.arg("-o").arg(&path).arg(&source))? {
+    if let Err(refusal) = compile(reproducer.case.spec.target, |compiler| compiler.arg("-o").arg(&path).arg(&source))? {
         return Ok(Err(refusal));
     }
     let spec = &reproducer.case.spec;
@@ -118,15 +119,15 @@ fn build<'a>(
 }
 
 /// Checks that a kselftest builds. The kernel's harness is not at hand, so its macros are stood in for.
-pub fn check_kselftest(text: &str) -> Result<Result<(), Refusal>> {
+pub fn check_kselftest(text: &str, target: Target) -> Result<Result<(), Refusal>> {
     let folder = ScratchFolder::new()?;
     folder.write("kselftest_harness.h", kselftest::STAND_IN)?;
     let source = folder.write("test.c", text)?;
-    compile(|compiler| compiler.arg("-fsyntax-only").arg(&source))
+    compile(target, |compiler| compiler.arg("-fsyntax-only").arg(&source))
 }
 
-fn compile(arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Result<(), Refusal>> {
-    let complaint = build::run_compiler(arguments).map_err(|missing| {
+fn compile(target: Target, arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Result<(), Refusal>> {
+    let complaint = build::run_compiler(target, arguments).map_err(|missing| {
         anyhow!("`export` builds each program to try it, but {}; {}", missing.why, missing.remedy)
     })?;
     let refusal =

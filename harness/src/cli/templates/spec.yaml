@@ -12,7 +12,7 @@ events:
 
 # The events count from the first step to the last, and the workload does nothing else.
 workload:
-  - map: { name: heap, size: 16K }
+  - map: { name: heap, size: 4 pages }
   - touch: heap # one store to each page
 
 # Select, then assert. `perfspec run --show` prints what really happened.

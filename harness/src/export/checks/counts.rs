@@ -33,7 +33,7 @@ impl Writer<'_> {
 
     /// Counts the events that a group could have, including those that raw calls open.
     fn most_members(&self) -> usize {
-        let raw = self.outline.steps.iter().filter(|placed| is_raw_open(&placed.step.action));
+        let raw = self.outline.steps.iter().filter(|placed| is_raw_open(self.spec, &placed.step.action));
         self.spec.events.len() + raw.map(|placed| placed.runs as usize).sum::<usize>()
     }
 

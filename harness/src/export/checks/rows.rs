@@ -14,7 +14,7 @@ use perfspec_core::spec::steps::Yields;
 use perfspec_records::abi::bits::open_flag;
 use perfspec_records::abi::{attr, control_page, fields, record_type};
 use perfspec_workloads::ioctl;
-use perfspec_workloads::script::{Action, Argument, BASE_PAGE};
+use perfspec_workloads::script::{Action, Argument};
 
 /// The most results of one step, and the most bytes of one ring's records, that a program keeps.
 const MOST_RESULTS: u64 = 1 << 16;
@@ -157,7 +157,8 @@ impl<'a> Writer<'a> {
         // A closed event's ring is either unmapped, or still being written to while the checks run.
         let is_closed = self.outline.has(|action| matches!(*action, Action::Close { event, .. } if event == owner));
         let (start, size) = if is_backward || is_closed || self.drains(owner) > 0 {
-            let bytes = (self.drains(owner) + 1).saturating_mul(self.ring_pages(owner).max(1) * BASE_PAGE);
+            let bytes =
+                (self.drains(owner) + 1).saturating_mul(self.ring_pages(owner).max(1) * self.spec.target.page());
             if bytes > MOST_BYTES {
                 return Err(Refusal::of("more than 64 MiB of drained records"));
             }

@@ -5,11 +5,11 @@ use super::value::{INDEX, Value};
 use crate::export::c::{Condition, Section};
 use crate::export::writer::Writer;
 use crate::export::{Refusal, helpers};
+use perfspec_arch::VALUE_REGISTERS;
 use perfspec_core::spec::expect::Path;
 use perfspec_records::abi::attr::{self, Field};
 use perfspec_records::abi::bits::{branch, sample as bit};
-use perfspec_records::abi::{Arch, fields};
-use perfspec_workloads::code::REGISTERS;
+use perfspec_records::abi::{fields, registers};
 use perfspec_workloads::script::Action;
 
 /// The bits of `sample_type`, in the order in which the kernel writes their fields.
@@ -193,13 +193,15 @@ impl Writer<'_> {
         let mut members = Value::members(own, &["abi"]);
         let name = path.last_name().unwrap_or_default();
         if name != "abi" {
-            let known = REGISTERS.into_iter().chain(["ip"]).find(|&known| known == name);
-            let index = Arch::X86_64.register_names(mask).position(|own| own == name);
+            let target = self.spec.target;
+            let pc = target.arch().register_in_role("pc");
+            let known = target.facts().roles[..VALUE_REGISTERS].iter().copied().chain(pc).find(|&known| known == name);
+            let index = registers::names(target.arch(), mask).position(|own| own == name);
             let (Some(known), Some(index)) = (known, index) else {
                 return Err(Refusal::of(format!("the register `{name}`")));
             };
-            self.checked_registers.extend((known != "ip").then_some(known));
-            self.is_for_x86 = true;
+            self.checked_registers.extend((Some(known) != pc).then_some(known));
+            self.is_for_one_arch = true;
             let value =
                 Value::Number(format!("{own}regs[{index}]")).only_if(Condition::compare(format!("{own}abi"), "!=", 0));
             members.push((name.to_owned(), value));

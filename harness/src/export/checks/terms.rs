@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
             Term::Stack => return Err(Refusal::of("the address `stack`")),
             Term::Workload => return Err(Refusal::of("the address `workload`")),
             Term::Symbol(name) => return Err(Refusal::of(format!("the symbol `{name}`"))),
-            Term::Function(_) | Term::Kernel | Term::EventId(_) => {
+            Term::Function(_) | Term::Instruction(..) | Term::Kernel | Term::EventId(_) => {
                 return Err(Refusal::of("arithmetic on a name that stands for many numbers"));
             }
         };

@@ -26,7 +26,8 @@ impl Steps<'_, '_> {
             self.event_map(event, fails);
             return Ok(());
         }
-        let (assembly, code) = (bpf::assemble(program), self.out.variables.identifiers.make(&program.name, "code"));
+        let (assembly, code) =
+            (bpf::assemble(program, self.out.spec.target), self.out.variables.identifiers.make(&program.name, "code"));
         let lines: String =
             assembly.bytes.as_chunks().0.iter().map(|bytes| format!("\t{{ {} }},\n", instruction(bytes))).collect();
         self.out.file.add(Section::Data, &code, format!("static struct bpf_insn {code}[] = {{\n{lines}}};"));

@@ -2,7 +2,6 @@
 
 use super::{Steps, Written};
 use crate::export::c;
-use crate::export::outline::call_name;
 use crate::export::variables::{Key, Outcome};
 use crate::export::{Refusal, constants};
 use perfspec_workloads::ioctl;
@@ -40,7 +39,7 @@ fn is_harmless(name: &str, arguments: &[Argument], step: &Step) -> bool {
 
 impl Steps<'_, '_> {
     pub(super) fn system_call(&mut self, step: &Step, number: i64, arguments: &[Argument]) -> Written {
-        let name = call_name(number);
+        let name = self.out.spec.call_name(number);
         if !is_harmless(name, arguments, step) {
             let name = if name.is_empty() { number.to_string() } else { format!("`{name}`") };
             return Err(Refusal::of(format!(

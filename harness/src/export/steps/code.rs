@@ -7,7 +7,7 @@ use crate::export::writer::function_name;
 use crate::export::{Refusal, helpers};
 use perfspec_records::abi::attr;
 use perfspec_records::abi::bits::sample;
-use perfspec_workloads::code::{Function, REGISTERS};
+use perfspec_workloads::code::Function;
 use perfspec_workloads::script::{Action, FunctionRun, Until};
 
 /// How many iterations `spin` runs between two looks at the clock.
@@ -106,7 +106,7 @@ impl<'a> Steps<'_, 'a> {
     fn leaf(&mut self, name: &'static str) -> Result<String, Refusal> {
         let runs: Vec<&FunctionRun> = self.runs().filter(|run| function_name(run.function) == name).collect();
         let registers = |run: &FunctionRun| {
-            let all = REGISTERS.into_iter().zip(run.registers);
+            let all = self.out.spec.target.facts().roles.into_iter().zip(run.registers);
             Vec::from_iter(all.filter(|(name, _)| self.out.checked_registers.contains(name)))
         };
         let first = runs.first().copied();
@@ -118,19 +118,19 @@ impl<'a> Steps<'_, 'a> {
         }
         let (registers, is_framed) = (first.map(registers).unwrap_or_default(), self.is_framed());
         let needs_assembly = !self.out.checked_registers.is_empty();
+        let code = &self.out.spec.target.facts().assembly;
         let (parameter, body) = match first.map(|run| (run, run.function)) {
             Some((_, Function::SPIN)) => {
                 let body = match needs_assembly || self.out.plan.claims.pmu {
-                    true => self.assembly("1: dec %0; jnz 1b", "\"+S\"(loops)", "", &registers),
+                    true => self.assembly(code.spin, &format!("\"{}\"(loops)", code.count_constraint), "", &registers),
                     false => Block::of("for (volatile long i = 0; i < (long)loops; i++)\n\t\tcontinue;"),
                 };
                 (if is_framed { "char *loops" } else { "long loops" }, body)
             }
             Some((run, Function::TOUCH | Function::LOAD | Function::STORE)) if needs_assembly => {
-                let size = ['b', 'w', 'l', 'q'][run.width.ilog2() as usize];
-                let instruction =
-                    format!("{}{size} $1, (%0)", if run.function == Function::LOAD { "cmp" } else { "mov" });
-                ("char *address", self.assembly(&instruction, "", "\"D\"(address)", &registers))
+                let instructions = if run.function == Function::LOAD { code.loads } else { code.stores };
+                let input = format!("\"{}\"(address)", code.address_constraint);
+                ("char *address", self.assembly(instructions[run.width.ilog2() as usize], "", &input, &registers))
             }
             Some((run, Function::TOUCH | Function::LOAD | Function::STORE)) => {
                 ("char *address", Block::of(access(run, "address")))
@@ -144,13 +144,13 @@ impl<'a> Steps<'_, 'a> {
         Ok(body.function(&format!("static OWN_SECTION({name}) void {name}({parameter})")))
     }
 
-    /// Writes x86-64 instructions that run with these values in the registers.
+    /// Writes instructions that run with these values in the registers.
     fn assembly(&mut self, instructions: &str, output: &str, input: &str, registers: &[(&str, u64)]) -> Block {
-        self.out.is_for_x86 = true;
+        self.out.is_for_one_arch = true;
         let mut block = Block::default();
         let mut inputs = Vec::from_iter((!input.is_empty()).then(|| input.to_owned()));
         for (name, value) in registers {
-            let full = if name.starts_with('r') { (*name).to_owned() } else { format!("r{name}") };
+            let full = (self.out.spec.target.facts().assembly.register)(name);
             block.line(format!("register __u64 {name} asm(\"{full}\") = {};", c::number(*value)));
             inputs.push(format!("\"r\"({name})"));
         }

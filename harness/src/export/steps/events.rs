@@ -2,7 +2,7 @@
 
 use super::{Steps, Written};
 use crate::export::c;
-use crate::export::outline::{Placed, call_name};
+use crate::export::outline::Placed;
 use crate::export::variables::{Key, Outcome};
 use crate::export::{Refusal, constants, helpers};
 use perfspec_core::spec::events::Output;
@@ -65,7 +65,7 @@ impl Steps<'_, '_> {
 
     fn may_close_at_exec(&self, event: usize) -> bool {
         let sets_flag = |action: &Action| {
-            matches!(action, Action::Syscall { number, arguments, .. } if call_name(*number) == "fcntl"
+            matches!(action, Action::Syscall { number, arguments, .. } if self.out.spec.call_name(*number) == "fcntl"
                 && matches!(arguments[..], [Argument::Event(own), Argument::Number(command), ..]
                     if own == event && command == libc::F_SETFD as u64))
         };

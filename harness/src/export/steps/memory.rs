@@ -6,7 +6,7 @@ use crate::export::{Refusal, constants, helpers};
 use perfspec_records::abi::attr;
 use perfspec_records::abi::bits::sample;
 use perfspec_workloads::OneOf;
-use perfspec_workloads::script::{BASE_PAGE, Map, Pages, Span, Step};
+use perfspec_workloads::script::{Map, Pages, Span, Step};
 
 impl Steps<'_, '_> {
     /// Makes the scratch files. They are in memory, so that nothing is left behind.
@@ -46,7 +46,8 @@ impl Steps<'_, '_> {
         ];
         let mut flags = constants::map_flags(flags.iter().filter(|flag| flag.0).fold(0, |all, flag| all | flag.1));
         if is_hugetlb {
-            flags += if map.populate { " | 21 << MAP_HUGE_SHIFT | MAP_POPULATE" } else { " | 21 << MAP_HUGE_SHIFT" };
+            flags += &format!(" | {} << MAP_HUGE_SHIFT", map.page_size.ilog2());
+            flags += if map.populate { " | MAP_POPULATE" } else { "" };
         }
         let (hint, prot) = (if is_fixed { &start } else { "NULL" }, constants::protection(map.prot));
         let call = format!(
@@ -62,7 +63,7 @@ impl Steps<'_, '_> {
         }
         match map.pages {
             // A kernel without transparent huge pages rejects this advice, but does not need it either.
-            Pages::Base if map.span.len > BASE_PAGE && map.event.is_none() && self.sees_pages(map) => {
+            Pages::Base if map.span.len > map.page_size && map.event.is_none() && self.sees_pages(map) => {
                 self.line(format!("madvise({start}, {len}, MADV_NOHUGEPAGE);"))
             }
             Pages::Transparent => self.must(&format!("madvise({start}, {len}, MADV_HUGEPAGE)")),

@@ -2,7 +2,7 @@
 
 use super::{Steps, Written};
 use crate::export::c::{Block, Section};
-use crate::export::outline::{MOST_SIGNALS, call_name};
+use crate::export::outline::MOST_SIGNALS;
 use crate::export::variables::{Key, Memory};
 use crate::export::writer::{Writer, with_tabs};
 use crate::export::{Refusal, constants, helpers};
@@ -60,7 +60,9 @@ impl Steps<'_, '_> {
                 Action::Kill { signal, .. } if EVENT_SIGNALS.iter().any(|&(_, own)| own == signal) => {
                     _ = signals.insert(signal)
                 }
-                Action::Syscall { number, .. } if call_name(number) == "fcntl" => _ = signals.insert(libc::SIGIO),
+                Action::Syscall { number, .. } if self.out.spec.call_name(number) == "fcntl" => {
+                    _ = signals.insert(libc::SIGIO)
+                }
                 Action::Repeat { until: Some(perfspec_workloads::script::Goal::Signals(_)), .. } => {
                     _ = self.out.signal_log(false)
                 }

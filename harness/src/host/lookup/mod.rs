@@ -1,6 +1,5 @@
 //! Turns a parsed event string, a [`Syntax`], into the attr for this machine.
 
-mod leader;
 pub mod pattern;
 mod pmu;
 mod precise;
@@ -8,19 +7,18 @@ mod precise;
 mod tests;
 mod tracepoint;
 
+pub use super::machine::pmu::intel::leader::ForcedLeader;
+use super::machine::pmu::intel::{leader, pt};
 use super::machine::{Machine, Pmu, sys};
 use crate::host::NotRun;
-pub use leader::ForcedLeader;
 use nix::errno::Errno;
 use perfspec_core::event::syntax::{EventKind, PmuTerm, Syntax};
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::probes;
-use perfspec_records::abi::attr::{self, Attr, Field};
+use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{self, Generic};
 use perfspec_records::capture::Tracepoint;
 use pmu::no_such_event;
-
-const MODES: [Field; 3] = [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LookedUp {
@@ -113,7 +111,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
     if let Some(core) = core {
         check_generic(syntax, core, machine, &resolved.attr)?;
         pin_to_core_type(core, machine, &mut resolved)?;
-        resolved.forced_leader = leader::required(core, &resolved);
+        resolved.forced_leader = leader::required(core, &resolved.attr);
     }
     if syntax.most_precise {
         precise::find_highest(machine, &mut resolved);
@@ -135,7 +133,7 @@ fn choose_pmu<'a>(
             let named = core_pmu.and_then(|name| machine.pmu(name));
             (Capability::Hardware, named.or_else(|| machine.core_pmus().next()))
         }
-        EventKind::Sysfs { pmu: Some(name), .. } if name == "intel_pt" => (Capability::IntelPt, machine.pmu(name)),
+        EventKind::Sysfs { pmu: Some(name), .. } if name == pt::PMU => (Capability::IntelPt, machine.pmu(name)),
         EventKind::Sysfs { pmu: Some(name), .. } => (Capability::Pmu(name.clone()), machine.pmu(name)),
         EventKind::Sysfs { pmu: None, terms } => return Ok(owner_of_alias(terms, machine)),
         EventKind::Uprobe { .. } => (Capability::Uprobes, machine.pmu("uprobe")),

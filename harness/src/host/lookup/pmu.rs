@@ -2,6 +2,7 @@
 
 use crate::host::NotRun;
 use crate::host::machine::Pmu;
+use crate::host::machine::pmu::{intel::pt, is_optional_term};
 use perfspec_core::event::syntax::{PmuTerm, Syntax};
 use perfspec_core::event::terms;
 use perfspec_core::needs::{Capability, Missing};
@@ -9,36 +10,11 @@ use perfspec_core::suggest::closest;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
 
-/// Terms that only some models of a PMU have. A missing one makes the case skip, and is not a mistake in the spec.
-const MODEL_TERMS: &[&str] = &[
-    "acr_mask",
-    "any",
-    "eq",
-    "frontend",
-    "in_tx",
-    "in_tx_cp",
-    "ldlat",
-    "metrics_clear",
-    "offcore_rsp",
-    "offmodule_rsp",
-    "pc",
-    "snoop_rsp",
-    "cnt_ctl",
-    "fetchlat",
-    "l3missonly",
-    "strmst",
-    "swfilt",
-    "notnt",
-    "ptw",
-    "fup_on_ptw",
-    "pwr_evt",
-];
-
 /// Sets the type and writes the terms. Aliases go first, so that a term can override part of one.
 pub fn encode(pmu: &Pmu, terms: &[PmuTerm], syntax: &Syntax, attr: &mut Attr) -> Result<(), NotRun> {
     attr.set(attr::TYPE, pmu.number);
-    if pmu.name == "intel_pt" {
-        for (name, value) in intel_pt_defaults(pmu) {
+    if pmu.name == pt::PMU {
+        for (name, value) in pt::defaults(pmu) {
             pmu.format(name).inspect(|format| format.write(value, attr));
         }
     }
@@ -86,7 +62,7 @@ fn write_field(pmu: &Pmu, term: &PmuTerm, attr: &mut Attr) -> Result<(), NotRun>
             format.write(value, attr);
             Ok(())
         }
-        None if MODEL_TERMS.contains(&name.as_str()) => Err(absent(pmu, name)),
+        None if is_optional_term(name) => Err(absent(pmu, name)),
         None => Err(misspelt(pmu, name).unwrap_or_else(|| {
             let known = pmu.list("format").join(", ");
             NotRun::invalid(format!("PMU `{}` has no term `{name}`; it has: {known}", pmu.name))
@@ -100,13 +76,13 @@ fn write_alias(pmu: &Pmu, name: &str, given: &[PmuTerm], attr: &mut Attr) -> Res
     }
     match (Generic::named(name), event_names::raw_config(name)) {
         (Some(generic), _) if pmu.is_core() && generic.kind != event_names::TYPE_SOFTWARE => {
-            encode_generic(generic, Some(pmu).filter(|pmu| pmu.name != "cpu"), attr);
+            encode_generic(generic, Some(pmu).filter(|pmu| pmu.is_of_core_type), attr);
         }
         (Some(generic), _) if pmu.name == "software" && generic.kind == event_names::TYPE_SOFTWARE => {
             encode_generic(generic, None, attr);
         }
         (_, Some(config)) => attr.set(attr::CONFIG, config),
-        _ if event_names::is_bare_alias(name) || MODEL_TERMS.contains(&name) => return Err(absent(pmu, name)),
+        _ if event_names::is_bare_alias(name) || is_optional_term(name) => return Err(absent(pmu, name)),
         _ => return Err(misspelt(pmu, name).unwrap_or_else(|| absent(pmu, name))),
     }
     Ok(())
@@ -141,25 +117,6 @@ pub fn no_such_event(name: &str, why: String) -> NotRun {
     NotRun::Skip(Missing::new(Capability::Event(name.to_owned()), why, "run it on a CPU that has this event"))
 }
 
-/// Returns the terms that `perf record` enables by default: branches, and enough timing packets to order a trace.
-fn intel_pt_defaults(pmu: &Pmu) -> Vec<(&'static str, u64)> {
-    let has = |name: &str| pmu.read(&format!("caps/{name}")).is_none_or(|value| value != "0");
-    // From a mask of supported periods, pick the largest that is at most 3, or else the smallest.
-    let period = |name: &str| {
-        let mask = u64::from_str_radix(&pmu.read(&format!("caps/{name}"))?, 16).ok()?;
-        (0..=3).rev().chain(4..64).find(|period| mask >> period & 1 == 1)
-    };
-    let mut defaults = vec![("tsc", 1)];
-    if let Some(mtc_period) = period("mtc_periods").filter(|_| has("mtc")) {
-        defaults.extend([("mtc", 1), ("mtc_period", mtc_period)]);
-        defaults.extend(period("psb_periods").filter(|_| has("psb_cyc")).map(|period| ("psb_period", period)));
-    }
-    if pmu.format("pt").is_some() {
-        defaults.extend([("pt", 1), ("branch", 1)]);
-    }
-    defaults
-}
-
 #[cfg(test)]
 mod tests {
     use crate::host::NotRun;
@@ -173,7 +130,8 @@ mod tests {
         let alias = "[sys/bus/event_source/devices]\ncpu/events/slow = event=0xcd,ldlat=3,period=7";
         let text = format!("about: One event.\nevents: {{ own: {{ {keys} }} }}\nworkload: [rename: a]\n");
         let no_files = |_: &Path| Err(std::io::ErrorKind::NotFound.into());
-        let specs = perfspec_core::spec::load(Path::new("one.yaml"), text.as_bytes(), &no_files).unwrap();
+        let specs =
+            perfspec_core::spec::load(Path::new("one.yaml"), text.as_bytes(), &no_files, Default::default()).unwrap();
         let attr_spec = &specs[0].events[0].attr;
         assert!(attr_spec.settings.iter().all(|(field, _)| *field != attr::CONFIG1), "it would replace the terms");
         match look_up(&attr_spec.syntax.as_ref().unwrap().0, &Model::of(&[SKYLAKE, alias]), None) {

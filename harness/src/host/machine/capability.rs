@@ -3,7 +3,8 @@
 //! A kernel regression must not turn into a skip. So a probe that asks perf also checks evidence from outside perf,
 //! such as the CPU's flags. If that evidence shows that the feature exists, the result is [`State::Broken`].
 
-use super::{Machine, access, clock, foreign_bpf, hardware, pebs, probes, rdpmc};
+use super::pmu::intel::{pebs, pt};
+use super::{Machine, access, breakpoints, clock, foreign_bpf, hardware, probes, rdpmc};
 use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::Arch;
@@ -21,12 +22,17 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::X86_64 => probes::arch(machine, Arch::X86_64),
         Capability::Aarch64 => probes::arch(machine, Arch::Aarch64),
         Capability::TwoCpus => probes::two_cpus(machine),
-        Capability::BasePages4k => probes::base_pages_4k(machine),
+        Capability::BasePages4k | Capability::BasePages16k | Capability::BasePages64k => {
+            probes::base_pages(machine, capability)
+        }
+        Capability::PointerAuth => probes::pointer_auth(machine),
         Capability::TscClock => clock::tsc_clock(machine),
         Capability::Idt => probes::idt(machine),
         Capability::Thp => probes::thp(machine),
         Capability::Hugetlb => probes::hugetlb(machine),
-        Capability::Breakpoints => probes::breakpoints(machine),
+        Capability::Breakpoints => breakpoints::available(machine),
+        Capability::FourWatchpoints => breakpoints::four_watchpoints(machine),
+        Capability::BreakpointSignals => breakpoints::signals(machine),
         Capability::Uprobes => probes::uprobes(machine),
         Capability::Kprobes => probes::kprobes(machine),
         Capability::Tracefs => probes::tracefs(machine),
@@ -44,7 +50,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::Rdpmc => rdpmc::rdpmc(machine),
         Capability::CpuWideRdpmc => rdpmc::cpu_wide_rdpmc(machine),
         Capability::FreeCycleCounter => hardware::free_cycle_counter(machine),
-        Capability::Precise => pebs::precise(machine),
+        Capability::Precise => hardware::precise(machine),
         Capability::Pebs => pebs::pebs(machine),
         Capability::PebsCollisions => pebs::pebs_collisions(machine),
         Capability::PebsTime => pebs::pebs_time(machine),
@@ -56,7 +62,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::MemStores => pebs::mem_stores(machine),
         Capability::BranchStack => hardware::branch_stack(machine),
         Capability::LbrCallStack => hardware::lbr_call_stack(machine),
-        Capability::IntelPt => hardware::intel_pt(machine),
+        Capability::IntelPt => pt::intel_pt(machine),
         Capability::PebsViaPt => pebs::pebs_via_pt(machine),
         Capability::Pmu(name) => probes::pmu(machine, name),
         Capability::Linux(release) => probes::linux(machine, release),

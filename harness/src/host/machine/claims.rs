@@ -4,10 +4,11 @@ use super::access::HOST_CHANGE_REMEDY;
 use super::descriptors::{self, Lease};
 use super::janitor::{self, Undo};
 use super::locks::{Locks, PARTS, Resource, Share};
-use super::probes::HUGE_POOL;
+use super::probes::huge_pool;
 use super::{Machine, sysctl_path};
 use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
+use perfspec_core::number::size;
 use perfspec_workloads::config::online_file;
 use serde::{Deserialize, Serialize};
 use std::io::ErrorKind;
@@ -27,8 +28,8 @@ pub struct Claims {
     pub ring_bytes: u64,
     /// The number of file descriptors for the case's events and scratch files.
     pub descriptors: u64,
-    /// The number of 2M pages.
-    pub hugetlb_pages: u64,
+    /// The size of each kind of page that the case takes from a hugetlb pool, and how many it takes.
+    pub hugetlb_pages: Vec<(u64, u64)>,
     /// The CPUs that the workload takes offline. A non-empty list implies `alone`.
     pub offline_cpus: Vec<u32>,
     /// The sysctls to set, with their values. A non-empty list implies `alone`. Changing a value counts as a host
@@ -102,8 +103,8 @@ impl Machine {
             })?;
             claim.changes.push(janitor::watch(Undo::Restore { path, value: "1".to_owned() }));
         }
-        if claims.hugetlb_pages > 0 {
-            claim.changes.extend(self.grow_huge_page_pool(claims.hugetlb_pages)?);
+        for &(page, count) in &claims.hugetlb_pages {
+            claim.changes.extend(self.grow_huge_page_pool(page, count)?);
         }
         Ok(claim)
     }
@@ -148,21 +149,28 @@ impl Machine {
         }
     }
 
-    fn grow_huge_page_pool(&self, needed: u64) -> Result<Option<janitor::Guard>, NotRun> {
+    fn grow_huge_page_pool(&self, page: u64, needed: u64) -> Result<Option<janitor::Guard>, NotRun> {
         self.require(Capability::Hugetlb)?;
-        let pool = self.root.join(HUGE_POOL);
+        let (folder, page) = (huge_pool(page), size(page.into()));
+        let pool = self.root.join(&folder);
+        if !pool.has("") {
+            let why = format!("this kernel has no pool of {page} pages");
+            return Err(
+                Missing::new(Capability::Hugetlb, why, "choose a size that /sys/kernel/mm/hugepages lists").into()
+            );
+        }
         let count = |name| pool.number(name).unwrap_or(0);
         let shortfall = || needed.saturating_sub(count("free_hugepages").saturating_sub(count("resv_hugepages")));
         let total = count("nr_hugepages").saturating_add(shortfall());
         let (change, remedy) = match self.require(Capability::HostChanges) {
-            Ok(()) => (self.change(&format!("{HUGE_POOL}/nr_hugepages"), total)?, "free some memory".to_owned()),
-            Err(_) => (None, format!("`sudo sysctl vm.nr_hugepages={total}`, or {HOST_CHANGE_REMEDY}")),
+            Ok(()) => (self.change(&format!("{folder}/nr_hugepages"), total)?, "free some memory".to_owned()),
+            Err(_) => (None, format!("`echo {total} | sudo tee /{folder}/nr_hugepages`, or {HOST_CHANGE_REMEDY}")),
         };
         match shortfall() {
             0 => Ok(change),
             short => Err(Missing::new(
                 Capability::Hugetlb,
-                format!("the case needs {needed} free 2M pages, and the pool is {short} short"),
+                format!("the case needs {needed} free {page} pages, and the pool is {short} short"),
                 remedy,
             )
             .into()),
@@ -220,7 +228,7 @@ fn lock(claims: &Claims, ring_parts: u64) -> std::io::Result<Locks> {
     let whole = |is_needed: bool| if is_needed { PARTS } else { 0 };
     let scarce = [
         (Resource::Pmu, whole(claims.pmu)),
-        (Resource::HugePages, whole(claims.hugetlb_pages > 0)),
+        (Resource::HugePages, whole(!claims.hugetlb_pages.is_empty())),
         (Resource::RingMemory, ring_parts),
     ];
     for (resource, parts) in scarce.into_iter().filter(|&(_, parts)| parts > 0) {

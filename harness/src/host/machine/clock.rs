@@ -1,15 +1,15 @@
-//! Finds out whether perf's clock is the time-stamp counter.
+//! Finds out whether perf's clock is the time-stamp counter, which on Arm is the generic timer's count.
 
 use super::capability::Probed;
 use super::capability::State::Absent;
-use super::{Machine, cpuid, sys};
+use super::{Machine, sys};
+use perfspec_arch::native::cpuid;
 use perfspec_core::needs::Capability;
 
 const CLOCK_SOURCES: &str = "sys/devices/system/clocksource/clocksource0";
 
 pub fn tsc_clock(machine: &Machine) -> Probed {
     const CAP_USER_TIME_ZERO: u64 = 1 << 4;
-    machine.probe(Capability::X86_64)?;
     machine.probe(Capability::PerfEvents)?;
     let converts = (machine.page_reader)(&sys::dummy()).is_none_or(|bits| bits & CAP_USER_TIME_ZERO != 0);
     Absent
@@ -28,7 +28,12 @@ fn scheduler_runs_on_tsc(machine: &Machine) -> bool {
     let is_hypervisors = |source: &str| ["kvm", "xen", "hyperv"].iter().any(|name| source.starts_with(name));
     folder.read("current_clocksource").is_some_and(|source| source == "tsc")
         && !folder.read("available_clocksource").unwrap_or_default().split_whitespace().any(is_hypervisors)
-        && !(machine.processor().is_virtual() && cpuid::is_vmware())
+        && !(machine.is_virtual() && is_vmware())
+}
+
+fn is_vmware() -> bool {
+    const HYPERVISOR: u32 = 0x4000_0000;
+    cpuid(HYPERVISOR).is_some_and(|[_, name @ ..]| name.map(u32::to_le_bytes).as_flattened() == b"VMwareVMware")
 }
 
 /// Returns by how many nanoseconds a workload's clock is ahead of the kernel's own, which perf's records use. They

@@ -2,7 +2,10 @@
 
 use super::folder::keyed;
 use super::identity::Identity;
+use super::pmu::intel::pt;
 use super::{Machine, RELEASE_FILE, sysctl_path};
+use perfspec_arch::PageSizes;
+use perfspec_core::number::size;
 use perfspec_records::capture::Origin;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,6 +23,7 @@ const SYSCTLS: &[&str] = &[
     "kernel.kptr_restrict",
     "kernel.nmi_watchdog",
     "kernel.numa_balancing",
+    "kernel.perf_user_access",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,15 +54,11 @@ impl Processor {
     }
 
     pub fn has_flag(&self, flag: &str) -> bool {
-        self.get("flags").is_some_and(|flags| flags.split(' ').any(|known| known == flag))
+        self.get("flags").or(self.get("Features")).is_some_and(|flags| flags.split(' ').any(|known| known == flag))
     }
 
     pub fn is_intel(&self) -> bool {
         self.get("vendor_id") == Some("GenuineIntel")
-    }
-
-    pub fn is_virtual(&self) -> bool {
-        self.has_flag("hypervisor")
     }
 
     fn cpuid(&self) -> String {
@@ -82,6 +82,18 @@ impl Machine {
         })
     }
 
+    /// Only x86 has a flag for a guest. Elsewhere the firmware's description of the machine shows it.
+    pub fn is_virtual(&self) -> bool {
+        const FILES: [&str; 3] =
+            ["sys/firmware/devicetree/base/compatible", "sys/class/dmi/id/product_name", "sys/hypervisor/type"];
+        const SIGNS: [&str; 5] = ["virt", "kvm", "xen", "compute engine", "vmware"];
+        let describes_guest = |text: String| SIGNS.iter().any(|sign| text.to_lowercase().contains(sign));
+        match self.processor().get("flags") {
+            Some(_) => self.processor().has_flag("hypervisor"),
+            None => FILES.iter().filter_map(|file| self.root.read(file)).any(describes_guest),
+        }
+    }
+
     pub fn facts_with_identity(&self) -> Facts {
         Facts { identity: self.identity(), ..self.facts().clone() }
     }
@@ -98,6 +110,8 @@ impl Machine {
         });
         let others = [
             ("transparent_hugepage", self.root.choice("sys/kernel/mm/transparent_hugepage/enabled")),
+            // Results without this setting are from machines with the smallest pages.
+            ("page_size", (self.target.pages() != PageSizes::SMALLEST).then(|| size(self.target.page().into()))),
             ("microcode", self.processor().get("microcode").map(str::to_owned)),
         ];
         let all = sysctls.chain(caps).chain(others.map(|(name, value)| (name.to_owned(), value)));
@@ -105,14 +119,12 @@ impl Machine {
     }
 
     pub fn origin(&self, with_pt: bool) -> Origin {
-        let pt_files = self.pmu("intel_pt").filter(|_| with_pt).map(|pt| {
-            let formats = pt.list("format").into_iter().map(|name| format!("format/{name}"));
-            let names = formats.chain(["tsc_art_ratio", "max_nonturbo_ratio"].map(str::to_owned));
-            names.filter_map(|name| pt.read(&name).map(|text| (name, text))).collect()
-        });
+        let pt_files = self.pmu(pt::PMU).filter(|_| with_pt).map(pt::files);
         Origin {
             kernel_release: self.release(),
             arch: std::env::consts::ARCH.to_owned(),
+            pages: self.target.pages(),
+            byte_order: self.target.byte_order(),
             cpuid: self.processor().cpuid(),
             cpus: self.online_cpus().last().map_or(1, |last| last + 1),
             nodes: self.nodes.get_or_init(|| self.numa_nodes()).clone(),

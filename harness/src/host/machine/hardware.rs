@@ -1,8 +1,9 @@
-//! Probes for the core PMU, branch stacks and Intel PT.
+//! Probes for the core PMU, precise sampling and branch stacks.
 
 use super::capability::State::{Absent, Broken, NotPermitted, Refused};
 use super::capability::{Obstacle, Probed};
-use super::generation::Feature;
+use super::pmu::intel::generation::Feature;
+use super::pmu::{amd, arm};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
@@ -27,7 +28,7 @@ impl Machine {
     pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Probed {
         self.try_open_between_cases(group).map_err(|errno| match errno {
             Errno::EACCES | Errno::EPERM => self.denial_above(1),
-            _ => refused(what, errno).broken_if(!self.processor().is_virtual()),
+            _ => refused(what, errno).broken_if(!self.is_virtual()),
         })
     }
 }
@@ -37,7 +38,7 @@ pub(super) fn refused(what: &str, errno: Errno) -> Obstacle {
 }
 
 pub fn hardware(machine: &Machine) -> Probed {
-    let (why, remedy) = match machine.processor().is_virtual() {
+    let (why, remedy) = match machine.is_virtual() {
         true => ("this virtual machine has no PMU", "use bare metal, or enable the hypervisor's virtual PMU"),
         false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
     };
@@ -46,8 +47,9 @@ pub fn hardware(machine: &Machine) -> Probed {
         .unless(machine.core_pmus().next().is_some(), why, remedy)
         .map_err(|obstacle| obstacle.broken_if(is_known))?;
     machine.probe(Capability::PerfEvents)?;
+    arm::is_whole(machine)?;
     machine.advertised("the core PMU", &[sys::user_event(0, 0)])?;
-    let counts = !machine.processor().is_virtual() || machine.is_hybrid() || counts_cycles() != Ok(false);
+    let counts = !machine.is_virtual() || machine.is_hybrid() || counts_cycles() != Ok(false);
     Refused.unless(counts, "the virtual PMU is advertised, but counts nothing", remedy)
 }
 
@@ -66,6 +68,24 @@ pub fn free_cycle_counter(machine: &Machine) -> Probed {
     machine.probe_unless_broken(Capability::Hardware)?;
     let is_free = machine.sysctl("nmi_watchdog").is_none_or(|switch| switch == 0);
     NotPermitted.unless(is_free, "the NMI watchdog is on", "`sudo sysctl kernel.nmi_watchdog=0`")
+}
+
+impl Machine {
+    /// Reads the highest precise level. The driver reports 0 until the first hardware event is opened after boot, and
+    /// again briefly whenever a hardware event is opened while no other is open. Holding an event open during the read
+    /// avoids both cases.
+    pub fn max_precise(&self, pmu: &Pmu) -> Option<u64> {
+        let _held = sys::open_disabled(&cycles(0), 0, -1, None);
+        pmu.read("caps/max_precise")?.parse().ok()
+    }
+}
+
+pub fn precise(machine: &Machine) -> Probed {
+    if !amd::has_ibs(machine) {
+        return machine.probe(Capability::Pebs);
+    }
+    // IBS cannot exclude kernel mode.
+    machine.probe(Capability::KernelEvents)
 }
 
 fn with_branches(kinds: u64) -> Attr {
@@ -96,21 +116,5 @@ pub fn lbr_call_stack(machine: &Machine) -> Probed {
             .because("the core PMU's branch stack has no call-stack mode", BARE_METAL)
             .broken_if(machine.is_known_to_have(Feature::PebsAndBranches))),
         _ => Ok(()),
-    }
-}
-
-pub(super) fn trace(machine: &Machine) -> Result<Attr, Obstacle> {
-    let unlisted = Absent.because("sysfs lists no `intel_pt` PMU", BARE_METAL);
-    let pmu = machine.pmu("intel_pt").ok_or_else(|| unlisted.broken_if(machine.cpu_shows_pmu(&["intel_pt"])))?;
-    Ok(sys::user_event(pmu.number, 0))
-}
-
-pub fn intel_pt(machine: &Machine) -> Probed {
-    let trace = trace(machine)?;
-    machine.probe(Capability::PerfEvents)?;
-    match machine.try_open_between_cases(std::slice::from_ref(&trace)) {
-        // Some CPUs cannot trace while another event records branches. That conflict is temporary.
-        Err(Errno::EBUSY) => Ok(()),
-        _ => machine.advertised("Intel PT", &[trace]),
     }
 }

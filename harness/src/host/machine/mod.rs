@@ -1,18 +1,17 @@
 //! Describes this machine and its capabilities. Each fact is probed when it is first needed.
 
 mod access;
+mod breakpoints;
 pub mod capability;
 mod cgroup;
 mod claims;
 mod clock;
-mod cpuid;
 pub mod descriptors;
 mod dynamic_probe;
 mod facts;
 mod folder;
 mod foreign_bpf;
 mod format;
-mod generation;
 mod hardware;
 mod identity;
 pub mod janitor;
@@ -21,8 +20,7 @@ mod locks;
 #[cfg(test)]
 pub mod models;
 mod mounts;
-mod pebs;
-mod pmu;
+pub mod pmu;
 mod probes;
 mod rdpmc;
 pub mod refusal;
@@ -37,6 +35,7 @@ pub use dynamic_probe::DynamicProbe;
 pub use facts::Facts;
 pub use folder::{KernelFolder, number_list};
 pub use pmu::Pmu;
+pub use probes::huge_pool;
 
 use crate::host::NotRun;
 use crate::host::tool::{Perf, find_perf};
@@ -44,8 +43,8 @@ use memmap2::{Advice, MmapMut};
 use nix::errno::Errno;
 use nix::sched::{CpuSet, sched_getaffinity};
 use nix::unistd::getpid;
+use perfspec_arch::{Arch, Target};
 use perfspec_core::needs::{Capability, Hazard, KernelVersion, Missing};
-use perfspec_records::abi::Arch;
 use perfspec_records::abi::attr::{self, Attr};
 use std::collections::BTreeMap;
 use std::os::fd::OwnedFd;
@@ -68,6 +67,8 @@ pub struct Machine {
     /// The program that `--perf` names.
     pub chosen_perf: Option<PathBuf>,
     pub arch: Arch,
+    /// The target that specs are loaded for. It is this machine's own, except where a guest or a capture has another.
+    pub target: Target,
     /// The folder that holds `sys` and `proc`.
     root: KernelFolder,
     opener: Box<Opener>,
@@ -96,13 +97,19 @@ impl Machine {
         Machine::under(KernelFolder::new("/"), Box::new(sys::try_open), allow_host_changes)
     }
 
+    /// Returns a machine that only loads and plans specs, which then run on a machine of this target.
+    pub fn loading_for(target: Target) -> Machine {
+        Machine { target, ..Machine::new(false) }
+    }
+
     fn under(root: KernelFolder, opener: Box<Opener>, allow_host_changes: bool) -> Machine {
         Machine {
             allow_host_changes,
             allow_hotplug: false,
             upstream_kernel: None,
             chosen_perf: None,
-            arch: Arch::named(std::env::consts::ARCH),
+            arch: Arch::native(),
+            target: Target::native(),
             root,
             opener,
             page_reader: sys::page_capabilities,
@@ -204,7 +211,8 @@ impl Machine {
     /// Like [`Machine::try_open`], but for a caller that holds no claim. On some CPUs, branch stacks and Intel PT
     /// cannot be used at the same time anywhere on the machine, so a trial of either waits until no case holds the PMU.
     pub fn try_open_between_cases(&self, group: &[Attr]) -> Result<(), Errno> {
-        let is_trace = |event: &Attr| self.pmu("intel_pt").is_some_and(|pt| pt.number == event.get(attr::TYPE));
+        let is_trace =
+            |event: &Attr| self.pmu(pmu::intel::pt::PMU).is_some_and(|pt| pt.number == event.get(attr::TYPE));
         let excludes = group.iter().any(|event| event.has(attr::BRANCH_SAMPLE_TYPE) || is_trace(event));
         // A locking error can be ignored, because no case can run without locks either.
         let _locks = excludes.then(claims::lock_pmu);

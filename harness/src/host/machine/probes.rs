@@ -7,18 +7,21 @@ use super::capability::State::{Absent, NotPermitted};
 use super::capability::{Obstacle, Probed};
 use super::{Machine, sys};
 use nix::errno::Errno;
-use nix::unistd::{SysconfVar, sysconf};
 use perfspec_core::needs::{Capability, KernelVersion};
+use perfspec_core::number::size;
 use perfspec_records::abi::Arch;
 use perfspec_workloads::config::online_file;
 
-pub(super) const HUGE_POOL: &str = "sys/kernel/mm/hugepages/hugepages-2048kB";
+/// Returns the sysfs folder of the hugetlb pool for pages of this size.
+pub fn huge_pool(page: u64) -> String {
+    format!("sys/kernel/mm/hugepages/hugepages-{}kB", page >> 10)
+}
 
 pub(super) fn not_built(what: &str, option: &str) -> Obstacle {
     Absent.because(format!("this kernel has no {what}"), format!("use a kernel built with {option}"))
 }
 
-fn built(present: bool, what: &str, option: &str) -> Probed {
+pub(super) fn built(present: bool, what: &str, option: &str) -> Probed {
     if present { Ok(()) } else { Err(not_built(what, option)) }
 }
 
@@ -45,9 +48,17 @@ pub fn two_cpus(machine: &Machine) -> Probed {
     NotPermitted.unless(machine.cpus().len() >= 2, "this run may use only one CPU", "widen its CPU affinity or cpuset")
 }
 
-pub fn base_pages_4k(_: &Machine) -> Probed {
-    let is_4k = sysconf(SysconfVar::PAGE_SIZE) == Ok(Some(4096));
-    Absent.unless(is_4k, "base pages are larger than 4K", "use a kernel built for 4K pages")
+pub fn base_pages(machine: &Machine, wanted: &Capability) -> Probed {
+    let [own, wanted] = [machine.target.page(), wanted.page().unwrap_or(0)].map(|bytes| size(bytes.into()));
+    let remedy =
+        format!("use a kernel built for {wanted} pages, or give the spec's sizes in pages, as in `size: 4 pages`");
+    Absent.unless(own == wanted, &format!("base pages have {own}"), &remedy)
+}
+
+pub fn pointer_auth(machine: &Machine) -> Probed {
+    machine.probe(Capability::Aarch64)?;
+    let remedy = "use a CPU of Armv8.3 or later, and a kernel built with CONFIG_ARM64_PTR_AUTH";
+    Absent.unless(machine.processor().has_flag("paca"), "/proc/cpuinfo does not list `paca`", remedy)
 }
 
 pub fn idt(machine: &Machine) -> Probed {
@@ -58,9 +69,7 @@ pub fn idt(machine: &Machine) -> Probed {
 pub fn thp(machine: &Machine) -> Probed {
     let folder = machine.root.join("sys/kernel/mm/transparent_hugepage");
     built(folder.has("enabled"), "transparent huge pages", "CONFIG_TRANSPARENT_HUGEPAGE")?;
-    let is_2m = folder.number("hpage_pmd_size").is_none_or(|size| size == 2 << 20);
-    Absent.unless(is_2m, "transparent huge pages are not 2M", "use a kernel built for 4K pages")?;
-    let own_switch = "hugepages-2048kB/enabled";
+    let own_switch = &format!("hugepages-{}kB/enabled", machine.target.huge() >> 10);
     let switch = if folder.choice(own_switch).is_some_and(|mode| mode != "inherit") { own_switch } else { "enabled" };
     let remedy = format!("`echo madvise | sudo tee {}`", folder.path().join(switch).display());
     NotPermitted.unless(
@@ -71,19 +80,11 @@ pub fn thp(machine: &Machine) -> Probed {
 }
 
 pub fn hugetlb(machine: &Machine) -> Probed {
-    let pool = machine.root.join(HUGE_POOL);
-    built(pool.has(""), "pool of 2M pages", "CONFIG_HUGETLBFS")?;
+    let pool = machine.root.join(&huge_pool(machine.target.huge()));
+    built(pool.has(""), "pool of huge pages", "CONFIG_HUGETLBFS")?;
     let has_pages = pool.number("nr_hugepages") > Some(0) || machine.probe(Capability::HostChanges).is_ok();
     let remedy = format!("`sudo sysctl vm.nr_hugepages=16`, or {HOST_CHANGE_REMEDY}");
-    NotPermitted.unless(has_pages, "the pool of 2M pages is empty", &remedy)
-}
-
-/// Checks sysfs only. Opening even a disabled breakpoint would take a debug register from a running case.
-pub fn breakpoints(machine: &Machine) -> Probed {
-    machine.probe(Capability::PerfEvents)?;
-    built(machine.pmu("breakpoint").is_some(), "breakpoint PMU", "CONFIG_HAVE_HW_BREAKPOINT")
-        // Every x86 kernel with perf events has hardware breakpoints.
-        .map_err(|obstacle| obstacle.broken_if(machine.arch == Arch::X86_64 && machine.lists_pmus()))
+    NotPermitted.unless(has_pages, "the pool of huge pages is empty", &remedy)
 }
 
 pub fn uprobes(machine: &Machine) -> Probed {

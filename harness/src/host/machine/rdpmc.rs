@@ -2,7 +2,8 @@
 
 use super::capability::Probed;
 use super::capability::State::NotPermitted;
-use super::{Machine, cpuid, sys};
+use super::pmu::{arm, intel};
+use super::{Machine, sys};
 use perfspec_core::needs::Capability;
 
 const NEVER: u64 = 0;
@@ -20,6 +21,7 @@ fn remedy(value: u64) -> String {
 pub fn rdpmc(machine: &Machine) -> Probed {
     const CAP_USER_RDPMC: u64 = 1 << 2;
     machine.probe_unless_broken(Capability::Hardware)?;
+    arm::offers_every_counter(machine)?;
     if let Some(value) = switch(machine) {
         return NotPermitted.unless(value != NEVER, "the core PMU's `rdpmc` is 0", &remedy(1));
     }
@@ -32,7 +34,7 @@ pub fn rdpmc(machine: &Machine) -> Probed {
 
 pub fn cpu_wide_rdpmc(machine: &Machine) -> Probed {
     machine.probe(Capability::Rdpmc)?;
-    let is_selective = machine.processor().is_intel() && cpuid::can_forbid_rdpmc_by_counter();
+    let is_selective = machine.processor().is_intel() && intel::can_forbid_rdpmc_by_counter();
     let why = "on this CPU the kernel lets rdpmc read only a task's counters";
     NotPermitted.unless(!is_selective || switch(machine) == Some(ALWAYS), why, &remedy(ALWAYS))
 }

@@ -101,7 +101,8 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
 impl Plan {
     fn new(spec: &Spec, cpus: Vec<u32>) -> Plan {
         let (events, needs, sysctls, notes, symbol_sites) = Default::default();
-        let (config, claims) = (WorkloadConfig { cpus, ..WorkloadConfig::default() }, needs::claims(spec));
+        let (config, claims) =
+            (WorkloadConfig { cpus, target: spec.target, ..WorkloadConfig::default() }, needs::claims(spec));
         Plan {
             events,
             config,
@@ -214,7 +215,6 @@ impl Plan {
     fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, NotRun> {
         let (name, plus) = match amount {
             Amount::Number(number) => return Ok(*number),
-            Amount::Registers(names) => return Ok(machine.arch.register_mask(names)),
             Amount::Sysctl { name, plus } => (name, *plus),
         };
         if let Some((_, value)) = spec.sysctls.iter().find(|(set, _)| set == name) {

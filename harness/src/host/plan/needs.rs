@@ -6,8 +6,8 @@ use perfspec_core::spec::events::Cpus;
 use perfspec_core::spec::tool::Placeholder;
 use perfspec_core::spec::{Spec, probes};
 use perfspec_workloads::WorkloadConfig;
-use perfspec_workloads::script::{Action, HUGE_PAGE, Pages};
-use std::collections::BTreeSet;
+use perfspec_workloads::script::{Action, Pages};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -24,8 +24,10 @@ pub fn capabilities(spec: &Spec) -> Vec<Capability> {
     if filters_tracepoint(spec) {
         implied.insert(Capability::HostChanges);
     }
+    // Whatever else a machine lacks, another architecture is the real reason.
+    let arch = spec.requires.iter().chain(&implied).filter(|capability| capability.arch().is_some());
     let mut all = Vec::new();
-    for capability in [Capability::PerfEvents].iter().chain(&spec.requires).chain(&implied) {
+    for capability in [Capability::PerfEvents].iter().chain(arch).chain(&spec.requires).chain(&implied) {
         if !all.contains(capability) {
             all.push(capability.clone());
         }
@@ -63,11 +65,15 @@ pub(super) fn claims(spec: &Spec) -> Claims {
     let huge = spec.names.regions.iter().filter(|region| region.pages == Pages::Hugetlb);
     // After a fork, the parent and the child may each have a copy of every page.
     let copies = if spec.script.effects().forks { 2 } else { 1 };
+    let mut hugetlb_pages = BTreeMap::new();
+    for region in huge {
+        *hugetlb_pages.entry(region.page_size).or_default() += copies * region.span.len.div_ceil(region.page_size);
+    }
     Claims {
         alone: spec.alone || filters_tracepoint(spec),
         // perfspec cannot foresee another recorder's events, so a spec says with `requires` that they use the PMU.
         pmu: spec.tool.is_some() && spec.requires.iter().any(Capability::is_of_pmu),
-        hugetlb_pages: copies * huge.map(|region| region.span.len.div_ceil(HUGE_PAGE)).sum::<u64>(),
+        hugetlb_pages: Vec::from_iter(hugetlb_pages),
         sysctls: spec.sysctls.iter().map(|(name, value)| (format!("kernel.{name}"), *value)).collect(),
         ..Claims::default()
     }
@@ -79,7 +85,9 @@ pub(super) fn descriptors(spec: &Spec, config: &WorkloadConfig) -> Result<u64, M
     let held = config.events.iter().map(|event| event.cpus.len()).sum::<usize>() + spec.names.files.len();
     let mut opened_by_calls = 0u64;
     spec.script.walk(&mut |step, runs| {
-        if let (Action::Syscall { number: libc::SYS_perf_event_open, .. }, None) = (&step.action, step.fails) {
+        if let (&Action::Syscall { number, .. }, None) = (&step.action, step.fails)
+            && spec.call_name(number) == "perf_event_open"
+        {
             opened_by_calls = opened_by_calls.saturating_add(runs);
         }
     });

@@ -9,15 +9,15 @@ use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::Output;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::fields;
-use perfspec_workloads::script::{Action, BASE_PAGE, Until};
+use perfspec_workloads::script::{Action, Until};
 
 /// The size to use when the steps do not limit the number of records.
-const UNBOUNDED_PAGES: u64 = 256;
+const UNBOUNDED: u64 = 1 << 20;
 /// The cap on the rough estimate that assumes that every access causes a sample.
-const MOST_PAGES_BY_GUESS: u64 = 4096;
-/// The pages that all of a case's ring buffers share. Each may still have `MOST_PAGES_BY_GUESS`, if that is more than
+const MOST_BY_GUESS: u64 = 16 << 20;
+/// The bytes that all of a case's ring buffers share. Each may still have `MOST_BY_GUESS`, if that is more than
 /// its share.
-const MOST_PAGES: u64 = 65536;
+const MOST: u64 = 256 << 20;
 /// An allowance for the faults, mappings and context switches that a step may cause besides its accesses.
 const RECORDS_PER_STEP: u64 = 8;
 const SIDEBAND_RECORD: u64 = 200;
@@ -28,8 +28,9 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
         .filter(|&index| matches!(plan.events[index].output, Output::Ring(_)))
         .map(descriptors)
         .sum();
-    let each = (MOST_PAGES / rings.max(1)).max(MOST_PAGES_BY_GUESS);
-    let share = machine.ring_allowance().map_or(each, |bytes| (bytes / BASE_PAGE / rings.max(1)).saturating_sub(1));
+    let page = spec.target.page();
+    let each = (MOST / rings.max(1)).max(MOST_BY_GUESS) / page;
+    let share = machine.ring_allowance().map_or(each, |bytes| (bytes / page / rings.max(1)).saturating_sub(1));
     let most = 1 << share.clamp(1, each).ilog2();
     for index in 0..spec.events.len() {
         let Output::Ring(ring) = plan.events[index].output else { continue };
@@ -37,7 +38,7 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
         let needed = writers().fold(0, |pages: u64, writer| pages.saturating_add(pages_for(plan, spec, writer)));
         let pages = ring.pages.unwrap_or_else(|| needed.clamp(1, most).next_power_of_two());
         let aux_pages = plan.events[index].aux.map_or(0, |aux| aux.pages);
-        plan.claims.ring_bytes += descriptors(index) * (1 + pages + aux_pages) * BASE_PAGE;
+        plan.claims.ring_bytes += descriptors(index) * (1 + pages + aux_pages) * page;
         let samples =
             writers().map(|writer| largest_sample(&plan.events[writer].described.attr, plan.events.len() as u64));
         plan.events[index].largest_record = samples.fold(SIDEBAND_RECORD, u64::max);
@@ -47,10 +48,11 @@ pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
 
 fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     let (event, attr) = (&spec.events[index], &plan.events[index].described.attr);
-    let samples = attr.has(attr::SAMPLE_PERIOD);
+    let (samples, page) = (attr.has(attr::SAMPLE_PERIOD), spec.target.page());
+    let unbounded = UNBOUNDED / page;
     if !samples && event.aux.is_some() {
         // The kernel writes an AUX record at each context switch.
-        return UNBOUNDED_PAGES / 8;
+        return unbounded / 8;
     } else if !samples && !event.attr.writes_records() {
         return 1;
     }
@@ -61,7 +63,7 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
             && let Until::Calls(calls) = run.until
         {
             let all = calls.saturating_mul(run.count);
-            let pages = run.count.saturating_mul(run.stride).div_ceil(BASE_PAGE).saturating_add(1);
+            let pages = run.count.saturating_mul(run.stride).div_ceil(page).saturating_add(1);
             accesses = accesses.saturating_add(runs.saturating_mul(all));
             let own = if event.attr.counts_faults() { all.min(pages) } else { all };
             counted = counted.saturating_add(runs.saturating_mul(own));
@@ -69,17 +71,17 @@ fn pages_for(plan: &Plan, spec: &Spec, index: usize) -> u64 {
     });
     let sample_size = if samples { largest_sample(attr, plan.events.len() as u64) } else { 0 };
     let from_steps = steps.saturating_mul(RECORDS_PER_STEP * (sample_size + SIDEBAND_RECORD));
-    let pages = |samples: u64| samples.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(BASE_PAGE);
+    let pages = |samples: u64| samples.saturating_mul(sample_size).saturating_add(from_steps).div_ceil(page);
     let due = counted / attr.get(attr::SAMPLE_PERIOD).max(1);
-    let bounded = pages(accesses).min(MOST_PAGES_BY_GUESS).max(pages(due));
+    let bounded = pages(accesses).min(MOST_BY_GUESS / page).max(pages(due));
     let runs_other_code = spec.script.effects().runs_other_code;
     let is_traced = event.attr.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_tracepoint());
     if event.attr.is_statistical() && samples {
-        UNBOUNDED_PAGES
+        unbounded
     } else if runs_other_code || event.is_cpu_wide() {
-        bounded.max(UNBOUNDED_PAGES)
+        bounded.max(unbounded)
     } else if is_traced || attr.has(attr::CONTEXT_SWITCH) {
-        bounded.max(UNBOUNDED_PAGES / 8)
+        bounded.max(unbounded / 8)
     } else {
         bounded
     }

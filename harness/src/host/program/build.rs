@@ -9,6 +9,7 @@ use crate::host::NotRun;
 use crate::util::environment;
 use crate::util::files::{self, Kind, Output};
 use anyhow::Context;
+use perfspec_arch::{Arch, Target};
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::CommandSpec;
@@ -24,7 +25,8 @@ use std::{fs, io};
 const FLAGS: [&str; 5] = ["-O1", "-g", "-fno-omit-frame-pointer", "-fno-inline", "-pthread"];
 const MOST_LINES_SHOWN: usize = 30;
 
-/// The programs that this process has built. The key is [`path_in_guest`], which identifies the source and the flags.
+/// The programs that this process has built. The key is [`path_in_guest`], which identifies the source, the flags and
+/// the architecture.
 static BUILT: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
 pub fn source(spec: &Spec, command: &CommandSpec) -> PathBuf {
@@ -34,7 +36,11 @@ pub fn source(spec: &Spec, command: &CommandSpec) -> PathBuf {
 /// Returns the path of the built program in a guest. The host builds the program, because a guest has no compiler.
 pub fn path_in_guest(spec: &Spec, command: &CommandSpec) -> PathBuf {
     let source = source(spec, command);
-    let name = digest(&[source.as_os_str().as_encoded_bytes(), command.flags.join("\0").as_bytes()]);
+    let name = digest(&[
+        source.as_os_str().as_encoded_bytes(),
+        command.flags.join("\0").as_bytes(),
+        spec.target.facts().name.as_bytes(),
+    ]);
     Path::new("/.perfspec-built").join(name).join(source.file_stem().unwrap_or_default())
 }
 
@@ -53,11 +59,11 @@ pub fn built(spec: &Spec, command: &CommandSpec) -> Result<PathBuf, NotRun> {
     if let Some(program) = all().get(&given) {
         return Ok(program.clone());
     }
-    let program = build(command, &source)?;
+    let program = build(command, &source, spec.target)?;
     Ok(all().entry(given).or_insert(program).clone())
 }
 
-fn build(command: &CommandSpec, source: &Path) -> Result<PathBuf, NotRun> {
+fn build(command: &CommandSpec, source: &Path, target: Target) -> Result<PathBuf, NotRun> {
     let cannot_cache =
         |error: anyhow::Error| NotRun::Fault(format!("cannot store the built program in the cache: {error:#}"));
     let cache = cache().map_err(cannot_cache)?;
@@ -67,7 +73,7 @@ fn build(command: &CommandSpec, source: &Path) -> Result<PathBuf, NotRun> {
     }
     let folder = tempfile::tempdir_in(&cache)?;
     let draft = folder.path().join("program");
-    compile(command, source, &include, &draft)?;
+    compile(command, source, &include, &draft, target)?;
     let keep = || {
         let bytes = fs::read(&draft)?;
         let folder = cache.join(digest(&[&bytes]));
@@ -93,30 +99,35 @@ fn cache() -> anyhow::Result<PathBuf> {
     Ok(folder)
 }
 
-fn compile(command: &CommandSpec, source: &Path, include: &Path, program: &Path) -> Result<(), NotRun> {
-    let complaint = run_compiler(|compiler| {
+fn compile(command: &CommandSpec, source: &Path, include: &Path, program: &Path, target: Target) -> Result<(), NotRun> {
+    let complaint = run_compiler(target, |compiler| {
         compiler.arg("-o").arg(program).args(FLAGS).arg("-I").arg(include);
         compiler.arg(Path::new(".").join(source)).args(&command.flags)
     })?;
-    let problem = || Problem::at(command.at, format!("`{}` cannot build {}", compiler_name(), source.display()));
+    let problem = || Problem::at(command.at, format!("`{}` cannot build {}", compiler_name(target), source.display()));
     complaint.map_or(Ok(()), |complaint| Err(NotRun::Invalid(problem().help(complaint))))
 }
 
-fn compiler_name() -> String {
-    environment::text("CC").unwrap_or_else(|| "cc".to_owned())
+fn compiler_name(target: Target) -> String {
+    if target.arch() == Arch::native() {
+        return environment::text("CC").unwrap_or_else(|| "cc".to_owned());
+    }
+    environment::text("CROSS_COMPILE").unwrap_or_else(|| format!("{}-linux-gnu-", target.facts().name)) + "gcc"
 }
 
-/// Runs the C compiler with the arguments that `add` gives it. Returns the start of its messages if it fails.
-pub fn run_compiler(add: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<String>, Missing> {
-    let named = compiler_name();
+/// Runs the target's C compiler with the arguments that `add` gives it. Returns the start of its messages if it fails.
+pub fn run_compiler(target: Target, add: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<String>, Missing> {
+    let (named, is_foreign) = (compiler_name(target), target.arch() != Arch::native());
     let mut words = named.split_whitespace();
     let mut compiler = Command::new(words.next().unwrap_or("cc"));
-    let output = add(compiler.args(words)).stdin(Stdio::null()).output().map_err(|error| {
-        Missing::new(
-            Capability::Program,
-            format!("`{named}` cannot be run: {error}"),
-            "install a C compiler, or set CC",
-        )
+    // A guest of another architecture has none of this machine's libraries.
+    compiler.args(words).args(is_foreign.then_some("-static"));
+    let output = add(&mut compiler).stdin(Stdio::null()).output().map_err(|error| {
+        let remedy = match is_foreign {
+            true => format!("install gcc-{}-linux-gnu, or set CROSS_COMPILE", target.facts().name.replace('_', "-")),
+            false => "install a C compiler, or set CC".to_owned(),
+        };
+        Missing::new(Capability::Program, format!("`{named}` cannot be run: {error}"), remedy)
     })?;
     let stderr = String::from_utf8_lossy(&output.stderr);
     Ok((!output.status.success()).then(|| Vec::from_iter(stderr.lines().take(MOST_LINES_SHOWN)).join("\n")))

@@ -2,9 +2,11 @@
 
 mod alone;
 pub mod build;
+mod stopped;
 mod symbol;
 
 pub use alone::{Ended, Standalone};
+pub use stopped::at_first_instruction;
 pub use symbol::{Site, find_symbol};
 
 use crate::host::NotRun;

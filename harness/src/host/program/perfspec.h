@@ -19,20 +19,40 @@ static int perfspec_socket = -1;
 
 #if defined(__linux__) && defined(__x86_64__)
 
+enum { PERFSPEC_READ = 0, PERFSPEC_CLOSE = 3, PERFSPEC_PIPE2 = 293, PERFSPEC_SENDMSG = 46 };
+
 static __inline__ __attribute__((always_inline)) long perfspec_call(long number, long first, long second, long third)
 {
 	__asm__ __volatile__("syscall" : "+a"(number) : "D"(first), "S"(second), "d"(third) : "rcx", "r11", "memory");
 	return number;
 }
 
+#elif defined(__linux__) && defined(__aarch64__)
+
+enum { PERFSPEC_READ = 63, PERFSPEC_CLOSE = 57, PERFSPEC_PIPE2 = 59, PERFSPEC_SENDMSG = 211 };
+
+static __inline__ __attribute__((always_inline)) long perfspec_call(long number, long first, long second, long third)
+{
+	register long x8 __asm__("x8") = number, x0 __asm__("x0") = first, x1 __asm__("x1") = second, x2 __asm__("x2") = third;
+
+	__asm__ __volatile__("svc #0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+	return x0;
+}
+
+#else
+#define PERFSPEC_DOES_NOTHING
+#endif
+
+#ifndef PERFSPEC_DOES_NOTHING
+
 /* The message is eight bytes of 0xff, the value and the name. perfspec replies by closing the attached pipe. */
 static __attribute__((noinline, unused, aligned(1024))) void perfspec_send(const char *name, long length, long value)
 {
-	enum { CALL_READ = 0, CALL_CLOSE = 3, CALL_PIPE = 22, CALL_SENDMSG = 46, INTERRUPTED = -4, NO_SIGNAL = 0x4000 };
+	enum { INTERRUPTED = -4, NO_SIGNAL = 0x4000 };
 	volatile long head[2], parts[4], rights[3], message[7];
 	int ends[2] = { -1, -1 };
 
-	if (perfspec_socket < 0 || perfspec_call(CALL_PIPE, (long)ends, 0, 0) != 0)
+	if (perfspec_socket < 0 || perfspec_call(PERFSPEC_PIPE2, (long)ends, 0, 0) != 0)
 		return;
 	head[0] = -1, head[1] = value;
 	parts[0] = (long)head, parts[1] = sizeof(head), parts[2] = (long)name, parts[3] = length;
@@ -40,12 +60,12 @@ static __attribute__((noinline, unused, aligned(1024))) void perfspec_send(const
 	rights[0] = 20, rights[1] = 1L << 32 | 1, rights[2] = ends[1];
 	message[0] = 0, message[1] = 0, message[2] = (long)parts, message[3] = 2;
 	message[4] = (long)rights, message[5] = sizeof(rights), message[6] = 0;
-	while (perfspec_call(CALL_SENDMSG, perfspec_socket, (long)message, NO_SIGNAL) == INTERRUPTED)
+	while (perfspec_call(PERFSPEC_SENDMSG, perfspec_socket, (long)message, NO_SIGNAL) == INTERRUPTED)
 		continue;
-	perfspec_call(CALL_CLOSE, ends[1], 0, 0);
-	while (perfspec_call(CALL_READ, ends[0], (long)head, 1) == INTERRUPTED)
+	perfspec_call(PERFSPEC_CLOSE, ends[1], 0, 0);
+	while (perfspec_call(PERFSPEC_READ, ends[0], (long)head, 1) == INTERRUPTED)
 		continue;
-	perfspec_call(CALL_CLOSE, ends[0], 0, 0);
+	perfspec_call(PERFSPEC_CLOSE, ends[0], 0, 0);
 }
 
 #else

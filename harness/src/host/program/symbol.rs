@@ -1,18 +1,14 @@
 //! Finds the symbol that a breakpoint or a uprobe names, before its program has started.
-#![allow(unsafe_code)]
 
+use super::at_first_instruction;
 use crate::host::NotRun;
-use nix::sys::personality::{self, Persona};
-use nix::sys::ptrace;
 use perfspec_core::event::syntax::NamedAddress;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::syntax::{Location, Problem};
 use perfspec_records::capture::FileLayout;
 use perfspec_records::symbols::{ElfError, ElfFile};
 use perfspec_workloads::config::Command;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{self, Stdio};
 
 /// A place in a program.
 pub struct Site {
@@ -80,25 +76,10 @@ impl Site {
             let why = format!("cannot find out where {} will be loaded: {why}", self.program.display());
             Missing::new(Capability::Privilege, why, "link it with -no-pie, or allow `personality` and `ptrace`")
         };
-        let mut trial = process::Command::new(&self.program);
-        trial.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let stop_at_exec = || {
-            personality::set(personality::get()? | Persona::ADDR_NO_RANDOMIZE)?;
-            Ok(ptrace::traceme()?)
-        };
-        // SAFETY: the closure makes three system calls, and neither allocates nor locks.
-        let mut child =
-            unsafe { trial.pre_exec(stop_at_exec) }.spawn().map_err(|error| unknown_address(error.to_string()))?;
-        let pid = nix::unistd::Pid::from_raw(child.id() as i32);
-        // The child stops before its first instruction, and is killed there.
-        let stopped = nix::sys::wait::waitpid(pid, None);
-        let status = std::fs::read_to_string(format!("/proc/{pid}/stat"));
-        _ = child.kill();
-        _ = child.wait();
-        stopped.map_err(|errno| unknown_address(errno.to_string()))?;
+        let status = at_first_instruction(&self.program, |pid| std::fs::read_to_string(format!("/proc/{pid}/stat")));
+        let status = status.map_err(|error| unknown_address(error.to_string()))?;
         const START_CODE: usize = 23;
-        let start =
-            status?.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(START_CODE)?.parse::<u64>().ok());
+        let start = status.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(START_CODE)?.parse::<u64>().ok());
         let linked = self.layout.segments.iter().filter(|segment| segment.is_code).map(|segment| segment.address).min();
         let (start, linked) = start
             .filter(|&start| start > 1)

@@ -2,9 +2,9 @@
 
 use super::drain::Memory;
 use super::mapping::{AUX_HEAD, AUX_OFFSET, AUX_SIZE, AUX_TAIL, SharedPages};
+use perfspec_arch::Target;
 use perfspec_core::spec::events::Aux;
 use perfspec_records::capture::AuxChunk;
-use perfspec_workloads::script::BASE_PAGE;
 use std::fs::File;
 use std::io;
 
@@ -27,7 +27,7 @@ enum Reader {
 impl AuxArea {
     pub fn map(event: &File, ring: &SharedPages, wanted: Aux) -> io::Result<AuxArea> {
         ring.store(AUX_OFFSET, ring.len());
-        ring.store(AUX_SIZE, wanted.pages * BASE_PAGE);
+        ring.store(AUX_SIZE, wanted.pages * Target::native().page());
         let area = SharedPages::aux(event, ring.len(), wanted.pages, !wanted.snapshot)?;
         let reader = if wanted.snapshot { Reader::Snapshot { last: Vec::new() } } else { Reader::Stream { tail: 0 } };
         Ok(AuxArea { area, reader })

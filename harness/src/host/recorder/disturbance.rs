@@ -9,7 +9,7 @@ use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::Storage;
 use perfspec_records::capture::Mapping;
-use perfspec_workloads::script::{ARENA, Pages};
+use perfspec_workloads::script::Pages;
 
 const FALLBACKS: &[&str] = &["thp_fault_fallback"];
 const READS_AT_FAULTS: &[&str] = &["pgmajfault"];
@@ -37,7 +37,7 @@ impl Baseline {
     /// Notes where the workload's own pages are. Call it just before the measured steps.
     pub fn note_own_pages(&mut self, spec: &Spec, mappings: &[Mapping], pid: u32) {
         let is_own = |mapping: &&Mapping| {
-            mapping.pid == pid && mapping.inode != 0 && !(ARENA..2 * ARENA).contains(&mapping.start)
+            mapping.pid == pid && mapping.inode != 0 && !spec.target.facts().arena.contains(&mapping.start)
         };
         let watch = || MigrationWatch::start(pid, mappings.iter().filter(is_own), spec.script.ends.is_some());
         self.migration = counts_faults_exactly(spec).then(watch);

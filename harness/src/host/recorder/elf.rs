@@ -1,7 +1,7 @@
 //! Makes a scratch file into a small ELF file, with a build id or with symbols.
 
+use perfspec_arch::Target;
 use perfspec_core::spec::names::{Binding, FileSpec, SegmentSpec, SymbolSpec};
-use perfspec_workloads::script::BASE_PAGE;
 
 const FILE_HEADER: u64 = 64;
 const PROGRAM_HEADER: u64 = 56;
@@ -72,7 +72,7 @@ impl Elf {
                 span.start,
                 *address,
                 span.len,
-                BASE_PAGE,
+                Target::native().page(),
             ));
         }
         headers.extend(note.iter().flat_map(|_| program_header(NOTE, 4, note_offset, note_offset, note_size, 4)));
@@ -91,10 +91,10 @@ impl Elf {
             tables(&segments, note.is_some().then_some(note_section), file.size)
         };
 
-        let (executable, shared_object, x86_64) = (2, 3, 62);
+        let (executable, shared_object, machine) = (2, 3, Target::native().facts().elf_machine.into());
         let kind = if segments.iter().any(|segment| segment.is_fixed) { executable } else { shared_object };
         let start =
-            numbers(&[(kind, 2), (x86_64, 2), (1, 4), (0, 8), (FILE_HEADER, 8), (table, 8), (0, 4), (FILE_HEADER, 2)]);
+            numbers(&[(kind, 2), (machine, 2), (1, 4), (0, 8), (FILE_HEADER, 8), (table, 8), (0, 4), (FILE_HEADER, 2)]);
         let counts = numbers(&[
             (PROGRAM_HEADER, 2),
             (count, 2),

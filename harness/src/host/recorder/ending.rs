@@ -117,7 +117,7 @@ impl StopExplainer<'_> {
         });
         let whereabouts: String = each.take(4).map(|text| format!("; task {text}")).collect();
         let step = positions.iter().map(|&(_, step)| step).rfind(|&step| self.site(Some(step)).is_some());
-        let caveat = if is_emulated() { MAY_BE_EMULATION } else { "" };
+        let caveat = if perfspec_arch::native::is_emulated() { MAY_BE_EMULATION } else { "" };
         Stop::failure(
             format!("the workload did not end within its timeout of {:?}{whereabouts}{caveat}", self.spec.timeout),
             step,
@@ -214,7 +214,7 @@ impl StopExplainer<'_> {
             Some(_) if self.machine.privileged() => None,
             _ => {
                 let call =
-                    syscalls::x86_64::Sysno::new(entry.part as usize).map(|call| format!(" in {}(2)", call.name()));
+                    self.spec.target.facts().syscall_name(entry.part.into()).map(|call| format!(" in {call}(2)"));
                 self.machine.denied_call(&format!("{what}{}", call.unwrap_or_default()), site.fails.is_some())
             }
         };
@@ -255,19 +255,6 @@ impl StopExplainer<'_> {
         let leader = planned.described.leader.map(|leader| &self.plan.events[leader].described.attr);
         refusal::likely_field(&planned.described.attr, planned.cpu_wide, leader, Errno::from_raw(errno))
     }
-}
-
-/// Whether the CPU is QEMU's emulation, which gives its name in CPUID's leaf for hypervisors.
-#[cfg(target_arch = "x86_64")]
-fn is_emulated() -> bool {
-    let leaf = std::arch::x86_64::__cpuid(0x4000_0000);
-    [leaf.ebx, leaf.ecx, leaf.edx].map(u32::to_le_bytes).as_flattened() == b"TCGTCGTCGTCG"
-}
-
-/// Workloads run only on x86-64.
-#[cfg(not(target_arch = "x86_64"))]
-fn is_emulated() -> bool {
-    false
 }
 
 fn wait_status(status: WaitStatus) -> Option<i32> {

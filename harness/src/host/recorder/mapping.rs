@@ -5,8 +5,8 @@ use super::drain::Memory;
 use memmap2::{MmapOptions, MmapRaw};
 use nix::errno::Errno;
 use perf_event_open_sys::bindings::perf_event_mmap_page as Page;
+use perfspec_arch::Target;
 use perfspec_workloads::ioctl;
-use perfspec_workloads::script::BASE_PAGE;
 use std::fs::File;
 use std::io;
 use std::mem::offset_of;
@@ -32,7 +32,7 @@ pub struct SharedPages {
 
 impl SharedPages {
     pub fn ring(event: &File, pages: u64, writable: bool) -> io::Result<SharedPages> {
-        SharedPages::new(event, 0, BASE_PAGE, pages, writable)
+        SharedPages::new(event, 0, Target::native().page(), pages, writable)
     }
 
     pub fn aux(event: &File, offset: u64, pages: u64, writable: bool) -> io::Result<SharedPages> {
@@ -41,7 +41,7 @@ impl SharedPages {
 
     fn new(event: &File, offset: u64, skip: u64, pages: u64, writable: bool) -> io::Result<SharedPages> {
         let mut options = MmapOptions::new();
-        options.offset(offset).len((skip + pages * BASE_PAGE) as usize);
+        options.offset(offset).len((skip + pages * Target::native().page()) as usize);
         let map = if writable { options.map_raw(event) } else { options.map_raw_read_only(event) }?;
         Ok(SharedPages { map, skip, writable })
     }

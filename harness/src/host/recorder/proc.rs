@@ -1,7 +1,7 @@
 //! What `/proc` says about a process: evidence that does not come from perf.
 
+use perfspec_arch::Target;
 use perfspec_records::capture::Mapping;
-use perfspec_workloads::script::BASE_PAGE;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -107,8 +107,8 @@ impl Pagemap {
         const FRAME_BITS: u64 = (1 << 55) - 1;
         let mut frames = Vec::new();
         for range in &self.ranges {
-            let mut entries = vec![0; ((range.end - range.start) / BASE_PAGE * 8) as usize];
-            self.file.read_exact_at(&mut entries, range.start / BASE_PAGE * 8).ok()?;
+            let mut entries = vec![0; ((range.end - range.start) / Target::native().page() * 8) as usize];
+            self.file.read_exact_at(&mut entries, range.start / Target::native().page() * 8).ok()?;
             frames.extend(entries.as_chunks().0.iter().map(|entry| u64::from_ne_bytes(*entry) & FRAME_BITS));
         }
         frames.iter().any(|&frame| frame != 0).then_some(frames)

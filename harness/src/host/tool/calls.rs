@@ -6,6 +6,7 @@ use super::ptrace::{self, SyscallStop};
 use nix::errno::Errno;
 use nix::time::{ClockId, clock_gettime};
 use nix::unistd::Pid;
+use perfspec_arch::Arch;
 use perfspec_core::journal::{Call, CallKind, IoctlArgument, Open};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::number_at;
@@ -192,12 +193,15 @@ impl CallLog {
     }
 }
 
+/// Names a system call of this machine. An unknown call has an empty name.
+pub(super) fn name_of(number: i64) -> &'static str {
+    Arch::native().facts().and_then(|facts| facts.syscall_name(number)).unwrap_or_default()
+}
+
 fn is_duplication(number: i64, second_argument: u64) -> bool {
-    match number {
-        libc::SYS_dup | libc::SYS_dup3 => true,
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_dup2 => true,
-        libc::SYS_fcntl => [libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&(second_argument as i32)),
+    match name_of(number) {
+        "dup" | "dup2" | "dup3" => true,
+        "fcntl" => [libc::F_DUPFD, libc::F_DUPFD_CLOEXEC].contains(&(second_argument as i32)),
         _ => false,
     }
 }

@@ -3,6 +3,7 @@
 
 use super::memory::{self, path_at};
 use nix::unistd::Pid;
+use perfspec_arch::native;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
@@ -27,28 +28,19 @@ enum PathArgument {
 
 fn path_arguments(number: i64) -> &'static [PathArgument] {
     use {PathArgument::*, Use::*};
-    match number {
-        libc::SYS_openat => &[At(1, Opens)],
-        libc::SYS_newfstatat | libc::SYS_statx | libc::SYS_readlinkat => &[At(1, Looks)],
-        libc::SYS_faccessat | libc::SYS_faccessat2 => &[At(1, Looks)],
-        libc::SYS_unlinkat | libc::SYS_mkdirat | libc::SYS_fchmodat | libc::SYS_fchownat => &[At(1, Changes)],
-        libc::SYS_renameat2 => &[At(1, Changes), At(3, Changes)],
-        libc::SYS_linkat => &[At(1, Looks), At(3, Changes)],
-        libc::SYS_symlinkat => &[At(2, Changes)],
-        libc::SYS_truncate => &[Plain(0, Changes)],
-        #[cfg(target_arch = "x86_64")]
-        older => match older {
-            libc::SYS_open => &[Plain(0, Opens)],
-            libc::SYS_stat | libc::SYS_lstat | libc::SYS_access | libc::SYS_readlink => &[Plain(0, Looks)],
-            libc::SYS_creat | libc::SYS_unlink | libc::SYS_mkdir | libc::SYS_rmdir => &[Plain(0, Changes)],
-            libc::SYS_chmod | libc::SYS_chown => &[Plain(0, Changes)],
-            libc::SYS_rename => &[Plain(0, Changes), Plain(1, Changes)],
-            libc::SYS_renameat => &[At(1, Changes), At(3, Changes)],
-            libc::SYS_link => &[Plain(0, Looks), Plain(1, Changes)],
-            libc::SYS_symlink => &[Plain(1, Changes)],
-            _ => &[],
-        },
-        #[cfg(not(target_arch = "x86_64"))]
+    match super::calls::name_of(number) {
+        "openat" => &[At(1, Opens)],
+        "newfstatat" | "statx" | "readlinkat" | "faccessat" | "faccessat2" => &[At(1, Looks)],
+        "unlinkat" | "mkdirat" | "fchmodat" | "fchownat" => &[At(1, Changes)],
+        "renameat" | "renameat2" => &[At(1, Changes), At(3, Changes)],
+        "linkat" => &[At(1, Looks), At(3, Changes)],
+        "symlinkat" => &[At(2, Changes)],
+        "open" => &[Plain(0, Opens)],
+        "stat" | "lstat" | "access" | "readlink" => &[Plain(0, Looks)],
+        "truncate" | "creat" | "unlink" | "mkdir" | "rmdir" | "chmod" | "chown" => &[Plain(0, Changes)],
+        "rename" => &[Plain(0, Changes), Plain(1, Changes)],
+        "link" => &[Plain(0, Looks), Plain(1, Changes)],
+        "symlink" => &[Plain(1, Changes)],
         _ => &[],
     }
 }
@@ -119,7 +111,7 @@ impl Diversion {
 
     /// Puts the arguments back, because a program may count on its registers after a system call.
     pub fn leave(&mut self, task: Pid) -> io::Result<()> {
-        self.originals.remove(&task).map_or(Ok(()), |arguments| memory::replace_paths(task, arguments, &[]))
+        self.originals.remove(&task).map_or(Ok(()), |arguments| native::set_arguments(task.as_raw(), arguments, true))
     }
 
     fn stand_in(&self, path: &Path) -> Option<PathBuf> {

@@ -2,10 +2,12 @@
 
 use super::calls::{bytes_at, text_at};
 use nix::unistd::Pid;
+use perfspec_arch::native;
 use perfspec_records::abi::number_at;
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 /// `execve` takes no longer argument than this.
@@ -28,26 +30,13 @@ pub fn words_at(task: Pid, list: u64) -> Vec<OsString> {
 
 /// Sets the arguments of a task's system call. Those that `paths` lists by index point to these paths instead, which
 /// are put in the unused part of the task's stack.
-#[cfg(target_arch = "x86_64")]
 pub fn replace_paths(task: Pid, mut arguments: [u64; 6], paths: &[(usize, PathBuf)]) -> io::Result<()> {
-    use nix::sys::ptrace::{getregs, setregs};
-    use std::os::unix::fs::FileExt;
-    /// A function may keep data in this many bytes below the stack pointer.
-    const RED_ZONE: u64 = 128;
-
-    let mut registers = getregs(task)?;
-    let mut address = registers.rsp.wrapping_sub(RED_ZONE);
+    let mut address = native::free_stack(task.as_raw())?;
     for (index, path) in paths {
         let bytes = [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
         address = address.wrapping_sub(bytes.len() as u64);
         std::fs::File::options().write(true).open(format!("/proc/{task}/mem"))?.write_all_at(&bytes, address)?;
         arguments[*index] = address;
     }
-    [registers.rdi, registers.rsi, registers.rdx, registers.r10, registers.r8, registers.r9] = arguments;
-    Ok(setregs(task, registers)?)
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-pub fn replace_paths(_: Pid, _: [u64; 6], _: &[(usize, PathBuf)]) -> io::Result<()> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, "that works only on x86-64"))
+    native::set_arguments(task.as_raw(), arguments, false)
 }

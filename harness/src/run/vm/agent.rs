@@ -5,6 +5,7 @@ use super::{EXECUTABLE, pmu_model};
 use crate::run::{self, Consumer, Fetch, Flow, LocalTrialRunner, Producer, RunEvent, TrialRunner};
 use anyhow::{Context, Result, ensure};
 use nix::sys::termios::{self, ControlFlags, SetArg};
+use perfspec_arch::{Emulator, Target};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -14,8 +15,9 @@ use std::process::Command;
 pub const NAME: &str = "perfspec-agent";
 
 pub fn open_port() -> Result<File> {
+    let Emulator { port_device, port_options, .. } = Target::native().facts().emulator;
     let open = || {
-        let port = File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open("/dev/ttyS1")?;
+        let port = File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(port_device)?;
         let mut mode = termios::tcgetattr(&port)?;
         termios::cfmakeraw(&mut mode);
         // The UART announces a lone byte after the time that four would take, which is 4 ms at the default speed.
@@ -24,7 +26,7 @@ pub fn open_port() -> Result<File> {
         termios::tcsetattr(&port, SetArg::TCSADRAIN, &mode)?;
         anyhow::Ok(port)
     };
-    open().context("cannot open /dev/ttyS1; the kernel needs CONFIG_SERIAL_8250=y, with two ports")
+    open().with_context(|| format!("cannot open {port_device}; the kernel needs {port_options}"))
 }
 
 pub fn main() -> ! {

@@ -1,12 +1,15 @@
-//! Builds the initramfs, which is the guest's whole file system. It holds this executable, and host files at their host
+//! Builds the initramfs, which is the guest's whole file system. It holds perfspec, and host files at their host
 //! paths.
 
+use super::executable::Executable;
+use super::image::{arch_of_elf, first_bytes};
 use super::wire::GuestTask;
 use super::{EXECUTABLE, INIT, PARKED, TASK};
 use anyhow::{Context, Result, ensure};
 use cpio::newc;
 use libc::{S_IFDIR, S_IFLNK, S_IFREG};
-use std::collections::BTreeMap;
+use perfspec_arch::Arch;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -26,22 +29,57 @@ enum ArchiveNode {
     File(PathBuf),
 }
 
-/// The files of an initramfs, sorted by path so that a folder comes before its contents.
-pub struct Contents(BTreeMap<PathBuf, ArchiveNode>);
+pub struct Contents {
+    /// The files, sorted by path so that a folder comes before its contents.
+    nodes: BTreeMap<PathBuf, ArchiveNode>,
+    /// The files of the guest's own root folder, which no host file replaces.
+    of_root: BTreeSet<PathBuf>,
+    arch: Arch,
+}
 
 impl Contents {
-    pub fn new() -> Result<Contents> {
-        let mut contents = Contents(BTreeMap::new());
-        // This link still leads to the running program after a rebuild has replaced its file.
-        let own = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
-        if !cfg!(target_feature = "crt-static") {
-            for library in contents.add_libraries(&own)? {
+    pub fn new(executable: &Executable, arch: Arch) -> Result<Contents> {
+        let mut contents = Contents { nodes: BTreeMap::new(), of_root: BTreeSet::new(), arch };
+        if !executable.is_static {
+            for library in contents.add_libraries(&executable.path)? {
                 contents.offer_to_init(&library);
             }
         }
-        contents.insert(Path::new(EXECUTABLE), ArchiveNode::File(own));
+        contents.insert(Path::new(EXECUTABLE), ArchiveNode::File(executable.path.clone()));
         contents.insert(Path::new(INIT), ArchiveNode::Link(EXECUTABLE.into()));
         Ok(contents)
+    }
+
+    /// Adds all that a folder holds at the top of the guest's file system, with its links as they are.
+    pub fn add_root(&mut self, root: &Path) -> Result<()> {
+        ensure!(root.is_dir(), "--root names {}, which is not a folder", root.display());
+        let mut nodes = BTreeMap::new();
+        for entry in WalkDir::new(root).min_depth(1) {
+            let entry = entry.with_context(|| format!("cannot copy {} to the guest", root.display()))?;
+            let node = match entry.file_type() {
+                kind if kind.is_dir() => ArchiveNode::Folder,
+                kind if kind.is_symlink() => ArchiveNode::Link(std::fs::read_link(entry.path())?),
+                kind if kind.is_file() => ArchiveNode::File(entry.path().to_owned()),
+                _ => continue,
+            };
+            nodes.insert(Path::new("/").join(entry.path().strip_prefix(root)?), node);
+        }
+        // Packages that were only unpacked lack the links that an installed system has.
+        for name in ["bin", "sbin", "lib", "lib64"].into_iter().filter(|name| root.join("usr").join(name).is_dir()) {
+            nodes.entry(Path::new("/").join(name)).or_insert_with(|| ArchiveNode::Link(Path::new("usr").join(name)));
+        }
+        for (path, node) in nodes.into_iter().filter(|(path, _)| !super::init::is_mounted_over(path)) {
+            self.insert_as_named(path.clone(), node);
+            self.of_root.insert(path);
+        }
+        Ok(())
+    }
+
+    /// Whether the guest cannot run this file because it is a program for another architecture. Without the file, a
+    /// case that needs it skips.
+    pub fn is_foreign(&self, path: &Path) -> bool {
+        let arch = first_bytes(path, 64).ok().and_then(|head| arch_of_elf(&head));
+        self.arch != Arch::native() && arch.is_some_and(|arch| arch != self.arch)
     }
 
     /// Adds a file, a program with what it needs to start, or a folder with all it holds.
@@ -51,6 +89,8 @@ impl Contents {
             if entry.file_type().is_dir() {
                 let folder = self.without_dots(entry.path())?;
                 self.insert(&folder, ArchiveNode::Folder);
+            } else if self.is_foreign(entry.path()) {
+                continue;
             } else if self.add_file(entry.path())? && entry.path().metadata()?.permissions().mode() & 0o111 != 0 {
                 self.add_libraries(entry.path())?;
             }
@@ -89,7 +129,7 @@ impl Contents {
         }
         for folder in ["/usr/lib", "/usr/lib64"] {
             let place = Path::new(folder).join(library.file_name().unwrap_or_default());
-            if !self.0.contains_key(&place) {
+            if !self.nodes.contains_key(&place) {
                 self.insert_as_named(place, ArchiveNode::Link(library.to_owned()));
             }
         }
@@ -103,6 +143,10 @@ impl Contents {
             let line = String::from_utf8_lossy(line);
             let interpreter = line.split_whitespace().next().map(Path::new).filter(|path| path.is_file());
             interpreter.map_or(Ok(()), |interpreter| self.add(interpreter))?;
+            return Ok(Vec::new());
+        }
+        // The libraries of another architecture's program can only come from the guest's own root folder.
+        if self.arch != Arch::native() {
             return Ok(Vec::new());
         }
         let listing = Command::new("ldd").arg(std::path::absolute(program)?).output();
@@ -141,17 +185,20 @@ impl Contents {
     }
 
     fn insert_as_named(&mut self, path: PathBuf, node: ArchiveNode) -> bool {
-        for folder in path.ancestors().skip(1) {
-            self.0.entry(folder.to_owned()).or_insert(ArchiveNode::Folder);
+        if self.of_root.contains(&path) {
+            return false;
         }
-        self.0.insert(path, node).is_none()
+        for folder in path.ancestors().skip(1) {
+            self.nodes.entry(folder.to_owned()).or_insert(ArchiveNode::Folder);
+        }
+        self.nodes.insert(path, node).is_none()
     }
 
     /// Writes the archive to an unnamed temporary file, so that nothing is left behind.
     pub fn archive(&self, task: &GuestTask) -> Result<File> {
         let write = || {
             let mut out = BufWriter::with_capacity(1 << 20, tempfile::tempfile()?);
-            for (path, node) in self.0.iter().filter(|(path, _)| path.parent().is_some()) {
+            for (path, node) in self.nodes.iter().filter(|(path, _)| path.parent().is_some()) {
                 match node {
                     ArchiveNode::Folder => append(&mut out, path, S_IFDIR | OPEN, 0, io::empty())?,
                     ArchiveNode::Link(target) => {

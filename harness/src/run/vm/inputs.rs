@@ -6,7 +6,9 @@ use crate::host::tool::find_perf;
 use crate::host::{NotRun, program};
 use crate::run::Job;
 use crate::suite::{self, SpecStorage};
-use anyhow::{Result, bail};
+use crate::util::terminal;
+use anyhow::{Result, bail, ensure};
+use perfspec_arch::{Arch, Target};
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::names::CommandSpec;
 use std::collections::BTreeSet;
@@ -19,12 +21,12 @@ const COMPILER: &str = "cc";
 
 /// Adds the job's files to the contents, and returns the longest timeout of the job's cases. A mistake in a spec is
 /// reported here, before the guest boots.
-pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
+pub fn add(contents: &mut Contents, job: &Job, target: Target) -> Result<Duration> {
     // The guest has different PMUs, so its cases may have different names. Only the guest can apply the full selection.
     let files: Vec<_> = job.specs.iter().filter(|file| job.selection.may_reach(&file.name)).cloned().collect();
     let load = if files.is_empty() { suite::load } else { suite::load_all };
-    let entries = load(&files, &job.selection, &Machine::new(false))?;
-    let specs = || entries.iter().map(|entry| &entry.case.spec);
+    let entries = load(&files, &job.selection, &Machine::loading_for(target))?;
+    let specs = || entries.iter().map(|entry| &entry.case.spec).filter(|spec| spec.target.arch() == target.arch());
 
     let on_disk = files.iter().filter(|file| file.storage == SpecStorage::Disk).map(|file| file.path.as_path());
     let from_disk = entries.iter().filter(|entry| files[entry.spec].storage == SpecStorage::Disk);
@@ -37,11 +39,22 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
         contents.add(&path)?;
     }
     // Without a tool on the host, the guest has none either, and reports the skip.
-    if let Some(Ok(perf)) = specs().any(Spec::uses_perf).then(|| find_perf(job.perf.as_deref())) {
+    if target.arch() != Arch::native() {
+        if let Some(perf) = &job.perf {
+            ensure!(
+                !contents.is_foreign(perf),
+                "--perf names {}, which is not built for {}",
+                perf.display(),
+                target.arch()
+            );
+            contents.add(perf)?;
+        }
+    } else if let Some(Ok(perf)) = specs().any(Spec::uses_perf).then(|| find_perf(job.perf.as_deref())) {
         perf.files().iter().try_for_each(|path| contents.add_loaded(path))?;
         // perf runs some commands through `system`.
         Some(Path::new("/bin/sh")).filter(|shell| shell.is_file()).map_or(Ok(()), |shell| contents.add(shell))?;
     }
+    let mut has_told = false;
     for (spec, command) in specs().flat_map(|spec| programs(spec).map(move |command| (spec, command))) {
         match program::prepare(spec, command) {
             Ok(prepared) if command.is_source() => {
@@ -51,7 +64,13 @@ pub fn add(contents: &mut Contents, job: &Job) -> Result<Duration> {
             Err(NotRun::Invalid(problem)) => bail!("{}\n{}", problem.message, spec.source.explain(&problem)),
             Err(NotRun::Fault(message)) => bail!(message),
             // The guest will also lack the program or the compiler, and will report the skip.
-            Err(NotRun::Skip(_)) if command.is_source() => {
+            Err(NotRun::Skip(missing)) if command.is_source() => {
+                if target.arch() != Arch::native() && !std::mem::replace(&mut has_told, true) {
+                    terminal::tell(format_args!(
+                        "note: cases with a C program will skip, because {}; {}",
+                        missing.why, missing.remedy
+                    ));
+                }
                 _ = contents.add_file(&program::build::source(spec, command))?
             }
             Err(NotRun::Skip(_)) => {}

@@ -2,6 +2,7 @@
 
 use super::image::{self, ELF_MAGIC, first_bytes};
 use anyhow::{Context, Result, bail, ensure};
+use perfspec_arch::{Arch, Target};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -11,27 +12,34 @@ pub struct Kernel {
     /// The path that the user gave.
     pub given: PathBuf,
     pub image: PathBuf,
-    /// The unnamed temporary file that holds an image extracted from a package.
+    pub target: Target,
+    /// The file that the image was found in, unless that is a package.
+    found: PathBuf,
+    /// The unnamed temporary file that holds an image that was extracted or decompressed.
     _unpacked: Option<File>,
 }
 
 impl Kernel {
     pub fn find(given: &Path) -> Result<Kernel> {
         let unpacked = unpack(given).with_context(|| format!("cannot extract a kernel from {}", given.display()))?;
-        let image = match &unpacked {
+        let found = match &unpacked {
             Some(file) => super::qemu::path_of(file).into(),
             None if given.is_dir() => in_tree(given)?,
             None => given.to_owned(),
         };
-        image::check(&image, if unpacked.is_some() { given } else { &image })?;
-        Ok(Kernel { given: given.to_owned(), image, _unpacked: unpacked })
+        let name = if unpacked.is_some() { given } else { &found };
+        let plain =
+            image::decompressed(&found).with_context(|| format!("cannot decompress the kernel {}", name.display()))?;
+        let image = plain.as_ref().map_or_else(|| found.clone(), |file| super::qemu::path_of(file).into());
+        let target = image::check(&image, name)?;
+        Ok(Kernel { given: given.to_owned(), image, target, found, _unpacked: plain.or(unpacked) })
     }
 
     /// Finds the kernel's `vmlinux`. That is in its tree, or beside the image where `ci/lab/build` writes it, or is the
     /// image itself.
     pub fn vmlinux(&self) -> Result<PathBuf> {
-        let in_tree = self.image.ancestors().nth(4).filter(|_| self.image.ends_with("arch/x86/boot/bzImage"));
-        let places = [in_tree.map(|tree| tree.join("vmlinux")), Some(self.image.with_added_extension("vmlinux"))];
+        let in_tree = self.found.ancestors().nth(4).filter(|_| self.found.ends_with(self.target.facts().image.in_tree));
+        let places = [in_tree.map(|tree| tree.join("vmlinux")), Some(self.found.with_added_extension("vmlinux"))];
         let is_elf = |path: &PathBuf| first_bytes(path, 4).is_ok_and(|magic| magic == ELF_MAGIC);
         let found = places.into_iter().flatten().chain([self.image.clone()]).find(is_elf);
         found.with_context(|| format!("cannot find the vmlinux of {}; name it with --vmlinux", self.given.display()))
@@ -39,12 +47,15 @@ impl Kernel {
 }
 
 fn in_tree(tree: &Path) -> Result<PathBuf> {
-    let images = ["arch/x86/boot/bzImage", "vmlinux"].map(|name| tree.join(name));
-    images.into_iter().find(|image| image.is_file()).with_context(|| {
+    let names = Vec::from_iter(Arch::RECORDED.into_iter().filter_map(Arch::facts).map(|facts| facts.image.in_tree));
+    // A tree that was built for both architectures in turn has both images.
+    let built = |image: &PathBuf| image.metadata().and_then(|file| file.modified()).ok();
+    let newest = names.iter().map(|name| tree.join(name)).filter(|image| image.is_file()).max_by_key(built);
+    newest.or(Some(tree.join("vmlinux")).filter(|image| image.is_file())).with_context(|| {
         format!(
-            "{} is not a built kernel tree: it has no arch/x86/boot/bzImage; run `make bzImage`, or give the build \
-             folder that you passed as `O=`",
-            tree.display()
+            "{} is not a built kernel tree: it has no {}; run `make`, or give the build folder that you passed as `O=`",
+            tree.display(),
+            names.join(" or ")
         )
     })
 }

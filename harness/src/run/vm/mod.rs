@@ -4,6 +4,7 @@
 mod agent;
 #[cfg_attr(not(feature = "kernel-coverage"), path = "coverage/disabled.rs")]
 mod coverage;
+mod executable;
 mod image;
 mod init;
 mod initramfs;
@@ -14,7 +15,6 @@ mod pmu_model;
 mod progress;
 mod qemu;
 mod session;
-mod tsc;
 mod wire;
 
 pub use coverage::KernelCoverage;

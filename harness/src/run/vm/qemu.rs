@@ -2,31 +2,36 @@
 
 use super::pmu_model::{self, PmuModel};
 use super::wire::{GuestMessage, Reply};
-use super::{INIT, KernelCoverage};
+use super::{INIT, Kernel, KernelCoverage};
 use crate::util::countdown::{Countdown, LONGEST_WAIT};
 use crate::util::files::find_program;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use nix::sys::signal::Signal;
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
+use perfspec_arch::{Arch, Emulator, Target, native};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-/// The QEMU programs to look for. RHEL has only the second.
-const PROGRAMS: [&str; 2] = ["qemu-system-x86_64", "/usr/libexec/qemu-kvm"];
+/// RHEL's only QEMU, which runs guests of the host's own architecture.
+const QEMU_KVM: &str = "/usr/libexec/qemu-kvm";
 const CONSOLE_LINES: usize = 60;
 
 /// The settings of a guest. A field that is `None` gets a default.
 #[derive(Clone)]
 pub struct Settings {
     pub qemu: Option<PathBuf>,
+    /// The build of perfspec that runs in the guest.
+    pub guest: Option<PathBuf>,
+    /// A folder of programs and libraries that becomes the guest's root.
+    pub root: Option<PathBuf>,
     /// Extra arguments for the kernel's command line.
     pub append: Vec<String>,
     pub cpu: Option<String>,
@@ -38,7 +43,7 @@ pub struct Settings {
     pub timeout: u32,
     /// Extra files, folders and programs to copy to the guest.
     pub include: Vec<PathBuf>,
-    /// The CPU whose PMU the kernel's built-in model should simulate.
+    /// The PMU that the guest is to have under emulation.
     pub pmu_model: Option<PmuModel>,
     pub coverage: Option<Rc<KernelCoverage>>,
 }
@@ -76,48 +81,54 @@ pub fn path_of(file: &File) -> String {
 }
 
 impl Settings {
-    pub(super) fn program(&self) -> Result<PathBuf> {
-        ensure!(cfg!(target_arch = "x86_64"), "`perfspec vm` works on x86-64 hosts only");
+    pub(super) fn program(&self, target: Target) -> Result<PathBuf> {
+        let Emulator { program, package, .. } = target.facts().emulator;
+        let of_rhel = || find_program(QEMU_KVM).filter(|_| target.arch() == Arch::native());
         match &self.qemu {
             Some(given) => find_program(given).with_context(|| format!("{} is not a program", given.display())),
-            None => PROGRAMS.into_iter().find_map(find_program).with_context(|| {
-                format!("{} is not on PATH; install QEMU (in Debian, qemu-system-x86), or pass --qemu", PROGRAMS[0])
+            None => find_program(program).or_else(of_rhel).with_context(|| {
+                format!("{program} is not on PATH; install QEMU (in Debian, {package}), or pass --qemu")
             }),
         }
+    }
+
+    /// Returns the arguments that choose the guest's machine, CPUs and memory.
+    fn machine(&self, target: Target, kvm: bool) -> Vec<String> {
+        const USUAL_MIB: u64 = 1536;
+        const HUGE_PAGES: u64 = 10;
+        let emulator = &target.facts().emulator;
+        // With one thread for each emulated CPU, QEMU 7.2 occasionally fails to boot.
+        let (accel, usual_cpu) = if kvm { ("kvm", "host") } else { ("tcg,thread=single", emulator.cpu) };
+        let (cpu, of_pmu) =
+            self.pmu_model.and_then(|model| model.qemu_cpu(target)).unwrap_or((usual_cpu.to_owned(), &[]));
+        let cpus = self.cpus.or(self.pmu_model.map(PmuModel::default_cpus)).unwrap_or(2).to_string();
+        let memory = self.memory.map_or(USUAL_MIB.max((HUGE_PAGES * target.huge()) >> 20), u64::from).to_string();
+        let own = ["-accel", accel, "-cpu", self.cpu.as_ref().unwrap_or(&cpu), "-smp", &cpus, "-m", &memory];
+        [emulator.machine[usize::from(kvm)], &own, of_pmu].concat().into_iter().map(str::to_owned).collect()
     }
 }
 
 impl Qemu {
     /// Starts QEMU, which dies with the calling thread.
-    pub fn start(kernel: &Path, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
+    pub fn start(kernel: &Kernel, initramfs: File, settings: &Settings, kvm: bool) -> Result<Qemu> {
         let (console, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        // With one thread for each emulated CPU, QEMU 7.2 occasionally fails to boot. ERMS is off because emulated `rep
-        // movsb` is slow. The kernel's timer check is off because it can time out on a busy host, and then panics.
-        let (accel, cpu, clock) = if kvm {
-            ("kvm", "host", String::new())
-        } else {
-            (
-                "tcg,thread=single",
-                "max,-erms,-la57",
-                format!("tsc=reliable no_timer_check {}", super::tsc::boot_parameter()),
-            )
-        };
-        let model = settings.pmu_model;
-        let switch = if model.is_some() { pmu_model::BOOT_PARAMETER } else { "" };
+        let (target, emulator) = (kernel.target, &kernel.target.facts().emulator);
+        let measured = (!kvm && target.arch() == Arch::native()).then(native::guest_clock_parameter).flatten();
+        let clock = format!("{} {}", if kvm { "" } else { emulator.parameters }, measured.unwrap_or_default());
+        let switch =
+            if settings.pmu_model.is_some_and(PmuModel::is_in_kernel) { pmu_model::BOOT_PARAMETER } else { "" };
         // Coverage needs the code to be at the addresses that vmlinux gives.
         let fixed = settings.coverage.as_ref().map(|_| "nokaslr".to_owned());
         let appended = [fixed.as_slice(), &settings.append].concat().join(" ");
-        let boot = format!("console=ttyS0 quiet panic=-1 oops=panic rdinit={INIT} {clock} {switch} {appended}");
-        let cpu = settings.cpu.clone().or(model.map(PmuModel::qemu_cpu)).unwrap_or_else(|| cpu.to_owned());
-        let cpus = settings.cpus.or(model.map(PmuModel::default_cpus)).unwrap_or(2);
-        let program = settings.program()?;
+        let boot =
+            format!("console={} quiet panic=-1 oops=panic rdinit={INIT} {clock} {switch} {appended}", emulator.console);
+        let program = settings.program(target)?;
         let mut command = Command::new(&program);
-        command.args(["-accel", accel, "-cpu", &cpu]);
-        command.args(["-smp", &cpus.to_string(), "-m", &settings.memory.unwrap_or(1536).to_string()]);
+        command.args(settings.machine(target, kvm));
         command.args(["-nodefaults", "-no-user-config", "-nic", "none", "-display", "none", "-no-reboot"]);
         command.args(["-serial", &format!("file:{}", path_of(&console))]);
-        command.args(["-chardev", "stdio,id=agent,signal=off", "-serial", "chardev:agent"]);
-        command.arg("-kernel").arg(std::path::absolute(kernel)?).args([
+        command.args(["-chardev", "stdio,id=agent,signal=off"]).args(emulator.port);
+        command.arg("-kernel").arg(std::path::absolute(&kernel.image)?).args([
             "-initrd",
             &path_of(&initramfs),
             "-append",

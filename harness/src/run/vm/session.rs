@@ -1,16 +1,19 @@
 //! Boots a guest, and boots it again whenever a case crashes it.
 
+use super::executable::Executable;
 use super::initramfs::Contents;
 use super::loss::GuestLoss;
 use super::progress::RunProgress;
 use super::qemu::{Accel, Qemu, Settings};
 use super::wire::{GuestMessage, GuestTask, Work};
-use super::{Kernel, inputs};
+use super::{Kernel, PmuModel, inputs};
 use crate::host::machine::Facts;
 use crate::host::program::{Ended, Standalone};
 use crate::run::{Consumer, Job, Trial, TrialRunner};
+use crate::suite::SpecStorage;
 use crate::util::terminal;
 use anyhow::{Result, anyhow, bail};
+use perfspec_arch::Arch;
 use perfspec_core::judge::Outcome;
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -30,27 +33,37 @@ const HOST_VARIABLES: [&str; 5] = ["PERFSPEC_", "XDG_", "LD_", "TMPDIR", "HOME"]
 pub struct Vm {
     pub kernel: Rc<Kernel>,
     pub settings: Settings,
+    executable: Executable,
     /// The accelerator, which stays `Auto` until a boot shows which one works.
     accel: Cell<Accel>,
 }
 
 impl Vm {
     pub fn new(kernel: Rc<Kernel>, settings: Settings) -> Result<Vm> {
-        settings.program()?;
+        let target = kernel.target;
+        settings.program(target)?;
+        let executable = Executable::find(settings.guest.as_deref(), target)?;
+        if let Some(model) = settings.pmu_model.filter(|model| model.qemu_cpu(target).is_none()) {
+            let fitting = PmuModel::ALL.into_iter().filter(|model| model.qemu_cpu(target).is_some());
+            let fitting = Vec::from_iter(fitting.map(PmuModel::name)).join(", ");
+            bail!("a guest for {} cannot have the PMU `{}`; it can have: {fitting}", target.arch(), model.name());
+        }
+        let is_foreign = target.arch() != Arch::native();
         let emulated_for =
             settings.pmu_model.map(|_| "--pmu-model").or(settings.coverage.as_ref().map(|_| "--kernel-coverage"));
+        let emulated_for = emulated_for.or(is_foreign.then_some("a kernel of another architecture"));
         let accel = match (emulated_for, settings.accel) {
             (None, accel) => accel,
             (Some(flag), Accel::Kvm) => bail!("{flag} needs software emulation, so it cannot be used with --accel kvm"),
             (Some(_), _) => Accel::Tcg,
         };
-        Ok(Vm { kernel, accel: Cell::new(accel), settings })
+        Ok(Vm { kernel, executable, accel: Cell::new(accel), settings })
     }
 
     /// Runs the job in the guest, with host changes and CPU hotplug allowed.
     pub fn run(&self, job: &Job, consumer: &mut dyn Consumer) -> Result<()> {
         let mut contents = self.contents()?;
-        let timeout = self.timeout() + inputs::add(&mut contents, job)?;
+        let timeout = self.timeout() + self.add_inputs(&mut contents, job)?;
         // By default cases run one at a time, so that a crash can be blamed on one case.
         let mut job = Job { allow_host_changes: true, allow_hotplug: true, jobs: job.jobs.or(Some(1)), ..job.clone() };
         let mut progress = RunProgress::default();
@@ -68,7 +81,7 @@ impl Vm {
 
     pub fn trial_runner(&self, job: &Job) -> Result<GuestTrialRunner<'_>> {
         let mut contents = self.contents()?;
-        let timeout = self.timeout() + inputs::add(&mut contents, job)?;
+        let timeout = self.timeout() + self.add_inputs(&mut contents, job)?;
         let job = Job { allow_host_changes: true, allow_hotplug: true, specs: Vec::new(), ..job.clone() };
         Ok(GuestTrialRunner { vm: self, contents, job, timeout, guest: None, facts: Facts::default() })
     }
@@ -100,6 +113,9 @@ impl Vm {
     /// Runs a subcommand that only prints, with copies of these host files. Returns its standard output, standard error
     /// and exit status.
     pub fn command(&self, args: &[String], files: &[&Path]) -> Result<(String, String, Option<i32>)> {
+        if args.iter().any(|argument| argument == "--builtin") {
+            self.executable.check_builtin_specs()?;
+        }
         let mut contents = self.contents()?;
         files.iter().try_for_each(|path| contents.add(path))?;
         let guest = self.boot(&contents, Work::Command(args.to_vec()))?;
@@ -114,8 +130,16 @@ impl Vm {
         Duration::from_secs(self.settings.timeout.into())
     }
 
+    fn add_inputs(&self, contents: &mut Contents, job: &Job) -> Result<Duration> {
+        if job.specs.iter().any(|spec| spec.storage == SpecStorage::Builtin) {
+            self.executable.check_builtin_specs()?;
+        }
+        inputs::add(contents, job, self.kernel.target)
+    }
+
     fn contents(&self) -> Result<Contents> {
-        let mut contents = Contents::new()?;
+        let mut contents = Contents::new(&self.executable, self.kernel.target.arch())?;
+        self.settings.root.iter().try_for_each(|root| contents.add_root(root))?;
         self.settings.include.iter().try_for_each(|path| contents.add(path))?;
         Ok(contents)
     }
@@ -124,11 +148,11 @@ impl Vm {
         let is_host_only =
             |name: &OsStr| HOST_VARIABLES.iter().any(|start| name.as_bytes().starts_with(start.as_bytes()));
         let environment = std::env::vars_os().filter(|(name, _)| !is_host_only(name)).collect();
-        let needs_pmu_model = self.settings.pmu_model.is_some();
+        let needs_pmu_model = self.settings.pmu_model.is_some_and(PmuModel::is_in_kernel);
         let task = GuestTask { directory: std::env::current_dir()?, environment, needs_pmu_model, work };
         let initramfs = contents.archive(&task)?;
         let attempt = |accel, timeout| {
-            let guest = Qemu::start(&self.kernel.image, initramfs.try_clone()?, &self.settings, accel == Accel::Kvm)?;
+            let guest = Qemu::start(&self.kernel, initramfs.try_clone()?, &self.settings, accel == Accel::Kvm)?;
             anyhow::Ok(match guest.receive(timeout) {
                 Ok(GuestMessage::Booted) => {
                     self.accel.set(accel);

@@ -1,4 +1,4 @@
-//! The messages between the host and the guest. Both run the same executable, so the protocol has no version.
+//! The messages between the host and the guest. Both run the same release, so the protocol has no version.
 
 use crate::host::machine::Facts;
 use crate::host::program::{Ended, Standalone};

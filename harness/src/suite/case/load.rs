@@ -29,7 +29,7 @@ impl Case {
         machine: &Machine,
     ) -> Result<Vec<Case>, String> {
         let mut cases = Vec::new();
-        let specs = spec::load(path, bytes, read).map_err(|error| error.to_string())?;
+        let specs = spec::load(path, bytes, read, machine.target).map_err(|error| error.to_string())?;
         for spec in specs.into_iter().flat_map(|spec| for_each_in_sysfs(spec, machine)) {
             let case = |spec: Spec, core_pmu: Option<String>| {
                 let labels: Vec<String> = spec

@@ -43,6 +43,11 @@ impl Case {
     }
 
     fn judge_own(&self, capture: &Capture, context: &Context) -> Result<Outcome, String> {
+        let Origin { arch, pages, .. } = &capture.origin;
+        if self.spec.capture.is_none() && capture.origin.target() != Some(self.spec.target) {
+            let recorded = format!("{arch} with pages of {}K", pages.page() >> 10);
+            return Err(format!("the capture was recorded on {recorded}, and the spec is for {}", self.spec.target));
+        }
         let (capture, journal) = journal::open(capture, &self.spec)?;
         Ok(self.judge(&capture, &journal, context))
     }

@@ -3,9 +3,9 @@
 use crate::suite::KERNEL_LOG;
 use crate::suite::case::without_core_type;
 use crate::util::digest;
-use perfspec_core::judge::{Failure, FailureKey};
+use perfspec_core::judge::{Failure, FailureKey, in_bytes_and_names};
 use perfspec_core::needs::{KernelRange, KernelVersion};
-use perfspec_core::spec::syntax::scalar::parse_number;
+use perfspec_core::number::parse_number;
 use perfspec_records::text::matches_pattern;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,6 +38,16 @@ pub enum TranscriptId {
 impl TranscriptId {
     pub fn of(transcript: Option<&str>) -> TranscriptId {
         transcript.map_or(TranscriptId::Absent, |text| TranscriptId::Digest(digest(text.trim_end())))
+    }
+
+    /// An entry from a release without pages and roles has the digest of the transcript in that release's words.
+    pub fn among(transcript: Option<&str>, entries: &[&KnownFailure]) -> TranscriptId {
+        let listed = || entries.iter().flat_map(|entry| &entry.transcripts);
+        let earlier =
+            transcript.filter(|_| listed().next().is_some()).map(|text| digest(in_bytes_and_names(text).trim_end()));
+        earlier
+            .filter(|own| listed().any(|known| known == own))
+            .map_or_else(|| TranscriptId::of(transcript), TranscriptId::Digest)
     }
 }
 

@@ -103,6 +103,10 @@ impl Profile {
         if self.provides.contains(&capability) {
             return Some(format!("runner class `{class}` provides {capability}, yet the case {missing}"));
         }
+        // No machine can have every architecture, so a profile need not list the others.
+        if missing.capability.arch().is_some() {
+            return None;
+        }
         let allows = |Allowance { cases, needs }: &Allowance| {
             matches_pattern(needs, &capability) && matches_pattern(cases, case_name)
         };

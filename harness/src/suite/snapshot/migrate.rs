@@ -2,8 +2,12 @@
 //!
 //! The first release cut a value of more than 32 bytes down to its start, followed by `...(N bytes)`. The rest of the
 //! value was never stored, so it has to come from the transcript that the old text is compared with.
+//!
+//! Earlier releases also wrote every size in bytes and every register by its x86 name, where a transcript may now have
+//! pages and roles. Only the transcript shows which words the spec has chosen.
 
 use super::same_text;
+use perfspec_core::judge::in_bytes_and_names;
 use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 
@@ -18,9 +22,26 @@ pub fn is_outdated(text: &str) -> bool {
     text.match_indices(CUT_MARK).any(|(at, _)| digits_before(at) == DIGITS_KEPT)
 }
 
+pub fn upgraded<'a>(stored: &'a str, transcript: &str) -> Cow<'a, str> {
+    let whole = with_whole_values(stored, transcript);
+    respelt(&whole, transcript).map_or(whole, Cow::Owned)
+}
+
+/// Replaces each line of `stored` that says in bytes and names what a line of `transcript` says in pages and roles.
+/// Returns `None` if there is no such line, or if `stored` has pages or roles itself.
+pub fn respelt(stored: &str, transcript: &str) -> Option<String> {
+    if same_text(stored, transcript) {
+        return None;
+    }
+    let earlier = in_bytes_and_names(transcript);
+    let lines = HashMap::<_, _>::from_iter(earlier.lines().zip(transcript.lines()).filter(|(was, is)| was != is));
+    let is_due = stored.lines().any(|line| lines.contains_key(line)) && in_bytes_and_names(stored) == stored;
+    is_due.then(|| stored.lines().map(|line| format!("{}\n", lines.get(line).unwrap_or(&line))).collect())
+}
+
 /// Replaces each cut value in `stored` with the next value in `transcript` that has the same start and length. A cut
 /// value with no such partner stays as it is, and so shows as a difference.
-pub fn upgraded<'a>(stored: &'a str, transcript: &str) -> Cow<'a, str> {
+fn with_whole_values<'a>(stored: &'a str, transcript: &str) -> Cow<'a, str> {
     if !is_outdated(stored) {
         return stored.into();
     }
@@ -58,6 +79,15 @@ mod tests {
         assert!(same_stored_text(&cut, &cut) && !same_text(&cut, &line("0102")));
         assert!(!same_stored_text(&cut, &line("010203")));
         assert!(!same_stored_text(&cut, &line("0102").replace("=0a", "=0b")));
+    }
+
+    #[test]
+    fn a_snapshot_in_bytes_matches_the_same_transcript_in_pages() {
+        let (old, new) = ("MMAP  len=8K\nMMAP  len=4K\n", "MMAP  len=2 pages\nMMAP  len=1 page\n");
+        assert!(same_stored_text(old, new) && same_stored_text(new, old));
+        assert_eq!(upgraded("MMAP  len=8K\nMMAP  len=16K\n", new), "MMAP  len=2 pages\nMMAP  len=16K\n");
+        // This snapshot is from a machine with larger pages, where 4K is not a page.
+        assert!(!same_stored_text("MMAP  len=2 pages\nMMAP  len=4K\n", new));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Writes the instructions of a BPF program, in the encoding of `include/uapi/linux/bpf.h`.
 
 use crate::script::BpfProgram;
+use perfspec_arch::Target;
 
 const LOAD_WIDE: u8 = 0x18;
 const LOAD: u8 = 0x79;
@@ -28,8 +29,6 @@ const PERF_PROG_READ_VALUE: i32 = 56;
 const CONTEXT: u8 = 6;
 const FRAME: u8 = 10;
 const CURRENT_CPU: i32 = -1;
-/// The offset of `addr` in `bpf_perf_event_data`. On x86-64, 21 registers and the period come before it.
-const CONTEXT_ADDRESS: i16 = 22 * 8;
 /// The size of one reading, which has a count, two times and the helper's return value.
 const READING: i16 = 32;
 
@@ -48,13 +47,13 @@ pub struct Assembly {
     pub maps: Vec<(MapRole, usize)>,
 }
 
-pub fn assemble(program: &BpfProgram) -> Assembly {
+pub fn assemble(program: &BpfProgram, target: Target) -> Assembly {
     let mut code = Assembly::default();
     if program.within.is_some() || program.every.is_some() || program.output.is_some() {
         code.add(MOVE, CONTEXT, 1, 0, 0);
     }
     if let Some(span) = program.within {
-        code.add(LOAD, 2, CONTEXT, CONTEXT_ADDRESS, 0);
+        code.add(LOAD, 2, CONTEXT, target.facts().bpf_address_offset, 0);
         for (test, bound) in [(IF_AT_LEAST, span.start), (IF_BELOW, span.start + span.len)] {
             code.add(LOAD_WIDE, 3, 0, 0, bound as i32);
             code.add(0, 0, 0, 0, (bound >> 32) as i32);

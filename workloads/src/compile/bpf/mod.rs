@@ -33,7 +33,7 @@ impl Compiler<'_> {
             self.event_map(event, fails);
             return;
         }
-        let assembly = assembler::assemble(program);
+        let assembly = assembler::assemble(program, self.config.target);
         let instructions = self.buffer(&assembly.bytes);
         for (role, offset) in assembly.maps {
             let map = match (role, program.output, program.read) {

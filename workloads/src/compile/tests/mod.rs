@@ -16,7 +16,7 @@ fn compile(tasks: usize, workload: Vec<Step>) -> Program {
 #[test]
 fn the_operations_have_whole_pages_to_themselves() {
     let Program { layout, data, ops, .. } = compile(1, vec![step(0, Action::Yield)]);
-    assert!(layout.ops.is_multiple_of(BASE_PAGE) && layout.log.is_multiple_of(BASE_PAGE));
+    assert!(layout.ops.is_multiple_of(SMALLEST_PAGE) && layout.log.is_multiple_of(SMALLEST_PAGE));
     assert!(data.len() as u64 <= layout.ops);
     assert!(layout.ops + size_of_val(ops.as_slice()) as u64 <= layout.log);
 }

@@ -2,7 +2,9 @@
 
 use super::syntax::{EventKind, NamedAddress, PmuTerm, Stated, Syntax, SyntaxError};
 use super::{modifiers, terms};
+use crate::number::parse_size;
 use crate::suggest::closest;
+use perfspec_arch::Target;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::event_names::{self, Generic};
 
@@ -13,15 +15,17 @@ const ACCESSES: [(char, u64); 3] = [('r', 1), ('w', 2), ('x', EXECUTE)];
 const READ_WRITE: u64 = 3;
 const EXECUTE: u64 = 4;
 
-pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
+pub fn parse(text: &str, target: Target) -> Result<Syntax, SyntaxError> {
     let text = text.trim();
     if text.len() > MAX_LENGTH {
         return Err(SyntaxError::new(format!("an event string can be at most {MAX_LENGTH} bytes long")));
     }
     let (mut attr, mut stated) = (Attr::default(), Vec::new());
     let (kind, letters) = match text.split_once(':') {
-        Some(("mem", rest)) => breakpoint(rest, &mut attr, &mut stated)?,
-        Some((probe @ ("uprobe" | "uretprobe" | "kprobe" | "kretprobe"), rest)) => self::probe(probe, rest, &mut attr)?,
+        Some(("mem", rest)) => breakpoint(rest, target, &mut attr, &mut stated)?,
+        Some((probe @ ("uprobe" | "uretprobe" | "kprobe" | "kretprobe"), rest)) => {
+            self::probe(probe, rest, target, &mut attr)?
+        }
         _ => named(text, &mut attr, &mut stated)?,
     };
     let of_name = stated_by_name(&kind, &attr, text);
@@ -77,20 +81,19 @@ fn split_place(text: &str) -> (&str, &str) {
 }
 
 /// Parses `ADDRESS[+OFFSET][/LENGTH][:rwx]`, with the same defaults as perf.
-fn breakpoint<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
-    let (target, rest) = split_place(text);
+fn breakpoint<'a>(text: &'a str, target: Target, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
+    let (address, rest) = split_place(text);
     let (access, letters) = if rest.starts_with(['r', 'w', 'x']) { split_colon(rest) } else { ("", rest) };
     let bits: Vec<u64> = ACCESSES.iter().filter(|(letter, _)| access.contains(*letter)).map(|&(_, bit)| bit).collect();
     if bits.len() != access.len() {
         let error = SyntaxError::new(format!("`{access}` is not an access type of a breakpoint"));
         return Err(error.suggest("use r, w, rw or x, and put modifiers after another colon: `mem:heap:w:u`"));
     }
-    let given = [(attr::BP_TYPE, "access", !access.is_empty()), (attr::BP_LEN, "length", target.contains('/'))];
+    let given = [(attr::BP_TYPE, "access", !access.is_empty()), (attr::BP_LEN, "length", address.contains('/'))];
     let access = if bits.is_empty() { READ_WRITE } else { bits.iter().sum() };
-    let (target, length) = match target.split_once('/') {
-        Some((target, length)) => (target, terms::number(length)?),
-        // x86 requires the length of an instruction breakpoint to be the size of a long.
-        None => (target, if access == EXECUTE && cfg!(target_arch = "x86_64") { 8 } else { 4 }),
+    let (address, length) = match address.split_once('/') {
+        Some((address, length)) => (address, terms::number(length)?),
+        None => (address, if access == EXECUTE { target.facts().breakpoints.execution_length } else { 4 }),
     };
     attr.set(attr::TYPE, event_names::TYPE_BREAKPOINT);
     attr.set(attr::BP_TYPE, access);
@@ -98,21 +101,21 @@ fn breakpoint<'a>(text: &'a str, attr: &mut Attr, stated: &mut Vec<Stated>) -> P
     for (field, part, _) in given.into_iter().filter(|&(.., is_given)| is_given) {
         stated.push(Stated::new(field, attr, format!("the breakpoint's {part}")));
     }
-    let place = place(target)?;
+    let place = place(address, target)?;
     if !place.name.starts_with(|first: char| first.is_ascii_digit()) {
         return Ok((EventKind::Breakpoint(Some(place)), letters));
     }
-    let address = terms::number(&place.name)?.checked_add(place.offset);
+    let number = terms::number(&place.name)?.checked_add(place.offset);
     attr.set(
         attr::BP_ADDR,
-        address.ok_or_else(|| SyntaxError::new(format!("the address `{target}` does not fit in 64 bits")))?,
+        number.ok_or_else(|| SyntaxError::new(format!("the address `{address}` does not fit in 64 bits")))?,
     );
     Ok((EventKind::Breakpoint(None), letters))
 }
 
-fn probe<'a>(probe: &str, text: &'a str, attr: &mut Attr) -> Parsed<'a> {
-    let (target, letters) = split_place(text);
-    let (place, on_return) = (place(target)?, probe.contains("ret"));
+fn probe<'a>(probe: &str, text: &'a str, target: Target, attr: &mut Attr) -> Parsed<'a> {
+    let (address, letters) = split_place(text);
+    let (place, on_return) = (place(address, target)?, probe.contains("ret"));
     if on_return && place.offset != 0 {
         return Err(SyntaxError::new(format!("a {probe} takes no offset")));
     }
@@ -120,11 +123,15 @@ fn probe<'a>(probe: &str, text: &'a str, attr: &mut Attr) -> Parsed<'a> {
         return Ok((EventKind::Uprobe { place, on_return }, letters));
     }
     attr.set(attr::CONFIG2, place.offset);
-    Ok((EventKind::Kprobe { symbol: place.name, on_return }, letters))
+    // The kernel's function for a system call has a different prefix on each architecture.
+    let call = place.name.strip_prefix("sys_").filter(|call| target.facts().syscall_number(call).is_some());
+    let symbol = call.map(|call| format!("{}{call}", target.facts().syscall_prefix));
+    Ok((EventKind::Kprobe { symbol: symbol.unwrap_or(place.name), on_return }, letters))
 }
 
-fn place(text: &str) -> Result<NamedAddress, SyntaxError> {
-    let (name, offset) = text.split_once('+').map_or((text, Ok(0)), |(name, offset)| (name, size(offset.trim())));
+fn place(text: &str, target: Target) -> Result<NamedAddress, SyntaxError> {
+    let (name, offset) =
+        text.split_once('+').map_or((text, Ok(0)), |(name, offset)| (name, self::offset(offset.trim(), target)));
     match name.trim() {
         "" => Err(SyntaxError::new("the event names no address or function")
             .suggest("write `mem:heap+8/4:w` or `uprobe:FUNCTION`")),
@@ -132,13 +139,9 @@ fn place(text: &str) -> Result<NamedAddress, SyntaxError> {
     }
 }
 
-fn size(text: &str) -> Result<u64, SyntaxError> {
-    let (digits, unit) = text.split_at(text.find(['k', 'K', 'm', 'M', 'g', 'G']).unwrap_or(text.len()));
-    let units = [["", ""], ["k", "kib"], ["m", "mib"], ["g", "gib"]];
-    let power = units.iter().position(|names| names.contains(&unit.to_lowercase().as_str()));
-    power
-        .and_then(|power| terms::number(digits.trim()).ok()?.checked_mul(1 << (10 * power)))
-        .ok_or_else(|| SyntaxError::new(format!("`{text}` is not an offset")).suggest("write 8, 0x10 or 4K"))
+fn offset(text: &str, target: Target) -> Result<u64, SyntaxError> {
+    let offset = parse_size(text, target.pages()).and_then(|offset| offset.try_into().ok());
+    offset.ok_or_else(|| SyntaxError::new(format!("`{text}` is not an offset")).suggest("write 8, 0x10, 4K or 1 page"))
 }
 
 /// Parses `NAME`, `SYSTEM:NAME` or `PMU`, optionally followed by `/TERMS/`.

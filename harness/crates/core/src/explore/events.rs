@@ -267,8 +267,8 @@ impl Event {
         let needs = [
             (self.has("sigtrap"), "remove_on_exec", true.into()),
             (self.has("ring.pages") && self.text("ring.pages") != "none", "ring.drain", "manual".into()),
-            (self.lists("sample", "regs_user"), "sample_regs_user", list(["bx", "cx", "ip"])),
-            (self.lists("sample", "regs_intr"), "sample_regs_intr", list(["ip"])),
+            (self.lists("sample", "regs_user"), "sample_regs_user", list(["val0", "val1", "pc"])),
+            (self.lists("sample", "regs_intr"), "sample_regs_intr", list(["pc"])),
             (self.lists("sample", "stack_user"), "sample_stack_user", 8.into()),
             (self.lists("sample", "branch_stack"), "branch_sample_type", list(["any", "user"])),
             (self.has("enable_on_exec"), "start", "disabled".into()),

@@ -22,6 +22,7 @@ use crate::spec::{self, CHECKS, Spec};
 use crate::yaml::{self, Kind, Location, Node};
 use dice::Dice;
 use nodes::{NOWHERE, list, mapping};
+use perfspec_arch::Target;
 use perfspec_records::abi::attr;
 use perfspec_workloads::script::Action;
 use std::collections::BTreeSet;
@@ -114,7 +115,7 @@ fn draft(about: &str, dice: &mut Dice) -> Node {
 /// does not have to know the rules of every step. Returns `None` for a draft with any other problem.
 fn without_problems(mut document: Node) -> Option<Spec> {
     loop {
-        let problems = match spec::lower(&document) {
+        let problems = match spec::lower(&document, Target::default()) {
             Ok(mut specs) => return specs.pop(),
             Err(error) => error.problems,
         };
@@ -140,6 +141,6 @@ fn remove_item(node: &mut Node, at: Location) -> Option<Node> {
     }
 }
 
-fn load(text: &str) -> Result<Vec<Spec>, spec::LoadError> {
-    spec::load(Path::new("explored.yaml"), text.as_bytes(), &|_| Err(std::io::ErrorKind::NotFound.into()))
+fn load(text: &str, target: Target) -> Result<Vec<Spec>, spec::LoadError> {
+    spec::load(Path::new("explored.yaml"), text.as_bytes(), &|_| Err(std::io::ErrorKind::NotFound.into()), target)
 }

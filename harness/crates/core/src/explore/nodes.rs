@@ -11,7 +11,7 @@ pub const NOWHERE: Location = Location { file: 0, range: Range { start: 0, end: 
 pub const OMIT: Node = node(Kind::Null);
 
 const fn node(kind: Kind) -> Node {
-    Node { at: NOWHERE, kind, typed: None }
+    Node { at: NOWHERE, kind, typed: None, pages: perfspec_arch::PageSizes::SMALLEST }
 }
 
 /// Builds a mapping, without the entries that are [`OMIT`] or `false`.

@@ -6,26 +6,28 @@ use crate::judge::FailureKey;
 use crate::needs::HAZARDOUS_TAG;
 use crate::spec::steps::StepKind;
 use crate::spec::steps::tasks::{AWAIT, MIGRATE, POST, SETTLE, SLEEP, WAIT};
-use crate::spec::syntax::{Location, items};
+use crate::spec::syntax::{Location, items, scalar};
 use crate::yaml::{self, Kind, Node};
+use perfspec_arch::Target;
 
 /// A position in a document, as the index of an item or an entry at each level.
 type Path = Vec<usize>;
 
 /// Tries smaller and smaller specs, and returns the last one for which `shows` was true. `shows` is called only with
 /// specs that load.
-pub fn shrink<E>(document: &Node, shows: impl FnMut(&str) -> Result<bool, E>) -> Result<String, E> {
-    search(document, |_, _| true, shows)
+pub fn shrink<E>(document: &Node, target: Target, shows: impl FnMut(&str) -> Result<bool, E>) -> Result<String, E> {
+    search(document, target, |_, _| true, shows)
 }
 
 /// Shrinks a spec that has these failures on the only kernel at hand. `shows` is called only with specs that a kernel
 /// must pass if it passes the original.
 pub fn shrink_keeping_answer<E>(
     document: &Node,
+    target: Target,
     failures: &[FailureKey],
     shows: impl FnMut(&str) -> Result<bool, E>,
 ) -> Result<String, E> {
-    search(document, |best, candidate| doubt(best, candidate, failures).is_none(), shows)
+    search(document, target, |best, candidate| doubt(best, candidate, target, failures).is_none(), shows)
 }
 
 /// A step that stays in a shrunk spec only because the right answer might change without it.
@@ -39,14 +41,15 @@ pub struct LeftStep {
 /// Lists the steps that [`shrink_keeping_answer`] left in a spec although the spec `fails` without them too.
 pub fn left_steps<E>(
     shrunk: &Node,
+    target: Target,
     failures: &[FailureKey],
     mut fails: impl FnMut(&str) -> Result<bool, E>,
 ) -> Result<Vec<LeftStep>, E> {
     let (text, mut left) = (yaml::print_briefly(shrunk), Vec::new());
     for path in paths(shrunk) {
         let Some(step) = step_at(shrunk, &path) else { continue };
-        for candidate in candidates(shrunk, shrunk, &path).iter().map(yaml::print_briefly) {
-            if let Some(doubt) = doubt(&text, &candidate, failures)
+        for candidate in candidates(shrunk, shrunk, &path, target).iter().map(yaml::print_briefly) {
+            if let Some(doubt) = doubt(&text, &candidate, target, failures)
                 && fails(&candidate)?
             {
                 left.push(LeftStep { step: in_one_line(step), doubt });
@@ -59,6 +62,7 @@ pub fn left_steps<E>(
 /// `may_follow` says whether the second spec may be tried in place of the first.
 fn search<E>(
     document: &Node,
+    target: Target,
     may_follow: impl Fn(&str, &str) -> bool,
     mut shows: impl FnMut(&str) -> Result<bool, E>,
 ) -> Result<String, E> {
@@ -70,7 +74,7 @@ fn search<E>(
         // stay valid.
         for depth in 1..=best.depth() {
             for path in paths(&best).into_iter().rev().filter(|path| path.len() == depth) {
-                for candidate in candidates(document, &best, &path) {
+                for candidate in candidates(document, &best, &path, target) {
                     let text = yaml::print_briefly(&candidate);
                     if !tried.contains(&text)
                         && may_follow(&best_text, &text)
@@ -90,15 +94,15 @@ fn search<E>(
 }
 
 /// Lists the specs that are smaller than `best` at this path, that load, and that are as safe to run as the original.
-fn candidates(original: &Node, best: &Node, path: &[usize]) -> Vec<Node> {
-    let smaller = smaller_at(best, path).into_iter().filter_map(repaired);
+fn candidates(original: &Node, best: &Node, path: &[usize], target: Target) -> Vec<Node> {
+    let smaller = smaller_at(best, path).into_iter().filter_map(|candidate| repaired(candidate, target));
     let smaller = smaller.filter(|candidate| reach::acts_as_given(original, candidate));
     let smaller = smaller.filter(|candidate| hazard(candidate) == hazard(original));
     smaller.filter(|candidate| candidate.weight() <= best.weight()).collect()
 }
 
-fn doubt(before: &str, after: &str, failures: &[FailureKey]) -> Option<Doubt> {
-    match (load(before).as_deref(), load(after).as_deref()) {
+fn doubt(before: &str, after: &str, target: Target, failures: &[FailureKey]) -> Option<Doubt> {
+    match (load(before, target).as_deref(), load(after, target).as_deref()) {
         (Ok([before]), Ok([after])) => answer::is_kept(before, after, failures).err(),
         _ => Some(Doubt::Setting),
     }
@@ -198,8 +202,9 @@ fn smaller_at(document: &Node, path: &[usize]) -> Vec<Node> {
     if let Kind::Integer(number @ 2..) = node.kind {
         all.extend([1, number / 2].map(|less| changed(document, path, Some(&node.with(Kind::Integer(less))))));
     }
-    if key == "size" && node.as_str().is_some_and(|size| size != "4K") {
-        all.push(changed(document, path, Some(&node.with_text("4K"))));
+    let least = if scalar::unit(node).is_some() { "1 page" } else { "4K" };
+    if key == "size" && node.as_str().is_some_and(|size| size != least) {
+        all.push(changed(document, path, Some(&node.with_text(least))));
     }
     all
 }
@@ -229,11 +234,11 @@ fn ends_turn(steps: &[&Node]) -> bool {
 }
 
 /// Removes whatever still refers to a removed part, until the spec loads.
-fn repaired(mut document: Node) -> Option<Node> {
+fn repaired(mut document: Node, target: Target) -> Option<Node> {
     loop {
         let text = yaml::print_briefly(&tidied(document));
         document = yaml::parse(&text, 0).ok()?;
-        let Err(error) = load(&text) else { return Some(document) };
+        let Err(error) = load(&text, target) else { return Some(document) };
         document = changed(&document, &removable_around(&document, error.problems.first()?.at)?, None);
     }
 }

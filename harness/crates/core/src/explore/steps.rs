@@ -84,7 +84,7 @@ pub fn write(dice: &mut Dice, topics: &[&Topic], events: &[Event]) -> (Node, Nod
     };
     let mut setup = vec![step(&MIGRATE, 0), map_heap("heap")];
     if events.iter().any(|event| event.source == Source::Store || event.text("sig_data") == "cell") {
-        setup.push(step(&MAP, map! { "name": "cell", "size": "4K", "populate": true }));
+        setup.push(step(&MAP, map! { "name": "cell", "size": "1 page", "populate": true }));
     }
     setup.extend(writer.cgroups.iter().map(|&name| step(&CGROUP, map! { "create": name })));
     writer.workload();
@@ -92,7 +92,7 @@ pub fn write(dice: &mut Dice, topics: &[&Topic], events: &[Event]) -> (Node, Nod
 }
 
 fn map_heap(name: &str) -> Node {
-    step(&MAP, map! { "name": name, "size": "1M" })
+    step(&MAP, map! { "name": name, "size": "256 pages" })
 }
 
 fn context_switch() -> Node {
@@ -246,7 +246,7 @@ impl Writer<'_> {
             Source::Uprobe => call("gamma"),
             Source::Sites => {
                 let function = self.dice.one_of(&["gamma", "delta"]);
-                step(&CALL, map! { "function": function, "regs": map! { "bx": times } })
+                step(&CALL, map! { "function": function, "regs": map! { "val0": times } })
             }
             Source::Tracepoint => step(&SYSCALL, map! { "call": "umask", "args": list([self.dice.between(1, 3)]) }),
             Source::CpuClock | Source::TaskClock | Source::Hardware if event.samples() => step(&SPIN, "1ms"),
@@ -258,19 +258,19 @@ impl Writer<'_> {
 
     fn mapping(&mut self, task: usize) {
         let name = self.new_name("area");
-        let offset = self.dice.one_of(&[Node::from(0), "8K".into()]);
+        let offset = self.dice.one_of(&[Node::from(0), "2 pages".into()]);
         let (file, offset) = self.dice.chance(30).then(|| (format!("{name}_file"), offset)).unzip();
         let prot = self.dice.one_of(&["rw", "rw", "r", "rx", "none"]);
         let (shared, locked) =
             self.dice.weighted(&[(3, (false, false)), (1, (true, false)), (1, (false, true))], |it| it.0).1;
         let options = map! {
-            "name": &name, "size": "16K", "prot": prot, "shared": shared, "locked": locked, "file": file, "offset": offset,
+            "name": &name, "size": "4 pages", "prot": prot, "shared": shared, "locked": locked, "file": file, "offset": offset,
         };
         self.add(task, step(&MAP, options));
         let change = match self.dice.between(0, 4) {
             0 | 1 => {
                 let prot = self.dice.one_of(&["r", "rx", "rw"]);
-                step(&PROTECT, map! { "region": format!("{name}+4K"), "size": "8K", "prot": prot })
+                step(&PROTECT, map! { "region": format!("{name}+1 page"), "size": "2 pages", "prot": prot })
             }
             2 => step(&REMAP, map! { "region": &name, "to": format!("{name}_moved") }),
             3 => step(&UNMAP, name),
@@ -282,8 +282,8 @@ impl Writer<'_> {
     /// Unmaps the huge page again at once, because the kernel is free to either share or split it at a fork.
     fn huge_page(&mut self) {
         let name = self.new_name("huge");
-        let mapping = step(&MAP, map! { "name": &name, "size": "2M", "pages": "thp" });
-        self.add(MAIN, list([mapping, step(&STORE, format!("{name}+8K")), step(&UNMAP, name)]));
+        let mapping = step(&MAP, map! { "name": &name, "size": "1 huge", "pages": "thp" });
+        self.add(MAIN, list([mapping, step(&STORE, format!("{name}+2 pages")), step(&UNMAP, name)]));
     }
 
     fn exec(&mut self, task: usize) {

@@ -303,7 +303,7 @@ pub static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
         topic(1, &[Uprobe]).sampling().key("sample", "ip").one_of("inherit", choices![true, OMIT]).moves([Child]),
         topic(1, &[Sites]).one_of("period", choices![1, OMIT]).one_of("sample", choices!["ip", "raw"]).moves([Child]),
         // Values at a limit and past it.
-        topic(2, &[]).one_of("size", choices![0, 63, 64, 72, 96, 128, 4096, 4097]),
+        topic(2, &[]).one_of("size", choices![0, 63, 64, 72, 96, 128, "1 page", "1 page + 1"]),
         topic(2, &[MinorFaults, CpuClock])
             .one_of("freq", choices![1, "sysctl.perf_event_max_sample_rate", "sysctl.perf_event_max_sample_rate + 1"])
             .moves([Step(&PERIOD)]),

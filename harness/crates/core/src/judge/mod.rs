@@ -34,7 +34,7 @@ pub use key::{ExpectationKey, FailureKey};
 pub use measures::Measurement;
 pub use mutate::Mutated;
 pub use outcome::{Known, Outcome, Verdict};
-pub use transcript::{RowRun, WrittenRow, print_transcript, read_transcript, unfold};
+pub use transcript::{RowRun, WrittenRow, in_bytes_and_names, print_transcript, read_transcript, unfold};
 
 use crate::journal::{Journal, Stop};
 use crate::needs::{Cover, MachineTraits};

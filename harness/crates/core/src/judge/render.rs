@@ -1,8 +1,8 @@
 //! Formats failures for a person: the spec's lines, the rows that failed, and facts about the recording.
 
-use super::evidence::naming::size;
 use super::evidence::{Evidence, Row, Witness};
 use super::findings::Finding;
+use crate::number::size;
 use crate::printed::fields::LINE;
 use crate::spec::expect::{Path, Subject};
 use crate::spec::results;

@@ -123,9 +123,8 @@ fn recordable(selection: &Selection, matching: &Matching<'_>) -> Vec<String> {
         .events
         .iter()
         .filter(|event| named.as_ref().is_none_or(|named| named.contains(&event.name.as_str())));
-    let archs = [Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other];
     let mut paths: Vec<String> =
-        events.flat_map(|event| selection.subject.paths(&kinds, &event.attr, &archs)).collect();
+        events.flat_map(|event| selection.subject.paths(&kinds, &event.attr, &Arch::ALL)).collect();
     let has_rows = matching.evidence.count(selection.subject) > 0;
     paths.retain(|path| path != fields::TASK.name && !(has_rows && path.starts_with("regs_") && path.contains('.')));
     paths

@@ -2,6 +2,7 @@
 
 use super::KernelVersion;
 use crate::suggest::closest;
+use perfspec_arch::Arch;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -58,11 +59,16 @@ capabilities! {
         Aarch64 "aarch64" "the architecture is AArch64",
         TwoCpus "two_cpus" "the run may use at least two CPUs",
         BasePages4k "base_pages_4k" "the base page size is 4K",
-        TscClock "tsc_clock" "perf's clock is based on the TSC, so hardware timestamps can be converted to perf time",
+        BasePages16k "base_pages_16k" "the base page size is 16K",
+        BasePages64k "base_pages_64k" "the base page size is 64K",
+        PointerAuth "pointer_auth" "the CPU and the kernel sign return addresses with Arm's pointer authentication",
+        TscClock "tsc_clock" "perf's clock is based on the TSC or on Arm's generic timer, so hardware timestamps can be converted to perf time",
         Idt "idt" "exceptions enter the kernel through the IDT, not through FRED",
-        Thp "thp" "transparent huge pages of 2M are available",
-        Hugetlb "hugetlb" "2M pages are available from the hugetlb pool",
+        Thp "thp" "transparent huge pages are available",
+        Hugetlb "hugetlb" "huge pages are available from the hugetlb pool",
         Breakpoints "breakpoints" "hardware breakpoints are available",
+        FourWatchpoints "four_watchpoints" "each CPU has exactly four registers for data breakpoints",
+        BreakpointSignals "breakpoint_signals" "a task gets past a breakpoint that sends it a signal; on AArch64 it hits the breakpoint again",
         Uprobes "uprobes" "the kernel has the uprobe PMU",
         Kprobes "kprobes" "the kernel has the kprobe PMU",
         Tracefs "tracefs" "the run can look up tracepoints in tracefs",
@@ -113,7 +119,28 @@ capabilities! {
     }
 }
 
+const ARCHS: [(Capability, Arch); 2] = [(Capability::X86_64, Arch::X86_64), (Capability::Aarch64, Arch::Aarch64)];
+
 impl Capability {
+    pub fn of_arch(arch: Arch) -> Option<Capability> {
+        ARCHS.into_iter().find(|(_, own)| *own == arch).map(|(capability, _)| capability)
+    }
+
+    /// Returns the architecture, if the capability is one.
+    pub fn arch(&self) -> Option<Arch> {
+        ARCHS.iter().find(|(own, _)| own == self).map(|&(_, arch)| arch)
+    }
+
+    /// Returns the base page size, if the capability is one.
+    pub fn page(&self) -> Option<u64> {
+        match self {
+            Capability::BasePages4k => Some(4 << 10),
+            Capability::BasePages16k => Some(16 << 10),
+            Capability::BasePages64k => Some(64 << 10),
+            _ => None,
+        }
+    }
+
     /// Whether this is the core PMU or one of its features, which come last in the table.
     pub fn is_of_pmu(&self) -> bool {
         (Capability::Hardware..=Capability::PebsViaPt).contains(self)

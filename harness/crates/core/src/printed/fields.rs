@@ -32,8 +32,8 @@ pub const CGROUP: FieldInfo = text("cgroup").means(Role::CgroupPath);
 pub const REGS_INTR: FieldInfo = shaped("regs_intr", Form::Registers(perfspec_records::abi::attr::SAMPLE_REGS_INTR));
 pub const REGS_USER: FieldInfo = shaped("regs_user", Form::Registers(perfspec_records::abi::attr::SAMPLE_REGS_USER));
 pub const PHYS_ADDR: FieldInfo = number("phys_addr").varying(Varies::AbovePageOffset);
-pub const DATA_PAGE_SIZE: FieldInfo = number("data_page_size").means(Role::Size);
-pub const CODE_PAGE_SIZE: FieldInfo = number("code_page_size").means(Role::Size);
+pub const DATA_PAGE_SIZE: FieldInfo = number("data_page_size").means(Role::PageSize);
+pub const CODE_PAGE_SIZE: FieldInfo = number("code_page_size").means(Role::PageSize);
 /// A tracepoint's fields, or the body of a record that is not a sample.
 pub const DETAILS: FieldInfo = text("details").listed(Listing::Never);
 pub const PPID: FieldInfo = number("ppid").means(Role::Pid);

@@ -121,6 +121,11 @@ pub const SPEC: &[Key] = &[
         "Variables, each with a list of values or a mapping from labels to values. The spec refers to a variable as $name, and each combination of values is one case.",
     ),
     key(
+        "per_arch",
+        Shape::Named(&Shape::Any),
+        "A value for each architecture on which the spec runs, such as its machine code. The spec refers to this machine's as $arch.",
+    ),
+    key(
         "probes",
         Shape::Named(&Shape::Table(super::probes::KEYS)),
         "Dynamic probes to define through tracefs. An event uses one as perfspec:NAME. This counts as a host change.",

@@ -1,14 +1,18 @@
 //! Checks the document of one case, and turns its names into indexes and addresses.
 
-use super::events::{self, ARCHS};
+use super::events;
 use super::expect::{self, Scope, SnapshotSpec};
+use super::fit::Fit;
 use super::names::{Names, StepSite};
 use super::probes::ProbeSites;
 use super::steps::{self, Steps};
-use super::syntax::{Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, matrix, scalar};
+use super::syntax::{
+    Kind, Node, Parsed, Problem, ProblemKind, Problems, Source, Table, entries, items, matrix, scalar,
+};
 use super::{Spec, keys, known_bug, measure, probes, relations, tool};
 use crate::needs::{Capability, HAZARDOUS_TAG, Hazard};
-use perfspec_records::abi::Arch;
+use perfspec_arch::{Arch, PageSizes, Target};
+use perfspec_records::abi::attr;
 use perfspec_workloads::script::{Action, Argument};
 use perfspec_workloads::{Script, ioctl};
 use std::collections::BTreeSet;
@@ -21,11 +25,50 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The event that `keep_contexts` adds.
 const ANCHOR: &str = "anchor";
 
+/// Lowers a case for the target. A case that needs another architecture or page size is lowered for a target that has
+/// them, so that it is checked in the same way on every machine. It then skips here.
 pub(super) fn lower_case(
-    matrix::Combination { labels, document }: matrix::Combination,
+    matrix::Combination { labels, mut document }: matrix::Combination,
+    asked: Target,
     source: &Arc<Source>,
     problems: &Problems,
 ) -> Spec {
+    let written = document.entry("requires").map(|(_, list)| items(list)).unwrap_or_default();
+    let requires = Vec::from_iter(written.iter().filter_map(|name| parsed::<Capability>(name).ok()));
+    let (mut arch, mut page) = (requires.iter().find_map(Capability::arch), requires.iter().find_map(Capability::page));
+    loop {
+        let (target, own_problems) = (nearest(asked, arch, page), Problems::default());
+        let fit = Fit::new(target, arch);
+        document.set_pages(target.pages());
+        let spec = lower_for(document, labels.clone(), &fit, source, &own_problems);
+        arch = fit.only();
+        page = page.or(spec.names.is_in_bytes().then(|| PageSizes::SMALLEST.page()));
+        if nearest(asked, arch, page) == target {
+            own_problems.into_sorted().into_iter().for_each(|problem| problems.add(with_target(problem, target)));
+            return spec;
+        }
+        document = spec.document;
+    }
+}
+
+/// Returns the target most like `asked` that has this architecture and this page size.
+fn nearest(asked: Target, arch: Option<Arch>, page: Option<u64>) -> Target {
+    let likeness = |target: &Target| {
+        let (own_arch, own_page) = (target.arch(), target.page());
+        (Some(own_arch) == arch, Some(own_page) == page, own_arch == asked.arch(), own_page == asked.page())
+    };
+    Target::all().min_by_key(|target| std::cmp::Reverse(likeness(target))).unwrap_or(asked)
+}
+
+/// A spec that is right for pages of 4K can be wrong for larger ones, so such a problem says which size it is about.
+fn with_target(mut problem: Problem, target: Target) -> Problem {
+    if target.pages() != PageSizes::SMALLEST {
+        problem.message += &format!(" (with pages of {}K)", target.page() >> 10);
+    }
+    problem
+}
+
+fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source>, problems: &Problems) -> Spec {
     let top = Table::new(&document, keys::SPEC, "the spec", problems);
     let nothing = document.with(Kind::Null);
     let section = |name| top.value(name).unwrap_or(&nothing);
@@ -49,26 +92,17 @@ pub(super) fn lower_case(
             by_descriptor: false,
         });
     }
-    let Steps { script, modifications, mut needs } = steps::parse(&top, &mut names);
+    let Steps { script, modifications, mut needs } = steps::parse(&top, &mut names, fit);
     script.walk(&mut |step, _| names.runs_functions |= matches!(step.action, Action::Run(_) | Action::Syscall { .. }));
-    let probes = probes::parse(section("probes"), problems);
+    let probes = probes::parse(section("probes"), fit, problems);
     for probe in &probes {
         let kind = if matches!(probe.sites, ProbeSites::User(_)) { Capability::Uprobes } else { Capability::Kprobes };
         needs.extend([kind, Capability::Tracefs, Capability::HostChanges]);
     }
-    let (events, modified) = events::parse(&event_list, &modifications, &names, problems);
+    let (events, modified) = events::parse(&event_list, &modifications, &names, fit, problems);
 
-    let mut archs = ARCHS.to_vec();
-    archs.retain(|arch| events.iter().map(|event| &event.attr).chain(&modified).all(|attr| attr.archs.contains(arch)));
-    if archs.is_empty() {
-        top.refuse(
-            "events",
-            "these events name registers of different architectures, so no machine could run them all",
-        );
-        archs = ARCHS.to_vec();
-    }
     let stored = top.value("capture").is_some();
-    let tool = tool::parse(&top, &names);
+    let tool = tool::parse(&top, &names, fit);
     needs.extend(
         tool.iter()
             .flat_map(|tool| tool.uses_perf().then_some(Capability::Perf).into_iter().chain([Capability::Ptrace])),
@@ -85,7 +119,7 @@ pub(super) fn lower_case(
         selections,
         traced,
         symbols: Default::default(),
-        archs: archs.into(),
+        fit,
     };
     let expect = expect::parse(section("expect"), &scope, problems);
     let measures = measure::parse(section("measure"), &scope, problems);
@@ -97,17 +131,29 @@ pub(super) fn lower_case(
     symbols.iter_mut().for_each(|named| named.retain(|(_, name)| !names.has_symbol(name)));
     let since = top.inner("since", keys::SINCE_KEYS);
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
-    let implied = implied(needs, &scope.archs.take(), &sysctls);
+    let requires: Vec<Capability> = top.list("requires", parsed);
+    needs.extend(fit.only().and_then(Capability::of_arch));
+    needs.extend(names.is_in_bytes().then_some(Capability::BasePages4k));
+    // A spec that names its architecture knows what a signal does to a breakpoint there.
+    let is_signalling = |event: &events::EventSpec| {
+        event.attr.known.has(attr::BP_TYPE) && event.sends_signals() && event.fails.is_none()
+    };
+    if events.iter().any(is_signalling) && requires.iter().all(|required| required.arch().is_none()) {
+        needs.push(Capability::BreakpointSignals);
+    }
+    let implied = implied(needs, &sysctls);
 
     let mut spec = Spec {
         source: source.clone(),
         document: nothing.clone(),
         labels,
+        target: fit.target,
+        named_by_role: fit.named_by_role(),
         about: top.need("about", scalar::text).unwrap_or_default().trim().to_owned(),
         links: top.list("links", scalar::text),
         tags: tags(&top),
         also_uses: top.list("also_uses", scalar::text),
-        requires: top.list("requires", parsed),
+        requires,
         implied,
         since: since.get("linux", parsed),
         perf_since: since.get("perf", parsed),
@@ -183,13 +229,8 @@ fn changed_periods(script: &Script, count: usize) -> Vec<usize> {
     events
 }
 
-fn implied(of_steps: Vec<Capability>, archs: &[Arch], sysctls: &[(String, u64)]) -> BTreeSet<Capability> {
+fn implied(of_steps: Vec<Capability>, sysctls: &[(String, u64)]) -> BTreeSet<Capability> {
     let mut all = BTreeSet::from_iter(of_steps);
-    match archs {
-        [Arch::X86_64] => all.extend([Capability::X86_64]),
-        [Arch::Aarch64] => all.extend([Capability::Aarch64]),
-        _ => {}
-    }
     // A spec that sets perf_event_paranoid itself does not depend on the machine's setting.
     if sysctls.iter().any(|(name, _)| name == "perf_event_paranoid") {
         all.remove(&Capability::UnprivilegedEvents);

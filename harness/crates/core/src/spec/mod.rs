@@ -1,9 +1,10 @@
-//! Loads and validates a spec. Nothing here looks at the machine, so `check` gives the same answer everywhere.
+//! Loads and validates a spec. Nothing here looks at the machine, which the caller describes as a [`Target`].
 
 mod bug;
 pub mod events;
 pub mod expect;
 mod features;
+mod fit;
 mod identity;
 mod keys;
 mod known_bug;
@@ -32,6 +33,7 @@ use crate::needs::{Capability, Hazard, KernelVersion};
 use events::{AttrSpec, EventSpec};
 use expect::{Expectation, Selection, SnapshotSpec, TracedField};
 use names::{Names, StepSite};
+use perfspec_arch::Target;
 use perfspec_workloads::{OneOf, Script};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -47,6 +49,11 @@ pub struct Spec {
     pub document: Node,
     /// One `name=label` for each variable of the matrix.
     pub labels: Vec<String>,
+    /// The target that the case was loaded for. If the spec cannot run on the one that was asked for, this is one on
+    /// which it can.
+    pub target: Target,
+    /// The registers that the spec names by role.
+    pub named_by_role: BTreeSet<&'static str>,
     pub about: String,
     pub links: Vec<String>,
     pub tags: Vec<String>,
@@ -54,7 +61,7 @@ pub struct Spec {
     pub also_uses: Vec<String>,
     /// The capabilities that `requires` lists.
     pub requires: Vec<Capability>,
-    /// The capabilities that the steps, probes and named registers need.
+    /// The capabilities that the steps, the probes and the words of one architecture need.
     pub implied: BTreeSet<Capability>,
     pub since: Option<KernelVersion>,
     /// The version of `perf` that added what the spec uses.
@@ -143,6 +150,11 @@ impl Spec {
     /// Whether the records come from a file whose events the spec does not declare.
     pub fn has_foreign_events(&self) -> bool {
         self.capture.is_some() || self.tool.is_some()
+    }
+
+    /// Names the call of a `syscall` step by its number. An unknown call has an empty name.
+    pub fn call_name(&self, number: i64) -> &'static str {
+        self.target.facts().syscall_name(number).unwrap_or_default()
     }
 
     pub fn uses_perf(&self) -> bool {

@@ -2,8 +2,10 @@
 
 use super::steps::{StepKind, Yields};
 use super::syntax::{Location, Node, Parsed, Problem, scalar};
+use crate::number::{Unit, parse_size};
+use perfspec_arch::{PageSizes, Target};
 use perfspec_workloads::OneOf;
-use perfspec_workloads::script::{ARENA, HUGE_PAGE, Pages, Span};
+use perfspec_workloads::script::{Pages, Span};
 
 /// The most address space that a spec's regions may take together.
 pub const MEMORY_LIMIT: u64 = 16 << 30;
@@ -57,6 +59,10 @@ pub struct RegionSpec {
     pub name: String,
     pub span: Span,
     pub pages: Pages,
+    /// The size of each page that `pages` asks for.
+    pub page_size: u64,
+    /// The unit in which the spec gives the region's size, unless that is bytes.
+    pub unit: Option<Unit>,
     pub code: bool,
     /// The event whose ring buffer the region maps.
     pub event: Option<usize>,
@@ -168,8 +174,8 @@ impl Names {
     /// Parses `REGION` or `REGION+OFFSET`. If the name has been mapped more than once, the latest mapping counts.
     pub fn place(&self, node: &Node) -> Parsed<RegionAddress> {
         let text = scalar::text(node)?;
-        let mut parts = text.split('+');
-        let name = parts.next().unwrap_or_default().trim();
+        let (name, offset) = text.split_once('+').unwrap_or((&text, "0"));
+        let name = name.trim();
         let Some(region) = self.regions.iter().rposition(|region| region.name == name) else {
             return Err(Problem::new(node, format!("unknown region `{name}`")).suggest(
                 name,
@@ -178,21 +184,27 @@ impl Names {
             ));
         };
         let Span { start, len } = self.regions[region].span;
-        let offset: Option<i128> = parts.map(scalar::parse_number).sum();
-        match offset.map(u64::try_from) {
+        match parse_size(offset, node.pages).map(u64::try_from) {
             Some(Ok(offset)) if offset < len => {
                 Ok(RegionAddress { region, address: start + offset, room: len - offset })
             }
             Some(_) => Err(Problem::new(node, format!("`{text}` is outside region `{name}`, which has {len} bytes"))),
-            None => Err(scalar::expected(node, "a region and an offset, such as heap+4K")),
+            None => Err(scalar::expected(node, "a region and an offset, such as heap+8 or heap+1 page")),
         }
     }
 
-    /// Returns an unused, aligned address with a gap before it, so that the kernel cannot merge a mapping there with
-    /// another.
-    pub fn free_address(&self) -> u64 {
+    /// Whether the spec maps regions and gives none of their sizes in pages. Its author then counted on pages of 4K.
+    pub fn is_in_bytes(&self) -> bool {
+        !self.regions.is_empty() && self.regions.iter().all(|region| region.unit.is_none())
+    }
+
+    /// Returns an unused address for `len` bytes, with a gap before it so that the kernel cannot merge a mapping there
+    /// with another. A region that is large enough for a huge page starts at one.
+    pub fn free_address(&self, len: u64, page_size: u64, target: Target) -> u64 {
+        let gap = PageSizes::SMALLEST.huge();
+        let alignment = if len >= target.huge() { target.huge() } else { gap }.max(page_size);
         let end = self.regions.iter().map(|region| region.span.start + region.span.len).max();
-        end.map_or(ARENA, |end| end.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)
+        end.map_or(target.facts().arena.start, |end| (end + gap).next_multiple_of(alignment))
     }
 
     /// Lists the marks, including the two that every workload has.

@@ -1,8 +1,9 @@
 //! Parses a spec's `probes`, which are events that the harness defines through tracefs. A probe may have many sites.
 
+use super::fit::Fit;
 use super::syntax::{Key, Node, Parsed, Problem, Problems, Shape, Table, entries, items, key, scalar};
-use crate::event::{self, Syntax, syntax::EventKind};
-use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
+use crate::event::{Syntax, syntax::EventKind};
+use perfspec_workloads::code::NAMES;
 
 /// The tracepoint system under which an event refers to a probe.
 pub const SYSTEM: &str = "perfspec";
@@ -16,7 +17,7 @@ pub const KEYS: &[Key] = &[
     key(
         "args",
         Shape::Named(&Shape::Text),
-        "The fields that the probe records, by name. Each is a fetch argument in the kernel's syntax, such as \"%bx:u64\".",
+        "The fields that the probe records, by name. Each is a fetch argument in the kernel's syntax, such as \"%val0:u64\".",
     ),
 ];
 
@@ -37,7 +38,7 @@ pub enum ProbeSites {
     Kernel(Vec<String>),
 }
 
-pub(super) fn parse(node: &Node, problems: &Problems) -> Vec<Probe> {
+pub(super) fn parse(node: &Node, fit: &Fit, problems: &Problems) -> Vec<Probe> {
     let probe = |(name, key, value): (String, &Node, &Node)| {
         if name.len() > 32 || !is_identifier(&name) {
             problems.add(Problem::wrong_value(
@@ -46,8 +47,13 @@ pub(super) fn parse(node: &Node, problems: &Problems) -> Vec<Probe> {
             ));
         }
         let table = Table::short(value, KEYS, format!("probe \"{name}\""), problems);
-        let (sites, on_return) = table.need("at", sites)?;
-        Some(Probe { name, on_return, sites, arguments: table.get("args", arguments).unwrap_or_default() })
+        let (sites, on_return) = table.need("at", |node| sites(node, fit))?;
+        Some(Probe {
+            name,
+            on_return,
+            sites,
+            arguments: table.get("args", |node| arguments(node, fit)).unwrap_or_default(),
+        })
     };
     problems.keep(entries(node)).unwrap_or_default().into_iter().filter_map(probe).collect()
 }
@@ -65,19 +71,18 @@ fn is_identifier(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_part)
 }
 
-fn sites(list: &Node) -> Parsed<(ProbeSites, bool)> {
+fn sites(list: &Node, fit: &Fit) -> Parsed<(ProbeSites, bool)> {
     let (mut user, mut kernel, mut returns) = (Vec::new(), Vec::new(), Vec::new());
     for node in items(list) {
-        let syntax = event::parse(&scalar::text(node)?).map_err(|error| Problem::wrong_value(node, error.message))?;
+        let syntax = fit.event(node)?;
         if syntax.has_modifiers {
             return Err(Problem::wrong_value(node, "a probe's site takes no modifiers")
                 .help("put them on the event that uses the probe"));
         }
         match syntax.kind {
-            EventKind::Uprobe { place, on_return } if place.offset < FUNCTION_SIZE => {
-                let function = Function::named(&place.name)
-                    .ok_or_else(|| Problem::unknown(node, "function", &place.name, NAMES))?;
-                user.push(function.offset() + place.offset);
+            EventKind::Uprobe { place, on_return } => {
+                let unknown = || Problem::unknown(node, "function", &place.name, NAMES);
+                user.push(fit.instruction(node, &place)?.ok_or_else(unknown)?);
                 returns.push(on_return);
             }
             EventKind::Kprobe { symbol, on_return } if is_identifier(&symbol.replace('.', "_")) => {
@@ -100,7 +105,7 @@ fn sites(list: &Node) -> Parsed<(ProbeSites, bool)> {
 
 /// Parses the fetch arguments. Each must be a single word, because the kernel reads the definition as one line of
 /// words.
-fn arguments(node: &Node) -> Parsed<Vec<String>> {
+fn arguments(node: &Node, fit: &Fit) -> Parsed<Vec<String>> {
     let argument = |(name, key, value): (String, &Node, &Node)| {
         let fetch = scalar::text(value)?;
         if !is_identifier(&name) {
@@ -109,9 +114,20 @@ fn arguments(node: &Node) -> Parsed<Vec<String>> {
                 "a field's name can have only ASCII letters, digits and `_`, and cannot start with a digit",
             ));
         } else if fetch.is_empty() || fetch.contains(|symbol: char| !symbol.is_ascii_graphic() || symbol == '#') {
-            return Err(scalar::expected(value, "one word, such as \"%bx:u64\""));
+            return Err(scalar::expected(value, "one word, such as \"%val0:u64\""));
         }
-        Ok(format!("{name}={fetch}"))
+        Ok(format!("{name}={}", with_real_registers(&fetch, value, fit)?))
     };
     entries(node)?.into_iter().map(argument).collect()
+}
+
+/// Replaces each role in a fetch argument, as in `+8(%val0)`, with the register that has it.
+fn with_real_registers(fetch: &str, node: &Node, fit: &Fit) -> Parsed<String> {
+    let mut pieces = fetch.split('%');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.try_fold(first, |done, piece| {
+        let (name, rest) =
+            piece.split_at(piece.find(|symbol: char| !symbol.is_ascii_alphanumeric()).unwrap_or(piece.len()));
+        Ok(format!("{done}%{}{rest}", fit.register(node, name)?.unwrap_or(name)))
+    })
 }

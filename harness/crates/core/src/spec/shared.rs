@@ -134,5 +134,10 @@ fn used_at(value: &Node, reference: Location) -> Node {
         }
         other => other.clone(),
     };
-    Node { at: Location { used_at: Some(reference.range), ..value.at }, kind, typed: value.typed.clone() }
+    Node {
+        at: Location { used_at: Some(reference.range), ..value.at },
+        kind,
+        typed: value.typed.clone(),
+        pages: value.pages,
+    }
 }

@@ -1,5 +1,6 @@
 //! The tree of a document.
 
+use perfspec_arch::PageSizes;
 use std::sync::Arc;
 
 /// A range of byte offsets in a text.
@@ -27,6 +28,8 @@ pub struct Node {
     /// The characters of a number, a flag or a null as they were typed, such as `0x10`. A key that takes text uses
     /// them.
     pub typed: Option<Arc<str>>,
+    /// How large the units `page` and `huge` are in this value.
+    pub pages: PageSizes,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,11 +54,23 @@ impl PartialEq for Node {
 impl Node {
     /// Makes a node with another value and the same location.
     pub fn with(&self, kind: Kind) -> Node {
-        Node { at: self.at, kind, typed: None }
+        Node { at: self.at, kind, typed: None, pages: self.pages }
     }
 
     pub fn with_text(&self, text: impl Into<String>) -> Node {
         self.with(Kind::Text(text.into()))
+    }
+
+    /// Makes the units in the whole tree stand for these sizes.
+    pub fn set_pages(&mut self, pages: PageSizes) {
+        self.pages = pages;
+        match &mut self.kind {
+            Kind::List(items) => items.iter_mut().for_each(|item| item.set_pages(pages)),
+            Kind::Map(entries) => {
+                entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|part| part.set_pages(pages))
+            }
+            _ => {}
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {

@@ -5,6 +5,7 @@
 
 use super::{Kind, Location, Node, Range};
 use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
+use perfspec_arch::PageSizes;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -53,7 +54,12 @@ fn document(text: &str, file: usize) -> Result<Node, YamlError> {
     let mut parser = Parser::new();
     parser.set_input(ended.as_bytes());
     let mut reader = Reader { parser, file, length: text.len() as u32, anchors: HashMap::new(), weight: 0 };
-    let mut document = Node { at: Location { file, ..Location::default() }, kind: Kind::Null, typed: None };
+    let mut document = Node {
+        at: Location { file, ..Location::default() },
+        kind: Kind::Null,
+        typed: None,
+        pages: PageSizes::SMALLEST,
+    };
     loop {
         let event = reader.next()?;
         match event.data {
@@ -135,7 +141,7 @@ impl Reader<'_> {
                 Kind::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
             }
         };
-        let node = Node { at, kind, typed };
+        let node = Node { at, kind, typed, pages: PageSizes::SMALLEST };
         self.anchors.extend(anchor.map(|anchor| (anchor, Some(Rc::new(node.clone())))));
         Ok(node)
     }

@@ -1,6 +1,5 @@
 //! The kernel's interface as data: layouts, bit numbers and their names.
 
-mod arch;
 pub mod attr;
 pub mod bits;
 pub mod callchain;
@@ -10,9 +9,10 @@ pub mod event_names;
 pub mod fields;
 pub mod misc;
 pub mod record_type;
+pub mod registers;
 
-pub use arch::Arch;
 pub use attr::Attr;
+pub use perfspec_arch::Arch;
 
 /// Reads a little-endian number of up to 8 bytes, if the bytes reach that far.
 pub fn number_at(bytes: &[u8], offset: usize, width: usize) -> Option<u64> {

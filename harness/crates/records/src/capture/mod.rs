@@ -15,7 +15,8 @@ pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment};
 
 use crate::abi::bits::{read, sample};
 use crate::abi::callchain::UserFrames;
-use crate::abi::{Attr, attr};
+use crate::abi::{Arch, Attr, attr};
+use perfspec_arch::{ByteOrder, PageSizes, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -171,6 +172,11 @@ pub struct TimeConversion {
 pub struct Origin {
     pub kernel_release: String,
     pub arch: String,
+    /// A capture that does not give these two was recorded on x86-64, which has the defaults.
+    #[serde(default)]
+    pub pages: PageSizes,
+    #[serde(default)]
+    pub byte_order: ByteOrder,
     /// The CPU's identity in perf's form, such as `GenuineIntel,6,190,0`.
     pub cpuid: String,
     /// One more than the highest CPU number.
@@ -181,4 +187,12 @@ pub struct Origin {
     /// The relative path and the text of the `intel_pt` PMU's `format/*`, `tsc_art_ratio` and `max_nonturbo_ratio`
     /// files, if an event uses that PMU.
     pub pt_files: Vec<(String, String)>,
+}
+
+impl Origin {
+    /// Returns `None` if this release cannot record on such a machine.
+    pub fn target(&self) -> Option<Target> {
+        let is_own = |target: &Target| (target.pages(), target.byte_order()) == (self.pages, self.byte_order);
+        Target::new(Arch::named(&self.arch), self.pages.page()).filter(is_own)
+    }
 }

@@ -4,7 +4,7 @@ use super::visitor::Skip;
 use super::{Cursor, Endian};
 use crate::abi::bits::{branch, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
-use crate::abi::{Arch, Attr, attr, fields};
+use crate::abi::{Arch, Attr, attr, fields, registers};
 
 /// The one-word fields that open a sample, in order.
 pub const SAMPLE_HEAD: [u64; 9] = {
@@ -109,7 +109,7 @@ impl Layout {
             branch_sample_type: attr.get(attr::BRANCH_SAMPLE_TYPE),
             regs_user: attr.get(attr::SAMPLE_REGS_USER),
             regs_intr: attr.get(attr::SAMPLE_REGS_INTR),
-            reg_names: Arch::named(arch).registers_of(attr),
+            reg_names: registers::of_event(Arch::named(arch), attr),
             fixed_period: Some(attr.get(attr::SAMPLE_PERIOD)).filter(|&period| period != 0 && !attr.has(attr::FREQ)),
             trailer_type: if attr.has(attr::SAMPLE_ID_ALL) { sample_type & trailer_bits } else { 0 },
             ..Layout::default()

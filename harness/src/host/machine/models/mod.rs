@@ -3,6 +3,7 @@
 
 use super::{KernelFolder, Machine};
 use nix::errno::Errno;
+use perfspec_arch::Target;
 use perfspec_records::abi::Attr;
 use std::fs;
 use std::ops::{Deref, DerefMut};
@@ -35,6 +36,7 @@ impl Model {
             }
         }
         let mut machine = Machine::under(KernelFolder::new(root.path()), Box::new(|_, _| Ok(())), false);
+        (machine.arch, machine.target) = (Target::default().arch(), Target::default());
         machine.page_reader = |_| Some(u64::MAX);
         machine.program_lister = |_| Vec::new();
         machine.cpus.set(machine.online_cpus().to_vec()).unwrap();

@@ -38,9 +38,9 @@ fn without_permission_the_host_is_not_changed() {
 fn reserved_huge_pages_are_not_free() {
     let pool = "[sys/kernel/mm/hugepages/hugepages-2048kB]\nnr_hugepages = 4\nfree_hugepages = 3\nresv_hugepages = 1";
     let model = Model::of(&[pool]);
-    let claim = |hugetlb_pages| model.claim(&Claims { hugetlb_pages, ..Claims::default() }).map(drop);
+    let claim = |count| model.claim(&Claims { hugetlb_pages: vec![(2 << 20, count)], ..Claims::default() }).map(drop);
     assert_eq!(claim(2), Ok(()));
-    assert!(skip(claim(3)).remedy.contains("vm.nr_hugepages=5"));
+    assert!(skip(claim(3)).remedy.contains("echo 5 | sudo tee /sys/kernel/mm/hugepages/hugepages-2048kB/"));
 }
 
 #[test]

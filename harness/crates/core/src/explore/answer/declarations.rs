@@ -4,7 +4,7 @@ use super::Doubt;
 use super::interest::{Interest, Watch, samples_each_hit};
 use super::traits::{TRACKED, has_tight_ring, ioctls, is_software, may_write};
 use crate::printed::fields::BY;
-use crate::spec::events::{ARCHS, Cpus, EventSpec, Output};
+use crate::spec::events::{Cpus, EventSpec, Output};
 use crate::spec::expect::{Assertion, Selection, Subject};
 use crate::spec::tool::READERS;
 use crate::spec::{DEFAULT_TIMEOUT, Spec};
@@ -171,7 +171,8 @@ impl Change<'_> {
         };
         let mut rows = kinds.map(|kind| (Subject::Records, kind)).chain([(Subject::Counter, 0)]);
         rows.any(|(subject, kind)| {
-            let [was, is] = [old, self.new].map(|event| subject.paths(&[kind], &event.attr.known, &ARCHS[..]));
+            let [was, is] =
+                [old, self.new].map(|event| subject.paths(&[kind], &event.attr.known, &perfspec_arch::Arch::RECORDED));
             was.iter().filter(|path| !is.contains(path)).any(is_read)
         })
     }

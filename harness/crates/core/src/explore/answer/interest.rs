@@ -15,7 +15,7 @@ use crate::spec::{Spec, results};
 use perfspec_records::abi::bits::read;
 use perfspec_records::abi::fields::{self, Role};
 use perfspec_records::abi::{attr, record_type as record};
-use perfspec_workloads::script::{ARENA, Action, Argument, Goal, Step};
+use perfspec_workloads::script::{Action, Argument, Goal, Step};
 use perfspec_workloads::{OneOf, ioctl};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -314,7 +314,9 @@ impl Interest {
 
     fn add_term(&mut self, before: &Spec, after: &Spec, term: &Term) {
         match term {
-            Term::Number(number) => self.addresses |= (i128::from(ARENA)..1 << 47).contains(number),
+            Term::Number(number) => {
+                self.addresses |= (i128::from(before.target.facts().arena.start)..1 << 47).contains(number)
+            }
             Term::Counter(event, path) => {
                 self.lasts_to_end = true;
                 self.add_path(path, false);
@@ -326,7 +328,13 @@ impl Interest {
             Term::Symbol(_) => (self.resolves, self.memory, self.manner) = (true, true, true),
             Term::Mark(_) | Term::Elapsed(_) | Term::Usage(_) => (self.lasts_to_end, self.every_step) = (true, true),
             Term::Region(name) => _ = self.names.insert(name.clone()),
-            Term::Percent(_) | Term::Function(_) | Term::Kernel | Term::Stack | Term::Workload | Term::File(..) => {}
+            Term::Percent(_)
+            | Term::Function(_)
+            | Term::Instruction(..)
+            | Term::Kernel
+            | Term::Stack
+            | Term::Workload
+            | Term::File(..) => {}
             Term::Pid(_) | Term::Tid(_) | Term::EventId(_) | Term::Cgroup(_) => {}
             Term::Own(_) | Term::Previous(_) | Term::Selected(..) => {}
         }

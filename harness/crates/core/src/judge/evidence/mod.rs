@@ -5,6 +5,7 @@ mod census;
 mod ids;
 mod matching;
 pub mod naming;
+mod notation;
 mod passes;
 mod row;
 mod selector;
@@ -31,6 +32,7 @@ use crate::journal::{Journal, Ledger, Mark, Task};
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
 use census::{Census, Ending};
+use notation::Notation;
 use perfspec_records::abi::{attr, event_names, fields};
 use perfspec_records::capture::Event;
 use perfspec_records::stream::{self, Replay};
@@ -45,6 +47,7 @@ pub struct Evidence<'a> {
     results: Vec<Row>,
     /// The journal is empty for a capture that another tool made.
     pub journal: &'a Journal,
+    pub notation: Notation,
     replay: &'a dyn Replay,
     /// All records in time order, if there are few enough to keep in memory.
     held: Option<Vec<Row>>,
@@ -72,8 +75,19 @@ impl<'a> Evidence<'a> {
         let shortfalls = events.iter().enumerate().map(|(index, event)| Shortfall::of(event, index, spec)).collect();
         let tasks = journal.ledger.tasks.iter().enumerate().map(|(index, task)| (task.tid, index)).collect();
         let (held, census, ending, error) = Default::default();
-        let evidence =
-            Evidence { events, results: Vec::new(), journal, replay, held, census, ending, error, shortfalls, tasks };
+        let evidence = Evidence {
+            events,
+            results: Vec::new(),
+            journal,
+            notation: Notation::of(spec),
+            replay,
+            held,
+            census,
+            ending,
+            error,
+            shortfalls,
+            tasks,
+        };
         for row in &mut results {
             evidence.renumber_cpus(&mut row.fields);
             if let Some(event) = evidence.trapping_event(row) {

@@ -1,25 +1,16 @@
 //! Shows values in the spec's own words: tasks, regions, functions, events and files by name.
 
-use super::terms::KERNEL_START;
 use super::{Evidence, Row};
+use crate::journal::Span;
+use crate::number::size;
 use crate::spec::expect::Path;
 use perfspec_records::abi::callchain::FIRST_MARKER;
-use perfspec_records::abi::fields::{FieldInfo, Role};
+use perfspec_records::abi::fields::{self, FieldInfo, Form, Role};
 use perfspec_records::symbols::short_name;
 use perfspec_records::text::one_line;
-use perfspec_records::value::Value;
+use perfspec_records::value::{Fields, Value};
 use perfspec_workloads::code::{self, FUNCTION_SIZE};
-use std::borrow::Cow;
 use std::fmt::Write;
-
-/// Writes a size as `12K`, `2M`, `40` or `0x1123`.
-pub fn size(bytes: i128) -> String {
-    match [("G", 30), ("M", 20), ("K", 10)].into_iter().find(|(_, shift)| bytes != 0 && bytes % (1 << shift) == 0) {
-        Some((unit, shift)) => format!("{}{unit}", bytes >> shift),
-        None if bytes < 1024 => bytes.to_string(),
-        None => format!("{bytes:#x}"),
-    }
-}
 
 pub fn hex_bytes(bytes: &[u8]) -> String {
     bytes.iter().fold(String::new(), |mut text, byte| {
@@ -47,15 +38,37 @@ impl Evidence<'_> {
         })
     }
 
+    /// Returns the kernel's addresses, which end where the markers of a callchain start.
+    pub fn kernel(&self) -> Span {
+        let start = self.notation.target.facts().kernel_start;
+        Span { start, len: FIRST_MARKER - start }
+    }
+
+    /// Lists the members of a field, each with the word that shows it, its own name and its value.
+    pub fn members<'r>(&self, field: FieldInfo, all: &'r Fields) -> Vec<(&'r str, &'r str, &'r Value)> {
+        match field.form {
+            Form::Registers(_) => self.notation.registers(all),
+            _ => all.iter().map(|(name, value)| (name.as_ref(), name.as_ref(), value)).collect(),
+        }
+    }
+
+    /// Returns the region that holds a row's `addr`.
+    fn region_of(&self, row: Option<&Row>) -> Option<&str> {
+        Some(self.place(row?.number(fields::ADDR)?.try_into().ok()?)?.0)
+    }
+
     fn address(&self, address: u64) -> Option<String> {
         let ledger = self.ledger();
         let areas = [
             ("stack", ledger.stacks.contains(address)),
             ("workload", ledger.images.iter().any(|image| image.span.contains(address))),
-            ("kernel", (KERNEL_START..FIRST_MARKER).contains(&address)),
+            ("kernel", self.kernel().contains(address)),
         ];
         let area = || areas.into_iter().find(|&(_, holds)| holds).map(|(name, _)| name.to_owned());
-        let place = || self.place(address).map(|(region, offset)| format!("{region}+{}", size(offset.into())));
+        let place = || {
+            self.place(address)
+                .map(|(region, offset)| format!("{region}+{}", self.notation.offset(region, offset.into())))
+        };
         self.function(address).or_else(place).or_else(area)
     }
 
@@ -128,10 +141,8 @@ impl Evidence<'_> {
                 format!("[{}]", items.iter().map(|item| self.show_of(row, field, item)).collect::<Vec<_>>().join(", "))
             }
             Value::Map(fields) => {
-                let member = |(name, value): &(Cow<'_, str>, Value)| {
-                    format!("{name}={}", self.show_of(row, field.member(name), value))
-                };
-                format!("{{{}}}", fields.iter().map(member).collect::<Vec<_>>().join(" "))
+                let member = |(word, name, value)| format!("{word}={}", self.show_of(row, field.member(name), value));
+                format!("{{{}}}", self.members(field, fields).into_iter().map(member).collect::<Vec<_>>().join(" "))
             }
             // The rest are numbers.
             _ => {
@@ -142,7 +153,8 @@ impl Evidence<'_> {
                     name => format!("{name}+{}", size(symbol.offset.into())),
                 });
                 symbol.or_else(|| self.name(role, number)).unwrap_or_else(|| match value {
-                    _ if matches!(role, Role::Size | Role::Offset) => size(number),
+                    _ if matches!(role, Role::Size | Role::Offset) => self.notation.length(self.region_of(row), number),
+                    _ if role == Role::PageSize => self.notation.page_size(number),
                     Value::Hex(1..) => format!("{number:#x}"),
                     _ => number.to_string(),
                 })

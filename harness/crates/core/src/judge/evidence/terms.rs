@@ -4,7 +4,6 @@ use super::{Evidence, Row, Summary};
 use crate::journal::Span;
 use crate::spec::expect::{Aggregate, Expr, Join, Product, Term};
 use crate::spec::results;
-use perfspec_records::abi::callchain::FIRST_MARKER;
 use perfspec_records::symbols::is_named;
 use perfspec_records::value::Value;
 use perfspec_workloads::code::FUNCTION_SIZE;
@@ -12,9 +11,6 @@ use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
-
-/// Addresses from here on are the kernel's, up to the markers in a callchain.
-pub const KERNEL_START: u64 = 0xff00_0000_0000_0000;
 
 /// No machine has memory at this address.
 const NOWHERE: Span = Span { start: 1 << 62, len: 1 };
@@ -137,17 +133,19 @@ impl<'a> Terms<'a> {
         let ledger = self.evidence.ledger();
         let tasks =
             |name: &'_ str| ledger.tasks.iter().filter(|task| task.name == name).collect::<Vec<_>>().into_iter();
+        let code = |offset: u64, len| {
+            let copies = ledger.regions.iter().filter(|region| region.code).map(|region| region.span.start);
+            let bases = ledger.images.iter().map(|image| image.functions).chain(copies);
+            spans(bases.map(|base| Span { start: base.wrapping_add(offset), len }))
+        };
         match term {
             Term::Number(number) | Term::Percent(number) => numbers([*number]),
             Term::Region(name) => {
                 spans(ledger.regions.iter().filter(|region| region.name == *name).map(|region| region.span))
             }
-            Term::Function(function) => {
-                let copies = ledger.regions.iter().filter(|region| region.code).map(|region| region.span.start);
-                let bases = ledger.images.iter().map(|image| image.functions).chain(copies);
-                spans(bases.map(|base| Span { start: base.wrapping_add(function.offset()), len: FUNCTION_SIZE }))
-            }
-            Term::Kernel => spans([Span { start: KERNEL_START, len: FIRST_MARKER - KERNEL_START }]),
+            Term::Function(function) => code(function.offset(), FUNCTION_SIZE),
+            Term::Instruction(function, offset) => code(function.offset() + offset, 1),
+            Term::Kernel => spans([self.evidence.kernel()]),
             Term::Stack => spans([ledger.stacks]),
             Term::Workload => spans(ledger.images.iter().map(|image| image.span)),
             Term::Pid(name) => numbers(tasks(name).map(|task| task.pid)),

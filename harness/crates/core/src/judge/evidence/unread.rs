@@ -6,10 +6,10 @@ use super::shortfall::{Shortfall, UnknownBits};
 use super::unresolved::{Unresolved, is_resolved};
 use super::{Evidence, Row, RowKind};
 use crate::spec::expect::{Matcher, Path, Term};
+use perfspec_arch::PageSizes;
 use perfspec_records::abi::callchain::{FIRST_MARKER, USER, USER_DEFERRED, UserFrames};
 use perfspec_records::abi::{fields, record_type};
 use perfspec_records::value::Value;
-use perfspec_workloads::script::BASE_PAGE;
 
 /// Why a field of one row is not fully known.
 #[derive(Clone, Copy)]
@@ -94,7 +94,8 @@ impl Shortfall {
         let is_frame = |word: &&Value| word.number() < Some(FIRST_MARKER.into());
         let position = |marker: u64| chain.iter().position(|word| word.number() == Some(marker.into()));
         // In code without frame pointers, the kernel can run past the stack's end and repeat a null until the limit.
-        let has_run_off = chain.last().and_then(Value::number).is_some_and(|last| last < BASE_PAGE.into());
+        let has_run_off =
+            chain.last().and_then(Value::number).is_some_and(|last| last < PageSizes::SMALLEST.page().into());
         let is_cut = || !has_run_off && self.most_frames == Some(chain.iter().filter(is_frame).count());
         let (place, words) = match (self.frames, position(USER_DEFERRED)) {
             (Some(place @ UserFrames::Deferred), Some(marker)) => (place, marker + 1),

@@ -1,7 +1,6 @@
 //! A sample's command and files come from other records. If those records are missing, the fields are unknown and not
 //! absent, because the task still had a name and the address still lay in a mapping.
 
-use super::terms::KERNEL_START;
 use super::{Evidence, Row};
 use crate::spec::expect::Path;
 use perfspec_records::abi::attr;
@@ -77,7 +76,7 @@ impl Evidence<'_> {
             COMM => Unresolved::Name { tid: tid.filter(|_| lacks(COMM))? },
             ADDR_FILE if !lacks(ADDR_FILE) => return None,
             ADDR_FILE if !self.events.iter().any(|event| event.attr.has(attr::MMAP_DATA)) => {
-                row.number(fields::ADDR).filter(|&addr| is_of_user(addr)).map(|_| Unresolved::Data)?
+                row.number(fields::ADDR).filter(|&addr| self.is_of_user(addr)).map(|_| Unresolved::Data)?
             }
             _ if lacks(DSO) && is_resolved(path) && (is_of_callchain(path) || row.value(path).is_none()) => {
                 self.unmapped(row)?
@@ -92,9 +91,13 @@ impl Evidence<'_> {
     /// Says why a user-mode sample has no file. In a complete recording from another tool, a sample outside all of its
     /// process's mappings rightly has none.
     #[cold]
+    fn is_of_user(&self, address: i128) -> bool {
+        (1..self.kernel().start.into()).contains(&address)
+    }
+
     fn unmapped(&self, row: &Row) -> Option<Unresolved> {
         let is_in_user_mode = row.get(fields::CPUMODE).and_then(Value::as_str) == Some("user");
-        row.number(fields::IP).filter(|&ip| is_in_user_mode && is_of_user(ip))?;
+        row.number(fields::IP).filter(|&ip| is_in_user_mode && self.is_of_user(ip))?;
         let (census, pid) = (self.census(), row.number(fields::PID));
         let overwrites_mappings =
             self.events.iter().any(|event| event.attr.has(attr::WRITE_BACKWARD) && event.attr.has(attr::MMAP));
@@ -106,8 +109,4 @@ impl Evidence<'_> {
             _ => Some(Unresolved::Code),
         }
     }
-}
-
-fn is_of_user(address: i128) -> bool {
-    (1..KERNEL_START.into()).contains(&address)
 }

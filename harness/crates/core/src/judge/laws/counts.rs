@@ -103,7 +103,8 @@ impl<'a> Laws<'_, 'a> {
             let names_it = |action: &Action| match action {
                 Action::Ioctl { event, .. } | Action::Close { event, .. } => *event == index,
                 Action::Open(events) => events.contains(&index),
-                Action::Prctl { .. } | Action::Syscall { number: libc::SYS_ioctl, .. } => true,
+                Action::Prctl { .. } => true,
+                Action::Syscall { number, .. } => self.spec.call_name(*number) == "ioctl",
                 _ => false,
             };
             self.masks.is_exact(Some(index))

@@ -80,7 +80,7 @@ mod tests {
     use super::*;
 
     fn line(region: &str, offset: i128) -> Line {
-        let value = Written::Number { first: offset, step: 0, offset_in: Some(region.to_owned()) };
+        let value = Written::Number { first: offset, step: 0, offset_in: Some(region.to_owned()), scale: None };
         Line { kind: "S".to_owned(), fields: vec![("at".to_owned(), value)], ..Line::default() }
     }
 

@@ -2,14 +2,14 @@
 
 use super::masks::{Cell, Masks};
 use super::rows::{Line, Members, Written};
-use crate::judge::evidence::naming::{hex_bytes, size};
+use crate::judge::evidence::naming::hex_bytes;
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row};
+use crate::number::size;
 use crate::spec::expect::{Path, Subject};
 use crate::spec::results;
 use perfspec_records::abi::fields::{self, FieldInfo, Listing, Role, Varies};
 use perfspec_records::abi::{attr, misc};
 use perfspec_records::value::{Fields, Value, field};
-use perfspec_workloads::script::BASE_PAGE;
 
 pub const MASK: &str = "*";
 
@@ -120,10 +120,10 @@ impl Writer<'_> {
 
     fn members(&self, cell: Cell<'_>, all: &Fields) -> Written {
         let mut members = Members::new();
-        for (name, value) in all {
+        for (word, name, value) in self.evidence.members(cell.field, all) {
             let (path, field) = (format!("{}.{name}", cell.path), cell.field.member(name));
             if field.listing != Listing::Never {
-                self.named_value(name, Cell { path: &path, field, ..cell }, value, &mut members);
+                self.named_value(word, Cell { path: &path, field, ..cell }, value, &mut members);
             }
         }
         Written::Members { members }
@@ -149,18 +149,25 @@ impl Writer<'_> {
         let place = place.or(symbol.map(|symbol| (symbol.name.as_str(), symbol.offset)));
         if let Some((region, offset)) = place.filter(|_| !field.is_code) {
             let offset_in = Some(self.evidence.text(Role::Symbol, region));
-            return Written::Number { first: offset.into(), step: 0, offset_in };
+            return Written::Number {
+                first: offset.into(),
+                step: 0,
+                offset_in,
+                scale: self.evidence.notation.scale_of(region),
+            };
         }
         let name = self.evidence.name(field.role, seen);
         let is_plain_traced = field.role == Role::Traced && !matches!(value, Value::Hex(_)) && name.is_none();
         if field.varies == Varies::UnlessExact || is_plain_traced {
-            return Written::Number { first: seen, step: 0, offset_in: None };
+            return Written::Number { first: seen, step: 0, offset_in: None, scale: None };
         }
         Written::Word(match (field.varies, field.role) {
             (Varies::WithFile(part), _) => self.file_identity(row, part, seen),
             _ if seen == 0 && field.role != Role::Prot => "0".to_owned(),
             (Varies::UnlessZero, _) => MASK.to_owned(),
-            (Varies::AbovePageOffset, _) => format!("{MASK}+{}", size(seen % i128::from(BASE_PAGE))),
+            (Varies::AbovePageOffset, _) => {
+                format!("{MASK}+{}", size(seen % i128::from(self.evidence.notation.target.page())))
+            }
             (_, Role::Pid | Role::Tid | Role::Id | Role::Cgroup) if seen > 0 => {
                 name.unwrap_or_else(|| OTHER_TASK.to_owned())
             }

@@ -9,11 +9,13 @@ mod masks;
 mod outline;
 mod read;
 mod relations;
+mod respell;
 mod rows;
 mod shape;
 mod steady;
 
 pub use read::read as read_transcript;
+pub use respell::in_bytes_and_names;
 pub use rows::{RowRun, WrittenRow, print as print_transcript, unfold};
 
 use super::evidence::{Evidence, Matching, Row};

@@ -7,6 +7,7 @@ use super::rows::{Line, Members, RowRun, Written};
 use super::shape;
 use super::steady::Steady;
 use crate::judge::evidence::Row;
+use crate::number::Scale;
 use crate::printed;
 use crate::spec::expect::Subject;
 use crate::spec::{Spec, results};
@@ -105,7 +106,7 @@ impl Group {
 struct Values {
     rows: usize,
     /// The lowest and the highest number, for plain numbers and for each region.
-    ranges: BTreeMap<Option<String>, (i128, i128)>,
+    ranges: BTreeMap<Option<String>, (i128, i128, Option<Scale>)>,
     /// The other values. Only the first few in sorted order are kept.
     words: BTreeSet<String>,
 }
@@ -115,8 +116,8 @@ impl Values {
 
     fn add(&mut self, value: Written) {
         self.rows += 1;
-        if let Written::Number { first, offset_in, .. } = value {
-            let (low, high) = self.ranges.entry(offset_in).or_insert((first, first));
+        if let Written::Number { first, offset_in, scale, .. } = value {
+            let (low, high, _) = self.ranges.entry(offset_in).or_insert((first, first, scale));
             (*low, *high) = (first.min(*low), first.max(*high));
         } else if self.words.insert(value.text()) && self.words.len() > Values::MOST_WORDS + 1 {
             self.words.pop_last();
@@ -124,8 +125,8 @@ impl Values {
     }
 
     fn summary(self, rows: usize) -> Written {
-        let range = |(offset_in, (low, high)): (Option<String>, (i128, i128))| {
-            let number = |first| Written::Number { first, step: 0, offset_in: offset_in.clone() }.text();
+        let range = |(offset_in, (low, high, scale)): (Option<String>, _)| {
+            let number = |first| Written::Number { first, step: 0, offset_in: offset_in.clone(), scale }.text();
             if low == high { number(low) } else { format!("{}~{}", number(low), number(high)) }
         };
         let mut all = Vec::from_iter(self.ranges.into_iter().map(range).chain(self.words));

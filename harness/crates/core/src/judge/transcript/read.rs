@@ -1,7 +1,8 @@
 //! Parses the text of a snapshot into rows, so that `diff` can compare a run with its snapshot field by field.
 
 use super::rows::{Line, Members, NOTHING, RowRun, Share, Written};
-use crate::spec::syntax::scalar::parse_number;
+use crate::number::{Scale, Unit, parse_size};
+use perfspec_arch::PageSizes;
 
 /// Real members nest only a few levels deep. The limit keeps a damaged file from overflowing the stack.
 const DEEPEST: usize = 8;
@@ -42,10 +43,15 @@ fn members(text: &str, depth: usize) -> Members {
             members.push((word.to_owned(), Written::Flag(true)));
             continue;
         };
-        // A value can contain spaces, as in `0..8K step 4K` and `first + 1`.
+        // A value can contain spaces, as in `0..2 pages step 1 page` and `first + 1`.
         let mut whole = own.to_owned();
-        while let Some(joint) = words.next_if(|word| ["step", "+", "-", "*", "/", "|"].contains(word)) {
-            whole = format!("{whole} {joint} {}", words.next().unwrap_or_default());
+        let is_joint = |word: &str| ["step", "+", "-", "*", "/", "|"].contains(&word);
+        let is_unit = |word: &str| word.split(['+', '.', '|', '~']).next().and_then(Unit::named).is_some();
+        while let Some(next) = words.next_if(|word| is_joint(word) || is_unit(word)) {
+            whole = format!("{whole} {next}");
+            if is_joint(next) {
+                whole = format!("{whole} {}", words.next().unwrap_or_default());
+            }
         }
         members.push((name.to_owned(), value(&whole, depth)));
     }
@@ -66,10 +72,15 @@ fn value(text: &str, depth: usize) -> Written {
 /// Parses `FIRST..LAST step STEP`, with an optional `REGION+` in front.
 fn moving_number(text: &str) -> Option<Written> {
     let (range, step) = text.rsplit_once(" step ")?;
-    let (start, _) = range.rsplit_once("..")?;
+    let (start, last) = range.rsplit_once("..")?;
+    // The text does not say how large a page was. With the largest size, every number is written again as it is here.
+    let pages = PageSizes::new(64 << 10, 512 << 20);
+    let in_region = |(at, _)| Some((Some(start[..at].to_owned()), parse_size(&start[at + 1..], pages)?));
     let (offset_in, first) =
-        start.rsplit_once('+').map_or((None, start), |(region, first)| (Some(region.to_owned()), first));
-    Some(Written::Number { first: parse_number(first)?, step: parse_number(step)?, offset_in })
+        start.match_indices('+').find_map(in_region).or(parse_size(start, pages).map(|first| (None, first)))?;
+    let unit = [start, last, step].into_iter().filter_map(Unit::used_in).max();
+    let scale = unit.map(|unit| Scale { unit, pages });
+    Some(Written::Number { first, step: parse_size(step, pages)?, offset_in, scale })
 }
 
 fn split_outside_brackets(text: &str, separator: char) -> impl Iterator<Item = &str> {
@@ -107,6 +118,14 @@ mod tests {
         let turns = "in turn, x3:\n  SWITCH all  out\n  SWITCH all\ncounter all  value=0\n";
         assert_eq!(rows(turns).len(), 7);
         assert_eq!(values(turns, "out").len(), 3);
+    }
+
+    #[test]
+    fn sizes_in_pages_stay_whole() {
+        let text = "MMAP2 side  addr=heap+1 page+8..3 pages+8 step 1 page len=1 huge - 1 page prot=r  x3\n";
+        assert_eq!(values(text, "addr"), ["heap+1 page+8", "heap+2 pages+8", "heap+3 pages+8"]);
+        assert_eq!(values(text, "len")[0], "1 huge - 1 page");
+        assert_eq!(values(text, "prot")[0], "r");
     }
 
     #[test]

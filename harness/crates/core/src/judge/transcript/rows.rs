@@ -1,7 +1,7 @@
 //! A transcript as data, and the text that it prints as. Result folders store both.
 
-use crate::judge::evidence::naming::size;
 use crate::judge::wide;
+use crate::number::{Scale, size};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
 
@@ -57,6 +57,9 @@ pub enum Written {
         step: i128,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         offset_in: Option<String>,
+        /// The units of that offset, unless they are bytes.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        scale: Option<Scale>,
     },
     Members {
         #[serde(with = "in_order")]
@@ -112,8 +115,12 @@ impl Written {
                 print_members(members, times, out);
                 out.push_str(" }");
             }
-            &Written::Number { first, step, ref offset_in } => {
-                let show = |number: i128| if offset_in.is_some() { size(number) } else { number.to_string() };
+            &Written::Number { first, step, ref offset_in, scale } => {
+                let show = |number: i128| match (scale, offset_in) {
+                    (Some(scale), _) => scale.write(number),
+                    (None, Some(_)) => size(number),
+                    (None, None) => number.to_string(),
+                };
                 if let Some(region) = offset_in {
                     out.extend([region, "+"]);
                 }

@@ -1,21 +1,20 @@
 //! Builds the attr that an event's keys describe, as far as that is possible without looking at the machine.
 
+use crate::event::Syntax;
 use crate::event::syntax::{EventKind, Stated};
-use crate::event::{self, Syntax};
+use crate::number::parse_number;
+use crate::spec::fit::{self, Fit};
 use crate::spec::lower::sysctl_name;
 use crate::spec::names::Names;
 use crate::spec::syntax::{Kind, Location, Node, Parsed, Problem, Table, entries, items, scalar};
 use perf_event_open_sys::bindings as perf;
 use perfspec_records::abi::attr::{self, Attr, Field};
 use perfspec_records::abi::bits::{branch, read, sample};
-use perfspec_records::abi::{Arch, event_names};
-use perfspec_workloads::code::{FUNCTION_SIZE, Function, NAMES};
+use perfspec_records::abi::event_names;
+use perfspec_workloads::code::{Function, NAMES};
 
-/// The architectures whose registers a spec may name.
-pub const ARCHS: [Arch; 2] = [Arch::X86_64, Arch::Aarch64];
-
-/// The longest attr that a spec may give. The kernel accepts one page, and a spec may test up to twice that.
-const ATTR_LIMIT: u64 = 8192;
+/// The longest attr that a spec may give, in pages. The kernel accepts one page.
+const ATTR_PAGES: u64 = 2;
 
 /// The masks that combine the bits from the event string with the bits from their keys.
 const ADDED_UP: [Field; 2] = [attr::SAMPLE_TYPE, attr::BRANCH_SAMPLE_TYPE];
@@ -57,22 +56,14 @@ pub struct AttrSpec {
     pub code_offset: Option<u64>,
     /// Whether the target of a breakpoint or uprobe is first looked up in the symbols of the commands' programs.
     pub names_symbol: bool,
-    /// The attr as far as it is known without a machine. A value from a sysctl is 1 here, and register masks are those
-    /// of `archs[0]`.
+    /// The attr as far as it is known without a machine. A value from a sysctl is 1 here.
     pub known: Attr,
-    /// The architectures that have every register that the event names.
-    pub archs: Vec<Arch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Amount {
     Number(u64),
-    Sysctl {
-        name: String,
-        plus: i64,
-    },
-    /// The mask of these registers, which depends on the architecture.
-    Registers(Vec<&'static str>),
+    Sysctl { name: String, plus: i64 },
 }
 
 impl AttrSpec {
@@ -82,13 +73,15 @@ impl AttrSpec {
         ring: &Table<'_>,
         aux: &Table<'_>,
         names: &Names,
+        fit: &Fit,
         overriding: &[String],
     ) -> AttrSpec {
+        let syntax = |node: &Node| Ok((fit.event(node)?, node.at));
         let syntax =
             if table.value("type").is_some() { table.get("event", syntax) } else { table.need("event", syntax) };
         let known = syntax.as_ref().map(|(syntax, _)| syntax.base_attr()).unwrap_or_default();
-        let mut spec = AttrSpec { syntax, known, archs: ARCHS.to_vec(), ..AttrSpec::default() };
-        table.problems.keep(spec.resolve_target(names));
+        let mut spec = AttrSpec { syntax, known, ..AttrSpec::default() };
+        table.value("event").and_then(|node| table.problems.keep(spec.resolve_target(node, names, fit)));
 
         // The bits that other keys imply are set first, so that a field's own key can override them.
         if table.flag("overwrite") || ring.flag("overwrite") {
@@ -120,16 +113,11 @@ impl AttrSpec {
             }
         }
         for (name, key, value) in table.entries() {
-            let Some(Some(field)) = table.problems.keep(spec.apply(name, value, names)) else { continue };
+            let Some(Some(field)) = table.problems.keep(spec.apply(name, value, names, fit)) else { continue };
             take(field, name, key);
             if !overriding.iter().any(|own| own == name) {
                 table.problems.keep(spec.agree_with_string(field, name, key));
                 table.problems.keep(spec.put_under_terms(field, name, key));
-            }
-        }
-        for (field, amount) in &spec.settings {
-            if let Amount::Registers(registers) = amount {
-                spec.known.set(*field, spec.archs[0].register_mask(registers));
             }
         }
         spec
@@ -138,12 +126,6 @@ impl AttrSpec {
     pub fn set(&mut self, field: Field, value: u64) {
         self.known.set(field, value);
         self.settings.push((field, Amount::Number(value)));
-    }
-
-    /// Lists the architectures for which the register masks in `known` are valid.
-    pub fn known_archs(&self) -> &[Arch] {
-        let names_registers = self.settings.iter().any(|(_, amount)| matches!(amount, Amount::Registers(_)));
-        if names_registers { &self.archs[..1] } else { &self.archs }
     }
 
     pub fn writes_records(&self) -> bool {
@@ -172,26 +154,29 @@ impl AttrSpec {
             && faults.map(u64::from).contains(&self.known.get(attr::CONFIG))
     }
 
-    /// Points a breakpoint or a uprobe at the region or function that its string names.
-    fn resolve_target(&mut self, names: &Names) -> Parsed<()> {
-        let Some((syntax, node)) = &self.syntax else { return Ok(()) };
+    /// Points a breakpoint or a uprobe at the region or function that its string names. `node` is that string.
+    fn resolve_target(&mut self, node: &Node, names: &Names, fit: &Fit) -> Parsed<()> {
+        let Some((syntax, _)) = &self.syntax else { return Ok(()) };
         let Some(place) = syntax.place() else { return Ok(()) };
         let regions = || names.regions.iter().filter(|_| syntax.is_breakpoint());
-        let outside = || Problem::at(*node, format!("offset {} is outside `{}`", place.offset, place.name));
+        let outside = || Problem::new(node, format!("offset {} is outside `{}`", place.offset, place.name));
+        // A program's symbol may look like a label, as in `spin.cold`.
+        let may_be_symbol = !names.commands.is_empty() && Function::named(&place.name).is_none();
+        let instruction =
+            || fit.instruction(node, &place).or_else(|problem| if may_be_symbol { Ok(None) } else { Err(problem) });
         if let Some(region) = regions().find(|region| region.name == place.name) {
             let address =
                 (place.offset < region.span.len).then(|| region.span.start + place.offset).ok_or_else(outside)?;
             self.set(attr::BP_ADDR, address);
-        } else if let Some(function) = Function::named(&place.name) {
-            self.code_offset =
-                Some((place.offset < FUNCTION_SIZE).then(|| function.offset() + place.offset).ok_or_else(outside)?);
+        } else if let Some(offset) = instruction()? {
+            self.code_offset = Some(offset);
             self.names_symbol = !names.commands.is_empty() && !names.runs_functions;
         } else if !names.commands.is_empty() {
             self.names_symbol = true;
         } else {
             let what = if syntax.is_breakpoint() { "region or function" } else { "function" };
             let known = regions().map(|region| region.name.as_str()).chain(NAMES);
-            return Err(Problem::at(*node, format!("unknown {what} `{}`", place.name)).suggest(
+            return Err(Problem::new(node, format!("unknown {what} `{}`", place.name)).suggest(
                 &place.name,
                 known,
                 "known here",
@@ -234,14 +219,14 @@ impl AttrSpec {
     }
 
     /// Applies one key. Returns the attr field, if the key gives that field's whole value.
-    fn apply(&mut self, name: &str, node: &Node, names: &Names) -> Parsed<Option<Field>> {
+    fn apply(&mut self, name: &str, node: &Node, names: &Names, fit: &Fit) -> Parsed<Option<Field>> {
         let address = || scalar::bits(node).or_else(|_| names.place(node).map(|place| place.address));
         let (field, value) = match name {
             "sample" | "sample_type" => (attr::SAMPLE_TYPE, scalar::mask(node, "sample field", &sample::SET)?),
             "read" | "read_format" => (attr::READ_FORMAT, read_format(node)?),
             "branch_sample_type" => (attr::BRANCH_SAMPLE_TYPE, scalar::mask(node, "kind of branch", &branch::SET)?),
-            "sample_regs_user" => return self.registers(attr::SAMPLE_REGS_USER, node).map(Some),
-            "sample_regs_intr" => return self.registers(attr::SAMPLE_REGS_INTR, node).map(Some),
+            "sample_regs_user" => return self.registers(attr::SAMPLE_REGS_USER, node, fit).map(Some),
+            "sample_regs_intr" => return self.registers(attr::SAMPLE_REGS_INTR, node, fit).map(Some),
             "clockid" => (attr::CLOCKID, scalar::word_or_number(node, "clock", "clock_", CLOCKS)? as u32 as u64),
             "bp_addr" => (attr::BP_ADDR, address()?),
             "sig_data" if !node.as_str().is_some_and(|text| text.starts_with("sysctl.")) => {
@@ -252,7 +237,7 @@ impl AttrSpec {
                 self.set(attr::FREQ, 1);
                 return self.assign(attr::SAMPLE_FREQ, node).map(Some);
             }
-            "size" => (attr::SIZE, scalar::within(0..=ATTR_LIMIT)(node)?),
+            "size" => (attr::SIZE, scalar::within(0..=ATTR_PAGES * node.pages.page())(node)?),
             "track" => return self.track(node).map(|()| None),
             "bits" => return self.bits(node).map(|()| None),
             "bytes" => return self.bytes(node).map(|()| None),
@@ -270,7 +255,7 @@ impl AttrSpec {
             self.set(field, scalar::flag(node)?.into());
         } else if let Some(rest) = text.strip_prefix("sysctl.") {
             let (name, plus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
-            let plus = if plus.is_empty() { Some(0) } else { scalar::parse_number(&plus.replace(' ', "")) };
+            let plus = if plus.is_empty() { Some(0) } else { parse_number(&plus.replace(' ', "")) };
             let plus = plus.and_then(|plus| i64::try_from(plus).ok());
             let plus = plus.ok_or_else(|| scalar::expected(node, "sysctl.NAME, with an optional + N or - N"))?;
             self.known.set(field, 1);
@@ -284,21 +269,22 @@ impl AttrSpec {
         Ok(field)
     }
 
-    /// Parses a register mask, given as a number or as names that all belong to one architecture.
-    fn registers(&mut self, field: Field, node: &Node) -> Parsed<Field> {
+    /// Parses a register mask, given as a number, or as roles and names.
+    fn registers(&mut self, field: Field, node: &Node, fit: &Fit) -> Parsed<Field> {
         if let Ok(mask) = scalar::unsigned(node) {
+            if mask != 0 {
+                fit.note_number();
+            }
             self.set(field, mask);
             return Ok(field);
         }
-        let mut registers = Vec::new();
+        let mut mask = 0;
         for item in items(node) {
-            let known: Vec<_> = self.archs.iter().flat_map(|arch| arch.registers()).map(|&name| (name, name)).collect();
-            let word = |prefix| scalar::word(item, "register", prefix, &known);
-            let register = word("perf_reg_arm64_").or_else(|_| word("perf_reg_x86_"))?;
-            self.archs.retain(|arch| arch.register_bit(register).is_some());
-            registers.push(register);
+            let name = scalar::text(item)?;
+            let unknown = || Problem::unknown(item, "register", &name, fit::register_words());
+            mask |= fit.target.arch().register_bit(fit.register(item, &name)?.ok_or_else(unknown)?).unwrap_or(0);
         }
-        self.settings.push((field, Amount::Registers(registers)));
+        self.set(field, mask);
         Ok(field)
     }
 
@@ -319,19 +305,14 @@ impl AttrSpec {
 
     fn bytes(&mut self, node: &Node) -> Parsed<()> {
         for (_, key, bytes) in entries(node)? {
-            let start = scalar::within(0..=ATTR_LIMIT.saturating_sub(items(bytes).len() as u64))(key)? as usize;
+            let start =
+                scalar::within(0..=(ATTR_PAGES * key.pages.page()).saturating_sub(items(bytes).len() as u64))(key)?
+                    as usize;
             for (offset, byte) in (start..).zip(items(bytes)) {
                 self.set(Field { name: "bytes", position: offset * 8, width: 8 }, scalar::within(0..=255)(byte)?);
             }
         }
         Ok(())
-    }
-}
-
-fn syntax(node: &Node) -> Parsed<(Syntax, Location)> {
-    match event::parse(&scalar::text(node)?) {
-        Ok(syntax) => Ok((syntax, node.at)),
-        Err(error) => Err(Problem::wrong_value(node, error.message).label(error.suggestion.unwrap_or_default())),
     }
 }
 

@@ -1,13 +1,13 @@
 //! The keys of an event.
 
 use super::STARTS;
-use super::attr::{ARCHS, CLOCKS, SIDEBAND};
+use super::attr::{CLOCKS, SIDEBAND};
+use crate::spec::fit;
 use crate::spec::steps::FAILS;
 use crate::spec::syntax::{Key, Shape, key, scalar};
 use perfspec_records::abi::attr::FIELDS;
 use perfspec_records::abi::bits::{branch, open_flag, read, sample};
 use perfspec_workloads::script::EVENT_SIGNALS;
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 const OVERWRITE: Key = key(
@@ -18,15 +18,18 @@ const OVERWRITE: Key = key(
 const SAMPLE: Shape = Shape::List(&Shape::Words(|| scalar::names(sample::SET.bits)));
 const READ: Shape = Shape::List(&Shape::Words(|| scalar::names(read::SET.bits)));
 const BRANCH: Shape = Shape::List(&Shape::Words(|| scalar::names(branch::SET.bits)));
-const REGISTERS: Shape = Shape::List(&Shape::Words(|| {
-    ARCHS.iter().flat_map(|arch| arch.registers()).copied().collect::<BTreeSet<_>>().into_iter().collect()
-}));
+const REGISTERS: Shape = Shape::List(&Shape::Words(fit::register_words));
 
 pub(super) const RING: &[Key] = &[
     key(
         "pages",
         Shape::Number,
         "The number of data pages, which must be 0 or a power of two, or `none` for no ring buffer. Default: enough for the workload.",
+    ),
+    key(
+        "size",
+        Shape::Number,
+        "The size of the data pages in bytes, in place of `pages`. A ring of 64K or more holds the same records with any page size.",
     ),
     key(
         "per",
@@ -158,8 +161,8 @@ const OWN: &[Key] = &[
     key("sample_type", SAMPLE, "The same as `sample`."),
     key("read_format", READ, "The same as `read`."),
     key("branch_sample_type", BRANCH, "The kinds of branch that the branch stack records."),
-    key("sample_regs_user", REGISTERS, "The registers that the sample field regs_user holds."),
-    key("sample_regs_intr", REGISTERS, "The registers that the sample field regs_intr holds."),
+    key("sample_regs_user", REGISTERS, "The registers that the sample field regs_user holds, by role or by name."),
+    key("sample_regs_intr", REGISTERS, "The registers that the sample field regs_intr holds, by role or by name."),
     key(
         "bits",
         Shape::List(&Shape::Number),

@@ -5,9 +5,10 @@ mod keys;
 #[cfg(test)]
 mod tests;
 
-pub use attr::{ARCHS, Amount, AttrSpec, CLOCKS, SIDEBAND, can_share_ring};
+pub use attr::{Amount, AttrSpec, CLOCKS, SIDEBAND, can_share_ring};
 pub use keys::keys;
 
+use super::fit::Fit;
 use super::names::{Names, find};
 use super::steps::{CPU_LIMIT, Modification, caught_signal, cgroup_path};
 use super::syntax::{Kind, Node, Parsed, Problem, Problems, Table, entries, items, scalar};
@@ -15,7 +16,6 @@ use perfspec_records::abi::attr::{self as field, Attr};
 use perfspec_records::abi::bits::open_flag;
 use perfspec_workloads::OneOf;
 use perfspec_workloads::config::{Followed, Signalled};
-use perfspec_workloads::script::BASE_PAGE;
 
 pub const RING_PAGE_LIMIT: u64 = 1 << 16;
 /// The names of the fixed values of `type`, in order.
@@ -107,12 +107,13 @@ pub fn parse(
     list: &Node,
     modifications: &[Modification],
     names: &Names,
+    fit: &Fit,
     problems: &Problems,
 ) -> (Vec<EventSpec>, Vec<AttrSpec>) {
     let written = entries(list).unwrap_or_default();
     let mut events = Vec::with_capacity(written.len());
     for (name, _, node) in &written {
-        let event = event(name, node, &events, &[], names, problems);
+        let event = event(name, node, &events, &[], names, fit, problems);
         events.push(event);
     }
     spread_groups_over_cpus(&mut events);
@@ -124,7 +125,7 @@ pub fn parse(
         }
         let changed: Vec<String> = entries(changes).unwrap_or_default().into_iter().map(|(name, ..)| name).collect();
         let overriding = if changes.entry("event").is_some() { &[] } else { &changed[..] };
-        let mut attr = event(name, &node, &events[..*index], overriding, names, problems).attr;
+        let mut attr = event(name, &node, &events[..*index], overriding, names, fit, problems).attr;
         if !changed.iter().any(|name| name == "disabled") {
             attr.set(field::DISABLED, 0);
         }
@@ -174,13 +175,14 @@ fn event(
     earlier: &[EventSpec],
     overriding: &[String],
     names: &Names,
+    fit: &Fit,
     problems: &Problems,
 ) -> EventSpec {
     let table = Table::short(value, keys(), format!("event \"{name}\""), problems);
     let ring = table.inner("ring", keys::RING);
     let aux = table.inner("aux", keys::AUX);
-    let mut attr = AttrSpec::parse(&table, &ring, &aux, names, overriding);
-    let aux = table.value("aux").map(|_| aux_area(&aux, &mut attr));
+    let mut attr = AttrSpec::parse(&table, &ring, &aux, names, fit, overriding);
+    let aux = table.value("aux").map(|_| aux_area(&aux, &mut attr, fit.target.page()));
 
     let earlier_event = |node: &Node| match names.event(node)? {
         index if index < earlier.len() => Ok(index),
@@ -262,16 +264,28 @@ fn raw(node: &Node) -> Parsed<i32> {
 ///
 /// With the kernel's default of one half, the driver decides where to stop next before any reader can have made room. A
 /// trace that is longer than the area would then always be truncated.
-fn aux_area(table: &Table<'_>, attr: &mut AttrSpec) -> Aux {
+fn aux_area(table: &Table<'_>, attr: &mut AttrSpec, page: u64) -> Aux {
     let aux = Aux { pages: table.get("pages", pages).unwrap_or(64), snapshot: table.flag("snapshot") };
     if !aux.snapshot && attr.settings.iter().all(|(set, _)| *set != field::AUX_WATERMARK) {
-        attr.set(field::AUX_WATERMARK, aux.pages * BASE_PAGE / 4);
+        attr.set(field::AUX_WATERMARK, aux.pages * page / 4);
     }
     aux
 }
 
 fn pages(node: &Node) -> Parsed<u64> {
-    match scalar::within(0..=RING_PAGE_LIMIT)(node)? {
+    power_of_two(node, scalar::pages_within(0..=RING_PAGE_LIMIT)(node)?)
+}
+
+fn ring_pages(ring: &Table<'_>) -> Option<u64> {
+    if ring.value("pages").is_some() && ring.value("size").is_some() {
+        ring.refuse("size", "give either `pages` or `size`");
+    }
+    let of_size = ring.get("size", |node| power_of_two(node, scalar::size_in_pages(0..=RING_PAGE_LIMIT)(node)?));
+    ring.get("pages", pages).or(of_size)
+}
+
+fn power_of_two(node: &Node, pages: u64) -> Parsed<u64> {
+    match pages {
         pages if pages == 0 || pages.is_power_of_two() => Ok(pages),
         _ => Err(scalar::expected(node, "a power of two").help("a `map_ring` step can try other sizes")),
     }
@@ -290,11 +304,11 @@ fn own_output(table: &Table<'_>, ring: &Table<'_>, attr_spec: &AttrSpec) -> Outp
     if needs_manual && manual == Some(false) {
         ring.refuse("drain", "an overwritten or backward ring is drained only by `drain` steps and at the end");
     }
-    Output::Ring(RingSpec { pages: ring.get("pages", pages), read_only, manual: manual.unwrap_or(needs_manual) })
+    Output::Ring(RingSpec { pages: ring_pages(ring), read_only, manual: manual.unwrap_or(needs_manual) })
 }
 
 fn shared_output(other: usize, attr: &Attr, earlier: &[EventSpec], ring: &Table<'_>) -> Output {
-    if let Some(key) = ["pages", "drain", "read_only"].into_iter().find(|key| ring.value(key).is_some()) {
+    if let Some(key) = ["pages", "size", "drain", "read_only"].into_iter().find(|key| ring.value(key).is_some()) {
         ring.refuse(key, format!("`{key}` can be set only in the event that owns the ring buffer"));
     }
     let owner = match earlier[other].output {

@@ -2,9 +2,10 @@
 
 use super::scope::{Rows, Scope};
 use super::subject::USAGE_FIELDS;
-use super::tokens::{Operator, Token, tokens};
 use super::value_type::ValueType;
 use super::{Path, Subject};
+use crate::number::tokens::{Operator, Token, tokens};
+use crate::number::{Unit, parse_number};
 use crate::spec::events::TYPES;
 use crate::spec::results;
 use crate::spec::syntax::{Kind, Node, Parsed, Problem, scalar};
@@ -57,6 +58,8 @@ pub enum Term {
     Percent(i128),
     Region(String),
     Function(Function),
+    /// The instruction at this offset in a function, which the spec names by its label.
+    Instruction(Function, u64),
     /// A symbol of a program. Its addresses are known only in a row whose address lies inside the symbol.
     Symbol(String),
     /// The kernel's half of the address space.
@@ -248,6 +251,13 @@ impl ExprParser<'_> {
         {
             return Err(wrong("does not fit in 64 bits"));
         }
+        let is_offset = |term: &Term| matches!(term, Term::Number(number) if *number != 0);
+        if !self.scope.stored
+            && expr.terms().any(|term| matches!(term, Term::Function(_)))
+            && expr.terms().any(is_offset)
+        {
+            self.scope.fit.note_number();
+        }
         Ok(expr)
     }
 
@@ -257,7 +267,7 @@ impl ExprParser<'_> {
             Kind::Bool(false) => "false",
             _ => text,
         };
-        if let Some(percent) = text.strip_suffix('%').and_then(scalar::parse_number) {
+        if let Some(percent) = text.strip_suffix('%').and_then(parse_number) {
             return Ok(Term::Percent(percent));
         }
         if !text.starts_with(|symbol: char| symbol.is_alphabetic() || symbol == '_') {
@@ -270,9 +280,9 @@ impl ExprParser<'_> {
         }
         // A plain number is never equal to an address or an id, but arithmetic may subtract one of those from another.
         let as_word = ExprParser { field: self.field.means(Role::Word), ..*self };
-        let is_plain = matches!(self.field.role, Role::Number | Role::Size);
+        let is_plain = matches!(self.field.role, Role::Number | Role::Size | Role::PageSize);
         let names = if in_sum && is_plain { as_word.names() } else { self.names() };
-        let own_field = self.rows.filter(|rows| rows.has_field(&Path::new(text)));
+        let own_field = self.rows.filter(|rows| self.scope.has_field(rows, self.node, Path::new(text)));
         let mut meanings = names.iter().filter(|(name, _)| *name == text).map(|(_, term)| term);
         if let Some(term) = meanings.next() {
             // Comparing a field with itself is pointless, so `id: id` can only mean an event named `id`.
@@ -288,7 +298,14 @@ impl ExprParser<'_> {
             return self.scope.field(rows, self.node, Path::new(text)).map(Term::Own);
         }
         if let Some((owner, member)) = text.split_once('.') {
-            return self.member(owner, member);
+            return self.member(owner, member).or_else(|problem| match self.scope.fit.label(self.node, text) {
+                Ok(Some((function, offset))) => Ok(Term::Instruction(function, offset)),
+                Err(of_label) if self.field.role == Role::Address => Err(of_label),
+                _ => Err(problem),
+            });
+        }
+        if let Some(unit) = Unit::named(text).filter(|_| is_plain) {
+            return Ok(Term::Number(unit.bytes(self.node.pages).into()));
         }
         if self.field.role == Role::Address && (self.scope.stored || !self.scope.names.commands.is_empty()) {
             self.scope.name_symbol(self.node, text);

@@ -4,6 +4,7 @@ use super::expr::{Expr, ExprParser, Join, Term};
 use super::matcher::{Matcher, OPERATORS};
 use super::scope::Scope;
 use super::value_type::ValueType;
+use crate::number::parse_number;
 use crate::spec::results::{POLL_CODES, TRAP_CODES};
 use crate::spec::steps::{self, cgroup_path};
 use crate::spec::syntax::{Kind, Node, Parsed, Problem, entries, items, scalar};
@@ -76,7 +77,7 @@ impl MatcherParser<'_> {
         let problem = Problem::conflict(node, format!("{} is {}, but {clash}", self.subject, self.value_type));
         problem.help(match self.value_type {
             ValueType::List(_) => "match a list with [a, b], or with `contains`, `each`, `starts_with` or `ends_with`",
-            ValueType::Map => "name one of its members, as in `regs_user.bx`",
+            ValueType::Map => "name one of its members, as in `regs_user.pc`",
             ValueType::Text => "match text with a pattern in which `*` stands for anything, such as \"*lib*\"",
             ValueType::Bytes => {
                 "match bytes as hex in quotes, such as \"0a*ff\", or take a number from them with `.u32@0`"
@@ -106,7 +107,7 @@ impl MatcherParser<'_> {
         let comparison = COMPARISONS.into_iter().find(|(sign, _)| text.starts_with(sign));
         let is_previous = self.values.scope.has_previous.get() && text.starts_with("previous.");
         if self.values.field.role.is_text() && self.value_type.item().is_none() && !is_previous {
-            let is_number = |text: &str| scalar::parse_number(text.trim()).is_some();
+            let is_number = |text: &str| parse_number(text.trim()).is_some();
             let is_range = text.split_once("..").is_some_and(|(low, high)| is_number(low) && is_number(high));
             if is_range || comparison.is_some_and(|(sign, _)| is_number(&text[sign.len()..])) {
                 return Err(self.mismatch(node, "this matcher compares numbers"));
@@ -144,6 +145,9 @@ impl MatcherParser<'_> {
         // As in a transcript, the end of `heap+4K..12K` is an offset into the same region.
         let end = high.constant();
         if end.is_some() && matches!(low.0[0].factors[..], [Term::Region(_) | Term::Function(_) | Term::Symbol(_)]) {
+            if matches!(low.0[0].factors[..], [Term::Function(_)]) {
+                self.values.scope.fit.note_number();
+            }
             start = Expr(low.0[1..].to_vec()).constant();
             high.0[0].join = Join::Add;
             high.0.insert(0, low.0[0].clone());
@@ -217,7 +221,7 @@ impl MatcherParser<'_> {
                 let kind = record_kind(node, text)?;
                 return is(record_type::name(kind).unwrap_or(&kind.to_string()));
             }
-            Role::SignalCode if scalar::parse_number(text).is_some() => {
+            Role::SignalCode if parse_number(text).is_some() => {
                 return is(&scalar::integer(&node.with_text(text))?.to_string());
             }
             Role::ReadBitName if bits::read::SET.bit(&format!("total_{text}")).is_some() => {
@@ -286,7 +290,6 @@ impl MatcherParser<'_> {
 }
 
 pub fn record_kind(node: &Node, text: &str) -> Parsed<u32> {
-    let kind =
-        scalar::parse_number(text).and_then(|number| number.try_into().ok()).or_else(|| record_type::number(text));
+    let kind = parse_number(text).and_then(|number| number.try_into().ok()).or_else(|| record_type::number(text));
     kind.ok_or_else(|| Problem::unknown(node, "record type", text, scalar::names(record_type::ALL)))
 }

@@ -10,7 +10,6 @@ mod scope;
 mod selection;
 mod snapshot;
 pub mod subject;
-mod tokens;
 mod value_type;
 
 pub use assertion::{Asserted, Assertion, SequenceItem};

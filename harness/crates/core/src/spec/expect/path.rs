@@ -92,6 +92,12 @@ impl Path {
         Ok(Path { field: self.field_among(table), value_type, ..self })
     }
 
+    /// Makes the path lead to this member of its first field, while it is still written as before.
+    pub fn leading_to(mut self, member: &str) -> Path {
+        self.parts[1] = Part::Name(member.to_owned());
+        self
+    }
+
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }

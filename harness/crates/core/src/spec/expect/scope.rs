@@ -1,8 +1,10 @@
 //! Checks that the events record the fields which expectations name.
 
+use super::path::Part;
 use super::value_type::ValueType;
 use super::{Path, Subject};
-use crate::spec::events::{ARCHS, EventSpec};
+use crate::spec::events::EventSpec;
+use crate::spec::fit::Fit;
 use crate::spec::names::{Names, StepSite};
 use crate::spec::results;
 use crate::spec::syntax::{Location, Node, Parsed, Problem};
@@ -32,8 +34,7 @@ pub struct Scope<'a> {
     pub traced: RefCell<Vec<TracedField>>,
     /// The symbols that the spec names. This becomes `Some` as soon as anything needs symbols.
     pub symbols: RefCell<Option<Vec<(Location, String)>>>,
-    /// The architectures that have every register that the spec has named so far.
-    pub archs: RefCell<Vec<Arch>>,
+    pub fit: &'a Fit,
 }
 
 /// Describes the rows that one selection can match.
@@ -59,7 +60,7 @@ pub struct TracedField {
 }
 
 impl Rows {
-    pub fn has_field(&self, path: &Path) -> bool {
+    fn has_field(&self, path: &Path) -> bool {
         // A tracepoint's fields depend on the machine, so at this stage it is enough that raw data is recorded.
         let name = if traced_member(path).is_some() { fields::RAW.name.to_owned() } else { path.declared() };
         name.is_empty() || self.records(&name)
@@ -108,16 +109,12 @@ impl Scope<'_> {
         kinds.sort_unstable();
         kinds.dedup();
         let events = events.unwrap_or_else(|| (0..self.events.len()).collect());
-        let mut attrs: Vec<_> = events
-            .iter()
-            .map(|&event| &self.events[event].attr)
-            .map(|attr| (&attr.known, attr.known_archs()))
-            .collect();
+        let mut attrs: Vec<_> = events.iter().map(|&event| &self.events[event].attr.known).collect();
         attrs.dedup();
         let attrs = match &attrs[..] {
             [] if self.has_foreign_events() => attrs_that_record_everything(),
             [] => vec![(Attr::default(), Vec::new())],
-            attrs => attrs.iter().map(|&(attr, archs)| (attr.clone(), archs.to_vec())).collect(),
+            attrs => attrs.iter().map(|&attr| (attr.clone(), vec![self.fit.target.arch()])).collect(),
         };
         let table = match is_narrowed {
             true => Cow::Owned(subject.fields(&kinds)),
@@ -139,6 +136,7 @@ impl Scope<'_> {
 
     /// Checks that the rows can have this field, and binds the path to the field's description.
     pub fn field(&self, rows: &Rows, node: &Node, path: Path) -> Parsed<Path> {
+        let path = self.with_real_register(rows, node, path)?;
         if !rows.has_field(&path) {
             return Err(self.missing_field(rows, node, &path));
         }
@@ -146,11 +144,6 @@ impl Scope<'_> {
             self.traced.borrow_mut().push(TracedField { at: node.at, name, events: rows.events.clone() });
         }
         let table = &rows.table;
-        if let [Form::Registers(_), ..] =
-            path.fields_along(table).iter().map(|field| field.form).collect::<Vec<_>>()[..]
-        {
-            self.note_register(node, &path)?;
-        }
         let has_unknown_period = |event: &usize| {
             self.changed_periods.contains(event)
                 && self.events[*event].attr.known.get(attr::SAMPLE_TYPE) & sample::PERIOD == 0
@@ -182,23 +175,21 @@ impl Scope<'_> {
         Err(Problem::conflict(node, format!("`{path}` is {}, not a number", path.value_type())))
     }
 
-    /// Narrows the spec's architectures to those that have this register, so that a live case runs only there. A stored
-    /// capture already has an architecture.
-    fn note_register(&self, node: &Node, path: &Path) -> Parsed<()> {
-        let name = path.last_name().unwrap_or_default();
-        let has_it = |arch: &Arch| arch.register_bit(name).is_some();
-        if self.has_foreign_events() || !ARCHS.iter().any(has_it) {
-            return Ok(());
-        }
-        let mut archs = self.archs.borrow_mut();
-        if !archs.iter().any(has_it) {
-            return Err(Problem::conflict(
-                node,
-                format!("no architecture has both `{name}` and the other registers that this spec names"),
-            ));
-        }
-        archs.retain(has_it);
-        Ok(())
+    pub fn has_field(&self, rows: &Rows, node: &Node, path: Path) -> bool {
+        self.with_real_register(rows, node, path).is_ok_and(|path| rows.has_field(&path))
+    }
+
+    /// Resolves the register that a path names. A stored capture has its own architecture, and so only real names.
+    fn with_real_register(&self, rows: &Rows, node: &Node, path: Path) -> Parsed<Path> {
+        let holds_registers =
+            |name: &str| rows.table.iter().any(|field| field.name == name && matches!(field.form, Form::Registers(_)));
+        let register = match path.parts() {
+            [Part::Name(field), Part::Name(name)] if !self.stored && holds_registers(field) => {
+                self.fit.register(node, name)?
+            }
+            _ => None,
+        };
+        Ok(register.into_iter().fold(path, Path::leading_to))
     }
 
     fn missing_field(&self, rows: &Rows, node: &Node, path: &Path) -> Problem {
@@ -212,7 +203,8 @@ impl Scope<'_> {
             [only] => format!("event \"{}\" does not record", self.events[only].name),
             _ => "none of these events records".to_owned(),
         };
-        Problem::conflict(node, format!("{subject} `{name}`")).label(remedy(rows, path))
+        let written = Path::new(&path.to_string());
+        Problem::conflict(node, format!("{subject} `{}`", written.declared())).label(remedy(rows, &written))
     }
 }
 
@@ -235,7 +227,7 @@ fn attrs_that_record_everything() -> Vec<(Attr, Vec<Arch>)> {
     for (read_format, simd) in [(all(&read::SET) & !read::GROUP, 0), (all(&read::SET), 1)] {
         full.set(attr::SAMPLE_SIMD_REGS_ENABLED, simd);
         full.set(attr::READ_FORMAT, read_format);
-        attrs.push((full.clone(), vec![Arch::X86_64, Arch::Aarch64, Arch::Arm, Arch::Other]));
+        attrs.push((full.clone(), Arch::ALL.to_vec()));
     }
     attrs
 }

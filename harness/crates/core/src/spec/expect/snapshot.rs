@@ -64,7 +64,8 @@ impl SnapshotSpec {
             let path = Path::new(&scalar::text(node)?);
             let of_any_subject = || {
                 let mut all = Subject::ALL.into_iter().map(|(_, subject)| scope.rows(subject, None, None));
-                all.find(|rows| rows.has_field(&path)).unwrap_or_else(|| scope.rows(Subject::Records, None, None))
+                all.find(|rows| scope.has_field(rows, node, path.clone()))
+                    .unwrap_or_else(|| scope.rows(Subject::Records, None, None))
             };
             scope.field(&rows.clone().unwrap_or_else(of_any_subject), node, path)
         };

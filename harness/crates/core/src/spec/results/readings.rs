@@ -84,7 +84,13 @@ fn time(seen: &Observation, name: &str, advances: bool) -> Option<u64> {
     if !advances || member(seen, "cap_user_time")? == 0 {
         return Some(at_update);
     }
-    let ticks = u128::from(word(seen, 8 * PAGE_WORDS + 8, 8)?) * u128::from(member(seen, "time_mult")?);
+    let mut counter = word(seen, 8 * PAGE_WORDS + 8, 8)?;
+    // A counter of fewer than 64 bits may have wrapped since the page's update.
+    if member(seen, "cap_user_time_short") == Some(1) {
+        let cycles = member(seen, "time_cycles")?;
+        counter = cycles.wrapping_add(counter.wrapping_sub(cycles) & member(seen, "time_mask")?);
+    }
+    let ticks = u128::from(counter) * u128::from(member(seen, "time_mult")?);
     let now = ticks.checked_shr(member(seen, "time_shift")? as u32)? as u64;
     Some(at_update.wrapping_add(member(seen, "time_offset")?).wrapping_add(now))
 }

@@ -29,9 +29,10 @@ impl StepParser<'_> {
 
     fn number_or_address(&self, node: &Node) -> Parsed<Argument> {
         let number = scalar::bits(node).or_else(|_| self.names.place(node).map(|place| place.address));
-        match node.as_str().and_then(Function::named) {
-            Some(function) if number.is_err() => Ok(Argument::Code(function.offset())),
-            _ => number.map(Argument::Number),
+        let Some(text) = node.as_str().filter(|_| number.is_err()) else { return number.map(Argument::Number) };
+        match self.fit.label(node, text)?.or(Function::named(text).map(|function| (function, 0))) {
+            Some((function, offset)) => Ok(Argument::Code(function.offset() + offset)),
+            None => number.map(Argument::Number),
         }
     }
 

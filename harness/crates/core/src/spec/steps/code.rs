@@ -3,22 +3,19 @@
 use super::kind::{CONFINED, CallRole, Changes, DEFAULT, Explore, Reach, StepKind, Yields};
 use super::memory::{REGION, SIZE};
 use super::{NAME, RUN_LIMIT, StepParser};
+use crate::spec::fit::Fit;
 use crate::spec::names::MEMORY_LIMIT;
 use crate::spec::results;
 use crate::spec::syntax::Choice::{Number, Omit, Text};
 use crate::spec::syntax::{Draw, Key, Node, Parsed, Problem, Shape, Table, entries, key, scalar};
-use perfspec_workloads::code::{self, Function, REGISTERS};
-use perfspec_workloads::script::{Action, Argument, BASE_PAGE, FunctionRun, Until};
-use std::sync::LazyLock;
+use perfspec_arch::{Arch, ROLES, VALUE_REGISTERS};
+use perfspec_workloads::code::{self, Function};
+use perfspec_workloads::script::{Action, Argument, FunctionRun, Until};
 
 /// How many iterations `spin` and `chase` run between two checks of the clock. Each batch takes 100 microseconds or
 /// more.
 const SPIN_BATCH: u64 = 1 << 18;
 const CHASE_BATCH: u64 = 1 << 14;
-
-/// The x86-64 system call numbers. Workloads run only on x86-64, so these apply wherever the spec is loaded.
-static SYSCALLS: LazyLock<Vec<(&str, i64)>> =
-    LazyLock::new(|| syscalls::x86_64::Sysno::iter().map(|call| (call.name(), call.id().into())).collect());
 
 /// The system calls that read or change only the calling task, and take no pointer.
 const CALLS_ON_ITSELF: &[&str] = &["umask", "getpid", "getppid", "gettid", "getuid", "getgid", "sched_yield"];
@@ -36,7 +33,7 @@ const IN: Key =
 const REGS: Key = key(
     "regs",
     Shape::Named(&Shape::Number),
-    "The values that the registers bx, cx and r8 to r15 hold while the function runs, such as `{ bx: 7 }`. Default: 0.",
+    "The values that the registers `val0` to `val9` hold while the function runs, such as `{ val0: 7 }`. Default: 0.",
 );
 const STACK: Key = key(
     "stack",
@@ -59,6 +56,8 @@ const ACCESS: &[Key] =
         TIMES,
         key("stride", Shape::Number, "The distance in bytes from one access to the next. Default: 0.")
             .drawn(Draw::NEVER),
+        key("tag", Shape::Number, "The top byte of each address, which only AArch64 ignores. Default: 0.")
+            .drawn(Draw::NEVER),
         DEPTH,
         IN,
         REGS,
@@ -69,10 +68,10 @@ pub(super) const STEPS: &[StepKind] = &[TOUCH, LOAD, STORE, CALL, SPIN, CHASE, Z
 
 pub(crate) const TOUCH: StepKind = StepKind {
     name: "touch",
-    about: "Writes one byte to every 4K page of a region, so that each untouched page faults once.",
+    about: "Writes one byte to every base page of a region, so that each untouched page faults once.",
     keys: &[
         REGION,
-        SIZE.drawn(Draw::OneOf(&[Text("4K"), Text("8K"), Text("12K"), Text("20K")])),
+        SIZE.drawn(Draw::OneOf(&[Text("1 page"), Text("2 pages"), Text("3 pages"), Text("5 pages")])),
         DEPTH,
         IN,
         REGS,
@@ -80,12 +79,8 @@ pub(crate) const TOUCH: StepKind = StepKind {
     ],
     parse: |parser, table| {
         let (run, span) = (parser.run(table, Function::TOUCH), parser.span(table)?);
-        Some(Action::Run(FunctionRun {
-            address: span.start,
-            count: span.len.div_ceil(BASE_PAGE),
-            stride: BASE_PAGE,
-            ..run
-        }))
+        let page = parser.fit.target.page();
+        Some(Action::Run(FunctionRun { address: span.start, count: span.len.div_ceil(page), stride: page, ..run }))
     },
     explore: Explore::InAnyTask,
     ..CONFINED
@@ -200,8 +195,10 @@ pub(crate) const SYSCALL: StepKind = StepKind {
         if arguments.len() > 6 {
             table.refuse("args", "a system call takes at most six arguments");
         }
-        let number = table.need("call", |node| scalar::word_or_number(node, "system call", "sys_", &SYSCALLS))?;
-        if forks_on_same_stack(number, &arguments) && table.value("fails").is_none() {
+        let number = table.need("call", |node| parser.fit.syscall(node))?;
+        if forks_on_same_stack(parser.fit.target.facts().syscall_name(number), &arguments)
+            && table.value("fails").is_none()
+        {
             table.refuse(
                 "call",
                 "the child of this call would run the same steps on its parent's stack; use a `fork` step, or call it from a C program",
@@ -215,10 +212,10 @@ pub(crate) const SYSCALL: StepKind = StepKind {
 };
 
 /// A task's stack is shared memory, so a fork does not copy it.
-fn forks_on_same_stack(number: i64, arguments: &[Argument]) -> bool {
-    match SYSCALLS.iter().find(|(_, known)| *known == number) {
-        Some(("fork" | "vfork", _)) => true,
-        Some(("clone", _)) => matches!(arguments.get(1), None | Some(Argument::Number(0))),
+fn forks_on_same_stack(call: Option<&str>, arguments: &[Argument]) -> bool {
+    match call {
+        Some("fork" | "vfork") => true,
+        Some("clone") => matches!(arguments.get(1), None | Some(Argument::Number(0))),
         _ => false,
     }
 }
@@ -243,7 +240,11 @@ fn access(parser: &StepParser<'_>, table: &Table<'_>, function: Function) -> Opt
             "the last access would be past the end of the region; lower `times` or `stride`, or map more",
         );
     }
-    Some(Action::Run(FunctionRun { address: span.start, count, stride, width, ..run }))
+    let tag = table.get("tag", |node| {
+        parser.fit.narrow(node, "tag", |facts| facts.ignores_top_byte)?;
+        scalar::within(0..=255)(node)
+    });
+    Some(Action::Run(FunctionRun { address: span.start | tag.unwrap_or(0) << 56, count, stride, width, ..run }))
 }
 
 fn looped(table: &Table<'_>, run: FunctionRun, batch: u64) -> Option<Action> {
@@ -260,11 +261,13 @@ fn looped(table: &Table<'_>, run: FunctionRun, batch: u64) -> Option<Action> {
     Some(Action::Run(FunctionRun { count: table.get("loops", scalar::unsigned)?, ..run }))
 }
 
-fn registers(node: &Node) -> Parsed<[u64; REGISTERS.len()]> {
-    let mut values = [0; REGISTERS.len()];
+fn registers(node: &Node, fit: &Fit) -> Parsed<[u64; VALUE_REGISTERS]> {
+    let mut values = [0; VALUE_REGISTERS];
     for (name, key, value) in entries(node)? {
-        let index = REGISTERS.iter().position(|known| known.eq_ignore_ascii_case(&name));
-        values[index.ok_or_else(|| Problem::unknown(key, "register", &name, REGISTERS))?] = scalar::bits(value)?;
+        let role = fit.register(key, &name)?.and_then(|own| Arch::RECORDED.iter().find_map(|arch| arch.role_of(own)));
+        let own = &fit.target.facts().roles[..VALUE_REGISTERS];
+        let unknown = || Problem::unknown(key, "register", &name, ROLES[..VALUE_REGISTERS].iter().chain(own).copied());
+        *role.and_then(|role| values.get_mut(role)).ok_or_else(unknown)? = scalar::bits(value)?;
     }
     Ok(values)
 }
@@ -293,7 +296,7 @@ impl StepParser<'_> {
             stride: 0,
             width: 1,
             depth: depth(table),
-            registers: table.get("regs", registers).unwrap_or_default(),
+            registers: table.get("regs", |node| registers(node, self.fit)).unwrap_or_default(),
             stack: std::array::from_fn(|index| words[index]),
             until: Until::Calls(1),
         }

@@ -8,7 +8,7 @@ use crate::spec::syntax::Choice::{Number, Omit, Text};
 use crate::spec::syntax::{Choice, Draw, Key, Kind, Shape, Table, key, scalar};
 use crate::spec::tool::Prompt;
 use perfspec_workloads::ioctl;
-use perfspec_workloads::script::{Action, Argument, BASE_PAGE};
+use perfspec_workloads::script::{Action, Argument};
 
 /// The largest buffer that a `read` step may ask for. The kernel limits a group's read to 16K.
 const READ_LIMIT: u64 = 64 << 10;
@@ -326,7 +326,7 @@ pub(crate) const MAP_RING: StepKind = StepKind {
         key("pages", Shape::Number, "The length of the mapping in pages, including the control page.")
             .drawn(Draw::OneOf(&[Number(1), Number(2), Number(3), Number(4), Number(9)])),
         key("offset", Shape::Number, "The offset to pass to mmap, in bytes. Default: 0.")
-            .drawn(Draw::Weighted(&[(3, Omit), (1, Number(4096))])),
+            .drawn(Draw::Weighted(&[(3, Omit), (1, Text("1 page"))])),
         PROT,
         key("shared", Shape::Flag, "With `false`, maps with MAP_PRIVATE instead of MAP_SHARED. Default: `true`."),
         key(
@@ -337,15 +337,16 @@ pub(crate) const MAP_RING: StepKind = StepKind {
         .drawn(Draw::NEVER),
     ],
     parse: |parser, table| {
-        let pages = || scalar::within(0..=1 << 30);
+        let pages = || scalar::pages_within(0..=1 << 30);
+        let page = parser.fit.target.page();
         let (event, len) = (parser.event(table), table.need("pages", pages()));
         Some(Action::TryRing {
             offset: table.get("offset", scalar::unsigned).unwrap_or(0),
             prot: table.get("prot", prot).unwrap_or(libc::PROT_READ | libc::PROT_WRITE),
             flags: if table.get("shared", scalar::flag).unwrap_or(true) { libc::MAP_SHARED } else { libc::MAP_PRIVATE },
-            unmap: table.get("unmap", pages()).unwrap_or(0) * BASE_PAGE,
+            unmap: table.get("unmap", pages()).unwrap_or(0) * page,
             event: event?,
-            len: len? * BASE_PAGE,
+            len: len? * page,
         })
     },
     explore: Explore::InAnyTask,

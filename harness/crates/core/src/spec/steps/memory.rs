@@ -3,10 +3,11 @@
 use super::StepParser;
 use super::kind::{CONFINED, CallRole, Explore, StepKind};
 use crate::needs::Capability;
+use crate::number::size;
 use crate::spec::names::{FileSpec, MEMORY_LIMIT, RegionSpec, SegmentSpec, Storage, SymbolSpec};
 use crate::spec::syntax::Choice::Text;
 use crate::spec::syntax::{Draw, Key, Node, Parsed, ProblemKind, Shape, Table, key, scalar};
-use perfspec_workloads::script::{Action, BASE_PAGE, HUGE_PAGE, Map, Pages, Span};
+use perfspec_workloads::script::{Action, Map, Pages, Span};
 
 /// The limit for all scratch files together. The harness writes out every byte of them.
 const FILE_LIMIT: u64 = 1 << 30;
@@ -35,7 +36,7 @@ const ADVICE: &[(&str, i32)] = &[
 ];
 
 pub(super) const REGION: Key =
-    key("region", Shape::Text, "The name of a region, with an optional offset, such as heap or heap+8K.")
+    key("region", Shape::Text, "The name of a region, with an optional offset, such as heap or heap+2 pages.")
         .drawn(Draw::Address);
 pub(super) const SIZE: Key =
     key("size", Shape::Number, "The number of bytes to act on. Default: up to the end of the region.");
@@ -49,11 +50,20 @@ pub(crate) const MAP: StepKind = StepKind {
     call: CallRole::Support,
     keys: &[
         key("name", Shape::Text, "The name by which other steps, expectations and transcripts refer to the region."),
-        key("size", Shape::Number, "The size of the region, which is rounded up to whole pages."),
+        key(
+            "size",
+            Shape::Number,
+            "The size of the region, such as `4 pages`, `1 huge` or `16K`. It is rounded up to whole pages.",
+        ),
         key(
             "pages",
             Shape::Words(|| scalar::names(PAGES)),
-            "The kind of pages. `base` gives 4K pages, `thp` and `hugetlb` give 2M pages, and `any` lets the kernel choose. Default: `base`.",
+            "The kind of pages. `base` gives base pages, `thp` and `hugetlb` give huge pages, and `any` lets the kernel choose. Default: `base`.",
+        ),
+        key(
+            "page_size",
+            Shape::Number,
+            "With `pages: hugetlb`, the size of each page, such as 64K. Default: `1 huge`.",
         ),
         key(
             "prot",
@@ -81,7 +91,7 @@ pub(crate) const MAP: StepKind = StepKind {
         key(
             "event",
             Shape::Text,
-            "An open event whose ring buffer to map, with MAP_SHARED. If the harness has mapped the ring too, `size` must be the size of the event's `ring` plus 4K for the control page.",
+            "An open event whose ring buffer to map, with MAP_SHARED. If the harness has mapped the ring too, `size` must be the size of the event's `ring` plus one page for the control page.",
         ),
         key("offset", Shape::Number, "The offset in the file or ring buffer at which the mapping starts. Default: 0."),
         key(
@@ -92,7 +102,7 @@ pub(crate) const MAP: StepKind = StepKind {
         key(
             "symbols",
             Shape::Any,
-            "Gives the region symbols: `true` for the names of the built-in functions, or a mapping from names to places. A scratch file then becomes an ELF file, so `offset` must be at least 4K.",
+            "Gives the region symbols: `true` for the names of the built-in functions, or a mapping from names to places. A scratch file then becomes an ELF file, so `offset` must be at least one page.",
         ),
         key(
             "linked_at",
@@ -129,7 +139,7 @@ pub(crate) const ADVISE: StepKind = StepKind {
         REGION,
         key("advice", Shape::Words(|| scalar::names(ADVICE)), "The advice to give, by name or by number.")
             .drawn(Draw::Weighted(&[(2, Text("dontneed")), (1, Text("populate_read")), (1, Text("populate_write"))])),
-        SIZE.drawn(Draw::OneOf(&[Text("4K"), Text("8K")])),
+        SIZE.drawn(Draw::OneOf(&[Text("1 page"), Text("2 pages")])),
     ],
     parse: |parser, table| {
         let span = parser.reshape(table);
@@ -182,10 +192,13 @@ fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     }
     let usual = if event.is_some() { Pages::Any } else { Pages::Base };
     let pages = table.get("pages", |node| scalar::word(node, "kind of page", "", PAGES)).unwrap_or(usual);
-    let page = if matches!(pages, Pages::Transparent | Pages::Hugetlb) { HUGE_PAGE } else { BASE_PAGE };
-    let size = table.need("size", scalar::within(1..=MEMORY_LIMIT));
-    if size.is_some_and(|size| page == HUGE_PAGE && !size.is_multiple_of(page)) {
-        table.refuse("size", "a region of huge pages needs a size that is a multiple of 2M");
+    let (target, is_huge) = (parser.fit.target, matches!(pages, Pages::Transparent | Pages::Hugetlb));
+    let page = hugetlb_page(table, pages).unwrap_or(if is_huge { target.huge() } else { target.page() });
+    let multiple = format!("a region of huge pages needs a size that is a multiple of {}", size(page.into()));
+    let (size, unit) =
+        (table.need("size", scalar::within(1..=MEMORY_LIMIT)), table.value("size").and_then(scalar::unit));
+    if size.is_some_and(|size| is_huge && !size.is_multiple_of(page)) {
+        table.refuse("size", multiple);
     }
     let start = table.get("at", |node| parser.names.place(node)).map(|place| place.address);
     let offset = table.get("offset", scalar::within(0..=FILE_LIMIT)).unwrap_or(0);
@@ -195,20 +208,34 @@ fn map(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         }
     }
     // A region with an invalid size is still declared, so that later steps do not report it as unknown.
-    let len = size.map_or(FILE_LIMIT, |size| size.next_multiple_of(BASE_PAGE));
-    let span = Span { start: start.unwrap_or_else(|| parser.names.free_address()), len };
+    let len = size.map_or(FILE_LIMIT, |size| size.next_multiple_of(target.page()));
+    let span = Span { start: start.unwrap_or_else(|| parser.names.free_address(len, page, target)), len };
     let code = table.flag("code");
     let prot =
         table.get("prot", prot).unwrap_or(libc::PROT_READ | if code { libc::PROT_EXEC } else { libc::PROT_WRITE });
     let file = file(parser, table, offset, size.map_or(0, |_| len));
-    if file.is_some() && page == HUGE_PAGE {
+    if file.is_some() && is_huge {
         table.refuse("pages", "a scratch file cannot be mapped with huge pages");
     }
     add_symbols(parser, table, file, Span { start: offset, len }, span.start, code);
-    parser.add_region(table, RegionSpec { name: name?, span, pages, code, event, reshaped: false });
+    parser.add_region(
+        table,
+        RegionSpec { name: name?, span, pages, page_size: page, unit, code, event, reshaped: false },
+    );
     let shared = table.get("shared", scalar::flag).unwrap_or(event.is_some());
     let (locked, populate) = (table.flag("locked"), table.flag("populate"));
-    Some(Action::Map(Map { span, prot, shared, locked, pages, file, event, offset, populate, code }))
+    Some(Action::Map(Map { span, prot, shared, locked, pages, page_size: page, file, event, offset, populate, code }))
+}
+
+fn hugetlb_page(table: &Table<'_>, pages: Pages) -> Option<u64> {
+    let size = table.get("page_size", |node| match scalar::within(2 * node.pages.page()..=MEMORY_LIMIT)(node)? {
+        size if size.is_power_of_two() => Ok(size),
+        _ => Err(scalar::expected(node, "a power of two")),
+    })?;
+    if pages != Pages::Hugetlb {
+        table.refuse("page_size", "`page_size` needs `pages: hugetlb`");
+    }
+    Some(size)
 }
 
 /// Notes the symbols of a region at `address`. `span` is the region's place in its file, if it has a file.
@@ -252,7 +279,7 @@ fn add_symbols(
     {
         table.refuse(
             "symbols",
-            "`symbols` puts an ELF header at offset 0, so code and symbols need an `offset` of at least 4K",
+            "`symbols` puts an ELF header at offset 0, so code and symbols need an `offset` of at least one page",
         );
     }
 }
@@ -293,9 +320,9 @@ fn file(parser: &mut StepParser<'_>, table: &Table<'_>, offset: u64, len: u64) -
 fn remap(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
     let (place, name) = (table.need("region", |node| parser.names.place(node)), table.need("to", scalar::name));
     let (place, name) = (place?, name?);
-    let len =
-        table.get("size", scalar::within(1..=MEMORY_LIMIT)).map_or(place.room, |size| size.next_multiple_of(BASE_PAGE));
-    let to = Span { start: parser.names.free_address(), len };
+    let (size, target) = (table.get("size", scalar::within(1..=MEMORY_LIMIT)), parser.fit.target);
+    let len = size.map_or(place.room, |size| size.next_multiple_of(target.page()));
+    let to = Span { start: parser.names.free_address(len, parser.names.regions[place.region].page_size, target), len };
     let old = &mut parser.names.regions[place.region];
     old.reshaped = true;
     let region = RegionSpec { name, span: to, ..*old };
@@ -306,10 +333,9 @@ fn remap(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
 impl StepParser<'_> {
     fn add_region(&mut self, table: &Table<'_>, region: RegionSpec) {
         match region.pages {
-            Pages::Base => self.needs.push(Capability::BasePages4k),
             Pages::Transparent => self.needs.push(Capability::Thp),
             Pages::Hugetlb => self.needs.push(Capability::Hugetlb),
-            Pages::Any => {}
+            Pages::Base | Pages::Any => {}
         }
         self.names.regions.push(region);
         if self.names.regions.iter().map(|region| region.span.len).sum::<u64>() > MEMORY_LIMIT {

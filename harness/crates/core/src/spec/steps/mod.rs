@@ -18,6 +18,7 @@ pub use kind::{CallRole, Changes, Completes, Explore, FAMILIES, Reach, StepKind,
 pub use signals::{caught_signal, ending_names, endings};
 pub use tasks::{CPU_LIMIT, cgroup_path};
 
+use super::fit::Fit;
 use super::names::{Names, StepSite};
 use super::syntax::{Key, Kind, Node, Problem, ProblemKind, Problems, Shape, Table, entries, key, scalar};
 use crate::needs::Capability;
@@ -49,6 +50,7 @@ pub struct Steps {
 
 pub struct StepParser<'a> {
     names: &'a mut Names,
+    fit: &'a Fit,
     problems: &'a Problems,
     modifications: Vec<Modification>,
     needs: Vec<Capability>,
@@ -75,10 +77,11 @@ struct Task {
     command_ends: Option<perfspec_workloads::OneOf>,
 }
 
-pub fn parse(top: &Table<'_>, names: &mut Names) -> Steps {
+pub fn parse(top: &Table<'_>, names: &mut Names, fit: &Fit) -> Steps {
     names.tasks.insert(MAIN_TASK, "main".to_owned());
     let mut parser = StepParser {
         names,
+        fit,
         problems: top.problems,
         modifications: Vec::new(),
         needs: Vec::new(),
@@ -139,7 +142,7 @@ impl StepParser<'_> {
         let [(name, key, value)] = &written[..] else {
             let place = written.get(1).map_or(node, |(_, key, _)| key);
             let help =
-                "start each step with `- `, and put its options under it, as in `- map: { name: heap, size: 4K }`";
+                "start each step with `- `, and put its options under it, as in `- map: { name: heap, size: 4 pages }`";
             return self.refuse(Problem::new(place, "a step must have exactly one key").help(help));
         };
         let Some(kind) = StepKind::named(name) else {

@@ -125,7 +125,7 @@ pub(crate) const WAIT: StepKind = StepKind {
 
 pub(crate) const PTRACE: StepKind = StepKind {
     name: "ptrace",
-    about: "Stops a child process with ptrace, writes its debug registers, and resumes it. The child gets SIGTRAP when it hits such a breakpoint.",
+    about: "Stops a child process with ptrace, writes its x86 debug registers, and resumes it. The child gets SIGTRAP when it hits such a breakpoint.",
     call: CallRole::UnderTest,
     keys: &[
         CHILD,
@@ -136,7 +136,8 @@ pub(crate) const PTRACE: StepKind = StepKind {
         ),
     ],
     parse: |parser, table| {
-        let write = |(_, register, value)| {
+        let write = |(name, register, value): (String, _, _)| {
+            parser.fit.narrow(register, &name, |facts| facts.breakpoints.debug_registers.is_some())?;
             Ok((scalar::word(register, "debug register", "", DEBUG_REGISTERS)?, parser.argument(value)?))
         };
         let values = table.need("set", |node| entries(node)?.into_iter().map(write).collect());

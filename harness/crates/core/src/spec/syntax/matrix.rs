@@ -1,6 +1,7 @@
-//! Expands `matrix` into one document for each combination of its values.
+//! Expands `matrix` into one document for each combination of its values, and fills in those of `per_arch`.
 
-use super::{Kind, Node, Parsed, Problem, Problems, entries, merged, scalar};
+use super::{Kind, Node, Parsed, Problem, Problems, entries, items, merged, scalar};
+use perfspec_arch::Arch;
 use std::cell::Cell;
 
 pub const CASE_LIMIT: usize = 1024;
@@ -20,22 +21,31 @@ struct Axis {
     used: Cell<bool>,
 }
 
-pub fn expand(mut body: Node, problems: &Problems) -> Vec<Combination> {
+/// The variable that has the values under `per_arch`. It is no part of a case's name.
+const ARCH: &str = "arch";
+
+pub fn expand(mut body: Node, arch: Arch, problems: &Problems) -> Vec<Combination> {
     let Kind::Map(top) = &mut body.kind else {
         return vec![Combination { labels: Vec::new(), document: body }];
     };
-    let matrices = top.extract_if(.., |(key, _)| key.as_str() == Some("matrix")).collect();
+    let matrices = top.extract_if(.., |(key, _)| matches!(key.as_str(), Some("matrix" | "per_arch"))).collect();
     let matrices = merged(body.with(Kind::Map(matrices)), problems);
-    let matrix = entries(&matrices).unwrap_or_default().pop();
-    let axis_names = matrix.as_ref().and_then(|(.., matrix)| entries(matrix).ok()).unwrap_or_default();
-    let axis_names: Vec<&str> = axis_names.iter().map(|(name, ..)| name.as_str()).collect();
+    let (matrix, per_arch) = (matrices.entry("matrix"), matrices.entry("per_arch"));
+    let axis_names = matrix.and_then(|(_, matrix)| entries(matrix).ok()).unwrap_or_default();
+    let mut axis_names: Vec<&str> = axis_names.iter().map(|(name, ..)| name.as_str()).collect();
+    if let Some((key, _)) = per_arch.filter(|_| axis_names.contains(&ARCH)) {
+        problems.add(Problem::conflict(key, "`per_arch` gives the variable `$arch`, so rename the one in the matrix"));
+    }
+    axis_names.extend(per_arch.map(|_| ARCH));
     for (_, judged) in ["expect", "known_bug", "snapshot"].into_iter().filter_map(|name| body.entry(name)) {
         refuse_unknown_references(judged, &axis_names, problems);
     }
-    let Some((_, key, matrix)) = matrix else {
+    let Some((key, _)) = matrix.or(per_arch) else {
         return vec![Combination { labels: Vec::new(), document: merged(body, problems) }];
     };
-    let Some(axes) = problems.keep(axes(matrix)) else { return Vec::new() };
+    let axes = problems.keep(matrix.map_or(Ok(Vec::new()), |(_, matrix)| axes(matrix)));
+    let of_arch = problems.keep(per_arch.map(|(key, values)| axis_of_arch(key, values, arch)).transpose());
+    let Some((axes, of_arch)) = axes.zip(of_arch) else { return Vec::new() };
 
     let cases = axes.iter().fold(1usize, |cases, axis| cases.saturating_mul(axis.values.len()));
     if cases > CASE_LIMIT {
@@ -45,18 +55,20 @@ pub fn expand(mut body: Node, problems: &Problems) -> Vec<Combination> {
     let budget = Cell::new(NODE_LIMIT);
     let combinations = (0..cases).map(|case| {
         let mut stride = cases;
-        let chosen: Vec<_> = (axes.iter())
+        let mut chosen: Vec<_> = (axes.iter())
             .map(|axis| {
                 stride /= axis.values.len();
                 (axis, &axis.values[case / stride % axis.values.len()])
             })
             .collect();
         let labels = chosen.iter().map(|(axis, (label, _))| format!("{}={label}", axis.name)).collect();
-        let document = Substitution { chosen: &chosen, budget: &budget }.apply(&body)?;
-        Ok(Combination { labels, document: merged(document, problems) })
+        chosen.extend(of_arch.iter().map(|axis| (axis, &axis.values[0])));
+        let mut document = merged(Substitution { chosen: &chosen, budget: &budget }.apply(&body)?, problems);
+        of_arch.iter().for_each(|axis| require(&mut document, axis.key.with_text(&axis.values[0].0)));
+        Ok(Combination { labels, document })
     });
     let Some(combinations) = problems.keep(combinations.collect::<Parsed<_>>()) else { return Vec::new() };
-    for axis in axes.iter().filter(|axis| !axis.used.get()) {
+    for axis in axes.iter().chain(&of_arch).filter(|axis| !axis.used.get()) {
         problems
             .add(Problem::new(&axis.key, format!("nothing uses `${}`, so its cases would all be the same", axis.name)));
     }
@@ -115,6 +127,29 @@ fn axes(matrix: &Node) -> Parsed<Vec<Axis>> {
         Ok(Axis { key: key.clone(), name, values: labelled, used: Cell::new(false) })
     };
     entries(matrix)?.into_iter().map(axis).collect()
+}
+
+/// Chooses the values for this architecture. If the spec has none for it, the case is for the first one that it names.
+fn axis_of_arch(key: &Node, per_arch: &Node, arch: Arch) -> Parsed<Axis> {
+    let known = Vec::from_iter(Arch::RECORDED.into_iter().filter_map(|arch| Some((arch.facts()?.name, arch))));
+    let parse =
+        |(_, name, value): (String, &Node, &Node)| Ok((scalar::word(name, "architecture", "", &known)?, value.clone()));
+    let mut all = entries(per_arch)?.into_iter().map(parse).collect::<Parsed<Vec<_>>>()?;
+    all.sort_by_key(|(own, _)| *own != arch);
+    let first = all.into_iter().next().and_then(|(own, value)| Some((own.facts()?.name.to_owned(), value)));
+    let first = first.ok_or_else(|| scalar::expected(per_arch, "a value for at least one architecture"))?;
+    Ok(Axis { key: key.clone(), name: ARCH.to_owned(), values: vec![first], used: Cell::new(false) })
+}
+
+/// Adds a capability to the document's `requires`.
+fn require(document: &mut Node, capability: Node) {
+    let written = document.entry("requires").map(|(_, list)| items(list).to_vec()).unwrap_or_default();
+    let (key, list) =
+        (capability.with_text("requires"), capability.with(Kind::List([written, vec![capability.clone()]].concat())));
+    if let Kind::Map(top) = &mut document.kind {
+        top.retain(|(known, _)| *known != key);
+        top.push((key, list));
+    }
 }
 
 fn label(value: &Node) -> Parsed<String> {

@@ -1,6 +1,7 @@
 //! Parses single values, in all the spellings that people commonly use.
 
 use super::{Kind, Node, Parsed, Problem, items};
+use crate::number::{SIZES, TIMES, Unit, parse_number, parse_size};
 use nix::errno::Errno;
 use perfspec_records::abi::bits::BitSet;
 use perfspec_workloads::OneOf;
@@ -48,51 +49,35 @@ pub fn flag(node: &Node) -> Parsed<bool> {
     }
 }
 
-const SIZES: [(&str, u32); 4] = [("k", 10), ("m", 20), ("g", 30), ("t", 40)];
-const TIMES: [(&str, u64); 6] =
-    [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
-
-/// Parses `16384`, `16_384`, `0x4000`, `16K`, `16 KiB` or `-1`. A time such as `2ms` is converted to nanoseconds.
-pub fn parse_number(text: &str) -> Option<i128> {
-    let text = text.trim();
-    let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
-    if !text.starts_with(|symbol: char| symbol.is_ascii_digit()) {
-        return None;
-    }
-    let text = text.to_lowercase().replace('_', "");
-    let radix =
-        [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find(|(prefix, _)| text.len() > 2 && text.starts_with(prefix));
-    let magnitude = match radix {
-        Some((_, radix)) => u64::from_str_radix(&text[2..], radix).ok()?,
-        None => {
-            let (digits, unit) =
-                text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
-            scaled(digits, unit_scale(unit.trim())?)?
-        }
-    };
-    Some(sign * i128::from(magnitude))
-}
-
-fn unit_scale(unit: &str) -> Option<u64> {
-    let size = SIZES.iter().find(|(letter, _)| matches!(unit.strip_prefix(letter), Some("" | "ib")));
-    let time = TIMES.iter().find(|(name, _)| *name == unit).map(|&(_, scale)| scale);
-    size.map(|(_, shift)| 1 << shift).or(time).or(matches!(unit, "" | "b").then_some(1))
-}
-
-/// Multiplies a number by its unit. A fraction is accepted only with a unit, and only if the result is a whole number.
-fn scaled(digits: &str, scale: u64) -> Option<u64> {
-    let Some((whole, fraction)) = digits.split_once('.') else { return digits.parse::<u64>().ok()?.checked_mul(scale) };
-    let divisor = 10u128.checked_pow(fraction.len() as u32).filter(|_| scale > 1 && !fraction.is_empty())?;
-    let product = format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(scale.into())?;
-    product.is_multiple_of(divisor).then(|| u64::try_from(product / divisor).ok())?
-}
-
 /// Returns the number that a value spells, if it spells one.
 fn as_integer(node: &Node) -> Option<i128> {
     match &node.kind {
         Kind::Integer(number) => Some(*number).filter(|number| number.unsigned_abs() <= u64::MAX.into()),
-        Kind::Text(text) => parse_number(text),
+        Kind::Text(text) => parse_number(text).or_else(|| Unit::used_in(text).and(parse_size(text, node.pages))),
         _ => None,
+    }
+}
+
+/// Returns the largest of the units `page` and `huge` that a value uses.
+pub fn unit(node: &Node) -> Option<Unit> {
+    Unit::used_in(node.as_str()?)
+}
+
+/// Parses a number of pages. `4` and `4 pages` mean the same.
+pub fn pages_within(range: RangeInclusive<u64>) -> impl Fn(&Node) -> Parsed<u64> {
+    move |node| match unit(node) {
+        Some(_) => size_in_pages(range.clone())(node),
+        None => within(range.clone())(node),
+    }
+}
+
+/// Parses a size that must be a whole number of pages, and returns that number.
+pub fn size_in_pages(range: RangeInclusive<u64>) -> impl Fn(&Node) -> Parsed<u64> {
+    move |node| {
+        let page = node.pages.page();
+        let bytes = within(range.start() * page..=range.end() * page)(node)?;
+        let whole = bytes.is_multiple_of(page).then_some(bytes / page);
+        whole.ok_or_else(|| expected(node, &format!("a multiple of the page size, which is {}K", page >> 10)))
     }
 }
 
@@ -104,7 +89,9 @@ pub fn integer(node: &Node) -> Parsed<i128> {
             Some(_) => {
                 problem.label("this unit could mean powers of 1000 or of 1024; write K, M or G, or KiB, MiB or GiB")
             }
-            None => problem.help("numbers are written as 16384, 16_384, 0x4000, 16K or 16 KiB"),
+            None => {
+                problem.help("numbers are written as 16384, 16_384, 0x4000, 16K, 16 KiB, 4 pages, 1 huge or 1 page - 8")
+            }
         }
     })
 }
@@ -247,27 +234,4 @@ pub fn name(node: &Node) -> Parsed<String> {
     }
     Err(expected(node, "a name")
         .help("a name starts with a letter, and has up to 255 bytes of letters, digits, `_` and `-`"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_number;
-
-    #[test]
-    fn one_size_has_many_spellings() {
-        for text in ["16384", "16_384", "0x4000", "0X4000", "16K", "16k", "16 KiB", "16kib", " 16384 B ", "+16K"] {
-            assert_eq!(parse_number(text), Some(16384), "{text}");
-        }
-        assert_eq!(parse_number("1.5M"), Some(3 << 19));
-        assert_eq!(parse_number("0.5 ms"), Some(500_000));
-        assert_eq!(parse_number("-1"), Some(-1));
-    }
-
-    #[test]
-    fn ambiguous_and_malformed_numbers_are_refused() {
-        for text in ["16KB", "1.234", "16,384", "1.0001K", "K", "", "0x", "1e3", "18446744073709551616", "99999999999T"]
-        {
-            assert_eq!(parse_number(text), None, "{text}");
-        }
-    }
 }

@@ -4,6 +4,7 @@ mod words;
 
 pub use words::{Piece, Placeholder, Word};
 
+use super::fit::Fit;
 use super::names::{CommandSpec, Names};
 use super::steps::{command, endings};
 use super::syntax::{Key, Kind, Node, Parsed, Problem, Problems, Shape, Table, entries, items, key, scalar};
@@ -126,7 +127,7 @@ impl ToolCommand {
     }
 }
 
-pub(super) fn parse(top: &Table<'_>, names: &Names) -> Option<ToolSpec> {
+pub(super) fn parse(top: &Table<'_>, names: &Names, fit: &Fit) -> Option<ToolSpec> {
     let problems = top.problems;
     let Some(node) = top.value(RECORDER) else {
         for key in [INJECT, READERS].into_iter().filter(|key| top.value(key).is_some()) {
@@ -136,7 +137,7 @@ pub(super) fn parse(top: &Table<'_>, names: &Names) -> Option<ToolSpec> {
     };
     let table = Table::short(node, RECORDER_KEYS, "`recorder`", problems);
     let later = |name: &str, node: &Node| {
-        tool_command(name, &Table::short(node, COMMAND_KEYS, format!("`{name}`"), problems), names, problems)
+        tool_command(name, &Table::short(node, COMMAND_KEYS, format!("`{name}`"), problems), names, fit, problems)
     };
     let written = top.get(READERS, entries).unwrap_or_default();
     if written.len() > READER_LIMIT {
@@ -155,7 +156,7 @@ pub(super) fn parse(top: &Table<'_>, names: &Names) -> Option<ToolSpec> {
     let (inject, readers) =
         (top.value(INJECT).and_then(|node| later(INJECT, node)), written.iter().map(reader).collect::<Vec<_>>());
     Some(ToolSpec {
-        recorder: tool_command(RECORDER, &table, names, problems)?,
+        recorder: tool_command(RECORDER, &table, names, fit, problems)?,
         inject,
         readers: readers.into_iter().collect::<Option<_>>()?,
         output: table.get("output", scalar::text).unwrap_or_else(|| DATA_FILE.to_owned()),
@@ -164,7 +165,7 @@ pub(super) fn parse(top: &Table<'_>, names: &Names) -> Option<ToolSpec> {
     })
 }
 
-fn tool_command(name: &str, table: &Table<'_>, names: &Names, problems: &Problems) -> Option<ToolCommand> {
+fn tool_command(name: &str, table: &Table<'_>, names: &Names, fit: &Fit, problems: &Problems) -> Option<ToolCommand> {
     let line = table.need("run", Ok)?;
     let written = problems.keep(written_words(line))?;
     let program = CommandSpec {
@@ -179,7 +180,8 @@ fn tool_command(name: &str, table: &Table<'_>, names: &Names, problems: &Problem
     let (first, rest) = program.arguments.split_first()?;
     let format = if first == PERF { Format::of_perf(rest) } else { Format::Lines };
     let all = rest.iter().map(String::as_str).chain(format.options().iter().copied());
-    let arguments = all.filter_map(|text| problems.keep(Word::parse(text, line, names, name == RECORDER))).collect();
+    let arguments =
+        all.filter_map(|text| problems.keep(Word::parse(text, line, names, fit, name == RECORDER))).collect();
     Some(ToolCommand { name: name.to_owned(), arguments, ends: table.get("ends", endings), format, program })
 }
 

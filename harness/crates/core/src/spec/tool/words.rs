@@ -1,7 +1,10 @@
-//! The placeholders in a command's arguments, such as `<workload>` or `mem:<heap+8K>:w`.
+//! The placeholders in a command's arguments, such as `<workload>` or `mem:<heap+2 pages>:w`.
 
+use crate::number::parse_size;
+use crate::spec::fit::Fit;
 use crate::spec::names::Names;
 use crate::spec::syntax::{Node, Parsed, Problem, scalar};
+use perfspec_arch::ROLES;
 use perfspec_workloads::code::Function;
 
 /// One argument of a command.
@@ -39,12 +42,17 @@ pub enum Placeholder {
 
 impl Word {
     /// `node` is the command that the word is part of.
-    pub(super) fn parse(text: &str, node: &Node, names: &Names, is_of_recorder: bool) -> Parsed<Word> {
+    pub(super) fn parse(text: &str, node: &Node, names: &Names, fit: &Fit, is_of_recorder: bool) -> Parsed<Word> {
         let (mut pieces, mut rest) = (Vec::new(), text);
         while let Some((before, after)) = rest.split_once('<') {
             let is_name = |(name, _): &(&str, &str)| {
-                name.starts_with(char::is_alphabetic)
-                    && name.chars().all(|symbol| scalar::is_name_symbol(symbol) || symbol == '+')
+                let is_part = |symbol| scalar::is_name_symbol(symbol) || symbol == '+';
+                let has_offset = |(region, offset): (&str, &str)| {
+                    region.chars().all(is_part)
+                        && (parse_size(offset, node.pages).is_some()
+                            || offset.chars().all(|symbol| is_part(symbol) || symbol == '.'))
+                };
+                name.starts_with(char::is_alphabetic) && has_offset(name.split_once('+').unwrap_or((name, "0")))
             };
             pieces.push(Piece::Text(before.to_owned()));
             rest = match after.split_once('>').filter(is_name) {
@@ -54,7 +62,12 @@ impl Word {
                     &after[1..]
                 }
                 Some((name, after)) => {
-                    pieces.push(Piece::Placeholder(placeholder(name, node, names, is_of_recorder)?));
+                    pieces.push(match placeholder(name, node, names, fit, is_of_recorder) {
+                        Err(_) if ROLES.contains(&name) => {
+                            Piece::Text(fit.register(node, name)?.unwrap_or(name).to_owned())
+                        }
+                        found => Piece::Placeholder(found?),
+                    });
                     after
                 }
                 None => {
@@ -69,7 +82,7 @@ impl Word {
     }
 }
 
-fn placeholder(name: &str, node: &Node, names: &Names, is_of_recorder: bool) -> Parsed<Placeholder> {
+fn placeholder(name: &str, node: &Node, names: &Names, fit: &Fit, is_of_recorder: bool) -> Parsed<Placeholder> {
     let mut known = vec![("perf", Placeholder::Perf), ("workload", Placeholder::Workload)];
     known.extend([("input", Placeholder::Input), ("control", Placeholder::Control)]);
     known.extend(names.tasks.iter().map(|task| (task.as_str(), Placeholder::Task(task.clone()))));
@@ -82,8 +95,9 @@ fn placeholder(name: &str, node: &Node, names: &Names, is_of_recorder: bool) -> 
         known.iter().filter(|(own, _)| *own == name).map(|(_, meaning)| meaning.clone()).collect();
     let (region, offset) = name.split_once('+').unwrap_or((name, "0"));
     if names.region_names().any(|known| known == region) {
-        let place = Function::named(offset)
-            .map_or_else(|| name.to_owned(), |function| format!("{region}+{}", function.offset()));
+        let code = fit.label(node, offset)?.or(Function::named(offset).map(|function| (function, 0)));
+        let place =
+            code.map_or_else(|| name.to_owned(), |(function, at)| format!("{region}+{}", function.offset() + at));
         meanings.push(Placeholder::Address(names.place(&node.with_text(&place))?.address));
     }
     meanings.extend(

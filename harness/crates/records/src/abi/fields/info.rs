@@ -1,7 +1,7 @@
 //! The description of one field: its type, its meaning, when it is present, and how it differs between correct runs.
 
 use crate::abi::attr::{self, Attr};
-use crate::abi::{Arch, callchain, data_src};
+use crate::abi::{Arch, callchain, data_src, registers};
 use perf_event_open_sys::bindings::PERF_TYPE_TRACEPOINT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,8 @@ pub enum Role {
     Cgroup,
     Time,
     Size,
+    /// The size of one page, which may be a huge page.
+    PageSize,
     /// An offset in a file, or an address for anonymous memory.
     Offset,
     Prot,
@@ -270,7 +272,7 @@ impl FieldInfo {
             }
             Form::Registers(mask) => {
                 paths.push(format!("{inside}abi"));
-                let registers = archs.iter().flat_map(|arch| arch.sampled_registers(event, mask));
+                let registers = archs.iter().flat_map(|arch| registers::sampled(*arch, event, mask));
                 paths.extend(registers.map(|name| format!("{inside}{name}")));
                 if event.has(attr::SAMPLE_SIMD_REGS_ENABLED) {
                     SIMD.add_paths(&inside, event, archs, paths);
@@ -329,7 +331,7 @@ impl Role {
                 false
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
-            SymbolOffset => false,
+            SymbolOffset | PageSize => false,
             SampleBitName | ReadBitName | CountStatus => true,
             Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }

@@ -249,9 +249,9 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(bit::AUX, &[bytes("aux")], "The latest bytes of the group leader's AUX area")
         .and_up_to(|event, _| event.get(attr::AUX_SAMPLE_SIZE)),
     word(bit::CGROUP, &[number("cgroup").means(Role::Cgroup)], "The id of the task's cgroup").perf("--all-cgroups"),
-    word(bit::DATA_PAGE_SIZE, &[number("data_page_size").means(Role::Size)], "The size of the page at `addr`")
+    word(bit::DATA_PAGE_SIZE, &[number("data_page_size").means(Role::PageSize)], "The size of the page at `addr`")
         .perf("--data-page-size"),
-    word(bit::CODE_PAGE_SIZE, &[number("code_page_size").means(Role::Size)], "The size of the page at `ip`")
+    word(bit::CODE_PAGE_SIZE, &[number("code_page_size").means(Role::PageSize)], "The size of the page at `ip`")
         .batchable()
         .perf("--code-page-size"),
     word(

@@ -8,7 +8,7 @@ use perfspec_records::abi::attr;
 use perfspec_workloads::code::Function;
 use perfspec_workloads::config::Followed;
 use perfspec_workloads::ioctl;
-use perfspec_workloads::script::{Action, Argument, BASE_PAGE, FunctionRun, Span, Step, Until};
+use perfspec_workloads::script::{Action, Argument, FunctionRun, Span, Step, Until};
 
 use super::{Page, Walk, Watched, What, is_slow, region_at, writes};
 
@@ -50,11 +50,11 @@ impl Walk<'_> {
         }
         let (placed, label) = self.placed(run);
         let offsets = || (0..places).map(|index| placed.address + index * run.stride);
-        let mut faults = Vec::new();
+        let (mut faults, size) = (Vec::new(), self.spec.target.page());
         if let (Some(region), Some(state)) = (region, &mut self.state) {
             let needed = if writes(run.function) { Page::Writable } else { Page::Readable };
             for offset in offsets() {
-                for page in offset / BASE_PAGE..=(offset + run.width.max(1) - 1) / BASE_PAGE {
+                for page in offset / size..=(offset + run.width.max(1) - 1) / size {
                     let key = (region.name.clone(), page);
                     if state.pages.get(&key).is_none_or(|&present| present < needed) {
                         state.pages.insert(key, needed);

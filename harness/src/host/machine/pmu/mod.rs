@@ -1,10 +1,20 @@
-//! The PMUs that sysfs lists.
+//! The PMUs that sysfs lists. What is particular to one vendor's PMUs is in that vendor's folder.
+
+pub mod amd;
+pub mod arm;
+pub mod intel;
 
 use super::format::TermFormat;
 use super::{KernelFolder, Machine, number_list, sys};
-use perfspec_records::abi::Attr;
+use perfspec_records::abi::attr::{self, Attr, Field};
 
+const MODES: [Field; 3] = [attr::EXCLUDE_USER, attr::EXCLUDE_KERNEL, attr::EXCLUDE_HV];
 const DEVICES: &str = "sys/bus/event_source/devices";
+
+/// Whether only some PMUs have this term. A missing one makes a case skip, and is not a mistake in the spec.
+pub fn is_optional_term(name: &str) -> bool {
+    [intel::TERMS, amd::TERMS, arm::TERMS].iter().any(|terms| terms.contains(&name))
+}
 
 pub struct Pmu {
     pub name: String,
@@ -12,6 +22,8 @@ pub struct Pmu {
     pub number: u64,
     folder: KernelFolder,
     core: bool,
+    /// Whether this is the PMU of one core type of a hybrid CPU.
+    pub is_of_core_type: bool,
 }
 
 impl Pmu {
@@ -67,9 +79,14 @@ impl Machine {
             let describe = |name: String| {
                 let folder = devices.join(&name);
                 let core = name == "cpu" || folder.has("cpus");
-                Some(Pmu { number: folder.number("type")?, name, folder, core })
+                Some(Pmu { number: folder.number("type")?, name, folder, core, is_of_core_type: false })
             };
-            devices.list("").into_iter().filter_map(describe).collect()
+            let mut all = Vec::from_iter(devices.list("").into_iter().filter_map(describe));
+            let has_several = all.iter().filter(|pmu| pmu.core).count() > 1;
+            for pmu in all.iter_mut().filter(|pmu| pmu.core) {
+                pmu.is_of_core_type = has_several || intel::is_of_core_type(pmu);
+            }
+            all
         })
     }
 
@@ -86,9 +103,8 @@ impl Machine {
         self.pmus().iter().filter(|pmu| pmu.core)
     }
 
-    /// Whether the CPU has a PMU for each core type. An Intel hybrid CPU counts even when one core type is switched
-    /// off.
+    /// Whether the CPU has a PMU for each core type.
     pub fn is_hybrid(&self) -> bool {
-        self.core_pmus().count() > 1 || self.core_pmus().any(|pmu| pmu.name.starts_with("cpu_"))
+        self.core_pmus().any(|pmu| pmu.is_of_core_type)
     }
 }

@@ -1,31 +1,14 @@
 //! Probes for PEBS, and for what its records hold on this generation of CPUs.
 
-use super::capability::State::Absent;
-use super::capability::{Obstacle, Probed};
 use super::generation::{Feature, Generation};
-use super::hardware::{BARE_METAL, cycles, refused, trace};
-use super::{Machine, Pmu, sys};
+use super::pt::trace;
+use crate::host::machine::capability::State::Absent;
+use crate::host::machine::capability::{Obstacle, Probed};
+use crate::host::machine::hardware::{BARE_METAL, cycles, refused};
+use crate::host::machine::{Machine, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr;
-
-impl Machine {
-    /// Reads the highest precise level. The driver reports 0 until the first hardware event is opened after boot, and
-    /// again briefly whenever a hardware event is opened while no other is open. Holding an event open during the read
-    /// avoids both cases.
-    pub fn max_precise(&self, pmu: &Pmu) -> Option<u64> {
-        let _held = sys::open_disabled(&cycles(0), 0, -1, None);
-        pmu.read("caps/max_precise")?.parse().ok()
-    }
-}
-
-pub fn precise(machine: &Machine) -> Probed {
-    if machine.pmu("ibs_op").is_none() {
-        return machine.probe(Capability::Pebs);
-    }
-    // IBS cannot exclude kernel mode.
-    machine.probe(Capability::KernelEvents)
-}
 
 pub fn pebs(machine: &Machine) -> Probed {
     if machine.core_pmus().next().is_some() {
@@ -69,7 +52,7 @@ pub fn pebs_latencies(machine: &Machine) -> Probed {
 pub fn retire_latency(machine: &Machine) -> Probed {
     let why = "PEBS records have no retire latency before Granite Rapids and Meteor Lake";
     generation(machine, |own| own >= Generation::Retirement, why)?;
-    Absent.unless(!machine.processor().is_virtual(), "hypervisors do not expose timed PEBS to guests", BARE_METAL)
+    Absent.unless(!machine.is_virtual(), "hypervisors do not expose timed PEBS to guests", BARE_METAL)
 }
 
 fn generation(machine: &Machine, is_suitable: fn(Generation) -> bool, why: &str) -> Probed {

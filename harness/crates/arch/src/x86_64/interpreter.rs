@@ -1,10 +1,6 @@
-//! Start-up, system calls and the built-in functions on x86-64.
+// Start-up, system calls and the built-in functions on x86-64. The workload's interpreter includes this file.
 
-use super::TaskEntry;
-use crate::linux;
-use crate::protocol::code::{self, Call, SPAWN_TABLE_OFFSET};
 use core::arch::{asm, global_asm, naked_asm};
-use core::mem::offset_of;
 
 /// The flag of `sigaction` that says that the action has a restorer.
 pub const SA_RESTORER: u64 = 0x0400_0000;
@@ -36,41 +32,7 @@ global_asm!(
     start = sym crate::start::start,
 );
 
-global_asm!(
-    include_str!("x86_64.s"),
-    size = const code::FUNCTION_SIZE,
-    end_mark = const code::END_MARK,
-    target = const offset_of!(Call, target),
-    depth = const offset_of!(Call, depth),
-    address = const offset_of!(Call, address),
-    count = const offset_of!(Call, count),
-    stride = const offset_of!(Call, stride),
-    width = const offset_of!(Call, width),
-    stack = const offset_of!(Call, stack),
-    syscall = const offset_of!(Call, syscall),
-    seed = const offset_of!(Call, seed),
-    table = const SPAWN_TABLE_OFFSET,
-    clone = const linux::SYS_clone,
-    clone_vm = const linux::CLONE_VM,
-    mlock = const linux::SYS_mlock,
-    madvise = const linux::SYS_madvise,
-    populate = const linux::MADV_POPULATE_READ,
-);
-
-// SAFETY: x86_64.s defines both symbols, pads them to these sizes, and nothing writes to them.
-unsafe extern "C" {
-    #[link_name = "enter"]
-    safe static FUNCTIONS: [u8; code::SIZE as usize];
-    safe static perfspec_spawn: [u8; SPAWN_TABLE_OFFSET];
-}
-
-pub fn functions() -> &'static [u8] {
-    &FUNCTIONS
-}
-
-pub fn spawn_stub() -> &'static [u8] {
-    &perfspec_spawn
-}
+built_in_functions!(include_str!("functions.s"));
 
 /// Makes a system call, and returns the result or a negated errno.
 ///
@@ -119,6 +81,9 @@ pub fn timestamp() -> u64 {
     unsafe { asm!("lfence", "rdtsc", out("eax") low, out("edx") high, options(nostack)) };
     u64::from(high) << 32 | u64::from(low)
 }
+
+/// Makes code that has just been written ready to run. x86 does that by itself.
+pub fn publish_code(_: &[u8]) {}
 
 /// Calls `enter`, with the call's ten register values also in the XMM registers: `xmm0` holds the first two, and so
 /// on, starting again at `xmm5`, `xmm10` and `xmm15`.

@@ -1,6 +1,6 @@
 //! The features that each Intel PMU is known to have, looked up by the driver's name for the PMU.
 
-use super::{Machine, Pmu};
+use crate::host::machine::{Machine, Pmu};
 
 /// The generations of PEBS, oldest first. Each generation's records contain everything that the previous one's do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,13 +65,13 @@ fn name(pmu: &Pmu) -> String {
 
 impl Machine {
     /// Always returns false in a guest, because a hypervisor may hide any feature.
-    pub(super) fn is_known_to_have(&self, feature: Feature) -> bool {
-        !self.processor().is_virtual() && self.core_pmus().any(|pmu| features(pmu).contains(&feature))
+    pub fn is_known_to_have(&self, feature: Feature) -> bool {
+        !self.is_virtual() && self.core_pmus().any(|pmu| features(pmu).contains(&feature))
     }
 
     /// Whether a bare-metal CPU has one of these flags. If it does, sysfs must list the matching PMU.
-    pub(super) fn cpu_shows_pmu(&self, flags: &[&str]) -> bool {
+    pub fn cpu_shows_pmu(&self, flags: &[&str]) -> bool {
         let processor = self.processor();
-        self.lists_pmus() && !processor.is_virtual() && flags.iter().any(|flag| processor.has_flag(flag))
+        self.lists_pmus() && !self.is_virtual() && flags.iter().any(|flag| processor.has_flag(flag))
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the extra event that some CPUs require before another event in its group.
 
-use super::{LookedUp, MODES};
-use crate::host::machine::Pmu;
+use crate::host::machine::pmu::{MODES, Pmu};
 use perfspec_records::abi::attr::{self, Attr};
 
 /// The event select and unit mask of an Intel config.
@@ -34,8 +33,8 @@ fn code(attr: &Attr) -> (u64, u64) {
 /// Returns the event that must come first in the group, if any. Sapphire Rapids and related cores report a load's data
 /// source only if `mem-loads-aux` comes before it. From Ice Lake on, a big core's topdown metrics are fractions of
 /// `slots`, which must lead them.
-pub fn required(core: &Pmu, resolved: &LookedUp) -> Option<ForcedLeader> {
-    let (kind, event) = code(&resolved.attr);
+pub fn required(core: &Pmu, wanted: &Attr) -> Option<ForcedLeader> {
+    let (kind, event) = code(wanted);
     let is_load = core.alias_event("mem-loads").is_some_and(|loads| code(&loads) == (kind, event));
     let is_metric = kind == core.number && event & !METRIC_NUMBER == METRIC_CODE;
     let (name, leads, refusal) = if is_load {
@@ -47,7 +46,7 @@ pub fn required(core: &Pmu, resolved: &LookedUp) -> Option<ForcedLeader> {
     };
     let mut attr = core.alias_event(name)?;
     for field in MODES {
-        attr.set(field, resolved.attr.get(field));
+        attr.set(field, wanted.get(field));
     }
     Some(ForcedLeader { name: name.to_owned(), attr, leads, refusal })
 }

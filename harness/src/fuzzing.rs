@@ -3,6 +3,7 @@
 use crate::host::machine::Machine;
 use crate::suite::case::Case;
 use nix::sys::memfd::{MFdFlags, memfd_create};
+use perfspec_arch::Target;
 use perfspec_core::journal::Journal;
 use perfspec_core::judge::{RecordedOn, judge};
 use perfspec_core::spec::Spec;
@@ -55,7 +56,8 @@ expect:
 ";
     static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
         let read = |_: &Path| Err(io::ErrorKind::NotFound.into());
-        perfspec_core::spec::load(Path::new("fuzz.yaml"), SPEC.as_bytes(), &read).unwrap_or_else(|why| panic!("{why}"))
+        perfspec_core::spec::load(Path::new("fuzz.yaml"), SPEC.as_bytes(), &read, Target::default())
+            .unwrap_or_else(|why| panic!("{why}"))
     });
     let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
     std::fs::write(&file, bytes).expect("it can be written to");
@@ -136,8 +138,9 @@ pub fn spec(bytes: &[u8]) {
 
 /// Fuzzes with an event in perf's syntax.
 pub fn event(bytes: &[u8]) {
-    if let Ok(Ok(syntax)) = str::from_utf8(bytes).map(perfspec_core::event::parse) {
-        assert!(perfspec_core::event::parse(&syntax.to_string()).is_ok());
+    let parse = |text: &str| perfspec_core::event::parse(text, Target::default());
+    if let Ok(Ok(syntax)) = str::from_utf8(bytes).map(parse) {
+        assert!(parse(&syntax.to_string()).is_ok());
         syntax.base_attr();
     }
 }

@@ -10,13 +10,13 @@ events:
 workload:
   - map: { name: heap, size: 5 pages }
   - $access: { region: heap+1, width: 1 }
-  - $access: { region: heap+0x1ffe, width: 2 }
-  - $access: { region: heap+0x2a53, width: 4 }
-  - $access: { region: heap+0x3fff, width: 1 }
-  - $access: { region: heap+0x4008, width: 8 }
+  - $access: { region: heap+2 pages - 2, width: 2 }
+  - $access: { region: heap+2 pages+0x53, width: 4 }
+  - $access: { region: heap+4 pages - 1, width: 1 }
+  - $access: { region: heap+4 pages+8, width: 8 }
 
 expect:
   - samples: {}
     each: event
     groups: 2
-    sequence: [addr: heap+1, addr: heap+0x1ffe, addr: heap+0x2a53, addr: heap+0x3fff, addr: heap+0x4008]
+    sequence: [addr: heap+1, addr: heap+2 pages - 2, addr: heap+2 pages+0x53, addr: heap+4 pages - 1, addr: heap+4 pages+8]

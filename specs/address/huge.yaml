@@ -5,8 +5,8 @@ events:
 
 workload:
   - map: { name: big, size: 2 huge, pages: thp }
-  - store: { region: big+0x123457, width: 1 }
-  - store: { region: big+0x3fffff, width: 1 }
+  - store: { region: big+11 pages+0x57, width: 1 }
+  - store: { region: big+2 huge - 1, width: 1 }
 
 expect:
-  - { samples: faults, sequence: [addr: big+0x123457, addr: big+0x3fffff] }
+  - { samples: faults, sequence: [addr: big+11 pages+0x57, addr: big+2 huge - 1] }

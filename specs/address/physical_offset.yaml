@@ -13,9 +13,9 @@ workload:
   - map: { name: third, size: 1 page, file: one, prot: r }
   - store: first
   - store: { region: second+0x801, width: 1 }
-  - load: { region: third+0xfff, width: 1 }
+  - load: { region: third+1 page - 1, width: 1 }
 
 expect:
   - { samples: faults, name: all, first: { phys_addr: { all_of: ["> 0", { multiple_of: 1 page }] } } }
   - samples: faults
-    sequence: [phys_addr: present, phys_addr: all.first.phys_addr + 0x801, phys_addr: all.first.phys_addr + 0xfff]
+    sequence: [phys_addr: present, phys_addr: all.first.phys_addr + 0x801, phys_addr: all.first.phys_addr + 1 page - 1]

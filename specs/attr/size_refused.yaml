@@ -5,7 +5,7 @@ hazardous_before: ["3.0"]
 events:
   tiny: { event: dummy:u, size: 1, fails: E2BIG }
   short: { event: dummy:u, size: 63, fails: E2BIG }
-  long: { event: dummy:u, size: 4097, fails: E2BIG }
+  long: { event: dummy:u, size: 1 page + 1, fails: E2BIG }
   unknown_tail: { event: dummy:u, size: 512, bytes: { 256: [1] }, fails: E2BIG }
   last_byte: { event: dummy:u, size: 4096, bytes: { 4095: [1] }, fails: E2BIG }
 

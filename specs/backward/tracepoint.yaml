@@ -2,8 +2,8 @@ about: A backward ring holds a tracepoint sample and a COMM for each rename, or 
 
 matrix:
   ring:
-    roomy: { pages: 8, records: 222 }
-    small: { pages: 1, records: 170 } # 4096 bytes of 24-byte records
+    roomy: { size: 128K, records: 2782 }
+    small: { size: 64K, records: 2730 } # 64K of 24-byte records
 
 events:
   calls:
@@ -11,10 +11,10 @@ events:
     period: 1
     sample: [tid, period]
     track: [comm]
-    ring: { pages: $ring.pages, overwrite: true }
+    ring: { size: $ring.size, overwrite: true }
 
 workload:
-  - repeat: { times: 111, steps: [rename: again] }
+  - repeat: { times: 1391, steps: [rename: again] }
 
 expect:
   - records: calls

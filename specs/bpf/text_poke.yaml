@@ -1,5 +1,6 @@
 about: Setting a kprobe patches the kernel, and each patch is a TEXT_POKE record with the old and the new bytes.
 since: "5.9"
+requires: [x86_64] # no other architecture reports its patches
 alone: true # a second probe in the same place patches nothing
 
 events:

@@ -1,8 +1,11 @@
 about: A breakpoint distinguishes the kernel's writes to user memory from the task's own writes.
 
+per_arch:
+  x86_64: { copies: ">= 1" } # how often a copy to user memory hits one byte depends on the CPU
+  aarch64: { copies: 0 } # the kernel steps past its own hits on a user address, and does not report them
+
 matrix:
-  # How often a copy to user memory hits one byte depends on the CPU.
-  mode: { user: { letter: u, stores: 2, total: 2 }, kernel: { letter: k, stores: 0, total: ">= 1" } }
+  mode: { user: { letter: u, stores: 2, total: 2 }, kernel: { letter: k, stores: 0, total: $arch.copies } }
 
 events:
   watch: "mem:heap/1:w:${mode.letter}"

@@ -2,16 +2,20 @@ about: MODIFY_ATTRIBUTES also validates a disabled attr, and a refusal changes n
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fhwbp%3A+Simplify+the+perf-hwbp+code%2C+fix+documentation"
 
+per_arch:
+  x86_64: { invalid: heap+9/4 } # it is not aligned
+  aarch64: { invalid: heap+8/16 } # it is too long
+
 events:
   running: { event: "mem:heap:w:u", start: open }
   stopped: { event: "mem:alpha:x:u", start: disabled }
 
 workload:
   - map: { name: heap, size: 1 page }
-  - modify: { event: running, to: { event: "mem:heap+9/4:w:u", disabled: true }, fails: EINVAL }
+  - modify: { event: running, to: { event: "mem:${arch.invalid}:w:u", disabled: true }, fails: EINVAL }
   - modify: { event: running, to: { event: "mem:0xfffffdfffffffff8/8:w:u", disabled: true }, fails: EINVAL }
-  - modify: { event: stopped, to: { event: "mem:heap+9/4:w:u", disabled: true }, fails: EINVAL }
-  - modify: { event: stopped, to: "mem:heap+9/4:w:u", fails: EINVAL }
+  - modify: { event: stopped, to: { event: "mem:${arch.invalid}:w:u", disabled: true }, fails: EINVAL }
+  - modify: { event: stopped, to: "mem:${arch.invalid}:w:u", fails: EINVAL }
   - store: { region: heap, times: 2 }
   - call: alpha
   - enable: stopped

@@ -1,5 +1,6 @@
 about: A deferred user callchain comes in a record of its own, tied to its sample by a cookie.
 since: "6.19"
+requires: [deferred_callchains]
 
 # The bits, the record type and the offsets are given as numbers, as they would be for a kernel that is newer than
 # perfspec.

@@ -10,7 +10,7 @@ workload:
   - call: alpha
   - call: { function: beta, times: 2 }
   # Only the sibling's value falls on the inaccessible page.
-  - syscall: { call: read, args: [{ event: leader }, buffer+4080, 24], fails: EFAULT }
+  - syscall: { call: read, args: [{ event: leader }, buffer+1 page - 16, 24], fails: EFAULT }
 
 expect:
   - { counter: leader, is: { values.value: [1, 2] } }

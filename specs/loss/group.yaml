@@ -10,15 +10,15 @@ setup:
   - migrate: 0
 
 definitions:
-  - &member { event: minor-faults:u, period: 1, read: [group, lost, $beside], inherit: $inherit, ring: { pages: 1, drain: manual } }
+  - &member { event: minor-faults:u, period: 1, read: [group, lost, $beside], inherit: $inherit, ring: { size: 64K, drain: manual } }
 
 events:
-  leader: { <<: *member, sample: [ip, tid, addr], target: { task: main, cpus: [0] } } # 127 samples fit in the ring
+  leader: { <<: *member, sample: [ip, tid, addr], target: { task: main, cpus: [0] } } # 2047 samples fit in the ring
   roomy: { <<: *member, sample: [addr], group: leader }
-  tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 102 samples fit in the ring
+  tight: { <<: *member, sample: [ip, tid, addr, cpu], group: leader } # 1638 samples fit in the ring
 
 workload:
-  - map: { name: heap, size: 130 pages }
+  - map: { name: heap, size: 2050 pages }
   - touch: heap
   - thread: { name: child, steps: [yield] }
   - wait: child
@@ -28,6 +28,6 @@ workload:
 expect:
   - reads: {}
     count: 2
-    all: { values: [{ value: 130, lost: 3 }, { value: 130, lost: 0 }, { value: 130, lost: 28 }] }
+    all: { values: [{ value: 2050, lost: 3 }, { value: 2050, lost: 0 }, { value: 2050, lost: 412 }] }
 
 snapshot: none

@@ -17,12 +17,12 @@ events:
     sample_id_all: true
     inherit: true
     target: { task: main, cpus: [0] }
-    ring: { pages: 1, drain: manual }
+    ring: { size: 64K, drain: manual }
 
 workload:
-  - map: { name: heap, size: 135 pages }
-  - touch: { region: heap, size: 129 pages } # 127 samples fit in the ring
-  - $task: { name: child, steps: [touch: heap+130 pages, post: lost, await: drained, store: heap+129 pages] }
+  - map: { name: heap, size: 2055 pages }
+  - touch: { region: heap, size: 2049 pages } # 2047 samples fit in the ring
+  - $task: { name: child, steps: [touch: heap+2050 pages, post: lost, await: drained, store: heap+2049 pages] }
   - await: lost
   - read: { event: faults, name: alive }
   - drain: faults
@@ -30,6 +30,6 @@ workload:
   - wait: child
 
 expect:
-  - { reads: alive, is: { value: 134, lost: 7 } }
+  - { reads: alive, is: { value: 2054, lost: 7 } }
   - { records: LOST, is: { id: faults, lost: 7, sample_id: { tid: child, id: faults } } }
-  - { counter: faults, is: { value: 135, lost: 7 } }
+  - { counter: faults, is: { value: 2055, lost: 7 } }

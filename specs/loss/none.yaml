@@ -5,16 +5,16 @@ definitions:
   - &faults { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost] }
 
 events:
-  overwritten: { <<: *faults, ring: { pages: 1, overwrite: true } }
-  read_only: { <<: *faults, ring: { pages: 1, read_only: true, drain: manual }, may_lose: true } # the writer overtakes the reader
+  overwritten: { <<: *faults, ring: { size: 64K, overwrite: true } }
+  read_only: { <<: *faults, ring: { size: 64K, read_only: true, drain: manual }, may_lose: true } # the writer overtakes the reader
   no_data: { <<: *faults, ring: 0 }
   no_ring: { <<: *faults, ring: none }
-  roomy: { <<: *faults, ring: 2 }
+  roomy: { <<: *faults, ring: { size: 128K } }
 
 workload:
-  - map: { name: heap, size: 150 pages }
+  - map: { name: heap, size: 2070 pages }
   - touch: heap
 
 expect:
-  - { counter: {}, count: 5, all: { value: 150, lost: 0 } }
+  - { counter: {}, count: 5, all: { value: 2070, lost: 0 } }
   - { records: LOST, count: 0 }

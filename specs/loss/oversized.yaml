@@ -2,6 +2,7 @@ about: A sample that is as large as its ring is lost, and one a word smaller is 
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+ring_buffer+perf_output_space%28%29+boundary+calculation"
 since: "6.0"
+requires: [base_pages_4k] # no sample is as large as a ring of 64K
 hazardous_before: ["3.13"]
 
 definitions:

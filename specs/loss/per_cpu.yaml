@@ -12,11 +12,11 @@ events:
     read: [lost]
     sample_id_all: true
     clockid: monotonic
-    ring: { pages: 1, per: cpu, drain: manual }
+    ring: { size: 64K, per: cpu, drain: manual }
 
 workload:
-  - map: { name: first, size: 130 pages } # 127 samples fit in the ring
-  - map: { name: second, size: 134 pages }
+  - map: { name: first, size: 2050 pages } # 2047 samples fit in the ring
+  - map: { name: second, size: 2054 pages }
   - map: { name: after, size: 2 pages }
   - touch: first
   - migrate: 1

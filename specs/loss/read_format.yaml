@@ -5,11 +5,11 @@ matrix:
   beside: [[], [time_enabled, time_running, id]]
 
 events:
-  faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost, $beside], ring: { pages: 1, drain: manual } }
+  faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost, $beside], ring: { size: 64K, drain: manual } }
 
 workload:
-  - map: { name: first, size: 130 pages } # 127 samples fit in the ring
-  - map: { name: second, size: 134 pages }
+  - map: { name: first, size: 2050 pages } # 2047 samples fit in the ring
+  - map: { name: second, size: 2054 pages }
   - read: faults
   - touch: first
   - read: faults
@@ -21,6 +21,6 @@ workload:
 
 expect:
   - reads: faults
-    sequence: [{ value: 0, lost: 0 }, { value: 130, lost: 3 }, { value: 264, lost: 10 }, { value: 0, lost: 10 }]
+    sequence: [{ value: 0, lost: 0 }, { value: 2050, lost: 3 }, { value: 4104, lost: 10 }, { value: 0, lost: 10 }]
 
 snapshot: { reads: faults }

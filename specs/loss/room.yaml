@@ -1,10 +1,10 @@
 about: After a loss, a record is written only if a LOST record and its trailer fit as well.
 
 matrix:
-  # A sample of 4008 bytes leaves 87 bytes free. A LOST and a COMM take 24 bytes each, plus a trailer of 8 or 24 bytes.
+  # A sample that is 88 bytes short of the ring leaves 87 bytes free. A LOST and a COMM take 24 bytes each, plus a trailer of 8 or 24 bytes.
   trailer:
-    fits: { sample: [tid], stack: 3976, records: [{ type: SAMPLE }, { type: LOST, lost: 1 }, { type: COMM }] }
-    too_long: { sample: [tid, cpu, id], stack: 3960, records: [{ type: SAMPLE }] }
+    fits: { sample: [tid], stack: 1 page - 120, records: [{ type: SAMPLE }, { type: LOST, lost: 1 }, { type: COMM }] }
+    too_long: { sample: [tid, cpu, id], stack: 1 page - 136, records: [{ type: SAMPLE }] }
 
 events:
   faults:

@@ -8,11 +8,11 @@ definitions:
   - &calls { period: 1, sample: [identifier, ip, period], read: [lost], sample_id_all: true }
 
 events:
-  owner: { <<: *calls, event: mem:alpha:x:u, ring: { pages: 1, drain: manual } }
+  owner: { <<: *calls, event: mem:alpha:x:u, ring: { size: 64K, drain: manual } }
   guest: { <<: *calls, event: mem:beta:x:u, ring: { with: owner } }
 
 workload:
-  - call: { function: alpha, times: 130 } # 127 samples fit in the ring
+  - call: { function: alpha, times: 2050 } # 2047 samples fit in the ring
   - call: { function: beta, times: 5 }
   - drain: owner
   - call: $next.function

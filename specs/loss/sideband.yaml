@@ -12,10 +12,10 @@ events:
     read: [lost]
     inherit: true
     target: { task: main, cpus: [0] }
-    ring: { pages: 1, drain: manual }
+    ring: { size: 64K, drain: manual }
 
 workload:
-  - repeat: { times: 173, steps: [rename: filler] } # 170 records fit in the ring
+  - repeat: { times: 2733, steps: [rename: filler] } # 2730 records fit in the ring
   - map: { name: heap, size: 1 page }
   - thread: { name: child, steps: [yield] }
   - wait: child
@@ -25,7 +25,7 @@ workload:
 expect:
   - records: side
     sequence:
-      - { comm: filler, times: 170 }
+      - { comm: filler, times: 2730 }
       - { type: LOST, id: side, lost: 6 } # three COMMs, the MMAP, the FORK and the EXIT
       - { comm: after }
   - { counter: side, is: { lost: 6 } }

@@ -2,10 +2,10 @@ about: Loss that is not yet reported survives every control call, in the read fo
 since: "6.0"
 
 events:
-  faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost], ring: { pages: 1, drain: manual } }
+  faults: { event: minor-faults:u, period: 1, sample: [ip, tid, addr], read: [lost], ring: { size: 64K, drain: manual } }
 
 workload:
-  - map: { name: heap, size: 130 pages } # 127 samples fit in the ring
+  - map: { name: heap, size: 2050 pages } # 2047 samples fit in the ring
   - map: { name: last, size: 1 page }
   - touch: heap
   - disable: faults

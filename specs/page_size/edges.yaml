@@ -9,16 +9,16 @@ setup:
   - map: { name: small, size: 2 pages, at: big+1 huge, populate: true }
 
 events:
-  big_middle: { <<: *store, event: mem:big+0x101001/1:w:u }
-  big_last: { <<: *store, event: mem:big+0x1fffff/1:w:u }
+  big_middle: { <<: *store, event: mem:big+257 pages+1/1:w:u }
+  big_last: { <<: *store, event: mem:big+1 huge - 1/1:w:u }
   small_first: { <<: *store, event: mem:small/1:w:u }
-  small_last: { <<: *store, event: mem:small+0xfff/1:w:u }
+  small_last: { <<: *store, event: mem:small+1 page - 1/1:w:u }
 
 workload:
-  - store: { region: big+0x101001, width: 1 }
-  - store: { region: big+0x1fffff, width: 1 }
+  - store: { region: big+257 pages+1, width: 1 }
+  - store: { region: big+1 huge - 1, width: 1 }
   - store: { region: small, width: 1 }
-  - store: { region: small+0xfff, width: 1 }
+  - store: { region: small+1 page - 1, width: 1 }
 
 expect:
   - { samples: { event: [big_middle, big_last] }, count: 2, all: { data_page_size: 1 huge } }

@@ -1,5 +1,7 @@
 about: A sample of a kernel thread reports the page size of the kernel's code, although the thread has no address space of its own.
 since: "5.11"
+use: shared.yaml
+per_arch: $kernel_text
 requires: [global_pids]
 alone: true
 
@@ -15,6 +17,6 @@ workload:
   - migrate: 0
 
 expect:
-  - { samples: { pid: "!= 0", regs_user.abi: 0 }, all: { code_page_size: [1 page, 1 huge] } }
+  - { samples: { pid: "!= 0", regs_user.abi: 0 }, all: { code_page_size: $arch.sizes } }
 
 snapshot: none

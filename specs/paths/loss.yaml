@@ -7,8 +7,8 @@ matrix:
   target: $from_outside
 
 definitions:
-  # The ring takes 127 of these 32-byte samples.
-  - &small { <<: $target.keys, period: 1, sample: [ip, tid, id], sample_id_all: true, read: [lost], ring: { pages: 1, drain: manual } }
+  # The ring takes 2047 of these 32-byte samples.
+  - &small { <<: $target.keys, period: 1, sample: [ip, tid, id], sample_id_all: true, read: [lost], ring: { size: 64K, drain: manual } }
 
 setup: [migrate: 0]
 
@@ -21,7 +21,7 @@ workload:
   - thread:
       name: worker
       steps:
-        [migrate: 1, post: ready, await: go, call: { function: alpha, times: 130 }, call: { function: beta, times: 132 },
+        [migrate: 1, post: ready, await: go, call: { function: alpha, times: 2050 }, call: { function: beta, times: 2052 },
          drain: first, drain: second, call: alpha, call: beta]
   - await: ready
   - $target.after
@@ -30,6 +30,6 @@ workload:
 expect:
   - { records: { event: first, type: LOST }, is: { id: first, lost: 3, sample_id: { tid: worker, id: first } } }
   - { records: { event: second, type: LOST }, is: { id: second, lost: 5, sample_id: { tid: worker, id: second } } }
-  - { samples: {}, each: event, groups: 2, count: 128 }
-  - { counter: first, is: { value: 131, lost: 3 } }
-  - { counter: second, is: { value: 133, lost: 5 } }
+  - { samples: {}, each: event, groups: 2, count: 2048 }
+  - { counter: first, is: { value: 2051, lost: 3 } }
+  - { counter: second, is: { value: 2053, lost: 5 } }

@@ -1,5 +1,9 @@
 about: A cache event that the CPU cannot count is refused.
-requires: [pebs] # `pebs` limits this spec to Intel PMUs
+requires: $arch.requires
+
+per_arch:
+  x86_64: { requires: [pebs] } # `pebs` leaves out AMD's PMUs
+  aarch64: { requires: [hardware] }
 
 events:
   # These would be stores to the instruction cache.

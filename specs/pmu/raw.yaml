@@ -1,9 +1,13 @@
 about: A raw event counts what its number stands for.
 requires: [hardware]
 
+# The number of the event that counts retired instructions. Intel and AMD have the same one.
+per_arch:
+  x86_64: { number: r00c0 }
+  aarch64: { number: r0008 }
+
 events:
-  # Retired instructions, on Intel and on AMD.
-  retired: r00c0:uD
+  retired: "${arch.number}:uD"
 
 workload:
   - spin: { loops: 10_000_000 }

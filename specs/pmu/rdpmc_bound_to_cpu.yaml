@@ -1,9 +1,12 @@
 about: A task's event that is bound to a CPU can be read with rdpmc there, and its page names no counter while it is not running.
-requires: [hardware, rdpmc]
+use: shared.yaml
+per_arch: $user_access
+requires: $arch.requires
+sysctl: $arch.sysctl
 
 events:
-  here: { event: branches:uD, target: { task: main, cpus: [0] }, ring: 1 }
-  elsewhere: { event: branches:uD, target: { task: main, cpus: [1] }, ring: 1 }
+  here: { <<: $arch.keys, event: branches:uD, target: { task: main, cpus: [0] }, ring: 1 }
+  elsewhere: { <<: $arch.keys, event: branches:uD, target: { task: main, cpus: [1] }, ring: 1 }
 
 setup:
   - migrate: 0

@@ -1,10 +1,13 @@
 about: Each member of a group names a counter of its own, and rdpmc agrees with a read of the group.
-requires: [hardware, rdpmc]
+use: shared.yaml
+per_arch: $user_access
+requires: $arch.requires
+sysctl: $arch.sysctl
 
 events:
-  cycles: { event: cycles:uD, read: [group], ring: 1 }
-  branches: { event: branches:u, group: cycles, ring: 1 }
-  sampling: { event: instructions:u, group: cycles, period: 500_009, ring: 1 }
+  cycles: { <<: $arch.keys, event: cycles:uD, read: [group], ring: 1 }
+  branches: { <<: $arch.keys, event: branches:u, group: cycles, ring: 1 }
+  sampling: { <<: $arch.keys, event: instructions:u, group: cycles, period: 500_009, ring: 1 }
 
 workload:
   - map: { name: first, event: cycles, size: 2 pages }

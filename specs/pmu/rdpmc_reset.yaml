@@ -1,8 +1,11 @@
 about: After a reset, rdpmc and the control page count from 0 again.
-requires: [hardware, rdpmc]
+use: shared.yaml
+per_arch: $user_access
+requires: $arch.requires
+sysctl: $arch.sysctl
 
 events:
-  work: { event: instructions:uD, ring: 1 }
+  work: { <<: $arch.keys, event: instructions:uD, ring: 1 }
 
 workload:
   - map: { name: page, event: work, size: 2 pages }
@@ -28,6 +31,6 @@ known_bug:
   bug: rdpmc-wrong-after-reset
   expect:
     - reads: direct
-      is: { index: ">= 1", value: before.value + 0xffff_0000_0000_0000..after.value + 0xffff_0000_0000_0000 }
+      is: { index: ">= 1", value: "before.value + ${arch.high_bits}..after.value + ${arch.high_bits}" }
 
 snapshot: none

@@ -1,7 +1,10 @@
 about: A thread or a new image can use rdpmc on its own event, whatever was mapped before.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fx86%3A+Fix+RDPMC+vs.+mm_struct+tracking"
-requires: [hardware, rdpmc]
+use: shared.yaml
+per_arch: $user_access
+requires: $arch.requires
+sysctl: $arch.sysctl
 
 definitions:
   - &measure
@@ -19,8 +22,8 @@ matrix:
     exec: [exec: { name: next, steps: *measure }] # unmapping the old image must not revoke the new one's rdpmc
 
 events:
-  earlier: { event: cycles:u, ring: none }
-  work: { event: instructions:uD, ring: none }
+  earlier: { <<: $arch.keys, event: cycles:u, ring: none }
+  work: { <<: $arch.keys, event: instructions:uD, ring: none }
 
 workload:
   - map: { name: earlier_page, event: earlier, size: 1 page }

@@ -1,4 +1,4 @@
-about: The control page converts a TSC reading to the clock of the records' timestamps, unless the event has a clockid.
+about: The control page converts a reading of the TSC or of Arm's generic timer to the clock of the records' timestamps, unless the event has a clockid.
 requires: [tsc_clock]
 
 events:
@@ -23,5 +23,10 @@ expect:
         all_of:
           - ">= before.tsc * rule.first.time_mult >> rule.first.time_shift + rule.first.time_zero"
           - "<= after.tsc * rule.first.time_mult >> rule.first.time_shift + rule.first.time_zero"
+
+known_bug:
+  bug: arm64-time-zero-despite-clockid
+  expect:
+    - { page: other_clock, is: { cap_user_time: true, cap_user_time_zero: true } }
 
 snapshot: none

@@ -1,12 +1,16 @@
 about: Two hardware events that their handlers re-arm both go on signalling, in one group or apart.
 
+per_arch:
+  x86_64: { leader: branches }
+  aarch64: { leader: instructions } # an Arm PMU need not count branches
+
 matrix:
   second:
     grouped: { group: leader }
     apart: {}
 
 events:
-  leader: branches:u
+  leader: "${arch.leader}:u"
   cycles: { event: "cycles:u", group: leader, period: 1_000_003, signal: SIGUSR1, start: disabled }
   work: { <<: $second, event: "instructions:u", period: 1_500_007, signal: SIGUSR2, start: disabled }
 

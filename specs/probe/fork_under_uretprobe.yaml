@@ -27,7 +27,7 @@ per_arch:
       - 0xd65f01609100015f # 24: mov sp, x10; ret x11
       - 0xd2800ba8d28000e0 # 32: mov x0, 7; mov x8, 93
       - 0xd503201fd4000001 # 40: svc 0
-      - 0xd503201f58000180 # 48: ldr x0, 96
+      - 0x58000160d503201f # 48: nop, because no uprobe can be set on the load; ldr x0, 96
       - 0xd2801b88d2800001 # 56: mov x1, 0; mov x8, 220
       - 0xd65f03c0d4000001 # 64: svc 0; ret
 

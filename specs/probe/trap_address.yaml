@@ -32,8 +32,12 @@ events:
 
 workload: [$run]
 
-# The status is the low byte of the address. A copy lies at a multiple of 128.
+# The status is the low byte of the address. A copy lies at a multiple of 128 on x86-64, and at 4 on AArch64.
 ends: 8
 
 expect:
   - { counter: calls, is: { value: 1 } }
+
+known_bug:
+  bug: arm64-trap-has-address-of-copy
+  ends: 4

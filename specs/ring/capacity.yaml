@@ -2,11 +2,11 @@ about: A forward ring takes every record that leaves at least one byte free, and
 
 matrix:
   ring:
-    one_page: { pages: 1, touched: 513 pages, of_8: 511, of_16: 255, of_24: 170, of_32: 127 }
-    two_pages: { pages: 2, touched: 1025 pages, of_8: 1023, of_16: 511, of_24: 341, of_32: 255 }
+    one_page: { size: 1 page }
+    two_pages: { size: 2 pages }
 
 definitions:
-  - &faults { event: minor-faults:u, period: 1, ring: { pages: $ring.pages, drain: manual } }
+  - &faults { event: minor-faults:u, period: 1, ring: { size: $ring.size, drain: manual } }
 
 events:
   of_8: { <<: *faults }
@@ -15,12 +15,16 @@ events:
   of_32: { <<: *faults, sample: [ip, tid, addr] }
 
 workload:
-  - map: { name: heap, size: $ring.touched }
+  - map: { name: heap, size: $ring.size / 8 * 1 page + 1 page }
   - touch: heap
 
 expect:
-  - { samples: of_8, count: $ring.of_8 }
-  - { samples: of_16, count: $ring.of_16, first: { addr: heap+0 }, stride: { addr: 1 page } }
-  - { samples: of_24, count: $ring.of_24, first: { addr: heap+0 }, stride: { addr: 1 page } }
-  - { samples: of_32, count: $ring.of_32, first: { addr: heap+0 }, stride: { addr: 1 page } }
+  - { samples: of_8, count: $ring.size / 8 - 1 }
+  - { samples: of_16, count: $ring.size / 16 - 1, first: { addr: heap+0 }, stride: { addr: 1 page } }
+  - { samples: of_24, count: $ring.size / 24, first: { addr: heap+0 }, stride: { addr: 1 page } }
+  - { samples: of_32, count: $ring.size / 32 - 1, first: { addr: heap+0 }, stride: { addr: 1 page } }
   - { records: LOST, count: 0 } # it would need a later record that fits
+  - { samples: {}, all: { cpumode: user } }
+  - { counter: {}, count: 4, all: { value: $ring.size / 8 + 1 } }
+
+snapshot: none

@@ -1,8 +1,8 @@
-about: With perf_event_mlock_kb at 516 and RLIMIT_MEMLOCK at 0, a user can map 128 data pages and a control page for each CPU.
+about: With perf_event_mlock_kb at 129 pages and RLIMIT_MEMLOCK at 0, a user can map 128 data pages and a control page for each CPU.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Better+fit+max+unprivileged+mlock+pages+for+tools+needs"
 requires: [two_cpus]
-sysctl: { perf_event_mlock_kb: 516 }
+sysctl: { perf_event_mlock_kb: 129 pages / 1K }
 
 events:
   first: { event: dummy:u, ring: none }

@@ -1,5 +1,5 @@
 about: A second mapping of a ring is charged to no limit, so that unmapping both gives everything back.
-sysctl: { perf_event_mlock_kb: 4 } # a page for each CPU
+sysctl: { perf_event_mlock_kb: 1 page / 1K } # a page for each CPU
 
 events:
   bare: { event: dummy:u, ring: none }

@@ -3,7 +3,7 @@ links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Rework+memory+accounting+in+perf_mmap%28%29"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Fix+the+mlock+accounting%2C+again"
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%3A+Fix+perf+mmap+bugs"
-sysctl: { perf_event_mlock_kb: 4 } # a page for each CPU
+sysctl: { perf_event_mlock_kb: 1 page / 1K } # a page for each CPU
 
 events:
   bare: { event: dummy:u, ring: none }

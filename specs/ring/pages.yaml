@@ -3,8 +3,8 @@ about: Records stay intact across the page boundaries of a ring buffer, however 
 matrix:
   direction: { forward: false, backward: true }
   ring:
-    2: { pages: 2, burst: 50 }
-    8: { pages: 8, burst: 200 }
+    2: { pages: 2, burst: 50 * 1 page / 4K }
+    8: { pages: 8, burst: 200 * 1 page / 4K }
 
 events:
   stores:
@@ -26,5 +26,11 @@ workload:
 expect:
   - samples: stores
     count: 3 * $ring.burst
-    all: { length: 136, identifier: stores, ip: store, task: main, addr: cell+0, regs_intr: *regs }
+    all: { length: 136, identifier: stores, ip: store, task: main, cpumode: user, addr: cell+0 }
+  - samples: stores
+    all: { regs_intr: { <<: *regs, abi: 2, arg0: cell+0, arg2: 1 } }
+    first: { read.value: 1 }
     stride: { read.value: 1 }
+  - { counter: stores, is: { value: 3 * $ring.burst } }
+
+snapshot: none

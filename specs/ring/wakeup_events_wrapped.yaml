@@ -10,7 +10,7 @@ events:
 workload:
   - map: { name: cell, size: 1 page }
   - repeat:
-      times: 3
+      times: 3 pages / 4K
       steps:
         - repeat:
             times: 17
@@ -22,7 +22,7 @@ workload:
         - drain: stores
 
 expect:
-  - { polls: due, count: 51, all: { in: true } }
+  - { polls: due, count: 51 * 1 page / 4K, all: { in: true } }
   - { polls: { name: early, in: true }, count: 0..4 } # the default watermark, which is passed four times
 
 snapshot: none

@@ -5,13 +5,13 @@ events:
     event: mem:cell/8:w:u
     period: 1
     sample: [ip, tid, addr] # 32 bytes
-    ring: { pages: 1, drain: manual, watermark: 1M }
+    ring: { size: 64K, drain: manual, watermark: 1M }
 
 workload:
   - map: { name: cell, size: 1 page }
   - store: { region: cell, times: 100 }
   - drain: stores
-  - store: { region: cell, times: 28 }
+  - store: { region: cell, times: 1948 }
   - poll: { event: stores, name: reached }
   - store: cell
   - poll: { event: stores, name: exceeded }

@@ -4,10 +4,10 @@ links:
 
 matrix:
   ring:
-    one_page: { pages: 1, quiet: 31, wakeup: {} }
-    four_pages: { pages: 4, quiet: 127, wakeup: {} }
-    watermark_0: { pages: 2, quiet: 63, wakeup: { watermark: 0 } }
-    distant_wakeup_events: { pages: 1, quiet: 31, wakeup: { wakeup_events: 1000 } }
+    one_page: { pages: 1, quiet: 1 page / 128 - 1, wakeup: {} }
+    four_pages: { pages: 4, quiet: 4 pages / 128 - 1, wakeup: {} }
+    watermark_0: { pages: 2, quiet: 2 pages / 128 - 1, wakeup: { watermark: 0 } }
+    distant_wakeup_events: { pages: 1, quiet: 1 page / 128 - 1, wakeup: { wakeup_events: 10000 } }
 
 events:
   stores:

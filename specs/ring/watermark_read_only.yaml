@@ -3,7 +3,7 @@ links:
   - https://git.kernel.org/torvalds/c/adb8e118f288
 
 matrix:
-  watermark: { own: { ring: { watermark: 512 }, quiet: 7 }, default: { ring: {}, quiet: 31 } }
+  watermark: { own: { ring: { watermark: 512 }, quiet: 7 }, default: { ring: {}, quiet: 1 page / 128 - 1 } }
 
 events:
   stores:

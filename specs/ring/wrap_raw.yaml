@@ -8,16 +8,16 @@ events:
     ring: { pages: 1, drain: manual }
 
 workload:
-  # 72-byte records are 9 words, so 512 of them start once at each of the ring's 512 words.
+  # 72-byte records are 9 words, an odd number. So as many records as the ring has words start once at each word.
   - repeat:
-      times: 10
+      times: 1 page / 8 / 52 + 1
       steps:
         - repeat: { times: 52, steps: [syscall: { call: lseek, args: [9999, 0x1122334455667788, 77], fails: EBADF }] }
         - drain: calls
 
 expect:
   - samples: calls
-    count: 520
+    count: 1 page / 8 / 52 * 52 + 52
     all: { task: main, trace: { fd: 9999, offset: 0x1122334455667788, whence: 77 } }
 
 snapshot: none

@@ -21,9 +21,9 @@ events:
 
 workload:
   - map: { name: heap, size: 1 page }
-  # 512 records of an odd number of words start once at each of the ring's 512 words.
+  # A record is an odd number of words. So as many records as the ring has words start once at each word.
   - repeat:
-      times: 37
+      times: 1 page / 8 / 14 + 1
       steps:
         - repeat:
             times: 14
@@ -34,7 +34,7 @@ workload:
 
 expect:
   - samples: faults
-    count: 518
+    count: 1 page / 8 / 14 * 14 + 14
     stride: { read.value: 1 }
     all:
       { length: 33 * 8, identifier: faults, ip: store, task: main, time: start..end, addr: heap+24, id: faults, stream_id: faults,

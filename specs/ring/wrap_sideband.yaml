@@ -13,9 +13,9 @@ events:
     ring: { pages: 1, drain: manual, overwrite: $direction }
 
 workload:
-  # A pair is 13 + 6 words. An odd length makes 512 pairs start once at each of the ring's 512 words.
+  # A pair is 13 + 6 words, an odd number. So as many pairs as the ring has words start once at each word.
   - repeat:
-      times: 20
+      times: 1 page / 8 / 26 + 1
       steps:
         - repeat:
             times: 26
@@ -26,10 +26,10 @@ workload:
 
 expect:
   - records: side
-    count: 1040
+    count: 1 page / 8 / 26 * 52 + 52
     all: { task: main, sample_id: { pid: main, tid: main, time: start..end, identifier: side } }
     cycle:
-      - { type: MMAP2, length: 104, addr: heap+0, len: 3 pages, prot: rw, filename: //anon }
+      - { type: MMAP2, length: 104, addr: heap+0, len: 3 pages, pgoff: heap+0, maj: 0, min: 0, ino: 0, prot: rw, filename: //anon }
       - { type: COMM, length: 48, comm: sevench }
 
-snapshot: { mask: [flags] } # the flags differ before Linux 5.14
+snapshot: none

@@ -16,17 +16,19 @@ events:
     ring: { pages: 1, drain: manual }
 
 workload:
-  # 56-byte records: the 74th, an EXIT, and the 147th, a FORK, are cut in two.
+  # Each record has 56 bytes, which does not divide the ring's size. So the ring's end cuts one in two on each lap.
   - repeat:
-      times: 3
+      times: 3 pages / 4K
       steps:
         - repeat: { times: 25, steps: [thread: { name: worker, steps: [yield] }, wait: worker] }
         - drain: side
 
 expect:
   - records: side
-    count: 150
+    count: 150 * 1 page / 4K
     all: { length: 56, task: worker, time: start..end, sample_id: { pid: main, time: start..end, identifier: side } }
     cycle:
       - { type: FORK, ppid: main, ptid: main, sample_id.tid: main }
-      - { type: EXIT, sample_id.tid: worker }
+      - { type: EXIT, ppid: { not: main }, sample_id.tid: worker }
+
+snapshot: none

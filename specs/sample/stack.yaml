@@ -1,5 +1,10 @@
 about: A user stack dump has the size asked for, and starts at the stack pointer.
 
+per_arch:
+  x86_64: { above: { u64@32: stack, u64@40: frame8, u64@56: frame7, u64@520: frame2, u64@1016: frame3 } }
+  # A return address may be signed, so only the saved frame pointers are known.
+  aarch64: { above: { u64@32: stack, u64@40: frame8, u64@48: stack, u64@512: stack, u64@1008: stack } }
+
 matrix:
   dump:
     8: { size: 8, is: { length: 40, stack_user: { size: 8, dyn_size: 8, words: [0x1111111111111111] } } }
@@ -9,7 +14,7 @@ matrix:
       is:
         length: 1056
         stack_user: { size: 1024, dyn_size: 1024, words: [0x1111111111111111, 2, 3, -4] }
-        stack_user.data: { u64@32: stack, u64@40: frame8, u64@56: frame7, u64@520: frame2, u64@1016: frame3 }
+        stack_user.data: $arch.above
 
 events:
   faults: { event: minor-faults:u, period: 1, sample: [stack_user, data_src], sample_stack_user: $dump.size }

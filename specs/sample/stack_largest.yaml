@@ -1,5 +1,9 @@
 about: The largest stack dump is cut to fit a record, and dyn_size stops where the stack ends.
 
+per_arch:
+  x86_64: { slack: 0 }
+  aarch64: { slack: 63 } # the kernel copies 64 bytes at a time, and does not finish the block that faults
+
 matrix:
   beside:
     nothing: { sample: [], size: 65488 }
@@ -24,6 +28,7 @@ expect:
     is:
       length: 65528
       stack_user: { size: $beside.size, words: [1, 2, 3, 4] }
-      stack_user.dyn_size: stack + 40K - regs_user.sp # the workload's stacks are 40K each
+      # The workload's stacks are 40K each.
+      stack_user.dyn_size: { all_of: ["<= stack + 40K - regs_user.sp", ">= stack + 40K - regs_user.sp - ${arch.slack}"] }
 
 snapshot: none

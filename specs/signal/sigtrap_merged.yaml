@@ -9,7 +9,7 @@ workload:
   - map: { name: heap, size: 3 pages }
   - enable: faults
   # The result of this call straddles two pages, so it causes two faults.
-  - syscall: { call: uname, args: [heap+4000] }
+  - syscall: { call: uname, args: [heap+1 page - 96] }
   - syscall: { call: uname, args: [heap+2 pages] }
   - disable: faults
 

@@ -2,6 +2,7 @@ about: A CPU-wide event whose only sideband bit is defer_output gets the deferre
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf%2Fcore%3A+Include+perf_event_attr%3A%3Adefer_output+in+is_sb_event%28%29+check"
 since: "6.19"
+requires: [deferred_callchains]
 
 setup:
   - migrate: 0

@@ -1,8 +1,11 @@
 about: A count that is read with rdpmc lies between the reads before and after it.
-requires: [hardware, rdpmc]
+use: ../pmu/shared.yaml
+per_arch: $user_access
+requires: $arch.requires
+sysctl: $arch.sysctl
 
 events:
-  work: { event: instructions:u, pinned: true, ring: 1 }
+  work: { <<: $arch.keys, event: instructions:u, pinned: true, ring: 1 }
 
 workload:
   - map: { name: page, event: work, size: 2 pages }

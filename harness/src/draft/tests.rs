@@ -32,7 +32,12 @@ fn drafted(attr: &Attr, [ring, aux]: [Option<Mapping>; 2], probed: Option<&str>,
 
 fn planned(keys: &str, machine: &Machine) -> Option<Attr> {
     let text = format!("about: A draft.\nevents:\n  one: {keys}\nworkload: [yield]\n");
-    let specs = perfspec_core::spec::load(Path::new("a.yaml"), text.as_bytes(), &|path| std::fs::read(path));
+    let specs = perfspec_core::spec::load(
+        Path::new("a.yaml"),
+        text.as_bytes(),
+        &|path| std::fs::read(path),
+        perfspec_arch::Target::default(),
+    );
     let specs = specs.unwrap_or_else(|error| panic!("{error}"));
     match plan::plan(&specs[0], machine, None) {
         Ok(mut plan) => Some(plan.events.remove(0).described.attr),

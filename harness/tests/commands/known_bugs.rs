@@ -77,11 +77,8 @@ fn each_shipped_bug_has_one_record_that_a_spec_uses_and_no_search_for_a_link() {
         if path.parent().unwrap().ends_with("known_bugs") {
             assert!(written.insert(path.file_stem().unwrap().to_str().unwrap().to_owned()), "{path:?}");
         }
-        for bug in perfspec_core::spec::load(path, &bytes, &|path| std::fs::read(path))
-            .unwrap()
-            .into_iter()
-            .flat_map(|spec| spec.known_bug)
-        {
+        let load = |target| perfspec_core::spec::load(path, &bytes, &|path| std::fs::read(path), target).unwrap();
+        for bug in perfspec_arch::Target::all().flat_map(load).flat_map(|spec| spec.known_bug) {
             let bug = bug.facts;
             let commits = [&bug.introduced_by, &bug.fixed_by].into_iter().flatten();
             let links = commits.map(|commit| commit.link().expect(&commit.0)).chain(bug.report.clone());

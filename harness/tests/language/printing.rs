@@ -1,6 +1,7 @@
 //! Tests specs as data: printing and reloading them, typed problems, and the table of steps against its parsers.
 
 use crate::{files_under, support};
+use perfspec_arch::Target;
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::syntax::{Kind, Node, ProblemKind};
 use perfspec_core::spec::{self, LoadError, Spec, steps};
@@ -9,11 +10,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 fn load_alone(text: &str) -> Result<Vec<Spec>, LoadError> {
-    spec::load(Path::new("alone.yaml"), text.as_bytes(), &|_| Err(std::io::ErrorKind::NotFound.into()))
+    spec::load(
+        Path::new("alone.yaml"),
+        text.as_bytes(),
+        &|_| Err(std::io::ErrorKind::NotFound.into()),
+        Target::default(),
+    )
 }
 
 fn shipped() -> Vec<Spec> {
-    let load = |path: &Path| spec::load(path, &std::fs::read(path).unwrap(), &|path| std::fs::read(path)).unwrap();
+    let load = |path: &Path| {
+        spec::load(path, &std::fs::read(path).unwrap(), &|path| std::fs::read(path), Target::default()).unwrap()
+    };
     let files = files_under(&support::project().join("specs"));
     let specs: Vec<Spec> = files
         .iter()
@@ -78,7 +86,7 @@ fn every_step_reads_each_of_its_options() {
         for key in kind.keys {
             let is_noticed = |spec: &&Spec| {
                 let mut document = spec.document.clone();
-                corrupt(&mut document, kind, key.name, false) && spec::lower(&document).is_err()
+                corrupt(&mut document, kind, key.name, false) && spec::lower(&document, Target::default()).is_err()
             };
             if !users.is_empty() && !users.iter().take(3).any(is_noticed) {
                 unread.entry(kind.name).or_default().push(key.name);

@@ -34,6 +34,8 @@ pub struct Facts {
     pub kernel_start: u64,
     /// Whether a program may keep a tag in the top byte of an address.
     pub ignores_top_byte: bool,
+    /// Whether every kernel that knows the attr bit `defer_callchain` acts on it.
+    pub defers_callchains: bool,
 
     pub breakpoints: Breakpoints,
     /// The named instructions of the built-in functions. Each entry has the functions that share one layout, and the

@@ -2,6 +2,7 @@ use crate::host::NotRun;
 use crate::host::lookup::{LookedUp, core_types, look_up};
 use crate::host::machine::models::{ALDER_LAKE, Model, SAPPHIRE_RAPIDS, SKYLAKE, ZEN4};
 use nix::errno::Errno;
+use perfspec_arch::Target;
 use perfspec_core::event::parse;
 use perfspec_core::needs::Capability;
 use perfspec_records::abi::{Attr, attr};
@@ -14,14 +15,14 @@ syscalls/sys_enter_clone/id = 7";
 
 #[track_caller]
 fn on(model: &Model, text: &str, core: Option<&str>) -> LookedUp {
-    look_up(&parse(text).unwrap(), model, core).unwrap()
+    look_up(&parse(text, Target::default()).unwrap(), model, core).unwrap()
 }
 
 /// Checks each event against its expected attr, missing capability or part of an error message.
 #[track_caller]
 fn check(model: &Model, core: Option<&str>, table: &[(&str, &str)]) {
     for &(text, expected) in table {
-        match look_up(&parse(text).unwrap(), model, core) {
+        match look_up(&parse(text, Target::default()).unwrap(), model, core) {
             Ok(resolved) => assert_eq!(Attr::summary(&resolved.attr), expected, "{text}"),
             Err(NotRun::Skip(missing)) => assert_eq!(format!("needs {}", missing.capability), expected, "{text}"),
             Err(NotRun::Invalid(problem)) => assert!(problem.message.contains(expected), "{text}: {problem:?}"),
@@ -61,7 +62,7 @@ fn skylake() {
     let loads = on(&model, "mem-loads:pp", None);
     assert_eq!((loads.forced_leader, loads.cpus, loads.hardware), (None, None, true));
     assert_eq!(loads.needs, [Capability::PerfEvents, Capability::Hardware, Capability::Precise]);
-    assert!(core_types(&parse("cycles").unwrap(), &model).is_empty());
+    assert!(core_types(&parse("cycles", Target::default()).unwrap(), &model).is_empty());
     assert!(!on(&model, "uprobe:leaf", None).hardware);
 }
 
@@ -104,7 +105,7 @@ events/energy-pkg = event=0x02";
 #[test]
 fn alder_lake_has_an_encoding_and_cpus_for_each_core_type() {
     let model = Model::of(&[ALDER_LAKE]);
-    let types = |text| core_types(&parse(text).unwrap(), &model);
+    let types = |text| core_types(&parse(text, Target::default()).unwrap(), &model);
     for text in ["cycles", "LLC-loads", "r3c", "mem-loads", "cpu/event=1/"] {
         assert_eq!(types(text), ["cpu_atom", "cpu_core"], "{text}");
     }

@@ -33,6 +33,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::Breakpoints => breakpoints::available(machine),
         Capability::FourWatchpoints => breakpoints::four_watchpoints(machine),
         Capability::BreakpointSignals => breakpoints::signals(machine),
+        Capability::DeferredCallchains => probes::deferred_callchains(machine),
         Capability::Uprobes => probes::uprobes(machine),
         Capability::Kprobes => probes::kprobes(machine),
         Capability::Tracefs => probes::tracefs(machine),

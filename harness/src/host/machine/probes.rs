@@ -61,6 +61,14 @@ pub fn pointer_auth(machine: &Machine) -> Probed {
     Absent.unless(machine.processor().has_flag("paca"), "/proc/cpuinfo does not list `paca`", remedy)
 }
 
+/// The kernel accepts `defer_callchain` even where it cannot defer, so only its symbols show whether it can.
+pub fn deferred_callchains(machine: &Machine) -> Probed {
+    let has_unwinder =
+        || machine.root.read("proc/kallsyms").is_some_and(|symbols| symbols.contains(" unwind_deferred_request\n"));
+    let can_defer = machine.target.facts().defers_callchains || has_unwinder();
+    built(can_defer, "unwinder for deferred callchains", "CONFIG_UNWIND_USER")
+}
+
 pub fn idt(machine: &Machine) -> Probed {
     machine.probe(Capability::X86_64)?;
     Absent.unless(!machine.processor().has_flag("fred"), "this kernel uses FRED", "boot with `fred=off`")

@@ -137,7 +137,9 @@ impl StopExplainer<'_> {
             || format!("{address:#x}"),
             |region| format!("{}+{:#x}", region.name, address - region.span.start),
         );
-        Stop::failure(format!("task \"{}\" crashed with {signal} at {place}", self.task(entry.task)), Some(entry.step))
+        let reason = format!("task \"{}\" crashed with {signal} at {place}", self.task(entry.task));
+        let status = (entry.task == MAIN_TASK).then_some(entry.result as i32);
+        Stop { status, ..Stop::failure(reason, Some(entry.step)) }
     }
 
     fn no_ring(&self, event: usize, error: &io::Error) -> Result<Stop, Missing> {

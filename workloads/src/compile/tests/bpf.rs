@@ -4,7 +4,7 @@ use crate::compile::bpf::assembler::{MapRole, assemble};
 use crate::script::{BpfProgram, Span};
 
 fn disassemble(program: &BpfProgram) -> Vec<String> {
-    let assembly = assemble(program);
+    let assembly = assemble(program, perfspec_arch::Target::default());
     let mut instructions = assembly.bytes.as_chunks::<8>().0.iter().enumerate();
     let immediate = |bytes: &[u8; 8]| i32::from_le_bytes(bytes.as_chunks().0[1]);
     let mut lines = Vec::new();

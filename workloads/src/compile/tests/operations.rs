@@ -247,6 +247,7 @@ fn memory() -> Vec<Case> {
             shared: false,
             locked: false,
             pages: Pages::Any,
+            page_size: 4096,
             file: None,
             event: None,
             offset: 0,

@@ -46,6 +46,7 @@ pub static FACTS: Facts = Facts {
     arena: 2 * numbers::AREA..4 * numbers::AREA,
     kernel_start: 0xff00_0000_0000_0000,
     ignores_top_byte: true,
+    defers_callchains: false,
     // The kernel steps past a hit. A signal's handler takes that step instead, so the instruction has still not run.
     breakpoints: Breakpoints { execution_length: 4, watchpoints: None, debug_registers: None, survive_signals: false },
     labels: LABELS,

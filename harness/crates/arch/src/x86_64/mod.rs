@@ -49,6 +49,7 @@ pub static FACTS: Facts = Facts {
     arena: 2 * numbers::AREA..4 * numbers::AREA,
     kernel_start: 0xff00_0000_0000_0000,
     ignores_top_byte: false,
+    defers_callchains: true,
     breakpoints: Breakpoints {
         execution_length: 8,
         watchpoints: Some(4),

@@ -1,5 +1,6 @@
 use crate::event::syntax::NamedAddress;
 use crate::event::{large_pebs, parse};
+use perfspec_arch::Target;
 use perfspec_records::abi::Attr;
 use perfspec_records::abi::attr::{self, Field};
 use perfspec_records::abi::bits::sample;
@@ -27,31 +28,32 @@ fn a_string_sets_what_it_says_and_nothing_else() {
         ("sched:sched_switch:I", "type=2 exclude_idle=1"),
         ("xhci-hcd:xhci_dbg_init/period=2/", "type=2 sample_period=2"),
     ] {
-        assert_eq!(Attr::summary(&parse(text).unwrap().base_attr()), expected, "{text}");
+        assert_eq!(Attr::summary(&parse(text, Target::default()).unwrap().base_attr()), expected, "{text}");
     }
 }
 
 #[test]
 fn a_probe_names_its_place() {
-    let place = |text| parse(text).unwrap().place().map(|NamedAddress { name, offset }| (name, offset));
+    let place =
+        |text| parse(text, Target::default()).unwrap().place().map(|NamedAddress { name, offset }| (name, offset));
     assert_eq!(place("mem:heap+0x10/2:w"), Some(("heap".into(), 16)));
     assert_eq!(place("mem:heap+2M"), Some(("heap".into(), 2 << 20)));
     assert_eq!(place("uprobe:leaf+8:u"), Some(("leaf".into(), 8)));
     assert_eq!(place("uretprobe:leaf"), Some(("leaf".into(), 0)));
     assert_eq!(place("mem:4096"), None);
-    assert_eq!(parse("kprobe:vfs_read+4").unwrap().kernel_symbol(), Some("vfs_read"));
+    assert_eq!(parse("kprobe:vfs_read+4", Target::default()).unwrap().kernel_symbol(), Some("vfs_read"));
 }
 
 #[test]
 fn hardware_and_timers_are_statistical() {
     for text in ["cycles", "r3c", "LLC-loads", "cpu-clock", "task-clock", "mem-loads", "msr/tsc/", "software/config=1/"]
     {
-        assert!(parse(text).unwrap().is_statistical(), "{text}");
+        assert!(parse(text, Target::default()).unwrap().is_statistical(), "{text}");
     }
     for text in
         ["faults", "dummy", "mem:heap", "uprobe:leaf", "sched:sched_switch", "software/config=5/", "software/cs/"]
     {
-        assert!(!parse(text).unwrap().is_statistical(), "{text}");
+        assert!(!parse(text, Target::default()).unwrap().is_statistical(), "{text}");
     }
 }
 
@@ -84,7 +86,7 @@ fn a_mistake_is_named() {
         ("mem:0xffffffffffffffff+1", "does not fit in 64 bits"),
         ("uretprobe:leaf+1", "no offset"),
     ] {
-        let error = parse(text).expect_err(text);
+        let error = parse(text, Target::default()).expect_err(text);
         let said = format!("{error}; {}", error.suggestion.as_deref().unwrap_or(""));
         assert!(said.contains(expected), "{text}: {said}");
     }
@@ -93,7 +95,7 @@ fn a_mistake_is_named() {
 #[test]
 fn the_large_pebs_note_names_what_rules_it_out() {
     let note = |fields: u64, extra: &[(Field, u64)]| {
-        let mut event = parse("cycles/period=1009/upp").unwrap().base_attr();
+        let mut event = parse("cycles/period=1009/upp", Target::default()).unwrap().base_attr();
         event.set(attr::SAMPLE_TYPE, sample::IP | sample::TIME | fields);
         extra.iter().for_each(|&(field, value)| event.set(field, value));
         large_pebs(&event).unwrap_or_default()
@@ -121,8 +123,8 @@ proptest! {
 
     #[test]
     fn no_string_panics(text in "(mem|uprobe|cpu|cycles|L1-dcache|r|é|[:/,=+-]|0x|K|[0-9a-z]| ){0,12}") {
-        if let Ok(syntax) = parse(&text) {
-            prop_assert_eq!(parse(&syntax.to_string()), Ok(syntax));
+        if let Ok(syntax) = parse(&text, Target::default()) {
+            prop_assert_eq!(parse(&syntax.to_string(), Target::default()), Ok(syntax));
         }
     }
 }

@@ -2,6 +2,7 @@ use super::topics::{Move, TOPICS};
 use super::{Explorer, load, options, shrink};
 use crate::spec::steps::{Explore, kinds};
 use crate::yaml;
+use perfspec_arch::Target;
 use std::convert::Infallible;
 use std::sync::LazyLock;
 
@@ -22,7 +23,8 @@ fn a_case_depends_only_on_its_seed_and_its_number() {
 
 #[test]
 fn each_step_whose_row_allows_it_is_explored() {
-    let sites = Vec::from_iter(CASES.iter().flat_map(|case| load(case).unwrap().remove(0).names.sites));
+    let sites =
+        Vec::from_iter(CASES.iter().flat_map(|case| load(case, Target::default()).unwrap().remove(0).names.sites));
     for kind in kinds().filter(|kind| kind.explore != Explore::Never) {
         assert!(sites.iter().any(|site| site.step == kind), "{kind:?}");
     }
@@ -31,7 +33,7 @@ fn each_step_whose_row_allows_it_is_explored() {
 #[test]
 fn no_case_reaches_beyond_the_workload() {
     for case in CASES.iter() {
-        let spec = load(case).unwrap().remove(0);
+        let spec = load(case, Target::default()).unwrap().remove(0);
         let used = |name: &str| spec.names.sites.iter().any(|site| site.step.name == name);
         assert!(!["command", "kill", "ptrace", "drop_privilege", "bpf"].into_iter().any(used), "{case}");
         assert_eq!(case.matches("syscall:").count(), case.matches("syscall: { call: umask").count(), "{case}");
@@ -42,14 +44,14 @@ fn no_case_reaches_beyond_the_workload() {
 #[test]
 fn a_case_that_may_break_up_a_group_is_hazardous_and_stays_so_when_it_is_shrunk() {
     let splits = |case: &&String| {
-        load(case).unwrap()[0].events.iter().any(|event| event.leader.is_some())
+        load(case, Target::default()).unwrap()[0].events.iter().any(|event| event.leader.is_some())
             && (case.contains("remove_on_exec") || case.contains("close:"))
     };
-    let is_hazardous = |case: &str| load(case).unwrap()[0].hazard.is_some();
+    let is_hazardous = |case: &str| load(case, Target::default()).unwrap()[0].hazard.is_some();
     assert!(CASES.iter().filter(splits).all(|case| is_hazardous(case)));
     assert!(CASES.iter().filter(|case| is_hazardous(case)).count() < CASES.len() / 5);
     let document = yaml::parse(CASES.iter().find(splits).unwrap(), 0).unwrap();
-    assert!(is_hazardous(&shrink::shrink(&document, |_| Ok::<_, Infallible>(true)).unwrap()));
+    assert!(is_hazardous(&shrink::shrink(&document, Target::default(), |_| Ok::<_, Infallible>(true)).unwrap()));
 }
 
 #[test]
@@ -77,8 +79,10 @@ fn shrinking_keeps_what_shows_and_the_turns_of_its_tasks() {
     let is_in_child = |text: &str| text.split("name: child").skip(1).any(|rest| rest.contains("touch"));
     let shows = |text: &str| text.contains("inherit: true") && text.contains("settle") && is_in_child(text);
     for case in CASES.iter().filter(|case| shows(case)).take(3) {
-        let shrunk = shrink::shrink(&yaml::parse(case, 0).unwrap(), |text| Ok::<_, Infallible>(shows(text))).unwrap();
-        assert!(shows(&shrunk) && shrunk.lines().count() <= 20 && load(&shrunk).is_ok(), "{shrunk}");
+        let shrunk =
+            shrink::shrink(&yaml::parse(case, 0).unwrap(), Target::default(), |text| Ok::<_, Infallible>(shows(text)))
+                .unwrap();
+        assert!(shows(&shrunk) && shrunk.lines().count() <= 20 && load(&shrunk, Target::default()).is_ok(), "{shrunk}");
         assert_eq!(shrunk.matches("post:").count(), shrunk.matches("await:").count(), "{shrunk}");
         assert!(shrunk.contains("keep_contexts") && shrunk.contains("migrate: 0"), "{shrunk}");
     }
@@ -103,10 +107,10 @@ workload:
         tried.push(text.to_owned());
         Ok::<_, Infallible>(text.contains("./clean"))
     };
-    let shrunk = shrink::shrink(&yaml::parse(&text, 0).unwrap(), shows).unwrap();
+    let shrunk = shrink::shrink(&yaml::parse(&text, 0).unwrap(), Target::default(), shows).unwrap();
     assert!(!shrunk.contains("sleep") && !shrunk.contains("yield"), "{shrunk}");
     let commands = |text: &str| {
-        let commands = load(text).unwrap().remove(0).names.commands;
+        let commands = load(text, Target::default()).unwrap().remove(0).names.commands;
         Vec::from_iter(commands.into_iter().map(|command| (command.arguments, command.environment)))
     };
     for candidate in tried {
@@ -123,7 +127,7 @@ fn shrunk_to(kept: &str, text: &str) -> (String, Vec<String>) {
         tried.push(text.to_owned());
         Ok::<_, Infallible>(text.contains(kept))
     };
-    (shrink::shrink(&yaml::parse(text, 0).unwrap(), shows).unwrap(), tried)
+    (shrink::shrink(&yaml::parse(text, 0).unwrap(), Target::default(), shows).unwrap(), tried)
 }
 
 #[test]

@@ -117,7 +117,7 @@ expect: [samples: faults]
 
     fn load(text: &str) -> Spec {
         let no_file = |_: &Path| Err(std::io::ErrorKind::NotFound.into());
-        let specs = crate::spec::load(Path::new("a.yaml"), text.as_bytes(), &no_file);
+        let specs = crate::spec::load(Path::new("a.yaml"), text.as_bytes(), &no_file, perfspec_arch::Target::default());
         specs.unwrap_or_else(|report| panic!("{report}")).remove(0)
     }
 

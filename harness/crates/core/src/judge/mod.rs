@@ -170,7 +170,8 @@ fn stopped(spec: &Spec, stop: Stop, bug: Option<&KnownBug>) -> Outcome {
     let site = stop.step.and_then(|step| spec.names.sites.get(step as usize));
     let failure = stop_failure(spec, &stop, site);
     if let Some(bug) = bug.filter(|bug| {
-        let status = stop.command.as_ref().and_then(|command| command.status);
+        let of_command = || stop.command.as_ref().and_then(|command| command.status);
+        let status = if spec.tool.is_some() { of_command() } else { stop.status.filter(|_| !stop.is_error) };
         (bug.errno.is_some() && bug.errno == stop.errno && stop.step.is_none_or(|step| bug.steps.contains(&step)))
             || bug.ends.zip(status).is_some_and(|(ends, status)| ends.contains(status))
     }) {

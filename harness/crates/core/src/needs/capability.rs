@@ -69,6 +69,7 @@ capabilities! {
         Breakpoints "breakpoints" "hardware breakpoints are available",
         FourWatchpoints "four_watchpoints" "each CPU has exactly four registers for data breakpoints",
         BreakpointSignals "breakpoint_signals" "a task gets past a breakpoint that sends it a signal; on AArch64 it hits the breakpoint again",
+        DeferredCallchains "deferred_callchains" "the architecture can unwind a user stack later, when the task returns to user space",
         Uprobes "uprobes" "the kernel has the uprobe PMU",
         Kprobes "kprobes" "the kernel has the kprobe PMU",
         Tracefs "tracefs" "the run can look up tracepoints in tracefs",

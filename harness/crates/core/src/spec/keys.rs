@@ -61,7 +61,7 @@ const SHOWING: &[Key] = &[
     key(
         "ends",
         Shape::List(&Shape::Text),
-        "The exit status or the signal with which a recorder or a reader wrongly ends.",
+        "The exit status or the signal with which the main task wrongly ends, or a recorder or a reader if there is one.",
     ),
     key("replaces", Shape::List(&Shape::Text), "The names of the spec's expectations that the bug makes fail."),
 ];

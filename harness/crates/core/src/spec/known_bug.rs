@@ -19,7 +19,7 @@ pub struct KnownBug {
     pub errno: Option<i32>,
     /// The ids of the steps that may end with that errno.
     pub steps: Vec<u32>,
-    /// The wait statuses that a recorder or a reader wrongly ends with.
+    /// The wait statuses that the main task wrongly ends with, or in a spec with a recorder, that a command does.
     pub ends: Option<perfspec_workloads::OneOf>,
     /// The names of the spec's expectations that the bug makes fail.
     pub replaces: Vec<String>,
@@ -102,12 +102,9 @@ pub(super) fn parse(node: &Node, replaceable: &[Expectation], scope: &Scope<'_>,
         table.need("link", Ok);
     }
     if !scope.has_recorder {
-        let only = |key: &str| format!("`{key}` applies only to a spec that has a `recorder`");
         let perf = table.value("on").and_then(|on| on.entry("perf"));
-        perf.into_iter().for_each(|(key, _)| problems.add(Problem::conflict(key, only("perf"))));
-        if table.value("ends").is_some() {
-            table.refuse("ends", only("ends"));
-        }
+        let only = "`perf` applies only to a spec that has a `recorder`";
+        perf.into_iter().for_each(|(key, _)| problems.add(Problem::conflict(key, only)));
     }
     let errno = table.get("errno", |node| if scalar::integer(node) == Ok(0) { Ok(0) } else { scalar::errno(node) });
     let expect = table.value("expect").map(|list| expect::parse(list, scope, problems)).unwrap_or_default();
@@ -115,7 +112,7 @@ pub(super) fn parse(node: &Node, replaceable: &[Expectation], scope: &Scope<'_>,
         table.refuse_as(
             ProblemKind::MissingKey,
             "",
-            "`known_bug` needs the wrong result, in `expect` or `errno`, so that it cannot excuse other failures",
+            "`known_bug` needs the wrong result, in `expect`, `errno` or `ends`, so that it cannot excuse other failures",
         );
     }
     let named = || replaceable.iter().filter_map(|expectation| expectation.name.as_deref());

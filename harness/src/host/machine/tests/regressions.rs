@@ -89,7 +89,8 @@ fn what_sysfs_no_longer_lists_is_an_error_and_no_skip() {
     ];
     let assert_is_error = |model: &Model, event: &str| {
         assert_no_new_skip(model, event);
-        let found = look_up(&perfspec_core::event::parse(event).unwrap(), model, None);
+        let found =
+            look_up(&perfspec_core::event::parse(event, perfspec_arch::Target::default()).unwrap(), model, None);
         assert!(matches!(&found, Err(NotRun::Fault(why)) if why.contains("does not provide")), "{event}: {found:?}");
     };
     for (path, event) in losses {

@@ -5,6 +5,7 @@ use crate::explore::shrink::{LeftStep, left_steps, shrink_keeping_answer};
 use crate::judge::FailureKey;
 use crate::spec::events::SIDEBAND;
 use crate::yaml;
+use perfspec_arch::Target;
 use std::convert::Infallible;
 
 const FAULTS: &str = "f: { event: minor-faults:u, period: 1, sample: [ip, tid, addr] }";
@@ -22,7 +23,8 @@ fn cut_with(failures: &[&str], text: &str) -> Result<(), Doubt> {
     let before = text.replace("<<", "").replace(">>", "");
     let after = String::from_iter(text.split("<<").map(|part| part.rsplit(">>").next().unwrap()));
     assert_ne!(before, after);
-    let [before, after] = [before, after].map(|text| load(&text).unwrap_or_else(|error| panic!("{error}")).remove(0));
+    let [before, after] =
+        [before, after].map(|text| load(&text, Target::default()).unwrap_or_else(|error| panic!("{error}")).remove(0));
     is_kept(&before, &after, &Vec::from_iter(failures.iter().map(|key| FailureKey::from(key.to_string()))))
 }
 
@@ -232,7 +234,7 @@ fn a_spec_that_fails_whatever_is_cut_keeps_its_cause_and_says_why() {
     let steps = format!("rename: x, {HEAP}, {OTHER}, store: heap, load: heap, sleep: 1ms");
     let text = spec(&format!("idle: dummy:u, {FAULTS}"), &steps, "{ counter: f, is: { value: 1 } }");
     let fails = |text: &str| Ok::<_, Infallible>(text.contains("value: 1"));
-    let shrunk = shrink_keeping_answer(&yaml::parse(&text, 0).unwrap(), &[], fails).unwrap();
+    let shrunk = shrink_keeping_answer(&yaml::parse(&text, 0).unwrap(), Target::default(), &[], fails).unwrap();
     let smallest = spec(
         "f: { event: minor-faults:u }",
         "map: { name: heap, size: 4K }, store: heap",
@@ -242,5 +244,5 @@ fn a_spec_that_fails_whatever_is_cut_keeps_its_cause_and_says_why() {
     assert_eq!(yaml::print_briefly(&shrunk), yaml::print_briefly(&yaml::parse(&smallest, 0).unwrap()));
     let left = ["map: { name: heap, size: 4K }", "store: heap"];
     let left = left.map(|step| LeftStep { step: step.to_owned(), doubt: Doubt::OtherHits });
-    assert_eq!(left_steps(&shrunk, &[], fails).unwrap(), left);
+    assert_eq!(left_steps(&shrunk, Target::default(), &[], fails).unwrap(), left);
 }

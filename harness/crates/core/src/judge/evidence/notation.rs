@@ -37,6 +37,11 @@ impl Notation {
         self.scale_of(region).map_or_else(|| size(bytes), |scale| scale.write(bytes))
     }
 
+    pub fn offset_in_page(&self, address: i128) -> String {
+        let offset = address % i128::from(self.target.page());
+        if self.is_in_pages { self.scale(Unit::Page).write(offset) } else { size(offset) }
+    }
+
     /// Writes a length or a file offset. `region` is the one that the row is about, if there is one.
     pub fn length(&self, region: Option<&str>, bytes: i128) -> String {
         let scale = region.map_or(self.is_in_pages.then(|| self.scale(Unit::Page)), |region| self.scale_of(region));

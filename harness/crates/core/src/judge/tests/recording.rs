@@ -186,7 +186,7 @@ impl Recording {
 
     fn load(&self, rest: &str) -> Result<Spec, String> {
         let (text, no_file) = (self.spec.clone() + rest, |_: &Path| Err(std::io::ErrorKind::NotFound.into()));
-        let specs = spec::load(Path::new("made_up.yaml"), text.as_bytes(), &no_file);
+        let specs = spec::load(Path::new("made_up.yaml"), text.as_bytes(), &no_file, perfspec_arch::Target::default());
         specs.map(|mut specs| specs.remove(0)).map_err(|report| report.to_string())
     }
 

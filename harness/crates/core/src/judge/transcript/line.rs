@@ -4,7 +4,6 @@ use super::masks::{Cell, Masks};
 use super::rows::{Line, Members, Written};
 use crate::judge::evidence::naming::hex_bytes;
 use crate::judge::evidence::{Evidence, OTHER_TASK, Row};
-use crate::number::size;
 use crate::spec::expect::{Path, Subject};
 use crate::spec::results;
 use perfspec_records::abi::fields::{self, FieldInfo, Listing, Role, Varies};
@@ -165,9 +164,7 @@ impl Writer<'_> {
             (Varies::WithFile(part), _) => self.file_identity(row, part, seen),
             _ if seen == 0 && field.role != Role::Prot => "0".to_owned(),
             (Varies::UnlessZero, _) => MASK.to_owned(),
-            (Varies::AbovePageOffset, _) => {
-                format!("{MASK}+{}", size(seen % i128::from(self.evidence.notation.target.page())))
-            }
+            (Varies::AbovePageOffset, _) => format!("{MASK}+{}", self.evidence.notation.offset_in_page(seen)),
             (_, Role::Pid | Role::Tid | Role::Id | Role::Cgroup) if seen > 0 => {
                 name.unwrap_or_else(|| OTHER_TASK.to_owned())
             }

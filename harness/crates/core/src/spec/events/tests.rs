@@ -9,7 +9,12 @@ fn load(event: &str, steps: &str) -> Result<Spec, String> {
     let text = format!(
         "about: One event.\nevents: {{ own: {{ {event} }} }}\nworkload: [map: {{ name: heap, size: 4K }}, {steps}]\n"
     );
-    let specs = spec::load(Path::new("one.yaml"), text.as_bytes(), &|_| Err(std::io::ErrorKind::NotFound.into()));
+    let specs = spec::load(
+        Path::new("one.yaml"),
+        text.as_bytes(),
+        &|_| Err(std::io::ErrorKind::NotFound.into()),
+        perfspec_arch::Target::default(),
+    );
     specs.map(|mut specs| specs.remove(0)).map_err(|error| error.to_string())
 }
 

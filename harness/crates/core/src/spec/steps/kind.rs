@@ -225,7 +225,8 @@ mod tests {
     fn a_workload_may_outlive_the_harness_if_any_of_its_steps_may() {
         let outlives = |steps: &str| {
             let text = format!("about: x\nevents: {{ a: 'dummy:u' }}\nworkload: [{steps}]\n");
-            crate::spec::lower(&crate::yaml::parse(&text, 0).unwrap()).unwrap()[0].may_outlive_harness()
+            crate::spec::lower(&crate::yaml::parse(&text, 0).unwrap(), perfspec_arch::Target::default()).unwrap()[0]
+                .may_outlive_harness()
         };
         assert!(!outlives("map: { name: heap, size: 4K }, repeat: { times: 2, steps: [touch: heap, read: a] }"));
         for step in ["fork: child", "exec: image", "command: 'true'", "drop_privilege", "syscall: getpid"] {

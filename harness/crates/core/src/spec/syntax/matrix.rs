@@ -45,14 +45,22 @@ pub fn expand(mut body: Node, arch: Arch, problems: &Problems) -> Vec<Combinatio
     };
     let axes = problems.keep(matrix.map_or(Ok(Vec::new()), |(_, matrix)| axes(matrix)));
     let of_arch = problems.keep(per_arch.map(|(key, values)| axis_of_arch(key, values, arch)).transpose());
-    let Some((axes, of_arch)) = axes.zip(of_arch) else { return Vec::new() };
+    let Some((mut axes, of_arch)) = axes.zip(of_arch) else { return Vec::new() };
+    let budget = Cell::new(NODE_LIMIT);
+    // A matrix value may use `$arch`. Its label stays as written, so a case has one name on every machine.
+    if let Some(axis) = &of_arch {
+        let fill = Substitution { chosen: &[(axis, &axis.values[0])], budget: &budget };
+        for (_, value) in axes.iter_mut().flat_map(|axis| &mut axis.values) {
+            let Some(filled) = problems.keep(fill.apply(value)) else { return Vec::new() };
+            *value = filled;
+        }
+    }
 
     let cases = axes.iter().fold(1usize, |cases, axis| cases.saturating_mul(axis.values.len()));
     if cases > CASE_LIMIT {
         problems.add(Problem::limit(key, format!("this matrix exceeds the limit of {CASE_LIMIT} cases")));
         return Vec::new();
     }
-    let budget = Cell::new(NODE_LIMIT);
     let combinations = (0..cases).map(|case| {
         let mut stride = cases;
         let mut chosen: Vec<_> = (axes.iter())

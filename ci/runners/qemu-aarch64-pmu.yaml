@@ -1,0 +1,39 @@
+# An arm64 kernel under `perfspec vm --pmu-model qemu`, which has QEMU's own PMU and one CPU.
+version: 1
+class: qemu-aarch64-pmu
+provides:
+  [perf_events, kernel_events, cpu_wide, raw_tracepoints, sys_admin, root, unprivileged_events, host_changes, aarch64,
+   tsc_clock, thp, hugetlb, breakpoints, four_watchpoints, uprobes, kprobes, tracefs, cgroups, namespaces, bpf, pointer_auth,
+   clear_tracepoints, ptrace, hardware]
+may_skip:
+  - needs: two_cpus
+  - needs: more_cpus
+  - needs: hotplug
+  - needs: branch_stack
+  - needs: cpu_wide_rdpmc
+  - needs: "event:*" # QEMU counts only cycles and instructions
+  # No Arm machine has these.
+  - needs: breakpoint_signals
+  - needs: pebs
+  - needs: pebs_time
+  - needs: pebs_via_pt
+  - needs: mem_loads
+  - needs: mem_stores
+  - needs: intel_pt
+  - needs: "pmu:cpu_core"
+  - needs: "pmu:msr"
+  # These depend on the kernel or on the guest's files.
+  - needs: "base_pages_*"
+  - needs: deferred_callchains
+  - needs: "event:ftrace:function"
+  - needs: overlayfs
+  - needs: scratch_folder # the guest has no disk
+  - needs: newer_kernel
+  - needs: newer_perf
+  - { needs: program, cases: "tool::*" } # the guest has no compiler
+  - needs: hazardous
+known_failures:
+  # QEMU interrupts for the overflow of a general counter only at the next timer tick. The cycle counter is on time.
+  - cases: "pmu::sampling[event=instructions]"
+    key: ["samples[counted].share", "counter[counted].is.value"]
+    link: docs/reference/architectures.md#qemus-pmu

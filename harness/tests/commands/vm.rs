@@ -132,11 +132,13 @@ fn a_guest_that_does_not_boot_shows_its_console() {
 
 #[test]
 fn what_is_missing_is_named() {
-    let project = Project::with(&[("specs/z.yaml", &touching(4)), ("vmlinux", "\x7fELF")]);
+    const X86_ELF: &str = "\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x3e\0";
+    let project = Project::with(&[("specs/z.yaml", &touching(4)), ("vmlinux", X86_ELF), ("other", "\x7fELF")]);
+    project.sh("perfspec vm --kernel other -- run").exits(2).says("an architecture that perfspec cannot boot");
     project.sh("perfspec vm --kernel specs/z.yaml -- run").exits(2).says("is not a kernel image");
     project.sh("perfspec vm --kernel absent -- run").exits(2).says("cannot read the kernel absent");
     let without_qemu = "p=$(command -v perfspec); PATH=/nowhere \"$p\" vm --kernel vmlinux -- run";
-    project.sh(without_qemu).exits(2).says(if cfg!(target_arch = "x86_64") { "install QEMU" } else { "x86-64" });
+    project.sh(without_qemu).exits(2).says("install QEMU");
 }
 
 #[test]

@@ -10,7 +10,7 @@ const ORDERS: [(&str, &[&str]); 3] = [
     ),
     (
         "harness/crates/core/src",
-        &["suggest", "yaml", "needs", "event", "printed", "spec", "journal", "judge", "explore"],
+        &["number", "suggest", "yaml", "needs", "event", "printed", "spec", "journal", "judge", "explore"],
     ),
     (
         "harness/src",

@@ -1,6 +1,10 @@
 about: --all-user and --all-kernel override the modifiers of every event.
 requires: [kernel_events]
 
+per_arch:
+  x86_64: { for_g: [] }
+  aarch64: { for_g: [regs_user] } # perf samples the link register, to find the caller of a leaf function
+
 matrix:
   option:
     user: { flags: --all-user -g, user: false, kernel: true, samples: 8, no_user_frames: false }
@@ -22,6 +26,6 @@ expect:
       exclude_kernel: $option.kernel
       exclude_callchain_user: $option.no_user_frames
       exclude_callchain_kernel: false
-      sample: [ip, tid, time, addr, callchain, id, data_src, phys_addr]
+      sample: [ip, tid, time, addr, callchain, id, $arch.for_g, data_src, phys_addr]
   - samples: { addr: heap }
     count: $option.samples

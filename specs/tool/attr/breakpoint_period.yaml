@@ -1,5 +1,5 @@
 about: A breakpoint samples every hit, unless -c gives another period.
-requires: [breakpoints, x86_64]
+requires: [breakpoints]
 
 matrix:
   option:

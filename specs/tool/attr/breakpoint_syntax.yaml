@@ -1,5 +1,5 @@
 about: The address, length and access letters of a breakpoint decide which accesses it counts.
-requires: [breakpoints, x86_64]
+requires: [breakpoints, four_watchpoints]
 
 matrix:
   syntax:

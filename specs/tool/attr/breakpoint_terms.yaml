@@ -1,5 +1,5 @@
 about: A breakpoint takes terms, after its length and access letters or without them.
-requires: [breakpoints, x86_64]
+requires: [breakpoints]
 since: { perf: "6.5" }
 
 recorder: >-

@@ -1,5 +1,4 @@
 about: The name of a cache event gives its cache, operation and result, whether or not the machine can count it.
-requires: [x86_64]
 
 recorder: >-
   perf stat -x, -e faults:u,L1-dcache-load-misses:u,L1-icache-prefetches:u,LLC-store-misses:u,dTLB-stores:u

@@ -1,14 +1,18 @@
 about: The call-graph, inherit and time terms of an event override the options for that event alone.
-requires: [x86_64]
+
+# On AArch64, `--call-graph fp` has every event sample the link register. A CPU with SVE adds the register vg to a stack dump.
+per_arch:
+  x86_64: { registers: 0xff0fff, unsampled: [regs_user, stack_user] }
+  aarch64: { registers: [0x1_ffff_ffff, 0x4001_ffff_ffff], unsampled: [stack_user] }
 
 definitions:
-  - &none { sample: { each: { not: [callchain, regs_user, stack_user] } } }
+  - &none { sample: { each: { not: [callchain, $arch.unsampled] } } }
   - &pointers
-    sample: { all_of: [{ contains: callchain }, { each: { not: [regs_user, stack_user] } }] }
+    sample: { all_of: [{ contains: callchain }, { each: { not: $arch.unsampled } }] }
   - &stacks
     sample: { all_of: [{ contains: callchain }, { contains: regs_user }, { contains: stack_user }] }
     exclude_callchain_user: true
-    sample_regs_user: 0xff0fff
+    sample_regs_user: $arch.registers
 
 matrix:
   option:

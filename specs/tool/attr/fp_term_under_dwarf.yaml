@@ -1,5 +1,4 @@
 about: An event with call-graph=fp has user frames even if the other events use --call-graph dwarf.
-requires: [x86_64]
 
 recorder: >-
   perf record --no-bpf-event -c 1 --call-graph dwarf,64 -e minor-faults/name=faults,call-graph=fp/u -- <workload>

@@ -1,8 +1,11 @@
 about: -I and --user-regs each sample the registers that they name, in every event but the dummy.
-requires: [x86_64]
+
+per_arch:
+  x86_64: { val9: R15, intr: 0x800022, user: 0x110104 }
+  aarch64: { val9: X28, intr: 0x1008_0001, user: 0x1_0230_0000 }
 
 recorder: >-
-  perf record --no-bpf-event -c 1 -d --intr-regs=<val0>,R15,<arg0> --user-regs=<val2>,<val1>,<pc>,<val6>
+  perf record --no-bpf-event -c 1 -d --intr-regs=<val0>,${arch.val9},<arg0> --user-regs=<val2>,<val1>,<pc>,<val6>
   -e minor-faults/name=faults/u,dummy/name=idle/u -- <workload>
 readers:
   lines: perf script -F event,addr,ip,sym,iregs,uregs
@@ -13,7 +16,7 @@ workload:
 
 expect:
   - attr: faults
-    is: { sample_regs_intr: 0x800022, sample_regs_user: 0x110104 }
+    is: { sample_regs_intr: $arch.intr, sample_regs_user: $arch.user }
   - attr: idle
     is:
       sample_regs_intr: 0

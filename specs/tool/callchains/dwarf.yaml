@@ -10,7 +10,7 @@ known_bug:
   bug: perf-pie-has-no-source-lines
   cases: { how: option }
   expect:
-    - printed: { by: inlined, addr: 0x300000002000 }
+    - printed: { by: inlined, addr: 0x300000020000 }
       is: { callchain_symbols: { starts_with: [leaf, host, main] } }
 
 # With these small copies of the stack, a ring holds all the samples.
@@ -41,7 +41,7 @@ recorder:
       #define CALLED __attribute__((noinline))
       void through_library(void (*callback)(void));
       static volatile char *next = (char *)0x300000000000;
-      CALLED void leaf(void) { *next = 1; next += 4096; }
+      CALLED void leaf(void) { *next = 1; next += 65536; } /* the largest page */
       CALLED void middle(void) { leaf(); }
       static inline __attribute__((always_inline)) void folded_in(void) { leaf(); }
       CALLED void host(void) { folded_in(); }
@@ -54,8 +54,8 @@ recorder:
       {
               pthread_t thread;
 
-              mmap((void *)next, 65536, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-              madvise((void *)next, 65536, MADV_NOHUGEPAGE);
+              mmap((void *)next, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+              madvise((void *)next, 1 << 20, MADV_NOHUGEPAGE);
               if (argc > 1)
                       ends_with_call();
               middle();
@@ -79,7 +79,7 @@ readers:
   merged: perf report -n --no-children --no-inline --sort srcfile,symbol -g folded,0,callee,count --symbols leaf
 
 definitions:
-  - &region 0x300000000000..0x300000010000
+  - &region 0x300000000000..0x300000100000
 
 expect:
   - printed: { by: lines, addr: *region }
@@ -91,7 +91,7 @@ expect:
       - { callchain_symbols: { starts_with: [leaf, middle, in_thread] } }
       - { callchain_symbols: { starts_with: [leaf, middle, in_child, main] } }
       - { callchain_symbols: { starts_with: [leaf, never_returns, ends_with_call, main] } }
-  - printed: { by: inlined, addr: 0x300000002000 }
+  - printed: { by: inlined, addr: 0x300000020000 }
     is: { callchain_symbols: { starts_with: [leaf, folded_in, host, main] } }
   - printed: { by: two, addr: *region }
     count: 6

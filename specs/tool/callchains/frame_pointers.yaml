@@ -1,12 +1,17 @@
 about: Each frame of a callchain is shown in order, with the symbol and the file that its address had at that time.
 use: shared.yaml
 
+# On AArch64 a term takes the place of -g, which would bring in the bug of callchains/leaf_caller.yaml.
+per_arch:
+  x86_64: { option: -g, term: "" }
+  aarch64: { option: "", term: ",call-graph=fp" }
+
 matrix:
   form:
     file: { options: "" }
     pipe: { options: -o - }
 
-recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -g -k monotonic ${form.options} -- <workload>
+recorder: perf record --no-bpf-event -e page-faults/name=faults${arch.term}/u -c 1 -d ${arch.option} -k monotonic ${form.options} -- <workload>
 readers:
   lines: perf script -i <input> -F comm,tid,addr,ip,sym,symoff,dso
   usual: perf script -i <input>

@@ -1,5 +1,9 @@
 about: -j names each sample in compiled code by the function that the jitdump file had at its address at that time.
-requires: [x86_64]
+
+# The code is `nop`s, then a store to the argument and a return. Each is padded to 4 bytes.
+per_arch:
+  x86_64: { machine: EM_X86_64, nop: "0x90909090", store: "0x900107c6", return: "0x909090c3" }
+  aarch64: { machine: EM_AARCH64, nop: "0xd503201f", store: "0x3900001f", return: "0xd65f03c0" }
 
 recorder:
   run:
@@ -22,7 +26,8 @@ recorder:
       #include <time.h>
       #include <unistd.h>
 
-      enum { PAGE = 4096, SIZE = 32, ANY = PROT_READ | PROT_WRITE | PROT_EXEC };
+      // PAGE is the largest size that a page can have.
+      enum { PAGE = 65536, SIZE = 32, ANY = PROT_READ | PROT_WRITE | PROT_EXEC };
 
       static int dump;
       static char *heap;
@@ -52,8 +57,9 @@ recorder:
               uint64_t vma, address, code_size, index;
           } load = { 0, sizeof(load) + 8 + SIZE, now(), getpid(), getpid(), (uintptr_t)code, (uintptr_t)code, SIZE, index++ };
 
-          memset(code, 0x90, SIZE);
-          memcpy(code + offset, "\xc6\x07\x01\xc3", 4);
+          for (int at = 0; at < SIZE; at += 4)
+              *(uint32_t *)(code + at) = at < offset ? ${arch.nop} : at == offset ? ${arch.store} : ${arch.return};
+          __builtin___clear_cache(code, code + SIZE);
           put(&load, sizeof(load));
           put(name, 8);
           put(code, SIZE);
@@ -70,7 +76,7 @@ recorder:
           struct {
               uint32_t magic, version, size, machine, reserved, pid;
               uint64_t time, flags;
-          } header = { 0x4a695444, 1, sizeof(header), EM_X86_64, 0, getpid(), now(), 0 };
+          } header = { 0x4a695444, 1, sizeof(header), ${arch.machine}, 0, getpid(), now(), 0 };
           char path[PAGE], *code = mmap(NULL, PAGE, ANY, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
           heap = mmap(NULL, 32 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -82,11 +88,11 @@ recorder:
           if (mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, dump, 0) == MAP_FAILED)
               return 1;
 
-          compile(code, "jit_one", 2);
-          compile(code + 64, "jit_two", 5);
+          compile(code, "jit_one", 4);
+          compile(code + 64, "jit_two", 8);
           run(code, 3);
           run(code + 64, 5);
-          compile(code, "jit_new", 9);
+          compile(code, "jit_new", 12);
           run(code, 7);
           // This reports the anonymous mapping again, which must not hide the functions.
           mprotect(code, PAGE, PROT_READ | PROT_EXEC);
@@ -103,9 +109,9 @@ readers:
 expect:
   - printed: lines
     sequence:
-      - { line: "* jit_one+0x2 (*/jitted-*-0.so)", times: 3 }
-      - { line: "* jit_two+0x5 (*/jitted-*-1.so)", times: 5 }
-      - { line: "* jit_new+0x9 (*/jitted-*-2.so)", times: 7 }
-      - { line: "* jit_two+0x5 (*/jitted-*-1.so)" }
+      - { line: "* jit_one+0x4 (*/jitted-*-0.so)", times: 3 }
+      - { line: "* jit_two+0x8 (*/jitted-*-1.so)", times: 5 }
+      - { line: "* jit_new+0xc (*/jitted-*-2.so)", times: 7 }
+      - { line: "* jit_two+0x8 (*/jitted-*-1.so)" }
   - printed: top
     sequence: [line: "7 * jit_new*", line: "6 * jit_two*", line: "3 * jit_one*"]

@@ -2,7 +2,12 @@ about: Each distinct callchain of a row is printed once with its own amount, in 
 use: shared.yaml
 matrix: { input: $inputs }
 
-recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -g ${input.option} -p <main>
+# On AArch64 a term takes the place of -g, which would bring in the bug of callchains/leaf_caller.yaml.
+per_arch:
+  x86_64: { option: -g, term: "" }
+  aarch64: { option: "", term: ",call-graph=fp" }
+
+recorder: perf record --no-bpf-event -e minor-faults/name=faults${arch.term}/u -c 1 ${arch.option} ${input.option} -p <main>
 readers:
   callee: perf report -i <input> --no-children -s sym -g folded,0,callee,count
   caller: perf report -i <input> --no-children -s sym -g folded,0,caller,count

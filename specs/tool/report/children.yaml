@@ -1,7 +1,12 @@
 about: Children is the share of the samples that have a function anywhere in their callchain, counted once for each.
 use: shared.yaml
 
-recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -g -p <main>
+# On AArch64 a term takes the place of -g, which would bring in the bug of callchains/leaf_caller.yaml.
+per_arch:
+  x86_64: { option: -g, term: "" }
+  aarch64: { option: "", term: ",call-graph=fp" }
+
+recorder: perf record --no-bpf-event -e minor-faults/name=faults${arch.term}/u -c 1 ${arch.option} -p <main>
 readers:
   usual: perf report -n -s sym -g none
   by_thread: perf report -n -s pid -g none

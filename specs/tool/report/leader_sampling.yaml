@@ -1,8 +1,14 @@
 about: A member's period is its increase since the leader's last sample, and rows are ranked by period, not by samples.
 requires: [breakpoints]
 
+# On AArch64 a term takes the place of -g, which would bring in the bug of callchains/leaf_caller.yaml.
+per_arch:
+  x86_64: { option: -g, term: ":" }
+  aarch64: { option: "", term: /call-graph=fp/ }
+
 recorder: >-
-  perf record --no-bpf-event -e {mem:<heap+0xa8>:rw:u,mem:<heap+0xb8>:rw:u}:S -c 1 -g --per-thread -t <main>
+  perf record --no-bpf-event -e {mem:<heap+0xa8>:rw${arch.term}u,mem:<heap+0xb8>:rw${arch.term}u}:S -c 1 ${arch.option}
+  --per-thread -t <main>
 readers:
   usual: perf report -n --show-total-period -g none --no-children -s sym
   apart: perf report -n --show-total-period -g none --no-children -s sym --no-group

@@ -1,5 +1,14 @@
 about: perf names the functions and variables of a real program, whether its symbols are in it or in a debug file.
 
+# `store` is code that stores to its argument and returns, and `code` is the same as a number. `page` is the largest page.
+per_arch:
+  x86_64:
+    { store: "movb $1, (%rdi); ret", code: "0xc30107c6", length: 4, first: "ilen: 3 insn: c6 07 01", page: 4096,
+      flags: -fcf-protection=none }
+  aarch64:
+    { store: "strb wzr, [x0]; ret", code: "0xd65f03c03900001f", length: 8, first: "ilen: 0", page: 65536,
+      flags: -mbranch-protection=none }
+
 matrix:
   link:
     pie: { flags: -fPIE -pie }
@@ -18,7 +27,7 @@ recorder:
     - -ec
     - |
       printenv SOURCE > program.c
-      cc -O1 -g -fno-inline -fcf-protection=none -Wl,-z,now ${link.flags} -Wl,--build-id program.c -o program
+      cc -O1 -g -fno-inline ${arch.flags} -Wl,-z,now ${link.flags} -Wl,--build-id program.c -o program
       <perf> record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -k monotonic ./program
   env:
     SOURCE: |
@@ -26,26 +35,28 @@ recorder:
       #include <sys/wait.h>
       #include <time.h>
       #include <unistd.h>
-      volatile char filled[3 * 4096 + 8] __attribute__((aligned(4096))) = { 1 };
+      enum { PAGE = ${arch.page} };
+      volatile char filled[3 * PAGE + 8] __attribute__((aligned(PAGE))) = { 1 };
       volatile char zeroed[16] __attribute__((aligned(256)));
-      void in_data(void) { filled[4096 + 1] = 1; }
+      void in_data(void) { filled[PAGE + 1] = 1; }
       static void in_bss(void) { zeroed[2] = 1; }
       void in_label(char *);
-      /* A label has neither a type nor a size. in_ifunc starts four bytes later, and not_loaded must hide neither. */
-      asm(".text; in_label: movb $$1, (%rdi); ret\n"
-          ".type in_ifunc, @gnu_indirect_function; in_ifunc: movb $$1, (%rdi); ret; .size in_ifunc, 4\n"
+      /* A label has neither a type nor a size. in_ifunc comes right after it, and not_loaded must hide neither. */
+      asm(".text; in_label: ${arch.store}\n"
+          ".type in_ifunc, @gnu_indirect_function; in_ifunc: ${arch.store}; .size in_ifunc, ${arch.length}\n"
           ".section .unloaded, \"\"; .type not_loaded, @object; not_loaded: .skip 65536; .size not_loaded, 65536\n"
           ".text");
-      /* Runs `movb $$1, (%rdi); ret` in the given page. */
+      /* Runs the same code in the given page. */
       static void run_in(void *page, char *target)
       {
-              *(volatile int *)page = 0xc30107c6;
-              mprotect(page, 4096, PROT_READ | PROT_WRITE | PROT_EXEC);
+              *(volatile long *)page = ${arch.code};
+              __builtin___clear_cache(page, (char *)page + 8);
+              mprotect(page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
               ((void (*)(char *))page)(target);
       }
       /* The stubs that call the C library lie below this function. Once their page is dropped, the next stub faults. */
       extern char __executable_start[];
-      __attribute__((aligned(4096))) void through_stubs(void)
+      __attribute__((aligned(PAGE))) void through_stubs(void)
       {
               long below = (char *)through_stubs - __executable_start;
 
@@ -57,10 +68,10 @@ recorder:
       {
               char *fresh = (char *)0x300000000000;
 
-              mmap(fresh, 16384, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-              madvise(fresh, 16384, MADV_NOHUGEPAGE);
-              in_data(), in_label(fresh), ((void (*)(char *))((char *)in_label + 4))(fresh + 4096);
-              run_in((void *)((long)sbrk(3 * 4096) + 4096 & -4096), fresh + 8192);
+              mmap(fresh, 1 << 18, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+              madvise(fresh, 1 << 18, MADV_NOHUGEPAGE);
+              in_data(), in_label(fresh), ((void (*)(char *))((char *)in_label + ${arch.length}))(fresh + 0x10000);
+              run_in((void *)((long)sbrk(3 * PAGE) + PAGE & -PAGE), fresh + 0x20000);
               time(0);
               through_stubs();
               /* The kernel has already written to the first page of .bss, so only a child faults there. */
@@ -91,7 +102,7 @@ expect:
     each: by
     groups: 2
     sequence:
-      - { symbol: in_data, addr_symbol: filled, addr_symbol_offset: 4097 }
+      - { symbol: in_data, addr_symbol: filled, addr_symbol_offset: $arch.page + 1 }
       - { symbol: in_label, symbol_offset: 0 }
       - { symbol: in_ifunc, symbol_offset: 0 }
       - { symbol: in_bss, addr_symbol: zeroed, addr_symbol_offset: 2 }
@@ -104,11 +115,11 @@ expect:
     groups: 2
     sequence: [symbol: getppid@plt, symbol: getuid@plt, symbol: getgid@plt]
   # Code in the heap counts as a JIT compiler's.
-  - { printed: { by: whole, addr: 0x300000002000 }, is: { dso: "/tmp/perf-*.map" } }
+  - { printed: { by: whole, addr: 0x300000020000 }, is: { dso: "/tmp/perf-*.map" } }
   - { printed: { by: whole, dso: "[vdso]" }, any: { symbol: "*time" } }
   - printed: { by: source, line: "program.c:*" }
     name: source_lines
-    first: { line: "program.c:7" }
-    last: { line: "program.c:8" }
-  - { printed: bytes, last: { line: "* in_label ilen: 3 insn: c6 07 01" } }
+    first: { line: "program.c:8" }
+    last: { line: "program.c:9" }
+  - { printed: bytes, last: { line: "* in_label ${arch.first}" } }
   - { printed: { by: stripped, addr: 0x300000000000 }, is: { symbol: "[unknown]", dso: "*/program" } }

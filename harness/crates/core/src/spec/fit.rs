@@ -2,19 +2,21 @@
 //!
 //! A role such as `val0` and a label such as `spin.branch` fit every architecture. A name such as `bx` fits only those
 //! that have it. A plain number for a system call, a register mask or an instruction has a different meaning on each, so
-//! it is taken to be x86-64's unless the spec requires another architecture.
+//! it is taken to be x86-64's unless the rest of the spec is for another architecture.
 
 use super::syntax::{Node, Parsed, Problem, scalar};
 use crate::event::syntax::{EventKind, NamedAddress, Syntax};
 use perfspec_arch::{Arch, Facts, ROLES, Target};
 use perfspec_workloads::code::{FUNCTION_SIZE, Function};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 pub struct Fit {
     pub target: Target,
     /// The architectures that fit all that has been resolved so far. The list is never empty.
     archs: RefCell<Vec<Arch>>,
+    /// Whether the spec has a number whose meaning depends on the architecture.
+    has_number: Cell<bool>,
     /// The registers that the spec has named by role.
     by_role: RefCell<BTreeSet<&'static str>>,
 }
@@ -33,12 +35,13 @@ impl Fit {
     /// `only` is the architecture that the spec is already known to need.
     pub fn new(target: Target, only: Option<Arch>) -> Fit {
         let archs = only.map_or(Arch::RECORDED.to_vec(), |arch| vec![arch]);
-        Fit { target, archs: archs.into(), by_role: RefCell::default() }
+        Fit { target, archs: archs.into(), has_number: Cell::new(false), by_role: RefCell::default() }
     }
 
     /// Returns the one architecture that the spec fits, or `None` if it fits several.
     pub fn only(&self) -> Option<Arch> {
-        if let [arch] = self.archs.borrow()[..] { Some(arch) } else { None }
+        let archs = self.archs.borrow();
+        (archs.len() == 1 || self.has_number.get()).then(|| archs[0])
     }
 
     pub fn named_by_role(&self) -> BTreeSet<&'static str> {
@@ -65,7 +68,7 @@ impl Fit {
 
     /// Notes that the spec has a number whose meaning depends on the architecture.
     pub fn note_number(&self) {
-        self.archs.borrow_mut().truncate(1);
+        self.has_number.set(true);
     }
 
     /// Resolves a register or a role. Returns `None` if no architecture has the name.

@@ -69,3 +69,12 @@ expect:
   - printed: { by: top, symbol: touch }
     count: 2
     all: { samples: 3 }
+
+known_bug:
+  bug: perf-arm64-dwarf-term-lacks-registers
+  cases: { option: fp }
+  expect:
+    - attr: small
+      is: { <<: *stacks, sample_stack_user: 64, mmap_data: false, sample_regs_user: 0x1_c000_0000 }
+    - attr: usual
+      is: { <<: *stacks, sample_stack_user: 8192, mmap_data: false, sample_regs_user: 0x1_c000_0000 }

@@ -1,6 +1,11 @@
 about: perf script prints the frames of a callchain at the addresses that they had in the process.
 use: shared.yaml
 
+# On AArch64 a term takes the place of -g, which would bring in the bug of callchains/leaf_caller.yaml.
+per_arch:
+  x86_64: { option: -g, term: "" }
+  aarch64: { option: "", term: ",call-graph=fp" }
+
 known_bug:
   bug: perf-script-callchain-prints-offsets
   replaces: [whole]
@@ -8,7 +13,7 @@ known_bug:
     - printed: { by: lines, addr: heap }
       all: { callchain: { each: 1 page..2 pages } }
 
-recorder: perf record --no-bpf-event -e page-faults/name=faults/u -c 1 -d -g -- <workload>
+recorder: perf record --no-bpf-event -e page-faults/name=faults${arch.term}/u -c 1 -d ${arch.option} -- <workload>
 readers:
   lines: perf script -F addr,ip,sym,symoff,dso
   # For each frame, this prints how far its address less its offset is from the start of its function, within a page.

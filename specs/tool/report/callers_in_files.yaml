@@ -1,6 +1,11 @@
 about: Functions at the same place in two files stay apart as callers, in callchains and in Children.
 
-recorder: perf record --no-bpf-event -e minor-faults/name=faults/u -c 1 -g -p <main>
+# On AArch64 a term takes the place of -g, which would bring in the bug of callchains/leaf_caller.yaml.
+per_arch:
+  x86_64: { option: -g, term: "" }
+  aarch64: { option: "", term: ",call-graph=fp" }
+
+recorder: perf record --no-bpf-event -e minor-faults/name=faults${arch.term}/u -c 1 ${arch.option} -p <main>
 readers:
   chains: perf report --no-children -s comm -g folded,0,caller,count
   # Some versions of perf die if they cannot start this program, so the case skips without it.

@@ -116,7 +116,7 @@ expect:
     sequence: [symbol: getppid@plt, symbol: getuid@plt, symbol: getgid@plt]
   # Code in the heap counts as a JIT compiler's.
   - { printed: { by: whole, addr: 0x300000020000 }, is: { dso: "/tmp/perf-*.map" } }
-  - { printed: { by: whole, dso: "[vdso]" }, any: { symbol: "*time" } }
+  - { printed: { by: whole, dso: "[vdso]" }, any: { symbol: ["*time", "*getrandom"] } } # the C library may get there first
   - printed: { by: source, line: "program.c:*" }
     name: source_lines
     first: { line: "program.c:8" }

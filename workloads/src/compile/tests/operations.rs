@@ -293,7 +293,7 @@ fn memory() -> Vec<Case> {
         .with(|case| case.config.can_advise_populate = false),
         case(
             "hugetlb pages are populated by the mmap itself",
-            map(|map| (map.pages, map.prot, map.populate) = (Pages::Hugetlb, 0, true)),
+            map(|map| (map.pages, map.page_size, map.prot, map.populate) = (Pages::Hugetlb, 2 << 20, 0, true)),
             "mmap(0x200000, 0x2000, 0, MAP_FIXED|MAP_PRIVATE|MAP_ANONYMOUS|MAP_HUGETLB|MAP_HUGE_2MB|MAP_POPULATE, -1, 0)",
         ),
         case(

@@ -23,7 +23,9 @@ may_skip:
   - needs: "pmu:cpu_core"
   - needs: "pmu:msr"
   # These depend on the kernel or on the guest's files.
-  - needs: "base_pages_*"
+  - needs: base_pages_4k
+  - needs: base_pages_16k
+  - needs: base_pages_64k
   - needs: deferred_callchains
   - needs: "event:ftrace:function"
   - needs: overlayfs

@@ -29,6 +29,7 @@ mod scaffold;
 mod secrets;
 mod shipped;
 mod snapshots;
+mod targets;
 mod tool;
 mod usage;
 mod users_files;

@@ -133,5 +133,8 @@ fn registers_load_on_any_host_and_imply_their_architecture() {
     );
     assert_eq!(implied("[sp]", "{ samples: a, all: { regs_user.sp: 1 } }"), Ok(vec![]));
     assert_eq!(implied("1", "{ samples: a, all: { regs_user.x0: 1 } }"), Ok(vec![Capability::Aarch64]));
-    assert_eq!(implied("[ax, x0]", ""), Err("`x0` exists only on AArch64, and the rest of this spec is for x86-64".to_owned()));
+    assert_eq!(
+        implied("[ax, x0]", ""),
+        Err("`x0` exists only on AArch64, and the rest of this spec is for x86-64".to_owned())
+    );
 }

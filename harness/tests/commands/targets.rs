@@ -1,0 +1,97 @@
+//! Tests that specs, snapshots, captures and `vm` follow the architecture and the page size.
+
+use crate::project::{Project, touching};
+use crate::support;
+use perfspec_arch::{Arch, Target};
+use perfspec_core::needs::Capability;
+use perfspec_core::spec::{self, Spec};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const PORTABLE: &str = include_str!("../captures/specs/portable.yaml");
+
+fn large_pages() -> Target {
+    Target::new(Arch::Aarch64, 64 << 10).unwrap()
+}
+
+fn loaded(text: &str, target: Target) -> Vec<Spec> {
+    let no_file = |_: &Path| Err(std::io::ErrorKind::NotFound.into());
+    spec::load(Path::new("a.yaml"), text.as_bytes(), &no_file, target).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Lists the architectures and page sizes to which the spec is limited.
+fn limits(text: &str, target: Target) -> Vec<String> {
+    let spec = loaded(text, target).remove(0);
+    let names = BTreeSet::from_iter(spec.requires.iter().chain(&spec.implied)).into_iter().map(Capability::to_string);
+    names.filter(|name| name.starts_with("base_pages") || ["x86_64", "aarch64"].contains(&name.as_str())).collect()
+}
+
+#[test]
+fn the_builtin_suite_has_as_many_cases_on_every_target() {
+    let project = Project::new();
+    let expected = project.sh("perfspec check --builtin").exits(0).stdout;
+    for target in Target::all() {
+        assert_eq!(project.sh(&format!("perfspec check --builtin --target {target}")).exits(0).stdout, expected);
+    }
+}
+
+#[test]
+fn only_a_spec_with_the_words_of_one_target_is_limited_to_it() {
+    for target in Target::all() {
+        assert_eq!(limits(PORTABLE, target), [""; 0]);
+        assert_eq!(limits(&touching(4), target), ["base_pages_4k"]);
+        assert_eq!(limits(&PORTABLE.replace("val0", "bx"), target), ["x86_64"]);
+        assert_eq!(limits(&PORTABLE.replace("val0", "x19"), target), ["aarch64"]);
+        assert_eq!(limits(&PORTABLE.replace("store.access8", "store+0x39"), target), ["x86_64"]);
+    }
+}
+
+#[test]
+fn per_arch_fills_in_a_matrix_and_is_no_part_of_a_name() {
+    let text = "about: x\nper_arch: { x86_64: { long: 1s }, aarch64: { long: 2s } }\n\
+        matrix: { wait: { long: $arch.long, short: 1ms } }\ntimeout: $wait\n\
+        events: { a: dummy:u }\nexpect: [{ counter: a, is: { value: 0 } }]\n";
+    for (target, seconds) in [(Target::default(), 1), (large_pages(), 2)] {
+        let long = loaded(text, target).remove(0);
+        assert_eq!((long.labels, long.timeout.as_secs()), (vec!["wait=long".to_owned()], seconds));
+    }
+    assert_eq!(limits(&text.replace("x86_64: { long: 1s }, ", ""), Target::default()), ["aarch64"]);
+}
+
+#[test]
+fn a_capture_from_another_target_gives_the_snapshot_of_this_one() {
+    let Some(()) = support::perf_events() else { return };
+    let project = Project::with(&[("specs/portable.yaml", PORTABLE)]);
+    std::fs::write(project.path("arm.data"), include_bytes!("../captures/files/aarch64-64K.data")).unwrap();
+    project.sh("perfspec run specs --update").exits(0);
+    project.sh("perfspec run specs --from arm.data").exits(0).says("aarch64: 1 pass");
+    project.edit("specs/portable.yaml", "last: { addr: heap+2 pages+8 }", "last: { addr: heap+8200 }");
+    project.sh("perfspec run specs --from arm.data").exits(1).says("heap+2 pages+8");
+}
+
+#[test]
+fn a_known_bug_excuses_only_the_end_that_it_names() {
+    let Some(()) = support::perf_events() else { return };
+    let spec = "about: x\nevents: { a: dummy:u }\nworkload: [syscall: { call: exit_group, args: [4] }]\nends: 8\n\
+        expect: [{ counter: a, is: { value: 0 } }]\nsnapshot: none\n\
+        known_bug: { link: 'https://example.org/1', on: { kernel: '>=3.0' }, ends: 4 }\n";
+    let project = Project::with(&[("specs/a.yaml", spec)]);
+    project.sh("perfspec run specs").exits(0).says("XFAIL");
+    project.edit("specs/a.yaml", "args: [4]", "args: [5]");
+    project.sh("perfspec run specs").exits(1).says("exited with status 5");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_kernel_of_another_architecture_says_what_it_needs() {
+    let header = "\0".repeat(56) + "ARM\x64" + &"\0".repeat(4096);
+    let project = Project::with(&[("specs/a.yaml", PORTABLE), ("Image", &header)]);
+    let vm = |options: &str| {
+        project
+            .sh(&format!("p=$(command -v perfspec); PATH=/nowhere \"$p\" vm --kernel Image {options} -- run"))
+            .exits(2)
+    };
+    vm("").says("qemu-system-arm");
+    vm("--qemu /bin/false").says("build-static aarch64");
+    vm("--qemu /bin/false --guest \"$p\"").says("is built for x86-64, and the kernel for AArch64");
+}

@@ -129,6 +129,9 @@ pub struct CaseResult {
     /// Whether the case has a recorder or a `command` step.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub runs_program: bool,
+    /// Whether the spec was loaded for one architecture, as a spec with `per_arch` is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_arch: bool,
     /// The missing capability that made the case skip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lacks: Option<String>,
@@ -175,6 +178,7 @@ impl CaseResult {
             details,
             failures,
             runs_program: outcome.runs_program,
+            needs_arch: outcome.needs_arch,
             known: outcome.known,
             unexpected_pass: outcome.unexpected_pass,
             rows,

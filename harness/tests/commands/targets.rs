@@ -5,6 +5,7 @@ use crate::support;
 use perfspec_arch::{Arch, Target};
 use perfspec_core::needs::Capability;
 use perfspec_core::spec::{self, Spec};
+use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -94,4 +95,26 @@ fn a_kernel_of_another_architecture_says_what_it_needs() {
     vm("").says("qemu-system-arm");
     vm("--qemu /bin/false").says("build-static aarch64");
     vm("--qemu /bin/false --guest \"$p\"").says("is built for x86-64, and the kernel for AArch64");
+}
+
+#[test]
+fn a_diff_across_architectures_has_only_what_the_kernel_does_differently() {
+    let project = Project::new();
+    let outline = |name: &str, text: &str| json!({ "name": name, "is_outline": true, "transcript": text });
+    let call = |number: u32| outline("call", &format!("SAMPLE calls  trace.__syscall_nr={number} trace.fd=3\n"));
+    let refusal = |errno: &str| {
+        let mut case = outline("refusal", &format!("open a  fails={errno}\n"));
+        case["needs_arch"] = json!(true);
+        case
+    };
+    let on_arm = |folder: &str, cases: &[serde_json::Value]| {
+        project.results(folder, "6.12", None, cases);
+        project.edit(&format!("{folder}/run.json"), "x86_64", "aarch64");
+    };
+    let skip = json!({ "name": "own", "verdict": "skip", "lacks": "x86_64", "reason": "needs x86_64: it is another" });
+    project.results("x86", "6.12", None, &[call(8), refusal("EPERM"), json!({ "name": "own" })]);
+    on_arm("arm", &[call(62), refusal("EINVAL"), skip.clone()]);
+    project.sh("perfspec diff x86 arm").exits(0).says("No regressions, 1 harmless change, 1 not tested");
+    on_arm("wrong", &[call(8), refusal("EINVAL"), skip]);
+    project.sh("perfspec diff x86 wrong").exits(1).says("is getxattr where it was lseek");
 }

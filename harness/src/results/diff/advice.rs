@@ -1,10 +1,12 @@
 //! What a reviewer needs to act on a cause: what is known about it, where to start, and the commands to run.
 
+use super::across::archs_differ;
 use super::{Cause, Change, Comparison, Effect, usage};
 use crate::results::CaseResult;
 use crate::results::invocation::{Flag, Invocation, only, spelled};
 use crate::suite::snapshot::describe;
 use crate::util::terminal::shell_line;
+use perfspec_arch::Arch;
 use perfspec_core::judge::{Known, Verdict};
 use perfspec_core::needs::MachineFilter;
 use perfspec_core::spec::{Bug, Commit};
@@ -72,12 +74,13 @@ impl Comparison {
             let until = waiver.expires.map(|day| format!(" until {day}")).unwrap_or_default();
             format!("Waived for Linux {}{until}: {}", waiver.kernel, waiver.link)
         });
-        let related = cause.description.related_bug.iter().map(|(effect, title)| {
-            format!(
-                "It may follow from {} this known bug: {title}",
-                if *effect == Effect::Fix { "the fix of" } else { "the arrival of" }
-            )
-        });
+        let related =
+            cause.description.related_bug.iter().filter(|_| !self.is_across_archs(cause)).map(|(effect, title)| {
+                format!(
+                    "It may follow from {} this known bug: {title}",
+                    if *effect == Effect::Fix { "the fix of" } else { "the arrival of" }
+                )
+            });
         cause.other_promises().into_iter().chain(related).chain(touching).chain(apart).chain(waiver).collect()
     }
 
@@ -98,12 +101,14 @@ impl Comparison {
         all.push(linked("waiver", cause.waiver.as_ref().map(|waiver| &waiver.link)));
         all.extend(cause.uses.iter().map(|own| said("used by", Some(own.sentence()))));
         if cause.effect.is_regression() {
-            let can_shrink = smallest.is_failure() || smallest.fits_snapshot();
+            // No commit lies between two architectures.
+            let has_history = !self.is_across_archs(cause);
+            let can_shrink = has_history && (smallest.is_failure() || smallest.fits_snapshot());
             all.extend([
                 said("in common", in_common.first().map(|_| in_common.join("; "))),
                 said("runners", self.spread(&cause.on())),
                 code("rerun", smallest.new.as_ref().and_then(|new| new.rerun.clone())),
-                code("bisect", self.bisect(smallest)),
+                code("bisect", self.bisect(smallest).filter(|_| has_history)),
                 code(
                     "shrink",
                     smallest.old.as_ref().zip(smallest.new.as_ref()).filter(|_| can_shrink).and_then(shrink),
@@ -118,6 +123,11 @@ impl Comparison {
         all.into_iter().flatten().collect()
     }
 
+    fn is_across_archs(&self, cause: &Cause) -> bool {
+        let pair = cause.smallest().on.first().map(|&index| &self.pairs[index]);
+        pair.is_some_and(|pair| pair.old.as_ref().is_some_and(|old| archs_differ(&old.header, &pair.new.header)))
+    }
+
     /// Returns a `git bisect run` command for the kernel's source tree. The command runs the case with the new run's
     /// options and from the same folder, because snapshots, profiles and programs are found from there.
     fn bisect(&self, change: &Change) -> Option<String> {
@@ -129,7 +139,8 @@ impl Comparison {
         let ran_in = Path::new(&pair.new.header.directory);
         let folder = if ran_in.is_dir() { ran_in.to_owned() } else { std::env::current_dir().ok()? };
         let start = format!(
-            "tree=$PWD; make -j$(nproc) bzImage && cd {} || exit 125; perfspec vm --kernel \"$tree\"{} --",
+            "tree=$PWD; make -j$(nproc) {} && cd {} || exit 125; perfspec vm --kernel \"$tree\"{} --",
+            make_arguments(Arch::named(&pair.new.header.machine.arch))?,
             shell_line([&*folder.to_string_lossy()]),
             spelled(invocation.guest.iter().flat_map(|guest| &guest.options))
         );
@@ -177,6 +188,14 @@ impl Comparison {
             Vec::from_iter(filters.chain(excludes).chain(self.filter.exact.then(|| Flag::switch("exact"))).chain(own));
         Some(shell_line(["perfspec", "accept", &new, "--old", &old, "--cause", &cause.id]) + &spelled(&flags))
     }
+}
+
+/// Returns the arguments with which `make` builds a kernel's image for this architecture on this machine.
+fn make_arguments(arch: Arch) -> Option<String> {
+    let facts = arch.facts()?;
+    let ["arch", folder, .., image] = Vec::from_iter(facts.image.in_tree.split('/'))[..] else { return None };
+    let cross = format!("ARCH={folder} CROSS_COMPILE=${{CROSS_COMPILE:-{}-linux-gnu-}} ", facts.name);
+    Some(if arch == Arch::native() { String::new() } else { cross } + image)
 }
 
 /// Returns a `shrink` command, if both kernels ran under `vm` with options that one command can reproduce.

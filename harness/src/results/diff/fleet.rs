@@ -1,6 +1,7 @@
 //! Pairs each runner's old and new results, and merges the changes that runners share. Only one pair of runs is in
 //! memory at a time.
 
+use super::across::{archs_differ, classify_across, name_syscalls};
 use super::change::changed_transcripts;
 use super::classify::classify;
 use super::{Change, Comparison, Effect, Options, RunnerPair, Side, causes, facts, measures, waive};
@@ -103,7 +104,12 @@ impl Fleet {
     fn add(&mut self, old: Option<(Rc<Run>, Rc<Side>)>, mut new: Rc<Run>) -> [Option<Rc<Run>>; 2] {
         let ((mut old, old_side), index) = (old.unzip(), self.comparison.pairs.len());
         match &mut old {
-            Some(old) => migrate::pair(old, &mut new),
+            Some(old) => {
+                migrate::pair(old, &mut new);
+                if archs_differ(&old.header, &new.header) {
+                    [old, &mut new].into_iter().for_each(name_syscalls);
+                }
+            }
             None => self.note_runner(&new.label, Effect::Other, "no old results to compare with".into()),
         }
         let runs = Runs { old: old.as_deref(), new: &new };
@@ -235,6 +241,9 @@ impl<'a> Runs<'a> {
             _ if name == KERNEL_LOG => classify(old, new),
             (None, Some(own)) if !own.is_bad() => lacking("old", self.old).or_else(|| classify(old, new)),
             (Some(_), None) => lacking("new", Some(self.new)).or_else(|| classify(old, new)),
+            (Some(was), Some(is)) if self.old.is_some_and(|old| archs_differ(&old.header, &self.new.header)) => {
+                classify_across(was, is)
+            }
             _ => classify(old, new),
         }
     }

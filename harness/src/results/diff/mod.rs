@@ -1,5 +1,6 @@
 //! A comparison shows what changed between two sets of results, for someone deciding on a kernel upgrade.
 
+mod across;
 mod advice;
 mod causes;
 mod change;

@@ -86,6 +86,7 @@ pub fn judge(
             outcome => outcome?,
         },
     };
+    outcome.needs_arch = spec.requires.iter().any(|needed| needed.arch().is_some());
     outcome.runs_program = spec.tool.is_some() || !spec.names.commands.is_empty();
     outcome.notes.splice(0..0, journal.notes.clone());
     if outcome.verdict == Verdict::Fail {

@@ -84,6 +84,9 @@ pub struct Outcome {
     /// Whether the case has a recorder or a `command` step.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub runs_program: bool,
+    /// Whether the spec was loaded for one architecture, as a spec with `per_arch` is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_arch: bool,
     /// The capability that a skipped case is missing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing: Option<Missing>,
@@ -123,6 +126,7 @@ impl Outcome {
             known: None,
             unexpected_pass: None,
             runs_program: false,
+            needs_arch: false,
             missing: None,
             notes: Vec::new(),
             transcript: None,

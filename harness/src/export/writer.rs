@@ -314,7 +314,7 @@ impl<'a> Writer<'a> {
         let function = Function::at(offset);
         let name = function_name(function);
         if offset != function.offset() {
-            return Err(Refusal::of(format!("an offset into the machine code of `{name}`")));
+            return Err(Refusal::of(format!("a label or an offset in the machine code of `{name}`")));
         } else if [Function::SYSCALL, Function::CHASE, Function::ZIGZAG].contains(&function) {
             return Err(Refusal::of(format!("an address in the built-in function `{name}`")));
         }

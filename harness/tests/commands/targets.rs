@@ -32,7 +32,7 @@ fn the_builtin_suite_has_as_many_cases_on_every_target() {
     let project = Project::new();
     let expected = project.sh("perfspec check --builtin").exits(0).stdout;
     for target in Target::all() {
-        assert_eq!(project.sh(&format!("perfspec check --builtin --target {target}")).exits(0).stdout, expected);
+        project.sh(&format!("perfspec check --builtin --target {target}")).exits(0).says(&expected);
     }
 }
 
@@ -41,6 +41,8 @@ fn only_a_spec_with_the_words_of_one_target_is_limited_to_it() {
     for target in Target::all() {
         assert_eq!(limits(PORTABLE, target), [""; 0]);
         assert_eq!(limits(&touching(4), target), ["base_pages_4k"]);
+        assert_eq!(limits(&(touching(4) + "requires: [base_pages_64k]\n"), target), ["base_pages_64k"]);
+        assert_eq!(limits(&PORTABLE.replace("width: 8", "width: 8, tag: 0"), target), [""; 0]);
         assert_eq!(limits(&PORTABLE.replace("val0", "bx"), target), ["x86_64"]);
         assert_eq!(limits(&PORTABLE.replace("val0", "x19"), target), ["aarch64"]);
         assert_eq!(limits(&PORTABLE.replace("store.access8", "store+0x39"), target), ["x86_64"]);
@@ -117,4 +119,20 @@ fn a_diff_across_architectures_has_only_what_the_kernel_does_differently() {
     project.sh("perfspec diff x86 arm").exits(0).says("No regressions, 1 harmless change, 1 not tested");
     on_arm("wrong", &[call(8), refusal("EINVAL"), skip]);
     project.sh("perfspec diff x86 wrong").exits(1).says("is getxattr where it was lseek");
+}
+
+#[test]
+fn check_says_what_cannot_run_on_a_target() {
+    let checked = |spec: &str, target: &str| {
+        Project::with(&[("specs/a.yaml", spec)]).sh(&format!("perfspec check specs --target {target}"))
+    };
+    checked(&touching(4), "arm64-64K").exits(0).says("1 case would skip on aarch64-64K for lack of `base_pages_4k`: a");
+    checked(&(touching(4) + "requires: [base_pages_16k, base_pages_64k]\n"), "x86-64")
+        .exits(2)
+        .says("no machine has all");
+    checked(&PORTABLE.replace("{ val0: 7 } }", "{ val0: 7, bx: 8 } }"), "x86_64").exits(2).says("under another name");
+    checked(&PORTABLE.replace("3 pages", "3 pages-8"), "x86_64").exits(2).says("a space on each side of a minus");
+    checked(&PORTABLE.replace("3 pages", "3 * 1 page / 16 + 8K"), "aarch64-64K").exits(2).says("(with pages of 64K)");
+    let unknown = checked(&PORTABLE.replace("access8", "access9"), "aarch64-64K").exits(2);
+    assert!(!unknown.stderr.contains("pages of 64K"), "{}", unknown.stderr);
 }

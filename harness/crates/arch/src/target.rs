@@ -111,7 +111,7 @@ impl FromStr for Target {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Target, String> {
-        let lower = text.to_ascii_lowercase();
+        let lower = text.to_ascii_lowercase().replace("x86-64", "x86_64");
         let (arch, size) = lower.split_once('-').map_or((&*lower, None), |(arch, size)| (arch, Some(size)));
         let has_size = |target: &Target| size.is_none_or(|size| size == format!("{}k", target.page() >> 10));
         Target::all().find(|target| target.arch == Arch::named(arch) && has_size(target)).ok_or_else(|| {

@@ -198,7 +198,11 @@ impl Writer<'_> {
             let known = target.facts().roles[..VALUE_REGISTERS].iter().copied().chain(pc).find(|&known| known == name);
             let index = registers::names(target.arch(), mask).position(|own| own == name);
             let (Some(known), Some(index)) = (known, index) else {
-                return Err(Refusal::of(format!("the register `{name}`")));
+                let role = target.arch().role_of(name).filter(|_| self.spec.named_by_role.contains(name));
+                let word = role.map_or(name, |role| perfspec_arch::ROLES[role]);
+                return Err(Refusal::of(format!(
+                    "the register `{word}`; a program can check only `val0` to `val9` and `pc`"
+                )));
             };
             self.checked_registers.extend((Some(known) != pc).then_some(known));
             self.is_for_one_arch = true;

@@ -10,6 +10,8 @@ use perfspec_core::spec::expect::{Aggregate, Expr, Join, Path, Product, Scaling,
 use perfspec_records::abi::attr;
 use perfspec_records::abi::fields::Role;
 
+const ONE_INSTRUCTION: &str = "a label, because the program has machine code of its own; name only the function";
+
 /// What the names in an expression refer to.
 #[derive(Clone, Copy)]
 pub struct Context<'c, 'a> {
@@ -214,7 +216,8 @@ impl<'a> Writer<'a> {
             Term::Stack => return Err(Refusal::of("the address `stack`")),
             Term::Workload => return Err(Refusal::of("the address `workload`")),
             Term::Symbol(name) => return Err(Refusal::of(format!("the symbol `{name}`"))),
-            Term::Function(_) | Term::Instruction(..) | Term::Kernel | Term::EventId(_) => {
+            Term::Instruction(..) => return Err(Refusal::of(ONE_INSTRUCTION)),
+            Term::Function(_) | Term::Kernel | Term::EventId(_) => {
                 return Err(Refusal::of("arithmetic on a name that stands for many numbers"));
             }
         };

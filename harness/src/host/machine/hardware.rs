@@ -39,6 +39,9 @@ pub(super) fn refused(what: &str, errno: Errno) -> Obstacle {
 
 pub fn hardware(machine: &Machine) -> Probed {
     let (why, remedy) = match machine.is_virtual() {
+        true if machine.target.facts().emulator.own_pmu.is_some() => {
+            ("this virtual machine has no PMU", "use bare metal, a virtual PMU, or `perfspec vm --pmu-model qemu`")
+        }
         true => ("this virtual machine has no PMU", "use bare metal, or enable the hypervisor's virtual PMU"),
         false => ("sysfs lists no core PMU", "see what the kernel logged under \"Performance Events\" at boot"),
     };

@@ -54,7 +54,11 @@ pub fn warnings(comparison: &Comparison) -> Vec<String> {
     let suites = warning("the suites differ, so a change may come from a spec and not from the kernel", suites_differ);
     let same = warning("both sides ran the same build of the kernel", is_same_build);
     let swapped = warning("the new side has the older kernel; check the order of the two folders", is_downgrade);
-    [suites, same, swapped].into_iter().flatten().collect()
+    let archs = warning("the two sides have different architectures", super::across::archs_differ);
+    let pages = warning("the two sides have different page sizes", |old, new| {
+        old.machine.settings.get("page_size") != new.machine.settings.get("page_size")
+    });
+    [archs, pages, suites, same, swapped].into_iter().flatten().collect()
 }
 
 fn is_downgrade(old: &RunHeader, new: &RunHeader) -> bool {

@@ -19,7 +19,7 @@ mod waive;
 pub use advice::LINK_PLACEHOLDER;
 pub use causes::{Cause, Symptom};
 pub use change::Change;
-pub(super) use overview::some_of;
+pub use overview::some_of;
 pub use usage::Usage;
 
 use super::waivers::Waivers;

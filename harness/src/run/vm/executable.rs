@@ -26,7 +26,8 @@ impl Executable {
         let (arch, name) = (target.facts().name, format!("perfspec-{}", target.facts().name));
         let remedy = format!("run `ci/pipelines/build-static {arch}`, which writes ./{name}");
         let path = match given {
-            Some(path) => path.to_owned(),
+            Some(path) if path.exists() => path.to_owned(),
+            Some(path) => find_program(path).unwrap_or_else(|| path.to_owned()),
             None if target.arch() == Arch::native() => {
                 // This link still leads to the running program after a rebuild has replaced its file.
                 let path = format!("/proc/{}/exe", std::process::id()).into();

@@ -142,6 +142,11 @@ impl Capability {
         }
     }
 
+    /// Whether a machine with this target can have the capability, going by its architecture and page size alone.
+    pub fn fits(&self, target: perfspec_arch::Target) -> bool {
+        self.arch().is_none_or(|arch| arch == target.arch()) && self.page().is_none_or(|page| page == target.page())
+    }
+
     /// Whether this is the core PMU or one of its features, which come last in the table.
     pub fn is_of_pmu(&self) -> bool {
         (Capability::Hardware..=Capability::PebsViaPt).contains(self)

@@ -59,14 +59,11 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// Writes a size as a spec would, such as `3 pages`, `1 huge+1 page+8` or `2 pages - 1`.
-    pub fn write(self, bytes: i128) -> String {
-        // A size that is a little below a whole unit is counted from there, because that is the same on every machine.
+    /// Splits a size that is not negative into huge pages, pages and bytes. A size that is a little below a whole unit is
+    /// counted from there, because that is the same on every machine.
+    fn parts(self, bytes: i128) -> [i128; 3] {
         const NEAR_BYTES: i128 = 256;
         const NEAR_PAGES: i128 = 16;
-        if bytes < 0 {
-            return format!("-{}", self.write(bytes.saturating_neg()));
-        }
         let split = |amount: i128, unit: i128, near: i128| match amount % unit {
             rest if rest >= unit - near => (amount / unit + 1, rest - unit),
             rest => (amount / unit, rest),
@@ -76,6 +73,22 @@ impl Scale {
             Unit::Page => (0, pages),
             Unit::Huge => split(pages, (self.pages.huge() / self.pages.page().max(1)).max(1).into(), NEAR_PAGES),
         };
+        [huge, pages, rest]
+    }
+
+    /// Whether the distance between two offsets is written in the same words on every machine, if the offsets are.
+    pub fn has_plain_distance(self, one: i128, other: i128) -> bool {
+        let [low, high] = [one.min(other), one.max(other)];
+        let [from, to, distance] = [low, high, high.saturating_sub(low)].map(|bytes| self.parts(bytes));
+        low < 0 || (0..3).all(|part| from[part] + distance[part] == to[part])
+    }
+
+    /// Writes a size as a spec would, such as `3 pages`, `1 huge+1 page+8` or `2 pages - 1`.
+    pub fn write(self, bytes: i128) -> String {
+        if bytes < 0 {
+            return format!("-{}", self.write(bytes.saturating_neg()));
+        }
+        let [huge, pages, rest] = self.parts(bytes);
         let parts = [
             (huge, format!("{huge} huge")),
             (pages, format!("{} page{}", pages.abs(), if pages.abs() == 1 { "" } else { "s" })),
@@ -111,6 +124,18 @@ mod tests {
                 for text in texts {
                     assert_eq!(Scale { unit, pages }.write(parse_size(text, pages).unwrap()), *text);
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_distance_is_plain_on_every_target_or_on_none() {
+        let pairs =
+            [("8", "2 pages+8", true), ("0", "1K", true), ("200", "2 pages - 200", false), ("2K", "1 page", false)];
+        for pages in Target::all().map(Target::pages) {
+            for (from, to, is_plain) in pairs {
+                let [from, to] = [from, to].map(|text| parse_size(text, pages).unwrap());
+                assert_eq!(Scale { unit: Unit::Page, pages }.has_plain_distance(from, to), is_plain);
             }
         }
     }

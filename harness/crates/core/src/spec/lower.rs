@@ -44,7 +44,7 @@ pub(super) fn lower_case(
         arch = fit.only();
         page = page.or(spec.names.is_in_bytes().then(|| PageSizes::SMALLEST.page()));
         if nearest(asked, arch, page) == target {
-            own_problems.into_sorted().into_iter().for_each(|problem| problems.add(with_target(problem, target)));
+            add_problems(own_problems.into_sorted(), &spec, arch, problems);
             return spec;
         }
         document = spec.document;
@@ -61,11 +61,21 @@ fn nearest(asked: Target, arch: Option<Arch>, page: Option<u64>) -> Target {
 }
 
 /// A spec that is right for pages of 4K can be wrong for larger ones, so such a problem says which size it is about.
-fn with_target(mut problem: Problem, target: Target) -> Problem {
-    if target.pages() != PageSizes::SMALLEST {
-        problem.message += &format!(" (with pages of {}K)", target.page() >> 10);
+fn add_problems(found: Vec<Problem>, spec: &Spec, arch: Option<Arch>, problems: &Problems) {
+    let (target, with_smallest) = (spec.target, Problems::default());
+    if !found.is_empty() {
+        let smallest = nearest(target, Some(target.arch()), Some(PageSizes::SMALLEST.page()));
+        let mut document = spec.document.clone();
+        document.set_pages(smallest.pages());
+        lower_for(document, Vec::new(), &Fit::new(smallest, arch), &spec.source, &with_smallest);
     }
-    problem
+    let with_smallest = with_smallest.into_sorted();
+    for mut problem in found {
+        if with_smallest.iter().all(|other| other.message != problem.message) && target.pages() != PageSizes::SMALLEST {
+            problem.message += &format!(" (with pages of {}K)", target.page() >> 10);
+        }
+        problems.add(problem);
+    }
 }
 
 fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source>, problems: &Problems) -> Spec {
@@ -133,7 +143,12 @@ fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
     let requires: Vec<Capability> = top.list("requires", parsed);
     needs.extend(fit.only().and_then(Capability::of_arch));
-    needs.extend(names.is_in_bytes().then_some(Capability::BasePages4k));
+    let names_page = requires.iter().any(|required| required.page().is_some());
+    needs.extend((names.is_in_bytes() && !names_page).then_some(Capability::BasePages4k));
+    let fits = |target: Target| requires.iter().all(|required| required.fits(target));
+    if !Target::all().any(fits) {
+        top.refuse("requires", "no machine has all of these; to allow several architectures or page sizes, name none");
+    }
     // A spec that names its architecture knows what a signal does to a breakpoint there.
     let is_signalling = |event: &events::EventSpec| {
         event.attr.known.has(attr::BP_TYPE) && event.sends_signals() && event.fails.is_none()

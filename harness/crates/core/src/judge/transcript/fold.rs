@@ -29,7 +29,8 @@ impl RunFolder {
     pub fn push(&mut self, line: Line) {
         const KEPT: usize = 2 * LONGEST_TURN;
         for (turn, repeats) in (1..=self.open.len()).zip(&mut self.turns).filter(|(_, repeats)| !repeats.is_over) {
-            let steps = self.open[self.open.len() - turn].steps_to(&line);
+            let earlier = &self.open[self.open.len() - turn];
+            let steps = earlier.steps_to(&line).filter(|_| repeats.even >= turn || earlier.can_start_run(&line));
             repeats.is_over = steps.is_none()
                 || (repeats.even >= turn && steps.as_ref() != Some(&repeats.steps[repeats.even % turn]));
             repeats.steps.extend(steps.filter(|_| repeats.even < turn));

@@ -87,6 +87,20 @@ impl Written {
         }
     }
 
+    /// Whether each offset moves to the one in `next` by a step that every target writes in the same words.
+    fn has_plain_steps(&self, next: &Written) -> bool {
+        match (self, next) {
+            (Written::Number { first, scale: Some(scale), .. }, Written::Number { first: to, .. }) => {
+                scale.has_plain_distance(*first, *to)
+            }
+            (Written::List(ours), Written::List(theirs)) => {
+                ours.iter().zip(theirs).all(|(one, next)| one.has_plain_steps(next))
+            }
+            (Written::Members { members }, Written::Members { members: theirs }) => have_plain_steps(members, theirs),
+            _ => true,
+        }
+    }
+
     /// Calls `change` with each number and its step, in order.
     fn change_numbers(&mut self, change: &mut impl FnMut(&mut i128, &mut i128)) {
         match self {
@@ -162,6 +176,10 @@ fn add_steps(ours: &Members, theirs: &Members, steps: &mut Vec<i128>) -> bool {
         && ours.iter().zip(theirs).all(|((name, one), (other, next))| name == other && one.add_steps(next, steps))
 }
 
+fn have_plain_steps(ours: &Members, theirs: &Members) -> bool {
+    ours.iter().zip(theirs).all(|((_, one), (_, next))| one.has_plain_steps(next))
+}
+
 fn print_members(members: &Members, times: usize, out: &mut String) {
     for (name, value) in members {
         out.push(' ');
@@ -179,6 +197,11 @@ impl Line {
         let mut steps = Vec::new();
         let is_alike = self.kind == next.kind && self.event == next.event;
         (is_alike && add_steps(&self.fields, &next.fields, &mut steps)).then_some(steps)
+    }
+
+    /// Whether a run may start with this line and `next`. It may not if its step would depend on the page size.
+    pub(super) fn can_start_run(&self, next: &Line) -> bool {
+        have_plain_steps(&self.fields, &next.fields)
     }
 
     pub(super) fn with_steps(self, steps: &[i128]) -> Line {

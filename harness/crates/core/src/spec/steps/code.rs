@@ -241,8 +241,8 @@ fn access(parser: &StepParser<'_>, table: &Table<'_>, function: Function) -> Opt
         );
     }
     let tag = table.get("tag", |node| {
-        parser.fit.narrow(node, "tag", |facts| facts.ignores_top_byte)?;
-        scalar::within(0..=255)(node)
+        let tag = scalar::within(0..=255)(node)?;
+        parser.fit.narrow(node, "tag", |facts| tag == 0 || facts.ignores_top_byte).map(|()| tag)
     });
     Some(Action::Run(FunctionRun { address: span.start | tag.unwrap_or(0) << 56, count, stride, width, ..run }))
 }
@@ -262,14 +262,17 @@ fn looped(table: &Table<'_>, run: FunctionRun, batch: u64) -> Option<Action> {
 }
 
 fn registers(node: &Node, fit: &Fit) -> Parsed<[u64; VALUE_REGISTERS]> {
-    let mut values = [0; VALUE_REGISTERS];
+    let mut values = [None; VALUE_REGISTERS];
     for (name, key, value) in entries(node)? {
         let role = fit.register(key, &name)?.and_then(|own| Arch::RECORDED.iter().find_map(|arch| arch.role_of(own)));
         let own = &fit.target.facts().roles[..VALUE_REGISTERS];
         let unknown = || Problem::unknown(key, "register", &name, ROLES[..VALUE_REGISTERS].iter().chain(own).copied());
-        *role.and_then(|role| values.get_mut(role)).ok_or_else(unknown)? = scalar::bits(value)?;
+        let slot = role.and_then(|role| values.get_mut(role)).ok_or_else(unknown)?;
+        if slot.replace(scalar::bits(value)?).is_some() {
+            return Err(Problem::conflict(key, format!("`{name}` is a register that has a value under another name")));
+        }
     }
-    Ok(values)
+    Ok(values.map(Option::unwrap_or_default))
 }
 
 impl StepParser<'_> {

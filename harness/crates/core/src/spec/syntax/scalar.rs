@@ -89,6 +89,9 @@ pub fn integer(node: &Node) -> Parsed<i128> {
             Some(_) => {
                 problem.label("this unit could mean powers of 1000 or of 1024; write K, M or G, or KiB, MiB or GiB")
             }
+            None if lower.trim_start_matches('-').contains(['+', '-', '*', '/']) => problem.help(
+                "a calculation needs the unit `page` or `huge`, a space on each side of a minus, and no brackets, as in `2 pages - 8`",
+            ),
             None => {
                 problem.help("numbers are written as 16384, 16_384, 0x4000, 16K, 16 KiB, 4 pages, 1 huge or 1 page - 8")
             }

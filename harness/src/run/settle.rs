@@ -89,7 +89,9 @@ impl Rules<'_> {
     }
 
     fn snapshot_of(&self, spec: &SpecFile, case: &str) -> Result<SnapshotFile> {
-        self.folders.variants(spec, case)?.for_machine(|scope| self.header.is_within(scope))
+        let mut file = self.folders.variants(spec, case)?.for_machine(|scope| self.header.is_within(scope))?;
+        file.has_larger_pages = self.header.machine.larger_page().is_some();
+        Ok(file)
     }
 
     fn knows_wrong_transcript(&self, case: &str) -> bool {

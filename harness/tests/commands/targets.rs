@@ -68,6 +68,18 @@ fn a_capture_from_another_target_gives_the_snapshot_of_this_one() {
     std::fs::write(project.path("arm.data"), include_bytes!("../captures/files/aarch64-64K.data")).unwrap();
     project.sh("perfspec run specs --update").exits(0);
     project.sh("perfspec run specs --from arm.data").exits(0).says("aarch64: 1 pass");
+    // With 64K pages, 8K and 4K are not the pages that they are here.
+    let snapshot = "snapshots/portable.snap";
+    let in_pages = project.read(snapshot);
+    project.write(
+        snapshot,
+        &in_pages.replace("2 pages+8 step 1 page", "0x2008 step 4K").replace("val0=0x7 arg0", "bx=0x7 di"),
+    );
+    if Target::native() == Target::default() {
+        project.sh("perfspec run specs").exits(0);
+    }
+    project.sh("perfspec run specs --from arm.data").exits(1).says("differs from the snapshot");
+    project.write(snapshot, &in_pages);
     project.edit("specs/portable.yaml", "last: { addr: heap+2 pages+8 }", "last: { addr: heap+8200 }");
     project.sh("perfspec run specs --from arm.data").exits(1).says("heap+2 pages+8");
 }

@@ -26,6 +26,8 @@ const SYSCTLS: &[&str] = &[
     "kernel.perf_user_access",
 ];
 
+const PAGE_SIZE: &str = "page_size";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
     /// The release, as `uname -r` prints it.
@@ -43,6 +45,13 @@ pub struct Facts {
     /// or stored.
     #[serde(flatten)]
     pub identity: Identity,
+}
+
+impl Facts {
+    /// Returns the size of a base page, unless it is the smallest.
+    pub fn larger_page(&self) -> Option<&str> {
+        self.settings.get(PAGE_SIZE).map(String::as_str)
+    }
 }
 
 /// The first CPU's paragraph of `/proc/cpuinfo`.
@@ -111,7 +120,7 @@ impl Machine {
         let others = [
             ("transparent_hugepage", self.root.choice("sys/kernel/mm/transparent_hugepage/enabled")),
             // Results without this setting are from machines with the smallest pages.
-            ("page_size", (self.target.pages() != PageSizes::SMALLEST).then(|| size(self.target.page().into()))),
+            (PAGE_SIZE, (self.target.pages() != PageSizes::SMALLEST).then(|| size(self.target.page().into()))),
             ("microcode", self.processor().get("microcode").map(str::to_owned)),
         ];
         let all = sysctls.chain(caps).chain(others.map(|(name, value)| (name.to_owned(), value)));

@@ -56,7 +56,7 @@ pub fn warnings(comparison: &Comparison) -> Vec<String> {
     let swapped = warning("the new side has the older kernel; check the order of the two folders", is_downgrade);
     let archs = warning("the two sides have different architectures", super::across::archs_differ);
     let pages = warning("the two sides have different page sizes", |old, new| {
-        old.machine.settings.get("page_size") != new.machine.settings.get("page_size")
+        old.machine.larger_page() != new.machine.larger_page()
     });
     [archs, pages, suites, same, swapped].into_iter().flatten().collect()
 }

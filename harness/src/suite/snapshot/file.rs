@@ -28,6 +28,8 @@ pub struct SnapshotFile {
     pub is_built_in: bool,
     /// Whether the file was written by another test or another tool. Such a file is never replaced.
     pub is_foreign: bool,
+    /// Whether the run has larger pages than the releases that wrote only bytes, so that `4K` is not `1 page`.
+    pub has_larger_pages: bool,
 }
 
 /// The parts of insta's header that perfspec uses.
@@ -65,6 +67,7 @@ impl SnapshotFile {
         Ok(SnapshotFile {
             path,
             is_foreign: !header.is_of_case(case),
+            has_larger_pages: false,
             description: if header.description.is_empty() { case.to_owned() } else { header.description },
             scope: header.info.map(|info| info.on),
             text: Some(text),
@@ -74,12 +77,13 @@ impl SnapshotFile {
     }
 
     pub fn matches(&self, transcript: &str) -> bool {
-        self.text.as_ref().is_some_and(|text| migrate::same_stored_text(text, transcript))
+        self.text_to_compare(transcript).is_some_and(|text| migrate::same_stored_text(&text, transcript))
     }
 
     /// Returns the text in the current form, for a comparison with this transcript.
     pub fn text_to_compare(&self, transcript: &str) -> Option<Cow<'_, str>> {
-        self.text.as_deref().map(|text| migrate::upgraded(text, transcript))
+        let upgrade = if self.has_larger_pages { migrate::with_whole_values } else { migrate::upgraded };
+        self.text.as_deref().map(|text| upgrade(text, transcript))
     }
 
     /// Returns a note for the user, if the file on disk is in an old form that `--update` would rewrite.
@@ -154,6 +158,7 @@ mod tests {
             header: None,
             is_built_in: false,
             is_foreign: false,
+            has_larger_pages: false,
         };
         file.write("one\n---\ntwo\n\n").unwrap();
         let theirs = insta::Snapshot::from_file(&path).unwrap();

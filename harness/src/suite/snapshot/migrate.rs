@@ -41,7 +41,7 @@ pub fn respelt(stored: &str, transcript: &str) -> Option<String> {
 
 /// Replaces each cut value in `stored` with the next value in `transcript` that has the same start and length. A cut
 /// value with no such partner stays as it is, and so shows as a difference.
-fn with_whole_values<'a>(stored: &'a str, transcript: &str) -> Cow<'a, str> {
+pub fn with_whole_values<'a>(stored: &'a str, transcript: &str) -> Cow<'a, str> {
     if !is_outdated(stored) {
         return stored.into();
     }
@@ -58,9 +58,9 @@ fn with_whole_values<'a>(stored: &'a str, transcript: &str) -> Cow<'a, str> {
     stored.split_inclusive(" bytes)").map(|piece| restore(piece).unwrap_or_else(|| piece.to_owned())).collect()
 }
 
-/// Compares two transcripts of which either may have been stored by the first release.
+/// Compares two transcripts of which either may have cut values.
 pub fn same_stored_text(one: &str, other: &str) -> bool {
-    same_text(&upgraded(one, other), &upgraded(other, one))
+    same_text(&with_whole_values(one, other), &with_whole_values(other, one))
 }
 
 #[cfg(test)]
@@ -84,10 +84,11 @@ mod tests {
     #[test]
     fn a_snapshot_in_bytes_matches_the_same_transcript_in_pages() {
         let (old, new) = ("MMAP  len=8K\nMMAP  len=4K\n", "MMAP  len=2 pages\nMMAP  len=1 page\n");
-        assert!(same_stored_text(old, new) && same_stored_text(new, old));
+        assert_eq!(upgraded(old, new), new);
+        assert_eq!(upgraded(new, old), new);
         assert_eq!(upgraded("MMAP  len=8K\nMMAP  len=16K\n", new), "MMAP  len=2 pages\nMMAP  len=16K\n");
         // This snapshot is from a machine with larger pages, where 4K is not a page.
-        assert!(!same_stored_text("MMAP  len=2 pages\nMMAP  len=4K\n", new));
+        assert_ne!(upgraded("MMAP  len=2 pages\nMMAP  len=4K\n", new), new);
     }
 
     #[test]

@@ -115,6 +115,7 @@ impl Variants {
             header: None,
             is_built_in: false,
             is_foreign: false,
+            has_larger_pages: false,
         }
     }
 }

@@ -26,13 +26,19 @@ fn name_of(word: &str) -> &str {
     Arch::X86_64.register_in_role(word).unwrap_or(word)
 }
 
-/// Takes members such as `abi=2 val0=1 pc=spin`.
+/// Takes members such as `abi=2 val0=1..3 step 1 pc=spin`.
 fn in_order(members: &str) -> String {
-    let pairs: Option<Vec<_>> = members.split(' ').map(|member| member.split_once('=')).collect();
-    let Some(mut pairs) = pairs.filter(|pairs| pairs.iter().any(|(word, _)| name_of(word) != *word)) else {
-        return members.to_owned();
-    };
-    pairs.sort_by_key(|(word, _)| Arch::X86_64.register_bit(name_of(word)));
+    let mut pairs = Vec::<(&str, String)>::new();
+    for word in members.split(' ') {
+        match (word.split_once('='), pairs.last_mut()) {
+            (Some((name, value)), _) => pairs.push((name, value.to_owned())),
+            (None, Some((_, value))) => value.extend([" ", word]),
+            (None, None) => return members.to_owned(),
+        }
+    }
+    if pairs.iter().any(|(word, _)| name_of(word) != *word) {
+        pairs.sort_by_key(|(word, _)| Arch::X86_64.register_bit(name_of(word)));
+    }
     Vec::from_iter(pairs.into_iter().map(|(word, value)| format!("{}={value}", name_of(word)))).join(" ")
 }
 

@@ -135,8 +135,9 @@ impl Producer {
     fn recorded_on(&self) -> Option<Facts> {
         let stored = self.stored.as_ref()?;
         let origin = stored.origin()?.clone();
+        let settings = Facts::page_setting(origin.pages).into_iter().collect();
         let (kernel, arch, cpu, cpus) = (origin.kernel_release, origin.arch, origin.cpuid, origin.cpus);
-        Some(Facts { kernel, arch, cpu, cpus, perf: stored.perf_version(), ..Facts::default() })
+        Some(Facts { kernel, arch, cpu, cpus, settings, perf: stored.perf_version(), ..Facts::default() })
     }
 
     /// Runs the case once, unless the consumer has asked to stop.

@@ -4,6 +4,9 @@ use crate::{ByteOrder, PageSizes, ROLES};
 use std::ops::Range;
 use std::sync::LazyLock;
 
+/// Some built-in functions, and the offset of each label in them.
+pub type Labels = (&'static [&'static str], &'static [(&'static str, u64)]);
+
 pub struct Facts {
     /// The name that `uname -m` prints.
     pub name: &'static str,
@@ -40,7 +43,7 @@ pub struct Facts {
     pub breakpoints: Breakpoints,
     /// The named instructions of the built-in functions. Each entry has the functions that share one layout, and the
     /// offset of each label in them.
-    pub labels: &'static [(&'static [&'static str], &'static [(&'static str, u64)])],
+    pub labels: &'static [Labels],
     pub assembly: Assembly,
     pub image: Image,
     pub emulator: Emulator,

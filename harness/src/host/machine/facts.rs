@@ -48,6 +48,11 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Results without this setting are from machines with the smallest pages.
+    pub fn page_setting(pages: PageSizes) -> Option<(String, String)> {
+        (pages != PageSizes::SMALLEST).then(|| (PAGE_SIZE.to_owned(), size(pages.page().into())))
+    }
+
     /// Returns the size of a base page, unless it is the smallest.
     pub fn larger_page(&self) -> Option<&str> {
         self.settings.get(PAGE_SIZE).map(String::as_str)
@@ -119,12 +124,10 @@ impl Machine {
         });
         let others = [
             ("transparent_hugepage", self.root.choice("sys/kernel/mm/transparent_hugepage/enabled")),
-            // Results without this setting are from machines with the smallest pages.
-            (PAGE_SIZE, (self.target.pages() != PageSizes::SMALLEST).then(|| size(self.target.page().into()))),
             ("microcode", self.processor().get("microcode").map(str::to_owned)),
         ];
         let all = sysctls.chain(caps).chain(others.map(|(name, value)| (name.to_owned(), value)));
-        all.filter_map(|(name, value)| Some((name, value?))).collect()
+        all.filter_map(|(name, value)| Some((name, value?))).chain(Facts::page_setting(self.target.pages())).collect()
     }
 
     pub fn origin(&self, with_pt: bool) -> Origin {

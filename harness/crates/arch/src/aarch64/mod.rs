@@ -5,7 +5,7 @@ pub mod host;
 #[allow(dead_code, non_upper_case_globals)]
 pub mod numbers;
 
-use crate::facts::{FRAMES, LEAVES};
+use crate::facts::{FRAMES, LEAVES, Labels};
 use crate::{Assembly, Breakpoints, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
 use std::sync::LazyLock;
 
@@ -17,7 +17,7 @@ const REGISTERS: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-const LABELS: &[(&[&str], &[(&str, u64)])] = &[
+const LABELS: &[Labels] = &[
     (&["enter"], &[("call", 68), ("jump", 72), ("indirect_call", 80)]),
     (FRAMES, &[("body", 12), ("branch", 24), ("call", 28), ("called", 32), ("return", 40), ("indirect_call", 48), ("indirectly_called", 52)]),
     (&["touch"], &[("access", 36)]),

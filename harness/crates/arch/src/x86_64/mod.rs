@@ -5,7 +5,7 @@ pub mod host;
 #[allow(dead_code, non_upper_case_globals)]
 pub mod numbers;
 
-use crate::facts::{FRAMES, LEAVES};
+use crate::facts::{FRAMES, LEAVES, Labels};
 use crate::{Assembly, Breakpoints, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
 use std::sync::LazyLock;
 
@@ -21,7 +21,7 @@ const REGISTERS: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-const LABELS: &[(&[&str], &[(&str, u64)])] = &[
+const LABELS: &[Labels] = &[
     (&["enter"], &[("call", 0x45), ("jump", 0x4a), ("indirect_call", 0x4c)]),
     (FRAMES, &[("body", 4), ("branch", 8), ("call", 10), ("called", 15), ("return", 16), ("indirect_call", 17), ("indirectly_called", 20)]),
     (&["touch"], &[("access", 0x20)]),

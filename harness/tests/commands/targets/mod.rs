@@ -1,4 +1,6 @@
 //! Tests that specs, snapshots, captures and `vm` follow the architecture and the page size.
+//!
+//! `aarch64-64K.data` is a recording of `portable.yaml` on the arm64 lab kernel with 64K pages, under QEMU.
 
 use crate::project::{Project, touching};
 use crate::support;
@@ -9,7 +11,7 @@ use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-const PORTABLE: &str = include_str!("../captures/specs/portable.yaml");
+const PORTABLE: &str = include_str!("portable.yaml");
 
 fn large_pages() -> Target {
     Target::new(Arch::Aarch64, 64 << 10).unwrap()
@@ -65,7 +67,7 @@ fn per_arch_fills_in_a_matrix_and_is_no_part_of_a_name() {
 fn a_capture_from_another_target_gives_the_snapshot_of_this_one() {
     let Some(()) = support::perf_events() else { return };
     let project = Project::with(&[("specs/portable.yaml", PORTABLE)]);
-    std::fs::write(project.path("arm.data"), include_bytes!("../captures/files/aarch64-64K.data")).unwrap();
+    std::fs::write(project.path("arm.data"), include_bytes!("aarch64-64K.data")).unwrap();
     project.sh("perfspec run specs --update").exits(0);
     project.sh("perfspec run specs --from arm.data").exits(0).says("aarch64: 1 pass");
     // With 64K pages, 8K and 4K are not the pages that they are here.

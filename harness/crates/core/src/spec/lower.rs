@@ -63,7 +63,8 @@ fn nearest(asked: Target, arch: Option<Arch>, page: Option<u64>) -> Target {
 /// A spec that is right for pages of 4K can be wrong for larger ones, so such a problem says which size it is about.
 fn add_problems(found: Vec<Problem>, spec: &Spec, arch: Option<Arch>, problems: &Problems) {
     let (target, with_smallest) = (spec.target, Problems::default());
-    if !found.is_empty() {
+    let has_larger_pages = target.pages() != PageSizes::SMALLEST;
+    if has_larger_pages && !found.is_empty() {
         let smallest = nearest(target, Some(target.arch()), Some(PageSizes::SMALLEST.page()));
         let mut document = spec.document.clone();
         document.set_pages(smallest.pages());
@@ -71,7 +72,7 @@ fn add_problems(found: Vec<Problem>, spec: &Spec, arch: Option<Arch>, problems: 
     }
     let with_smallest = with_smallest.into_sorted();
     for mut problem in found {
-        if with_smallest.iter().all(|other| other.message != problem.message) && target.pages() != PageSizes::SMALLEST {
+        if has_larger_pages && with_smallest.iter().all(|other| other.message != problem.message) {
             problem.message += &format!(" (with pages of {}K)", target.page() >> 10);
         }
         problems.add(problem);

@@ -63,7 +63,7 @@ impl Notation {
             role_of(name).filter(|_| self.named_by_role.contains(name)).map_or(name, |role| ROLES[role])
         };
         let mut listed = Vec::from_iter(all.iter().map(|(name, value)| (word(name), name.as_ref(), value)));
-        if listed.iter().any(|(word, name, _)| word != name || self.named_by_role.contains(name)) {
+        if listed.iter().any(|(_, name, _)| self.named_by_role.contains(name)) {
             listed.sort_by_key(|(_, name, _)| role_of(name));
         }
         listed

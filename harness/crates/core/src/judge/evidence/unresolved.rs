@@ -91,10 +91,6 @@ impl Evidence<'_> {
     /// Says why a user-mode sample has no file. In a complete recording from another tool, a sample outside all of its
     /// process's mappings rightly has none.
     #[cold]
-    fn is_of_user(&self, address: i128) -> bool {
-        (1..self.kernel().start.into()).contains(&address)
-    }
-
     fn unmapped(&self, row: &Row) -> Option<Unresolved> {
         let is_in_user_mode = row.get(fields::CPUMODE).and_then(Value::as_str) == Some("user");
         row.number(fields::IP).filter(|&ip| is_in_user_mode && self.is_of_user(ip))?;
@@ -108,5 +104,9 @@ impl Evidence<'_> {
             Some(pid) if census.mapped.contains(&pid) && (!self.has_ledger() || self.journal.tool.is_some()) => None,
             _ => Some(Unresolved::Code),
         }
+    }
+
+    fn is_of_user(&self, address: i128) -> bool {
+        (1..self.kernel().start.into()).contains(&address)
     }
 }

@@ -11,86 +11,12 @@ module_param(min_tick_ns, uint, 0644);
 static unsigned int max_tick_ns = 250000;
 module_param(max_tick_ns, uint, 0644);
 
-/* A rate is the number of events in this many TSC cycles. */
-#define RATE_CYCLES	1024
-
-/* Return a counter's settings in the layout of an event select register. */
-u64 model_selection(struct core *c, int counter)
-{
-	static const u16 fixed_events[MAX_FIXED] = { 0x00c0, 0x003c, 0x013c, 0x01a4 };
-	int n = counter - FIXED(0);
-	u64 bits;
-
-	if (n < 0)
-		return c->select[counter];
-	bits = c->fixed_ctrl >> 4 * n;
-	return fixed_events[n] | (bits & 3 ? SELECT_ENABLE : 0) |
-	       (bits & 1 ? SELECT_KERNEL : 0) | (bits & 2 ? SELECT_USER : 0) |
-	       (bits & 8 ? SELECT_INTERRUPT : 0) | (bits & BIT_ULL(32) ? SELECT_ADAPTIVE : 0);
-}
-
-static unsigned long running_counters(struct core *c)
-{
-	unsigned long mask = c->global_ctrl & present_counters();
-	int i;
-
-	for_each_counter(i, mask)
-		if (!(model_selection(c, i) & SELECT_ENABLE))
-			mask &= ~BIT(i);
-	return mask;
-}
-
-bool model_is_load_latency(u64 select)
-{
-	return (u16)select == (is_atom_core() ? 0x05d0 : 0x01cd);
-}
-
-bool model_is_store_latency(u64 select)
-{
-	return chip_has(HAS_TWO_LATENCIES) && (u16)select == (is_atom_core() ? 0x06d0 : 0x02cd);
-}
-
-int model_kind_counted(u64 select)
-{
-	if (model_is_load_latency(select) || (u16)select == 0x81d0)
-		return KIND_LOAD;
-	if (model_is_store_latency(select) || (u16)select == 0x82d0)
-		return KIND_STORE;
-	return (u8)select == 0xc4 || (u8)select == 0xc5 ? KIND_BRANCH : KIND_ANY;
-}
-
-static u32 event_rate(struct core *c, u64 select)
-{
-	/* An inverted event counts cycles with fewer than N events. Assume N is never reached. */
-	if (select & SELECT_INVERT)
-		return RATE_CYCLES;
-	if (model_is_load_latency(select))
-		return max(256 / (1 + (u32)c->latency_threshold / 4), 1U);
-	if (model_kind_counted(select) & KIND_MEMORY)
-		return 256;
-
-	switch ((u8)select) {
-	case 0x3c:		/* cycles */
-		return RATE_CYCLES;
-	case 0xc0: case 0xc2:	/* instructions, micro-operations */
-		return 1280;
-	case 0xa4:		/* slots */
-		return 4096;
-	case 0xc4:		/* branches */
-		return 224;
-	case 0xc5:		/* mispredicted branches */
-		return 4;
-	}
-	return 16;
-}
-
 /* Data addresses are known in user mode only, so memory events count there only. */
-static bool counts_in(u64 select, bool user)
+static bool counts_in(struct counting counting, bool user)
 {
 	if (user)
-		return select & SELECT_USER;
-	return select & SELECT_KERNEL && !(model_kind_counted(select) & KIND_MEMORY) &&
-	       !is_idle_task(current);
+		return counting.user;
+	return counting.kernel && !(counting.kinds & KIND_MEMORY) && !is_idle_task(current);
 }
 
 /*
@@ -102,20 +28,20 @@ static bool counts_in(u64 select, bool user)
 void model_advance(struct core *c, struct pt_regs *regs)
 {
 	u64 now = rdtsc(), elapsed = now - c->counted_to;
-	unsigned long mask = running_counters(c);
+	unsigned long mask = model_vendor->running_counters(c);
 	int i;
 
 	c->counted_to = now;
 	for_each_counter(i, mask) {
-		u64 select = model_selection(c, i);
-		u64 events = elapsed * event_rate(c, select) / RATE_CYCLES;
+		struct counting counting = model_vendor->counting(c, i);
+		u64 events = elapsed * counting.rate / RATE_CYCLES;
 
 		if (regs)
-			events *= counts_in(select, user_mode(regs));
+			events *= counts_in(counting, user_mode(regs));
 		else if (in_nmi() || is_idle_task(current))
-			events *= counts_in(select, false);
+			events *= counts_in(counting, false);
 		else
-			events = events * (counts_in(select, true) + counts_in(select, false)) / 2;
+			events = events * (counts_in(counting, true) + counts_in(counting, false)) / 2;
 
 		if (events > COUNTER_MAX - c->value[i])
 			c->due |= BIT(i);
@@ -126,7 +52,7 @@ void model_advance(struct core *c, struct pt_regs *regs)
 /* Set the timer for the next overflow, within the tick limits, if any counter is running. */
 void model_arm_timer(struct core *c, bool postpone)
 {
-	unsigned long mask = running_counters(c);
+	unsigned long mask = model_vendor->running_counters(c);
 	u64 ns = max_tick_ns;
 	ktime_t when;
 	int i;
@@ -136,7 +62,7 @@ void model_arm_timer(struct core *c, bool postpone)
 	mask &= ~c->due;
 	for_each_counter(i, mask) {
 		u64 events = min_t(u64, COUNTER_MAX - c->value[i], U32_MAX) + 1;
-		u64 cycles = events * RATE_CYCLES / event_rate(c, model_selection(c, i));
+		u64 cycles = events * RATE_CYCLES / model_vendor->counting(c, i).rate;
 
 		ns = min(ns, cycles * NSEC_PER_MSEC / tsc_khz);
 	}
@@ -146,17 +72,29 @@ void model_arm_timer(struct core *c, bool postpone)
 		hrtimer_start(&c->timer, when, HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
+/* Write a register that affects counting. The time so far is counted under the old settings. */
+void model_change_counting(struct core *c, u64 *reg, u64 value)
+{
+	model_advance(c, NULL);
+	if (is_counter(c, reg))
+		c->due &= ~BIT(reg - c->value);
+	*reg = value;
+
+	/* In an NMI, the code that raised it arms the timer afterwards. */
+	if (!in_nmi())
+		model_arm_timer(c, false);
+}
+
 /* Return the counters that an instruction of @kinds would make overflow. */
 unsigned long model_due(struct core *c, int kinds, bool user)
 {
-	unsigned long mask = c->due & running_counters(c);
+	unsigned long mask = c->due & model_vendor->running_counters(c);
 	int i;
 
 	for_each_counter(i, mask) {
-		u64 select = model_selection(c, i);
-		bool precise = model_pebs_enabled(c) & BIT(i);
+		struct counting counting = model_vendor->counting(c, i);
 
-		if (!counts_in(select, user) || (precise && !(model_kind_counted(select) & kinds)))
+		if (!counts_in(counting, user) || (counting.precise && !(counting.kinds & kinds)))
 			mask &= ~BIT(i);
 	}
 	return mask;
@@ -166,15 +104,10 @@ unsigned long model_due(struct core *c, int kinds, bool user)
 void model_overflow(struct core *c, unsigned long mask, const struct instruction *insn,
 		    struct pt_regs *regs)
 {
-	unsigned long precise = mask & model_pebs_enabled(c);
 	int i;
 
 	c->due &= ~mask;
-	c->status |= mask & ~precise;
-	for_each_counter(i, mask) {
+	for_each_counter(i, mask)
 		c->value[i] = 0;
-		if (model_selection(c, i) & SELECT_INTERRUPT)
-			c->pmi = true;
-	}
-	model_pebs_record(c, precise, insn, regs);
+	model_vendor->overflow(c, mask, insn, regs);
 }

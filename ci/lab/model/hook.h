@@ -21,3 +21,6 @@ asm(".irp insn, rdmsr, wrmsr, rdpmc, cpuid\n"
 
 /* Emulated interrupts are slow, and the kernel must not lower its sample rate because of that. */
 #define perf_sample_event_took pmu_model_sample_took
+
+/* QEMU's local APIC lacks AMD's extended vector table, through which IBS interrupts. */
+#define setup_APIC_eilvt pmu_model_setup_eilvt

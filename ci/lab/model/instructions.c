@@ -75,19 +75,23 @@ static void finish(struct pt_regs *regs, bool accepted)
 		panic("pmu_model: general protection fault at %pS\n", (void *)regs->ip);
 }
 
+enum source { FROM_REGISTER, FROM_COUNTER };
+
 /* Read the register or counter that cx names into dx:ax. */
-static enum outcome read_into(struct pt_regs *regs,
-			      enum outcome (*read)(struct core *c, u32 index, u64 *value))
+static enum outcome read_into(struct pt_regs *regs, enum source source)
 {
 	enum outcome outcome;
 	unsigned long flags;
 	u64 value;
 
-	if (!model_chip)
+	if (!model_vendor)
 		return ACCESS_NOT_MINE;
 
 	local_irq_save(flags);
-	outcome = read(this_core(), regs->cx, &value);
+	if (source == FROM_COUNTER)
+		outcome = model_vendor->read_counter(this_core(), regs->cx, &value);
+	else
+		outcome = model_vendor->read_register(this_core(), regs->cx, &value);
 	local_irq_restore(flags);
 	if (outcome == ACCESS_DONE) {
 		regs->ax = lower_32_bits(value);
@@ -102,11 +106,12 @@ static enum outcome write_from(struct pt_regs *regs)
 	enum outcome outcome;
 	unsigned long flags;
 
-	if (!model_chip)
+	if (!model_vendor)
 		return ACCESS_NOT_MINE;
 
 	local_irq_save(flags);
-	outcome = model_write_register(this_core(), regs->cx, regs->dx << 32 | (u32)regs->ax);
+	outcome = model_vendor->write_register(this_core(), regs->cx,
+					       regs->dx << 32 | (u32)regs->ax);
 	model_interrupt(this_core(), NULL);
 	local_irq_restore(flags);
 	return outcome;
@@ -114,7 +119,7 @@ static enum outcome write_from(struct pt_regs *regs)
 
 DEFINE_INSTRUCTION(rdmsr)
 {
-	enum outcome outcome = read_into(regs, model_read_register);
+	enum outcome outcome = read_into(regs, FROM_REGISTER);
 
 	finish(regs, outcome == ACCESS_NOT_MINE ? pass_to_cpu("rdmsr", regs) :
 						  outcome == ACCESS_DONE);
@@ -130,7 +135,7 @@ DEFINE_INSTRUCTION(wrmsr)
 
 DEFINE_INSTRUCTION(rdpmc)
 {
-	enum outcome outcome = read_into(regs, model_read_counter);
+	enum outcome outcome = read_into(regs, FROM_COUNTER);
 
 	finish(regs, outcome == ACCESS_NOT_MINE ? pass_to_cpu("rdpmc", regs) :
 						  outcome == ACCESS_DONE);
@@ -140,7 +145,7 @@ DEFINE_INSTRUCTION(cpuid)
 {
 	u32 out[4];
 
-	if (model_chip && model_identify(regs->ax, regs->cx, out)) {
+	if (model_vendor && model_vendor->identify(regs->ax, regs->cx, out)) {
 		regs->ax = out[0];
 		regs->bx = out[1];
 		regs->cx = out[2];
@@ -159,7 +164,7 @@ int model_invalid_opcode(struct pt_regs *regs)
 	u16 opcode;
 
 	if (copy_from_user_nofault(&opcode, (void __user *)regs->ip, sizeof(opcode)) ||
-	    opcode != RDPMC_OPCODE || read_into(regs, model_read_counter) != ACCESS_DONE)
+	    opcode != RDPMC_OPCODE || read_into(regs, FROM_COUNTER) != ACCESS_DONE)
 		return NOTIFY_DONE;
 	regs->ip += sizeof(opcode);
 	return NOTIFY_STOP;

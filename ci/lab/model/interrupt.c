@@ -12,24 +12,23 @@
 static unsigned int pmi_ns = 2000;
 module_param(pmi_ns, uint, 0644);
 
+/* Whether an entry of the local APIC's vector table lets an NMI through. */
+bool model_is_nmi_entry(u32 entry)
+{
+	return (entry & (APIC_LVT_MASKED | APIC_MODE_MASK)) == APIC_DM_NMI;
+}
+
 /*
- * Raise a pending PMI if its local APIC entry allows that, and mask the entry.
- * The NMI interrupts this function, so its handlers are given @regs in place of
- * the real interrupted registers.
+ * Raise a pending PMI. The NMI interrupts this function, so its handlers are
+ * given @regs in place of the real interrupted registers, unless the PMI skids.
  */
 void model_interrupt(struct core *c, struct pt_regs *regs)
 {
-	u32 entry;
-
 	if (!c->pmi)
 		return;
 	c->pmi = false;
-	model_lbr_freeze(c);
-
-	entry = apic_read(APIC_LVTPC);
-	if ((entry & (APIC_LVT_MASKED | APIC_MODE_MASK)) != APIC_DM_NMI)
+	if (!model_vendor->raise_pmi(c))
 		return;
-	apic_write(APIC_LVTPC, entry | APIC_LVT_MASKED);
 
 	WRITE_ONCE(c->pmi_regs, regs);
 	apic->send_IPI(smp_processor_id(), NMI_VECTOR);
@@ -43,7 +42,9 @@ static int show_pmi_regs(unsigned int type, struct pt_regs *regs)
 
 	if (c->pmi_regs) {
 		c->nmi_regs = *regs;
-		*regs = *c->pmi_regs;
+		if (!c->pmi_skids)
+			*regs = *c->pmi_regs;
+		c->pmi_skids = false;
 		c->regs_swapped = true;
 	}
 	return NMI_DONE;
@@ -61,7 +62,7 @@ static int restore_nmi_regs(unsigned int type, struct pt_regs *regs)
 	return NMI_DONE;
 }
 
-/* The driver's handler must be registered already, so that it runs between these two. */
+/* The driver's handlers must be registered already, so that they run between these two. */
 int __init model_enclose_nmi_handlers(void)
 {
 	return register_nmi_handler(NMI_LOCAL, show_pmi_regs, NMI_FLAG_FIRST, "pmu_model") ?:
@@ -74,5 +75,5 @@ int __init model_enclose_nmi_handlers(void)
  */
 void pmu_model_sample_took(u64 ns)
 {
-	perf_sample_event_took(model_chip && pmi_ns ? min_t(u64, ns, pmi_ns) : ns);
+	perf_sample_event_took(model_vendor && pmi_ns ? min_t(u64, ns, pmi_ns) : ns);
 }

@@ -144,7 +144,19 @@ impl Args {
                 let is_whole = settings.append.iter().all(|text| !text.contains(HIDDEN));
                 ensure!(is_whole, "--append has `{HIDDEN}` in place of a value; put the value back");
                 let guest = Some(guest(kernel, &settings));
-                sites.push(Site { vm: Some(Vm::new(Rc::clone(&found), settings)?), label: labels.join("+"), guest });
+                let vm = Vm::new(Rc::clone(&found), settings)?;
+                // `all` stands for the CPUs that this kernel's model has.
+                if let Some(name) = pmu_model.filter(|model| model.is_in_kernel()).map(PmuModel::name)
+                    && !self.pmu_models.iter().any(|given| given == name)
+                    && vm.lacks_chip()
+                {
+                    terminal::tell(format!(
+                        "note: `{name}` is left out, because the PMU model in {} lacks it",
+                        kernel.display()
+                    ));
+                    continue;
+                }
+                sites.push(Site { vm: Some(vm), label: labels.join("+"), guest });
             }
         }
         Ok(sites)

@@ -43,11 +43,9 @@ fn work(port: &File) -> Result<()> {
     let has_perf = Path::new("/sys/bus/event_source").exists();
     ensure!(has_perf, "this kernel has no perf events; build it with CONFIG_PERF_EVENTS=y");
     let task = GuestTask::read()?;
-    ensure!(
-        !task.needs_pmu_model || Path::new(pmu_model::SIGN_IN_GUEST).exists(),
-        "this kernel has no PMU model; add it to the kernel's source with perfspec's `ci/lab/add-model TREE` and \
-         build again, or let `ci/lab/build bzImage TREE` do both"
-    );
+    if task.needs_pmu_model {
+        pmu_model::check_in_guest()?;
+    }
     match task.work {
         Work::Run(job) => run::produce(&job, &mut Relay { port, coder: EventCoder::default() }),
         Work::Trials(job) => {

@@ -1,11 +1,15 @@
 //! The PMUs that an emulated guest can have: those of the CPUs that `ci/lab/model` simulates, and QEMU's own.
 
+use crate::host::machine::kernel_log;
+use anyhow::{Result, ensure};
 use perfspec_arch::{Arch, Target};
+use std::path::Path;
 
 /// This kernel parameter switches the model on.
 pub const BOOT_PARAMETER: &str = "pmu_model";
-/// This path exists in a guest whose kernel has the model built in.
-pub const SIGN_IN_GUEST: &str = "/sys/module/pmu_model";
+/// The error of a guest whose kernel has the model, but not the guest's CPU in it.
+pub const LACKS_CHIP: &str =
+    "this kernel's PMU model does not have that CPU; build a new kernel with perfspec's `ci/lab/build bzImage TREE`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PmuModel {
@@ -18,12 +22,16 @@ pub enum PmuModel {
     SnowRidge,
     AlderLakeN,
     AlderLake,
+    ClearwaterForest,
+    Zen2,
+    Zen4,
+    Zen5,
     /// QEMU's own PMU, which needs nothing of the kernel.
     Qemu,
 }
 
 impl PmuModel {
-    pub const ALL: [PmuModel; 10] = [
+    pub const ALL: [PmuModel; 14] = [
         PmuModel::Haswell,
         PmuModel::Broadwell,
         PmuModel::Skylake,
@@ -33,6 +41,10 @@ impl PmuModel {
         PmuModel::SnowRidge,
         PmuModel::AlderLakeN,
         PmuModel::AlderLake,
+        PmuModel::ClearwaterForest,
+        PmuModel::Zen2,
+        PmuModel::Zen4,
+        PmuModel::Zen5,
         PmuModel::Qemu,
     ];
 
@@ -47,20 +59,25 @@ impl PmuModel {
             PmuModel::SnowRidge => "snow-ridge",
             PmuModel::AlderLakeN => "alder-lake-n",
             PmuModel::AlderLake => "alder-lake",
+            PmuModel::ClearwaterForest => "clearwater-forest",
+            PmuModel::Zen2 => "zen2",
+            PmuModel::Zen4 => "zen4",
+            PmuModel::Zen5 => "zen5",
             PmuModel::Qemu => "qemu",
         }
     }
 
     pub fn is_in_kernel(self) -> bool {
-        self.cpuid_model().is_some()
+        self.identity().is_some()
     }
 
     /// Returns the value of QEMU's `-cpu` and any further arguments, or `None` if the target cannot have this PMU. For a
     /// model in the kernel the hypervisor flag is hidden, because the PMU driver behaves differently in a guest.
     pub fn qemu_cpu(self, target: Target) -> Option<(String, &'static [&'static str])> {
-        match self.cpuid_model() {
-            Some(model) => (target.arch() == Arch::X86_64)
-                .then(|| (format!("Snowridge,model={model},-hypervisor,-erms,check=off"), &[][..])),
+        match self.identity() {
+            Some(identity) => {
+                (target.arch() == Arch::X86_64).then(|| (format!("{identity},-hypervisor,-erms,check=off"), &[][..]))
+            }
             None => target.facts().emulator.own_pmu.map(|(cpu, arguments)| (cpu.to_owned(), arguments)),
         }
     }
@@ -75,18 +92,37 @@ impl PmuModel {
         }
     }
 
-    fn cpuid_model(self) -> Option<u8> {
+    /// Returns the start of QEMU's `-cpu`, by whose family and model the kernel chooses a chip.
+    fn identity(self) -> Option<String> {
+        let intel = |model: u8| format!("Snowridge,model={model}");
+        // The driver reads IBS's leaf only if the highest extended leaf reaches it.
+        let amd = |family: u8, model: u8| format!("EPYC,family={family},model={model},xlevel=0x80000022");
         Some(match self {
-            PmuModel::Haswell => 63,
-            PmuModel::Broadwell => 79,
-            PmuModel::Skylake => 85,
-            PmuModel::IceLake => 106,
-            PmuModel::SapphireRapids => 143,
-            PmuModel::GraniteRapids => 173,
-            PmuModel::SnowRidge => 134,
-            PmuModel::AlderLakeN => 190,
-            PmuModel::AlderLake => 151,
+            PmuModel::Haswell => intel(63),
+            PmuModel::Broadwell => intel(79),
+            PmuModel::Skylake => intel(85),
+            PmuModel::IceLake => intel(106),
+            PmuModel::SapphireRapids => intel(143),
+            PmuModel::GraniteRapids => intel(173),
+            PmuModel::SnowRidge => intel(134),
+            PmuModel::AlderLakeN => intel(190),
+            PmuModel::AlderLake => intel(151),
+            PmuModel::ClearwaterForest => intel(221),
+            PmuModel::Zen2 => amd(0x17, 0x31),
+            PmuModel::Zen4 => amd(0x19, 0x11),
+            PmuModel::Zen5 => amd(0x1a, 0x02),
             PmuModel::Qemu => return None,
         })
     }
+}
+
+/// Checks, in a guest, that the kernel simulates the PMU of the guest's CPU.
+pub fn check_in_guest() -> Result<()> {
+    ensure!(
+        Path::new("/sys/module/pmu_model").exists(),
+        "this kernel has no PMU model; add it to the kernel's source with perfspec's `ci/lab/add-model TREE` and \
+         build again, or let `ci/lab/build bzImage TREE` do both"
+    );
+    ensure!(!kernel_log::has_line("pmu_model: no model for this CPU"), LACKS_CHIP);
+    Ok(())
 }

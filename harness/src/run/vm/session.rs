@@ -126,6 +126,12 @@ impl Vm {
         }
     }
 
+    /// Boots the kernel once, to see whether its PMU model lacks this guest's CPU. Any other trouble shows in later use.
+    pub fn lacks_chip(&self) -> bool {
+        self.command(&["--version".to_owned()], &[])
+            .is_err_and(|error| error.to_string() == super::pmu_model::LACKS_CHIP)
+    }
+
     fn timeout(&self) -> Duration {
         Duration::from_secs(self.settings.timeout.into())
     }

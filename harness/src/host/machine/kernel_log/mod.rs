@@ -9,7 +9,7 @@ pub use scanner::function_in;
 
 use scanner::Scanner;
 use std::fs::File;
-use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::os::unix::fs::OpenOptionsExt;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,12 +23,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn start(since_boot: bool) -> Watch {
-        let open = || {
-            let mut log = File::options().read(true).custom_flags(libc::O_NONBLOCK).open("/dev/kmsg")?;
-            log.seek(if since_boot { SeekFrom::Start(0) } else { SeekFrom::End(0) })?;
-            Ok(log)
-        };
-        Watch { log: open().map_err(unreadable), scanner: Scanner::default() }
+        Watch { log: open(since_boot).map_err(unreadable), scanner: Scanner::default() }
     }
 
     /// Returns the headline of each warning from perf's code since the last call.
@@ -51,6 +46,17 @@ impl Watch {
     pub fn other_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.scanner.others)
     }
+}
+
+/// Whether the log can be read, and a line since boot ends with this text.
+pub fn has_line(text: &str) -> bool {
+    open(true).is_ok_and(|log| BufReader::new(log).lines().map_while(Result::ok).any(|line| line.ends_with(text)))
+}
+
+fn open(since_boot: bool) -> std::io::Result<File> {
+    let mut log = File::options().read(true).custom_flags(libc::O_NONBLOCK).open("/dev/kmsg")?;
+    log.seek(if since_boot { SeekFrom::Start(0) } else { SeekFrom::End(0) })?;
+    Ok(log)
 }
 
 fn unreadable(error: std::io::Error) -> Unchecked {

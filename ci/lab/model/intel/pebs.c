@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Precise sampling (PEBS) writes a record to memory or to the trace, and reloads the counter. */
-#include "model.h"
+#include "intel.h"
 
 #include <linux/moduleparam.h>
 #include <linux/uaccess.h>
@@ -21,8 +21,6 @@ module_param(collide_one_in, uint, 0644);
 
 enum { BLOCK_REGS = 1, BLOCK_BASIC = 4, BLOCK_MEMORY = 5, BLOCK_XMM = 16 };
 
-enum { MEMORY_ADDRESS, MEMORY_SOURCE, MEMORY_LATENCY, MEMORY_TRANSACTION };
-
 enum {
 	REG_PEBS_ENABLE		= 0x3f1,
 	REG_PEBS_DATA_CFG	= 0x3f2,
@@ -37,39 +35,33 @@ struct ds_area {
 	u64 reset[];
 };
 
-/* The contents of one record, independent of its layout. */
-struct record {
-	struct pt_regs *regs;	/* The state after the instruction. */
-	u64 ip, tsc, groups;
-	unsigned long counters;
-	u64 memory[MEMORY_WORDS];
-};
-
 static u64 capable_counters(void)
 {
 	return has_adaptive_pebs() ? present_counters() : 0xf;
 }
 
-unsigned long model_pebs_enabled(struct core *c)
+unsigned long model_pebs_enabled(struct intel_core *c)
 {
+	if (has_arch_pebs())
+		return model_arch_pebs_enabled(&c->arch_pebs);
 	return c->pebs_enable & capable_counters();
 }
 
 /* The memory hierarchy is made up. Each level is four times rarer than the last. */
-static void invent_access(struct core *c, int counter, struct record *r)
+static void invent_access(struct intel_core *c, int counter, struct record *r)
 {
 	static const struct { u8 source; u16 latency; } levels[] = {
 		{ 0x1, 5 }, { 0x3, 20 }, { 0x4, 65 }, { 0xa, 240 },
 	};
 	u64 select = model_selection(c, counter), latency;
-	u64 tlb_miss = is_atom_core() ? BIT(5) : BIT(4);
+	u64 tlb_miss = has_arch_pebs() ? BIT(6) : is_atom_core() ? BIT(5) : BIT(4);
 	bool load = model_is_load_latency(select) &&
-		    (has_adaptive_pebs() || c->pebs_enable & ENABLE_LATENCY(counter));
+		    (intel_chip->pebs_format >= 4 || c->pebs_enable & ENABLE_LATENCY(counter));
 	u32 threshold = load ? c->latency_threshold : 0;
 	int level = 0;
 
 	while (level < ARRAY_SIZE(levels) - 1 &&
-	       (levels[level].latency <= threshold || !random_below(c, 4)))
+	       (levels[level].latency <= threshold || one_in(&c->core, 4)))
 		level++;
 
 	if (!load && !model_is_store_latency(select)) {
@@ -78,10 +70,10 @@ static void invent_access(struct core *c, int counter, struct record *r)
 		return;
 	}
 	latency = max_t(u32, levels[level].latency, threshold + 1);
-	latency += random_below(c, latency / 2 + 1);
+	latency += random_below(&c->core, latency / 2 + 1);
 	latency = min_t(u64, latency, 0xfff0);
 	r->memory[MEMORY_SOURCE] = levels[level].source;
-	if (level >= 2 && !random_below(c, 4))
+	if (level >= 2 && one_in(&c->core, 4))
 		r->memory[MEMORY_SOURCE] |= tlb_miss;
 
 	/* With two latencies, the instruction's is in the low half and the cache's in the high. */
@@ -90,31 +82,25 @@ static void invent_access(struct core *c, int counter, struct record *r)
 	r->memory[MEMORY_LATENCY] = latency;
 }
 
-static u64 *append_words(u64 *at, const u64 *words, size_t count)
+u64 *model_append_words(u64 *at, const u64 *words, size_t count)
 {
 	memcpy(at, words, count * sizeof(*words));
 	return at + count;
 }
 
-#define append(at, ...) ({					\
-	const u64 __words[] = { __VA_ARGS__ };			\
-								\
-	append_words(at, __words, ARRAY_SIZE(__words));		\
-})
-
-static u64 *append_regs(u64 *at, const struct pt_regs *g)
+u64 *model_append_regs(u64 *at, const struct pt_regs *g)
 {
 	return append(at, g->flags, g->ip, g->ax, g->cx, g->dx, g->bx, g->sp, g->bp, g->si, g->di,
 		      g->r8, g->r9, g->r10, g->r11, g->r12, g->r13, g->r14, g->r15);
 }
 
-static const u64 *read_xmm(struct core *c)
+const u64 *model_read_xmm(struct intel_core *c)
 {
 	asm volatile("fxsaveq %0" : "=m" (c->fx));
 	return (const u64 *)c->fx.xmm_space;
 }
 
-static u64 *append_branches(u64 *at, struct branch_stack *lbr, int oldest)
+u64 *model_append_branches(u64 *at, struct branch_stack *lbr, int oldest)
 {
 	for (int age = 0; age <= oldest && age < MAX_LBR; age++) {
 		int slot = model_lbr_slot(lbr, age);
@@ -125,9 +111,9 @@ static u64 *append_branches(u64 *at, struct branch_stack *lbr, int oldest)
 }
 
 /* Lay out format 2 or 3. Format 2 includes every status bit, not only this record's. */
-static u64 *lay_out_fixed(struct core *c, const struct record *r, u64 *at)
+static u64 *lay_out_fixed(struct intel_core *c, const struct record *r, u64 *at)
 {
-	bool format_2 = model_chip->pebs_format == 2;
+	bool format_2 = intel_chip->pebs_format == 2;
 	const struct pt_regs *g = r->regs;
 
 	at = append(at, g->flags, g->ip, g->ax, g->bx, g->cx, g->dx, g->si, g->di, g->bp, g->sp,
@@ -138,32 +124,32 @@ static u64 *lay_out_fixed(struct core *c, const struct record *r, u64 *at)
 	return format_2 ? at : append(at, r->tsc);
 }
 
-static u64 *lay_out_adaptive(struct core *c, const struct record *r, u64 *start)
+static u64 *lay_out_adaptive(struct intel_core *c, const struct record *r, u64 *start)
 {
-	u64 retire_latency = chip_has(HAS_RETIRE_LATENCY) ? 1 + random_below(c, 8) : 0;
-	u64 *at = append(start, r->groups | retire_latency << 32, r->ip, r->counters, r->tsc);
+	u64 *at = append(start, r->groups | (u64)r->retire_latency << 32, r->ip, r->counters,
+			 r->tsc);
 
 	if (r->groups & GROUP_MEMORY)
-		at = append_words(at, r->memory, MEMORY_WORDS);
+		at = model_append_words(at, r->memory, MEMORY_WORDS);
 	if (r->groups & GROUP_REGS)
-		at = append_regs(at, r->regs);
+		at = model_append_regs(at, r->regs);
 	if (r->groups & GROUP_XMM)
-		at = append_words(at, read_xmm(c), XMM_WORDS);
+		at = model_append_words(at, model_read_xmm(c), XMM_WORDS);
 	if (r->groups & GROUP_LBR)
-		at = append_branches(at, &c->lbr, GROUP_OLDEST_LBR(r->groups));
+		at = model_append_branches(at, &c->lbr, GROUP_OLDEST_LBR(r->groups));
 
 	/* The first word ends with the record's size in bytes. */
 	*start |= (at - start) * sizeof(*at) << 48;
 	return at;
 }
 
-static void ask_for_drain(struct core *c)
+static void ask_for_drain(struct intel_core *c)
 {
 	c->status |= STATUS_BUFFER;
-	c->pmi = true;
+	c->core.pmi = true;
 }
 
-static void write_to_trace(struct core *c, const struct record *r)
+static void write_to_trace(struct intel_core *c, const struct record *r)
 {
 	const u64 basic[] = { r->ip, r->counters, r->tsc };
 	int i;
@@ -173,15 +159,15 @@ static void write_to_trace(struct core *c, const struct record *r)
 	if (r->groups & GROUP_MEMORY)
 		model_pt_put_block(c, BLOCK_MEMORY, r->memory, MEMORY_WORDS);
 	if (r->groups & GROUP_REGS) {
-		append_regs(c->words, r->regs);
+		model_append_regs(c->words, r->regs);
 		model_pt_put_block(c, BLOCK_REGS, c->words, REGS_WORDS);
 	}
 	if (r->groups & GROUP_XMM)
-		model_pt_put_block(c, BLOCK_XMM, read_xmm(c), XMM_WORDS);
+		model_pt_put_block(c, BLOCK_XMM, model_read_xmm(c), XMM_WORDS);
 	model_pt_end_record(c, r->regs);
 
 	for_each_counter(i, r->counters)
-		c->value[i] = c->reload[i] & COUNTER_MAX;
+		c->core.value[i] = c->reload[i] & COUNTER_MAX;
 	if (c->pebs_enable & ENABLE_PMI_EACH)
 		ask_for_drain(c);
 }
@@ -189,12 +175,12 @@ static void write_to_trace(struct core *c, const struct record *r)
 /* Before format 5, the fixed counters' reset values follow those of eight general ones. */
 static int reset_slot(int counter)
 {
-	if (counter >= FIXED(0) && model_chip->pebs_format < 5)
+	if (counter >= FIXED(0) && intel_chip->pebs_format < 5)
 		return MAX_GENERAL + counter - FIXED(0);
 	return counter;
 }
 
-static void write_to_memory(struct core *c, const struct record *r)
+static void write_to_memory(struct intel_core *c, const struct record *r)
 {
 	struct ds_area *ds = (struct ds_area *)c->ds_area;
 	u64 *end = has_adaptive_pebs() ? lay_out_adaptive(c, r, c->words) :
@@ -216,13 +202,13 @@ static void write_to_memory(struct core *c, const struct record *r)
 	ds->index += size;
 
 	for_each_counter(i, r->counters)
-		c->value[i] = ds->reset[reset_slot(i)] & COUNTER_MAX;
+		c->core.value[i] = ds->reset[reset_slot(i)] & COUNTER_MAX;
 	if (ds->index >= ds->threshold)
 		ask_for_drain(c);
 }
 
-static void write_one_record(struct core *c, unsigned long mask, const struct instruction *insn,
-			     struct pt_regs *regs)
+static void write_one_record(struct intel_core *c, unsigned long mask,
+			     const struct instruction *insn, struct pt_regs *regs)
 {
 	struct record r = { .regs = regs, .ip = insn->ip, .counters = mask, .tsc = rdtsc() };
 	int i;
@@ -237,19 +223,24 @@ static void write_one_record(struct core *c, unsigned long mask, const struct in
 			invent_access(c, i, &r);
 		}
 	}
-	if (c->pebs_enable & ENABLE_TO_TRACE)
+	if (chip_has(HAS_RETIRE_LATENCY))
+		r.retire_latency = 1 + random_below(&c->core, 8);
+	if (has_arch_pebs())
+		model_arch_pebs_write(c, &r);
+	else if (c->pebs_enable & ENABLE_TO_TRACE)
 		write_to_trace(c, &r);
 	else
 		write_to_memory(c, &r);
 }
 
 /* A tick merges overflows that were really far apart, so each usually gets its own record. */
-void model_pebs_record(struct core *c, unsigned long mask, const struct instruction *insn,
-		       struct pt_regs *regs)
+void model_pebs_record(struct intel_core *c, unsigned long mask,
+		       const struct instruction *insn, struct pt_regs *regs)
 {
 	int i;
 
-	if (hweight_long(mask) > 1 && collide_one_in && !random_below(c, collide_one_in)) {
+	if (hweight_long(mask) > 1 && !has_arch_pebs() && collide_one_in &&
+	    one_in(&c->core, collide_one_in)) {
 		write_one_record(c, mask, insn, regs);
 		return;
 	}
@@ -268,11 +259,11 @@ static u64 enable_bits(void)
 	return bits;
 }
 
-struct cell model_pebs_register(struct core *c, u32 msr)
+struct cell model_pebs_register(struct intel_core *c, u32 msr)
 {
 	switch (msr) {
 	case REG_PEBS_ENABLE:
-		return (struct cell){ &c->pebs_enable, enable_bits() };
+		return (struct cell){ &c->pebs_enable, has_arch_pebs() ? 0 : enable_bits() };
 	case REG_PEBS_DATA_CFG:
 		return (struct cell){ has_adaptive_pebs() ? &c->data_cfg : NULL, 0xff00000f };
 	case REG_LATENCY_THRESHOLD:
@@ -282,5 +273,5 @@ struct cell model_pebs_register(struct core *c, u32 msr)
 	case REG_DS_AREA:
 		return (struct cell){ &c->ds_area, ~0ULL };
 	}
-	return (struct cell){};
+	return model_arch_pebs_register(&c->arch_pebs, msr);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last branch records (LBR) hold the user branches that stepping.c sees. */
-#include "model.h"
+#include "intel.h"
 
 #define DEBUGCTL_LBR		BIT_ULL(0)
 #define DEBUGCTL_FREEZE_LBR	BIT_ULL(11)
@@ -29,7 +29,7 @@ enum {
 	REG_ARCH_LBR_TO		= 0x1600,
 };
 
-bool model_lbr_records_user(struct core *c)
+static bool records_user(struct intel_core *c)
 {
 	if (c->status & STATUS_LBR_FROZEN)
 		return false;
@@ -38,10 +38,15 @@ bool model_lbr_records_user(struct core *c)
 	return c->lbr.debugctl & DEBUGCTL_LBR && !(c->lbr.select & LEGACY_SUPPRESS_USER);
 }
 
+int model_lbr_depth(struct core *core)
+{
+	return records_user(as_intel(core)) ? intel_chip->lbr_depth : 0;
+}
+
 /* Return the slot of the entry that is @age branches old. */
 int model_lbr_slot(struct branch_stack *lbr, int age)
 {
-	return (lbr->tos - age) & (model_chip->lbr_depth - 1);
+	return (lbr->tos - age) & (intel_chip->lbr_depth - 1);
 }
 
 /* An architectural filter bit enables a type of branch, and a legacy one suppresses it. */
@@ -73,11 +78,12 @@ static void clear_slot(struct branch_stack *lbr, int slot)
 	lbr->info[slot] = 0;
 }
 
-void model_lbr_log(struct core *c, const struct instruction *insn, unsigned long to)
+void model_lbr_log(struct core *core, const struct instruction *insn, unsigned long to)
 {
+	struct intel_core *c = as_intel(core);
 	struct branch_stack *lbr = &c->lbr;
 
-	if (!model_lbr_records_user(c) || !passes_filter(lbr, insn->branch))
+	if (!records_user(c) || !passes_filter(lbr, insn->branch))
 		return;
 
 	/* In call-stack mode a return removes its call. */
@@ -92,15 +98,15 @@ void model_lbr_log(struct core *c, const struct instruction *insn, unsigned long
 	lbr->info[lbr->tos] = INFO_ONE_CYCLE;
 	if (has_arch_lbr())
 		lbr->info[lbr->tos] |= INFO_CYCLES_VALID | (u64)insn->branch << INFO_TYPE_SHIFT;
-	c->branches_wanted--;
+	core->branches_wanted--;
 }
 
 /* From version 4 on, a PMI freezes the stack with a status bit and leaves it enabled. */
-void model_lbr_freeze(struct core *c)
+void model_lbr_freeze(struct intel_core *c)
 {
 	if (!(c->lbr.debugctl & DEBUGCTL_FREEZE_LBR))
 		return;
-	if (model_chip->version >= 4)
+	if (intel_chip->version >= 4)
 		c->status |= STATUS_LBR_FROZEN;
 	else
 		c->lbr.debugctl &= ~DEBUGCTL_LBR;
@@ -124,8 +130,8 @@ struct cell model_lbr_register(struct branch_stack *lbr, u32 msr)
 	if (msr == REG_LBR_SELECT && !arch)
 		return (struct cell){ &lbr->select, 0x3ff };
 	if (msr == REG_LBR_TOS && !arch)
-		return (struct cell){ &lbr->tos, model_chip->lbr_depth - 1 };
-	if (n >= model_chip->lbr_depth)
+		return (struct cell){ &lbr->tos, intel_chip->lbr_depth - 1 };
+	if (n >= intel_chip->lbr_depth)
 		return (struct cell){};
 
 	/* Architectural entries are numbered by age, the others by slot. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Processor Trace (PT) writes status packets, timing packets and PEBS records, but no branches. */
-#include "model.h"
+#include "intel.h"
 
 #include <linux/io.h>
 #include <linux/sizes.h>
@@ -85,7 +85,7 @@ static void put_in_single_range(struct trace_unit *pt, u8 byte)
 	pt->pointers = ((offset + 1) & mask) << OFFSET_SHIFT | mask;
 }
 
-static void put_in_topa(struct core *c, u8 byte)
+static void put_in_topa(struct intel_core *c, u8 byte)
 {
 	struct trace_unit *pt = &c->pt;
 	u64 entry = topa_entry(pt), offset = output_offset(pt);
@@ -102,7 +102,7 @@ static void put_in_topa(struct core *c, u8 byte)
 
 	if (entry & TOPA_INT) {
 		c->status |= STATUS_TOPA;
-		c->pmi = true;
+		c->core.pmi = true;
 	}
 	if (entry & TOPA_STOP) {
 		pt->status |= TRACE_STOPPED;
@@ -113,7 +113,7 @@ static void put_in_topa(struct core *c, u8 byte)
 }
 
 /* Append @len little-endian bytes. If tracing stops, the packet is truncated. */
-static void put(struct core *c, u64 value, int len)
+static void put(struct intel_core *c, u64 value, int len)
 {
 	struct trace_unit *pt = &c->pt;
 
@@ -127,7 +127,7 @@ static void put(struct core *c, u64 value, int len)
 	}
 }
 
-static void put_time(struct core *c, u64 tsc)
+static void put_time(struct intel_core *c, u64 tsc)
 {
 	if (!(c->pt.ctl & TRACE_TSC))
 		return;
@@ -147,7 +147,7 @@ static bool psb_is_due(struct trace_unit *pt)
 }
 
 /* Write the timing packets, between PSB and PSBEND if a PSB is due. */
-static void put_status(struct core *c, u64 tsc)
+static void put_status(struct intel_core *c, u64 tsc)
 {
 	bool psb = psb_is_due(&c->pt);
 
@@ -162,7 +162,7 @@ static void put_status(struct core *c, u64 tsc)
 		put(c, PACKET_PSBEND, 2);
 }
 
-void model_pt_begin_record(struct core *c, u64 tsc)
+void model_pt_begin_record(struct intel_core *c, u64 tsc)
 {
 	if (psb_is_due(&c->pt))
 		put_status(c, tsc);
@@ -170,7 +170,7 @@ void model_pt_begin_record(struct core *c, u64 tsc)
 		put_time(c, tsc);
 }
 
-void model_pt_put_block(struct core *c, int type, const u64 *items, int count)
+void model_pt_put_block(struct intel_core *c, int type, const u64 *items, int count)
 {
 	put(c, PACKET_BBP | type << 16, 3);
 	for (int id = 0; id < count; id++) {
@@ -180,7 +180,7 @@ void model_pt_put_block(struct core *c, int type, const u64 *items, int count)
 }
 
 /* The next instruction's address follows only if its mode is traced. */
-void model_pt_end_record(struct core *c, struct pt_regs *regs)
+void model_pt_end_record(struct intel_core *c, struct pt_regs *regs)
 {
 	if (c->pt.ctl & (user_mode(regs) ? TRACE_USER : TRACE_KERNEL)) {
 		put(c, PACKET_BEP_IP, 2);
@@ -217,7 +217,7 @@ u64 model_pt_status(struct trace_unit *pt)
 	return pt->status | (is_tracing(pt) ? TRACE_TRIGGERED : 0);
 }
 
-static bool set_control(struct core *c, u64 ctl)
+static bool set_control(struct intel_core *c, u64 ctl)
 {
 	struct trace_unit *pt = &c->pt;
 
@@ -236,7 +236,7 @@ static bool set_control(struct core *c, u64 ctl)
 }
 
 /* Return false for a fault. An enabled trace can be switched off, but not changed. */
-bool model_pt_write(struct core *c, u64 *reg, u64 value)
+bool model_pt_write(struct intel_core *c, u64 *reg, u64 value)
 {
 	if (reg == &c->pt.ctl)
 		return set_control(c, value);

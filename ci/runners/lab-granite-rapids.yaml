@@ -9,6 +9,9 @@ provides:
    branch_stack, lbr_call_stack, intel_pt]
 may_skip:
   # This CPU does not have these features.
+  - needs: zen
+  - needs: ibs
+  - needs: counter_snapshots
   - needs: pebs_collisions
   - needs: fixed_pebs
   - needs: pebs_via_pt

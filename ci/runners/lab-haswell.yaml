@@ -8,6 +8,9 @@ provides:
    hardware, precise, pebs, pebs_collisions, fixed_pebs, mem_loads, mem_stores, branch_stack, lbr_call_stack]
 may_skip:
   # This CPU does not have these features.
+  - needs: zen
+  - needs: ibs
+  - needs: counter_snapshots
   - needs: pebs_time
   - needs: adaptive_pebs
   - needs: pebs_latencies

@@ -8,6 +8,9 @@ provides:
    hardware, precise, pebs, pebs_time, fixed_pebs, mem_loads, mem_stores, branch_stack, lbr_call_stack, intel_pt]
 may_skip:
   # This CPU does not have these features.
+  - needs: zen
+  - needs: ibs
+  - needs: counter_snapshots
   - needs: pebs_collisions
   - needs: adaptive_pebs
   - needs: pebs_latencies

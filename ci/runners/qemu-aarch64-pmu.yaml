@@ -20,6 +20,9 @@ may_skip:
   - needs: mem_loads
   - needs: mem_stores
   - needs: intel_pt
+  - needs: x86_64
+  - needs: zen
+  - needs: ibs
   - needs: "pmu:cpu_core"
   - needs: "pmu:msr"
   # These depend on the kernel or on the guest's files.

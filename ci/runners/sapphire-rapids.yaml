@@ -9,6 +9,9 @@ provides:
    hardware, precise, pebs, pebs_time, adaptive_pebs, pebs_latencies, mem_loads, mem_stores, branch_stack, lbr_call_stack,
    intel_pt, idt, clear_tracepoints, perf, ptrace, rdpmc, cpu_wide_rdpmc]
 may_skip:
+  - needs: zen
+  - needs: ibs
+  - needs: counter_snapshots
   - needs: pebs_via_pt # only some Atom cores have it
   - needs: pebs_collisions
   - needs: fixed_pebs

@@ -1,12 +1,13 @@
 about: A conditional branch in user mode passes the no_tx filter, but not the filters for transactions, indirect jumps or the kernel.
-requires: [pebs, branch_stack] # `pebs` limits this spec to Intel PMUs
+requires: $filter.requires
 
+# `pebs` limits the filters for transactions to Intel PMUs.
 matrix:
   filter:
-    no_tx: { bits: [any, no_tx, user], kept: ">= 70%" }
-    in_tx: { bits: [any, in_tx, abort_tx, user], kept: "0%" }
-    ind_jump: { bits: [ind_jump, user], kept: "0%" }
-    kernel: { bits: [any, kernel], kept: "0%" }
+    no_tx: { bits: [any, no_tx, user], kept: ">= 70%", requires: [pebs, branch_stack] }
+    in_tx: { bits: [any, in_tx, abort_tx, user], kept: "0%", requires: [pebs, branch_stack] }
+    ind_jump: { bits: [ind_jump, user], kept: "0%", requires: [branch_stack] }
+    kernel: { bits: [any, kernel], kept: "0%", requires: [branch_stack] }
 
 events:
   cycles: { event: "cycles:u", period: 400_009, sample: [ip, branch_stack], branch_sample_type: $filter.bits }

@@ -1,9 +1,5 @@
 about: A cache event that the CPU cannot count is refused.
-requires: $arch.requires
-
-per_arch:
-  x86_64: { requires: [pebs] } # `pebs` leaves out AMD's PMUs
-  aarch64: { requires: [hardware] }
+requires: [hardware]
 
 events:
   # These would be stores to the instruction cache.

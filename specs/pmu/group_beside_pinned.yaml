@@ -1,5 +1,5 @@
 about: A group that needs every general counter opens beside a pinned event, and then never runs.
-requires: [pebs] # `pebs` limits this spec to Intel PMUs
+requires: [hardware, x86_64]
 
 events:
   pinned: branches:uD

@@ -1,9 +1,5 @@
 about: A counter's user and kernel counts add up to the whole, and one that excludes the host counts neither.
-requires: $arch.requires
-
-per_arch:
-  x86_64: { requires: [pebs] } # `pebs` leaves out AMD's PMUs
-  aarch64: { requires: [hardware] }
+requires: [hardware]
 
 events:
   whole: { event: "instructions:D" }

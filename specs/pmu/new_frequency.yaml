@@ -1,5 +1,5 @@
 about: PERF_EVENT_IOC_PERIOD does not apply the PMU's minimum period to a frequency.
-requires: [pebs]
+requires: [hardware, x86_64]
 
 events:
   precise: { event: "instructions:uP", freq: 500, sample: [ip] } # some CPUs want a period of 128 or more

@@ -67,9 +67,9 @@ void model_lbr_v2_log(struct core *core, const struct instruction *insn, unsigne
 	push(c, from, one_in(core, 64) ? FROM_MISPREDICTED : 0,
 	     to, TO_VALID | (one_in(core, 2) ? TO_SPECULATIVE : 0));
 
-	if (!(c->lbr.select & SUPPRESS_FAR) && one_in(core, 64))
+	if (!(c->lbr.select & SUPPRESS_FAR) && one_in(core, 256))
 		push(c, (unsigned long)native_irq_return_iret, 0, to, TO_VALID);
-	if (chip_has(LOGS_FALSE_BRANCHES) && one_in(core, 64))
+	if (chip_has(LOGS_FALSE_BRANCHES) && one_in(core, 256))
 		push(c, from, 0, from + 1, TO_VALID | TO_SPECULATIVE | TO_FALSE);
 }
 

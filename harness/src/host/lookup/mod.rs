@@ -7,6 +7,7 @@ mod precise;
 mod tests;
 mod tracepoint;
 
+use super::machine::pmu::amd::ibs;
 pub use super::machine::pmu::intel::leader::ForcedLeader;
 use super::machine::pmu::intel::{leader, pt};
 use super::machine::{Machine, Pmu, sys};
@@ -88,6 +89,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
         (EventKind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
         (EventKind::Sysfs { terms, .. }, Some(pmu)) => {
             check_memory_aliases(terms, pmu, machine)?;
+            check_ibs_filters(terms, pmu, machine)?;
             pmu::encode(pmu, terms, syntax, attr)?;
         }
         (EventKind::Uprobe { on_return, .. } | EventKind::Kprobe { on_return, .. }, Some(pmu)) => {
@@ -157,6 +159,16 @@ fn check_memory_aliases(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Resu
             pmu.is_core() && terms.iter().any(|term| term.name == *alias) && pmu.alias(alias).is_none()
         })
         .try_for_each(|(_, capability)| machine.fail_if_broken(capability))
+}
+
+/// Skips an event that names a filter which this IBS lacks, and says whether the CPU or the kernel is too old for it.
+fn check_ibs_filters(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Result<(), NotRun> {
+    for term in terms.iter().filter(|term| pmu.format(&term.name).is_none()) {
+        let Some(filter) = ibs::Filter::named(pmu, &term.name) else { continue };
+        machine.fail_if_broken(filter.clone())?;
+        machine.probe(filter).map_err(|own| Missing::new(Capability::Event(term.name.clone()), own.why, own.remedy))?;
+    }
+    Ok(())
 }
 
 /// Skips a generic event that this CPU has no counter for. An event that sysfs lists is never skipped, and neither is

@@ -3,10 +3,11 @@
 use super::LookedUp;
 use super::pmu::no_such_event;
 use crate::host::NotRun;
-use crate::host::machine::pmu::amd;
+use crate::host::machine::capability::Obstacle;
+use crate::host::machine::pmu::amd::ibs;
 use crate::host::machine::{Machine, Pmu, sys};
 use perfspec_core::event::syntax::Syntax;
-use perfspec_core::needs::Capability;
+use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::attr;
 
 /// Resolves `:P` to the highest precise level that opens. `caps/max_precise` is not enough, because some events support
@@ -33,17 +34,16 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
         return Ok(());
     }
     resolved.need(Capability::Precise, machine)?;
-    let obstacle = if amd::has_ibs(machine) {
+    if ibs::is_present(machine) {
         resolved
             .notes
             .push("the kernel forwards this precise event to `ibs_op`, whose period is a multiple of 16".into());
-        amd::ibs_obstacle(&resolved.attr, machine).map(str::to_owned)
-    } else {
-        let highest = machine.max_precise(core).filter(|&highest| highest < level);
-        if highest.is_some() {
-            machine.fail_if_broken(Capability::Pebs)?;
-        }
-        highest.map(|highest| format!("the highest precise level of PMU `{}` is {highest}", core.name))
-    };
-    obstacle.map_or(Ok(()), |why| Err(no_such_event(&syntax.text, why)))
+        let obstacle = ibs::forwarding_obstacle(&resolved.attr, machine);
+        let skip =
+            |obstacle: Obstacle| Missing::new(Capability::Event(syntax.text.clone()), obstacle.why, obstacle.remedy);
+        return obstacle.map_or(Ok(()), |obstacle| Err(skip(obstacle).into()));
+    }
+    let Some(highest) = machine.max_precise(core).filter(|&highest| highest < level) else { return Ok(()) };
+    machine.fail_if_broken(Capability::Precise)?;
+    Err(no_such_event(&syntax.text, format!("the highest precise level of PMU `{}` is {highest}", core.name)))
 }

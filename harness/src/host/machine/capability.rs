@@ -3,6 +3,7 @@
 //! A kernel regression must not turn into a skip. So a probe that asks perf also checks evidence from outside perf,
 //! such as the CPU's flags. If that evidence shows that the feature exists, the result is [`State::Broken`].
 
+use super::pmu::amd::{self, ibs};
 use super::pmu::intel::{pebs, pt};
 use super::{Machine, access, breakpoints, clock, foreign_bpf, hardware, probes, rdpmc};
 use crate::host::NotRun;
@@ -65,6 +66,14 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::LbrCallStack => hardware::lbr_call_stack(machine),
         Capability::IntelPt => pt::intel_pt(machine),
         Capability::PebsViaPt => pebs::pebs_via_pt(machine),
+        Capability::CounterSnapshots => pebs::counter_snapshots(machine),
+        Capability::Zen => amd::zen(machine),
+        Capability::Ibs => ibs::ibs(machine),
+        Capability::IbsAllModes => ibs::all_modes(machine),
+        Capability::IbsModeFilter => ibs::MODE_FILTER.probe(machine),
+        Capability::IbsL3Filter => ibs::L3_FILTER.probe(machine),
+        Capability::IbsLatencyFilter => ibs::LATENCY_FILTER.probe(machine),
+        Capability::Pmu(name) if ibs::PMUS.contains(&name.as_str()) => ibs::listed(machine, name),
         Capability::Pmu(name) => probes::pmu(machine, name),
         Capability::Linux(release) => probes::linux(machine, release),
         // These capabilities have no probe. Only planning or running a case shows that one is missing.

@@ -2,11 +2,13 @@
 
 use super::folder::keyed;
 use super::identity::Identity;
+use super::pmu::amd::ibs;
 use super::pmu::intel::pt;
 use super::{Machine, RELEASE_FILE, sysctl_path};
 use perfspec_arch::PageSizes;
 use perfspec_core::number::size;
-use perfspec_records::capture::Origin;
+use perfspec_records::abi::ibs::Format as IbsFormat;
+use perfspec_records::capture::{Event, Origin};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -75,6 +77,14 @@ impl Processor {
         self.get("vendor_id") == Some("GenuineIntel")
     }
 
+    pub fn is_amd(&self) -> bool {
+        self.get("vendor_id") == Some("AuthenticAMD")
+    }
+
+    pub fn family_and_model(&self) -> Option<(u32, u32)> {
+        self.get("cpu family")?.parse().ok().zip(self.get("model")?.parse().ok())
+    }
+
     fn cpuid(&self) -> String {
         let keys = ["vendor_id", "cpu family", "model", "stepping", "CPU implementer", "CPU part"];
         keys.iter().filter_map(|key| self.get(key)).collect::<Vec<_>>().join(",")
@@ -130,17 +140,21 @@ impl Machine {
         all.filter_map(|(name, value)| Some((name, value?))).chain(Facts::page_setting(self.target.pages())).collect()
     }
 
-    pub fn origin(&self, with_pt: bool) -> Origin {
-        let pt_files = self.pmu(pt::PMU).filter(|_| with_pt).map(pt::files);
+    /// Describes the machine for a capture of these events.
+    pub fn origin(&self, events: &[Event]) -> Origin {
+        let cpuid = self.processor().cpuid();
+        let has_trace = events.iter().any(|event| event.pmu.as_deref() == Some(pt::PMU));
+        let has_ibs = events.iter().any(|event| IbsFormat::of(&event.attr, event.pmu.as_deref(), &cpuid).is_some());
         Origin {
             kernel_release: self.release(),
             arch: std::env::consts::ARCH.to_owned(),
             pages: self.target.pages(),
             byte_order: self.target.byte_order(),
-            cpuid: self.processor().cpuid(),
+            cpuid,
             cpus: self.online_cpus().last().map_or(1, |last| last + 1),
             nodes: self.nodes.get_or_init(|| self.numa_nodes()).clone(),
-            pt_files: pt_files.unwrap_or_default(),
+            pt_files: self.pmu(pt::PMU).filter(|_| has_trace).map(pt::files).unwrap_or_default(),
+            ibs_caps: if has_ibs { ibs::caps(self) } else { Vec::new() },
         }
     }
 

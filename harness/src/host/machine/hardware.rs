@@ -1,9 +1,10 @@
 //! Probes for the core PMU, precise sampling and branch stacks.
 
-use super::capability::State::{Absent, Broken, NotPermitted, Refused};
+use super::capability::State::{Absent, NotPermitted, Refused};
 use super::capability::{Obstacle, Probed};
+use super::pmu::amd::{self, ibs};
+use super::pmu::arm;
 use super::pmu::intel::generation::Feature;
-use super::pmu::{amd, arm};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
@@ -26,10 +27,20 @@ impl Machine {
     /// Tries to open a feature that sysfs advertises. A refusal is normal in a guest, whose hypervisor may advertise
     /// more than it provides. On bare metal a refusal means that the kernel is broken.
     pub(super) fn advertised(&self, what: &str, group: &[Attr]) -> Probed {
-        self.try_open_between_cases(group).map_err(|errno| match errno {
+        self.try_open_between_cases(group).map_err(|errno| self.refusal_of_advertised(what, errno))
+    }
+
+    pub(super) fn refusal_of_advertised(&self, what: &str, errno: Errno) -> Obstacle {
+        match errno {
             Errno::EACCES | Errno::EPERM => self.denial_above(1),
             _ => refused(what, errno).broken_if(!self.is_virtual()),
-        })
+        }
+    }
+
+    /// Fails if the CPU is known to be from another vendor than Intel. `what` names a feature that no other vendor has.
+    pub(super) fn may_have_intels(&self, what: &str) -> Probed {
+        let is_other = self.processor().is_amd() || (self.core_pmus().next().is_some() && !self.processor().is_intel());
+        Absent.unless(!is_other, &format!("{what} needs an Intel CPU"), "use a bare-metal Intel machine")
     }
 }
 
@@ -84,11 +95,12 @@ impl Machine {
 }
 
 pub fn precise(machine: &Machine) -> Probed {
-    if !amd::has_ibs(machine) {
-        return machine.probe(Capability::Pebs);
+    if ibs::is_present(machine) && ibs::MODE_FILTER.probe(machine).is_ok() {
+        // With the filter, an event that excludes kernel mode needs no privilege.
+        machine.probe(Capability::PerfEvents)
+    } else {
+        machine.probe(if machine.processor().is_amd() { Capability::Ibs } else { Capability::Pebs })
     }
-    // IBS cannot exclude kernel mode.
-    machine.probe(Capability::KernelEvents)
 }
 
 fn with_branches(kinds: u64) -> Attr {
@@ -101,18 +113,21 @@ fn with_branches(kinds: u64) -> Attr {
 pub fn branch_stack(machine: &Machine) -> Probed {
     machine.probe(Capability::Hardware)?;
     let has_branches = |pmu: &Pmu| pmu.read("caps/branches").is_some_and(|depth| depth != "0");
-    Absent
+    let probed = Absent
         .unless(machine.core_pmus().any(has_branches), "the core PMU records no branches", BARE_METAL)
-        .map_err(|obstacle| obstacle.broken_if(machine.is_known_to_have(Feature::PebsAndBranches)))?;
-    // AMD's Zen 3 lists a depth, but samples branches for one special event only.
-    machine.advertised("the branch stack", &[with_branches(branch::ANY)]).map_err(|obstacle| match obstacle.state {
-        Broken if !machine.processor().is_intel() => Refused.because(obstacle.why, BARE_METAL),
-        _ => obstacle,
+        .map_err(|obstacle| obstacle.broken_if(machine.is_known_to_have(Feature::PebsAndBranches)))
+        .and_then(|()| machine.advertised("the branch stack", &[with_branches(branch::ANY)]));
+    probed.map_err(|obstacle| match obstacle.state {
+        NotPermitted => obstacle,
+        _ => amd::without_branch_stack(machine).unwrap_or(obstacle),
     })
 }
 
 /// Probes by opening an event, because sysfs does not advertise call-stack mode. Intel CPUs have it from Haswell on.
 pub fn lbr_call_stack(machine: &Machine) -> Probed {
+    if machine.processor().is_amd() {
+        machine.may_have_intels("a branch stack with a call-stack mode")?;
+    }
     machine.probe(Capability::BranchStack)?;
     match machine.try_open_between_cases(&[with_branches(branch::CALL_STACK)]) {
         Err(Errno::EOPNOTSUPP) => Err(Absent

@@ -95,9 +95,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     close(spec, plan, events.descriptors, &claim);
 
     let mut capture = Capture {
-        origin: machine.origin(
-            events.described.iter().any(|event| event.pmu.as_deref() == Some(super::machine::pmu::intel::pt::PMU)),
-        ),
+        origin: machine.origin(&events.described),
         events: events.described,
         rings: events.rings.into_iter().map(ring::MappedRing::into_capture).collect(),
         tasks,

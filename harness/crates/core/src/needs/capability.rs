@@ -105,6 +105,13 @@ capabilities! {
         LbrCallStack "lbr_call_stack" "the branch stack has a call-stack mode, in which each return removes its call",
         IntelPt "intel_pt" "the CPU has Intel Processor Trace",
         PebsViaPt "pebs_via_pt" "the CPU can write PEBS records into the Intel PT trace",
+        CounterSnapshots "counter_snapshots" "a PEBS record can hold the counts of its whole group (Lunar Lake, Clearwater Forest and later)",
+        Zen "zen" "the core PMU is that of an AMD Zen CPU",
+        Ibs "ibs" "the CPU has AMD's instruction-based sampling (IBS), for ops and for fetches",
+        IbsAllModes "ibs_all_modes" "the hardware of IBS always samples both user mode and kernel mode (up to Zen 5)",
+        IbsModeFilter "ibs_mode_filter" "IBS events can exclude user mode or kernel mode, with the term `swfilt`",
+        IbsL3Filter "ibs_l3_filter" "IBS can sample only what misses the L3 cache, with the term `l3missonly` (Zen 4 and later)",
+        IbsLatencyFilter "ibs_latency_filter" "IBS can sample only slow loads, with the term `ldlat` (Zen 5 and later)",
     }
     unprobed {
         NewerKernel "newer_kernel" "the kernel is older than the `linux:RELEASE` in `requires`, or a kernel older than `since` refused a call",
@@ -147,9 +154,9 @@ impl Capability {
         self.arch().is_none_or(|arch| arch == target.arch()) && self.page().is_none_or(|page| page == target.page())
     }
 
-    /// Whether this is the core PMU or one of its features, which come last in the table.
+    /// Whether this is the core PMU or another feature of the hardware's PMUs, which come last in the table.
     pub fn is_of_pmu(&self) -> bool {
-        (Capability::Hardware..=Capability::PebsViaPt).contains(self)
+        (Capability::Hardware..=Capability::IbsLatencyFilter).contains(self)
     }
 
     /// Parses any capability that a skip can name. A profile's `may_skip` accepts all of them.

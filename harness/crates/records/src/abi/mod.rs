@@ -7,6 +7,7 @@ pub mod control_page;
 pub mod data_src;
 pub mod event_names;
 pub mod fields;
+pub mod ibs;
 pub mod misc;
 pub mod record_type;
 pub mod registers;

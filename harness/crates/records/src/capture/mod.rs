@@ -187,6 +187,9 @@ pub struct Origin {
     /// The relative path and the text of the `intel_pt` PMU's `format/*`, `tsc_art_ratio` and `max_nonturbo_ratio`
     /// files, if an event uses that PMU.
     pub pt_files: Vec<(String, String)>,
+    /// The name and the text of each file in the `caps` folder of the `ibs_op` PMU, if IBS takes an event's samples.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ibs_caps: Vec<(String, String)>,
 }
 
 impl Origin {

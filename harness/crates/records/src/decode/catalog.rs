@@ -5,8 +5,8 @@ use super::tracepoint::PayloadFormat;
 use super::{Endian, Layout, Name, Record, Source, off_cpu};
 use crate::abi::attr::{self, Field};
 use crate::abi::bits::branch;
-use crate::abi::record_type as kind;
-use crate::capture::Event;
+use crate::abi::{ibs, record_type as kind};
+use crate::capture::{Event, Origin};
 use rustc_hash::FxHashMap;
 
 /// An event, with everything that decoding needs to know about it.
@@ -16,6 +16,7 @@ pub struct Described {
     pub name: Name,
     pub layout: Layout,
     pub format: Option<PayloadFormat>,
+    pub ibs: Option<ibs::Format>,
 }
 
 #[derive(Default)]
@@ -26,14 +27,19 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(events: &[Event], arch: &str, endian: Endian) -> Catalog {
-        let describe = |(index, event): (usize, &Event)| Described {
-            event: event.clone(),
-            name: Name::new(&event.name, index),
-            layout: Layout::new(&event.attr, arch, endian)
-                .with_branch_counters(logs_counters(events, index))
-                .with_changing_period(event.period_changes),
-            format: event.tracepoint.as_ref().map(|tracepoint| PayloadFormat::parse(&tracepoint.format)),
+    pub fn new(events: &[Event], origin: &Origin, endian: Endian) -> Catalog {
+        let describe = |(index, event): (usize, &Event)| {
+            let ibs = ibs::Format::of(&event.attr, event.pmu.as_deref(), &origin.cpuid);
+            Described {
+                event: event.clone(),
+                name: Name::new(&event.name, index),
+                layout: Layout::new(&event.attr, &origin.arch, endian)
+                    .with_branch_counters(logs_counters(events, index))
+                    .with_changing_period(event.period_changes)
+                    .with_period_rounded_to(if ibs.is_some() { ibs::GRANULE } else { 1 }),
+                format: event.tracepoint.as_ref().map(|tracepoint| PayloadFormat::parse(&tracepoint.format)),
+                ibs,
+            }
         };
         let mut bare = Layout::default();
         bare.endian = endian;

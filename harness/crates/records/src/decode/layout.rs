@@ -127,6 +127,11 @@ impl Layout {
         Layout { fixed_period: self.fixed_period.filter(|_| !changes), ..self }
     }
 
+    /// Returns the layout for a PMU that rounds its period down to a multiple of `granule`.
+    pub fn with_period_rounded_to(self, granule: u64) -> Layout {
+        Layout { fixed_period: self.fixed_period.map(|period| period - period % granule), ..self }
+    }
+
     /// Returns the layout for samples with other fields.
     pub fn with_sample_type(self, sample_type: u64) -> Layout {
         // Both closures find the first of `fields` that the event records.

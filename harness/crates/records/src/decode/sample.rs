@@ -7,7 +7,7 @@ use super::record::{addresses, cpu, hex, task, unsigned};
 use super::{Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, Visitor, symbols};
 use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read, regs_abi};
-use crate::abi::data_src;
+use crate::abi::{data_src, ibs};
 
 const _: () = assert!(SET.bits.len() == 25, "decode the new bit below, where the kernel writes it, and count it here");
 
@@ -109,6 +109,8 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
         out.key("raw").bytes(raw);
         if let Some(format) = record.event.and_then(|event| event.format.as_ref()) {
             format.describe(raw, layout.endian, out.key("trace"));
+        } else if let Some(format) = record.event.and_then(|event| event.ibs) {
+            ibs_registers(format, raw, out);
         }
     }
     if layout.samples(BRANCH_STACK) {
@@ -198,6 +200,20 @@ pub fn read_values(format: u64, body: &mut Cursor, out: &mut impl Visitor) -> Re
     }
     out.close(Nest::List);
     Ok(())
+}
+
+#[inline(never)]
+fn ibs_registers(format: ibs::Format, raw: &[u8], out: &mut impl Visitor) {
+    out.key(if format.unit == ibs::Unit::Op { ibs::OP_PMU } else { ibs::FETCH_PMU }).open(Nest::Map);
+    for (name, reading) in format.read(raw) {
+        match reading {
+            ibs::Reading::Flag(set) => out.flag(name, set),
+            ibs::Reading::Number(number) => out.key(name).unsigned(number),
+            ibs::Reading::Hex(bits) => out.key(name).hex(bits),
+            ibs::Reading::Word(word) => out.key(name).word(word),
+        }
+    }
+    out.close(Nest::Map);
 }
 
 fn branches(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {

@@ -3,7 +3,7 @@
 use super::format::feature::*;
 use super::format::{Bytes, Section, string, until_nul};
 use super::{Metadata, tracing};
-use crate::abi::{attr, misc};
+use crate::abi::{attr, ibs, misc};
 use crate::capture::{Event, Origin};
 use crate::decode::{Cursor, Malformed};
 use std::collections::BTreeMap;
@@ -156,6 +156,7 @@ pub fn write(events: &[Event], origin: &Origin, traces: &[Section]) -> BTreeMap<
         (PMU_MAPPINGS, pmu_names(events)),
         (GROUP_DESC, groups(events)),
         (AUXTRACE, trace_index(traces)),
+        (PMU_CAPS, ibs_caps(&origin.ibs_caps)),
     ];
     sections.into_iter().filter_map(|(feature, bytes)| Some((feature, bytes?))).collect()
 }
@@ -191,6 +192,16 @@ fn pmu_names(events: &[Event]) -> Option<Vec<u8>> {
         out.u32(kind as u32).string(name);
     }
     (!names.is_empty()).then(|| out.take())
+}
+
+/// Returns the section without which `perf` reads IBS's raw data as that of an older CPU.
+fn ibs_caps(caps: &[(String, String)]) -> Option<Vec<u8>> {
+    let mut out = Bytes::default();
+    out.u32(1).u32(caps.len() as u32);
+    for (name, value) in caps {
+        out.string(name).string(value);
+    }
+    (!caps.is_empty()).then(|| out.string(ibs::OP_PMU).take())
 }
 
 /// Returns the section that describes groups. The format can express only the siblings that directly follow their

@@ -53,6 +53,7 @@ pub mod feature {
     pub const GROUP_DESC: u8 = 17;
     pub const AUXTRACE: u8 = 18;
     pub const DIR_FORMAT: u8 = 24;
+    pub const PMU_CAPS: u8 = 31;
     /// simpleperf writes this section.
     pub const META_INFO: u8 = 129;
     /// hiperf writes this section.

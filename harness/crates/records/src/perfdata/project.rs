@@ -37,8 +37,8 @@ struct Identity {
 
 impl<'a> Projection<'a> {
     pub fn new(capture: &'a Capture) -> Projection<'a> {
-        let recorded = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
-        let shown = Catalog::new(&shown_events(capture), &capture.origin.arch, Endian::Little);
+        let recorded = Catalog::new(&capture.events, &capture.origin, Endian::Little);
+        let shown = Catalog::new(&shown_events(capture), &capture.origin, Endian::Little);
         Projection { capture, recorded, shown }
     }
 

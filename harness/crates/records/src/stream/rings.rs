@@ -24,7 +24,7 @@ pub fn read(capture: &Capture, sink: &mut impl Sink, totals: &mut Totals) -> Res
     }
     let resolver = Resolver::new(&capture.tasks, &capture.mappings, symbolizer);
     let mut pipeline = Pipeline::new(ORDERING_BUDGET, Stages::new(Provenance::live(capture), resolver, sink));
-    pipeline.stages.catalog = Catalog::new(&capture.events, &capture.origin.arch, Endian::Little);
+    pipeline.stages.catalog = Catalog::new(&capture.events, &capture.origin, Endian::Little);
     pipeline.stages.pt = pt::Config::of(capture);
     let (mut feeders, mut scratch) = (Vec::new(), Vec::new());
     for (index, ring) in (0..).zip(&capture.rings) {

@@ -4,6 +4,7 @@ use crate::host::machine::sys;
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::capture::Event;
 
 #[track_caller]
 fn assert_missing(model: &Model, capability: &str, state: State, words: &str) {
@@ -195,7 +196,7 @@ fn the_switch_for_2m_pages_overrides_the_general_one() {
 
 #[test]
 fn the_origin_has_what_a_trace_decoder_needs() {
-    let origin = Model::of(&[SKYLAKE]).origin(true);
+    let origin = Model::of(&[SKYLAKE]).origin(&[Event { pmu: Some("intel_pt".to_owned()), ..Event::default() }]);
     assert_eq!((origin.cpuid.as_str(), origin.cpus), ("GenuineIntel,6,85,4", 8));
     assert!(origin.pt_files.contains(&("format/mtc_period".into(), "config:14-17".into())));
     assert!(origin.pt_files.contains(&("tsc_art_ratio".into(), "168:2".into())));

@@ -44,7 +44,7 @@ pub fn record(
     journal.notes = [plan.notes.clone(), notes].concat();
     let programs: Vec<_> = config.commands.into_iter().filter_map(|command| command.path.canonicalize().ok()).collect();
     journal.ledger.programs = programs.iter().map(|path| path.display().to_string()).collect();
-    let capture = Capture { origin: machine.origin(false), foreign, ..Capture::default() };
+    let capture = Capture { origin: machine.origin(&[]), foreign, ..Capture::default() };
     let mut recording = Recording { capture, journal, programs };
     // The scratch files go when this function returns, so their symbols cannot be read later.
     recording.keep_symbols(spec)?;

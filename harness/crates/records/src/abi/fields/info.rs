@@ -2,7 +2,9 @@
 
 use crate::abi::attr::{self, Attr};
 use crate::abi::{Arch, callchain, data_src, registers};
-use perf_event_open_sys::bindings::PERF_TYPE_TRACEPOINT;
+use perf_event_open_sys::bindings::{
+    PERF_TYPE_BREAKPOINT, PERF_TYPE_HW_CACHE, PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FieldInfo {
@@ -82,6 +84,8 @@ pub enum Role {
     StepKey,
     /// The words of the entry with this index in `data_src::ASPECTS`.
     MemoryAspect(usize),
+    /// Where IBS says that a load found its data.
+    IbsSource,
     MarkName,
     /// The name of a recorder or a reader in the spec.
     CommandName,
@@ -108,6 +112,8 @@ pub enum When {
     Branch(u64),
     FixedPeriod,
     Tracepoint,
+    /// The event is a hardware event. Only the machine can tell whether IBS takes its samples.
+    Ibs,
     /// `sample_id_all` is set, and the event samples something that a trailer holds.
     Trailer,
 }
@@ -236,6 +242,9 @@ impl FieldInfo {
             When::Branch(bit) => event.get(attr::BRANCH_SAMPLE_TYPE) & bit != 0,
             When::FixedPeriod => event.has(attr::SAMPLE_PERIOD) && !event.has(attr::FREQ),
             When::Tracepoint => event.get(attr::TYPE) == u64::from(PERF_TYPE_TRACEPOINT),
+            When::Ibs => ![PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT, PERF_TYPE_HW_CACHE, PERF_TYPE_BREAKPOINT]
+                .map(u64::from)
+                .contains(&event.get(attr::TYPE)),
             When::Trailer => {
                 event.has(attr::SAMPLE_ID_ALL) && super::TRAILER.iter().any(|member| sampled & member.sample_bit != 0)
             }
@@ -332,7 +341,7 @@ impl Role {
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
             SymbolOffset | PageSize => false,
-            SampleBitName | ReadBitName | CountStatus => true,
+            SampleBitName | ReadBitName | CountStatus | IbsSource => true,
             Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }
     }

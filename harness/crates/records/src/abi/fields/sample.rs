@@ -3,6 +3,7 @@
 use super::info::*;
 use crate::abi::attr::{self, Attr};
 use crate::abi::bits::{branch, read, sample as bit};
+use crate::abi::ibs;
 
 pub struct SampleBit {
     pub bit: u64,
@@ -54,6 +55,9 @@ pub const CALLCHAIN: FieldInfo = code_addresses("callchain");
 pub const CALLCHAIN_SYMBOLS: FieldInfo = FieldInfo { form: Form::Texts, ..symbol("callchain_symbols") };
 pub const RAW: FieldInfo = bytes("raw").listed(Listing::Unless(&TRACE));
 pub const TRACE: FieldInfo = shaped("trace", Form::Traced).only(When::Tracepoint);
+/// A transcript shows IBS's data as `raw`.
+pub const IBS_OP: FieldInfo = shaped(ibs::OP_PMU, Form::Map(ibs::OP_FIELDS)).only(When::Ibs).listed(Listing::Never);
+pub const IBS_FETCH: FieldInfo = FieldInfo { name: ibs::FETCH_PMU, form: Form::Map(ibs::FETCH_FIELDS), ..IBS_OP };
 pub const MEM: FieldInfo = shaped("mem", Form::MemoryAccess).occasional();
 
 pub const VALUE: FieldInfo = number("value").varying(Varies::UnlessExact);
@@ -196,10 +200,14 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
         .perf("-P"),
     word(bit::STREAM_ID, &[STREAM_ID], "The id of the event, or of the inherited copy, that took the sample")
         .batchable(),
-    word(bit::RAW, &[RAW, TRACE], "The raw data as bytes, and a tracepoint's own fields by name")
-        .and_up_to(|_, _| 256)
-        .takes(Privilege::RawTracepoints)
-        .perf("-R"),
+    word(
+        bit::RAW,
+        &[RAW, TRACE, IBS_OP, IBS_FETCH],
+        "The raw data as bytes, and by name the fields of a tracepoint or of [IBS](hardware.md#the-raw-data-of-ibs)",
+    )
+    .and_up_to(|_, _| 256)
+    .takes(Privilege::RawTracepoints)
+    .perf("-R"),
     word(
         bit::BRANCH_STACK,
         &[shaped("branches", Form::Maps(BRANCH)), number("hw_idx").only(When::Branch(branch::HW_INDEX))],

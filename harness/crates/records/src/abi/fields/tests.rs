@@ -97,7 +97,9 @@ fn the_decoder_gives_the_tables_names_and_forms() {
                 None,
                 "{name} with {sample_type:#x} is not all in the table"
             );
-            let is_excused = |path: &&String| NOT_IN_A_SPECIMEN.contains(&path.as_str()) || path.starts_with("mem.");
+            let is_excused = |path: &&String| {
+                NOT_IN_A_SPECIMEN.contains(&path.as_str()) || path.starts_with("mem.") || path.starts_with("ibs_")
+            };
             let missing: Vec<_> = listed.difference(&decoded).filter(|path| !is_excused(path)).collect();
             assert!(missing.is_empty(), "{name} with {sample_type:#x} is decoded without {missing:?}");
         }

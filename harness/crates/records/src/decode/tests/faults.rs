@@ -32,7 +32,7 @@ fn branch_counters_come_with_every_member_of_the_group_that_asks_for_them() {
         ..event("", 0, &[(attr::SAMPLE_TYPE, BRANCH_STACK | WEIGHT), (attr::BRANCH_SAMPLE_TYPE, kinds)])
     };
     let events = [member(branch::ANY, None), member(branch::COUNTERS, Some(0)), member(branch::ANY, None)];
-    let catalog = Catalog::new(&events, "x86_64", Endian::Little);
+    let catalog = Catalog::new(&events, &Default::default(), Endian::Little);
     let bytes = record(kind::SAMPLE, 0, &[1, 0x10, 0x20, 0, 3, 777]);
     let weight = |event| {
         let (fields, unread) = Record::new(&bytes, catalog.layout(event)).fields().unwrap();

@@ -24,7 +24,7 @@ print fmt: \"level=%d\", REC->level
 fn a_payload_is_read_by_its_format() {
     let tracepoint = Some(Tracepoint { system: "test".into(), format: FORMAT.into() });
     let event = Event { tracepoint, ..event("", 1, &[(attr::SAMPLE_TYPE, sample::RAW)]) };
-    let catalog = Catalog::new(&[event], "x86_64", Endian::Little);
+    let catalog = Catalog::new(&[event], &Default::default(), Endian::Little);
     let (size_level_and_mac, locations) = (pair(44, 0x0201_fffe), pair(5 << 16 | 36, 2 << 16 | 3));
     let words = [size_level_and_mac, name("cat"), 0x7f00, pair(1, u32::MAX), locations, name("/tmp")];
     let bytes = record(record_type::SAMPLE, 0, &words);

@@ -45,7 +45,7 @@ impl Intake {
     pub fn configure<S: Sink>(&mut self, metadata: &Metadata, pipeline: &mut Pipeline<S>) {
         let (events, stages) = (&metadata.events, &mut pipeline.stages);
         let any = |test: fn(&Attr) -> bool| events.iter().any(|event| test(&event.attr));
-        stages.catalog = Catalog::new(events, &metadata.origin.arch, metadata.endian).foreign();
+        stages.catalog = Catalog::new(events, &metadata.origin, metadata.endian).foreign();
         stages.pt = metadata.pt.filter(|_| S::WANTS_PACKETS || any(|attr| attr.has(attr::AUX_OUTPUT)));
         if let Some(config) = stages.pt {
             let samples_cpu = |attr: &Attr| attr.get(attr::SAMPLE_TYPE) & sample::CPU != 0;

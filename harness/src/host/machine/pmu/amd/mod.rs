@@ -1,38 +1,37 @@
-//! AMD's PMUs: the core PMU, and instruction-based sampling (IBS), to which the kernel forwards precise events.
+//! AMD's PMUs: the core PMU with its branch records, and instruction-based sampling (IBS).
 
-use super::MODES;
-use crate::host::machine::{Machine, sys};
-use nix::errno::Errno;
-use perfspec_records::abi::attr::{self, Attr};
-use perfspec_records::abi::event_names::{TYPE_HARDWARE, TYPE_RAW};
+pub mod ibs;
+
+use crate::host::machine::Machine;
+use crate::host::machine::capability::State::Absent;
+use crate::host::machine::capability::{Obstacle, Probed};
+use crate::host::machine::hardware::BARE_METAL;
+use perfspec_core::needs::Capability;
+use perfspec_records::abi::ibs::zen_generation;
 
 /// The terms that only some generations of IBS have.
 pub(super) const TERMS: &[&str] = &["cnt_ctl", "fetchlat", "l3missonly", "strmst", "swfilt"];
 
-pub fn has_ibs(machine: &Machine) -> bool {
-    machine.pmu("ibs_op").is_some()
+fn generation(machine: &Machine) -> Option<u32> {
+    let processor = machine.processor();
+    let (family, model) = processor.family_and_model().filter(|_| processor.is_amd())?;
+    zen_generation(family, model)
 }
 
-/// Says why IBS would refuse the event. See `forward_event_to_ibs` in the kernel.
-pub fn ibs_obstacle(attr: &Attr, machine: &Machine) -> Option<&'static str> {
-    let event = (attr.get(attr::TYPE), attr.get(attr::CONFIG));
-    if !matches!(event, (TYPE_HARDWARE, 0) | (TYPE_RAW, 0x76 | 0xc1)) {
-        Some("AMD's IBS samples only cycles and retired micro-ops precisely")
-    } else if attr.get(attr::PRECISE_IP) > 2 {
-        Some("AMD's IBS has precise levels 1 and 2 only")
-    } else if MODES.iter().any(|&field| attr.has(field)) && !ibs_filters_modes(machine) {
-        Some("this CPU's IBS cannot tell user mode from kernel mode")
-    } else if [attr::EXCLUDE_HOST, attr::EXCLUDE_GUEST, attr::EXCLUDE_IDLE].iter().any(|&field| attr.has(field)) {
-        Some("AMD's IBS cannot exclude the host, guests or the idle task")
+pub fn zen(machine: &Machine) -> Probed {
+    Absent.unless(generation(machine).is_some(), "the CPU is not an AMD Zen", "use an EPYC or Ryzen machine")?;
+    machine.probe(Capability::Hardware)
+}
+
+/// Says why the core PMU of a Zen CPU has no usable branch stack. Returns `None` for any other CPU.
+pub fn without_branch_stack(machine: &Machine) -> Option<Obstacle> {
+    Some(if generation(machine)? < 4 {
+        // Zen 3 may list a depth, but it samples branches for one special event only.
+        Absent.because("AMD's CPUs have a general branch stack only from Zen 4 on", "use a Zen 4 or later CPU")
+    } else if !machine.is_at_least("6.1") {
+        Absent.because("this kernel has no driver for AMD's branch stack", "use Linux 6.1 or later")
     } else {
-        None
-    }
-}
-
-/// Whether IBS can filter by privilege level. Only the newest versions can, and sysfs does not advertise it.
-fn ibs_filters_modes(machine: &Machine) -> bool {
-    let mut trial = sys::user_event(TYPE_HARDWARE, 0);
-    trial.set(attr::SAMPLE_PERIOD, sys::TRIAL_PERIOD);
-    trial.set(attr::PRECISE_IP, 1);
-    !matches!(machine.try_open(&[trial], false), Err(Errno::EINVAL | Errno::EOPNOTSUPP))
+        let is_known = machine.cpu_shows_pmu(&["amd_lbr_v2"]);
+        Absent.because("the core PMU lists no branch stack, or refuses it", BARE_METAL).broken_if(is_known)
+    })
 }

@@ -17,6 +17,8 @@ pub enum Generation {
     Latencies,
     /// A record says how long its instruction took to retire.
     Retirement,
+    /// A record can hold the values of other counters.
+    Snapshots,
 }
 
 impl Generation {
@@ -30,7 +32,8 @@ impl Generation {
             "skylake" | "goldmont" | "goldmont_plus" => Generation::Timed,
             "icelake" | "Tremont" => Generation::Adaptive,
             "sapphire_rapids" | "gracemont" | "alderlake_hybrid" => Generation::Latencies,
-            _ => Generation::Retirement,
+            "granite_rapids" | "crestmont" | "meteorlake_hybrid" | "arrowlake_h_hybrid" => Generation::Retirement,
+            _ => Generation::Snapshots,
         }
     }
 }

@@ -11,9 +11,7 @@ use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr;
 
 pub fn pebs(machine: &Machine) -> Probed {
-    if machine.core_pmus().next().is_some() {
-        Absent.unless(machine.processor().is_intel(), "PEBS needs an Intel CPU", BARE_METAL)?;
-    }
+    machine.may_have_intels("PEBS")?;
     machine.probe(Capability::Hardware)?;
     let highest = machine.core_pmus().filter_map(|pmu| machine.max_precise(pmu)).max().unwrap_or(0);
     // Firmware can switch PEBS off, and the CPU then has no flag for it.
@@ -55,6 +53,17 @@ pub fn retire_latency(machine: &Machine) -> Probed {
     Absent.unless(!machine.is_virtual(), "hypervisors do not expose timed PEBS to guests", BARE_METAL)
 }
 
+pub fn counter_snapshots(machine: &Machine) -> Probed {
+    let why = "PEBS records hold no counts before Lunar Lake and Clearwater Forest";
+    generation(machine, |own| own >= Generation::Snapshots, why)?;
+    Absent.unless(!machine.is_virtual(), "hypervisors do not expose counter snapshots to guests", BARE_METAL)?;
+    Absent.unless(
+        machine.is_at_least("6.15"),
+        "this kernel asks for no counts in PEBS records",
+        "use Linux 6.15 or later",
+    )
+}
+
 fn generation(machine: &Machine, is_suitable: fn(Generation) -> bool, why: &str) -> Probed {
     machine.probe_unless_broken(Capability::Pebs)?;
     Absent.unless(machine.core_pmus().map(Generation::of).all(is_suitable), why, BARE_METAL)
@@ -71,6 +80,7 @@ pub fn mem_stores(machine: &Machine) -> Probed {
 /// Probes a precise event that sysfs lists. A guest may have PEBS and list the alias, but lack the register for the
 /// load latency threshold.
 fn precise_alias(machine: &Machine, alias: &str) -> Probed {
+    machine.may_have_intels(&format!("`{alias}`"))?;
     machine.probe(Capability::Hardware)?;
     machine.probe_unless_broken(Capability::Pebs)?;
     let unlisted = Absent.because(format!("the core PMU does not list `{alias}`"), BARE_METAL);

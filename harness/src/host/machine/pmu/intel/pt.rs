@@ -17,6 +17,9 @@ pub(super) fn trace(machine: &Machine) -> Result<Attr, Obstacle> {
 }
 
 pub fn intel_pt(machine: &Machine) -> Probed {
+    if machine.pmu(PMU).is_none() {
+        machine.may_have_intels("Intel PT")?;
+    }
     let trace = trace(machine)?;
     machine.probe(Capability::PerfEvents)?;
     match machine.try_open_between_cases(std::slice::from_ref(&trace)) {

@@ -1,0 +1,17 @@
+about: In frequency mode the kernel raises a unit's period from the least that the hardware takes.
+
+matrix:
+  unit: [ibs_op, ibs_fetch]
+
+events:
+  sampled: { event: "${unit}//", freq: 500, sample: [period] }
+
+workload:
+  - zigzag: { loops: 2_000_000 }
+  - zigzag: { for: 40ms }
+
+expect:
+  - samples: sampled
+    count: ">= 3"
+    first: { period: "<= 144" }
+    any: { period: "> 1000" }

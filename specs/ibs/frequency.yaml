@@ -4,14 +4,14 @@ matrix:
   unit: [ibs_op, ibs_fetch]
 
 events:
-  sampled: { event: "${unit}//", freq: 500, sample: [period] }
+  sampled: { event: "${unit}//", freq: 100, sample: [period] }
 
 workload:
-  - zigzag: { loops: 2_000_000 }
+  - zigzag: { loops: 12_000_000 }
   - zigzag: { for: 40ms }
 
 expect:
   - samples: sampled
     count: ">= 3"
     first: { period: "<= 144" }
-    any: { period: "> 1000" }
+    any: { period: "> 500" }

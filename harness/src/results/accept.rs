@@ -56,7 +56,7 @@ pub fn decide<'a>(
 ) -> Result<Vec<(SnapshotFile, &'a str)>> {
     let (mut relevant, mut files) = (Vec::new(), Vec::new());
     for &candidate in candidates {
-        let file = variants.for_machine(|scope| candidate.run.header.is_within(scope))?;
+        let file = candidate.run.header.snapshot_among(variants)?;
         let mut known =
             [Some(candidate.text), candidate.result.snapshot.as_deref(), candidate.shown_against].into_iter().flatten();
         let present = known.find(|text| file.matches(text));

@@ -5,6 +5,7 @@
 
 use super::invocation::{BUILTIN, Flag, Guest, Invocation};
 use super::{CaseResult, KERNEL_LOG, Run, RunHeader};
+use crate::host::machine::Facts;
 use crate::suite::snapshot::migrate::{is_outdated, respelt, upgraded};
 use crate::suite::{CaseFeatures, SpecFile, builtin_specs};
 use crate::util::secrets::without_secrets;
@@ -27,7 +28,7 @@ pub fn may_have_unnamed_capture(verdict: Verdict) -> bool {
     verdict == Verdict::Xfail
 }
 
-pub fn case(result: &mut CaseResult) {
+pub fn case(result: &mut CaseResult, machine: &Facts) {
     let reason = result.reason.clone().unwrap_or_default();
     let mut message = &*reason;
     if result.verdict == Verdict::Xfail
@@ -62,7 +63,9 @@ pub fn case(result: &mut CaseResult) {
     if result.bug().is_some_and(|bug| bug.id.is_none()) {
         describe(result);
     }
-    if let Some((snapshot, transcript)) = result.snapshot.as_mut().zip(result.transcript.as_ref()) {
+    if let Some((snapshot, transcript)) = result.snapshot.as_mut().zip(result.transcript.as_ref())
+        && machine.larger_page().is_none()
+    {
         *snapshot = upgraded(snapshot, transcript).into_owned();
     }
 }
@@ -109,8 +112,8 @@ pub fn pair(old: &mut Rc<Run>, new: &mut Rc<Run>) {
 
 /// Gives a run that has bytes and register names the pages and roles of the other run.
 fn respell(run: &mut Rc<Run>, other: &Run) {
-    // The same specs give the same words.
-    if run.header.suite_hash == other.header.suite_hash {
+    // The same specs give the same words. On a machine with larger pages, `4K` is not a page.
+    if run.header.suite_hash == other.header.suite_hash || run.header.machine.larger_page().is_some() {
         return;
     }
     let theirs =
@@ -213,7 +216,7 @@ mod tests {
     fn migrated(mut stored: serde_json::Value) -> CaseResult {
         (stored["name"], stored["seconds"], stored["expectations"]) = ("a".into(), 0.into(), stored["verdict"].clone());
         let mut result = serde_json::from_value(stored).unwrap();
-        case(&mut result);
+        case(&mut result, &Facts::default());
         result
     }
 

@@ -26,6 +26,7 @@ pub use write::{Folder, capture_name};
 
 use crate::host::machine::Facts;
 use crate::suite::snapshot::same_text;
+use crate::suite::snapshot::{SnapshotFile, Variants};
 use crate::suite::{CaseFilter, Shard};
 use invocation::Invocation;
 use perfspec_core::judge::{Failure, Known, Measurement, Outcome, RowRun, Verdict, read_transcript};
@@ -77,6 +78,13 @@ impl RunHeader {
     pub fn is_within(&self, scope: &MachineFilter) -> bool {
         let (arch, runner, perf) = (&self.machine.arch, self.runner.as_deref(), self.machine.perf.as_deref());
         scope.applies(perfspec_core::needs::MachineTraits { release: self.release(), arch, runner, perf })
+    }
+
+    /// Returns the snapshot that applies to this run.
+    pub fn snapshot_among(&self, variants: &Variants) -> anyhow::Result<SnapshotFile> {
+        let mut file = variants.for_machine(|scope| self.is_within(scope))?;
+        file.has_larger_pages = self.machine.larger_page().is_some();
+        Ok(file)
     }
 }
 

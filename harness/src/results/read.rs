@@ -188,7 +188,7 @@ fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<CaseResult>>)
                 }
                 let mut file = CaseFile::parse(&bytes)?;
                 if let CaseFile::Finished(result) = &mut file {
-                    migrate::case(result);
+                    migrate::case(result, &header.machine);
                     result.stored_hash = Some(hash);
                 }
                 Ok(file)

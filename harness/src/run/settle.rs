@@ -60,7 +60,7 @@ impl Rules<'_> {
             // Only a profile's known failures need the digest, which is slow to compute for a long transcript.
             _ if self.profile.is_none() => TranscriptId::Ignored,
             Snapshots::Ignore => TranscriptId::Ignored,
-            _ => TranscriptId::among(result.transcript.as_deref(), &known),
+            _ => TranscriptId::among(result.transcript.as_deref(), &known, &self.header.machine),
         };
         excuse(&known, &mut result, &transcript);
         // An outline has no part in the verdict, so it is added last.
@@ -89,9 +89,7 @@ impl Rules<'_> {
     }
 
     fn snapshot_of(&self, spec: &SpecFile, case: &str) -> Result<SnapshotFile> {
-        let mut file = self.folders.variants(spec, case)?.for_machine(|scope| self.header.is_within(scope))?;
-        file.has_larger_pages = self.header.machine.larger_page().is_some();
-        Ok(file)
+        self.header.snapshot_among(&self.folders.variants(spec, case)?)
     }
 
     fn knows_wrong_transcript(&self, case: &str) -> bool {

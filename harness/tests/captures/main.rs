@@ -7,6 +7,7 @@ mod against_perf;
 mod damaged;
 mod dialects;
 mod frames;
+mod ibs;
 mod late;
 mod losses;
 mod made_up;

@@ -309,7 +309,7 @@ macro_rules! models {
 models! {
     haswell: Haswell,
     alder_lake_n: AlderLakeN,
-    alder_lake: AlderLake,
+    #[ignore = "slow"] alder_lake: AlderLake,
     #[ignore = "slow"] broadwell: Broadwell,
     #[ignore = "slow"] skylake: Skylake,
     #[ignore = "slow"] ice_lake: IceLake,

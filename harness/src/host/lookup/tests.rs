@@ -156,6 +156,10 @@ fn zen4_forwards_some_precise_events_to_ibs() {
     check(&model, None, &table);
     assert_eq!(on(&Model::of(&[ZEN4]), "cycles:upp", None).attr.get(attr::PRECISE_IP), 2, "an IBS that tells modes");
     assert!(on(&model, "cycles:p", None).notes[0].contains("ibs_op"));
+    let filtering = Model::of(&[ZEN4, "[sys/bus/event_source/devices/ibs_op]\nformat/swfilt = config2:0"])
+        .refusing(|event, _| (event.has(attr::PRECISE_IP) && event.has(attr::EXCLUDE_KERNEL)).then_some(Errno::EINVAL));
+    check(&filtering, None, &[("cycles:upp", "needs event:cycles:upp"), ("ibs_op/ldlat=128/", "needs event:ldlat")]);
+    assert_eq!(on(&filtering, "cycles/config2=1/upp", None).attr.get(attr::PRECISE_IP), 2);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The failures that a class of machine is known to have.
 
+use crate::host::machine::Facts;
 use crate::suite::KERNEL_LOG;
 use crate::suite::case::without_core_type;
 use crate::util::digest;
@@ -40,11 +41,13 @@ impl TranscriptId {
         transcript.map_or(TranscriptId::Absent, |text| TranscriptId::Digest(digest(text.trim_end())))
     }
 
-    /// An entry from a release without pages and roles has the digest of the transcript in that release's words.
-    pub fn among(transcript: Option<&str>, entries: &[&KnownFailure]) -> TranscriptId {
+    /// An entry from a release without pages and roles has the digest of the transcript in that release's words. Those
+    /// releases ran only with the smallest pages.
+    pub fn among(transcript: Option<&str>, entries: &[&KnownFailure], machine: &Facts) -> TranscriptId {
         let listed = || entries.iter().flat_map(|entry| &entry.transcripts);
-        let earlier =
-            transcript.filter(|_| listed().next().is_some()).map(|text| digest(in_bytes_and_names(text).trim_end()));
+        let earlier = transcript
+            .filter(|_| listed().next().is_some() && machine.larger_page().is_none())
+            .map(|text| digest(in_bytes_and_names(text).trim_end()));
         earlier
             .filter(|own| listed().any(|known| known == own))
             .map_or_else(|| TranscriptId::of(transcript), TranscriptId::Digest)

@@ -131,7 +131,7 @@ fn pebs_via_pt_is_absent_or_denied_or_refused() {
     assert_missing(&model(Errno::EOPNOTSUPP), "pebs_via_pt", State::Absent, "cannot write PEBS records");
     assert_missing(&model(Errno::EACCES), "pebs_via_pt", State::Broken, "denied");
     assert_missing(&model(Errno::EINVAL), "pebs_via_pt", State::Refused, "advertised");
-    assert_missing(&Model::of(&[ZEN4]), "pebs_via_pt", State::Absent, "intel_pt");
+    assert_missing(&Model::of(&[ZEN4]), "pebs_via_pt", State::Absent, "an Intel CPU");
 }
 
 #[test]
@@ -209,4 +209,48 @@ fn capability_names_are_checked() {
     assert_eq!(check_name("thp"), Ok(Capability::Thp));
     assert!(check_name("two_cpu").unwrap_err().ends_with("did you mean `two_cpus`?"));
     assert!(check_name("pmu:").is_err());
+}
+
+/// Describes an AMD machine on which sysfs lists what `layer` adds to a core PMU.
+fn amd(family: u32, model: u32, flags: &str, release: &str, layer: &str) -> Model {
+    let cpu = format!("vendor_id\t: AuthenticAMD\\ncpu family\t: {family}\\nmodel\t\t: {model}\\nflags\t\t: {flags}");
+    let core = "[sys/bus/event_source/devices/cpu]\ntype = 4";
+    Model::of(&[&format!("[proc]\ncpuinfo = {cpu}\nsys/kernel/osrelease = {release}"), core, layer])
+}
+
+const IBS: &str = "[sys/bus/event_source/devices]\nibs_op/type = 11\nibs_fetch/type = 10";
+
+#[test]
+fn a_missing_ibs_is_blamed_on_the_vendor_the_hypervisor_the_firmware_or_the_kernel() {
+    assert_missing(&Model::of(&[SKYLAKE]), "ibs", State::Absent, "an AMD CPU");
+    for name in ["ibs", "precise", "pmu:ibs_op"] {
+        assert_missing(&amd(25, 17, "hypervisor", "6.12.0", ""), name, State::Absent, "use bare metal");
+        assert_missing(&amd(25, 1, "fpu", "6.12.0", ""), name, State::Absent, "firmware's CPU settings");
+        assert_missing(&amd(25, 17, "ibs", "6.12.0", ""), name, State::Broken, "kernel bug");
+    }
+    let refusing =
+        amd(25, 17, "ibs", "6.12.0", IBS).refusing(|event, _| (event.get(attr::TYPE) == 10).then_some(Errno::EINVAL));
+    assert_missing(&refusing, "ibs", State::Broken, "EINVAL");
+    let old = amd(25, 17, "ibs", "6.1.0", IBS)
+        .refusing(|event, wide| (event.get(attr::TYPE) > 9 && !wide).then_some(Errno::EINVAL));
+    assert_eq!(old.probe(Capability::Ibs), Ok(()));
+}
+
+#[test]
+fn a_missing_filter_of_ibs_is_blamed_on_the_cpu_or_the_kernel() {
+    let with_ibs = |family, model, release| amd(family, model, "ibs", release, IBS);
+    assert_missing(&with_ibs(25, 17, "7.3.0"), "ibs_latency_filter", State::Absent, "use a Zen 5 or later CPU");
+    assert_missing(&with_ibs(25, 17, "6.12.0"), "ibs_latency_filter", State::Absent, "CPU, and Linux 6.15");
+    assert_missing(&with_ibs(26, 2, "6.12.0"), "ibs_latency_filter", State::Absent, "use Linux 6.15");
+    assert_missing(&with_ibs(26, 2, "7.3.0"), "ibs_latency_filter", State::Broken, "ldlat");
+    assert_missing(&with_ibs(25, 33, "7.3.0"), "ibs_l3_filter", State::Absent, "Zen 4");
+    assert_missing(&with_ibs(23, 49, "6.12.0"), "ibs_mode_filter", State::Absent, "use Linux 6.14");
+    assert_missing(&with_ibs(26, 80, "7.3.0"), "ibs_all_modes", State::Absent, "Zen 6");
+}
+
+#[test]
+fn a_missing_branch_stack_on_amd_is_blamed_on_the_cpu_or_the_kernel() {
+    assert_missing(&amd(25, 1, "brs", "6.12.0", ""), "branch_stack", State::Absent, "use a Zen 4");
+    assert_missing(&amd(25, 17, "fpu", "5.15.0", ""), "branch_stack", State::Absent, "use Linux 6.1");
+    assert_missing(&amd(25, 17, "amd_lbr_v2", "6.12.0", ""), "branch_stack", State::Broken, "kernel bug");
 }

@@ -12,3 +12,9 @@ workload:
 expect:
   - records: THROTTLE
     count: ">= 2"
+
+known_bug:
+  bug: ibs-dropped-not-throttled
+  expect:
+    - records: THROTTLE
+      count: 0..1

@@ -7,6 +7,10 @@ matrix:
     branches: { generic: branches, raw: "event=0xc2" }
     branch_misses: { generic: branch-misses, raw: "event=0xc3" }
     l1_loads: { generic: L1-dcache-loads, raw: "event=0x40" }
+    cache_references: { generic: cache-references, raw: "event=0x60,umask=0xff" }
+    cache_misses: { generic: cache-misses, raw: "event=0x64,umask=9" }
+    l1_misses: { generic: L1-dcache-load-misses, raw: "event=0x60,umask=0xc8" }
+    tlb_loads: { generic: dTLB-loads, raw: "event=0x45,umask=0xff" }
 
 events:
   raw: "cpu/${event.raw}/uD"
@@ -18,6 +22,6 @@ workload:
   - zigzag: { loops: 4_000_000 }
 
 expect:
-  - { counter: generic, is: { value: { all_of: ["> 0", 90% * raw.value..110% * raw.value] } } }
+  - { counter: generic, is: { value: { all_of: ["> 0", 98% * raw.value..102% * raw.value] } } }
 
 snapshot: none

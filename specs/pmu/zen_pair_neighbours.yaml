@@ -14,13 +14,15 @@ events:
 workload:
   - spin: { loops: 2_000_000 }
   - disable: pair
+  - spin: { loops: 2_000_000 }
   - enable: e
   - enable: f
   - spin: { loops: 2_000_000 }
+  - prctl: disable
 
 expect:
   - counter: { event: [a, b, c, d] }
-    all: { value: ">= 99% * 4_000_000", time_running: time_enabled }
+    all: { value: { all_of: [">= 99% * 6_000_000", 95% * d.value..105% * d.value] }, time_running: time_enabled }
   - counter: { event: [e, f] }
     all: { value: ">= 99% * 2_000_000", time_running: time_enabled }
 

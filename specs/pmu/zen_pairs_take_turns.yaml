@@ -1,12 +1,12 @@
-about: On AMD, groups with pairs that do not fit together take turns, and leave all six counters free afterwards.
+about: On AMD, a group with pairs takes turns with one that it does not fit beside, and leaves all six counters free afterwards.
 requires: [hardware, zen, free_cycle_counter]
 
 # Event 3 counts floating-point operations, of which one cycle can have more than a single counter takes.
 events:
   first: &leader { event: "instructions:u", read: [time_enabled, time_running] }
-  first_pairs: &pairs { event: "cpu/event=3,umask=0xf/u", group: first, copies: 2 }
+  first_singles: { event: "branches:u", group: first, copies: 3 }
   second: *leader
-  second_pairs: { <<: *pairs, group: second }
+  second_pairs: { event: "cpu/event=3,umask=0xf/u", group: second, copies: 2 }
   last: { <<: *leader, start: disabled }
   last_singles: { event: "branches:u", group: last, copies: 5 }
 

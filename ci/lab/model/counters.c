@@ -11,6 +11,8 @@ module_param(min_tick_ns, uint, 0644);
 static unsigned int max_tick_ns = 250000;
 module_param(max_tick_ns, uint, 0644);
 
+#define MOST_TICKS_MISSED	32
+
 /* Data addresses are known in user mode only, so memory events count there only. */
 static bool counts_in(struct counting counting, bool user)
 {
@@ -45,8 +47,42 @@ void model_advance(struct core *c, struct pt_regs *regs)
 
 		if (events > COUNTER_MAX - c->value[i])
 			c->due |= BIT(i);
+		if (regs)
+			c->missed[i] = events - min(events, COUNTER_MAX - c->value[i]);
 		c->value[i] = min(c->value[i] + events, COUNTER_MAX);
 	}
+}
+
+/* Count the time up to a tick that interrupted @regs. On a busy host, QEMU's ticks come late. */
+void model_tick_counters(struct core *c, struct pt_regs *regs)
+{
+	u64 tick_cycles = (u64)max_tick_ns * tsc_khz / NSEC_PER_MSEC;
+
+	c->ticks_missed = min_t(u64, (rdtsc() - c->counted_to) / (tick_cycles + 1), MOST_TICKS_MISSED);
+	model_advance(c, regs);
+}
+
+/*
+ * Make up for one missed tick, now that the driver has restarted the counters in
+ * @mask. Return whether one of them had missed so much that it is due again.
+ */
+bool model_catch_up(struct core *c, unsigned long mask)
+{
+	int i;
+
+	if (c->ticks_missed-- <= 0)
+		return false;
+	mask &= model_vendor->running_counters(c);
+	for_each_counter(i, mask) {
+		u64 room = COUNTER_MAX - c->value[i];
+
+		if (!model_vendor->counting(c, i).catches_up || c->missed[i] <= room)
+			continue;
+		c->missed[i] -= room + 1;
+		c->value[i] = COUNTER_MAX;
+		c->due |= BIT(i);
+	}
+	return c->due & mask;
 }
 
 /* Set the timer for the next overflow, within the tick limits, if any counter is running. */

@@ -69,6 +69,8 @@
 /* A refused access is handled as a general protection fault. */
 static void finish(struct pt_regs *regs, bool accepted)
 {
+	/* The kernel's report of the fault traces the caller's stack from here. */
+	regs->sp = (unsigned long)(regs + 1) + sizeof(long);
 	if (accepted)
 		regs->ip += CALL_SIZE;
 	else if (!fixup_exception(regs, X86_TRAP_GP, 0, 0))

@@ -75,6 +75,7 @@ struct counting {
 	int kinds;
 	bool user, kernel;
 	bool precise;			/* It overflows at an instruction, not at a tick. */
+	bool catches_up;		/* After a late tick it overflows several times. */
 };
 
 /* A vendor's own state has this as a member. */
@@ -83,6 +84,8 @@ struct core {
 
 	u64 counted_to;			/* Time up to this TSC value has been counted. */
 	unsigned long due;		/* Counters that are waiting to overflow. */
+	u64 missed[NR_SLOTS];		/* What the last tick could not add to a waiting counter. */
+	int ticks_missed;
 	struct hrtimer timer;
 	bool timer_ready;
 	struct rnd_state random;
@@ -140,6 +143,8 @@ extern const struct vendor *model_vendor;	/* NULL unless the model is on. */
 void model_advance(struct core *c, struct pt_regs *regs);
 void model_arm_timer(struct core *c, bool postpone);
 void model_change_counting(struct core *c, u64 *reg, u64 value);
+void model_tick_counters(struct core *c, struct pt_regs *regs);
+bool model_catch_up(struct core *c, unsigned long mask);
 unsigned long model_due(struct core *c, int kinds, bool user);
 void model_overflow(struct core *c, unsigned long mask, const struct instruction *insn,
 		    struct pt_regs *regs);

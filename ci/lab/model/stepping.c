@@ -73,6 +73,13 @@ static void overflow_here(struct core *c, unsigned long mask, struct pt_regs *re
 	model_interrupt(c, &clean);
 }
 
+static void look_for_instruction(struct core *c)
+{
+	c->steps_left = MAX_STEPS;
+	/* QEMU's ticks land just after a branch. Skip ahead, so that samples vary. */
+	c->skip = random_below(c, model_vendor->spread);
+}
+
 /* The instruction that was stepped over has retired. */
 static void retire(struct core *c, struct pt_regs *regs)
 {
@@ -93,6 +100,8 @@ static void retire(struct core *c, struct pt_regs *regs)
 		return;
 	model_overflow(c, mask, insn, regs);
 	model_interrupt(c, regs);
+	if (model_catch_up(c, mask))
+		look_for_instruction(c);
 }
 
 int model_debug_trap(struct pt_regs *regs, unsigned long *dr6)
@@ -125,7 +134,7 @@ enum hrtimer_restart model_tick(struct hrtimer *timer)
 
 	if (!regs)
 		goto out;
-	model_advance(c, regs);
+	model_tick_counters(c, regs);
 
 	if (!user_mode(regs) || current->ptrace) {
 		overflow_here(c, model_due(c, KIND_ANY | KIND_BRANCH, user_mode(regs)), regs);
@@ -134,9 +143,7 @@ enum hrtimer_restart model_tick(struct hrtimer *timer)
 		if (!c->branches_wanted)
 			overflow_here(c, model_due(c, 0, true), regs);
 
-		c->steps_left = MAX_STEPS;
-		/* QEMU's ticks land just after a branch. Skip ahead, so that samples vary. */
-		c->skip = random_below(c, model_vendor->spread);
+		look_for_instruction(c);
 		step(c, regs);
 	}
 	c->counted_to = rdtsc();

@@ -52,6 +52,8 @@ struct ibs {
 struct amd_core {
 	struct core core;
 	u64 select[NR_GENERAL], global_ctrl, status;
+	const u64 *switched;		/* The select that was last switched on or off. */
+	u64 switched_at;
 	struct branch_records lbr;
 	struct ibs ibs;
 	u32 extended_lvt[NR_EXTENDED_LVT];

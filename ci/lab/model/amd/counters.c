@@ -2,7 +2,10 @@
 /* Says what AMD's counters count, and what their overflows do. */
 #include "amd.h"
 
+#include <linux/hash.h>
+
 #define SELECT_EVENT_LOW	GENMASK_ULL(7, 0)
+#define SELECT_UNIT_MASK	GENMASK_ULL(15, 8)
 #define SELECT_EVENT_HIGH	GENMASK_ULL(35, 32)
 #define SELECT_GUEST_ONLY	BIT_ULL(40)
 #define SELECT_HOST_ONLY	BIT_ULL(41)
@@ -53,7 +56,8 @@ static u32 event_rate(u64 select)
 	case 0x0c3:		/* mispredicted branches */
 		return RATE_MISPREDICTIONS;
 	}
-	return RATE_OTHER;
+	/* The rates of other events differ, so that it shows if one is taken for another. */
+	return RATE_OTHER + hash_32(event_of(select) << 8 | FIELD_GET(SELECT_UNIT_MASK, select), 7);
 }
 
 struct counting model_amd_counting(struct core *core, int counter)

@@ -124,7 +124,9 @@ bool model_ibs_is_running(struct ibs *ibs, int unit)
  */
 struct counting model_ibs_counting(struct ibs *ibs, int unit)
 {
-	struct counting counting = { RATE_CYCLES, KIND_ANY, .user = true, .kernel = true, .precise = true };
+	struct counting counting = {
+		RATE_CYCLES, KIND_ANY, .user = true, .kernel = true, .precise = true, .catches_up = true,
+	};
 
 	if (unit == IBS_FETCH) {
 		counting.rate = RATE_BRANCHES;
@@ -194,6 +196,9 @@ static void describe_access(struct amd_core *c, const struct instruction *insn)
 					      ibs->op_ctl & OP_LATENCY_FILTER ? threshold : 0);
 	bool load = insn->kinds & KIND_LOAD;
 
+	/* From Zen 5 on, the bits for the TLBs mean nothing unless the physical address is valid. */
+	if (ibs_has(IBS_PAGE_SIZE_FIELD) && one_in(&c->core, 32))
+		a.physical = 0;
 	ibs->op_data += FIELD_PREP(DATA_TAG_TO_RETIRE, load * a.latency + a.refill_latency);
 	ibs->op_data2 = bits_if(load, data_source(c, a.level));
 	ibs->op_data3 = DATA3_LINEAR_VALID | page_size_bits(&a) |

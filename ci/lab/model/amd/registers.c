@@ -25,9 +25,23 @@ static struct cell find_register(struct amd_core *c, u32 msr)
 	return model_lbr_v2_register(&c->lbr, msr);
 }
 
-static bool affects_counting(struct amd_core *c, const u64 *reg)
+static bool is_select(struct amd_core *c, const u64 *reg)
 {
-	return reg == &c->global_ctrl || (reg >= c->select && reg < c->select + NR_GENERAL);
+	return reg >= c->select && reg < c->select + NR_GENERAL;
+}
+
+/*
+ * Without global control, the driver switches the counters on or off one by one.
+ * That takes no time on a real CPU, so the time between two such writes is not counted.
+ */
+static void switch_counter(struct amd_core *c, u64 *select, u64 value)
+{
+	if (c->switched && c->switched < select && c->core.counted_to == c->switched_at &&
+	    !((*c->switched ^ value) & SELECT_ENABLE))
+		c->core.counted_to = rdtsc();
+	model_change_counting(&c->core, select, value);
+	c->switched = select;
+	c->switched_at = c->core.counted_to;
 }
 
 enum outcome model_amd_read(struct core *core, u32 msr, u64 *value)
@@ -58,7 +72,9 @@ enum outcome model_amd_write(struct core *core, u32 msr, u64 value)
 
 	if (is_counter(core, cell.at))
 		model_change_counting(core, cell.at, value & COUNTER_MAX);
-	else if (affects_counting(c, cell.at))
+	else if (is_select(c, cell.at) && !chip_has(HAS_GLOBAL_CONTROL))
+		switch_counter(c, cell.at, value);
+	else if (is_select(c, cell.at) || cell.at == &c->global_ctrl)
 		model_change_counting(core, cell.at, value);
 	else
 		*cell.at = value;

@@ -11,14 +11,12 @@ workload:
   - disable: sampled
   - read: { event: sampled, name: stopped }
   - mark: paused
-  - zigzag: { loops: 2_000_000 }
+  - spin: { loops: 5_000_000 }
   - read: { event: sampled, name: later }
-  - mark: back
   - enable: sampled
   - zigzag: { loops: 2_000_000 }
 
 expect:
   - { samples: sampled, between: [start, paused] }
-  - { samples: sampled, between: [paused, back], count: 0 }
-  - { samples: sampled, between: [back, end] }
+  - { samples: sampled, between: [paused, end], none: { ip: spin } }
   - { reads: later, is: { value: stopped.value } }

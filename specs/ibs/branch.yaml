@@ -1,4 +1,4 @@
-about: The raw data of a branch says that it was taken and where it went, and that of another op has no target.
+about: The raw data of a branch says that it was taken and where it went.
 use: shared.yaml
 
 events:

@@ -8,6 +8,7 @@ events:
 workload:
   - $work
 
+# A real CPU may have all of this code in its caches, and then gives no sample at all.
 expect:
   - samples: { event: sampled, ibs_fetch.l3_miss: false }
     count: 0

@@ -1,5 +1,6 @@
 about: The raw data of a fetch holds the capabilities and four registers, and its address is the sample's ip.
 use: shared.yaml
+requires: [hardware, ibs, zen] # earlier CPUs have other registers
 
 matrix:
   random: { plain: 0, randomised: 1 }

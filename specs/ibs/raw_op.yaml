@@ -1,4 +1,5 @@
 about: The raw data of an op holds the capabilities and eight registers, and its address and validity are those of the sample.
+requires: [hardware, ibs, zen] # earlier CPUs have other registers
 
 events:
   sampled: { event: ibs_op/cnt_ctl/, period: 100_000, sample: [ip, raw] }

@@ -1,6 +1,6 @@
 about: From Zen 5 on, a data source says nothing about the TLBs if the access has no physical address.
 use: shared.yaml
-requires: [hardware, ibs, ibs_latency_filter] # the filter limits this spec to Zen 5 and later
+requires: [hardware, ibs, ibs_latency_filter] # the filter limits this spec to Zen 5 and later, and to kernels that know of the rule
 
 events:
   sampled: { <<: $frequent_ops, sample: [addr, data_src, raw] }

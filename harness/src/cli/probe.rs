@@ -5,6 +5,7 @@ use super::permissions::Changes;
 use crate::host::NotRun;
 use crate::host::lookup::{self, LookedUp};
 use crate::host::machine::capability::State;
+use crate::host::machine::pmu::amd::ibs;
 use crate::host::machine::{Facts, Machine};
 use crate::suite::Profile;
 use anyhow::{Result, anyhow, bail};
@@ -131,7 +132,10 @@ fn resolve(text: &str, machine: &Machine) -> Result<Vec<Event>> {
     let describe = |core: Option<String>| {
         let event = text.to_owned();
         Ok(match lookup::look_up(&syntax, machine, core.as_deref()) {
-            Ok(LookedUp { attr, pmu, notes, .. }) => Event { event, pmu, attr: fields(&attr), notes, advice: None },
+            Ok(LookedUp { attr, pmu, mut notes, .. }) => {
+                notes.extend(ibs::remarks(&attr, pmu.as_deref(), machine));
+                Event { event, pmu, attr: fields(&attr), notes, advice: None }
+            }
             Err(NotRun::Skip(missing)) => {
                 let advice = Some(Advice { why: missing.why, remedy: missing.remedy });
                 Event { event, pmu: core, advice, ..Event::default() }

@@ -41,7 +41,7 @@ pub struct Args {
     /// Add these arguments to the last kernel's command line only, to compare a kernel with itself
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     append_to_last: Vec<String>,
-    /// Run Intel's PMU driver on a model of this CPU's PMU. The kernel must include the model, which the script
+    /// Run the kernel's PMU driver on a model of this CPU's PMU. The kernel must include the model, which the script
     /// ci/lab/build in perfspec's repository adds. `qemu` gives any arm64 kernel QEMU's own PMU. Several models run in turn
     #[arg(long = "pmu-model", value_name = "CPU", conflicts_with = "cpu", value_parser = model_names())]
     pmu_models: Vec<String>,

@@ -45,7 +45,10 @@ impl Refusal {
 impl From<NotRun> for Refusal {
     fn from(not_run: NotRun) -> Refusal {
         match not_run {
-            NotRun::Skip(missing) => Refusal::of("an event that this machine cannot look up").help(missing.to_string()),
+            NotRun::Skip(missing) => Refusal::of("an event that this machine cannot look up").help(format!(
+                "a PMU's terms and `:P` are looked up on the host, also under `vm`, and there the event {missing}\n\
+                 write it as a generic or raw event, such as `cycles:pp` or `rc1:p`, which need no lookup"
+            )),
             NotRun::Invalid(problem) => Refusal::at(problem.at, format!("a spec with a mistake: {}", problem.message)),
             NotRun::Fault(message) => Refusal::of(format!("the case: {message}")),
         }

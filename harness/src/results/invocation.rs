@@ -91,10 +91,15 @@ impl Invocation {
             let variables: String = self.options.iter().map(Flag::assignment).collect();
             return variables + &shell_line(["cargo", "test", "--test", test, "--", "--exact", case]);
         }
+        format!("{} {}", self.before_subcommand(), self.run(case))
+    }
+
+    /// Returns the words that make a subcommand run where the case ran.
+    pub fn before_subcommand(&self) -> String {
         let vm = |Guest { kernel, options }: &Guest| {
             format!(" vm --kernel {}{} --", shell_line([&**kernel]), spelled(options))
         };
-        format!("perfspec{} {}", self.guest.as_ref().map(vm).unwrap_or_default(), self.run(case))
+        format!("perfspec{}", self.guest.as_ref().map(vm).unwrap_or_default())
     }
 
     /// Returns the `run` subcommand for the case, with its arguments.

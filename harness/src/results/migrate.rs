@@ -221,6 +221,16 @@ mod tests {
     }
 
     #[test]
+    fn bytes_are_read_as_pages_only_on_a_machine_with_the_smallest_pages() {
+        let mut result = migrated(json!({ "verdict": "pass" }));
+        (result.snapshot, result.transcript) = (Some("MMAP  len=4K\n".into()), Some("MMAP  len=1 page\n".into()));
+        case(&mut result, &Facts { settings: [("page_size".into(), "16K".into())].into(), ..Facts::default() });
+        assert_ne!(result.snapshot, result.transcript);
+        case(&mut result, &Facts::default());
+        assert_eq!(result.snapshot, result.transcript);
+    }
+
+    #[test]
     fn prose_becomes_data() {
         let known = migrated(json!({ "verdict": "xfail", "reason": "known bug https://a/b: it was 4: not 5" }));
         assert_eq!(known.known, Some(Known::Bug(Box::new(Bug::with_link("https://a/b")))));

@@ -104,3 +104,17 @@ fn a_period_that_the_kernel_rounded_down_is_decoded_as_the_hardware_had_it() {
     assert!(of_ops.iter().any(|sample| sample["ibs_op"]["max_cnt"] == 1_000_000));
     assert!(of_ops.iter().all(|sample| sample["period"] == 1_000_000));
 }
+
+#[test]
+fn a_field_of_the_other_unit_cannot_pass_by_being_absent() {
+    let folder = tempfile::tempdir().unwrap();
+    let judged = |event: &str| {
+        let capture = fixture("ibs-zen4");
+        let expect = format!("[{{ samples: {event}, none: {{ ibs_op.val: false }} }}]");
+        let spec = format!("about: Ops are valid.\nsnapshot: none\ncapture: {}\nexpect: {expect}\n", capture.display());
+        std::fs::write(folder.path().join("valid.yaml"), spec).unwrap();
+        run(perfspec(["run", "valid.yaml"]).current_dir(folder.path()))
+    };
+    judged("ops").exits(0);
+    judged("fetches").exits(1).says("do not come from `ibs_op`");
+}

@@ -192,3 +192,11 @@ fn every_perf_command_takes_a_capture() {
         assert_eq!(project.sh(&format!("{perf} script -i out.data -F addr | grep -c ' 2000000'")).stdout, "4\n");
     }
 }
+
+#[test]
+fn what_a_recorder_wrote_can_be_checked_as_a_capture() {
+    let Some(project) = with_fake("") else { return };
+    project
+        .write("stored.yaml", "about: It has samples.\nsnapshot: none\ncapture: a.data\nexpect: [samples: faults]\n");
+    project.sh("perfspec record specs/a.yaml -o a.data && perfspec run stored.yaml").exits(0);
+}

@@ -222,7 +222,7 @@ fn a_kernel_without_the_pmu_model_is_told_how_to_get_it() {
 #[test]
 fn a_cpu_that_the_kernels_model_lacks_is_an_error_and_not_a_run_of_skips() {
     let Some(project) = lab() else { return };
-    project.sh("perfspec vm --kernel lab --pmu-model zen4 -- run").exits(2).says("does not have that CPU");
+    project.sh("perfspec vm --kernel lab --pmu-model zen4 -- run").exits(2).says("does not have the CPU");
 }
 
 #[test]

@@ -146,7 +146,7 @@ impl Writer<'_> {
             (bit::READ, _) => self.counts(event, &[format!("{own}read")]),
             (bit::CALLCHAIN, "callchain") => self.callchain(event, &own),
             (bit::RAW | bit::AUX, "raw" | "aux") => data(),
-            (bit::RAW, _) => Value::Payload { event, raw: format!("{own}data") },
+            (bit::RAW, "trace") => Value::Payload { event, raw: format!("{own}data") },
             (bit::BRANCH_STACK, "branches") => {
                 let entry = format!("{own}branches[{INDEX}].");
                 let mut members = Value::members(&entry, &["from", "to"]);

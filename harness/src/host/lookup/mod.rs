@@ -89,7 +89,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
         (EventKind::Raw, Some(pmu)) if machine.is_hybrid() => attr.set(attr::TYPE, pmu.number),
         (EventKind::Sysfs { terms, .. }, Some(pmu)) => {
             check_memory_aliases(terms, pmu, machine)?;
-            check_ibs_filters(terms, pmu, machine)?;
+            check_ibs_terms(terms, pmu, machine)?;
             pmu::encode(pmu, terms, syntax, attr)?;
         }
         (EventKind::Uprobe { on_return, .. } | EventKind::Kprobe { on_return, .. }, Some(pmu)) => {
@@ -161,9 +161,13 @@ fn check_memory_aliases(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Resu
         .try_for_each(|(_, capability)| machine.fail_if_broken(capability))
 }
 
-/// Skips an event that names a filter which this IBS lacks, and says whether the CPU or the kernel is too old for it.
-fn check_ibs_filters(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Result<(), NotRun> {
+/// Rejects a term of the other unit of IBS. Skips an event whose filter is missing, and says whether the CPU or the kernel
+/// is too old for it.
+fn check_ibs_terms(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Result<(), NotRun> {
     for term in terms.iter().filter(|term| pmu.format(&term.name).is_none()) {
+        if let Some(other) = ibs::other_unit_with(pmu, &term.name) {
+            return Err(NotRun::invalid(format!("`{}` is a term of `{other}`, not of `{}`", term.name, pmu.name)));
+        }
         let Some(filter) = ibs::Filter::named(pmu, &term.name) else { continue };
         machine.fail_if_broken(filter.clone())?;
         machine.probe(filter).map_err(|own| Missing::new(Capability::Event(term.name.clone()), own.why, own.remedy))?;

@@ -35,9 +35,7 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
     }
     resolved.need(Capability::Precise, machine)?;
     if ibs::is_present(machine) {
-        resolved
-            .notes
-            .push("the kernel forwards this precise event to `ibs_op`, whose period is a multiple of 16".into());
+        resolved.notes.push("the kernel forwards this precise event to `ibs_op`".into());
         let obstacle = ibs::forwarding_obstacle(&resolved.attr, machine);
         let skip =
             |obstacle: Obstacle| Missing::new(Capability::Event(syntax.text.clone()), obstacle.why, obstacle.remedy);

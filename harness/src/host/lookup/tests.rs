@@ -159,6 +159,15 @@ fn zen4_forwards_some_precise_events_to_ibs() {
     let filtering = Model::of(&[ZEN4, "[sys/bus/event_source/devices/ibs_op]\nformat/swfilt = config2:0"])
         .refusing(|event, _| (event.has(attr::PRECISE_IP) && event.has(attr::EXCLUDE_KERNEL)).then_some(Errno::EINVAL));
     check(&filtering, None, &[("cycles:upp", "needs event:cycles:upp"), ("ibs_op/ldlat=128/", "needs event:ldlat")]);
+    let remarks = |text| {
+        let found = on(&filtering, text, None);
+        crate::host::machine::pmu::amd::ibs::remarks(&found.attr, found.pmu.as_deref(), &filtering).join("; ")
+    };
+    assert_eq!(remarks("ibs_op/swfilt,period=144/u"), "");
+    assert!(remarks("ibs_op//u").contains("`swfilt`") && remarks("ibs_op/period=143/").contains("at least 144"));
+    assert!(
+        remarks("cycles/period=100003/p").contains("down to 100000") && remarks("ibs_op/config1=50/").contains("128")
+    );
     assert_eq!(on(&filtering, "cycles/config2=1/upp", None).attr.get(attr::PRECISE_IP), 2);
 }
 

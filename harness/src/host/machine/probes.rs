@@ -9,6 +9,7 @@ use super::{Machine, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::{Capability, KernelVersion};
 use perfspec_core::number::size;
+use perfspec_core::suggest::closest;
 use perfspec_records::abi::Arch;
 use perfspec_workloads::config::online_file;
 
@@ -34,7 +35,11 @@ pub fn arch(machine: &Machine, needed: Arch) -> Probed {
 }
 
 pub fn pmu(machine: &Machine, name: &str) -> Probed {
-    let why = format!("sysfs lists no PMU `{name}`");
+    let similar = closest(name, machine.pmus().iter().map(|pmu| pmu.name.as_str()));
+    let why = format!(
+        "sysfs lists no PMU `{name}`{}",
+        similar.map(|own| format!(", but it has `{own}`")).unwrap_or_default()
+    );
     Absent.unless(machine.pmu(name).is_some(), &why, "use a machine and a kernel that have it")
 }
 

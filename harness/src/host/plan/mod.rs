@@ -11,6 +11,7 @@ pub use portable::portable;
 
 use super::lookup::{self, LookedUp};
 use super::machine::{Claims, DynamicProbe, Machine};
+use crate::host::machine::pmu::amd::ibs;
 use crate::host::{NotRun, program};
 use perfspec_core::event;
 use perfspec_core::needs::{Capability, Missing, privileges};
@@ -240,7 +241,10 @@ impl Plan {
         self.claims.cpu_wide_breakpoints |= event.is_cpu_wide() && event.attr.known.has(attr::BP_TYPE);
         let large_pebs =
             event::large_pebs(&attr).filter(|_| event.fails.is_none() && machine.require(Capability::Pebs).is_ok());
-        self.notes.extend(notes.into_iter().chain(large_pebs).map(|note| format!("event \"{}\": {note}", event.name)));
+        let of_ibs = if event.fails.is_none() { ibs::remarks(&attr, pmu.as_deref(), machine) } else { Vec::new() };
+        self.notes.extend(
+            notes.into_iter().chain(large_pebs).chain(of_ibs).map(|note| format!("event \"{}\": {note}", event.name)),
+        );
 
         if event.enable && attr.has(attr::ENABLE_ON_EXEC) {
             let name = &event.name;

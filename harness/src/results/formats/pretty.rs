@@ -69,8 +69,14 @@ fn labelled_lines(result: &CaseResult) -> String {
 /// Returns the `export` command for a failed expectation. It exports no other failure, and no other program.
 fn export_command(result: &CaseResult) -> Option<String> {
     let is_failed = result.verdict == Verdict::Fail && result.expectations == Verdict::Fail;
-    let spec = result.invocation.as_ref().filter(|_| is_failed && !result.runs_program)?.specs.first()?;
-    Some(format!("perfspec export {}{} -o case.c", shell_line([spec.as_str()]), spelled(&only(&result.name))))
+    let invocation = result.invocation.as_ref().filter(|_| is_failed && !result.runs_program)?;
+    let spec = invocation.specs.first()?;
+    Some(format!(
+        "{} export {}{} -o case.c",
+        invocation.before_subcommand(),
+        shell_line([spec.as_str()]),
+        spelled(&only(&result.name))
+    ))
 }
 
 /// Describes the machine, as in `Linux 6.12.9 x86_64`, with the runner's class if it has one.

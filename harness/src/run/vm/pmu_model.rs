@@ -8,8 +8,7 @@ use std::path::Path;
 /// This kernel parameter switches the model on.
 pub const BOOT_PARAMETER: &str = "pmu_model";
 /// The error of a guest whose kernel has the model, but not the guest's CPU in it.
-pub const LACKS_CHIP: &str =
-    "this kernel's PMU model does not have that CPU; build a new kernel with perfspec's `ci/lab/build bzImage TREE`";
+pub const LACKS_CHIP: &str = "this kernel's PMU model does not have the CPU that --pmu-model names; build a new kernel with perfspec's `ci/lab/build bzImage TREE`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PmuModel {

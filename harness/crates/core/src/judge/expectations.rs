@@ -75,6 +75,7 @@ impl<'a> Checked<'a> {
         } else if spec.tool.is_some() {
             super::misspelt::check(spec, expectation, &matching);
         }
+        super::ibs::check(expectation, &matching);
         of_rows
             .into_iter()
             .for_each(|Undecidable { at, field, message }| matching.note_undecidable(at, &field, || message));

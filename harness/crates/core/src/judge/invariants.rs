@@ -14,7 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) fn check<'a>(spec: &Spec, evidence: &'a Evidence<'a>, selected: &[Selected<'a>]) -> Vec<Finding<'a>> {
     let mut findings: Vec<_> = unread_bytes(evidence, selected).into_iter().collect();
     // Another recorder gives the records that it makes up the time 0.
-    findings.extend(spec.tool.is_none().then(|| impossible_times(evidence)).flatten());
+    findings
+        .extend((spec.tool.is_none() && evidence.journal.tool.is_none()).then(|| impossible_times(evidence)).flatten());
     findings.extend(spec.tool.as_ref().and_then(|_| tool::unreadable_lines(evidence, selected)));
     // The law `samples` accounts for loss, so the laws replace the loss check.
     findings.extend(if spec.laws { laws::check(spec, evidence) } else { loss::check(spec, evidence, selected) });

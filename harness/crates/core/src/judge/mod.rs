@@ -10,6 +10,7 @@ mod evidence;
 mod expectations;
 mod failure;
 mod findings;
+mod ibs;
 mod invariants;
 mod key;
 mod known_bug;

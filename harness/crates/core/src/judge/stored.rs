@@ -1,8 +1,6 @@
 //! Checks the names in an expectation against the file that a spec's `capture` key names.
 //!
 //! Such a spec declares no events, so the loader cannot check event and field names as it does for a live case.
-//!
-//! The loader knows nothing of such a capture's events, so this does for it what the loader does for a live case.
 
 use super::evidence::{Matching, Row};
 use crate::spec::expect::{Condition, Expectation, Matcher, Path, Selection, Subject};
@@ -101,7 +99,7 @@ fn takes_samples_of(selection: &Selection, event: &Event, matching: &Matching<'_
     is_of_its_events(selection, &row, matching)
 }
 
-fn is_of_its_events(selection: &Selection, row: &Row, matching: &Matching<'_>) -> bool {
+pub(super) fn is_of_its_events(selection: &Selection, row: &Row, matching: &Matching<'_>) -> bool {
     selection
         .conditions
         .iter()

@@ -247,7 +247,9 @@ fn remedy(rows: &Rows, path: &Path) -> String {
         _ if needs_group => "its `read` needs `group`, and each format that you name".to_owned(),
         (_, When::Read { with: 0, .. }) => "a read with `group` has this field inside `values`".to_owned(),
         (_, When::Read { .. }) => format!("add `{last_name}` to its `read`"),
-        _ if first.when == When::Ibs => format!("it must be an event of IBS, and its `sample` needs `{bit_name}`"),
+        _ if first.when == When::Ibs && rows.records(fields::RAW.name) => {
+            "only an event of AMD's IBS has it".to_owned()
+        }
         (_, When::Branch(bit)) => {
             format!(
                 "its `sample` needs `{bit_name}`, and its `branch_sample_type` needs `{}`",

@@ -8,7 +8,7 @@ use nix::errno::Errno;
 use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::abi::event_names::{TYPE_HARDWARE, TYPE_RAW};
-use perfspec_records::abi::ibs::{FETCH_PMU, OP_PMU};
+use perfspec_records::abi::ibs::{FETCH_PMU, GRANULE, OP_PMU};
 
 pub const PMUS: [&str; 2] = [OP_PMU, FETCH_PMU];
 
@@ -122,6 +122,38 @@ pub fn forwarding_obstacle(attr: &Attr, machine: &Machine) -> Option<Obstacle> {
         return None;
     };
     Some(Absent.because(why, remedy))
+}
+
+/// Says what the kernel will change in an event of IBS, or why it will refuse it. `pmu` is the PMU that the event names.
+pub fn remarks(attr: &Attr, pmu: Option<&str>, machine: &Machine) -> Vec<String> {
+    let is_forwarded = pmu == Some("cpu") && attr.has(attr::PRECISE_IP) && is_present(machine);
+    let least = match pmu {
+        Some(FETCH_PMU) => GRANULE,
+        _ if is_forwarded || pmu == Some(OP_PMU) => 9 * GRANULE,
+        _ => return Vec::new(),
+    };
+    let period = Some(attr.get(attr::SAMPLE_PERIOD)).filter(|&period| period != 0 && !attr.has(attr::FREQ));
+    let of_period =
+        period.filter(|period| period % GRANULE != 0 || *period < least).map(|period| match period < least {
+            true => format!("this unit of IBS needs a period of at least {least}"),
+            false => format!("IBS rounds the period down to {}, a multiple of {GRANULE}", period - period % GRANULE),
+        });
+    let is_unfiltered = MODES.iter().any(|&mode| attr.has(mode)) && attr.get(attr::CONFIG2) & SOFTWARE_FILTER == 0;
+    let of_modes = (is_unfiltered && all_modes(machine).is_ok())
+        .then(|| format!("{NO_MODES}, so `u` and `k` need the term `swfilt`, and Linux 6.14 or later"));
+    let threshold = attr.get(attr::CONFIG1) & 0xfff;
+    let of_latency = (pmu == Some(OP_PMU) && !matches!(threshold, 0 | 128..=2048))
+        .then(|| "`ldlat` must be from 128 to 2048 cycles".to_owned());
+    [of_period, of_modes, of_latency].into_iter().flatten().collect()
+}
+
+/// Returns the other unit, if only that one can have this term.
+pub fn other_unit_with(pmu: &Pmu, term: &str) -> Option<&'static str> {
+    match (pmu.name.as_str(), term) {
+        (OP_PMU, "rand_en" | "fetchlat") => Some(FETCH_PMU),
+        (FETCH_PMU, "cnt_ctl" | "ldlat" | "strmst") => Some(OP_PMU),
+        _ => None,
+    }
 }
 
 const NO_MODES: &str = "this CPU's IBS cannot tell user mode from kernel mode";

@@ -62,6 +62,10 @@ fn features(pmu: &Pmu) -> &'static [Feature] {
     }
 }
 
+pub fn is_unknown_to_driver(pmu: &Pmu) -> bool {
+    name(pmu).starts_with("generic_arch")
+}
+
 fn name(pmu: &Pmu) -> String {
     pmu.read("caps/pmu_name").unwrap_or_default()
 }

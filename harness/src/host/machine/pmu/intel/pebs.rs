@@ -1,6 +1,6 @@
 //! Probes for PEBS, and for what its records hold on this generation of CPUs.
 
-use super::generation::{Feature, Generation};
+use super::generation::{Feature, Generation, is_unknown_to_driver};
 use super::pt::trace;
 use crate::host::machine::capability::State::Absent;
 use crate::host::machine::capability::{Obstacle, Probed};
@@ -18,7 +18,9 @@ pub fn pebs(machine: &Machine) -> Probed {
     let is_known = machine.is_known_to_have(Feature::PebsAndBranches) && machine.processor().has_flag("pebs");
     let (least, what) = if is_known { (3, "lacks a") } else { (1, "has no") };
     let why = format!("the core PMU {what} precise level (caps/max_precise is {highest})");
-    Absent.unless(highest >= least, &why, BARE_METAL).map_err(|obstacle| obstacle.broken_if(is_known))?;
+    let is_new = !machine.is_virtual() && machine.core_pmus().any(is_unknown_to_driver);
+    let remedy = if is_new { "use a newer kernel, whose driver knows this CPU" } else { BARE_METAL };
+    Absent.unless(highest >= least, &why, remedy).map_err(|obstacle| obstacle.broken_if(is_known))?;
     machine.advertised("PEBS", &[cycles(1)])
 }
 

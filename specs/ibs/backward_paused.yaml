@@ -4,11 +4,11 @@ events:
   sampled: { event: ibs_op//, period: 200_000, sample: [ip], ring: { pages: 64, overwrite: true } }
 
 workload:
-  - zigzag: { loops: 2_000_000 }
+  - zigzag: { loops: 5_000_000 }
   - pause: sampled
   - spin: { loops: 10_000_000 }
   - resume: sampled
-  - zigzag: { loops: 2_000_000 }
+  - zigzag: { loops: 5_000_000 }
 
 expect:
   - samples: sampled

@@ -13,9 +13,9 @@ setup:
 
 workload:
   - map: { name: text, size: 1 page, code: true }
-  - fork: { name: child, steps: [zigzag: { loops: 3_000_000, in: text }] }
+  - fork: { name: child, steps: [zigzag: { loops: 5_000_000, in: text }] }
   - wait: child
-  - zigzag: { loops: 3_000_000 }
+  - zigzag: { loops: 5_000_000 }
 
 expect:
   - { samples: { event: sampled, ip: text, task: child }, count: ">= 3" }

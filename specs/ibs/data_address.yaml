@@ -12,7 +12,7 @@ events:
 
 workload:
   - map: { name: heap, size: 1 page, populate: true }
-  - $access.step: { region: heap+0x128, width: $width, times: 4_000_000, stride: 0 }
+  - $access.step: { region: heap+0x128, width: $width, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: sampled, addr: heap, exact_ip: true }

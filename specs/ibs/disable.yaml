@@ -7,14 +7,14 @@ events:
   sampled: { event: "${unit}//", period: 100_000, sample: [ip] }
 
 workload:
-  - zigzag: { loops: 2_000_000 }
+  - zigzag: { loops: 5_000_000 }
   - disable: sampled
   - read: { event: sampled, name: stopped }
   - mark: paused
   - spin: { loops: 5_000_000 }
   - read: { event: sampled, name: later }
   - enable: sampled
-  - zigzag: { loops: 2_000_000 }
+  - zigzag: { loops: 5_000_000 }
 
 expect:
   - { samples: sampled, between: [start, paused] }

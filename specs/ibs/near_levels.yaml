@@ -6,9 +6,9 @@ events:
 
 workload:
   - $scattered_loads
-  - period: { event: sampled, value: 50_000 }
-  - load: { region: heap, width: 8, times: 1_000_000, stride: 0 }
-  - store: { region: heap, width: 8, times: 500_000, stride: 64 }
+  - period: { event: sampled, value: 200_000 }
+  - load: { region: heap, width: 8, times: 6_000_000, stride: 0 }
+  - store: { region: heap, width: 8, times: 4_000_000, stride: 8 }
 
 expect:
   - samples: { event: sampled, addr: heap, ibs_op.dc_miss: false }

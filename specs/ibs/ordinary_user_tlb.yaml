@@ -9,7 +9,7 @@ events:
 
 workload:
   - map: { name: heap, size: 1 page, populate: true }
-  - store: { region: heap, width: 8, times: 4_000_000, stride: 0 }
+  - store: { region: heap, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: sampled, addr: heap }

@@ -12,8 +12,8 @@ setup:
   - map: { name: big, size: 1 huge, pages: hugetlb, populate: true }
 
 workload:
-  - store: { region: small, width: 8, times: 3_000_000, stride: 0 }
-  - store: { region: big+1M, width: 8, times: 3_000_000, stride: 0 }
+  - store: { region: small, width: 8, times: 6_000_000, stride: 0 }
+  - store: { region: big+1M, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: sampled, ibs_op.dc_lin_addr: small }

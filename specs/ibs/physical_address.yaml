@@ -6,8 +6,8 @@ events:
 
 workload:
   - map: { name: page, size: 1 page, populate: true, locked: true }
-  - store: { region: page, width: 8, times: 3_000_000, stride: 0 }
-  - store: { region: page+0x128, width: 8, times: 3_000_000, stride: 0 }
+  - store: { region: page, width: 8, times: 6_000_000, stride: 0 }
+  - store: { region: page+0x128, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: sampled, addr: page+0, ibs_op.dc_phy_addr_valid: true }

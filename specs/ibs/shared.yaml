@@ -3,7 +3,7 @@ shared:
   ops: { event: ibs_op/cnt_ctl/, period: 200_000 }
   # A CPU may run a short, predictable loop without fetching it, so this work has a branch that it cannot predict.
   work:
-    - zigzag: { loops: 4_000_000 }
+    - zigzag: { loops: 5_000_000 }
   # Loads that miss the caches are slow, so ops must be sampled more often to get enough of them.
   frequent_ops: { event: ibs_op/cnt_ctl/, period: 5_008, start: disabled }
   # The first region is larger than any second-level cache or TLB, and the second is larger than any L3 cache.

@@ -10,7 +10,7 @@ setup:
   - migrate: 0
 
 workload:
-  - fork: { name: child, steps: [zigzag: { loops: 3_000_000 }] }
+  - fork: { name: child, steps: [zigzag: { loops: 5_000_000 }] }
   - spin: { loops: 8_000_000 }
   - migrate: 1
   - spin: { loops: 8_000_000 }

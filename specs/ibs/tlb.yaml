@@ -6,8 +6,8 @@ events:
 
 workload:
   - $scattered_loads
-  - period: { event: sampled, value: 50_000 }
-  - load: { region: heap, width: 8, times: 1_000_000, stride: 0 }
+  - period: { event: sampled, value: 200_000 }
+  - load: { region: heap, width: 8, times: 6_000_000, stride: 0 }
 
 expect:
   - samples: { event: sampled, addr: heap, ibs_op.dc_l1tlb_miss: false }

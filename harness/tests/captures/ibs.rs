@@ -1,6 +1,6 @@
 //! These tests compare the fields of IBS's raw data with `perf script -D`, on captures from the PMU model.
 //!
-//! Each capture came from `perfspec vm --pmu-model MODEL -- record` with `files/ibs.yaml`.
+//! Each capture came from `perfspec vm --pmu-model MODEL -- record` with `ibs.yaml`.
 
 use super::*;
 use std::collections::BTreeSet;

@@ -50,11 +50,9 @@ struct trace_unit {
 };
 
 /* An adaptive PEBS record has groups of these sizes. */
-#define BASIC_WORDS	4
 #define MEMORY_WORDS	4
 #define REGS_WORDS	18
 #define XMM_WORDS	32
-#define LBR_WORDS	(3 * MAX_LBR)
 #define MAX_WORDS	256	/* No record of any format is longer. */
 
 enum { MEMORY_ADDRESS, MEMORY_SOURCE, MEMORY_LATENCY, MEMORY_TRANSACTION };

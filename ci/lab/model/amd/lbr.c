@@ -65,7 +65,7 @@ void model_lbr_v2_log(struct core *core, const struct instruction *insn, unsigne
 	if (insn->branch == COND_JUMP && insn->fusable_ip && one_in(core, 2))
 		from = insn->fusable_ip;
 	push(c, from, one_in(core, 64) ? FROM_MISPREDICTED : 0,
-	     to, TO_VALID | (one_in(core, 2) ? TO_SPECULATIVE : 0));
+	     to, TO_VALID | (one_in(core, 16) ? TO_SPECULATIVE : 0));
 
 	if (!(c->lbr.select & SUPPRESS_FAR) && one_in(core, 256))
 		push(c, (unsigned long)native_irq_return_iret, 0, to, TO_VALID);

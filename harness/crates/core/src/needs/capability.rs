@@ -106,7 +106,7 @@ capabilities! {
         IntelPt "intel_pt" "the CPU has Intel Processor Trace",
         PebsViaPt "pebs_via_pt" "the CPU can write PEBS records into the Intel PT trace",
         CounterSnapshots "counter_snapshots" "a PEBS record can hold the counts of its whole group (Lunar Lake, Clearwater Forest and later)",
-        Zen "zen" "the core PMU is that of an AMD Zen CPU",
+        Zen "zen" "the core PMU is that of an AMD Zen CPU, with its six counters",
         Ibs "ibs" "the CPU has AMD's instruction-based sampling (IBS), for ops and for fetches",
         IbsAllModes "ibs_all_modes" "the hardware of IBS always samples both user mode and kernel mode (up to Zen 5)",
         IbsModeFilter "ibs_mode_filter" "IBS events can exclude user mode or kernel mode, with the term `swfilt`",

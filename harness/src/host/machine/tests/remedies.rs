@@ -254,3 +254,9 @@ fn a_missing_branch_stack_on_amd_is_blamed_on_the_cpu_or_the_kernel() {
     assert_missing(&amd(25, 17, "fpu", "5.15.0", ""), "branch_stack", State::Absent, "use Linux 6.1");
     assert_missing(&amd(25, 17, "amd_lbr_v2", "6.12.0", ""), "branch_stack", State::Broken, "kernel bug");
 }
+
+#[test]
+fn a_zen_without_its_six_counters_does_not_count_as_one() {
+    assert_missing(&amd(23, 49, "fpu", "6.12.0", ""), "zen", State::Absent, "perfctr-core");
+    assert_eq!(amd(23, 49, "perfctr_core", "6.12.0", "").probe(Capability::Zen), Ok(()));
+}

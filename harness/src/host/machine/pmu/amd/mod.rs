@@ -20,7 +20,12 @@ fn generation(machine: &Machine) -> Option<u32> {
 
 pub fn zen(machine: &Machine) -> Probed {
     Absent.unless(generation(machine).is_some(), "the CPU is not an AMD Zen", "use an EPYC or Ryzen machine")?;
-    machine.probe(Capability::Hardware)
+    machine.probe(Capability::Hardware)?;
+    Absent.unless(
+        machine.processor().has_flag("perfctr_core"),
+        "the guest has only the four counters of AMD's older CPUs",
+        "use bare metal, or give the guest's CPU the feature `perfctr-core`",
+    )
 }
 
 /// Says why the core PMU of a Zen CPU has no usable branch stack. Returns `None` for any other CPU.

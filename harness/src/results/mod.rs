@@ -25,8 +25,7 @@ pub use read::{Stored, find, is_folder};
 pub use write::{Folder, capture_name};
 
 use crate::host::machine::Facts;
-use crate::suite::snapshot::same_text;
-use crate::suite::snapshot::{SnapshotFile, Variants};
+use crate::suite::snapshot::{SnapshotFile, Variants, same_text};
 use crate::suite::{CaseFilter, Shard};
 use invocation::Invocation;
 use perfspec_core::judge::{Failure, Known, Measurement, Outcome, RowRun, Verdict, read_transcript};

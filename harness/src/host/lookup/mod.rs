@@ -170,7 +170,7 @@ fn check_ibs_terms(terms: &[PmuTerm], pmu: &Pmu, machine: &Machine) -> Result<()
         }
         let Some(filter) = ibs::Filter::named(pmu, &term.name) else { continue };
         machine.fail_if_broken(filter.clone())?;
-        machine.probe(filter).map_err(|own| Missing::new(Capability::Event(term.name.clone()), own.why, own.remedy))?;
+        machine.probe(filter).map_err(|obstacle| obstacle.of(Capability::Event(term.name.clone())))?;
     }
     Ok(())
 }

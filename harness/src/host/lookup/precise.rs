@@ -3,11 +3,10 @@
 use super::LookedUp;
 use super::pmu::no_such_event;
 use crate::host::NotRun;
-use crate::host::machine::capability::Obstacle;
 use crate::host::machine::pmu::amd::ibs;
 use crate::host::machine::{Machine, Pmu, sys};
 use perfspec_core::event::syntax::Syntax;
-use perfspec_core::needs::{Capability, Missing};
+use perfspec_core::needs::Capability;
 use perfspec_records::abi::attr;
 
 /// Resolves `:P` to the highest precise level that opens. `caps/max_precise` is not enough, because some events support
@@ -37,9 +36,7 @@ pub fn check_level(syntax: &Syntax, core: &Pmu, machine: &Machine, resolved: &mu
     if ibs::is_present(machine) {
         resolved.notes.push("the kernel forwards this precise event to `ibs_op`".into());
         let obstacle = ibs::forwarding_obstacle(&resolved.attr, machine);
-        let skip =
-            |obstacle: Obstacle| Missing::new(Capability::Event(syntax.text.clone()), obstacle.why, obstacle.remedy);
-        return obstacle.map_or(Ok(()), |obstacle| Err(skip(obstacle).into()));
+        return obstacle.map_or(Ok(()), |obstacle| Err(obstacle.of(Capability::Event(syntax.text.clone())).into()));
     }
     let Some(highest) = machine.max_precise(core).filter(|&highest| highest < level) else { return Ok(()) };
     machine.fail_if_broken(Capability::Precise)?;

@@ -137,7 +137,7 @@ impl Obstacle {
         }
     }
 
-    pub(super) fn of(self, capability: Capability) -> Missing {
+    pub fn of(self, capability: Capability) -> Missing {
         let capability = if let Capability::Linux(_) = capability { Capability::NewerKernel } else { capability };
         Missing::new(capability, self.why, self.remedy)
     }

@@ -2,9 +2,8 @@
 
 use super::capability::State::{Absent, NotPermitted, Refused};
 use super::capability::{Obstacle, Probed};
-use super::pmu::amd::{self, ibs};
-use super::pmu::arm;
 use super::pmu::intel::generation::Feature;
+use super::pmu::{amd, arm};
 use super::{Machine, Pmu, sys};
 use nix::errno::Errno;
 use perfspec_core::needs::Capability;
@@ -95,7 +94,7 @@ impl Machine {
 }
 
 pub fn precise(machine: &Machine) -> Probed {
-    if ibs::is_present(machine) && ibs::MODE_FILTER.probe(machine).is_ok() {
+    if machine.probe(Capability::IbsModeFilter).is_ok() {
         // With the filter, an event that excludes kernel mode needs no privilege.
         machine.probe(Capability::PerfEvents)
     } else {

@@ -35,12 +35,15 @@ pub fn arch(machine: &Machine, needed: Arch) -> Probed {
 }
 
 pub fn pmu(machine: &Machine, name: &str) -> Probed {
+    if machine.pmu(name).is_some() {
+        return Ok(());
+    }
     let similar = closest(name, machine.pmus().iter().map(|pmu| pmu.name.as_str()));
     let why = format!(
         "sysfs lists no PMU `{name}`{}",
         similar.map(|own| format!(", but it has `{own}`")).unwrap_or_default()
     );
-    Absent.unless(machine.pmu(name).is_some(), &why, "use a machine and a kernel that have it")
+    Err(Absent.because(why, "use a machine and a kernel that have it"))
 }
 
 pub fn linux(machine: &Machine, release: &KernelVersion) -> Probed {

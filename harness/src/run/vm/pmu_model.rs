@@ -67,7 +67,7 @@ impl PmuModel {
     }
 
     pub fn is_in_kernel(self) -> bool {
-        self.identity().is_some()
+        self != PmuModel::Qemu
     }
 
     /// Returns the value of QEMU's `-cpu` and any further arguments, or `None` if the target cannot have this PMU. For a

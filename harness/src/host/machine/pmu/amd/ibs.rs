@@ -37,7 +37,7 @@ pub fn listed(machine: &Machine, name: &str) -> Probed {
     })
 }
 
-/// Tries both units on a whole CPU if the run may, because before Linux 6.2 they cannot follow a task.
+/// Tries to open both units. Before Linux 6.2 they cannot follow a task, so there the trial is on a whole CPU.
 pub fn ibs(machine: &Machine) -> Probed {
     PMUS.iter().try_for_each(|name| listed(machine, name))?;
     // Without a filter, IBS samples kernel mode too.

@@ -78,7 +78,7 @@ struct Shared {
 }
 
 fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertion: InstaAssertion) -> Result<ExitCode> {
-    let mut job = settings::job(specs)?;
+    let (mut job, resumes) = (settings::job(specs)?, settings::resumes()?);
     // Under nextest, one separate test checks the warnings since boot. Otherwise one warning would fail every case.
     let is_log_a_test = settings::is_under_nextest() && job.profile.is_some();
     let is_asked_for = |name: &str| args.exact && args.filter.as_deref() == Some(name);
@@ -87,7 +87,7 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
     if let Err(error) = producer.check_kernel() {
         terminal::tell(format_args!("error: {error:#}"));
         // Claiming the folder marks the earlier results, so they cannot be mistaken for this run's.
-        if let Some(path) = settings::out().filter(|path| results::is_folder(path)) {
+        if let Some(path) = settings::out().filter(|path| results::is_folder(path) && !resumes) {
             Folder::claim(&path, None, &job.inputs())?;
         }
         return Ok(ExitCode::from(WRONG_KERNEL));
@@ -120,12 +120,15 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
     }
 
     crate::util::interrupt::watch()?;
-    let out = settings::out().map(|path| Folder::claim(&path, settings::nextest_run(), &job.inputs())).transpose()?;
+    let out = settings::claim_out(&job)?;
     let invocation = settings::invocation(test_name, &job);
     let options = Options { snapshots: Snapshots::Insta(assertion), fail_fast: false, out, live: None, invocation };
-    let collector = Mutex::new(Box::leak(Box::new(Collector::new(&job, options))));
+    let mut collector = Collector::new(&job, options);
+    collector.resume(&mut job)?;
+    let collector = Mutex::new(Box::leak(Box::new(collector)));
     let shared: &Shared = Box::leak(Box::new(Shared { producer, collector }));
     shared.producer.plan(chosen.iter(), &shared.collector)?;
+    shared.producer.try_suspects(&job, &chosen, &shared.collector)?;
     trials.extend(chosen.into_iter().map(|entry| {
         Trial::ignorable_test(entry.case.name.clone(), move || test(&entry, shared)).with_ignored_flag(args.ignored)
     }));
@@ -173,8 +176,12 @@ fn load(args: &Arguments, job: &Job, producer: &Producer, takes_all: bool) -> (V
 }
 
 fn test(entry: &SuiteCase, shared: &Shared) -> Result<Completion, Failed> {
-    shared.producer.run(&entry.case, &shared.collector).map_err(|error| format!("{error:#}"))?;
-    let collector = shared.collector.lock().unwrap_or_else(PoisonError::into_inner);
+    let collector = || shared.collector.lock().unwrap_or_else(PoisonError::into_inner);
+    // In a resumed run, the case may have its result already.
+    if collector().result(&entry.case.name).is_none() {
+        shared.producer.run(&entry.case, &shared.collector).map_err(|error| format!("{error:#}"))?;
+    }
+    let collector = collector();
     let result = collector.result(&entry.case.name).ok_or("not run, because results can no longer be stored")?;
     let reason = one_line(result.reason.as_deref().unwrap_or_default());
     match result.verdict {

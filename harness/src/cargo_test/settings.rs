@@ -1,11 +1,14 @@
 //! Reads a test run's settings from the environment, since a test binary cannot take the flags of `run`.
 
 use crate::host::tool::named_perf;
+use crate::results::Folder;
 use crate::results::invocation::Invocation;
 use crate::run::Job;
 use crate::suite::{Profile, SpecFile};
-use crate::util::environment::{self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, EXPECT_KERNEL, HAZARDOUS, OUT, PERF, RUNNER};
-use anyhow::{Result, anyhow};
+use crate::util::environment::{
+    self, ALLOW_HOST_CHANGES, ALLOW_HOTPLUG, EXPECT_KERNEL, HAZARDOUS, OUT, PERF, RESUME, RUNNER,
+};
+use anyhow::{Result, anyhow, ensure};
 use std::env;
 use std::path::PathBuf;
 
@@ -26,8 +29,26 @@ pub fn out() -> Option<PathBuf> {
     path(OUT)
 }
 
+/// Whether the run in the result folder is to be resumed.
+pub fn resumes() -> Result<bool> {
+    let resumes = environment::switch(RESUME)?;
+    ensure!(!resumes || out().is_some(), "{RESUME} needs {OUT}, which names the result folder of the run that died");
+    ensure!(
+        !resumes || !is_under_nextest(),
+        "{RESUME} does not work under nextest, which cannot run some cases first and alone; resume with `cargo test`"
+    );
+    Ok(resumes)
+}
+
+pub fn claim_out(job: &Job) -> Result<Option<Folder>> {
+    let Some(path) = out() else { return Ok(None) };
+    let inputs = job.inputs();
+    if resumes()? { Folder::claim_to_resume(&path, &inputs) } else { Folder::claim(&path, nextest_run(), &inputs) }
+        .map(Some)
+}
+
 /// Returns the id of the nextest run that this process belongs to. Such a process runs one test, or lists them all.
-pub fn nextest_run() -> Option<String> {
+fn nextest_run() -> Option<String> {
     environment::text("NEXTEST_RUN_ID")
 }
 

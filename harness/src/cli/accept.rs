@@ -290,13 +290,14 @@ fn label_in(folder: &Path, label: &str) -> String {
 fn runs_in(folders: &[PathBuf], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for folder in folders {
-        for stored in results::find(folder)? {
-            let mut run = Run { label: label_in(folder, &stored.label), ..stored.read()? };
+        for stored in results::find(folder)?.into_iter().filter(|stored| !stored.is_only_trouble()) {
+            let mut run = Run { label: label_in(folder, &stored.label), ..stored.read_finished()? };
             run.cases.retain(|case| is_wanted(&case.name));
             run.cases.shrink_to_fit();
             runs.push(run);
         }
     }
+    ensure!(!runs.is_empty(), "no runner has results, so there is nothing to accept");
     Ok(runs)
 }
 

@@ -1,8 +1,9 @@
 //! `perfspec explore`.
 
 use super::Status;
+use super::format::Format;
+use super::live::Console;
 use super::permissions::{Permissions, for_search};
-use super::report::{Format, Live};
 use super::site::Site;
 use crate::host::machine::Machine;
 use crate::results::invocation::{Flag, Invocation};
@@ -60,7 +61,7 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     let inputs = suite::inputs(&like, []);
     let folders = sites.iter().map(|site| SpecFolder::claim(&args.out.join(&site.label), &specs, &inputs));
     let spec_folders = folders.collect::<Result<Vec<_>>>()?;
-    let folders = super::run::claim_folders(&args.out, sites, &inputs)?;
+    let folders = super::run::claim_folders(&args.out, sites, false, &inputs)?;
     let mut runs = Vec::new();
     for ((site, mut spec_folder), folder) in sites.iter().zip(spec_folders).zip(folders) {
         site.announce()?;
@@ -104,7 +105,7 @@ impl Args {
         };
         let options = ["no-snapshots", "show"].map(Flag::switch).into_iter().chain(job.flags(None)).collect();
         let invocation = Invocation { guest: site.guest.clone(), options, ..Invocation::default() };
-        let live = Some(Box::new(Live::new(Format::Pretty, false).only_failures()) as _);
+        let live = Some(Console::new(Format::Pretty).only_failures().live(&site.label));
         let options = Options {
             snapshots: Snapshots::Ignore,
             fail_fast: false,

@@ -1,7 +1,7 @@
 //! `perfspec init`.
 
 use super::Status;
-use super::pipeline::{SCRIPTS, Service};
+use super::pipeline::Service;
 use crate::util::files::{Kind, Output};
 use crate::util::terminal::tell;
 use anyhow::{Context, Result};
@@ -14,7 +14,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, val
 #[command(after_help = "Examples:
   perfspec init --git URL && cargo test    get perfspec from a git repository
   perfspec init --path ~/perfspec/harness  get it from a clone on this machine
-  perfspec init --ci github                add a pipeline for a fleet of runners")]
+  perfspec init --ci ansible               add a playbook that takes a fleet of runners through its reboots")]
 pub struct Args {
     /// Depend on perfspec from this git repository, in place of any source that Cargo.toml names
     #[arg(long, value_name = "URL")]
@@ -25,7 +25,7 @@ pub struct Args {
     /// Leave the built-in suite out of `cargo test`
     #[arg(long)]
     no_builtin: bool,
-    /// Also write a CI pipeline for this service
+    /// Also write a pipeline for this CI service or lab
     #[arg(long, value_enum, value_name = "SERVICE")]
     ci: Option<Service>,
 }
@@ -35,6 +35,8 @@ const SAMPLE: &str = "specs/first_touch.yaml";
 const SAMPLE_SNAPSHOT: &str = include_str!("templates/first_touch.snap");
 /// The keys of a dependency that say where the crate comes from.
 const SOURCE_KEYS: [&str; 8] = ["version", "registry", "git", "branch", "tag", "rev", "path", "workspace"];
+const IGNORED: &str =
+    "/target\n/perfspec\n/perfspec-*\n/results\n/measures\n/review\n/fleet\n/baselines\n/junit.xml\n*.snap.new\n";
 const NEW_PACKAGE: &str =
     "[package]\nname = \"perf-specs\"\nversion = \"0.0.0\"\nedition = \"2024\"\npublish = false\n";
 
@@ -56,18 +58,21 @@ pub fn run(args: Args) -> Result<Status> {
     let test =
         if args.no_builtin { include_str!("templates/own_specs.rs") } else { include_str!("templates/specs.rs") };
     let mut files = vec![("tests/specs.rs", test)];
-    if let Some(service) = args.ci {
-        files.extend([service.pipeline()].into_iter().chain(SCRIPTS));
-    }
+    let pipeline = args.ci.map(Service::files).unwrap_or_default();
+    files.extend(&pipeline);
     if !Path::new("specs").exists() {
         files.extend([(SAMPLE, super::new::TEMPLATE), ("snapshots/first_touch.snap", SAMPLE_SNAPSHOT)]);
     }
     if before.is_none() {
-        files.push((".gitignore", "/target\n/perfspec\n/results\n/review\n/junit.xml\n*.snap.new\n"));
+        files.push((".gitignore", IGNORED));
     }
     for (path, content) in files {
         if Path::new(path).symlink_metadata().is_ok() {
-            writeln!(out, "kept {path}")?;
+            // The files of a pipeline call each other, so one from an earlier release may not fit the new ones.
+            let differs =
+                pipeline.contains(&(path, content)) && fs::read(path).is_ok_and(|own| own != content.as_bytes());
+            let remark = if differs { ", which differs from this release's; to get that, move yours away" } else { "" };
+            writeln!(out, "kept {path}{remark}")?;
         } else {
             let output = Output::new(path, Kind::New);
             if content.starts_with("#!") { output.executable() } else { output }.write(content)?;

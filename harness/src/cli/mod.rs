@@ -10,11 +10,13 @@ mod explain;
 mod explore;
 mod export;
 mod filter;
+mod format;
 mod guest;
 mod header;
 mod history;
 mod init;
 mod list;
+mod live;
 mod new;
 mod permissions;
 mod pipeline;
@@ -69,6 +71,8 @@ enum Command {
     Shrink(shrink::Args),
     /// Write a failing case as a short C program, a kselftest or a bug report
     Export(export::Args),
+    /// Print a result folder as a report, and run nothing
+    Report(report::Args),
     /// Compare two sets of results
     Diff(diff::Args),
     /// Follow many runs in time: when each failure began, and how each measure moved
@@ -107,6 +111,7 @@ impl Command {
             Command::Explore(args) => explore::run(&args, &[Site::here()]),
             Command::Shrink(args) => shrink::run(&args, &[Site::here()]),
             Command::Export(args) => export::run(&args, &[Site::here()]),
+            Command::Report(args) => report::run(args),
             Command::Diff(args) => diff::run(args),
             Command::History(args) => history::run(args),
             Command::Review(args) => review::run(args),

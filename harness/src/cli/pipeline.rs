@@ -1,43 +1,98 @@
-//! The pipeline files that `init --ci` writes.
+//! The files that `init --ci` writes.
 
 use std::path::Path;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Service {
     Github,
     Gitlab,
+    /// A playbook for machines that are reached by ssh
+    Ansible,
+    /// A plan for tmt and Testing Farm
+    Tmt,
+    /// A suite for LTP's test runner
+    Kirk,
+    /// A test definition for LAVA
+    Lava,
 }
 
-/// The scripts that both services run, each with its path.
-pub const SCRIPTS: [(&str, &str); 4] = [
-    ("ci/pipelines/build-static", include_str!("../../pipelines/build-static")),
-    ("ci/pipelines/boot-kernel", include_str!("../../pipelines/boot-kernel")),
-    ("ci/pipelines/run-suite", include_str!("../../pipelines/run-suite")),
-    ("ci/pipelines/review", include_str!("../../pipelines/review")),
-];
+/// A file's path in the user's repository, and its text.
+type File = (&'static str, &'static str);
 
+/// Lists files of the `pipelines` folder, which keep their relative paths below the folder that is given first.
+macro_rules! files {
+    ($to:literal: $($path:literal),+) => {
+        [$((concat!($to, $path), include_str!(concat!("../../pipelines/", $path)))),+]
+    };
+}
+
+const BUILD: [File; 1] = files!("ci/pipelines/": "build-static");
+const FLEET: [File; 5] = files!("ci/pipelines/": "boot-kernel", "run-suite", "runner-job", "review", "review-fleet");
+const LAB: [File; 1] = files!("ci/pipelines/": "get-perfspec");
+const ANSIBLE: [File; 12] = files!("ci/":
+    "ansible/perfspec.yml",
+    "ansible/inventory.yml",
+    "ansible/roles/perfspec/defaults/main.yml",
+    "ansible/roles/perfspec/vars/main.yml",
+    "ansible/roles/perfspec/tasks/main.yml",
+    "ansible/roles/perfspec/tasks/attempt.yml",
+    "ansible/roles/perfspec/tasks/fetch.yml",
+    "ansible/roles/perfspec/tasks/look.yml",
+    "ansible/roles/perfspec/tasks/prepare.yml",
+    "ansible/roles/perfspec/tasks/review.yml",
+    "ansible/roles/perfspec/tasks/trouble.yml",
+    "ansible/roles/perfspec/tasks/wait.yml"
+);
+const GITHUB: [File; 2] = [
+    (".github/workflows/perfspec.yml", include_str!("../../pipelines/github-actions.yml")),
+    (".github/workflows/perfspec-runner.yml", include_str!("../../pipelines/github-runner.yml")),
+];
 const GITLAB_TOP: &str = ".gitlab-ci.yml";
-const GITLAB_JOBS: &str = include_str!("../../pipelines/gitlab-ci.yml");
+const GITLAB_CHILD: &str = "ci/pipelines/gitlab-ci.yml";
+
+/// Whether the user has a GitLab pipeline of their own, so that ours must be a separate file.
+fn has_gitlab_pipeline() -> bool {
+    std::fs::read(GITLAB_TOP).is_ok_and(|text| !text.starts_with(b"# perfspec"))
+}
 
 impl Service {
-    /// Returns the path and the text of the service's pipeline. If the user already has a GitLab pipeline, the path is
-    /// a separate file for it to include.
-    pub fn pipeline(self) -> (&'static str, &'static str) {
-        let is_taken = || std::fs::read(GITLAB_TOP).is_ok_and(|text| !text.starts_with(b"# perfspec"));
-        match self {
-            Service::Github => (".github/workflows/perfspec.yml", include_str!("../../pipelines/github-actions.yml")),
-            Service::Gitlab if is_taken() => ("ci/pipelines/gitlab-ci.yml", GITLAB_JOBS),
-            Service::Gitlab => (GITLAB_TOP, GITLAB_JOBS),
-        }
+    pub fn files(self) -> Vec<File> {
+        let gitlab = if has_gitlab_pipeline() { GITLAB_CHILD } else { GITLAB_TOP };
+        let (own, scripts): (&[File], &[File]) = match self {
+            Service::Github => (&GITHUB, &FLEET),
+            Service::Gitlab => (&[(gitlab, include_str!("../../pipelines/gitlab-ci.yml"))], &FLEET),
+            Service::Ansible => (&ANSIBLE, &FLEET),
+            Service::Tmt => (&files!("ci/": "tmt/perfspec.fmf", "tmt/run"), &LAB),
+            Service::Kirk => (&files!("ci/": "kirk/install", "kirk/perfspec-case"), &LAB),
+            Service::Lava => (&files!("ci/": "lava/perfspec.yaml", "lava/run"), &LAB),
+        };
+        let root_of_tree = (self == Service::Tmt).then_some((".fmf/version", "1\n"));
+        [own, scripts, &BUILD].concat().into_iter().chain(root_of_tree).collect()
     }
 
     pub fn next_steps(self) -> String {
-        let runners = match (self, self.pipeline().0) {
-            (Service::Github, _) => "list your runners in the repository variable PERFSPEC_RUNNERS".to_owned(),
-            (Service::Gitlab, GITLAB_TOP) => format!("list your runners in {GITLAB_TOP}"),
-            (Service::Gitlab, path) => format!("list your runners in {path}, and include that from {GITLAB_TOP}"),
+        let then = match self {
+            Service::Github => "list your runners in the repository variable PERFSPEC_RUNNERS".to_owned(),
+            Service::Gitlab if has_gitlab_pipeline() => format!(
+                "list your runners in {GITLAB_CHILD}, and add this job to {GITLAB_TOP}:\n  perfspec: {{ trigger: {{ include: \
+                 {GITLAB_CHILD}, strategy: depend, forward: {{ pipeline_variables: true }} }} }}"
+            ),
+            Service::Gitlab => format!("list your runners in {GITLAB_TOP}"),
+            Service::Ansible => "list your runners in ci/ansible/inventory.yml, run ci/pipelines/build-static, and make the \
+                first baseline:\n  ansible-playbook -i ci/ansible/inventory.yml ci/ansible/perfspec.yml -e perfspec_accept=yes"
+                .to_owned(),
+            Service::Tmt => "serve the output of ci/pipelines/build-static, and run the plan:\n  tmt run --all --environment \
+                PERFSPEC_URL=URL plan --name /ci/tmt/perfspec"
+                .to_owned(),
+            Service::Kirk => "run ci/pipelines/build-static, and on the machine under test:\n  ci/kirk/install /opt/ltp && \
+                kirk --run-suite perfspec"
+                .to_owned(),
+            Service::Lava => "serve the output of ci/pipelines/build-static, and add ci/lava/perfspec.yaml to a job, with \
+                the parameter PERFSPEC_URL"
+                .to_owned(),
         };
         let lock = if Path::new("Cargo.lock").exists() { "" } else { " (`cargo generate-lockfile` writes it)" };
-        format!("The pipeline builds the perfspec that Cargo.lock pins, so commit that file{lock}.\nThen {runners}.")
+        let end = if then.contains('\n') { "" } else { "." };
+        format!("The pipeline builds the perfspec that Cargo.lock pins, so commit that file{lock}.\nThen {then}{end}")
     }
 }

@@ -1,96 +1,57 @@
-//! What `perfspec run` prints: progress while it lasts, and a report in the chosen format.
+//! `perfspec report`.
 
-use crate::results::formats::{json, junit, kcidb, ktap, pretty};
-use crate::results::{CaseResult, Run};
-use crate::run::Progress;
-use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use super::Status;
+use super::format::{Format, FormatArgs};
+use crate::results::formats::pretty;
+use crate::results::{self, Run};
+use anyhow::{Result, ensure};
 use perfspec_records::text::one_line;
-use std::io::{self, Write};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Pretty,
-    Json,
-    Junit,
-    Ktap,
-    /// A submission to KernelCI's database
-    Kcidb,
-}
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct ReportArgs {
-    #[arg(long, value_enum, default_value_t = Format::Pretty)]
-    pub format: Format,
-    /// With --format kcidb: the name of your CI system in KernelCI
-    #[arg(long, value_name = "NAME", env = "PERFSPEC_KCIDB_ORIGIN", default_value = "perfspec", value_parser = origin)]
-    kcidb_origin: String,
-    /// With --format kcidb: the id of a build that was already submitted [default: describe the running kernel]
-    #[arg(long, value_name = "ORIGIN:ID", value_parser = build)]
-    kcidb_build: Option<String>,
+#[command(after_help = "The exit status is the one that the run had, or 2 if the run did not reach its end.
+
+Examples:
+  perfspec report results --cases failed
+  perfspec report results --format junit > junit.xml")]
+pub struct Args {
+    /// A result folder from `run --out`, or a folder that has one for each runner or shard
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    format: FormatArgs,
+    /// With --format pretty: which cases to print before the summary
+    #[arg(long, value_enum, default_value_t = Cases::All)]
+    cases: Cases,
+    /// With --format pretty: print each transcript
+    #[arg(long)]
+    show: bool,
 }
 
-fn origin(name: &str) -> Result<String, &'static str> {
-    kcidb::is_origin(name).then(|| name.to_owned()).ok_or("expected lower-case letters, digits and `_`")
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Cases {
+    All,
+    /// Those that failed or had an error
+    Failed,
+    None,
 }
 
-fn build(id: &str) -> Result<String, &'static str> {
-    origin(id.split_once(':').ok_or("expected ORIGIN:ID")?.0).map(|_| id.to_owned())
+pub fn run(args: Args) -> Result<Status> {
+    let is_pretty = args.format.format == Format::Pretty;
+    ensure!(is_pretty || (args.cases == Cases::All && !args.show), "--cases and --show work only with --format pretty");
+    let runs =
+        results::find(&args.folder)?.iter().map(|stored| stored.read_for_report()).collect::<Result<Vec<_>>>()?;
+    let cases: String = runs.iter().filter(|_| is_pretty).map(|run| args.cases_of(run)).collect();
+    super::print_verdict(&(cases + &args.format.render(&runs)?))?;
+    let is_whole = runs.iter().all(|run| run.unfinished.is_none());
+    Ok(if is_whole { super::run::status(&runs, false) } else { Status::Trouble })
 }
 
-impl ReportArgs {
-    /// Returns what is printed once every run has ended. `Pretty` has shown its cases by then, through [`Live`].
-    pub fn render(&self, runs: &[Run]) -> Result<String> {
-        let submitter = kcidb::Submitter { origin: &self.kcidb_origin, build: self.kcidb_build.as_deref() };
-        match self.format {
-            Format::Pretty => Ok(pretty::summary(runs)),
-            Format::Json => json::render(runs),
-            Format::Junit => junit::render(runs),
-            Format::Ktap => Ok(ktap::render(runs)),
-            Format::Kcidb => Ok(kcidb::render(runs, &submitter)),
-        }
-    }
-}
-
-/// Shows a progress line on a terminal, and each case as it ends.
-pub struct Live {
-    /// The bar is drawn on standard error, and only if that is a terminal.
-    progress: ProgressBar,
-    format: Format,
-    show_transcripts: bool,
-    only_failures: bool,
-}
-
-impl Live {
-    pub fn new(format: Format, show_transcripts: bool) -> Live {
-        let style = ProgressStyle::with_template("[{pos}/{len}] {elapsed} {wide_msg}").expect("the template is valid");
-        let progress = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
-        Live { progress, format, show_transcripts, only_failures: false }
-    }
-
-    pub fn only_failures(self) -> Live {
-        Live { only_failures: true, ..self }
-    }
-}
-
-impl Progress for Live {
-    fn planned(&self, runs: u64) {
-        self.progress.set_length(runs);
-    }
-
-    fn started(&self, name: &str) {
-        self.progress.set_message(one_line(name).into_owned());
-    }
-
-    fn advance(&self) {
-        self.progress.inc(1);
-    }
-
-    fn settled(&self, result: &CaseResult) -> io::Result<()> {
-        if self.format != Format::Pretty || (self.only_failures && !result.is_bad()) {
-            return Ok(());
-        }
-        let text = pretty::case(result, self.show_transcripts);
-        self.progress.suspend(|| anstream::stdout().write_all(text.as_bytes()))
+impl Args {
+    fn cases_of(&self, run: &Run) -> String {
+        let shown =
+            run.cases.iter().filter(|case| self.cases == Cases::All || (self.cases == Cases::Failed && case.is_bad()));
+        let text: String = shown.map(|case| pretty::case(case, self.show)).collect();
+        if text.is_empty() || run.label.is_empty() { text } else { format!("== {}\n{text}", one_line(&run.label)) }
     }
 }

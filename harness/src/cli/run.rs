@@ -2,14 +2,15 @@
 
 use super::Status;
 use super::filter::FilterArgs;
+use super::format::{Format, FormatArgs};
+use super::live::Console;
 use super::permissions::Permissions;
-use super::report::{Format, Live, ReportArgs};
 use super::site::Site;
 use super::specs::Specs;
 use crate::host::machine::Machine;
 use crate::results::invocation::{Flag, Invocation};
 use crate::results::{self, Folder, Run, formats};
-use crate::run::{Collector, Job, Mode, Options, Progress, Snapshots};
+use crate::run::{Collector, Job, Mode, Options, Snapshots};
 use crate::suite::{self, Profile};
 use crate::util::files::Inputs;
 use crate::util::{environment, terminal};
@@ -25,6 +26,7 @@ use std::path::{Path, PathBuf};
   perfspec run specs/mine.yaml --show --update     print the transcript and make it the snapshot
   perfspec run specs --filter ring:: --repeat 100  look for a flaky case
   perfspec run --builtin --out results/6.12        keep results for `perfspec diff`
+  perfspec run --builtin --out results --resume    go on after the machine crashed
   perfspec run specs/mine.yaml --from kept.data    check a capture from another machine")]
 pub struct Args {
     #[command(flatten)]
@@ -37,7 +39,7 @@ pub struct Args {
     /// Run each case N times; a case fails if any run fails, or if its transcripts differ
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
     repeat: u32,
-    /// How many cases to run at once [default: one per CPU; 1 under `vm`]
+    /// How many cases to run at once [default: one per CPU; 1 under `vm` or with --format ktap]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Check only the expectations, and ignore the snapshots
@@ -56,6 +58,10 @@ pub struct Args {
     /// run's
     #[arg(long, value_name = "DIR", env = environment::OUT)]
     out: Option<PathBuf>,
+    /// Go on with the run in --out if it died, and fail the case that it died in. If the folder has no run, start one
+    /// [env: PERFSPEC_RESUME=1]
+    #[arg(long)]
+    resume: bool,
     /// Run nothing unless `uname -r` matches this pattern, in which `*` matches any text
     #[arg(long, value_name = "RELEASE", env = environment::EXPECT_KERNEL)]
     expect_kernel: Option<String>,
@@ -68,7 +74,7 @@ pub struct Args {
     #[command(flatten)]
     permissions: Permissions,
     #[command(flatten)]
-    report: ReportArgs,
+    report: FormatArgs,
 }
 
 /// Runs the command. Errors, including one in `sites`, are printed here because `--bisect` changes their exit status.
@@ -86,7 +92,9 @@ pub fn run(args: &Args, sites: Result<Vec<Site>>) -> Status {
 
 fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     crate::util::interrupt::watch()?;
-    let job = args.job()?;
+    let (job, resumes) = (args.job()?, args.resume || environment::switch(environment::RESUME)?);
+    ensure!(!resumes || args.out.is_some(), "resuming needs --out, which names the result folder of the run that died");
+    let console = Console::new(args.report.format).showing_transcripts(args.show);
     if args.out.as_ref().is_some_and(|out| sites.iter().any(|site| results::is_folder(&out.join(&site.label)))) {
         check_usage(&job, sites)?;
     }
@@ -95,7 +103,7 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     let mut folders = args
         .out
         .as_ref()
-        .map(|out| claim_folders(out, sites, &job.inputs()))
+        .map(|out| claim_folders(out, sites, resumes, &job.inputs()))
         .transpose()?
         .unwrap_or_default()
         .into_iter();
@@ -106,10 +114,14 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
             (_, true) => Snapshots::Update,
             _ => Snapshots::Compare,
         };
-        match run_at(site, args, &job, snapshots, folders.next()) {
+        match run_at(site, args, &job, snapshots, folders.next(), &console) {
             Ok(run) => runs.push(run),
-            Err(error) if sites.len() == 1 || super::is_closed_pipe(&error) => return Err(error),
+            Err(error) if sites.len() == 1 || super::is_closed_pipe(&error) => {
+                console.abort(&error);
+                return Err(error);
+            }
             Err(error) => {
+                console.lose_site(&site.label, &error)?;
                 super::complain(&error.context(site.label.clone()));
                 every_site_ran = false;
             }
@@ -121,7 +133,7 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     if job.selection.filters.is_empty() {
         suite::warn_of_strays(&job.specs, job.profile.as_ref(), &Machine::new(false));
     }
-    super::print_verdict(&args.report.render(&runs)?)?;
+    super::print_verdict(&console.end_of_stream().map_or_else(|| args.report.render(&runs), Ok)?)?;
     let status = status(&runs, args.bisect);
     Ok(if every_site_ran { status } else { Status::Trouble })
 }
@@ -136,13 +148,22 @@ fn check_usage(job: &Job, sites: &[Site]) -> Result<()> {
 
 /// Claims the result folder of each site. All are claimed at the start, so that old results cannot be mistaken for new
 /// ones at a site that is never reached.
-pub fn claim_folders(out: &Path, sites: &[Site], inputs: &Inputs) -> Result<Vec<Folder>> {
+pub fn claim_folders(out: &Path, sites: &[Site], resumes: bool, inputs: &Inputs) -> Result<Vec<Folder>> {
     let is_free = sites.len() == 1 || !results::is_folder(out);
     ensure!(is_free, "{} holds one run's results; remove it or name another", out.display());
-    sites.iter().map(|site| Folder::claim(out.join(&site.label).components().as_path(), None, inputs)).collect()
+    let claim =
+        |path: &Path| if resumes { Folder::claim_to_resume(path, inputs) } else { Folder::claim(path, None, inputs) };
+    sites.iter().map(|site| claim(out.join(&site.label).components().as_path())).collect()
 }
 
-fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option<Folder>) -> Result<Run> {
+fn run_at(
+    site: &Site,
+    args: &Args,
+    job: &Job,
+    snapshots: Snapshots,
+    out: Option<Folder>,
+    console: &Console,
+) -> Result<Run> {
     if args.report.format == Format::Pretty {
         site.announce()?;
     }
@@ -150,11 +171,15 @@ fn run_at(site: &Site, args: &Args, job: &Job, snapshots: Snapshots, out: Option
     options.extend(job.flags(args.runner.as_deref()));
     let (guest, specs) = (site.guest.clone(), args.specs.paths_to_snapshots());
     let invocation = Invocation { guest, cargo_test: None, specs, options };
-    let live: Option<Box<dyn Progress>> = Some(Box::new(Live::new(args.report.format, args.show)));
+    let live = Some(console.live(&site.label));
     let mut collector = Collector::new(job, Options { snapshots, fail_fast: args.fail_fast, out, live, invocation });
-    site.run(job, &mut collector)?;
+    // With one case at a time, KTAP is in order, and the last name on a console is the case that crashed.
+    let mut job = Job { jobs: job.jobs.or((args.report.format == Format::Ktap).then_some(1)), ..job.clone() };
+    collector.resume(&mut job)?;
+    site.run(&job, &mut collector)?;
     let run = Run { label: site.label.clone(), ..collector.finish()? };
     drop(collector);
+    console.end_of_run(&run)?;
     formats::warn_if_log_unchecked(&run);
     Ok(run)
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 pub mod accept;
+mod attempt;
 #[cfg(feature = "cli")]
 pub mod diff;
 #[cfg(feature = "cli")]
@@ -14,6 +15,8 @@ mod migrate;
 #[cfg(feature = "cli")]
 mod page;
 mod read;
+#[cfg(feature = "cli")]
+mod reportable;
 pub mod statistics;
 #[cfg(feature = "cli")]
 pub mod waivers;
@@ -21,8 +24,9 @@ pub mod worse;
 mod write;
 
 pub use crate::suite::KERNEL_LOG;
-pub use read::{Stored, find, is_folder};
-pub use write::{Folder, capture_name};
+pub use attempt::{Attempt, Death, DeathKind};
+pub use read::{Stored, Unfinished, find, is_folder};
+pub use write::{Earlier, Folder, capture_name};
 
 use crate::host::machine::Facts;
 use crate::suite::snapshot::{SnapshotFile, Variants, same_text};
@@ -33,7 +37,7 @@ use perfspec_core::needs::MachineFilter;
 use perfspec_core::spec::Bug;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// The version of the result folder's layout.
@@ -41,6 +45,11 @@ const FORMAT: u32 = 1;
 const RUN_FILE: &str = "run.json";
 const CASES: &str = "cases";
 const CAPTURES: &str = "captures";
+/// A pipeline writes this file to say what went wrong with a runner outside the run, such as that it never booted.
+const TROUBLE_FILE: &str = "trouble.txt";
+
+/// The name of a change or a pseudo-case that concerns a whole run and not one case.
+pub const WHOLE_RUN: &str = "(whole run)";
 
 /// What is known before the first case starts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -283,9 +292,17 @@ pub struct Run {
     pub cases: Vec<CaseResult>,
     /// The missing shards, if the run was joined from several.
     pub missing_shards: Vec<Shard>,
+    /// How far the run got, if it died or is still going on.
+    pub unfinished: Option<Unfinished>,
 }
 
 impl Run {
+    /// Lists the planned cases that have no result.
+    pub fn unrun(&self) -> Vec<&str> {
+        let done = BTreeSet::from_iter(self.cases.iter().map(|case| case.name.as_str()));
+        self.header.plan.iter().map(String::as_str).filter(|name| !done.contains(name)).collect()
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
         self.cases.iter().filter(|case| case.verdict == verdict).count()
     }
@@ -323,6 +340,8 @@ struct RunFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shared_id: Option<String>,
     state: State,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attempts: Vec<Attempt>,
     #[serde(flatten)]
     header: RunHeader,
 }

@@ -1,11 +1,15 @@
 //! Reads result folders, either one or those of a whole fleet.
 
-use super::{CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, RunHeader, State, migrate};
+use super::{
+    CASES, CaseFile, CaseResult, FORMAT, KERNEL_LOG, RUN_FILE, Run, RunFile, RunHeader, State, TROUBLE_FILE, migrate,
+};
 use crate::suite::Shard;
 use crate::util::files::is_hidden;
 use anyhow::{Context, Result, bail, ensure};
+use perfspec_records::text::{counted, listed};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
@@ -28,6 +32,28 @@ enum Source {
     Given(Box<Run>),
 }
 
+/// How far a run got before it died.
+#[derive(Clone, Debug)]
+pub struct Unfinished {
+    /// The cases that had started and have no result.
+    pub running: Vec<String>,
+    done: usize,
+    planned: usize,
+}
+
+impl fmt::Display for Unfinished {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let during =
+            if self.running.is_empty() { String::new() } else { format!("during {}, ", listed(&self.running)) };
+        write!(
+            out,
+            "the run is incomplete: it stopped {during}after {} of {}",
+            self.done,
+            counted(self.planned, "case")
+        )
+    }
+}
+
 impl From<Run> for Stored {
     fn from(run: Run) -> Stored {
         Stored { label: run.label.clone(), source: Source::Given(Box::new(run)) }
@@ -45,7 +71,38 @@ impl Stored {
         }
     }
 
-    /// Returns the results, or why they cannot be trusted.
+    pub(super) fn folders(&self) -> &[PathBuf] {
+        match &self.source {
+            Source::Folder(path) => std::slice::from_ref(path),
+            Source::Shards(paths, _) => paths,
+            Source::Given(_) => &[],
+        }
+    }
+
+    /// Returns what a pipeline noted about the runner, with an item for each line.
+    pub fn trouble(&self) -> Vec<String> {
+        self.folders().iter().flat_map(|folder| trouble_in(folder)).collect()
+    }
+
+    /// Whether the folder has no run, and only a pipeline's note on why.
+    pub fn is_only_trouble(&self) -> bool {
+        self.folders().iter().any(|folder| has_only_trouble(folder))
+    }
+
+    /// Returns the results, or an error if the run did not reach its end.
+    pub fn read_finished(&self) -> Result<Run> {
+        let run = self.read()?;
+        let Some(unfinished) = &run.unfinished else { return Ok(run) };
+        bail!(self.refusal(unfinished))
+    }
+
+    /// Returns the error message about a run that did not reach its end.
+    pub fn refusal(&self, unfinished: &Unfinished) -> String {
+        let folders = self.folders().iter().map(|folder| folder.display().to_string());
+        format!("{}: {unfinished}; `perfspec run --resume` goes on with it", listed(&Vec::from_iter(folders)))
+    }
+
+    /// Returns the results that there are, or why they cannot be trusted.
     pub fn read(&self) -> Result<Run> {
         self.read_after(Vec::new())
     }
@@ -66,17 +123,46 @@ impl Stored {
                 let shards = paths.iter().map(one).collect::<Result<Vec<Run>>>()?;
                 let plan = shards.iter().flat_map(|run| run.header.plan.clone()).collect();
                 let header = RunHeader { plan, shard: None, ..shards[0].header.clone() };
+                let stops = Vec::from_iter(shards.iter().filter_map(|run| run.unfinished.clone()));
                 let cases = join_cases(shards.into_iter().flat_map(|run| run.cases))
                     .with_context(|| format!("cannot join the shards in `{}`", self.label))?;
-                Ok(Run { label: self.label.clone(), header, cases, missing_shards: missing.clone() })
+                let missing_shards = missing.clone();
+                let run = Run { label: self.label.clone(), header, cases, missing_shards, unfinished: None };
+                let running = (!stops.is_empty()).then(|| stops.into_iter().flat_map(|own| own.running).collect());
+                Ok(stopped_during(run, running))
             }
         }
     }
 }
 
-/// Whether a run has at least begun to write its results there.
+/// Whether a run has at least begun to write its results there, or a pipeline has noted why none did.
 pub fn is_folder(path: &Path) -> bool {
-    path.join(RUN_FILE).exists() || path.join(CASES).is_dir()
+    path.join(RUN_FILE).exists() || path.join(CASES).is_dir() || path.join(TROUBLE_FILE).exists()
+}
+
+fn has_only_trouble(folder: &Path) -> bool {
+    let has_no_plan =
+        || !folder.join(RUN_FILE).exists() || run_file(folder).is_ok_and(|file| file.header.plan.is_empty());
+    folder.join(TROUBLE_FILE).exists() && has_no_plan()
+}
+
+/// The file's presence is the finding, so one that is empty or unreadable counts too.
+fn trouble_in(folder: &Path) -> Vec<String> {
+    let path = folder.join(TROUBLE_FILE);
+    let text = String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines = Vec::from_iter(lines.map(str::to_owned));
+    if lines.is_empty() && path.exists() {
+        vec![format!("the pipeline left a {TROUBLE_FILE} that says nothing")]
+    } else {
+        lines
+    }
+}
+
+/// Marks the run as unfinished, if there is a list of the cases that were running.
+fn stopped_during(run: Run, running: Option<Vec<String>>) -> Run {
+    let planned = run.header.plan.len();
+    Run { unfinished: running.map(|running| Unfinished { running, done: planned - run.unrun().len(), planned }), ..run }
 }
 
 /// Returns the result folders at or below `top`. Shards of one run that lie side by side come back as one.
@@ -167,8 +253,13 @@ fn hash_without_seconds(bytes: &[u8]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(if is_whole { head } else { bytes })
 }
 
-fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<CaseResult>>) -> Result<Run> {
+pub(super) fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<CaseResult>>) -> Result<Run> {
+    ensure!(!has_only_trouble(folder), trouble_in(folder).join("; "));
     let RunFile { state, header, .. } = run_file(folder)?;
+    ensure!(
+        state != State::Running || !header.plan.is_empty(),
+        "the run is incomplete: it stopped before its first case"
+    );
     ensure!(
         state != State::Superseded,
         "the results are an earlier run's, because the last run in this folder ran no case; to use them anyway, \
@@ -204,21 +295,21 @@ fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<CaseResult>>)
             }
         }
     }
-    let progress = format!("{} of {} cases", finished.len(), header.plan.len());
     running.sort();
-    if !running.is_empty() && state != State::StoppedEarly {
-        bail!("the run is incomplete: it stopped during {}, after {progress}", running.join(" and "));
-    }
-    ensure!(state != State::Running, "the run is incomplete: it stopped after {progress}");
+    // Under nextest, each process that ends marks the run as finished, even if another one has died.
+    let has_died = state == State::Running || (!running.is_empty() && state != State::StoppedEarly);
     let mut cases = Vec::with_capacity(finished.len());
     for name in &header.plan {
         match finished.remove(name) {
             Some((_, result)) => cases.push(*result),
-            None => ensure!(state == State::StoppedEarly, "the folder is incomplete: the result of {name} is missing"),
+            None => ensure!(
+                has_died || state == State::StoppedEarly,
+                "the folder is incomplete: the result of {name} is missing"
+            ),
         }
     }
     cases.extend(finished.into_values().map(|(_, result)| *result));
-    Ok(Run { label: label.to_owned(), header, cases, missing_shards: Vec::new() })
+    Ok(stopped_during(Run { label: label.to_owned(), header, cases, ..Run::default() }, has_died.then_some(running)))
 }
 
 #[cfg(test)]

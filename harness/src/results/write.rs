@@ -1,9 +1,14 @@
 //! Writes a result folder while the run goes on, so that a crash of the machine leaves a record of which case was
 //! running.
 
-use super::{CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, RunFile, RunHeader, State, file_stem, migrate};
+use super::read::{read, run_file};
+use super::{
+    Attempt, CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, Run, RunFile, RunHeader, State, file_stem,
+    migrate,
+};
 use crate::suite::Shard;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output};
+use crate::util::interrupt;
 use anyhow::{Context, Result, bail, ensure};
 use perfspec_core::judge::Verdict;
 use serde::{Deserialize, Serialize};
@@ -20,10 +25,20 @@ pub struct Folder {
     syncs_cases: bool,
     /// Whether the earlier run's files are still there.
     has_earlier: bool,
+    /// Whether the earlier run is to be resumed, and not replaced.
+    resumes: bool,
     /// The removed files of the earlier run. A new file at the same path gets the same mode.
     removed: HashMap<PathBuf, Metadata>,
     /// The `cases` folder, locked for as long as the run lasts.
     _claim: File,
+}
+
+/// The run that a folder holds for `--resume`.
+pub struct Earlier {
+    pub run: Run,
+    pub attempts: Vec<Attempt>,
+    /// Whether the processes of a nextest run wrote it.
+    pub is_shared: bool,
 }
 
 pub fn capture_name(case: &str) -> String {
@@ -34,13 +49,18 @@ impl Folder {
     /// Locks the folder for this run. Earlier results are kept until this run has a plan, and are marked so that they
     /// cannot be mistaken for this run's. Processes that give the same `shared_id` add to each other's results instead.
     pub fn claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
-        Folder::try_claim(path, shared_id, inputs).with_context(|| format!("cannot keep results in {}", path.display()))
+        Folder::try_claim(path, shared_id, false, inputs).with_context(|| cannot_keep(path))
     }
 
-    fn try_claim(path: &Path, shared_id: Option<String>, inputs: &Inputs) -> Result<Folder> {
+    /// Locks the folder, and leaves its run as it is. If no run there got as far as a plan, this is the same as `claim`.
+    pub fn claim_to_resume(path: &Path, inputs: &Inputs) -> Result<Folder> {
+        Folder::try_claim(path, None, true, inputs).with_context(|| cannot_keep(path))
+    }
+
+    fn try_claim(path: &Path, shared_id: Option<String>, may_resume: bool, inputs: &Inputs) -> Result<Folder> {
         fs::create_dir_all(path)?;
         let _lock = lock_folder(path)?;
-        let earlier = super::read::run_file(path);
+        let earlier = run_file(path);
         let first_file = |name| files::paths_in(&path.join(name)).ok()?.into_iter().min();
         match &earlier {
             Ok(_) => {}
@@ -62,6 +82,7 @@ impl Folder {
             shard: None,
             syncs_cases: true,
             has_earlier: false,
+            resumes: false,
             removed: HashMap::new(),
             _claim: File::open(path.join(CASES))?,
         };
@@ -73,10 +94,15 @@ impl Folder {
             }
             leftovers(path)?.iter().try_for_each(|leftover| leftover.check(inputs))?;
             match earlier {
+                Some(earlier)
+                    if may_resume && earlier.state != State::Superseded && !earlier.header.plan.is_empty() =>
+                {
+                    folder.resumes = true;
+                }
                 // A shared run must clear the folder now, because its other processes may write to it at any time.
                 Some(earlier) if folder.shared_id.is_none() => {
                     let state = if earlier.state == State::Running { State::Running } else { State::Superseded };
-                    folder.save(state, earlier.header)?;
+                    save(path, &RunFile { state, shared_id: None, ..earlier })?;
                     folder.has_earlier = true;
                 }
                 _ => folder.clear()?,
@@ -89,7 +115,8 @@ impl Folder {
     /// Removes the earlier run's files. `try_claim` has checked that none of them is an input.
     fn clear(&mut self) -> Result<()> {
         let leftovers = leftovers(&self.path)?;
-        self.save(State::Running, RunHeader::default())?;
+        let (shared_id, header) = (self.shared_id.clone(), RunHeader::default());
+        save(&self.path, &RunFile { format: FORMAT, shared_id, state: State::Running, attempts: Vec::new(), header })?;
         Leftover::remove_all(&leftovers, &Inputs::none())?;
         self.removed = leftovers.into_iter().map(|Leftover { path, metadata }| (path, metadata)).collect();
         Ok(())
@@ -100,15 +127,67 @@ impl Folder {
         Folder { shard, syncs_cases: false, ..self }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn plan(&mut self, header: &RunHeader) -> Result<()> {
-        let _lock = lock_folder(&self.path)?;
         if std::mem::take(&mut self.has_earlier) {
-            self.clear().with_context(|| format!("cannot keep results in {}", self.path.display()))?;
+            let _lock = lock_folder(&self.path)?;
+            self.clear().with_context(|| cannot_keep(&self.path))?;
         }
-        let mut plan = super::read::run_file(&self.path)?.header.plan;
-        plan.retain(|name| !header.plan.contains(name));
-        plan.extend_from_slice(&header.plan);
-        self.save(State::Running, RunHeader { plan, shard: self.shard.or(header.shard), ..header.clone() })
+        self.note_interrupts();
+        change(&self.path, |file| {
+            let mut plan = std::mem::take(&mut file.header.plan);
+            plan.retain(|name| !header.plan.contains(name));
+            plan.extend_from_slice(&header.plan);
+            file.header = RunHeader { plan, shard: self.shard.or(header.shard), ..header.clone() };
+            file.state = State::Running;
+            // The processes of a nextest run are one attempt.
+            if file.attempts.is_empty() {
+                file.attempts.push(Attempt::now());
+            }
+        })
+    }
+
+    /// Returns the run to resume, if the folder was claimed for that and has one.
+    pub fn earlier(&self) -> Result<Option<Earlier>> {
+        let earlier = || {
+            let RunFile { attempts, shared_id, .. } = run_file(&self.path)?;
+            let mut run = read(&self.path, "", &mut HashMap::new())?;
+            let captures = run.cases.iter_mut().filter_map(|case| case.capture.as_mut());
+            captures.for_each(|path| *path = self.path.join(&*path));
+            anyhow::Ok(Earlier { run, attempts, is_shared: shared_id.is_some() })
+        };
+        self.resumes
+            .then(earlier)
+            .transpose()
+            .with_context(|| format!("cannot resume the run in {}", self.path.display()))
+    }
+
+    /// Begins a new attempt. The folder can be resumed again after a crash at any of these steps, because the cases that
+    /// were running lose their files only once the last attempt's death names them.
+    pub fn resume(&mut self, header: &RunHeader, attempts: &[Attempt]) -> Result<()> {
+        change(&self.path, |file| file.attempts = attempts.to_vec())?;
+        let unsettled = leftovers_where(&self.path, EarlierCase::is_running)?;
+        Leftover::remove_all(&unsettled, &Inputs::none())?;
+        // Some file systems cannot sync a folder.
+        let _ = self._claim.sync_all();
+        self.note_interrupts();
+        change(&self.path, |file| {
+            (file.state, file.shared_id, file.header) = (State::Running, None, header.clone());
+            file.attempts.push(Attempt::now());
+        })
+    }
+
+    /// Makes a signal such as Ctrl-C leave a mark, so that a later attempt does not blame the running case.
+    fn note_interrupts(&self) {
+        let path = self.path.clone();
+        let mark = |file: &mut RunFile| {
+            let open = file.attempts.last_mut().filter(|last| last.death.is_none());
+            open.into_iter().for_each(|last| last.interrupted = true);
+        };
+        interrupt::before_ending(move || _ = change(&path, mark));
     }
 
     pub fn start(&self, name: &str) -> Result<()> {
@@ -136,18 +215,10 @@ impl Folder {
     }
 
     pub fn finish(&self, stopped_early: bool) -> Result<()> {
-        let _lock = lock_folder(&self.path)?;
         if !self.syncs_cases {
             nix::unistd::syncfs(&self._claim)?;
         }
-        let state = if stopped_early { State::StoppedEarly } else { State::Finished };
-        self.save(state, super::read::run_file(&self.path)?.header)
-    }
-
-    fn save(&self, state: State, header: RunHeader) -> Result<()> {
-        let shared_id = self.shared_id.clone();
-        let kind = Kind::Format(|_, bytes| serde_json::from_slice::<RunFile>(bytes).is_ok());
-        save_json(Output::new(self.path.join(RUN_FILE), kind), &RunFile { format: FORMAT, shared_id, state, header })
+        change(&self.path, |file| file.state = if stopped_early { State::StoppedEarly } else { State::Finished })
     }
 
     fn save_case(&self, name: &str, file: &CaseFile) -> Result<()> {
@@ -155,6 +226,23 @@ impl Folder {
         let output = Output::new(&path, CASE_FILE).in_place_of(self.removed.get(&path).cloned());
         save_json(if self.syncs_cases { output } else { output.unsynced() }, file)
     }
+}
+
+fn cannot_keep(folder: &Path) -> String {
+    format!("cannot keep results in {}", folder.display())
+}
+
+/// Changes the folder's `run.json`, while no other process can.
+fn change(folder: &Path, edit: impl FnOnce(&mut RunFile)) -> Result<()> {
+    let _lock = lock_folder(folder)?;
+    let mut file = run_file(folder)?;
+    edit(&mut file);
+    save(folder, &file)
+}
+
+fn save(folder: &Path, file: &RunFile) -> Result<()> {
+    let kind = Kind::Format(|_, bytes| serde_json::from_slice::<RunFile>(bytes).is_ok());
+    save_json(Output::new(folder.join(RUN_FILE), kind), file)
 }
 
 const CASE_FILE: Kind = Kind::Format(|path, bytes| bytes.is_empty() || EarlierCase::read(path, bytes).is_some());
@@ -175,14 +263,22 @@ impl EarlierCase {
         (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
     }
 
+    fn is_running(&self) -> bool {
+        self.state == "running"
+    }
+
     fn may_have_capture(&self) -> bool {
-        self.capture.is_some() || self.state == "running" || self.verdict.is_some_and(migrate::may_have_unnamed_capture)
+        self.capture.is_some() || self.is_running() || self.verdict.is_some_and(migrate::may_have_unnamed_capture)
     }
 }
 
-/// Lists the files of the earlier run. The captures come first, because only a case's file shows that its capture is
-/// perfspec's.
 fn leftovers(folder: &Path) -> Result<Vec<Leftover>> {
+    leftovers_where(folder, |_| true)
+}
+
+/// Lists the files of some of the earlier run's cases, and any that are half-written. The captures come first, because
+/// only a case's file shows that its capture is perfspec's.
+fn leftovers_where(folder: &Path, is_wanted: fn(&EarlierCase) -> bool) -> Result<Vec<Leftover>> {
     let (mut captures, mut cases) = (Vec::new(), Vec::new());
     for path in files::paths_in(&folder.join(CASES))? {
         let is_read = path.extension().is_some_and(|extension| extension == "json") && !files::is_hidden(&path);
@@ -190,13 +286,18 @@ fn leftovers(folder: &Path) -> Result<Vec<Leftover>> {
             ensure!(!is_read, "perfspec did not write {}, and would read it as a result; move it away", path.display());
             continue;
         };
-        if let Some(case) = EarlierCase::read(&path, &fs::read(&path)?).filter(EarlierCase::may_have_capture) {
+        let case = EarlierCase::read(&path, &fs::read(&path)?);
+        if case.as_ref().is_some_and(|case| !is_wanted(case)) {
+            continue;
+        } else if let Some(case) = case.filter(EarlierCase::may_have_capture) {
             captures.extend(Leftover::at(&folder.join(CAPTURES).join(capture_name(&case.name)), Kind::Capture));
         }
         cases.push(own);
     }
     // A run that was killed may have left a half-written temporary file.
-    captures.extend(files::paths_in(&folder.join(CAPTURES))?.iter().filter_map(|path| Leftover::at(path, Kind::New)));
+    for place in [folder.join(CAPTURES), folder.to_owned()] {
+        captures.extend(files::paths_in(&place)?.iter().filter_map(|path| Leftover::at(path, Kind::New)));
+    }
     Ok(captures.into_iter().chain(cases).collect())
 }
 

@@ -1,29 +1,36 @@
 //! The consumer that `run` and `cargo test` use. It turns events into results, and stores and shows them.
 
 use super::captures::Captures;
+use super::kernel_findings::KernelFindings;
+use super::resume::Resumption;
 use super::series::Series;
-use super::settle::{Rules, Snapshots, excuse, known_failures};
+use super::settle::{Rules, Snapshots};
 use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
-use crate::host::machine::kernel_log;
 use crate::results::invocation::Invocation;
 use crate::results::{CaseResult, Folder, KERNEL_LOG, Run, RunHeader, top_folder};
+use crate::suite::CaseFeatures;
 use crate::suite::snapshot::{SnapshotFile, SnapshotFolders};
-use crate::suite::{CaseFeatures, Profile, TranscriptId};
+use crate::util::terminal;
 use anyhow::{Context, Result};
-use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
 use perfspec_core::spec::BUG_FOLDER;
 use std::collections::{BTreeSet, HashMap};
+use std::io;
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 /// Shows the progress of a run.
 pub trait Progress: Send {
-    fn planned(&self, runs: u64);
-    fn started(&self, name: &str);
+    /// The plan has this many cases, and this many runs of them are still to come.
+    fn planned(&self, cases: usize, runs: u64) -> io::Result<()>;
+    /// One run of one case starts as soon as this returns.
+    fn started(&self, name: &str) -> io::Result<()>;
+    /// The kernel has logged a warning.
+    fn warned(&self, text: &str) -> io::Result<()>;
     /// One run of one case has ended.
     fn advance(&self);
     /// A case has its final result.
-    fn settled(&self, result: &CaseResult) -> std::io::Result<()>;
+    fn settled(&self, result: &CaseResult) -> io::Result<()>;
 }
 
 pub struct Options {
@@ -43,8 +50,9 @@ pub struct Collector {
     cases: HashMap<String, Slot>,
     /// The features of the cases of each spec that has a result.
     loaded: HashMap<usize, Vec<CaseFeatures>>,
-    /// Each warning in the kernel's log, and when it was seen.
-    warnings: Vec<(String, String)>,
+    resumption: Option<Arc<Resumption>>,
+    findings: KernelFindings,
+    /// The findings as a result, if there are any.
     kernel_log: Option<CaseResult>,
     captures: Captures,
     stopped: bool,
@@ -67,7 +75,7 @@ impl Consumer for Collector {
             RunEvent::Planned(plan) => self.plan(plan)?,
             RunEvent::Started { name } => self.start(&name)?,
             RunEvent::Finished(finished) => self.add(finished, capture)?,
-            RunEvent::KernelWarning { text, after } => self.warn(&text, after)?,
+            RunEvent::KernelWarning { text, after } => self.warn(&text, after.as_deref())?,
         }
         Ok(if self.stopped { Flow::Stop } else { Flow::Continue })
     }
@@ -83,10 +91,22 @@ impl Collector {
             snapshot_folders: SnapshotFolders::default(),
             cases: HashMap::new(),
             loaded: HashMap::new(),
-            warnings: Vec::new(),
+            resumption: None,
+            findings: KernelFindings::default(),
             kernel_log: None,
             stopped: false,
         }
+    }
+
+    /// Makes the collector go on with the run in its result folder, if there is one, and narrows the job to what is left.
+    pub fn resume(&mut self, job: &mut Job) -> Result<()> {
+        let Some(earlier) = self.options.out.as_ref().map(Folder::earlier).transpose()?.flatten() else {
+            return Ok(());
+        };
+        let resumption = Resumption::of(earlier, self.options.invocation.guest.is_some());
+        resumption.narrow(job);
+        self.resumption = Some(Arc::new(resumption));
+        Ok(())
     }
 
     pub fn result(&self, name: &str) -> Option<&CaseResult> {
@@ -99,6 +119,10 @@ impl Collector {
             // A stop can end a case before all of its repeats. The runs so far still count.
             self.settle(&name)?;
         }
+        if let Some(resumption) = self.resumption.clone() {
+            resumption.unexplained().into_iter().for_each(|(failure, details)| _ = self.findings.add(failure, details));
+            self.store_findings()?;
+        }
         let mut cases: Vec<CaseResult> =
             self.header.plan.iter().filter_map(|name| self.result(name).cloned()).collect();
         if let Some(out) = &self.options.out {
@@ -108,7 +132,7 @@ impl Collector {
         if let (Some(live), Some(warnings)) = (&self.options.live, &self.kernel_log) {
             live.settled(warnings)?;
         }
-        Ok(Run { label: String::new(), header: self.header.clone(), cases, missing_shards: Vec::new() })
+        Ok(Run { header: self.header.clone(), cases, ..Run::default() })
     }
 
     fn plan(&mut self, plan: RunPlan) -> Result<()> {
@@ -129,18 +153,51 @@ impl Collector {
         };
         let slot = |(name, spec)| (name, Slot { spec, series: None, snapshot: None, capture: None, result: None });
         self.cases = plan.cases.into_iter().map(slot).collect();
-        if let Some(live) = &self.options.live {
-            live.planned(self.cases.len() as u64 * u64::from(self.job.repeat));
+        match self.resumption.clone() {
+            Some(resumption) => self.take_over(&resumption),
+            None => {
+                self.options.out.as_mut().map_or(Ok(()), |out| out.plan(&self.header))?;
+                self.announce_plan()
+            }
         }
-        self.options.out.as_mut().map_or(Ok(()), |out| out.plan(&self.header))
+    }
+
+    fn announce_plan(&self) -> Result<()> {
+        let Some(live) = &self.options.live else { return Ok(()) };
+        let left = self.cases.values().filter(|slot| slot.result.is_none()).count();
+        live.planned(self.cases.len(), left as u64 * u64::from(self.job.repeat))?;
+        Ok(self.header.plan.iter().filter_map(|name| self.result(name)).try_for_each(|result| live.settled(result))?)
+    }
+
+    /// Takes the results of the earlier attempts, and fails the case that ended the last one.
+    fn take_over(&mut self, resumption: &Resumption) -> Result<()> {
+        let out = self.options.out.as_mut().context("only a run with a result folder can be resumed")?;
+        resumption.check(&self.header).with_context(|| format!("cannot resume the run in {}", out.path().display()))?;
+        let now = std::mem::take(&mut self.header);
+        let kernel_log_unchecked = resumption.header.kernel_log_unchecked.clone().or(now.kernel_log_unchecked);
+        self.header = RunHeader { plan: now.plan, kernel_log_unchecked, ..resumption.header.clone() };
+        out.resume(&self.header, &resumption.attempts)?;
+        terminal::tell(format_args!("note: {}", resumption.announcement(self.cases.len())));
+        for result in &resumption.results {
+            self.stopped |= result.is_bad() && self.options.fail_fast;
+            if let Some(slot) = self.cases.get_mut(&result.name) {
+                slot.result = Some(result.clone());
+            } else if result.name == KERNEL_LOG {
+                (self.findings, self.kernel_log) = (KernelFindings::restored(result), Some(result.clone()));
+            }
+        }
+        self.announce_plan()?;
+        let convicted = |(name, outcome)| Finished { name, outcome, took: Duration::ZERO, fatal: true };
+        resumption.convictions().into_iter().map(convicted).try_for_each(|finished| self.add(finished, None))
     }
 
     fn start(&mut self, name: &str) -> Result<()> {
-        if let Some(live) = &self.options.live {
-            live.started(name);
-        }
         let first_run = self.cases.get(name).is_some_and(|slot| slot.series.is_none() && slot.result.is_none());
-        self.options.out.as_ref().filter(|_| first_run && !self.stopped).map_or(Ok(()), |out| out.start(name))
+        if self.stopped {
+            return Ok(());
+        }
+        self.options.out.as_ref().filter(|_| first_run).map_or(Ok(()), |out| out.start(name))?;
+        Ok(self.options.live.as_ref().map_or(Ok(()), |live| live.started(name))?)
     }
 
     fn add(&mut self, finished: Finished, capture: Option<Fetch<'_>>) -> Result<()> {
@@ -182,6 +239,7 @@ impl Collector {
             Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),
             None => {}
         }
+        result.notes.extend(self.resumption.iter().flat_map(|resumption| resumption.notes_on(name)));
         self.stopped |= result.is_bad() && self.options.fail_fast;
         // A case that did not fail needs its promise, rows, features and command only in a result folder, for `diff`.
         if result.is_bad() || self.options.out.is_some() {
@@ -202,24 +260,16 @@ impl Collector {
         stored
     }
 
-    fn warn(&mut self, text: &str, after: Option<String>) -> Result<()> {
-        let when = after.map_or("before the first case".into(), |name| format!("by the end of {name}"));
-        self.warnings.push((text.to_owned(), when));
-        let result =
-            self.kernel_log.insert(warnings_as_result(&self.warnings, self.job.profile.as_ref(), &self.header));
+    fn warn(&mut self, text: &str, after: Option<&str>) -> Result<()> {
+        self.findings.add_warning(text, after);
+        self.store_findings()?;
+        Ok(self.options.live.as_ref().map_or(Ok(()), |live| live.warned(text))?)
+    }
+
+    fn store_findings(&mut self) -> Result<()> {
+        self.kernel_log = self.findings.result(self.job.profile.as_ref(), &self.header);
+        let Some(result) = &self.kernel_log else { return Ok(()) };
         self.stopped |= self.options.fail_fast && result.is_bad();
         self.options.out.as_ref().map_or(Ok(()), |out| out.record(result))
     }
-}
-
-fn warnings_as_result(warnings: &[(String, String)], profile: Option<&Profile>, header: &RunHeader) -> CaseResult {
-    let mut result = CaseResult::new(KERNEL_LOG, Outcome::new(Verdict::Fail, None));
-    for (number, (text, when)) in (1..).zip(warnings) {
-        let key = FailureKey::KernelWarning(kernel_log::function_in(text).map(str::to_owned));
-        result.failures.push(Failure::new(key, format!("the kernel warned: {text}")));
-        result.details += &format!("  warning {number} was logged {when}\n");
-    }
-    result.reason = result.failures.first().map(|failure| failure.message.clone());
-    excuse(&known_failures(profile, header), &mut result, &TranscriptId::Absent);
-    CaseResult { notes: warnings.iter().map(|(text, _)| text.clone()).collect(), ..result }
 }

@@ -3,9 +3,11 @@
 
 mod captures;
 mod collect;
+mod kernel_findings;
 #[cfg(feature = "cli")]
 mod oracle;
 mod produce;
+mod resume;
 pub mod roles;
 mod series;
 mod settle;
@@ -37,8 +39,12 @@ pub struct Job {
     pub specs: Vec<SpecFile>,
     pub selection: CaseFilter,
     pub mode: Mode,
-    /// The cases to leave out, because they ended before a reboot.
+    /// The cases that are planned and do not run, because they ended before a reboot.
     pub done: Vec<String>,
+    /// The cases to run first and alone, because they were running when an earlier attempt died.
+    pub suspects: Vec<String>,
+    /// How long to wait for a late crash before a suspect's run counts as ended.
+    pub wait_after_suspect: Duration,
     pub repeat: u32,
     /// How many cases run at a time. The default is one for each CPU.
     pub jobs: Option<usize>,
@@ -87,6 +93,8 @@ impl Job {
             selection: CaseFilter::default(),
             mode: Mode::Run,
             done: Vec::new(),
+            suspects: Vec::new(),
+            wait_after_suspect: Duration::ZERO,
             repeat: 1,
             jobs: None,
             profile: None,
@@ -118,6 +126,8 @@ impl Job {
             specs: _,
             selection: _,
             done: _,
+            suspects: _,
+            wait_after_suspect: _,
             coverage: _,
             is_stored: _,
             log_is_checked_elsewhere: _,

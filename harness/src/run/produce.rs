@@ -11,12 +11,13 @@ use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::{Outcome, Verdict, coverage};
 use perfspec_records::text::matches_pattern;
 use perfspec_workloads::Workload;
+use std::collections::HashSet;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Runs the job on this machine.
 pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> {
@@ -27,9 +28,11 @@ pub fn produce<C: Consumer + ?Sized>(job: &Job, consumer: &mut C) -> Result<()> 
         let names: Vec<&str> = entries.iter().map(|entry| entry.case.name.as_str()).collect();
         bail!("this takes one case; pick it with --exact --filter NAME from:\n  {}", names.join("\n  "));
     }
-    entries.retain(|entry| !job.done.contains(&entry.case.name));
     let consumer = Mutex::new(consumer);
     producer.plan(entries.iter(), &consumer)?;
+    producer.try_suspects(job, &entries, &consumer)?;
+    let settled = HashSet::<&String>::from_iter(job.done.iter().chain(&job.suspects));
+    entries.retain(|entry| !settled.contains(&entry.case.name));
 
     let (repeat, next) = (job.repeat as usize, AtomicUsize::new(0));
     let work = || {
@@ -140,8 +143,36 @@ impl Producer {
         Some(Facts { kernel, arch, cpu, cpus, settings, perf: stored.perf_version(), ..Facts::default() })
     }
 
+    /// Runs the job's suspects one at a time. Nothing else may run meanwhile.
+    pub fn try_suspects<C: Consumer + ?Sized>(
+        &self,
+        job: &Job,
+        entries: &[SuiteCase],
+        consumer: &Mutex<&mut C>,
+    ) -> Result<()> {
+        let is_open = |name: &String| job.suspects.contains(name) && !job.done.contains(name);
+        for entry in entries.iter().filter(|entry| is_open(&entry.case.name)) {
+            for left in (0..job.repeat).rev() {
+                let wait = if left == 0 { job.wait_after_suspect } else { Duration::ZERO };
+                if self.run_and_wait(&entry.case, wait, consumer)? == Flow::Stop {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Runs the case once, unless the consumer has asked to stop.
     pub fn run<C: Consumer + ?Sized>(&self, case: &Case, consumer: &Mutex<&mut C>) -> Result<Flow> {
+        self.run_and_wait(case, Duration::ZERO, consumer)
+    }
+
+    fn run_and_wait<C: Consumer + ?Sized>(
+        &self,
+        case: &Case,
+        wait: Duration,
+        consumer: &Mutex<&mut C>,
+    ) -> Result<Flow> {
         let name = case.name.clone();
         if self.stopped.load(Ordering::SeqCst)
             || self.send(consumer, RunEvent::Started { name: name.clone() }, None)? == Flow::Stop
@@ -159,7 +190,9 @@ impl Producer {
             // Only stored results have a use for the rows, and a guest would take long to send them.
             outcome.rows = Vec::new();
         }
-        let (took, mut warnings) = (started.elapsed(), self.new_warnings().unwrap_or_default());
+        let took = started.elapsed();
+        thread::sleep(wait);
+        let mut warnings = self.new_warnings().unwrap_or_default();
         outcome.notes.extend(self.notes_on_other_warnings());
         let finished = Finished { name: name.clone(), outcome, took, fatal: false };
         let mut fetch = recording.map(|mut recording| move |out: &mut dyn Write| Ok(recording.write(&case.spec, out)?));

@@ -10,6 +10,7 @@ pub const EXPECT_KERNEL: &str = "PERFSPEC_EXPECT_KERNEL";
 pub const RUNNER: &str = "PERFSPEC_RUNNER";
 pub const PERF: &str = "PERFSPEC_PERF";
 pub const OUT: &str = "PERFSPEC_OUT";
+pub const RESUME: &str = "PERFSPEC_RESUME";
 
 /// Returns a variable's value. An empty value counts as unset, because CI pipelines often set unused variables that
 /// way.

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 static WRITING: Mutex<()> = Mutex::new(());
+static LAST_ACT: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
 static ARRIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn watch() -> io::Result<()> {
@@ -20,6 +21,7 @@ pub fn watch() -> io::Result<()> {
     let mut signals = Signals::new(watched)?;
     std::thread::Builder::new().name("interrupt".into()).spawn(move || {
         if let Some(signal) = signals.forever().next() {
+            LAST_ACT.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(|act| act());
             let _no_more_writes = postpone();
             // Dying by the signal tells a shell to stop its loop too.
             let _ = signal_hook::low_level::emulate_default_handler(signal);
@@ -35,6 +37,11 @@ fn is_ignored(signal: i32) -> bool {
         u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
     };
     signal == SIGHUP && ignored().is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+/// Sets the one thing to do when such a signal arrives, before it ends the process.
+pub fn before_ending(act: impl FnOnce() + Send + 'static) {
+    *LAST_ACT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(act));
 }
 
 /// Delays the effect of these signals until the guard is dropped.

@@ -72,7 +72,9 @@ pub fn lab_kernel() -> Option<PathBuf> {
 /// machines are emulated.
 pub fn perfspec(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_perfspec"));
-    for name in ["RUNNER", "OUT", "ALLOW_HOST_CHANGES", "ALLOW_HOTPLUG", "HAZARDOUS", "EXPECT_KERNEL", "KCIDB_ORIGIN"] {
+    for name in
+        ["RUNNER", "OUT", "RESUME", "ALLOW_HOST_CHANGES", "ALLOW_HOTPLUG", "HAZARDOUS", "EXPECT_KERNEL", "KCIDB_ORIGIN"]
+    {
         command.env_remove(format!("PERFSPEC_{name}"));
     }
     command.args(args).env("PERFSPEC_ACCEL", "tcg");

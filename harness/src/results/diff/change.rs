@@ -43,12 +43,24 @@ impl Effect {
     }
 }
 
+/// What a change is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Case,
+    /// The two runs of a runner cannot be compared completely.
+    WholeRun,
+    /// A runner lacks the results of one side.
+    MissingResults,
+    UnfinishedRun,
+    /// A pipeline noted that something went wrong with a runner.
+    Trouble,
+}
+
 /// One change to one case, seen on one or more runners. `old` and `new` are the results of the first such runner.
 #[derive(Clone)]
 pub struct Change {
     pub name: String,
-    /// Whether `name` is a case's, and not a runner's or a whole run's.
-    pub(super) is_of_case: bool,
+    pub(super) subject: Subject,
     pub(super) effect: Effect,
     pub(super) what: String,
     pub(super) old: Option<CaseResult>,
@@ -61,8 +73,12 @@ pub struct Change {
 
 impl Change {
     /// Makes a change that concerns a whole run or runner.
-    pub(super) fn without_case(name: String, effect: Effect, what: String, on: Vec<usize>) -> Change {
-        Change { name, is_of_case: false, effect, what, old: None, new: None, measure: None, on }
+    pub(super) fn without_case(subject: Subject, name: String, effect: Effect, what: String, on: Vec<usize>) -> Change {
+        Change { name, subject, effect, what, old: None, new: None, measure: None, on }
+    }
+
+    pub(super) fn is_of_case(&self) -> bool {
+        self.subject == Subject::Case
     }
 
     /// Returns the new result, or the old one of a case that has vanished.

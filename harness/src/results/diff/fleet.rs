@@ -4,8 +4,8 @@
 use super::across::{archs_differ, classify_across, name_syscalls};
 use super::change::changed_transcripts;
 use super::classify::classify;
-use super::{Change, Comparison, Effect, Options, RunnerPair, Side, causes, facts, measures, waive};
-use crate::results::{CaseResult, KERNEL_LOG, Run, RunHeader, Stored, migrate, top_folder};
+use super::{Change, Comparison, Effect, Options, RunnerPair, Side, Subject, causes, facts, measures, waive};
+use crate::results::{CaseResult, KERNEL_LOG, Run, RunHeader, Stored, WHOLE_RUN, migrate, top_folder};
 use crate::suite::CaseFilter;
 use anyhow::{Result, ensure};
 use perfspec_core::judge::Verdict;
@@ -13,9 +13,6 @@ use perfspec_records::text::{counted, listed};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
-
-/// The name of a change that concerns a whole run and not one case.
-const WHOLE_RUN: &str = "(whole run)";
 
 #[derive(Default)]
 struct Fleet {
@@ -43,18 +40,29 @@ pub fn compare(old: &[Stored], new: &[Stored], options: &Options<'_>) -> Result<
     );
     // A single run is the baseline for every new one. Otherwise runners pair up by their folders' names.
     let baseline = (stands_alone(old) || stands_alone(new)).then(|| old[0].read()).transpose()?;
-    let baseline = baseline.map(|run| fleet.with_side(run));
-    for gone in old.iter().filter(|old| baseline.is_none() && new.iter().all(|new| new.label != old.label)) {
+    let baseline = baseline.map(|run| fleet.with_side(&old[0], run));
+    let old_runners = || old.iter().filter(|old| baseline.is_none() && !old.is_only_trouble());
+    for gone in old_runners().filter(|old| new.iter().all(|new| new.label != old.label)) {
         fleet.comparison.missing_runners.push(gone.label.clone());
-        fleet.note_runner(&gone.label, Effect::Regression, "missing from the new results".into());
+        fleet.note(Subject::MissingResults, &gone.label, Effect::Regression, "missing from the new results".into());
     }
     let mut earlier: [Vec<CaseResult>; 2] = Default::default();
     for stored in new {
+        for trouble in stored.trouble() {
+            fleet.note(Subject::Trouble, &stored.label, Effect::Regression, trouble);
+        }
+        if stored.is_only_trouble() {
+            fleet.comparison.missing_runners.push(stored.label.clone());
+            continue;
+        }
         let [was, is] = std::mem::take(&mut earlier);
-        let own_old = old.iter().find(|old| baseline.is_none() && old.label == stored.label);
-        let own_old = own_old.map(|own| fleet.usable(own, own.read_after(was), old.len())).transpose()?.flatten();
-        if let Some(run) = fleet.usable(stored, stored.read_after(is), new.len())? {
-            let old = own_old.map(|run| fleet.with_side(run)).or(baseline.clone());
+        let own_old = old_runners().find(|old| old.label == stored.label);
+        let old_run = own_old.map(|own| fleet.usable(own, own.read_after(was))).transpose()?.flatten();
+        if let Some(run) = fleet.usable(stored, stored.read_after(is))? {
+            let old = own_old.zip(old_run).map(|(own, run)| fleet.with_side(own, run)).or(baseline.clone());
+            if let Some(what) = fleet.unfinished(stored, &run) {
+                fleet.note(Subject::UnfinishedRun, &stored.label, Effect::Regression, what);
+            }
             earlier = fleet.add(old, Rc::new(run)).map(|run| run.and_then(Rc::into_inner).unwrap_or_default().cases);
         }
     }
@@ -64,10 +72,10 @@ pub fn compare(old: &[Stored], new: &[Stored], options: &Options<'_>) -> Result<
 impl Fleet {
     /// Returns the run if it can be read, and notes it otherwise. One dead runner does not hold back the report on the
     /// rest of a fleet.
-    fn usable(&mut self, stored: &Stored, run: Result<Run>, runners: usize) -> Result<Option<Run>> {
+    fn usable(&mut self, stored: &Stored, run: Result<Run>) -> Result<Option<Run>> {
         match run {
-            Err(error) if runners > 1 => {
-                self.note_runner(&stored.label, Effect::Regression, format!("{error:#}"));
+            Err(error) if !stored.label.is_empty() => {
+                self.note(Subject::MissingResults, &stored.label, Effect::Regression, format!("{error:#}"));
                 self.comparison.unusable.push(format!("{error:#}"));
                 Ok(None)
             }
@@ -75,11 +83,21 @@ impl Fleet {
         }
     }
 
-    fn note_runner(&mut self, label: &str, effect: Effect, what: String) {
-        self.changes.push(Change::without_case(format!("(runner {label})"), effect, what, Vec::new()));
+    /// Says how far a run got, if not to its end. Such a run is compared, and is an error too, so no waiver can pass it.
+    fn unfinished(&mut self, stored: &Stored, run: &Run) -> Option<String> {
+        let unfinished = run.unfinished.as_ref()?;
+        self.comparison.unusable.push(stored.refusal(unfinished));
+        Some(unfinished.to_string())
     }
 
-    fn with_side(&mut self, run: Run) -> (Rc<Run>, Rc<Side>) {
+    /// Adds a change that concerns a whole runner.
+    fn note(&mut self, subject: Subject, label: &str, effect: Effect, what: String) {
+        let name = if label.is_empty() { WHOLE_RUN.to_owned() } else { format!("(runner {label})") };
+        self.changes.push(Change::without_case(subject, name, effect, what, Vec::new()));
+    }
+
+    fn with_side(&mut self, stored: &Stored, run: Run) -> (Rc<Run>, Rc<Side>) {
+        self.unfinished(stored, &run);
         let side = self.side(&run);
         (Rc::new(run), Rc::new(side))
     }
@@ -110,7 +128,9 @@ impl Fleet {
                     [old, &mut new].into_iter().for_each(name_syscalls);
                 }
             }
-            None => self.note_runner(&new.label, Effect::Other, "no old results to compare with".into()),
+            None => {
+                self.note(Subject::MissingResults, &new.label, Effect::Other, "no old results to compare with".into())
+            }
         }
         let runs = Runs { old: old.as_deref(), new: &new };
         for (name, [old, new]) in runs.cases() {
@@ -128,7 +148,7 @@ impl Fleet {
                     let [old, new] = [old, new].map(|side| side.cloned().map(described));
                     self.changes.push(Change {
                         name: name.to_owned(),
-                        is_of_case: true,
+                        subject: Subject::Case,
                         effect,
                         what,
                         old,
@@ -143,7 +163,8 @@ impl Fleet {
                 self.passed.insert(name.to_owned(), new.clone());
             }
         }
-        let gap = |what| Change::without_case(WHOLE_RUN.to_owned(), Effect::Undecided, what, vec![index]);
+        let gap =
+            |what| Change::without_case(Subject::WholeRun, WHOLE_RUN.to_owned(), Effect::Undecided, what, vec![index]);
         self.changes.extend(runs.gaps(&self.comparison.filter).into_iter().map(gap));
         let folders = BTreeSet::from_iter(new.header.plan.iter().filter_map(|name| top_folder(name)));
         self.folders_run.extend(folders.into_iter().map(str::to_owned));
@@ -163,7 +184,7 @@ impl Fleet {
         let mut found = causes::find(changes, &passed, &population);
         // The filter comes last, so that it changes no cause's id.
         for cause in &mut found {
-            cause.changes.retain(|change| !change.is_of_case || options.filter.matches(&change.name));
+            cause.changes.retain(|change| !change.is_of_case() || options.filter.matches(&change.name));
         }
         found.retain(|cause| !cause.changes.is_empty());
         comparison.measures.retain(|measure| options.filter.matches(&measure.case));
@@ -222,7 +243,12 @@ impl<'a> Runs<'a> {
     /// Classifies a case's results. A result that is missing because the run stopped early, lacks a shard, or did not
     /// check the kernel log, counts neither as a new case, nor as one that vanished, nor as a fix.
     fn classify(&self, name: &str, old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(Effect, String)> {
-        let was_planned = || self.old.is_some_and(|old| old.header.plan.iter().any(|own| own == name));
+        let is_planned = |run: &Run| run.header.plan.iter().any(|own| own == name);
+        let stopped = |side: &str, run: &Run| {
+            let was_running = run.unfinished.iter().flat_map(|own| &own.running).any(|own| own == name);
+            let when = if was_running { "during" } else { "before" };
+            is_planned(run).then(|| (Effect::Undecided, format!("the {side} run stopped {when} the case")))
+        };
         let undecided = |what: String| Some((Effect::Undecided, what));
         let shard_of = |run: Option<&Run>| run?.header.shard;
         let lacking = |side: &str, run: Option<&Run>| match (shard_of(run), &run?.missing_shards[..]) {
@@ -232,12 +258,11 @@ impl<'a> Runs<'a> {
             (_, [shard, ..]) => undecided(format!("the {side} results lack shard {shard}")),
             _ => None,
         };
+        let is_log_whole = self.new.header.kernel_log_unchecked.is_none() && self.new.unfinished.is_none();
         match (old, new) {
-            (_, None) if name == KERNEL_LOG && self.new.header.kernel_log_unchecked.is_some() => None,
-            (None, None) => undecided("the new run stopped before the case".into()),
-            (None, Some(new)) if !new.is_bad() && was_planned() => {
-                undecided("the old run stopped before the case".into())
-            }
+            (_, None) if name == KERNEL_LOG && !is_log_whole => None,
+            (_, None) if is_planned(self.new) => stopped("new", self.new),
+            (None, Some(new)) if !new.is_bad() && self.old.is_some_and(is_planned) => stopped("old", self.old?),
             _ if name == KERNEL_LOG => classify(old, new),
             (None, Some(own)) if !own.is_bad() => lacking("old", self.old).or_else(|| classify(old, new)),
             (Some(_), None) => lacking("new", Some(self.new)).or_else(|| classify(old, new)),
@@ -259,6 +284,7 @@ impl<'a> Runs<'a> {
         {
             gaps.push(format!("only the old kernel's log was checked: {why}"));
         }
+        gaps.extend(self.old.iter().flat_map(|old| &old.unfinished).map(|stop| format!("on the old side, {stop}")));
         for (side, run) in [("old", self.old), ("new", Some(self.new))] {
             let missing = run.iter().flat_map(|run| &run.missing_shards);
             gaps.extend(missing.map(|shard| format!("the {side} results lack shard {shard}")));

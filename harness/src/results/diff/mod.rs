@@ -27,7 +27,7 @@ use super::{CaseResult, Run, RunHeader, spec_of};
 use crate::results;
 use crate::suite::CaseFilter;
 use anyhow::Result;
-use change::Effect;
+use change::{Effect, Subject};
 use facts::FactChange;
 use measures::MeasureChange;
 use perfspec_core::judge::{Verdict, read_transcript};
@@ -65,7 +65,7 @@ pub struct Comparison {
     programs: Vec<String>,
     /// The runners that have old results and no new ones.
     missing_runners: Vec<String>,
-    /// An error message for each runner whose results could not be used.
+    /// An error message for each runner whose results could not be used, or whose run did not reach its end.
     pub unusable: Vec<String>,
 }
 

@@ -9,6 +9,8 @@ pub mod kcidb;
 #[cfg(feature = "cli")]
 pub mod ktap;
 pub mod pretty;
+#[cfg(feature = "cli")]
+pub mod tmt;
 
 pub use pretty::case_report;
 

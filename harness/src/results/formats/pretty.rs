@@ -92,13 +92,20 @@ pub fn summary(runs: &[Run]) -> String {
 
 fn run_summary(run: &Run) -> String {
     let prefix = if run.label.is_empty() { String::new() } else { format!("{}: ", one_line(&run.label)) };
-    let unrun = run.header.plan.len().saturating_sub(run.cases.len());
+    if run.header.plan.is_empty() {
+        let why: String =
+            run.cases.iter().flat_map(|case| &case.reason).map(|why| format!(": {}", one_line(why))).collect();
+        return format!("{prefix}no case ran{why}\n");
+    }
+    let unrun = run.unrun().len();
     let unrun = if unrun > 0 { format!(", {unrun} not run") } else { String::new() };
     let (cases, machine) = (counted(run.header.plan.len(), "case"), machine_line(&run.header));
     let mut text = format!("{prefix}{cases} on {}: {}{unrun}\n", one_line(&machine), run.tally());
     // The failed cases are listed again, because in a long run their reports have scrolled away.
     for case in run.cases.iter().filter(|case| case.is_bad() && run.cases.len() > 1) {
-        text += &format!("  {} {}\n", label(case.verdict), one_line(&case.name));
+        let why =
+            case.reason.iter().filter(|_| case.name == results::WHOLE_RUN).map(|why| format!(": {}", one_line(why)));
+        text += &format!("  {} {}{}\n", label(case.verdict), one_line(&case.name), why.collect::<String>());
     }
     for case in run.cases.iter().filter(|_| run.cases.len() > 1) {
         if let Some(known) = &case.unexpected_pass {

@@ -65,7 +65,7 @@ impl History {
         for (index, (mut point, runners)) in found.into_iter().enumerate() {
             ends_unusable = false;
             for stored in runners {
-                match stored.read() {
+                match stored.read_finished() {
                     Ok(run) => {
                         hosts.push(run.header.machine.identity.host.clone());
                         point.kernels.insert(run.header.machine.kernel.clone());

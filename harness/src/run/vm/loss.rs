@@ -2,6 +2,7 @@
 
 use super::qemu::{Qemu, Silence};
 use super::wire::GuestMessage;
+use crate::host::machine::kernel_log::panic_in;
 use crate::host::recorder::MAY_BE_EMULATION;
 use perfspec_core::judge::{Failure, FailureKey, Outcome, Verdict};
 use perfspec_records::text::indented;
@@ -27,10 +28,10 @@ impl GuestLoss {
     /// Works out what happened. `instead` is what the host received in place of the message that it expected.
     pub fn new(guest: &Qemu, instead: Result<GuestMessage, Silence>) -> GuestLoss {
         let tail = guest.output_tail();
-        let panic = tail.lines().find_map(|line| line.split_once("Kernel panic - not syncing: "));
+        let panic = panic_in(&tail);
         let qemu_failure = instead.as_ref().err().and_then(|&silence| guest.own_failure(silence));
         let (verdict, what) = match (panic, qemu_failure, instead) {
-            (Some((_, cause)), ..) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
+            (Some(cause), ..) => (Verdict::Fail, format!("the kernel panicked ({cause})")),
             (_, Some(qemu_failure), _) => (Verdict::Error, qemu_failure),
             (.., Err(Silence::Hung(time))) => {
                 let caveat = if guest.is_emulated { MAY_BE_EMULATION } else { "" };

@@ -3,7 +3,7 @@
 use super::loss::GuestLoss;
 use super::qemu::Qemu;
 use super::wire::{self, EventCoder, GuestMessage, Reply};
-use crate::run::{Consumer, Fetch, Finished, Flow, RunEvent};
+use crate::run::{Consumer, Fetch, Finished, Flow, Job, RunEvent};
 use anyhow::{Result, anyhow, bail};
 use std::collections::HashMap;
 use std::io::Write;
@@ -24,7 +24,7 @@ impl RunProgress {
     pub fn relay(
         &mut self,
         guest: &mut Qemu,
-        repeat: u32,
+        job: &Job,
         timeout: Duration,
         to: &mut dyn Consumer,
     ) -> Result<Option<GuestLoss>> {
@@ -36,7 +36,7 @@ impl RunProgress {
                 Ok(Err(other)) => return Ok(Some(GuestLoss::new(guest, Ok(other)))),
                 Err(silence) => return Ok(Some(GuestLoss::new(guest, Err(silence)))),
             };
-            if self.note(&event, repeat) {
+            if self.note(&event, job) {
                 let mut fetch = |out: &mut dyn Write| fetch_capture(guest, timeout, out);
                 self.stopped |= to.consume(event, has_capture.then_some(&mut fetch as Fetch<'_>))? == Flow::Stop;
             }
@@ -54,12 +54,13 @@ impl RunProgress {
 
     /// Records the event, and returns whether to pass it on. The plan that a rebooted guest sends again is not passed
     /// on.
-    fn note(&mut self, event: &RunEvent, repeat: u32) -> bool {
+    fn note(&mut self, event: &RunEvent, job: &Job) -> bool {
         match event {
             RunEvent::Planned(_) if self.plan.is_some() => return false,
             RunEvent::Planned(plan) => {
                 let names = self.plan.insert(plan.cases.iter().map(|(name, _)| name.clone()).collect());
-                self.left = names.iter().map(|name| (name.clone(), repeat)).collect();
+                let runs = |name| if job.done.contains(name) { 0 } else { job.repeat };
+                self.left = names.iter().map(|name| (name.clone(), runs(name))).collect();
             }
             RunEvent::Started { name, .. } => self.running.push((name.clone(), Instant::now())),
             RunEvent::Finished(Finished { name, .. }) => {

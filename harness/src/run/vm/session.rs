@@ -69,7 +69,7 @@ impl Vm {
         let mut progress = RunProgress::default();
         loop {
             let mut guest = self.boot(&contents, Work::Run(Box::new(job.clone())))?;
-            let Some(loss) = progress.relay(&mut guest, job.repeat, timeout, consumer)? else { return Ok(()) };
+            let Some(loss) = progress.relay(&mut guest, &job, timeout, consumer)? else { return Ok(()) };
             drop(guest);
             progress.blame(&loss, consumer)?;
             if progress.is_over() {

@@ -33,8 +33,10 @@ pub enum FailureKey {
     Skip(String),
     /// The kernel logged a warning, in this function if the warning names one.
     KernelWarning(Option<String>),
-    /// A guest died or hung.
+    /// A guest died or hung, or the machine restarted.
     KernelLost,
+    /// perfspec was ended during the case, and the machine stayed up.
+    RunKilled,
     /// The failure comes from a result folder that stored only its message.
     Unrecorded,
 }
@@ -114,6 +116,7 @@ impl fmt::Display for FailureKey {
             FailureKey::Skip(capability) => write!(out, "skip[{capability}]"),
             FailureKey::KernelWarning(function) => write!(out, "kernel.warning{}", bracketed(function)),
             FailureKey::KernelLost => out.write_str("kernel.lost"),
+            FailureKey::RunKilled => out.write_str("run.killed"),
             FailureKey::Unrecorded => out.write_str("unrecorded"),
         }
     }
@@ -150,6 +153,7 @@ impl From<String> for FailureKey {
             (["skip"], Some(capability)) => Skip(capability),
             (["kernel", "warning"], function) => KernelWarning(function),
             (["kernel", "lost"], None) => KernelLost,
+            (["run", "killed"], None) => RunKilled,
             (["unrecorded"], None) => Unrecorded,
             (_, name) => {
                 let numbered = |(rest, number): (_, &str)| Some((rest, number.parse::<usize>().ok()?.checked_sub(1)?));
@@ -190,6 +194,7 @@ mod tests {
             (KernelWarning(Some("perf_a.cold".into())), "kernel.warning[perf_a.cold]"),
             (KernelWarning(None), "kernel.warning"),
             (KernelLost, "kernel.lost"),
+            (RunKilled, "run.killed"),
             (Unrecorded, "unrecorded"),
         ] {
             assert_eq!((key.to_string().as_str(), FailureKey::from(text.to_owned())), (text, key));

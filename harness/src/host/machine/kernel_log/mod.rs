@@ -1,10 +1,12 @@
-//! Watches the kernel log for warnings from perf's code.
+//! Watches the kernel log for warnings from perf's code, and finds the log of a crash.
 
+mod last_words;
 mod owner;
 mod scanner;
 #[cfg(test)]
 mod tests;
 
+pub use last_words::{LastWords, panic_in};
 pub use scanner::function_in;
 
 use scanner::Scanner;

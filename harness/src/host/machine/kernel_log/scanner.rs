@@ -117,6 +117,11 @@ impl Report {
     }
 }
 
+/// Whether a line of the log is the first of a warning, an oops or a sanitizer's report.
+pub(super) fn is_headline(text: &str) -> bool {
+    Report::begun_by(text).is_some()
+}
+
 /// Returns the function that a warning's headline names.
 pub fn function_in(headline: &str) -> Option<&str> {
     frame(headline)?.rsplit('(').next()

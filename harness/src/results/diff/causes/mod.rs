@@ -95,7 +95,7 @@ impl Cause {
 
     /// Returns the names of the cases.
     pub(super) fn cases(&self) -> BTreeSet<&str> {
-        self.changes.iter().filter(|change| change.is_of_case).map(|change| change.name.as_str()).collect()
+        self.changes.iter().filter(|change| change.is_of_case()).map(|change| change.name.as_str()).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 //! runner.
 
 use crate::results::KERNEL_LOG;
-use crate::results::diff::{Change, Effect};
+use crate::results::diff::{Change, Effect, Subject};
 use perfspec_core::judge::{FailureKey, Verdict};
 use perfspec_core::needs::Capability;
 use perfspec_records::text::unwrapped;
@@ -22,7 +22,10 @@ pub(super) fn of(change: &Change) -> Option<(String, String)> {
         return plain(format!("measure {}", change.what), sentence);
     }
     match (was, is, new) {
-        _ if change.effect == Effect::Undecided => plain(&change.what, capitalised(&change.what)),
+        _ if change.subject == Subject::UnfinishedRun => plain("unfinished runs", "Runs stopped before their end"),
+        _ if change.effect == Effect::Undecided || change.subject == Subject::Trouble => {
+            plain(&change.what, capitalised(&change.what))
+        }
         (None, None, _) if change.effect == Effect::Other => plain("new runners", "Runners have no old results"),
         (None, None, _) => plain("missing runners", "Runners have no new results that can be used"),
         (_, _, Some(new)) if change.name == KERNEL_LOG => {

@@ -1,0 +1,63 @@
+//! The attempts at one run: its start, and each `--resume`. A result folder keeps them, so that blame survives any number
+//! of crashes.
+
+use serde::{Deserialize, Serialize};
+use std::time::{Duration, SystemTime};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Attempt {
+    /// When the attempt began, in seconds since 1970.
+    pub started: u64,
+    /// The kernel's random id for the boot in which it ran.
+    pub boot_id: Option<String>,
+    /// Whether a signal such as Ctrl-C asked perfspec to stop.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
+    /// The next attempt fills this in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub death: Option<Death>,
+}
+
+/// How an attempt ended before its last case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Death {
+    pub kind: DeathKind,
+    /// The cases that were running.
+    pub cases: Vec<String>,
+    /// What happened, as in `the machine restarted`.
+    pub what: String,
+    /// What the kernel logged, as lines of a report.
+    pub details: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeathKind {
+    /// The machine has restarted since.
+    Restart,
+    /// perfspec died, and the machine stayed up.
+    Kill,
+    /// Someone stopped the run, which says nothing about the cases.
+    Interrupt,
+}
+
+impl Attempt {
+    pub fn now() -> Attempt {
+        let boot_id = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok().map(|id| id.trim().to_owned());
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        Attempt { started, boot_id, ..Attempt::default() }
+    }
+
+    pub fn start_time(&self) -> SystemTime {
+        SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(self.started)).unwrap_or(SystemTime::UNIX_EPOCH)
+    }
+
+    /// Whether the machine has restarted since the attempt began. Without a boot id, the clocks decide.
+    pub fn is_of_earlier_boot(&self) -> bool {
+        let uptime = || nix::time::ClockId::CLOCK_BOOTTIME.now().map(Duration::from).unwrap_or(Duration::MAX);
+        match self.boot_id.as_ref().zip(Attempt::now().boot_id) {
+            Some((then, now)) => *then != now,
+            None => self.start_time().elapsed().is_ok_and(|age| age > uptime()),
+        }
+    }
+}

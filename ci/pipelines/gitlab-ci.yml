@@ -1,24 +1,33 @@
-# perfspec on a fleet of bare-metal runners. List yours below. perfspec's docs/guides/ci.md explains this file.
-stages: [build, test, deploy]
+# perfspec on a fleet of bare-metal runners. List yours below. perfspec's docs/guides/fleet.md explains this file.
+stages: [build, canary-boot, canary-suite, canary-collect, canary-returned, boot, suite, collect, returned, review]
 
 variables:
   KERNEL:
-    description: The installed kernel to boot first, as `uname -r` prints it. Leave empty to keep the running kernel
+    description: The installed kernel to boot once, as `uname -r` prints it. Leave empty to keep the running kernel
+    value: ""
+  BASELINE:
+    description: The name of the baseline to compare with
+    value: production
+  SAVE_AS:
+    description: The baseline that a green run replaces. The default is candidate-KERNEL, or BASELINE with no kernel
     value: ""
   ACCEPT:
-    description: Make this pipeline the baseline (use this on the first run, or after reviewing the differences)
+    description: Save the results whatever they show (use this on the first run, or after reviewing the differences)
     value: "no"
     options: ["no", "yes"]
 
-.perfspec-runners:
-  stage: test
+# NAME is a tag that only this machine has (a shell executor); CLASS is a profile in ci/runners.
+.canary:
   parallel:
     matrix:
-      # NAME is a tag that only this machine has (a shell executor); CLASS is a profile in ci/runners.
-      - NAME: [spr-1, spr-2]
+      - NAME: spr-1
         CLASS: sapphire-rapids
-  tags: [$NAME]
-  timeout: 30 minutes
+
+.others:
+  parallel:
+    matrix:
+      - NAME: [spr-2, spr-3]
+        CLASS: sapphire-rapids
 
 perfspec-build:
   stage: build
@@ -28,54 +37,102 @@ perfspec-build:
   artifacts:
     paths: [perfspec]
 
-perfspec-boot:
-  extends: .perfspec-runners
+# These jobs tell the review which runners to expect, because it cannot read the lists above.
+.expect:
   stage: build
-  # A runner that cannot boot must not stop the suite on the others. Its own suite job then fails, because it runs the
-  # wrong kernel.
+  image: rust:1
+  script:
+    - mkdir -p expected && touch "expected/$NAME"
+  artifacts:
+    paths: [expected]
+
+perfspec-canary-expect: { extends: [.expect, .canary] }
+perfspec-expect: { extends: [.expect, .others] }
+
+# No job on a runner stops the pipeline, except the canary's first and last. The review judges the results.
+.on-runner:
+  tags: [$NAME]
+  timeout: 30 minutes
+  dependencies: [perfspec-build]
   allow_failure: true
+
+.boot:
+  extends: .on-runner
   rules:
     - if: $KERNEL
   script:
     - ci/pipelines/boot-kernel "$KERNEL"
 
-perfspec-suite:
-  extends: .perfspec-runners
+.suite:
+  extends: .on-runner
   rules:
-    # The delay gives the runners time to shut down. The job then waits for its runner to come back.
+    # The delay gives the runner time to shut down. The job then waits for its runner to come back.
     - if: $KERNEL
       when: delayed
       start_in: 3 minutes
     - when: on_success
   script:
-    - ci/pipelines/run-suite "$NAME" "$CLASS" --allow-host-changes --expect-kernel "$KERNEL"
+    - ci/pipelines/runner-job suite "$CI_PIPELINE_ID" "$NAME" "$CLASS" --allow-host-changes
+
+# This is a job of its own, so that it also runs after a crash.
+.collect:
+  extends: .on-runner
+  script:
+    - ci/pipelines/runner-job collect "$CI_PIPELINE_ID" "$NAME"
+  after_script:
+    - if [ -n "$KERNEL" ]; then ci/pipelines/boot-kernel --back "$KERNEL"; fi
   artifacts:
-    when: always
-    paths: [results]
+    paths: [results, measures]
     reports:
       junit: junit.xml
 
+.returned:
+  extends: .on-runner
+  allow_failure: false
+  rules:
+    - if: $KERNEL
+      when: delayed
+      start_in: 3 minutes
+  script:
+    - ci/pipelines/runner-job returned "$CI_PIPELINE_ID"
+
+perfspec-canary-boot: { extends: [.boot, .canary], stage: canary-boot, allow_failure: false }
+perfspec-canary-suite: { extends: [.suite, .canary], stage: canary-suite }
+perfspec-canary-collect: { extends: [.collect, .canary], stage: canary-collect }
+perfspec-canary-returned: { extends: [.returned, .canary], stage: canary-returned }
+perfspec-boot: { extends: [.boot, .others], stage: boot }
+perfspec-suite: { extends: [.suite, .others], stage: suite }
+perfspec-collect: { extends: [.collect, .others], stage: collect }
+perfspec-returned: { extends: [.returned, .others], stage: returned }
+
 perfspec-review:
-  stage: deploy
+  stage: review
   image: rust:1
   # The review also runs when a runner failed or never answered, because it must report that.
   when: always
+  # Two reviews at once would lose one's baseline.
+  resource_group: perfspec-baselines
   script:
-    # The baseline is what this job kept in the default branch's last green pipeline. On the Free tier the job's own
-    # token cannot fetch it: set PERFSPEC_API_TOKEN to an access token with the scope read_api.
+    # The baselines are one file in the project's package registry. Only the default branch changes it.
     - |
+      url="$CI_API_V4_URL/projects/$CI_PROJECT_ID/packages/generic/perfspec/1/baselines.tar.gz"
       token="JOB-TOKEN: $CI_JOB_TOKEN"
-      if [ -n "$PERFSPEC_API_TOKEN" ]; then token="PRIVATE-TOKEN: $PERFSPEC_API_TOKEN"; fi
-      url="$CI_API_V4_URL/projects/$CI_PROJECT_ID/jobs/artifacts/$CI_DEFAULT_BRANCH/download?job=$CI_JOB_NAME"
-      status=$(curl --silent --location --header "$token" --output last.zip --write-out '%{http_code}' "$url")
-      case $status in
-        200) unzip -q last.zip 'results/*' -d last ;;
-        404) echo "GitLab has no baseline, or hides it from this token; see PERFSPEC_API_TOKEN" >&2 ;;
-        *) echo "cannot fetch the baseline: HTTP $status" >&2; exit 2 ;;
+      mkdir -p baselines
+      answer=$(curl --silent --location --header "$token" --output baselines.tar.gz --write-out '%{http_code}' "$url")
+      case $answer in
+        200) tar -xzf baselines.tar.gz ;;
+        404) ;;
+        *) echo "cannot fetch the baselines: HTTP $answer" >&2; exit 2 ;;
       esac
-    - ci/pipelines/review last/results results
+      status=0
+      ci/pipelines/review-fleet $(ls expected) || status=$?
+      if [ "$CI_COMMIT_BRANCH" = "$CI_DEFAULT_BRANCH" ]; then
+        tar -czf baselines.tar.gz baselines
+        curl --silent --show-error --fail --header "$token" --upload-file baselines.tar.gz --output /dev/null "$url"
+      fi
+      exit "$status"
   artifacts:
     when: always
     expire_in: 90 days
     expose_as: perfspec review
-    paths: [review/, results/]
+    paths: [review/, results/, measures/]

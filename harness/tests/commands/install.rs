@@ -111,6 +111,16 @@ fn as_a_dependency_under_cargo_test_and_nextest() {
     assert_eq!(names(&mine("perfspec diff old new --format json").json()["regressions"]), ["skips"]);
     mine("PERFSPEC_RUNNER=strict.yaml cargo nextest run --no-fail-fast").exits(100).says("may not skip");
 
+    // A case that kills the tests fails when they are resumed, and the others keep their results.
+    project.write("mine/specs/kills.yaml", &crate::project::killing());
+    project.write("mine/wrapper", "echo $$ > pid; exec \"$@\"");
+    let resumed = "PERFSPEC_OUT=died PERFSPEC_RESUME=1 cargo test --test specs \
+        --config 'target.\"cfg(unix)\".runner = \"sh wrapper\"' -- --test-threads 1";
+    mine(resumed).exits(101).says("SIGKILL");
+    mine(resumed).exits(101).says("killed during this case").says("2 passed; 1 failed; 1 ignored");
+    mine("PERFSPEC_RESUME=1 cargo test").exits(101).says("PERFSPEC_OUT");
+    mine("rm specs/kills.yaml").exits(0);
+
     // Environment variables take the place of flags, and a run in which every case skips fails.
     project.write("mine/specs/hangs.yaml", &(touching(4) + "tags: [hazardous]\nsnapshot: none\n"));
     mine("cargo test hangs").exits(101).says("no case could run").says("1 case: needs hazardous");

@@ -24,6 +24,7 @@ mod nothing_lost;
 mod pipelines;
 mod programs;
 mod reports;
+mod resume;
 mod run;
 mod scaffold;
 mod secrets;

@@ -140,6 +140,11 @@ snapshot: none
     )
 }
 
+/// A spec that kills the process whose id is in the file `pid`, and waits to die with it.
+pub fn killing() -> String {
+    running("kill -KILL $(cat pid); sleep 60")
+}
+
 /// `name verdict` for each case of a JSON report.
 pub fn verdicts(ran: &Ran) -> Vec<String> {
     let line = |case: &Value| format!("{} {}", case["name"].as_str().unwrap(), case["verdict"].as_str().unwrap());

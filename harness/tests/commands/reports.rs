@@ -15,8 +15,32 @@ fn ktap_is_flat_and_names_stay_text() {
     let Some(project) = hostile() else { return };
     let ktap = project.sh("perfspec run --no-snapshots --format ktap").exits(1).stdout;
     let lines: Vec<&str> = ktap.lines().filter(|line| !line.starts_with('#')).collect();
-    assert_eq!(lines[..4], ["KTAP version 1", "1..3", r#"not ok 1 a <b>&" %23 SKIP\nok 9 \u{1b}[31m"#, "ok 2 b"]);
-    assert!(lines.len() == 5 && lines[4].starts_with("ok 3 c # SKIP needs pmu:no_such_pmu"), "{ktap}");
+    assert_eq!(lines[..4], ["KTAP version 1", "1..4", r#"not ok 1 a <b>&" %23 SKIP\nok 9 \u{1b}[31m"#, "ok 2 b"]);
+    assert!(lines[4].starts_with("ok 3 c # SKIP needs pmu:no_such_pmu"), "{ktap}");
+    assert!(lines.len() == 6 && lines[5].starts_with("ok 4 (kernel log)"), "{ktap}");
+}
+
+#[test]
+fn a_stored_run_gives_the_same_reports_and_the_same_status() {
+    let Some(project) = hostile() else { return };
+    for format in ["json", "junit", "ktap", "kcidb", "tmt"] {
+        let ran = project.sh(&format!("perfspec run --no-snapshots --out \"$PWD/out\" --format {format}")).exits(1);
+        assert!(ran.stderr.contains("FAIL a <b>"), "the log does not say what failed: {}", ran.stderr);
+        let stored = project.sh(&format!("perfspec report \"$PWD/out\" --format {format}")).exits(1).stdout;
+        let live = ran.stdout.lines().filter(|line| !line.starts_with("# starting "));
+        assert_eq!(Vec::from_iter(stored.lines()), Vec::from_iter(live), "{format}");
+    }
+    let printed = |cases: &str| project.sh(&format!("perfspec report out --cases {cases}")).exits(1).stdout;
+    let shown = ["all", "failed", "none"].map(printed).map(|text| [text.contains("PASS b"), text.contains("rerun:")]);
+    assert_eq!(shown, [[true, true], [false, true], [false, false]]);
+    project.sh("perfspec report specs").exits(2).says("holds no results");
+}
+
+#[test]
+fn ktap_keeps_its_plan_when_the_run_stops_early() {
+    let Some(project) = hostile() else { return };
+    let ktap = project.sh("perfspec run --no-snapshots --format ktap --fail-fast").exits(1);
+    ktap.says("\n1..4\n").says("ok 2 b # SKIP the run stopped before this case").says("ok 4 (kernel log)");
 }
 
 #[test]

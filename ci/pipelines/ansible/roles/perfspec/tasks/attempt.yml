@@ -30,7 +30,7 @@
     cmd: >-
       timeout --signal KILL {{ perfspec_suite_timeout | int }} flock --close .
       ci/pipelines/runner-job suite {{ [perfspec_run, inventory_hostname, perfspec_class] | map('quote') | join(' ') }}
-      {{ perfspec_options }} {{ '--format ktap >/dev/console 2>>log' if perfspec_console | bool else '>>log 2>&1' }}
+      {{ perfspec_options }} >>log 2>&1 {{ '--format ktap >/dev/console' if perfspec_console | bool else '' }}
   environment:
     KERNEL: "{{ perfspec_kernel }}"
     JOB_FOLDER: "{{ perfspec_remote }}"

@@ -137,7 +137,8 @@ fn a_fleet_folds_like_changes_and_names_missing_runners() {
     );
 
     project.edit("new/m1/run.json", "finished", "running");
-    project.sh("perfspec diff old new").exits(2).says("on all 2 runners").says("new/m1: the run is incomplete");
+    let ran = project.sh("perfspec diff old new").exits(2).says("(runner m1): the run is incomplete");
+    assert!(!ran.says("new/m1: the run is incomplete").stdout.contains("perfspec accept"), "accept would refuse");
 }
 
 #[test]

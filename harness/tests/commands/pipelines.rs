@@ -35,8 +35,8 @@ fn a_runner_leaves_only_todays_results() {
     let Some(project) = runner() else { return };
     project.write("results/yesterday/run.json", "");
     project.write("results/notes.txt", "mine");
-    let case = project.sh("perfspec list --builtin").exits(0).stdout.lines().next().unwrap().to_owned();
-    project.sh(&script("run-suite", &format!("spr-1 any.yaml --exact --filter '{case}'"))).exits(0).says(&case);
+    project.write("specs/ours/a.yaml", &running(":"));
+    project.sh(&script("run-suite", "spr-1 any.yaml --filter ours::")).exits(0).says("PASS ours::a");
     assert!(project.files("results").iter().all(|file| file.starts_with("spr-1/") || file == "notes.txt"));
     assert_eq!(project.read("results/notes.txt"), "mine");
     assert!(project.read("junit.xml").contains("<testcase"));

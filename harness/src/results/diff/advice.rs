@@ -90,7 +90,7 @@ impl Comparison {
         let known = smallest.new.as_ref().and_then(|new| new.known.as_ref());
         let mut all = Vec::new();
         if cause.effect.needs_decision() {
-            all.extend([code("id", Some(cause.id.clone())), code("smallest", Some(smallest.name.clone()))]);
+            all.extend([code("id", Some(cause.id.clone())), code("smallest", smallest.is_of_case().then(|| smallest.name.clone()))]);
         }
         if let Some(bug) = cause.bug() {
             all.push(said("promise", smallest.latest().and_then(|own| own.about.as_deref()).map(unwrapped)));
@@ -180,8 +180,10 @@ impl Comparison {
     }
 
     /// Returns an `accept` command. It repeats this comparison's filters, so that it settles only what was shown.
+    /// There is none if some results are unfinished or damaged, because `accept` refuses those.
     fn settling(&self, cause: &Cause, own: Vec<Flag>) -> Option<String> {
-        let [old, new] = self.folders.as_ref()?.each_ref().map(|folder| folder.to_string_lossy());
+        let folders = self.folders.as_ref().filter(|_| self.unusable.is_empty())?;
+        let [old, new] = folders.each_ref().map(|folder| folder.to_string_lossy());
         let filters = self.filter.filters.iter().map(|text| Flag::with("filter", text));
         let excludes = self.filter.excludes.iter().map(|text| Flag::with("exclude", text));
         let flags =

@@ -26,3 +26,9 @@ write_spec() {
 
 # shellcheck disable=SC2034
 counted='expect: [{ counter: faults, is: { value: "> 0" } }]'
+
+write_measure() {
+  write_spec cost "A measure is steady." "tags: [measure]
+workload: [map: { name: heap, size: 4 pages }, timed: { name: touching, steps: [touch: heap] }]
+measure: { time: { of: touching.cpu_time, tolerance: 100000% } }"
+}

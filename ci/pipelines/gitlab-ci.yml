@@ -1,5 +1,5 @@
 # perfspec on a fleet of bare-metal runners. List yours below. perfspec's docs/guides/fleet.md explains this file.
-stages: [build, canary-boot, canary-suite, canary-collect, canary-returned, boot, suite, collect, returned, review]
+stages: [build, canary-boot, canary-suite, canary-collect, canary-back, canary-returned, boot, suite, collect, back, returned, review]
 
 variables:
   KERNEL:
@@ -79,12 +79,15 @@ perfspec-expect: { extends: [.expect, .others] }
   extends: .on-runner
   script:
     - ci/pipelines/runner-job collect "$CI_PIPELINE_ID" "$NAME"
-  after_script:
-    - if [ -n "$KERNEL" ]; then ci/pipelines/boot-kernel --back "$KERNEL"; fi
   artifacts:
     paths: [results, measures]
     reports:
       junit: junit.xml
+
+.back:
+  extends: .boot
+  script:
+    - ci/pipelines/boot-kernel --back "$KERNEL"
 
 .returned:
   extends: .on-runner
@@ -99,10 +102,12 @@ perfspec-expect: { extends: [.expect, .others] }
 perfspec-canary-boot: { extends: [.boot, .canary], stage: canary-boot, allow_failure: false }
 perfspec-canary-suite: { extends: [.suite, .canary], stage: canary-suite }
 perfspec-canary-collect: { extends: [.collect, .canary], stage: canary-collect }
+perfspec-canary-back: { extends: [.back, .canary], stage: canary-back }
 perfspec-canary-returned: { extends: [.returned, .canary], stage: canary-returned }
 perfspec-boot: { extends: [.boot, .others], stage: boot }
 perfspec-suite: { extends: [.suite, .others], stage: suite }
 perfspec-collect: { extends: [.collect, .others], stage: collect }
+perfspec-back: { extends: [.back, .others], stage: back }
 perfspec-returned: { extends: [.returned, .others], stage: returned }
 
 perfspec-review:

@@ -4,17 +4,19 @@
   delegate_to: localhost
   become: false
   block:
+    # This runs in the project, so that the commands in the review find its specs, profiles and waivers.
     - name: Compare, and update the baselines
       ansible.builtin.shell:
-        chdir: "{{ perfspec_local }}"
+        chdir: "{{ perfspec_project }}"
         cmd: |
-          rm -f suite.tar.gz
-          mkdir -p review
-          {{ perfspec_project | quote }}/ci/pipelines/review-fleet {{ ansible_play_hosts_all | map('quote') | join(' ') }} >review/log.txt 2>&1
+          rm -f "$RUN_FOLDER/suite.tar.gz"
+          mkdir -p "$RUN_FOLDER/review"
+          ci/pipelines/review-fleet {{ ansible_play_hosts_all | map('quote') | join(' ') }} >"$RUN_FOLDER/review/log.txt" 2>&1
           status=$?
-          head -n 100 review/log.txt
+          head -n 100 "$RUN_FOLDER/review/log.txt"
           exit $status
       environment:
+        RUN_FOLDER: fleet/{{ perfspec_run }}
         PERFSPEC: "{{ perfspec_project }}/perfspec"
         KERNEL: "{{ perfspec_kernel }}"
         BASELINE: "{{ perfspec_baseline }}"

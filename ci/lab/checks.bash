@@ -1,4 +1,4 @@
-# What `reboots` and `labs` share.
+# What `labs`, `reboots` and `services` share.
 
 # Runs a command, and ends the script if it fails.
 expect() {

@@ -32,3 +32,9 @@ write_measure() {
 workload: [map: { name: heap, size: 4 pages }, timed: { name: touching, steps: [touch: heap] }]
 measure: { time: { of: touching.cpu_time, tolerance: 100000% } }"
 }
+
+# The profile excuses kernel warnings, because the log of this machine may hold an old one.
+write_profile() {
+  printf 'class: %s\nmay_skip: ["*"]\nknown_failures: [%s]\n' "$1" \
+    '{ cases: "(kernel log)", key: "kernel.warning*", link: "https://example.org/1" }' >"ci/runners/$1.yaml"
+}

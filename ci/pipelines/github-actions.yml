@@ -60,6 +60,7 @@ jobs:
       name: ${{ fromJSON(needs.build.outputs.canary)[0].name }}
       class: ${{ fromJSON(needs.build.outputs.canary)[0].class }}
       kernel: ${{ inputs.kernel }}
+      role: canary
 
   others:
     needs: [build, canary]

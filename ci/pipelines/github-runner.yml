@@ -1,5 +1,6 @@
 # What perfspec.yml does on one runner: it boots the candidate, runs the suite, collects the results and boots back.
-# This fails if the runner did not boot the candidate or did not come back. Failed cases are left to the review.
+# This fails if the runner did not boot the candidate or did not come back, or if the canary's suite did not end.
+# Failed cases are left to the review.
 name: perfspec on one runner
 
 on:
@@ -8,11 +9,13 @@ on:
       name: { type: string, required: true }
       class: { type: string, required: true }
       kernel: { type: string, required: true }
+      role: { type: string, default: other }
 
 env:
   NAME: ${{ inputs.name }}
   CLASS: ${{ inputs.class }}
   KERNEL: ${{ inputs.kernel }}
+  ROLE: ${{ inputs.role }}
   RUN: ${{ github.run_id }}-${{ github.run_attempt }}
 
 jobs:
@@ -74,15 +77,15 @@ jobs:
 
   restart-again:
     needs: collect
-    if: ${{ !cancelled() && inputs.kernel }}
+    if: ${{ !cancelled() && inputs.kernel && needs.collect.result == 'success' }}
     runs-on: ubuntu-latest
     steps:
       - run: sleep 180
 
   returned:
     needs: restart-again
-    if: ${{ !cancelled() && inputs.kernel }}
+    if: ${{ !cancelled() && needs.restart-again.result == 'success' }}
     runs-on: [self-hosted, linux, "${{ inputs.name }}"]
     steps:
       - uses: actions/checkout@v4
-      - run: ci/pipelines/runner-job returned "$RUN"
+      - run: ci/pipelines/runner-job returned "$RUN" "$NAME" "$ROLE"

@@ -1,29 +1,16 @@
 # perfspec on a fleet of bare-metal runners. List yours below. perfspec's docs/guides/fleet.md explains this file.
 stages: [build, canary-boot, canary-suite, canary-collect, canary-back, canary-returned, boot, suite, collect, back, returned, review]
 
-variables:
-  KERNEL:
-    description: The installed kernel to boot once, as `uname -r` prints it. Leave empty to keep the running kernel
-    value: ""
-  BASELINE:
-    description: The name of the baseline to compare with
-    value: production
-  SAVE_AS:
-    description: The baseline that a green run replaces. The default is candidate-KERNEL, or BASELINE with no kernel
-    value: ""
-  ACCEPT:
-    description: Save the results whatever they show (use this on the first run, or after reviewing the differences)
-    value: "no"
-    options: ["no", "yes"]
-
 # NAME is a tag that only this machine has (a shell executor); CLASS is a profile in ci/runners.
 .canary:
+  variables: { ROLE: canary }
   parallel:
     matrix:
       - NAME: spr-1
         CLASS: sapphire-rapids
 
 .others:
+  variables: { ROLE: other }
   parallel:
     matrix:
       - NAME: [spr-2, spr-3]
@@ -97,7 +84,7 @@ perfspec-expect: { extends: [.expect, .others] }
       when: delayed
       start_in: 3 minutes
   script:
-    - ci/pipelines/runner-job returned "$CI_PIPELINE_ID"
+    - ci/pipelines/runner-job returned "$CI_PIPELINE_ID" "$NAME" "$ROLE"
 
 perfspec-canary-boot: { extends: [.boot, .canary], stage: canary-boot, allow_failure: false }
 perfspec-canary-suite: { extends: [.suite, .canary], stage: canary-suite }
@@ -115,8 +102,6 @@ perfspec-review:
   image: rust:1
   # The review also runs when a runner failed or never answered, because it must report that.
   when: always
-  # Two reviews at once would lose one's baseline.
-  resource_group: perfspec-baselines
   script:
     # The baselines are one file in the project's package registry. Only the default branch changes it.
     - |
@@ -139,5 +124,4 @@ perfspec-review:
   artifacts:
     when: always
     expire_in: 90 days
-    expose_as: perfspec review
     paths: [review/, results/, measures/]

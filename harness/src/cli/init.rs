@@ -1,7 +1,7 @@
 //! `perfspec init`.
 
 use super::Status;
-use super::pipeline::Service;
+use super::pipeline::{Service, differs};
 use crate::util::files::{Kind, Output};
 use crate::util::terminal::tell;
 use anyhow::{Context, Result};
@@ -41,6 +41,7 @@ const NEW_PACKAGE: &str =
     "[package]\nname = \"perf-specs\"\nversion = \"0.0.0\"\nedition = \"2024\"\npublish = false\n";
 
 pub fn run(args: Args) -> Result<Status> {
+    args.ci.map_or(Ok(()), Service::check_scripts)?;
     let mut out = io::stdout();
     let before = match fs::read_to_string("Cargo.toml") {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -68,9 +69,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     for (path, content) in files {
         if Path::new(path).symlink_metadata().is_ok() {
-            // The files of a pipeline call each other, so one from an earlier release may not fit the new ones.
-            let differs =
-                pipeline.contains(&(path, content)) && fs::read(path).is_ok_and(|own| own != content.as_bytes());
+            let differs = pipeline.contains(&(path, content)) && differs(&(path, content));
             let remark = if differs { ", which differs from this release's; to get that, move yours away" } else { "" };
             writeln!(out, "kept {path}{remark}")?;
         } else {

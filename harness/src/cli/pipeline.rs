@@ -1,5 +1,7 @@
 //! The files that `init --ci` writes.
 
+use anyhow::{Result, ensure};
+use perfspec_records::text::listed;
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -49,18 +51,25 @@ const GITHUB: [File; 2] = [
 ];
 const GITLAB_TOP: &str = ".gitlab-ci.yml";
 const GITLAB_CHILD: &str = "ci/pipelines/gitlab-ci.yml";
+const GITLAB_TRIGGER: &str = include_str!("../../pipelines/gitlab-trigger.yml");
+const GITLAB: [File; 2] = [(GITLAB_CHILD, include_str!("../../pipelines/gitlab-ci.yml")), (GITLAB_TOP, GITLAB_TRIGGER)];
 
-/// Whether the user has a GitLab pipeline of their own, so that ours must be a separate file.
+/// Whether the user has this file with another text.
+pub fn differs((path, text): &File) -> bool {
+    std::fs::read(path).is_ok_and(|own| own != text.as_bytes())
+}
+
+/// Whether the user has a GitLab pipeline of their own, which must then trigger ours.
 fn has_gitlab_pipeline() -> bool {
     std::fs::read(GITLAB_TOP).is_ok_and(|text| !text.starts_with(b"# perfspec"))
 }
 
 impl Service {
     pub fn files(self) -> Vec<File> {
-        let gitlab = if has_gitlab_pipeline() { GITLAB_CHILD } else { GITLAB_TOP };
         let (own, scripts): (&[File], &[File]) = match self {
             Service::Github => (&GITHUB, &FLEET),
-            Service::Gitlab => (&[(gitlab, include_str!("../../pipelines/gitlab-ci.yml"))], &FLEET),
+            Service::Gitlab if has_gitlab_pipeline() => (&GITLAB[..1], &FLEET),
+            Service::Gitlab => (&GITLAB, &FLEET),
             Service::Ansible => (&ANSIBLE, &FLEET),
             Service::Tmt => (&files!("ci/": "tmt/perfspec.fmf", "tmt/run"), &LAB),
             Service::Kirk => (&files!("ci/": "kirk/install", "kirk/perfspec-case"), &LAB),
@@ -70,16 +79,29 @@ impl Service {
         [own, scripts, &BUILD].concat().into_iter().chain(root_of_tree).collect()
     }
 
+    /// Refuses to add scripts beside others that differ from this release's, because the scripts call each other.
+    pub fn check_scripts(self) -> Result<()> {
+        let files = self.files();
+        let scripts = || FLEET.iter().filter(|script| files.contains(script));
+        let other = Vec::from_iter(scripts().filter(|script| differs(script)).map(|(path, _)| *path));
+        ensure!(
+            other.is_empty() || scripts().all(|(path, _)| Path::new(path).exists()),
+            "the new pipeline would not work with your {}; move the folder ci/pipelines and the old pipeline's file away, \
+             run this again, and then copy your own changes over",
+            listed(&other)
+        );
+        Ok(())
+    }
+
     pub fn next_steps(self) -> String {
         let then = match self {
             Service::Github => "list your runners in the repository variable PERFSPEC_RUNNERS".to_owned(),
-            Service::Gitlab if has_gitlab_pipeline() => format!(
-                "list your runners in {GITLAB_CHILD}, and add this job to {GITLAB_TOP}:\n  perfspec: {{ trigger: {{ include: \
-                 {GITLAB_CHILD}, strategy: depend, forward: {{ pipeline_variables: true }} }} }}"
-            ),
-            Service::Gitlab => format!("list your runners in {GITLAB_TOP}"),
-            Service::Ansible => "list your runners in ci/ansible/inventory.yml, run ci/pipelines/build-static, and make the \
-                first baseline:\n  ansible-playbook -i ci/ansible/inventory.yml ci/ansible/perfspec.yml -e perfspec_accept=yes"
+            Service::Gitlab if has_gitlab_pipeline() => {
+                format!("list your runners in {GITLAB_CHILD}, and add these lines to {GITLAB_TOP}:\n\n{GITLAB_TRIGGER}")
+            }
+            Service::Gitlab => format!("list your runners in {GITLAB_CHILD}"),
+            Service::Ansible => "make sure that git ignores /perfspec, /fleet and /baselines. List your runners in \
+                ci/ansible/inventory.yml,\nrun ci/pipelines/build-static, and make the first baseline:\n  ansible-playbook -i ci/ansible/inventory.yml ci/ansible/perfspec.yml -e perfspec_accept=yes"
                 .to_owned(),
             Service::Tmt => "serve the output of ci/pipelines/build-static, and run the plan:\n  tmt run --all --environment \
                 PERFSPEC_URL=URL plan --name /ci/tmt/perfspec"

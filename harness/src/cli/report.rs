@@ -9,11 +9,14 @@ use perfspec_records::text::one_line;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is the one that the run had, or 2 if the run did not reach its end.
+#[command(
+    after_help = "The exit status is the one that the run had, or 2 if the results are incomplete or a pipeline noted
+trouble with a runner.
 
 Examples:
   perfspec report results --cases failed
-  perfspec report results --format junit > junit.xml")]
+  perfspec report results --format junit > junit.xml"
+)]
 pub struct Args {
     /// A result folder from `run --out`, or a folder that has one for each runner or shard
     #[arg(value_name = "DIR")]
@@ -43,7 +46,7 @@ pub fn run(args: Args) -> Result<Status> {
         results::find(&args.folder)?.iter().map(|stored| stored.read_for_report()).collect::<Result<Vec<_>>>()?;
     let cases: String = runs.iter().filter(|_| is_pretty).map(|run| args.cases_of(run)).collect();
     super::print_verdict(&(cases + &args.format.render(&runs)?))?;
-    let is_whole = runs.iter().all(|run| run.unfinished.is_none());
+    let is_whole = runs.iter().flat_map(|run| &run.cases).all(|case| case.name != results::WHOLE_RUN);
     Ok(if is_whole { super::run::status(&runs, false) } else { Status::Trouble })
 }
 

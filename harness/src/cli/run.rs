@@ -62,6 +62,9 @@ pub struct Args {
     /// [env: PERFSPEC_RESUME=1]
     #[arg(long)]
     resume: bool,
+    /// Only check the options, the profile and the specs; run nothing and write nothing
+    #[arg(long)]
+    dry_run: bool,
     /// Run nothing unless `uname -r` matches this pattern, in which `*` matches any text
     #[arg(long, value_name = "RELEASE", env = environment::EXPECT_KERNEL)]
     expect_kernel: Option<String>,
@@ -94,6 +97,11 @@ fn run_everywhere(args: &Args, sites: &[Site]) -> Result<Status> {
     crate::util::interrupt::watch()?;
     let (job, resumes) = (args.job()?, args.resume || environment::switch(environment::RESUME)?);
     ensure!(!resumes || args.out.is_some(), "resuming needs --out, which names the result folder of the run that died");
+    if args.dry_run {
+        check_usage(&job, sites)?;
+        super::print_verdict("The options, the profile and the specs are valid. No case was run.\n")?;
+        return Ok(Status::Success);
+    }
     let console = Console::new(args.report.format).showing_transcripts(args.show);
     if args.out.as_ref().is_some_and(|out| sites.iter().any(|site| results::is_folder(&out.join(&site.label)))) {
         check_usage(&job, sites)?;
@@ -176,8 +184,8 @@ fn run_at(
     // With one case at a time, KTAP is in order, and the last name on a console is the case that crashed.
     let mut job = Job { jobs: job.jobs.or((args.report.format == Format::Ktap).then_some(1)), ..job.clone() };
     collector.resume(&mut job)?;
-    site.run(&job, &mut collector)?;
-    let run = Run { label: site.label.clone(), ..collector.finish()? };
+    let run = site.run(&job, &mut collector).and_then(|()| collector.finish());
+    let run = Run { label: site.label.clone(), ..run.inspect_err(|error| collector.give_up(error))? };
     drop(collector);
     console.end_of_run(&run)?;
     formats::warn_if_log_unchecked(&run);

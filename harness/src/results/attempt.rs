@@ -1,7 +1,9 @@
 //! The attempts at one run: its start, and each `--resume`. A result folder keeps them, so that blame survives any number
 //! of crashes.
 
+use super::CaseResult;
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -10,6 +12,11 @@ pub struct Attempt {
     pub started: u64,
     /// The kernel's random id for the boot in which it ran.
     pub boot_id: Option<String>,
+    /// An earlier release did not store this.
+    pub rules: Option<RunRules>,
+    /// The error with which perfspec gave up, such as that the disk is full.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     /// Whether a signal such as Ctrl-C asked perfspec to stop.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
@@ -18,13 +25,25 @@ pub struct Attempt {
     pub death: Option<Death>,
 }
 
+/// The options that decide what a verdict means, so that all attempts must share them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunRules {
+    pub repeat: u32,
+    pub no_snapshots: bool,
+    pub update: bool,
+    pub from: Option<PathBuf>,
+}
+
 /// How an attempt ended before its last case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Death {
     pub kind: DeathKind,
     /// The cases that were running.
     pub cases: Vec<String>,
-    /// What happened, as in `the machine restarted`.
+    /// The failures that those cases had already had, under `--repeat`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<CaseResult>,
+    /// What happened, as in `the machine went down`.
     pub what: String,
     /// What the kernel logged, as lines of a report.
     pub details: String,
@@ -39,13 +58,14 @@ pub enum DeathKind {
     Kill,
     /// Someone stopped the run, which says nothing about the cases.
     Interrupt,
+    /// perfspec gave up with an error of its own.
+    Error,
 }
 
 impl Attempt {
-    pub fn now() -> Attempt {
-        let boot_id = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok().map(|id| id.trim().to_owned());
+    pub fn now(rules: &RunRules) -> Attempt {
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        Attempt { started, boot_id, ..Attempt::default() }
+        Attempt { started, boot_id: boot_id(), rules: Some(rules.clone()), ..Attempt::default() }
     }
 
     pub fn start_time(&self) -> SystemTime {
@@ -55,9 +75,13 @@ impl Attempt {
     /// Whether the machine has restarted since the attempt began. Without a boot id, the clocks decide.
     pub fn is_of_earlier_boot(&self) -> bool {
         let uptime = || nix::time::ClockId::CLOCK_BOOTTIME.now().map(Duration::from).unwrap_or(Duration::MAX);
-        match self.boot_id.as_ref().zip(Attempt::now().boot_id) {
+        match self.boot_id.as_ref().zip(boot_id()) {
             Some((then, now)) => *then != now,
             None => self.start_time().elapsed().is_ok_and(|age| age > uptime()),
         }
     }
+}
+
+fn boot_id() -> Option<String> {
+    std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok().map(|id| id.trim().to_owned())
 }

@@ -11,6 +11,7 @@ pub mod formats;
 #[cfg(feature = "cli")]
 pub mod history;
 pub mod invocation;
+mod leftovers;
 mod migrate;
 #[cfg(feature = "cli")]
 mod page;
@@ -24,7 +25,7 @@ pub mod worse;
 mod write;
 
 pub use crate::suite::KERNEL_LOG;
-pub use attempt::{Attempt, Death, DeathKind};
+pub use attempt::{Attempt, Death, DeathKind, RunRules};
 pub use read::{Stored, Unfinished, find, is_folder};
 pub use write::{Earlier, Folder, capture_name};
 
@@ -322,7 +323,7 @@ impl Run {
 
     /// Counts the verdicts, as in `40 pass, 2 skip`.
     pub fn tally(&self) -> String {
-        tally(self.cases.iter().map(|case| case.verdict))
+        tally(self.cases.iter().filter(|case| case.name != WHOLE_RUN).map(|case| case.verdict))
     }
 }
 
@@ -333,7 +334,7 @@ pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
 }
 
 /// The contents of `run.json`.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct RunFile {
     format: u32,
     /// This id is shared by the processes of one nextest run, which fill one folder together.
@@ -361,7 +362,12 @@ pub(crate) enum State {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
 enum CaseFile {
-    Running { name: String },
+    Running {
+        name: String,
+        /// Under `--repeat`, the worst of the runs so far, if it failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        failed: Option<Box<CaseResult>>,
+    },
     Finished(Box<CaseResult>),
 }
 

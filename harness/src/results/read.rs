@@ -37,6 +37,8 @@ enum Source {
 pub struct Unfinished {
     /// The cases that had started and have no result.
     pub running: Vec<String>,
+    /// The failures that those cases had already had, under `--repeat`.
+    pub failed: Vec<CaseResult>,
     done: usize,
     planned: usize,
 }
@@ -128,8 +130,9 @@ impl Stored {
                     .with_context(|| format!("cannot join the shards in `{}`", self.label))?;
                 let missing_shards = missing.clone();
                 let run = Run { label: self.label.clone(), header, cases, missing_shards, unfinished: None };
-                let running = (!stops.is_empty()).then(|| stops.into_iter().flat_map(|own| own.running).collect());
-                Ok(stopped_during(run, running))
+                let running = stops.iter().flat_map(|own| own.running.clone()).collect();
+                let failed = stops.iter().flat_map(|own| own.failed.clone()).collect();
+                Ok(stopped_during(run, (!stops.is_empty()).then_some((running, failed))))
             }
         }
     }
@@ -137,7 +140,9 @@ impl Stored {
 
 /// Whether a run has at least begun to write its results there, or a pipeline has noted why none did.
 pub fn is_folder(path: &Path) -> bool {
-    path.join(RUN_FILE).exists() || path.join(CASES).is_dir() || path.join(TROUBLE_FILE).exists()
+    let has_file = |path: &Path| path.join(RUN_FILE).exists() || path.join(TROUBLE_FILE).exists();
+    // A fleet may have a runner whose name is `cases`.
+    has_file(path) || (path.join(CASES).is_dir() && !has_file(&path.join(CASES)))
 }
 
 fn has_only_trouble(folder: &Path) -> bool {
@@ -159,10 +164,11 @@ fn trouble_in(folder: &Path) -> Vec<String> {
     }
 }
 
-/// Marks the run as unfinished, if there is a list of the cases that were running.
-fn stopped_during(run: Run, running: Option<Vec<String>>) -> Run {
+/// Marks the run as unfinished, if there are lists of the cases that were running and of their failures so far.
+fn stopped_during(run: Run, running: Option<(Vec<String>, Vec<CaseResult>)>) -> Run {
     let planned = run.header.plan.len();
-    Run { unfinished: running.map(|running| Unfinished { running, done: planned - run.unrun().len(), planned }), ..run }
+    let done = planned - run.unrun().len();
+    Run { unfinished: running.map(|(running, failed)| Unfinished { running, failed, done, planned }), ..run }
 }
 
 /// Returns the result folders at or below `top`. Shards of one run that lie side by side come back as one.
@@ -265,7 +271,7 @@ pub(super) fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<Ca
         "the results are an earlier run's, because the last run in this folder ran no case; to use them anyway, \
          change the `state` in {RUN_FILE} to `finished`"
     );
-    let (mut finished, mut running, mut bytes) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let (mut finished, mut running, mut failed, mut bytes) = (BTreeMap::new(), Vec::new(), Vec::new(), Vec::new());
     for entry in fs::read_dir(folder.join(CASES)).into_iter().flatten() {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "json") && !is_hidden(&path) {
@@ -285,7 +291,10 @@ pub(super) fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<Ca
                 Ok(file)
             };
             match parse().with_context(|| format!("{} is damaged or half-written", path.display()))? {
-                CaseFile::Running { name } => running.push(name),
+                CaseFile::Running { name, failed: so_far } => {
+                    running.push(name);
+                    failed.extend(so_far.map(|result| *result));
+                }
                 CaseFile::Finished(result) => {
                     if let Some((other, twin)) = finished.insert(result.name.clone(), (path.clone(), result)) {
                         let (one, other) = (path.display(), other.display());
@@ -309,7 +318,10 @@ pub(super) fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<Ca
         }
     }
     cases.extend(finished.into_values().map(|(_, result)| *result));
-    Ok(stopped_during(Run { label: label.to_owned(), header, cases, ..Run::default() }, has_died.then_some(running)))
+    Ok(stopped_during(
+        Run { label: label.to_owned(), header, cases, ..Run::default() },
+        has_died.then_some((running, failed)),
+    ))
 }
 
 #[cfg(test)]

@@ -7,7 +7,16 @@ use perfspec_core::judge::Outcome;
 
 impl Stored {
     pub fn read_for_report(&self) -> Result<Run> {
-        let mut run = if self.is_only_trouble() { Run::default() } else { self.read()? };
+        let mut problems = self.trouble();
+        let mut run = match self.read() {
+            _ if self.is_only_trouble() => Run::default(),
+            // One runner's damaged folder does not hold back the report on the rest of a fleet.
+            Err(error) if !self.label.is_empty() => {
+                problems.push(format!("{error:#}"));
+                Run::default()
+            }
+            read => read?,
+        };
         run.label.clone_from(&self.label);
         for case in &mut run.cases {
             if case.is_bad() {
@@ -20,7 +29,6 @@ impl Stored {
         let error = |name: &str, reason: &str| CaseResult::new(name, Outcome::error(reason));
         let running = run.unfinished.iter().flat_map(|unfinished| &unfinished.running);
         run.cases.extend(running.map(|name| error(name, "the run stopped during this case")));
-        let mut problems = self.trouble();
         problems.extend(run.unfinished.iter().map(ToString::to_string));
         problems.extend(run.missing_shards.iter().map(|shard| format!("the results lack shard {shard}")));
         run.cases.extend((!problems.is_empty()).then(|| error(WHOLE_RUN, &problems.join("; "))));

@@ -1,17 +1,17 @@
 //! Writes a result folder while the run goes on, so that a crash of the machine leaves a record of which case was
 //! running.
 
+use super::leftovers::{self, CASE_FILE};
 use super::read::{read, run_file};
 use super::{
-    Attempt, CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, Run, RunFile, RunHeader, State, file_stem,
-    migrate,
+    Attempt, CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, Run, RunFile, RunHeader, RunRules, State,
+    TROUBLE_FILE, file_stem,
 };
 use crate::suite::Shard;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output};
 use crate::util::interrupt;
 use anyhow::{Context, Result, bail, ensure};
-use perfspec_core::judge::Verdict;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::HashMap;
 use std::fs::{self, File, Metadata, TryLockError};
 use std::path::{Path, PathBuf};
@@ -27,6 +27,8 @@ pub struct Folder {
     has_earlier: bool,
     /// Whether the earlier run is to be resumed, and not replaced.
     resumes: bool,
+    /// Whether `run.json` has an attempt for this run.
+    has_begun: bool,
     /// The removed files of the earlier run. A new file at the same path gets the same mode.
     removed: HashMap<PathBuf, Metadata>,
     /// The `cases` folder, locked for as long as the run lasts.
@@ -83,6 +85,7 @@ impl Folder {
             syncs_cases: true,
             has_earlier: false,
             resumes: false,
+            has_begun: false,
             removed: HashMap::new(),
             _claim: File::open(path.join(CASES))?,
         };
@@ -92,13 +95,18 @@ impl Folder {
                 Err(TryLockError::WouldBlock) => bail!("another run is writing there"),
                 other => other?,
             }
-            leftovers(path)?.iter().try_for_each(|leftover| leftover.check(inputs))?;
+            ensure!(
+                may_resume || !path.join(TROUBLE_FILE).exists(),
+                "a pipeline left {TROUBLE_FILE} there, which would count against this run; move it away"
+            );
+            let can_resume = |run: &&RunFile| run.state != State::Superseded && !run.header.plan.is_empty();
+            if let Some(earlier) = earlier.as_ref().filter(|_| may_resume).filter(can_resume) {
+                folder.resumes = true;
+                set_aside_damaged(path, earlier, inputs)?;
+            }
+            leftovers::all(path)?.iter().try_for_each(|leftover| leftover.check(inputs))?;
             match earlier {
-                Some(earlier)
-                    if may_resume && earlier.state != State::Superseded && !earlier.header.plan.is_empty() =>
-                {
-                    folder.resumes = true;
-                }
+                _ if folder.resumes => {}
                 // A shared run must clear the folder now, because its other processes may write to it at any time.
                 Some(earlier) if folder.shared_id.is_none() => {
                     let state = if earlier.state == State::Running { State::Running } else { State::Superseded };
@@ -114,7 +122,7 @@ impl Folder {
 
     /// Removes the earlier run's files. `try_claim` has checked that none of them is an input.
     fn clear(&mut self) -> Result<()> {
-        let leftovers = leftovers(&self.path)?;
+        let leftovers = leftovers::all(&self.path)?;
         let (shared_id, header) = (self.shared_id.clone(), RunHeader::default());
         save(&self.path, &RunFile { format: FORMAT, shared_id, state: State::Running, attempts: Vec::new(), header })?;
         Leftover::remove_all(&leftovers, &Inputs::none())?;
@@ -131,12 +139,12 @@ impl Folder {
         &self.path
     }
 
-    pub fn plan(&mut self, header: &RunHeader) -> Result<()> {
+    pub fn plan(&mut self, header: &RunHeader, rules: &RunRules) -> Result<()> {
         if std::mem::take(&mut self.has_earlier) {
             let _lock = lock_folder(&self.path)?;
             self.clear().with_context(|| cannot_keep(&self.path))?;
         }
-        self.note_interrupts();
+        self.begin();
         change(&self.path, |file| {
             let mut plan = std::mem::take(&mut file.header.plan);
             plan.retain(|name| !header.plan.contains(name));
@@ -145,7 +153,7 @@ impl Folder {
             file.state = State::Running;
             // The processes of a nextest run are one attempt.
             if file.attempts.is_empty() {
-                file.attempts.push(Attempt::now());
+                file.attempts.push(Attempt::now(rules));
             }
         })
     }
@@ -167,31 +175,41 @@ impl Folder {
 
     /// Begins a new attempt. The folder can be resumed again after a crash at any of these steps, because the cases that
     /// were running lose their files only once the last attempt's death names them.
-    pub fn resume(&mut self, header: &RunHeader, attempts: &[Attempt]) -> Result<()> {
+    pub fn resume(&mut self, header: &RunHeader, attempts: &[Attempt], rules: &RunRules) -> Result<()> {
         change(&self.path, |file| file.attempts = attempts.to_vec())?;
-        let unsettled = leftovers_where(&self.path, EarlierCase::is_running)?;
-        Leftover::remove_all(&unsettled, &Inputs::none())?;
+        self.forget_running_cases()?;
         // Some file systems cannot sync a folder.
         let _ = self._claim.sync_all();
-        self.note_interrupts();
+        self.begin();
         change(&self.path, |file| {
             (file.state, file.shared_id, file.header) = (State::Running, None, header.clone());
-            file.attempts.push(Attempt::now());
+            file.attempts.push(Attempt::now(rules));
         })
     }
 
     /// Makes a signal such as Ctrl-C leave a mark, so that a later attempt does not blame the running case.
-    fn note_interrupts(&self) {
+    fn begin(&mut self) {
         let path = self.path.clone();
-        let mark = |file: &mut RunFile| {
-            let open = file.attempts.last_mut().filter(|last| last.death.is_none());
-            open.into_iter().for_each(|last| last.interrupted = true);
-        };
-        interrupt::before_ending(move || _ = change(&path, mark));
+        self.has_begun = true;
+        interrupt::before_ending(move || _ = mark_attempt(&path, |attempt| attempt.interrupted = true));
     }
 
-    pub fn start(&self, name: &str) -> Result<()> {
-        self.save_case(name, &CaseFile::Running { name: name.to_owned() })
+    /// Notes that the run ends with an error of perfspec's own, for which a later attempt must not blame a case.
+    pub fn give_up(&self, error: &anyhow::Error) {
+        let mark = || mark_attempt(&self.path, |attempt| attempt.error = Some(error.root_cause().to_string()));
+        // A full disk takes no note, but files can still be removed from it.
+        if self.has_begun && mark().is_err() {
+            let _ = self.forget_running_cases().and_then(|()| mark());
+        }
+    }
+
+    fn forget_running_cases(&self) -> Result<()> {
+        Leftover::remove_all(&leftovers::of_running_cases(&self.path)?, &Inputs::none())
+    }
+
+    /// Notes that a case is running. Under `--repeat`, a failure so far is stored with it, so that a crash cannot hide that.
+    pub fn start(&self, name: &str, failed: Option<&CaseResult>) -> Result<()> {
+        self.save_case(name, &CaseFile::Running { name: name.to_owned(), failed: failed.cloned().map(Box::new) })
     }
 
     pub fn record(&self, result: &CaseResult) -> Result<()> {
@@ -222,7 +240,7 @@ impl Folder {
     }
 
     fn save_case(&self, name: &str, file: &CaseFile) -> Result<()> {
-        let path = self.path.join(CASES).join(format!("{}.json", file_stem(name)));
+        let path = case_path(&self.path, name);
         let output = Output::new(&path, CASE_FILE).in_place_of(self.removed.get(&path).cloned());
         save_json(if self.syncs_cases { output } else { output.unsynced() }, file)
     }
@@ -240,65 +258,28 @@ fn change(folder: &Path, edit: impl FnOnce(&mut RunFile)) -> Result<()> {
     save(folder, &file)
 }
 
+fn mark_attempt(folder: &Path, mark: impl Fn(&mut Attempt)) -> Result<()> {
+    change(folder, |file| file.attempts.last_mut().into_iter().filter(|last| last.death.is_none()).for_each(mark))
+}
+
+fn case_path(folder: &Path, case: &str) -> PathBuf {
+    folder.join(CASES).join(format!("{}.json", file_stem(case)))
+}
+
+/// Makes the cases with a damaged file run again. The caller has locked the folder.
+fn set_aside_damaged(folder: &Path, run: &RunFile, inputs: &Inputs) -> Result<()> {
+    for path in run.header.plan.iter().map(|case| case_path(folder, case)).filter(|path| leftovers::is_damaged(path)) {
+        if run.state == State::Finished {
+            save(folder, &RunFile { state: State::StoppedEarly, ..run.clone() })?;
+        }
+        leftovers::set_aside(&path, inputs)?;
+    }
+    Ok(())
+}
+
 fn save(folder: &Path, file: &RunFile) -> Result<()> {
     let kind = Kind::Format(|_, bytes| serde_json::from_slice::<RunFile>(bytes).is_ok());
     save_json(Output::new(folder.join(RUN_FILE), kind), file)
-}
-
-const CASE_FILE: Kind = Kind::Format(|path, bytes| bytes.is_empty() || EarlierCase::read(path, bytes).is_some());
-
-/// The fields of a file in `cases` that show whether perfspec wrote it, and whether it has a capture.
-#[derive(Deserialize)]
-struct EarlierCase {
-    name: String,
-    state: String,
-    verdict: Option<Verdict>,
-    capture: Option<PathBuf>,
-}
-
-impl EarlierCase {
-    /// Returns `None` for a copy under another name, which belongs to the user.
-    fn read(path: &Path, bytes: &[u8]) -> Option<EarlierCase> {
-        let case: EarlierCase = serde_json::from_slice(bytes).ok()?;
-        (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
-    }
-
-    fn is_running(&self) -> bool {
-        self.state == "running"
-    }
-
-    fn may_have_capture(&self) -> bool {
-        self.capture.is_some() || self.is_running() || self.verdict.is_some_and(migrate::may_have_unnamed_capture)
-    }
-}
-
-fn leftovers(folder: &Path) -> Result<Vec<Leftover>> {
-    leftovers_where(folder, |_| true)
-}
-
-/// Lists the files of some of the earlier run's cases, and any that are half-written. The captures come first, because
-/// only a case's file shows that its capture is perfspec's.
-fn leftovers_where(folder: &Path, is_wanted: fn(&EarlierCase) -> bool) -> Result<Vec<Leftover>> {
-    let (mut captures, mut cases) = (Vec::new(), Vec::new());
-    for path in files::paths_in(&folder.join(CASES))? {
-        let is_read = path.extension().is_some_and(|extension| extension == "json") && !files::is_hidden(&path);
-        let Some(own) = Leftover::at(&path, if is_read { CASE_FILE } else { Kind::New }) else {
-            ensure!(!is_read, "perfspec did not write {}, and would read it as a result; move it away", path.display());
-            continue;
-        };
-        let case = EarlierCase::read(&path, &fs::read(&path)?);
-        if case.as_ref().is_some_and(|case| !is_wanted(case)) {
-            continue;
-        } else if let Some(case) = case.filter(EarlierCase::may_have_capture) {
-            captures.extend(Leftover::at(&folder.join(CAPTURES).join(capture_name(&case.name)), Kind::Capture));
-        }
-        cases.push(own);
-    }
-    // A run that was killed may have left a half-written temporary file.
-    for place in [folder.join(CAPTURES), folder.to_owned()] {
-        captures.extend(files::paths_in(&place)?.iter().filter_map(|path| Leftover::at(path, Kind::New)));
-    }
-    Ok(captures.into_iter().chain(cases).collect())
 }
 
 /// Locks the folder, so that no other process changes `run.json` until the returned file is dropped.

@@ -5,9 +5,9 @@ use super::kernel_findings::KernelFindings;
 use super::resume::Resumption;
 use super::series::Series;
 use super::settle::{Rules, Snapshots};
-use super::{Consumer, Fetch, Finished, Flow, Job, RunEvent, RunPlan};
+use super::{Consumer, Fetch, Finished, Flow, Job, Mode, RunEvent, RunPlan};
 use crate::results::invocation::Invocation;
-use crate::results::{CaseResult, Folder, KERNEL_LOG, Run, RunHeader, top_folder};
+use crate::results::{CaseResult, Folder, KERNEL_LOG, Run, RunHeader, RunRules, top_folder};
 use crate::suite::CaseFeatures;
 use crate::suite::snapshot::{SnapshotFile, SnapshotFolders};
 use crate::util::terminal;
@@ -109,6 +109,11 @@ impl Collector {
         Ok(())
     }
 
+    /// Notes in the result folder that the run ends with this error.
+    pub fn give_up(&self, error: &anyhow::Error) {
+        self.options.out.iter().for_each(|out| out.give_up(error));
+    }
+
     pub fn result(&self, name: &str) -> Option<&CaseResult> {
         if name == KERNEL_LOG { self.kernel_log.as_ref() } else { self.cases.get(name)?.result.as_ref() }
     }
@@ -156,9 +161,19 @@ impl Collector {
         match self.resumption.clone() {
             Some(resumption) => self.take_over(&resumption),
             None => {
-                self.options.out.as_mut().map_or(Ok(()), |out| out.plan(&self.header))?;
+                let rules = self.run_rules();
+                self.options.out.as_mut().map_or(Ok(()), |out| out.plan(&self.header, &rules))?;
                 self.announce_plan()
             }
+        }
+    }
+
+    fn run_rules(&self) -> RunRules {
+        RunRules {
+            repeat: self.job.repeat,
+            no_snapshots: matches!(self.options.snapshots, Snapshots::Ignore),
+            update: matches!(self.options.snapshots, Snapshots::Update),
+            from: if let Mode::Judge(capture) = &self.job.mode { Some(capture.clone()) } else { None },
         }
     }
 
@@ -171,12 +186,15 @@ impl Collector {
 
     /// Takes the results of the earlier attempts, and fails the case that ended the last one.
     fn take_over(&mut self, resumption: &Resumption) -> Result<()> {
+        let rules = self.run_rules();
         let out = self.options.out.as_mut().context("only a run with a result folder can be resumed")?;
-        resumption.check(&self.header).with_context(|| format!("cannot resume the run in {}", out.path().display()))?;
+        resumption
+            .check(&self.header, &rules)
+            .with_context(|| format!("cannot resume the run in {}", out.path().display()))?;
         let now = std::mem::take(&mut self.header);
         let kernel_log_unchecked = resumption.header.kernel_log_unchecked.clone().or(now.kernel_log_unchecked);
         self.header = RunHeader { plan: now.plan, kernel_log_unchecked, ..resumption.header.clone() };
-        out.resume(&self.header, &resumption.attempts)?;
+        out.resume(&self.header, &resumption.attempts, &rules)?;
         terminal::tell(format_args!("note: {}", resumption.announcement(self.cases.len())));
         for result in &resumption.results {
             self.stopped |= result.is_bad() && self.options.fail_fast;
@@ -196,7 +214,7 @@ impl Collector {
         if self.stopped {
             return Ok(());
         }
-        self.options.out.as_ref().filter(|_| first_run).map_or(Ok(()), |out| out.start(name))?;
+        self.options.out.as_ref().filter(|_| first_run).map_or(Ok(()), |out| out.start(name, None))?;
         Ok(self.options.live.as_ref().map_or(Ok(()), |live| live.started(name))?)
     }
 
@@ -213,7 +231,8 @@ impl Collector {
         series.check_stability(&mut outcome);
         let is_reported = series.add(rules.settle(&name, spec, &mut slot.snapshot, outcome), took);
         let complete = series.runs() >= self.job.repeat || fatal || (series.is_bad() && self.options.fail_fast);
-        if series.is_bad() && is_reported {
+        if let Some(failed) = series.bad_run().filter(|_| is_reported) {
+            self.options.out.as_ref().filter(|_| !complete).map_or(Ok(()), |out| out.start(&name, Some(failed)))?;
             let is_again = matches!(slot.capture, Some(Ok(_)));
             let earlier = self.options.out.as_ref().and_then(|out| out.earlier_capture(&name));
             slot.capture = capture.map(|fetch| self.captures.keep(&self.job, &name, is_again, earlier, fetch));
@@ -231,6 +250,7 @@ impl Collector {
         let spec = self.job.specs.get(slot.spec).context("a case has no spec")?;
         let (snapshots, profile) = (self.options.snapshots, self.job.profile.as_ref());
         let rules = Rules { snapshots, folders: &self.snapshot_folders, profile, header: &self.header };
+        self.resumption.iter().for_each(|resumption| resumption.complete(&mut result));
         if let Some(file) = slot.snapshot.take() {
             rules.update_snapshot(&file, &mut result);
         }
@@ -239,7 +259,6 @@ impl Collector {
             Some(Err(error)) => result.notes.push(format!("the capture was not kept: {error:#}")),
             None => {}
         }
-        result.notes.extend(self.resumption.iter().flat_map(|resumption| resumption.notes_on(name)));
         self.stopped |= result.is_bad() && self.options.fail_fast;
         // A case that did not fail needs its promise, rows, features and command only in a result folder, for `diff`.
         if result.is_bad() || self.options.out.is_some() {

@@ -2,8 +2,8 @@
 
 use super::Job;
 use crate::host::machine::kernel_log::{LastWords, panic_in};
-use crate::results::{Attempt, CaseResult, Death, DeathKind, Earlier, KERNEL_LOG, RunHeader};
-use anyhow::{Result, bail};
+use crate::results::{Attempt, CaseResult, Death, DeathKind, Earlier, KERNEL_LOG, RunHeader, RunRules, Unfinished};
+use anyhow::{Result, bail, ensure};
 use perfspec_core::judge::{Failure, FailureKey, Outcome};
 use perfspec_records::text::{counted, indented, listed, matches_pattern};
 use std::collections::BTreeSet;
@@ -40,7 +40,7 @@ impl Resumption {
         let last = attempts.last_mut().filter(|last| last.death.is_none());
         if let Some((last, unfinished)) = last.zip(run.unfinished) {
             last.interrupted |= is_in_guest;
-            last.death = Some(examine(last, unfinished.running, &run.header.machine.kernel));
+            last.death = Some(examine(last, unfinished, &run.header.machine.kernel));
         }
         Resumption { header: run.header, results: run.cases, attempts, was_finished, has_partial_plan: is_shared }
     }
@@ -56,7 +56,18 @@ impl Resumption {
     }
 
     /// Refuses a run whose facts are not those of the folder, because the folder would then misdescribe its results.
-    pub fn check(&self, now: &RunHeader) -> Result<()> {
+    pub fn check(&self, now: &RunHeader, rules: &RunRules) -> Result<()> {
+        if let Some(was) = self.attempts.iter().find_map(|attempt| attempt.rules.as_ref()) {
+            let options = [
+                ("--repeat", was.repeat == rules.repeat),
+                ("--no-snapshots", was.no_snapshots == rules.no_snapshots),
+                ("--update", was.update == rules.update),
+                ("--from", was.from == rules.from),
+            ];
+            for (option, is_same) in options {
+                ensure!(is_same, "it differs from this one in {option}; give the same options as before");
+            }
+        }
         for ((name, was), (_, is)) in facts(&self.header).into_iter().zip(facts(now)) {
             if let Some((was, is)) = was.zip(is).filter(|(was, is)| was != is) {
                 bail!("it is from another {name}: that was `{was}`, and this is `{is}`");
@@ -87,7 +98,9 @@ impl Resumption {
             let death = self.guilt(case)?;
             let failure = match death.kind {
                 DeathKind::Restart => Failure::new(FailureKey::KernelLost, format!("{} during this case", death.what)),
-                DeathKind::Kill => Failure::new(FailureKey::RunKilled, format!("{} during this case", death.what)),
+                DeathKind::Kill | DeathKind::Error => {
+                    Failure::new(FailureKey::RunKilled, format!("{} during this case", death.what))
+                }
                 DeathKind::Interrupt => Failure::new(
                     FailureKey::RunKilled,
                     "the run was interrupted twice during this case, so it may hang",
@@ -98,11 +111,29 @@ impl Resumption {
         self.open_cases().filter_map(convict).collect()
     }
 
-    /// Returns the notes for a case that was running when a run died, and that was then tried alone.
-    pub fn notes_on(&self, case: &str) -> Vec<String> {
-        let with_others = |death: &&Death| death.cases.len() > 1 && death.kind != DeathKind::Interrupt;
-        let deaths = self.deaths().filter(|death| death.includes(case)).filter(with_others);
-        deaths.map(|death| format!("this case was tried alone, because {}", death.story())).collect()
+    /// Adds to a case's result what the earlier attempts showed. Under `--repeat`, one of their runs may have failed.
+    pub fn complete(&self, result: &mut CaseResult) {
+        let name = result.name.clone();
+        for death in self.deaths().filter(|death| death.cases.contains(&name)) {
+            match death.failed.iter().find(|failed| failed.name == name) {
+                Some(failed) if result.is_bad() => {
+                    result
+                        .notes
+                        .extend(failed.reason.iter().map(|why| format!("in a run before {}, {why}", death.what)));
+                }
+                Some(failed) => {
+                    let (measures, seconds) = (std::mem::take(&mut result.measures), result.seconds);
+                    *result = CaseResult { measures, seconds, ..failed.clone() };
+                    result
+                        .notes
+                        .push(format!("this failure is from a run before {}; the later runs did not fail", death.what));
+                }
+                None => {}
+            }
+            if death.cases.len() > 1 && matches!(death.kind, DeathKind::Restart | DeathKind::Kill) {
+                result.notes.push(format!("this case was tried alone, because {}", death.story()));
+            }
+        }
     }
 
     /// Returns a failure and its details for each restart that no case is guilty of. Such a crash must still fail the run.
@@ -131,16 +162,12 @@ impl Resumption {
     /// Returns the death at which only this case was running. One interrupt is forgiven, since people stop runs for
     /// reasons of their own. A second is not, or a job's time limit would meet the same hang for ever.
     fn guilt(&self, case: &str) -> Option<&Death> {
-        let alone = self.deaths().filter(|death| death.cases == [case]);
+        let alone = self.deaths().filter(|death| death.cases == [case] && death.kind != DeathKind::Error);
         alone.enumerate().find(|(before, death)| death.kind != DeathKind::Interrupt || *before > 0).map(|own| own.1)
     }
 }
 
 impl Death {
-    fn includes(&self, case: &str) -> bool {
-        self.cases.iter().any(|own| own == case)
-    }
-
     fn story(&self) -> String {
         match &self.cases[..] {
             [] => format!("{} between two cases", self.what),
@@ -149,9 +176,12 @@ impl Death {
     }
 }
 
-fn examine(attempt: &Attempt, cases: Vec<String>, release: &str) -> Death {
+fn examine(attempt: &Attempt, unfinished: Unfinished, release: &str) -> Death {
     let (since, boot_id) = (attempt.start_time(), attempt.boot_id.as_deref());
-    let (kind, what, words, silence) = if attempt.interrupted {
+    let gave_up = attempt.error.as_ref().map(|error| format!("perfspec gave up ({error})"));
+    let (kind, what, words, silence) = if let Some(what) = &gave_up {
+        (DeathKind::Error, what.as_str(), None, "")
+    } else if attempt.interrupted {
         (DeathKind::Interrupt, "the run was interrupted", None, "")
     } else if attempt.is_of_earlier_boot() {
         let silence = "  Neither pstore nor the journal has a message from the end of that boot, or this user may not read \
@@ -165,7 +195,13 @@ fn examine(attempt: &Attempt, cases: Vec<String>, release: &str) -> Death {
     let what = panic.map_or(what.to_owned(), |cause| format!("the kernel panicked ({cause})"));
     let quoted =
         |LastWords { source, text }| format!("  The last messages, from {source}:\n{}", indented(&text, "  | "));
-    Death { kind, cases, what, details: words.map_or(silence.to_owned(), quoted) }
+    Death {
+        kind,
+        cases: unfinished.running,
+        failed: unfinished.failed,
+        what,
+        details: words.map_or(silence.to_owned(), quoted),
+    }
 }
 
 /// Lists the facts that all attempts must share. One that could not be read is `None`.

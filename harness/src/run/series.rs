@@ -91,8 +91,13 @@ impl Series {
         self.verdicts.values().sum()
     }
 
+    /// Returns the worst run so far, if it failed or had an error.
+    pub fn bad_run(&self) -> Option<&CaseResult> {
+        self.worst.as_ref().filter(|worst| worst.is_bad())
+    }
+
     pub fn is_bad(&self) -> bool {
-        self.worst.as_ref().is_some_and(CaseResult::is_bad)
+        self.bad_run().is_some()
     }
 
     /// Returns the case's result, or `None` if the case never ran.

@@ -64,12 +64,14 @@ fn a_job_that_died_is_collected_and_resumed_but_only_within_its_run() {
     note_pid(&mut project);
     project.write("specs/ours/a.yaml", &killing());
     project.write("specs/ours/b.yaml", &(running(":") + "tags: [measure]\n"));
-    let job = |arguments| project.sh(&format!("MEASURE_OPTIONS='--filter ours::b' {}", script("runner-job", arguments)));
+    project.write("specs/ours/c.yaml", &running(":"));
+    let job =
+        |arguments| project.sh(&format!("MEASURE_OPTIONS='--filter ours::b' {}", script("runner-job", arguments)));
     let suite = "suite 1 spr-1 any.yaml --jobs 1 --filter ours::";
     job(suite).exits(137);
     job("collect 1 spr-1").exits(0);
     assert!(project.read("junit.xml").contains("the run stopped during this case"));
-    job(suite).exits(1).says("FAIL ours::a: perfspec was killed").says("PASS ours::b");
+    job(suite).exits(1).says("FAIL ours::a: perfspec was killed").says("PASS ours::c");
     job("collect 1 spr-1").exits(0);
     project.sh("perfspec report measures").exits(0).says("PASS ours::b");
     job("collect 2 spr-1").exits(0);
@@ -77,6 +79,9 @@ fn a_job_that_died_is_collected_and_resumed_but_only_within_its_run() {
     job("suite 3 spr-1 absent.yaml").exits(2);
     job("collect 3 spr-1").exits(0);
     assert!(project.read("results/spr-1/trouble.txt").contains("absent.yaml"));
+    job("suite 3 spr-1 any.yaml --filter ours::c").exits(0).says("PASS ours::b");
+    job("collect 3 spr-1").exits(0);
+    project.sh("perfspec report results").exits(0);
 }
 
 #[test]
@@ -84,8 +89,14 @@ fn a_runner_has_returned_only_if_it_booted_the_candidate_and_left_it() {
     let Some(_) = program("bash") else { return };
     let mut project = Project::with(&[(".cache/perfspec-job/run", "7\n"), (".cache/perfspec-job/kernel", "6.6.1\n")]);
     mock(&mut project, "uname", "echo $RUNNING");
-    let returned = |settings: &str, run| project.sh(&format!("{settings} {} {run}", script("runner-job", "returned")));
+    let returned = |settings: &str, run| {
+        project.sh(&format!("{settings} {} {run} a ${{ROLE:-other}}", script("runner-job", "returned")))
+    };
     returned("KERNEL=6.6.1 RUNNING=6.1.0", 7).exits(0);
+    for (state, status) in [("running", 1), ("finished", 0)] {
+        project.write(".cache/perfspec-job/results/a/run.json", &json!({ "state": state, "attempts": [] }).to_string());
+        returned("ROLE=canary; KERNEL=6.6.1 RUNNING=6.1.0", 7).exits(status);
+    }
     returned("KERNEL=6.6.1 RUNNING=6.6.1", 7).exits(1).says("still on 6.6.1");
     returned("KERNEL=6.6.2 RUNNING=6.1.0", 7).exits(1).says("did not boot 6.6.2");
     returned("KERNEL=6.6.1 RUNNING=6.1.0", 8).exits(1).says("did not boot 6.6.1");
@@ -110,12 +121,17 @@ fn a_candidate_becomes_productions_baseline_only_when_asked() {
     let review = |settings: &str| project.sh(&format!("{settings} {}", script("review-fleet", "a b")));
     fleet_results(&project, "6.1.0", "pass");
     review("").exits(2).says("no baseline yet").says("No baseline was changed");
-    review("ACCEPT=yes").exits(0).says("now the baseline production").says("The history of the results");
+    review("ACCEPT=yes").exits(0).says("now the baseline production");
+    review("").exits(0).says("now the baseline production").says("The history of the results");
     fleet_results(&project, "6.12.0", "pass");
     review("KERNEL=6.12.0").exits(0).says("now the baseline candidate-6.12.0");
+    review("").exits(0).says("a is on 6.12.0, and keeps its baseline from 6.1.0");
     assert_eq!(kernel_of(&project, "baselines/production"), "6.1.0");
     fleet_results(&project, "6.13.0", "fail");
-    review("KERNEL=6.13.0 BASELINE=candidate-6.12.0").exits(1).says("x: pass -> fail").says("No baseline was changed");
+    review("KERNEL=6.13.0 BASELINE=candidate-6.12.0")
+        .exits(1)
+        .says("x: pass -> fail")
+        .says("fails, because a case failed");
     fleet_results(&project, "6.1.0", "pass");
     review("BASELINE=candidate-6.12.0").exits(0).says("No baseline was changed");
     assert_eq!(kernel_of(&project, "baselines/candidate-6.12.0"), "6.12.0");
@@ -136,7 +152,8 @@ fn a_runner_that_sent_nothing_is_named_and_keeps_its_baseline() {
     project.sh("rm -r results/a").exits(0);
     review("").exits(2).says("the runner sent no results");
     assert_eq!(names(&project.sh("cat review/diff.json").json()["regressions"]), ["(runner a)"]);
-    review("ACCEPT=yes").exits(2);
+    project.write("results/b/cases/0.json", "");
+    review("ACCEPT=yes").exits(2).says("No baseline was changed");
     assert_eq!(kernel_of(&project, "baselines/production"), "6.1.0");
 }
 
@@ -145,18 +162,19 @@ fn gitlabs_review_keeps_the_baselines_in_the_registry_and_only_from_the_default_
     let Some(_) = program("bash") else { return };
     let mut project = Project::with(&[("expected/a", ""), ("expected/b", "")]);
     project.sh("perfspec init --ci gitlab").exits(0);
-    let pipeline: serde_yaml::Value = serde_yaml::from_str(&project.read(".gitlab-ci.yml")).unwrap();
+    let pipeline: serde_yaml::Value = serde_yaml::from_str(&project.read("ci/pipelines/gitlab-ci.yml")).unwrap();
     project.write("job", pipeline["perfspec-review"]["script"][0].as_str().unwrap());
     let curl = "case $* in *--upload-file*) cp baselines.tar.gz registry ;;
         *) if [ -n \"$HTTP\" ]; then echo $HTTP; elif cp registry baselines.tar.gz; then echo 200; else echo 404; fi; esac";
     mock(&mut project, "curl", curl);
     let job = |kernel: &str, settings: &str| {
         fleet_results(&project, kernel, "pass");
-        let settings = format!("PERFSPEC=$(command -v perfspec) CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main {settings}");
+        let settings =
+            format!("PERFSPEC=$(command -v perfspec) CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main {settings}");
         project.sh(&format!("rm -rf baselines*; {settings} bash -e job"))
     };
     job("6.1.0", "ACCEPT=yes").exits(0);
-    job("6.1.1", "CI_COMMIT_BRANCH=topic").exits(0);
+    job("6.1.1", "ACCEPT=yes CI_COMMIT_BRANCH=topic").exits(0);
     job("6.1.2", "ACCEPT=yes HTTP=503").exits(2).says("HTTP 503");
     job("6.1.3", "").exits(0);
     assert_eq!(kernel_of(&project, "review/baseline"), "6.1.0");
@@ -177,13 +195,22 @@ fn init_writes_every_script_that_a_pipeline_calls() {
         project.sh(&format!("perfspec init --ci {service}")).exits(0).says(&format!("wrote {pipeline}"));
         let files = project.files("");
         let text: String = files.iter().map(|file| project.read(file)).collect();
-        let paths = text.match_indices("ci/").map(|(at, _)| text[at..].split([' ', '\n', '"', ',', ')']).next().unwrap());
+        let paths =
+            text.match_indices("ci/").map(|(at, _)| text[at..].split([' ', '\n', '"', ',', ')']).next().unwrap());
         let scripts = Vec::from_iter(paths.filter(|path| path.matches('/').count() == 2 && !path.contains(['.', '$'])));
         assert!(!scripts.is_empty(), "{service}");
         scripts.iter().for_each(|script| drop(project.sh(&format!("ls {script} && test -x {script}")).exits(0)));
         project.sh(&format!("perfspec init --ci {service}")).exits(0);
         assert_eq!((project.files(""), project.read(own)), (files, "mine".into()));
     }
+}
+
+#[test]
+fn init_does_not_mix_new_scripts_with_those_of_another_release() {
+    let project = Project::with(&[("ci/pipelines/run-suite", "#!/bin/sh\n")]);
+    project.sh("perfspec init --ci ansible").exits(2).says("would not work with your ci/pipelines/run-suite");
+    assert_eq!(project.files("").len(), 1);
+    project.sh("rm -r ci; perfspec init --ci github; echo >> ci/pipelines/review; perfspec init --ci ansible").exits(0);
 }
 
 #[test]

@@ -49,7 +49,11 @@ fn restart(project: &Project) {
 /// Returns the text of each file in the result folder that has this.
 fn stored(project: &Project, part: &str) -> BTreeMap<String, String> {
     let files = project.files("out").into_iter().filter(|file| !file.contains("/.") && file.ends_with(".json"));
-    files.map(|file| (project.read(&format!("out/{file}")), file)).filter(|own| own.0.contains(part)).map(|own| (own.1, own.0)).collect()
+    files
+        .map(|file| (project.read(&format!("out/{file}")), file))
+        .filter(|own| own.0.contains(part))
+        .map(|own| (own.1, own.0))
+        .collect()
 }
 
 #[test]
@@ -83,7 +87,8 @@ fn no_result_is_lost_or_doubled_wherever_a_run_is_killed() {
             let name = &file["cases/".len()..file.len() - ".json".len()];
             assert_eq!((&files[&file], project.read("ran").matches(name).count()), (&text, runs), "point {point}");
         }
-        let failed = Vec::from_iter(report["cases"].as_array().unwrap().iter().filter(|case| case["verdict"] != "pass"));
+        let failed =
+            Vec::from_iter(report["cases"].as_array().unwrap().iter().filter(|case| case["verdict"] != "pass"));
         assert!(failed.iter().all(|case| case["failures"][0]["key"] == "run.killed"), "point {point}: {ran:?}");
         convictions += failed.len();
         retrials += ran.stdout.matches("tried alone").count();
@@ -108,7 +113,11 @@ fn the_case_that_was_running_fails_and_does_not_run_again() {
 /// Makes a project in which `guilty` runs this script as soon as `bystander` is running too.
 fn with_bystander(script: &str) -> Option<Project> {
     let guilty = format!("until [ -e waiting ]; do sleep 0.01; done; {script}");
-    with_scripts(&[("bystander", "[ -e waiting ] || { touch waiting; sleep 60; }"), ("guilty", &guilty), ("later", ":")])
+    with_scripts(&[
+        ("bystander", "[ -e waiting ] || { touch waiting; sleep 60; }"),
+        ("guilty", &guilty),
+        ("later", ":"),
+    ])
 }
 
 #[test]
@@ -142,7 +151,10 @@ fn after_a_restart_the_failure_quotes_the_log_of_that_boot() {
     project.prologue = "chmod +x mocks/*; PATH=\"$PWD/mocks:$PATH\"; ".into();
     dies(&project, "--jobs 1");
     restart(&project);
-    attempt(&project, "").exits(1).says("FAIL b: the kernel panicked (Fatal exception) during").says("| BUG: in perf_x");
+    attempt(&project, "")
+        .exits(1)
+        .says("FAIL b: the kernel panicked (Fatal exception) during")
+        .says("| BUG: in perf_x");
     assert_eq!(project.sh("cat out/cases/b.json").json()["failures"][0]["key"], "kernel.lost");
 }
 
@@ -156,6 +168,62 @@ fn one_interrupt_is_forgiven_and_a_second_in_the_same_case_is_not() {
 }
 
 #[test]
+fn a_repeat_that_failed_before_the_run_died_still_counts() {
+    let turns = format!("case $(wc -l < ran) in 1) exit 1 ;; 2) {} ;; esac", signals("TERM"));
+    let Some(project) = with_scripts(&[("a", &turns)]) else { return };
+    dies(&project, "--repeat 3 --jobs 1");
+    attempt(&project, "--repeat 3").exits(1).says("FAIL a").says("from a run before the run was interrupted");
+    assert_eq!(project.read("ran"), "a\n".repeat(5));
+}
+
+#[test]
+fn an_error_of_perfspecs_own_is_blamed_on_no_case() {
+    let Some(project) = with_scripts(&[("a", ":"), ("b", "[ -e once ] || mkdir once out/cases/c.json"), ("c", ":")])
+    else {
+        return;
+    };
+    attempt(&project, "--jobs 1").exits(2);
+    project.sh("rmdir out/cases/c.json").exits(0);
+    restart(&project);
+    attempt(&project, "").exits(0).says("perfspec gave up").says("3 pass");
+}
+
+#[test]
+fn a_case_runs_again_after_the_disk_was_full() {
+    let Some(project) = with_scripts(&[("a", "[ -e once ] || { touch once; cat /dev/zero > out/filler; true; }")])
+    else {
+        return;
+    };
+    if project.sh("unshare --mount true").code != Some(0) {
+        return crate::support::skip("this user may not mount a file system").unwrap_or(());
+    }
+    let script = "mount -t tmpfs -o size=256k small out && ! perfspec run --out out && rm out/filler && perfspec run --out out --resume";
+    project.sh(&format!("mkdir out; unshare --mount sh -c '{script}'")).exits(0).says("No space left").says("1 pass");
+}
+
+#[test]
+fn a_damaged_result_is_set_aside_and_holds_back_no_other_runner() {
+    let Some(project) = with_scripts(&[("a", ":"), ("b", ":"), ("c", ":")]) else { return };
+    attempt(&project, "--jobs 1").exits(0);
+    project.sh("mkdir fleet; cp -R out fleet/cases; : > out/cases/a.json; head -c 99 /dev/zero > out/cases/c.json; cp -R out fleet/bad");
+    project.sh("perfspec report fleet").exits(2).says("cases: 3 cases").says("bad: no case ran").says("damaged");
+    attempt(&project, "--jobs 1").exits(0).says("c.json.damaged").says("3 pass");
+    assert_eq!(project.read("ran"), "a\nb\nc\na\nc\n");
+    project.write("out/trouble.txt", "it never came back\n");
+    project.sh("perfspec report out").exits(2).says("it never came back");
+    project.sh("perfspec run --out out").exits(2).says("trouble.txt");
+}
+
+#[test]
+fn a_dry_run_finds_mistakes_and_runs_nothing() {
+    let Some(project) = with_scripts(&[("a", ":")]) else { return };
+    project.sh("perfspec run --dry-run --out out").exits(0).says("No case was run");
+    project.sh("perfspec run --dry-run --runner absent").exits(2).says("absent");
+    project.sh("perfspec run --dry-run --filter absent").exits(2);
+    assert_eq!(project.files(""), ["specs/a.yaml"]);
+}
+
+#[test]
 fn a_folder_of_another_kernel_or_suite_is_refused_and_left_alone() {
     let Some(project) = with_killer() else { return };
     dies(&project, "--jobs 1");
@@ -165,6 +233,9 @@ fn a_folder_of_another_kernel_or_suite_is_refused_and_left_alone() {
         assert_eq!((stored(&project, ""), project.read("ran")), (before, "a\nb\n".into()));
     };
     refuses("--exclude c", "it has other cases, such as c");
+    for option in ["--repeat 2", "--no-snapshots", "--update"] {
+        refuses(option, &format!("differs from this one in {}", option.trim_end_matches(" 2")));
+    }
     refuses("--expect-kernel 0.1", "0.1");
     project.write("any.yaml", "class: any\n");
     refuses("--runner any.yaml", "another runner class");
@@ -191,6 +262,8 @@ fn an_unfinished_run_is_compared_and_reported_but_never_passes() {
     assert_eq!(names(&diff.json()["undecided"]), ["b", "c"]);
     project.sh("perfspec diff out old").exits(2).says("the old run stopped before the case");
     project.sh("perfspec diff out out --filter nothing_of_these").exits(2);
+    assert!(!project.sh("perfspec history old out").exits(2).stdout.contains("No longer run"));
+    project.sh("perfspec report out").exits(2).says(": 1 fail, 1 error, 1 not run");
     project.sh("perfspec accept out").exits(2).says("--resume");
     for format in ["pretty", "json", "junit", "ktap", "kcidb", "tmt"] {
         project.sh(&format!("perfspec report out --format {format}")).exits(2).says("during this case");

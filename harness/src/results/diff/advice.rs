@@ -1,7 +1,7 @@
 //! What a reviewer needs to act on a cause: what is known about it, where to start, and the commands to run.
 
 use super::across::archs_differ;
-use super::{Cause, Change, Comparison, Effect, usage};
+use super::{Cause, Change, Comparison, Effect, Subject, usage};
 use crate::results::CaseResult;
 use crate::results::invocation::{Flag, Invocation, only, spelled};
 use crate::suite::snapshot::describe;
@@ -90,7 +90,10 @@ impl Comparison {
         let known = smallest.new.as_ref().and_then(|new| new.known.as_ref());
         let mut all = Vec::new();
         if cause.effect.needs_decision() {
-            all.extend([code("id", Some(cause.id.clone())), code("smallest", smallest.is_of_case().then(|| smallest.name.clone()))]);
+            all.extend([
+                code("id", Some(cause.id.clone())),
+                code("smallest", smallest.is_of_case().then(|| smallest.name.clone())),
+            ]);
         }
         if let Some(bug) = cause.bug() {
             all.push(said("promise", smallest.latest().and_then(|own| own.about.as_deref()).map(unwrapped)));
@@ -119,7 +122,9 @@ impl Comparison {
         let if_it_varies = "if two runs on one kernel differ like this, give the spec `snapshot: shape`".to_owned();
         let is_own = smallest.new.as_ref().and_then(|new| new.invocation.as_ref()).is_some_and(|own| !own.is_builtin());
         all.push(said("hint", (cause.effect == Effect::Unasserted && is_own).then_some(if_it_varies)));
-        all.push(code("waive", self.waive(cause).filter(|_| cause.effect.needs_decision())));
+        // A pipeline fails on a runner's trouble, whether or not `diff` does.
+        let can_waive = cause.effect.needs_decision() && smallest.subject != Subject::Trouble;
+        all.push(code("waive", self.waive(cause).filter(|_| can_waive)));
         all.into_iter().flatten().collect()
     }
 

@@ -91,7 +91,8 @@ impl History {
         let is_fleet = folders.len() == 1 && HashSet::<&String>::from_iter(hosts.iter().flatten()).len() == hosts.len();
         let as_fleet = "each run is from another host; if the folder is one run of a fleet, give a folder for each run";
         let warnings = unusable.into_iter().chain(is_fleet.then(|| as_fleet.to_owned())).collect();
-        let stopped = failures.stopped();
+        // Results that cannot be used do not show which cases still run.
+        let stopped = if ends_unusable { BTreeMap::new() } else { failures.stopped() };
         Ok(History { points, streaks: failures.finish(), trends: trends.finish(), stopped, warnings, ends_unusable })
     }
 

@@ -27,7 +27,7 @@ pub(super) fn of(change: &Change) -> Option<(String, String)> {
             plain(&change.what, capitalised(&change.what))
         }
         (None, None, _) if change.effect == Effect::Other => plain("new runners", "Runners have no old results"),
-        (None, None, _) => plain("missing runners", "Runners have no new results that can be used"),
+        (None, None, _) => plain("missing runners", "Runners have no results that can be compared"),
         (_, _, Some(new)) if change.name == KERNEL_LOG => {
             let warning = change.new_failures().first().copied().or(new.failures.first());
             let sentence = warning.map(|warning| &warning.message).or(new.reason.as_ref());

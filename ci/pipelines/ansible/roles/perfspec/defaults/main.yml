@@ -1,5 +1,6 @@
 ---
-# Give these with `-e NAME=VALUE`. So too `perfspec_batch`, the number of runners that restart at a time (default: 5).
+# Give the first four settings with `-e NAME=VALUE`. The same goes for `perfspec_batch`, which is the number of runners that
+# restart at a time (default: 5).
 
 # The installed kernel to boot once, as `uname -r` prints it. Without one, no runner is restarted.
 perfspec_kernel: ""
@@ -10,7 +11,7 @@ perfspec_save_as: ""
 # Whether to save the results whatever they show. Use this on the first run, or after reviewing the differences.
 perfspec_accept: false
 
-# The settings below can also be in the inventory, for one runner or for all.
+# Put the settings below in the inventory, for one runner or for all. `-e NAME=VALUE` would cut a value at its first space.
 
 # More arguments of `perfspec run`, for the suite and for the measures. Without the second, the measures do not run.
 perfspec_options: --allow-host-changes
@@ -19,7 +20,7 @@ perfspec_measure_options: --repeat 10 --allow-host-changes
 perfspec_console: false
 # A shell command that power-cycles a runner which does not come back. It runs on the controller.
 perfspec_power_cycle: ""
-# How many seconds a boot may take, and how many the suite and the measures may take together.
+# How many seconds a boot may take, and how many the suite and the measures may take together in one attempt.
 perfspec_boot_timeout: 900
 perfspec_suite_timeout: 3600
 # How many times the suite is resumed after a crash.

@@ -27,10 +27,15 @@
 - name: Run the suite and the measures
   ansible.builtin.shell:
     chdir: "{{ perfspec_remote }}"
-    cmd: >-
-      timeout --signal KILL {{ perfspec_suite_timeout | int }} flock --close .
-      ci/pipelines/runner-job suite {{ [perfspec_run, inventory_hostname, perfspec_class] | map('quote') | join(' ') }}
-      {{ perfspec_options }} >>log 2>&1 {{ '--format ktap >/dev/console' if perfspec_console | bool else '' }}
+    cmd: |
+      name={{ inventory_hostname | quote }} limit={{ perfspec_suite_timeout | int }} began=$(date +%s)
+      timeout --signal KILL "$limit" flock --close . ci/pipelines/runner-job suite {{ perfspec_run }} "$name" {{ perfspec_class | quote }} \
+        {{ perfspec_options }} >>log 2>&1 {{ '--format ktap >/dev/console' if perfspec_console | bool else '' }}
+      status=$?
+      if [ "$status" = 137 ] && [ $(($(date +%s) - began)) -ge "$limit" ]; then
+        echo "the suite was killed after $limit seconds, the perfspec_suite_timeout" >>"perfspec-job/results/$name/trouble.txt"
+      fi
+      exit "$status"
   environment:
     KERNEL: "{{ perfspec_kernel }}"
     JOB_FOLDER: "{{ perfspec_remote }}"

@@ -6,15 +6,22 @@
   block:
     - name: Check the settings
       ansible.builtin.assert:
-        that:
-          - perfspec_kernel is string
-          - perfspec_batch | default(5) | int > 0
-          - (perfspec_project ~ '/perfspec') is file
-          - ansible_play_hosts_all | map('extract', hostvars) | rejectattr('perfspec_class', 'defined') | list == []
-        fail_msg: >-
-          Build ./perfspec with ci/pipelines/build-static, give each runner a perfspec_class, give perfspec_kernel as text,
-          and give perfspec_batch as a number above 0.
+        that: item.holds
+        fail_msg: "{{ item.advice }}"
         quiet: true
+      loop:
+        - holds: "{{ perfspec_kernel is string }}"
+          advice: Put quotes around the value of perfspec_kernel.
+        - holds: "{{ perfspec_batch | default(5) | int > 0 }}"
+          advice: perfspec_batch must be a number above 0.
+        - holds: "{{ (perfspec_project ~ '/perfspec') is file }}"
+          advice: There is no ./perfspec. Build it with ci/pipelines/build-static.
+        - holds: "{{ ansible_play_hosts_all | map('extract', hostvars) | rejectattr('perfspec_class', 'defined') | list == [] }}"
+          advice: Give each runner a perfspec_class, which is the name of its profile.
+        - holds: "{{ perfspec_baseline == 'production' or perfspec_accept | bool or (perfspec_baselines ~ '/' ~ perfspec_baseline) is directory }}"
+          advice: There is no baseline {{ perfspec_baseline }} in {{ perfspec_baselines }}.
+      loop_control:
+        label: "{{ item.holds }}"
 
     # A baseline's name is checked now, so that a mistake does not show only after every runner has restarted.
     - name: Check the names
@@ -23,6 +30,18 @@
         fail_msg: "`{{ item }}` cannot name a kernel, a baseline or a runner; use letters, digits, `-`, `_` and `.`"
         quiet: true
       loop: "{{ ([perfspec_kernel, perfspec_baseline, perfspec_save_as] + ansible_play_hosts_all) | select | list }}"
+
+    # Two runs at once would restart each other's runners. `tail` holds the lock until Ansible's main process has ended.
+    - name: Make sure that no other run is going on
+      ansible.builtin.shell:
+        chdir: "{{ perfspec_project }}"
+        cmd: |
+          mkdir -p fleet && exec 9>fleet/.lock
+          flock --wait 3 9 || { echo "Another run of this playbook is still going on." >&2 && exit 2; }
+          setsid tail --pid "$MAIN" --sleep-interval 0.2 --follow /dev/null </dev/null >/dev/null 2>&1 &
+      environment:
+        MAIN: "{{ lookup('pipe', 'grep PPid /proc/$PPID/status').split() | last }}"
+      changed_when: false
 
 - name: Name this run # noqa: run-once[task]
   run_once: true
@@ -36,7 +55,7 @@
   ansible.builtin.shell:
     chdir: "{{ perfspec_project }}"
     cmd: >-
-      mkdir -p fleet && mkdir {{ perfspec_local | quote }} && ln -sfn {{ perfspec_run }} fleet/latest &&
+      mkdir {{ perfspec_local | quote }} && ln -sfn {{ perfspec_run }} fleet/latest &&
       tar -czhf {{ perfspec_local | quote }}/suite.tar.gz --owner=0 --group=0 --mode=go-w,a+rX --ignore-failed-read --
       ci/pipelines {{ perfspec_files | map('quote') | join(' ') }}
   changed_when: true
@@ -63,7 +82,10 @@
 
     - name: Empty the folder on the runner
       ansible.builtin.shell:
-        cmd: rm -rf {{ perfspec_remote | quote }} && mkdir -p -m 755 {{ perfspec_remote | quote }}
+        cmd: |
+          folder={{ perfspec_remote | quote }}
+          if [ -d "$folder" ] && ! flock --nonblock "$folder" true; then echo "the suite of another run is still running there" >&2 && exit 2; fi
+          rm -rf "$folder" && mkdir -p -m 755 "$folder"
       changed_when: true
 
     - name: Copy the suite
@@ -77,7 +99,7 @@
         dest: "{{ perfspec_remote }}/perfspec"
         mode: "0755"
 
-    # This finds a missing kernel, a broken spec or a wrong profile before anything restarts.
+    # This finds a missing kernel, a broken spec, a wrong profile or a wrong option before anything restarts.
     - name: Check that the runner has what it needs
       ansible.builtin.shell:
         chdir: "{{ perfspec_remote }}"
@@ -87,8 +109,12 @@
           lacks() { echo "$1" >&2 && exit 2; }
           [ -z "$kernel" ] || [ -f "/boot/vmlinuz-$kernel" ] || lacks "the kernel $kernel is not installed"
           [ -z "$kernel" ] || command -v kexec >/dev/null || lacks "kexec is not installed"
-          [ -f "$class" ] || [ -f "ci/runners/$class.yaml" ] || [ -f "ci/runners/$class.yml" ] || lacks "there is no profile $class"
-          if [ -d specs ]; then ./perfspec check specs; else ./perfspec --version; fi
+          try() {
+            if [ -d specs ]; then set -- specs "$@"; fi
+            ./perfspec run --builtin --runner "$class" --dry-run "$@" 2>errors || lacks "$(sed -n '1p; / --> /{p;q}' errors | tr -d '\n')"
+          }
+          try {{ perfspec_options }}
+          {{ 'try --tag measure ' ~ perfspec_measure_options if perfspec_measure_options else '' }}
           sync -f .
       register: perfspec_checked
       changed_when: false

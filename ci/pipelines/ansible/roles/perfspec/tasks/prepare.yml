@@ -111,7 +111,7 @@
           [ -z "$kernel" ] || command -v kexec >/dev/null || lacks "kexec is not installed"
           try() {
             if [ -d specs ]; then set -- specs "$@"; fi
-            ./perfspec run --builtin --runner "$class" --dry-run "$@" 2>errors || lacks "$(sed -n '1p; / --> /{p;q}' errors | tr -d '\n')"
+            ./perfspec run --builtin --runner "$class" --dry-run "$@" 2>errors || lacks "$(head -n 1 errors)$(grep -m 1 -o ' --> .*' errors)"
           }
           try {{ perfspec_options }}
           {{ 'try --tag measure ' ~ perfspec_measure_options if perfspec_measure_options else '' }}

@@ -76,7 +76,7 @@ fn from_its_packages() {
     let script = "(cd source && cargo package --workspace --locked --no-verify)
         for crate in \"$CARGO_TARGET_DIR\"/package/*.crate; do tar -xmf \"$crate\"; done
         rm -r source
-        for part in core records workloads; do
+        for part in arch core records workloads; do
             mv perfspec-$part-* $part; ls $part/LICENSE-MIT $part/LICENSE-APACHE
             set -- \"$@\" --config \"patch.crates-io.perfspec-$part.path='$part'\"
         done

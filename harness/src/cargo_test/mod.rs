@@ -120,7 +120,7 @@ fn run(args: &Arguments, specs: Vec<SpecFile>, test_name: &'static str, assertio
     }
 
     crate::util::interrupt::watch()?;
-    let out = settings::claim_out(&job)?;
+    let out = settings::claim_out(&job, resumes)?;
     let invocation = settings::invocation(test_name, &job);
     let options = Options { snapshots: Snapshots::Insta(assertion), fail_fast: false, out, live: None, invocation };
     let mut collector = Collector::new(&job, options);

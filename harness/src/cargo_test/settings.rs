@@ -40,10 +40,10 @@ pub fn resumes() -> Result<bool> {
     Ok(resumes)
 }
 
-pub fn claim_out(job: &Job) -> Result<Option<Folder>> {
+pub fn claim_out(job: &Job, resumes: bool) -> Result<Option<Folder>> {
     let Some(path) = out() else { return Ok(None) };
     let inputs = job.inputs();
-    if resumes()? { Folder::claim_to_resume(&path, &inputs) } else { Folder::claim(&path, nextest_run(), &inputs) }
+    if resumes { Folder::claim_to_resume(&path, &inputs) } else { Folder::claim(&path, nextest_run(), &inputs) }
         .map(Some)
 }
 

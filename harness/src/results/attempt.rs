@@ -2,6 +2,7 @@
 //! of crashes.
 
 use super::CaseResult;
+use crate::host::machine;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -83,5 +84,5 @@ impl Attempt {
 }
 
 fn boot_id() -> Option<String> {
-    std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok().map(|id| id.trim().to_owned())
+    machine::boot_id().map(|id| id.trim().to_owned())
 }

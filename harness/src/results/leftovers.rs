@@ -1,6 +1,6 @@
 //! Finds the files that an earlier run left in a result folder, and tells them from the user's own.
 
-use super::{CAPTURES, CASES, CaseFile, capture_name, file_stem, migrate};
+use super::{CAPTURES, CASES, CaseFile, capture_name, case_file_name, migrate};
 use crate::util::files::{self, Inputs, Kind, Leftover, Output};
 use crate::util::terminal;
 use anyhow::{Result, ensure};
@@ -24,7 +24,7 @@ impl EarlierCase {
     /// Returns `None` for a copy under another name, which belongs to the user.
     fn read(path: &Path, bytes: &[u8]) -> Option<EarlierCase> {
         let case: EarlierCase = serde_json::from_slice(bytes).ok()?;
-        (*path.file_name()? == *format!("{}.json", file_stem(&case.name))).then_some(case)
+        (*path.file_name()? == *case_file_name(&case.name)).then_some(case)
     }
 
     fn is_running(&self) -> bool {

@@ -391,6 +391,10 @@ pub fn top_folder(name: &str) -> Option<&str> {
     Some(spec_of(name).split_once("::")?.0)
 }
 
+fn case_file_name(case: &str) -> String {
+    format!("{}.json", file_stem(case))
+}
+
 /// Converts a case's name to a file name: `ring::wrap` becomes `ring.wrap`, and a dot in the name is escaped as `+.`.
 fn file_stem(case: &str) -> String {
     crate::util::files::safe_name(&case.replace('+', "++").replace('.', "+.").replace("::", "."))

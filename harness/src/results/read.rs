@@ -43,6 +43,13 @@ pub struct Unfinished {
     planned: usize,
 }
 
+impl Unfinished {
+    fn of(run: &Run, running: Vec<String>, failed: Vec<CaseResult>) -> Unfinished {
+        let planned = run.header.plan.len();
+        Unfinished { running, failed, done: planned - run.unrun().len(), planned }
+    }
+}
+
 impl fmt::Display for Unfinished {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let during =
@@ -132,7 +139,7 @@ impl Stored {
                 let run = Run { label: self.label.clone(), header, cases, missing_shards, unfinished: None };
                 let running = stops.iter().flat_map(|own| own.running.clone()).collect();
                 let failed = stops.iter().flat_map(|own| own.failed.clone()).collect();
-                Ok(stopped_during(run, (!stops.is_empty()).then_some((running, failed))))
+                Ok(Run { unfinished: (!stops.is_empty()).then(|| Unfinished::of(&run, running, failed)), ..run })
             }
         }
     }
@@ -162,13 +169,6 @@ fn trouble_in(folder: &Path) -> Vec<String> {
     } else {
         lines
     }
-}
-
-/// Marks the run as unfinished, if there are lists of the cases that were running and of their failures so far.
-fn stopped_during(run: Run, running: Option<(Vec<String>, Vec<CaseResult>)>) -> Run {
-    let planned = run.header.plan.len();
-    let done = planned - run.unrun().len();
-    Run { unfinished: running.map(|(running, failed)| Unfinished { running, failed, done, planned }), ..run }
 }
 
 /// Returns the result folders at or below `top`. Shards of one run that lie side by side come back as one.
@@ -318,10 +318,8 @@ pub(super) fn read(folder: &Path, label: &str, earlier: &mut HashMap<u64, Box<Ca
         }
     }
     cases.extend(finished.into_values().map(|(_, result)| *result));
-    Ok(stopped_during(
-        Run { label: label.to_owned(), header, cases, ..Run::default() },
-        has_died.then_some((running, failed)),
-    ))
+    let run = Run { label: label.to_owned(), header, cases, ..Run::default() };
+    Ok(Run { unfinished: has_died.then(|| Unfinished::of(&run, running, failed)), ..run })
 }
 
 #[cfg(test)]

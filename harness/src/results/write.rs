@@ -5,7 +5,7 @@ use super::leftovers::{self, CASE_FILE};
 use super::read::{read, run_file};
 use super::{
     Attempt, CAPTURES, CASES, CaseFile, CaseResult, FORMAT, RUN_FILE, Run, RunFile, RunHeader, RunRules, State,
-    TROUBLE_FILE, file_stem,
+    TROUBLE_FILE, case_file_name, file_stem,
 };
 use crate::suite::Shard;
 use crate::util::files::{self, Inputs, Kind, Leftover, Output};
@@ -263,7 +263,7 @@ fn mark_attempt(folder: &Path, mark: impl Fn(&mut Attempt)) -> Result<()> {
 }
 
 fn case_path(folder: &Path, case: &str) -> PathBuf {
-    folder.join(CASES).join(format!("{}.json", file_stem(case)))
+    folder.join(CASES).join(case_file_name(case))
 }
 
 /// Makes the cases with a damaged file run again. The caller has locked the folder.

@@ -23,7 +23,7 @@ pub struct Resumption {
     pub results: Vec<CaseResult>,
     /// Each attempt so far, with its death if it had one.
     pub attempts: Vec<Attempt>,
-    pub was_finished: bool,
+    was_finished: bool,
     /// Whether the plan has only the cases that started, as it does under nextest.
     has_partial_plan: bool,
 }

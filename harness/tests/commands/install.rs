@@ -1,6 +1,6 @@
 //! Tests each way to install perfspec. These tests build perfspec again, so only `.ci/run install` runs them.
 
-use crate::project::{Project, names, skipping, touching};
+use crate::project::{Project, names, running, signals, skipping, touching};
 use crate::support::{self, Ran, perf_events, program};
 use serde_json::Value;
 use std::fs;
@@ -112,7 +112,7 @@ fn as_a_dependency_under_cargo_test_and_nextest() {
     mine("PERFSPEC_RUNNER=strict.yaml cargo nextest run --no-fail-fast").exits(100).says("may not skip");
 
     // A case that kills the tests fails when they are resumed, and the others keep their results.
-    project.write("mine/specs/kills.yaml", &crate::project::killing());
+    project.write("mine/specs/kills.yaml", &running(&signals("KILL")));
     project.write("mine/wrapper", "echo $$ > pid; exec \"$@\"");
     let resumed = "PERFSPEC_OUT=died PERFSPEC_RESUME=1 cargo test --test specs \
         --config 'target.\"cfg(unix)\".runner = \"sh wrapper\"' -- --test-threads 1";

@@ -1,7 +1,7 @@
 //! The scripts behind the pipeline files.
 
-use crate::project::{Project, killing, names, running, skipping, touching};
-use crate::support::{self, perf_events, program};
+use crate::project::{Project, names, running, signals, skipping, touching};
+use crate::support::{self, Ran, perf_events, program};
 use serde_json::{Value, json};
 
 fn script(name: &str, arguments: &str) -> String {
@@ -19,15 +19,9 @@ fn runner() -> Option<Project> {
     Some(Project::with(&[("any.yaml", &format!("class: any\nmay_skip: ['*']\n{known}\n"))]))
 }
 
-/// Puts a script first on the project's `PATH`.
-fn mock(project: &mut Project, name: &str, script: &str) {
-    project.write(&format!("mocks/{name}"), &format!("#!/bin/sh\n{script}\n"));
-    project.prologue = "chmod +x mocks/*; PATH=\"$PWD/mocks:$PATH\"; ".into();
-}
-
 /// Makes `perfspec` write its process id to `pid`.
 fn note_pid(project: &mut Project) {
-    mock(project, "perfspec", &format!("echo $$ > pid; exec '{}' \"$@\"", env!("CARGO_BIN_EXE_perfspec")));
+    project.mock("perfspec", &format!("echo $$ > pid; exec '{}' \"$@\"", env!("CARGO_BIN_EXE_perfspec")));
 }
 
 #[test]
@@ -62,7 +56,7 @@ fn the_review_publishes_a_regression_and_fails() {
 fn a_job_that_died_is_collected_and_resumed_but_only_within_its_run() {
     let Some(mut project) = runner() else { return };
     note_pid(&mut project);
-    project.write("specs/ours/a.yaml", &killing());
+    project.write("specs/ours/a.yaml", &running(&signals("KILL")));
     project.write("specs/ours/b.yaml", &(running(":") + "tags: [measure]\n"));
     project.write("specs/ours/c.yaml", &running(":"));
     let job =
@@ -88,7 +82,7 @@ fn a_job_that_died_is_collected_and_resumed_but_only_within_its_run() {
 fn a_runner_has_returned_only_if_it_booted_the_candidate_and_left_it() {
     let Some(_) = program("bash") else { return };
     let mut project = Project::with(&[(".cache/perfspec-job/run", "7\n"), (".cache/perfspec-job/kernel", "6.6.1\n")]);
-    mock(&mut project, "uname", "echo $RUNNING");
+    project.mock("uname", "echo $RUNNING");
     let returned = |settings: &str, run| {
         project.sh(&format!("{settings} {} {run} a ${{ROLE:-other}}", script("runner-job", "returned")))
     };
@@ -110,6 +104,10 @@ fn fleet_results(project: &Project, kernel: &str, verdict: &str) {
     }
 }
 
+fn review_fleet(project: &Project, settings: &str) -> Ran {
+    project.sh(&format!("{settings} {}", script("review-fleet", "a b")))
+}
+
 fn kernel_of(project: &Project, baseline: &str) -> Value {
     project.sh(&format!("cat {baseline}/results/a/run.json")).json()["machine"]["kernel"].clone()
 }
@@ -118,7 +116,7 @@ fn kernel_of(project: &Project, baseline: &str) -> Value {
 fn a_candidate_becomes_productions_baseline_only_when_asked() {
     let Some(_) = program("bash") else { return };
     let project = Project::new();
-    let review = |settings: &str| project.sh(&format!("{settings} {}", script("review-fleet", "a b")));
+    let review = |settings| review_fleet(&project, settings);
     fleet_results(&project, "6.1.0", "pass");
     review("").exits(2).says("no baseline yet").says("No baseline was changed");
     review("ACCEPT=yes").exits(0).says("now the baseline production");
@@ -145,7 +143,7 @@ fn a_candidate_becomes_productions_baseline_only_when_asked() {
 fn a_runner_that_sent_nothing_is_named_and_keeps_its_baseline() {
     let Some(_) = program("bash") else { return };
     let project = Project::new();
-    let review = |settings: &str| project.sh(&format!("{settings} {}", script("review-fleet", "a b")));
+    let review = |settings| review_fleet(&project, settings);
     fleet_results(&project, "6.1.0", "pass");
     review("ACCEPT=yes").exits(0);
     fleet_results(&project, "6.1.1", "pass");
@@ -166,7 +164,7 @@ fn gitlabs_review_keeps_the_baselines_in_the_registry_and_only_from_the_default_
     project.write("job", pipeline["perfspec-review"]["script"][0].as_str().unwrap());
     let curl = "case $* in *--upload-file*) cp baselines.tar.gz registry ;;
         *) if [ -n \"$HTTP\" ]; then echo $HTTP; elif cp registry baselines.tar.gz; then echo 200; else echo 404; fi; esac";
-    mock(&mut project, "curl", curl);
+    project.mock("curl", curl);
     let job = |kernel: &str, settings: &str| {
         fleet_results(&project, kernel, "pass");
         let settings =
@@ -218,7 +216,7 @@ fn a_runner_restarts_only_into_a_kernel_that_is_installed_and_loaded() {
     let Some(_) = program("bash") else { return };
     let mut project = Project::with(&[("boot/vmlinuz-6.6.1", ""), ("boot/initramfs-6.6.1.img", "")]);
     for name in ["kexec", "systemd-run", "sudo"] {
-        mock(&mut project, name, "echo \"${0##*/} $*\"; exit $STATUS");
+        project.mock(name, "echo \"${0##*/} $*\"; exit $STATUS");
     }
     let boot = |status: u8, arguments| {
         project.sh(&format!("STATUS={status} BOOT_FOLDER=boot {}", script("boot-kernel", arguments)))
@@ -238,10 +236,10 @@ fn lava_gets_each_verdict_as_it_happens() {
     let Some(()) = perf_events() else { return };
     let mut project = Project::with(&[("specs/ours/a b.yaml", &touching(4)), ("specs/ours/c.yaml", &touching(5))]);
     project.write("specs/ours/d.yaml", &skipping());
-    project.write("specs/ours/e.yaml", &killing());
+    project.write("specs/ours/e.yaml", &running(&signals("KILL")));
     project.sh("perfspec init --ci lava").exits(0);
     note_pid(&mut project);
-    mock(&mut project, "lava-test-case", "echo \"$1 $3\" >> reported");
+    project.mock("lava-test-case", "echo \"$1 $3\" >> reported");
     project.sh("PERFSPEC_OPTIONS='--no-snapshots --filter ours::' ci/lava/run").says("# starting ours::e");
     assert_eq!(project.read("reported"), "ours.a-b pass\nours.c fail\nours.d skip\nperfspec-run fail\n");
 }

@@ -39,6 +39,12 @@ impl Project {
         fs::write(self.path(path), text).unwrap();
     }
 
+    /// Puts a script first on the project's `PATH`.
+    pub fn mock(&mut self, name: &str, script: &str) {
+        self.write(&format!("mocks/{name}"), &format!("#!/bin/sh\n{script}\n"));
+        self.prologue = "chmod +x mocks/*; PATH=\"$PWD/mocks:$PATH\"; ".into();
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
@@ -140,9 +146,9 @@ snapshot: none
     )
 }
 
-/// A spec that kills the process whose id is in the file `pid`, and waits to die with it.
-pub fn killing() -> String {
-    running("kill -KILL $(cat pid); sleep 60")
+/// A script that sends a signal to the process whose id is in the file `pid`, and waits to die with it.
+pub fn signals(signal: &str) -> String {
+    format!("kill -{signal} $(cat pid); sleep 60")
 }
 
 /// `name verdict` for each case of a JSON report.

@@ -1,6 +1,6 @@
 //! Tests of `run --resume`, and of what the other commands make of a run that died.
 
-use crate::project::{Project, names, running, touching, verdicts};
+use crate::project::{Project, names, running, signals, touching, verdicts};
 use crate::support::{Ran, perf_events};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -16,11 +16,6 @@ fn with_scripts(scripts: &[(&str, &str)]) -> Option<Project> {
         project.write(&format!("specs/{name}.yaml"), &running(&format!("echo {name} >> ran; {script}")));
     }
     Some(project)
-}
-
-/// The script of a case that sends a signal to the run, and waits to die with it.
-fn signals(signal: &str) -> String {
-    format!("kill -{signal} $(cat pid); sleep 60")
 }
 
 /// The second of these three cases kills the run.
@@ -147,8 +142,7 @@ fn a_restart_that_no_case_repeats_alone_still_fails_the_run() {
 fn after_a_restart_the_failure_quotes_the_log_of_that_boot() {
     let Some(mut project) = with_killer() else { return };
     let log = "BUG: in perf_x\\nKernel panic - not syncing: Fatal exception";
-    project.write("mocks/journalctl", &format!("#!/bin/sh\ncase $* in *--boot=0123abcd*) printf '{log}'; esac\n"));
-    project.prologue = "chmod +x mocks/*; PATH=\"$PWD/mocks:$PATH\"; ".into();
+    project.mock("journalctl", &format!("case $* in *--boot=0123abcd*) printf '{log}'; esac"));
     dies(&project, "--jobs 1");
     restart(&project);
     attempt(&project, "")

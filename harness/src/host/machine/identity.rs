@@ -83,6 +83,11 @@ fn build_id(mut notes: &[u8]) -> Option<&[u8]> {
     }
 }
 
+/// Returns the kernel's random id for this boot, as the line that the kernel prints.
+pub fn boot_id() -> Option<String> {
+    fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -34,6 +34,7 @@ pub use clock::clock_offset;
 pub use dynamic_probe::DynamicProbe;
 pub use facts::Facts;
 pub use folder::{KernelFolder, number_list};
+pub use identity::boot_id;
 pub use pmu::Pmu;
 pub use probes::huge_pool;
 

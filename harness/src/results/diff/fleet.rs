@@ -41,8 +41,8 @@ pub fn compare(old: &[Stored], new: &[Stored], options: &Options<'_>) -> Result<
     // A single run is the baseline for every new one. Otherwise runners pair up by their folders' names.
     let baseline = (stands_alone(old) || stands_alone(new)).then(|| old[0].read()).transpose()?;
     let baseline = baseline.map(|run| fleet.with_side(&old[0], run));
-    let old_runners = || old.iter().filter(|old| baseline.is_none() && !old.is_only_trouble());
-    for gone in old_runners().filter(|old| new.iter().all(|new| new.label != old.label)) {
+    let old_runners = Vec::from_iter(old.iter().filter(|old| baseline.is_none() && !old.is_only_trouble()));
+    for gone in old_runners.iter().filter(|old| new.iter().all(|new| new.label != old.label)) {
         fleet.comparison.missing_runners.push(gone.label.clone());
         fleet.note(Subject::MissingResults, &gone.label, Effect::Regression, "missing from the new results".into());
     }
@@ -56,7 +56,7 @@ pub fn compare(old: &[Stored], new: &[Stored], options: &Options<'_>) -> Result<
             continue;
         }
         let [was, is] = std::mem::take(&mut earlier);
-        let own_old = old_runners().find(|old| old.label == stored.label);
+        let own_old = old_runners.iter().find(|old| old.label == stored.label);
         let old_run = own_old.map(|own| fleet.usable(own, own.read_after(was))).transpose()?.flatten();
         if let Some(run) = fleet.usable(stored, stored.read_after(is))? {
             let old = own_old.zip(old_run).map(|(own, run)| fleet.with_side(own, run)).or(baseline.clone());
@@ -243,13 +243,13 @@ impl<'a> Runs<'a> {
     /// Classifies a case's results. A result that is missing because the run stopped early, lacks a shard, or did not
     /// check the kernel log, counts neither as a new case, nor as one that vanished, nor as a fix.
     fn classify(&self, name: &str, old: Option<&CaseResult>, new: Option<&CaseResult>) -> Option<(Effect, String)> {
+        let undecided = |what: String| Some((Effect::Undecided, what));
         let is_planned = |run: &Run| run.header.plan.iter().any(|own| own == name);
         let stopped = |side: &str, run: &Run| {
             let was_running = run.unfinished.iter().flat_map(|own| &own.running).any(|own| own == name);
             let when = if was_running { "during" } else { "before" };
-            is_planned(run).then(|| (Effect::Undecided, format!("the {side} run stopped {when} the case")))
+            undecided(format!("the {side} run stopped {when} the case"))
         };
-        let undecided = |what: String| Some((Effect::Undecided, what));
         let shard_of = |run: Option<&Run>| run?.header.shard;
         let lacking = |side: &str, run: Option<&Run>| match (shard_of(run), &run?.missing_shards[..]) {
             (Some(shard), _) if shard_of(self.old) != shard_of(Some(self.new)) => {

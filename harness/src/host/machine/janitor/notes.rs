@@ -97,7 +97,7 @@ fn is_ours(folder: &Path) -> bool {
 }
 
 fn boot() -> String {
-    fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default()
+    crate::host::machine::boot_id().unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use super::scanner::is_headline;
 use crate::util::secrets::Secrets;
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
@@ -42,8 +41,7 @@ impl LastWords {
             let (prefix, text) = record.split_once(';')?;
             (prefix.split(',').nth(2)?.parse::<u128>().ok()? >= first).then(|| format!("{text}\n"))
         };
-        let records = BufReader::new(super::open(true).ok()?).lines().map_while(Result::ok);
-        let log: String = records.filter_map(text_of).collect();
+        let log: String = super::lines_since_boot().filter_map(text_of).collect();
         LastWords::excerpt("the kernel's log".to_owned(), &log).filter(|_| log.lines().any(begins_report))
     }
 

@@ -52,7 +52,12 @@ impl Watch {
 
 /// Whether the log can be read, and a line since boot ends with this text.
 pub fn has_line(text: &str) -> bool {
-    open(true).is_ok_and(|log| BufReader::new(log).lines().map_while(Result::ok).any(|line| line.ends_with(text)))
+    lines_since_boot().any(|line| line.ends_with(text))
+}
+
+/// Returns the lines that the log has now, or none if it cannot be read.
+fn lines_since_boot() -> impl Iterator<Item = String> {
+    open(true).into_iter().flat_map(|log| BufReader::new(log).lines().map_while(Result::ok))
 }
 
 fn open(since_boot: bool) -> std::io::Result<File> {

@@ -4,8 +4,9 @@ links:
 requires: [x86_64, breakpoints, sys_admin]
 hazardous_before: ["5.8"]
 
-definitions: [&raw { type: 5, bp_type: 2, bp_len: 8 }]
+# Some kernels refuse every kernel address with EPERM. kernel_address_errno checks that all others give EINVAL.
+definitions: [&raw { type: 5, bp_type: 2, bp_len: 8, start: disabled, fails: [EINVAL, EPERM] }]
 
 events:
-  entry_area: { <<: *raw, bp_addr: 0xffff_fe00_0000_0000, start: disabled, fails: EINVAL }
-  first_cpu: { <<: *raw, bp_addr: 0xffff_fe00_0000_1000, start: disabled, fails: EINVAL }
+  entry_area: { <<: *raw, bp_addr: 0xffff_fe00_0000_0000 }
+  first_cpu: { <<: *raw, bp_addr: 0xffff_fe00_0000_1000 }

@@ -64,6 +64,17 @@ fn a_named_system_call_has_the_words_that_it_wrote() {
 }
 
 #[test]
+fn a_refusal_says_which_of_the_accepted_errnos_it_had() {
+    let Some(()) = support::perf_events() else { return };
+    let events = "e: 'dummy:u', unknown: { event: 'dummy:u', clockid: 99, fails: [EBADF, EINVAL] }";
+    let steps = "syscall: { call: close, args: [-1], name: own, fails: [EBADF, EINVAL] }";
+    for (rows, right, wrong) in [("attr: unknown", "EINVAL", "EBADF"), ("calls: own", "EBADF", "EINVAL")] {
+        run(events, steps, &format!("{{ {rows}, is: {{ fails: {right} }} }}")).exits(0);
+        run(events, steps, &format!("{{ {rows}, is: {{ fails: {wrong} }} }}")).exits(1).says(right);
+    }
+}
+
+#[test]
 fn a_sigtrap_belongs_to_its_event() {
     let Some(()) = support::perf_events() else { return };
     let spec = |count| {

@@ -98,7 +98,8 @@ impl Subject {
         }
         let mut all = Vec::new();
         for field in results::of_subject(self).flat_map(|kind| kind.fields()) {
-            if field != results::FAILS && all.iter().all(|known: &FieldInfo| known.name != field.name) {
+            let is_selectable = field != results::FAILS || matches!(self, Subject::Attr | Subject::Calls);
+            if is_selectable && all.iter().all(|known: &FieldInfo| known.name != field.name) {
                 all.push(field);
             }
         }

@@ -58,7 +58,7 @@ pub const POLL_HUP: FieldInfo = flag("hup");
 pub const IDS: FieldInfo = text("ids").listed(Listing::Never);
 pub const CALL_DATA: FieldInfo = bytes("data");
 pub const MESSAGE: FieldInfo = text("message");
-/// The errno of a call that failed. Transcripts show this field, and a step's own `fails` key asserts it.
+/// The errno of a call that failed. If the key `fails` accepts several, this field says which one it was.
 pub const FAILS: FieldInfo = text("fails");
 
 const NAMED: ResultField = (NAME, |seen| seen.name.as_ref().map(Value::text));

@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<Status> {
                 && args.pmu_models.iter().all(|name| *name == args.pmu_models[0] && name != ALL_MODELS);
             ensure!(is_one, "`{}` takes one --kernel and one --pmu-model", args.words[0]);
         }
-        _ => ensure!(is_relayed, "`{}` does not depend on the kernel; run it without `vm`", args.words[0]),
+        _ => ensure!(is_relayed, "`{}` does not run in a guest; run it without `vm`", args.words[0]),
     }
     let sites = args.sites();
     let settings = sites.iter().flatten().filter_map(|site| Some(&site.vm.as_ref()?.settings));

@@ -6,11 +6,11 @@ use nix::unistd::Pid;
 use perf_event_open_sys::bindings::PERF_COUNT_SW_DUMMY;
 use perfspec_arch::Target;
 use perfspec_core::journal::{Call, CallKind, IoctlArgument, Open};
-use perfspec_records::abi::attr::{self, Attr};
+use perfspec_records::abi::attr::{self, Attr, FIELDS};
 use perfspec_records::abi::bits::open_flag;
 use perfspec_records::abi::event_names::TYPE_SOFTWARE;
 use perfspec_workloads::ioctl;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 /// These refusals are the kernel's answer to the attr. Others depend on the machine, the user or the moment.
@@ -69,6 +69,12 @@ impl<'a> Opened<'a> {
         !self.is_by_perf && self.errno.is_some_and(|errno| LASTING_REFUSALS.contains(&errno))
     }
 
+    /// Whether perf only asks what the kernel supports. Such an event is not set up to sample or to be read.
+    fn is_trial(&self) -> bool {
+        let attr = &self.call.attr;
+        self.is_by_perf && !attr.has(attr::SAMPLE_TYPE) && !attr.has(attr::READ_FORMAT) && self.call.leader.is_none()
+    }
+
     /// Whether this is the event through which a thread of `perf record` learns of new BPF programs.
     fn is_side_event(&self) -> bool {
         let attr = &self.call.attr;
@@ -105,11 +111,8 @@ pub fn meant(observed: &Observed) -> Vec<Opened<'_>> {
         last_success.insert(what_it_counts(&open.call.attr), open.index);
     }
     let is_wanted = |open: &Opened| {
-        let (attr, is_sibling) = (&open.call.attr, open.call.leader.is_some());
-        let was_retried = last_success.get(&what_it_counts(attr)).is_some_and(|&later| later > open.index);
-        // perf's trials are not set up to sample or to be read.
-        let is_trial = open.is_by_perf && !attr.has(attr::SAMPLE_TYPE) && !attr.has(attr::READ_FORMAT) && !is_sibling;
-        open.errno.is_some() && !was_retried && !is_trial
+        let was_retried = last_success.get(&what_it_counts(&open.call.attr)).is_some_and(|&later| later > open.index);
+        open.errno.is_some() && !was_retried && !open.is_trial()
     };
     let mut meant: BTreeMap<usize, bool> =
         all.values().zip(kept).map(|(open, is_kept)| (open.index, is_kept || is_wanted(open))).collect();
@@ -119,6 +122,22 @@ pub fn meant(observed: &Observed) -> Vec<Opened<'_>> {
         }
     }
     all.into_values().filter(|open| meant[&open.index] && !open.is_side_event()).collect()
+}
+
+/// Names the flags of refused attrs that the program left out when it opened the same event again.
+pub fn given_up(observed: &Observed, meant: &[Opened]) -> BTreeSet<&'static str> {
+    let is_refused = |open: &Opened| open.errno.is_some_and(|errno| LASTING_REFUSALS.contains(&errno));
+    let mut flags = BTreeSet::new();
+    for tried in all(observed).into_values().filter(|open| is_refused(open) && !open.is_trial()) {
+        let asked = &tried.call.attr;
+        let is_retry = |open: &&Opened| {
+            open.index > tried.index && open.errno.is_none() && what_it_counts(&open.call.attr) == what_it_counts(asked)
+        };
+        let Some(retry) = meant.iter().find(is_retry) else { continue };
+        let dropped = FIELDS.iter().filter(|&&flag| flag.width == 1 && asked.has(flag) && !retry.call.attr.has(flag));
+        flags.extend(dropped.map(|flag| flag.name));
+    }
+    flags
 }
 
 fn all(observed: &Observed) -> BTreeMap<usize, Opened<'_>> {

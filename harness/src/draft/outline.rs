@@ -47,6 +47,10 @@ impl Outline {
         }
         let mut remarks =
             BTreeSet::from_iter(refusals.map(|list| format!("The draft leaves out what the kernel refused: {list}.")));
+        let given_up = Vec::from_iter(opens::given_up(observed, &opens)).join(", ");
+        remarks.extend((!given_up.is_empty()).then(|| {
+            format!("The draft leaves out flags that the program gave up when the kernel refused an event: {given_up}.")
+        }));
         if let Some(exec) = exec {
             let others: Vec<_> = opens.extract_if(.., |open| !profiled::measures(history, open, exec)).collect();
             remarks.extend((!others.is_empty()).then(|| {

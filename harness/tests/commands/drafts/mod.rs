@@ -57,6 +57,13 @@ fn groups_rings_signals_ioctls_and_refusals_are_carried_over() {
 }
 
 #[test]
+fn a_flag_that_the_program_gave_up_is_named_and_left_out() {
+    let Some(text) = draft_of(include_str!("fallback.c"), "") else { return };
+    assert_in_order(&text, &["gave up when the kernel refused an event: sigtrap.\n", "pinned: true"]);
+    assert!(!text.contains("sigtrap: ") && !text.contains("fails"), "{text}");
+}
+
+#[test]
 fn a_region_stands_in_for_the_address_of_a_breakpoint() {
     let Some(text) = draft_of(include_str!("breakpoint.c"), "") else { return };
     let reads = "sequence: [{ value: 1 }, { value: 2 }]";

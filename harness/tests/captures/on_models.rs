@@ -124,15 +124,16 @@ fn branches(model: Model) -> Recording {
     }
 }
 
+/// The model lets records collide at random, so each workload is long enough for dozens of collisions.
 fn collisions(model: Model) -> Recording {
     Recording {
         name: "collisions",
         events: events(model, &[("cycles", "cpu-cycles", "upp"), ("instructions", "instructions", "upp")]),
         period: 500_009,
-        perf: Some((String::new(), "spin 100")),
+        perf: Some((String::new(), "spin 1000")),
         sample: "identifier",
         keys: "sample_id_all: true".into(),
-        steps: &["spin: { loops: 10_000_000 }"],
+        steps: &["spin: { loops: 60_000_000 }"],
         fields: "dso",
         shows: vec![("/type", "LOST_SAMPLES".into())],
         ..Recording::default()

@@ -27,6 +27,7 @@ struct Recording {
     /// The fields of `perf script` to compare, beyond the usual ones.
     fields: &'static str,
     /// Values that some record must have, each with its path. Without them, the comparison would prove little.
+    /// Chance decides which records have them, so the workload must be long enough for dozens, also on a fast host.
     shows: Vec<(&'static str, Value)>,
 }
 
@@ -110,7 +111,7 @@ fn branches(model: Model) -> Recording {
         name: "branches",
         events: events(model, &[("cycles", "cpu-cycles", "u"), ("instructions", "instructions", "upp")]),
         period: 2_000_003,
-        perf: Some(("-j any,u,save_type".into(), "calls 20")),
+        perf: Some(("-j any,u,save_type".into(), "calls 1200")),
         sample: "branch_stack",
         keys: "branch_sample_type: [any, user, type_save]".into(),
         steps: &["call: { function: alpha, times: 400_000, depth: 8 }"],
@@ -124,7 +125,6 @@ fn branches(model: Model) -> Recording {
     }
 }
 
-/// The model lets records collide at random, so each workload is long enough for dozens of collisions.
 fn collisions(model: Model) -> Recording {
     Recording {
         name: "collisions",

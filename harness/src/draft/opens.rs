@@ -66,7 +66,11 @@ impl<'a> Opened<'a> {
 
     /// Whether a spec can expect the same refusal.
     pub fn is_lasting_refusal(&self) -> bool {
-        !self.is_by_perf && self.errno.is_some_and(|errno| LASTING_REFUSALS.contains(&errno))
+        !self.is_by_perf && self.is_refused_for_attr()
+    }
+
+    fn is_refused_for_attr(&self) -> bool {
+        self.errno.is_some_and(|errno| LASTING_REFUSALS.contains(&errno))
     }
 
     /// Whether perf only asks what the kernel supports. Such an event is not set up to sample or to be read.
@@ -126,9 +130,8 @@ pub fn meant(observed: &Observed) -> Vec<Opened<'_>> {
 
 /// Names the flags of refused attrs that the program left out when it opened the same event again.
 pub fn given_up(observed: &Observed, meant: &[Opened]) -> BTreeSet<&'static str> {
-    let is_refused = |open: &Opened| open.errno.is_some_and(|errno| LASTING_REFUSALS.contains(&errno));
     let mut flags = BTreeSet::new();
-    for tried in all(observed).into_values().filter(|open| is_refused(open) && !open.is_trial()) {
+    for tried in all(observed).into_values().filter(|open| open.is_refused_for_attr() && !open.is_trial()) {
         let asked = &tried.call.attr;
         let is_retry = |open: &&Opened| {
             open.index > tried.index && open.errno.is_none() && what_it_counts(&open.call.attr) == what_it_counts(asked)

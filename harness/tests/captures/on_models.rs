@@ -27,7 +27,7 @@ struct Recording {
     /// The fields of `perf script` to compare, beyond the usual ones.
     fields: &'static str,
     /// Values that some record must have, each with its path. Without them, the comparison would prove little.
-    /// Chance decides which records have them, so the workload must be long enough for dozens, also on a fast host.
+    /// Where chance decides which records have them, the workload must be long enough for dozens, also on a fast host.
     shows: Vec<(&'static str, Value)>,
 }
 

@@ -27,10 +27,13 @@ pub struct Args {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Add symbols to text and jsonl output. They come from the capture if it keeps any, or else from this machine's
-    /// files
+    /// Add symbols to text and jsonl output, and unwind DWARF stacks. Symbols come from the capture if it keeps any,
+    /// or else from this machine's files
     #[arg(long)]
     symbols: bool,
+    /// Add source lines and inlined frames, besides what --symbols adds
+    #[arg(long)]
+    source: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -72,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         None => bar.finish_and_clear(),
     };
     let mut totals = Totals::default();
-    let symbolizer = args.symbols.then(|| Rc::new(Symbolizer::new(Reach::Disk)));
+    let symbolizer = (args.symbols || args.source).then(|| Rc::new(Symbolizer::new(Reach::Disk, args.source)));
     let reading = print::print_file(input, style, symbolizer.clone(), out, &progress, &mut totals);
     totals.warnings.extend(symbolizer.iter().flat_map(|symbolizer| symbolizer.problems()));
     if let Err(stream::Error::Output(error)) = reading {

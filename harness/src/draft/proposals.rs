@@ -79,7 +79,7 @@ struct Samples {
 
 impl Tally {
     pub fn new(reach: Reach) -> Tally {
-        Tally { symbolizer: Rc::new(Symbolizer::new(reach)), records: 0, lost: 0, events: BTreeMap::new() }
+        Tally { symbolizer: Rc::new(Symbolizer::new(reach, false)), records: 0, lost: 0, events: BTreeMap::new() }
     }
 }
 

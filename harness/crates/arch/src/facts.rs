@@ -24,6 +24,7 @@ pub struct Facts {
     pub register_prefix: &'static str,
     /// The register that has each of [`ROLES`].
     pub roles: [&'static str; ROLES.len()],
+    pub dwarf: Dwarf,
     /// The offset of `addr` in `bpf_perf_event_data`, where the registers and the period come before it.
     pub bpf_address_offset: i16,
 
@@ -47,6 +48,28 @@ pub struct Facts {
     pub assembly: Assembly,
     pub image: Image,
     pub emulator: Emulator,
+}
+
+/// What unwinding a stack needs to know. Registers have their DWARF numbers.
+pub struct Dwarf {
+    /// The number of each general register, by its bit in `sample_regs_user`. Other registers have `u16::MAX`.
+    pub numbers: &'static [u16],
+    pub fp: u16,
+    pub sp: u16,
+    pub pc: u16,
+    /// The register under which tables list the return address.
+    pub return_register: u16,
+    pub signs_return_addresses: bool,
+    /// The offset in a signal frame at which the kernel saves all registers in the order of their numbers, if the code
+    /// that returns from a handler has no table.
+    pub signal_registers: Option<i64>,
+}
+
+impl Dwarf {
+    /// Whether a call leaves the return address in a register, and not on the stack.
+    pub fn has_link_register(&self) -> bool {
+        self.return_register != self.pc
+    }
 }
 
 pub struct Breakpoints {

@@ -20,7 +20,7 @@ mod tests;
 mod trace;
 mod x86_64;
 
-pub use facts::{Assembly, Breakpoints, Emulator, Facts, Image, ImageHeader};
+pub use facts::{Assembly, Breakpoints, Dwarf, Emulator, Facts, Image, ImageHeader};
 pub use registers::{ROLES, VALUE_REGISTERS};
 pub use target::{ByteOrder, PageSizes, Target};
 
@@ -39,12 +39,13 @@ mod unported;
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Arch {
     X86_64,
     Aarch64,
     /// 32-bit Arm is supported only for reading captures.
     Arm,
+    #[default]
     Other,
 }
 

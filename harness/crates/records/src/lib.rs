@@ -15,4 +15,5 @@ pub mod symbols;
 #[cfg(test)]
 mod testing;
 pub mod text;
+pub mod unwind;
 pub mod value;

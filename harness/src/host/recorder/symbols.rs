@@ -13,7 +13,7 @@ use std::rc::Rc;
 impl Recording {
     /// Fails if a name in the spec may be a kernel symbol and this user cannot see the kernel's addresses.
     pub fn keep_symbols(&mut self, spec: &Spec) -> Result<(), Missing> {
-        let mut symbolizer = Symbolizer::new(Reach::Live);
+        let mut symbolizer = Symbolizer::new(Reach::Live, spec.uses_source);
         symbolizer.substitute(&self.journal.ledger.executable, built_in_functions());
         let files = spec.names.files.iter().zip(&self.journal.ledger.files);
         symbolizer.data_paths =

@@ -38,12 +38,16 @@ impl Case {
         if self.spec.symbols.is_some() && capture.symbols.is_none() {
             return Outcome::error("the spec uses symbols, and this capture keeps none; record it again");
         }
+        if self.spec.uses_source && capture.symbols.as_ref().is_some_and(|kept| !kept.has_source) {
+            return Outcome::error("the spec uses source lines, and this capture keeps none; record it again");
+        }
         let outcome = judge(&self.spec, &self.replay(Stored::Capture(capture), Reach::Kept), journal, &recorded_on);
         outcome.unwrap_or_else(|error| Outcome::error(format!("the capture cannot be read: {error}")))
     }
 
     pub(super) fn replay<'a>(&self, stored: Stored<'a>, reach: Reach) -> StoredReplay<'a> {
-        StoredReplay { stored, symbolizer: self.spec.symbols.as_ref().map(|_| Rc::new(Symbolizer::new(reach))) }
+        let symbolizer = self.spec.symbols.as_ref().map(|_| Rc::new(Symbolizer::new(reach, self.spec.uses_source)));
+        StoredReplay { stored, symbolizer }
     }
 
     /// Returns the outline of a run that reached its end, if the spec has no snapshot.

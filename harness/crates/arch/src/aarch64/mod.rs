@@ -6,7 +6,7 @@ pub mod host;
 pub mod numbers;
 
 use crate::facts::{FRAMES, LEAVES, Labels};
-use crate::{Assembly, Breakpoints, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
+use crate::{Assembly, Breakpoints, Dwarf, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
@@ -40,6 +40,16 @@ pub static FACTS: Facts = Facts {
     registers: REGISTERS,
     register_prefix: "perf_reg_arm64_",
     roles: ["x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "x0", "x1", "x2", "x29", "sp", "pc"],
+    dwarf: Dwarf {
+        numbers: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32],
+        fp: 29,
+        sp: 31,
+        pc: 32,
+        return_register: 30,
+        signs_return_addresses: true,
+        // `siginfo_t` takes 128 bytes, and `uc_mcontext.regs` lies at 184 in the `ucontext_t` after it.
+        signal_registers: Some(128 + 184),
+    },
     bpf_address_offset: 35 * 8,
     syscalls: LazyLock::new(syscalls),
     syscall_prefix: "__arm64_sys_",

@@ -6,7 +6,7 @@ pub mod host;
 pub mod numbers;
 
 use crate::facts::{FRAMES, LEAVES, Labels};
-use crate::{Assembly, Breakpoints, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
+use crate::{Assembly, Breakpoints, Dwarf, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
@@ -43,6 +43,15 @@ pub static FACTS: Facts = Facts {
     registers: REGISTERS,
     register_prefix: "perf_reg_x86_",
     roles: ["bx", "cx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "di", "si", "dx", "bp", "sp", "ip"],
+    dwarf: Dwarf {
+        numbers: &[0, 3, 2, 1, 4, 5, 6, 7, 16, !0, !0, !0, !0, !0, !0, !0, 8, 9, 10, 11, 12, 13, 14, 15],
+        fp: 6,
+        sp: 7,
+        pc: 16,
+        return_register: 16,
+        signs_return_addresses: false,
+        signal_registers: None,
+    },
     bpf_address_offset: 22 * 8,
     syscalls: LazyLock::new(|| syscalls::x86_64::Sysno::iter().map(|call| (call.name(), call.id().into())).collect()),
     syscall_prefix: "__x64_sys_",

@@ -4,14 +4,16 @@
 //! opening, so a new field needs a step in `perfdata/migration.rs` unless leaving it out has a true meaning.
 
 mod foreign;
+mod frame_rule;
 mod gap;
 mod spooled;
 mod symbols;
 
 pub use foreign::ForeignData;
+pub use frame_rule::{Cfa, FrameRule, Recovery, Unwinding};
 pub use gap::Gap;
 pub use spooled::{Spool, SpooledBytes};
-pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment};
+pub use symbols::{FileLayout, KeptFile, KeptSymbols, MappedFile, Segment, SourceFrame};
 
 use crate::abi::bits::{read, sample};
 use crate::abi::callchain::UserFrames;

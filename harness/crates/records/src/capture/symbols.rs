@@ -1,5 +1,6 @@
 //! The symbols that a capture keeps, so that it can be judged without the files that it mapped.
 
+use super::Unwinding;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -9,18 +10,35 @@ pub struct KeptSymbols {
     pub sought: Vec<String>,
     /// One line for each file whose symbols could not be read, with the reason.
     pub problems: Vec<String>,
+    /// Whether the source of each sampled address was looked up.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_source: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeptFile {
     pub file: MappedFile,
     pub layout: FileLayout,
-    /// The start, the size and the name of each symbol.
+    /// The start, the size and the name of each symbol. Of those with one start, all but the first are aliases.
     pub symbols: Vec<(u64, u64, String)>,
     /// Whether `symbols` is the file's whole table, and not just the symbols that were sampled or searched for.
     pub is_whole: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_stripped: bool,
+    /// Each rule that unwinding has used, and the addresses that have it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<(Unwinding, Vec<u64>)>,
+    /// The source of each sampled address, if the file has debug information.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<(u64, Vec<SourceFrame>)>,
+}
+
+/// A function that is running at an address, and may have been inlined there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceFrame {
+    pub function: Option<String>,
+    /// The source file and the line.
+    pub position: Option<(String, u32)>,
 }
 
 /// A file as a mapping describes it. A field that the mapping does not give is 0 or empty.

@@ -5,6 +5,7 @@ use super::tracepoint::PayloadFormat;
 use super::{Endian, Layout, Name, Record, Source, off_cpu};
 use crate::abi::attr::{self, Field};
 use crate::abi::bits::branch;
+use crate::abi::callchain::Cuts;
 use crate::abi::{ibs, record_type as kind};
 use crate::capture::{Event, Origin};
 use rustc_hash::FxHashMap;
@@ -17,6 +18,8 @@ pub struct Described {
     pub layout: Layout,
     pub format: Option<PayloadFormat>,
     pub ibs: Option<ibs::Format>,
+    /// The call stacks that decoding has found to be cut short.
+    pub cuts: Cuts,
 }
 
 #[derive(Default)]
@@ -39,6 +42,7 @@ impl Catalog {
                     .with_period_rounded_to(if ibs.is_some() { ibs::GRANULE } else { 1 }),
                 format: event.tracepoint.as_ref().map(|tracepoint| PayloadFormat::parse(&tracepoint.format)),
                 ibs,
+                cuts: Cuts::default(),
             }
         };
         let mut bare = Layout::default();

@@ -89,6 +89,13 @@ impl<'a> Cursor<'a> {
         Ok(Cursor::new(self.take(count.saturating_mul(size), field)?, self.endian))
     }
 
+    /// Takes a count and that many 64-bit words, and returns the words.
+    #[inline]
+    pub fn counted_words(&mut self, field: &'static str) -> Result<Cursor<'a>, Malformed> {
+        let count = self.u64(field)?;
+        self.array(count, 8, field)
+    }
+
     /// Returns the rest, as 64-bit words.
     #[inline]
     pub fn words(self) -> impl Iterator<Item = u64> + 'a {

@@ -28,7 +28,7 @@ pub fn read_values(read_format: u64, bytes: &[u8]) -> Result<Fields, Malformed> 
 }
 
 #[derive(Default)]
-pub(super) struct Builder {
+struct Builder {
     key: Cow<'static, str>,
     /// The members of the innermost open map or list. The members of a list have empty keys.
     members: Fields,
@@ -37,12 +37,12 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub(super) fn push(&mut self, value: Value) {
+    fn push(&mut self, value: Value) {
         self.members.push((take(&mut self.key), value));
     }
 
     /// Ends the innermost map or list, and returns it.
-    pub(super) fn finish(&mut self, nest: Nest) -> Value {
+    fn finish(&mut self, nest: Nest) -> Value {
         let (key, outer) = self.outer.pop().expect("descriptions close only what they opened");
         let members = replace(&mut self.members, outer);
         self.key = key;

@@ -4,7 +4,7 @@ use super::visitor::Skip;
 use super::{Cursor, Endian};
 use crate::abi::bits::{branch, sample};
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
-use crate::abi::{Arch, Attr, attr, fields, registers};
+use crate::abi::{Arch, Attr, attr, callchain, fields, registers};
 
 /// The one-word fields that open a sample, in order.
 pub const SAMPLE_HEAD: [u64; 9] = {
@@ -43,6 +43,12 @@ pub struct Layout {
     pub regs_user: u64,
     pub regs_intr: u64,
     pub reg_names: &'static [&'static str],
+    pub arch: Arch,
+    /// The limit on the frames of a callchain, unless a sysctl has changed it.
+    pub most_frames: u16,
+    /// Whether the user frames are unwound from the copy of the stack.
+    pub unwinds: bool,
+    pub defers_callchain: bool,
     /// The period of every sample. There is none in frequency mode, after a change of period, or for a counting event.
     pub fixed_period: Option<u64>,
     /// The bits of `sample_type` that make up the trailer. No bit is set without `sample_id_all`.
@@ -110,6 +116,10 @@ impl Layout {
             regs_user: attr.get(attr::SAMPLE_REGS_USER),
             regs_intr: attr.get(attr::SAMPLE_REGS_INTR),
             reg_names: registers::of_event(Arch::named(arch), attr),
+            arch: Arch::named(arch),
+            most_frames: callchain::most_frames(attr),
+            unwinds: callchain::needs_unwinding(attr),
+            defers_callchain: sample_type & sample::CALLCHAIN != 0 && attr.has(attr::DEFER_CALLCHAIN),
             fixed_period: Some(attr.get(attr::SAMPLE_PERIOD)).filter(|&period| period != 0 && !attr.has(attr::FREQ)),
             trailer_type: if attr.has(attr::SAMPLE_ID_ALL) { sample_type & trailer_bits } else { 0 },
             ..Layout::default()
@@ -204,6 +214,17 @@ impl Layout {
         let is_there =
             self.samples(sample::READ) && super::sample::read_values(self.read_format, &mut rest, &mut Skip).is_ok();
         if is_there { bytes.len() - rest.rest().len() } else { 0 }
+    }
+
+    pub fn has_call_stack(&self) -> bool {
+        self.samples(sample::CALLCHAIN) || self.unwinds
+    }
+
+    /// Returns the words of a sample's callchain, given that the event samples one.
+    pub fn callchain<'a>(&self, record: &'a [u8]) -> Option<Cursor<'a>> {
+        let head = SAMPLE_HEAD.iter().filter(|&&bit| self.samples(bit)).count();
+        let rest = record.get(HEADER_SIZE + 8 * head..)?;
+        Cursor::new(&rest[self.read_values_size(rest)..], self.endian).counted_words("callchain").ok()
     }
 
     pub fn id_place(&self) -> IdPlace {

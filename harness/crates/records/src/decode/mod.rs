@@ -3,10 +3,13 @@
 //! Each record type is described once, as calls on a [`Visitor`]. Text, JSON and [`Fields`](crate::value::Fields)
 //! are visitors, and so is the check that a record is whole.
 
+mod call_stack;
 mod catalog;
 mod cursor;
+mod field_set;
 mod fields;
 mod frames;
+mod interned;
 mod layout;
 mod name;
 pub mod off_cpu;
@@ -21,14 +24,17 @@ mod tests;
 pub mod tracepoint;
 mod visitor;
 
+pub use call_stack::{DeferredFrames, StackCopy, cookie};
 pub use catalog::{Catalog, Described, Router};
 pub use cursor::{Cursor, Endian, Malformed};
 pub use fields::read_values;
 pub use frames::{Framer, each_frame, frames};
+pub use interned::{SymbolName, interned};
 pub use layout::{Layout, SAMPLE_HEAD, TRAILER};
-pub use name::{Name, lossless_text};
+pub use name::{Name, Quoting, lossless_text};
 pub use record::{Header, Record, Resolved, Source};
-pub use refill::FieldSet;
+pub use field_set::FieldSet;
+pub use refill::{Refiller, SymbolAt, Symbols};
 pub use scalars::Scalars;
-pub use symbols::{Locate, Located};
+pub use symbols::{Locate, Located, Place};
 pub use visitor::{Nest, Visitor};

@@ -7,8 +7,7 @@ use std::fmt::Write;
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
-    /// Whether the text needs no quoting.
-    pub plain: bool,
+    pub quoting: Quoting,
     /// The start of the text, padded with zeros. Printing copies the whole array, since a copy of a fixed size needs no
     /// call to `memcpy`.
     pub padded: [u8; 48],
@@ -16,17 +15,33 @@ pub struct Name {
     pub index: usize,
 }
 
+/// What a text needs in order to be printed as one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoting {
+    None,
+    /// The text needs quotes around it, as the name of a C++ function does, but no escapes.
+    Quotes,
+    Escapes,
+}
+
+impl Quoting {
+    pub fn of(text: &[u8]) -> Quoting {
+        if !text.iter().all(|&byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') {
+            Quoting::Escapes
+        } else if text.is_empty() || text.contains(&b' ') {
+            Quoting::Quotes
+        } else {
+            Quoting::None
+        }
+    }
+}
+
 impl Name {
     pub fn new(text: impl Into<String>, index: usize) -> Name {
         let text = text.into();
         let bytes = text.as_bytes();
         let padded = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-        Name { plain: Name::is_plain(bytes), padded, text, index }
-    }
-
-    /// Says whether the text needs no quoting or escaping in any output.
-    pub fn is_plain(text: &[u8]) -> bool {
-        !text.is_empty() && text.iter().all(|&byte| byte.is_ascii_graphic() && byte != b'"' && byte != b'\\')
+        Name { quoting: Quoting::of(bytes), padded, text, index }
     }
 }
 

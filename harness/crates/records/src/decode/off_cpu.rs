@@ -30,8 +30,7 @@ pub fn unpack(record: &[u8], layout: &Layout) -> Result<(Vec<u8>, Layout), Malfo
     }
     body.take(layout.read_values_size(body.rest()) as u64, "read")?;
     if layout.samples(sample::CALLCHAIN) {
-        let count = body.u64("callchain")?;
-        body.array(count, 8, "callchain")?;
+        body.counted_words("callchain")?;
     }
     let size = endian.u32_at(body.rest(), 0).ok_or(Malformed::Short("raw"))?;
     let raw = body.take(4 + u64::from(size), "raw")?;

@@ -1,7 +1,7 @@
 //! The borrowed form of a record, and the header and the trailer that all types of record share.
 
 use super::visitor::Skip;
-use super::{Cursor, Described, Endian, Layout, Locate, Malformed, Name, Nest, Visitor, sample, sideband};
+use super::{Cursor, DeferredFrames, Described, Endian, Layout, Locate, Malformed, Name, Nest, Visitor, sample, sideband};
 use crate::abi::bits::sample as field;
 use crate::abi::misc;
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
@@ -46,6 +46,8 @@ pub struct Resolved<'a> {
     pub addr_file: Option<&'a Name>,
     /// The symbol lookup, if the sink asked for symbols.
     pub symbols: Option<&'a dyn Locate>,
+    /// The deferred user frames, if the event has such.
+    pub deferred: Option<&'a dyn DeferredFrames>,
 }
 
 #[derive(Clone, Copy)]
@@ -222,12 +224,13 @@ pub fn cpu(from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     Ok(())
 }
 
-/// Reads a count, and then that many addresses.
-pub fn addresses(name: &'static str, from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
-    let count = from.u64(name)?;
-    let addresses = from.array(count, 8, name)?;
-    out.key(name).open(Nest::List);
-    addresses.words().for_each(|address| out.hex(address));
-    out.close(Nest::List);
-    Ok(())
+/// Reads a count, and then that many addresses. Returns the addresses.
+pub fn addresses<'a>(name: &'static str, from: &mut Cursor<'a>, out: &mut impl Visitor) -> Result<Cursor<'a>, Malformed> {
+    let addresses = from.counted_words(name)?;
+    if out.wants(name) {
+        out.key(name).open(Nest::List);
+        addresses.words().for_each(|address| out.hex(address));
+        out.close(Nest::List);
+    }
+    Ok(addresses)
 }

@@ -1,50 +1,85 @@
 //! Decodes selected fields of a record, and reuses the memory that held the previous record's fields.
 
-use super::fields::Builder;
-use super::{Malformed, Name, Nest, Record, Visitor, lossless_text};
+use super::{FieldSet, Locate, Located, Malformed, Name, Nest, Place, Record, SymbolName, Visitor, lossless_text};
 use crate::value::{Fields, Value};
 use std::borrow::Cow;
+use std::mem::{replace, take};
 
-/// A set of top-level fields. The set stores one bit for each name's hash, so it may also contain fields that were not
-/// added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FieldSet(u64);
+/// What lies at the addresses in a record's fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Symbols {
+    pub found: Vec<SymbolAt>,
+    /// Addresses in files whose symbols could not be read, each with the file's path.
+    pub unread: Vec<(u64, &'static str)>,
+    /// Addresses with no symbol in the user's own stripped files or anonymous code, each with its path.
+    pub nameless: Vec<(u64, &'static str)>,
+    /// Addresses whose source was asked for, in files that should have debug information and have none.
+    pub sourceless: Vec<(u64, &'static str)>,
+}
 
-impl FieldSet {
-    pub const NONE: FieldSet = FieldSet(0);
-    pub const ALL: FieldSet = FieldSet(u64::MAX);
-
-    pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> FieldSet {
-        FieldSet(names.into_iter().fold(0, |bits, name| bits | bit(name)))
+impl Symbols {
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty() && self.unread.is_empty() && self.nameless.is_empty()
     }
+}
 
-    pub fn and(self, other: FieldSet) -> FieldSet {
-        FieldSet(self.0 | other.0)
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SymbolAt {
+    pub address: u64,
+    pub symbol: Located,
+}
 
+/// A map or a list that is being filled. Its values from `filled` on are left from an earlier record.
+#[derive(Default)]
+struct Level {
+    is_list: bool,
+    members: Fields,
+    items: Vec<Value>,
+    filled: usize,
+    /// The key of the value that comes next, if this is a map.
+    key: Cow<'static, str>,
+}
+
+/// The memory that refilling needs for itself.
+#[derive(Default)]
+pub struct Refiller {
+    outer: Vec<Level>,
+}
+
+impl Refiller {
+    /// Replaces `fields` with the selected fields of a record, and `symbols` with what lies at their addresses. Returns
+    /// the number of bytes that belong to no known field.
     #[inline]
-    pub fn has(self, name: &str) -> bool {
-        self.0 & bit(name) != 0
-    }
-}
-
-/// Hashes a name to one bit. The decoder's keys are constants, so their bits are computed at compile time.
-#[inline]
-fn bit(name: &str) -> u64 {
-    let [first, last] =
-        [name.as_bytes().first(), name.as_bytes().last()].map(|byte| byte.map_or(0, |&byte| byte as usize));
-    1 << ((first * 5 + last * 3 + name.len() * 11) % 64)
-}
-
-impl Record<'_> {
-    /// Replaces `fields` with the selected fields of this record, and returns the number of bytes that belong to no
-    /// known field.
-    pub fn refill(&self, selected: FieldSet, fields: &mut Fields) -> Result<usize, Malformed> {
-        let mut refill =
-            Refill { selected, fields, filled: 0, key: "", is_selected: false, depth: 0, nested: Builder::default() };
-        let unread = self.describe(&mut refill);
-        if refill.fields.len() > refill.filled {
-            refill.fields.truncate(refill.filled);
+    pub fn refill(
+        &mut self,
+        record: &Record,
+        selected: FieldSet,
+        fields: &mut Fields,
+        symbols: &mut Symbols,
+    ) -> Result<usize, Malformed> {
+        let Symbols { found, unread, nameless, sourceless } = symbols;
+        found.clear();
+        [unread, nameless, sourceless].into_iter().for_each(Vec::clear);
+        let mut refill = Refill {
+            selected,
+            is_selected: false,
+            key: "",
+            depth: 0,
+            fields,
+            filled: 0,
+            inner: Level::default(),
+            outer: &mut self.outer,
+            locate: record.resolved.symbols,
+            symbols,
+        };
+        let unread = record.describe(&mut refill);
+        let Refill { fields, filled, outer, .. } = refill;
+        if fields.len() > filled {
+            fields.truncate(filled);
+        }
+        // A malformed record can end within a map.
+        if !outer.is_empty() {
+            outer.clear();
         }
         unread
     }
@@ -52,109 +87,177 @@ impl Record<'_> {
 
 struct Refill<'a> {
     selected: FieldSet,
-    fields: &'a mut Fields,
-    filled: usize,
-    /// The top-level field that is being visited.
+    /// The top-level field that is being visited, and whether it is selected.
     key: &'static str,
     is_selected: bool,
     depth: usize,
-    /// The builder for the contents of a map or a list.
-    nested: Builder,
+    fields: &'a mut Fields,
+    filled: usize,
+    /// The innermost map or list, and those between it and `fields`.
+    inner: Level,
+    outer: &'a mut Vec<Level>,
+    locate: Option<&'a dyn Locate>,
+    symbols: &'a mut Symbols,
+}
+
+const BLANK: Value = Value::Bool(false);
+
+/// Returns the item at `index`, which is at most the length.
+#[inline(always)]
+fn slot<T>(list: &mut Vec<T>, index: usize, blank: T) -> &mut T {
+    #[cold]
+    fn grow<T>(list: &mut Vec<T>, blank: T) {
+        list.push(blank);
+    }
+    if index == list.len() { grow(list, blank) } else { std::mem::forget(blank) }
+    &mut list[index]
 }
 
 impl Refill<'_> {
-    #[inline]
-    fn put(&mut self, value: impl FnOnce() -> Value) {
-        if self.is_selected {
-            self.store(value());
-        }
-    }
-
-    /// Stores a value. Most records have the same fields as the previous one, so `update` first tries to change the old
-    /// value in place.
-    #[inline]
-    fn update(&mut self, update: impl FnOnce(&mut Value) -> Option<()>, value: impl FnOnce() -> Value) {
-        if self.is_selected
-            && self.depth == 0
-            && let Some((Cow::Borrowed(key), earlier)) = self.fields.get_mut(self.filled)
-            && update(earlier).is_some()
-        {
-            (*key, self.filled) = (self.key, self.filled + 1);
-        } else {
-            self.put(value);
-        }
-    }
-
-    #[inline(never)]
-    fn store(&mut self, value: Value) {
+    /// Returns the place of the next value, which has what the last record had there.
+    #[inline(always)]
+    fn next(&mut self) -> &mut Value {
         if self.depth > 0 {
-            return self.nested.push(value);
-        }
-        match self.fields.get_mut(self.filled) {
-            Some(field) => *field = (self.key.into(), value),
-            None => self.fields.push((self.key.into(), value)),
+            return self.inner.next();
         }
         self.filled += 1;
+        let (key, value) = slot(self.fields, self.filled - 1, (Cow::Borrowed(""), BLANK));
+        *key = self.key.into();
+        value
+    }
+
+    #[inline(always)]
+    fn put(&mut self, value: impl FnOnce() -> Value) {
+        if self.is_selected {
+            let place = self.next();
+            // Most values own no memory, and checking that here saves a call.
+            match place {
+                Value::Unsigned(_) | Value::Signed(_) | Value::Hex(_) | Value::Bool(_) | Value::Text(Cow::Borrowed(_)) => {
+                    std::mem::forget(replace(place, value()));
+                }
+                _ => *place = value(),
+            }
+        }
     }
 
     #[inline]
     fn put_text(&mut self, text: &str) {
-        self.update(|earlier| (earlier.as_str() == Some(text)).then_some(()), || Value::text(text));
+        match self.next() {
+            Value::Text(Cow::Owned(earlier)) => text.clone_into(earlier),
+            place => *place = Value::text(text),
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, address: u64) {
+        match self.locate.map(|locate| locate.at(address)) {
+            Some(Place::Symbol(symbol)) => self.symbols.found.push(SymbolAt { address, symbol }),
+            Some(Place::Unread(path)) => self.symbols.unread.push((address, path)),
+            Some(Place::Nameless(path)) => self.symbols.nameless.push((address, path)),
+            Some(Place::Nowhere) | None => {}
+        }
+    }
+
+    #[inline(never)]
+    fn enter(&mut self, nest: Nest) {
+        let mut level = Level { is_list: nest == Nest::List, ..Level::default() };
+        match self.next() {
+            Value::List(items) if level.is_list => level.items = take(items),
+            Value::Map(members) if !level.is_list => level.members = take(members),
+            _ => {}
+        }
+        let outer = replace(&mut self.inner, level);
+        if self.depth > 0 {
+            self.outer.push(outer);
+        }
+    }
+
+    #[inline(never)]
+    fn leave(&mut self) {
+        let outer = if self.depth > 0 { self.outer.pop().expect("descriptions close only what they opened") } else { Level::default() };
+        let Level { is_list, mut members, mut items, filled, .. } = replace(&mut self.inner, outer);
+        let place = match &mut self.inner {
+            _ if self.depth == 0 => &mut self.fields[self.filled - 1].1,
+            Level { is_list: true, items, filled, .. } => &mut items[*filled - 1],
+            Level { members, filled, .. } => &mut members[*filled - 1].1,
+        };
+        *place = if is_list {
+            items.truncate(filled);
+            Value::List(items)
+        } else {
+            members.truncate(filled);
+            Value::Map(members)
+        };
     }
 }
 
-/// Makes an update that works on a value of this variant.
-macro_rules! replace {
-    ($variant:path, $new:expr) => {
-        |earlier| {
-            let $variant(own) = earlier else { return None };
-            *own = $new;
-            Some(())
+impl Level {
+    #[inline(always)]
+    fn next(&mut self) -> &mut Value {
+        self.filled += 1;
+        if self.is_list {
+            return slot(&mut self.items, self.filled - 1, BLANK);
         }
-    };
+        let (key, value) = slot(&mut self.members, self.filled - 1, (Cow::Borrowed(""), BLANK));
+        std::mem::swap(key, &mut self.key);
+        value
+    }
 }
 
 impl Visitor for Refill<'_> {
+    #[inline(always)]
+    fn wants(&self, name: &'static str) -> bool {
+        self.selected.has(name)
+    }
+
     #[inline]
+    fn wants_traced(&self, field: FieldSet) -> bool {
+        self.selected.has_traced(field)
+    }
+
+    #[inline(always)]
     fn key(&mut self, name: &'static str) -> &mut Self {
         if self.depth == 0 {
             (self.key, self.is_selected) = (name, self.selected.has(name));
         } else if self.is_selected {
-            self.nested.key(name);
+            self.inner.key = name.into();
         }
         self
     }
 
     fn custom_key(&mut self, name: &str) -> &mut Self {
         if self.is_selected {
-            self.nested.custom_key(name);
+            self.inner.key = name.to_owned().into();
         }
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn flag(&mut self, name: &'static str, set: bool) {
-        self.key(name).update(replace!(Value::Bool, set), || Value::Bool(set));
+        self.key(name).put(|| Value::Bool(set));
     }
 
-    #[inline]
+    #[inline(always)]
     fn unsigned(&mut self, value: u64) {
-        self.update(replace!(Value::Unsigned, value), || Value::Unsigned(value));
+        self.put(|| Value::Unsigned(value));
     }
 
-    #[inline]
+    #[inline(always)]
     fn signed(&mut self, value: i64) {
-        self.update(replace!(Value::Signed, value), || Value::Signed(value));
+        self.put(|| Value::Signed(value));
     }
 
-    #[inline]
+    #[inline(always)]
     fn hex(&mut self, value: u64) {
-        self.update(replace!(Value::Hex, value), || Value::Hex(value));
+        if self.is_selected {
+            self.put(|| Value::Hex(value));
+            self.look_up(value);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, word: &'static str) {
-        self.update(replace!(Value::Text, word.into()), || Value::Text(word.into()));
+        self.put(|| Value::Text(word.into()));
     }
 
     fn words(&mut self, words: impl Iterator<Item = &'static str>) {
@@ -167,27 +270,45 @@ impl Visitor for Refill<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, name: &Name) {
-        self.put_text(&name.text);
-    }
-
-    fn bytes(&mut self, bytes: &[u8]) {
-        self.put(|| Value::Bytes(bytes.to_vec()));
-    }
-
-    fn open(&mut self, nest: Nest) {
-        self.depth += 1;
         if self.is_selected {
-            self.nested.open(nest);
+            self.put_text(&name.text);
         }
     }
 
-    fn close(&mut self, nest: Nest) {
+    #[inline(always)]
+    fn symbol(&mut self, name: &'static SymbolName) {
+        self.word(name.text());
+    }
+
+    fn lacks_source(&mut self, address: u64, path: &'static str) {
+        self.symbols.sourceless.push((address, path));
+    }
+
+    #[inline]
+    fn bytes(&mut self, bytes: &[u8]) {
+        if self.is_selected {
+            match self.next() {
+                Value::Bytes(earlier) => bytes.clone_into(earlier),
+                place => *place = Value::Bytes(bytes.to_vec()),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn open(&mut self, nest: Nest) {
+        if self.is_selected {
+            self.enter(nest);
+        }
+        self.depth += 1;
+    }
+
+    #[inline(always)]
+    fn close(&mut self, _nest: Nest) {
         self.depth -= 1;
         if self.is_selected {
-            let whole = self.nested.finish(nest);
-            self.store(whole);
+            self.leave();
         }
     }
 }

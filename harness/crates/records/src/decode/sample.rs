@@ -4,7 +4,7 @@
 //! checks that the two agree.
 
 use super::record::{addresses, cpu, hex, task, unsigned};
-use super::{Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, Visitor, symbols};
+use super::{Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, StackCopy, Visitor, call_stack, symbols};
 use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read, regs_abi};
 use crate::abi::{data_src, ibs};
@@ -96,11 +96,11 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
             return Ok(Next::Unknown);
         }
     }
+    let mut chain = Cursor::new(&[], layout.endian);
     if layout.samples(CALLCHAIN) {
-        let chain = *body;
-        addresses("callchain", body, out)?;
-        if let Some(symbols) = record.resolved.symbols {
-            symbols::of_callchain(chain, symbols, out);
+        chain = addresses("callchain", body, out)?;
+        if !layout.unwinds && (record.resolved.symbols.is_some() || layout.defers_callchain) {
+            call_stack::describe(record, chain, None, out);
         }
     }
     if layout.samples(RAW) {
@@ -108,7 +108,9 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
         let raw = body.take(size.into(), "raw")?;
         out.key("raw").bytes(raw);
         if let Some(format) = record.event.and_then(|event| event.format.as_ref()) {
-            format.describe(raw, layout.endian, out.key("trace"));
+            if out.wants("trace") {
+                format.describe(raw, layout.endian, out.key("trace"));
+            }
         } else if let Some(format) = record.event.and_then(|event| event.ibs) {
             ibs_registers(format, raw, out);
         }
@@ -116,11 +118,19 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
     if layout.samples(BRANCH_STACK) {
         branches(record, body, out)?;
     }
+    let mut sampled = *body;
     if layout.samples(REGS_USER) && registers("regs_user", layout.regs_user, layout, body, out)? == Next::Unknown {
         return Ok(Next::Unknown);
     }
     if layout.samples(STACK_USER) {
-        stack(body, out)?;
+        let bytes = stack(body, out)?;
+        if layout.unwinds && record.resolved.symbols.is_some() {
+            // Without `regs_user`, the task is taken for a 64-bit one whose registers are all missing.
+            let (abi, mask) =
+                if layout.samples(REGS_USER) { (sampled.u64("regs_user")?, layout.regs_user) } else { (regs_abi::BITS_64, 0) };
+            let copy = StackCopy { arch: layout.arch, abi, mask, registers: sampled, bytes };
+            call_stack::describe(record, chain, Some(copy), out);
+        }
     }
     Ok(Next::Known)
 }
@@ -277,9 +287,10 @@ fn registers(
     // With no ABI, as in a kernel thread, no registers follow.
     let mut left = if abi == 0 { 0 } else { mask };
     let values = body.array(left.count_ones().into(), 8, name)?;
+    let values = values.words().take(if out.wants(name) { usize::MAX } else { 0 });
     out.key(name).open(Nest::Map);
     out.key("abi").unsigned(abi);
-    for value in values.words() {
+    for value in values {
         let bit = left.trailing_zeros();
         left &= left - 1;
         match layout.reg_names.get(bit as usize) {
@@ -311,20 +322,21 @@ fn simd(body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
     Ok(())
 }
 
-fn stack(body: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
-    let size = body.u64("stack_user")?;
+/// Returns the bytes that the kernel has copied.
+fn stack<'a>(body: &mut Cursor<'a>, out: &mut impl Visitor) -> Result<&'a [u8], Malformed> {
+    let (size, mut data) = (body.u64("stack_user")?, &[][..]);
     out.key("stack_user").open(Nest::Map);
     out.key("size").unsigned(size);
     if size != 0 {
         let mut space = body.array(size, 1, "stack_user")?;
         let filled = body.u64("dyn_size")?;
         // The kernel skips the rest of the space, which holds whatever the ring held before.
-        let data = space.take(filled, "dyn_size").map_err(|_| Malformed::TooLarge("dyn_size"))?;
+        data = space.take(filled, "dyn_size").map_err(|_| Malformed::TooLarge("dyn_size"))?;
         out.key("dyn_size").unsigned(filled);
         out.key("data").bytes(data);
     }
     out.close(Nest::Map);
-    Ok(())
+    Ok(data)
 }
 
 fn memory_access(source: u64, out: &mut impl Visitor) {

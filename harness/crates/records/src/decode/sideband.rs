@@ -28,7 +28,7 @@ pub fn describe(record: &Record, body: &mut Cursor, out: &mut impl Visitor) -> R
         CGROUP => unsigned("id", body, out).and_then(|()| name("path", body, out)),
         TEXT_POKE => text_poke(body, out),
         AUX_OUTPUT_HW_ID => unsigned("hw_id", body, out),
-        CALLCHAIN_DEFERRED => hex("cookie", body, out).and_then(|()| addresses("ips", body, out)),
+        CALLCHAIN_DEFERRED => hex("cookie", body, out).and_then(|()| addresses("ips", body, out).map(drop)),
         _ => Ok(()),
     }
 }

@@ -1,69 +1,111 @@
-//! The fields that name the symbol at an address.
+//! The fields that name the symbol or the source line at an address.
 
-use super::{Cursor, Name, Nest, Record, Visitor};
-use crate::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
+use super::{Cursor, Name, Nest, Record, StackCopy, SymbolName, Visitor};
+use crate::abi::callchain::Cut;
+use crate::abi::fields::{SOURCE_FILE, SOURCE_FRAMES, SOURCE_LINE, UNKNOWN_SYMBOL};
+use crate::capture::SourceFrame;
 use std::rc::Rc;
 
-/// Finds symbols for the process that a sample was taken in.
+/// Looks up the addresses of the process that a sample was taken in.
 pub trait Locate {
-    fn symbol_at(&self, address: u64) -> Option<Located<'_>>;
+    fn at(&self, address: u64) -> Place;
 
-    /// Returns the path of the file at an address, if that file's symbols could not be read. Call this only after
-    /// [`symbol_at`](Locate::symbol_at) has found nothing.
-    fn unread_at(&self, _address: u64) -> Option<&Rc<str>> {
-        None
-    }
+    /// Appends the user frames in a copy of the stack, as far as they can be found.
+    fn unwind(&self, copy: &StackCopy, frames: &mut Vec<u64>) -> Result<(), Cut>;
 
-    /// Returns the path at an address that lies in the user's own stripped file or anonymous code. Call this only after
-    /// the other two methods have found nothing.
-    fn nameless_at(&self, _address: u64) -> Option<&Rc<str>> {
-        None
-    }
+    fn wants_source(&self) -> bool;
+
+    /// Lists the function at an address, after the functions that were inlined into it there. The list is empty if the
+    /// address has no debug information. An error is the path of a file that should have some.
+    fn source_at(&self, address: u64) -> Result<Rc<[SourceFrame]>, &'static str>;
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Located<'a> {
-    pub name: &'a Name,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Symbol(Located),
+    /// The address lies in the file with this path, whose symbols could not be read.
+    Unread(&'static str),
+    /// The address has no symbol, and lies in the user's own stripped file or anonymous code with this path.
+    Nameless(&'static str),
+    Nowhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Located {
+    pub name: &'static SymbolName,
     pub offset: u64,
     pub size: u64,
 }
 
 #[inline(never)]
 pub fn of_sample(record: &Record, symbols: &dyn Locate, out: &mut impl Visitor) {
-    for (address, name, offset) in [
-        (record.layout.ip(record.bytes), "symbol", "symbol_offset"),
-        (record.layout.addr(record.bytes), "addr_symbol", "addr_symbol_offset"),
-    ] {
-        if let Some(found) = address.and_then(|address| symbols.symbol_at(address)) {
-            out.key(name).name(found.name);
+    let (ip, addr) = (record.layout.ip(record.bytes), record.layout.addr(record.bytes));
+    for (address, name, offset) in [(ip, "symbol", "symbol_offset"), (addr, "addr_symbol", "addr_symbol_offset")] {
+        if let Some(Place::Symbol(found)) = address.map(|address| symbols.at(address)) {
+            out.key(name).symbol(found.name);
             out.key(offset).unsigned(found.offset);
+        }
+    }
+    if let Some(ip) = ip.filter(|_| symbols.wants_source()) {
+        if out.wants(SOURCE_FILE.name) || out.wants(SOURCE_LINE.name) {
+            let source = source_at(ip, symbols, out);
+            source.first().into_iter().for_each(|frame| position(frame, [SOURCE_FILE.name, SOURCE_LINE.name], out));
+        }
+        if !record.layout.has_call_stack() && out.wants(SOURCE_FRAMES.name) {
+            source_frames([(ip, ip)].into_iter(), symbols, out);
         }
     }
 }
 
-/// Names the frames of the callchain at the start of `chain`. Context markers and a deferred chain's cookie are not
-/// frames.
-pub fn of_callchain(chain: Cursor, symbols: &dyn Locate, out: &mut impl Visitor) {
-    let mut words = chain.words();
-    let count = words.next().unwrap_or(0);
-    out.key("callchain_symbols").open(Nest::List);
-    for address in
-        words.take(count as usize).take_while(|&word| word != USER_DEFERRED).filter(|&word| word < FIRST_MARKER)
-    {
-        match symbols.symbol_at(address) {
-            Some(found) => out.name(found.name),
-            None => out.word(crate::abi::fields::UNKNOWN_SYMBOL),
-        }
+#[inline(always)]
+pub fn name_or_unknown(address: u64, symbols: &dyn Locate, out: &mut impl Visitor) {
+    match symbols.at(address) {
+        Place::Symbol(found) => out.symbol(found.name),
+        _ => out.word(UNKNOWN_SYMBOL),
     }
-    out.close(Nest::List);
 }
 
 /// Names both ends of the branch that `entry` starts with.
 pub fn of_branch(entry: Cursor, symbols: &dyn Locate, out: &mut impl Visitor) {
     for (name, address) in ["from_symbol", "to_symbol"].into_iter().zip(entry.words()) {
-        match symbols.symbol_at(address) {
-            Some(found) => out.key(name).name(found.name),
-            None => out.key(name).word(crate::abi::fields::UNKNOWN_SYMBOL),
+        name_or_unknown(address, symbols, out.key(name));
+    }
+}
+
+/// Lists each frame with the functions that were inlined into it. A frame comes as its address in the sample, and an
+/// address within the instruction that it is running.
+pub fn source_frames(frames: impl Iterator<Item = (u64, u64)>, symbols: &dyn Locate, out: &mut impl Visitor) {
+    out.key(SOURCE_FRAMES.name).open(Nest::List);
+    for (address, instruction) in frames {
+        let source = source_at(instruction, symbols, out);
+        for (index, frame) in source.iter().chain(source.is_empty().then_some(&SourceFrame::default())).enumerate() {
+            out.open(Nest::Map);
+            match (&frame.function, symbols.at(address)) {
+                (Some(function), _) => out.key("function").text(function.as_bytes()),
+                (None, Place::Symbol(found)) => out.key("function").text(short_text(&found.name.shown)),
+                (None, _) => out.key("function").word(UNKNOWN_SYMBOL),
+            }
+            let (file, line) = frame.position.as_ref().map_or((UNKNOWN_SYMBOL, 0), |(file, line)| (file, *line));
+            out.key("file").text(file.as_bytes());
+            out.key("line").unsigned(line.into());
+            out.flag("inlined", index + 1 < source.len());
+            out.close(Nest::Map);
         }
+    }
+    out.close(Nest::List);
+}
+
+fn short_text(name: &Name) -> &[u8] {
+    crate::symbols::short_name(&name.text).as_bytes()
+}
+
+fn source_at(address: u64, symbols: &dyn Locate, out: &mut impl Visitor) -> Rc<[SourceFrame]> {
+    symbols.source_at(address).inspect_err(|path| out.lacks_source(address, path)).unwrap_or_default()
+}
+
+fn position(frame: &SourceFrame, [file_key, line_key]: [&'static str; 2], out: &mut impl Visitor) {
+    if let Some((file, line)) = &frame.position {
+        out.key(file_key).text(file.as_bytes());
+        out.key(line_key).unsigned((*line).into());
     }
 }

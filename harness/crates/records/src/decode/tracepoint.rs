@@ -1,6 +1,6 @@
 //! Decodes a tracepoint's payload according to its `format` file in tracefs.
 
-use super::{Endian, Nest, Visitor};
+use super::{Endian, FieldSet, Nest, Visitor, interned};
 
 #[derive(Clone, Debug)]
 pub struct PayloadFormat {
@@ -9,7 +9,9 @@ pub struct PayloadFormat {
 
 #[derive(Clone, Debug)]
 struct PayloadField {
-    name: String,
+    name: &'static str,
+    /// The set that has only this field.
+    alone: FieldSet,
     offset: usize,
     size: usize,
     storage: PayloadStorage,
@@ -38,7 +40,7 @@ enum PayloadShape {
 }
 
 pub fn field_names(format: &str) -> Vec<String> {
-    PayloadFormat::parse(format).fields.into_iter().map(|field| field.name).collect()
+    PayloadFormat::parse(format).fields.into_iter().map(|field| field.name.to_owned()).collect()
 }
 
 /// Returns the value of a line such as `name: sched_switch` or `ID: 316`.
@@ -56,8 +58,8 @@ impl PayloadFormat {
     pub(super) fn describe(&self, payload: &[u8], endian: Endian, out: &mut impl Visitor) {
         out.open(Nest::Map);
         for field in &self.fields {
-            if let Some(bytes) = field.locate(payload, endian) {
-                field.describe(bytes, endian, out.custom_key(&field.name));
+            if out.wants_traced(field.alone) && let Some(bytes) = field.locate(payload, endian) {
+                field.describe(bytes, endian, out.key(field.name));
             }
         }
         out.close(Nest::Map);
@@ -95,7 +97,7 @@ impl PayloadField {
             _ => PayloadShape::Bytes,
         };
         let offset = part("offset:")?.parse().ok()?;
-        Some(PayloadField { name: name.to_owned(), offset, size, storage, shape, signed: part("signed:") == Some("1") })
+        Some(PayloadField { name: interned(name), alone: FieldSet::traced(name), offset, size, storage, shape, signed: part("signed:") == Some("1") })
     }
 
     fn locate<'a>(&self, payload: &'a [u8], endian: Endian) -> Option<&'a [u8]> {

@@ -1,6 +1,6 @@
 //! A visitor receives a record's fields.
 
-use super::Name;
+use super::{FieldSet, Name, SymbolName};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nest {
@@ -14,6 +14,14 @@ pub trait Visitor: Sized {
     /// trailer only once, as `sample_id`.
     const TERSE: bool = false;
 
+    /// Whether the visitor has a use for a top-level field. The decoder may leave out one that takes work.
+    fn wants(&self, _name: &'static str) -> bool {
+        true
+    }
+    /// Like [`wants`](Visitor::wants), for a tracepoint's own field.
+    fn wants_traced(&self, _field: FieldSet) -> bool {
+        true
+    }
     fn key(&mut self, _name: &'static str) -> &mut Self {
         self
     }
@@ -32,6 +40,11 @@ pub trait Visitor: Sized {
     fn name(&mut self, name: &Name) {
         self.text(name.text.as_bytes());
     }
+    fn symbol(&mut self, name: &'static SymbolName) {
+        self.name(&name.shown);
+    }
+    /// Learns that an address lies in a file that should have debug information, and has none.
+    fn lacks_source(&mut self, _address: u64, _path: &'static str) {}
     fn bytes(&mut self, _bytes: &[u8]) {}
     fn open(&mut self, _nest: Nest) {}
     fn close(&mut self, _nest: Nest) {}
@@ -40,4 +53,8 @@ pub trait Visitor: Sized {
 /// A visitor that ignores every field, so that decoding only checks the record's bounds.
 pub struct Skip;
 
-impl Visitor for Skip {}
+impl Visitor for Skip {
+    fn wants(&self, _name: &'static str) -> bool {
+        false
+    }
+}

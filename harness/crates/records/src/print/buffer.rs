@@ -1,6 +1,6 @@
 //! The output buffer of the line formats. It formats numbers itself, since `core::fmt` would take most of the time.
 
-use crate::decode::Name;
+use crate::decode::{Name, Quoting};
 use std::io::{self, Write};
 
 /// The buffer is written out at the end of a line once it has this many bytes.
@@ -105,6 +105,16 @@ impl LineBuffer {
             self.put_long(name.text.as_bytes());
         }
         self
+    }
+
+    /// Appends a name as [`quoted`](LineBuffer::quoted) does.
+    #[inline]
+    pub fn quoted_name(&mut self, name: &Name) -> &mut LineBuffer {
+        if name.quoting == Quoting::Escapes {
+            self.quoted(&name.text)
+        } else {
+            self.put(b"\"").put_name(name).put(b"\"")
+        }
     }
 
     #[inline(always)]

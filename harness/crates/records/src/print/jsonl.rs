@@ -69,11 +69,7 @@ impl Visitor for Jsonl {
 
     #[inline]
     fn name(&mut self, name: &Name) {
-        if name.plain {
-            self.0.put(b"\"").put_name(name).put(b"\"").end(b',');
-        } else {
-            self.0.quoted(&name.text).end(b',');
-        }
+        self.0.quoted_name(name).end(b',');
     }
 
     fn bytes(&mut self, bytes: &[u8]) {

@@ -3,7 +3,7 @@
 
 use super::{LineBuffer, LineFormat};
 use crate::abi::record_type;
-use crate::decode::{Malformed, Name, Nest, Record, Visitor, lossless_text};
+use crate::decode::{Malformed, Name, Nest, Quoting, Record, Visitor, lossless_text};
 
 /// The visitor ends every value with a space, which is taken back before a closing bracket or the end of the line.
 #[derive(Default)]
@@ -79,12 +79,13 @@ impl Visitor for Text {
     }
 
     fn text(&mut self, text: &[u8]) {
-        if Name::is_plain(text) { self.0.put(text) } else { self.0.quoted(&lossless_text(text)) }.end(b' ');
+        let is_plain = Quoting::of(text) == Quoting::None;
+        if is_plain { self.0.put(text) } else { self.0.quoted(&lossless_text(text)) }.end(b' ');
     }
 
     #[inline]
     fn name(&mut self, name: &Name) {
-        if name.plain { self.0.put_name(name) } else { self.0.quoted(&name.text) }.end(b' ');
+        if name.quoting == Quoting::None { self.0.put_name(name) } else { self.0.quoted_name(name) }.end(b' ');
     }
 
     fn bytes(&mut self, bytes: &[u8]) {

@@ -2,7 +2,7 @@
 //! all to the stages.
 
 use super::arrivals::{Arrivals, ROOM_FOR_TRACE};
-use super::order::{OrderEntry, Sorter};
+use super::order::{Block, OrderEntry, Sorter};
 use super::stages::{Pebs, Stages};
 use super::trace::{self, TraceReader, TraceSetup, Traces};
 use super::{Error, Sink, Totals};
@@ -43,7 +43,15 @@ impl<'a, S: Sink> Pipeline<'a, S> {
 
     /// Delivers records up to `time`. The caller promises that no earlier one is still to come.
     pub fn release(&mut self, time: u64, slack: usize) -> Result<(), Error> {
-        if self.stages.output.sink.waits_for_all() { Ok(()) } else { self.deliver_until(time, slack) }
+        let settled = self.stages.deferred.settled(time).filter(|_| !self.stages.output.sink.waits_for_all());
+        settled.map_or(Ok(()), |time| self.deliver_until(time, slack))
+    }
+
+    /// Looks ahead at records that are about to enter the sorter.
+    pub fn foresee(&mut self, block: &Block) {
+        if !S::COUNTS {
+            self.stages.deferred.note(block, &self.stages.catalog);
+        }
     }
 
     fn deliver_until(&mut self, time: u64, slack: usize) -> Result<(), Error> {
@@ -61,6 +69,8 @@ impl<'a, S: Sink> Pipeline<'a, S> {
             Some(config) => self.finish_with_traces(config, store, totals)?,
             None => self.deliver_until(u64::MAX, 0)?,
         }
+        totals.cuts = self.stages.catalog.events.iter().map(|described| described.cuts.clone()).collect();
+        totals.has_unwound = self.stages.output.sink.symbolizer().is_some();
         totals.misplaced = self.sorter.misplaced;
         if self.sorter.misplaced > 0 {
             let records = counted(self.sorter.misplaced, "record");

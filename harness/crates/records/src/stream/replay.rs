@@ -5,7 +5,7 @@ use super::order::OrderEntry;
 use super::{Error, Refusal, Sink, Totals, file, rings};
 use crate::abi::record_type;
 use crate::capture::{Capture, Event};
-use crate::decode::{FieldSet, Locate, Located, Malformed, Record, Visitor};
+use crate::decode::{FieldSet, Locate, Malformed, Record, Refiller, Symbols, Visitor};
 use crate::perfdata::Input;
 use crate::symbols::Symbolizer;
 use crate::value::Fields;
@@ -55,29 +55,6 @@ pub struct Decoded {
     pub symbols: Symbols,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Symbols {
-    pub found: Vec<SymbolAt>,
-    /// Addresses in files whose symbols could not be read, each with the file's path.
-    pub unread: Vec<(u64, Rc<str>)>,
-    /// Addresses with no symbol in the user's own stripped files or anonymous code, each with its path.
-    pub nameless: Vec<(u64, Rc<str>)>,
-}
-
-impl Symbols {
-    pub fn is_empty(&self) -> bool {
-        self.found.is_empty() && self.unread.is_empty() && self.nameless.is_empty()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct SymbolAt {
-    pub address: u64,
-    pub name: String,
-    pub offset: u64,
-    pub size: u64,
-}
-
 #[derive(Clone, Copy)]
 pub enum Stored<'a> {
     Capture(&'a Capture),
@@ -99,7 +76,7 @@ impl StoredReplay<'_> {
         totals: &mut Totals,
     ) -> Result<(), Error> {
         let mut sink =
-            Decoder { selected, waits_for_all, each, symbolizer: self.symbolizer.clone(), decoded: Decoded::default() };
+            Decoder { selected, waits_for_all, each, symbolizer: self.symbolizer.clone(), refiller: Refiller::default(), decoded: Decoded::default() };
         match self.stored {
             Stored::Capture(capture) => rings::read(capture, &mut sink, totals),
             Stored::File(path) => file::read(Input::open(path)?, &mut sink, |_| {}, totals),
@@ -162,13 +139,14 @@ struct Decoder<'a> {
     waits_for_all: bool,
     each: EachRecord<'a>,
     symbolizer: Option<Rc<Symbolizer>>,
+    refiller: Refiller,
     decoded: Decoded,
 }
 
 impl Sink for Decoder<'_> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
         let selected = if record.header.kind == record_type::SAMPLE { self.selected } else { FieldSet::ALL };
-        self.decoded.refill(record, entry, selected)?;
+        self.decoded.refill(&mut self.refiller, record, entry, selected)?;
         if (self.each)(&mut self.decoded).is_break() { Err(Refusal::Stop) } else { Ok(()) }
     }
 
@@ -183,49 +161,29 @@ impl Sink for Decoder<'_> {
 
 impl Decoded {
     #[inline]
-    fn refill(&mut self, record: &Record, entry: &OrderEntry, selected: FieldSet) -> Result<(), Malformed> {
-        self.unread = record.refill(selected, &mut self.fields)?;
+    fn refill(&mut self, refiller: &mut Refiller, record: &Record, entry: &OrderEntry, selected: FieldSet) -> Result<(), Malformed> {
+        self.unread = refiller.refill(record, selected, &mut self.fields, &mut self.symbols)?;
         (self.kind, self.event) = (record.header.kind, record.event.map(|event| event.name.index));
         (self.ring, self.offset, self.arrival) = (entry.ring as usize, entry.offset as usize, entry.arrival);
         record.bytes.clone_into(&mut self.bytes);
-        self.symbols.found.clear();
-        self.symbols.unread.clear();
-        self.symbols.nameless.clear();
-        match record.resolved.symbols {
-            Some(symbols) => record.describe(&mut Addresses(symbols, &mut self.symbols)).map(drop),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }
 
-/// A visitor that looks up each word that may be an address.
-struct Addresses<'a>(&'a dyn Locate, &'a mut Symbols);
-
-impl Visitor for Addresses<'_> {
-    fn hex(&mut self, address: u64) {
-        if let Some(Located { name, offset, size }) = self.0.symbol_at(address) {
-            self.1.found.push(SymbolAt { address, name: name.text.clone(), offset, size });
-        } else if let Some(path) = self.0.unread_at(address) {
-            self.1.unread.push((address, path.clone()));
-        } else if let Some(path) = self.0.nameless_at(address) {
-            self.1.nameless.push((address, path.clone()));
-        }
-    }
-}
-
-/// Looks up every address in a capture, so that the symbolizer knows which symbols the capture must keep.
+/// Looks up every address in a capture, so that the symbolizer knows which symbols, unwind rules and
+/// source lines the capture must keep.
 pub fn look_up_symbols(capture: &Capture, symbolizer: Rc<Symbolizer>) {
     struct LookupVisitor<'a>(&'a dyn Locate);
     impl Visitor for LookupVisitor<'_> {
         fn hex(&mut self, address: u64) {
-            self.0.symbol_at(address);
+            self.0.at(address);
         }
     }
     struct LookupSink(Rc<Symbolizer>);
     impl Sink for LookupSink {
         fn record(&mut self, record: &Record, _: &OrderEntry) -> Result<(), Refusal> {
             let Some(symbols) = record.resolved.symbols else { return Ok(()) };
-            Ok(Record { resolved: Default::default(), ..*record }.describe(&mut LookupVisitor(symbols)).map(drop)?)
+            Ok(record.describe(&mut LookupVisitor(symbols)).map(drop)?)
         }
 
         fn symbolizer(&self) -> Option<Rc<Symbolizer>> {
@@ -240,7 +198,7 @@ pub fn look_up_symbols(capture: &Capture, symbolizer: Rc<Symbolizer>) {
 impl Sink for Vec<Decoded> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
         let mut decoded = Decoded::default();
-        decoded.refill(record, entry, FieldSet::ALL)?;
+        decoded.refill(&mut Refiller::default(), record, entry, FieldSet::ALL)?;
         assert_eq!(record.fields().as_ref(), Ok(&(decoded.fields.clone(), decoded.unread)));
         self.push(decoded);
         Ok(())

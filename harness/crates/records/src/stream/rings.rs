@@ -144,6 +144,7 @@ impl<'a> Feeder<'a> {
             self.offset += record.len() as u64;
             Ok(())
         })?;
+        pipeline.foresee(&block);
         Ok(pipeline.sorter.push(block)?)
     }
 }

@@ -3,12 +3,14 @@
 use super::order::OrderEntry;
 use crate::abi::attr;
 use crate::abi::bits::{branch, read, sample};
+use crate::abi::callchain::{Cuts, UserFrames};
 use crate::capture::{Event, Gap, Origin};
 use crate::decode::{Malformed, Record};
 use crate::perfdata::Buffer;
 use crate::pt::Packet;
 use crate::symbols::Symbolizer;
-use std::io;
+use crate::text::counted;
+use std::{fmt, io};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
@@ -78,14 +80,28 @@ pub struct Totals {
     pub warnings: Vec<String>,
     /// Each gap also has an entry in `warnings`.
     pub gaps: Vec<Gap>,
+    /// Whether copies of the stack were unwound.
+    pub has_unwound: bool,
+    /// For each event, the call stacks that were found to be cut short.
+    pub cuts: Vec<Cuts>,
 }
 
 impl Totals {
     /// Returns a warning for each way in which an event's decoded samples are incomplete.
     pub fn unread_fields(&self) -> Vec<String> {
         let mut all = Vec::new();
-        for event @ Event { name, attr, .. } in &self.events {
-            all.extend(event.user_frames().map(|place| format!("the callchains of {name} are incomplete: {place}")));
+        for (event @ Event { name, attr, .. }, cuts) in self.events.iter().zip(&self.cuts) {
+            let incomplete = |why: &dyn fmt::Display| format!("the callchains of {name} are incomplete: {why}");
+            all.extend(match event.user_frames() {
+                Some(UserFrames::InStackCopy) if !self.has_unwound => {
+                    Some(incomplete(&"the user frames are in DWARF stacks, which only `decode --symbols` unwinds"))
+                }
+                None | Some(UserFrames::InStackCopy | UserFrames::Deferred) => None,
+                Some(place) => Some(incomplete(&place)),
+            });
+            all.extend(cuts.iter().map(|(cut, count)| {
+                format!("{name} has {} with callchain_cut={}: {}", counted(count, "short call stack"), cut.name(), cut.why())
+            }));
             if event.is_sampled_by_leader(&self.events) {
                 all.push(format!("{name} has no samples of its own; its counts are in the leader's `read.values`"));
             }

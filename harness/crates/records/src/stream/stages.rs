@@ -1,5 +1,6 @@
 //! The stages take records in time order, resolve each one, and pass it to the sink.
 
+use super::deferred::Deferred;
 use super::error::{Error, InputPosition};
 use super::order::{Block, OrderEntry};
 use super::provenance::Provenance;
@@ -7,7 +8,7 @@ use super::tasks::Resolver;
 use super::trace::{self, Attribution, Counter, Traces};
 use super::{Refusal, Sink};
 use crate::abi::record_type as kind;
-use crate::decode::{Catalog, Described, Header, Layout, Record, Scalars, off_cpu};
+use crate::decode::{Catalog, DeferredFrames, Described, Header, Layout, Record, Resolved, Scalars, off_cpu};
 use crate::perfdata::Buffer;
 use crate::pt::{self, Items, Owner, Synthesizer};
 
@@ -15,6 +16,7 @@ pub struct Stages<'a, S> {
     pub catalog: Catalog,
     /// The configuration is present if there are traces to decode.
     pub pt: Option<pt::Config>,
+    pub deferred: Deferred,
     attribution: Attribution,
     scalars: Scalars,
     pub output: Delivery<'a, S>,
@@ -38,8 +40,8 @@ pub struct Pebs {
 impl<'a, S: Sink> Stages<'a, S> {
     pub fn new(provenance: Provenance<'a>, resolver: Resolver, sink: &'a mut S) -> Self {
         let output = Delivery { sink, provenance, resolver, first_malformed: None };
-        let (catalog, attribution, scalars) = Default::default();
-        Stages { catalog, pt: None, attribution, scalars, output }
+        let (catalog, deferred, attribution, scalars) = Default::default();
+        Stages { catalog, pt: None, deferred, attribution, scalars, output }
     }
 
     /// Notes what a record says about a trace when the record arrives, before it is sorted.
@@ -67,7 +69,8 @@ impl<'a, S: Sink> Stages<'a, S> {
         } else if layout.is_off_cpu {
             self.deliver_off_cpu(entry, bytes)
         } else {
-            self.output.sample(bytes, layout, event, entry)
+            let deferred = layout.defers_callchain.then_some(&self.deferred as &dyn DeferredFrames);
+            self.output.sample(bytes, layout, event, entry, deferred)
         }
     }
 
@@ -76,7 +79,7 @@ impl<'a, S: Sink> Stages<'a, S> {
     fn deliver_off_cpu(&mut self, entry: &OrderEntry, bytes: &[u8]) -> Result<(), Error> {
         match off_cpu::unpack(bytes, self.catalog.layout(entry.event)) {
             Ok((sample, layout)) => {
-                self.output.sample(&sample, &layout, self.catalog.events.get(entry.event as usize), entry)
+                self.output.sample(&sample, &layout, self.catalog.events.get(entry.event as usize), entry, None)
             }
             Err(cause) => self.output.account(Err(cause.into()), kind::SAMPLE, bytes.len(), entry),
         }
@@ -122,6 +125,9 @@ impl<'a, S: Sink> Stages<'a, S> {
                 self.attribution.apply(buffer, &record, fields, id);
             }
         }
+        if record.header.kind == kind::CALLCHAIN_DEFERRED {
+            self.deferred.pass(&record, &self.catalog);
+        }
         let outcome = self.output.sink.record(&record, entry);
         self.output.account(outcome, record.header.kind, bytes.len(), entry)
     }
@@ -141,7 +147,7 @@ impl<'a, S: Sink> Stages<'a, S> {
         for (index, id) in counters.next().or(assumed).into_iter().chain(counters) {
             let event = &self.catalog.events[index as usize];
             let (bytes, layout) = pebs.synthesizer.sample(&pebs.items, &Owner { event, id, task, cpu });
-            self.output.sample(bytes, &layout, Some(event), entry)?;
+            self.output.sample(bytes, &layout, Some(event), entry, None)?;
         }
         Ok(())
     }
@@ -155,10 +161,11 @@ impl<S: Sink> Delivery<'_, S> {
         layout: &Layout,
         event: Option<&Described>,
         entry: &OrderEntry,
+        deferred: Option<&dyn DeferredFrames>,
     ) -> Result<(), Error> {
         let owner = self.provenance.owner(entry);
         let header = Header { kind: kind::SAMPLE, ..Header::read(bytes, layout.endian).unwrap_or_default() };
-        let resolved = self.resolver.resolve(header.misc, bytes, layout, owner);
+        let resolved = Resolved { deferred, ..self.resolver.resolve(header.misc, bytes, layout, owner) };
         let outcome = self.sink.record(&Record { header, bytes, event, layout, source: entry.source, resolved }, entry);
         self.account(outcome, kind::SAMPLE, bytes.len(), entry)
     }

@@ -1,6 +1,7 @@
 //! Demangles names as `perf` shows them: C++ in full, and Rust without its hash. A spec may leave out a C++ function's
 //! types.
 
+use super::elf::STUB_SUFFIX;
 use crate::text::matches_pattern;
 use cpp_demangle::DemangleOptions;
 use std::borrow::Cow;
@@ -39,9 +40,27 @@ fn cpp(name: &str) -> Option<String> {
     symbol.structured_demangle(&mut out, &DemangleOptions::new()).ok().map(|()| out.0)
 }
 
-/// Whether a pattern matches a symbol's full name or its short name.
+/// Whether a pattern matches a symbol's name in any of its forms.
 pub fn is_named(pattern: &str, name: &str) -> bool {
-    matches_pattern(pattern, name) || matches_pattern(pattern, short_name(name))
+    forms(name).any(|form| matches_pattern(pattern, form))
+}
+
+/// Like [`is_named`], but `*` stands only for itself.
+pub fn is_exactly(wanted: &str, name: &str) -> bool {
+    forms(name).any(|form| form == wanted)
+}
+
+/// Lists a name in full, without the version that a library gives it, and in its short form.
+fn forms(name: &str) -> impl Iterator<Item = &str> {
+    let is_version = |version: &str| !name.ends_with(STUB_SUFFIX) && !version.contains([' ', '/', ':', '(']);
+    let bare = name.split_once('@').filter(|(_, version)| is_version(version)).map_or(name, |(bare, _)| bare);
+    [name, bare].into_iter().chain(std::iter::once_with(|| short_name(bare)))
+}
+
+/// Returns the last identifier in a pattern, not counting a C++ function's parameters.
+pub fn last_identifier(pattern: &str) -> &str {
+    let mut words = short_name(pattern).rsplit(|symbol: char| !symbol.is_ascii_alphanumeric() && symbol != '_');
+    words.find(|word| !word.is_empty()).unwrap_or_default()
 }
 
 /// Leaves out a C++ function's return type and parameters, and what follows them. Other names stay as they are.

@@ -1,19 +1,22 @@
-//! Reads the layout, the build id and the symbols of an ELF file, without reading the rest of the file.
+//! Reads the layout, the build id, the symbols and single sections of an ELF file, without reading the rest of it.
 
+use super::stubs::{Target, stubs};
 use super::table::{Symbol, SymbolTable, name_at};
 use crate::capture::{FileLayout, Segment};
 use object::elf::{self, FileHeader32, FileHeader64};
-use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, SectionTable, Sym};
+use object::read::elf::{CompressionHeader, FileHeader, ProgramHeader, SectionHeader, Sym};
 use object::{Endian, Endianness, FileKind, ReadCache, ReadRef};
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 /// At most this much of one file is read. The tables of the largest programs take less than half of it.
-const MOST_READ: u64 = 512 << 20;
+pub(super) const MOST_READ: u64 = 512 << 20;
+/// The name of a stub in the procedure linkage table ends with this.
+pub const STUB_SUFFIX: &str = "@plt";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ElfError {
@@ -38,6 +41,15 @@ pub struct Headers {
     pub build_id: Vec<u8>,
     /// Whether the file is position-independent.
     pub is_movable: bool,
+    /// The address of the program's first instruction.
+    pub entry: u64,
+}
+
+/// The contents of a section, and the address that it was linked for.
+#[derive(Default)]
+pub struct Section {
+    pub address: u64,
+    pub bytes: Vec<u8>,
 }
 
 impl<'a> ReadRef<'a> for &'a ElfFile {
@@ -81,27 +93,49 @@ impl ElfFile {
         self.read(debug_link::<FileHeader32<Endianness>>, debug_link::<FileHeader64<Endianness>>).ok()?
     }
 
+    /// Reads a section, and unpacks it if it is compressed. A section that the file lacks is empty.
+    pub fn section(&self, name: &str) -> Result<Section, ElfError> {
+        let (address, packing, stored) = self.read(
+            |file| section::<FileHeader32<Endianness>>(file, name),
+            |file| section::<FileHeader64<Endianness>>(file, name),
+        )?;
+        let mut bytes = Vec::new();
+        match packing {
+            None => bytes.extend(stored),
+            Some((_, size)) if size > MOST_READ => return Err(ElfError::TooLarge),
+            Some((elf::ELFCOMPRESS_ZSTD, size)) => _ = zstd::Decoder::new(stored)?.take(size).read_to_end(&mut bytes)?,
+            Some((_, size)) => _ = flate2::bufread::ZlibDecoder::new(stored).take(size).read_to_end(&mut bytes)?,
+        }
+        Ok(Section { address, bytes })
+    }
+
     /// Reads the symbols. If the file is stripped, all but the dynamic ones come from its debug file.
     pub fn symbols(&self, debug: Option<&ElfFile>) -> Result<SymbolTable, ElfError> {
-        let list = |file: &ElfFile, kind: u32| {
-            file.read(
-                |file| list::<FileHeader32<Endianness>>(file, kind),
-                |file| list::<FileHeader64<Endianness>>(file, kind),
-            )
-        };
-        let (mut text, mut symbols) = list(self, elf::SHT_SYMTAB)?;
+        let (mut text, mut symbols) = self.list(elf::SHT_SYMTAB)?;
         if let Some(debug) = debug.filter(|_| symbols.is_empty()) {
-            (text, symbols) = list(debug, elf::SHT_SYMTAB)?;
+            (text, symbols) = debug.list(elf::SHT_SYMTAB)?;
         }
         let is_stripped = symbols.is_empty();
-        let (dynamic_text, dynamic) = list(self, elf::SHT_DYNSYM)?;
+        let (dynamic_text, dynamic) = self.list(elf::SHT_DYNSYM)?;
         symbols.extend(dynamic.into_iter().map(|symbol| Symbol { name: text.len() + symbol.name, ..symbol }));
-        text.extend(dynamic_text);
-        for (start, name) in self.read(stubs::<FileHeader32<Endianness>>, stubs::<FileHeader64<Endianness>>)? {
-            symbols.push(Symbol { start, size: STUB_SIZE, name: text.len() });
-            text.extend([name, b"@plt\0"].concat());
-        }
-        Ok(SymbolTable::new(text, symbols).stripped(is_stripped))
+        let text = [text, dynamic_text].concat();
+        let table = SymbolTable::new(text, symbols).stripped(is_stripped);
+        let stubs = self.read(|_| Ok(Vec::new()), stubs)?.into_iter().filter_map(|stub| {
+            let name = match stub.target {
+                Target::Named(name) => name,
+                Target::Resolver(address) => table.raw_name_at(address)?,
+            };
+            Some((stub.start, stub.size, [name, STUB_SUFFIX.as_bytes()].concat()))
+        });
+        let stubs: Vec<_> = stubs.collect();
+        Ok(table.with(stubs))
+    }
+
+    fn list(&self, kind: u32) -> Result<(&[u8], Vec<Symbol>), ElfError> {
+        self.read(
+            |file| list::<FileHeader32<Endianness>>(file, kind),
+            |file| list::<FileHeader64<Endianness>>(file, kind),
+        )
     }
 
     fn read<'a, T>(
@@ -140,7 +174,8 @@ fn headers<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::Resu
             }
         }
     }
-    Ok(Headers { layout: FileLayout { segments }, build_id, is_movable: header.e_type(endian) == elf::ET_DYN })
+    let (is_movable, entry) = (header.e_type(endian) == elf::ET_DYN, header.e_entry(endian).into());
+    Ok(Headers { layout: FileLayout { segments }, build_id, is_movable, entry })
 }
 
 fn debug_link<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::Result<Option<(&[u8], u32)>> {
@@ -154,9 +189,28 @@ fn debug_link<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::R
     Ok(sum.map(|&sum| (name, endian.read_u32_bytes(sum))))
 }
 
+/// A section's address, the method and the unpacked size if it is compressed, and its bytes in the file.
+type StoredSection<'a> = (u64, Option<(u32, u64)>, &'a [u8]);
+
+fn section<'a, Elf: FileHeader<Endian = Endianness>>(file: &'a ElfFile, name: &str) -> object::Result<StoredSection<'a>> {
+    let header = Elf::parse(file)?;
+    let endian = header.endian()?;
+    let Some((_, section)) = header.sections(endian, file)?.section_by_name(endian, name.as_bytes()) else {
+        return Ok(Default::default());
+    };
+    let (address, stored) = (section.sh_addr(endian).into(), section.data(endian, file)?);
+    Ok(match section.compression(endian, file)? {
+        Some((packing, ..)) => {
+            let packed = stored.get(size_of_val(packing)..).unwrap_or_default();
+            (address, Some((packing.ch_type(endian), packing.ch_size(endian).into())), packed)
+        }
+        None => (address, None, stored),
+    })
+}
+
 /// Returns the string table and the functions, variables and code labels of one symbol table. If an address has several
 /// names, the one that `perf` shows comes first.
-fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> object::Result<(Vec<u8>, Vec<Symbol>)> {
+fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> object::Result<(&[u8], Vec<Symbol>)> {
     let header = Elf::parse(file)?;
     let endian = header.endian()?;
     let sections = header.sections(endian, file)?;
@@ -185,9 +239,10 @@ fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> obje
         let name = name_at(text, symbol.name);
         (name.iter().take_while(|&&byte| byte == b'_').count(), Reverse(name.len()))
     };
-    found.sort_by(|(one, one_rank, _), (other, other_rank, _)| {
-        (one.start, one_rank).cmp(&(other.start, other_rank)).then_with(|| by_name(one).cmp(&by_name(other)))
-    });
+    found.sort_by_key(|(symbol, ..)| symbol.start);
+    for same in found.chunk_by_mut(|(one, ..), (other, ..)| one.start == other.start) {
+        same.sort_by_key(|(symbol, rank, _)| (*rank, by_name(symbol)));
+    }
     // A symbol with no size extends to the next symbol, or to the end of its section.
     let (mut next, mut start) = (u64::MAX, u64::MAX);
     for (symbol, _, section_end) in found.iter_mut().rev() {
@@ -198,38 +253,5 @@ fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> obje
             symbol.size = next.min(*section_end).saturating_sub(symbol.start);
         }
     }
-    Ok((text.to_vec(), found.into_iter().map(|(symbol, ..)| symbol).filter(|symbol| symbol.size > 0).collect()))
-}
-
-const STUB_SIZE: u64 = 16;
-
-/// Lists the stubs of the procedure linkage table, each with the name of the function that it leads to.
-fn stubs<'a, Elf: FileHeader<Endian = Endianness>>(file: &'a ElfFile) -> object::Result<Vec<(u64, &'a [u8])>> {
-    const MOST: usize = 1 << 16;
-    let header = Elf::parse(file)?;
-    let endian = header.endian()?;
-    let sections: SectionTable<'a, Elf, _> = header.sections(endian, file)?;
-    let named = |name: &[u8]| sections.section_by_name(endian, name).map(|(_, section)| section);
-    let address = |section: &Elf::SectionHeader| -> u64 { section.sh_addr(endian).into() };
-    let first = match (header.e_machine(endian), named(b".plt.sec"), named(b".plt")) {
-        (elf::EM_X86_64, Some(stubs), _) => address(stubs),
-        (elf::EM_X86_64, None, Some(stubs)) => address(stubs).wrapping_add(STUB_SIZE),
-        (elf::EM_AARCH64, _, Some(stubs)) => address(stubs).wrapping_add(2 * STUB_SIZE),
-        _ => return Ok(Vec::new()),
-    };
-    let Some(Ok(Some((relocations, _)))) = named(b".rela.plt").map(|section| section.rela(endian, file)) else {
-        return Ok(Vec::new());
-    };
-    let table = sections.symbols(endian, file, elf::SHT_DYNSYM)?;
-    if table.is_empty() {
-        return Ok(Vec::new());
-    }
-    let text = sections.section(table.string_section())?.data(endian, file)?;
-    let mut slots: Vec<_> = relocations.iter().take(MOST).collect();
-    slots.sort_by_key(|slot| -> u64 { slot.r_offset(endian).into() });
-    let stub = |(index, slot): (u64, &Elf::Rela)| {
-        let symbol = table.symbol(slot.symbol(endian, false)?).ok()?;
-        Some((first.wrapping_add(index * STUB_SIZE), name_at(text, symbol.st_name(endian) as usize)))
-    };
-    Ok((0..).zip(slots).filter_map(stub).collect())
+    Ok((text, found.into_iter().map(|(symbol, ..)| symbol).filter(|symbol| symbol.size > 0).collect()))
 }

@@ -1,42 +1,128 @@
-//! Reads the running kernel's symbols, its build id and its vDSO.
+//! Reads the symbols of a kernel and its modules, and the running kernel's build id and vDSO.
 
 use super::table::{Symbol, SymbolTable};
 use object::Endianness;
 use object::elf::{ELF_NOTE_GNU, FileHeader64, NT_GNU_BUILD_ID};
 use object::read::elf::NoteIterator;
+use rustc_hash::FxHashMap;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::rc::Rc;
 
 /// A larger distance to the next symbol means that the kernel image or a module ends there.
 const LARGEST_SYMBOL: u64 = 16 << 20;
+const HIDDEN: &str = "kernel.kptr_restrict hides its addresses from this user";
 
-/// Parses text in the form of `/proc/kallsyms`. Returns `None` if the addresses are hidden.
-pub fn kallsyms(mut text: Vec<u8>) -> Option<SymbolTable> {
-    let (mut symbols, mut offset) = (Vec::new(), 0);
-    for line in text.split_inclusive_mut(|&byte| byte == b'\n') {
-        let digits = line.iter().position(|&byte| byte == b' ').unwrap_or(0);
-        let start = str::from_utf8(&line[..digits]).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok());
-        if let (Some(start @ 1..), [_, kind, _, name @ ..]) = (start, &mut line[digits..])
-            && b"TWDBR".contains(&kind.to_ascii_uppercase())
-            && let Some(end) = name.iter_mut().find(|byte| byte.is_ascii_whitespace())
-        {
-            *end = 0;
-            symbols.push(Symbol { start, size: 0, name: offset + digits + 3 });
+/// Which lines of `/proc/kallsyms` go into a table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Only the kernel's image, whose layout is the same in every boot.
+    Image,
+    /// Also the modules and BPF programs, where they lie at this moment.
+    Everything,
+}
+
+/// The symbols of one table, while they are being read.
+#[derive(Default)]
+struct Lines {
+    text: Vec<u8>,
+    symbols: Vec<Symbol>,
+}
+
+impl Lines {
+    fn add(&mut self, start: u64, name: &[u8]) {
+        self.symbols.push(Symbol { start, size: 0, name: self.text.len() });
+        self.text.extend(name);
+        self.text.push(0);
+    }
+
+    /// Makes each symbol extend to the next.
+    fn into_table(self) -> SymbolTable {
+        let Lines { text, mut symbols } = self;
+        symbols.sort_by_key(|symbol| symbol.start);
+        let mut next = u64::MAX;
+        for same in symbols.chunk_by_mut(|one, other| one.start == other.start).rev() {
+            let start = same[0].start;
+            let size = Some(next - start).filter(|&size| size <= LARGEST_SYMBOL).unwrap_or(4096);
+            same.iter_mut().for_each(|symbol| symbol.size = size);
+            // Of several names for one address, `perf` shows the last.
+            same.reverse();
+            next = start;
         }
-        offset += line.len();
+        SymbolTable::new(text, symbols)
     }
-    // Of several names for one address, `perf` shows the last.
-    symbols.sort_by_key(|symbol| symbol.start);
-    symbols.reverse();
-    let mut next = u64::MAX;
-    for same in symbols.chunk_by_mut(|one, other| one.start == other.start) {
-        let start = same[0].start;
-        let size = Some(next - start).filter(|&size| size <= LARGEST_SYMBOL).unwrap_or(4096);
-        same.iter_mut().for_each(|symbol| symbol.size = size);
-        next = start;
+}
+
+/// Calls `each` with the address, the name and the module of each symbol in a file like `/proc/kallsyms`.
+fn each_symbol(path: &Path, mut each: impl FnMut(u64, &[u8], Option<&[u8]>)) -> Result<(), String> {
+    let failed = |error| format!("{}: {error}", path.display());
+    let (mut file, mut line) = (BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?), Vec::new());
+    let mut has_addresses = false;
+    while file.read_until(b'\n', &mut line).map_err(failed)? > 0 {
+        let (digits, rest) = line.split_at(memchr::memchr(b' ', &line).unwrap_or(0));
+        if let (Some(start @ 1..), [_, kind, _, rest @ ..]) = (hexadecimal(digits), rest.trim_ascii_end())
+            && b"TWDBR".contains(&kind.to_ascii_uppercase())
+        {
+            has_addresses = true;
+            match rest.strip_suffix(b"]").zip(memchr::memchr(b'[', rest)) {
+                Some((rest, bracket)) => each(start, rest[..bracket].trim_ascii_end(), Some(&rest[bracket + 1..])),
+                None => each(start, rest, None),
+            }
+        }
+        line.clear();
     }
-    (!symbols.is_empty()).then(|| SymbolTable::new(text, symbols))
+    if has_addresses { Ok(()) } else { Err(HIDDEN.to_owned()) }
+}
+
+fn hexadecimal(digits: &[u8]) -> Option<u64> {
+    u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+}
+
+pub fn kallsyms(path: &Path, extent: Extent) -> Result<SymbolTable, String> {
+    let mut lines = Lines::default();
+    each_symbol(path, |start, name, module| {
+        if module.is_none() || extent == Extent::Everything {
+            lines.add(start, name);
+        }
+    })?;
+    Ok(lines.into_table())
+}
+
+/// Whether a table reaches from the start of the kernel's code to its end, unlike a copy that was cut short.
+pub fn is_whole(table: &SymbolTable) -> bool {
+    ["_stext", "_etext"].iter().all(|name| table.start_of(name).is_some())
+}
+
+/// Each module's symbols by the module's name, or the reason why they cannot be read.
+pub type Modules = Result<FxHashMap<String, Rc<SymbolTable>>, String>;
+
+/// Reads each module's symbols, as offsets from its start. The file `modules` beside `kallsyms` gives the starts.
+pub fn modules(kallsyms: &Path) -> Modules {
+    let list = kallsyms.with_file_name("modules");
+    let list = fs::read_to_string(&list).map_err(|error| format!("{}: {error}", list.display()))?;
+    let module = |line| {
+        let mut words = str::split_whitespace(line);
+        let name = words.next()?;
+        Some((name.into(), (hexadecimal(words.find_map(|word| word.strip_prefix("0x"))?.as_bytes())?, Lines::default())))
+    };
+    let mut all: FxHashMap<Vec<u8>, _> = list.lines().filter_map(module).collect();
+    each_symbol(kallsyms, |start, name, module| {
+        if let Some((first, lines)) = module.and_then(|module| all.get_mut(module))
+            && let Some(offset) = start.checked_sub(*first)
+        {
+            lines.add(offset, name);
+        }
+    })?;
+    Ok(all.into_iter().map(|(name, (_, lines))| (String::from_utf8_lossy(&name).into(), lines.into_table().into())).collect())
+}
+
+/// Returns the kernel's name for the module that `perf` calls `[name]` or `/lib/modules/.../name.ko.xz`.
+pub fn module_name(path: &str) -> Option<String> {
+    let bracketed = path.strip_prefix('[').and_then(|path| path.strip_suffix(']'));
+    let name = bracketed.or_else(|| Some(path.rsplit('/').next()?.split_once(".ko")?.0))?;
+    Some(name.replace('-', "_"))
 }
 
 pub fn release() -> String {

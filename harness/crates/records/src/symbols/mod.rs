@@ -1,44 +1,35 @@
-//! Finds the symbols of a recording's mapped files and of its kernel, either on disk or in the capture.
+//! Finds a recording's mapped files and its kernel, either on disk or in what the capture keeps of them.
 
 mod demangle;
 mod elf;
+mod jit;
 mod kernel;
+mod object;
 mod search;
+mod source;
+mod stubs;
 mod table;
 mod unread;
 
 pub use demangle::{is_named, short_name};
-pub use elf::{ElfError, ElfFile};
+pub use elf::{ElfError, ElfFile, STUB_SUFFIX, Section};
+pub use object::ObjectFile;
 pub use table::SymbolTable;
 pub(crate) use unread::is_users_own;
 
-use crate::capture::{FileLayout, KeptFile, KeptSymbols, MappedFile};
+use crate::capture::{FileLayout, KeptSymbols, MappedFile};
+use kernel::Extent;
 use rustc_hash::FxHashMap;
-use std::cell::{OnceCell, RefCell};
-use std::path::PathBuf;
+use std::cell::{LazyCell, OnceCell, RefCell};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub const KERNEL: &str = "[kernel.kallsyms]";
-const VDSO: &str = "[vdso]";
-/// A capture keeps the whole of a table with up to this many symbols.
-const KEPT_WHOLE: usize = 5000;
+pub const VDSO: &str = "[vdso]";
+/// The kernel calls the vDSO of a 32-bit task `[vdso]` too, and this is `perf`'s name for it.
+pub const VDSO_32: &str = "[vdso32]";
 
-/// A file whose symbols are read at the first lookup.
-pub struct ObjectFile {
-    pub layout: FileLayout,
-    table: OnceCell<Result<SymbolTable, String>>,
-    read: Box<dyn Fn() -> Result<SymbolTable, String>>,
-}
-
-impl ObjectFile {
-    pub fn new(layout: FileLayout, read: impl Fn() -> Result<SymbolTable, String> + 'static) -> ObjectFile {
-        ObjectFile { layout, table: OnceCell::new(), read: Box::new(read) }
-    }
-
-    pub fn table(&self) -> Option<&SymbolTable> {
-        self.table.get_or_init(&self.read).as_ref().ok()
-    }
-}
+type Modules = LazyCell<kernel::Modules, Box<dyn FnOnce() -> kernel::Modules>>;
 
 /// Where a symbolizer gets its symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,10 +54,16 @@ pub struct Whereabouts {
 pub struct Symbolizer {
     reach: Reach,
     pub whereabouts: RefCell<Whereabouts>,
+    /// Whether samples get source lines and inlined frames.
+    pub wants_source: bool,
     /// The files that have symbols even if only their data are mapped.
     pub data_paths: Vec<String>,
     kept: OnceCell<KeptSymbols>,
     files: RefCell<FxHashMap<MappedFile, Option<Rc<ObjectFile>>>>,
+    /// The kernel's code that does not come from its image: each module by its name, and the code of each KSYMBOL
+    /// record by its name and size.
+    kernel_parts: RefCell<FxHashMap<(String, u64), Rc<ObjectFile>>>,
+    modules: OnceCell<Rc<Modules>>,
     /// Symbol tables to use in place of the files at these paths.
     substitutes: FxHashMap<String, Rc<ObjectFile>>,
     /// The path of each file that cannot be used, and the reason.
@@ -76,9 +73,10 @@ pub struct Symbolizer {
 }
 
 impl Symbolizer {
-    pub fn new(reach: Reach) -> Symbolizer {
-        let (whereabouts, data_paths, kept, files, substitutes, unusable, namesakes) = Default::default();
-        Symbolizer { reach, whereabouts, data_paths, kept, files, substitutes, unusable, namesakes }
+    pub fn new(reach: Reach, wants_source: bool) -> Symbolizer {
+        let (whereabouts, data_paths, kept, files, kernel_parts, modules, substitutes, unusable, namesakes) =
+            Default::default();
+        Symbolizer { reach, whereabouts, wants_source, data_paths, kept, files, kernel_parts, modules, substitutes, unusable, namesakes }
     }
 
     pub fn substitute(&mut self, path: &str, file: ObjectFile) {
@@ -96,8 +94,9 @@ impl Symbolizer {
         self.kept.get()
     }
 
-    pub fn is_live(&self) -> bool {
-        self.reach == Reach::Live
+    /// Whether the kernel's symbols are those of the recording's own boot, with its modules.
+    pub fn has_same_boot(&self) -> bool {
+        self.reach == Reach::Live || self.kept().is_some()
     }
 
     pub fn file(&self, mapped: &MappedFile) -> Option<Rc<ObjectFile>> {
@@ -126,50 +125,95 @@ impl Symbolizer {
         self.file(&MappedFile { path: KERNEL.to_owned(), ..MappedFile::default() })
     }
 
+    /// Returns the functions that a process's JIT compiler has listed.
+    pub fn generated_code(&self, pid: u32) -> Option<Rc<ObjectFile>> {
+        self.file(&MappedFile { path: jit::path_of(pid), ..MappedFile::default() })
+    }
+
+    /// Returns the code that a KSYMBOL record announces, which is one function.
+    pub fn kernel_function(&self, name: &str, size: u64) -> Rc<ObjectFile> {
+        let own = name.to_owned();
+        self.kernel_part(name, size, move || Ok(SymbolTable::of_list([(0, size, &own)]).into()))
+    }
+
+    /// Returns the module that a kernel mapping has, if it has one. Its symbols are offsets from its start.
+    pub fn module(&self, path: &str) -> Option<Rc<ObjectFile>> {
+        let name = kernel::module_name(path)?;
+        let modules = self.modules.get_or_init(|| {
+            let kallsyms = self.current_kallsyms();
+            Rc::new(Modules::new(Box::new(move || kernel::modules(&kallsyms?))))
+        });
+        let modules = modules.clone();
+        Some(self.kernel_part(path, 0, move || {
+            (**modules).as_ref()?.get(&name).cloned().ok_or_else(|| "the module is not loaded now".to_owned())
+        }))
+    }
+
+    fn kernel_part(&self, name: &str, size: u64, read: impl Fn() -> Result<Rc<SymbolTable>, String> + 'static) -> Rc<ObjectFile> {
+        let mut parts = self.kernel_parts.borrow_mut();
+        parts.entry((name.to_owned(), size)).or_insert_with(|| ObjectFile::new(FileLayout::default(), read).into()).clone()
+    }
+
+    /// Notes why a file's symbols cannot be used.
+    pub fn note_unusable(&self, path: &str, why: &str) {
+        self.unusable.borrow_mut().push((path.to_owned(), why.to_owned()));
+    }
+
     fn look_for(&self, mapped: &MappedFile) -> Option<ObjectFile> {
-        if let Some(kept) = self.kept.get() {
-            let KeptFile { layout, symbols, is_stripped, .. } =
-                kept.files.iter().find(|kept| kept.file == *mapped)?.clone();
-            let problem = unread::kept_problem(kept, &mapped.path).filter(|_| symbols.is_empty()).map(str::to_owned);
-            let read = move || match &problem {
-                Some(why) => Err(why.clone()),
-                None => Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, &**name)))
-                    .stripped(is_stripped)),
-            };
-            return Some(ObjectFile::new(layout, read));
-        } else if self.reach == Reach::Kept {
-            return None;
-        }
         let mut recorded = mapped.clone();
         if let Some(id) = self.whereabouts.borrow().build_ids.get(&mapped.path).filter(|_| mapped.build_id.is_empty()) {
             recorded.build_id.clone_from(id);
         }
+        if let Some(kept) = self.kept.get() {
+            let file = kept.files.iter().find(|kept| kept.file == *mapped)?.clone();
+            let problem = unread::kept_problem(kept, &mapped.path).filter(|_| file.symbols.is_empty()).map(str::to_owned);
+            let may_look = self.reach == Reach::Disk && self.wants_source;
+            let on_disk = may_look.then(|| search::find(&recorded, false).ok().flatten()).flatten();
+            return Some(ObjectFile::of_kept(file, problem, on_disk));
+        } else if self.reach == Reach::Kept {
+            return None;
+        }
         let found = if mapped.path == KERNEL {
-            self.kallsyms().map(Some)
+            self.kernel_image(&recorded.build_id).map(Some)
+        } else if jit::is_path(&mapped.path) {
+            jit::find(Path::new(&mapped.path))
         } else {
-            search::find(&recorded, self.is_this_kernel())
+            search::find(&recorded, self.is_this_kernel()).map(|found| found.map(ObjectFile::on_disk))
         };
-        found.map_err(|why| self.unusable.borrow_mut().push((recorded.path, why))).ok()?
+        found.map_err(|why| self.note_unusable(&recorded.path, &why)).ok()?
     }
 
     fn is_this_kernel(&self) -> bool {
         let whereabouts = self.whereabouts.borrow();
         match whereabouts.build_ids.get(KERNEL) {
-            _ if self.is_live() => true,
+            _ if self.reach == Reach::Live => true,
             Some(recorded) => kernel::build_id().is_some_and(|own| search::is_same_id(recorded, &own)),
             None => whereabouts.kernel_release == kernel::release(),
         }
     }
 
-    fn kallsyms(&self) -> Result<ObjectFile, String> {
-        let path = match self.whereabouts.borrow().kallsyms.clone() {
-            Some(copy) => copy,
-            None if self.is_this_kernel() => "/proc/kallsyms".into(),
-            None => return Err("another kernel is running now".to_owned()),
-        };
+    /// Returns the path of a `kallsyms` that has the `modules` of the same moment beside it.
+    fn current_kallsyms(&self) -> Result<PathBuf, String> {
+        match self.whereabouts.borrow().kallsyms.clone() {
+            Some(copy) => Ok(copy),
+            None if self.is_this_kernel() => Ok("/proc/kallsyms".into()),
+            None => Err("another kernel is running now".to_owned()),
+        }
+    }
+
+    fn kernel_image(&self, build_id: &[u8]) -> Result<ObjectFile, String> {
+        let extent = if self.reach == Reach::Live { Extent::Everything } else { Extent::Image };
+        // perf's copy may be from any boot. It is read many times faster than the kernel can write the list.
+        let copy = search::cached(build_id, "kallsyms").filter(|_| extent == Extent::Image);
+        let (current, vmlinux) = (self.current_kallsyms(), search::debug_file_by_id(build_id));
+        if copy.is_none() && vmlinux.is_none() {
+            current.clone()?;
+        }
         Ok(ObjectFile::new(FileLayout::default(), move || {
-            let text = std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-            kernel::kallsyms(text).ok_or_else(|| "kernel.kptr_restrict hides its addresses from this user".to_owned())
+            let copied = copy.as_ref().and_then(|copy| kernel::kallsyms(copy, extent).ok());
+            let listed = copied.filter(kernel::is_whole).map_or_else(|| kernel::kallsyms(current.as_ref()?, extent), Ok);
+            let linked = || ElfFile::open(vmlinux.as_ref().filter(|_| extent == Extent::Image)?).ok()?.symbols(None).ok();
+            listed.or_else(|why| linked().ok_or(why))
         }))
     }
 
@@ -183,8 +227,12 @@ impl Symbolizer {
 
     /// Whether a mapped file or the kernel has a symbol that fits this pattern.
     pub fn has(&self, pattern: &str) -> bool {
-        let has = |file: &ObjectFile| file.table().is_some_and(|table| table.first_like(pattern).is_some());
-        self.all().iter().any(|(_, file)| has(file)) || self.kernel().is_some_and(|kernel| has(&kernel))
+        let files = self.all().into_iter().map(|(_, file)| file);
+        let files: Vec<_> = files.chain(self.kernel_parts.borrow().values().cloned()).collect();
+        let has = |file: &Rc<ObjectFile>| file.table().is_some_and(|table| !table.first_like(pattern).is_empty());
+        files.iter().filter_map(|file| file.table_if_read()).any(|table| table.has_sampled(pattern))
+            || files.iter().any(has)
+            || self.kernel().as_ref().is_some_and(has)
     }
 
     /// Lists the names in all files but the kernel.
@@ -194,14 +242,11 @@ impl Symbolizer {
         tables.flat_map(SymbolTable::list).map(|(.., name)| name).collect()
     }
 
-    /// Returns one line for each file whose symbols could not be read, with the reason.
+    /// Returns one line for each file of which a part could not be read, with the reason.
     pub fn problems(&self) -> Vec<String> {
-        let unread = self
-            .all()
-            .into_iter()
-            .filter_map(|(mapped, file)| Some((mapped.path, file.table.get()?.as_ref().err()?.clone())));
-        let all = self.unusable.borrow().clone().into_iter().chain(unread);
-        let mut lines: Vec<String> = all.map(|(path, why)| unread::problem(&path, &why)).collect();
+        let mut lines: Vec<String> = self.unusable.borrow().iter().map(|(path, why)| unread::problem(path, why)).collect();
+        lines.extend(self.all().iter().flat_map(|(mapped, file)| file.problems(&mapped.path)));
+        lines.extend(self.kernel_parts.borrow().iter().flat_map(|((path, _), file)| file.problems(path)));
         lines.extend(self.kept.get().into_iter().flat_map(|kept| kept.problems.clone()));
         lines.sort();
         lines.dedup();
@@ -212,22 +257,7 @@ impl Symbolizer {
     pub fn to_keep(&self, sought: &[String]) -> KeptSymbols {
         // Searching for a name loads the kernel's symbols if no file has it.
         let mut left: Vec<&String> = sought.iter().filter(|pattern| self.has(pattern)).collect();
-        let mut files = Vec::new();
-        for (file, object) in self.all() {
-            let table = object.table();
-            let is_whole = table.is_none_or(|table| table.count() <= KEPT_WHOLE);
-            let mut symbols: Vec<_> = match table {
-                Some(table) if is_whole => table.list().collect(),
-                _ => table.into_iter().flat_map(SymbolTable::sampled).collect(),
-            };
-            left.retain(|pattern| {
-                table.and_then(|table| table.first_like(pattern)).map(|found| symbols.push(found)).is_none()
-            });
-            symbols.sort();
-            symbols.dedup();
-            let is_stripped = table.is_some_and(|table| table.is_stripped);
-            files.push(KeptFile { file, layout: object.layout.clone(), symbols, is_whole, is_stripped });
-        }
-        KeptSymbols { files, sought: sought.to_vec(), problems: self.problems() }
+        let files = self.all().into_iter().map(|(mapped, file)| file.to_keep(mapped, &mut left)).collect();
+        KeptSymbols { files, sought: sought.to_vec(), problems: self.problems(), has_source: self.wants_source }
     }
 }

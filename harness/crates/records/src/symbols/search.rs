@@ -1,8 +1,11 @@
 //! Finds the file behind a mapping. A file that differs from the recorded one is never used.
 
 use super::elf::{ElfError, ElfFile, Headers};
-use super::{ObjectFile, VDSO, kernel};
+use super::source::DebugInfo;
+use super::{SymbolTable, VDSO, VDSO_32, kernel};
 use crate::capture::MappedFile;
+use crate::unwind::{Sections, UnwindTable};
+use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind};
@@ -12,43 +15,101 @@ use std::path::{Path, PathBuf};
 
 const DEBUG_FILES: &str = "/usr/lib/debug";
 
-/// Returns `None` for a mapping that cannot have symbols, such as anonymous memory. An error says why the file cannot
-/// be used.
-pub fn find(recorded: &MappedFile, is_this_kernel: bool) -> Result<Option<ObjectFile>, String> {
-    if recorded.path == VDSO {
-        return Ok(vdso(recorded, is_this_kernel));
-    } else if !recorded.path.starts_with('/') || recorded.path.starts_with("//") {
-        return Ok(None);
-    }
-    let own = checked(Path::new(&recorded.path), recorded);
-    // `perf record` keeps a copy of each file that it sampled.
-    let cache = std::env::var_os("HOME").map(|home| Path::new(&home).join(".debug"));
-    let copy = || checked(&by_build_id(&cache?, &recorded.build_id, "/elf")?, recorded).ok()?;
-    let Some((path, Headers { layout, build_id, .. })) = own.or_else(|why| copy().map(Some).ok_or(why))? else {
-        return Ok(None);
-    };
-    let mapped = PathBuf::from(&recorded.path);
-    Ok(Some(ObjectFile::new(layout, move || {
-        let file = ElfFile::open(&path).map_err(|error| error.to_string())?;
-        let debug = debug_file_by_id(&build_id).or_else(|| linked_debug_file(&file, &mapped));
-        file.symbols(debug.as_ref()).map_err(|error| error.to_string())
-    })))
+/// An ELF file that is known to be the recorded one. It is opened only while it is being read, since a recording can map
+/// more files than a process may have open.
+pub struct OnDisk {
+    pub headers: Headers,
+    /// The file's own path, or that of a copy. There is none for the running kernel's vDSO.
+    path: Option<PathBuf>,
+    mapped: PathBuf,
+    debug_path: OnceCell<Option<PathBuf>>,
 }
 
-fn debug_file_by_id(build_id: &[u8]) -> Option<ElfFile> {
-    let debug = ElfFile::open(&by_build_id(Path::new(DEBUG_FILES), build_id, ".debug")?).ok()?;
-    debug.headers().is_ok_and(|headers| headers.build_id == build_id).then_some(debug)
+impl OnDisk {
+    fn open(&self) -> Result<ElfFile, ElfError> {
+        match &self.path {
+            Some(path) => ElfFile::open(path),
+            None => kernel::vdso().map(ElfFile::new).ok_or(ElfError::NotElf),
+        }
+    }
+
+    fn open_debug(&self, file: &ElfFile) -> Option<ElfFile> {
+        let find = || debug_file_by_id(&self.headers.build_id).or_else(|| linked_debug_file(file, &self.mapped));
+        ElfFile::open(self.debug_path.get_or_init(find).as_ref()?).ok()
+    }
+
+    pub fn symbols(&self) -> Result<SymbolTable, String> {
+        self.open().and_then(|file| file.symbols(self.open_debug(&file).as_ref())).map_err(|error| error.to_string())
+    }
+
+    pub fn unwind_table(&self) -> Result<UnwindTable, String> {
+        let sections = self.open().and_then(|file| {
+            let mut debug_frame = file.section(".debug_frame")?;
+            if let Some(debug) = self.open_debug(&file).filter(|_| debug_frame.bytes.is_empty()) {
+                debug_frame = debug.section(".debug_frame")?;
+            }
+            let (eh_frame, eh_frame_hdr) = (file.section(".eh_frame")?, file.section(".eh_frame_hdr")?);
+            Ok(Sections { eh_frame, eh_frame_hdr, debug_frame, entry: self.headers.entry })
+        });
+        sections.map(UnwindTable::new).map_err(|error| error.to_string())
+    }
+
+    pub fn debug_info(&self) -> Result<Option<DebugInfo>, String> {
+        let read = |file: &ElfFile| DebugInfo::read(file, shared_debug_file(file).as_ref());
+        let file = self.open().map_err(|error| error.to_string())?;
+        match read(&file)? {
+            None => self.open_debug(&file).map_or(Ok(None), |debug| read(&debug)),
+            own => Ok(own),
+        }
+    }
+}
+
+/// Returns `None` for a mapping that cannot have symbols, such as anonymous memory. An error says why the file cannot
+/// be used.
+pub fn find(recorded: &MappedFile, is_this_kernel: bool) -> Result<Option<OnDisk>, String> {
+    let copy = |name| checked(&cached(&recorded.build_id, name)?, recorded).ok()?;
+    let found = if recorded.path == VDSO || recorded.path == VDSO_32 {
+        own_vdso(recorded, is_this_kernel).map(|headers| (None, headers)).or_else(|| copy("vdso"))
+    } else if recorded.path.starts_with('/') && !recorded.path.starts_with("//") {
+        checked(Path::new(&recorded.path), recorded).or_else(|why| copy("elf").map(Some).ok_or(why))?
+    } else {
+        None
+    };
+    let mapped = PathBuf::from(&recorded.path);
+    Ok(found.map(|(path, headers)| OnDisk { headers, path, mapped, debug_path: OnceCell::new() }))
+}
+
+/// Returns the path of a copy that `perf record` has kept. It calls the copy `elf`, `debug`, `vdso` or `kallsyms`.
+pub fn cached(build_id: &[u8], name: &str) -> Option<PathBuf> {
+    let cache = Path::new(&std::env::var_os("HOME")?).join(".debug");
+    Some(by_build_id(&cache, build_id, "")?.join(name)).filter(|path| path.is_file())
+}
+
+pub fn debug_file_by_id(build_id: &[u8]) -> Option<PathBuf> {
+    let has_id = |path: &PathBuf| {
+        ElfFile::open(path).and_then(|file| file.headers()).is_ok_and(|headers| headers.build_id == build_id)
+    };
+    by_build_id(Path::new(DEBUG_FILES), build_id, ".debug").into_iter().chain(cached(build_id, "debug")).find(has_id)
+}
+
+/// Finds the file that `.gnu_debugaltlink` names by its path and its build id.
+fn shared_debug_file(file: &ElfFile) -> Option<ElfFile> {
+    let link = file.section(".gnu_debugaltlink").ok()?.bytes;
+    let (path, id) = link.split_at(memchr::memchr(0, &link)?);
+    let has_id = |shared: &ElfFile| shared.section(".note.gnu.build-id").is_ok_and(|note| note.bytes.ends_with(&id[1..]));
+    let paths = [Some(OsStr::from_bytes(path).into()), by_build_id(Path::new(DEBUG_FILES), &id[1..], ".debug")];
+    paths.into_iter().flatten().find_map(|path| ElfFile::open(&path).ok().filter(has_id))
 }
 
 /// Finds the file that `.gnu_debuglink` names, in the places where debuggers look. A file with another checksum belongs
 /// to another build.
-fn linked_debug_file(file: &ElfFile, path: &Path) -> Option<ElfFile> {
+fn linked_debug_file(file: &ElfFile, path: &Path) -> Option<PathBuf> {
     let (name, sum) = file.debug_link()?;
     let (name, folder) = (Path::new(OsStr::from_bytes(name)).file_name()?, path.parent()?);
     let folders =
         [folder.to_owned(), folder.join(".debug"), Path::new(DEBUG_FILES).join(folder.strip_prefix("/").ok()?)];
-    folders.into_iter().map(|folder| folder.join(name)).find_map(|path| {
-        ElfFile::open(&path).ok().filter(|debug| debug.headers().is_ok() && checksum(&path).is_ok_and(|own| own == sum))
+    folders.into_iter().map(|folder| folder.join(name)).find(|path| {
+        ElfFile::open(path).is_ok_and(|debug| debug.headers().is_ok()) && checksum(path).is_ok_and(|own| own == sum)
     })
 }
 
@@ -62,7 +123,7 @@ fn checksum(path: &Path) -> io::Result<u32> {
     Ok(hasher.finalize())
 }
 
-fn checked(path: &Path, recorded: &MappedFile) -> Result<Option<(PathBuf, Headers)>, String> {
+fn checked(path: &Path, recorded: &MappedFile) -> Result<Option<(Option<PathBuf>, Headers)>, String> {
     let headers = match ElfFile::open(path).and_then(|file| file.headers()) {
         Ok(headers) => headers,
         Err(ElfError::NotElf) if recorded.build_id.is_empty() => return Ok(None),
@@ -76,7 +137,7 @@ fn checked(path: &Path, recorded: &MappedFile) -> Result<Option<(PathBuf, Header
     } else if recorded.build_id.is_empty() && recorded.inode != 0 && has_other_inode() {
         Err("it has been replaced since the recording".to_owned())
     } else {
-        Ok(Some((path.to_owned(), headers)))
+        Ok(Some((Some(path.to_owned()), headers)))
     }
 }
 
@@ -91,10 +152,11 @@ fn by_build_id(top: &Path, id: &[u8], ending: &str) -> Option<PathBuf> {
     Some(top.join(format!(".build-id/{first:02x}/{}{ending}", hex::encode(rest))))
 }
 
-fn vdso(recorded: &MappedFile, is_this_kernel: bool) -> Option<ObjectFile> {
-    let file = ElfFile::new(kernel::vdso()?);
-    let headers = file.headers().ok()?;
-    let fits =
-        if recorded.build_id.is_empty() { is_this_kernel } else { is_same_id(&recorded.build_id, &headers.build_id) };
-    fits.then(|| ObjectFile::new(headers.layout, move || file.symbols(None).map_err(|error| error.to_string())))
+fn own_vdso(recorded: &MappedFile, is_this_kernel: bool) -> Option<Headers> {
+    let headers = ElfFile::new(kernel::vdso()?).headers().ok()?;
+    let fits = match &recorded.build_id[..] {
+        [] => is_this_kernel && recorded.path == VDSO,
+        id => is_same_id(id, &headers.build_id),
+    };
+    fits.then_some(headers)
 }

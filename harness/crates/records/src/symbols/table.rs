@@ -1,13 +1,15 @@
 //! The symbols of one file, sorted by address. A name is demangled when it is first shown.
 
-use super::demangle::{demangled, is_named};
-use crate::decode::{Located, Name, lossless_text};
+use super::demangle::{demangled, is_exactly, is_named, last_identifier};
+use crate::decode::{Located, SymbolName, lossless_text};
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::Cell;
 
 /// A lookup goes back through this many symbols, since a nested symbol can lie between an address and the start of the
 /// symbol that holds it.
 const MOST_NESTED: usize = 8;
+/// A linker can fold thousands of empty functions into one. Only this many of its names select it.
+const MOST_ALIASES: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Symbol {
@@ -17,13 +19,16 @@ pub struct Symbol {
     pub name: usize,
 }
 
+/// A symbol's start, size and name.
+pub type Listed = (u64, u64, String);
+
 #[derive(Default)]
 pub struct SymbolTable {
     text: Vec<u8>,
-    /// One symbol for each address, with its demangled name once that has been needed.
-    symbols: Vec<(Symbol, OnceCell<Box<Name>>)>,
-    /// The other names of those addresses.
-    aliases: Vec<Symbol>,
+    /// Of the symbols with one start, the first gives the address its name, and the others are its aliases.
+    symbols: Vec<Symbol>,
+    /// The name of each symbol that a lookup has found.
+    found: Vec<Cell<Option<&'static SymbolName>>>,
     /// Whether the file is stripped of all names but those that it exports or imports.
     pub is_stripped: bool,
 }
@@ -32,74 +37,153 @@ impl SymbolTable {
     /// If several symbols have the same address, the first in `symbols` gives it its name.
     pub fn new(text: Vec<u8>, mut symbols: Vec<Symbol>) -> SymbolTable {
         symbols.sort_by_key(|symbol| symbol.start);
-        let mut table = SymbolTable { text, ..SymbolTable::default() };
-        for same in symbols.chunk_by(|one, next| one.start == next.start) {
-            table.symbols.push((same[0], OnceCell::new()));
-            table.aliases.extend(&same[1..]);
-        }
-        table
+        SymbolTable { text, found: vec![Cell::new(None); symbols.len()], symbols, is_stripped: false }
     }
 
-    pub fn of_list<'a>(list: impl IntoIterator<Item = (u64, u64, &'a str)>) -> SymbolTable {
-        let (mut text, mut symbols) = (Vec::new(), Vec::new());
+    pub fn of_list<N: AsRef<[u8]>>(list: impl IntoIterator<Item = (u64, u64, N)>) -> SymbolTable {
+        SymbolTable::default().with(list)
+    }
+
+    /// Adds more symbols.
+    pub fn with<N: AsRef<[u8]>>(self, list: impl IntoIterator<Item = (u64, u64, N)>) -> SymbolTable {
+        let SymbolTable { mut text, mut symbols, is_stripped, .. } = self;
         for (start, size, name) in list {
             symbols.push(Symbol { start, size, name: text.len() });
-            text.extend(name.bytes().chain([0]));
+            text.extend(name.as_ref());
+            text.push(0);
         }
-        SymbolTable::new(text, symbols)
+        SymbolTable::new(text, symbols).stripped(is_stripped)
     }
 
     pub fn stripped(self, is_stripped: bool) -> SymbolTable {
         SymbolTable { is_stripped, ..self }
     }
 
-    pub fn at(&self, address: u64) -> Option<Located<'_>> {
-        let before = &self.symbols[..self.symbols.partition_point(|(symbol, _)| symbol.start <= address)];
-        let (symbol, shown) =
-            before.iter().rev().take(MOST_NESTED).find(|(symbol, _)| address - symbol.start < symbol.size)?;
-        let name = shown.get_or_init(|| Box::new(Name::new(self.shown(symbol), 0)));
-        Some(Located { name, offset: address - symbol.start, size: symbol.size })
+    pub fn at(&self, address: u64) -> Option<Located> {
+        let mut end = self.symbols.partition_point(|symbol| symbol.start <= address);
+        for _ in 0..MOST_NESTED {
+            let index = self.first_of(end.checked_sub(1)?);
+            let Symbol { start, size, .. } = self.symbols[index];
+            if address - start < size {
+                let name = self.found[index].get().unwrap_or_else(|| self.name_of(index));
+                self.found[index].set(Some(name));
+                return Some(Located { name, offset: address - start, size });
+            }
+            end = index;
+        }
+        None
     }
 
-    fn raw(&self, symbol: &Symbol) -> Cow<'_, str> {
-        lossless_text(name_at(&self.text, symbol.name))
+    /// Returns the index of the first symbol with the same start.
+    fn first_of(&self, index: usize) -> usize {
+        let (before, start) = (&self.symbols[..index], self.symbols[index].start);
+        if before.last().is_some_and(|last| last.start == start) {
+            before.partition_point(|symbol| symbol.start < start)
+        } else {
+            index
+        }
     }
 
-    fn shown(&self, symbol: &Symbol) -> String {
-        demangled(&self.raw(symbol)).into_owned()
+    fn name_of(&self, index: usize) -> &'static SymbolName {
+        let mut names = self.names_of(index);
+        let shown = names.remove(0);
+        SymbolName::intern(&shown, names.into_iter().map(Cow::into_owned).collect())
     }
 
+    /// Lists the different names of the address at which a symbol starts.
+    fn names_of(&self, index: usize) -> Vec<Cow<'_, str>> {
+        let same = self.symbols[index..].iter().take_while(|symbol| symbol.start == self.symbols[index].start);
+        let (mut raw, mut names) = (Vec::new(), Vec::new());
+        for symbol in same.take(1 + MOST_ALIASES) {
+            if !raw.contains(&self.raw(symbol)) {
+                raw.push(self.raw(symbol));
+                names.extend(Some(self.shown(symbol)).filter(|name| !names.contains(name)));
+            }
+        }
+        names
+    }
+
+    fn raw(&self, symbol: &Symbol) -> &[u8] {
+        name_at(&self.text, symbol.name)
+    }
+
+    fn shown(&self, symbol: &Symbol) -> Cow<'_, str> {
+        match lossless_text(self.raw(symbol)) {
+            Cow::Borrowed(raw) => demangled(raw),
+            escaped => escaped,
+        }
+    }
+
+    /// Lists the index of each address's first symbol.
+    fn firsts(&self) -> impl Iterator<Item = usize> {
+        (0..self.symbols.len()).filter(|&index| index == 0 || self.symbols[index - 1].start != self.symbols[index].start)
+    }
+
+    /// Counts the addresses that have a name.
     pub fn count(&self) -> usize {
-        self.symbols.len()
+        self.firsts().count()
     }
 
-    /// Lists each symbol's start, size and name.
-    pub fn list(&self) -> impl Iterator<Item = (u64, u64, String)> {
-        self.symbols.iter().map(|(symbol, _)| (symbol.start, symbol.size, self.shown(symbol)))
+    /// Lists a symbol, and its aliases after it.
+    fn listed(&self, index: usize) -> impl Iterator<Item = Listed> {
+        let Symbol { start, size, .. } = self.symbols[index];
+        self.names_of(index).into_iter().map(move |name| (start, size, name.into_owned()))
+    }
+
+    pub fn list(&self) -> impl Iterator<Item = Listed> {
+        self.firsts().flat_map(|index| self.listed(index))
     }
 
     /// Lists the symbols that lookups have found so far.
-    pub fn sampled(&self) -> impl Iterator<Item = (u64, u64, String)> {
-        self.symbols.iter().filter_map(|(symbol, shown)| Some((symbol.start, symbol.size, shown.get()?.text.clone())))
+    pub fn sampled(&self) -> impl Iterator<Item = Listed> {
+        self.firsts().filter(|&index| self.found[index].get().is_some()).flat_map(|index| self.listed(index))
     }
 
-    pub fn first_like(&self, pattern: &str) -> Option<(u64, u64, String)> {
-        self.sampled().chain(self.list()).find(|(.., name)| is_named(pattern, name))
+    /// Whether a lookup has found a symbol that fits the pattern.
+    pub fn has_sampled(&self, pattern: &str) -> bool {
+        self.found.iter().filter_map(Cell::get).any(|name| name.fits(pattern))
+    }
+
+    /// Lists the names of the first symbol that fits the pattern. The list is empty if none does.
+    pub fn first_like(&self, pattern: &str) -> Vec<Listed> {
+        let fits = |&index: &usize| {
+            let name = self.shown(&self.symbols[index]);
+            if self.first_of(index) == index { is_named(pattern, &name) } else { is_exactly(pattern, &name) }
+        };
+        // Demangling is slow. A mangled name nearly always has the pattern's last identifier, so those come first.
+        let identifier = memchr::memmem::Finder::new(last_identifier(pattern));
+        let is_likely = |index: &usize| identifier.find(self.raw(&self.symbols[*index])).is_some();
+        let is_mangled = |index: &usize| self.text.get(self.symbols[*index].name..).is_some_and(|name| matches!(name, [b'_', b'Z' | b'R', ..]));
+        let all = 0..self.symbols.len();
+        let first = all.clone().filter(is_likely).chain(all.filter(is_mangled)).find(fits);
+        first.into_iter().flat_map(|index| self.listed(self.first_of(index))).collect()
     }
 
     pub fn start_of(&self, raw: &str) -> Option<u64> {
-        let mut all = self.aliases.iter().chain(self.symbols.iter().map(|(symbol, _)| symbol));
-        all.find(|symbol| name_at(&self.text, symbol.name) == raw.as_bytes()).map(|symbol| symbol.start)
+        let has_name = |symbol: &&Symbol| self.text[symbol.name..].starts_with(raw.as_bytes()) && self.raw(symbol).len() == raw.len();
+        self.symbols.iter().find(has_name).map(|symbol| symbol.start)
+    }
+
+    /// Returns the mangled name of the symbol that starts at an address.
+    pub fn raw_name_at(&self, start: u64) -> Option<&[u8]> {
+        let symbol = self.symbols.get(self.symbols.partition_point(|symbol| symbol.start < start))?;
+        (symbol.start == start).then(|| self.raw(symbol))
     }
 
     /// Finds the start and size of each symbol that has this name in any form: mangled or not, and also as an alias.
     pub fn named(&self, name: &str) -> Vec<(u64, u64)> {
-        let all = self.symbols.iter().map(|(symbol, _)| symbol).chain(&self.aliases);
-        let has_name = |symbol: &&Symbol| self.raw(symbol) == name || is_named(name, &self.shown(symbol));
-        let mut found: Vec<_> = all.filter(has_name).map(|symbol| (symbol.start, symbol.size)).collect();
-        found.sort_unstable();
+        let has_name = |symbol: &&Symbol| self.raw(symbol) == name.as_bytes() || is_named(name, &self.shown(symbol));
+        let mut found: Vec<_> = self.symbols.iter().filter(has_name).map(|symbol| (symbol.start, symbol.size)).collect();
         found.dedup_by_key(|(start, _)| *start);
         found
+    }
+}
+
+impl SymbolName {
+    /// Whether a spec's name for a symbol means this one. A pattern with `*` is compared only with the name that is
+    /// shown.
+    pub fn fits(&self, pattern: &str) -> bool {
+        is_named(pattern, self.text()) || self.aliases.iter().any(|alias| is_exactly(pattern, alias))
     }
 }
 
@@ -108,5 +192,5 @@ pub fn name_at(text: &[u8], offset: usize) -> &[u8] {
     const LONGEST: usize = 4096;
     let rest = text.get(offset..).unwrap_or_default();
     let rest = &rest[..rest.len().min(LONGEST)];
-    std::ffi::CStr::from_bytes_until_nul(rest).map_or(rest, |name| name.to_bytes())
+    &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())]
 }

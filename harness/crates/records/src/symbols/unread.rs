@@ -1,6 +1,6 @@
 //! Tracks the files whose symbols could not be read, and decides which names those files may contain.
 
-use super::{KERNEL, Symbolizer, VDSO};
+use super::{KERNEL, Symbolizer, VDSO, VDSO_32};
 use crate::abi::fields::UNKNOWN_SYMBOL;
 use crate::capture::KeptSymbols;
 use std::path::Path;
@@ -46,7 +46,7 @@ impl Symbolizer {
     pub fn has_missed(&self, path: &str) -> bool {
         let has_problem = self.unusable.borrow().iter().any(|(own, _)| own == path)
             || self.kept().is_some_and(|kept| kept_problem(kept, path).is_some());
-        path == VDSO || (has_problem && !NO_FILES.iter().any(|start| path.starts_with(start)))
+        [VDSO, VDSO_32].contains(&path) || (has_problem && !NO_FILES.iter().any(|start| path.starts_with(start)))
     }
 
     /// Whether a symbol of a file that was not read may fit this pattern.
@@ -54,7 +54,7 @@ impl Symbolizer {
     /// Every exact name in a spec has been found in a file that was read. Such a name is assumed not to be in the
     /// kernel or in a system library as well, unless it was found in another build of that library.
     pub fn may_hide(&self, path: &str, pattern: &str) -> bool {
-        let is_of_system = path == KERNEL || path == VDSO || is_system_library(path);
+        let is_of_system = [KERNEL, VDSO, VDSO_32].contains(&path) || is_system_library(path);
         !is_of_system || pattern.contains('*') || pattern == UNKNOWN_SYMBOL || self.namesake_has(path, pattern)
     }
 
@@ -62,7 +62,7 @@ impl Symbolizer {
         let key = (file_name(path).to_owned(), name.to_owned());
         *self.namesakes.borrow_mut().entry(key).or_insert_with(|| {
             let mut namesakes = self.all().into_iter().filter(|(mapped, _)| file_name(&mapped.path) == file_name(path));
-            namesakes.any(|(_, file)| file.table().is_some_and(|table| table.first_like(name).is_some()))
+            namesakes.any(|(_, file)| file.table().is_some_and(|table| !table.first_like(name).is_empty()))
         })
     }
 }
@@ -81,8 +81,8 @@ mod tests {
         };
         let problems = [format!("no symbols from {KERNEL}: hidden"), "no symbols from /gone: it is not there".into()];
         let kept =
-            KeptSymbols { files: vec![empty(KERNEL), empty("/bare")], sought: vec![], problems: problems.into() };
-        let symbolizer = Symbolizer::new(Reach::Kept);
+            KeptSymbols { files: vec![empty(KERNEL), empty("/bare")], problems: problems.into(), ..KeptSymbols::default() };
+        let symbolizer = Symbolizer::new(Reach::Kept, false);
         symbolizer.adopt(&kept);
         assert!(symbolizer.kernel().unwrap().table().is_none());
         assert!(symbolizer.file(&empty("/bare").file).unwrap().table().is_some());

@@ -181,7 +181,7 @@ fn differs(info: FieldInfo, seen: &Value, row: &Row, own: &Row, evidence: &Evide
         (printed::SYMBOL_OFFSET, _, wanted) => wanted
             .as_ref()
             .is_none_or(|wanted| !is_spec_file(own.get(printed::DSO), evidence) || wanted.number() == seen.number()),
-        // perf unwinds or merges the user frames of such a sample, which perfspec does not.
+        // What perf prints for such a sample depends on the unwinder that it was built with, and on its options.
         (printed::CALLCHAIN | printed::CALLCHAIN_SYMBOLS, ..)
             if evidence.events[own.event?].user_frames().is_some() =>
         {

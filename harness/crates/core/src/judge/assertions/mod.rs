@@ -61,7 +61,7 @@ impl<'a> Check<'a> {
     /// Returns the fields that the expectation reads.
     pub fn fields(&self) -> FieldSet {
         let paths = self.expectation.paths().chain(&self.expectation.each);
-        FieldSet::of(paths.filter_map(Path::first_name))
+        FieldSet::from_iter(paths.map(Path::needed))
             .and(fields_of(self.expectation.conditions()))
             .and(self.summary.fields())
     }

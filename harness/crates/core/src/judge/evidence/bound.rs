@@ -5,6 +5,8 @@ use super::matching::Matching;
 use crate::spec::expect::{Condition, Expr, Matcher};
 use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
 use perfspec_records::value::Value;
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 type Ranges = Vec<(i128, i128)>;
@@ -20,6 +22,8 @@ pub struct Bound<'a> {
     numbers: Option<Ranges>,
     /// The last text that was decided, with its answer.
     last: Option<(Value, bool)>,
+    /// The answer for each symbol or other lasting text that was decided, by the text's address.
+    lasting: FxHashMap<*const str, bool>,
 }
 
 impl<'a> Bound<'a> {
@@ -27,7 +31,7 @@ impl<'a> Bound<'a> {
         let is_of_value = !condition.matcher.terms().iter().any(|term| term.is_of_row())
             && !matching.evidence.may_be_partial(&condition.path);
         let numbers = is_of_value.then(|| numbers(&condition.matcher, matching)).flatten();
-        Bound { condition, is_of_value, numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES), last: None }
+        Bound { condition, is_of_value, numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES), last: None, lasting: FxHashMap::default() }
     }
 
     /// Returns the answer, or `None` if the row lacks the field or the field cannot be compared.
@@ -38,6 +42,9 @@ impl<'a> Bound<'a> {
             return Some(ranges.iter().any(|&(low, high)| low <= number && number <= high));
         }
         match (value.as_deref(), &self.last) {
+            (Some(Value::Text(Cow::Borrowed(text))), _) => {
+                self.lasting.get(&std::ptr::from_ref(*text)).copied().or_else(|| self.decide(value.as_deref(), row, matching))
+            }
             (Some(Value::Text(text)), Some((Value::Text(last), holds))) if text == last => Some(*holds),
             (value, _) => self.decide(value, row, matching),
         }
@@ -50,7 +57,10 @@ impl<'a> Bound<'a> {
         if let Some(text @ Value::Text(name)) = value.filter(|_| self.is_of_value)
             && name != UNKNOWN_SYMBOL
         {
-            self.last = Some((text.clone(), holds));
+            match name {
+                Cow::Borrowed(name) => _ = self.lasting.insert(*name, holds),
+                Cow::Owned(_) => self.last = Some((text.clone(), holds)),
+            }
         }
         Some(holds)
     }

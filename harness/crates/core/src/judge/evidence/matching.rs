@@ -4,6 +4,7 @@
 //! be compared never counts as "not equal". Its condition is noted as undecidable, which fails the expectation.
 
 use super::naming::hex_bytes;
+use super::symbol_names::SymbolNames;
 use super::terms::{Meaning, Terms, Undecided, overflow};
 use super::unread::{Unread, names_deferral};
 use super::{Evidence, Row, Summary, unnamed};
@@ -11,12 +12,12 @@ use crate::judge::Compared;
 use crate::spec::expect::{Condition, Expr, Matcher, Path, Term};
 use crate::spec::syntax::Location;
 use perfspec_records::abi::fields::{Role, UNKNOWN_SYMBOL};
-use perfspec_records::symbols::is_named;
 use perfspec_records::text::matches_pattern;
 use perfspec_records::value::Value;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::iter::{once, once_with};
 use std::mem::discriminant;
 use std::rc::Rc;
 
@@ -42,12 +43,13 @@ enum Seen<'v> {
 pub struct Matching<'a> {
     pub evidence: &'a Evidence<'a>,
     terms: Terms<'a>,
+    symbol_names: SymbolNames,
     undecidable: RefCell<Vec<Undecidable>>,
 }
 
 impl<'a> Matching<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Matching<'a> {
-        Matching { evidence, terms: Terms::new(evidence), undecidable: RefCell::default() }
+        Matching { evidence, terms: Terms::new(evidence), symbol_names: SymbolNames::default(), undecidable: RefCell::default() }
     }
 
     /// Makes a context that shares the named selections with this one, and has its own list of undecidable conditions.
@@ -227,7 +229,7 @@ impl<'a> Matching<'a> {
             (Matcher::AnyOf(options), _) | (Matcher::List(options), None) => some(options.iter().map(test)),
             (Matcher::AllOf(all), _) => every(all.iter().map(test)),
             (Matcher::Contains(inner), Some(known)) if !names_deferral(inner) => {
-                some(known.iter().map(|one| item(inner, one)).chain([rest()]))
+                some(once(self.contains(inner, *role, known, Some(row))).chain(once_with(rest)))
             }
             (Matcher::Contains(_), None) if matches!(unread, Unread::Unresolved(_)) => {
                 some([as_recorded(), rest()].into_iter())
@@ -301,14 +303,22 @@ impl<'a> Matching<'a> {
             (Matcher::EndsWith(all), Seen::Field(Value::List(items))) => {
                 Ok(all.len() <= items.len() && in_order(all, &items[items.len() - all.len()..])?)
             }
-            (Matcher::Contains(inner), Seen::Field(Value::List(items))) => {
-                some(items.iter().map(|one| item(inner, one)))
-            }
+            (Matcher::Contains(inner), Seen::Field(Value::List(items))) => self.contains(inner, role, items, row),
             (Matcher::Each(inner), Seen::Field(Value::List(items))) => {
                 Ok(!items.is_empty() && every(items.iter().map(|one| item(inner, one)))?)
             }
             _ => Err(not_a("a list")),
         }
+    }
+
+    fn contains(&self, matcher: &Matcher, role: Role, items: &[Value], row: Option<&Row>) -> Answer {
+        // A profile has millions of frames, so a search for one name among them goes the short way.
+        if let (Matcher::Is { text, number: None }, Role::Symbol) = (matcher, role)
+            && let Some(is_found) = self.symbol_names.is_among(text, items, row)
+        {
+            return Ok(is_found);
+        }
+        some(items.iter().map(|item| self.matches(matcher, role, Seen::Field(item), row)))
     }
 
     /// Scales the seen number and the expression to a common denominator, and passes both to `test`.
@@ -377,7 +387,7 @@ impl<'a> Matching<'a> {
             (_, Some(Meaning::Other(_)), _) => {
                 Err(Undecided::Incomparable("the two values have different types".to_owned()))
             }
-            (Seen::Field(Value::Text(seen)), ..) if role == Role::Symbol => Ok(is_named(text, seen)),
+            (Seen::Field(Value::Text(seen)), ..) if role == Role::Symbol => Ok(self.symbol_names.means(text, seen, row)),
             (Seen::Field(Value::Text(seen)), ..) => {
                 Ok(self.path_of(text, role).map_or_else(|| matches_pattern(text, seen), |path| path == seen))
             }

@@ -11,6 +11,7 @@ mod row;
 mod selector;
 mod shortfall;
 mod summary;
+mod symbol_names;
 mod terms;
 mod tool;
 mod unnamed;

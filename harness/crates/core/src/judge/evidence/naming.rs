@@ -148,7 +148,7 @@ impl Evidence<'_> {
             _ => {
                 let number = value.number().unwrap_or_default();
                 let symbol = row.filter(|_| role == Role::Address).and_then(|row| row.symbol_at(number));
-                let symbol = symbol.map(|symbol| match self.text(Role::Symbol, &symbol.name) {
+                let symbol = symbol.map(|symbol| match self.text(Role::Symbol, symbol.name.text()) {
                     name if field.is_code => name,
                     name => format!("{name}+{}", size(symbol.offset.into())),
                 });

@@ -6,7 +6,8 @@ use crate::spec::results::{self, ResultKind};
 use perfspec_records::abi::fields::{self, FieldInfo};
 use perfspec_records::abi::record_type;
 use perfspec_records::capture::Event;
-use perfspec_records::stream::{Decoded, SymbolAt, Symbols};
+use perfspec_records::decode::{Located, Symbols};
+use perfspec_records::stream::Decoded;
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -159,8 +160,8 @@ impl Row {
         }
     }
 
-    pub fn symbol_at(&self, address: i128) -> Option<&SymbolAt> {
-        self.symbols.found.iter().find(|symbol| i128::from(symbol.address) == address)
+    pub fn symbol_at(&self, address: i128) -> Option<Located> {
+        self.symbols.found.iter().find(|found| i128::from(found.address) == address).map(|found| found.symbol)
     }
 
     #[inline(always)]

@@ -100,7 +100,7 @@ pub fn fields_of<'c>(conditions: impl IntoIterator<Item = &'c Condition>) -> Fie
         let others = condition.matcher.terms().into_iter().filter(|term| term.is_of_row()).filter_map(Term::path);
         others.chain([&condition.path])
     };
-    FieldSet::of(conditions.into_iter().flat_map(paths).filter_map(Path::first_name))
+    conditions.into_iter().flat_map(paths).map(Path::needed).collect()
 }
 
 fn window<'a>(from: &str, to: &str, matching: &Matching<'a>) -> Result<(&'a Mark, &'a Mark), String> {

@@ -3,7 +3,7 @@
 use crate::spec::Spec;
 use crate::spec::expect::Path;
 use perfspec_records::abi::bits::{branch, sample};
-use perfspec_records::abi::callchain::{DEFAULT_MAX_STACK, UserFrames};
+use perfspec_records::abi::callchain::{self, UserFrames};
 use perfspec_records::abi::{attr, fields};
 use perfspec_records::capture::Event;
 use perfspec_records::decode::SAMPLE_HEAD;
@@ -13,6 +13,7 @@ use perfspec_records::decode::SAMPLE_HEAD;
 pub(super) struct Shortfall {
     pub period: bool,
     pub frames: Option<UserFrames>,
+    pub unwinds: bool,
     /// A callchain with this many frames may be truncated. Only another recorder's event has such a limit, because a
     /// spec with its own events chose the limit itself.
     pub most_frames: Option<usize>,
@@ -52,11 +53,11 @@ impl Shortfall {
         let has_foreign_chains =
             spec.has_foreign_events() && event.attr.get(attr::SAMPLE_TYPE) & sample::CALLCHAIN != 0;
         let is_excluded = has_foreign_chains && event.attr.has(attr::EXCLUDE_CALLCHAIN_USER);
-        let limit = Some(event.attr.get(attr::SAMPLE_MAX_STACK)).filter(|&limit| limit > 0);
         Shortfall {
             period,
             frames: event.user_frames().or(is_excluded.then_some(UserFrames::Excluded)),
-            most_frames: has_foreign_chains.then(|| limit.unwrap_or(DEFAULT_MAX_STACK) as usize),
+            unwinds: callchain::needs_unwinding(&event.attr),
+            most_frames: has_foreign_chains.then(|| callchain::most_frames(&event.attr).into()),
             unknown_bits: UnknownBits::of(event),
             watches_others: spec.tool.is_some() || spec.events.get(index).is_some_and(|event| event.is_cpu_wide()),
         }

@@ -38,7 +38,7 @@ impl Summary {
     }
 
     pub fn fields(&self) -> FieldSet {
-        FieldSet::of(self.paths().filter_map(Path::first_name))
+        self.paths().map(Path::needed).collect()
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::{Evidence, Row, Summary};
 use crate::journal::Span;
 use crate::spec::expect::{Aggregate, Expr, Join, Product, Term};
 use crate::spec::results;
-use perfspec_records::symbols::is_named;
+use perfspec_records::decode::SymbolAt;
 use perfspec_records::value::Value;
 use perfspec_workloads::code::FUNCTION_SIZE;
 use rustc_hash::FxHashMap;
@@ -110,9 +110,8 @@ impl<'a> Terms<'a> {
                 of_value(self.previous.borrow().as_ref().and_then(|row| row.value(path))).map(Rc::new)
             }
             Term::Symbol(name) => {
-                let own =
-                    row.into_iter().flat_map(|row| &row.symbols.found).filter(|symbol| is_named(name, &symbol.name));
-                let own = spans(own.map(|symbol| Span { start: symbol.address - symbol.offset, len: symbol.size }));
+                let own = row.into_iter().flat_map(|row| &row.symbols.found).filter(|found| found.symbol.name.fits(name));
+                let own = spans(own.map(|&SymbolAt { address, symbol }| Span { start: address - symbol.offset, len: symbol.size }));
                 own.or_else(|| spans([NOWHERE])).map(Rc::new)
             }
             Term::Mark(name) => {

@@ -6,10 +6,9 @@ use super::shortfall::{Shortfall, UnknownBits};
 use super::unresolved::{Unresolved, is_resolved};
 use super::{Evidence, Row, RowKind};
 use crate::spec::expect::{Matcher, Path, Term};
-use perfspec_arch::PageSizes;
-use perfspec_records::abi::callchain::{FIRST_MARKER, USER, USER_DEFERRED, UserFrames};
+use perfspec_records::abi::callchain::{Cut, FIRST_MARKER, USER, USER_DEFERRED, UserFrames, reaches_limit};
 use perfspec_records::abi::{fields, record_type};
-use perfspec_records::value::Value;
+use perfspec_records::value::{Value, field};
 
 /// Why a field of one row is not fully known.
 #[derive(Clone, Copy)]
@@ -54,7 +53,7 @@ pub fn names_deferral(matcher: &Matcher) -> bool {
 }
 
 fn is_of_frames(path: &Path) -> bool {
-    [fields::CALLCHAIN, fields::CALLCHAIN_SYMBOLS].iter().any(|field| path.first_name() == Some(field.name))
+    path.starts_with_any(&[fields::CALLCHAIN, fields::CALLCHAIN_SYMBOLS, fields::USER_CALLCHAIN, fields::SOURCE_FRAMES])
 }
 
 impl Evidence<'_> {
@@ -65,9 +64,9 @@ impl Evidence<'_> {
 
     /// Whether a value that a row has in this field can be incomplete or wrong.
     pub(super) fn may_be_partial(&self, path: &Path) -> bool {
-        self.shortfalls.iter().any(|own| {
+        path.starts_with_any(&fields::SOURCE) || self.shortfalls.iter().any(|own| {
             (own.period && path.is(fields::PERIOD))
-                || ((own.frames.is_some() || own.most_frames.is_some()) && is_of_frames(path))
+                || ((own.frames.is_some() || own.most_frames.is_some() || own.unwinds) && is_of_frames(path))
                 || own.unknown_bits.is_some_and(|bits| bits.may_shift(path))
         })
     }
@@ -90,26 +89,43 @@ impl Evidence<'_> {
 
 impl Shortfall {
     fn missing_frames(&self, path: &Path, row: &Row) -> Option<Unread> {
-        let Some(Value::List(chain)) = is_of_frames(path).then(|| row.get(fields::CALLCHAIN))? else { return None };
-        let is_frame = |word: &&Value| word.number() < Some(FIRST_MARKER.into());
-        let position = |marker: u64| chain.iter().position(|word| word.number() == Some(marker.into()));
-        // In code without frame pointers, the kernel can run past the stack's end and repeat a null until the limit.
-        let has_run_off =
-            chain.last().and_then(Value::number).is_some_and(|last| last < PageSizes::SMALLEST.page().into());
-        let is_cut = || !has_run_off && self.most_frames == Some(chain.iter().filter(is_frame).count());
-        let (place, words) = match (self.frames, position(USER_DEFERRED)) {
-            (Some(place @ UserFrames::Deferred), Some(marker)) => (place, marker + 1),
-            (None | Some(UserFrames::Deferred), _) => is_cut().then_some((UserFrames::BeyondLimit, chain.len()))?,
-            (Some(place @ UserFrames::InTable), _) => (place, 0),
-            (Some(place), deferred) => (place, position(USER).or(deferred).unwrap_or(chain.len())),
-        };
+        if !is_of_frames(path) {
+            return None;
+        }
         let has_markers = path.first_name() == Some(fields::CALLCHAIN.name);
-        let known = chain[..words].iter().filter(|word| has_markers || is_frame(word)).count();
+        let (place, known) = match row.get(fields::USER_CALLCHAIN) {
+            Some(_) if !has_markers => (UserFrames::Cut(Cut::named(row.get(fields::CALLCHAIN_CUT)?.as_str()?)?), None),
+            _ => self.missing_in_callchain(row, has_markers)?,
+        };
+        // A list has an item for each inlined function too, so frames cannot be counted in it.
+        let is_inlined = path.first_name() == Some(fields::SOURCE_FRAMES.name);
+        let known = match (known, field(&row.fields, path.first_name()?)) {
+            (Some(known), _) if !is_inlined => known,
+            (None, Some(Value::List(items))) => items.len(),
+            _ => 0,
+        };
         // The length of a chain shows whether the kernel has kept to the event's limit.
-        let is_of_limit = matches!(place, UserFrames::BeyondLimit | UserFrames::Excluded)
+        let is_of_limit = matches!(place, UserFrames::Cut(Cut::Limit) | UserFrames::Excluded)
             && has_markers
-            && path.to_string().ends_with(".length");
+            && path.is_derived();
         let is_known = path.first_index().is_some_and(|index| (0..known as isize).contains(&index));
         (!is_known && !is_of_limit).then_some(Unread::Frames { place, known })
+    }
+
+    /// Says what `callchain` lacks, and how many of its words or frames come before that, unless they all do.
+    fn missing_in_callchain(&self, row: &Row, has_markers: bool) -> Option<(UserFrames, Option<usize>)> {
+        let Value::List(words) = row.get(fields::CALLCHAIN)? else { return None };
+        let (chain, is_frame) = (row.words(fields::CALLCHAIN), |word: &u64| *word < FIRST_MARKER);
+        let position = |marker: u64| chain.clone().position(|word| word == marker);
+        let is_cut = |limit| words.len() >= limit && reaches_limit(chain.clone().filter(is_frame), limit);
+        let (place, words) = match (self.frames, self.frames.and_then(|_| position(USER_DEFERRED))) {
+            (Some(place @ UserFrames::Deferred), Some(marker)) => (place, marker + 1),
+            (None | Some(UserFrames::Deferred), _) => {
+                return self.most_frames.is_some_and(is_cut).then_some((UserFrames::Cut(Cut::Limit), None));
+            }
+            (Some(place @ UserFrames::InTable), _) => (place, 0),
+            (Some(place), deferred) => (place, position(USER).or(deferred).unwrap_or(words.len())),
+        };
+        Some((place, Some(chain.take(words).filter(|word| has_markers || is_frame(word)).count())))
     }
 }

@@ -1,6 +1,7 @@
 //! A sample's command and files come from other records. If those records are missing, the fields are unknown and not
 //! absent, because the task still had a name and the address still lay in a mapping.
 
+use super::unnamed::file_at;
 use super::{Evidence, Row};
 use crate::spec::expect::Path;
 use perfspec_records::abi::attr;
@@ -23,6 +24,10 @@ pub enum Unresolved {
     CodeLost,
     CodeUnlisted { pid: i128 },
     Data,
+    /// This file should have debug information, and has none.
+    Source {
+        file: &'static str,
+    },
 }
 
 impl fmt::Display for Unresolved {
@@ -39,6 +44,10 @@ impl fmt::Display for Unresolved {
                 out,
                 "perf ran out of time while it listed the mappings of process {pid}, so some of its samples have no file"
             ),
+            Unresolved::Source { file } => write!(
+                out,
+                "an address lies in {file}, whose debug information was not read; build it with `-g`, or narrow the selection by `dso`"
+            ),
             Unresolved::Data => write!(
                 out,
                 "no record gives the mapping at a sample's `addr`; that needs an event with `track: [mmap_data]`"
@@ -51,12 +60,12 @@ impl fmt::Display for Unresolved {
 pub(super) fn is_resolved(path: &Path) -> bool {
     match path.first_name() {
         Some(COMM | DSO | ADDR_FILE) => true,
-        _ => matches!(path.field().role, Role::Symbol | Role::SymbolOffset) || is_of_callchain(path),
+        _ => matches!(path.field().role, Role::Symbol | Role::SymbolOffset) || is_of_callchain(path) || path.starts_with_any(&fields::SOURCE),
     }
 }
 
 fn is_of_callchain(path: &Path) -> bool {
-    path.first_name() == Some(fields::CALLCHAIN_SYMBOLS.name)
+    path.starts_with_any(&[fields::CALLCHAIN_SYMBOLS, fields::SOURCE_FRAMES])
 }
 
 /// Adds the fields that show whether the needed ones could be resolved.
@@ -80,6 +89,10 @@ impl Evidence<'_> {
             }
             _ if lacks(DSO) && is_resolved(path) && (is_of_callchain(path) || row.value(path).is_none()) => {
                 self.unmapped(row)?
+            }
+            _ if !row.symbols.sourceless.is_empty() && path.starts_with_any(&fields::SOURCE) => {
+                let of_ip = || file_at(&row.symbols.sourceless, row.number(fields::IP)?);
+                Unresolved::Source { file: if is_of_callchain(path) { row.symbols.sourceless[0].1 } else { of_ip()? } }
             }
             _ => return None,
         };

@@ -145,7 +145,7 @@ impl Writer<'_> {
         let place =
             u64::try_from(seen).ok().filter(|_| may_be_address).and_then(|address| self.evidence.place(address));
         let symbol = row.symbol_at(seen).filter(|_| field.role == Role::Address);
-        let place = place.or(symbol.map(|symbol| (symbol.name.as_str(), symbol.offset)));
+        let place = place.or(symbol.map(|symbol| (symbol.name.text(), symbol.offset)));
         if let Some((region, offset)) = place.filter(|_| !field.is_code) {
             let offset_in = Some(self.evidence.text(Role::Symbol, region));
             return Written::Number {

@@ -8,6 +8,7 @@ use crate::number::parse_number;
 use crate::spec::results::{POLL_CODES, TRAP_CODES};
 use crate::spec::steps::{self, cgroup_path};
 use crate::spec::syntax::{Kind, Node, Parsed, Problem, entries, items, scalar};
+use perfspec_records::abi::callchain::Cut;
 use perfspec_records::abi::fields::{Form, Role};
 use perfspec_records::abi::{bits, data_src, ibs, misc, record_type};
 use perfspec_workloads::script::EVENT_SIGNALS;
@@ -205,6 +206,7 @@ impl MatcherParser<'_> {
             Role::File if !stored => {
                 ("file", names.files.iter().map(|file| file.name.as_str()).chain(["workload"]).collect())
             }
+            Role::StackCut => ("reason", Cut::ALL.map(Cut::name).into()),
             Role::IbsSource => ("source", ibs::sources().collect()),
             Role::MemoryAspect(aspect) => ("word", data_src::ASPECTS[aspect].vocabulary().collect()),
             _ => return None,

@@ -3,6 +3,7 @@
 use super::value_type::ValueType;
 use perfspec_records::abi::fields::{self, FieldInfo, Role};
 use perfspec_records::abi::number_at;
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Fields, Value, field};
 use std::borrow::Cow;
 use std::fmt;
@@ -162,8 +163,23 @@ impl Path {
         self.parts.iter().filter_map(|part| if let Part::Name(name) = part { Some(name.as_str()) } else { None })
     }
 
+    #[inline]
     pub fn first_name(&self) -> Option<&str> {
         self.names().next()
+    }
+
+    /// Whether the path names one of these top-level fields, or a part of one.
+    #[inline]
+    pub fn starts_with_any(&self, fields: &[FieldInfo]) -> bool {
+        self.first_name().is_some_and(|name| fields.iter().any(|field| field.name == name))
+    }
+
+    /// Returns the fields that must be decoded for the path.
+    pub fn needed(&self) -> FieldSet {
+        match &self.parts[..] {
+            [Part::Name(first), Part::Name(own), ..] if first == fields::TRACE.name => FieldSet::traced(own),
+            _ => FieldSet::of(self.first_name()),
+        }
     }
 
     pub fn last_name(&self) -> Option<&str> {

@@ -34,6 +34,8 @@ pub struct Scope<'a> {
     pub traced: RefCell<Vec<TracedField>>,
     /// The symbols that the spec names. This becomes `Some` as soon as anything needs symbols.
     pub symbols: RefCell<Option<Vec<(Location, String)>>>,
+    /// Whether anything needs source lines or inlined frames.
+    pub uses_source: Cell<bool>,
     pub fit: &'a Fit,
 }
 
@@ -155,8 +157,9 @@ impl Scope<'_> {
             );
             return Err(Problem::conflict(node, message).label("add `period` to its `sample`"));
         }
-        if path.fields_along(table).last().is_some_and(|field| matches!(field.role, Role::Symbol | Role::SymbolOffset))
-        {
+        let is_symbol = |field: &FieldInfo| matches!(field.role, Role::Symbol | Role::SymbolOffset);
+        self.uses_source.update(|uses| uses || path.starts_with_any(&fields::SOURCE));
+        if path.fields_along(table).last().is_some_and(is_symbol) || path.starts_with_any(&fields::CALL_STACK) || self.uses_source.get() {
             self.symbols.borrow_mut().get_or_insert_default();
         }
         path.bound(table).map_err(|message| Problem::conflict(node, message))

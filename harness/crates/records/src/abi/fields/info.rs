@@ -95,6 +95,8 @@ pub enum Role {
     ReadBitName,
     /// The reason why `perf stat` prints no count.
     CountStatus,
+    /// The reason why a call stack is not whole.
+    StackCut,
     SignalName,
     SignalCode,
 }
@@ -114,6 +116,10 @@ pub enum When {
     Tracepoint,
     /// The event is a hardware event. Only the machine can tell whether IBS takes its samples.
     Ibs,
+    /// The event has `defer_callchain`.
+    Deferred,
+    /// The user frames are not in a callchain, and so are unwound from the copy of the stack.
+    Unwound,
     /// `sample_id_all` is set, and the event samples something that a trailer holds.
     Trailer,
 }
@@ -245,6 +251,8 @@ impl FieldInfo {
             When::Ibs => ![PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT, PERF_TYPE_HW_CACHE, PERF_TYPE_BREAKPOINT]
                 .map(u64::from)
                 .contains(&event.get(attr::TYPE)),
+            When::Deferred => event.has(attr::DEFER_CALLCHAIN),
+            When::Unwound => callchain::needs_unwinding(event),
             When::Trailer => {
                 event.has(attr::SAMPLE_ID_ALL) && super::TRAILER.iter().any(|member| sampled & member.sample_bit != 0)
             }
@@ -341,7 +349,7 @@ impl Role {
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
             SymbolOffset | PageSize => false,
-            SampleBitName | ReadBitName | CountStatus | IbsSource => true,
+            SampleBitName | ReadBitName | CountStatus | IbsSource | StackCut => true,
             Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }
     }

@@ -53,6 +53,19 @@ pub const CPU_RESERVED: FieldInfo = number("cpu_reserved");
 pub const PERIOD: FieldInfo = number("period").listed(Listing::IfSampled);
 pub const CALLCHAIN: FieldInfo = code_addresses("callchain");
 pub const CALLCHAIN_SYMBOLS: FieldInfo = FieldInfo { form: Form::Texts, ..symbol("callchain_symbols") };
+/// The user frames that `callchain` lacks. A transcript shows only what the kernel wrote.
+pub const USER_CALLCHAIN: FieldInfo = code_addresses("user_callchain").listed(Listing::Never).occasional();
+pub const CALLCHAIN_CUT: FieldInfo = text("callchain_cut").means(Role::StackCut).listed(Listing::Never).occasional();
+pub const SOURCE_FILE: FieldInfo = text("source_file").listed(Listing::Never).occasional();
+pub const SOURCE_LINE: FieldInfo = number("source_line").listed(Listing::Never).occasional();
+pub const SOURCE_FRAMES: FieldInfo =
+    shaped("source_frames", Form::Maps(&[text("function"), text("file"), number("line"), flag("inlined")]))
+        .listed(Listing::Never)
+        .occasional();
+/// The fields that describe a sample's whole call stack.
+pub const CALL_STACK: [FieldInfo; 4] = [CALLCHAIN_SYMBOLS, USER_CALLCHAIN, CALLCHAIN_CUT, SOURCE_FRAMES];
+/// The fields that need a file's debug information.
+pub const SOURCE: [FieldInfo; 3] = [SOURCE_FILE, SOURCE_LINE, SOURCE_FRAMES];
 pub const RAW: FieldInfo = bytes("raw").listed(Listing::Unless(&TRACE));
 pub const TRACE: FieldInfo = shaped("trace", Form::Traced).only(When::Tracepoint);
 /// A transcript shows IBS's data as `raw`.
@@ -160,8 +173,8 @@ const _: () = assert!(SAMPLE_BITS.len() == bit::SET.bits.len(), "each bit of sam
 pub const SAMPLE_BITS: &[SampleBit] = &[
     word(
         bit::IP,
-        &[IP, text("dso").means(Role::File).listed(Listing::IfNews), symbol("symbol"), symbol_offset("symbol_offset")],
-        "The instruction's address, with the file and the symbol at that address",
+        &[IP, text("dso").means(Role::File).listed(Listing::IfNews), symbol("symbol"), symbol_offset("symbol_offset"), SOURCE_FILE, SOURCE_LINE, SOURCE_FRAMES],
+        "The instruction's address, with the file, the symbol and the [source](programs.md#source-lines) at that address",
     )
     .batchable(),
     word(
@@ -186,8 +199,8 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     word(bit::READ, &[READ], "The counter values that `read_format` asks for").and_up_to(|_, events| 24 + 24 * events),
     word(
         bit::CALLCHAIN,
-        &[CALLCHAIN, CALLCHAIN_SYMBOLS],
-        "The call stack's addresses and context markers, and a symbol for each address",
+        &[CALLCHAIN, CALLCHAIN_SYMBOLS, USER_CALLCHAIN.only(When::Deferred), CALLCHAIN_CUT, SOURCE_FRAMES],
+        "The addresses and context markers that the kernel wrote, and the whole [call stack](#call-stacks)",
     )
     .and_up_to(|_, _| 1100)
     .perf("-g"),
@@ -226,8 +239,8 @@ pub const SAMPLE_BITS: &[SampleBit] = &[
     .batchable(),
     word(
         bit::STACK_USER,
-        &[STACK_USER],
-        "A copy of the top of the user stack. `words` has its first four words, and exists only in specs",
+        &[STACK_USER, CALLCHAIN_SYMBOLS.only(When::Unwound), USER_CALLCHAIN.only(When::Unwound), CALLCHAIN_CUT.only(When::Unwound), SOURCE_FRAMES.only(When::Unwound)],
+        "A copy of the top of the user stack, and the [call stack](#call-stacks) unwound from it. `words` has its first four words, and exists only in specs",
     )
     .and_up_to(|event, _| 8 + event.get(attr::SAMPLE_STACK_USER)),
     word(bit::WEIGHT, &[number("weight")], "The cost of the event, such as a load's latency").batchable().perf("-W"),

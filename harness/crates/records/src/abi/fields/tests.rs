@@ -2,7 +2,10 @@
 
 use super::*;
 use crate::abi::bits::{BitSet, branch, read, regs_abi};
-use crate::decode::{Endian, Header, Layout, Locate, Located, Name, Record, Resolved};
+use crate::decode::{Endian, Header, Layout, Locate, Located, Place, Record, Resolved, StackCopy, SymbolName};
+use crate::abi::callchain::Cut;
+use crate::capture::SourceFrame;
+use std::rc::Rc;
 use crate::value::{Fields, Value};
 use std::collections::BTreeSet;
 
@@ -28,7 +31,7 @@ fn specimen(kind: u32, misc: u16, event: &Attr) -> Fields {
     let layout = layout.with_sample_type(layout.sample_type & !bit::RAW);
     let mut bytes = Header { kind, misc, size: 0 }.to_le_bytes().to_vec();
     bytes.extend(8u64.to_le_bytes().repeat(1024));
-    let symbols = Everywhere(Name::new("symbol", 0));
+    let symbols = Everywhere;
     let resolved = Resolved { symbols: Some(&symbols), ..Resolved::default() };
     loop {
         let (fields, unread) = Record { resolved, ..Record::new(&bytes, &layout) }.fields().unwrap();
@@ -46,12 +49,24 @@ fn specimen(kind: u32, misc: u16, event: &Attr) -> Fields {
     }
 }
 
-/// One symbol that is at every address.
-struct Everywhere(Name);
+/// One symbol and one source line are at every address, and every stack is cut short.
+struct Everywhere;
 
 impl Locate for Everywhere {
-    fn symbol_at(&self, offset: u64) -> Option<Located<'_>> {
-        Some(Located { name: &self.0, offset, size: u64::MAX })
+    fn at(&self, offset: u64) -> Place {
+        Place::Symbol(Located { name: SymbolName::intern("symbol", Vec::new()), offset, size: u64::MAX })
+    }
+
+    fn unwind(&self, _: &StackCopy, _: &mut Vec<u64>) -> Result<(), Cut> {
+        Err(Cut::NoTable)
+    }
+
+    fn wants_source(&self) -> bool {
+        true
+    }
+
+    fn source_at(&self, _: u64) -> Result<Rc<[SourceFrame]>, &'static str> {
+        Ok([SourceFrame { function: None, position: Some(("file".to_owned(), 1)) }].into())
     }
 }
 

@@ -221,8 +221,10 @@ impl<S: Sink> FileReader<'_, S> {
 
     /// Passes the framed records to the sorter, and delivers those that are settled.
     fn hand_over(&mut self) -> Result<(), Error> {
-        self.plain.hand_over(&mut self.pipeline.sorter)?;
-        self.unpacked.hand_over(&mut self.pipeline.sorter)?;
+        for window in [&mut self.plain, &mut self.unpacked] {
+            self.pipeline.foresee(&window.block);
+            window.hand_over(&mut self.pipeline.sorter)?;
+        }
         let slack = self.intake.slack(self.plain.offset());
         self.intake.settled().map_or(Ok(()), |time| self.pipeline.release(time, slack))
     }

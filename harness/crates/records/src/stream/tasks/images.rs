@@ -3,20 +3,21 @@
 //! A mapping from the start of a file's code gives the position of the whole file. The file's data therefore has symbols even if no
 //! record describes its mappings.
 
+use super::kernel::KernelCode;
+use super::lookup::PlaceCache;
 use super::space::FileSpan;
 use super::table::TaskTable;
-use crate::abi::callchain::FIRST_MARKER;
 use crate::capture::MappedFile;
-use crate::decode::{Locate, Located};
-use crate::symbols::{KERNEL, ObjectFile, Symbolizer, is_users_own};
-use std::cell::{Cell, OnceCell};
+use crate::decode::interned;
+use crate::symbols::{KERNEL, ObjectFile, Symbolizer, VDSO, VDSO_32, is_users_own};
+use std::cell::Cell;
 use std::rc::Rc;
 
 const NO_IMAGE: u32 = u32::MAX;
 /// Samples in a row mostly come from a few threads, each with one address in code and one in data.
 const RECENT: usize = 8;
 const NO_SPANS: [(u32, FileSpan); RECENT] = [(0, FileSpan::EMPTY); RECENT];
-const KERNEL_HALF: u64 = 1 << 63;
+pub const KERNEL_HALF: u64 = 1 << 63;
 /// No architecture has larger base pages.
 const LARGEST_PAGE: u64 = 64 << 10;
 /// A file's variables are at most this far above its code.
@@ -32,19 +33,21 @@ pub struct Mapped {
 }
 
 /// A loaded ELF file and its load bias.
-struct Image {
+pub struct Image {
     /// There is no file if it cannot be used. Only the image's mappings then show where it lies.
-    file: Option<Rc<ObjectFile>>,
-    path: Rc<str>,
-    bias: u64,
-    /// Whether the image is code that never had symbols, such as a JIT compiler's output.
-    is_bare: bool,
-    is_users_own: bool,
+    pub file: Option<Rc<ObjectFile>>,
+    pub path: &'static str,
+    pub bias: u64,
+    /// Whether the image is code that is in no ELF file, such as a JIT compiler's output.
+    pub is_bare: bool,
+    pub is_users_own: bool,
+    pub is_vdso: bool,
 }
 
 impl Image {
-    fn new(file: Option<Rc<ObjectFile>>, path: Rc<str>, bias: u64) -> Image {
-        Image { is_users_own: is_users_own(&path), file, path, bias, is_bare: false }
+    fn new(file: Option<Rc<ObjectFile>>, path: &str, bias: u64) -> Image {
+        let (is_users_own, is_vdso) = (is_users_own(path), path == VDSO);
+        Image { file, path: interned(path), bias, is_bare: false, is_users_own, is_vdso }
     }
 
     fn is_unusable(&self) -> bool {
@@ -53,7 +56,7 @@ impl Image {
 }
 
 pub struct Images {
-    symbolizer: Rc<Symbolizer>,
+    pub symbolizer: Rc<Symbolizer>,
     /// The address spaces in this table hold indexes into `placed`.
     tasks: TaskTable,
     /// A cache of the last lookups in `tasks`, each with its pid, and the index of the oldest.
@@ -62,38 +65,40 @@ pub struct Images {
     placed: Vec<Image>,
     /// The process whose addresses are being looked up.
     pub pid: Cell<u32>,
-    /// The name of a kernel symbol, and its address during the recording.
-    kernel_anchor: Option<(String, u64)>,
-    kernel: OnceCell<Option<(Rc<ObjectFile>, u64)>>,
-    kernel_path: Rc<str>,
-    /// Whether any mapped file has turned out to be unusable. Until one has, `unread_at` need not look up user
-    /// addresses.
-    has_unread: Cell<bool>,
+    pub kernel: KernelCode,
+    /// The number of changes to the processes' mappings, and to the kernel's.
+    changes: [u32; 2],
+    pub cache: PlaceCache,
 }
 
 impl Images {
     pub fn new(symbolizer: Rc<Symbolizer>) -> Images {
-        let (tasks, placed, pid, kernel_anchor, kernel) = Default::default();
-        Images {
-            symbolizer,
-            tasks,
-            recent: NO_SPANS.into(),
-            oldest: 0.into(),
-            placed,
-            pid,
-            kernel_anchor,
-            kernel,
-            kernel_path: KERNEL.into(),
-            has_unread: false.into(),
-        }
+        let (tasks, oldest, placed, pid, kernel, cache) = Default::default();
+        Images { symbolizer, tasks, recent: NO_SPANS.into(), oldest, placed, pid, kernel, changes: [1; 2], cache }
+    }
+
+    /// Returns a number that stays the same for as long as an address keeps its meaning. It is never 0.
+    #[inline]
+    pub fn era(&self, address: u64) -> u64 {
+        let [of_tasks, of_kernel] = self.changes.map(u64::from);
+        if address >= KERNEL_HALF { of_kernel } else { of_tasks << 32 | u64::from(self.pid.get()) }
     }
 
     pub fn tasks_mut(&mut self) -> &mut TaskTable {
         self.recent.set(NO_SPANS);
+        self.changes[0] = self.changes[0].checked_add(1).unwrap_or(1);
         &mut self.tasks
     }
 
-    pub fn map(&mut self, pid: u32, Mapped { start, len, offset, is_code }: Mapped, mapped: &MappedFile) {
+    fn kernel_mut(&mut self) -> &mut KernelCode {
+        self.changes[1] = self.changes[1].checked_add(1).unwrap_or(1);
+        &mut self.kernel
+    }
+
+    pub fn map(&mut self, pid: u32, place @ Mapped { start, len, offset, is_code }: Mapped, mapped: &MappedFile) {
+        if mapped.path == VDSO && u32::try_from(start).is_ok() {
+            return self.map(pid, place, &MappedFile { path: VDSO_32.to_owned(), ..mapped.clone() });
+        }
         let path = mapped.path.as_str();
         if !is_code && self.belongs_to_image(pid, start, offset, path) {
             return;
@@ -109,16 +114,16 @@ impl Images {
                 true => (layout.start().wrapping_add(bias), layout.end() - layout.start()),
                 false => (start, len),
             };
-            self.place(pid, first, len, Image::new(Some(file.clone()), path.into(), bias));
+            self.place(pid, first, len, Image::new(Some(file.clone()), path, bias));
         } else if is_code && file.is_none() && self.symbolizer.has_missed(path) {
-            self.has_unread.set(true);
-            self.place(pid, start, len, Image::new(None, path.into(), 0));
+            self.place(pid, start, len, Image::new(None, path, 0));
         } else if let Some(path) = self.unusable_owner(pid, start, path).filter(|_| !is_code) {
             self.place(pid, start, len, Image::new(None, path, 0));
         } else if !is_code {
             self.tasks_mut().space_mut(pid).map(start, len, NO_IMAGE);
         } else if !self.belongs_to_image(pid, start, offset, path) {
-            self.place(pid, start, len, Image { is_bare: true, ..Image::new(None, path.into(), 0) });
+            let listed = self.symbolizer.generated_code(pid);
+            self.place(pid, start, len, Image { is_bare: true, ..Image::new(listed, path, 0) });
         }
     }
 
@@ -129,16 +134,16 @@ impl Images {
     }
 
     /// Returns the path of an unusable file, if this mapping is that file's data or `.bss`.
-    fn unusable_owner(&self, pid: u32, start: u64, path: &str) -> Option<Rc<str>> {
+    fn unusable_owner(&self, pid: u32, start: u64, path: &str) -> Option<&'static str> {
         let below = start.checked_sub(1)?;
         let image = self.image_reaching(pid, below).filter(|image| image.is_unusable())?;
         let is_bss = path == "//anon" && self.span(pid, below).file.is_some();
-        (*image.path == *path || is_bss).then(|| image.path.clone())
+        (image.path == path || is_bss).then_some(image.path)
     }
 
     /// Returns the image at an address. If no mapping is known there, an unusable file below the address may extend
     /// that far.
-    fn image_reaching(&self, pid: u32, address: u64) -> Option<&Image> {
+    pub fn image_reaching(&self, pid: u32, address: u64) -> Option<&Image> {
         let span = self.span(pid, address);
         match span.file {
             Some(index) => self.placed.get(index as usize),
@@ -155,11 +160,12 @@ impl Images {
             let is_behind_contents =
                 start.wrapping_sub(*bias).saturating_add(LARGEST_PAGE) > file.layout.end_of_contents();
             let is_in_place = file.layout.segments.iter().any(|segment| segment.bias(start, offset) == *bias);
-            (**own == *path && is_in_place) || (is_anonymous && is_behind_contents && file.layout.has_bss())
+            (*own == path && is_in_place) || (is_anonymous && is_behind_contents && file.layout.has_bss())
         })
     }
 
-    fn image_at(&self, pid: u32, address: u64) -> Option<&Image> {
+    #[inline]
+    pub fn image_at(&self, pid: u32, address: u64) -> Option<&Image> {
         self.placed.get(self.span(pid, address).file? as usize)
     }
 
@@ -173,57 +179,23 @@ impl Images {
         })
     }
 
+    /// Takes the mapping of the kernel's image. `symbol` is at `address`, or is empty if the image starts there.
     pub fn anchor_kernel(&mut self, symbol: &str, address: u64, build_id: &[u8]) {
-        self.kernel_anchor = Some((symbol.to_owned(), address));
+        self.kernel_mut().anchor(symbol, address);
         if !build_id.is_empty() {
             self.symbolizer.whereabouts.borrow_mut().build_ids.insert(KERNEL.to_owned(), build_id.to_vec());
         }
     }
 
-    /// Returns the kernel's symbols and their bias, which KASLR changes at each boot.
-    fn place_kernel(&self) -> Option<(Rc<ObjectFile>, u64)> {
-        if self.symbolizer.is_live() || self.symbolizer.kept().is_some() {
-            return Some((self.symbolizer.kernel()?, 0));
+    pub fn map_module(&mut self, start: u64, len: u64, path: &str) {
+        if let Some(module) = (!self.symbolizer.has_same_boot()).then(|| self.symbolizer.module(path)).flatten() {
+            self.kernel_mut().place(start, len, Some(module));
         }
-        let (symbol, then) = self.kernel_anchor.as_ref().filter(|&&(_, address)| address != 0)?;
-        let kernel = self.symbolizer.kernel()?;
-        let now = kernel.table()?.start_of(symbol)?;
-        Some((kernel, then.wrapping_sub(now)))
-    }
-}
-
-impl Locate for Images {
-    fn symbol_at(&self, address: u64) -> Option<Located<'_>> {
-        let (file, bias) = if address >= KERNEL_HALF {
-            self.kernel.get_or_init(|| self.place_kernel()).as_ref().map(|(file, bias)| (file, *bias))?
-        } else {
-            self.image_at(self.pid.get(), address).and_then(|image| Some((image.file.as_ref()?, image.bias)))?
-        };
-        let Some(table) = file.table() else {
-            self.has_unread.set(true);
-            return None;
-        };
-        table.at(address.wrapping_sub(bias))
     }
 
-    fn unread_at(&self, address: u64) -> Option<&Rc<str>> {
-        let (file, path) = match address {
-            FIRST_MARKER.. => return None,
-            KERNEL_HALF.. => {
-                (self.kernel.get_or_init(|| self.place_kernel()).as_ref().map(|(file, _)| file), &self.kernel_path)
-            }
-            _ if !self.has_unread.get() => return None,
-            _ => self
-                .image_reaching(self.pid.get(), address)
-                .filter(|image| !image.is_bare)
-                .map(|image| (image.file.as_ref(), &image.path))?,
-        };
-        file.and_then(|file| file.table()).is_none().then_some(path)
-    }
-
-    fn nameless_at(&self, address: u64) -> Option<&Rc<str>> {
-        let image = self.image_at(self.pid.get(), address).filter(|image| image.is_users_own)?;
-        let is_stripped = || image.file.as_ref().and_then(|file| file.table()).is_some_and(|table| table.is_stripped);
-        (image.is_bare || is_stripped()).then_some(&image.path)
+    /// Takes the code that a KSYMBOL record announces, or with no name the code that it withdraws.
+    pub fn map_kernel_function(&mut self, start: u64, len: u64, name: Option<&str>) {
+        let function = name.map(|name| self.symbolizer.kernel_function(name, len));
+        self.kernel_mut().place(start, len, function);
     }
 }

@@ -1,6 +1,8 @@
 //! The resolver tracks tasks and mappings through the ordered records, and finds each sample's command and files.
 
 mod images;
+mod kernel;
+mod lookup;
 mod space;
 mod table;
 
@@ -9,6 +11,7 @@ use crate::capture::{MappedFile, Mapping, Task};
 use crate::decode::{Header, Layout, Locate, Name, Resolved, Scalars, lossless_text};
 use crate::symbols::{self, Symbolizer};
 use images::{Images, Mapped};
+use perf_event_open_sys::bindings::PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
 use rustc_hash::FxHashMap;
 use space::{AddressSpace, FileSpan};
 use std::rc::Rc;
@@ -131,7 +134,7 @@ impl Resolver {
     }
 
     pub fn follows(record_type: u32) -> bool {
-        matches!(record_type, kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK | kind::EXIT)
+        matches!(record_type, kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK | kind::EXIT | kind::KSYMBOL)
     }
 
     /// Updates the tables from a record whose type the resolver [follows](Resolver::follows).
@@ -155,7 +158,20 @@ impl Resolver {
                 });
             }
             kind::EXIT => self.change_tasks(|tasks| tasks.exit(id("tid"))),
+            kind::KSYMBOL => self.map_kernel_function(fields),
             _ => self.map(header.misc, fields),
+        }
+    }
+
+    /// Takes a BPF program or a trampoline. As in `perf`, its name is also the name of its file.
+    fn map_kernel_function(&mut self, fields: &Scalars) {
+        let (first, len) = (fields.get("addr"), fields.get("len"));
+        let name = (fields.get("flags") & u64::from(PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) == 0).then(|| fields.name());
+        let file = name.map_or(u32::MAX, |name| self.intern(name));
+        self.kernel.map(first, len, file);
+        self.kernel_code = LastSpan::default();
+        if let Some(images) = &mut self.images {
+            images.map_kernel_function(first, len, name.map(lossless_text).as_deref());
         }
     }
 
@@ -170,8 +186,13 @@ impl Resolver {
                     self.intern(if fields.name().starts_with(KERNEL_IMAGE) { KERNEL_IMAGE } else { fields.name() });
                 self.kernel.map(first, len, file);
                 self.kernel_code = LastSpan::default();
-                if let Some((images, symbol)) = self.images.as_mut().zip(fields.name().strip_prefix(KERNEL_IMAGE)) {
-                    images.anchor_kernel(&lossless_text(symbol), fields.get("pgoff"), &fields.build_id);
+                let (Some(images), name) = (&mut self.images, lossless_text(fields.name())) else { return };
+                let is_linked = name.rsplit('/').next().is_some_and(|file| file.starts_with("vmlinux"));
+                match (name.strip_prefix(symbols::KERNEL).or(is_linked.then_some("")), fields.get("pgoff")) {
+                    (None, _) => images.map_module(first, len, &name),
+                    // `perf inject` leaves out the symbol and its address.
+                    (Some(""), _) | (Some(_), 0) => images.anchor_kernel("", first, &fields.build_id),
+                    (Some(symbol), address) => images.anchor_kernel(symbol, address, &fields.build_id),
                 }
             }
             _ => {
@@ -221,7 +242,7 @@ impl Resolver {
         };
         let symbols = self.images.as_deref().filter(|_| !matches!(cpumode, misc::GUEST_KERNEL | misc::GUEST_USER));
         let symbols = symbols.inspect(|images| images.pid.set(pid)).map(|images| images as &dyn Locate);
-        (Resolved { comm: cached.comm.as_deref(), dso, addr_file, symbols }, code)
+        (Resolved { comm: cached.comm.as_deref(), dso, addr_file, symbols, deferred: None }, code)
     }
 
     fn intern(&mut self, name: &[u8]) -> u32 {

@@ -1,0 +1,54 @@
+//! Tracks where the kernel's code lay during a recording: its image, its modules, and what KSYMBOL records announce.
+
+use super::space::AddressSpace;
+use crate::symbols::{KERNEL, ObjectFile, Symbolizer};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// A file, and the distance from its symbols' addresses to those in the recording.
+pub type Placed = (Rc<ObjectFile>, u64);
+
+#[derive(Default)]
+pub struct KernelCode {
+    /// The name of a symbol in the image, and its address during the recording. An empty name means the image's start.
+    anchor: Option<(String, u64)>,
+    image: OnceCell<Option<Placed>>,
+    /// The space holds indexes into `parts`.
+    space: AddressSpace,
+    parts: Vec<Placed>,
+}
+
+impl KernelCode {
+    pub fn anchor(&mut self, symbol: &str, address: u64) {
+        (self.anchor, self.image) = (Some((symbol.to_owned(), address)), OnceCell::new());
+    }
+
+    /// Places a file whose symbols are offsets from its start, or removes what is there.
+    pub fn place(&mut self, start: u64, len: u64, file: Option<Rc<ObjectFile>>) {
+        self.space.map(start, len, if file.is_some() { self.parts.len() as u32 } else { u32::MAX });
+        self.parts.extend(file.map(|file| (file, start)));
+    }
+
+    /// Returns `None` if the image's symbols are needed and cannot be used.
+    pub fn at(&self, address: u64, symbolizer: &Symbolizer) -> Option<&Placed> {
+        let part = self.space.span(address).file.and_then(|index| self.parts.get(index as usize));
+        part.or_else(|| self.image.get_or_init(|| self.place_image(symbolizer)).as_ref())
+    }
+
+    /// Finds the image's bias, which KASLR changes at each boot.
+    fn place_image(&self, symbolizer: &Symbolizer) -> Option<Placed> {
+        let kernel = symbolizer.kernel()?;
+        if symbolizer.has_same_boot() {
+            return Some((kernel, 0));
+        }
+        let table = kernel.table()?;
+        let bias = self.anchor.as_ref().filter(|&&(_, then)| then != 0).and_then(|(symbol, then)| {
+            let names = if symbol.is_empty() { &["_text", "_stext"][..] } else { &[symbol.as_str()] };
+            Some(then.wrapping_sub(names.iter().find_map(|name| table.start_of(name))?))
+        });
+        if bias.is_none() {
+            symbolizer.note_unusable(KERNEL, "the capture does not say where the kernel was loaded");
+        }
+        Some((kernel, bias?))
+    }
+}

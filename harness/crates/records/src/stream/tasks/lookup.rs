@@ -1,0 +1,101 @@
+//! Says what lies at an address of the process that a sample was taken in: its symbol, its source and its unwind rule.
+
+use super::images::{Images, KERNEL_HALF};
+use crate::abi::callchain::{Cut, FIRST_MARKER};
+use crate::capture::{SourceFrame, Unwinding};
+use crate::decode::{Locate, Place, StackCopy};
+use crate::symbols::{KERNEL, STUB_SUFFIX};
+use crate::unwind::{self, Code, Frame};
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// The cache has this many bits' worth of entries. Most frames of a profile are among its few thousand busiest calls.
+const CACHE_BITS: u32 = 13;
+
+/// The answers for the latest addresses, each with the [era](Images::era) in which it holds.
+pub struct PlaceCache(Box<[Cell<(u64, u64, Place)>; 1 << CACHE_BITS]>);
+
+impl Default for PlaceCache {
+    fn default() -> PlaceCache {
+        let entries = vec![Cell::new((0, 0, Place::Nowhere)); 1 << CACHE_BITS].into_boxed_slice();
+        PlaceCache(entries.try_into().expect("the length is the array's"))
+    }
+}
+
+impl Images {
+    #[inline(never)]
+    fn look_up(&self, address: u64) -> Place {
+        if address >= FIRST_MARKER {
+            return Place::Nowhere;
+        } else if address >= KERNEL_HALF {
+            let placed = self.kernel.at(address, &self.symbolizer);
+            let Some((table, bias)) = placed.and_then(|(file, bias)| Some((file.table()?, bias))) else {
+                return Place::Unread(KERNEL);
+            };
+            return table.at(address.wrapping_sub(*bias)).map_or(Place::Nowhere, Place::Symbol);
+        }
+        let Some(image) = self.image_reaching(self.pid.get(), address) else { return Place::Nowhere };
+        let table = image.file.as_ref().and_then(|file| file.table());
+        match table.and_then(|table| table.at(address.wrapping_sub(image.bias))) {
+            Some(found) => Place::Symbol(found),
+            None if table.is_none() && !image.is_bare => Place::Unread(image.path),
+            None if image.is_users_own && table.is_none_or(|table| table.is_stripped) => Place::Nameless(image.path),
+            None => Place::Nowhere,
+        }
+    }
+
+    fn name_at(&self, address: u64) -> &'static str {
+        if let Place::Symbol(found) = self.at(address) { found.name.text() } else { "" }
+    }
+}
+
+impl Locate for Images {
+    #[inline]
+    fn at(&self, address: u64) -> Place {
+        let era = self.era(address);
+        let hash = (address ^ era).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
+        let entry = &self.cache.0[hash as usize];
+        match entry.get() {
+            (own, then, place) if (own, then) == (address, era) => place,
+            _ => {
+                entry.set((address, era, self.look_up(address)));
+                entry.get().2
+            }
+        }
+    }
+
+    fn unwind(&self, copy: &StackCopy, frames: &mut Vec<u64>) -> Result<(), Cut> {
+        unwind::unwind(copy, self, frames)
+    }
+
+    fn wants_source(&self) -> bool {
+        self.symbolizer.wants_source
+    }
+
+    fn source_at(&self, address: u64) -> Result<Rc<[SourceFrame]>, &'static str> {
+        let Some(image) = self.image_at(self.pid.get(), address).filter(|image| !image.is_bare) else {
+            return Ok(Rc::default());
+        };
+        match image.file.as_ref().ok_or(image.path)?.source_at(address.wrapping_sub(image.bias)) {
+            None if image.is_users_own => Err(image.path),
+            frames => Ok(frames.unwrap_or_default()),
+        }
+    }
+}
+
+impl Code for Images {
+    #[inline]
+    fn frame_at(&self, address: u64) -> Frame {
+        let Some(image) = self.image_at(self.pid.get(), address) else { return Frame::Unmapped };
+        let unwinding = match &image.file {
+            _ if image.is_bare => return Frame::Generated,
+            Some(file) => file.unwinding_at(address.wrapping_sub(image.bias)),
+            None => return Frame::InFile(Unwinding::Uncovered.into()),
+        };
+        match *unwinding {
+            _ if image.is_vdso && self.name_at(address.wrapping_add(1)) == "__kernel_rt_sigreturn" => Frame::SignalReturn,
+            Unwinding::Uncovered if self.name_at(address).ends_with(STUB_SUFFIX) => Frame::Stub,
+            _ => Frame::InFile(unwinding),
+        }
+    }
+}

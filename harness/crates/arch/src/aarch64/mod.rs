@@ -6,7 +6,7 @@ pub mod host;
 pub mod numbers;
 
 use crate::facts::{FRAMES, LEAVES, Labels};
-use crate::{Assembly, Breakpoints, Dwarf, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
+use crate::{Assembly, Breakpoints, ByteOrder, Dwarf, Emulator, Facts, Image, ImageHeader, PageSizes};
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
@@ -41,7 +41,10 @@ pub static FACTS: Facts = Facts {
     register_prefix: "perf_reg_arm64_",
     roles: ["x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "x0", "x1", "x2", "x29", "sp", "pc"],
     dwarf: Dwarf {
-        numbers: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32],
+        numbers: &[
+            0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28,
+            29, 30, 31, 32,
+        ],
         fp: 29,
         sp: 31,
         pc: 32,

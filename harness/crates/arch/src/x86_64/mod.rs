@@ -6,7 +6,7 @@ pub mod host;
 pub mod numbers;
 
 use crate::facts::{FRAMES, LEAVES, Labels};
-use crate::{Assembly, Breakpoints, Dwarf, ByteOrder, Emulator, Facts, Image, ImageHeader, PageSizes};
+use crate::{Assembly, Breakpoints, ByteOrder, Dwarf, Emulator, Facts, Image, ImageHeader, PageSizes};
 use std::sync::LazyLock;
 
 #[rustfmt::skip]

@@ -78,7 +78,7 @@ fn impossible_times<'a>(evidence: &Evidence<'_>) -> Option<Finding<'a>> {
     let headline = format!("timestamps run from {} to {}, in a run that took {elapsed} ns", earliest.0, latest.0);
     let failure = Failure::new(FailureKey::invariant("time_span"), headline)
         .comparing(Compared::bound("<=", longest.into()), latest.0 - earliest.0);
-    let first = evidence.find_map(Subject::Records, |row| (row.sequence == earliest.1.sequence).then(|| row.clone()));
+    let first = evidence.records_at([earliest.1.sequence].into()).pop();
     let rows = [earliest.1, Witness { index: 1, ..latest.1 }].into_iter().collect();
     Finding::showing(failure, Listed { first, rows }, fields::TYPE)
 }

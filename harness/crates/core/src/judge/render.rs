@@ -66,14 +66,7 @@ fn fetch(findings: &[Finding<'_>], evidence: &Evidence<'_>) -> HashMap<usize, Ro
     let shown = findings.iter().take(MOST_FAILURES).filter(|finding| finding.subject.is_recorded());
     let sequences: BTreeSet<usize> =
         shown.flat_map(|finding| finding.rows.shown()).flatten().map(|witness| witness.sequence).collect();
-    let (mut left, mut records) = (sequences.into_iter().peekable(), HashMap::new());
-    if left.peek().is_some() {
-        evidence.find_map(Subject::Records, |row| {
-            records.extend(left.next_if_eq(&row.sequence).map(|sequence| (sequence, row.clone())));
-            left.peek().is_none().then_some(())
-        });
-    }
-    records
+    evidence.records_at(sequences).into_iter().map(|row| (row.sequence, row)).collect()
 }
 
 /// Formats rows as a table. Each row comes with its index, and `None` marks where rows are left out.

@@ -128,9 +128,13 @@ impl UserFrames {
 impl fmt::Display for UserFrames {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
-            UserFrames::InStackCopy => "the user frames are in DWARF stacks, which `callchain_symbols` and `user_callchain` show",
+            UserFrames::InStackCopy => {
+                "the user frames are in DWARF stacks, which `callchain_symbols` and `user_callchain` show"
+            }
             UserFrames::InBranchStack => "the user frames are in LBR call stacks, which only `branches` shows",
-            UserFrames::Deferred => "the user frames are deferred, and `callchain_symbols` and `user_callchain` show them",
+            UserFrames::Deferred => {
+                "the user frames are deferred, and `callchain_symbols` and `user_callchain` show them"
+            }
             UserFrames::InTable => "the frames are in hiperf's table of callchains, which is not read",
             UserFrames::Excluded => "the user frames were not recorded, since the event has `exclude_callchain_user`",
             UserFrames::Cut(cut) => cut.why(),

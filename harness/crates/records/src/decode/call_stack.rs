@@ -4,7 +4,7 @@
 use super::{Cursor, Nest, Record, Visitor, symbols};
 use crate::abi::Arch;
 use crate::abi::callchain::{Cut, DEFAULT_MAX_STACK, FIRST_MARKER, USER_DEFERRED, reaches_limit};
-use crate::abi::fields::{CALL_STACK, CALLCHAIN_CUT, CALLCHAIN_SYMBOLS, SOURCE_FRAMES, USER_CALLCHAIN};
+use crate::abi::fields::{CALLCHAIN_CUT, CALLCHAIN_SYMBOLS, SOURCE_FRAMES, USER_CALLCHAIN};
 
 /// A sample's user registers, and its copy of the stack.
 pub struct StackCopy<'a> {
@@ -29,14 +29,15 @@ pub fn cookie(chain: Cursor) -> Option<u64> {
 /// `chain` has the words of `callchain`, and is empty if the sample has none.
 #[inline(never)]
 pub fn describe(record: &Record, chain: Cursor, copy: Option<StackCopy>, out: &mut impl Visitor) {
-    if !CALL_STACK.iter().any(|field| out.wants(field.name)) {
+    let wants_frames = out.wants(CALLCHAIN_SYMBOLS.name) || out.wants(USER_CALLCHAIN.name);
+    if !(wants_frames || out.wants(CALLCHAIN_CUT.name) || out.wants(SOURCE_FRAMES.name)) {
         return;
     }
     let words = || chain.words().take_while(|&word| word != USER_DEFERRED);
     let own = || words().filter(|&word| word < FIRST_MARKER);
     let limit = record.layout.most_frames.into();
     let mut cut = (chain.rest().len() / 8 >= limit && reaches_limit(own(), limit)).then_some(Cut::Limit);
-    let mut unwound = Vec::new();
+    let mut unwound = Vec::with_capacity(if copy.is_some() { 64 } else { 0 });
     let deferred = record.resolved.deferred.and_then(|deferred| Some(deferred.of(cookie(chain)?)));
     let user = match (deferred, copy.zip(record.resolved.symbols)) {
         // The frames between the kernel's and the user's are missing.
@@ -55,7 +56,7 @@ pub fn describe(record: &Record, chain: Cursor, copy: Option<StackCopy>, out: &m
         }
         (None, None) => None,
     };
-    if let Some(frames) = user {
+    if let Some(frames) = user.filter(|_| out.wants(USER_CALLCHAIN.name)) {
         out.key(USER_CALLCHAIN.name).open(Nest::List);
         frames.iter().for_each(|&address| out.hex(address));
         out.close(Nest::List);
@@ -64,8 +65,8 @@ pub fn describe(record: &Record, chain: Cursor, copy: Option<StackCopy>, out: &m
     if let Some(symbols) = record.resolved.symbols {
         if out.wants(CALLCHAIN_SYMBOLS.name) {
             out.key(CALLCHAIN_SYMBOLS.name).open(Nest::List);
-            own().for_each(|address| symbols::name_or_unknown(address, symbols, out));
-            user.iter().for_each(|&address| symbols::name_or_unknown(address, symbols, out));
+            own().for_each(|address| out.frame(address, symbols.at(address)));
+            user.iter().for_each(|&address| out.frame(address, symbols.at(address)));
             out.close(Nest::List);
         }
         if symbols.wants_source() && out.wants(SOURCE_FRAMES.name) {

@@ -110,8 +110,12 @@ impl Router {
         self.by_id.contains_key(&id)
     }
 
-    /// Returns the place of an id that decides this sample's event: other samples with the same id there belong to the
-    /// same event. Returns `None` if the sample's event has to be guessed.
+    pub fn event_of(&self, id: u64) -> Option<u32> {
+        self.by_id.get(&id).map(|&(event, _)| event)
+    }
+
+    /// Returns the place of an id that decides this sample's event: a known id there decides the event of any other
+    /// sample too. Returns `None` if the sample's event has to be guessed.
     #[inline]
     pub fn deciding_place(&self, sample: &[u8], endian: Endian) -> Option<IdPlace> {
         match (&self.events[..], &self.places[..]) {

@@ -53,6 +53,7 @@ impl Endian {
         Some(self.u32(*bytes.get(offset..)?.first_chunk()?))
     }
 
+    #[inline]
     pub fn u64_at(self, bytes: &[u8], offset: usize) -> Option<u64> {
         Some(self.u64(*bytes.get(offset..)?.first_chunk()?))
     }

@@ -14,6 +14,9 @@ impl FieldSet {
     pub const NONE: FieldSet = FieldSet { top: 0, traced: 0 };
     pub const ALL: FieldSet = FieldSet { top: u128::MAX, traced: u128::MAX };
 
+    /// The name that stands for the bytes of the whole record.
+    pub const BYTES: &str = "bytes";
+
     /// Makes the set of these top-level fields, with all their members.
     pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> FieldSet {
         let alone = |name| FieldSet { top: bit(name), traced: if name == TRACE.name { u128::MAX } else { 0 } };
@@ -62,7 +65,12 @@ mod tests {
     /// A field that shared a bit with another would be decoded for nothing, which for some means unwinding a stack.
     #[test]
     fn each_field_of_a_sample_has_a_bit_of_its_own() {
-        let all = || fields::of_record(record_type::SAMPLE).chain([fields::TASK]).map(|field| field.name);
+        let all = || {
+            fields::of_record(record_type::SAMPLE)
+                .chain([fields::TASK])
+                .map(|field| field.name)
+                .chain([FieldSet::BYTES])
+        };
         for (one, other) in all().flat_map(|one| all().map(move |other| (one, other))) {
             assert_eq!(bit(one) == bit(other), one == other, "{one} and {other}: change the factor in `bit`");
         }

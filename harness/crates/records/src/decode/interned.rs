@@ -13,17 +13,23 @@ pub struct SymbolName {
     pub aliases: Vec<String>,
 }
 
+/// Every name so far, by its text. Few texts come with more than one list of aliases.
+static ALL: Mutex<HashMap<&str, Vec<&SymbolName>, FxBuildHasher>> = Mutex::new(HashMap::with_hasher(FxBuildHasher));
+
 impl SymbolName {
     pub fn intern(shown: &str, aliases: Vec<String>) -> &'static SymbolName {
-        type Key<'a> = (&'a str, &'a [String]);
-        static ALL: Mutex<HashMap<Key, &SymbolName, FxBuildHasher>> = Mutex::new(HashMap::with_hasher(FxBuildHasher));
         let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
-        let known: &HashMap<Key, &'static SymbolName, _> = &all;
-        known.get(&(shown, &aliases[..])).copied().unwrap_or_else(|| {
+        all.get(shown).and_then(|same| same.iter().copied().find(|name| name.aliases == aliases)).unwrap_or_else(|| {
             let name: &SymbolName = Box::leak(Box::new(SymbolName { shown: Name::new(shown, 0), aliases }));
-            all.insert((name.text(), &name.aliases), name);
+            all.entry(name.text()).or_default().push(name);
             name
         })
+    }
+
+    /// Finds the name whose [`text`](SymbolName::text) is this very string, and not merely an equal one.
+    pub fn owning(text: &str) -> Option<&'static SymbolName> {
+        let all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        all.get(text)?.iter().copied().find(|name| std::ptr::eq(name.text(), text))
     }
 
     #[inline]

@@ -55,6 +55,8 @@ pub struct Layout {
     pub trailer_type: u64,
     /// The size of every sample, unless one of the fields varies in size.
     pub sample_size: Option<u16>,
+    /// If only one field varies in size, the offset at which it starts, and the size of the others with the header.
+    beside_one_list: Option<(u8, u8)>,
     /// Whether another tool wrote the file. Known deviations from the ABI are then accepted, since they are not bugs of
     /// a kernel under test.
     pub is_foreign: bool,
@@ -165,7 +167,25 @@ impl Layout {
         };
         let one_word_each = sample_type & !ONE_WORD == 0 && sample_type & WEIGHTS != WEIGHTS;
         let sample_size = one_word_each.then(|| HEADER_SIZE as u16 + 8 * sample_type.count_ones() as u16);
-        Layout { sample_type, sample_size, places, ..self }
+        let bytes_of = |fields: u64| (HEADER_SIZE as u32 + 8 * (sample_type & fields).count_ones()) as u8;
+        let has_one_list =
+            [sample::CALLCHAIN, sample::RAW].contains(&(sample_type & !ONE_WORD)) && sample_type & WEIGHTS != WEIGHTS;
+        let beside_one_list = has_one_list.then(|| (bytes_of(SAMPLE_HEAD.iter().sum()), bytes_of(ONE_WORD)));
+        Layout { sample_type, sample_size, beside_one_list, places, ..self }
+    }
+
+    /// Whether a glance shows that a sample has exactly the bytes of its fields. That works for most events.
+    #[inline(always)]
+    pub fn is_plainly_whole(&self, sample: &[u8]) -> bool {
+        let Some((start, others)) = self.beside_one_list else {
+            return self.sample_size.map(usize::from) == Some(sample.len());
+        };
+        let list = if self.samples(sample::RAW) {
+            self.endian.u32_at(sample, start.into()).map(|size| 4 + u64::from(size))
+        } else {
+            self.endian.u64_at(sample, start.into()).map(|count| count.saturating_add(1).saturating_mul(8))
+        };
+        list.is_some_and(|list| list.saturating_add(others.into()) == sample.len() as u64)
     }
 
     #[inline]

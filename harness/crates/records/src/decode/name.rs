@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 /// The name of an event, a command, a file or a symbol, which many records share.
 #[derive(Clone, Debug)]
@@ -13,6 +14,7 @@ pub struct Name {
     pub padded: [u8; 48],
     /// A small number that differs between events, and between the names of commands and files. A symbol has 0.
     pub index: usize,
+    lasting: OnceLock<&'static str>,
 }
 
 /// What a text needs in order to be printed as one value.
@@ -41,7 +43,13 @@ impl Name {
         let text = text.into();
         let bytes = text.as_bytes();
         let padded = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-        Name { quoting: Quoting::of(bytes), padded, text, index }
+        Name { quoting: Quoting::of(bytes), padded, text, index, lasting: OnceLock::new() }
+    }
+
+    /// Returns a copy of the text that rows can share.
+    #[inline]
+    pub fn lasting(&self) -> &'static str {
+        self.lasting.get_or_init(|| super::interned(&self.text))
     }
 }
 

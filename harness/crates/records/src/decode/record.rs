@@ -1,7 +1,9 @@
 //! The borrowed form of a record, and the header and the trailer that all types of record share.
 
 use super::visitor::Skip;
-use super::{Cursor, DeferredFrames, Described, Endian, Layout, Locate, Malformed, Name, Nest, Visitor, sample, sideband};
+use super::{
+    Cursor, DeferredFrames, Described, Endian, Layout, Locate, Malformed, Name, Nest, Visitor, sample, sideband,
+};
 use crate::abi::bits::sample as field;
 use crate::abi::misc;
 use crate::abi::record_type::{self as kind, HEADER_SIZE};
@@ -75,12 +77,11 @@ impl<'a> Record<'a> {
         self.layout.time(self.header.kind, self.bytes)
     }
 
-    /// Checks that the record is whole, and returns the number of bytes that no field explains. A sample of the fixed
-    /// size that its layout gives needs no walk.
+    /// Checks that the record is whole, and returns the number of bytes that no field explains. Most samples need no
+    /// walk for that.
     #[inline]
     pub fn check(&self) -> Result<usize, Malformed> {
-        let is_usual =
-            self.header.kind == kind::SAMPLE && self.layout.sample_size.map(usize::from) == Some(self.bytes.len());
+        let is_usual = self.header.kind == kind::SAMPLE && self.layout.is_plainly_whole(self.bytes);
         if is_usual { Ok(0) } else { self.walk() }
     }
 
@@ -225,7 +226,11 @@ pub fn cpu(from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
 }
 
 /// Reads a count, and then that many addresses. Returns the addresses.
-pub fn addresses<'a>(name: &'static str, from: &mut Cursor<'a>, out: &mut impl Visitor) -> Result<Cursor<'a>, Malformed> {
+pub fn addresses<'a>(
+    name: &'static str,
+    from: &mut Cursor<'a>,
+    out: &mut impl Visitor,
+) -> Result<Cursor<'a>, Malformed> {
     let addresses = from.counted_words(name)?;
     if out.wants(name) {
         out.key(name).open(Nest::List);

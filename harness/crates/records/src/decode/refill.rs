@@ -1,14 +1,19 @@
 //! Decodes selected fields of a record, and reuses the memory that held the previous record's fields.
 
-use super::{FieldSet, Locate, Located, Malformed, Name, Nest, Place, Record, SymbolName, Visitor, lossless_text};
+use super::{
+    FieldSet, Locate, Located, Malformed, Name, Nest, Place, Record, SymbolName, Visitor, interned, lossless_text,
+};
+use crate::abi::fields::UNKNOWN_SYMBOL;
 use crate::value::{Fields, Value};
 use std::borrow::Cow;
-use std::mem::{replace, take};
+use std::mem::replace;
 
 /// What lies at the addresses in a record's fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Symbols {
     pub found: Vec<SymbolAt>,
+    /// The address of each frame in `callchain_symbols`.
+    pub frames: Vec<u64>,
     /// Addresses in files whose symbols could not be read, each with the file's path.
     pub unread: Vec<(u64, &'static str)>,
     /// Addresses with no symbol in the user's own stripped files or anonymous code, each with its path.
@@ -29,16 +34,9 @@ pub struct SymbolAt {
     pub symbol: Located,
 }
 
-/// A map or a list that is being filled. Its values from `filled` on are left from an earlier record.
-#[derive(Default)]
-struct Level {
-    is_list: bool,
-    members: Fields,
-    items: Vec<Value>,
-    filled: usize,
-    /// The key of the value that comes next, if this is a map.
-    key: Cow<'static, str>,
-}
+/// A map or a list that is being filled, and the number of its values so far. Those after them are left from an
+/// earlier record.
+type Level = (Value, usize);
 
 /// The memory that refilling needs for itself.
 #[derive(Default)]
@@ -57,7 +55,8 @@ impl Refiller {
         fields: &mut Fields,
         symbols: &mut Symbols,
     ) -> Result<usize, Malformed> {
-        let Symbols { found, unread, nameless, sourceless } = symbols;
+        let Symbols { found, frames, unread, nameless, sourceless } = symbols;
+        frames.clear();
         found.clear();
         [unread, nameless, sourceless].into_iter().for_each(Vec::clear);
         let mut refill = Refill {
@@ -67,20 +66,17 @@ impl Refiller {
             depth: 0,
             fields,
             filled: 0,
-            inner: Level::default(),
+            inner: (BLANK, 0),
+            inner_key: "",
             outer: &mut self.outer,
             locate: record.resolved.symbols,
             symbols,
         };
         let unread = record.describe(&mut refill);
         let Refill { fields, filled, outer, .. } = refill;
-        if fields.len() > filled {
-            fields.truncate(filled);
-        }
+        cut(fields, filled);
         // A malformed record can end within a map.
-        if !outer.is_empty() {
-            outer.clear();
-        }
+        cut(outer, 0);
         unread
     }
 }
@@ -95,6 +91,7 @@ struct Refill<'a> {
     filled: usize,
     /// The innermost map or list, and those between it and `fields`.
     inner: Level,
+    inner_key: &'static str,
     outer: &'a mut Vec<Level>,
     locate: Option<&'a dyn Locate>,
     symbols: &'a mut Symbols,
@@ -102,41 +99,64 @@ struct Refill<'a> {
 
 const BLANK: Value = Value::Bool(false);
 
-/// Returns the item at `index`, which is at most the length.
+/// Returns the first item that has not been filled, and counts it as filled.
 #[inline(always)]
-fn slot<T>(list: &mut Vec<T>, index: usize, blank: T) -> &mut T {
+fn slot<'l, T>(list: &'l mut Vec<T>, filled: &mut usize, blank: T) -> &'l mut T {
     #[cold]
     fn grow<T>(list: &mut Vec<T>, blank: T) {
         list.push(blank);
     }
-    if index == list.len() { grow(list, blank) } else { std::mem::forget(blank) }
-    &mut list[index]
+    if *filled == list.len() {
+        grow(list, blank)
+    } else {
+        std::mem::forget(blank)
+    }
+    *filled += 1;
+    &mut list[*filled - 1]
+}
+
+#[inline(always)]
+fn member<'l>(members: &'l mut Fields, filled: &mut usize, name: &'static str) -> &'l mut Value {
+    let (key, value) = slot(members, filled, (Cow::Borrowed(""), BLANK));
+    *key = name.into();
+    value
+}
+
+/// Most values own no memory, and checking that here saves a call.
+#[inline(always)]
+fn overwrite(place: &mut Value, value: Value) {
+    match place {
+        Value::Unsigned(_) | Value::Signed(_) | Value::Hex(_) | Value::Bool(_) | Value::Text(Cow::Borrowed(_)) => {
+            std::mem::forget(replace(place, value));
+        }
+        _ => *place = value,
+    }
+}
+
+/// Removes the items that are left from an earlier record.
+#[inline(always)]
+fn cut<T>(list: &mut Vec<T>, filled: usize) {
+    if list.len() > filled {
+        list.truncate(filled);
+    }
 }
 
 impl Refill<'_> {
     /// Returns the place of the next value, which has what the last record had there.
     #[inline(always)]
     fn next(&mut self) -> &mut Value {
-        if self.depth > 0 {
-            return self.inner.next();
+        match &mut self.inner {
+            _ if self.depth == 0 => member(self.fields, &mut self.filled, self.key),
+            (Value::List(items), filled) => slot(items, filled, BLANK),
+            (Value::Map(members), filled) => member(members, filled, self.inner_key),
+            (other, _) => other,
         }
-        self.filled += 1;
-        let (key, value) = slot(self.fields, self.filled - 1, (Cow::Borrowed(""), BLANK));
-        *key = self.key.into();
-        value
     }
 
     #[inline(always)]
     fn put(&mut self, value: impl FnOnce() -> Value) {
         if self.is_selected {
-            let place = self.next();
-            // Most values own no memory, and checking that here saves a call.
-            match place {
-                Value::Unsigned(_) | Value::Signed(_) | Value::Hex(_) | Value::Bool(_) | Value::Text(Cow::Borrowed(_)) => {
-                    std::mem::forget(replace(place, value()));
-                }
-                _ => *place = value(),
-            }
+            overwrite(self.next(), value());
         }
     }
 
@@ -148,59 +168,41 @@ impl Refill<'_> {
         }
     }
 
+    /// Notes an address whose symbol is not known.
     #[inline(always)]
-    fn look_up(&mut self, address: u64) {
-        match self.locate.map(|locate| locate.at(address)) {
-            Some(Place::Symbol(symbol)) => self.symbols.found.push(SymbolAt { address, symbol }),
-            Some(Place::Unread(path)) => self.symbols.unread.push((address, path)),
-            Some(Place::Nameless(path)) => self.symbols.nameless.push((address, path)),
-            Some(Place::Nowhere) | None => {}
+    fn note_unnamed(&mut self, address: u64, place: Place) {
+        match place {
+            Place::Unread(path) => self.symbols.unread.push((address, path)),
+            Place::Nameless(path) => self.symbols.nameless.push((address, path)),
+            Place::Symbol(_) | Place::Nowhere => {}
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn enter(&mut self, nest: Nest) {
-        let mut level = Level { is_list: nest == Nest::List, ..Level::default() };
-        match self.next() {
-            Value::List(items) if level.is_list => level.items = take(items),
-            Value::Map(members) if !level.is_list => level.members = take(members),
+        let place = self.next();
+        if !matches!((&*place, nest), (Value::List(_), Nest::List) | (Value::Map(_), Nest::Map)) {
+            *place = if nest == Nest::List { Value::List(Vec::new()) } else { Value::Map(Vec::new()) };
+        }
+        let level = (replace(place, BLANK), 0);
+        let outer = replace(&mut self.inner, level);
+        if self.depth > 0 { self.outer.push(outer) } else { std::mem::forget(outer) }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self) {
+        let (mut whole, filled) = replace(&mut self.inner, self.outer.pop().unwrap_or((BLANK, 0)));
+        match &mut whole {
+            Value::List(items) => cut(items, filled),
+            Value::Map(members) => cut(members, filled),
             _ => {}
         }
-        let outer = replace(&mut self.inner, level);
-        if self.depth > 0 {
-            self.outer.push(outer);
-        }
-    }
-
-    #[inline(never)]
-    fn leave(&mut self) {
-        let outer = if self.depth > 0 { self.outer.pop().expect("descriptions close only what they opened") } else { Level::default() };
-        let Level { is_list, mut members, mut items, filled, .. } = replace(&mut self.inner, outer);
         let place = match &mut self.inner {
-            _ if self.depth == 0 => &mut self.fields[self.filled - 1].1,
-            Level { is_list: true, items, filled, .. } => &mut items[*filled - 1],
-            Level { members, filled, .. } => &mut members[*filled - 1].1,
+            (Value::List(items), filled) => &mut items[*filled - 1],
+            (Value::Map(members), filled) => &mut members[*filled - 1].1,
+            _ => &mut self.fields[self.filled - 1].1,
         };
-        *place = if is_list {
-            items.truncate(filled);
-            Value::List(items)
-        } else {
-            members.truncate(filled);
-            Value::Map(members)
-        };
-    }
-}
-
-impl Level {
-    #[inline(always)]
-    fn next(&mut self) -> &mut Value {
-        self.filled += 1;
-        if self.is_list {
-            return slot(&mut self.items, self.filled - 1, BLANK);
-        }
-        let (key, value) = slot(&mut self.members, self.filled - 1, (Cow::Borrowed(""), BLANK));
-        std::mem::swap(key, &mut self.key);
-        value
+        overwrite(place, whole);
     }
 }
 
@@ -219,17 +221,14 @@ impl Visitor for Refill<'_> {
     fn key(&mut self, name: &'static str) -> &mut Self {
         if self.depth == 0 {
             (self.key, self.is_selected) = (name, self.selected.has(name));
-        } else if self.is_selected {
-            self.inner.key = name.into();
+        } else {
+            self.inner_key = name;
         }
         self
     }
 
     fn custom_key(&mut self, name: &str) -> &mut Self {
-        if self.is_selected {
-            self.inner.key = name.to_owned().into();
-        }
-        self
+        self.key(interned(name))
     }
 
     #[inline(always)]
@@ -251,7 +250,10 @@ impl Visitor for Refill<'_> {
     fn hex(&mut self, value: u64) {
         if self.is_selected {
             self.put(|| Value::Hex(value));
-            self.look_up(value);
+            match self.locate.map_or(Place::Nowhere, |locate| locate.at(value)) {
+                Place::Symbol(symbol) => self.symbols.found.push(SymbolAt { address: value, symbol }),
+                place => self.note_unnamed(value, place),
+            }
         }
     }
 
@@ -272,14 +274,19 @@ impl Visitor for Refill<'_> {
 
     #[inline(always)]
     fn name(&mut self, name: &Name) {
-        if self.is_selected {
-            self.put_text(&name.text);
-        }
+        self.put(|| Value::Text(name.lasting().into()));
     }
 
     #[inline(always)]
     fn symbol(&mut self, name: &'static SymbolName) {
         self.word(name.text());
+    }
+
+    #[inline(always)]
+    fn frame(&mut self, address: u64, place: Place) {
+        self.word(place.function().map_or(UNKNOWN_SYMBOL, SymbolName::text));
+        self.note_unnamed(address, place);
+        self.symbols.frames.push(address);
     }
 
     fn lacks_source(&mut self, address: u64, path: &'static str) {

@@ -4,7 +4,9 @@
 //! checks that the two agree.
 
 use super::record::{addresses, cpu, hex, task, unsigned};
-use super::{Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, StackCopy, Visitor, call_stack, symbols};
+use super::{
+    Cursor, Endian, Layout, Malformed, Nest, Record, SAMPLE_HEAD, Source, StackCopy, Visitor, call_stack, symbols,
+};
 use crate::abi::bits::sample::*;
 use crate::abi::bits::{branch, read, regs_abi};
 use crate::abi::{data_src, ibs};
@@ -126,8 +128,11 @@ fn describe_lists(record: &Record, body: &mut Cursor, out: &mut impl Visitor) ->
         let bytes = stack(body, out)?;
         if layout.unwinds && record.resolved.symbols.is_some() {
             // Without `regs_user`, the task is taken for a 64-bit one whose registers are all missing.
-            let (abi, mask) =
-                if layout.samples(REGS_USER) { (sampled.u64("regs_user")?, layout.regs_user) } else { (regs_abi::BITS_64, 0) };
+            let (abi, mask) = if layout.samples(REGS_USER) {
+                (sampled.u64("regs_user")?, layout.regs_user)
+            } else {
+                (regs_abi::BITS_64, 0)
+            };
             let copy = StackCopy { arch: layout.arch, abi, mask, registers: sampled, bytes };
             call_stack::describe(record, chain, Some(copy), out);
         }

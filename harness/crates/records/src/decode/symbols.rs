@@ -1,9 +1,10 @@
 //! The fields that name the symbol or the source line at an address.
 
-use super::{Cursor, Name, Nest, Record, StackCopy, SymbolName, Visitor};
+use super::{Cursor, Nest, Record, StackCopy, SymbolName, Visitor};
 use crate::abi::callchain::Cut;
 use crate::abi::fields::{SOURCE_FILE, SOURCE_FRAMES, SOURCE_LINE, UNKNOWN_SYMBOL};
 use crate::capture::SourceFrame;
+use crate::symbols::short_name;
 use std::rc::Rc;
 
 /// Looks up the addresses of the process that a sample was taken in.
@@ -35,17 +36,24 @@ pub struct Located {
     pub name: &'static SymbolName,
     pub offset: u64,
     pub size: u64,
+    /// Whether the symbol lies in a file's data, and not in its code.
+    pub is_data: bool,
+}
+
+impl Place {
+    /// Returns the name of the function here. In code without frame pointers, the kernel takes any word for a frame,
+    /// and so also the addresses of variables.
+    #[inline(always)]
+    pub fn function(self) -> Option<&'static SymbolName> {
+        if let Place::Symbol(Located { name, is_data: false, .. }) = self { Some(name) } else { None }
+    }
 }
 
 #[inline(never)]
 pub fn of_sample(record: &Record, symbols: &dyn Locate, out: &mut impl Visitor) {
     let (ip, addr) = (record.layout.ip(record.bytes), record.layout.addr(record.bytes));
-    for (address, name, offset) in [(ip, "symbol", "symbol_offset"), (addr, "addr_symbol", "addr_symbol_offset")] {
-        if let Some(Place::Symbol(found)) = address.map(|address| symbols.at(address)) {
-            out.key(name).symbol(found.name);
-            out.key(offset).unsigned(found.offset);
-        }
-    }
+    name_and_offset(ip, ["symbol", "symbol_offset"], symbols, out);
+    name_and_offset(addr, ["addr_symbol", "addr_symbol_offset"], symbols, out);
     if let Some(ip) = ip.filter(|_| symbols.wants_source()) {
         if out.wants(SOURCE_FILE.name) || out.wants(SOURCE_LINE.name) {
             let source = source_at(ip, symbols, out);
@@ -58,17 +66,27 @@ pub fn of_sample(record: &Record, symbols: &dyn Locate, out: &mut impl Visitor) 
 }
 
 #[inline(always)]
-pub fn name_or_unknown(address: u64, symbols: &dyn Locate, out: &mut impl Visitor) {
-    match symbols.at(address) {
-        Place::Symbol(found) => out.symbol(found.name),
-        _ => out.word(UNKNOWN_SYMBOL),
+fn name_and_offset(
+    address: Option<u64>,
+    [name, offset]: [&'static str; 2],
+    symbols: &dyn Locate,
+    out: &mut impl Visitor,
+) {
+    if let Some(address) = address.filter(|_| out.wants(name) || out.wants(offset))
+        && let Place::Symbol(found) = symbols.at(address)
+    {
+        out.key(name).symbol(found.name);
+        out.key(offset).unsigned(found.offset);
     }
 }
 
 /// Names both ends of the branch that `entry` starts with.
 pub fn of_branch(entry: Cursor, symbols: &dyn Locate, out: &mut impl Visitor) {
     for (name, address) in ["from_symbol", "to_symbol"].into_iter().zip(entry.words()) {
-        name_or_unknown(address, symbols, out.key(name));
+        match symbols.at(address) {
+            Place::Symbol(found) => out.key(name).symbol(found.name),
+            _ => out.key(name).word(UNKNOWN_SYMBOL),
+        }
     }
 }
 
@@ -80,9 +98,9 @@ pub fn source_frames(frames: impl Iterator<Item = (u64, u64)>, symbols: &dyn Loc
         let source = source_at(instruction, symbols, out);
         for (index, frame) in source.iter().chain(source.is_empty().then_some(&SourceFrame::default())).enumerate() {
             out.open(Nest::Map);
-            match (&frame.function, symbols.at(address)) {
+            match (&frame.function, symbols.at(address).function()) {
                 (Some(function), _) => out.key("function").text(function.as_bytes()),
-                (None, Place::Symbol(found)) => out.key("function").text(short_text(&found.name.shown)),
+                (None, Some(name)) => out.key("function").text(short_name(name.text()).as_bytes()),
                 (None, _) => out.key("function").word(UNKNOWN_SYMBOL),
             }
             let (file, line) = frame.position.as_ref().map_or((UNKNOWN_SYMBOL, 0), |(file, line)| (file, *line));
@@ -93,10 +111,6 @@ pub fn source_frames(frames: impl Iterator<Item = (u64, u64)>, symbols: &dyn Loc
         }
     }
     out.close(Nest::List);
-}
-
-fn short_text(name: &Name) -> &[u8] {
-    crate::symbols::short_name(&name.text).as_bytes()
 }
 
 fn source_at(address: u64, symbols: &dyn Locate, out: &mut impl Visitor) -> Rc<[SourceFrame]> {

@@ -58,7 +58,9 @@ impl PayloadFormat {
     pub(super) fn describe(&self, payload: &[u8], endian: Endian, out: &mut impl Visitor) {
         out.open(Nest::Map);
         for field in &self.fields {
-            if out.wants_traced(field.alone) && let Some(bytes) = field.locate(payload, endian) {
+            if out.wants_traced(field.alone)
+                && let Some(bytes) = field.locate(payload, endian)
+            {
                 field.describe(bytes, endian, out.key(field.name));
             }
         }
@@ -97,7 +99,15 @@ impl PayloadField {
             _ => PayloadShape::Bytes,
         };
         let offset = part("offset:")?.parse().ok()?;
-        Some(PayloadField { name: interned(name), alone: FieldSet::traced(name), offset, size, storage, shape, signed: part("signed:") == Some("1") })
+        Some(PayloadField {
+            name: interned(name),
+            alone: FieldSet::traced(name),
+            offset,
+            size,
+            storage,
+            shape,
+            signed: part("signed:") == Some("1"),
+        })
     }
 
     fn locate<'a>(&self, payload: &'a [u8], endian: Endian) -> Option<&'a [u8]> {
@@ -125,6 +135,7 @@ impl PayloadField {
         }
     }
 
+    #[inline(always)]
     fn describe_number(&self, bytes: &[u8], endian: Endian, out: &mut impl Visitor) {
         let (value, spare_bits) = (integer(bytes, endian), 64 - 8 * bytes.len());
         if self.signed { out.signed((value << spare_bits).cast_signed() >> spare_bits) } else { out.unsigned(value) }
@@ -132,6 +143,9 @@ impl PayloadField {
 }
 
 fn integer(bytes: &[u8], endian: Endian) -> u64 {
+    if let Ok(word) = bytes.try_into() {
+        return endian.u64(word);
+    }
     let append = |value: u64, &byte: &u8| value << 8 | u64::from(byte);
     match endian {
         Endian::Big => bytes.iter().fold(0, append),

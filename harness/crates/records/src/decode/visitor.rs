@@ -1,6 +1,7 @@
 //! A visitor receives a record's fields.
 
-use super::{FieldSet, Name, SymbolName};
+use super::{FieldSet, Name, Place, SymbolName};
+use crate::abi::fields::UNKNOWN_SYMBOL;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nest {
@@ -42,6 +43,14 @@ pub trait Visitor: Sized {
     }
     fn symbol(&mut self, name: &'static SymbolName) {
         self.name(&name.shown);
+    }
+    /// Takes the name of a frame in a call stack.
+    #[inline(always)]
+    fn frame(&mut self, _address: u64, place: Place) {
+        match place.function() {
+            Some(name) => self.symbol(name),
+            None => self.word(UNKNOWN_SYMBOL),
+        }
     }
     /// Learns that an address lies in a file that should have debug information, and has none.
     fn lacks_source(&mut self, _address: u64, _path: &'static str) {}

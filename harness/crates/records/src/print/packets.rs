@@ -4,7 +4,7 @@
 use super::{LineBuffer, Printer};
 use crate::abi::bits::sample;
 use crate::abi::record_type;
-use crate::decode::{FieldSet, Refiller, Symbols, Record};
+use crate::decode::{FieldSet, Record, Refiller, Symbols};
 use crate::perfdata::Buffer;
 use crate::pt::{PSB, Packet, Splitter};
 use crate::stream::order::OrderEntry;
@@ -52,7 +52,12 @@ impl<W: Write> Sink for Packets<W> {
             return Ok(());
         }
         let mut fields = Fields::new();
-        Refiller::default().refill(record, FieldSet::of(["aux", "cpu", "tid"]), &mut fields, &mut Symbols::default())?;
+        Refiller::default().refill(
+            record,
+            FieldSet::of(["aux", "cpu", "tid"]),
+            &mut fields,
+            &mut Symbols::default(),
+        )?;
         let number = |name| Some(field(&fields, name)?.number()? as u32);
         let owner = number("cpu").map_or(Buffer::Thread(number("tid").unwrap_or(u32::MAX)), Buffer::Cpu);
         let Some(Value::Bytes(trace)) = field(&fields, "aux") else { return Ok(()) };

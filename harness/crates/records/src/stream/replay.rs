@@ -47,12 +47,14 @@ pub struct Decoded {
     /// The arrival number, which rises ring after ring, and within a ring from the oldest record on.
     pub arrival: u64,
     pub fields: Fields,
-    /// The whole record, with its header.
+    /// The whole record with its header, if that is selected.
     pub bytes: Vec<u8>,
     /// The number of bytes that belong to no known field.
     pub unread: usize,
     /// The symbols at the addresses in the record.
     pub symbols: Symbols,
+    /// The receiver can set this to get every field of the next record.
+    pub wants_next_whole: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,8 +77,14 @@ impl StoredReplay<'_> {
         each: EachRecord<'_>,
         totals: &mut Totals,
     ) -> Result<(), Error> {
-        let mut sink =
-            Decoder { selected, waits_for_all, each, symbolizer: self.symbolizer.clone(), refiller: Refiller::default(), decoded: Decoded::default() };
+        let mut sink = Decoder {
+            selected,
+            waits_for_all,
+            each,
+            symbolizer: self.symbolizer.clone(),
+            refiller: Refiller::default(),
+            decoded: Decoded::default(),
+        };
         match self.stored {
             Stored::Capture(capture) => rings::read(capture, &mut sink, totals),
             Stored::File(path) => file::read(Input::open(path)?, &mut sink, |_| {}, totals),
@@ -145,7 +153,9 @@ struct Decoder<'a> {
 
 impl Sink for Decoder<'_> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
-        let selected = if record.header.kind == record_type::SAMPLE { self.selected } else { FieldSet::ALL };
+        let is_wanted = std::mem::take(&mut self.decoded.wants_next_whole);
+        let selected =
+            if record.header.kind == record_type::SAMPLE && !is_wanted { self.selected } else { FieldSet::ALL };
         self.decoded.refill(&mut self.refiller, record, entry, selected)?;
         if (self.each)(&mut self.decoded).is_break() { Err(Refusal::Stop) } else { Ok(()) }
     }
@@ -161,11 +171,20 @@ impl Sink for Decoder<'_> {
 
 impl Decoded {
     #[inline]
-    fn refill(&mut self, refiller: &mut Refiller, record: &Record, entry: &OrderEntry, selected: FieldSet) -> Result<(), Malformed> {
+    fn refill(
+        &mut self,
+        refiller: &mut Refiller,
+        record: &Record,
+        entry: &OrderEntry,
+        selected: FieldSet,
+    ) -> Result<(), Malformed> {
         self.unread = refiller.refill(record, selected, &mut self.fields, &mut self.symbols)?;
         (self.kind, self.event) = (record.header.kind, record.event.map(|event| event.name.index));
         (self.ring, self.offset, self.arrival) = (entry.ring as usize, entry.offset as usize, entry.arrival);
-        record.bytes.clone_into(&mut self.bytes);
+        self.bytes.clear();
+        if selected.has(FieldSet::BYTES) {
+            self.bytes.extend(record.bytes);
+        }
         Ok(())
     }
 }

@@ -10,9 +10,9 @@ use crate::perfdata::Buffer;
 use crate::pt::Packet;
 use crate::symbols::Symbolizer;
 use crate::text::counted;
-use std::{fmt, io};
 use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::{fmt, io};
 
 /// A sink receives each record in time order. Records are decoded only by the sink, so the sink detects malformed ones.
 pub trait Sink {
@@ -100,7 +100,12 @@ impl Totals {
                 Some(place) => Some(incomplete(&place)),
             });
             all.extend(cuts.iter().map(|(cut, count)| {
-                format!("{name} has {} with callchain_cut={}: {}", counted(count, "short call stack"), cut.name(), cut.why())
+                format!(
+                    "{name} has {} with callchain_cut={}: {}",
+                    counted(count, "short call stack"),
+                    cut.name(),
+                    cut.why()
+                )
             }));
             if event.is_sampled_by_leader(&self.events) {
                 all.push(format!("{name} has no samples of its own; its counts are in the leader's `read.values`"));

@@ -19,6 +19,9 @@ pub struct Stages<'a, S> {
     pub deferred: Deferred,
     attribution: Attribution,
     scalars: Scalars,
+    /// The number of samples of each event in a series of like samples, and the first sample of each of those events.
+    counts: Vec<u64>,
+    counted: Vec<OrderEntry>,
     pub output: Delivery<'a, S>,
 }
 
@@ -40,8 +43,8 @@ pub struct Pebs {
 impl<'a, S: Sink> Stages<'a, S> {
     pub fn new(provenance: Provenance<'a>, resolver: Resolver, sink: &'a mut S) -> Self {
         let output = Delivery { sink, provenance, resolver, first_malformed: None };
-        let (catalog, deferred, attribution, scalars) = Default::default();
-        Stages { catalog, pt: None, deferred, attribution, scalars, output }
+        let (catalog, deferred, attribution, scalars, counts, counted) = Default::default();
+        Stages { catalog, pt: None, deferred, attribution, scalars, counts, counted, output }
     }
 
     /// Notes what a record says about a trace when the record arrives, before it is sorted.
@@ -88,26 +91,44 @@ impl<'a, S: Sink> Stages<'a, S> {
     /// Delivers a series to a sink that only counts. Consecutive samples are usually from one task and file, so only
     /// the first is resolved, and the following ones are just compared with it.
     pub fn count(&mut self, mut entries: &[OrderEntry], block: &Block) -> Result<(), Error> {
-        while let Some(first) = entries.split_off_first() {
+        while let Some(first) = entries.first() {
             let record = self.catalog.record(first.event, block.record(first), first.source);
             let Record { header, bytes, layout, .. } = record;
-            if !first.is_inert || layout.sample_size != Some(first.len) {
+            if !first.is_inert || record.event.is_none() || layout.is_off_cpu || !layout.is_plainly_whole(bytes) {
                 self.deliver(first, block.record(first))?;
+                entries = &entries[1..];
                 continue;
             }
             let owner = self.output.provenance.owner(first);
             let (resolved, code) = self.output.resolver.resolve_with_code(header.misc, bytes, layout, owner);
-            let task = layout.pid_and_tid(bytes);
-            let is_alike = |entry: &&OrderEntry| {
+            let (task, has_ip, mut alike) = (layout.pid_and_tid(bytes), layout.ip(bytes).is_some(), 0);
+            self.counts.resize(self.catalog.events.len(), 0);
+            for entry in entries {
+                let Some(Described { layout, .. }) = self.catalog.events.get(entry.event as usize) else { break };
                 let other = block.record(entry);
-                (entry.event, entry.ring) == (first.event, first.ring)
-                    && other.first_chunk::<8>() == bytes.first_chunk()
+                // These bytes of the header have the type and `misc`.
+                let is_alike = entry.is_inert
+                    && entry.ring == first.ring
+                    && other.first_chunk::<6>() == bytes.first_chunk()
+                    && !layout.is_off_cpu
+                    && layout.is_plainly_whole(other)
                     && layout.pid_and_tid(other) == task
-                    && layout.ip(other).is_none_or(|ip| code.holds(ip))
-            };
-            let more = entries.iter().take_while(is_alike).count();
-            self.output.sink.samples(&Record { resolved, ..record }, 1 + more as u64);
-            entries = &entries[more..];
+                    && layout.ip(other).map_or(!has_ip, |ip| has_ip && code.holds(ip));
+                if !is_alike {
+                    break;
+                }
+                let count = &mut self.counts[entry.event as usize];
+                if *count == 0 {
+                    self.counted.push(*entry);
+                }
+                (*count, alike) = (*count + 1, alike + 1);
+            }
+            for entry in self.counted.drain(..) {
+                let record =
+                    Record { resolved, ..self.catalog.record(entry.event, block.record(&entry), entry.source) };
+                self.output.sink.samples(&record, std::mem::take(&mut self.counts[entry.event as usize]));
+            }
+            entries = &entries[alike..];
         }
         Ok(())
     }

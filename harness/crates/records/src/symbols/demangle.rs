@@ -37,7 +37,41 @@ fn rust(name: &str) -> Option<String> {
 fn cpp(name: &str) -> Option<String> {
     let symbol = cpp_demangle::Symbol::new(name).ok()?;
     let mut out = Bounded(String::new());
-    symbol.structured_demangle(&mut out, &DemangleOptions::new()).ok().map(|()| out.0)
+    symbol.structured_demangle(&mut out, &DemangleOptions::new()).ok().map(|()| with_gnu_spelling(out.0))
+}
+
+/// Respells what `cpp_demangle` writes differently from GNU's demangler, which `perf` and `nm -C` use.
+fn with_gnu_spelling(mut name: String) -> String {
+    const SUFFIXES: [(&str, &str); 5] = [
+        ("(unsigned int)", "u"),
+        ("(long)", "l"),
+        ("(unsigned long)", "ul"),
+        ("(long long)", "ll"),
+        ("(unsigned long long)", "ull"),
+    ];
+    // A number as a template's argument has a suffix in place of a cast.
+    let mut from = name.find('<').unwrap_or(name.len());
+    while let Some(start) = name[from..].find('(').map(|at| from + at) {
+        from = start + 1;
+        let Some((cast, suffix)) = SUFFIXES.into_iter().find(|(cast, _)| name[start..].starts_with(cast)) else {
+            continue;
+        };
+        let rest = &name[start + cast.len()..];
+        let number = &rest[..rest.find(|symbol: char| !symbol.is_ascii_digit() && symbol != '-').unwrap_or(rest.len())];
+        if !number.is_empty() {
+            name.replace_range(start..start + cast.len() + number.len(), &format!("{number}{suffix}"));
+        }
+    }
+    let within = |start: &str| name.strip_prefix(start)?.strip_suffix(")}");
+    let thunk = |kind: &str| Some(within("{virtual override thunk({")?.strip_prefix(kind)?.split_once(")}, ")?.1);
+    let forms = [
+        ("non-virtual thunk to", thunk("offset(")),
+        ("virtual thunk to", thunk("virtual offset(")),
+        ("vtable for", within("{vtable(")),
+        ("VTT for", within("{vtt(")),
+    ];
+    let special = forms.into_iter().find_map(|(words, owner)| Some(format!("{words} {}", owner?)));
+    special.unwrap_or(name)
 }
 
 /// Whether a pattern matches a symbol's name in any of its forms.
@@ -96,6 +130,10 @@ mod tests {
             ("_Z4walkIiEvPT_.cold", "void walk<int>(int*) [clone .cold]", "walk<int>"),
             ("_ZN12_GLOBAL__N_14fillEv", "(anonymous namespace)::fill()", "(anonymous namespace)::fill"),
             ("_ZN1AltERKS_", "A::operator<(A const&)", "A::operator<"),
+            ("_Z3getI4polyILj1ELln2EEEvm", "void get<poly<1u, -2l> >(unsigned long)", "get<poly<1u, -2l> >"),
+            ("_ZTV4Grid", "vtable for Grid", "vtable for Grid"),
+            ("_ZThn8_N4Grid4fillEv", "non-virtual thunk to Grid::fill()", "Grid::fill"),
+            ("_ZTv0_n24_N4Grid4fillEv", "virtual thunk to Grid::fill()", "Grid::fill"),
             ("_Znwm", "operator new(unsigned long)", "operator new"),
             ("_Znwm@plt", "operator new(unsigned long)@plt", "operator new(unsigned long)@plt"),
             ("_ZN4demo4fill17h0123456789abcdefE", "demo::fill", "demo::fill"),

@@ -103,7 +103,9 @@ impl ElfFile {
         match packing {
             None => bytes.extend(stored),
             Some((_, size)) if size > MOST_READ => return Err(ElfError::TooLarge),
-            Some((elf::ELFCOMPRESS_ZSTD, size)) => _ = zstd::Decoder::new(stored)?.take(size).read_to_end(&mut bytes)?,
+            Some((elf::ELFCOMPRESS_ZSTD, size)) => {
+                _ = zstd::Decoder::new(stored)?.take(size).read_to_end(&mut bytes)?
+            }
             Some((_, size)) => _ = flate2::bufread::ZlibDecoder::new(stored).take(size).read_to_end(&mut bytes)?,
         }
         Ok(Section { address, bytes })
@@ -192,7 +194,10 @@ fn debug_link<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile) -> object::R
 /// A section's address, the method and the unpacked size if it is compressed, and its bytes in the file.
 type StoredSection<'a> = (u64, Option<(u32, u64)>, &'a [u8]);
 
-fn section<'a, Elf: FileHeader<Endian = Endianness>>(file: &'a ElfFile, name: &str) -> object::Result<StoredSection<'a>> {
+fn section<'a, Elf: FileHeader<Endian = Endianness>>(
+    file: &'a ElfFile,
+    name: &str,
+) -> object::Result<StoredSection<'a>> {
     let header = Elf::parse(file)?;
     let endian = header.endian()?;
     let Some((_, section)) = header.sections(endian, file)?.section_by_name(endian, name.as_bytes()) else {

@@ -11,7 +11,9 @@ pub fn path_of(pid: u32) -> String {
 }
 
 pub fn is_path(path: &str) -> bool {
-    path.strip_prefix("/tmp/perf-").and_then(|rest| rest.strip_suffix(".map")).is_some_and(|pid| pid.parse::<u32>().is_ok())
+    path.strip_prefix("/tmp/perf-")
+        .and_then(|rest| rest.strip_suffix(".map"))
+        .is_some_and(|pid| pid.parse::<u32>().is_ok())
 }
 
 /// Returns `None` if the process wrote no such file.
@@ -20,10 +22,13 @@ pub fn find(path: &Path) -> Result<Option<ObjectFile>, String> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error.to_string()),
         Ok(status) if !status.is_file() => Err("it is not a file".to_owned()),
-        Ok(status) if status.len() > MOST_READ => Err(format!("it is larger than the limit of {} MiB", MOST_READ >> 20)),
+        Ok(status) if status.len() > MOST_READ => {
+            Err(format!("it is larger than the limit of {} MiB", MOST_READ >> 20))
+        }
         Ok(_) => {
             let path = PathBuf::from(path);
-            let read = move || std::fs::read(&path).map(|text| parse(&text)).map_err(|error: io::Error| error.to_string());
+            let read =
+                move || std::fs::read(&path).map(|text| parse(&text)).map_err(|error: io::Error| error.to_string());
             Ok(Some(ObjectFile::new(FileLayout::default(), read)))
         }
     }
@@ -51,7 +56,8 @@ fn parse(text: &[u8]) -> SymbolTable {
 mod tests {
     #[test]
     fn a_map_is_read_as_compilers_write_it() {
-        let table = super::parse(b"1000 20 old\n0x2000  0x10 LazyCompile:*f a.js:1\r\nnonsense\n3000 0 empty\n1000 8 new\n40");
+        let table =
+            super::parse(b"1000 20 old\n0x2000  0x10 LazyCompile:*f a.js:1\r\nnonsense\n3000 0 empty\n1000 8 new\n40");
         let name = |address| table.at(address).map(|found| found.name.text());
         assert_eq!(
             [0x1007, 0x1008, 0x200f, 0x2010, 0x3000].map(name),

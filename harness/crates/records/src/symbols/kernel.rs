@@ -6,7 +6,7 @@ use object::elf::{ELF_NOTE_GNU, FileHeader64, NT_GNU_BUILD_ID};
 use object::read::elf::NoteIterator;
 use rustc_hash::FxHashMap;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::rc::Rc;
@@ -58,26 +58,37 @@ impl Lines {
 /// Calls `each` with the address, the name and the module of each symbol in a file like `/proc/kallsyms`.
 fn each_symbol(path: &Path, mut each: impl FnMut(u64, &[u8], Option<&[u8]>)) -> Result<(), String> {
     let failed = |error| format!("{}: {error}", path.display());
-    let (mut file, mut line) = (BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?), Vec::new());
+    let (mut file, mut text) = (File::open(path).map_err(failed)?, Vec::new());
     let mut has_addresses = false;
-    while file.read_until(b'\n', &mut line).map_err(failed)? > 0 {
-        let (digits, rest) = line.split_at(memchr::memchr(b' ', &line).unwrap_or(0));
+    let mut parse = |line: &[u8]| {
+        // Nearly every kernel has 64 bits.
+        let (digits, rest) =
+            line.split_at(if line.get(16) == Some(&b' ') && line[8] != b' ' { 16 } else { 8.min(line.len()) });
         if let (Some(start @ 1..), [_, kind, _, rest @ ..]) = (hexadecimal(digits), rest.trim_ascii_end())
             && b"TWDBR".contains(&kind.to_ascii_uppercase())
         {
             has_addresses = true;
-            match rest.strip_suffix(b"]").zip(memchr::memchr(b'[', rest)) {
+            match rest.strip_suffix(b"]").and_then(|rest| Some((rest, memchr::memchr(b'[', rest)?))) {
                 Some((rest, bracket)) => each(start, rest[..bracket].trim_ascii_end(), Some(&rest[bracket + 1..])),
                 None => each(start, rest, None),
             }
         }
-        line.clear();
+    };
+    while (&mut file).take(1 << 16).read_to_end(&mut text).map_err(failed)? > 0 {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', &text) {
+            parse(&text[std::mem::replace(&mut start, end + 1)..end]);
+        }
+        text.drain(..start);
     }
     if has_addresses { Ok(()) } else { Err(HIDDEN.to_owned()) }
 }
 
+/// Parses hexadecimal digits. `from_str_radix` would take most of the time that a kernel's symbols need.
 fn hexadecimal(digits: &[u8]) -> Option<u64> {
-    u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    let value = |digit: u8| u64::from((digit & 0xf) + 9 * (digit >> 6));
+    let is_number = digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
+    is_number.then(|| digits.iter().fold(0, |number, &digit| number << 4 | value(digit)))
 }
 
 pub fn kallsyms(path: &Path, extent: Extent) -> Result<SymbolTable, String> {
@@ -90,9 +101,9 @@ pub fn kallsyms(path: &Path, extent: Extent) -> Result<SymbolTable, String> {
     Ok(lines.into_table())
 }
 
-/// Whether a table reaches from the start of the kernel's code to its end, unlike a copy that was cut short.
+/// Whether a table reaches the end of the kernel's code, unlike a copy that was cut short.
 pub fn is_whole(table: &SymbolTable) -> bool {
-    ["_stext", "_etext"].iter().all(|name| table.start_of(name).is_some())
+    table.start_of("_etext").is_some()
 }
 
 /// Each module's symbols by the module's name, or the reason why they cannot be read.
@@ -105,7 +116,10 @@ pub fn modules(kallsyms: &Path) -> Modules {
     let module = |line| {
         let mut words = str::split_whitespace(line);
         let name = words.next()?;
-        Some((name.into(), (hexadecimal(words.find_map(|word| word.strip_prefix("0x"))?.as_bytes())?, Lines::default())))
+        Some((
+            name.into(),
+            (hexadecimal(words.find_map(|word| word.strip_prefix("0x"))?.as_bytes())?, Lines::default()),
+        ))
     };
     let mut all: FxHashMap<Vec<u8>, _> = list.lines().filter_map(module).collect();
     each_symbol(kallsyms, |start, name, module| {
@@ -115,7 +129,10 @@ pub fn modules(kallsyms: &Path) -> Modules {
             lines.add(offset, name);
         }
     })?;
-    Ok(all.into_iter().map(|(name, (_, lines))| (String::from_utf8_lossy(&name).into(), lines.into_table().into())).collect())
+    Ok(all
+        .into_iter()
+        .map(|(name, (_, lines))| (String::from_utf8_lossy(&name).into(), lines.into_table().into()))
+        .collect())
 }
 
 /// Returns the kernel's name for the module that `perf` calls `[name]` or `/lib/modules/.../name.ko.xz`.

@@ -76,7 +76,19 @@ impl Symbolizer {
     pub fn new(reach: Reach, wants_source: bool) -> Symbolizer {
         let (whereabouts, data_paths, kept, files, kernel_parts, modules, substitutes, unusable, namesakes) =
             Default::default();
-        Symbolizer { reach, whereabouts, wants_source, data_paths, kept, files, kernel_parts, modules, substitutes, unusable, namesakes }
+        Symbolizer {
+            reach,
+            whereabouts,
+            wants_source,
+            data_paths,
+            kept,
+            files,
+            kernel_parts,
+            modules,
+            substitutes,
+            unusable,
+            namesakes,
+        }
     }
 
     pub fn substitute(&mut self, path: &str, file: ObjectFile) {
@@ -149,9 +161,17 @@ impl Symbolizer {
         }))
     }
 
-    fn kernel_part(&self, name: &str, size: u64, read: impl Fn() -> Result<Rc<SymbolTable>, String> + 'static) -> Rc<ObjectFile> {
+    fn kernel_part(
+        &self,
+        name: &str,
+        size: u64,
+        read: impl Fn() -> Result<Rc<SymbolTable>, String> + 'static,
+    ) -> Rc<ObjectFile> {
         let mut parts = self.kernel_parts.borrow_mut();
-        parts.entry((name.to_owned(), size)).or_insert_with(|| ObjectFile::new(FileLayout::default(), read).into()).clone()
+        parts
+            .entry((name.to_owned(), size))
+            .or_insert_with(|| ObjectFile::new(FileLayout::default(), read).into())
+            .clone()
     }
 
     /// Notes why a file's symbols cannot be used.
@@ -166,7 +186,8 @@ impl Symbolizer {
         }
         if let Some(kept) = self.kept.get() {
             let file = kept.files.iter().find(|kept| kept.file == *mapped)?.clone();
-            let problem = unread::kept_problem(kept, &mapped.path).filter(|_| file.symbols.is_empty()).map(str::to_owned);
+            let problem =
+                unread::kept_problem(kept, &mapped.path).filter(|_| file.symbols.is_empty()).map(str::to_owned);
             let may_look = self.reach == Reach::Disk && self.wants_source;
             let on_disk = may_look.then(|| search::find(&recorded, false).ok().flatten()).flatten();
             return Some(ObjectFile::of_kept(file, problem, on_disk));
@@ -211,8 +232,10 @@ impl Symbolizer {
         }
         Ok(ObjectFile::new(FileLayout::default(), move || {
             let copied = copy.as_ref().and_then(|copy| kernel::kallsyms(copy, extent).ok());
-            let listed = copied.filter(kernel::is_whole).map_or_else(|| kernel::kallsyms(current.as_ref()?, extent), Ok);
-            let linked = || ElfFile::open(vmlinux.as_ref().filter(|_| extent == Extent::Image)?).ok()?.symbols(None).ok();
+            let listed =
+                copied.filter(kernel::is_whole).map_or_else(|| kernel::kallsyms(current.as_ref()?, extent), Ok);
+            let linked =
+                || ElfFile::open(vmlinux.as_ref().filter(|_| extent == Extent::Image)?).ok()?.symbols(None).ok();
             listed.or_else(|why| linked().ok_or(why))
         }))
     }
@@ -244,7 +267,8 @@ impl Symbolizer {
 
     /// Returns one line for each file of which a part could not be read, with the reason.
     pub fn problems(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.unusable.borrow().iter().map(|(path, why)| unread::problem(path, why)).collect();
+        let mut lines: Vec<String> =
+            self.unusable.borrow().iter().map(|(path, why)| unread::problem(path, why)).collect();
         lines.extend(self.all().iter().flat_map(|(mapped, file)| file.problems(&mapped.path)));
         lines.extend(self.kernel_parts.borrow().iter().flat_map(|((path, _), file)| file.problems(path)));
         lines.extend(self.kept.get().into_iter().flat_map(|kept| kept.problems.clone()));

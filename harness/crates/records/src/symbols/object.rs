@@ -30,15 +30,33 @@ pub struct ObjectFile {
 
 impl ObjectFile {
     /// Makes a file that has only symbols.
-    pub fn new<T: Into<Rc<SymbolTable>>>(layout: FileLayout, read: impl Fn() -> Result<T, String> + 'static) -> ObjectFile {
-        let (table, on_disk, unwind_table, rules, distinct_rules, debug_info, sources, source_damage) = Default::default();
+    pub fn new<T: Into<Rc<SymbolTable>>>(
+        layout: FileLayout,
+        read: impl Fn() -> Result<T, String> + 'static,
+    ) -> ObjectFile {
+        let (table, on_disk, unwind_table, rules, distinct_rules, debug_info, sources, source_damage) =
+            Default::default();
         let read = Box::new(move || read().map(T::into));
-        ObjectFile { layout, table, read, on_disk, unwind_table, rules, distinct_rules, debug_info, sources, source_damage }
+        ObjectFile {
+            layout,
+            table,
+            read,
+            on_disk,
+            unwind_table,
+            rules,
+            distinct_rules,
+            debug_info,
+            sources,
+            source_damage,
+        }
     }
 
     pub(super) fn on_disk(file: OnDisk) -> ObjectFile {
         let file = Rc::new(file);
-        ObjectFile { on_disk: Some(file.clone()), ..ObjectFile::new(file.headers.layout.clone(), move || file.symbols()) }
+        ObjectFile {
+            on_disk: Some(file.clone()),
+            ..ObjectFile::new(file.headers.layout.clone(), move || file.symbols())
+        }
     }
 
     /// Makes a file from what a capture keeps. `problem` says why it keeps no symbols, and `on_disk` has what else it
@@ -47,13 +65,16 @@ impl ObjectFile {
         let KeptFile { layout, symbols, is_stripped, rules, sources, .. } = kept;
         let read = move || match &problem {
             Some(why) => Err(why.clone()),
-            None => Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, name))).stripped(is_stripped)),
+            None => Ok(SymbolTable::of_list(symbols.iter().map(|(start, size, name)| (*start, *size, name)))
+                .stripped(is_stripped)),
         };
         let rules = rules.into_iter().flat_map(|(rule, all)| std::iter::repeat(Rc::new(rule)).zip(all));
         ObjectFile {
             on_disk: on_disk.map(Rc::new),
             rules: RefCell::new(rules.map(|(rule, address)| (address, rule)).collect()),
-            sources: RefCell::new(sources.into_iter().map(|(address, frames)| (address, Some(frames.into()))).collect()),
+            sources: RefCell::new(
+                sources.into_iter().map(|(address, frames)| (address, Some(frames.into()))).collect(),
+            ),
             ..ObjectFile::new(layout, read)
         }
     }
@@ -72,7 +93,8 @@ impl ObjectFile {
     }
 
     fn look_up_unwinding(&self, address: u64) -> Rc<Unwinding> {
-        let table = self.on_disk.as_ref().map(|file| self.unwind_table.get_or_init(|| file.unwind_table().map(RefCell::new)));
+        let table =
+            self.on_disk.as_ref().map(|file| self.unwind_table.get_or_init(|| file.unwind_table().map(RefCell::new)));
         let found = match table {
             Some(Ok(table)) => table.borrow_mut().at(address),
             Some(Err(_)) => Unwinding::Damaged,
@@ -126,12 +148,16 @@ impl ObjectFile {
             found.is_empty()
         });
         let mut rules = FxHashMap::<Unwinding, Vec<u64>>::default();
-        self.rules.borrow().iter().for_each(|(&address, rule)| rules.entry((**rule).clone()).or_default().push(address));
+        self.rules
+            .borrow()
+            .iter()
+            .for_each(|(&address, rule)| rules.entry((**rule).clone()).or_default().push(address));
         rules.values_mut().for_each(|addresses| addresses.sort_unstable());
         let mut rules = Vec::from_iter(rules);
         rules.sort_by_key(|(_, addresses)| addresses[0]);
         let sources = self.sources.borrow();
-        let mut sources: Vec<_> = sources.iter().filter_map(|(&address, frames)| Some((address, frames.as_ref()?.to_vec()))).collect();
+        let mut sources: Vec<_> =
+            sources.iter().filter_map(|(&address, frames)| Some((address, frames.as_ref()?.to_vec()))).collect();
         sources.sort_by_key(|&(address, _)| address);
         let is_stripped = table.is_some_and(|table| table.is_stripped);
         KeptFile { file, layout: self.layout.clone(), symbols, is_whole, is_stripped, rules, sources }

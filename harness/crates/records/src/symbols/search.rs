@@ -96,7 +96,8 @@ pub fn debug_file_by_id(build_id: &[u8]) -> Option<PathBuf> {
 fn shared_debug_file(file: &ElfFile) -> Option<ElfFile> {
     let link = file.section(".gnu_debugaltlink").ok()?.bytes;
     let (path, id) = link.split_at(memchr::memchr(0, &link)?);
-    let has_id = |shared: &ElfFile| shared.section(".note.gnu.build-id").is_ok_and(|note| note.bytes.ends_with(&id[1..]));
+    let has_id =
+        |shared: &ElfFile| shared.section(".note.gnu.build-id").is_ok_and(|note| note.bytes.ends_with(&id[1..]));
     let paths = [Some(OsStr::from_bytes(path).into()), by_build_id(Path::new(DEBUG_FILES), &id[1..], ".debug")];
     paths.into_iter().flatten().find_map(|path| ElfFile::open(&path).ok().filter(has_id))
 }

@@ -70,7 +70,11 @@ fn x86_64_jumps(code: &[u8], address: u64) -> Vec<Jump> {
     let jump = |(index, stub): (usize, &[u8])| {
         let end = stub.windows(JUMP.len()).position(|bytes| bytes == JUMP)? + JUMP.len() + 4;
         let distance = i32::from_le_bytes(*stub.get(..end)?.last_chunk()?);
-        Some((index * size, size, address.wrapping_add((index * size + end) as u64).wrapping_add_signed(distance.into())))
+        Some((
+            index * size,
+            size,
+            address.wrapping_add((index * size + end) as u64).wrapping_add_signed(distance.into()),
+        ))
     };
     code.chunks_exact(size).enumerate().filter_map(jump).collect()
 }

@@ -29,6 +29,10 @@ pub struct SymbolTable {
     symbols: Vec<Symbol>,
     /// The name of each symbol that a lookup has found.
     found: Vec<Cell<Option<&'static SymbolName>>>,
+    /// The addresses from the first symbol's on are split into ranges of `1 << shift` bytes. For each range, this has the
+    /// number of symbols that start before it, which narrows a search to a few symbols.
+    before_range: Vec<u32>,
+    shift: u32,
     /// Whether the file is stripped of all names but those that it exports or imports.
     pub is_stripped: bool,
 }
@@ -37,7 +41,23 @@ impl SymbolTable {
     /// If several symbols have the same address, the first in `symbols` gives it its name.
     pub fn new(text: Vec<u8>, mut symbols: Vec<Symbol>) -> SymbolTable {
         symbols.sort_by_key(|symbol| symbol.start);
-        SymbolTable { text, found: vec![Cell::new(None); symbols.len()], symbols, is_stripped: false }
+        // The last few symbols may lie far from the others, as a kernel's data and modules do.
+        let [first, far] = [0, symbols.len() * 7 / 8].map(|index| symbols.get(index).map_or(0, |symbol| symbol.start));
+        let shift = ((far - first) / (symbols.len() as u64 / 4 + 1)).max(1).ilog2();
+        let mut before_range = Vec::new();
+        for (index, symbol) in
+            (0..).zip(&symbols).take_while(|(_, symbol)| (symbol.start - first) >> shift < symbols.len() as u64)
+        {
+            before_range.resize(((symbol.start - first) >> shift) as usize + 1, index);
+        }
+        SymbolTable {
+            text,
+            found: vec![Cell::new(None); symbols.len()],
+            symbols,
+            before_range,
+            shift,
+            is_stripped: false,
+        }
     }
 
     pub fn of_list<N: AsRef<[u8]>>(list: impl IntoIterator<Item = (u64, u64, N)>) -> SymbolTable {
@@ -60,14 +80,18 @@ impl SymbolTable {
     }
 
     pub fn at(&self, address: u64) -> Option<Located> {
-        let mut end = self.symbols.partition_point(|symbol| symbol.start <= address);
+        let range =
+            (address.checked_sub(self.symbols.first()?.start)? >> self.shift).min(self.before_range.len() as u64 - 1);
+        let [low, high] = [range, range + 1]
+            .map(|range| self.before_range.get(range as usize).map_or(self.symbols.len(), |&count| count as usize));
+        let mut end = low + self.symbols[low..high].partition_point(|symbol| symbol.start <= address);
         for _ in 0..MOST_NESTED {
             let index = self.first_of(end.checked_sub(1)?);
             let Symbol { start, size, .. } = self.symbols[index];
             if address - start < size {
                 let name = self.found[index].get().unwrap_or_else(|| self.name_of(index));
                 self.found[index].set(Some(name));
-                return Some(Located { name, offset: address - start, size });
+                return Some(Located { name, offset: address - start, size, is_data: false });
             }
             end = index;
         }
@@ -77,11 +101,9 @@ impl SymbolTable {
     /// Returns the index of the first symbol with the same start.
     fn first_of(&self, index: usize) -> usize {
         let (before, start) = (&self.symbols[..index], self.symbols[index].start);
-        if before.last().is_some_and(|last| last.start == start) {
-            before.partition_point(|symbol| symbol.start < start)
-        } else {
-            index
-        }
+        // Most addresses have one name or two, but some have thousands.
+        let near = before.iter().rev().take(8).position(|symbol| symbol.start < start);
+        near.map_or_else(|| before.partition_point(|symbol| symbol.start < start), |same| index - same)
     }
 
     fn name_of(&self, index: usize) -> &'static SymbolName {
@@ -116,7 +138,8 @@ impl SymbolTable {
 
     /// Lists the index of each address's first symbol.
     fn firsts(&self) -> impl Iterator<Item = usize> {
-        (0..self.symbols.len()).filter(|&index| index == 0 || self.symbols[index - 1].start != self.symbols[index].start)
+        (0..self.symbols.len())
+            .filter(|&index| index == 0 || self.symbols[index - 1].start != self.symbols[index].start)
     }
 
     /// Counts the addresses that have a name.
@@ -153,14 +176,17 @@ impl SymbolTable {
         // Demangling is slow. A mangled name nearly always has the pattern's last identifier, so those come first.
         let identifier = memchr::memmem::Finder::new(last_identifier(pattern));
         let is_likely = |index: &usize| identifier.find(self.raw(&self.symbols[*index])).is_some();
-        let is_mangled = |index: &usize| self.text.get(self.symbols[*index].name..).is_some_and(|name| matches!(name, [b'_', b'Z' | b'R', ..]));
+        let is_mangled = |index: &usize| {
+            self.text.get(self.symbols[*index].name..).is_some_and(|name| matches!(name, [b'_', b'Z' | b'R', ..]))
+        };
         let all = 0..self.symbols.len();
         let first = all.clone().filter(is_likely).chain(all.filter(is_mangled)).find(fits);
         first.into_iter().flat_map(|index| self.listed(self.first_of(index))).collect()
     }
 
     pub fn start_of(&self, raw: &str) -> Option<u64> {
-        let has_name = |symbol: &&Symbol| self.text[symbol.name..].starts_with(raw.as_bytes()) && self.raw(symbol).len() == raw.len();
+        let terminated = [raw.as_bytes(), &[0]].concat();
+        let has_name = |symbol: &&Symbol| self.text[symbol.name..].starts_with(&terminated);
         self.symbols.iter().find(has_name).map(|symbol| symbol.start)
     }
 
@@ -173,7 +199,8 @@ impl SymbolTable {
     /// Finds the start and size of each symbol that has this name in any form: mangled or not, and also as an alias.
     pub fn named(&self, name: &str) -> Vec<(u64, u64)> {
         let has_name = |symbol: &&Symbol| self.raw(symbol) == name.as_bytes() || is_named(name, &self.shown(symbol));
-        let mut found: Vec<_> = self.symbols.iter().filter(has_name).map(|symbol| (symbol.start, symbol.size)).collect();
+        let mut found: Vec<_> =
+            self.symbols.iter().filter(has_name).map(|symbol| (symbol.start, symbol.size)).collect();
         found.dedup_by_key(|(start, _)| *start);
         found
     }

@@ -80,8 +80,11 @@ mod tests {
             ..KeptFile::default()
         };
         let problems = [format!("no symbols from {KERNEL}: hidden"), "no symbols from /gone: it is not there".into()];
-        let kept =
-            KeptSymbols { files: vec![empty(KERNEL), empty("/bare")], problems: problems.into(), ..KeptSymbols::default() };
+        let kept = KeptSymbols {
+            files: vec![empty(KERNEL), empty("/bare")],
+            problems: problems.into(),
+            ..KeptSymbols::default()
+        };
         let symbolizer = Symbolizer::new(Reach::Kept, false);
         symbolizer.adopt(&kept);
         assert!(symbolizer.kernel().unwrap().table().is_none());

@@ -53,10 +53,13 @@ impl Registers {
     /// Turns these registers into the caller's, given the number of the stack pointer. Returns the return address, or
     /// `None` for the outermost frame.
     pub fn step(&mut self, rule: &FrameRule, sp: u16, memory: Memory) -> Result<Option<u64>, Cut> {
-        let own = *self;
+        // Few rules read any other register than the one for the frame address, so most need no copy.
+        let reads_others = |(_, recovery): &(u16, Recovery)| !matches!(recovery, Recovery::At(_) | Recovery::Undefined);
+        let copy = rule.registers.iter().any(reads_others).then(|| Box::new(*self));
+        let own = copy.as_deref().unwrap_or(&Registers::NONE);
         let cfa = match &rule.cfa {
-            &Cfa::Register(register, offset) => own.get(register)?.wrapping_add_signed(offset),
-            Cfa::Expression(expression) => own.evaluate(expression, None, memory)?,
+            &Cfa::Register(register, offset) => self.get(register)?.wrapping_add_signed(offset),
+            Cfa::Expression(expression) => self.evaluate(expression, None, memory)?,
         };
         self.set(sp, Some(cfa));
         for (number, recovery) in &rule.registers {

@@ -3,8 +3,8 @@
 use crate::capture::{Cfa, FrameRule, Recovery, Unwinding};
 use crate::symbols::Section;
 use gimli::{
-    AArch64, BaseAddresses, CfaRule, CieOrFde, DebugFrame, EhFrame, EhFrameHdr, EndianSlice, LittleEndian, RegisterRule,
-    UnwindContext, UnwindSection, Vendor,
+    AArch64, BaseAddresses, CfaRule, CieOrFde, DebugFrame, EhFrame, EhFrameHdr, EndianSlice, LittleEndian,
+    RegisterRule, UnwindContext, UnwindSection, Vendor,
 };
 
 type Slice<'a> = EndianSlice<'a, LittleEndian>;
@@ -54,7 +54,9 @@ impl UnwindTable {
         let entry = self.sections.entry;
         match self.look_up(address) {
             Unwinding::Uncovered
-                if entry != 0 && address.wrapping_sub(entry) < ENTRY_SIZE && self.look_up(entry) == Unwinding::Uncovered =>
+                if entry != 0
+                    && address.wrapping_sub(entry) < ENTRY_SIZE
+                    && self.look_up(entry) == Unwinding::Uncovered =>
             {
                 Unwinding::AtEntry
             }
@@ -165,7 +167,13 @@ fn rule<'a, S: UnwindSection<Slice<'a>>>(
         registers.push((return_register.0, Recovery::Undefined));
     }
     let is_signed = row.register(AArch64::RA_SIGN_STATE) == RegisterRule::Constant(1);
-    Ok(FrameRule { cfa, registers, return_register: return_register.0, is_signal_frame: fde.is_signal_trampoline(), is_signed })
+    Ok(FrameRule {
+        cfa,
+        registers,
+        return_register: return_register.0,
+        is_signal_frame: fde.is_signal_trampoline(),
+        is_signed,
+    })
 }
 
 /// Whether an entry declares the return address undefined at this address. A row of `gimli` does not tell that from

@@ -100,8 +100,12 @@ fn rule_without_table(frame: &Frame, dwarf: &Dwarf, is_interrupted: bool) -> Opt
     };
     let return_address = (dwarf.return_register, Recovery::At(-8));
     match frame {
-        Frame::Generated => Some(rule(Cfa::Register(dwarf.fp, 16), vec![(dwarf.fp, Recovery::At(-16)), return_address])),
-        Frame::Stub if is_interrupted && dwarf.has_link_register() => Some(rule(Cfa::Register(dwarf.sp, 0), Vec::new())),
+        Frame::Generated => {
+            Some(rule(Cfa::Register(dwarf.fp, 16), vec![(dwarf.fp, Recovery::At(-16)), return_address]))
+        }
+        Frame::Stub if is_interrupted && dwarf.has_link_register() => {
+            Some(rule(Cfa::Register(dwarf.sp, 0), Vec::new()))
+        }
         Frame::Stub if is_interrupted => Some(rule(Cfa::Register(dwarf.sp, 8), vec![return_address])),
         Frame::SignalReturn => {
             let saved = (0..=dwarf.pc).map(|number| (number, Recovery::At(8 * i64::from(number)))).collect();

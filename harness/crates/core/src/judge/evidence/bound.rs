@@ -2,6 +2,7 @@
 
 use super::Row;
 use super::matching::Matching;
+use super::terms::Undecided;
 use crate::spec::expect::{Condition, Expr, Matcher};
 use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
 use perfspec_records::value::Value;
@@ -31,10 +32,16 @@ impl<'a> Bound<'a> {
         let is_of_value = !condition.matcher.terms().iter().any(|term| term.is_of_row())
             && !matching.evidence.may_be_partial(&condition.path);
         let numbers = is_of_value.then(|| numbers(&condition.matcher, matching)).flatten();
-        Bound { condition, is_of_value, numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES), last: None, lasting: FxHashMap::default() }
+        Bound {
+            condition,
+            is_of_value,
+            numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES),
+            last: None,
+            lasting: FxHashMap::default(),
+        }
     }
 
-    /// Returns the answer, or `None` if the row lacks the field or the field cannot be compared.
+    /// Returns the answer, or `None` if the field cannot be compared.
     #[inline(always)]
     fn answer(&mut self, row: &Row, matching: &Matching<'_>) -> Option<bool> {
         let value = row.value(&self.condition.path);
@@ -42,9 +49,11 @@ impl<'a> Bound<'a> {
             return Some(ranges.iter().any(|&(low, high)| low <= number && number <= high));
         }
         match (value.as_deref(), &self.last) {
-            (Some(Value::Text(Cow::Borrowed(text))), _) => {
-                self.lasting.get(&std::ptr::from_ref(*text)).copied().or_else(|| self.decide(value.as_deref(), row, matching))
-            }
+            (Some(Value::Text(Cow::Borrowed(text))), _) => self
+                .lasting
+                .get(&std::ptr::from_ref(*text))
+                .copied()
+                .or_else(|| self.decide(value.as_deref(), row, matching)),
             (Some(Value::Text(text)), Some((Value::Text(last), holds))) if text == last => Some(*holds),
             (value, _) => self.decide(value, row, matching),
         }
@@ -52,7 +61,10 @@ impl<'a> Bound<'a> {
 
     #[inline(never)]
     fn decide(&mut self, value: Option<&Value>, row: &Row, matching: &Matching<'_>) -> Option<bool> {
-        let holds = matching.answer(self.condition, row).ok()?;
+        let holds = match matching.answer(self.condition, row) {
+            Err(Undecided::Absent) => return Some(false),
+            answer => answer.ok()?,
+        };
         // `[unknown]` is not cached, because it may also mean a symbol that was not read.
         if let Some(text @ Value::Text(name)) = value.filter(|_| self.is_of_value)
             && name != UNKNOWN_SYMBOL

@@ -49,7 +49,12 @@ pub struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Matching<'a> {
-        Matching { evidence, terms: Terms::new(evidence), symbol_names: SymbolNames::default(), undecidable: RefCell::default() }
+        Matching {
+            evidence,
+            terms: Terms::new(evidence),
+            symbol_names: SymbolNames::default(),
+            undecidable: RefCell::default(),
+        }
     }
 
     /// Makes a context that shares the named selections with this one, and has its own list of undecidable conditions.
@@ -314,7 +319,7 @@ impl<'a> Matching<'a> {
     fn contains(&self, matcher: &Matcher, role: Role, items: &[Value], row: Option<&Row>) -> Answer {
         // A profile has millions of frames, so a search for one name among them goes the short way.
         if let (Matcher::Is { text, number: None }, Role::Symbol) = (matcher, role)
-            && let Some(is_found) = self.symbol_names.is_among(text, items, row)
+            && let Some(is_found) = self.symbol_names.is_among(text, items)
         {
             return Ok(is_found);
         }
@@ -387,7 +392,7 @@ impl<'a> Matching<'a> {
             (_, Some(Meaning::Other(_)), _) => {
                 Err(Undecided::Incomparable("the two values have different types".to_owned()))
             }
-            (Seen::Field(Value::Text(seen)), ..) if role == Role::Symbol => Ok(self.symbol_names.means(text, seen, row)),
+            (Seen::Field(Value::Text(seen)), ..) if role == Role::Symbol => Ok(self.symbol_names.means(text, seen)),
             (Seen::Field(Value::Text(seen)), ..) => {
                 Ok(self.path_of(text, role).map_or_else(|| matches_pattern(text, seen), |path| path == seen))
             }

@@ -7,6 +7,8 @@ use perfspec_records::abi::{fields, record_type};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::stream::{self, Decoded, Totals};
 use perfspec_records::value::Value;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A source of up to this many bytes is decoded once and kept in memory, where it takes about twenty times the space.
@@ -21,7 +23,7 @@ impl<'a> Evidence<'a> {
             rows.push(row.clone());
             if size > most { Break(()) } else { Continue(()) }
         };
-        if self.replay.size() <= most && self.read(FieldSet::ALL, &mut keep).is_continue() {
+        if self.replay.size() <= most && self.read(FieldSet::ALL, || None, &mut keep).is_continue() {
             self.held = Some(rows);
             self.results.extend(
                 self.ending.get_mut().map(|ending| std::mem::take(&mut ending.trace_errors)).unwrap_or_default(),
@@ -71,6 +73,27 @@ impl<'a> Evidence<'a> {
         found
     }
 
+    /// Returns the records that have these sequence numbers.
+    pub fn records_at(&self, sequences: BTreeSet<usize>) -> Vec<Row> {
+        if let Some(rows) = &self.held {
+            return rows.iter().filter(|row| sequences.contains(&row.sequence)).cloned().collect();
+        }
+        let (mut rows, left) = (Vec::new(), RefCell::new(sequences.into_iter().peekable()));
+        let next = || left.borrow_mut().peek().copied();
+        // The first record cannot be asked for whole while the one before it is read.
+        for (needed, last) in [(FieldSet::ALL, 0), (FieldSet::NONE, usize::MAX)] {
+            let is_done = || next().is_none_or(|sequence| sequence > last);
+            let mut keep = |row: &Row| {
+                rows.extend(left.borrow_mut().next_if_eq(&row.sequence).map(|_| row.clone()));
+                if is_done() { Break(()) } else { Continue(()) }
+            };
+            if !is_done() {
+                _ = self.read(needed, next, &mut keep);
+            }
+        }
+        rows
+    }
+
     fn pass(
         &self,
         subject: Subject,
@@ -81,12 +104,18 @@ impl<'a> Evidence<'a> {
         match &self.held {
             _ if !subject.is_recorded() => self.results_of(subject).into_iter().try_for_each(visit),
             Some(rows) => rows.iter().try_for_each(visit),
-            None => self.read(needed, &mut visit),
+            None => self.read(needed, || None, &mut visit),
         }
     }
 
-    /// Decodes the records from their source. The first pass that reaches the end also takes the census.
-    fn read(&self, mut needed: FieldSet, visit: &mut impl FnMut(&Row) -> ControlFlow<()>) -> ControlFlow<()> {
+    /// Decodes the records from their source. The first pass that reaches the end also takes the census. `whole`
+    /// gives the sequence number of a coming record that must have all of its fields.
+    fn read(
+        &self,
+        mut needed: FieldSet,
+        whole: impl Fn() -> Option<usize>,
+        visit: &mut impl FnMut(&Row) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let mut census = self.census.get().is_none().then(|| Census::new(self.events.len()));
         let wants_task = needed.has(fields::TASK.name);
         needed = needed.and(FieldSet::of([fields::TIME.name]));
@@ -94,19 +123,21 @@ impl<'a> Evidence<'a> {
             needed = needed.and(FieldSet::of([fields::PID.name, fields::TID.name]));
         }
         if self.replay.symbolizer().is_some() {
-            needed = unnamed::with_addresses(needed);
+            needed = self.with_signs_of_missing_frames(unnamed::with_addresses(needed));
         }
         needed = unresolved::with_prerequisites(needed, self.replay.symbolizer().is_some());
         let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
         let mut each = |record: &mut Decoded| {
             row.refill(sequences.next().unwrap_or(usize::MAX), record);
-            if !row.is_record(record_type::SAMPLE) && !keep_new_loss(&mut row, &mut reported) {
-                return Continue(());
+            let mut flow = Continue(());
+            if row.is_record(record_type::SAMPLE) || keep_new_loss(&mut row, &mut reported) {
+                self.complete(&mut row, wants_task || whole().is_some());
+                census.iter_mut().for_each(|census| census.count(&row));
+                flow = visit(&row);
             }
-            self.complete(&mut row, wants_task);
-            census.iter_mut().for_each(|census| census.count(&row));
-            visit(&row)
+            record.wants_next_whole = whole().is_some_and(|sequence| sequence == row.sequence + 1);
+            flow
         };
         match self.replay.read(needed, &mut each, &mut totals) {
             Err(stream::Error::Stopped) => return Break(()),
@@ -125,7 +156,7 @@ impl<'a> Evidence<'a> {
 
     pub fn census(&self) -> &Census {
         if self.census.get().is_none() {
-            _ = self.read(FieldSet::NONE, &mut |_| Continue(()));
+            _ = self.read(FieldSet::NONE, || None, &mut |_| Continue(()));
         }
         self.census.get().expect("a whole pass takes the census")
     }

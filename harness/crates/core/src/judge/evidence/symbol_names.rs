@@ -1,6 +1,6 @@
 //! Decides whether a spec's name for a symbol means the symbol that a row shows, which may have other names too.
 
-use super::Row;
+use perfspec_records::decode::SymbolName;
 use perfspec_records::symbols::is_named;
 use perfspec_records::value::Value;
 use rustc_hash::FxHashMap;
@@ -15,16 +15,16 @@ type Answers = FxHashMap<*const str, bool>;
 pub struct SymbolNames(RefCell<Vec<(String, Answers)>>);
 
 impl SymbolNames {
-    pub fn means(&self, wanted: &str, seen: &Cow<'static, str>, row: Option<&Row>) -> bool {
-        fits(&mut self.answers(wanted), wanted, seen, row)
+    pub fn means(&self, wanted: &str, seen: &Cow<'static, str>) -> bool {
+        fits(&mut self.answers(wanted), wanted, seen)
     }
 
     /// Returns `None` on meeting an item that is not a name.
-    pub fn is_among(&self, wanted: &str, items: &[Value], row: Option<&Row>) -> Option<bool> {
+    pub fn is_among(&self, wanted: &str, items: &[Value]) -> Option<bool> {
         let answers = &mut *self.answers(wanted);
         for item in items {
             let Value::Text(seen) = item else { return None };
-            if fits(answers, wanted, seen, row) {
+            if fits(answers, wanted, seen) {
                 return Some(true);
             }
         }
@@ -42,10 +42,8 @@ impl SymbolNames {
 
 #[inline]
 #[expect(clippy::ptr_arg, reason = "only a borrowed text has a lasting address")]
-fn fits(answers: &mut Answers, wanted: &str, seen: &Cow<'static, str>, row: Option<&Row>) -> bool {
+fn fits(answers: &mut Answers, wanted: &str, seen: &Cow<'static, str>) -> bool {
     let &Cow::Borrowed(seen) = seen else { return is_named(wanted, seen) };
-    *answers.entry(seen).or_insert_with(|| {
-        let mut names = row.into_iter().flat_map(|row| &row.symbols.found).map(|found| found.symbol.name);
-        names.find(|name| std::ptr::eq(name.text(), seen)).map_or_else(|| is_named(wanted, seen), |name| name.fits(wanted))
-    })
+    let decide = || SymbolName::owning(seen).map_or_else(|| is_named(wanted, seen), |name| name.fits(wanted));
+    *answers.entry(seen).or_insert_with(decide)
 }

@@ -110,8 +110,13 @@ impl<'a> Terms<'a> {
                 of_value(self.previous.borrow().as_ref().and_then(|row| row.value(path))).map(Rc::new)
             }
             Term::Symbol(name) => {
-                let own = row.into_iter().flat_map(|row| &row.symbols.found).filter(|found| found.symbol.name.fits(name));
-                let own = spans(own.map(|&SymbolAt { address, symbol }| Span { start: address - symbol.offset, len: symbol.size }));
+                let own =
+                    row.into_iter().flat_map(|row| &row.symbols.found).filter(|found| found.symbol.name.fits(name));
+                let own =
+                    spans(own.map(|&SymbolAt { address, symbol }| Span {
+                        start: address - symbol.offset,
+                        len: symbol.size,
+                    }));
                 own.or_else(|| spans([NOWHERE])).map(Rc::new)
             }
             Term::Mark(name) => {

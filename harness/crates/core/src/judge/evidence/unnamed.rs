@@ -6,8 +6,7 @@
 use super::terms::Undecided;
 use super::{Evidence, Row};
 use crate::spec::expect::{Condition, Matcher, Path};
-use perfspec_records::abi::callchain::{FIRST_MARKER, USER_DEFERRED};
-use perfspec_records::abi::fields::{self, FieldInfo, Role};
+use perfspec_records::abi::fields::{self, Role};
 use perfspec_records::decode::FieldSet;
 use perfspec_records::value::Value;
 
@@ -22,13 +21,11 @@ const ADDRESSES: [(&str, &str); 7] = [
     ("to_symbol", "to"),
 ];
 
-/// Adds the address field of each needed symbol field, since the address shows whether the symbol was read. The fields
-/// of a call stack also need those that show whether it is whole.
+/// Adds the address field of each needed symbol field, since the address shows whether the symbol was read. The
+/// frames of a call stack bring their addresses along.
 pub(super) fn with_addresses(needed: FieldSet) -> FieldSet {
-    let of_stack = fields::CALL_STACK.iter().any(|field| needed.has(field.name));
-    let of_stack = [fields::CALLCHAIN, fields::USER_CALLCHAIN, fields::CALLCHAIN_CUT].into_iter().filter(|_| of_stack);
-    let addresses = ADDRESSES.into_iter().filter(|(symbol, _)| needed.has(symbol)).map(|(_, address)| address);
-    needed.and(FieldSet::of(addresses.chain(of_stack.map(|field| field.name))))
+    let is_needed = |&(symbol, _): &(&str, &str)| needed.has(symbol) && symbol != fields::CALLCHAIN_SYMBOLS.name;
+    needed.and(FieldSet::of(ADDRESSES.into_iter().filter(is_needed).map(|(_, address)| address)))
 }
 
 /// Returns the entry of [`ADDRESSES`] for a path. A tracepoint's own fields are exempt, since they may have any name.
@@ -60,19 +57,6 @@ fn has_pattern(matcher: &Matcher) -> bool {
 }
 
 impl Row {
-    /// Lists the words of a field that is a list of addresses.
-    #[inline]
-    pub(super) fn words(&self, field: FieldInfo) -> impl Iterator<Item = u64> + Clone {
-        let words = if let Some(Value::List(words)) = self.get(field) { &words[..] } else { &[] };
-        words.iter().map(|word| word.number().unwrap_or(0) as u64)
-    }
-
-    /// Lists the address of each frame in `callchain_symbols`.
-    fn frames(&self) -> impl Iterator<Item = u64> {
-        let own = self.words(fields::CALLCHAIN).take_while(|&word| word != USER_DEFERRED);
-        own.filter(|&word| word < FIRST_MARKER).chain(self.words(fields::USER_CALLCHAIN))
-    }
-
     /// Returns the file at an address, if its symbols were not read.
     pub(super) fn unread_file(&self, address: i128) -> Option<&str> {
         file_at(&self.symbols.unread, address)
@@ -109,7 +93,7 @@ impl Row {
     fn put_addresses_in<'r>(&self, path: &Path, file: impl Fn(i128) -> Option<&'r str>) -> Option<(Value, &'r str)> {
         let (symbol, address) = entry_of(path)?;
         let addresses = if symbol == fields::CALLCHAIN_SYMBOLS.name {
-            let frames: Vec<Value> = self.frames().map(Value::Hex).collect();
+            let frames: Vec<Value> = self.symbols.frames.iter().copied().map(Value::Hex).collect();
             match path.first_index() {
                 Some(_) => frames.get(path.index_among(frames.len())?)?.clone(),
                 None => Value::List(frames),

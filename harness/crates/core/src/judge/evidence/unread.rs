@@ -8,6 +8,7 @@ use super::{Evidence, Row, RowKind};
 use crate::spec::expect::{Matcher, Path, Term};
 use perfspec_records::abi::callchain::{Cut, FIRST_MARKER, USER, USER_DEFERRED, UserFrames, reaches_limit};
 use perfspec_records::abi::{fields, record_type};
+use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Value, field};
 
 /// Why a field of one row is not fully known.
@@ -64,11 +65,19 @@ impl Evidence<'_> {
 
     /// Whether a value that a row has in this field can be incomplete or wrong.
     pub(super) fn may_be_partial(&self, path: &Path) -> bool {
-        path.starts_with_any(&fields::SOURCE) || self.shortfalls.iter().any(|own| {
-            (own.period && path.is(fields::PERIOD))
-                || ((own.frames.is_some() || own.most_frames.is_some() || own.unwinds) && is_of_frames(path))
-                || own.unknown_bits.is_some_and(|bits| bits.may_shift(path))
-        })
+        path.starts_with_any(&fields::SOURCE)
+            || self.shortfalls.iter().any(|own| {
+                (own.period && path.is(fields::PERIOD))
+                    || ((own.frames.is_some() || own.most_frames.is_some() || own.unwinds) && is_of_frames(path))
+                    || own.unknown_bits.is_some_and(|bits| bits.may_shift(path))
+            })
+    }
+
+    /// Adds the fields that show whether a call stack is whole, if one is needed.
+    pub(super) fn with_signs_of_missing_frames(&self, needed: FieldSet) -> FieldSet {
+        let of_chain = self.shortfalls.iter().any(|own| !own.tells_cuts()).then_some(fields::CALLCHAIN.name);
+        let signs = FieldSet::of(of_chain.into_iter().chain([fields::CALLCHAIN_CUT.name]));
+        if fields::CALL_STACK.iter().any(|field| needed.has(field.name)) { needed.and(signs) } else { needed }
     }
 
     /// Says why the path's value in this row is not fully known, or returns `None` if it is.
@@ -88,14 +97,22 @@ impl Evidence<'_> {
 }
 
 impl Shortfall {
+    /// Whether the decoder finds every frame that was recorded, so that `callchain_cut` says all that a stack lacks.
+    fn tells_cuts(&self) -> bool {
+        matches!(self.frames, None | Some(UserFrames::InStackCopy | UserFrames::Deferred))
+    }
+
     fn missing_frames(&self, path: &Path, row: &Row) -> Option<Unread> {
         if !is_of_frames(path) {
             return None;
         }
         let has_markers = path.first_name() == Some(fields::CALLCHAIN.name);
-        let (place, known) = match row.get(fields::USER_CALLCHAIN) {
-            Some(_) if !has_markers => (UserFrames::Cut(Cut::named(row.get(fields::CALLCHAIN_CUT)?.as_str()?)?), None),
-            _ => self.missing_in_callchain(row, has_markers)?,
+        let (place, known) = if has_markers || !self.tells_cuts() {
+            self.missing_in_callchain(row, has_markers)?
+        } else {
+            let cut = Cut::named(row.get(fields::CALLCHAIN_CUT)?.as_str()?);
+            let is_own_limit = self.most_frames.is_none() && self.frames.is_none() && !self.unwinds;
+            (UserFrames::Cut(cut.filter(|_| !is_own_limit)?), None)
         };
         // A list has an item for each inlined function too, so frames cannot be counted in it.
         let is_inlined = path.first_name() == Some(fields::SOURCE_FRAMES.name);
@@ -105,9 +122,8 @@ impl Shortfall {
             _ => 0,
         };
         // The length of a chain shows whether the kernel has kept to the event's limit.
-        let is_of_limit = matches!(place, UserFrames::Cut(Cut::Limit) | UserFrames::Excluded)
-            && has_markers
-            && path.is_derived();
+        let is_of_limit =
+            matches!(place, UserFrames::Cut(Cut::Limit) | UserFrames::Excluded) && has_markers && path.is_derived();
         let is_known = path.first_index().is_some_and(|index| (0..known as isize).contains(&index));
         (!is_known && !is_of_limit).then_some(Unread::Frames { place, known })
     }
@@ -115,7 +131,8 @@ impl Shortfall {
     /// Says what `callchain` lacks, and how many of its words or frames come before that, unless they all do.
     fn missing_in_callchain(&self, row: &Row, has_markers: bool) -> Option<(UserFrames, Option<usize>)> {
         let Value::List(words) = row.get(fields::CALLCHAIN)? else { return None };
-        let (chain, is_frame) = (row.words(fields::CALLCHAIN), |word: &u64| *word < FIRST_MARKER);
+        let chain = words.iter().map(|word| word.number().unwrap_or(0) as u64);
+        let is_frame = |word: &u64| *word < FIRST_MARKER;
         let position = |marker: u64| chain.clone().position(|word| word == marker);
         let is_cut = |limit| words.len() >= limit && reaches_limit(chain.clone().filter(is_frame), limit);
         let (place, words) = match (self.frames, self.frames.and_then(|_| position(USER_DEFERRED))) {

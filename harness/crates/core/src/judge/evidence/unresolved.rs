@@ -19,10 +19,14 @@ const NO_TASK: i128 = u32::MAX as i128;
 /// The reason why a sample has no command, file or symbol.
 #[derive(Clone, Copy)]
 pub enum Unresolved {
-    Name { tid: i128 },
+    Name {
+        tid: i128,
+    },
     Code,
     CodeLost,
-    CodeUnlisted { pid: i128 },
+    CodeUnlisted {
+        pid: i128,
+    },
     Data,
     /// This file should have debug information, and has none.
     Source {
@@ -60,7 +64,11 @@ impl fmt::Display for Unresolved {
 pub(super) fn is_resolved(path: &Path) -> bool {
     match path.first_name() {
         Some(COMM | DSO | ADDR_FILE) => true,
-        _ => matches!(path.field().role, Role::Symbol | Role::SymbolOffset) || is_of_callchain(path) || path.starts_with_any(&fields::SOURCE),
+        _ => {
+            matches!(path.field().role, Role::Symbol | Role::SymbolOffset)
+                || is_of_callchain(path)
+                || path.starts_with_any(&fields::SOURCE)
+        }
     }
 }
 

@@ -231,11 +231,13 @@ struct MadeUp<'a> {
 
 impl Replay for MadeUp<'_> {
     fn read(&self, needed: FieldSet, each: EachRecord<'_>, totals: &mut Totals) -> Result<(), stream::Error> {
+        let mut is_whole = false;
         for mut record in self.recording.records.clone() {
-            record.fields.retain(|(name, _)| record.kind != record_type::SAMPLE || needed.has(name));
+            record.fields.retain(|(name, _)| record.kind != record_type::SAMPLE || is_whole || needed.has(name));
             if each(&mut record).is_break() {
                 return Err(stream::Error::Stopped);
             }
+            is_whole = record.wants_next_whole;
         }
         (totals.events, totals.trace_errors) = (self.events.clone(), self.recording.trace_errors.clone());
         Ok(())
@@ -269,6 +271,7 @@ fn record(row: &str, place: usize) -> Decoded {
     let known = record_type::ALL.iter().map(|&(_, kind)| kind).find(|&kind| record_type::name(kind) == label.as_str());
     let kind = known.unwrap_or_else(|| label.as_u64().unwrap() as u32);
     Decoded {
+        wants_next_whole: false,
         symbols: Default::default(),
         kind,
         event: Some(event),

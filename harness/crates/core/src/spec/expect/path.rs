@@ -178,7 +178,7 @@ impl Path {
     pub fn needed(&self) -> FieldSet {
         match &self.parts[..] {
             [Part::Name(first), Part::Name(own), ..] if first == fields::TRACE.name => FieldSet::traced(own),
-            _ => FieldSet::of(self.first_name()),
+            _ => FieldSet::of([self.first_name().unwrap_or(FieldSet::BYTES)]),
         }
     }
 

@@ -159,7 +159,10 @@ impl Scope<'_> {
         }
         let is_symbol = |field: &FieldInfo| matches!(field.role, Role::Symbol | Role::SymbolOffset);
         self.uses_source.update(|uses| uses || path.starts_with_any(&fields::SOURCE));
-        if path.fields_along(table).last().is_some_and(is_symbol) || path.starts_with_any(&fields::CALL_STACK) || self.uses_source.get() {
+        if path.fields_along(table).last().is_some_and(is_symbol)
+            || path.starts_with_any(&fields::CALL_STACK)
+            || self.uses_source.get()
+        {
             self.symbols.borrow_mut().get_or_insert_default();
         }
         path.bound(table).map_err(|message| Problem::conflict(node, message))

@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::abi::bits::{BitSet, branch, read, regs_abi};
-use crate::decode::{Endian, Header, Layout, Locate, Located, Place, Record, Resolved, StackCopy, SymbolName};
 use crate::abi::callchain::Cut;
 use crate::capture::SourceFrame;
-use std::rc::Rc;
+use crate::decode::{Endian, Header, Layout, Locate, Located, Place, Record, Resolved, StackCopy, SymbolName};
 use crate::value::{Fields, Value};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 /// These fields come from other records, a tracepoint's format, the ledger, or bits that the specimen leaves clear.
 const NOT_IN_A_SPECIMEN: &[&str] = &[
@@ -54,7 +54,12 @@ struct Everywhere;
 
 impl Locate for Everywhere {
     fn at(&self, offset: u64) -> Place {
-        Place::Symbol(Located { name: SymbolName::intern("symbol", Vec::new()), offset, size: u64::MAX })
+        Place::Symbol(Located {
+            name: SymbolName::intern("symbol", Vec::new()),
+            offset,
+            size: u64::MAX,
+            is_data: false,
+        })
     }
 
     fn unwind(&self, _: &StackCopy, _: &mut Vec<u64>) -> Result<(), Cut> {

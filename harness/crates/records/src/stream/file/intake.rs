@@ -139,25 +139,36 @@ impl Intake {
         }
     }
 
-    /// Frames the samples that follow `last` and come from the same file descriptor. Most samples do, and they need
-    /// neither the routing nor the other decisions of [`scan`](Intake::scan).
+    /// Frames the samples that follow `last`, as far as their ids tell their events. Most samples come in such series,
+    /// and need none of the other decisions of [`scan`](Intake::scan).
     #[inline(never)]
     fn scan_series<S: Sink>(&mut self, window: &mut Window, last: OrderEntry, pipeline: &mut Pipeline<S>) {
-        let (layout, promised) = (pipeline.stages.catalog.layout(last.event), self.round_ends.1.unwrap_or(0));
+        let (catalog, promised) = (&pipeline.stages.catalog, self.round_ends.1.unwrap_or(0));
         let (bytes, entries) = window.parts();
         let (first, mut rest) = bytes[last.start as usize..].split_at(last.len.into());
-        let (Some(place), Endian::Little) = (self.router.deciding_place(first, self.endian), layout.endian) else {
+        let (Some(place), Endian::Little) = (self.router.deciding_place(first, self.endian), self.endian) else {
             return;
         };
-        let id = place.read(kind::SAMPLE, first, Endian::Little);
+        // Two events often take turns, as those for entering and leaving a system call do.
+        let mut recent = [(place.read(kind::SAMPLE, first, Endian::Little), last.event, catalog.layout(last.event)); 2];
         let (mut entry, mut latest, mut late, before) = (last, self.latest, 0, rest.len());
         while let Some(Header { kind: kind::SAMPLE, size, .. }) = Header::read(rest, Endian::Little)
             && let Some((record, after)) = rest.split_at_checked(size.into())
-            && place.read(kind::SAMPLE, record, Endian::Little) == id
-            && let Some(time) = layout.time(kind::SAMPLE, record)
         {
+            let id = place.read(kind::SAMPLE, record, Endian::Little);
+            let (_, event, layout) = if id == recent[0].0 {
+                recent[0]
+            } else if id == recent[1].0 {
+                recent[1]
+            } else {
+                let Some(event) = id.and_then(|id| self.router.event_of(id)) else { break };
+                recent = [(id, event, catalog.layout(event)), recent[0]];
+                recent[0]
+            };
+            let Some(time) = layout.time(kind::SAMPLE, record) else { break };
             let (start, offset) = (entry.start + u32::from(entry.len), entry.offset + u64::from(entry.len));
-            entry = OrderEntry { time, arrival: entry.arrival.wrapping_add(1), offset, start, len: size, ..entry };
+            entry =
+                OrderEntry { time, arrival: entry.arrival.wrapping_add(1), offset, event, start, len: size, ..entry };
             entries.push(entry);
             (latest, late, rest) = (latest.max(time), late + u64::from(time < promised), after);
         }

@@ -7,7 +7,7 @@ use super::kernel::KernelCode;
 use super::lookup::PlaceCache;
 use super::space::FileSpan;
 use super::table::TaskTable;
-use crate::capture::MappedFile;
+use crate::capture::{MappedFile, Segment};
 use crate::decode::interned;
 use crate::symbols::{KERNEL, ObjectFile, Symbolizer, VDSO, VDSO_32, is_users_own};
 use std::cell::Cell;
@@ -48,6 +48,12 @@ impl Image {
     fn new(file: Option<Rc<ObjectFile>>, path: &str, bias: u64) -> Image {
         let (is_users_own, is_vdso) = (is_users_own(path), path == VDSO);
         Image { file, path: interned(path), bias, is_bare: false, is_users_own, is_vdso }
+    }
+
+    pub fn has_data_at(&self, address: u64) -> bool {
+        let holds =
+            |segment: &&Segment| address.wrapping_sub(self.bias).wrapping_sub(segment.address) < segment.memory_size;
+        self.file.iter().flat_map(|file| &file.layout.segments).find(holds).is_some_and(|segment| !segment.is_code)
     }
 
     fn is_unusable(&self) -> bool {

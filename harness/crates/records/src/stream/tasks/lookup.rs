@@ -3,7 +3,7 @@
 use super::images::{Images, KERNEL_HALF};
 use crate::abi::callchain::{Cut, FIRST_MARKER};
 use crate::capture::{SourceFrame, Unwinding};
-use crate::decode::{Locate, Place, StackCopy};
+use crate::decode::{Locate, Located, Place, StackCopy};
 use crate::symbols::{KERNEL, STUB_SUFFIX};
 use crate::unwind::{self, Code, Frame};
 use std::cell::Cell;
@@ -37,7 +37,7 @@ impl Images {
         let Some(image) = self.image_reaching(self.pid.get(), address) else { return Place::Nowhere };
         let table = image.file.as_ref().and_then(|file| file.table());
         match table.and_then(|table| table.at(address.wrapping_sub(image.bias))) {
-            Some(found) => Place::Symbol(found),
+            Some(found) => Place::Symbol(Located { is_data: image.has_data_at(address), ..found }),
             None if table.is_none() && !image.is_bare => Place::Unread(image.path),
             None if image.is_users_own && table.is_none_or(|table| table.is_stripped) => Place::Nameless(image.path),
             None => Place::Nowhere,
@@ -93,7 +93,9 @@ impl Code for Images {
             None => return Frame::InFile(Unwinding::Uncovered.into()),
         };
         match *unwinding {
-            _ if image.is_vdso && self.name_at(address.wrapping_add(1)) == "__kernel_rt_sigreturn" => Frame::SignalReturn,
+            _ if image.is_vdso && self.name_at(address.wrapping_add(1)) == "__kernel_rt_sigreturn" => {
+                Frame::SignalReturn
+            }
             Unwinding::Uncovered if self.name_at(address).ends_with(STUB_SUFFIX) => Frame::Stub,
             _ => Frame::InFile(unwinding),
         }

@@ -20,6 +20,8 @@ may_skip:
   - { needs: "event:slots", cases: "*core:cpu_atom*" }
   # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
+  - needs: ia32
+  - needs: seccomp
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

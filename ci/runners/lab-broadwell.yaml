@@ -23,6 +23,8 @@ may_skip:
   - needs: "event:topdown-retiring"
   # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
+  - needs: ia32
+  - needs: seccomp
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

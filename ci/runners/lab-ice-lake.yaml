@@ -21,6 +21,8 @@ may_skip:
   - { needs: "event:topdown-*", cases: "pmu::topdown_level_2*" }
   # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
+  - needs: ia32
+  - needs: seccomp
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

@@ -28,6 +28,8 @@ may_skip:
   - needs: ibs_latency_filter
   # These skips do not depend on the CPU.
   - needs: "event:ftrace:function"
+  - needs: ia32
+  - needs: seccomp
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

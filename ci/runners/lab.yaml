@@ -23,6 +23,8 @@ may_skip:
   - needs: pebs_via_pt
   - needs: "pmu:cpu_core"
   - needs: "event:ftrace:function"
+  - needs: ia32
+  - needs: seccomp
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

@@ -25,6 +25,7 @@ may_skip:
   - needs: base_pages_64k
   - needs: deferred_callchains
   - needs: "event:ftrace:function"
+  - needs: seccomp
   - needs: overlayfs
   - needs: scratch_folder # the guest has no disk
   - needs: newer_kernel

@@ -219,3 +219,13 @@ pub fn host_changes(machine: &Machine) -> Probed {
     machine.probe(Capability::Root)?;
     machine.probe(Capability::SysAdmin)
 }
+
+pub fn seccomp(machine: &Machine) -> Probed {
+    let has_filters = machine.root.has("proc/sys/kernel/seccomp/actions_avail");
+    super::probes::built(has_filters, "seccomp filters", "CONFIG_SECCOMP_FILTER")?;
+    NotPermitted.unless(
+        !machine.credentials().seccomp,
+        "the run is already under a seccomp filter, which rules out strict mode",
+        "run outside the filter (Docker: `--security-opt seccomp=unconfined`), or use `perfspec vm`",
+    )
+}

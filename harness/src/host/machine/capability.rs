@@ -5,7 +5,7 @@
 
 use super::pmu::amd::{self, ibs};
 use super::pmu::intel::{pebs, pt};
-use super::{Machine, access, breakpoints, clock, foreign_bpf, hardware, probes, rdpmc};
+use super::{Machine, access, breakpoints, clock, foreign_bpf, hardware, ia32, probes, rdpmc};
 use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_records::abi::Arch;
@@ -22,6 +22,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::HostChanges => access::host_changes(machine),
         Capability::X86_64 => probes::arch(machine, Arch::X86_64),
         Capability::Aarch64 => probes::arch(machine, Arch::Aarch64),
+        Capability::Ia32 => ia32::available(machine),
         Capability::TwoCpus => probes::two_cpus(machine),
         Capability::BasePages4k | Capability::BasePages16k | Capability::BasePages64k => {
             probes::base_pages(machine, capability)
@@ -41,6 +42,7 @@ fn run_probe(capability: &Capability, machine: &Machine) -> Probed {
         Capability::ClearTracepoints => foreign_bpf::clear_tracepoints(machine),
         Capability::Cgroups => probes::cgroups(machine),
         Capability::Namespaces => probes::namespaces(machine),
+        Capability::Seccomp => access::seccomp(machine),
         Capability::GlobalPids => probes::global_pids(machine),
         Capability::Hotplug => probes::hotplug(machine),
         Capability::OwnProc => probes::own_proc(machine),

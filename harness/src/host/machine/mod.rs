@@ -13,6 +13,7 @@ mod folder;
 mod foreign_bpf;
 mod format;
 mod hardware;
+mod ia32;
 mod identity;
 pub mod janitor;
 pub mod kernel_log;

@@ -1,5 +1,6 @@
-//! Writes a macro that gives the built-in specs, snapshots and usage profiles. Only a program that expands it embeds
-//! them. The first two are reached through links inside the crate, which `cargo package` follows.
+//! Writes a macro that gives the built-in specs with their C programs, the snapshots and the usage profiles. Only a
+//! program that expands it embeds them. The first two are reached through links inside the crate, which `cargo package`
+//! follows.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -15,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for entry in walkdir::WalkDir::new(crate_folder.join(folder)).follow_links(true) {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy();
-            if !name.starts_with('.') && [".yaml", ".yml", ".snap"].iter().any(|ending| name.ends_with(ending)) {
+            if !name.starts_with('.') && [".yaml", ".yml", ".snap", ".c"].iter().any(|ending| name.ends_with(ending)) {
                 files.push(entry.path().strip_prefix(&crate_folder)?.display().to_string());
             }
         }

@@ -50,6 +50,11 @@ pub fn run(args: &Args, sites: &[Site]) -> Result<Status> {
     util::interrupt::watch()?;
     let (file, spec) = args.case(sites[sites.len() - 1].target())?;
     let (path, has_old) = (file.path.clone(), sites.len() == 2);
+    ensure!(
+        file.storage == suite::SpecStorage::Disk || !spec.names.commands.iter().any(CommandSpec::is_source),
+        "this built-in spec runs a C file, which a smaller spec could not name; shrink {} in a clone of perfspec",
+        path.display()
+    );
     // A spec with a plain transcript stays valid when its last expectation goes.
     let document = if has_old { standing_alone(&spec) } else { with_snapshot(standing_alone(&spec), "transcript") };
     let job = for_search(args.permissions.job(vec![file])?, sites);

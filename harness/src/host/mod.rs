@@ -1,5 +1,6 @@
 //! The machine under test: probing it, planning a case for it, and recording the case.
 
+pub mod built_in;
 pub mod lookup;
 pub mod machine;
 mod not_run;

@@ -3,6 +3,7 @@
 use super::discover::{discover, is_spec, name_of, snapshot_root};
 use super::{SpecFile, SpecStorage};
 use anyhow::{Result, ensure};
+use perfspec_core::spec::Spec;
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -34,6 +35,13 @@ pub fn read(path: &Path) -> Option<&'static [u8]> {
     }
     let path = direct.to_str()?;
     starting_with(path).next().filter(|(found, _)| *found == path).map(|(_, bytes)| *bytes)
+}
+
+/// Gives each step of a built-in spec that runs a C file the text of that file.
+pub fn add_programs(spec: &mut Spec) {
+    for command in spec.names.commands.iter_mut().filter(|command| command.is_source()) {
+        command.built_in = read(&spec.source.beside(&command.arguments[0]));
+    }
 }
 
 pub fn names(folder: &Path) -> Vec<String> {

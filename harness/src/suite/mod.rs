@@ -103,10 +103,13 @@ impl SpecFile {
     /// Returns the file's cases, or a report of its errors. A file of shared values or defaults has no cases.
     pub fn load(&self, machine: &Machine) -> Result<Vec<Case>, String> {
         let read = |path: &Path| self.storage.read(path).map(Cow::into_owned);
-        match self.storage.read(&self.path) {
-            Ok(bytes) => Case::load(&self.name, &self.path, &bytes, &read, machine),
-            Err(error) => Err(format!("error: cannot read {}: {error}", self.path.display())),
+        let bytes = self.storage.read(&self.path);
+        let bytes = bytes.map_err(|error| format!("error: cannot read {}: {error}", self.path.display()))?;
+        let mut cases = Case::load(&self.name, &self.path, &bytes, &read, machine)?;
+        if self.storage == SpecStorage::Builtin {
+            cases.iter_mut().for_each(|case| builtin::add_programs(&mut case.spec));
         }
+        Ok(cases)
     }
 
     /// Returns the features of each matrix combination. They do not depend on the machine.

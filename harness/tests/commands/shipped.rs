@@ -94,10 +94,11 @@ fn the_rows_of_a_result_print_as_its_transcript_and_are_read_back_from_it() {
     assert!(compared > 20);
 }
 
-/// Only YAML files are built in, so a spec that needed any other file would work in a checkout and nowhere else.
+/// Only YAML and C files are built in, so a spec that needed any other file would work in a checkout and nowhere else.
 #[test]
 fn the_suite_has_no_file_that_is_left_out_of_the_binary() {
     let all = walkdir::WalkDir::new(crate::support::project().join("specs")).into_iter().map(Result::unwrap);
     let names = all.filter(|entry| entry.file_type().is_file()).map(|entry| entry.file_name().display().to_string());
-    assert_eq!(Vec::from_iter(names.filter(|name| !name.ends_with(".yaml"))), ["README.md"]);
+    let left_out = names.filter(|name| !name.ends_with(".yaml") && !name.ends_with(".c"));
+    assert_eq!(Vec::from_iter(left_out), ["README.md"]);
 }

@@ -12,7 +12,7 @@ pub use portable::portable;
 use super::lookup::{self, LookedUp};
 use super::machine::{Claims, DynamicProbe, Machine};
 use crate::host::machine::pmu::amd::ibs;
-use crate::host::{NotRun, program};
+use crate::host::{NotRun, built_in, program};
 use perfspec_core::event;
 use perfspec_core::needs::{Capability, Missing, privileges};
 use perfspec_core::spec::events::{Amount, AttrSpec, Aux, Cpus, EventSpec, Output};
@@ -73,7 +73,7 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
     machine.require(Capability::OwnProc)?;
     plan.config.ordinary_user = needs::own_user(spec);
     for command in &spec.names.commands {
-        plan.config.commands.push(program::prepare(spec, command)?);
+        plan.config.commands.push(built_in::prepare(spec, command)?);
     }
     for command in spec.tool.iter().flat_map(|tool| tool.commands()) {
         let path = match command.is_perf() {

@@ -3,7 +3,7 @@
 use super::initramfs::Contents;
 use crate::host::machine::Machine;
 use crate::host::tool::find_perf;
-use crate::host::{NotRun, program};
+use crate::host::{NotRun, built_in, program};
 use crate::run::Job;
 use crate::suite::{self, SpecStorage};
 use crate::util::terminal;
@@ -56,7 +56,7 @@ pub fn add(contents: &mut Contents, job: &Job, target: Target) -> Result<Duratio
     }
     let mut has_told = false;
     for (spec, command) in specs().flat_map(|spec| programs(spec).map(move |command| (spec, command))) {
-        match program::prepare(spec, command) {
+        match built_in::prepare(spec, command) {
             Ok(prepared) if command.is_source() => {
                 contents.add_as(&prepared.path, &program::build::path_in_guest(spec, command))?
             }
@@ -71,7 +71,9 @@ pub fn add(contents: &mut Contents, job: &Job, target: Target) -> Result<Duratio
                         missing.why, missing.remedy
                     ));
                 }
-                _ = contents.add_file(&program::build::source(spec, command))?
+                if command.built_in.is_none() {
+                    contents.add_file(&program::build::source(spec, command))?;
+                }
             }
             Err(NotRun::Skip(_)) => {}
         }

@@ -43,6 +43,8 @@ pub struct CommandSpec {
     pub environment: Vec<(String, String)>,
     /// Extra arguments for the compiler.
     pub flags: Vec<String>,
+    /// The text of the C file, if the spec is built in and so has no folder on disk.
+    pub built_in: Option<&'static [u8]>,
     /// The ids of the program's marks and notes, which count as steps.
     pub reports: Vec<u32>,
 }

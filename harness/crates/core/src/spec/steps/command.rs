@@ -63,6 +63,7 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         arguments,
         environment: table.get("env", environment).unwrap_or_default(),
         flags: table.list("cflags", word),
+        built_in: None,
         reports: Vec::new(),
     };
     refuse_idle_flags(&command, table);

@@ -174,6 +174,7 @@ fn tool_command(name: &str, table: &Table<'_>, names: &Names, fit: &Fit, problem
         arguments: written,
         environment: table.get("env", command::environment).unwrap_or_default(),
         flags: table.list("cflags", command::word),
+        built_in: None,
         reports: Vec::new(),
     };
     command::refuse_idle_flags(&program, table);

@@ -1,7 +1,6 @@
 about: A child's FORK record comes before anything that the child does, on whichever CPU it starts.
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_events%3A+Fix+FORK+events"
-  - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=perf_counter%3A+Log+vfork+as+a+fork+event"
 keep_contexts: true
 
 matrix:

@@ -15,8 +15,12 @@ pub fn prepare(spec: &Spec, command: &CommandSpec) -> Result<Command, NotRun> {
     let Some(text) = command.built_in.filter(|_| !program::build::path_in_guest(spec, command).is_file()) else {
         return program::prepare(spec, command);
     };
+    // A guest has neither a cache nor a compiler, and only a compiler on its host would help.
+    let source = unpack(Path::new(&command.arguments[0]), text).map_err(|unfit| {
+        program::build::run_compiler(spec.target, |compiler| compiler.arg("--version")).err().unwrap_or(unfit)
+    })?;
     let mut on_disk = command.clone();
-    on_disk.arguments[0] = unpack(Path::new(&command.arguments[0]), text)?.display().to_string();
+    on_disk.arguments[0] = source.display().to_string();
     let built = program::prepare(spec, &on_disk).map_err(|not_run| match not_run {
         NotRun::Skip(missing) => missing,
         NotRun::Fault(why) => unfit_cache(why),

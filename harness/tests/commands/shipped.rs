@@ -102,3 +102,22 @@ fn the_suite_has_no_file_that_is_left_out_of_the_binary() {
     let left_out = names.filter(|name| !name.ends_with(".yaml") && !name.ends_with(".c"));
     assert_eq!(Vec::from_iter(left_out), ["README.md"]);
 }
+
+#[test]
+fn a_shipped_c_program_runs_outside_a_checkout_or_its_case_skips() {
+    let (Some(()), Some(_)) = (perf_events(), support::program("cc")) else { return };
+    let project = Project::with(&[("file", "")]);
+    let run = |variables: &str| {
+        let cases = "--builtin --exact --filter backward::backward --filter thread_exec::leader";
+        project.sh(&format!("XDG_CACHE_HOME=$PWD/cache {variables} perfspec run {cases}")).exits(0)
+    };
+    run("").says("PASS thread_exec::leader");
+    run("CC=absent").says("SKIP thread_exec::leader: needs program: `absent` cannot be run");
+    run("CC=false").says("SKIP thread_exec::leader: needs program: `false` cannot build");
+    run("XDG_CACHE_HOME=$PWD/file").says("SKIP thread_exec::leader: needs scratch_folder");
+    run("XDG_CACHE_HOME=$PWD/file CC=absent").says("SKIP thread_exec::leader: needs program");
+    project
+        .sh("perfspec shrink --builtin --exact --filter thread_exec::leader")
+        .exits(2)
+        .says("in a clone of perfspec");
+}

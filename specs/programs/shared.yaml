@@ -1,16 +1,15 @@
 # What a spec needs to run tasks.c. Each set of flags costs one compilation in a run, so there are only two.
 shared:
   tasks: ../programs/tasks.c
-  # Without optimisation, every function makes a frame and no call becomes a jump. Actions of `before_probe` keep a
-  # 32-bit task clear of the known bug ia32-uprobe-loops, which compat/uprobe_top_taken tests.
+  # Without optimisation, every function makes a frame and no call becomes a jump.
   native:
     cflags: [-O0, -g0, -ffreestanding, -nostdlib, -static, -fno-pie, -no-pie, -fno-stack-protector, -fcf-protection=none]
     needs: []
-    before_probe: []
   ia32:
     cflags: [-O0, -g0, -ffreestanding, -nostdlib, -static, -fno-pie, -no-pie, -fno-stack-protector, -fcf-protection=none, -m32]
     needs: [x86_64, ia32]
-    before_probe: [free_top]
+    # This action avoids the known bug ia32-uprobe-loops, which compat/uprobe_top_taken tests.
+    before_probe: free_top
 
   # The program's action `work` hits this breakpoint.
   on_cell: "mem:cell/4:w:u"

@@ -200,8 +200,9 @@ void vfork_child(word execs)
 	work(4);
 }
 
-/* In the second variant the thread counts its own work, and in the third the new program stops before its work. */
-static enum { PLAIN, WITH_OWN_EVENT, WITH_STOP } variant;
+/* The thread can count its own work, or the new program can stop before its work. */
+enum { WITH_OWN_EVENT = 1, WITH_STOP = 2 };
+static word variant;
 
 void second_thread(void)
 {

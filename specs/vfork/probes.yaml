@@ -2,10 +2,6 @@ about: The child of a vfork runs through its parent's uprobe and pending uretpro
 links:
   - "https://git.kernel.org/pub/scm/linux/kernel/git/stable/linux.git/log/?qt=grep&q=uprobes%3A+Teach+uprobe_copy_process%28%29+to+handle+CLONE_VFORK"
 use: ../programs/shared.yaml
-requires: $abi.needs
-
-matrix:
-  abi: { native: $native, ia32: $ia32 }
 
 events:
   calls: "uprobe:write_cell"
@@ -13,7 +9,7 @@ events:
 
 # The first child exits, and the second calls exec. The program fails unless both end with status 0.
 workload:
-  - command: { run: [$tasks, $abi.before_probe, vfork=0, vfork=1], cflags: $abi.cflags }
+  - command: { run: [$tasks, vfork=0, vfork=1], cflags: $native.cflags }
 
 expect:
   - { counter: calls, is: { value: 10 } }

@@ -126,6 +126,11 @@ pub fn trace(bytes: &[u8]) {
     assert_eq!(decode(usize::from(size) + 1), decode(usize::MAX));
 }
 
+/// Fuzzes with the registers and the stack of a sample, and the unwind table of its code.
+pub fn unwind(bytes: &[u8]) {
+    perfspec_records::unwind::made_up::unwind_any(bytes);
+}
+
 /// Fuzzes with the text of a spec.
 pub fn spec(bytes: &[u8]) {
     static MACHINE: LazyLock<Machine> = LazyLock::new(|| Machine::new(false));

@@ -3,6 +3,8 @@
 //! `gimli` interprets the tables. The walk is our own, because it must tell a whole stack from one that was cut short,
 //! and so may never guess its way past a missing or damaged table.
 
+#[cfg(any(test, fuzzing))]
+pub mod made_up;
 mod registers;
 mod table;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use perfspec_arch::Dwarf;
 use std::rc::Rc;
 
 /// The largest copy of a stack has this many words. Only a loop through signal frames can give more frames.
-const MOST_FRAMES: usize = 8192;
+pub const MOST_FRAMES: usize = 8192;
 /// Linux can give a process on AArch64 addresses of these widths.
 const ADDRESS_WIDTHS: [u32; 6] = [48, 52, 47, 42, 39, 36];
 

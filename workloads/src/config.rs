@@ -31,6 +31,17 @@ pub struct WorkloadConfig {
     pub can_advise_populate: bool,
     /// Whether the interpreter has ambient capabilities from the harness's file, which a `command` must not inherit.
     pub has_lent_capabilities: bool,
+    pub lasting: LastingTexts,
+    /// Whether a task tells the harness before it runs a command.
+    pub announces_commands: bool,
+}
+
+/// Texts that stay at one address through every exec that a step makes.
+#[derive(Clone, Debug, Default)]
+pub struct LastingTexts {
+    pub texts: Vec<String>,
+    /// The address at which a new program's stack ends, when addresses are not randomised.
+    pub stack_top: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +57,10 @@ pub struct EventConfig {
     /// The event's opening is logged under this step id.
     pub id: u32,
     pub attr: usize,
+    /// The attrs of a probe's other sites. `cpus` then has the same CPUs once for each site.
+    pub further_sites: Vec<usize>,
+    /// Whether the event has rings of its own, to which its further sites write too.
+    pub has_rings: bool,
     pub subject: Followed,
     /// One descriptor is opened for each of these CPUs, where -1 means any.
     pub cpus: Vec<i32>,
@@ -66,6 +81,18 @@ pub struct EventConfig {
     /// Whether the kernel overwrites the ring, which must then be paused to be read.
     pub overwrites: bool,
     pub fails: Option<OneOf>,
+}
+
+impl EventConfig {
+    /// Returns the site that a descriptor is for, and the descriptor that has the same place at the first site.
+    pub fn site_of(&self, part: usize) -> (usize, usize) {
+        let each = self.parts_of_each_site();
+        (part / each, part % each)
+    }
+
+    pub fn parts_of_each_site(&self) -> usize {
+        self.cpus.len() / (1 + self.further_sites.len())
+    }
 }
 
 /// The signal that an event sends at each wakeup.
@@ -98,6 +125,8 @@ pub struct AttrBuffer {
 #[derive(Clone, Debug)]
 pub enum Pointer {
     Text(String),
+    /// The address of one of the [`LastingTexts`].
+    Lasting(usize),
     /// The address of this offset into the built-in functions.
     Code(u64),
 }

@@ -36,7 +36,7 @@ pub use config::WorkloadConfig;
 pub use executable::{INTERPRETER, SUPPORTED, interpreter_path};
 pub use fork_server::{NO_RSEQ, spawn};
 pub use op::Request;
-pub use process::{Message, Report, TaskMessage, Workload};
+pub use process::{Message, Report, Reported, TaskMessage, Workload};
 pub use protocol::one_of::OneOf;
 pub use protocol::{ROLE_FLAG, op};
 pub use script::Script;

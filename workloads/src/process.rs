@@ -19,8 +19,10 @@ use std::io::{self, IoSliceMut, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
-/// The first bytes of a program's report, which goes on with a value and a name.
-const REPORT: [u8; 8] = [0xff; 8];
+/// The first bytes of a program's report of a mark or a note, which goes on with a value and a name.
+const REPORT: [u8; 8] = (-1i64).to_ne_bytes();
+/// The first bytes of a thread's report of its name. The value has the pid in its upper half and the tid in its lower.
+const THREAD_REPORT: [u8; 8] = (-2i64).to_ne_bytes();
 const LONGEST_REPORT: usize = 1024;
 
 /// A running workload. Dropping it kills every task, unless another program has started it.
@@ -46,11 +48,29 @@ pub enum Message {
     Program(Report),
 }
 
-/// A program has called `perfspec_mark` or `perfspec_note`. It waits until this is dropped.
+/// A program has called a function of `perfspec.h`. It waits until this is dropped.
 pub struct Report {
     pub name: String,
-    pub value: i64,
-    _answer: Option<OwnedFd>,
+    pub content: Reported,
+    answer: Option<OwnedFd>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reported {
+    /// A note's value, or 0 for a mark.
+    Value(i64),
+    Thread {
+        pid: u32,
+        tid: u32,
+    },
+}
+
+impl Drop for Report {
+    fn drop(&mut self) {
+        // Closing the pipe is not enough, since another thread's fork may have copied it. The write fails only if the
+        // program is gone.
+        _ = self.answer.as_ref().map(|pipe| nix::unistd::write(pipe, &[0]));
+    }
 }
 
 /// A task makes a request, and waits until it is answered.
@@ -140,11 +160,6 @@ impl Workload {
         log::has_overflowed(&self.area())
     }
 
-    /// Adds an entry for a program, which cannot write to the log itself.
-    pub fn append(&self, entry: &LogEntry<&[u8]>) {
-        log::append(&self.area(), entry);
-    }
-
     pub fn log(&self) -> Vec<LogEntry> {
         log::read(&self.area())
     }
@@ -204,9 +219,15 @@ impl Drop for Workload {
 /// Reads the next message, and refuses one that the program cannot have sent. A `syscall` step can write to the socket.
 fn receive_message(socket: BorrowedFd<'_>, tasks: u64, requests: &HashSet<Request>) -> io::Result<Option<Message>> {
     let Some((bytes, descriptor)) = receive(socket)? else { return Ok(None) };
-    if let Some((value, name)) = bytes.strip_prefix(&REPORT).and_then(<[u8]>::split_first_chunk) {
+    if let Some((kind @ (&REPORT | &THREAD_REPORT), rest)) = bytes.split_first_chunk()
+        && let Some((value, name)) = rest.split_first_chunk()
+    {
         let (name, value) = (String::from_utf8_lossy(name).into_owned(), i64::from_ne_bytes(*value));
-        return Ok(Some(Message::Program(Report { name, value, _answer: descriptor })));
+        let content = match *kind {
+            REPORT => Reported::Value(value),
+            _ => Reported::Thread { pid: (value >> 32) as u32, tid: value as u32 },
+        };
+        return Ok(Some(Message::Program(Report { name, content, answer: descriptor })));
     }
     let (&[task, kind, first, second], []) = bytes.as_chunks() else { return Err(stray_message()) };
     let (task, request) = (u32::from_ne_bytes(task), [kind, first, second].map(u32::from_ne_bytes));

@@ -4,6 +4,7 @@ pub mod lookup;
 pub mod machine;
 mod not_run;
 pub mod plan;
+mod proc;
 pub mod program;
 pub mod recorder;
 pub mod tool;

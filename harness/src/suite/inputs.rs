@@ -28,5 +28,5 @@ fn named_by(spec: &Spec) -> Vec<PathBuf> {
     });
     let words = texts.flat_map(|text| text.split([' ', '\t', '\n', '=', ';', '<', '\'', '"']).chain([text.as_str()]));
     let sources = spec.source.paths().map(Path::to_owned).chain(spec.capture.clone());
-    words.flat_map(|word| [word.into(), spec.source.beside(word)]).chain(sources).collect()
+    words.chain(spec.probed_files()).flat_map(|word| [word.into(), spec.source.beside(word)]).chain(sources).collect()
 }

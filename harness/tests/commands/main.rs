@@ -22,6 +22,7 @@ mod measure;
 mod no_silence;
 mod nothing_lost;
 mod pipelines;
+mod probes;
 mod programs;
 mod reports;
 mod resume;

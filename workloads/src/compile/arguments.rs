@@ -43,6 +43,7 @@ impl Compiler<'_> {
         for (offset, pointer) in &attr.pointers {
             let value = match pointer {
                 Pointer::Text(text) => number(self.text(text)),
+                Pointer::Lasting(text) => number(super::lasting::address(self.config, *text)),
                 Pointer::Code(offset) => Operand::Code(*offset),
             };
             self.push(OpKind::Store { to: address + *offset as u64, value });

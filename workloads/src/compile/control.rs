@@ -72,7 +72,8 @@ impl Compiler<'_> {
             Some(leader) => self.descriptor_on(leader, cpu),
             None => number(event.raw_group.unwrap_or(-1)),
         };
-        let attr = self.attr(event.attr);
+        let (site, at_first_site) = event.site_of(part);
+        let attr = self.attr(site.checked_sub(1).map_or(event.attr, |further| event.further_sites[further]));
         let open = syscall(libc::SYS_perf_event_open, [number(attr), pid, number(cpu), leader, number(flags)]);
         let open = open.fails(fails).log(attr, self.config.attrs[event.attr].bytes.len(), part);
         let open = Syscall { want: event.until.filter(|_| fails.is_none()).map_or(open.want, Want::SuccessOr), ..open };
@@ -88,8 +89,11 @@ impl Compiler<'_> {
         let descriptor = Operand::Word(slot);
         let refused = self.may_be_refused(index).then(|| self.jump_if(descriptor, area::NOTHING));
         self.push(OpKind::Ask { request: Request::Opened { event: index, part }, descriptor: Some(descriptor).into() });
-        if let Some(output) = event.output {
-            let ring = self.descriptor_on(output, cpu);
+        let ring = match event.output {
+            Some(output) => Some(self.descriptor_on(output, cpu)),
+            None => (site > 0 && event.has_rings).then(|| self.descriptor(index, at_first_site)),
+        };
+        if let Some(ring) = ring {
             let call = self.ioctl(index, part, ioctl::SET_OUTPUT, ring);
             self.emit(call);
         }

@@ -5,6 +5,7 @@ mod bpf;
 mod control;
 mod descriptors;
 mod holders;
+mod lasting;
 mod listing;
 mod memory;
 mod signals;
@@ -26,6 +27,7 @@ use listing::{Buffer, Holds};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 /// The largest size of the log, which is kept entirely in memory.
 const LOG_LIMIT: u64 = 256 << 20;
@@ -214,6 +216,10 @@ fn number(value: impl Into<i128>) -> Operand {
 
 impl Compiler<'_> {
     fn main(&mut self, script: &Script) {
+        if !self.config.lasting.texts.is_empty() {
+            // Only an exec puts the texts in place, and the events are opened before any step makes one.
+            self.exec_interpreter(Path::new(lasting::OWN_FILE));
+        }
         // The cgroup is entered first, because before Linux 6.2 joining another cpuset resets a task's affinity. All of
         // the case's cgroups share this cgroup's cpuset.
         if !self.config.cgroup_root.as_os_str().is_empty() {
@@ -272,7 +278,7 @@ impl Compiler<'_> {
             Action::Run(ref run) => self.run(run),
             Action::Syscall { number, ref arguments, depth } => self.plain_syscall(step, number, arguments, depth),
             Action::Spawn { task, kind, ends, ref steps } => self.spawn(task, kind, ends, steps),
-            Action::Exec { image } => self.exec_image(image),
+            Action::Exec { image } => self.exec_interpreter(&self.config.images[image]),
             Action::Command { command, reports } => self.exec_command(command, reports),
             Action::Wait { task, reaps: true } => self.join(task),
             Action::Wait { task, reaps: false } => {

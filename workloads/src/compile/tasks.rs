@@ -1,8 +1,8 @@
 //! Compiles the steps that start tasks or change the current task.
 
-use super::{Compiler, Holds, Position, number, syscall};
+use super::{Compiler, Holds, Position, lasting, number, syscall};
 use crate::config::Command;
-use crate::op::{OpKind, Operand};
+use crate::op::{OpKind, Operand, Request};
 use crate::protocol::{ROLE_FLAG, SOCKET_FD};
 use crate::script::{Argument, Step, TaskKind};
 use crate::{OneOf, area, log};
@@ -12,8 +12,6 @@ use std::path::{Path, PathBuf};
 const NOBODY: u32 = 65534;
 /// The environment variable through which `perfspec.h` finds the socket.
 const SOCKET_VARIABLE: &str = "PERFSPEC_SOCKET";
-/// The log has room for this many marks and notes of a command.
-const MOST_REPORTS: u64 = 4096;
 
 impl Compiler<'_> {
     pub(super) fn spawn(&mut self, task: usize, kind: TaskKind, ends: OneOf, steps: &[Step]) {
@@ -86,10 +84,22 @@ impl Compiler<'_> {
         self.close(file);
     }
 
-    pub(super) fn exec_image(&mut self, image: usize) {
-        let path = &self.config.images[image];
+    pub(super) fn exec_interpreter(&mut self, path: &Path) {
         self.reserve_entry(0);
-        self.exec(path, &[path.into(), ROLE_FLAG.into(), self.at.task.to_string().into()], Operand::Environment);
+        let environment = self.environment(path, Vec::new());
+        self.exec(path, &[path.into(), ROLE_FLAG.into(), self.at.task.to_string().into()], environment);
+    }
+
+    /// Returns the environment for a program, which is the inherited one with the program's own variables at its end.
+    fn environment(&mut self, program: &Path, mut own: Vec<(String, String)>) -> Operand {
+        own.extend(lasting::variables(self.config, program));
+        if own.is_empty() {
+            return Operand::Environment;
+        }
+        let inherited = self.config.environment.iter().filter(|(name, _)| own.iter().all(|(own, _)| *name != **own));
+        let all = inherited.cloned().chain(own.iter().map(|(name, value)| (name.into(), value.into())));
+        let all: Vec<OsString> = all.map(|(name, value)| [name, value].join(OsStr::new("="))).collect();
+        self.list(&all)
     }
 
     pub(super) fn exec_command(&mut self, command: usize, reports: bool) {
@@ -97,17 +107,11 @@ impl Compiler<'_> {
         let mut own = environment.clone();
         if reports {
             own.push((SOCKET_VARIABLE.to_owned(), SOCKET_FD.to_string()));
-            self.log_size += MOST_REPORTS * log::entry_size(16 * log::CLOCKS.len());
         }
-        let environment = if own.is_empty() {
-            Operand::Environment
-        } else {
-            let inherited =
-                self.config.environment.iter().filter(|(name, _)| own.iter().all(|(own, _)| *name != **own));
-            let all = inherited.cloned().chain(own.iter().map(|(name, value)| (name.into(), value.into())));
-            let all: Vec<OsString> = all.map(|(name, value)| [name, value].join(OsStr::new("="))).collect();
-            self.list(&all)
-        };
+        let environment = self.environment(path, own);
+        if self.config.announces_commands {
+            self.ask(Request::Command);
+        }
         if self.config.has_lent_capabilities {
             self.emit(syscall(libc::SYS_prctl, [number(libc::PR_CAP_AMBIENT), number(libc::PR_CAP_AMBIENT_CLEAR_ALL)]));
         }

@@ -51,6 +51,7 @@ pub(crate) fn entry_size(data: usize) -> u64 {
 }
 
 /// Appends an entry. It neither locks nor allocates, so any task or signal handler may call it.
+#[allow(dead_code)] // The library compiles this file too, and only reads the log.
 pub(crate) fn append(area: &Area, entry: &Entry<&[u8]>) {
     let size = entry_size(entry.data.len());
     let at = area.layout().log + area.log_used().fetch_add(size, Relaxed);

@@ -184,6 +184,8 @@ pub enum Request {
     Settle {
         task: usize,
     },
+    /// The task is about to run a command.
+    Command,
     /// The events are open and the measured steps are next.
     Begin,
     /// The measured steps are over, and the events disabled.
@@ -207,6 +209,7 @@ impl Request {
             Request::Stopped => [6, 0, 0],
             Request::Releasing { event } => [7, event as u32, 0],
             Request::Settle { task } => [8, task as u32, 0],
+            Request::Command => [9, 0, 0],
         }
     }
 
@@ -222,6 +225,7 @@ impl Request {
             6 => Request::Stopped,
             7 => Request::Releasing { event },
             8 => Request::Settle { task: first as usize },
+            9 => Request::Command,
             _ => return None,
         })
     }

@@ -7,6 +7,7 @@
 pub mod abi;
 pub mod capture;
 pub mod decode;
+pub mod linking;
 pub mod perfdata;
 pub mod print;
 pub mod pt;

@@ -2,6 +2,7 @@
 
 use crate::cli::explain::perf_command;
 use crate::host::NotRun;
+use crate::host::machine::{ProbePlace, ProbeSite};
 use crate::host::plan::{self, Plan};
 use crate::suite::case::{Case, Context};
 use crate::util::terminal::shell_line;
@@ -14,6 +15,7 @@ use perfspec_records::abi::bits::{branch, open_flag, read, sample};
 use perfspec_records::abi::{Arch, registers};
 use perfspec_records::text::one_line;
 use perfspec_workloads::config::{Followed, Pointer};
+use perfspec_workloads::interpreter_path;
 
 /// Describes one case. An error is a mistake in the spec that only this machine could reveal.
 pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
@@ -53,6 +55,9 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
             aligned(&attr_fields(&forced.described.attr, arch))
         );
     }
+    for (probe, sites) in spec.probes.iter().zip(plan.iter().flat_map(|plan| &plan.probe_sites)) {
+        text += &format!("\nprobe \"{}\"\n{}", probe.name, aligned(&Vec::from_iter((1..).zip(sites).map(probe_site))));
+    }
     text += &steps(spec);
     text.extend(plan.iter().flat_map(|plan| &plan.notes).map(|note| format!("\nnote: {note}\n")));
     if let Some(tool) = &spec.tool {
@@ -64,6 +69,22 @@ pub fn explain(case: &Case, context: &Context) -> Result<String, String> {
         return Ok(text + "\ncommands\n" + &tool.commands().map(line).collect::<String>());
     }
     Ok(text + &format!("\nnearest perf command\n  {}\n", perf_command::nearest(spec)))
+}
+
+fn probe_site((number, ProbeSite { place, arguments }): (usize, &ProbeSite)) -> (String, String) {
+    let place = match place {
+        ProbePlace::Kernel(symbol) => symbol.clone(),
+        ProbePlace::User { file, offset, semaphore } => {
+            let file = if interpreter_path().is_ok_and(|own| own == *file) {
+                "workload".into()
+            } else {
+                file.to_string_lossy()
+            };
+            let semaphore = semaphore.map(|offset| format!("({offset:#x})")).unwrap_or_default();
+            format!("{file}:{offset:#x}{semaphore}")
+        }
+    };
+    (format!("site {number}"), [&[place], &arguments[..]].concat().join(" "))
 }
 
 /// Says what each kind of step in the spec does.
@@ -99,7 +120,10 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
     };
     let cpus = match (&event.cpus, plan) {
         (Cpus::Any, _) => "any CPU".to_owned(),
-        (_, Some(plan)) => format!("CPUs {:?}, with a descriptor for each", plan.config.events[index].cpus),
+        (_, Some(plan)) => format!("CPUs {:?}, with a descriptor for each", {
+            let config = &plan.config.events[index];
+            &config.cpus[..config.parts_of_each_site()]
+        }),
         (_, None) => "CPUs of its own".to_owned(),
     };
     let ring = match event.output {
@@ -129,14 +153,26 @@ fn open(spec: &Spec, event: &EventSpec, plan: Option<&Plan>, index: usize) -> Ve
 }
 
 fn fields(event: &EventSpec, plan: Option<&Plan>, index: usize, arch: Arch) -> Vec<(String, String)> {
-    let Some(passed) = plan.map(|plan| &plan.config.attrs[index]) else {
+    let Some(config) = plan.map(|plan| &plan.config) else {
         return attr_fields(&event.attr.known, arch);
     };
+    let to_text = |text: &String| ("config1".to_owned(), format!("a pointer to {text:?}"));
     let pointer = |(_, pointer): &(usize, Pointer)| match pointer {
-        Pointer::Text(text) => ("config1".to_owned(), format!("a pointer to {text:?}")),
+        Pointer::Text(text) => to_text(text),
+        Pointer::Lasting(text) => to_text(&config.lasting.texts[*text]),
         Pointer::Code(offset) => ("bp_addr".to_owned(), format!("the built-in functions + {offset:#x}")),
     };
-    attr_fields(&Attr::from_bytes(&passed.bytes), arch).into_iter().chain(passed.pointers.iter().map(pointer)).collect()
+    let listed = |attr: usize| {
+        let passed = &config.attrs[attr];
+        let fields = attr_fields(&Attr::from_bytes(&passed.bytes), arch);
+        Vec::from_iter(fields.into_iter().chain(passed.pointers.iter().map(pointer)))
+    };
+    let first = listed(index);
+    let further = (2..).zip(&config.events[index].further_sites).map(|(number, &attr)| {
+        let own = listed(attr).into_iter().filter(|field| !first.contains(field));
+        (format!("(site {number})"), Vec::from_iter(own.map(|(name, value)| format!("{name} is {value}"))).join(", "))
+    });
+    first.iter().cloned().chain(further).collect()
 }
 
 /// Lists the attr's fields that are not zero, and then any other bytes that are set. A union is shown as the member

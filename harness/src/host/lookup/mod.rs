@@ -96,6 +96,7 @@ pub fn look_up(syntax: &Syntax, machine: &Machine, core_pmu: Option<&str>) -> Re
             let retprobe = on_return.then(|| PmuTerm { name: "retprobe".to_owned(), value: Some(1) });
             pmu::encode(pmu, retprobe.as_slice(), syntax, attr)?;
         }
+        (EventKind::Usdt(_), Some(pmu)) => pmu::encode(pmu, &[], syntax, attr)?,
         // The recorder defines the probe, and only then is its id known.
         _ if probes::named_by(syntax).is_some() => {}
         (EventKind::Tracepoint { system, name }, _) => {
@@ -138,7 +139,7 @@ fn choose_pmu<'a>(
         EventKind::Sysfs { pmu: Some(name), .. } if name == pt::PMU => (Capability::IntelPt, machine.pmu(name)),
         EventKind::Sysfs { pmu: Some(name), .. } => (Capability::Pmu(name.clone()), machine.pmu(name)),
         EventKind::Sysfs { pmu: None, terms } => return Ok(owner_of_alias(terms, machine)),
-        EventKind::Uprobe { .. } => (Capability::Uprobes, machine.pmu("uprobe")),
+        EventKind::Uprobe { .. } | EventKind::Usdt(_) => (Capability::Uprobes, machine.pmu("uprobe")),
         EventKind::Kprobe { .. } => (Capability::Kprobes, machine.pmu("kprobe")),
         EventKind::Tracepoint { .. } => (Capability::Tracefs, None),
         EventKind::Breakpoint(_) => (Capability::Breakpoints, None),

@@ -17,8 +17,11 @@ pub fn available(machine: &Machine) -> Probed {
 }
 
 pub fn four_watchpoints(machine: &Machine) -> Probed {
-    let ask =
-        || at_first_instruction(&perfspec_workloads::interpreter_path()?, |pid| native::watchpoints_of(pid.as_raw()));
+    let ask = || {
+        at_first_instruction(std::process::Command::new(perfspec_workloads::interpreter_path()?), |pid| {
+            native::watchpoints_of(pid.as_raw())
+        })
+    };
     let count = machine.target.facts().breakpoints.watchpoints.map_or_else(ask, Ok).map_err(|error| {
         NotPermitted.because(format!("ptrace cannot count the CPU's watchpoints: {error}"), "allow ptrace")
     })?;

@@ -6,9 +6,10 @@ use crate::host::NotRun;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::probes::{Probe, ProbeSites, SYSTEM};
 use perfspec_records::capture::Tracepoint;
-use perfspec_workloads::{code, interpreter_path};
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::path::PathBuf;
 
 /// A probe that is removed when this value is dropped. All events on the probe must be closed by then.
 pub struct DynamicProbe {
@@ -17,24 +18,39 @@ pub struct DynamicProbe {
     _guard: janitor::Guard,
 }
 
+/// One line of a probe's definition.
+pub struct ProbeSite {
+    pub place: ProbePlace,
+    /// The fetch arguments, each as `NAME=FETCH`.
+    pub arguments: Vec<String>,
+}
+
+pub enum ProbePlace {
+    /// A kernel address, as `SYMBOL+OFFSET`.
+    Kernel(String),
+    /// The offsets in a file of an instruction, and of the semaphore that the kernel raises for it.
+    User { file: PathBuf, offset: u64, semaphore: Option<u64> },
+}
+
 impl Machine {
-    pub fn define_probe(&self, probe: &Probe) -> Result<DynamicProbe, NotRun> {
+    pub fn define_probe(&self, probe: &Probe, sites: &[ProbeSite]) -> Result<DynamicProbe, NotRun> {
         let tracefs = self.tracefs()?;
-        let (file, sites) = match &probe.sites {
-            ProbeSites::Kernel(symbols) => ("kprobe_events", symbols.clone()),
-            ProbeSites::User(offsets) => {
-                let interpreter = interpreter_path()?;
-                let site = |offset| format!("{}:{:#x}", interpreter.display(), code::file_offset() + offset);
-                ("uprobe_events", offsets.iter().map(site).collect())
-            }
-        };
+        let file = if matches!(probe.sites, ProbeSites::Kernel(_)) { "kprobe_events" } else { "uprobe_events" };
         let name = format!("{SYSTEM}_{}/{}", unique_suffix(), probe.name);
         let guard =
             janitor::watch(Undo::RemoveProbe { folder: tracefs.path().into(), file: file.into(), name: name.clone() });
-        for (index, site) in sites.iter().enumerate() {
-            let line =
-                format!("{}:{name} {site} {}", if probe.on_return { 'r' } else { 'p' }, probe.arguments.join(" "));
-            append(tracefs, file, &line).map_err(|error| refusal(self, probe, index, site, &error))?;
+        for (index, ProbeSite { place, arguments }) in sites.iter().enumerate() {
+            let (site, _opened) = match place {
+                ProbePlace::Kernel(symbol) => (symbol.clone(), None),
+                // A definition is split at spaces and ends at `#`, and the path of a descriptor has neither.
+                ProbePlace::User { file, offset, semaphore } => {
+                    let opened = File::open(file)?;
+                    let semaphore = semaphore.map(|offset| format!("({offset:#x})")).unwrap_or_default();
+                    (format!("/proc/self/fd/{}:{offset:#x}{semaphore}", opened.as_raw_fd()), Some(opened))
+                }
+            };
+            let line = format!("{}:{name} {site} {}", if probe.on_return { 'r' } else { 'p' }, arguments.join(" "));
+            append(tracefs, file, &line).map_err(|error| refusal(self, probe, index, &site, &error))?;
         }
         let found = tracefs.join("events").join(&name).tracepoint(SYSTEM);
         let (id, tracepoint) = found.ok_or_else(|| NotRun::Fault(format!("tracefs does not list the probe {name}")))?;

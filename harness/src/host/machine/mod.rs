@@ -31,7 +31,7 @@ mod tests;
 pub use cgroup::CgroupRoot;
 pub use claims::{Claim, Claims};
 pub use clock::clock_offset;
-pub use dynamic_probe::DynamicProbe;
+pub use dynamic_probe::{DynamicProbe, ProbePlace, ProbeSite};
 pub use facts::Facts;
 pub use folder::{KernelFolder, number_list};
 pub use identity::boot_id;

@@ -52,12 +52,12 @@ pub fn user_event(kind: u64, config: u64) -> Attr {
     event
 }
 
-pub(super) fn dummy() -> Attr {
+pub fn dummy() -> Attr {
     user_event(TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY.into())
 }
 
 /// Opens an event so that it never counts, samples or signals.
-pub(super) fn open_disabled(event: &Attr, pid: i32, cpu: i32, leader: Option<&OwnedFd>) -> Result<OwnedFd, Errno> {
+pub fn open_disabled(event: &Attr, pid: i32, cpu: i32, leader: Option<&OwnedFd>) -> Result<OwnedFd, Errno> {
     let mut event = event.clone();
     event.set(attr::DISABLED, 1);
     perf_event_open(&event, pid, cpu, leader.map(AsFd::as_fd), open_flag::FD_CLOEXEC)

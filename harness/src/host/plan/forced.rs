@@ -43,6 +43,7 @@ impl Plan {
         self.config.attrs.push(config::AttrBuffer { bytes, pointers: Vec::new() });
         self.config.events.push(config::EventConfig {
             attr: attr_index,
+            has_rings: false,
             output: None,
             filter: None,
             signal: None,

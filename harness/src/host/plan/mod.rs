@@ -2,28 +2,32 @@
 
 mod core_types;
 mod forced;
+mod inheritance;
 mod needs;
 mod portable;
+mod probe_sites;
 mod rings;
+mod targets;
 
+pub use inheritance::{Inheritance, Obstacle};
 pub use needs::{UNASSIGNED_USERS, capabilities, harmless};
 pub use portable::portable;
 
 use super::lookup::{self, LookedUp};
-use super::machine::{Claims, DynamicProbe, Machine};
+use super::machine::{Claims, DynamicProbe, Machine, ProbeSite};
 use crate::host::machine::pmu::amd::ibs;
 use crate::host::{NotRun, program};
 use perfspec_core::event;
 use perfspec_core::needs::{Capability, Missing, privileges};
 use perfspec_core::spec::events::{Amount, AttrSpec, Aux, Cpus, EventSpec, Output};
-use perfspec_core::spec::syntax::{Location, Problem};
+use perfspec_core::spec::syntax::Problem;
 use perfspec_core::spec::{Spec, probes};
 use perfspec_records::abi::attr::{self, Attr};
 use perfspec_records::capture;
 use perfspec_records::decode::tracepoint;
-use perfspec_workloads::config::{self, Pointer};
+use perfspec_workloads::config;
 use perfspec_workloads::script::Action;
-use perfspec_workloads::{NO_RSEQ, WorkloadConfig, code, ioctl};
+use perfspec_workloads::{NO_RSEQ, WorkloadConfig, ioctl};
 use std::path::PathBuf;
 
 /// The minimum size of the attrs that are passed to the kernel. Every kernel accepts a longer attr whose tail is zero,
@@ -41,8 +45,9 @@ pub struct Plan {
     /// The sysctls that the attrs were computed from.
     pub sysctls: Vec<(String, u64)>,
     pub notes: Vec<String>,
-    /// For each attr that names a symbol, the attr's index and the index of the command whose program has the symbol.
-    pub symbol_sites: Vec<(usize, usize)>,
+    /// The sites of each of the spec's `probes`.
+    pub probe_sites: Vec<Vec<ProbeSite>>,
+    pub inheritance: Inheritance,
     /// The program of each of the recorder's and readers' commands, in the order in which they run.
     pub tool_programs: Vec<PathBuf>,
     /// Whether the plan is for an exported program, which looks up what differs between machines.
@@ -86,7 +91,9 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
         let inherited = std::env::vars_os().filter(|(name, _)| name != NO_RSEQ.0);
         plan.config.environment = inherited.chain([(NO_RSEQ.0.into(), NO_RSEQ.1.into())]).collect();
     }
+    plan.add_probes(spec)?;
     plan.add_events(spec, machine, core_pmu)?;
+    plan.prepare_inheritance(spec)?;
     if spec.tool.is_some() {
         // Another recorder's rings may take all the memory that an ordinary user may lock.
         plan.claims.ring_bytes = machine.ring_allowance().unwrap_or(0);
@@ -101,7 +108,7 @@ pub fn plan(spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<Pl
 
 impl Plan {
     fn new(spec: &Spec, cpus: Vec<u32>) -> Plan {
-        let (events, needs, sysctls, notes, symbol_sites) = Default::default();
+        let (events, needs, sysctls, notes, probe_sites, inheritance) = Default::default();
         let (config, claims) =
             (WorkloadConfig { cpus, target: spec.target, ..WorkloadConfig::default() }, needs::claims(spec));
         Plan {
@@ -111,7 +118,8 @@ impl Plan {
             claims,
             sysctls,
             notes,
-            symbol_sites,
+            probe_sites,
+            inheritance,
             tool_programs: Vec::new(),
             is_portable: false,
         }
@@ -119,8 +127,8 @@ impl Plan {
 
     fn add_events(&mut self, spec: &Spec, machine: &Machine, core_pmu: Option<&str>) -> Result<(), NotRun> {
         let all_attrs = spec.events.iter().map(|event| &event.attr).chain(&spec.modified);
-        let mut resolved =
-            all_attrs.map(|attr| self.resolve(attr, spec, machine, core_pmu)).collect::<Result<Vec<_>, _>>()?;
+        let (mut resolved, further_sites): (Vec<_>, Vec<_>) =
+            all_attrs.map(|attr| self.resolve(attr, spec, machine, core_pmu)).collect::<Result<_, _>>()?;
         resolved.truncate(spec.events.len());
         if let Some(cpus) = core_types::cpus(&resolved) {
             self.config.cpus = cpus;
@@ -134,6 +142,9 @@ impl Plan {
         let forced: Vec<_> = resolved.iter().map(|resolved| resolved.forced_leader.clone()).collect();
         for (index, (event, resolved)) in spec.events.iter().zip(resolved).enumerate() {
             self.add(index, event, resolved, machine)?;
+        }
+        for (index, sites) in further_sites.into_iter().enumerate().filter(|(_, sites)| !sites.is_empty()) {
+            self.add_further_sites(index, sites, spec)?;
         }
         for (index, leader) in forced.into_iter().enumerate() {
             if let Some(leader) = leader {
@@ -157,14 +168,15 @@ impl Plan {
         }
     }
 
-    /// Adds the attr to the config, and returns it as the kernel will understand it.
+    /// Adds the attr to the config, and returns it as the kernel will understand it. A USDT probe may have further
+    /// sites, whose attrs are returned too.
     fn resolve(
         &mut self,
         attr_spec: &AttrSpec,
         spec: &Spec,
         machine: &Machine,
         core_pmu: Option<&str>,
-    ) -> Result<LookedUp, NotRun> {
+    ) -> Result<(LookedUp, Vec<config::AttrBuffer>), NotRun> {
         let mut resolved = match &attr_spec.syntax {
             None => LookedUp { hardware: attr_spec.is_statistical(), ..LookedUp::default() },
             Some((syntax, at)) => {
@@ -175,42 +187,21 @@ impl Plan {
         for (field, amount) in &attr_spec.settings {
             resolved.attr.set(*field, self.amount(amount, spec, machine)?);
         }
-        let pointers = match self.symbol_of(attr_spec)? {
-            Some((site, at)) => {
-                self.aim_at_symbol(attr_spec, &site, &mut resolved.attr).map_err(|not_run| not_run.at(at))?
-            }
-            None => pointers(attr_spec, &mut resolved.attr),
-        };
         let gives_size = attr_spec.settings.iter().any(|(field, _)| *field == attr::SIZE);
-        let bytes = sized(&mut resolved.attr, gives_size);
-        self.config.attrs.push(config::AttrBuffer { bytes, pointers });
-        Ok(resolved)
+        let mut buffers = Vec::new();
+        for (mut attr, pointers) in targets::aim(attr_spec, &resolved.attr, self.programs(spec), machine)? {
+            let bytes = sized(&mut attr, gives_size);
+            if buffers.is_empty() {
+                resolved.attr = attr;
+            }
+            buffers.push(config::AttrBuffer { bytes, pointers });
+        }
+        self.config.attrs.push(buffers.remove(0));
+        Ok((resolved, buffers))
     }
 
-    /// Finds the symbol that a breakpoint or a uprobe names. Returns `None` if no command has the symbol but the
-    /// workload has a built-in function of that name.
-    fn symbol_of(&self, attr_spec: &AttrSpec) -> Result<Option<(program::Site, Location)>, NotRun> {
-        let Some((syntax, at)) = attr_spec.syntax.as_ref().filter(|_| attr_spec.names_symbol) else { return Ok(None) };
-        match syntax.place().map(|place| program::find_symbol(&place, &self.config.commands)) {
-            Some(Ok(site)) => Ok(Some((site, *at))),
-            Some(Err(problem)) if attr_spec.code_offset.is_none() => Err(NotRun::Invalid(problem).at(*at)),
-            _ => Ok(None),
-        }
-    }
-
-    fn aim_at_symbol(
-        &mut self,
-        attr_spec: &AttrSpec,
-        site: &program::Site,
-        attr: &mut Attr,
-    ) -> Result<Vec<(usize, Pointer)>, NotRun> {
-        self.symbol_sites.push((self.config.attrs.len(), site.command));
-        if attr_spec.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_breakpoint()) {
-            attr.set(attr::BP_ADDR, site.loaded_address()?);
-            return Ok(Vec::new());
-        }
-        attr.set(attr::CONFIG2, site.code_offset().map_err(NotRun::Invalid)?);
-        Ok(vec![(attr::CONFIG1.position / 8, Pointer::Text(site.program.display().to_string()))])
+    fn programs<'a>(&'a self, spec: &'a Spec) -> program::Programs<'a> {
+        program::Programs { spec, commands: &self.config.commands }
     }
 
     fn amount(&mut self, amount: &Amount, spec: &Spec, machine: &Machine) -> Result<u64, NotRun> {
@@ -266,6 +257,8 @@ impl Plan {
         self.config.events.push(config::EventConfig {
             id: index as u32,
             attr: index,
+            further_sites: Vec::new(),
+            has_rings: matches!(event.output, Output::Ring(_)),
             subject: event.subject.clone(),
             cpus: cpus.repeat(event.copies as usize),
             until: event.until,
@@ -320,21 +313,6 @@ impl Plan {
         routes.into_iter().for_each(|(writer, owner)| self.events[owner].redirected.push(writer));
         self.config.open_first = (0..spec.events.len()).filter(|index| !opened_by_steps.contains(&index)).collect();
     }
-}
-
-fn pointers(attr_spec: &AttrSpec, attr: &mut Attr) -> Vec<(usize, Pointer)> {
-    let config1 = attr::CONFIG1.position / 8;
-    let Some((syntax, _)) = &attr_spec.syntax else { return Vec::new() };
-    let pointer = match (attr_spec.code_offset, syntax.kernel_symbol()) {
-        (Some(offset), _) if syntax.is_uprobe() => {
-            attr.set(attr::CONFIG2, code::file_offset() + offset);
-            Pointer::Text("/proc/self/exe".to_owned())
-        }
-        (Some(offset), _) => Pointer::Code(offset),
-        (None, Some(symbol)) => Pointer::Text(symbol.to_owned()),
-        (None, None) => return Vec::new(),
-    };
-    vec![(config1, pointer)]
 }
 
 /// Returns the buffer to pass to the kernel, and truncates `attr` to the part that the kernel reads.

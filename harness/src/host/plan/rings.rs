@@ -23,7 +23,7 @@ const RECORDS_PER_STEP: u64 = 8;
 const SIDEBAND_RECORD: u64 = 200;
 
 pub(super) fn size(plan: &mut Plan, spec: &Spec, machine: &Machine) {
-    let descriptors = |index: usize| plan.config.events[index].cpus.len() as u64;
+    let descriptors = |index: usize| plan.config.events[index].parts_of_each_site() as u64;
     let rings: u64 = (0..plan.events.len())
         .filter(|&index| matches!(plan.events[index].output, Output::Ring(_)))
         .map(descriptors)

@@ -1,13 +1,20 @@
-//! Finds or builds the program of a `command` step, and locates its symbols. Also runs exported programs.
+//! Finds or builds the program of a `command` step, and locates its symbols and USDT probes and those of its libraries.
+//! Also runs exported programs.
 
 mod alone;
 pub mod build;
+mod fetch;
+mod files;
+pub mod loader;
 mod stopped;
 mod symbol;
+mod usdt;
 
 pub use alone::{Ended, Standalone};
+pub use fetch::Operand;
+pub use files::{Programs, interpreter_of_script};
 pub use stopped::at_first_instruction;
-pub use symbol::{Site, find_symbol};
+pub use symbol::CodeSite;
 
 use crate::host::NotRun;
 use crate::util::files::find_program;
@@ -17,7 +24,7 @@ use perfspec_core::spec::names::CommandSpec;
 use perfspec_workloads::config::Command;
 use std::path::PathBuf;
 
-/// The C header that lets a program set marks and note values.
+/// The C header that lets a program set marks, note values and name its threads.
 pub const HEADER: &str = include_str!("perfspec.h");
 
 /// Finds the command's program, or builds it.

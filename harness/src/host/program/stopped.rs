@@ -6,13 +6,11 @@ use nix::sys::{ptrace, wait};
 use nix::unistd::Pid;
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// Starts the program without address randomisation, and calls `look` while it is stopped before its first instruction.
-/// The program is killed there.
-pub fn at_first_instruction<T>(program: &Path, look: impl FnOnce(Pid) -> io::Result<T>) -> io::Result<T> {
-    let mut trial = Command::new(program);
+/// The program is killed when `look` returns.
+pub fn at_first_instruction<T>(mut trial: Command, look: impl FnOnce(Pid) -> io::Result<T>) -> io::Result<T> {
     trial.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let stop_at_exec = || {
         personality::set(personality::get()? | Persona::ADDR_NO_RANDOMIZE)?;

@@ -8,7 +8,7 @@ use perfspec_records::abi::number_at;
 use perfspec_records::capture;
 use perfspec_workloads::log::{CLOCKS, Kind, LogEntry, USAGE, WINDOW_END, WINDOW_START};
 use perfspec_workloads::script::{MAIN_TASK, Pages};
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::mem::offset_of;
 
 /// Reads a word of an entry. The workload gives each entry room for all that its call can return.
@@ -42,26 +42,25 @@ pub fn journal(
     (ledger.executable, ledger.images) = images(entries, mappings);
     ledger.usage = usage(entries);
     (journal.observations, ledger.marks) = observations(entries, names, events);
+    let of_steps = journal.observations.len();
     journal.observations.extend(events.observations.iter().cloned());
 
+    // A program may set a mark many times, and the harness saw those moments in the order in which they are logged.
+    let mut logged = HashMap::<String, VecDeque<usize>>::new();
+    (0..).zip(&ledger.marks).for_each(|(index, mark)| logged.entry(mark.name.clone()).or_default().push_back(index));
     for moment in &events.moments {
-        if ledger.marks.iter().all(|mark| mark.name != moment.mark) {
+        let index = logged.get_mut(&moment.mark).and_then(VecDeque::pop_front).unwrap_or_else(|| {
             // A `command` that replaced the main task leaves no reading at the end.
-            ledger.marks.push(Mark {
-                name: moment.mark.clone(),
-                observations: journal.observations.len(),
-                ..Mark::default()
-            });
-        }
+            let observations = journal.observations.len();
+            ledger.marks.push(Mark { name: moment.mark.clone(), observations, ..Mark::default() });
+            ledger.marks.len() - 1
+        });
         let offset = |(index, ring): (usize, &super::ring::MappedRing)| {
             moment.written.get(index).map_or(0, |&written| ring.offset_of(written))
         };
-        let offsets: Vec<usize> = events.rings.iter().enumerate().map(offset).collect();
-        ledger
-            .marks
-            .iter_mut()
-            .filter(|mark| mark.name == moment.mark)
-            .for_each(|mark| mark.rings.clone_from(&offsets));
+        let mark = &mut ledger.marks[index];
+        mark.rings = events.rings.iter().enumerate().map(offset).collect();
+        mark.harness_observations = names.program_marks().next().map(|_| of_steps + moment.observations);
     }
     journal.full_rings = (0..events.rings.len()).filter(|&ring| events.rings[ring].ended_full).collect();
     journal.lapped = events.rings.iter().filter(|ring| ring.has_dropped()).map(|ring| ring.owner()).collect();
@@ -168,7 +167,7 @@ fn observations(entries: &[LogEntry], names: &Names, events: &Events<'_>) -> (Ve
                     (clock, reading(index).wrapping_sub_signed(crate::host::machine::clock_offset(clock)))
                 };
                 let clocks = CLOCKS.into_iter().enumerate().map(of_kernel).collect();
-                marks.push(Mark { name: name.to_owned(), clocks, rings: Vec::new(), observations: observations.len() });
+                marks.push(Mark { name: name.to_owned(), clocks, observations: observations.len(), ..Mark::default() });
             }
             (Kind::Called, None, Some(site)) => {
                 if site.step.opens_events() {

@@ -1,9 +1,10 @@
 //! Looks for evidence, from outside perf, that the machine disturbed a run or denied it something that the spec asked for.
 
 use super::migration::MigrationWatch;
-use super::{proc, scheduling};
+use super::scheduling;
 use crate::host::machine::Machine;
 use crate::host::plan::Plan;
+use crate::host::proc;
 use perfspec_core::journal::Ledger;
 use perfspec_core::needs::{Capability, Missing};
 use perfspec_core::spec::Spec;

@@ -20,6 +20,8 @@ const MOST_HELD: usize = 4 << 20;
 pub struct Moment {
     pub mark: String,
     pub written: Vec<u64>,
+    /// The number of observations that the harness had made.
+    pub observations: usize,
 }
 
 pub struct Events<'a> {
@@ -49,12 +51,12 @@ impl<'a> Events<'a> {
         }
     }
 
-    /// Takes over a descriptor, and maps its ring.
+    /// Takes over a descriptor, and maps its ring. The further sites of a probe write to the first one's rings.
     pub fn adopt(&mut self, event: usize, part: usize, file: File, task: Option<capture::Task>) -> io::Result<()> {
         let planned = &self.plan.events[event];
         self.described[event].ids.push(event_id(&file)?);
         let mut wakes = None;
-        if let Output::Ring(wanted) = planned.output {
+        if let (Output::Ring(wanted), (0, _)) = (planned.output, self.plan.config.events[event].site_of(part)) {
             let events = [event].into_iter().chain(planned.redirected.iter().copied()).collect();
             let cpu = self.cpu(event, part);
             let ring =
@@ -124,8 +126,8 @@ impl<'a> Events<'a> {
 
     /// Notes each ring's position, and the control pages if `with_pages`.
     pub fn mark(&mut self, name: &str, with_pages: bool) {
-        self.moments
-            .push(Moment { mark: name.to_owned(), written: self.rings.iter().map(MappedRing::written).collect() });
+        let written = self.rings.iter().map(MappedRing::written).collect();
+        self.moments.push(Moment { mark: name.to_owned(), written, observations: self.observations.len() });
         for ring in self.rings.iter().filter(|ring| with_pages || self.plan.events[ring.owner()].aux.is_some()) {
             let Some(data) = ring.control_page() else { continue };
             self.time_conversion = time_conversion(&data).or(self.time_conversion);

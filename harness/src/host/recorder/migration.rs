@@ -1,7 +1,7 @@
 //! Notices when the kernel moves the workload's own pages. Compaction moves even locked pages, and a task that uses a page
 //! while it moves takes a fault that no step asked for.
 
-use super::proc::{self, Pagemap};
+use crate::host::proc::{self, Pagemap};
 use perfspec_records::capture::Mapping;
 
 /// The counters in `/proc/vmstat`. A page is counted as isolated before it moves, and as migrated afterwards.

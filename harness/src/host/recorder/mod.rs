@@ -9,9 +9,10 @@ mod elf;
 mod ending;
 mod events;
 mod foreign;
+mod inheritance;
 mod mapping;
 mod migration;
-mod proc;
+mod reports;
 mod ring;
 mod scheduling;
 mod scratch;
@@ -71,8 +72,8 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     }
     let claim = Arc::new(machine.claim(&plan.claims)?);
     let mut probes = Vec::new();
-    for probe in &spec.probes {
-        let defined = machine.define_probe(probe)?;
+    for (probe, sites) in spec.probes.iter().zip(std::mem::take(&mut plan.probe_sites)) {
+        let defined = machine.define_probe(probe, &sites)?;
         plan.aim_at(&probe.name, &defined, spec);
         probes.push(defined);
     }
@@ -90,7 +91,7 @@ pub fn record(spec: &Spec, mut plan: Plan, machine: &Machine, notes: Vec<String>
     if let Some(disturbance) = disturbance {
         return Ok(Attempt::Disturbed(disturbance));
     }
-    journal.notes = [plan.notes.clone(), notes].concat();
+    journal.notes = [plan.notes.clone(), notes, journal.notes].concat();
     drop((group, workload));
     close(spec, plan, events.descriptors, &claim);
 

@@ -1,11 +1,12 @@
 //! The files, links and cgroup folder that one case uses, all removed when it ends.
 
 use super::elf::Elf;
-use super::{proc, scheduling};
+use super::scheduling;
 use crate::host::NotRun;
 use crate::host::machine::janitor::{self, Undo};
 use crate::host::machine::{CgroupRoot, Machine};
 use crate::host::plan::Plan;
+use crate::host::proc;
 use memmap2::MmapOptions;
 use nix::fcntl::{PosixFadviseAdvice, posix_fadvise};
 use nix::mount::{MsFlags, mount};

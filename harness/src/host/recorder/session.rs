@@ -1,10 +1,12 @@
 //! Serves a running workload until it ends: answers its requests, and drains rings as they wake.
 
+use super::account;
 use super::disturbance::Baseline;
 use super::events::Events;
-use super::{account, proc};
-use crate::host::NotRun;
+use super::inheritance::Follower;
+use super::reports::Reports;
 use crate::host::plan::Plan;
+use crate::host::{NotRun, proc};
 use crate::util::countdown::{Countdown, LONGEST_WAIT};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -14,8 +16,7 @@ use perfspec_core::spec::Spec;
 use perfspec_core::spec::expect::Subject;
 use perfspec_records::capture;
 use perfspec_workloads::config;
-use perfspec_workloads::log::{Kind, LogEntry};
-use perfspec_workloads::{Message, Report, Request, TaskMessage, Workload};
+use perfspec_workloads::{Message, Request, TaskMessage, Workload};
 use std::io::{self, PipeReader, Read};
 use std::ops::ControlFlow;
 use std::os::fd::AsFd;
@@ -72,6 +73,8 @@ pub struct Session<'a, 'plan> {
     pub tasks: Vec<capture::Task>,
     pub mappings: Vec<capture::Mapping>,
     pub baseline: Baseline,
+    pub reports: Reports,
+    pub follower: Follower<'a>,
     stderr: Option<PipeReader>,
     pub output: Vec<u8>,
     socket_open: bool,
@@ -97,6 +100,8 @@ impl<'a, 'plan> Session<'a, 'plan> {
             tasks,
             mappings,
             baseline,
+            reports: Reports::default(),
+            follower: Follower::new(&plan.inheritance, &plan.config.cpus),
             stderr,
             output,
             socket_open: true,
@@ -189,40 +194,13 @@ impl<'a, 'plan> Session<'a, 'plan> {
                 self.workload.answer(task, in_handler);
                 ControlFlow::Continue(())
             }
-            Message::Program(report) => match self.take_report(&report) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(reason) => ControlFlow::Break(Ending::Broken(Stop::error(reason))),
-            },
-        }
-    }
-
-    /// Logs a program's mark or note, as a step would have.
-    fn take_report(&mut self, Report { name, value, .. }: &Report) -> Result<(), String> {
-        let names = &self.spec.names;
-        let mut reports =
-            names.commands.iter().flat_map(|command| command.reports.iter().map(move |&step| (command, step)));
-        let (command, step) = reports
-            .find(|&(_, step)| names.sites[step as usize].name.as_ref() == Some(name))
-            .ok_or_else(|| format!("a program reported {name:?}, which no `marks` or `notes` lists"))?;
-        let mut clocks = Vec::new();
-        if names.sites[step as usize].mark().is_some() {
-            if self.events.moments.iter().any(|moment| moment.mark == *name) {
-                return Err(format!("a program set the mark `{name}` twice"));
+            Message::Program(report) => {
+                match self.reports.take(&report, &self.spec.names, self.workload, self.events, self.wants_pages) {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(reason) => ControlFlow::Break(Ending::Broken(Stop::error(reason))),
+                }
             }
-            clocks = proc::clocks();
-            self.events.flush_batches();
-            self.mark(name);
-            self.events.read_all(name);
         }
-        self.workload.append(&LogEntry {
-            kind: Kind::Called,
-            step,
-            task: command.task,
-            part: 0,
-            result: *value,
-            data: &clocks,
-        });
-        Ok(())
     }
 
     /// Does what the workload asks, and says whether the request ends the run.
@@ -231,6 +209,9 @@ impl<'a, 'plan> Session<'a, 'plan> {
             Request::Opened { event, part } => {
                 let descriptor = descriptor.ok_or(Errno::EMFILE).map_err(io::Error::from);
                 let followed = self.followed(event, task);
+                if let Some(followed) = followed.as_ref().filter(|_| self.plan.inheritance.uprobes.contains(&event)) {
+                    or_end(self.follower.keep_contexts(followed.tid))?;
+                }
                 if let Err(error) =
                     descriptor.and_then(|descriptor| self.events.adopt(event, part, descriptor.into(), followed))
                 {
@@ -260,6 +241,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
                 self.mark(self.spec.names.sites[step as usize].mark().unwrap_or_default())
             }
             Request::Settle { task } => self.settle(task),
+            Request::Command => or_end(self.started(task).map_or(Ok(()), |task| self.follower.meet_command(task.tid)))?,
             Request::Begin => {
                 self.note_what_exists();
                 self.baseline.note_own_pages(self.spec, &self.mappings, self.workload.pid());
@@ -291,8 +273,8 @@ impl<'a, 'plan> Session<'a, 'plan> {
     /// Waits until the task has blocked and left its CPU, or until the case's timeout.
     fn settle(&self, task: usize) {
         let mut countdown = Countdown::new(self.spec.timeout);
-        let found = self.tasks_so_far().into_iter().rfind(|(index, _)| *index == task);
-        while found.as_ref().is_some_and(|(_, task)| proc::is_runnable(task.tid)) && countdown.left().is_some() {
+        let found = self.started(task);
+        while found.as_ref().is_some_and(|task| proc::is_runnable(task.tid)) && countdown.left().is_some() {
             std::thread::sleep(SETTLE_CHECK);
         }
     }
@@ -305,6 +287,11 @@ impl<'a, 'plan> Session<'a, 'plan> {
         account::tasks(&self.workload.log(), self.workload.pid())
     }
 
+    /// Finds the latest start of one of the script's tasks.
+    fn started(&self, wanted: usize) -> Option<capture::Task> {
+        self.tasks_so_far().into_iter().rfind(|(index, _)| *index == wanted).map(|(_, task)| task)
+    }
+
     /// Finds the task that an event watches, given the one that opened it.
     fn followed(&self, event: usize, opener: usize) -> Option<capture::Task> {
         let wanted = match self.plan.config.events[event].subject {
@@ -312,7 +299,7 @@ impl<'a, 'plan> Session<'a, 'plan> {
             config::Followed::Task(task) => task,
             _ => return None,
         };
-        self.tasks_so_far().into_iter().rfind(|(index, _)| *index == wanted).map(|(_, task)| task)
+        self.started(wanted)
     }
 
     fn note_what_exists(&mut self) {
@@ -323,4 +310,11 @@ impl<'a, 'plan> Session<'a, 'plan> {
             self.tasks.push(capture::Task { comm: proc::comm(task.tid), ..task });
         }
     }
+}
+
+/// Ends the run if the [`Follower`] could not open an event.
+fn or_end(followed: io::Result<()>) -> ControlFlow<Ending> {
+    let Err(error) = followed else { return ControlFlow::Continue(()) };
+    let reason = format!("cannot open the event by which perfspec follows the program's tasks: {error}");
+    ControlFlow::Break(Ending::Broken(Stop::error(reason)))
 }

@@ -68,7 +68,7 @@ impl<'a> Steps<'a> {
             damage = damage.or(session.events.finish(event).err());
         }
 
-        let entries = workload.log();
+        let entries = session.reports.among(workload.log());
         let stop = StopExplainer { spec, plan, machine, workload, entries: &entries }.explain(ending)?;
         let output = String::from_utf8_lossy(&session.output).into_owned();
 
@@ -80,7 +80,9 @@ impl<'a> Steps<'a> {
             Some(stop) => journal.stop = Some(Stop { output, ..stop }),
             None => journal.output = output,
         }
+        session.follower.explain(&mut journal);
         let (ledger, stacks) = (&mut journal.ledger, workload.stacks());
+        ledger.tasks.append(&mut session.reports.threads);
         ledger.stacks = Span { start: stacks.start, len: stacks.len };
         ledger.cgroups = scratch.cgroups(&spec.names);
         ledger.files.clone_from(&scratch.files);

@@ -5,13 +5,14 @@ use super::executable::Executable;
 use super::image::{arch_of_elf, first_bytes};
 use super::wire::GuestTask;
 use super::{EXECUTABLE, INIT, PARKED, TASK};
+use crate::host::program::{interpreter_of_script, loader};
 use anyhow::{Context, Result, ensure};
 use cpio::newc;
 use libc::{S_IFDIR, S_IFLNK, S_IFREG};
 use perfspec_arch::Arch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
@@ -41,7 +42,7 @@ impl Contents {
     pub fn new(executable: &Executable, arch: Arch) -> Result<Contents> {
         let mut contents = Contents { nodes: BTreeMap::new(), of_root: BTreeSet::new(), arch };
         if !executable.is_static {
-            for library in contents.add_libraries(&executable.path)? {
+            for library in contents.add_libraries(&executable.path, &[])? {
                 contents.offer_to_init(&library);
             }
         }
@@ -92,7 +93,7 @@ impl Contents {
             } else if self.is_foreign(entry.path()) {
                 continue;
             } else if self.add_file(entry.path())? && entry.path().metadata()?.permissions().mode() & 0o111 != 0 {
-                self.add_libraries(entry.path())?;
+                self.add_libraries(entry.path(), &[])?;
             }
         }
         Ok(())
@@ -107,7 +108,7 @@ impl Contents {
     /// Adds a program under another path.
     pub fn add_as(&mut self, program: &Path, in_guest: &Path) -> Result<()> {
         self.insert(in_guest, ArchiveNode::File(program.to_owned()));
-        self.add_libraries(program).map(drop)
+        self.add_libraries(program, &[]).map(drop)
     }
 
     /// Adds one file, and returns false if it had already been added.
@@ -135,25 +136,23 @@ impl Contents {
         }
     }
 
-    /// Adds a program's interpreter or shared libraries, and returns the libraries.
-    fn add_libraries(&mut self, program: &Path) -> Result<Vec<PathBuf>> {
-        let mut head = Vec::new();
-        BufReader::new(File::open(program)?.take(256)).read_until(b'\n', &mut head)?;
-        if let Some(line) = head.strip_prefix(b"#!") {
-            let line = String::from_utf8_lossy(line);
-            let interpreter = line.split_whitespace().next().map(Path::new).filter(|path| path.is_file());
-            interpreter.map_or(Ok(()), |interpreter| self.add(interpreter))?;
+    /// Adds a script's interpreter, or the shared libraries that a file gets in this environment. Returns the libraries.
+    pub fn add_libraries(&mut self, program: &Path, environment: &[(String, String)]) -> Result<Vec<PathBuf>> {
+        if let Some(interpreter) = interpreter_of_script(program) {
+            if interpreter.is_file() {
+                self.add(&interpreter)?;
+            }
             return Ok(Vec::new());
         }
         // The libraries of another architecture's program can only come from the guest's own root folder.
         if self.arch != Arch::native() {
             return Ok(Vec::new());
         }
-        let listing = Command::new("ldd").arg(std::path::absolute(program)?).output();
-        let listing = listing.context("cannot run `ldd` to find the libraries that the guest needs")?.stdout;
-        let listing = String::from_utf8_lossy(&listing);
-        let libraries = listing.lines().filter_map(|line| line.get(line.find('/')?..line.rfind(" (0x")?));
-        let libraries: Vec<PathBuf> = libraries.map(PathBuf::from).filter(|path| path.is_file()).collect();
+        // `ldd` is a script, so it gets only the loader's variables.
+        let of_loader = environment.iter().filter(|(name, _)| name.starts_with("LD_")).cloned();
+        let listing = loader::listed_by(Command::new("ldd").envs(of_loader).arg(program.canonicalize()?));
+        let listing = listing.context("cannot run `ldd` to find the libraries that the guest needs")?;
+        let libraries: Vec<PathBuf> = listing.into_iter().filter_map(|library| library.path).collect();
         // The dynamic loader needs this cache to find libraries outside its default folders.
         let cache = Some(PathBuf::from("/etc/ld.so.cache")).filter(|path| path.is_file());
         for file in libraries.iter().chain(&cache) {

@@ -57,10 +57,15 @@ pub fn add(contents: &mut Contents, job: &Job, target: Target) -> Result<Duratio
     let mut has_told = false;
     for (spec, command) in specs().flat_map(|spec| programs(spec).map(move |command| (spec, command))) {
         match program::prepare(spec, command) {
-            Ok(prepared) if command.is_source() => {
-                contents.add_as(&prepared.path, &program::build::path_in_guest(spec, command))?
+            Ok(prepared) => {
+                match command.is_source() {
+                    true => contents.add_as(&prepared.path, &program::build::path_in_guest(spec, command))?,
+                    false => contents.add(&prepared.path)?,
+                }
+                if command.environment.iter().any(|(name, _)| name.starts_with("LD_")) {
+                    contents.add_libraries(&prepared.path, &command.environment)?;
+                }
             }
-            Ok(prepared) => contents.add(&prepared.path)?,
             Err(NotRun::Invalid(problem)) => bail!("{}\n{}", problem.message, spec.source.explain(&problem)),
             Err(NotRun::Fault(message)) => bail!(message),
             // The guest will also lack the program or the compiler, and will report the skip.
@@ -76,7 +81,25 @@ pub fn add(contents: &mut Contents, job: &Job, target: Target) -> Result<Duratio
             Err(NotRun::Skip(_)) => {}
         }
     }
+    specs().try_for_each(|spec| add_probed_files(contents, spec))?;
     Ok(specs().map(|spec| spec.timeout).max().unwrap_or_default())
+}
+
+/// Adds the files that a spec's breakpoints and probes name, since a program may open them with `dlopen`. The guest
+/// reports any that is not found here.
+fn add_probed_files(contents: &mut Contents, spec: &Spec) -> Result<()> {
+    for file in spec.probed_files() {
+        // The loader of another architecture cannot run here, so only a path can be followed for such a guest.
+        let commands = spec.names.commands.iter().filter(|_| spec.target.arch() == Arch::native());
+        let commands = Vec::from_iter(commands.filter_map(|command| program::prepare(spec, command).ok()));
+        if let Ok(Some(path)) = (program::Programs { spec, commands: &commands }).locate(file)
+            && !contents.is_foreign(&path)
+        {
+            contents.add_file(&path)?;
+            commands.iter().try_for_each(|command| contents.add_libraries(&path, &command.environment).map(drop))?;
+        }
+    }
+    Ok(())
 }
 
 /// Lists the commands of a spec's steps, recorder and readers, except those that run `perf` or the compiler.

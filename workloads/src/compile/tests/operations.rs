@@ -32,6 +32,8 @@ fn case(about: &'static str, actions: impl Into<Vec<Action>>, expected: &'static
     let event = |attr: usize, cpus: &[i32]| EventConfig {
         id: 10 + attr as u32,
         attr,
+        further_sites: Vec::new(),
+        has_rings: false,
         subject: Followed::Opener,
         cpus: cpus.into(),
         until: None,

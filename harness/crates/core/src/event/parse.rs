@@ -1,6 +1,6 @@
 //! Parses an event string into a [`Syntax`].
 
-use super::syntax::{EventKind, NamedAddress, PmuTerm, Stated, Syntax, SyntaxError};
+use super::syntax::{EventKind, NamedAddress, PmuTerm, Stated, Syntax, SyntaxError, UsdtName};
 use super::{modifiers, terms};
 use crate::number::parse_size;
 use crate::suggest::closest;
@@ -26,6 +26,7 @@ pub fn parse(text: &str, target: Target) -> Result<Syntax, SyntaxError> {
         Some((probe @ ("uprobe" | "uretprobe" | "kprobe" | "kretprobe"), rest)) => {
             self::probe(probe, rest, target, &mut attr)?
         }
+        Some(("usdt", rest)) => usdt(rest)?,
         _ => named(text, &mut attr, &mut stated)?,
     };
     let of_name = stated_by_name(&kind, &attr, text);
@@ -58,7 +59,9 @@ fn stated_by_name(kind: &EventKind, attr: &Attr, text: &str) -> Vec<Stated> {
         EventKind::Tracepoint { .. } => (&[attr::TYPE], &[attr::CONFIG]),
         EventKind::Breakpoint(None) => (&[attr::TYPE, attr::BP_ADDR], &[]),
         EventKind::Breakpoint(Some(_)) => (&[attr::TYPE], &[attr::BP_ADDR]),
-        EventKind::Uprobe { .. } | EventKind::Kprobe { .. } => (&[], &[attr::TYPE, attr::CONFIG1, attr::CONFIG2]),
+        EventKind::Uprobe { .. } | EventKind::Usdt(_) | EventKind::Kprobe { .. } => {
+            (&[], &[attr::TYPE, attr::CONFIG1, attr::CONFIG2])
+        }
     };
     let by = format!("the event `{text}`");
     let of_machine = of_machine.iter().map(|&field| Stated { field, value: None, by: by.clone() });
@@ -80,8 +83,47 @@ fn split_place(text: &str) -> (&str, &str) {
     end.map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
 
-/// Parses `ADDRESS[+OFFSET][/LENGTH][:rwx]`, with the same defaults as perf.
+/// Whether a word is the path of a file or the name of a library. A slash before a digit starts a breakpoint's length.
+fn looks_like_file(word: &str) -> bool {
+    let is_path = word.split_once('/').is_some_and(|(folder, rest)| {
+        ["", ".", ".."].contains(&folder) || !rest.starts_with(|first: char| first.is_ascii_digit())
+    });
+    is_path || word.ends_with(".so") || word.contains(".so.")
+}
+
+/// Splits `FILE:` off the start of `text`. Without a file, the second word has an access or modifiers. A short one is
+/// taken for those even if it is wrong, so that the error is about the right thing.
+fn split_file(text: &str) -> (Option<String>, &str) {
+    let (first, rest) = split_place(text);
+    let second = split_place(rest).0;
+    let is_letters = second.len() < 3 || modifiers::look_like(&second.replace(['r', 'w', 'x'], "u"));
+    let is_address = first.starts_with("0x");
+    let has_file = !first.is_empty() && !second.is_empty() && !is_address && (looks_like_file(first) || !is_letters);
+    if has_file { (Some(first.to_owned()), rest) } else { (None, text) }
+}
+
+/// Parses `[FILE:]PROVIDER:NAME`.
+fn usdt(text: &str) -> Parsed<'_> {
+    let (file, provider, name, letters) = match Vec::from_iter(text.splitn(4, ':'))[..] {
+        [provider, name] if !looks_like_file(provider) => (None, provider, name, ""),
+        [provider, name, letters] if !looks_like_file(provider) && modifiers::look_like(letters) => {
+            (None, provider, name, letters)
+        }
+        [file, provider, name] => (Some(file), provider, name, ""),
+        [file, provider, name, letters] => (Some(file), provider, name, letters),
+        _ => (None, "", "", ""),
+    };
+    if [provider, name].into_iter().chain(file).any(str::is_empty) {
+        let error = SyntaxError::new("a USDT probe needs a provider and a name");
+        return Err(error.suggest("write `usdt:PROVIDER:NAME` or `usdt:FILE:PROVIDER:NAME`"));
+    }
+    let probe = UsdtName { file: file.map(str::to_owned), provider: provider.to_owned(), name: name.to_owned() };
+    Ok((EventKind::Usdt(probe), letters))
+}
+
+/// Parses `[FILE:]ADDRESS[+OFFSET][/LENGTH][:rwx]`, with the same defaults as perf.
 fn breakpoint<'a>(text: &'a str, target: Target, attr: &mut Attr, stated: &mut Vec<Stated>) -> Parsed<'a> {
+    let (file, text) = split_file(text);
     let (address, rest) = split_place(text);
     let (access, letters) = if rest.starts_with(['r', 'w', 'x']) { split_colon(rest) } else { ("", rest) };
     let bits: Vec<u64> = ACCESSES.iter().filter(|(letter, _)| access.contains(*letter)).map(|&(_, bit)| bit).collect();
@@ -101,8 +143,8 @@ fn breakpoint<'a>(text: &'a str, target: Target, attr: &mut Attr, stated: &mut V
     for (field, part, _) in given.into_iter().filter(|&(.., is_given)| is_given) {
         stated.push(Stated::new(field, attr, format!("the breakpoint's {part}")));
     }
-    let place = place(address, target)?;
-    if !place.name.starts_with(|first: char| first.is_ascii_digit()) {
+    let place = place(file, address, target)?;
+    if place.file.is_some() || !place.name.starts_with(|first: char| first.is_ascii_digit()) {
         return Ok((EventKind::Breakpoint(Some(place)), letters));
     }
     let number = terms::number(&place.name)?.checked_add(place.offset);
@@ -114,8 +156,9 @@ fn breakpoint<'a>(text: &'a str, target: Target, attr: &mut Attr, stated: &mut V
 }
 
 fn probe<'a>(probe: &str, text: &'a str, target: Target, attr: &mut Attr) -> Parsed<'a> {
+    let (file, text) = if probe.starts_with('u') { split_file(text) } else { (None, text) };
     let (address, letters) = split_place(text);
-    let (place, on_return) = (place(address, target)?, probe.contains("ret"));
+    let (place, on_return) = (place(file, address, target)?, probe.contains("ret"));
     if on_return && place.offset != 0 {
         return Err(SyntaxError::new(format!("a {probe} takes no offset")));
     }
@@ -129,13 +172,13 @@ fn probe<'a>(probe: &str, text: &'a str, target: Target, attr: &mut Attr) -> Par
     Ok((EventKind::Kprobe { symbol: symbol.unwrap_or(place.name), on_return }, letters))
 }
 
-fn place(text: &str, target: Target) -> Result<NamedAddress, SyntaxError> {
+fn place(file: Option<String>, text: &str, target: Target) -> Result<NamedAddress, SyntaxError> {
     let (name, offset) =
         text.split_once('+').map_or((text, Ok(0)), |(name, offset)| (name, self::offset(offset.trim(), target)));
     match name.trim() {
         "" => Err(SyntaxError::new("the event names no address or function")
             .suggest("write `mem:heap+8/4:w` or `uprobe:FUNCTION`")),
-        name => Ok(NamedAddress { name: name.to_owned(), offset: offset? }),
+        name => Ok(NamedAddress { file, name: name.to_owned(), offset: offset? }),
     }
 }
 

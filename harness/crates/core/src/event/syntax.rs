@@ -55,6 +55,7 @@ pub enum EventKind {
         place: NamedAddress,
         on_return: bool,
     },
+    Usdt(UsdtName),
     Kprobe {
         symbol: String,
         on_return: bool,
@@ -68,11 +69,22 @@ pub struct PmuTerm {
     pub value: Option<u64>,
 }
 
-/// A region or function of the workload, or a symbol of a command's program.
+/// A region or function of the workload, or a symbol of a command's program or of a library.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedAddress {
+    /// The path or the name of the file that has the symbol, if the string gives one.
+    pub file: Option<String>,
     pub name: String,
     pub offset: u64,
+}
+
+/// A USDT probe of a command's program or of a library.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsdtName {
+    /// The path or the name of the file that has the probe, if the string gives one.
+    pub file: Option<String>,
+    pub provider: String,
+    pub name: String,
 }
 
 impl Syntax {
@@ -82,6 +94,15 @@ impl Syntax {
         match &self.kind {
             EventKind::Breakpoint(place) => place.clone(),
             EventKind::Uprobe { place, .. } => Some(place.clone()),
+            _ => None,
+        }
+    }
+
+    /// Returns the file that a breakpoint, a uprobe or a USDT probe names.
+    pub fn file(&self) -> Option<&str> {
+        match &self.kind {
+            EventKind::Breakpoint(Some(place)) | EventKind::Uprobe { place, .. } => place.file.as_deref(),
+            EventKind::Usdt(probe) => probe.file.as_deref(),
             _ => None,
         }
     }
@@ -123,8 +144,9 @@ impl Syntax {
         matches!(self.kind, EventKind::Breakpoint(_))
     }
 
+    /// Whether the event is one of the uprobe PMU, as a USDT probe is too.
     pub fn is_uprobe(&self) -> bool {
-        matches!(self.kind, EventKind::Uprobe { .. })
+        matches!(self.kind, EventKind::Uprobe { .. } | EventKind::Usdt(_))
     }
 
     /// Returns the part of the attr that does not depend on the machine.

@@ -35,7 +35,7 @@ fn a_string_sets_what_it_says_and_nothing_else() {
 #[test]
 fn a_probe_names_its_place() {
     let place =
-        |text| parse(text, Target::default()).unwrap().place().map(|NamedAddress { name, offset }| (name, offset));
+        |text| parse(text, Target::default()).unwrap().place().map(|NamedAddress { name, offset, .. }| (name, offset));
     assert_eq!(place("mem:heap+0x10/2:w"), Some(("heap".into(), 16)));
     assert_eq!(place("mem:heap+2M"), Some(("heap".into(), 2 << 20)));
     assert_eq!(place("uprobe:leaf+8:u"), Some(("leaf".into(), 8)));
@@ -122,7 +122,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn no_string_panics(text in "(mem|uprobe|cpu|cycles|L1-dcache|r|é|[:/,=+-]|0x|K|[0-9a-z]| ){0,12}") {
+    fn no_string_panics(text in "(mem|uprobe|usdt|a.so|cpu|cycles|L1-dcache|r|é|[:/,=+-]|0x|K|[0-9a-z]| ){0,12}") {
         if let Ok(syntax) = parse(&text, Target::default()) {
             prop_assert_eq!(parse(&syntax.to_string(), Target::default()), Ok(syntax));
         }

@@ -5,9 +5,11 @@
 
 mod migration;
 mod tool;
+mod windows;
 
 pub use migration::{open, perf_version};
 pub use tool::{Call, CallKind, CommandRun, IoctlArgument, Open, ToolRun};
+pub use windows::Windows;
 
 use crate::spec::Identity;
 pub use crate::spec::results::{Observation, ObservationKind, Part};
@@ -43,7 +45,7 @@ pub struct Ledger {
     /// The machine's number for each CPU that the run may use. A spec names a CPU by its index in this list.
     pub cpus: Vec<u32>,
     pub regions: Vec<Region>,
-    /// A task that is started in a loop has one entry for each iteration.
+    /// A task that is started in a loop has one entry for each iteration. The threads that programs named come last.
     pub tasks: Vec<Task>,
     pub executable: String,
     /// The programs of the `command` steps. They are listed only for a case with another recorder.
@@ -54,6 +56,7 @@ pub struct Ledger {
     pub stacks: Span,
     pub files: Vec<File>,
     pub cgroups: Vec<Cgroup>,
+    /// A mark that a program sets several times has one entry for each time.
     pub marks: Vec<Mark>,
     /// The main task's minor faults, major faults, voluntary switches and preemptions during the measured steps.
     pub usage: Option<[u64; 4]>,
@@ -117,6 +120,10 @@ pub struct Mark {
     pub rings: Vec<usize>,
     /// The number of observations that came before the mark.
     pub observations: usize,
+    /// The index of the first observation that the harness itself made at or after the mark. The harness's observations
+    /// follow all those of the steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harness_observations: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

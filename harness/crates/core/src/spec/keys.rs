@@ -134,7 +134,7 @@ pub const SPEC: &[Key] = &[
     key(
         "keep_contexts",
         Shape::Flag,
-        "Stops the kernel from swapping a parent's and a child's inherited events at a context switch. To do so, it adds an event named `anchor` that is not inherited.",
+        "Stops the kernel from swapping a parent's and a child's inherited events at a context switch. To do so, it adds an event named `anchor` that is not inherited. Unless this is `false`, perfspec also stops the swap for a `command` that inherits a uprobe.",
     ),
     key("setup", Shape::Steps, "The steps that run before the events are opened."),
     key("workload", Shape::Steps, "The steps that run while the events are enabled."),

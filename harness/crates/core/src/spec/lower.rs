@@ -105,7 +105,7 @@ fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source
     }
     let Steps { script, modifications, mut needs } = steps::parse(&top, &mut names, fit);
     script.walk(&mut |step, _| names.runs_functions |= matches!(step.action, Action::Run(_) | Action::Syscall { .. }));
-    let probes = probes::parse(section("probes"), fit, problems);
+    let probes = probes::parse(section("probes"), &names, fit, problems);
     for probe in &probes {
         let kind = if matches!(probe.sites, ProbeSites::User(_)) { Capability::Uprobes } else { Capability::Kprobes };
         needs.extend([kind, Capability::Tracefs, Capability::HostChanges]);
@@ -177,6 +177,7 @@ fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source
         timeout: top.get("timeout", scalar::duration).unwrap_or(DEFAULT_TIMEOUT),
         alone: top.flag("alone") || !measures.is_empty(),
         unpreempted: top.flag("unpreempted"),
+        keep_contexts: top.value("keep_contexts").map(|_| top.flag("keep_contexts")),
         sysctls,
         capture: top.get("capture", scalar::text).map(|file| source.beside(&file)),
         tool,

@@ -71,6 +71,8 @@ pub struct Spec {
     pub timeout: Duration,
     pub alone: bool,
     pub unpreempted: bool,
+    /// The value of the key, if the spec has it.
+    pub keep_contexts: Option<bool>,
     pub sysctls: Vec<(String, u64)>,
     pub capture: Option<PathBuf>,
     /// The commands that record and read the case, if perfspec does not record it itself.
@@ -126,6 +128,13 @@ impl Spec {
         let is_uprobe = |event: &EventSpec| event.attr.syntax.as_ref().is_some_and(|(syntax, _)| syntax.is_uprobe());
         self.events.iter().any(is_uprobe)
             || self.probes.iter().any(|probe| matches!(probe.sites, probes::ProbeSites::User(_)))
+    }
+
+    /// Lists the files that breakpoints, uprobes and USDT probes name.
+    pub fn probed_files(&self) -> impl Iterator<Item = &str> {
+        let of_probes = self.probes.iter().flat_map(|probe| probe.sites.in_user_space());
+        let all = self.events.iter().map(|event| &event.attr).chain(&self.modified).chain(of_probes);
+        all.filter_map(|attr| attr.syntax.as_ref()?.0.file())
     }
 
     /// Counts the events that send signals, including their copies.

@@ -45,6 +45,8 @@ pub struct CommandSpec {
     pub flags: Vec<String>,
     /// The ids of the program's marks and notes, which count as steps.
     pub reports: Vec<u32>,
+    /// The names that the program gives its threads.
+    pub threads: Vec<String>,
 }
 
 impl CommandSpec {
@@ -165,6 +167,11 @@ impl Names {
     pub fn has_symbol(&self, name: &str) -> bool {
         let of_files = self.files.iter().flat_map(|file| &file.segments).flat_map(|segment| &segment.symbols);
         of_files.chain(&self.jit_symbols).any(|symbol| symbol.name == name)
+    }
+
+    /// Lists the tasks that steps start, and the threads that programs name.
+    pub fn task_names(&self) -> impl Iterator<Item = &str> {
+        self.tasks.iter().chain(self.commands.iter().flat_map(|command| &command.threads)).map(String::as_str)
     }
 
     pub fn region_names(&self) -> impl Iterator<Item = &str> {

@@ -1,9 +1,10 @@
 //! Parses a spec's `probes`, which are events that the harness defines through tracefs. A probe may have many sites.
 
+use super::events::AttrSpec;
 use super::fit::Fit;
-use super::syntax::{Key, Node, Parsed, Problem, Problems, Shape, Table, entries, items, key, scalar};
+use super::names::Names;
+use super::syntax::{Key, Location, Node, Parsed, Problem, Problems, Shape, Table, entries, items, key, scalar};
 use crate::event::{Syntax, syntax::EventKind};
-use perfspec_workloads::code::NAMES;
 
 /// The tracepoint system under which an event refers to a probe.
 pub const SYSTEM: &str = "perfspec";
@@ -12,12 +13,12 @@ pub const KEYS: &[Key] = &[
     key(
         "at",
         Shape::List(&Shape::Text),
-        "The places to probe, such as uprobe:alpha or kretprobe:SYMBOL. All must be of the same kind.",
+        "The places to probe, such as uprobe:alpha, usdt:PROVIDER:NAME or kretprobe:SYMBOL. All must be of the same kind.",
     ),
     key(
         "args",
         Shape::Named(&Shape::Text),
-        "The fields that the probe records, by name. Each is a fetch argument in the kernel's syntax, such as \"%val0:u64\".",
+        "The fields that the probe records, by name. Each is a fetch argument in the kernel's syntax, such as \"%val0:u64\". A USDT probe's arguments are %usdt1, %usdt2 and so on, and by default it records them all.",
     ),
 ];
 
@@ -26,19 +27,47 @@ pub struct Probe {
     pub name: String,
     pub on_return: bool,
     pub sites: ProbeSites,
-    /// The fetch arguments, each as `NAME=FETCH`.
-    pub arguments: Vec<String>,
+    /// The fields that `args` lists, or `None` if the probe lacks that key.
+    pub arguments: Option<Vec<Argument>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub at: Location,
+    pub name: String,
+    /// A fetch argument in the kernel's syntax, which may still name an argument of a USDT probe.
+    pub fetch: String,
+}
+
+impl Argument {
+    /// Splits the fetch argument around `%usdtN`. Returns what is before it, N, and what is after it.
+    pub fn of_usdt(&self) -> Option<(&str, usize, &str)> {
+        let (before, rest) = self.fetch.split_once("%usdt")?;
+        let (number, after) = rest.split_at(rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len()));
+        Some((before, number.parse().ok()?, after))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub enum ProbeSites {
-    /// Offsets into the built-in functions.
-    User(Vec<u64>),
+    /// Places in the built-in functions, in the commands' programs or in libraries.
+    User(Vec<AttrSpec>),
     /// Kernel addresses, each as `SYMBOL+OFFSET`.
     Kernel(Vec<String>),
 }
 
-pub(super) fn parse(node: &Node, fit: &Fit, problems: &Problems) -> Vec<Probe> {
+impl ProbeSites {
+    pub fn in_user_space(&self) -> &[AttrSpec] {
+        if let ProbeSites::User(sites) = self { sites } else { &[] }
+    }
+
+    pub fn are_usdt(&self) -> bool {
+        let is_usdt = |site: &AttrSpec| site.syntax.iter().any(|(syntax, _)| matches!(syntax.kind, EventKind::Usdt(_)));
+        matches!(self, ProbeSites::User(sites) if sites.iter().all(is_usdt))
+    }
+}
+
+pub(super) fn parse(node: &Node, names: &Names, fit: &Fit, problems: &Problems) -> Vec<Probe> {
     let probe = |(name, key, value): (String, &Node, &Node)| {
         if name.len() > 32 || !is_identifier(&name) {
             problems.add(Problem::wrong_value(
@@ -47,13 +76,14 @@ pub(super) fn parse(node: &Node, fit: &Fit, problems: &Problems) -> Vec<Probe> {
             ));
         }
         let table = Table::short(value, KEYS, format!("probe \"{name}\""), problems);
-        let (sites, on_return) = table.need("at", |node| sites(node, fit))?;
-        Some(Probe {
-            name,
-            on_return,
-            sites,
-            arguments: table.get("args", |node| arguments(node, fit)).unwrap_or_default(),
-        })
+        let (sites, on_return) = table.need("at", |node| sites(node, names, fit))?;
+        let arguments = table.get("args", |node| arguments(node, fit));
+        for argument in arguments.iter().flatten().filter(|argument| argument.of_usdt().is_some() && !sites.are_usdt())
+        {
+            let problem = Problem::at(argument.at, "only a USDT probe has numbered arguments");
+            problems.add(problem.help("name the register that holds the argument, as in \"%arg0:u64\""));
+        }
+        Some(Probe { name, on_return, sites, arguments })
     };
     problems.keep(entries(node)).unwrap_or_default().into_iter().filter_map(probe).collect()
 }
@@ -71,7 +101,7 @@ fn is_identifier(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_part)
 }
 
-fn sites(list: &Node, fit: &Fit) -> Parsed<(ProbeSites, bool)> {
+fn sites(list: &Node, names: &Names, fit: &Fit) -> Parsed<(ProbeSites, bool)> {
     let (mut user, mut kernel, mut returns) = (Vec::new(), Vec::new(), Vec::new());
     for node in items(list) {
         let syntax = fit.event(node)?;
@@ -80,16 +110,15 @@ fn sites(list: &Node, fit: &Fit) -> Parsed<(ProbeSites, bool)> {
                 .help("put them on the event that uses the probe"));
         }
         match syntax.kind {
-            EventKind::Uprobe { place, on_return } => {
-                let unknown = || Problem::unknown(node, "function", &place.name, NAMES);
-                user.push(fit.instruction(node, &place)?.ok_or_else(unknown)?);
-                returns.push(on_return);
+            EventKind::Uprobe { .. } | EventKind::Usdt(_) => {
+                returns.push(matches!(syntax.kind, EventKind::Uprobe { on_return: true, .. }));
+                user.push(AttrSpec::of_site(syntax, node, names, fit)?);
             }
             EventKind::Kprobe { symbol, on_return } if is_identifier(&symbol.replace('.', "_")) => {
                 kernel.push(format!("{symbol}+{}", syntax.attr.get(perfspec_records::abi::attr::CONFIG2)));
                 returns.push(on_return);
             }
-            _ => return Err(scalar::expected(node, "a uprobe or a kprobe, such as uprobe:alpha")),
+            _ => return Err(scalar::expected(node, "a uprobe, a USDT probe or a kprobe, such as uprobe:alpha")),
         }
     }
     returns.dedup();
@@ -105,7 +134,7 @@ fn sites(list: &Node, fit: &Fit) -> Parsed<(ProbeSites, bool)> {
 
 /// Parses the fetch arguments. Each must be a single word, because the kernel reads the definition as one line of
 /// words.
-fn arguments(node: &Node, fit: &Fit) -> Parsed<Vec<String>> {
+fn arguments(node: &Node, fit: &Fit) -> Parsed<Vec<Argument>> {
     let argument = |(name, key, value): (String, &Node, &Node)| {
         let fetch = scalar::text(value)?;
         if !is_identifier(&name) {
@@ -116,7 +145,7 @@ fn arguments(node: &Node, fit: &Fit) -> Parsed<Vec<String>> {
         } else if fetch.is_empty() || fetch.contains(|symbol: char| !symbol.is_ascii_graphic() || symbol == '#') {
             return Err(scalar::expected(value, "one word, such as \"%val0:u64\""));
         }
-        Ok(format!("{name}={}", with_real_registers(&fetch, value, fit)?))
+        Ok(Argument { at: value.at, name, fetch: with_real_registers(&fetch, value, fit)? })
     };
     entries(node)?.into_iter().map(argument).collect()
 }

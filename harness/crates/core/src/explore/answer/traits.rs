@@ -157,6 +157,7 @@ pub(super) fn is_software(event: &EventSpec) -> bool {
         EventKind::Tracepoint { .. }
         | EventKind::Breakpoint(_)
         | EventKind::Uprobe { .. }
+        | EventKind::Usdt(_)
         | EventKind::Kprobe { .. } => true,
     })
 }

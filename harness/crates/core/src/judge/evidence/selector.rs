@@ -3,7 +3,7 @@
 use super::bound::AllBound;
 use super::terms::Undecided;
 use super::{Matching, Row, RowKind};
-use crate::journal::Mark;
+use crate::journal::{Mark, Windows};
 use crate::printed::fields as printed;
 use crate::spec::expect::{Condition, Path, Selection, Subject, Term};
 use crate::spec::results::tool;
@@ -13,7 +13,7 @@ use perfspec_records::decode::FieldSet;
 pub struct Selector<'a> {
     selection: &'a Selection,
     subject: Subject,
-    window: Option<(&'a Mark, &'a Mark)>,
+    window: Option<Windows<'a>>,
     conditions: AllBound<'a>,
     lacking: Lacking<'a>,
 }
@@ -24,7 +24,7 @@ impl<'a> Selector<'a> {
             let note = |why| {
                 matching.note_undecidable(selection.at, "", || format!("nothing can be between {from} and {to}: {why}"))
             };
-            window(from, to, matching).map_err(note).ok()
+            Windows::between(matching.evidence.ledger(), from, to).map_err(note).ok()
         });
         let (subject, conditions) = (selection.subject, &selection.conditions);
         Selector {
@@ -39,8 +39,8 @@ impl<'a> Selector<'a> {
     #[inline(always)]
     pub fn takes(&mut self, row: &Row, matching: &Matching<'_>) -> bool {
         let is_between =
-            |(from, to)| row.is_blank() || (self.is_after(row, from, matching) && !self.is_after(row, to, matching));
-        if !row.is_of(self.subject) || !self.window.is_none_or(is_between) {
+            |window: &Windows<'_>| row.is_blank() || window.hold(|mark| self.is_after(row, mark, matching));
+        if !row.is_of(self.subject) || !self.window.as_ref().is_none_or(is_between) {
             return false;
         }
         self.lacking.see(row, matching);
@@ -61,7 +61,7 @@ impl<'a> Selector<'a> {
                 times.is_some_and(|(time, mark)| time >= mark.into())
             }
             RowKind::Record { ring, offset, .. } => offset >= mark.rings.get(ring).copied().unwrap_or(0),
-            RowKind::Result(_) => row.sequence >= mark.observations,
+            RowKind::Result(_) => evidence.journal.is_after(row.sequence, mark),
         }
     }
 
@@ -101,17 +101,6 @@ pub fn fields_of<'c>(conditions: impl IntoIterator<Item = &'c Condition>) -> Fie
         others.chain([&condition.path])
     };
     FieldSet::of(conditions.into_iter().flat_map(paths).filter_map(Path::first_name))
-}
-
-fn window<'a>(from: &str, to: &str, matching: &Matching<'a>) -> Result<(&'a Mark, &'a Mark), String> {
-    let mark = |name: &str| matching.evidence.mark(name).ok_or_else(|| format!("the workload never reached {name}"));
-    let (first, second) = (mark(from)?, mark(to)?);
-    let times = first.reading(libc::CLOCK_MONOTONIC).zip(second.reading(libc::CLOCK_MONOTONIC));
-    if times.is_some_and(|(first, second)| first > second) {
-        Err(format!("{to} came first"))
-    } else {
-        Ok((first, second))
-    }
 }
 
 /// Marks a condition as undecidable if no candidate row has its field. A candidate is a row that fails no condition.

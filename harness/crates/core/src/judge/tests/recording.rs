@@ -85,7 +85,13 @@ impl Recording {
     pub fn mark(mut self, name: &str, time: u64) -> Recording {
         let (rings, observations) = (vec![self.records.len()], self.journal.observations.len());
         let clocks = vec![(libc::CLOCK_REALTIME, 1), (libc::CLOCK_MONOTONIC, time)];
-        self.journal.ledger.marks.push(Mark { name: name.into(), clocks, rings, observations });
+        self.journal.ledger.marks.push(Mark {
+            name: name.into(),
+            clocks,
+            rings,
+            observations,
+            harness_observations: None,
+        });
         self
     }
 

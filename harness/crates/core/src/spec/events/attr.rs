@@ -54,7 +54,7 @@ pub struct AttrSpec {
     pub settings: Vec<(Field, Amount)>,
     /// A breakpoint's or uprobe's offset into the built-in functions.
     pub code_offset: Option<u64>,
-    /// Whether the target of a breakpoint or uprobe is first looked up in the symbols of the commands' programs.
+    /// Whether the target of a breakpoint or uprobe is first looked up in the commands' programs and their libraries.
     pub names_symbol: bool,
     /// The attr as far as it is known without a machine. A value from a sysctl is 1 here.
     pub known: Attr,
@@ -154,9 +154,23 @@ impl AttrSpec {
             && faults.map(u64::from).contains(&self.known.get(attr::CONFIG))
     }
 
+    /// Describes a site of one of the spec's `probes`. `node` is the site's string.
+    pub(in crate::spec) fn of_site(syntax: Syntax, node: &Node, names: &Names, fit: &Fit) -> Parsed<AttrSpec> {
+        let mut site = AttrSpec { syntax: Some((syntax, node.at)), ..AttrSpec::default() };
+        site.resolve_target(node, names, fit).map(|()| site)
+    }
+
     /// Points a breakpoint or a uprobe at the region or function that its string names. `node` is that string.
     fn resolve_target(&mut self, node: &Node, names: &Names, fit: &Fit) -> Parsed<()> {
         let Some((syntax, _)) = &self.syntax else { return Ok(()) };
+        if syntax.file().is_some() || matches!(syntax.kind, EventKind::Usdt(_)) {
+            if names.commands.is_empty() {
+                let problem = Problem::conflict(node, format!("`{syntax}` is in a program, and this spec runs none"));
+                return Err(problem.help("add a `command` step that runs the program"));
+            }
+            self.names_symbol = true;
+            return Ok(());
+        }
         let Some(place) = syntax.place() else { return Ok(()) };
         let regions = || names.regions.iter().filter(|_| syntax.is_breakpoint());
         let outside = || Problem::new(node, format!("offset {} is outside `{}`", place.offset, place.name));

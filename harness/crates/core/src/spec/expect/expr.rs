@@ -349,7 +349,7 @@ impl ExprParser<'_> {
         }
         if is(&[Role::Pid, Role::Tid, Role::Traced, Role::Word]) {
             let term = if self.field.role == Role::Pid { Term::Pid } else { Term::Tid };
-            all.extend(names.tasks.iter().map(|name| (name.as_str(), term(name.clone()))));
+            all.extend(names.task_names().map(|name| (name, term(name.to_owned()))));
         }
         if is(&[Role::Id, Role::Word]) {
             all.extend(names.events.iter().map(|name| (name.as_str(), Term::EventId(name.clone()))));

@@ -196,7 +196,7 @@ impl MatcherParser<'_> {
             Role::SampleBitName => ("sample field", scalar::names(bits::sample::SET.bits)),
             Role::ReadBitName => ("read format", scalar::names(bits::read::SET.bits)),
             Role::EventName if !stored && !has_recorder => ("event", names.events.iter().map(String::as_str).collect()),
-            Role::TaskName => ("task", names.tasks.iter().map(String::as_str).chain(["other"]).collect()),
+            Role::TaskName => ("task", names.task_names().chain(["other"]).collect()),
             Role::MarkName => ("mark", names.marks().collect()),
             Role::StepName => {
                 ("step name", names.results().map(|(name, _)| name).chain(names.program_marks()).collect())

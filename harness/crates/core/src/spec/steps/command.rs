@@ -34,6 +34,11 @@ pub(super) const COMMAND: StepKind = StepKind {
             Shape::List(&Shape::Text),
             "The names of the values that the program reports through `perfspec.h`. Expectations refer to each as `NAME.value`.",
         ),
+        key(
+            "threads",
+            Shape::List(&Shape::Text),
+            "The names that the program gives its threads and processes through `perfspec.h`. Expectations use them as they use a task's name.",
+        ),
         CFLAGS,
     ],
     parse: command,
@@ -64,6 +69,7 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
         environment: table.get("env", environment).unwrap_or_default(),
         flags: table.list("cflags", word),
         reports: Vec::new(),
+        threads: Vec::new(),
     };
     refuse_idle_flags(&command, table);
     for (key, step) in [("marks", &PROGRAM_MARK), ("notes", &PROGRAM_NOTE)] {
@@ -85,9 +91,16 @@ fn command(parser: &mut StepParser<'_>, table: &Table<'_>) -> Option<Action> {
             });
         }
     }
+    for node in table.value("threads").map_or(&[][..], items) {
+        let Some(name) = parser.problems.keep(scalar::name(node)) else { continue };
+        if name == "other" || command.threads.contains(&name) || parser.names.task_names().any(|own| own == name) {
+            parser.problems.add(Problem::conflict(node, format!("there is already a task named `{name}`")));
+        }
+        command.threads.push(name);
+    }
     parser.task.replaced_by_command = true;
     parser.task.command_ends = table.get("ends", endings);
-    let reports = !command.reports.is_empty();
+    let reports = !command.reports.is_empty() || !command.threads.is_empty();
     parser.names.commands.push(command);
     Some(Action::Command { command: parser.names.commands.len() - 1, reports })
 }

@@ -398,7 +398,7 @@ fn spawn(parser: &mut StepParser<'_>, table: &Table<'_>, kind: TaskKind) -> Opti
     let thread = kind == TaskKind::Thread;
     let name = table.need("name", scalar::name)?;
     let task = parser.names.tasks.len();
-    if parser.names.tasks.contains(&name) {
+    if parser.names.task_names().any(|own| own == name) {
         table.refuse("name", format!("there is already a task named `{name}`"));
     } else if task == TASK_LIMIT {
         table.refuse_as(ProblemKind::Limit, "name", format!("the spec exceeds the limit of {TASK_LIMIT} tasks"));

@@ -175,6 +175,7 @@ fn tool_command(name: &str, table: &Table<'_>, names: &Names, fit: &Fit, problem
         environment: table.get("env", command::environment).unwrap_or_default(),
         flags: table.list("cflags", command::word),
         reports: Vec::new(),
+        threads: Vec::new(),
     };
     command::refuse_idle_flags(&program, table);
     let (first, rest) = program.arguments.split_first()?;

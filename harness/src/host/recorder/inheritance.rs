@@ -1,0 +1,118 @@
+//! Helps an inherited probe to follow a command's threads and processes, and explains it when the probe could not.
+//!
+//! The events that this file opens are dummies of the harness's own, and nothing of them goes into the capture.
+
+use super::drain::Memory;
+use super::mapping::{DATA_HEAD, SharedPages};
+use crate::host::machine::sys;
+use crate::host::plan::{Inheritance, Obstacle};
+use nix::errno::Errno;
+use perf_event_open_sys::bindings::{PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC};
+use perfspec_core::journal::{Journal, Stop};
+use perfspec_records::abi::bits::{open_flag, sample};
+use perfspec_records::abi::{attr, number_at};
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+/// A ring of this size holds the first thousand starts and ends of tasks on its CPU.
+const WATCH_PAGES: u64 = 16;
+
+pub struct Follower<'a> {
+    plan: &'a Inheritance,
+    cpus: &'a [u32],
+    /// The events that keep contexts apart, each with the task that it is on.
+    anchors: Vec<(u32, OwnedFd)>,
+    /// For each command that may still run, its task and the rings that get the records of its execs.
+    watches: Vec<(u32, Vec<SharedPages>)>,
+    saw_further_exec: bool,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(plan: &'a Inheritance, cpus: &'a [u32]) -> Follower<'a> {
+        Follower { plan, cpus, anchors: Vec::new(), watches: Vec::new(), saw_further_exec: false }
+    }
+
+    /// Stops the kernel from swapping a task's events with those of its children. A uprobe fires only in the address
+    /// space of the task that its copy of the event was made for, so it misses hits after a swap.
+    pub fn keep_contexts(&mut self, task: u32) -> io::Result<()> {
+        self.anchors.retain(|&(task, _)| is_there(task));
+        if !self.plan.keeps_contexts || self.anchors.iter().any(|&(own, _)| own == task) {
+            return Ok(());
+        }
+        // Since Linux 6.12, an inherited event whose samples have counts prevents the swap for all descendants. Earlier
+        // kernels refuse it, and an event that is not inherited then does so for the task and its children.
+        let mut inherited = sys::dummy();
+        inherited.set(attr::INHERIT, 1);
+        inherited.set(attr::SAMPLE_TYPE, sample::READ | sample::TID);
+        let anchor = match sys::open_disabled(&inherited, task.cast_signed(), -1, None) {
+            Err(Errno::EINVAL) => sys::open_disabled(&sys::dummy(), task.cast_signed(), -1, None),
+            opened => opened,
+        };
+        self.anchors.push((task, anchor?));
+        Ok(())
+    }
+
+    /// Call this while a task waits to execute a command's program.
+    pub fn meet_command(&mut self, task: u32) -> io::Result<()> {
+        self.keep_contexts(task)?;
+        if self.plan.reread_by.is_none() || self.plan.obstacle.is_some() {
+            return Ok(());
+        }
+        for (_, rings) in self.watches.extract_if(.., |(task, _)| !is_there(*task)) {
+            self.saw_further_exec |= has_further_exec(&rings);
+        }
+        let mut event = sys::dummy();
+        [attr::INHERIT, attr::COMM].into_iter().for_each(|field| event.set(field, 1));
+        let ring = |&cpu: &u32| {
+            let opened =
+                sys::perf_event_open(&event, task.cast_signed(), cpu.cast_signed(), None, open_flag::FD_CLOEXEC);
+            SharedPages::ring(&File::from(opened?), WATCH_PAGES, true)
+        };
+        self.watches.push((task, self.cpus.iter().map(ring).collect::<io::Result<_>>()?));
+        Ok(())
+    }
+
+    /// A program that cannot start a task may end in any way. If the kernel had a reason to refuse it one, this makes
+    /// that the cause of the stop.
+    pub fn explain(&self, journal: &mut Journal) {
+        let Some(event) = &self.plan.reread_by else { return };
+        let has_exec = self.saw_further_exec || self.watches.iter().any(|(_, rings)| has_further_exec(rings));
+        let obstacle = self.plan.obstacle.or(has_exec.then_some(Obstacle::FurtherExec));
+        let is_of_program = |stop: &&mut Stop| !stop.is_error && stop.errno.is_none() && stop.step.is_some();
+        let (stop, remedy) = (journal.stop.as_mut().filter(is_of_program), "define the probe under `probes`");
+        let start = format!("the inherited event \"{event}\" can make `fork` and `pthread_create` fail");
+        match (obstacle, stop) {
+            (Some(obstacle), Some(stop)) => {
+                let reason = format!("{start} {obstacle}; {remedy}");
+                *stop = Stop { step: stop.step, output: std::mem::take(&mut stop.output), ..Stop::error(reason) };
+            }
+            (Some(obstacle), None) => journal.notes.push(format!("{start} {obstacle}; if it did, {remedy}")),
+            (None, Some(_)) => journal.notes.push(format!("{start} {}; if it did, {remedy}", Obstacle::Unprivileged)),
+            (None, None) => {}
+        }
+    }
+}
+
+fn is_there(task: u32) -> bool {
+    Path::new(&format!("/proc/{task}")).exists()
+}
+
+/// Whether the rings have the record of an exec besides the one that started the command. They never wrap, because
+/// their tails stay at 0.
+fn has_further_exec(rings: &[SharedPages]) -> bool {
+    let mut execs = 0;
+    for ring in rings {
+        let (mut bytes, mut at) = (Vec::new(), 0);
+        ring.append(0, ring.load(DATA_HEAD).min(ring.size()), &mut bytes);
+        while let [Some(kind), Some(misc), Some(size @ 1..)] =
+            [(0, 4), (4, 2), (6, 2)].map(|(offset, len)| number_at(&bytes, at + offset, len))
+        {
+            execs +=
+                usize::from(kind == u64::from(PERF_RECORD_COMM) && misc & u64::from(PERF_RECORD_MISC_COMM_EXEC) != 0);
+            at += size as usize;
+        }
+    }
+    execs > 1
+}

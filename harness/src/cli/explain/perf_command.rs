@@ -1,6 +1,7 @@
 //! The `perf record` command that comes closest to a spec's events. perf adds fields and tracking of its own.
 
 use crate::util::terminal::shell_line;
+use perfspec_core::event::syntax::EventKind;
 use perfspec_core::spec::Spec;
 use perfspec_core::spec::events::{CLOCKS, EventSpec, Output};
 use perfspec_records::abi::attr::{self, Field};
@@ -78,6 +79,9 @@ fn event_string(event: &EventSpec) -> String {
     let Some((syntax, _)) = &event.attr.syntax else {
         return format!("TYPE_{}/config={:#x}/", known.get(attr::TYPE), known.get(attr::CONFIG));
     };
+    if let EventKind::Usdt(probe) = &syntax.kind {
+        return format!("sdt_{}:{}", probe.provider, probe.name);
+    }
     let text = syntax.to_string();
     let (name, modifiers) = text.split_once(':').unwrap_or((&text, ""));
     match syntax.place() {

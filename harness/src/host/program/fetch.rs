@@ -11,7 +11,7 @@ pub struct Operand {
     pub letter: char,
 }
 
-/// Returns the N by which the kernel's `@+N` reaches a variable.
+/// Returns a variable's distance from the probe's site.
 type Variable<'a> = &'a dyn Fn(&str) -> Option<i64>;
 
 impl Operand {
@@ -60,7 +60,8 @@ fn of_x86(place: &str, variable: Variable<'_>) -> Option<String> {
     if base == "%rip" {
         let add = |sum: i64, term: &str| Some(sum.wrapping_add(number(term).or_else(|| variable(term))?));
         let has_variable = offset.split('+').any(|term| number(term).is_none());
-        return Some(format!("@+{}", offset.split('+').try_fold(0, add).filter(|_| has_variable)?));
+        // While the kernel fetches, the instruction pointer is at the site.
+        return Some(format!("{:+}(%ip)", offset.split('+').try_fold(0, add).filter(|_| has_variable)?));
     }
     Some(format!("{:+}({})", if offset.is_empty() { 0 } else { number(offset)? }, x86_register(base)?))
 }
@@ -117,7 +118,7 @@ mod tests {
             ("-4@%eax 8@%r12 1@%sil 2@%r8w -1@%dl %rdi", "%ax:s32 %r12:u64 %si:u8 %r8:u16 %dx:s8 %di:u64"),
             ("-4@-20(%rbp) 8@(%rax) 8f@0x10(%rsp)", "-20(%bp):s32 +0(%ax):u64 +16(%sp):x64"),
             ("-4@$-5 8@$7", "\\-5:s32 \\7:u64"),
-            ("8@total(%rip) 4@4+total(%rip) 4@total+8(%rip)", "@+16384:u64 @+16388:u32 @+16392:u32"),
+            ("8@total(%rip) 4@4+total(%rip) 4@total+8(%rip)", "+16384(%ip):u64 +16388(%ip):u32 +16392(%ip):u32"),
             ("1@%ah 8@(%rax,%rbx,8) 8@other(%rip) 8@8(%rip) 16@%rax 8f@%xmm0", "none none none none none none"),
             ("-4@x0 8@[sp, 12] 4@w19 8@[x1] -4@-5 8@xzr", "%x0:s32 +12(%sp):u64 %x19:u32 +0(%x1):u64 \\-5:s32 \\0:u64"),
             ("8@[x0, x1] 8f@v0 8@[x0, #:lo12:total] 4@1", "none none none \\1:u32"),

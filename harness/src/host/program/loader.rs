@@ -3,6 +3,7 @@
 use super::at_first_instruction;
 use crate::host::proc;
 use nix::sys::ptrace;
+use nix::sys::signal::Signal;
 use nix::sys::wait::{WaitStatus, waitpid};
 use perfspec_records::capture::Mapping;
 use std::ffi::OsStr;
@@ -58,7 +59,7 @@ pub fn first_mapping(program: Command, file: &Path) -> io::Result<Mapping> {
                 return Ok(mapping);
             }
             ptrace::syscall(pid, None)?;
-            if !matches!(waitpid(pid, None)?, WaitStatus::Stopped(..)) {
+            if !matches!(waitpid(pid, None)?, WaitStatus::Stopped(_, Signal::SIGTRAP)) {
                 return Err(io::Error::other("the program ended before it mapped the file"));
             }
         }

@@ -67,9 +67,8 @@ fn site(object: &Object<'_>, noted: &UsdtSite) -> Result<CodeSite, NotRun> {
         offset.ok_or_else(|| misplaced("a semaphore that is not stored in the file, so the kernel cannot raise it"))
     };
     let symbols = LazyCell::new(|| object.symbols().unwrap_or_default());
-    // The kernel takes `@+N` to be N bytes after where the start of the file would be, if all were mapped as the site is.
     let variable = |name: &str| match symbols.named(name)[..] {
-        [(address, _)] => Some(address.wrapping_sub(noted.address).wrapping_add(offset).cast_signed()),
+        [(address, _)] => Some(address.wrapping_sub(noted.address).cast_signed()),
         _ => None,
     };
     let operands = fetch::operands(&noted.arguments, &variable);

@@ -150,7 +150,9 @@ impl Contents {
         }
         // `ldd` is a script, so it gets only the loader's variables.
         let of_loader = environment.iter().filter(|(name, _)| name.starts_with("LD_")).cloned();
-        let listing = loader::listed_by(Command::new("ldd").envs(of_loader).arg(program.canonicalize()?));
+        // `$ORIGIN` is the folder of the file itself, and not that of a link to it. A running program may have no file.
+        let real = program.canonicalize().or_else(|_| std::path::absolute(program))?;
+        let listing = loader::listed_by(Command::new("ldd").envs(of_loader).arg(real));
         let listing = listing.context("cannot run `ldd` to find the libraries that the guest needs")?;
         let libraries: Vec<PathBuf> = listing.into_iter().filter_map(|library| library.path).collect();
         // The dynamic loader needs this cache to find libraries outside its default folders.

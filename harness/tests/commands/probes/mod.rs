@@ -82,7 +82,7 @@ fn a_target_that_cannot_be_probed_is_a_mistake_in_the_spec() {
     project.sh("perfspec run a.yaml").exits(2).says("needs libbase.so, which the dynamic loader cannot find");
     project.edit("a.yaml", "command: [./customer]", "call: alpha");
     project.edit("a.yaml", "uprobe:part", "uprobe:libshop.so:part");
-    project.sh("perfspec check a.yaml").exits(2).says("this spec runs none");
+    project.sh("perfspec check a.yaml").exits(2).says("this spec runs no program");
 }
 
 #[test]
@@ -105,6 +105,12 @@ fn an_inherited_probe_follows_named_threads() {
     project.sh("perfspec check threads.yaml").exits(2).says("there is already a task named `main`");
     project.write("a.yaml", &counting("'uprobe:job'", "{ run: crew.c, marks: [before, after], threads: [worker] }", 2));
     project.sh("perfspec run a.yaml").exits(2).says("named a thread \"foreman\", which no `threads` lists");
+}
+
+#[test]
+fn probes_in_several_files_are_inherited_together() {
+    let Some(project) = shop_with("uprobe:alpha") else { return };
+    project.sh("perfspec run files.yaml").exits(0).says("1 pass");
 }
 
 #[test]

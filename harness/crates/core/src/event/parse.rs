@@ -86,7 +86,7 @@ fn split_place(text: &str) -> (&str, &str) {
 /// Whether a word is the path of a file or the name of a library. A slash before a digit starts a breakpoint's length.
 fn looks_like_file(word: &str) -> bool {
     let is_path = word.split_once('/').is_some_and(|(folder, rest)| {
-        ["", ".", ".."].contains(&folder) || !rest.starts_with(|first: char| first.is_ascii_digit())
+        ["", ".", ".."].contains(&folder) || rest.starts_with(|first: char| !first.is_ascii_digit())
     });
     is_path || word.ends_with(".so") || word.contains(".so.")
 }

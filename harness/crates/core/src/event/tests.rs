@@ -1,4 +1,4 @@
-use crate::event::syntax::NamedAddress;
+use crate::event::syntax::{EventKind, NamedAddress};
 use crate::event::{large_pebs, parse};
 use perfspec_arch::Target;
 use perfspec_records::abi::Attr;
@@ -126,5 +126,29 @@ proptest! {
         if let Ok(syntax) = parse(&text, Target::default()) {
             prop_assert_eq!(parse(&syntax.to_string(), Target::default()), Ok(syntax));
         }
+    }
+}
+
+#[test]
+fn a_file_is_told_apart_from_a_length_an_access_and_modifiers() {
+    for (text, file, name, has_modifiers) in [
+        ("uprobe:part:u", None, "part", true),
+        ("uprobe:grid::fill:u", None, "grid::fill", true),
+        ("uprobe:libstdc++.so.6:grid::fill+4:u", Some("libstdc++.so.6"), "grid::fill", true),
+        ("uretprobe:libc:malloc", Some("libc"), "malloc", false),
+        ("uprobe:./7z:up", Some("./7z"), "up", false),
+        ("mem:stock/4:rw:u", None, "stock", true),
+        ("mem:lib/shop:x/4:w", Some("lib/shop"), "x", false),
+        ("mem:/usr/lib/libc.so.6:malloc:x:u", Some("/usr/lib/libc.so.6"), "malloc", true),
+        ("usdt:shop:up", None, "up", false),
+        ("usdt:shop:sale:u", None, "sale", true),
+        ("usdt:server:shop:sale", Some("server"), "sale", false),
+        ("usdt:./server:shop:up", Some("./server"), "up", false),
+        ("usdt:server:shop:sale:u", Some("server"), "sale", true),
+    ] {
+        let syntax = parse(text, Target::default()).unwrap();
+        let own =
+            if let EventKind::Usdt(probe) = &syntax.kind { probe.name.clone() } else { syntax.place().unwrap().name };
+        assert_eq!((syntax.file(), own.as_str(), syntax.has_modifiers), (file, name, has_modifiers), "{text}");
     }
 }

@@ -165,7 +165,10 @@ impl AttrSpec {
         let Some((syntax, _)) = &self.syntax else { return Ok(()) };
         if syntax.file().is_some() || matches!(syntax.kind, EventKind::Usdt(_)) {
             if names.commands.is_empty() {
-                let problem = Problem::conflict(node, format!("`{syntax}` is in a program, and this spec runs none"));
+                let what =
+                    syntax.file().map_or("a USDT probe".to_owned(), |file| format!("a symbol of the file `{file}`"));
+                let problem =
+                    Problem::conflict(node, format!("`{syntax}` names {what}, but this spec runs no program"));
                 return Err(problem.help("add a `command` step that runs the program"));
             }
             self.names_symbol = true;

@@ -42,6 +42,12 @@ pub fn comm(tid: u32) -> String {
     read(format!("/proc/{tid}/comm")).trim_end_matches('\n').to_owned()
 }
 
+/// Returns a task's effective capabilities as a mask. A task that has ended has them until it is reaped.
+pub fn capabilities(tid: u32) -> Option<u64> {
+    let status = read(format!("/proc/{tid}/status"));
+    u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("CapEff:"))?.trim(), 16).ok()
+}
+
 /// A task is marked as asleep a moment before it leaves its CPU. Its `syscall` file says `running` until it has left.
 pub fn is_runnable(tid: u32) -> bool {
     let is_marked =

@@ -6,6 +6,7 @@ use super::drain::Memory;
 use super::mapping::{DATA_HEAD, SharedPages};
 use crate::host::machine::sys;
 use crate::host::plan::{Inheritance, Obstacle};
+use crate::host::proc;
 use nix::errno::Errno;
 use perf_event_open_sys::bindings::{PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC};
 use perfspec_core::journal::{Journal, Stop};
@@ -79,7 +80,9 @@ impl<'a> Follower<'a> {
     pub fn explain(&self, journal: &mut Journal) {
         let Some(event) = &self.plan.reread_by else { return };
         let has_exec = self.saw_further_exec || self.watches.iter().any(|(_, rings)| has_further_exec(rings));
-        let obstacle = self.plan.obstacle.or(has_exec.then_some(Obstacle::FurtherExec));
+        let privileges = Vec::from_iter(self.watches.iter().map(|&(task, _)| has_kept_privilege(task)));
+        let seen = privileges.contains(&Some(false)).then_some(Obstacle::Unprivileged);
+        let obstacle = self.plan.obstacle.or(seen).or(has_exec.then_some(Obstacle::FurtherExec));
         let is_of_program = |stop: &&mut Stop| !stop.is_error && stop.errno.is_none() && stop.step.is_some();
         let (stop, remedy) = (journal.stop.as_mut().filter(is_of_program), "define the probe under `probes`");
         let start = format!("the inherited event \"{event}\" can make `fork` and `pthread_create` fail");
@@ -89,10 +92,18 @@ impl<'a> Follower<'a> {
                 *stop = Stop { step: stop.step, output: std::mem::take(&mut stop.output), ..Stop::error(reason) };
             }
             (Some(obstacle), None) => journal.notes.push(format!("{start} {obstacle}; if it did, {remedy}")),
-            (None, Some(_)) => journal.notes.push(format!("{start} {}; if it did, {remedy}", Obstacle::Unprivileged)),
-            (None, None) => {}
+            (None, Some(_)) if privileges.contains(&None) => {
+                journal.notes.push(format!("{start} {}; if it did, {remedy}", Obstacle::Unprivileged))
+            }
+            (None, _) => {}
         }
     }
+}
+
+/// Whether a task still has those of the harness's capabilities that a probe needs, or `None` if the task is gone.
+fn has_kept_privilege(task: u32) -> Option<bool> {
+    const SYS_ADMIN_AND_PERFMON: u64 = 1 << 21 | 1 << 38;
+    Some(proc::capabilities(std::process::id())? & SYS_ADMIN_AND_PERFMON & !proc::capabilities(task)? == 0)
 }
 
 fn is_there(task: u32) -> bool {

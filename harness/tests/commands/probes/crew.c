@@ -1,6 +1,7 @@
 /*
  * Calls job() 10 times in each of four threads, 3 times in a child process, and once before and once after them all.
- * With an argument, it first executes itself again, with an empty environment if the argument is "bare".
+ * With the argument "nobody" it first gives up its privilege. With any other it executes itself again, and with "bare"
+ * it passes on no environment.
  */
 #include <perfspec.h>
 #include <pthread.h>
@@ -38,7 +39,9 @@ int main(int count, char **arguments)
 	pthread_t threads[4];
 	int status;
 
-	if (count > 1)
+	if (count > 1 && strcmp(arguments[1], "nobody") == 0)
+		status = setuid(65534);
+	else if (count > 1)
 		return execle(arguments[0], "crew", (char *)0, strcmp(arguments[1], "bare") ? __environ : 0);
 	jobs(1);
 	for (int index = 0; index < 4; index++)

@@ -122,12 +122,24 @@ fn an_inherited_uprobe_survives_a_further_exec_or_says_why_not() {
         project.write("a.yaml", &counting(event, command, 45));
         project.sh("env -i PATH=\"$PATH\" perfspec run a.yaml").exits(0).says("1 pass");
     }
-    project.write("a.yaml", &counting(event, "[./crew, bare]", 45));
-    let ran = project.sh("perfspec run a.yaml").exits(2).says("the inherited event \"own\"").says("under `probes`");
-    assert!(!ran.stdout.contains("exited with status"), "{}", ran.stdout);
+    for (command, cause) in [("[./crew, bare]", "own exec"), ("[./crew, nobody]", "given up its privilege")] {
+        project.write("a.yaml", &counting(event, command, 45));
+        let ran = project.sh("perfspec run a.yaml").exits(2).says("the inherited event \"own\"");
+        assert!(!ran.says(cause).says("under `probes`").stdout.contains("exited with status"), "{command}");
+    }
     // A program that fails by itself is still reported as such.
     project.write("a.yaml", &counting(event, "['false']", 0));
     project.sh("perfspec run a.yaml").exits(1).says("exited with status 1");
+}
+
+#[test]
+fn an_argument_that_a_probe_lacks_is_a_mistake_in_the_spec() {
+    let Some((project, kernel)) = shop().zip(lab_kernel()) else { return };
+    project.edit("arguments.yaml", "%usdt1:u8", "%usdt3:u8");
+    let in_guest = format!("perfspec vm --kernel '{}' -- run arguments.yaml", kernel.display());
+    project.sh(&in_guest).exits(2).says("a site has no argument 3; it has 2");
+    project.edit("arguments.yaml", "%arg0:s32", "%usdt1");
+    project.sh("perfspec check arguments.yaml").exits(2).says("only a USDT probe has numbered arguments");
 }
 
 #[test]

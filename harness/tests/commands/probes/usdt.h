@@ -3,6 +3,13 @@
 #define NOTED_BEFORE "0" /* The notes have addresses that are this much too low, as after prelink. */
 #endif
 
+/* On Arm, "o" would allow an operand with a relocation, which no tracer can fetch. */
+#ifdef __aarch64__
+#define PLACES "nrQ"
+#else
+#define PLACES "nor"
+#endif
+
 #define USDT(name, semaphore, first, second)                                                 \
 	__asm__ volatile("1: nop\n"                                                          \
 			 ".ifndef usdt_base\n"                                               \
@@ -18,4 +25,4 @@
 			 ".8byte " semaphore "\n"                                            \
 			 ".asciz \"shop\", \"" #name "\", \"-4@%0 8@%1\"\n"                  \
 			 "3: .balign 4\n"                                                    \
-			 ".popsection" : : "nor"((int)(first)), "nor"((long)(second)))
+			 ".popsection" : : PLACES((int)(first)), PLACES((long)(second)))

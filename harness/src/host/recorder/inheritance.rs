@@ -8,7 +8,7 @@ use crate::host::machine::sys;
 use crate::host::plan::{Inheritance, Obstacle};
 use crate::host::proc;
 use nix::errno::Errno;
-use perf_event_open_sys::bindings::{PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC};
+use perf_event_open_sys::bindings::{PERF_RECORD_COMM, PERF_RECORD_FORK, PERF_RECORD_MISC_COMM_EXEC};
 use perfspec_core::journal::{Journal, Stop};
 use perfspec_records::abi::bits::{open_flag, sample};
 use perfspec_records::abi::{attr, number_at};
@@ -19,20 +19,39 @@ use std::path::Path;
 
 /// A ring of this size holds the first thousand starts and ends of tasks on its CPU.
 const WATCH_PAGES: u64 = 16;
+const MISSED_HITS: &str = "a thread or a child of the program started another, and this kernel may swap their inherited events, so that a uprobe misses hits; use Linux 6.12 or later, or give the event a `cgroup` as its `target`";
 
 pub struct Follower<'a> {
     plan: &'a Inheritance,
     cpus: &'a [u32],
     /// The events that keep contexts apart, each with the task that it is on.
     anchors: Vec<(u32, OwnedFd)>,
-    /// For each command that may still run, its task and the rings that get the records of its execs.
+    /// For each command that may still run, its task and the rings that get the records of its execs and new tasks.
     watches: Vec<(u32, Vec<SharedPages>)>,
-    saw_further_exec: bool,
+    /// What the commands did whose tasks are gone.
+    seen: Seen,
+    /// Whether the kernel lacks a way to keep the contexts of a task's grandchildren apart.
+    swaps_grandchildren: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// There was an exec besides the one that started the command.
+    further_exec: bool,
+    /// A thread or a child of the command's task started another.
+    grandchild: bool,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(plan: &'a Inheritance, cpus: &'a [u32]) -> Follower<'a> {
-        Follower { plan, cpus, anchors: Vec::new(), watches: Vec::new(), saw_further_exec: false }
+        Follower {
+            plan,
+            cpus,
+            anchors: Vec::new(),
+            watches: Vec::new(),
+            seen: Seen::default(),
+            swaps_grandchildren: false,
+        }
     }
 
     /// Stops the kernel from swapping a task's events with those of its children. A uprobe fires only in the address
@@ -48,7 +67,10 @@ impl<'a> Follower<'a> {
         inherited.set(attr::INHERIT, 1);
         inherited.set(attr::SAMPLE_TYPE, sample::READ | sample::TID);
         let anchor = match sys::open_disabled(&inherited, task.cast_signed(), -1, None) {
-            Err(Errno::EINVAL) => sys::open_disabled(&sys::dummy(), task.cast_signed(), -1, None),
+            Err(Errno::EINVAL) => {
+                self.swaps_grandchildren = true;
+                sys::open_disabled(&sys::dummy(), task.cast_signed(), -1, None)
+            }
             opened => opened,
         };
         self.anchors.push((task, anchor?));
@@ -58,11 +80,11 @@ impl<'a> Follower<'a> {
     /// Call this while a task waits to execute a command's program.
     pub fn meet_command(&mut self, task: u32) -> io::Result<()> {
         self.keep_contexts(task)?;
-        if self.plan.reread_by.is_none() || self.plan.obstacle.is_some() {
+        if (self.plan.reread_by.is_none() && !self.swaps_grandchildren) || self.plan.obstacle.is_some() {
             return Ok(());
         }
-        for (_, rings) in self.watches.extract_if(.., |(task, _)| !is_there(*task)) {
-            self.saw_further_exec |= has_further_exec(&rings);
+        for watch in self.watches.extract_if(.., |(task, _)| !is_there(*task)) {
+            self.seen = self.seen.and(&watch);
         }
         let mut event = sys::dummy();
         [attr::INHERIT, attr::COMM].into_iter().for_each(|field| event.set(field, 1));
@@ -75,11 +97,20 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
+    /// Adds to the journal what may have kept a probe from following the program.
+    pub fn explain(&self, journal: &mut Journal) {
+        let seen = self.watches.iter().fold(self.seen, Seen::and);
+        if seen.grandchild && self.swaps_grandchildren {
+            journal.notes.push(MISSED_HITS.to_owned());
+        }
+        if let Some(event) = &self.plan.reread_by {
+            self.explain_refusal(event, seen.further_exec, journal);
+        }
+    }
+
     /// A program that cannot start a task may end in any way. If the kernel had a reason to refuse it one, this makes
     /// that the cause of the stop.
-    pub fn explain(&self, journal: &mut Journal) {
-        let Some(event) = &self.plan.reread_by else { return };
-        let has_exec = self.saw_further_exec || self.watches.iter().any(|(_, rings)| has_further_exec(rings));
+    fn explain_refusal(&self, event: &str, has_exec: bool, journal: &mut Journal) {
         let privileges = Vec::from_iter(self.watches.iter().map(|&(task, _)| has_kept_privilege(task)));
         let seen = privileges.contains(&Some(false)).then_some(Obstacle::Unprivileged);
         let obstacle = self.plan.obstacle.or(seen).or(has_exec.then_some(Obstacle::FurtherExec));
@@ -110,20 +141,27 @@ fn is_there(task: u32) -> bool {
     Path::new(&format!("/proc/{task}")).exists()
 }
 
-/// Whether the rings have the record of an exec besides the one that started the command. They never wrap, because
-/// their tails stay at 0.
-fn has_further_exec(rings: &[SharedPages]) -> bool {
-    let mut execs = 0;
-    for ring in rings {
-        let (mut bytes, mut at) = (Vec::new(), 0);
-        ring.append(0, ring.load(DATA_HEAD).min(ring.size()), &mut bytes);
-        while let [Some(kind), Some(misc), Some(size @ 1..)] =
-            [(0, 4), (4, 2), (6, 2)].map(|(offset, len)| number_at(&bytes, at + offset, len))
-        {
-            execs +=
-                usize::from(kind == u64::from(PERF_RECORD_COMM) && misc & u64::from(PERF_RECORD_MISC_COMM_EXEC) != 0);
-            at += size as usize;
+impl Seen {
+    /// Adds what a command's rings show. They never wrap, because their tails stay at 0.
+    fn and(mut self, (task, rings): &(u32, Vec<SharedPages>)) -> Seen {
+        const PARENT_TID: usize = 20;
+        let mut execs = 0;
+        for ring in rings {
+            let (mut bytes, mut at) = (Vec::new(), 0);
+            ring.append(0, ring.load(DATA_HEAD).min(ring.size()), &mut bytes);
+            while let [Some(kind), Some(misc), Some(size @ 1..)] =
+                [(0, 4), (4, 2), (6, 2)].map(|(offset, len)| number_at(&bytes, at + offset, len))
+            {
+                match kind as u32 {
+                    PERF_RECORD_COMM => execs += usize::from(misc as u32 & PERF_RECORD_MISC_COMM_EXEC != 0),
+                    PERF_RECORD_FORK => {
+                        self.grandchild |= number_at(&bytes, at + PARENT_TID, 4) != Some((*task).into())
+                    }
+                    _ => {}
+                }
+                at += size as usize;
+            }
         }
+        Seen { further_exec: self.further_exec || execs > 1, ..self }
     }
-    execs > 1
 }

@@ -133,6 +133,18 @@ fn an_inherited_uprobe_survives_a_further_exec_or_says_why_not() {
 }
 
 #[test]
+fn an_inherited_uprobe_follows_grandchildren_or_notes_that_the_kernel_is_too_old() {
+    let Some((project, kernel)) = shop().zip(lab_kernel()) else { return };
+    let Some(old) = support::reference("vmlinuz-6.1") else { return };
+    let spec = counting("{ event: 'uprobe:job', inherit: true }", "nested.c", 20);
+    project.write("a.yaml", &format!("{spec}setup: [migrate: 0]\n"));
+    let run =
+        |kernel: std::path::PathBuf| project.sh(&format!("perfspec vm --kernel '{}' -- run a.yaml", kernel.display()));
+    assert!(!run(kernel).exits(0).says("1 pass").stdout.contains("note:"));
+    run(old).says("a uprobe misses hits; use Linux 6.12");
+}
+
+#[test]
 fn an_argument_that_a_probe_lacks_is_a_mistake_in_the_spec() {
     let Some((project, kernel)) = shop().zip(lab_kernel()) else { return };
     project.edit("arguments.yaml", "%usdt1:u8", "%usdt3:u8");

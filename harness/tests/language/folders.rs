@@ -6,7 +6,10 @@ use crate::{files_under, support};
 const ORDERS: [(&str, &[&str]); 3] = [
     (
         "harness/crates/records/src",
-        &["text", "value", "abi", "capture", "decode", "symbols", "pt", "perfdata", "stream", "print", "testing"],
+        &[
+            "text", "value", "abi", "capture", "decode", "symbols", "linking", "pt", "perfdata", "stream", "print",
+            "testing",
+        ],
     ),
     (
         "harness/crates/core/src",

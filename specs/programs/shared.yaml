@@ -1,5 +1,9 @@
-# What a spec needs to run tasks.c. Each set of flags costs one compilation in a run, so there are only two.
+# What a spec needs to run tasks.c or frames.c. Each set of flags costs one compilation in a run, so there are only three.
 shared:
+  frames:
+    program: ../programs/frames.c
+    cflags: [-O2, -g0, -fomit-frame-pointer, -fno-optimize-sibling-calls, -fasynchronous-unwind-tables]
+
   tasks: ../programs/tasks.c
   # Without optimisation, every function makes a frame and no call becomes a jump.
   native:

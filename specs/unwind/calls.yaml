@@ -1,4 +1,5 @@
 about: The user registers and the copy of the stack are enough to unwind every frame, also in a thread and in a signal handler.
+use: ../programs/shared.yaml
 
 per_arch:
   x86_64: { registers: [fp, sp, pc] }
@@ -22,7 +23,7 @@ events:
     sample_id_all: true
 
 workload:
-  - command: { run: [$frames, $shape.argument], cflags: $cflags }
+  - command: { run: [$frames.program, $shape.argument], cflags: $frames.cflags }
 
 expect:
   - samples: hits

@@ -1,4 +1,5 @@
 about: A sample taken in a system call has the registers and the stack with which the task entered the kernel.
+use: ../programs/shared.yaml
 
 per_arch:
   x86_64: { registers: [fp, sp, pc] }
@@ -17,7 +18,7 @@ events:
     ring: 1024
 
 workload:
-  - command: { run: [$frames, sleep], cflags: $cflags }
+  - command: { run: [$frames.program, sleep], cflags: $frames.cflags }
 
 expect:
   # Code that runs before main may have no unwind table, so only whole stacks are selected.

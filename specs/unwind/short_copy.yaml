@@ -1,4 +1,5 @@
 about: A copy of the stack that is too short for all the frames still has the innermost ones.
+use: ../programs/shared.yaml
 
 per_arch:
   x86_64: { registers: [fp, sp, pc] }
@@ -14,7 +15,7 @@ events:
     track: [mmap]
 
 workload:
-  - command: { run: [$frames, calls], cflags: $cflags }
+  - command: { run: [$frames.program, calls], cflags: $frames.cflags }
 
 expect:
   - samples: hits

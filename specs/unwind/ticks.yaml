@@ -1,4 +1,5 @@
 about: The registers and the stack of a timer's sample belong together, whichever instruction the tick lands on.
+use: ../programs/shared.yaml
 
 per_arch:
   x86_64: { registers: [fp, sp, pc] }
@@ -14,7 +15,7 @@ events:
     track: [mmap]
 
 workload:
-  - command: { run: [$frames, spin], cflags: $cflags }
+  - command: { run: [$frames.program, spin], cflags: $frames.cflags }
 
 expect:
   - samples: { event: ticks, symbol: [inner_turn, outer_turn] }

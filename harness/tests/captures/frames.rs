@@ -1,6 +1,6 @@
 //! A callchain whose user frames lie elsewhere is never taken for the whole stack.
 
-use crate::made_up::{MadeUp, USER as IN_USER_MODE, words};
+use crate::made_up::{MadeUp, USER as IN_USER_MODE, record, words};
 use serde_json::json;
 
 const CALLCHAIN: u64 = 1 << 5;
@@ -31,17 +31,54 @@ fn each_kind() -> [(MadeUp, &'static str); 3] {
 }
 
 #[test]
-fn a_cookie_is_no_frame() {
-    assert_eq!(deferred().pipe().samples()[0]["callchain_symbols"], json!(["[unknown]"]));
+fn a_deferred_record_is_joined_to_its_samples() {
+    let sample = &deferred().pipe().samples()[0];
+    assert_eq!((&sample["user_callchain"], sample.get("callchain_cut")), (&json!(["0x4000"]), None));
+    // The cookie is no frame.
+    assert_eq!(sample["callchain_symbols"], json!(["[unknown]", "[unknown]"]));
+    deferred().holds("samples: {}, is: { user_callchain: [0x4000], callchain_symbols.length: 2 }");
+    assert_eq!(crate::samples(&deferred().pipe().path())[0]["user_callchain"], json!(["0x4000"]));
+}
+
+#[test]
+fn a_deferred_record_may_come_many_rounds_later_or_before_its_sample() {
+    const FINISHED_ROUND: u32 = 68;
+    let sampled = |event: MadeUp, cookie| event.sample(IN_KERNEL, &words(&[2, USER_DEFERRED, cookie]));
+    let answered = |event: MadeUp, cookie| event.sideband(22, IN_USER_MODE, &[&words(&[cookie, 1, cookie << 12])]);
+    let mut recording = sampled(MadeUp::sampling(CALLCHAIN).with_attr(40, 3 << 38), 1);
+    for cookie in 2..2000 {
+        recording = sampled(answered(sampled(recording, cookie), cookie), cookie);
+        // This is more than the sorter holds back in any case.
+        recording = recording.sideband(1000, 0, &[&[0; 8000]]).then(&record(FINISHED_ROUND, 0, &[]));
+    }
+    let stored = answered(recording, 1).pipe();
+    let expectations = "{ samples: {}, count: 3997, all: { user_callchain.0: callchain.1 * 4096 } }";
+    stored.run(&format!("expect: [{expectations}, {{ records: {{ type: 1000 }}, count: 1998 }}]")).exits(0);
+}
+
+#[test]
+fn a_sample_whose_deferred_record_is_missing_says_so() {
+    let recording = deferred().sample(IN_KERNEL, &words(&[4, KERNEL, IN_KERNEL, USER_DEFERRED, 0x48]));
+    recording.pipe().decode("text").exits(0).says("1 short call stack with callchain_cut=no_record");
+    recording.holds("samples: {}, sequence: [callchain_cut: absent, callchain_cut: no_record]");
+    recording.fails("samples: {}, none: { user_callchain: { contains: 0x5000 } }", "record with the user frames is missing");
 }
 
 #[test]
 fn decode_and_the_reader_say_where_the_frames_are() {
-    for (recording, place) in each_kind() {
+    for (recording, place) in [(dwarf(), "DWARF stacks"), (lbr(), "LBR call stacks")] {
         let stored = recording.pipe();
-        assert!(stored.decode("text").exits(0).stderr.contains(place));
+        assert!(crate::decode(&stored.path(), "text").exits(0).stderr.contains(place));
         let report = perfspec::reader::read(stored.path(), |_| std::ops::ControlFlow::Continue(())).unwrap();
         assert!(report.warnings.concat().contains(place));
+    }
+}
+
+#[test]
+fn what_depends_on_the_symbols_of_missing_frames_cannot_be_decided() {
+    for (recording, why) in [(dwarf(), "only the stacks of 64-bit tasks"), (lbr(), "LBR call stacks")] {
+        recording.fails("samples: {}, all: { callchain_symbols: { each: '[unknown]' } }", why);
+        recording.fails("samples: {}, each: callchain_symbols, groups: 1", why);
     }
 }
 
@@ -51,13 +88,11 @@ fn what_depends_on_the_missing_frames_cannot_be_decided() {
         for expectation in [
             "samples: {}, none: { callchain: { contains: 0x4000 } }",
             "samples: { callchain: { contains: 0x4000 } }, count: 0",
-            "samples: {}, all: { callchain_symbols: { each: '[unknown]' } }",
             "samples: {}, all: { callchain.length: '< 5' }",
             "samples: {}, none: { callchain.-1: 0x4000 }",
             "samples: {}, all: { callchain.7: absent }",
             "samples: {}, none: { callchain: { ends_with: [0x4000] } }",
             "samples: {}, same: [callchain]",
-            "samples: {}, each: callchain_symbols, groups: 1",
             "samples: {}, sum: { callchain.length: '< 5' }",
             "samples: {}, none: { ip: callchain.length }",
             "samples: {}, name: all, count: 1 }, { samples: {}, count: '< all.first.callchain.length'",
@@ -97,6 +132,7 @@ fn frames_that_were_never_recorded_are_not_absent() {
     excluded.holds(&format!("samples: {{}}, all: {{ callchain: {{ contains: {IN_KERNEL} }} }}"));
     let cut = chain(limited(1), &[USER, 0x5000]);
     cut.fails(lacks_main, "reached its limit");
+    cut.holds("samples: {}, is: { callchain_cut: limit }");
     cut.holds("samples: {}, all: { callchain: { contains: 0x5000 }, callchain.length: 2 }");
     chain(limited(0), &[&[USER][..], &[0x5000; 127]].concat()).fails(lacks_main, "reached its limit");
     chain(limited(0), &[&[USER, 0x5000][..], &[0; 126]].concat()).holds(lacks_main);

@@ -11,7 +11,9 @@ mod ibs;
 mod late;
 mod losses;
 mod made_up;
+mod named_code;
 mod on_models;
+mod profiles;
 mod recorded;
 mod script;
 mod stored;
@@ -19,6 +21,7 @@ mod true_fields;
 mod typed_text;
 mod unread_symbols;
 mod unresolved;
+mod unwound;
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-use crate::event::syntax::NamedAddress;
+use crate::event::syntax::{EventKind, NamedAddress};
 use crate::event::{large_pebs, parse};
 use perfspec_arch::Target;
 use perfspec_records::abi::Attr;
@@ -35,7 +35,7 @@ fn a_string_sets_what_it_says_and_nothing_else() {
 #[test]
 fn a_probe_names_its_place() {
     let place =
-        |text| parse(text, Target::default()).unwrap().place().map(|NamedAddress { name, offset }| (name, offset));
+        |text| parse(text, Target::default()).unwrap().place().map(|NamedAddress { name, offset, .. }| (name, offset));
     assert_eq!(place("mem:heap+0x10/2:w"), Some(("heap".into(), 16)));
     assert_eq!(place("mem:heap+2M"), Some(("heap".into(), 2 << 20)));
     assert_eq!(place("uprobe:leaf+8:u"), Some(("leaf".into(), 8)));
@@ -122,9 +122,33 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn no_string_panics(text in "(mem|uprobe|cpu|cycles|L1-dcache|r|é|[:/,=+-]|0x|K|[0-9a-z]| ){0,12}") {
+    fn no_string_panics(text in "(mem|uprobe|usdt|a.so|cpu|cycles|L1-dcache|r|é|[:/,=+-]|0x|K|[0-9a-z]| ){0,12}") {
         if let Ok(syntax) = parse(&text, Target::default()) {
             prop_assert_eq!(parse(&syntax.to_string(), Target::default()), Ok(syntax));
         }
+    }
+}
+
+#[test]
+fn a_file_is_told_apart_from_a_length_an_access_and_modifiers() {
+    for (text, file, name, has_modifiers) in [
+        ("uprobe:part:u", None, "part", true),
+        ("uprobe:grid::fill:u", None, "grid::fill", true),
+        ("uprobe:libstdc++.so.6:grid::fill+4:u", Some("libstdc++.so.6"), "grid::fill", true),
+        ("uretprobe:libc:malloc", Some("libc"), "malloc", false),
+        ("uprobe:./7z:up", Some("./7z"), "up", false),
+        ("mem:stock/4:rw:u", None, "stock", true),
+        ("mem:lib/shop:x/4:w", Some("lib/shop"), "x", false),
+        ("mem:/usr/lib/libc.so.6:malloc:x:u", Some("/usr/lib/libc.so.6"), "malloc", true),
+        ("usdt:shop:up", None, "up", false),
+        ("usdt:shop:sale:u", None, "sale", true),
+        ("usdt:server:shop:sale", Some("server"), "sale", false),
+        ("usdt:./server:shop:up", Some("./server"), "up", false),
+        ("usdt:server:shop:sale:u", Some("server"), "sale", true),
+    ] {
+        let syntax = parse(text, Target::default()).unwrap();
+        let own =
+            if let EventKind::Usdt(probe) = &syntax.kind { probe.name.clone() } else { syntax.place().unwrap().name };
+        assert_eq!((syntax.file(), own.as_str(), syntax.has_modifiers), (file, name, has_modifiers), "{text}");
     }
 }

@@ -176,6 +176,7 @@ fn tool_command(name: &str, table: &Table<'_>, names: &Names, fit: &Fit, problem
         flags: table.list("cflags", command::word),
         built_in: None,
         reports: Vec::new(),
+        threads: Vec::new(),
     };
     command::refuse_idle_flags(&program, table);
     let (first, rest) = program.arguments.split_first()?;

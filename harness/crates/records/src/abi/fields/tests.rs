@@ -106,6 +106,7 @@ fn the_decoder_gives_the_tables_names_and_forms() {
         event.set(attr::SAMPLE_REGS_USER, u64::MAX);
         event.set(attr::SAMPLE_SIMD_REGS_ENABLED, 1);
         event.set(attr::SAMPLE_ID_ALL, 1);
+        event.set(attr::EXCLUDE_CALLCHAIN_USER, 1);
         for &(name, kind) in record_type::ALL {
             let mut decoded = BTreeSet::new();
             for misc in [0, u16::MAX] {
@@ -118,7 +119,9 @@ fn the_decoder_gives_the_tables_names_and_forms() {
                 "{name} with {sample_type:#x} is not all in the table"
             );
             let is_excused = |path: &&String| {
-                NOT_IN_A_SPECIMEN.contains(&path.as_str()) || path.starts_with("mem.") || path.starts_with("ibs_")
+                // A callchain alone is cut short only if it ends in a real address.
+                let is_whole = *path == CALLCHAIN_CUT.name && sample_type == bit::CALLCHAIN;
+                is_whole || NOT_IN_A_SPECIMEN.contains(&path.as_str()) || path.starts_with("mem.") || path.starts_with("ibs_")
             };
             let missing: Vec<_> = listed.difference(&decoded).filter(|path| !is_excused(path)).collect();
             assert!(missing.is_empty(), "{name} with {sample_type:#x} is decoded without {missing:?}");

@@ -13,7 +13,7 @@ const MOST_MEMORY: f64 = 20.0;
 
 /// The fields that `perf script` must print to match `decode` on an ordinary capture.
 const ORDINARY_FIELDS: &str = "comm,pid,tid,time,period,event,ip,dso";
-const REPORT: &str = "report --stdio --sort comm,dso";
+pub const REPORT: &str = "report --stdio --sort comm,dso";
 const TO_JSON: &str = "data convert --force --to-json /dev/null";
 
 /// Makes the command that samples every page fault of one of our workloads. The workload writes its CPU time to `report`.
@@ -58,7 +58,7 @@ pub fn samples_and_losses(bench: &Bench, file: &Path) -> Result<(u64, u64)> {
     samples.zip(lost).with_context(|| format!("no counts in this summary:\n{summary}"))
 }
 
-fn heading(bench: &Bench, title: &str, file: &Path) -> Result<u64> {
+pub fn heading(bench: &Bench, title: &str, file: &Path) -> Result<u64> {
     let (samples, _) = samples_and_losses(bench, file)?;
     println!("{title}: {samples} samples, {} MB", file.metadata()?.len() / 1_000_000);
     Ok(samples)

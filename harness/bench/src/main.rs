@@ -3,6 +3,7 @@
 mod baseline;
 mod decoding;
 mod measure;
+mod programs;
 mod running;
 mod suite;
 mod trace;
@@ -18,7 +19,7 @@ use std::process::Command;
 const WORKLOAD: &str = "--as-workload";
 const BASELINE: &str = "--as-baseline";
 
-/// Measures perfspec beside perf. Needs access to perf events, and 3 GB in TMPDIR.
+/// Measures perfspec beside perf. Needs root, python3, a C++ compiler, and 5 GB in TMPDIR.
 #[derive(Parser)]
 struct Args {
     /// The parts to run [default: all]
@@ -48,6 +49,10 @@ struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
+    /// Decoding and judging profiles of Python, a compiler and system calls
+    Programs,
+    /// The same at ten times the size
+    LargePrograms,
     /// The three formats, on a plain `perf record` and on page faults
     Formats,
     /// PEBS via Intel PT
@@ -112,6 +117,8 @@ fn main() -> Result<()> {
     {
         println!();
         match part {
+            Part::Programs => programs::programs(&bench, 1),
+            Part::LargePrograms => programs::programs(&bench, 10),
             Part::Formats => decoding::formats(&bench),
             Part::Trace => decoding::trace(&bench),
             Part::Scaling => decoding::scaling(&bench),

@@ -9,7 +9,7 @@ use std::process::Command;
 
 const RING_PAGES: u32 = 128;
 
-fn spec(bench: &Bench, name: &str, text: &str) -> Result<PathBuf> {
+pub fn spec(bench: &Bench, name: &str, text: &str) -> Result<PathBuf> {
     let folder = bench.folder.join("specs");
     std::fs::create_dir_all(&folder)?;
     let path = folder.join(format!("{name}.yaml"));

@@ -61,7 +61,8 @@ fn a_sample_whose_deferred_record_is_missing_says_so() {
     let recording = deferred().sample(IN_KERNEL, &words(&[4, KERNEL, IN_KERNEL, USER_DEFERRED, 0x48]));
     recording.pipe().decode("text").exits(0).says("1 short call stack with callchain_cut=no_record");
     recording.holds("samples: {}, sequence: [callchain_cut: absent, callchain_cut: no_record]");
-    recording.fails("samples: {}, none: { user_callchain: { contains: 0x5000 } }", "record with the user frames is missing");
+    recording
+        .fails("samples: {}, none: { user_callchain: { contains: 0x5000 } }", "record with the user frames is missing");
 }
 
 #[test]

@@ -7,7 +7,6 @@ use object::elf::{self, FileHeader32, FileHeader64};
 use object::read::elf::{CompressionHeader, FileHeader, ProgramHeader, SectionHeader, Sym};
 use object::{Endian, Endianness, FileKind, ReadCache, ReadRef};
 use std::cell::Cell;
-use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
@@ -119,7 +118,11 @@ impl ElfFile {
         }
         let is_stripped = symbols.is_empty();
         let (dynamic_text, dynamic) = self.list(elf::SHT_DYNSYM)?;
-        symbols.extend(dynamic.into_iter().map(|symbol| Symbol { name: text.len() + symbol.name, ..symbol }));
+        symbols.extend(
+            dynamic
+                .into_iter()
+                .map(|symbol| Symbol { name: (text.len() as u32).saturating_add(symbol.name), ..symbol }),
+        );
         let text = [text, dynamic_text].concat();
         let table = SymbolTable::new(text, symbols).stripped(is_stripped);
         let stubs = self.read(|_| Ok(Vec::new()), stubs)?.into_iter().filter_map(|stub| {
@@ -214,7 +217,7 @@ fn section<'a, Elf: FileHeader<Endian = Endianness>>(
 }
 
 /// Returns the string table and the functions, variables and code labels of one symbol table. If an address has several
-/// names, the one that `perf` shows comes first.
+/// names, those that `perf` prefers come first.
 fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> object::Result<(&[u8], Vec<Symbol>)> {
     let header = Elf::parse(file)?;
     let endian = header.endian()?;
@@ -229,24 +232,22 @@ fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> obje
         let Some(section) = table.symbol_section(endian, symbol, index)? else { continue };
         let section = sections.section(section)?;
         let has = |flag: u32| section.sh_flags(endian).into() & u64::from(flag) != 0;
-        let (name, is_label) = (symbol.st_name(endian) as usize, symbol.st_type() == elf::STT_NOTYPE);
+        let (name, is_label) = (symbol.st_name(endian), symbol.st_type() == elf::STT_NOTYPE);
         let is_typed = matches!(symbol.st_type(), elf::STT_FUNC | elf::STT_GNU_IFUNC | elf::STT_OBJECT);
         // Arm marks where code and data start with labels such as `$x`.
-        let is_named = !matches!(text.get(name), None | Some(0 | b'$'));
+        let is_named = !matches!(text.get(name as usize), None | Some(0 | b'$'));
         if is_named && has(elf::SHF_ALLOC) && (is_typed || (is_label && has(elf::SHF_EXECINSTR))) {
             let (start, size): (u64, u64) = (symbol.st_value(endian).into(), symbol.st_size(endian).into());
             let section_end = section.sh_addr(endian).into().saturating_add(section.sh_size(endian).into());
-            let rank = (size == 0, is_label, symbol.is_weak(), symbol.st_bind() != elf::STB_GLOBAL);
-            found.push((Symbol { start, size, name }, rank, section_end));
+            let flaws = [size == 0, is_label, symbol.is_weak(), symbol.st_bind() != elf::STB_GLOBAL];
+            let rank = u32::from_be_bytes(flaws.map(u8::from));
+            found.push((Symbol { start, size, name, is_tied: false }, rank, section_end));
         }
     }
-    let by_name = |symbol: &Symbol| {
-        let name = name_at(text, symbol.name);
-        (name.iter().take_while(|&&byte| byte == b'_').count(), Reverse(name.len()))
-    };
-    found.sort_by_key(|(symbol, ..)| symbol.start);
-    for same in found.chunk_by_mut(|(one, ..), (other, ..)| one.start == other.start) {
-        same.sort_by_key(|(symbol, rank, _)| (*rank, by_name(symbol)));
+    found.sort_by_key(|&(symbol, rank, _)| (symbol.start, rank));
+    for same in found.chunk_by_mut(|(one, one_rank, _), (other, rank, _)| (one.start, one_rank) == (other.start, rank))
+    {
+        same[1..].iter_mut().for_each(|(symbol, ..)| symbol.is_tied = true);
     }
     // A symbol with no size extends to the next symbol, or to the end of its section.
     let (mut next, mut start) = (u64::MAX, u64::MAX);

@@ -33,7 +33,7 @@ struct Lines {
 
 impl Lines {
     fn add(&mut self, start: u64, name: &[u8]) {
-        self.symbols.push(Symbol { start, size: 0, name: self.text.len() });
+        self.symbols.push(Symbol::at_end_of(&self.text, start, 0));
         self.text.extend(name);
         self.text.push(0);
     }

@@ -4,6 +4,7 @@ use super::demangle::{demangled, is_exactly, is_named, last_identifier};
 use crate::decode::{Located, SymbolName, lossless_text};
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::cmp::Reverse;
 
 /// A lookup goes back through this many symbols, since a nested symbol can lie between an address and the start of the
 /// symbol that holds it.
@@ -16,7 +17,16 @@ pub struct Symbol {
     pub start: u64,
     pub size: u64,
     /// The offset of the symbol's NUL-terminated name in the table's text.
-    pub name: usize,
+    pub name: u32,
+    /// Whether the symbol has as good a claim to name its address as the symbol before it, so that their names decide.
+    pub is_tied: bool,
+}
+
+impl Symbol {
+    /// Makes a symbol whose name is about to be appended to `text`.
+    pub fn at_end_of(text: &[u8], start: u64, size: u64) -> Symbol {
+        Symbol { start, size, name: text.len().try_into().unwrap_or(u32::MAX), is_tied: false }
+    }
 }
 
 /// A symbol's start, size and name.
@@ -25,7 +35,7 @@ pub type Listed = (u64, u64, String);
 #[derive(Default)]
 pub struct SymbolTable {
     text: Vec<u8>,
-    /// Of the symbols with one start, the first gives the address its name, and the others are its aliases.
+    /// Of the symbols with one start, the first or one that is tied with it names the address, and the others are aliases.
     symbols: Vec<Symbol>,
     /// The name of each symbol that a lookup has found.
     found: Vec<Cell<Option<&'static SymbolName>>>,
@@ -68,7 +78,7 @@ impl SymbolTable {
     pub fn with<N: AsRef<[u8]>>(self, list: impl IntoIterator<Item = (u64, u64, N)>) -> SymbolTable {
         let SymbolTable { mut text, mut symbols, is_stripped, .. } = self;
         for (start, size, name) in list {
-            symbols.push(Symbol { start, size, name: text.len() });
+            symbols.push(Symbol::at_end_of(&text, start, size));
             text.extend(name.as_ref());
             text.push(0);
         }
@@ -112,21 +122,26 @@ impl SymbolTable {
         SymbolName::intern(&shown, names.into_iter().map(Cow::into_owned).collect())
     }
 
-    /// Lists the different names of the address at which a symbol starts.
+    /// Lists the different names of the address at which a symbol starts. The first is the one that `perf` shows.
     fn names_of(&self, index: usize) -> Vec<Cow<'_, str>> {
         let same = self.symbols[index..].iter().take_while(|symbol| symbol.start == self.symbols[index].start);
-        let (mut raw, mut names) = (Vec::new(), Vec::new());
+        let (mut raw, mut names, mut tied) = (Vec::new(), Vec::new(), 0);
         for symbol in same.take(1 + MOST_ALIASES) {
             if !raw.contains(&self.raw(symbol)) {
                 raw.push(self.raw(symbol));
-                names.extend(Some(self.shown(symbol)).filter(|name| !names.contains(name)));
+                let (name, is_tied) = (self.shown(symbol), names.is_empty() || symbol.is_tied && tied == names.len());
+                if !names.contains(&name) {
+                    names.push(name);
+                    tied += usize::from(is_tied);
+                }
             }
         }
+        names[..tied].sort_by_key(|name| (name.bytes().take_while(|&byte| byte == b'_').count(), Reverse(name.len())));
         names
     }
 
     fn raw(&self, symbol: &Symbol) -> &[u8] {
-        name_at(&self.text, symbol.name)
+        name_at(&self.text, symbol.name as usize)
     }
 
     fn shown(&self, symbol: &Symbol) -> Cow<'_, str> {
@@ -171,13 +186,15 @@ impl SymbolTable {
     pub fn first_like(&self, pattern: &str) -> Vec<Listed> {
         let fits = |&index: &usize| {
             let name = self.shown(&self.symbols[index]);
-            if self.first_of(index) == index { is_named(pattern, &name) } else { is_exactly(pattern, &name) }
+            is_named(pattern, &name) && (is_exactly(pattern, &name) || self.names_of(self.first_of(index))[0] == name)
         };
         // Demangling is slow. A mangled name nearly always has the pattern's last identifier, so those come first.
         let identifier = memchr::memmem::Finder::new(last_identifier(pattern));
         let is_likely = |index: &usize| identifier.find(self.raw(&self.symbols[*index])).is_some();
         let is_mangled = |index: &usize| {
-            self.text.get(self.symbols[*index].name..).is_some_and(|name| matches!(name, [b'_', b'Z' | b'R', ..]))
+            self.text
+                .get(self.symbols[*index].name as usize..)
+                .is_some_and(|name| matches!(name, [b'_', b'Z' | b'R', ..]))
         };
         let all = 0..self.symbols.len();
         let first = all.clone().filter(is_likely).chain(all.filter(is_mangled)).find(fits);
@@ -185,8 +202,8 @@ impl SymbolTable {
     }
 
     pub fn start_of(&self, raw: &str) -> Option<u64> {
-        let terminated = [raw.as_bytes(), &[0]].concat();
-        let has_name = |symbol: &&Symbol| self.text[symbol.name..].starts_with(&terminated);
+        let offsets = Vec::from_iter(memchr::memmem::find_iter(&self.text, &[raw.as_bytes(), &[0]].concat()));
+        let has_name = |symbol: &&Symbol| offsets.binary_search(&(symbol.name as usize)).is_ok();
         self.symbols.iter().find(has_name).map(|symbol| symbol.start)
     }
 

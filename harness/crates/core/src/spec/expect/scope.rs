@@ -229,6 +229,7 @@ fn attrs_that_record_everything() -> Vec<(Attr, Vec<Arch>)> {
     full.set(attr::SAMPLE_REGS_USER, u64::MAX);
     full.set(attr::SAMPLE_REGS_INTR, u64::MAX);
     full.set(attr::SAMPLE_ID_ALL, 1);
+    full.set(attr::DEFER_CALLCHAIN, 1);
     let mut attrs = Vec::new();
     for (read_format, simd) in [(all(&read::SET) & !read::GROUP, 0), (all(&read::SET), 1)] {
         full.set(attr::SAMPLE_SIMD_REGS_ENABLED, simd);

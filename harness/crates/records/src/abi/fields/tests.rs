@@ -121,7 +121,10 @@ fn the_decoder_gives_the_tables_names_and_forms() {
             let is_excused = |path: &&String| {
                 // A callchain alone is cut short only if it ends in a real address.
                 let is_whole = *path == CALLCHAIN_CUT.name && sample_type == bit::CALLCHAIN;
-                is_whole || NOT_IN_A_SPECIMEN.contains(&path.as_str()) || path.starts_with("mem.") || path.starts_with("ibs_")
+                is_whole
+                    || NOT_IN_A_SPECIMEN.contains(&path.as_str())
+                    || path.starts_with("mem.")
+                    || path.starts_with("ibs_")
             };
             let missing: Vec<_> = listed.difference(&decoded).filter(|path| !is_excused(path)).collect();
             assert!(missing.is_empty(), "{name} with {sample_type:#x} is decoded without {missing:?}");

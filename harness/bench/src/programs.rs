@@ -10,7 +10,7 @@ use std::process::Command;
 
 /// Each of these is a shell line that does one round of work, and the name of a function that it spends time in.
 const PYTHON: (&str, &str) = (
-    "python3 -c \"import argparse, ast, collections, inspect, json, re, zlib
+    "\"$PYTHON\" -c \"import argparse, ast, collections, inspect, json, re, zlib
 for round in range(20):
     tree = ast.parse(inspect.getsource(argparse))
     compile(tree, 'argparse', 'exec')
@@ -46,7 +46,10 @@ impl<'a> Profile<'a> {
             // perf mounts tracefs if it finds none, so it gets a mount namespace of its own.
             let mut record = Command::new("unshare");
             record.arg("--mount").arg(&bench.args.perf).args(["record", "-q"]).args(options.split(' '));
-            let script = format!("end=$(($(date +%s) + {seconds})); while [ $(date +%s) -lt $end ]; do {work}; done");
+            // perf puts its own folder first on PATH, where another Python may lie.
+            let python = measure::output(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?;
+            record.env("PYTHON", python.trim_end());
+            let script = format!("end=$(($(date +%s) + {seconds})); while [ $(date +%s) -lt $end ]; do {work} || exit; done");
             measure::once(
                 record.arg("-o").arg(&profile.file).args(["--", "sh", "-c", &script]).env("HOME", &profile.home),
             )?;
@@ -97,10 +100,10 @@ pub fn programs(bench: &Bench, scale: u32) -> Result<()> {
         let profile = Profile::record(bench, title, "-g -F 20000", work, scale * SECONDS)?;
         let (decode, judge) = (|| bench.perfspec("decode --symbols", &profile.file), || profile.judge_frames(function));
         let ours = vec![("decode --symbols", decode(), Some(10.0)), ("judging", judge()?, Some(8.0))];
-        profile.compare("script", &profile.home, ours)?;
+        profile.compare("script --no-inline", &profile.home, ours)?;
         // Without perf's copy of the kernel's symbols, as after `perf record -N`, both must read /proc/kallsyms.
         let ours = vec![("decode --symbols, no cache", decode(), None), ("judging, no cache", judge()?, None)];
-        profile.compare("script", &bench.folder, ours)?;
+        profile.compare("script --no-inline", &bench.folder, ours)?;
         profile.finish()?;
 
         let profile = Profile::record(bench, title, "--call-graph dwarf", work, scale * SECONDS)?;

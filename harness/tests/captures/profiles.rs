@@ -84,7 +84,9 @@ fn of_cpp() {
 
 #[test]
 fn of_rust() {
-    compare("rustc", r#"rustc --edition 2024 -O -C force-frame-pointers "$1/words.rs" -o program"#, "words::main");
+    // perf 7.3 misreads the unwind tables of a program that lld has linked, and then skips frames or makes them up.
+    let build = r#"rustc --edition 2024 -O -C force-frame-pointers -C link-arg=-fuse-ld=bfd "$1/words.rs" -o program"#;
+    compare("rustc", build, "words::main");
 }
 
 #[test]

@@ -81,6 +81,15 @@ fn tables_and_lines_are_found_wherever_the_toolchain_puts_them() {
         objcopy --strip-all --add-gnu-debuglink=program.debug program";
     for (flags, then) in [
         ("-g -gz -no-pie", ""),
+        ("-g -Wl,--build-id=none", split),
+        // The link's checksum is stale, and the program keeps one symbol.
+        (
+            "-g -Wl,--build-id",
+            &format!(
+                "{}; objcopy --decompress-debug-sections program.debug",
+                split.replace("--strip-all", "-S -K main")
+            ),
+        ),
         ("-O0 -gdwarf-4 -Wl,--no-eh-frame-hdr", ""),
         ("-g -fno-asynchronous-unwind-tables -fno-unwind-tables", split),
     ] {

@@ -7,8 +7,8 @@ const ORDERS: [(&str, &[&str]); 3] = [
     (
         "harness/crates/records/src",
         &[
-            "text", "value", "abi", "capture", "decode", "symbols", "linking", "pt", "perfdata", "stream", "print",
-            "testing",
+            "text", "demangle", "value", "abi", "capture", "decode", "unwind", "symbols", "linking", "pt", "perfdata",
+            "stream", "print", "testing",
         ],
     ),
     (

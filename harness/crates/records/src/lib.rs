@@ -7,6 +7,7 @@
 pub mod abi;
 pub mod capture;
 pub mod decode;
+mod demangle;
 pub mod linking;
 pub mod perfdata;
 pub mod print;

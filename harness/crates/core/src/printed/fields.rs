@@ -17,7 +17,7 @@ pub const MISC: FieldInfo = text("misc");
 /// The nanoseconds that the last printed digit of `time` stands for.
 pub const TIME_STEP: FieldInfo = number("time_step").listed(Listing::Never);
 pub const PERIOD: FieldInfo = number("period");
-pub const SYMBOL: FieldInfo = symbol("symbol").listed(Listing::Always);
+pub const SYMBOL: FieldInfo = record::SYMBOL.listed(Listing::Always);
 pub const SYMBOL_OFFSET: FieldInfo = symbol_offset("symbol_offset");
 pub const DSO: FieldInfo = text("dso").means(Role::File);
 pub const DSO_OFFSET: FieldInfo = number("dso_offset").listed(Listing::Never);

@@ -27,7 +27,7 @@ pub fn cookie(chain: Cursor) -> Option<u64> {
 }
 
 /// `chain` has the words of `callchain`, and is empty if the sample has none.
-#[inline(never)]
+#[inline(always)]
 pub fn describe(record: &Record, chain: Cursor, copy: Option<StackCopy>, out: &mut impl Visitor) {
     let wants_frames = out.wants(CALLCHAIN_SYMBOLS.name) || out.wants(USER_CALLCHAIN.name);
     if !(wants_frames || out.wants(CALLCHAIN_CUT.name) || out.wants(SOURCE_FRAMES.name)) {
@@ -65,8 +65,19 @@ pub fn describe(record: &Record, chain: Cursor, copy: Option<StackCopy>, out: &m
     if let Some(symbols) = record.resolved.symbols {
         if out.wants(CALLCHAIN_SYMBOLS.name) {
             out.key(CALLCHAIN_SYMBOLS.name).open(Nest::List);
-            own().for_each(|address| out.frame(address, symbols.at(address)));
-            user.iter().for_each(|&address| out.frame(address, symbols.at(address)));
+            let ip = record.layout.ip(record.bytes);
+            for word in chain.words() {
+                match word {
+                    // This has just been looked up, and would only push a call out of the cache of frames.
+                    ..FIRST_MARKER if Some(word) == ip => out.frame(word, symbols.at(word).as_frame()),
+                    ..FIRST_MARKER => out.frame(word, symbols.frame_at(word)),
+                    USER_DEFERRED => break,
+                    _ => {}
+                }
+            }
+            for &address in user {
+                out.frame(address, symbols.frame_at(address));
+            }
             out.close(Nest::List);
         }
         if symbols.wants_source() && out.wants(SOURCE_FRAMES.name) {

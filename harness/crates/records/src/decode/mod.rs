@@ -36,5 +36,5 @@ pub use name::{Name, Quoting, lossless_text};
 pub use record::{Header, Record, Resolved, Source};
 pub use refill::{Refiller, SymbolAt, Symbols};
 pub use scalars::Scalars;
-pub use symbols::{Locate, Located, Place};
+pub use symbols::{FrameName, Locate, Located, Place};
 pub use visitor::{Nest, Visitor};

@@ -226,6 +226,7 @@ pub fn cpu(from: &mut Cursor, out: &mut impl Visitor) -> Result<(), Malformed> {
 }
 
 /// Reads a count, and then that many addresses. Returns the addresses.
+#[inline(always)]
 pub fn addresses<'a>(
     name: &'static str,
     from: &mut Cursor<'a>,

@@ -1,7 +1,8 @@
 //! Decodes selected fields of a record, and reuses the memory that held the previous record's fields.
 
 use super::{
-    FieldSet, Locate, Located, Malformed, Name, Nest, Place, Record, SymbolName, Visitor, interned, lossless_text,
+    FieldSet, FrameName, Locate, Located, Malformed, Name, Nest, Place, Record, SymbolName, Visitor, interned,
+    lossless_text,
 };
 use crate::abi::fields::UNKNOWN_SYMBOL;
 use crate::value::{Fields, Value};
@@ -47,7 +48,7 @@ pub struct Refiller {
 impl Refiller {
     /// Replaces `fields` with the selected fields of a record, and `symbols` with what lies at their addresses. Returns
     /// the number of bytes that belong to no known field.
-    #[inline]
+    #[inline(always)]
     pub fn refill(
         &mut self,
         record: &Record,
@@ -283,9 +284,11 @@ impl Visitor for Refill<'_> {
     }
 
     #[inline(always)]
-    fn frame(&mut self, address: u64, place: Place) {
-        self.word(place.function().map_or(UNKNOWN_SYMBOL, SymbolName::text));
-        self.note_unnamed(address, place);
+    fn frame(&mut self, address: u64, (function, is_unnamed): FrameName) {
+        overwrite(self.next(), Value::Text(function.map_or(UNKNOWN_SYMBOL, SymbolName::text).into()));
+        if let Some(locate) = self.locate.filter(|_| is_unnamed) {
+            self.note_unnamed(address, locate.at(address));
+        }
         self.symbols.frames.push(address);
     }
 

@@ -4,12 +4,18 @@ use super::{Cursor, Nest, Record, StackCopy, SymbolName, Visitor};
 use crate::abi::callchain::Cut;
 use crate::abi::fields::{SOURCE_FILE, SOURCE_FRAMES, SOURCE_LINE, UNKNOWN_SYMBOL};
 use crate::capture::SourceFrame;
-use crate::symbols::short_name;
+use crate::demangle::short_name;
 use std::rc::Rc;
 
 /// Looks up the addresses of the process that a sample was taken in.
 pub trait Locate {
     fn at(&self, address: u64) -> Place;
+
+    /// Gives what [`at`](Locate::at) says about a frame. Most lookups are for frames, and this answer fits in two
+    /// registers.
+    fn frame_at(&self, address: u64) -> FrameName {
+        self.at(address).as_frame()
+    }
 
     /// Appends the user frames in a copy of the stack, as far as they can be found.
     fn unwind(&self, copy: &StackCopy, frames: &mut Vec<u64>) -> Result<(), Cut>;
@@ -40,12 +46,19 @@ pub struct Located {
     pub is_data: bool,
 }
 
+/// The function of a frame, if it is known, and whether the frame's place is `Unread` or `Nameless`.
+pub type FrameName = (Option<&'static SymbolName>, bool);
+
 impl Place {
-    /// Returns the name of the function here. In code without frame pointers, the kernel takes any word for a frame,
-    /// and so also the addresses of variables.
+    /// A variable is no function. In code without frame pointers, the kernel takes any word for a frame, and so also
+    /// the addresses of variables.
     #[inline(always)]
-    pub fn function(self) -> Option<&'static SymbolName> {
-        if let Place::Symbol(Located { name, is_data: false, .. }) = self { Some(name) } else { None }
+    pub fn as_frame(&self) -> FrameName {
+        match *self {
+            Place::Symbol(Located { name, is_data: false, .. }) => (Some(name), false),
+            Place::Symbol(_) | Place::Nowhere => (None, false),
+            Place::Unread(_) | Place::Nameless(_) => (None, true),
+        }
     }
 }
 
@@ -98,7 +111,7 @@ pub fn source_frames(frames: impl Iterator<Item = (u64, u64)>, symbols: &dyn Loc
         let source = source_at(instruction, symbols, out);
         for (index, frame) in source.iter().chain(source.is_empty().then_some(&SourceFrame::default())).enumerate() {
             out.open(Nest::Map);
-            match (&frame.function, symbols.at(address).function()) {
+            match (&frame.function, symbols.frame_at(address).0) {
                 (Some(function), _) => out.key("function").text(function.as_bytes()),
                 (None, Some(name)) => out.key("function").text(short_name(name.text()).as_bytes()),
                 (None, _) => out.key("function").word(UNKNOWN_SYMBOL),

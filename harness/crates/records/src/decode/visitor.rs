@@ -1,6 +1,6 @@
 //! A visitor receives a record's fields.
 
-use super::{FieldSet, Name, Place, SymbolName};
+use super::{FieldSet, FrameName, Name, SymbolName};
 use crate::abi::fields::UNKNOWN_SYMBOL;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,8 +46,8 @@ pub trait Visitor: Sized {
     }
     /// Takes the name of a frame in a call stack.
     #[inline(always)]
-    fn frame(&mut self, _address: u64, place: Place) {
-        match place.function() {
+    fn frame(&mut self, _address: u64, (function, _): FrameName) {
+        match function {
             Some(name) => self.symbol(name),
             None => self.word(UNKNOWN_SYMBOL),
         }

@@ -1,5 +1,6 @@
 //! The output formats of `perfspec decode`.
 
+mod background;
 mod buffer;
 mod jsonl;
 mod packets;
@@ -16,6 +17,7 @@ use crate::perfdata::Input;
 use crate::stream::order::OrderEntry;
 use crate::stream::{self, Refusal, Sink, Totals};
 use crate::symbols::Symbolizer;
+use background::Background;
 use buffer::LineBuffer;
 use std::fs::File;
 use std::io::{self, Write};
@@ -42,8 +44,12 @@ pub fn print_file(
     totals: &mut Totals,
 ) -> Result<(), stream::Error> {
     match style {
-        Style::Text => print_with(input, Lines::<Text, _> { symbolizer, ..Lines::new(out) }, progress, totals),
-        Style::Jsonl => print_with(input, Lines::<Jsonl, _> { symbolizer, ..Lines::new(out) }, progress, totals),
+        Style::Text => {
+            print_with(input, Lines::<Text, _> { symbolizer, ..Lines::new(Background::new(out)) }, progress, totals)
+        }
+        Style::Jsonl => {
+            print_with(input, Lines::<Jsonl, _> { symbolizer, ..Lines::new(Background::new(out)) }, progress, totals)
+        }
         Style::Summary => print_with(input, Summary::new(out), progress, totals),
         Style::Packets => print_with(input, Packets::new(out), progress, totals),
     }
@@ -110,6 +116,7 @@ impl<F: LineFormat, W: Write> Sink for Lines<F, W> {
 
 impl<F: LineFormat, W: Write> Printer for Lines<F, W> {
     fn finish(mut self, _totals: &Totals) -> io::Result<()> {
-        self.format.buffer().drain(&mut self.out)
+        self.format.buffer().drain(&mut self.out)?;
+        self.out.flush()
     }
 }

@@ -3,9 +3,9 @@
 
 use super::order::OrderEntry;
 use super::{Error, Refusal, Sink, Totals, file, rings};
-use crate::abi::record_type;
+use crate::abi::{fields, record_type};
 use crate::capture::{Capture, Event};
-use crate::decode::{FieldSet, Locate, Malformed, Record, Refiller, Symbols, Visitor};
+use crate::decode::{FieldSet, Locate, Malformed, Place, Record, Refiller, Symbols, Visitor};
 use crate::perfdata::Input;
 use crate::symbols::Symbolizer;
 use crate::value::Fields;
@@ -154,8 +154,11 @@ struct Decoder<'a> {
 impl Sink for Decoder<'_> {
     fn record(&mut self, record: &Record, entry: &OrderEntry) -> Result<(), Refusal> {
         let is_wanted = std::mem::take(&mut self.decoded.wants_next_whole);
-        let selected =
-            if record.header.kind == record_type::SAMPLE && !is_wanted { self.selected } else { FieldSet::ALL };
+        let selected = match record.header.kind {
+            record_type::SAMPLE if !is_wanted && has_known_ip(record) => self.selected,
+            record_type::SAMPLE if !is_wanted => self.selected.and(FieldSet::of(CONTEXT)),
+            _ => FieldSet::ALL,
+        };
         self.decoded.refill(&mut self.refiller, record, entry, selected)?;
         if (self.each)(&mut self.decoded).is_break() { Err(Refusal::Stop) } else { Ok(()) }
     }
@@ -169,8 +172,18 @@ impl Sink for Decoder<'_> {
     }
 }
 
+/// A sample always has these fields if symbols are wanted and the file or the symbol at its `ip` is not known. They
+/// help to say why.
+const CONTEXT: [&str; 4] = [fields::IP.name, fields::CPUMODE.name, fields::PID.name, fields::TID.name];
+
+#[inline]
+fn has_known_ip(record: &Record) -> bool {
+    let Some((symbols, ip)) = record.resolved.symbols.zip(record.layout.ip(record.bytes)) else { return true };
+    record.resolved.dso.is_some() && matches!(symbols.at(ip), Place::Symbol(_) | Place::Nowhere)
+}
+
 impl Decoded {
-    #[inline]
+    #[inline(always)]
     fn refill(
         &mut self,
         refiller: &mut Refiller,

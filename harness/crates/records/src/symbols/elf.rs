@@ -1,8 +1,10 @@
 //! Reads the layout, the build id, the symbols and single sections of an ELF file, without reading the rest of it.
 
-use super::stubs::{Target, stubs};
-use super::table::{Symbol, SymbolTable, name_at};
+use super::stubs::{Stub, Target, stubs};
+use super::table::{Listing, Symbol, SymbolTable, name_at};
 use crate::capture::{FileLayout, Segment};
+use crate::demangle::STUB_SUFFIX;
+use crate::unwind::Section;
 use object::elf::{self, FileHeader32, FileHeader64};
 use object::read::elf::{CompressionHeader, FileHeader, ProgramHeader, SectionHeader, Sym};
 use object::{Endian, Endianness, FileKind, ReadCache, ReadRef};
@@ -14,8 +16,6 @@ use std::path::Path;
 
 /// At most this much of one file is read. The tables of the largest programs take less than half of it.
 pub(super) const MOST_READ: u64 = 512 << 20;
-/// The name of a stub in the procedure linkage table ends with this.
-pub const STUB_SUFFIX: &str = "@plt";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ElfError {
@@ -42,13 +42,6 @@ pub struct Headers {
     pub is_movable: bool,
     /// The address of the program's first instruction.
     pub entry: u64,
-}
-
-/// The contents of a section, and the address that it was linked for.
-#[derive(Default)]
-pub struct Section {
-    pub address: u64,
-    pub bytes: Vec<u8>,
 }
 
 impl<'a> ReadRef<'a> for &'a ElfFile {
@@ -110,30 +103,33 @@ impl ElfFile {
         Ok(Section { address, bytes })
     }
 
-    /// Reads the symbols. If the file is stripped, all but the dynamic ones come from its debug file.
+    /// Reads the symbols. All but the dynamic ones come from the debug file, if there is one.
     pub fn symbols(&self, debug: Option<&ElfFile>) -> Result<SymbolTable, ElfError> {
-        let (mut text, mut symbols) = self.list(elf::SHT_SYMTAB)?;
-        if let Some(debug) = debug.filter(|_| symbols.is_empty()) {
-            (text, symbols) = debug.list(elf::SHT_SYMTAB)?;
-        }
+        let of_debug = debug.and_then(|debug| debug.list(elf::SHT_SYMTAB).ok()).filter(|(_, all)| !all.is_empty());
+        let (text, mut symbols) = of_debug.map_or_else(|| self.list(elf::SHT_SYMTAB), Ok)?;
         let is_stripped = symbols.is_empty();
-        let (dynamic_text, dynamic) = self.list(elf::SHT_DYNSYM)?;
-        symbols.extend(
-            dynamic
-                .into_iter()
-                .map(|symbol| Symbol { name: (text.len() as u32).saturating_add(symbol.name), ..symbol }),
-        );
-        let text = [text, dynamic_text].concat();
-        let table = SymbolTable::new(text, symbols).stripped(is_stripped);
-        let stubs = self.read(|_| Ok(Vec::new()), stubs)?.into_iter().filter_map(|stub| {
-            let name = match stub.target {
-                Target::Named(name) => name,
-                Target::Resolver(address) => table.raw_name_at(address)?,
+        let (dynamic_text, mut dynamic) = self.list(elf::SHT_DYNSYM)?;
+        dynamic.iter_mut().for_each(|symbol| symbol.name = symbol.name.saturating_add(text.len() as u32));
+        symbols.append(&mut dynamic);
+        let (stubs, mut listing) = (self.read(|_| Ok(Vec::new()), stubs)?, Listing { text: Vec::new(), symbols });
+        listing.text.reserve(text.len() + dynamic_text.len() + 64 * stubs.len());
+        [text, dynamic_text].into_iter().for_each(|part| listing.text.extend(part));
+        listing.symbols.sort_by_key(|symbol| symbol.start);
+        let own = listing.symbols.len();
+        for Stub { start, size, target } in stubs {
+            let name = match target {
+                Target::Named(name) => Some(name),
+                Target::Resolver(address) => {
+                    let first = listing.symbols[..own].partition_point(|symbol| symbol.start < address);
+                    let resolver = listing.symbols[..own].get(first).filter(|symbol| symbol.start == address);
+                    resolver.map(|symbol| name_at(&listing.text, symbol.name as usize))
+                }
             };
-            Some((stub.start, stub.size, [name, STUB_SUFFIX.as_bytes()].concat()))
-        });
-        let stubs: Vec<_> = stubs.collect();
-        Ok(table.with(stubs))
+            if let Some(name) = name.map(|name| [name, STUB_SUFFIX.as_bytes()].concat()) {
+                listing.add(start, size, &name);
+            }
+        }
+        Ok(SymbolTable::new(listing).stripped(is_stripped))
     }
 
     fn list(&self, kind: u32) -> Result<(&[u8], Vec<Symbol>), ElfError> {
@@ -241,10 +237,10 @@ fn list<Elf: FileHeader<Endian = Endianness>>(file: &ElfFile, kind: u32) -> obje
             let section_end = section.sh_addr(endian).into().saturating_add(section.sh_size(endian).into());
             let flaws = [size == 0, is_label, symbol.is_weak(), symbol.st_bind() != elf::STB_GLOBAL];
             let rank = u32::from_be_bytes(flaws.map(u8::from));
-            found.push((Symbol { start, size, name, is_tied: false }, rank, section_end));
+            found.push((Symbol::new(start, size, name as usize), rank, section_end));
         }
     }
-    found.sort_by_key(|&(symbol, rank, _)| (symbol.start, rank));
+    found.sort_by_cached_key(|(symbol, rank, _)| (symbol.start, *rank));
     for same in found.chunk_by_mut(|(one, one_rank, _), (other, rank, _)| (one.start, one_rank) == (other.start, rank))
     {
         same[1..].iter_mut().for_each(|(symbol, ..)| symbol.is_tied = true);

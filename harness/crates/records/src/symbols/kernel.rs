@@ -1,6 +1,6 @@
 //! Reads the symbols of a kernel and its modules, and the running kernel's build id and vDSO.
 
-use super::table::{Symbol, SymbolTable};
+use super::table::{Listing, SymbolTable};
 use object::Endianness;
 use object::elf::{ELF_NOTE_GNU, FileHeader64, NT_GNU_BUILD_ID};
 use object::read::elf::NoteIterator;
@@ -24,35 +24,19 @@ pub enum Extent {
     Everything,
 }
 
-/// The symbols of one table, while they are being read.
-#[derive(Default)]
-struct Lines {
-    text: Vec<u8>,
-    symbols: Vec<Symbol>,
-}
-
-impl Lines {
-    fn add(&mut self, start: u64, name: &[u8]) {
-        self.symbols.push(Symbol::at_end_of(&self.text, start, 0));
-        self.text.extend(name);
-        self.text.push(0);
+/// Makes each symbol extend to the next.
+fn into_table(mut listing: Listing) -> SymbolTable {
+    listing.symbols.sort_by_key(|symbol| symbol.start);
+    let mut next = u64::MAX;
+    for same in listing.symbols.chunk_by_mut(|one, other| one.start == other.start).rev() {
+        let start = same[0].start;
+        let size = Some(next - start).filter(|&size| size <= LARGEST_SYMBOL).unwrap_or(4096);
+        same.iter_mut().for_each(|symbol| symbol.size = size);
+        // Of several names for one address, `perf` shows the last.
+        same.reverse();
+        next = start;
     }
-
-    /// Makes each symbol extend to the next.
-    fn into_table(self) -> SymbolTable {
-        let Lines { text, mut symbols } = self;
-        symbols.sort_by_key(|symbol| symbol.start);
-        let mut next = u64::MAX;
-        for same in symbols.chunk_by_mut(|one, other| one.start == other.start).rev() {
-            let start = same[0].start;
-            let size = Some(next - start).filter(|&size| size <= LARGEST_SYMBOL).unwrap_or(4096);
-            same.iter_mut().for_each(|symbol| symbol.size = size);
-            // Of several names for one address, `perf` shows the last.
-            same.reverse();
-            next = start;
-        }
-        SymbolTable::new(text, symbols)
-    }
+    SymbolTable::new(listing)
 }
 
 /// Calls `each` with the address, the name and the module of each symbol in a file like `/proc/kallsyms`.
@@ -92,13 +76,13 @@ fn hexadecimal(digits: &[u8]) -> Option<u64> {
 }
 
 pub fn kallsyms(path: &Path, extent: Extent) -> Result<SymbolTable, String> {
-    let mut lines = Lines::default();
+    let mut listing = Listing::default();
     each_symbol(path, |start, name, module| {
         if module.is_none() || extent == Extent::Everything {
-            lines.add(start, name);
+            listing.add(start, 0, name);
         }
     })?;
-    Ok(lines.into_table())
+    Ok(into_table(listing))
 }
 
 /// Whether a table reaches the end of the kernel's code, unlike a copy that was cut short.
@@ -118,20 +102,20 @@ pub fn modules(kallsyms: &Path) -> Modules {
         let name = words.next()?;
         Some((
             name.into(),
-            (hexadecimal(words.find_map(|word| word.strip_prefix("0x"))?.as_bytes())?, Lines::default()),
+            (hexadecimal(words.find_map(|word| word.strip_prefix("0x"))?.as_bytes())?, Listing::default()),
         ))
     };
     let mut all: FxHashMap<Vec<u8>, _> = list.lines().filter_map(module).collect();
     each_symbol(kallsyms, |start, name, module| {
-        if let Some((first, lines)) = module.and_then(|module| all.get_mut(module))
+        if let Some((first, listing)) = module.and_then(|module| all.get_mut(module))
             && let Some(offset) = start.checked_sub(*first)
         {
-            lines.add(offset, name);
+            listing.add(offset, 0, name);
         }
     })?;
     Ok(all
         .into_iter()
-        .map(|(name, (_, lines))| (String::from_utf8_lossy(&name).into(), lines.into_table().into()))
+        .map(|(name, (_, listing))| (String::from_utf8_lossy(&name).into(), into_table(listing).into()))
         .collect())
 }
 

@@ -1,6 +1,5 @@
 //! Finds a recording's mapped files and its kernel, either on disk or in what the capture keeps of them.
 
-mod demangle;
 mod elf;
 mod jit;
 mod kernel;
@@ -11,8 +10,8 @@ mod stubs;
 mod table;
 mod unread;
 
-pub use demangle::{is_named, short_name};
-pub use elf::{ElfError, ElfFile, STUB_SUFFIX, Section};
+pub use crate::demangle::{is_named, short_name};
+pub use elf::{ElfError, ElfFile};
 pub use object::ObjectFile;
 pub use table::SymbolTable;
 pub(crate) use unread::is_users_own;

@@ -34,7 +34,10 @@ impl OnDisk {
     }
 
     fn open_debug(&self, file: &ElfFile) -> Option<ElfFile> {
-        let find = || debug_file_by_id(&self.headers.build_id).or_else(|| linked_debug_file(file, &self.mapped));
+        let find = || {
+            debug_file_by_id(&self.headers.build_id)
+                .or_else(|| named_debug_file(file, &self.mapped, &self.headers.build_id))
+        };
         ElfFile::open(self.debug_path.get_or_init(find).as_ref()?).ok()
     }
 
@@ -102,16 +105,23 @@ fn shared_debug_file(file: &ElfFile) -> Option<ElfFile> {
     paths.into_iter().flatten().find_map(|path| ElfFile::open(&path).ok().filter(has_id))
 }
 
-/// Finds the file that `.gnu_debuglink` names, in the places where debuggers look. A file with another checksum belongs
-/// to another build.
-fn linked_debug_file(file: &ElfFile, path: &Path) -> Option<PathBuf> {
-    let (name, sum) = file.debug_link()?;
-    let (name, folder) = (Path::new(OsStr::from_bytes(name)).file_name()?, path.parent()?);
+/// Finds a debug file by the name in `.gnu_debuglink` or by the file's own, in the places where debuggers look. It must
+/// have the same build id or, if there is none, the checksum that the link gives.
+fn named_debug_file(file: &ElfFile, path: &Path, build_id: &[u8]) -> Option<PathBuf> {
+    let (link, folder) = (file.debug_link(), path.parent()?);
+    let linked = link.and_then(|(name, _)| Path::new(OsStr::from_bytes(name)).file_name());
+    let with_ending = path.with_added_extension("debug");
+    let names = [linked, with_ending.file_name(), path.file_name()];
     let folders =
         [folder.to_owned(), folder.join(".debug"), Path::new(DEBUG_FILES).join(folder.strip_prefix("/").ok()?)];
-    folders.into_iter().map(|folder| folder.join(name)).find(|path| {
-        ElfFile::open(path).is_ok_and(|debug| debug.headers().is_ok()) && checksum(path).is_ok_and(|own| own == sum)
-    })
+    let is_its_own = |other: &PathBuf| {
+        ElfFile::open(other).and_then(|debug| debug.headers()).is_ok_and(|headers| match build_id {
+            [] => link.is_some_and(|(_, sum)| checksum(other).is_ok_and(|own| own == sum)),
+            _ => headers.build_id == build_id,
+        })
+    };
+    let candidates = names.into_iter().flatten().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    candidates.filter(|other| other != path).find(is_its_own)
 }
 
 fn checksum(path: &Path) -> io::Result<u32> {

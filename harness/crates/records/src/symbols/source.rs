@@ -1,8 +1,8 @@
 //! Finds the source line of an address, and the functions that were inlined there, in a file's debug information.
 
-use super::demangle::{demangled, short_name};
 use super::elf::{ElfError, ElfFile};
 use crate::capture::SourceFrame;
+use crate::demangle::{demangled, short_name};
 use addr2line::Context;
 use gimli::{Dwarf, EndianRcSlice, LittleEndian, SectionId};
 

@@ -3,7 +3,6 @@
 use super::{KERNEL, Symbolizer, VDSO, VDSO_32};
 use crate::abi::fields::UNKNOWN_SYMBOL;
 use crate::capture::KeptSymbols;
-use std::path::Path;
 
 /// Anonymous and shared memory can have a path with one of these prefixes.
 const NO_FILES: [&str; 4] = ["/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"];
@@ -29,15 +28,19 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+fn is_in(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
 fn is_system_library(path: &str) -> bool {
-    file_name(path).contains(".so") && SYSTEM_FOLDERS.iter().any(|folder| Path::new(path).starts_with(folder))
+    file_name(path).contains(".so") && SYSTEM_FOLDERS.iter().any(|folder| is_in(path, folder))
 }
 
 /// Whether code at this path is the user's own: it is not in the system's folders, and is not supplied by the kernel
 /// like `[vdso]`.
 pub fn is_users_own(path: &str) -> bool {
     let is_of_kernel = path.starts_with('[') && !path.starts_with("[anon");
-    !is_of_kernel && !SYSTEM_FOLDERS.iter().chain(&PROGRAM_FOLDERS).any(|folder| Path::new(path).starts_with(folder))
+    !is_of_kernel && !SYSTEM_FOLDERS.iter().chain(&PROGRAM_FOLDERS).any(|folder| is_in(path, folder))
 }
 
 impl Symbolizer {

@@ -1,11 +1,10 @@
 //! Unwinds a process that a test or a fuzzer has made up.
 
-use super::{Code, Frame, Sections, UnwindTable, unwind};
+use super::{Code, Frame, Section, Sections, UnwindTable, unwind};
 use crate::abi::Arch;
 use crate::abi::bits::regs_abi;
 use crate::abi::callchain::Cut;
 use crate::decode::{Cursor, Endian, StackCopy};
-use crate::symbols::Section;
 use std::cell::RefCell;
 
 /// The process has one file below this address. Each of the next three ranges of 256 bytes has code without a table.
@@ -19,7 +18,7 @@ pub const STACK: u64 = 0x8000;
 struct Process(RefCell<UnwindTable>);
 
 impl Code for Process {
-    fn frame_at(&self, address: u64) -> Frame {
+    fn code_at(&self, address: u64) -> Frame {
         match address {
             ..STUBS => Frame::InFile(self.0.borrow_mut().at(address).into()),
             STUBS..SIGNAL_RETURN => Frame::Stub,

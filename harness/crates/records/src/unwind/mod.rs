@@ -11,5 +11,5 @@ mod table;
 mod tests;
 mod walk;
 
-pub use table::{Sections, UnwindTable};
+pub use table::{Section, Sections, UnwindTable};
 pub use walk::{Code, Frame, unwind};

@@ -1,7 +1,6 @@
 //! Finds the rule for an instruction in a file's `.eh_frame` or `.debug_frame`.
 
 use crate::capture::{Cfa, FrameRule, Recovery, Unwinding};
-use crate::symbols::Section;
 use gimli::{
     AArch64, BaseAddresses, CfaRule, CieOrFde, DebugFrame, EhFrame, EhFrameHdr, EndianSlice, LittleEndian,
     RegisterRule, UnwindContext, UnwindSection, Vendor,
@@ -11,6 +10,13 @@ type Slice<'a> = EndianSlice<'a, LittleEndian>;
 
 /// The code that starts a program has no table in glibc's dynamic loader, and is shorter than this.
 const ENTRY_SIZE: u64 = 128;
+
+/// The contents of an ELF section, and the address that it was linked for.
+#[derive(Default)]
+pub struct Section {
+    pub address: u64,
+    pub bytes: Vec<u8>,
+}
 
 #[derive(Default)]
 pub struct Sections {

@@ -15,7 +15,7 @@ const ADDRESS_WIDTHS: [u32; 6] = [48, 52, 47, 42, 39, 36];
 
 /// The code of the process whose stack is being unwound.
 pub trait Code {
-    fn frame_at(&self, address: u64) -> Frame;
+    fn code_at(&self, address: u64) -> Frame;
 }
 
 /// What kind of code a frame's instruction is in.
@@ -46,7 +46,7 @@ pub fn unwind(copy: &StackCopy, code: &impl Code, frames: &mut Vec<u64>) -> Resu
     let mut address = registers.get(dwarf.pc)?;
     frames.push(address);
     let memory = Memory { start: registers.get(dwarf.sp)?, bytes: copy.bytes };
-    let (mut frame, mut is_interrupted) = (code.frame_at(address), true);
+    let (mut frame, mut is_interrupted) = (code.code_at(address), true);
     while frames.len() < MOST_FRAMES {
         let (sp, made_up) = (registers.get(dwarf.sp)?, rule_without_table(&frame, dwarf, is_interrupted));
         let rule = match (&frame, &made_up) {
@@ -75,12 +75,12 @@ pub fn unwind(copy: &StackCopy, code: &impl Code, frames: &mut Vec<u64>) -> Resu
         }
         if rule.is_signed || is_guess && dwarf.signs_return_addresses {
             let stripped = ADDRESS_WIDTHS.map(|width| next & ((1 << width) - 1));
-            next = stripped.into_iter().find(|&at| !matches!(code.frame_at(at), Frame::Unmapped)).unwrap_or(next);
+            next = stripped.into_iter().find(|&at| !matches!(code.code_at(at), Frame::Unmapped)).unwrap_or(next);
         }
         registers.set(dwarf.pc, Some(next));
         is_interrupted = rule.is_signal_frame;
         address = next.wrapping_sub(u64::from(!is_interrupted));
-        frame = code.frame_at(address);
+        frame = code.code_at(address);
         if matches!(frame, Frame::Unmapped) && (is_guess || address >> 63 == 1) {
             return Err(failed(Cut::Damaged));
         }

@@ -3,6 +3,7 @@
 use super::Row;
 use super::matching::Matching;
 use super::terms::Undecided;
+use super::unread::OF_CODE;
 use crate::spec::expect::{Condition, Expr, Matcher};
 use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
 use perfspec_records::value::Value;
@@ -25,12 +26,17 @@ pub struct Bound<'a> {
     last: Option<(Value, bool)>,
     /// The answer for each symbol or other lasting text that was decided, by the text's address.
     lasting: FxHashMap<*const str, bool>,
+    /// Whether the answer depends on nothing but the field in a row with [known code](Row::has_known_code).
+    is_of_code: bool,
+    /// The answer for such a row that lacks the field, once there has been one.
+    if_absent: Option<bool>,
 }
 
 impl<'a> Bound<'a> {
     pub fn new(condition: &'a Condition, matching: &Matching<'_>) -> Bound<'a> {
-        let is_of_value = !condition.matcher.terms().iter().any(|term| term.is_of_row())
-            && !matching.evidence.may_be_partial(&condition.path);
+        let ignores_row = !condition.matcher.terms().iter().any(|term| term.is_of_row());
+        let is_of_value = ignores_row && !matching.evidence.may_be_partial(&condition.path);
+        let is_of_code = ignores_row && condition.path.starts_with_any(&OF_CODE);
         let numbers = is_of_value.then(|| numbers(&condition.matcher, matching)).flatten();
         Bound {
             condition,
@@ -38,6 +44,8 @@ impl<'a> Bound<'a> {
             numbers: numbers.filter(|ranges| ranges.len() <= MOST_RANGES),
             last: None,
             lasting: FxHashMap::default(),
+            is_of_code,
+            if_absent: None,
         }
     }
 
@@ -48,7 +56,15 @@ impl<'a> Bound<'a> {
         if let Some((number, ranges)) = value.as_deref().and_then(Value::number).zip(self.numbers.as_ref()) {
             return Some(ranges.iter().any(|&(low, high)| low <= number && number <= high));
         }
+        let is_plain = self.is_of_code && row.has_known_code;
         match (value.as_deref(), &self.last) {
+            (None, _) if is_plain => self.if_absent.or_else(|| {
+                self.if_absent = self.decide(None, row, matching);
+                self.if_absent
+            }),
+            (Some(list @ Value::List(_)), _) if is_plain => matching
+                .answer_as_recorded(self.condition, list, row)
+                .or_else(|| self.decide(Some(list), row, matching)),
             (Some(Value::Text(Cow::Borrowed(text))), _) => self
                 .lasting
                 .get(&std::ptr::from_ref(*text))

@@ -206,6 +206,21 @@ impl<'a> Matching<'a> {
         }
     }
 
+    /// Evaluates one condition on a field that is known to be complete. Returns `None` if it is undecided.
+    #[inline]
+    pub(super) fn answer_as_recorded(
+        &self,
+        Condition { matcher, role, .. }: &Condition,
+        value: &Value,
+        row: &Row,
+    ) -> Option<bool> {
+        let only = if let Matcher::AllOf(all) = matcher { all.as_slice() } else { &[] };
+        match (only, value) {
+            ([Matcher::Contains(inner)], Value::List(items)) => self.contains(inner, *role, items, Some(row)).ok(),
+            _ => self.matches(matcher, *role, Seen::Field(value), Some(row)).ok(),
+        }
+    }
+
     /// Matches a field that is only partly known. The answer is undecided if the unknown part could change it.
     #[cold]
     fn matches_in_part(

@@ -50,6 +50,7 @@ pub struct Evidence<'a> {
     pub journal: &'a Journal,
     pub notation: Notation,
     replay: &'a dyn Replay,
+    has_symbols: bool,
     /// All records in time order, if there are few enough to keep in memory.
     held: Option<Vec<Row>>,
     census: OnceCell<Census>,
@@ -82,6 +83,7 @@ impl<'a> Evidence<'a> {
             journal,
             notation: Notation::of(spec),
             replay,
+            has_symbols: replay.symbolizer().is_some(),
             held,
             census,
             ending,
@@ -179,6 +181,7 @@ impl<'a> Evidence<'a> {
             Some(None) => row.event = None,
             _ => {}
         }
+        row.has_known_code = self.has_symbols && self.knows_code(row);
         if self.has_ledger() {
             self.add_ledger_fields(row, wants_task);
         }

@@ -122,10 +122,10 @@ impl<'a> Evidence<'a> {
         if wants_task {
             needed = needed.and(FieldSet::of([fields::PID.name, fields::TID.name]));
         }
-        if self.replay.symbolizer().is_some() {
+        if self.has_symbols {
             needed = self.with_signs_of_missing_frames(unnamed::with_addresses(needed));
         }
-        needed = unresolved::with_prerequisites(needed, self.replay.symbolizer().is_some());
+        needed = unresolved::with_prerequisites(needed, self.has_symbols);
         let mut reported = 0;
         let (mut row, mut sequences, mut totals) = (Row::blank(Subject::Records), 0.., Totals::default());
         let mut each = |record: &mut Decoded| {

@@ -28,6 +28,9 @@ pub struct Row {
     pub bytes: Vec<u8>,
     /// The symbols at the row's addresses, if the spec uses symbols.
     pub symbols: Symbols,
+    /// Whether the row is a sample whose symbols and frames are all known, so that their fields can be taken as they
+    /// are.
+    pub has_known_code: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +76,7 @@ impl Row {
 
     fn empty(kind: RowKind, sequence: usize) -> Row {
         let (event, fields, bytes, symbols) = Default::default();
-        Row { kind, event, sequence, arrival: sequence as u64, fields, bytes, symbols }
+        Row { kind, event, sequence, arrival: sequence as u64, fields, bytes, symbols, has_known_code: false }
     }
 
     /// Makes a row of this subject that has no fields and no time. It counts as lying between any two marks.
@@ -88,6 +91,7 @@ impl Row {
     }
 
     pub fn set(&mut self, path: &Path, value: Option<Value>) {
+        self.has_known_code = false;
         path.set(&mut self.fields, &mut self.bytes, value);
     }
 

@@ -8,11 +8,14 @@ use crate::printed::fields as printed;
 use crate::spec::expect::{Condition, Path, Selection, Subject, Term};
 use crate::spec::results::tool;
 use perfspec_records::abi::fields::{self, Role};
+use perfspec_records::abi::record_type;
 use perfspec_records::decode::FieldSet;
 
 pub struct Selector<'a> {
     selection: &'a Selection,
     subject: Subject,
+    /// Whether the selection names only other types of record. Samples are most of the rows.
+    skips_samples: bool,
     window: Option<Windows<'a>>,
     conditions: AllBound<'a>,
     lacking: Lacking<'a>,
@@ -27,9 +30,11 @@ impl<'a> Selector<'a> {
             Windows::between(matching.evidence.ledger(), from, to).map_err(note).ok()
         });
         let (subject, conditions) = (selection.subject, &selection.conditions);
+        let is_other_type = |name: &&str| *name != "SAMPLE" && record_type::ALL.iter().any(|(known, _)| known == name);
         Selector {
             selection,
             subject,
+            skips_samples: selection.words(fields::TYPE).is_some_and(|types| types.iter().all(is_other_type)),
             window,
             conditions: AllBound::new(conditions, matching),
             lacking: Lacking::new(conditions, subject),
@@ -40,7 +45,8 @@ impl<'a> Selector<'a> {
     pub fn takes(&mut self, row: &Row, matching: &Matching<'_>) -> bool {
         let is_between =
             |window: &Windows<'_>| row.is_blank() || window.hold(|mark| self.is_after(row, mark, matching));
-        if !row.is_of(self.subject) || !self.window.as_ref().is_none_or(is_between) {
+        let is_skipped = self.skips_samples && row.is_record(record_type::SAMPLE) && !row.is_blank();
+        if is_skipped || !row.is_of(self.subject) || !self.window.as_ref().is_none_or(is_between) {
             return false;
         }
         self.lacking.see(row, matching);

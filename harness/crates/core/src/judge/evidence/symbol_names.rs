@@ -9,7 +9,7 @@ use std::cell::{RefCell, RefMut};
 
 /// Whether each symbol fits one name. The decoder stores a symbol's text once, apart from the same text with other
 /// aliases, so the text's address identifies the symbol.
-type Answers = FxHashMap<*const str, bool>;
+type Answers = FxHashMap<*const u8, bool>;
 
 #[derive(Default)]
 pub struct SymbolNames(RefCell<Vec<(String, Answers)>>);
@@ -40,10 +40,13 @@ impl SymbolNames {
     }
 }
 
-#[inline]
+#[inline(always)]
 #[expect(clippy::ptr_arg, reason = "only a borrowed text has a lasting address")]
 fn fits(answers: &mut Answers, wanted: &str, seen: &Cow<'static, str>) -> bool {
     let &Cow::Borrowed(seen) = seen else { return is_named(wanted, seen) };
-    let decide = || SymbolName::owning(seen).map_or_else(|| is_named(wanted, seen), |name| name.fits(wanted));
-    *answers.entry(seen).or_insert_with(decide)
+    answers.get(&seen.as_ptr()).copied().unwrap_or_else(|| {
+        let fits = SymbolName::owning(seen).map_or_else(|| is_named(wanted, seen), |name| name.fits(wanted));
+        answers.insert(seen.as_ptr(), fits);
+        fits
+    })
 }

@@ -21,11 +21,11 @@ const ADDRESSES: [(&str, &str); 7] = [
     ("to_symbol", "to"),
 ];
 
-/// Adds the address field of each needed symbol field, since the address shows whether the symbol was read. The
-/// frames of a call stack bring their addresses along.
+/// Adds the address field of each needed symbol field, since the address shows whether the symbol was read. The decoder
+/// gives `ip` and the addresses of frames wherever they matter.
 pub(super) fn with_addresses(needed: FieldSet) -> FieldSet {
-    let is_needed = |&(symbol, _): &(&str, &str)| needed.has(symbol) && symbol != fields::CALLCHAIN_SYMBOLS.name;
-    needed.and(FieldSet::of(ADDRESSES.into_iter().filter(is_needed).map(|(_, address)| address)))
+    let addresses = ADDRESSES.into_iter().filter(|(symbol, _)| needed.has(symbol)).map(|(_, address)| address);
+    needed.and(FieldSet::of(addresses.filter(|address| ![fields::IP.name, fields::CALLCHAIN.name].contains(address))))
 }
 
 /// Returns the entry of [`ADDRESSES`] for a path. A tracepoint's own fields are exempt, since they may have any name.

@@ -3,13 +3,17 @@
 //! a command or a file that no record identifies.
 
 use super::shortfall::{Shortfall, UnknownBits};
-use super::unresolved::{Unresolved, is_resolved};
+use super::unresolved::{DSO, Unresolved, is_resolved};
 use super::{Evidence, Row, RowKind};
 use crate::spec::expect::{Matcher, Path, Term};
 use perfspec_records::abi::callchain::{Cut, FIRST_MARKER, USER, USER_DEFERRED, UserFrames, reaches_limit};
-use perfspec_records::abi::{fields, record_type};
+use perfspec_records::abi::fields::{self, FieldInfo};
+use perfspec_records::abi::record_type;
 use perfspec_records::decode::FieldSet;
 use perfspec_records::value::{Value, field};
+
+/// The fields that specs about a profile mostly use.
+pub(super) const OF_CODE: [FieldInfo; 3] = [fields::SYMBOL, fields::CALLCHAIN_SYMBOLS, fields::CALLCHAIN_CUT];
 
 /// Why a field of one row is not fully known.
 #[derive(Clone, Copy)]
@@ -71,6 +75,18 @@ impl Evidence<'_> {
                     || ((own.frames.is_some() || own.most_frames.is_some() || own.unwinds) && is_of_frames(path))
                     || own.unknown_bits.is_some_and(|bits| bits.may_shift(path))
             })
+    }
+
+    /// Whether [`unread`](Evidence::unread) has nothing to say about the fields in [`OF_CODE`], and no symbol in them
+    /// stands for one that was not read.
+    #[inline]
+    pub(super) fn knows_code(&self, row: &Row) -> bool {
+        matches!(row.kind, RowKind::Record { record_type: record_type::SAMPLE, unread: 0, .. })
+            && row.symbols.unread.is_empty()
+            && row.symbols.nameless.is_empty()
+            && row.event.and_then(|event| self.shortfalls.get(event)).is_some_and(Shortfall::tells_cuts)
+            && field(&row.fields, DSO).is_some()
+            && row.get(fields::CALLCHAIN_CUT).is_none()
     }
 
     /// Adds the fields that show whether a call stack is whole, if one is needed.

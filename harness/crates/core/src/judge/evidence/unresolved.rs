@@ -11,7 +11,7 @@ use perfspec_records::value::{Value, field};
 use std::fmt;
 
 const COMM: &str = "comm";
-const DSO: &str = "dso";
+pub(super) const DSO: &str = "dso";
 const ADDR_FILE: &str = "addr_file";
 /// The kernel gives this id for a task that is exiting and has already lost its pid.
 const NO_TASK: i128 = u32::MAX as i128;
@@ -80,8 +80,13 @@ fn is_of_callchain(path: &Path) -> bool {
 pub(super) fn with_prerequisites(needed: FieldSet, has_symbols: bool) -> FieldSet {
     let prerequisites =
         [fields::PID.name, fields::TID.name, fields::CPUMODE.name, fields::IP.name, fields::ADDR.name, DSO];
-    let is_needed = has_symbols || [COMM, DSO, ADDR_FILE].into_iter().any(|name| needed.has(name));
-    if is_needed { needed.and(FieldSet::of(prerequisites)) } else { needed }
+    let of_source = fields::SOURCE.map(|field| field.name);
+    if [COMM, DSO, ADDR_FILE].into_iter().chain(of_source).any(|name| needed.has(name)) {
+        needed.and(FieldSet::of(prerequisites))
+    } else {
+        // The decoder adds the others to a sample that lacks this one.
+        needed.and(FieldSet::of(has_symbols.then_some(DSO)))
+    }
 }
 
 impl Evidence<'_> {

@@ -257,6 +257,9 @@ fn remedy(rows: &Rows, path: &Path) -> String {
         _ if first.when == When::Ibs && rows.records(fields::RAW.name) => {
             "only an event of AMD's IBS has it".to_owned()
         }
+        (_, When::Deferred) => {
+            "it needs `defer_callchain`, or `regs_user` and `stack_user` with no user frames in `callchain`".to_owned()
+        }
         (_, When::Branch(bit)) => {
             format!(
                 "its `sample` needs `{bit_name}`, and its `branch_sample_type` needs `{}`",

@@ -41,6 +41,7 @@ pub fn sampled(event: &Attr) -> impl Iterator<Item = &'static SampleBit> {
 pub const UNKNOWN_SYMBOL: &str = "[unknown]";
 
 pub const IP: FieldInfo = code_address("ip");
+pub const SYMBOL: FieldInfo = symbol("symbol");
 pub const PID: FieldInfo = number("pid").means(Role::Pid).listed(Listing::UnlessTaskKnown);
 pub const TID: FieldInfo = number("tid").means(Role::Tid).listed(Listing::UnlessTaskKnown);
 pub const TIME: FieldInfo = number("time").means(Role::Time).varying(Varies::UnlessZero);
@@ -173,7 +174,7 @@ const _: () = assert!(SAMPLE_BITS.len() == bit::SET.bits.len(), "each bit of sam
 pub const SAMPLE_BITS: &[SampleBit] = &[
     word(
         bit::IP,
-        &[IP, text("dso").means(Role::File).listed(Listing::IfNews), symbol("symbol"), symbol_offset("symbol_offset"), SOURCE_FILE, SOURCE_LINE, SOURCE_FRAMES],
+        &[IP, text("dso").means(Role::File).listed(Listing::IfNews), SYMBOL, symbol_offset("symbol_offset"), SOURCE_FILE, SOURCE_LINE, SOURCE_FRAMES],
         "The instruction's address, with the file, the symbol and the [source](programs.md#source-lines) at that address",
     )
     .batchable(),

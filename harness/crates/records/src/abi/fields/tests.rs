@@ -62,7 +62,8 @@ impl Locate for Everywhere {
         })
     }
 
-    fn unwind(&self, _: &StackCopy, _: &mut Vec<u64>) -> Result<(), Cut> {
+    fn unwind(&self, _: &StackCopy, frames: &mut Vec<u64>) -> Result<(), Cut> {
+        frames.push(8);
         Err(Cut::NoTable)
     }
 

@@ -4,7 +4,7 @@
 //! record describes its mappings.
 
 use super::kernel::KernelCode;
-use super::lookup::PlaceCache;
+use super::lookup::Caches;
 use super::space::FileSpan;
 use super::table::TaskTable;
 use crate::capture::{MappedFile, Segment};
@@ -74,13 +74,13 @@ pub struct Images {
     pub kernel: KernelCode,
     /// The number of changes to the processes' mappings, and to the kernel's.
     changes: [u32; 2],
-    pub cache: PlaceCache,
+    pub caches: Caches,
 }
 
 impl Images {
     pub fn new(symbolizer: Rc<Symbolizer>) -> Images {
-        let (tasks, oldest, placed, pid, kernel, cache) = Default::default();
-        Images { symbolizer, tasks, recent: NO_SPANS.into(), oldest, placed, pid, kernel, changes: [1; 2], cache }
+        let (tasks, oldest, placed, pid, kernel, caches) = Default::default();
+        Images { symbolizer, tasks, recent: NO_SPANS.into(), oldest, placed, pid, kernel, changes: [1; 2], caches }
     }
 
     /// Returns a number that stays the same for as long as an address keeps its meaning. It is never 0.

@@ -3,22 +3,47 @@
 use super::images::{Images, KERNEL_HALF};
 use crate::abi::callchain::{Cut, FIRST_MARKER};
 use crate::capture::{SourceFrame, Unwinding};
-use crate::decode::{Locate, Located, Place, StackCopy};
-use crate::symbols::{KERNEL, STUB_SUFFIX};
+use crate::decode::{FrameName, Locate, Located, Place, StackCopy};
+use crate::demangle::STUB_SUFFIX;
+use crate::symbols::KERNEL;
 use crate::unwind::{self, Code, Frame};
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// The cache has this many bits' worth of entries. Most frames of a profile are among its few thousand busiest calls.
-const CACHE_BITS: u32 = 13;
-
 /// The answers for the latest addresses, each with the [era](Images::era) in which it holds.
-pub struct PlaceCache(Box<[Cell<(u64, u64, Place)>; 1 << CACHE_BITS]>);
+pub struct Cache<T, const SIZE: usize>(Box<[Cell<(u64, u64, T)>; SIZE]>);
 
-impl Default for PlaceCache {
-    fn default() -> PlaceCache {
-        let entries = vec![Cell::new((0, 0, Place::Nowhere)); 1 << CACHE_BITS].into_boxed_slice();
-        PlaceCache(entries.try_into().expect("the length is the array's"))
+impl<T: Copy, const SIZE: usize> Cache<T, SIZE> {
+    fn new(blank: T) -> Self {
+        Cache(
+            vec![Cell::new((0, 0, blank)); SIZE].into_boxed_slice().try_into().ok().expect("the length is the array's"),
+        )
+    }
+
+    #[inline(always)]
+    fn get(&self, address: u64, era: u64, look_up: impl FnOnce() -> T) -> T {
+        let entry = &self.0[((address ^ era).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % SIZE];
+        match entry.get() {
+            (own, then, answer) if (own, then) == (address, era) => answer,
+            _ => {
+                let answer = look_up();
+                entry.set((address, era, answer));
+                answer
+            }
+        }
+    }
+}
+
+pub struct Caches {
+    /// A sample's `ip` is looked up several times in a row, and otherwise repeats only in a tight loop.
+    places: Cache<Place, 256>,
+    /// Most frames of a profile are among its few thousand busiest calls.
+    frames: Cache<FrameName, 4096>,
+}
+
+impl Default for Caches {
+    fn default() -> Caches {
+        Caches { places: Cache::new(Place::Nowhere), frames: Cache::new((None, false)) }
     }
 }
 
@@ -52,16 +77,11 @@ impl Images {
 impl Locate for Images {
     #[inline]
     fn at(&self, address: u64) -> Place {
-        let era = self.era(address);
-        let hash = (address ^ era).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
-        let entry = &self.cache.0[hash as usize];
-        match entry.get() {
-            (own, then, place) if (own, then) == (address, era) => place,
-            _ => {
-                entry.set((address, era, self.look_up(address)));
-                entry.get().2
-            }
-        }
+        self.caches.places.get(address, self.era(address), || self.look_up(address))
+    }
+
+    fn frame_at(&self, address: u64) -> FrameName {
+        self.caches.frames.get(address, self.era(address), || self.at(address).as_frame())
     }
 
     fn unwind(&self, copy: &StackCopy, frames: &mut Vec<u64>) -> Result<(), Cut> {
@@ -85,7 +105,7 @@ impl Locate for Images {
 
 impl Code for Images {
     #[inline]
-    fn frame_at(&self, address: u64) -> Frame {
+    fn code_at(&self, address: u64) -> Frame {
         let Some(image) = self.image_at(self.pid.get(), address) else { return Frame::Unmapped };
         let unwinding = match &image.file {
             _ if image.is_bare => return Frame::Generated,

@@ -1,12 +1,13 @@
 //! Demangles names as `perf` shows them: C++ in full, and Rust without its hash. A spec may leave out a C++ function's
 //! types.
 
-use super::elf::STUB_SUFFIX;
 use crate::text::matches_pattern;
 use cpp_demangle::DemangleOptions;
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+/// The name of a stub in the procedure linkage table ends with this.
+pub const STUB_SUFFIX: &str = "@plt";
 /// A short mangled name can expand to gigabytes, so a name that would exceed this length stays mangled.
 const LONGEST: usize = 16 << 10;
 
@@ -76,18 +77,20 @@ fn with_gnu_spelling(mut name: String) -> String {
 
 /// Whether a pattern matches a symbol's name in any of its forms.
 pub fn is_named(pattern: &str, name: &str) -> bool {
-    forms(name).any(|form| matches_pattern(pattern, form))
+    // Every form is a part of the name, and finding a C++ name's short form takes long.
+    pattern.split('*').all(|part| name.contains(part)) && forms(name).any(|form| matches_pattern(pattern, form))
 }
 
 /// Like [`is_named`], but `*` stands only for itself.
 pub fn is_exactly(wanted: &str, name: &str) -> bool {
-    forms(name).any(|form| form == wanted)
+    name.contains(wanted) && forms(name).any(|form| form == wanted)
 }
 
 /// Lists a name in full, without the version that a library gives it, and in its short form.
 fn forms(name: &str) -> impl Iterator<Item = &str> {
     let is_version = |version: &str| !name.ends_with(STUB_SUFFIX) && !version.contains([' ', '/', ':', '(']);
-    let bare = name.split_once('@').filter(|(_, version)| is_version(version)).map_or(name, |(bare, _)| bare);
+    let bare =
+        memchr::memchr(b'@', name.as_bytes()).filter(|&at| is_version(&name[at..])).map_or(name, |at| &name[..at]);
     [name, bare].into_iter().chain(std::iter::once_with(|| short_name(bare)))
 }
 

@@ -66,6 +66,18 @@ fn a_sample_whose_deferred_record_is_missing_says_so() {
 }
 
 #[test]
+fn any_is_settled_by_one_whole_stack_in_either_order() {
+    let sampled = |event: MadeUp, cookie| event.sample(IN_KERNEL, &words(&[2, USER_DEFERRED, cookie]));
+    for cookies in [[0x47, 0x48], [0x48, 0x47]] {
+        let recording = cookies.into_iter().fold(MadeUp::sampling(CALLCHAIN).with_attr(40, 3 << 38), sampled);
+        let recording = recording.sideband(22, IN_USER_MODE, &[&words(&[0x47, 1, 0x4000])]);
+        recording.holds("samples: {}, any: { user_callchain: { contains: 0x4000 } }");
+        recording
+            .fails("samples: {}, any: { user_callchain: { contains: 0x5000 } }", "`callchain_cut: absent` selects");
+    }
+}
+
+#[test]
 fn decode_and_the_reader_say_where_the_frames_are() {
     for (recording, place) in [(dwarf(), "DWARF stacks"), (lbr(), "LBR call stacks")] {
         let stored = recording.pipe();
@@ -77,7 +89,7 @@ fn decode_and_the_reader_say_where_the_frames_are() {
 
 #[test]
 fn what_depends_on_the_symbols_of_missing_frames_cannot_be_decided() {
-    for (recording, why) in [(dwarf(), "only the stacks of 64-bit tasks"), (lbr(), "LBR call stacks")] {
+    for (recording, why) in [(dwarf(), "lacks a register"), (lbr(), "LBR call stacks")] {
         recording.fails("samples: {}, all: { callchain_symbols: { each: '[unknown]' } }", why);
         recording.fails("samples: {}, each: callchain_symbols, groups: 1", why);
     }

@@ -100,7 +100,7 @@ fn symbols_come_from_the_debug_file_that_a_program_links_to() {
     let folder = tempfile::tempdir().unwrap();
     let sh = |script: &str| run(Command::new("sh").args(["-ec", script]).current_dir(&folder)).exits(0).stdout;
     let listed = sh("echo 'static int hidden(void) { return 0; } int main(void) { return hidden(); }' > a.c
-        cc -fPIE -pie a.c -o app; objcopy --only-keep-debug app app.debug
+        cc -fPIE -pie -Wl,--build-id=none a.c -o app; objcopy --only-keep-debug app app.debug
         objcopy --strip-all --add-gnu-debuglink=app.debug app; nm app.debug | grep ' hidden$'");
     let offset = u64::from_str_radix(listed.split(' ').next().unwrap(), 16).unwrap();
     let mapped = MadeUp::sampling(0).mapping(1 << 30, READ_AND_EXECUTE, folder.path().join("app").to_str().unwrap());
@@ -110,6 +110,10 @@ fn symbols_come_from_the_debug_file_that_a_program_links_to() {
     assert_eq!(stored.samples()[0]["symbol"], "hidden");
     sh("echo >> .debug/app.debug");
     assert!(stored.samples()[0].get("symbol").is_none(), "its checksum differs");
+    stored.decode("text").says("app.debug is not used, because it belongs to another build");
+    sh("cc -fPIE -pie -Wl,--build-id=0x1234 a.c -o other; objcopy --only-keep-debug other .debug/app.debug
+        cc -fPIE -pie -Wl,--build-id=0x5678 a.c -o app; objcopy --strip-all --add-gnu-debuglink=.debug/app.debug app");
+    assert!(stored.samples()[0].get("symbol").is_none(), "its build id differs");
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn a_program_without_tables_or_lines_proves_nothing_by_lacking_them() {
     for (absent, why) in [
         ("callchain_symbols: { contains: main }", "has no unwind table"),
         ("source_line: 6", "build it with `-g`"),
-        ("source_frames.function: { contains: store }", "build it with `-g`"),
+        ("source_frames.function: { contains: main }", "build it with `-g`"),
     ] {
         program.expect(EVENTS, &format!("none: {{ {absent} }}")).perfspec("run spec.yaml").exits(1).says(why);
     }
@@ -138,4 +138,40 @@ fn damaged_tables_give_a_short_stack_and_a_warning() {
     for words in ["/program is damaged", "callchain_cut=damaged", "no source lines from"] {
         assert!(warnings.contains(words), "{warnings}");
     }
+}
+
+#[test]
+fn no_function_is_absent_merely_because_it_could_not_be_seen() {
+    let lacks = |function: &str| format!("none: {{ source_frames.function: {{ contains: {function} }} }}");
+    let Some(program) = Program::build("-g", "") else { return };
+    program.expect(EVENTS, &lacks("stoer")).perfspec("run spec.yaml").says("has the function `stoer`");
+    let without_stack = EVENTS
+        .replace(", regs_user, stack_user", "")
+        .replace("sample_regs_user: $arch.registers, sample_stack_user: 2K", "");
+    program
+        .expect(&without_stack, "all: { source_frames.function: { contains: store } }")
+        .perfspec("run spec.yaml")
+        .exits(0);
+    program.expect(&without_stack, &lacks("main")).perfspec("run spec.yaml").exits(1).says("samples no call stack");
+
+    let partly =
+        "echo 'int other(void) { return 1; }' > other.c; cc -g -c other.c; cc -O1 inlined.c other.o -o program";
+    for (flags, then, why) in [("-g -gsplit-dwarf", "", ".dwo files are not read"), ("", partly, "build it with `-g`")]
+    {
+        let Some(program) = Program::build(flags, then) else { return };
+        program
+            .expect(EVENTS, "none: { source_frames.inlined: { contains: true } }")
+            .perfspec("run spec.yaml")
+            .exits(1)
+            .says(why);
+    }
+}
+
+#[test]
+fn a_program_without_a_build_id_is_not_used_once_it_has_been_rebuilt() {
+    let Some(program) = Program::build("-Wl,--build-id=none", "") else { return };
+    let Some(()) = program.record_with_perf("fp") else { return };
+    assert_eq!(program.decode("--symbols perf.data").0["symbol"], "fill");
+    program.shell("cc -O0 -Wl,--build-id=none inlined.c -o rebuilt; cat rebuilt > program");
+    program.perfspec("decode --symbols perf.data").says("it has been replaced since the recording");
 }

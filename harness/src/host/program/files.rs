@@ -7,7 +7,7 @@ use perfspec_core::spec::Spec;
 use perfspec_core::spec::syntax::{Location, Problem};
 use perfspec_records::capture::FileLayout;
 use perfspec_records::linking::Linking;
-use perfspec_records::symbols::{ElfError, ElfFile, SymbolTable};
+use perfspec_records::symbols::{ElfError, ElfFile, SymbolTable, symbols_of};
 use perfspec_workloads::config::Command;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -52,7 +52,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn symbols(&self) -> Result<SymbolTable, NotRun> {
-        ElfFile::open(&self.path).and_then(|file| file.symbols(None)).map_err(|error| unreadable(&self.path, &error))
+        symbols_of(&self.path).map_err(|error| unreadable(&self.path, &error))
     }
 
     fn libraries(&self, environment: &[(String, String)]) -> Result<Vec<Library>, NotRun> {

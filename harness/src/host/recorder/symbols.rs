@@ -13,7 +13,7 @@ use std::rc::Rc;
 impl Recording {
     /// Fails if a name in the spec may be a kernel symbol and this user cannot see the kernel's addresses.
     pub fn keep_symbols(&mut self, spec: &Spec) -> Result<(), Missing> {
-        let mut symbolizer = Symbolizer::new(Reach::Live, spec.uses_source);
+        let mut symbolizer = Symbolizer::new(Reach::Live, spec.functions.is_some());
         symbolizer.substitute(&self.journal.ledger.executable, built_in_functions());
         let files = spec.names.files.iter().zip(&self.journal.ledger.files);
         symbolizer.data_paths =
@@ -27,7 +27,8 @@ impl Recording {
         symbolizer
             .add_if_unmapped(&MappedFile { path: self.journal.ledger.executable.clone(), ..MappedFile::default() });
         let sought: Vec<String> = spec.symbols.iter().flatten().map(|(_, name)| name.clone()).collect();
-        self.capture.symbols = Some(symbolizer.to_keep(&sought));
+        let functions = Vec::from_iter(spec.functions.iter().flatten().map(|(_, name)| name.clone()));
+        self.capture.symbols = Some(symbolizer.to_keep(&sought, functions));
 
         let samples_kernel = self.capture.foreign.is_some()
             || self.capture.events.iter().any(|event| !event.attr.has(attr::EXCLUDE_KERNEL));

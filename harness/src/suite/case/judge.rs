@@ -38,7 +38,7 @@ impl Case {
         if self.spec.symbols.is_some() && capture.symbols.is_none() {
             return Outcome::error("the spec uses symbols, and this capture keeps none; record it again");
         }
-        if self.spec.uses_source && capture.symbols.as_ref().is_some_and(|kept| !kept.has_source) {
+        if self.spec.functions.is_some() && capture.symbols.as_ref().is_some_and(|kept| kept.functions.is_none()) {
             return Outcome::error("the spec uses source lines, and this capture keeps none; record it again");
         }
         let outcome = judge(&self.spec, &self.replay(Stored::Capture(capture), Reach::Kept), journal, &recorded_on);
@@ -46,7 +46,8 @@ impl Case {
     }
 
     pub(super) fn replay<'a>(&self, stored: Stored<'a>, reach: Reach) -> StoredReplay<'a> {
-        let symbolizer = self.spec.symbols.as_ref().map(|_| Rc::new(Symbolizer::new(reach, self.spec.uses_source)));
+        let symbolizer =
+            self.spec.symbols.as_ref().map(|_| Rc::new(Symbolizer::new(reach, self.spec.functions.is_some())));
         StoredReplay { stored, symbolizer }
     }
 

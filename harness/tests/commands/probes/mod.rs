@@ -172,3 +172,22 @@ fn libraries_reach_a_guest_where_probes_name_them_too() {
     let specs = "libraries.yaml sites.yaml arguments.yaml kprobe.yaml tracefs.yaml";
     project.sh(&format!("perfspec vm --kernel '{}' -- run {specs}", kernel.display())).exits(0).says("6 pass");
 }
+
+#[test]
+fn a_stripped_programs_function_is_found_in_its_debug_file() {
+    let (Some(project), Some(_)) = (shop_with("uprobe:alpha"), support::program("objcopy")) else { return };
+    project.write("a.c", "static void hidden(void) {} int main(void) { hidden(); hidden(); }");
+    project.sh("cc a.c -o a && objcopy --only-keep-debug a a.dbg && objcopy -S --add-gnu-debuglink=a.dbg a").exits(0);
+    project.write("a.yaml", &counting("uprobe:hidden", "[./a]", 2));
+    project.sh("perfspec run a.yaml").exits(0).says("1 pass");
+}
+
+#[test]
+fn a_name_that_no_thread_took_cannot_be_selected() {
+    let Some(project) = shop_with("mem:alpha:x:u") else { return };
+    let command = "{ run: crew.c, marks: [before, after], threads: [foreman, worker, child, ghost] }";
+    project
+        .write("a.yaml", &counting("{ event: 'mem:job:x:u', inherit: true, period: 1, sample: [tid] }", command, 45));
+    project.edit("a.yaml", "expect: [", "expect: [{ samples: { task: ghost }, count: 0 }, ");
+    project.sh("perfspec run a.yaml").exits(1).says("no thread called perfspec_thread(\"ghost\")");
+}

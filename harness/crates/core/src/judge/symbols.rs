@@ -6,8 +6,15 @@ use crate::suggest::closest;
 use perfspec_records::abi::fields::UNKNOWN_SYMBOL;
 use perfspec_records::symbols::{Symbolizer, short_name};
 
-/// Describes the first symbol that no mapped file has.
+const INLINED: &str = "an inlined function is known only if its file was built with `-g`";
+
+/// Describes the first symbol or function that no mapped file has.
 pub(super) fn unknown(spec: &Spec, symbolizer: &Symbolizer) -> Option<Problem> {
+    let mut functions = spec.functions.iter().flatten();
+    if let Some((at, name)) = functions.find(|(_, name)| name != UNKNOWN_SYMBOL && !symbolizer.has_function(name)) {
+        let problem = Problem::at(*at, format!("no file that was mapped has the function `{name}`"));
+        return Some(problem.help([symbolizer.problems(), vec![INLINED.to_owned()]].concat().join("\n")));
+    }
     let named = spec.symbols.as_deref().unwrap_or_default();
     let (at, name) = named.iter().find(|(_, name)| name != UNKNOWN_SYMBOL && !symbolizer.has(name))?;
     let is_unkept = match symbolizer.kept() {

@@ -130,7 +130,7 @@ fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source
         selections,
         traced,
         symbols: Default::default(),
-        uses_source: Default::default(),
+        functions: Default::default(),
         fit,
     };
     let expect = expect::parse(section("expect"), &scope, problems);
@@ -139,7 +139,7 @@ fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source
     scope.selections.take();
     let known_bug = top.value("known_bug").map(|node| known_bug::parse(node, &expect, &scope, problems));
     let (traced, changed_periods) = (scope.traced.take(), scope.changed_periods.clone());
-    let (mut symbols, uses_source) = (scope.symbols.take(), scope.uses_source.get());
+    let (mut symbols, functions) = (scope.symbols.take(), scope.functions.take());
     symbols.iter_mut().for_each(|named| named.retain(|(_, name)| !names.has_symbol(name)));
     let since = top.inner("since", keys::SINCE_KEYS);
     let sysctls = top.get("sysctl", sysctls).unwrap_or_default();
@@ -192,7 +192,7 @@ fn lower_for(document: Node, labels: Vec<String>, fit: &Fit, source: &Arc<Source
         measures,
         traced,
         symbols,
-        uses_source,
+        functions,
         snapshot,
         known_bug,
         changed_periods,

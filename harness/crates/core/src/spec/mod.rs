@@ -89,8 +89,8 @@ pub struct Spec {
     pub traced: Vec<TracedField>,
     /// The symbols that the spec names, each with its location. `None` means that the spec needs no symbols at all.
     pub symbols: Option<Vec<(syntax::Location, String)>>,
-    /// Whether the spec needs source lines or inlined frames.
-    pub uses_source: bool,
+    /// The functions that it names in `source_frames`. `None` means that it needs no source lines or inlined frames.
+    pub functions: Option<Vec<(syntax::Location, String)>>,
     pub snapshot: SnapshotSpec,
     pub known_bug: Option<KnownBug>,
     /// The events whose period a step changes.

@@ -45,12 +45,13 @@ pub enum Cut {
     Damaged,
     Unsupported,
     NoRecord,
+    Uprobe,
 }
 
 impl Cut {
-    pub const ALL: [Cut; 8] = {
+    pub const ALL: [Cut; 9] = {
         use Cut::*;
-        [Limit, StackCopy, Registers, NoMapping, NoTable, Damaged, Unsupported, NoRecord]
+        [Limit, StackCopy, Registers, NoMapping, NoTable, Damaged, Unsupported, NoRecord, Uprobe]
     };
 
     pub fn name(self) -> &'static str {
@@ -68,12 +69,17 @@ impl Cut {
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Cut::Limit => ("limit", "the callchain has reached its limit, so its outer frames were not recorded"),
-            Cut::StackCopy => ("stack_copy", "the outer frames lie beyond the sample's copy of the stack"),
+            Cut::StackCopy => {
+                ("stack_copy", "the outer frames lie beyond the sample's copy of the stack, so record a larger one")
+            }
             Cut::Registers => ("registers", "the sample lacks a register that unwinding needs"),
             Cut::NoMapping => ("no_mapping", "no record gives the mapping of the last frame's code"),
             Cut::NoTable => ("no_table", "the last frame's code has no unwind table, or its file cannot be read"),
             Cut::Damaged => ("damaged", "the unwind table or the stack is damaged"),
             Cut::Unsupported => ("unsupported", "only the stacks of 64-bit tasks on x86-64 and AArch64 are unwound"),
+            Cut::Uprobe => {
+                ("uprobe", "a uprobe has moved the last frame's instruction, or replaced its return address")
+            }
             Cut::NoRecord => ("no_record", "the CALLCHAIN_DEFERRED record with the user frames is missing"),
         }
     }
@@ -106,6 +112,8 @@ pub enum UserFrames {
     InTable,
     /// The event excludes user frames, as with `perf record --kernel-callchains`.
     Excluded,
+    /// The event samples no call stack, so only the frames at its `ip` are known.
+    NotSampled,
     Cut(Cut),
 }
 
@@ -137,6 +145,7 @@ impl fmt::Display for UserFrames {
             }
             UserFrames::InTable => "the frames are in hiperf's table of callchains, which is not read",
             UserFrames::Excluded => "the user frames were not recorded, since the event has `exclude_callchain_user`",
+            UserFrames::NotSampled => "the event samples no call stack, so the callers are not known",
             UserFrames::Cut(cut) => cut.why(),
         })
     }

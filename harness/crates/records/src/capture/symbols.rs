@@ -10,9 +10,9 @@ pub struct KeptSymbols {
     pub sought: Vec<String>,
     /// One line for each file whose symbols could not be read, with the reason.
     pub problems: Vec<String>,
-    /// Whether the source of each sampled address was looked up.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_source: bool,
+    /// If the source of each sampled address was looked up, the functions that were searched for there and found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub functions: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

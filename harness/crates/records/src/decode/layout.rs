@@ -118,7 +118,8 @@ impl Layout {
             regs_user: attr.get(attr::SAMPLE_REGS_USER),
             regs_intr: attr.get(attr::SAMPLE_REGS_INTR),
             reg_names: registers::of_event(Arch::named(arch), attr),
-            arch: Arch::named(arch),
+            // A file that was cut short does not name its architecture, and is unwound with this machine's files.
+            arch: if arch.is_empty() { Arch::native() } else { Arch::named(arch) },
             most_frames: callchain::most_frames(attr),
             unwinds: callchain::needs_unwinding(attr),
             defers_callchain: sample_type & sample::CALLCHAIN != 0 && attr.has(attr::DEFER_CALLCHAIN),

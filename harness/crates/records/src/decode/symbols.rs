@@ -4,7 +4,6 @@ use super::{Cursor, Nest, Record, StackCopy, SymbolName, Visitor};
 use crate::abi::callchain::Cut;
 use crate::abi::fields::{SOURCE_FILE, SOURCE_FRAMES, SOURCE_LINE, UNKNOWN_SYMBOL};
 use crate::capture::SourceFrame;
-use crate::demangle::short_name;
 use std::rc::Rc;
 
 /// Looks up the addresses of the process that a sample was taken in.
@@ -111,15 +110,17 @@ pub fn source_frames(frames: impl Iterator<Item = (u64, u64)>, symbols: &dyn Loc
         let source = source_at(instruction, symbols, out);
         for (index, frame) in source.iter().chain(source.is_empty().then_some(&SourceFrame::default())).enumerate() {
             out.open(Nest::Map);
-            match (&frame.function, symbols.frame_at(address).0) {
-                (Some(function), _) => out.key("function").text(function.as_bytes()),
-                (None, Some(name)) => out.key("function").text(short_name(name.text()).as_bytes()),
-                (None, _) => out.key("function").word(UNKNOWN_SYMBOL),
+            // The function that the others were inlined into is named as in `callchain_symbols`, with its aliases.
+            let is_inlined = index + 1 < source.len();
+            match (symbols.frame_at(address).0.filter(|_| !is_inlined), &frame.function) {
+                (Some(name), _) => out.key("function").symbol(name),
+                (None, Some(function)) => out.key("function").text(function.as_bytes()),
+                (None, None) => out.key("function").word(UNKNOWN_SYMBOL),
             }
             let (file, line) = frame.position.as_ref().map_or((UNKNOWN_SYMBOL, 0), |(file, line)| (file, *line));
             out.key("file").text(file.as_bytes());
             out.key("line").unsigned(line.into());
-            out.flag("inlined", index + 1 < source.len());
+            out.flag("inlined", is_inlined);
             out.close(Nest::Map);
         }
     }

@@ -146,7 +146,8 @@ impl Input {
             return Err(Error::Packed { packer, command });
         }
         let (endian, header_size) = identify(&start)?;
-        let metadata = Metadata { endian, ..Metadata::default() };
+        let metadata =
+            Metadata { endian, written: status.modified().ok().filter(|_| status.is_file()), ..Metadata::default() };
         let file_size = status.is_file().then_some(status.len());
         if header_size == PIPE_HEADER_SIZE {
             let data = Data { file, start: PIPE_HEADER_SIZE, end: None, file_size, unfinished: false };

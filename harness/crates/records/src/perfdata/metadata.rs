@@ -28,6 +28,8 @@ pub struct Metadata {
     pub parts: Vec<PathBuf>,
     /// The folder's copy of the kernel's symbols.
     pub kallsyms: Option<PathBuf>,
+    /// When the file was last written, unless it is a pipe.
+    pub written: Option<std::time::SystemTime>,
     /// The pieces so far of a record that simpleperf has split.
     pub(super) pieces: Vec<u8>,
     /// Warnings about anything that is left out, and about damage that loses no records.

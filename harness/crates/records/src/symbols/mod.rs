@@ -13,6 +13,7 @@ mod unread;
 pub use crate::demangle::{is_named, short_name};
 pub use elf::{ElfError, ElfFile};
 pub use object::ObjectFile;
+pub use search::symbols_of;
 pub use table::SymbolTable;
 pub(crate) use unread::is_users_own;
 
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 use std::cell::{LazyCell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::SystemTime;
 
 pub const KERNEL: &str = "[kernel.kallsyms]";
 pub const VDSO: &str = "[vdso]";
@@ -48,6 +50,8 @@ pub struct Whereabouts {
     pub kernel_release: String,
     /// A copy of the recording kernel's `/proc/kallsyms`.
     pub kallsyms: Option<PathBuf>,
+    /// When the capture was written.
+    pub written: Option<SystemTime>,
 }
 
 pub struct Symbolizer {
@@ -188,7 +192,9 @@ impl Symbolizer {
             let problem =
                 unread::kept_problem(kept, &mapped.path).filter(|_| file.symbols.is_empty()).map(str::to_owned);
             let may_look = self.reach == Reach::Disk && self.wants_source;
-            let on_disk = may_look.then(|| search::find(&recorded, false).ok().flatten()).flatten();
+            let on_disk = may_look
+                .then(|| search::find(&recorded, false, self.whereabouts.borrow().written).ok().flatten())
+                .flatten();
             return Some(ObjectFile::of_kept(file, problem, on_disk));
         } else if self.reach == Reach::Kept {
             return None;
@@ -198,7 +204,8 @@ impl Symbolizer {
         } else if jit::is_path(&mapped.path) {
             jit::find(Path::new(&mapped.path))
         } else {
-            search::find(&recorded, self.is_this_kernel()).map(|found| found.map(ObjectFile::on_disk))
+            let written = self.whereabouts.borrow().written;
+            search::find(&recorded, self.is_this_kernel(), written).map(|found| found.map(ObjectFile::on_disk))
         };
         found.map_err(|why| self.note_unusable(&recorded.path, &why)).ok()?
     }
@@ -257,6 +264,13 @@ impl Symbolizer {
             || self.kernel().as_ref().is_some_and(has)
     }
 
+    /// Whether a symbol or an inlined function fits this pattern.
+    pub fn has_function(&self, pattern: &str) -> bool {
+        self.kept().and_then(|kept| kept.functions.as_ref()).is_some_and(|found| found.iter().any(|own| own == pattern))
+            || self.all().iter().any(|(_, file)| file.may_have_inlined(pattern))
+            || self.has(pattern)
+    }
+
     /// Lists the names in all files but the kernel.
     pub fn names(&self) -> Vec<String> {
         let files = self.all();
@@ -277,10 +291,16 @@ impl Symbolizer {
     }
 
     /// Returns the symbols that a capture must keep. All of the capture's addresses must have been looked up first.
-    pub fn to_keep(&self, sought: &[String]) -> KeptSymbols {
+    pub fn to_keep(&self, sought: &[String], mut functions: Vec<String>) -> KeptSymbols {
+        functions.retain(|pattern| self.has_function(pattern));
         // Searching for a name loads the kernel's symbols if no file has it.
         let mut left: Vec<&String> = sought.iter().filter(|pattern| self.has(pattern)).collect();
         let files = self.all().into_iter().map(|(mapped, file)| file.to_keep(mapped, &mut left)).collect();
-        KeptSymbols { files, sought: sought.to_vec(), problems: self.problems(), has_source: self.wants_source }
+        KeptSymbols {
+            files,
+            sought: sought.to_vec(),
+            problems: self.problems(),
+            functions: self.wants_source.then_some(functions),
+        }
     }
 }

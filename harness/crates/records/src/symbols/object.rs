@@ -4,6 +4,7 @@ use super::search::OnDisk;
 use super::source::DebugInfo;
 use super::{SymbolTable, unread};
 use crate::capture::{FileLayout, KeptFile, MappedFile, SourceFrame, Unwinding};
+use crate::demangle::is_named;
 use crate::unwind::UnwindTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
@@ -24,8 +25,8 @@ pub struct ObjectFile {
     debug_info: OnceCell<Result<Option<DebugInfo>, String>>,
     /// The source of each address that has been looked up, or `None` if the file has no debug information there.
     sources: RefCell<FxHashMap<u64, Option<Rc<[SourceFrame]>>>>,
-    /// The first damage that a lookup has met in the debug information.
-    source_damage: OnceCell<String>,
+    /// The first reason why a lookup has found no source.
+    source_problem: OnceCell<String>,
 }
 
 impl ObjectFile {
@@ -34,7 +35,7 @@ impl ObjectFile {
         layout: FileLayout,
         read: impl Fn() -> Result<T, String> + 'static,
     ) -> ObjectFile {
-        let (table, on_disk, unwind_table, rules, distinct_rules, debug_info, sources, source_damage) =
+        let (table, on_disk, unwind_table, rules, distinct_rules, debug_info, sources, source_problem) =
             Default::default();
         let read = Box::new(move || read().map(T::into));
         ObjectFile {
@@ -47,7 +48,7 @@ impl ObjectFile {
             distinct_rules,
             debug_info,
             sources,
-            source_damage,
+            source_problem,
         }
     }
 
@@ -116,9 +117,25 @@ impl ObjectFile {
                 Ok(debug_info) => debug_info.as_ref()?.at(address),
                 Err(why) => Err(why.clone()),
             };
-            found.map(Rc::from).map_err(|why| self.source_damage.set(why)).ok()
+            found.map(Rc::from).map_err(|why| self.source_problem.set(why)).ok()
         };
         self.sources.borrow_mut().entry(address).or_insert_with(look_up).clone()
+    }
+
+    /// Notes that some of the file's code should have a source line, and has none.
+    pub fn note_missing_source(&self) {
+        _ = self.source_problem.get_or_init(|| "some of its code has no usable debug information".to_owned());
+    }
+
+    /// Whether a function that fits the pattern may have been inlined in this file.
+    pub(super) fn may_have_inlined(&self, pattern: &str) -> bool {
+        let sources = self.sources.borrow();
+        let mut sampled =
+            sources.values().flatten().flat_map(|frames| frames.iter()).filter_map(|frame| frame.function.as_ref());
+        let debug_info =
+            self.on_disk.as_ref().and_then(|file| self.debug_info.get_or_init(|| file.debug_info()).as_ref().ok());
+        sampled.any(|name| is_named(pattern, name))
+            || debug_info.into_iter().flatten().any(|info| info.mentions(pattern))
     }
 
     /// Returns a line for each part of the file that was needed and could not be read.
@@ -129,8 +146,10 @@ impl ObjectFile {
             Some(Err(why)) => format!("no unwind table from {path}: {why}"),
             _ => format!("the unwind table of {path} is damaged"),
         });
-        let source = self.source_damage.get().map(|why| format!("no source lines from {path}: {why}"));
-        [symbols, unwinding, source].into_iter().flatten()
+        let source = self.source_problem.get().map(|why| format!("no source lines from {path}: {why}"));
+        [symbols, unwinding, source, self.on_disk.as_ref().and_then(|file| file.stale_debug_file())]
+            .into_iter()
+            .flatten()
     }
 
     /// Returns what a capture must keep of the file. The patterns that fit one of its symbols are taken from `sought`.

@@ -7,11 +7,12 @@ use crate::capture::MappedFile;
 use crate::unwind::{Sections, UnwindTable};
 use std::cell::OnceCell;
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 const DEBUG_FILES: &str = "/usr/lib/debug";
 
@@ -41,6 +42,19 @@ impl OnDisk {
         ElfFile::open(self.debug_path.get_or_init(find).as_ref()?).ok()
     }
 
+    /// Returns a warning if the file names a debug file, and the only one of that name is from another build.
+    pub fn stale_debug_file(&self) -> Option<String> {
+        self.debug_path.get()?.is_none().then_some(())?;
+        let file = self.open().ok()?;
+        let stale = debug_folders(&self.mapped)?.map(|folder| folder.join(linked_name(&file).unwrap_or_default()));
+        let stale = stale.into_iter().find(|other| other.is_file() && *other != self.mapped)?;
+        Some(format!(
+            "{} is not used, because it belongs to another build of {}",
+            stale.display(),
+            self.mapped.display()
+        ))
+    }
+
     pub fn symbols(&self) -> Result<SymbolTable, String> {
         self.open().and_then(|file| file.symbols(self.open_debug(&file).as_ref())).map_err(|error| error.to_string())
     }
@@ -67,14 +81,25 @@ impl OnDisk {
     }
 }
 
+/// Reads the symbols of the file at an absolute path, with those of its debug file.
+pub fn symbols_of(path: &Path) -> Result<SymbolTable, ElfError> {
+    let file = ElfFile::open(path)?;
+    let found = OnDisk { headers: file.headers()?, path: None, mapped: path.to_owned(), debug_path: OnceCell::new() };
+    file.symbols(found.open_debug(&file).as_ref())
+}
+
 /// Returns `None` for a mapping that cannot have symbols, such as anonymous memory. An error says why the file cannot
-/// be used.
-pub fn find(recorded: &MappedFile, is_this_kernel: bool) -> Result<Option<OnDisk>, String> {
-    let copy = |name| checked(&cached(&recorded.build_id, name)?, recorded).ok()?;
+/// be used. `written` is when the capture was written.
+pub fn find(
+    recorded: &MappedFile,
+    is_this_kernel: bool,
+    written: Option<SystemTime>,
+) -> Result<Option<OnDisk>, String> {
+    let copy = |name| checked(&cached(&recorded.build_id, name)?, recorded, None).ok()?;
     let found = if recorded.path == VDSO || recorded.path == VDSO_32 {
         own_vdso(recorded, is_this_kernel).map(|headers| (None, headers)).or_else(|| copy("vdso"))
     } else if recorded.path.starts_with('/') && !recorded.path.starts_with("//") {
-        checked(Path::new(&recorded.path), recorded).or_else(|why| copy("elf").map(Some).ok_or(why))?
+        checked(Path::new(&recorded.path), recorded, written).or_else(|why| copy("elf").map(Some).ok_or(why))?
     } else {
         None
     };
@@ -108,12 +133,8 @@ fn shared_debug_file(file: &ElfFile) -> Option<ElfFile> {
 /// Finds a debug file by the name in `.gnu_debuglink` or by the file's own, in the places where debuggers look. It must
 /// have the same build id or, if there is none, the checksum that the link gives.
 fn named_debug_file(file: &ElfFile, path: &Path, build_id: &[u8]) -> Option<PathBuf> {
-    let (link, folder) = (file.debug_link(), path.parent()?);
-    let linked = link.and_then(|(name, _)| Path::new(OsStr::from_bytes(name)).file_name());
-    let with_ending = path.with_added_extension("debug");
-    let names = [linked, with_ending.file_name(), path.file_name()];
-    let folders =
-        [folder.to_owned(), folder.join(".debug"), Path::new(DEBUG_FILES).join(folder.strip_prefix("/").ok()?)];
+    let (link, folders, with_ending) = (file.debug_link(), debug_folders(path)?, path.with_added_extension("debug"));
+    let names = [linked_name(file), with_ending.file_name(), path.file_name()];
     let is_its_own = |other: &PathBuf| {
         ElfFile::open(other).and_then(|debug| debug.headers()).is_ok_and(|headers| match build_id {
             [] => link.is_some_and(|(_, sum)| checksum(other).is_ok_and(|own| own == sum)),
@@ -122,6 +143,15 @@ fn named_debug_file(file: &ElfFile, path: &Path, build_id: &[u8]) -> Option<Path
     };
     let candidates = names.into_iter().flatten().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
     candidates.filter(|other| other != path).find(is_its_own)
+}
+
+fn linked_name(file: &ElfFile) -> Option<&OsStr> {
+    Path::new(OsStr::from_bytes(file.debug_link()?.0)).file_name()
+}
+
+fn debug_folders(path: &Path) -> Option<[PathBuf; 3]> {
+    let folder = path.parent()?;
+    Some([folder.to_owned(), folder.join(".debug"), Path::new(DEBUG_FILES).join(folder.strip_prefix("/").ok()?)])
 }
 
 fn checksum(path: &Path) -> io::Result<u32> {
@@ -134,18 +164,26 @@ fn checksum(path: &Path) -> io::Result<u32> {
     Ok(hasher.finalize())
 }
 
-fn checked(path: &Path, recorded: &MappedFile) -> Result<Option<(Option<PathBuf>, Headers)>, String> {
+fn checked(
+    path: &Path,
+    recorded: &MappedFile,
+    written: Option<SystemTime>,
+) -> Result<Option<(Option<PathBuf>, Headers)>, String> {
     let headers = match ElfFile::open(path).and_then(|file| file.headers()) {
         Ok(headers) => headers,
         Err(ElfError::NotElf) if recorded.build_id.is_empty() => return Ok(None),
         Err(ElfError::Io(error)) if error.kind() == ErrorKind::NotFound => return Err("it is not there".to_owned()),
         Err(error) => return Err(error.to_string()),
     };
-    // overlayfs may put its layer's number in the upper half of the inode number.
-    let has_other_inode = || path.metadata().is_ok_and(|found| found.ino() as u32 != recorded.inode as u32);
+    // overlayfs may put its layer's number in the upper half of the inode number. A linker often gets the same inode for
+    // a new build, which only its time then gives away.
+    let is_replaced = |found: Metadata| {
+        let is_newer = found.modified().is_ok_and(|changed| written.is_some_and(|written| changed > written));
+        recorded.inode != 0 && (found.ino() as u32 != recorded.inode as u32 || is_newer)
+    };
     if !recorded.build_id.is_empty() && !is_same_id(&recorded.build_id, &headers.build_id) {
         Err("its build id differs from the recorded one".to_owned())
-    } else if recorded.build_id.is_empty() && recorded.inode != 0 && has_other_inode() {
+    } else if recorded.build_id.is_empty() && path.metadata().is_ok_and(is_replaced) {
         Err("it has been replaced since the recording".to_owned())
     } else {
         Ok(Some((Some(path.to_owned()), headers)))

@@ -2,14 +2,20 @@
 
 use super::elf::{ElfError, ElfFile};
 use crate::capture::SourceFrame;
-use crate::demangle::{demangled, short_name};
-use addr2line::Context;
-use gimli::{Dwarf, EndianRcSlice, LittleEndian, SectionId};
+use crate::demangle::{demangled, last_identifier};
+use addr2line::{Context, LookupResult};
+use gimli::{Dwarf, EndianRcSlice, LittleEndian, Section, SectionId};
 
 /// Damaged debug information can nest functions without end.
 const MOST_INLINED: usize = 256;
 
-pub struct DebugInfo(Context<EndianRcSlice<LittleEndian>>);
+type Bytes = EndianRcSlice<LittleEndian>;
+
+pub struct DebugInfo {
+    context: Context<Bytes>,
+    /// The sections that have the names of functions.
+    names: Vec<Bytes>,
+}
 
 impl DebugInfo {
     /// Returns `None` if the file has no debug information. `shared` is the file in which `dwz` has put what several
@@ -22,15 +28,30 @@ impl DebugInfo {
         if let Some(shared) = shared {
             dwarf.load_sup(|id| section(shared, id)).map_err(|error| error.to_string())?;
         }
-        Context::from_dwarf(dwarf).map(|context| Some(DebugInfo(context))).map_err(damaged)
+        let own_and_shared = [Some(&dwarf), dwarf.sup()].into_iter().flatten();
+        let names = own_and_shared
+            .flat_map(|part| [part.debug_str.reader().clone(), part.debug_info.reader().clone()])
+            .collect();
+        Ok(Some(DebugInfo { context: Context::from_dwarf(dwarf).map_err(damaged)?, names }))
+    }
+
+    /// Whether anything in the source is called as the pattern's last identifier says. That is enough to tell a
+    /// misspelt function.
+    pub fn mentions(&self, pattern: &str) -> bool {
+        let ending: &[u8] = if pattern.contains('*') { b"" } else { b"\0" };
+        let name = [last_identifier(pattern).as_bytes(), ending].concat();
+        self.names.iter().any(|section| memchr::memmem::find(section, &name).is_some())
     }
 
     pub fn at(&self, address: u64) -> Result<Vec<SourceFrame>, String> {
-        let (mut found, mut frames) = (self.0.find_frames(address).skip_all_loads().map_err(damaged)?, Vec::new());
+        let LookupResult::Output(found) = self.context.find_frames(address) else {
+            return Err("it was built with -gsplit-dwarf, and .dwo files are not read".to_owned());
+        };
+        let (mut found, mut frames) = (found.map_err(damaged)?, Vec::new());
         while let Some(frame) = found.next().map_err(damaged)?.filter(|_| frames.len() < MOST_INLINED) {
             let name = frame.function.as_ref().and_then(|function| function.raw_name().ok());
             frames.push(SourceFrame {
-                function: name.map(|name| short_name(&demangled(&name)).to_owned()),
+                function: name.map(|name| demangled(&name).into_owned()),
                 position: frame.location.and_then(|place| Some((place.file?.to_owned(), place.line?))),
             });
         }
@@ -38,7 +59,7 @@ impl DebugInfo {
     }
 }
 
-fn section(file: &ElfFile, id: SectionId) -> Result<EndianRcSlice<LittleEndian>, ElfError> {
+fn section(file: &ElfFile, id: SectionId) -> Result<Bytes, ElfError> {
     use SectionId::*;
     // These describe variables, types and macros.
     let is_needed = !matches!(id, DebugLoc | DebugLocLists | DebugTypes | DebugMacinfo | DebugMacro);

@@ -28,11 +28,13 @@ pub enum Target<'a> {
 
 /// A stub's offset in its section, its size, and the address of its slot.
 type Jump = (usize, usize, u64);
+/// Takes the code of a section, and its address.
+type FindJumps = fn(&[u8], u64) -> Vec<Jump>;
 
 pub fn stubs(file: &ElfFile) -> object::Result<Vec<Stub<'_>>> {
     let header = FileHeader64::<Endianness>::parse(file)?;
     let endian = header.endian()?;
-    let (jumps, by_resolver): (fn(&[u8], u64) -> Vec<Jump>, _) = match header.e_machine(endian) {
+    let (jumps, by_resolver): (FindJumps, _) = match header.e_machine(endian) {
         elf::EM_X86_64 => (x86_64_jumps, elf::R_X86_64_IRELATIVE),
         elf::EM_AARCH64 => (aarch64_jumps, elf::R_AARCH64_IRELATIVE),
         _ => return Ok(Vec::new()),

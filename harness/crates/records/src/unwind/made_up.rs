@@ -12,6 +12,7 @@ pub const STUBS: u64 = 0x1000;
 pub const SIGNAL_RETURN: u64 = 0x1100;
 pub const GENERATED: u64 = 0x1200;
 pub const UNMAPPED: u64 = 0x1300;
+pub const UPROBES: u64 = 0x2000;
 pub const ENTRY: u64 = 0xf00;
 pub const STACK: u64 = 0x8000;
 
@@ -24,6 +25,7 @@ impl Code for Process {
             STUBS..SIGNAL_RETURN => Frame::Stub,
             SIGNAL_RETURN..GENERATED => Frame::SignalReturn,
             GENERATED..UNMAPPED => Frame::Generated,
+            UPROBES => Frame::Uprobe,
             UNMAPPED.. => Frame::Unmapped,
         }
     }

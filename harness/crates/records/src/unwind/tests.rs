@@ -45,6 +45,7 @@ fn each_way_to_be_cut_short_has_its_reason() {
     assert_eq!(x86(FUNCTIONS, [0x100, 0], &CALLS[..6]), (vec![0x100, 0x20f, 0x30f], Some(Cut::StackCopy)));
     assert_eq!(with(3, 0x910), (vec![0x100, 0x20f, 0x90f], Some(Cut::NoTable)));
     assert_eq!(with(3, UNMAPPED + 1), (vec![0x100, 0x20f, UNMAPPED], Some(Cut::NoMapping)));
+    assert_eq!(with(3, UPROBES), (vec![0x100, 0x20f], Some(Cut::Uprobe)));
     for (index, damaged, frames) in [(3, 0, 2), (3, u64::MAX, 2), (2, STACK, 3), (2, 0, 3)] {
         let (found, cut) = with(index, damaged);
         assert_eq!((found.len(), cut), (frames, Some(Cut::Damaged)), "{index} {damaged}");

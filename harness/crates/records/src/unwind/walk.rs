@@ -5,7 +5,7 @@ use crate::abi::bits::regs_abi;
 use crate::abi::callchain::Cut;
 use crate::capture::{Cfa, FrameRule, Recovery, Unwinding};
 use crate::decode::{Endian, StackCopy};
-use perfspec_arch::Dwarf;
+use perfspec_arch::{Dwarf, PageSizes};
 use std::rc::Rc;
 
 /// The largest copy of a stack has this many words. Only a loop through signal frames can give more frames.
@@ -27,6 +27,8 @@ pub enum Frame {
     SignalReturn,
     /// Code in anonymous memory, which a JIT compiler made. It has no table, and usually keeps a frame pointer.
     Generated,
+    /// The page in which the kernel runs a probed instruction, or to which it makes a probed function return.
+    Uprobe,
     Unmapped,
 }
 
@@ -58,6 +60,7 @@ pub fn unwind(copy: &StackCopy, code: &impl Code, frames: &mut Vec<u64>) -> Resu
                 Unwinding::AtEntry | Unwinding::Uncovered => return Err(Cut::NoTable),
                 Unwinding::Damaged => return Err(Cut::Damaged),
             },
+            (Frame::Uprobe, _) => return Err(Cut::Uprobe),
             (Frame::Unmapped, _) => return Err(Cut::NoMapping),
             _ => return Err(Cut::NoTable),
         };
@@ -76,6 +79,9 @@ pub fn unwind(copy: &StackCopy, code: &impl Code, frames: &mut Vec<u64>) -> Resu
         if rule.is_signed || is_guess && dwarf.signs_return_addresses {
             let stripped = ADDRESS_WIDTHS.map(|width| next & ((1 << width) - 1));
             next = stripped.into_iter().find(|&at| !matches!(code.code_at(at), Frame::Unmapped)).unwrap_or(next);
+        }
+        if next.is_multiple_of(PageSizes::SMALLEST.page()) && matches!(code.code_at(next), Frame::Uprobe) {
+            return Err(Cut::Uprobe);
         }
         registers.set(dwarf.pc, Some(next));
         is_interrupted = rule.is_signal_frame;

@@ -149,6 +149,16 @@ impl<'a> Check<'a> {
         let mut findings = Vec::new();
         for (index, (asserted, rule)) in expectation.assertions.iter().zip(&self.rules).enumerate() {
             let asserter = whole.at(asserted);
+            // One row that surely matches settles `any`, whatever could not be decided about the rows before it.
+            let is_met = |group: &Group<'a>| matches!(&group.accumulators[index], Accumulator::Meeting(rows) if rows.having.count > 0);
+            if let Assertion::Any(all) = &asserted.assertion
+                && self.groups.iter().all(is_met)
+            {
+                let is_valued = |at: Location| self.maybe_unread.iter().any(|(own, _)| *own == at);
+                all.iter()
+                    .filter(|condition| !is_valued(condition.at))
+                    .for_each(|condition| self.matching.withdraw_undecidable(condition.at));
+            }
             let own = match (&expectation.each, &asserted.assertion) {
                 (Some(path), Assertion::Groups(count)) => {
                     Vec::from_iter(asserter.groups(path, self.groups.len(), count))

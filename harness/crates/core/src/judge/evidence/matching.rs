@@ -407,7 +407,14 @@ impl<'a> Matching<'a> {
             (_, Some(Meaning::Other(_)), _) => {
                 Err(Undecided::Incomparable("the two values have different types".to_owned()))
             }
-            (Seen::Field(Value::Text(seen)), ..) if role == Role::Symbol => Ok(self.symbol_names.means(text, seen)),
+            (Seen::Field(Value::Text(seen)), ..) if matches!(role, Role::Symbol | Role::Function) => {
+                Ok(self.symbol_names.means(text, seen))
+            }
+            (Seen::Field(Value::Text(_)), ..)
+                if role == Role::TaskName && self.evidence.unnamed_threads.iter().any(|name| name == text) =>
+            {
+                Err(Undecided::Incomparable(format!("no thread called perfspec_thread(\"{text}\")")))
+            }
             (Seen::Field(Value::Text(seen)), ..) => {
                 Ok(self.path_of(text, role).map_or_else(|| matches_pattern(text, seen), |path| path == seen))
             }

@@ -51,6 +51,8 @@ pub struct Evidence<'a> {
     pub notation: Notation,
     replay: &'a dyn Replay,
     has_symbols: bool,
+    /// The names that the spec lists for a program's threads, and that no thread took.
+    unnamed_threads: Vec<String>,
     /// All records in time order, if there are few enough to keep in memory.
     held: Option<Vec<Row>>,
     census: OnceCell<Census>,
@@ -83,6 +85,10 @@ impl<'a> Evidence<'a> {
             journal,
             notation: Notation::of(spec),
             replay,
+            unnamed_threads: (spec.names.commands.iter().flat_map(|command| &command.threads))
+                .filter(|name| journal.ledger.tasks.iter().all(|task| task.name != **name))
+                .cloned()
+                .collect(),
             has_symbols: replay.symbolizer().is_some(),
             held,
             census,

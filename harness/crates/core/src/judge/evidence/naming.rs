@@ -96,7 +96,8 @@ impl Evidence<'_> {
     }
 
     pub fn text(&self, role: Role, text: &str) -> String {
-        let (ledger, text) = (self.ledger(), if role == Role::Symbol { short_name(text) } else { text });
+        let (ledger, text) =
+            (self.ledger(), if matches!(role, Role::Symbol | Role::Function) { short_name(text) } else { text });
         let named = match role {
             Role::File if text == ledger.executable => Some("workload"),
             Role::File => ledger.files.iter().find(|file| file.path == text).map(|file| file.name.as_str()),

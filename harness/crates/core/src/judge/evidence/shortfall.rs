@@ -14,6 +14,8 @@ pub(super) struct Shortfall {
     pub period: bool,
     pub frames: Option<UserFrames>,
     pub unwinds: bool,
+    /// Whether the samples have a callchain, or a copy of the stack to unwind.
+    pub has_stack: bool,
     /// A callchain with this many frames may be truncated. Only another recorder's event has such a limit, because a
     /// spec with its own events chose the limit itself.
     pub most_frames: Option<usize>,
@@ -57,6 +59,7 @@ impl Shortfall {
             period,
             frames: event.user_frames().or(is_excluded.then_some(UserFrames::Excluded)),
             unwinds: callchain::needs_unwinding(&event.attr),
+            has_stack: event.attr.get(attr::SAMPLE_TYPE) & (sample::CALLCHAIN | sample::STACK_USER) != 0,
             most_frames: has_foreign_chains.then(|| callchain::most_frames(&event.attr).into()),
             unknown_bits: UnknownBits::of(event),
             watches_others: spec.tool.is_some() || spec.events.get(index).is_some_and(|event| event.is_cpu_wide()),

@@ -15,6 +15,7 @@ type Answers = FxHashMap<*const u8, bool>;
 pub struct SymbolNames(RefCell<Vec<(String, Answers)>>);
 
 impl SymbolNames {
+    #[expect(clippy::ptr_arg, reason = "only a borrowed text has a lasting address")]
     pub fn means(&self, wanted: &str, seen: &Cow<'static, str>) -> bool {
         fits(&mut self.answers(wanted), wanted, seen)
     }

@@ -117,7 +117,10 @@ impl Evidence<'_> {
     /// Fails if the symbol at this address was not read, and may fit the pattern.
     pub(super) fn rule_out(&self, pattern: &str, address: i128, row: Option<&Row>) -> Result<(), Undecided> {
         if let Some(file) = row.and_then(|row| row.nameless_file(address)).filter(|_| pattern.contains('*')) {
-            return Err(Undecided::Incomparable(format!("an address lies in {file}, which has no symbol for it")));
+            let hint = if file == "//anon" { "; a JIT compiler can list its code in /tmp/perf-PID.map" } else { "" };
+            return Err(Undecided::Incomparable(format!(
+                "an address lies in {file}, which has no symbol for it{hint}"
+            )));
         }
         let Some((file, symbolizer)) = row.and_then(|row| row.unread_file(address)).zip(self.replay.symbolizer())
         else {

@@ -37,6 +37,9 @@ impl Unread {
                 mask.name
             ),
             Unread::Unresolved(why) => why.to_string(),
+            Unread::Frames { place: place @ UserFrames::Cut(_), .. } => {
+                format!("{place}; `callchain_cut: absent` selects only the whole stacks")
+            }
             Unread::Frames { place, .. } => place.to_string(),
         }
     }
@@ -123,7 +126,9 @@ impl Shortfall {
             return None;
         }
         let has_markers = path.first_name() == Some(fields::CALLCHAIN.name);
-        let (place, known) = if has_markers || !self.tells_cuts() {
+        let (place, known) = if !self.has_stack {
+            (UserFrames::NotSampled, None)
+        } else if has_markers || !self.tells_cuts() {
             self.missing_in_callchain(row, has_markers)?
         } else {
             let cut = Cut::named(row.get(fields::CALLCHAIN_CUT)?.as_str()?);
@@ -134,6 +139,7 @@ impl Shortfall {
         let is_inlined = path.first_name() == Some(fields::SOURCE_FRAMES.name);
         let known = match (known, field(&row.fields, path.first_name()?)) {
             (Some(known), _) if !is_inlined => known,
+            (None, None) => return None,
             (None, Some(Value::List(items))) => items.len(),
             _ => 0,
         };

@@ -287,6 +287,8 @@ impl MatcherParser<'_> {
         let is_printed = self.values.rows.is_some_and(|rows| rows.subject == super::Subject::Printed);
         if self.values.field.role == Role::Symbol && !is_printed {
             self.values.scope.name_symbol(node, text);
+        } else if self.values.field.role == Role::Function {
+            self.values.scope.functions.borrow_mut().get_or_insert_default().push((node.at, text.to_owned()));
         }
         Ok(Matcher::Is { text: text.to_owned(), number: None })
     }

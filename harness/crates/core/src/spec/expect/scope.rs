@@ -34,8 +34,8 @@ pub struct Scope<'a> {
     pub traced: RefCell<Vec<TracedField>>,
     /// The symbols that the spec names. This becomes `Some` as soon as anything needs symbols.
     pub symbols: RefCell<Option<Vec<(Location, String)>>>,
-    /// Whether anything needs source lines or inlined frames.
-    pub uses_source: Cell<bool>,
+    /// The functions that the spec names in `source_frames`. This becomes `Some` as soon as anything needs source lines.
+    pub functions: RefCell<Option<Vec<(Location, String)>>>,
     pub fit: &'a Fit,
 }
 
@@ -158,10 +158,12 @@ impl Scope<'_> {
             return Err(Problem::conflict(node, message).label("add `period` to its `sample`"));
         }
         let is_symbol = |field: &FieldInfo| matches!(field.role, Role::Symbol | Role::SymbolOffset);
-        self.uses_source.update(|uses| uses || path.starts_with_any(&fields::SOURCE));
+        if path.starts_with_any(&fields::SOURCE) {
+            self.functions.borrow_mut().get_or_insert_default();
+        }
         if path.fields_along(table).last().is_some_and(is_symbol)
             || path.starts_with_any(&fields::CALL_STACK)
-            || self.uses_source.get()
+            || self.functions.borrow().is_some()
         {
             self.symbols.borrow_mut().get_or_insert_default();
         }

@@ -72,6 +72,8 @@ pub enum Role {
     Text,
     File,
     Symbol,
+    /// A symbol, or a function that was inlined and has none.
+    Function,
     /// An offset from the start of a symbol.
     SymbolOffset,
     CgroupPath,
@@ -349,7 +351,7 @@ impl Role {
             }
             Text | File | CgroupPath | RecordType | CpuMode | EventName | TaskName | StepName | MarkName => true,
             SymbolOffset | PageSize => false,
-            SampleBitName | ReadBitName | CountStatus | IbsSource | StackCut => true,
+            SampleBitName | ReadBitName | CountStatus | IbsSource | StackCut | Function => true,
             Symbol | SignalName | SignalCode | StepKey | MemoryAspect(_) | CommandName | IoctlName => true,
         }
     }

@@ -59,10 +59,12 @@ pub const USER_CALLCHAIN: FieldInfo = code_addresses("user_callchain").listed(Li
 pub const CALLCHAIN_CUT: FieldInfo = text("callchain_cut").means(Role::StackCut).listed(Listing::Never).occasional();
 pub const SOURCE_FILE: FieldInfo = text("source_file").listed(Listing::Never).occasional();
 pub const SOURCE_LINE: FieldInfo = number("source_line").listed(Listing::Never).occasional();
-pub const SOURCE_FRAMES: FieldInfo =
-    shaped("source_frames", Form::Maps(&[text("function"), text("file"), number("line"), flag("inlined")]))
-        .listed(Listing::Never)
-        .occasional();
+pub const SOURCE_FRAMES: FieldInfo = shaped(
+    "source_frames",
+    Form::Maps(&[text("function").means(Role::Function), text("file"), number("line"), flag("inlined")]),
+)
+.listed(Listing::Never)
+.occasional();
 /// The fields that describe a sample's whole call stack.
 pub const CALL_STACK: [FieldInfo; 4] = [CALLCHAIN_SYMBOLS, USER_CALLCHAIN, CALLCHAIN_CUT, SOURCE_FRAMES];
 /// The fields that need a file's debug information.

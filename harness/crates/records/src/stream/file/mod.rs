@@ -32,6 +32,9 @@ const MOST_TRACING_DATA: u64 = 64 << 20;
 /// Delivers every whole record, even of a damaged file, and then returns the first error. `progress` is called with the
 /// reader's offset in the input.
 pub fn read(mut input: Input, sink: &mut impl Sink, progress: impl Fn(u64), totals: &mut Totals) -> Result<(), Error> {
+    if let Some(symbolizer) = sink.symbolizer() {
+        symbolizer.whereabouts.borrow_mut().written = input.metadata.written;
+    }
     match input.capture() {
         Ok(Some(capture)) => return rings::read(&capture, sink, totals),
         Ok(None) => {}

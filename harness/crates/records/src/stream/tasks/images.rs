@@ -90,6 +90,15 @@ impl Images {
         if address >= KERNEL_HALF { of_kernel } else { of_tasks << 32 | u64::from(self.pid.get()) }
     }
 
+    /// Prepares for the lookups of a sample.
+    #[inline]
+    pub fn meet_sample(&self, pid: u32, is_in_kernel: bool) {
+        self.pid.set(pid);
+        if is_in_kernel && !self.kernel.has_samples.get() {
+            self.kernel.meet_sample(&self.symbolizer);
+        }
+    }
+
     pub fn tasks_mut(&mut self) -> &mut TaskTable {
         self.recent.set(NO_SPANS);
         self.changes[0] = self.changes[0].checked_add(1).unwrap_or(1);

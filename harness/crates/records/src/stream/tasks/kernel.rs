@@ -2,7 +2,7 @@
 
 use super::space::AddressSpace;
 use crate::symbols::{KERNEL, ObjectFile, Symbolizer};
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 /// A file, and the distance from its symbols' addresses to those in the recording.
@@ -16,6 +16,7 @@ pub struct KernelCode {
     /// The space holds indexes into `parts`.
     space: AddressSpace,
     parts: Vec<Placed>,
+    pub has_samples: Cell<bool>,
 }
 
 impl KernelCode {
@@ -35,20 +36,27 @@ impl KernelCode {
         part.or_else(|| self.image.get_or_init(|| self.place_image(symbolizer)).as_ref())
     }
 
-    /// Finds the image's bias, which KASLR changes at each boot.
-    fn place_image(&self, symbolizer: &Symbolizer) -> Option<Placed> {
-        let kernel = symbolizer.kernel()?;
-        if symbolizer.has_same_boot() {
-            return Some((kernel, 0));
-        }
-        let table = kernel.table()?;
-        let bias = self.anchor.as_ref().filter(|&&(_, then)| then != 0).and_then(|(symbol, then)| {
-            let names = if symbol.is_empty() { &["_text", "_stext"][..] } else { &[symbol.as_str()] };
-            Some(then.wrapping_sub(names.iter().find_map(|name| table.start_of(name))?))
-        });
-        if bias.is_none() {
+    /// Warns, at the first sample in the kernel, if the image cannot be placed. In other samples, a kernel address is
+    /// mostly just a negative number.
+    #[cold]
+    pub fn meet_sample(&self, symbolizer: &Symbolizer) {
+        self.has_samples.set(true);
+        let is_placed = self.image.get_or_init(|| self.place_image(symbolizer)).is_some();
+        if !is_placed && symbolizer.kernel().is_some_and(|kernel| kernel.table().is_some()) {
             symbolizer.note_unusable(KERNEL, "the capture does not say where the kernel was loaded");
         }
-        Some((kernel, bias?))
+    }
+
+    /// Finds the image's bias, which KASLR changes at each boot.
+    fn place_image(&self, symbolizer: &Symbolizer) -> Option<Placed> {
+        if symbolizer.has_same_boot() {
+            return Some((symbolizer.kernel()?, 0));
+        }
+        let (symbol, then) = self.anchor.as_ref().filter(|&&(_, then)| then != 0)?;
+        let kernel = symbolizer.kernel()?;
+        let table = kernel.table()?;
+        let names = if symbol.is_empty() { &["_text", "_stext"][..] } else { &[symbol.as_str()] };
+        let now = names.iter().find_map(|name| table.start_of(name))?;
+        Some((kernel, then.wrapping_sub(now)))
     }
 }

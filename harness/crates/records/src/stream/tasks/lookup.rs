@@ -96,11 +96,33 @@ impl Locate for Images {
         let Some(image) = self.image_at(self.pid.get(), address).filter(|image| !image.is_bare) else {
             return Ok(Rc::default());
         };
-        match image.file.as_ref().ok_or(image.path)?.source_at(address.wrapping_sub(image.bias)) {
-            None if image.is_users_own => Err(image.path),
-            frames => Ok(frames.unwrap_or_default()),
+        let file = image.file.as_ref().ok_or(image.path)?;
+        let frames = file.source_at(address.wrapping_sub(image.bias)).unwrap_or_default();
+        if frames.is_empty()
+            && image.is_users_own
+            && !image.has_data_at(address)
+            && !is_from_linker(self.name_at(address))
+        {
+            file.note_missing_source();
+            return Err(image.path);
         }
+        Ok(frames)
     }
+}
+
+/// Whether a function is one that the linker or the C runtime adds to every program, and that has no source lines.
+fn is_from_linker(name: &str) -> bool {
+    const OF_RUNTIME: [&str; 8] = [
+        "_start",
+        "_init",
+        "_fini",
+        "frame_dummy",
+        "register_tm_clones",
+        "deregister_tm_clones",
+        "__do_global_dtors_aux",
+        "call_weak_fn",
+    ];
+    name.ends_with(STUB_SUFFIX) || OF_RUNTIME.contains(&name)
 }
 
 impl Code for Images {
@@ -108,6 +130,7 @@ impl Code for Images {
     fn code_at(&self, address: u64) -> Frame {
         let Some(image) = self.image_at(self.pid.get(), address) else { return Frame::Unmapped };
         let unwinding = match &image.file {
+            _ if image.path == "[uprobes]" => return Frame::Uprobe,
             _ if image.is_bare => return Frame::Generated,
             Some(file) => file.unwinding_at(address.wrapping_sub(image.bias)),
             None => return Frame::InFile(Unwinding::Uncovered.into()),

@@ -241,7 +241,9 @@ impl Resolver {
             (Some(addr), _) => cached.data.at(addr, &self.names, || self.tasks.span(pid, addr)).0,
         };
         let symbols = self.images.as_deref().filter(|_| !matches!(cpumode, misc::GUEST_KERNEL | misc::GUEST_USER));
-        let symbols = symbols.inspect(|images| images.pid.set(pid)).map(|images| images as &dyn Locate);
+        let symbols = symbols
+            .inspect(|images| images.meet_sample(pid, cpumode == misc::KERNEL))
+            .map(|images| images as &dyn Locate);
         (Resolved { comm: cached.comm.as_deref(), dso, addr_file, symbols, deferred: None }, code)
     }
 

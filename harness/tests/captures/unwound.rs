@@ -145,14 +145,13 @@ fn no_function_is_absent_merely_because_it_could_not_be_seen() {
     let lacks = |function: &str| format!("none: {{ source_frames.function: {{ contains: {function} }} }}");
     let Some(program) = Program::build("-g", "") else { return };
     program.expect(EVENTS, &lacks("stoer")).perfspec("run spec.yaml").says("has the function `stoer`");
-    let without_stack = EVENTS
-        .replace(", regs_user, stack_user", "")
-        .replace("sample_regs_user: $arch.registers, sample_stack_user: 2K", "");
+    let without_stack = "about: No stacks.\nsnapshot: none\nworkload: [command: [./program]]
+events: { faults: { event: minor-faults:u, period: 1, sample: [ip, addr], track: [mmap] } }\n";
     program
-        .expect(&without_stack, "all: { source_frames.function: { contains: store } }")
+        .expect(without_stack, "all: { source_frames.function: { contains: store } }")
         .perfspec("run spec.yaml")
         .exits(0);
-    program.expect(&without_stack, &lacks("main")).perfspec("run spec.yaml").exits(1).says("samples no call stack");
+    program.expect(without_stack, &lacks("main")).perfspec("run spec.yaml").exits(1).says("samples no call stack");
 
     let partly =
         "echo 'int other(void) { return 1; }' > other.c; cc -g -c other.c; cc -O1 inlined.c other.o -o program";

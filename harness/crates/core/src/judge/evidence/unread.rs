@@ -126,7 +126,8 @@ impl Shortfall {
             return None;
         }
         let has_markers = path.first_name() == Some(fields::CALLCHAIN.name);
-        let (place, known) = if !self.has_stack {
+        let is_inlined = path.first_name() == Some(fields::SOURCE_FRAMES.name);
+        let (place, known) = if is_inlined && !self.has_stack {
             (UserFrames::NotSampled, None)
         } else if has_markers || !self.tells_cuts() {
             self.missing_in_callchain(row, has_markers)?
@@ -136,7 +137,6 @@ impl Shortfall {
             (UserFrames::Cut(cut.filter(|_| !is_own_limit)?), None)
         };
         // A list has an item for each inlined function too, so frames cannot be counted in it.
-        let is_inlined = path.first_name() == Some(fields::SOURCE_FRAMES.name);
         let known = match (known, field(&row.fields, path.first_name()?)) {
             (Some(known), _) if !is_inlined => known,
             (None, None) => return None,

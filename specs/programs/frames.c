@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #if defined(__aarch64__) && !defined(__clang__)
@@ -30,9 +31,16 @@ void write_cell(void)
 	cell = 1;
 }
 
+/* On a slow machine, a short sleep can be over before the task has left the CPU. */
 void doze(void)
 {
-	nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
+	struct rusage before, after;
+
+	getrusage(RUSAGE_SELF, &before);
+	do {
+		nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
+		getrusage(RUSAGE_SELF, &after);
+	} while (after.ru_nvcsw == before.ru_nvcsw);
 }
 
 /* This frame covers several pages of 4K. */

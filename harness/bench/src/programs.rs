@@ -49,7 +49,8 @@ impl<'a> Profile<'a> {
             // perf puts its own folder first on PATH, where another Python may lie.
             let python = measure::output(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?;
             record.env("PYTHON", python.trim_end());
-            let script = format!("end=$(($(date +%s) + {seconds})); while [ $(date +%s) -lt $end ]; do {work} || exit; done");
+            let script =
+                format!("end=$(($(date +%s) + {seconds})); while [ $(date +%s) -lt $end ]; do {work} || exit; done");
             measure::once(
                 record.arg("-o").arg(&profile.file).args(["--", "sh", "-c", &script]).env("HOME", &profile.home),
             )?;
@@ -97,7 +98,7 @@ impl<'a> Profile<'a> {
 /// `scale` is how many times longer than usual each program runs.
 pub fn programs(bench: &Bench, scale: u32) -> Result<()> {
     for (title, (work, function)) in [("Python", PYTHON), ("A C++ compiler", COMPILER)] {
-        let profile = Profile::record(bench, title, "-g -F 20000", work, scale * SECONDS)?;
+        let profile = Profile::record(bench, title, "-g -F 50000", work, scale * SECONDS)?;
         let (decode, judge) = (|| bench.perfspec("decode --symbols", &profile.file), || profile.judge_frames(function));
         let ours = vec![("decode --symbols", decode(), Some(10.0)), ("judging", judge()?, Some(8.0))];
         profile.compare("script --no-inline", &profile.home, ours)?;

@@ -30,7 +30,7 @@ pub use cursor::{Cursor, Endian, Malformed};
 pub use field_set::FieldSet;
 pub use fields::read_values;
 pub use frames::{Framer, each_frame, frames};
-pub use interned::{SymbolName, interned};
+pub use interned::{Sought, SymbolName, interned};
 pub use layout::{Layout, SAMPLE_HEAD, TRAILER};
 pub use name::{Name, Quoting, lossless_text};
 pub use record::{Header, Record, Resolved, Source};

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 /// The name of an event, a command, a file or a symbol, which many records share.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Name {
     pub text: String,
     pub quoting: Quoting,

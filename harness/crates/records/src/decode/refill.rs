@@ -4,7 +4,7 @@ use super::{
     FieldSet, FrameName, Locate, Located, Malformed, Name, Nest, Place, Record, SymbolName, Visitor, interned,
     lossless_text,
 };
-use crate::abi::fields::UNKNOWN_SYMBOL;
+use crate::abi::fields::{SYMBOL, UNKNOWN_SYMBOL};
 use crate::value::{Fields, Value};
 use std::borrow::Cow;
 use std::mem::replace;
@@ -13,8 +13,10 @@ use std::mem::replace;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Symbols {
     pub found: Vec<SymbolAt>,
-    /// The address of each frame in `callchain_symbols`.
-    pub frames: Vec<u64>,
+    /// The function in the field `symbol`.
+    pub function: Option<&'static SymbolName>,
+    /// The address and the function of each frame in `callchain_symbols`.
+    pub frames: Vec<(u64, Option<&'static SymbolName>)>,
     /// Addresses in files whose symbols could not be read, each with the file's path.
     pub unread: Vec<(u64, &'static str)>,
     /// Addresses with no symbol in the user's own stripped files or anonymous code, each with its path.
@@ -56,7 +58,8 @@ impl Refiller {
         fields: &mut Fields,
         symbols: &mut Symbols,
     ) -> Result<usize, Malformed> {
-        let Symbols { found, frames, unread, nameless, sourceless } = symbols;
+        let Symbols { found, function, frames, unread, nameless, sourceless } = symbols;
+        *function = None;
         frames.clear();
         found.clear();
         [unread, nameless, sourceless].into_iter().for_each(Vec::clear);
@@ -280,6 +283,9 @@ impl Visitor for Refill<'_> {
 
     #[inline(always)]
     fn symbol(&mut self, name: &'static SymbolName) {
+        if self.depth == 0 && self.key == SYMBOL.name {
+            self.symbols.function = Some(name);
+        }
         self.word(name.text());
     }
 
@@ -289,7 +295,7 @@ impl Visitor for Refill<'_> {
         if let Some(locate) = self.locate.filter(|_| is_unnamed) {
             self.note_unnamed(address, locate.at(address));
         }
-        self.symbols.frames.push(address);
+        self.symbols.frames.push((address, function));
     }
 
     fn lacks_source(&mut self, address: u64, path: &'static str) {

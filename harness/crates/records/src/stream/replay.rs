@@ -52,7 +52,7 @@ pub struct Decoded {
     /// The number of bytes that belong to no known field.
     pub unread: usize,
     /// The symbols at the addresses in the record.
-    pub symbols: Symbols,
+    pub symbols: Box<Symbols>,
     /// The receiver can set this to get every field of the next record.
     pub wants_next_whole: bool,
 }

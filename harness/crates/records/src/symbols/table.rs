@@ -247,14 +247,6 @@ impl SymbolTable {
     }
 }
 
-impl SymbolName {
-    /// Whether a spec's name for a symbol means this one. A pattern with `*` is compared only with the name that is
-    /// shown.
-    pub fn fits(&self, pattern: &str) -> bool {
-        is_named(pattern, self.text()) || self.aliases.iter().any(|alias| is_exactly(pattern, alias))
-    }
-}
-
 /// Returns the name at an offset of a string table. A name with no NUL, as in a damaged file, is cut short.
 pub fn name_at(text: &[u8], offset: usize) -> &[u8] {
     const LONGEST: usize = 4096;

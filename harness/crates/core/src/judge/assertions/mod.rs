@@ -60,6 +60,10 @@ impl<'a> Check<'a> {
 
     /// Returns the fields that the expectation reads.
     pub fn fields(&self) -> FieldSet {
+        // Only samples can lack fields.
+        if self.selector.skips_samples {
+            return FieldSet::NONE;
+        }
         let paths = self.expectation.paths().chain(&self.expectation.each);
         FieldSet::from_iter(paths.map(Path::needed))
             .and(fields_of(self.expectation.conditions()))

@@ -2,6 +2,7 @@
 
 use super::Row;
 use super::matching::Matching;
+use super::symbol_names::Shortcut;
 use super::terms::Undecided;
 use super::unread::OF_CODE;
 use crate::spec::expect::{Condition, Expr, Matcher};
@@ -30,6 +31,7 @@ pub struct Bound<'a> {
     is_of_code: bool,
     /// The answer for such a row that lacks the field, once there has been one.
     if_absent: Option<bool>,
+    shortcut: Option<Shortcut>,
 }
 
 impl<'a> Bound<'a> {
@@ -46,12 +48,16 @@ impl<'a> Bound<'a> {
             lasting: FxHashMap::default(),
             is_of_code,
             if_absent: None,
+            shortcut: Shortcut::of(condition),
         }
     }
 
     /// Returns the answer, or `None` if the field cannot be compared.
     #[inline(always)]
     fn answer(&mut self, row: &Row, matching: &Matching<'_>) -> Option<bool> {
+        if let Some(shortcut) = self.shortcut.as_ref().filter(|_| row.has_known_code) {
+            return Some(shortcut.holds(row));
+        }
         let value = row.value(&self.condition.path);
         if let Some((number, ranges)) = value.as_deref().and_then(Value::number).zip(self.numbers.as_ref()) {
             return Some(ranges.iter().any(|&(low, high)| low <= number && number <= high));

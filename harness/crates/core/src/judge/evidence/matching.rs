@@ -207,18 +207,8 @@ impl<'a> Matching<'a> {
     }
 
     /// Evaluates one condition on a field that is known to be complete. Returns `None` if it is undecided.
-    #[inline]
-    pub(super) fn answer_as_recorded(
-        &self,
-        Condition { matcher, role, .. }: &Condition,
-        value: &Value,
-        row: &Row,
-    ) -> Option<bool> {
-        let only = if let Matcher::AllOf(all) = matcher { all.as_slice() } else { &[] };
-        match (only, value) {
-            ([Matcher::Contains(inner)], Value::List(items)) => self.contains(inner, *role, items, Some(row)).ok(),
-            _ => self.matches(matcher, *role, Seen::Field(value), Some(row)).ok(),
-        }
+    pub(super) fn answer_as_recorded(&self, condition: &Condition, value: &Value, row: &Row) -> Option<bool> {
+        self.matches(&condition.matcher, condition.role, Seen::Field(value), Some(row)).ok()
     }
 
     /// Matches a field that is only partly known. The answer is undecided if the unknown part could change it.
@@ -332,12 +322,6 @@ impl<'a> Matching<'a> {
     }
 
     fn contains(&self, matcher: &Matcher, role: Role, items: &[Value], row: Option<&Row>) -> Answer {
-        // A profile has millions of frames, so a search for one name among them goes the short way.
-        if let (Matcher::Is { text, number: None }, Role::Symbol) = (matcher, role)
-            && let Some(is_found) = self.symbol_names.is_among(text, items)
-        {
-            return Ok(is_found);
-        }
         some(items.iter().map(|item| self.matches(matcher, role, Seen::Field(item), row)))
     }
 

@@ -27,7 +27,7 @@ pub struct Row {
     /// The whole record, or the data that the kernel returned.
     pub bytes: Vec<u8>,
     /// The symbols at the row's addresses, if the spec uses symbols.
-    pub symbols: Symbols,
+    pub symbols: Box<Symbols>,
     /// Whether the row is a sample whose symbols and frames are all known, so that their fields can be taken as they
     /// are.
     pub has_known_code: bool,

@@ -15,7 +15,7 @@ pub struct Selector<'a> {
     selection: &'a Selection,
     subject: Subject,
     /// Whether the selection names only other types of record. Samples are most of the rows.
-    skips_samples: bool,
+    pub skips_samples: bool,
     window: Option<Windows<'a>>,
     conditions: AllBound<'a>,
     lacking: Lacking<'a>,

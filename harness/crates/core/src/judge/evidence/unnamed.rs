@@ -93,7 +93,7 @@ impl Row {
     fn put_addresses_in<'r>(&self, path: &Path, file: impl Fn(i128) -> Option<&'r str>) -> Option<(Value, &'r str)> {
         let (symbol, address) = entry_of(path)?;
         let addresses = if symbol == fields::CALLCHAIN_SYMBOLS.name {
-            let frames: Vec<Value> = self.symbols.frames.iter().copied().map(Value::Hex).collect();
+            let frames: Vec<Value> = self.symbols.frames.iter().map(|&(address, _)| Value::Hex(address)).collect();
             match path.first_index() {
                 Some(_) => frames.get(path.index_among(frames.len())?)?.clone(),
                 None => Value::List(frames),

@@ -3,6 +3,7 @@
 mod elf;
 mod jit;
 mod kernel;
+mod kernel_files;
 mod object;
 mod search;
 mod source;
@@ -17,10 +18,10 @@ pub use search::symbols_of;
 pub use table::SymbolTable;
 pub(crate) use unread::is_users_own;
 
-use crate::capture::{FileLayout, KeptSymbols, MappedFile};
-use kernel::Extent;
+use crate::capture::{KeptSymbols, MappedFile};
+use kernel_files::Modules;
 use rustc_hash::FxHashMap;
-use std::cell::{LazyCell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -29,8 +30,6 @@ pub const KERNEL: &str = "[kernel.kallsyms]";
 pub const VDSO: &str = "[vdso]";
 /// The kernel calls the vDSO of a 32-bit task `[vdso]` too, and this is `perf`'s name for it.
 pub const VDSO_32: &str = "[vdso32]";
-
-type Modules = LazyCell<kernel::Modules, Box<dyn FnOnce() -> kernel::Modules>>;
 
 /// Where a symbolizer gets its symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,38 +144,6 @@ impl Symbolizer {
         self.file(&MappedFile { path: jit::path_of(pid), ..MappedFile::default() })
     }
 
-    /// Returns the code that a KSYMBOL record announces, which is one function.
-    pub fn kernel_function(&self, name: &str, size: u64) -> Rc<ObjectFile> {
-        let own = name.to_owned();
-        self.kernel_part(name, size, move || Ok(SymbolTable::of_list([(0, size, &own)]).into()))
-    }
-
-    /// Returns the module that a kernel mapping has, if it has one. Its symbols are offsets from its start.
-    pub fn module(&self, path: &str) -> Option<Rc<ObjectFile>> {
-        let name = kernel::module_name(path)?;
-        let modules = self.modules.get_or_init(|| {
-            let kallsyms = self.current_kallsyms();
-            Rc::new(Modules::new(Box::new(move || kernel::modules(&kallsyms?))))
-        });
-        let modules = modules.clone();
-        Some(self.kernel_part(path, 0, move || {
-            (**modules).as_ref()?.get(&name).cloned().ok_or_else(|| "the module is not loaded now".to_owned())
-        }))
-    }
-
-    fn kernel_part(
-        &self,
-        name: &str,
-        size: u64,
-        read: impl Fn() -> Result<Rc<SymbolTable>, String> + 'static,
-    ) -> Rc<ObjectFile> {
-        let mut parts = self.kernel_parts.borrow_mut();
-        parts
-            .entry((name.to_owned(), size))
-            .or_insert_with(|| ObjectFile::new(FileLayout::default(), read).into())
-            .clone()
-    }
-
     /// Notes why a file's symbols cannot be used.
     pub fn note_unusable(&self, path: &str, why: &str) {
         self.unusable.borrow_mut().push((path.to_owned(), why.to_owned()));
@@ -208,42 +175,6 @@ impl Symbolizer {
             search::find(&recorded, self.is_this_kernel(), written).map(|found| found.map(ObjectFile::on_disk))
         };
         found.map_err(|why| self.note_unusable(&recorded.path, &why)).ok()?
-    }
-
-    fn is_this_kernel(&self) -> bool {
-        let whereabouts = self.whereabouts.borrow();
-        match whereabouts.build_ids.get(KERNEL) {
-            _ if self.reach == Reach::Live => true,
-            Some(recorded) => kernel::build_id().is_some_and(|own| search::is_same_id(recorded, &own)),
-            None => whereabouts.kernel_release == kernel::release(),
-        }
-    }
-
-    /// Returns the path of a `kallsyms` that has the `modules` of the same moment beside it.
-    fn current_kallsyms(&self) -> Result<PathBuf, String> {
-        match self.whereabouts.borrow().kallsyms.clone() {
-            Some(copy) => Ok(copy),
-            None if self.is_this_kernel() => Ok("/proc/kallsyms".into()),
-            None => Err("another kernel is running now".to_owned()),
-        }
-    }
-
-    fn kernel_image(&self, build_id: &[u8]) -> Result<ObjectFile, String> {
-        let extent = if self.reach == Reach::Live { Extent::Everything } else { Extent::Image };
-        // perf's copy may be from any boot. It is read many times faster than the kernel can write the list.
-        let copy = search::cached(build_id, "kallsyms").filter(|_| extent == Extent::Image);
-        let (current, vmlinux) = (self.current_kallsyms(), search::debug_file_by_id(build_id));
-        if copy.is_none() && vmlinux.is_none() {
-            current.clone()?;
-        }
-        Ok(ObjectFile::new(FileLayout::default(), move || {
-            let copied = copy.as_ref().and_then(|copy| kernel::kallsyms(copy, extent).ok());
-            let listed =
-                copied.filter(kernel::is_whole).map_or_else(|| kernel::kallsyms(current.as_ref()?, extent), Ok);
-            let linked =
-                || ElfFile::open(vmlinux.as_ref().filter(|_| extent == Extent::Image)?).ok()?.symbols(None).ok();
-            listed.or_else(|why| linked().ok_or(why))
-        }))
     }
 
     /// Lists the files that have been mapped, by path, and the kernel last.

@@ -14,7 +14,8 @@ use perfspec_records::decode::FieldSet;
 pub struct Selector<'a> {
     selection: &'a Selection,
     subject: Subject,
-    /// Whether the selection names only other types of record. Samples are most of the rows.
+    /// Whether the selection names only other types of record, and so can pass over most of a large capture. Rows that
+    /// are held may have been mutated, and are always judged by their fields.
     pub skips_samples: bool,
     window: Option<Windows<'a>>,
     conditions: AllBound<'a>,
@@ -34,7 +35,8 @@ impl<'a> Selector<'a> {
         Selector {
             selection,
             subject,
-            skips_samples: selection.words(fields::TYPE).is_some_and(|types| types.iter().all(is_other_type)),
+            skips_samples: matching.evidence.held(subject).is_none()
+                && selection.words(fields::TYPE).is_some_and(|types| types.iter().all(is_other_type)),
             window,
             conditions: AllBound::new(conditions, matching),
             lacking: Lacking::new(conditions, subject),
